@@ -1,15 +1,15 @@
 //! What the catalog holds, and how each skill fares under V-01 to V-10.
 
-use std::{collections::BTreeMap, ffi::OsStr};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    catalog::{Catalog, Skill},
+    catalog::{Catalog, Skill, SkillId},
     check::{Diagnostic, Outcome},
     config::{Level, Settings, Severity},
-    rules::{RULES, Rule, advice::trigger_overlap},
+    rules::{RULES, Rule, RuleId},
 };
 
 pub struct Row<'a> {
@@ -42,15 +42,13 @@ pub fn coded_rules() -> impl Iterator<Item = &'static Rule> {
 
 impl<'a> Row<'a> {
     pub(super) fn all(catalog: &'a Catalog, outcome: &Outcome) -> Vec<Self> {
-        // By file, since two skills in different folders may have one name.
-        let mut by_file: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
-        for (at, diagnostic) in outcome.diagnostics.iter().enumerate().filter(|(_, found)| found.skill.is_some()) {
-            by_file.entry(diagnostic.finding.place.file.path.as_os_str()).or_default().push(at);
+        let mut by_skill: FxHashMap<&SkillId, Vec<usize>> = FxHashMap::default();
+        for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
             // An overlap is reported once, but is as much the other skill's.
-            if let Some((other, _)) = &diagnostic.finding.related
-                && diagnostic.rule.name == trigger_overlap::RULE.name
-            {
-                by_file.entry(other.file.path.as_os_str()).or_default().push(at);
+            let other = diagnostic.finding.related.as_ref().filter(|_| diagnostic.rule.is(RuleId::TriggerOverlap));
+            let other = other.and_then(|(place, _)| catalog.skill_in(place.file.path.parent()?));
+            for skill in diagnostic.skill.iter().chain(other.map(|other| &other.id)) {
+                by_skill.entry(skill).or_default().push(at);
             }
         }
         let mut repeats: FxHashMap<&str, Vec<&Skill>> = FxHashMap::default();
@@ -60,8 +58,7 @@ impl<'a> Row<'a> {
         let row = |(_, skill): (usize, &'a Skill)| {
             let others =
                 repeats.get(skill.name.as_str()).into_iter().flatten().filter(|other| other.folder != skill.folder);
-            let slots = skill.slots().into_iter().chain(others.flat_map(|other| other.slots()));
-            let own = slots.filter_map(|slot| by_file.get(slot.path().as_os_str()));
+            let own = std::iter::once(&skill).chain(others).filter_map(|skill| by_skill.get(&skill.id));
             Self::new(skill, catalog, outcome, own.flatten().copied().collect())
         };
         catalog.distinct().map(row).collect()
@@ -69,17 +66,13 @@ impl<'a> Row<'a> {
 
     fn new(skill: &'a Skill, catalog: &Catalog, outcome: &Outcome, findings: Vec<usize>) -> Self {
         let own: Vec<&Diagnostic> = findings.iter().map(|&at| &outcome.diagnostics[at]).collect();
-        let verdict = |rule: &Rule| match own
-            .iter()
-            .filter(|found| found.rule.name == rule.name)
-            .map(|found| found.severity)
-            .max()
-        {
-            Some(Severity::Error) => Verdict::Fail,
-            Some(_) => Verdict::Warn,
-            None if was_checked(rule, skill, catalog) => Verdict::Pass,
-            None => Verdict::Unchecked,
-        };
+        let verdict =
+            |rule: &Rule| match own.iter().filter(|found| found.rule == rule).map(|found| found.severity).max() {
+                Some(Severity::Error) => Verdict::Fail,
+                Some(_) => Verdict::Warn,
+                None if was_checked(rule, skill, catalog) => Verdict::Pass,
+                None => Verdict::Unchecked,
+            };
         let metadata = skill.metadata.as_ref();
         let listed = metadata.and_then(|metadata| metadata.platforms.get()).into_iter().flat_map(|list| &list.value);
         let mut platforms: Vec<&str> = listed.map(|platform| platform.value.as_str()).collect();
@@ -100,15 +93,15 @@ impl<'a> Row<'a> {
 /// A rule that had nothing to read found nothing, but has not been passed.
 fn was_checked(rule: &Rule, skill: &Skill, catalog: &Catalog) -> bool {
     let has_platforms = skill.metadata.as_ref().is_some_and(|metadata| metadata.platforms.get().is_some());
-    let has_input = match rule.name {
-        "trigger-phrases" => skill.readme().is_some(),
-        "platform-limitations" => has_platforms,
-        "platform-support" => has_platforms && skill.readme().is_some(),
-        "in-sync" => skill.metadata.is_some() && skill.pages().count() > 1,
-        "category" | "tier" => skill.metadata.is_some(),
-        _ => true,
-    };
-    has_input
+    let inputs = [
+        (RuleId::TriggerPhrases, skill.readme().is_some()),
+        (RuleId::PlatformLimitations, has_platforms),
+        (RuleId::PlatformSupport, has_platforms && skill.readme().is_some()),
+        (RuleId::InSync, skill.metadata.is_some() && skill.pages().count() > 1),
+        (RuleId::Category, skill.metadata.is_some()),
+        (RuleId::Tier, skill.metadata.is_some()),
+    ];
+    inputs.into_iter().all(|(id, has_input)| has_input || !rule.is(id))
         && rule.applies_under(skill.profile)
         && catalog.config.level(|name| rule.answers_to(name), skill.definition.path()) != Some(Level::Off)
 }

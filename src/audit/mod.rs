@@ -15,7 +15,7 @@ use crate::{
     catalog::{Catalog, Listing, Overlap},
     check::{Checker, Outcome, Skipped},
     config::Severity,
-    rules::advice::trigger_overlap,
+    rules::RuleId,
     source::Place,
 };
 
@@ -62,15 +62,12 @@ impl<'a> Audit<'a> {
 
 /// The copies of a skill count once, and so does a fault that they share.
 fn drop_repeats(catalog: &Catalog, outcome: &mut Outcome) {
-    outcome.skills = catalog.distinct().map(|(_, skill)| skill.folder.clone()).collect();
-    let copies = catalog.selected().filter(|skill| skill.is_copy());
-    let folders: FxHashMap<_, _> =
-        copies.flat_map(|skill| skill.slots().map(|slot| (slot.path(), &skill.folder))).collect();
+    outcome.skills = catalog.distinct().map(|(_, skill)| skill.id.clone()).collect();
+    let copies: FxHashSet<_> = catalog.selected().filter(|skill| skill.is_copy()).map(|skill| &skill.id).collect();
     let mut first_in = FxHashMap::default();
     outcome.diagnostics.retain(|found| {
-        let Some(&folder) = folders.get(found.finding.place.file.path.as_path()) else { return true };
-        *first_in.entry((folder.file_name(), found.rule.name, found.finding.message.clone())).or_insert(folder)
-            == folder
+        let Some(&copy) = found.skill.as_ref().and_then(|skill| copies.get(skill)) else { return true };
+        *first_in.entry((copy.name(), found.rule.name, found.finding.message.clone())).or_insert(copy) == copy
     });
 }
 
@@ -78,7 +75,7 @@ fn reported_overlaps<'a>(catalog: &'a Catalog, outcome: &Outcome) -> Vec<&'a Ove
     fn key(places: [&Place; 2]) -> impl Eq + std::hash::Hash {
         places.map(|place| (place.file.path.as_os_str(), place.span))
     }
-    let of_rule = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.rule.name == trigger_overlap::RULE.name);
+    let of_rule = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.rule.is(RuleId::TriggerOverlap));
     let reported: FxHashSet<_> =
         of_rule.filter_map(|found| Some(key([&found.finding.place, &found.finding.related.as_ref()?.0]))).collect();
     if reported.is_empty() {

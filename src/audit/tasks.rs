@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     check::{Diagnostic, Outcome},
     config::Severity,
+    rules::RuleId::{self, *},
 };
 
 pub struct Task {
@@ -24,32 +25,32 @@ pub struct Task {
 
 const ADD_SHORTCUTS: &str = "Add a shortcut and trigger phrases";
 
-/// Each task and the names of its rules. Among tasks of one severity, this is their order.
-const TASKS: &[(&str, &[&str])] = &[
-    ("Remove credentials and hidden text", &["secret", "hidden-text"]),
-    ("Make files readable", &["unreadable-file"]),
-    ("Add or repair metadata blocks", &["metadata", "category", "tier"]),
-    ("Give each skill its own name and shortcut", &["duplicate-name"]),
-    ("Make skills load in their hosts", &["host-load"]),
-    (ADD_SHORTCUTS, &["readme", "trigger-phrases"]),
-    ("Add prompt files", &["prompt-file"]),
-    ("Add platform limitations sections", &["platform-limitations", "limitations-section"]),
-    ("Align SKILL.md, README.md and the prompt file", &["in-sync", "platform-support"]),
-    ("Mend links", &["broken-link", "link-leaves-skill"]),
-    ("Use terms that fit every platform", &["neutral-terms"]),
-    ("Tidy frontmatter", &["yaml-surprise", "unknown-key"]),
-    ("Update prompt files", &["prompt-format"]),
-    ("Bring folders and the index up to date", &["category-folder", "stale-index"]),
-    ("Remove unused suppressions", &["unused-suppression"]),
-    ("Review risky instructions", &["risky-instruction"]),
-    ("Finish drafts", &["draft"]),
-    ("Tell competing skills apart", &["trigger-overlap"]),
-    ("Strengthen descriptions and trigger phrases", &["weak-trigger"]),
-    ("Cut the cost in context", &["context-cost"]),
-    ("Update stale READMEs", &["stale-readme"]),
-    ("Make versions agree", &["version-mismatch"]),
-    ("Replace outdated patterns", &["outdated-pattern"]),
-    ("Add usage examples", &["missing-examples"]),
+/// Each task and its rules. Among tasks of one severity, this is their order.
+const TASKS: &[(&str, &[RuleId])] = &[
+    ("Remove credentials and hidden text", &[Secret, HiddenText]),
+    ("Make files readable", &[UnreadableFile]),
+    ("Add or repair metadata blocks", &[Metadata, Category, Tier]),
+    ("Give each skill its own name and shortcut", &[DuplicateName]),
+    ("Make skills load in their hosts", &[HostLoad]),
+    (ADD_SHORTCUTS, &[Readme, TriggerPhrases]),
+    ("Add prompt files", &[PromptFile]),
+    ("Add platform limitations sections", &[PlatformLimitations, LimitationsSection]),
+    ("Align SKILL.md, README.md and the prompt file", &[InSync, PlatformSupport]),
+    ("Mend links", &[BrokenLink, LinkLeavesSkill]),
+    ("Use terms that fit every platform", &[NeutralTerms]),
+    ("Tidy frontmatter", &[YamlSurprise, UnknownKey]),
+    ("Update prompt files", &[PromptFormat]),
+    ("Bring folders and the index up to date", &[CategoryFolder, StaleIndex]),
+    ("Remove unused suppressions", &[UnusedSuppression]),
+    ("Review risky instructions", &[RiskyInstruction]),
+    ("Finish drafts", &[Draft]),
+    ("Tell competing skills apart", &[TriggerOverlap]),
+    ("Strengthen descriptions and trigger phrases", &[WeakTrigger]),
+    ("Cut the cost in context", &[ContextCost]),
+    ("Update stale READMEs", &[StaleReadme]),
+    ("Make versions agree", &[VersionMismatch]),
+    ("Replace outdated patterns", &[OutdatedPattern]),
+    ("Add usage examples", &[MissingExamples]),
     ("Look at the other findings", &[]),
 ];
 
@@ -82,7 +83,7 @@ impl Task {
             title,
             severity: all().map(|diagnostic| diagnostic.severity).max().unwrap_or(Severity::Advice),
             rules,
-            skills: skills.cloned().collect(),
+            skills: skills.map(|skill| skill.name().into_owned()).collect(),
             fixable: all().filter(is_fixable).count(),
             findings,
         }
@@ -90,24 +91,12 @@ impl Task {
 }
 
 fn task_of(diagnostic: &Diagnostic) -> usize {
-    let is_its_task = |&(title, rules): &(&str, &[&str])| {
-        if diagnostic.rule.name == "metadata" && diagnostic.finding.message.starts_with("`shortcut`") {
+    let is_its_task = |&(title, rules): &(&str, &[RuleId])| {
+        if diagnostic.rule.is(Metadata) && diagnostic.finding.message.starts_with("`shortcut`") {
             title == ADD_SHORTCUTS
         } else {
-            rules.contains(&diagnostic.rule.name)
+            rules.iter().any(|&id| diagnostic.rule.is(id))
         }
     };
     TASKS.iter().position(is_its_task).unwrap_or(TASKS.len() - 1)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules;
-
-    #[test]
-    fn every_task_names_real_rules() {
-        let unknown = TASKS.iter().flat_map(|(_, names)| *names).find(|name| rules::find(name).is_err());
-        assert_eq!(unknown, None);
-    }
 }

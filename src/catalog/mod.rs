@@ -7,6 +7,7 @@ mod cost;
 mod crash;
 mod discover;
 mod history;
+mod id;
 pub mod index;
 pub mod installed;
 mod layout;
@@ -35,6 +36,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use cost::Listing;
 pub use crash::{Crash, contain};
+pub use id::SkillId;
 pub use layout::{Layout, LayoutName};
 pub use limitations::{Limitations, says_there_are_none};
 pub use links::{LinkStatus, LocalLink, is_placeholder};

@@ -1,6 +1,8 @@
 use std::{path::PathBuf, sync::OnceLock};
 
-use super::{Metadata, Page, README_FILE, Readme, Slot, discover::Found, name, prompt_path, skeleton::PLACEHOLDER};
+use super::{
+    Metadata, Page, README_FILE, Readme, SkillId, Slot, discover::Found, name, prompt_path, skeleton::PLACEHOLDER,
+};
 use crate::{
     config::{Config, Host, Profile},
     source::{Files, Place, Spanned, paths},
@@ -9,6 +11,7 @@ use crate::{
 
 #[derive(Debug)]
 pub struct Skill {
+    pub id: SkillId,
     pub folder: PathBuf,
     /// The folder's name, which is what output calls the skill.
     pub name: String,
@@ -48,6 +51,7 @@ impl Skill {
             readme: companion(found.folder.join(README_FILE)),
             prompt: companion(prompt_path(&config.root, &name)),
             is_symlinked: entry.is_some_and(|entry| entry.is_symlink),
+            id: SkillId::of(&found.folder),
             folder: found.folder.clone(),
             profile: if found.installed_for.is_some() { Profile::Standard } else { config.profile() },
             installed_for: found.installed_for,

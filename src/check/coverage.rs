@@ -8,7 +8,7 @@ use super::Outcome;
 use crate::{
     catalog::Catalog,
     config::Profile,
-    rules,
+    rules::{self, RuleId},
     source::{Files, ReadError, paths},
 };
 
@@ -43,7 +43,7 @@ impl<'a> Coverage<'a> {
             _ if self.has_crashed => false,
             Some(Some(profile)) => rule.is_none_or(|rule| rule.applies_under(*profile)),
             // Without readable frontmatter, only the rule that says so is sure to have run.
-            Some(None) => rule.is_some_and(|rule| rule.name == "metadata"),
+            Some(None) => rule.is_some_and(|rule| rule.is(RuleId::Metadata)),
             None => self.named.iter().any(|named| path.starts_with(named)) && self.is_gone(path),
         }
     }

@@ -19,8 +19,8 @@ use suppression::Suppressions;
 
 use crate::{
     catalog::{Catalog, Crash, Page, Skill, Slot, contain},
-    config::{Config, Severity},
-    rules::{self, Finding, RULES, Rule, advice::stale_readme, unused_suppression},
+    config::{Config, Level, Severity},
+    rules::{self, Finding, RULES, Rule, RuleId},
     source::progress,
     text::secrets,
 };
@@ -59,19 +59,21 @@ impl<'a> Checker<'a> {
     pub fn new(catalog: &'a Catalog, lowest: Severity) -> anyhow::Result<Self> {
         let config = &catalog.config;
         ensure_rules_exist(config)?;
-        let may_report =
-            |rule: &&Rule| rule.severity >= lowest || config.rule_names().any(|name| rule.answers_to(name));
+        let may_report = |rule: &&Rule| {
+            let mut levels = config.levels(|name| rule.answers_to(name));
+            levels.any(|level| level.map_or(Some(rule.severity), Level::severity) >= Some(lowest))
+        };
         let rules =
             RULES.iter().copied().filter(|rule| rule.applies_under(config.profile())).filter(may_report).collect();
         let withholds_catalog_fixes = catalog.is_profile_presumed();
         let mut checker = Self { catalog, rules, lowest, withholds_catalog_fixes, skipped: Vec::new() };
-        checker.provide_history(&stale_readme::RULE);
+        checker.provide_history(RuleId::StaleReadme.rule());
         Ok(checker)
     }
 
     /// Reads git's history if `rule` may report anywhere, and sets the rule aside where there is none.
     fn provide_history(&mut self, rule: &'static Rule) {
-        let Some(position) = self.rules.iter().position(|active| active.name == rule.name) else { return };
+        let Some(position) = self.rules.iter().position(|&active| active == rule) else { return };
         if self.catalog.selected().any(|skill| self.severity(rule, skill.readme.path()).is_some())
             && let Err(reason) = self.catalog.read_history()
         {
@@ -124,7 +126,7 @@ impl<'a> Checker<'a> {
         Outcome {
             diagnostics: diagnostics.map_err(|crash| crashes.push(crash)).unwrap_or_default(),
             crashes,
-            skills: vec![skill.folder.clone()],
+            skills: vec![skill.id.clone()],
             ..Outcome::default()
         }
     }
@@ -140,13 +142,13 @@ impl<'a> Checker<'a> {
         let mut kept: Vec<Raised> =
             raised.into_iter().filter(|(rule, finding)| !suppressions.silence(rule, finding)).collect();
         let has_run = |rule: &Rule, path: &Path| {
-            self.rules.iter().any(|active| active.name == rule.name)
+            self.rules.contains(&rule)
                 && skill.is_none_or(|skill| rule.applies_under(skill.profile) && skill.metadata.is_some())
                 // A copy's comments were written for its source, which has other hosts and settings.
                 && !skill.is_some_and(Skill::is_copy)
                 && self.severity(rule, path).is_some()
         };
-        kept.extend(suppressions.idle(has_run).into_iter().map(|finding| (&unused_suppression::RULE, finding)));
+        kept.extend(suppressions.idle(has_run).into_iter().map(|finding| (RuleId::UnusedSuppression.rule(), finding)));
 
         let diagnose = |(rule, mut finding): Raised| {
             let severity = self.severity(rule, &finding.place.file.path)?;
@@ -157,7 +159,7 @@ impl<'a> Checker<'a> {
                 *text = secrets::mask(text).into_owned();
             }
             let severity = if finding.is_minor { severity.min(Severity::Warning) } else { severity };
-            Some(Diagnostic { rule, severity, skill: skill.map(|skill| skill.name.clone()), finding })
+            Some(Diagnostic { rule, severity, skill: skill.map(|skill| skill.id.clone()), finding })
         };
         kept.into_iter().filter_map(diagnose).collect()
     }

@@ -1,7 +1,5 @@
-use std::path::PathBuf;
-
 use crate::{
-    catalog::Crash,
+    catalog::{Crash, SkillId},
     config::Severity,
     rules::{Finding, Rule},
 };
@@ -11,8 +9,7 @@ use crate::{
 pub struct Diagnostic {
     pub rule: &'static Rule,
     pub severity: Severity,
-    /// The name of the skill's folder.
-    pub skill: Option<String>,
+    pub skill: Option<SkillId>,
     pub finding: Finding,
 }
 
@@ -21,8 +18,8 @@ pub struct Outcome {
     /// Sorted by path, line, column and rule.
     pub diagnostics: Vec<Diagnostic>,
     pub crashes: Vec<Crash>,
-    /// The folders of the skills that were checked.
-    pub skills: Vec<PathBuf>,
+    /// The skills that were checked.
+    pub skills: Vec<SkillId>,
     /// How many findings a baseline took out of `diagnostics`.
     pub baselined: usize,
     /// Whether warnings fail the run.

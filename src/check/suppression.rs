@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     catalog::Page,
-    rules::{self, Finding, Rule, unused_suppression},
+    rules::{self, Finding, Rule, RuleId},
     source::{Place, Span},
     syntax::{
         Frontmatter,
@@ -71,7 +71,7 @@ impl Suppressions {
         let to = scoped.partition_point(|suppression| suppression.scope.start <= at);
         let from = self.reach[..to].partition_point(|&reach| reach < at);
         let found = scoped[from..to].iter_mut().chain(whole_file).find(|suppression| {
-            suppression.rule.as_ref().is_ok_and(|own| own.name == rule.name)
+            suppression.rule.as_ref().is_ok_and(|&own| own == rule)
                 && at <= suppression.scope.end
                 && suppression.comment.file.path == place.file.path
         });
@@ -82,9 +82,7 @@ impl Suppressions {
     pub fn idle(mut self, has_run: impl Fn(&Rule, &Path) -> bool) -> Vec<Finding> {
         let describe = |suppression: &Suppression| {
             let (message, help) = match &suppression.rule {
-                Ok(rule)
-                    if rule.name == unused_suppression::RULE.name || !has_run(rule, &suppression.comment.file.path) =>
-                {
+                Ok(rule) if rule.is(RuleId::UnusedSuppression) || !has_run(rule, &suppression.comment.file.path) => {
                     return None;
                 }
                 Ok(rule) => {
@@ -96,7 +94,7 @@ impl Suppressions {
         };
         let mut findings: Vec<Finding> =
             self.all.iter().filter(|suppression| !suppression.is_used).filter_map(describe).collect();
-        findings.retain(|finding| !self.silence(&unused_suppression::RULE, finding));
+        findings.retain(|finding| !self.silence(RuleId::UnusedSuppression.rule(), finding));
         findings
     }
 }

@@ -5,6 +5,7 @@ mod hosts;
 mod settings;
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -113,6 +114,15 @@ impl Config {
         });
         let mut levels = in_force.map(|(scope, _)| &scope.rules).chain([&self.settings.rules]).flatten();
         levels.find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+    }
+
+    /// Each level that the rule that `is_rule` knows has somewhere. `None` stands for its default.
+    pub fn levels(&self, is_rule: impl Fn(&str) -> bool) -> impl Iterator<Item = Option<Level>> {
+        let level_in = move |table: &BTreeMap<String, Level>| {
+            table.iter().find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+        };
+        let general = level_in(&self.settings.rules);
+        self.settings.overrides.iter().filter_map(move |scope| level_in(&scope.rules)).map(Some).chain([general])
     }
 
     /// Every rule name that the file uses.

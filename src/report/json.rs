@@ -1,11 +1,12 @@
 //! The JSON that commands print. Fields may be added, never removed.
 
-use std::{fmt::Write, num::NonZero};
+use std::{borrow::Cow, fmt::Write, num::NonZero};
 
 use serde::Serialize;
 
 use super::inert;
 use crate::{
+    catalog::SkillId,
     check::{Diagnostic, Outcome},
     config::Severity,
     source::{Place, paths},
@@ -58,7 +59,7 @@ pub struct Summary {
 pub struct Entry<'a> {
     rule: &'static str,
     severity: Severity,
-    skill: Option<&'a str>,
+    skill: Option<Cow<'a, str>>,
     #[serde(flatten)]
     location: Location,
     message: &'a str,
@@ -104,7 +105,7 @@ impl<'a> Entry<'a> {
         Self {
             rule: rule.id(),
             severity: *severity,
-            skill: skill.as_deref(),
+            skill: skill.as_ref().map(SkillId::name),
             location: Location::of(&finding.place),
             message: &finding.message,
             help: &finding.help,

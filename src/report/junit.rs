@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inert;
 use crate::{
+    catalog::SkillId,
     check::{Diagnostic, Outcome},
     source::paths,
 };
@@ -24,9 +25,9 @@ pub fn render(outcome: &Outcome) -> String {
         }
         suite.add_test_case(case);
     }
-    let faulted: FxHashSet<&str> = outcome.diagnostics.iter().filter_map(|found| found.skill.as_deref()).collect();
-    let clean = outcome.skills.iter().filter(|folder| !faulted.contains(&*paths::name(folder)));
-    suite.add_test_cases(clean.map(|folder| of_clean_skill(folder)));
+    let faulted: FxHashSet<&SkillId> = outcome.diagnostics.iter().filter_map(|found| found.skill.as_ref()).collect();
+    let clean = outcome.skills.iter().filter(|skill| !faulted.contains(skill));
+    suite.add_test_cases(clean.map(|skill| of_clean_skill(skill.folder())));
 
     let mut report = Report::new("skillkit");
     report.add_test_suite(suite);
@@ -37,7 +38,7 @@ fn of_finding(Diagnostic { rule, severity, skill, finding }: &Diagnostic, is_fai
     let (path, at) = (paths::in_repository(&finding.place.file.path), finding.place.start());
     let name = format!("{path}:{}:{}: {}[{}]", at.line, at.column, severity.name(), rule.id());
     let text = format!("{}\nhelp: {}", inert::line(&format!("{name} {}", finding.message)), inert::line(&finding.help));
-    let mut case = case(&name, skill.as_deref().unwrap_or("catalog"));
+    let mut case = case(&name, &skill.as_ref().map_or("catalog".into(), SkillId::name));
     case.extra.insert("file".into(), inert::line(&path).into());
     if is_failure {
         // Azure shows the attribute, and GitLab the text.

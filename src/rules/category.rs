@@ -16,7 +16,8 @@ rule! {
     /// ```yaml
     /// category: review
     /// ```
-    code: Some("V-09"), name: "category", severity: Error, each_skill: check
+    code: Some("V-09"), name: "category", severity: Error, each_skill: check,
+    fix_stage: FixStage::Frontmatter
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::Rule;
+use super::{Rule, RuleId};
 use crate::{
     change::Edit,
     source::{Place, ReadError, SourceFile, paths},
@@ -38,7 +38,7 @@ pub struct Fix {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reveals {
     /// Those of these rules, which were waiting for what the fix supplies.
-    Rules(&'static [&'static str]),
+    Rules(&'static [RuleId]),
     /// The fix only lets the rules read what the author meant.
     Anything,
 }
@@ -46,7 +46,7 @@ pub enum Reveals {
 impl Reveals {
     pub fn includes(self, rule: &Rule) -> bool {
         match self {
-            Self::Rules(ids) => ids.contains(&rule.id()),
+            Self::Rules(ids) => ids.iter().any(|&id| rule.is(id)),
             Self::Anything => true,
         }
     }
@@ -132,7 +132,7 @@ impl Fix {
         Self { reveals: Reveals::Anything, ..Self::edit(title, &place.file, Edit::replace(place.span, text)) }
     }
 
-    pub fn revealing(self, rules: &'static [&'static str]) -> Self {
+    pub fn revealing(self, rules: &'static [RuleId]) -> Self {
         Self { reveals: Reveals::Rules(rules), ..self }
     }
 

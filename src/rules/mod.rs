@@ -29,51 +29,51 @@ mod tier;
 mod trigger_phrases;
 mod unknown_key;
 mod unreadable_file;
-pub mod unused_suppression;
+mod unused_suppression;
 mod yaml_surprise;
 
 pub use finding::{Change, Finding, Fix, Reveals};
-pub use rule::{Profiles, Rule};
+pub use rule::{FixStage, Profiles, Rule};
 pub use unknown_key::known_keys;
 
 use crate::text::nearest;
 
-/// Every rule, in the order of the manual.
-pub const RULES: &[&Rule] = &[
-    &metadata::RULE,
-    &readme::RULE,
-    &prompt_file::RULE,
-    &trigger_phrases::RULE,
-    &platform_limitations::RULE,
-    &in_sync::RULE,
-    &neutral_terms::RULE,
-    &platform_support::RULE,
-    &category::RULE,
-    &tier::RULE,
-    &broken_link::RULE,
-    &duplicate_name::RULE,
-    &unreadable_file::RULE,
-    &link_leaves_skill::RULE,
-    &yaml_surprise::RULE,
-    &unknown_key::RULE,
-    &host_load::RULE,
-    &secret::RULE,
-    &hidden_text::RULE,
-    &limitations_section::RULE,
-    &prompt_format::RULE,
-    &category_folder::RULE,
-    &stale_index::RULE,
-    &unused_suppression::RULE,
-    &advice::weak_trigger::RULE,
-    &advice::trigger_overlap::RULE,
-    &advice::version_mismatch::RULE,
-    &advice::stale_readme::RULE,
-    &advice::outdated_pattern::RULE,
-    &advice::draft::RULE,
-    &advice::missing_examples::RULE,
-    &advice::risky_instruction::RULE,
-    &advice::context_cost::RULE,
-];
+// Every rule, in the order of the manual.
+registry! {
+    Metadata: metadata::RULE,
+    Readme: readme::RULE,
+    PromptFile: prompt_file::RULE,
+    TriggerPhrases: trigger_phrases::RULE,
+    PlatformLimitations: platform_limitations::RULE,
+    InSync: in_sync::RULE,
+    NeutralTerms: neutral_terms::RULE,
+    PlatformSupport: platform_support::RULE,
+    Category: category::RULE,
+    Tier: tier::RULE,
+    BrokenLink: broken_link::RULE,
+    DuplicateName: duplicate_name::RULE,
+    UnreadableFile: unreadable_file::RULE,
+    LinkLeavesSkill: link_leaves_skill::RULE,
+    YamlSurprise: yaml_surprise::RULE,
+    UnknownKey: unknown_key::RULE,
+    HostLoad: host_load::RULE,
+    Secret: secret::RULE,
+    HiddenText: hidden_text::RULE,
+    LimitationsSection: limitations_section::RULE,
+    PromptFormat: prompt_format::RULE,
+    CategoryFolder: category_folder::RULE,
+    StaleIndex: stale_index::RULE,
+    UnusedSuppression: unused_suppression::RULE,
+    WeakTrigger: advice::weak_trigger::RULE,
+    TriggerOverlap: advice::trigger_overlap::RULE,
+    VersionMismatch: advice::version_mismatch::RULE,
+    StaleReadme: advice::stale_readme::RULE,
+    OutdatedPattern: advice::outdated_pattern::RULE,
+    Draft: advice::draft::RULE,
+    MissingExamples: advice::missing_examples::RULE,
+    RiskyInstruction: advice::risky_instruction::RULE,
+    ContextCost: advice::context_cost::RULE,
+}
 
 /// The rule with this code or name; or else a message that suggests one.
 pub fn find(name: &str) -> Result<&'static Rule, String> {

@@ -12,6 +12,7 @@ pub struct Rule {
     /// The default. Rules whose default is `Advice` run in `audit` only.
     pub severity: Severity,
     pub profiles: Profiles,
+    pub fix_stage: FixStage,
     /// The doc comment, each line with its leading space.
     pub(super) doc: &'static str,
     /// Runs for each selected skill.
@@ -26,12 +27,29 @@ pub enum Profiles {
     Both,
 }
 
+/// When a rule's fixes run among a skill's others. Text is put right before it is copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FixStage {
+    /// For a fix that lets the rules read what the author meant.
+    Syntax,
+    Frontmatter,
+    Terms,
+    Rest,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Rule {
     pub(super) const DEFAULTS: Self = Self {
         code: None,
         name: "",
         severity: Severity::Warning,
         profiles: Profiles::CatalogOnly,
+        fix_stage: FixStage::Rest,
         doc: "",
         each_skill: |_, _| Vec::new(),
         whole_catalog: |_| Vec::new(),
@@ -77,8 +95,33 @@ macro_rules! rule {
     ($(#[doc = $doc:literal])+ $($field:ident: $value:expr),+ $(,)?) => {
         pub static RULE: $crate::rules::Rule = {
             #[allow(unused_imports, reason = "each rule names only some of them")]
-            use $crate::{config::Severity::*, rules::Profiles::*};
+            use $crate::{config::Severity::*, rules::{FixStage, Profiles::*}};
             $crate::rules::Rule { doc: concat!($($doc, "\n"),+), $($field: $value,)+ ..$crate::rules::Rule::DEFAULTS }
         };
+    };
+}
+
+/// Declares `RULES`, and a `RuleId` for each, by which code refers to a rule.
+macro_rules! registry {
+    ($($id:ident: $rule:path,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(dead_code, reason = "a rule has an id whether or not other code refers to it")]
+        pub enum RuleId {
+            $($id,)+
+        }
+
+        pub static RULES: &[&Rule] = &[$(&$rule,)+];
+
+        impl RuleId {
+            pub fn rule(self) -> &'static Rule {
+                RULES[self as usize]
+            }
+        }
+
+        impl Rule {
+            pub fn is(&self, id: RuleId) -> bool {
+                self == id.rule()
+            }
+        }
     };
 }

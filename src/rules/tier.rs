@@ -16,7 +16,8 @@ rule! {
     /// ```yaml
     /// tier: 1
     /// ```
-    code: Some("V-10"), name: "tier", severity: Error, each_skill: check
+    code: Some("V-10"), name: "tier", severity: Error, each_skill: check,
+    fix_stage: FixStage::Frontmatter
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -72,16 +72,16 @@ impl Source {
 
     /// The errors that `validate` finds in `skills`.
     pub(super) fn errors_in(&self, skills: &[&Skill]) -> Result<Outcome> {
-        let names: FxHashSet<&String> = skills.iter().map(|skill| &skill.name).collect();
+        let chosen: FxHashSet<_> = skills.iter().map(|skill| &skill.id).collect();
         let mut outcome = Checker::new(&self.catalog, Severity::Error)?.run();
         if let Some(crash) = outcome.crashes.first() {
             bail!("a bug in skillkit left `{}` unchecked: {}", paths::display(&crash.path), crash.message);
         }
         // A finding about a missing anchor stays a warning, whatever its rule.
         outcome.diagnostics.retain(|found| {
-            found.severity == Severity::Error && found.skill.as_ref().is_some_and(|name| names.contains(name))
+            found.severity == Severity::Error && found.skill.as_ref().is_some_and(|skill| chosen.contains(skill))
         });
-        Ok(Outcome { skills: skills.iter().map(|skill| skill.folder.clone()).collect(), ..outcome })
+        Ok(Outcome { skills: skills.iter().map(|skill| skill.id.clone()).collect(), ..outcome })
     }
 
     /// The files of `skill`, whose symlinks must stay in `boundary`, without those in `output`.

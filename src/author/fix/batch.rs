@@ -5,8 +5,9 @@ use std::{collections::BTreeMap, path::Path};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    catalog::SkillId,
     check::Diagnostic,
-    rules::{Change, Fix, Reveals},
+    rules::{Change, Fix, FixStage, Reveals},
     source::Span,
 };
 
@@ -17,21 +18,15 @@ pub struct Candidate<'a> {
     pub fix: &'a Fix,
 }
 
-/// The name of the skill that a finding belongs to. `None` stands for the catalog's other pages.
-pub type Owner<'a> = Option<&'a str>;
+/// The skill that a finding belongs to. `None` stands for the catalog's other pages.
+pub type Owner<'a> = Option<&'a SkillId>;
 
 /// The fixes of one pass.
 pub type Batch<'a> = BTreeMap<Owner<'a>, Vec<Candidate<'a>>>;
 
 impl Candidate<'_> {
-    /// Text is put right before it is copied: first the frontmatter, then its terms, then the rest.
-    fn stage(&self) -> u8 {
-        match self.diagnostic.rule.id() {
-            _ if self.fix.reveals == Reveals::Anything => 0,
-            "V-01" | "V-09" | "V-10" => 1,
-            "V-07" => 2,
-            _ => 3,
-        }
+    fn stage(&self) -> FixStage {
+        if self.fix.reveals == Reveals::Anything { FixStage::Syntax } else { self.diagnostic.rule.fix_stage }
     }
 }
 
@@ -42,7 +37,7 @@ pub fn choose<'a>(
 ) -> Batch<'a> {
     let mut batch = Batch::new();
     for candidate in candidates {
-        batch.entry(candidate.diagnostic.skill.as_deref()).or_default().push(candidate);
+        batch.entry(candidate.diagnostic.skill.as_ref()).or_default().push(candidate);
     }
     // The index and the links to skills wait until the skills are settled.
     if batch.len() > 1 {

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use verdict::View;
 
 use crate::{
-    catalog::{Catalog, Page, Skill, Slot},
+    catalog::{Catalog, Page, Skill, SkillId, Slot},
     change::Plan,
     check::{Checker, Diagnostic, Outcome},
     config::Flags,
@@ -95,8 +95,11 @@ impl State {
 
     fn after(&self, batch: &Batch<'_>, flags: &Flags) -> Result<Self> {
         let changes = batch.values().flatten().flat_map(|candidate| &candidate.fix.changes);
-        let draft =
-            self.draft.with(changes, &self.pages().into_iter().map(|(path, page)| (path, &page.file)).collect())?;
+        // A bundled file's text is kept only by the findings in it.
+        let found_in = batch.values().flatten().map(|candidate| &candidate.diagnostic.finding.place.file);
+        let pages = self.pages().into_values().map(|page| &page.file);
+        let sources = found_in.filter(|file| !file.text.trim().is_empty()).chain(pages);
+        let draft = self.draft.with(changes, &sources.map(|file| (file.path.as_path(), file)).collect())?;
         Self::of(Catalog::load(&draft.files(), self.catalog.scope.clone(), flags)?, draft)
     }
 
@@ -108,7 +111,7 @@ impl State {
     fn by_owner(&self) -> FxHashMap<Owner<'_>, Vec<&Diagnostic>> {
         let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for diagnostic in &self.outcome.diagnostics {
-            groups.entry(diagnostic.skill.as_deref()).or_default().push(diagnostic);
+            groups.entry(diagnostic.skill.as_ref()).or_default().push(diagnostic);
         }
         groups
     }
@@ -122,7 +125,7 @@ struct Mender {
     applied: Vec<Attempt>,
     dropped: FxHashMap<Identity, Attempt>,
     /// Skills whose fixes failed together, and are now tried one by one to find the cause.
-    suspects: FxHashSet<Option<String>>,
+    suspects: FxHashSet<Option<SkillId>>,
     /// Whether a fix was applied after one was dropped, which may have cleared its way.
     has_moved_on: bool,
 }
@@ -136,7 +139,7 @@ impl Mender {
 
     fn choose<'a>(&self, state: &'a State) -> Batch<'a> {
         let candidates = state.outcome.diagnostics.iter().filter_map(|diagnostic| self.candidate(diagnostic));
-        batch::choose(candidates, |owner| self.suspects.contains(&owner.map(str::to_owned)))
+        batch::choose(candidates, |owner| self.suspects.contains(&owner.cloned()))
     }
 
     /// Whether `batch`, which led from `before` to `after`, may stand. If not, the next choice is another.
@@ -154,9 +157,9 @@ impl Mender {
                 (None, _) => {}
                 (objection, [only]) => {
                     self.dropped.insert(identity(only.diagnostic), attempt(only, objection));
-                    self.suspects.remove(&owner.map(str::to_owned));
+                    self.suspects.remove(&owner.cloned());
                 }
-                _ => _ = self.suspects.insert(owner.map(str::to_owned)),
+                _ => _ = self.suspects.insert(owner.cloned()),
             }
         }
         if is_accepted {

@@ -38,8 +38,11 @@ impl Scratch {
 
     fn faults(&self) -> Vec<(Option<String>, String)> {
         let outcome = Checker::validating(&self.load()).unwrap().run();
-        let mut faults: Vec<_> =
-            outcome.diagnostics.into_iter().map(|found| (found.skill, found.finding.message)).collect();
+        let mut faults: Vec<_> = outcome
+            .diagnostics
+            .into_iter()
+            .map(|found| (found.skill.map(|skill| skill.name().into_owned()), found.finding.message))
+            .collect();
         faults.sort();
         faults
     }

@@ -32,7 +32,8 @@ rule! {
     /// ```yaml
     /// description: "Summarises a diff for its reviewers. Use when: a change needs review."
     /// ```
-    code: Some("V-01"), name: "metadata", severity: Error, profiles: Both, each_skill: check
+    code: Some("V-01"), name: "metadata", severity: Error, profiles: Both, each_skill: check,
+    fix_stage: FixStage::Frontmatter
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

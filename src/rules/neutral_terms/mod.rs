@@ -46,7 +46,8 @@ rule! {
     /// ## Steps
     /// 1. Read the work item or GitHub issue that the change closes.
     /// ```
-    code: Some("V-07"), name: "neutral-terms", severity: Error, each_skill: check
+    code: Some("V-07"), name: "neutral-terms", severity: Error, each_skill: check,
+    fix_stage: FixStage::Terms
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -6,7 +6,7 @@ use super::keys::{set_key, stated_choice};
 use crate::{
     catalog::{Catalog, Skill},
     change::NewValue,
-    rules::Fix,
+    rules::{Fix, RuleId},
     source::paths,
     text::{Terms, first_sentence},
 };
@@ -39,7 +39,7 @@ pub fn fix(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let is_written = !skill.metadata.as_ref()?.category.is_unset();
     let category = known.or_else(|| likeliest(skill, allowed))?;
     let fix = set_key(skill, "category", NewValue::Text(category), category)?;
-    Some(fix.revealing(&["V-06", "category-folder"]).guess_if(known.is_none() || is_written))
+    Some(fix.revealing(&[RuleId::InSync, RuleId::CategoryFolder]).guess_if(known.is_none() || is_written))
 }
 
 fn likeliest<'a>(skill: &Skill, allowed: &'a [String]) -> Option<&'a str> {

@@ -7,7 +7,7 @@ use crate::{
     catalog::{Catalog, PROMPT_SUFFIX, Page, Skill, Slot, prompt_path, skeleton::Outline},
     change::Edit,
     config::Profile,
-    rules::{Change, Fix, neutral_terms::paired},
+    rules::{Change, Fix, RuleId, neutral_terms::paired},
     source::{Span, paths},
     text::first_sentence,
 };
@@ -47,7 +47,7 @@ pub fn linked_prompt(path: &Path, catalog: &Catalog) -> Option<Fix> {
 
 pub fn rename(page: &Page, name: &str) -> Fix {
     let change = Change::Rename { from: page.path().to_owned(), to: page.path().with_file_name(name) };
-    Fix::new(format!("rename it to `{name}`"), [change]).revealing(&["broken-link"])
+    Fix::new(format!("rename it to `{name}`"), [change]).revealing(&[RuleId::BrokenLink])
 }
 
 pub fn to_utf8(page: &Page) -> Fix {

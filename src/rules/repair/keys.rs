@@ -9,7 +9,7 @@ use crate::{
     },
     change::{Edit, Keys, Level, NewValue},
     config::{MAX_DESCRIPTION, Settings},
-    rules::{Change, Fix},
+    rules::{Change, Fix, RuleId},
     source::Span,
     syntax::yaml,
     text::phrasing::{clip, code_series},
@@ -44,7 +44,11 @@ pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let entries: Vec<_> = values.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let title = format!("add {}", code_series(entries.iter().map(|(key, _)| key), "and"));
     let changes = changes(page, metadata, &entries).filter(|changes| !changes.is_empty())?;
-    Some(Fix::new(title, changes).revealing(&["V-01", "V-05", "V-06", "V-08"]).for_catalog())
+    Some(
+        Fix::new(title, changes)
+            .revealing(&[RuleId::Metadata, RuleId::PlatformLimitations, RuleId::InSync, RuleId::PlatformSupport])
+            .for_catalog(),
+    )
 }
 
 /// Sets a `tier` that is missing or empty. Where nothing shows which it is, it guesses the one that `new` gives.
@@ -52,7 +56,7 @@ pub fn tier(skill: &Skill, settings: &Settings) -> Option<Fix> {
     let metadata = skill.metadata.as_ref().filter(|metadata| metadata.tier.is_unset())?;
     let (known, allowed) = (known_tier(skill, metadata, settings), settings.tier_names());
     let tier = known.as_ref().or(allowed.iter().find(|tier| *tier == "4")).or(allowed.last())?;
-    Some(set_key(skill, "tier", NewValue::Typed(tier), tier)?.revealing(&["V-06"]).guess_if(known.is_none()))
+    Some(set_key(skill, "tier", NewValue::Typed(tier), tier)?.revealing(&[RuleId::InSync]).guess_if(known.is_none()))
 }
 
 /// Sets `name` to the folder's. Where another is written, the folder may be the one that is wrong.
@@ -65,7 +69,7 @@ pub fn name(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
     let edit = keys.set_first("name", NewValue::Text(&skill.name))?;
     let is_guess =
         !metadata.name.is_unset() && !metadata.name.text().is_some_and(|text| text.eq_ignore_ascii_case(&skill.name));
-    let fix = Fix::edit(title, &page.file, edit).revealing(&["V-01", "host-load"]).guess_if(is_guess);
+    let fix = Fix::edit(title, &page.file, edit).revealing(&[RuleId::Metadata, RuleId::HostLoad]).guess_if(is_guess);
     Some(if metadata.name.is_missing() { fix.for_catalog() } else { fix })
 }
 
@@ -79,7 +83,7 @@ pub fn description(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fi
         None => keys.add(&[("description", value)], Some("name"))?,
     };
     let title = format!("take `description` from the README: \"{}\"", clip(&purpose, 80));
-    Some(Fix::edit(title, &page.file, edit).revealing(&["V-06", "V-07"]).guess_if(true))
+    Some(Fix::edit(title, &page.file, edit).revealing(&[RuleId::InSync, RuleId::NeutralTerms]).guess_if(true))
 }
 
 /// Starts a SKILL.md that has no frontmatter with one, guessing its description as [`description`] does.

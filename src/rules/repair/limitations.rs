@@ -9,7 +9,7 @@ use crate::{
     },
     change::{Edit, Keys, NewValue},
     config::Settings,
-    rules::{Fix, neutral_terms::paired},
+    rules::{Fix, RuleId, neutral_terms::paired},
     source::{Span, Spanned},
     text::{Terms, phrasing::clip},
 };
@@ -105,7 +105,10 @@ pub fn document_platform(skill: &Skill, platform: &str, settings: &Settings) -> 
     } else {
         keys.push("limitations", &entry)?
     };
-    Some(guess(format!("add \"{}\" to `limitations`", clip(&entry, 80)), definition, edit).revealing(&["V-05"]))
+    Some(
+        guess(format!("add \"{}\" to `limitations`", clip(&entry, 80)), definition, edit)
+            .revealing(&[RuleId::PlatformLimitations]),
+    )
 }
 
 /// Adds a declared limitation to a page that lacks it.

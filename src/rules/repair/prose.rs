@@ -5,7 +5,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, name},
     change::{Edit, Keys, Level, NewValue},
     config::Settings,
-    rules::{Fix, neutral_terms::paired},
+    rules::{Fix, RuleId, neutral_terms::paired},
     source::Span,
     syntax::markdown::{BlockKind, escape_around_code},
     text::{first_sentence, phrasing::clip},
@@ -23,7 +23,7 @@ pub fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         }
     };
     let title = format!("add `{shortcut}` to the trigger phrases");
-    Some(Fix::edit(title, &readme.file, edit).revealing(&["V-04"]).for_catalog())
+    Some(Fix::edit(title, &readme.file, edit).revealing(&[RuleId::TriggerPhrases]).for_catalog())
 }
 
 /// Puts the description's first sentence in place of the purpose that `page` has at `span`.
