@@ -1,23 +1,32 @@
 //! Words, stems, similarity and the search index. Nothing here knows about skills.
 
+mod closed_class;
+mod comparison;
 mod index;
 mod nearest;
 mod neighbours;
 mod phrase_set;
 pub mod phrasing;
 mod polarity;
+mod quantity;
 mod request;
 pub mod secrets;
 mod sentences;
+mod synonyms;
 mod terms;
+mod wording;
 mod words;
 
+pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word};
+pub use comparison::{Comparison, Difference};
 pub use index::SearchIndex;
 pub use nearest::nearest;
 pub use neighbours::Neighbours;
 pub use phrase_set::PhraseSet;
-pub use polarity::{is_negated, number_word, numbers};
+pub use polarity::numbers;
+pub use quantity::number_word;
 pub use request::Request;
 pub use sentences::{first_sentence, sentences};
-pub use terms::{Term, Terms, is_stop_word, stem};
+pub use terms::{Term, Terms, stem};
+pub use wording::{Word, Wording};
 pub use words::{find_phrase, in_double_quotes, is_unspaced, lists, plain_words, word_count, words};

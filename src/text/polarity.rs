@@ -1,28 +1,6 @@
 //! The two things that can reverse a sentence while its other words stay.
 
-use super::words;
-
-#[rustfmt::skip]
-const NEGATIONS: &[&str] = &[
-    "not", "no", "never", "cannot", "neither", "none", "nothing", "without", "unable", "unsupported", "unavailable",
-    "impossible", "incapable", "lacks", "refuses",
-];
-
-#[rustfmt::skip]
-const NUMBER_WORDS: &[(&str, u32)] = &[
-    ("zero", 0), ("one", 1), ("single", 1), ("two", 2), ("three", 3), ("four", 4), ("five", 5), ("six", 6), ("seven", 7),
-    ("eight", 8), ("nine", 9), ("ten", 10), ("eleven", 11), ("twelve", 12), ("fourteen", 14), ("fifteen", 15),
-    ("sixteen", 16), ("eighteen", 18), ("twenty", 20), ("thirty", 30), ("forty", 40), ("fifty", 50), ("sixty", 60), ("seventy", 70),
-    ("eighty", 80), ("ninety", 90),
-];
-
-/// Whether `text` has an odd number of negations: "does not work without" has none left.
-pub fn is_negated(text: &str) -> bool {
-    let is_negation = |word: &&str| {
-        NEGATIONS.iter().any(|known| word.eq_ignore_ascii_case(known)) || word.ends_with("n't") || word.ends_with("n’t")
-    };
-    words(text).filter(is_negation).count() % 2 == 1
-}
+use super::number_word;
 
 /// The numbers in `text`, sorted, in one spelling: `1,000`, `1k` and `one thousand` are `1000`.
 pub fn numbers(text: &str) -> Vec<String> {
@@ -46,11 +24,6 @@ pub fn numbers(text: &str) -> Vec<String> {
     found
 }
 
-/// The value of a lowercase word such as `twelve`.
-pub fn number_word(word: &str) -> Option<u32> {
-    NUMBER_WORDS.iter().find(|(known, _)| *known == word).map(|&(_, value)| value)
-}
-
 fn number_in(token: &str) -> Option<String> {
     if let Some(value) = number_word(token) {
         return Some(value.to_string());
@@ -64,12 +37,6 @@ fn number_in(token: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn negations_cancel_in_pairs() {
-        assert!(is_negated("It doesn’t push") && is_negated("Unable to push"));
-        assert!(!is_negated("Does not work without git") && !is_negated("Notes are kept"));
-    }
 
     #[test]
     fn numbers_have_one_spelling() {

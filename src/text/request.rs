@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::{SearchIndex, Terms, index::Hit, words};
+use super::{SearchIndex, Terms, index::Hit, synonyms, words};
 
 /// What a word counts for when it is not the one that was typed.
 const NEAR: f32 = 0.5;
@@ -18,50 +18,8 @@ const REQUEST_WORDS: &str = "help need want like give get tell show let know loo
     able way thing something anything someone good best really hey hi hello thanks kindly interested information details specific \
     new keep go take see out now still got";
 
-/// Developers' words for one thing, a group a line.
-const SYNONYMS: &str = "
-    doc documentation readme
-    repo repository codebase project
-    ci pipeline build
-    pr pull
-    bug defect error exception crash
-    fail failure broken break red
-    slow performance latency faster speed sluggish bottleneck efficient optimize optimise
-    issue ticket story backlog jira
-    dependency deps package library sdk
-    upgrade bump update migrate
-    security vulnerability insecure unsafe exploit attacker
-    secret credential password token
-    unused dead unreferenced orphaned
-    delete remove
-    create generate scaffold
-    config configuration settings env
-    api endpoint route
-    db database sql
-    check validate verify
-    fix repair
-    summary summarize summarise overview
-    change edit modify
-    behavior behaviour
-    convention standard style
-    refactor restructure reorganize reorganise untangle consolidate tidy
-    outdated stale obsolete legacy
-    anomaly unusual odd strange
-    remember remind recall
-    rewrite rewrote reword rephrase redo
-    impact affect touch
-    ai llm model assistant
-    memory ram
-    backend server
-    frontend client ui
-    test spec pytest jest junit
-    k8s kubernetes
-    js javascript
-    auth authentication login
-    image picture photo";
-
 static WORDING_TERMS: LazyLock<Terms> = LazyLock::new(|| Terms::of(REQUEST_WORDS));
-static SYNONYM_GROUPS: LazyLock<Vec<Terms>> = LazyLock::new(|| SYNONYMS.lines().map(Terms::of).collect());
+static SYNONYM_GROUPS: LazyLock<Vec<Terms>> = LazyLock::new(|| synonyms::related_words().map(Terms::of).collect());
 
 pub struct Request<'a> {
     index: &'a SearchIndex,

@@ -2,7 +2,7 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::{is_unspaced, words};
+use super::{is_stop_word, is_unspaced, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {
@@ -91,22 +91,6 @@ pub fn stem(word: &str) -> String {
 fn character_pairs(word: &str) -> impl Iterator<Item = String> {
     let characters: Vec<char> = word.chars().collect();
     (0..characters.len().max(2) - 1).map(move |at| characters[at..].iter().take(2).collect())
-}
-
-#[rustfmt::skip]
-pub fn is_stop_word(word: &str) -> bool {
-    word.ends_with("n't") || matches!(word,
-        "a" | "about" | "after" | "again" | "all" | "also" | "am" | "an" | "and" | "any" | "are" | "as" | "at"
-        | "be" | "because" | "been" | "before" | "being" | "between" | "both" | "but" | "by" | "can" | "cannot"
-        | "could" | "did" | "do" | "does" | "doing" | "during" | "each" | "either" | "etc" | "every" | "for" | "from"
-        | "had" | "has" | "have" | "having" | "he" | "her" | "here" | "him" | "his" | "how" | "i" | "i'd" | "i'll"
-        | "i'm" | "i've" | "if" | "in" | "into" | "is" | "it" | "it's" | "its" | "itself" | "just" | "may" | "me"
-        | "might" | "more" | "most" | "must" | "my" | "never" | "no" | "nor" | "not" | "of" | "on" | "once" | "only"
-        | "onto" | "or" | "other" | "our" | "over" | "own" | "please" | "shall" | "she" | "should" | "so" | "some"
-        | "such" | "than" | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this"
-        | "those" | "through" | "to" | "too" | "under" | "until" | "up" | "us" | "very" | "via" | "was" | "we" | "were"
-        | "what" | "what's" | "when" | "whenever" | "where" | "whether" | "which" | "while" | "who" | "whose" | "why"
-        | "will" | "with" | "within" | "without" | "would" | "you" | "your")
 }
 
 #[cfg(test)]

@@ -1,0 +1,149 @@
+//! The words that English has a fixed few of: negations, modals, bounds, qualifiers, numbers and stop words.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+/// What a word does in its sentence, and so what it means when two sentences differ in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum WordClass {
+    /// With its unit: `50`, `thirteen`, `2 hours`, `v2.1`.
+    Number,
+    /// Capitalised within a sentence, or written as code: `Cargo`, `USD`, `--force`.
+    Name,
+    /// Its key is `not` or `without`.
+    Negation,
+    /// Its key is `must`, `should` or `can`.
+    Modal,
+    /// A sign, or words that spell one: `<`, `$`, "at most" (whose key is `<=`).
+    Symbol,
+    /// Says how many or when: "only", "all", "before", "unless".
+    Qualifier,
+    Content,
+    /// A stop word, which belongs to the frame and carries no meaning by itself.
+    Filler,
+}
+
+/// The keys that a word or phrase stands for. "Cannot" has two.
+pub(super) type Reading = &'static [(WordClass, &'static str)];
+
+#[rustfmt::skip]
+const PHRASES: &[(Reading, &str)] = {
+    use WordClass::*;
+    const NOT: (WordClass, &str) = (Negation, "not");
+    &[
+        (&[NOT], "not,no,never,neither,none,nothing,nobody,nowhere,no one,no longer,non,dont"),
+        (&[(Negation, "without")], "without,with no"),
+        (&[(Modal, "can"), NOT], "cannot,can't,couldn't,unable to,unable,incapable of,impossible,no way to"),
+        (&[(Modal, "must"), NOT], "mustn't,shan't,won't"),
+        (&[(Modal, "should"), NOT], "shouldn't"),
+        (&[(Modal, "must")], "must,shall,will,has to,have to,needs to,need to,required to"),
+        (&[(Modal, "should")], "should,ought to"),
+        (&[(Modal, "can")], "can,could,may,might,able to,capable of,allowed to,permitted to"),
+        (&[(Symbol, "<=")], "at most,no more than,not more than,no later than,or less,or fewer"),
+        (&[(Symbol, ">=")], "at least,no less than,not less than,no fewer than,or more"),
+        (&[(Symbol, "<")], "less than,fewer than"),
+        (&[(Symbol, ">")], "more than,greater than"),
+        (&[(Qualifier, "only")], "only,solely,exclusively,merely,alone,nothing but"),
+        (&[(Qualifier, "all")], "all,every,each,always"),
+        (&[(Qualifier, "some")], "some,sometimes"),
+        (&[(Qualifier, "before")], "before,prior to,ahead of"),
+        (&[(Qualifier, "after")], "after,afterward,afterwards"),
+        (&[(Qualifier, "until")], "until,till"),
+        (&[(Qualifier, "unless")], "unless,except,other than,apart from"),
+        (&[(Qualifier, "instead")], "instead of,rather than,instead"),
+        (&[(Filler, "and")], "as well as,plus,along with,together with"),
+        (&[(Filler, "such")], "such as,for example,for instance,e g,i e,like"),
+        (&[(Filler, "to")], "in order to"),
+        (&[(Filler, "so")], "therefore,thus,hence,as a result,which means,meaning that"),
+        (&[(Filler, "because")], "since"),
+        (&[(Filler, "but")], "however,though,although,whereas,yet"),
+    ]
+};
+
+/// Bounds only before a number: "over 50 MB", but "over the network".
+#[rustfmt::skip]
+const BEFORE_A_NUMBER: &[(Reading, &str)] = {
+    use WordClass::Symbol;
+    &[
+        (&[(Symbol, "<=")], "up to,within,a maximum of,maximum of,maximum,max"),
+        (&[(Symbol, ">=")], "a minimum of,minimum of,minimum,min"),
+        (&[(Symbol, "<")], "under,below,smaller than,shorter than"),
+        (&[(Symbol, ">")], "over,above,beyond,larger than,bigger than,longer than"),
+    ]
+};
+
+/// Words that deny what they are said of, without being negations in grammar.
+const DENIALS: &str = "unsupported unavailable incapable lacks refuses";
+
+struct Phrase {
+    words: Vec<&'static str>,
+    reading: Reading,
+    needs_number: bool,
+}
+
+/// By first word, longest first.
+static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
+    let mut table: FxHashMap<&str, Vec<Phrase>> = FxHashMap::default();
+    for (rows, needs_number) in [(PHRASES, false), (BEFORE_A_NUMBER, true)] {
+        for &(reading, phrases) in rows {
+            for words in phrases.split(',').map(|phrase| phrase.split(' ').collect::<Vec<_>>()) {
+                table.entry(words[0]).or_default().push(Phrase { words, reading, needs_number });
+            }
+        }
+    }
+    table.values_mut().for_each(|phrases| phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.words.len())));
+    table
+});
+
+/// The longest closed-class phrase that the lowercase `words` start with: how many it takes, and its reading.
+pub(super) fn phrase_at(words: &[&str]) -> Option<(usize, Reading)> {
+    let first = *words.first()?;
+    let fits = |phrase: &&Phrase| {
+        words.starts_with(&phrase.words)
+            && (!phrase.needs_number || super::quantity::read(&words[phrase.words.len()..]).is_some())
+    };
+    match BY_FIRST_WORD.get(first).and_then(|phrases| phrases.iter().find(fits)) {
+        Some(phrase) => Some((phrase.words.len(), phrase.reading)),
+        None => first.ends_with("n't").then_some((1, &[(WordClass::Negation, "not")])),
+    }
+}
+
+/// Whether `word`, in any letter case, negates: "not", "never", "without", "doesn't".
+pub fn is_negation(word: &str) -> bool {
+    let word = word.to_lowercase().replace('’', "'");
+    phrase_at(&[&word]).is_some_and(|(_, reading)| reading.iter().any(|(class, _)| *class == WordClass::Negation))
+}
+
+/// Whether `text` has an odd number of negations: "does not work without" has none left.
+pub fn is_negated(text: &str) -> bool {
+    let denies = |word: &&str| is_negation(word) || super::lists(DENIALS, &word.to_lowercase());
+    super::words(text).filter(|word| !word.eq_ignore_ascii_case("non")).filter(denies).count() % 2 == 1
+}
+
+#[rustfmt::skip]
+pub fn is_stop_word(word: &str) -> bool {
+    word.ends_with("n't") || matches!(word,
+        "a" | "about" | "after" | "again" | "all" | "also" | "am" | "an" | "and" | "any" | "are" | "as" | "at"
+        | "be" | "because" | "been" | "before" | "being" | "between" | "both" | "but" | "by" | "can" | "cannot"
+        | "could" | "did" | "do" | "does" | "doing" | "during" | "each" | "either" | "etc" | "every" | "for" | "from"
+        | "had" | "has" | "have" | "having" | "he" | "her" | "here" | "him" | "his" | "how" | "i" | "i'd" | "i'll"
+        | "i'm" | "i've" | "if" | "in" | "into" | "is" | "it" | "it's" | "its" | "itself" | "just" | "may" | "me"
+        | "might" | "more" | "most" | "must" | "my" | "never" | "no" | "nor" | "not" | "of" | "on" | "once" | "only"
+        | "onto" | "or" | "other" | "our" | "over" | "own" | "please" | "shall" | "she" | "should" | "so" | "some"
+        | "such" | "than" | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this"
+        | "those" | "through" | "to" | "too" | "under" | "until" | "up" | "us" | "very" | "via" | "was" | "we" | "were"
+        | "what" | "what's" | "when" | "whenever" | "where" | "whether" | "which" | "while" | "who" | "whose" | "why"
+        | "will" | "with" | "within" | "without" | "would" | "you" | "your")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negations_cancel_in_pairs() {
+        assert!(is_negated("It doesn’t push") && is_negated("Unable to push"));
+        assert!(!is_negated("Does not work without git") && !is_negated("Notes are kept"));
+    }
+}
