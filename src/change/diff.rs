@@ -3,7 +3,7 @@ use std::{path::Path, time::Duration};
 use similar::TextDiff;
 
 use super::{Plan, Step};
-use crate::source::{decode, paths};
+use crate::source::{decode_legacy, paths};
 
 impl Plan {
     /// The plan as a unified diff, with paths from the working folder.
@@ -14,6 +14,11 @@ impl Plan {
                 Step::Create { path, bytes, .. } => file_diff(path, None, Some(bytes)),
                 Step::Replace { path, before, after } => file_diff(path, Some(before), Some(after)),
                 Step::Remove { path, before } => file_diff(path, Some(before), None),
+                Step::Stream { path, .. } => binary_diff("/dev/null", &format!("b/{}", paths::display(path))),
+                Step::Discard { path, .. } => binary_diff(&format!("a/{}", paths::display(path)), "/dev/null"),
+                Step::MakeExecutable { path } => {
+                    format!("diff --git a/{0} b/{0}\nold mode 100644\nnew mode 100755\n", paths::display(path))
+                }
                 Step::Rename { from, to } => {
                     format!("rename from {}\nrename to {}\n", paths::display(from), paths::display(to))
                 }
@@ -27,15 +32,19 @@ impl Plan {
     }
 }
 
+fn binary_diff(old_label: &str, new_label: &str) -> String {
+    format!("Binary files {old_label} and {new_label} differ\n")
+}
+
 fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String {
     let label = |side: &str, bytes: Option<&[u8]>| {
         bytes.map_or("/dev/null".to_owned(), |_| format!("{side}/{}", paths::display(path)))
     };
     let (old_label, new_label) = (label("a", before), label("b", after));
     let (Ok((old, _)), Ok((new, _))) =
-        (decode(before.unwrap_or_default().to_vec()), decode(after.unwrap_or_default().to_vec()))
+        (decode_legacy(before.unwrap_or_default().to_vec()), decode_legacy(after.unwrap_or_default().to_vec()))
     else {
-        return format!("Binary files {old_label} and {new_label} differ\n");
+        return binary_diff(&old_label, &new_label);
     };
     if old == new {
         let what = if before.is_some() && after.is_some() {

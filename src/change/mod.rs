@@ -1,11 +1,14 @@
 //! Changes to disk: the plan, its diff, and the only code that writes.
 
+mod content;
 mod diff;
 mod edit;
 mod keys;
 mod plan;
 mod writer;
 
+pub use content::{Content, Sink};
 pub use edit::{Edit, apply_edits};
 pub use keys::{Keys, Level, NewValue, one_item_a_line};
 pub use plan::{Plan, Step};
+pub use writer::{recover, yield_to_signal};

@@ -1,12 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use crate::source::SourceFile;
+use super::Content;
+use crate::source::{SourceFile, Stamp};
 
 /// Every change that one command makes. It is applied whole or not at all.
 #[derive(Debug)]
 pub struct Plan {
     /// No step may reach outside this folder.
     pub root: PathBuf,
+    /// Paths that the user gave. A step may enter a nested repository or an installed package only if one is in it.
+    pub named: Vec<PathBuf>,
     pub steps: Vec<Step>,
 }
 
@@ -14,10 +17,16 @@ pub struct Plan {
 pub enum Step {
     /// Fails if anything is at `path`. Missing folders are made.
     Create { path: PathBuf, bytes: Vec<u8>, is_executable: bool },
-    /// Fails unless the file still holds `before`. Its mode is kept.
+    /// Fails unless the file still holds `before`. Its mode, owner, hard links and attributes are kept.
     Replace { path: PathBuf, before: Vec<u8>, after: Vec<u8> },
     /// Fails unless the file still holds `before`.
     Remove { path: PathBuf, before: Vec<u8> },
+    /// `Create`, for a file that may be too large to hold in memory.
+    Stream { path: PathBuf, content: Content, is_executable: bool },
+    /// `Remove`, for such a file.
+    Discard { path: PathBuf, before: Stamp },
+    /// Gives a file its run bit, where the system has them.
+    MakeExecutable { path: PathBuf },
     /// Moves a file or a folder. Fails if anything is at `to`.
     Rename { from: PathBuf, to: PathBuf },
     /// Sets a folder aside, freeing its path until a later `Rename` from that path takes it to its place.
@@ -30,7 +39,7 @@ pub enum Step {
 
 impl Plan {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), steps: Vec::new() }
+        Self { root: root.to_owned(), named: Vec::new(), steps: Vec::new() }
     }
 
     pub fn create(&mut self, path: PathBuf, bytes: impl Into<Vec<u8>>) {
@@ -53,10 +62,19 @@ impl Step {
             Self::Create { path, .. }
             | Self::Replace { path, .. }
             | Self::Remove { path, .. }
+            | Self::Stream { path, .. }
+            | Self::Discard { path, .. }
+            | Self::MakeExecutable { path }
             | Self::Park { path }
             | Self::Relink { path, .. }
             | Self::Prune { path } => path,
             Self::Rename { to, .. } => to,
         }
+    }
+
+    /// That path, and the one that the step moves away from.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let from = if let Self::Rename { from, .. } = self { Some(from.as_path()) } else { None };
+        [self.path()].into_iter().chain(from)
     }
 }

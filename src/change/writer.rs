@@ -1,253 +1,287 @@
-//! Applies a plan. Each file changes by one rename, so a killed process leaves
-//! it whole, old or new; a failed step undoes the steps before it.
+//! Applies a plan, whole or not at all. Each step is checked and turned into actions, and each action is in the
+//! journal before it is made: a failure or a signal undoes them at once, and after a kill the next run does.
+
+mod action;
+mod batch;
+mod disk;
+mod interrupt;
+mod journal;
+mod staging;
 
 use std::{
     collections::BTreeMap,
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, bail};
-use tempfile::{Builder, TempPath};
+use anyhow::{Result, anyhow, bail, ensure};
+use rayon::prelude::*;
 
 use super::{Plan, Step};
-use crate::source::{Files, describe_io, paths};
+use crate::source::{Files, Stamp, describe_io, paths};
+use action::{Action, Effect, Likeness, Slot};
+use batch::Batch;
+pub use interrupt::yield_to_signal;
+use journal::Journal;
+pub use journal::recover;
 
-/// How to take one action back.
-enum Undo {
-    RemoveFile(PathBuf),
-    RemoveFolder(PathBuf),
-    MakeFolder(PathBuf, fs::Permissions),
-    Rename {
-        from: PathBuf,
-        to: PathBuf,
-    },
-    Relink {
-        path: PathBuf,
-        target: PathBuf,
-    },
-    /// The old file is kept aside until the end, so that undoing needs no free space.
-    Restore {
-        kept: TempPath,
-        path: PathBuf,
-    },
-}
+/// Asked before each change to disk. It fails after a signal, and wherever a test wants it to.
+type MayGoOn<'a> = &'a (dyn Fn() -> io::Result<()> + Sync);
+
+const CHANGED: &str = "it has changed since it was read";
 
 impl Plan {
     pub fn apply(&self) -> Result<()> {
-        self.apply_with(&mut || Ok(()))
+        interrupt::held_during(|| self.apply_with(&interrupt::check))
     }
 
-    /// `before_action` runs before each change to disk, so that tests can fail any one of them.
-    fn apply_with(&self, before_action: &mut dyn FnMut() -> io::Result<()>) -> Result<()> {
-        let mut writer =
-            Writer { root: paths::real(&self.root), done: Vec::new(), parked: BTreeMap::new(), before_action };
-        for step in &self.steps {
-            if let Err(cause) = writer.apply(step) {
-                let cause = cause.downcast_ref::<io::Error>().map_or_else(|| cause.to_string(), describe_io);
-                let outcome = writer.undo();
-                bail!("cannot write `{}`: {cause}; {outcome}", paths::display(step.path()));
+    fn apply_with(&self, may_go_on: MayGoOn<'_>) -> Result<()> {
+        let Some(first) = self.steps.first() else { return Ok(()) };
+        let failure = |path: &Path, cause: anyhow::Error| match interrupt::check() {
+            Err(interrupted) => interrupted.to_string(),
+            Ok(()) => {
+                let cause = cause.downcast_ref::<io::Error>().map_or_else(|| format!("{cause:#}"), describe_io);
+                format!("cannot write `{}`: {cause}", paths::display(path))
             }
+        };
+        let root = paths::real(&self.root);
+        let journal = self
+            .begin_journal(&root)
+            .map_err(|cause| anyhow!("{}; nothing was changed", failure(first.path(), cause)))?;
+        let (parked, batch, at) = (BTreeMap::new(), Batch::default(), first.path().to_owned());
+        let mut writer = Writer { root, journal, batch, parked, at, may_go_on };
+        let Err(cause) = writer.write(&self.steps) else {
+            // The plan stands. What cannot be cleared away now, the next run clears.
+            _ = writer.journal.remove();
+            return Ok(());
+        };
+        let (failure, home) = (failure(&writer.at, cause), writer.journal.home.clone());
+        match writer.journal.settle() {
+            Ok(Some(undone)) => bail!("{failure}; {}", undone.outcome()),
+            Ok(None) => bail!("{failure}; nothing was changed"),
+            Err(error) => bail!("{failure}; {}", journal::cannot_settle(&home, &error)),
         }
-        Ok(())
+    }
+
+    /// The journal goes in the root; where that takes no new file, as far down as still holds every step.
+    fn begin_journal(&self, root: &Path) -> Result<Journal> {
+        let begin_at = |folder: &Path| {
+            require_writable_folder(&folder.join(action::JOURNAL_FOLDER))?;
+            Ok(Journal::begin(folder.ancestors().find(|above| above.is_dir()).unwrap_or(folder))?)
+        };
+        begin_at(root).or_else(|error: anyhow::Error| {
+            let is_refused = |error: &io::Error| error.kind() != io::ErrorKind::Other;
+            let touched = self.steps.iter().flat_map(Step::paths).map(paths::in_real_folder).collect::<Vec<_>>();
+            let holds_all = |folder: &&Path| touched.iter().all(|path| paths::parent(path).starts_with(folder));
+            match touched[0].ancestors().find(holds_all) {
+                Some(folder) if folder.starts_with(root) && error.downcast_ref().is_none_or(is_refused) => {
+                    begin_at(folder)
+                }
+                _ => Err(error),
+            }
+        })
     }
 }
 
 struct Writer<'a> {
     root: PathBuf,
-    done: Vec<Undo>,
+    journal: Journal,
+    batch: Batch,
     /// Where each folder that was set aside is now.
     parked: BTreeMap<PathBuf, PathBuf>,
-    before_action: &'a mut dyn FnMut() -> io::Result<()>,
+    /// The path to name if something fails now.
+    at: PathBuf,
+    may_go_on: MayGoOn<'a>,
 }
 
 impl Writer<'_> {
-    fn apply(&mut self, step: &Step) -> Result<()> {
-        match step {
-            Step::Create { path, bytes, is_executable } => {
-                let path = self.place_inside(path)?;
-                require_free(&path)?;
-                self.make_folders(paths::parent(&path))?;
-                let staged = self.stage(paths::parent(&path), bytes, *is_executable)?;
-                (self.before_action)()?;
-                staged.persist_noclobber(&path).map_err(|failure| failure.error)?;
-                self.done.push(Undo::RemoveFile(path));
+    fn write(&mut self, steps: &[Step]) -> Result<()> {
+        let (home, may_go_on) = (&self.journal.home, self.may_go_on);
+        let stage = |(index, step): (usize, &Step)| {
+            staging::stage(step, Slot(index).staged(home), may_go_on).map_err(|cause| (step.path().to_owned(), cause))
+        };
+        match steps.par_iter().enumerate().map(stage).collect::<Result<Vec<_>, _>>() {
+            Ok(staged) => disk::flush_all(&staged.into_iter().flatten().collect::<Vec<_>>())?,
+            Err((path, cause)) => {
+                self.at = path;
+                return Err(cause);
             }
+        }
+        for (index, step) in steps.iter().enumerate() {
+            if self.batch.is_closed() {
+                self.make_batch()?;
+            }
+            self.at = step.path().to_owned();
+            self.prepare(step, Slot(index))?;
+        }
+        self.make_batch()?;
+        (self.may_go_on)()?;
+        Ok(self.journal.mark_complete()?)
+    }
+
+    /// Checks `step` against the disk, and adds its actions to the batch.
+    fn prepare(&mut self, step: &Step, slot: Slot) -> Result<()> {
+        match step {
+            Step::Create { path, .. } | Step::Stream { path, .. } => {
+                let path = self.place(path, paths::in_real_folder)?;
+                require_free(&path)?;
+                self.make_folders(paths::parent(&path));
+                self.push(&path, Effect::Create { slot, new: Likeness::of(&slot.staged(&self.journal.home))? });
+            }
+            // Written through a symlink, so that it stays one.
             Step::Replace { path, before, after } => {
-                // Write through a symlink, so that it stays one.
-                let path = self.inside(paths::real(path))?;
-                let permissions = require_unchanged(&path, before)?;
-                let staged = self.stage(paths::parent(&path), after, false)?;
-                copy_owner(&path, &staged);
-                fs::set_permissions(&staged, permissions)?;
-                let kept = self.keep(&path)?;
-                (self.before_action)()?;
-                staged.persist(&path).map_err(|failure| failure.error)?;
-                self.done.push(Undo::Restore { kept, path });
+                let path = self.place(path, paths::real)?;
+                self.prepare_replacement(&path, before, after, slot)?;
             }
             Step::Remove { path, before } => {
-                let path = self.place_inside(path)?;
-                require_unchanged(&path, before)?;
-                let kept = self.keep(&path)?;
-                (self.before_action)()?;
-                fs::remove_file(&path)?;
-                self.done.push(Undo::Restore { kept, path });
+                let path = self.place(path, paths::in_real_folder)?;
+                ensure!(holds(&path, before), CHANGED);
+                require_writable(&path)?;
+                self.push(&path, Effect::Remove { slot });
+            }
+            Step::Discard { path, before } => {
+                let path = self.place(path, paths::in_real_folder)?;
+                ensure!(Stamp::of(&path) == Ok(*before) && path.is_file(), CHANGED);
+                require_writable(&path)?;
+                self.push(&path, Effect::Remove { slot });
+            }
+            Step::MakeExecutable { path } => {
+                let path = self.place(path, paths::real)?;
+                let before = disk::mode(&path)?;
+                // Whoever may read it may run it.
+                self.push(&path, Effect::SetMode { before, after: before | 0o100 | (before & 0o044) >> 2 });
             }
             Step::Rename { from, to } => {
-                let from = self.parked.remove(from).map_or_else(|| self.place_inside(from), Ok)?;
-                let to = self.place_inside(to)?;
-                // Where letter case is ignored, `SKILL.md` seems taken by `skill.md` itself.
-                let changes_case_only =
-                    from.as_os_str().eq_ignore_ascii_case(&to) && Files::default().entry(&to).is_none();
-                if !changes_case_only {
-                    require_free(&to)?;
-                }
-                self.make_folders(paths::parent(&to))?;
-                self.rename(from, to)?;
+                let from = self.parked.remove(from).unwrap_or_else(|| from.clone());
+                self.prepare_rename(&from, to)?;
             }
             Step::Park { path } => {
-                let aside = self
-                    .root
-                    .join(format!(".skillkit-moving-{}", self.parked.len()))
-                    .with_added_extension(&*paths::name(path));
-                require_free(&aside)?;
-                self.rename(self.place_inside(path)?, aside.clone())?;
+                let name = format!(".skillkit-moving-{}.{}", slot.0, paths::name(path));
+                let aside = self.journal.home.join(name);
+                self.prepare_rename(path, &aside)?;
                 self.parked.insert(path.clone(), aside);
             }
             Step::Relink { path, before, after } => {
-                let path = self.place_inside(path)?;
-                if paths::link_target(&path).as_ref() != Some(before) {
-                    bail!("it has changed since it was read");
-                }
-                (self.before_action)()?;
-                relink(&path, after)?;
-                self.done.push(Undo::Relink { path, target: before.clone() });
+                let path = self.place(path, paths::in_real_folder)?;
+                ensure!(paths::link_target(&path).as_ref() == Some(before), CHANGED);
+                self.push(&path, Effect::Relink { before: before.into(), after: after.into() });
             }
             Step::Prune { path } => {
-                let path = self.place_inside(path)?;
+                let path = self.place(path, paths::in_real_folder)?;
                 if !path.is_symlink() && fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none()) {
-                    let permissions = fs::metadata(&path)?.permissions();
-                    (self.before_action)()?;
-                    fs::remove_dir(&path)?;
-                    self.done.push(Undo::MakeFolder(path, permissions));
+                    self.push(&path, Effect::RemoveFolder { mode: disk::mode(&path)? });
                 }
             }
         }
         Ok(())
     }
 
-    fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
-        (self.before_action)()?;
-        // The obstacle may be at either end, and the caller names only one.
-        fs::rename(&from, &to).map_err(|error| {
-            io::Error::other(format!("{} (moving `{}`)", describe_io(&error), paths::display(&from)))
-        })?;
-        self.done.push(Undo::Rename { from: to, to: from });
+    /// A rename leaves a file whole even after a kill, but would part it from its hard links and attributes.
+    fn prepare_replacement(&mut self, path: &Path, before: &[u8], after: &[u8], slot: Slot) -> Result<()> {
+        let is_linked = disk::has_other_names(path);
+        if is_linked {
+            // An earlier step may have written this very file by another name.
+            self.make_batch()?;
+            if holds(path, after) {
+                return Ok(());
+            }
+            ensure!(holds(path, before), "{CHANGED}, or a hard link to it needs other text");
+        }
+        ensure!(holds(path, before), CHANGED);
+        require_writable(path)?;
+        let (staged, kept) = (slot.staged(&self.journal.home), slot.kept(&self.journal.home));
+        let new = Likeness::of(&staged)?;
+        (self.may_go_on)()?;
+        let in_place = is_linked || disk::may_have_attributes(path) || fs::hard_link(path, &kept).is_err();
+        if in_place {
+            fs::write(&kept, before)?;
+            self.batch.copies.push(kept);
+        } else {
+            disk::copy_owner(path, &staged);
+            disk::set_mode(&staged, disk::mode(path)?)?;
+        }
+        self.push(path, Effect::Replace { slot, new, in_place });
         Ok(())
     }
 
-    /// `path` with its folder's symlinks resolved, if that is inside the root.
-    fn place_inside(&self, path: &Path) -> Result<PathBuf> {
-        self.inside(paths::in_real_folder(path))
-    }
-
-    fn inside(&self, real: PathBuf) -> Result<PathBuf> {
-        if real.starts_with(&self.root) {
-            require_writable_folder(&real)?;
-            Ok(real)
-        } else {
-            Err(anyhow!("it leads to `{}`, outside `{}`", paths::display(&real), paths::display(&self.root)))
+    fn prepare_rename(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let from = self.place(from, paths::in_real_folder)?;
+        let to = self.place(to, paths::in_real_folder)?;
+        // Where letter case is ignored, `SKILL.md` seems taken by `skill.md` itself.
+        if !from.as_os_str().eq_ignore_ascii_case(&to) || disk::has_exact_name(&to) {
+            require_free(&to)?;
         }
-    }
-
-    fn make_folders(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<&Path> = folder.ancestors().take_while(|above| !above.is_dir()).collect();
-        for folder in missing.into_iter().rev() {
-            (self.before_action)()?;
-            fs::create_dir(folder)?;
-            self.done.push(Undo::RemoveFolder(folder.to_owned()));
-        }
+        self.make_folders(paths::parent(&to));
+        self.push(&to, Effect::Rename { from: self.below_home(&from).into() });
         Ok(())
     }
 
-    /// Writes `bytes` to a temporary file in `folder`, with the mode that a new file would have.
-    fn stage(&mut self, folder: &Path, bytes: &[u8], is_executable: bool) -> io::Result<TempPath> {
-        (self.before_action)()?;
-        let mut staged = temporary().make_in(folder, |path| create_new(path, is_executable))?;
-        staged.as_file_mut().write_all(bytes)?;
-        Ok(staged.into_temp_path())
-    }
-
-    /// Gives the file at `path` a second name in the root, where no later step moves it.
-    fn keep(&mut self, path: &Path) -> io::Result<TempPath> {
-        (self.before_action)()?;
-        let link = |kept: &Path| fs::hard_link(path, kept);
-        let copy = |kept: &Path| create_new(kept, false).and_then(|_| fs::copy(path, kept)).map(drop);
-        let kept = temporary().make_in(&self.root, link).or_else(|_| temporary().make_in(paths::parent(path), copy))?;
-        Ok(kept.into_temp_path())
-    }
-
-    /// Takes back all that was done, and says how that went.
-    fn undo(&mut self) -> String {
-        let mut stuck = Vec::new();
-        while let Some(undo) = self.done.pop() {
-            let (result, path) = match undo {
-                Undo::RemoveFile(path) => (fs::remove_file(&path), path),
-                Undo::RemoveFolder(path) => (fs::remove_dir(&path), path),
-                Undo::MakeFolder(path, permissions) => {
-                    (fs::create_dir(&path).and_then(|()| fs::set_permissions(&path, permissions)), path)
-                }
-                Undo::Rename { from, to } => (fs::rename(from, &to), to),
-                Undo::Relink { path, target } => (relink(&path, &target), path),
-                Undo::Restore { mut kept, path } => {
-                    // If it cannot go back, the kept file is the only copy of the old text.
-                    kept.disable_cleanup(true);
-                    (fs::rename(&kept, &path), path)
-                }
-            };
-            stuck.extend(result.err().map(|error| format!("`{}` ({})", paths::display(&path), describe_io(&error))));
+    /// Where `path` really is, once every action that bears on it has been made, if the plan may write there.
+    fn place(&mut self, path: &Path, resolve: fn(&Path) -> PathBuf) -> Result<PathBuf> {
+        let mut real = resolve(path);
+        let is_affected = |path: &Path| {
+            let path = self.below_home(path);
+            self.batch.affects(path) || self.batch.makes(path)
+        };
+        if is_affected(&real) || is_affected(path) {
+            self.make_batch()?;
+            real = resolve(path);
         }
-        if stuck.is_empty() {
-            "nothing was changed".to_owned()
-        } else {
-            format!("could not put back {}; old text is kept in `.skillkit-*.tmp` files", stuck.join(", "))
+        let outside = [&self.root, &self.journal.home].into_iter().find(|folder| !real.starts_with(folder));
+        if let Some(folder) = outside {
+            bail!("it leads to `{}`, outside `{}`", paths::display(&real), paths::display(folder));
         }
+        require_writable_folder(&real)?;
+        Ok(real)
+    }
+
+    fn below_home<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.journal.home).unwrap_or(path)
+    }
+
+    fn push(&mut self, path: &Path, effect: Effect) {
+        self.batch.push(Action { path: self.below_home(path).into(), effect });
+    }
+
+    fn make_folders(&mut self, folder: &Path) {
+        let is_missing = |above: &&Path| !above.is_dir() && !self.batch.makes(self.below_home(above));
+        let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
+        missing.into_iter().rev().for_each(|folder| self.push(folder, Effect::MakeFolder));
+    }
+
+    fn make_batch(&mut self) -> Result<()> {
+        let Batch { actions, copies, .. } = std::mem::take(&mut self.batch);
+        if actions.is_empty() {
+            return Ok(());
+        }
+        (self.may_go_on)()?;
+        disk::flush_all(&copies)?;
+        let mut overwritten = Vec::new();
+        for action in self.journal.announce(actions)? {
+            let path = self.journal.home.join(&action.path);
+            (self.may_go_on)()
+                .and_then(|()| action.make(&self.journal.home))
+                .inspect_err(|_| self.at = path.clone())?;
+            if matches!(action.effect, Effect::Replace { in_place: true, .. }) {
+                overwritten.push(path);
+            }
+        }
+        Ok(disk::flush_all(&overwritten)?)
     }
 }
 
-fn temporary() -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(".skillkit-").suffix(".tmp");
-    builder
-}
-
-#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has run bits"))]
-fn create_new(path: &Path, is_executable: bool) -> io::Result<fs::File> {
-    let mut options = fs::OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
-    options.write(true).create_new(true).open(path)
-}
-
-/// Replaces the symlink at `path` with one to `target`, by one rename.
-fn relink(path: &Path, target: &Path) -> io::Result<()> {
-    let folder = paths::parent(path);
-    #[cfg(unix)]
-    let make = |link: &Path| std::os::unix::fs::symlink(target, link);
-    #[cfg(windows)]
-    let make = |link: &Path| {
-        use std::os::windows::fs::{symlink_dir, symlink_file};
-        if folder.join(target).is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
-    };
-    temporary().make_in(folder, make)?.into_temp_path().persist(path).map_err(|failure| failure.error)
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    Files::default().read_bytes(path).is_ok_and(|found| found == bytes)
 }
 
 fn require_free(path: &Path) -> Result<()> {
-    match fs::symlink_metadata(path) {
-        Ok(_) => bail!("it already exists"),
-        Err(_) => Ok(()),
-    }
+    ensure!(!disk::is_taken(path), "it already exists");
+    Ok(())
+}
+
+fn require_writable(file: &Path) -> Result<()> {
+    ensure!(!fs::metadata(file)?.permissions().readonly(), "it is read-only");
+    Ok(())
 }
 
 /// The system would let a superuser write to a read-only folder, and names no folder when it refuses.
@@ -258,27 +292,6 @@ fn require_writable_folder(path: &Path) -> Result<()> {
         Some((_, found)) if cfg!(unix) && found.permissions().readonly() => bail!("its folder is read-only"),
         _ => Ok(()),
     }
-}
-
-/// Gives `staged` the owner of the file that it will replace. Only a superuser may, and only one needs to.
-#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has such owners"))]
-fn copy_owner(old: &Path, staged: &Path) {
-    #[cfg(unix)]
-    if let Ok(found) = fs::metadata(old) {
-        use std::os::unix::fs::{MetadataExt, chown};
-        _ = chown(staged, Some(found.uid()), Some(found.gid()));
-    }
-}
-
-fn require_unchanged(path: &Path, before: &[u8]) -> Result<fs::Permissions> {
-    if Files::default().read_bytes(path).ok().as_deref() != Some(before) {
-        bail!("it has changed since it was read");
-    }
-    let permissions = fs::metadata(path)?.permissions();
-    if permissions.readonly() {
-        bail!("it is read-only");
-    }
-    Ok(permissions)
 }
 
 #[cfg(test)]

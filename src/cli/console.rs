@@ -4,6 +4,7 @@ use std::{
     cell::Cell,
     ffi::OsString,
     io::{self, IsTerminal, Write},
+    path::Path,
 };
 
 use anyhow::{Result, anyhow};
@@ -12,7 +13,7 @@ use clap::ColorChoice;
 use super::progress::Progress;
 use crate::{
     catalog::Crash,
-    change::{Plan, Step},
+    change::{self, Plan, Step},
     report::{Style, inert},
     source::{describe_io, paths},
 };
@@ -84,6 +85,19 @@ impl Console {
         !crashes.is_empty()
     }
 
+    /// Settles any write that was cut short in or above the working folder, or a path among `arguments`.
+    pub fn recover(&self, arguments: &[OsString]) -> Result<()> {
+        // Each command has its own flags for paths. A word that is no path costs one look at the disk.
+        let as_path =
+            |argument: &OsString| match argument.to_str().and_then(|flag| flag.strip_prefix("--")?.split_once('=')) {
+                Some((_, value)) => paths::absolute(Path::new(value)),
+                None => paths::absolute(Path::new(argument)),
+            };
+        let places: Vec<_> = arguments.iter().skip(1).map(as_path).chain([paths::absolute(Path::new("."))]).collect();
+        change::recover(&places)?.iter().for_each(|recovery| self.note(&format!("note: {recovery}")));
+        Ok(())
+    }
+
     /// Applies `plan` and lists what changed; or, as a preview, prints its diff.
     pub fn carry_out(&self, plan: &Plan, is_preview: bool) -> Result<()> {
         if is_preview {
@@ -93,9 +107,9 @@ impl Console {
         let describe = |step: &Step| {
             let path = paths::display(step.path());
             let line = match step {
-                Step::Create { .. } => format!("created {path}"),
-                Step::Replace { .. } | Step::Relink { .. } => format!("updated {path}"),
-                Step::Remove { .. } => format!("removed {path}"),
+                Step::Create { .. } | Step::Stream { .. } => format!("created {path}"),
+                Step::Replace { .. } | Step::Relink { .. } | Step::MakeExecutable { .. } => format!("updated {path}"),
+                Step::Remove { .. } | Step::Discard { .. } => format!("removed {path}"),
                 Step::Rename { from, .. } => format!("moved {} to {path}", paths::display(from)),
                 Step::Park { .. } | Step::Prune { .. } => return None,
             };

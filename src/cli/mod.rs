@@ -90,12 +90,17 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
         }
     };
     let console = Console::new(color);
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(command, &console)));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        console.recover(&arguments)?;
+        dispatch(command, &console)
+    }));
     let status = result.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in skillkit stopped the run; please report it")));
-    ExitCode::from(status.unwrap_or_else(|error| {
+    let status = status.unwrap_or_else(|error| {
         console.note(&format!("error: {error:#}"));
         Status::CouldNotRun
-    }) as u8)
+    });
+    crate::change::yield_to_signal();
+    ExitCode::from(status as u8)
 }
 
 fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {

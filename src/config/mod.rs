@@ -72,7 +72,7 @@ pub struct Config {
 
 impl Config {
     pub fn load(files: &Files, root: &Path, flags: &Flags) -> Result<Self> {
-        let file = files.read_optional(&root.join(CONFIG_FILE))?;
+        let file = files.read_optional_legacy(&root.join(CONFIG_FILE))?;
         let mut config = Self {
             root: root.to_owned(),
             file,

@@ -67,7 +67,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 
 fn encoding(page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
     let message = match page.file.encoding {
-        Encoding::Utf8 => return None,
+        Encoding::Utf8 | Encoding::Windows1252 => return None,
         Encoding::Utf8Bom => {
             format!("a byte order mark can hide the frontmatter from {}", hosts.that(|host| !host.accepts_bom)?)
         }

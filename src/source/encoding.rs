@@ -13,6 +13,8 @@ pub enum Encoding {
         big_endian: bool,
         bom: bool,
     },
+    /// Only from [`decode_legacy`].
+    Windows1252,
 }
 
 impl Encoding {
@@ -20,6 +22,11 @@ impl Encoding {
         match self {
             Self::Utf8 => text.as_bytes().to_vec(),
             Self::Utf8Bom => [UTF8_BOM, text.as_bytes()].concat(),
+            Self::Windows1252 => match encoding_rs::WINDOWS_1252.encode(text) {
+                (bytes, _, false) => bytes.into_owned(),
+                // New text may hold a character that it has no byte for.
+                (_, _, true) => Self::Utf8.encode(text),
+            },
             Self::Utf16 { big_endian, bom } => {
                 let to_bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
                 bom.then_some(0xFEFF).into_iter().chain(text.encode_utf16()).flat_map(to_bytes).collect()
@@ -47,6 +54,15 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
         let at = error.utf8_error().valid_up_to();
         ReadError::InvalidUtf8 { line: line_at(error.as_bytes(), at), byte: error.as_bytes()[at] }
     })
+}
+
+/// Like [`decode`], but text that is not UTF-8 is taken for Windows-1252, which Excel and Windows PowerShell write.
+pub fn decode_legacy(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
+    if detect(&bytes)? != Encoding::Utf8 || str::from_utf8(&bytes).is_ok() {
+        return decode(bytes);
+    }
+    reject_nul(&bytes)?;
+    Ok((encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned(), Encoding::Windows1252))
 }
 
 fn detect(bytes: &[u8]) -> Result<Encoding, ReadError> {
@@ -84,6 +100,16 @@ mod tests {
         for encoding in encodings {
             assert_eq!(decode(encoding.encode(text)), Ok((text.to_owned(), encoding)));
         }
+    }
+
+    #[test]
+    fn windows_1252_is_read_on_request_and_written_back_the_same() {
+        assert_eq!(decode_legacy(b"user\x92s".to_vec()), Ok(("user’s".to_owned(), Encoding::Windows1252)));
+        assert_eq!(decode_legacy("user’s".into()), Ok(("user’s".to_owned(), Encoding::Utf8)));
+        let every_byte: Vec<u8> = (1..=255).collect();
+        let (text, encoding) = decode_legacy(every_byte.clone()).unwrap();
+        assert_eq!(encoding.encode(&text), every_byte);
+        assert_eq!(encoding.encode("é→"), "é→".as_bytes());
     }
 
     #[test]

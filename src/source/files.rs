@@ -13,6 +13,8 @@ use super::{Entry, Kind, Listing, ReadError, SourceFile, encoding};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
+type Decoder = fn(Vec<u8>) -> Result<(String, encoding::Encoding), ReadError>;
+
 /// The disk as commands see it, with unsaved or planned text laid over it.
 /// All paths are absolute. Each folder is listed once, so make a new `Files`
 /// after a write.
@@ -25,22 +27,31 @@ pub struct Files {
 
 impl Files {
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        self.read_by(encoding::decode, path)
+    }
+
+    /// Like [`Self::read`], for a file whose real reader accepts Windows-1252: a spec, a manifest, a spreadsheet.
+    pub fn read_legacy(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        self.read_by(encoding::decode_legacy, path)
+    }
+
+    fn read_by(&self, decode: Decoder, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
         if let Some(planned) = self.overlay.get(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
             let bytes = file.text.len() as u64;
             return if bytes > MAX_FILE_BYTES { Err(ReadError::TooLarge { bytes }) } else { Ok(file) };
         }
-        let (text, encoding) = encoding::decode(read_regular_file(path, MAX_FILE_BYTES)?)?;
+        let (text, encoding) = decode(read_regular_file(path, MAX_FILE_BYTES)?)?;
         Ok(SourceFile::new(path.to_owned(), text, encoding))
     }
 
     /// Like [`Self::read`], for a file that may be absent, with an error that names it.
     pub fn read_optional(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
-        match self.read(path) {
-            Ok(file) => Ok(Some(file)),
-            Err(ReadError::Missing) => Ok(None),
-            Err(error) => anyhow::bail!("`{}` {error}", super::paths::display(path)),
-        }
+        optional(path, self.read(path))
+    }
+
+    pub fn read_optional_legacy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
+        optional(path, self.read_legacy(path))
     }
 
     /// A file's bytes, whatever they are and however many.
@@ -132,6 +143,14 @@ impl Files {
         self.overlay
             .range::<Path, _>((Excluded(folder), Unbounded))
             .map_while(move |(path, file)| Some((path.strip_prefix(folder).ok()?, file)))
+    }
+}
+
+fn optional<T>(path: &Path, read: Result<T, ReadError>) -> anyhow::Result<Option<T>> {
+    match read {
+        Ok(file) => Ok(Some(file)),
+        Err(ReadError::Missing) => Ok(None),
+        Err(error) => anyhow::bail!("`{}` {error}", super::paths::display(path)),
     }
 }
 

@@ -10,13 +10,15 @@ mod listing;
 pub mod paths;
 pub mod progress;
 mod span;
+mod stamp;
 mod walk;
 
-pub use encoding::{Encoding, decode};
+pub use encoding::{Encoding, decode, decode_legacy};
 pub use error::{ReadError, describe_io};
 pub use file::{Place, Position, SourceFile};
 pub use files::{Files, MAX_FILE_BYTES};
 pub use history::{History, NoHistory, Revision};
 pub use listing::{Entry, Kind, Listing};
 pub use span::{Span, Spanned};
+pub use stamp::Stamp;
 pub use walk::{Folder, Tree, Walker};

@@ -28,10 +28,23 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// `path` with symlinks resolved as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => real(parent).join(name),
-        _ => path.to_owned(),
+    std::fs::canonicalize(path).map(without_verbatim_prefix).unwrap_or_else(|_| {
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => real(parent).join(name),
+            _ => path.to_owned(),
+        }
     })
+}
+
+/// Windows resolves paths to a `\\?\` form that no plain path starts with. The standard library puts the prefix back
+/// where a long path needs it.
+fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else { return path };
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => format!(r"\\{share}").into(),
+        None if rest.get(1..2) == Some(":") => rest.into(),
+        None => path,
+    }
 }
 
 /// `path` with the symlinks above it resolved. It may itself be one still.
@@ -90,6 +103,15 @@ pub fn repository_top(path: &Path) -> Option<&Path> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_resolved_windows_path_is_plain_however_long() {
+        let plain = |path: &str| without_verbatim_prefix(path.into()).into_os_string();
+        let long = format!(r"C:\{}a.md", r"folder\".repeat(50));
+        assert_eq!(plain(&format!(r"\\?\{long}")), *long);
+        assert_eq!(plain(r"\\?\UNC\server\share\a.md"), r"\\server\share\a.md");
+        assert_eq!(plain(r"\\?\Volume{1}\a.md"), r"\\?\Volume{1}\a.md");
+    }
 
     #[test]
     fn relative_paths_climb_and_descend() {

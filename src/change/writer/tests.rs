@@ -1,11 +1,16 @@
-use std::collections::BTreeMap;
+use std::{
+    panic::{self, AssertUnwindSafe},
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use super::*;
+use crate::change::Content;
 
 fn snapshot(root: &Path) -> BTreeMap<String, Option<String>> {
     let entries = walkdir::WalkDir::new(root).min_depth(1).into_iter().map(Result::unwrap);
     let name = |path: &Path| {
-        format!("{}{}", paths::relative(root, path), paths::link_target(path).unwrap_or_default().display())
+        let run_bit = if path.is_file() && Files::default().is_executable(path) { "*" } else { "" };
+        format!("{}{}{run_bit}", paths::relative(root, path), paths::link_target(path).unwrap_or_default().display())
     };
     entries.map(|entry| (name(entry.path()), fs::read_to_string(entry.path()).ok())).collect()
 }
@@ -14,15 +19,28 @@ fn tree_and_plan() -> (tempfile::TempDir, Plan) {
     let scratch = tempfile::tempdir().unwrap();
     let root = scratch.path();
     fs::create_dir_all(root.join("old/skill")).unwrap();
-    for name in ["edit.md", "old/gone.md", "old/skill/SKILL.md"] {
+    for name in ["edit.md", "linked.md", "large.bin", "old/gone.md", "old/skill/SKILL.md"] {
         fs::write(root.join(name), "before").unwrap();
     }
+    fs::hard_link(root.join("linked.md"), root.join("twin.md")).unwrap();
+    fs::write(root.join("left"), "L").unwrap();
+    fs::write(root.join("right"), "R").unwrap();
+    let stream = |name: &str, content| Step::Stream { path: root.join(name), content, is_executable: false };
     let replace =
         |name: &str| Step::Replace { path: root.join(name), before: b"before".into(), after: b"after".into() };
     let mut plan = Plan::new(root);
     plan.create(root.join("a/b/new.md"), "new");
     plan.steps.extend([
         replace("edit.md"),
+        replace("linked.md"),
+        Step::Discard { path: root.join("large.bin"), before: Stamp::of(&root.join("large.bin")).unwrap() },
+        stream("large.bin", Content::produced(|sink| Ok(sink.write_all(b"produced")?))),
+        stream("a/copy.bin", Content::Copy(root.join("large.bin"))),
+        Step::MakeExecutable { path: root.join("a/copy.bin") },
+        Step::MakeExecutable { path: root.join("left") },
+        Step::Park { path: root.join("left") },
+        Step::Rename { from: root.join("right"), to: root.join("left") },
+        Step::Rename { from: root.join("left"), to: root.join("right") },
         replace("old/skill/SKILL.md"),
         Step::Remove { path: root.join("old/gone.md"), before: b"before".into() },
         Step::Park { path: root.join("old/skill") },
@@ -39,28 +57,107 @@ fn tree_and_plan() -> (tempfile::TempDir, Plan) {
     (scratch, plan)
 }
 
+/// Applies `plan`, calling `stop` in place of its action number `at`. `None` if that ended it as a kill would.
+fn apply_until(plan: &Plan, at: usize, stop: fn() -> io::Result<()>) -> Option<Result<()>> {
+    let actions = AtomicUsize::new(0);
+    let may_go_on = || if actions.fetch_add(1, Ordering::SeqCst) == at { stop() } else { Ok(()) };
+    panic::catch_unwind(AssertUnwindSafe(|| plan.apply_with(&may_go_on))).ok()
+}
+
+fn kill() -> io::Result<()> {
+    panic::resume_unwind(Box::new(()))
+}
+
+fn assert_is_applied(root: &Path) {
+    let texts = snapshot(root).into_iter().filter_map(|(path, text)| Some(format!("{path}={}", text?)));
+    let expected = "a/b/new.md=new a/copy.bin*=before edit.md=after large.bin=produced left=R linked.md=after right*=L \
+                    skills/ci/skill/SKILL.md=after twin.md=after";
+    let expected = if cfg!(unix) { expected.to_owned() } else { expected.replace('*', "") };
+    assert_eq!(texts.collect::<Vec<_>>().join(" "), expected);
+    assert!(!root.join("old").exists() && !root.join(action::JOURNAL_FOLDER).exists());
+}
+
 #[test]
 fn a_failure_at_any_action_leaves_the_tree_as_it_was() {
-    for failing in 0.. {
+    for at in 0.. {
         let (scratch, plan) = tree_and_plan();
         let before = snapshot(scratch.path());
-        let mut actions = 0..;
-        let result = plan.apply_with(&mut || {
-            if actions.next() == Some(failing) { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
-        });
-        let Err(error) = result else {
-            assert!(failing > plan.steps.len());
-            let files: Vec<_> = snapshot(scratch.path())
-                .into_iter()
-                .filter_map(|(path, text)| Some(format!("{path}={}", text?)))
-                .collect();
-            assert_eq!(files, ["a/b/new.md=new", "edit.md=after", "skills/ci/skill/SKILL.md=after"]);
-            assert!(!scratch.path().join("old").exists());
-            return;
+        let Err(error) = apply_until(&plan, at, || Err(io::ErrorKind::StorageFull.into())).unwrap() else {
+            assert!(at > plan.steps.len());
+            return assert_is_applied(scratch.path());
         };
         assert!(error.to_string().ends_with("no storage space; nothing was changed"), "{error}");
-        assert_eq!(snapshot(scratch.path()), before, "after failing action {failing}");
+        assert_eq!(snapshot(scratch.path()), before, "after failing action {at}");
     }
+}
+
+#[test]
+fn after_a_kill_at_any_action_the_next_run_undoes_the_plan() {
+    for at in 0.. {
+        let (scratch, plan) = tree_and_plan();
+        let before = snapshot(scratch.path());
+        if let Some(finished) = apply_until(&plan, at, kill) {
+            finished.unwrap();
+            assert!(at > plan.steps.len());
+            return assert_is_applied(scratch.path());
+        }
+        let recoveries = recover(&[scratch.path().join("old/skill")]).unwrap();
+        assert!(recoveries[0].to_string().ends_with("has now been undone"), "{}", recoveries[0]);
+        assert_eq!(snapshot(scratch.path()), before, "after a kill at action {at}");
+    }
+}
+
+#[test]
+fn a_kill_after_the_last_action_completes_the_plan_and_a_live_writer_is_left_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = [paths::real(scratch.path())];
+    let mut journal = Journal::begin(&root[0]).unwrap();
+    let made = journal.announce(vec![Action { path: "new".into(), effect: Effect::MakeFolder }]).unwrap();
+    made[0].make(&root[0]).unwrap();
+    assert!(recover(&root).unwrap().is_empty());
+    journal.mark_complete().unwrap();
+    drop(journal);
+    assert!(recover(&root).unwrap()[0].to_string().ends_with("has now been completed"));
+    assert_eq!(snapshot(&root[0]).into_keys().collect::<Vec<_>>(), ["new"]);
+}
+
+#[test]
+fn undoing_spares_what_was_edited_after_the_kill() {
+    let (scratch, _) = (0..)
+        .map(|at| {
+            let (scratch, plan) = tree_and_plan();
+            (scratch, apply_until(&plan, at, kill))
+        })
+        .find(|(scratch, _)| holds(&scratch.path().join("edit.md"), b"after"))
+        .unwrap();
+    let root = scratch.path();
+    fs::write(root.join("edit.md"), "mine").unwrap();
+    fs::write(root.join("a/b/new.md"), "mine too").unwrap();
+    let said = recover(&[root.to_owned()]).unwrap()[0].to_string();
+    assert!(said.contains("edit.md` has changed since") && said.contains("new.md` has changed since"), "{said}");
+    assert!(holds(&root.join("edit.md"), b"mine") && holds(&root.join("a/b/new.md"), b"mine too"));
+    assert!(holds(&root.join("edit.md.skillkit-old-1"), b"before"));
+}
+
+#[test]
+fn a_journal_that_names_a_path_outside_its_folder_is_not_followed() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = [paths::real(scratch.path()).join("clone")];
+    fs::create_dir_all(root[0].join("payload")).unwrap();
+    let action = Action { path: "payload".into(), effect: Effect::Rename { from: "../outside".into() } };
+    Journal::begin(&root[0]).unwrap().announce(vec![action]).unwrap();
+    assert!(recover(&root).err().unwrap().to_string().contains("where skillkit does not write"));
+    assert!(!scratch.path().join("outside").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn extended_attributes_survive() {
+    let (scratch, plan) = tree_and_plan();
+    let path = scratch.path().join("edit.md");
+    let has_attributes = rustix::fs::setxattr(&path, "user.origin", b"mine", rustix::fs::XattrFlags::empty()).is_ok();
+    plan.apply().unwrap();
+    assert_eq!(rustix::fs::getxattr(&path, "user.origin", &mut [0_u8; 8][..]).is_ok(), has_attributes);
 }
 
 #[test]

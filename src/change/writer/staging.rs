@@ -1,0 +1,57 @@
+//! Puts all of a plan's new bytes in the journal's folder, so that a full disk shows before anything has changed.
+
+use std::{
+    fs,
+    io::{self, Seek, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::{MayGoOn, disk};
+use crate::change::Step;
+
+/// Writes the new bytes of `step`, if it has any, to `staged`.
+pub fn stage(step: &Step, staged: PathBuf, may_go_on: MayGoOn<'_>) -> Result<Option<PathBuf>> {
+    let open = |path: &Path, is_executable| {
+        disk::create_new(path, is_executable).map(|file| io::BufWriter::new(Stoppable { file, may_go_on }))
+    };
+    match step {
+        Step::Create { bytes, is_executable, .. } => write_all(open(&staged, *is_executable)?, bytes)?,
+        Step::Replace { after, .. } => write_all(open(&staged, false)?, after)?,
+        Step::Stream { content, is_executable, .. } => {
+            let mut sink = open(&staged, *is_executable)?;
+            content.write_to(&mut sink)?;
+            sink.flush()?;
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(staged))
+}
+
+fn write_all(mut sink: impl Write, bytes: &[u8]) -> io::Result<()> {
+    sink.write_all(bytes).and_then(|()| sink.flush())
+}
+
+/// Lets Ctrl-C stop a long copy.
+struct Stoppable<'a> {
+    file: fs::File,
+    may_go_on: MayGoOn<'a>,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.may_go_on)()?;
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for Stoppable<'_> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
