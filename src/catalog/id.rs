@@ -20,3 +20,17 @@ impl SkillId {
         paths::name(self.folder())
     }
 }
+
+/// Which plugin is meant, by its root.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PluginId(Arc<OsStr>);
+
+impl PluginId {
+    pub(super) fn of(folder: &Path) -> Self {
+        Self(folder.as_os_str().into())
+    }
+
+    pub fn folder(&self) -> &Path {
+        Path::new(&*self.0)
+    }
+}

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Catalog, Crash, Lookups, PROMPT_SUFFIX, Scope, Skill, Slot, contain,
+    Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, Slot, contain,
     discover::{self, Found},
     index, installed, prompt_path, prompts_folder,
 };
@@ -61,9 +61,21 @@ impl Catalog {
                 && (!is_excluded(slot.path()) || scope.named.iter().any(|named| named == slot.path()))
         });
 
-        let unreadable_folders = tree.unreadable.into_iter().filter(|(folder, _)| scope.covers(folder));
+        let unreadable_folders = tree.unreadable.iter().cloned().filter(|(folder, _)| scope.covers(folder));
         let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
-        Self { scope, config, skills, pages, unreadable_folders, crashes, lookups: Lookups::default() }
+        let inventory = Inventory::new(files, &scope, tree, skills.iter().map(|skill| &skill.id));
+        let files = files.clone();
+        Self {
+            files,
+            inventory,
+            scope,
+            config,
+            skills,
+            pages,
+            unreadable_folders,
+            crashes,
+            lookups: Lookups::default(),
+        }
     }
 
     /// Every folder of the catalog, for a command that needs more of a skill than its three files.

@@ -10,6 +10,7 @@ mod history;
 mod id;
 pub mod index;
 pub mod installed;
+mod inventory;
 mod layout;
 mod limitations;
 mod links;
@@ -36,7 +37,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use cost::Listing;
 pub use crash::{Crash, contain};
-pub use id::SkillId;
+pub use id::{PluginId, SkillId};
+pub use inventory::{CatalogFile, FileKind, Inventory, OpenFile, Owner, Placement};
 pub use layout::{Layout, LayoutName};
 pub use limitations::{Limitations, says_there_are_none};
 pub use links::{LinkStatus, LocalLink, is_placeholder};
@@ -51,7 +53,7 @@ pub use triggers::{Triggers, slash_commands};
 
 use crate::{
     config::{Config, Host, Profile},
-    source::ReadError,
+    source::{Files, ReadError},
     text::SearchIndex,
 };
 
@@ -67,8 +69,10 @@ pub fn prompt_path(root: &Path, name: &str) -> PathBuf {
     prompts_folder(root).join(format!("{name}{PROMPT_SUFFIX}"))
 }
 
-#[derive(Debug)]
 pub struct Catalog {
+    /// The disk as it was loaded from. Beyond the skills' three files and `pages`, text is read only when it is checked.
+    pub files: Files,
+    pub inventory: Inventory,
     pub scope: Scope,
     pub config: Config,
     /// Every skill under the root, selected or not, sorted by path.
@@ -122,6 +126,23 @@ impl Catalog {
     pub fn skill_in(&self, folder: &Path) -> Option<&Skill> {
         let found = self.skills.binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str()));
         found.ok().map(|index| &self.skills[index])
+    }
+
+    /// The plugin that `skill` ships in.
+    pub fn plugin_of(&self, skill: &Skill) -> Option<&PluginId> {
+        self.inventory.placement(&skill.folder)?.plugin.as_ref()
+    }
+
+    /// The files that `skill` ships beside its own three.
+    pub fn bundled_files<'a>(&'a self, skill: &'a Skill) -> impl Iterator<Item = CatalogFile> + 'a {
+        self.inventory.of_skill(&skill.id).filter(|file| !matches!(file.kind, FileKind::Skill | FileKind::Readme))
+    }
+
+    /// The selected files that are neither a skill's nor among `pages`.
+    pub fn loose_files(&self) -> impl Iterator<Item = CatalogFile> {
+        let prompts = prompts_folder(self.root());
+        let is_page = move |file: &CatalogFile| file.kind == FileKind::Prompt && file.path.parent() == Some(&prompts);
+        self.inventory.outside_skills().filter(move |file| !is_page(file) && self.scope.covers(&file.path))
     }
 
     /// The catalog's own skills whose frontmatter gives this `name`.

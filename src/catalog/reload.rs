@@ -16,6 +16,7 @@ impl Catalog {
     /// Only a new load can tell.
     #[must_use]
     pub fn reload(&mut self, files: &Files, path: &Path) -> bool {
+        self.files = files.clone();
         let is_affected =
             |slot: &Slot| slot.path().as_os_str() == path.as_os_str() || slot.links().any(|target| target == path);
         for slot in self.pages.iter_mut().filter(|slot| is_affected(slot)) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{SKILL_FILE, prompts_folder};
+use super::{Placement, SKILL_FILE, SkillId, prompts_folder};
 use crate::{
     config::CONFIG_FILE,
     source::{Files, Kind, paths},
@@ -43,20 +43,22 @@ impl Scope {
 
     pub fn of(files: &Files, named: &Path) -> Result<Self> {
         let path = paths::absolute(named);
+        let placement;
         let folder = match files.kind(&path) {
             None => bail!("`{}` does not exist", named.display()),
             Some(Kind::Folder) => &path,
-            Some(_) => paths::parent(&path),
+            // A file stands for the skill or the plugin that it is part of.
+            Some(_) => {
+                placement = Placement::of(files, paths::parent(&path));
+                let plugin = || Some(placement.plugin.as_ref()?.folder());
+                placement.skill.as_ref().map(SkillId::folder).or_else(plugin).unwrap_or(paths::parent(&path))
+            }
         };
         let top = paths::repository_top(folder);
         let is_marked = |folder: &&Path| {
             files.kind(&folder.join(CONFIG_FILE)).is_some() || files.kind(&prompts_folder(folder)) == Some(Kind::Folder)
         };
-        let is_in_reach = |above: &&Path| match top {
-            Some(top) => above.starts_with(top),
-            None => *above == folder || !is_common_ground(above),
-        };
-        let marked = folder.ancestors().take_while(is_in_reach).find(is_marked);
+        let marked = within_reach(if folder == path { folder } else { paths::parent(&path) }).find(is_marked);
         let is_skill = || files.list(folder).is_ok_and(|listing| listing.get_any_case(SKILL_FILE).is_some());
         let (root, searches_root) = match (marked, top) {
             (Some(root), _) => (root, true),
@@ -75,6 +77,15 @@ impl Scope {
     pub fn covers(&self, path: &Path) -> bool {
         self.named.iter().any(|named| path.starts_with(named))
     }
+}
+
+/// `folder` and those above it that may bear on it: up to its repository's top, or else short of common ground.
+pub(super) fn within_reach(folder: &Path) -> impl Iterator<Item = &Path> {
+    let top = paths::repository_top(folder);
+    folder.ancestors().take_while(move |&above| match top {
+        Some(top) => above.starts_with(top),
+        None => above == folder || !is_common_ground(above),
+    })
 }
 
 /// A stray `skillkit.toml` in the home or temporary folder must not claim every unrelated project below it.

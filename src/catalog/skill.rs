@@ -1,7 +1,8 @@
 use std::{path::PathBuf, sync::OnceLock};
 
 use super::{
-    Metadata, Page, README_FILE, Readme, SkillId, Slot, discover::Found, name, prompt_path, skeleton::PLACEHOLDER,
+    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found, name, prompt_path,
+    skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Host, Profile},
@@ -125,6 +126,12 @@ impl Skill {
 
     pub fn slots(&self) -> [&Slot; 3] {
         [&self.definition, &self.readme, &self.prompt]
+    }
+
+    /// Those of the three files that are there, readable or not.
+    pub fn open_files(&self) -> impl Iterator<Item = OpenFile<'_>> {
+        let slots = self.slots().into_iter().zip([FileKind::Skill, FileKind::Readme, FileKind::Prompt]);
+        slots.filter(|(slot, _)| !matches!(slot, Slot::Missing(_))).map(|(slot, kind)| OpenFile::of(slot, kind))
     }
 
     /// The readable files that the profile makes part of the skill: all three, or SKILL.md alone.

@@ -18,7 +18,7 @@ pub use suppression::MARKER as SUPPRESSION_MARKER;
 use suppression::Suppressions;
 
 use crate::{
-    catalog::{Catalog, Crash, Page, Skill, Slot, contain},
+    catalog::{Catalog, CatalogFile, Crash, FileKind, OpenFile, Owner, README_FILE, Skill, SkillId, contain},
     config::{Config, Level, Severity},
     rules::{self, Finding, RULES, Rule, RuleId},
     source::progress,
@@ -90,55 +90,96 @@ impl<'a> Checker<'a> {
         });
 
         // A finding in a skill's folder is that skill's, whichever way the rule came by it.
-        let mut by_owner: FxHashMap<Option<&Path>, Vec<Raised>> = FxHashMap::default();
+        let mut by_owner: FxHashMap<Option<SkillId>, Vec<Raised>> = FxHashMap::default();
         for (rule, finding) in raised {
-            let owner = finding.place.file.path.parent().and_then(|folder| self.catalog.skill_in(folder));
-            by_owner.entry(owner.map(|skill| skill.folder.as_path())).or_default().push((rule, finding));
+            let owner = match self.catalog.inventory.file(&finding.place.file.path).map(|file| file.owner) {
+                Some(Owner::Skill(skill)) => Some(skill),
+                _ => None,
+            };
+            by_owner.entry(owner).or_default().push((rule, finding));
         }
         let work: Vec<(&Skill, Vec<Raised>)> = self
             .catalog
             .selected()
-            .map(|skill| (skill, by_owner.remove(&Some(&skill.folder)).unwrap_or_default()))
+            .map(|skill| (skill, by_owner.remove(&Some(skill.id.clone())).unwrap_or_default()))
             .collect();
         progress::expect(work.len());
         let checked = work.into_par_iter().map(|(skill, raised)| self.check_skill_with(skill, raised));
         let mut parts: Vec<Outcome> = checked.inspect(|_| progress::advance()).collect();
 
-        let pages = self.catalog.pages.iter().filter_map(Slot::page);
-        parts.push(Outcome {
-            diagnostics: self.settle(by_owner.remove(&None).unwrap_or_default(), pages, None),
-            crashes,
-            ..Outcome::default()
+        let pages = self.catalog.pages.iter().map(|slot| {
+            OpenFile::of(slot, if slot.path().ends_with(README_FILE) { FileKind::Readme } else { FileKind::Prompt })
         });
+        let raised = by_owner.remove(&None).unwrap_or_default();
+        parts.push(self.check_files(None, pages.collect(), self.catalog.loose_files(), raised));
+        parts.push(Outcome { crashes, ..Outcome::default() });
         Outcome::merge(parts)
     }
 
-    /// Checks one skill's three files, without the rules that look at the whole catalog.
+    /// Checks one skill's files, without the rules that look at the whole catalog.
     pub fn check_skill(&self, skill: &Skill) -> Outcome {
         Outcome::merge([self.check_skill_with(skill, Vec::new())])
     }
 
     fn check_skill_with(&self, skill: &Skill, mut raised: Vec<Raised>) -> Outcome {
         let (path, mut crashes) = (skill.definition.path(), Vec::new());
-        let rules = self.rules.iter().copied().filter(|rule| rule.applies_under(skill.profile));
+        let rules = self.rules_for(Some(skill));
         raised.extend(raise(rules, path, &mut crashes, |rule| (rule.each_skill)(skill, self.catalog)));
-        let diagnostics = contain(path, "reading suppressions", || self.settle(raised, skill.pages(), Some(skill)));
+        let mut outcome =
+            self.check_files(Some(skill), skill.open_files().collect(), self.catalog.bundled_files(skill), raised);
+        outcome.crashes.append(&mut crashes);
+        outcome.skills.push(skill.id.clone());
+        outcome
+    }
+
+    /// Checks the `loaded` files together, as a finding may span two of them. Each of `unread` is read, checked and let go.
+    fn check_files(
+        &self,
+        skill: Option<&Skill>,
+        loaded: Vec<OpenFile<'_>>,
+        unread: impl Iterator<Item = CatalogFile>,
+        mut raised: Vec<Raised>,
+    ) -> Outcome {
+        let mut work = Vec::new();
+        for file in unread {
+            let is_in_file = |(_, finding): &mut Raised| finding.place.file.path.as_os_str() == file.path.as_os_str();
+            let in_file: Vec<Raised> = raised.extract_if(.., is_in_file).collect();
+            if !in_file.is_empty() || self.rules_for(skill).any(|rule| rule.kinds.contains(&file.kind)) {
+                work.push((file, in_file));
+            }
+        }
+        let check_one = |(file, raised): (CatalogFile, Vec<Raised>)| match contain(&file.path, "loading", || {
+            file.read(&self.catalog.files)
+        }) {
+            Ok(content) => self.check_open(skill, &[file.with(&content)], raised),
+            Err(crash) => Outcome { crashes: vec![crash], ..Outcome::default() },
+        };
+        let parts: Vec<Outcome> = work.into_par_iter().map(check_one).collect();
+        Outcome::join(parts.into_iter().chain([self.check_open(skill, &loaded, raised)]))
+    }
+
+    fn check_open(&self, skill: Option<&Skill>, files: &[OpenFile<'_>], mut raised: Vec<Raised>) -> Outcome {
+        let mut crashes = Vec::new();
+        for &file in files {
+            let rules = self.rules_for(skill).filter(|rule| rule.kinds.contains(&file.kind));
+            raised.extend(raise(rules, file.path, &mut crashes, |rule| (rule.each_file)(file, skill, self.catalog)));
+        }
+        let path = files.first().map_or(self.catalog.root(), |file| file.path);
+        let settled = contain(path, "reading suppressions", || self.settle(raised, files, skill));
         Outcome {
-            diagnostics: diagnostics.map_err(|crash| crashes.push(crash)).unwrap_or_default(),
+            diagnostics: settled.map_err(|crash| crashes.push(crash)).unwrap_or_default(),
             crashes,
-            skills: vec![skill.id.clone()],
             ..Outcome::default()
         }
     }
 
-    /// Gives findings their severity, drops those that `pages` suppress, and adds idle suppressions.
-    fn settle<'p>(
-        &self,
-        raised: Vec<Raised>,
-        pages: impl Iterator<Item = &'p Page>,
-        skill: Option<&Skill>,
-    ) -> Vec<Diagnostic> {
-        let mut suppressions = Suppressions::read(pages);
+    fn rules_for(&self, skill: Option<&Skill>) -> impl Iterator<Item = &'static Rule> {
+        self.rules.iter().copied().filter(move |rule| skill.is_none_or(|skill| rule.applies_under(skill.profile)))
+    }
+
+    /// Gives findings their severity, drops those that `files` suppress, and adds idle suppressions.
+    fn settle(&self, raised: Vec<Raised>, files: &[OpenFile<'_>], skill: Option<&Skill>) -> Vec<Diagnostic> {
+        let mut suppressions = Suppressions::read(files);
         let mut kept: Vec<Raised> =
             raised.into_iter().filter(|(rule, finding)| !suppressions.silence(rule, finding)).collect();
         let has_run = |rule: &Rule, path: &Path| {
@@ -152,7 +193,10 @@ impl<'a> Checker<'a> {
 
         let diagnose = |(rule, mut finding): Raised| {
             let severity = self.severity(rule, &finding.place.file.path)?;
-            finding.fix.take_if(|fix| fix.is_for_catalog && self.withholds_catalog_fixes);
+            let home = skill.map_or(&finding.place.file.path, |skill| &skill.folder);
+            finding.fix.take_if(|fix| {
+                (fix.is_for_catalog && self.withholds_catalog_fixes) || self.catalog.inventory.is_in_package(home)
+            });
             let title = finding.fix.as_mut().map(|fix| &mut fix.title);
             for text in [&mut finding.message, &mut finding.help].into_iter().chain(&mut finding.identity).chain(title)
             {

@@ -27,13 +27,19 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
+    /// All of `parts`, in no order.
+    pub(super) fn join(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self::default();
         for mut part in parts {
             whole.diagnostics.append(&mut part.diagnostics);
             whole.crashes.append(&mut part.crashes);
             whole.skills.append(&mut part.skills);
         }
+        whole
+    }
+
+    pub fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut whole = Self::join(parts);
         fn order(diagnostic: &Diagnostic) -> impl Ord {
             let Finding { place, message, .. } = &diagnostic.finding;
             (place.file.path.as_os_str(), place.span.start, diagnostic.rule.id(), message)

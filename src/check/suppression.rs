@@ -1,11 +1,16 @@
-//! `<!-- skillkit-ignore RULE: reason -->`, and its `#` form in frontmatter.
+//! `<!-- skillkit-ignore RULE: reason -->`, and its `#` form in frontmatter and in files that are not Markdown.
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use memchr::memmem::Finder;
 
 use crate::{
-    catalog::Page,
+    catalog::{OpenFile, Page},
     rules::{self, Finding, Rule, RuleId},
-    source::{Place, Span},
+    source::{Place, SourceFile, Span},
     syntax::{
         Frontmatter,
         markdown::{BlockKind, Markdown},
@@ -13,6 +18,8 @@ use crate::{
 };
 
 pub const MARKER: &str = "skillkit-ignore";
+
+static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(MARKER));
 
 struct Suppression {
     comment: Place,
@@ -34,21 +41,15 @@ pub struct Suppressions {
 }
 
 impl Suppressions {
-    pub fn read<'a>(pages: impl Iterator<Item = &'a Page>) -> Self {
+    pub fn read(files: &[OpenFile<'_>]) -> Self {
         let mut all = Vec::new();
-        for page in pages.filter(|page| memchr::memmem::find(page.file.text.as_bytes(), MARKER.as_bytes()).is_some()) {
-            if let Ok(frontmatter) = &page.frontmatter {
-                all.extend(
-                    frontmatter
-                        .comments
-                        .iter()
-                        .flat_map(|&comment| parse(page, comment, || next_key(page, frontmatter, comment))),
-                );
+        for (file, source) in files.iter().filter_map(|file| Some((file, file.source?))) {
+            let mut markers = FINDER.find_iter(source.text.as_bytes()).peekable();
+            match file.page {
+                _ if markers.peek().is_none() => {}
+                Some(page) => all.extend(in_page(page)),
+                None => all.extend(markers.flat_map(|marker| in_line_comment(source, marker))),
             }
-            let markdown = page.markdown();
-            all.extend(
-                markdown.comments.iter().flat_map(|&comment| parse(page, comment, || next_block(markdown, comment))),
-            );
         }
         all.sort_by_key(|suppression| (suppression.scope != WHOLE_FILE, suppression.scope.start));
         let whole_file_count = all.partition_point(|suppression| suppression.scope == WHOLE_FILE);
@@ -99,10 +100,30 @@ impl Suppressions {
     }
 }
 
+fn in_page(page: &Page) -> Vec<Suppression> {
+    let in_frontmatter = page.frontmatter.iter().flat_map(|frontmatter| {
+        let comments = frontmatter.comments.iter();
+        comments.flat_map(move |&comment| parse(&page.file, comment, || next_key(page, frontmatter, comment)))
+    });
+    let markdown = page.markdown();
+    let in_body =
+        markdown.comments.iter().flat_map(|&comment| parse(&page.file, comment, || next_block(markdown, comment)));
+    in_frontmatter.chain(in_body).collect()
+}
+
+/// A `#` or `//` comment covers the line that it ends, or else the next one.
+fn in_line_comment(file: &Arc<SourceFile>, marker: usize) -> Vec<Suppression> {
+    let line = file.line_at(marker);
+    let lead = file.text[line.start..marker].trim_end();
+    let Some(code) = lead.strip_suffix('#').or_else(|| lead.strip_suffix("//")) else { return Vec::new() };
+    let scope = || if code.trim().is_empty() { file.line_span(file.line_of(marker) + 1) } else { line };
+    parse(file, Span::new(line.start + code.len(), line.end), scope)
+}
+
 /// One suppression for each rule that `comment` names, if it is one of ours.
-fn parse(page: &Page, comment: Span, scope: impl Fn() -> Span) -> Vec<Suppression> {
+fn parse(file: &Arc<SourceFile>, comment: Span, scope: impl Fn() -> Span) -> Vec<Suppression> {
     let text =
-        page.file.slice(comment).trim_start_matches("<!--").trim_end_matches("-->").trim_start_matches('#').trim();
+        file.slice(comment).trim_start_matches("<!--").trim_end_matches("-->").trim_start_matches(['#', '/']).trim();
     let Some(rest) = text.strip_prefix(MARKER) else { return Vec::new() };
     let (names, scope) = rest.strip_prefix("-file").map_or_else(|| (rest, scope()), |names| (names, WHOLE_FILE));
     let names = names.split(':').next().unwrap_or_default().split([',', ' ', '\t']).filter(|name| !name.is_empty());
@@ -112,7 +133,7 @@ fn parse(page: &Page, comment: Span, scope: impl Fn() -> Span) -> Vec<Suppressio
     if found.is_empty() {
         found.push(Err("this comment names no rule".to_owned()));
     }
-    found.into_iter().map(|rule| Suppression { comment: page.at(comment), rule, scope, is_used: false }).collect()
+    found.into_iter().map(|rule| Suppression { comment: file.at(comment), rule, scope, is_used: false }).collect()
 }
 
 /// The line that `comment` ends, or else the key or list item that follows it.

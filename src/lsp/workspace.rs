@@ -14,7 +14,7 @@ use super::{
     root::Root,
 };
 use crate::{
-    catalog::{Catalog, PROMPT_SUFFIX, README_FILE, SKILL_FILE, Scope, Slot},
+    catalog::{Catalog, FileKind, Owner, Placement, README_FILE, SKILL_FILE, Scope, Slot},
     check::Diagnostic,
     config::{CONFIG_FILE, Flags},
     source::{Files, Kind, SourceFile, paths},
@@ -38,9 +38,9 @@ impl Workspace {
 
     pub fn open(&mut self, item: Item) {
         if let Some(document) = self.documents.open(item.identifier, item.text) {
-            self.needs_load |= has_known_name(&document.file.path);
-            let overlay = document.overlay();
+            let (path, overlay) = (document.file.path.clone(), document.overlay());
             self.lay_over(overlay);
+            self.needs_load |= is_checked(&self.files, &path);
         }
     }
 
@@ -65,7 +65,8 @@ impl Workspace {
         let is_new_folder = change == FileChangeType::CREATED && self.files.kind(path) == Some(Kind::Folder);
         let may_hold_skills = is_new_folder && self.roots.iter().any(|root| path.starts_with(&root.path));
         self.needs_load = may_hold_skills
-            || has_known_name(path)
+            || path.ends_with(SKILL_FILE)
+            || is_checked(&self.files, path)
             || path.ends_with(".gitignore")
             || self.roots.iter().any(|root| root.uses(path));
     }
@@ -98,8 +99,10 @@ impl Workspace {
 
     /// The file at `path` as it was checked, unless it has changed on disk since without our being told.
     pub fn as_checked(&self, path: &Path) -> Option<&SourceFile> {
-        let page = self.roots.iter().flat_map(Root::slots).filter_map(Slot::page).find(|page| page.path() == path)?;
-        self.files.read(path).is_ok_and(|now| now.text == page.file.text).then_some(&page.file)
+        let pages = self.roots.iter().flat_map(Root::slots).filter_map(Slot::page).map(|page| &page.file);
+        let mut read = pages.chain(self.findings().map(|diagnostic| &diagnostic.finding.place.file));
+        let file = read.find(|file| file.path == path)?;
+        self.files.read(path).is_ok_and(|now| now.text == file.text).then_some(file)
     }
 
     fn lay_over(&mut self, file: Option<Arc<SourceFile>>) {
@@ -113,7 +116,7 @@ impl Workspace {
     fn load(&mut self) {
         self.files = self.documents.over_disk();
         let open = self.documents.iter().map(|document| &document.file.path);
-        let named: Vec<PathBuf> = open.filter(|path| self.is_in_catalog(path)).cloned().collect();
+        let named: Vec<PathBuf> = open.filter(|path| is_checked(&self.files, path)).cloned().collect();
         // To `of_all`, no path means the working folder.
         let scopes = if named.is_empty() { Vec::new() } else { Scope::of_all(&self.files, &named).unwrap_or_default() };
         let mut before = mem::take(&mut self.roots);
@@ -122,18 +125,20 @@ impl Workspace {
             self.roots.push(Root::load(&self.files, scope, &self.flags, same));
         }
     }
-
-    /// A stray README must not set off a search of its folder, which may be the user's home.
-    fn is_in_catalog(&self, path: &Path) -> bool {
-        let is_in_skill =
-            || self.files.list(paths::parent(path)).is_ok_and(|listing| listing.get_any_case(SKILL_FILE).is_some());
-        has_known_name(path) && Scope::of(&self.files, path).is_ok_and(|scope| scope.is_marked || is_in_skill())
-    }
 }
 
-/// Whether `path` is named as one of a skill's three files, or as the settings.
-fn has_known_name(path: &Path) -> bool {
-    let name = paths::name(path).to_lowercase();
-    name.ends_with(PROMPT_SUFFIX)
-        || [SKILL_FILE, README_FILE, CONFIG_FILE].iter().any(|known| known.eq_ignore_ascii_case(&name))
+/// Whether `path` is the settings, or a file that a rule may read.
+fn is_checked(files: &Files, path: &Path) -> bool {
+    let (folder, name) = (paths::parent(path), paths::name(path));
+    let placement = Placement::of(files, folder);
+    let root = paths::repository_top(folder).or(folder.ancestors().last()).unwrap_or(folder);
+    match placement.classify(root, folder, &name) {
+        _ if name == CONFIG_FILE => true,
+        (FileKind::Asset, _) if !name.eq_ignore_ascii_case(README_FILE) => false,
+        // A stray README must not set off a search of its folder, which may be the user's home.
+        (FileKind::Asset | FileKind::Prompt, Owner::Catalog) => {
+            Scope::of(files, path).is_ok_and(|scope| scope.is_marked)
+        }
+        _ => true,
+    }
 }

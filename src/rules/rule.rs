@@ -1,6 +1,6 @@
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Skill},
+    catalog::{Catalog, FileKind, OpenFile, Skill},
     config::{Profile, Severity},
 };
 
@@ -17,6 +17,9 @@ pub struct Rule {
     pub(super) doc: &'static str,
     /// Runs for each selected skill.
     pub each_skill: fn(&Skill, &Catalog) -> Vec<Finding>,
+    /// Runs for each selected file of one of `kinds`, with the skill that owns it, if one does.
+    pub each_file: fn(OpenFile<'_>, Option<&Skill>, &Catalog) -> Vec<Finding>,
+    pub kinds: &'static [FileKind],
     /// Runs once, for what belongs to no one skill.
     pub whole_catalog: fn(&Catalog) -> Vec<Finding>,
 }
@@ -52,6 +55,8 @@ impl Rule {
         fix_stage: FixStage::Rest,
         doc: "",
         each_skill: |_, _| Vec::new(),
+        each_file: |_, _, _| Vec::new(),
+        kinds: &[],
         whole_catalog: |_| Vec::new(),
     };
 
@@ -95,7 +100,7 @@ macro_rules! rule {
     ($(#[doc = $doc:literal])+ $($field:ident: $value:expr),+ $(,)?) => {
         pub static RULE: $crate::rules::Rule = {
             #[allow(unused_imports, reason = "each rule names only some of them")]
-            use $crate::{config::Severity::*, rules::{FixStage, Profiles::*}};
+            use $crate::{catalog::FileKind, config::Severity::*, rules::{FixStage, Profiles::*}};
             $crate::rules::Rule { doc: concat!($($doc, "\n"),+), $($field: $value,)+ ..$crate::rules::Rule::DEFAULTS }
         };
     };

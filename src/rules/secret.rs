@@ -1,11 +1,11 @@
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Skill},
+    catalog::{Catalog, OpenFile, Skill},
     text::secrets,
 };
 
 rule! {
-    /// One of the skill's files holds what looks like a real credential.
+    /// A file that a host or a model reads holds what looks like a real credential.
     ///
     /// Skills are copied, published and sent to models. The rule knows the shapes of private keys and of tokens for
     /// GitHub, GitLab, AWS, Azure storage, Google, Slack, Stripe, npm, Hugging Face, OpenAI and Anthropic. Samples such
@@ -21,18 +21,21 @@ rule! {
     /// ## Steps
     /// 1. Sign in with the token in `$GITLAB_TOKEN`.
     /// ```
-    name: "secret", profiles: Both, each_skill: check
+    name: "secret", profiles: Both, each_file: check,
+    kinds: &[
+        FileKind::Skill, FileKind::Readme, FileKind::Prompt, FileKind::Reference, FileKind::Script, FileKind::Agent,
+        FileKind::Command, FileKind::Instructions, FileKind::Hooks, FileKind::PluginManifest, FileKind::Marketplace,
+    ]
 }
 
-fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    let found = skill.pages().flat_map(|page| secrets::find(&page.file.text).map(move |secret| (page, secret)));
-    found
-        .map(|(page, secret)| {
-            Finding::new(
-                page.at(secret.span),
-                format!("this looks like a real {}", secret.name),
-                "revoke it, and read it from an environment variable instead",
-            )
-        })
-        .collect()
+fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+    let Some(source) = file.source else { return Vec::new() };
+    let report = |secret: secrets::Secret| {
+        Finding::new(
+            source.at(secret.span),
+            format!("this looks like a real {}", secret.name),
+            "revoke it, and read it from an environment variable instead",
+        )
+    };
+    secrets::find(&source.text).map(report).collect()
 }

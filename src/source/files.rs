@@ -15,14 +15,16 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
 type Decoder = fn(Vec<u8>) -> Result<(String, encoding::Encoding), ReadError>;
 
+type Listings = FxHashMap<OsString, Result<Arc<Listing>, ReadError>>;
+
 /// The disk as commands see it, with unsaved or planned text laid over it.
 /// All paths are absolute. Each folder is listed once, so make a new `Files`
-/// after a write.
-#[derive(Default)]
+/// after a write. A clone shares the listings until one of the two gains or loses a file.
+#[derive(Clone, Default)]
 pub struct Files {
     /// `None` hides a file that is on disk.
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
-    listings: RwLock<FxHashMap<OsString, Result<Arc<Listing>, ReadError>>>,
+    listings: Arc<RwLock<Listings>>,
 }
 
 impl Files {
@@ -112,7 +114,11 @@ impl Files {
     fn set(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
         // New text for a file that is already laid over changes no listing.
         if self.overlay.get(&path).is_none_or(|laid| laid.is_some() != file.is_some()) {
-            let listings = self.listings.get_mut().unwrap_or_else(PoisonError::into_inner);
+            if Arc::strong_count(&self.listings) > 1 {
+                let own = self.listings.read().unwrap_or_else(PoisonError::into_inner).clone();
+                self.listings = Arc::new(RwLock::new(own));
+            }
+            let mut listings = self.listings.write().unwrap_or_else(PoisonError::into_inner);
             for folder in path.ancestors() {
                 listings.remove(folder.as_os_str());
             }

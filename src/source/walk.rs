@@ -1,4 +1,4 @@
-//! A parallel walk that honours `.gitignore` and enters each real folder once.
+//! A parallel walk that honours `.gitignore`, enters each real folder once, and stops at another repository.
 //!
 //! It uses the matcher of the `ignore` crate but not its walker, which cannot
 //! see the overlay and does not hand back the listings that link checks reuse.
@@ -26,6 +26,8 @@ pub struct Tree {
     /// Symlinks to folders that are in `folders` by another path: (link, that path).
     pub aliases: Vec<(PathBuf, PathBuf)>,
     pub unreadable: Vec<(PathBuf, ReadError)>,
+    /// The tops of submodules, worktrees and nested clones, which were not entered.
+    pub repositories: Vec<PathBuf>,
     links: Vec<(PathBuf, Ignores)>,
 }
 
@@ -104,7 +106,8 @@ impl<'a> Walker<'a> {
         let mut walked: Vec<(&Path, PathBuf)> = Vec::new();
         for &start in starts {
             let (ignores, was_cut_off) = self.ignores_above(start);
-            if was_cut_off || !walked.iter().any(|(earlier, _)| start.starts_with(earlier)) {
+            let is_behind_boundary = tree.repositories.iter().any(|top| start.starts_with(top));
+            if was_cut_off || is_behind_boundary || !walked.iter().any(|(earlier, _)| start.starts_with(earlier)) {
                 tree.absorb(self.descend(start.to_owned(), ignores));
                 walked.push((start, paths::real(start)));
             }
@@ -141,6 +144,14 @@ impl<'a> Walker<'a> {
         (Ignores { exclude: exclude.cloned().map(Arc::new), outermost_first: kept }, was_cut_off)
     }
 
+    /// Walks a folder that no path named.
+    fn enter(&self, path: PathBuf, ignores: Ignores) -> Tree {
+        if self.files.list(&path).is_ok_and(|listing| listing.get(".git").is_some()) {
+            return Tree { repositories: vec![path], ..Tree::default() };
+        }
+        self.descend(path, ignores)
+    }
+
     fn descend(&self, path: PathBuf, mut ignores: Ignores) -> Tree {
         let mut tree = Tree::default();
         let listing = match self.files.list(&path) {
@@ -162,7 +173,7 @@ impl<'a> Walker<'a> {
                 child => children.push(child),
             }
         }
-        let below: Vec<Tree> = children.into_par_iter().map(|child| self.descend(child, ignores.clone())).collect();
+        let below: Vec<Tree> = children.into_par_iter().map(|child| self.enter(child, ignores.clone())).collect();
         tree.folders.push(Folder { path, listing, ignores });
         below.into_iter().for_each(|subtree| tree.absorb(subtree));
         tree
@@ -188,7 +199,7 @@ impl<'a> Walker<'a> {
             if walked.iter().any(|(_, start)| start.starts_with(&target)) {
                 continue;
             }
-            let mut subtree = self.descend(link.clone(), ignores);
+            let mut subtree = self.enter(link.clone(), ignores);
             subtree.folders.retain(|folder| {
                 let real = target.join(folder.path.strip_prefix(&link).unwrap_or(Path::new("")));
                 *seen.entry(real).or_insert_with(|| folder.path.clone()) == folder.path
@@ -202,14 +213,30 @@ impl<'a> Walker<'a> {
 impl Tree {
     /// The folder at `path`, which may be a symlink to one that is known by another path.
     pub fn folder(&self, path: &Path) -> Option<&Folder> {
-        let at = |path: &Path| self.folders.binary_search_by(|known| known.path.as_os_str().cmp(path.as_os_str())).ok();
-        let index = at(path).or_else(|| at(&self.aliases.iter().find(|(link, _)| link == path)?.1))?;
-        Some(&self.folders[index])
+        let behind_link = || self.position(&self.aliases.iter().find(|(link, _)| link == path)?.1);
+        Some(&self.folders[self.position(path).or_else(behind_link)?])
+    }
+
+    /// Where the folder at `path` is among `folders`.
+    pub fn position(&self, path: &Path) -> Option<usize> {
+        self.folders.binary_search_by(|known| known.path.as_os_str().cmp(path.as_os_str())).ok()
+    }
+
+    /// The positions of the folder at `path` and of those below it.
+    pub fn within(&self, path: &Path) -> impl Iterator<Item = usize> + use<> {
+        // They are not one run: `a-b` sorts between `a` and `a/b`.
+        let prefix = path.join("").into_os_string();
+        let first = self.folders.partition_point(|known| known.path.as_os_str() < prefix.as_os_str());
+        let is_below =
+            |known: &&Folder| known.path.as_os_str().as_encoded_bytes().starts_with(prefix.as_encoded_bytes());
+        let count = self.folders[first..].iter().take_while(is_below).count();
+        self.position(path).into_iter().chain(first..first + count)
     }
 
     fn absorb(&mut self, mut other: Self) {
         self.folders.append(&mut other.folders);
         self.unreadable.append(&mut other.unreadable);
+        self.repositories.append(&mut other.repositories);
         self.links.append(&mut other.links);
     }
 }

@@ -106,3 +106,67 @@ fn one_folder_by_two_paths_is_one_skill_and_loops_end() {
     project.symlink("skills/far", elsewhere.path("far")).symlink(".codex/skills/far", elsewhere.path("far"));
     assert_eq!(checked(&project, &[]), 3);
 }
+
+const TOKEN: &str = concat!("glpat-", "n0tReal7Kq2Lm9Zr4Vb8Nc1");
+
+#[test]
+fn each_file_has_its_owner_and_only_text_that_is_read_is_checked() {
+    let project = Project::empty();
+    project.write("skillkit.toml", "profile = \"standard\"\n").write("a/SKILL.md", plain_skill("a"));
+    project.write("a/b/SKILL.md", plain_skill("b")).write("a-b/SKILL.md", plain_skill("a-b"));
+    project.write("p/.claude-plugin/plugin.json", r#"{"name": "p"}"#);
+    let read = ["a-b/notes.md", "a/b/references/x.md", "a/scripts/run.py", "p/commands/go.md", "x/go.prompt.md"];
+    for path in read.iter().chain(&["a/assets/x.md", "a/node_modules/x/index.js", "docs/x.md", "commands/x.md"]) {
+        project.write(path, format!("{TOKEN}\n"));
+    }
+    let json = project.run(&["validate", "--format", "json"]).json();
+    let secrets = json["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == "secret");
+    let owners: Vec<_> =
+        secrets.map(|finding| (finding["path"].as_str().unwrap(), finding["skill"].as_str())).collect();
+    assert_eq!(owners, read.into_iter().zip([Some("a-b"), Some("b"), Some("a"), None, None]).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_comment_in_a_script_or_a_reference_silences_a_finding() {
+    let project = Project::valid();
+    let script = "skills/review/diff-summary/scripts/run.py";
+    project.write(script, format!("a = '{TOKEN}'  # skillkit-ignore secret: a sample\nb = '{TOKEN}'\n"));
+    project.append(script, &format!("# skillkit-ignore secret: a sample\nc = '{TOKEN}'\n"));
+    project.append(
+        "skills/review/diff-summary/references/style.md",
+        &format!("\n<!-- skillkit-ignore secret -->\n{TOKEN}\n"),
+    );
+    assert_eq!(project.findings(&[]), [format!("warning secret {script}:2")]);
+}
+
+#[test]
+fn another_repository_is_entered_only_when_it_is_named() {
+    let project = Project::empty();
+    for folder in ["own", "clone/one", "worktree/two"] {
+        project.write(&format!("{folder}/SKILL.md"), plain_skill(folder.rsplit('/').next().unwrap()));
+    }
+    project.write(".git/HEAD", "").write("clone/.git/HEAD", "").write("worktree/.git", "gitdir: elsewhere\n");
+    assert_eq!(checked(&project, &[]), 1);
+    assert_eq!(checked(&project, &[".", "clone", "worktree/two"]), 3);
+}
+
+#[test]
+fn an_installed_package_is_mended_only_when_it_is_named() {
+    let project = Project::empty();
+    project.write("skillkit.toml", "profile = \"standard\"\n").write("env/pyvenv.cfg", "");
+    let broken = "---\nname: x\ndescription: Sorts: by month\n---\n";
+    project.write("node_modules/x/SKILL.md", broken).write("env/share/x/SKILL.md", broken);
+    let before = project.files();
+    assert_eq!(project.run(&["validate", "--fix"]).code, 1);
+    assert_eq!(project.files(), before);
+    project.run(&["validate", "--fix", "node_modules/x"]);
+    assert!(project.read("node_modules/x/SKILL.md").contains("\"Sorts: by month\""));
+}
+
+#[test]
+fn two_skills_with_one_folder_name_are_two_in_junit() {
+    let project = Project::empty();
+    project.write("a/x/SKILL.md", plain_skill("x")).write("b/x/SKILL.md", "no frontmatter\n");
+    let run = project.run(&["validate", "--profile", "standard", "--format", "junit"]);
+    assert!(run.stdout.contains(r#"name="a/x""#) && run.stdout.contains("b/x/SKILL.md:1:1"), "{run:?}");
+}

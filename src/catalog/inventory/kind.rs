@@ -1,0 +1,123 @@
+//! What a file is, by its name and where it lies.
+
+use std::path::Path;
+
+use crate::{
+    catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE},
+    text::lists,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileKind {
+    /// SKILL.md.
+    Skill,
+    Readme,
+    Prompt,
+    /// Text that a skill has its model read.
+    Reference,
+    Script,
+    /// Anything else. No rule reads it.
+    Asset,
+    /// An agent's Markdown file, or a skill's `agents/openai.yaml`.
+    Agent,
+    Command,
+    Instructions,
+    Hooks,
+    PluginManifest,
+    Marketplace,
+}
+
+const MARKDOWN: &str = "md markdown mdx";
+const PROSE: &str = "txt rst";
+const DATA: &str = "json yaml yml toml csv tsv xml html";
+const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts";
+
+/// The folders in which hosts look for a plugin's or a marketplace's manifest, beside the root itself.
+pub(super) const MANIFEST_FOLDERS: [&str; 5] =
+    [".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin", ".github/plugin"];
+pub(super) const PLUGIN_MANIFEST: &str = "plugin.json";
+const MARKETPLACE: &str = "marketplace.json";
+
+impl FileKind {
+    /// The kind of the file `name`, whose folder is `below` a skill's.
+    pub(super) fn in_skill(below: &Path, name: &str) -> Self {
+        let extension = extension(name);
+        let is_under = |folders: &str| below.iter().any(|part| part.to_str().is_some_and(|part| lists(folders, part)));
+        let is_at_top = below.as_os_str().is_empty();
+        if is_at_top && name.eq_ignore_ascii_case(SKILL_FILE) {
+            Self::Skill
+        } else if is_at_top && name.eq_ignore_ascii_case(README_FILE) {
+            Self::Readme
+        } else if name == "openai.yaml" && below == Path::new("agents") {
+            Self::Agent
+        } else if is_under("assets templates") {
+            // These are copied into the user's project, so their links and paths are about that.
+            Self::Asset
+        } else if lists(SCRIPTS, &extension) || (!name.contains('.') && is_under("scripts bin")) {
+            Self::Script
+        } else if lists(MARKDOWN, &extension)
+            || lists(PROSE, &extension)
+            || (lists(DATA, &extension) && is_under("references reference"))
+        {
+            Self::Reference
+        } else {
+            Self::Asset
+        }
+    }
+
+    /// The kind of the file `name`, whose folder is `below` a plugin's root, if the plugin's layout gives it one.
+    pub(super) fn in_plugin(below: &Path, name: &str) -> Option<Self> {
+        let is_at_top = below.as_os_str().is_empty();
+        match name {
+            PLUGIN_MANIFEST if is_at_top || is_manifest_folder(below) => Some(Self::PluginManifest),
+            "hooks.json" if is_at_top || below == Path::new("hooks") => Some(Self::Hooks),
+            _ if !is_definition(name) => None,
+            _ if below.starts_with("agents") => Some(Self::Agent),
+            _ if below.starts_with("commands") => Some(Self::Command),
+            _ => None,
+        }
+    }
+
+    /// The kind of the file `name`, whose folder is `below` a project's root, if a host reads it there.
+    pub(super) fn in_project(below: &Path, name: &str) -> Option<Self> {
+        let is_under = |host: &str, folder: &str| {
+            below.iter().zip(below.iter().skip(1)).any(|(outer, inner)| outer == host && inner == folder)
+        };
+        if name == MARKETPLACE {
+            let mut folders = MANIFEST_FOLDERS.iter().chain(&[".agents/plugins"]);
+            (below.as_os_str().is_empty() || folders.any(|folder| below.ends_with(folder))).then_some(Self::Marketplace)
+        } else if name.ends_with(".json") {
+            below.ends_with(".github/hooks").then_some(Self::Hooks)
+        } else if !is_definition(name) {
+            None
+        } else if name.to_ascii_lowercase().ends_with(PROMPT_SUFFIX) {
+            Some(Self::Prompt)
+        } else if name.ends_with(".instructions.md") || is_under(".claude", "rules") {
+            Some(Self::Instructions)
+        } else if name.ends_with(".agent.md")
+            || name.ends_with(".chatmode.md")
+            || [".claude", ".github", ".copilot"].iter().any(|host| is_under(host, "agents"))
+        {
+            Some(Self::Agent)
+        } else {
+            is_under(".claude", "commands").then_some(Self::Command)
+        }
+    }
+}
+
+pub(super) fn is_markdown(name: &str) -> bool {
+    lists(MARKDOWN, &extension(name))
+}
+
+fn is_manifest_folder(below: &Path) -> bool {
+    MANIFEST_FOLDERS.iter().any(|folder| below == Path::new(folder))
+}
+
+/// Whether a file of this name can define an agent, a command or instructions.
+fn is_definition(name: &str) -> bool {
+    extension(name) == "md" && !name.eq_ignore_ascii_case(README_FILE)
+}
+
+fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}

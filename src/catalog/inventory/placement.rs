@@ -1,0 +1,80 @@
+//! What a folder is inside of: a skill, a plugin, an installed package.
+
+use std::{path::Path, sync::Arc};
+
+use super::{
+    FileKind, Owner,
+    kind::{MANIFEST_FOLDERS, PLUGIN_MANIFEST},
+};
+use crate::{
+    catalog::{PluginId, SKILL_FILE, SkillId, scope::within_reach},
+    source::{Files, Listing, paths},
+};
+
+/// Each is the nearest one at or above the folder.
+#[derive(Clone, Debug, Default)]
+pub struct Placement {
+    pub skill: Option<SkillId>,
+    pub plugin: Option<PluginId>,
+    /// A folder that a package manager fills, and empties again without warning.
+    pub(super) package: Option<Arc<Path>>,
+}
+
+impl Placement {
+    /// Looks at `folder` and those above it, for a folder that no walk has reached.
+    pub fn of(files: &Files, folder: &Path) -> Self {
+        let outermost_first = within_reach(folder).collect::<Vec<_>>().into_iter().rev();
+        outermost_first.fold(Self::default(), |outer, folder| {
+            let listing = files.list(folder).unwrap_or_default();
+            let is_skill = listing.get_any_case(SKILL_FILE).is_some();
+            outer.entering(files, folder, &listing, is_skill.then(|| SkillId::of(folder)))
+        })
+    }
+
+    /// The placement of `folder`, a child of the one that has this placement.
+    pub(super) fn entering(&self, files: &Files, folder: &Path, listing: &Listing, skill: Option<SkillId>) -> Self {
+        let is_package = || {
+            folder.file_name().is_some_and(|name| name == "node_modules" || name == "site-packages")
+                || listing.get("pyvenv.cfg").is_some()
+        };
+        Self {
+            skill: skill.or_else(|| self.skill.clone()),
+            plugin: is_plugin(files, folder, listing).then(|| PluginId::of(folder)).or_else(|| self.plugin.clone()),
+            package: is_package().then(|| folder.into()).or_else(|| self.package.clone()),
+        }
+    }
+
+    /// The kind and owner of the file `name` in `folder`, which has this placement in the project at `root`.
+    pub fn classify(&self, root: &Path, folder: &Path, name: &str) -> (FileKind, Owner) {
+        let skill_folder = self.skill.as_ref().map(SkillId::folder);
+        // A skill at the top of a plugin or a project holds that one's files too. A deeper skill owns all that it holds.
+        let below = |top: &Path| {
+            let is_in_deeper_skill = skill_folder.is_some_and(|skill| skill.as_os_str().len() > top.as_os_str().len());
+            if is_in_deeper_skill { None } else { folder.strip_prefix(top).ok() }
+        };
+        let of_plugin = self.plugin.as_ref().and_then(|plugin| {
+            Some((FileKind::in_plugin(below(plugin.folder())?, name)?, Owner::Plugin(plugin.clone())))
+        });
+        let outer_owner = || self.plugin.clone().map_or(Owner::Catalog, Owner::Plugin);
+        of_plugin.or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner()))).unwrap_or_else(|| {
+            match &self.skill {
+                Some(skill) => {
+                    let below = folder.strip_prefix(skill.folder()).unwrap_or(folder);
+                    (FileKind::in_skill(below, name), Owner::Skill(skill.clone()))
+                }
+                None => (FileKind::Asset, outer_owner()),
+            }
+        })
+    }
+}
+
+fn is_plugin(files: &Files, folder: &Path, listing: &Listing) -> bool {
+    let has_manifest = |home: &&str| {
+        listing.get(home.split('/').next().unwrap_or(home)).is_some()
+            && files.entry(&folder.join(home).join(PLUGIN_MANIFEST)).is_some()
+    };
+    // Other programs have a `plugin.json` too.
+    let has_parts = || ["skills", "agents", "commands", "hooks"].iter().any(|part| listing.get(part).is_some());
+    MANIFEST_FOLDERS.iter().any(has_manifest)
+        || (listing.get(PLUGIN_MANIFEST).is_some() && !paths::name(folder).starts_with('.') && has_parts())
+}
