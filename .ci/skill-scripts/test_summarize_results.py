@@ -1,0 +1,43 @@
+import pytest
+
+SCRIPT = "summarize_results.py"
+FAILS = '<failure message="no café"/>'
+
+
+def junit(**cases):
+    body = "".join(f'<testcase classname="cart" name="{name}">{inner}</testcase>\n' for name, inner in cases.items())
+    return f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites><testsuite>{body}</testsuite></testsuites>'
+
+
+def test_failures_that_differ_only_in_numbers_are_one_group(run, saved):
+    report = junit(a="<error>\n\x1b[31mrow 1 lost\nat x</error>", b='<failure message="row 22 lost"/>', c=FAILS, d="")
+    assert run("r.xml", {"r.xml": saved(report)}, status=1) == (
+        "1 passed, 3 failed, 0 skipped, 4 total\n\nrow 1 lost (2)\n  cart::a\n  cart::b\n\nno café (1)\n  cart::c\n"
+    )
+
+
+def test_trx_counts_the_rows_of_a_data_driven_test_once(run):
+    report = """<TestRun xmlns="urn:trx"><Results><UnitTestResult testName="Sum" outcome="Failed"><InnerResults>
+        <UnitTestResult testName="Sum(1)" outcome="Passed"/><UnitTestResult testName="Sum(2)" outcome="Failed">
+        <Output><ErrorInfo><Message>too big</Message></ErrorInfo></Output></UnitTestResult>
+        </InnerResults></UnitTestResult><UnitTestResult testName="Later" outcome="NotExecuted"/></Results></TestRun>"""
+    assert run(".", {"r.trx": report}, status=1) == "1 passed, 1 failed, 1 skipped, 3 total\n\ntoo big (1)\n  Sum(2)\n"
+
+
+def test_skipping_or_deleting_a_test_is_not_a_fix(run):
+    files = {"old": junit(a=FAILS, b=FAILS, c=FAILS), "new": junit(a="", b="<skipped/>")}
+    output = run("new --before old", files, status=1)
+    assert output.endswith("Fixed (1)\n  cart::a\n\nNewly skipped (1)\n  cart::b\n\nNo longer run (1)\n  cart::c\n")
+
+
+def test_a_real_fix_passes(run):
+    assert "Fixed (1)" in run("new --before old", {"old": junit(a=FAILS), "new": junit(a="")})
+
+
+def test_an_empty_run_is_not_a_pass(run):
+    assert "No test ran" in run("r.xml", {"r.xml": junit()}, status=1)
+
+
+@pytest.mark.parametrize("text", ["", "<html/>", junit(a="")[:-5]])
+def test_an_unreadable_report_is_named(run, text):
+    assert run("r.xml", {"r.xml": text}, status=2).startswith("error: r.xml: ")
