@@ -14,6 +14,7 @@ mod config;
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
+mod loaders;
 mod lsp;
 mod report;
 mod rules;

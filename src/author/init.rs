@@ -54,7 +54,7 @@ fn likely_profile(catalog: &Catalog) -> Profile {
 fn likely_hosts(files: &Files, catalog: &Catalog, profile: Profile) -> Vec<Host> {
     let has_files = |host: Host| host.facts().signs.iter().any(|sign| files.kind(&catalog.root().join(sign)).is_some());
     let is_sole_reader = |host: Host, key: &str| {
-        Host::ALL.into_iter().filter(|other| other.facts().keys.iter().any(|(known, _)| *known == key)).eq([host])
+        Host::STANDARD.into_iter().filter(|other| other.facts().keys.iter().any(|(known, _)| *known == key)).eq([host])
     };
     let has_keys = |host: Host| {
         let frontmatters = catalog.skills.iter().filter_map(|skill| skill.definition.page()?.frontmatter.as_ref().ok());
@@ -62,7 +62,7 @@ fn likely_hosts(files: &Files, catalog: &Catalog, profile: Profile) -> Vec<Host>
     };
     let is_usual = |host: Host| match profile {
         Profile::Catalog => matches!(host, Host::Vscode | Host::Copilot),
-        Profile::Standard => !Host::ALL.into_iter().any(has_files),
+        Profile::Standard => Host::STANDARD.contains(&host) && !Host::STANDARD.into_iter().any(has_files),
     };
     Host::ALL.into_iter().filter(|&host| is_usual(host) || has_files(host) || has_keys(host)).collect()
 }

@@ -30,7 +30,8 @@ impl Skill {
         self.definition.page().map_or(0, |page| (page.file.text.len() as f64 / BYTES_PER_TOKEN).ceil() as usize)
     }
 
-    fn listed_characters(&self, host: Host) -> Option<usize> {
+    /// What the skill adds to the listing of `host`, unless that leaves it out.
+    pub fn listed_characters(&self, host: Host) -> Option<usize> {
         let (facts, name) = (host.facts(), self.name.chars().count());
         let description = self.description()?.value.trim().chars().count();
         if facts.reads("disable-model-invocation") && self.is_manual_only() {
@@ -38,7 +39,11 @@ impl Skill {
         }
         let when = self.when_to_use().filter(|_| facts.reads("when_to_use")).map_or(0, |text| text.chars().count());
         let path = if facts.listing.has_path { facts.folders[0].len() + name + SKILL_FILE.len() + 2 } else { 0 };
-        Some(name + (description + when).min(facts.listing.longest_description) + path + facts.listing.markup)
+        Some(
+            name + (description + when).min(facts.listing.longest_description.unwrap_or(usize::MAX))
+                + path
+                + facts.listing.markup,
+        )
     }
 }
 

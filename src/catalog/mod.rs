@@ -27,6 +27,7 @@ pub mod skeleton;
 mod skill;
 mod statements;
 mod triggers;
+mod verdict;
 
 use std::{
     path::{Path, PathBuf},

@@ -19,6 +19,12 @@ pub enum Host {
     Claude,
     /// Codex
     Codex,
+    /// Gemini CLI
+    Gemini,
+    /// OpenCode
+    Opencode,
+    /// Cursor
+    Cursor,
 }
 
 /// The type that a key's reader expects.
@@ -46,6 +52,8 @@ pub const MAX_COMPATIBILITY: usize = 500;
 
 pub struct HostFacts {
     pub title: &'static str,
+    /// The version that its loader's model was compared with. `None` for a host that cannot be asked.
+    pub tested_version: Option<&'static str>,
     /// Where it looks for skills in a project, the usual place first.
     pub folders: &'static [&'static str],
     /// Files and folders that show that a project uses it.
@@ -54,19 +62,43 @@ pub struct HostFacts {
     pub keys: &'static [(&'static str, ValueType)],
     /// Whether it loads `.github/prompts/`.
     pub reads_prompt_files: bool,
-    /// Whether it finds skills below the direct children of its folders.
-    pub searches_subfolders: bool,
-    /// Whether it is known to find the frontmatter behind a byte order mark.
-    pub accepts_bom: bool,
-    /// Whether it is known to skip a SKILL.md that is a symlink.
-    pub skips_symlinked_file: bool,
-    /// Whether it is known to reject a name with letters outside ASCII.
-    pub needs_ascii_name: bool,
-    /// Whether it runs `` !`command` `` before the model sees the skill.
+    pub search: SearchFacts,
+    /// Whether it runs `` !`command` ``, and a fence opened with `!`, before the model sees the skill.
     pub runs_bang_commands: bool,
     pub listing: ListingFacts,
     /// Its own slash commands, separated by spaces.
     built_in_commands: &'static str,
+}
+
+/// How a host searches one of its skills folders.
+pub struct SearchFacts {
+    /// How many folders down it looks: 1 for direct children, `None` for no limit.
+    pub depth: Option<usize>,
+    /// Whether it goes on below a folder that has a SKILL.md.
+    pub looks_inside_skills: bool,
+    /// Whether a SKILL.md in the skills folder itself counts.
+    pub reads_own_file: bool,
+    pub enters_hidden_folders: bool,
+    pub follows_file_symlink: bool,
+    /// Folders that it passes over, in any letter case.
+    pub skipped_folders: &'static [&'static str],
+}
+
+impl SearchFacts {
+    const DIRECT_CHILDREN: Self = Self {
+        depth: Some(1),
+        looks_inside_skills: false,
+        reads_own_file: false,
+        enters_hidden_folders: true,
+        follows_file_symlink: true,
+        skipped_folders: &[],
+    };
+    const EVERYWHERE: Self =
+        Self { depth: None, looks_inside_skills: true, reads_own_file: true, ..Self::DIRECT_CHILDREN };
+
+    pub fn skips(&self, folder: &str) -> bool {
+        self.skipped_folders.iter().any(|skipped| skipped.eq_ignore_ascii_case(folder))
+    }
 }
 
 /// How a host lists skills for its model. All sizes are in characters.
@@ -74,7 +106,7 @@ pub struct ListingFacts {
     /// Where the budget is a share of the model's context, this is the host's fallback.
     pub budget: Option<usize>,
     /// A description is cut after this many.
-    pub longest_description: usize,
+    pub longest_description: Option<usize>,
     /// Whether each entry gives the path of SKILL.md.
     pub has_path: bool,
     /// An estimate of the tags or punctuation around each entry.
@@ -92,7 +124,10 @@ impl HostFacts {
 }
 
 impl Host {
-    pub const ALL: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
+    pub const ALL: [Self; 7] =
+        [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex, Self::Gemini, Self::Opencode, Self::Cursor];
+    /// The `standard` profile's hosts. The others are chosen only by flag or setting.
+    pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
 
     pub fn facts(self) -> &'static HostFacts {
         match self {
@@ -100,22 +135,23 @@ impl Host {
             Self::Copilot => &COPILOT,
             Self::Claude => &CLAUDE,
             Self::Codex => &CODEX,
+            Self::Gemini => &GEMINI,
+            Self::Opencode => &OPENCODE,
+            Self::Cursor => &CURSOR,
         }
     }
 }
 
 const VSCODE: HostFacts = HostFacts {
     title: "VS Code",
+    tested_version: None,
     folders: &[".github/skills", ".claude/skills", ".agents/skills"],
     signs: &[".vscode", ".github/skills", ".github/prompts", ".github/copilot-instructions.md", ".agents/skills"],
     keys: &[("argument-hint", Text), ("user-invocable", Bool), ("disable-model-invocation", Bool), ("context", Text)],
     reads_prompt_files: true,
-    searches_subfolders: false,
-    accepts_bom: false,
-    skips_symlinked_file: false,
-    needs_ascii_name: false,
+    search: SearchFacts::DIRECT_CHILDREN,
     runs_bang_commands: false,
-    listing: ListingFacts { budget: Some(15_000), longest_description: 1_024, has_path: true, markup: 73 },
+    listing: ListingFacts { budget: Some(15_000), longest_description: Some(1_024), has_path: true, markup: 73 },
     built_in_commands: "agents autoApprove clear compact create-agent create-hook create-instruction create-prompt \
         create-skill debug disableAutoApprove disableYolo doc explain fix fork hooks init instructions new newNotebook \
         plan prompts search setupTests skills startDebugging tests troubleshoot yolo",
@@ -123,16 +159,14 @@ const VSCODE: HostFacts = HostFacts {
 
 const COPILOT: HostFacts = HostFacts {
     title: "Copilot CLI",
+    tested_version: Some("1.0.102"),
     folders: &[".github/skills", ".claude/skills", ".agents/skills"],
     signs: &[".github/skills", ".github/agents", ".github/copilot-instructions.md", ".agents/skills"],
     keys: &[("argument-hint", Text), ("user-invocable", Bool), ("disable-model-invocation", Bool)],
     reads_prompt_files: false,
-    searches_subfolders: true,
-    accepts_bom: true,
-    skips_symlinked_file: false,
-    needs_ascii_name: true,
+    search: SearchFacts { looks_inside_skills: false, enters_hidden_folders: false, ..SearchFacts::EVERYWHERE },
     runs_bang_commands: false,
-    listing: ListingFacts { budget: None, longest_description: 1_024, has_path: false, markup: 5 },
+    listing: ListingFacts { budget: None, longest_description: Some(1_024), has_path: false, markup: 5 },
     built_in_commands: "add-dir after agent agents allow-all app ask branch bug caffeinate cd changelog chronicle \
         clear clikit compact config context continue copy cwd delegate diff downgrade env every exit experimental \
         export extension extensions feedback find fleet footer fork help ide init instructions keep-alive limits \
@@ -144,6 +178,7 @@ const COPILOT: HostFacts = HostFacts {
 
 const CLAUDE: HostFacts = HostFacts {
     title: "Claude Code",
+    tested_version: Some("2.1.358"),
     folders: &[".claude/skills"],
     signs: &[".claude", ".claude-plugin", "CLAUDE.md"],
     keys: &[
@@ -163,12 +198,9 @@ const CLAUDE: HostFacts = HostFacts {
         ("hooks", Map),
     ],
     reads_prompt_files: false,
-    searches_subfolders: false,
-    accepts_bom: false,
-    skips_symlinked_file: false,
-    needs_ascii_name: false,
+    search: SearchFacts { skipped_folders: &["synced", "anthropic-skills"], ..SearchFacts::DIRECT_CHILDREN },
     runs_bang_commands: true,
-    listing: ListingFacts { budget: Some(8_000), longest_description: 1_536, has_path: false, markup: 5 },
+    listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_536), has_path: false, markup: 5 },
     // Its bundled skills are left out: a skill of the same name replaces them by design.
     built_in_commands: "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
         autofix-pr background bg branch btw bug cd checkpoint checkup chrome clear color compact config context \
@@ -183,16 +215,64 @@ const CLAUDE: HostFacts = HostFacts {
 
 const CODEX: HostFacts = HostFacts {
     title: "Codex",
+    tested_version: Some("0.177.3"),
     folders: &[".agents/skills", ".codex/skills"],
     signs: &[".codex", ".codex-plugin", ".agents/skills"],
     keys: &[],
     reads_prompt_files: false,
-    searches_subfolders: true,
-    accepts_bom: false,
-    skips_symlinked_file: true,
-    needs_ascii_name: false,
+    search: SearchFacts {
+        depth: Some(6),
+        enters_hidden_folders: false,
+        follows_file_symlink: false,
+        ..SearchFacts::EVERYWHERE
+    },
     runs_bang_commands: false,
-    listing: ListingFacts { budget: Some(8_000), longest_description: 1_024, has_path: false, markup: 5 },
+    listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_024), has_path: true, markup: 14 },
     // Skills are called as `$name`, which no slash command can shadow.
+    built_in_commands: "",
+};
+
+const GEMINI: HostFacts = HostFacts {
+    title: "Gemini CLI",
+    tested_version: Some("0.72.0"),
+    folders: &[".agents/skills", ".gemini/skills"],
+    signs: &[".gemini", "GEMINI.md"],
+    keys: &[],
+    reads_prompt_files: false,
+    search: SearchFacts {
+        reads_own_file: true,
+        enters_hidden_folders: false,
+        skipped_folders: &["node_modules"],
+        ..SearchFacts::DIRECT_CHILDREN
+    },
+    runs_bang_commands: false,
+    listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
+    // Only the model calls skills.
+    built_in_commands: "",
+};
+
+const OPENCODE: HostFacts = HostFacts {
+    title: "OpenCode",
+    tested_version: Some("1.19.5"),
+    folders: &[".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
+    signs: &[".opencode", "opencode.json", "opencode.jsonc"],
+    keys: &[],
+    reads_prompt_files: false,
+    search: SearchFacts::EVERYWHERE,
+    runs_bang_commands: false,
+    listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
+    built_in_commands: "",
+};
+
+const CURSOR: HostFacts = HostFacts {
+    title: "Cursor",
+    tested_version: None,
+    folders: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+    signs: &[".cursor", ".cursor-plugin"],
+    keys: &[("disable-model-invocation", Bool), ("paths", TextOrList), ("globs", TextOrList)],
+    reads_prompt_files: false,
+    search: SearchFacts::EVERYWHERE,
+    runs_bang_commands: false,
+    listing: ListingFacts { budget: None, longest_description: None, has_path: false, markup: 5 },
     built_in_commands: "",
 };

@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use file::ConfigError;
-pub use hosts::{Host, HostFacts, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, ValueType};
+pub use hosts::{Host, HostFacts, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
 pub use settings::{Level, PurposeSync, Settings};
 
 use crate::source::{Files, SourceFile, Span};
@@ -102,7 +102,7 @@ impl Config {
         match (&self.settings.hosts, self.profile()) {
             (Some(hosts), _) => hosts,
             (None, Profile::Catalog) => &[Host::Vscode, Host::Copilot],
-            (None, Profile::Standard) => &Host::ALL,
+            (None, Profile::Standard) => &Host::STANDARD,
         }
     }
 

@@ -69,7 +69,10 @@ fn encoding(page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
     let message = match page.file.encoding {
         Encoding::Utf8 | Encoding::Windows1252 => return None,
         Encoding::Utf8Bom => {
-            format!("a byte order mark can hide the frontmatter from {}", hosts.that(|host| !host.accepts_bom)?)
+            format!(
+                "a byte order mark can hide the frontmatter from {}",
+                hosts.that(|host| host.title != "Copilot CLI")?
+            )
         }
         Encoding::Utf16 { .. } => format!("SKILL.md is UTF-16, which {} cannot read", hosts.that(|_| true)?),
     };
@@ -80,7 +83,7 @@ fn encoding(page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
 }
 
 fn symlink(skill: &Skill, page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
-    let names = hosts.that(|host| skill.is_symlinked && host.skips_symlinked_file)?;
+    let names = hosts.that(|host| skill.is_symlinked && !host.search.follows_file_symlink)?;
     Some(Finding::new(
         page.top(),
         format!("SKILL.md is a symlink, which {names} skips"),
@@ -93,7 +96,7 @@ fn nesting(skill: &Skill, page: &Page, catalog: &Catalog, hosts: Hosts<'_>) -> O
         // An outer skill that sends the model to the inner one loads it without the host's help.
         let is_referred_to =
             outer.definition.page().is_some_and(|outer| outer.body().contains(&format!("{}/", skill.name)));
-        let names = hosts.that(|host| !is_referred_to && !host.searches_subfolders)?;
+        let names = hosts.that(|host| !is_referred_to && host.search.depth == Some(1))?;
         let message = format!("this skill is nested in `{}`, where {names} will not find it", outer.name);
         return Some(Finding::new(page.top(), message, "move it beside that skill, or link to it from that SKILL.md"));
     }
@@ -104,7 +107,7 @@ fn nesting(skill: &Skill, page: &Page, catalog: &Catalog, hosts: Hosts<'_>) -> O
         .take_while(|above| above.starts_with(catalog.root()))
         .find(|above| above.ends_with("skills"))?;
     let names =
-        hosts.that(|host| !host.searches_subfolders && host.folders.iter().any(|folder| home.ends_with(folder)))?;
+        hosts.that(|host| host.search.depth == Some(1) && host.folders.iter().any(|folder| home.ends_with(folder)))?;
     let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
     Some(
         Finding::new(
@@ -134,7 +137,7 @@ fn name(skill: &Skill, hosts: Hosts<'_>) -> Option<Finding> {
     let (page, metadata) = skill.parsed()?;
     let name = metadata.name.get().filter(|name| !name.value.is_ascii())?;
     let message =
-        format!("a name with letters outside ASCII is rejected by {}", hosts.that(|host| host.needs_ascii_name)?);
+        format!("a name with letters outside ASCII is rejected by {}", hosts.that(|host| host.title == "Copilot CLI")?);
     Some(Finding::new(page.at(name.span), message, "use only a to z, digits and hyphens"))
 }
 

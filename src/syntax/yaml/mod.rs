@@ -6,7 +6,7 @@ mod scalar;
 
 use std::sync::Arc;
 
-pub use parse::parse;
+pub use parse::{is_forbidden, parse, parse_tolerantly};
 pub use scalar::{ScalarKind, quote, quote_if_needed};
 
 use crate::source::Span;
@@ -16,6 +16,8 @@ pub struct Parsed {
     /// `None` when there is nothing but comments.
     pub root: Option<Node>,
     pub comments: Vec<Span>,
+    /// Each tag as it was typed, and where its value starts.
+    pub tags: Vec<(usize, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +93,14 @@ impl Node {
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Like [`Self::text`], to keep without a copy.
+    pub fn shared_text(&self) -> Option<Arc<str>> {
+        match &self.value {
+            Value::Scalar { text, .. } => Some(Arc::clone(text)),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Builds a tree from the parser's events, within limits.
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
+use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StructureStyle};
 use rustc_hash::FxHashMap;
 
 use super::{Node, Pair, Parsed, ScalarKind, Style, Value, YamlError, explain};
@@ -29,7 +29,23 @@ pub fn parse(text: &str, span: Span) -> Result<Parsed, YamlError> {
             Err(error) => return Err(explain::explain(text, span, offset(error.marker()), &error)),
         }
     }
-    Ok(Parsed { root: builder.root, comments: builder.comments })
+    Ok(builder.into_parsed())
+}
+
+/// Parses all of `text` as other programs might: keys may repeat, and what is past our limits is no error, though
+/// aliases past them stand for nothing. The error is an offset.
+pub fn parse_tolerantly(text: &str) -> Result<Parsed, usize> {
+    let mut builder = Builder { text, is_tolerant: true, ..Builder::default() };
+    let offset = |marker: &granit_parser::Marker| text.floor_char_boundary(marker.byte_offset().unwrap_or(0));
+    let mut options = Options::default();
+    options.block_scalar_eof_without_line_feed = true;
+    options.set_emit_comments(false);
+    for event in Parser::new_from_str_with_options(text, options) {
+        let (event, at) = event.map_err(|error| offset(error.marker()))?;
+        let start = offset(&at.start);
+        builder.take(event, Span::new(start, offset(&at.end).max(start))).map_err(|error| error.span.start)?;
+    }
+    Ok(builder.into_parsed())
 }
 
 /// How much a node weighs once its aliases are expanded.
@@ -59,10 +75,22 @@ struct Builder<'a> {
     total: Weight,
     root: Option<Node>,
     comments: Vec<Span>,
+    tags: Vec<(usize, String)>,
+    is_tolerant: bool,
 }
 
 impl Builder<'_> {
+    fn into_parsed(self) -> Parsed {
+        Parsed { root: self.root, comments: self.comments, tags: self.tags }
+    }
+
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), YamlError> {
+        if let Event::Scalar { tag: Some(tag), .. }
+        | Event::SequenceStart { tag: Some(tag), .. }
+        | Event::MappingStart { tag: Some(tag), .. } = &event
+        {
+            self.tags.push((span.start, tag.to_string().replace("tag:yaml.org,2002:", "!!")));
+        }
         match event {
             Event::Comment { .. } => self.comments.push(span.trimmed(self.text)),
             Event::Scalar { value, style, anchor_id, tag, .. } => {
@@ -80,6 +108,9 @@ impl Builder<'_> {
                 self.grow(weight, span)?;
                 let span = if is_omitted { self.after_previous(span) } else { span.trimmed(self.text) };
                 self.finish(Node { value: Value::Scalar { text: text.into(), kind, style }, span }, anchor_id, weight)?;
+            }
+            Event::Alias { anchor_id, .. } if self.is_tolerant && !self.has_room_for(anchor_id) => {
+                self.finish(Node { value: Value::List(Vec::new()), span }, 0, Weight::default())?;
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(&(_, weight)) = self.anchors.get(&anchor_id) else {
@@ -99,6 +130,12 @@ impl Builder<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn has_room_for(&self, anchor: usize) -> bool {
+        self.anchors.get(&anchor).is_some_and(|(_, weight)| {
+            self.total.nodes + weight.nodes <= MAX_NODES && self.open.len() + weight.depth <= MAX_DEPTH
+        })
     }
 
     fn after_previous(&self, fallback: Span) -> Span {
@@ -141,7 +178,10 @@ impl Builder<'_> {
             bytes: self.total.bytes - open.total_before.bytes,
             depth: open.deepest_child + 1,
         };
-        let value = if open.is_map { Value::Map(into_pairs(open.children)?) } else { Value::List(open.children) };
+        if open.is_map && !self.is_tolerant {
+            reject_repeated_keys(&open.children)?;
+        }
+        let value = if open.is_map { Value::Map(into_pairs(open.children)) } else { Value::List(open.children) };
         self.finish(Node { value, span: Span::new(open.start, end.max(open.start)) }, open.anchor, weight)
     }
 
@@ -149,7 +189,9 @@ impl Builder<'_> {
         self.total.nodes += by.nodes;
         self.total.bytes += by.bytes;
         let help = "remove the aliases, or move the data into a separate file";
-        if self.open.len() + by.depth > MAX_DEPTH {
+        if self.is_tolerant {
+            Ok(())
+        } else if self.open.len() + by.depth > MAX_DEPTH {
             Err(too_deep(span))
         } else if self.total.nodes > MAX_NODES {
             Err(YamlError::new(
@@ -169,7 +211,7 @@ impl Builder<'_> {
     }
 
     fn finish(&mut self, node: Node, anchor: usize, weight: Weight) -> Result<(), YamlError> {
-        if anchor != 0 {
+        if anchor != 0 && weight.nodes <= MAX_NODES {
             self.anchors.insert(anchor, (node.clone(), weight));
         }
         match self.open.last_mut() {
@@ -190,7 +232,7 @@ impl Builder<'_> {
     }
 }
 
-fn into_pairs(children: Vec<Node>) -> Result<Vec<Pair>, YamlError> {
+fn reject_repeated_keys(children: &[Node]) -> Result<(), YamlError> {
     let mut first_uses: FxHashMap<&str, Span> = FxHashMap::default();
     for key in children.iter().step_by(2) {
         if let Some(name) = key.text()
@@ -200,8 +242,12 @@ fn into_pairs(children: Vec<Node>) -> Result<Vec<Pair>, YamlError> {
             return Err(YamlError { first_use: Some(first), ..error });
         }
     }
+    Ok(())
+}
+
+fn into_pairs(children: Vec<Node>) -> Vec<Pair> {
     let mut nodes = children.into_iter();
-    Ok(std::iter::from_fn(|| Some(Pair { key: nodes.next()?, value: nodes.next()? })).collect())
+    std::iter::from_fn(|| Some(Pair { key: nodes.next()?, value: nodes.next()? })).collect()
 }
 
 fn too_deep(span: Span) -> YamlError {
@@ -213,10 +259,11 @@ fn too_deep(span: Span) -> YamlError {
 }
 
 /// libyaml and its ports refuse these outright, though our parser would let some through.
+pub fn is_forbidden(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+}
+
 fn reject_control_characters(text: &str, span: Span) -> Result<(), YamlError> {
-    let is_forbidden = |c: char| {
-        (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
-    };
     match text[span.range()].char_indices().find(|&(_, c)| is_forbidden(c)) {
         Some((at, c)) => Err(YamlError::new(
             Span::sized(span.start + at, c.len_utf8()),

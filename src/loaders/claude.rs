@@ -1,0 +1,76 @@
+//! Claude Code lists nearly anything. Where it finds no description, the body's first line stands in.
+
+use super::{
+    Fault, SkillFile, Subject,
+    dialect::{Dialect, Keys},
+    fault::{Listed, Loading},
+    skill_file::Storage,
+};
+use crate::{source::Span, syntax::yaml::Node};
+
+const MAX_FILE_BYTES: usize = 1_000_000;
+const MAX_FRONTMATTER_UNITS: usize = 65_536;
+
+/// The namespace of the skills that it fetches from an account.
+const RESERVED_PREFIX: &str = "anthropic-skills:";
+
+pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+    file.fits_in(MAX_FILE_BYTES)?;
+    let span = match file.decoded(&[Storage::MarkedUtf8, Storage::Legacy]).and_then(frontmatter) {
+        Ok(span) => span,
+        Err(fault) => return Ok(Listed::Without(fault)),
+    };
+    let source = &file.text[span.range()];
+    if source.len() > MAX_FRONTMATTER_UNITS && source.encode_utf16().count() > MAX_FRONTMATTER_UNITS {
+        return Err(Fault::too_large("the frontmatter", MAX_FRONTMATTER_UNITS, "characters").into());
+    }
+    let early_end = (!source.is_empty() && !source.ends_with('\n')).then(|| {
+        let reason = "`---` inside the frontmatter is taken for its end";
+        let line = file.text[..span.end].matches('\n').count() + 1;
+        Fault::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
+    });
+    let keys = Dialect::Bun.read(file, span).or_else(|fault| Dialect::Bun.parse(&mended(source)).map_err(|_| fault));
+    let refusal = reserved(keys.as_ref().ok(), folder);
+    let listed = match keys.map(|keys| Listed::of(keys.get_merged("description"))) {
+        Ok(Listed::With { description, .. }) => Listed::With { description, suspect: early_end },
+        Ok(Listed::Without(fault)) | Err(fault) => Listed::Without(early_end.unwrap_or(fault)),
+    };
+    listed.unless([refusal])
+}
+
+/// From the first line that is not blank after the opening `---`, to the next `---` wherever in a line that is.
+fn frontmatter(text: &str) -> Result<Span, Fault> {
+    let find = || {
+        let rest = text.strip_prefix("---")?;
+        let start = "---".len() + rest[..rest.len() - rest.trim_start().len()].rfind('\n')? + 1;
+        Some(Span::sized(start, memchr::memmem::find(&text.as_bytes()[start..], b"---")?))
+    };
+    find().ok_or_else(Fault::no_frontmatter)
+}
+
+/// Its second try: top-level values with punctuation get quotes, and tabs that indent become spaces.
+fn mended(source: &str) -> String {
+    let quoted = |line: &str| {
+        let (key, rest) = line.split_once(':')?;
+        let value = rest.strip_prefix([' ', '\t'])?.trim_start();
+        let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+        let is_quoted = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+        let is_special =
+            value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ") || value.starts_with(',');
+        (is_key && !is_quoted && is_special && !value.contains('\r'))
+            .then(|| format!("{key}: \"{}\"\n", value.replace('\\', "\\\\").replace('"', "\\\"")))
+    };
+    let untabbed = |line: &str| {
+        let rest = line.trim_start_matches('\t');
+        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+    };
+    source.lines().map(|line| quoted(line).unwrap_or_else(|| untabbed(line))).collect()
+}
+
+fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
+    let name = keys.and_then(|keys| keys.get("name")).and_then(Node::text).unwrap_or_default();
+    let (subject, _) = [(Subject::Key("name"), name), (Subject::FolderName, folder)]
+        .into_iter()
+        .find(|(_, name)| name.starts_with(RESERVED_PREFIX))?;
+    Some(Fault::new(subject, format!("names that start with `{RESERVED_PREFIX}` are reserved"), "choose another name"))
+}

@@ -1,0 +1,95 @@
+//! Codex reads three keys and passes over the rest, so only those must be well typed and given once.
+
+use super::{
+    Fault, SkillFile, Subject,
+    dialect::{self, Dialect, Keys},
+    fault::{Listed, Loading},
+    skill_file::between_lines,
+};
+use crate::syntax::yaml::{Node, Pair, ScalarKind, Value};
+
+const MAX_NAME: usize = 64;
+const SHORT_DESCRIPTION: &str = "short-description";
+
+pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+    let is_fence = |line: &str| line.trim() == "---";
+    let span = between_lines(file.decoded(&[])?, is_fence, is_fence)?;
+    let keys = Dialect::Libyaml.read(file, span).and_then(well_typed).or_else(|fault| {
+        Dialect::Libyaml.parse(&mended(&file.text[span.range()])).and_then(well_typed).map_err(|_| fault)
+    })?;
+    let declared = keys.get("name").filter(|node| node.kind() != Some(ScalarKind::Null)).and_then(Node::text);
+    let name = declared.filter(|name| !name.trim().is_empty()).unwrap_or(folder);
+    let length = name.split_whitespace().map(|word| word.chars().count() + 1).sum::<usize>().saturating_sub(1);
+    let too_long = Fault::too_long("name", length, "characters", MAX_NAME);
+    // Only a block scalar can go on past an indented `---`.
+    let closing_line = file.text[span.end..].trim_start_matches(['\r', '\n']);
+    let suspect = closing_line.starts_with([' ', '\t']).then(|| {
+        let reason = "`---` inside the frontmatter is taken for its end";
+        let line = file.text[..span.end].matches('\n').count() + 2;
+        Fault::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
+    });
+    match Listed::of(keys.get("description")) {
+        Listed::With { description, .. } => Listed::With { description, suspect }.unless([too_long]),
+        Listed::Without(fault) => Err(too_long.into_iter().chain([suspect.unwrap_or(fault)]).collect()),
+    }
+}
+
+fn well_typed(keys: Keys<'_>) -> Result<Keys<'_>, Fault> {
+    let not_text = |key| {
+        let node = keys.get(key).filter(|node| node.text().is_none())?;
+        Some(Fault::unusable(key, Some(node), "a string"))
+    };
+    let fault = odd_key(keys.pairs(), &["name", "description", "metadata"])
+        .or_else(|| not_text("name"))
+        .or_else(|| not_text("description"))
+        .or_else(|| in_metadata(keys.get("metadata")?));
+    fault.map_or(Ok(keys), Err)
+}
+
+fn in_metadata(metadata: &Node) -> Option<Fault> {
+    let is_omitted = metadata.is_plain() && metadata.text() == Some("");
+    let fault = |reason: String, help| Some(Fault::new(Subject::Key("metadata"), reason, help));
+    match (&metadata.value, metadata.get(SHORT_DESCRIPTION).map(|pair| &pair.value)) {
+        (Value::Map(_), Some(short)) if short.text().is_none() => fault(
+            format!("`metadata.{SHORT_DESCRIPTION}` is {}, not a string", short.describe()),
+            "write it as one line of text",
+        ),
+        (Value::Map(pairs), _) => odd_key(pairs, &[SHORT_DESCRIPTION]),
+        _ if is_omitted => None,
+        _ => fault(
+            format!("`metadata` is {}, not a map", metadata.describe()),
+            "write indented `key: value` lines under `metadata:`",
+        ),
+    }
+}
+
+/// A key that is not text, or one of `fields` given twice.
+fn odd_key(pairs: &[Pair], fields: &[&str]) -> Option<Fault> {
+    match pairs.iter().find(|pair| pair.key.text().is_none()) {
+        Some(pair) => {
+            Some(Fault::new(Subject::Frontmatter, format!("a key is {}", pair.key.describe()), "put the key in quotes"))
+        }
+        None => dialect::repeated(pairs, |key| fields.contains(&key)),
+    }
+}
+
+/// Its second try: at any depth outside a block scalar, a value gets quotes if it holds `: ` or starts badly.
+fn mended(source: &str) -> String {
+    let mut block_header = None;
+    let mut mend = |line: &str| {
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        block_header = block_header.filter(|&header| indent > header || line.trim().is_empty());
+        let (key, rest) = line.split_once(':').filter(|(key, _)| block_header.is_none() && !key.trim().is_empty())?;
+        let comment = rest.match_indices('#').find(|&(at, _)| rest[..at].ends_with(char::is_whitespace));
+        let value = rest[..comment.map_or(rest.len(), |(at, _)| at)].strip_prefix(char::is_whitespace)?.trim();
+        if value.starts_with(['|', '>']) {
+            block_header = Some(indent);
+        }
+        let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
+        let starts_badly =
+            value.starts_with(['[', '{', '@', '`']) && Dialect::Libyaml.parse(&format!("key: {value}")).is_err();
+        (!value.starts_with(['|', '>', '"', '\'']) && (has_colon || starts_badly))
+            .then(|| format!("{key}: '{}'", value.replace('\'', "''")))
+    };
+    source.lines().map(|line| mend(line).unwrap_or_else(|| line.to_owned())).collect::<Vec<_>>().join("\n")
+}

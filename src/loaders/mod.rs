@@ -1,0 +1,102 @@
+//! What each host's loader makes of a skill. [`verdict`] is the one way to ask.
+//!
+//! Each host's file follows its loader step by step: which folders it enters, how it decodes SKILL.md, where it cuts
+//! the frontmatter out, which YAML it accepts, and which values it insists on. `fixtures/hosts/probes.tsv` records
+//! what the real hosts do, and holds these models to it.
+
+mod claude;
+mod codex;
+mod copilot;
+mod dialect;
+mod fault;
+mod gemini;
+mod location;
+mod meant;
+mod opencode;
+mod skill_file;
+mod untested;
+
+use serde::Serialize;
+
+use fault::Listed;
+pub use fault::{Fault, Subject};
+pub use location::Location;
+pub use meant::is_cut_short;
+pub use skill_file::SkillFile;
+
+use crate::config::Host;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    /// The host lists the skill with the description that its author meant, cut at most to the host's stated length.
+    Loads,
+    /// It lists the skill with no description, or with other text.
+    Misread,
+    /// It does not list the skill.
+    Dropped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub fate: Fate,
+    /// Each would bring that fate about by itself. Empty when the skill loads.
+    pub faults: Vec<Fault>,
+}
+
+impl Fate {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loads => "loads",
+            Self::Misread => "misread",
+            Self::Dropped => "dropped",
+        }
+    }
+}
+
+impl Verdict {
+    /// For a skill whose SKILL.md is not there, or cannot be opened.
+    pub fn without_file() -> Self {
+        let fault = Fault::new(Subject::File, "SKILL.md is missing or cannot be read", "restore SKILL.md");
+        Self { fate: Fate::Dropped, faults: vec![fault] }
+    }
+
+    /// Why the skill does not load, as a clause: "`allowed-tools` is empty".
+    pub fn reason(&self) -> String {
+        self.faults.iter().map(|fault| fault.reason.as_str()).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// Whether `host` loads, misreads or drops the skill that has this `file` in this `location`, and why.
+pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Verdict {
+    let folder = location.folder_name();
+    let listed = match host {
+        Host::Vscode => untested::vscode(file, &folder),
+        Host::Copilot => copilot::load(file, &folder),
+        Host::Claude => claude::load(file, &folder),
+        Host::Codex => codex::load(file, &folder),
+        Host::Gemini => gemini::load(file),
+        Host::Opencode => opencode::load(file),
+        Host::Cursor => untested::cursor(file, &folder),
+    };
+    let mut faults = Vec::from_iter(location.fault(&host.facts().search));
+    match listed {
+        Ok(listed) if faults.is_empty() => {
+            faults.extend(misreading(file, listed));
+            return Verdict { fate: if faults.is_empty() { Fate::Loads } else { Fate::Misread }, faults };
+        }
+        Ok(_) => {}
+        Err(refusals) => faults.extend(refusals),
+    }
+    Verdict { fate: Fate::Dropped, faults }
+}
+
+fn misreading(file: &SkillFile<'_>, listed: Listed) -> Option<Fault> {
+    match listed {
+        Listed::Without(fault) => Some(fault),
+        Listed::With { description, suspect } => {
+            let fault = meant::difference(file, &description)?;
+            Some(suspect.unwrap_or(fault))
+        }
+    }
+}

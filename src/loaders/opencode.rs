@@ -1,0 +1,67 @@
+//! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
+
+use super::{
+    Fault, SkillFile, Subject,
+    dialect::{Dialect, Keys},
+    fault::{Listed, Loading},
+    skill_file::Storage,
+};
+use crate::{source::Span, syntax::yaml::Node};
+
+pub fn load(file: &SkillFile<'_>) -> Loading {
+    let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
+    let span = frontmatter(text).ok_or_else(Fault::no_frontmatter)?;
+    // The second try looks for the frontmatter anew, and more strictly.
+    let may_retry = file.storage != Storage::MarkedUtf8
+        && matches!(&text[..span.start], "---\n" | "---\r\n")
+        && span.end < text.len();
+    let keys = Dialect::JsYaml.read(file, span).and_then(Keys::without_repeats).or_else(|fault| {
+        let retry = || Dialect::JsYaml.parse(&mended(&text[span.range()])).and_then(Keys::without_repeats).ok();
+        may_retry.then(retry).flatten().ok_or(fault)
+    })?;
+    let (name, description) = (keys.get_merged("name"), keys.get_merged("description"));
+    // A skill with a blank name is kept, but nothing can call it.
+    let has_name = name.and_then(Node::text).is_some_and(|name| !name.trim().is_empty());
+    let nameless = (!has_name).then(|| Fault::unusable("name", name, "a string"));
+    Listed::of(description).unless([
+        nameless.or_else(|| not_string("name", name?)),
+        description.and_then(|node| not_string("description", node)),
+    ])
+}
+
+/// From the second line to the first that starts with `---`, or else to the end. The first may name the language.
+fn frontmatter(text: &str) -> Option<Span> {
+    let (language, _) = text.strip_prefix("---")?.split_once('\n')?;
+    let start = "---".len() + language.len();
+    let end = memchr::memmem::find(&text.as_bytes()[start..], b"\n---").map_or(text.len(), |length| start + length);
+    let language = language.trim_matches([' ', '\t', '\r']).to_ascii_lowercase();
+    matches!(&*language, "" | "yaml" | "yml").then(|| Span::new(start + 1, end.max(start + 1)))
+}
+
+fn not_string(key: &'static str, node: &Node) -> Option<Fault> {
+    match node.as_str() {
+        None => Some(Fault::unusable(key, Some(node), "a string")),
+        Some(text) => (node.is_plain() && is_old_number_or_date(text)).then(|| {
+            let reason = format!("`{key}` is a number or a date in YAML 1.1");
+            Fault::new(Subject::Key(key), reason, "put the value in quotes")
+        }),
+    }
+}
+
+/// `1_000`, `12:30` or `2026-01-01`.
+fn is_old_number_or_date(text: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    text.split(['_', ':']).all(is_digits)
+        || (text.split('-').all(is_digits) && text.split('-').map(str::len).eq([4, 2, 2]))
+}
+
+/// Its second try: an unquoted top-level value that holds a colon becomes a block scalar.
+fn mended(source: &str) -> String {
+    let mend = |line: &str| {
+        let (key, value) = line.split_once(':').map(|(key, value)| (key.trim_end(), value.trim()))?;
+        let is_key = key.starts_with(|c: char| !c.is_ascii_digit())
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        (is_key && value.contains(':') && !value.starts_with(['"', '\''])).then(|| format!("{key}: |-\n  {value}\n"))
+    };
+    source.lines().map(|line| mend(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+}
