@@ -29,6 +29,7 @@ def test_valid_files_pass_however_they_are_saved(run, saved, name):
         ("a.json", '{\n// why\n"a": 1}', "2: error: JSON allows no comment"),
         ("a.json", '{"a": NaN}', "1: error: `a` is not a finite number"),
         ("a.yml", "a:\n  - k: s3cret\n    k: 2\n", "3: error: `a[].k` is already set on line 2"),
+        ("a.yml", "```yaml\na: 1\n", "1: error: expected `key: value`"),
         ("a.yml", "a:\n\tb: 1\n", "2: error: indented with a tab"),
         ("a.yml", "a:\n    b: 1\n  c: 2\n", "3: error: the indentation matches no"),
         ("a.yml", "a: 1\n  b: 2\n", "2: error: this key is indented under `a`"),

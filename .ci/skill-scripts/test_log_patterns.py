@@ -90,7 +90,7 @@ def test_credentials_and_terminal_codes_are_not_repeated(run):
 
 
 def test_any_encoding_is_read_gzipped_or_not(run, saved):
-    log = saved("café closed\ncafé closed\n")
+    log = saved("09:15:01 café closed\n09:15:02\xa0café closed\n")
     assert "4  info     café closed\n" in run("a.log a.gz", {"a.log": log, "a.gz": gzip.compress(log)})
 
 

@@ -220,7 +220,7 @@ def read_events(paths: list[str]) -> Iterator[Event]:
         event: list[str] = []
         place = ""
         for number, raw in enumerate(read_lines(path), 1):
-            line = raw.lstrip("\ufeff")
+            line = raw.lstrip("\ufeff").replace("\xa0", " ")
             line = CONTROLS.sub("", json_as_text(line) if line.startswith("{") else line)[:MAX_LINE_CHARS].rstrip()
             if not line:
                 continue

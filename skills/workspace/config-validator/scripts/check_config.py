@@ -203,7 +203,8 @@ def end_of_yaml_value(lines: list[str], index: int, value: str, scope: Scope, re
     report.note_value(scope, "" if value in ("~", "null") else value)
     is_plain = value[0] not in "[{|>"
     if is_plain and (re.search(r":(?:\s|$)", value) or value[0] in "@`%"):
-        report.syntax_error(index + 1, f"the value of `{scope.path()}` needs quotes")
+        problem = f"the value of `{scope.path()}` needs quotes" if scope.path() else "expected `key: value`"
+        report.syntax_error(index + 1, problem)
     for pattern, surprise in YAML_SURPRISES:
         if pattern.fullmatch(value):
             report.add(index + 1, "warning", f"`{scope.path()}` {surprise}; quote it if text is meant")
