@@ -5,9 +5,9 @@ use crate::{
     source::{Span, Spanned},
     syntax::{
         Document,
-        markdown::{Block, BlockKind, Markdown, Section},
+        markdown::{Block, BlockKind, Markdown, Section, heading_key},
     },
-    text::{first_sentence, is_negated, is_stop_word, lists, word_count, words},
+    text::{find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count, words},
 };
 
 #[derive(Debug, Default)]
@@ -75,8 +75,27 @@ impl Limitations {
         self.general.or(self.platform)
     }
 
+    /// The heading, other than the title and those about limitations or platforms, under which `entry` stands.
+    pub fn unknown_heading_over(&self, document: &Document, entry: &str) -> Option<Spanned> {
+        let (markdown, wanted) = (document.markdown(), plain_words(entry));
+        let is_known = |at| self.general.iter().chain(&self.platform).any(|section| section.whole.contains(at));
+        let mut heading = None;
+        for block in markdown.blocks.iter().skip_while(|block| block.heading_level() == Some(1)) {
+            if block.heading_level().is_some() || markdown.is_bold_line(block) {
+                heading = Some(block).filter(|_| !heading_key(&markdown.text(block)).contains("platform"));
+            } else if let Some(heading) = heading.filter(|_| block.is_prose() && !is_known(block.span.start))
+                && says_little_but(&plain_words(&markdown.text(block)), &wanted)
+            {
+                return Some(Spanned::new(markdown.text(heading), markdown.content_span(heading)));
+            }
+        }
+        None
+    }
+
     fn read(&mut self, markdown: &Markdown, blocks: &[Block]) {
-        let has_list = blocks.iter().any(|block| matches!(block.kind, BlockKind::Item | BlockKind::Row));
+        let is_footer = below_a_rule(markdown, blocks);
+        let is_listed = |block: &Block| matches!(block.kind, BlockKind::Item | BlockKind::Row);
+        let has_list = blocks.iter().zip(&is_footer).any(|(block, is_footer)| is_listed(block) && !is_footer);
         let mut heading = String::new();
         // An item such as "Azure DevOps:" whose children are the entries, and its depth.
         let mut group: Option<(String, usize)> = None;
@@ -104,6 +123,7 @@ impl Limitations {
                 continue;
             }
             let is_entry = match block.kind {
+                _ if is_footer[index] => false,
                 BlockKind::Item => block.depth == group.as_ref().map_or(1, |(_, depth)| depth + 1),
                 // After "None.", more prose is usually the page's footer.
                 BlockKind::Paragraph if has_said_none && !is_negated(&text) => false,
@@ -122,6 +142,16 @@ impl Limitations {
     }
 }
 
+/// For each block, whether a thematic break parts it from its heading, as one does a page's footer.
+fn below_a_rule(markdown: &Markdown, blocks: &[Block]) -> Vec<bool> {
+    let mut is_below = false;
+    let after_first = blocks.windows(2).map(|two| {
+        is_below = two[1].heading_level().is_none() && (is_below || markdown.rule_between(&two[0], &two[1]).is_some());
+        is_below
+    });
+    std::iter::once(false).chain(after_first).collect()
+}
+
 /// A row as a sentence: without its number, and with its first cell as a label.
 fn row_text(mut cells: Vec<String>) -> String {
     cells.retain(|cell| cell.contains(char::is_alphabetic));
@@ -131,6 +161,11 @@ fn row_text(mut cells: Vec<String>) -> String {
         }
         _ => cells.join(". "),
     }
+}
+
+/// Whether `text` holds `entry` and, at most, a label or a short remark beside it.
+fn says_little_but(text: &str, entry: &str) -> bool {
+    !entry.trim().is_empty() && text.len() <= entry.len() * 2 && find_phrase(text, entry.trim()).next().is_some()
 }
 
 fn is_pointer(text: &str) -> bool {

@@ -93,14 +93,20 @@ impl Outline<'_> {
             format!("| {} | {extent} |\n", escape(platforms::title(id)))
         };
         let support: String = self.platforms.iter().map(row).collect();
+        // Where the platforms are not known, "Full" and "None." would be claims without evidence.
+        let is_known = !self.platforms.is_empty();
+        let support =
+            is_known.then(|| format!("## Supported platforms\n\n| Platform | Support |\n|---|---|\n{support}\n"));
+        let gaps = (is_known || !on_platforms.is_empty())
+            .then(|| format!("\n## Platform Limitations\n\n{}", bullets_or_none(on_platforms)));
         format!(
             "# {name}\n\n## Purpose\n\n{}\n\n## Trigger phrases\n\n- `{shortcut}`\n{triggers}\n\
              ## Usage\n\nType `{shortcut}` in chat, followed by your request.\n\n\
-             {example}## Supported platforms\n\n| Platform | Support |\n|---|---|\n{support}\n\
-             ## Limitations\n\n{}\n## Platform Limitations\n\n{}",
+             {example}{}## Limitations\n\n{}{}",
             escape_around_code(self.description),
+            support.unwrap_or_default(),
             bullets_or_none(general),
-            bullets_or_none(on_platforms),
+            gaps.unwrap_or_default(),
         )
     }
 

@@ -109,9 +109,16 @@ impl Skill {
         self.metadata.as_ref()?.shortcut.get().filter(|shortcut| name::is_shortcut(&shortcut.value))
     }
 
-    /// The declared shortcut, or else the one that hosts make from the folder's name.
+    /// The folder's name; or, where that is not a legal one, what it should be, for advice.
+    pub fn legal_name(&self) -> String {
+        let declared = self.metadata.as_ref().and_then(|metadata| metadata.name.text());
+        let legal = [self.name.as_str()].into_iter().chain(declared).find(|name| name::fault(name).is_none());
+        legal.map(str::to_owned).or_else(|| name::suggest(&self.name)).unwrap_or_else(|| "NAME".to_owned())
+    }
+
+    /// The declared shortcut, or else the one that hosts make from the skill's name.
     pub fn shortcut(&self) -> String {
-        self.declared_shortcut().map_or_else(|| format!("/{}", self.name), |shortcut| shortcut.value.clone())
+        self.declared_shortcut().map_or_else(|| format!("/{}", self.legal_name()), |shortcut| shortcut.value.clone())
     }
 
     /// The README, unless it is missing, unreadable or blank.

@@ -18,7 +18,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::{Plan, Step};
-use crate::source::{Files, Stamp, describe_io, paths};
+use crate::source::{Files, Stamp, boundary, describe_io, paths};
 use action::{Action, Effect, Likeness, Slot};
 use batch::Batch;
 pub use interrupt::yield_to_signal;
@@ -49,7 +49,7 @@ impl Plan {
             .begin_journal(&root)
             .map_err(|cause| anyhow!("{}; nothing was changed", failure(first.path(), cause)))?;
         let (parked, batch, at) = (BTreeMap::new(), Batch::default(), first.path().to_owned());
-        let mut writer = Writer { root, journal, batch, parked, at, may_go_on };
+        let mut writer = Writer { root, named: &self.named, journal, batch, parked, at, may_go_on };
         let Err(cause) = writer.write(&self.steps) else {
             // The plan stands. What cannot be cleared away now, the next run clears.
             _ = writer.journal.remove();
@@ -85,6 +85,7 @@ impl Plan {
 
 struct Writer<'a> {
     root: PathBuf,
+    named: &'a [PathBuf],
     journal: Journal,
     batch: Batch,
     /// Where each folder that was set aside is now.
@@ -230,6 +231,9 @@ impl Writer<'_> {
         let outside = [&self.root, &self.journal.home].into_iter().find(|folder| !real.starts_with(folder));
         if let Some(folder) = outside {
             bail!("it leads to `{}`, outside `{}`", paths::display(&real), paths::display(folder));
+        }
+        if let Some(trespass) = boundary::trespass(&self.root, &real, self.named) {
+            bail!(trespass);
         }
         require_writable_folder(&real)?;
         Ok(real)

@@ -8,7 +8,7 @@ use crate::{
     catalog::Catalog,
     check::{Checker, Outcome},
     config::Flags,
-    report::repair::Repairs,
+    report::{self, repair::Repairs},
 };
 
 #[derive(clap::Args)]
@@ -70,6 +70,7 @@ pub fn check(
                     .map_err(|error| anyhow!("{error} in this catalog, but those before it were mended"))?;
             }
         }
+        report::mentions(&repair.mentions).lines().for_each(|line| console.note(line));
         if !repair.is_complete {
             console.note("Fixing stopped at its limit of passes. Run it again for the rest.");
         }

@@ -71,6 +71,8 @@ fn workspace_edit(workspace: &Workspace, fix: &Fix, abilities: &Value) -> Option
             }
             // The protocol has no way to change a file's encoding.
             Change::ToUtf8 { .. } => return None,
+            // Its links are found only when the fix is made.
+            Change::RenameFolder { .. } => return None,
         }
     }
     if creations.is_empty() && renames.is_empty() {

@@ -69,6 +69,11 @@ pub enum Change {
         from: PathBuf,
         to: PathBuf,
     },
+    /// Gives a skill's folder another name, and mends the links to it.
+    RenameFolder {
+        from: PathBuf,
+        to: PathBuf,
+    },
     /// Saves the same text as UTF-8 without a byte order mark.
     ToUtf8 {
         path: PathBuf,
@@ -90,7 +95,12 @@ impl Finding {
 
     pub fn unreadable(place: Place, error: &ReadError) -> Self {
         let message = format!("`{}` {error}", paths::name(&place.file.path));
-        Self::new(place, message, error.help())
+        let fix = matches!(error, ReadError::InvalidUtf8 { is_western: true, .. }).then(|| {
+            let save =
+                Fix::new("convert it from Windows-1252 to UTF-8", [Change::ToUtf8 { path: place.file.path.clone() }]);
+            Fix { reveals: Reveals::Anything, ..save }
+        });
+        Self::new(place, message, error.help()).fix(fix)
     }
 
     pub fn related(self, place: Place, label: impl Into<String>) -> Self {

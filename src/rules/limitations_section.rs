@@ -1,5 +1,9 @@
 use super::{Finding, repair};
-use crate::catalog::{Catalog, Limitations, Skill};
+use crate::{
+    catalog::{Catalog, Limitations, Page, Skill},
+    source::Spanned,
+    text::phrasing::clip,
+};
 
 rule! {
     /// SKILL.md has no limitations section, or the README no `## Platform Limitations`.
@@ -21,16 +25,26 @@ rule! {
     name: "limitations-section", each_skill: check
 }
 
+/// The finding for a page, called `title`, that lists a limitation under `heading`.
+pub(super) fn under_unknown_heading(page: &Page, title: &str, heading: &Spanned) -> Finding {
+    let name = clip(&heading.value, 60);
+    Finding::new(
+        page.at(heading.span),
+        format!("{title} lists a limitation under \"{name}\", which is not a heading that skillkit knows"),
+        format!("call the section \"Limitations\", or \"Limitations ({name})\""),
+    )
+}
+
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let settings = &catalog.config.settings;
     let in_definition =
         skill.parsed().filter(|(page, _)| Limitations::of(page).first_section().is_none()).map(|(page, _)| {
-            Finding::new(
-                page.top(),
-                "SKILL.md has no limitations section",
-                "add `## Limitations` with the entries of `limitations`",
-            )
-            .fix(repair::limitations::definition_section(skill, page, settings))
+            let message = "SKILL.md has no limitations section";
+            match repair::limitations::unknown_heading(skill, page, &Limitations::default()) {
+                Some(heading) => under_unknown_heading(page, "SKILL.md", &heading).known_as(message),
+                None => Finding::new(page.top(), message, "add `## Limitations` with the entries of `limitations`")
+                    .fix(repair::limitations::definition_section(skill, page, settings)),
+            }
         });
     let in_readme = skill.readme().and_then(|readme| {
         let found = Some(readme.limitations()).filter(|found| found.platform.is_none())?;

@@ -29,7 +29,10 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         Slot::Unreadable(_, error) => Finding::unreadable(skill.prompt.top(), error),
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
         Slot::Missing(_) => {
-            let help = format!("create `{}` with {content}", paths::display(&expected));
+            let name = skill.legal_name();
+            let first = if name == skill.name { String::new() } else { format!("call the folder `{name}`, then ") };
+            let help =
+                format!("{first}create `{}` with {content}", paths::display(&prompt_path(catalog.root(), &name)));
             Finding::new(skill.definition.top(), format!("`{}` has no prompt file", skill.name), help)
                 .fix(repair::files::prompt(skill, catalog))
         }

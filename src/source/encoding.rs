@@ -52,7 +52,8 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
     }
     String::from_utf8(bytes).map(|text| (text, encoding)).map_err(|error| {
         let at = error.utf8_error().valid_up_to();
-        ReadError::InvalidUtf8 { line: line_at(error.as_bytes(), at), byte: error.as_bytes()[at] }
+        let is_western = encoding == Encoding::Utf8 && is_western(error.as_bytes());
+        ReadError::InvalidUtf8 { line: line_at(error.as_bytes(), at), byte: error.as_bytes()[at], is_western }
     })
 }
 
@@ -63,6 +64,21 @@ pub fn decode_legacy(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
     }
     reject_nul(&bytes)?;
     Ok((encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned(), Encoding::Windows1252))
+}
+
+/// The text of a file that is Windows-1252, or UTF-8 with some of that pasted in.
+pub fn stray_bytes_as_windows_1252(bytes: &[u8]) -> String {
+    let decode = |stray| encoding_rs::WINDOWS_1252.decode_without_bom_handling(stray).0;
+    bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), decode(chunk.invalid())]).collect()
+}
+
+/// Western text has an accent here and there. Cyrillic, Greek and East Asian encodings fill whole words with such bytes.
+fn is_western(bytes: &[u8]) -> bool {
+    const MAX_IN_A_ROW: usize = 3;
+    // Unassigned, and the signs that Central European letters turn into.
+    const UNLIKELY: [u8; 7] = [0x81, 0x8D, 0x8F, 0x90, 0x9D, 0xB3, 0xB9];
+    let mut runs = bytes.split(u8::is_ascii).filter(|run| str::from_utf8(run).is_err());
+    runs.all(|run| run.len() <= MAX_IN_A_ROW && !run.iter().any(|byte| UNLIKELY.contains(byte)))
 }
 
 fn detect(bytes: &[u8]) -> Result<Encoding, ReadError> {
@@ -113,8 +129,18 @@ mod tests {
     }
 
     #[test]
+    fn only_western_text_is_taken_for_windows_1252() {
+        assert!(is_western(b"Gr\xF6\xDFe \x93caf\xE9\x94"));
+        assert!(!is_western(b"\xCF\xF0\xE8\xE2\xE5\xF2") && !is_western(b"b\xB3\xB9d"));
+        assert_eq!(stray_bytes_as_windows_1252(&["é→ ".as_bytes(), b"it\x92s"].concat()), "é→ it’s");
+    }
+
+    #[test]
     fn what_is_not_text_names_its_line() {
-        assert_eq!(decode(b"one\ncaf\xE9".to_vec()), Err(ReadError::InvalidUtf8 { line: 2, byte: 0xE9 }));
+        assert_eq!(
+            decode(b"one\ncaf\xE9".to_vec()),
+            Err(ReadError::InvalidUtf8 { line: 2, byte: 0xE9, is_western: true })
+        );
         assert_eq!(decode(b"one\n\n\0".to_vec()), Err(ReadError::Binary { line: 3 }));
         assert_eq!(decode(b"\xFF\xFEa".to_vec()), Err(ReadError::InvalidUtf16));
     }

@@ -19,6 +19,8 @@ pub enum ReadError {
     InvalidUtf8 {
         line: usize,
         byte: u8,
+        /// Whether it reads as Western European text in Windows-1252.
+        is_western: bool,
     },
     InvalidUtf16,
     Utf32,
@@ -72,7 +74,7 @@ impl fmt::Display for ReadError {
                 write!(out, "is {size:.1} MiB; the limit is {} MiB", MAX_FILE_BYTES >> 20)
             }
             Self::Binary { line } => write!(out, "is binary, not text: line {line} holds a NUL byte"),
-            Self::InvalidUtf8 { line, byte } => write!(
+            Self::InvalidUtf8 { line, byte, .. } => write!(
                 out,
                 "is not valid UTF-8: line {line} holds the byte 0x{byte:02X}, as a legacy encoding such as Windows-1252 would"
             ),

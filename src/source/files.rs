@@ -1,4 +1,5 @@
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     ffi::OsString,
     fs,
@@ -9,7 +10,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Kind, Listing, ReadError, SourceFile, encoding};
+use super::{Entry, Kind, Listing, ReadError, SourceFile, encoding, paths};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -24,6 +25,8 @@ type Listings = FxHashMap<OsString, Result<Arc<Listing>, ReadError>>;
 pub struct Files {
     /// `None` hides a file that is on disk.
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
+    /// Planned renames within a folder, as (old path, new path), oldest first.
+    renames: Arc<Vec<(PathBuf, PathBuf)>>,
     listings: Arc<RwLock<Listings>>,
 }
 
@@ -43,7 +46,7 @@ impl Files {
             let bytes = file.text.len() as u64;
             return if bytes > MAX_FILE_BYTES { Err(ReadError::TooLarge { bytes }) } else { Ok(file) };
         }
-        let (text, encoding) = decode(read_regular_file(path, MAX_FILE_BYTES)?)?;
+        let (text, encoding) = decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
         Ok(SourceFile::new(path.to_owned(), text, encoding))
     }
 
@@ -61,7 +64,7 @@ impl Files {
         match self.overlay.get(path) {
             Some(Some(file)) => Ok(file.encoding.encode(&file.text)),
             Some(None) => Err(ReadError::Missing),
-            None => read_regular_file(path, u64::MAX),
+            None => read_regular_file(&self.on_disk(path)?, u64::MAX),
         }
     }
 
@@ -71,7 +74,8 @@ impl Files {
         let has_run_bit = |found: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0;
         #[cfg(not(unix))]
         let has_run_bit = |_| false;
-        !self.overlay.contains_key(path) && fs::metadata(path).is_ok_and(has_run_bit)
+        !self.overlay.contains_key(path)
+            && self.on_disk(path).is_ok_and(|path| fs::metadata(path).is_ok_and(has_run_bit))
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ReadError> {
@@ -94,10 +98,11 @@ impl Files {
         if let Some(planned) = self.overlay.get(path) {
             return planned.as_ref().map(|_| Kind::File);
         }
-        match fs::metadata(path) {
+        let on_disk = self.on_disk(path).ok()?;
+        match fs::metadata(&on_disk) {
             Ok(found) => Some(found.file_type().into()),
             Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => Some(Kind::Folder),
-            Err(_) => path.is_symlink().then_some(Kind::Dangling),
+            Err(_) => on_disk.is_symlink().then_some(Kind::Dangling),
         }
     }
 
@@ -109,6 +114,27 @@ impl Files {
     /// Hides the file at `path`.
     pub fn hide(&mut self, path: PathBuf) {
         self.set(path, None);
+    }
+
+    /// Shows the file or folder at `from`, with all that is laid over it, by the name `to` in the same folder.
+    pub fn rename(&mut self, from: &Path, to: &Path) {
+        let carried: Vec<_> = self.overlay.extract_if(from.to_owned().., |path, _| path.starts_with(from)).collect();
+        for (path, file) in carried {
+            let path = paths::rebase(&path, from, to);
+            let file = file.map(|file| SourceFile::new(path.clone(), file.text.clone(), file.encoding));
+            self.overlay.insert(path, file);
+        }
+        Arc::make_mut(&mut self.renames).push((from.to_owned(), to.to_owned()));
+        self.listings = Arc::default();
+    }
+
+    /// Where `path` is until the planned renames are made.
+    fn on_disk<'a>(&self, path: &'a Path) -> Result<Cow<'a, Path>, ReadError> {
+        self.renames.iter().rev().try_fold(Cow::Borrowed(path), |path, (from, to)| match path {
+            _ if path.starts_with(to) => Ok(paths::rebase(&path, to, from).into()),
+            _ if path.starts_with(from) => Err(ReadError::Missing),
+            _ => Ok(path),
+        })
     }
 
     fn set(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
@@ -128,10 +154,20 @@ impl Files {
 
     fn list_with_overlay(&self, folder: &Path) -> Result<Listing, ReadError> {
         let mut planned = self.planned_under(folder).peekable();
-        let mut listing = match Listing::read(folder).map_err(ReadError::from) {
+        let mut listing = match Listing::read(&self.on_disk(folder)?).map_err(ReadError::from) {
             Err(ReadError::Missing) if planned.peek().is_some() => Listing::default(),
             other => other?,
         };
+        for (index, (from, to)) in self.renames.iter().enumerate() {
+            let carry = |path: PathBuf, (from, to): &(PathBuf, PathBuf)| paths::rebase(&path, from, to);
+            let is_here = |index| self.renames[index..].iter().fold(paths::parent(to).to_owned(), carry) == folder;
+            if let Some((old, new)) = from.file_name().zip(to.file_name())
+                && listing.get(old).is_some()
+                && is_here(index)
+            {
+                listing.rename(old, new);
+            }
+        }
         for (relative, file) in planned {
             let mut components = relative.iter();
             match (components.next(), components.next(), file) {
@@ -156,7 +192,7 @@ fn optional<T>(path: &Path, read: Result<T, ReadError>) -> anyhow::Result<Option
     match read {
         Ok(file) => Ok(Some(file)),
         Err(ReadError::Missing) => Ok(None),
-        Err(error) => anyhow::bail!("`{}` {error}", super::paths::display(path)),
+        Err(error) => anyhow::bail!("`{}` {error}", paths::display(path)),
     }
 }
 

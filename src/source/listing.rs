@@ -104,6 +104,14 @@ impl Listing {
         }
     }
 
+    pub(super) fn rename(&mut self, old: &OsStr, new: &OsStr) {
+        let Ok(index) = self.search(old) else { return };
+        let entry = Entry { name: new.to_owned(), ..self.entries.remove(index) };
+        if let Err(index) = self.search(new) {
+            self.entries.insert(index, entry);
+        }
+    }
+
     fn search(&self, name: &OsStr) -> Result<usize, usize> {
         self.entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name))
     }

@@ -1,6 +1,7 @@
 //! The only code that reads: walking, decoding, positions, and an overlay for
 //! text that is unsaved or only planned.
 
+pub mod boundary;
 mod encoding;
 mod error;
 mod file;
@@ -13,7 +14,7 @@ mod span;
 mod stamp;
 mod walk;
 
-pub use encoding::{Encoding, decode, decode_legacy};
+pub use encoding::{Encoding, decode, decode_legacy, stray_bytes_as_windows_1252};
 pub use error::{ReadError, describe_io};
 pub use file::{Place, Position, SourceFile};
 pub use files::{Files, MAX_FILE_BYTES};

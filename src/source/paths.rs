@@ -52,6 +52,11 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
     real(parent(path)).join(path.file_name().unwrap_or_default())
 }
 
+/// Where `path` is once `from` has become `to`.
+pub fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    path.strip_prefix(from).map_or_else(|_| path.to_owned(), |below| to.iter().chain(below).collect())
+}
+
 /// Where the symlink at `path` leads, as that is written in it.
 pub fn link_target(path: &Path) -> Option<PathBuf> {
     std::fs::read_link(path).ok()

@@ -85,8 +85,9 @@ impl<'a> Claims<'a> {
 pub fn extent(change: &Change) -> (&Path, Span) {
     match change {
         Change::Edit { path, edit } => (path, edit.span),
-        Change::Create { path, .. } | Change::Rename { from: path, .. } | Change::ToUtf8 { path } => {
-            (path, Span::new(0, usize::MAX))
-        }
+        Change::Create { path, .. }
+        | Change::Rename { from: path, .. }
+        | Change::RenameFolder { from: path, .. }
+        | Change::ToUtf8 { path } => (path, Span::new(0, usize::MAX)),
     }
 }

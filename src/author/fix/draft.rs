@@ -6,16 +6,20 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use crate::{
     change::{Edit, Plan, Step, apply_edits},
     rules::Change,
-    source::{Encoding, Files, SourceFile, paths},
+    source::{Encoding, Files, SourceFile, decode_legacy, paths, stray_bytes_as_windows_1252},
 };
 
 #[derive(Clone, Default)]
-pub struct Draft(BTreeMap<PathBuf, Planned>);
+pub struct Draft {
+    /// The disk as the steps that are already in the plan leave it.
+    base: Files,
+    planned: BTreeMap<PathBuf, Planned>,
+}
 
 #[derive(Clone)]
 struct Planned {
@@ -30,8 +34,8 @@ pub type Sources<'a> = rustc_hash::FxHashMap<&'a Path, &'a Arc<SourceFile>>;
 impl Draft {
     /// The disk with the draft laid over it.
     pub fn files(&self) -> Files {
-        let mut files = Files::default();
-        for (path, Planned { original, current }) in &self.0 {
+        let mut files = self.base.clone();
+        for (path, Planned { original, current }) in &self.planned {
             if let Some(renamed) = original.as_ref().filter(|original| original.path != *path) {
                 files.hide(renamed.path.clone());
             }
@@ -49,11 +53,19 @@ impl Draft {
                 Change::Edit { path, edit } => edits.entry(path).or_default().push(edit.clone()),
                 Change::Create { path, text } => {
                     let current = SourceFile::new(path.clone(), text.clone(), Encoding::Utf8);
-                    draft.0.insert(path.clone(), Planned { original: None, current });
+                    draft.planned.insert(path.clone(), Planned { original: None, current });
                 }
                 Change::Rename { from, to } => {
                     draft
                         .update(from, sources, |file| SourceFile::new(to.clone(), file.text.clone(), file.encoding))?;
+                }
+                Change::RenameFolder { .. } => bail!("a folder is renamed only between passes"),
+                Change::ToUtf8 { path } if !sources.contains_key(path.as_path()) => {
+                    let original =
+                        self.base.read_legacy(path).map_err(|error| anyhow!("`{}` {error}", paths::display(path)))?;
+                    let text = stray_bytes_as_windows_1252(&original.encoding.encode(&original.text));
+                    let current = SourceFile::new(path.clone(), text, Encoding::Utf8);
+                    draft.planned.insert(path.clone(), Planned { original: Some(original), current });
                 }
                 Change::ToUtf8 { path } => {
                     draft.update(path, sources, |file| {
@@ -78,28 +90,44 @@ impl Draft {
     ) -> Result<()> {
         let source =
             sources.get(path).ok_or_else(|| anyhow!("cannot mend `{}`, which was not read", paths::display(path)))?;
-        let original = self.0.remove(path).map_or_else(|| Some(Arc::clone(source)), |planned| planned.original);
+        let original = self.planned.remove(path).map_or_else(|| Some(Arc::clone(source)), |planned| planned.original);
         let current = change(source);
-        self.0.insert(current.path.clone(), Planned { original, current });
+        self.planned.insert(current.path.clone(), Planned { original, current });
         Ok(())
     }
 
-    pub fn into_plan(self, root: &Path) -> Plan {
-        let mut plan = Plan::new(root);
-        let bytes = |file: &SourceFile| file.encoding.encode(&file.text);
-        for (path, Planned { original, current }) in self.0 {
-            let Some(original) = original else {
-                plan.create(path, bytes(&current));
-                continue;
-            };
-            if original.path != path {
-                plan.steps.push(Step::Rename { from: original.path.clone(), to: path.clone() });
-            }
-            let (before, after) = (bytes(&original), bytes(&current));
-            if before != after {
-                plan.steps.push(Step::Replace { path, before, after });
+    /// A new draft, of the disk as this one and then the `steps` of a move leave it.
+    pub fn after_move(&self, steps: &[Step]) -> Result<Self> {
+        let mut base = self.files();
+        for step in steps {
+            match step {
+                Step::Rename { from, to } => base.rename(from, to),
+                Step::Replace { path, after, .. } => {
+                    let (text, encoding) = decode_legacy(after.clone())?;
+                    base.put(SourceFile::new(path.clone(), text, encoding));
+                }
+                // On disk it still leads to the old folder, which would pass for one more skill.
+                Step::Relink { path, .. } => base.hide(path.clone()),
+                _ => {}
             }
         }
-        plan
+        Ok(Self { base, planned: BTreeMap::new() })
+    }
+
+    pub fn add_to(&self, plan: &mut Plan) {
+        let bytes = |file: &SourceFile| file.encoding.encode(&file.text);
+        for (path, Planned { original, current }) in &self.planned {
+            let Some(original) = original else {
+                plan.create(path.clone(), bytes(current));
+                continue;
+            };
+            if original.path != *path {
+                plan.steps.push(Step::Rename { from: original.path.clone(), to: path.clone() });
+            }
+            let (before, after) = (bytes(original), bytes(current));
+            if before != after {
+                plan.steps.push(Step::Replace { path: path.clone(), before, after });
+            }
+        }
     }
 }

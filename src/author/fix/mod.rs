@@ -2,6 +2,8 @@
 
 mod batch;
 mod draft;
+mod folders;
+mod loss;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -12,12 +14,13 @@ use draft::Draft;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verdict::View;
 
+use super::Mention;
 use crate::{
-    catalog::{Catalog, Page, Skill, SkillId, Slot},
-    change::Plan,
+    catalog::{Catalog, Page, Scope, Skill, SkillId, Slot},
+    change::{Plan, Step},
     check::{Checker, Diagnostic, Outcome},
     config::Flags,
-    source::paths,
+    source::{boundary, paths},
 };
 
 /// A skill needs about six. Only a frontmatter with very many unquoted values needs more, one for each.
@@ -28,6 +31,8 @@ pub struct Repair {
     /// In the order in which they were applied.
     pub applied: Vec<Attempt>,
     pub dropped: Vec<Attempt>,
+    /// Places that still name a folder that a fix renames.
+    pub mentions: Vec<Mention>,
     /// False when it stopped at the limit of passes.
     pub is_complete: bool,
     /// The catalog as the plan leaves it.
@@ -52,12 +57,34 @@ type Pages<'a> = FxHashMap<&'a Path, &'a Page>;
 
 /// Plans the fixes for `catalog`, with those that guess if `may_guess`.
 pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair> {
+    let mut plan = Plan { named: catalog.scope.named.clone(), ..Plan::new(catalog.root()) };
+    let mut mentions = Vec::new();
     let mut state = State::of(catalog, Draft::default())?;
     let mut mender = Mender { may_guess, aliases: aliases(&state), ..Mender::default() };
     let mut is_complete = false;
     for _ in 0..MAX_PASSES {
         let batch = mender.choose(&state);
         if batch.is_empty() {
+            // A folder's turn comes last, since the frontmatter that names it may need mending first.
+            let renames = folders::compatible(mender.candidates(&state));
+            if !renames.is_empty() {
+                let whole = Catalog::load(&state.catalog.files, state.catalog.scope.clone().whole(), flags)?;
+                match folders::plan(&whole, &renames) {
+                    Ok(mut moved) => {
+                        mender.record(&renames, &state.pages());
+                        state.draft.add_to(&mut plan);
+                        state = state.after_move(&moved.plan.steps, flags)?;
+                        plan.steps.append(&mut moved.plan.steps);
+                        plan.root = moved.plan.root;
+                        mentions.append(&mut moved.mentions);
+                    }
+                    Err(error) => {
+                        let culprits = folders::culprits(&whole, &renames, &error);
+                        culprits.into_iter().for_each(|(candidate, objection)| mender.reject(&candidate, objection));
+                    }
+                }
+                continue;
+            }
             is_complete = !mender.reconsider();
             if is_complete {
                 break;
@@ -77,8 +104,8 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
             diagnostic.finding.fix = None;
         }
     }
-    let plan = draft.into_plan(catalog.root());
-    Ok(Repair { plan, applied: mender.applied, dropped, is_complete, catalog, remaining })
+    draft.add_to(&mut plan);
+    Ok(Repair { plan, applied: mender.applied, dropped, mentions, is_complete, catalog, remaining })
 }
 
 struct State {
@@ -101,6 +128,15 @@ impl State {
         let sources = found_in.filter(|file| !file.text.trim().is_empty()).chain(pages);
         let draft = self.draft.with(changes, &sources.map(|file| (file.path.as_path(), file)).collect())?;
         Self::of(Catalog::load(&draft.files(), self.catalog.scope.clone(), flags)?, draft)
+    }
+
+    fn after_move(&self, steps: &[Step], flags: &Flags) -> Result<Self> {
+        let (draft, mut scope) = (self.draft.after_move(steps)?, self.catalog.scope.clone());
+        for step in steps {
+            let Step::Rename { from, to } = step else { continue };
+            scope.named.iter_mut().for_each(|named| *named = paths::rebase(named, from, to));
+        }
+        Self::of(Catalog::load(&draft.files(), scope, flags)?, draft)
     }
 
     fn pages(&self) -> Pages<'_> {
@@ -137,36 +173,52 @@ impl Mender {
         (!is_dropped).then_some(Candidate { diagnostic, fix })
     }
 
+    fn candidates<'a>(&self, state: &'a State) -> impl Iterator<Item = Candidate<'a>> {
+        state.outcome.diagnostics.iter().filter_map(|diagnostic| self.candidate(diagnostic))
+    }
+
     fn choose<'a>(&self, state: &'a State) -> Batch<'a> {
-        let candidates = state.outcome.diagnostics.iter().filter_map(|diagnostic| self.candidate(diagnostic));
+        let candidates = self.candidates(state).filter(|candidate| folders::renamed_by(candidate.fix).is_none());
         batch::choose(candidates, |owner| self.suspects.contains(&owner.cloned()))
     }
 
     /// Whether `batch`, which led from `before` to `after`, may stand. If not, the next choice is another.
     fn accepts(&mut self, batch: &Batch<'_>, before: &State, after: &State) -> bool {
         let (old, new, old_pages, new_pages) = (before.by_owner(), after.by_owner(), before.pages(), after.pages());
+        let scope = &before.catalog.scope;
         let mut is_accepted = true;
         for (owner, applied) in batch {
             let before = View { diagnostics: old.get(owner).map_or(&[], Vec::as_slice), pages: &old_pages };
             let after = View { diagnostics: new.get(owner).map_or(&[], Vec::as_slice), pages: &new_pages };
             let objection = self
                 .edit_through_alias(applied)
+                .or_else(|| trespass(applied, scope))
+                .or_else(|| applied.iter().find_map(|candidate| loss::objection(candidate, &old_pages)))
                 .or_else(|| verdict::objection(applied, &before, &after, |found| self.candidate(found).is_some()));
             is_accepted &= objection.is_none();
             match (objection, applied.as_slice()) {
                 (None, _) => {}
-                (objection, [only]) => {
-                    self.dropped.insert(identity(only.diagnostic), attempt(only, objection));
+                (Some(objection), [only]) => {
+                    self.reject(only, objection);
                     self.suspects.remove(&owner.cloned());
                 }
                 _ => _ = self.suspects.insert(owner.cloned()),
             }
         }
         if is_accepted {
-            self.applied.extend(batch.values().flatten().map(|candidate| attempt(candidate, None)));
-            self.has_moved_on = !self.dropped.is_empty();
+            batch.values().for_each(|applied| self.record(applied, &old_pages));
         }
         is_accepted
+    }
+
+    fn record(&mut self, applied: &[Candidate<'_>], pages: &Pages<'_>) {
+        let quoting = |candidate| Attempt { title: loss::full_title(candidate, pages), ..attempt(candidate, None) };
+        self.applied.extend(applied.iter().map(quoting));
+        self.has_moved_on = !self.dropped.is_empty();
+    }
+
+    fn reject(&mut self, candidate: &Candidate<'_>, objection: String) {
+        self.dropped.insert(identity(candidate.diagnostic), attempt(candidate, Some(objection)));
     }
 
     fn edit_through_alias(&self, applied: &[Candidate<'_>]) -> Option<String> {
@@ -184,6 +236,13 @@ impl Mender {
         }
         has_moved_on
     }
+}
+
+/// A symlink can lead from a skill into a submodule. The writer would refuse the whole plan for that.
+fn trespass(applied: &[Candidate<'_>], scope: &Scope) -> Option<String> {
+    let mut changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
+    let root = paths::real(&scope.root);
+    changes.find_map(|change| boundary::trespass(&root, &paths::real(batch::extent(change).0), &scope.named))
 }
 
 /// What stays the same about a finding while the text around it moves.

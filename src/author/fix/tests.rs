@@ -96,6 +96,23 @@ proptest! {
     }
 
     #[test]
+    fn a_word_goes_only_if_a_listed_fix_quotes_it_and_a_footer_never(skills in catalogs()) {
+        let scratch = Scratch::of(&skills);
+        let before = scratch.tree();
+        let (applied, after) = (scratch.fix(true).applied, scratch.tree());
+        for (path, old) in &before {
+            let quoted = applied.iter().filter(|fix| fix.path.ends_with(path)).map(|fix| fix.title.as_str());
+            let (old, new) = (text(old).to_lowercase(), text(&after[path]).to_lowercase());
+            let kept = quoted.fold(new.clone(), |all, title| all + " " + &title.to_lowercase());
+            let count = |text: &str, word| crate::text::words(text).filter(|own| *own == word).count();
+            for word in crate::text::words(&old) {
+                prop_assert!(count(&kept, word) >= count(&old, word), "{path} lost {word:?}:\n{new}");
+            }
+            prop_assert_eq!(old.contains("night shifts"), new.trim_end().ends_with("not on theory.*"), "{}", new);
+        }
+    }
+
+    #[test]
     fn a_valid_catalog_is_left_alone(skills in catalogs()) {
         let scratch = Scratch::of(&without(&skills, |_| true));
         prop_assert_eq!(scratch.faults(), []);

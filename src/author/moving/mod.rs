@@ -10,7 +10,7 @@ mod symlinks;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -56,32 +56,52 @@ pub fn plan_move(request: &MoveRequest) -> Result<Move> {
     let files = Files::default();
     let catalog =
         Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), &Flags::default())?.with_skills()?;
+    plan(&catalog, Intent::of(request, &files, &catalog)?)
+}
+
+/// Plans to give each skill's folder a new path, and its prompt file the new name. Of their text, only links change.
+pub(super) fn rename_folders<'a>(
+    catalog: &Catalog,
+    renames: impl Iterator<Item = (&'a Path, &'a Path)>,
+) -> Result<Move> {
+    let mut intent = Intent::default();
+    for (from, to) in renames {
+        let skill = catalog.skill_in(from).with_context(|| format!("`{}` is no skill", paths::display(from)))?;
+        intent.relocation.moves.extend(Rename::new(catalog, skill, &paths::name(to))?.prompt_move(catalog));
+        intent.relocation.moves.insert(from.to_owned(), to.to_owned());
+    }
+    intent.relocation.moves.retain(|from, to| from != to);
+    plan(catalog, intent)
+}
+
+fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
+    let files = &catalog.files;
     if let Some(crash) = catalog.crashes.first() {
         bail!("a bug in skillkit left `{}` unread, so nothing was moved", paths::display(&crash.path));
     }
-    let Intent { mut relocation, rename, refile, mut notes } = Intent::of(request, &files, &catalog)?;
-    let survey = Survey::take(&files, &catalog, &relocation, &mut notes)?;
+    let Intent { mut relocation, rename, refile, mut notes } = intent;
+    let survey = Survey::take(files, catalog, &relocation, &mut notes)?;
     symlinks::rename_aliases(&survey.symlinks, &mut relocation);
 
     let mut plan = Plan::new(catalog.root());
-    plan.steps = folders::steps(&files, &catalog, &mut relocation)?;
+    plan.steps = folders::steps(files, catalog, &mut relocation)?;
     plan.steps.extend(symlinks::steps(&survey.symlinks, &relocation, &mut notes));
 
-    let mut drafts = read_drafts(&files, &survey.markdown, &mut notes);
+    let mut drafts = read_drafts(files, &survey.markdown, &mut notes);
     if let Some((skill, category)) = &refile {
-        refile::edit(skill, category, &catalog, &mut drafts)?;
+        refile::edit(skill, category, catalog, &mut drafts)?;
     }
-    let relinker = Relinker::new(&files, catalog.root(), &relocation);
+    let relinker = Relinker::new(files, catalog.root(), &relocation);
     drafts.par_iter_mut().for_each(|draft| relinker.relink(draft));
     if let Some(rename) = &rename {
-        rename.edit(&catalog, &mut drafts)?;
+        rename.edit(catalog, &mut drafts)?;
     }
     relinker.follow_headings(&mut drafts);
 
     let mut texts: FxHashMap<PathBuf, String> = (drafts.iter().filter(|draft| draft.is_changed()))
         .map(|draft| (relocation.new_path(draft.document.path()), draft.text()))
         .collect();
-    let planned = planned_catalog(&catalog, &survey, &relocation, &texts)?;
+    let planned = planned_catalog(catalog, &survey, &relocation, &texts)?;
     texts.extend(
         index::refreshed(&planned).map(|(page, text)| (relocation.new_path(&survey.locate(page.path())), text)),
     );
@@ -91,7 +111,7 @@ pub fn plan_move(request: &MoveRequest) -> Result<Move> {
     }
     // Links to a catalog in a subfolder come from the whole repository.
     plan.root = survey.top;
-    let mentions = mentions::find(&files, &catalog, &relocation, &drafts, &survey.others)?;
+    let mentions = mentions::find(files, catalog, &relocation, &drafts, &survey.others)?;
     Ok(Move { plan, mentions, notes })
 }
 
@@ -153,7 +173,7 @@ fn planned_catalog(
     relocation: &Relocation,
     texts: &FxHashMap<PathBuf, String>,
 ) -> Result<Catalog> {
-    let mut files = Files::default();
+    let mut files = catalog.files.clone();
     let slots = || catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages);
     for slot in slots().filter(|slot| relocation.carrier(slot.path()).is_some()) {
         files.hide(slot.path().to_owned());

@@ -37,6 +37,11 @@ impl<'a> Rename<'a> {
             bail!("the shortcut `/{new}` is already used by `{}`; choose another name", paths::display(&taken.folder));
         }
         let standing = catalog.pages.iter().find(|slot| slot.path() == prompt_path(catalog.root(), new));
+        // One that is already called by the new name, and links to the skill, is its own.
+        let is_foreign = |slot: &&Slot| {
+            !matches!(skill.prompt, Slot::Missing(_)) || !slot.links().any(|link| link.starts_with(&skill.folder))
+        };
+        let standing = standing.filter(is_foreign);
         if let Some(prompt) = standing {
             bail!("`{}` already exists; remove it or choose another name", paths::display(prompt.path()));
         }

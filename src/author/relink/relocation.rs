@@ -3,6 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::source::paths;
+
 /// Where each path will be once some files and folders have moved.
 #[derive(Debug, Default)]
 pub struct Relocation {
@@ -19,10 +21,7 @@ impl Relocation {
     }
 
     pub fn new_path(&self, path: &Path) -> PathBuf {
-        match self.carrier(path) {
-            Some((from, to)) => to.iter().chain(path.iter().skip(from.iter().count())).collect(),
-            None => path.to_owned(),
-        }
+        self.carrier(path).map_or_else(|| path.to_owned(), |(from, to)| paths::rebase(path, from, to))
     }
 
     /// Where a link to `path` should lead. For an emptied folder, that is the nearest one left above it.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     catalog::{PluginId, SKILL_FILE, SkillId, scope::within_reach},
-    source::{Files, Listing, paths},
+    source::{Files, Listing, boundary, paths},
 };
 
 /// Each is the nearest one at or above the folder.
@@ -33,14 +33,11 @@ impl Placement {
 
     /// The placement of `folder`, a child of the one that has this placement.
     pub(super) fn entering(&self, files: &Files, folder: &Path, listing: &Listing, skill: Option<SkillId>) -> Self {
-        let is_package = || {
-            folder.file_name().is_some_and(|name| name == "node_modules" || name == "site-packages")
-                || listing.get("pyvenv.cfg").is_some()
-        };
+        let is_package = boundary::is_package(folder, |name| listing.get(name).is_some());
         Self {
             skill: skill.or_else(|| self.skill.clone()),
             plugin: is_plugin(files, folder, listing).then(|| PluginId::of(folder)).or_else(|| self.plugin.clone()),
-            package: is_package().then(|| folder.into()).or_else(|| self.package.clone()),
+            package: is_package.then(|| folder.into()).or_else(|| self.package.clone()),
         }
     }
 

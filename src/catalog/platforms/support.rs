@@ -39,6 +39,7 @@ pub struct Support<'a> {
     pub claims: Vec<Claim<'a>>,
     /// The platforms that the section deals with. Empty if it only says "all of them".
     pub covered: Vec<&'a str>,
+    pub says_all: bool,
 }
 
 impl<'a> Support<'a> {
@@ -79,7 +80,7 @@ impl<'a> Support<'a> {
             }));
         }
         claims.extend(ruled_out_elsewhere(markdown, platforms));
-        Self { heading: section.map(|section| markdown.content_span(section.heading)), claims, covered }
+        Self { heading: section.map(|section| markdown.content_span(section.heading)), claims, covered, says_all }
     }
 
     pub fn find(&self, platform: &str, stance: Stance) -> Option<&Claim<'a>> {

@@ -146,7 +146,7 @@ mod system {
 
     #[cfg(any(target_os = "linux", target_vendor = "apple"))]
     pub fn may_have_attributes(path: &Path) -> bool {
-        rustix::fs::listxattr(path, &mut [0_u8; 0][..]).is_ok_and(|bytes| bytes > 0)
+        rustix::fs::listxattr_query(path).is_ok_and(|bytes| bytes > 0)
     }
 
     #[cfg(not(any(target_os = "linux", target_vendor = "apple")))]

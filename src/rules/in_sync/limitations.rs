@@ -4,7 +4,7 @@ use super::matching::{self, Difference};
 use crate::{
     catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none},
     config::Settings,
-    rules::{Finding, platform_limitations::undocumented, repair},
+    rules::{Finding, limitations_section::under_unknown_heading, platform_limitations::undocumented, repair},
     source::Spanned,
     text::phrasing::{clip, series},
 };
@@ -46,11 +46,12 @@ pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &S
                     let is_about_platform = platforms::names_any(&entry.value);
                     let section = found.platform.filter(|_| is_about_platform).or(found.first_section());
                     let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
-                    Finding::new(
-                        place,
-                        format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80)),
-                        "add it here, or remove it from `limitations`",
-                    )
+                    let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
+                    let is_short = declared.len() <= repair::limitations::MAX_ENTRIES;
+                    match is_short.then(|| found.unknown_heading_over(page, &entry.value)).flatten() {
+                        Some(heading) => under_unknown_heading(page, title, &heading).known_as(message),
+                        None => Finding::new(place, message, "add it here, or remove it from `limitations`"),
+                    }
                     .related(definition.at(entry.span), "listed here")
                 }
                 Difference::Extra(entry) => {

@@ -12,7 +12,7 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
     let settings = &catalog.config.settings;
     let keys = [
         ("platforms", metadata.platforms.is_missing(), "a list", format!("[{}]", settings.platforms.join(", "))),
-        ("shortcut", metadata.shortcut.is_missing(), "a string", format!("/{}", skill.name)),
+        ("shortcut", metadata.shortcut.is_missing(), "a string", format!("/{}", skill.legal_name())),
         ("supports", metadata.supports.is_missing(), "a list", format!("[{}]", SUPPORTS.join(", "))),
         ("limitations", metadata.limitations.is_missing(), "a list", "[none]".to_owned()),
     ];
@@ -60,7 +60,7 @@ fn items(field: &Field<Vec<Spanned>>) -> impl Iterator<Item = &Spanned> {
 fn check_shortcut(skill: &Skill, page: &Page, shortcut: &Spanned) -> Option<Finding> {
     let (place, text) = (page.at(shortcut.span), &shortcut.value);
     if !name::is_shortcut(text) {
-        let meant = name::suggest(text).unwrap_or_else(|| skill.name.clone());
+        let meant = name::suggest(text).unwrap_or_else(|| skill.legal_name());
         let message = format!("the shortcut `{}` is not a `/kebab-name`", clip(text, 70));
         let finding = Finding::new(place, message, format!("write `shortcut: /{meant}`"));
         return Some(finding.fix(repair::values::shortcut(page, shortcut, &meant)));
@@ -74,7 +74,7 @@ fn check_shortcut(skill: &Skill, page: &Page, shortcut: &Spanned) -> Option<Find
     let readme_agrees = readme.is_none_or(|body| slash_commands(body).any(|range| body[range] == **text));
     (prompt.string("name").is_none() && readme_agrees).then(|| {
         let message = format!("nothing provides the shortcut `{text}`: hosts call this skill `/{}`", skill.name);
-        let help = format!("add `name: {command}` to the prompt file, or write `shortcut: /{}`", skill.name);
+        let help = format!("add `name: {command}` to the prompt file, or write `shortcut: /{}`", skill.legal_name());
         Finding::new(place, message, help)
             .related(prompt.top(), "the prompt file has no `name`")
             .fix(repair::keys::prompt_name(prompt, command))

@@ -21,7 +21,7 @@ pub fn check(
 ) -> impl Iterator<Item = Finding> {
     let compatibility = frontmatter.get("compatibility").map(|pair| &pair.value);
     [
-        unusable(page, "name", &metadata.name, "a string", &skill.name)
+        unusable(page, "name", &metadata.name, "a string", &skill.legal_name())
             .or_else(|| check_name(skill, page, metadata.name.get()?))
             .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata))),
         unusable(page, "description", &metadata.description, "a string", "What it does. Use when …")

@@ -1,4 +1,4 @@
-//! Sets the neutral term beside a platform's own. In parentheses, it fits any sentence.
+//! Sets the neutral term beside a platform's own. In parentheses, it fits any sentence that has none there.
 
 use super::{
     is_github_only, keep_unpaired,
@@ -31,15 +31,17 @@ const ALTERNATIVES: [(&str, &str, &str); 15] = [
     ("dependency updates", "other dependency updates", "other dependency updates"),
 ];
 
+/// How far back an open parenthesis is looked for, in bytes.
+const MAX_ASIDE: usize = 400;
+
 /// The fix for `found`, which is at `place`. It must need no escaping, whether that is Markdown or YAML.
 pub fn fix(place: &Place, found: &Use<'_>) -> Option<Fix> {
     let is_plain = found.neutral.chars().all(|c| c.is_alphanumeric() || " -/.".contains(c));
     let last_word = found.text.split_whitespace().next_back()?;
     (is_plain && place.file.slice(place.span).ends_with(last_word)).then(|| {
-        let owning = possessive(&place.file.text[place.span.end..]);
-        let (words, at) = (beside(found, owning), Span::empty(place.span.end + owning.len()));
-        let title = format!("write \"{}{owning}{words}\"", found.text);
-        Fix::edit(title, &place.file, Edit::replace(at, words)).guess_if(true).for_catalog()
+        let (at, words) = gloss(&place.file.text, place.span.end, found);
+        let title = format!("write \"{}{}{words}\"", found.text, &place.file.text[place.span.end..at]);
+        Fix::edit(title, &place.file, Edit::replace(Span::empty(at), words)).guess_if(true).for_catalog()
     })
 }
 
@@ -55,8 +57,8 @@ pub fn paired(text: &str, skill: &Skill, settings: &Settings) -> String {
     let mut uses = vocabulary.uses(&prose);
     keep_unpaired(&mut uses, |found| found, &vocabulary.without_terms(&prose), super::mentions_azure(text));
     for found in uses.iter().rev() {
-        let owning = possessive(&text[found.range.end..]);
-        paired.insert_str(found.range.end + owning.len(), &beside(found, owning));
+        let (at, words) = gloss(&paired, found.range.end, found);
+        paired.insert_str(at, &words);
     }
     paired
 }
@@ -66,8 +68,24 @@ fn possessive(after_term: &str) -> &'static str {
     ["'s", "’s"].into_iter().find(|ending| after_term.starts_with(ending)).unwrap_or_default()
 }
 
-fn beside(found: &Use<'_>, owning: &str) -> String {
+/// What to insert for the term that ends at `end` of `text`, and where. It is never a gloss inside or beside another.
+fn gloss(text: &str, end: usize, found: &Use<'_>) -> (usize, String) {
+    let owning = possessive(&text[end..]);
+    let end = end + owning.len();
+    let (before, after) = (&text[text.floor_char_boundary(end.saturating_sub(MAX_ASIDE))..end], &text[end..]);
+    let paragraph =
+        ["\n\n", "\n\r\n"].iter().filter_map(|gap| before.rfind(gap)).max().map_or(before, |at| &before[at..]);
+    let is_in_aside = paragraph
+        .chars()
+        .fold(0_usize, |depth, c| (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')')))
+        > 0;
+    let aside = after
+        .strip_prefix(" (")
+        .and_then(|rest| Some(rest.find(['(', ')', '\n']).filter(|&at| rest[at..].starts_with(')'))? + " ()".len()));
     let known = ALTERNATIVES.iter().find(|(neutral, ..)| found.is_built_in() && *neutral == found.neutral);
     let words = known.map_or(found.neutral, |&(_, one, several)| if found.text.ends_with('s') { several } else { one });
-    format!(" (or {words}{owning})")
+    match aside {
+        None if !is_in_aside => (end, format!(" (or {words}{owning})")),
+        _ => (end + aside.unwrap_or(0), format!(" or {words}{owning}")),
+    }
 }

@@ -108,8 +108,9 @@ impl<'a> Vocabulary<'a> {
                     .map(|range| (range, term.neutral, Some(term))),
             );
         }
-        // In lowercase it is the ordinary word: "get the gist".
-        let gists = singular_or_plural(prose, "gist").into_iter().filter(|range| prose[range.clone()].starts_with('G'));
+        // In lowercase it is the ordinary word, "get the gist", and "GiST" is an index in PostgreSQL.
+        let gists =
+            singular_or_plural(prose, "gist").into_iter().filter(|range| prose[range.clone()].starts_with("Gist"));
         found.extend(gists.map(|range| (range, GIST.neutral, Some(&GIST))));
         found.extend(
             find_phrase(prose, "github")

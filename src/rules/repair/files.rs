@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{keys, limitations};
 use crate::{
-    catalog::{Catalog, PROMPT_SUFFIX, Page, Skill, Slot, prompt_path, skeleton::Outline},
+    catalog::{Catalog, PROMPT_SUFFIX, Page, Skill, Slot, name, prompt_path, skeleton::Outline},
     change::Edit,
     config::Profile,
     rules::{Change, Fix, RuleId, neutral_terms::paired},
@@ -22,17 +22,18 @@ pub fn readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         description: &paired(&skill.description()?.value, skill, settings),
         platforms: &listed.unwrap_or_else(|| keys::platforms(skill, settings)),
         limitations: &entries.iter().map(|entry| paired(entry, skill, settings)).collect::<Vec<_>>(),
-        ..bare_outline(skill, &keys::shortcut(skill, catalog))
+        ..bare_outline(skill, &keys::shortcut(skill, catalog)?)?
     }
     .readme_without_example();
-    write("write README.md from SKILL.md", &skill.readme, &text, page)
+    // Where the platforms are not known, their section is left for the author.
+    Some(write("write README.md from SKILL.md", &skill.readme, &text, page)?.revealing(&[RuleId::LimitationsSection]))
 }
 
 /// Writes a prompt file that is missing or blank.
 pub fn prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let (page, path) = (skill.definition.page()?, prompt_path(catalog.root(), &skill.name));
     let description = paired(first_sentence(&skill.description()?.value), skill, &catalog.config.settings);
-    let text = Outline { description: &description, ..bare_outline(skill, &keys::shortcut(skill, catalog)) }
+    let text = Outline { description: &description, ..bare_outline(skill, &keys::shortcut(skill, catalog)?)? }
         .prompt(&path, page.path());
     write("write the prompt file from SKILL.md", &skill.prompt, &text, page)
 }
@@ -54,9 +55,19 @@ pub fn to_utf8(page: &Page) -> Fix {
     Fix::new("save it as UTF-8 without a byte order mark", [Change::ToUtf8 { path: page.path().to_owned() }])
 }
 
-fn bare_outline<'a>(skill: &'a Skill, shortcut: &'a str) -> Outline<'a> {
-    let name = &skill.name;
-    Outline { name, description: "", category: "", tier: "", platforms: &[], shortcut, triggers: &[], limitations: &[] }
+/// `None` for a folder whose name is not legal, from which nothing may be derived.
+fn bare_outline<'a>(skill: &'a Skill, shortcut: &'a str) -> Option<Outline<'a>> {
+    let name = Some(&skill.name).filter(|name| name::fault(name).is_none())?;
+    Some(Outline {
+        name,
+        description: "",
+        category: "",
+        tier: "",
+        platforms: &[],
+        shortcut,
+        triggers: &[],
+        limitations: &[],
+    })
 }
 
 /// Fills `slot` if it is missing or blank. A new file has the line ends of its SKILL.md.

@@ -25,8 +25,7 @@ pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     // The tier goes in with the others, since afterwards nothing shows that the skill was older.
     let tier = known_tier(skill, metadata, settings).filter(|_| metadata.tier.is_missing());
     let platforms = metadata.platforms.is_unset().then(|| platforms(skill, settings)).filter(|list| !list.is_empty());
-    let shortcut =
-        metadata.shortcut.is_unset().then(|| shortcut(skill, catalog)).filter(|text| name::is_shortcut(text));
+    let shortcut = metadata.shortcut.is_unset().then(|| shortcut(skill, catalog)).flatten();
     let supports = metadata.supports.is_unset().then(|| SUPPORTS.map(str::to_owned));
     let limitations = metadata
         .limitations
@@ -61,7 +60,13 @@ pub fn tier(skill: &Skill, settings: &Settings) -> Option<Fix> {
 
 /// Sets `name` to the folder's. Where another is written, the folder may be the one that is wrong.
 pub fn name(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
+    let legal = metadata.name.text().filter(|text| name::fault(text).is_none()).map(name::normalize);
     if name::fault(&skill.name).is_some() {
+        let title = format!("rename the folder `{}` to `{}`, and mend the links to it", skill.name, legal.as_ref()?);
+        let change = Change::RenameFolder { from: skill.folder.clone(), to: skill.folder.with_file_name(legal?) };
+        return Some(Fix::new(title, [change]).guess_if(true));
+    }
+    if legal.is_some_and(|legal| is_meant(&legal, skill, page)) {
         return None;
     }
     let (title, keys) =
@@ -71,6 +76,15 @@ pub fn name(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
         !metadata.name.is_unset() && !metadata.name.text().is_some_and(|text| text.eq_ignore_ascii_case(&skill.name));
     let fix = Fix::edit(title, &page.file, edit).revealing(&[RuleId::Metadata, RuleId::HostLoad]).guess_if(is_guess);
     Some(if metadata.name.is_missing() { fix.for_catalog() } else { fix })
+}
+
+/// Whether the author shows that `name` is no slip: it says more than the folder does, or the page's title repeats it.
+fn is_meant(name: &str, skill: &Skill, page: &Page) -> bool {
+    let markdown = page.markdown();
+    let title = markdown.blocks.iter().find(|block| block.heading_level() == Some(1));
+    let in_name = |word| name.split('-').any(|own| own == word);
+    (skill.name.split('-').all(in_name) && name.split('-').count() > skill.name.split('-').count())
+        || title.and_then(|title| name::suggest(&markdown.text(title))).is_some_and(|title| title == name)
 }
 
 /// Guesses that the README's purpose will do as a `description`.
@@ -118,10 +132,15 @@ pub(super) fn stated_choice<'a>(skill: &Skill, key: &str, allowed: &'a [String])
     known.next().filter(|first| known.all(|other| other == *first)).map(String::as_str)
 }
 
-/// The platforms that the README says are supported; all of them where it is silent.
+/// The platforms that the README says are supported. None where it is silent, since only its author knows.
 pub(super) fn platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
-    let Some(page) = skill.readme.page().or(skill.definition.page()) else { return settings.platforms.clone() };
-    let support = Support::of(page, &Limitations::of(page), &settings.platforms);
+    let Some(page) = skill.readme.page().or(skill.definition.page()) else { return Vec::new() };
+    let limitations = Limitations::of(page);
+    let support = Support::of(page, &limitations, &settings.platforms);
+    let takes_a_stance = support.claims.iter().any(|claim| claim.stance != Stance::Unclear);
+    if !(takes_a_stance || support.says_all || !support.covered.is_empty() || limitations.platform.is_some()) {
+        return Vec::new();
+    }
     let is_ruled_out = |id: &str| support.find(id, Stance::Unsupported).is_some();
     let lists_the_supported = support.covered.iter().any(|id| !is_ruled_out(id));
     let is_supported =
@@ -129,11 +148,14 @@ pub(super) fn platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
     settings.platforms.iter().filter(is_supported).cloned().collect()
 }
 
-/// The declared shortcut; else the one that the prompt file or the README gives; else `/<name>`.
-pub(super) fn shortcut(skill: &Skill, catalog: &Catalog) -> String {
+/// The declared shortcut; else the one that the prompt file or the README gives; else `/<name>`, once that is legal.
+pub(super) fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<String> {
     let default = skill.shortcut();
     if skill.declared_shortcut().is_some() {
-        return default;
+        return Some(default);
+    }
+    if name::fault(&skill.name).is_some() {
+        return None;
     }
     let in_prompt = skill.prompt().and_then(|prompt| prompt.string("name")).map(|(name, _)| format!("/{name}"));
     let in_readme = skill.readme().filter(|readme| readme.body().contains('/')).into_iter().flat_map(|readme| {
@@ -144,7 +166,7 @@ pub(super) fn shortcut(skill: &Skill, catalog: &Catalog) -> String {
     let is_free = |text: &String| {
         *text == default || (catalog.with_shortcut(text).next().is_none() && catalog.named(&text[1..]).next().is_none())
     };
-    in_prompt.into_iter().chain(given).filter(|text| name::is_shortcut(text)).find(is_free).unwrap_or(default)
+    in_prompt.into_iter().chain(given).filter(|text| name::is_shortcut(text)).find(is_free).or(Some(default))
 }
 
 fn purpose(skill: &Skill) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Carries limitations from one of a skill's files to another.
 
-use super::markup;
+use super::{keys, markup};
 use crate::{
     catalog::{
         Limitations, Page, Skill,
@@ -51,19 +51,29 @@ pub(super) fn current(skill: &Skill, settings: &Settings) -> Option<Vec<String>>
     Some(entries.filter(|entry| !says_there_are_none(entry)).collect())
 }
 
+/// The heading under which `page` lists the skill's limitations, where that is none that we know.
+pub fn unknown_heading(skill: &Skill, page: &Page, found: &Limitations) -> Option<Spanned> {
+    let declared = skill.metadata.as_ref()?.limitations.get()?.value.iter().take(MAX_ENTRIES);
+    let mut entries = declared.filter(|entry| !says_there_are_none(&entry.value));
+    entries.find_map(|entry| found.unknown_heading_over(page, &entry.value))
+}
+
 /// Adds `## Limitations` to SKILL.md.
 pub fn definition_section(skill: &Skill, page: &Page, settings: &Settings) -> Option<Fix> {
     let section = ("Limitations", list(skill, page, &current(skill, settings)?, settings));
     Some(Fix::edit("add `## Limitations`", &page.file, markup::add_sections(page, None, &[section])).for_catalog())
 }
 
-/// Adds whichever of its two limitations sections the README lacks and needs.
+/// Adds `## Platform Limitations` to the README, and `## Limitations` if it lacks and needs that too.
 pub fn readme_sections(skill: &Skill, settings: &Settings) -> Option<Fix> {
     let (page, found) = skill.readme().map(|readme| (readme.0, readme.limitations()))?;
     let (declared, general): (Vec<String>, Vec<String>) =
         current(skill, settings)?.into_iter().partition(|entry| concerns_platforms(entry, settings));
     let mut sections = Vec::new();
-    if found.first_section().is_none() && !general.is_empty() {
+    if declared.iter().take(MAX_ENTRIES).any(|entry| found.unknown_heading_over(page, entry).is_some()) {
+        return None;
+    }
+    if found.first_section().is_none() && !general.is_empty() && unknown_heading(skill, page, &found).is_none() {
         sections.push(("Limitations", list(skill, page, &general, settings)));
     }
     if found.platform.is_none() {
@@ -81,6 +91,14 @@ pub fn readme_sections(skill: &Skill, settings: &Settings) -> Option<Fix> {
     let title = format!("add `## {}`", sections.last()?.0);
     let edit = markup::add_sections(page, found.general.map(|section| section.whole), &sections);
     Some(Fix::edit(title, &page.file, edit).for_catalog())
+}
+
+/// Adds `## Limitations` alone to a README, for a skill whose platforms only its author can speak for.
+fn general_section(skill: &Skill, page: &Page, settings: &Settings) -> Option<Fix> {
+    let mut entries = current(skill, settings)?;
+    entries.retain(|entry| !concerns_platforms(entry, settings));
+    let edit = markup::add_sections(page, None, &[("Limitations", list(skill, page, &entries, settings))]);
+    Some(Fix::edit("add `## Limitations`", &page.file, edit).for_catalog())
 }
 
 /// Names `platform` in the README or in `limitations`, whichever is silent, with the other's words.
@@ -114,9 +132,15 @@ pub fn document_platform(skill: &Skill, platform: &str, settings: &Settings) -> 
 /// Adds a declared limitation to a page that lacks it.
 pub fn add(skill: &Skill, page: &Page, found: &Limitations, entry: &str, settings: &Settings) -> Option<Fix> {
     let is_about_platform = concerns_platforms(entry, settings);
+    let would_add_second =
+        found.general.is_none() && !is_about_platform && unknown_heading(skill, page, found).is_some();
+    if would_add_second || found.unknown_heading_over(page, entry).is_some() {
+        return None;
+    }
     let lacks_section = found.first_section().is_none() || (is_about_platform && found.platform.is_none());
     if lacks_section && page.path() == skill.readme.path() {
-        return readme_sections(skill, settings);
+        return readme_sections(skill, settings)
+            .or_else(|| general_section(skill, page, settings).filter(|_| !is_about_platform));
     }
     let text = paired(entry, skill, settings);
     let edit = match (found.platform.filter(|_| is_about_platform).or(found.general), found.platform) {
@@ -132,8 +156,11 @@ pub fn add(skill: &Skill, page: &Page, found: &Limitations, entry: &str, setting
 pub fn remove(page: &Page, found: &Limitations, entry: &Spanned) -> Option<Fix> {
     let mut sections = found.platform.iter().chain(&found.general).map(|section| section.whole);
     let section = sections.find(|section| section.contains(entry.span.start))?;
-    let title = format!("remove \"{}\", which `limitations` does not list", clip(&entry.value, 200));
-    Some(guess(title, page, markup::remove_entry(page, section, entry.span)?))
+    Some(guess(
+        "remove what `limitations` does not list".to_owned(),
+        page,
+        markup::remove_entry(page, section, entry.span)?,
+    ))
 }
 
 /// Gives the limitation at `copy` the frontmatter's words.
@@ -156,7 +183,7 @@ fn concerns_platforms(entry: &str, settings: &Settings) -> bool {
 
 fn supports_every_platform(skill: &Skill, readme: &Page, found: &Limitations, settings: &Settings) -> bool {
     let listed = skill.metadata.as_ref().and_then(|metadata| metadata.platforms.get());
-    listed.is_none_or(|list| list.value.len() >= settings.platforms.len())
+    listed.map_or_else(|| keys::platforms(skill, settings).len(), |list| list.value.len()) >= settings.platforms.len()
         && shortfalls(readme, found, settings).is_empty()
 }
 

@@ -4,10 +4,7 @@ use crate::{
     catalog::{Page, says_there_are_none},
     change::Edit,
     source::Span,
-    syntax::{
-        lines,
-        markdown::{Block, BlockKind, escape, escape_around_code},
-    },
+    syntax::markdown::{Block, BlockKind, escape, escape_around_code},
 };
 
 /// A section to add: its title, and its body in Markdown.
@@ -29,7 +26,7 @@ pub fn add_sections(page: &Page, after: Option<Span>, sections: &[NewSection<'_>
     let blocks = after.map_or(&all[..], |span| blocks_in(page, span));
     let level = after.and(blocks.first()).and_then(Block::heading_level).unwrap_or(2).max(2);
     let last_heading = all.iter().rposition(|block| block.heading_level().is_some()).filter(|&index| index > 0);
-    let rule = last_heading.and_then(|index| rule_between(page, &all[index - 1], &all[index]));
+    let rule = last_heading.and_then(|index| page.markdown().rule_between(&all[index - 1], &all[index]));
     let (rule, hashes) = (rule.map(|rule| format!("{rule}\n\n")).unwrap_or_default(), "#".repeat(level.into()));
     let texts: Vec<String> = sections.iter().map(|(title, body)| format!("{rule}{hashes} {title}\n\n{body}")).collect();
     match last_of_content(page, blocks) {
@@ -54,7 +51,9 @@ pub fn add_paragraph(page: &Page, text: &str) -> Edit {
 /// Adds `entry` at the end of the list in `section`, or in place of a line that says there are none.
 pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     let (markdown, all) = (page.markdown(), blocks_in(page, section));
-    let own = &all[..1 + all.get(1..)?.iter().take_while(|block| block.heading_level().is_none()).count()];
+    let goes_on =
+        |two: &&[Block]| two[1].heading_level().is_none() && markdown.rule_between(&two[0], &two[1]).is_none();
+    let own = all.get(..1 + all.windows(2).take_while(goes_on).count())?;
     let alone = || list(page, &[entry.to_owned()]);
     if let [_, only] = own
         && matches!(only.kind, BlockKind::Paragraph | BlockKind::Item)
@@ -91,6 +90,10 @@ pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
     let block = page.markdown().block_at(span.start).filter(|block| !block.is_quoted)?;
     let whole =
         if block.kind == BlockKind::Item { whole_item(page, block) } else { block.span.trimmed(&page.file.text) };
+    // An example under the entry is more than the entry, and only its author can place it.
+    if !blocks_in(page, whole).iter().all(Block::is_prose) {
+        return None;
+    }
     let others = blocks_in(page, section).iter().filter(|other| !whole.contains(other.span.start));
     if !others.skip(1).any(|other| other.kind == block.kind) && block.kind != BlockKind::Row {
         return Some(Edit::replace(whole, "None."));
@@ -126,18 +129,11 @@ fn blocks_in(page: &Page, span: Span) -> &[Block] {
 /// The last of `blocks` that is neither a footer below a rule nor a suppression for what follows.
 fn last_of_content<'a>(page: &Page, blocks: &'a [Block]) -> Option<&'a Block> {
     let tail = &blocks[blocks.iter().rposition(|block| block.heading_level().is_some()).unwrap_or(0)..];
-    let last_rule = tail.windows(2).rposition(|two| rule_between(page, &two[0], &two[1]).is_some());
+    let last_rule = tail.windows(2).rposition(|two| page.markdown().rule_between(&two[0], &two[1]).is_some());
     let content = last_rule.filter(|index| tail.len() - index <= 3).map_or(tail, |index| &tail[..=index]);
     content
         .iter()
         .rfind(|block| block.kind != BlockKind::Html || !page.file.slice(block.span).contains("skillkit-ignore"))
-}
-
-/// The thematic break between two neighbouring blocks, as it is written.
-fn rule_between<'a>(page: &'a Page, above: &Block, below: &Block) -> Option<&'a str> {
-    let gap = page.file.text.get(above.span.end..below.span.start)?;
-    let is_rule = |line: &&str| line.len() >= 3 && line.chars().all(|c| "-*_ ".contains(c));
-    lines(gap).map(|(_, line)| line.trim()).find(is_rule)
 }
 
 fn is_top_item(block: &Block) -> bool {

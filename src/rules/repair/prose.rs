@@ -2,7 +2,7 @@
 
 use super::{files, keys, markup};
 use crate::{
-    catalog::{Catalog, Page, Skill, name},
+    catalog::{Catalog, Page, Skill},
     change::{Edit, Keys, Level, NewValue},
     config::Settings,
     rules::{Fix, RuleId, neutral_terms::paired},
@@ -14,7 +14,7 @@ use crate::{
 /// Adds the shortcut to the README's trigger phrases, and that section too if need be. A blank README is written whole.
 pub fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let Some((readme, _)) = skill.readme().zip(skill.metadata.as_ref()) else { return files::readme(skill, catalog) };
-    let shortcut = Some(keys::shortcut(skill, catalog)).filter(|text| name::is_shortcut(text))?;
+    let shortcut = keys::shortcut(skill, catalog)?;
     let edit = match readme.triggers() {
         Some(triggers) => markup::add_shortcut(&readme, triggers.section, &shortcut)?,
         None => {

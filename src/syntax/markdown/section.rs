@@ -1,5 +1,8 @@
 use super::{Block, BlockKind, Markdown};
-use crate::source::{Span, paths};
+use crate::{
+    source::{Span, paths},
+    syntax::lines,
+};
 
 /// A heading and all that is under it, subsections included.
 #[derive(Clone, Copy)]
@@ -59,6 +62,13 @@ impl Markdown {
         };
         let real = find(&|block| block.heading_level().is_some());
         if real.is_empty() { find(&|block| self.is_bold_line(block)) } else { real }
+    }
+
+    /// The thematic break between two neighbouring blocks, as it is written.
+    pub fn rule_between(&self, above: &Block, below: &Block) -> Option<&str> {
+        let gap = self.file.text.get(above.span.end..below.span.start)?;
+        let is_rule = |line: &&str| line.len() >= 3 && line.chars().all(|c| "-*_ ".contains(c));
+        lines(gap).map(|(_, line)| line.trim()).find(is_rule)
     }
 
     /// Whether `block` is a paragraph that is all in bold, as people write minor headings.

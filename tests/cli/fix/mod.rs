@@ -1,6 +1,7 @@
 //! `validate --fix`, `--unsafe-fixes` and `--diff`.
 
 mod each_fix;
+mod guesses;
 mod refusals;
 
 use crate::support::{PROMPT, Project, README, SKILL};
@@ -54,7 +55,9 @@ fn plain_skills_get_no_catalog_keys_or_files_until_the_profile_is_named() {
         json["findings"].as_array().unwrap().iter().filter(|finding| finding["fixable"] == true).count()
     };
     assert_eq!((fixable(&[]), fixable(&["--profile", "catalog"])), (0, 5));
-    assert_eq!(project.run(&["validate", "--unsafe-fixes", "--profile", "catalog"]).code, 0);
+    project.run(&["validate", "--unsafe-fixes", "--profile", "catalog"]);
+    project.edit("a/SKILL.md", "tier:", "category: repo\nplatforms: [vscode, github-copilot, azure-devops]\ntier:");
+    assert_eq!(project.run(&["validate", "--fix"]).code, 0);
     project.assert_clean();
 }
 

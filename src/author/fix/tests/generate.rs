@@ -18,11 +18,13 @@ pub enum Damage {
     NoCategory,
     GitHubTerm,
     DeadLink,
+    StrayLimitation,
+    OtherPurpose,
 }
 
 use Damage::*;
 
-const DAMAGES: [Damage; 17] = [
+const DAMAGES: [Damage; 19] = [
     MissingKey("platforms"),
     MissingKey("shortcut"),
     MissingKey("supports"),
@@ -40,14 +42,18 @@ const DAMAGES: [Damage; 17] = [
     NoCategory,
     GitHubTerm,
     DeadLink,
+    StrayLimitation,
+    OtherPurpose,
 ];
 
 const LIMITATIONS: [&str; 4] =
     ["Reads at most 50 files.", "Slow here: large trees, mostly.", "`git` must be installed.", "Skips naïve #1 cases."];
 
+const STRAY: &str = "* Ignores binary images.\n  * Convert them first.\n\n  Any tool will do.\n";
+
 impl Damage {
     pub fn has_one_answer(self) -> bool {
-        !matches!(self, NoCategory | GitHubTerm | DeadLink)
+        !matches!(self, NoCategory | GitHubTerm | DeadLink | StrayLimitation | OtherPurpose)
     }
 }
 
@@ -61,14 +67,21 @@ pub struct Specimen {
     has_crlf: bool,
     ends_last_line: bool,
     has_rules: bool,
+    has_footer: bool,
 }
 
 pub fn specimen() -> impl Strategy<Value = Specimen> {
     let damages = subsequence(DAMAGES.to_vec(), 0..=9);
     let limitations = subsequence(LIMITATIONS.to_vec(), 1..=3);
-    (damages, limitations, any::<[(u8, u8, u8); 11]>(), any::<[bool; 4]>()).prop_map(
-        |(damages, limitations, habits, [is_portable, has_crlf, ends_last_line, has_rules])| Specimen {
-            damages,
+    (damages, limitations, any::<[(u8, u8, u8); 11]>(), any::<[bool; 5]>()).prop_map(
+        |(damages, limitations, habits, [is_portable, has_crlf, ends_last_line, has_rules, has_footer])| Specimen {
+            // Without a README, nothing would say which platforms are supported.
+            damages: damages
+                .iter()
+                .copied()
+                .filter(|&damage| damage != MissingKey("platforms") || !damages.contains(&NoReadme))
+                .collect(),
+            has_footer,
             limitations,
             habits,
             is_portable,
@@ -161,24 +174,33 @@ impl Specimen {
     fn body(&self) -> String {
         let section = format!("\n## Limitations\n\n{}", self.bullets());
         format!(
-            "# Review\n\nRead [the notes]({}).  \nThen\tread [the rest]({}).\n\nOpen the {}.\n{}",
+            "# Review\n\nRead [the notes]({}).  \nThen\tread [the rest]({}).\n\nOpen the {}.\n{}{}",
             self.when(MiscasedLink, "Notes.md", "notes.md"),
             self.when(DeadLink, "gone.md", "#review"),
             self.when(GitHubTerm, "GitHub issue", "work item"),
             self.when(NoLimitationsSection, "", &section),
+            self.footer(),
         )
+    }
+
+    fn footer(&self) -> &'static str {
+        if self.has_footer { "\n---\n\n*Based on years of night shifts, and not on theory.*\n" } else { "" }
     }
 
     fn readme(&self, name: &str) -> String {
         let shortcut = format!("* `/{name}`\n");
         let sections = [
-            format!("# {name}\n\nReviews a diff.\n"),
+            format!(
+                "# {name}\n\n{}\n",
+                self.when(OtherPurpose, "Bakes sourdough\nbread overnight.", "Reviews a diff.")
+            ),
+            "## Supported platforms\n\nVS Code, GitHub Copilot and Azure DevOps.\n".to_owned(),
             format!("## Trigger phrases\n{}* review this\n", self.when(NoShortcutInReadme, "", &shortcut)),
-            format!("## Limitations\n\n{}", self.bullets()),
+            format!("## Limitations\n\n{}{}", self.bullets(), self.when(StrayLimitation, STRAY, "")),
             self.when(NoPlatformSection, "", "## Platform Limitations\n\nNone known.\n").to_owned(),
         ];
         let sections: Vec<String> = sections.into_iter().filter(|section| !section.is_empty()).collect();
-        sections.join(if self.has_rules { "\n***\n\n" } else { "\n" })
+        sections.join(if self.has_rules { "\n***\n\n" } else { "\n" }) + self.footer()
     }
 }
 
