@@ -8,7 +8,8 @@ use serde::Serialize;
 use crate::{
     catalog::{Catalog, Skill, SkillId},
     check::{Diagnostic, Outcome},
-    config::{Level, Settings, Severity},
+    config::{Host, Level, Settings, Severity},
+    loaders,
     rules::{RULES, Rule, RuleId},
 };
 
@@ -21,6 +22,8 @@ pub struct Row<'a> {
     pub is_valid: bool,
     /// One for each of [`coded_rules`].
     pub verdicts: Vec<Verdict>,
+    /// What each chosen host does with the skill.
+    pub hosts: Vec<(Host, loaders::Verdict)>,
     /// Positions in the outcome's diagnostics.
     pub findings: Vec<usize>,
 }
@@ -85,6 +88,7 @@ impl<'a> Row<'a> {
             platforms,
             is_valid: own.iter().all(|found| found.severity < Severity::Error),
             verdicts: coded_rules().map(verdict).collect(),
+            hosts: catalog.verdicts(skill, catalog.config.hosts()),
             findings,
         }
     }

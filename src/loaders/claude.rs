@@ -24,11 +24,7 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     if source.len() > MAX_FRONTMATTER_UNITS && source.encode_utf16().count() > MAX_FRONTMATTER_UNITS {
         return Err(Fault::too_large("the frontmatter", MAX_FRONTMATTER_UNITS, "characters").into());
     }
-    let early_end = (!source.is_empty() && !source.ends_with('\n')).then(|| {
-        let reason = "`---` inside the frontmatter is taken for its end";
-        let line = file.text[..span.end].matches('\n').count() + 1;
-        Fault::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
-    });
+    let early_end = (!source.is_empty() && !source.ends_with('\n')).then(|| Fault::early_end(&file.text, span.end));
     let keys = Dialect::Bun.read(file, span).or_else(|fault| Dialect::Bun.parse(&mended(source)).map_err(|_| fault));
     let refusal = reserved(keys.as_ref().ok(), folder);
     let listed = match keys.map(|keys| Listed::of(keys.get_merged("description"))) {
@@ -45,7 +41,7 @@ fn frontmatter(text: &str) -> Result<Span, Fault> {
         let start = "---".len() + rest[..rest.len() - rest.trim_start().len()].rfind('\n')? + 1;
         Some(Span::sized(start, memchr::memmem::find(&text.as_bytes()[start..], b"---")?))
     };
-    find().ok_or_else(Fault::no_frontmatter)
+    find().ok_or_else(|| Fault::no_frontmatter(text))
 }
 
 /// Its second try: top-level values with punctuation get quotes, and tabs that indent become spaces.
@@ -69,7 +65,7 @@ fn mended(source: &str) -> String {
 
 fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
     let name = keys.and_then(|keys| keys.get("name")).and_then(Node::text).unwrap_or_default();
-    let (subject, _) = [(Subject::Key("name"), name), (Subject::FolderName, folder)]
+    let (subject, _) = [(Subject::NameForm, name), (Subject::FolderName, folder)]
         .into_iter()
         .find(|(_, name)| name.starts_with(RESERVED_PREFIX))?;
     Some(Fault::new(subject, format!("names that start with `{RESERVED_PREFIX}` are reserved"), "choose another name"))

@@ -23,11 +23,9 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let too_long = Fault::too_long("name", length, "characters", MAX_NAME);
     // Only a block scalar can go on past an indented `---`.
     let closing_line = file.text[span.end..].trim_start_matches(['\r', '\n']);
-    let suspect = closing_line.starts_with([' ', '\t']).then(|| {
-        let reason = "`---` inside the frontmatter is taken for its end";
-        let line = file.text[..span.end].matches('\n').count() + 2;
-        Fault::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
-    });
+    let suspect = closing_line
+        .starts_with([' ', '\t'])
+        .then(|| Fault::early_end(&file.text, file.text.len() - closing_line.len()));
     match Listed::of(keys.get("description")) {
         Listed::With { description, .. } => Listed::With { description, suspect }.unless([too_long]),
         Listed::Without(fault) => Err(too_long.into_iter().chain([suspect.unwrap_or(fault)]).collect()),

@@ -58,13 +58,13 @@ fn tools_fault(tools: &Node) -> Option<Fault> {
 
 fn name_fault(name: &str) -> Option<Fault> {
     let reason = match name.chars().find(|&c| !c.is_ascii_alphanumeric() && !"-_.: ".contains(c)) {
-        Some(c) if !c.is_ascii() => "the name is not ASCII".to_owned(),
+        Some(c) if !c.is_ascii() => return Fault::unless_ascii(name),
         Some(c) => format!("the name holds `{}`", c.escape_default()),
-        None if name.is_empty() => "`name` is empty".to_owned(),
+        None if name.is_empty() => return Some(Fault::new(Subject::Key("name"), "`name` is empty", "give it a value")),
         None if name.starts_with(|c: char| c.is_ascii_alphanumeric()) => {
             return Fault::too_long("name", name.len(), "characters", MAX_NAME);
         }
         None => "the name does not start with a letter or a digit".to_owned(),
     };
-    Some(Fault::new(Subject::Key("name"), reason, "use only a to z, digits and hyphens"))
+    Some(Fault::name_form(reason))
 }

@@ -32,6 +32,10 @@ pub enum Subject {
     Frontmatter,
     /// The value of a top-level key, or its absence.
     Key(&'static str),
+    /// A name that the specification refuses too, for its characters or its length, or for not being its folder's.
+    NameForm,
+    /// A name that is not ASCII, which the specification allows.
+    NameLetters,
     /// A ` #` in the description.
     Comment,
     /// Text that is fine by every specification, and means something to a host.
@@ -103,12 +107,28 @@ impl Fault {
         Self::new(Subject::Key(key), format!("`{key}` {reason}"), help)
     }
 
+    pub(super) fn name_form(reason: impl Into<String>) -> Self {
+        Self::new(Subject::NameForm, reason, "use only a to z, digits and hyphens, in the name and its folder")
+    }
+
+    pub(super) fn unless_ascii(name: &str) -> Option<Self> {
+        let help = "use only a to z, digits and hyphens";
+        (!name.is_ascii()).then(|| Self::new(Subject::NameLetters, "the name has letters outside ASCII", help))
+    }
+
     /// The fault of a value that is `length` of these `units` long, if that is over the limit.
     pub(super) fn too_long(key: &'static str, length: usize, units: &str, limit: usize) -> Option<Self> {
         (length > limit).then(|| {
             let reason = format!("`{key}` has {} {units}; the limit is {}", thousands(length), thousands(limit));
-            Self::new(Subject::Key(key), reason, "shorten it")
+            Self::new(if key == "name" { Subject::NameForm } else { Subject::Key(key) }, reason, "shorten it")
         })
+    }
+
+    /// The host ends the frontmatter at a `---` that starts at `offset` and was not meant to.
+    pub(super) fn early_end(text: &str, offset: usize) -> Self {
+        let reason = "`---` inside the frontmatter is taken for its end";
+        let line = text[..offset].matches('\n').count() + 1;
+        Self::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
     }
 
     pub(super) fn too_large(what: &str, limit: usize, units: &str) -> Self {
@@ -116,11 +136,15 @@ impl Fault {
         Self::new(Subject::File, reason, "move the bulk into separate files")
     }
 
-    pub(super) fn no_frontmatter() -> Self {
+    /// The host finds no frontmatter in `text`.
+    pub(super) fn no_frontmatter(text: &str) -> Self {
+        if text.starts_with("---\r") && !text.contains("\r\n") {
+            return Self::new(Subject::Frontmatter, "the lines end in a bare CR", "save the file with LF line ends");
+        }
         Self::new(
             Subject::Frontmatter,
             "SKILL.md does not start with frontmatter between two plain `---` lines",
-            "make the first line and the line after the last key exactly `---`, and end lines with LF or CRLF",
+            "make the first line and the line after the last key exactly `---`",
         )
     }
 }

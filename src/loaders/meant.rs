@@ -42,7 +42,7 @@ pub fn difference(file: &SkillFile<'_>, listed: &str) -> Option<Fault> {
             "put the whole value in quotes",
         ),
         None => Fault::new(
-            Subject::Key("description"),
+            Subject::Wording,
             format!("`description` is read as \"{}\"", clip(listed.trim(), 40)),
             "write it as one line of text, in quotes",
         ),

@@ -10,7 +10,7 @@ use crate::{source::Span, syntax::yaml::Node};
 
 pub fn load(file: &SkillFile<'_>) -> Loading {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
-    let span = frontmatter(text).ok_or_else(Fault::no_frontmatter)?;
+    let span = frontmatter(text).ok_or_else(|| Fault::no_frontmatter(text))?;
     // The second try looks for the frontmatter anew, and more strictly.
     let may_retry = file.storage != Storage::MarkedUtf8
         && matches!(&text[..span.start], "---\n" | "---\r\n")

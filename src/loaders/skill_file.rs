@@ -79,7 +79,7 @@ impl<'a> SkillFile<'a> {
 /// Only LF ends a line, and the tests see it with any CR.
 pub fn between_lines(text: &str, opens: impl Fn(&str) -> bool, closes: impl Fn(&str) -> bool) -> Result<Span, Fault> {
     let mut lines = text.split_inclusive('\n');
-    let start = lines.next().filter(|first| opens(first)).ok_or_else(Fault::no_frontmatter)?.len();
+    let start = lines.next().filter(|first| opens(first)).ok_or_else(|| Fault::no_frontmatter(text))?.len();
     let mut end = start;
     for line in lines {
         if closes(line) {
@@ -87,7 +87,7 @@ pub fn between_lines(text: &str, opens: impl Fn(&str) -> bool, closes: impl Fn(&
         }
         end += line.len();
     }
-    Err(Fault::no_frontmatter())
+    Err(Fault::no_frontmatter(text))
 }
 
 pub fn without_line_end(text: &str) -> &str {

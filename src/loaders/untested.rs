@@ -18,22 +18,19 @@ pub fn vscode(file: &SkillFile<'_>, folder: &str) -> Loading {
         Ok(listed) => listed,
         Err(fault) => Listed::Without(fault),
     };
-    let is_ascii = name(file).as_deref().unwrap_or(folder).is_ascii();
-    let help = "use only a to z, digits and hyphens";
-    listed.unless([(!is_ascii).then(|| Fault::new(Subject::Key("name"), "the name is not ASCII", help))])
+    listed.unless([Fault::unless_ascii(name(file).as_deref().unwrap_or(folder))])
 }
 
 pub fn cursor(file: &SkillFile<'_>, folder: &str) -> Loading {
     has_frontmatter(file)?;
     let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-    let fault = |reason, help| Some(Fault::new(Subject::Key("name"), reason, help));
     let misnamed = match name(file) {
         None => Some(Fault::unusable("name", None, "a string")),
-        Some(name) if !name.is_ascii() => fault("the name is not ASCII", "use only a to z, digits and hyphens"),
+        Some(name) if !name.is_ascii() => Fault::unless_ascii(&name),
         Some(name) if !name.bytes().all(is_allowed) => {
-            fault("the name is not all lowercase letters, digits and hyphens", "use only a to z, digits and hyphens")
+            Some(Fault::name_form("the name is not all lowercase letters, digits and hyphens"))
         }
-        Some(name) if name != folder => fault("the name differs from its folder's", "give both the same name"),
+        Some(name) if name != folder => Some(Fault::name_form("the name differs from its folder's")),
         Some(_) => None,
     };
     match description(file) {

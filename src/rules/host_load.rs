@@ -1,25 +1,35 @@
 use memchr::memmem;
 
-use super::{Finding, repair};
+use super::{
+    Finding,
+    host_effects::{Effect, Effects, titles, with_effects},
+    metadata, repair, yaml_surprise,
+};
 use crate::{
     catalog::{Catalog, Page, Skill},
-    config::{Host, HostFacts, Profile},
-    source::{Encoding, Span, paths},
-    text::phrasing::series,
+    config::{Host, Profile},
+    loaders::{Fault, Subject},
+    source::{Encoding, Place, Span, paths},
+    text::phrasing::without_measurements,
 };
 
 rule! {
-    /// Something makes a chosen host skip or misread the skill.
+    /// A chosen host drops or misreads the skill, or runs something that it should not.
+    ///
+    /// The finding names each such host. Where V-01 or `yaml-surprise` reports the cause, that finding names them
+    /// instead. `docs/hosts.md` has what each host does; the usual causes are:
     ///
     /// | Cause | Hosts |
     /// |---|---|
-    /// | A UTF-8 byte order mark hides the frontmatter | all but Copilot CLI |
-    /// | SKILL.md is UTF-16 | all |
+    /// | A byte order mark, UTF-16, or lines that end in a bare CR | Codex; most hosts for the last two |
+    /// | `allowed-tools` is empty, `argument-hint` is not a string, or a switch is not `true` or `false` | Copilot CLI |
+    /// | `---` inside the frontmatter, or a quoted value that goes on without indentation | Claude Code |
+    /// | The description has a `<tag>` | VS Code |
+    /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
-    /// | The skill is nested in another that does not refer to it, or below a host's skills folder | VS Code, Claude Code |
-    /// | A backtick after a `!` that starts a line or follows white space runs a shell command | Claude Code |
-    /// | The shortcut, or under `standard` the name, is a built-in command | VS Code, Copilot CLI, Claude Code |
-    /// | The name is not ASCII | Copilot CLI |
+    /// | The skill is too deep in a host's folder, hidden, or nested in one that does not send the model to it | most |
+    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command | Claude Code |
+    /// | The shortcut, or under `standard` and outside plugins the name, is a built-in command | VS Code, Copilot CLI, Claude Code |
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
@@ -34,125 +44,174 @@ rule! {
     name: "host-load", profiles: Both, each_skill: check
 }
 
-/// The chosen hosts.
-#[derive(Clone, Copy)]
-struct Hosts<'a>(&'a [Host]);
-
-impl Hosts<'_> {
-    /// The names of those that `is_affected`, if any is.
-    fn that(self, is_affected: impl Fn(&HostFacts) -> bool) -> Option<String> {
-        let titles: Vec<&str> = self
-            .0
-            .iter()
-            .map(|host| host.facts())
-            .filter(|facts| is_affected(facts))
-            .map(|facts| facts.title)
-            .collect();
-        (!titles.is_empty()).then(|| series(titles, "and"))
-    }
-}
-
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill.definition.page() else { return Vec::new() };
-    let hosts = Hosts(catalog.hosts_of(skill));
-    let single = [
-        encoding(page, hosts),
-        symlink(skill, page, hosts),
-        nesting(skill, page, catalog, hosts),
-        built_in(skill, hosts),
-        name(skill, hosts),
-    ];
-    single.into_iter().flatten().chain(bang_commands(page, hosts)).collect()
-}
-
-fn encoding(page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
-    let message = match page.file.encoding {
-        Encoding::Utf8 | Encoding::Windows1252 => return None,
-        Encoding::Utf8Bom => {
-            format!(
-                "a byte order mark can hide the frontmatter from {}",
-                hosts.that(|host| host.title != "Copilot CLI")?
-            )
-        }
-        Encoding::Utf16 { .. } => format!("SKILL.md is UTF-16, which {} cannot read", hosts.that(|_| true)?),
-    };
-    Some(
-        Finding::new(page.top(), message, "save the file as UTF-8 without a byte order mark")
-            .fix(repair::files::to_utf8(page)),
-    )
-}
-
-fn symlink(skill: &Skill, page: &Page, hosts: Hosts<'_>) -> Option<Finding> {
-    let names = hosts.that(|host| skill.is_symlinked && !host.search.follows_file_symlink)?;
-    Some(Finding::new(
-        page.top(),
-        format!("SKILL.md is a symlink, which {names} skips"),
-        "make it a regular file, or link the whole folder instead",
-    ))
-}
-
-fn nesting(skill: &Skill, page: &Page, catalog: &Catalog, hosts: Hosts<'_>) -> Option<Finding> {
-    if let Some(outer) = catalog.enclosing_skill(skill) {
-        // An outer skill that sends the model to the inner one loads it without the host's help.
-        let is_referred_to =
-            outer.definition.page().is_some_and(|outer| outer.body().contains(&format!("{}/", skill.name)));
-        let names = hosts.that(|host| !is_referred_to && host.search.depth == Some(1))?;
-        let message = format!("this skill is nested in `{}`, where {names} will not find it", outer.name);
-        return Some(Finding::new(page.top(), message, "move it beside that skill, or link to it from that SKILL.md"));
+    let chosen = Chosen { skill, catalog };
+    let mut effects = Effects::of(skill, catalog);
+    if !effects.unnamed().is_empty() {
+        // Their findings are their own to report. Here they only take the effects that they name.
+        metadata::check_naming(skill, catalog, &mut effects);
+        yaml_surprise::check_naming(skill, &mut effects);
     }
-    let home = skill
-        .folder
-        .ancestors()
-        .skip(2)
-        .take_while(|above| above.starts_with(catalog.root()))
-        .find(|above| above.ends_with("skills"))?;
-    let names =
-        hosts.that(|host| host.search.depth == Some(1) && host.folders.iter().any(|folder| home.ends_with(folder)))?;
-    let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
-    Some(
-        Finding::new(
-            page.top(),
-            format!("this skill is not directly in `{}`, so {names} will not find it", paths::display(home)),
-            help,
-        )
-        .known_as("this skill is not directly in its hosts' folder"),
-    )
+    let mut findings = Vec::new();
+    let encoding = effects.take(|fault| fault.subject == Subject::Encoding);
+    findings.extend(skill.definition.page().and_then(|page| chosen.encoding(page, &encoding)));
+    findings.extend(chosen.symlink(&effects.take(|fault| fault.subject == Subject::Symlink)));
+    findings.extend(chosen.depth(&effects.take(|fault| fault.subject == Subject::Depth)));
+    while let Some(first) = effects.unnamed().first().map(|effect| effect.fault.clone()) {
+        let alike = effects.take(|fault| fault.reason == first.reason);
+        findings.push(with_effects(plain(skill, first), &alike));
+    }
+    findings.extend(chosen.built_in());
+    findings.extend(skill.definition.page().into_iter().flat_map(|page| chosen.bang_commands(page)));
+    findings
 }
 
-fn built_in(skill: &Skill, hosts: Hosts<'_>) -> Option<Finding> {
-    let (page, metadata) = skill.parsed()?;
-    let has_shortcut = skill.profile == Profile::Catalog || skill.is_copy();
-    let source = skill.declared_shortcut().filter(|_| has_shortcut).or(metadata.name.get())?;
-    let command = source.value.trim_start_matches('/');
-    let message =
-        format!("`/{command}` is also a built-in command of {}", hosts.that(|host| host.has_command(command))?);
-    Some(Finding::new(
-        page.at(source.span),
-        message,
-        "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
-    ))
+fn plain(skill: &Skill, fault: Fault) -> Finding {
+    let place = skill.definition.page().and_then(|page| place_of(page, &fault));
+    let finding = Finding::new(place.unwrap_or_else(|| skill.definition.top()), fault.reason, fault.help);
+    match fault.subject {
+        Subject::NameLetters => finding.known_as("a name with letters outside ASCII is rejected by Copilot CLI"),
+        _ => finding,
+    }
 }
 
-fn name(skill: &Skill, hosts: Hosts<'_>) -> Option<Finding> {
-    let (page, metadata) = skill.parsed()?;
-    let name = metadata.name.get().filter(|name| !name.value.is_ascii())?;
-    let message =
-        format!("a name with letters outside ASCII is rejected by {}", hosts.that(|host| host.title == "Copilot CLI")?);
-    Some(Finding::new(page.at(name.span), message, "use only a to z, digits and hyphens"))
-}
-
-/// The host finds these by the raw text, so code blocks and inline code are no shelter.
-fn bang_commands(page: &Page, hosts: Hosts<'_>) -> Vec<Finding> {
-    let body = page.body();
-    let is_command = |&at: &usize| {
-        (at == 0 || body[..at].ends_with(char::is_whitespace))
-            && body[at + 2..].find('`').is_some_and(|length| length > 0)
+fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
+    let key = match (fault.line, fault.subject) {
+        (Some(line), _) => return Some(page.at(page.file.line_span(line).trimmed(&page.file.text))),
+        (_, Subject::Key(key)) => key,
+        (_, Subject::NameForm | Subject::NameLetters) => "name",
+        (_, Subject::Comment | Subject::Wording) => "description",
+        _ => return None,
     };
-    let describe = |at: usize| {
-        let names = hosts.that(|host| host.runs_bang_commands)?;
-        let message = format!("{names} runs the text from here to the next backtick as a shell command");
-        let help = "put something other than a space before the `!`; if the command is meant, suppress this finding";
-        Some(Finding::new(page.at(Span::sized(page.body_start + at, 2)), message, help))
-    };
-    memmem::find_iter(body.as_bytes(), "!`").filter(is_command).filter_map(describe).collect()
+    let pair = page.frontmatter.as_ref().ok()?.get(key)?;
+    Some(page.at(if pair.value.span.is_empty() { pair.key.span } else { pair.value.span }))
+}
+
+/// A skill and the hosts that must load it. Each `known_as` below is a message that stored baselines hold.
+#[derive(Clone, Copy)]
+struct Chosen<'a> {
+    skill: &'a Skill,
+    catalog: &'a Catalog,
+}
+
+impl Chosen<'_> {
+    /// The names of those that `is_affected`, if any is.
+    fn that(self, is_affected: impl Fn(Host) -> bool) -> Option<String> {
+        let hosts = self.catalog.hosts_of(self.skill).iter().copied().filter(|&host| is_affected(host));
+        Some(titles(hosts)).filter(|names| !names.is_empty())
+    }
+
+    fn encoding(self, page: &Page, effects: &[Effect]) -> Option<Finding> {
+        let hides_from = |names: String| format!("a byte order mark can hide the frontmatter from {names}");
+        let (message, identity) = match page.file.encoding {
+            Encoding::Utf8Bom => {
+                let message = match effects.first() {
+                    Some(effect) => effect.fault.reason.clone(),
+                    // Nothing says whether these accept one.
+                    None => hides_from(self.that(|host| host.facts().tested_version.is_none())?),
+                };
+                (message, self.that(|host| host != Host::Copilot).map(hides_from))
+            }
+            Encoding::Utf16 { .. } if !effects.is_empty() => {
+                let identity =
+                    self.that(|_| true).map(|names| format!("SKILL.md is UTF-16, which {names} cannot read"));
+                ("SKILL.md is UTF-16".to_owned(), identity)
+            }
+            _ => (effects.first()?.fault.reason.clone(), None),
+        };
+        let finding = Finding::new(page.top(), message, "save the file as UTF-8 without a byte order mark");
+        Some(with_effects(Finding { identity, ..finding }.fix(repair::files::to_utf8(page)), effects))
+    }
+
+    /// Outside a host's folder too, since `install` is not the only way that skills get there.
+    fn symlink(self, effects: &[Effect]) -> Option<Finding> {
+        let names = self.that(|host| self.skill.is_symlinked && !host.facts().search.follows_file_symlink)?;
+        let (place, help) = (self.skill.definition.top(), "make it a regular file, or link the whole folder instead");
+        let skips = format!("SKILL.md is a symlink, which {names} skips");
+        Some(match effects.first() {
+            Some(effect) => with_effects(Finding::new(place, &effect.fault.reason, help).known_as(skips), effects),
+            None => Finding::new(place, skips, help),
+        })
+    }
+
+    fn depth(self, effects: &[Effect]) -> Option<Finding> {
+        let Self { skill, catalog } = self;
+        let Some(outer) = catalog.enclosing_skill(skill) else {
+            let home = catalog.skills_folder_of(skill, effects.first()?.host)?;
+            let message = format!("this skill is not directly in `{}`", paths::display(home));
+            let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
+            let finding = Finding::new(skill.definition.top(), message, help);
+            return Some(with_effects(finding.known_as("this skill is not directly in its hosts' folder"), effects));
+        };
+        // An outer skill that sends the model to the inner one loads it without the host's help.
+        if outer.definition.page().is_some_and(|outer| sends_to(outer.body(), &skill.name)) {
+            return None;
+        }
+        let nested = format!("this skill is nested in `{}`", outer.name);
+        let unseen_by = |names: String| format!("{nested}, where {names} will not find it");
+        let message = if effects.is_empty() {
+            let is_blind = |host: Host| !host.facts().search.looks_inside_skills;
+            unseen_by(self.that(|host| is_blind(host) && catalog.skills_folder_of(skill, host).is_none())?)
+        } else {
+            nested.clone()
+        };
+        let identity = self.that(|host| matches!(host, Host::Vscode | Host::Claude)).map(unseen_by);
+        let help = "move it beside that skill, or link to it from that SKILL.md";
+        let finding = Finding::new(skill.definition.top(), message, help);
+        Some(with_effects(Finding { identity: identity.as_deref().map(without_measurements), ..finding }, effects))
+    }
+
+    fn built_in(self) -> Option<Finding> {
+        let Self { skill, catalog } = self;
+        let (page, metadata) = skill.parsed()?;
+        let shortcut = skill.declared_shortcut().filter(|_| skill.profile == Profile::Catalog || skill.is_copy());
+        let source = shortcut.or(metadata.name.get())?;
+        let command = source.value.trim_start_matches('/');
+        let names = self.that(|host| host.facts().has_command(command))?;
+        // A plugin's skills are called as `/plugin:name`.
+        (shortcut.is_some() || catalog.plugin_of(skill).is_none()).then(|| {
+            Finding::new(
+                page.at(source.span),
+                format!("`/{command}` is also a built-in command of {names}"),
+                "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
+            )
+        })
+    }
+
+    /// The host finds these by the raw text, so code blocks and inline code are no shelter.
+    fn bang_commands(self, page: &Page) -> Vec<Finding> {
+        const FENCE: &str = "```";
+        let Some(names) = self.that(|host| host.facts().runs_bang_commands) else { return Vec::new() };
+        let body = page.body();
+        let command_at = |at: usize| {
+            let (before, after) = (&body[..at], &body[at + 1..]);
+            let (span, extent, help) = if before.ends_with(FENCE) {
+                memmem::find(after.as_bytes(), FENCE.as_bytes())?;
+                (Span::new(at - FENCE.len(), at + 1), "this fenced block", "take the `!` off the fence")
+            } else {
+                let command = after.strip_prefix('`').filter(|_| at == 0 || before.ends_with(char::is_whitespace))?;
+                command.find('`').filter(|&length| length > 0)?;
+                let help = "put something other than a space before the `!`";
+                (Span::sized(at, 2), "the text from here to the next backtick", help)
+            };
+            Some(Finding::new(
+                page.at(span.shifted(page.body_start)),
+                format!("{names} runs {extent} as a shell command"),
+                format!("{help}; if the command is meant, suppress this finding"),
+            ))
+        };
+        memchr::memchr_iter(b'!', body.as_bytes()).filter_map(command_at).collect()
+    }
+}
+
+/// Whether `body` gives the folder `name` as a path, a part of one, or in backticks.
+fn sends_to(body: &str, name: &str) -> bool {
+    let continues = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    body.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&body[..at], &body[at + name.len()..]);
+        let is_whole = !after.strip_prefix('.').unwrap_or(after).starts_with(continues);
+        after.starts_with('/')
+            || (is_whole && (before.ends_with('/') || before.ends_with("](")))
+            || (before.ends_with('`') && after.starts_with('`'))
+    })
 }

@@ -2,6 +2,7 @@
 
 mod choice;
 mod finding;
+mod host_effects;
 mod repair;
 #[macro_use]
 mod rule;

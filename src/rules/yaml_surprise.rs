@@ -1,13 +1,14 @@
-use super::{Finding, Fix, unknown_key::known_keys};
+use super::{Finding, Fix, host_effects::Effects, unknown_key::known_keys};
 use crate::{
     catalog::{Catalog, Page, Skill},
     config::{Host, ValueType},
+    loaders::{Subject, is_cut_short},
     source::Span,
     syntax::{
         Frontmatter,
         yaml::{self, Node, Pair, ScalarKind, Value},
     },
-    text::{phrasing::clip, word_count},
+    text::phrasing::{clip, without_measurements},
 };
 
 rule! {
@@ -15,7 +16,7 @@ rule! {
     ///
     /// - ` #` starts a comment, which cuts a description short. A comment set off by two spaces, or after a full
     ///   sentence, is taken as meant.
-    /// - `[file]` is a list and `{name}` a map. Some hosts drop a skill whose `argument-hint` is not a string.
+    /// - `[file]` is a list and `{name}` a map. Copilot CLI drops a skill whose `argument-hint` is not a string.
     /// - `1.10` is the number 1.1, and `"false"` in quotes is a string, not a boolean.
     ///
     /// Bad, in `SKILL.md`:
@@ -29,22 +30,38 @@ rule! {
     name: "yaml-surprise", profiles: Both, each_skill: check
 }
 
-fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
+fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    check_naming(skill, &mut Effects::of(skill, catalog))
+}
+
+/// Each finding about SKILL.md takes from `effects` the hosts that fail because of it.
+pub(super) fn check_naming(skill: &Skill, effects: &mut Effects<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for page in [skill.definition.page(), skill.prompt()].into_iter().flatten() {
         let Ok(frontmatter) = &page.frontmatter else { continue };
         let is_definition = page.path() == skill.definition.path();
+        let mut name_hosts = |finding: Finding, pair: &Pair, is_about_comment: bool| {
+            let is_top_level = frontmatter.get(pair.name()).is_some_and(|top| top.key.span == pair.key.span);
+            let covers = |subject| match subject {
+                Subject::Comment => is_about_comment && pair.name() == "description",
+                Subject::Key(key) => key == pair.name(),
+                _ => false,
+            };
+            if is_definition && is_top_level { effects.name_in(finding, covers) } else { finding }
+        };
         let nested = frontmatter.get("metadata").into_iter().flat_map(|pair| pair.value.pairs());
         for pair in frontmatter.pairs.iter().chain(nested) {
             let values = std::iter::once(&pair.value).chain(pair.value.items());
-            findings.extend(values.filter_map(|value| cut_by_comment(page, frontmatter, pair, value)));
-            findings.extend(reshaped_number(page, pair));
+            let cut = values.filter_map(|value| cut_by_comment(page, frontmatter, pair, value));
+            findings.extend(cut.map(|finding| name_hosts(finding, pair, true)));
+            findings.extend(reshaped_number(page, pair).map(|finding| name_hosts(finding, pair, false)));
         }
         // V-01 has the types of SKILL.md's required keys. A prompt file's `model` may be a list.
         let is_typed_here = |pair: &&Pair| {
             if is_definition { !matches!(pair.name(), "name" | "description") } else { pair.name() != "model" }
         };
-        findings.extend(frontmatter.pairs.iter().filter(is_typed_here).filter_map(|pair| wrong_type(page, pair)));
+        let typed = frontmatter.pairs.iter().filter(is_typed_here);
+        findings.extend(typed.filter_map(|pair| Some(name_hosts(wrong_type(page, pair)?, pair, false))));
     }
     findings
 }
@@ -54,16 +71,9 @@ fn cut_by_comment(page: &Page, frontmatter: &Frontmatter, pair: &Pair, value: &N
     let comment = frontmatter.comments
         [frontmatter.comments.binary_search_by_key(&(value.span.end + 1), |comment| comment.start).ok()?];
     let lost = page.file.slice(comment);
-    let is_spaced = lost[1..].starts_with(' ') || lost.len() == 1;
-    let is_prose =
-        matches!(pair.name(), "description" | "when_to_use" | "limitations" | "compatibility" | "argument-hint")
-            && word_count(kept) > 0;
-    let is_finished = kept.ends_with(['.', '!', '?', '。']) || kept == "none" || lost.contains("skillkit-ignore");
-    let looks_cut =
-        if is_spaced { is_prose && !is_finished } else { is_prose || kept.is_empty() || kept.contains(' ') };
     // An empty required key is V-01's.
-    if !looks_cut
-        || !page.file.text[value.span.end..].starts_with(' ')
+    if !is_cut_short(pair.name(), kept, lost)
+        || !page.file.text[value.span.end..].starts_with([' ', '\t'])
         || (kept.is_empty() && matches!(pair.name(), "name" | "description"))
     {
         return None;
@@ -97,8 +107,10 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
             Some(quote_it(page, pair, pair.value.describe()))
         }
         (ValueType::Text, Value::List(_) | Value::Map(_)) => {
-            let message = format!("`{}` is {}, but hosts expect a string", pair.name(), pair.value.describe());
-            Some(Finding::new(page.at(pair.key.span), message, "write it as one line of text"))
+            let fact = format!("`{}` is {}", pair.name(), pair.value.describe());
+            let finding =
+                Finding::new(page.at(pair.key.span), format!("{fact}, not a string"), "write it as one line of text");
+            Some(finding.known_as(without_measurements(&format!("{fact}, but hosts expect a string"))))
         }
         (ValueType::Bool, Value::Scalar { kind: ScalarKind::String, text, .. }) => {
             let place = page.at(pair.value.span);

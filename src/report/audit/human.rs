@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::wording;
+use super::{host_grid::HostGrid, wording};
 use crate::{
     audit::{Audit, Task},
     config::Severity,
     report::{Style, inert},
     text::{
-        phrasing::{clip, counted, thousands},
+        phrasing::{clip, counted, series, thousands},
         secrets,
     },
 };
@@ -17,6 +17,10 @@ const WIDTH: usize = 120;
 
 /// The lines that the to-do list may take. It gives each task more of them when there are few.
 const TASK_LINES: usize = 24;
+
+/// The skills that get a line in the grid of hosts.
+const GRID_LINES: usize = 5;
+const GRID_NAME_WIDTH: usize = 28;
 
 const BOLD: &str = "1";
 const FAINT: &str = "2";
@@ -31,6 +35,7 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
     screen.line(BOLD, &wording::headline(audit));
     screen.tasks(audit);
     screen.text.push('\n');
+    screen.hosts(&HostGrid::of(audit));
     for (title, counts) in audit.inventory.groups() {
         let counts: Vec<String> =
             counts.iter().map(|(value, count)| format!("{value} ({})", thousands(*count))).collect();
@@ -80,6 +85,35 @@ impl Screen {
             }
             None => self.line(color, &format!("{lead}{text}")),
         }
+    }
+
+    fn hosts(&mut self, grid: &HostGrid<'_>) {
+        let titles: Vec<String> = grid.hosts.iter().map(|host| host.facts().title.to_owned()).collect();
+        if grid.failing.is_empty() {
+            return self.wrapped(
+                "",
+                &format!("{:12}", "Hosts"),
+                &format!("every skill loads in {}", series(titles, "and")),
+                2,
+            );
+        }
+        let totals = grid.totals();
+        let widths: Vec<usize> =
+            titles.iter().zip(&totals).map(|(title, total)| title.len().max(total.len())).collect();
+        let mut line = |color: &str, name: &str, cells: &[String]| {
+            let cells: String = cells.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+            self.line(color, format!("{:GRID_NAME_WIDTH$}{cells}", clip(name, GRID_NAME_WIDTH)).trim_end());
+        };
+        line(BOLD, "Hosts", &titles);
+        for row in grid.failing.iter().take(GRID_LINES) {
+            let cells: Vec<String> = row.hosts.iter().map(|(_, verdict)| verdict.fate.name().to_owned()).collect();
+            line("", &row.skill.name, &cells);
+        }
+        if grid.failing.len() > GRID_LINES {
+            line(FAINT, &format!("and {} more", thousands(grid.failing.len() - GRID_LINES)), &[]);
+        }
+        line("", "Skills that load", &totals);
+        self.text.push('\n');
     }
 
     fn tasks(&mut self, audit: &Audit<'_>) {

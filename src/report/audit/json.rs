@@ -9,6 +9,7 @@ use crate::{
     catalog::{Listing, Overlap},
     check::Skipped,
     config::{Host, Profile, Severity},
+    loaders::Fate,
     report::json::{self, Entry, Findings, Summary},
     source::paths,
     text::secrets::mask,
@@ -56,6 +57,7 @@ struct SkillEntry<'a> {
     description: Option<Cow<'a, str>>,
     platforms: &'a [&'a str],
     checks: BTreeMap<&'static str, Verdict>,
+    hosts: BTreeMap<Host, Fate>,
 }
 
 #[derive(Serialize)]
@@ -135,5 +137,6 @@ fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
         description: row.skill.description().map(|description| mask(&description.value)),
         platforms: &row.platforms,
         checks: coded_rules().map(|rule| rule.id()).zip(row.verdicts.iter().copied()).collect(),
+        hosts: row.hosts.iter().map(|(host, verdict)| (*host, verdict.fate)).collect(),
     }
 }

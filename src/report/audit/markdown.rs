@@ -2,9 +2,13 @@
 
 use std::fmt::Write;
 
-use super::wording;
+use super::{
+    host_grid::{self, HostGrid},
+    wording,
+};
 use crate::{
     audit::{Audit, Row, Task, coded_rules},
+    loaders::Fate,
     report::inert,
     syntax::markdown::escape,
     text::{
@@ -14,6 +18,7 @@ use crate::{
 };
 
 const MOST_FINDINGS_PER_TASK: usize = 25;
+const MOST_FAILING_SKILLS: usize = 40;
 const MOST_OVERLAPS: usize = 10;
 const MOST_SKILLS: usize = 150;
 const LONGEST_MESSAGE: usize = 1_000;
@@ -27,7 +32,7 @@ pub fn render(audit: &Audit<'_>) -> String {
         page += &to_do(audit);
         page.extend(audit.tasks.iter().map(|task| findings(task, audit)));
     }
-    page + &overlaps(audit) + &listings(audit) + &inventory(audit)
+    page + &hosts(audit) + &overlaps(audit) + &listings(audit) + &inventory(audit)
 }
 
 fn to_do(audit: &Audit<'_>) -> String {
@@ -46,6 +51,23 @@ fn findings(task: &Task, audit: &Audit<'_>) -> String {
         _ = writeln!(list, "- **{}** {place}{fault}. *Help:* {help}", diagnostic.rule.id());
     }
     folded(task.title, &(list + &left_out(task.findings.len(), MOST_FINDINGS_PER_TASK, "more finding")))
+}
+
+fn hosts(audit: &Audit<'_>) -> String {
+    let grid = HostGrid::of(audit);
+    let titles = grid.hosts.iter().map(|host| host.facts().title);
+    let header: Vec<&str> = ["Skill"].into_iter().chain(titles).chain(["Why"]).collect();
+    let line = |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
+    let cell = |fate: Fate| if fate == Fate::Loads { fate.name().to_owned() } else { format!("**{}**", fate.name()) };
+    let failing = grid.failing.iter().take(MOST_FAILING_SKILLS).map(|row| {
+        let cells = row.hosts.iter().map(|(_, verdict)| cell(verdict.fate)).collect();
+        line(code(&row.skill.name), cells, message(&host_grid::reasons(row)))
+    });
+    let sound =
+        (!grid.sound.is_empty()).then(|| line(grid.rest(), vec![cell(Fate::Loads); grid.hosts.len()], String::new()));
+    let totals = (!grid.failing.is_empty()).then(|| line("Loaded".to_owned(), grid.totals(), String::new()));
+    let rest = left_out(grid.failing.len(), MOST_FAILING_SKILLS, "more skill");
+    format!("\n## {}\n\n{}{rest}", host_grid::TITLE, table(&header, failing.chain(sound).chain(totals)))
 }
 
 fn overlaps(audit: &Audit<'_>) -> String {

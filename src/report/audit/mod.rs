@@ -1,5 +1,6 @@
 //! Four renderings of one audit.
 
+mod host_grid;
 mod html;
 mod human;
 mod json;

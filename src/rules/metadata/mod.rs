@@ -1,18 +1,19 @@
 mod catalog_keys;
 mod specification;
 
-use super::{Finding, Fix, repair};
+use super::{Finding, Fix, host_effects::Effects, repair};
 use crate::{
     catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot},
     config::Profile,
-    source::{Span, paths},
+    loaders::Subject,
+    source::{ReadError, Span, paths},
     syntax::{FrontmatterError, yaml},
 };
 
 rule! {
     /// SKILL.md is missing, or its frontmatter is not what hosts and the catalog require.
     ///
-    /// Hosts drop such a skill without a word. Under both profiles:
+    /// Where a chosen host drops or misreads the skill because of it, the finding names that host. Under both profiles:
     ///
     /// - SKILL.md must exist, in that letter case, wherever there is plainly a skill: a `skill.md`, a prompt file that
     ///   links to it, or a README with trigger phrases beside other skills. It must be readable text within the limits.
@@ -37,19 +38,30 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    check_naming(skill, catalog, &mut Effects::of(skill, catalog))
+}
+
+/// Each finding takes from `effects` the hosts that fail because of it.
+pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effects<'_>) -> Vec<Finding> {
     let page = match &skill.definition {
         Slot::Present(page) => page,
-        Slot::Unreadable(_, error) => return vec![Finding::unreadable(skill.definition.top(), error)],
-        Slot::Missing(_) => return vec![missing(skill)],
+        Slot::Unreadable(_, error) => return vec![unreadable(skill, error, effects)],
+        Slot::Missing(_) => return vec![effects.name_in(missing(skill), |_| true)],
     };
-    let mut findings = Vec::from_iter(miscased_file(page));
+    let mut findings =
+        Vec::from_iter(miscased_file(page).map(|finding| effects.name_in(finding, |about| about == Subject::FileName)));
+    // Hosts that recover from broken frontmatter do so in their own ways, and may garble the description.
+    let is_garbled = |about| {
+        matches!(about, Subject::Frontmatter | Subject::Comment | Subject::Wording | Subject::Key("description"))
+    };
     match (&page.frontmatter, &skill.metadata) {
         (Err(error @ FrontmatterError::Absent), _) => {
-            findings.push(unreadable_frontmatter(page, error).fix(repair::keys::frontmatter(skill, page)))
+            let finding = unreadable_frontmatter(page, error).fix(repair::keys::frontmatter(skill, page));
+            findings.push(effects.name_in(finding, is_garbled));
         }
-        (Err(error), _) => findings.push(unreadable_frontmatter(page, error)),
+        (Err(error), _) => findings.push(effects.name_in(unreadable_frontmatter(page, error), is_garbled)),
         (Ok(frontmatter), Some(metadata)) => {
-            findings.extend(specification::check(skill, page, frontmatter, metadata));
+            findings.extend(specification::check(skill, page, frontmatter, metadata, effects));
             if skill.profile == Profile::Catalog {
                 findings.extend(catalog_keys::check(skill, page, metadata, catalog));
             }
@@ -57,6 +69,18 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         (Ok(_), None) => {}
     }
     findings
+}
+
+fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Finding {
+    let mut finding = Finding::unreadable(skill.definition.top(), error);
+    if *error == ReadError::Utf32 {
+        // Gemini CLI does read it, which the general message denies.
+        finding.identity = Some(std::mem::replace(&mut finding.message, "SKILL.md is UTF-32".to_owned()));
+    }
+    let holds_nul = matches!(error, ReadError::Binary { .. });
+    effects.name_in(finding, |about| {
+        matches!(about, Subject::File | Subject::Encoding) || (holds_nul && about == Subject::Frontmatter)
+    })
 }
 
 fn missing(skill: &Skill) -> Finding {
@@ -90,9 +114,10 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
         ),
         FrontmatterError::NotFirst(above) => Finding::new(
             page.at(*above),
-            "the frontmatter is not the first thing in the file, so hosts do not see it",
+            "the frontmatter is not the first thing in the file",
             "make `---` the very first line, and move what is above it into the body",
         )
+        .known_as("the frontmatter is not the first thing in the file, so hosts do not see it")
         .fix(repair::values::lift_frontmatter(page, *above)),
         FrontmatterError::Unclosed => {
             Finding::new(page.top(), "the frontmatter is never closed", "add a `---` line after the last key")

@@ -4,7 +4,8 @@ use super::unusable;
 use crate::{
     catalog::{Metadata, Page, Skill, name},
     config::{MAX_COMPATIBILITY, MAX_DESCRIPTION},
-    rules::{Finding, repair},
+    loaders::Subject,
+    rules::{Finding, host_effects::Effects, repair},
     source::{Span, Spanned},
     syntax::{
         Frontmatter,
@@ -18,23 +19,29 @@ pub fn check(
     page: &Page,
     frontmatter: &Frontmatter,
     metadata: &Metadata,
-) -> impl Iterator<Item = Finding> {
+    effects: &mut Effects<'_>,
+) -> Vec<Finding> {
     let compatibility = frontmatter.get("compatibility").map(|pair| &pair.value);
+    let mut about = |subject: Subject, finding: Option<Finding>| Some(effects.name_in(finding?, |own| own == subject));
+    let description = Subject::Key("description");
     [
-        unusable(page, "name", &metadata.name, "a string", &skill.legal_name())
-            .or_else(|| check_name(skill, page, metadata.name.get()?))
+        about(Subject::Key("name"), unusable(page, "name", &metadata.name, "a string", &skill.legal_name()))
+            .or_else(|| about(Subject::NameForm, check_name(skill, page, metadata.name.get()?)))
             .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata))),
-        unusable(page, "description", &metadata.description, "a string", "What it does. Use when …")
-            .map(|finding| finding.or_fix(|| repair::keys::description(skill, page, metadata))),
-        metadata
-            .description
-            .get()
-            .and_then(|found| too_long(page, "description", &found.value, found.span, MAX_DESCRIPTION)),
+        about(
+            description,
+            unusable(page, "description", &metadata.description, "a string", "What it does. Use when …"),
+        )
+        .map(|finding| finding.or_fix(|| repair::keys::description(skill, page, metadata))),
+        metadata.description.get().and_then(|found| {
+            about(description, too_long(page, "description", &found.value, found.span, MAX_DESCRIPTION))
+        }),
         compatibility.and_then(|node| too_long(page, "compatibility", node.as_str()?, node.span, MAX_COMPATIBILITY)),
-        check_metadata_map(page, frontmatter),
+        about(Subject::Key("metadata"), check_metadata_map(page, frontmatter)),
     ]
     .into_iter()
     .flatten()
+    .collect()
 }
 
 fn check_name(skill: &Skill, page: &Page, found: &Spanned) -> Option<Finding> {
@@ -65,7 +72,6 @@ fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Opt
     ))
 }
 
-/// Codex refuses a skill whose `metadata` is not a map.
 fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding> {
     let node = &frontmatter.get("metadata")?.value;
     (!matches!(node.value, Value::Map(_)) && node.kind() != Some(ScalarKind::Null)).then(|| {

@@ -48,11 +48,12 @@ pub fn linked_prompt(path: &Path, catalog: &Catalog) -> Option<Fix> {
 
 pub fn rename(page: &Page, name: &str) -> Fix {
     let change = Change::Rename { from: page.path().to_owned(), to: page.path().with_file_name(name) };
-    Fix::new(format!("rename it to `{name}`"), [change]).revealing(&[RuleId::BrokenLink])
+    Fix::new(format!("rename it to `{name}`"), [change]).revealing(&[RuleId::BrokenLink, RuleId::HostLoad])
 }
 
 pub fn to_utf8(page: &Page) -> Fix {
-    Fix::new("save it as UTF-8 without a byte order mark", [Change::ToUtf8 { path: page.path().to_owned() }])
+    let change = Change::ToUtf8 { path: page.path().to_owned() };
+    Fix::new("save it as UTF-8 without a byte order mark", [change]).revealing(&[RuleId::HostLoad])
 }
 
 /// `None` for a folder whose name is not legal, from which nothing may be derived.

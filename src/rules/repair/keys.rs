@@ -97,7 +97,11 @@ pub fn description(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fi
         None => keys.add(&[("description", value)], Some("name"))?,
     };
     let title = format!("take `description` from the README: \"{}\"", clip(&purpose, 80));
-    Some(Fix::edit(title, &page.file, edit).revealing(&[RuleId::InSync, RuleId::NeutralTerms]).guess_if(true))
+    Some(
+        Fix::edit(title, &page.file, edit)
+            .revealing(&[RuleId::InSync, RuleId::NeutralTerms, RuleId::HostLoad])
+            .guess_if(true),
+    )
 }
 
 /// Starts a SKILL.md that has no frontmatter with one, guessing its description as [`description`] does.

@@ -2,6 +2,7 @@
 
 mod charts;
 mod escape;
+mod hosts;
 mod skills;
 
 use std::fmt::Write;
@@ -34,14 +35,15 @@ pub fn render(audit: &Audit<'_>) -> String {
          <title>Skill audit: {name}</title>\n<style>\n{style}</style>\n\
          <noscript><style>.detail[hidden] {{ display: table-row }} .tools {{ display: none }}</style></noscript>\n\
          </head>\n<body>\n<header>\n<div><p class=eyebrow>Skill audit</p><h1>{name}</h1></div>\n\
-         <nav><a href=#to-do>To do</a><a href=#cost>Context cost</a><a href=#overlaps>Overlaps</a>\
-         <a href=#skills>Skills</a></nav>\n</header>\n<main>\n{totals}{notes}{to_do}\
+         <nav><a href=#to-do>To do</a><a href=#hosts>Hosts</a><a href=#cost>Context cost</a><a href=#overlaps>Overlaps</a>\
+         <a href=#skills>Skills</a></nav>\n</header>\n<main>\n{totals}{notes}{to_do}{hosts}\
          <div class=columns>\n{cost}{grid}</div>\n{overlaps}{skills}</main>\n\
          <footer>Made by skillkit {version}. Tokens and listing sizes are estimates. \
          <code>skillkit rules RULE</code> explains a finding.</footer>\n<script>\n{script}</script>\n</body>\n</html>\n",
         style = include_str!("page.css"),
         totals = totals(audit),
         to_do = to_do(audit),
+        hosts = hosts::grid(audit),
         cost = charts::cost(audit),
         grid = charts::grid(audit),
         overlaps = charts::overlaps(audit),

@@ -1,0 +1,55 @@
+//! The skill by host grid as plain text, which each rendering lays out and escapes in its own way.
+
+use std::cmp::Reverse;
+
+use crate::{
+    audit::{Audit, Row},
+    config::Host,
+    loaders::Fate,
+    text::phrasing::{counted, thousands},
+};
+
+pub const TITLE: &str = "What each host does";
+
+pub struct HostGrid<'a> {
+    pub hosts: &'a [Host],
+    /// The skills that some host drops or misreads, the worst first.
+    pub failing: Vec<&'a Row<'a>>,
+    /// Those that every host loads.
+    pub sound: Vec<&'a Row<'a>>,
+}
+
+impl<'a> HostGrid<'a> {
+    pub fn of(audit: &'a Audit<'_>) -> Self {
+        let count = |row: &Row<'_>, fate: Fate| row.hosts.iter().filter(|(_, verdict)| verdict.fate == fate).count();
+        let (sound, mut failing): (Vec<_>, Vec<_>) =
+            audit.rows.iter().partition(|row| count(row, Fate::Loads) == row.hosts.len());
+        failing.sort_by_key(|row| Reverse((count(row, Fate::Dropped), count(row, Fate::Misread))));
+        Self { hosts: audit.catalog.config.hosts(), failing, sound }
+    }
+
+    /// For each host, how many skills it loads: "38 of 41".
+    pub fn totals(&self) -> Vec<String> {
+        let all = thousands(self.failing.len() + self.sound.len());
+        let loaded = |column: usize| self.failing.iter().filter(|row| row.hosts[column].1.fate == Fate::Loads).count();
+        (0..self.hosts.len())
+            .map(|column| format!("{} of {all}", thousands(self.sound.len() + loaded(column))))
+            .collect()
+    }
+
+    /// What stands for the sound skills where they get one row together.
+    pub fn rest(&self) -> String {
+        counted(self.sound.len(), if self.failing.is_empty() { "skill" } else { "other skill" })
+    }
+}
+
+/// Each different reason why a host does not load the skill.
+pub fn reasons(row: &Row<'_>) -> String {
+    let mut reasons: Vec<&str> = Vec::new();
+    for fault in row.hosts.iter().flat_map(|(_, verdict)| &verdict.faults) {
+        if !reasons.contains(&fault.reason.as_str()) {
+            reasons.push(&fault.reason);
+        }
+    }
+    reasons.join("; ")
+}

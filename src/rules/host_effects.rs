@@ -1,0 +1,72 @@
+//! What the chosen hosts do about a skill's faults, so that the one finding for each fault can say so.
+
+use crate::{
+    catalog::{Catalog, Skill},
+    config::Host,
+    loaders::{Fate, Fault, Subject},
+    text::phrasing::{series, without_measurements},
+};
+
+use super::Finding;
+
+/// One host's trouble with one fault.
+pub struct Effect {
+    pub host: Host,
+    pub fate: Fate,
+    pub fault: Fault,
+}
+
+/// The effects that no finding has named yet. The loaders are asked when the first is wanted.
+pub struct Effects<'a> {
+    skill: &'a Skill,
+    catalog: &'a Catalog,
+    unnamed: Option<Vec<Effect>>,
+}
+
+impl<'a> Effects<'a> {
+    pub fn of(skill: &'a Skill, catalog: &'a Catalog) -> Self {
+        Self { skill, catalog, unnamed: None }
+    }
+
+    pub fn unnamed(&mut self) -> &mut Vec<Effect> {
+        self.unnamed.get_or_insert_with(|| {
+            let verdicts = self.catalog.verdicts(self.skill, self.catalog.hosts_of(self.skill));
+            let effects = verdicts.into_iter().flat_map(|(host, verdict)| {
+                verdict.faults.into_iter().map(move |fault| Effect { host, fate: verdict.fate, fault })
+            });
+            effects.collect()
+        })
+    }
+
+    pub fn take(&mut self, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Effect> {
+        self.unnamed().extract_if(.., |effect| is_wanted(&effect.fault)).collect()
+    }
+
+    /// `finding`, which is about the subjects that it `covers`, with the hosts that fail because of them.
+    pub fn name_in(&mut self, finding: Finding, covers: impl Fn(Subject) -> bool) -> Finding {
+        with_effects(finding, &self.take(|fault| covers(fault.subject)))
+    }
+}
+
+/// Adds ", so Codex drops the skill". Baselines go on knowing the finding without it, whichever hosts are chosen.
+pub fn with_effects(mut finding: Finding, effects: &[Effect]) -> Finding {
+    let mut clauses = Vec::new();
+    for (fate, verb) in [(Fate::Dropped, "drop"), (Fate::Misread, "misread")] {
+        let mut hosts: Vec<Host> = effects.iter().filter(|own| own.fate == fate).map(|own| own.host).collect();
+        hosts.dedup();
+        if !hosts.is_empty() {
+            let ending = if hosts.len() == 1 { "s" } else { "" };
+            let object = if clauses.is_empty() { "the skill" } else { "it" };
+            clauses.push(format!("{} {verb}{ending} {object}", titles(hosts)));
+        }
+    }
+    if !clauses.is_empty() {
+        finding.identity.get_or_insert_with(|| without_measurements(&finding.message));
+        finding.message = format!("{}, so {}", finding.message, clauses.join(", and "));
+    }
+    finding
+}
+
+pub fn titles(hosts: impl IntoIterator<Item = Host>) -> String {
+    series(hosts.into_iter().map(|host| host.facts().title), "and")
+}
