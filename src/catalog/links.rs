@@ -72,7 +72,7 @@ impl Resolver<'_> {
         let (mut path, mut status) = if written.is_empty() {
             (own.to_owned(), LinkStatus::Found)
         } else {
-            self.find(paths::parent(own), &decoded)
+            follow(self.files, paths::parent(own), &decoded)
         };
         if matches!(status, LinkStatus::Missing { .. }) {
             if is_placeholder(&decoded) {
@@ -82,7 +82,7 @@ impl Resolver<'_> {
             let real = paths::real(own);
             let other_readings =
                 [(own, written), (&real, &decoded)].into_iter().filter(|&reading| reading != (own, &decoded));
-            let mut found = other_readings.map(|(from, target)| self.find(paths::parent(from), target));
+            let mut found = other_readings.map(|(from, target)| follow(self.files, paths::parent(from), target));
             (path, status) = found.find(|(_, status)| *status == LinkStatus::Found).unwrap_or((path, status));
         }
         if status == LinkStatus::Found {
@@ -91,32 +91,6 @@ impl Resolver<'_> {
         let source = self.document.file.slice(span);
         let path_span = Span::sized(span.start, source.find(['#', '?']).unwrap_or(source.len()));
         Some(LocalLink { span, path_span, path, status })
-    }
-
-    /// Follows `target` name by name, so that letter case counts on every system.
-    fn find(&self, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
-        let path = paths::normalize(&folder.join(target));
-        let mut actual = folder.ancestors().find(|above| path.starts_with(above)).unwrap_or(folder).to_owned();
-        let mut is_miscased = false;
-        let mut names = path.iter().skip(actual.iter().count());
-        while let Some(name) = names.next() {
-            let listing = self.files.list(&actual).unwrap_or_default();
-            let exact = listing.get(name).or_else(|| same_letters(&listing, name));
-            let Some(entry) = exact.or_else(|| listing.get_any_case(name)).filter(|entry| entry.kind != Kind::Dangling)
-            else {
-                let respelt = nearest_entry(&listing, name)
-                    .map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
-                let with_slashes = paths::normalize(&folder.join(target.replace('\\', "/")));
-                let nearest = respelt
-                    .into_iter()
-                    .chain([with_slashes])
-                    .find(|meant| *meant != path && self.files.kind(meant).is_some());
-                return (path, LinkStatus::Missing { nearest });
-            };
-            is_miscased |= exact.is_none();
-            actual.push(&entry.name);
-        }
-        if is_miscased { (path, LinkStatus::WrongCase { actual }) } else { (actual, LinkStatus::Found) }
     }
 
     fn find_anchor(&mut self, path: &Path, anchor: &str) -> LinkStatus {
@@ -146,6 +120,30 @@ impl Resolver<'_> {
             _ => LinkStatus::Found,
         }
     }
+}
+
+/// Follows `target` name by name, so that letter case counts on every system.
+pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
+    let path = paths::normalize(&folder.join(target));
+    let mut actual = folder.ancestors().find(|above| path.starts_with(above)).unwrap_or(folder).to_owned();
+    let mut is_miscased = false;
+    let mut names = path.iter().skip(actual.iter().count());
+    while let Some(name) = names.next() {
+        let listing = files.list(&actual).unwrap_or_default();
+        let exact = listing.get(name).or_else(|| same_letters(&listing, name));
+        let Some(entry) = exact.or_else(|| listing.get_any_case(name)).filter(|entry| entry.kind != Kind::Dangling)
+        else {
+            let respelt =
+                nearest_entry(&listing, name).map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
+            let with_slashes = paths::normalize(&folder.join(target.replace('\\', "/")));
+            let nearest =
+                respelt.into_iter().chain([with_slashes]).find(|meant| *meant != path && files.kind(meant).is_some());
+            return (path, LinkStatus::Missing { nearest });
+        };
+        is_miscased |= exact.is_none();
+        actual.push(&entry.name);
+    }
+    if is_miscased { (path, LinkStatus::WrongCase { actual }) } else { (actual, LinkStatus::Found) }
 }
 
 /// macOS may store `é` as two code points where the link has one.

@@ -15,6 +15,7 @@ mod layout;
 mod limitations;
 mod links;
 mod load;
+mod lookup;
 mod metadata;
 pub mod name;
 mod overlap;
@@ -91,6 +92,7 @@ pub struct Catalog {
 struct Lookups {
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_shortcut: OnceLock<FxHashMap<String, Vec<usize>>>,
+    callable: OnceLock<lookup::Callable>,
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
     lagging: OnceLock<history::Lagging>,

@@ -69,8 +69,8 @@ fn workspace_edit(workspace: &Workspace, fix: &Fix, abilities: &Value) -> Option
             Change::Rename { from, to } => {
                 renames.push(json!({ "kind": "rename", "oldUri": uri_of(from), "newUri": uri::from_path(to) }));
             }
-            // The protocol has no way to change a file's encoding.
-            Change::ToUtf8 { .. } => return None,
+            // The protocol has no way to change a file's encoding, line ends or mode.
+            Change::ToUtf8 { .. } | Change::ToLf { .. } | Change::MakeExecutable { .. } => return None,
             // Its links are found only when the fix is made.
             Change::RenameFolder { .. } => return None,
         }

@@ -78,6 +78,13 @@ pub enum Change {
     ToUtf8 {
         path: PathBuf,
     },
+    /// Ends each line with LF in place of CRLF.
+    ToLf {
+        path: PathBuf,
+    },
+    MakeExecutable {
+        path: PathBuf,
+    },
 }
 
 impl Finding {

@@ -21,11 +21,7 @@ rule! {
     /// ## Steps
     /// 1. Sign in with the token in `$GITLAB_TOKEN`.
     /// ```
-    name: "secret", profiles: Both, each_file: check,
-    kinds: &[
-        FileKind::Skill, FileKind::Readme, FileKind::Prompt, FileKind::Reference, FileKind::Script, FileKind::Agent,
-        FileKind::Command, FileKind::Instructions, FileKind::Hooks, FileKind::PluginManifest, FileKind::Marketplace,
-    ]
+    name: "secret", profiles: Both, each_file: check, kinds: FileKind::READ
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {

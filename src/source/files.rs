@@ -1,6 +1,6 @@
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     ffi::OsString,
     fs,
     io::Read,
@@ -27,6 +27,8 @@ pub struct Files {
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
     renames: Arc<Vec<(PathBuf, PathBuf)>>,
+    /// Files that a plan gives a run bit.
+    made_executable: BTreeSet<PathBuf>,
     listings: Arc<RwLock<Listings>>,
 }
 
@@ -70,12 +72,24 @@ impl Files {
 
     /// Whether the file has a run bit. Only Unix has them.
     pub fn is_executable(&self, path: &Path) -> bool {
+        !self.overlay.contains_key(path) && self.run_bit(path) == Some(true)
+    }
+
+    /// Whether the file could have a run bit and has none. Unsaved text has that of the file on disk.
+    pub fn lacks_run_bit(&self, path: &Path) -> bool {
+        self.run_bit(path) == Some(false) && !self.made_executable.contains(path)
+    }
+
+    pub fn make_executable(&mut self, path: PathBuf) {
+        self.made_executable.insert(path);
+    }
+
+    fn run_bit(&self, path: &Path) -> Option<bool> {
         #[cfg(unix)]
-        let has_run_bit = |found: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0;
+        let run_bit = |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0);
         #[cfg(not(unix))]
-        let has_run_bit = |_| false;
-        !self.overlay.contains_key(path)
-            && self.on_disk(path).is_ok_and(|path| fs::metadata(path).is_ok_and(has_run_bit))
+        let run_bit = |_| None;
+        fs::metadata(self.on_disk(path).ok()?).ok().and_then(run_bit)
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ReadError> {

@@ -88,6 +88,8 @@ pub fn extent(change: &Change) -> (&Path, Span) {
         Change::Create { path, .. }
         | Change::Rename { from: path, .. }
         | Change::RenameFolder { from: path, .. }
+        | Change::ToLf { path }
+        | Change::MakeExecutable { path }
         | Change::ToUtf8 { path } => (path, Span::new(0, usize::MAX)),
     }
 }

@@ -1,7 +1,7 @@
 //! The files as the fixes so far would leave them.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -19,6 +19,7 @@ pub struct Draft {
     /// The disk as the steps that are already in the plan leave it.
     base: Files,
     planned: BTreeMap<PathBuf, Planned>,
+    made_executable: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -41,6 +42,7 @@ impl Draft {
             }
             files.put(Arc::clone(current));
         }
+        self.made_executable.iter().for_each(|path| files.make_executable(path.clone()));
         files
     }
 
@@ -59,6 +61,12 @@ impl Draft {
                     draft
                         .update(from, sources, |file| SourceFile::new(to.clone(), file.text.clone(), file.encoding))?;
                 }
+                Change::ToLf { path } => {
+                    draft.update(path, sources, |file| {
+                        SourceFile::new(path.clone(), with_lf(&file.text), file.encoding)
+                    })?;
+                }
+                Change::MakeExecutable { path } => _ = draft.made_executable.insert(path.clone()),
                 Change::RenameFolder { .. } => bail!("a folder is renamed only between passes"),
                 Change::ToUtf8 { path } if !sources.contains_key(path.as_path()) => {
                     let original =
@@ -111,7 +119,7 @@ impl Draft {
                 _ => {}
             }
         }
-        Ok(Self { base, planned: BTreeMap::new() })
+        Ok(Self { base, ..Self::default() })
     }
 
     pub fn add_to(&self, plan: &mut Plan) {
@@ -129,5 +137,15 @@ impl Draft {
                 plan.steps.push(Step::Replace { path: path.clone(), before, after });
             }
         }
+        plan.steps.extend(self.made_executable.iter().map(|path| Step::MakeExecutable { path: path.clone() }));
     }
+}
+
+/// A file that was converted twice has two carriage returns to a line.
+fn with_lf(text: &str) -> String {
+    let end_with_lf = |line: &str| match line.strip_suffix('\n') {
+        Some(rest) => format!("{}\n", rest.trim_end_matches('\r')),
+        None => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(end_with_lf).collect()
 }

@@ -123,7 +123,10 @@ impl State {
     fn after(&self, batch: &Batch<'_>, flags: &Flags) -> Result<Self> {
         let changes = batch.values().flatten().flat_map(|candidate| &candidate.fix.changes);
         // A bundled file's text is kept only by the findings in it.
-        let found_in = batch.values().flatten().map(|candidate| &candidate.diagnostic.finding.place.file);
+        let found_in = batch.values().flatten().flat_map(|candidate| {
+            let finding = &candidate.diagnostic.finding;
+            finding.related.iter().map(|(place, _)| &place.file).chain([&finding.place.file])
+        });
         let pages = self.pages().into_values().map(|page| &page.file);
         let sources = found_in.filter(|file| !file.text.trim().is_empty()).chain(pages);
         let draft = self.draft.with(changes, &sources.map(|file| (file.path.as_path(), file)).collect())?;

@@ -39,6 +39,21 @@ pub(super) const PLUGIN_MANIFEST: &str = "plugin.json";
 const MARKETPLACE: &str = "marketplace.json";
 
 impl FileKind {
+    /// The kinds that a host or a model reads.
+    pub const READ: &[Self] = &[
+        Self::Skill,
+        Self::Readme,
+        Self::Prompt,
+        Self::Reference,
+        Self::Script,
+        Self::Agent,
+        Self::Command,
+        Self::Instructions,
+        Self::Hooks,
+        Self::PluginManifest,
+        Self::Marketplace,
+    ];
+
     /// The kind of the file `name`, whose folder is `below` a skill's.
     pub(super) fn in_skill(below: &Path, name: &str) -> Self {
         let extension = extension(name);

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod escape;
+mod fences;
 mod links;
 mod parse;
 mod prose;
@@ -11,6 +12,7 @@ use std::{ops::Range, sync::Arc};
 
 pub use anchors::slug;
 pub use escape::{escape, escape_around_code, escape_target};
+pub use fences::{Fence, fences};
 pub use links::{Link, LinkKind, has_scheme, plain_local_targets};
 
 pub use section::{Section, heading_key};

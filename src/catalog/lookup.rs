@@ -1,0 +1,133 @@
+//! What rules ask of the disk about the files that a skill names or ships.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Catalog, FileKind, LinkStatus, Skill, links};
+use crate::source::{SourceFile, Stamp, paths};
+
+impl Catalog {
+    /// Follows `target` from `folder`, as a link is followed.
+    pub fn locate(&self, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
+        links::follow(&self.files, folder, target)
+    }
+
+    /// Whether `name` is in `folder`, in any letter case.
+    pub fn has_entry(&self, folder: &Path, name: &str) -> bool {
+        self.files.list(folder).is_ok_and(|listing| listing.get_any_case(name).is_some())
+    }
+
+    /// Whether `target` is there from a folder above `folder`: a plugin's root, the repository's, or one between.
+    pub fn is_found_above(&self, folder: &Path, target: &str) -> bool {
+        let first = target.trim_start_matches("./").split('/').next().unwrap_or_default();
+        for above in folder.ancestors().take_while(|below| !self.has_entry(below, ".git")).map(paths::parent) {
+            if self.has_entry(above, first) && self.locate(above, target).1 == LinkStatus::Found {
+                return true;
+            }
+            // Outside a repository, what lies above the catalog is no part of it.
+            if above == paths::parent(self.root()) && paths::repository_top(above).is_none() {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The files of `skill`, in whatever folder, that go by `name` in any letter case.
+    pub fn bundled_namesakes<'a>(&'a self, skill: &'a Skill, name: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+        let tree = &self.inventory.tree;
+        let folders = tree.within(&skill.folder).map(|position| &tree.folders[position]);
+        folders.filter_map(move |folder| Some(folder.path.join(&folder.listing.get_any_case(name)?.name)))
+    }
+
+    /// The text of a bundled file, if it has any. It is read each time.
+    pub fn text_of(&self, path: &Path) -> Option<Arc<SourceFile>> {
+        self.files.read(path).ok()
+    }
+
+    pub fn size_of(&self, path: &Path) -> Option<u64> {
+        Stamp::of(path).ok().map(|stamp| stamp.bytes)
+    }
+
+    pub fn lacks_run_bit(&self, path: &Path) -> bool {
+        self.files.lacks_run_bit(path)
+    }
+
+    /// The folders in a `skills` folder that hold a packed skill and no SKILL.md, each as its archive's path.
+    pub fn packed_skills(&self) -> impl Iterator<Item = PathBuf> {
+        let tree = &self.inventory.tree;
+        let is_vacant = move |folder: &Path| {
+            self.inventory.placement(folder).is_some_and(|placement| placement.skill.is_none())
+                && !self.skills.iter().any(|skill| skill.folder.starts_with(folder))
+        };
+        let in_skills_folder = tree.folders.iter().filter(|folder| paths::parent(&folder.path).ends_with("skills"));
+        let archives = in_skills_folder.filter_map(|folder| folder.files().find(|path| is_archive(path)));
+        archives.filter(move |path| self.scope.covers(path) && is_vacant(paths::parent(path)))
+    }
+
+    /// A `.skill` or `.zip` file in `folder`.
+    pub fn archive_in(&self, folder: &Path) -> Option<PathBuf> {
+        let listing = self.files.list(folder).ok()?;
+        listing.entries().iter().map(|entry| folder.join(&entry.name)).find(|path| is_archive(path))
+    }
+
+    /// Every name by which the catalog's text may call on something that it has.
+    pub fn callable(&self) -> &Callable {
+        self.lookups.callable.get_or_init(|| Callable::of(self))
+    }
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["skill", "zip"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Each list is sorted.
+#[derive(Debug, Default)]
+pub struct Callable {
+    /// Folder names, declared names and shortcuts.
+    pub skills: Vec<String>,
+    pub plugins: Vec<String>,
+    /// Agents, commands and prompt files, which authors list among skills.
+    pub others: Vec<String>,
+}
+
+impl Callable {
+    fn of(catalog: &Catalog) -> Self {
+        let mut names = Self::default();
+        for skill in &catalog.skills {
+            let declared = skill.metadata.iter().flat_map(|metadata| [metadata.name.text(), metadata.shortcut.text()]);
+            let all = declared.flatten().chain([skill.name.as_str()]);
+            names.skills.extend(all.map(|name| name.trim_start_matches('/').to_owned()));
+        }
+        for file in catalog.inventory.outside_skills() {
+            match file.kind {
+                FileKind::PluginManifest => names.plugins.extend(catalog.text_of(&file.path).and_then(|manifest| {
+                    let manifest: serde_json::Value = serde_json::from_str(&manifest.text).ok()?;
+                    Some(manifest["name"].as_str()?.to_owned())
+                })),
+                FileKind::Agent | FileKind::Command | FileKind::Prompt => {
+                    names.others.extend(paths::name(&file.path).split('.').next().map(str::to_owned));
+                }
+                _ => {}
+            }
+        }
+        for list in [&mut names.skills, &mut names.plugins, &mut names.others] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        names
+    }
+
+    pub fn has_plugin(&self, name: &str) -> bool {
+        is_in(&self.plugins, name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        is_in(&self.skills, name) || is_in(&self.others, name)
+    }
+}
+
+fn is_in(sorted: &[String], name: &str) -> bool {
+    sorted.binary_search_by(|known| known.as_str().cmp(name)).is_ok()
+}

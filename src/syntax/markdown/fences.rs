@@ -1,0 +1,49 @@
+//! The lines that may open or close a code block, found without parsing.
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fence<'a> {
+    /// The backticks or tildes.
+    pub span: Span,
+    mark: u8,
+    /// How many bytes stand before it on its line.
+    pub indent: usize,
+    /// What follows it on its line.
+    pub label: &'a str,
+}
+
+impl Fence<'_> {
+    /// Whether it is of the kind of `opening`, long enough to close it, and not indented into its content.
+    pub fn reaches(&self, opening: &Self) -> bool {
+        self.mark == opening.mark && self.span.len() >= opening.span.len() && self.indent < opening.indent + 4
+    }
+
+    pub fn closes(&self, opening: &Self) -> bool {
+        self.label.is_empty() && self.reaches(opening)
+    }
+}
+
+/// The fences in `text` from `from` on.
+pub fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
+    let bytes = text.as_bytes();
+    std::iter::from_fn(move || {
+        loop {
+            let start = from + memchr::memchr2(b'`', b'~', &bytes[from..])?;
+            let mark = bytes[start];
+            let end = start + bytes[start..].iter().take_while(|&&byte| byte == mark).count();
+            from = end;
+            if end - start < 3 {
+                continue;
+            }
+            from += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
+            let lead = &bytes[memchr::memrchr2(b'\n', b'\r', &bytes[..start]).map_or(0, |at| at + 1)..start];
+            let label = text[end..from].trim();
+            // Block quotes and list items may hold a fence.
+            let is_first = lead.iter().all(|byte| byte.is_ascii_digit() || b" \t>-*+.)".contains(byte));
+            if is_first && !(mark == b'`' && label.contains('`')) {
+                return Some(Fence { span: Span::new(start, end), mark, indent: lead.len(), label });
+            }
+        }
+    })
+}
