@@ -27,6 +27,8 @@ pub struct Settings {
     pub platforms: Vec<String>,
     /// How closely a README or prompt file must repeat the description (V-06).
     pub purpose_sync: PurposeSync,
+    /// How closely the other files must repeat each entry of `limitations` (V-06).
+    pub limitations_sync: PurposeSync,
     /// The most words that a trigger phrase may have (V-04).
     pub max_trigger_words: usize,
     /// The fewest meaningful words that a description needs (weak-trigger).
@@ -70,6 +72,7 @@ impl Default for Settings {
             tiers: (1..=4).map(Tier::Number).chain([Tier::Name("existing".to_owned())]).collect(),
             platforms: owned(&["vscode", "github-copilot", "azure-devops"]),
             purpose_sync: PurposeSync::Paraphrase,
+            limitations_sync: PurposeSync::Paraphrase,
             max_trigger_words: 8,
             min_description_words: 3,
             overlap_percent: 50,
@@ -103,9 +106,9 @@ pub enum Tier {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum PurposeSync {
-    /// Other words for the same purpose are in sync.
+    /// Other words for the same thing are in sync.
     Paraphrase,
-    /// The description's first sentence must be there word for word.
+    /// It must be there word for word: the description's first sentence, or each limitation.
     Exact,
 }
 

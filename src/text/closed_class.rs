@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a word does in its sentence, and so what it means when two sentences differ in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +75,31 @@ const BEFORE_A_NUMBER: &[(Reading, &str)] = {
 
 /// Words that deny what they are said of, without being negations in grammar.
 const DENIALS: &str = "unsupported unavailable incapable lacks refuses";
+
+/// Words by which a sentence can say what another says with a negation: "skips it", "is missing".
+const IMPLIED_DENIALS: &str = "missing absent absence hidden invisible skip ignore avoid omit exclude lack refuse fail \
+    outside beyond unsupported unavailable unknown off";
+
+/// Words that a sentence can gain or lose and still say the same: light verbs, emphasis, and what a text calls its
+/// subject and its reader.
+const LIGHT: &str = "skill user yourself themselves anything something anyone someone thing way simply actually \
+    really currently directly still already even ever else whatever whichever wherever whose get go become stay remain \
+    perform use able possible out given case upon per across among around toward towards whole entire entirely";
+
+static LIGHT_KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(LIGHT));
+static IMPLIED_DENIAL_KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(IMPLIED_DENIALS));
+
+fn keys_of(list: &str) -> FxHashSet<String> {
+    list.split(' ').map(super::synonyms::key).collect()
+}
+
+pub(super) fn is_light(key: &str) -> bool {
+    LIGHT_KEYS.contains(key)
+}
+
+pub(super) fn implies_denial(key: &str) -> bool {
+    IMPLIED_DENIAL_KEYS.contains(key)
+}
 
 struct Phrase {
     words: Vec<&'static str>,

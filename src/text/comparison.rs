@@ -30,29 +30,34 @@ pub struct Comparison<'a> {
 pub struct Difference<'a> {
     pub left: Vec<&'a Word>,
     pub right: Vec<&'a Word>,
+    /// How many aligned meaningful words come before it. Differences with only fillers between them have the same.
+    pub place: usize,
 }
 
 impl<'a> Comparison<'a> {
     pub fn of(left: &'a Wording, right: &'a Wording) -> Self {
         let (a, b) = (left.words(), right.words());
         let keys = |words: &'a [Word]| words.iter().take(MAX_ALIGNED).map(|word| word.key.as_str()).collect::<Vec<_>>();
-        let mut aligned = 0;
+        let (mut aligned, mut place) = (0, 0);
         let mut gaps = Vec::new();
         for step in capture_diff_slices(Algorithm::Myers, &keys(a), &keys(b)) {
             match step.as_tag_tuple() {
-                (DiffTag::Equal, same, _) => aligned += same.len(),
-                (_, in_a, in_b) => gaps.push((&a[in_a], &b[in_b])),
+                (DiffTag::Equal, same, _) => {
+                    aligned += same.len();
+                    place += a[same].iter().filter(|word| word.is_meaningful()).count();
+                }
+                (_, in_a, in_b) => gaps.push((&a[in_a], &b[in_b], place)),
             }
         }
-        gaps.push((a.get(MAX_ALIGNED..).unwrap_or_default(), b.get(MAX_ALIGNED..).unwrap_or_default()));
+        gaps.push((a.get(MAX_ALIGNED..).unwrap_or_default(), b.get(MAX_ALIGNED..).unwrap_or_default(), place));
 
         let mut differences = Vec::new();
-        for (in_a, in_b) in gaps {
+        for (in_a, in_b, place) in gaps {
             if is_respaced(left, in_a, right, in_b) {
                 aligned += in_a.len().min(in_b.len());
             } else {
                 let meaningful = |words: &'a [Word]| words.iter().filter(|word| word.is_meaningful()).collect();
-                differences.push(Difference { left: meaningful(in_a), right: meaningful(in_b) });
+                differences.push(Difference { left: meaningful(in_a), right: meaningful(in_b), place });
             }
         }
         let moved = take_moved(&mut differences);

@@ -57,6 +57,13 @@ const GROUPS: &str = "
     keep=retain
     network internet online offline";
 
+/// Everyday words that stand for each other. They are too general to help a search.
+const EVERYDAY: &str = "find=detect=spot=locate=identify=discover create=generate=produce suggest=propose=recommend \
+    supply=provide=give choose=pick=select show=display=reveal see=visible gather=collect check=confirm \
+    start=begin whole=entire wrong=incorrect small=little=tiny \
+    smallest=minimal needless=unnecessary vague=unclear likely=probable seldom=rarely approximate=rough \
+    depend=rely turn=convert explain=describe contain=include assess=evaluate keep=preserve";
+
 /// Forms that no stemmer reaches, each after its base.
 const IRREGULAR: &str = "write wrote written,run ran,build built,make made,find found,keep kept,see saw seen,\
     give gave given,take took taken,choose chose chosen,show shown,know knew known,break broke broken,send sent,\
@@ -88,13 +95,20 @@ static BASES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
 });
 
 static INTERCHANGEABLE: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
-    let sets = GROUPS.split_whitespace().filter_map(|set| set.split_once('='));
+    let sets = GROUPS.split_whitespace().chain(EVERYDAY.split(' ')).filter_map(|set| set.split_once('='));
     sets.flat_map(|(first, others)| others.split('=').map(move |other| (root(other), root(first)))).collect()
 });
 
 /// The groups of words on one subject, each as a text.
 pub(super) fn related_words() -> impl Iterator<Item = &'static str> {
     GROUPS.lines()
+}
+
+/// Whether two keys are of one subject, as those of "bug" and "crash" are.
+pub fn are_related(a: &str, b: &str) -> bool {
+    static KEYS: LazyLock<Vec<Vec<String>>> =
+        LazyLock::new(|| GROUPS.lines().map(|group| super::words(group).map(key).collect()).collect());
+    KEYS.iter().any(|group| [a, b].iter().all(|wanted| group.iter().any(|known| known == wanted)))
 }
 
 /// What a lowercase word shares with its other forms and spellings.

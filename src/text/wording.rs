@@ -17,6 +17,21 @@ impl Word {
     pub fn is_meaningful(&self) -> bool {
         self.class != WordClass::Filler
     }
+
+    /// Whether it names a thing or an action.
+    pub fn is_open_class(&self) -> bool {
+        matches!(self.class, WordClass::Content | WordClass::Name | WordClass::Number)
+    }
+
+    /// Whether it is a content word that says next to nothing: "actually", "remains".
+    pub fn is_light(&self) -> bool {
+        self.class == WordClass::Content && closed_class::is_light(&self.key)
+    }
+
+    /// Whether it can do a negation's work: "skips", "missing".
+    pub fn implies_denial(&self) -> bool {
+        self.class == WordClass::Content && closed_class::implies_denial(&self.key)
+    }
 }
 
 /// A text prepared for any number of comparisons. Punctuation and Markdown's markup leave no trace in it.
@@ -73,6 +88,18 @@ impl Wording {
     /// One of these words as its author wrote it.
     pub fn spelling(&self, word: &Word) -> &str {
         &self.text[word.span.clone()]
+    }
+
+    /// The same text, read as other words.
+    pub fn with_words(&self, words: Vec<Word>) -> Self {
+        Self { text: self.text.clone(), words }
+    }
+
+    /// The spaces and punctuation in front of the word at `index`.
+    pub fn gap_before(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).and_then(|before| self.words.get(before)).map_or(0, |word| word.span.end);
+        let end = self.words.get(index).map_or(self.text.len(), |word| word.span.start);
+        self.text.get(start..end).unwrap_or_default()
     }
 
     pub fn has(&self, key: &str) -> bool {

@@ -30,7 +30,7 @@ fn any_of_a_skills_files_selects_it_from_any_folder() {
         assert_eq!(project.findings(&[path]), [format!("error V-06 {README}:27")], "{path}");
     }
     let run = project.run_in("skills/review/diff-summary", &["validate", "--format", "concise"]);
-    assert!(run.stdout.starts_with("README.md:27:3: error[V-06]"), "{run:?}");
+    assert!(run.stdout.starts_with("README.md:27:17: error[V-06]"), "{run:?}");
 }
 
 #[test]

@@ -1,93 +1,325 @@
 //! Whether each file lists the limitations that the frontmatter does.
 
-use super::matching::{self, Difference};
+use super::{
+    matching::{Counterparts, pair_up},
+    shown::{Passage, SYNC_HELP, fault},
+    verdict::{Changed, Drift, Verdict, judge},
+};
 use crate::{
-    catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none},
-    config::Settings,
-    rules::{Finding, limitations_section::under_unknown_heading, platform_limitations::undocumented, repair},
+    catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER},
+    config::{PurposeSync, Settings},
+    rules::{Finding, neutral_terms::paired, platform_limitations::undocumented, repair},
     source::Spanned,
-    text::phrasing::{clip, series},
+    syntax::markdown::{BlockKind, Markdown},
+    text::{
+        Word, WordClass, Wording, lists,
+        phrasing::{clip, series},
+        plain_words,
+    },
 };
 
+/// A page's list of limitations, which repeats the frontmatter's.
+pub struct Listing<'a> {
+    pub page: &'a Page,
+    /// What messages call the page.
+    pub title: &'static str,
+    pub found: Limitations,
+}
+
+/// The entries of `limitations`. `None` when it is missing or unreadable.
+pub fn declared(metadata: &Metadata) -> Option<Vec<Spanned>> {
+    Some(metadata.limitations.get()?.value.iter().filter(|entry| !says_there_are_none(&entry.value)).cloned().collect())
+}
+
+/// The README's list, and those of SKILL.md's body and the prompt file where they have one.
+pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
+    let listing = |page, title| Listing { page, title, found: Limitations::of(page) };
+    let in_body = skill.definition.page().map(|page| listing(page, "the body of SKILL.md"));
+    [
+        skill.readme().map(|readme| listing(readme.0, "the README")),
+        in_body.filter(|body| body.found.first_section().is_some()),
+        skill.prompt().map(|page| listing(page, "the prompt file")).filter(|prompt| !prompt.found.entries.is_empty()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// Whether `copy` is `truth` word for word. A rendered page has lost the markup, and may have gained neutral terms.
+pub fn is_verbatim(truth: &str, copy: &str, skill: &Skill, settings: &Settings) -> bool {
+    truth == copy || {
+        let copy = plain_words(copy);
+        plain_words(truth) == copy
+            || plain_words(&Markdown::render_plain(truth)) == copy
+            || plain_words(&paired(truth, skill, settings)) == copy
+    }
+}
+
 pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &Settings) -> Vec<Finding> {
-    let Some(list) = metadata.limitations.get() else { return Vec::new() };
-    let declared: Vec<Spanned> =
-        list.value.iter().filter(|entry| !says_there_are_none(&entry.value)).cloned().collect();
-    let in_readme = skill.readme().map(|readme| (readme, readme.limitations()));
+    let Some(declared) = declared(metadata) else { return Vec::new() };
+    let listings: Vec<Listing<'_>> = listings(skill).collect();
+    let in_readme = skill.readme().zip(listings.first()).map(|(readme, listing)| (readme, &listing.found));
+    let gaps = undocumented(skill, in_readme, settings);
     // Where V-05 asks for a platform to be named in one more place, that is the whole fault.
-    let gaps = undocumented(skill, in_readme.as_ref().map(|(readme, found)| (*readme, found)), settings);
     let is_left_to_v05 = |entry: &Spanned| gaps.iter().any(|gap| platforms::is_named_in(&entry.value, gap.platform));
 
-    let copies = [
-        in_readme.map(|(readme, found)| (readme.0, "the README", found)),
-        Some((definition, "the body of SKILL.md", Limitations::of(definition)))
-            .filter(|(.., found)| found.first_section().is_some()),
-        skill
-            .prompt()
-            .map(|prompt| (prompt, "the prompt file", Limitations::of(prompt)))
-            .filter(|(.., found)| !found.entries.is_empty()),
-    ];
     let mut findings = Vec::new();
-    for (page, title, found) in copies.into_iter().flatten() {
-        for difference in matching::compare(&declared, &found) {
-            let fix = || match &difference {
-                _ if declared.len().max(found.entries.len()) > repair::limitations::MAX_ENTRIES => None,
-                Difference::Missing(entry) => repair::limitations::add(skill, page, &found, &entry.value, settings),
-                Difference::Extra(entry) => repair::limitations::remove(page, &found, entry),
-                Difference::Negation { truth, copy } | Difference::Numbers { truth, copy, .. } => {
-                    repair::limitations::restate(skill, page, copy.span, &truth.value, settings)
-                }
+    for listing in &listings {
+        let check = Check { skill, definition, metadata, settings, declared: &declared, listing };
+        for (pair, truths, copies) in counterparts(&declared, &listing.found, settings) {
+            let is_excused = |entry: &Spanned| {
+                is_left_to_v05(entry) || rules_out_listed_platform(entry, metadata, settings) || check.elaborates(entry)
             };
-            let finding = match &difference {
-                Difference::Missing(entry) | Difference::Extra(entry) if is_left_to_v05(entry) => continue,
-                Difference::Extra(entry) if rules_out_listed_platform(entry, metadata, settings) => continue,
-                Difference::Extra(entry) if elaborates(entry, &declared, &found, settings) => continue,
-                Difference::Missing(entry) => {
-                    let is_about_platform = platforms::names_any(&entry.value);
-                    let section = found.platform.filter(|_| is_about_platform).or(found.first_section());
-                    let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
-                    let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
-                    let is_short = declared.len() <= repair::limitations::MAX_ENTRIES;
-                    match is_short.then(|| found.unknown_heading_over(page, &entry.value)).flatten() {
-                        Some(heading) => under_unknown_heading(page, title, &heading).known_as(message),
-                        None => Finding::new(place, message, "add it here, or remove it from `limitations`"),
-                    }
-                    .related(definition.at(entry.span), "listed here")
+            match (&truths[..], &copies[..]) {
+                _ if pair.share_subject => findings.extend(check.compare(&truths, &copies)),
+                ([truth], [copy]) if !is_left_to_v05(truth) && !is_excused(copy) => {
+                    findings.push(check.unrelated(truth, copy))
                 }
-                Difference::Extra(entry) => {
-                    let message =
-                        format!("{title} has a limitation that `limitations` lacks: \"{}\"", clip(&entry.value, 80));
-                    Finding::new(page.at(entry.span), message, "add it to `limitations`, or remove it here")
-                        .related(definition.at(list.span), "not listed here")
+                _ => {
+                    findings
+                        .extend(truths.iter().filter(|entry| !is_left_to_v05(entry)).map(|entry| check.missing(entry)));
+                    findings.extend(copies.iter().filter(|entry| !is_excused(entry)).map(|entry| check.extra(entry)));
                 }
-                Difference::Negation { truth, copy } => {
-                    changed(definition, truth, page, copy, format!("{title} says the opposite of this limitation"))
-                }
-                Difference::Numbers { truth, copy, wanted, found } => {
-                    let message = format!(
-                        "this limitation says {} in {title}, but {} in `limitations`",
-                        series(found, "and"),
-                        series(wanted, "and")
-                    );
-                    changed(definition, truth, page, copy, message)
-                }
-            };
-            findings.push(finding.fix(fix()));
+            }
         }
     }
     findings
 }
 
-fn changed(definition: &Page, truth: &Spanned, page: &Page, copy: &Spanned, message: String) -> Finding {
-    Finding::new(page.at(copy.span), message, format!("write \"{}\"", clip(&truth.value, 200)))
-        .related(definition.at(truth.span), "the skill's limitation")
+/// Each declared entry with those of `found` that answer to it, and the entries of either that have none.
+pub fn counterparts<'a>(
+    declared: &'a [Spanned],
+    found: &'a Limitations,
+    settings: &Settings,
+) -> Vec<(Counterparts, Vec<&'a Spanned>, Vec<&'a Spanned>)> {
+    if declared.iter().map(|entry| &entry.value).eq(found.entries.iter().map(|entry| &entry.value)) {
+        return Vec::new();
+    }
+    let remarks = if settings.limitations_sync == PurposeSync::Exact { &[][..] } else { &found.remarks };
+    let stated: Vec<&Spanned> = found.entries.iter().chain(remarks).collect();
+    let left: Vec<&str> = declared.iter().map(|entry| &*entry.value).collect();
+    let right: Vec<&str> = stated.iter().map(|entry| &*entry.value).collect();
+    let with_entries = |pair: Counterparts| {
+        let truths = pair.left.iter().map(|&at| &declared[at]).collect();
+        let copies = pair.right.iter().map(|&at| stated[at]).collect();
+        (pair, truths, copies)
+    };
+    pair_up(&left, &right, found.entries.len()).into_iter().map(with_entries).collect()
 }
 
-/// Whether `entry` only says more about a platform that `limitations` already rules out.
-fn elaborates(entry: &Spanned, declared: &[Spanned], found: &Limitations, settings: &Settings) -> bool {
-    let mut limited = declared.iter().flat_map(|own| platforms::claims_in(&own.value, &settings.platforms));
-    found.platform.is_some_and(|section| section.whole.contains(entry.span.start))
-        && limited.any(|(platform, _)| platforms::is_named_in(&entry.value, platform))
+struct Check<'a> {
+    skill: &'a Skill,
+    definition: &'a Page,
+    metadata: &'a Metadata,
+    settings: &'a Settings,
+    declared: &'a [Spanned],
+    listing: &'a Listing<'a>,
+}
+
+impl Check<'_> {
+    fn compare(&self, truths: &[&Spanned], copies: &[&Spanned]) -> Option<Finding> {
+        let Listing { page, title, .. } = *self.listing;
+        let one_each = if let ([truth], [copy]) = (truths, copies) { Some((*truth, *copy)) } else { None };
+        if let Some((truth, copy)) = one_each {
+            if is_verbatim(&truth.value, &copy.value, self.skill, self.settings)
+                && signs(&truth.value).eq(signs(&copy.value))
+            {
+                return None;
+            }
+            if is_placeholder(truth) || is_placeholder(copy) {
+                return Some(self.unrelated(truth, copy));
+            }
+        }
+        let (truth, copy) =
+            (Passage::new(self.definition, truths.iter().copied()), Passage::new(page, copies.iter().copied()));
+        let drift = match judge(&truth.wording, &copy.wording) {
+            Verdict::Edited(drift) => Some(drift).filter(|drift| !self.only_says_more(drift, copies)),
+            Verdict::Reworded => new_claim(&truth.wording, &copy.wording, self.skill),
+            Verdict::Same => None,
+        };
+        let is_exact = self.settings.limitations_sync == PurposeSync::Exact;
+        let finding = match &drift {
+            Some(drift) => {
+                let place = copy.place_of(&drift.copy);
+                match drift.change {
+                    Changed::Number => other_number(drift, &truth, &copy, title),
+                    Changed::Negation => {
+                        Finding::new(place, format!("{title} says the opposite of this limitation"), SYNC_HELP)
+                    }
+                    _ => Finding::new(
+                        place,
+                        format!("{title} {}", fault(drift, &truth, &copy, "`limitations`")),
+                        SYNC_HELP,
+                    )
+                    .known_as(self.extra_message(copies[0])),
+                }
+            }
+            None if is_exact => {
+                let help = format!("write \"{}\"", clip(&truths[0].value, 200));
+                Finding::new(copy.whole(), format!("{title} does not repeat this limitation word for word"), help)
+            }
+            None => return None,
+        };
+        let is_certain = is_exact || drift.as_ref().is_some_and(|drift| drift.is_certain);
+        let finding = finding
+            .related(truth.place_of(drift.as_ref().map_or(&[], |drift| &drift.truth)), "the skill's limitation")
+            .fix(one_each.and_then(|(truth, copy)| self.restate(truth, copy)));
+        Some(if is_certain { finding } else { finding.minor() })
+    }
+
+    /// For two entries that are left over. One may have replaced the other, or put it in other words.
+    fn unrelated(&self, truth: &Spanned, copy: &Spanned) -> Finding {
+        let Listing { page, title, .. } = *self.listing;
+        let message = match (is_placeholder(truth), is_placeholder(copy)) {
+            (_, true) => format!("{title} still has the placeholder for this limitation"),
+            (true, _) => format!("`limitations` still has the placeholder for this limitation of {title}"),
+            _ => format!("{title} has \"{}\" in place of \"{}\"", clip(&copy.value, 80), clip(&truth.value, 80)),
+        };
+        let finding = Finding::new(page.at(copy.span), message, SYNC_HELP)
+            .known_as(self.extra_message(copy))
+            .related(self.definition.at(truth.span), "the skill's limitation")
+            .fix(self.restate(truth, copy).filter(|_| !is_placeholder(truth)));
+        let is_certain =
+            is_placeholder(truth) || is_placeholder(copy) || self.settings.limitations_sync == PurposeSync::Exact;
+        if is_certain { finding } else { finding.minor() }
+    }
+
+    fn missing(&self, entry: &Spanned) -> Finding {
+        let Listing { page, title, ref found } = *self.listing;
+        let section = found.platform.filter(|_| platforms::names_any(&entry.value)).or(found.first_section());
+        let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
+        let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
+        let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
+        Finding::new(
+            place,
+            message,
+            "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit",
+        )
+        .related(self.definition.at(entry.span), "listed here")
+        .fix(self.is_mendable().then(add).flatten())
+    }
+
+    fn extra(&self, entry: &Spanned) -> Finding {
+        let Listing { page, ref found, .. } = *self.listing;
+        let list =
+            self.metadata.limitations.get().map_or_else(|| self.definition.top(), |list| self.definition.at(list.span));
+        let help = "add it to `limitations` or remove it here; `skillkit sync` does whichever follows your edit";
+        Finding::new(page.at(entry.span), self.extra_message(entry), help)
+            .related(list, "not listed here")
+            .fix(self.is_mendable().then(|| repair::limitations::remove(page, found, entry)).flatten())
+    }
+
+    /// Baselines know an entry that matches no declared one by this.
+    fn extra_message(&self, entry: &Spanned) -> String {
+        format!("{} has a limitation that `limitations` lacks: \"{}\"", self.listing.title, clip(&entry.value, 80))
+    }
+
+    fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<crate::rules::Fix> {
+        let restate =
+            || repair::limitations::restate(self.skill, self.listing.page, copy.span, &truth.value, self.settings);
+        self.is_mendable().then(restate).flatten()
+    }
+
+    fn is_mendable(&self) -> bool {
+        self.declared.len().max(self.listing.found.entries.len()) <= repair::limitations::MAX_ENTRIES
+    }
+
+    /// Whether the extra words are in a place for saying more: a remark, a table's other cells, a workaround.
+    fn only_says_more(&self, drift: &Drift, copies: &[&Spanned]) -> bool {
+        let is_aside = |copy: &&Spanned| {
+            self.listing.found.remarks.iter().any(|remark| remark.span == copy.span)
+                || self
+                    .listing
+                    .page
+                    .markdown()
+                    .block_at(copy.span.start)
+                    .is_some_and(|block| block.kind == BlockKind::Row)
+        };
+        let opens_workaround = drift.copy.first().is_some_and(|word| word.key == "workaround");
+        drift.truth.is_empty() && !drift.is_certain && (opens_workaround || copies.iter().any(is_aside))
+    }
+
+    /// Whether `entry` only says more about a platform that `limitations` already rules out.
+    fn elaborates(&self, entry: &Spanned) -> bool {
+        let mut limited =
+            self.declared.iter().flat_map(|own| platforms::claims_in(&own.value, &self.settings.platforms));
+        self.listing.found.platform.is_some_and(|section| section.whole.contains(entry.span.start))
+            && limited.any(|(platform, _)| platforms::is_named_in(&entry.value, platform))
+    }
+}
+
+pub fn is_placeholder(entry: &Spanned) -> bool {
+    entry.value.starts_with(PLACEHOLDER)
+}
+
+/// What tells `C#` from `C++`, and `< 5` from `> 5`, although their words are the same.
+pub fn signs(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| "<>=≤≥+#%$€£".contains(*c))
+}
+
+fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &str) -> Finding {
+    let spelt = |passage: &Passage<'_>, words: &[Word]| -> Vec<String> {
+        words.iter().map(|word| passage.wording.spelling(word).to_owned()).collect()
+    };
+    let (wanted, found) = (spelt(truth, &drift.truth), spelt(copy, &drift.copy));
+    let message = |found: String, wanted: String| {
+        format!("this limitation says {found} in {title}, but {wanted} in `limitations`")
+    };
+    // Baselines have `N` for each number, and its unit only where nothing else differs.
+    let unit = |text: &str| text.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let is_same_amount = found[0].trim_end_matches(|c: char| !c.is_ascii_digit())
+        == wanted[0].trim_end_matches(|c: char| !c.is_ascii_digit());
+    let blank = |all: &[String]| match all {
+        [only] if is_same_amount && only.starts_with(|c: char| c.is_ascii_digit()) => {
+            format!("N {}", unit(only).replace("ib", "b").trim_end_matches('s'))
+        }
+        _ => series(all.iter().map(|_| "N"), "and"),
+    };
+    Finding::new(copy.place_of(&drift.copy), message(series(&found, "and"), series(&wanted, "and")), SYNC_HELP)
+        .known_as(message(blank(&found), blank(&wanted)))
+}
+
+/// What a paraphrase of a limitation does not do: bring a name or a number of its own, or lose every sign of a limit.
+fn new_claim(truth: &Wording, copy: &Wording, skill: &Skill) -> Option<Drift> {
+    /// Shorter names are mostly abbreviations of what the other side spells out.
+    const SHORTEST_NAME: usize = 3;
+    let own_name = Wording::of(&skill.name);
+    let facts = |own: &Wording, other: &Wording| -> Vec<Word> {
+        let is_fact = |word: &&Word| match word.class {
+            WordClass::Name => {
+                own.spelling(word).trim_end_matches('s').len() >= SHORTEST_NAME && !own_name.has(&word.key)
+            }
+            WordClass::Number => own.spelling(word).starts_with(|c: char| c.is_ascii_digit()),
+            _ => false,
+        };
+        let unlabelled = own.text().find(": ").unwrap_or_default();
+        own.words()
+            .iter()
+            .filter(is_fact)
+            .filter(|word| word.span.start >= unlabelled && !other.has(&word.key))
+            .cloned()
+            .collect()
+    };
+    let limits = |wording: &Wording| {
+        wording.words().iter().any(|word| {
+            matches!(word.class, WordClass::Negation | WordClass::Qualifier | WordClass::Symbol) && word.key != "all"
+                || word.implies_denial()
+                || lists("you your yours yourself user manual must need leav limit just stop", &word.key)
+                || wording.spelling(word).starts_with("un")
+        })
+    };
+    let denies = |wording: &Wording| wording.has("not");
+    let (in_truth, in_copy) = (facts(truth, copy), facts(copy, truth));
+    if (denies(truth) && !limits(copy))
+        || (denies(copy) && !limits(truth) && in_copy.is_empty() && is_plain_statement(truth))
+    {
+        return Some(Drift { change: Changed::Negation, is_certain: false, truth: Vec::new(), copy: Vec::new() });
+    }
+    (!in_copy.is_empty()).then_some(Drift { change: Changed::Name, is_certain: false, truth: in_truth, copy: in_copy })
+}
+
+/// Whether it only says what the skill does: no "can", "but" or "so" hints at a limit.
+fn is_plain_statement(wording: &Wording) -> bool {
+    !wording.words().iter().any(|word| word.class == WordClass::Modal || lists("but so because", &word.key))
 }
 
 /// That contradiction is V-08's to report.

@@ -2,6 +2,8 @@ mod limitations;
 mod matching;
 mod purpose;
 mod shortcut;
+mod shown;
+mod verdict;
 
 use super::{Finding, repair};
 use crate::{
@@ -13,19 +15,27 @@ use crate::{
 rule! {
     /// The purpose, shortcut, metadata or limitations differ between the three files.
     ///
-    /// SKILL.md's frontmatter is the source of truth.
+    /// Each file is compared with SKILL.md's frontmatter. After an edit to any of them, `skillkit sync` carries it to the
+    /// others.
     ///
     /// - **Purpose.** `description` is compared with the README's "Purpose" section (else its first paragraph) and the
-    ///   prompt file's `description`. A paraphrase is in sync; a text about something else, or one that fits another
-    ///   skill far better, is not. `purpose-sync = "exact"` asks for the description's first sentence word for word.
+    ///   prompt file's `description`. Both may go on in sentences of their own.
     /// - **Shortcut.** The README states it, and neither its trigger section nor the prompt file gives another.
     /// - **Metadata.** A category or tier that the README or prompt file states is SKILL.md's.
     /// - **Limitations.** Each entry has a counterpart in the README's "Limitations" and "Platform Limitations", taken
     ///   together, and the reverse. The same holds for SKILL.md's own section, and for a prompt file that lists any.
-    ///   Entries may be reworded and reordered, but a changed negation or number is a difference. A line that only
-    ///   says there are none is not an entry.
+    ///   Entries may be reordered, merged and split. A line that only says there are none is not an entry.
     ///
-    /// Texts are compared by their words, so a paraphrase that keeps none of them is reported. Suppress that one.
+    /// A paraphrase is in sync, and a copy that was edited on one side is not. Order, punctuation, markup, inflection,
+    /// contractions, a lead-in and a split sentence are no edit.
+    ///
+    /// | Difference | Is |
+    /// |---|---|
+    /// | Another number, name or negation; a missing entry; a purpose about something else | An error |
+    /// | A word replaced, added or dropped; two entries with no word in common | A warning, since the meaning may be the same |
+    ///
+    /// `purpose-sync = "exact"` and `limitations-sync = "exact"` ask for word-for-word copies, of the description's first
+    /// sentence and of each entry. Any difference is then an error.
     ///
     /// Bad, in `README.md`:
     /// ```markdown

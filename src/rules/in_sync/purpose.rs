@@ -1,17 +1,24 @@
 //! Whether the README and the prompt file state the purpose that the description does.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
+use super::{
+    limitations::{is_verbatim, signs},
+    shown::{Passage, SYNC_HELP, fault},
+    verdict::{Drift, Verdict, judge},
+};
 use crate::{
     catalog::{Catalog, Page, Skill},
     config::PurposeSync,
     rules::{Finding, repair},
-    source::Spanned,
+    source::{Span, Spanned},
     syntax::markdown::Markdown,
     text::{
-        Term, Terms, first_sentence, is_unspaced,
+        Comparison, Term, Terms, first_sentence, is_unspaced,
         phrasing::{clip, code_series},
-        plain_words, secrets,
+        plain_words, secrets, sentences,
     },
 };
 
@@ -22,44 +29,133 @@ const FEW_IN_DESCRIPTION: f32 = 0.2;
 const FEW_IN_FILE: f32 = 0.5;
 /// Another skill's claim must be this many times stronger than the skill's own.
 const FAR_BETTER: f32 = 2.0;
+/// A sentence may be split into this many.
+const MAX_SPLIT: usize = 3;
+/// Sentences are compared each with each, so only this many of a text are.
+const MAX_SENTENCES: usize = 12;
+/// The most words that count as an edit in a text that was never meant as a copy.
+const SLIGHT_EDIT: usize = 3;
+
+/// Where a page states the purpose.
+pub struct Statement<'a> {
+    pub page: &'a Page,
+    /// What messages call it.
+    pub title: &'static str,
+    /// `None` in a README that has none.
+    pub purpose: Option<Spanned>,
+}
+
+/// The README's purpose and the prompt file's description.
+pub fn statements(skill: &Skill) -> impl Iterator<Item = Statement<'_>> {
+    let in_readme = skill.readme().map(|readme| Statement {
+        page: readme.0,
+        title: "the README's purpose",
+        purpose: readme.purpose(),
+    });
+    let in_prompt = skill.prompt().and_then(|page| {
+        let (text, span) = page.string("description")?;
+        Some(Statement {
+            page,
+            title: "the prompt file's description",
+            purpose: Some(Spanned::new(text.to_owned(), span)),
+        })
+    });
+    in_readme.into_iter().chain(in_prompt)
+}
 
 pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding> {
     let Some(description) = skill.description() else { return Vec::new() };
-    let in_readme = skill.readme().map(|readme| (readme.0, "the README's purpose", readme.purpose()));
-    let in_prompt = skill.prompt().and_then(|prompt| {
-        let (text, span) = prompt.string("description")?;
-        Some((prompt, "the prompt file's description", Some(Spanned::new(text.to_owned(), span))))
-    });
     let sentence = first_sentence(&description.value);
     let is_exact = catalog.config.settings.purpose_sync == PurposeSync::Exact;
 
-    let compare = |(page, title, purpose): (&Page, &str, Option<Spanned>)| {
-        let help = format!("write \"{}\"", clip(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), 200));
+    let compare = |Statement { page, title, purpose }: Statement<'_>| {
+        let write = || format!("write \"{}\"", clip(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), 200));
         let span = purpose.as_ref().map(|purpose| purpose.span);
+        let mut related = definition.at(description.span);
         let finding = match purpose.filter(|purpose| !purpose.value.trim().is_empty()) {
-            None if is_exact => Finding::new(page.top(), format!("{title} is missing"), help),
+            None if is_exact => Finding::new(page.top(), format!("{title} is missing"), write()),
             None => return None,
-            Some(purpose) if repeats(&purpose.value, sentence) => return None,
+            Some(purpose) if purpose.value == sentence || purpose.value == description.value => return None,
             Some(purpose) => {
                 // The message quotes single words, and a credential must not be one of them.
                 let (text, sentence) = (secrets::mask(&purpose.value), secrets::mask(sentence));
-                let fault = if is_exact {
-                    inexact(&text, &sentence)
-                } else {
-                    drift(skill, definition, catalog, &text, &sentence)?
+                let is_repeated = repeats(&text, &sentence);
+                let is_inexact = is_exact && !is_repeated;
+                let edit = edited(definition, description, page, &purpose, |truth, copy| {
+                    is_verbatim(truth, copy, skill, &catalog.config.settings)
+                });
+                let other_subject = (!is_repeated).then(|| other_subject(skill, definition, catalog, &text, &sentence));
+                let finding = match (other_subject.flatten(), edit) {
+                    (Some(fault), _) if !is_inexact => Finding::new(
+                        page.at(purpose.span),
+                        format!("{title} {fault}"),
+                        format!("{}, or {SYNC_HELP}", write()),
+                    ),
+                    (None, Some((drift, truth, copy))) => {
+                        related = truth.place_of(&drift.truth);
+                        let message = format!("{title} {}", fault(&drift, &truth, &copy, "SKILL.md"));
+                        let finding = Finding::new(copy.place_of(&drift.copy), message, SYNC_HELP);
+                        if drift.is_certain || is_inexact { finding } else { finding.minor() }
+                    }
+                    _ if is_inexact => {
+                        Finding::new(page.at(purpose.span), format!("{title} {}", inexact(&text, &sentence)), write())
+                    }
+                    _ => return None,
                 };
-                Finding::new(page.at(purpose.span), format!("{title} {fault}"), help)
-                    .known_as(format!("{title} differs from the description"))
+                finding.known_as(format!("{title} differs from the description"))
             }
         };
-        Some(finding.related(definition.at(description.span), "the skill's description").fix(repair::prose::purpose(
-            skill,
-            page,
-            span,
-            &catalog.config.settings,
-        )))
+        let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings);
+        Some(finding.related(related, "the skill's description").fix(fix))
     };
-    in_readme.into_iter().chain(in_prompt).filter_map(compare).collect()
+    statements(skill).filter_map(compare).collect()
+}
+
+/// The first of the description's sentences that `purpose` has an edited copy of, and that copy.
+fn edited<'a>(
+    definition: &'a Page,
+    description: &Spanned,
+    page: &'a Page,
+    purpose: &Spanned,
+    is_verbatim: impl Fn(&str, &str) -> bool,
+) -> Option<(Drift, Passage<'a>, Passage<'a>)> {
+    let own: Vec<&str> = sentences(&description.value).take(MAX_SENTENCES).collect();
+    let theirs: Vec<&str> = sentences(&purpose.value).take(MAX_SENTENCES).collect();
+    // When to use the skill is no part of its purpose.
+    let is_trigger = |sentence: &&str| sentence.starts_with("Use ") || sentence.starts_with("Trigger");
+    let stated = 1 + own.iter().skip(1).take_while(|sentence| !is_trigger(sentence)).count();
+    // An opening paragraph is the README's own introduction, which may well start as the description does.
+    let is_introduction = page.frontmatter.as_ref().ok().and_then(|keys| keys.get("description")).is_none()
+        && page.markdown().sections(|key| key.starts_with("purpose")).is_empty();
+
+    (0..stated.min(own.len())).find_map(|at| {
+        if theirs.iter().any(|copy| is_verbatim(own[at], copy) && signs(own[at]).eq(signs(copy))) {
+            return None;
+        }
+        let runs = |page: &'a Page, all: &[&str], starts: Range<usize>, span: Span| -> Vec<Passage<'a>> {
+            let runs =
+                starts.flat_map(|start| (start + 1..=all.len().min(start + MAX_SPLIT)).map(move |end| start..end));
+            runs.map(|run| Passage::new(page, [&Spanned::new(all[run].join(" "), span)])).collect()
+        };
+        let mut truths = runs(definition, &own, at..at + 1, description.span);
+        let mut copies = runs(page, &theirs, 0..theirs.len(), purpose.span);
+        let pairs = (0..truths.len()).flat_map(|truth| (0..copies.len()).map(move |copy| (truth, copy)));
+        let scored = pairs
+            .map(|(truth, copy)| (Comparison::of(&truths[truth].wording, &copies[copy].wording).overlap, truth, copy));
+        let (_, truth, copy) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+        let (truth, copy) = (truths.swap_remove(truth), copies.swap_remove(copy));
+        let Verdict::Edited(drift) = judge(&truth.wording, &copy.wording) else { return None };
+
+        let is_slight = drift.truth.len() + drift.copy.len() <= SLIGHT_EDIT;
+        // A later sentence need not be repeated at all, so only what is plainly its copy is held to it.
+        let is_plain_copy = || {
+            Comparison::of(&truth.wording, &copy.wording).frame >= CLOSE
+                && !drift.truth.is_empty()
+                && !drift.copy.is_empty()
+        };
+        let counts = if at > 0 { is_plain_copy() } else { !is_introduction || is_slight || drift.is_certain };
+        counts.then_some((drift, truth, copy))
+    })
 }
 
 /// Whether `purpose` holds `sentence` word for word. Markup in the sentence is gone from a rendered README.
@@ -84,7 +180,8 @@ fn inexact(purpose: &str, sentence: &str) -> String {
     format!("does not repeat the description's first sentence: {detail}")
 }
 
-fn drift(skill: &Skill, definition: &Page, catalog: &Catalog, purpose: &str, sentence: &str) -> Option<String> {
+/// Says so if `purpose` is about something else than the description.
+fn other_subject(skill: &Skill, definition: &Page, catalog: &Catalog, purpose: &str, sentence: &str) -> Option<String> {
     let (terms, own) = (Terms::of(purpose), skill.terms());
     let in_description = terms.covered_by(own);
     // A translation cannot be judged by its words.
