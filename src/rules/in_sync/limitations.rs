@@ -8,7 +8,10 @@ use super::{
 use crate::{
     catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER},
     config::{PurposeSync, Settings},
-    rules::{Finding, neutral_terms::paired, platform_limitations::undocumented, repair},
+    rules::{
+        Finding, Fix, limitations_section::under_unknown_heading, neutral_terms::paired,
+        platform_limitations::undocumented, repair,
+    },
     source::Spanned,
     syntax::markdown::{BlockKind, Markdown},
     text::{
@@ -189,13 +192,12 @@ impl Check<'_> {
         let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
         let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
         let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
-        Finding::new(
-            place,
-            message,
-            "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit",
-        )
-        .related(self.definition.at(entry.span), "listed here")
-        .fix(self.is_mendable().then(add).flatten())
+        let help = "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit";
+        let finding = match self.is_mendable().then(|| found.unknown_heading_over(page, &entry.value)).flatten() {
+            Some(heading) => under_unknown_heading(page, title, &heading).known_as(message),
+            None => Finding::new(place, message, help),
+        };
+        finding.related(self.definition.at(entry.span), "listed here").fix(self.is_mendable().then(add).flatten())
     }
 
     fn extra(&self, entry: &Spanned) -> Finding {
@@ -213,7 +215,7 @@ impl Check<'_> {
         format!("{} has a limitation that `limitations` lacks: \"{}\"", self.listing.title, clip(&entry.value, 80))
     }
 
-    fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<crate::rules::Fix> {
+    fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<Fix> {
         let restate =
             || repair::limitations::restate(self.skill, self.listing.page, copy.span, &truth.value, self.settings);
         self.is_mendable().then(restate).flatten()
