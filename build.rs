@@ -27,8 +27,8 @@ fn list(folder: &str, files: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let path = format!("{folder}/{name}");
-        // What editors and file managers leave behind.
-        if name.starts_with('.') || name.ends_with('~') {
+        // What editors, file managers and Python leave behind.
+        if name.starts_with('.') || name.ends_with('~') || name == "__pycache__" {
             continue;
         }
         if Path::new(&path).is_dir() {

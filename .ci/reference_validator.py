@@ -1,7 +1,7 @@
 """Runs the function behind `agentskills validate` on many skills in one process.
 
     reference_validator.py archives OUTPUT_OF_PACK SCRATCH_FOLDER
-    reference_validator.py installed HOST SKILLS_FOLDER
+    reference_validator.py installed .github|.claude|.agents SKILLS_FOLDER
 """
 
 import hashlib
@@ -13,13 +13,12 @@ from pathlib import Path
 from skills_ref import validator
 
 # Written out here, apart from skillkit's own table, so that a slip in either one shows.
-COMMON_KEYS = {"argument-hint", "user-invocable", "disable-model-invocation"}
-HOST_KEYS: dict[str, set[str]] = {
-    "vscode": COMMON_KEYS | {"context"},
-    "copilot": COMMON_KEYS,
-    "claude": COMMON_KEYS
-    | set("context when_to_use model effort agent shell arguments disallowed-tools paths background hooks".split()),
-    "codex": set(),
+COMMON_KEYS = {"argument-hint", "user-invocable", "disable-model-invocation", "context"}
+FOLDER_KEYS: dict[str, set[str]] = {
+    ".github": COMMON_KEYS,
+    ".claude": COMMON_KEYS
+    | set("when_to_use model effort agent shell arguments disallowed-tools paths globs background hooks".split()),
+    ".agents": COMMON_KEYS | {"paths", "globs"},
 }
 
 
@@ -38,7 +37,7 @@ def main(kind: str, argument: str, folder: Path) -> int:
     if kind == "archives":
         unpack(Path(argument), folder)
     else:
-        validator.ALLOWED_FIELDS |= HOST_KEYS[argument]
+        validator.ALLOWED_FIELDS |= FOLDER_KEYS[argument]
     skills = sorted(path for path in folder.iterdir() if path.is_dir())
     faults = [f"{skill.name}: {fault}" for skill in skills for fault in validator.validate(skill)]
     print(*faults, f"reference validator: {len(skills)} skills, {len(faults)} faults", sep="\n")

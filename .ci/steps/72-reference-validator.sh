@@ -14,12 +14,12 @@ packs . bundled
 skills=("$SCRATCH"/bundled.unpacked/*)
 agentskills validate "${skills[0]}"
 
-for host in vscode copilot claude codex; do
-    project=$SCRATCH/$host
-    "$SKILLKIT" install --bundled --host "$host" --into "$project" | tail -n 1
-    python3 .ci/reference_validator.py installed "$host" "$project"/.[a-z]*/skills
-    (cd "$project" && "$SKILLKIT" validate --strict)
+project=$SCRATCH/project
+"$SKILLKIT" install --bundled --host vscode,copilot,claude,codex,gemini,opencode,cursor --into "$project" | grep Installed
+for folder in .github .claude .agents; do
+    python3 .ci/reference_validator.py installed "$folder" "$project/$folder/skills"
 done
+(cd "$project" && "$SKILLKIT" validate --strict)
 
 needs_shared
 # Public skills, in their authors' many styles of YAML. Those with errors cannot be packed.

@@ -24,7 +24,7 @@ pub struct Found {
 }
 
 impl Found {
-    fn new(folder: &Path, file: impl AsRef<Path>) -> Self {
+    pub fn new(folder: &Path, file: impl AsRef<Path>) -> Self {
         Self { folder: folder.to_owned(), file: folder.join(file), installed_for: None, is_repeat: false }
     }
 }

@@ -1,34 +1,49 @@
 //! The record that `install` keeps beside its copies, and what it means for discovery.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Component, Path, PathBuf},
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Scope, discover::Found};
+use super::{SKILL_FILE, Scope, Skill, discover::Found};
 use crate::{
-    config::Host,
+    config::{Config, Host},
     source::{Files, ReadError, paths},
 };
 
 pub const RECORD_FILE: &str = ".skillkit-install.json";
 const VERSION: u64 = 1;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     version: u64,
     /// By the name of the copy's folder.
     pub skills: BTreeMap<String, Installed>,
+    /// The skills that only their name brings back.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub uninstalled: BTreeSet<Uninstalled>,
+    /// For each source, short digests of the paths of its other skills, so that none is taken for a renamed one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub passed_over: BTreeMap<String, String>,
+    /// The project's folders that were there, empty, before the first copy. They outlast the last one.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub empty_folders: BTreeSet<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Installed {
     pub host: Host,
+    /// The other hosts that it was installed for, which share the folder.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub other_hosts: BTreeSet<Host>,
     /// `bundled`, or the way from the project to the catalog's root.
     pub source: String,
+    /// The way from there to the skill. The first records do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// The digest of each file as it was written, by its path in the copy.
     pub files: BTreeMap<String, String>,
     /// The digest of the prompt file, if one was written.
@@ -36,9 +51,30 @@ pub struct Installed {
     pub prompt: Option<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Uninstalled {
+    pub name: String,
+    pub host: Host,
+    pub source: String,
+}
+
+impl Installed {
+    pub fn hosts(&self) -> BTreeSet<Host> {
+        // The first records name only the latest host, but keep the prompt file of an earlier one.
+        let by_prompt = self.prompt.as_ref().map(|_| Host::Vscode);
+        self.other_hosts.iter().copied().chain([self.host]).chain(by_prompt).collect()
+    }
+}
+
 impl Default for Record {
     fn default() -> Self {
-        Self { version: VERSION, skills: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            skills: BTreeMap::new(),
+            uninstalled: BTreeSet::new(),
+            passed_over: BTreeMap::new(),
+            empty_folders: BTreeSet::new(),
+        }
     }
 }
 
@@ -71,6 +107,13 @@ impl Record {
             .find(|name| !is_inside(name) || name.contains('/'))
             .or_else(|| files.find(|path| !is_inside(path)))
     }
+}
+
+/// The skills directly in a host's `folder`, whoever put them there. Only each SKILL.md is read.
+pub fn skills_in(files: &Files, config: &Config, folder: &Path) -> Vec<Skill> {
+    let listing = files.list(folder).unwrap_or_default();
+    let found = listing.entries().iter().map(|entry| Found::new(&folder.join(&entry.name), SKILL_FILE));
+    found.map(|found| Skill::load(files, config, &found, false)).filter(|skill| skill.metadata.is_some()).collect()
 }
 
 /// Marks the copies in `found`, and drops each one whose source is there too, unless a path singles it out.

@@ -78,11 +78,6 @@ impl Catalog {
         }
     }
 
-    /// Every folder of the catalog, for a command that needs more of a skill than its three files.
-    pub fn walk(&self, files: &Files) -> Tree {
-        walk(files, &self.scope, &self.config)
-    }
-
     /// This catalog, if it has a selected skill and each named path had a part in it.
     pub fn with_skills(self) -> Result<Self> {
         let has_skills = self.selected().next().is_some() || !self.crashes.is_empty();

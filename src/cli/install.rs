@@ -2,32 +2,39 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Console, Status, shipping::Output};
+use super::{
+    Console, Status,
+    shipping::{Output, Skills},
+};
 use crate::{
-    config::{Flags, Host, Profile},
-    ship::{self, Destination, Source},
+    config::Host,
+    report::shipped::Job,
+    ship::{self, Destination, Supply},
 };
 
-/// Copy skills to where a host finds them, or update earlier copies
+/// Copy skills to where hosts find them, or update earlier copies
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The skills to install [default: all]
-    #[arg(value_name = "NAME")]
-    names: Vec<String>,
+    #[command(flatten)]
+    skills: Skills,
 
     /// Install skillkit's own skills, not this catalog's
     #[arg(long)]
     bundled: bool,
 
-    /// The host that will load them
-    #[arg(long, value_enum, default_value_t = Host::Vscode)]
-    host: Host,
+    /// Use the sources of the installed skills, as a project without skills of its own does anyway
+    #[arg(long, conflicts_with = "bundled")]
+    update: bool,
 
-    /// The project that gets the host's folder [default: the one that you are in]
+    /// The hosts that will load them [default: vscode; in an update, those that have copies]
+    #[arg(long = "host", value_name = "HOST", value_enum, value_delimiter = ',')]
+    hosts: Vec<Host>,
+
+    /// The project that gets the hosts' folders [default: the one that you are in]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
 
-    /// Overwrite files that have been edited, or that skillkit did not write
+    /// Overwrite edited and foreign files, and install a credential or a skill that its host drops
     #[arg(long)]
     force: bool,
 
@@ -36,9 +43,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { names, bundled, host, into, force, output } = arguments;
-    let flags = Flags { profile: Some(Profile::Standard), hosts: vec![host] };
-    let source = if bundled { Source::bundled() } else { Source::here(&flags) }?;
-    let shipment = ship::install(&source, &names, &Destination { host, project: into, is_forced: force })?;
-    output.carry_out(&shipment, "Installed", console)
+    let Arguments { skills, bundled, update, hosts, into, force, output } = arguments;
+    let supply = match (bundled, update) {
+        (true, _) => Supply::Bundled,
+        (_, true) => Supply::Recorded,
+        _ => Supply::Here,
+    };
+    let shipment = ship::install(supply, &skills.into(), &Destination { hosts, project: into, is_forced: force })?;
+    output.carry_out(&shipment, Job::Install, console)
 }

@@ -10,6 +10,7 @@ mod fix;
 mod init;
 mod install;
 mod intake;
+mod list;
 mod lsp;
 mod moving;
 mod new;
@@ -20,6 +21,7 @@ mod rules;
 mod schema;
 mod shipping;
 mod target;
+mod uninstall;
 mod validate;
 
 use std::{ffi::OsString, process::ExitCode};
@@ -55,6 +57,8 @@ enum Command {
     Intake(intake::Arguments),
     Route(route::Arguments),
     Install(install::Arguments),
+    List(list::Arguments),
+    Uninstall(uninstall::Arguments),
     Pack(pack::Arguments),
     Rules(rules::Arguments),
     Lsp(lsp::Arguments),
@@ -113,6 +117,8 @@ fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
         Command::Intake(arguments) => intake::run(arguments, console),
         Command::Route(arguments) => route::run(arguments, console),
         Command::Install(arguments) => install::run(arguments, console),
+        Command::List(arguments) => list::run(arguments, console),
+        Command::Uninstall(arguments) => uninstall::run(arguments, console),
         Command::Pack(arguments) => pack::run(arguments, console),
         Command::Move(arguments) => moving::run(arguments, console),
         Command::Init(arguments) => init::run(arguments, console),

@@ -2,29 +2,35 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Console, Format, Status, shipping::Output};
+use super::{
+    Console, Format, Status,
+    shipping::{Output, Skills},
+};
 use crate::{
     config::{Flags, Profile},
-    report,
+    report::{self, shipped::Job},
     ship::{self, Packing, Source},
 };
 
-/// Write one zip archive a skill, and a manifest with their checksums
+/// Write one zip archive a skill, or one of them all, and a manifest with their checksums
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The skills to pack [default: all]
-    #[arg(value_name = "NAME")]
-    names: Vec<String>,
+    #[command(flatten)]
+    skills: Skills,
 
     /// The folder for the archives and manifest.json
     #[arg(long = "output", value_name = "DIR")]
     folder: PathBuf,
 
+    /// Write one archive, NAME.zip, with all chosen skills
+    #[arg(long, value_name = "NAME")]
+    bundle: Option<String>,
+
     /// Which rules the skills must pass [default: catalog]
     #[arg(long)]
     profile: Option<Profile>,
 
-    /// Overwrite files that skillkit did not write
+    /// Overwrite files that skillkit did not write, and pack a credential
     #[arg(long)]
     force: bool,
 
@@ -33,10 +39,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { names, folder, profile, force, output } = arguments;
-    let source = Source::here(&Flags { profile, hosts: Vec::new() })?;
-    let errors = match ship::pack(&source, &names, &folder, force)? {
-        Packing::Planned(shipment) => return output.carry_out(&shipment, "Packed", console),
+    let Arguments { skills, folder, bundle, profile, force, output } = arguments;
+    let choice = skills.into();
+    let source = Source::here(&choice, &Flags { profile, hosts: Vec::new() })?;
+    let errors = match ship::pack(&source, &choice, &ship::Output { folder, bundle, is_forced: force })? {
+        Packing::Planned(shipment) => return output.carry_out(&shipment, Job::Pack, console),
         Packing::Refused(errors) => errors,
     };
     let format = if output.format == Format::Json { report::Format::Json } else { report::Format::Human };

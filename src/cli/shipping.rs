@@ -1,9 +1,33 @@
-//! What `install` and `pack` share.
+//! What `install`, `uninstall` and `pack` share.
 
 use anyhow::Result;
 
 use super::{Console, Format, Status};
-use crate::{report::shipped, ship::Shipment};
+use crate::{
+    report::shipped::{self, Job},
+    ship::{Choice, Shipment},
+};
+
+#[derive(clap::Args)]
+pub struct Skills {
+    /// The skills to take, by name or path [default: all]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+
+    /// Take the skills of these categories
+    #[arg(long = "category", value_name = "CATEGORY", value_delimiter = ',')]
+    categories: Vec<String>,
+
+    /// Take the skills of these tiers; with --category, those that have both
+    #[arg(long = "tier", value_name = "TIER", value_delimiter = ',')]
+    tiers: Vec<String>,
+}
+
+impl From<Skills> for Choice {
+    fn from(Skills { names, categories, tiers }: Skills) -> Self {
+        Self { names, categories, tiers }
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -16,17 +40,18 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn carry_out(&self, shipment: &Shipment, done: &str, console: &Console) -> Result<Status> {
-        shipment.lost_links.iter().for_each(|link| console.note(&shipped::lost_link(link)));
+    pub fn carry_out(&self, shipment: &Shipment, job: Job, console: &Console) -> Result<Status> {
+        shipped::faults(shipment).iter().for_each(|line| console.note(line));
         if self.diff {
             console.carry_out(&shipment.plan, true)?;
-            return Ok(Status::Passed);
+            shipped::notes(shipment).for_each(|line| console.note(line));
+        } else {
+            shipment.plan.apply()?;
+            console.print(&match self.format {
+                Format::Human => shipped::human(shipment, job),
+                Format::Json => shipped::as_json(shipment),
+            })?;
         }
-        shipment.plan.apply()?;
-        console.print(&match self.format {
-            Format::Human => shipped::human(shipment, done),
-            Format::Json => shipped::as_json(shipment),
-        })?;
-        Ok(Status::Passed)
+        Ok(if shipment.remarks.errors.is_empty() { Status::Passed } else { Status::Failed })
     }
 }

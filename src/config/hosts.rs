@@ -129,6 +129,11 @@ impl Host {
     /// The `standard` profile's hosts. The others are chosen only by flag or setting.
     pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
 
+    /// What flags and settings call it.
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
     pub fn facts(self) -> &'static HostFacts {
         match self {
             Self::Vscode => &VSCODE,

@@ -11,6 +11,7 @@ mod github;
 mod gitlab;
 mod human;
 pub mod inert;
+pub mod installed;
 pub mod intake;
 pub mod json;
 mod junit;

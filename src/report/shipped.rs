@@ -1,13 +1,21 @@
-//! What `install` and `pack` did.
+//! What `install`, `uninstall` and `pack` did.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{inert, json};
 use crate::{
-    ship::{Change, LostLink, Shipment},
+    ship::{Change, Shipment, Shipped},
     source::paths,
-    text::phrasing::{clip, counted, thousands},
+    text::phrasing::{counted, thousands},
 };
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Job {
+    Install,
+    Uninstall,
+    Pack,
+}
 
 const CHANGES: [(Change, &str); 5] = [
     (Change::Created, "created"),
@@ -17,52 +25,83 @@ const CHANGES: [(Change, &str); 5] = [
     (Change::InPlace, "already in place"),
 ];
 
-/// A line for each skill that changed, and one that counts them. `done` is its start: "Packed".
-pub fn human(shipment: &Shipment, done: &str) -> String {
-    let mut lines = Vec::new();
-    let mut counts = Vec::new();
-    for (change, word) in CHANGES {
-        let skills: Vec<_> = shipment.skills.iter().filter(|skill| skill.change == change).collect();
-        if !matches!(change, Change::Unchanged | Change::InPlace) {
-            lines.extend(skills.iter().map(|skill| format!("{word} {}", paths::display(&skill.path))));
+/// A line for each skill that changed, one for each folder that counts them, and the notes.
+pub fn human(shipment: &Shipment, job: Job) -> String {
+    let (mut lines, mut totals) = (Vec::new(), Vec::new());
+    for folder in &shipment.folders {
+        let here: Vec<&Shipped> = shipment.skills.iter().filter(|skill| paths::parent(&skill.path) == folder).collect();
+        let mut counts = Vec::new();
+        for (change, word) in CHANGES {
+            let skills: Vec<_> = here.iter().filter(|skill| skill.change == change).collect();
+            if !matches!(change, Change::Unchanged | Change::InPlace) {
+                lines.extend(skills.iter().map(|skill| {
+                    let formerly = skill.replaces.as_ref().map_or_else(String::new, |old| format!(" (was {old})"));
+                    format!("{word} {}{formerly}", paths::display(&skill.path))
+                }));
+            }
+            counts.extend((!skills.is_empty()).then(|| format!("{} {word}", thousands(skills.len()))));
         }
-        counts.extend((!skills.is_empty()).then(|| format!("{} {word}", thousands(skills.len()))));
+        let present = counted(here.iter().filter(|skill| skill.change != Change::Removed).count(), "skill");
+        let (folder, counts) = (paths::display(folder), counts.join(", "));
+        totals.push(match job {
+            _ if here.is_empty() => format!("Nothing changed in `{folder}`."),
+            Job::Install => format!("Installed {present} into `{folder}`: {counts}."),
+            Job::Pack => format!("Packed {present} into `{folder}`: {counts}."),
+            Job::Uninstall => format!("Uninstalled {} from `{folder}`.", counted(here.len(), "skill")),
+        });
     }
-    let total = shipment.skills.iter().filter(|skill| skill.change != Change::Removed).count();
-    lines.push(format!(
-        "{done} {} into `{}`: {}.",
-        counted(total, "skill"),
-        paths::display(&shipment.folder),
-        counts.join(", ")
-    ));
-    lines.iter().map(|line| format!("{}\n", inert::line(line))).collect()
+    // The skills of a bundle have one path.
+    lines.dedup();
+    lines.iter().chain(&totals).chain(notes(shipment)).map(|line| format!("{}\n", inert::line(line))).collect()
 }
 
 pub fn as_json(shipment: &Shipment) -> String {
     #[derive(Serialize)]
     struct Report<'a> {
         folder: String,
-        skills: Vec<Entry<'a>>,
+        folders: &'a [String],
+        skills: Vec<Row<'a>>,
+        errors: &'a [String],
+        warnings: Vec<&'a String>,
+        notes: Vec<&'a String>,
     }
     #[derive(Serialize)]
-    struct Entry<'a> {
+    struct Row<'a> {
         name: &'a str,
         path: String,
         change: Change,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replaces: Option<&'a str>,
     }
-    let skills = shipment.skills.iter().map(|skill| Entry {
+    let skills = shipment.skills.iter().map(|skill| Row {
         name: &skill.name,
         path: paths::display(&skill.path),
         change: skill.change,
+        replaces: skill.replaces.as_deref(),
     });
-    json::render(&Report { folder: paths::display(&shipment.folder), skills: skills.collect() })
+    let folders: Vec<String> = shipment.folders.iter().map(|folder| paths::display(folder)).collect();
+    json::render(&Report {
+        folder: folders.first().cloned().unwrap_or_default(),
+        folders: &folders,
+        skills: skills.collect(),
+        errors: &shipment.remarks.errors,
+        warnings: once_each(&shipment.remarks.warnings).collect(),
+        notes: notes(shipment).collect(),
+    })
 }
 
-pub fn lost_link(link: &LostLink) -> String {
-    let (file, line) = (&link.place.file, link.place.start().line);
-    format!(
-        "warning: {}:{line}: `{}` does not come along, so the copy keeps only the link's text",
-        paths::display(&file.path),
-        clip(file.slice(link.place.span), 120)
-    )
+/// The lines for stderr.
+pub fn faults(shipment: &Shipment) -> Vec<String> {
+    let warnings = once_each(&shipment.remarks.warnings).map(|warning| format!("warning: {warning}"));
+    warnings.chain(shipment.remarks.errors.iter().map(|error| format!("error: {error}"))).collect()
+}
+
+pub fn notes(shipment: &Shipment) -> impl Iterator<Item = &String> {
+    once_each(&shipment.remarks.notes)
+}
+
+/// What is true of a skill is true of it in each host's folder.
+fn once_each(remarks: &[String]) -> impl Iterator<Item = &String> {
+    let mut seen = FxHashSet::default();
+    remarks.iter().filter(move |remark| seen.insert(*remark))
 }

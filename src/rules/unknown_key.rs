@@ -38,9 +38,16 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     else {
         return Vec::new();
     };
+    // A copy keeps the keys of all hosts that read its folder.
+    let shares_folder = |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
+    let sharing: Vec<Host> = Host::ALL.into_iter().filter(shares_folder).collect();
     let known = || {
         let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
-        known_keys(catalog.hosts_of(skill)).map(|(key, _)| key).chain(of_profile).chain(["version"])
+        known_keys(catalog.hosts_of(skill))
+            .chain(known_keys(&sharing))
+            .map(|(key, _)| key)
+            .chain(of_profile)
+            .chain(["version"])
     };
     let describe = |pair: &Pair| {
         let key = pair.name();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::contents::{Contents, Item};
+use super::{contents::Contents, item::Item};
 use crate::source::{Files, SourceFile, decode, paths};
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -29,7 +29,7 @@ pub fn contents(folder: &Path) -> Contents {
         // Run bits do not survive every way of getting the source, but `#!` does.
         Some((
             path.strip_prefix(&prefix)?.to_owned(),
-            Item { bytes: bytes.to_vec(), is_executable: bytes.starts_with(b"#!") },
+            Item { is_executable: bytes.starts_with(b"#!"), ..Item::plain(bytes) },
         ))
     };
     FILES.iter().filter_map(item).collect()

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
+use super::item::{Item, unreadable};
 use crate::{
     catalog::installed::RECORD_FILE,
-    source::{Files, Kind, Tree, paths},
+    source::{Files, GitIgnored, Kind, Tree, Walker, paths},
 };
 
 /// Folders that link to each other can multiply a skill's files without end.
@@ -15,20 +16,10 @@ const MAX_LINKED_FOLDERS: usize = 100;
 /// Files by their path in the skill, with `/`.
 pub type Contents = BTreeMap<String, Item>;
 
-pub struct Item {
-    pub bytes: Vec<u8>,
-    pub is_executable: bool,
-}
-
-impl Item {
-    pub fn plain(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), is_executable: false }
-    }
-}
-
 pub struct Reader<'a> {
     pub files: &'a Files,
     pub tree: &'a Tree,
+    pub git_ignored: &'a GitIgnored,
     /// No symlink may lead out of this folder.
     pub boundary: &'a Path,
     /// Where the command writes, which may be inside the skill.
@@ -41,6 +32,13 @@ impl Reader<'_> {
         let (mut contents, mut linked_folders) = (Contents::new(), 0);
         let mut pending = vec![(skill.to_owned(), String::new())];
         while let Some((path, prefix)) = pending.pop() {
+            if self.tree.folder(&path).is_none() && self.tree.repositories.contains(&path) {
+                // No skills are looked for in a submodule, but the skill around it needs its files.
+                let (tree, git_ignored) = (&Walker::new(self.files).walk(&[&path]), &GitIgnored::under(&path));
+                let nested = Reader { tree, git_ignored, ..*self }.read(&path)?;
+                contents.extend(nested.into_iter().map(|(name, item)| (format!("{prefix}{name}"), item)));
+                continue;
+            }
             let folder = self.tree.folder(&path).with_context(|| self.why_unwalked(&path))?;
             // A skill at the top of its repository has its own copies and archives inside it.
             if folder.path == self.output || folder.listing.get(RECORD_FILE).is_some() {
@@ -48,6 +46,9 @@ impl Reader<'_> {
             }
             for entry in folder.entries() {
                 let path = folder.path.join(&entry.name);
+                if self.git_ignored.has(&path, entry.kind == Kind::Folder) {
+                    continue;
+                }
                 let shown = || paths::display(&path);
                 let name =
                     entry.name.to_str().filter(|name| !name.contains('\\')).with_context(|| {
@@ -66,14 +67,8 @@ impl Reader<'_> {
                 if entry.kind == Kind::Folder {
                     pending.push((path, format!("{prefix}{name}/")));
                 } else {
-                    let bytes = self
-                        .files
-                        .read_bytes(&path)
-                        .map_err(|error| anyhow!("`{}` {error}; {}", shown(), error.help()))?;
-                    contents.insert(
-                        format!("{prefix}{name}"),
-                        Item { bytes, is_executable: self.files.is_executable(&path) },
-                    );
+                    let item = Item::read(self.files, &path).map_err(|error| unreadable(&path, &error))?;
+                    contents.insert(format!("{prefix}{name}"), item);
                 }
             }
         }

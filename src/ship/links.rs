@@ -4,17 +4,31 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::source::Source;
 use crate::{
     catalog::{LinkStatus, LocalLink, Page},
     change::Edit,
     source::{Place, Span, paths},
     syntax::markdown::{LinkKind, escape_target},
+    text::phrasing::clip,
 };
 
 /// A link whose target does not come along, so that the copy has only its text.
 pub struct LostLink {
     pub place: Place,
     pub target: PathBuf,
+}
+
+impl LostLink {
+    pub fn warning(&self, source: &Source) -> String {
+        let Place { file, span } = &self.place;
+        format!(
+            "{}:{}: `{}` does not come along, so the copy keeps only the link's text",
+            source.display(&file.path),
+            self.place.start().line,
+            clip(file.slice(*span), 120)
+        )
+    }
 }
 
 /// The edits for a copy of `page` at `to`. `locate` says where the copy will find a target, if anywhere.

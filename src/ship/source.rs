@@ -1,73 +1,92 @@
-//! The catalog that skills are shipped from, and which of them go.
+//! The catalog that skills are shipped from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use rustc_hash::{FxHashMap, FxHashSet};
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::{
     bundled,
+    choice::Choice,
     contents::{Contents, Reader},
 };
 use crate::{
     catalog::{Catalog, Scope, Skill},
     check::{Checker, Outcome},
     config::{Flags, Severity},
-    source::{Files, Tree, paths},
-    text::nearest,
+    source::{Files, GitIgnored, paths},
 };
 
 pub struct Source {
-    pub(super) files: Files,
     pub catalog: Catalog,
     /// `None` for the bundled catalog.
-    tree: Option<Tree>,
+    git_ignored: Option<GitIgnored>,
 }
 
 impl Source {
     /// The catalog that the working folder is in.
-    pub fn here(flags: &Flags) -> Result<Self> {
+    pub fn here(choice: &Choice, flags: &Flags) -> Result<Self> {
+        Self::around(Path::new("."), choice.names.iter().map(|name| paths::absolute(Path::new(name))), flags)
+    }
+
+    /// The catalog that `folder` is in, with those skills in nested repositories that are `named`.
+    pub(super) fn around(folder: &Path, named: impl Iterator<Item = PathBuf>, flags: &Flags) -> Result<Self> {
         let files = Files::default();
-        let catalog = Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), flags)?;
+        let mut scope = Scope::of(&files, folder)?.whole();
+        let is_nested = |path: &PathBuf| {
+            let top = paths::repository_top(path).filter(|_| files.kind(path).is_some());
+            top.is_some_and(|top| top != scope.root && top.starts_with(&scope.root))
+        };
+        let nested: Vec<PathBuf> = named.filter(is_nested).collect();
+        scope.named.extend(nested);
+        let catalog = Catalog::load(&files, scope, flags)?;
         if let Some(crash) = catalog.crashes.first() {
             bail!("a bug in skillkit left `{}` unread: {}", paths::display(&crash.path), crash.message);
         }
-        Ok(Self { tree: Some(catalog.walk(&files)), files, catalog })
+        Ok(Self { git_ignored: Some(GitIgnored::under(catalog.root())), catalog })
     }
 
     pub fn bundled() -> Result<Self> {
         let files = bundled::overlay();
         let catalog = Catalog::load(&files, Scope::of(&files, &bundled::root())?, &Flags::default())?;
-        Ok(Self { files, catalog, tree: None })
+        Ok(Self { catalog, git_ignored: None })
     }
 
     pub(super) fn is_bundled(&self) -> bool {
-        self.tree.is_none()
+        self.git_ignored.is_none()
     }
 
-    /// The skills of these names, or all for none, sorted by name.
-    pub(super) fn choose(&self, names: &[String]) -> Result<Vec<&Skill>> {
-        let all: Vec<&Skill> = self.catalog.own_skills().collect();
-        if all.is_empty() {
+    /// The skills that are written here and that Git does not ignore, sorted by name.
+    pub(super) fn skills(&self) -> Vec<&Skill> {
+        let is_ignored = |skill: &Skill| {
+            let below_root = skill.folder.ancestors().take_while(|&above| above != self.catalog.root());
+            self.git_ignored.as_ref().is_some_and(|git_ignored| {
+                git_ignored.has(skill.definition.path(), false) || { below_root }
+                    .any(|above| git_ignored.has(above, true))
+            })
+        };
+        let mut skills: Vec<&Skill> = self.catalog.own_skills().filter(|skill| !is_ignored(skill)).collect();
+        skills.sort_by_key(|skill| &skill.name);
+        skills
+    }
+
+    /// The skills that `choice` asks for, sorted by name. It is an error if there are none.
+    pub(super) fn choose(&self, choice: &Choice) -> Result<Vec<&Skill>> {
+        let mut skills = self.skills();
+        if skills.is_empty() {
             bail!(
                 "no skills of its own found in `{}`; `skillkit new <name>` starts one, and `skillkit install --bundled` installs skillkit's",
                 paths::display(self.catalog.root())
             );
         }
-        // A shell completes a name to a folder, with its `/`.
-        let is_meant =
-            |skill: &Skill, name: &str| skill.name == name || skill.folder == paths::absolute(Path::new(name));
-        if let Some(unknown) = names.iter().find(|name| !all.iter().any(|skill| is_meant(skill, name))) {
-            let whose = if self.is_bundled() { "bundled skill" } else { "skill" };
-            match nearest(unknown, all.iter().map(|skill| &skill.name)) {
-                Some(meant) => bail!("there is no {whose} called `{unknown}`; did you mean `{meant}`?"),
-                None => bail!("there is no {whose} called `{unknown}`; give a skill's name, or none for all"),
-            }
-        }
-        let mut chosen = all;
-        chosen.retain(|skill| names.is_empty() || names.iter().any(|name| is_meant(skill, name)));
-        chosen.sort_by_key(|skill| &skill.name);
-        Ok(chosen)
+        choice.check(&skills, if self.is_bundled() { "bundled skill" } else { "skill" })?;
+        skills.retain(|skill| choice.includes(skill));
+        Ok(skills)
+    }
+
+    /// `path` as messages show it. The bundled catalog is on no disk.
+    pub(super) fn display(&self, path: &Path) -> String {
+        if self.is_bundled() { paths::relative(self.catalog.root(), path) } else { paths::display(path) }
     }
 
     /// The errors that `validate` finds in `skills`.
@@ -86,30 +105,12 @@ impl Source {
 
     /// The files of `skill`, whose symlinks must stay in `boundary`, without those in `output`.
     pub(super) fn contents(&self, skill: &Skill, boundary: &Path, output: &Path) -> Result<Contents> {
-        skill.parsed().with_context(|| {
-            format!(
-                "the frontmatter of `{}` cannot be read; `skillkit validate` says why",
-                paths::display(skill.definition.path())
-            )
-        })?;
-        match &self.tree {
-            Some(tree) => Reader { files: &self.files, tree, boundary, output }.read(&skill.folder),
+        match &self.git_ignored {
+            Some(git_ignored) => {
+                let (files, tree) = (&self.catalog.files, &self.catalog.inventory.tree);
+                Reader { files, tree, git_ignored, boundary, output }.read(&skill.folder)
+            }
             None => Ok(bundled::contents(&skill.folder)),
         }
     }
-}
-
-/// Refuses two skills that would be written to one place, also where letter case is ignored.
-pub fn require_distinct(skills: &[&Skill]) -> Result<()> {
-    let mut seen: FxHashMap<String, &Path> = FxHashMap::default();
-    for skill in skills {
-        if let Some(other) = seen.insert(skill.name.to_lowercase(), &skill.folder) {
-            bail!(
-                "`{}` and `{}` have the same name; rename one, or give the path of the one you want",
-                paths::display(other),
-                paths::display(&skill.folder)
-            );
-        }
-    }
-    Ok(())
 }

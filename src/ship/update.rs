@@ -5,27 +5,45 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashSet;
-use sha2::{Digest, Sha256};
 
-use super::contents::Item;
+use super::item::{Body, Digests, Item};
 use crate::{
-    change::{Plan, Step},
-    source::{Files, Kind, paths},
-    text::phrasing::{counted, series},
+    change::{Content, Plan, Step},
+    source::{Files, Kind, ReadError, Stamp, paths},
+    text::phrasing::{series, thousands},
 };
 
-const MAX_NAMED_CONFLICTS: usize = 5;
+const MAX_NAMED_FAULTS: usize = 5;
 
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+/// A file as it will be written.
+pub struct NewFile {
+    pub bytes: NewBytes,
+    pub digests: Digests,
+    pub is_executable: bool,
 }
 
-/// A digest that stays the same when Git changes the line ends at checkout.
-pub fn text_digest(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) if text.contains("\r\n") => sha256(text.replace("\r\n", "\n").as_bytes()),
-        _ => sha256(bytes),
+pub enum NewBytes {
+    Held(Vec<u8>),
+    Streamed(Content),
+}
+
+impl NewFile {
+    pub fn of(item: Item) -> Result<Self> {
+        let digests = item.digests()?;
+        let bytes = match item.body {
+            Body::Held(bytes) => NewBytes::Held(bytes),
+            Body::OnDisk { path, .. } => NewBytes::Streamed(Content::Copy(path)),
+        };
+        Ok(Self { bytes, digests, is_executable: item.is_executable })
     }
+}
+
+/// A file that is there already.
+pub struct OldFile {
+    item: Item,
+    /// Taken before the digests, so that no change slips in between.
+    stamp: Stamp,
+    pub digests: Digests,
 }
 
 pub struct Update {
@@ -36,8 +54,10 @@ pub struct Update {
 }
 
 impl Update {
-    pub fn new(root: &Path) -> Self {
-        Self { disk: Files::default(), plan: Plan::new(root), removed: FxHashSet::default(), conflicts: Vec::new() }
+    /// `named` are the folders in `root` that the user has asked to have written.
+    pub fn new(root: &Path, named: Vec<PathBuf>) -> Self {
+        let plan = Plan { named, ..Plan::new(root) };
+        Self { disk: Files::default(), plan, removed: FxHashSet::default(), conflicts: Vec::new() }
     }
 
     /// How many steps are planned so far.
@@ -45,40 +65,50 @@ impl Update {
         self.plan.steps.len()
     }
 
-    /// Makes `path` hold `item`. `recorded` is the digest of what we last wrote there.
-    pub fn put(&mut self, path: PathBuf, item: Item, recorded: Option<&str>) -> Result<()> {
-        let Item { bytes, is_executable } = item;
-        if let Some(before) = self.existing(&path)? {
-            let is_same_text = before == bytes || text_digest(&before) == text_digest(&bytes);
-            if !is_same_text {
-                self.claim(&path, &before, recorded);
+    /// Makes `path` hold `new`. `recorded` is the digest of what we last wrote there.
+    pub fn put(&mut self, path: PathBuf, new: NewFile, recorded: Option<&str>) -> Result<()> {
+        let NewFile { bytes, digests, is_executable } = new;
+        if let Some(old) = self.existing(&path)? {
+            if old.digests.of_text != digests.of_text {
+                self.claim(&path, &old, recorded);
             }
-            let has_mode = !cfg!(unix) || self.disk.is_executable(&path) == is_executable;
-            if before == bytes && has_mode {
+            let has_mode = !cfg!(unix) || old.item.is_executable == is_executable;
+            if old.digests.exact == digests.exact && has_mode {
                 return Ok(());
             }
             // Replacing would keep the mode, and write through a symlink into whatever it leads to.
-            if has_mode && !self.disk.entry(&path).is_some_and(|entry| entry.is_symlink) {
-                self.plan.steps.push(Step::Replace { path, before, after: bytes });
+            let is_replaceable = has_mode && !self.disk.entry(&path).is_some_and(|entry| entry.is_symlink);
+            if let (true, Body::Held(before), NewBytes::Held(after)) = (is_replaceable, &old.item.body, &bytes) {
+                self.plan.steps.push(Step::Replace { path, before: before.clone(), after: after.clone() });
                 return Ok(());
             }
-            self.plan.steps.push(Step::Remove { path: path.clone(), before });
+            self.take_away(path.clone(), old);
         }
-        self.plan.steps.push(Step::Create { path, bytes, is_executable });
+        self.plan.steps.push(match bytes {
+            NewBytes::Held(bytes) => Step::Create { path, bytes, is_executable },
+            NewBytes::Streamed(content) => Step::Stream { path, content, is_executable },
+        });
         Ok(())
     }
 
     /// Rewrites a list of our own, such as a manifest, which has been read and understood.
     pub fn put_list(&mut self, path: PathBuf, list: &impl serde::Serialize) -> Result<()> {
-        let own = self.existing(&path)?.map(|before| text_digest(&before));
-        self.put(path, Item::plain(serde_json::to_string_pretty(list)? + "\n"), own.as_deref())
+        let own = self.existing(&path)?.map(|old| old.digests.exact);
+        self.put(path, NewFile::of(Item::plain(serde_json::to_string_pretty(list)? + "\n"))?, own.as_deref())
     }
 
-    /// Removes a file that we wrote, and the folders below `keep` that this leaves empty.
+    /// Removes such a list, as [`Self::remove`] does a file.
+    pub fn remove_list(&mut self, path: PathBuf, keep: &Path) -> Result<()> {
+        self.existing(&path)?.map_or(Ok(()), |old| self.remove(path, &old.digests.exact, keep))
+    }
+
+    /// Removes a file that we wrote, and the folders below `keep` that are empty without it.
     pub fn remove(&mut self, path: PathBuf, recorded: &str, keep: &Path) -> Result<()> {
-        let Some(before) = self.existing(&path)? else { return Ok(()) };
-        self.claim(&path, &before, Some(recorded));
-        self.plan.steps.push(Step::Remove { path: path.clone(), before });
+        if let Some(old) = self.existing(&path)? {
+            self.claim(&path, &old, Some(recorded));
+            self.take_away(path.clone(), old);
+            self.removed.insert(path.clone());
+        }
         for folder in path.ancestors().skip(1).take_while(|&folder| folder != keep && folder.starts_with(keep)) {
             self.plan.steps.push(Step::Prune { path: folder.to_owned() });
             self.removed.insert(folder.to_owned());
@@ -86,41 +116,70 @@ impl Update {
         Ok(())
     }
 
-    /// Notes that `path` is the user's, unless `bytes` are what we wrote.
-    pub fn claim(&mut self, path: &Path, bytes: &[u8], recorded: Option<&str>) {
-        let fault = match recorded {
-            Some(digest) if digest == text_digest(bytes) || digest == sha256(bytes) => return,
-            Some(_) => "has been edited",
-            None => "was not written by skillkit",
-        };
+    fn take_away(&mut self, path: PathBuf, old: OldFile) {
+        self.plan.steps.push(match old.item.body {
+            Body::Held(before) => Step::Remove { path, before },
+            Body::OnDisk { .. } => Step::Discard { path, before: old.stamp },
+        });
+    }
+
+    /// Whether anything will be left of `folder`.
+    pub fn leaves_files_in(&self, folder: &Path) -> bool {
+        let is_left = |path: PathBuf| !self.removed.contains(&path) || self.leaves_files_in(&path);
+        self.disk
+            .list(folder)
+            .is_ok_and(|listing| listing.entries().iter().any(|entry| is_left(folder.join(&entry.name))))
+    }
+
+    /// Notes that `path` is the user's, unless it holds what we wrote.
+    pub fn claim(&mut self, path: &Path, old: &OldFile, recorded: Option<&str>) {
+        match recorded {
+            Some(digest) if old.digests.include(digest) => {}
+            Some(_) => self.conflict(path, "has been edited"),
+            None => self.conflict(path, "was not written by skillkit"),
+        }
+    }
+
+    /// Notes that what is at `path` may be lost only by force. `fault` is a predicate.
+    pub fn conflict(&mut self, path: &Path, fault: &str) {
         self.conflicts.push(format!("`{}` {fault}", paths::display(path)));
     }
 
     /// The plan, unless it would cost the user a file and is not forced.
-    pub fn finish(mut self, is_forced: bool) -> Result<Plan> {
+    pub fn finish(self, is_forced: bool) -> Result<Plan> {
         if is_forced || self.conflicts.is_empty() {
             return Ok(self.plan);
         }
-        let count = self.conflicts.len();
-        if count > MAX_NAMED_CONFLICTS {
-            self.conflicts.truncate(MAX_NAMED_CONFLICTS);
-            self.conflicts.push(format!("{} would be lost too", counted(count - MAX_NAMED_CONFLICTS, "more file")));
-        }
         bail!(
-            "{}, so nothing was changed; `--force --diff` shows what would be lost, and `--force` overwrites it",
-            series(&self.conflicts, "and")
+            "{}, so nothing was changed; `--force --diff` shows what would be lost, and `--force` goes ahead",
+            first_few(self.conflicts)
         )
     }
 
     /// The file whose name is that of `path` letter for letter, so that a rename of case alone is two steps everywhere.
-    fn existing(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        match self.disk.entry(path) {
-            None => Ok(None),
-            Some(entry) if entry.kind == Kind::Folder && self.removed.contains(path) => Ok(None),
-            Some(_) => {
-                let bytes = self.disk.read_bytes(path);
-                bytes.map(Some).map_err(|error| anyhow!("`{}` {error}; move it out of the way", paths::display(path)))
-            }
+    pub fn existing(&self, path: &Path) -> Result<Option<OldFile>> {
+        if self.removed.contains(path) || self.disk.entry(path).is_none() {
+            return Ok(None);
         }
+        let in_the_way = |error: ReadError| anyhow!("`{}` {error}; move it out of the way", paths::display(path));
+        let item = Item::read(&self.disk, path).map_err(in_the_way)?;
+        let stamp = Stamp::of(path)?;
+        Ok(Some(OldFile { digests: item.digests()?, stamp, item }))
     }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.disk.kind(path) == Some(Kind::Folder)
+    }
+}
+
+/// Faults of one kind, as part of a sentence that stays readable.
+pub fn first_few(mut faults: Vec<String>) -> String {
+    let mut seen = FxHashSet::default();
+    faults.retain(|fault| seen.insert(fault.clone()));
+    let count = faults.len();
+    if count > MAX_NAMED_FAULTS {
+        faults.truncate(MAX_NAMED_FAULTS);
+        faults.push(format!("likewise {} more", thousands(count - MAX_NAMED_FAULTS)));
+    }
+    series(&faults, "and")
 }

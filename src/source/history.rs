@@ -135,7 +135,7 @@ fn parse_log(log: &str) -> FxHashMap<String, Vec<Revision>> {
     revisions
 }
 
-fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, NoHistory> {
+pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, NoHistory> {
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => NoHistory::NoGit,
         _ => NoHistory::Failed(error.to_string()),

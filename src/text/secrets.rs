@@ -4,6 +4,7 @@ use std::{borrow::Cow, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use super::{lists, words};
 use crate::source::Span;
 
 struct Shape {
@@ -13,7 +14,7 @@ struct Shape {
     name: &'static str,
 }
 
-const PRIVATE_KEY: &str = "PRIVATE KEY-----";
+const PRIVATE_KEY: &str = "private key";
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
     Shape { prefix, length, name }
@@ -40,8 +41,13 @@ const SHAPES: &[Shape] = &[
     shape("npm_", 36, "npm token"),
     shape("hf_", 34, "Hugging Face token"),
     shape("AccountKey=", 80, "Azure storage key"),
-    shape(PRIVATE_KEY, 40, "private key"),
+    shape("PRIVATE KEY-----", 40, PRIVATE_KEY),
+    shape("PRIVATE KEY BLOCK-----", 40, PRIVATE_KEY),
+    shape("Private-Lines:", 40, PRIVATE_KEY),
 ];
+
+const CREDENTIALS_FILES: &str = ".netrc _netrc .npmrc .pypirc .git-credentials credentials credentials.json \
+    .credentials.json secrets.json secrets.toml secrets.yaml secrets.yml local.settings.json";
 
 static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let prefixes = SHAPES.iter().map(|shape| shape.prefix);
@@ -66,10 +72,10 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
             return None;
         }
         let mut rest = &text[found.end()..];
-        if shape.prefix == PRIVATE_KEY {
-            rest = rest.trim_start_matches("\\n").trim_start();
+        if shape.name == PRIVATE_KEY {
+            rest = past_key_headers(rest);
         }
-        let punctuation = if matches!(shape.prefix, PRIVATE_KEY | "AccountKey=") { "+/=" } else { "-_" };
+        let punctuation = if shape.name == PRIVATE_KEY || shape.prefix == "AccountKey=" { "+/=" } else { "-_" };
         let tail =
             &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !punctuation.contains(c)).unwrap_or(rest.len())];
         let hidden = Span::sized(text.len() - rest.len(), tail.len());
@@ -82,6 +88,55 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     })
 }
 
+/// Skips what may stand between a key's first line and its data: PuTTY's count of lines, and `Name: value` headers.
+fn past_key_headers(text: &str) -> &str {
+    const MAX_HEADERS: usize = 3;
+    let is_count = |c: char| c == ' ' || c.is_ascii_digit();
+    let mut rest = text.trim_start_matches(is_count).trim_start_matches("\\r").trim_start_matches("\\n").trim_start();
+    for _ in 0..MAX_HEADERS {
+        if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"].iter().any(|header| rest.starts_with(header)) {
+            rest = rest.split_once('\n').map_or("", |(_, below)| below.trim_start());
+        }
+    }
+    rest
+}
+
+/// Whether a file of this name is one in which programs look for passwords.
+pub fn is_credentials_file(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let is_template = name.split(['.', '-', '_']).any(|part| lists("example sample template dist defaults", part));
+    let is_environment = name.starts_with(".env") || name.ends_with(".env");
+    !is_template && (is_environment || lists(CREDENTIALS_FILES, &name))
+}
+
+/// Whether a line of such a file gives a password, which has no shape to know it by.
+pub fn sets_password(line: &str) -> bool {
+    const SHORTEST: usize = 6;
+    let is_real = |value: &str| {
+        let is_reference = value.starts_with(['$', '%', '<', '{', '[', '/', '~', '.']) || value.contains("://");
+        let is_words = !value.contains(|c: char| c.is_ascii_digit()) && words(value).any(names_a_secret);
+        value.len() >= SHORTEST && !is_reference && !is_words && !is_sample(value)
+    };
+    if line.trim_start().starts_with(['#', ';']) {
+        return false;
+    }
+    let login = line.split_once("://").and_then(|(_, address)| address.split_once('@')?.0.split_once(':'));
+    // `.netrc` has its keys and values on one line, with only spaces between them.
+    let parts: Vec<&str> = line.split([' ', '\t', '=', ':', '"', '\'', ',']).filter(|part| !part.is_empty()).collect();
+    let is_secret = |key: &str| {
+        let key = key.to_ascii_lowercase();
+        names_a_secret(&key) && !key.contains("public") && !key.contains("publishable")
+    };
+    let mut pairs = parts.windows(2).take_while(|pair| !pair[1].starts_with('#'));
+    login.is_some_and(|(user, password)| password != user && is_real(password))
+        || pairs.any(|pair| is_secret(pair[0]) && is_real(pair[1]))
+}
+
+fn names_a_secret(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    ["password", "passwd", "_pass", "_pwd", "secret", "token", "key", "_auth"].iter().any(|end| word.ends_with(end))
+}
+
 /// `text` with the hidden part of each secret as asterisks. Offsets stay the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
@@ -91,16 +146,16 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     masked
 }
 
-/// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
-fn looks_random(token: &str) -> bool {
+fn is_sample(token: &str) -> bool {
     // The storage emulator's key is published for everyone to use.
-    const TELLS: [&str; 11] = [
+    const TELLS: [&str; 12] = [
         "example",
         "xxxx",
         "your",
         "placeholder",
         "redacted",
         "dummy",
+        "changeme",
         "sample",
         "abcdef",
         "123456",
@@ -108,11 +163,16 @@ fn looks_random(token: &str) -> bool {
         "eby8vdm02x",
     ];
     let lowercase = token.to_ascii_lowercase();
+    TELLS.iter().any(|tell| lowercase.contains(tell))
+}
+
+/// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
+fn looks_random(token: &str) -> bool {
     let distinct = token.bytes().fold(0_u128, |seen, byte| seen | 1 << byte).count_ones();
     let has_digit = token.contains(|c: char| c.is_ascii_digit());
     let is_words = token.split(['-', '_']).all(|part| part.len() < 14);
-    let is_mixed = token != lowercase || (has_digit && !is_words);
-    distinct >= 10 && is_mixed && !TELLS.iter().any(|tell| lowercase.contains(tell))
+    let is_mixed = token.contains(|c: char| c.is_ascii_uppercase()) || (has_digit && !is_words);
+    distinct >= 10 && is_mixed && !is_sample(token)
 }
 
 #[cfg(test)]

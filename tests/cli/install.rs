@@ -4,11 +4,20 @@ use walkdir::WalkDir;
 
 use crate::support::{PROMPT, Project, README, SKILL, repository};
 
+pub const HOSTS: [(&str, &str); 7] = [
+    ("vscode", ".github"),
+    ("copilot", ".github"),
+    ("claude", ".claude"),
+    ("codex", ".agents"),
+    ("gemini", ".agents"),
+    ("opencode", ".agents"),
+    ("cursor", ".agents"),
+];
 const COPY: &str = ".github/skills/diff-summary/SKILL.md";
 const RECORD: &str = ".github/skills/.skillkit-install.json";
 
 #[track_caller]
-fn install(project: &Project, arguments: &[&str]) -> Vec<String> {
+pub fn install(project: &Project, arguments: &[&str]) -> Vec<String> {
     let run = project.run(&[&["install", "--format", "json"], arguments].concat());
     assert_eq!(run.code, 0, "{run:?}");
     let brief = |skill: &serde_json::Value| format!("{} {}", skill["change"], skill["name"]).replace('"', "");
@@ -29,7 +38,7 @@ fn every_bundled_skill_installs_clean_for_every_host() {
         .map(|entry| entry.path().parent().unwrap().file_name().unwrap().to_str().unwrap().to_owned())
         .collect();
     assert!(!names.is_empty());
-    for (host, folder) in [("vscode", ".github"), ("copilot", ".github"), ("claude", ".claude"), ("codex", ".agents")] {
+    for (host, folder) in HOSTS {
         let project = Project::empty();
         let run = project.run(&["install", "--bundled", "--host", host]);
         assert_eq!((run.code, run.stderr.as_str()), (0, ""));
@@ -178,8 +187,9 @@ fn bad_input_is_named() {
     ] {
         project.write(RECORD, record).run(&["install"]).assert_refused(cause);
     }
-    project.remove(RECORD).edit(SKILL, "name: diff-summary", "name: other");
-    project.run(&["install"]).assert_refused("no host would load");
+    project.remove(RECORD).refuse("install --category reveiw", "did you mean `review`?");
+    project.refuse("install --tier 9", "no skill has the tier `9`; use `1`");
+    project.refuse("install --update", "no skills are installed");
 }
 
 #[test]
@@ -237,4 +247,142 @@ fn a_skill_installed_for_two_hosts_is_routed_and_audited_once() {
     project.succeed("install --bundled --host claude");
     assert_eq!(seen("."), once);
     assert_eq!(seen(".github/skills").0, once.0);
+}
+
+#[test]
+fn a_skill_is_refused_only_by_a_host_that_drops_it() {
+    let project = Project::empty();
+    project.write("skills/nameless/SKILL.md", "---\ndescription: Sorts mail.\n---\nBody\n");
+    let loose = "---\nname: loose\ndescription: Use when: mail comes.\n---\nBody\n";
+    project.write("skills/loose/SKILL.md", loose);
+    project.write("skills/marked/SKILL.md", "\u{FEFF}---\nname: marked\ndescription: Sorts mail.\n---\n");
+    assert_eq!(install(&project, &["--host", "claude"]).len(), 3);
+    assert_eq!(project.read(".claude/skills/loose/SKILL.md"), loose);
+
+    project.refuse("install --host claude,gemini", "Gemini CLI would not load `skills/nameless/SKILL.md`");
+    // The copy has no byte order mark, which Gemini CLI would trip over.
+    project.succeed("install marked --host gemini");
+    assert!(project.succeed("install --host gemini --force").stderr.contains("warning: Gemini CLI would not load"));
+}
+
+#[test]
+fn several_hosts_and_part_of_a_catalog() {
+    let project = Project::valid();
+    let run = project.succeed("install --host claude,codex,gemini --category review --format json");
+    assert_eq!(run.json()["folders"], serde_json::json!([".claude/skills", ".agents/skills"]));
+    assert_eq!(run.json()["skills"].as_array().unwrap().len(), 2);
+    assert!(!project.path(".claude/skills/flaky-tests").exists());
+
+    let project = Project::empty();
+    let existing = install(&project, &["--bundled", "--tier", "existing"]);
+    assert!(existing.len() == 4 && existing.iter().all(|change| change.starts_with("created")), "{existing:?}");
+    project.refuse("install --bundled --tier existing --category ci", "has both the category `ci` and the tier");
+}
+
+#[test]
+fn a_crowded_listing_is_mentioned_with_a_smaller_choice() {
+    let project = Project::empty();
+    let said = project.succeed("install --bundled").stdout;
+    assert!(said.contains("VS Code's listing is at") && said.contains("`--tier 1` (10 skills,"), "{said}");
+    assert!(!Project::empty().succeed("install --bundled --tier 1").stdout.contains("listing"));
+
+    // The skills that the project has already count too, against the project's own budget.
+    let project = Project::empty();
+    project.write("skillkit.toml", "[listing-budgets]\nclaude = 1500\n");
+    assert!(!project.succeed("install --bundled repo-memory --host claude --diff").stderr.contains("listing"));
+    project.write(".claude/skills/own/SKILL.md", format!("---\ndescription: {}\n---\n", "word ".repeat(200)));
+    assert!(project.succeed("install --bundled repo-memory --host claude").stdout.contains("With 2 skills, Claude"));
+}
+
+#[test]
+fn a_link_to_another_skill_is_restored_when_that_arrives() {
+    let project = Project::empty();
+    project.write("catalog/skills/a/SKILL.md", "---\nname: a\ndescription: A.\n---\nSee [b](../b/SKILL.md).\n");
+    project.write("catalog/skills/b/SKILL.md", "---\nname: b\ndescription: B.\n---\n");
+    let run = project.run_in("catalog", &["install", "a", "--host", "claude", "--into", "../app"]);
+    assert!(run.stderr.contains("`skillkit install b --host claude --into ../app` brings that skill"), "{run:?}");
+    assert!(project.read("app/.claude/skills/a/SKILL.md").ends_with("See b.\n"));
+
+    project.run_in("catalog", &["install", "b", "--host", "claude", "--into", "../app"]);
+    assert!(project.read("app/.claude/skills/a/SKILL.md").ends_with("See [b](../b/SKILL.md).\n"));
+    assert!(project.succeed("uninstall b --into app").stderr.contains("a/SKILL.md:5: this links to `b`"));
+
+    project.append("app/.claude/skills/a/SKILL.md", "Mine.\n");
+    let run = project.run_in("app", &["install", "b"]);
+    assert!(run.code == 0 && run.stderr.contains("has been edited, so its link"), "{run:?}");
+}
+
+#[test]
+fn keys_that_change_behaviour_are_kept_or_mentioned() {
+    let project = Project::empty();
+    let keys = "disable-model-invocation: true\ncontext: fork\nmodel: fast\n";
+    project.write("skills/deploy/SKILL.md", format!("---\nname: deploy\ndescription: Deploys.\n{keys}---\n"));
+    let said = project.succeed("install --host codex,gemini").stderr;
+    let copy = project.read(".agents/skills/deploy/SKILL.md");
+    assert!(copy.ends_with("disable-model-invocation: true\ncontext: fork\nmetadata:\n  model: fast\n---\n"), "{copy}");
+    for warning in [
+        "SKILL.md:6: `model` goes under `metadata:`",
+        "`disable-model-invocation` has no effect in Gemini CLI\n",
+        "`context` has no effect in Codex or Gemini CLI\n",
+    ] {
+        assert!(said.contains(warning), "{warning}: {said}");
+    }
+    assert_eq!(project.succeed("install --host claude").stderr, "");
+    assert!(!project.path(".claude/skills/deploy/agents").exists());
+
+    let policy = ".agents/skills/deploy/agents/openai.yaml";
+    assert_eq!(project.read(policy), "policy:\n  allow_implicit_invocation: false\n");
+    for own in [
+        "# mine\r\ninterface:\r\n  display_name: Deploy",
+        "policy:\n    products: [codex]\ninterface: {display_name: Deploy}\n",
+        "policy: # later\ninterface: {display_name: Deploy}\n",
+        "interface: {display_name: Deploy}\npolicy: {}\n",
+        "{\"interface\": {\"display_name\": \"Deploy\"}}",
+    ] {
+        project.write("skills/deploy/agents/openai.yaml", own).succeed("install --host codex");
+        let merged: serde_yaml::Value = serde_yaml::from_str(&project.read(policy)).unwrap();
+        assert_eq!(merged["policy"]["allow_implicit_invocation"], false, "{own}");
+        assert_eq!(merged["interface"]["display_name"], "Deploy", "{own}");
+    }
+    for own in ["policy:\n  allow_implicit_invocation: true\n", "a: [b"] {
+        let run = project.write("skills/deploy/agents/openai.yaml", own).succeed("install --host codex");
+        assert!(run.stderr.contains("Codex may start this skill by itself") && project.read(policy) == own, "{run:?}");
+    }
+}
+
+#[test]
+fn a_skill_never_takes_the_place_of_its_namesake_in_silence() {
+    let project = Project::empty();
+    for plugin in ["one", "two"] {
+        let text = format!("---\nname: review\ndescription: Reviews for {plugin}.\n---\n");
+        project.write(&format!("plugins/{plugin}/skills/review/SKILL.md"), text);
+    }
+    project.refuse("install", "have the same name");
+    project.succeed("install plugins/one/skills/review");
+    project.refuse("install plugins/two/skills/review", "is a copy of `plugins/one/skills/review`");
+    assert_eq!(install(&project, &["--update", "review"]), ["unchanged review"]);
+    assert_eq!(install(project.remove("plugins/one"), &["--update"]), ["removed review"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn bundled_scripts_can_be_run() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::empty();
+    project.succeed("install --bundled --host claude");
+    let scripts: Vec<String> = project.files().into_keys().filter(|path| path.contains("/scripts/")).collect();
+    let can_run = |path: &&String| project.path(path).metadata().unwrap().permissions().mode() & 0o100 != 0;
+    let commands: Vec<&String> = scripts.iter().filter(|path| project.read(path).starts_with("#!")).collect();
+    assert!(commands.len() >= 4 && commands.iter().all(can_run), "{scripts:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn two_hosts_folders_that_are_linked_are_written_once() {
+    let project = Project::valid();
+    std::fs::create_dir_all(project.path(".agents/skills")).unwrap();
+    let before = project.symlink(".claude/skills", "../.agents/skills").tree();
+    assert_eq!(install(&project, &["--host", "claude,codex"]).len(), 2);
+    project.succeed("uninstall --all --host codex,claude");
+    assert_eq!(project.tree(), before);
 }

@@ -24,7 +24,11 @@ fn pack(project: &Project, arguments: &[&str]) -> Vec<String> {
 
 /// Each entry's permissions and text.
 fn unzip(project: &Project) -> BTreeMap<String, (u32, String)> {
-    let mut archive = zip::ZipArchive::new(fs::File::open(project.path("dist/diff-summary.zip")).unwrap()).unwrap();
+    entries_of(project, "dist/diff-summary.zip")
+}
+
+pub fn entries_of(project: &Project, path: &str) -> BTreeMap<String, (u32, String)> {
+    let mut archive = zip::ZipArchive::new(fs::File::open(project.path(path)).unwrap()).unwrap();
     let indexes = 0..archive.len();
     let entry = |index| {
         let (mut file, mut text) = (archive.by_index(index).unwrap(), String::new());
@@ -131,4 +135,55 @@ fn run_bits_are_kept_and_symlinks_must_stay_inside() {
         project.symlink(&inside("link"), target).run(&["pack", "--output", "dist"]).assert_refused(cause);
         project.remove(&inside("link"));
     }
+}
+
+#[test]
+fn a_bundle_holds_all_chosen_skills_and_the_links_between_them() {
+    let project = Project::valid();
+    project.append(README, "\n[flaky](../../testing/flaky-tests/SKILL.md)\n");
+    assert!(pack(&project, &["--bundle", "all"]).is_empty());
+    assert_eq!(project.files().keys().filter(|path| path.starts_with("dist/")).count(), 2);
+    let entries = entries_of(&project, "dist/all.zip");
+    assert!(entries.contains_key("flaky-tests/SKILL.md"));
+    assert!(entries["diff-summary/README.md"].1.ends_with("[flaky](../flaky-tests/SKILL.md)\n"));
+
+    assert_eq!(pack(&project, &[]).len(), 2);
+    pack(&project, &["--bundle", "all.zip", "--category", "testing"]);
+    let manifest: Value = serde_json::from_str(&project.read("dist/manifest.json")).unwrap();
+    assert_eq!(manifest["bundles"][0]["skills"], serde_json::json!(["flaky-tests"]));
+    assert_eq!(manifest["bundles"][0]["bytes"], fs::metadata(project.path("dist/all.zip")).unwrap().len());
+    assert_eq!(manifest["skills"].as_array().unwrap().len(), 2);
+    project.refuse("pack --output dist --bundle ../all", "cannot be the name of an archive");
+    project.refuse("pack --output dist --bundle flaky-tests", "is the archive of the skill");
+}
+
+#[test]
+fn what_an_upload_refuses_is_mentioned() {
+    let project = Project::empty();
+    let keys = "allowed-tools: [Read, \"Bash(git add:*)\"]\ndisable-model-invocation: true\n";
+    project.write("claude-café/SKILL.md", format!("---\nname: claude-café\ndescription: Makes <b>.\n{keys}---\n"));
+    project.write("claude-café/inner/SKILL.md", "---\nname: inner\ndescription: Helps.\n---\n");
+    project.write("claude-café/.claude-plugin/plugin.json", r#"{"name": "cafe"}"#);
+    project.write("skillkit.toml", "profile = \"standard\"\nhosts = [\"claude\"]\n");
+    let said = project.succeed("pack --output dist").stderr;
+    for refused in ["the reserved word `claude`", "letters outside ASCII", "a tag", "a second SKILL.md", "a plugin"] {
+        assert!(said.contains(&format!("Claude's upload refuses {refused}")), "{refused}: {said}");
+    }
+    assert!(said.contains("`disable-model-invocation` goes under `metadata:`"), "{said}");
+    let text = &entries_of(&project, "dist/claude-café.zip")["claude-café/SKILL.md"].1;
+    let yaml: serde_yaml::Value = serde_yaml::from_str(text.split("---").nth(1).unwrap()).unwrap();
+    assert_eq!(yaml["allowed-tools"], "Read Bash(git add:*)");
+}
+
+#[test]
+fn an_archive_is_not_replaced_by_a_namesakes() {
+    let project = Project::empty();
+    for plugin in ["one", "two"] {
+        project.write(&format!("{plugin}/.claude-plugin/plugin.json"), format!(r#"{{"name": "{plugin}"}}"#));
+        project
+            .write(&format!("{plugin}/skills/tidy/SKILL.md"), format!("---\nname: tidy\ndescription: {plugin}\n---\n"));
+    }
+    project.write("skillkit.toml", "profile = \"standard\"\n[rules]\nduplicate-name = \"off\"\n");
+    project.succeed("pack --output dist one/skills/tidy");
+    project.refuse("pack --output dist two/skills/tidy", "seems to be the archive of `one/skills/tidy`");
 }

@@ -5,62 +5,35 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    catalog::{LinkStatus, SKILL_FILE, Skill, Slot, installed::Record, prompt_path, prompts_folder},
+    catalog::{LinkStatus, SKILL_FILE, Skill, Slot, prompt_path, prompts_folder},
     change::apply_edits,
-    config::Host,
-    ship::{LostLink, Source, links},
+    ship::{
+        links::{self, LostLink},
+        source::Source,
+    },
     source::{Files, paths},
 };
 
 pub struct Site<'a> {
     source: &'a Source,
-    pub disk: Files,
-    pub host: Host,
-    pub project: &'a Path,
+    disk: Files,
+    project: &'a Path,
     /// The host's folder of skills.
-    pub home: &'a Path,
-    /// What the record calls the source.
-    pub origin: String,
+    pub home: PathBuf,
     /// Skills' folders and prompt files, and where their copies are after this run.
     copies: FxHashMap<&'a Path, PathBuf>,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(
-        source: &'a Source,
-        chosen: &[&'a Skill],
-        record: &Record,
-        host: Host,
-        project: &'a Path,
-        home: &'a Path,
-    ) -> Self {
-        let origin = match paths::relative(project, source.catalog.root()) {
-            _ if source.is_bundled() => "bundled".to_owned(),
-            way if way.starts_with('.') => way,
-            way => format!("./{way}"),
-        };
-        let mut site =
-            Self { source, disk: Files::default(), host, project, home, origin, copies: FxHashMap::default() };
-        for skill in source.catalog.own_skills() {
-            let Some(earlier) = record.skills.get(&skill.name).filter(|copy| copy.source == site.origin) else {
-                continue;
-            };
-            if site.disk.kind(&home.join(&skill.name)).is_some() {
-                site.add(skill, earlier.prompt.is_some());
-            }
-        }
-        // Two hosts share a folder, and installing for one leaves the other its prompt files.
-        for skill in chosen {
-            let had_prompt = record.skills.get(&skill.name).is_some_and(|copy| copy.prompt.is_some());
-            site.add(skill, had_prompt || host.facts().reads_prompt_files);
-        }
-        site
+    pub fn new(source: &'a Source, project: &'a Path, home: &Path) -> Self {
+        Self { source, disk: Files::default(), project, home: home.to_owned(), copies: FxHashMap::default() }
     }
 
-    fn add(&mut self, skill: &'a Skill, has_prompt: bool) {
-        self.copies.insert(&skill.folder, self.home.join(&skill.name));
-        if has_prompt && skill.prompt().is_some() && !self.has_own_prompt(&skill.name) {
-            self.copies.insert(skill.prompt.path(), prompt_path(self.project, &skill.name));
+    /// Notes that `skill` has a copy called `name` after this run.
+    pub fn add(&mut self, skill: &'a Skill, name: &str, has_prompt: bool) {
+        self.copies.insert(&skill.folder, self.home.join(name));
+        if has_prompt && skill.prompt().is_some() && !self.has_own_prompt(skill) {
+            self.copies.insert(skill.prompt.path(), prompt_path(self.project, name));
         }
     }
 
@@ -75,18 +48,9 @@ impl<'a> Site<'a> {
         copied.and_then(in_copy).or_else(|| (stays && !self.source.is_bundled()).then(|| path.to_owned()))
     }
 
-    /// Whether the project's prompt file of this name belongs to a skill that is written there.
-    pub fn has_own_prompt(&self, name: &str) -> bool {
-        let path = prompt_path(self.project, name);
-        let is_source = !self.source.is_bundled()
-            && paths::real(self.source.catalog.root()) == paths::real(self.project)
-            && self.source.catalog.own_skills().any(|skill| skill.name == name && skill.prompt().is_some());
-        let definition = Path::new(name).join(SKILL_FILE);
-        is_source
-            || Slot::load(&self.disk, &path).page().is_some_and(|prompt| {
-                let mut found = prompt.links.iter().filter(|link| link.status == LinkStatus::Found);
-                found.any(|link| link.path.ends_with(&definition) && !link.path.starts_with(self.home))
-            })
+    fn has_own_prompt(&self, skill: &Skill) -> bool {
+        paths::real(paths::parent(skill.prompt.path())) == paths::real(&prompts_folder(self.project))
+            || is_authors_prompt(&self.disk, self.project, &self.home, &skill.name)
     }
 
     /// The prompt file to write for `skill`, which sends the model to the copy.
@@ -105,4 +69,13 @@ impl<'a> Site<'a> {
         }
         Some(apply_edits(&page.file, edits))
     }
+}
+
+/// Whether the project's prompt file of this name belongs to a skill that is written there, and not to a copy in `home`.
+pub fn is_authors_prompt(disk: &Files, project: &Path, home: &Path, name: &str) -> bool {
+    let definition = Path::new(name).join(SKILL_FILE);
+    Slot::load(disk, &prompt_path(project, name)).page().is_some_and(|prompt| {
+        let mut found = prompt.links.iter().filter(|link| link.status == LinkStatus::Found);
+        found.any(|link| link.path.ends_with(&definition) && !link.path.starts_with(home))
+    })
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{strict, values};
 use crate::{
     change::Edit,
-    config::{Host, MAX_COMPATIBILITY, SPECIFICATION_KEYS, ValueType},
+    config::{Host, MAX_COMPATIBILITY, ValueType},
+    rules::known_keys,
     source::{SourceFile, Span},
     syntax::{
         Document, lines,
@@ -29,13 +30,14 @@ struct Block<'a> {
 struct Writer<'a> {
     file: &'a SourceFile,
     comments: &'a [Span],
-    host: Option<Host>,
+    readers: &'a [Host],
 }
 
-pub fn edits(document: &Document, host: Option<Host>) -> Vec<Edit> {
+/// `readers` are the hosts whose keys stay. With none, the result is for any reader of the specification.
+pub fn edits(document: &Document, readers: &[Host]) -> Vec<Edit> {
     let Ok(frontmatter) = &document.frontmatter else { return Vec::new() };
     let file = &*document.file;
-    let writer = Writer { file, comments: &frontmatter.comments, host };
+    let writer = Writer { file, comments: &frontmatter.comments, readers };
     let blocks = writer.blocks(&frontmatter.pairs, frontmatter.span);
     let is_block_map = writer.column_of(&blocks) == Some(0);
     let moved: Vec<&Block<'_>> = blocks.iter().filter(|block| writer.type_at_top(block.pair).is_none()).collect();
@@ -58,13 +60,19 @@ pub fn edits(document: &Document, host: Option<Host>) -> Vec<Edit> {
     edits
 }
 
+/// The type that its readers expect of a key that stays at the top level.
+pub fn type_at_top(file: &SourceFile, pair: &Pair, readers: &[Host]) -> Option<ValueType> {
+    match pair.name() {
+        "compatibility" if values::phrase(file, pair).chars().count() > MAX_COMPATIBILITY => None,
+        // Hosts take a list too, but the specification and uploads do not.
+        values::ALLOWED_TOOLS if readers.is_empty() => Some(ValueType::Text),
+        name => known_keys(readers).find(|(key, _)| *key == name).map(|(_, expected)| expected),
+    }
+}
+
 impl<'a> Writer<'a> {
-    /// The type that the reader expects of a key that stays at the top level.
     fn type_at_top(&self, pair: &Pair) -> Option<ValueType> {
-        let mut known = SPECIFICATION_KEYS.iter().chain(self.host.iter().flat_map(|host| host.facts().keys));
-        let is_too_long =
-            pair.name() == "compatibility" && values::phrase(self.file, pair).chars().count() > MAX_COMPATIBILITY;
-        known.find(|(key, _)| *key == pair.name() && !is_too_long).map(|&(_, expected)| expected)
+        type_at_top(self.file, pair, self.readers)
     }
 
     fn is_kept_at_top(&self, block: &Block<'_>) -> bool {

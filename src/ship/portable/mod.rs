@@ -2,6 +2,8 @@
 //! level, the others as strings under `metadata:`, and links that still resolve.
 
 mod frontmatter;
+mod meaning;
+mod openai_policy;
 mod strict;
 mod values;
 
@@ -10,7 +12,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{LostLink, Source, contents::Contents, links};
+pub use meaning::keep_meaning;
+
+use super::{
+    contents::Contents,
+    item::Body,
+    links::{self, LostLink},
+    source::Source,
+};
 use crate::{
     catalog::{Skill, Slot},
     change::apply_edits,
@@ -21,8 +30,8 @@ use crate::{
 /// Where a skill goes, and who reads it there.
 pub struct Target<'a> {
     pub folder: &'a Path,
-    /// `None` for any reader of the specification.
-    pub host: Option<Host>,
+    /// None for any reader of the specification.
+    pub readers: &'a [Host],
     /// Where the copy will find a file that is outside the skill, if anywhere.
     pub locate_outside: &'a (dyn Fn(&Path) -> Option<PathBuf> + Sync),
 }
@@ -38,15 +47,15 @@ pub fn convert(source: &Source, skill: &Skill, contents: &mut Contents, target: 
         }
     };
     let (mut converted, mut lost) = (Vec::new(), Vec::new());
-    for name in contents.keys().filter(|name| name.to_ascii_lowercase().ends_with(".md")) {
+    for name in contents.keys().filter(|name| is_markdown(name)) {
         let path = paths::normalize(&skill.folder.join(name));
-        let slot = Slot::load(&source.files, &path);
+        let slot = Slot::load(&source.catalog.files, &path);
         let Some(page) = slot.page() else { continue };
         let mut edits = links::rewrite(page, &paths::normalize(&target.folder.join(name)), locate, &mut lost);
         let is_definition =
             source.catalog.skill_in(paths::parent(&path)).is_some_and(|own| own.definition.path() == path);
         if is_definition {
-            edits.extend(frontmatter::edits(page, target.host));
+            edits.extend(frontmatter::edits(page, target.readers));
             // Several hosts find no frontmatter behind a byte order mark, or in UTF-16.
             converted.push((name.clone(), apply_edits(&page.file, edits).into_bytes()));
         } else if !edits.is_empty() {
@@ -54,11 +63,15 @@ pub fn convert(source: &Source, skill: &Skill, contents: &mut Contents, target: 
         }
     }
     for (name, bytes) in converted {
-        contents.entry(name).and_modify(|item| item.bytes = bytes);
+        contents.entry(name).and_modify(|item| item.body = Body::Held(bytes));
     }
     // A reader without prompt files has no use for a link to one.
     lost.retain(|link| link.target != skill.prompt.path());
     lost
+}
+
+pub fn is_markdown(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".md")
 }
 
 /// Whether `path` is one of the files, or a folder with some of them.

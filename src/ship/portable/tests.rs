@@ -7,7 +7,7 @@ use crate::{change::apply_edits, config::Host, syntax::Document};
 fn convert(text: &str, host: Option<Host>) -> String {
     let document = Document::from_text(text);
     assert!(document.frontmatter.is_ok(), "{text}");
-    apply_edits(&document.file, frontmatter::edits(&document, host))
+    apply_edits(&document.file, frontmatter::edits(&document, host.as_slice()))
 }
 
 #[track_caller]
@@ -21,7 +21,7 @@ fn assert_becomes(yaml: &str, expected: &str) {
 
 #[test]
 fn keys_that_stay_keep_their_bytes() {
-    let yaml = "# top\nname:   'a'  # why\n\ndescription: >-\n    Folded\n    text\nallowed-tools:\n- Read\nmetadata:\n    k: 'v' # too\n";
+    let yaml = "# top\nname:   'a'  # why\n\ndescription: >-\n    Folded\n    text\nallowed-tools:  Read\nmetadata:\n    k: 'v' # too\n";
     assert_becomes(yaml, yaml);
 }
 
@@ -46,7 +46,7 @@ fn existing_metadata_is_joined_and_loses_nothing() {
 fn what_the_reference_validator_rejects_is_rewritten() {
     assert_becomes(
         "name: &n a\n# ----\ndescription: a --- b\nlicense: *n\nallowed-tools: [Read, \"Bash(git: x)\"]\ncompatibility: [git, jq]\n",
-        "name: a\n# --\ndescription: \"a --\\x2D b\"\nlicense: a\nallowed-tools:\n  - Read\n  - \"Bash(git: x)\"\ncompatibility: git, jq\n",
+        "name: a\n# --\ndescription: \"a --\\x2D b\"\nlicense: a\nallowed-tools: \"Read Bash(git: x)\"\ncompatibility: git, jq\n",
     );
     assert_becomes(
         "{name: a, tier: 1,\n description: !!str b}\n",

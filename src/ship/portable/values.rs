@@ -7,6 +7,8 @@ use crate::{
     syntax::yaml::{Node, Pair, ScalarKind, Value, quote_if_needed},
 };
 
+pub const ALLOWED_TOOLS: &str = "allowed-tools";
+
 /// The value as one string, for a key at `column`: a list has one item a line, and anything deeper is JSON.
 pub fn string(pair: &Pair, column: usize) -> String {
     match flat_items(&pair.value) {
@@ -32,9 +34,15 @@ pub fn phrase(file: &SourceFile, pair: &Pair) -> String {
         _ if pair.name() == "argument-hint" && pair.value.text().is_none() && typed.starts_with('[') => {
             typed.to_owned()
         }
+        Some(tools) if pair.name() == ALLOWED_TOOLS && tools.iter().all(|tool| is_one_word(tool)) => tools.join(" "),
         Some(items) => items.join(", "),
         None => text(&pair.value),
     }
+}
+
+/// Whether spaces can part `tool` from the next. Those in its brackets, as in `Bash(git add:*)`, part nothing.
+fn is_one_word(tool: &str) -> bool {
+    !tool.split('(').next().unwrap_or_default().contains(' ')
 }
 
 fn block(node: &Node, indent: usize) -> String {

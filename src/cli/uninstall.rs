@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Console, Status, shipping::Output};
+use crate::{
+    config::Host,
+    report::shipped::Job,
+    ship::{self, Destination},
+};
+
+/// Remove the copies that `install` wrote
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The skills to remove
+    #[arg(value_name = "NAME", required_unless_present = "all")]
+    names: Vec<String>,
+
+    /// Remove every installed skill
+    #[arg(long, conflicts_with = "names")]
+    all: bool,
+
+    /// Only for these hosts [default: every host]
+    #[arg(long = "host", value_name = "HOST", value_enum, value_delimiter = ',')]
+    hosts: Vec<Host>,
+
+    /// The project that has the copies [default: the one that you are in]
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
+
+    /// Also remove files that have been edited
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+    let Arguments { names, hosts, into, force, output, .. } = arguments;
+    let shipment = ship::uninstall(&names, &Destination { hosts, project: into, is_forced: force })?;
+    output.carry_out(&shipment, Job::Uninstall, console)
+}

@@ -1,0 +1,118 @@
+//! What should not leave a catalog unseen: credentials, drafts, archives, and names that Windows cannot hold.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
+
+use super::{
+    contents::Contents,
+    item::{Item, is_binary},
+    shipment::Remarks,
+    source::Source,
+    update::first_few,
+};
+use crate::{
+    catalog::Skill,
+    rules::RuleId,
+    source::{MAX_FILE_BYTES, decode, paths},
+    text::{lists, secrets},
+};
+
+const ARCHIVES: &str = "zip skill tar tgz gz bz2 xz zst 7z rar";
+const KEY_STORES: &str = "p12 pfx jks keystore kdbx";
+const WINDOWS_DEVICES: &str = "con prn aux nul com1 com2 com3 com4 com5 com6 com7 com8 com9 \
+    lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
+
+#[derive(Default)]
+pub struct Hazards {
+    /// Each names a file that is shipped only by force, and never quotes it.
+    pub credentials: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Hazards {
+    /// Looks at the files of `skill` as its author wrote them, so that the lines are the author's.
+    pub fn of(source: &Source, skill: &Skill, contents: &Contents) -> Result<Self> {
+        let mut hazards = Self::default();
+        for draft in (RuleId::Draft.rule().each_skill)(skill, &source.catalog) {
+            let (path, line) = (source.display(&draft.place.file.path), draft.place.start().line);
+            hazards.warnings.push(format!("{path}:{line}: this is a draft: {}", draft.message));
+        }
+        let mut by_lowercase: FxHashMap<String, &str> = FxHashMap::default();
+        for (name, item) in contents {
+            let path = skill.folder.join(name);
+            hazards.look_for_credentials(source, &path, item)?;
+            let mut warn = |message: &str| hazards.warnings.push(format!("{}: {message}", source.display(&path)));
+            if lists(ARCHIVES, &extension(&path)) {
+                warn("this archive goes along unopened; if it is an old build, remove or ignore it");
+            }
+            if let Some(part) = name.split('/').chain([skill.name.as_str()]).find(|part| !suits_windows(part)) {
+                warn(&format!("Windows cannot hold the name `{part}`; rename it"));
+            }
+            if let Some(other) = by_lowercase.insert(name.to_lowercase(), name) {
+                warn(&format!("on Windows and macOS this is the same file as `{other}`; rename one"));
+            }
+        }
+        Ok(hazards)
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.credentials.extend(other.credentials);
+        self.warnings.extend(other.warnings);
+    }
+
+    pub fn look_for_credentials(&mut self, source: &Source, path: &Path, item: &Item) -> Result<()> {
+        let found = if lists(KEY_STORES, &extension(path)) {
+            Some("is a store of private keys".to_owned())
+        } else {
+            first_credential(item, secrets::is_credentials_file(&paths::name(path)))?
+                .map(|(what, line)| format!("has what looks like a real {what} on line {line}"))
+        };
+        self.credentials.extend(found.map(|found| format!("`{}` {found}", source.display(path))));
+        Ok(())
+    }
+}
+
+/// Refuses to ship `credentials`, or by force warns of each.
+pub fn refuse_credentials(credentials: Vec<String>, is_forced: bool, remarks: &mut Remarks) -> Result<()> {
+    if !is_forced && !credentials.is_empty() {
+        bail!(
+            "{}, so nothing was changed; remove the credential or have Git ignore its file, or ship it with `--force`",
+            first_few(credentials)
+        );
+    }
+    remarks.warnings.extend(credentials);
+    Ok(())
+}
+
+fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'static str, usize)>> {
+    let mut lines_before = 0;
+    for piece in item.pieces()? {
+        let piece = piece?;
+        if item.size() > MAX_FILE_BYTES && is_binary(&piece) {
+            break;
+        }
+        let text =
+            decode(piece.to_vec()).map_or_else(|_| String::from_utf8_lossy(&piece).into_owned(), |(text, _)| text);
+        let lines_in = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let by_shape = secrets::find(&text).next().map(|secret| (secret.name, lines_in(&text[..secret.span.start])));
+        let by_key = || text.lines().position(secrets::sets_password).map(|line| ("password or key", line));
+        if let Some((what, line)) = by_shape.or_else(|| holds_passwords.then(by_key).flatten()) {
+            return Ok(Some((what, lines_before + line + 1)));
+        }
+        lines_before += lines_in(&text);
+    }
+    Ok(None)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn suits_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    !(name.contains(|c: char| c.is_ascii_control() || "<>:\"|?*".contains(c))
+        || name.ends_with(['.', ' '])
+        || lists(WINDOWS_DEVICES, &stem))
+}

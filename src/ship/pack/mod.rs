@@ -1,0 +1,209 @@
+//! `skillkit pack`: one archive a skill or one of them all, and a manifest. The same skill always gives the same bytes.
+
+mod archive;
+mod manifest;
+mod upload;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    choice::{Choice, require_distinct},
+    contents::Contents,
+    hazards::{Hazards, refuse_credentials, suits_windows},
+    loading::Loading,
+    portable::{self, Target},
+    shipment::{Change, Remarks, Shipment, Shipped},
+    source::Source,
+    update::{NewFile, Update},
+};
+use crate::{
+    catalog::Skill,
+    check::Outcome,
+    source::{Kind, paths},
+};
+use manifest::{Archive, Bundle, Manifest, Single};
+
+pub struct Output {
+    pub folder: PathBuf,
+    /// The name of the one archive, if the skills do not each get their own.
+    pub bundle: Option<String>,
+    pub is_forced: bool,
+}
+
+pub enum Packing {
+    Planned(Shipment),
+    /// The errors that stand in the way.
+    Refused(Outcome),
+}
+
+pub fn pack(source: &Source, choice: &Choice, output: &Output) -> Result<Packing> {
+    let folder = paths::absolute(&output.folder);
+    let chosen = source.choose(choice)?;
+    let errors = source.errors_in(&chosen)?;
+    if !errors.diagnostics.is_empty() {
+        return Ok(Packing::Refused(errors));
+    }
+    require_distinct(chosen.iter().copied())?;
+    let mut update = Update::new(&folder, Vec::new());
+    if update.disk.kind(&folder).is_some_and(|kind| kind != Kind::Folder) || source.catalog.skill_in(&folder).is_some()
+    {
+        bail!("`{}` is a file or a skill; give `--output` a folder for the archives", paths::display(&folder));
+    }
+    let manifest = Manifest::read(&mut update, &folder)?;
+    let earlier = manifest.archives().map(|archive| (archive.file.clone(), archive.sha256.clone())).collect();
+    let mut packer =
+        Packer { source, folder, update, manifest, earlier, skills: Vec::new(), hazards: Hazards::default() };
+    match &output.bundle {
+        Some(name) => packer.bundle(name, &chosen, choice)?,
+        None => packer.singles(&chosen, choice.is_everything())?,
+    }
+
+    let Packer { folder, mut update, manifest, skills, hazards, .. } = packer;
+    let mut remarks = Remarks { warnings: hazards.warnings, ..Remarks::default() };
+    refuse_credentials(hazards.credentials, output.is_forced, &mut remarks)?;
+    manifest.save(&mut update, &folder)?;
+    Ok(Packing::Planned(Shipment { plan: update.finish(output.is_forced)?, folders: vec![folder], skills, remarks }))
+}
+
+struct Packer<'a> {
+    source: &'a Source,
+    folder: PathBuf,
+    update: Update,
+    manifest: Manifest,
+    /// The digests of the archives of earlier runs that this one has not written again, by file name.
+    earlier: FxHashMap<String, String>,
+    skills: Vec<Shipped>,
+    hazards: Hazards,
+}
+
+impl Packer<'_> {
+    fn singles(&mut self, chosen: &[&Skill], is_whole_catalog: bool) -> Result<()> {
+        let zip_one = |skill: &&Skill| {
+            let (contents, mut hazards) = prepare(self.source, skill, &self.folder, &|_| None)?;
+            hazards.warnings.extend(upload::warnings(self.source, skill, &contents));
+            let zipped = archive::zip(vec![(skill.name.clone(), contents)]);
+            Ok((zipped.with_context(|| format!("cannot pack `{}`", paths::display(&skill.folder)))?, hazards))
+        };
+        let zipped: Vec<Result<_>> = chosen.par_iter().map(zip_one).collect();
+        let mut singles = Vec::new();
+        for (skill, zipped) in chosen.iter().zip(zipped) {
+            let (zipped, hazards) = zipped?;
+            self.hazards.absorb(hazards);
+            let (archive, change) = self.put(&skill.name, zipped)?;
+            let path = self.folder.join(&archive.file);
+            if change == Change::Updated {
+                self.displace_other(skill, &path);
+            }
+            self.skills.push(Shipped::new(&skill.name, path, change));
+            singles.push(Single { name: skill.name.clone(), description: description_of(skill).to_owned(), archive });
+        }
+        self.forget_replaced();
+        // What is left is from an earlier run: it stays beside some skills, and is out of date beside all of them.
+        for gone in self.manifest.skills.extract_if(.., |_| is_whole_catalog) {
+            let path = self.folder.join(&gone.archive.file);
+            self.update.remove(path.clone(), &gone.archive.sha256, &self.folder)?;
+            self.skills.push(Shipped::new(&gone.name, path, Change::Removed));
+        }
+        self.manifest.skills.extend(singles);
+        Ok(())
+    }
+
+    fn bundle(&mut self, name: &str, chosen: &[&Skill], choice: &Choice) -> Result<()> {
+        let name = name.strip_suffix(".zip").unwrap_or(name);
+        if name.is_empty() || name.contains(['/', '\\']) || !suits_windows(name) {
+            bail!("`{name}` cannot be the name of an archive; give `--bundle` a plain name, and `--output` its folder");
+        }
+        // A nested skill travels inside the one around it.
+        let is_carried =
+            |skill: &Skill| self.source.catalog.enclosing_skill(skill).is_some_and(|outer| choice.includes(outer));
+        let chosen: Vec<&Skill> =
+            chosen.iter().copied().filter(|skill| choice.names(skill) || !is_carried(skill)).collect();
+        let by_folder: FxHashMap<&Path, &str> =
+            chosen.iter().map(|skill| (skill.folder.as_path(), skill.name.as_str())).collect();
+        let locate = |path: &Path| {
+            let (folder, name) = path.ancestors().find_map(|above| by_folder.get_key_value(above))?;
+            Some(paths::normalize(&self.folder.join(name).join(path.strip_prefix(folder).ok()?)))
+        };
+        let prepared: Vec<Result<_>> =
+            chosen.par_iter().map(|skill| prepare(self.source, skill, &self.folder, &locate)).collect();
+        let mut folders = Vec::new();
+        for (skill, prepared) in chosen.iter().zip(prepared) {
+            let (contents, hazards) = prepared?;
+            self.hazards.absorb(hazards);
+            folders.push((skill.name.clone(), contents));
+        }
+        let (archive, change) =
+            self.put(name, archive::zip(folders).with_context(|| format!("cannot pack `{name}`"))?)?;
+        let path = self.folder.join(&archive.file);
+        if change == Change::Updated && self.manifest.skills.iter().any(|single| single.archive.file == archive.file) {
+            self.update.conflict(&path, &format!("is the archive of the skill `{name}`"));
+        }
+        self.forget_replaced();
+        self.skills.extend(chosen.iter().map(|skill| Shipped::new(&skill.name, path.clone(), change)));
+        let skills = chosen.iter().map(|skill| skill.name.clone()).collect();
+        self.manifest.bundles.push(Bundle { name: name.to_owned(), skills, archive });
+        Ok(())
+    }
+
+    fn put(&mut self, name: &str, (zipped, bytes): (NewFile, u64)) -> Result<(Archive, Change)> {
+        let archive = Archive { file: format!("{name}.zip"), bytes, sha256: zipped.digests.exact.clone() };
+        let (previous, steps) = (self.earlier.remove(&archive.file), self.update.steps());
+        self.update.put(self.folder.join(&archive.file), zipped, previous.as_deref())?;
+        Ok((archive, Change::of(previous.is_some(), self.update.steps() > steps)))
+    }
+
+    /// Notes that the archive at `path`, which `skill` would replace, is a bundle or is a namesake's.
+    fn displace_other(&mut self, skill: &Skill, path: &Path) {
+        if self.manifest.bundles.iter().any(|bundle| bundle.name == skill.name) {
+            self.update.conflict(path, "is a bundle");
+        }
+        let Some(earlier) = self.manifest.skills.iter().find(|single| single.name == skill.name) else { return };
+        let mut namesakes =
+            self.source.catalog.own_skills().filter(|other| other.name == skill.name && other.folder != skill.folder);
+        if let Some(other) = namesakes.find(|other| description_of(other) == earlier.description) {
+            let (theirs, ours) = (paths::display(&other.folder), paths::display(&skill.folder));
+            self.update.conflict(path, &format!("seems to be the archive of `{theirs}`, not of `{ours}`"));
+        }
+    }
+
+    /// Drops from the manifest each archive that this run has written again, or that is no longer as it was written.
+    fn forget_replaced(&mut self) {
+        let is_intact = |archive: &Archive| {
+            self.earlier.contains_key(&archive.file)
+                && self
+                    .update
+                    .existing(&self.folder.join(&archive.file))
+                    .ok()
+                    .flatten()
+                    .is_some_and(|old| old.digests.include(&archive.sha256))
+        };
+        self.manifest.skills.retain(|single| is_intact(&single.archive));
+        self.manifest.bundles.retain(|bundle| is_intact(&bundle.archive));
+    }
+}
+
+fn description_of(skill: &Skill) -> &str {
+    skill.description().map_or("", |found| found.value.trim())
+}
+
+/// The files of `skill` in the portable form, as if they were unpacked into `output`.
+fn prepare(
+    source: &Source,
+    skill: &Skill,
+    output: &Path,
+    locate_outside: &(dyn Fn(&Path) -> Option<PathBuf> + Sync),
+) -> Result<(Contents, Hazards)> {
+    let mut contents = source.contents(skill, &skill.folder, output)?;
+    let mut hazards = Hazards::of(source, skill, &contents)?;
+    let target = Target { folder: &output.join(&skill.name), readers: &[], locate_outside };
+    let lost = portable::convert(source, skill, &mut contents, &target);
+    hazards.warnings.extend(lost.iter().map(|link| link.warning(source)));
+    hazards.warnings.extend(portable::keep_meaning(source, skill, &mut contents, &[], &[]));
+    let Loading { drops, misreadings } = Loading::of(source, skill, &contents, source.catalog.config.hosts())?;
+    hazards.warnings.extend(drops.into_iter().chain(misreadings));
+    Ok((contents, hazards))
+}
