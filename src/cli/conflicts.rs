@@ -1,18 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::ValueEnum;
 
 use super::{Console, Status};
 use crate::{
-    change::{Plan, Step},
     report,
     source::{Files, paths},
-    text::phrasing::{counted, series},
-    workflows::conflicts::{self, Kind, Request},
+    text::{Terms, phrasing::counted, phrasing::series},
+    workflows::conflicts::{self, Analysis, Kind, Scope},
 };
-
-const DUPLICATES_FILE: &str = "REQUIREMENT_DUPLICATES.md";
 
 /// Find requirements that clash or repeat, across and within feature specs
 #[derive(clap::Args)]
@@ -27,7 +24,11 @@ pub struct Arguments {
 
     /// Only these types: Direct, Priority, DataModel, RBAC, Flow, Tenant, Retention, Versioning, Terminology, Duplicate
     #[arg(long = "type", value_name = "LIST", value_delimiter = ',', value_parser = parse_type)]
-    types: Vec<Type>,
+    types: Vec<ChosenType>,
+
+    /// List the statements on one subject across all specs, best first, and write nothing
+    #[arg(long, value_name = "TEXT", value_parser = parse_subject, conflicts_with = "diff")]
+    about: Option<String>,
 
     /// The authoritative decisions [default: .github/copilot-instructions.md and a Spec Kit constitution]
     #[arg(long, value_name = "FILE")]
@@ -51,89 +52,58 @@ enum Format {
     Json,
 }
 
+/// None is `Duplicate`. Duplicates have a report of their own, so it selects no conflict.
 #[derive(Clone, Copy)]
-enum Type {
-    Conflict(Kind),
-    /// Duplicates have a report of their own, so this selects no conflict.
-    Duplicate,
+struct ChosenType(Option<Kind>);
+
+fn parse_type(text: &str) -> Result<ChosenType, String> {
+    let name = text.replace([' ', '-', '_'], "");
+    let known = Kind::all().map(|kind| (kind.name(), Some(kind))).into_iter().chain([("Duplicate", None)]);
+    let found = known.clone().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+    let names = || series(known.map(|(name, _)| name), "or");
+    found.map(|(_, kind)| ChosenType(kind)).ok_or_else(|| format!("choose from {}", names()))
 }
 
-fn parse_type(text: &str) -> Result<Type, String> {
-    let name = text.replace([' ', '-', '_'], "");
-    let known =
-        Kind::ALL.map(|kind| (kind.name(), Type::Conflict(kind))).into_iter().chain([("Duplicate", Type::Duplicate)]);
-    let found = known.clone().find(|(known, _)| known.eq_ignore_ascii_case(&name));
-    found.map(|(_, found)| found).ok_or_else(|| format!("choose from {}", series(known.map(|(name, _)| name), "or")))
+fn parse_subject(text: &str) -> Result<String, &'static str> {
+    if Terms::of(text).is_empty() { Err("name a subject, such as \"refund approval\"") } else { Ok(text.to_owned()) }
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { path, features, types, decisions, format, diff } = arguments;
-    let is_wanted = |kind: &Kind| {
-        types.is_empty() || types.iter().any(|wanted| matches!(wanted, Type::Conflict(wanted) if wanted == kind))
-    };
-    let request = Request {
-        path: paths::absolute(&path),
-        features: features
-            .iter()
-            .map(|feature| feature.trim().to_owned())
-            .filter(|feature| !feature.is_empty())
-            .collect(),
-        kinds: Kind::ALL.into_iter().filter(is_wanted).collect(),
-        decisions: decisions.as_deref().map(paths::absolute),
-    };
+    let Arguments { path, features, types, about, decisions, format, diff } = arguments;
+    let scope = Scope { path: paths::absolute(&path), features, decisions: decisions.as_deref().map(paths::absolute) };
     let files = Files::default();
-    let analysis = conflicts::analyse(&files, &request)?;
+    let mut analysis = Analysis::of(&files, &scope)?;
     analysis.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
-    anyhow::ensure!(analysis.spec_count > 0, "no spec in `{}` could be read", paths::display(&request.path));
-    if format == Format::Json {
-        return console.print(&report::conflicts::json(&analysis)).map(|()| Status::Passed);
+    anyhow::ensure!(analysis.spec_count > 0, "no spec in `{}` could be read", paths::display(&scope.path));
+    if !types.is_empty() {
+        analysis.keep_kinds(&types.iter().filter_map(|chosen| chosen.0).collect::<Vec<_>>());
     }
-    if !diff {
-        console.print(&report::conflicts::markdown(&analysis))?;
-    }
-
-    let folder = request.folder(&files);
-    let (target, text) = (folder.join(DUPLICATES_FILE), report::conflicts::duplicates(&analysis, folder));
-    let mut plan = Plan::new(folder);
-    let backup = plan_report(&mut plan, &files, &target, text)?;
-    let note_backup = |verb: &str| {
-        if let Some(backup) = &backup {
-            let [target, backup] = [&target, backup].map(|path| paths::display(path));
-            console.note(&format!("`{target}` was not written by skillkit; its content {verb} kept as `{backup}`"));
-        }
-    };
-    if diff {
-        console.print_text(&plan.diff())?;
-        note_backup("would be");
-    } else {
-        plan.apply()?;
-        note_backup("is");
-        console.note(&format!(
-            "{} listed in {}",
-            counted(analysis.duplicates.len(), "duplicate"),
-            paths::display(&target)
-        ));
+    let found = about.as_deref().map(|subject| analysis.narrow_to(subject));
+    match (format, about.zip(found.as_deref())) {
+        (Format::Json, _) => console.print(&report::conflicts::json(&analysis, found.as_deref()))?,
+        (_, Some((subject, found))) => console.print(&report::conflicts::about(&analysis, &subject, found))?,
+        (_, None) => report_and_save(&analysis, &files, scope.folder(&files), diff, console)?,
     }
     Ok(Status::Passed)
 }
 
-/// Plans `text` at `target`. Where someone else's file is there, returns the path that its bytes are kept at.
-fn plan_report(plan: &mut Plan, files: &Files, target: &Path, text: String) -> Result<Option<PathBuf>> {
-    if files.kind(target).is_none() {
-        plan.create(target.to_owned(), text);
-        return Ok(None);
+fn report_and_save(analysis: &Analysis, files: &Files, folder: &Path, diff: bool, console: &Console) -> Result<()> {
+    if !diff {
+        console.print(&report::conflicts::markdown(analysis))?;
     }
-    if let Some(earlier) = files.read(target).ok().filter(|file| report::conflicts::is_own_report(&file.text)) {
-        plan.replace(&earlier, &text);
-        return Ok(None);
+    let saving = conflicts::plan_saving(files, folder, report::conflicts::duplicates(analysis, folder))?;
+    let target = paths::display(&saving.target);
+    if diff {
+        console.print_text(&saving.plan.diff())?;
+    } else {
+        saving.plan.apply()?;
     }
-    let before = files.read_bytes(target).map_err(|error| anyhow!("`{}` {error}", paths::display(target)))?;
-    let (mut backup, mut number) = (target.with_extension("md.bak"), 1);
-    while files.kind(&backup).is_some() {
-        number += 1;
-        backup.set_extension(format!("bak{number}"));
+    if let Some(backup) = saving.backup.as_deref().map(paths::display) {
+        let verb = if diff { "would be" } else { "is" };
+        console.note(&format!("`{target}` was not written by skillkit; its content {verb} kept as `{backup}`"));
     }
-    plan.create(backup.clone(), before.clone());
-    plan.steps.push(Step::Replace { path: target.to_owned(), before, after: text.into_bytes() });
-    Ok(Some(backup))
+    if !diff {
+        console.note(&format!("{} listed in {target}", counted(analysis.duplicates.len(), "duplicate")));
+    }
+    Ok(())
 }

@@ -105,40 +105,6 @@ impl SearchIndex {
         hits
     }
 
-    /// The `limit` documents that share the most terms with `document`, looking at no more than `budget` postings,
-    /// so that asking for every document takes time in line with their number. Rare terms are read first. Of a list
-    /// that is too long only the part around `document` is read, so give similar documents nearby positions.
-    pub fn neighbours(&self, document: usize, limit: usize, mut budget: usize) -> Vec<usize> {
-        let mut lists: Vec<_> =
-            self.documents[document].iter().filter_map(|term| self.postings.get(&term.stem)).collect();
-        lists.sort_by_key(|holders| holders.len());
-        let mut seen = Vec::new();
-        for (read, holders) in lists.iter().enumerate() {
-            let len = holders.len().min(budget / (lists.len() - read).min(3));
-            let own = holders.partition_point(|&(holder, _)| holder < document);
-            let start = own.saturating_sub(len / 2).min(holders.len() - len);
-            seen.extend(
-                holders[start..start + len].iter().map(|&(holder, _)| holder).filter(|&holder| holder != document),
-            );
-            budget -= len;
-        }
-        // The stable sort merges the lists, which are in order already.
-        seen.sort();
-        let mut runs: Vec<&[usize]> = seen.chunk_by(|a, b| a == b).collect();
-        // Most share a single term, and need no ranking when enough share more.
-        if runs.iter().filter(|run| run.len() > 1).nth(limit).is_some() {
-            runs.retain(|run| run.len() > 1);
-        }
-        let mut ranked: Vec<_> = (runs.into_iter())
-            .map(|run| (std::cmp::Reverse(run.len()), self.documents[run[0]].len(), run[0].abs_diff(document), run[0]))
-            .collect();
-        if ranked.len() > limit {
-            ranked.select_nth_unstable(limit);
-            ranked.truncate(limit);
-        }
-        ranked.into_iter().map(|(.., neighbour)| neighbour).collect()
-    }
-
     /// What `count` uses of a term are worth in `document`.
     fn weight(&self, document: usize, count: f32) -> f32 {
         let average = (self.total_length as f32 / self.documents.len() as f32).max(1.0);
@@ -173,13 +139,5 @@ mod tests {
             SearchIndex::new(["fix the build", "fix the tests", "fix the docs", "plan work"].map(Terms::of).into());
         let ranked: Vec<_> = index.search(&Terms::of("fixing a test")).iter().map(|hit| hit.document).collect();
         assert_eq!(ranked, [1, 0, 2]);
-    }
-
-    #[test]
-    fn a_rare_word_finds_a_distant_neighbour_within_the_budget() {
-        let text = |at: usize| if at % 900 == 7 { "fix build zebra".to_owned() } else { format!("fix build n{at}") };
-        let index = SearchIndex::new((0..1000).map(|at| Terms::of(&text(at))).collect());
-        let found = index.neighbours(7, 50, 12);
-        assert!(found.contains(&907) && found.len() <= 12, "{found:?}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod closed_class;
 mod comparison;
+mod force;
 mod index;
 mod nearest;
 mod neighbours;
@@ -18,6 +19,7 @@ mod words;
 
 pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word};
 pub use comparison::{Comparison, Difference};
+pub use force::{Force, Role, has_modal};
 pub use index::SearchIndex;
 pub use nearest::nearest;
 pub use neighbours::Neighbours;

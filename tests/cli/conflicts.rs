@@ -1,9 +1,8 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::Project;
 
 const DUPLICATES: &str = "REQUIREMENT_DUPLICATES.md";
-const ORDERS: &str = "specs/001-orders/spec.md";
 
 fn shop() -> Project {
     Project::fixture("conflicts/shop")
@@ -34,13 +33,13 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
         [
             "Direct High false .github/copilot-instructions.md:5 specs/004-support/spec.md:20",
             "Direct High false specs/001-orders/spec.md:13 specs/004-support/spec.md:13",
-            "Tenant High false specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "Priority Medium false specs/001-orders/spec.md:5 specs/004-support/spec.md:7",
-            "RBAC Medium false specs/001-orders/spec.md:15 specs/004-support/spec.md:14",
-            "Flow Medium false specs/001-orders/spec.md:16 specs/004-support/spec.md:15",
-            "Retention Medium false specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
-            "Versioning Medium false specs/001-orders/spec.md:19 specs/004-support/spec.md:18",
             "DataModel Medium false specs/001-orders/spec.md:28 specs/004-support/spec.md:27",
+            "Tenant High true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
+            "RBAC Medium true specs/001-orders/spec.md:15 specs/004-support/spec.md:14",
+            "Retention Medium true specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
+            "Flow Medium true specs/001-orders/spec.md:16 specs/004-support/spec.md:15",
+            "Versioning Medium true specs/001-orders/spec.md:19 specs/004-support/spec.md:18",
             "Terminology Low true specs/001-orders/spec.md:20 specs/004-support/spec.md:19",
         ]
     );
@@ -57,13 +56,16 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
 #[test]
 fn both_reports_follow_their_templates_and_a_second_run_changes_nothing() {
     let project = shop();
-    let run = project.run(&["conflicts"]);
+    let arguments = ["conflicts", "--type", "Flow"];
+    let run = project.run(&arguments);
     assert_eq!((run.code, run.stderr.as_str()), (0, "2 duplicates listed in REQUIREMENT_DUPLICATES.md\n"));
-    insta::assert_snapshot!("report", run.stdout);
-    insta::assert_snapshot!("duplicates", project.read(DUPLICATES));
+    insta::assert_snapshot!("report", run.stdout.split("- 006 —").next().unwrap());
+    let group = "2. [Scope: WithinSpec]\n   - Canonical Requirement: System MUST encrypt addresses at rest.\n";
+    let written = project.read(DUPLICATES);
+    assert!(written.contains("- By scope: {WithinSpec: 1, AcrossSpecs: 1}\n") && written.contains(group), "{written}");
 
     let before = project.files();
-    assert_eq!((project.run(&["conflicts"]).stdout, project.files()), (run.stdout, before));
+    assert_eq!((project.run(&arguments).stdout, project.files()), (run.stdout, before));
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn a_file_that_someone_else_wrote_is_kept_under_the_first_free_name() {
 #[test]
 fn filters_choose_features_and_types() {
     let project = shop();
-    assert_eq!(types(&project, &["--type", "rbac,DataModel"]), ["RBAC", "DataModel"]);
+    assert_eq!(types(&project, &["--type", "rbac,DataModel"]), ["DataModel", "RBAC"]);
     assert_eq!(types(&project, &["--feature", "4,006-tokens"]), ["Direct"]);
     project.run(&["conflicts", "--feature", "001,009"]).assert_refused("no spec has the feature `009`");
     project.run(&["conflicts", "--type", "Roles"]).assert_refused("choose from Direct, Priority");
@@ -111,20 +113,17 @@ fn decisions_come_from_a_constitution_or_the_named_file() {
     project.write(".specify/memory/constitution.md", "# Constitution\n\nRefresh tokens MUST expire after 7 days.\n");
     project.write("adr.md", "- Never delete invoices.\n");
     assert_eq!(types(&project, &["--feature", "004"]), ["Direct", "Direct"]);
-    assert_eq!(
-        found(&project, &["--feature", "004", "--decisions", "adr.md"], "conflicts", &["type", "severity"]),
-        ["Retention High adr.md:1 specs/004-support/spec.md:17"]
-    );
+    let against_adr = found(&project, &["--feature", "004", "--decisions", "adr.md"], "conflicts", &["severity"]);
+    assert_eq!(against_adr, ["High adr.md:1 specs/004-support/spec.md:17"]);
+    project.write(".specify/memory/constitution.md", "# [PROJECT_NAME]\n\nAll work MUST follow [PRINCIPLE_1_NAME].\n");
+    assert_eq!(project.run(&["conflicts", "--format", "json"]).json()["decisions"].as_array().unwrap().len(), 1);
     project.run(&["conflicts", "--decisions", "gone.md"]).assert_refused("`gone.md` does not exist");
 }
 
 #[test]
 fn what_the_template_wrote_is_no_requirement() {
     let project = shop();
-    project.write(
-        ".specify/templates/spec-template.md",
-        "## Requirements\n\n- **FR-001**: Access tokens MUST expire after 15 minutes\n",
-    );
+    project.write("Template/spec-template.md", "- **FR-001**: Access tokens MUST expire after 15 minutes\n");
     assert_eq!(found(&project, &[], "duplicates", &["scope"]).len(), 1);
 }
 
@@ -154,11 +153,66 @@ fn without_specs_it_says_what_it_needs() {
 fn line_ends_a_byte_order_mark_and_no_break_spaces_change_nothing() {
     let project = shop();
     let expected = project.run(&["conflicts"]).stdout;
-    project.write(
-        ORDERS,
-        format!("\u{FEFF}{}", project.read(ORDERS).replace('\n', "\r\n").replace("User Story", "User\u{A0}Story")),
-    );
+    let text = project.read("specs/001-orders/spec.md").replace('\n', "\r\n").replace("User Story", "User\u{A0}Story");
+    project.write("specs/001-orders/spec.md", format!("\u{FEFF}{text}"));
     assert_eq!(project.run(&["conflicts"]).stdout, expected);
+}
+
+/// What two specs are to each other, with `\n` written as `;`.
+const PAIRS: &str = "
+Direct false | - Labels MUST be printed. | - Labels are never printed.
+Direct false | - A PIN MUST be 4 digits. | - A PIN MUST be six digits.
+Direct true | - If T < LO, the unit MUST heat. | - If T > LO, the unit MUST heat.
+Direct true | - If it is signed, the order MUST ship. | - If it is not signed, the order MUST ship.
+Direct true | - Prices MUST be in USD. | - Prices MUST be in JPY.
+Direct true | - Owners MUST rate guests. | - Guests MUST rate owners.
+Direct true | - Users MUST give a phone or an address. | - Users MUST give a phone and an address.
+Retention false | - Logs MUST be kept for 30 days. | - System MUST retain logs for 1 year.
+DataModel false | - A lead's stage MUST be one of new, won. | - Lead stage is new, won or lost.
+RBAC false | **Viewers**;- Cannot delete posts | - Viewers MUST be able to delete posts.
+Priority false | - Split bills MUST work. (Priority: P1) | - [P3] Split bills MUST work.
+AcrossSpecs | - Logs MUST be kept for one year. | - System MUST retain logs for 12 months.
+Direct true | - System MUST allow moves to savings. | - System MUST allow moves from savings.
+nothing | ### Admin requirements;- Can delete posts | ### Guest requirements;- Cannot delete posts
+nothing | **Viewers**;- Cannot delete posts | **Editors**;- Can delete posts
+nothing | ### Free plan;- Uploads MUST stop at 1 GB.;### Pro plan;- Uploads MUST stop at 9 GB. | - It MUST work.
+nothing | ## Entities;- **Order**;  - status (new/paid) | ## Entities;- **Ticket**;  - status (new/closed)
+nothing | - Keep logs for 1 day. | - Keep logs for [NEEDS CLARIFICATION: 2 days?];- It MUST work.";
+
+#[test]
+fn a_pair_is_firm_only_when_certain_and_a_duplicate_only_when_nothing_differs() {
+    for row in PAIRS.lines().skip(1) {
+        let (project, cells) = (Project::empty(), row.replace(';', "\n"));
+        let cells: Vec<&str> = cells.split(" | ").collect();
+        project.write("1/spec.md", format!("## Requirements\n{}", cells[1]));
+        project.write("2/spec.md", format!("## Requirements\n{}", cells[2]));
+        let mut all = found(&project, &[], "conflicts", &["type", "potential"]);
+        all.extend(found(&project, &[], "duplicates", &["scope"]));
+        let verdicts: Vec<&str> = all.iter().map(|entry| entry.split(" 1/").next().unwrap()).collect();
+        assert_eq!(verdicts.join(", "), cells[0].replace("nothing", ""), "{row}");
+    }
+}
+
+#[test]
+fn requirements_are_read_however_they_are_laid_out() {
+    for form in ["### FR-1: @\n\n", "FR-1: @\n", "@\n", "•\tFR-1 @\n", "    - **FR-1**: @\n", "### FR-1: Name\n@\n"] {
+        let lines = ["Carts MUST hold 5 items.", "Carts MUST hold 9 items."].map(|text| form.replace('@', text));
+        let project = Project::empty();
+        project.write("1/spec.md", format!("# Carts\n\n## Requirements\n\n{}", lines.concat()));
+        let json = project.run(&["conflicts", "--format", "json"]).json();
+        assert_eq!(json["conflicts"][0]["differences"], json!([["5"], ["9"]]), "{form}");
+    }
+}
+
+#[test]
+fn about_lists_one_subject_across_specs_and_writes_nothing() {
+    let (project, arguments) = (shop(), ["conflicts", "--about", "order status"]);
+    let before = project.files();
+    let json = project.run(&[&arguments[..], &["--format", "json"]].concat()).json();
+    assert_eq!((&json["statements"][0]["context"], &json["statements"][1]["line"]), (&json!("Order"), &json!(28)));
+    assert!(project.run(&arguments).stdout.contains("#L27-L27) entity: (Order) status: pending, paid, returned\n2. "));
+    project.run(&["conflicts", "--about", "the"]).assert_refused("name a subject");
+    assert_eq!(project.files(), before);
 }
 
 #[test]

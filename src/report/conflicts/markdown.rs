@@ -6,11 +6,10 @@ use crate::{
     source::paths,
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
-    workflows::conflicts::{Analysis, Conflict, Kind, Severity, Statement},
+    workflows::conflicts::{Analysis, Conflict, Kind, SIGNATURE, Severity, Statement},
 };
 
 const QUOTE_LIMIT: usize = 300;
-const SIGNATURE: &str = "Written by `skillkit conflicts`, and replaced on each run.";
 
 /// The conflict report, with links from the working folder.
 pub fn markdown(analysis: &Analysis) -> String {
@@ -20,16 +19,23 @@ pub fn markdown(analysis: &Analysis) -> String {
         page.push_str("None found.\n\n");
     }
     for (at, conflict) in analysis.conflicts.iter().enumerate() {
-        let mark = if conflict.doubt.is_some() { " Potential" } else { "" };
+        let mark = if conflict.clash.doubt.is_some() { " Potential" } else { "" };
         let title = format!("[{}] [{}]{mark}", conflict.kind.name(), conflict.severity.name());
         page.push_str(&numbered(at, &title, &details(conflict, analysis, &from)));
     }
+    if !analysis.subjects.is_empty() {
+        page.push_str("## Subjects That Most Specs Touch\n\nRead each with `skillkit conflicts --about SUBJECT`.\n\n");
+        for subject in &analysis.subjects {
+            _ = writeln!(page, "- {}: {} specs", escape(&subject.subject), subject.features.len());
+        }
+        page.push('\n');
+    }
     page.push_str("## Appendix: Normalized Requirements Index\n\n");
-    for statement in analysis.index.iter().map(|&at| &analysis.statements[at]) {
+    for (at, [subject, action, constraint]) in &analysis.index {
+        let statement = &analysis.statements[*at];
         let priority = statement.effective_priority().map(|priority| format!("P{priority}")).unwrap_or_default();
-        let [subject, action, constraint] = statement.normalized();
         let feature = statement.feature.as_deref().unwrap_or("Decision");
-        let keys = [feature, &subject, &action, &constraint, &priority]
+        let keys = [feature, subject, action, constraint, &priority]
             .map(|key| if key.is_empty() { "n/a".to_owned() } else { escape(key) });
         _ = writeln!(page, "- {} — {}", keys.join(" — "), link(statement, &from));
     }
@@ -39,41 +45,38 @@ pub fn markdown(analysis: &Analysis) -> String {
 fn summary(analysis: &Analysis, from: &Path) -> String {
     let conflicts = &analysis.conflicts;
     let count = |test: &dyn Fn(&Conflict) -> bool| conflicts.iter().filter(|conflict| test(conflict)).count();
-    let by_type = Kind::ALL.map(|kind| format!("{}: {}", kind.name(), count(&|conflict| conflict.kind == kind)));
+    let by_type = Kind::all().map(|kind| format!("{}: {}", kind.name(), count(&|conflict| conflict.kind == kind)));
     let by_severity =
         Severity::ALL.map(|level| format!("{}: {}", level.name(), count(&|conflict| conflict.severity == level)));
-    let sources = || conflicts.iter().flat_map(|conflict| &conflict.sources);
+    let sources = || conflicts.iter().flat_map(|conflict| &conflict.clash.sources);
     let decisions: Vec<String> =
         analysis.decision_files.iter().map(|path| escape(&paths::relative(from, path))).collect();
+    let statements = counted(analysis.statements.len(), "statement");
     let lines = [
         format!("Total conflicts: {}", conflicts.len()),
         format!("By type: {{{}}}", by_type.join(", ")),
         format!("By severity: {{{}}}", by_severity.join(", ")),
-        format!("Potential: {}", count(&|conflict| conflict.doubt.is_some())),
+        format!("Potential: {}", count(&|conflict| conflict.clash.doubt.is_some())),
         format!("Affected features: [{}]", escape(&features(analysis, sources()).join(", "))),
         format!("Affected files: [{}]", files(analysis, sources(), from)),
-        format!(
-            "Read: {} in {}",
-            counted(analysis.statements.len(), "statement"),
-            counted(analysis.spec_count, "spec")
-        ),
+        format!("Read: {statements} in {}", counted(analysis.spec_count, "spec")),
         format!("Decisions: {}", if decisions.is_empty() { "none found".to_owned() } else { decisions.join(", ") }),
     ];
-    let skipped = analysis
-        .warnings
-        .iter()
-        .map(|warning| format!("Skipped: {}", escape(&warning.trim_end_matches("; skipped").replacen('`', "", 2))));
+    let cause = |warning: &String| escape(&warning.trim_end_matches("; skipped").replacen('`', "", 2));
+    let skipped = analysis.warnings.iter().map(|warning| format!("Skipped: {}", cause(warning)));
     lines.into_iter().chain(skipped).map(|line| format!("- {line}\n")).collect::<Vec<_>>().concat()
 }
 
 fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String> {
     let mut lines = vec![
-        format!("- Subject: {}", escape(&conflict.subject)),
+        format!("- Subject: {}", escape(&conflict.clash.subject)),
         format!("- Description: {}", escape(&conflict.description)),
     ];
-    lines.extend(conflict.doubt.iter().map(|doubt| format!("- Potential because: {}", escape(doubt))));
-    lines.push(format!("- Impacted: {}", escape(&features(analysis, &conflict.sources).join(", "))));
-    lines.extend(quoted(analysis, &conflict.sources, from));
+    let [own, theirs] = conflict.clash.differences.each_ref().map(|it| escape(&clip(&it.join(", "), QUOTE_LIMIT)));
+    lines.push(format!("- Differences: {{{own}}} against {{{theirs}}}"));
+    lines.extend(conflict.clash.doubt.iter().map(|doubt| format!("- Potential because: {}", escape(doubt))));
+    lines.push(format!("- Impacted: {}", escape(&features(analysis, &conflict.clash.sources).join(", "))));
+    lines.extend(quoted(analysis, &conflict.clash.sources, from));
     lines.push(format!("- Recommendation: {}", escape(&conflict.recommendation)));
     lines
 }
@@ -81,7 +84,7 @@ fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String>
 /// The report of duplicates, with links from the `folder` that it is written to.
 pub fn duplicates(analysis: &Analysis, folder: &Path) -> String {
     let all = &analysis.duplicates;
-    let within = all.iter().filter(|duplicate| duplicate.is_within_spec).count();
+    let within = all.iter().filter(|duplicate| duplicate.scope == "WithinSpec").count();
     let mut page = format!(
         "# Duplicate Requirements\n\n{SIGNATURE}\n\n## Summary\n\n\
          - Total duplicates: {}\n- By scope: {{WithinSpec: {within}, AcrossSpecs: {}}}\n- Affected files: [{}]\n\n## Duplicates\n\n",
@@ -99,14 +102,27 @@ pub fn duplicates(analysis: &Analysis, folder: &Path) -> String {
         ];
         lines.extend(quoted(analysis, &duplicate.sources, folder));
         lines.push(format!("- Recommendation: {}", escape(&duplicate.recommendation)));
-        page.push_str(&numbered(at, &format!("[Scope: {}]", duplicate.scope()), &lines));
+        page.push_str(&numbered(at, &format!("[Scope: {}]", duplicate.scope), &lines));
     }
     inert::lines(page.trim_end()) + "\n"
 }
 
-/// Whether `text` opens as [`duplicates`] has it open.
-pub fn is_own_report(text: &str) -> bool {
-    text.lines().nth(2) == Some(SIGNATURE)
+/// The statements `found` on `subject`, each in full, since the reader is to judge them.
+pub fn about(analysis: &Analysis, subject: &str, found: &[usize]) -> String {
+    let from = paths::absolute(Path::new("."));
+    let mut page = format!("# Statements about {}\n\n", escape(subject));
+    if found.is_empty() {
+        page.push_str("None found.\n");
+    }
+    for (rank, statement) in (1..).zip(found.iter().map(|&at| &analysis.statements[at])) {
+        let name = escape(statement.id.as_deref().unwrap_or(statement.section.name()));
+        _ = writeln!(page, "{rank}. {} {name}: {}", link(statement, &from), escape(&in_context(statement)));
+    }
+    inert::lines(&page)
+}
+
+fn in_context(statement: &Statement) -> String {
+    statement.context().map_or_else(|| statement.text.clone(), |context| format!("({context}) {}", statement.text))
 }
 
 /// The list item at position `at`, with `lines` nested under it.
@@ -117,9 +133,7 @@ fn numbered(at: usize, title: &str, lines: &[String]) -> String {
 }
 
 fn quoted(analysis: &Analysis, sources: &[usize], from: &Path) -> Vec<String> {
-    let quote = |statement: &Statement| {
-        format!("  - {}: {}", link(statement, from), escape(&clip(&statement.text, QUOTE_LIMIT)))
-    };
+    let quote = |it: &Statement| format!("  - {}: {}", link(it, from), escape(&clip(&in_context(it), QUOTE_LIMIT)));
     ["- Sources:".to_owned()].into_iter().chain(sources.iter().map(|&at| quote(&analysis.statements[at]))).collect()
 }
 

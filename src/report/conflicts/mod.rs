@@ -4,7 +4,7 @@ mod json;
 mod markdown;
 
 pub use json::json;
-pub use markdown::{duplicates, is_own_report, markdown};
+pub use markdown::{about, duplicates, markdown};
 
 use crate::workflows::conflicts::Analysis;
 

@@ -4,79 +4,79 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Duplicate, Section, Statement};
-use crate::text::{phrasing::counted, word_count};
+use super::{
+    reading::{Footing, Side, is_plain},
+    statement::Section,
+};
+use crate::text::{Comparison, phrasing::counted, plain_words};
 
-/// For each statement, the one that stands for it: itself, unless it repeats another.
-pub struct Canon {
-    kept: Vec<usize>,
-    is_reworded: Vec<bool>,
+/// With fewer words, an item without an id takes its meaning from the list that it is in.
+const FEWEST_WORDS: usize = 3;
+
+/// One requirement that is stated more than once.
+pub struct Duplicate {
+    /// Positions among the statements; the first is the one to keep.
+    pub sources: Vec<usize>,
+    pub is_exact: bool,
+    pub scope: &'static str,
+    pub recommendation: String,
 }
 
-/// The text without what a reader would not say aloud. Signs such as `<` and `%` are said.
-fn normalized(text: &str) -> String {
-    let is_said = |c: char| c.is_alphanumeric() || "<>≤≥%$€£→".contains(c);
-    text.split(|c| !is_said(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-impl Canon {
-    /// Joins the statements whose text is the same.
-    pub fn of_exact(statements: &[Statement]) -> Self {
-        let mut order: Vec<usize> = (0..statements.len()).collect();
-        order.sort_by_key(|&at| statements[at].section);
-        let mut first = FxHashMap::default();
-        let mut kept: Vec<usize> = (0..statements.len()).collect();
-        for at in order {
-            let statement = &statements[at];
-            // A short item without an id takes its meaning from the list that it is in.
-            if !statement.is_decision() && (statement.id.is_some() || word_count(&statement.text) >= 4) {
-                kept[at] = *first.entry(normalized(&statement.text)).or_insert(at);
-            }
-        }
-        Self { kept, is_reworded: vec![false; statements.len()] }
-    }
-
-    /// Joins reworded `pairs`. Each joins a group through its head alone, so that likeness does not drift along a chain.
-    pub fn join(&mut self, mut pairs: Vec<(usize, usize)>, statements: &[Statement]) {
-        let rank = |at: usize| (statements[at].section, std::cmp::Reverse(statements[at].claims.len()), at);
-        pairs.iter_mut().for_each(|pair| *pair = if rank(pair.1) < rank(pair.0) { (pair.1, pair.0) } else { *pair });
-        pairs.sort_by_key(|&(head, repeat)| (rank(head), repeat));
-        for (head, repeat) in pairs {
-            if self.is_kept(head) && self.is_kept(repeat) {
-                (self.kept[repeat], self.is_reworded[head]) = (head, true);
-            }
-        }
-        self.kept = self.kept.iter().map(|&head| self.kept[head]).collect();
-    }
-
-    pub fn kept(&self, statement: usize) -> usize {
-        self.kept[statement]
-    }
-
-    pub fn is_kept(&self, statement: usize) -> bool {
-        self.kept[statement] == statement
-    }
-
-    pub fn duplicates(&self, statements: &[Statement]) -> Vec<Duplicate> {
-        let mut groups = BTreeMap::<usize, Vec<usize>>::new();
-        for (repeat, &head) in self.kept.iter().enumerate().filter(|&(at, &head)| at != head) {
-            groups.entry(head).or_insert_with(|| vec![head]).push(repeat);
-        }
-        let duplicate = |(head, sources): (usize, Vec<usize>)| {
-            let kept = &statements[head];
-            let is_within_spec = sources.iter().all(|&at| statements[at].is_beside(kept));
-            let repeats = match sources[1..] {
-                [only] => statements[only].label(),
-                _ => format!("the other {}", counted(sources.len() - 1, "statement")),
-            };
-            let is_requirement = |&at: &usize| statements[at].section == Section::Requirement;
-            let recommendation = if is_within_spec && sources.iter().all(is_requirement) {
-                format!("Merge {repeats} into {}.", kept.label())
-            } else {
-                format!("Keep {}, and replace {repeats} with a reference to it.", kept.label())
-            };
-            Duplicate { sources, is_exact: !self.is_reworded[head], is_within_spec, recommendation }
+impl Duplicate {
+    fn of(sources: Vec<usize>, sides: &[Side<'_>]) -> Self {
+        let kept = sides[sources[0]].statement;
+        let mut statements = sources.iter().map(|&at| sides[at].statement);
+        let is_within_spec = statements.clone().all(|statement| statement.is_beside(kept));
+        let is_exact = statements.clone().all(|statement| plain_words(&statement.text) == plain_words(&kept.text));
+        let repeats = match sources[1..] {
+            [only] => sides[only].statement.label(),
+            _ => format!("the other {}", counted(sources.len() - 1, "statement")),
         };
-        groups.into_iter().map(duplicate).collect()
+        let recommendation = if is_within_spec && statements.all(|statement| statement.section == kept.section) {
+            format!("Merge {repeats} into {}.", kept.label())
+        } else {
+            format!("Keep {}, and replace {repeats} with a reference to it.", kept.label())
+        };
+        Self { sources, is_exact, scope: if is_within_spec { "WithinSpec" } else { "AcrossSpecs" }, recommendation }
     }
+}
+
+pub fn find(sides: &[Side<'_>]) -> Vec<Duplicate> {
+    let mut order: Vec<Side<'_>> = sides.iter().copied().filter(|&side| could_be_merged(side)).collect();
+    order.sort_by_key(|side| (side.statement.section, std::cmp::Reverse(side.reading.terms.len())));
+    let (mut by_claims, mut by_label) = (FxHashMap::default(), FxHashMap::default());
+    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+    for side in order {
+        let same = *by_claims.entry(side.reading.gist()).or_insert(side);
+        let label = side.reading.label.as_ref();
+        let fuller = label.map(|label| *by_label.entry((side.statement.path(), label)).or_insert(side));
+        let kept = if same.at == side.at { fuller.filter(|&fuller| is_abridged(side, fuller)) } else { Some(same) };
+        let is_mergeable = |kept: &Side<'_>| {
+            let has_two_labels = label.zip(kept.reading.label.as_ref()).is_some_and(|(a, b)| a != b);
+            let has_two_priorities = side.statement.priority.zip(kept.statement.priority).is_some_and(|(a, b)| a != b);
+            kept.at != side.at && kept.footing(side) == Footing::Same && !has_two_labels && !has_two_priorities
+        };
+        if let Some(kept) = kept.filter(is_mergeable) {
+            by_claims.insert(side.reading.gist(), kept);
+            groups.entry(kept.at).or_insert_with(|| vec![kept.at]).push(side.at);
+        }
+    }
+    groups.into_values().map(|sources| Duplicate::of(sources, sides)).collect()
+}
+
+/// A spec may repeat a decision, a scenario is there to restate its requirement, and each entity needs its own fields.
+fn could_be_merged(Side { statement, reading, .. }: Side<'_>) -> bool {
+    let is_field = statement.section == Section::Entity && !statement.is_title;
+    let is_whole = statement.id.is_some() || reading.terms.len() >= FEWEST_WORDS;
+    !statement.is_decision() && !statement.section.is_example() && !is_field && is_whole && !reading.claims.is_empty()
+}
+
+/// Whether `short` is `full` with some detail left out. Under one label in one spec, that is a draft left behind;
+/// anywhere else, the missing word may be the point.
+fn is_abridged(short: Side<'_>, full: Side<'_>) -> bool {
+    const ONE_FRAME: f32 = 0.75;
+    let comparison = Comparison::of(&short.reading.wording, &full.reading.wording);
+    let adds_nothing = short.reading.words().all(|word| full.reading.wording.has(&word.key));
+    let lacks_only_detail = comparison.only_right().all(is_plain) && comparison.only_left().next().is_none();
+    comparison.frame >= ONE_FRAME && comparison.moved.is_empty() && adds_nothing && lacks_only_detail
 }

@@ -1,17 +1,14 @@
 //! Picks the statements out of a spec or a file of decisions.
 
 use super::{
-    Section, Statement,
-    language::{self, Claim, Force},
     markers::{self, split_id, split_priority, trim_marks},
+    passages::{Passage, passages},
+    statement::{Section, Statement},
 };
 use crate::{
     source::Span,
-    syntax::{
-        Document,
-        markdown::{Block, BlockKind, Markdown, heading_key},
-    },
-    text::{find_phrase, first_sentence},
+    syntax::{Document, markdown::BlockKind, markdown::heading_key},
+    text::{find_phrase, has_modal, word_count},
 };
 
 /// Headings over text that binds nobody: process, background, and what is left out.
@@ -23,242 +20,228 @@ const IGNORED: &[&str] = &[
     "integration tests", "manual testing",
 ];
 
-const SECTIONS: &[(&str, Section)] = &[
-    ("entities", Section::Entity),
-    ("data model", Section::Entity),
-    ("glossary", Section::Entity),
-    ("edge cases", Section::EdgeCase),
-    ("clarifications", Section::Clarification),
-    ("assumptions", Section::Assumption),
-    ("success", Section::SuccessCriterion),
-    ("measurable outcomes", Section::SuccessCriterion),
-    ("requirements", Section::Requirement),
-    ("constraints", Section::Requirement),
-    ("business rules", Section::Requirement),
-    ("acceptance", Section::Scenario),
-    ("scenarios", Section::Story),
-    ("user stories", Section::Story),
+const SECTIONS: [(&[&str], Section); 8] = [
+    (&["entities", "data model", "glossary"], Section::Entity),
+    (&["edge cases"], Section::EdgeCase),
+    (&["clarifications"], Section::Clarification),
+    (&["assumptions"], Section::Assumption),
+    (&["success", "measurable outcomes"], Section::SuccessCriterion),
+    (&["requirements", "constraints", "business rules"], Section::Requirement),
+    (&["acceptance"], Section::Scenario),
+    (&["scenarios", "user stories"], Section::Story),
 ];
 
 /// Labels of paragraphs that explain a statement rather than make one.
 const COMMENTARY: &[&str] =
     &["why this priority", "independent test", "rationale", "input", "note", "example", "status", "feature branch"];
 
-/// Word processors leave these in pasted text.
-const NO_BREAK_SPACE: char = '\u{A0}';
+/// With fewer words, a heading such as "Must have" names a group of requirements and is not one.
+const FEWEST_WORDS_IN_HEADING: usize = 4;
+const LONGEST_NAME: usize = 60;
+/// A lead-in and its items are one statement when no item is longer, in bytes, and there are no more of them.
+const LONGEST_VALUE: usize = 40;
+const MOST_PARTS: usize = 24;
 
 /// What a heading says about all that is under it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Context {
     level: u8,
     /// None in an ignored section.
     section: Option<Section>,
     priority: Option<u8>,
+    /// The heading's text, unless it only names a part of a spec.
+    owner: Option<String>,
 }
 
 struct Extractor<'a> {
-    markdown: &'a Markdown,
+    document: &'a Document,
     feature: Option<&'a str>,
     statements: Vec<Statement>,
-    /// The entity being defined, and the list depth of its name.
-    entity: Option<(usize, String)>,
+    /// The lead-ins that are in force, each after its list depth.
+    lead_ins: Vec<(usize, String)>,
+    /// The id in a heading whose requirement follows it.
+    heading_id: Option<String>,
 }
 
 /// The statements of a spec, or with no `feature`, of a file of decisions.
 pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> {
-    let markdown = document.markdown();
-    let mut extractor = Extractor { markdown, feature, statements: Vec::new(), entity: None };
-    let section = Some(if feature.is_some() { Section::Other } else { Section::Decision });
-    let top = Context { level: 0, section, priority: None };
-    let mut open: Vec<Context> = Vec::new();
-    let mut rest = &markdown.blocks[..];
-    while let Some((block, after)) = rest.split_first() {
+    let passages = passages(document.markdown());
+    let is_bare_list = !passages.iter().skip(1).any(|passage| matches!(passage.kind, BlockKind::Heading(_)));
+    let in_spec = if is_bare_list { Section::Requirement } else { Section::Other };
+    let section = feature.map_or(Section::Decision, |_| in_spec);
+    let mut open = vec![Context { level: 0, section: Some(section), priority: None, owner: None }];
+    let mut extractor = Extractor { document, feature, statements: Vec::new(), lead_ins: Vec::new(), heading_id: None };
+    let mut rest = &passages[..];
+    while let Some((passage, after)) = rest.split_first() {
         rest = after;
-        if let Some(level) = block.heading_level() {
+        if let BlockKind::Heading(level) = passage.kind {
             open.retain(|outer| outer.level < level);
-            open.push(extractor.heading(block, Context { level, ..*open.last().unwrap_or(&top) }));
-        } else if block.is_prose() && block.kind != BlockKind::HeaderRow {
-            rest = &after[extractor.block(block, after, *open.last().unwrap_or(&top))..];
+            let outer = Context { level, ..open[open.len() - 1].clone() };
+            let is_title = level == 1 && after.len() + 1 == passages.len() && split_id(&passage.text).is_none();
+            open.push(if is_title { outer } else { extractor.heading(passage, after.first(), outer) });
+        } else {
+            rest = &after[extractor.passage(passage, after, &open[open.len() - 1])..];
         }
     }
-    let mut statements = extractor.statements;
-    lend_priorities(&mut statements);
-    statements
+    extractor.statements
+}
+
+/// The part of a spec that `heading` names, and whose it is: "admin" for "Admin requirements".
+fn section_named(heading: &str) -> Option<(Section, Option<String>)> {
+    let key = heading_key(heading);
+    let find = |phrases: &[&str]| phrases.iter().find_map(|phrase| find_phrase(&key, phrase).next());
+    let (found, section) = SECTIONS.iter().find_map(|&(phrases, section)| Some((find(phrases)?, section)))?;
+    let whose = key[..found.start].trim_matches(|c: char| !c.is_alphabetic());
+    let is_owner = section == Section::Requirement && !whose.is_empty() && !whose.contains("functional");
+    Some((section, is_owner.then(|| whose.to_owned())))
+}
+
+/// A part of a spec is ignored for a phrase anywhere in its title; a lesser heading must start with it.
+fn is_ignored(heading: &str, is_part: bool) -> bool {
+    let key = heading_key(heading);
+    let says = |phrase: &&str| find_phrase(&key, phrase).any(|found| is_part || found.start == 0);
+    IGNORED.iter().any(says) && !key.contains("assumptions") && !key.contains("clarifications")
 }
 
 impl Extractor<'_> {
-    fn heading(&mut self, block: &Block, outer: Context) -> Context {
-        let text = self.markdown.text(block).replace(NO_BREAK_SPACE, " ");
-        let (priority, title) = split_priority(&text);
-        let key = heading_key(&title);
-        let has = |phrase: &str| find_phrase(&key, phrase).next().is_some();
-        let is_title =
-            key.starts_with("feature spec") || (outer.level == 1 && self.markdown.blocks[0].span == block.span);
-        let story =
-            story_title(&title).or((priority.is_some() && outer.section == Some(Section::Story)).then_some(&title));
-        let section = match story {
-            _ if outer.section.is_none() || is_title => outer.section,
-            Some(_) if self.feature.is_some() => Some(Section::Story),
-            _ if IGNORED.iter().any(|phrase| has(phrase)) && !has("assumptions") && outer.level <= 2 => None,
-            _ if IGNORED.iter().any(|phrase| key.starts_with(phrase)) && !has("assumptions") => None,
-            _ if self.feature.is_none() => outer.section,
-            _ => SECTIONS.iter().find(|(phrase, _)| has(phrase)).map(|&(_, section)| section).or(outer.section),
-        };
-        let is_entity = section == Some(Section::Entity) && !SECTIONS.iter().any(|(phrase, _)| has(phrase));
-        self.entity = is_entity.then(|| (0, title.clone()));
-        let context = Context { section, priority: priority.or(outer.priority), ..outer };
-        if let Some(story) = story.filter(|story| section == Some(Section::Story) && !markers::is_placeholder(story)) {
-            self.push(block.span, Section::Story, None, story.to_owned(), context.priority, language::of_title(story));
+    fn heading(&mut self, heading: &Passage, next: Option<&Passage>, outer: Context) -> Context {
+        (self.lead_ins, self.heading_id) = (Vec::new(), None);
+        let (priority, title) = split_priority(&heading.text);
+        let context = Context { priority: priority.or(outer.priority), ..outer };
+        let Some(section) = context.section.filter(|_| !title.starts_with("Feature Spec")) else { return context };
+        let story = story_title(&title).or((priority.is_some() && section == Section::Story).then_some(&title));
+        if let Some(story) = story.filter(|_| self.feature.is_some()) {
+            if !markers::is_placeholder(story) {
+                self.push(heading.span, Section::Story, story.to_owned(), context.priority).is_title = true;
+            }
+            return Context { section: Some(Section::Story), owner: None, ..context };
         }
-        context
+        let id = split_id(&title);
+        let has_body = next.is_some_and(|next| !matches!(next.kind, BlockKind::Heading(_)));
+        let is_rule = has_modal(&title) && word_count(&title) >= FEWEST_WORDS_IN_HEADING;
+        if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= Section::Requirement) {
+            self.take(heading, heading.span, &heading.text, &context);
+            return context;
+        }
+        match (id, section_named(&title).filter(|_| self.feature.is_some())) {
+            (Some((id, name)), _) => {
+                self.heading_id = Some(id.to_owned());
+                Context { owner: Some(name.to_owned()), ..context }
+            }
+            _ if is_ignored(&title, context.level <= 2) => Context { section: None, ..context },
+            (None, Some((named, owner))) => Context { section: Some(named), owner, ..context },
+            (None, None) => Context { owner: Some(title), ..context },
+        }
     }
 
-    /// Takes `block`, and says how many of the blocks `after` it were a part of it.
-    fn block(&mut self, block: &Block, after: &[Block], context: Context) -> usize {
+    /// Takes `passage`, and says how many of those `after` it were a part of it.
+    fn passage(&mut self, passage: &Passage, after: &[Passage], context: &Context) -> usize {
         let Some(section) = context.section else { return 0 };
-        let mut text = match block.kind {
-            BlockKind::Row => self.markdown.cells(block).join(": "),
-            _ => self.markdown.text(block),
-        };
-        let parts = self.parts(block, &text, after, section == Section::Entity && block.depth == 1);
+        let parts = parts(passage, after, section);
+        let mut text = passage.text.clone();
         for (at, part) in parts.iter().enumerate() {
-            text = format!(
-                "{text}{} {}",
-                if at == 0 || is_step(part, self.markdown) { "" } else { "," },
-                self.markdown.text(part)
-            );
+            text.extend([if at == 0 || is_step(part) { " " } else { ", " }, &part.text]);
         }
-        let span = Span::new(block.span.start, parts.last().unwrap_or(block).span.end);
-        if section == Section::Entity
-            && self.entity.as_ref().is_none_or(|&(depth, _)| {
-                block.depth <= depth
-                    && (depth > 0
-                        || self.markdown.is_bold_line(block)
-                        || text.contains(':') && block.kind == BlockKind::Paragraph)
-            })
-        {
-            let name = text.split([':', '—', '(']).next().unwrap_or_default().trim();
-            self.entity = (name.len() <= 60).then(|| (block.depth, name.to_owned()));
+        let is_lead_in = text.ends_with(':') || (passage.is_bold_line && !has_modal(&text) && !text.ends_with('.'));
+        if is_lead_in || passage.depth > 0 || section == Section::Entity && passage.kind == BlockKind::Paragraph {
+            self.lead_ins.retain(|&(depth, _)| depth < passage.depth);
         }
-        let label = text.split_once(':').map(|(label, _)| label.to_lowercase());
-        let is_commentary =
-            section != Section::Entity && label.is_some_and(|label| COMMENTARY.contains(&label.as_str()));
-        if !is_commentary && !text.ends_with(':') && !markers::is_placeholder(&self.markdown.prose(block).text) {
-            self.take(block, span, &text, section, context.priority);
+        let source = self.document.file.slice(passage.span).trim_start_matches(['-', ' ']);
+        let bold = source.strip_prefix("**").and_then(|rest| rest.split("**").next());
+        let name = bold.unwrap_or(&text).split([':', '—', '–', '(']).next().unwrap_or_default().trim();
+        let label = name.to_lowercase();
+        let is_commentary = COMMENTARY.contains(&label.as_str()) && (section != Section::Entity || passage.depth == 0);
+        let is_name = name.len() <= LONGEST_NAME && name.starts_with(char::is_uppercase) && !is_commentary;
+        let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || bold.is_some());
+        let is_entity = section == Section::Entity && opens_entity;
+        let is_left_out = self.lead_ins.iter().any(|(_, lead_in)| is_ignored(lead_in, false));
+        let is_said = !is_commentary && !is_left_out && !markers::is_placeholder(&passage.prose);
+        if is_entity {
+            self.lead_ins.push((passage.depth, name.to_owned()));
+        }
+        if is_said && (!is_lead_in || is_entity && name.len() + 1 < text.len()) {
+            let span = Span::new(passage.span.start, parts.last().unwrap_or(passage).span.end);
+            if let Some(statement) = self.take(passage, span, &text, context) {
+                statement.is_title = is_entity;
+            }
+        }
+        if is_lead_in && !is_entity && (has_modal(&text) || section_named(&text).is_none()) {
+            let lead_in = split_id(&text).map_or(&*text, |(_, rest)| rest);
+            self.lead_ins.push((passage.depth, lead_in.trim_end_matches(':').to_owned()));
         }
         parts.len()
     }
 
-    /// The blocks that finish `text`: short items after a colon, an answer, or a scenario's steps.
-    fn parts<'b>(&self, block: &Block, text: &str, after: &'b [Block], is_entity: bool) -> &'b [Block] {
-        let nested =
-            after.iter().take(24).take_while(|next| next.depth > block.depth && next.kind == BlockKind::Item).count();
-        let is_value = |item: &Block| item.span.len() <= 40 && split_id(&self.markdown.text(item)).is_none();
-        let len = if text.starts_with("Given ") {
-            after.iter().take(8).take_while(|next| is_step(next, self.markdown)).count()
-        } else if text.ends_with('?') {
-            usize::from(after.first().is_some_and(|next| self.markdown.text(next).starts_with("A:")))
-        } else if text.ends_with(':')
-            && block.kind == BlockKind::Item
-            && !is_entity
-            && after[..nested].iter().all(is_value)
-        {
-            nested
-        } else {
-            0
-        };
-        &after[..len]
-    }
-
-    fn take(&mut self, block: &Block, span: Span, text: &str, section: Section, priority: Option<u8>) {
-        let Some(text) = markers::settled(&text.replace(NO_BREAK_SPACE, " ")) else { return };
-        let (id, text) = split_id(&text).map_or((None, &*text), |(id, rest)| (Some(id), rest));
+    fn take(&mut self, passage: &Passage, span: Span, text: &str, context: &Context) -> Option<&mut Statement> {
+        let text = markers::settled(text)?;
+        let (id, text) = split_id(&text).map_or((None, &*text), |(id, rest)| (Some(id.to_owned()), rest));
+        let id = id.or(self.heading_id.take());
         let (own_priority, text) = split_priority(text);
-        let section = match section {
-            Section::Decision => section,
+        let section = match context.section? {
+            Section::Decision => Section::Decision,
             _ if text.starts_with("Given ") && find_phrase(&text, "then").next().is_some() => Section::Scenario,
             Section::Other | Section::Story | Section::Entity if id.is_some() => Section::Requirement,
-            _ => section,
-        };
-        let entity = self.entity.as_ref().filter(|_| section == Section::Entity);
-        let name = entity
-            .filter(|(depth, name)| *depth == block.depth && text.starts_with(name))
-            .map(|(_, name)| name.clone());
-        let mut claims = match entity {
-            Some((_, entity)) if name.is_some() => {
-                language::of_entity(entity, text.split_once([':', '—']).map_or("", |(_, rest)| rest))
-            }
-            Some((_, entity)) => language::of_field(entity, &text),
-            None => claims(section, &text),
+            section => section,
         };
         // In running text, only a modal verb tells a requirement from a remark.
         let is_narrative = match section {
             Section::Other => true,
             Section::Story => !text.starts_with("As a"),
-            _ => {
-                id.is_none()
-                    && (block.kind == BlockKind::Paragraph || block.kind == BlockKind::Row)
-                    && section != Section::Entity
-                    && !text.contains('?')
-                    && section != Section::Scenario
-            }
+            Section::Decision | Section::Entity | Section::Scenario => false,
+            _ => id.is_none() && passage.kind != BlockKind::Item && !text.contains('?'),
         };
-        if is_narrative && own_priority.is_none() {
-            claims.retain(|claim| {
-                claim.force != Force::Stated || (section == Section::Decision && !self.markdown.is_bold_line(block))
-            });
-        }
-        if let Some(statement) = self.push(span, section, id, text, own_priority.or(priority), claims) {
-            statement.name = name;
-        }
-    }
-
-    fn push(
-        &mut self,
-        span: Span,
-        section: Section,
-        id: Option<&str>,
-        text: String,
-        priority: Option<u8>,
-        claims: Vec<Claim>,
-    ) -> Option<&mut Statement> {
-        if claims.is_empty() {
+        let is_open_question = text.ends_with('?') && text.matches(['?', '.']).count() == 1;
+        if word_count(&text) == 0 || is_open_question || (is_narrative && own_priority.is_none() && !has_modal(&text)) {
             return None;
         }
-        self.statements.push(Statement {
-            place: self.markdown.file.at(span),
+        let lead_ins = self.lead_ins.iter().map(|(_, lead_in)| lead_in);
+        let mut owners: Vec<String> = context.owner.iter().chain(lead_ins).cloned().collect();
+        // Above an entity's name, a heading only groups entities.
+        if section == Section::Entity && !self.lead_ins.is_empty() && context.owner.is_some() {
+            owners.remove(0);
+        }
+        let statement = self.push(span, section, text, own_priority.or(context.priority));
+        (statement.id, statement.owners) = (id, owners);
+        Some(statement)
+    }
+
+    fn push(&mut self, span: Span, section: Section, text: String, priority: Option<u8>) -> &mut Statement {
+        self.statements.push_mut(Statement {
+            place: self.document.at(span),
             feature: self.feature.map(str::to_owned),
             section,
-            id: id.map(str::to_owned),
+            id: None,
             text,
-            name: None,
+            owners: Vec::new(),
+            is_title: false,
             priority,
             story_priority: None,
-            claims,
-        });
-        self.statements.last_mut()
+        })
     }
 }
 
-fn claims(section: Section, text: &str) -> Vec<Claim> {
-    let asked = text.split_once('?').filter(|(question, _)| first_sentence(question) == question.trim());
-    match (section, asked) {
-        (Section::Scenario, _) => language::of_scenario(text),
-        (Section::EdgeCase, Some((question, answer))) => language::of_case(question, answer),
-        (Section::Clarification, Some((question, answer))) => {
-            let answer = answer.trim_start_matches([' ', ',', '→', '-', '>', '—']).trim_start_matches("A:");
-            language::of_answer(trim_marks(question.trim_start_matches("Q:")), answer.trim())
-        }
-        (Section::Story, _) if text.starts_with("As a") => {
-            language::of_prose(first_sentence(text).trim_start_matches("As "))
-        }
-        _ => language::of_prose(text),
-    }
+/// The passages that finish `passage`: short items after a colon, an answer, or a scenario's steps.
+fn parts<'a>(passage: &Passage, after: &'a [Passage], section: Section) -> &'a [Passage] {
+    let after = &after[..after.len().min(MOST_PARTS)];
+    let nested = after.iter().take_while(|next| next.depth > passage.depth && next.kind == BlockKind::Item).count();
+    let is_value =
+        |item: &Passage| item.span.len() <= LONGEST_VALUE && split_id(&item.text).is_none() && !has_modal(&item.text);
+    let is_entity = section == Section::Entity && passage.depth == 1;
+    let len = if passage.text.starts_with("Given ") {
+        after.iter().take_while(|next| is_step(next)).count()
+    } else if passage.text.ends_with('?') {
+        usize::from(after.first().is_some_and(|next| next.text.starts_with("A:")))
+    } else if passage.text.ends_with(':') && passage.depth > 0 && !is_entity && after[..nested].iter().all(is_value) {
+        nested
+    } else {
+        0
+    };
+    &after[..len]
 }
 
-fn is_step(block: &Block, markdown: &Markdown) -> bool {
-    let text = markdown.text(block);
-    block.heading_level().is_none() && ["When ", "Then ", "And "].iter().any(|step| text.starts_with(step))
+fn is_step(passage: &Passage) -> bool {
+    !matches!(passage.kind, BlockKind::Heading(_))
+        && ["When ", "Then ", "And "].iter().any(|step| passage.text.starts_with(step))
 }
 
 /// The title in "User Story 2 - Title".
@@ -266,28 +249,4 @@ fn story_title(heading: &str) -> Option<&str> {
     let rest = ["User Story ", "User story ", "Story ", "US"].iter().find_map(|lead| heading.strip_prefix(lead))?;
     let numbered = rest.trim_start_matches('-').strip_prefix(|c: char| c.is_ascii_digit())?;
     Some(trim_marks(numbered.trim_start_matches(char::is_alphanumeric)))
-}
-
-/// Spec Kit gives priorities to stories alone. A requirement takes that of the story which has most of its words.
-fn lend_priorities(statements: &mut [Statement]) {
-    let mut stories = std::collections::BTreeMap::<u8, rustc_hash::FxHashSet<String>>::new();
-    for statement in
-        statements.iter().filter(|statement| matches!(statement.section, Section::Story | Section::Scenario))
-    {
-        let concepts = statement.claims.iter().flat_map(|claim| &claim.words).map(|word| word.concept.clone());
-        statement
-            .priority
-            .into_iter()
-            .zip([concepts])
-            .for_each(|(priority, concepts)| stories.entry(priority).or_default().extend(concepts));
-    }
-    for statement in statements.iter_mut().filter(|statement| statement.priority.is_none()) {
-        let words: Vec<_> = statement.claims.iter().flat_map(|claim| &claim.words).collect();
-        let scored = stories.iter().map(|(&priority, concepts)| {
-            (words.iter().filter(|word| concepts.contains(&word.concept)).count(), priority)
-        });
-        let best = scored.rev().max_by_key(|&(shared, _)| shared);
-        statement.story_priority =
-            best.filter(|&(shared, _)| stories.len() == 1 || shared * 3 >= words.len()).map(|(_, priority)| priority);
-    }
 }

@@ -1,111 +1,103 @@
-//! Finds requirements that clash or repeat, across and within specs.
+//! Finds requirements that clash or repeat, across and within specs, and indexes them for a reader.
 //!
-//! `extract` picks statements out of the Markdown and `language` reads each into claims. `candidates` pairs up
-//! claims that share words, `compare` says how two differ, and `judge` decides what that makes of their statements.
+//! `extract` picks statements out of the Markdown, and `reading` prepares each for comparison. `certain` and `values`
+//! find the firm conflicts; `alike` and `topics` find those that a reader must judge.
 
-mod candidates;
-mod compare;
+mod alike;
+mod certain;
 mod duplicates;
 mod extract;
 mod finding;
-mod judge;
-mod language;
 mod markers;
+mod passages;
+mod reading;
+mod saving;
 mod sources;
 mod statement;
-mod terminology;
-#[cfg(test)]
-mod tests;
+mod subjects;
 
-use std::path::{Path, PathBuf};
+mod topics;
+mod values;
+
+use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use duplicates::Canon;
-pub use finding::{Conflict, Duplicate, Kind, Severity};
+use duplicates::Duplicate;
+use finding::Clash;
+pub use finding::{Conflict, Kind, Severity};
+use reading::{Reading, Side};
+pub use saving::{SIGNATURE, plan_saving};
+pub use sources::Scope;
 use sources::Sources;
-pub use statement::{Section, Statement};
+pub use statement::Statement;
 
-use crate::{
-    source::{self, Files, paths},
-    text::stem,
-};
-
-pub struct Request {
-    /// A folder to search, or one spec.
-    pub path: PathBuf,
-    /// Numbers or folder names; none for all.
-    pub features: Vec<String>,
-    pub kinds: Vec<Kind>,
-    pub decisions: Option<PathBuf>,
-}
-
-impl Request {
-    /// Where the report of duplicates goes.
-    pub fn folder(&self, files: &Files) -> &Path {
-        if files.kind(&self.path) == Some(source::Kind::Folder) { &self.path } else { paths::parent(&self.path) }
-    }
-}
+use crate::source::{Files, paths};
 
 pub struct Analysis {
     pub spec_count: usize,
     pub decision_files: Vec<PathBuf>,
     pub statements: Vec<Statement>,
-    /// Firm ones first, then by severity.
+    /// Firm ones first, then by severity, then the most alike.
     pub conflicts: Vec<Conflict>,
     pub duplicates: Vec<Duplicate>,
-    /// Positions of the statements that repeat no other.
-    pub index: Vec<usize>,
+    /// The statements that repeat no other: each one's position, and its subject, action and constraint.
+    pub index: Vec<(usize, [String; 3])>,
+    pub subjects: Vec<subjects::Subject>,
     /// Files that were skipped, and why.
     pub warnings: Vec<String>,
 }
 
-pub fn analyse(files: &Files, request: &Request) -> Result<Analysis> {
-    let mut analysis = Analysis::of(sources::load(files, request)?);
-    analysis.conflicts.retain(|conflict| request.kinds.contains(&conflict.kind));
-    Ok(analysis)
-}
-
 impl Analysis {
-    fn of(mut sources: Sources) -> Self {
-        let statements = gather(&mut sources);
-        let mut canon = Canon::of_exact(&statements);
-        let mut clashes = priorities_of_copies(&statements, &canon);
-        let mut reworded = Vec::new();
-        for (pair, verdict) in verdicts(&statements, &canon) {
-            reworded.extend(verdict.is_duplicate.then_some((pair[0], pair[1])));
-            clashes.extend(verdict.clash.map(|clash| (pair, clash)));
-        }
-        canon.join(reworded, &statements);
-        clashes.extend(terminology::synonymous_names(&statements));
-
-        let mut conflicts: Vec<Conflict> =
-            clashes.into_iter().map(|(pair, clash)| Conflict::new(clash, pair, &statements)).collect();
-        drop_repeats(&mut conflicts, &canon, &statements);
-        Self {
+    pub fn of(files: &Files, scope: &Scope) -> Result<Self> {
+        let mut sources = sources::load(files, scope)?;
+        let mut statements = gather(&mut sources);
+        let readings: Vec<Reading> = statements.par_iter().map(Reading::of).collect();
+        lend_priorities(&mut statements, &readings);
+        let all: Vec<Side<'_>> =
+            (0..statements.len()).map(|at| Side { at, statement: &statements[at], reading: &readings[at] }).collect();
+        let duplicates = duplicates::find(&all);
+        let repeats: FxHashSet<usize> = duplicates.iter().flat_map(|group| &group.sources[1..]).copied().collect();
+        let kept: Vec<Side<'_>> = all.iter().copied().filter(|side| !repeats.contains(&side.at)).collect();
+        Ok(Self {
             spec_count: sources.specs.len(),
             decision_files: sources.decisions.iter().map(|document| document.path().to_owned()).collect(),
-            duplicates: canon.duplicates(&statements),
-            index: (0..statements.len()).filter(|&at| canon.is_kept(at)).collect(),
-            conflicts,
+            conflicts: conflicts(&all, &kept, &statements),
+            index: kept.iter().map(|side| (side.at, side.reading.normalized())).collect(),
+            subjects: subjects::widest(&all),
+            duplicates,
             statements,
             warnings: sources.warnings,
-        }
+        })
+    }
+
+    pub fn keep_kinds(&mut self, kinds: &[Kind]) {
+        self.conflicts.retain(|conflict| kinds.contains(&conflict.kind));
+    }
+
+    /// Returns the positions of the statements on `subject`, best first, and keeps only the findings that touch them.
+    pub fn narrow_to(&mut self, subject: &str) -> Vec<usize> {
+        let found = subjects::statements_about(subject, &self.statements);
+        let touches = |sources: &[usize]| sources.iter().any(|at| found.contains(at));
+        self.conflicts.retain(|conflict| touches(&conflict.clash.sources));
+        self.duplicates.retain(|duplicate| touches(&duplicate.sources));
+        found
     }
 }
 
 /// The statements of the decisions and then the specs, less what a template wrote.
 fn gather(sources: &mut Sources) -> Vec<Statement> {
-    let boilerplate: FxHashSet<String> = sources
-        .templates
-        .iter()
-        .flat_map(|template| extract::statements(template, Some("")))
-        .map(|statement| statement.text)
-        .collect();
-    let mut statements: Vec<Statement> =
-        sources.decisions.iter().flat_map(|document| extract::statements(document, None)).collect();
+    let templates = sources.templates.iter().flat_map(|template| extract::statements(template, Some("")));
+    let boilerplate: FxHashSet<String> = templates.map(|statement| statement.text).collect();
+    let mut statements = Vec::new();
+    sources.decisions.retain(|document| {
+        let found = extract::statements(document, None);
+        let is_unfilled = found.is_empty() && markers::has_template_slot(document.body());
+        statements.extend(found);
+        !is_unfilled
+    });
     let specs: Vec<_> =
         sources.specs.par_iter().map(|(feature, document)| extract::statements(document, Some(feature))).collect();
     for ((_, document), found) in sources.specs.iter().zip(specs) {
@@ -118,46 +110,39 @@ fn gather(sources: &mut Sources) -> Vec<Statement> {
     statements
 }
 
-fn verdicts(statements: &[Statement], canon: &Canon) -> Vec<([usize; 2], judge::Verdict)> {
-    let kept: Vec<usize> = (0..statements.len()).filter(|&at| canon.is_kept(at)).collect();
-    let related = candidates::pairs(statements, &kept).into_iter();
-    let mut pairs: Vec<_> = related.map(|(a, b)| ([a.statement, b.statement], (a.claim, b.claim))).collect();
-    pairs.par_sort_by_key(|&(pair, _)| pair);
-    (pairs.par_chunk_by(|a, b| a.0 == b.0))
-        .map(|group| {
-            let (pair, claims) = (group[0].0, group.iter().map(|&(_, claims)| claims).collect::<Vec<_>>());
-            (pair, judge::judge(&statements[pair[0]], &statements[pair[1]], &claims))
-        })
-        .filter(|(_, verdict)| verdict.clash.is_some() || verdict.is_duplicate)
-        .collect()
+/// Spec Kit gives priorities to stories alone. A requirement takes that of the story which has most of its words.
+fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
+    /// The story must have one in so many of them.
+    const ONE_IN: usize = 3;
+    for spec in statements.chunk_by_mut(|a, b| a.is_beside(b)) {
+        let own = readings.split_off(..spec.len()).unwrap_or_default();
+        let mut stories = BTreeMap::<u8, FxHashSet<&str>>::new();
+        for (statement, reading) in spec.iter().zip(own).filter(|(statement, _)| statement.section.is_example()) {
+            if let Some(priority) = statement.priority {
+                stories.entry(priority).or_default().extend(reading.terms.iter().map(|term| term.stem.as_str()));
+            }
+        }
+        for (statement, Reading { terms, .. }) in spec.iter_mut().zip(own) {
+            let shared = |story: &FxHashSet<&str>| terms.iter().filter(|term| story.contains(&*term.stem)).count();
+            let best = stories.iter().rev().max_by_key(|(_, story)| shared(story));
+            let served = best.filter(|(_, story)| stories.len() == 1 || shared(story) * ONE_IN >= terms.len());
+            statement.story_priority = served.map(|(&priority, _)| priority);
+        }
+    }
 }
 
-/// Exact copies are not compared, but can still differ in priority.
-fn priorities_of_copies(statements: &[Statement], canon: &Canon) -> Vec<([usize; 2], compare::Clash)> {
-    let clash = |at: usize| {
-        let (kept, copy) = (&statements[canon.kept(at)], &statements[at]);
-        let clash = judge::reprioritised((kept, kept.claims.first()?), (copy, copy.claims.first()?), true)?;
-        Some(([canon.kept(at), at], clash))
-    };
-    (0..statements.len()).filter(|&at| !canon.is_kept(at)).filter_map(clash).collect()
-}
-
-/// Sorts `conflicts`, and keeps one of those that are the same but for which duplicate they name.
-fn drop_repeats(conflicts: &mut Vec<Conflict>, canon: &Canon, statements: &[Statement]) {
-    conflicts.sort_by_key(|conflict| {
-        (conflict.doubt.is_some(), conflict.severity, conflict.sources.map(|at| !canon.is_kept(at)), conflict.sources)
-    });
-    let (mut seen, mut names) = (FxHashSet::default(), FxHashSet::default());
-    conflicts.retain(|conflict| {
-        let mut key = conflict.sources.map(|at| match conflict.kind {
-            // A story's title and the sentence under it name one capability.
-            Kind::Priority if at > 0 && statements[at - 1].is_title() && !statements[at].is_title() => at - 1,
-            Kind::Priority => at,
-            _ => canon.kept(at),
-        });
-        key.sort_unstable();
-        let is_new_name = conflict.kind != Kind::Terminology
-            || names.insert(conflict.sides.clone().map(|name| stem(&name.to_lowercase())));
-        is_new_name && seen.insert(key)
-    });
+/// Each pair once, as the surest detector has it. Two entities may differ in several fields, each a conflict of its own.
+fn conflicts(all: &[Side<'_>], kept: &[Side<'_>], statements: &[Statement]) -> Vec<Conflict> {
+    let detectors =
+        [values::clashes, certain::clashes, certain::priorities, topics::clashes, alike::clashes, topics::renamings];
+    let mut clashes: Vec<Clash> = detectors.par_iter().flat_map_iter(|detect| detect(kept)).collect();
+    clashes.sort_by_key(|clash| clash.doubt.is_some());
+    let mut seen = FxHashSet::default();
+    clashes.retain(|clash| seen.insert(clash.sources) || clash.kind == Some(Kind::DataModel));
+    clashes.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(a.sources.cmp(&b.sources)));
+    let kind = |clash: &Clash| clash.kind.unwrap_or_else(|| topics::kind_of(clash, clash.sources.map(|at| all[at])));
+    let mut conflicts: Vec<_> =
+        clashes.into_iter().map(|clash| Conflict::new(kind(&clash), clash, statements)).collect();
+    conflicts.sort_by_key(|conflict| (conflict.clash.doubt.is_some(), conflict.severity));
+    conflicts
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Request;
 use crate::{
-    source::{Files, Kind, Walker, paths},
+    source::{Files, Kind, ReadError, Walker, paths},
     syntax::Document,
     text::phrasing::{clip, series},
 };
@@ -16,6 +16,21 @@ const DECISIONS: &[&str] =
     &[".github/copilot-instructions.md", ".specify/memory/constitution.md", "memory/constitution.md"];
 const TEMPLATES: &[&str] =
     &[".specify/templates/spec-template.md", "Template/spec-template.md", "templates/spec-template.md"];
+
+pub struct Scope {
+    /// A folder to search, or one spec.
+    pub path: PathBuf,
+    /// Numbers or folder names; none for all.
+    pub features: Vec<String>,
+    pub decisions: Option<PathBuf>,
+}
+
+impl Scope {
+    /// Where the report of duplicates goes.
+    pub fn folder(&self, files: &Files) -> &Path {
+        if files.kind(&self.path) == Some(Kind::Folder) { &self.path } else { paths::parent(&self.path) }
+    }
+}
 
 pub struct Sources {
     /// Each spec, after its feature's name.
@@ -26,12 +41,12 @@ pub struct Sources {
 }
 
 /// A spec and its numbered folder.
-struct Found {
+struct FoundSpec {
     path: PathBuf,
     folder: String,
 }
 
-impl Found {
+impl FoundSpec {
     /// `004` of `004-roles`, and `20250101-093000` of `20250101-093000-roles`.
     fn number(&self) -> &str {
         let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
@@ -41,25 +56,21 @@ impl Found {
     }
 
     fn is_named(&self, wanted: &str) -> bool {
-        !wanted.is_empty()
-            && (wanted == self.folder || wanted.trim_start_matches('0') == self.number().trim_start_matches('0'))
+        wanted == self.folder || wanted.trim_start_matches('0') == self.number().trim_start_matches('0')
     }
 }
 
-pub fn load(files: &Files, request: &Request) -> Result<Sources> {
+pub fn load(files: &Files, scope: &Scope) -> Result<Sources> {
     let mut warnings = Vec::new();
-    let found = find_specs(files, request, &mut warnings)?;
-    let mut holders = rustc_hash::FxHashMap::<&str, &str>::default();
-    let mut shared = rustc_hash::FxHashSet::default();
-    for spec in &found {
-        if *holders.entry(spec.number()).or_insert(&spec.folder) != spec.folder {
-            shared.insert(spec.number());
-        }
-    }
-    let chosen = choose(&found, &request.features)?;
-    let read: Vec<_> = chosen.par_iter().map(|spec| Document::read(files, &spec.path)).collect();
+    let found = find_specs(files, scope, &mut warnings)?;
+    let holders: FxHashMap<&str, &str> = found.iter().map(|spec| (spec.number(), &*spec.folder)).collect();
+    let reused = found.iter().filter(|spec| holders[spec.number()] != spec.folder);
+    let shared: FxHashSet<&str> = reused.map(FoundSpec::number).collect();
+    let features: Vec<&str> = scope.features.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
+    let chosen = choose(&found, &features)?;
+    let documents: Vec<_> = chosen.par_iter().map(|spec| read(files, &spec.path)).collect();
     let mut specs = Vec::new();
-    for (spec, document) in chosen.into_iter().zip(read) {
+    for (spec, document) in chosen.into_iter().zip(documents) {
         // Teams that work on branches reuse numbers; then only the folder tells features apart.
         let feature = if shared.contains(spec.number()) { &spec.folder } else { spec.number() };
         match document {
@@ -67,37 +78,42 @@ pub fn load(files: &Files, request: &Request) -> Result<Sources> {
             Err(error) => warnings.push(format!("`{}` {error}; skipped", paths::display(&spec.path))),
         }
     }
-    let decisions = match &request.decisions {
-        Some(path) => match Document::read(files, path) {
+    let decisions = match &scope.decisions {
+        Some(path) => match read(files, path) {
             Ok(document) => vec![document],
             Err(error) => bail!("the decisions file `{}` {error}", paths::display(path)),
         },
-        None => read_nearest(files, request.folder(files), DECISIONS, &mut warnings),
+        None => read_nearest(files, scope.folder(files), DECISIONS, &mut warnings),
     };
-    let templates = read_nearest(files, request.folder(files), TEMPLATES, &mut warnings);
+    let templates = read_nearest(files, scope.folder(files), TEMPLATES, &mut warnings);
     Ok(Sources { specs, decisions, templates, warnings })
 }
 
-fn find_specs(files: &Files, request: &Request, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
-    let shown = paths::display(&request.path);
+/// Specs are often pasted from Word, and saved in its encoding.
+fn read(files: &Files, path: &Path) -> Result<Document, ReadError> {
+    Document::parse(files.read_legacy(path)?)
+}
+
+fn find_specs(files: &Files, scope: &Scope, warnings: &mut Vec<String>) -> Result<Vec<FoundSpec>> {
+    let shown = paths::display(&scope.path);
     let is_numbered = |folder: &&Path| paths::name(folder).starts_with(|c: char| c.is_ascii_digit());
-    match files.kind(&request.path) {
+    match files.kind(&scope.path) {
         None => bail!("`{shown}` does not exist"),
         Some(Kind::Folder) => {}
         Some(_) => {
-            let folder = paths::name(paths::parent(&request.path)).into_owned();
-            let folder = if is_numbered(&paths::parent(&request.path)) { folder } else { "1".to_owned() };
-            return Ok(vec![Found { path: request.path.clone(), folder }]);
+            let folder = paths::name(paths::parent(&scope.path)).into_owned();
+            let folder = if is_numbered(&paths::parent(&scope.path)) { folder } else { "1".to_owned() };
+            return Ok(vec![FoundSpec { path: scope.path.clone(), folder }]);
         }
     }
-    let tree = Walker::new(files).walk(&[&request.path]);
+    let tree = Walker::new(files).walk(&[&scope.path]);
     warnings.extend(tree.unreadable.iter().map(|(path, error)| format!("`{}` {error}; skipped", paths::display(path))));
-    let found: Vec<Found> = (tree.folders.iter())
+    let found: Vec<FoundSpec> = (tree.folders.iter())
         .filter_map(|folder| {
             let spec = folder.listing.get_any_case("spec.md").filter(|entry| !folder.ignores(&entry.name))?;
             let feature =
-                folder.path.ancestors().take_while(|above| above.starts_with(&request.path)).find(is_numbered)?;
-            Some(Found { path: folder.path.join(&spec.name), folder: paths::name(feature).into_owned() })
+                folder.path.ancestors().take_while(|above| above.starts_with(&scope.path)).find(is_numbered)?;
+            Some(FoundSpec { path: folder.path.join(&spec.name), folder: paths::name(feature).into_owned() })
         })
         .collect();
     if found.is_empty() {
@@ -108,9 +124,9 @@ fn find_specs(files: &Files, request: &Request, warnings: &mut Vec<String>) -> R
     Ok(found)
 }
 
-fn choose<'a>(found: &'a [Found], features: &[String]) -> Result<Vec<&'a Found>> {
+fn choose<'a>(found: &'a [FoundSpec], features: &[&str]) -> Result<Vec<&'a FoundSpec>> {
     if let Some(unknown) = features.iter().find(|wanted| !found.iter().any(|spec| spec.is_named(wanted))) {
-        let mut known: Vec<&str> = found.iter().map(Found::number).collect();
+        let mut known: Vec<&str> = found.iter().map(FoundSpec::number).collect();
         known.dedup();
         bail!("no spec has the feature `{unknown}`; choose from {}", clip(&series(known, "or"), 120));
     }
@@ -127,10 +143,10 @@ fn read_nearest(files: &Files, start: &Path, names: &[&str], warnings: &mut Vec<
     };
     let nearest =
         start.ancestors().take_while(|folder| folder.starts_with(top)).map(existing).find(|found| !found.is_empty());
-    let read = |path: PathBuf| {
-        Document::read(files, &path)
-            .map_err(|error| warnings.push(format!("`{}` {error}; skipped", paths::display(&path))))
-            .ok()
-    };
-    nearest.into_iter().flatten().filter_map(read).collect()
+    let mut skip = |path: &Path, error| warnings.push(format!("`{}` {error}; skipped", paths::display(path)));
+    nearest
+        .into_iter()
+        .flatten()
+        .filter_map(|path| read(files, &path).map_err(|error| skip(&path, error)).ok())
+        .collect()
 }

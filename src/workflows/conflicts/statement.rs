@@ -1,9 +1,8 @@
 use std::path::Path;
 
-use super::language::Claim;
 use crate::source::Place;
 
-/// One item or paragraph of a spec or of the decisions.
+/// One item, paragraph or line of a spec or of the decisions.
 pub struct Statement {
     pub place: Place,
     /// None for a decision.
@@ -12,13 +11,14 @@ pub struct Statement {
     /// Such as `FR-004`.
     pub id: Option<String>,
     pub text: String,
-    /// The term that an entity defines.
-    pub name: Option<String>,
+    /// The entity that it describes, or the heading and lead-ins that it stands under, outermost first.
+    pub owners: Vec<String>,
+    /// Whether it is a user story's title, or the line that names an entity.
+    pub is_title: bool,
     /// 1 for P1, as marked on the statement or its heading.
     pub priority: Option<u8>,
     /// The priority of the user story that it serves, by its words.
     pub story_priority: Option<u8>,
-    pub claims: Vec<Claim>,
 }
 
 /// Ordered by which of two duplicates is the one to keep.
@@ -36,20 +36,18 @@ pub enum Section {
     Other,
 }
 
+#[rustfmt::skip]
+const SECTION_NAMES: [&str; 10] = ["decision", "requirement", "entity", "success criterion", "clarification",
+    "assumption", "edge case", "user story", "scenario", "statement"];
+
 impl Section {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Decision => "decision",
-            Self::Requirement => "requirement",
-            Self::Entity => "entity",
-            Self::SuccessCriterion => "success criterion",
-            Self::Clarification => "clarification",
-            Self::Assumption => "assumption",
-            Self::EdgeCase => "edge case",
-            Self::Story => "user story",
-            Self::Scenario => "scenario",
-            Self::Other => "statement",
-        }
+        SECTION_NAMES[self as usize]
+    }
+
+    /// Whether its statements tell of one case, and so differ from each other on purpose.
+    pub fn is_example(self) -> bool {
+        matches!(self, Self::Story | Self::Scenario)
     }
 }
 
@@ -67,21 +65,21 @@ impl Statement {
         self.section == Section::Decision
     }
 
-    pub fn is_title(&self) -> bool {
-        self.claims.iter().any(|claim| claim.is_title)
-    }
-
     pub fn is_beside(&self, other: &Self) -> bool {
         std::sync::Arc::ptr_eq(&self.place.file, &other.place.file)
+    }
+
+    pub fn is_in_list_of(&self, other: &Self) -> bool {
+        self.is_beside(other) && self.section == other.section
     }
 
     pub fn effective_priority(&self) -> Option<u8> {
         self.priority.or(self.story_priority)
     }
 
-    /// The subject, action and constraint of its first claim.
-    pub fn normalized(&self) -> [String; 3] {
-        self.claims.first().map(|claim| [claim.subject(), claim.action(), claim.constraint()]).unwrap_or_default()
+    /// What it stands under, unless it says so itself.
+    pub fn context(&self) -> Option<String> {
+        (!self.owners.is_empty() && !self.is_title).then(|| self.owners.join(" > "))
     }
 
     /// How a report refers to it: "004 FR-002", "the assumption in 004".

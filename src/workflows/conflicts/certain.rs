@@ -1,0 +1,106 @@
+//! Sentences that are the same but for their force, one number or their priority. They are found by look-up, so no
+//! likeness has to be judged.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    finding::{Clash, Kind},
+    reading::{Claim, Footing, Side},
+    statement::Section,
+};
+use crate::text::{Force, Role, WordClass};
+
+/// A shorter sentence, among others, leans on them for its meaning: "The default is 5".
+const FEWEST_WORDS_AMONG_OTHERS: usize = 5;
+/// Each number costs one look-up of the whole sentence.
+const MOST_NUMBERS: usize = 8;
+/// So many values in one frame and one file are the rows of a table.
+const FEWEST_ROWS: usize = 3;
+const HALF_THE_WORDS: f32 = 0.5;
+
+type Said<'a> = (Side<'a>, &'a Claim);
+
+pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
+    // Each frame, and the place of the number that is left out of it.
+    let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<Said<'_>>>::default();
+    for &side in sides {
+        let fewest = if side.reading.claims.len() == 1 { 1 } else { FEWEST_WORDS_AMONG_OTHERS };
+        for claim in side.reading.claims.iter().filter(|claim| claim.core.len() >= fewest) {
+            let numbers = claim.words().enumerate().filter(|(_, word)| word.class == WordClass::Number);
+            for slot in numbers.take(MOST_NUMBERS).map(|(slot, _)| Some(slot)).chain([None]) {
+                let mut keys = claim.keys();
+                slot.into_iter().for_each(|slot| keys[slot] = "");
+                frames.entry((keys, slot)).or_default().push((side, claim));
+            }
+        }
+    }
+    let mut clashes = Vec::new();
+    for ((_, slot), said) in frames.into_iter().filter(|(_, said)| said.len() > 1) {
+        let in_files = said.chunk_by(|a, b| a.0.statement.is_beside(b.0.statement));
+        let said: Vec<Said<'_>> =
+            in_files.filter(|rows| slot.is_none() || rows.len() < FEWEST_ROWS).flatten().copied().collect();
+        for &other in said.iter().skip(1) {
+            let clash = slot.map_or_else(|| of_force(said[0], other), |slot| of_number(said[0], other, slot));
+            clashes.extend(clash.and_then(|clash| placed(clash, said[0].0, other.0)));
+        }
+    }
+    clashes
+}
+
+fn of_force((a, x): Said<'_>, (b, y): Said<'_>) -> Option<Clash> {
+    let is_preference = [x, y].iter().any(|claim| claim.force == Force::Recommended);
+    let mut clash = (x.force != y.force).then(|| Clash::between(a, b))?;
+    clash.says = [x, y].map(|claim| claim.force.name().to_owned());
+    clash.is_preference = is_preference && !x.force.opposes(y.force);
+    Some(clash.doubted(!x.force.opposes(y.force), "one asks more firmly than the other, and both can be met"))
+}
+
+fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
+    let ((own, role), (theirs, _)) = (&x.core[slot], &y.core[slot]);
+    let follows = slot.checked_sub(1).map(|before| &x.core[before].0);
+    let is_in_name = follows.is_some_and(|word| word.class == WordClass::Name && word.span.end + 1 >= own.span.start);
+    // "Tier 2 users", "Feature 004" or "when usage reaches 80%": the number says which case is meant.
+    if own.key == theirs.key || x.force != y.force || slot < x.actor_len || is_in_name || *role == Role::Subordinate {
+        return None;
+    }
+    let mut clash = Clash::between(a, b);
+    clash.says = [a.reading.spell([own]).concat(), b.reading.spell([theirs]).concat()];
+    let amount = |key: &str| key.split(' ').next()?.parse::<f64>().ok();
+    let is_ceiling = follows.is_some_and(|word| word.key.starts_with('<'));
+    clash.lower_ceiling = is_ceiling.then(|| usize::from(amount(&theirs.key) < amount(&own.key)));
+    Some(clash)
+}
+
+/// `clash`, as far as the places of its two sides let it stand.
+fn placed(clash: Clash, a: Side<'_>, b: Side<'_>) -> Option<Clash> {
+    let examples = [a, b].map(|side| side.statement.section.is_example());
+    let footing = a.footing(b);
+    if a.at == b.at || footing == Footing::Apart || (examples == [true; 2] && a.statement.is_beside(b.statement)) {
+        return None;
+    }
+    let says_more = [a, b].iter().any(|side| side.reading.claims.len() > 1)
+        && a.reading.terms.likeness(&b.reading.terms) < HALF_THE_WORDS;
+    let clash = clash.doubted(says_more, "their other sentences differ, and may tell two cases apart");
+    let clash = clash.doubted(footing == Footing::Unsure, "they stand under two headings, which may be two cases");
+    Some(clash.doubted(examples.contains(&true), "one of them describes a single case"))
+}
+
+/// Statements that ask for one thing, and are marked with two priorities.
+pub fn priorities(sides: &[Side<'_>]) -> Vec<Clash> {
+    let mut first = FxHashMap::default();
+    let mut clashes = Vec::new();
+    // A scenario has its story's priority, but is no capability.
+    for &side in sides.iter().filter(|side| side.statement.section != Section::Scenario) {
+        let Some(priority) = side.statement.priority else { continue };
+        let (earlier, its_priority) = *first.entry(side.reading.gist()).or_insert((side, priority));
+        if its_priority != priority && earlier.footing(side) != Footing::Apart {
+            clashes.push(reprioritised(earlier, side));
+        }
+    }
+    clashes
+}
+
+pub fn reprioritised(a: Side<'_>, b: Side<'_>) -> Clash {
+    let says = [a, b].map(|side| format!("P{}", side.statement.priority.unwrap_or_default()));
+    Clash::over(&a.statement.text, says, [a, b]).of_kind(Kind::Priority)
+}

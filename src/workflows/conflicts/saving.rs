@@ -1,0 +1,42 @@
+//! Where the report of duplicates goes, and what becomes of a file that is already there.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use crate::{
+    change::{Plan, Step},
+    source::{Files, paths},
+};
+
+const DUPLICATES_FILE: &str = "REQUIREMENT_DUPLICATES.md";
+
+/// The third line of a report that may be replaced without a backup.
+pub const SIGNATURE: &str = "Written by `skillkit conflicts`, and replaced on each run.";
+
+pub struct Saving {
+    pub plan: Plan,
+    pub target: PathBuf,
+    /// Where the bytes of someone else's file at `target` are kept.
+    pub backup: Option<PathBuf>,
+}
+
+pub fn plan_saving(files: &Files, folder: &Path, report: String) -> Result<Saving> {
+    let (mut plan, target, mut backup) = (Plan::new(folder), folder.join(DUPLICATES_FILE), None);
+    if files.kind(&target).is_none() {
+        plan.create(target.clone(), report);
+    } else if let Some(own) = files.read(&target).ok().filter(|file| file.text.lines().nth(2) == Some(SIGNATURE)) {
+        plan.replace(&own, &report);
+    } else {
+        let before = files.read_bytes(&target).map_err(|error| anyhow!("`{}` {error}", paths::display(&target)))?;
+        let (mut free, mut number) = (target.with_extension("md.bak"), 1);
+        while files.kind(&free).is_some() {
+            number += 1;
+            free.set_extension(format!("bak{number}"));
+        }
+        plan.create(free.clone(), before.clone());
+        plan.steps.push(Step::Replace { path: target.clone(), before, after: report.into_bytes() });
+        backup = Some(free);
+    }
+    Ok(Saving { plan, target, backup })
+}
