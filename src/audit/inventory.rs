@@ -50,7 +50,7 @@ impl<'a> Row<'a> {
             // An overlap is reported once, but is as much the other skill's.
             let other = diagnostic.finding.related.as_ref().filter(|_| diagnostic.rule.is(RuleId::TriggerOverlap));
             let other = other.and_then(|(place, _)| catalog.skill_in(place.file.path.parent()?));
-            for skill in diagnostic.skill.iter().chain(other.map(|other| &other.id)) {
+            for skill in diagnostic.skills().chain(other.map(|other| &other.id)) {
                 by_skill.entry(skill).or_default().push(at);
             }
         }

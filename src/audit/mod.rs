@@ -38,6 +38,7 @@ impl<'a> Audit<'a> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let mut outcome = checker.run();
         drop_repeats(catalog, &mut outcome);
+        outcome.fold_habits();
         let rows = Row::all(catalog, &outcome);
         Ok(Self {
             catalog,

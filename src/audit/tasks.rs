@@ -75,7 +75,7 @@ impl Task {
         rules.sort_unstable();
         rules.dedup();
         let mut seen = FxHashSet::default();
-        let skills = all().filter_map(|diagnostic| diagnostic.skill.as_ref()).filter(|&skill| seen.insert(skill));
+        let skills = all().flat_map(Diagnostic::skills).filter(|&skill| seen.insert(skill));
         let is_fixable = |diagnostic: &&Diagnostic| {
             diagnostic.severity > Severity::Advice && diagnostic.finding.fix.as_ref().is_some_and(|fix| fix.is_safe)
         };

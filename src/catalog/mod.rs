@@ -27,6 +27,7 @@ mod scope;
 pub mod skeleton;
 mod skill;
 mod statements;
+mod subjects;
 mod triggers;
 mod verdict;
 
@@ -179,6 +180,12 @@ impl Catalog {
     /// Whether nothing at all shows that the `catalog` profile is wanted, so that fixes must not impose it.
     pub fn is_profile_presumed(&self) -> bool {
         !self.scope.is_marked && self.may_want_standard()
+    }
+
+    /// Whether not even a README has taken up the `catalog` profile, so that its rules are news to the user.
+    pub fn is_profile_foreign(&self) -> bool {
+        self.is_profile_presumed()
+            && !self.own_skills().any(|skill| skill.readme().is_some_and(|readme| readme.triggers().is_some()))
     }
 
     fn look_up<'a>(

@@ -1,25 +1,24 @@
 //! Pairs of skills that compete for the same request.
 
-use std::{cell::OnceCell, collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Catalog, Skill};
+use super::{
+    Catalog, Skill,
+    subjects::{LONGEST_READ, Subjects},
+};
 use crate::{
     config::Profile,
     source::Place,
     text::{
-        Neighbours, Term, Terms, find_phrase, first_sentence, in_double_quotes, phrasing::clip, plain_words,
-        secrets::mask, word_count, words,
+        Neighbours, Term, Terms, find_phrase, in_double_quotes, phrasing::clip, plain_words, secrets::mask, word_count,
     },
 };
 
 /// A crowd of copies would otherwise make a pair of every two.
 const MOST_PAIRS_PER_SKILL: usize = 3;
-
-/// No host shows its model more of a description than this.
-const LONGEST_READ: usize = 2_048;
 
 #[derive(Debug)]
 pub struct Overlap {
@@ -59,8 +58,13 @@ fn find(catalog: &Catalog) -> Vec<Overlap> {
     let terms = |skill| subject(skill).filter(|_| skill.is_matched()).collect();
     let neighbours = Neighbours::new(skills.par_iter().map(terms).collect());
     let shared = shared_phrases(skills);
-    let mut close = neighbours.pairs(catalog.config.settings.overlap_percent as f32 / 100.0);
-    close.retain(|pair| !shared.contains_key(&pair.texts));
+    let percents: Vec<usize> =
+        skills.iter().map(|skill| catalog.config.thresholds(skill.definition.path()).overlap_percent).collect();
+    let as_share = |percent: usize| percent as f32 / 100.0;
+    let mut close = neighbours.pairs(as_share(percents.iter().copied().min().unwrap_or(100)));
+    close.retain(|pair| {
+        pair.texts.iter().all(|&skill| pair.reaches(as_share(percents[skill]))) && !shared.contains_key(&pair.texts)
+    });
 
     let by_words =
         close.into_iter().map(|pair| Candidate { skills: pair.texts, likeness: pair.likeness, shared: None });
@@ -73,22 +77,14 @@ fn find(catalog: &Catalog) -> Vec<Overlap> {
     candidates.retain(|pair| pair.skills.iter().any(|&skill| skills[skill].is_selected));
     candidates.sort_by(|a, b| b.shared.is_some().cmp(&a.shared.is_some()).then(b.likeness.total_cmp(&a.likeness)));
 
-    let products: Vec<OnceCell<Vec<String>>> = vec![OnceCell::new(); skills.len()];
-    let stands_apart = |own: usize, other: usize| {
-        products[own].get_or_init(|| products_of(&skills[own])).iter().any(|name| !is_about(&skills[other], name))
-    };
+    let subjects = Subjects::of(catalog);
     let mut counts = vec![0; skills.len()];
     candidates.retain(|Candidate { skills: [a, b], shared, .. }| {
         let (a, b) = (*a, *b);
         let has_room = counts[a].min(counts[b]) == 0 || counts[a].max(counts[b]) < MOST_PAIRS_PER_SKILL;
         // A phrase in a description may be part of a longer request; one in a README is the whole of it.
         let is_listed = |(_, places): &SharedPhrases| places[0].file.path != skills[a].definition.path();
-        let are_told_apart = || {
-            refers_to(&skills[a], &skills[b])
-                || refers_to(&skills[b], &skills[a])
-                || (stands_apart(a, b) && stands_apart(b, a))
-        };
-        let is_kept = has_room && (shared.as_ref().is_some_and(is_listed) || !are_told_apart());
+        let is_kept = has_room && (shared.as_ref().is_some_and(is_listed) || !subjects.tell_apart([a, b]));
         counts[a] += usize::from(is_kept);
         counts[b] += usize::from(is_kept);
         is_kept
@@ -170,33 +166,4 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
         Some(&rest[..end])
     });
     in_double_quotes(text).chain(in_single)
-}
-
-/// As in "for a single file, use `other-skill`".
-fn refers_to(skill: &Skill, other: &Skill) -> bool {
-    let names_other = |skill: &Skill| {
-        skill.description().is_some_and(|description| find_phrase(&description.value, &other.name).next().is_some())
-    };
-    // A copy of a description that names its own skill refers to nothing.
-    other.name.contains('-') && !skill.name.contains(&other.name) && names_other(skill) && !names_other(other)
-}
-
-/// What the skill is named for and its first sentence capitalises, such as Kotlin.
-fn products_of(skill: &Skill) -> Vec<String> {
-    let is_in_name = |word: &&str| {
-        let word = word.to_lowercase();
-        words(&skill.name).any(|part| part == word || (part.len() > 1 && word.starts_with(part)))
-    };
-    let opening = opening(skill).replace("C#", "CSharp").replace("C++", "Cpp");
-    let capitalised = words(&opening).skip(1).filter(|word| word.contains(char::is_uppercase));
-    capitalised.filter(is_in_name).map(|word| word.replace("CSharp", "C#").replace("Cpp", "C++")).collect()
-}
-
-fn is_about(skill: &Skill, product: &str) -> bool {
-    [&skill.name, opening(skill)].iter().any(|text| find_phrase(text, product).next().is_some())
-}
-
-fn opening(skill: &Skill) -> &str {
-    let description = skill.description().map_or("", |description| &description.value);
-    first_sentence(&description[..description.floor_char_boundary(LONGEST_READ)])
 }

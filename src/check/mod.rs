@@ -3,6 +3,7 @@
 mod baseline;
 mod coverage;
 mod fingerprint;
+mod habits;
 mod outcome;
 mod suppression;
 
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use baseline::{Baseline, Surplus};
 pub use fingerprint::{Fingerprint, Hashes};
+pub use habits::FEWEST_FOR_HABIT;
 pub use outcome::{Diagnostic, Outcome};
 pub use suppression::MARKER as SUPPRESSION_MARKER;
 use suppression::Suppressions;
@@ -198,8 +200,8 @@ impl<'a> Checker<'a> {
                 (fix.is_for_catalog && self.withholds_catalog_fixes) || self.catalog.inventory.is_in_package(home)
             });
             let title = finding.fix.as_mut().map(|fix| &mut fix.title);
-            for text in [&mut finding.message, &mut finding.help].into_iter().chain(&mut finding.identity).chain(title)
-            {
+            let optional = [&mut finding.identity, &mut finding.help_if_shared].into_iter().flatten();
+            for text in [&mut finding.message, &mut finding.help].into_iter().chain(optional).chain(title) {
                 *text = secrets::mask(text).into_owned();
             }
             let severity = if finding.is_minor { severity.min(Severity::Warning) } else { severity };
@@ -212,6 +214,12 @@ impl<'a> Checker<'a> {
         let level = self.catalog.config.level(|name| rule.answers_to(name), path);
         level.map_or(Some(rule.severity), |level| level.severity()).filter(|&severity| severity >= self.lowest)
     }
+}
+
+/// The errors and warnings of all `catalogs`.
+pub fn validate(catalogs: &[Catalog]) -> anyhow::Result<Outcome> {
+    let outcomes = catalogs.iter().map(|catalog| Ok(Checker::validating(catalog)?.run()));
+    outcomes.collect::<anyhow::Result<Vec<_>>>().map(Outcome::merge)
 }
 
 /// Fails if `config` sets the level of a rule that there is not.

@@ -13,6 +13,13 @@ pub struct Diagnostic {
     pub finding: Finding,
 }
 
+impl Diagnostic {
+    /// Every skill that it is about.
+    pub fn skills(&self) -> impl Iterator<Item = &SkillId> {
+        self.finding.concerns.iter().chain(self.skill.iter().filter(|_| self.finding.concerns.is_empty()))
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Outcome {
     /// Sorted by path, line, column and rule.

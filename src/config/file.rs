@@ -43,9 +43,15 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings> {
         };
         error_at(file, span, &(reworded(error.message()) + hint))
     })?;
-    if !(1..=100).contains(&settings.overlap_percent) {
-        let message = format!("`overlap-percent` is {}; use 1 to 100", settings.overlap_percent);
+    let mut percents =
+        settings.overrides.iter().filter_map(|scope| scope.overlap_percent).chain([settings.overlap_percent]);
+    if let Some(percent) = percents.find(|percent| !(1..=100).contains(percent)) {
+        let message = format!("`overlap-percent` is {percent}; use 1 to 100");
         return Err(error_at(file, file.text.find("overlap-percent").map(Span::empty), &message));
+    }
+    if let Some((key, fault)) = settings.keys.iter().find_map(|(key, declared)| Some((key, declared.contradiction()?)))
+    {
+        return Err(error_at(file, file.text.find(key).map(Span::empty), &format!("the key `{key}` {fault}")));
     }
     let lists = [
         ("categories", settings.categories.len()),

@@ -2,7 +2,9 @@
 
 mod file;
 mod hosts;
+mod keys;
 mod settings;
+mod thresholds;
 
 use std::{
     collections::BTreeMap,
@@ -18,9 +20,11 @@ use serde::{Deserialize, Serialize};
 
 pub use file::ConfigError;
 pub use hosts::{Host, HostFacts, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
+pub use keys::{DeclaredKey, KeyType};
+use settings::Override;
 pub use settings::{Level, PurposeSync, Settings};
 
-use crate::source::{Files, SourceFile, Span};
+use crate::source::{Files, SourceFile, Span, paths};
 
 pub const CONFIG_FILE: &str = "skillkit.toml";
 
@@ -34,7 +38,16 @@ pub enum Profile {
     Standard,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+impl Profile {
+    pub fn default_hosts(self) -> &'static [Host] {
+        match self {
+            Self::Catalog => &[Host::Vscode, Host::Copilot],
+            Self::Standard => &Host::STANDARD,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Advice,
@@ -99,21 +112,26 @@ impl Config {
     }
 
     pub fn hosts(&self) -> &[Host] {
-        match (&self.settings.hosts, self.profile()) {
-            (Some(hosts), _) => hosts,
-            (None, Profile::Catalog) => &[Host::Vscode, Host::Copilot],
-            (None, Profile::Standard) => &Host::STANDARD,
-        }
+        self.settings.hosts.as_deref().unwrap_or(self.profile().default_hosts())
     }
 
     /// The level that the file sets at `path` for the rule that `is_rule` knows. Later overrides win.
     pub fn level(&self, is_rule: impl Fn(&str) -> bool, path: &Path) -> Option<Level> {
+        let mut levels = self.overrides_at(path).map(|scope| &scope.rules).chain([&self.settings.rules]).flatten();
+        levels.find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+    }
+
+    /// The overrides in force at `path`, the last first.
+    fn overrides_at(&self, path: &Path) -> impl Iterator<Item = &Override> {
         let scopes = self.settings.overrides.iter().zip(&self.override_paths).rev();
-        let in_force = scopes.filter(|(_, paths)| {
+        let in_force = scopes.filter(move |(_, paths)| {
             path.starts_with(&self.root) && paths.matched_path_or_any_parents(path, false).is_ignore()
         });
-        let mut levels = in_force.map(|(scope, _)| &scope.rules).chain([&self.settings.rules]).flatten();
-        levels.find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+        in_force.map(|(scope, _)| scope)
+    }
+
+    pub fn baseline(&self) -> Option<PathBuf> {
+        self.settings.baseline.as_ref().map(|path| paths::normalize(&self.root.join(path)))
     }
 
     /// Each level that the rule that `is_rule` knows has somewhere. `None` stands for its default.

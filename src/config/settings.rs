@@ -1,11 +1,11 @@
 //! The shape of `skillkit.toml`. These doc comments become the JSON Schema's descriptions.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Profile, Severity};
+use super::{DeclaredKey, Host, Profile, Severity};
 
 /// Settings for skillkit. Every key is optional.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +19,11 @@ pub struct Settings {
     pub hosts: Option<Vec<Host>>,
     /// Paths not to search, written as in `.gitignore`.
     pub exclude: Vec<String>,
+    /// A file of accepted findings, from this file's folder, for `validate`, `pack` and the editor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<PathBuf>,
+    /// Frontmatter keys of the catalog's own: known to unknown-key, and checked by key-value.
+    pub keys: BTreeMap<String, DeclaredKey>,
     /// The values that `category` may have.
     pub categories: Vec<String>,
     /// The values that `tier` may have.
@@ -35,17 +40,19 @@ pub struct Settings {
     pub min_description_words: usize,
     /// How alike two descriptions must be to compete, from 1 to 100 (trigger-overlap).
     pub overlap_percent: usize,
-    /// The most tokens, by estimate, that a SKILL.md should have (context-cost).
-    pub max_skill_tokens: usize,
-    /// The most lines that a SKILL.md should have (context-cost).
-    pub max_skill_lines: usize,
+    /// The most tokens, by estimate, that a SKILL.md should have (context-cost). Unset, it is 5,000 with a tenth to spare.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_skill_tokens: Option<usize>,
+    /// The most lines that a SKILL.md should have (context-cost). Unset, it is 500 with a tenth to spare.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_skill_lines: Option<usize>,
     /// For each host, the characters that its list of skills may take, in place of the known budget (context-cost).
     pub listing_budgets: BTreeMap<Host, usize>,
     /// More platform-specific terms for V-07, each with its neutral equivalent.
     pub terms: BTreeMap<String, String>,
     /// A level for each rule, by code or name.
     pub rules: BTreeMap<String, Level>,
-    /// Levels for some paths only. Later entries win.
+    /// Levels and thresholds for some paths only. Later entries win.
     pub overrides: Vec<Override>,
 }
 
@@ -56,6 +63,8 @@ impl Default for Settings {
             profile: None,
             hosts: None,
             exclude: Vec::new(),
+            baseline: None,
+            keys: BTreeMap::new(),
             categories: owned(&[
                 "debugging",
                 "planning",
@@ -76,8 +85,8 @@ impl Default for Settings {
             max_trigger_words: 8,
             min_description_words: 3,
             overlap_percent: 50,
-            max_skill_tokens: 5_000,
-            max_skill_lines: 500,
+            max_skill_tokens: None,
+            max_skill_lines: None,
             listing_budgets: BTreeMap::new(),
             terms: BTreeMap::new(),
             rules: BTreeMap::new(),
@@ -133,10 +142,21 @@ impl Level {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Override {
     /// Written as in `.gitignore`.
     pub paths: Vec<String>,
     /// A level for each rule, by code or name.
+    #[serde(default)]
     pub rules: BTreeMap<String, Level>,
+    /// The most words that a trigger phrase may have (V-04).
+    pub max_trigger_words: Option<usize>,
+    /// The fewest meaningful words that a description needs (weak-trigger).
+    pub min_description_words: Option<usize>,
+    /// How alike two descriptions must be to compete (trigger-overlap). The higher of two skills' figures counts.
+    pub overlap_percent: Option<usize>,
+    /// The most tokens, by estimate, that a SKILL.md should have (context-cost).
+    pub max_skill_tokens: Option<usize>,
+    /// The most lines that a SKILL.md should have (context-cost).
+    pub max_skill_lines: Option<usize>,
 }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::{Rule, RuleId};
 use crate::{
+    catalog::{Skill, SkillId},
     change::Edit,
     source::{Place, ReadError, SourceFile, paths},
 };
@@ -20,6 +21,10 @@ pub struct Finding {
     /// A lesser case of the rule's fault, which is never more than a warning.
     pub is_minor: bool,
     pub fix: Option<Fix>,
+    /// The skills that it is about, where it stands for several.
+    pub concerns: Vec<SkillId>,
+    /// Set if it may be a habit of the catalog's: the help to give when many skills have this message.
+    pub help_if_shared: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +102,8 @@ impl Finding {
             related: None,
             is_minor: false,
             fix: None,
+            concerns: Vec::new(),
+            help_if_shared: None,
         }
     }
 
@@ -116,6 +123,10 @@ impl Finding {
 
     pub fn known_as(self, identity: impl Into<String>) -> Self {
         Self { identity: Some(identity.into()), ..self }
+    }
+
+    pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {
+        Self { concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(), ..self }
     }
 
     pub fn minor(self) -> Self {

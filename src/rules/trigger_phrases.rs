@@ -1,7 +1,6 @@
 use super::{Finding, repair};
 use crate::{
     catalog::{Catalog, Skill, Triggers},
-    config::Settings,
     text::{phrasing::thousands, word_count},
 };
 
@@ -29,15 +28,16 @@ rule! {
 
 pub(super) const MAX_PHRASES: usize = 1_000;
 
-pub(super) fn has_short_phrase(triggers: &Triggers, settings: &Settings) -> bool {
-    triggers.phrases.iter().any(|phrase| word_count(&phrase.value) <= settings.max_trigger_words)
+pub(super) fn has_short_phrase(triggers: &Triggers, skill: &Skill, catalog: &Catalog) -> bool {
+    let limit = catalog.config.thresholds(skill.definition.path()).max_trigger_words;
+    triggers.phrases.iter().any(|phrase| word_count(&phrase.value) <= limit)
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some((readme, triggers)) = skill.readme().and_then(|readme| Some((readme, readme.triggers()?))) else {
         return Vec::new();
     };
-    let (limit, shortcut) = (catalog.config.settings.max_trigger_words, skill.shortcut());
+    let (limit, shortcut) = (catalog.config.thresholds(skill.definition.path()).max_trigger_words, skill.shortcut());
     let heading = readme.at(triggers.heading);
     match triggers.phrases.len() {
         0 => {
@@ -60,7 +60,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .iter()
         .map(|phrase| (readme.at(phrase.span), word_count(&phrase.value)))
         .filter(|(_, words)| *words > limit);
-    if has_short_phrase(&triggers, &catalog.config.settings) {
+    if has_short_phrase(&triggers, skill, catalog) {
         let too_long = |(place, words)| {
             Finding::new(place, format!("this trigger phrase has {words} words; the limit is {limit}"), "shorten it")
         };

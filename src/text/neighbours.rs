@@ -34,6 +34,13 @@ pub struct Pair {
     pub likeness: f32,
 }
 
+impl Pair {
+    pub fn reaches(&self, likeness: f32) -> bool {
+        // Rounding may leave equal texts just short of 1.
+        self.likeness + 1e-4 >= likeness
+    }
+}
+
 impl Neighbours {
     pub fn new(texts: Vec<Vec<&Term>>) -> Self {
         let mut numbers: FxHashMap<&str, usize> = FxHashMap::default();
@@ -72,8 +79,7 @@ impl Neighbours {
         met.par_sort_unstable();
         met.dedup();
         let measured = met.into_par_iter().map(|texts| Pair { texts, likeness: self.likeness(texts) });
-        // Rounding may leave equal texts just short of 1.
-        measured.filter(|pair| pair.likeness + 1e-4 >= likeness).collect()
+        measured.filter(|pair| pair.reaches(likeness)).collect()
     }
 
     fn meet(&self, round: u64) -> Vec<[usize; 2]> {

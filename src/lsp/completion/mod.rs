@@ -53,7 +53,8 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<CompletionI
 /// Under `metadata:`, only the catalog's keys mean anything to us.
 fn skill_keys(skill: &Skill, config: &Config, is_under_metadata: bool) -> Vec<String> {
     let of_hosts = known_keys(config.hosts()).map(|(key, _)| key).filter(|_| !is_under_metadata);
-    owned(of_hosts.chain(CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog)))
+    let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
+    owned(of_hosts.map(|key| key as &str).chain(of_profile).chain(config.settings.keys.keys().map(String::as_str)))
 }
 
 fn skill_values(skill: &Skill, config: &Config, key: &str) -> Vec<String> {
@@ -67,7 +68,9 @@ fn skill_values(skill: &Skill, config: &Config, key: &str) -> Vec<String> {
         ("supports", Profile::Catalog) => owned(SUPPORTS),
         ("shortcut", Profile::Catalog) => vec![format!("/{}", skill.name)],
         _ if known_keys(config.hosts()).any(|known| known == (key, ValueType::Bool)) => owned(["true", "false"]),
-        _ => Vec::new(),
+        _ => {
+            settings.keys.get(key).iter().flat_map(|key| key.values.iter().flatten()).map(ToString::to_string).collect()
+        }
     }
 }
 

@@ -9,8 +9,8 @@ rule! {
     /// A SKILL.md is oversized, or the list of all skills exceeds a host's budget.
     ///
     /// SKILL.md is read whole each time the skill is used. The Agent Skills specification advises
-    /// at most 500 lines and 5,000 tokens (`max-skill-lines`, `max-skill-tokens`). Tokens are
-    /// estimated, at 4.3 bytes each.
+    /// at most 500 lines and 5,000 tokens, and a tenth more passes. A figure of your own (`max-skill-lines`,
+    /// `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
     ///
     /// Every name and description is also put before the model in every session. Past its budget,
     /// a host cuts descriptions, and those skills are no longer chosen. The budget is 15,000 characters
@@ -34,11 +34,12 @@ const COSTLIEST_NAMED: usize = 5;
 
 fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else { return Vec::new() };
-    let (settings, tokens, lines) = (&catalog.config.settings, skill.tokens(), lines(&page.file.text).count());
-    let (size, limit) = if tokens > settings.max_skill_tokens {
-        (format!("about {}", counted(tokens, "token")), settings.max_skill_tokens)
-    } else if lines > settings.max_skill_lines {
-        (counted(lines, "line"), settings.max_skill_lines)
+    let (limits, tokens, lines) =
+        (catalog.config.thresholds(page.path()), skill.tokens(), lines(&page.file.text).count());
+    let (size, limit) = if limits.skill_tokens.is_passed_by(tokens) {
+        (format!("about {}", counted(tokens, "token")), limits.skill_tokens.most)
+    } else if limits.skill_lines.is_passed_by(lines) {
+        (counted(lines, "line"), limits.skill_lines.most)
     } else {
         return Vec::new();
     };
@@ -70,7 +71,8 @@ fn check_listings(catalog: &Catalog) -> Vec<Finding> {
             series(costliest, "and"),
         );
         let help = format!("cut {} by shortening descriptions, or install fewer skills", counted(excess, "character"));
-        Some(Finding::new(super::whole(catalog), message, help))
+        let named = listing.entries.iter().take(COSTLIEST_NAMED).map(|&(skill, _)| skill);
+        Some(Finding::new(super::whole(catalog), message, help).concerning(named))
     };
     catalog.listings().iter().filter_map(report).collect()
 }

@@ -1,8 +1,8 @@
 use std::sync::LazyLock;
 
 use super::{
-    mention::{Mention, following, is_conditional, on_one_line},
-    outdated_table::{Kind, PATTERNS, Pattern},
+    mention::{Mention, following, has, is_conditional, line_around, on_one_line},
+    outdated_table::{PATTERNS, Pattern, PatternKind},
 };
 use crate::{
     catalog::{Catalog, Page, Skill},
@@ -16,7 +16,8 @@ rule! {
     ///
     /// The habits are asking for step-by-step thinking, coaxing, telling the model that it is one,
     /// and assuming that it has no tools or little context. Words that are quoted or warned against
-    /// do not count, nor does a model on a line that calls it retired. Each kind is reported once a file.
+    /// do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
+    /// as history or as a string to search for. Each kind is reported once a file.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -33,7 +34,7 @@ rule! {
 
 /// Each spelling, with its pattern's position in the table.
 static SPELLINGS: LazyLock<PhraseSet<usize>> = LazyLock::new(|| {
-    let in_text = PATTERNS.iter().enumerate().filter(|(_, pattern)| pattern.kind != Kind::Key);
+    let in_text = PATTERNS.iter().enumerate().filter(|(_, pattern)| pattern.kind != PatternKind::Key);
     PhraseSet::new(in_text.flat_map(|(at, pattern)| pattern.spellings.iter().map(move |&words| (words, at))))
 });
 
@@ -48,7 +49,7 @@ fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
 }
 
 fn old_keys(page: &Page) -> impl Iterator<Item = Finding> {
-    PATTERNS.iter().filter(|pattern| pattern.kind == Kind::Key).filter_map(|pattern| {
+    PATTERNS.iter().filter(|pattern| pattern.kind == PatternKind::Key).filter_map(|pattern| {
         let pair = pattern.spellings.iter().find_map(|key| page.frontmatter.as_ref().ok()?.get(key))?;
         Some(report(page, pattern, pair.key.span, 0))
     })
@@ -61,23 +62,46 @@ fn in_text(page: &Page) -> Vec<Finding> {
     uses.sort_unstable();
     let report_first = |same: &[(usize, Span)]| {
         let (pattern, span) = (&PATTERNS[same[0].0], same[0].1);
-        let span = if pattern.kind == Kind::Model { whole_name(&page.file.text, span) } else { span };
+        let span = if pattern.kind == PatternKind::Model { whole_name(&page.file.text, span) } else { span };
         report(page, pattern, span, same.len() - 1)
     };
     uses.chunk_by(|a, b| a.0 == b.0).map(report_first).collect()
 }
 
 fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {
-    if pattern.kind == Kind::Model && starts_a_longer_number(&page.file.text, span) {
+    if pattern.kind == PatternKind::Model && starts_a_longer_number(&page.file.text, span) {
         return false;
     }
     let mention = Mention::new(page, span);
     let is_only_named = match pattern.kind {
-        Kind::Model => mention.line_has(KNOWN_TO_BE_OLD),
-        Kind::Key | Kind::Habit => mention.is_code() || mention.is_quoted(),
-        Kind::Assumption => mention.is_code() || mention.is_quoted() || is_conditional(mention.lead()),
+        PatternKind::Model => mention.line_has(KNOWN_TO_BE_OLD) || !is_chosen(page, &mention, span),
+        PatternKind::Key | PatternKind::Habit => mention.is_code() || mention.is_quoted(),
+        PatternKind::Assumption => mention.is_code() || mention.is_quoted() || is_conditional(mention.lead()),
     };
     !is_only_named && !mention.is_warned_against()
+}
+
+/// Whether the model is the value of something, or what a sentence says to use.
+fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
+    const CHOICES: &str = "use,choose,pick,select,prefer,switch to,default to,defaults to,send,ask,call,requires,\
+        run on,run with,best with,written for,designed for,optimised for,optimized for,tuned for";
+    let (before, after) = line_around(&page.file.text, whole_name(&page.file.text, span));
+    let after = after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-.".contains(c));
+    // Past a provider's prefix and the opening quote: `model = "openai/gpt-4"`.
+    let holder = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "-/".contains(c));
+    let holder = holder.trim_end_matches(['"', '\'', '`', ' ']);
+    let is_searched = ["grep", "rg", "filter", "search", "find", "match", "matches"]
+        .iter()
+        .any(|verb| has(before, verb) || has(after, verb));
+    let is_setting = holder.trim_end_matches([':', '=', '*', ' ', '"', '\'']).to_lowercase().ends_with("model")
+        && (holder.ends_with([':', '=', '*']) || holder.ends_with("--model"));
+    let is_argument = mention.is_code()
+        && holder.ends_with([':', '=', '(', '['])
+        && after.starts_with(['"', '\''])
+        && !after[1..].starts_with(':');
+    let is_prose = !mention.is_code() || before.ends_with('`');
+    let is_advised = is_prose && CHOICES.split(',').any(|choice| has(mention.lead(), choice));
+    !is_searched && (is_setting || is_argument || is_advised)
 }
 
 /// `gpt-4.1` is not `gpt-4`, though `gpt-4-0613` is; and "ask Claude 3 questions" names no model.

@@ -1,7 +1,7 @@
 //! What has gone out of date, as of late 2026, and what replaces it.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum PatternKind {
     /// A model's name, which counts in code too.
     Model,
     /// A frontmatter key.
@@ -13,7 +13,7 @@ pub enum Kind {
 }
 
 pub struct Pattern {
-    pub kind: Kind,
+    pub kind: PatternKind,
     /// Words one space apart. In a file they may also be joined by `-`, `.` or `_`.
     pub spellings: &'static [&'static str],
     /// Completes "`the words` …".
@@ -26,7 +26,7 @@ const RETIRED: &str = "is a retired or superseded model";
 #[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
     Pattern {
-        kind: Kind::Model,
+        kind: PatternKind::Model,
         spellings: &[
             "gpt 3", "gpt 3 5", "gpt 35", "gpt3 5", "gpt 4", "gpt4", "gpt 4 5", "text davinci", "code davinci",
             "o1 preview", "o1 mini",
@@ -35,7 +35,7 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "leave the model to the host, or name one from the GPT-5 family or later",
     },
     Pattern {
-        kind: Kind::Model,
+        kind: PatternKind::Model,
         spellings: &[
             "claude instant", "claude v1", "claude v2", "claude 2", "claude 2 0", "claude 2 1", "claude 3", "claude 3 5",
             "claude 3 7", "sonnet 3 5", "sonnet 3 7", "haiku 3", "haiku 3 5", "opus 3",
@@ -44,25 +44,25 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "leave the model to the host, or name a current Claude Sonnet, Opus or Haiku",
     },
     Pattern {
-        kind: Kind::Model,
+        kind: PatternKind::Model,
         spellings: &["gemini 1 0", "gemini 1 5", "gemini pro vision", "palm 2", "text bison", "chat bison"],
         fault: RETIRED,
         replacement: "leave the model to the host, or name a current Gemini Pro or Flash",
     },
     Pattern {
-        kind: Kind::Key,
+        kind: PatternKind::Key,
         spellings: &["mode"],
         fault: "is an old key of prompt files",
         replacement: "write `agent:` in a prompt file; in SKILL.md, remove it",
     },
     Pattern {
-        kind: Kind::Key,
+        kind: PatternKind::Key,
         spellings: &["infer"],
         fault: "is an old key of agent files",
         replacement: "in SKILL.md, use `user-invocable` and `disable-model-invocation`; elsewhere, remove it",
     },
     Pattern {
-        kind: Kind::Habit,
+        kind: PatternKind::Habit,
         spellings: &[
             "think step by step", "think through this step by step", "think about this step by step",
             "think it through step by step", "reason step by step", "let's do this step by step",
@@ -72,7 +72,7 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "remove it, and state the goal and how to check the result",
     },
     Pattern {
-        kind: Kind::Habit,
+        kind: PatternKind::Habit,
         spellings: &[
             "take a deep breath", "will tip you", "i'll tip you", "going to tip", "important to my career",
             "will lose my job", "you will be penalized", "you will be penalised", "have no fingers", "do not be lazy",
@@ -82,7 +82,7 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "remove it, and say what a complete answer includes",
     },
     Pattern {
-        kind: Kind::Habit,
+        kind: PatternKind::Habit,
         spellings: &[
             "as an ai language model", "you are an ai language model", "you are a large language model",
             "you are chatgpt", "you are a helpful assistant", "you are a helpful ai assistant",
@@ -91,13 +91,13 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "remove it, and describe the task and who the result is for",
     },
     Pattern {
-        kind: Kind::Habit,
+        kind: PatternKind::Habit,
         spellings: &["do not hallucinate", "don't hallucinate"],
         fault: "gives the model nothing to act on",
         replacement: "have it read the source with its tools, cite it, and say what it could not confirm",
     },
     Pattern {
-        kind: Kind::Assumption,
+        kind: PatternKind::Assumption,
         spellings: &[
             "you cannot access files", "you cannot read files", "you can't read files", "you cannot run code",
             "you cannot run commands", "you cannot browse", "you do not have access to tools",
@@ -107,7 +107,7 @@ pub const PATTERNS: &[Pattern] = &[
         replacement: "have it read the files and run the commands itself, and ask only when that fails",
     },
     Pattern {
-        kind: Kind::Assumption,
+        kind: PatternKind::Assumption,
         spellings: &[
             "4k context", "8k context", "16k context", "4k token context", "8k token context", "4096 token context",
             "4,096 token context", "8192 token context", "8,192 token context", "your limited context window",

@@ -9,8 +9,9 @@ rule! {
     ///
     /// Phrases are those that a description quotes and, under `catalog`, those in the README.
     /// Descriptions are close from 50% on (`overlap-percent`), by the words they share, with
-    /// rare words counting most. Two close ones pass when one names the other skill, or when
-    /// each skill is named for a product that the other is not about, as with Java and Kotlin.
+    /// rare words counting most. Two close ones pass when one names the other skill, when both are parts of
+    /// one skill, or when they share a template but not a subject: each is named for a language, a product or,
+    /// in a series such as `azure-…`, a topic that the other is not about.
     /// In a crowd of copies, each skill is reported with about three others. A pair is one finding,
     /// on the skill whose path sorts last, and a comment that silences it goes there.
     ///

@@ -45,7 +45,8 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 
 fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
     let description = skill.description().filter(|_| skill.is_matched() && skill.when_to_use().is_none())?;
-    let (least, shown) = (catalog.config.settings.min_description_words, clip(description.value.trim(), 80));
+    let (least, shown) =
+        (catalog.config.thresholds(skill.definition.path()).min_description_words, clip(description.value.trim(), 80));
     let specific = || wording::specific(skill.description_terms());
     let count = specific().count();
     let only_repeats_name = || {
@@ -101,11 +102,13 @@ fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
             && skill.description().is_some_and(|description| wording::never_says_when(&description.value))
             && catalog.config.level(|name| RULE.answers_to(name), skill.definition.path()) != Some(Level::Off)
     };
-    let names: Vec<&str> = catalog.skills.par_iter().filter(is_silent).map(|skill| skill.name.as_str()).collect();
+    let silent: Vec<&Skill> = catalog.skills.par_iter().filter(is_silent).collect();
+    let names: Vec<&str> = silent.iter().map(|skill| skill.name.as_str()).collect();
     if names.is_empty() {
         return Vec::new();
     }
     let (count, verb) = (counted(names.len(), "description"), if names.len() == 1 { "says" } else { "say" });
     let message = format!("{count} never {verb} when to use the skill: {}", code_series(names, "and"));
-    vec![Finding::new(super::whole(catalog), message, "add a sentence such as `Use when a test fails at random.`")]
+    let help = "add a sentence such as `Use when a test fails at random.`";
+    vec![Finding::new(super::whole(catalog), message, help).concerning(silent)]
 }

@@ -40,7 +40,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
         given.dedup_by_key(|found| found.span);
 
         // Without a trigger section, or a usable phrase in it, V-02 or V-04 already asks for the shortcut.
-        let usable = triggers.filter(|triggers| has_short_phrase(triggers, &catalog.config.settings));
+        let usable = triggers.filter(|triggers| has_short_phrase(triggers, skill, catalog));
         if let Some(triggers) = usable.filter(|_| given.is_empty() && !is_stated) {
             let message = format!("the README does not state the shortcut `{wanted}`");
             let finding =

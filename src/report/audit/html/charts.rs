@@ -30,7 +30,7 @@ pub fn cost(audit: &Audit<'_>) -> String {
         limit: listing.budget,
         caption: format!("{} <small>{}</small>", thousands(listing.characters), wording::budget_share(listing)),
     });
-    let limit = audit.catalog.config.settings.max_skill_tokens;
+    let limit = audit.catalog.config.thresholds(audit.catalog.root()).skill_tokens.most;
     let mut largest: Vec<&Skill> = audit.rows.iter().map(|row| row.skill).collect();
     largest.sort_by_key(|skill| Reverse(skill.tokens()));
     let largest = largest.into_iter().take(LARGEST_SHOWN).map(|skill| Bar {
