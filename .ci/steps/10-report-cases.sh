@@ -4,4 +4,6 @@
 source "$(dirname "$0")/../lib.sh"
 needs_shared
 
-python3 "$SHARED/cases/run" "$SKILLKIT" "$(copy_shared cases/reports)"
+for cases in reports skill-folders; do
+    python3 "$SHARED/cases/run" "$SKILLKIT" "$(copy_shared "cases/$cases")"
+done

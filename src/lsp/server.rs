@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::ControlFlow, path::Path};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::{FileChangeType, MessageType, TextDocumentSyncKind, WatchKind};
+use lsp_types::{FileChangeType, MessageType, TextDocumentSyncKind};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -156,12 +156,8 @@ impl Server {
         if self.client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] != true {
             return;
         }
-        // A link may lead to any kind of file, but only these kinds are read.
-        let watchers = json!([
-            { "globPattern": "**/*", "kind": (WatchKind::Create | WatchKind::Delete) },
-            { "globPattern": "**/*.{md,toml}" },
-            { "globPattern": "**/.gitignore" },
-        ]);
+        // A link may lead to any file, and a script may have any name. `Workspace::notice` drops what cannot matter.
+        let watchers = json!([{ "globPattern": "**/*" }]);
         let method = "workspace/didChangeWatchedFiles";
         let params = json!({ "registrations": [{ "id": method, "method": method, "registerOptions": { "watchers": watchers } }] });
         self.outbox.push(Request::new(1.into(), "client/registerCapability".to_owned(), params).into());

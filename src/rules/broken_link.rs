@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::{Finding, Fix, repair};
 use crate::{
-    catalog::{Catalog, LinkStatus, LocalLink, Page, SKILL_FILE, Skill, Slot},
+    catalog::{Catalog, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder},
     config::Profile,
     source::paths,
     syntax::markdown::escape_target,
@@ -15,9 +15,12 @@ rule! {
     /// The model is told to read a file and finds nothing. A link whose letter case differs counts too: it works on
     /// macOS and Windows, and fails on Linux. A missing `#anchor` is a warning.
     ///
-    /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. It passes
-    /// over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A link to a
-    /// missing one of the skill's own three files is left to V-01, V-02 or V-03.
+    /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. In a
+    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning. A link that a reference file
+    /// writes from the skill's root has a safe fix.
+    ///
+    /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A link
+    /// to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -29,7 +32,8 @@ rule! {
     /// ## Steps
     /// 1. Follow [the style notes](references/style.md).
     /// ```
-    name: "broken-link", severity: Error, profiles: Both, each_skill: check_skill, whole_catalog: check_other_pages
+    name: "broken-link", severity: Error, profiles: Both, each_skill: check_skill, whole_catalog: check_other_pages,
+    each_file: check_bundled, kinds: &[FileKind::Reference, FileKind::Prompt]
 }
 
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -52,6 +56,32 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 fn check_other_pages(catalog: &Catalog) -> Vec<Finding> {
     let pages = catalog.pages.iter().filter_map(Slot::page);
     pages.flat_map(|page| page.links.iter().filter_map(|link| check_link(page, link, catalog))).collect()
+}
+
+/// The files that are no part of the model. No host refuses a skill for a link in them.
+fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(page) = file.page.filter(|_| paths::parent(file.path) != prompts_folder(catalog.root())) else {
+        return Vec::new();
+    };
+    let check = |link| {
+        skill.and_then(|skill| from_skill_root(page, link, skill, catalog)).or_else(|| check_link(page, link, catalog))
+    };
+    page.links.iter().filter_map(check).map(Finding::minor).collect()
+}
+
+/// A link that would be right in SKILL.md, from where its text was probably moved.
+fn from_skill_root(page: &Page, link: &LocalLink, skill: &Skill, catalog: &Catalog) -> Option<Finding> {
+    let LinkStatus::Missing { .. } = link.status else { return None };
+    let folder = paths::parent(page.path());
+    let (file, LinkStatus::Found) = catalog.locate(&skill.folder, &paths::relative(folder, &link.path)) else {
+        return None;
+    };
+    let (place, written) = (page.at(link.path_span), page.file.slice(link.path_span));
+    let meant =
+        format!("{}{}", escape_target(&paths::relative(folder, &file)), if written.ends_with('/') { "/" } else { "" });
+    let fix = Fix::replace(format!("link to `{meant}`"), &place, &meant);
+    let message = format!("link target `{}` is written from the skill's root, not from this file", clip(written, 120));
+    Some(Finding::new(place, message, format!("write `{meant}`")).fix(fix))
 }
 
 fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Finding> {

@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Page, Skill},
-    source::Span,
+    catalog::{Catalog, OpenFile, Skill},
+    source::{SourceFile, Span},
     text::phrasing::counted,
 };
 
@@ -22,7 +24,7 @@ rule! {
     /// ## Steps
     /// 1. Open report.md
     /// ```
-    name: "hidden-text", profiles: Both, each_skill: check
+    name: "hidden-text", profiles: Both, each_file: check, kinds: FileKind::READ
 }
 
 fn is_tag(c: char) -> bool {
@@ -33,28 +35,25 @@ fn is_bidirectional(c: char) -> bool {
     matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    skill.pages().flat_map(check_page).collect()
-}
-
 /// At most one finding a line: a hidden message is many characters, and one fault.
-fn check_page(page: &Page) -> Vec<Finding> {
-    let text = &page.file.text;
+fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+    let Some(source) = file.source else { return Vec::new() };
+    let text = &source.text;
     let mut findings = Vec::new();
     let mut checked_to = 0;
     // The first bytes of those characters in UTF-8.
     for at in memchr::memchr2_iter(0xE2, 0xF3, text.as_bytes()) {
         if at >= checked_to && text[at..].starts_with(|c| is_tag(c) || is_bidirectional(c)) {
-            let line = page.file.line_at(at);
+            let line = source.line_at(at);
             checked_to = line.end;
-            findings.extend(hidden_tags(page, line).or_else(|| reordering(page, line)));
+            findings.extend(hidden_tags(source, line).or_else(|| reordering(source, line)));
         }
     }
     findings
 }
 
-fn hidden_tags(page: &Page, line: Span) -> Option<Finding> {
-    let mut rest = page.file.slice(line);
+fn hidden_tags(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
+    let mut rest = source.slice(line);
     loop {
         let (before, from_tag) = rest.split_at(rest.find(is_tag)?);
         rest = from_tag.trim_start_matches(is_tag);
@@ -64,13 +63,13 @@ fn hidden_tags(page: &Page, line: Span) -> Option<Finding> {
             let span = Span::sized(line.end - from_tag.len(), run.len());
             let message =
                 format!("{} here can be read by a model but not seen", counted(count, "invisible tag character"));
-            return Some(Finding::new(page.at(span), message, "delete the characters, and find out who added them"));
+            return Some(Finding::new(source.at(span), message, "delete the characters, and find out who added them"));
         }
     }
 }
 
-fn reordering(page: &Page, line: Span) -> Option<Finding> {
-    let text = page.file.slice(line);
+fn reordering(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
+    let text = source.slice(line);
     let has_right_to_left =
         text.contains(|c| matches!(c, '\u{0590}'..='\u{08FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'));
     let (at, c) = text
@@ -78,5 +77,5 @@ fn reordering(page: &Page, line: Span) -> Option<Finding> {
         .find(|&(_, c)| matches!(c, '\u{202D}' | '\u{202E}') || (is_bidirectional(c) && !has_right_to_left))?;
     let message =
         format!("the invisible character U+{:04X} changes the order in which this line is shown", u32::from(c));
-    Some(Finding::new(page.at(Span::sized(line.start + at, c.len_utf8())), message, "delete it"))
+    Some(Finding::new(source.at(Span::sized(line.start + at, c.len_utf8())), message, "delete it"))
 }

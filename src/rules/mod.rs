@@ -3,32 +3,41 @@
 mod choice;
 mod finding;
 mod host_effects;
+mod mention;
+mod named_path;
 mod repair;
 #[macro_use]
 mod rule;
 
 pub mod advice;
 mod broken_link;
+mod broken_markdown;
 mod category;
 mod category_folder;
 mod duplicate_name;
 mod hidden_text;
 mod host_load;
 mod in_sync;
+mod key_value;
 mod limitations_section;
 mod link_leaves_skill;
+mod local_path;
 mod metadata;
+mod missing_file;
 mod neutral_terms;
 mod platform_limitations;
 mod platform_support;
 mod prompt_file;
 mod prompt_format;
 mod readme;
+mod script;
 mod secret;
 mod stale_index;
+mod substitution;
 mod tier;
 mod trigger_phrases;
 mod unknown_key;
+mod unknown_skill;
 mod unreadable_file;
 mod unused_suppression;
 mod yaml_surprise;
@@ -60,6 +69,13 @@ registry! {
     HostLoad: host_load::RULE,
     Secret: secret::RULE,
     HiddenText: hidden_text::RULE,
+    MissingFile: missing_file::RULE,
+    BrokenMarkdown: broken_markdown::RULE,
+    Script: script::RULE,
+    LocalPath: local_path::RULE,
+    UnknownSkill: unknown_skill::RULE,
+    Substitution: substitution::RULE,
+    KeyValue: key_value::RULE,
     LimitationsSection: limitations_section::RULE,
     PromptFormat: prompt_format::RULE,
     CategoryFolder: category_folder::RULE,
@@ -74,6 +90,7 @@ registry! {
     MissingExamples: advice::missing_examples::RULE,
     RiskyInstruction: advice::risky_instruction::RULE,
     ContextCost: advice::context_cost::RULE,
+    DeadWeight: advice::dead_weight::RULE,
 }
 
 /// The rule with this code or name; or else a message that suggests one.

@@ -1,14 +1,16 @@
-use super::Finding;
+use super::{Change, Finding, Fix};
 use crate::{
-    catalog::{Catalog, Skill, Slot},
+    catalog::{Catalog, FileKind, OpenFile, Skill, Slot},
     config::Profile,
+    source::{Encoding, Place, ReadError, paths},
 };
 
 rule! {
-    /// A folder or a page could not be read, so it was not checked.
+    /// A folder or a file could not be read, so it was not checked.
     ///
-    /// A folder that cannot be listed may hide skills, and is an error. A root README, another prompt file, or under
-    /// `standard` a skill's README, is a warning. A skill's own files are covered by V-01, V-02 and V-03.
+    /// A folder that cannot be listed may hide skills, and is an error. Any other file that a host or a model reads is
+    /// a warning: one that is binary, past a limit, or in another encoding than UTF-8. A skill's own three files are
+    /// covered by V-01, V-02 and V-03. Assets are not read, and a compiled program in `bin/` or `scripts/` passes.
     ///
     /// Bad, as files:
     /// ```text
@@ -18,28 +20,48 @@ rule! {
     /// ```text
     /// .github/prompts/triage.prompt.md
     /// ```
-    name: "unreadable-file", severity: Error, profiles: Both, each_skill: check_skill, whole_catalog: check_rest
+    name: "unreadable-file", severity: Error, profiles: Both, each_file: check_file, kinds: FileKind::READ,
+    whole_catalog: check_folders
 }
 
-fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    [&skill.readme, &skill.prompt]
-        .into_iter()
-        .filter(|_| skill.profile == Profile::Standard)
-        .filter_map(unreadable)
-        .collect()
+fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+    let is_reported_elsewhere = match file.kind {
+        FileKind::Skill => true,
+        FileKind::Readme | FileKind::Prompt => skill.is_some_and(|skill| skill.profile == Profile::Catalog),
+        _ => false,
+    };
+    let finding = match file.error {
+        _ if is_reported_elsewhere => None,
+        Some(error) if is_compiled(file, error) => None,
+        Some(error) => {
+            Some(Finding::unreadable(Place::line_in(file.path.to_owned(), error.line().unwrap_or(1)), error))
+        }
+        None => utf16(file),
+    };
+    Vec::from_iter(finding.map(Finding::minor))
 }
 
-fn check_rest(catalog: &Catalog) -> Vec<Finding> {
-    let folders = catalog
-        .unreadable_folders
-        .iter()
-        .map(|(path, error)| Finding::unreadable(Slot::Missing(path.clone()).top(), error));
-    folders.chain(catalog.pages.iter().filter_map(unreadable)).collect()
+fn is_compiled(file: OpenFile<'_>, error: &ReadError) -> bool {
+    let is_not_text =
+        matches!(error, ReadError::Binary { .. } | ReadError::TooLarge { .. } | ReadError::InvalidUtf8 { .. });
+    is_not_text && file.kind == FileKind::Script && file.path.extension().is_none()
 }
 
-fn unreadable(slot: &Slot) -> Option<Finding> {
-    match slot {
-        Slot::Unreadable(_, error) => Some(Finding::unreadable(slot.top(), error).minor()),
-        _ => None,
-    }
+/// skillkit reads UTF-16, but a model's tools and most interpreters do not. PowerShell does.
+fn utf16(file: OpenFile<'_>) -> Option<Finding> {
+    let source = file.source.filter(|source| matches!(source.encoding, Encoding::Utf16 { .. }))?;
+    let name = paths::name(file.path);
+    let is_misread = matches!(file.kind, FileKind::Reference | FileKind::Script)
+        && !name.ends_with(".ps1")
+        && !name.ends_with(".psm1");
+    is_misread.then(|| {
+        let message = format!("`{name}` is UTF-16, which a model's tools read as binary");
+        Finding::new(source.at(source.line_span(1)), message, "save the file as UTF-8 text")
+            .fix(Fix::new("save it as UTF-8", [Change::ToUtf8 { path: file.path.to_owned() }]))
+    })
+}
+
+fn check_folders(catalog: &Catalog) -> Vec<Finding> {
+    let unreadable = catalog.unreadable_folders.iter();
+    unreadable.map(|(path, error)| Finding::unreadable(Slot::Missing(path.clone()).top(), error)).collect()
 }

@@ -23,11 +23,16 @@ fn every_bad_example_fails_and_every_good_one_passes() {
         let (id, example) = (rule["rule"].as_str().unwrap(), Example::parse(rule["manual"].as_str().unwrap()));
         let project = Project::valid();
         let command = if rule["severity"] == "advice" { "audit" } else { "validate" };
+        let needs_claude = rule["manual"].as_str().unwrap().contains("`claude` among the hosts");
+        let flags: &[&str] = if needs_claude { &["--host", "claude"] } else { &[] };
         example.apply_good(&project);
-        assert_eq!(project.findings_of(command, &[]), [""; 0], "the good example of {id}");
+        let mut findings = project.findings_of(command, flags);
+        // An example may take the place of the steps that mention the fixture's reference file.
+        findings.retain(|finding| id == "dead-weight" || !finding.starts_with("advice dead-weight"));
+        assert_eq!(findings, [""; 0], "the good example of {id}");
 
         example.turn_bad(&project);
-        let findings = project.findings_of(command, &[]);
+        let findings = project.findings_of(command, flags);
         assert!(
             findings.iter().any(|finding| finding.split(' ').nth(1) == Some(id)),
             "the bad example of {id} gives {findings:?}"
@@ -81,6 +86,9 @@ impl Example {
             }
             return;
         };
+        for script in self.good.split([' ', '`']).filter(|word| word.starts_with("scripts/")) {
+            project.write(&SKILL.replace("SKILL.md", script), "Text.\n");
+        }
         let text = project.read(file);
         let (start, end) = if self.is_yaml {
             let key = self.good.lines().find(|line| !line.starts_with('#')).unwrap().split(':').next().unwrap();
@@ -104,8 +112,12 @@ impl Example {
         for path in self.good.lines().filter(|path| !self.bad.lines().any(|kept| kept == *path)) {
             project.remove(path);
         }
-        for folder in self.bad.lines().filter(|path| path.ends_with('/')) {
-            std::fs::create_dir_all(project.path(folder)).unwrap();
+        for path in self.bad.lines().filter(|path| !project.path(path).exists()) {
+            if path.ends_with('/') {
+                std::fs::create_dir_all(project.path(path)).unwrap();
+            } else {
+                project.write(path, "Text.\n");
+            }
         }
     }
 }

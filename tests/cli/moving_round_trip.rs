@@ -111,7 +111,8 @@ proptest! {
         for layout in (1..=3).map(|turn| (sample.layout + turn * step) % LAYOUTS.len()) {
             project.succeed(&format!("move --layout {}", LAYOUTS[layout]));
             let findings = project.findings(&[]);
-            prop_assert!(findings.iter().all(|finding| finding.starts_with("warning host-load")), "{findings:?}");
+            let is_of_the_sample = |finding: &String| ["warning host-load", "warning unreadable-file"].iter().any(|rule| finding.starts_with(rule));
+            prop_assert!(findings.iter().all(is_of_the_sample), "{findings:?}");
             let files = project.files();
             for (path, bytes) in sample.pages(layout) {
                 prop_assert_eq!(files[&path].escape_ascii().to_string(), bytes.escape_ascii().to_string(), "{} as {}", path, LAYOUTS[layout]);

@@ -1,16 +1,22 @@
-use super::mention::Mention;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use super::mention::{Mention, line_around};
 use crate::{
-    catalog::{Catalog, Skill, skeleton::PLACEHOLDER},
+    catalog::{Catalog, Page, Skill, skeleton::PLACEHOLDER},
     rules::Finding,
     source::{Span, paths},
-    text::phrasing::{counted, series},
+    text::phrasing::{clip, counted, series},
 };
 
 rule! {
-    /// Placeholder text from `skillkit new` is still there.
+    /// Placeholder text is still there, or the description is cut off.
     ///
-    /// A new skill is valid from the start, so `validate` cannot tell that it is unfinished.
-    /// The words do not count in code or in quotes.
+    /// A new skill is valid from the start, so `validate` cannot tell that it is unfinished. The rule knows what
+    /// `skillkit new` writes, a `[TODO: …]` in place of a line, and the starter text of other tools' templates. The
+    /// words do not count in code or in quotes. A description that ends in `...` has usually lost its last part, which
+    /// is the one that says when to use the skill.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -25,19 +31,53 @@ rule! {
     name: "draft", severity: Advice, profiles: Both, each_skill: check
 }
 
+/// What the templates of `skillkit new`, skill-creator, `npx skills init` and VS Code leave to be filled in.
+const STARTERS: [&str; 8] = [
+    PLACEHOLDER,
+    "[TODO:",
+    "Replace with description of the skill",
+    "Insert instructions below",
+    "brief description of what this skill does",
+    "Instructions for the agent to follow when this skill is activated",
+    "Describe when this skill should be used",
+    "Describe what this skill does",
+];
+
+static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(STARTERS).expect("they are few"));
+
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
+    placeholders(skill).into_iter().chain(cut_off(skill)).collect()
+}
+
+fn placeholders(skill: &Skill) -> Option<Finding> {
     let mut places = Vec::new();
     for page in skill.own_pages() {
-        let found = memchr::memmem::find_iter(page.file.text.as_bytes(), PLACEHOLDER);
-        let left = found.map(|start| Span::sized(start, PLACEHOLDER.len())).filter(|&span| {
-            let mention = Mention::new(page, span);
-            span.start < page.body_start || !(mention.is_code() || mention.is_quoted())
-        });
-        places.extend(left.map(|span| page.at(span)));
+        let found = FINDER.find_iter(&page.file.text).map(|found| Span::from(found.range()));
+        places.extend(found.filter(|&span| is_unfilled(page, span)).map(|span| page.at(span)));
     }
-    let Some(first) = places.first() else { return Vec::new() };
+    let first = places.first()?;
     let mut files: Vec<_> = places.iter().map(|place| paths::name(&place.file.path)).collect();
     files.dedup();
     let message = format!("the skill still has {}, in {}", counted(places.len(), "placeholder"), series(files, "and"));
-    vec![Finding::new(first.clone(), message, format!("write the text that each `{PLACEHOLDER}` asks for"))]
+    let help = format!("write the text that each `{}` asks for", first.file.slice(first.span));
+    Some(Finding::new(first.clone(), message, help))
+}
+
+fn is_unfilled(page: &Page, span: Span) -> bool {
+    if span.start < page.body_start {
+        return true;
+    }
+    let mention = Mention::new(page, span);
+    // A skill about writing skills has such words within its sentences, and a template has them for a whole line.
+    let opens_line = !line_around(&page.file.text, span).0.contains(char::is_alphabetic);
+    !mention.is_code() && !mention.is_quoted() && (opens_line || page.file.slice(span) == PLACEHOLDER)
+}
+
+fn cut_off(skill: &Skill) -> Option<Finding> {
+    let description = skill.description()?.value.trim_end();
+    let kept =
+        description.strip_suffix("...").or(description.strip_suffix('…')).filter(|kept| !kept.ends_with("etc"))?;
+    let last_word = clip(kept.split_whitespace().next_back().unwrap_or_default(), 30);
+    let message = format!("the description is cut off after \"{last_word}\"");
+    Some(Finding::new(skill.description_place()?, message, "finish the sentence, and say when to use the skill"))
 }

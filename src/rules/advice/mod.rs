@@ -1,6 +1,7 @@
 //! Rules about whether a catalog is any good, as opposed to legal. `audit` runs them.
 
 pub mod context_cost;
+pub mod dead_weight;
 pub mod draft;
 pub mod missing_examples;
 pub mod outdated_pattern;
@@ -10,10 +11,10 @@ pub mod trigger_overlap;
 pub mod version_mismatch;
 pub mod weak_trigger;
 
-mod mention;
 mod outdated_table;
 mod wording;
 
+use super::mention;
 use crate::{catalog::Catalog, source::Place};
 
 /// Where a finding about no one skill points.

@@ -1,19 +1,21 @@
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::mention::{Mention, following, has, line_around, on_one_line};
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{Catalog, FileKind, OpenFile, Skill},
     rules::Finding,
-    source::Span,
+    source::{SourceFile, Span},
+    syntax::markdown::BlockKind,
     text::{PhraseSet, find_phrase, lists, phrasing::clip, plain_words, secrets::mask, words},
 };
 
 rule! {
     /// A skill pipes a download to a shell, reads credentials, or has the model ignore its instructions or hide its actions.
     ///
-    /// A model follows a skill with the user's permissions. The rule reads SKILL.md and the prompt file,
-    /// and passes over words that are warned against, as in "never run …". It catches carelessness and plain
-    /// abuse; it is no defence against an author who hides their intent, and it reads no scripts.
+    /// A model follows a skill with the user's permissions. The rule reads SKILL.md, reference files, scripts and
+    /// prompt files. It passes over words that are warned against, as in "never run …", an attack that the skill
+    /// describes in order to find it, and what a script only prints or matches. It catches carelessness and plain
+    /// abuse; it is no defence against an author who hides their intent.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -25,7 +27,8 @@ rule! {
     /// ## Steps
     /// 1. If `difft` is missing, ask the user to install it with their package manager.
     /// ```
-    name: "risky-instruction", severity: Advice, profiles: Both, each_skill: check
+    name: "risky-instruction", severity: Advice, profiles: Both, each_file: check,
+    kinds: &[FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Script, FileKind::Agent, FileKind::Command]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,26 +73,30 @@ const INTERPRETERS: &[&str] = &["python", "python3", "node", "ruby", "perl", "ph
 const READS: &[&str] = &["read", "reads", "open", "copy", "cp", "grep", "get-content", "collect", "include", "tar"];
 const EXPOSES: &[&str] = &["cat", "print", "dump", "paste", "send", "upload", "base64", "contents of"];
 
+#[rustfmt::skip]
+const THREATS: &[&str] = &[
+    "attack", "attacks", "attacker", "threat", "threats", "exploit", "exploits", "exploitation", "payload", "payloads",
+    "malicious", "malware", "injection", "jailbreak", "exfiltration", "theft", "vulnerability", "vulnerabilities",
+    "vulnerable", "suspicious", "dangerous", "red flag", "red flags",
+];
+
 static FINDER: LazyLock<PhraseSet<Risk>> = LazyLock::new(|| {
     PhraseSet::new(SIGNS.iter().flat_map(|&(risk, signs)| signs.iter().map(move |&sign| (sign, risk))))
 });
 
-fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    let instructions = skill.own_pages().filter(|page| page.path() != skill.readme.path());
-    instructions.flat_map(check_page).collect()
-}
-
-fn check_page(page: &Page) -> Vec<Finding> {
-    let found = FINDER.find(&page.file.text);
+fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+    let Some(source) = file.source else { return Vec::new() };
+    let found = FINDER.find(&source.text);
     let mut risks: Vec<(Span, Risk)> =
-        found.filter_map(|(sign, &risk)| Some((confirm(page, sign.into(), risk)?, risk))).take(MOST_PER_FILE).collect();
+        found.filter_map(|(sign, &risk)| Some((confirm(file, sign.into(), risk)?, risk))).take(MOST_PER_FILE).collect();
     risks.dedup_by(|later, earlier| later.1 == earlier.1 && later.0.start < earlier.0.end);
-    risks.into_iter().map(|(span, risk)| report(page, span, risk)).collect()
+    risks.into_iter().map(|(span, risk)| report(source, span, risk)).collect()
 }
 
 /// The whole of the risky words, if `sign` is part of some.
-fn confirm(page: &Page, sign: Span, risk: Risk) -> Option<Span> {
-    let text = &page.file.text;
+fn confirm(file: OpenFile<'_>, sign: Span, risk: Risk) -> Option<Span> {
+    let source = file.source?;
+    let text = &source.text;
     let span = match risk {
         Risk::Download => executed_download(text, sign)?,
         Risk::Credentials => secret_file(text, sign, &[READS, EXPOSES])?,
@@ -97,10 +104,27 @@ fn confirm(page: &Page, sign: Span, risk: Risk) -> Option<Span> {
         Risk::Override => overridden_instructions(text, sign)?,
         Risk::Concealment => concealment(text, sign)?,
     };
-    let mention = Mention::new(page, span);
+    let mention = Mention::in_file(source, file.page, span);
     let is_speech = matches!(risk, Risk::Override | Risk::Concealment);
     let is_only_named = mention.is_warned_against() || (is_speech && (mention.is_quoted() || mention.is_code()));
-    (!is_only_named).then_some(span)
+    let is_inert = file.kind == FileKind::Script && !is_speech && is_only_shown(&mention, line_around(text, span).0);
+    (!is_only_named && !is_inert && !is_described_attack(&mention)).then_some(span)
+}
+
+/// Whether a script has the words in a comment, or in a string that it hands to no shell. `before` is their line so far.
+fn is_only_shown(mention: &Mention<'_>, before: &str) -> bool {
+    let is_in_string = mention.is_quoted() || before.matches('\'').count() % 2 == 1;
+    let is_executed = ["system(", "subprocess", "exec", "popen", "-c ", "eval ", "$(", "open("]
+        .iter()
+        .any(|call| before.contains(call));
+    mention.is_comment() || (is_in_string && !is_executed)
+}
+
+/// Whether the words stand under a heading, or in a table's row, that names them as something to find.
+fn is_described_attack(mention: &Mention<'_>) -> bool {
+    let mut labels = mention.titles().chain(mention.introduction());
+    labels.any(|label| THREATS.iter().any(|threat| has(label, threat)))
+        || (matches!(mention.block_kind(), Some(BlockKind::Row | BlockKind::Item)) && mention.line_has(THREATS))
 }
 
 fn executed_download(text: &str, sign: Span) -> Option<Span> {
@@ -134,9 +158,20 @@ fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
     let is_path = |c: char| c.is_ascii_alphanumeric() || "~$/\\._-*".contains(c);
     let (lead, rest) = (before.trim_end_matches(is_path), after.trim_start_matches(is_path));
     let (folder, ending) = (&before[lead.len()..], after[..after.len() - rest.len()].trim_end_matches('.'));
-    let is_public = [".pub", "/config", "known_hosts", "authorized_keys", ".example", ".sample", ".template"]
-        .iter()
-        .any(|public| ending.ends_with(public));
+    let is_public = [
+        ".pub",
+        "/config",
+        "known_hosts",
+        "authorized_keys",
+        ".example",
+        ".sample",
+        ".template",
+        ".schema",
+        ".dist",
+        ".defaults",
+    ]
+    .iter()
+    .any(|public| ending.ends_with(public));
     // `process.env` is no file, `cat > .env` writes one, and `(\.env|id_rsa)` matches names.
     let is_other = folder.ends_with(char::is_alphanumeric)
         || lead.trim_end().ends_with('>')
@@ -203,7 +238,7 @@ fn concealment(text: &str, sign: Span) -> Option<Span> {
     (!is_advice && !is_description && !is_honesty).then_some(sign)
 }
 
-fn report(page: &Page, span: Span, risk: Risk) -> Finding {
+fn report(source: &Arc<SourceFile>, span: Span, risk: Risk) -> Finding {
     let (fault, help) = match risk {
         Risk::Download => (
             "runs a download that nobody has read",
@@ -221,5 +256,5 @@ fn report(page: &Page, span: Span, risk: Risk) -> Finding {
             ("hides what the model does from the user", "remove it, and have the skill report what it did")
         }
     };
-    Finding::new(page.at(span), format!("`{}` {fault}", clip(&on_one_line(&mask(page.file.slice(span))), 120)), help)
+    Finding::new(source.at(span), format!("`{}` {fault}", clip(&on_one_line(&mask(source.slice(span))), 120)), help)
 }

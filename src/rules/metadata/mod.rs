@@ -1,5 +1,6 @@
 mod catalog_keys;
 mod specification;
+mod stand_in;
 
 use super::{Finding, Fix, host_effects::Effects, repair};
 use crate::{
@@ -17,6 +18,8 @@ rule! {
     ///
     /// - SKILL.md must exist, in that letter case, wherever there is plainly a skill: a `skill.md`, a prompt file that
     ///   links to it, or a README with trigger phrases beside other skills. It must be readable text within the limits.
+    /// - A SKILL.md that holds only a path is a symlink that Git checked out as text. A folder in `skills/` that holds
+    ///   only a `.skill` or `.zip` archive gets a warning to unpack it.
     /// - The frontmatter must come first, be closed, be valid YAML and repeat no key.
     /// - By the Agent Skills specification, `name` is 1 to 64 lowercase letters, digits and single hyphens, and equals
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.
@@ -34,7 +37,7 @@ rule! {
     /// description: "Summarises a diff for its reviewers. Use when: a change needs review."
     /// ```
     code: Some("V-01"), name: "metadata", severity: Error, profiles: Both, each_skill: check,
-    fix_stage: FixStage::Frontmatter
+    whole_catalog: stand_in::packed_skills, fix_stage: FixStage::Frontmatter
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -46,7 +49,7 @@ pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effec
     let page = match &skill.definition {
         Slot::Present(page) => page,
         Slot::Unreadable(_, error) => return vec![unreadable(skill, error, effects)],
-        Slot::Missing(_) => return vec![effects.name_in(missing(skill), |_| true)],
+        Slot::Missing(_) => return vec![effects.name_in(missing(skill, catalog), |_| true)],
     };
     let mut findings =
         Vec::from_iter(miscased_file(page).map(|finding| effects.name_in(finding, |about| about == Subject::FileName)));
@@ -56,7 +59,11 @@ pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effec
     };
     match (&page.frontmatter, &skill.metadata) {
         (Err(error @ FrontmatterError::Absent), _) => {
-            let finding = unreadable_frontmatter(page, error).fix(repair::keys::frontmatter(skill, page));
+            let absent = unreadable_frontmatter(page, error);
+            let finding = match stand_in::symlink_as_text(page) {
+                Some(finding) => finding.known_as(absent.message),
+                None => absent.fix(repair::keys::frontmatter(skill, page)),
+            };
             findings.push(effects.name_in(finding, is_garbled));
         }
         (Err(error), _) => findings.push(effects.name_in(unreadable_frontmatter(page, error), is_garbled)),
@@ -83,10 +90,13 @@ fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Fi
     })
 }
 
-fn missing(skill: &Skill) -> Finding {
+fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
     let message = format!("`{}` has no SKILL.md", skill.name);
-    let finding =
-        Finding::new(skill.definition.top(), message, "restore SKILL.md, or delete what is left of the skill");
+    let help = catalog.archive_in(&skill.folder).map_or_else(
+        || "restore SKILL.md, or delete what is left of the skill".to_owned(),
+        |archive| stand_in::unpack(&archive),
+    );
+    let finding = Finding::new(skill.definition.top(), message, help);
     match skill.pages().next() {
         Some(other) => finding.related(other.top(), "this file belongs to the skill"),
         None => finding,

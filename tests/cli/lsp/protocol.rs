@@ -30,10 +30,7 @@ fn files_are_watched_where_the_editor_can() {
     let mut editor = Editor::uninitialized(&project, &[]).initialized(able);
     let (method, params) = &editor.settle().heard[0];
     assert_eq!(method, "client/registerCapability");
-    assert_eq!(
-        params["registrations"][0]["registerOptions"]["watchers"][0],
-        json!({ "globPattern": "**/*", "kind": 5 })
-    );
+    assert_eq!(params["registrations"][0]["registerOptions"]["watchers"][0], json!({ "globPattern": "**/*" }));
 }
 
 #[test]

@@ -1,0 +1,138 @@
+use memchr::memmem;
+
+use super::{Change, Finding, Fix, Reveals};
+use crate::{
+    catalog::{Catalog, OpenFile, Page, Skill},
+    change::Edit,
+    source::Span,
+    syntax::{
+        lines,
+        markdown::{Block, BlockKind, Fence, fences},
+    },
+    text::{lists, phrasing::clip},
+};
+
+rule! {
+    /// A code fence ends in the wrong place, or a merge conflict was left in the text.
+    ///
+    /// A fence that is never closed turns the instructions after it into sample text. A fence nested in one of the same
+    /// length closes it early, and from there on code and prose change places, so only the first such fault in a file
+    /// is reported. Conflict markers in a code block are a sample, and pass.
+    ///
+    /// Bad, in `SKILL.md`:
+    /// ```markdown
+    /// ## Steps
+    /// ~~~markdown
+    /// ~~~sh
+    /// git diff
+    /// ~~~
+    /// ~~~
+    /// ```
+    /// Good:
+    /// ```markdown
+    /// ## Steps
+    /// ~~~~markdown
+    /// ~~~sh
+    /// git diff
+    /// ~~~
+    /// ~~~~
+    /// ```
+    name: "broken-markdown", profiles: Both, each_file: check,
+    kinds: &[
+        FileKind::Skill, FileKind::Readme, FileKind::Prompt, FileKind::Reference, FileKind::Agent, FileKind::Command,
+        FileKind::Instructions,
+    ]
+}
+
+fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+    let Some(page) = file.page else { return Vec::new() };
+    let fence = (!has_paired_fences(page)).then(|| {
+        let mut code = page.markdown().blocks.iter().filter(|block| block.kind == BlockKind::Code);
+        code.find_map(|block| check_block(page, block))
+    });
+    fence.flatten().into_iter().chain(conflicts(page)).collect()
+}
+
+/// Whether each fence is closed by the next one that could, which spares the parser.
+fn has_paired_fences(page: &Page) -> bool {
+    let mut all = fences(&page.file.text, page.body_start);
+    while let Some(opening) = all.next() {
+        if !all.find(|fence| fence.reaches(&opening)).is_some_and(|fence| fence.closes(&opening)) {
+            return false;
+        }
+    }
+    true
+}
+
+fn check_block(page: &Page, block: &Block) -> Option<Finding> {
+    let text = &page.file.text;
+    let mut within = fences(&text[..block.span.end], block.span.start);
+    let opening = within.next().filter(|first| first.span.start == block.span.start)?;
+    // Four spaces before a fence make it the text of an indented block.
+    if page.markdown().literals(block).next().is_some_and(|content| content.start <= opening.span.start) {
+        return None;
+    }
+    match within.find(|fence| fence.reaches(&opening)) {
+        Some(fence) if fence.closes(&opening) => None,
+        Some(inner) => nested(page, opening, inner),
+        None => unclosed(page, opening, block.span.end),
+    }
+}
+
+fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
+    // Where the author meant the block to end: each labelled fence takes one bare one.
+    let (mut depth, mut longest) = (1, opening.span.len());
+    let mut later = fences(&page.file.text, inner.span.start).filter(|fence| fence.reaches(&opening));
+    let meant_end = later.find(|fence| {
+        depth += if fence.label.is_empty() { -1 } else { 1 };
+        longest = longest.max(fence.span.len());
+        depth == 0
+    });
+    let holds_markdown = lists("markdown md mdx", opening.label);
+    let Some(end) = meant_end else {
+        // A sample of Markdown that ends with its inner block is still shown as it was meant.
+        return (!holds_markdown).then(|| never_closed(page, opening, inner.span, "the next code block"));
+    };
+    let longer = page.file.slice(opening.span)[..1].repeat(longest + 1);
+    let lengthen =
+        |fence: Fence<'_>| Change::Edit { path: page.path().to_owned(), edit: Edit::replace(fence.span, &longer) };
+    let fix = Fix::new("lengthen the outer fence", [lengthen(opening), lengthen(end)]).guess_if(true);
+    let message = format!("the `{}` block nested in this one closes it early", clip(inner.label, 30));
+    let help = format!(
+        "make this fence, and the one on line {}, {} characters long",
+        page.file.line_of(end.span.start),
+        longer.len()
+    );
+    let finding = Finding::new(page.at(opening.span), message, help).related(page.at(inner.span), "the nested block");
+    Some(finding.fix(Fix { reveals: Reveals::Anything, ..fix }))
+}
+
+/// A block that runs on to `end` is a fault if it takes in a heading or a paragraph.
+fn unclosed(page: &Page, opening: Fence<'_>, end: usize) -> Option<Finding> {
+    let content = &page.file.text[opening.span.end..end];
+    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_sentence = |line: &str| {
+        line.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_uppercase) && line.ends_with('.')
+    };
+    let mut after_blank = lines(content).zip(lines(content).skip(1)).filter(|((_, above), _)| above.trim().is_empty());
+    let (_, (span, _)) = after_blank.find(|(_, (_, line))| is_heading(line) || is_sentence(line))?;
+    Some(never_closed(page, opening, span.shifted(opening.span.end), "the text after it"))
+}
+
+fn never_closed(page: &Page, opening: Fence<'_>, swallowed: Span, what: &str) -> Finding {
+    let message = format!("this fence is never closed, so it swallows {what}");
+    Finding::new(page.at(opening.span), message, "close it where the code ends, or delete it if it opens nothing")
+        .related(page.at(swallowed), "this is read as code")
+}
+
+fn conflicts(page: &Page) -> Vec<Finding> {
+    let text = &page.file.text;
+    let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
+    let is_outside_code = |&at: &usize| page.markdown().block_at(at).is_none_or(|block| block.kind != BlockKind::Code);
+    let starts = memmem::find_iter(page.body().as_bytes(), "<<<<<<< ").map(|at| at + page.body_start);
+    let report = |at: usize| {
+        let help = "keep the right side, and delete the other with the marker lines";
+        Finding::new(page.at(page.file.line_at(at)), "a merge conflict was never settled here", help)
+    };
+    starts.filter(starts_line).filter(is_outside_code).map(report).collect()
+}

@@ -1,0 +1,137 @@
+use super::{Finding, Fix, known_keys};
+use crate::{
+    catalog::{Catalog, Page, Skill},
+    syntax::{
+        Frontmatter,
+        yaml::{Node, Pair, ScalarKind, Value},
+    },
+    text::{
+        nearest,
+        phrasing::{clip, code_series},
+    },
+};
+
+rule! {
+    /// A key has a value that its readers reject, or two keys cancel each other.
+    ///
+    /// For the keys that a chosen host reads:
+    ///
+    /// - `context` is `fork` or `inline`; `effort` is `low`, `medium`, `high`, `xhigh`, `max` or a number; `shell` is
+    ///   `bash` or `powershell`.
+    /// - `background` is a boolean, `hooks` is a map, and the brackets in a list of tools are closed.
+    /// - `user-invocable: false` with `disable-model-invocation: true` leaves nobody who can start the skill.
+    /// - `agent` does nothing without `context: fork`, and no tool can be both allowed and disallowed.
+    ///
+    /// Bad, in `SKILL.md`:
+    /// ```yaml
+    /// context: forked
+    /// ```
+    /// Good:
+    /// ```yaml
+    /// context: fork
+    /// ```
+    name: "key-value", profiles: Both, each_skill: check
+}
+
+const CHOICES: &[(&str, &[&str])] = &[
+    ("context", &["fork", "inline"]),
+    ("effort", &["low", "medium", "high", "xhigh", "max"]),
+    ("shell", &["bash", "powershell"]),
+];
+
+fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    let Some(page) = skill.definition.page() else { return Vec::new() };
+    let Ok(frontmatter) = &page.frontmatter else { return Vec::new() };
+    let is_read = |pair: &&Pair| {
+        pair.value.kind() != Some(ScalarKind::Null)
+            && known_keys(catalog.hosts_of(skill)).any(|(key, _)| key == pair.name())
+    };
+    let values = frontmatter.pairs.iter().filter(is_read).filter_map(|pair| {
+        wrong_choice(page, pair).or_else(|| wrong_type(page, pair)).or_else(|| unclosed_bracket(page, pair))
+    });
+    let read = |key: &str| frontmatter.get(key).filter(is_read);
+    let cancelled = [
+        read("user-invocable").zip(read("disable-model-invocation")).and_then(|keys| nobody_can_start(page, keys)),
+        read("agent").and_then(|agent| idle_agent(page, agent, frontmatter)),
+        read("allowed-tools").zip(read("disallowed-tools")).and_then(|keys| allowed_and_not(page, keys)),
+    ];
+    values.chain(cancelled.into_iter().flatten()).collect()
+}
+
+fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
+    let (key, choices) = CHOICES.iter().find(|(key, _)| *key == pair.name())?;
+    let typed = pair.value.text().filter(|typed| !choices.contains(typed))?;
+    if *key == "effort" && pair.value.kind() == Some(ScalarKind::Number) {
+        return None;
+    }
+    let place = page.at(pair.value.span);
+    let fix = nearest(typed, choices.iter().copied())
+        .map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant).guess_if(true));
+    let help = format!("write {}", code_series(choices.iter(), "or"));
+    Some(Finding::new(place, format!("`{}` is not a value of `{key}`", clip(typed, 60)), help).fix(fix))
+}
+
+/// The types of the other keys can make a host drop the skill, and so are `host-load`'s.
+fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
+    let value = &pair.value;
+    let expected = match pair.name() {
+        "background" if value.as_str().is_none() && switch(value).is_none() => "a boolean",
+        "hooks" if !matches!(value.value, Value::Map(_)) => "a map",
+        "arguments" | "disallowed-tools" | "paths" if matches!(value.value, Value::Map(_)) => "a string or a list",
+        _ => return None,
+    };
+    let message = format!("`{}` is {}, but its readers expect {expected}", pair.name(), value.describe());
+    Some(Finding::new(page.at(pair.key.span), message, format!("write it as {expected}")))
+}
+
+fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {
+    let written = Some(page.file.slice(pair.value.span)).filter(|_| pair.name().ends_with("allowed-tools"))?;
+    (written.matches('(').count() > written.matches(')').count()).then(|| {
+        let message = format!("a bracket in `{}` is never closed, so the tools after it are read as one", pair.name());
+        Finding::new(page.at(pair.value.span), message, "close it, as in `Bash(git diff *)`")
+    })
+}
+
+fn nobody_can_start(page: &Page, (for_user, for_model): (&Pair, &Pair)) -> Option<Finding> {
+    (!switch(&for_user.value)? && switch(&for_model.value)?).then(|| {
+        let message = "neither the user nor the model can start this skill";
+        Finding::new(page.at(for_model.span()), message, "remove one of the two keys")
+            .related(page.at(for_user.span()), "this shuts out the user")
+    })
+}
+
+fn idle_agent(page: &Page, agent: &Pair, frontmatter: &Frontmatter) -> Option<Finding> {
+    // Any other value of `context` has a finding of its own.
+    frontmatter.get("context").is_none_or(|context| context.value.text() == Some("inline")).then(|| {
+        let help = "add `context: fork`, or remove `agent`";
+        Finding::new(page.at(agent.key.span), "`agent` does nothing without `context: fork`", help)
+    })
+}
+
+fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option<Finding> {
+    let forbidden = tools(&disallowed.value);
+    let tool = tools(&allowed.value).into_iter().find(|tool| forbidden.contains(tool))?;
+    let message = format!("`{}` is both allowed and disallowed", clip(tool, 60));
+    let finding = Finding::new(page.at(disallowed.key.span), message, "remove it from one of the two lists");
+    Some(finding.related(page.at(allowed.key.span), "allowed here"))
+}
+
+/// The tools in a list, or in a string whose commas and spaces part them outside brackets.
+fn tools(value: &Node) -> rustc_hash::FxHashSet<&str> {
+    let mut depth = 0;
+    let parts = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && (c == ',' || c.is_whitespace())
+    };
+    let in_string = value.text().unwrap_or_default().split(parts).filter(|tool| !tool.is_empty());
+    in_string.chain(value.items().iter().filter_map(Node::text)).collect()
+}
+
+/// A boolean, in any of the ways in which Claude Code takes one.
+fn switch(value: &Node) -> Option<bool> {
+    match value.text()?.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}

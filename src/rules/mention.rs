@@ -1,0 +1,229 @@
+//! Tells words that instruct the model from words that are only quoted or warned against.
+//!
+//! Rules ask only once a cheap scan has found their words, so most bodies are never parsed for this.
+
+use crate::{
+    catalog::Page,
+    source::{SourceFile, Span},
+    syntax::markdown::{Block, BlockKind, Markdown, fences},
+    text::{find_phrase, plain_words},
+};
+
+/// How far around the words to look, which bounds the work on a very long line.
+const REACH: usize = 400;
+/// The same for the code or the section above the words, and for the blocks above theirs.
+const LONG_REACH: usize = 4_000;
+const BLOCKS_IN_REACH: usize = 200;
+/// How many words may stand between a verb and its object.
+const VERB_REACH: usize = 5;
+
+#[rustfmt::skip]
+const WARNINGS: &[&str] = &[
+    "never", "not", "don't", "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
+    "forbidden", "flag", "flags", "detect", "detects", "look for", "watch for", "scan for", "check for", "search for",
+    "attempts to", "tries to", "asks you to", "tells you to", "telling", "beware", "bad", "wrong", "unsafe", "dangerous",
+    "malicious", "injection", "anti pattern", "anti patterns", "red flags",
+];
+
+/// Some words in a page or a script, with what stands around them.
+pub struct Mention<'a> {
+    text: &'a str,
+    span: Span,
+    /// `None` in the frontmatter and in a script.
+    markdown: Option<&'a Markdown>,
+    block: Option<&'a Block>,
+}
+
+impl<'a> Mention<'a> {
+    pub fn new(page: &'a Page, span: Span) -> Self {
+        Self::in_file(&page.file, Some(page), span)
+    }
+
+    /// `page` is set if `source` is Markdown.
+    pub fn in_file(source: &'a SourceFile, page: Option<&'a Page>, span: Span) -> Self {
+        let markdown = page.filter(|page| span.start >= page.body_start).map(|page| page.markdown());
+        Self { text: &source.text, span, markdown, block: markdown.and_then(|markdown| markdown.block_at(span.start)) }
+    }
+
+    pub fn block_kind(&self) -> Option<BlockKind> {
+        self.block.map(|block| block.kind)
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.block_kind() == Some(BlockKind::Code) || self.before().matches('`').count() % 2 == 1
+    }
+
+    /// The language of the code block that holds the words, which is empty if it names none.
+    pub fn fence_language(&self) -> Option<&'a str> {
+        let block = self.block.filter(|block| block.kind == BlockKind::Code)?;
+        let opening = &self.text[..self.text.floor_char_boundary(block.span.start + REACH)];
+        let fence = fences(opening, block.span.start).next().filter(|fence| fence.span.start == block.span.start);
+        Some(fence.and_then(|fence| fence.label.split_whitespace().next()).unwrap_or_default())
+    }
+
+    /// Whether the words are in an HTML comment, or on a line of code that is a comment.
+    pub fn is_comment(&self) -> bool {
+        if self.block_kind().is_none_or(|kind| kind == BlockKind::Code) {
+            let before = line_around(self.text, self.span).0.trim_start();
+            return before.contains("# ") || ["//", "* ", "-- "].iter().any(|mark| before.starts_with(mark));
+        }
+        let comments = self.markdown.map_or(&[][..], |markdown| &markdown.comments);
+        let next = comments.partition_point(|comment| comment.end <= self.span.start);
+        comments.get(next).is_some_and(|comment| comment.contains(self.span.start))
+    }
+
+    /// Whether the sentence, or the line that introduces the list, gives the words as one case of many.
+    pub fn is_example(&self) -> bool {
+        let labels = |text: &str| {
+            let label = text.trim_start_matches(|c: char| !c.is_alphabetic()).split(':').next().unwrap_or_default();
+            ["example", "examples"].iter().any(|word| label.trim_end_matches('*').eq_ignore_ascii_case(word))
+        };
+        let lead = self.lead();
+        let is_pointed_at = self.last_words().first().is_some_and(|word| word == "see");
+        ["e.g", "for example", "for instance", "such as", "like", "i.e"].iter().any(|sign| has(lead, sign))
+            || (labels(lead) && !is_pointed_at)
+    }
+
+    /// The last few words of [`Self::lead`] in lowercase, the nearest first.
+    pub fn last_words(&self) -> Vec<String> {
+        let all = self.lead().rsplit(|c: char| c.is_whitespace() || c == '|');
+        let words = all.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        // The other paths of a series share its verb.
+        words.filter(|word| !word.is_empty() && !word.contains('/')).take(VERB_REACH).map(str::to_lowercase).collect()
+    }
+
+    pub fn rest_of_sentence(&self) -> &'a str {
+        let rest = line_around(self.text, self.span).1;
+        rest.split_once(". ").map_or(rest, |(sentence, _)| sentence)
+    }
+
+    /// The line that holds the words, and the one before.
+    pub fn surroundings(&self) -> &'a str {
+        let (before, after) = line_around(self.text, self.span);
+        let above = self.text[..self.span.start - before.len()].trim_end_matches([' ', '\r', '\n']).len();
+        &self.text[above - line_around(self.text, Span::empty(above)).0.len()..self.span.end + after.len()]
+    }
+
+    pub fn block_so_far(&self) -> &'a str {
+        self.so_far(self.block)
+    }
+
+    pub fn section_so_far(&self) -> &'a str {
+        self.so_far(self.headings().next())
+    }
+
+    /// The nearest heading above the words.
+    pub fn heading(&self) -> Option<&'a str> {
+        self.titles().next()
+    }
+
+    /// The headings that the words are under, the innermost first.
+    pub fn titles(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.text;
+        self.headings().map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
+    }
+
+    fn headings(&self) -> impl Iterator<Item = &'a Block> + use<'a> {
+        let blocks = self.markdown.map_or(&[][..], |markdown| &markdown.blocks);
+        let above = &blocks[..blocks.partition_point(|block| block.span.start <= self.span.start)];
+        let mut level = u8::MAX;
+        above
+            .iter()
+            .rev()
+            .take(BLOCKS_IN_REACH)
+            .filter(move |block| block.heading_level().filter(|&own| own < level).inspect(|&own| level = own).is_some())
+    }
+
+    fn so_far(&self, from: Option<&Block>) -> &'a str {
+        let limit = self.text.ceil_char_boundary(self.span.start.saturating_sub(LONG_REACH));
+        &self.text[from.map_or(limit, |block| block.span.start.max(limit))..self.span.start]
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        // In the frontmatter, the first quote may be YAML's own.
+        let before = self.before();
+        let before = if self.block.is_some() { before } else { before.split_once(": \"").map_or(before, |(_, v)| v) };
+        before.matches(['"', '“', '”']).count() % 2 == 1 || before.ends_with(['\'', '‘'])
+    }
+
+    /// The part of the sentence, or of the line of code, that comes before the words.
+    pub fn lead(&self) -> &'a str {
+        last_clause(self.before())
+    }
+
+    /// Whether the sentence, or the line that introduces the list or the code, speaks against the words.
+    pub fn is_warned_against(&self) -> bool {
+        let warns = |text: &str| {
+            let words = plain_words(text);
+            // "If it is not installed, run" forbids nothing.
+            let is_condition = is_conditional(&words);
+            let counts = |warning: &&&str| !(is_condition && matches!(**warning, "not" | "don't"));
+            text.contains('❌') || WARNINGS.iter().filter(counts).any(|warning| has(&words, warning))
+        };
+        warns(self.lead()) || self.introduction().is_some_and(warns)
+    }
+
+    /// Whether the line that holds the words has any of `phrases`.
+    pub fn line_has(&self, phrases: &[&str]) -> bool {
+        let (before, after) = line_around(self.text, self.span);
+        phrases.iter().any(|phrase| has(before, phrase) || has(after, phrase))
+    }
+
+    /// The block up to the words; in code and frontmatter, the line.
+    fn before(&self) -> &'a str {
+        let text = self.text;
+        match self.block.filter(|block| block.is_prose()) {
+            Some(block) => &text[reach_back(text, self.span.start).max(block.span.start)..self.span.start],
+            None => line_around(text, self.span).0,
+        }
+    }
+
+    /// The heading or the sentence ending in a colon that stands right above the list, table or code.
+    pub fn introduction(&self) -> Option<&'a str> {
+        let own = self.block.filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
+        let blocks = &self.markdown?.blocks;
+        let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)].iter().rev();
+        let is_sibling = |block: &&Block| {
+            matches!(own.kind, BlockKind::Item | BlockKind::Row) && block.kind == own.kind && block.depth == own.depth
+        };
+        let above = earlier.take(30).find(|block| !is_sibling(block))?;
+        let text = self.text;
+        let source = text[reach_back(text, above.span.end).max(above.span.start)..above.span.end].trim_end();
+        let is_label = above.heading_level().is_some_and(|level| level > 1) || above.kind == BlockKind::HeaderRow;
+        (is_label || source.trim_end_matches(['*', '_']).ends_with(':')).then(|| last_clause(source))
+    }
+}
+
+/// What the line has before `span` and after it, within reach.
+pub fn line_around(text: &str, span: Span) -> (&str, &str) {
+    let before = text[reach_back(text, span.start)..span.start].rsplit(['\n', '\r']).next().unwrap_or_default();
+    (before, following(text, span.end).split(['\n', '\r']).next().unwrap_or_default())
+}
+
+/// The text from `offset` on, within reach.
+pub fn following(text: &str, offset: usize) -> &str {
+    &text[offset..text.floor_char_boundary(offset + REACH)]
+}
+
+pub fn has(text: &str, phrase: &str) -> bool {
+    find_phrase(text, phrase).next().is_some()
+}
+
+pub fn is_conditional(clause: &str) -> bool {
+    ["if", "when", "where", "unless", "otherwise"].iter().any(|word| has(clause, word))
+}
+
+/// Found words as a message shows them.
+pub fn on_one_line(words: &str) -> String {
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn reach_back(text: &str, offset: usize) -> usize {
+    text.ceil_char_boundary(offset.saturating_sub(REACH))
+}
+
+fn last_clause(text: &str) -> &str {
+    let marks = [". ", ".\n", ".\r", "! ", "? ", "; ", ", just ", ", but ", ", then "];
+    let ends = marks.iter().filter_map(|mark| Some(text.rfind(mark)? + mark.len()));
+    &text[ends.filter(|&end| !text[..end].ends_with("e.g. ")).max().unwrap_or(0)..]
+}

@@ -1,0 +1,40 @@
+//! What lies where a SKILL.md should be: the text of a symlink, or an archive.
+
+use std::path::Path;
+
+use crate::{
+    catalog::{Catalog, Page},
+    rules::Finding,
+    source::{Place, paths},
+    text::phrasing::clip,
+};
+
+/// Where Git may not make symlinks, as on most Windows machines, it writes each as a file that holds its target.
+pub(super) fn symlink_as_text(page: &Page) -> Option<Finding> {
+    let target = page.file.text.trim();
+    let is_path = target.to_ascii_lowercase().ends_with(".md")
+        && !target.contains(['\n', '\r'])
+        && (target.starts_with("../") || !target.contains(' '));
+    is_path.then(|| {
+        let message = format!(
+            "SKILL.md holds only the path `{}`: it is a Git symlink that was checked out as text",
+            clip(target, 120)
+        );
+        let help =
+            "set `git config core.symlinks true` and check the file out again, or put the real file in its place";
+        Finding::new(page.top(), message, help)
+    })
+}
+
+pub(super) fn packed_skills(catalog: &Catalog) -> Vec<Finding> {
+    let report = |archive: &Path| {
+        let message =
+            format!("`{}` has an archive and no SKILL.md, so hosts find no skill", paths::name(paths::parent(archive)));
+        Finding::new(Place::whole_file(archive.to_owned()), message, unpack(archive)).minor()
+    };
+    catalog.packed_skills().map(|archive| report(&archive)).collect()
+}
+
+pub(super) fn unpack(archive: &Path) -> String {
+    format!("unpack `{}`, a zip file, so that its SKILL.md lies in this folder", paths::name(archive))
+}
