@@ -146,7 +146,9 @@ impl Check<'_> {
                 match drift.change {
                     Changed::Number => other_number(drift, &truth, &copy, title),
                     Changed::Negation => {
-                        Finding::new(place, format!("{title} says the opposite of this limitation"), SYNC_HELP)
+                        let verb = if drift.is_certain { "says" } else { "may say" };
+                        Finding::new(place, format!("{title} {verb} the opposite of this limitation"), SYNC_HELP)
+                            .known_as(format!("{title} says the opposite of this limitation"))
                     }
                     _ => Finding::new(
                         place,
@@ -309,11 +311,9 @@ fn new_claim(truth: &Wording, copy: &Wording, skill: &Skill) -> Option<Drift> {
                 || wording.spelling(word).starts_with("un")
         })
     };
-    let denies = |wording: &Wording| wording.has("not");
+    let is_lifted = |from: &Wording, to: &Wording| limits(from) && !limits(to) && is_plain_statement(to);
     let (in_truth, in_copy) = (facts(truth, copy), facts(copy, truth));
-    if (denies(truth) && !limits(copy))
-        || (denies(copy) && !limits(truth) && in_copy.is_empty() && is_plain_statement(truth))
-    {
+    if is_lifted(truth, copy) || (is_lifted(copy, truth) && copy.has("not")) {
         return Some(Drift { change: Changed::Negation, is_certain: false, truth: Vec::new(), copy: Vec::new() });
     }
     (!in_copy.is_empty()).then_some(Drift { change: Changed::Name, is_certain: false, truth: in_truth, copy: in_copy })

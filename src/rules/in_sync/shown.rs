@@ -68,7 +68,9 @@ impl<'a> Passage<'a> {
 pub fn fault(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, truth_title: &str) -> String {
     let (wanted, found) = (truth.quoted(&drift.truth), copy.quoted(&drift.copy));
     match (drift.truth.is_empty(), drift.copy.is_empty()) {
-        _ if drift.change == Changed::Negation => format!("says the opposite of {truth_title}"),
+        _ if drift.change == Changed::Negation => {
+            format!("{} the opposite of {truth_title}", if drift.is_certain { "says" } else { "may say" })
+        }
         (true, _) => format!("has {found}, which {truth_title} lacks"),
         (_, true) => format!("lacks {wanted}, which {truth_title} has"),
         _ => format!("says {found} where {truth_title} says {wanted}"),

@@ -15,6 +15,8 @@ const COPY_FRAME: [f32; 3] = [0.4, 0.6, 0.75];
 const PER_MOVED_WORD: f32 = 0.1;
 /// With more words than this moved, the sentence was rebuilt.
 const MAX_MOVED: usize = 1;
+/// The most fillers that come or go with one word: "or in a".
+const MAX_STRAY_FILLERS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -106,11 +108,18 @@ impl<'a> Pair<'a> {
         if self.comparison.differences.is_empty() {
             return order::changed(self.truth, self.copy).map_or(Verdict::Same, Verdict::Edited);
         }
-        if self.is_copy() && !self.sums_up() {
+        if self.is_copy() && !self.sums_up() && !self.is_grammar() {
             Verdict::Edited(self.drift(Changed::Words, false, |_| true))
         } else {
             Verdict::Reworded
         }
+    }
+
+    /// Whether the one word that differs is what a sentence gains or loses in being rebuilt: "so that it is", "to make it".
+    fn is_grammar(&self) -> bool {
+        let unaligned = (1.0 - self.comparison.frame) * (self.truth.words().len() + self.copy.words().len()) as f32;
+        let is_rebuilt = !self.comparison.moved.is_empty() || unaligned.round() as usize > MAX_STRAY_FILLERS + 1;
+        is_rebuilt && matches!(self.differing().collect::<Vec<_>>()[..], [word] if word.class == WordClass::Content)
     }
 
     /// Whether one side has "anything" for the one thing that the other names.

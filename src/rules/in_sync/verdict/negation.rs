@@ -50,7 +50,9 @@ pub fn verdict(pair: &Pair<'_>) -> Option<Verdict> {
     if is_left_to_reader(stating, stated) && !is_left_to_reader(denying, negation) {
         return Some(Verdict::Reworded);
     }
-    let is_limited_otherwise = differs_in("only unless until instead before after") || bounds != [None, None];
+    let is_limited_otherwise = differs_in("unless until instead before after")
+        || (differs_in("only") && stating.has("only"))
+        || bounds != [None, None];
     let differs_in_clause = |wording: &Wording, word: &Word| {
         let clause = &wording.words()[clause_at(wording, index_of(wording, word))];
         others().any(|other| other.key != "all" && clause.iter().any(|own| std::ptr::eq(own, other)))
