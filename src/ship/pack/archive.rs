@@ -4,61 +4,89 @@ use std::io::{self, Cursor, Seek, Write};
 
 use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
-use zip::{CompressionMethod, DateTime, System, ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     change::Content,
     ship::{
         contents::Contents,
-        item::{Digests, hexadecimal},
+        item::{Digests, Item, hexadecimal},
         update::{NewBytes, NewFile},
     },
 };
 
 /// Files of more bytes than this together are zipped as a stream, with each one's size after its data.
 const MAX_BYTES_IN_MEMORY: u64 = 32 << 20;
-/// A larger archive is made once for its digest, and again when it is written.
-const MAX_BYTES_KEPT: usize = 256 << 10;
+/// The archive of a larger skill is not kept: it is made once for its digest, and again when it is written.
+const MAX_SMALL_SKILL: u64 = 512 << 10;
 /// Below the 4 GiB of the classic format, since data that cannot be compressed grows a little.
 const MAX_CLASSIC_FILE: u64 = 3 << 30;
 
-/// Each skill's name and files.
-pub type Folders = Vec<(String, Contents)>;
+/// A skill's name and files.
+pub type SkillFolder = (String, Contents);
 
-/// The archive and its size.
-pub fn zip(folders: Folders) -> Result<(NewFile, u64)> {
-    let mut first = Measured::new(Kept(Some(Vec::new())));
-    write(&folders, &mut first)?;
-    let (exact, size) = (hexadecimal(first.digest), first.size);
-    let digests = Digests { of_text: exact.clone(), exact: exact.clone() };
-    let bytes = match first.out.0 {
-        Some(bytes) => NewBytes::Held(bytes),
-        None => NewBytes::Streamed(Content::produced(move |out| {
-            let mut second = Measured::new(out);
-            write(&folders, &mut second)?;
-            ensure!(hexadecimal(second.digest) == exact, "one of its files has changed since it was read");
-            Ok(())
-        })),
+pub struct Zipped {
+    pub file: NewFile,
+    pub size: u64,
+}
+
+/// An archive for each of `skills`.
+///
+/// The small ones go through one compressor and are then dealt out. A compressor each would be freed each time,
+/// but glibc does not reuse its aligned block, and 2,000 of them take 650 MB.
+pub fn zip_each(skills: Vec<SkillFolder>) -> Result<Vec<Zipped>> {
+    let is_small = |skill: &SkillFolder| size_of(skill) <= MAX_SMALL_SKILL;
+    let pool = fill(ZipWriter::new(Cursor::new(Vec::new())), skills.iter().filter(|skill| is_small(skill)))?;
+    let (mut pool, mut positions) = (ZipArchive::new(pool)?, 0..);
+    let zip_one = |skill: SkillFolder| {
+        if !is_small(&skill) {
+            return zip_together(vec![skill]);
+        }
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        for position in positions.by_ref().take(skill.1.len()) {
+            archive.raw_copy_file(pool.by_index_raw(position)?)?;
+        }
+        let item = Item::plain(archive.finish()?.into_inner());
+        Ok(Zipped { size: item.size(), file: NewFile::of(item)? })
     };
-    Ok((NewFile { bytes, digests, is_executable: false }, size))
+    skills.into_iter().map(zip_one).collect()
 }
 
-fn write(folders: &Folders, out: &mut impl Write) -> Result<()> {
-    let size: u64 = folders.iter().flat_map(|(_, contents)| contents.values()).map(|item| item.size()).sum();
-    if size > MAX_BYTES_IN_MEMORY {
-        fill(ZipWriter::new_stream(out), folders)?;
+/// One archive of all `skills`.
+pub fn zip_together(skills: Vec<SkillFolder>) -> Result<Zipped> {
+    let (exact, size) = write(&skills, io::sink())?;
+    let digests = Digests { of_text: exact.clone(), exact: exact.clone() };
+    let content = Content::produced(move |out| {
+        ensure!(write(&skills, out)?.0 == exact, "one of its files has changed since it was read");
+        Ok(())
+    });
+    Ok(Zipped { file: NewFile { bytes: NewBytes::Streamed(content), digests, is_executable: false }, size })
+}
+
+fn size_of((_, contents): &SkillFolder) -> u64 {
+    contents.values().map(Item::size).sum()
+}
+
+/// Returns the digest and the size of what it wrote.
+fn write(skills: &[SkillFolder], out: impl Write) -> Result<(String, u64)> {
+    let mut out = Measured { out, digest: Sha256::new(), size: 0 };
+    if skills.iter().map(size_of).sum::<u64>() > MAX_BYTES_IN_MEMORY {
+        fill(ZipWriter::new_stream(&mut out), skills)?;
     } else {
-        out.write_all(&fill(ZipWriter::new(Cursor::new(Vec::new())), folders)?.into_inner())?;
+        out.write_all(fill(ZipWriter::new(Cursor::new(Vec::new())), skills)?.get_ref())?;
     }
-    Ok(())
+    Ok((hexadecimal(out.digest), out.size))
 }
 
-fn fill<W: Write + Seek>(mut archive: ZipWriter<W>, folders: &Folders) -> Result<W> {
+fn fill<'a, W: Write + Seek>(
+    mut archive: ZipWriter<W>,
+    skills: impl IntoIterator<Item = &'a SkillFolder>,
+) -> Result<W> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())
         .system(System::Unix);
-    for (folder, contents) in folders {
+    for (folder, contents) in skills {
         for (path, item) in contents {
             let mode = if item.is_executable { 0o755 } else { 0o644 };
             let options = options.unix_permissions(mode).large_file(item.size() > MAX_CLASSIC_FILE);
@@ -78,12 +106,6 @@ struct Measured<W> {
     size: u64,
 }
 
-impl<W> Measured<W> {
-    fn new(out: W) -> Self {
-        Self { out, digest: Sha256::new(), size: 0 }
-    }
-}
-
 impl<W: Write> Write for Measured<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write_all(bytes)?;
@@ -94,20 +116,5 @@ impl<W: Write> Write for Measured<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-/// What was written, while that is little.
-struct Kept(Option<Vec<u8>>);
-
-impl Write for Kept {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.take_if(|kept| kept.len() + bytes.len() > MAX_BYTES_KEPT);
-        self.0.iter_mut().for_each(|kept| kept.extend_from_slice(bytes));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -18,14 +18,18 @@ use super::{
     portable::{self, Target},
     shipment::{Change, Remarks, Shipment, Shipped},
     source::Source,
-    update::{NewFile, Update},
+    update::Update,
 };
 use crate::{
     catalog::Skill,
     check::Outcome,
     source::{Kind, paths},
 };
+use archive::Zipped;
 use manifest::{Archive, Bundle, Manifest, Single};
+
+/// How many skills share a compressor.
+const MAX_BATCH: usize = 128;
 
 pub struct Output {
     pub folder: PathBuf,
@@ -82,16 +86,21 @@ struct Packer<'a> {
 
 impl Packer<'_> {
     fn singles(&mut self, chosen: &[&Skill], is_whole_catalog: bool) -> Result<()> {
-        let zip_one = |skill: &&Skill| {
-            let (contents, mut hazards) = prepare(self.source, skill, &self.folder, &|_| None)?;
-            hazards.warnings.extend(upload::warnings(self.source, skill, &contents));
-            let zipped = archive::zip(vec![(skill.name.clone(), contents)]);
-            Ok((zipped.with_context(|| format!("cannot pack `{}`", paths::display(&skill.folder)))?, hazards))
+        let zip_batch = |batch: &[&Skill]| {
+            let (mut folders, mut all_hazards) = (Vec::new(), Vec::new());
+            for skill in batch {
+                let (contents, mut hazards) = prepare(self.source, skill, &self.folder, &|_| None)?;
+                hazards.warnings.extend(upload::warnings(self.source, skill, &contents));
+                folders.push((skill.name.clone(), contents));
+                all_hazards.push(hazards);
+            }
+            Ok(archive::zip_each(folders)?.into_iter().zip(all_hazards).collect::<Vec<_>>())
         };
-        let zipped: Vec<Result<_>> = chosen.par_iter().map(zip_one).collect();
+        let batch = chosen.len().div_ceil(rayon::current_num_threads()).clamp(1, MAX_BATCH);
+        let batches: Vec<Result<_>> = chosen.par_chunks(batch).map(zip_batch).collect();
+        let zipped = batches.into_iter().collect::<Result<Vec<_>>>()?;
         let mut singles = Vec::new();
-        for (skill, zipped) in chosen.iter().zip(zipped) {
-            let (zipped, hazards) = zipped?;
+        for (skill, (zipped, hazards)) in chosen.iter().zip(zipped.into_iter().flatten()) {
             self.hazards.absorb(hazards);
             let (archive, change) = self.put(&skill.name, zipped)?;
             let path = self.folder.join(&archive.file);
@@ -137,7 +146,7 @@ impl Packer<'_> {
             folders.push((skill.name.clone(), contents));
         }
         let (archive, change) =
-            self.put(name, archive::zip(folders).with_context(|| format!("cannot pack `{name}`"))?)?;
+            self.put(name, archive::zip_together(folders).with_context(|| format!("cannot pack `{name}`"))?)?;
         let path = self.folder.join(&archive.file);
         if change == Change::Updated && self.manifest.skills.iter().any(|single| single.archive.file == archive.file) {
             self.update.conflict(&path, &format!("is the archive of the skill `{name}`"));
@@ -149,7 +158,7 @@ impl Packer<'_> {
         Ok(())
     }
 
-    fn put(&mut self, name: &str, (zipped, bytes): (NewFile, u64)) -> Result<(Archive, Change)> {
+    fn put(&mut self, name: &str, Zipped { file: zipped, size: bytes }: Zipped) -> Result<(Archive, Change)> {
         let archive = Archive { file: format!("{name}.zip"), bytes, sha256: zipped.digests.exact.clone() };
         let (previous, steps) = (self.earlier.remove(&archive.file), self.update.steps());
         self.update.put(self.folder.join(&archive.file), zipped, previous.as_deref())?;
