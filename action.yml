@@ -30,7 +30,7 @@ runs:
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/skillkit
         key: skillkit-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -43,7 +43,7 @@ runs:
 
     # Saved now, because a job that fails on a finding saves nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/skillkit
         key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -4,6 +4,7 @@ mod fix;
 mod index;
 mod init;
 mod moving;
+mod naming;
 mod new;
 mod prompt;
 mod relink;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{index, prompt::Prompt};
+use super::{index, naming, prompt::Prompt};
 use crate::{
     catalog::{
         Catalog, Layout, LayoutName, README_FILE, SKILL_FILE, Scope, Skill, name, prompt_path,
@@ -41,7 +41,7 @@ pub struct Scaffold {
 
 /// Plans `skill` for the catalog that the working folder is in.
 pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
-    check_name(&skill.name)?;
+    naming::check_legal(&skill.name)?;
     let mut files = Files::default();
     let catalog = Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), flags)?;
     let source = skill.from.as_deref().map(|path| Prompt::read(&files, path)).transpose()?;
@@ -127,18 +127,6 @@ fn texts(
     Ok(vec![(definition, text), (folder.join(README_FILE), outline.readme()), (prompt, prompt_text)])
 }
 
-pub(super) fn check_name(text: &str) -> Result<()> {
-    let has_stray_space = text != text.trim();
-    let Some(fault) = name::fault(text).or_else(|| has_stray_space.then(|| "starts or ends with a space".to_owned()))
-    else {
-        return Ok(());
-    };
-    match name::suggest(text) {
-        Some(valid) => bail!("the name `{text}` {fault}; try `{valid}`"),
-        None => bail!("the name `{text}` {fault}"),
-    }
-}
-
 /// The value that was given, if it is allowed; else `default`, or the last one where that is not.
 pub(super) fn choose(noun: &str, given: Option<&str>, allowed: &[String], default: &str) -> Result<String> {
     let find = |wanted: &str| allowed.iter().find(|known| known.eq_ignore_ascii_case(wanted));
@@ -153,10 +141,7 @@ pub(super) fn choose(noun: &str, given: Option<&str>, allowed: &[String], defaul
 fn check_free(files: &Files, catalog: &Catalog, name: &str, folder: &Path, takes_over_prompt: bool) -> Result<()> {
     // A prompt file may already link to the skill that it is to become.
     let is_there = |skill: &&Skill| !takes_over_prompt || files.kind(&skill.folder).is_some();
-    let mut in_folder = catalog.skills.iter().filter(|skill| skill.name.eq_ignore_ascii_case(name));
-    if let Some(taken) = in_folder.find(is_there).or_else(|| catalog.named(name).next()) {
-        bail!("a skill called `{name}` already exists in `{}`; choose another name", paths::display(&taken.folder));
-    }
+    naming::check_name_is_free(catalog, name, is_there)?;
     if files.kind(folder).is_some() && !files.list(folder).is_ok_and(|listing| listing.entries().is_empty()) {
         bail!("`{}` already exists; remove it or choose another name", paths::display(folder));
     }
@@ -183,13 +168,7 @@ fn check_planned(planned: &Catalog, folder: &Path, source: Option<&Prompt>) -> R
         );
     };
     let diagnostics = Checker::validating(planned)?.check_skill(skill).diagnostics;
-    if let Some(other) = planned.with_shortcut(&skill.shortcut()).find(|other| other.folder != skill.folder) {
-        bail!(
-            "the shortcut `{}` is already used by `{}`; choose another name",
-            skill.shortcut(),
-            paths::display(&other.folder)
-        );
-    }
+    naming::check_shortcut_is_free(planned, &skill.shortcut(), skill)?;
     let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     let Some(Diagnostic { rule, finding, .. }) = errors.next() else { return Ok(diagnostics) };
     let in_source = source.zip(skill.definition.page().filter(|page| page.path() == finding.place.file.path));

@@ -48,7 +48,9 @@ pub fn markers(document: &Document) -> Option<Markers> {
 /// What belongs between the markers in `document`.
 pub fn render(catalog: &Catalog, document: &Document) -> String {
     let mut by_category: BTreeMap<(bool, &str), Vec<&Skill>> = BTreeMap::new();
-    for skill in catalog.own_skills().filter(|skill| skill.definition.page().is_some()) {
+    let is_listed =
+        |skill: &&Skill| skill.definition.page().is_some() && !catalog.inventory.is_in_package(&skill.folder);
+    for skill in catalog.own_skills().filter(is_listed) {
         let category = field(skill, |metadata| metadata.category.text());
         by_category.entry((category.is_empty(), category)).or_default().push(skill);
     }

@@ -43,9 +43,8 @@ impl Catalog {
     /// A tie goes to one that is by category if `prefers_categories`, and otherwise to one that is not.
     pub fn layout(&self, prefers_categories: bool) -> Layout {
         let mut counts: BTreeMap<Layout, usize> = BTreeMap::new();
-        for skill in
-            self.own_skills().filter(|skill| skill.folder != self.root() && self.enclosing_skill(skill).is_none())
-        {
+        let placed = self.own_skills().filter(|skill| !self.inventory.is_in_package(&skill.folder));
+        for skill in placed.filter(|skill| skill.folder != self.root() && self.enclosing_skill(skill).is_none()) {
             *counts.entry(self.layout_of(skill)).or_default() += 1;
         }
         let commonest = counts

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Diagnostic, Fingerprint, Outcome, coverage::Coverage};
 use crate::{
     catalog::Catalog,
-    change::Plan,
+    change::{Plan, Step},
     source::{Files, Place, ReadError, SourceFile, decode, paths},
 };
 
@@ -87,14 +87,42 @@ impl Baseline {
         counts.append(&mut found);
         self.counts = counts;
 
-        let accepted = self.counts.clone().into_iter().map(|(fingerprint, count)| Entry { fingerprint, count });
-        let text = serde_json::to_string_pretty(&Stored { version: VERSION, accepted: accepted.collect() })? + "\n";
+        let text = self.text_of(self.counts.clone())?;
         let mut plan = Plan::new(self.folder());
         match &self.file {
-            Some(file) => plan.replace(file, &text.replace('\n', file.line_end())),
+            Some(file) => plan.replace(file, &text),
             None => plan.create(self.path.clone(), text),
         }
         Ok(plan)
+    }
+
+    /// The step that has each entry follow its file to `new_path`, with its message as `reword` gives it for that file.
+    pub fn after_move(
+        &self,
+        new_path: impl Fn(&Path) -> PathBuf,
+        reword: impl Fn(&Path, &str) -> String,
+    ) -> Result<Option<Step>> {
+        let (path, mut counts) = (new_path(&self.path), BTreeMap::<Fingerprint, usize>::new());
+        for (old, &count) in &self.counts {
+            let file = self.locate(old);
+            let (path, message) =
+                (paths::relative(paths::parent(&path), &new_path(&file)), reword(&file, &old.message));
+            let total = counts.entry(Fingerprint { path, message, ..old.clone() }).or_default();
+            *total = total.saturating_add(count);
+        }
+        let Some(file) = self.file.as_ref().filter(|_| counts != self.counts) else { return Ok(None) };
+        let (before, after) = (file.encoding.encode(&file.text), file.encoding.encode(&self.text_of(counts)?));
+        Ok(Some(Step::Replace { path, before, after }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn text_of(&self, counts: BTreeMap<Fingerprint, usize>) -> Result<String> {
+        let accepted = counts.into_iter().map(|(fingerprint, count)| Entry { fingerprint, count }).collect();
+        let text = serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n";
+        Ok(text.replace('\n', self.file.as_ref().map_or("\n", |file| file.line_end())))
     }
 
     /// Takes the accepted findings out of `outcome`, and returns the entries that accept more than was found.

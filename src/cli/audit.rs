@@ -10,7 +10,7 @@ use crate::{
     config::Flags,
     report::{
         Style,
-        audit::{Format, render},
+        audit::{Format, is_own_report, render},
     },
     source::{Files, ReadError, paths},
 };
@@ -33,6 +33,10 @@ pub struct Arguments {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Let --output replace a file that is not an earlier report
+    #[arg(long, requires = "output")]
+    force: bool,
+
     /// Print what --output would change, and write nothing
     #[arg(long, requires = "output")]
     diff: bool,
@@ -47,7 +51,8 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         None => console.print(&render(&audit, format, console.style))?,
         Some(output) => {
             let report = render(&audit, format, Style { color: false });
-            console.carry_out(&plan(&files, &catalog, &paths::absolute(output), report)?, arguments.diff)?;
+            let plan = plan(&files, &catalog, &paths::absolute(output), report, arguments.force)?;
+            console.carry_out(&plan, arguments.diff)?;
         }
     }
     if catalog.is_profile_presumed() {
@@ -71,7 +76,7 @@ fn format_of(output: &Path) -> Option<Format> {
     }
 }
 
-fn plan(files: &Files, catalog: &Catalog, path: &Path, report: String) -> Result<Plan> {
+fn plan(files: &Files, catalog: &Catalog, path: &Path, report: String, is_forced: bool) -> Result<Plan> {
     let real = paths::real(path);
     let mut inputs = catalog.skills.iter().flat_map(|skill| skill.slots()).chain(&catalog.pages).map(Slot::path);
     if inputs.any(|input| input == path || input == real) {
@@ -79,6 +84,10 @@ fn plan(files: &Files, catalog: &Catalog, path: &Path, report: String) -> Result
     }
     let mut plan = Plan::new(paths::parent(&real));
     match files.read_bytes(path) {
+        Ok(before) if !is_forced && !is_own_report(&before) => bail!(
+            "`{}` was not written by skillkit, so nothing was changed; name another file, or pass `--force`",
+            paths::display(path)
+        ),
         Ok(before) => plan.steps.push(Step::Replace { path: path.to_owned(), before, after: report.into_bytes() }),
         Err(ReadError::Missing) => plan.create(path.to_owned(), report),
         Err(error) => bail!("cannot write the report: `{}` {error}", paths::display(path)),

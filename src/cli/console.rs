@@ -50,7 +50,11 @@ impl Console {
     /// Prints a rendered result as it is. A reader that has gone, as `head` does, is no failure.
     pub fn print(&self, result: &str) -> Result<()> {
         self.end_progress();
-        let mut stdout = io::stdout().lock();
+        // A Windows console prints colour codes as they are, unless it is told what they mean.
+        let mut stdout: Box<dyn Write> = match self.style.color {
+            true => Box::new(anstream::AutoStream::always(io::stdout().lock())),
+            false => Box::new(io::stdout().lock()),
+        };
         match stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(anyhow!("cannot write the output: {}", describe_io(&error)))

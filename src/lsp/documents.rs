@@ -109,7 +109,7 @@ fn buffer(path: PathBuf, mut text: String, encoding: Encoding) -> Arc<SourceFile
 fn as_catalog_knows(path: PathBuf) -> PathBuf {
     let within_root = || {
         let root = Scope::of(&Files::default(), &path).ok()?.root;
-        let real = paths::real(paths::parent(&path)).join(path.file_name()?);
+        let real = paths::in_real_folder(&path);
         Some(root.join(real.strip_prefix(paths::real(&root)).ok()?))
     };
     within_root().unwrap_or(path)

@@ -46,7 +46,8 @@ fn converse(mut server: Server) -> io::Result<Ending> {
         std::iter::from_fn(|| transport::read(&mut stdin).transpose()).try_for_each(|frame| sender.send(frame).ok())
     });
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let mut send = |server: &mut Server| server.outgoing().try_for_each(|message| message.write(&mut stdout));
+    let mut send =
+        |server: &mut Server| server.outgoing().try_for_each(|message| transport::write(&mut stdout, message));
     loop {
         let frame = match inbox.try_recv() {
             Ok(frame) => frame,

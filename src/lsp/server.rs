@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow, path::Path};
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{FileChangeType, MessageType, TextDocumentSyncKind};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -10,12 +9,11 @@ use serde_json::{Value, json};
 use super::{
     Ending, completion, diagnostics, fixes, hover,
     params::{About, Changed, Item, Watched},
+    transport::{ErrorCode, Incoming, Refusal},
     uri,
     workspace::Workspace,
 };
 use crate::{catalog::contain, config::Flags, report::inert};
-
-type Refusal = (ErrorCode, String);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -33,7 +31,7 @@ pub struct Server {
     /// URIs that the editor has sent text for, and that get an answer even if it is the same as before.
     awaited: BTreeSet<String>,
     notices_shown: BTreeSet<String>,
-    outbox: Vec<Message>,
+    outbox: Vec<Value>,
 }
 
 impl Server {
@@ -49,31 +47,32 @@ impl Server {
         }
     }
 
-    pub fn outgoing(&mut self) -> impl Iterator<Item = Message> {
+    pub fn outgoing(&mut self) -> impl Iterator<Item = Value> {
         self.outbox.drain(..)
     }
 
-    pub fn receive(&mut self, message: serde_json::Result<Message>) -> ControlFlow<Ending> {
+    pub fn receive(&mut self, message: Incoming) -> ControlFlow<Ending> {
         match message {
-            Ok(Message::Request(Request { id, method, params })) => {
+            Incoming::Request { id, method, params } => {
                 self.catch_up();
                 let answer = guarded(|| self.answer(&method, params));
-                self.outbox.push(Message::Response(match answer {
-                    Ok(result) => Response::new_ok(id, result),
-                    Err((code, message)) => Response::new_err(id, code as i32, message),
-                }));
+                self.respond(id, answer);
             }
-            Ok(Message::Notification(Notification { method, .. })) if method == "exit" => {
+            Incoming::Notification { method, .. } if method == "exit" => {
                 let was_asked = self.stage == Stage::ShutDown;
                 return ControlFlow::Break(if was_asked { Ending::Orderly } else { Ending::WithoutShutdown });
             }
-            Ok(Message::Notification(Notification { method, params })) if self.stage == Stage::Serving => {
+            Incoming::Notification { method, params } if self.stage == Stage::Serving => {
                 if let Err((_, cause)) = guarded(|| self.take_note(&method, params)) {
                     self.log(&format!("ignored `{method}`: {cause}"));
                 }
             }
-            Ok(Message::Notification(_) | Message::Response(_)) => {}
-            Err(error) => self.log(&format!("ignored a message that is not JSON-RPC: {error}")),
+            Incoming::Notification { .. } | Incoming::Response => {}
+            Incoming::Malformed { id, refusal } => {
+                // An editor shows no error whose id it does not know.
+                self.log(&format!("refused a message that is not JSON-RPC: {}", refusal.1));
+                self.respond(id, Err(refusal));
+            }
         }
         ControlFlow::Continue(())
     }
@@ -160,7 +159,7 @@ impl Server {
         let watchers = json!([{ "globPattern": "**/*" }]);
         let method = "workspace/didChangeWatchedFiles";
         let params = json!({ "registrations": [{ "id": method, "method": method, "registerOptions": { "watchers": watchers } }] });
-        self.outbox.push(Request::new(1.into(), "client/registerCapability".to_owned(), params).into());
+        self.outbox.push(json!({ "id": 1, "method": "client/registerCapability", "params": params }));
     }
 
     fn publish(&mut self) {
@@ -193,7 +192,14 @@ impl Server {
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(Notification { method: method.to_owned(), params }.into());
+        self.outbox.push(json!({ "method": method, "params": params }));
+    }
+
+    fn respond(&mut self, id: Value, answer: Result<Value, Refusal>) {
+        self.outbox.push(match answer {
+            Ok(result) => json!({ "id": id, "result": result }),
+            Err((code, message)) => json!({ "id": id, "error": { "code": code as i32, "message": message } }),
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -62,13 +62,13 @@ impl Folder {
 
 /// The patterns in force in a folder. The first list that has an opinion wins.
 #[derive(Clone, Default)]
-struct Ignores {
+pub struct Ignores {
     exclude: Option<Arc<Gitignore>>,
     outermost_first: Arc<[Arc<Gitignore>]>,
 }
 
 impl Ignores {
-    fn matches(&self, path: &Path, is_folder: bool) -> bool {
+    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let lists = self.exclude.iter().chain(self.outermost_first.iter().rev());
         lists
             .map(|list| list.matched(path, is_folder))
@@ -77,7 +77,7 @@ impl Ignores {
     }
 
     /// Adds the patterns of `file`, which apply from `folder` down.
-    fn with(mut self, files: &Files, folder: &Path, file: &Path) -> Self {
+    pub fn with(mut self, files: &Files, folder: &Path, file: &Path) -> Self {
         let Ok(bytes) = files.read_bytes(file) else { return self };
         let mut builder = GitignoreBuilder::new(folder);
         for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').lines() {
@@ -142,6 +142,18 @@ impl<'a> Walker<'a> {
         let exclude = self.exclude.filter(|list| spares_start(list));
         let was_cut_off = kept.len() < ignores.outermost_first.len() || exclude.is_some() != self.exclude.is_some();
         (Ignores { exclude: exclude.cloned().map(Arc::new), outermost_first: kept }, was_cut_off)
+    }
+
+    /// Git's patterns inside `folder`, which need not exist, in the repository at `top`. `None` if they ignore it whole.
+    pub fn git_patterns_in(&self, top: &Path, folder: &Path) -> Option<Ignores> {
+        let lists =
+            gitconfig_excludes_path().into_iter().chain([top.join(".git/info/exclude"), top.join(".gitignore")]);
+        let at_top = lists.fold(Ignores::default(), |ignores, list| ignores.with(self.files, top, &list));
+        let below: Vec<&Path> =
+            folder.ancestors().take_while(|above| *above != top && above.starts_with(top)).collect();
+        below.into_iter().rev().try_fold(at_top, |ignores, folder| {
+            (!ignores.matches(folder, true)).then(|| ignores.with(self.files, folder, &folder.join(".gitignore")))
+        })
     }
 
     /// Walks a folder that no path named.

@@ -5,6 +5,7 @@ mod architecture;
 mod audit;
 mod bad_input;
 mod baseline;
+mod boundaries;
 mod ci_formats;
 mod completions;
 mod conflicts;

@@ -20,6 +20,9 @@ use crate::{
 /// The skill with this folder name, this `name`, or this path.
 pub fn find_skill<'a>(catalog: &'a Catalog, wanted: &str) -> Result<&'a Skill> {
     let mut found: Vec<&Skill> = catalog.skills.iter().filter(|skill| skill.name == wanted).collect();
+    if found.len() > 1 {
+        found.retain(|skill| !catalog.inventory.is_in_package(&skill.folder));
+    }
     if found.is_empty() {
         found.extend(catalog.skill_in(&paths::absolute(Path::new(wanted))));
     }
@@ -64,6 +67,7 @@ pub fn in_layout(
     // A prompt file may stand for a skill that has no folder yet.
     let has_folder = |skill: &&Skill| skill.folder != catalog.root() && files.kind(&skill.folder).is_some();
     let outermost = catalog.skills.iter().filter(has_folder).filter(|skill| catalog.enclosing_skill(skill).is_none());
+    let outermost = outermost.filter(|skill| !catalog.inventory.is_in_package(&skill.folder));
     let (hosted, mut skills): (Vec<&Skill>, Vec<&Skill>) =
         outermost.partition(|skill| is_in_host_folder(catalog, skill));
     if skills.is_empty() && !hosted.is_empty() {

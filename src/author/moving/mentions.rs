@@ -18,6 +18,12 @@ use crate::{
 /// A glob that finds skills only at the depth that they had.
 const GLOB: &str = "*/SKILL.md";
 
+/// How many lines above a word may say that it is a skill's name, as the key of a list does.
+const CONTEXT_LINES: usize = 2;
+
+/// And how far from it, since a generated file may be one long line.
+const CONTEXT_BYTES: usize = 200;
+
 const SLASHES: [char; 2] = ['/', '\\'];
 
 pub struct Mention {
@@ -29,11 +35,17 @@ pub struct Mention {
     pub new: Option<String>,
 }
 
-struct Search {
-    /// Each old spelling, and the new one.
-    spellings: Vec<(String, Option<String>)>,
+struct Search<'a> {
+    spellings: Vec<Spelling>,
     matcher: AhoCorasick,
-    root_name: String,
+    catalog: &'a Catalog,
+}
+
+struct Spelling {
+    old: String,
+    new: Option<String>,
+    /// What it stands for, before the move.
+    path: PathBuf,
 }
 
 pub fn find(
@@ -43,14 +55,15 @@ pub fn find(
     drafts: &[Draft],
     others: &[PathBuf],
 ) -> Result<Vec<Mention>> {
-    let search = Search::new(catalog.root(), relocation)?;
+    let search = Search::new(catalog, relocation)?;
     let in_markdown = drafts.par_iter().flat_map_iter(|draft| {
         let table = index::markers(&draft.document).and_then(|markers| markers.between).unwrap_or_default();
         search.run(&draft.document.file, true, |span| !draft.is_settled(span) && !table.contains(span.start))
     });
     let in_others = others
         .par_iter()
-        .filter_map(|path| files.read(path).ok())
+        .filter(|path| !is_lock_file(path))
+        .filter_map(|path| files.read_legacy(path).ok())
         .flat_map_iter(|file| search.run(&file, is_plain_text(&file.path), |_| true));
     let mut mentions: Vec<Mention> = in_markdown
         .chain(in_others)
@@ -61,35 +74,38 @@ pub fn find(
     Ok(mentions)
 }
 
-impl Search {
-    fn new(root: &Path, relocation: &Relocation) -> Result<Self> {
-        let mut spellings = Vec::new();
+impl<'a> Search<'a> {
+    fn new(catalog: &'a Catalog, relocation: &Relocation) -> Result<Self> {
+        let (root, mut spellings) = (catalog.root(), Vec::new());
+        let mut add = |path: &Path, old, new| spellings.push(Spelling { old, new, path: path.to_owned() });
         for (from, to) in &relocation.moves {
             let (old, new) = (paths::relative(root, from), paths::relative(root, to));
-            spellings
-                .extend([(old.replace('/', "\\"), Some(new.replace('/', "\\"))), (old, Some(new))].into_iter().rev());
+            add(from, old.clone(), Some(new.clone()));
+            add(from, old.replace('/', "\\"), Some(new.replace('/', "\\")));
             if from.file_name() != to.file_name() {
-                spellings.push((paths::name(from).into_owned(), Some(paths::name(to).into_owned())));
+                add(from, paths::name(from).into_owned(), Some(paths::name(to).into_owned()));
             }
         }
-        spellings.extend(relocation.emptied.iter().map(|folder| (paths::relative(root, folder), None)));
+        relocation.emptied.iter().for_each(|folder| add(folder, paths::relative(root, folder), None));
         if relocation.moves.iter().any(|(from, to)| from.iter().count() != to.iter().count()) {
-            spellings.push((GLOB.to_owned(), None));
+            add(root, GLOB.to_owned(), None);
         }
-        let matcher = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(spellings.iter().map(|(old, _)| old))?;
-        Ok(Self { spellings, matcher, root_name: paths::name(root).into_owned() })
+        let olds = spellings.iter().map(|spelling| &spelling.old);
+        let matcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(olds)?;
+        Ok(Self { spellings, matcher, catalog })
     }
 
     fn run(&self, file: &SourceFile, is_prose: bool, is_open: impl Fn(Span) -> bool) -> Vec<Mention> {
         let mention = |found: aho_corasick::Match| {
-            let (old, new) = &self.spellings[found.pattern().as_usize()];
+            let spelling @ Spelling { old, new, .. } = &self.spellings[found.pattern().as_usize()];
+            let before = &file.text[..found.start()];
             let is_stale = if old == GLOB {
-                !is_prose && !file.text[..found.start()].ends_with('*')
+                !is_prose && !before.ends_with('*')
             } else {
                 is_stale(&file.text, &found.range(), new.as_deref(), is_prose)
-                    && !(keeps_its_name(old, new.as_deref()) && self.leads_elsewhere(&file.text[..found.start()]))
+                    && !self.leads_elsewhere(spelling, before)
+                    && (old.contains(['-', '.', '/', '\\'])
+                        || self.is_more_than_a_word(spelling, file, found.range(), is_prose))
             };
             (is_stale && is_open(found.range().into())).then(|| Mention {
                 path: file.path.clone(),
@@ -101,15 +117,54 @@ impl Search {
         self.matcher.find_iter(&file.text).filter_map(mention).collect()
     }
 
-    /// Whether `before` ends in some other folder than the root, as `~/.claude/` and most URLs do.
-    fn leads_elsewhere(&self, before: &str) -> bool {
+    /// Whether `before` ends in some other folder than the one that `spelling` starts from, as most URLs do.
+    fn leads_elsewhere(&self, Spelling { old, new, path }: &Spelling, before: &str) -> bool {
         let Some(before) = before.strip_suffix(SLASHES) else { return false };
         let rest = before.trim_end_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
         let folder = &before[rest.len()..];
         // In a URL of the repository, the path follows the branch.
-        let may_be_root = ["", ".", "..", "main", "master", "HEAD", &self.root_name].contains(&folder);
-        !may_be_root && !rest.ends_with(['$', ':'])
+        let may_be_root =
+            ["", ".", "..", "main", "master", "HEAD", &paths::name(self.catalog.root())].contains(&folder);
+        // A new name goes with the skill to wherever it is installed, such as `~/.claude/skills/`.
+        let is_renamed_there = !keeps_its_name(old, new.as_deref())
+            && (old.contains(SLASHES) || folder == "skills" || paths::parent(path).ends_with(folder));
+        !may_be_root && !is_renamed_there && !rest.ends_with(['$', ':'])
     }
+
+    /// Whether anything shows that the one word at `at`, such as `pdf` or `review`, means the skill or its folder.
+    fn is_more_than_a_word(&self, spelling: &Spelling, file: &SourceFile, at: Range<usize>, is_prose: bool) -> bool {
+        let (before, after) = (&file.text[..at.start], &file.text[at.end..]);
+        let is_in_skill = self.catalog.inventory.placement(&file.path).is_some_and(|placement| {
+            placement.skill.as_ref().is_some_and(|skill| skill.folder() != self.catalog.root())
+        });
+        let is_path_from_root = paths::parent(&spelling.path) == self.catalog.root() && !is_in_skill;
+        if let Some(below) = after.strip_prefix(SLASHES) {
+            let next = below.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).next().unwrap_or_default();
+            let is_its_own =
+                !next.is_empty() && self.catalog.files.kind(&spelling.path.join(next.trim_end_matches('.'))).is_some();
+            if is_its_own || is_path_from_root {
+                return true;
+            }
+        }
+        let line = file.line_of(at.start);
+        let near = Span::new(
+            file.line_span(line.saturating_sub(if is_prose { 0 } else { CONTEXT_LINES }).max(1)).start,
+            file.line_span(line).end,
+        );
+        let near = Span::new(
+            file.text.floor_char_boundary(near.start.max(at.start.saturating_sub(CONTEXT_BYTES))),
+            file.text.floor_char_boundary(near.end.min(at.end + CONTEXT_BYTES)),
+        );
+        let is_data = file.path.extension().is_some_and(|extension| extension == "json");
+        (spelling.new.is_some() && file.slice(near).to_lowercase().contains("skill"))
+            || (is_path_from_root && (before.ends_with("./") || before.ends_with(".\\") || !(is_prose || is_data)))
+    }
+}
+
+/// A package manager's list of other people's names.
+fn is_lock_file(path: &Path) -> bool {
+    let name = paths::name(path);
+    [".lock", "-lock.json", "-lock.yaml", ".sum"].iter().any(|ending| name.ends_with(ending)) && !name.contains("skill")
 }
 
 fn is_plain_text(path: &Path) -> bool {

@@ -1,7 +1,9 @@
 //! `skillkit move`: rename a skill, refile it, or restructure the catalog.
 
+mod baselines;
 mod destinations;
 mod folders;
+mod ignored;
 mod mentions;
 mod refile;
 mod rename;
@@ -19,15 +21,15 @@ use rename::Rename;
 use survey::Survey;
 
 use super::{
-    index,
-    new::{check_name, choose},
+    index, naming,
+    new::choose,
     relink::{Draft, Relinker, Relocation},
 };
 use crate::{
     catalog::{Catalog, LayoutName, Scope, Skill},
     change::Plan,
     config::Flags,
-    source::{Files, SourceFile, paths},
+    source::{Files, SourceFile, boundary, paths},
 };
 
 pub enum MoveRequest {
@@ -46,6 +48,8 @@ pub struct Move {
 #[derive(Default)]
 struct Intent<'a> {
     relocation: Relocation,
+    /// The folders of the skills that were chosen, which may be in an installed package.
+    named: Vec<PathBuf>,
     rename: Option<Rename<'a>>,
     refile: Option<(&'a Skill, String)>,
     notes: Vec<String>,
@@ -69,6 +73,7 @@ pub(super) fn rename_folders<'a>(
         let skill = catalog.skill_in(from).with_context(|| format!("`{}` is no skill", paths::display(from)))?;
         intent.relocation.moves.extend(Rename::new(catalog, skill, &paths::name(to))?.prompt_move(catalog));
         intent.relocation.moves.insert(from.to_owned(), to.to_owned());
+        intent.named.push(from.to_owned());
     }
     intent.relocation.moves.retain(|from, to| from != to);
     plan(catalog, intent)
@@ -79,11 +84,11 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
     if let Some(crash) = catalog.crashes.first() {
         bail!("a bug in skillkit left `{}` unread, so nothing was moved", paths::display(&crash.path));
     }
-    let Intent { mut relocation, rename, refile, mut notes } = intent;
-    let survey = Survey::take(files, catalog, &relocation, &mut notes)?;
+    let Intent { mut relocation, named, rename, refile, mut notes } = intent;
+    let mut survey = Survey::take(files, catalog, &relocation, &mut notes)?;
     symlinks::rename_aliases(&survey.symlinks, &mut relocation);
 
-    let mut plan = Plan::new(catalog.root());
+    let mut plan = Plan { named, ..Plan::new(catalog.root()) };
     plan.steps = folders::steps(files, catalog, &mut relocation)?;
     plan.steps.extend(symlinks::steps(&survey.symlinks, &relocation, &mut notes));
 
@@ -109,6 +114,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         let path = relocation.new_path(draft.document.path());
         plan.steps.extend(texts.get(&path).and_then(|text| draft.replacement(&path, text)));
     }
+    ignored::check(files, &survey.top, &relocation, &mut notes)?;
+    let baselines = baselines::find(files, &survey.possible_baselines);
+    plan.steps.extend(baselines::steps(&baselines, catalog.root(), &relocation, &drafts)?);
+    survey.others.retain(|path| baselines.iter().all(|baseline| baseline.path() != path));
     // Links to a catalog in a subfolder come from the whole repository.
     plan.root = survey.top;
     let mentions = mentions::find(files, catalog, &relocation, &drafts, &survey.others)?;
@@ -124,6 +133,12 @@ impl<'a> Intent<'a> {
             }
             MoveRequest::Skill { name, new_name, category } => {
                 let skill = destinations::find_skill(catalog, name)?;
+                if let Some(trespass) =
+                    boundary::trespass(catalog.root(), &skill.folder, &[paths::absolute(Path::new(name))])
+                {
+                    bail!("`{name}` was not moved: {trespass}");
+                }
+                intent.named.push(skill.folder.clone());
                 let mut folder = skill.folder.clone();
                 if category.is_some() {
                     let category = choose("category", category.as_deref(), &catalog.config.settings.categories, "")?;
@@ -131,7 +146,7 @@ impl<'a> Intent<'a> {
                     intent.refile = Some((skill, category));
                 }
                 if let Some(new_name) = new_name {
-                    check_name(new_name)?;
+                    naming::check_legal(new_name)?;
                     let rename = Rename::new(catalog, skill, new_name)?;
                     folder.set_file_name(new_name);
                     intent.relocation.moves.extend(rename.prompt_move(catalog));

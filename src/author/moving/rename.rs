@@ -7,7 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::{destinations::host_folders, draft_of};
 use crate::{
-    author::relink::{Draft, whole_names},
+    author::{
+        naming,
+        relink::{Draft, whole_names},
+    },
     catalog::{Catalog, Skill, Slot, prompt_path, slash_commands},
     change::{Edit, Keys, Level, NewValue},
     config::Profile,
@@ -29,13 +32,8 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     pub fn new(catalog: &'a Catalog, skill: &'a Skill, new: &str) -> Result<Self> {
         let is_other = |other: &&Skill| other.folder != skill.folder;
-        let in_folder = catalog.skills.iter().filter(|other| other.name.eq_ignore_ascii_case(new));
-        if let Some(taken) = in_folder.chain(catalog.named(new)).find(is_other) {
-            bail!("a skill called `{new}` already exists in `{}`; choose another name", paths::display(&taken.folder));
-        }
-        if let Some(taken) = catalog.with_shortcut(&format!("/{new}")).find(is_other) {
-            bail!("the shortcut `/{new}` is already used by `{}`; choose another name", paths::display(&taken.folder));
-        }
+        naming::check_name_is_free(catalog, new, is_other)?;
+        naming::check_shortcut_is_free(catalog, &format!("/{new}"), skill)?;
         let standing = catalog.pages.iter().find(|slot| slot.path() == prompt_path(catalog.root(), new));
         // One that is already called by the new name, and links to the skill, is its own.
         let is_foreign = |slot: &&Slot| {

@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
-use super::destinations::host_folders;
+use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
     catalog::{Catalog, Skill},
-    source::{Entry, Files, Kind, Walker, paths},
+    source::{Entry, Files, Folder, Kind, Walker, boundary, paths},
 };
 
 const MARKDOWN_EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "mdc", "mdown"];
 
-/// What the repository tracks, and everything in the folders that move.
+/// What the repository tracks, and everything in the folders that move, short of installed packages and other
+/// repositories.
 #[derive(Default)]
 pub struct Survey {
     /// The repository's top, or the catalog's root outside one.
@@ -21,6 +23,8 @@ pub struct Survey {
     pub markdown: Vec<PathBuf>,
     pub others: Vec<PathBuf>,
     pub symlinks: Vec<PathBuf>,
+    /// Tracked or not.
+    pub possible_baselines: Vec<PathBuf>,
 }
 
 impl Survey {
@@ -30,7 +34,23 @@ impl Survey {
         // The neighbours of a lone skill may be anything at all.
         let start = if catalog.scope.covers(root) { survey.top.clone() } else { catalog.scope.named[0].clone() };
         let tree = Walker::new(files).walk(&[&start]);
-        for folder in tree.folders.iter().filter(|folder| paths::real(&folder.path) == folder.path) {
+        let holds_packages = |folder: &&Folder| {
+            boundary::is_package(&folder.path, |name| folder.listing.get(name).is_some())
+                && !root.starts_with(&folder.path)
+        };
+        let packages: FxHashSet<&Path> =
+            tree.folders.iter().filter(holds_packages).map(|folder| folder.path.as_path()).collect();
+        let is_in_package =
+            |path: &Path| !packages.is_empty() && path.ancestors().any(|above| packages.contains(above));
+        for folder in tree
+            .folders
+            .iter()
+            .filter(|folder| !is_in_package(&folder.path) && paths::real(&folder.path) == folder.path)
+        {
+            let found = folder.listing.entries().iter().filter(|entry| entry.kind == Kind::File && !entry.is_symlink);
+            survey
+                .possible_baselines
+                .extend(found.map(|entry| folder.path.join(&entry.name)).filter(|path| baselines::may_be_one(path)));
             for entry in
                 folder.listing.entries().iter().filter(|entry| entry.is_symlink || !folder.ignores(&entry.name))
             {
@@ -45,15 +65,17 @@ impl Survey {
             check_movable(files, from)?;
             survey.add_all_in(files, from)?;
         }
+        let top = survey.top.clone();
+        let is_ours = |path: &Path| boundary::trespass(&top, path, &catalog.scope.named).is_none();
         // People link skills into a host's folder, and have Git ignore that.
-        for folder in host_folders(root).filter(|folder| paths::real(folder) == *folder) {
+        for folder in host_folders(root).filter(|folder| paths::real(folder) == *folder && is_ours(folder)) {
             let listing = files.list(&folder).unwrap_or_default();
             survey.symlinks.extend(
                 listing.entries().iter().filter(|entry| entry.is_symlink).map(|entry| folder.join(&entry.name)),
             );
         }
         let own = catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages).filter_map(|slot| slot.page());
-        let own: Vec<PathBuf> = own.map(|page| survey.locate(page.path())).collect();
+        let own: Vec<PathBuf> = own.map(|page| survey.locate(page.path())).filter(|page| is_ours(page)).collect();
         survey.markdown.extend(own);
         for list in [&mut survey.markdown, &mut survey.others, &mut survey.symlinks] {
             list.sort();
@@ -84,7 +106,13 @@ impl Survey {
     fn add_all_in(&mut self, files: &Files, moving: &Path) -> Result<()> {
         let mut pending = vec![moving.to_owned()];
         while let Some(folder) = pending.pop() {
-            for entry in files.list(&folder).unwrap_or_default().entries() {
+            let listing = files.list(&folder).unwrap_or_default();
+            let is_clone = listing.get(".git").is_some_and(|entry| entry.kind == Kind::Folder);
+            // These go along as they are.
+            if folder != moving && (is_clone || boundary::is_package(&folder, |name| listing.get(name).is_some())) {
+                continue;
+            }
+            for entry in listing.entries() {
                 match (entry.name == ".git", entry.kind) {
                     // Its `.git` file, and the repository's `.gitmodules`, hold paths that only Git should change.
                     (true, Kind::File) => {

@@ -46,6 +46,19 @@ impl Draft {
         before || self.settled.range(span..).next().is_some_and(|(other, _)| other.start < span.end || *other == span)
     }
 
+    /// What is written in place of `old`, where that is the whole of an edited span.
+    pub fn new_text_for(&self, old: &str) -> Option<&str> {
+        self.spans_of(old).find_map(Option::as_deref)
+    }
+
+    pub fn has_settled(&self, old: &str) -> bool {
+        self.spans_of(old).next().is_some()
+    }
+
+    fn spans_of<'a>(&'a self, old: &str) -> impl Iterator<Item = &'a Option<String>> {
+        self.settled.iter().filter(move |(span, _)| self.document.file.slice(**span) == old).map(|(_, text)| text)
+    }
+
     pub fn is_changed(&self) -> bool {
         self.settled.values().any(Option::is_some)
     }

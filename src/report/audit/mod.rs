@@ -5,9 +5,11 @@ mod html;
 mod human;
 mod json;
 mod markdown;
+mod recognise;
 mod wording;
 
 use clap::ValueEnum;
+pub use recognise::is_own_report;
 
 use super::Style;
 use crate::audit::Audit;

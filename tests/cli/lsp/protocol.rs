@@ -40,15 +40,38 @@ fn bad_messages_cost_only_themselves() {
     assert_eq!(editor.request("textDocument/completion", json!({ "position": 3 })), Err(-32602));
     editor.notify("textDocument/didOpen", json!([1]));
     editor.notify("$/cancelRequest", json!({ "id": 99 }));
-    editor.send_raw(b"{not json");
     for uri in ["untitled:1".to_owned(), editor.uri("never/opened/SKILL.md")] {
         let params =
             json!({ "textDocument": { "uri": uri }, "position": { "line": 9, "character": 9 }, "contentChanges": [] });
         editor.notify("textDocument/didChange", params.clone());
         assert_eq!(editor.request("textDocument/hover", params), Ok(Value::Null));
     }
-    assert_eq!(editor.heard.iter().filter(|(method, _)| method == "window/logMessage").count(), 2);
+    assert_eq!(editor.heard.iter().filter(|(method, _)| method == "window/logMessage").count(), 1);
     editor.open(SKILL).edit(SKILL, "tier: 2", "tier: 9").assert_shows(&[&format!("error V-10 {SKILL}:5")]);
+}
+
+#[test]
+fn whatever_may_be_a_request_is_answered() {
+    let frame = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let input = [
+        frame(r#"{"id":0,"method":"initialize"}"#),
+        frame(r#"{"id":5,"#),
+        frame("[]"),
+        frame(r#"{"id":"a","method":3}"#),
+        frame(r#"{"id":{},"method":"shutdown"}"#),
+        frame(r#"{"id":1,"result":null}"#),
+        "Content-Length: many\r\n\r\n{}".to_owned(),
+        frame(r#"{"id":1099511627776,"method":"shutdown"}"#),
+    ];
+    let mut server = assert_cmd::Command::new(env!("CARGO_BIN_EXE_skillkit"));
+    let output = String::from_utf8(server.arg("lsp").write_stdin(input.concat()).output().unwrap().stdout).unwrap();
+    let bodies = output.split("Content-Length").filter_map(|frame| Some(frame.split_once("\r\n\r\n")?.1));
+    let answers =
+        bodies.map(|body| serde_json::from_str::<Value>(body).unwrap()).filter(|sent| sent["method"].is_null());
+    assert_eq!(
+        answers.map(|answer| format!("{} {}", answer["id"], answer["error"]["code"])).collect::<Vec<_>>().join(", "),
+        "0 null, null -32700, null -32600, \"a\" -32600, null -32600, null -32700, 1099511627776 null"
+    );
 }
 
 #[test]
