@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 #[group(id = "baselines", multiple = false)]
 pub struct Arguments {
-    /// Report only the findings that FILE does not accept
+    /// Report only the findings that FILE does not accept [default: `baseline` in skillkit.toml]
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
@@ -25,38 +25,43 @@ pub struct Arguments {
     write_baseline: Option<PathBuf>,
 }
 
-/// The baseline that the arguments name, if any.
+/// The baseline that the arguments name, or else those that the catalogs' settings do.
 pub struct Chosen {
-    baseline: Option<Baseline>,
+    baselines: Vec<Baseline>,
     pub is_written: bool,
 }
 
 impl Arguments {
-    /// Call this before any other work, so that a bad baseline stops the run with nothing changed.
-    pub fn open(&self) -> Result<Chosen> {
+    /// Call this before any fix, so that a bad baseline stops the run with nothing changed.
+    pub fn open(&self, catalogs: &[Catalog]) -> Result<Chosen> {
         let files = Files::default();
-        let baseline = match (&self.baseline, &self.write_baseline) {
-            (Some(path), _) => Some(Baseline::read(&files, &paths::absolute(path))?),
-            (None, Some(path)) => Some(Baseline::read_or_start(&files, &paths::absolute(path))?),
-            (None, None) => None,
+        let baselines = match (&self.baseline, &self.write_baseline) {
+            (Some(path), _) => vec![Baseline::read(&files, &paths::absolute(path))?],
+            (None, Some(path)) => vec![Baseline::read_or_start(&files, &paths::absolute(path))?],
+            (None, None) => {
+                let configured = catalogs.iter().filter_map(|catalog| catalog.config.baseline());
+                configured.map(|path| Baseline::read(&files, &path)).collect::<Result<_>>()?
+            }
         };
-        Ok(Chosen { baseline, is_written: self.write_baseline.is_some() })
+        Ok(Chosen { baselines, is_written: self.write_baseline.is_some() })
     }
 }
 
 impl Chosen {
     /// Takes the accepted findings out of `outcome`. With `--write-baseline` that is all of them, and the plan writes it.
-    pub fn settle(self, catalogs: &[Catalog], outcome: &mut Outcome, console: &Console) -> Result<Option<Plan>> {
-        let Some(mut baseline) = self.baseline else { return Ok(None) };
-        let files = Files::default();
-        let plan = if self.is_written {
-            ensure!(!console.note_crashes(&outcome.crashes), "the baseline would be incomplete, so it was not written");
-            Some(baseline.record(&files, catalogs, outcome)?)
-        } else {
-            None
-        };
-        let unneeded = baseline.apply(&files, catalogs, outcome);
-        report::baseline::unneeded(&baseline, &unneeded).iter().for_each(|line| console.note(line));
+    pub fn settle(&mut self, catalogs: &[Catalog], outcome: &mut Outcome, console: &Console) -> Result<Option<Plan>> {
+        let (files, mut plan) = (Files::default(), None);
+        for baseline in &mut self.baselines {
+            if self.is_written {
+                ensure!(
+                    !console.note_crashes(&outcome.crashes),
+                    "the baseline would be incomplete, so it was not written"
+                );
+                plan = Some(baseline.record(&files, catalogs, outcome)?);
+            }
+            let unneeded = baseline.apply(&files, catalogs, outcome);
+            report::baseline::unneeded(baseline, &unneeded).iter().for_each(|line| console.note(line));
+        }
         Ok(plan)
     }
 }

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    check::{Checker, Outcome},
-    config::Flags,
+    check::{self, Checker, Outcome},
+    config::{Flags, Profile},
     report::{
         self, Format,
         repair::{self, Repairs},
@@ -21,7 +21,7 @@ use crate::{
 /// Check that skills are valid, load in their hosts and agree with themselves
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Catalogs, skills, or any of a skill's three files [default: .]
+    /// Catalogs, skills, plugins, or any of their files [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -43,10 +43,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let chosen = arguments.baseline.open()?;
     let flags = Flags::from(arguments.target);
     let files = Files::default();
     let catalogs = Catalog::load_all(&files, &arguments.paths, &flags)?;
+    let mut chosen = arguments.baseline.open(&catalogs)?;
     let Checked { catalogs, mut outcome, mut repairs } =
         fix::check(&arguments.fixing, chosen.is_written, catalogs, &flags, console)?;
     outcome.is_strict = arguments.strict;
@@ -58,11 +58,22 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     }
 
     let is_report_for_people = arguments.format == Format::Human && preview.is_none();
-    print(&outcome, repairs.as_ref(), arguments.format, console)?;
+    outcome.fold_habits();
+    let is_first_run = is_report_for_people
+        && outcome.baselined == 0
+        && !outcome.diagnostics.is_empty()
+        && catalogs.iter().all(Catalog::is_profile_foreign);
+    if is_first_run {
+        console.print(&repairs.as_ref().map(repair::text).unwrap_or_default())?;
+        let standard = under_standard(&arguments.paths, flags)?;
+        console.print(&report::first_run::render(&standard, &outcome, &arguments.paths, console.style))?;
+    } else {
+        print(&outcome, repairs.as_ref(), arguments.format, console)?;
+        aside(&profile_hints(&outcome, &catalogs), is_report_for_people, console)?;
+    }
     for catalog in &catalogs {
         Checker::validating(catalog)?.skipped.iter().for_each(|skipped| console.note(&skipped.to_string()));
     }
-    aside(&profile_hints(&outcome, &catalogs), is_report_for_people, console)?;
     discard((files, catalogs));
     let failures = outcome.diagnostics.iter().filter(|diagnostic| outcome.is_failed_by(diagnostic)).count();
     Ok(match (console.note_crashes(&outcome.crashes), failures) {
@@ -70,6 +81,13 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         (false, 0) => Status::Passed,
         (false, _) => Status::Failed,
     })
+}
+
+fn under_standard(paths: &[PathBuf], flags: Flags) -> Result<Outcome> {
+    let catalogs = Catalog::load_all(&Files::default(), paths, &Flags { profile: Some(Profile::Standard), ..flags })?;
+    let mut outcome = check::validate(&catalogs)?;
+    outcome.fold_habits();
+    Ok(outcome)
 }
 
 fn print(outcome: &Outcome, repairs: Option<&Repairs>, format: Format, console: &Console) -> Result<()> {

@@ -24,6 +24,11 @@ pub struct Style {
 }
 
 pub fn render(outcome: &Outcome, style: Style) -> String {
+    findings(outcome, style) + &summary(outcome) + "\n"
+}
+
+/// The report without its last line.
+pub(super) fn findings(outcome: &Outcome, style: Style) -> String {
     let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
     let shown = outcome.diagnostics.iter().filter(|diagnostic| {
         let count = seen.entry(diagnostic.rule.id()).or_default();
@@ -34,7 +39,7 @@ pub fn render(outcome: &Outcome, style: Style) -> String {
     if outcome.diagnostics.len() >= LONG_RUN {
         text += &counts_per_rule(outcome, &seen);
     }
-    text + &summary(outcome) + "\n"
+    text
 }
 
 /// Each of `diagnostics` with its source line and help, and a blank line after it.

@@ -7,6 +7,7 @@ mod concise;
 pub mod conflicts;
 pub mod curate;
 mod excerpt;
+pub mod first_run;
 mod github;
 mod gitlab;
 mod human;

@@ -1,7 +1,7 @@
 use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
-    config::{Host, Profile, SPECIFICATION_KEYS, ValueType},
+    config::{DeclaredKey, Host, Profile, SPECIFICATION_KEYS, ValueType},
     syntax::yaml::Pair,
     text::{
         nearest,
@@ -13,8 +13,10 @@ rule! {
     /// SKILL.md has a key that neither the profile nor a chosen host knows.
     ///
     /// Hosts ignore it, so a misspelt key silently does nothing, and the reference
-    /// validator rejects the skill. Keys of your own belong under `metadata:`.
-    /// `version` is always accepted.
+    /// validator rejects the skill. Keys of your own belong under `metadata:`, or are declared
+    /// under `[keys]` in `skillkit.toml`. `version` is always accepted.
+    ///
+    /// A key that three or more skills share is one finding, unless it looks like a slip for a known one.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -32,38 +34,75 @@ pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = (&'static str, ValueTy
     SPECIFICATION_KEYS.iter().chain(hosts.iter().flat_map(|host| host.facts().keys)).copied()
 }
 
+/// The keys of `skill` that nobody reads and that are no slip for a known one.
+pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
+    let keys = unknown(skill, catalog).map(Pair::name);
+    keys.filter(|key| readers(key).next().is_none() && slip_for(key, skill, catalog).is_none())
+}
+
+/// Past this difference in length, a key that starts as a known one does is another key: `license_source`.
+const LONGEST_SLIP: usize = 3;
+
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some((page, frontmatter)) =
-        skill.definition.page().and_then(|page| Some((page, page.frontmatter.as_ref().ok()?)))
-    else {
-        return Vec::new();
-    };
-    // A copy keeps the keys of all hosts that read its folder.
-    let shares_folder = |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
-    let sharing: Vec<Host> = Host::ALL.into_iter().filter(shares_folder).collect();
-    let known = || {
-        let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
-        known_keys(catalog.hosts_of(skill))
-            .chain(known_keys(&sharing))
-            .map(|(key, _)| key)
-            .chain(of_profile)
-            .chain(["version"])
-    };
+    let Some(page) = skill.definition.page() else { return Vec::new() };
     let describe = |pair: &Pair| {
         let key = pair.name();
-        let readers: Vec<Host> =
-            Host::ALL.into_iter().filter(|host| host.facts().keys.iter().any(|(known, _)| *known == key)).collect();
-        let help = match nearest(key, known().filter(|known| frontmatter.get(known).is_none())) {
+        let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
+        let (help, help_if_shared) = match slip_for(key, skill, catalog) {
             _ if !readers.is_empty() => {
-                format!(
-                    "only {} reads it: add that to `hosts`, or remove the key",
-                    series(readers.iter().map(|host| host.facts().title), "or")
-                )
+                let help = format!("only {} reads it: add that to `hosts`, or remove the key", series(readers, "or"));
+                let declaration = declaration(key);
+                (help.clone(), Some(format!("{help}; to keep it as it is, {declaration}")))
             }
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "move it under `metadata:`, or remove it".to_owned(),
+            Some(meant) => (format!("did you mean `{meant}`?"), None),
+            None => {
+                let declaration = declaration(key);
+                let if_shared = format!("if it is the catalog's own, {declaration}");
+                (format!("move it under `metadata:`, remove it, or {declaration}"), Some(if_shared))
+            }
         };
-        Finding::new(page.at(pair.key.span), format!("no chosen host reads the key `{}`", clip(key, 60)), help)
+        let message = format!("no chosen host reads the key `{}`", clip(key, 60));
+        Finding { help_if_shared, ..Finding::new(page.at(pair.key.span), message, help) }
     };
-    frontmatter.pairs.iter().filter(|pair| !known().any(|key| key == pair.name())).map(describe).collect()
+    unknown(skill, catalog).map(describe).collect()
+}
+
+fn declaration(key: &str) -> String {
+    format!("add `{}` under `[keys]` in skillkit.toml", DeclaredKey::line_for(&clip(key, 60)))
+}
+
+fn known<'a>(skill: &'a Skill, catalog: &'a Catalog) -> Vec<&'a str> {
+    let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
+    let declared = catalog.config.settings.keys.keys().map(String::as_str);
+    // A copy keeps the keys of all hosts that read its folder.
+    let shares_folder = |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
+    let of_sharers = Host::ALL.into_iter().filter(shares_folder).flat_map(|host| host.facts().keys).copied();
+    let of_hosts = known_keys(catalog.hosts_of(skill)).chain(of_sharers).map(|(key, _)| key);
+    of_hosts.chain(of_profile).chain(["version"]).chain(declared).collect()
+}
+
+fn pairs(skill: &Skill) -> &[Pair] {
+    skill
+        .definition
+        .page()
+        .and_then(|page| page.frontmatter.as_ref().ok())
+        .map_or(&[], |frontmatter| &frontmatter.pairs)
+}
+
+fn unknown<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a Pair> {
+    let known = known(skill, catalog);
+    pairs(skill).iter().filter(move |pair| !known.contains(&pair.name()))
+}
+
+fn readers(key: &str) -> impl Iterator<Item = Host> {
+    Host::ALL.into_iter().filter(move |host| host.facts().reads(key))
+}
+
+fn slip_for<'a>(key: &str, skill: &'a Skill, catalog: &'a Catalog) -> Option<&'a str> {
+    let is_absent = |known: &&str| !pairs(skill).iter().any(|pair| pair.name() == *known);
+    // An abbreviation is a slip however short it is.
+    nearest(
+        key,
+        known(skill, catalog).into_iter().filter(|known| key.len() <= known.len() + LONGEST_SLIP).filter(is_absent),
+    )
 }

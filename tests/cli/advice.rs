@@ -110,6 +110,25 @@ fn close_descriptions_compete_unless_something_tells_them_apart() {
 }
 
 #[test]
+fn one_template_is_no_overlap_where_the_subjects_differ() {
+    let queue = "Sends and receives messages with the Harbour queue SDK, with retries and dead letters.";
+    let guide = |topic: &str| format!("House style guidelines for {topic} on phones, tablets, watches and desktops.");
+    let project = plain(
+        [
+            ("queue-ts", queue.to_owned()),
+            ("queue-dotnet", queue.to_owned()),
+            ("style-menus", guide("menus")),
+            ("style-dialogs", guide("dialogs")),
+            ("style-popups", guide("dialogs")),
+        ]
+        .map(|(name, description)| (name.to_owned(), description)),
+    );
+    let found = messages(&project, "trigger-overlap", &[]);
+    assert!(found.iter().all(|message| message.contains("`style-popups`")), "{found:?}");
+    assert!(found.iter().any(|message| message.contains("`style-dialogs`")), "{found:?}");
+}
+
+#[test]
 fn every_copy_in_a_crowd_is_named_but_not_with_every_other() {
     let same = "Summarises a pull request. Use when asked to \"describe this change\".";
     let project = plain((0..60).map(|at| (format!("copy-{at}"), same.to_owned())));
@@ -197,6 +216,9 @@ fn outdated_patterns_are_told_from_talk_about_them() {
     let good = [
         "Use gpt-4.1, gpt-4o or Claude Sonnet 4.5.",
         "Replace gpt-3.5-turbo, which is retired.",
+        "Claude 3.5 Sonnet was the first to offer it.",
+        "```sh\ngrep -r 'gpt-4' src\n```",
+        "```python\nPRICES = {\"claude-3-haiku\": 0.25}\n```",
         "Remove phrases such as \"think step by step\".",
         "Do not tell the model to take a deep breath.",
         "If you cannot run commands, list them.",

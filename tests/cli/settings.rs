@@ -13,6 +13,11 @@ fn a_mistake_in_the_settings_is_refused_with_its_line() {
         ),
         ("[rules]\nV-07 = \"warn\"", "did you mean `warning`?"),
         ("exclude = [", "skillkit.toml:1:"),
+        ("[keys]\nrisk = true", "skillkit.toml:2:8: invalid type: boolean `true`, expected a table"),
+        ("[keys.risk]\ntype = \"lists\"", "did you mean `list`?"),
+        ("[keys.risk]\nvalues = []", "the key `risk` has no `values`"),
+        ("[[overrides]]\npaths = [\"a\"]\noverlap-percent = 0", "use 1 to 100"),
+        ("baseline = \"gone.json\"", "the baseline `gone.json` does not exist"),
         ("categories = []", "`categories` is empty"),
     ];
     for (settings, cause) in cases {
@@ -74,4 +79,73 @@ fn an_idle_or_misspelt_comment_is_a_warning_unless_it_is_sample_code() {
     assert_eq!(project.findings(&[]), [36, 37].map(|line| format!("warning unused-suppression {README}:{line}")));
     let under_standard = project.findings(&["--profile", "standard", README]);
     assert!(!under_standard.contains(&format!("warning unused-suppression {README}:36")), "{under_standard:?}");
+}
+
+/// Plain skills called `a`, `b` and so on, each with these lines in its frontmatter.
+fn with_keys(skills: &[&str]) -> Project {
+    let project = Project::empty();
+    project.write("skillkit.toml", "profile = \"standard\"\n");
+    for (name, keys) in ('a'..).zip(skills) {
+        project
+            .write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: Does {name}.\n{keys}\n---\n"));
+    }
+    project
+}
+
+#[test]
+fn a_key_that_many_skills_share_is_one_finding_and_a_slip_is_not() {
+    let project = with_keys(&["risk: low\nuser-invokable: false"; 4]);
+    let slips = ["a", "b", "c", "d"].map(|name| format!("warning unknown-key {name}/SKILL.md:5"));
+    assert_eq!(project.findings(&[]), [&["warning unknown-key a/SKILL.md:4".to_owned()], &slips[..]].concat());
+    let shared = &project.run(&["validate", "--format", "json"]).json()["findings"][0];
+    assert_eq!(shared["message"], "no chosen host reads the key `risk`, which 4 skills have");
+    assert!(shared["help"].as_str().unwrap().contains("add `risk = {}` under `[keys]`"));
+
+    project.append("skillkit.toml", "[keys]\nrisk = {}\n");
+    assert_eq!(project.findings(&[]), slips);
+}
+
+#[test]
+fn comments_and_baselines_still_know_each_files_use_of_a_shared_key() {
+    let project = with_keys(&["# skillkit-ignore unknown-key\nrisk: low", "risk: low", "risk: low", "risk: low"]);
+    assert_eq!(project.findings(&[]), ["warning unknown-key b/SKILL.md:4"]);
+    project.succeed("validate --write-baseline accepted.json");
+    assert_eq!(project.read("accepted.json").matches("no chosen host reads the key `risk`\"").count(), 3);
+
+    project.append("skillkit.toml", "baseline = \"accepted.json\"\n");
+    let run = project.run_in("b", &["validate", "--strict", ".."]);
+    assert!(run.code == 0 && run.stdout.contains("apart from 3 findings") && run.stderr.is_empty(), "{run:?}");
+}
+
+#[test]
+fn thresholds_are_set_by_path_and_only_the_advised_ones_have_room_to_spare() {
+    let project = with_keys(&[""; 4]);
+    for (name, lines) in [("a", 520), ("b", 600), ("c", 600), ("d", 16)] {
+        project.append(&format!("{name}/SKILL.md"), &"x\n".repeat(lines));
+    }
+    project.append("skillkit.toml", "[rules]\nweak-trigger = \"off\"\n");
+    project.append("skillkit.toml", "[[overrides]]\npaths = [\"c\", \"d\"]\nmax-skill-lines = 700\n");
+    project.append("skillkit.toml", "[[overrides]]\npaths = [\"d\"]\nmax-skill-lines = 20\n");
+    assert_eq!(
+        project.findings_of("audit", &[]),
+        ["advice context-cost b/SKILL.md:1", "advice context-cost d/SKILL.md:1"]
+    );
+}
+
+#[test]
+fn a_first_run_on_plain_skills_sums_up_the_catalogs_rules() {
+    let project = with_keys(&[""; 14]);
+    project.remove("skillkit.toml").append("a/SKILL.md", "See [it](gone.md).\n");
+    let run = project.run(&["validate"]);
+    let (shown, summed_up) = run.stdout.split_once("As plain Agent Skills: 1 error.").unwrap();
+    assert_eq!((run.code, shown.matches("error[").count()), (1, 1), "{run:?}");
+    assert!(
+        shown.contains("gone.md") && summed_up.contains("    14  V-02") && summed_up.lines().count() <= 15,
+        "{run:?}"
+    );
+    assert!(summed_up.ends_with("skillkit validate --profile standard\n"), "{run:?}");
+    assert!(project.findings(&[]).len() > 14 * 3);
+
+    project.write("a/README.md", "# a\n\n## Trigger phrases\n\n- `/a`\n");
+    assert!(project.run(&["validate"]).stdout.contains("error[V-02]"));
 }

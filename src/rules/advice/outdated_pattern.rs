@@ -83,7 +83,7 @@ fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {
 
 /// Whether the model is the value of something, or what a sentence says to use.
 fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
-    const CHOICES: &str = "use,choose,pick,select,prefer,switch to,default to,defaults to,send,ask,call,requires,\
+    const CHOICES: &str = "use,choose,pick,select,prefer,switch to,default to,defaults to,send,ask,call,requires,needs,targets,\
         run on,run with,best with,written for,designed for,optimised for,optimized for,tuned for";
     let (before, after) = line_around(&page.file.text, whole_name(&page.file.text, span));
     let after = after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-.".contains(c));

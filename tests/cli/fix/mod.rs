@@ -46,7 +46,10 @@ fn plain_skills_get_no_catalog_keys_or_files_until_the_profile_is_named() {
     let project = Project::empty();
     project.write(".git/HEAD", "").write("a/SKILL.md", PLAIN);
     let run = project.run(&["validate", "--unsafe-fixes"]);
-    assert!(run.stdout.contains("only with `--profile catalog`") && !run.stdout.contains("can be mended"), "{run:?}");
+    assert!(
+        run.stdout.contains("validate --profile catalog --fix") && !run.stdout.contains("can be mended"),
+        "{run:?}"
+    );
     assert_eq!(project.read("a/SKILL.md"), PLAIN.replace("Use when: asked", "\"Use when: asked\""));
     assert_eq!(project.files().len(), 2);
 
