@@ -1,6 +1,8 @@
 //! What skills take up in a model's context.
 
-use super::{Catalog, SKILL_FILE, Skill};
+use std::collections::BTreeMap;
+
+use super::{Catalog, SKILL_FILE, Skill, plugin::Plugin};
 use crate::config::Host;
 
 /// The mean over public skills. Tokenisers differ, so every count is an estimate.
@@ -10,6 +12,8 @@ const BYTES_PER_TOKEN: f64 = 4.3;
 #[derive(Debug)]
 pub struct Listing<'a> {
     pub host: Host,
+    /// `None` for the skills that are in no plugin.
+    pub plugin: Option<&'a Plugin>,
     pub characters: usize,
     /// `None` where the host's is not known.
     pub budget: Option<usize>,
@@ -48,15 +52,33 @@ impl Skill {
 }
 
 impl Catalog {
-    /// The listing of the selected skills, in each of the chosen hosts.
+    /// The costliest listing in each of the chosen hosts.
     pub fn listings(&self) -> Vec<Listing<'_>> {
-        let listing = |&host: &Host| {
-            let mut entries: Vec<(&Skill, usize)> =
-                self.distinct().filter_map(|(_, skill)| Some((skill, skill.listed_characters(host)?))).collect();
+        let costliest =
+            |&host: &Host| self.listings_in(host).into_iter().rev().max_by_key(|listing| listing.characters);
+        self.config.hosts().iter().filter_map(costliest).collect()
+    }
+
+    /// The listing of the selected skills that are in no plugin, then each plugin's, since people install those singly.
+    pub fn listings_in(&self, host: Host) -> Vec<Listing<'_>> {
+        let mut groups = BTreeMap::from([(None, (None, Vec::new()))]);
+        for (_, skill) in self.distinct() {
+            let plugin = self.plugin_of(skill);
+            let key = plugin.map(|plugin| (plugin.folder(), &plugin.name));
+            let (_, entries) = groups.entry(key).or_insert((plugin, Vec::new()));
+            entries.extend(skill.listed_characters(host).map(|characters| (skill, characters)));
+        }
+        let budget = self.config.settings.listing_budgets.get(&host).copied().or(host.facts().listing.budget);
+        let listings = groups.into_values().map(|(plugin, mut entries)| {
             entries.sort_by_key(|&(_, characters)| std::cmp::Reverse(characters));
-            let budget = self.config.settings.listing_budgets.get(&host).copied().or(host.facts().listing.budget);
-            Listing { host, characters: entries.iter().map(|(_, characters)| characters).sum(), budget, entries }
-        };
-        self.config.hosts().iter().map(listing).collect()
+            Listing {
+                host,
+                plugin,
+                characters: entries.iter().map(|(_, characters)| characters).sum(),
+                budget,
+                entries,
+            }
+        });
+        listings.collect()
     }
 }

@@ -20,9 +20,9 @@ use crate::{
 };
 
 impl Catalog {
-    /// The catalogs that `named` lead to. A path without skills is an error, never a pass.
+    /// The catalogs that `named` lead to. A path with nothing to check is an error, never a pass.
     pub fn load_all(files: &Files, named: &[PathBuf], flags: &Flags) -> Result<Vec<Self>> {
-        Scope::of_all(files, named)?.into_iter().map(|scope| Self::load(files, scope, flags)?.with_skills()).collect()
+        Scope::of_all(files, named)?.into_iter().map(|scope| Self::load(files, scope, flags)?.with_content()).collect()
     }
 
     /// The catalog of `scope`, which may hold no skills yet.
@@ -80,10 +80,22 @@ impl Catalog {
 
     /// This catalog, if it has a selected skill and each named path had a part in it.
     pub fn with_skills(self) -> Result<Self> {
-        let has_skills = self.selected().next().is_some() || !self.crashes.is_empty();
+        self.unless_empty(&[])
+    }
+
+    /// Like [`Self::with_skills`], where the files of a plugin or a marketplace count as well.
+    pub fn with_content(self) -> Result<Self> {
+        let is_settled = self.scope.named.len() == 1 && self.selected().next().is_some();
+        let plugin_files: Vec<PathBuf> = if is_settled { Vec::new() } else { self.plugin_files().collect() };
+        self.unless_empty(&plugin_files)
+    }
+
+    fn unless_empty(self, other_files: &[PathBuf]) -> Result<Self> {
+        let has_skills = self.selected().next().is_some() || !self.crashes.is_empty() || !other_files.is_empty();
         let is_used = |named: &PathBuf| {
             let real = paths::real(named);
             self.pages.iter().any(|slot| slot.path() == named)
+                || other_files.iter().any(|file| file.starts_with(named))
                 || self.selected().any(|skill| {
                     skill.prompt.path().starts_with(named)
                         || skill.folder.starts_with(named)

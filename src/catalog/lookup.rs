@@ -101,17 +101,11 @@ impl Callable {
             names.skills.extend(all.map(|name| name.trim_start_matches('/').to_owned()));
         }
         for file in catalog.inventory.outside_skills() {
-            match file.kind {
-                FileKind::PluginManifest => names.plugins.extend(catalog.text_of(&file.path).and_then(|manifest| {
-                    let manifest: serde_json::Value = serde_json::from_str(&manifest.text).ok()?;
-                    Some(manifest["name"].as_str()?.to_owned())
-                })),
-                FileKind::Agent | FileKind::Command | FileKind::Prompt => {
-                    names.others.extend(paths::name(&file.path).split('.').next().map(str::to_owned));
-                }
-                _ => {}
+            if matches!(file.kind, FileKind::Agent | FileKind::Command | FileKind::Prompt) {
+                names.others.extend(paths::name(&file.path).split('.').next().map(str::to_owned));
             }
         }
+        names.plugins.extend(catalog.inventory.plugins().map(|plugin| plugin.name.clone()));
         for list in [&mut names.skills, &mut names.plugins, &mut names.others] {
             list.sort_unstable();
             list.dedup();

@@ -19,8 +19,10 @@ mod lookup;
 mod metadata;
 pub mod name;
 mod overlap;
+mod packaging;
 mod page;
 pub mod platforms;
+pub mod plugin;
 mod readme;
 mod reload;
 mod scope;
@@ -130,11 +132,6 @@ impl Catalog {
     pub fn skill_in(&self, folder: &Path) -> Option<&Skill> {
         let found = self.skills.binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str()));
         found.ok().map(|index| &self.skills[index])
-    }
-
-    /// The plugin that `skill` ships in.
-    pub fn plugin_of(&self, skill: &Skill) -> Option<&PluginId> {
-        self.inventory.placement(&skill.folder)?.plugin.as_ref()
     }
 
     /// The files that `skill` ships beside its own three.

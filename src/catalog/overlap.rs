@@ -75,6 +75,9 @@ fn find(catalog: &Catalog) -> Vec<Overlap> {
     });
     let mut candidates: Vec<Candidate> = by_phrase.chain(by_words).collect();
     candidates.retain(|pair| pair.skills.iter().any(|&skill| skills[skill].is_selected));
+    candidates.retain(|&Candidate { skills: [a, b], .. }| {
+        catalog.namespace_of(&skills[a]) == catalog.namespace_of(&skills[b])
+    });
     candidates.sort_by(|a, b| b.shared.is_some().cmp(&a.shared.is_some()).then(b.likeness.total_cmp(&a.likeness)));
 
     let subjects = Subjects::of(catalog);

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{
     Catalog, Lookups, Page, SKILL_FILE, Skill, Slot,
     discover::{self, Found},
+    plugin::{MANIFEST_FILE, MARKETPLACE_FILE},
     prompt_path,
 };
 use crate::source::Files;
@@ -12,10 +13,13 @@ use crate::source::Files;
 impl Catalog {
     /// Reads again the skills and pages that hold the file at `path`, or link to it.
     ///
-    /// False means that the new text may change which skills there are, or whose a prompt file is.
+    /// False means that the new text may change which skills or plugins there are, or whose a prompt file is.
     /// Only a new load can tell.
     #[must_use]
     pub fn reload(&mut self, files: &Files, path: &Path) -> bool {
+        if path.ends_with(MANIFEST_FILE) || path.ends_with(MARKETPLACE_FILE) {
+            return false;
+        }
         self.files = files.clone();
         let is_affected =
             |slot: &Slot| slot.path().as_os_str() == path.as_os_str() || slot.links().any(|target| target == path);

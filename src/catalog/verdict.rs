@@ -51,7 +51,7 @@ impl Catalog {
         // Claude Code loads a plugin that it finds among its skills, and that plugin's skills with it.
         let is_in_plugin = |plugin: &Path| plugin.parent() == Some(home) && plugin != skill.folder;
         let comes_with_plugin =
-            host == Host::Claude && self.plugin_of(skill).is_some_and(|id| is_in_plugin(id.folder()));
+            host == Host::Claude && self.plugin_of(skill).is_some_and(|plugin| is_in_plugin(plugin.folder()));
         (!comes_with_plugin).then_some(home)
     }
 

@@ -51,12 +51,13 @@ impl Root {
         self.catalog.iter().flat_map(|catalog| catalog.selected().flat_map(Skill::slots).chain(&catalog.pages))
     }
 
-    /// Whether a file or folder at `path` is in a skill, holds one, or is linked to.
+    /// Whether a file or folder at `path` is in a skill or a plugin, holds a skill, or is linked to.
     pub fn uses(&self, path: &Path) -> bool {
         self.catalog.as_ref().is_some_and(|catalog| {
             let mut used = self.slots().flat_map(|slot| slot.links().chain([slot.path()]));
             used.any(|used| used.starts_with(path))
                 || catalog.selected().any(|skill| path.starts_with(&skill.folder))
+                || catalog.plugin_around(path).is_some()
                 || catalog.skills.iter().any(|skill| skill.folder.starts_with(path))
         })
     }
@@ -64,7 +65,10 @@ impl Root {
     /// Checks all the open skills, not only an edited one: its name and description bear on the others.
     fn check(&mut self) {
         // Many repositories have prompt files and a README, and no skills. Those are not ours to judge.
-        let catalog = self.catalog.as_ref().filter(|catalog| !catalog.skills.is_empty());
+        let catalog = self
+            .catalog
+            .as_ref()
+            .filter(|catalog| !catalog.skills.is_empty() || catalog.plugin_files().next().is_some());
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
         self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
     }

@@ -9,7 +9,8 @@ rule! {
     /// Two skills have one name, or one shortcut.
     ///
     /// A host keeps one of the two and drops the other, and hosts differ in which.
-    /// A folder that is reached by two paths, through a symlink, is one skill.
+    /// A folder that is reached by two paths, through a symlink, is one skill. Each plugin has names of its
+    /// own, and so has each folder of a monorepo that holds a host's skills folder.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -25,7 +26,11 @@ rule! {
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     // One skill may be installed for several hosts.
     let Some(metadata) = skill.metadata.as_ref().filter(|_| !skill.is_copy()) else { return Vec::new() };
-    let by_name = || clash(skill, "name", |metadata| &metadata.name, catalog.named(metadata.name.text()?));
+    let by_name = || {
+        let is_rival =
+            |other: &&Skill| other.id == skill.id || catalog.namespace_of(other) == catalog.namespace_of(skill);
+        clash(skill, "name", |metadata| &metadata.name, catalog.named(metadata.name.text()?).filter(is_rival))
+    };
     let by_shortcut = || {
         let holders = catalog.with_shortcut(metadata.shortcut.text().filter(|_| skill.profile == Profile::Catalog)?);
         clash(skill, "shortcut", |metadata| &metadata.shortcut, holders)

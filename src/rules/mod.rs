@@ -27,6 +27,7 @@ mod missing_file;
 mod neutral_terms;
 mod platform_limitations;
 mod platform_support;
+mod plugin;
 mod prompt_file;
 mod prompt_format;
 mod readme;
@@ -67,6 +68,10 @@ registry! {
     YamlSurprise: yaml_surprise::RULE,
     UnknownKey: unknown_key::RULE,
     HostLoad: host_load::RULE,
+    PluginManifest: plugin::manifest::RULE,
+    Marketplace: plugin::marketplace::RULE,
+    Hooks: plugin::hooks::RULE,
+    AgentFile: plugin::agent_file::RULE,
     Secret: secret::RULE,
     HiddenText: hidden_text::RULE,
     MissingFile: missing_file::RULE,

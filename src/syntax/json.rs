@@ -1,99 +1,123 @@
-//! Strict JSON with spans, in the same tree as YAML.
+//! JSON with spans, in the same tree as YAML. The parser crate is used only here.
 
 use std::borrow::Cow;
+
+use jsonc_parser::{
+    CollectOptions, ParseOptions, Scanner, ScannerOptions, ast,
+    common::{Range, Ranged},
+    errors::{ParseError, ParseErrorKind},
+    parse_to_ast,
+    tokens::Token,
+};
+use rustc_hash::FxHashSet;
 
 use super::yaml::{Node, Pair, ScalarKind, Style, Value};
 use crate::source::{Span, Spanned};
 
-/// Parses `text`, or says what is wrong with it and where.
+pub const TRAILING_COMMA: &str = "trailing comma";
+
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// Parses `text` as strict JSON, or says what is wrong with it and where.
 pub fn parse(text: &str) -> Result<Node, Spanned> {
-    // serde_json judges the text and limits its depth, so the scanner below can trust both.
-    match serde_json::from_str::<serde_json::Value>(text) {
-        Ok(_) => Ok(Scanner { text, at: 0 }.node()),
-        Err(error) => {
-            let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let start = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-            let span = Span::sized(start, text[start..].chars().next().map_or(0, char::len_utf8));
-            let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-            let is_comment = text[start..].starts_with('/');
-            Err(Spanned::new(if is_comment { "JSON has no comments".to_owned() } else { cause }, span))
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT).map_err(|error| explain(text, &error))?;
+    let root = parsed.value.ok_or_else(|| Spanned::new("there is no value".to_owned(), Span::empty(0)))?;
+    stray_character(text).map_or_else(|| Ok(node(&root)), Err)
+}
+
+/// Of a key that an object gives twice, keeps the last, as JavaScript does. Returns the keys that went.
+pub fn drop_overridden(node: &mut Node) -> Vec<Spanned> {
+    match &mut node.value {
+        Value::Scalar { .. } => Vec::new(),
+        Value::List(items) => items.iter_mut().flat_map(drop_overridden).collect(),
+        Value::Map(pairs) => {
+            let mut seen = FxHashSet::default();
+            pairs.reverse();
+            let overridden = pairs.extract_if(.., |pair| !seen.insert(pair.name().to_owned()));
+            let mut keys: Vec<_> = overridden.map(|pair| Spanned::new(pair.name().to_owned(), pair.key.span)).collect();
+            pairs.reverse();
+            keys.extend(pairs.iter_mut().flat_map(|pair| drop_overridden(&mut pair.value)));
+            keys
         }
     }
+}
+
+/// `text` as a JSON string.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 /// `text` with its `//` and `/* */` comments blanked out. Lines keep their numbers.
 pub fn without_comments(text: &str) -> Cow<'_, str> {
-    let mut blanked = String::new();
-    let (mut copied, mut at) = (0, 0);
-    while let Some(found) = text[at..].find(['"', '/']).map(|offset| at + offset) {
-        let rest = &text[found..];
-        let comment = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.find(['\r', '\n']).unwrap_or(rest.len()),
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            other => {
-                at = found + if other[0] == b'"' { string_length(rest) } else { 1 };
-                continue;
-            }
-        };
-        blanked.push_str(&text[copied..found]);
-        blanked.extend(rest[..comment].chars().map(|c| if c == '\n' { c } else { ' ' }));
-        (copied, at) = (found + comment, found + comment);
-    }
-    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(blanked + &text[copied..]) }
-}
-
-/// The length of the string that `text` starts with, quotes included.
-fn string_length(text: &str) -> usize {
-    let mut is_escaped = false;
-    let is_end = |byte: u8| {
-        let is_end = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        is_end
-    };
-    text.bytes().skip(1).position(is_end).map_or(text.len(), |at| at + 2)
-}
-
-struct Scanner<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Scanner<'a> {
-    /// The text from the next value or closing bracket on.
-    fn rest(&mut self) -> &'a str {
-        let rest = self.text[self.at..].trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
-        self.at = self.text.len() - rest.len();
-        rest
-    }
-
-    fn node(&mut self) -> Node {
-        let rest = self.rest();
-        let start = self.at;
-        let value = if rest.starts_with('[') {
-            Value::List(self.children(Self::node))
-        } else if rest.starts_with('{') {
-            Value::Map(self.children(|scanner| Pair { key: scanner.node(), value: scanner.node() }))
-        } else if rest.starts_with('"') {
-            self.at += string_length(rest);
-            let text: String = serde_json::from_str(&self.text[start..self.at]).unwrap_or_default();
-            Value::Scalar { text: text.into(), kind: ScalarKind::String, style: Style::Quoted }
-        } else {
-            let text = rest.split([' ', '\t', '\r', '\n', ',', ']', '}']).next().unwrap_or(rest);
-            self.at += text.len();
-            Value::Scalar { text: text.into(), kind: ScalarKind::of_plain(text), style: Style::Plain }
-        };
-        Node { value, span: Span::new(start, self.at) }
-    }
-
-    fn children<T>(&mut self, child: impl Fn(&mut Self) -> T) -> Vec<T> {
-        self.at += 1;
-        let mut children = Vec::new();
-        while !self.rest().starts_with([']', '}']) {
-            children.push(child(self));
+    let mut blanked = Cow::Borrowed(text);
+    for (token, span) in tokens(text) {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            let blank: String = text[span.range()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            blanked.to_mut().replace_range(span.range(), &blank);
         }
-        self.at += 1;
-        children
     }
+    blanked
+}
+
+/// The tokens up to the first fault.
+fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    std::iter::from_fn(move || Some((scanner.scan().ok()??, Span::new(scanner.token_start(), scanner.token_end()))))
+}
+
+/// What the crate lets pass and JSON does not: a raw control character in a string, or an unusual space outside one.
+fn stray_character(text: &str) -> Option<Spanned> {
+    let find = |span: Span, is_stray: fn(char) -> bool, place: &str| {
+        let (at, c) = text[span.range()].char_indices().find(|&(_, c)| is_stray(c))?;
+        let what = if matches!(c, '\r' | '\n') { "a line break".to_owned() } else { format!("U+{:04X}", c as u32) };
+        Some(Spanned::new(format!("{what} {place}"), Span::sized(span.start + at, c.len_utf8())))
+    };
+    let mut gap_start = 0;
+    tokens(text).map(|(_, span)| span).chain([Span::empty(text.len())]).find_map(|token| {
+        let gap = Span::new(std::mem::replace(&mut gap_start, token.end), token.start);
+        find(gap, |c| !matches!(c, ' ' | '\t' | '\r' | '\n'), "in place of a space")
+            .or_else(|| find(token, |c| c < ' ', "inside a string"))
+    })
+}
+
+fn explain(text: &str, error: &ParseError) -> Spanned {
+    let cause = match error.kind() {
+        ParseErrorKind::CommentsNotAllowed => "JSON has no comments".to_owned(),
+        ParseErrorKind::TrailingCommasNotAllowed => TRAILING_COMMA.to_owned(),
+        other => other.to_string().to_lowercase(),
+    };
+    let Range { start, end } = error.range();
+    Spanned::new(cause, Span::new(text.floor_char_boundary(start), text.ceil_char_boundary(end.max(start))))
+}
+
+fn node(value: &ast::Value<'_>) -> Node {
+    let span = |range: Range| Span::new(range.start, range.end);
+    let string = |text: &str| Value::Scalar { text: text.into(), kind: ScalarKind::String, style: Style::Quoted };
+    let plain = |text: &str, kind| Value::Scalar { text: text.into(), kind, style: Style::Plain };
+    let pair = |property: &ast::ObjectProp<'_>| Pair {
+        key: Node { value: string(property.name.as_str()), span: span(property.name.range()) },
+        value: node(&property.value),
+    };
+    let converted = match value {
+        ast::Value::StringLit(text) => string(&text.value),
+        ast::Value::NumberLit(number) => plain(number.value, ScalarKind::Number),
+        ast::Value::BooleanLit(flag) => plain(&flag.value.to_string(), ScalarKind::Bool),
+        ast::Value::NullKeyword(_) => plain("null", ScalarKind::Null),
+        ast::Value::Array(array) => Value::List(array.elements.iter().map(node).collect()),
+        ast::Value::Object(object) => Value::Map(object.properties.iter().map(pair).collect()),
+    };
+    Node { value: converted, span: span(value.range()) }
 }
 
 #[cfg(test)]
@@ -114,8 +138,10 @@ mod tests {
     #[test]
     fn errors_point_at_their_cause() {
         let fault = |text: &str| parse(text).map(|_| ()).map_err(|error| (error.value, error.span.start));
-        assert_eq!(fault("[\n1,]"), Err(("trailing comma".to_owned(), 4)));
+        assert_eq!(fault("[\n1,]"), Err(("trailing comma".to_owned(), 3)));
         assert_eq!(fault("{ // no\n}"), Err(("JSON has no comments".to_owned(), 2)));
+        assert_eq!(fault("[\"a\nb\"]"), Err(("a line break inside a string".to_owned(), 3)));
+        assert_eq!(fault("[\u{A0}1]"), Err(("U+00A0 in place of a space".to_owned(), 1)));
         assert!(fault("").is_err() && fault(&"[".repeat(100_000)).is_err());
     }
 

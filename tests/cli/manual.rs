@@ -43,7 +43,7 @@ fn every_bad_example_fails_and_every_good_one_passes() {
 /// A manual's two snippets, which are worked into the `valid` fixture.
 struct Example {
     /// `None` when the snippets are lists of files or of commits.
-    file: Option<&'static str>,
+    file: Option<String>,
     is_history: bool,
     is_yaml: bool,
     bad: String,
@@ -64,10 +64,10 @@ impl Example {
             "in the prompt file" => Some(PROMPT),
             "in the root README" => Some("README.md"),
             "as files" | "as commits" => None,
-            other => panic!("unknown place {other:?}"),
+            other => Some(other.strip_prefix("in `").and_then(|path| path.strip_suffix('`')).expect(other)),
         };
         Self {
-            file,
+            file: file.map(str::to_owned),
             is_history: place == "as commits",
             is_yaml: bad.starts_with("```yaml"),
             bad: unfenced(bad),
@@ -80,12 +80,16 @@ impl Example {
         if self.is_history {
             return commit_each(project, &self.good);
         }
-        let Some(file) = self.file else {
+        let Some(file) = &self.file else {
             for path in self.good.lines().filter(|path| !project.path(path).exists()) {
                 project.write(path, "Text.\n");
             }
             return;
         };
+        if !project.path(file).exists() {
+            project.write(file, &self.good);
+            return;
+        }
         for script in self.good.split([' ', '`']).filter(|word| word.starts_with("scripts/")) {
             project.write(&SKILL.replace("SKILL.md", script), "Text.\n");
         }
@@ -105,7 +109,7 @@ impl Example {
         if self.is_history {
             return commit_each(project, &self.bad);
         }
-        if let Some(file) = self.file {
+        if let Some(file) = &self.file {
             project.edit(file, &self.good, &self.bad);
             return;
         }

@@ -1,9 +1,14 @@
 //! What a file is, by its name and where it lies.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE},
+    catalog::{
+        PROMPT_SUFFIX, README_FILE, SKILL_FILE,
+        plugin::{MANIFEST_FILE, PluginFolder},
+    },
     text::lists,
 };
 
@@ -31,12 +36,6 @@ const MARKDOWN: &str = "md markdown mdx";
 const PROSE: &str = "txt rst";
 const DATA: &str = "json yaml yml toml csv tsv xml html";
 const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts";
-
-/// The folders in which hosts look for a plugin's or a marketplace's manifest, beside the root itself.
-pub(super) const MANIFEST_FOLDERS: [&str; 5] =
-    [".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin", ".github/plugin"];
-pub(super) const PLUGIN_MANIFEST: &str = "plugin.json";
-const MARKETPLACE: &str = "marketplace.json";
 
 impl FileKind {
     /// The kinds that a host or a model reads.
@@ -80,16 +79,23 @@ impl FileKind {
         }
     }
 
-    /// The kind of the file `name`, whose folder is `below` a plugin's root, if the plugin's layout gives it one.
-    pub(super) fn in_plugin(below: &Path, name: &str) -> Option<Self> {
-        let is_at_top = below.as_os_str().is_empty();
-        match name {
-            PLUGIN_MANIFEST if is_at_top || is_manifest_folder(below) => Some(Self::PluginManifest),
-            "hooks.json" if is_at_top || below == Path::new("hooks") => Some(Self::Hooks),
-            _ if !is_definition(name) => None,
-            _ if below.starts_with("agents") => Some(Self::Agent),
-            _ if below.starts_with("commands") => Some(Self::Command),
-            _ => None,
+    /// The kind of the file `name`, whose folder is `below` the root of `plugin`, if its layout or a manifest gives one.
+    pub(super) fn in_plugin(plugin: &PluginFolder, below: &Path, name: &str) -> Option<Self> {
+        let path = || plugin.folder().join(below).join(name);
+        if name.ends_with(".json") {
+            let is_default = name == "hooks.json" && (below.as_os_str().is_empty() || below == Path::new("hooks"));
+            if name == MANIFEST_FILE && plugin.manifests().any(|manifest| manifest.file.path == path()) {
+                Some(Self::PluginManifest)
+            } else {
+                (is_default || plugin.hook_files.contains(&path())).then_some(Self::Hooks)
+            }
+        } else if is_definition(name) {
+            let path = path();
+            let is_among = |listed: &FxHashSet<PathBuf>| path.ancestors().any(|above| listed.contains(above));
+            let kinds = [(Self::Agent, &plugin.agent_homes), (Self::Command, &plugin.command_homes)];
+            kinds.into_iter().find(|(_, homes)| is_among(homes)).map(|(kind, _)| kind)
+        } else {
+            None
         }
     }
 
@@ -98,10 +104,7 @@ impl FileKind {
         let is_under = |host: &str, folder: &str| {
             below.iter().zip(below.iter().skip(1)).any(|(outer, inner)| outer == host && inner == folder)
         };
-        if name == MARKETPLACE {
-            let mut folders = MANIFEST_FOLDERS.iter().chain(&[".agents/plugins"]);
-            (below.as_os_str().is_empty() || folders.any(|folder| below.ends_with(folder))).then_some(Self::Marketplace)
-        } else if name.ends_with(".json") {
+        if name.ends_with(".json") {
             below.ends_with(".github/hooks").then_some(Self::Hooks)
         } else if !is_definition(name) {
             None
@@ -122,10 +125,6 @@ impl FileKind {
 
 pub(super) fn is_markdown(name: &str) -> bool {
     lists(MARKDOWN, &extension(name))
-}
-
-fn is_manifest_folder(below: &Path) -> bool {
-    MANIFEST_FOLDERS.iter().any(|folder| below == Path::new(folder))
 }
 
 /// Whether a file of this name can define an agent, a command or instructions.

@@ -16,7 +16,7 @@ pub use opened::OpenFile;
 pub use placement::Placement;
 use rustc_hash::FxHashMap;
 
-use super::{PluginId, Scope, SkillId};
+use super::{PluginId, Scope, SkillId, plugin::Plugin};
 use crate::source::{Files, Kind, Tree, paths};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,11 +52,9 @@ impl Inventory {
             let mut placement = match positions.get(parent.as_os_str()) {
                 Some(&outer) => placements[outer].entering(files, path, &folder.listing, skill),
                 None => {
-                    let above = Placement::of(files, path);
-                    Placement {
-                        skill: skill.or(above.skill.filter(|id| skills.contains_key(id.folder().as_os_str()))),
-                        ..above
-                    }
+                    let mut above = Placement::of(files, path);
+                    above.skill = skill.or(above.skill.filter(|id| skills.contains_key(id.folder().as_os_str())));
+                    above
                 }
             };
             placement.package.take_if(|package| scope.named.iter().any(|named| named.starts_with(&**package)));
@@ -95,7 +93,7 @@ impl Inventory {
     /// The files that hosts read and that no skill's folder owns: agents, commands, prompts, manifests and the like.
     pub fn outside_skills(&self) -> impl Iterator<Item = CatalogFile> {
         let may_have_some = |&position: &usize| {
-            let Placement { skill, plugin, package } = &self.placements[position];
+            let Placement { skill, plugin, package, .. } = &self.placements[position];
             let is_at_a_top = |skill: &SkillId| {
                 skill.folder().as_os_str() == self.root.as_os_str()
                     || plugin.as_ref().is_some_and(|plugin| plugin.folder().starts_with(skill.folder()))
@@ -105,6 +103,19 @@ impl Inventory {
         (0..self.placements.len()).filter(may_have_some).flat_map(|position| {
             self.files_in(position, |kind, owner| kind != FileKind::Asset && !matches!(owner, Owner::Skill(_)))
         })
+    }
+
+    /// Every file in `folder` and below it.
+    pub fn within(&self, folder: &Path) -> impl Iterator<Item = CatalogFile> {
+        self.tree.within(folder).flat_map(|position| self.files_in(position, |_, _| true))
+    }
+
+    /// Every plugin in the folders that were walked.
+    pub fn plugins(&self) -> impl Iterator<Item = &Plugin> {
+        let placed = self.placements.iter().zip(&self.tree.folders);
+        let roots =
+            placed.filter_map(|(at, folder)| at.plugin.as_ref().filter(|plugin| plugin.folder() == folder.path));
+        roots.flat_map(|root| &root.plugins)
     }
 
     fn files_in(&self, position: usize, is_wanted: fn(FileKind, &Owner) -> bool) -> impl Iterator<Item = CatalogFile> {

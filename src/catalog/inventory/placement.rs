@@ -2,20 +2,23 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{
-    FileKind, Owner,
-    kind::{MANIFEST_FOLDERS, PLUGIN_MANIFEST},
-};
+use super::{FileKind, Owner};
 use crate::{
-    catalog::{PluginId, SKILL_FILE, SkillId, scope::within_reach},
-    source::{Files, Listing, boundary, paths},
+    catalog::{
+        SKILL_FILE, SkillId,
+        plugin::{MARKETPLACE_FILE, Manifest, Marketplace, PluginFolder},
+        scope::within_reach,
+    },
+    source::{Files, Listing, boundary},
 };
 
 /// Each is the nearest one at or above the folder.
 #[derive(Clone, Debug, Default)]
 pub struct Placement {
     pub skill: Option<SkillId>,
-    pub plugin: Option<PluginId>,
+    pub plugin: Option<Arc<PluginFolder>>,
+    /// All of them, as any may offer a folder further down.
+    marketplaces: Arc<[Arc<Marketplace>]>,
     /// A folder that a package manager fills, and empties again without warning.
     pub(super) package: Option<Arc<Path>>,
 }
@@ -34,11 +37,22 @@ impl Placement {
     /// The placement of `folder`, a child of the one that has this placement.
     pub(super) fn entering(&self, files: &Files, folder: &Path, listing: &Listing, skill: Option<SkillId>) -> Self {
         let is_package = boundary::is_package(folder, |name| listing.get(name).is_some());
+        let marketplaces = match Marketplace::all_in(files, folder, listing) {
+            own if own.is_empty() => Arc::clone(&self.marketplaces),
+            own => own.into_iter().chain(self.marketplaces.iter().cloned()).collect(),
+        };
         Self {
             skill: skill.or_else(|| self.skill.clone()),
-            plugin: is_plugin(files, folder, listing).then(|| PluginId::of(folder)).or_else(|| self.plugin.clone()),
+            plugin: PluginFolder::at(files, folder, listing, &marketplaces, self.plugin.as_ref())
+                .or_else(|| self.plugin.clone()),
+            marketplaces,
             package: is_package.then(|| folder.into()).or_else(|| self.package.clone()),
         }
+    }
+
+    /// The marketplace whose file is at `path`, in a folder that has this placement.
+    pub fn marketplace(&self, path: &Path) -> Option<&Manifest> {
+        self.marketplaces.iter().map(|marketplace| &*marketplace.manifest).find(|manifest| manifest.path == path)
     }
 
     /// The kind and owner of the file `name` in `folder`, which has this placement in the project at `root`.
@@ -50,9 +64,12 @@ impl Placement {
             if is_in_deeper_skill { None } else { folder.strip_prefix(top).ok() }
         };
         let of_plugin = self.plugin.as_ref().and_then(|plugin| {
-            Some((FileKind::in_plugin(below(plugin.folder())?, name)?, Owner::Plugin(plugin.clone())))
+            Some((FileKind::in_plugin(plugin, below(plugin.folder())?, name)?, Owner::Plugin(plugin.id.clone())))
         });
-        let outer_owner = || self.plugin.clone().map_or(Owner::Catalog, Owner::Plugin);
+        let outer_owner = || self.plugin.as_ref().map_or(Owner::Catalog, |plugin| Owner::Plugin(plugin.id.clone()));
+        if name == MARKETPLACE_FILE && below(root).is_some() && self.marketplace(&folder.join(name)).is_some() {
+            return (FileKind::Marketplace, outer_owner());
+        }
         of_plugin.or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner()))).unwrap_or_else(|| {
             match &self.skill {
                 Some(skill) => {
@@ -63,15 +80,4 @@ impl Placement {
             }
         })
     }
-}
-
-fn is_plugin(files: &Files, folder: &Path, listing: &Listing) -> bool {
-    let has_manifest = |home: &&str| {
-        listing.get(home.split('/').next().unwrap_or(home)).is_some()
-            && files.entry(&folder.join(home).join(PLUGIN_MANIFEST)).is_some()
-    };
-    // Other programs have a `plugin.json` too.
-    let has_parts = || ["skills", "agents", "commands", "hooks"].iter().any(|part| listing.get(part).is_some());
-    MANIFEST_FOLDERS.iter().any(has_manifest)
-        || (listing.get(PLUGIN_MANIFEST).is_some() && !paths::name(folder).starts_with('.') && has_parts())
 }

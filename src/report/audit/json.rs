@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     audit::{Audit, Row, Task, Verdict, coded_rules},
-    catalog::{Listing, Overlap},
+    catalog::{Catalog, Listing, Overlap},
     check::Skipped,
     config::{Host, Profile, Severity},
     loaders::Fate,
@@ -24,7 +24,7 @@ struct Report<'a> {
     skills: Vec<SkillEntry<'a>>,
     inventory: BTreeMap<&'static str, BTreeMap<&'a str, usize>>,
     overlaps: Vec<OverlapEntry<'a>>,
-    listings: Vec<ListingEntry>,
+    listings: Vec<ListingEntry<'a>>,
     skipped: Vec<SkippedEntry<'a>>,
 }
 
@@ -58,6 +58,7 @@ struct SkillEntry<'a> {
     platforms: &'a [&'a str],
     checks: BTreeMap<&'static str, Verdict>,
     hosts: BTreeMap<Host, Fate>,
+    plugin: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -69,8 +70,9 @@ struct OverlapEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct ListingEntry {
+struct ListingEntry<'a> {
     host: Host,
+    plugin: Option<&'a str>,
     characters: usize,
     budget: Option<usize>,
 }
@@ -93,7 +95,12 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         phrases: &overlap.phrases,
         words: &overlap.words,
     };
-    let listing = |&Listing { host, characters, budget, .. }: &Listing<'_>| ListingEntry { host, characters, budget };
+    let listing = |&Listing { host, plugin, characters, budget, .. }: &Listing<'a>| ListingEntry {
+        host,
+        plugin: plugin.map(|plugin| plugin.name.as_str()),
+        characters,
+        budget,
+    };
     json::render(&Report {
         summary: Totals {
             findings: summary,
@@ -103,7 +110,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         profile: audit.catalog.config.profile(),
         todo: audit.tasks.iter().map(task).collect(),
         findings,
-        skills: audit.rows.iter().map(skill).collect(),
+        skills: audit.rows.iter().map(|row| skill(row, audit.catalog)).collect(),
         inventory: inventory.into_iter().map(|(key, values)| (key, counts(values))).collect(),
         overlaps: audit.overlaps.iter().map(overlap).collect(),
         listings: audit.listings.iter().map(listing).collect(),
@@ -126,7 +133,7 @@ fn task(task: &Task) -> TaskEntry<'_> {
     }
 }
 
-fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
+fn skill<'a>(row: &'a Row<'_>, catalog: &'a Catalog) -> SkillEntry<'a> {
     SkillEntry {
         name: &row.skill.name,
         path: paths::display(&row.skill.folder),
@@ -138,5 +145,6 @@ fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
         platforms: &row.platforms,
         checks: coded_rules().map(|rule| rule.id()).zip(row.verdicts.iter().copied()).collect(),
         hosts: row.hosts.iter().map(|(host, verdict)| (*host, verdict.fate)).collect(),
+        plugin: catalog.plugin_of(row.skill).map(|plugin| plugin.name.as_str()),
     }
 }

@@ -52,10 +52,11 @@ pub fn location(diagnostic: &Diagnostic, audit: &Audit<'_>) -> Option<String> {
 }
 
 pub fn budget_share(listing: &Listing<'_>) -> String {
-    match listing.budget {
+    let share = match listing.budget {
         Some(budget) => format!("{}% of {}", thousands(listing.characters * 100 / budget.max(1)), thousands(budget)),
         None => "no known budget".to_owned(),
-    }
+    };
+    if listing.plugin.is_some() { format!("{share} (largest plugin)") } else { share }
 }
 
 /// What the two skills have in common, in a few words.

@@ -15,7 +15,7 @@ rule! {
     /// Every name and description is also put before the model in every session. Past its budget,
     /// a host cuts descriptions, and those skills are no longer chosen. The budget is 15,000 characters
     /// in VS Code. Claude Code and Codex allow a share of the model's context and fall back on 8,000;
-    /// `listing-budgets` sets your own figure for a host.
+    /// `listing-budgets` sets your own figure for a host. Each plugin is reckoned by itself.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -63,8 +63,9 @@ fn check_listings(catalog: &Catalog) -> Vec<Finding> {
         let costliest = listing.entries.iter().take(COSTLIEST_NAMED);
         let costliest = costliest.map(|(skill, characters)| format!("`{}` ({})", skill.name, thousands(*characters)));
         let message = format!(
-            "listing {} takes about {} characters in {}, whose budget is {}; the costliest: {}",
+            "listing {}{} takes about {} characters in {}, whose budget is {}; the costliest: {}",
             counted(listing.entries.len(), "skill"),
+            listing.plugin.map(|plugin| format!(" of the plugin `{}`", plugin.name)).unwrap_or_default(),
             thousands(listing.characters),
             facts.title,
             thousands(budget),
@@ -74,5 +75,6 @@ fn check_listings(catalog: &Catalog) -> Vec<Finding> {
         let named = listing.entries.iter().take(COSTLIEST_NAMED).map(|&(skill, _)| skill);
         Some(Finding::new(super::whole(catalog), message, help).concerning(named))
     };
-    catalog.listings().iter().filter_map(report).collect()
+    let listings = catalog.config.hosts().iter().flat_map(|&host| catalog.listings_in(host));
+    listings.filter_map(|listing| report(&listing)).collect()
 }

@@ -12,6 +12,7 @@ rule! {
     /// rare words counting most. Two close ones pass when one names the other skill, when both are parts of
     /// one skill, or when they share a template but not a subject: each is named for a language, a product or,
     /// in a series such as `azure-…`, a topic that the other is not about.
+    /// Skills of different plugins are not compared.
     /// In a crowd of copies, each skill is reported with about three others. A pair is one finding,
     /// on the skill whose path sorts last, and a comment that silences it goes there.
     ///

@@ -68,7 +68,7 @@ pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effec
         }
         (Err(error), _) => findings.push(effects.name_in(unreadable_frontmatter(page, error), is_garbled)),
         (Ok(frontmatter), Some(metadata)) => {
-            findings.extend(specification::check(skill, page, frontmatter, metadata, effects));
+            findings.extend(specification::check(skill, page, frontmatter, metadata, catalog, effects));
             if skill.profile == Profile::Catalog {
                 findings.extend(catalog_keys::check(skill, page, metadata, catalog));
             }

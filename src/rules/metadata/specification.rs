@@ -2,7 +2,7 @@
 
 use super::unusable;
 use crate::{
-    catalog::{Metadata, Page, Skill, name},
+    catalog::{Catalog, Metadata, Page, Skill, name},
     config::{MAX_COMPATIBILITY, MAX_DESCRIPTION},
     loaders::Subject,
     rules::{Finding, host_effects::Effects, repair},
@@ -19,15 +19,18 @@ pub fn check(
     page: &Page,
     frontmatter: &Frontmatter,
     metadata: &Metadata,
+    catalog: &Catalog,
     effects: &mut Effects<'_>,
 ) -> Vec<Finding> {
     let compatibility = frontmatter.get("compatibility").map(|pair| &pair.value);
     let mut about = |subject: Subject, finding: Option<Finding>| Some(effects.name_in(finding?, |own| own == subject));
+    // A plugin's root is named by whoever clones or installs it.
+    let has_own_folder = catalog.plugin_of(skill).is_none_or(|plugin| plugin.folder() != skill.folder);
     let description = Subject::Key("description");
     [
         about(Subject::Key("name"), unusable(page, "name", &metadata.name, "a string", &skill.legal_name()))
-            .or_else(|| about(Subject::NameForm, check_name(skill, page, metadata.name.get()?)))
-            .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata))),
+            .or_else(|| about(Subject::NameForm, check_name(skill, page, metadata.name.get()?, has_own_folder)))
+            .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))),
         about(
             description,
             unusable(page, "description", &metadata.description, "a string", "What it does. Use when …"),
@@ -44,9 +47,9 @@ pub fn check(
     .collect()
 }
 
-fn check_name(skill: &Skill, page: &Page, found: &Spanned) -> Option<Finding> {
+fn check_name(skill: &Skill, page: &Page, found: &Spanned, has_own_folder: bool) -> Option<Finding> {
     let (fault, folder) = (name::fault(&found.value), &skill.name);
-    if fault.is_none() && name::normalize(&found.value) == name::normalize(folder) {
+    if fault.is_none() && (!has_own_folder || name::normalize(&found.value) == name::normalize(folder)) {
         return None;
     }
     let help = match (name::fault(folder), &fault) {

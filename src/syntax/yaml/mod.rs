@@ -136,6 +136,14 @@ impl Node {
         self.pairs().iter().find(|pair| pair.name() == key)
     }
 
+    pub fn value_of(&self, key: &str) -> Option<&Self> {
+        Some(&self.get(key)?.value)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
     /// The type, as a message names it.
     pub fn describe(&self) -> &'static str {
         match &self.value {

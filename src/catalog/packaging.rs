@@ -1,0 +1,78 @@
+//! What the catalog knows of its plugins, and the lookups on disk that their rules need.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Catalog, CatalogFile, FileKind, Owner, Skill,
+    plugin::{Manifest, Plugin, PluginFolder},
+};
+use crate::{
+    config::Host,
+    source::{Kind, paths},
+};
+
+/// Skills that are installed together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Namespace<'a> {
+    Plugin(&'a Plugin),
+    /// The catalog's root, or a folder of a monorepo that has hosts' folders of its own.
+    Project(&'a Path),
+}
+
+impl Catalog {
+    /// The plugin that `skill` ships in.
+    pub fn plugin_of(&self, skill: &Skill) -> Option<&Plugin> {
+        self.plugin_around(&skill.folder)?.shipping(&skill.folder)
+    }
+
+    /// What the name of `skill` must be unique in.
+    pub fn namespace_of<'a>(&'a self, skill: &'a Skill) -> Namespace<'a> {
+        let in_project = || {
+            let homes = Host::ALL.into_iter().filter_map(|host| self.skills_folder_of(skill, host));
+            // Each host's folder lies two levels below its project.
+            let projects = homes.map(|home| paths::parent(paths::parent(home)));
+            projects.filter(|project| project.starts_with(self.root())).max()
+        };
+        self.plugin_of(skill).map_or_else(|| Namespace::Project(in_project().unwrap_or(self.root())), Namespace::Plugin)
+    }
+
+    /// The nearest plugin's root at or above `path`.
+    pub fn plugin_around(&self, path: &Path) -> Option<&PluginFolder> {
+        self.inventory.placement(path)?.plugin.as_deref()
+    }
+
+    /// The plugin whose root is `folder`.
+    pub fn plugin_in(&self, folder: &Path) -> Option<&PluginFolder> {
+        self.plugin_around(folder).filter(|plugin| plugin.folder() == folder)
+    }
+
+    /// The marketplace whose file is at `path`.
+    pub fn marketplace(&self, path: &Path) -> Option<&Manifest> {
+        self.inventory.placement(path)?.marketplace(path)
+    }
+
+    /// The selected files of plugins and marketplaces, which are worth checking without any skill.
+    pub fn plugin_files(&self) -> impl Iterator<Item = PathBuf> {
+        let is_packaged =
+            |file: &CatalogFile| file.kind == FileKind::Marketplace || matches!(file.owner, Owner::Plugin(_));
+        self.loose_files().filter(is_packaged).map(|file| file.path)
+    }
+
+    /// The skills in the folders below `folder`.
+    pub fn skills_below(&self, folder: &Path) -> impl Iterator<Item = &Skill> + use<'_> {
+        let prefix = folder.join("").into_os_string();
+        let first = self.skills.partition_point(|skill| skill.folder.as_os_str() < prefix.as_os_str());
+        let is_below =
+            move |skill: &&Skill| skill.folder.as_os_str().as_encoded_bytes().starts_with(prefix.as_encoded_bytes());
+        self.skills[first..].iter().take_while(is_below)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.files.kind(path) == Some(Kind::Folder)
+    }
+
+    /// The files of `kind` in `folder` and below it.
+    pub fn files_below(&self, folder: &Path, kind: FileKind) -> Vec<PathBuf> {
+        self.inventory.within(folder).filter(|file| file.kind == kind).map(|file| file.path).collect()
+    }
+}

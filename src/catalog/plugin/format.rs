@@ -1,0 +1,62 @@
+//! Whose form a manifest is in, which its place tells.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PluginFormat {
+    Claude,
+    Copilot,
+    Codex,
+    Cursor,
+    /// The vendor-neutral Agent Plugins 1.0: a `plugin.json` at the root, with that `$schema`.
+    AgentPlugins,
+}
+
+use PluginFormat::*;
+
+pub const MANIFEST_FILE: &str = "plugin.json";
+pub const MARKETPLACE_FILE: &str = "marketplace.json";
+
+/// The folders below a plugin's root that hold its manifests.
+pub(super) const MANIFEST_HOMES: [(&str, PluginFormat); 6] = [
+    (".claude-plugin", Claude),
+    (".plugin", Copilot),
+    ("", Copilot),
+    (".github/plugin", Copilot),
+    (".codex-plugin", Codex),
+    (".cursor-plugin", Cursor),
+];
+
+pub(super) const MARKETPLACE_HOMES: [(&str, PluginFormat); 6] = [
+    (".claude-plugin", Claude),
+    ("", Copilot),
+    (".plugin", Copilot),
+    (".github/plugin", Copilot),
+    (".agents/plugins", Codex),
+    (".cursor-plugin", Cursor),
+];
+
+impl PluginFormat {
+    /// The host that the form is for. Of those that read the neutral form, Codex holds a plugin to all of it.
+    pub fn host(self) -> &'static str {
+        match self {
+            Claude => "Claude Code",
+            Copilot => "Copilot CLI",
+            Codex | AgentPlugins => "Codex",
+            Cursor => "Cursor",
+        }
+    }
+
+    /// The forms of manifest that the host reads, the one that it prefers first.
+    pub fn manifests(self) -> &'static [Self] {
+        match self {
+            Claude => &[Claude],
+            Copilot => &[AgentPlugins, Copilot, Claude],
+            Codex | AgentPlugins => &[AgentPlugins, Codex, Claude, Cursor],
+            Cursor => &[Cursor],
+        }
+    }
+
+    /// Whether a path counts only if it starts with `./`.
+    pub fn needs_dot_slash(self) -> bool {
+        matches!(self, Claude | Codex)
+    }
+}
