@@ -1,16 +1,19 @@
 //! `skillkit init`: a `skillkit.toml` that suits the project, and a place for the index.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::{
-    catalog::{Catalog, README_FILE, Scope, Skill, Slot, index},
+    catalog::{CATALOG_KEYS, Catalog, README_FILE, Scope, Skill, Slot, index},
     change::{Edit, Plan, apply_edits},
-    config::{CONFIG_FILE, Flags, Host, Profile},
+    check::FEWEST_FOR_HABIT,
+    config::{CONFIG_FILE, DeclaredKey, Flags, Host, Profile},
+    rules,
     source::{Encoding, Files, SourceFile, Span, paths},
     syntax::{Document, markdown::escape},
+    text::phrasing::counted,
 };
 
 pub struct Setup {
@@ -20,7 +23,7 @@ pub struct Setup {
 }
 
 /// Plans whatever the catalog in the working folder still lacks.
-pub fn init(flags: &Flags) -> Result<Setup> {
+pub fn init(flags: &Flags, wants_index: bool) -> Result<Setup> {
     let files = Files::default();
     let catalog = Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), flags)?;
     // Above a lone skill is a folder that may be anything, and no place for our files.
@@ -32,10 +35,10 @@ pub fn init(flags: &Flags) -> Result<Setup> {
     } else {
         let profile = flags.profile.unwrap_or_else(|| likely_profile(&catalog));
         let hosts = if flags.hosts.is_empty() { likely_hosts(&files, &catalog, profile) } else { flags.hosts.clone() };
-        setup.plan.create(config, config_text(profile, &hosts));
+        setup.plan.create(config, config_text(profile, &hosts) + &widespread_keys(&catalog, profile));
     }
     // The README of a repository that is one skill is that skill's own.
-    if catalog.skill_in(root).is_none() {
+    if wants_index && catalog.skill_in(root).is_none() {
         add_index(&files, &catalog, &mut setup)?;
     }
     Ok(setup)
@@ -61,7 +64,7 @@ fn likely_hosts(files: &Files, catalog: &Catalog, profile: Profile) -> Vec<Host>
         frontmatters.flat_map(|frontmatter| &frontmatter.pairs).any(|pair| is_sole_reader(host, pair.name()))
     };
     let is_usual = |host: Host| match profile {
-        Profile::Catalog => matches!(host, Host::Vscode | Host::Copilot),
+        Profile::Catalog => profile.default_hosts().contains(&host),
         Profile::Standard => Host::STANDARD.contains(&host) && !Host::STANDARD.into_iter().any(has_files),
     };
     Host::ALL.into_iter().filter(|&host| is_usual(host) || has_files(host) || has_keys(host)).collect()
@@ -83,6 +86,30 @@ fn config_text(profile: Profile, hosts: &[Host]) -> String {
          # link-leaves-skill = \"off\"\n",
         quoted(&profile),
         hosts.join(", ")
+    )
+}
+
+/// A `[keys]` table of the keys that many skills have and no host reads.
+fn widespread_keys(catalog: &Catalog, profile: Profile) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for skill in catalog.own_skills() {
+        let pairs = skill.definition.page().and_then(|page| page.frontmatter.as_ref().ok()).into_iter();
+        // The skills were read before the profile was chosen.
+        let of_other_profile = pairs.flat_map(|frontmatter| &frontmatter.pairs).map(|pair| pair.name());
+        let of_other_profile = of_other_profile.filter(|key| profile != skill.profile && CATALOG_KEYS.contains(key));
+        rules::own_keys(skill, catalog).chain(of_other_profile).for_each(|key| *counts.entry(key).or_default() += 1);
+    }
+    let widespread = counts.into_iter().filter(|&(_, count)| count >= FEWEST_FOR_HABIT);
+    let lines: String = widespread
+        .map(|(key, count)| format!("{}  # {}\n", DeclaredKey::line_for(key), counted(count, "skill")))
+        .collect();
+    if lines.is_empty() {
+        return lines;
+    }
+    format!(
+        "\n# Frontmatter keys of this catalog's own. Remove a line to have the key reported, or say what it must hold:\n\
+         # {{ required = true, values = [\"low\", \"high\"] }}, or {{ type = \"list\" }}.\n\
+         [keys]\n{lines}"
     )
 }
 

@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fmt::Write,
     path::{Path, PathBuf},
 };
 
@@ -54,22 +53,28 @@ pub fn render(catalog: &Catalog, document: &Document) -> String {
         let category = field(skill, |metadata| metadata.category.text());
         by_category.entry((category.is_empty(), category)).or_default().push(skill);
     }
-    let mut table = String::from("\n\n| Category | Skill | Purpose |\n|---|---|---|\n");
+    let mut rows = vec![["Category", "Skill", "Purpose"].map(String::from)];
     for ((_, category), mut skills) in by_category {
         skills.sort_by_key(|skill| &skill.name);
         for skill in skills {
             let target = escape_target(&paths::relative(paths::parent(document.path()), &skill.folder));
             let purpose = first_sentence(field(skill, |metadata| metadata.description.text()));
-            _ = writeln!(table, "| {} | [{}]({target}) | {} |", escape(category), escape(&skill.name), escape(purpose));
+            rows.push([escape(category), format!("[{}]({target})", escape(&skill.name)), escape(purpose)]);
         }
     }
-    table + "\n"
+    let is_filled = |&column: &usize| rows.len() == 1 || rows[1..].iter().any(|row| !row[column].is_empty());
+    let columns: Vec<usize> = (0..rows[0].len()).filter(is_filled).collect();
+    let line =
+        |row: &[String; 3]| columns.iter().map(|&column| format!("| {} ", row[column])).collect::<String>() + "|\n";
+    let body: String = rows[1..].iter().map(line).collect();
+    format!("\n\n{}{}|\n{body}\n", line(&rows[0]), "|---".repeat(columns.len()))
 }
 
-/// Whether two versions of the index say the same. A formatter may pad the cells.
+/// Whether two versions of the index say the same. A formatter may pad the cells, and an empty column says nothing.
 pub fn reads_the_same(a: &str, b: &str) -> bool {
     let cells = |index: &str| -> Vec<String> {
-        let cells = index.split(['|', '\r', '\n']).map(|cell| cell.trim().replace('\\', ""));
+        let rows = index.split_once("--").map_or(index, |(_, below_header)| below_header);
+        let cells = rows.split(['|', '\r', '\n']).map(|cell| cell.trim().replace('\\', ""));
         cells.filter(|cell| !cell.chars().all(|c| matches!(c, '-' | ':'))).collect()
     };
     a == b || cells(a) == cells(b)

@@ -17,13 +17,17 @@ pub struct Arguments {
     #[arg(long = "host", value_name = "HOST", value_delimiter = ',')]
     hosts: Vec<Host>,
 
+    /// Leave the README alone
+    #[arg(long)]
+    no_index: bool,
+
     /// Print the changes and write nothing
     #[arg(long)]
     diff: bool,
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let setup = author::init(&Flags { profile: arguments.profile, hosts: arguments.hosts })?;
+    let setup = author::init(&Flags { profile: arguments.profile, hosts: arguments.hosts }, !arguments.no_index)?;
     console.carry_out(&setup.plan, arguments.diff)?;
     setup.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
     Ok(Status::Passed)

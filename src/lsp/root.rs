@@ -6,7 +6,7 @@ use anyhow::Error;
 
 use crate::{
     catalog::{Catalog, Scope, Skill, Slot},
-    check::{self, Checker, Outcome},
+    check::{self, Baseline, Checker, Outcome},
     config::{Config, Flags},
     source::Files,
 };
@@ -16,6 +16,7 @@ pub struct Root {
     /// The open files' skills are the selected ones. `None` until the settings have been sound once.
     pub catalog: Option<Catalog>,
     pub settings_error: Option<Error>,
+    baseline: Option<Baseline>,
     pub outcome: Outcome,
 }
 
@@ -24,13 +25,16 @@ impl Root {
     pub fn load(files: &Files, scope: Scope, flags: &Flags, before: Option<Self>) -> Self {
         let config = Config::load(files, &scope.root, flags)
             .and_then(|config| check::ensure_rules_exist(&config).map(|()| config));
-        let (config, settings_error) = match config {
+        let (config, mut settings_error) = match config {
             Ok(config) => (Some(config), None),
             Err(error) => (before.and_then(|root| root.catalog).map(|catalog| catalog.config), Some(error)),
         };
         let path = scope.root.clone();
         let catalog = config.map(|config| Catalog::load_with(files, scope, config));
-        let mut root = Self { path, catalog, settings_error, outcome: Outcome::default() };
+        let baseline = catalog.as_ref().and_then(|catalog| catalog.config.baseline()).and_then(|path| {
+            Baseline::read(files, &path).map_err(|error| _ = settings_error.get_or_insert(error)).ok()
+        });
+        let mut root = Self { path, catalog, settings_error, baseline, outcome: Outcome::default() };
         root.check();
         root
     }
@@ -56,6 +60,7 @@ impl Root {
         self.catalog.as_ref().is_some_and(|catalog| {
             let mut used = self.slots().flat_map(|slot| slot.links().chain([slot.path()]));
             used.any(|used| used.starts_with(path))
+                || catalog.config.baseline().is_some_and(|baseline| baseline == path)
                 || catalog.selected().any(|skill| path.starts_with(&skill.folder))
                 || catalog.plugin_around(path).is_some()
                 || catalog.skills.iter().any(|skill| skill.folder.starts_with(path))
@@ -71,5 +76,8 @@ impl Root {
             .filter(|catalog| !catalog.skills.is_empty() || catalog.plugin_files().next().is_some());
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
         self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
+        if let Some((baseline, catalog)) = self.baseline.as_ref().zip(catalog) {
+            baseline.apply(&catalog.files, std::slice::from_ref(catalog), &mut self.outcome);
+        }
     }
 }

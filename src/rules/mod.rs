@@ -45,7 +45,7 @@ mod yaml_surprise;
 
 pub use finding::{Change, Finding, Fix, Reveals};
 pub use rule::{FixStage, Profiles, Rule};
-pub use unknown_key::known_keys;
+pub use unknown_key::{known_keys, own_keys};
 
 use crate::text::nearest;
 

@@ -149,3 +149,47 @@ fn a_first_run_on_plain_skills_sums_up_the_catalogs_rules() {
     project.write("a/README.md", "# a\n\n## Trigger phrases\n\n- `/a`\n");
     assert!(project.run(&["validate"]).stdout.contains("error[V-02]"));
 }
+
+#[test]
+fn a_catalogs_own_keys_are_held_to_their_declaration() {
+    let project = with_keys(&[
+        "risk: low\ntags: [x]",
+        "metadata:\n  risk: high\n  tags: x",
+        "tags: [x]",
+        "risk: hihg",
+        "risk: [low, none]",
+        "risk: low\ntags: x",
+    ]);
+    project.append(
+        "skillkit.toml",
+        "[keys]\nrisk = { required = true, values = [\"low\", \"high\"] }\ntags.type = \"list\"\n",
+    );
+    let expected = ["c/SKILL.md:1", "d/SKILL.md:4", "e/SKILL.md:4", "f/SKILL.md:5"];
+    assert_eq!(project.findings(&[]), expected.map(|place| format!("warning key-value {place}")));
+}
+
+#[test]
+fn init_declares_the_widespread_keys_and_may_leave_the_readme_alone() {
+    let common = "risk: low\ncategory: x\n\"a b\": c\nuser-invokable: true";
+    let project = with_keys(&[common, common, common, "rare: x"]);
+    project.remove("skillkit.toml").write("README.md", "# Ours\n").succeed("init --no-index");
+    let declared = "[keys]\n\"a b\" = {}  # 3 skills\ncategory = {}  # 3 skills\nrisk = {}  # 3 skills\n";
+    assert!(project.read("skillkit.toml").ends_with(declared), "{}", project.read("skillkit.toml"));
+    assert_eq!((project.read("README.md").as_str(), project.findings(&[]).len()), ("# Ours\n", 4));
+}
+
+#[test]
+fn an_index_has_no_empty_column_and_one_that_has_is_still_current() {
+    let project = with_keys(&[""]);
+    project.succeed("init");
+    assert!(project.read("README.md").contains("| Skill | Purpose |\n|---|---|\n| [a](a) | Does a. |\n"));
+    project.edit(
+        "README.md",
+        "| Skill | Purpose |\n|---|---|\n|",
+        "| Category | Skill | Purpose |\n|---|---|---|\n|  |",
+    );
+    project.write("skillkit.toml", "");
+    assert!(!project.findings(&[]).iter().any(|finding| finding.contains("stale-index")));
+    project.edit("README.md", "Does a.", "Did a.");
+    assert!(project.findings(&[]).iter().any(|finding| finding.contains("stale-index")));
+}

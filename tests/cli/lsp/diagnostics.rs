@@ -193,3 +193,13 @@ fn a_skill_opened_through_a_symlink_is_checked_once() {
     let (mut editor, path) = (Editor::start(&project), ".claude/skills/diff-summary/SKILL.md");
     editor.open(path).edit(path, "tier: 2", "tier: 9").assert_shows(&[&format!("error V-10 {path}:5")]);
 }
+
+#[test]
+fn the_settings_baseline_hides_what_it_accepts() {
+    let project = Project::valid();
+    project.edit(SKILL, "tier: 2", "tier: 7").succeed("validate --write-baseline accepted.json");
+    project.write("skillkit.toml", "baseline = \"accepted.json\"\n");
+    let mut editor = Editor::start(&project);
+    editor.open(SKILL).assert_shows(&[]);
+    editor.edit(SKILL, "50 files", "60 files").assert_shows(&[&format!("error V-06 {README}:27")]);
+}

@@ -1,3 +1,5 @@
+mod declared;
+
 use super::{Finding, Fix, known_keys};
 use crate::{
     catalog::{Catalog, Page, Skill},
@@ -12,7 +14,7 @@ use crate::{
 };
 
 rule! {
-    /// A key has a value that its readers reject, or two keys cancel each other.
+    /// A key has a value that its readers reject, two keys cancel each other, or a key breaches `[keys]`.
     ///
     /// For the keys that a chosen host reads:
     ///
@@ -55,7 +57,10 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         read("agent").and_then(|agent| idle_agent(page, agent, frontmatter)),
         read("allowed-tools").zip(read("disallowed-tools")).and_then(|keys| allowed_and_not(page, keys)),
     ];
-    values.chain(cancelled.into_iter().flatten()).collect()
+    // A copy's keys were rewritten for its host.
+    let own = catalog.config.settings.keys.iter().filter(|_| !skill.is_copy());
+    let breaches = own.flat_map(|(key, rule)| declared::check(page, frontmatter, key, rule));
+    values.chain(cancelled.into_iter().flatten()).chain(breaches).collect()
 }
 
 fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
