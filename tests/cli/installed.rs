@@ -105,6 +105,8 @@ fn uninstall_keeps_what_is_the_users() {
     let project = side_by_side();
     succeed_in(&project, "catalog", "install --into ../app --host claude");
     skill(&project, "app/.claude/skills/own", "Mine.");
+    skill(&project, "catalog/skills/photos", "New.");
+    assert!(succeed_in(&project, "app", "install").stdout.starts_with("updated .claude/skills/photos\n"));
     project.refuse("uninstall own --into app --force", "no installed skill called `own`");
     project.refuse("uninstall photo --into app", "did you mean `photos`?");
     project.refuse("uninstall photos --into app --host codex", "no installed skill for Codex");

@@ -47,10 +47,29 @@ pub fn install(supply: Supply, choice: &Choice, destination: &Destination) -> Re
         Supply::Bundled => Source::bundled()?,
         Supply::Recorded => return from_records(choice, destination, &project),
     };
-    if source.skills().is_empty() && Home::all(&project, &[])?.iter().any(|home| !home.record.skills.is_empty()) {
+    let origin = Origin::new(source, &project);
+    if only_consumes(&origin, choice, &destination.hosts, &project)? {
         return from_records(choice, destination, &project);
     }
-    from_source(&Origin::new(source, &project), choice, destination, &project)
+    from_source(&origin, choice, destination, &project)
+}
+
+/// Whether the project has copies from elsewhere, and `origin` has nothing to give it.
+fn only_consumes(origin: &Origin, choice: &Choice, hosts: &[Host], project: &Path) -> Result<bool> {
+    // Skills that other tools, or people, have put straight into the hosts' folders make no catalog.
+    let is_placed = |skill: &&Skill| {
+        let is_read_by =
+            |host: &Host| host.facts().folders.iter().any(|folder| skill.folder.starts_with(project.join(folder)));
+        Host::ALL.iter().any(is_read_by)
+            && hosts.iter().all(|host| skill.folder.starts_with(project.join(host.facts().folders[0])))
+    };
+    let own = origin.source.skills();
+    if !(own.is_empty() || (choice.is_everything() && own.iter().all(is_placed))) {
+        return Ok(false);
+    }
+    let homes = Home::all(project, &[])?;
+    let mut copies = homes.iter().flat_map(|home| home.record.skills.values()).peekable();
+    Ok(copies.peek().is_some() && (own.is_empty() || !copies.any(|copy| origin.has_supplied(project, copy))))
 }
 
 fn from_source(origin: &Origin, choice: &Choice, destination: &Destination, project: &Path) -> Result<Shipment> {
@@ -65,9 +84,12 @@ fn from_source(origin: &Origin, choice: &Choice, destination: &Destination, proj
         let order = Order { origin, lineage: trace(origin, home), wanted, removes_orphans: choice.is_everything() };
         delivery.deliver(order, home)?;
     }
-    let copies = homes.iter().flat_map(|home| home.record.skills.values());
+    // A damaged record in a folder that this run does not write is no reason to stop it.
+    let everywhere = (choice.is_everything() && origin.label == ".").then(|| Home::all(project, &destination.hosts));
+    let everywhere = everywhere.and_then(Result::ok).unwrap_or_default();
+    let copies = everywhere.iter().flat_map(|home| home.record.skills.values());
     let foreign = copies.filter(|copy| !origin.has_supplied(project, copy)).count();
-    if foreign > 0 && choice.is_everything() && origin.label == "." {
+    if foreign > 0 {
         let update = delivery.command("--update");
         delivery
             .remarks

@@ -21,6 +21,7 @@ const MAX_BYTES_IN_MEMORY: u64 = 32 << 20;
 const MAX_SMALL_SKILL: u64 = 512 << 10;
 /// Below the 4 GiB of the classic format, since data that cannot be compressed grows a little.
 const MAX_CLASSIC_FILE: u64 = 3 << 30;
+const FASTEST_LEVEL: i64 = 1;
 
 /// A skill's name and files.
 pub type SkillFolder = (String, Contents);
@@ -90,7 +91,9 @@ fn fill<'a, W: Write + Seek>(
         for (path, item) in contents {
             let mode = if item.is_executable { 0o755 } else { 0o644 };
             let options = options.unix_permissions(mode).large_file(item.size() > MAX_CLASSIC_FILE);
-            archive.start_file(format!("{folder}/{path}"), options)?;
+            // Such a file is mostly compressed already, and the usual level would take minutes to find that out.
+            let level = (item.size() > MAX_BYTES_IN_MEMORY).then_some(FASTEST_LEVEL);
+            archive.start_file(format!("{folder}/{path}"), options.compression_level(level))?;
             for piece in item.pieces()? {
                 archive.write_all(&piece?)?;
             }
