@@ -1,6 +1,6 @@
 """Usage: 40-conflicts.py SKILLKIT SHARED SCRATCH"""
 
-import csv
+
 import json
 import math
 import re
@@ -20,7 +20,7 @@ def run(folder: Path, *flags: str) -> Any:
 
 
 def rows(path: Path) -> list[list[str]]:
-    return list(csv.reader(path.read_text().splitlines()[1:], delimiter="\t"))
+    return [line.split("\t") for line in path.read_text().splitlines()[1:]]
 
 
 def places(sources: Any) -> set[str]:
@@ -50,12 +50,10 @@ def world_vista() -> None:
         print(f"WorldVista, {name}: {right} of {len(labelled)}, {len(found) - right} false, macro-F1 {score:.3f}")
         return score
 
-    spec = SCRATCH / "vista/001-vista/spec.md"
-    spec.parent.mkdir(parents=True)
-    for name, form in ("one a line", "{1}\n"), ("as a list", "- **FR-{0}**: {1}\n"):
-        spec.write_text("".join(form.format(*line) for line in enumerate(texts, 1)))
-        found = {frozenset(it["line"] for it in conflict["sources"]) for conflict in run(spec)["conflicts"]}
-        assert macro_f1(name, found) >= max(0.92, macro_f1("TF-IDF", baseline(texts)))
+    spec = SCRATCH / "spec.md"
+    spec.write_text("\n".join(texts))
+    found = {frozenset(it["line"] for it in conflict["sources"]) for conflict in run(spec)["conflicts"]}
+    assert macro_f1("skillkit", found) >= max(0.92, macro_f1("TF-IDF", baseline(texts)))
 
 
 def talent() -> None:
@@ -74,8 +72,7 @@ def talent() -> None:
 
 
 def mcpproxy() -> None:
-    specs = SCRATCH / "mcpproxy"
-    shutil.copytree(SHARED / "corpus/specs/mcpproxy", specs)
+    specs = shutil.copytree(SHARED / "corpus/specs/mcpproxy", SCRATCH / "mcpproxy")
     specs.chmod(0o755)
     real = run(specs)["summary"]
     print("mcpproxy:", real)

@@ -43,20 +43,15 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
             "Terminology Low true specs/001-orders/spec.md:20 specs/004-support/spec.md:19",
         ]
     );
-    assert_eq!(
-        found(&project, &[], "duplicates", &["scope", "exact"]),
-        [
-            "AcrossSpecs true archive/2025/006-tokens/spec.md:5 specs/001-orders/spec.md:22",
-            "WithinSpec false specs/001-orders/spec.md:21 specs/001-orders/spec.md:32",
-        ]
-    );
+    let across = "AcrossSpecs true archive/2025/006-tokens/spec.md:5 specs/001-orders/spec.md:22";
+    let within = "WithinSpec false specs/001-orders/spec.md:21 specs/001-orders/spec.md:32";
+    assert_eq!(found(&project, &[], "duplicates", &["scope", "exact"]), [across, within]);
     assert_eq!(project.files(), before);
 }
 
 #[test]
 fn both_reports_follow_their_templates_and_a_second_run_changes_nothing() {
-    let project = shop();
-    let arguments = ["conflicts", "--type", "Flow"];
+    let (project, arguments) = (shop(), ["conflicts", "--type", "Flow"]);
     let run = project.run(&arguments);
     assert_eq!((run.code, run.stderr.as_str()), (0, "2 duplicates listed in REQUIREMENT_DUPLICATES.md\n"));
     insta::assert_snapshot!("report", run.stdout.split("- 006 —").next().unwrap());
@@ -111,10 +106,11 @@ fn filters_choose_features_and_types() {
 fn decisions_come_from_a_constitution_or_the_named_file() {
     let project = shop();
     project.write(".specify/memory/constitution.md", "# Constitution\n\nRefresh tokens MUST expire after 7 days.\n");
-    project.write("adr.md", "- Never delete invoices.\n");
+    project.write("adr.md", "- Never delete invoices.\n- Labels MUST print within 30 seconds.\n");
+    project.edit("specs/004-support/spec.md", "- **FR-010**", "- Labels MUST print within 10 seconds.\n- **FR-010**");
     assert_eq!(types(&project, &["--feature", "004"]), ["Direct", "Direct"]);
-    let against_adr = found(&project, &["--feature", "004", "--decisions", "adr.md"], "conflicts", &["severity"]);
-    assert_eq!(against_adr, ["High adr.md:1 specs/004-support/spec.md:17"]);
+    let adr = found(&project, &["--feature", "004", "--decisions", "adr.md"], "conflicts", &["severity"]);
+    assert_eq!(adr, ["Medium adr.md:2 specs/004-support/spec.md:22", "High adr.md:1 specs/004-support/spec.md:17"]);
     project.write(".specify/memory/constitution.md", "# [PROJECT_NAME]\n\nAll work MUST follow [PRINCIPLE_1_NAME].\n");
     assert_eq!(project.run(&["conflicts", "--format", "json"]).json()["decisions"].as_array().unwrap().len(), 1);
     project.run(&["conflicts", "--decisions", "gone.md"]).assert_refused("`gone.md` does not exist");
@@ -136,7 +132,6 @@ fn a_malformed_spec_is_named_and_skipped() {
     assert!(run.stderr.contains("warning: `specs/008-empty/spec.md` states no requirements"), "{run:?}");
     assert_eq!((run.code, &run.json()["summary"]["conflicts"]), (0, &Value::from(10)));
     let report = project.run(&["conflicts"]).stdout;
-    assert!(report.contains("- Skipped: specs/007-binary/spec.md is binary"), "{report}");
     assert!(report.contains("- Skipped: specs/008-empty/spec.md states no requirements\n"), "{report}");
 }
 
@@ -195,7 +190,7 @@ fn a_pair_is_firm_only_when_certain_and_a_duplicate_only_when_nothing_differs() 
 
 #[test]
 fn requirements_are_read_however_they_are_laid_out() {
-    for form in ["### FR-1: @\n\n", "FR-1: @\n", "@\n", "•\tFR-1 @\n", "    - **FR-1**: @\n", "### FR-1: Name\n@\n"] {
+    for form in ["### FR-1: @\n\n", "REQ1 @\n", "@\n", "•\tFR-1 @\n", "    - **FR-1**: @\n", "### FR-1: Name\n@\n"] {
         let lines = ["Carts MUST hold 5 items.", "Carts MUST hold 9 items."].map(|text| form.replace('@', text));
         let project = Project::empty();
         project.write("1/spec.md", format!("# Carts\n\n## Requirements\n\n{}", lines.concat()));

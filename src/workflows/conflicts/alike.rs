@@ -16,6 +16,7 @@ const ALIKE: f32 = 0.52;
 const NEARLY_SAME: f32 = 0.7;
 /// The share of two sentences that must align for one to be an edit of the other.
 const ONE_FRAME: f32 = 0.7;
+const HALF_A_FRAME: f32 = 0.5;
 const FEW_WORDS: usize = 3;
 /// A third statement that is almost as near, by this ratio of distances, shows that all three fill in a template.
 const CROWDED: f32 = 0.8;
@@ -67,6 +68,8 @@ fn judge(a: Side<'_>, b: Side<'_>, likeness: f32, is_crowded: bool) -> Option<Cl
     let is_pointed = replaces_limit || x.force.opposes(y.force);
     let may_be_one_actor = x.has_actor_of(y) || x.actor_len.min(y.actor_len) == 0;
     let is_alike = likeness >= if is_pointed && may_be_one_actor { ALIKE_IF_POINTED } else { ALIKE };
+    // A paraphrase has the words without the frame.
+    let is_alike = is_alike && (comparison.frame >= HALF_A_FRAME || is_pointed || likeness >= NEARLY_SAME);
     let is_edit = comparison.frame >= ONE_FRAME && left.max(right) <= FEW_WORDS;
     // In a short sentence, one word is much of the whole.
     let is_swap = is_edit && left == right && left <= 1 && comparison.differences.len() == 1 && x.has_actor_of(y);

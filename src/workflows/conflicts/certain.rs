@@ -25,7 +25,7 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
     let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<Said<'_>>>::default();
     for &side in sides {
         let fewest = if side.reading.claims.len() == 1 { 1 } else { FEWEST_WORDS_AMONG_OTHERS };
-        for claim in side.reading.claims.iter().filter(|claim| claim.core.len() >= fewest) {
+        for claim in side.reading.first_claims().iter().filter(|claim| claim.core.len() >= fewest) {
             let numbers = claim.words().enumerate().filter(|(_, word)| word.class == WordClass::Number);
             for slot in numbers.take(MOST_NUMBERS).map(|(slot, _)| Some(slot)).chain([None]) {
                 let mut keys = claim.keys();

@@ -10,17 +10,8 @@ const LONGEST_QUOTE: usize = 80;
 const LONGEST_SUBJECT: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Direct,
-    Priority,
-    DataModel,
-    Rbac,
-    Flow,
-    Tenant,
-    Retention,
-    Versioning,
-    Terminology,
-}
+#[rustfmt::skip]
+pub enum Kind { Direct, Priority, DataModel, Rbac, Flow, Tenant, Retention, Versioning, Terminology }
 
 /// Each kind in order, with its name and the least that settles a conflict of it.
 const KINDS: [(Kind, &str, &str); 9] = [
@@ -85,21 +76,14 @@ impl Clash {
     /// A firm clash in whatever words `a` and `b` differ.
     pub fn between(a: Side<'_>, b: Side<'_>) -> Self {
         let comparison = Comparison::of(&a.reading.wording, &b.reading.wording);
-        let mut differences = [a.reading.spell(comparison.only_left()), b.reading.spell(comparison.only_right())];
-        if comparison.differences.is_empty() {
-            differences = [small_differences(a, b), small_differences(b, a)];
-        }
-        let is_shared = |word: &&Word| is_plain(word) && b.reading.terms.contains(&word.key);
-        let shared = a.reading.words().filter(is_shared);
-        Self {
-            sources: [a.at, b.at],
-
-            subject: a.reading.spell(shared.take(LONGEST_SUBJECT)).join(" "),
-            says: differences.each_ref().map(|words| words.join(" ")),
-            differences,
-            likeness: 1.0,
-            ..Self::default()
-        }
+        let differences = match comparison.differences[..] {
+            [] => [small_differences(a, b), small_differences(b, a)],
+            _ => [a.reading.spell(comparison.only_left()), b.reading.spell(comparison.only_right())],
+        };
+        let shared = a.reading.words().filter(|word| is_plain(word) && b.reading.terms.contains(&word.key));
+        let subject = a.reading.spell(shared.take(LONGEST_SUBJECT)).join(" ");
+        let says = differences.each_ref().map(|words| words.join(" "));
+        Self { differences, ..Self::over(&subject, says, [a, b]) }
     }
 
     /// A firm clash over `subject`, of which each side `says` its own.

@@ -4,11 +4,14 @@ use crate::text::{find_phrase, lists, words};
 
 /// Splits `FR-004: text`, or `FR-4 (P1) — text`, after the id.
 pub fn split_id(text: &str) -> Option<(&str, &str)> {
-    let (id, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '.'))?);
+    let (id, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '.' | '_'))?);
     let id = id.trim_end_matches(['.', '-']);
-    let (kind, number) = id.split_once('-')?;
-    let is_kind = (1..=5).contains(&kind.len()) && kind.bytes().all(|byte| byte.is_ascii_uppercase());
-    let is_name = matches!(kind, "UTF" | "SHA" | "AES" | "ISO" | "RFC" | "GPT");
+    let (kind, number) = id.split_at(id.find(|c: char| !c.is_ascii_uppercase())?);
+    // Without a hyphen, `REQ12` and `R3:` are ids, but `S3` and `R2` are products.
+    let is_bare = number.starts_with(|c: char| c.is_ascii_digit() || c == '_') && kind.contains('R');
+    let is_marked = number.starts_with('-') || (is_bare && (kind.len() > 1 || rest.starts_with(':')));
+    let is_kind = (1..=5).contains(&kind.len()) && is_marked;
+    let is_name = lists("UTF SHA AES ISO RFC GPT RSA CRC", kind);
     let is_set_off = !rest.trim_start().starts_with(char::is_lowercase) && !rest.starts_with([',', '\'', '/']);
     (is_kind && !is_name && is_set_off && number.contains(|c: char| c.is_ascii_digit())).then(|| (id, trim_marks(rest)))
 }

@@ -8,6 +8,7 @@ const LONGEST_LABEL: usize = 10;
 /// Up to this many words without a modal are a value or a field, which say nothing without their owner.
 const LONGEST_FRAGMENT: usize = 4;
 
+const MOST_CLAIMS: usize = 40;
 const FORMS_OF_BE: &str = "be is are was were been being";
 /// The stop words that never change what is asked. Others can: "and" for "or", "to" for "from".
 const EMPTY_WORDS: &str = "a the do does that also please";
@@ -78,6 +79,11 @@ impl Reading {
     /// What it asks: equal for two statements that say the same.
     pub fn gist(&self) -> Vec<(Vec<&str>, Force)> {
         self.claims.iter().map(|claim| (claim.keys(), claim.force)).collect()
+    }
+
+    /// The claims that are compared one by one. Each pair that is found costs a comparison of the whole statements.
+    pub fn first_claims(&self) -> &[Claim] {
+        &self.claims[..self.claims.len().min(MOST_CLAIMS)]
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,11 +78,9 @@ pub fn load(files: &Files, scope: &Scope) -> Result<Sources> {
             Err(error) => warnings.push(format!("`{}` {error}; skipped", paths::display(&spec.path))),
         }
     }
+    let refuse = |path, error| anyhow!("the decisions file `{}` {error}", paths::display(path));
     let decisions = match &scope.decisions {
-        Some(path) => match read(files, path) {
-            Ok(document) => vec![document],
-            Err(error) => bail!("the decisions file `{}` {error}", paths::display(path)),
-        },
+        Some(path) => vec![read(files, path).map_err(|error| refuse(path, error))?],
         None => read_nearest(files, scope.folder(files), DECISIONS, &mut warnings),
     };
     let templates = read_nearest(files, scope.folder(files), TEMPLATES, &mut warnings);
@@ -116,11 +114,8 @@ fn find_specs(files: &Files, scope: &Scope, warnings: &mut Vec<String>) -> Resul
             Some(FoundSpec { path: folder.path.join(&spec.name), folder: paths::name(feature).into_owned() })
         })
         .collect();
-    if found.is_empty() {
-        bail!(
-            "no specs in `{shown}`; expected `spec.md` in numbered feature folders, such as `specs/001-login/spec.md`"
-        );
-    }
+    let expected = "`spec.md` in numbered feature folders, such as `specs/001-login/spec.md`";
+    ensure!(!found.is_empty(), "no specs in `{shown}`; expected {expected}");
     Ok(found)
 }
 
@@ -144,9 +139,6 @@ fn read_nearest(files: &Files, start: &Path, names: &[&str], warnings: &mut Vec<
     let nearest =
         start.ancestors().take_while(|folder| folder.starts_with(top)).map(existing).find(|found| !found.is_empty());
     let mut skip = |path: &Path, error| warnings.push(format!("`{}` {error}; skipped", paths::display(path)));
-    nearest
-        .into_iter()
-        .flatten()
-        .filter_map(|path| read(files, &path).map_err(|error| skip(&path, error)).ok())
-        .collect()
+    let read = |path: PathBuf| read(files, &path).map_err(|error| skip(&path, error)).ok();
+    nearest.into_iter().flatten().filter_map(read).collect()
 }

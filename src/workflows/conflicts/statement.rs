@@ -23,17 +23,9 @@ pub struct Statement {
 
 /// Ordered by which of two duplicates is the one to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[rustfmt::skip]
 pub enum Section {
-    Decision,
-    Requirement,
-    Entity,
-    SuccessCriterion,
-    Clarification,
-    Assumption,
-    EdgeCase,
-    Story,
-    Scenario,
-    Other,
+    Decision, Requirement, Entity, SuccessCriterion, Clarification, Assumption, EdgeCase, Story, Scenario, Other,
 }
 
 #[rustfmt::skip]

@@ -49,7 +49,7 @@ fn is_strict(claim: &Claim, kind: Kind) -> Option<bool> {
 /// Requirements that take opposite stands on one thing, in whatever frame. A loose one is listed once.
 pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
     let rules = sides.iter().filter(|side| side.statement.section <= Section::Requirement);
-    let claims = rules.flat_map(|&side| side.reading.claims.iter().map(move |claim| (side, claim)));
+    let claims = rules.flat_map(|&side| side.reading.first_claims().iter().map(move |claim| (side, claim)));
     let mut clashes = Vec::new();
     for (kind, least) in OPPOSABLE {
         let stands: Vec<_> = claims.clone().filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?))).collect();
