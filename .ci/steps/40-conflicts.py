@@ -1,6 +1,5 @@
 """Usage: 40-conflicts.py SKILLKIT SHARED SCRATCH"""
 
-
 import json
 import math
 import re
