@@ -33,7 +33,7 @@ impl Catalog {
                     folder: skill.folder.strip_prefix(home).unwrap_or(&skill.folder),
                     is_file_miscased,
                     is_file_symlink: skill.is_symlinked,
-                    is_inside_skill: self.has_skill_between(home, skill),
+                    is_inside_skill: self.has_skill_above(home, skill),
                 },
                 None => Location { is_file_miscased, ..Location::installed(&skill.name) },
             };
@@ -55,9 +55,8 @@ impl Catalog {
         (!comes_with_plugin).then_some(home)
     }
 
-    fn has_skill_between(&self, home: &Path, skill: &Skill) -> bool {
-        let mut between =
-            skill.folder.ancestors().skip(1).take_while(|above| above.starts_with(home) && *above != home);
-        between.any(|above| self.files.entry(&above.join(SKILL_FILE)).is_some())
+    fn has_skill_above(&self, home: &Path, skill: &Skill) -> bool {
+        let mut above_it = skill.folder.ancestors().skip(1).take_while(|above| above.starts_with(home));
+        above_it.any(|above| self.files.entry(&above.join(SKILL_FILE)).is_some())
     }
 }

@@ -203,7 +203,7 @@ const CLAUDE: HostFacts = HostFacts {
         ("hooks", Map),
     ],
     reads_prompt_files: false,
-    search: SearchFacts { skipped_folders: &["synced", "anthropic-skills"], ..SearchFacts::DIRECT_CHILDREN },
+    search: SearchFacts { skipped_folders: &["synced"], ..SearchFacts::DIRECT_CHILDREN },
     runs_bang_commands: true,
     listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_536), has_path: false, markup: 5 },
     // Its bundled skills are left out: a skill of the same name replaces them by design.

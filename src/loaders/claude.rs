@@ -4,7 +4,7 @@ use super::{
     Fault, SkillFile, Subject,
     dialect::{Dialect, Keys},
     fault::{Listed, Loading},
-    skill_file::Storage,
+    skill_file::{Storage, without_line_end},
 };
 use crate::{source::Span, syntax::yaml::Node};
 
@@ -12,7 +12,7 @@ const MAX_FILE_BYTES: usize = 1_000_000;
 const MAX_FRONTMATTER_UNITS: usize = 65_536;
 
 /// The namespace of the skills that it fetches from an account.
-const RESERVED_PREFIX: &str = "anthropic-skills:";
+const RESERVED_NAMESPACE: &str = "anthropic-skills";
 
 pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
@@ -25,13 +25,16 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         return Err(Fault::too_large("the frontmatter", MAX_FRONTMATTER_UNITS, "characters").into());
     }
     let early_end = (!source.is_empty() && !source.ends_with('\n')).then(|| Fault::early_end(&file.text, span.end));
-    let keys = Dialect::Bun.read(file, span).or_else(|fault| Dialect::Bun.parse(&mended(source)).map_err(|_| fault));
-    let refusal = reserved(keys.as_ref().ok(), folder);
+    let keys = Dialect::Bun.read(file, span).or_else(|fault| {
+        let retry = |is_third_try| Dialect::Bun.parse(&mended(source, is_third_try)?).ok();
+        retry(false).or_else(|| retry(true)).ok_or(fault)
+    });
+    let refusals = [reserved(keys.as_ref().ok(), folder), keys.as_ref().ok().and_then(Keys::runaway_alias)];
     let listed = match keys.map(|keys| Listed::of(keys.get_merged("description"))) {
         Ok(Listed::With { description, .. }) => Listed::With { description, suspect: early_end },
         Ok(Listed::Without(fault)) | Err(fault) => Listed::Without(early_end.unwrap_or(fault)),
     };
-    listed.unless([refusal])
+    listed.unless(refusals)
 }
 
 /// From the first line that is not blank after the opening `---`, to the next `---` wherever in a line that is.
@@ -44,29 +47,47 @@ fn frontmatter(text: &str) -> Result<Span, Fault> {
     find().ok_or_else(|| Fault::no_frontmatter(text))
 }
 
-/// Its second try: top-level values with punctuation get quotes, and tabs that indent become spaces.
-fn mended(source: &str) -> String {
-    let quoted = |line: &str| {
-        let (key, rest) = line.split_once(':')?;
-        let value = rest.strip_prefix([' ', '\t'])?.trim_start();
-        let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-        let is_quoted = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-        let is_special =
-            value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ") || value.starts_with(',');
-        (is_key && !is_quoted && is_special && !value.contains('\r'))
-            .then(|| format!("{key}: \"{}\"\n", value.replace('\\', "\\\\").replace('"', "\\\"")))
+/// Its second try: top-level values with punctuation get quotes, and tabs that indent become spaces. That passes
+/// over lines that end in CRLF. A third try takes in those too, unless quotes could change what one means.
+fn mended(source: &str, is_third_try: bool) -> Option<String> {
+    let mend = |line: &str| {
+        let has_cr = line.ends_with("\r\n");
+        match unquoted_punctuation(without_line_end(line)).filter(|_| is_third_try || !has_cr) {
+            Some((_, value)) if has_cr && may_be_syntax(value) => None,
+            Some((key, value)) => Some(format!("{key}: \"{}\"\n", value.replace('\\', "\\\\").replace('"', "\\\""))),
+            None => {
+                let rest = line.trim_start_matches('\t');
+                Some("  ".repeat(line.len() - rest.len()) + rest)
+            }
+        }
     };
-    let untabbed = |line: &str| {
-        let rest = line.trim_start_matches('\t');
-        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
-    };
-    source.lines().map(|line| quoted(line).unwrap_or_else(|| untabbed(line))).collect()
+    source.split_inclusive('\n').map(mend).collect()
+}
+
+/// The key and the value of a top-level line whose value YAML might stumble over.
+fn unquoted_punctuation(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':')?;
+    let value = rest.strip_prefix([' ', '\t'])?.trim_start();
+    let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+    let is_quoted = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ") || value.starts_with(',');
+    (is_key && !is_quoted && is_special && !value.contains('\r')).then_some((key, value))
+}
+
+fn may_be_syntax(value: &str) -> bool {
+    match value.chars().next() {
+        Some(quote @ ('"' | '\'')) => !value.contains(&format!("{quote} #")),
+        Some('&' | '!' | '{' | '|' | '>') => true,
+        Some('*') if value[1..].starts_with(char::is_alphanumeric) => true,
+        Some('[') if !value.contains(']') => true,
+        _ => value.contains(" #"),
+    }
 }
 
 fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
     let name = keys.and_then(|keys| keys.get("name")).and_then(Node::text).unwrap_or_default();
     let (subject, _) = [(Subject::NameForm, name), (Subject::FolderName, folder)]
         .into_iter()
-        .find(|(_, name)| name.starts_with(RESERVED_PREFIX))?;
-    Some(Fault::new(subject, format!("names that start with `{RESERVED_PREFIX}` are reserved"), "choose another name"))
+        .find(|(_, name)| name.split(':').next().is_some_and(|first| first.eq_ignore_ascii_case(RESERVED_NAMESPACE)))?;
+    Some(Fault::new(subject, format!("the name `{RESERVED_NAMESPACE}` is reserved"), "choose another name"))
 }

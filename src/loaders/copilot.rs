@@ -28,6 +28,7 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let length = description.and_then(Node::as_str).filter(|text| text.len() > MAX_DESCRIPTION);
     let length = length.map_or(0, |text| text.encode_utf16().count());
     Listed::of(description).unless([
+        keys.runaway_alias(),
         mistyped("name", "a string", is_string)
             .or_else(|| name_fault(keys.get("name").and_then(Node::text).unwrap_or(folder).trim())),
         mistyped("description", "a string", is_string),

@@ -10,7 +10,7 @@ use crate::{
     source::Span,
     syntax::{
         lines,
-        yaml::{self, Node, Pair, Style, Value, is_forbidden},
+        yaml::{self, Node, Pair, Parsed, Style, Value, is_forbidden},
     },
 };
 
@@ -27,20 +27,26 @@ pub enum Dialect {
 /// The frontmatter's first line, below the opening `---`.
 const FIRST_LINE: usize = 2;
 
+/// Each costs another parse.
+const MAX_TIGHT_COMMENTS: usize = 8;
+
 const STANDARD_TAGS: [&str; 13] =
     ["str", "int", "float", "bool", "null", "seq", "map", "set", "omap", "pairs", "binary", "timestamp", "merge"];
 
 /// The top-level keys, repeats included. There are none where the frontmatter is not a map.
-pub struct Keys<'a>(Cow<'a, [Pair]>);
+pub struct Keys<'a> {
+    pairs: Cow<'a, [Pair]>,
+    has_runaway_alias: bool,
+}
 
 impl Keys<'_> {
     pub fn pairs(&self) -> &[Pair] {
-        &self.0
+        &self.pairs
     }
 
     /// The last value given for `key`.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.0.iter().rfind(|pair| pair.name() == key).map(|pair| &pair.value)
+        self.pairs.iter().rfind(|pair| pair.name() == key).map(|pair| &pair.value)
     }
 
     /// Like [`Self::get`], for a parser that honours the merge key `<<`.
@@ -51,6 +57,12 @@ impl Keys<'_> {
         })
     }
 
+    /// The fault that a host finds if it expands every alias.
+    pub fn runaway_alias(&self) -> Option<Fault> {
+        let reason = "YAML aliases expand without end, or nearly so";
+        self.has_runaway_alias.then(|| Fault::new(Subject::Frontmatter, reason, "write the values out"))
+    }
+
     /// Fails if any map, however deep, gives a key twice.
     pub fn without_repeats(self) -> Result<Self, Fault> {
         fn in_pairs(pairs: &[Pair]) -> Option<Fault> {
@@ -59,7 +71,7 @@ impl Keys<'_> {
         fn in_node(node: &Node) -> Option<Fault> {
             in_pairs(node.pairs()).or_else(|| node.items().iter().find_map(in_node))
         }
-        in_pairs(&self.0).map_or(Ok(self), Err)
+        in_pairs(&self.pairs).map_or(Ok(self), Err)
     }
 }
 
@@ -80,15 +92,15 @@ impl Dialect {
         match known.filter(|known| is_ordinary(source) && !ends_in_block(&known.pairs)) {
             Some(known) => {
                 self.check_layout(&file.text, span, &known.pairs)?;
-                Ok(Keys(Cow::Borrowed(&known.pairs)))
+                Ok(Keys { pairs: Cow::Borrowed(&known.pairs), has_runaway_alias: false })
             }
             None => self.parse(source),
         }
     }
 
     pub fn parse(self, source: &str) -> Result<Keys<'static>, Fault> {
-        let source = self.in_our_terms(source)?;
-        let parsed = yaml::parse_tolerantly(&source).map_err(|at| {
+        let mut source = self.in_our_terms(source)?;
+        let parsed = self.parse_forgivingly(&mut source).map_err(|at| {
             let help = "check the indentation here, and put values that hold punctuation in quotes";
             fault_at(&source, at, "the frontmatter is not valid YAML", help)
         })?;
@@ -104,7 +116,26 @@ impl Dialect {
             _ => Vec::new(),
         };
         self.check_layout(&source, Span::new(0, source.len()), &pairs)?;
-        Ok(Keys(Cow::Owned(pairs)))
+        Ok(Keys { pairs: Cow::Owned(pairs), has_runaway_alias: parsed.has_runaway_alias })
+    }
+
+    /// Forgives what this parser takes and ours does not: a comment with no space before it, a tab inside brackets.
+    fn parse_forgivingly(self, source: &mut Cow<'_, str>) -> Result<Parsed, usize> {
+        let mut mended = 0;
+        loop {
+            // `check_layout` refuses the tabs that are anywhere else.
+            let parsed = match self {
+                Self::Libyaml if source.contains("\n\t") => yaml::parse_tolerantly(&source.replace("\n\t", "\n ")),
+                _ => yaml::parse_tolerantly(source),
+            };
+            match parsed {
+                Err(at) if self != Self::Bun && mended < MAX_TIGHT_COMMENTS && source[at..].starts_with('#') => {
+                    source.to_mut().insert(at, ' ');
+                    mended += 1;
+                }
+                parsed => return parsed,
+            }
+        }
     }
 
     /// `source`, changed where this parser reads a character otherwise than ours does.
@@ -120,31 +151,7 @@ impl Dialect {
         Ok(Cow::Owned(match self {
             Self::Libyaml => source.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n"),
             Self::Bun => source.replace(|c| is_forbidden(c) || c == '\u{FEFF}', "\u{FFFD}"),
-            Self::JsYaml => {
-                // It counts only the spaces that start a line, and passes over any tabs after them.
-                let untabbed = source.split_inclusive('\n').enumerate().map(|(index, line)| {
-                    let (indent, rest) = line.split_at(line.len() - line.trim_start_matches(' ').len());
-                    let is_first_key = index == 0 && rest.contains(':');
-                    let rest = if is_first_key || rest.trim().is_empty() {
-                        rest
-                    } else {
-                        rest.trim_start_matches([' ', '\t'])
-                    };
-                    format!("{indent}{rest}")
-                });
-                let stand_in = |c: char| match c {
-                    '\u{FEFF}' => '\u{FFFD}',
-                    c if !is_forbidden(c) => c,
-                    c if c < ' ' => C0_STAND_IN,
-                    _ => C1_STAND_IN,
-                };
-                let text: String = untabbed.collect::<String>().chars().map(stand_in).collect();
-                // Half of a surrogate pair is a character like any other in JavaScript.
-                surrogate_escapes(&text).collect::<Vec<_>>().into_iter().fold(text, |mut text, at| {
-                    text.replace_range(at + 2..at + 3, "0");
-                    text
-                })
-            }
+            Self::JsYaml => as_js_yaml_sees(source),
         }))
     }
 
@@ -157,6 +164,11 @@ impl Dialect {
         {
             let reason = "a value in quotes or brackets goes on in a line that is not indented";
             return fault(at, reason, "indent the line with spaces, further than its key");
+        }
+        if self != Self::Bun
+            && let Some(pair) = pairs.iter().find(|pair| pair.key.is_plain() && pair.name().is_empty())
+        {
+            return fault(pair.key.span.start, "a colon has no key before it", "write the key");
         }
         if is_ordinary(source) {
             return Ok(());
@@ -186,7 +198,10 @@ impl Dialect {
             (!is_spared).then_some(span.start + line_span.end - rest.len() - 1)
         });
         let is_in_block_start = |at: usize| self == Self::Bun && follows_block_header(&text[span.start..at]);
-        if let Some(at) = tabs.find(|&at| value_at(at).is_none() && !is_in_block_start(at)) {
+        let is_in_value = |at: usize| {
+            value_at(at).is_some_and(|node| is_quoted(&node) || is_flow(text, node) || text[..at].ends_with([' ', '-']))
+        };
+        if let Some(at) = tabs.find(|&at| !is_in_value(at) && !is_in_block_start(at)) {
             return fault(at, "a tab stands where YAML wants spaces", "replace the tab with spaces");
         }
         let is_escape =
@@ -201,6 +216,30 @@ impl Dialect {
 /// Private-use characters, which our parser lets through so that `check_layout` can see where the real ones stood.
 const C0_STAND_IN: char = '\u{10FFF0}';
 const C1_STAND_IN: char = '\u{10FFF1}';
+
+fn as_js_yaml_sees(source: &str) -> String {
+    let mut text = String::with_capacity(source.len());
+    let mut previous = "";
+    for line in source.split_inclusive('\n') {
+        // It counts only the spaces that start a line and passes over tabs, except where a map or a list begins.
+        let (indent, rest) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+        let is_tabbed_item = |line: &str| line.starts_with('\t') && line.trim_start().starts_with("- ");
+        let keeps_tabs = previous.is_empty() && rest.contains(':') || is_tabbed_item(previous) && is_tabbed_item(line);
+        let rest = if keeps_tabs || rest.trim().is_empty() { rest } else { rest.trim_start_matches([' ', '\t']) };
+        text.extend(indent.chars().chain(rest.chars()).map(|c| match c {
+            '\u{FEFF}' => '\u{FFFD}',
+            c if !is_forbidden(c) => c,
+            c if c < ' ' => C0_STAND_IN,
+            _ => C1_STAND_IN,
+        }));
+        previous = line;
+    }
+    // Half of a surrogate pair is a character like any other in JavaScript. `\uE800` is one here.
+    for at in surrogate_escapes(&text).collect::<Vec<_>>() {
+        text.replace_range(at + 2..at + 3, "E");
+    }
+    text
+}
 
 /// Whether `source` has none of the characters, escapes and tags that parsers disagree about.
 fn is_ordinary(source: &str) -> bool {

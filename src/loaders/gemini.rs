@@ -10,7 +10,10 @@ use super::{
 pub fn load(file: &SkillFile<'_>) -> Loading {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::MarkedWide, Storage::Legacy])?;
     let is_fence = |line: &str| without_line_end(line).trim_end_matches([' ', '\t']) == "---";
-    let span = between_lines(text, |line| is_fence(line.strip_prefix('\u{FEFF}').unwrap_or(line)), is_fence)?;
+    let opens = |line: &str| is_fence(line.strip_prefix('\u{FEFF}').unwrap_or(line));
+    // The second line is content, whatever it says.
+    let mut is_second_line = true;
+    let span = between_lines(text, opens, |line| !std::mem::take(&mut is_second_line) && is_fence(line))?;
     let keys = Dialect::JsYaml.read(file, span).and_then(Keys::without_repeats);
     let string = |key| keys.as_ref().ok()?.get_merged(key).and_then(|node| node.as_str());
     let (name, description, suspect) = match (string("name"), string("description")) {

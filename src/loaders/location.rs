@@ -12,7 +12,7 @@ pub struct Location<'a> {
     pub folder: &'a Path,
     pub is_file_miscased: bool,
     pub is_file_symlink: bool,
-    /// Whether a folder between the skills folder and this one has a SKILL.md too.
+    /// Whether a folder above this one, up to the skills folder, has a SKILL.md too.
     pub is_inside_skill: bool,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Location<'a> {
         let move_up = "move the skill's folder directly into the skills folder";
         if self.is_file_miscased {
             unseen(Subject::FileName, "the file's name is not exactly `SKILL.md`".into(), "rename it to `SKILL.md`")
-        } else if self.is_inside_skill && !search.looks_inside_skills {
+        } else if self.is_inside_skill && !search.looks_inside_skills && search.depth.is_none_or(|_| depth > 1) {
             unseen(Subject::Depth, "this skill is nested in another".into(), move_up)
         } else if depth == 0 && !search.reads_own_file {
             let reason = "SKILL.md is in the skills folder itself".into();

@@ -1,6 +1,6 @@
 //! The description that the author meant, which is what a host's reading is held against.
 
-use super::{Fault, SkillFile, Subject};
+use super::{Fault, SkillFile, Subject, dialect::Dialect};
 use crate::{
     source::Span,
     syntax::{
@@ -32,7 +32,7 @@ pub fn difference(file: &SkillFile<'_>, listed: &str) -> Option<Fault> {
     // Quotes, escapes and line breaks that a host leaves in or takes out change nothing for a model.
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
     let first = |text: &str| text.trim_start().chars().next();
-    if first(listed) == first(&meant) && letters(listed).starts_with(&letters(&meant)) {
+    if first(&meant).is_none_or(|meant| first(listed) == Some(meant)) && letters(listed).starts_with(&letters(&meant)) {
         return None;
     }
     Some(match meant.strip_prefix(listed.trim()).filter(|rest| rest.trim_start().starts_with('#')) {
@@ -58,8 +58,14 @@ pub fn description(file: &SkillFile<'_>) -> Option<Option<String>> {
     let entry = typed_entry(&file.text, "description")?;
     let root = yaml::parse(entry, Span::new(0, entry.len())).ok().and_then(|parsed| parsed.root);
     Some(match root.as_ref().map(Node::pairs) {
+        // An empty value may go on in a line that lacks its indentation.
+        Some([pair]) if pair.value.span.is_empty() => text_of(entry, &pair.value).or(Some(String::new())),
         Some([pair]) => text_of(entry, &pair.value),
-        _ => Some(as_typed(entry.split_once(':')?.1)),
+        _ => {
+            let lenient = Dialect::JsYaml.parse(entry).ok();
+            let text = lenient.as_ref().and_then(|keys| keys.get("description")?.as_str());
+            Some(text.map_or(as_typed(entry.split_once(':')?.1), str::to_owned))
+        }
     })
 }
 

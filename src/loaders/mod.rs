@@ -100,3 +100,6 @@ fn misreading(file: &SkillFile<'_>, listed: Listed) -> Option<Fault> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

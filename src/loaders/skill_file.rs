@@ -77,7 +77,11 @@ impl<'a> SkillFile<'a> {
 
 /// What stands between a first line that `opens` and the next that `closes`, without its last line end.
 /// Only LF ends a line, and the tests see it with any CR.
-pub fn between_lines(text: &str, opens: impl Fn(&str) -> bool, closes: impl Fn(&str) -> bool) -> Result<Span, Fault> {
+pub fn between_lines(
+    text: &str,
+    opens: impl Fn(&str) -> bool,
+    mut closes: impl FnMut(&str) -> bool,
+) -> Result<Span, Fault> {
     let mut lines = text.split_inclusive('\n');
     let start = lines.next().filter(|first| opens(first)).ok_or_else(|| Fault::no_frontmatter(text))?.len();
     let mut end = start;

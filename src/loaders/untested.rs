@@ -16,7 +16,7 @@ pub fn vscode(file: &SkillFile<'_>, folder: &str) -> Loading {
             Listed::Without(Fault::new(Subject::Wording, reason, "write it without `<` and `>`"))
         }
         Ok(listed) => listed,
-        Err(fault) => Listed::Without(fault),
+        Err(fault) => return Ok(Listed::Without(fault)),
     };
     listed.unless([Fault::unless_ascii(name(file).as_deref().unwrap_or(folder))])
 }

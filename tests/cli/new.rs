@@ -63,7 +63,8 @@ fn any_description_or_trigger_stays_text() {
     ];
     for text in texts {
         let project = Project::empty();
-        project.write("skillkit.toml", "purpose-sync = \"exact\"");
+        // Not VS Code, which deletes a comment from a description as it does any tag.
+        project.write("skillkit.toml", "purpose-sync = \"exact\"\nhosts = [\"copilot\", \"claude\"]");
         let run = project.run(&["new", "demo", "--description", text, "--trigger", text]);
         assert_eq!(run.code, 0, "{text:?}: {run:?}");
         assert_eq!(frontmatter(&project, "skills/demo/SKILL.md")["description"], text);

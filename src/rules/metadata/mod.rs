@@ -84,10 +84,8 @@ fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Fi
         // Gemini CLI does read it, which the general message denies.
         finding.identity = Some(std::mem::replace(&mut finding.message, "SKILL.md is UTF-32".to_owned()));
     }
-    let holds_nul = matches!(error, ReadError::Binary { .. });
-    effects.name_in(finding, |about| {
-        matches!(about, Subject::File | Subject::Encoding) || (holds_nul && about == Subject::Frontmatter)
-    })
+    // What else is wrong inside the file shows once it can be read.
+    effects.name_in(finding, |about| !matches!(about, Subject::Depth | Subject::FolderName | Subject::Symlink))
 }
 
 fn missing(skill: &Skill, catalog: &Catalog) -> Finding {

@@ -23,13 +23,16 @@ pub fn check(
     effects: &mut Effects<'_>,
 ) -> Vec<Finding> {
     let compatibility = frontmatter.get("compatibility").map(|pair| &pair.value);
-    let mut about = |subject: Subject, finding: Option<Finding>| Some(effects.name_in(finding?, |own| own == subject));
     // A plugin's root is named by whoever clones or installs it.
     let has_own_folder = catalog.plugin_of(skill).is_none_or(|plugin| plugin.folder() != skill.folder);
-    let description = Subject::Key("description");
+    let mut about =
+        |subjects: &[Subject], finding: Option<Finding>| Some(effects.name_in(finding?, |own| subjects.contains(&own)));
+    let description = &[Subject::Key("description")];
+    // Without a name, hosts that go by the folder's may refuse that.
+    let any_name = &[Subject::Key("name"), Subject::NameForm, Subject::NameLetters];
     [
-        about(Subject::Key("name"), unusable(page, "name", &metadata.name, "a string", &skill.legal_name()))
-            .or_else(|| about(Subject::NameForm, check_name(skill, page, metadata.name.get()?, has_own_folder)))
+        about(any_name, unusable(page, "name", &metadata.name, "a string", &skill.legal_name()))
+            .or_else(|| about(&[Subject::NameForm], check_name(skill, page, metadata.name.get()?, has_own_folder)))
             .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))),
         about(
             description,
@@ -40,7 +43,7 @@ pub fn check(
             about(description, too_long(page, "description", &found.value, found.span, MAX_DESCRIPTION))
         }),
         compatibility.and_then(|node| too_long(page, "compatibility", node.as_str()?, node.span, MAX_COMPATIBILITY)),
-        about(Subject::Key("metadata"), check_metadata_map(page, frontmatter)),
+        about(&[Subject::Key("metadata")], check_metadata_map(page, frontmatter)),
     ]
     .into_iter()
     .flatten()

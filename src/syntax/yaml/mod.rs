@@ -18,6 +18,8 @@ pub struct Parsed {
     pub comments: Vec<Span>,
     /// Each tag as it was typed, and where its value starts.
     pub tags: Vec<(usize, String)>,
+    /// Whether an alias was left empty because it names what holds it, or is past the limits.
+    pub has_runaway_alias: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -76,12 +76,13 @@ struct Builder<'a> {
     root: Option<Node>,
     comments: Vec<Span>,
     tags: Vec<(usize, String)>,
+    has_runaway_alias: bool,
     is_tolerant: bool,
 }
 
 impl Builder<'_> {
     fn into_parsed(self) -> Parsed {
-        Parsed { root: self.root, comments: self.comments, tags: self.tags }
+        Parsed { root: self.root, comments: self.comments, tags: self.tags, has_runaway_alias: self.has_runaway_alias }
     }
 
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), YamlError> {
@@ -110,6 +111,7 @@ impl Builder<'_> {
                 self.finish(Node { value: Value::Scalar { text: text.into(), kind, style }, span }, anchor_id, weight)?;
             }
             Event::Alias { anchor_id, .. } if self.is_tolerant && !self.has_room_for(anchor_id) => {
+                self.has_runaway_alias = true;
                 self.finish(Node { value: Value::List(Vec::new()), span }, 0, Weight::default())?;
             }
             Event::Alias { anchor_id, .. } => {
