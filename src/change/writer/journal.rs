@@ -50,9 +50,12 @@ pub fn recover(places: &[PathBuf]) -> Result<Vec<Recovery>> {
     for home in homes {
         let home = &paths::real(home);
         let stuck = |error| cannot_settle(home, &error);
-        let journal = Journal::open(home).map_err(stuck)?;
-        let is_in_use = matches!(journal.log.try_lock(), Err(fs::TryLockError::WouldBlock));
-        if !is_in_use && journal.is_current() {
+        let journal = match Journal::open(home) {
+            // Its writer has just finished.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            other => other.map_err(stuck)?,
+        };
+        if journal.log.try_lock().is_ok() && journal.is_current() {
             recoveries.extend(interrupt::held_during(|| journal.settle()).map_err(stuck)?);
         }
     }
@@ -81,7 +84,7 @@ impl Journal {
                 _ => {}
             }
             let journal = match Self::open(home) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound && !disk::is_taken(&folder) => continue,
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 other => other?,
             };
             while matches!(journal.log.try_lock(), Err(fs::TryLockError::WouldBlock)) {

@@ -128,6 +128,18 @@ fn windows_1252_is_converted_and_other_encodings_are_left() {
     }
 }
 
+#[test]
+fn a_script_in_windows_1252_is_not_converted_unasked() {
+    let (project, bytes) = (Project::valid(), b"# caf\xE9\n");
+    let [python, powershell] =
+        ["py", "ps1"].map(|extension| SKILL.replace("SKILL.md", &format!("scripts/a.{extension}")));
+    let before = project.write(&python, bytes).write(&powershell, bytes).files();
+    project.run(&["validate", "--fix"]);
+    assert!(project.files() == before);
+    project.run(&GUESS);
+    assert_eq!((project.read(&python).as_str(), &project.files()[&powershell][..]), ("# café\n", &bytes[..]));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_symlink_into_a_submodule_is_not_written_through() {
