@@ -23,6 +23,7 @@ OPENING = "(opening)"
 FOOTER = "(below a rule)"
 CODE = "(code)"
 INDEX = re.compile(r"<!-- skillkit:index -->.*?<!-- /skillkit:index -->", re.DOTALL)
+BOLD_HEADING = re.compile(r"()\*\*([^*]*(?:limitation|purpose)[^*]*)\*\*:?\s*$", re.IGNORECASE)
 RENAME = re.compile(r"rename (?:the folder `(.+)` to `(.+)`, and|it to `(.+)`)")
 
 
@@ -63,7 +64,7 @@ def parts(text: str) -> list[tuple[str, str]]:
     fence, is_footer, previous = "", False, ""
     for line in lines:
         marks = re.match(r"\s*(`{3,}|~{3,})", line)
-        heading = re.match(r" {0,3}(#{1,6})\s+(.*)", line) or re.match(r"()\*\*([^*]+)\*\*:?\s*$", line)
+        heading = re.match(r" {0,3}(#{1,6})\s+(.*)", line) or BOLD_HEADING.match(line)
         is_code = bool(fence or marks)
         if marks and (not fence or (marks[1].startswith(fence) and line.strip() == marks[1])):
             fence = "" if fence else marks[1]

@@ -49,6 +49,9 @@ const DAMAGES: [Damage; 19] = [
 const LIMITATIONS: [&str; 4] =
     ["Reads at most 50 files.", "Slow here: large trees, mostly.", "`git` must be installed.", "Skips naïve #1 cases."];
 
+/// Only the README says which platforms are supported, and the other two are damage to its text.
+const NEED_README: [Damage; 3] = [MissingKey("platforms"), StrayLimitation, OtherPurpose];
+
 const STRAY: &str = "* Ignores binary images.\n  * Convert them first.\n\n  Any tool will do.\n";
 
 impl Damage {
@@ -75,11 +78,10 @@ pub fn specimen() -> impl Strategy<Value = Specimen> {
     let limitations = subsequence(LIMITATIONS.to_vec(), 1..=3);
     (damages, limitations, any::<[(u8, u8, u8); 11]>(), any::<[bool; 5]>()).prop_map(
         |(damages, limitations, habits, [is_portable, has_crlf, ends_last_line, has_rules, has_footer])| Specimen {
-            // Without a README, nothing would say which platforms are supported.
             damages: damages
                 .iter()
                 .copied()
-                .filter(|&damage| damage != MissingKey("platforms") || !damages.contains(&NoReadme))
+                .filter(|damage| !(damages.contains(&NoReadme) && NEED_README.contains(damage)))
                 .collect(),
             has_footer,
             limitations,
