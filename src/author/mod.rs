@@ -3,6 +3,7 @@
 mod fix;
 mod index;
 mod init;
+mod manifests;
 mod moving;
 mod naming;
 mod new;

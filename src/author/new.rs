@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{index, naming, prompt::Prompt};
+use super::{index, manifests::ManifestEdits, naming, prompt::Prompt};
 use crate::{
     catalog::{
-        Catalog, Layout, LayoutName, README_FILE, SKILL_FILE, Scope, Skill, name, prompt_path,
+        Catalog, Layout, LayoutName, Placement, README_FILE, SKILL_FILE, Scope, Skill,
+        plugin::PluginFolder,
+        prompt_path,
         skeleton::{self, Outline},
     },
-    change::Plan,
+    change::{Plan, apply_edits},
     check::{Checker, Diagnostic},
     config::{Flags, Profile, Severity},
     source::{Encoding, Files, SourceFile, paths},
@@ -43,7 +45,8 @@ pub struct Scaffold {
 pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
     naming::check_legal(&skill.name)?;
     let mut files = Files::default();
-    let catalog = Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), flags)?;
+    let working_folder = paths::absolute(Path::new("."));
+    let catalog = Catalog::load(&files, scope_around(&files, &working_folder)?, flags)?;
     let source = skill.from.as_deref().map(|path| Prompt::read(&files, path)).transpose()?;
     let source = source.as_ref();
     let prompt = prompt_path(catalog.root(), &skill.name);
@@ -56,9 +59,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
     let given_category = skill.category.as_deref().or_else(|| in_source("category", &settings.categories));
     let category = choose("category", given_category, &settings.categories, "system")?;
     let tier = choose("tier", skill.tier.as_deref().or_else(|| in_source("tier", &tiers)), &tiers, "4")?;
-    let layout = skill
-        .layout
-        .map_or_else(|| catalog.layout(given_category.is_some()), |name| Layout::named(name, catalog.root()));
+    let layout = layout_for(skill, &catalog, catalog.plugin_around(&working_folder), given_category.is_some());
     let folder = layout.folder_for(&skill.name, &category);
     check_free(&files, &catalog, &skill.name, &folder, own_prompt.is_some())?;
 
@@ -95,8 +96,54 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
     let planned = Catalog::load(&files, scope, flags)?;
     index::refresh(&planned, &mut plan);
     let is_replaced = own_prompt.is_some() && catalog.config.profile() == Profile::Catalog;
-    let notes = source.map(|source| source.notes(is_replaced)).unwrap_or_default();
+    let mut notes = source.map(|source| source.notes(is_replaced)).unwrap_or_default();
+    if let Some(plugin) = catalog.plugin_around(&folder).filter(|plugin| ships_from(&catalog, plugin, &layout)) {
+        if !working_folder.starts_with(plugin.folder()) {
+            let folder = paths::display(plugin.folder());
+            notes.push(format!("most skills are in the plugin `{folder}`; for another, run `new` in its folder"));
+        }
+        let mut manifests = ManifestEdits::for_new_skill(plugin, &folder);
+        notes.append(&mut manifests.notes);
+        for (path, (source, edits)) in manifests.files {
+            if path.starts_with(catalog.root()) {
+                plan.replace(&source, &apply_edits(&source, edits));
+            } else {
+                notes.push(format!("add the skill to `skills` in `{}`", paths::display(&path)));
+            }
+        }
+    }
     Ok(Scaffold { plan, warnings: check_planned(&planned, &folder, source)?, notes })
+}
+
+/// The catalog of `folder`, which takes in the whole of a plugin around it.
+fn scope_around(files: &Files, folder: &Path) -> Result<Scope> {
+    let scope = Scope::of(files, folder)?.whole();
+    match Placement::of(files, folder).plugin {
+        Some(plugin) if !scope.is_marked && !scope.covers(plugin.folder()) => {
+            Ok(Scope::of(files, plugin.folder())?.whole())
+        }
+        _ => Ok(scope),
+    }
+}
+
+/// The layout for `skill`, within the `plugin` that the working folder is in.
+fn layout_for(skill: &NewSkill, catalog: &Catalog, plugin: Option<&PluginFolder>, has_category: bool) -> Layout {
+    let top = plugin.map(PluginFolder::folder).filter(|top| top.starts_with(catalog.root()));
+    match (skill.layout, top) {
+        (Some(name), _) => Layout::named(name, top.unwrap_or(catalog.root())),
+        (None, None) => catalog.layout(has_category),
+        (None, Some(top)) => {
+            let is_shipped = |skill: &&Skill| catalog.plugin_of(skill).is_some_and(|plugin| plugin.folder() == top);
+            catalog.layout_among(catalog.own_skills().filter(is_shipped), top, has_category)
+        }
+    }
+}
+
+/// Whether `layout` puts a skill among those of `plugin`, rather than beside them, as in `.claude/skills`.
+fn ships_from(catalog: &Catalog, plugin: &PluginFolder, layout: &Layout) -> bool {
+    layout.home.starts_with(plugin.folder().join("skills"))
+        || layout.home == plugin.folder()
+        || catalog.skills_below(&layout.home).any(|skill| catalog.plugin_of(skill).is_some())
 }
 
 fn texts(
@@ -141,7 +188,10 @@ pub(super) fn choose(noun: &str, given: Option<&str>, allowed: &[String], defaul
 fn check_free(files: &Files, catalog: &Catalog, name: &str, folder: &Path, takes_over_prompt: bool) -> Result<()> {
     // A prompt file may already link to the skill that it is to become.
     let is_there = |skill: &&Skill| !takes_over_prompt || files.kind(&skill.folder).is_some();
-    naming::check_name_is_free(catalog, name, is_there)?;
+    let plugin_at = |folder: &Path| catalog.plugin_around(folder).map(PluginFolder::folder);
+    naming::check_name_is_free(catalog, name, |skill| {
+        is_there(skill) && plugin_at(&skill.folder) == plugin_at(folder)
+    })?;
     if files.kind(folder).is_some() && !files.list(folder).is_ok_and(|listing| listing.entries().is_empty()) {
         bail!("`{}` already exists; remove it or choose another name", paths::display(folder));
     }

@@ -42,15 +42,25 @@ impl Catalog {
     /// The layout that most skills are in; `skills/<name>/` when there are none.
     /// A tie goes to one that is by category if `prefers_categories`, and otherwise to one that is not.
     pub fn layout(&self, prefers_categories: bool) -> Layout {
+        self.layout_among(self.own_skills(), self.root(), prefers_categories)
+    }
+
+    /// Like [`Self::layout`], for some `skills` whose home is in `top`.
+    pub fn layout_among<'a>(
+        &self,
+        skills: impl Iterator<Item = &'a Skill>,
+        top: &Path,
+        prefers_categories: bool,
+    ) -> Layout {
         let mut counts: BTreeMap<Layout, usize> = BTreeMap::new();
-        let placed = self.own_skills().filter(|skill| !self.inventory.is_in_package(&skill.folder));
-        for skill in placed.filter(|skill| skill.folder != self.root() && self.enclosing_skill(skill).is_none()) {
+        let placed = skills.filter(|skill| !self.inventory.is_in_package(&skill.folder));
+        for skill in placed.filter(|skill| skill.folder != top && self.enclosing_skill(skill).is_none()) {
             *counts.entry(self.layout_of(skill)).or_default() += 1;
         }
         let commonest = counts
             .into_iter()
             .min_by_key(|(layout, count)| (Reverse(*count), layout.by_category != prefers_categories));
-        commonest.map_or_else(|| Layout::named(LayoutName::Skills, self.root()), |(layout, _)| layout)
+        commonest.map_or_else(|| Layout::named(LayoutName::Skills, top), |(layout, _)| layout)
     }
 
     pub fn layout_of(&self, skill: &Skill) -> Layout {

@@ -44,7 +44,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
-    let catalog = Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_skills()?;
+    let catalog = Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
     let audit = Audit::of(&catalog)?;
     let format = arguments.format.or_else(|| format_of(arguments.output.as_ref()?)).unwrap_or(Format::Human);
     match &arguments.output {

@@ -68,8 +68,14 @@ pub fn in_layout(
     let has_folder = |skill: &&Skill| skill.folder != catalog.root() && files.kind(&skill.folder).is_some();
     let outermost = catalog.skills.iter().filter(has_folder).filter(|skill| catalog.enclosing_skill(skill).is_none());
     let outermost = outermost.filter(|skill| !catalog.inventory.is_in_package(&skill.folder));
+    let is_in_inner_plugin =
+        |skill: &&Skill| catalog.plugin_of(skill).is_some_and(|plugin| plugin.folder() != catalog.root());
+    let (packaged, outermost): (Vec<&Skill>, Vec<&Skill>) = outermost.partition(is_in_inner_plugin);
+    if !packaged.is_empty() {
+        notes.push(format!("left {} where their plugins have them", counted(packaged.len(), "skill")));
+    }
     let (hosted, mut skills): (Vec<&Skill>, Vec<&Skill>) =
-        outermost.partition(|skill| is_in_host_folder(catalog, skill));
+        outermost.into_iter().partition(|skill| is_in_host_folder(catalog, skill));
     if skills.is_empty() && !hosted.is_empty() {
         notes.push(
             "hosts do not look for skills in the new folders; `skillkit install` copies them to where they do"

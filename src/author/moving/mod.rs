@@ -21,7 +21,9 @@ use rename::Rename;
 use survey::Survey;
 
 use super::{
-    index, naming,
+    index,
+    manifests::ManifestEdits,
+    naming,
     new::choose,
     relink::{Draft, Relinker, Relocation},
 };
@@ -102,6 +104,18 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         rename.edit(catalog, &mut drafts)?;
     }
     relinker.follow_headings(&mut drafts);
+    let mut manifests = ManifestEdits::for_move(catalog, &relocation);
+    notes.append(&mut manifests.notes);
+    for (path, (source, edits)) in manifests.files {
+        match survey.others.binary_search(&path).ok().zip(Draft::of(source).ok()) {
+            Some((position, mut draft)) => {
+                survey.others.remove(position);
+                draft.edit(edits);
+                drafts.push(draft);
+            }
+            None => notes.push(format!("`{}` was left as it is; mend its paths yourself", paths::display(&path))),
+        }
+    }
 
     let mut texts: FxHashMap<PathBuf, String> = (drafts.iter().filter(|draft| draft.is_changed()))
         .map(|draft| (relocation.new_path(draft.document.path()), draft.text()))

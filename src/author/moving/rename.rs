@@ -32,7 +32,8 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     pub fn new(catalog: &'a Catalog, skill: &'a Skill, new: &str) -> Result<Self> {
         let is_other = |other: &&Skill| other.folder != skill.folder;
-        naming::check_name_is_free(catalog, new, is_other)?;
+        let is_rival = |other: &&Skill| is_other(other) && catalog.namespace_of(other) == catalog.namespace_of(skill);
+        naming::check_name_is_free(catalog, new, is_rival)?;
         naming::check_shortcut_is_free(catalog, &format!("/{new}"), skill)?;
         let standing = catalog.pages.iter().find(|slot| slot.path() == prompt_path(catalog.root(), new));
         // One that is already called by the new name, and links to the skill, is its own.
@@ -66,7 +67,8 @@ impl<'a> Rename<'a> {
     pub fn shadowing(&self, catalog: &Catalog) -> Option<String> {
         let hosts = catalog.config.hosts().iter().map(|host| host.facts()).filter(|host| host.has_command(&self.new));
         let titles = series(hosts.map(|host| host.title), "and");
-        (!titles.is_empty()).then(|| format!("`/{}` is a built-in command of {titles}", self.new))
+        let is_called_bare = self.skill.profile == Profile::Catalog || catalog.plugin_of(self.skill).is_none();
+        (!titles.is_empty() && is_called_bare).then(|| format!("`/{}` is a built-in command of {titles}", self.new))
     }
 
     pub fn edit(&self, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
@@ -83,6 +85,7 @@ impl<'a> Rename<'a> {
             draft.edit(edits);
             own.insert(draft.document.path().to_owned());
         }
+        self.edit_plugin_calls(catalog, drafts);
         let is_shared = self.has_namesake
             || catalog.with_shortcut(&format!("/{}", self.skill.name)).any(|other| other.folder != self.skill.folder);
         if !is_shared {
@@ -91,15 +94,25 @@ impl<'a> Rename<'a> {
         Ok(())
     }
 
+    /// `plugin:old` can mean nothing else, wherever it stands.
+    fn edit_plugin_calls(&self, catalog: &Catalog, drafts: &mut [Draft]) {
+        let Some(plugin) = catalog.plugin_of(self.skill) else { return };
+        let calls: Vec<String> = self.old.iter().map(|old| format!("{}:{old}", plugin.name)).collect();
+        for draft in drafts.iter_mut().filter(|draft| is_ours_to_edit(catalog, draft.document.path())) {
+            let found = calls.iter().flat_map(|call| whole_names(&draft.document.file.text, call));
+            let names = found.map(|at| Span::new(at.start + plugin.name.len() + 1, at.end));
+            let edits: Vec<Edit> = names.map(|span| Edit::replace(span, &self.new)).collect();
+            draft.edit(edits);
+        }
+    }
+
     /// Outside the skill's own files, `/health` may as well be a URL's path. It takes two signs to call it the command.
     fn edit_elsewhere<'d>(&self, catalog: &Catalog, drafts: impl Iterator<Item = &'d mut Draft>) {
         let slots = catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages);
         let pages: FxHashSet<&Path> = slots.map(Slot::path).collect();
         for draft in drafts {
             let path = draft.document.path();
-            if !path.starts_with(catalog.root())
-                || catalog.config.exclude.matched_path_or_any_parents(path, false).is_ignore()
-            {
+            if !is_ours_to_edit(catalog, path) {
                 continue;
             }
             // An edit would make a copy that `install` made look changed by hand.
@@ -143,6 +156,10 @@ impl<'a> Rename<'a> {
         let found = spelt.flat_map(|old| whole_names(source, old));
         found.map(|at| Edit::replace(Span::from(at).shifted(title.span.start), &self.new)).collect()
     }
+}
+
+fn is_ours_to_edit(catalog: &Catalog, path: &Path) -> bool {
+    path.starts_with(catalog.root()) && !catalog.config.exclude.matched_path_or_any_parents(path, false).is_ignore()
 }
 
 /// Gives `key` this value in the skill's SKILL.md.

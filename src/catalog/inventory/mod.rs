@@ -14,9 +14,12 @@ use std::{
 pub use kind::FileKind;
 pub use opened::OpenFile;
 pub use placement::Placement;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{PluginId, Scope, SkillId, plugin::Plugin};
+use super::{
+    PluginId, Scope, SkillId,
+    plugin::{Plugin, PluginFolder},
+};
 use crate::source::{Files, Kind, Tree, paths};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,12 +113,17 @@ impl Inventory {
         self.tree.within(folder).flat_map(|position| self.files_in(position, |_, _| true))
     }
 
-    /// Every plugin in the folders that were walked.
+    /// Every plugin's root that the walk entered, or started inside of.
+    pub fn plugin_folders(&self) -> impl Iterator<Item = &PluginFolder> {
+        let mut seen = FxHashSet::default();
+        self.placements
+            .iter()
+            .filter_map(|placement| placement.plugin.as_deref())
+            .filter(move |plugin| seen.insert(&plugin.id))
+    }
+
     pub fn plugins(&self) -> impl Iterator<Item = &Plugin> {
-        let placed = self.placements.iter().zip(&self.tree.folders);
-        let roots =
-            placed.filter_map(|(at, folder)| at.plugin.as_ref().filter(|plugin| plugin.folder() == folder.path));
-        roots.flat_map(|root| &root.plugins)
+        self.plugin_folders().flat_map(|root| &root.plugins)
     }
 
     fn files_in(&self, position: usize, is_wanted: fn(FileKind, &Owner) -> bool) -> impl Iterator<Item = CatalogFile> {

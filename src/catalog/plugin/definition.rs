@@ -41,6 +41,13 @@ impl Definition {
         written.map(|(path, _)| paths::normalize(&self.folder.join(path))).collect()
     }
 
+    /// Whether its host would find the skill in `skill_folder`, if its `skills` were `listed`.
+    pub fn loads(&self, listed: &[PathBuf], skill_folder: &Path) -> bool {
+        let default = (!self.lists_every_skill()).then(|| self.folder.join("skills"));
+        let mut homes = self.format().skill_homes(skill_folder);
+        skill_folder == &*self.folder || homes.any(|home| listed.iter().chain(&default).any(|path| path == home))
+    }
+
     /// Whether its `skills` take the place of the `skills` folder. Claude Code adds them to that folder's, except
     /// where the entries of a marketplace share its root among them.
     pub fn lists_every_skill(&self) -> bool {

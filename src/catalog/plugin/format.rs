@@ -1,5 +1,7 @@
 //! Whose form a manifest is in, which its place tells.
 
+use std::path::Path;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PluginFormat {
     Claude,
@@ -53,6 +55,12 @@ impl PluginFormat {
             Codex | AgentPlugins => &[AgentPlugins, Codex, Claude, Cursor],
             Cursor => &[Cursor],
         }
+    }
+
+    /// The paths by which a manifest can give the skill in `folder`. Claude Code looks one level down, and as the
+    /// others' depth is not known, any will do for them.
+    pub fn skill_homes(self, folder: &Path) -> impl Iterator<Item = &Path> {
+        folder.ancestors().take(if self == Claude { 2 } else { usize::MAX })
     }
 
     /// Whether a path counts only if it starts with `./`.

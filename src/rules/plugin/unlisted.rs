@@ -33,7 +33,7 @@ pub fn check(faults: &mut Faults<'_>, definition: &Definition, plugin: &PluginFo
 
 fn skills(faults: &mut Faults<'_>, definition: &Definition, peers: &[&Definition], catalog: &Catalog) {
     let (Some(node), root) = (definition.node(), &*definition.folder) else { return };
-    let (home, is_claude) = (root.join("skills"), faults.format == PluginFormat::Claude);
+    let home = root.join("skills");
     let mut listed: FxHashSet<PathBuf> = peers.iter().flat_map(|peer| peer.paths("skills")).collect();
     // A wrong path has its own finding, and may be meant for the very skill that seems left out.
     if listed.iter().any(|path| !catalog.is_folder(path)) {
@@ -47,10 +47,8 @@ fn skills(faults: &mut Faults<'_>, definition: &Definition, peers: &[&Definition
     if !is_shared_out && !definition.lists_every_skill() {
         listed.insert(home.clone());
     }
-    // Claude Code looks one level down. The others' depth is not known, so any will do.
-    let depth = if is_claude { 2 } else { usize::MAX };
     let left_out = catalog.skills_below(&home).filter(|skill| {
-        !skill.folder.ancestors().take(depth).any(|above| listed.contains(above))
+        !definition.format().skill_homes(&skill.folder).any(|above| listed.contains(above))
             && catalog.enclosing_skill(skill).is_none()
             && !paths::relative(&home, &skill.folder).split('/').any(|name| name.starts_with(['.', '_']))
     });
