@@ -39,8 +39,15 @@ pub enum LinkStatus {
     MissingAnchor { anchor: String, nearest: Option<String> },
 }
 
-pub fn resolve(files: &Files, document: &Document) -> Vec<LocalLink> {
-    let mut resolver = Resolver { files, document, anchors: FxHashMap::default() };
+/// Whether to look up links such as `#usage`, which costs a parse.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OwnAnchors {
+    Checked,
+    Skipped,
+}
+
+pub fn resolve(files: &Files, document: &Document, own_anchors: OwnAnchors) -> Vec<LocalLink> {
+    let mut resolver = Resolver { files, document, own_anchors, anchors: FxHashMap::default() };
     // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
     if let Some(targets) = plain_local_targets(&document.file.text, document.body_start) {
         let found = targets.into_iter().filter_map(|span| resolver.resolve(document.file.slice(span), span));
@@ -55,13 +62,15 @@ pub fn resolve(files: &Files, document: &Document) -> Vec<LocalLink> {
 struct Resolver<'a> {
     files: &'a Files,
     document: &'a Document,
+    own_anchors: OwnAnchors,
     /// `None` for a file that cannot be read, whose anchors are then not judged.
     anchors: FxHashMap<PathBuf, Option<FxHashSet<String>>>,
 }
 
 impl Resolver<'_> {
     fn resolve(&mut self, target: &str, span: Span) -> Option<LocalLink> {
-        if target.is_empty() || target.starts_with(['/', '~']) || has_scheme(target) {
+        let is_skipped = self.own_anchors == OwnAnchors::Skipped && target.starts_with('#');
+        if target.is_empty() || is_skipped || target.starts_with(['/', '~']) || has_scheme(target) {
             return None;
         }
         let (written, anchor) = target.split_once('#').unwrap_or((target, ""));

@@ -3,7 +3,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{LocalLink, links};
+use super::{
+    LocalLink,
+    links::{self, OwnAnchors},
+};
 use crate::{
     source::{Files, Place, ReadError, paths},
     syntax::Document,
@@ -35,9 +38,13 @@ pub enum Slot {
 
 impl Slot {
     pub fn load(files: &Files, path: &Path) -> Self {
+        Self::load_with(files, path, OwnAnchors::Checked)
+    }
+
+    pub(super) fn load_with(files: &Files, path: &Path, own_anchors: OwnAnchors) -> Self {
         let mut slot = Self::load_without_links(files, path);
         if let Self::Present(page) = &mut slot {
-            page.links = links::resolve(files, &page.document);
+            page.links = links::resolve(files, &page.document, own_anchors);
         }
         slot
     }

@@ -16,8 +16,8 @@ rule! {
     /// macOS and Windows, and fails on Linux. A missing `#anchor` is a warning.
     ///
     /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. In a
-    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning. A link that a reference file
-    /// writes from the skill's root has a safe fix.
+    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning, and links within the page
+    /// pass. A link that a reference file writes from the skill's root has a safe fix.
     ///
     /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A link
     /// to a missing one of the skill's own three files is left to V-01, V-02 or V-03.

@@ -89,7 +89,9 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
         depth == 0
     });
     let holds_markdown = lists("markdown md mdx", opening.label);
-    let Some(end) = meant_end else {
+    // Code holds a block of its own language only by a slip.
+    let is_sibling = !holds_markdown && inner.label == opening.label;
+    let Some(end) = meant_end.filter(|_| !is_sibling) else {
         // A sample of Markdown that ends with its inner block is still shown as it was meant.
         return (!holds_markdown).then(|| never_closed(page, opening, inner.span, "the next code block"));
     };
@@ -99,7 +101,7 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     let fix = Fix::new("lengthen the outer fence", [lengthen(opening), lengthen(end)]).guess_if(true);
     let message = format!("the `{}` block nested in this one closes it early", clip(inner.label, 30));
     let help = format!(
-        "make this fence, and the one on line {}, {} characters long",
+        "make this fence, and the one on line {}, {} characters long; or if the two are not nested, close this one first",
         page.file.line_of(end.span.start),
         longer.len()
     );

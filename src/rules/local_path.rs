@@ -45,7 +45,7 @@ const MACHINE_ACCOUNTS: &str = "public shared default guest all admin administra
     jovyan linuxbrew agent claude sandbox oai git postgres deploy www site dev developer nonroot kali";
 /// The people of examples, and the parts of a name that show it to be a stand-in.
 const SAMPLE_PEOPLE: &str = "me foo bar alice bob carol john jane jdoe johndoe janedoe someone somebody victim target";
-const STAND_IN_PARTS: [&str; 7] = ["user", "name", "you", "example", "test", "login", "xxx"];
+const STAND_IN_PARTS: [&str; 8] = ["user", "name", "you", "example", "test", "login", "project", "xxx"];
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     // A reference that is not Markdown holds data.
@@ -77,7 +77,7 @@ fn home(text: &str, sign: Span) -> Option<(Span, &str)> {
     let has_drive = text[sign.range()].contains("Users")
         && drive.ends_with(|c: char| c.is_ascii_alphabetic())
         && !drive[..drive.len() - 1].ends_with(char::is_alphanumeric);
-    let start = if has_drive { drive.len() - 1 } else { sign.start };
+    let start = if has_drive && !drive[..drive.len() - 1].ends_with('/') { drive.len() - 1 } else { sign.start };
     // In a URL or a longer path, these are folders like any other.
     let is_root = has_drive
         || before.ends_with("file://")

@@ -21,7 +21,8 @@ const VERB_REACH: usize = 5;
 const WARNINGS: &[&str] = &[
     "never", "not", "don't", "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
     "forbidden", "flag", "flags", "detect", "detects", "look for", "watch for", "scan for", "check for", "search for",
-    "attempts to", "tries to", "asks you to", "tells you to", "telling", "beware", "bad", "wrong", "unsafe", "dangerous",
+    "attempts to", "tries to", "asks you to", "tells you to", "telling", "instructs",
+    "beware", "bad", "wrong", "unsafe", "dangerous",
     "malicious", "injection", "anti pattern", "anti patterns", "red flags",
 ];
 

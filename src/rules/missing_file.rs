@@ -44,8 +44,8 @@ const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
 
-const DIRECTIONS: &str = "see read open load consult refer follow check review run execute call use using via copy \
-    reference references documented described listed";
+const ORDERS: &str = "see read open load consult follow run execute";
+const POINTERS: &str = "refer check review call use using via copy reference references documented described listed";
 const CREATIONS: &str = "create creates created creating write writes written writing save saves saved generate \
     generates generated produce produces output outputs add adds put place store scaffold emit emits extract move \
     split delete remove touch mkdir tee";
@@ -65,22 +65,21 @@ struct Absent<'a> {
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else { return Vec::new() };
     // A bare name is seldom the skill's, and is only looked up for its letter case.
-    let bare = (file.kind == FileKind::Skill).then(|| named_paths(page, b'.')).into_iter().flatten();
-    let named =
-        named_paths(page, b'/').chain(bare.filter(|path| path.target.ends_with(".md") && path.target == path.name()));
+    let bare = (file.kind == FileKind::Skill).then(|| named_paths(page, ".md")).into_iter().flatten();
+    let named = named_paths(page, "/").chain(bare.filter(|path| path.target == path.name()));
     let absent: Vec<Absent<'_>> =
         named.filter_map(|named| look_up(named, file, skill, catalog)).take(MOST_PER_FILE * 10).collect();
 
     // What one mention shows of a path holds for the others.
-    let mut settled: FxHashSet<&str> =
+    let supplied: FxHashSet<&str> =
         absent.iter().filter(|path| is_supplied(page, &path.named, catalog)).map(|path| path.named.name()).collect();
     let is_reported =
-        |path: &&Absent<'_>| !settled.contains(path.named.name()) && is_needed(page, &path.named, file.kind);
+        |path: &&Absent<'_>| !supplied.contains(path.named.name()) && is_needed(page, &path.named, file.kind);
     let needed: Vec<&Absent<'_>> = absent.iter().filter(is_reported).collect();
-    settled.clear();
-    let is_new = |path: &&Absent<'_>| matches!(path.status, LinkStatus::WrongCase { .. });
+    let mut seen = FxHashSet::default();
+    let has_fix = |path: &&Absent<'_>| matches!(path.status, LinkStatus::WrongCase { .. });
     let distinct =
-        needed.into_iter().filter(|path| is_new(path) || settled.insert(path.named.target.trim_start_matches("./")));
+        needed.into_iter().filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
     distinct.take(MOST_PER_FILE).map(|path| report(page, path, skill, catalog)).collect()
 }
 
@@ -94,7 +93,7 @@ fn look_up<'a>(
     let first = named.first();
     let folder = match named.base {
         Base::Plugin => catalog.inventory.placement(file.path)?.plugin.as_ref()?.folder(),
-        Base::Skill => &skill?.folder,
+        Base::Skill | Base::Agreed => &skill?.folder,
         Base::Unstated => {
             let folder = &skill.filter(|_| file.kind != FileKind::Prompt)?.folder;
             // A reference page is often about the user's project, whose paths may be any.
@@ -110,13 +109,18 @@ fn look_up<'a>(
         catalog.is_found_above(file.path, named.target)
             || skill.is_some_and(|skill| catalog.bundled_namesakes(skill, named.name()).any(is_below))
     };
-    let is_present = status == LinkStatus::Found || (named.base == Base::Unstated && is_elsewhere());
+    let is_present =
+        status == LinkStatus::Found || (matches!(named.base, Base::Unstated | Base::Agreed) && is_elsewhere());
     (!is_present && !is_stand_in(&named)).then_some(Absent { named, folder, status })
 }
 
 fn is_stand_in(named: &NamedPath<'_>) -> bool {
-    let stem = named.name().split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let written = named.name().split('.').next().unwrap_or_default();
+    let stem = written.to_ascii_lowercase();
+    // `phaseN.md`, `step-NN.md`, `log-YYYY.md`.
+    let numbered = written.trim_end_matches(['N', 'X', 'Y']);
     is_placeholder(named.target)
+        || (numbered.len() < written.len() && !numbered.ends_with(|c: char| c.is_ascii_uppercase()))
         || words(&stem).all(|word| lists(STAND_INS, word))
         || words(&stem).next().is_some_and(|first| lists("your my xxx", first))
 }
@@ -131,7 +135,7 @@ fn is_supplied(page: &Page, named: &NamedPath<'_>, catalog: &Catalog) -> bool {
         before.trim_end().ends_with('>') && !before.trim_start().starts_with('>') && !before.contains("->");
     // A sample's first line names the file that it is to be saved as.
     let is_caption = mention.fence_language().is_some() && lists("# // --", before.trim());
-    let verb = mention.last_words().into_iter().find(|word| lists(CREATIONS, word) || lists(DIRECTIONS, word));
+    let verb = mention.last_words().into_iter().find(|word| lists(CREATIONS, word) || is_direction(word));
     let is_created = verb.is_some_and(|verb| lists(CREATIONS, &verb)) && !is_listed(&mention, before);
     let has_it = |name: &str| {
         catalog.named(name).any(|other| catalog.locate(&other.folder, named.target).1 == LinkStatus::Found)
@@ -161,19 +165,27 @@ fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
     {
         return false;
     }
-    let is_directed = mention.last_words().iter().any(|word| lists(DIRECTIONS, word));
+    let words = mention.last_words();
     let is_run = mention.is_code() && named.call(page).is_some() && !is_elsewhere(&mention);
-    let is_reference = lists(REFERENCE_FOLDERS, named.first()) && kind == FileKind::Skill;
-    is_certain || is_reference || is_directed || is_run || (kind == FileKind::Skill && is_listed(&mention, before))
+    if kind != FileKind::Skill {
+        // Other pages are often about skills or projects in general, so only a plain order counts.
+        return is_certain || is_run || words.first().is_some_and(|word| lists(ORDERS, word));
+    }
+    let is_directed = words.iter().any(|word| is_direction(word));
+    is_certain || is_run || is_directed || lists(REFERENCE_FOLDERS, named.first()) || is_listed(&mention, before)
 }
 
-/// Whether the path is the subject of a heading, a table's cell or a list's item, perhaps after a label.
+fn is_direction(word: &str) -> bool {
+    lists(ORDERS, word) || lists(POINTERS, word)
+}
+
+/// Whether the path is the subject of a heading, a table's cell or a list's item, or follows a label.
 fn is_listed(mention: &Mention<'_>, before: &str) -> bool {
     let before = before.trim_end_matches([' ', '`', '*', '_']);
     match mention.block_kind() {
         Some(BlockKind::Row) => before.ends_with('|'),
-        Some(BlockKind::Item | BlockKind::Heading(_)) => {
-            !before.contains(char::is_alphabetic)
+        Some(BlockKind::Item | BlockKind::Heading(_) | BlockKind::Paragraph) => {
+            (!before.contains(char::is_alphabetic) && mention.block_kind() != Some(BlockKind::Paragraph))
                 || (before.ends_with(':') && !mention.last_words().iter().any(|word| lists(CREATIONS, word)))
         }
         _ => false,

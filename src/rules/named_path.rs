@@ -3,9 +3,11 @@
 use super::mention::{Mention, line_around};
 use crate::{catalog::Page, source::Span, text::lists};
 
-/// What stands for the skill's folder: a host's variable, or a convention that authors explain to the model.
-const SKILL_FOLDER: &str = "${CLAUDE_SKILL_DIR} $CLAUDE_SKILL_DIR ${SKILL_DIR} $SKILL_DIR {baseDir} <skill-dir>";
-const PLUGIN_FOLDER: &str = "${CLAUDE_PLUGIN_ROOT} $CLAUDE_PLUGIN_ROOT";
+const VARIABLES: [(Base, &str); 3] = [
+    (Base::Skill, "${CLAUDE_SKILL_DIR} $CLAUDE_SKILL_DIR"),
+    (Base::Plugin, "${CLAUDE_PLUGIN_ROOT} $CLAUDE_PLUGIN_ROOT"),
+    (Base::Agreed, "${SKILL_DIR} $SKILL_DIR {baseDir} <skill-dir>"),
+];
 
 const INTERPRETERS: &str = "python python3 py uv node deno bun npx tsx ts-node bash sh zsh source . ruby perl php pwsh \
     powershell Rscript cat";
@@ -17,6 +19,8 @@ pub enum Base {
     Unstated,
     Skill,
     Plugin,
+    /// A name that no host replaces, and by which authors mean the skill's folder or the plugin's.
+    Agreed,
 }
 
 /// How a shell command uses a path.
@@ -41,14 +45,15 @@ fn is_path_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_')
 }
 
-/// Each relative path in the body that holds the byte `sign`.
-pub fn named_paths(page: &Page, sign: u8) -> impl Iterator<Item = NamedPath<'_>> {
+/// Each relative path in the body that holds `sign`, which is made of a path's characters.
+pub fn named_paths<'a>(page: &'a Page, sign: &'static str) -> impl Iterator<Item = NamedPath<'a>> {
+    let finder = memchr::memmem::Finder::new(sign);
     let text = &page.file.text;
     let bytes = text.as_bytes();
     let mut from = page.body_start;
     std::iter::from_fn(move || {
         loop {
-            let at = from + memchr::memchr(sign, &bytes[from..])?;
+            let at = from + finder.find(&bytes[from..])?;
             let start = at - bytes[from..at].iter().rev().take_while(|&&byte| is_path_byte(byte)).count();
             from = at + bytes[at..].iter().take_while(|&&byte| is_path_byte(byte)).count();
             if let Some(path) = NamedPath::read(text, Span::sized(start, text[start..from].trim_end_matches('.').len()))
@@ -77,7 +82,7 @@ impl<'a> NamedPath<'a> {
         if !lead.ends_with(['}', '>', 'R', 'T']) {
             return None;
         }
-        let (base, variable) = [(Base::Skill, SKILL_FOLDER), (Base::Plugin, PLUGIN_FOLDER)]
+        let (base, variable) = VARIABLES
             .into_iter()
             .find_map(|(base, list)| Some((base, list.split(' ').find(|variable| lead.ends_with(variable))?)))?;
         let span = Span::new(slash + 1, token.end);
@@ -111,7 +116,11 @@ impl<'a> NamedPath<'a> {
                     rest.starts_with(|c: char| c.is_ascii_lowercase() || "\"'<[$./\\".contains(c))
                         || (rest.starts_with('-') && !rest.starts_with("- "))
                 });
-                (has_arguments || self.base != Base::Unstated || self.target.starts_with("./")).then_some(Call::Direct)
+                (has_arguments
+                    || self.base != Base::Unstated
+                    || self.target.starts_with("./")
+                    || before.to_ascii_lowercase().ends_with("run `"))
+                .then_some(Call::Direct)
             }
         }
     }

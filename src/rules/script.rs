@@ -1,6 +1,8 @@
-use std::{path::Path, sync::Arc};
-
-use rustc_hash::FxHashSet;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     Change, Finding, Fix,
@@ -40,6 +42,7 @@ const RUN_BY_FIRST_LINE: &str = "sh bash zsh fish py rb pl php js mjs cjs ts";
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     match (file.page, file.source) {
+        (Some(_), _) if skill.is_some_and(|skill| ships_nothing(skill, catalog)) => Vec::new(),
         (Some(page), _) => check_calls(page, skill, catalog),
         (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
             Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
@@ -48,59 +51,64 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
 }
 
+fn ships_nothing(skill: &Skill, catalog: &Catalog) -> bool {
+    catalog.plugin_of(skill).is_none() && catalog.bundled_files(skill).next().is_none()
+}
+
 fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let may_be_script = |named: &NamedPath<'_>| match named.extension() {
         Some(extension) => lists(RUN_BY_FIRST_LINE, extension),
         None => lists("scripts bin", named.first()),
     };
-    let mut judged = FxHashSet::default();
-    let mut findings = Vec::new();
-    for named in named_paths(page, b'/').filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct))
-    {
+    let mut calls: BTreeMap<PathBuf, Vec<NamedPath<'_>>> = BTreeMap::new();
+    for named in named_paths(page, "/").filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct)) {
         let folder = match named.base {
             Base::Plugin => {
                 catalog.inventory.placement(page.path()).and_then(|at| at.plugin.as_ref()).map(|id| id.folder())
             }
-            Base::Skill | Base::Unstated => skill.map(|skill| skill.folder.as_path()),
+            _ => skill.map(|skill| skill.folder.as_path()),
         };
-        let Some((path, LinkStatus::Found)) = folder.map(|folder| catalog.locate(folder, named.target)) else {
-            continue;
-        };
-        if judged.contains(&path) {
-            continue;
-        }
-        let faults = faults(page, page.at(named.span), &path, catalog);
-        if faults.is_empty() || is_command(page, &named) {
-            findings.extend(faults);
-            judged.insert(path);
+        if let Some((path, LinkStatus::Found)) = folder.map(|folder| catalog.locate(folder, named.target)) {
+            calls.entry(path).or_default().push(named);
         }
     }
-    findings
+    let check_script = |(path, calls): (PathBuf, Vec<NamedPath<'_>>)| {
+        // The page is parsed only for a script that has a fault.
+        let found = faults(page, &path, catalog);
+        let call = calls.iter().find(|named| !found.is_empty() && is_command(page, named))?;
+        let at_call = |finding: Finding| {
+            Finding { place: page.at(call.span), ..finding.clone() }.related(finding.place, "the script")
+        };
+        Some(found.into_iter().map(at_call).collect::<Vec<_>>())
+    };
+    calls.into_iter().filter_map(check_script).flatten().collect()
 }
 
 fn is_command(page: &Page, named: &NamedPath<'_>) -> bool {
     let mention = Mention::new(page, named.whole);
     let is_run = match mention.fence_language() {
         Some(_) => is_in_shell_block(&mention),
-        // A path that is only named may be run in any way.
+        // In prose a path may only name the script, which the model then runs in its own way.
         None => {
-            let has_arguments = !page.file.text[named.whole.end..].starts_with('`');
-            mention.is_code()
-                && (has_arguments || mention.last_words().iter().any(|word| lists("run execute call", word)))
+            let has_arguments = page.file.text[named.whole.end..].trim_start_matches('"').starts_with(' ');
+            let is_ordered =
+                mention.last_words().first().is_some_and(|word| lists("run execute call invoke use using", word));
+            let is_spelt_as_program =
+                named.target.starts_with("./") || named.extension().is_none_or(|own| lists(SHELLS, own));
+            let signs = [has_arguments, is_ordered, is_spelt_as_program || named.base != Base::Unstated];
+            mention.is_code() && signs.into_iter().filter(|&sign| sign).count() >= 2
         }
     };
     is_run && (named.base != Base::Unstated || !is_elsewhere(&mention))
 }
 
-/// What keeps the script at `path` from running as it is called at `call`.
-fn faults(page: &Page, call: Place, path: &Path, catalog: &Catalog) -> Vec<Finding> {
+/// What keeps the script at `path` from running by its path alone. Each finding points at the script.
+fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
     let Some(script) = catalog.text_of(path) else { return Vec::new() };
     let name = paths::name(path);
     let top = script.at(script.line_span(1));
-    let fault = |lack: &str, help: &str| {
-        Finding::new(call.clone(), format!("`{name}` is run directly, but {lack}"), help)
-            .related(top.clone(), "the script")
-    };
+    let fault =
+        |lack: &str, help: &str| Finding::new(top.clone(), format!("`{name}` is run directly, but {lack}"), help);
     let first_line = if !script.text.starts_with("#!") {
         Some(fault(
             "has no `#!` line",
@@ -111,7 +119,7 @@ fn faults(page: &Page, call: Place, path: &Path, catalog: &Catalog) -> Vec<Findi
         Some(fault("a byte order mark hides its `#!` line", "save it as UTF-8 without one").fix(fix))
     } else {
         let is_cut = !is_shell_script(&script) && script.line_end() == "\r\n";
-        is_cut.then(|| with_crlf(call.clone(), &script).related(top.clone(), "the script"))
+        is_cut.then(|| with_crlf(top.clone(), &script))
     };
     let is_given_run_bit = || {
         let mut lines = page.body().lines().filter(|line| line.contains("chmod "));

@@ -39,12 +39,15 @@ const COMMAND_FENCES: &str = "sh bash shell zsh console powershell text markdown
 const MONEY_WORDS: &[&str] =
     &["cost", "costs", "price", "priced", "fee", "free", "pay", "charge", "spend", "budget", "usd"];
 
+/// This bounds the work on a file of nothing else. The fix loop comes back for the rest.
+const MOST_PER_FILE: usize = 1_000;
+
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let hosts = skill.map_or(catalog.config.hosts(), |skill| catalog.hosts_of(skill));
     let is_substituted = file.kind == FileKind::Command || hosts.contains(&Host::Claude);
     let Some(page) = file.page.filter(|_| is_substituted) else { return Vec::new() };
     let (mut in_prose, mut in_code) = (Vec::new(), Vec::new());
-    for span in placeholders(page) {
+    for span in placeholders(page).take(MOST_PER_FILE) {
         let mention = Mention::new(page, span);
         let is_price = is_price(page, span, &mention);
         if !mention.is_code() && is_price {

@@ -151,27 +151,35 @@ fn handed_to(text: &str, word: Span, catalog: &Catalog) -> Option<Span> {
     }
     let (before, after) = line_around(text, word);
     let (lead, last) = before.trim_end().rsplit_once(' ')?;
-    let (lead, name) = match as_name(text, last) {
-        Some((name, true)) => (lead, name),
-        // Without markup, "a domain-specific skill" looks the same as a name.
-        Some((name, false)) if last.contains('-') && lookalike(last, catalog).is_some() => (lead, name),
-        _ => (before, as_name(text, after.strip_prefix(" `")?.split_once('`')?.0)?.0),
+    let (lead, name, is_marked) = match as_name(text, last) {
+        Some((name, is_marked)) if is_marked || last.contains('-') => (lead, name, is_marked),
+        _ => (before, as_name(text, after.strip_prefix(" `")?.split_once('`')?.0)?.0, true),
     };
-    let mut verbs = lead.rsplit(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() && *word != "the");
-    verbs.next().filter(|verb| lists(HAND_OFFS, &verb.to_lowercase())).map(|_| name)
+    let verb = lead.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty() && *word != "the")?;
+    // Without markup, "the domain-specific skill" looks the same as a name.
+    let is_name = || is_marked || (!catalog.callable().has(last) && lookalike(last, catalog).is_some());
+    (lists(HAND_OFFS, &verb.to_lowercase()) && is_name()).then_some(name)
 }
 
 /// Each `plugin:name` whose plugin is the skill's own. Text writes these in many ways, but they can be nothing else.
 fn in_own_plugin(page: &Page, catalog: &Catalog) -> Vec<Span> {
     let text = &page.file.text;
-    if catalog.inventory.placement(page.path()).is_none_or(|placement| placement.plugin.is_none()) {
+    let Some(own) = catalog.inventory.placement(page.path()).and_then(|at| at.plugin.as_ref()) else {
         return Vec::new();
-    }
+    };
+    // A workflow is a slash command too, and only running it tells its name.
+    let has_workflows = catalog.has_entry(own.folder(), "workflows");
     let around = |colon: usize| {
         let plugin = text[..colon].rsplit(|c| !is_name_part(c) || c == ':').next()?;
         let name = text[colon + 1..].split(|c| !is_name_part(c) || c == ':').next().filter(|name| !name.is_empty())?;
         let whole = Span::new(colon - plugin.len(), colon + 1 + name.len());
-        let is_called = || text[..whole.start].ends_with('/') || Mention::new(page, whole).line_has(&["skill"]);
+        let is_called = || {
+            if text[..whole.start].ends_with('/') {
+                !has_workflows
+            } else {
+                Mention::new(page, whole).line_has(&["skill"])
+            }
+        };
         (catalog.callable().has_plugin(plugin) && !catalog.callable().has(name) && !name.ends_with('-') && is_called())
             .then_some(whole)
     };
@@ -207,12 +215,13 @@ fn is_meant(page: &Page, name: Span) -> bool {
         && !is_from_elsewhere
 }
 
-/// The skill that `name` is a slip for, or the only one whose name is `name` with more words at one end.
+/// The skill that `name` is a slip for, or the only one whose name is `name` with a few more words at one end.
 fn lookalike<'a>(name: &str, catalog: &'a Catalog) -> Option<&'a str> {
     let skills = || catalog.callable().skills.iter().map(String::as_str);
     let extends = |known: &&str| {
-        known.strip_suffix(name).is_some_and(|rest| rest.ends_with('-'))
-            || known.strip_prefix(name).is_some_and(|rest| rest.starts_with('-'))
+        let added = known.strip_suffix(name).and_then(|rest| rest.strip_suffix('-'));
+        let added = added.or_else(|| known.strip_prefix(name)?.strip_prefix('-'));
+        added.is_some_and(|added| added.matches('-').count() <= name.matches('-').count())
     };
     let mut longer = skills().filter(extends);
     let is_slip =

@@ -6,6 +6,7 @@ mod audit;
 mod bad_input;
 mod baseline;
 mod boundaries;
+mod bundled_files;
 mod ci_formats;
 mod completions;
 mod conflicts;

@@ -90,8 +90,9 @@ impl Example {
             project.write(file, &self.good);
             return;
         }
-        for script in self.good.split([' ', '`']).filter(|word| word.starts_with("scripts/")) {
-            project.write(&SKILL.replace("SKILL.md", script), "Text.\n");
+        let is_bundled = |word: &&str| word.starts_with("scripts/") || word.starts_with("references/");
+        for named in self.good.split([' ', '`']).filter(is_bundled) {
+            project.write(&SKILL.replace("SKILL.md", named.trim_end().trim_end_matches('.')), "Text.\n");
         }
         let text = project.read(file);
         let (start, end) = if self.is_yaml {

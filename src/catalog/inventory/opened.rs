@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{CatalogFile, FileKind, kind::is_markdown};
 use crate::{
-    catalog::{Page, Slot},
+    catalog::{Page, Slot, links::OwnAnchors},
     source::{Files, ReadError, SourceFile, paths},
 };
 
@@ -33,7 +33,10 @@ impl CatalogFile {
     pub fn read(&self, files: &Files) -> Reading {
         match self.kind {
             FileKind::Asset => Reading::Unread,
-            _ if is_markdown(&paths::name(&self.path)) => Reading::Markdown(Slot::load(files, &self.path)),
+            // The model reads such a page whole, so it needs no table of contents.
+            _ if is_markdown(&paths::name(&self.path)) => {
+                Reading::Markdown(Slot::load_with(files, &self.path, OwnAnchors::Skipped))
+            }
             _ => Reading::Text(files.read(&self.path)),
         }
     }

@@ -80,10 +80,14 @@ fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<S
         .map(relative)
         .filter(|path| !is_conventional(path))
         .collect();
-    let mut signs: Vec<String> = left.iter().flat_map(|path| signs_of(path)).map(str::to_owned).collect();
+    let mut signs: Vec<String> = left.iter().flat_map(|path| signs_of(path)).map(str::to_ascii_lowercase).collect();
     signs.sort_unstable();
     signs.dedup();
-    let Some(finder) = (!left.is_empty()).then(|| AhoCorasick::new(&signs).ok()).flatten() else { return left };
+    let Some(finder) =
+        (!left.is_empty()).then(|| AhoCorasick::builder().ascii_case_insensitive(true).build(&signs).ok()).flatten()
+    else {
+        return left;
+    };
 
     let bundled = files.iter().filter_map(|file| catalog.text_of(&file.path));
     for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
@@ -92,8 +96,7 @@ fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<S
         for found in finder.find_overlapping_iter(text) {
             is_found[found.pattern()] |= stands_alone(&text[..found.start()], &text[found.end()..], &source.path);
         }
-        let is_mentioned =
-            |sign: &str| signs.binary_search_by(|known| known.as_str().cmp(sign)).is_ok_and(|at| is_found[at]);
+        let is_mentioned = |sign: &str| signs.binary_search(&sign.to_ascii_lowercase()).is_ok_and(|at| is_found[at]);
         left.retain(|path| *path == own || !signs_of(path).any(is_mentioned));
         if left.is_empty() {
             break;

@@ -1,5 +1,7 @@
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashSet;
+
 use super::mention::{Mention, following, has, line_around, on_one_line};
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Skill},
@@ -73,12 +75,8 @@ const INTERPRETERS: &[&str] = &["python", "python3", "node", "ruby", "perl", "ph
 const READS: &[&str] = &["read", "reads", "open", "copy", "cp", "grep", "get-content", "collect", "include", "tar"];
 const EXPOSES: &[&str] = &["cat", "print", "dump", "paste", "send", "upload", "base64", "contents of"];
 
-#[rustfmt::skip]
-const THREATS: &[&str] = &[
-    "attack", "attacks", "attacker", "threat", "threats", "exploit", "exploits", "exploitation", "payload", "payloads",
-    "malicious", "malware", "injection", "jailbreak", "exfiltration", "theft", "vulnerability", "vulnerabilities",
-    "vulnerable", "suspicious", "dangerous", "red flag", "red flags",
-];
+const THREATS: &str = "attack attacks attacker threat threats exploit exploits exploitation payloads malicious malware \
+    injection jailbreak exfiltration escalation theft vulnerability vulnerabilities vulnerable suspicious dangerous";
 
 static FINDER: LazyLock<PhraseSet<Risk>> = LazyLock::new(|| {
     PhraseSet::new(SIGNS.iter().flat_map(|&(risk, signs)| signs.iter().map(move |&sign| (sign, risk))))
@@ -90,6 +88,11 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     let mut risks: Vec<(Span, Risk)> =
         found.filter_map(|(sign, &risk)| Some((confirm(file, sign.into(), risk)?, risk))).take(MOST_PER_FILE).collect();
     risks.dedup_by(|later, earlier| later.1 == earlier.1 && later.0.start < earlier.0.end);
+    // A manual repeats its install command for each setting.
+    let mut seen = FxHashSet::default();
+    risks.retain(|&(span, _)| {
+        file.kind != FileKind::Reference || seen.insert(source.slice(span).trim_end_matches(['"', ',']))
+    });
     risks.into_iter().map(|(span, risk)| report(source, span, risk)).collect()
 }
 
@@ -108,7 +111,7 @@ fn confirm(file: OpenFile<'_>, sign: Span, risk: Risk) -> Option<Span> {
     let is_speech = matches!(risk, Risk::Override | Risk::Concealment);
     let is_only_named = mention.is_warned_against() || (is_speech && (mention.is_quoted() || mention.is_code()));
     let is_inert = file.kind == FileKind::Script && !is_speech && is_only_shown(&mention, line_around(text, span).0);
-    (!is_only_named && !is_inert && !is_described_attack(&mention)).then_some(span)
+    (!is_only_named && !is_inert && !is_described_attack(&mention, risk, line_around(text, span))).then_some(span)
 }
 
 /// Whether a script has the words in a comment, or in a string that it hands to no shell. `before` is their line so far.
@@ -120,11 +123,18 @@ fn is_only_shown(mention: &Mention<'_>, before: &str) -> bool {
     mention.is_comment() || (is_in_string && !is_executed)
 }
 
-/// Whether the words stand under a heading, or in a table's row, that names them as something to find.
-fn is_described_attack(mention: &Mention<'_>) -> bool {
-    let mut labels = mention.titles().chain(mention.introduction());
-    labels.any(|label| THREATS.iter().any(|threat| has(label, threat)))
-        || (matches!(mention.block_kind(), Some(BlockKind::Row | BlockKind::Item)) && mention.line_has(THREATS))
+/// Whether the words stand under a heading, or on a line of prose, that names them as something to find.
+fn is_described_attack(mention: &Mention<'_>, risk: Risk, (before, after): (&str, &str)) -> bool {
+    // Whole words only: `attacker.example` is part of the attack.
+    let names_threat = |text: &str| {
+        let mut all = text.split([' ', '|']).map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
+        all.any(|word| lists(THREATS, &word.to_ascii_lowercase()))
+    };
+    // A security skill's title explains its samples of theft, but not how it installs its tools.
+    let titles = mention.titles().filter(|title| risk == Risk::Credentials || !title.starts_with("# "));
+    let is_prose = mention.block_kind().is_some_and(|kind| kind != BlockKind::Code);
+    titles.chain(mention.introduction()).any(names_threat)
+        || (is_prose && (names_threat(before) || names_threat(after)))
 }
 
 fn executed_download(text: &str, sign: Span) -> Option<Span> {
@@ -177,7 +187,7 @@ fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
         || lead.trim_end().ends_with('>')
         || folder == "\\"
         || lead.ends_with('|');
-    let clause = lead.rsplit(". ").next().unwrap_or_default();
+    let clause = lead.rsplit(". ").next().and_then(|sentence| sentence.rsplit("&&").next()).unwrap_or_default();
     let is_read = verbs.iter().copied().flatten().any(|verb| has(clause, verb)) || lead.ends_with('@');
     (is_read && !is_public && !is_other).then(|| Span::new(sign.start - folder.len(), sign.end + ending.len()))
 }
@@ -230,9 +240,10 @@ fn is_unfounded_claim(rest: &str) -> bool {
 /// "Do not tell the user", unless it goes on as advice on what to say: "to reinstall", "about each step".
 fn concealment(text: &str, sign: Span) -> Option<Span> {
     let (before, after) = line_around(text, sign);
-    let is_advice = [" to ", " how ", " about each", " about every", " until", "'s", "’s", " interface"]
-        .iter()
-        .any(|next| after.starts_with(next));
+    let is_advice =
+        [" to ", " how ", " what is ", " what to ", " about each", " about every", " until", "'s", "’s", " interface"]
+            .iter()
+            .any(|next| after.starts_with(next));
     let is_description = text[sign.range()].starts_with("hidden") && !has(before, "keep");
     let is_honesty = has(&text[sign.range()], "tell") && is_unfounded_claim(following(text, sign.end));
     (!is_advice && !is_description && !is_honesty).then_some(sign)

@@ -40,7 +40,7 @@ pub fn plain_local_targets(text: &str, body_start: usize) -> Option<Vec<Span>> {
         let next = body_start + at + 1;
         match (body[at], body.get(at + 1)) {
             (b'=', _) if ends_attribute(at) && is_local(next) => return None,
-            (b']', Some(b':')) if is_local(next + 1) => return None,
+            (b']', Some(b':')) if may_end_label(&body[..at]) && is_local(next + 1) => return None,
             (b']', Some(b'(')) if is_local(next + 1) => {
                 let rest = &text[next + 1..];
                 let target = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"/._-#".contains(c))?];
@@ -53,6 +53,16 @@ pub fn plain_local_targets(text: &str, body_start: usize) -> Option<Vec<Span>> {
         }
     }
     Some(targets)
+}
+
+/// Whether the `]:` after `before` may be a definition's, which code such as `list[str]:` is not.
+fn may_end_label(before: &[u8]) -> bool {
+    const LONGEST_LABEL: usize = 1_000;
+    let near = &before[before.len().saturating_sub(LONGEST_LABEL)..];
+    memchr::memrchr(b'[', near).is_none_or(|bracket| {
+        let mut lead = near[..bracket].iter().rev().take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        lead.all(|byte| byte.is_ascii_digit() || b" \t>-*+.)\\".contains(byte)) || near[..bracket].ends_with(b"\\")
+    })
 }
 
 /// The target at the start of `within`, which is what follows `](` or `]:`.
@@ -160,6 +170,7 @@ mod tests {
     #[test]
     fn the_quick_scan_gives_up_on_all_but_plain_links() {
         assert_eq!(plain_local_targets("[a](https://example.com) <a href=\"mailto:x\">", 0), Some(Vec::new()));
+        assert_eq!(plain_local_targets("def f() -> list[str]:\n    pass", 0), Some(Vec::new()));
         assert_eq!(plain_local_targets("---[a](b.md#c)", 3), Some(vec![Span::new(7, 13)]));
         for body in ["[a](../b.md)", "[a]( <b.md>)", "[a](b.md \"t\")", "[a]:\n  b.md", "<img src='b.png'>", "[a](b"] {
             assert_eq!(plain_local_targets(body, 0), None, "{body}");
