@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Console, Format, Status, intake::require_folder};
+use super::{Console, Format, Status};
 use crate::{
     report,
     source::{Files, paths},
-    workflows::curate::Curation,
+    workflows::{curate::Curation, stack::require_folder},
 };
 
 /// Rank the installed skills, agents, commands and plugins for this project

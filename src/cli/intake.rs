@@ -1,13 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::{Console, Format, Status};
 use crate::{
     config::Severity,
     report,
-    source::{Files, Kind, paths},
-    workflows::{intake, stack::Workspace},
+    source::{Files, paths},
+    workflows::{
+        intake,
+        stack::{Workspace, require_folder},
+    },
 };
 
 /// Write .azure/requirements.json from a workspace's manifests, or check one
@@ -52,12 +55,10 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     if diff {
         return console.carry_out(&plan, true).map(|()| Status::Passed);
     }
-    let replaces_other = intake::differs_from_file(&files, &root, &intake.requirements);
+    let replaced = intake::replacement_warning(&files, &root, &intake.requirements);
     plan.apply()?;
     let written = root.join(intake::FILE);
-    if replaces_other {
-        console.note(&format!("warning: replaced an earlier `{}` with different content", paths::display(&written)));
-    }
+    replaced.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
     console.print(&match format {
         Format::Human => report::intake::human(&intake, &written),
         Format::Json => report::intake::as_json(&intake, &written),
@@ -66,24 +67,11 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
 }
 
 fn check(files: &Files, path: &Path, format: Format, console: &Console) -> Result<Status> {
-    let (workspace, file) = match files.kind(path) {
-        Some(Kind::Folder) => (path, path.join(intake::FILE)),
-        _ => (paths::parent(paths::parent(path)), path.to_owned()),
-    };
+    let (workspace, file) = intake::locate(files, path);
     let outcome = intake::check(files, workspace, &file)?;
     console.print(&match format {
         Format::Human => report::intake::verdict(&outcome, &file, console.style),
         Format::Json => report::render(&outcome, report::Format::Json, console.style),
     })?;
     Ok(if outcome.count(Severity::Error) > 0 { Status::Failed } else { Status::Passed })
-}
-
-pub fn require_folder(files: &Files, path: &Path) -> Result<()> {
-    match files.kind(path) {
-        Some(Kind::Folder) => Ok(()),
-        Some(Kind::File | Kind::Special) => {
-            bail!("`{}` is not a folder; name the project's folder", paths::display(path))
-        }
-        _ => bail!("`{}` does not exist", paths::display(path)),
-    }
 }

@@ -13,6 +13,8 @@ use crate::{
 };
 
 const MAX_SHOWN: usize = 20;
+const MAX_ANSWER_CHARACTERS: usize = 80;
+const MAX_RECOMMENDATION_CHARACTERS: usize = 56;
 
 pub fn human(intake: &Intake, written: &Path) -> String {
     let Requirements { mode, services, questions, .. } = &intake.requirements;
@@ -44,8 +46,11 @@ pub fn human(intake: &Intake, written: &Path) -> String {
 fn answer(question: &Question) -> String {
     let choice = question.recommended_choice.text();
     match question.status {
-        Status::Inferred => format!("  {:<13}{}", question.header, clip(&choice, 80)),
-        Status::NeedsInput => format!("  {:<13}needs input (recommended: {})", question.header, clip(&choice, 56)),
+        Status::Inferred => format!("  {:<13}{}", question.header, clip(&choice, MAX_ANSWER_CHARACTERS)),
+        Status::NeedsInput => {
+            let worth = if question.is_guess() { "a guess" } else { "recommended" };
+            format!("  {:<13}needs input ({worth}: {})", question.header, clip(&choice, MAX_RECOMMENDATION_CHARACTERS))
+        }
     }
 }
 

@@ -46,16 +46,16 @@ fn the_summary_tells_what_is_known_from_what_is_open() {
     api (backend, ./apps/api)
       Language     TypeScript
       Framework    Express
-      Features     needs input (recommended: Keep the existing features)
+      Features     needs input (a guess: Keep the existing features)
 
     web (frontend, ./apps/web)
       Language     TypeScript
       Framework    React + Vite
-      Features     needs input (recommended: Keep the existing features)
+      Features     needs input (a guess: Keep the existing features)
 
     Whole project
       Data Stores  PostgreSQL
-      API Login    needs input (recommended: No)
+      API Login    needs input (a guess: Yes)
       Tests        jest, vitest
 
     Wrote .azure/requirements.json: 5 answers inferred, 3 left for the form.
@@ -112,6 +112,18 @@ fn a_breach_is_shown_where_it_is() {
         (&finding["line"], &finding["column"], &finding["help"]),
         (&2.into(), &20.into(), &"write `\"2\"`".into())
     );
+}
+
+#[test]
+fn windows_1252_is_read_in_manifests_and_code() {
+    let project = Project::empty();
+    project
+        .write("api/requirements.txt", b"# d\xE9pendances\nflask\n")
+        .write("api/app.py", b"# caf\xE9\nimport redis\n");
+    project.write("web/package.json", b"{\"description\": \"Le caf\xE9\", \"dependencies\": {\"vue\": \"3\"}}");
+    let run = project.run(&["intake"]);
+    assert_eq!((run.code, &*run.stderr), (0, ""));
+    assert!(["Flask", "Redis", "Le café"].iter().all(|found| run.stdout.contains(found)), "{run:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::{
     source::paths,
     text::words,
     workflows::stack::{
-        Category, FUNCTIONS, PLAN_FILE, Project, Role, Runtime, Shape, Technology, Workspace, mentions::Stance,
+        Category, FUNCTIONS, PLAN_FILE, Page, Project, Role, Runtime, Shape, Technology, Workspace, mentions::Stance,
     },
 };
 
@@ -20,6 +20,7 @@ pub struct Draft<'a> {
     pub project: Option<&'a Project>,
     /// With the evidence for it, unless it comes from the prompt.
     pub framework: Option<(&'static Technology, String)>,
+    pub page: Option<&'a Page>,
 }
 
 impl Draft<'_> {
@@ -28,22 +29,62 @@ impl Draft<'_> {
             service: Service { id: kebab(name, role), label: String::new(), role, root: None },
             project: None,
             framework: None,
+            page: None,
         }
     }
 
+    fn built_on(&self, prompt: &Prompt) -> Option<&'static Technology> {
+        self.framework.as_ref().map(|(known, _)| *known).or_else(|| prompt.framework(self.service.role))
+    }
+
     pub fn is_functions(&self, prompt: &Prompt) -> bool {
-        let found = self.framework.as_ref().map(|(known, _)| *known);
-        found.or_else(|| prompt.framework(self.service.role)).is_some_and(is_functions)
+        self.built_on(prompt).is_some_and(is_functions)
+    }
+
+    /// Whether it has pages that are made ahead of time.
+    pub fn is_static_site(&self, prompt: &Prompt) -> bool {
+        if self.service.role != Role::Frontend {
+            return self.page.is_some_and(|page| page.is_static);
+        }
+        let is_generator = |known: &Technology| matches!(known.name, "Astro" | "Gatsby" | "Docusaurus");
+        self.project.is_some_and(|project| project.depends_on("@sveltejs/adapter-static"))
+            || self.built_on(prompt).map_or(self.project.is_some(), is_generator)
+    }
+
+    /// Whether it has pages that its own server fills in.
+    pub fn is_server_rendered(&self, prompt: &Prompt) -> bool {
+        let framework = self.built_on(prompt);
+        match self.service.role {
+            Role::Frontend => {
+                !self.is_static_site(prompt) && framework.is_some_and(|known| known.category == Category::FullStack)
+            }
+            Role::Backend => {
+                self.page.is_some_and(|page| !page.is_static)
+                    || framework.is_some_and(|known| matches!(known.name, "Streamlit" | "Gradio" | "Chainlit"))
+                    || (self.project.is_none() && prompt.has_backend_pages())
+            }
+            Role::Worker => false,
+        }
     }
 }
 
-/// At least one service, with unique ids, and a note where the contract made us assume one.
-pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>, Option<&'static str>) {
+/// At least one service, with unique ids, and a note on each that was assumed or left out.
+pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>, Vec<String>) {
     let mut drafts: Vec<Draft<'a>> = Vec::new();
+    let left_out =
+        |(name, file): &(String, String)| format!("left out `{name}`, which looks like a one-off job in {file}");
+    let mut notes: Vec<String> = workspace.jobs.iter().map(left_out).collect();
     for found in &workspace.services {
         let framework = found.framework.as_ref().map(|used| (used.technology, used.evidence()));
         let project = &workspace.projects[found.project];
-        drafts.push(Draft { framework, ..existing(workspace, project, found.name.as_deref(), found.role) });
+        let draft = existing(workspace, project, found.name.as_deref(), found.role);
+        if found.is_role_assumed {
+            notes.push(format!(
+                "`{}` is deployed, but nothing shows what it does, so its role is assumed",
+                draft.service.id
+            ));
+        }
+        drafts.push(Draft { framework, page: found.page.as_ref(), ..draft });
     }
     add_from_plan(&mut drafts, workspace);
     for role in Role::ALL {
@@ -51,17 +92,18 @@ pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>,
             drafts.push(Draft::planned(default_name(role), role));
         }
     }
-    let mut note = None;
     if drafts.is_empty() {
         drafts.push(assumed(workspace, prompt));
-        note = Some("nothing shows a frontend, backend or worker, and the form needs one, so its role is assumed");
+        notes.push(
+            "nothing shows a frontend, backend or worker, and the form needs one, so its role is assumed".to_owned(),
+        );
     }
     let is_new_frontend = drafts.iter().all(|draft| draft.project.is_none() && draft.service.role == Role::Frontend);
     if is_new_frontend && needs_server(prompt) {
         drafts.insert(0, Draft::planned(default_name(Role::Backend), Role::Backend));
     }
     name_uniquely(&mut drafts);
-    (drafts, note)
+    (drafts, notes)
 }
 
 fn has_role(drafts: &[Draft<'_>], role: Role) -> bool {
@@ -88,6 +130,7 @@ fn existing<'a>(workspace: &Workspace, project: &'a Project, name: Option<&str>,
         service: Service { id: kebab(name, role), label: String::new(), role, root },
         project: Some(project),
         framework: None,
+        page: None,
     }
 }
 

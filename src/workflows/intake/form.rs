@@ -4,8 +4,11 @@ use serde::Serialize;
 
 use crate::workflows::stack::{Role, Store};
 
+pub const FILE: &str = ".azure/requirements.json";
 pub const SCHEMA_VERSION: &str = "2";
 pub const NO_STORE: &str = "No datastore required";
+/// Opens the rationale of a recommendation that nothing supports.
+const COULD_NOT_TELL: &str = "Could not tell";
 pub const CSHARP: &str = "C# (.NET)";
 
 #[derive(Debug, Serialize)]
@@ -112,6 +115,15 @@ impl Verdict {
     pub fn open(choice: &str, rationale: impl Into<String>) -> Self {
         Self { choice: Answer::One(choice.to_owned()), status: Status::NeedsInput, rationale: rationale.into() }
     }
+
+    /// There is no evidence, but the form needs a `choice`. `why` goes on from "Could not tell:".
+    pub fn guess(choice: &str, why: &str) -> Self {
+        Self::open(choice, could_not_tell(why))
+    }
+}
+
+pub fn could_not_tell(why: &str) -> String {
+    format!("{COULD_NOT_TELL}: {why}.")
 }
 
 /// The languages that the form offers for `role`, each with its description.
@@ -125,6 +137,11 @@ pub fn languages(role: Role) -> &'static [(&'static str, &'static str)] {
 }
 
 impl Question {
+    /// Whether some or all of what is recommended rests on no evidence.
+    pub fn is_guess(&self) -> bool {
+        self.rationale.starts_with(COULD_NOT_TELL)
+    }
+
     pub fn language(service: &Service, verdict: Verdict) -> Self {
         let question = format!("Which programming language for {}?", service.label);
         Self::about(service, "Language", question, verdict).offering(languages(service.role), false)

@@ -3,18 +3,19 @@
 mod check;
 mod drafts;
 mod form;
+mod login;
 mod per_service;
 mod prompt;
-mod shared;
+mod stores;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
-pub use check::check;
+pub use check::{check, locate};
 use drafts::Draft;
-pub use form::{Mode, Question, Requirements, Status};
+pub use form::{FILE, Mode, Question, Requirements, Status};
 use form::{SCHEMA_VERSION, Signals};
 use prompt::Prompt;
 
@@ -29,7 +30,8 @@ use crate::{
     workflows::stack::{Category, PLAN_FILE, Role, Workspace, names_of},
 };
 
-pub const FILE: &str = ".azure/requirements.json";
+const MAX_PAGES_NAMED: usize = 2;
+const MAX_SUMMARY_CHARACTERS: usize = 400;
 
 pub struct Intake {
     pub requirements: Requirements,
@@ -49,11 +51,11 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
             paths::display(&workspace.root)
         );
     }
-    let (drafts, assumption) = drafts::gather(workspace, &prompt);
+    let (drafts, warnings) = drafts::gather(workspace, &prompt);
     let mut questions: Vec<Question> =
-        drafts.iter().flat_map(|draft| per_service::questions(draft, &prompt, drafts.len() == 1)).collect();
-    questions.push(Question::data_stores(shared::data_stores(workspace, &prompt, &drafts)));
-    questions.push(Question::auth(shared::login(workspace, &prompt)));
+        drafts.iter().flat_map(|draft| per_service::questions(draft, &drafts, &prompt)).collect();
+    questions.push(Question::data_stores(stores::data_stores(workspace, &prompt, &drafts)));
+    questions.push(Question::auth(login::login(workspace, &prompt)));
     let app_type = app_type(&drafts, &prompt);
     let test_runners = names_of(&workspace.uses, Category::Tests);
     let signals = signals(workspace, &test_runners);
@@ -66,7 +68,7 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
         services: drafts.into_iter().map(|draft| draft.service).collect(),
         questions,
     };
-    Ok(Intake { requirements, app_type, test_runners, warnings: assumption.into_iter().map(str::to_owned).collect() })
+    Ok(Intake { requirements, app_type, test_runners, warnings })
 }
 
 fn signals(workspace: &Workspace, test_runners: &[&str]) -> Signals {
@@ -86,7 +88,8 @@ fn signals(workspace: &Workspace, test_runners: &[&str]) -> Signals {
 
 fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
     if !prompt.is_empty() {
-        return clip(&sentences(&prompt.text).take(2).collect::<Vec<_>>().join(" "), 400).into_owned();
+        return clip(&sentences(&prompt.text).take(2).collect::<Vec<_>>().join(" "), MAX_SUMMARY_CHARACTERS)
+            .into_owned();
     }
     let parts = Role::ALL.into_iter().filter_map(|role| {
         let of_role = || drafts.iter().filter(|draft| draft.service.role == role);
@@ -96,29 +99,24 @@ fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
         let built_on = if frameworks.is_empty() { String::new() } else { format!(" ({})", frameworks.join(", ")) };
         of_role().next().map(|_| counted(of_role().count(), role.name()) + &built_on)
     });
-    format!("An application with {}.", series(parts, "and"))
+    let pages: Vec<&str> =
+        drafts.iter().filter_map(|draft| Some(draft.page?.file.as_str())).take(MAX_PAGES_NAMED).collect();
+    let pages =
+        if pages.is_empty() { String::new() } else { format!(" It serves pages, such as {}.", series(pages, "and")) };
+    format!("An application with {}.{pages}", series(parts, "and"))
 }
 
 fn app_type(drafts: &[Draft<'_>], prompt: &Prompt) -> &'static str {
-    let has = |role: Role| drafts.iter().any(|draft| draft.service.role == role);
-    let frontends = || drafts.iter().filter(|draft| draft.service.role == Role::Frontend);
-    let framework = |draft: &Draft<'_>| {
-        draft.framework.as_ref().map(|(known, _)| *known).or_else(|| prompt.framework(Role::Frontend))
-    };
-    let is_static = |draft: &Draft<'_>| {
-        let is_prerendered = draft.project.is_some_and(|project| project.depends_on("@sveltejs/adapter-static"));
-        is_prerendered
-            || framework(draft)
-                .map_or(draft.project.is_some(), |known| matches!(known.name, "Astro" | "Gatsby" | "Docusaurus"))
-    };
-    let is_server_rendered = |draft: &Draft<'_>| {
-        !is_static(draft) && framework(draft).is_some_and(|known| known.category == Category::FullStack)
-    };
+    let of_role = |role: Role| drafts.iter().filter(move |draft| draft.service.role == role);
+    let has = |role: Role| of_role(role).next().is_some();
+    // Beside a frontend, a backend's pages are mostly for its administrators.
+    let with_pages = || of_role(if has(Role::Frontend) { Role::Frontend } else { Role::Backend });
     match (has(Role::Frontend), has(Role::Backend)) {
-        _ if frontends().any(is_server_rendered) => "Full-stack SSR",
-        (true, true) if frontends().all(is_static) => "Static site + API",
+        _ if with_pages().any(|draft| draft.is_server_rendered(prompt)) => "Full-stack SSR",
+        (true, true) if with_pages().all(|draft| draft.is_static_site(prompt)) => "Static site + API",
         (true, true) => "SPA + API",
         (true, false) => "Frontend only",
+        (false, true) if with_pages().any(|draft| draft.is_static_site(prompt)) => "Static site + API",
         (false, true) => "API only",
         (false, false) => "Background worker",
     }
@@ -129,7 +127,7 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
     let path = root.join(FILE);
     let text = serde_json::to_string_pretty(requirements)? + "\n";
     let mut plan = Plan::new(root);
-    if !force && let Some(old) = files.read_optional(&path)? {
+    if !force && let Some(old) = files.read_optional_legacy(&path)? {
         refuse_if_answered(&old)?;
     }
     // The old encoding is not kept: the form reads only plain UTF-8.
@@ -140,15 +138,16 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
     Ok(plan)
 }
 
-/// Whether the file exists and differs from `requirements` in more than its date and layout.
-pub fn differs_from_file(files: &Files, root: &Path, requirements: &Requirements) -> bool {
+/// What to say after writing, where the file exists and differs in more than its date and layout.
+pub fn replacement_warning(files: &Files, root: &Path, requirements: &Requirements) -> Option<String> {
+    let path = root.join(FILE);
     let undated = |mut value: serde_json::Value| {
         value.as_object_mut()?.remove("generatedAt");
         Some(value)
     };
-    files.read_bytes(&root.join(FILE)).is_ok_and(|old| {
-        serde_json::from_slice(&old).ok().and_then(undated) != serde_json::to_value(requirements).ok().and_then(undated)
-    })
+    let old = serde_json::from_slice(&files.read_bytes(&path).ok()?).ok().and_then(undated);
+    (old != serde_json::to_value(requirements).ok().and_then(undated))
+        .then(|| format!("replaced an earlier `{}` with different content", paths::display(&path)))
 }
 
 fn refuse_if_answered(old: &SourceFile) -> Result<()> {

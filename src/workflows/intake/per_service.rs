@@ -14,18 +14,36 @@ const STATED: &str = "Stated in the prompt.";
 const NO_FRAMEWORK: &str = "No framework";
 const MAX_FEATURE_CHARACTERS: usize = 1_000;
 
-pub fn questions(draft: &Draft<'_>, prompt: &Prompt, is_only_service: bool) -> Vec<Question> {
+/// The questions about `draft`, which is one of `all`.
+pub fn questions(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Vec<Question> {
     let service = &draft.service;
-    let language = language(draft, prompt);
+    let language = language(draft, prompt).unwrap_or_else(|| likely_language(draft, all, prompt));
     let usual = usual_frameworks(service.role, &language.choice.text());
     // For a Functions app there is no other framework to choose.
     let framework = (!draft.is_functions(prompt))
         .then(|| Question::framework(service, &usual, framework(draft, prompt, usual[0].0)));
-    let features = Question::features(service, features(draft, prompt, is_only_service));
+    let features = Question::features(service, features(draft, prompt, all.len() == 1));
     [Some(Question::language(service, language)), framework, Some(features)].into_iter().flatten().collect()
 }
 
-fn language(draft: &Draft<'_>, prompt: &Prompt) -> Verdict {
+/// Where nothing names a service's language, a team keeps to the one that its other servers have.
+fn likely_language(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Verdict {
+    let is_server = |draft: &Draft<'_>| draft.service.role != Role::Frontend;
+    let is_free = is_server(draft) && draft.project.is_none_or(|project| project.runtime.is_none());
+    let mut others = all.iter().filter(|other| is_free && is_server(other));
+    let settled = others
+        .find_map(|other| Some((other, language(other, prompt).filter(|found| found.status == Status::Inferred)?)));
+    match settled {
+        Some((other, found)) => Verdict::open(
+            &found.choice.text(),
+            format!("Nothing names its language; this is the one that {} has.", other.service.label),
+        ),
+        None => Verdict::guess("TypeScript", "neither the workspace nor the prompt settles the language"),
+    }
+}
+
+/// What the workspace or the prompt says of the language of this service.
+fn language(draft: &Draft<'_>, prompt: &Prompt) -> Option<Verdict> {
     let role = draft.service.role;
     let implied = || {
         let framework = prompt.framework(role).filter(|_| draft.project.is_none())?;
@@ -38,20 +56,18 @@ fn language(draft: &Draft<'_>, prompt: &Prompt) -> Verdict {
     let asked = prompt.language(role);
     let Some((project, found)) = draft.project.and_then(|project| Some((project, project.language?))) else {
         let stated = asked.map(|language| offered(role, language, STATED));
-        return stated.or_else(implied).unwrap_or_else(|| {
-            Verdict::open("TypeScript", "Neither the workspace nor the prompt settles the language.")
-        });
+        return stated.or_else(implied);
     };
     let evidence = format!("{} is a {} project.{}", project.manifest, found.name, tooling(project));
     let verdict = offered(role, found, &evidence);
     let differs = |asked: &&Technology| *asked != found && !(asked.name == "Node.js" && asked.runtime == found.runtime);
-    match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
+    Some(match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
         Some(asked) => Verdict {
             status: Status::NeedsInput,
             ..offered(role, asked, &format!("{evidence} The prompt asks for {}.", asked.name))
         },
         None => verdict,
-    }
+    })
 }
 
 /// `language` as an answer, if the form offers it for `role`.
@@ -121,7 +137,7 @@ fn framework(draft: &Draft<'_>, prompt: &Prompt, default: &str) -> Verdict {
         (None, Some(project)) => {
             Verdict::open(NO_FRAMEWORK, format!("{} names no framework that skillkit knows.", project.manifest))
         }
-        (None, None) => Verdict::open(default, "No framework is named; this is a common one."),
+        (None, None) => Verdict::guess(default, "no framework is named, and this is a common one"),
     }
 }
 
@@ -140,11 +156,11 @@ fn features(draft: &Draft<'_>, prompt: &Prompt, is_only_service: bool) -> Verdic
             format!("This is the description in {}.", project.manifest),
         ),
         None if draft.project.is_some() => {
-            Verdict::open("Keep the existing features", "A manifest does not say what a service does.")
+            Verdict::guess("Keep the existing features", "a manifest does not say what a service does")
         }
-        None => Verdict::open(
+        None => Verdict::guess(
             &format!("The main features of {}", draft.service.label),
-            "Nothing says what this service does.",
+            "nothing says what this service does",
         ),
     }
 }

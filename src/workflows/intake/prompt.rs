@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    text::{sentences, words},
+    text::{is_negation, sentences, words},
     workflows::stack::{
         Category, Role, Runtime, Store, Technology, matches_any,
         mentions::{Mention, Stance, phrases_in, stance, technologies_in, words_after, words_before},
@@ -28,6 +28,9 @@ const KEEPING: &str = "upload* store stores stored storing storage save* saving 
     serves attach* gallery archive*";
 const DATA: &str = "database,databases,db,datastore,data store,data stores,persistence,persist,persists,persisted,storage,\
     save,saves,saved,saving,store,stored,stores,storing,relational,sql,crud";
+
+/// How far apart the two ends of "photos are stored in Postgres" or "an API written in Python" may be.
+const MAX_BYTES_WITHIN_A_PHRASE: usize = 40;
 
 #[derive(Default)]
 pub struct Prompt {
@@ -70,6 +73,14 @@ impl Prompt {
 
     pub fn asks_for(&self, role: Role) -> bool {
         self.anchors.iter().any(|(_, asked)| *asked == role)
+    }
+
+    /// Whether it asks for pages, and names a backend framework that can render them.
+    pub fn has_backend_pages(&self) -> bool {
+        self.says(PAGES) == Some(Stance::Stated)
+            && self
+                .stated()
+                .any(|known| matches_any("Django Flask Streamlit Gradio Rails Laravel ASP.NET*", known.name))
     }
 
     pub fn stated(&self) -> impl Iterator<Item = &'static Technology> {
@@ -139,7 +150,7 @@ impl Prompt {
         let stances = files.map(|range| {
             let (before, after) = (words_before(&self.text, range.start), words_after(&self.text, range.start));
             let is_kept = before.iter().take(5).chain(after.iter().take(4)).any(|word| matches_any(KEEPING, word));
-            let is_dropped = after.iter().take(4).any(|word| matches_any("not never *n't", word));
+            let is_dropped = after.iter().take(4).any(|word| is_negation(word));
             match stance(&self.text, &range) {
                 Stance::Stated if is_dropped => Stance::Denied,
                 Stance::Stated if !is_kept || self.is_kept_elsewhere(&range) => Stance::Unsure,
@@ -165,7 +176,7 @@ impl Prompt {
         next.take(2).any(|mention| {
             let between = &self.text[range.end..mention.range.start];
             matches!(mention.technology.category, Category::Stores(store) | Category::Resembles(store) if store != Store::Blob)
-                && between.len() < 40
+                && between.len() < MAX_BYTES_WITHIN_A_PHRASE
                 && !between.contains([',', '.', ';'])
                 && words(between).any(|word| matches_any("in into inside to", word))
                 && words(between).all(|word| {
@@ -214,9 +225,7 @@ impl Prompt {
         let stated = self.mentions.iter().filter(|mention| mention.stance != Stance::Denied);
         let mut anchors: Vec<_> =
             stated.filter_map(|mention| Some((mention.range.clone(), role_of(mention.technology)?))).collect();
-        let renders_pages =
-            self.stated().any(|known| matches_any("Django Flask Streamlit Gradio Rails Laravel ASP.NET*", known.name));
-        let pages = if renders_pages { Role::Backend } else { Role::Frontend };
+        let pages = if self.has_backend_pages() { Role::Backend } else { Role::Frontend };
         for (phrases, role) in
             [(FRONTEND, Role::Frontend), (PAGES, pages), (BACKEND, Role::Backend), (WORKER, Role::Worker)]
         {
@@ -256,7 +265,7 @@ impl Prompt {
         let next = self.anchors.partition_point(|(anchor, _)| anchor.start < range.end);
         let is_joined = |between: Option<&str>, allows: &dyn Fn(&str) -> bool| {
             between.is_some_and(|between| {
-                between.len() < 40
+                between.len() < MAX_BYTES_WITHIN_A_PHRASE
                     && !between.contains([',', '.', ';', ')'])
                     && words(between).all(|word| allows(&word.to_lowercase()))
             })

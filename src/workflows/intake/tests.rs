@@ -37,26 +37,26 @@ fn answers(contents: &[(&str, &str)], prompt: &str) -> String {
 fn a_prompt_gives_only_what_it_states() {
     #[rustfmt::skip]
     let cases = [
-        ("build me a TypeScript Functions API with PostgreSQL", "api: TypeScript | Blob Storage, PostgreSQL | No?"),
+        ("build me a TypeScript Functions API with PostgreSQL", "api: TypeScript | Blob Storage, PostgreSQL | Yes?"),
         ("A tip calculator web app — nothing needs to be saved, no accounts, no backend", "web-app: TypeScript? | React + Vite? | No datastore required | No"),
         ("A JavaScript page with no backend, database or login", "web-app: JavaScript | React + Vite? | No datastore required | No"),
         ("React frontend in TypeScript with a Python API. Users sign in and upload photos. Use Cosmos DB.", "api: Python | FastAPI? | web-app: TypeScript | React + Vite | Blob Storage, CosmosDB | Yes"),
         ("A FastAPI service with Postgres or Cosmos DB, maybe login later", "api: Python | FastAPI | PostgreSQL, CosmosDB? | Yes?"),
         ("A Django web app on SQL Server, without authentication", "api: Python | Django | Azure SQL | No"),
-        ("A Vue dashboard that calls the GitHub API, with a service worker", "web-app: TypeScript? | Vue + Vite | No datastore required? | No?"),
-        ("A C# worker that reads Azure Queue Storage", "worker: C# (.NET) | .NET Worker Service? | Queue Storage | No?"),
-        ("A Go API on MongoDB", "api: TypeScript? | Express? | CosmosDB? | No?"),
-        ("A Node.js API in TypeScript. Use Postgres, not Redis.", "api: TypeScript | Express? | PostgreSQL | No?"),
+        ("A Vue dashboard that calls the GitHub API, with a service worker", "web-app: TypeScript? | Vue + Vite | PostgreSQL? | Yes?"),
+        ("A C# worker that reads Azure Queue Storage", "worker: C# (.NET) | .NET Worker Service? | Queue Storage | Yes?"),
+        ("A Go API on MongoDB", "api: TypeScript? | Express? | CosmosDB? | Yes?"),
+        ("A Node.js API in TypeScript. Use Postgres, not Redis.", "api: TypeScript | Express? | PostgreSQL | Yes?"),
         ("A photo-sharing website with user accounts", "api: TypeScript? | Express? | web-app: TypeScript? | React + Vite? | Blob Storage, PostgreSQL? | Yes"),
         ("A browser-only site that resizes images. Nothing is stored.", "web-app: TypeScript? | React + Vite? | No datastore required | No?"),
-        ("A React app that doesn't store anything", "web-app: TypeScript? | React + Vite | No datastore required | No?"),
-        ("A Flask API that stores JSON documents in Cosmos DB", "api: Python | Flask | CosmosDB | No?"),
-        ("A Flask API that stores documents in Azure Cosmos DB, no blob storage", "api: Python | Flask | CosmosDB | No?"),
-        ("A Flask API that stores photos, no blob storage", "api: Python | Flask | Blob Storage? | No?"),
-        ("A Flask API that stores photos in Postgres", "api: Python | Flask | Blob Storage, PostgreSQL? | No?"),
-        ("A Flask API on Cosmos DB for PostgreSQL", "api: Python | Flask | PostgreSQL | No?"),
-        ("A Flask API that calls the Redis Cloud billing API", "api: Python | Flask | Redis? | No?"),
-        ("A Python Functions app with no database", "api: Python | Blob Storage | No?"),
+        ("A React app that doesn't store anything", "web-app: TypeScript? | React + Vite | No datastore required | Yes?"),
+        ("A Flask API that stores JSON documents in Cosmos DB", "api: Python | Flask | CosmosDB | Yes?"),
+        ("A Flask API that stores documents in Azure Cosmos DB, no blob storage", "api: Python | Flask | CosmosDB | Yes?"),
+        ("A Flask API that stores photos, no blob storage", "api: Python | Flask | Blob Storage, PostgreSQL? | Yes?"),
+        ("A Flask API that stores photos in Postgres", "api: Python | Flask | Blob Storage, PostgreSQL? | Yes?"),
+        ("A Flask API on Cosmos DB for PostgreSQL", "api: Python | Flask | PostgreSQL | Yes?"),
+        ("A Flask API that calls the Redis Cloud billing API", "api: Python | Flask | Redis? | Yes?"),
+        ("A Python Functions app with no database", "api: Python | Blob Storage | Yes?"),
     ];
     let wrong: Vec<_> = cases
         .iter()
@@ -67,16 +67,88 @@ fn a_prompt_gives_only_what_it_states() {
 }
 
 #[test]
+fn with_no_evidence_it_says_so_and_rules_nothing_out() {
+    for (contents, prompt, stores) in [
+        (&[][..], "An invoice portal for our customers with a C# API", "PostgreSQL"),
+        (&[], "A Next.js blog with comments", "PostgreSQL"),
+        (&[], "A Python Functions app for bookings", "Blob Storage, PostgreSQL"),
+        (&[("go.mod", "require github.com/gin-gonic/gin v1")], "", "PostgreSQL"),
+    ] {
+        let questions = written(contents, prompt).questions;
+        for (question, expected) in questions.iter().rev().zip(["Yes", stores]) {
+            assert_eq!(
+                (&*question.recommended_choice.text(), question.status),
+                (expected, Status::NeedsInput),
+                "{prompt}"
+            );
+            assert!(question.rationale.starts_with("Could not tell: "), "{question:?}");
+        }
+    }
+}
+
+#[test]
+fn a_new_server_is_offered_the_language_of_the_others() {
+    assert_eq!(
+        answers(&[], "A C# API on Azure SQL, and a worker that sends reminders"),
+        "api: C# (.NET) | ASP.NET Core? | worker: C# (.NET)? | .NET Worker Service? | Azure SQL | Yes?"
+    );
+    assert_eq!(
+        answers(&[("api/requirements.txt", "flask\nredis")], "Add a worker"),
+        "api: Python | Flask | worker: Python? | No framework? | Redis | Yes?"
+    );
+}
+
+#[test]
+fn sign_in_that_is_written_by_hand_is_found() {
+    for (packages, path, text, status, evidence) in [
+        ("@sveltejs/kit", "src/routes/(auth)/login/+page.server.js", "", Status::Inferred, "login/+page.server.js"),
+        ("react", "src/SignInPage.tsx", "", Status::Inferred, "SignInPage.tsx"),
+        ("express", "templates/login.html", "", Status::Inferred, "login.html"),
+        ("express jsonwebtoken", "app.js", "app.post('/api/sign-in', f)", Status::Inferred, "`/api/sign-in`"),
+        ("express", "app.js", "crm.post('/login')", Status::NeedsInput, "another system's"),
+        (
+            "express",
+            "app.js",
+            "// app.post('/login')\nget('https://example.org/login/')",
+            Status::NeedsInput,
+            "Could not",
+        ),
+        ("express", "cli/login.js", "import './login/'", Status::NeedsInput, "Could not"),
+        ("react", "tests/login.tsx", "visit('/login')", Status::NeedsInput, "Could not"),
+        ("react", "src/pages/blog-index.tsx", "", Status::NeedsInput, "Could not"),
+    ] {
+        let auth = written(&[("package.json", &package(packages, "", "")), (path, text)], "").questions.pop().unwrap();
+        assert!(auth.status == status && auth.rationale.contains(evidence), "{path}: {auth:?}");
+    }
+}
+
+#[test]
+fn a_backend_with_pages_is_more_than_an_api() {
+    let app_type = |contents: &[(&str, &str)], prompt| {
+        gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH).unwrap().app_type
+    };
+    for (page, expected) in [
+        ("templates/index.html", "Full-stack SSR"),
+        ("static/index.html", "Static site + API"),
+        ("templates/email/welcome.html", "API only"),
+        ("docs/templates/index.html", "API only"),
+    ] {
+        assert_eq!(app_type(&[("requirements.txt", "flask"), (page, "")], ""), expected, "{page}");
+    }
+    assert_eq!(app_type(&[], "A Django website"), "Full-stack SSR");
+}
+
+#[test]
 fn what_the_form_cannot_say_needs_input() {
     let manifest = package("express mongoose jsonwebtoken", "", r#""name": "@shop/Orders_API""#);
     assert_eq!(answers(&[("package.json", &manifest)], ""), "orders-api: TypeScript? | Express | CosmosDB? | Yes?");
-    assert_eq!(answers(&[("requirements.txt", "flask")], ""), "shop: Python | Flask | No datastore required? | No?");
+    assert_eq!(answers(&[("requirements.txt", "flask")], ""), "shop: Python | Flask | No datastore required? | Yes?");
     assert_eq!(
         answers(&[("requirements.txt", "flask\nsqlalchemy\nflask-login")], ""),
         "shop: Python | Flask | PostgreSQL? | Yes"
     );
     let broken = [("web/package.json", &*package("vue", "vite", "")), ("api/package.json", "{")];
-    assert_eq!(answers(&broken, ""), "web: JavaScript | Vue + Vite | No datastore required? | No?");
+    assert_eq!(answers(&broken, ""), "web: JavaScript | Vue + Vite | PostgreSQL? | Yes?");
 }
 
 #[test]
@@ -84,9 +156,9 @@ fn a_prompt_adds_to_a_workspace_and_a_contradiction_is_asked() {
     let api = [("api/requirements.txt", "fastapi\nredis")];
     assert_eq!(
         answers(&api, "Add an Angular frontend"),
-        "api: Python | FastAPI | web-app: TypeScript | Angular | Redis | No?"
+        "api: Python | FastAPI | web-app: TypeScript | Angular | Redis | Yes?"
     );
-    assert_eq!(answers(&api, "Rewrite it as a C# API without Redis"), "api: C# (.NET)? | FastAPI | Redis? | No?");
+    assert_eq!(answers(&api, "Rewrite it as a C# API without Redis"), "api: C# (.NET)? | FastAPI | Redis? | Yes?");
 }
 
 #[test]
@@ -94,11 +166,11 @@ fn the_plan_settles_the_stores_and_can_stand_alone() {
     let plan = "## 3. Detected\n\nRedis\n\n## 5. Architecture\n\nWe chose it over Azure SQL.\n\n| Component | Azure Service | Note |\n|-|-|-|\n| Site | Static Web Apps | |\n| Orders API | Azure Functions | |\n| Data | Azure Cosmos DB | was PostgreSQL |\n| Cache | No Redis | |\n\n### Alternatives\n\n- Queue Storage\n";
     assert_eq!(
         answers(&[(".azure/plan.md", plan)], ""),
-        "site: TypeScript? | React + Vite? | orders-api: TypeScript? | Blob Storage, CosmosDB | No?"
+        "site: TypeScript? | React + Vite? | orders-api: TypeScript? | Blob Storage, CosmosDB | Yes?"
     );
     assert_eq!(written(&[(".azure/plan.md", plan)], "").mode, Mode::New);
     let with_code = answers(&[(".azure/plan.md", plan), ("api/requirements.txt", "flask\npsycopg")], "");
-    assert_eq!(with_code, "api: Python | Flask | site: TypeScript? | React + Vite? | Blob Storage, CosmosDB | No?");
+    assert_eq!(with_code, "api: Python | Flask | site: TypeScript? | React + Vite? | Blob Storage, CosmosDB | Yes?");
 }
 
 #[test]
@@ -119,7 +191,7 @@ fn ids_are_unique_whatever_the_names() {
 fn a_no_break_space_in_a_compose_file_hides_no_store() {
     for store in ["  db:\n    image:\u{A0}redis", "  db:\u{A0}\n    image\u{A0}: redis\u{A0}"] {
         let contents = [("requirements.txt", "flask"), ("compose.yaml", &format!("services:\n{store}\n"))];
-        assert_eq!(answers(&contents, ""), "shop: Python | Flask | Redis | No?");
+        assert_eq!(answers(&contents, ""), "shop: Python | Flask | Redis | Yes?");
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Project, Reader, Role, Runtime, Scope, Technology, Use, technology::matches_any};
+use super::{Dependency, Project, Reader, Role, Runtime, Scope, Technology, Use, technology::matches_any};
 use crate::{source::paths, syntax::yaml::Node, text::words};
 
 /// A service that such a file builds from the workspace's code.
@@ -14,6 +14,10 @@ pub struct Declared {
     /// Where its code may be, the likeliest first.
     pub folders: Vec<PathBuf>,
     pub role: Option<Role>,
+    /// Whether it has a port.
+    pub listens: bool,
+    /// Whether it does a job and ends, as one that seeds or migrates a database does.
+    pub runs_once: bool,
     pub file: String,
 }
 
@@ -21,6 +25,7 @@ pub struct Declared {
 pub struct Deployment {
     pub declared: Vec<Declared>,
     pub uses: Vec<Use>,
+    pub images: Vec<Dependency>,
 }
 
 impl Deployment {
@@ -33,9 +38,11 @@ impl Deployment {
             let path = folder.join(&name);
             let Some(root) = reader.yaml(&path) else { continue };
             let file = reader.relative(&path);
-            for service in field(&root, "services").map_or(&[][..], Node::pairs) {
+            let services = field(&root, "services").map_or(&[][..], Node::pairs);
+            let awaited: FxHashSet<&str> = services.iter().flat_map(|service| awaited_jobs(&service.value)).collect();
+            for service in services {
                 if is_compose {
-                    self.add_container(service.name(), &service.value, folder, &file);
+                    self.add_container(service.name(), &service.value, awaited.contains(service.name()), folder, &file);
                 } else {
                     self.add_azure_service(service.name(), &service.value, folder, &file);
                 }
@@ -70,7 +77,7 @@ impl Deployment {
         found
     }
 
-    fn add_container(&mut self, name: &str, service: &Node, folder: &Path, file: &str) {
+    fn add_container(&mut self, name: &str, service: &Node, is_awaited: bool, folder: &Path, file: &str) {
         let Some(build) = field(service, "build") else {
             return self.add_image(text(service, "image").unwrap_or_default(), service, file);
         };
@@ -83,10 +90,16 @@ impl Deployment {
         let is_worker = arguments.any(|argument| {
             words(argument).any(|word| matches_any("worker *worker sidekiq", word) && !word.contains("Uvicorn"))
         });
+        let listens = field(service, "ports").or(field(service, "expose")).is_some();
+        // Profiles and `restart: "no"` are also put on lasting services, which a port, a command or a name then shows.
+        let is_lasting = listens || is_worker || Role::suggested_by(name).is_some();
+        let is_on_demand = is_optional(service, file) || text(service, "restart") == Some("no");
         self.declared.push(Declared {
             name: name.to_owned(),
             folders: vec![paths::parent(&dockerfile).to_owned(), context],
             role: is_worker.then_some(Role::Worker),
+            listens,
+            runs_once: is_awaited || (is_on_demand && !is_lasting),
             file: file.to_owned(),
         });
     }
@@ -95,10 +108,8 @@ impl Deployment {
         let path =
             image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(path, _)| path).to_lowercase();
         let name = if path.contains("mssql/server") { "mssql" } else { path.rsplit('/').next().unwrap_or_default() };
-        // A container behind a profile is off unless it is asked for.
-        let is_optional =
-            field(service, "profiles").is_some() || words(file).any(|word| matches_any("test* ci e2e", word));
-        let scope = if is_optional { Scope::Development } else { Scope::Runtime };
+        let scope = if is_optional(service, file) { Scope::Development } else { Scope::Runtime };
+        self.images.push(Dependency { name: path.clone(), scope, file: file.to_owned(), major: None });
         let found = Technology::of_package(name, None);
         self.uses.extend(found.map(|technology| Use {
             technology,
@@ -113,8 +124,28 @@ impl Deployment {
         let path = paths::normalize(&folder.join(project.replace('\\', "/")));
         let code = if project.ends_with("proj") { paths::parent(&path).to_owned() } else { path };
         let role = (text(service, "host") == Some("staticwebapp")).then_some(Role::Frontend);
-        self.declared.push(Declared { name: name.to_owned(), folders: vec![code], role, file: file.to_owned() });
+        self.declared.push(Declared {
+            name: name.to_owned(),
+            folders: vec![code],
+            role,
+            listens: false,
+            runs_once: false,
+            file: file.to_owned(),
+        });
     }
+}
+
+/// A container behind a profile, or in a file for tests, is off unless it is asked for.
+fn is_optional(service: &Node, file: &str) -> bool {
+    field(service, "profiles").is_some() || words(file).any(|word| matches_any("test* ci e2e", word))
+}
+
+/// The containers that must have ended before `service` starts.
+fn awaited_jobs(service: &Node) -> impl Iterator<Item = &str> {
+    let needs = field(service, "depends_on").map_or(&[][..], Node::pairs).iter();
+    needs
+        .filter(|need| text(&need.value, "condition") == Some("service_completed_successfully"))
+        .map(|need| need.name())
 }
 
 /// A map's value for `key`, its own or one merged in with `<<`.

@@ -4,16 +4,19 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Category, Project, Reader, Runtime, Scope, Technology, Use, is_incidental, matches_any};
+use super::{
+    Category, Project, Reader, Runtime, Scope, Technology, Use,
+    incidental::{is_incidental, is_incidental_file},
+    matches_any,
+};
 use crate::{
     source::{Tree, paths},
     syntax::lines,
 };
 
-const MAX_FILES: usize = 10_000;
+pub(super) const MAX_FILES: usize = 10_000;
 /// Imports stand at the top of a file.
 const HEAD_BYTES: usize = 16 * 1024;
-const NOT_APPLICATION: &str = "*.test.* *.spec.* *.stories.* *.config.* *.d.ts *.min.js test_* *_test.py conftest.py";
 /// Any other namespace may be the application's own, as `Shop.Redis` is.
 const VENDOR_NAMESPACES: &str = "azure microsoft system npgsql stackexchange mongodb mysql mysqlconnector oracle";
 
@@ -26,7 +29,7 @@ pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
     let mut seen = FxHashSet::default();
     for (path, runtime, owner) in sources.into_iter().take(MAX_FILES) {
         // Source code is no manifest, so one that cannot be read is not worth a warning.
-        let Ok(source) = reader.files.read(&path) else { continue };
+        let Ok(source) = reader.files.read_legacy(&path) else { continue };
         let project = &mut projects[owner];
         for (package, scope) in imported(&source.text[..source.text.floor_char_boundary(HEAD_BYTES)], runtime) {
             if !seen.insert((owner, package.clone(), scope as u8)) {
@@ -62,8 +65,8 @@ fn sources(tree: &Tree, projects: &[Project]) -> Vec<(PathBuf, Runtime, usize)> 
             _ => return None,
         };
         let owner = *path.ancestors().find_map(|folder| owners.get(&(folder, Some(runtime))))?;
-        let is_aside = is_incidental(&projects[owner].folder, paths::parent(&path))
-            || matches_any(NOT_APPLICATION, &paths::name(&path));
+        let is_aside =
+            is_incidental(&projects[owner].folder, paths::parent(&path)) || is_incidental_file(&paths::name(&path));
         (!is_aside).then_some((path, runtime, owner))
     };
     tree.folders.iter().flat_map(|folder| folder.files()).filter_map(place).collect()

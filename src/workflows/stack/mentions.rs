@@ -6,7 +6,7 @@ use super::{
     known::{EVERYDAY_WORDS, TECHNOLOGIES},
     technology::{Technology, matches_any},
 };
-use crate::text::{find_phrase, words};
+use crate::text::{find_phrase, is_negation, plain_words, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -26,8 +26,13 @@ pub struct Mention {
 /// How far from a phrase its context is read, which keeps the cost of a long text linear.
 const CONTEXT_BYTES: usize = 160;
 const CLAUSE_MARKS: [char; 7] = [',', ':', '(', ')', '—', '–', '|'];
-const NEGATIONS: &str = "no not never without nothing neither nor none avoid skip drop remove replace replacing \
-    replaces except instead rather *n't dont cannot";
+/// Words that set aside what follows them, without being negations.
+const REJECTIONS: &str = "nor avoid skip drop remove replace replacing replaces except instead rather";
+/// How many words ahead a negation governs, and how many where an "or" carries it on.
+const NEGATION_REACH: usize = 5;
+const NEGATION_REACH_OVER_OR: usize = 8;
+/// The room between the choices of "Postgres, or else Cosmos DB".
+const MAX_BYTES_BETWEEN_CHOICES: usize = 12;
 const ENDS_NEGATION: &str = "but just only with and that which so where because plus";
 const HEDGES: &str = "maybe perhaps possibly probably might later eventually someday optional optionally future \
     either whether unsure undecided considering tbd";
@@ -64,7 +69,7 @@ fn find(text: &str, is_technical: impl Fn(&Range<usize>) -> bool) -> Vec<Mention
     found.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
     for index in 1..found.len() {
         let between = text.get(found[index - 1].range.end..found[index].range.start).unwrap_or_default();
-        if between.len() < 12 && words(between).next() == Some("or") {
+        if between.len() < MAX_BYTES_BETWEEN_CHOICES && words(between).next() == Some("or") {
             let choices = found[index - 1..=index].iter_mut().filter(|choice| choice.stance == Stance::Stated);
             choices.for_each(|choice| choice.stance = Stance::Unsure);
         }
@@ -111,18 +116,23 @@ pub fn stance(text: &str, range: &Range<usize>) -> Stance {
     }
 }
 
+/// The "non" of "a non-profit's Postgres" governs only its own word.
+fn rules_out(word: &str) -> bool {
+    (is_negation(word) && word != "non") || matches_any(REJECTIONS, word)
+}
+
 /// `before` is nearest first.
 fn is_denied_before(before: &[String]) -> bool {
     let is_left_behind = before.first().is_some_and(|word| word == "from")
         && before.iter().any(|word| matches_any("migrat* mov* switch* port* away rewrit*", word));
-    let reach = if before.iter().any(|word| word == "or") { 8 } else { 5 };
+    let reach = if before.iter().any(|word| word == "or") { NEGATION_REACH_OVER_OR } else { NEGATION_REACH };
     let mut scope = before.iter().take(reach).take_while(|word| !matches_any(ENDS_NEGATION, word));
-    match scope.position(|word| matches_any(NEGATIONS, word)) {
+    match scope.position(|word| rules_out(word)) {
         // "Nobody gets in without login" asks for it.
         Some(at) if before[at] == "without" => !before[at + 1..]
             .iter()
             .take_while(|word| *word != "and")
-            .any(|word| matches_any("not never nobody nothing cannot *n't", word)),
+            .any(|word| is_negation(word) && !matches_any("no without", word)),
         // "Instead use Redis" asks for it, and "instead of Redis" does not.
         Some(at) if matches_any("instead rather", &before[at]) => at > 0 && matches_any("of than", &before[at - 1]),
         Some(at) => !(at > 0 && matches_any("frills nonsense", &before[at - 1])),
@@ -132,13 +142,12 @@ fn is_denied_before(before: &[String]) -> bool {
 
 /// "Login is not needed", "Database: none".
 fn is_denied_after(text: &str, end: usize) -> bool {
-    let rest = sentence_after(text, end).split(',').next().unwrap_or_default().to_lowercase().replace('’', "'");
+    let rest = sentence_after(text, end).split(',').next().unwrap_or_default();
+    let rest = plain_words(rest);
     let rest: Vec<&str> = words(&rest).filter(|word| !matches_any("is are will be", word)).take(3).collect();
     match rest[..] {
         ["none" | "no"] | ["unnecessary" | "removed", ..] => true,
-        [negation, need, ..] => {
-            matches_any("not *n't", negation) && matches_any("needed required necessary used wanted", need)
-        }
+        [negation, need, ..] => is_negation(negation) && matches_any("needed required necessary used wanted", need),
         _ => false,
     }
 }
@@ -149,7 +158,7 @@ fn is_in_denied_list(text: &str, range: &Range<usize>) -> bool {
     let after = sentence_after(text, range.end).to_lowercase();
     let mut items = before.rsplit(',');
     let own = items.next().unwrap_or_default();
-    let is_short = |item: &&str| words(item).count() <= 2 && !words(item).any(|word| matches_any(NEGATIONS, word));
+    let is_short = |item: &&str| words(item).count() <= 2 && !words(item).any(rules_out);
     let has_or = words(own).chain(words(&after).take(4)).any(|word| word == "or" || word == "nor");
     let head = items.find(|item| !is_short(item)).unwrap_or_default();
     let head: Vec<&str> = words(head).collect();
@@ -182,7 +191,7 @@ pub fn words_after(text: &str, end: usize) -> Vec<String> {
 }
 
 fn clause_words(clause: Option<&str>) -> Vec<String> {
-    words(clause.unwrap_or_default()).map(|word| word.to_lowercase().replace('’', "'")).collect()
+    plain_words(clause.unwrap_or_default()).split_whitespace().map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -217,6 +226,7 @@ mod tests {
             ("Postgres or Cosmos DB", "PostgreSQL? CosmosDB?"),
             ("Postgres now and maybe Redis later", "PostgreSQL Redis?"),
             ("migrate from MySQL to Azure SQL", "-MySQL Azure SQL"),
+            ("a non-profit's Redis", "Redis"),
             ("it cannot work without Redis", "Redis"),
         ] {
             assert_eq!(read(text), expected, "{text}");

@@ -2,12 +2,16 @@
 
 mod deployment;
 mod imports;
+mod incidental;
 mod known;
+mod lookup;
 mod manifests;
 pub mod mentions;
 mod plan;
 mod project;
 mod reader;
+mod role;
+mod routes;
 mod services;
 mod technology;
 #[cfg(test)]
@@ -19,19 +23,17 @@ use std::{
 };
 
 use deployment::Deployment;
+pub use incidental::is_incidental;
 pub use plan::{DeploymentPlan, PLAN_FILE};
-pub use project::{Project, Scope, Shape, Use};
-pub use reader::Reader;
+pub use project::{Dependency, Project, Scope, Shape, Use};
+pub use reader::{Reader, require_folder};
+pub use role::Role;
+pub use routes::{Page, SignIn};
 use rustc_hash::FxHashSet;
-pub use services::{Role, Service};
+pub use services::Service;
 pub use technology::{Category, FUNCTIONS, Runtime, Store, Technology, matches_any};
 
 use crate::source::{Files, Folder, Tree, paths};
-
-/// Folders whose projects support the application without being part of it.
-const INCIDENTAL: &str = "test tests *-tests *.tests __tests__ e2e *-e2e fixtures __fixtures__ testdata example examples \
-    sample samples demo demos doc docs template templates script scripts tools tooling infra benchmark benchmarks \
-    evals notebooks playground ";
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -39,6 +41,11 @@ pub struct Workspace {
     pub services: Vec<Service>,
     /// What the application uses, from its projects, containers and marker files.
     pub uses: Vec<Use>,
+    /// The container images that it runs, as packages.
+    pub images: Vec<Dependency>,
+    pub sign_in: Option<SignIn>,
+    /// Each container that was taken for a one-off job and so for no service, and its file.
+    pub jobs: Vec<(String, String)>,
     pub plan: Option<DeploymentPlan>,
     /// The files that this rests on, relative to `root` and sorted.
     pub detected_files: Vec<String>,
@@ -69,12 +76,18 @@ impl Workspace {
             services = services::find(&reader, &projects, &deployment.declared, |_| true);
         }
         imports::read(&mut reader, &tree, &mut projects);
+        let sign_in = read_routes(&mut reader, &tree, &projects, &mut services);
+        let is_served = |folder: &PathBuf| services.iter().any(|service| projects[service.project].folder == *folder);
+        let jobs = deployment.declared.iter().filter(|job| job.runs_once && !job.folders.iter().any(is_served));
+        let jobs = jobs.filter(|job| !job.folders.iter().any(|folder| is_incidental(root, folder)));
+        let jobs = jobs.map(|job| (job.name.clone(), job.file.clone())).collect();
         let mut uses = project_uses(root, &projects, &services);
         uses.append(&mut deployment.uses);
         uses.extend(marker_uses(&mut reader, &tree));
         let plan = DeploymentPlan::read(&mut reader);
         let detected_files = reader.understood.into_iter().collect();
-        Self { root: root.to_owned(), projects, services, uses, plan, detected_files, warnings: reader.warnings }
+        let (images, warnings) = (deployment.images, reader.warnings);
+        Self { root: root.to_owned(), projects, services, uses, images, sign_in, jobs, plan, detected_files, warnings }
     }
 
     /// The projects that make up the application, as opposed to its tests, samples and scripts.
@@ -104,14 +117,21 @@ fn drop_toolkits(tree: &mut Tree, root: &Path) {
     tree.folders.retain(|folder| !folder.path.ancestors().any(|above| toolkits.contains(above)));
 }
 
-fn is_incidental(root: &Path, folder: &Path) -> bool {
-    let parts = folder.strip_prefix(root).unwrap_or(folder).iter();
-    parts.map(|part| part.to_string_lossy().to_lowercase()).any(|part| matches_any(INCIDENTAL, &part))
-}
-
 fn is_core(root: &Path, index: usize, project: &Project, services: &[Service]) -> bool {
     (project.shape != Shape::Tests && !is_incidental(root, &project.folder))
         || services.binary_search_by_key(&index, |service| service.project).is_ok()
+}
+
+/// Gives each backend its page, if it has one, and looks for a way to sign in.
+fn read_routes(reader: &mut Reader<'_>, tree: &Tree, projects: &[Project], services: &mut [Service]) -> Option<SignIn> {
+    let served = services.iter().map(|service| projects[service.project].folder.as_path()).collect();
+    let files = routes::service_files(tree, projects, &served);
+    for service in services.iter_mut().filter(|service| service.role == Role::Backend) {
+        service.page = routes::page(reader, &files, &projects[service.project].folder);
+    }
+    let sign_in = routes::sign_in(reader, &files)?;
+    reader.understood.insert(sign_in.file.clone());
+    Some(sign_in)
 }
 
 /// From tests and samples, only the test runners count.

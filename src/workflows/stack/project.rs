@@ -43,6 +43,8 @@ pub struct Dependency {
     pub scope: Scope,
     /// The file that names it, relative to the workspace.
     pub file: String,
+    /// Its major version, where the manifest allows only one.
+    pub major: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +77,13 @@ impl Project {
     }
 
     pub fn depend(&mut self, name: &str, scope: Scope, file: &str) {
-        self.dependencies.push(Dependency { name: name.to_lowercase(), scope, file: file.to_owned() });
+        self.depend_at(name, "", scope, file);
+    }
+
+    /// `range` is as npm, pip or Poetry write it.
+    pub fn depend_at(&mut self, name: &str, range: &str, scope: Scope, file: &str) {
+        let major = pinned_major(range);
+        self.dependencies.push(Dependency { name: name.to_lowercase(), scope, file: file.to_owned(), major });
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
@@ -84,7 +92,7 @@ impl Project {
 
     /// Fills in `uses`, once every dependency is known.
     pub(super) fn recognise(&mut self) {
-        for Dependency { name, scope, file } in &self.dependencies {
+        for Dependency { name, scope, file, .. } in &self.dependencies {
             let found = Technology::of_package(name, self.runtime);
             self.uses.extend(found.map(|technology| Use {
                 technology,
@@ -109,5 +117,34 @@ impl Project {
     /// The foremost technology of `category` that is needed at `scope` or more firmly.
     pub fn first(&self, category: Category, scope: Scope) -> Option<&Use> {
         self.uses.iter().find(|found| found.technology.category == category && found.scope <= scope)
+    }
+}
+
+/// The major version of `^18.2`, `==4.2.1` or `>=4.2,<5`. An open range such as `>=4.2` has none.
+fn pinned_major(range: &str) -> Option<u32> {
+    let number = |text: &str| text.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
+    let range = range.split([';', '#']).next()?.trim();
+    let Some(bounds) = range.strip_prefix(">=") else {
+        return number(range.trim_start_matches(['^', '~', '=', 'v'])).filter(|_| !range.contains("||"));
+    };
+    let (lowest, limit) = (number(bounds)?, bounds.split_once('<')?.1.trim());
+    let is_next = limit.trim_end_matches(".0") == (u64::from(lowest) + 1).to_string();
+    (is_next || number(limit) == Some(lowest)).then_some(lowest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::pinned_major;
+
+    #[test]
+    fn only_a_range_within_one_major_version_has_one() {
+        for range in
+            ["^4.2.0", "~4.2", "4", "4.x", "== 4.2.1 ; python_version > '3'", "~=4.2", ">=4.2,<5.0", ">=4.2 <4.3"]
+        {
+            assert_eq!(pinned_major(range), Some(4), "{range}");
+        }
+        for range in ["", "*", "latest", "catalog:", ">=4.2", ">=4,<6", ">=4,<5.1", "^4 || ^5", "<5"] {
+            assert_eq!(pinned_major(range), None, "{range}");
+        }
     }
 }

@@ -7,6 +7,7 @@ use std::{
     sync::Arc,
 };
 
+use anyhow::{Result, bail};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::{
@@ -62,9 +63,9 @@ impl<'a> Reader<'a> {
         self.warnings.insert(format!("skipped `{}`, which {fault}", paths::display(path)));
     }
 
-    /// A file's text. One that is absent is no fault.
+    /// A file's text, which Windows PowerShell may have saved as Windows-1252. One that is absent is no fault.
     pub fn text(&mut self, path: &Path) -> Option<Arc<SourceFile>> {
-        match self.files.read(path) {
+        match self.files.read_legacy(path) {
             Ok(file) => {
                 self.understood.insert(self.relative(path));
                 Some(file)
@@ -116,5 +117,15 @@ impl<'a> Reader<'a> {
     pub fn fail<T>(&mut self, path: &Path, fault: impl Display) -> Option<T> {
         self.skip(path, fault);
         None
+    }
+}
+
+pub fn require_folder(files: &Files, path: &Path) -> Result<()> {
+    match files.kind(path) {
+        Some(Kind::Folder) => Ok(()),
+        Some(Kind::File | Kind::Special) => {
+            bail!("`{}` is not a folder; name the project's folder", paths::display(path))
+        }
+        _ => bail!("`{}` does not exist", paths::display(path)),
     }
 }

@@ -3,44 +3,12 @@
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 
 use super::{
-    Category, FUNCTIONS, Project, Reader, Runtime, Scope, Shape, Use, deployment::Declared, technology::matches_any,
+    Category, FUNCTIONS, Page, Project, Reader, Role, Runtime, Scope, Shape, Use, deployment::Declared,
+    technology::matches_any,
 };
-use crate::{source::paths, text::words};
-
-const WORKER_NAMES: &str = "*worker *workers *processor consumer daemon backgroundtasks";
-const BACKEND_NAMES: &str = "api *webapi backend server service gateway bff";
-const FRONTEND_NAMES: &str = "frontend web webapp website site client ui spa portal dashboard";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Backend,
-    Frontend,
-    Worker,
-}
-
-impl Role {
-    pub const ALL: [Self; 3] = [Self::Backend, Self::Frontend, Self::Worker];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Backend => "backend",
-            Self::Frontend => "frontend",
-            Self::Worker => "worker",
-        }
-    }
-
-    /// The role that a name's last telling word suggests: `worker-api` is a backend.
-    pub fn suggested_by(name: &str) -> Option<Self> {
-        let names = [(WORKER_NAMES, Self::Worker), (BACKEND_NAMES, Self::Backend), (FRONTEND_NAMES, Self::Frontend)];
-        let name = name.to_lowercase();
-        let roles = words(&name).filter_map(|word| names.iter().find(|(patterns, _)| matches_any(patterns, word)));
-        roles.last().map(|(_, role)| *role)
-    }
-}
+use crate::source::paths;
 
 #[derive(Debug)]
 pub struct Service {
@@ -50,6 +18,15 @@ pub struct Service {
     pub framework: Option<Use>,
     /// Its name in a Compose file, where it shares its project with another service.
     pub name: Option<String>,
+    pub page: Option<Page>,
+    /// Whether the files show only that it is deployed, and not in what role.
+    pub is_role_assumed: bool,
+}
+
+impl Service {
+    fn new(project: usize, role: Role, framework: Option<&Use>) -> Self {
+        Self { project, role, framework: framework.cloned(), name: None, page: None, is_role_assumed: false }
+    }
 }
 
 /// The services among `projects`, leaving out those that `is_candidate` refuses unless they are declared.
@@ -80,9 +57,9 @@ pub fn find(
         if is_runnable && (is_candidate(project) || is_in_azure_yaml) {
             let name = own_name(reader, project);
             let mut found = by_framework(index, project, &name);
-            if found.is_empty() {
-                let role = by_deployment(project, &name, declared, is_deployed);
-                found.extend(role.map(|role| Service { project: index, role, framework: None, name: None }));
+            let is_job = !declared.is_empty() && declared.iter().all(|declaration| declaration.runs_once);
+            if found.is_empty() && !is_job {
+                found.extend(by_deployment(index, project, &name, declared, is_deployed));
             }
             add_declared_worker(&mut found, project, declared);
             services.append(&mut found);
@@ -134,8 +111,7 @@ fn own_name(reader: &Reader<'_>, project: &Project) -> String {
 }
 
 fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
-    let service =
-        |role, framework: Option<&Use>| Service { project: index, role, framework: framework.cloned(), name: None };
+    let service = |role, framework: Option<&Use>| Service::new(index, role, framework);
     let is_named_worker = Role::suggested_by(name) == Some(Role::Worker);
     let worker = project.first(Category::Worker, Scope::Runtime);
     // Airflow and its like install a web framework for their own pages.
@@ -177,8 +153,14 @@ fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
     }
 }
 
-/// The role of a project that uses no framework we know, if anything shows that it runs.
-fn by_deployment(project: &Project, name: &str, declared: &[&Declared], is_deployed: bool) -> Option<Role> {
+/// The service of a project that uses no framework we know, if anything shows that it runs.
+fn by_deployment(
+    index: usize,
+    project: &Project,
+    name: &str,
+    declared: &[&Declared],
+    is_deployed: bool,
+) -> Option<Service> {
     if project.first(Category::Mobile, Scope::Runtime).is_some() {
         return None;
     }
@@ -187,7 +169,7 @@ fn by_deployment(project: &Project, name: &str, declared: &[&Declared], is_deplo
     let named = Role::suggested_by(name)
         .or_else(|| declared.iter().find_map(|declaration| Role::suggested_by(&declaration.name)));
     let named = named.filter(|role| *role != Role::Frontend || project.runtime == Some(Runtime::Node));
-    match declared.iter().find_map(|declaration| declaration.role).or(named) {
+    let role = match declared.iter().find_map(|declaration| declaration.role).or(named) {
         _ if is_served => Some(Role::Backend),
         Some(Role::Frontend) => (is_deployed || project.has_page).then_some(Role::Frontend),
         Some(Role::Backend) if is_consumer && project.runtime == Some(Runtime::Dotnet) => Some(Role::Worker),
@@ -200,9 +182,13 @@ fn by_deployment(project: &Project, name: &str, declared: &[&Declared], is_deplo
         Some(role) => Some(role),
         None if is_consumer => Some(Role::Worker),
         None if project.has_page => Some(Role::Frontend),
-        None => (!declared.is_empty() || (is_deployed && project.first(Category::Cli, Scope::Runtime).is_none()))
-            .then_some(Role::Backend),
-    }
+        None if declared.iter().any(|declaration| declaration.listens) => Some(Role::Backend),
+        None if !declared.is_empty() || (is_deployed && project.first(Category::Cli, Scope::Runtime).is_none()) => {
+            return Some(Service { is_role_assumed: true, ..Service::new(index, Role::Backend, None) });
+        }
+        None => None,
+    };
+    role.map(|role| Service::new(index, role, None))
 }
 
 /// One image is often started twice: as a web server, and with a command that runs its jobs.
@@ -211,8 +197,8 @@ fn add_declared_worker(found: &mut Vec<Service>, project: &Project, declared: &[
     if let (Some(worker), Some(first)) = (worker, found.first())
         && found.iter().all(|service| service.role != Role::Worker)
     {
-        let framework = project.first(Category::Worker, Scope::Optional).cloned();
-        found.push(Service { project: first.project, role: Role::Worker, framework, name: Some(worker.name.clone()) });
+        let framework = project.first(Category::Worker, Scope::Optional);
+        found.push(Service { name: Some(worker.name.clone()), ..Service::new(first.project, Role::Worker, framework) });
     }
 }
 

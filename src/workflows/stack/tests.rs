@@ -164,6 +164,31 @@ fn compose_adds_stores_and_services_that_no_framework_shows() {
 }
 
 #[test]
+fn a_container_that_runs_once_is_no_service() {
+    for (settings, is_job) in [
+        ("profiles: [once]", true),
+        ("restart: 'no'", true),
+        ("restart: 'no'}\n  db: {image: x, depends_on: [fill]", true),
+        ("init: true}\n  db: {image: x, depends_on: {fill: {condition: service_completed_successfully}}", true),
+        ("profiles: [full], ports: ['80:80']", false),
+        ("profiles: [full], command: run worker", false),
+    ] {
+        let compose = format!("services:\n  shop: {{build: ./shop}}\n  fill: {{build: ./fill, {settings}}}\n");
+        let workspace = scan(&[
+            ("compose.yaml", &compose),
+            ("shop/requirements.txt", "flask"),
+            ("fill/requirements.txt", "requests"),
+            ("fill/Dockerfile", ""),
+        ]);
+        assert_eq!(
+            (workspace.services.len(), workspace.jobs.len()),
+            if is_job { (1, 1) } else { (2, 0) },
+            "{settings}"
+        );
+    }
+}
+
+#[test]
 fn functions_are_known_by_their_host_and_bindings() {
     let workspace = scan(&[
         ("package.json", &package("lit", "vite", "")),

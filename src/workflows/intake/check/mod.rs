@@ -6,18 +6,18 @@
 mod fields;
 mod question;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fields::{field, is_object, opening, shown, string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::form::SCHEMA_VERSION;
+use super::form::{FILE, SCHEMA_VERSION};
 use crate::{
     check::{Diagnostic, Outcome},
     config::Severity,
     rules::{Finding, Rule},
-    source::{Encoding, Files, Place, ReadError, SourceFile, Span, paths},
+    source::{Encoding, Files, Kind, Place, ReadError, SourceFile, Span, paths},
     syntax::{json, yaml::Node},
     text::phrasing::clip,
     workflows::stack::{
@@ -33,6 +33,14 @@ struct Breach {
     span: Span,
     message: String,
     help: String,
+}
+
+/// The workspace and the file, given either of them.
+pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
+    match files.kind(path) {
+        Some(Kind::Folder) => (path, path.join(FILE)),
+        _ => (paths::parent(paths::parent(path)), path.to_owned()),
+    }
 }
 
 /// Checks the file at `path`. Service roots are looked for in `workspace`.

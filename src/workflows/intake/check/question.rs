@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum QuestionKind {
     Language,
     Framework,
     Features,
@@ -22,7 +22,7 @@ enum Kind {
     Other,
 }
 
-impl Kind {
+impl QuestionKind {
     fn of(id: &str) -> Self {
         match (id, id.rsplit_once(':').map(|(_, kind)| kind)) {
             ("dataStores", _) => Self::DataStores,
@@ -42,26 +42,28 @@ impl Checker {
         if self.is_forbidden(id, place) {
             return;
         }
-        let kind = Kind::of(id);
+        let kind = QuestionKind::of(id);
         for key in ["category", "header", "question"] {
             self.text_field(question, key);
         }
         let role = self.owner(question, id, kind, services);
-        self.flag(question, "multiSelect", Some(kind == Kind::DataStores));
+        self.flag(question, "multiSelect", Some(kind == QuestionKind::DataStores));
         match kind {
-            Kind::Features => {}
-            Kind::Other => self.flag(question, "allowFreeformInput", None),
-            _ => self.flag(question, "allowFreeformInput", Some(kind == Kind::Framework)),
+            QuestionKind::Features => {}
+            QuestionKind::Other => self.flag(question, "allowFreeformInput", None),
+            _ => self.flag(question, "allowFreeformInput", Some(kind == QuestionKind::Framework)),
         }
-        let labels = if kind == Kind::Features { FxHashSet::default() } else { self.options(question, kind, role) };
-        let is_closed = matches!(kind, Kind::Language | Kind::DataStores | Kind::Auth) && !labels.is_empty();
+        let labels =
+            if kind == QuestionKind::Features { FxHashSet::default() } else { self.options(question, kind, role) };
+        let is_closed = matches!(kind, QuestionKind::Language | QuestionKind::DataStores | QuestionKind::Auth)
+            && !labels.is_empty();
         let allowed = is_closed.then_some(&labels);
         let status = self.one_of(question, "status", &["inferred", "needs_input", "confirmed"]);
         let recommended = self
             .required(question, "recommendedChoice")
             .filter(|choice| self.choice("recommendedChoice", choice, kind, allowed));
         let answer = self.answer(question, status, kind).filter(|answer| self.choice("answer", answer, kind, allowed));
-        if let Some(service) = services.on_functions.filter(|_| kind == Kind::DataStores) {
+        if let Some(service) = services.on_functions.filter(|_| kind == QuestionKind::DataStores) {
             let lists = recommended.into_iter().chain(answer.filter(|_| status == Some("inferred")));
             for list in lists.filter(|list| list.items().iter().all(|item| item.as_str() != Some(Store::Blob.label())))
             {
@@ -100,12 +102,14 @@ impl Checker {
     }
 
     /// Checks `serviceId`, and gives that service's role.
-    fn owner(&mut self, question: &Node, id: &str, kind: Kind, services: &Services<'_>) -> Option<Role> {
+    fn owner(&mut self, question: &Node, id: &str, kind: QuestionKind, services: &Services<'_>) -> Option<Role> {
         let owner = match kind {
-            Kind::Language | Kind::Framework | Kind::Features => self.required(question, "serviceId")?,
+            QuestionKind::Language | QuestionKind::Framework | QuestionKind::Features => {
+                self.required(question, "serviceId")?
+            }
             _ => field(question, "serviceId")?,
         };
-        if matches!(kind, Kind::DataStores | Kind::Auth) {
+        if matches!(kind, QuestionKind::DataStores | QuestionKind::Auth) {
             self.error(owner.span, format!("`{id}` is shared, but has a `serviceId`"), "remove `serviceId`");
             return None;
         }
@@ -139,11 +143,11 @@ impl Checker {
     }
 
     /// Checks the options, and gives their labels.
-    fn options<'a>(&mut self, question: &'a Node, kind: Kind, role: Option<Role>) -> FxHashSet<&'a str> {
+    fn options<'a>(&mut self, question: &'a Node, kind: QuestionKind, role: Option<Role>) -> FxHashSet<&'a str> {
         let fixed: Vec<&str> = match (kind, role) {
-            (Kind::Language, Some(role)) => languages(role).iter().map(|(label, _)| *label).collect(),
-            (Kind::DataStores, _) => [NO_STORE].into_iter().chain(Store::ALL.map(Store::label)).collect(),
-            (Kind::Auth, _) => vec!["Yes", "No"],
+            (QuestionKind::Language, Some(role)) => languages(role).iter().map(|(label, _)| *label).collect(),
+            (QuestionKind::DataStores, _) => [NO_STORE].into_iter().chain(Store::ALL.map(Store::label)).collect(),
+            (QuestionKind::Auth, _) => vec!["Yes", "No"],
             _ => Vec::new(),
         };
         let mut labels = FxHashSet::default();
@@ -159,7 +163,7 @@ impl Checker {
                     format!("offer only {}", code_series(&fixed, "and")),
                 );
             }
-            if kind == Kind::DataStores
+            if kind == QuestionKind::DataStores
                 && (field(option, "exclusive").and_then(boolean) == Some(true)) != (label == NO_STORE)
             {
                 let (state, help) =
@@ -168,8 +172,8 @@ impl Checker {
             }
         }
         let needed = match kind {
-            Kind::DataStores => &fixed[..1],
-            Kind::Auth => &fixed[..],
+            QuestionKind::DataStores => &fixed[..1],
+            QuestionKind::Auth => &fixed[..],
             _ => &[],
         };
         if let Some(options) = question.get("options").filter(|_| !labels.is_empty()) {
@@ -181,7 +185,7 @@ impl Checker {
     }
 
     /// Checks that there is an answer just when `status` calls for one, and gives it.
-    fn answer<'a>(&mut self, question: &'a Node, status: Option<&str>, kind: Kind) -> Option<&'a Node> {
+    fn answer<'a>(&mut self, question: &'a Node, status: Option<&str>, kind: QuestionKind) -> Option<&'a Node> {
         let answer = field(question, "answer");
         let is_empty = |answer: &&Node| match &answer.value {
             Value::List(items) => items.is_empty(),
@@ -191,7 +195,7 @@ impl Checker {
             }
         };
         let given = answer.filter(|answer| !is_empty(answer));
-        let blank = if kind == Kind::DataStores { "[]" } else { "null" };
+        let blank = if kind == QuestionKind::DataStores { "[]" } else { "null" };
         match (status?, given) {
             ("needs_input", Some(given)) => {
                 self.error(
@@ -202,7 +206,9 @@ impl Checker {
                 return None;
             }
             ("needs_input", None) => {
-                if let Some(answer) = answer.filter(|answer| kind == Kind::DataStores && answer.text().is_some()) {
+                if let Some(answer) =
+                    answer.filter(|answer| kind == QuestionKind::DataStores && answer.text().is_some())
+                {
                     self.error(
                         answer.span,
                         format!("`answer` is {}", shown(answer)),
@@ -224,8 +230,8 @@ impl Checker {
     }
 
     /// Checks an answer or a recommendation, and says whether it has the right type.
-    fn choice(&mut self, key: &str, choice: &Node, kind: Kind, allowed: Option<&FxHashSet<&str>>) -> bool {
-        let is_list = kind == Kind::DataStores;
+    fn choice(&mut self, key: &str, choice: &Node, kind: QuestionKind, allowed: Option<&FxHashSet<&str>>) -> bool {
+        let is_list = kind == QuestionKind::DataStores;
         let values = if is_list { choice.items() } else { std::slice::from_ref(choice) };
         if values.is_empty() || values.iter().any(|value| value.as_str().is_none()) {
             let help = if is_list {

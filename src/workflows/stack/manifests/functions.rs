@@ -73,7 +73,7 @@ pub fn read_bindings(reader: &Reader<'_>, files: &[PathBuf], project: &mut Proje
     let sources =
         files.iter().filter(|path| matches_any("function.json *.py *.ts *.js *.mjs *.cs", &paths::name(path)));
     // Source code is no manifest, so one that cannot be read is not worth a warning.
-    for source in sources.filter_map(|path| reader.files.read(path).ok()) {
+    for source in sources.filter_map(|path| reader.files.read_legacy(path).ok()) {
         for (store, signs) in BINDINGS {
             let is_live = |sign: &str| {
                 lines(&source.text)

@@ -46,7 +46,9 @@ fn read_package(reader: &mut Reader<'_>, folder: &Path) -> Option<Project> {
         if !package[key].is_null() && !package[key].is_object() {
             return reader.fail(&path, format!("has a `{key}` that is not an object"));
         }
-        keys(&package[key]).for_each(|name| project.depend(name, scope, &manifest));
+        for (name, range) in package[key].as_object().into_iter().flatten() {
+            project.depend_at(name, range.as_str().unwrap_or_default(), scope, &manifest);
+        }
     }
     project.has_page = has_page(reader, folder);
     project.shape = shape(reader, folder, &package, project.has_page);

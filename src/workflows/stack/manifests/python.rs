@@ -11,6 +11,7 @@ use crate::{
     workflows::stack::{Project, Reader, Runtime, Scope, Shape, technology::matches_any},
 };
 
+const MAX_REQUIREMENTS_FILES: usize = 100;
 const DEVELOPMENT_WORDS: &str = "dev* test* lint* doc* typ* ci local check* build";
 
 pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
@@ -79,7 +80,8 @@ impl Manifests {
         for extra in extras.into_iter().flat_map(|extras| extras.split(',')) {
             self.project.depend(&format!("{name}[{}]", extra.trim()), scope, file);
         }
-        self.project.depend(&name, scope, file);
+        let range = requirement[end..].rsplit(']').next().unwrap_or_default();
+        self.project.depend_at(&name, range, scope, file);
     }
 
     /// Adds a list of requirements, or a table of them by name.
@@ -89,7 +91,12 @@ impl Manifests {
             let extras: Vec<&str> = strings(details.get("extras")).collect();
             let is_optional = details.get("optional").and_then(Value::as_bool) == Some(true);
             let requirement = if extras.is_empty() { name.clone() } else { format!("{name}[{}]", extras.join(",")) };
-            self.require(&requirement, if is_optional { scope.max(Scope::Optional) } else { scope }, file);
+            let range = details.get("version").unwrap_or(details).as_str().unwrap_or_default();
+            self.require(
+                &format!("{requirement} {range}"),
+                if is_optional { scope.max(Scope::Optional) } else { scope },
+                file,
+            );
         }
     }
 
@@ -159,7 +166,7 @@ impl Manifests {
 
     fn requirements(&mut self, reader: &mut Reader<'_>, path: &Path, scope: Scope) {
         let real = paths::real(path);
-        if self.seen.contains(&real) || self.seen.len() > 100 {
+        if self.seen.contains(&real) || self.seen.len() > MAX_REQUIREMENTS_FILES {
             return;
         }
         self.seen.push(real);

@@ -1,13 +1,15 @@
-//! The two questions about the whole application: data stores and login.
+//! Which data stores the application needs.
 
 use std::collections::BTreeMap;
 
 use super::{
     drafts::Draft,
-    form::{Answer, NO_STORE, Status, Verdict},
+    form::{Answer, NO_STORE, Status, Verdict, could_not_tell},
     prompt::{Prompt, is_functions},
 };
-use crate::workflows::stack::{Category, PLAN_FILE, Role, Scope, Store, Technology, Use, Workspace, mentions::Stance};
+use crate::workflows::stack::{
+    Category, PLAN_FILE, Project, Role, Runtime, Scope, Store, Technology, Use, Workspace, mentions::Stance,
+};
 
 /// Stores, each with the first reason found for it.
 #[derive(Default)]
@@ -137,57 +139,58 @@ pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>])
     needs.likely.retain(|store, _| !needs.firm.contains_key(store));
     // What a skipped manifest would have added is unknown.
     let is_complete = workspace.warnings.is_empty() || is_planned;
+    needs.remarks.extend((!is_complete).then(|| "Some files could not be read, and may name more.".to_owned()));
+    // A storage account, for files or for Functions, says nothing of a database.
+    let has_only_files = needs.firm.keys().chain(needs.likely.keys()).all(|store| *store == Store::Blob);
+    let is_unknown = has_only_files && !are_stores_settled(prompt, is_planned) && !is_read_in_full(workspace, drafts);
+    if is_unknown {
+        needs.add(Store::Postgres, false, "a guess, since most applications keep records".to_owned());
+    }
     if needs.firm.is_empty() && needs.likely.is_empty() {
-        return no_store(prompt, drafts, is_complete && needs.remarks.is_empty(), &needs.remarks);
+        return no_store(prompt, drafts, &needs.remarks);
     }
     let status = if needs.likely.is_empty() { Status::Inferred } else { Status::NeedsInput };
-    needs.remarks.extend((!is_complete).then(|| "Some files could not be read, and may name more.".to_owned()));
+    let doubt = is_unknown.then(|| could_not_tell("nothing shows whether it needs a database"));
     needs.firm.append(&mut needs.likely);
     let reasons = needs.firm.iter().map(|(store, reason)| format!("{}: {reason}.", store.label()));
-    let rationale = reasons.chain(needs.remarks).collect::<Vec<_>>().join(" ");
+    let rationale = doubt.into_iter().chain(reasons).chain(needs.remarks).collect::<Vec<_>>().join(" ");
     Verdict { choice: Answer::Many(needs.firm.keys().map(|store| store.label()).collect()), status, rationale }
 }
 
-fn no_store(prompt: &Prompt, drafts: &[Draft<'_>], is_complete: bool, remarks: &[String]) -> Verdict {
-    let is_frontend_only = drafts.iter().all(|draft| draft.service.role == Role::Frontend);
-    let is_written = drafts.iter().all(|draft| draft.project.is_some());
+/// Whether the code was read well enough that its having no client for a store says something.
+fn is_read_in_full(workspace: &Workspace, drafts: &[Draft<'_>]) -> bool {
+    let is_parsed = |project: &Project| {
+        matches!(project.runtime, Some(Runtime::Node | Runtime::Python | Runtime::Dotnet))
+            && (project.has_page || !project.dependencies.is_empty())
+    };
+    workspace.warnings.is_empty() && drafts.iter().all(|draft| draft.project.is_some_and(is_parsed))
+}
+
+/// Whether the prompt or the plan has gone into stores, so that what it leaves out is not wanted.
+fn are_stores_settled(prompt: &Prompt, is_planned: bool) -> bool {
+    let is_store = |known: &Technology| matches!(known.category, Category::Stores(_) | Category::Resembles(_));
+    is_planned
+        || prompt.rules_out_backend
+        || prompt.data() == Some(Stance::Denied)
+        || prompt.mentions.iter().any(|mention| is_store(mention.technology) && mention.stance != Stance::Denied)
+}
+
+/// Only where something shows that nothing is stored.
+fn no_store(prompt: &Prompt, drafts: &[Draft<'_>], remarks: &[String]) -> Verdict {
+    let has_no_server =
+        drafts.iter().all(|draft| draft.service.role == Role::Frontend && !draft.is_server_rendered(prompt));
     let (is_known, reason) = match prompt.data() {
         Some(Stance::Denied) => (true, "The prompt says that nothing is stored."),
-        None if is_frontend_only && (is_written || prompt.rules_out_backend) => {
-            (is_complete, "There is only a frontend, and no client for any store.")
+        None if has_no_server && (prompt.is_empty() || prompt.rules_out_backend) => {
+            (remarks.is_empty(), "There is only a frontend, and no client for any store.")
         }
-        _ => (false, "Nothing names a store, but one may still be needed."),
+        _ if prompt.rules_out_backend => (false, "The prompt rules out a backend, so any data stays in the browser."),
+        _ => (false, "No manifest or import names a client for a store. One may still be planned."),
     };
     let rationale = [reason].into_iter().chain(remarks.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
     Verdict {
         choice: Answer::Many(vec![NO_STORE]),
         status: if is_known { Status::Inferred } else { Status::NeedsInput },
         rationale,
-    }
-}
-
-pub fn login(workspace: &Workspace, prompt: &Prompt) -> Verdict {
-    let uses = || workspace.uses.iter().chain(workspace.plan.iter().flat_map(|plan| &plan.uses));
-    let find = |category: Category| {
-        uses().find(|found| found.technology.category == category && found.scope == Scope::Runtime)
-    };
-    match (prompt.login(), find(Category::Login)) {
-        (Some(Stance::Stated), _) => Verdict::known("Yes", "The prompt asks for accounts or sign-in."),
-        (Some(Stance::Denied), None) => Verdict::known("No", "The prompt rules out accounts and sign-in."),
-        (Some(Stance::Denied), Some(found)) => {
-            Verdict::open("No", format!("The prompt rules out sign-in, but {} signs users in.", found.evidence()))
-        }
-        (_, Some(found)) => Verdict::known("Yes", format!("{} signs users in.", found.evidence())),
-        (Some(Stance::Unsure), None) => Verdict::open("Yes", "The prompt speaks of sign-in without settling it."),
-        (None, None) => match find(Category::Credentials) {
-            Some(found) => Verdict::open(
-                "Yes",
-                format!("{} suggests sign-in, but may only serve calls between services.", found.evidence()),
-            ),
-            None if prompt.says("private,personal,their own,users,members") == Some(Stance::Stated) => {
-                Verdict::open("Yes", "The prompt speaks of users or their data, but not of sign-in.")
-            }
-            None => Verdict::open("No", "Nothing shows sign-in, but it may be written by hand or planned."),
-        },
     }
 }
