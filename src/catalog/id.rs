@@ -7,7 +7,7 @@ use crate::source::paths;
 pub struct SkillId(Arc<OsStr>);
 
 impl SkillId {
-    pub(super) fn of(folder: &Path) -> Self {
+    pub fn of(folder: &Path) -> Self {
         Self(folder.as_os_str().into())
     }
 

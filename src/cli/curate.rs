@@ -38,7 +38,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     }
     let curation = Curation::new(&files, &root, home.as_deref(), now.date());
     curation.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
-    let plan = curation.plan(&root, &now);
+    let plan = curation.plan(&root, report::curate::overlay(&curation, &now));
     if diff {
         return console.carry_out(&plan, true).map(|()| Status::Passed);
     }

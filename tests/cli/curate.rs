@@ -27,7 +27,7 @@ fn the_summary_lists_each_rank_and_the_gaps() {
       hook-review      skill    for React, which this project uses (package.json)
 
     MED: 1
-      standup          command  general purpose; nothing ties it to this project's stack or type (web-app)
+      standup          command  could not tell; nothing ties it to this project's stack or type (web-app)
 
     LOW: 1
       etl-builder      agent    for data pipeline work (Airflow), and this project's type is web-app
@@ -54,9 +54,36 @@ fn the_overlay_holds_the_same_records_as_the_json_whatever_the_names() {
     );
     let records: Vec<&str> = body.lines().filter(|line| line.starts_with("- id: ") || line.starts_with("  ")).collect();
     let mut items = json["items"].clone();
-    items.as_array_mut().unwrap().iter_mut().for_each(|item| _ = item.as_object_mut().unwrap().remove("referenced_in"));
+    for item in items.as_array_mut().unwrap() {
+        item.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["referenced_in", "path", "description"].contains(&key.as_str()));
+    }
     assert_eq!(serde_yaml::from_str::<Value>(&records.join("\n")).unwrap(), items);
     assert!(records.len() == 6 * 5 && !body.contains(['<', '\\']), "{body}");
+}
+
+#[test]
+fn each_item_has_its_path_and_description_though_git_ignores_it() {
+    let project = web_app();
+    project.write(".gitignore", ".claude/commands/\netl-builder.md\nmine/\n");
+    project.write(".claude/skills/mine/SKILL.md", b"---\ndescription: Orders a caf\xE9.\n---\n");
+    project.write(".claude/skills/clone/SKILL.md", "Is cloned.").write(".claude/skills/clone/.git/HEAD", "");
+    let json = project.run(&["curate", "--format", "json"]).json();
+    let found: Vec<String> = json["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| format!("{} {}", item["path"], item["description"]))
+        .collect();
+    insta::assert_snapshot!(found.join("\n"), @r#"
+    "skills/hook-review/SKILL.md" "Reviews React hooks."
+    ".claude/skills/clone/SKILL.md" "Is cloned."
+    ".claude/skills/mine/SKILL.md" "Orders a café."
+    ".claude/agents/etl-builder.md" "Writes Airflow DAGs."
+    null null
+    ".claude/commands/standup.md" "Sums up yesterday."
+    "#);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What PROJECT-CONTEXT.md declares: the project's type, its stack and its preferred sub-agents.
 
-use super::profile::ProjectType;
+use super::{project_type::ProjectType, tool::is_name};
 use crate::{
     source::Place,
     syntax::{
@@ -95,5 +95,5 @@ fn preferred_in(markdown: &Markdown, row: &Block) -> Vec<Preferred> {
     }
     let preferred =
         |name: &str| Preferred { agent: name.to_owned(), work: work.clone(), place: markdown.file.at(row.span) };
-    names.into_iter().filter(|name| super::references::is_name(name)).map(preferred).collect()
+    names.into_iter().filter(|name| is_name(name)).map(preferred).collect()
 }

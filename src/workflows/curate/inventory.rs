@@ -1,201 +1,241 @@
-//! The skills, agents, commands and plugins that are on disk.
+//! The tools that are on disk, picked from the one inventory of files.
 
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::Kind;
+use super::tool::{Tool, ToolKind};
 use crate::{
+    catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
     config::Host,
-    source::{Kind as FileKind, Walker, paths},
+    source::{Files, Kind as DiskKind, Tree, Walker, paths},
     syntax::{Document, FrontmatterError, markdown::BlockKind},
-    workflows::stack::Reader,
+    workflows::stack::{Reader, is_incidental},
 };
 
-#[derive(Debug)]
-pub struct Tool {
-    pub id: String,
-    pub kind: Kind,
-    /// Another name that it answers to: an agent's `name`, a skill's folder.
-    pub alias: String,
-    pub purpose: String,
-}
+/// Where Copilot CLI has a user's own skills. The hosts' other folders are the same at home as in a project.
+const COPILOT_AT_HOME: &str = ".copilot/skills";
+const INSTALLED_PLUGINS: &str = ".claude/plugins/installed_plugins.json";
 
 /// Every tool of the project and then of `home`. Of two with one kind and id, the first is kept.
 pub fn read(reader: &mut Reader<'_>, home: Option<&Path>) -> Vec<Tool> {
     let root = reader.root;
-    let mut inventory = Inventory { reader, tools: Vec::new() };
-    inventory.project(root);
+    let mut collector = ToolCollector { reader, tools: Vec::new() };
+    collector.project(root);
     if let Some(home) = home {
-        inventory.home(home);
+        collector.home(home);
     }
-    let mut tools = inventory.tools;
+    let mut tools = collector.tools;
     tools.sort_by(|a, b| (a.kind, &a.id).cmp(&(b.kind, &b.id)));
     tools.dedup_by(|a, b| a.kind == b.kind && a.id == b.id);
     tools
 }
 
-struct Inventory<'a, 'r> {
+struct ToolCollector<'a, 'r> {
     reader: &'a mut Reader<'r>,
     tools: Vec<Tool>,
 }
 
-impl Inventory<'_, '_> {
+impl ToolCollector<'_, '_> {
     fn project(&mut self, root: &Path) {
-        let mut folders: Vec<&str> =
-            Host::value_variants().iter().flat_map(|host| host.facts().folders).copied().collect();
-        folders.sort_unstable();
-        folders.dedup();
-        ["skills"].into_iter().chain(folders).for_each(|folder| self.skills(&root.join(folder)));
-        // A flat catalog keeps its skills at the top.
-        for entry in self.reader.files.list(root).iter().flat_map(|listing| listing.entries()) {
-            if entry.kind == FileKind::Folder {
-                self.skill(&root.join(&entry.name));
-            }
-        }
-        self.markdown_tools(&root.join(".claude/agents"), Kind::Agent);
-        self.markdown_tools(&root.join(".github/agents"), Kind::Agent);
-        self.markdown_tools(&root.join(".claude/commands"), Kind::Command);
-        self.markdown_tools(&root.join(".github/prompts"), Kind::Command);
-        self.plugin(root);
-        for entry in self.plugin_entries(&root.join(".claude-plugin/marketplace.json")) {
-            let source = entry["source"].as_str().and_then(|source| inside(root, source));
-            // An entry whose source is elsewhere is on offer, and not installed.
-            if let Some(folder) = source.filter(|folder| self.reader.files.kind(folder).is_some()) {
-                self.add_plugin(&entry);
-                if folder != root {
-                    self.plugin(&folder);
-                }
-            }
-        }
+        let mut loaded = host_folders(root);
+        loaded.push(root.join("skills"));
+        // The planning kit lists its plugins in this file, in a form that no host reads.
+        let is_plugin = self.plugins_in(&root.join("plugin.json"));
+        self.collect(root, &loaded, true, is_plugin);
     }
 
     fn home(&mut self, home: &Path) {
-        for folder in [".claude/skills", ".copilot/skills", ".agents/skills", ".codex/skills"] {
-            self.skills(&home.join(folder));
-        }
-        self.markdown_tools(&home.join(".claude/agents"), Kind::Agent);
-        self.markdown_tools(&home.join(".copilot/agents"), Kind::Agent);
-        self.markdown_tools(&home.join(".claude/commands"), Kind::Command);
-        let record = self.reader.json(&home.join(".claude/plugins/installed_plugins.json")).unwrap_or_default();
+        self.collect(home, &host_folders(home), false, false);
+        let record = self.reader.json(&home.join(INSTALLED_PLUGINS)).unwrap_or_default();
         for (key, installs) in record["plugins"].as_object().into_iter().flatten() {
             // The record's first format has one install for each plugin, and its second a list.
             let install = installs.get(0).unwrap_or(installs);
-            if let Some(folder) = install["installPath"]
-                .as_str()
-                .map(|path| home.join(path))
-                .filter(|folder| self.reader.files.kind(folder).is_some())
-            {
-                self.plugin(&folder);
-                self.add(Kind::Plugin, key.split('@').next().unwrap_or(key), "", "");
+            let folder = install["installPath"].as_str().map(|path| home.join(path));
+            if let Some(folder) = folder.filter(|folder| self.reader.files.kind(folder).is_some()) {
+                self.collect(&folder, &[], true, true);
+                self.add_plugin(key.split('@').next().unwrap_or(key), "", &folder);
             }
         }
     }
 
-    /// The plugin whose top is `folder`, and the tools that it brings.
-    fn plugin(&mut self, folder: &Path) {
-        for manifest in ["plugin.json", ".claude-plugin/plugin.json", ".github/plugin/plugin.json"] {
-            for entry in self.plugin_entries(&folder.join(manifest)) {
-                self.add_plugin(&entry);
-                for (key, kind) in [("skills", Kind::Skill), ("agents", Kind::Agent), ("commands", Kind::Command)] {
-                    let listed =
-                        entry[key].as_array().into_iter().flatten().chain([&entry[key]]).filter_map(Value::as_str);
-                    for path in listed.chain([key]).filter_map(|path| inside(folder, path)) {
-                        if kind == Kind::Skill { self.skills(&path) } else { self.markdown_tools(&path, kind) }
-                    }
-                }
+    /// Adds the tools in the `loaded` folders, ignored by Git or not, and with `is_whole` all others under `root`.
+    /// A root `is_plugin` by the word of something that the inventory does not read.
+    fn collect(&mut self, root: &Path, loaded: &[PathBuf], is_whole: bool, is_plugin: bool) {
+        let files = self.reader.files;
+        let Ok(mut scope) = Scope::of(files, root) else { return };
+        scope.root = root.to_owned();
+        let tree = walk(files, loaded, is_whole.then_some(root));
+        tree.unreadable.iter().for_each(|(path, error)| self.reader.skip(path, error));
+        let with_skill = tree.folders.iter().filter(|folder| folder.listing.get(SKILL_FILE).is_some());
+        let skills: Vec<SkillId> = with_skill.map(|folder| SkillId::of(&folder.path)).collect();
+        let inventory = Inventory::new(files, &scope, tree, skills.iter());
+        let mut found: Vec<CatalogFile> = Vec::new();
+        for folder in inventory.tree.folders.iter().filter(|folder| !inventory.is_in_package(&folder.path)) {
+            let names = self.reader.names(&folder.path).into_iter();
+            found.extend(names.filter_map(|name| inventory.file(&folder.path.join(name))));
+        }
+        found.retain(|file| !is_sample(root, file) && !is_inside_skill(root, &inventory, file));
+        // Skills come first, so that their prompt files are known.
+        found.sort_by_key(|file| file.kind);
+        for CatalogFile { path, kind, .. } in found {
+            let is_part = |folder: &str| is_plugin && path.starts_with(root.join(folder)) && is_definition(&path);
+            match kind {
+                FileKind::Skill => self.add_skill(&path),
+                FileKind::Agent if is_definition(&path) => self.add_page(&path, ToolKind::Agent),
+                FileKind::Command | FileKind::Prompt => self.add_page(&path, ToolKind::Command),
+                FileKind::PluginManifest => _ = self.plugins_in(&path),
+                FileKind::Marketplace => self.offered_in(&path, &inventory),
+                FileKind::Asset if is_part("agents") => self.add_page(&path, ToolKind::Agent),
+                FileKind::Asset if is_part("commands") => self.add_page(&path, ToolKind::Command),
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds the plugins of a manifest, and says whether there are any.
+    fn plugins_in(&mut self, path: &Path) -> bool {
+        let plugins = self.named_plugins(path);
+        plugins.iter().for_each(|plugin| self.add_listed_plugin(plugin, path));
+        !plugins.is_empty()
+    }
+
+    /// A plugin whose source is elsewhere is on offer, and not installed.
+    fn offered_in(&mut self, marketplace: &Path, inventory: &Inventory) {
+        let is_here = |name: &str| inventory.plugins().any(|plugin| plugin.name == name);
+        for plugin in self.named_plugins(marketplace) {
+            if plugin["name"].as_str().is_some_and(is_here) {
+                self.add_listed_plugin(&plugin, marketplace);
             }
         }
     }
 
     /// A manifest is one plugin, a list of them, or an object with a `plugins` list.
-    fn plugin_entries(&mut self, path: &Path) -> Vec<Value> {
+    fn named_plugins(&mut self, path: &Path) -> Vec<Value> {
         let Some(manifest) = self.reader.json(path) else { return Vec::new() };
         let listed = manifest.as_array().or(manifest["plugins"].as_array()).cloned();
-        let mut entries = listed.unwrap_or_else(|| vec![manifest]);
-        let count = entries.len();
-        entries.retain(|entry| entry["name"].as_str().is_some_and(|name| !name.trim().is_empty()));
-        if entries.len() < count {
+        let mut plugins = listed.unwrap_or_else(|| vec![manifest]);
+        let count = plugins.len();
+        plugins.retain(|plugin| plugin["name"].as_str().is_some_and(|name| !name.trim().is_empty()));
+        if plugins.len() < count {
             self.reader.warnings.insert(format!("skipped a plugin in `{}`, which has no `name`", paths::display(path)));
         }
-        entries
+        plugins
     }
 
-    fn add_plugin(&mut self, entry: &Value) {
-        self.add(
-            Kind::Plugin,
-            entry["name"].as_str().unwrap_or_default(),
-            "",
-            entry["description"].as_str().unwrap_or_default(),
-        );
+    fn add_listed_plugin(&mut self, plugin: &Value, path: &Path) {
+        let text = |key: &str| plugin[key].as_str().unwrap_or_default();
+        self.add_plugin(text("name"), text("description"), path);
     }
 
-    fn skills(&mut self, top: &Path) {
-        let mut last_skill: Option<PathBuf> = None;
-        for folder in self.folders(top) {
-            // What is inside a skill is its own material.
-            if last_skill.as_ref().is_none_or(|skill| !folder.starts_with(skill)) && self.skill(&folder) {
-                last_skill = Some(folder);
-            }
+    fn add_plugin(&mut self, name: &str, purpose: &str, path: &Path) {
+        self.tools.push(Tool {
+            id: name.trim().to_owned(),
+            kind: ToolKind::Plugin,
+            alias: String::new(),
+            purpose: purpose.to_owned(),
+            path: path.to_owned(),
+            prose: String::new(),
+        });
+    }
+
+    fn add_skill(&mut self, path: &Path) {
+        let Some(document) = sound_document(self.reader, path) else { return };
+        let folder = paths::name(paths::parent(path));
+        let name = document.string("name").map(|(name, _)| name.trim()).filter(|name| !name.is_empty());
+        self.tools.push(tool(ToolKind::Skill, name.unwrap_or(&folder), &folder, &document));
+    }
+
+    /// An agent or a command.
+    fn add_page(&mut self, path: &Path, kind: ToolKind) {
+        let name = paths::name(path);
+        let suffixes = [".agent.md", ".chatmode.md", PROMPT_SUFFIX, ".md"];
+        let stem = suffixes.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
+        // A skill's prompt file is only a way to start that skill.
+        if name.ends_with(PROMPT_SUFFIX)
+            && self.tools.iter().any(|tool| tool.kind == ToolKind::Skill && tool.id == stem)
+        {
+            return;
+        }
+        let Some(document) = sound_document(self.reader, path) else { return };
+        // `commands/db/seed.md` is `/db:seed`.
+        let folder = paths::parent(path);
+        let top = folder.ancestors().find(|above| kind == ToolKind::Command && above.ends_with("commands"));
+        let top = top.filter(|top| !name.ends_with(PROMPT_SUFFIX) && !self.reader.root.starts_with(top));
+        let namespace = top.and_then(|top| folder.strip_prefix(top).ok()).into_iter().flatten();
+        let id = namespace.map(|part| part.to_string_lossy()).chain([stem.into()]).collect::<Vec<_>>().join(":");
+        self.tools.push(tool(kind, &id, document.string("name").map_or(stem, |(name, _)| name), &document));
+    }
+}
+
+/// The hosts' folders for skills under `top`, and those beside them for their other tools.
+fn host_folders(top: &Path) -> Vec<PathBuf> {
+    let skills = Host::value_variants().iter().flat_map(|host| host.facts().folders).chain([&COPILOT_AT_HOME]);
+    let with_neighbours = skills.map(|folder| top.join(folder)).flat_map(|skills| {
+        ["agents", "commands", "prompts"].map(|name| skills.with_file_name(name)).into_iter().chain([skills])
+    });
+    let mut folders: Vec<PathBuf> = with_neighbours.collect();
+    folders.sort_unstable();
+    folders.dedup();
+    folders
+}
+
+/// A host loads what Git ignores, and a skill that is a clone of its own, so the walk starts again at each.
+fn walk(files: &Files, loaded: &[PathBuf], root: Option<&Path>) -> Tree {
+    let is_folder = |path: &&PathBuf| files.kind(path) == Some(DiskKind::Folder);
+    let tops: Vec<&Path> = loaded.iter().filter(is_folder).map(PathBuf::as_path).collect();
+    let reached = Walker::new(files).walk(&tops);
+    let mut passed_over = Vec::new();
+    for folder in reached.folders.iter().filter(|folder| folder.listing.get(SKILL_FILE).is_none()) {
+        for child in folder.listing.entries().iter().filter(|child| child.kind == DiskKind::Folder) {
+            let path = folder.path.join(&child.name);
+            // A link to anything but a skill may lead back up.
+            let is_safe = child.name != ".git" && (!child.is_symlink || files.entry(&path.join(SKILL_FILE)).is_some());
+            passed_over.extend((is_safe && reached.position(&path).is_none()).then_some(path));
         }
     }
+    // Inner ones first, since the walk passes over a start that lies in an earlier one.
+    let starts: Vec<&Path> = passed_over.iter().map(PathBuf::as_path).chain(tops).chain(root).collect();
+    Walker::new(files).walk(&starts)
+}
 
-    /// Adds the skill in `folder`, and says whether it has a SKILL.md, sound or not.
-    fn skill(&mut self, folder: &Path) -> bool {
-        let path = folder.join("SKILL.md");
-        let exists = self.reader.files.entry(&path).is_some();
-        if let Some(document) = exists.then(|| sound_document(self.reader, &path)).flatten() {
-            let folder = paths::name(folder);
-            let name = document.string("name").map(|(name, _)| name).filter(|name| !name.trim().is_empty());
-            self.add(Kind::Skill, name.unwrap_or(&folder), &folder, &purpose(&document));
-        }
-        exists
-    }
+/// Whether `file` is among the project's tests or examples. Below a folder for tools, `docs` is a name like any other.
+fn is_sample(root: &Path, file: &CatalogFile) -> bool {
+    let folder = paths::parent(&file.path);
+    let home = if file.kind == FileKind::Skill { paths::parent(folder) } else { folder };
+    let holds_tools = |part: &str| {
+        part.starts_with('.') || ToolKind::ALL.iter().any(|kind| kind.heading().eq_ignore_ascii_case(part))
+    };
+    let parts = home.strip_prefix(root).into_iter().flatten().take_while(|part| !holds_tools(&part.to_string_lossy()));
+    is_incidental(root, &root.join(parts.collect::<PathBuf>()))
+}
 
-    /// Agents or commands: each Markdown file at or under `top`.
-    fn markdown_tools(&mut self, top: &Path, kind: Kind) {
-        let mut found = vec![top.to_owned()];
-        for folder in self.folders(top) {
-            found.extend(self.reader.names(&folder).into_iter().map(|name| folder.join(name)));
-        }
-        for path in found {
-            let name = paths::name(&path);
-            let Some(stem) = [".agent.md", ".prompt.md", ".md"].iter().find_map(|suffix| name.strip_suffix(suffix))
-            else {
-                continue;
-            };
-            // A skill's prompt file is only a way to start that skill.
-            let is_launcher = name.ends_with(".prompt.md")
-                && self.tools.iter().any(|tool| tool.kind == Kind::Skill && tool.id == stem);
-            if is_launcher || stem.eq_ignore_ascii_case("readme") {
-                continue;
-            }
-            let Some(document) = sound_document(self.reader, &path) else { continue };
-            let namespace =
-                paths::parent(&path).strip_prefix(top).ok().filter(|_| kind == Kind::Command).into_iter().flatten();
-            let id = namespace.map(|part| part.to_string_lossy()).chain([stem.into()]).collect::<Vec<_>>().join(":");
-            self.add(kind, &id, document.string("name").map_or(stem, |(name, _)| name), &purpose(&document));
-        }
-    }
+/// A SKILL.md inside a skill is that one's own material, unless the outer one is a whole project or plugin.
+fn is_inside_skill(root: &Path, inventory: &Inventory, file: &CatalogFile) -> bool {
+    let outer = inventory.placement(paths::parent(paths::parent(&file.path))).filter(|_| file.kind == FileKind::Skill);
+    outer.is_some_and(|outer| {
+        let is_top = |folder: &Path| {
+            root.starts_with(folder) || outer.plugin.as_ref().is_some_and(|plugin| plugin.folder() == folder)
+        };
+        outer.skill.as_ref().is_some_and(|skill| !is_top(skill.folder()))
+    })
+}
 
-    /// The folders at and under `top`. Hosts load tools that git ignores, so these count too.
-    fn folders(&mut self, top: &Path) -> Vec<PathBuf> {
-        if self.reader.files.kind(top) != Some(FileKind::Folder) {
-            return Vec::new();
-        }
-        let tree = Walker::new(self.reader.files).walk(&[top]);
-        tree.unreadable.iter().for_each(|(path, error)| self.reader.skip(path, error));
-        let children = self.reader.files.list(top).into_iter().flat_map(|listing| listing.entries().to_vec());
-        let children = children.filter(|entry| entry.kind == FileKind::Folder).map(|entry| top.join(entry.name));
-        let mut folders: Vec<PathBuf> = tree.folders.into_iter().map(|folder| folder.path).chain(children).collect();
-        folders.sort();
-        folders.dedup();
-        folders
-    }
+fn is_definition(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md") && !paths::name(path).eq_ignore_ascii_case("readme.md")
+}
 
-    fn add(&mut self, kind: Kind, id: &str, alias: &str, purpose: &str) {
-        self.tools.push(Tool { id: super::plain_id(id), kind, alias: alias.to_owned(), purpose: purpose.to_owned() });
+fn tool(kind: ToolKind, id: &str, alias: &str, document: &Document) -> Tool {
+    let markdown = document.markdown();
+    let prose = markdown.blocks.iter().filter(|block| block.is_prose() && block.heading_level().is_none());
+    Tool {
+        id: id.to_owned(),
+        kind,
+        alias: alias.to_owned(),
+        purpose: purpose(document),
+        path: document.path().to_owned(),
+        prose: prose.map(|block| markdown.file.slice(block.span)).collect::<Vec<_>>().join("\n"),
     }
 }
 
@@ -220,17 +260,4 @@ fn purpose(document: &Document) -> String {
         let first = markdown.blocks.iter().find(|block| block.kind == BlockKind::Paragraph).or(markdown.blocks.first());
         first.map(|block| markdown.text(block)).unwrap_or_default()
     })
-}
-
-/// `relative` resolved in `folder`, unless it leads out of it.
-fn inside(folder: &Path, relative: &str) -> Option<PathBuf> {
-    Some(paths::normalize(&folder.join(relative))).filter(|path| path.starts_with(folder))
-}
-
-impl Tool {
-    /// Whether `name`, with or without a plugin's `prefix:`, means this tool.
-    pub fn answers_to(&self, name: &str) -> bool {
-        let short = name.rsplit(':').next().unwrap_or(name);
-        [name, short].iter().any(|name| self.id.eq_ignore_ascii_case(name) || self.alias.eq_ignore_ascii_case(name))
-    }
 }

@@ -2,14 +2,18 @@
 
 mod context;
 mod inventory;
+mod names;
 mod overlay;
 mod overrides;
 mod profile;
+mod project_type;
 mod rank;
 mod references;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod tool;
+mod versions;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,70 +21,38 @@ use std::{
 };
 
 use context::Context;
-use inventory::Tool;
-use jiff::{ZonedDateTime, civil::Date};
-use overlay::Destination;
+use jiff::civil::Date;
+use names::Usage;
+use overlay::{Destination, dashboard_warnings};
 pub use profile::Filled;
 use profile::Profile;
+pub use rank::Rank;
 use references::Reference;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use tool::Tool;
+pub use tool::ToolKind;
 
 use crate::{
     change::Plan,
-    source::{Files, paths},
-    text::phrasing::{clip, code_series},
+    source::Files,
+    text::phrasing::clip,
     workflows::stack::{Reader, Workspace},
 };
 
-const MAX_RATIONALE_CHARACTERS: usize = 120;
+/// What a gap's rationale has left for the place that names it.
+const MAX_PLACE_CHARACTERS: usize = 58;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Skill,
-    Agent,
-    Command,
-    Plugin,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Skill, Self::Agent, Self::Command, Self::Plugin];
-
-    pub fn name(self) -> &'static str {
-        ["skill", "agent", "command", "plugin"][self as usize]
-    }
-
-    pub fn heading(self) -> &'static str {
-        ["Skills", "Agents", "Commands", "Plugins"][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Rank {
-    High,
-    Med,
-    Low,
-}
-
-impl Rank {
-    pub const ALL: [Self; 3] = [Self::High, Self::Med, Self::Low];
-
-    pub fn name(self) -> &'static str {
-        ["HIGH", "MED", "LOW"][self as usize]
-    }
-}
-
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Item {
     pub id: String,
-    pub kind: Kind,
+    pub kind: ToolKind,
     pub rank: Rank,
     pub rationale: String,
     pub installed: bool,
+    /// `None` for a gap, as is the description.
+    pub path: Option<PathBuf>,
+    pub description: Option<String>,
     /// For a gap, each place that refers to it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub referenced_in: Vec<String>,
 }
 
@@ -101,8 +73,9 @@ impl Curation {
         let workspace = Workspace::scan(files, root);
         let mut reader = Reader::new(files, root);
         let context = Context::read(&mut reader);
-        let profile = Profile::new(context.as_ref(), &workspace);
+        let profile = Profile::new(context.as_ref(), &workspace, &reader);
         let tools = inventory::read(&mut reader, home);
+        let usage = Usage::of(&tools);
         let instructions: Vec<_> =
             overrides::FILES.iter().filter_map(|file| reader.document(&root.join(file))).collect();
         let mut overrides = FxHashMap::default();
@@ -113,13 +86,15 @@ impl Curation {
         let ranked = tools.iter().enumerate().map(|(index, tool)| {
             let (rank, rationale) = overrides
                 .get(&index)
-                .map_or_else(|| rank::rank(tool, &profile, preferred), overrides::Override::ranked);
+                .map_or_else(|| rank::rank(tool, &profile, preferred, &usage), overrides::Override::ranked);
             Item {
                 id: tool.id.clone(),
                 kind: tool.kind,
                 rank,
-                rationale: plain_rationale(&rationale),
+                rationale,
                 installed: true,
+                path: Some(tool.path.clone()),
+                description: Some(tool.purpose.trim().to_owned()),
                 referenced_in: Vec::new(),
             }
         });
@@ -139,9 +114,10 @@ impl Curation {
         }
     }
 
-    pub fn plan(&self, root: &Path, now: &ZonedDateTime) -> Plan {
+    /// The plan that writes the overlay, whose `text` is a report.
+    pub fn plan(&self, root: &Path, text: String) -> Plan {
         let mut plan = Plan::new(root);
-        plan.create(self.overlay.clone(), overlay::text(self, now));
+        plan.create(self.overlay.clone(), text);
         plan
     }
 
@@ -165,55 +141,23 @@ impl Curation {
 /// One item for each name that is referred to and not on disk.
 fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item> {
     // Skills and commands are both started with a slash, and people call either by both names.
-    let family = |kind: Kind| if kind == Kind::Command { Kind::Skill } else { kind };
-    let installed: FxHashSet<(Kind, String)> = tools
+    let family = |kind: ToolKind| if kind == ToolKind::Command { ToolKind::Skill } else { kind };
+    let installed: FxHashSet<(ToolKind, String)> = tools
         .iter()
         .flat_map(|tool| [&tool.id, &tool.alias].map(|name| (family(tool.kind), name.to_lowercase())))
         .collect();
-    let mut missing: BTreeMap<(Kind, String), Vec<String>> = BTreeMap::new();
+    let mut missing: BTreeMap<(ToolKind, String), Vec<String>> = BTreeMap::new();
     for Reference { name, kind, source } in references {
         let is_installed = |name: &str| installed.contains(&(family(kind), name.to_lowercase()));
         if !is_installed(&name) && !name.rsplit(':').next().is_some_and(is_installed) {
-            missing.entry((kind, plain_id(&name))).or_default().push(source);
+            missing.entry((kind, name)).or_default().push(source);
         }
     }
     missing.into_iter().map(|((kind, id), mut referenced_in)| {
         referenced_in.dedup();
         let file = referenced_in[0].rsplit('/').next().unwrap_or_default();
         let rationale =
-            plain_rationale(&format!("GAP — not installed; named in {}; fall back to general-purpose", clip(file, 58)));
-        Item { id, kind, rank: Rank::Low, rationale, installed: false, referenced_in }
+            format!("GAP — not installed; named in {}; fall back to general-purpose", clip(file, MAX_PLACE_CHARACTERS));
+        Item { id, kind, rank: Rank::Low, rationale, installed: false, path: None, description: None, referenced_in }
     })
-}
-
-fn dashboard_warnings(destination: &Destination) -> Vec<String> {
-    let beside =
-        destination.earlier.iter().map(|(_, path)| path).filter(|path| path.parent() == destination.path.parent());
-    let mut older: Vec<String> = beside.map(|path| paths::display(path)).collect();
-    let more = older.drain(..older.len().saturating_sub(3)).count();
-    let shadowed = (!older.is_empty()).then(|| {
-        let more = if more == 0 { String::new() } else { format!(" and {more} more") };
-        format!(
-            "the dashboard keeps the first record that it finds, so it prefers an older overlay; remove {}{more}",
-            code_series(older, "and")
-        )
-    });
-    let unread = destination.unread_by_dashboard.as_ref().map(|folder| {
-        format!(
-            "the dashboard reads only `{}`; create that folder to have the overlay written there",
-            paths::display(folder)
-        )
-    });
-    shadowed.into_iter().chain(unread).collect()
-}
-
-/// A name on one line, with nothing in it that YAML, Markdown or a terminal would act on.
-fn plain_id(name: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || " -_.:/@+#".contains(c) { c } else { '-' };
-    clip(name.trim(), 200).chars().map(plain).collect()
-}
-
-fn plain_rationale(text: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || " -_.,;:/@+#()'—…".contains(c) { c } else { '-' };
-    clip(&text.chars().map(plain).collect::<String>(), MAX_RATIONALE_CHARACTERS).into_owned()
 }

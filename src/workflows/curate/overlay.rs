@@ -1,20 +1,17 @@
-//! The overlay file: where it goes, what came before it, and its text.
+//! The overlay file: where it goes, and what came before it.
 
-use std::{
-    fmt::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use jiff::{ZonedDateTime, civil::Date};
+use jiff::civil::Date;
 
-use super::{Curation, Kind};
 use crate::{
-    source::{Files, Kind as FileKind},
-    syntax::yaml::quote_if_needed,
+    source::{Files, Kind as DiskKind, paths},
+    text::phrasing::code_series,
 };
 
 const FOLDER: &str = "97-AI-Reference";
 const KIT_FOLDER: &str = "_00-Project-Management";
+const MAX_OLDER_FILES_NAMED: usize = 3;
 const PREFIX: &str = "curate-toolkit-";
 
 pub struct Destination {
@@ -28,7 +25,7 @@ pub struct Destination {
 impl Destination {
     pub fn choose(files: &Files, root: &Path, today: Date) -> Self {
         let (at_root, in_kit) = (root.join(FOLDER), root.join(KIT_FOLDER).join(FOLDER));
-        let is_folder = |path: &Path| files.kind(path) == Some(FileKind::Folder);
+        let is_folder = |path: &Path| files.kind(path) == Some(DiskKind::Folder);
         let folder = if is_folder(&in_kit) { &in_kit } else { &at_root };
         let mut earlier: Vec<(Date, u32, PathBuf)> = Vec::new();
         for place in [&at_root, &in_kit] {
@@ -60,27 +57,23 @@ fn run_of(name: &str) -> Option<(Date, u32)> {
     Some((Date::strptime("%Y%m%d", day).ok()?, number.parse().ok()?))
 }
 
-/// The dashboard reads records and ignores tables. It strips outer quotes and unescapes
-/// nothing, which is why ids and rationales hold no character that needs an escape.
-pub fn text(curation: &Curation, now: &ZonedDateTime) -> String {
-    let mut text = format!(
-        "---\nschema: v1\ngenerated_by: curate-toolkit\ngenerated_at: {}\nproject_type: {}\n---\n\n# Toolkit relevance overlay\n",
-        now.strftime("%Y-%m-%dT%H:%M:%S%:z"),
-        curation.project_type,
-    );
-    if let Some(caveat) = curation.caveat() {
-        _ = write!(text, "\n{caveat}.\n");
-    }
-    for kind in Kind::ALL {
-        let mut items = curation.items.iter().filter(|item| item.kind == kind).peekable();
-        if items.peek().is_some() {
-            _ = write!(text, "\n## {}\n\n", kind.heading());
-        }
-        for item in items {
-            let (id, rationale) = (quote_if_needed(&item.id), quote_if_needed(&item.rationale));
-            _ = writeln!(text, "- id: {id}\n  kind: {}\n  rank: {}", kind.name(), item.rank.name());
-            _ = writeln!(text, "  rationale: {rationale}\n  installed: {}", item.installed);
-        }
-    }
-    text
+pub fn dashboard_warnings(destination: &Destination) -> Vec<String> {
+    let beside =
+        destination.earlier.iter().map(|(_, path)| path).filter(|path| path.parent() == destination.path.parent());
+    let mut older: Vec<String> = beside.map(|path| paths::display(path)).collect();
+    let more = older.drain(..older.len().saturating_sub(MAX_OLDER_FILES_NAMED)).count();
+    let shadowed = (!older.is_empty()).then(|| {
+        let more = if more == 0 { String::new() } else { format!(" and {more} more") };
+        format!(
+            "the dashboard keeps the first record that it finds, so it prefers an older overlay; remove {}{more}",
+            code_series(older, "and")
+        )
+    });
+    let unread = destination.unread_by_dashboard.as_ref().map(|folder| {
+        format!(
+            "the dashboard reads only `{}`; create that folder to have the overlay written there",
+            paths::display(folder)
+        )
+    });
+    shadowed.into_iter().chain(unread).collect()
 }

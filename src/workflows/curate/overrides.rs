@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Rank, inventory::Tool};
+use super::{
+    rank::{Rank, Ranked},
+    tool::Tool,
+};
 use crate::{
     syntax::{Document, markdown::BlockKind},
-    text::{sentences, words},
+    text::{is_negation, sentences, words},
     workflows::stack::matches_any,
 };
 
@@ -16,7 +19,8 @@ pub const FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md
 const EXCLUDES: &str = "exclu* ignore* avoid* disable* depriorit* skip* ban banned forbid* deprecated irrelevant off";
 const PREFERS: &str = "always prefer* priorit* favo* pin pinned promote* essential required";
 const USES: &str = "use used using run running invoke invoked call load needed need relevant applicable apply applies";
-const NEGATIONS: &str = "not never no *n't *n’t dont without";
+/// "Ranked high" or a list's "`x` (agent)" is a label. Anything longer is a sentence.
+const MAX_WORDS_IN_A_LABEL: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -26,7 +30,7 @@ pub struct Override {
 }
 
 impl Override {
-    pub fn ranked(&self) -> (Rank, String) {
+    pub fn ranked(&self) -> Ranked {
         let verb = match self.rank {
             Rank::High => "preferred",
             Rank::Med => "ranked MED",
@@ -58,13 +62,14 @@ pub fn read(document: &Document, file: &str, tools: &[Tool], found: &mut FxHashM
             markdown.literals(block).map(|span| bare(document.file.slice(span)).to_lowercase()).collect();
         let inherited = by_lead.map(|(rank, _)| rank).or(by_heading);
         for sentence in sentences(&text).flat_map(|sentence| sentence.split(';')) {
-            let is_list_entry = block.kind != BlockKind::Paragraph && sentence.split_whitespace().count() <= 3;
+            let is_list_entry =
+                block.kind != BlockKind::Paragraph && sentence.split_whitespace().count() <= MAX_WORDS_IN_A_LABEL;
             // A one-word name such as `review` is a name only where it is set apart.
             let is_name = |name: &str| {
                 name.contains(['-', ':', '_']) || is_list_entry || literals.iter().any(|literal| literal == name)
             };
             let mut named: Vec<(Range<usize>, Vec<usize>)> = Vec::new();
-            for range in tokens(sentence) {
+            for range in name_ranges(sentence) {
                 let token = &sentence[range.clone()];
                 let name = bare(token);
                 let indices = match name.strip_suffix('*').filter(|prefix| prefix.len() > 2) {
@@ -158,8 +163,10 @@ fn rank_named(word: &str) -> Option<Rank> {
 /// What words such as "never use" or "always run" ask for. "Never skip" and "never commit without" ask for use.
 fn verdict(text: &str) -> Option<Rank> {
     let count = |patterns: &str| words(text).filter(|word| matches_any(patterns, word)).count();
-    let (negations, exclusions) = (count(NEGATIONS), count(EXCLUDES));
-    let is_short = words(text).count() <= 3;
+    // "For non-trivial changes, use…" negates no use.
+    let negations = words(text).filter(|word| is_negation(word) && *word != "non").count();
+    let exclusions = count(EXCLUDES);
+    let is_short = words(text).count() <= MAX_WORDS_IN_A_LABEL;
     if let Some(rank) = words(text).find_map(rank_named).filter(|_| is_short && !text.contains("-level")) {
         Some(rank)
     } else if exclusions > 0 || (negations > 0 && count(USES) > 0) || negations == 2 {
@@ -170,7 +177,7 @@ fn verdict(text: &str) -> Option<Rank> {
 }
 
 /// Where each run of the characters that a name may have stands in `text`.
-fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn name_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_inner = |c: char| c.is_alphanumeric() || "-_:./@*".contains(c);
     let pieces = text.split_inclusive(move |c: char| !is_inner(c)).scan(0, move |at, piece| {
         let start = std::mem::replace(at, *at + piece.len());

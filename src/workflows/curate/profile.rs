@@ -1,56 +1,21 @@
 //! The project's type and stack: as declared, and else as the workspace shows.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::context::Context;
+use super::{context::Context, project_type::ProjectType, versions};
 use crate::{
-    text::Terms,
+    text::words,
     workflows::stack::{
-        Category, Role, Runtime, Scope, Shape, Technology, Workspace,
+        Category, Reader, Role, Runtime, Shape, Technology, Workspace,
         mentions::{Stance, technologies_listed},
     },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProjectType {
-    WebApp,
-    Mobile,
-    Cli,
-    Library,
-    BackendService,
-    DataPipeline,
-    PowerPlatform,
-    Automation,
-    Other,
-}
-
-impl ProjectType {
-    pub const ALL: [Self; 9] = [
-        Self::WebApp,
-        Self::Mobile,
-        Self::Cli,
-        Self::Library,
-        Self::BackendService,
-        Self::DataPipeline,
-        Self::PowerPlatform,
-        Self::Automation,
-        Self::Other,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::WebApp => "web-app",
-            Self::Mobile => "mobile",
-            Self::Cli => "cli",
-            Self::Library => "library",
-            Self::BackendService => "backend-service",
-            Self::DataPipeline => "data-pipeline",
-            Self::PowerPlatform => "power-platform",
-            Self::Automation => "automation",
-            Self::Other => "other",
-        }
-    }
-}
+const CONTEXT_FILE: &str = "PROJECT-CONTEXT.md";
+/// Where a service that needs no package, such as an issue tracker, still leaves its name.
+const TELLING_FILES: [&str; 4] = ["README.md", ".env.example", ".mcp.json", ".vscode/mcp.json"];
+const TELLING_FOLDERS: [&str; 3] = ["", ".github", ".github/workflows"];
 
 /// How much PROJECT-CONTEXT.md tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -69,12 +34,18 @@ pub struct Profile {
     pub filled: Filled,
     /// Each technology and the file that shows it.
     pub stack: Vec<(&'static Technology, String)>,
-    /// The words of the declared stack and the names of packages, for products that the table lacks.
-    pub products: Terms,
+    /// Whether the type is ticked, and not inferred.
+    pub is_type_declared: bool,
+    /// The major versions that are declared or pinned.
+    versions: Vec<(&'static Technology, u32)>,
+    /// For products that the table lacks: each word of the declared stack, a package or an image, and its file.
+    built_with: FxHashMap<String, String>,
+    /// The same for words that the project only has somewhere in view.
+    spoken_of: FxHashMap<String, String>,
 }
 
 impl Profile {
-    pub fn new(context: Option<&Context>, workspace: &Workspace) -> Self {
+    pub fn new(context: Option<&Context>, workspace: &Workspace, reader: &Reader<'_>) -> Self {
         let filled = match context.map(|context| (context.types.is_empty(), context.stack.is_empty())) {
             None => Filled::Missing,
             Some((true, true)) => Filled::Unfilled,
@@ -86,7 +57,7 @@ impl Profile {
             .iter()
             .flat_map(|value| technologies_listed(value))
             .filter(|mention| mention.stance != Stance::Denied);
-        let mut stack: Vec<_> = declared.map(|mention| (mention.technology, "PROJECT-CONTEXT.md".to_owned())).collect();
+        let mut stack: Vec<_> = declared.map(|mention| (mention.technology, CONTEXT_FILE.to_owned())).collect();
         // What is declared decides the languages. The workspace adds detail within them.
         let runtimes: Vec<Runtime> = stack.iter().filter_map(|(known, _)| known.runtime).collect();
         let fits =
@@ -100,15 +71,46 @@ impl Profile {
                 stack.push((known, file));
             }
         }
-        let packages = workspace
-            .core_projects()
-            .flat_map(|project| &project.dependencies)
-            .filter(|package| package.scope == Scope::Runtime);
-        let packages =
-            packages.filter_map(|package| package.name.split('/').next()).filter(|name| !name.contains(['-', '.']));
-        let products = Terms::of(&values.iter().map(String::as_str).chain(packages).collect::<Vec<_>>().join(" "));
+        let packages = || workspace.core_projects().flat_map(|project| &project.dependencies);
+        let mut versions = Vec::new();
+        for &(known, _) in &stack {
+            let declared =
+                values.iter().filter_map(|value| versions::named_in(value, &technologies_listed(value), known));
+            let pinned =
+                packages().filter(|package| known.is_versioned_by(&package.name)).filter_map(|package| package.major);
+            versions.extend(declared.map(|majors| *majors.start()).chain(pinned).map(|major| (known, major)));
+        }
+        let named = packages().chain(&workspace.images).map(|package| (package.name.as_str(), package.file.as_str()));
+        let built_with = files_by_word(values.iter().map(|value| (value.as_str(), CONTEXT_FILE)).chain(named));
         let ticked = context.map(|context| context.types.clone()).filter(|types| !types.is_empty());
-        Self { types: ticked.unwrap_or_else(|| vec![infer_type(&stack, workspace)]), filled, stack, products }
+        Self {
+            is_type_declared: ticked.is_some(),
+            types: ticked.unwrap_or_else(|| vec![infer_type(&stack, workspace)]),
+            filled,
+            stack,
+            versions,
+            built_with,
+            spoken_of: spoken_of(reader),
+        }
+    }
+
+    /// Whether too little is known to say what the project does not use.
+    pub fn is_unknown(&self) -> bool {
+        self.stack.is_empty() && self.built_with.is_empty()
+    }
+
+    pub fn versions_of(&self, wanted: &Technology) -> Vec<u32> {
+        self.versions.iter().filter(|(known, _)| *known == wanted).map(|(_, major)| *major).collect()
+    }
+
+    /// The file that shows that the project is built with the product `name`.
+    pub fn source_of_product(&self, name: &str) -> Option<&str> {
+        self.built_with.get(&name.to_lowercase()).map(String::as_str)
+    }
+
+    /// A file that has `name` in it or in its own name, which proves nothing.
+    pub fn mention_of_product(&self, name: &str) -> Option<&str> {
+        self.spoken_of.get(&name.to_lowercase()).map(String::as_str)
     }
 
     /// The file that shows `wanted`, or a framework that is built on it.
@@ -128,8 +130,9 @@ impl Profile {
         find(&|known| known == wanted).or_else(|| find(&implies)).map(|(_, file)| file.as_str())
     }
 
-    pub fn has_category(&self, categories: &[Category]) -> bool {
-        self.stack.iter().any(|(known, _)| categories.contains(&known.category))
+    /// The first technology of one of `categories`, and its file.
+    pub fn first_of(&self, categories: &[Category]) -> Option<&(&'static Technology, String)> {
+        self.stack.iter().find(|(known, _)| categories.contains(&known.category))
     }
 
     /// The languages and frameworks, for showing.
@@ -140,6 +143,24 @@ impl Profile {
         });
         main.map(|(known, _)| known.name).collect()
     }
+}
+
+/// Each lowercase word of the texts, and the first file that has it.
+fn files_by_word<'a>(texts: impl Iterator<Item = (&'a str, &'a str)>) -> FxHashMap<String, String> {
+    let mut found = FxHashMap::default();
+    for (text, file) in texts {
+        words(text).for_each(|word| _ = found.entry(word.to_lowercase()).or_insert_with(|| file.to_owned()));
+    }
+    found
+}
+
+fn spoken_of(reader: &Reader<'_>) -> FxHashMap<String, String> {
+    let names: Vec<String> =
+        TELLING_FOLDERS.iter().flat_map(|folder| reader.names(&reader.root.join(folder))).collect();
+    let read = |name: &'static str| Some((reader.files.read_legacy(&reader.root.join(name)).ok()?, name));
+    let sources: Vec<_> = TELLING_FILES.into_iter().filter_map(read).collect();
+    let texts = sources.iter().map(|(source, name)| (source.text.as_str(), *name));
+    files_by_word(names.iter().map(|name| (name.as_str(), name.as_str())).chain(texts))
 }
 
 fn infer_type(stack: &[(&Technology, String)], workspace: &Workspace) -> ProjectType {

@@ -4,7 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Kind, context::Context};
+use super::{
+    context::Context,
+    inventory::sound_document,
+    tool::{ToolKind, is_name},
+};
 use crate::{
     source::{Place, paths},
     syntax::{Document, markdown::Markdown},
@@ -15,16 +19,19 @@ use crate::{
 /// Agents that the host brings with it.
 const BUILT_IN_AGENTS: &str = "general-purpose explore plan";
 
-const LIST_KEYS: [(&str, Kind); 4] = [
-    ("suggested_agents", Kind::Agent),
-    ("suggested_skills", Kind::Skill),
-    ("suggested_commands", Kind::Command),
-    ("suggested_plugins", Kind::Plugin),
+/// Room for the one word on each side of a name.
+const NEIGHBOUR_BYTES: usize = 24;
+
+const LIST_KEYS: [(&str, ToolKind); 4] = [
+    ("suggested_agents", ToolKind::Agent),
+    ("suggested_skills", ToolKind::Skill),
+    ("suggested_commands", ToolKind::Command),
+    ("suggested_plugins", ToolKind::Plugin),
 ];
 
 pub struct Reference {
     pub name: String,
-    pub kind: Kind,
+    pub kind: ToolKind,
     /// As in `stories/one.md:4`, relative to the working folder.
     pub source: String,
 }
@@ -32,7 +39,7 @@ pub struct Reference {
 pub fn read(reader: &mut Reader<'_>, context: Option<&Context>, instructions: &[Document]) -> Vec<Reference> {
     let mut found = Found { references: Vec::new() };
     for preferred in context.iter().flat_map(|context| &context.preferred) {
-        found.add(&preferred.agent, Kind::Agent, &preferred.place);
+        found.add(&preferred.agent, ToolKind::Agent, &preferred.place);
     }
     instructions.iter().for_each(|document| found.in_prose(document.markdown()));
     for folder in reader.walk_sources().folders {
@@ -48,7 +55,7 @@ pub fn read(reader: &mut Reader<'_>, context: Option<&Context>, instructions: &[
             let name = key.split('@').next().unwrap_or(key).to_owned();
             found.references.push(Reference {
                 name,
-                kind: Kind::Plugin,
+                kind: ToolKind::Plugin,
                 source: paths::display(&reader.root.join(settings)),
             });
         }
@@ -56,21 +63,14 @@ pub fn read(reader: &mut Reader<'_>, context: Option<&Context>, instructions: &[
     found.references
 }
 
-/// Whether `text` could be a tool's name, as opposed to a path, a command line or a placeholder.
-pub fn is_name(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
-        && text.len() <= 100
-        && text.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c))
-}
-
 struct Found {
     references: Vec<Reference>,
 }
 
 impl Found {
-    fn add(&mut self, name: &str, kind: Kind, place: &Place) {
+    fn add(&mut self, name: &str, kind: ToolKind, place: &Place) {
         let is_built_in = match kind {
-            Kind::Agent => matches_any(BUILT_IN_AGENTS, &name.to_lowercase()),
+            ToolKind::Agent => matches_any(BUILT_IN_AGENTS, &name.to_lowercase()),
             _ => crate::config::Host::Claude.facts().has_command(name),
         };
         if is_name(name) && !is_built_in {
@@ -86,10 +86,10 @@ impl Found {
             return;
         }
         // Most Markdown is nothing to us, so only a story that cannot be read is worth a warning.
-        if !is_story && !reader.files.read(path).is_ok_and(|file| file.text.contains("suggested_")) {
+        if !is_story && !reader.files.read_legacy(path).is_ok_and(|file| file.text.contains("suggested_")) {
             return;
         }
-        let Some(document) = super::inventory::sound_document(reader, path) else { return };
+        let Some(document) = sound_document(reader, path) else { return };
         for (key, kind) in LIST_KEYS {
             let Some(pair) = document.frontmatter.as_ref().ok().and_then(|frontmatter| frontmatter.get(key)) else {
                 continue;
@@ -113,8 +113,8 @@ impl Found {
             let near = |piece: Option<&str>| {
                 piece.unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
             };
-            let before = &text[text.ceil_char_boundary(span.start.saturating_sub(24))..span.start];
-            let after = &text[span.end..text.floor_char_boundary(span.end + 24)];
+            let before = &text[text.ceil_char_boundary(span.start.saturating_sub(NEIGHBOUR_BYTES))..span.start];
+            let after = &text[span.end..text.floor_char_boundary(span.end + NEIGHBOUR_BYTES)];
             let previous = near(
                 before
                     .trim_end_matches(['`', ' '])
@@ -125,16 +125,18 @@ impl Found {
             let next =
                 near(after.trim_start_matches('`').strip_prefix(' ').and_then(|rest| rest.split_whitespace().next()));
             let kind_of = |word: &str| match word {
-                "agent" | "subagent" | "sub-agent" => Some(Kind::Agent),
-                "skill" => Some(Kind::Skill),
+                "agent" | "subagent" | "sub-agent" => Some(ToolKind::Agent),
+                "skill" => Some(ToolKind::Skill),
                 _ => None,
             };
             let reference = if let Some(name) = literal.strip_prefix("@agent-") {
-                Some((name, Kind::Agent))
+                Some((name, ToolKind::Agent))
             } else if let Some(command) = literal.strip_prefix('/') {
                 // Without such a word, `/health` is more likely a route.
                 let is_run = matches_any("run invoke command", &previous) || matches_any("command skill slash", &next);
-                is_run.then(|| (command.split(' ').next().unwrap_or_default(), kind_of(&next).unwrap_or(Kind::Command)))
+                is_run.then(|| {
+                    (command.split(' ').next().unwrap_or_default(), kind_of(&next).unwrap_or(ToolKind::Command))
+                })
             } else {
                 kind_of(&next).or_else(|| kind_of(&previous)).map(|kind| (literal, kind))
             };

@@ -8,7 +8,17 @@ const CONTEXT: &str = "_00-Project-Management/90-Standards/PROJECT-CONTEXT.md";
 const AGENTS: &[(&str, &str, &str)] = &[
     ("react-expert", "Builds components and hooks.", "HIGH LOW"),
     ("typescript-pro", "Advanced types.", "HIGH LOW"),
-    ("a11y-auditor", "Audits pages against WCAG.", "HIGH LOW"),
+    ("frontend-developer", "Builds pages.", "HIGH LOW"),
+    ("a11y-auditor", "Audits pages against WCAG.", "MED LOW"),
+    ("polisher", "Makes a UI feel finished.", "MED LOW"),
+    ("chart-export", "Converts charts, in TypeScript.", "MED LOW"),
+    ("typescript-mcp-expert", "Builds MCP servers.", "MED LOW"),
+    ("react-migrator", "Rewrites old patterns.", "MED LOW"),
+    ("shopify-review", "Triages reviews from the Shopify store.", "LOW LOW"),
+    ("qdrant-scaling", "Guides Qdrant scaling decisions.", "LOW LOW"),
+    ("python-pinecone", "Fills a Pinecone index.", "LOW LOW"),
+    ("conventional-names", "Follows the Conventional Branch rules.", "MED MED"),
+    ("gitops-coach", "Teaches GitOps on GitHub.", "MED MED"),
     ("component-tester", "Writes tests for React components.", "HIGH LOW"),
     ("vue-expert", "Vue 3 with TypeScript.", "LOW LOW"),
     ("store-builder", "Writes Vue stores in TypeScript.", "LOW LOW"),
@@ -75,6 +85,43 @@ fn with_nothing_known_nothing_is_ruled_out() {
 }
 
 #[test]
+fn a_tool_for_one_version_is_high_only_for_that_version() {
+    let tools = [
+        (".claude/agents/react19-forms.md", "Writes forms."),
+        (".claude/agents/react-guru.md", "Expert in React 19.2 hooks."),
+        (".claude/agents/react-elder.md", "For React 16/17 → 18.3."),
+        (".claude/agents/react-modern.md", "For React 18+."),
+    ];
+    let pinned = |range: &str| ("package.json", format!(r#"{{"dependencies": {{"react": "{range}"}}}}"#));
+    for ((path, text), expected) in [
+        (pinned("^18.3.1"), "MED MED HIGH HIGH"),
+        ((CONTEXT, context("web-app", "React 18")), "MED MED HIGH HIGH"),
+        (pinned("19"), "HIGH HIGH MED HIGH"),
+        (pinned("20.0.0"), "LOW MED MED HIGH"),
+        (pinned("latest"), "MED HIGH HIGH HIGH"),
+    ] {
+        let curation = curate(&[&tools[..], &[(path, &text)]].concat());
+        let ranks =
+            ["react19-forms", "react-guru", "react-elder", "react-modern"].map(|id| item(&curation, id).rank.name());
+        assert_eq!(ranks.join(" "), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_product_that_the_table_lacks_is_ranked_by_what_the_project_shows() {
+    for (path, text, expected) in [
+        ("api/requirements.txt", "qdrant-client", Rank::High),
+        ("compose.yaml", "services:\n  vectors: {image: 'qdrant/qdrant:v1'}", Rank::High),
+        (CONTEXT, &context("web-app", "Python, Qdrant"), Rank::High),
+        ("README.md", "We may move to Qdrant.", Rank::Med),
+        ("README.md", "A shop.", Rank::Low),
+    ] {
+        let curation = curate(&[("requirements.txt", "flask"), (path, text)]);
+        assert_eq!(item(&curation, "qdrant-scaling").rank, expected, "{text}");
+    }
+}
+
+#[test]
 fn the_map_promotes_unless_an_earlier_criterion_demotes() {
     let map = "\n## Sub-agent mapping\n\n| `type_of_work` | Agents |\n|-|-|\n| `frontend` | `react-expert` / `css-wizard` |\n| `docs` | `code-reviewer` (or `general-purpose`) |\n";
     let curation = curate(&[(CONTEXT, &(context("data-pipeline", "Python") + map))]);
@@ -117,6 +164,8 @@ fn every_kind_is_found_and_every_reference_is_followed() {
     let curation = curate(&[
         ("skills/ops/deploy/SKILL.md", "---\nname: deploy\ndescription: Ships.\n---\n"),
         ("skills/ops/deploy/assets/SKILL.md", "---\nname: inner\n---\n"),
+        ("tests/fixtures/skills/sample/SKILL.md", "A sample."),
+        ("node_modules/x/skills/theirs/SKILL.md", "A package's."),
         (".github/prompts/deploy.prompt.md", "Starts the skill."),
         (".claude/commands/db/seed.md", "Fills the tables."),
         (".claude/agents/broken.md", "---\nname: [\n---\n"),

@@ -86,6 +86,13 @@ pub struct Technology {
     pub(super) aliases: &'static str,
 }
 
+impl Technology {
+    /// Whether it is something that applications in any language are built or run with, as Docker and Azure are.
+    pub fn is_platform(&self) -> bool {
+        self.category == Category::Tool && self.runtime.is_none()
+    }
+}
+
 pub const FUNCTIONS: &str = "Azure Functions";
 
 /// Whether `name` fits one of the space-separated `patterns`, which may start or end with `*`.

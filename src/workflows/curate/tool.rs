@@ -1,0 +1,54 @@
+//! A skill, an agent, a command or a plugin.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolKind {
+    Skill,
+    Agent,
+    Command,
+    Plugin,
+}
+
+impl ToolKind {
+    pub const ALL: [Self; 4] = [Self::Skill, Self::Agent, Self::Command, Self::Plugin];
+
+    pub fn name(self) -> &'static str {
+        ["skill", "agent", "command", "plugin"][self as usize]
+    }
+
+    pub fn heading(self) -> &'static str {
+        ["Skills", "Agents", "Commands", "Plugins"][self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Tool {
+    pub id: String,
+    pub kind: ToolKind,
+    /// Another name that it answers to: an agent's `name`, a skill's folder.
+    pub alias: String,
+    pub purpose: String,
+    /// The file that defines it; for a plugin with no manifest, its folder.
+    pub path: PathBuf,
+    /// Its body without headings and code blocks, which shows how it spells its words.
+    pub prose: String,
+}
+
+impl Tool {
+    /// Whether `name`, with or without a plugin's `prefix:`, means this tool.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let short = name.rsplit(':').next().unwrap_or(name);
+        [name, short].iter().any(|name| self.id.eq_ignore_ascii_case(name) || self.alias.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Whether `text` could be a tool's name, as opposed to a path, a command line or a placeholder.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && text.len() <= 100
+        && text.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c))
+}
