@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    names::{Usage, is_abbreviation},
+    names::{Usage, capitalised_in, is_abbreviation},
     project_type::ProjectType,
     tool::Tool,
     versions,
@@ -101,7 +101,8 @@ impl Subject {
         let technologies = if is_named_for_technology { in_name } else { distinct(in_purpose.clone()) };
         let leading =
             sentences(&purpose).enumerate().filter(|(index, sentence)| *index == 0 || sentence.starts_with("Use"));
-        let leading = distinct(leading.flat_map(|(_, sentence)| technologies_in(sentence)).collect());
+        let outside_brackets = leading.flat_map(|(_, sentence)| sentence.split(['(', ')']).step_by(2));
+        let leading = distinct(outside_brackets.flat_map(technologies_in).collect());
         let named_fields = fields_in(&name, if is_named_for_technology { &technologies } else { &[] });
         let is_named_for_field = !named_fields.is_empty();
         let is_specialist = is_named_for_technology || is_named_for_field;
@@ -194,6 +195,18 @@ fn other_names(tool: &Tool, name: &str, purpose: &str, known: &[Mention], usage:
         } else if is_abbreviation(word) || (follows_platform && word.starts_with(char::is_uppercase)) {
             qualifiers.push(word.to_owned());
         }
+    }
+    // A description may leave the product to the name and the body.
+    let in_body = parts.iter().filter_map(|part| capitalised_in(tool, part));
+    let is_its_own = |word: &&str| {
+        usage.as_product(word, tool) >= MIN_MENTIONS_OF_ITS_PRODUCT
+            && !technologies_listed(name)
+                .iter()
+                .any(|known| words(&name[known.range.clone()]).any(|part| part.eq_ignore_ascii_case(word)))
+            && fields_in(word, &[]).is_empty()
+    };
+    if products.is_empty() && qualifiers.is_empty() {
+        products.extend(in_body.filter(is_its_own).map(str::to_owned));
     }
     (products, qualifiers)
 }

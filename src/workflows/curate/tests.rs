@@ -18,6 +18,7 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("qdrant-scaling", "Guides Qdrant scaling decisions.", "LOW LOW"),
     ("python-pinecone", "Fills a Pinecone index.", "LOW LOW"),
     ("conventional-names", "Follows the Conventional Branch rules.", "MED MED"),
+    ("mode-picker", "Runs a workflow (Debug, React or Loop).", "MED LOW"),
     ("gitops-coach", "Teaches GitOps on GitHub.", "MED MED"),
     ("component-tester", "Writes tests for React components.", "HIGH LOW"),
     ("vue-expert", "Vue 3 with TypeScript.", "LOW LOW"),
