@@ -12,9 +12,7 @@ use super::{
 use crate::{
     config::Profile,
     source::Place,
-    text::{
-        Neighbours, Term, Terms, find_phrase, in_double_quotes, phrasing::clip, plain_words, secrets::mask, word_count,
-    },
+    text::{Neighbours, Term, Terms, in_double_quotes, phrasing::clip, plain_words, secrets::mask, word_count},
 };
 
 /// A crowd of copies would otherwise make a pair of every two.
@@ -149,14 +147,9 @@ fn phrases_of(skill: &Skill) -> Vec<Phrase> {
         let spoken = listed.filter(|phrase| !phrase.value.starts_with('/'));
         phrases.extend(spoken.map(|phrase| (plain_words(&mask(&phrase.value)), readme.at(phrase.span))));
     }
-    if let Some((description, place)) =
-        skill.description().zip(skill.description_place()).filter(|_| skill.is_matched())
-    {
-        let disclaimers = ["not use", "not for", "not trigger", "don't use", "instead"].into_iter();
-        let end =
-            disclaimers.filter_map(|words| find_phrase(&description.value, words).next()).map(|at| at.start).min();
-        let text = &description.value[..end.unwrap_or(description.value.len())];
-        let requests = quoted(text).filter(|phrase| word_count(phrase) > 1);
+    if let Some(place) = skill.description_place().filter(|_| skill.is_matched()) {
+        let offer = skill.offer();
+        let requests = quoted(&offer).filter(|phrase| word_count(phrase) > 1);
         phrases.extend(requests.map(|phrase| (plain_words(&mask(phrase)), place.clone())));
     }
     phrases

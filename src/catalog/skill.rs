@@ -1,4 +1,4 @@
-use std::{path::PathBuf, sync::OnceLock};
+use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
     FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found, name, prompt_path,
@@ -7,7 +7,7 @@ use super::{
 use crate::{
     config::{Config, Host, Profile},
     source::{Files, Place, Spanned, paths},
-    text::Terms,
+    text::{Terms, without_exclusions},
 };
 
 #[derive(Debug)]
@@ -82,8 +82,13 @@ impl Skill {
         Some(self.definition.page()?.at(self.description()?.span))
     }
 
+    /// The description without what it rules out, which is no reason to choose the skill.
+    pub fn offer(&self) -> Cow<'_, str> {
+        without_exclusions(self.description().map_or("", |found| &found.value))
+    }
+
     pub fn description_terms(&self) -> &Terms {
-        self.description_terms.get_or_init(|| Terms::of(self.description().map_or("", |found| &found.value)))
+        self.description_terms.get_or_init(|| Terms::of(&self.offer()))
     }
 
     /// What Claude Code shows its model after the description.
@@ -154,8 +159,6 @@ impl Skill {
 
     /// The terms of the name and the description.
     pub fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| {
-            Terms::of(&format!("{} {}", self.name, self.description().map_or("", |found| &found.value)))
-        })
+        self.terms.get_or_init(|| Terms::of(&format!("{} {}", self.name, self.offer())))
     }
 }

@@ -1,16 +1,17 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::{Console, Format, Status};
 use crate::{
-    audit::route,
+    audit::route::{self, Judge, Suite},
     catalog::{Catalog, Scope},
-    config::Flags,
+    config::{Flags, Host},
     report::{self, json},
     source::{Files, paths},
 };
@@ -21,22 +22,38 @@ const SHOWN_BY_DEFAULT: usize = 5;
 ///
 /// It matches words against what a host shows its model: each skill's name and description.
 /// A real model also understands meaning, so take a miss as a hint that a description lacks
-/// the words that people use, and a hit as no guarantee.
+/// the words that people use, and a hit as no guarantee. With --judge, your own model chooses instead.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What a user would type
     #[arg(required_unless_present = "check", conflicts_with = "check")]
     request: Vec<String>,
 
-    /// Test the requests in a tab-separated file with the header `query`, `skill`
-    #[arg(long, value_name = "FILE")]
+    /// Run trigger tests: a table with the header `query`, `skill`; another tool's file; or a folder of them
+    #[arg(long, value_name = "PATH")]
     check: Option<PathBuf>,
+
+    /// Let a model choose: COMMAND gets the skills and the request on stdin, and prints a name or `none`
+    #[arg(long, value_name = "COMMAND")]
+    judge: Option<String>,
+
+    /// The host whose listing the judge sees [default: the first of the catalog's hosts]
+    #[arg(long, requires = "judge")]
+    host: Option<Host>,
+
+    /// How long the judge may take for one request
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..), requires = "judge")]
+    timeout: u32,
+
+    /// How many requests the judge is given at once
+    #[arg(long, value_name = "N", default_value = "4", requires = "judge")]
+    jobs: NonZeroUsize,
 
     /// With --check, how high the right skill must rank [default: 1]; otherwise, how many to show
     #[arg(long, value_name = "N")]
     top: Option<NonZeroUsize>,
 
-    /// Fail when fewer than this percentage of requests find their skill
+    /// Fail when fewer than this percentage of requests pass
     #[arg(long, value_name = "PERCENT", default_value = "100", value_parser = percentage, requires = "check")]
     min: f64,
 
@@ -69,43 +86,59 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
             paths::display(&skill.folder)
         ));
     }
+    let judge = arguments.judge.clone().map(|command| Judge {
+        command,
+        host: arguments.host.or(catalog.config.hosts().first().copied()).unwrap_or(Host::Vscode),
+        timeout: Duration::from_secs(arguments.timeout.into()),
+        jobs: arguments.jobs.get(),
+    });
     let status = match &arguments.check {
-        Some(path) => check(&arguments, &files, &catalog, &paths::absolute(path), console)?,
-        None => rank(&arguments, &catalog, console)?,
+        Some(path) => check(&arguments, &catalog, &paths::absolute(path), judge.as_ref(), console)?,
+        None => rank(&arguments, &catalog, judge.as_ref(), console)?,
     };
     Ok(if console.note_crashes(&catalog.crashes) { Status::CouldNotRun } else { status })
 }
 
-fn rank(arguments: &Arguments, catalog: &Catalog, console: &Console) -> Result<Status> {
+fn rank(arguments: &Arguments, catalog: &Catalog, judge: Option<&Judge>, console: &Console) -> Result<Status> {
     let request = arguments.request.join(" ");
     if request.trim().is_empty() {
         bail!("the request is empty; give the words that a user would type");
     }
     let default_limit = if arguments.format == Format::Human { SHOWN_BY_DEFAULT } else { usize::MAX };
-    let matches = route::matches(catalog, &request, arguments.top.map_or(default_limit, NonZeroUsize::get));
+    let matches = match judge {
+        Some(judge) => route::judged(catalog, &request, judge)?,
+        None => route::matches(catalog, &request, arguments.top.map_or(default_limit, NonZeroUsize::get)),
+    };
     console.print(&match arguments.format {
+        Format::Human if judge.is_some() => report::route::choice(&matches),
         Format::Human => report::route::matches(&matches),
         Format::Json => json::render(&json!({ "matches": matches })),
     })?;
     Ok(Status::Passed)
 }
 
-fn check(arguments: &Arguments, files: &Files, catalog: &Catalog, path: &Path, console: &Console) -> Result<Status> {
-    let shown = paths::display(path);
-    let file = files.read(path).map_err(|error| anyhow!("`{shown}` {error}"))?;
+fn check(
+    arguments: &Arguments,
+    catalog: &Catalog,
+    path: &Path,
+    judge: Option<&Judge>,
+    console: &Console,
+) -> Result<Status> {
+    let suite = Suite::read(catalog, path)?;
     let top = arguments.top.map_or(1, NonZeroUsize::get);
-    let checked = route::check(catalog, &file, top)?;
+    let checked = route::check(catalog, &suite, top, judge)?;
     console.print(&match arguments.format {
-        Format::Human => report::route::checked(&checked, &shown),
+        Format::Human => report::route::checked(&checked, judge.is_some()),
         Format::Json => json::render(&checked),
     })?;
-    let found = checked.percent_found();
-    if found < arguments.min {
-        console.note(&format!(
-            "{found:.1}% of requests have their skill in the top {top}; the minimum is {}%",
-            arguments.min
-        ));
-        return Ok(Status::Failed);
-    }
-    Ok(Status::Passed)
+    report::route::notes(&checked).iter().for_each(|note| console.note(note));
+    let passed = checked.percent_passed();
+    Ok(if !checked.errors.is_empty() {
+        Status::CouldNotRun
+    } else if passed < arguments.min {
+        console.note(&format!("{passed:.1}% of requests pass within the top {top}; the minimum is {}%", arguments.min));
+        Status::Failed
+    } else {
+        Status::Passed
+    })
 }

@@ -2,6 +2,7 @@
 
 mod closed_class;
 mod comparison;
+mod exclusions;
 mod force;
 mod index;
 mod nearest;
@@ -19,6 +20,7 @@ mod words;
 
 pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word};
 pub use comparison::{Comparison, Difference};
+pub use exclusions::without_exclusions;
 pub use force::{Force, Role, has_modal};
 pub use index::SearchIndex;
 pub use nearest::nearest;

@@ -42,6 +42,12 @@ impl<'a> Request<'a> {
         self.index.rank(readings)
     }
 
+    /// Whether `document` matches more than the wording of the request.
+    pub fn shares_subject_with(&self, document: usize) -> bool {
+        let mut readings = self.readings.iter().flat_map(|(_, readings)| readings);
+        readings.any(|(stem, trust)| *trust > WORDING && self.index.terms(document).contains(stem))
+    }
+
     /// The request's words that `document` matched.
     pub fn words_matching(&self, document: usize) -> Vec<String> {
         let terms = self.index.terms(document);

@@ -30,7 +30,7 @@ const GROUPS: &str = "
     check=verify validate
     fix=repair
     summary=summarize=summarise overview
-    change=edit=modify=alter
+    change=edit=modify
     behavior=behaviour
     convention standard style
     refactor restructure reorganize reorganise untangle consolidate tidy
@@ -47,22 +47,18 @@ const GROUPS: &str = "
     k8s=kubernetes
     js=javascript
     auth authentication login
-    image=picture photo
-    run=execute
-    need=require
-    large=big=huge
-    folder=directory
-    app=application
-    admin=administrator
-    keep=retain
-    network internet online offline";
+    image=picture photo";
 
 /// Everyday words that stand for each other. They are too general to help a search.
 const EVERYDAY: &str = "find=detect=spot=locate=identify=discover create=generate=produce suggest=propose=recommend \
     supply=provide=give choose=pick=select show=display=reveal see=visible gather=collect check=confirm \
     start=begin whole=entire wrong=incorrect small=little=tiny \
     smallest=minimal needless=unnecessary vague=unclear likely=probable seldom=rarely approximate=rough \
-    depend=rely turn=convert explain=describe contain=include assess=evaluate keep=preserve";
+    depend=rely turn=convert explain=describe contain=include assess=evaluate keep=preserve=retain \
+    change=alter run=execute need=require large=big=huge folder=directory app=application admin=administrator";
+
+/// As general, but only near each other.
+const EVERYDAY_GROUPS: &str = "network internet online offline";
 
 /// Forms that no stemmer reaches, each after its base.
 const IRREGULAR: &str = "write wrote written,run ran,build built,make made,find found,keep kept,see saw seen,\
@@ -106,8 +102,9 @@ pub(super) fn related_words() -> impl Iterator<Item = &'static str> {
 
 /// Whether two keys are of one subject, as those of "bug" and "crash" are.
 pub fn are_related(a: &str, b: &str) -> bool {
-    static KEYS: LazyLock<Vec<Vec<String>>> =
-        LazyLock::new(|| GROUPS.lines().map(|group| super::words(group).map(key).collect()).collect());
+    static KEYS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+        GROUPS.lines().chain(EVERYDAY_GROUPS.lines()).map(|group| super::words(group).map(key).collect()).collect()
+    });
     KEYS.iter().any(|group| [a, b].iter().all(|wanted| group.iter().any(|known| known == wanted)))
 }
 

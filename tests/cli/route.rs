@@ -43,6 +43,11 @@ fn a_routes_file_may_be_saved_as_spreadsheets_do() {
         format!("\u{FEFF}Our routes\r\n\t\r\n{}\t\r\n", ROUTES.to_uppercase().replace('\n', "\r\n")),
         format!("\"{}", ROUTES.replace('\t', "\" \t \"").replace('\n', "\"\n\"").trim_end_matches('"')),
         swapped,
+        format!("sep=;\n{}", ROUTES.replace('\t', ";")),
+        ROUTES.replace('\t', ",").replace("summarise my diff", "\"summarise,\r\nmy \"\"diff\"\"\""),
+        ROUTES
+            .replace("summarise my diff", "\"summarise\" my diff\tdiff-summary\n# a note, \"unclosed")
+            .replace("unclosed\tdiff-summary", "x"),
     ];
     for variant in variants {
         let report =
@@ -54,7 +59,7 @@ fn a_routes_file_may_be_saved_as_spreadsheets_do() {
 #[test]
 fn a_routes_file_that_cannot_be_trusted_is_refused() {
     let cases = [
-        (ROUTES.replace('\t', ","), "has no header"),
+        (ROUTES.replace('\t', " "), "has no header"),
         (
             ROUTES.replace("\tdiff-summary", "\tdif-summary"),
             "r.tsv:2: there is no skill `dif-summary`; did you mean `diff-summary`?",
@@ -64,5 +69,100 @@ fn a_routes_file_that_cannot_be_trusted_is_refused() {
     ];
     for (text, cause) in cases {
         Project::valid().write("r.tsv", text).run(&["route", "--check", "r.tsv"]).assert_refused(cause);
+    }
+}
+
+fn checked(project: &Project, arguments: &[&str]) -> serde_json::Value {
+    project.run(&[&["route", "--format", "json", "--check"], arguments].concat()).json()
+}
+
+#[test]
+fn an_exclusion_does_not_count_for_a_skill() {
+    let project = Project::empty();
+    for (name, description) in
+        [("reader", "Reads a vault. Do not use for rotating secrets. Use for audits."), ("keys", "Rotates keys.")]
+    {
+        project.write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: {description}\n---\n"));
+    }
+    let terms = |request: &str| project.run(&["route", request, "--format", "json"]).json()["matches"].clone();
+    assert_eq!(
+        (terms("rotate my secrets").as_array().unwrap().len(), &terms("audit")[0]["skill"]),
+        (1, &json!("reader"))
+    );
+}
+
+#[test]
+fn a_row_may_rule_out_one_skill_or_all() {
+    let rows = "query,skill\nsummarise my diff,!flaky-tests\nsummarise my diff,not diff-summary\nuse an oven,none\na random test,none\n";
+    let report = checked(Project::valid().write("r.csv", rows), &["r.csv"]);
+    let misses: Vec<_> =
+        report["misses"].as_array().unwrap().iter().map(|miss| json!([miss["line"], miss["expected"]])).collect();
+    assert_eq!((json!(misses), &report["summary"]["top1"]), (json!([[3, "not-chosen"], [5, "none"]]), &json!(2)));
+}
+
+#[test]
+fn a_folder_holds_other_tools_tests_and_what_is_skipped_is_named() {
+    let project = Project::valid();
+    for (path, text) in [
+        (
+            "diff-summary/queries.json",
+            r#"[{"query": "summarise a diff", "should_trigger": true}, {"query": "a random test", "should_trigger": false}]"#,
+        ),
+        (
+            "x/flaky-tests/eval.yaml",
+            "scenarios:\n- prompt: a random test\n- prompt: a test fails at random\n  expect_activation: false\n",
+        ),
+        (
+            "trigger_tests.yaml",
+            "skill: diff-summary\nshould_trigger_prompts:\n- prompt: my diff\nshould_not_trigger_prompts:\n- prompt: cake\n",
+        ),
+        (
+            "routing-eval.yaml",
+            "stimuli:\n- turns: [my diff, go on]\n  graders:\n  - type: skill-invocation\n    \
+             config: {required: [diff-summary], disallowed: [flaky-tests]}\n- prompt: no grader\n",
+        ),
+        ("evals.json", r#"{"evals": []}"#),
+        ("gone/eval.yaml", "scenarios:\n- prompt: x\n"),
+        ("x/fixtures/broken.json", "{"),
+    ] {
+        project.write(&format!("tests/{path}"), text);
+    }
+    let report = checked(&project, &["tests"]);
+    assert_eq!(report["summary"], json!({"requests": 8, "top1": 7, "top3": 7, "negative": 4}));
+    assert_eq!(report["misses"][0]["path"], "tests/x/flaky-tests/eval.yaml");
+    let skipped: Vec<_> = report["skipped"].as_array().unwrap().iter().map(|item| &item["path"]).collect();
+    assert_eq!(skipped, ["tests/evals.json", "tests/routing-eval.yaml", "tests/gone/eval.yaml"]);
+    project.write("tests/trigger_tests.yaml", "skill: [").refuse("route --check tests", "tests/trigger_tests.yaml:1:");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_judge_chooses_from_the_listing_and_no_text_reaches_the_shell() {
+    let project = Project::valid();
+    project.write(
+        "r.tsv",
+        "query\tskill\n$(touch made) `touch made` bake\tflaky-tests\nsleep\tnone\nother\tdiff-summary\n",
+    );
+    let judge = "p=$(cat); case $p in *'- flaky-tests: '*'Request: $(touch'*) echo 'So:'; echo '`Flaky-Tests`.';; *) echo none;; esac";
+    let report = checked(&project, &["r.tsv", "--judge", judge]);
+    assert_eq!((&report["summary"]["top1"], &report["misses"][0]["line"]), (&json!(2), &json!(4)));
+    assert!(!project.path("made").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_or_unreadable_answer_is_never_a_pass() {
+    let project = Project::valid();
+    project.write("r.tsv", "query\tskill\nbake\t!flaky-tests\n");
+    for (judge, cause) in [
+        ("echo none; echo no key >&2; exit 3", "no key"),
+        ("true", "printed nothing"),
+        ("echo not diff-summary", "neither a listed skill nor `none`"),
+        ("exec sleep 30", "no answer within 1s"),
+    ] {
+        let timeout = if judge.contains("sleep") { "1" } else { "60" };
+        project
+            .run(&["route", "--check", "r.tsv", "--min", "0", "--timeout", timeout, "--judge", judge])
+            .assert_refused(cause);
     }
 }
