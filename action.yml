@@ -14,6 +14,9 @@ inputs:
   baseline:
     description: A baseline file, whose findings are not reported
     default: ""
+  since:
+    description: A Git revision, such as a pull request's base; only findings that are new since are reported. Needs `fetch-depth: 0`.
+    default: ""
   sarif-file:
     description: Where to write a SARIF report as well
     default: ""
@@ -55,6 +58,7 @@ runs:
         PROFILE: ${{ inputs.profile }}
         STRICT: ${{ inputs.strict }}
         BASELINE: ${{ inputs.baseline }}
+        SINCE: ${{ inputs.since }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         skillkit=$RUNNER_TEMP/skillkit/bin/skillkit
@@ -62,6 +66,7 @@ runs:
         arguments=()
         [[ -z $PROFILE ]] || arguments+=("--profile=$PROFILE")
         [[ -z $BASELINE ]] || arguments+=("--baseline=$BASELINE")
+        [[ -z $SINCE ]] || arguments+=("--since=$SINCE")
         [[ $STRICT != [Tt]rue ]] || arguments+=(--strict)
         arguments+=(--)
         while IFS= read -r path; do

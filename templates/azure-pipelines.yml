@@ -21,6 +21,10 @@ parameters:
   - name: baseline
     type: string
     default: ""
+  # A Git revision, such as a pull request's base; only findings that are new since are reported. Needs `fetchDepth: 0`.
+  - name: since
+    type: string
+    default: ""
 
 steps:
   - task: Cache@2
@@ -45,6 +49,7 @@ steps:
       arguments=()
       [[ -z $PROFILE ]] || arguments+=("--profile=$PROFILE")
       [[ -z $BASELINE ]] || arguments+=("--baseline=$BASELINE")
+      [[ -z $SINCE ]] || arguments+=("--since=$SINCE")
       [[ $STRICT != [Tt]rue ]] || arguments+=(--strict)
       arguments+=(--)
       while IFS= read -r path; do
@@ -58,6 +63,7 @@ steps:
       PROFILE: ${{ parameters.profile }}
       STRICT: ${{ parameters.strict }}
       BASELINE: ${{ parameters.baseline }}
+      SINCE: ${{ parameters.since }}
 
   # A task shows ten errors and ten warnings at most; the Tests tab shows every error.
   - task: PublishTestResults@2

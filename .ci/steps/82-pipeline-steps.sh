@@ -22,7 +22,7 @@ script_of templates/azure-pipelines.yml >"$SCRATCH/azure.sh"
 mkdir -p "$SCRATCH/skillkit/bin"
 ln -s "$SKILLKIT" "$SCRATCH/skillkit/bin/skillkit"
 export RUNNER_TEMP=$SCRATCH AGENT_TEMPDIRECTORY=$SCRATCH GITHUB_PATH=$SCRATCH/path SARIF_FILE=$SCRATCH/out.sarif
-export SKILL_PATHS=. PROFILE="" STRICT=false BASELINE=""
+export SKILL_PATHS=. PROFILE="" STRICT=false BASELINE="" SINCE=""
 
 # expect CODE [TEXT]: both scripts end with CODE, and print TEXT.
 expect() {
@@ -55,4 +55,12 @@ SKILL_PATHS=$'skills/testing\nskills/review' PROFILE=standard expect 0 "Checked 
 SKILL_PATHS="no such folder" expect 2 "no such folder"
 "$SKILLKIT" validate --write-baseline "known faults.json" >/dev/null
 BASELINE="known faults.json" expect 0 "in the baseline"
+
+SINCE=HEAD expect 2 "not in a git repository"
+git init --quiet
+git add --all
+git -c user.name=test -c user.email=test@example.com commit --quiet --message "a known fault"
+SINCE=HEAD expect 0 "older finding"
+rm skills/testing/flaky-tests/README.md
+SINCE=HEAD expect 1 "1 error since"
 echo "both scripts gave the right verdicts"

@@ -2,18 +2,20 @@
 
 pub mod route;
 
+mod changes;
 mod inventory;
 mod tasks;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use changes::{Changes, Growth};
 pub use inventory::{Inventory, Row, Verdict, coded_rules};
 pub use tasks::Task;
 
 use crate::{
     catalog::{Catalog, Listing, Overlap},
-    check::{Checker, Outcome, Skipped},
+    check::{Checker, Outcome, Past, Skipped},
     config::Severity,
     rules::RuleId,
     source::Place,
@@ -31,25 +33,48 @@ pub struct Audit<'a> {
     pub overlaps: Vec<&'a Overlap>,
     pub listings: Vec<Listing<'a>>,
     pub skipped: Vec<Skipped>,
+    /// With these, `outcome` and `tasks` hold only what is new.
+    pub changes: Option<Changes<'a>>,
 }
 
 impl<'a> Audit<'a> {
     pub fn of(catalog: &'a Catalog) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
-        let mut outcome = checker.run();
+        let outcome = checker.run();
+        Ok(Self::with(catalog, checker.skipped, outcome))
+    }
+
+    fn with(catalog: &'a Catalog, skipped: Vec<Skipped>, mut outcome: Outcome) -> Self {
         drop_repeats(catalog, &mut outcome);
         outcome.fold_habits();
         let rows = Row::all(catalog, &outcome);
-        Ok(Self {
+        Self {
             catalog,
             inventory: Inventory::of(&rows, &catalog.config.settings),
             tasks: Task::all(&outcome),
             overlaps: reported_overlaps(catalog, &outcome),
             listings: catalog.listings(),
-            skipped: checker.skipped,
+            skipped,
+            changes: None,
             rows,
             outcome,
-        })
+        }
+    }
+
+    /// The audit with only the findings that `past` did not have. Each skill keeps its verdicts.
+    pub fn since(catalog: &'a Catalog, past: &Past) -> Result<Self> {
+        let checker = Checker::new(catalog, Severity::Advice)?;
+        let whole = checker.run();
+        let mut outcome =
+            Outcome { diagnostics: whole.diagnostics.clone(), crashes: whole.crashes.clone(), ..Outcome::default() };
+        past.keep_new(&checker, &mut outcome);
+        let mut audit = Self::with(catalog, checker.skipped, outcome);
+        for (row, in_full) in audit.rows.iter_mut().zip(Row::all(catalog, &whole)) {
+            (row.is_valid, row.verdicts) = (in_full.is_valid, in_full.verdicts);
+        }
+        audit.overlaps = reported_overlaps(catalog, &whole);
+        audit.changes = Some(Changes::of(catalog, past, &audit.overlaps));
+        Ok(audit)
     }
 
     pub fn valid_skills(&self) -> usize {

@@ -9,8 +9,10 @@ mod naming;
 mod new;
 mod prompt;
 mod relink;
+mod sync;
 
 pub use fix::{Attempt, repair};
 pub use init::init;
 pub use moving::{Mention, MoveRequest, plan_move};
 pub use new::{NewSkill, scaffold};
+pub use sync::{plan_sync, sync_fix};

@@ -39,12 +39,17 @@ impl Catalog {
         affected.into_iter().all(|index| self.reload_skill(files, index))
     }
 
-    fn reload_skill(&mut self, files: &Files, index: usize) -> bool {
-        let old = &self.skills[index];
-        // Without a SKILL.md, it is what the other files say that makes the folder a skill.
-        if matches!(old.definition, Slot::Missing(_)) || !old.definition.path().ends_with(SKILL_FILE) {
-            return false;
+    /// `skill` with the text that its three files have in `files`.
+    pub fn reread(&self, files: &Files, skill: &Skill) -> Skill {
+        let mut new = self.load_again(files, skill);
+        // Its prompt file may go by its `name`.
+        if new.prompt.path() != skill.prompt.path() {
+            new.prompt = Slot::load(files, skill.prompt.path());
         }
+        new
+    }
+
+    fn load_again(&self, files: &Files, old: &Skill) -> Skill {
         let found = Found {
             folder: old.folder.clone(),
             file: old.definition.path().to_owned(),
@@ -53,6 +58,16 @@ impl Catalog {
         };
         let mut new = Skill::load(files, &self.config, &found, true);
         new.profile = old.profile;
+        new
+    }
+
+    fn reload_skill(&mut self, files: &Files, index: usize) -> bool {
+        let old = &self.skills[index];
+        // Without a SKILL.md, it is what the other files say that makes the folder a skill.
+        if matches!(old.definition, Slot::Missing(_)) || !old.definition.path().ends_with(SKILL_FILE) {
+            return false;
+        }
+        let new = self.load_again(files, old);
         let has_prompt_by_name = |skill: &Skill| {
             let name = skill.metadata.as_ref().and_then(|metadata| metadata.name.text());
             name.is_some_and(|name| files.kind(&prompt_path(self.root(), name)).is_some())

@@ -5,6 +5,7 @@ mod coverage;
 mod fingerprint;
 mod habits;
 mod outcome;
+mod since;
 mod suppression;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ pub use baseline::{Baseline, Surplus};
 pub use fingerprint::{Fingerprint, Hashes};
 pub use habits::FEWEST_FOR_HABIT;
 pub use outcome::{Diagnostic, Outcome};
+pub use since::Past;
 pub use suppression::MARKER as SUPPRESSION_MARKER;
 use suppression::Suppressions;
 

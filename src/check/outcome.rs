@@ -29,8 +29,17 @@ pub struct Outcome {
     pub skills: Vec<SkillId>,
     /// How many findings a baseline took out of `diagnostics`.
     pub baselined: usize,
+    /// Set when `diagnostics` holds only what is new since a revision.
+    pub since: Option<Since>,
     /// Whether warnings fail the run.
     pub is_strict: bool,
+}
+
+#[derive(Debug)]
+pub struct Since {
+    pub revision: String,
+    /// How many findings were there already.
+    pub older: usize,
 }
 
 impl Outcome {
@@ -47,14 +56,18 @@ impl Outcome {
 
     pub fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self::join(parts);
+        whole.sort();
+        whole
+    }
+
+    pub(super) fn sort(&mut self) {
         fn order(diagnostic: &Diagnostic) -> impl Ord {
             let Finding { place, message, .. } = &diagnostic.finding;
             (place.file.path.as_os_str(), place.span.start, diagnostic.rule.id(), message)
         }
-        whole.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
+        self.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
         // Two skills of one name share a prompt file, and so its findings.
-        whole.diagnostics.dedup_by(|a, b| order(a) == order(b));
-        whole
+        self.diagnostics.dedup_by(|a, b| order(a) == order(b));
     }
 
     pub fn is_failed_by(&self, diagnostic: &Diagnostic) -> bool {

@@ -7,7 +7,8 @@ use crate::{
     audit::Audit,
     catalog::{Catalog, Scope, Slot},
     change::{Plan, Step},
-    config::Flags,
+    check::Past,
+    config::{Flags, Severity},
     report::{
         Style,
         audit::{Format, is_own_report, render},
@@ -24,6 +25,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     target: Target,
+
+    /// Lead with what has changed since this Git revision, and list only new findings
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
 
     /// [default: by the extension of --output, or else human]
     #[arg(long, value_enum)]
@@ -45,7 +50,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
     let catalog = Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
-    let audit = Audit::of(&catalog)?;
+    let audit = match &arguments.since {
+        Some(revision) => Audit::since(&catalog, &Past::of(&catalog, revision, &flags, Severity::Advice)?)?,
+        None => Audit::of(&catalog)?,
+    };
     let format = arguments.format.or_else(|| format_of(arguments.output.as_ref()?)).unwrap_or(Format::Human);
     match &arguments.output {
         None => console.print(&render(&audit, format, console.style))?,

@@ -20,6 +20,7 @@ mod route;
 mod rules;
 mod schema;
 mod shipping;
+mod sync;
 mod target;
 mod uninstall;
 mod validate;
@@ -47,6 +48,7 @@ const EXIT_CODES: &str = "Exit codes: 0 no error; 1 errors found; 2 could not do
 #[derive(Subcommand)]
 enum Command {
     Validate(validate::Arguments),
+    Sync(sync::Arguments),
     #[command(visible_alias = "scaffold")]
     New(new::Arguments),
     Audit(audit::Arguments),
@@ -110,6 +112,7 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
 fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
     match command {
         Command::Validate(arguments) => validate::run(arguments, console),
+        Command::Sync(arguments) => sync::run(arguments, console),
         Command::New(arguments) => new::run(arguments, console),
         Command::Audit(arguments) => audit::run(arguments, console),
         Command::Conflicts(arguments) => conflicts::run(arguments, console),

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    check::{self, Checker, Outcome},
-    config::{Flags, Profile},
+    check::{self, Checker, Outcome, Past},
+    config::{Flags, Profile, Severity},
     report::{
         self, Format,
         repair::{self, Repairs},
@@ -32,6 +32,10 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
 
+    /// Report only the findings that are new since this Git revision
+    #[arg(long, value_name = "REF", conflicts_with = "write_baseline")]
+    since: Option<String>,
+
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
@@ -47,6 +51,8 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let files = Files::default();
     let catalogs = Catalog::load_all(&files, &arguments.paths, &flags)?;
     let mut chosen = arguments.baseline.open(&catalogs)?;
+    let past = |(catalog, revision): (&Catalog, &String)| Past::of(catalog, revision, &flags, Severity::Warning);
+    let pasts = catalogs.iter().zip(arguments.since.iter().cycle()).map(past).collect::<Result<Vec<_>>>()?;
     let Checked { catalogs, mut outcome, mut repairs } =
         fix::check(&arguments.fixing, chosen.is_written, catalogs, &flags, console)?;
     outcome.is_strict = arguments.strict;
@@ -57,10 +63,15 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         (None, _) => {}
     }
 
+    for (catalog, past) in catalogs.iter().zip(&pasts) {
+        past.keep_new(&Checker::validating(catalog)?, &mut outcome);
+    }
+
     let is_report_for_people = arguments.format == Format::Human && preview.is_none();
     outcome.fold_habits();
     let is_first_run = is_report_for_people
         && outcome.baselined == 0
+        && outcome.since.is_none()
         && !outcome.diagnostics.is_empty()
         && catalogs.iter().all(Catalog::is_profile_foreign);
     if is_first_run {
@@ -74,7 +85,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     for catalog in &catalogs {
         Checker::validating(catalog)?.skipped.iter().for_each(|skipped| console.note(&skipped.to_string()));
     }
-    discard((files, catalogs));
+    discard((files, catalogs, pasts));
     let failures = outcome.diagnostics.iter().filter(|diagnostic| outcome.is_failed_by(diagnostic)).count();
     Ok(match (console.note_crashes(&outcome.crashes), failures) {
         (true, _) => Status::CouldNotRun,

@@ -22,7 +22,7 @@ pub use file::ConfigError;
 pub use hosts::{Host, HostFacts, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
 pub use keys::{DeclaredKey, KeyType};
 use settings::Override;
-pub use settings::{Level, PurposeSync, Settings};
+pub use settings::{Closeness, Level, Settings};
 
 use crate::source::{Files, SourceFile, Span, paths};
 

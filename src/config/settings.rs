@@ -31,9 +31,9 @@ pub struct Settings {
     /// The values that `platforms` may have. A skill that leaves one out must say why.
     pub platforms: Vec<String>,
     /// How closely a README or prompt file must repeat the description (V-06).
-    pub purpose_sync: PurposeSync,
+    pub purpose_sync: Closeness,
     /// How closely the other files must repeat each entry of `limitations` (V-06).
-    pub limitations_sync: PurposeSync,
+    pub limitations_sync: Closeness,
     /// The most words that a trigger phrase may have (V-04).
     pub max_trigger_words: usize,
     /// The fewest meaningful words that a description needs (weak-trigger).
@@ -80,8 +80,8 @@ impl Default for Settings {
             ]),
             tiers: (1..=4).map(Tier::Number).chain([Tier::Name("existing".to_owned())]).collect(),
             platforms: owned(&["vscode", "github-copilot", "azure-devops"]),
-            purpose_sync: PurposeSync::Paraphrase,
-            limitations_sync: PurposeSync::Paraphrase,
+            purpose_sync: Closeness::Paraphrase,
+            limitations_sync: Closeness::Paraphrase,
             max_trigger_words: 8,
             min_description_words: 3,
             overlap_percent: 50,
@@ -114,7 +114,7 @@ pub enum Tier {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum PurposeSync {
+pub enum Closeness {
     /// Other words for the same thing are in sync.
     Paraphrase,
     /// It must be there word for word: the description's first sentence, or each limitation.

@@ -1,4 +1,4 @@
-//! Quick fixes: the fixes of `validate --fix`, for the editor to apply.
+//! Quick fixes: the fixes of `validate --fix`, and `sync`, for the editor to apply.
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::{diagnostics, params::ActionsFor, position, uri, workspace::Workspace};
 use crate::{
+    author,
     check::Diagnostic,
     report::inert,
-    rules::{Change, Fix},
+    rules::{Change, Fix, RuleId},
     source::Files,
 };
 
@@ -26,8 +27,7 @@ pub fn offer(workspace: &Workspace, request: &ActionsFor, abilities: &Value) -> 
         let line = |offset| place.file.line_of(offset) as u32 - 1;
         line(place.span.start) <= request.range.end.line && request.range.start.line <= line(place.span.end)
     };
-    let action = |diagnostic: &Diagnostic| {
-        let fix = diagnostic.finding.fix.as_ref()?;
+    let action = |diagnostic: &Diagnostic, fix: &Fix| {
         Some(json!({
             "title": inert::line(&fix.title),
             "kind": KIND,
@@ -36,12 +36,14 @@ pub fn offer(workspace: &Workspace, request: &ActionsFor, abilities: &Value) -> 
             "edit": workspace_edit(workspace, fix, abilities)?,
         }))
     };
-    workspace
-        .findings_in(&document.file.path)
-        .take(diagnostics::MAX_PER_FILE)
-        .filter(touches)
-        .filter_map(action)
-        .collect()
+    let touched: Vec<&Diagnostic> =
+        workspace.findings_in(&document.file.path).take(diagnostics::MAX_PER_FILE).filter(touches).collect();
+    // It asks git, so it is worked out only here, and not with every check.
+    let sync = touched.iter().find(|found| found.rule.is(RuleId::InSync)).and_then(|found| {
+        let catalog = workspace.catalog_of(&document.file.path)?;
+        action(found, &author::sync_fix(catalog, catalog.skill_in(found.skill.as_ref()?.folder())?)?)
+    });
+    sync.into_iter().chain(touched.iter().filter_map(|found| action(found, found.finding.fix.as_ref()?))).collect()
 }
 
 /// `None` when the editor cannot do all of `fix`, or the disk has moved on.

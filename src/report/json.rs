@@ -53,6 +53,9 @@ pub struct Summary {
     /// How many findings a baseline took out, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<NonZero<usize>>,
+    /// With `--since`, how many findings were there already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    older: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -95,6 +98,7 @@ impl<'a> Findings<'a> {
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
             baselined: NonZero::new(outcome.baselined),
+            older: outcome.since.as_ref().map(|since| since.older),
         };
         Self { summary, findings: outcome.diagnostics.iter().map(Entry::of).collect() }
     }

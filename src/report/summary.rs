@@ -10,7 +10,16 @@ pub fn summary(outcome: &Outcome) -> String {
         0 => String::new(),
         accepted => format!(", apart from {} in the baseline", counted(accepted, "finding")),
     };
-    format!("Checked {}: {}{beyond}.", counted(outcome.skills.len(), "skill"), problems(outcome))
+    let since = outcome.since.as_ref().map(|since| {
+        let older = (since.older > 0).then(|| format!(" ({} not shown)", counted(since.older, "older finding")));
+        format!(" since `{}`{}", super::inert::line(&since.revision), older.unwrap_or_default())
+    });
+    format!(
+        "Checked {}: {}{}{beyond}.",
+        counted(outcome.skills.len(), "skill"),
+        problems(outcome),
+        since.unwrap_or_default()
+    )
 }
 
 /// "no problems", "1 error and 2 warnings".

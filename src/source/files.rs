@@ -27,6 +27,8 @@ pub struct Files {
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
     renames: Arc<Vec<(PathBuf, PathBuf)>>,
+    /// The run bits that files had at an earlier time.
+    run_bits: BTreeMap<PathBuf, bool>,
     /// Files that a plan gives a run bit.
     made_executable: BTreeSet<PathBuf>,
     listings: Arc<RwLock<Listings>>,
@@ -85,6 +87,9 @@ impl Files {
     }
 
     fn run_bit(&self, path: &Path) -> Option<bool> {
+        if let Some(&earlier) = self.run_bits.get(path).filter(|_| cfg!(unix)) {
+            return Some(earlier);
+        }
         #[cfg(unix)]
         let run_bit = |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0);
         #[cfg(not(unix))]
@@ -123,6 +128,11 @@ impl Files {
     /// Lays `file` over whatever is at its path.
     pub fn put(&mut self, file: Arc<SourceFile>) {
         self.set(file.path.clone(), Some(file));
+    }
+
+    /// Has the file at `path` read as if it had a run bit, or none.
+    pub fn set_run_bit(&mut self, path: PathBuf, is_set: bool) {
+        self.run_bits.insert(path, is_set);
     }
 
     /// Hides the file at `path`.

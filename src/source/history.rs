@@ -21,6 +21,12 @@ pub enum NoHistory {
     Failed(String),
 }
 
+impl NoHistory {
+    pub(super) fn lacks_contents() -> Self {
+        Self::Failed("this clone lacks the earlier contents of its files".to_owned())
+    }
+}
+
 impl fmt::Display for NoHistory {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -75,29 +81,34 @@ impl History {
         &self,
         revisions: impl Iterator<Item = &'a Revision>,
     ) -> Result<FxHashMap<String, String>, NoHistory> {
-        let request: String = revisions.map(|revision| format!("{}\n", revision.blob)).collect();
+        let names: Vec<String> = revisions.map(|revision| revision.blob.clone()).collect();
         let mut texts = FxHashMap::default();
-        if request.is_empty() {
-            return Ok(texts);
-        }
-        let answer = git(&self.root, &["cat-file", "--batch", "--buffer"], &request)?;
-        let mut rest = answer.as_slice();
-        while !rest.is_empty() {
-            let absent = || NoHistory::Failed("this clone lacks the earlier contents of its files".to_owned());
-            let (blob, bytes) = next_blob(&mut rest).ok_or_else(absent)?;
-            texts.extend(decode(bytes.to_vec()).ok().map(|(text, _)| (blob.to_owned(), text)));
+        for (name, bytes) in names.iter().zip(blobs(&self.root, &names)?) {
+            let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
+            texts.extend(decode(bytes).ok().map(|(text, _)| (name.clone(), text)));
         }
         Ok(texts)
     }
 }
 
-/// Takes `<blob> blob <size>\n<bytes>\n` off the front of `rest`.
-fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<(&'a str, &'a [u8])> {
+/// The bytes of each named blob, or `None` where the repository has no such thing.
+pub(super) fn blobs(folder: &Path, names: &[String]) -> Result<Vec<Option<Vec<u8>>>, NoHistory> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let answer = git(folder, &["cat-file", "--batch", "--buffer"], &(names.join("\n") + "\n"))?;
+    let mut rest = answer.as_slice();
+    Ok(names.iter().map(|_| next_blob(&mut rest).map(<[u8]>::to_vec)).collect())
+}
+
+/// Takes `<hash> <type> <size>\n<bytes>\n` or `<name> missing\n` off the front of `rest`.
+fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     let (header, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
-    let (blob, size) = str::from_utf8(header).ok()?.trim_end().split_once(" blob ")?;
+    *rest = after;
+    let (kind, size) = str::from_utf8(header).ok()?.trim_end().rsplit_once(' ')?;
     let (bytes, after) = after.split_at_checked(size.parse().ok()?)?;
     *rest = after.get(1..)?;
-    Some((blob, bytes))
+    kind.ends_with(" blob").then_some(bytes)
 }
 
 fn parse_log(log: &str) -> FxHashMap<String, Vec<Revision>> {
@@ -145,7 +156,7 @@ pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<
     command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
     // A hook sets these for its own repository and working folder.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_LITERAL_PATHSPECS");
-    command.arg("-C").arg(folder).args(arguments);
+    command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).args(arguments);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
     let stdin = child.stdin.take();

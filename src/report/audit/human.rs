@@ -32,6 +32,11 @@ struct Screen {
 
 pub fn render(audit: &Audit<'_>, style: Style) -> String {
     let mut screen = Screen { text: String::new(), style };
+    if let Some(lead) = super::changes::lead(audit) {
+        screen.line(BOLD, &lead.title);
+        lead.lines.into_iter().for_each(|(label, text)| screen.labelled(label, &[text]));
+        screen.text.push('\n');
+    }
     screen.line(BOLD, &wording::headline(audit));
     screen.tasks(audit);
     screen.text.push('\n');

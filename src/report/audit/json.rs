@@ -19,6 +19,8 @@ use crate::{
 struct Report<'a> {
     summary: Totals,
     profile: Profile,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since: Option<serde_json::Value>,
     todo: Vec<TaskEntry<'a>>,
     findings: Vec<Entry<'a>>,
     skills: Vec<SkillEntry<'a>>,
@@ -107,6 +109,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
             advice: audit.outcome.count(Severity::Advice),
             valid: audit.valid_skills(),
         },
+        since: super::changes::json(audit),
         profile: audit.catalog.config.profile(),
         todo: audit.tasks.iter().map(task).collect(),
         findings,

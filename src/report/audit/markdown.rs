@@ -24,13 +24,23 @@ const MOST_SKILLS: usize = 150;
 const LONGEST_MESSAGE: usize = 1_000;
 
 pub fn render(audit: &Audit<'_>) -> String {
-    let mut page = format!("# Skill audit\n\n{}\n", wording::headline(audit));
+    let mut page = "# Skill audit\n\n".to_owned();
+    if let Some(lead) = super::changes::lead(audit) {
+        let lines: String =
+            lead.lines.iter().map(|(label, text)| format!("- **{label}:** {}\n", message(text))).collect();
+        _ = writeln!(page, "## {}\n\n{lines}", message(&lead.title));
+    }
+    _ = writeln!(page, "{}", wording::headline(audit));
     for skipped in &audit.skipped {
         _ = writeln!(page, "\n{}", message(&skipped.to_string()));
     }
     if !audit.tasks.is_empty() {
         page += &to_do(audit);
         page.extend(audit.tasks.iter().map(|task| findings(task, audit)));
+    }
+    // A pull request's comment has no room for what the change did not touch.
+    if audit.changes.is_some() {
+        return page;
     }
     page + &hosts(audit) + &overlaps(audit) + &listings(audit) + &inventory(audit)
 }

@@ -1,5 +1,6 @@
 //! Four renderings of one audit.
 
+mod changes;
 mod host_grid;
 mod html;
 mod human;

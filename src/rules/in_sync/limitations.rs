@@ -3,29 +3,26 @@
 use super::{
     matching::{Counterparts, pair_up},
     shown::{Passage, SYNC_HELP, fault},
-    verdict::{Changed, Drift, Verdict, judge},
+    side::Side,
+    verbatim::is_verbatim,
+    verdict::{Changed, Drift, Verdict, judge, new_claim},
 };
 use crate::{
     catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER},
-    config::{PurposeSync, Settings},
-    rules::{
-        Finding, Fix, limitations_section::under_unknown_heading, neutral_terms::paired,
-        platform_limitations::undocumented, repair,
-    },
+    config::{Closeness, Settings},
+    rules::{Finding, Fix, limitations_section::under_unknown_heading, platform_limitations::undocumented, repair},
     source::Spanned,
-    syntax::markdown::{BlockKind, Markdown},
+    syntax::markdown::BlockKind,
     text::{
-        Word, WordClass, Wording, lists,
+        Word,
         phrasing::{clip, series},
-        plain_words,
     },
 };
 
 /// A page's list of limitations, which repeats the frontmatter's.
 pub struct Listing<'a> {
     pub page: &'a Page,
-    /// What messages call the page.
-    pub title: &'static str,
+    pub side: Side,
     pub found: Limitations,
 }
 
@@ -36,25 +33,15 @@ pub fn declared(metadata: &Metadata) -> Option<Vec<Spanned>> {
 
 /// The README's list, and those of SKILL.md's body and the prompt file where they have one.
 pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
-    let listing = |page, title| Listing { page, title, found: Limitations::of(page) };
-    let in_body = skill.definition.page().map(|page| listing(page, "the body of SKILL.md"));
+    let listing = |page, side| Listing { page, side, found: Limitations::of(page) };
+    let in_body = skill.definition.page().map(|page| listing(page, Side::Body));
     [
-        skill.readme().map(|readme| listing(readme.0, "the README")),
+        skill.readme().map(|readme| listing(readme.0, Side::Readme)),
         in_body.filter(|body| body.found.first_section().is_some()),
-        skill.prompt().map(|page| listing(page, "the prompt file")).filter(|prompt| !prompt.found.entries.is_empty()),
+        skill.prompt().map(|page| listing(page, Side::Prompt)).filter(|prompt| !prompt.found.entries.is_empty()),
     ]
     .into_iter()
     .flatten()
-}
-
-/// Whether `copy` is `truth` word for word. A rendered page has lost the markup, and may have gained neutral terms.
-pub fn is_verbatim(truth: &str, copy: &str, skill: &Skill, settings: &Settings) -> bool {
-    truth == copy || {
-        let copy = plain_words(copy);
-        plain_words(truth) == copy
-            || plain_words(&Markdown::render_plain(truth)) == copy
-            || plain_words(&paired(truth, skill, settings)) == copy
-    }
 }
 
 pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &Settings) -> Vec<Finding> {
@@ -97,7 +84,7 @@ pub fn counterparts<'a>(
     if declared.iter().map(|entry| &entry.value).eq(found.entries.iter().map(|entry| &entry.value)) {
         return Vec::new();
     }
-    let remarks = if settings.limitations_sync == PurposeSync::Exact { &[][..] } else { &found.remarks };
+    let remarks = if settings.limitations_sync == Closeness::Exact { &[][..] } else { &found.remarks };
     let stated: Vec<&Spanned> = found.entries.iter().chain(remarks).collect();
     let left: Vec<&str> = declared.iter().map(|entry| &*entry.value).collect();
     let right: Vec<&str> = stated.iter().map(|entry| &*entry.value).collect();
@@ -120,12 +107,10 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn compare(&self, truths: &[&Spanned], copies: &[&Spanned]) -> Option<Finding> {
-        let Listing { page, title, .. } = *self.listing;
+        let (page, title) = (self.listing.page, self.listing.side.title());
         let one_each = if let ([truth], [copy]) = (truths, copies) { Some((*truth, *copy)) } else { None };
         if let Some((truth, copy)) = one_each {
-            if is_verbatim(&truth.value, &copy.value, self.skill, self.settings)
-                && signs(&truth.value).eq(signs(&copy.value))
-            {
+            if is_verbatim(&truth.value, &copy.value, self.skill, self.settings) {
                 return None;
             }
             if is_placeholder(truth) || is_placeholder(copy) {
@@ -136,10 +121,10 @@ impl Check<'_> {
             (Passage::new(self.definition, truths.iter().copied()), Passage::new(page, copies.iter().copied()));
         let drift = match judge(&truth.wording, &copy.wording) {
             Verdict::Edited(drift) => Some(drift).filter(|drift| !self.only_says_more(drift, copies)),
-            Verdict::Reworded => new_claim(&truth.wording, &copy.wording, self.skill),
+            Verdict::Reworded => new_claim(&truth.wording, &copy.wording, &self.skill.name),
             Verdict::Same => None,
         };
-        let is_exact = self.settings.limitations_sync == PurposeSync::Exact;
+        let is_exact = self.settings.limitations_sync == Closeness::Exact;
         let finding = match &drift {
             Some(drift) => {
                 let place = copy.place_of(&drift.copy);
@@ -173,7 +158,7 @@ impl Check<'_> {
 
     /// For two entries that are left over. One may have replaced the other, or put it in other words.
     fn unrelated(&self, truth: &Spanned, copy: &Spanned) -> Finding {
-        let Listing { page, title, .. } = *self.listing;
+        let (page, title) = (self.listing.page, self.listing.side.title());
         let message = match (is_placeholder(truth), is_placeholder(copy)) {
             (_, true) => format!("{title} still has the placeholder for this limitation"),
             (true, _) => format!("`limitations` still has the placeholder for this limitation of {title}"),
@@ -184,12 +169,12 @@ impl Check<'_> {
             .related(self.definition.at(truth.span), "the skill's limitation")
             .fix(self.restate(truth, copy).filter(|_| !is_placeholder(truth)));
         let is_certain =
-            is_placeholder(truth) || is_placeholder(copy) || self.settings.limitations_sync == PurposeSync::Exact;
+            is_placeholder(truth) || is_placeholder(copy) || self.settings.limitations_sync == Closeness::Exact;
         if is_certain { finding } else { finding.minor() }
     }
 
     fn missing(&self, entry: &Spanned) -> Finding {
-        let Listing { page, title, ref found } = *self.listing;
+        let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
         let section = found.platform.filter(|_| platforms::names_any(&entry.value)).or(found.first_section());
         let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
         let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
@@ -214,7 +199,11 @@ impl Check<'_> {
 
     /// Baselines know an entry that matches no declared one by this.
     fn extra_message(&self, entry: &Spanned) -> String {
-        format!("{} has a limitation that `limitations` lacks: \"{}\"", self.listing.title, clip(&entry.value, 80))
+        format!(
+            "{} has a limitation that `limitations` lacks: \"{}\"",
+            self.listing.side.title(),
+            clip(&entry.value, 80)
+        )
     }
 
     fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<Fix> {
@@ -255,11 +244,6 @@ pub fn is_placeholder(entry: &Spanned) -> bool {
     entry.value.starts_with(PLACEHOLDER)
 }
 
-/// What tells `C#` from `C++`, and `< 5` from `> 5`, although their words are the same.
-pub fn signs(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| "<>=≤≥+#%$€£".contains(*c))
-}
-
 fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &str) -> Finding {
     let spelt = |passage: &Passage<'_>, words: &[Word]| -> Vec<String> {
         words.iter().map(|word| passage.wording.spelling(word).to_owned()).collect()
@@ -280,48 +264,6 @@ fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &
     };
     Finding::new(copy.place_of(&drift.copy), message(series(&found, "and"), series(&wanted, "and")), SYNC_HELP)
         .known_as(message(blank(&found), blank(&wanted)))
-}
-
-/// What a paraphrase of a limitation does not do: bring a name or a number of its own, or lose every sign of a limit.
-fn new_claim(truth: &Wording, copy: &Wording, skill: &Skill) -> Option<Drift> {
-    /// Shorter names are mostly abbreviations of what the other side spells out.
-    const SHORTEST_NAME: usize = 3;
-    let own_name = Wording::of(&skill.name);
-    let facts = |own: &Wording, other: &Wording| -> Vec<Word> {
-        let is_fact = |word: &&Word| match word.class {
-            WordClass::Name => {
-                own.spelling(word).trim_end_matches('s').len() >= SHORTEST_NAME && !own_name.has(&word.key)
-            }
-            WordClass::Number => own.spelling(word).starts_with(|c: char| c.is_ascii_digit()),
-            _ => false,
-        };
-        let unlabelled = own.text().find(": ").unwrap_or_default();
-        own.words()
-            .iter()
-            .filter(is_fact)
-            .filter(|word| word.span.start >= unlabelled && !other.has(&word.key))
-            .cloned()
-            .collect()
-    };
-    let limits = |wording: &Wording| {
-        wording.words().iter().any(|word| {
-            matches!(word.class, WordClass::Negation | WordClass::Qualifier | WordClass::Symbol) && word.key != "all"
-                || word.implies_denial()
-                || lists("you your yours yourself user manual must need leav limit just stop", &word.key)
-                || wording.spelling(word).starts_with("un")
-        })
-    };
-    let is_lifted = |from: &Wording, to: &Wording| limits(from) && !limits(to) && is_plain_statement(to);
-    let (in_truth, in_copy) = (facts(truth, copy), facts(copy, truth));
-    if is_lifted(truth, copy) || (is_lifted(copy, truth) && copy.has("not")) {
-        return Some(Drift { change: Changed::Negation, is_certain: false, truth: Vec::new(), copy: Vec::new() });
-    }
-    (!in_copy.is_empty()).then_some(Drift { change: Changed::Name, is_certain: false, truth: in_truth, copy: in_copy })
-}
-
-/// Whether it only says what the skill does: no "can", "but" or "so" hints at a limit.
-fn is_plain_statement(wording: &Wording) -> bool {
-    !wording.words().iter().any(|word| word.class == WordClass::Modal || lists("but so because", &word.key))
 }
 
 /// That contradiction is V-08's to report.

@@ -1,16 +1,18 @@
+mod carry;
 mod limitations;
 mod matching;
+mod metadata;
 mod purpose;
 mod shortcut;
 mod shown;
+mod side;
+mod verbatim;
 mod verdict;
 
-use super::{Finding, repair};
-use crate::{
-    catalog::{Catalog, Metadata, Page, Skill, stated},
-    config::Settings,
-    text::plain_words,
-};
+pub use carry::{Carry, Versions};
+
+use super::Finding;
+use crate::catalog::{Catalog, Skill};
 
 rule! {
     /// The purpose, shortcut, metadata or limitations differ between the three files.
@@ -56,47 +58,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some((page, metadata)) = skill.parsed() else { return Vec::new() };
     let mut findings = purpose::check(skill, page, catalog);
     findings.extend(shortcut::check(skill, page, catalog));
-    findings.extend(stated_metadata(skill, page, metadata, &catalog.config.settings));
+    findings.extend(metadata::check(skill, page, metadata, &catalog.config.settings));
     findings.extend(limitations::check(skill, page, metadata, &catalog.config.settings));
-    findings
-}
-
-/// The README and the prompt file, with what messages call them.
-fn companions(skill: &Skill) -> impl Iterator<Item = (&Page, &'static str)> {
-    [(skill.readme().map(|readme| readme.0), "the README"), (skill.prompt(), "the prompt file")]
-        .into_iter()
-        .filter_map(|(page, title)| Some((page?, title)))
-}
-
-fn stated_metadata(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &Settings) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (key, field, allowed) in
-        [("category", &metadata.category, &settings.categories), ("tier", &metadata.tier, &settings.tier_names())]
-    {
-        let Some(truth) = field.get().filter(|truth| allowed.contains(&truth.value)) else { continue };
-        // A README repeats the description, whatever that says.
-        let description = plain_words(metadata.description.text().unwrap_or_default());
-        let is_quoted = |value: &str| description.contains(&format!("{key} {}", value.to_lowercase()));
-        for (page, title) in companions(skill) {
-            // "Category: security" may be about the skill's subject; only a value that could be the skill's own counts.
-            let is_another = |value: &str| {
-                !value.eq_ignore_ascii_case(&truth.value)
-                    && (value.parse::<u32>().is_ok() || allowed.iter().any(|known| known.eq_ignore_ascii_case(value)))
-            };
-            findings.extend(
-                stated(page, key).into_iter().filter(|found| is_another(&found.value) && !is_quoted(&found.value)).map(
-                    |found| {
-                        let message = format!(
-                            "{title} gives the {key} as `{}`, but SKILL.md says `{}`",
-                            found.value, truth.value
-                        );
-                        Finding::new(page.at(found.span), message, format!("write `{}`", truth.value))
-                            .related(definition.at(truth.span), format!("the skill's {key}"))
-                            .fix(repair::values::respell(page, &found, &truth.value).map(|fix| fix.guess_if(true)))
-                    },
-                ),
-            );
-        }
-    }
     findings
 }

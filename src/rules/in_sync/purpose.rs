@@ -5,13 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{
-    limitations::{is_verbatim, signs},
     shown::{Passage, SYNC_HELP, fault},
-    verdict::{Drift, Verdict, judge},
+    side::Side,
+    verbatim::is_verbatim,
+    verdict::{Drift, Verdict, judge, judge_texts},
 };
 use crate::{
     catalog::{Catalog, Page, Skill},
-    config::PurposeSync,
+    config::Closeness,
     rules::{Finding, repair},
     source::{Span, Spanned},
     syntax::markdown::Markdown,
@@ -39,6 +40,7 @@ const SLIGHT_EDIT: usize = 3;
 /// Where a page states the purpose.
 pub struct Statement<'a> {
     pub page: &'a Page,
+    pub side: Side,
     /// What messages call it.
     pub title: &'static str,
     /// `None` in a README that has none.
@@ -49,6 +51,7 @@ pub struct Statement<'a> {
 pub fn statements(skill: &Skill) -> impl Iterator<Item = Statement<'_>> {
     let in_readme = skill.readme().map(|readme| Statement {
         page: readme.0,
+        side: Side::Readme,
         title: "the README's purpose",
         purpose: readme.purpose(),
     });
@@ -56,6 +59,7 @@ pub fn statements(skill: &Skill) -> impl Iterator<Item = Statement<'_>> {
         let (text, span) = page.string("description")?;
         Some(Statement {
             page,
+            side: Side::Prompt,
             title: "the prompt file's description",
             purpose: Some(Spanned::new(text.to_owned(), span)),
         })
@@ -66,9 +70,9 @@ pub fn statements(skill: &Skill) -> impl Iterator<Item = Statement<'_>> {
 pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding> {
     let Some(description) = skill.description() else { return Vec::new() };
     let sentence = first_sentence(&description.value);
-    let is_exact = catalog.config.settings.purpose_sync == PurposeSync::Exact;
+    let is_exact = catalog.config.settings.purpose_sync == Closeness::Exact;
 
-    let compare = |Statement { page, title, purpose }: Statement<'_>| {
+    let compare = |Statement { page, title, purpose, .. }: Statement<'_>| {
         let write = || format!("write \"{}\"", clip(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), 200));
         let span = purpose.as_ref().map(|purpose| purpose.span);
         let mut related = definition.at(description.span);
@@ -111,6 +115,36 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
     statements(skill).filter_map(compare).collect()
 }
 
+/// Sentences of a page's purpose that are plainly no paraphrase, and the description's for them.
+pub struct Outdated {
+    pub side: Side,
+    pub span: Span,
+    pub old: String,
+    pub new: String,
+}
+
+pub fn outdated(skill: &Skill, catalog: &Catalog, statement: Statement<'_>) -> Option<Outdated> {
+    let (definition, description, purpose) = (skill.definition.page()?, skill.description()?, statement.purpose?);
+    let (sentence, own) = (first_sentence(&description.value), first_sentence(&purpose.value));
+    let is_verbatim = |truth: &str, copy: &str| is_verbatim(truth, copy, skill, &catalog.config.settings);
+    let (old, new) = match edited(definition, description, statement.page, &purpose, is_verbatim) {
+        Some((_, truth, copy)) => (copy.wording.text().to_owned(), truth.wording.text().to_owned()),
+        None if other_subject(skill, definition, catalog, &purpose.value, sentence).is_some()
+            || matches!(judge_texts(sentence, own), Verdict::Same) =>
+        {
+            (own.to_owned(), sentence.to_owned())
+        }
+        None => return None,
+    };
+    // What was compared has its credentials masked, and must not be written so.
+    (secrets::mask(&description.value) == description.value).then_some(Outdated {
+        side: statement.side,
+        span: purpose.span,
+        old,
+        new,
+    })
+}
+
 /// The first of the description's sentences that `purpose` has an edited copy of, and that copy.
 fn edited<'a>(
     definition: &'a Page,
@@ -129,7 +163,7 @@ fn edited<'a>(
         && page.markdown().sections(|key| key.starts_with("purpose")).is_empty();
 
     (0..stated.min(own.len())).find_map(|at| {
-        if theirs.iter().any(|copy| is_verbatim(own[at], copy) && signs(own[at]).eq(signs(copy))) {
+        if theirs.iter().any(|copy| is_verbatim(own[at], copy)) {
             return None;
         }
         let runs = |page: &'a Page, all: &[&str], starts: Range<usize>, span: Span| -> Vec<Passage<'a>> {

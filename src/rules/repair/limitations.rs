@@ -218,7 +218,7 @@ fn shortfalls(readme: &Page, found: &Limitations, settings: &Settings) -> Vec<St
 }
 
 /// An entry with its backticks, where those are all the markup that it has.
-fn with_code(page: &Page, entry: &Spanned) -> String {
+pub fn with_code(page: &Page, entry: &Spanned) -> String {
     let typed = page.file.slice(entry.span).split_whitespace().collect::<Vec<_>>().join(" ");
     if typed.replace('`', "") == entry.value { typed } else { entry.value.clone() }
 }

@@ -29,6 +29,17 @@ fn a_fix_is_offered_on_its_line_and_only_a_safe_one_is_preferred() {
 }
 
 #[test]
+fn an_unsaved_edit_is_carried_to_the_other_files() {
+    let project = Project::valid();
+    let mut editor = Editor::start(project.commit());
+    editor.open(README).edit(README, "50 files", "80 files");
+    let action = &editor.ask_after("codeAction", README, "80")[0];
+    let changes = action["edit"]["changes"].as_object().unwrap();
+    assert_eq!((changes.len(), &action["isPreferred"]), (1, &json!(true)), "{action}");
+    assert_eq!(changes[&editor.uri(SKILL)][0]["newText"].as_str().unwrap().matches("80 files").count(), 2);
+}
+
+#[test]
 fn a_fix_keeps_the_line_ends() {
     let project = Project::valid();
     let mut editor = Editor::start(&project);

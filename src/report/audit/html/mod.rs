@@ -36,11 +36,12 @@ pub fn render(audit: &Audit<'_>) -> String {
          <noscript><style>.detail[hidden] {{ display: table-row }} .tools {{ display: none }}</style></noscript>\n\
          </head>\n<body>\n<header>\n<div><p class=eyebrow>Skill audit</p><h1>{name}</h1></div>\n\
          <nav><a href=#to-do>To do</a><a href=#hosts>Hosts</a><a href=#cost>Context cost</a><a href=#overlaps>Overlaps</a>\
-         <a href=#skills>Skills</a></nav>\n</header>\n<main>\n{totals}{notes}{to_do}{hosts}\
+         <a href=#skills>Skills</a></nav>\n</header>\n<main>\n{changes}{totals}{notes}{to_do}{hosts}\
          <div class=columns>\n{cost}{grid}</div>\n{overlaps}{skills}</main>\n\
          <footer>Made by skillkit {version}. Tokens and listing sizes are estimates. \
          <code>skillkit rules RULE</code> explains a finding.</footer>\n<script>\n{script}</script>\n</body>\n</html>\n",
         style = include_str!("page.css"),
+        changes = changes(audit),
         totals = totals(audit),
         to_do = to_do(audit),
         hosts = hosts::grid(audit),
@@ -51,6 +52,13 @@ pub fn render(audit: &Audit<'_>) -> String {
         version = env!("CARGO_PKG_VERSION"),
         script = include_str!("page.js"),
     )
+}
+
+fn changes(audit: &Audit<'_>) -> String {
+    let Some(lead) = super::changes::lead(audit) else { return String::new() };
+    let lines: String =
+        lead.lines.iter().map(|(label, text)| format!("<p><b>{label}:</b> {}</p>\n", message(text))).collect();
+    section("changes", &message(&lead.title), &lines)
 }
 
 fn totals(audit: &Audit<'_>) -> String {

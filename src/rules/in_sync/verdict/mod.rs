@@ -3,9 +3,12 @@
 //! An edit leaves the rest of its sentence alone, so the two part in one or two places. A rewording parts in many, or
 //! moves its words about. Of that, only a changed number, name or negation can be told.
 
+mod claim;
 mod negation;
 mod order;
 mod variants;
+
+pub use claim::new_claim;
 
 use crate::text::{Comparison, Word, WordClass, Wording};
 
@@ -52,6 +55,10 @@ impl Verdict {
             Self::Edited(drift) => (2, drift.truth.len() + drift.copy.len()),
         }
     }
+}
+
+pub fn judge_texts(truth: &str, copy: &str) -> Verdict {
+    judge(&Wording::of(truth), &Wording::of(copy))
 }
 
 pub fn judge(truth: &Wording, copy: &Wording) -> Verdict {

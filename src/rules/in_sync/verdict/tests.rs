@@ -7,7 +7,7 @@ fn edits_are_told_from_rewordings_either_way_round() {
     for line in include_str!("pairs.tsv").lines() {
         let [expected, a, b] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         for (truth, copy) in [(a, b), (b, a)] {
-            let verdict = judge(&Wording::of(truth), &Wording::of(copy));
+            let verdict = judge_texts(truth, copy);
             let found = match &verdict {
                 Verdict::Edited(drift) if drift.is_certain => "error",
                 Verdict::Edited(_) => "warning",

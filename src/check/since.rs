@@ -1,0 +1,132 @@
+//! A catalog as it was at a Git revision, and which of today's findings are new since.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Checker, Diagnostic, Fingerprint, Outcome, ensure_rules_exist, outcome::Since};
+use crate::{
+    catalog::{Catalog, Skill, SkillId},
+    config::{Config, Flags, Severity},
+    rules::{Finding, RuleId, Versions},
+    source::{Commit, Place, Snapshot, paths},
+};
+
+pub struct Past {
+    /// As the user gave it.
+    pub revision: String,
+    pub catalog: Catalog,
+    /// The skills that have a file which was added, removed or edited since.
+    pub changed: FxHashSet<SkillId>,
+    /// For each of today's skills that was there, its folder then. A skill that has moved is known by its name.
+    origins: FxHashMap<SkillId, SkillId>,
+    outcome: Outcome,
+}
+
+impl Past {
+    /// The same part of `today` at `revision`, with its findings down to the severity `lowest`.
+    pub fn of(today: &Catalog, revision: &str, flags: &Flags, lowest: Severity) -> Result<Self> {
+        let snapshot = Commit::since(today.root(), revision)?.snapshot();
+        let Snapshot { files, changed } = snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
+        // Under its own settings, so that what a change to them brings about is new too.
+        let config =
+            Config::load(&files, today.root(), flags).and_then(|config| ensure_rules_exist(&config).map(|()| config));
+        let config = config.or_else(|_| Config::load(&today.files, today.root(), flags))?;
+        let catalog = Catalog::load_with(&files, today.scope.clone(), config);
+
+        let changed: FxHashSet<&Path> = changed.iter().flat_map(|path| path.ancestors()).collect();
+        let has_changed = |skill: &&Skill| changed.contains(&*skill.folder) || changed.contains(skill.prompt.path());
+        let changed: FxHashSet<SkillId> = today.selected().filter(has_changed).map(|skill| skill.id.clone()).collect();
+        let mut outcome = Checker::new(&catalog, lowest)?.run();
+        // That rule goes by the log up to HEAD, and so cannot be asked about the past of a skill that has changed.
+        outcome.diagnostics.retain(|found| {
+            !(found.rule.is(RuleId::StaleReadme) && found.skill.as_ref().is_some_and(|skill| changed.contains(skill)))
+        });
+        Ok(Self { revision: revision.to_owned(), origins: origins(today, &catalog), catalog, changed, outcome })
+    }
+
+    /// What `skill` was.
+    pub fn skill(&self, skill: &SkillId) -> Option<&Skill> {
+        self.catalog.skill_in(self.origins.get(skill)?.folder())
+    }
+
+    /// Takes out of `outcome` what was found then too, and adds the warnings that need both versions of a skill.
+    pub fn keep_new(&self, checker: &Checker<'_>, outcome: &mut Outcome) {
+        let mut earlier: FxHashMap<(Fingerprint, Severity), usize> = FxHashMap::default();
+        for found in &self.outcome.diagnostics {
+            *earlier.entry(identity(found, None)).or_default() += 1;
+        }
+        let skills = checker.catalog.selected().filter(|skill| self.changed.contains(&skill.id));
+        let one_sided = skills
+            .filter_map(|now| Some(checker.one_sided(now, self.skill(&now.id)?, &format!("`{}`", self.revision))));
+        let one_sided: Vec<Diagnostic> = one_sided.flatten().collect();
+
+        let count = outcome.diagnostics.len();
+        outcome.diagnostics.retain(|found| {
+            let origin = found.skill.as_ref().and_then(|skill| self.origins.get(skill));
+            let left = earlier.get_mut(&identity(found, origin)).filter(|left| **left > 0);
+            left.map(|left| *left -= 1).is_none()
+        });
+        let older = outcome.since.as_ref().map_or(0, |since| since.older) + count - outcome.diagnostics.len();
+        outcome.since = Some(Since { revision: self.revision.clone(), older });
+        outcome.diagnostics.extend(one_sided);
+        outcome.sort();
+    }
+}
+
+/// What a finding is known by, with its skill in the folder `origin`. One that has grown graver is another.
+fn identity(found: &Diagnostic, origin: Option<&SkillId>) -> (Fingerprint, Severity) {
+    let path = &found.finding.place.file.path;
+    let path = match found.skill.as_ref().zip(origin) {
+        Some((now, then)) if path.starts_with(now.folder()) => paths::rebase(path, now.folder(), then.folder()),
+        _ => path.clone(),
+    };
+    (Fingerprint::of(found, path.to_string_lossy().into_owned()), found.severity)
+}
+
+fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
+    let mut gone: FxHashMap<&str, Vec<&Skill>> = FxHashMap::default();
+    let is_there = |catalog: &Catalog, skill: &Skill| catalog.skill_in(&skill.folder).is_some();
+    for skill in past.selected().filter(|skill| !is_there(today, skill)) {
+        gone.entry(&skill.name).or_default().push(skill);
+    }
+    let origin = |skill: &Skill| {
+        let then = if is_there(past, skill) { skill } else { gone.get_mut(&*skill.name)?.pop()? };
+        Some((skill.id.clone(), then.id.clone()))
+    };
+    today.selected().filter_map(origin).collect()
+}
+
+impl Checker<'_> {
+    /// V-06's findings alone. `skill` may be a later version of the catalog's.
+    pub fn out_of_sync(&self, skill: &Skill) -> Vec<Diagnostic> {
+        self.as_in_sync(skill, || (RuleId::InSync.rule().each_skill)(skill, self.catalog))
+    }
+
+    /// V-06's warnings for paraphrases of which one side has changed since `then`, unless it reports the pair anyway.
+    pub fn one_sided(&self, now: &Skill, then: &Skill, revision: &str) -> Vec<Diagnostic> {
+        let mut warnings = self.as_in_sync(now, || Versions { now, then, catalog: self.catalog }.one_sided(revision));
+        let reported = if warnings.is_empty() { Vec::new() } else { self.out_of_sync(now) };
+        fn places(found: &Diagnostic) -> impl Iterator<Item = &Place> {
+            [&found.finding.place].into_iter().chain(found.finding.related.as_ref().map(|(place, _)| place))
+        }
+        warnings.retain(|warning| {
+            let is_covered = |found: &Diagnostic| {
+                places(found).all(|own| {
+                    places(warning).any(|it| it.file.path == own.file.path && it.span.contains(own.span.start))
+                })
+            };
+            !reported.iter().any(is_covered)
+        });
+        warnings
+    }
+
+    fn as_in_sync(&self, skill: &Skill, find: impl Fn() -> Vec<Finding>) -> Vec<Diagnostic> {
+        let Some(rule) = self.rules_for(Some(skill)).find(|rule| rule.is(RuleId::InSync)) else { return Vec::new() };
+        let raised = find().into_iter().map(|finding| (rule, finding)).collect();
+        let mut settled = self.settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill));
+        settled.retain(|found| found.rule == rule);
+        settled
+    }
+}

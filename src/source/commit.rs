@@ -1,0 +1,141 @@
+//! The files as one commit has them, laid over the disk. Nothing is checked out.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{
+    Encoding, Files, NoHistory, SourceFile, decode,
+    history::{blobs, git},
+    paths,
+};
+
+pub struct Commit {
+    /// A folder of the repository.
+    root: PathBuf,
+    hash: String,
+}
+
+/// What lies below a root at a commit.
+pub struct Snapshot {
+    pub files: Files,
+    /// The files that have been added, removed or edited since, in the working tree too.
+    pub changed: Vec<PathBuf>,
+}
+
+impl Commit {
+    pub fn head(root: &Path) -> Option<Self> {
+        paths::repository_top(&paths::real(root))?;
+        Some(Self {
+            root: root.to_owned(),
+            hash: line(root, &["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]).ok()?,
+        })
+    }
+
+    /// Where the history of HEAD parts from that of `revision`, so that what only a base branch has is no change.
+    pub fn since(root: &Path, revision: &str) -> Result<Self> {
+        let refuse = |cause: NoHistory| match cause {
+            NoHistory::NoGit => anyhow!("`--since` needs git; install it, or leave the flag out"),
+            NoHistory::NoRepository => {
+                anyhow!(
+                    "`--since` needs history, but `{}` is not in a git repository; run it in a clone, or leave the flag out",
+                    paths::display(root)
+                )
+            }
+            other => anyhow!("`--since` needs history, but {other}"),
+        };
+        paths::repository_top(&paths::real(root)).ok_or(NoHistory::NoRepository).map_err(refuse)?;
+        if line(root, &["rev-parse", "--is-shallow-repository"]).map_err(refuse)? == "true" {
+            bail!(
+                "`--since` needs history, but this is a shallow clone; run `git fetch --unshallow`, or in CI check out with `fetch-depth: 0` (`fetchDepth: 0` in Azure Pipelines)"
+            );
+        }
+        let unknown = || {
+            anyhow!(
+                "git knows no revision `{revision}`; give a branch, tag or commit that is here, as `origin/main` is after `git fetch origin main`"
+            )
+        };
+        ensure!(!revision.starts_with('-'), unknown());
+        let hash = line(root, &["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")]).ok();
+        let hash = hash.filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(unknown)?;
+        Ok(Self { root: root.to_owned(), hash: line(root, &["merge-base", &hash, "HEAD"]).unwrap_or(hash) })
+    }
+
+    /// The disk, with those of `wanted` that the commit has as text as they were then.
+    pub fn over(&self, files: &Files, wanted: &[&Path]) -> Result<Files, NoHistory> {
+        let real_root = paths::real(&self.root);
+        let top = paths::repository_top(&real_root).ok_or(NoHistory::NoRepository)?;
+        // Git knows a file behind a symlink by its real path.
+        let name = |path: &Path| {
+            let inner =
+                Some(paths::real(path)).filter(|real| real.starts_with(top)).map(|real| paths::relative(top, &real))?;
+            (!inner.contains(['\n', '\r'])).then(|| format!("{}:{inner}", self.hash))
+        };
+        let (known, names): (Vec<&Path>, Vec<String>) =
+            wanted.iter().filter_map(|&path| Some((path, name(path)?))).unzip();
+        let mut earlier = files.clone();
+        for (path, bytes) in known.into_iter().zip(blobs(&self.root, &names)?) {
+            if let Some((text, encoding)) = bytes.and_then(|bytes| decode(bytes).ok()) {
+                earlier.put(SourceFile::new(path.to_owned(), text, encoding));
+            }
+        }
+        Ok(earlier)
+    }
+
+    /// It reads only what has changed. Ignored files and symlinks' targets are taken as they are now.
+    pub fn snapshot(&self) -> Result<Snapshot, NoHistory> {
+        let ask = |arguments: &str| {
+            let answer = git(&self.root, &arguments.split(' ').collect::<Vec<_>>(), "")?;
+            Ok::<_, NoHistory>(String::from_utf8_lossy(&answer).into_owned())
+        };
+        let prefix = line(&self.root, &["rev-parse", "--show-prefix"])?;
+        let top = self.root.ancestors().nth(prefix.matches('/').count()).unwrap_or(&self.root);
+        let (disk, mut snapshot) = (Files::default(), Snapshot { files: Files::default(), changed: Vec::new() });
+        let untracked = ask("ls-files -z --others --exclude-standard")?;
+        let mut added: Vec<PathBuf> =
+            untracked.split_terminator('\0').map(|name| self.root.join(name.trim_end_matches('/'))).collect();
+
+        let (mut edited, mut names, mut removed_outside) = (Vec::new(), Vec::new(), Vec::new());
+        let differences = ask(&format!("diff-index -z --raw --no-renames --ignore-submodules {} --", self.hash))?;
+        let mut fields = differences.split_terminator('\0');
+        while let Some((change, name)) = fields.next().zip(fields.next()) {
+            let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let is_file = mode.starts_with(":100");
+            match name.strip_prefix(&prefix).map(|inner| self.root.join(inner)) {
+                Some(path) if status == "A" => added.push(path),
+                Some(path) if is_file => {
+                    edited.push((path, mode.ends_with("755")));
+                    names.push(blob.to_owned());
+                }
+                None if is_file && status == "D" => removed_outside.push(top.join(name)),
+                _ => {}
+            }
+        }
+
+        for path in added {
+            snapshot.files.hide(path.clone());
+            snapshot.changed.push(path);
+        }
+        // Only links lead out of the root, and they ask for no more than that the file is there.
+        for path in removed_outside {
+            snapshot.files.put(SourceFile::new(path, String::new(), Encoding::Utf8));
+        }
+        for ((path, is_executable), bytes) in edited.into_iter().zip(blobs(&self.root, &names)?) {
+            let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
+            // Git also lists a file that was only touched.
+            let is_same = disk.read_bytes(&path).is_ok_and(|now| now == bytes);
+            if is_same && disk.lacks_run_bit(&path) != is_executable && snapshot.files.kind(&path).is_some() {
+                continue;
+            }
+            let (text, encoding) = decode(bytes).unwrap_or((String::new(), Encoding::Utf8));
+            snapshot.files.put(SourceFile::new(path.clone(), text, encoding));
+            snapshot.files.set_run_bit(path.clone(), is_executable);
+            snapshot.changed.extend((!is_same || cfg!(unix)).then_some(path));
+        }
+        Ok(snapshot)
+    }
+}
+
+fn line(folder: &Path, arguments: &[&str]) -> Result<String, NoHistory> {
+    Ok(String::from_utf8_lossy(&git(folder, arguments, "")?).trim_end_matches(['\r', '\n']).to_owned())
+}
