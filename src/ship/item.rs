@@ -12,6 +12,8 @@ use crate::source::{Files, Pieces, ReadError, paths, size_of_file};
 
 const MAX_BYTES_HELD: u64 = 1 << 20;
 
+type Piece<'a> = Result<Cow<'a, [u8]>>;
+
 pub struct Item {
     pub body: Body,
     pub is_executable: bool,
@@ -58,7 +60,7 @@ impl Item {
         }
     }
 
-    pub fn pieces(&self) -> Result<Box<dyn Iterator<Item = Result<Cow<'_, [u8]>>> + '_>> {
+    pub fn pieces(&self) -> Result<Box<dyn Iterator<Item = Piece<'_>> + '_>> {
         match &self.body {
             Body::Held(bytes) => Ok(Box::new(std::iter::once(Ok(Cow::Borrowed(bytes.as_slice()))))),
             Body::OnDisk { path, .. } => {
