@@ -5,8 +5,10 @@ use std::path::Path;
 use super::faults::{Effect, Faults, Flaw, shown};
 use crate::{
     catalog::{Catalog, LinkStatus},
+    rules::{Change, Fix},
     source::{Span, paths},
     syntax::{json, yaml::Node},
+    text::lists,
 };
 
 const ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"];
@@ -59,7 +61,10 @@ pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Cat
         }
         (_, LinkStatus::Missing { .. }) => flaw("is not in the plugin", "add the file, or correct the path".to_owned()),
         (path, _) if before.is_empty() && is_posix && catalog.lacks_run_bit(&path) => {
-            flaw("has no run bit", format!("run `chmod +x {}`, or name its interpreter first", paths::display(&path)))
+            let help = format!("run `chmod +x {}`, or name its interpreter first", paths::display(&path));
+            faults.add(Effect::Unknown, flaw("has no run bit", help));
+            faults.findings.last_mut()?.fix = Some(Fix::new("set the run bit", [Change::MakeExecutable { path }]));
+            return Some(());
         }
         _ => return None,
     };
@@ -68,7 +73,7 @@ pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Cat
 }
 
 fn is_runner(word: &str) -> bool {
-    crate::text::lists("sh bash zsh pwsh python python3 node bun deno ruby perl uv run npx tsx exec source", word)
+    lists("sh bash zsh pwsh python python3 node bun deno ruby perl uv run npx tsx exec source", word)
 }
 
 fn rooted_paths(command: &str) -> Vec<RootedPath<'_>> {

@@ -35,6 +35,7 @@ rule! {
 }
 
 const MAX_NEUTRAL_NAME: usize = 64;
+const NEUTRAL_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let findings = || {
@@ -85,11 +86,12 @@ fn keys(faults: &mut Faults<'_>, root: &Node) {
         Claude => {
             hook_events::inline(faults, root);
             faults.extend(refusal, commands_without_text(root));
+            faults.extend(refusal, servers_without_address(root));
         }
         Codex if root.get("name").is_none() => {
             faults.extend(Effect::Warns("names the plugin after its version's folder"), departures(root, NAME, ""))
         }
-        AgentPlugins => faults.extend(refusal, unknown_author_keys(root)),
+        AgentPlugins => faults.extend(refusal, unknown_author_keys(root).into_iter().chain(unknown_schema(root))),
         _ => {}
     }
 }
@@ -123,6 +125,20 @@ fn commands_without_text(root: &Node) -> Vec<Flaw> {
     let unclear = commands.filter(|pair| pair.value.get("source").is_some() == pair.value.get("content").is_some());
     let message = |name: &str| format!("the command `{}` needs exactly one of `source` and `content`", shown(name));
     unclear.map(|pair| Flaw::new(pair.key.span, message(pair.name()), "give its file, or its text")).collect()
+}
+
+fn servers_without_address(root: &Node) -> Vec<Flaw> {
+    let servers = root.value_of("mcpServers").map_or(&[][..], Node::pairs).iter().filter(|pair| pair.value.is_map());
+    let unreachable = servers.filter(|pair| ["command", "url", "type"].iter().all(|key| pair.value.get(key).is_none()));
+    let message = |name: &str| format!("the server `{}` has no `command` or `url`", shown(name));
+    unreachable
+        .map(|pair| Flaw::new(pair.key.span, message(pair.name()), "say how to start it, or where it is"))
+        .collect()
+}
+
+fn unknown_schema(root: &Node) -> Option<Flaw> {
+    let node = root.value_of("$schema").filter(|node| node.as_str() != Some(NEUTRAL_SCHEMA))?;
+    Some(Flaw::new(opening(node), "`$schema` is not that of Agent Plugins 1.0", format!("write `{NEUTRAL_SCHEMA}`")))
 }
 
 fn unknown_author_keys(root: &Node) -> Vec<Flaw> {

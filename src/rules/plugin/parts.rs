@@ -12,7 +12,7 @@ use crate::{
     syntax::{json, markdown::has_scheme, yaml::Node},
 };
 
-/// The keys that give paths. Claude Code reports a failure to load only for those before the servers.
+/// The keys that give paths.
 const PART_KEYS: [&str; 9] =
     ["skills", "agents", "commands", "hooks", "workflows", "outputStyles", "mcpServers", "lspServers", "apps"];
 
@@ -92,11 +92,18 @@ pub fn check(faults: &mut Faults<'_>, definition: &Node, root: &Path, refusal: E
                 faults.add(if is_claude { refusal } else { IGNORED }, flaw);
             } else if let Some(flaw) = wrong_ending(key, written, is_in_list, catalog).filter(|_| is_claude) {
                 faults.add(refusal, flaw);
-            } else if !text.starts_with('$') {
+            } else if !text.starts_with('$') && (is_claude || !is_idle_default(key, written, catalog)) {
                 faults.extend(not_loaded, unloadable(key, written, catalog));
             }
         }
     }
+}
+
+/// Generators write `"skills": "./skills/"` for a plugin that has no skills too, and nothing is lost by it.
+fn is_idle_default(key: &str, written: WrittenPath<'_>, catalog: &Catalog) -> bool {
+    key == "skills"
+        && paths::normalize(&written.start.join(written.text)) == written.start.join(key)
+        && catalog.skills_below(written.start).next().is_none()
 }
 
 /// Claude Code takes only files for agents and hooks.

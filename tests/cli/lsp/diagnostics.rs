@@ -203,3 +203,14 @@ fn the_settings_baseline_hides_what_it_accepts() {
     editor.open(SKILL).assert_shows(&[]);
     editor.edit(SKILL, "50 files", "60 files").assert_shows(&[&format!("error V-06 {README}:27")]);
 }
+
+#[test]
+fn a_plugin_without_skills_is_checked_as_it_is_typed() {
+    const MANIFEST: &str = ".claude-plugin/plugin.json";
+    let project = Project::empty();
+    project.write(MANIFEST, r#"{"name": "garden", "agents": "./crew/scout.md"}"#).write("crew/scout.md", "Text.\n");
+    let mut editor = Editor::start(&project);
+    editor.open(MANIFEST).assert_shows(&[]);
+    editor.edit(MANIFEST, "./crew", "crew").assert_shows(&[&format!("error plugin-manifest {MANIFEST}:1")]);
+    editor.edit(MANIFEST, "crew", "./crew").open("crew/scout.md").assert_shows(&["warning agent-file crew/scout.md:1"]);
+}
