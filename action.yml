@@ -15,7 +15,7 @@ inputs:
     description: A baseline file, whose findings are not reported
     default: ""
   since:
-    description: A Git revision, such as a pull request's base; only findings that are new since are reported. Needs `fetch-depth: 0`.
+    description: "A Git revision, such as a pull request's base; only findings that are new since are reported. Needs `fetch-depth: 0`."
     default: ""
   sarif-file:
     description: Where to write a SARIF report as well
