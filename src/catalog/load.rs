@@ -109,6 +109,11 @@ impl Catalog {
             None => Ok(self),
             Some(empty) => match self.unreadable_folders.first() {
                 Some((folder, error)) => bail!("`{}` {error}; {}", paths::display(folder), error.help()),
+                None if let Some(archive) = self.packed_skills().next().or_else(|| self.archive_in(empty)) => bail!(
+                    "no skills found in `{}`; if `{}` holds one, unpack it: it is a zip file",
+                    paths::display(empty),
+                    paths::display(&archive)
+                ),
                 None => bail!(
                     "no skills found in `{}`; a skill is a folder with a SKILL.md, and `skillkit new <name>` starts one",
                     paths::display(empty)

@@ -91,7 +91,10 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     let holds_markdown = lists("markdown md mdx", opening.label);
     // Code holds a block of its own language only by a slip.
     let is_sibling = !holds_markdown && inner.label == opening.label;
-    let Some(end) = meant_end.filter(|_| !is_sibling) else {
+    // Code starts right below its fence, so a bare fence above a blank line was meant to close something.
+    let second_line = lines(&page.file.text[opening.span.end..]).nth(1);
+    let is_stray = opening.label.is_empty() && second_line.is_some_and(|(_, line)| line.trim().is_empty());
+    let Some(end) = meant_end.filter(|_| !is_sibling && !is_stray) else {
         // A sample of Markdown that ends with its inner block is still shown as it was meant.
         return (!holds_markdown).then(|| never_closed(page, opening, inner.span, "the next code block"));
     };
@@ -99,6 +102,7 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     let lengthen =
         |fence: Fence<'_>| Change::Edit { path: page.path().to_owned(), edit: Edit::replace(fence.span, &longer) };
     let fix = Fix::new("lengthen the outer fence", [lengthen(opening), lengthen(end)]).guess_if(true);
+    // Around anything but Markdown, the fence may as well have lost its end.
     let message = format!("the `{}` block nested in this one closes it early", clip(inner.label, 30));
     let help = format!(
         "make this fence, and the one on line {}, {} characters long; or if the two are not nested, close this one first",
@@ -106,7 +110,7 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
         longer.len()
     );
     let finding = Finding::new(page.at(opening.span), message, help).related(page.at(inner.span), "the nested block");
-    Some(finding.fix(Fix { reveals: Reveals::Anything, ..fix }))
+    Some(finding.fix(holds_markdown.then_some(Fix { reveals: Reveals::Anything, ..fix })))
 }
 
 /// A block that runs on to `end` is a fault if it takes in a heading or a paragraph.

@@ -19,7 +19,8 @@ rule! {
     ///
     /// The rule reads paths in prose, in backticks and in shell commands; links are left to `broken-link`. A path is
     /// the skill's when it starts with `${CLAUDE_SKILL_DIR}`, `${CLAUDE_PLUGIN_ROOT}`, one of the skill's folders, or
-    /// `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`.
+    /// `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`. So is a Markdown file in
+    /// SKILL.md that starts with `../`, or whose bare name follows "see".
     ///
     /// It passes over a path that is an example, that the skill creates, that is another skill's, that exists from the
     /// plugin's or the repository's root, or that follows `git clone` or `cd`. Where only the letter case differs, the
@@ -43,6 +44,7 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
+const PROJECT_PAGES: &str = "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
 const ORDERS: &str = "see read open load consult follow run execute";
 const POINTERS: &str = "refer check review call use using via copy reference references documented described listed";
@@ -64,11 +66,14 @@ struct Absent<'a> {
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else { return Vec::new() };
-    // A bare name is seldom the skill's, and is only looked up for its letter case.
-    let bare = (file.kind == FileKind::Skill).then(|| named_paths(page, ".md")).into_iter().flatten();
-    let named = named_paths(page, "/").chain(bare.filter(|path| path.target == path.name()));
+    let mut bare: Vec<NamedPath<'_>> =
+        (file.kind == FileKind::Skill).then(|| named_paths(page, ".md")).into_iter().flatten().collect();
+    bare.retain(|path| path.target == path.name());
+    let own_pages: FxHashSet<&str> =
+        bare.iter().filter(|path| is_own_page(page, path)).map(|path| path.target).collect();
+    let named = named_paths(page, "/").chain(bare);
     let absent: Vec<Absent<'_>> =
-        named.filter_map(|named| look_up(named, file, skill, catalog)).take(MOST_PER_FILE * 10).collect();
+        named.filter_map(|named| look_up(named, &own_pages, file, skill, catalog)).take(MOST_PER_FILE * 10).collect();
 
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> =
@@ -83,8 +88,16 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     distinct.take(MOST_PER_FILE).map(|path| report(page, path, skill, catalog)).collect()
 }
 
+/// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
+fn is_own_page(page: &Page, bare: &NamedPath<'_>) -> bool {
+    let before = page.file.text[..bare.whole.start].trim_end_matches([' ', '`', '*', ':']);
+    let is_of_project = lists(PROJECT_PAGES, bare.target.trim_end_matches(".md"));
+    (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see")) && !is_of_project
+}
+
 fn look_up<'a>(
     named: NamedPath<'a>,
+    own_pages: &FxHashSet<&str>,
     file: OpenFile<'a>,
     skill: Option<&'a Skill>,
     catalog: &'a Catalog,
@@ -98,6 +111,8 @@ fn look_up<'a>(
             let folder = &skill.filter(|_| file.kind != FileKind::Prompt)?.folder;
             // A reference page is often about the user's project, whose paths may be any.
             let is_own = lists(REFERENCE_FOLDERS, first)
+                || own_pages.contains(named.target)
+                || (file.kind == FileKind::Skill && first == ".." && named.extension() == Some("md"))
                 || (file.kind == FileKind::Skill && (lists(SHARED_FOLDERS, first) || catalog.has_entry(folder, first)))
                 || (first == "scripts" && catalog.has_entry(folder, first));
             is_own.then_some(folder)?

@@ -39,6 +39,8 @@ fn advice(project: &Project, rule: &str) -> Vec<String> {
 fn a_file_that_the_model_is_sent_to_must_be_there() {
     let bodies = [
         ("If details are needed, open `resources/playbook.md`.", 6),
+        ("For the method, see METHOD.md.", 6),
+        ("Read `../_shared/risks.md` first.", 6),
         ("**Code examples**: See references/code.md for more.", 6),
         ("## Files\n\n- **assets/chart.svg**: the chart", 8),
         ("| Task | File |\n|---|---|\n| Write a table | `references/tables.md` |", 8),
@@ -58,6 +60,8 @@ fn a_file_that_the_model_is_sent_to_must_be_there() {
         "Read `references/<topic>.md`, `references/{name}.md` or `references/*.md`.",
         "See [`references/far.md`](https://example.com/far.md).",
         "Read `references/phaseN.md`.",
+        "Read PLAN.md, and see CONTRIBUTING.md.",
+        "Write `REPORT.md`.\n\nFor the result, see `REPORT.md`.",
         "<!-- See references/later.md -->",
     ]);
     assert_eq!(with_body("Run `sh scripts/release.sh`.").write("scripts/release.sh", "true\n").findings(&[]), [""; 0]);
@@ -283,4 +287,5 @@ fn a_symlink_as_text_and_an_archive_are_named_for_what_they_are() {
     let said = project.run(&["validate", "--fix"]).stdout;
     assert!(said.contains("symlink") && said.contains("unpack") && !said.contains("delete"), "{said}");
     assert_eq!(project.read(SKILL), "../../source/tides.md");
+    Project::empty().write("winds.zip", "PK").refuse("validate", "unpack it");
 }

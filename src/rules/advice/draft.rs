@@ -7,7 +7,10 @@ use crate::{
     catalog::{Catalog, Page, Skill, skeleton::PLACEHOLDER},
     rules::Finding,
     source::{Span, paths},
-    text::phrasing::{clip, counted, series},
+    text::{
+        phrasing::{clip, counted, series},
+        words,
+    },
 };
 
 rule! {
@@ -77,7 +80,7 @@ fn cut_off(skill: &Skill) -> Option<Finding> {
     let description = skill.description()?.value.trim_end();
     let kept =
         description.strip_suffix("...").or(description.strip_suffix('…')).filter(|kept| !kept.ends_with("etc"))?;
-    let last_word = clip(kept.split_whitespace().next_back().unwrap_or_default(), 30);
+    let last_word = clip(words(kept).last().unwrap_or_default(), 30);
     let message = format!("the description is cut off after \"{last_word}\"");
     Some(Finding::new(skill.description_place()?, message, "finish the sentence, and say when to use the skill"))
 }
