@@ -21,7 +21,7 @@ const SIGNS: [(&str, &str, &str); 11] = [
     ("documentation", "docs readme changelog docstring", "document notes guide tutorial wiki diagram"),
     ("repo", "git rebase monorepo", "repository commit branch merge push onboarding dependency"),
     ("context", "", "context codebase gather explore map relevant search"),
-    ("ci", "", "pipeline build deploy deployment continuous runner artifact"),
+    ("ci", "ci", "pipeline build deploy deployment continuous runner artifact"),
     ("workspace", "devcontainer", "workspace editor terminal settings extension environment"),
     ("system", "", "agent memory orchestrate catalog"),
 ];
@@ -69,9 +69,12 @@ fn likeliest<'a>(skill: &Skill, allowed: &'a [String]) -> Option<&'a str> {
         let count_telling = |terms: &Terms| terms.shared(&signs.telling).count();
         let weight = |terms: &Terms| count(terms) + count_telling(terms);
         let names_it = |terms: &Terms| !own.all.is_empty() && terms.shared(&own.all).count() == own.all.len();
-        let is_evident = names_it(&in_name)
+        // "System" and "context" are in many a name: `design-system`.
+        let is_everyday_word = signs.telling.is_empty() && signs.all.len() > own.all.len();
+        let has_many_signs = count(skill.terms()) + usize::from(names_it(&in_opening)) >= MIN_SIGNS;
+        let is_evident = (names_it(&in_name) && !is_everyday_word)
             || count_telling(&in_name) + count_telling(&in_opening) > 0
-            || count(skill.terms()) + usize::from(names_it(&in_opening)) >= MIN_SIGNS;
+            || (has_many_signs && count(&in_name) + count(&in_opening) > 1);
         (4 * weight(&in_name) + 2 * weight(&in_opening) + weight(skill.terms()), is_evident, category.as_str())
     };
     let mut weighed: Vec<_> = allowed.iter().map(weigh).collect();
