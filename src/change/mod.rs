@@ -7,7 +7,7 @@ mod keys;
 mod plan;
 mod writer;
 
-pub use content::{Content, Sink};
+pub use content::Content;
 pub use edit::{Edit, apply_edits};
 pub use keys::{Keys, Level, NewValue, one_item_a_line};
 pub use plan::{Plan, Step};
