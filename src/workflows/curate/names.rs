@@ -50,13 +50,6 @@ impl Usage {
     }
 }
 
-/// The first spelling of `word` with a capital that `tool` chose.
-pub fn capitalised_in<'a>(tool: &'a Tool, word: &str) -> Option<&'a str> {
-    telling_words(tool)
-        .find(|(other, is_capitalised)| *is_capitalised && other.eq_ignore_ascii_case(word))
-        .map(|(other, _)| other)
-}
-
 /// "MCP", "APIs", "IoT", "GitOps": as often a practice or a protocol as a product.
 pub fn is_abbreviation(word: &str) -> bool {
     let singular = word.trim_end_matches('s');

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    names::{Usage, capitalised_in, is_abbreviation},
+    names::{Usage, is_abbreviation},
     project_type::ProjectType,
     tool::Tool,
     versions,
@@ -195,18 +195,6 @@ fn other_names(tool: &Tool, name: &str, purpose: &str, known: &[Mention], usage:
         } else if is_abbreviation(word) || (follows_platform && word.starts_with(char::is_uppercase)) {
             qualifiers.push(word.to_owned());
         }
-    }
-    // A description may leave the product to the name and the body.
-    let in_body = parts.iter().filter_map(|part| capitalised_in(tool, part));
-    let is_its_own = |word: &&str| {
-        usage.as_product(word, tool) >= MIN_MENTIONS_OF_ITS_PRODUCT
-            && !technologies_listed(name)
-                .iter()
-                .any(|known| words(&name[known.range.clone()]).any(|part| part.eq_ignore_ascii_case(word)))
-            && fields_in(word, &[]).is_empty()
-    };
-    if products.is_empty() && qualifiers.is_empty() {
-        products.extend(in_body.filter(is_its_own).map(str::to_owned));
     }
     (products, qualifiers)
 }
