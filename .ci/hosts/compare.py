@@ -1,8 +1,8 @@
 """Compare skillkit's verdicts with those of real hosts.
 
-    compare.py SKILLKIT probes [TABLE]     each probe gets the recorded verdict, from the host and from us
-    compare.py SKILLKIT bundled            each host lists what `install --bundled` wrote, descriptions intact
-    compare.py SKILLKIT public FOLDER...   the skills below these folders get the same verdict from both
+compare.py SKILLKIT probes [TABLE]     each probe gets the recorded verdict, from the host and from us
+compare.py SKILLKIT bundled            each host lists what `install --bundled` wrote, descriptions intact
+compare.py SKILLKIT public FOLDER...   the skills below these folders get the same verdict from both
 """
 
 from __future__ import annotations
@@ -45,6 +45,11 @@ def keys_of(file: Path) -> dict[str, Any]:
     return keys if isinstance(keys, dict) else {}
 
 
+def comparable(description: str) -> str:
+    """Hosts fold white space, and Claude Code writes angle brackets as entities."""
+    return "".join(description.split()).replace("&lt;", "<").replace("&gt;", ">")
+
+
 def their_verdict(host: str, file: Path, listed: dict[str, str]) -> str | None:
     """None where the host's list cannot tell."""
     keys = keys_of(file)
@@ -56,8 +61,8 @@ def their_verdict(host: str, file: Path, listed: dict[str, str]) -> str | None:
         return "dropped"
     if not keys:
         return None
-    meant = "".join(str(keys.get("description") or "").split())
-    return "loads" if meant and "".join(description.split()).startswith(meant[:SHORTEST_CUT]) else "misread"
+    meant = comparable(str(keys.get("description") or "").strip()[:SHORTEST_CUT])
+    return "loads" if meant and comparable(description).startswith(meant) else "misread"
 
 
 def probes(skillkit: str, host: str, project: Path, arguments: list[str]) -> Iterator[tuple[str, list[str]]]:

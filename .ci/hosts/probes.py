@@ -50,7 +50,9 @@ class Probe:
         for shorthand, meaning in {**SHORTHANDS, "%name%": Path(self.folder).name}.items():
             text = text.replace(shorthand, meaning)
         text = re.sub(r"%([^%*]+)\*(\d+)%", lambda found: found[1] * int(found[2]), text)
-        return re.sub(rb"\\(x..|.)", lambda found: ESCAPES.get(found[1]) or bytes([int(found[1][1:], 16)]), text.encode())
+        return re.sub(
+            rb"\\(x..|.)", lambda found: ESCAPES.get(found[1]) or bytes([int(found[1][1:], 16)]), text.encode()
+        )
 
     def write(self, project: Path, home: str) -> None:
         folder, elsewhere = project / home / self.folder, project.parent / "elsewhere" / self.folder

@@ -99,7 +99,14 @@ fn text_of(source: &str, node: &Node) -> Option<String> {
 }
 
 fn lost_to_comment<'a>(source: &'a str, node: &Node) -> Option<&'a str> {
-    let after = source[node.span.end..].strip_prefix([' ', '\t']).filter(|after| after.starts_with('#'))?;
+    let rest = &source[node.span.end..];
+    // A wrapped value may go on with `#1` at the start of its next line.
+    let wrapped = || {
+        let next = rest.trim_start_matches('\r').strip_prefix("\n ")?.trim_start_matches(' ');
+        let is_finished = node.text()?.ends_with(['.', '!', '?']);
+        (!is_finished && next.strip_prefix('#')?.starts_with(char::is_alphanumeric)).then_some(next)
+    };
+    let after = rest.strip_prefix([' ', '\t']).filter(|after| after.starts_with('#')).or_else(wrapped)?;
     let (_, comment) = lines(after).next()?;
     (node.is_plain() && is_cut_short("description", node.text()?, comment.trim_end())).then_some(comment)
 }

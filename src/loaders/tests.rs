@@ -32,7 +32,7 @@ fn head(first: &str) -> String {
 fn facts() -> String {
     let size = |size: Option<usize>| size.map_or("none known".to_owned(), thousands);
     let mut table =
-        "| Host | `--host` | Version tested | Project folders | Listing budget | Description cut at |\n".to_owned();
+        "| Host | `--host` | Version tested | Project folders | Listing budget | Longest description |\n".to_owned();
     table += "|---|---|---|---|---|---|\n";
     for host in Host::ALL {
         let (facts, flag) = (host.facts(), serde_json::to_value(host).unwrap());
@@ -49,6 +49,10 @@ fn facts() -> String {
     table
 }
 
+fn named(name: &str) -> Vec<u8> {
+    fenced(&format!("name: {name}\n{DESCRIPTION}")).into_bytes()
+}
+
 fn fates(case: &str, bytes: &[u8], location: &Location<'_>) -> String {
     row(case, |host| match verdict(host, &SkillFile::from_bytes(bytes), location).fate {
         Fate::Loads => "loads".to_owned(),
@@ -57,7 +61,7 @@ fn fates(case: &str, bytes: &[u8], location: &Location<'_>) -> String {
 }
 
 fn places() -> String {
-    let (bytes, usual) = (fenced(&format!("{NAME}{DESCRIPTION}")).into_bytes(), Location::installed("seeds"));
+    let usual = Location::installed("seeds");
     let cases = [
         ("Directly in the skills folder", usual),
         ("In a category folder", Location::installed("garden/seeds")),
@@ -68,12 +72,12 @@ fn places() -> String {
         ("SKILL.md is a symlink", Location { is_file_symlink: true, ..usual }),
         ("The file is `skill.md`", Location { is_file_miscased: true, ..usual }),
     ];
-    head("Where the skill lies") + &cases.map(|(case, location)| fates(case, &bytes, &location)).concat()
+    head("Where the skill lies")
+        + &cases.map(|(case, location)| fates(case, &named(&location.folder_name()), &location)).concat()
 }
 
 fn contents() -> String {
     let plain = fenced(&format!("{NAME}{DESCRIPTION}"));
-    let named = |name: &str| fenced(&format!("name: {name}\n{DESCRIPTION}")).into_bytes();
     let described = |text: &str| fenced(&format!("{NAME}description: {text}\n")).into_bytes();
     let with = |keys: &str| fenced(&format!("{NAME}{DESCRIPTION}{keys}\n")).into_bytes();
     let cases = [
@@ -85,9 +89,6 @@ fn contents() -> String {
         ("No frontmatter, or a line above it", format!("\n{plain}").into_bytes()),
         ("No `name`", fenced(DESCRIPTION).into_bytes()),
         ("A name that is not the folder's", named("bulbs")),
-        ("`name: Seed_Packets`", named("Seed_Packets")),
-        ("`name: café`", named("café")),
-        ("A name of 65 characters", named(&"n".repeat(65))),
         ("No `description`", fenced(NAME).into_bytes()),
         ("A description of 1,025 characters", described(&"x".repeat(1025))),
         ("`: ` in an unquoted description", described("Sorts: seeds")),
@@ -104,7 +105,12 @@ fn contents() -> String {
         ("`user-invocable: \"true\"`", with("user-invocable: \"true\"")),
         ("`metadata: none`", with("metadata: none")),
     ];
-    head("What SKILL.md has") + &cases.map(|(case, bytes)| fates(case, &bytes, &Location::installed("seeds"))).concat()
+    let long = "n".repeat(65);
+    let names =
+        [("`name: Seed_Packets`", "Seed_Packets"), ("`name: café`", "café"), ("A name of 65 characters", &long)];
+    head("What SKILL.md has")
+        + &cases.map(|(case, bytes)| fates(case, &bytes, &Location::installed("seeds"))).concat()
+        + &names.map(|(case, name)| fates(case, &named(name), &Location::installed(name))).concat()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 use super::{
     Fault, SkillFile, Subject,
+    dialect::Dialect,
     fault::{Listed, Loading},
     meant,
     skill_file::{Storage, between_lines},
@@ -48,6 +49,11 @@ fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
 fn description(file: &SkillFile<'_>) -> Listed {
     if let Some(known) = file.frontmatter {
         return Listed::of(known.get("description").map(|pair| &pair.value));
+    }
+    if let Some(alone) =
+        meant::typed_entry(&file.text, "description").and_then(|entry| Dialect::JsYaml.parse(entry).ok())
+    {
+        return Listed::of(alone.get("description"));
     }
     match meant::description(file).flatten().filter(|text| !text.trim().is_empty()) {
         Some(text) => Listed::With { description: text.into(), suspect: None },
