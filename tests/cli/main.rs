@@ -14,6 +14,7 @@ mod curate;
 mod discovery;
 mod fix;
 mod from_prompt;
+mod hosts;
 mod init;
 mod install;
 mod installed;
