@@ -54,11 +54,7 @@ impl Files {
         Ok(SourceFile::new(path.to_owned(), text, encoding))
     }
 
-    /// Like [`Self::read`], for a file that may be absent, with an error that names it.
-    pub fn read_optional(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
-        optional(path, self.read(path))
-    }
-
+    /// Like [`Self::read_legacy`], for a file that may be absent, with an error that names it.
     pub fn read_optional_legacy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
         optional(path, self.read_legacy(path))
     }
