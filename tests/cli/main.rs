@@ -26,6 +26,7 @@ mod moving_round_trip;
 mod new;
 mod output;
 mod pack;
+mod plugins;
 mod route;
 mod rules;
 mod schema;
