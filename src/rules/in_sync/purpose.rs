@@ -74,7 +74,8 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
 
     let compare = |Statement { page, title, purpose, .. }: Statement<'_>| {
         let write = || format!("write \"{}\"", clip(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), 200));
-        let span = purpose.as_ref().map(|purpose| purpose.span);
+        let mut span = purpose.as_ref().map(|purpose| purpose.span);
+        let mut is_mendable = true;
         let mut related = definition.at(description.span);
         let finding = match purpose.filter(|purpose| !purpose.value.trim().is_empty()) {
             None if is_exact => Finding::new(page.top(), format!("{title} is missing"), write()),
@@ -97,6 +98,11 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                     ),
                     (None, Some((drift, truth, copy))) => {
                         related = truth.place_of(&drift.truth);
+                        // The fix writes the first sentence, and must spare the page's other ones.
+                        let old = copy.wording.text();
+                        let at = page.file.slice(purpose.span).find(old).filter(|_| page.path() == skill.readme.path());
+                        span = at.map(|at| Span::sized(purpose.span.start + at, old.len())).or(span);
+                        is_mendable = truth.wording.text() == sentence && (at.is_some() || old == purpose.value);
                         let message = format!("{title} {}", fault(&drift, &truth, &copy, "SKILL.md"));
                         let finding = Finding::new(copy.place_of(&drift.copy), message, SYNC_HELP);
                         if drift.is_certain || is_inexact { finding } else { finding.minor() }
@@ -109,7 +115,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                 finding.known_as(format!("{title} differs from the description"))
             }
         };
-        let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings);
+        let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings).filter(|_| is_mendable);
         Some(finding.related(related, "the skill's description").fix(fix))
     };
     statements(skill).filter_map(compare).collect()

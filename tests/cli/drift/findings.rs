@@ -42,3 +42,10 @@ fn the_differing_words_are_underlined_on_both_sides() {
     assert_eq!((&finding["column"], &finding["related"]["column"]), (&40.into(), &40.into()), "{finding}");
     assert!(finding["help"].as_str().unwrap().contains("skillkit sync"));
 }
+
+#[test]
+fn restating_an_edited_purpose_spares_the_sentences_after_it() {
+    let project = Project::valid();
+    project.edit(README, PURPOSE, "Summarises a diff for its authors. It is quick.").succeed("validate --unsafe-fixes");
+    assert!(project.read(README).contains(&format!("{PURPOSE} It is quick.")));
+}
