@@ -12,6 +12,7 @@ mod completions;
 mod conflicts;
 mod curate;
 mod discovery;
+mod drift;
 mod fix;
 mod from_prompt;
 mod hosts;
