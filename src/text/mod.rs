@@ -19,14 +19,13 @@ mod wording;
 mod words;
 
 pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word};
-pub use comparison::{Comparison, Difference};
+pub use comparison::Comparison;
 pub use exclusions::without_exclusions;
 pub use force::{Force, Role, has_modal};
 pub use index::SearchIndex;
 pub use nearest::nearest;
 pub use neighbours::Neighbours;
 pub use phrase_set::PhraseSet;
-pub use quantity::number_word;
 pub use request::Request;
 pub use sentences::{first_sentence, sentences};
 pub use synonyms::are_related;
