@@ -3,7 +3,7 @@ parameters:
   # The tag of skillkit to build.
   - name: version
     type: string
-    default: v0.1.0
+    default: v0.2.0
   - name: repository
     type: string
     default: https://github.com/OWNER/skillkit

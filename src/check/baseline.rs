@@ -22,11 +22,11 @@ const VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u64,
-    accepted: Vec<Entry>,
+    accepted: Vec<Accepted>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct Accepted {
     #[serde(flatten)]
     fingerprint: Fingerprint,
     count: usize,
@@ -68,7 +68,7 @@ impl Baseline {
         let text = file.as_ref().map(|file| file.text.as_str()).filter(|text| !text.trim().is_empty());
         let entries = text.map_or(Ok(Vec::new()), parse).map_err(|fault| anyhow!("`{shown}` {fault}"))?;
         let mut counts: BTreeMap<Fingerprint, usize> = BTreeMap::new();
-        for Entry { fingerprint, count } in entries {
+        for Accepted { fingerprint, count } in entries {
             let total = counts.entry(fingerprint).or_default();
             *total = total.saturating_add(count);
         }
@@ -120,7 +120,7 @@ impl Baseline {
     }
 
     fn text_of(&self, counts: BTreeMap<Fingerprint, usize>) -> Result<String> {
-        let accepted = counts.into_iter().map(|(fingerprint, count)| Entry { fingerprint, count }).collect();
+        let accepted = counts.into_iter().map(|(fingerprint, count)| Accepted { fingerprint, count }).collect();
         let text = serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n";
         Ok(text.replace('\n', self.file.as_ref().map_or("\n", |file| file.line_end())))
     }
@@ -180,7 +180,7 @@ impl Baseline {
 }
 
 /// The entries in `text`; or else what is wrong with it, as a predicate.
-fn parse(text: &str) -> Result<Vec<Entry>, String> {
+fn parse(text: &str) -> Result<Vec<Accepted>, String> {
     #[derive(Deserialize)]
     struct Header {
         version: u64,

@@ -7,6 +7,7 @@ mod conflicts;
 mod console;
 mod curate;
 mod fix;
+mod help;
 mod init;
 mod install;
 mod intake;
@@ -27,7 +28,7 @@ mod validate;
 
 use std::{ffi::OsString, process::ExitCode};
 
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use console::Console;
 
@@ -88,7 +89,8 @@ enum Status {
 pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitCode {
     console::make_panics_inert();
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let Arguments { command, color } = match Arguments::try_parse_from(&arguments) {
+    let matches = help::grouped(Arguments::command()).try_get_matches_from(&arguments);
+    let Arguments { command, color } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(parsed) => parsed,
         Err(usage) => {
             console::print_usage(&usage, &arguments);

@@ -2,9 +2,15 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, MessageType, NumberOrString, Range};
+use serde_json::{Value, json};
 
-use super::{position, root::Root, uri, workspace::Workspace};
+use super::{
+    position,
+    protocol::{Grade, Range},
+    root::Root,
+    uri,
+    workspace::Workspace,
+};
 use crate::{
     catalog::Crash,
     check::Diagnostic,
@@ -16,7 +22,7 @@ use crate::{
 /// More than this in one file would stall the editor and help no one.
 pub const MAX_PER_FILE: usize = 500;
 
-pub type ByUri = BTreeMap<String, Vec<lsp_types::Diagnostic>>;
+pub type ByUri = BTreeMap<String, Vec<Value>>;
 
 /// Every file that has something to show.
 pub fn all(workspace: &Workspace) -> ByUri {
@@ -34,36 +40,34 @@ pub fn all(workspace: &Workspace) -> ByUri {
     all
 }
 
-pub fn convert(diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
+pub fn convert(diagnostic: &Diagnostic) -> Value {
     let finding = &diagnostic.finding;
     let severity = match diagnostic.severity {
-        Severity::Error => DiagnosticSeverity::ERROR,
-        Severity::Warning => DiagnosticSeverity::WARNING,
-        Severity::Advice => DiagnosticSeverity::HINT,
+        Severity::Error => Grade::ERROR,
+        Severity::Warning => Grade::WARNING,
+        Severity::Advice => Grade::HINT,
     };
-    let related = finding.related.as_ref().and_then(|(place, label)| {
-        let location = Location::new(uri::from_path(&place.file.path).parse().ok()?, range_of(place));
-        Some(vec![DiagnosticRelatedInformation { location, message: inert::line(label).into() }])
-    });
     let message = format!("{}\nhelp: {}", inert::line(&finding.message), inert::line(&finding.help));
-    lsp_types::Diagnostic {
-        code: Some(NumberOrString::String(diagnostic.rule.id().to_owned())),
-        related_information: related,
-        ..plain(range_of(&finding.place), severity, message)
+    let mut converted = plain(range_of(&finding.place), severity, message);
+    converted["code"] = diagnostic.rule.id().into();
+    if let Some((place, label)) = &finding.related {
+        let location = json!({ "uri": uri::from_path(&place.file.path), "range": range_of(place) });
+        converted["relatedInformation"] = json!([{ "location": location, "message": inert::line(label) }]);
     }
+    converted
 }
 
 /// What the user should hear of `root` and would not see in the open files.
-pub fn notices(root: &Root, workspace: &Workspace) -> Vec<(MessageType, String)> {
+pub fn notices(root: &Root, workspace: &Workspace) -> Vec<(Grade, String)> {
     let crashed = |Crash { path, during, .. }: &Crash| {
         format!("a bug in skillkit ({during}) left `{}` partly unchecked", paths::display(path))
     };
-    let mut notices: Vec<_> = root.outcome.crashes.iter().map(|crash| (MessageType::ERROR, crashed(crash))).collect();
+    let mut notices: Vec<_> = root.outcome.crashes.iter().map(|crash| (Grade::ERROR, crashed(crash))).collect();
     if let Some(error) = &root.settings_error
         && workspace.documents.at(&root.path.join(CONFIG_FILE)).is_none()
     {
         let effect = if root.catalog.is_some() { "the earlier settings apply" } else { "no skill is checked" };
-        notices.push((MessageType::ERROR, format!("{error:#} ({effect} until this is fixed)")));
+        notices.push((Grade::ERROR, format!("{error:#} ({effect} until this is fixed)")));
     }
     // A skill whose frontmatter is half-typed only seems to have none of the catalog's keys.
     if let Some(catalog) = &root.catalog
@@ -72,33 +76,32 @@ pub fn notices(root: &Root, workspace: &Workspace) -> Vec<(MessageType, String)>
         && catalog.selected().all(|skill| skill.metadata.is_some())
     {
         let hint = "no skill here uses the catalog's keys; for plain Agent Skills, put `profile = \"standard\"` in skillkit.toml";
-        notices.push((MessageType::INFO, hint.to_owned()));
+        notices.push((Grade::INFORMATION, hint.to_owned()));
     }
     notices
 }
 
-fn of_file(found: &[&Diagnostic]) -> Vec<lsp_types::Diagnostic> {
+fn of_file(found: &[&Diagnostic]) -> Vec<Value> {
     let mut shown: Vec<_> = found.iter().take(MAX_PER_FILE).map(|diagnostic| convert(diagnostic)).collect();
     if let Some(next) = found.get(MAX_PER_FILE) {
         let message = format!("{MAX_PER_FILE} of {} findings are shown; `skillkit validate` has the rest", found.len());
-        shown.push(plain(range_of(&next.finding.place), DiagnosticSeverity::INFORMATION, message));
+        shown.push(plain(range_of(&next.finding.place), Grade::INFORMATION, message));
     }
     shown
 }
 
-fn of_settings(error: &anyhow::Error) -> lsp_types::Diagnostic {
+fn of_settings(error: &anyhow::Error) -> Value {
     let (range, message) = match error.downcast_ref::<ConfigError>() {
         Some(error) => (position::range(&error.file, error.span.unwrap_or_default()), error.message.clone()),
         None => (Range::default(), format!("{error:#}")),
     };
-    plain(range, DiagnosticSeverity::ERROR, inert::line(&message).into())
+    plain(range, Grade::ERROR, inert::line(&message).into())
 }
 
 fn range_of(place: &Place) -> Range {
     position::range(&place.file, place.span)
 }
 
-fn plain(range: Range, severity: DiagnosticSeverity, message: String) -> lsp_types::Diagnostic {
-    let source = Some("skillkit".to_owned());
-    lsp_types::Diagnostic { range, severity: Some(severity), source, message, ..Default::default() }
+fn plain(range: Range, severity: Grade, message: String) -> Value {
+    json!({ "range": range, "severity": severity, "source": "skillkit", "message": message })
 }

@@ -6,9 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use lsp_types::TextDocumentContentChangeEvent;
-
-use super::{params::Identifier, position, uri};
+use super::{
+    params::{Identifier, TextChange},
+    position, uri,
+};
 use crate::{
     catalog::Scope,
     source::{Encoding, Files, ReadError, SourceFile, paths},
@@ -68,9 +69,9 @@ impl Documents {
         Some(self.0.entry(uri).insert_entry(document).into_mut())
     }
 
-    pub fn change(&mut self, id: &Identifier, changes: Vec<TextDocumentContentChangeEvent>) -> Option<&Document> {
+    pub fn change(&mut self, id: &Identifier, changes: Vec<TextChange>) -> Option<&Document> {
         let document = self.0.get_mut(&id.uri)?;
-        for TextDocumentContentChangeEvent { range, mut text, .. } in changes {
+        for TextChange { range, mut text } in changes {
             let old = &document.file;
             if let Some(span) = range.map(|range| position::span(old, range)) {
                 text = [&old.text[..span.start], &text, &old.text[span.end..]].concat();

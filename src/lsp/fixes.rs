@@ -2,10 +2,16 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use lsp_types::{Range, TextEdit};
 use serde_json::{Value, json};
 
-use super::{diagnostics, params::ActionsFor, position, uri, workspace::Workspace};
+use super::{
+    diagnostics,
+    params::ActionsFor,
+    position,
+    protocol::{Range, TextEdit},
+    uri,
+    workspace::Workspace,
+};
 use crate::{
     author,
     check::Diagnostic,
@@ -58,7 +64,7 @@ fn workspace_edit(workspace: &Workspace, fix: &Fix, abilities: &Value) -> Option
                 edits
                     .entry(path)
                     .or_default()
-                    .push(TextEdit::new(position::range(file, edit.span), edit.text_for(file)));
+                    .push(TextEdit { range: position::range(file, edit.span), new_text: edit.text_for(file) });
             }
             // Some editors overwrite without asking, and the file may have appeared since the check.
             Change::Create { path, .. } | Change::Rename { to: path, .. } if Files::default().entry(path).is_some() => {
@@ -66,7 +72,7 @@ fn workspace_edit(workspace: &Workspace, fix: &Fix, abilities: &Value) -> Option
             }
             Change::Create { path, text } => {
                 creations.push(json!({ "kind": "create", "uri": uri_of(path) }));
-                edits.entry(path).or_default().push(TextEdit::new(Range::default(), text.clone()));
+                edits.entry(path).or_default().push(TextEdit { range: Range::default(), new_text: text.clone() });
             }
             Change::Rename { from, to } => {
                 renames.push(json!({ "kind": "rename", "oldUri": uri_of(from), "newUri": uri::from_path(to) }));

@@ -1,6 +1,6 @@
 //! A rule's manual, over a finding or over the rule's name.
 
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+use serde_json::{Value, json};
 
 use super::{params::AtPosition, position, workspace::Workspace};
 use crate::{
@@ -11,20 +11,19 @@ use crate::{
     source::{SourceFile, Span},
 };
 
-pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Hover> {
+pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Value> {
     let file = &workspace.documents.get(&request.text_document.uri)?.file;
     let offset = position::offset(file, request.position);
     let findings = workspace.findings_in(&file.path).map(|found| (found.rule, found.finding.place.span));
     let under_cursor = findings.filter(|(_, span)| (span.start..=span.end).contains(&offset));
     let mut rules: Vec<&Rule> = Vec::new();
     for rule in rule_named_at(file, offset).into_iter().chain(under_cursor.map(|(rule, _)| rule)) {
-        if !rules.iter().any(|known| known.name == rule.name) {
+        if !rules.contains(&rule) {
             rules.push(rule);
         }
     }
     let pages: Vec<String> = rules.into_iter().map(manual::page).collect();
-    let contents = MarkupContent { kind: MarkupKind::Markdown, value: pages.join("\n---\n\n") };
-    (!pages.is_empty()).then_some(Hover { contents: HoverContents::Markup(contents), range: None })
+    (!pages.is_empty()).then(|| json!({ "contents": { "kind": "markdown", "value": pages.join("\n---\n\n") } }))
 }
 
 /// The rule whose name is at `offset`, in the settings or in a suppression.

@@ -7,6 +7,7 @@ mod fixes;
 mod hover;
 mod params;
 mod position;
+mod protocol;
 mod root;
 mod server;
 mod transport;

@@ -1,8 +1,9 @@
-//! The parts of the editor's messages that we read. A URI stays a string, since
-//! `lsp_types` refuses the whole message where an editor leaves a space or an `é` unescaped.
+//! The parts of the editor's messages that we read. A URI stays a string, since some editors
+//! leave a space or an `é` unescaped.
 
-use lsp_types::{FileChangeType, Position, Range, TextDocumentContentChangeEvent};
 use serde::Deserialize;
+
+use super::protocol::{FileChangeType, Position, Range};
 
 #[derive(Deserialize)]
 pub struct Identifier {
@@ -27,7 +28,14 @@ pub struct About<Document = Identifier> {
 #[serde(rename_all = "camelCase")]
 pub struct Changed {
     pub text_document: Identifier,
-    pub content_changes: Vec<TextDocumentContentChangeEvent>,
+    pub content_changes: Vec<TextChange>,
+}
+
+#[derive(Deserialize)]
+pub struct TextChange {
+    /// `None` for the whole document.
+    pub range: Option<Range>,
+    pub text: String,
 }
 
 #[derive(Deserialize)]

@@ -1,18 +1,17 @@
 //! Byte offsets to the protocol's positions, which start at 0 and count UTF-16 units, and back.
 
-use lsp_types::{Position, Range};
-
+use super::protocol::{Position, Range};
 use crate::source::{SourceFile, Span};
 
 pub fn range(file: &SourceFile, span: Span) -> Range {
-    Range::new(position(file, span.start), position(file, span.end))
+    Range { start: position(file, span.start), end: position(file, span.end) }
 }
 
 fn position(file: &SourceFile, offset: usize) -> Position {
     let line = file.line_of(offset);
     let before = &file.text[file.line_span(line).start..offset];
     let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-    Position::new(line as u32 - 1, units as u32)
+    Position { line: line as u32 - 1, character: units as u32 }
 }
 
 /// A position past the end of its line, or of the file, means that end.
@@ -40,8 +39,9 @@ mod tests {
     fn an_emoji_is_two_units_and_positions_are_clamped() {
         let file = SourceFile::new("a".into(), "a\r\né🙂x\rb".into(), Encoding::Utf8);
         let x = file.text.find('x').unwrap();
-        assert_eq!(position(&file, x), Position::new(1, 3));
-        let offsets = [(1, 3), (1, 2), (1, 99), (99, 0)].map(|(line, unit)| offset(&file, Position::new(line, unit)));
+        assert_eq!(position(&file, x), Position { line: 1, character: 3 });
+        let offsets =
+            [(1, 3), (1, 2), (1, 99), (99, 0)].map(|(line, character)| offset(&file, Position { line, character }));
         assert_eq!(offsets, [x, x - 4, x + 1, file.text.len()]);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow, path::Path};
 
-use lsp_types::{FileChangeType, MessageType, TextDocumentSyncKind};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{
     Ending, completion, diagnostics, fixes, hover,
     params::{About, Changed, Item, Watched},
+    protocol::{FULL_TEXT_SYNC, FileChangeType, Grade},
     transport::{ErrorCode, Incoming, Refusal},
     uri,
     workspace::Workspace,
@@ -188,7 +188,7 @@ impl Server {
     }
 
     fn log(&mut self, text: &str) {
-        self.notify("window/logMessage", json!({ "type": MessageType::ERROR, "message": inert::line(text) }));
+        self.notify("window/logMessage", json!({ "type": Grade::ERROR, "message": inert::line(text) }));
     }
 
     fn notify(&mut self, method: &str, params: Value) {
@@ -208,7 +208,7 @@ fn introduction() -> Value {
         "serverInfo": { "name": "skillkit", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
             "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::FULL, "save": true },
+            "textDocumentSync": { "openClose": true, "change": FULL_TEXT_SYNC, "save": true },
             "hoverProvider": true,
             "completionProvider": { "triggerCharacters": [" "] },
             "codeActionProvider": { "codeActionKinds": [fixes::KIND] },

@@ -6,11 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use lsp_types::FileChangeType;
-
 use super::{
     documents::Documents,
     params::{Changed, Item},
+    protocol::FileChangeType,
     root::Root,
 };
 use crate::{

@@ -1,8 +1,5 @@
 //! JUnit XML: a test case for each finding, and a passing one for each skill that has none.
 
-use std::{path::Path, time::Duration};
-
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inert;
@@ -13,49 +10,52 @@ use crate::{
 };
 
 pub fn render(outcome: &Outcome) -> String {
-    let mut suite = TestSuite::new("skillkit");
     let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
-    for diagnostic in &outcome.diagnostics {
-        let mut case = of_finding(diagnostic, outcome.is_failed_by(diagnostic));
-        // GitLab drops a case whose name it has seen.
-        let count = repeats.entry(case.name.as_str().to_owned()).or_default();
-        *count += 1;
-        if *count > 1 {
-            case.name = format!("{} ({count})", case.name.as_str()).into();
-        }
-        suite.add_test_case(case);
-    }
-    let faulted: FxHashSet<&SkillId> = outcome.diagnostics.iter().filter_map(|found| found.skill.as_ref()).collect();
+    let of_findings =
+        outcome.diagnostics.iter().map(|found| of_finding(found, outcome.is_failed_by(found), &mut repeats));
+    let faulted: FxHashSet<&SkillId> = outcome.diagnostics.iter().flat_map(Diagnostic::skills).collect();
     let clean = outcome.skills.iter().filter(|skill| !faulted.contains(skill));
-    suite.add_test_cases(clean.map(|skill| of_clean_skill(skill.folder())));
+    let of_clean = clean.map(|skill| format!("{}/>\n", opening(&paths::in_repository(skill.folder()), &skill.name())));
+    let cases: Vec<String> = of_findings.chain(of_clean).collect();
 
-    let mut report = Report::new("skillkit");
-    report.add_test_suite(suite);
-    report.to_string().expect("writing text to memory cannot fail")
+    let (tests, failures) =
+        (cases.len(), outcome.diagnostics.iter().filter(|found| outcome.is_failed_by(found)).count());
+    format!(
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="skillkit" tests="{tests}" skipped="0" failures="{failures}" errors="0">
+    <testsuite name="skillkit" tests="{tests}" skipped="0" errors="0" failures="{failures}">
+{}    </testsuite>
+</testsuites>
+"#,
+        cases.concat()
+    )
 }
 
-fn of_finding(Diagnostic { rule, severity, skill, finding }: &Diagnostic, is_failure: bool) -> TestCase {
+fn of_finding(diagnostic: &Diagnostic, is_failure: bool, repeats: &mut FxHashMap<String, usize>) -> String {
+    let Diagnostic { rule, severity, skill, finding } = diagnostic;
     let (path, at) = (paths::in_repository(&finding.place.file.path), finding.place.start());
-    let name = format!("{path}:{}:{}: {}[{}]", at.line, at.column, severity.name(), rule.id());
-    let text = format!("{}\nhelp: {}", inert::line(&format!("{name} {}", finding.message)), inert::line(&finding.help));
-    let mut case = case(&name, &skill.as_ref().map_or("catalog".into(), SkillId::name));
-    case.extra.insert("file".into(), inert::line(&path).into());
-    if is_failure {
-        // Azure shows the attribute, and GitLab the text.
-        case.status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        case.status.set_type(rule.id()).set_message(inert::line(&finding.message)).set_description(text);
-    } else {
-        case.set_system_out(text);
+    let mut name = format!("{path}:{}:{}: {}[{}]", at.line, at.column, severity.name(), rule.id());
+    let text = format!("{}\nhelp: {}", escape(&format!("{name} {}", finding.message)), escape(&finding.help));
+    // GitLab drops a case whose name it has seen.
+    let count = repeats.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+    if *count > 1 {
+        name += &format!(" ({count})");
     }
-    case
+    let result = if is_failure {
+        // Azure shows the attribute, and GitLab the text.
+        format!(r#"<failure message="{}" type="{}">{text}</failure>"#, escape(&finding.message), rule.id())
+    } else {
+        format!("<system-out>{text}</system-out>")
+    };
+    let opening = opening(&name, &skill.as_ref().map_or("catalog".into(), SkillId::name));
+    format!("{opening} file=\"{}\">\n            {result}\n        </testcase>\n", escape(&path))
 }
 
-fn of_clean_skill(folder: &Path) -> TestCase {
-    case(&paths::in_repository(folder), &paths::name(folder))
+fn opening(name: &str, class: &str) -> String {
+    format!(r#"        <testcase name="{}" classname="{}" time="0.000""#, escape(name), escape(class))
 }
 
-fn case(name: &str, class: &str) -> TestCase {
-    let mut case = TestCase::new(inert::line(name), TestCaseStatus::success());
-    case.set_classname(inert::line(class)).set_time(Duration::ZERO);
-    case
+fn escape(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
+    entities.into_iter().fold(inert::line(text).into_owned(), |text, (mark, entity)| text.replace(mark, entity))
 }

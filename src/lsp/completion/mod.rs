@@ -2,9 +2,14 @@
 
 mod cursor;
 
-use lsp_types::{CompletionItem, CompletionItemKind, CompletionTextEdit, TextEdit};
+use serde_json::{Value, json};
 
-use super::{params::AtPosition, position, workspace::Workspace};
+use super::{
+    params::AtPosition,
+    position,
+    protocol::{ENUM_MEMBER_COMPLETION, PROPERTY_COMPLETION, TextEdit},
+    workspace::Workspace,
+};
 use crate::{
     catalog::{CATALOG_KEYS, PROMPT_SUFFIX, SUPPORTS, Skill},
     config::{Config, Profile, ValueType},
@@ -16,7 +21,7 @@ use cursor::{Cursor, Wanted};
 const PROMPT_KEYS: [&str; 6] = ["description", "name", "argument-hint", "agent", "model", "tools"];
 const PROMPT_AGENTS: [&str; 3] = ["agent", "ask", "plan"];
 
-pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<CompletionItem>> {
+pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
     let file = &workspace.documents.get(&request.text_document.uri)?.file;
     let catalog = workspace.catalog_of(&file.path)?;
     let offset = position::offset(file, request.position);
@@ -34,17 +39,17 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<CompletionI
     };
     let is_key = matches!(cursor.wanted, Wanted::Key { .. });
     let (kind, ending) = match is_key {
-        true if file.text[cursor.word.end..].starts_with(':') => (CompletionItemKind::PROPERTY, ""),
-        true => (CompletionItemKind::PROPERTY, ": "),
-        false => (CompletionItemKind::ENUM_MEMBER, ""),
+        true if file.text[cursor.word.end..].starts_with(':') => (PROPERTY_COMPLETION, ""),
+        true => (PROPERTY_COMPLETION, ": "),
+        false => (ENUM_MEMBER_COMPLETION, ""),
     };
     let range = position::range(file, cursor.word);
-    let mut items: Vec<CompletionItem> = Vec::new();
+    let mut items: Vec<Value> = Vec::new();
     for word in words.into_iter().filter(|word| !(is_key && cursor.has_key(word))) {
         // Several hosts may read one key.
-        if items.iter().all(|item| item.label != word) {
-            let text_edit = Some(CompletionTextEdit::Edit(TextEdit::new(range, format!("{word}{ending}"))));
-            items.push(CompletionItem { label: word, kind: Some(kind), text_edit, ..CompletionItem::default() });
+        if items.iter().all(|item| item["label"] != word) {
+            let edit = TextEdit { range, new_text: format!("{word}{ending}") };
+            items.push(json!({ "label": word, "kind": kind, "textEdit": edit }));
         }
     }
     Some(items)

@@ -201,7 +201,7 @@ fn the_settings_baseline_hides_what_it_accepts() {
     project.write("skillkit.toml", "baseline = \"accepted.json\"\n");
     let mut editor = Editor::start(&project);
     editor.open(SKILL).assert_shows(&[]);
-    editor.edit(SKILL, "50 files", "60 files").assert_shows(&[&format!("error V-06 {README}:27")]);
+    editor.open(README).edit(README, "50 files", "60 files").assert_shows(&[&format!("error V-06 {README}:27")]);
 }
 
 #[test]
