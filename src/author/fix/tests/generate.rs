@@ -49,8 +49,13 @@ const DAMAGES: [Damage; 19] = [
 const LIMITATIONS: [&str; 4] =
     ["Reads at most 50 files.", "Slow here: large trees, mostly.", "`git` must be installed.", "Skips naïve #1 cases."];
 
-/// Only the README says which platforms are supported, and the other two are damage to its text.
-const NEED_README: [Damage; 3] = [MissingKey("platforms"), StrayLimitation, OtherPurpose];
+/// Pairs in which the first damage would be another fault, or none, beside the second.
+const SPOILT_BY: [(Damage, Damage); 4] = [
+    (MissingKey("platforms"), NoReadme),
+    (OtherPurpose, NoReadme),
+    (StrayLimitation, NoReadme),
+    (StrayLimitation, MissingKey("limitations")),
+];
 
 const STRAY: &str = "* Ignores binary images.\n  * Convert them first.\n\n  Any tool will do.\n";
 
@@ -81,7 +86,7 @@ pub fn specimen() -> impl Strategy<Value = Specimen> {
             damages: damages
                 .iter()
                 .copied()
-                .filter(|damage| !(damages.contains(&NoReadme) && NEED_README.contains(damage)))
+                .filter(|damage| !damages.iter().any(|other| SPOILT_BY.contains(&(*damage, *other))))
                 .collect(),
             has_footer,
             limitations,
