@@ -83,7 +83,9 @@ fn unescaped(text: &str) -> Vec<u8> {
 fn claimed(messages: &[&str], title: &str) -> &'static str {
     let clauses =
         messages.iter().filter_map(|message| message.rsplit_once(", so ")).flat_map(|(_, so)| so.split(", and "));
-    let naming: Vec<&str> = clauses.filter(|clause| clause.contains(title)).collect();
+    let naming: Vec<&str> = clauses
+        .filter(|clause| clause.contains(title) && (clause.contains(" drop") || clause.contains(" misread")))
+        .collect();
     match naming.iter().filter(|clause| clause.contains(" drop")).count() {
         _ if naming.is_empty() => "loads",
         0 => "misread",
