@@ -1,6 +1,6 @@
 //! What the catalog holds, and how each skill fares under V-01 to V-10.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -15,6 +15,7 @@ use crate::{
 
 pub struct Row<'a> {
     pub skill: &'a Skill,
+    pub plugin: Option<&'a str>,
     pub category: Option<&'a str>,
     pub tier: Option<&'a str>,
     pub platforms: Vec<&'a str>,
@@ -67,7 +68,10 @@ impl<'a> Row<'a> {
         catalog.distinct().map(row).collect()
     }
 
-    fn new(skill: &'a Skill, catalog: &Catalog, outcome: &Outcome, findings: Vec<usize>) -> Self {
+    fn new(skill: &'a Skill, catalog: &'a Catalog, outcome: &Outcome, mut findings: Vec<usize>) -> Self {
+        // One finding may concern both a skill and its copy.
+        findings.sort_unstable();
+        findings.dedup();
         let own: Vec<&Diagnostic> = findings.iter().map(|&at| &outcome.diagnostics[at]).collect();
         let verdict =
             |rule: &Rule| match own.iter().filter(|found| found.rule == rule).map(|found| found.severity).max() {
@@ -83,6 +87,7 @@ impl<'a> Row<'a> {
         platforms.dedup();
         Self {
             skill,
+            plugin: catalog.plugin_of(skill).map(|plugin| plugin.name.as_str()),
             category: metadata.and_then(|metadata| metadata.category.text()),
             tier: metadata.and_then(|metadata| metadata.tier.text()),
             platforms,
@@ -110,14 +115,14 @@ fn was_checked(rule: &Rule, skill: &Skill, catalog: &Catalog) -> bool {
         && catalog.config.level(|name| rule.answers_to(name), skill.definition.path()) != Some(Level::Off)
 }
 
-/// Each value in use and how many skills have it: the configured ones in their order, then any others.
-pub struct Inventory {
+/// Each value in use and how many skills have it: the configured ones in their order, then any others, the commonest first.
+pub struct Tallies {
     pub categories: Vec<(String, usize)>,
     pub tiers: Vec<(String, usize)>,
     pub platforms: Vec<(String, usize)>,
 }
 
-impl Inventory {
+impl Tallies {
     pub(super) fn of(rows: &[Row<'_>], settings: &Settings) -> Self {
         Self {
             categories: tally(rows.iter().filter_map(|row| row.category), &settings.categories),
@@ -137,6 +142,7 @@ fn tally<'a>(values: impl Iterator<Item = &'a str>, order: &[String]) -> Vec<(St
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().map(|(value, count)| (value.to_owned(), count)).collect();
-    counts.sort_by_cached_key(|(value, _)| order.iter().position(|known| known == value).unwrap_or(usize::MAX));
+    let rank = |value: &String| order.iter().position(|known| known == value).unwrap_or(usize::MAX);
+    counts.sort_by_cached_key(|(value, count)| (rank(value), Reverse(*count)));
     counts
 }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use changes::{Changes, Growth};
-pub use inventory::{Inventory, Row, Verdict, coded_rules};
+pub use inventory::{Row, Tallies, Verdict, coded_rules};
 pub use tasks::Task;
 
 use crate::{
@@ -26,7 +26,7 @@ pub struct Audit<'a> {
     pub outcome: Outcome,
     /// One for each selected skill, however many hosts it is installed for.
     pub rows: Vec<Row<'a>>,
-    pub inventory: Inventory,
+    pub tallies: Tallies,
     /// What to do first comes first.
     pub tasks: Vec<Task>,
     /// Those that were not silenced, the strongest first.
@@ -50,8 +50,8 @@ impl<'a> Audit<'a> {
         let rows = Row::all(catalog, &outcome);
         Self {
             catalog,
-            inventory: Inventory::of(&rows, &catalog.config.settings),
-            tasks: Task::all(&outcome),
+            tallies: Tallies::of(&rows, &catalog.config.settings),
+            tasks: Task::all(&outcome, &rows),
             overlaps: reported_overlaps(catalog, &outcome),
             listings: catalog.listings(),
             skipped,
@@ -79,6 +79,13 @@ impl<'a> Audit<'a> {
 
     pub fn valid_skills(&self) -> usize {
         self.rows.iter().filter(|row| row.is_valid).count()
+    }
+
+    /// For each finding, whether some skill's row holds it.
+    pub fn findings_in_rows(&self) -> Vec<bool> {
+        let mut is_held = vec![false; self.outcome.diagnostics.len()];
+        self.rows.iter().flat_map(|row| &row.findings).for_each(|&at| is_held[at] = true);
+        is_held
     }
 
     pub fn names(&self, overlap: &Overlap) -> [&'a str; 2] {

@@ -4,7 +4,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use rustc_hash::FxHashSet;
 
+use super::inventory::Row;
 use crate::{
+    catalog::Skill,
     check::{Diagnostic, Outcome},
     config::Severity,
     rules::RuleId::{self, *},
@@ -15,7 +17,7 @@ pub struct Task {
     /// The worst among its findings.
     pub severity: Severity,
     pub rules: Vec<&'static str>,
-    /// The names of the skills that it touches.
+    /// The names of the skills whose rows hold its findings.
     pub skills: Vec<String>,
     /// Positions in the outcome's diagnostics, the worst first.
     pub findings: Vec<usize>,
@@ -62,18 +64,23 @@ const TASKS: &[(&str, &[RuleId])] = &[
 ];
 
 impl Task {
-    pub(super) fn all(outcome: &Outcome) -> Vec<Self> {
+    pub(super) fn all(outcome: &Outcome, rows: &[Row<'_>]) -> Vec<Self> {
+        let mut holders = vec![Vec::new(); outcome.diagnostics.len()];
+        for row in rows {
+            row.findings.iter().for_each(|&at| holders[at].push(row.skill));
+        }
         let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
             groups.entry(task_of(diagnostic)).or_default().push(at);
         }
         let mut tasks: Vec<Self> =
-            groups.into_iter().map(|(task, findings)| Self::new(TASKS[task].0, findings, outcome)).collect();
+            groups.into_iter().map(|(task, findings)| Self::new(TASKS[task].0, findings, outcome, &holders)).collect();
         tasks.sort_by_key(|task| Reverse(task.severity));
         tasks
     }
 
-    fn new(title: &'static str, mut findings: Vec<usize>, outcome: &Outcome) -> Self {
+    /// `holders` has, for each finding, the skills whose rows hold it.
+    fn new(title: &'static str, mut findings: Vec<usize>, outcome: &Outcome, holders: &[Vec<&Skill>]) -> Self {
         // A finding about the whole catalog says more than one about a skill.
         findings
             .sort_by_key(|&at| (Reverse(outcome.diagnostics[at].severity), outcome.diagnostics[at].skill.is_some()));
@@ -82,7 +89,7 @@ impl Task {
         rules.sort_unstable();
         rules.dedup();
         let mut seen = FxHashSet::default();
-        let skills = all().flat_map(Diagnostic::skills).filter(|&skill| seen.insert(skill));
+        let skills = findings.iter().flat_map(|&at| &holders[at]).filter(|skill| seen.insert(&skill.id));
         let is_fixable = |diagnostic: &&Diagnostic| {
             diagnostic.severity > Severity::Advice && diagnostic.finding.fix.as_ref().is_some_and(|fix| fix.is_safe)
         };
@@ -90,7 +97,7 @@ impl Task {
             title,
             severity: all().map(|diagnostic| diagnostic.severity).max().unwrap_or(Severity::Advice),
             rules,
-            skills: skills.map(|skill| skill.name().into_owned()).collect(),
+            skills: skills.map(|skill| skill.name.clone()).collect(),
             fixable: all().filter(is_fixable).count(),
             findings,
         }
@@ -99,7 +106,7 @@ impl Task {
 
 fn task_of(diagnostic: &Diagnostic) -> usize {
     let is_its_task = |&(title, rules): &(&str, &[RuleId])| {
-        if diagnostic.rule.is(Metadata) && diagnostic.finding.message.starts_with("`shortcut`") {
+        if diagnostic.rule.is(Metadata) && diagnostic.finding.key == Some("shortcut") {
             title == ADD_SHORTCUTS
         } else {
             rules.iter().any(|&id| diagnostic.rule.is(id))

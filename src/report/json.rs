@@ -42,7 +42,7 @@ pub fn pretty(value: &impl Serialize) -> String {
 #[derive(Serialize)]
 pub struct Findings<'a> {
     pub summary: Summary,
-    pub findings: Vec<Entry<'a>>,
+    pub findings: Vec<FindingEntry<'a>>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +59,7 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct FindingEntry<'a> {
     rule: &'static str,
     severity: Severity,
     skill: Option<Cow<'a, str>>,
@@ -100,11 +100,11 @@ impl<'a> Findings<'a> {
             baselined: NonZero::new(outcome.baselined),
             older: outcome.since.as_ref().map(|since| since.older),
         };
-        Self { summary, findings: outcome.diagnostics.iter().map(Entry::of).collect() }
+        Self { summary, findings: outcome.diagnostics.iter().map(FindingEntry::of).collect() }
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> FindingEntry<'a> {
     fn of(Diagnostic { rule, severity, skill, finding }: &'a Diagnostic) -> Self {
         Self {
             rule: rule.id(),

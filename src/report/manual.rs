@@ -63,10 +63,10 @@ pub fn reference(rules: &[&Rule]) -> String {
 pub fn as_json(rules: &[&Rule]) -> String {
     #[derive(Serialize)]
     struct Listing {
-        rules: Vec<Entry>,
+        rules: Vec<RuleEntry>,
     }
     #[derive(Serialize)]
-    struct Entry {
+    struct RuleEntry {
         rule: &'static str,
         name: &'static str,
         severity: Severity,
@@ -74,7 +74,7 @@ pub fn as_json(rules: &[&Rule]) -> String {
         summary: String,
         manual: String,
     }
-    let entry = |rule: &&Rule| Entry {
+    let entry = |rule: &&Rule| RuleEntry {
         rule: rule.id(),
         name: rule.name,
         severity: rule.severity,

@@ -86,21 +86,21 @@ pub fn json(outcome: &Outcome, repairs: &Repairs) -> String {
     struct Report<'a> {
         #[serde(flatten)]
         findings: json::Findings<'a>,
-        fixes: Vec<Entry<'a>>,
-        dropped_fixes: Vec<Entry<'a>>,
+        fixes: Vec<FixEntry<'a>>,
+        dropped_fixes: Vec<FixEntry<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         diff: Option<&'a str>,
     }
     json::render(&Report {
         findings: json::Findings::of(outcome),
-        fixes: repairs.applied.iter().map(Entry::of).collect(),
-        dropped_fixes: repairs.dropped.iter().map(Entry::of).collect(),
+        fixes: repairs.applied.iter().map(FixEntry::of).collect(),
+        dropped_fixes: repairs.dropped.iter().map(FixEntry::of).collect(),
         diff: repairs.diff.as_deref(),
     })
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct FixEntry<'a> {
     rule: &'static str,
     path: String,
     title: &'a str,
@@ -109,7 +109,7 @@ struct Entry<'a> {
     reason: Option<&'a str>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> FixEntry<'a> {
     fn of(Attempt { rule, path, title, is_safe, objection }: &'a Attempt) -> Self {
         Self { rule, path: paths::display(path), title, safe: *is_safe, reason: objection.as_deref() }
     }

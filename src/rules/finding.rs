@@ -15,6 +15,8 @@ pub struct Finding {
     pub message: String,
     /// What baselines know it by, where `message` can change in more than its numbers while the fault stays.
     pub identity: Option<String>,
+    /// The one frontmatter key that it is about, under a rule that checks several.
+    pub key: Option<&'static str>,
     /// What to do about it.
     pub help: String,
     /// The other side of a disagreement, and a few words on it.
@@ -99,6 +101,7 @@ impl Finding {
             place,
             message: message.into(),
             identity: None,
+            key: None,
             help: help.into(),
             related: None,
             is_minor: false,
@@ -133,6 +136,10 @@ impl Finding {
 
     pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {
         Self { concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(), ..self }
+    }
+
+    pub fn about_key(self, key: impl Into<Option<&'static str>>) -> Self {
+        Self { key: key.into(), ..self }
     }
 
     pub fn minor(self) -> Self {

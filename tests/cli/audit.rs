@@ -121,3 +121,61 @@ fn output_goes_to_a_file_in_the_format_of_its_extension() {
     project.run(&["audit", "nowhere"]).assert_refused("`nowhere` does not exist");
     Project::empty().run(&["audit"]).assert_refused("no skills found");
 }
+
+fn write_skill(project: &Project, folder: &str, keys: &str) {
+    let name = folder.rsplit('/').next().unwrap();
+    project.write(&format!("{folder}/SKILL.md"), format!("---\nname: {name}\n{keys}\n---\nDo it.\n"));
+}
+
+#[test]
+fn a_task_counts_the_skills_that_its_filter_shows() {
+    let project = neglected();
+    let report = project.run(&["audit", "--format", "json"]).json();
+    let html = project.run(&["audit", "--format", "html"]).stdout;
+    for task in report["todo"].as_array().unwrap() {
+        let tag = format!(" task:{}", task["task"].as_str().unwrap().to_lowercase().replace(' ', "-"));
+        let rows = html.lines().filter(|line| line.starts_with("<tbody id=") && line.contains(&tag));
+        assert_eq!(rows.count(), task["skills"].as_array().unwrap().len(), "{task}");
+    }
+    assert!(html.contains("Tell competing skills apart</b><span class=extent>1 finding in 2 skills"));
+}
+
+#[test]
+fn any_fault_of_the_shortcut_alone_is_the_shortcut_task() {
+    for shortcut in ["", "shortcut: 7", "shortcut: Diff Summary"] {
+        let project = Project::valid();
+        project.edit(SKILL, "shortcut: /diff-summary", shortcut);
+        let report = project.run(&["audit", "--format", "json"]).json();
+        let of_metadata = |task: &&serde_json::Value| task["rules"].as_array().unwrap().contains(&json!("V-01"));
+        let task = report["todo"].as_array().unwrap().iter().find(of_metadata).unwrap();
+        assert_eq!(task["task"], "Add a shortcut and trigger phrases", "{shortcut}");
+    }
+}
+
+#[test]
+fn a_link_is_by_name_unless_two_skills_share_it() {
+    let project = Project::empty();
+    for folder in ["a/deploy", "b c/deploy", "a/review"] {
+        write_skill(&project, folder, "description: Helps.");
+    }
+    let html = project.run(&["audit", "--format", "html", "--profile", "standard"]).stdout;
+    for id in ["skill=a/deploy", "skill=b%20c/deploy", "skill=review"] {
+        assert!(html.contains(&format!("<tbody id=\"{id}\"")) && html.contains(&format!("href=\"#{id}\"")), "{id}");
+    }
+}
+
+#[test]
+fn a_large_catalog_shows_its_largest_categories_and_lists_its_skills_once() {
+    let project = Project::empty();
+    for at in 0..60 {
+        let category = if at < 50 { format!("a{at}") } else { "zoology".to_owned() };
+        let keys = format!("description: Converts invoices and receipts into ledger entries.\ncategory: {category}");
+        write_skill(&project, &format!("ledger-{at}"), &keys);
+    }
+    let html = project.run(&["audit", "--format", "html", "--profile", "standard"]).stdout;
+    let grid = html.split_once("<table class=grid>").unwrap().1;
+    assert!(grid.lines().nth(1).unwrap().starts_with("<tr><th scope=row>zoology</th>"), "{grid}");
+    assert!(html.contains("The 16 largest of 51 categories"));
+    assert_eq!(html.matches("60 descriptions never say").count(), 61);
+    assert_eq!(html.matches("<code>ledger-8</code> and <code>ledger-9</code>").count(), 1);
+}

@@ -41,7 +41,7 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
     screen.tasks(audit);
     screen.text.push('\n');
     screen.hosts(&HostGrid::of(audit));
-    for (title, counts) in audit.inventory.groups() {
+    for (title, counts) in audit.tallies.groups() {
         let counts: Vec<String> =
             counts.iter().map(|(value, count)| format!("{value} ({})", thousands(*count))).collect();
         screen.labelled(title, &counts);

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use crate::{
     audit::{Audit, Row, Task, Verdict, coded_rules},
-    catalog::{Catalog, Listing, Overlap},
+    catalog::{Listing, Overlap},
     check::Skipped,
     config::{Host, Profile, Severity},
     loaders::Fate,
-    report::json::{self, Entry, Findings, Summary},
+    report::json::{self, FindingEntry, Findings, Summary},
     source::paths,
     text::secrets::mask,
 };
@@ -22,7 +22,7 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<serde_json::Value>,
     todo: Vec<TaskEntry<'a>>,
-    findings: Vec<Entry<'a>>,
+    findings: Vec<FindingEntry<'a>>,
     skills: Vec<SkillEntry<'a>>,
     inventory: BTreeMap<&'static str, BTreeMap<&'a str, usize>>,
     overlaps: Vec<OverlapEntry<'a>>,
@@ -87,9 +87,8 @@ struct SkippedEntry<'a> {
 
 pub fn render<'a>(audit: &'a Audit<'_>) -> String {
     let Findings { summary, findings } = Findings::of(&audit.outcome);
-    let inventory = &audit.inventory;
-    let inventory =
-        [("categories", &inventory.categories), ("tiers", &inventory.tiers), ("platforms", &inventory.platforms)];
+    let tallies = &audit.tallies;
+    let inventory = [("categories", &tallies.categories), ("tiers", &tallies.tiers), ("platforms", &tallies.platforms)];
     let counts = |counts: &'a [(String, usize)]| counts.iter().map(|(value, count)| (value.as_str(), *count)).collect();
     let overlap = |overlap: &&'a Overlap| OverlapEntry {
         skills: audit.names(overlap),
@@ -113,7 +112,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         profile: audit.catalog.config.profile(),
         todo: audit.tasks.iter().map(task).collect(),
         findings,
-        skills: audit.rows.iter().map(|row| skill(row, audit.catalog)).collect(),
+        skills: audit.rows.iter().map(skill).collect(),
         inventory: inventory.into_iter().map(|(key, values)| (key, counts(values))).collect(),
         overlaps: audit.overlaps.iter().map(overlap).collect(),
         listings: audit.listings.iter().map(listing).collect(),
@@ -136,7 +135,7 @@ fn task(task: &Task) -> TaskEntry<'_> {
     }
 }
 
-fn skill<'a>(row: &'a Row<'_>, catalog: &'a Catalog) -> SkillEntry<'a> {
+fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
     SkillEntry {
         name: &row.skill.name,
         path: paths::display(&row.skill.folder),
@@ -148,6 +147,6 @@ fn skill<'a>(row: &'a Row<'_>, catalog: &'a Catalog) -> SkillEntry<'a> {
         platforms: &row.platforms,
         checks: coded_rules().map(|rule| rule.id()).zip(row.verdicts.iter().copied()).collect(),
         hosts: row.hosts.iter().map(|(host, verdict)| (*host, verdict.fate)).collect(),
-        plugin: catalog.plugin_of(row.skill).map(|plugin| plugin.name.as_str()),
+        plugin: row.plugin,
     }
 }

@@ -104,7 +104,7 @@ fn listings(audit: &Audit<'_>) -> String {
 
 fn inventory(audit: &Audit<'_>) -> String {
     let mut section = "\n## Inventory\n".to_owned();
-    for (title, counts) in audit.inventory.groups() {
+    for (title, counts) in audit.tallies.groups() {
         let counts: Vec<String> =
             counts.iter().map(|(value, count)| format!("{value} ({})", thousands(*count))).collect();
         _ = writeln!(section, "\n**{title}:** {}", short(&counts.join(", "), LONGEST_MESSAGE));

@@ -26,13 +26,15 @@ pub fn amount(count: usize, severity: Severity) -> String {
     }
 }
 
-/// "5 findings in 3 skills", or just "5 findings" when some are about the whole catalog.
+/// "5 findings in 3 skills", or "5 findings, naming 80 skills" when some are not in a skill.
 pub fn extent(task: &Task, audit: &Audit<'_>) -> String {
     let findings = counted(task.findings.len(), "finding");
-    if task.findings.iter().any(|&at| audit.outcome.diagnostics[at].skill.is_none()) {
-        return findings;
+    let is_in_skills = task.findings.iter().all(|&at| audit.outcome.diagnostics[at].skill.is_some());
+    match task.skills.len() {
+        0 => findings,
+        skills if is_in_skills => format!("{findings} in {}", counted(skills, "skill")),
+        skills => format!("{findings}, naming {}", counted(skills, "skill")),
     }
-    format!("{findings} in {}", counted(task.skills.len(), "skill"))
 }
 
 /// How much of the task `validate --fix` does, if any.

@@ -27,21 +27,24 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
             format!("{} {} missing", code_series(&missing, "and"), if missing.len() == 1 { "is" } else { "are" });
         findings.push(
             Finding::new(page.top(), message, format!("add {}", code_series(examples, "and")))
+                .about_key((missing.len() == 1).then_some(missing[0]))
                 .fix(repair::keys::required(skill, catalog)),
         );
     }
     let fill = |finding: Option<Finding>, is_unset: bool| {
         Some(finding?.or_fix(|| is_unset.then(|| repair::keys::required(skill, catalog))?))
     };
-    let malformed =
-        keys.iter().filter(|(_, is_missing, ..)| !is_missing).filter_map(|(key, _, wanted, example)| match *key {
+    let malformed = keys.iter().filter(|(_, is_missing, ..)| !is_missing).filter_map(|(key, _, wanted, example)| {
+        let finding = match *key {
             "platforms" => {
                 fill(unusable(page, key, &metadata.platforms, wanted, example), metadata.platforms.is_unset())
             }
             "shortcut" => fill(unusable(page, key, &metadata.shortcut, wanted, example), metadata.shortcut.is_unset()),
             "supports" => fill(unusable(page, key, &metadata.supports, wanted, example), metadata.supports.is_unset()),
             _ => fill(unusable(page, key, &metadata.limitations, wanted, example), metadata.limitations.is_unset()),
-        });
+        };
+        Some(finding?.about_key(*key))
+    });
     findings.extend(malformed);
     findings.extend(
         items(&metadata.platforms).filter_map(|item| unknown_value(page, "platform", item, &settings.platforms)),
@@ -49,7 +52,8 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
     findings.extend(
         items(&metadata.supports).filter_map(|item| unknown_value(page, "value of `supports`", item, &SUPPORTS)),
     );
-    findings.extend(metadata.shortcut.get().and_then(|shortcut| check_shortcut(skill, page, shortcut)));
+    let shortcut = metadata.shortcut.get().and_then(|shortcut| check_shortcut(skill, page, shortcut));
+    findings.extend(shortcut.map(|finding| finding.about_key("shortcut")));
     findings
 }
 

@@ -27,3 +27,13 @@ pub fn message(message: &str) -> String {
     let render = |(piece, is_code)| if is_code { format!("<code>{}</code>", text(piece)) } else { text(piece) };
     wording::pieces(message).into_iter().map(render).collect()
 }
+
+/// Safe in an address, and free of the signs that part the address's values and a row's tags.
+pub fn address_part(user_text: &str) -> String {
+    let spell = |byte: u8| match byte {
+        b'-' | b'_' | b'.' | b'/' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    secrets::mask(user_text).bytes().map(spell).collect()
+}
