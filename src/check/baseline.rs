@@ -15,6 +15,7 @@ use crate::{
     catalog::Catalog,
     change::{Plan, Step},
     source::{Files, Place, ReadError, SourceFile, decode, paths},
+    text::phrasing::without_measurements,
 };
 
 const VERSION: u64 = 1;
@@ -139,6 +140,17 @@ impl Baseline {
                     &format!(" (the baseline accepts {accepted} like this here, so the new one may be further up)");
             }
             *count > accepted
+        });
+        // Only now, so that an alias never takes the entry of a finding that is known by that very message.
+        outcome.diagnostics.retain(|diagnostic| {
+            let mut entries = diagnostic.finding.aliases.iter().filter_map(|(place, message)| {
+                let message = without_measurements(message);
+                self.counts.get_key_value(&Fingerprint { message, ..self.fingerprint(diagnostic, place) })
+            });
+            let spare = entries.find(|&(entry, &accepted)| seen.get(entry).copied().unwrap_or_default() < accepted);
+            let Some((fingerprint, _)) = spare else { return true };
+            *seen.entry(fingerprint).or_default() += 1;
+            false
         });
         outcome.baselined += before - outcome.diagnostics.len();
 

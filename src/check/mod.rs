@@ -203,6 +203,7 @@ impl<'a> Checker<'a> {
             });
             let title = finding.fix.as_mut().map(|fix| &mut fix.title);
             let optional = [&mut finding.identity, &mut finding.help_if_shared].into_iter().flatten();
+            let optional = optional.chain(finding.aliases.iter_mut().map(|(_, message)| message));
             for text in [&mut finding.message, &mut finding.help].into_iter().chain(optional).chain(title) {
                 *text = secrets::mask(text).into_owned();
             }

@@ -62,8 +62,11 @@ impl Suppressions {
 
     /// Whether a comment silences `finding`. Either side of a disagreement may carry it.
     pub fn silence(&mut self, rule: &Rule, finding: &Finding) -> bool {
+        // Each alias may have a comment of its own, and all of those are in use.
+        let silenced_aliases = finding.aliases.iter().filter(|(place, _)| self.silence_at(rule, place)).count();
         self.silence_at(rule, &finding.place)
             || finding.related.as_ref().is_some_and(|(place, _)| self.silence_at(rule, place))
+            || silenced_aliases > 0
     }
 
     fn silence_at(&mut self, rule: &Rule, place: &Place) -> bool {

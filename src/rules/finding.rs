@@ -17,6 +17,8 @@ pub struct Finding {
     pub identity: Option<String>,
     /// The one frontmatter key that it is about, under a rule that checks several.
     pub key: Option<&'static str>,
+    /// Other places and messages for the same fault. A baseline's entry or a comment for one of them covers it too.
+    pub aliases: Vec<(Place, String)>,
     /// What to do about it.
     pub help: String,
     /// The other side of a disagreement, and a few words on it.
@@ -102,6 +104,7 @@ impl Finding {
             message: message.into(),
             identity: None,
             key: None,
+            aliases: Vec::new(),
             help: help.into(),
             related: None,
             is_minor: false,
@@ -132,6 +135,10 @@ impl Finding {
 
     pub fn known_as(self, identity: impl Into<String>) -> Self {
         Self { identity: Some(identity.into()), ..self }
+    }
+
+    pub fn also_known_as(self, aliases: impl IntoIterator<Item = (Place, String)>) -> Self {
+        Self { aliases: aliases.into_iter().collect(), ..self }
     }
 
     pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {

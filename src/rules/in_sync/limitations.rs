@@ -1,5 +1,7 @@
 //! Whether each file lists the limitations that the frontmatter does.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     matching::{Counterparts, pair_up},
     shown::{Passage, SYNC_HELP, fault},
@@ -11,10 +13,10 @@ use crate::{
     catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER},
     config::{Closeness, Settings},
     rules::{Finding, Fix, limitations_section::under_unknown_heading, platform_limitations::undocumented, repair},
-    source::Spanned,
+    source::{Place, Spanned},
     syntax::markdown::BlockKind,
     text::{
-        Word,
+        Word, WordClass,
         phrasing::{clip, series},
     },
 };
@@ -55,7 +57,14 @@ pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &S
     let mut findings = Vec::new();
     for listing in &listings {
         let check = Check { skill, definition, metadata, settings, declared: &declared, listing };
-        for (pair, truths, copies) in counterparts(&declared, &listing.found, settings) {
+        let mut matched: FxHashSet<&str> = FxHashSet::default();
+        for (pair, mut truths, copies) in counterparts(&declared, &listing.found, settings) {
+            if pair.share_subject {
+                matched.extend(truths.iter().map(|truth| &*truth.value));
+            } else {
+                // An entry that is declared twice need not be copied twice.
+                truths.retain(|truth| !matched.contains(&*truth.value));
+            }
             let is_excused = |entry: &Spanned| {
                 is_left_to_v05(entry) || rules_out_listed_platform(entry, metadata, settings) || check.elaborates(entry)
             };
@@ -133,7 +142,7 @@ impl Check<'_> {
                     Changed::Negation => {
                         let verb = if drift.is_certain { "says" } else { "may say" };
                         Finding::new(place, format!("{title} {verb} the opposite of this limitation"), SYNC_HELP)
-                            .known_as(format!("{title} says the opposite of this limitation"))
+                            .known_as(opposite_message(title))
                     }
                     _ => Finding::new(
                         place,
@@ -151,9 +160,40 @@ impl Check<'_> {
         };
         let is_certain = is_exact || drift.as_ref().is_some_and(|drift| drift.is_certain);
         let finding = finding
+            .also_known_as(drift.iter().flat_map(|drift| self.other_readings(drift, truths, copies)))
             .related(truth.place_of(drift.as_ref().map_or(&[], |drift| &drift.truth)), "the skill's limitation")
             .fix(one_each.and_then(|(truth, copy)| self.restate(truth, copy)));
         Some(if is_certain { finding } else { finding.minor() })
+    }
+
+    /// An edit can be read in several ways, and baselines and comments may know it by any of them.
+    fn other_readings(&self, drift: &Drift, truths: &[&Spanned], copies: &[&Spanned]) -> Vec<(Place, String)> {
+        let (page, title) = (self.listing.page, self.listing.side.title());
+        let count = |words: &[Word], class| words.iter().filter(|word| word.class == class).count();
+        let mut messages = Vec::new();
+        if count(&drift.truth, WordClass::Negation) != count(&drift.copy, WordClass::Negation) {
+            messages.push(opposite_message(title));
+        }
+        if count(&drift.truth, WordClass::Number) > 0 && count(&drift.copy, WordClass::Number) > 0 {
+            messages.push(number_message(title, "N", "N"));
+        }
+        let mut readings = Vec::from_iter(messages.into_iter().map(|message| (page.at(copies[0].span), message)));
+        readings.extend(copies.iter().map(|copy| self.as_extra(copy)));
+        if matches!(drift.change, Changed::Name | Changed::Words) {
+            readings.extend(truths.iter().map(|truth| self.as_missing(truth)));
+        }
+        readings
+    }
+
+    fn as_missing(&self, entry: &Spanned) -> (Place, String) {
+        let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
+        let section = found.platform.filter(|_| platforms::names_any(&entry.value)).or(found.first_section());
+        let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
+        (place, format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80)))
+    }
+
+    fn as_extra(&self, entry: &Spanned) -> (Place, String) {
+        (self.listing.page.at(entry.span), self.extra_message(entry))
     }
 
     /// For two entries that are left over. One may have replaced the other, or put it in other words.
@@ -166,6 +206,7 @@ impl Check<'_> {
         };
         let finding = Finding::new(page.at(copy.span), message, SYNC_HELP)
             .known_as(self.extra_message(copy))
+            .also_known_as([self.as_missing(truth), self.as_extra(copy)])
             .related(self.definition.at(truth.span), "the skill's limitation")
             .fix(self.restate(truth, copy).filter(|_| !is_placeholder(truth)));
         let is_certain =
@@ -175,13 +216,13 @@ impl Check<'_> {
 
     fn missing(&self, entry: &Spanned) -> Finding {
         let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
-        let section = found.platform.filter(|_| platforms::names_any(&entry.value)).or(found.first_section());
-        let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
-        let message = format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80));
+        let (place, message) = self.as_missing(entry);
         let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
         let help = "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit";
         let finding = match self.is_mendable().then(|| found.unknown_heading_over(page, &entry.value)).flatten() {
-            Some(heading) => under_unknown_heading(page, title, &heading).known_as(message),
+            Some(heading) => {
+                under_unknown_heading(page, title, &heading).known_as(&message).also_known_as([(place, message)])
+            }
             None => Finding::new(place, message, help),
         };
         finding.related(self.definition.at(entry.span), "listed here").fix(self.is_mendable().then(add).flatten())
@@ -244,14 +285,20 @@ pub fn is_placeholder(entry: &Spanned) -> bool {
     entry.value.starts_with(PLACEHOLDER)
 }
 
+fn opposite_message(title: &str) -> String {
+    format!("{title} says the opposite of this limitation")
+}
+
+fn number_message(title: &str, found: &str, wanted: &str) -> String {
+    format!("this limitation says {found} in {title}, but {wanted} in `limitations`")
+}
+
 fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &str) -> Finding {
     let spelt = |passage: &Passage<'_>, words: &[Word]| -> Vec<String> {
         words.iter().map(|word| passage.wording.spelling(word).to_owned()).collect()
     };
     let (wanted, found) = (spelt(truth, &drift.truth), spelt(copy, &drift.copy));
-    let message = |found: String, wanted: String| {
-        format!("this limitation says {found} in {title}, but {wanted} in `limitations`")
-    };
+    let message = |found: String, wanted: String| number_message(title, &found, &wanted);
     // Baselines have `N` for each number, and its unit only where nothing else differs.
     let unit = |text: &str| text.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
     let is_same_amount = found[0].trim_end_matches(|c: char| !c.is_ascii_digit())
