@@ -17,7 +17,7 @@ use crate::measure::median;
 const EDITS: usize = 41;
 
 pub fn one_edit(skillkit: &Path, root: &Path) -> Result<Duration> {
-    let skill = fs::read_dir(root.join("skills"))?.next().context("no skills")??.path().join("SKILL.md");
+    let skill = root.join("skills/review/code-review-hardening-0/SKILL.md");
     let (uri, text) = (format!("file://{}", skill.display()), fs::read_to_string(&skill)?);
     let mut server =
         Command::new(skillkit).arg("lsp").current_dir(root).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

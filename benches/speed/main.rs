@@ -1,127 +1,119 @@
-//! `cargo bench -- [FOLDER…]` compares skillkit with agnix, and with merely reading the files.
+//! `cargo bench -- [FOLDER…]` compares skillkit with agnix, with an earlier skillkit, and with merely reading the files.
 
+mod copies;
 mod editor;
-mod generate;
 mod measure;
 
 use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
 use anyhow::Result;
 use clap::Parser;
 
-use generate::Shape;
 use measure::Cost;
 
-const SKILLKIT: &str = env!("CARGO_BIN_EXE_skillkit");
+/// 49 and 490 copies of each bundled skill.
+const SIZES: [usize; 2] = [2_009, 20_090];
 
-/// agnix refuses more than 10,000 files unless told otherwise, and only the smaller sizes are compared with it.
-const MAX_FOR_PEER: usize = 2_000;
+/// Every file but assets, which is all that skillkit reads and a little more.
+const READ_FLOOR: &str = "find . -type f ! -path */.git/* ! -path */assets/* ! -path */templates/* -exec cat {} +";
+
+/// A process this short varies more from run to run.
+const ROUNDS_FOR_ONE_SKILL: usize = 201;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Real catalogs to measure too
+    /// Real catalogs to measure too, under `standard`
     folders: Vec<PathBuf>,
-    /// How many skills the generated catalogs have
-    #[arg(long, value_delimiter = ',', default_value = "1,40,2000,20000")]
-    sizes: Vec<usize>,
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
     /// How often each command is timed
     #[arg(long, default_value_t = 9)]
     rounds: usize,
+    /// The binary to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_skillkit"))]
+    skillkit: PathBuf,
     /// The peer's binary, from `pip install agnix`
     #[arg(long, default_value = "agnix")]
     agnix: PathBuf,
-    /// Keep the generated catalogs in this new folder
+    /// An earlier skillkit, to compare with on one skill and one edit
     #[arg(long)]
-    keep: Option<PathBuf>,
+    earlier: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-/// What one catalog costs.
-struct Row {
-    validate: Cost,
-    audit: Cost,
-}
-
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let scratch = tempfile::tempdir()?;
-    let home = std::path::absolute(arguments.keep.as_deref().unwrap_or(scratch.path()))?;
-    let peer = Some(arguments.agnix.as_path()).filter(|peer| Command::new(peer).arg("--version").output().is_ok());
-    if peer.is_none() {
-        eprintln!("agnix is not installed, so its columns are empty");
+    let roots = SIZES.map(|size| scratch.path().join(size.to_string()));
+    for (root, size) in roots.iter().zip(SIZES) {
+        copies::catalog(root, size)?;
     }
-
-    println!(
-        "| Catalog | `validate` | `audit` | `find` and `cat` | agnix | agnix ÷ `validate` |\n|---|---|---|---|---|---|"
-    );
-    let mut notes = Vec::new();
-    for (shape, profile) in [(Shape::Standard, "standard"), (Shape::Catalog, "catalog")] {
-        let mut previous: Option<(usize, Row)> = None;
-        for &size in &arguments.sizes {
-            let root = home.join(format!("{profile}-{size}"));
-            generate::catalog(&root, size, shape, arguments.seed)?;
-            let peer = peer.filter(|_| shape == Shape::Standard && size <= MAX_FOR_PEER);
-            let row = compare(&format!("{size}, {profile}"), &root, profile, peer, arguments.rounds)?;
-            if let Some((smaller, before)) = previous.filter(|(smaller, _)| smaller * 10 == size) {
-                let (validate, audit) = (growth(&before.validate, &row.validate), growth(&before.audit, &row.audit));
-                notes.push(format!(
-                    "From {smaller} to {size} skills under `{profile}`: `validate` takes {validate}; `audit` {audit}."
-                ));
-            }
-            if size == MAX_FOR_PEER {
-                if shape == Shape::Standard {
-                    std::fs::write(root.join("skillkit.toml"), "profile = \"standard\"\n")?;
-                }
-                let edit = editor::one_edit(Path::new(SKILLKIT), &root)?;
-                let share = row.validate.time.div_duration_f64(edit);
-                notes.push(format!(
-                    "One edit in `lsp` with {size} skills under `{profile}`: {edit:.1?}, 1/{share:.0} of `validate`."
-                ));
-            }
-            previous = Some((size, row));
-        }
-    }
+    println!("| Catalog | `validate` | `find` and `cat` | agnix | agnix ÷ `validate` |\n|---|---|---|---|---|");
+    against_peer(&arguments, "2,009 copies, `catalog`", &roots[0], "catalog")?;
     for folder in &arguments.folders {
-        compare(&folder.file_name().unwrap_or_default().to_string_lossy(), folder, "standard", peer, arguments.rounds)?;
+        against_peer(&arguments, &format!("{}, `standard`", folder.display()), folder, "standard")?;
     }
-    println!("\n- {}", notes.join("\n- "));
+    growth(&arguments, &roots)?;
+    let alone = scratch.path().join("1");
+    copies::catalog(&alone, 1)?;
+    arguments.earlier.as_deref().map_or(Ok(()), |earlier| against_earlier(&arguments, earlier, &alone, &roots[0]))
+}
+
+fn against_peer(arguments: &Arguments, title: &str, root: &Path, profile: &str) -> Result<()> {
+    let mut commands = vec![
+        command(&arguments.skillkit, &["validate", "--profile", profile]),
+        READ_FLOOR.split(' ').map(OsStr::new).collect(),
+    ];
+    if Command::new(&arguments.agnix).arg("--version").output().is_ok() {
+        commands.push(command(&arguments.agnix, &["."]));
+    }
+    let jobs: Vec<_> = commands.into_iter().map(|command| (root, command)).collect();
+    let costs = measure::in_turns(&jobs, arguments.rounds)?;
+    let of_peer = costs.get(2).map_or("not installed |".to_owned(), |peer| {
+        format!("{peer} | {:.1}", peer.time.div_duration_f64(costs[0].time))
+    });
+    println!("| {title} | {} | {} | {of_peer} |", costs[0], costs[1]);
     Ok(())
 }
 
-/// Measures one catalog and prints its row.
-fn compare(title: &str, root: &Path, profile: &str, peer: Option<&Path>, rounds: usize) -> Result<Row> {
-    let commands: [&[&str]; 3] = [
-        &[SKILLKIT, "validate", "--profile", profile],
-        &[SKILLKIT, "audit", "--profile", profile],
-        &["find", ".", "-name", "SKILL.md", "-exec", "cat", "{}", "+"],
-    ];
-    let mut commands: Vec<Vec<&OsStr>> = commands.iter().map(|words| words.iter().map(OsStr::new).collect()).collect();
-    commands.extend(peer.map(|peer| vec![peer.as_os_str(), OsStr::new(".")]));
-    let mut costs = measure::in_turns(root, &commands, rounds)?;
-
-    let cell = |index: usize| {
-        costs.get(index).map_or(String::new(), |cost| {
-            let memory = cost.peak_kib.map_or(String::new(), |kib| format!(", {} MiB", kib.div_ceil(1024)));
-            format!("{:.1} ms{memory}", cost.time.as_secs_f64() * 1000.0)
-        })
-    };
-    let ratio = costs.get(3).map_or(String::new(), |peer| format!("{:.1}", peer.time.div_duration_f64(costs[0].time)));
-    println!("| {title} | {} | {} | {} | {} | {ratio} |", cell(0), cell(1), cell(2), cell(3));
-    Ok(Row { validate: costs.remove(0), audit: costs.remove(0) })
+fn growth(arguments: &Arguments, roots: &[PathBuf; 2]) -> Result<()> {
+    println!("\n| Command | 2,009 copies | 20,090 copies | Times the time | Times the memory |\n|---|---|---|---|---|");
+    for name in ["validate", "audit", "sync"] {
+        let jobs = roots.each_ref().map(|root| (root.as_path(), command(&arguments.skillkit, &[name])));
+        let costs = measure::in_turns(&jobs, arguments.rounds)?;
+        let (few, many): (&Cost, &Cost) = (&costs[0], &costs[1]);
+        let memory = few.peak_kib.zip(many.peak_kib).map(|(few, many)| format!("{:.1}", many as f64 / few as f64));
+        let time = many.time.div_duration_f64(few.time);
+        println!("| `{name}` | {few} | {many} | {time:.1} | {} |", memory.unwrap_or_default());
+    }
+    Ok(())
 }
 
-fn growth(before: &Cost, after: &Cost) -> String {
-    let memory = before
-        .peak_kib
-        .zip(after.peak_kib)
-        .map(|(before, after)| format!(" and {:.1} times the memory", after as f64 / before as f64));
-    format!("{:.1} times the time{}", after.time.div_duration_f64(before.time), memory.unwrap_or_default())
+fn against_earlier(arguments: &Arguments, earlier: &Path, alone: &Path, crowd: &Path) -> Result<()> {
+    println!("\n| Work | Now | Earlier | Now ÷ earlier |\n|---|---|---|---|");
+    let row = |work: &str, now: Duration, then: Duration| {
+        println!("| {work} | {now:.2?} | {then:.2?} | {:.2} |", now.div_duration_f64(then));
+    };
+    let binaries = [arguments.skillkit.as_path(), earlier];
+    let costs =
+        measure::in_turns(&binaries.map(|binary| (alone, command(binary, &["validate"]))), ROUNDS_FOR_ONE_SKILL)?;
+    row("`validate` on one skill", costs[0].time, costs[1].time);
+    let mut edits = [Vec::new(), Vec::new()];
+    for _ in 0..arguments.rounds {
+        for (binary, times) in binaries.iter().zip(&mut edits) {
+            times.push(editor::one_edit(binary, crowd)?);
+        }
+    }
+    let [now, then] = edits.map(measure::median);
+    row("One edit in `lsp`, among 2,009 skills", now, then);
+    Ok(())
+}
+
+fn command<'a>(program: &'a Path, words: &[&'a str]) -> Vec<&'a OsStr> {
+    std::iter::once(program.as_os_str()).chain(words.iter().copied().map(OsStr::new)).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    fmt,
     path::Path,
     process::{Command, Stdio},
     time::{Duration, Instant},
@@ -15,11 +16,18 @@ pub struct Cost {
     pub peak_kib: Option<u64>,
 }
 
-/// The median cost of each of `commands`, run in `folder`. The first round only warms the cache.
-pub fn in_turns(folder: &Path, commands: &[Vec<&OsStr>], rounds: usize) -> Result<Vec<Cost>> {
+impl fmt::Display for Cost {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} ms", self.time.as_millis())?;
+        self.peak_kib.map_or(Ok(()), |kib| write!(out, ", {} MiB", kib.div_ceil(1024)))
+    }
+}
+
+/// The median cost of each command, run in its folder. The first round only warms the cache.
+pub fn in_turns(commands: &[(&Path, Vec<&OsStr>)], rounds: usize) -> Result<Vec<Cost>> {
     let mut times: Vec<Vec<Duration>> = vec![Vec::new(); commands.len()];
     for round in 0..=rounds {
-        for (command, times) in commands.iter().zip(&mut times) {
+        for ((folder, command), times) in commands.iter().zip(&mut times) {
             let started = Instant::now();
             let status = quiet(folder, command).status().with_context(|| format!("cannot run {command:?}"))?;
             ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} ended with {status}");
@@ -29,7 +37,7 @@ pub fn in_turns(folder: &Path, commands: &[Vec<&OsStr>], rounds: usize) -> Resul
     Ok(commands
         .iter()
         .zip(times)
-        .map(|(command, times)| Cost { time: median(times), peak_kib: peak_kib(folder, command) })
+        .map(|((folder, command), times)| Cost { time: median(times), peak_kib: peak_kib(folder, command) })
         .collect())
 }
 
