@@ -72,7 +72,8 @@ impl<'a> Subjects<'a> {
     fn are_parts_of_one(&self, a: &'a Skill, b: &'a Skill) -> bool {
         let outermost =
             |skill: &'a Skill| std::iter::successors(Some(skill), |&inner| self.catalog.enclosing_skill(inner)).last();
-        outermost(a).map(|skill| &skill.id) == outermost(b).map(|skill| &skill.id)
+        let is_one_inside_other = a.folder.starts_with(&b.folder) || b.folder.starts_with(&a.folder);
+        !is_one_inside_other && outermost(a).map(|skill| &skill.id) == outermost(b).map(|skill| &skill.id)
     }
 }
 

@@ -19,7 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use file::ConfigError;
-pub use hosts::{Host, HostFacts, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
+pub use hosts::{Host, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
 pub use keys::{DeclaredKey, KeyType};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};

@@ -2,6 +2,7 @@
 //! text that is unsaved or only planned.
 
 pub mod boundary;
+mod command;
 mod commit;
 mod encoding;
 mod error;
@@ -17,6 +18,7 @@ mod span;
 mod stamp;
 mod walk;
 
+pub use command::{CommandFailure, ask_command};
 pub use commit::{Commit, Snapshot};
 pub use encoding::{Encoding, decode, decode_legacy, stray_bytes_as_windows_1252};
 pub use error::{ReadError, describe_io};

@@ -1,12 +1,6 @@
 //! Has the user's own model choose, through a command that reads a prompt and prints a skill's name.
 
-use std::{
-    io::{Read, Write},
-    process::{Child, Command, Stdio},
-    sync::mpsc::{self, Receiver},
-    thread,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,13 +8,9 @@ use rustc_hash::FxHashMap;
 use crate::{
     catalog::{Catalog, Skill},
     config::Host,
-    source::{describe_io, progress},
+    source::{CommandFailure, ask_command, progress},
     text::{phrasing::clip, secrets::mask},
 };
-
-/// A name takes far less. This bounds a command that never stops printing.
-const MOST_BYTES_READ: u64 = 1 << 20;
-const POLL: Duration = Duration::from_millis(5);
 
 pub struct Judge {
     /// As the user typed it. It is the only text that reaches the shell.
@@ -50,64 +40,20 @@ impl Judge {
     }
 
     fn run(&self, prompt: String) -> Result<String, String> {
-        let mut shell = shell(&self.command);
-        let spawned = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = spawned.map_err(|error| format!("the judge could not be started: {}", describe_io(&error)))?;
-        let deadline = Instant::now() + self.timeout;
-        // On threads that nobody waits for: a process that the judge started may hold the pipes open.
-        let input = child.stdin.take();
-        thread::spawn(move || input.map(|mut input| input.write_all(prompt.as_bytes())));
-        let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
-        let late = || format!("the judge gave no answer within {:?}; `--timeout` allows more", self.timeout);
-        let collect =
-            |pipe: Receiver<String>| pipe.recv_timeout(deadline.saturating_duration_since(Instant::now()).max(POLL));
-        let status = wait_until(&mut child, deadline).ok_or_else(late)?;
-        if status.success() {
-            return collect(stdout).map_err(|_| late());
-        }
-        let said = collect(stderr).unwrap_or_default();
-        let last =
-            said.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(": {}", clip(&mask(line), 200)));
-        Err(format!("the judge failed ({status}){}", last.unwrap_or_default()))
+        ask_command(&self.command, prompt, self.timeout).map_err(|failure| match failure {
+            CommandFailure::NotStarted(cause) => format!("the judge could not be started: {cause}"),
+            CommandFailure::Late => {
+                format!("the judge gave no answer within {:?}; `--timeout` allows more", self.timeout)
+            }
+            CommandFailure::Failed { status, stderr } => {
+                let last = stderr.lines().rfind(|line| !line.trim().is_empty());
+                format!(
+                    "the judge failed ({status}){}",
+                    last.map_or(String::new(), |line| format!(": {}", clip(&mask(line), 200)))
+                )
+            }
+        })
     }
-}
-
-#[cfg(not(windows))]
-fn shell(command: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", command]);
-    shell
-}
-
-#[cfg(windows)]
-fn shell(command: &str) -> Command {
-    use std::os::windows::process::CommandExt;
-    // `cmd` does not undo the quoting that other programs' arguments get.
-    let mut shell = Command::new("cmd");
-    shell.raw_arg(format!("/S /C \"{command}\""));
-    shell
-}
-
-fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
-    let (send, receive) = mpsc::channel();
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        _ = pipe.map(|pipe| pipe.take(MOST_BYTES_READ).read_to_end(&mut bytes));
-        send.send(String::from_utf8_lossy(&bytes).into_owned())
-    });
-    receive
-}
-
-fn wait_until(child: &mut Child, deadline: Instant) -> Option<std::process::ExitStatus> {
-    while Instant::now() < deadline {
-        match child.try_wait() {
-            Ok(None) => thread::sleep(POLL),
-            ended => return ended.ok().flatten(),
-        }
-    }
-    _ = child.kill();
-    _ = child.wait();
-    None
 }
 
 /// The skills that `host` would list, each under a name that tells it from the others where a plugin can.
@@ -143,7 +89,9 @@ fn read_answer(answer: &str, offered: &[(String, usize)]) -> Choice {
     let bare = |text: &str| text.trim_matches(|c: char| c.is_whitespace() || "`*\"'./$-".contains(c)).to_lowercase();
     let said = bare(last);
     let said = ["answer:", "skill:"].iter().find_map(|label| said.strip_prefix(label)).map_or(said.clone(), bare);
-    match offered.iter().find(|(name, _)| bare(name) == said) {
+    // A small model may repeat the skill's whole entry.
+    let named = said.split_once(": ").map_or(said.as_str(), |(name, _)| name);
+    match offered.iter().find(|(name, _)| bare(name) == named) {
         Some(&(_, position)) => Ok(Some(position)),
         None if said == "none" => Ok(None),
         None => Err(format!(

@@ -25,7 +25,7 @@ rule! {
     /// Good:
     /// ```markdown
     /// ## Error codes
-    /// Look the code up in `references/errors.md`.
+    /// Look the code up in `references/style.md`.
     /// ```
     name: "context-cost", severity: Advice, profiles: Both, each_skill: check_size, whole_catalog: check_listings
 }
