@@ -10,7 +10,7 @@ use crate::{
     text::{find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count, words},
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Limitations {
     /// The "Limitations" section.
     pub general: Option<Extent>,

@@ -21,7 +21,7 @@ use crate::{
 /// Past this many candidates, no suggestion is worth the search.
 const MAX_CANDIDATES: usize = 300;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LocalLink {
     /// The whole target.
     pub span: Span,
@@ -31,7 +31,7 @@ pub struct LocalLink {
     pub status: LinkStatus,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkStatus {
     Found,
     Missing { nearest: Option<PathBuf> },

@@ -14,7 +14,7 @@ pub const CATALOG_KEYS: [&str; 6] = ["category", "tier", "platforms", "shortcut"
 /// The values that `supports` may have.
 pub const SUPPORTS: [&str; 3] = ["prompt-file", "chat-invocation", "manual-workflow"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Metadata {
     pub name: Field,
     pub description: Field,
@@ -29,7 +29,7 @@ pub struct Metadata {
     pub is_portable: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Field<T = String> {
     Missing,
     /// The span is the key and what little follows it.

@@ -143,7 +143,7 @@ fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
 fn phrases_of(skill: &Skill) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     if let Some(readme) = skill.readme().filter(|_| skill.profile == Profile::Catalog) {
-        let listed = readme.triggers().into_iter().flat_map(|triggers| triggers.phrases);
+        let listed = readme.triggers().into_iter().flat_map(|triggers| &triggers.phrases);
         let spoken = listed.filter(|phrase| !phrase.value.starts_with('/'));
         phrases.extend(spoken.map(|phrase| (plain_words(&mask(&phrase.value)), readme.at(phrase.span))));
     }

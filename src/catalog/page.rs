@@ -1,11 +1,13 @@
 use std::{
     ops::Deref,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use super::{
-    LocalLink,
+    Limitations, LocalLink, Triggers,
     links::{self, OwnAnchors},
+    platforms::Support,
 };
 use crate::{
     source::{Files, Place, ReadError, paths},
@@ -13,11 +15,39 @@ use crate::{
 };
 
 /// A document, with its relative links looked up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Page {
     pub document: Document,
     /// Sound links that stay below the page's folder may include some that are only shown in code.
     pub links: Vec<LocalLink>,
+    read: OnceLock<Box<Sections>>,
+}
+
+/// What several rules read out of a page. Each is worked out when first asked for.
+#[derive(Clone, Debug, Default)]
+struct Sections {
+    limitations: OnceLock<Limitations>,
+    triggers: OnceLock<Option<Triggers>>,
+    support: OnceLock<Support>,
+}
+
+impl Page {
+    pub fn limitations(&self) -> &Limitations {
+        self.sections().limitations.get_or_init(|| Limitations::of(self))
+    }
+
+    pub fn triggers(&self) -> Option<&Triggers> {
+        self.sections().triggers.get_or_init(|| Triggers::of(self)).as_ref()
+    }
+
+    /// `platforms` are the catalog's, and so the same at each call.
+    pub fn support(&self, platforms: &[String]) -> &Support {
+        self.sections().support.get_or_init(|| Support::of(self, self.limitations(), platforms))
+    }
+
+    fn sections(&self) -> &Sections {
+        self.read.get_or_init(Box::default)
+    }
 }
 
 impl Deref for Page {
@@ -29,7 +59,7 @@ impl Deref for Page {
 }
 
 /// A place where a file is expected, and what was found there.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Slot {
     Present(Box<Page>),
     Missing(PathBuf),
@@ -51,7 +81,7 @@ impl Slot {
 
     pub(super) fn load_without_links(files: &Files, path: &Path) -> Self {
         match Document::read(files, path) {
-            Ok(document) => Self::Present(Box::new(Page { document, links: Vec::new() })),
+            Ok(document) => Self::Present(Box::new(Page { document, links: Vec::new(), read: OnceLock::new() })),
             Err(ReadError::Missing) => Self::Missing(path.to_owned()),
             Err(error) => Self::Unreadable(path.to_owned(), error),
         }

@@ -19,7 +19,15 @@ impl Deref for Readme<'_> {
     }
 }
 
-impl Readme<'_> {
+impl<'a> Readme<'a> {
+    pub fn triggers(self) -> Option<&'a Triggers> {
+        self.0.triggers()
+    }
+
+    pub fn limitations(self) -> &'a Limitations {
+        self.0.limitations()
+    }
+
     /// The "Purpose" section, or else the first paragraph. The span is its first block's.
     pub fn purpose(&self) -> Option<Spanned> {
         let markdown = self.markdown();
@@ -51,13 +59,5 @@ impl Readme<'_> {
         let opening =
             markdown.blocks.iter().enumerate().take_while(|(index, block)| *index < first || !ends_the_opening(block));
         opening.map(|(_, block)| block).find(is_lead).map(|block| Spanned::new(markdown.text(block), block.span))
-    }
-
-    pub fn triggers(&self) -> Option<Triggers> {
-        Triggers::of(self)
-    }
-
-    pub fn limitations(&self) -> Limitations {
-        Limitations::of(self)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     text::{Terms, without_exclusions},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Skill {
     pub id: SkillId,
     pub folder: PathBuf,

@@ -19,9 +19,12 @@ pub fn stated(document: &Document, label: &str) -> Vec<Spanned> {
     {
         found.extend(pair.value.text().map(|text| Spanned::new(text.to_owned(), pair.value.span)));
     }
-    if find_phrase(document.body(), label).next().is_none() {
+    let mentions: Vec<usize> = find_phrase(document.body(), label).map(|at| document.body_start + at.start).collect();
+    if mentions.is_empty() {
         return found;
     }
+    let has_label =
+        |span: Span| mentions.get(mentions.partition_point(|&at| at < span.start)).is_some_and(|&at| at < span.end);
     let markdown = document.markdown();
     let mut example_level = None;
     for (index, block) in markdown.blocks.iter().enumerate() {
@@ -35,7 +38,7 @@ pub fn stated(document: &Document, label: &str) -> Vec<Spanned> {
             found.push(Spanned::new(value, at.unwrap_or(within)));
         };
         if let Some(level) = block.heading_level() {
-            let key = heading_key(&markdown.text(block));
+            let key = markdown.heading_key(index);
             let is_example =
                 level > 1 && ["example", "usage", "output", "input", "result"].iter().any(|word| key.contains(word));
             example_level = example_level.filter(|&outer| outer < level).or(is_example.then_some(level));
@@ -46,7 +49,7 @@ pub fn stated(document: &Document, label: &str) -> Vec<Spanned> {
             }
             continue;
         }
-        if example_level.is_some() || !block.is_prose() {
+        if example_level.is_some() || !block.is_prose() || !has_label(block.span) {
             continue;
         }
         match (block.kind, markdown.cells(block).as_slice()) {

@@ -11,7 +11,7 @@ use crate::{
     text::{in_double_quotes, is_unspaced},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Triggers {
     /// The heading's text.
     pub heading: Span,

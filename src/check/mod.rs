@@ -126,6 +126,8 @@ impl<'a> Checker<'a> {
     }
 
     fn check_skill_with(&self, skill: &Skill, mut raised: Vec<Raised>) -> Outcome {
+        // The rules parse a copy, which shares the text. Kept in the model, what they parse would triple its size.
+        let skill = &skill.clone();
         let (path, mut crashes) = (skill.definition.path(), Vec::new());
         let rules = self.rules_for(Some(skill));
         raised.extend(raise(rules, path, &mut crashes, |rule| (rule.each_skill)(skill, self.catalog)));

@@ -38,7 +38,7 @@ pub(super) fn under_unknown_heading(page: &Page, title: &str, heading: &Spanned)
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let settings = &catalog.config.settings;
     let in_definition =
-        skill.parsed().filter(|(page, _)| Limitations::of(page).first_section().is_none()).map(|(page, _)| {
+        skill.parsed().filter(|(page, _)| page.limitations().first_section().is_none()).map(|(page, _)| {
             let message = "SKILL.md has no limitations section";
             match repair::limitations::unknown_heading(skill, page, &Limitations::default()) {
                 Some(heading) => under_unknown_heading(page, "SKILL.md", &heading).known_as(message),

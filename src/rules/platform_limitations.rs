@@ -1,8 +1,8 @@
 use super::{Finding, repair};
 use crate::{
     catalog::{
-        Catalog, Limitations, Readme, Skill,
-        platforms::{self, Stance, Support, claims_in},
+        Catalog, Page, Skill,
+        platforms::{self, Stance, claims_in},
     },
     config::Settings,
     source::{Place, Spanned},
@@ -51,36 +51,31 @@ pub(super) fn listed_platforms<'a>(skill: &'a Skill, settings: &Settings) -> Opt
         .filter(|list| list.value.iter().all(|item| settings.platforms.contains(&item.value)))
 }
 
-pub(super) fn undocumented<'a>(
-    skill: &Skill,
-    readme: Option<(Readme<'_>, &Limitations)>,
-    settings: &'a Settings,
-) -> Vec<Gap<'a>> {
+pub(super) fn undocumented<'a>(skill: &Skill, settings: &'a Settings) -> Vec<Gap<'a>> {
     let Some(((page, metadata), listed)) = skill.parsed().zip(listed_platforms(skill, settings)) else {
         return Vec::new();
     };
     let declared = metadata.limitations.get().map(|list| &list.value);
-    let support = readme.map(|(readme, limitations)| (readme, Support::of(&readme, limitations, &settings.platforms)));
+    let readme = skill.readme().map(|readme| readme.0);
+    let mut partly_supported = Vec::new();
+    for entry in declared.into_iter().flatten() {
+        let partial = claims_in(&entry.value, &settings.platforms).filter(|(_, stance)| *stance == Stance::Partial);
+        partly_supported.extend(partial.map(|(platform, _)| (platform, entry.span)));
+    }
 
     let gap = |platform: &'a String| {
         let is_left_out = !listed.value.iter().any(|item| item.value == *platform);
-        let partial_in_readme = || {
-            support
-                .as_ref()
-                .and_then(|(readme, support)| Some(readme.at(support.find(platform, Stance::Partial)?.span)))
-        };
-        let is_partial = |entry: &&Spanned| {
-            claims_in(&entry.value, &settings.platforms).any(|claim| claim == (platform.as_str(), Stance::Partial))
-        };
+        let partial_in_readme =
+            || Some(readme?.at(readme?.support(&settings.platforms).find(platform, Stance::Partial)?.span));
         let evidence = if is_left_out {
             page.at(listed.span)
         } else {
-            partial_in_readme().or_else(|| Some(page.at(declared?.iter().find(is_partial)?.span)))?
+            partial_in_readme().or_else(|| Some(page.at(partly_supported.iter().find(|(id, _)| id == platform)?.1)))?
         };
         // A key or file that is missing altogether has its own finding.
         let in_metadata =
             declared.is_none_or(|entries| entries.iter().any(|entry| platforms::is_named_in(&entry.value, platform)));
-        let in_readme = readme.is_none_or(|(_, limitations)| {
+        let in_readme = readme.map(Page::limitations).is_none_or(|limitations| {
             let mut texts = limitations.entries.iter().chain(&limitations.remarks);
             limitations.platform.is_some_and(|section| {
                 texts.any(|text| {
@@ -94,8 +89,6 @@ pub(super) fn undocumented<'a>(
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let limitations = skill.readme().map(|readme| (readme, readme.limitations()));
-    let readme = limitations.as_ref().map(|(readme, limitations)| (*readme, limitations));
     let describe = |gap: Gap<'_>| {
         let title = platforms::title(gap.platform);
         let state = if gap.is_left_out { "left out of `platforms`" } else { "only partly supported" };
@@ -111,11 +104,11 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         )
         .fix(repair::limitations::document_platform(skill, gap.platform, &catalog.config.settings));
         let declared = skill.parsed().and_then(|(page, metadata)| Some(page.at(metadata.limitations.get()?.span)));
-        let section = readme.and_then(|(readme, limitations)| Some(readme.at(limitations.platform?.heading)));
+        let section = skill.readme().and_then(|readme| Some(readme.at(readme.limitations().platform?.heading)));
         match if gap.in_readme { declared } else { section } {
             Some(place) => finding.related(place, format!("{title} is not named here")),
             None => finding,
         }
     };
-    undocumented(skill, readme, &catalog.config.settings).into_iter().map(describe).collect()
+    undocumented(skill, &catalog.config.settings).into_iter().map(describe).collect()
 }

@@ -1,7 +1,7 @@
 use super::{Finding, platform_limitations::listed_platforms};
 use crate::catalog::{
     Catalog, Skill,
-    platforms::{self, Stance, Support},
+    platforms::{self, Stance},
 };
 
 rule! {
@@ -31,7 +31,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     else {
         return Vec::new();
     };
-    let support = Support::of(&readme, &readme.limitations(), &settings.platforms);
+    let support = readme.support(&settings.platforms);
     let check_platform = |id: &String| {
         let title = platforms::title(id);
         let Some(item) = listed.value.iter().find(|item| item.value == *id) else {
@@ -45,7 +45,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         };
         let (span, fault, remedy) = match (support.find(id, Stance::Unsupported), support.heading) {
             (Some(claim), _) => (claim.span, format!("the README calls {title} unsupported"), "correct this line"),
-            (None, Some(heading)) if !support.covered.is_empty() && !support.covered.contains(&id.as_str()) => {
+            (None, Some(heading)) if !support.covered.is_empty() && !support.covered.contains(id) => {
                 (heading, format!("this section leaves out {title}"), "add it here")
             }
             _ => return None,

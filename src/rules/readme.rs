@@ -1,6 +1,6 @@
 use super::{Finding, repair};
 use crate::{
-    catalog::{Catalog, README_FILE, Skill, Slot, Triggers},
+    catalog::{Catalog, README_FILE, Skill, Slot},
     source::paths,
 };
 
@@ -41,7 +41,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let finding = Finding::new(page.top(), format!("the README is called `{name}`"), "rename it to `README.md`");
         findings.push(finding.fix(repair::files::rename(page, README_FILE).for_catalog()));
     }
-    if Triggers::of(page).is_none() {
+    if page.triggers().is_none() {
         let help = format!("add `## Trigger phrases` with a list that starts with `{}`", skill.shortcut());
         let finding = Finding::new(page.top(), "the README has no \"Trigger phrases\" section", help);
         findings.push(finding.fix(repair::prose::shortcut(skill, catalog)));

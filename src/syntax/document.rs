@@ -7,13 +7,13 @@ use super::{Frontmatter, FrontmatterError, frontmatter, limits, markdown::Markdo
 use crate::source::{Files, Place, ReadError, SourceFile, Span};
 
 /// A Markdown file: its frontmatter, and a body that is parsed on first use.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Document {
     pub file: Arc<SourceFile>,
     pub frontmatter: Result<Frontmatter, FrontmatterError>,
     /// Where the text after the frontmatter starts.
     pub body_start: usize,
-    markdown: OnceLock<Markdown>,
+    markdown: OnceLock<Arc<Markdown>>,
 }
 
 impl Document {
@@ -40,7 +40,7 @@ impl Document {
     }
 
     pub fn markdown(&self) -> &Markdown {
-        self.markdown.get_or_init(|| Markdown::parse(Arc::clone(&self.file), self.body_start))
+        self.markdown.get_or_init(|| Arc::new(Markdown::parse(Arc::clone(&self.file), self.body_start)))
     }
 
     pub fn at(&self, span: Span) -> Place {

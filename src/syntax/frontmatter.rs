@@ -9,7 +9,7 @@ const MAX_FRONTMATTER_BYTES: usize = 256 << 10;
 /// How far down a misplaced opening `---` is looked for.
 const MAX_LINES_ABOVE: usize = 30;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Frontmatter {
     /// The lines between the two `---`, with the last one's line end.
     pub span: Span,
@@ -18,7 +18,7 @@ pub struct Frontmatter {
     pub comments: Vec<Span>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum FrontmatterError {
     Absent,
     /// The span is what stands above the opening `---`.

@@ -2,7 +2,9 @@
 
 mod support;
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 pub use support::{Stance, Support, claims_in};
 
@@ -38,6 +40,17 @@ const KNOWN: [Platform; 3] = [
     },
 ];
 
+/// Most sentences name no platform, and one pass tells.
+fn may_name_known(text: &str) -> bool {
+    static OPENINGS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let names = KNOWN.iter().flat_map(|platform| platform.names.iter().chain(platform.parts));
+        let openings = names.filter_map(|name| name.split([' ', '-']).next());
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(openings).expect("they are few")
+    });
+    OPENINGS.is_match(text)
+}
+
 fn known(id: &str) -> Option<&'static Platform> {
     KNOWN.iter().find(|platform| platform.id == id)
 }
@@ -49,9 +62,11 @@ pub fn title(id: &str) -> &str {
 
 /// Where `text` names the platform `id`, in order.
 fn mentions(text: &str, id: &str) -> Vec<Range<usize>> {
-    let spaced = id.replace('-', " ");
-    let names = known(id).map_or_else(|| vec![id, &spaced], |platform| platform.names.to_vec());
-    let mut found: Vec<Range<usize>> = names.iter().flat_map(|name| find_phrase(text, name)).collect();
+    let mut found: Vec<Range<usize>> = match known(id) {
+        Some(_) if !may_name_known(text) => return Vec::new(),
+        Some(platform) => platform.names.iter().flat_map(|name| find_phrase(text, name)).collect(),
+        None => find_phrase(text, id).chain(find_phrase(text, &id.replace('-', " "))).collect(),
+    };
     found.retain(|range| !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET"));
     found.sort_by_key(|range| range.start);
     found.dedup_by(|later, earlier| later.start < earlier.end);
@@ -65,7 +80,7 @@ pub fn is_named_in(text: &str, id: &str) -> bool {
 
 /// Whether `text` names one of the three built-in platforms.
 pub fn names_any(text: &str) -> bool {
-    KNOWN.iter().any(|platform| is_named_in(text, platform.id))
+    may_name_known(text) && KNOWN.iter().any(|platform| is_named_in(text, platform.id))
 }
 
 /// `text` with the built-in platforms' names blanked out.

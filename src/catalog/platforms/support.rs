@@ -10,7 +10,7 @@ use crate::{
     source::Span,
     syntax::{
         Document,
-        markdown::{Block, BlockKind, Markdown, heading_key},
+        markdown::{Block, BlockKind, Markdown},
     },
     text::{lists, sentences, words},
 };
@@ -24,26 +24,26 @@ pub enum Stance {
     Unclear,
 }
 
-#[derive(Debug)]
-pub struct Claim<'a> {
-    pub platform: &'a str,
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub platform: String,
     pub stance: Stance,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct Support<'a> {
+#[derive(Clone, Debug)]
+pub struct Support {
     /// The text of the "Supported platforms" heading.
     pub heading: Option<Span>,
     /// From that section, then from the limitations sections.
-    pub claims: Vec<Claim<'a>>,
+    pub claims: Vec<Claim>,
     /// The platforms that the section deals with. Empty if it only says "all of them".
-    pub covered: Vec<&'a str>,
+    pub covered: Vec<String>,
     pub says_all: bool,
 }
 
-impl<'a> Support<'a> {
-    pub fn of(document: &Document, limitations: &Limitations, platforms: &'a [String]) -> Self {
+impl Support {
+    pub fn of(document: &Document, limitations: &Limitations, platforms: &[String]) -> Self {
         let markdown = document.markdown();
         let is_wanted = |key: &str| {
             matches!(
@@ -70,11 +70,11 @@ impl<'a> Support<'a> {
         };
         blocks.for_each(|block| reader.read(block));
         let Reader { mut claims, says_all, .. } = reader;
-        let covered = if says_all { Vec::new() } else { claims.iter().map(|claim| claim.platform).collect() };
+        let covered = if says_all { Vec::new() } else { claims.iter().map(|claim| claim.platform.clone()).collect() };
 
         for entry in limitations.entries.iter().chain(&limitations.remarks) {
             claims.extend(claims_in(&entry.value, platforms).map(|(platform, stance)| Claim {
-                platform,
+                platform: platform.to_owned(),
                 stance,
                 span: entry.span,
             }));
@@ -83,20 +83,20 @@ impl<'a> Support<'a> {
         Self { heading: section.map(|section| markdown.content_span(section.heading)), claims, covered, says_all }
     }
 
-    pub fn find(&self, platform: &str, stance: Stance) -> Option<&Claim<'a>> {
+    pub fn find(&self, platform: &str, stance: Stance) -> Option<&Claim> {
         self.claims.iter().find(|claim| claim.platform == platform && claim.stance == stance)
     }
 }
 
 /// The platforms that the opening, or a section about the skill as a whole, calls unsupported.
-fn ruled_out_elsewhere<'a>(markdown: &Markdown, platforms: &'a [String]) -> Vec<Claim<'a>> {
+fn ruled_out_elsewhere(markdown: &Markdown, platforms: &[String]) -> Vec<Claim> {
     const GENERAL: &str =
         "compatibility availability requirements prerequisites support note notes purpose overview about usage";
     let mut claims = Vec::new();
     let mut is_general = true;
     for (index, block) in markdown.blocks.iter().enumerate() {
         if block.heading_level().is_some() {
-            is_general = index == 0 || lists(GENERAL, &heading_key(&markdown.text(block)));
+            is_general = index == 0 || lists(GENERAL, markdown.heading_key(index));
         } else if is_general
             && block.is_prose()
             && platforms.iter().any(|id| !mentions(markdown.file.slice(block.span), id).is_empty())
@@ -104,7 +104,7 @@ fn ruled_out_elsewhere<'a>(markdown: &Markdown, platforms: &'a [String]) -> Vec<
             let found = claims_in(&markdown.cells(block).join(": "), platforms)
                 .filter(|(_, stance)| *stance == Stance::Unsupported);
             claims.extend(found.map(|(platform, stance)| Claim {
-                platform,
+                platform: platform.to_owned(),
                 stance,
                 span: markdown.content_span(block),
             }));
@@ -116,6 +116,9 @@ fn ruled_out_elsewhere<'a>(markdown: &Markdown, platforms: &'a [String]) -> Vec<
 /// The platforms that a limitation calls unsupported or partly supported.
 pub fn claims_in<'a>(limitation: &str, platforms: &'a [String]) -> impl Iterator<Item = (&'a str, Stance)> + use<'a> {
     let mut found = Vec::new();
+    if platforms.iter().all(|id| super::known(id).is_some()) && !super::may_name_known(limitation) {
+        return found.into_iter();
+    }
     // After the first sentence, "it" is more likely some feature than the skill.
     for (index, sentence) in sentences(limitation).enumerate() {
         if index == 0 || !sentence.to_lowercase().starts_with("it ") {
@@ -141,7 +144,7 @@ struct Reader<'a, 'b> {
     lead_in: Stance,
     header: Vec<String>,
     says_all: bool,
-    claims: Vec<Claim<'a>>,
+    claims: Vec<Claim>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -215,7 +218,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn claim(&mut self, platforms: Vec<&'a str>, stance: Stance, span: Span) {
-        self.claims.extend(platforms.into_iter().map(|platform| Claim { platform, stance, span }));
+        self.claims.extend(platforms.into_iter().map(|platform| Claim { platform: platform.to_owned(), stance, span }));
     }
 }
 

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use std::cell::LazyCell;
+
 use super::{
     matching::{Counterparts, pair_up},
     shown::{Passage, SYNC_HELP, fault},
@@ -25,7 +27,7 @@ use crate::{
 pub struct Listing<'a> {
     pub page: &'a Page,
     pub side: Side,
-    pub found: Limitations,
+    pub found: &'a Limitations,
 }
 
 /// The entries of `limitations`. `None` when it is missing or unreadable.
@@ -35,7 +37,7 @@ pub fn declared(metadata: &Metadata) -> Option<Vec<Spanned>> {
 
 /// The README's list, and those of SKILL.md's body and the prompt file where they have one.
 pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
-    let listing = |page, side| Listing { page, side, found: Limitations::of(page) };
+    let listing = |page, side| Listing { page, side, found: Page::limitations(page) };
     let in_body = skill.definition.page().map(|page| listing(page, Side::Body));
     [
         skill.readme().map(|readme| listing(readme.0, Side::Readme)),
@@ -49,8 +51,7 @@ pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
 pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &Settings) -> Vec<Finding> {
     let Some(declared) = declared(metadata) else { return Vec::new() };
     let listings: Vec<Listing<'_>> = listings(skill).collect();
-    let in_readme = skill.readme().zip(listings.first()).map(|(readme, listing)| (readme, &listing.found));
-    let gaps = undocumented(skill, in_readme, settings);
+    let gaps = LazyCell::new(|| undocumented(skill, settings));
     // Where V-05 asks for a platform to be named in one more place, that is the whole fault.
     let is_left_to_v05 = |entry: &Spanned| gaps.iter().any(|gap| platforms::is_named_in(&entry.value, gap.platform));
 
@@ -58,7 +59,7 @@ pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &S
     for listing in &listings {
         let check = Check { skill, definition, metadata, settings, declared: &declared, listing };
         let mut matched: FxHashSet<&str> = FxHashSet::default();
-        for (pair, mut truths, copies) in counterparts(&declared, &listing.found, settings) {
+        for (pair, mut truths, copies) in counterparts(&declared, listing.found, settings) {
             if pair.share_subject {
                 matched.extend(truths.iter().map(|truth| &*truth.value));
             } else {
@@ -229,7 +230,7 @@ impl Check<'_> {
     }
 
     fn extra(&self, entry: &Spanned) -> Finding {
-        let Listing { page, ref found, .. } = *self.listing;
+        let Listing { page, found, .. } = *self.listing;
         let list =
             self.metadata.limitations.get().map_or_else(|| self.definition.top(), |list| self.definition.at(list.span));
         let help = "add it to `limitations` or remove it here; `skillkit sync` does whichever follows your edit";

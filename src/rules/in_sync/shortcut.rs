@@ -5,7 +5,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, slash_commands, stated},
     rules::{Finding, repair, trigger_phrases::has_short_phrase},
     source::{Span, Spanned},
-    syntax::markdown::BlockKind,
+    syntax::markdown::{Block, BlockKind},
 };
 
 pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding> {
@@ -14,7 +14,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
     let mut findings = Vec::new();
     for (page, title) in companions(skill) {
         let is_readme = page.path() == skill.readme.path();
-        let triggers = skill.readme().filter(|_| is_readme).and_then(|readme| readme.triggers());
+        let triggers = is_readme.then(|| page.triggers()).flatten();
 
         let given = others_given(skill, page, catalog);
 
@@ -40,7 +40,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
 pub fn others_given(skill: &Skill, page: &Page, catalog: &Catalog) -> Vec<Spanned> {
     let Some(Spanned { value: wanted, .. }) = skill.declared_shortcut() else { return Vec::new() };
     let is_readme = page.path() == skill.readme.path();
-    let triggers = skill.readme().filter(|_| is_readme).and_then(|readme| readme.triggers());
+    let triggers = is_readme.then(|| page.triggers()).flatten();
     let is_stated = is_stated_in(page, wanted);
     let mut given = stated(page, "shortcut");
     given.extend(triggers.iter().flat_map(|triggers| triggers.phrases.iter().cloned()));
@@ -66,8 +66,8 @@ pub fn others_given(skill: &Skill, page: &Page, catalog: &Catalog) -> Vec<Spanne
 
 fn is_stated_in(page: &Page, shortcut: &str) -> bool {
     let markdown = page.markdown();
-    let mut texts =
-        markdown.blocks.iter().filter(|block| block.kind != BlockKind::Html).map(|block| markdown.text(block));
+    let may_have_it = |block: &&Block| block.kind != BlockKind::Html && page.file.slice(block.span).contains('/');
+    let mut texts = markdown.blocks.iter().filter(may_have_it).map(|block| markdown.text(block));
     texts.any(|text| slash_commands(&text).any(|range| text[range] == *shortcut))
 }
 

@@ -2,11 +2,7 @@
 
 use super::limitations;
 use crate::{
-    catalog::{
-        CATALOG_KEYS, Catalog, Limitations, Metadata, Page, SUPPORTS, Skill, name,
-        platforms::{Stance, Support},
-        stated,
-    },
+    catalog::{CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, platforms::Stance, stated},
     change::{Edit, Keys, Level, NewValue},
     config::{MAX_DESCRIPTION, Settings},
     rules::{Change, Fix, RuleId},
@@ -139,16 +135,15 @@ pub(super) fn stated_choice<'a>(skill: &Skill, key: &str, allowed: &'a [String])
 /// The platforms that the README says are supported. None where it is silent, since only its author knows.
 pub(super) fn platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
     let Some(page) = skill.readme.page().or(skill.definition.page()) else { return Vec::new() };
-    let limitations = Limitations::of(page);
-    let support = Support::of(page, &limitations, &settings.platforms);
+    let limitations = page.limitations();
+    let support = page.support(&settings.platforms);
     let takes_a_stance = support.claims.iter().any(|claim| claim.stance != Stance::Unclear);
     if !(takes_a_stance || support.says_all || !support.covered.is_empty() || limitations.platform.is_some()) {
         return Vec::new();
     }
     let is_ruled_out = |id: &str| support.find(id, Stance::Unsupported).is_some();
     let lists_the_supported = support.covered.iter().any(|id| !is_ruled_out(id));
-    let is_supported =
-        |id: &&String| !is_ruled_out(id) && (!lists_the_supported || support.covered.contains(&id.as_str()));
+    let is_supported = |id: &&String| !is_ruled_out(id) && (!lists_the_supported || support.covered.contains(id));
     settings.platforms.iter().filter(is_supported).cloned().collect()
 }
 
@@ -163,7 +158,9 @@ pub(super) fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<String> {
     }
     let in_prompt = skill.prompt().and_then(|prompt| prompt.string("name")).map(|(name, _)| format!("/{name}"));
     let in_readme = skill.readme().filter(|readme| readme.body().contains('/')).into_iter().flat_map(|readme| {
-        stated(&readme, "shortcut").into_iter().chain(readme.triggers().into_iter().flat_map(|found| found.phrases))
+        stated(&readme, "shortcut")
+            .into_iter()
+            .chain(readme.triggers().into_iter().flat_map(|found| found.phrases.clone()))
     });
     let mut given: Vec<String> = in_readme.map(|found| found.value).collect();
     given.sort_by_key(|text| *text != default);

@@ -24,7 +24,7 @@ const ALIKE: f32 = 0.5;
 pub(super) fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
     let mut entries: Vec<String> = Vec::new();
     for page in [skill.readme.page(), skill.definition.page(), skill.prompt()].into_iter().flatten() {
-        let found = Limitations::of(page);
+        let found = page.limitations();
         let earlier = if found.entries.is_empty() { &[][..] } else { &entries[..entries.len().min(MAX_ENTRIES)] };
         let earlier: Vec<Terms> = earlier.iter().map(|entry| Terms::of(entry)).collect();
         let is_new = |entry: &&Spanned| {

@@ -8,7 +8,10 @@ mod parse;
 mod prose;
 mod section;
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 pub use anchors::slug;
 pub use escape::{escape, escape_around_code, escape_target};
@@ -34,6 +37,8 @@ pub struct Markdown {
     /// Raw HTML outside comments.
     html: Vec<Span>,
     runs: Vec<Run>,
+    /// The position and [`heading_key`] of each heading and each line in bold.
+    titles: OnceLock<Vec<(usize, String)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -139,7 +144,9 @@ impl Markdown {
     }
 
     fn join(&self, runs: &[Run]) -> String {
-        runs.iter().map(|run| self.run_text(run)).collect::<String>().trim().replace('\u{A0}', " ")
+        let mut text = String::with_capacity(runs.iter().map(|run| self.run_text(run).len()).sum());
+        text.extend(runs.iter().map(|run| self.run_text(run)));
+        if text.is_ascii() && text.trim().len() == text.len() { text } else { text.trim().replace('\u{A0}', " ") }
     }
 }
 

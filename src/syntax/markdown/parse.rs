@@ -1,6 +1,6 @@
 //! One pass over pulldown-cmark's events.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashSet;
@@ -71,6 +71,7 @@ impl<'a> Builder<'a> {
             comments: Vec::new(),
             containers: Vec::new(),
             html: Vec::new(),
+            titles: OnceLock::new(),
         };
         Self {
             text: &file.text,

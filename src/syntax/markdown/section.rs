@@ -20,6 +20,10 @@ impl Section<'_> {
 /// A heading as it is compared: lowercase words, without emoji, numbering,
 /// punctuation or a closing note in parentheses.
 pub fn heading_key(heading: &str) -> String {
+    let is_plain_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if heading.split(' ').all(is_plain_word) {
+        return heading.to_ascii_lowercase();
+    }
     let heading = heading.trim_end_matches([':', ' ']);
     let heading = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).map_or(heading, |(title, _)| title);
     let is_shortcode = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
@@ -50,18 +54,32 @@ impl Markdown {
     /// does, a line in bold can stand for one.
     pub fn sections(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Section<'_>> {
         // A page that is headed with its folder's name, which may be any word, is not a section of itself.
-        let folder = paths::name(paths::parent(&self.file.path));
-        let has_title = self.blocks.first().is_some_and(|first| self.text(first) == folder);
-        let find = |is_heading: &dyn Fn(&Block) -> bool| -> Vec<Section<'_>> {
-            let headings =
-                self.blocks.iter().enumerate().skip(usize::from(has_title)).filter(|(_, block)| is_heading(block));
-            headings
-                .filter(|(_, block)| is_wanted(&heading_key(&self.text(block))))
-                .map(|(index, _)| self.section_at(index))
+        let is_title =
+            |index: usize| index == 0 && self.text(&self.blocks[0]) == paths::name(paths::parent(&self.file.path));
+        let find = |is_real: bool| -> Vec<Section<'_>> {
+            let titles =
+                self.titles().iter().filter(|(index, _)| self.blocks[*index].heading_level().is_some() == is_real);
+            titles
+                .filter(|(index, key)| is_wanted(key) && !is_title(*index))
+                .map(|(index, _)| self.section_at(*index))
                 .collect()
         };
-        let real = find(&|block| block.heading_level().is_some());
-        if real.is_empty() { find(&|block| self.is_bold_line(block)) } else { real }
+        let real = find(true);
+        if real.is_empty() { find(false) } else { real }
+    }
+
+    /// The [`heading_key`] of `blocks[index]`; empty unless that is a heading or a line in bold.
+    pub fn heading_key(&self, index: usize) -> &str {
+        let titles = self.titles();
+        titles.binary_search_by_key(&index, |(index, _)| *index).map_or("", |found| &titles[found].1)
+    }
+
+    fn titles(&self) -> &[(usize, String)] {
+        self.titles.get_or_init(|| {
+            let titles = self.blocks.iter().enumerate();
+            let titles = titles.filter(|(_, block)| block.heading_level().is_some() || self.is_bold_line(block));
+            titles.map(|(index, block)| (index, heading_key(&self.text(block)))).collect()
+        })
     }
 
     /// The thematic break between two neighbouring blocks, as it is written.

@@ -49,7 +49,7 @@ pub struct Pair {
     pub value: Node,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct YamlError {
     pub span: Span,
     pub message: String,
@@ -60,7 +60,7 @@ pub struct YamlError {
     pub unquoted: Option<Box<Unquoted>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unquoted {
     pub value: String,
     pub span: Span,

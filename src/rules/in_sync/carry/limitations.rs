@@ -202,7 +202,7 @@ fn entries(skill: &Skill) -> Vec<(Side, Vec<Spanned>)> {
     let pages = listings(skill);
     [(Side::Frontmatter, declared)]
         .into_iter()
-        .chain(pages.map(|listing| (listing.side, listing.found.entries)))
+        .chain(pages.map(|listing| (listing.side, listing.found.entries.clone())))
         .collect()
 }
 
