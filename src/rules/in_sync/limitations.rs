@@ -18,7 +18,7 @@ use crate::{
     source::{Place, Spanned},
     syntax::markdown::BlockKind,
     text::{
-        Word, WordClass,
+        Word, WordClass, Wording,
         phrasing::{clip, series},
     },
 };
@@ -172,7 +172,10 @@ impl Check<'_> {
         let (page, title) = (self.listing.page, self.listing.side.title());
         let count = |words: &[Word], class| words.iter().filter(|word| word.class == class).count();
         let mut messages = Vec::new();
-        if count(&drift.truth, WordClass::Negation) != count(&drift.copy, WordClass::Negation) {
+        let negations = |entries: &[&Spanned]| -> usize {
+            entries.iter().map(|entry| count(Wording::of(&entry.value).words(), WordClass::Negation)).sum()
+        };
+        if negations(truths) != negations(copies) {
             messages.push(opposite_message(title));
         }
         if count(&drift.truth, WordClass::Number) > 0 && count(&drift.copy, WordClass::Number) > 0 {
@@ -226,6 +229,7 @@ impl Check<'_> {
             }
             None => Finding::new(place, message, help),
         };
+        let finding = if self.is_within(entry, &found.entries) { finding.minor() } else { finding };
         finding.related(self.definition.at(entry.span), "listed here").fix(self.is_mendable().then(add).flatten())
     }
 
@@ -234,9 +238,22 @@ impl Check<'_> {
         let list =
             self.metadata.limitations.get().map_or_else(|| self.definition.top(), |list| self.definition.at(list.span));
         let help = "add it to `limitations` or remove it here; `skillkit sync` does whichever follows your edit";
-        Finding::new(page.at(entry.span), self.extra_message(entry), help)
+        let finding = Finding::new(page.at(entry.span), self.extra_message(entry), help);
+        let finding = if self.is_within(entry, self.declared) { finding.minor() } else { finding };
+        finding
             .related(list, "not listed here")
             .fix(self.is_mendable().then(|| repair::limitations::remove(page, found, entry)).flatten())
+    }
+
+    /// Whether one of `others` has every word of substance in `entry`, which may then only say it a second time.
+    fn is_within(&self, entry: &Spanned, others: &[Spanned]) -> bool {
+        if !self.is_mendable() || self.settings.limitations_sync == Closeness::Exact {
+            return false;
+        }
+        let own = Wording::of(&entry.value);
+        let words: Vec<&Word> = own.words().iter().filter(|word| word.is_open_class()).collect();
+        let has_all = |other: Wording| words.iter().all(|word| other.has(&word.key));
+        !words.is_empty() && others.iter().map(|other| Wording::of(&other.value)).any(has_all)
     }
 
     /// Baselines know an entry that matches no declared one by this.

@@ -34,7 +34,7 @@ rule! {
     /// | Difference | Is |
     /// |---|---|
     /// | Another number, name or negation; a missing entry; a purpose about something else | An error |
-    /// | A word replaced, added or dropped; two entries with no word in common | A warning, since the meaning may be the same |
+    /// | A word replaced, added or dropped; two entries with no word in common; a missing entry whose words another one has | A warning, since the meaning may be the same |
     ///
     /// `purpose-sync = "exact"` and `limitations-sync = "exact"` ask for word-for-word copies, of the description's first
     /// sentence and of each entry. Any difference is then an error.
