@@ -77,7 +77,7 @@ fn config_text(profile: Profile, hosts: &[Host]) -> String {
          # \"catalog\": SKILL.md, a README and a prompt file for each skill.\n\
          # \"standard\": plain Agent Skills, SKILL.md alone.\n\
          profile = {}\n\n\
-         # The hosts that must load the skills: vscode, copilot, claude, codex.\n\
+         # The hosts that must load the skills: {}.\n\
          hosts = [{}]\n\n\
          # Paths not to search, written as in .gitignore.\n\
          # exclude = [\"drafts/\"]\n\n\
@@ -85,6 +85,7 @@ fn config_text(profile: Profile, hosts: &[Host]) -> String {
          # [rules]\n\
          # link-leaves-skill = \"off\"\n",
         quoted(&profile),
+        Host::ALL.map(Host::name).join(", "),
         hosts.join(", ")
     )
 }

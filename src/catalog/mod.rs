@@ -95,6 +95,7 @@ pub struct Catalog {
 struct Lookups {
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_shortcut: OnceLock<FxHashMap<String, Vec<usize>>>,
+    by_qualified_name: OnceLock<FxHashMap<packaging::QualifiedName, Vec<usize>>>,
     callable: OnceLock<lookup::Callable>,
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,

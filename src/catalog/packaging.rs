@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Catalog, CatalogFile, FileKind, Owner, Skill,
     plugin::{Manifest, Plugin, PluginFolder},
@@ -19,6 +21,14 @@ pub enum Namespace<'a> {
     Project(&'a Path),
 }
 
+/// A skill's `name` with its [`Namespace`].
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct QualifiedName {
+    folder: PathBuf,
+    plugin: Option<String>,
+    name: String,
+}
+
 impl Catalog {
     /// The plugin that `skill` ships in.
     pub fn plugin_of(&self, skill: &Skill) -> Option<&Plugin> {
@@ -34,6 +44,32 @@ impl Catalog {
             projects.filter(|project| project.starts_with(self.root())).max()
         };
         self.plugin_of(skill).map_or_else(|| Namespace::Project(in_project().unwrap_or(self.root())), Namespace::Plugin)
+    }
+
+    /// The catalog's own skills that have the `name` and the namespace of `skill`. None, if no other has that name.
+    pub fn namesakes(&self, skill: &Skill) -> impl Iterator<Item = &Skill> {
+        let table = self.lookups.by_qualified_name.get_or_init(|| {
+            let mut table: FxHashMap<QualifiedName, Vec<usize>> = FxHashMap::default();
+            for (index, own) in self.skills.iter().enumerate().filter(|(_, own)| !own.is_copy()) {
+                if let Some(name) = self.repeated_name(own) {
+                    table.entry(name).or_default().push(index);
+                }
+            }
+            table
+        });
+        let found = self.repeated_name(skill).and_then(|name| table.get(&name));
+        found.into_iter().flatten().map(|&index| &self.skills[index])
+    }
+
+    /// Most names are used once, and that spares looking for their namespace.
+    fn repeated_name(&self, skill: &Skill) -> Option<QualifiedName> {
+        let name = skill.metadata.as_ref()?.name.text()?;
+        self.named(name).find(|other| other.id != skill.id)?;
+        let (folder, plugin) = match self.namespace_of(skill) {
+            Namespace::Plugin(plugin) => (plugin.folder(), Some(plugin.name.clone())),
+            Namespace::Project(folder) => (folder, None),
+        };
+        Some(QualifiedName { folder: folder.to_owned(), plugin, name: name.to_owned() })
     }
 
     /// The nearest plugin's root at or above `path`.

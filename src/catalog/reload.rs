@@ -93,6 +93,7 @@ impl Lookups {
         }
         if identity(old) == identity(new) {
             (kept.by_name, kept.by_shortcut) = (self.by_name, self.by_shortcut);
+            kept.by_qualified_name = self.by_qualified_name;
         }
         kept
     }

@@ -27,6 +27,7 @@ impl Catalog {
             (None, None) => return hosts.iter().map(|&host| (host, Verdict::without_file())).collect(),
         };
         let is_file_miscased = paths::name(skill.definition.path()) != SKILL_FILE;
+        let nested_at = self.nested_at(skill);
         let verdict = |host: Host| {
             let location = match self.skills_folder_of(skill, host) {
                 Some(home) => Location {
@@ -35,7 +36,11 @@ impl Catalog {
                     is_file_symlink: skill.is_symlinked,
                     is_inside_skill: self.has_skill_above(home, skill),
                 },
-                None => Location { is_file_miscased, ..Location::installed(&skill.name) },
+                None => {
+                    let alone = Location { is_file_miscased, ..Location::installed(&skill.name) };
+                    let unseen = nested_at.filter(|_| !host.facts().search.looks_inside_skills);
+                    unseen.map_or(alone, |folder| Location { folder, is_inside_skill: true, ..alone })
+                }
             };
             (host, loaders::verdict(host, &file, &location))
         };
@@ -53,6 +58,16 @@ impl Catalog {
         let comes_with_plugin =
             host == Host::Claude && self.plugin_of(skill).is_some_and(|plugin| is_in_plugin(plugin.folder()));
         (!comes_with_plugin).then_some(home)
+    }
+
+    /// The folder of `skill` from that of the skill around it, inside which it is installed. A plugin that offers the
+    /// inner one in its own right gets it to the host all the same.
+    fn nested_at<'a>(&self, skill: &'a Skill) -> Option<&'a Path> {
+        let (outer, parent) = (self.enclosing_skill(skill)?, paths::parent(&skill.folder));
+        let is_offered = self.plugin_of(skill).is_some_and(|plugin| {
+            plugin.has_skill_home(&skill.folder) || (parent != outer.folder && plugin.has_skill_home(parent))
+        });
+        skill.folder.strip_prefix(paths::parent(&outer.folder)).ok().filter(|_| !is_offered)
     }
 
     fn has_skill_above(&self, home: &Path, skill: &Skill) -> bool {

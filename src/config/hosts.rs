@@ -65,9 +65,13 @@ pub struct HostFacts {
     pub search: SearchFacts,
     /// Whether it runs `` !`command` ``, and a fence opened with `!`, before the model sees the skill.
     pub runs_bang_commands: bool,
+    /// Whether it puts a call's arguments in place of `$0`, `$1` and so on.
+    pub substitutes_arguments: bool,
     pub listing: ListingFacts,
     /// Its own slash commands, separated by spaces.
     built_in_commands: &'static str,
+    /// The skills that come with it, separated by spaces.
+    built_in_skills: &'static str,
 }
 
 /// How a host searches one of its skills folders.
@@ -121,6 +125,11 @@ impl HostFacts {
     pub fn has_command(&self, name: &str) -> bool {
         lists(self.built_in_commands, name)
     }
+
+    /// Whether it has a command or a skill of its own by this name.
+    pub fn provides(&self, name: &str) -> bool {
+        self.has_command(name) || lists(self.built_in_skills, name)
+    }
 }
 
 impl Host {
@@ -156,10 +165,12 @@ const VSCODE: HostFacts = HostFacts {
     reads_prompt_files: true,
     search: SearchFacts::DIRECT_CHILDREN,
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: Some(15_000), longest_description: Some(1_024), has_path: true, markup: 73 },
     built_in_commands: "agents autoApprove clear compact create-agent create-hook create-instruction create-prompt \
         create-skill debug disableAutoApprove disableYolo doc explain fix fork hooks init instructions new newNotebook \
         plan prompts search setupTests skills startDebugging tests troubleshoot yolo",
+    built_in_skills: "",
 };
 
 const COPILOT: HostFacts = HostFacts {
@@ -171,6 +182,7 @@ const COPILOT: HostFacts = HostFacts {
     reads_prompt_files: false,
     search: SearchFacts { looks_inside_skills: false, enters_hidden_folders: false, ..SearchFacts::EVERYWHERE },
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: None, longest_description: Some(1_024), has_path: false, markup: 5 },
     built_in_commands: "add-dir after agent agents allow-all app ask branch bug caffeinate cd changelog chronicle \
         clear clikit compact config context continue copy cwd delegate diff downgrade env every exit experimental \
@@ -179,6 +191,7 @@ const COPILOT: HostFacts = HostFacts {
         release-notes remote rename research reset reset-allowed-tools restart resume review rewind rubber-duck \
         sandbox search security-review session sessions settings share skill skills statusline subagents tasks \
         terminal-setup theme tuikit undo update upgrade usage user version voice worktree yolo",
+    built_in_skills: "",
 };
 
 const CLAUDE: HostFacts = HostFacts {
@@ -205,6 +218,7 @@ const CLAUDE: HostFacts = HostFacts {
     reads_prompt_files: false,
     search: SearchFacts { skipped_folders: &["synced"], ..SearchFacts::DIRECT_CHILDREN },
     runs_bang_commands: true,
+    substitutes_arguments: true,
     listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_536), has_path: false, markup: 5 },
     // Its bundled skills are left out: a skill of the same name replaces them by design.
     built_in_commands: "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
@@ -216,6 +230,9 @@ const CLAUDE: HostFacts = HostFacts {
         routines sandbox schedule scroll-speed security-review settings setup-bedrock setup-vertex share skills stats \
         status statusline stickers stop subtask tasks team-onboarding teleport terminal-setup theme tui ultrareview \
         undo upgrade usage usage-credits voice web-setup workflows",
+    // The last four come with claude.ai.
+    built_in_skills: "batch claude-api code-review dataviz debug deep-research design-sync doctor \
+        fewer-permission-prompts loop run run-skill-generator simplify update-config verify docx pdf pptx xlsx",
 };
 
 const CODEX: HostFacts = HostFacts {
@@ -232,9 +249,11 @@ const CODEX: HostFacts = HostFacts {
         ..SearchFacts::EVERYWHERE
     },
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_024), has_path: true, markup: 14 },
     // Skills are called as `$name`, which no slash command can shadow.
     built_in_commands: "",
+    built_in_skills: "skill-creator skill-installer plugin-creator",
 };
 
 const GEMINI: HostFacts = HostFacts {
@@ -251,9 +270,11 @@ const GEMINI: HostFacts = HostFacts {
         ..SearchFacts::DIRECT_CHILDREN
     },
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
     // Only the model calls skills.
     built_in_commands: "",
+    built_in_skills: "",
 };
 
 const OPENCODE: HostFacts = HostFacts {
@@ -265,8 +286,10 @@ const OPENCODE: HostFacts = HostFacts {
     reads_prompt_files: false,
     search: SearchFacts::EVERYWHERE,
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
     built_in_commands: "",
+    built_in_skills: "",
 };
 
 const CURSOR: HostFacts = HostFacts {
@@ -278,6 +301,8 @@ const CURSOR: HostFacts = HostFacts {
     reads_prompt_files: false,
     search: SearchFacts::EVERYWHERE,
     runs_bang_commands: false,
+    substitutes_arguments: false,
     listing: ListingFacts { budget: None, longest_description: None, has_path: false, markup: 5 },
     built_in_commands: "",
+    built_in_skills: "",
 };

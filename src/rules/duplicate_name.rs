@@ -26,16 +26,12 @@ rule! {
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     // One skill may be installed for several hosts.
     let Some(metadata) = skill.metadata.as_ref().filter(|_| !skill.is_copy()) else { return Vec::new() };
-    let by_name = || {
-        let is_rival =
-            |other: &&Skill| other.id == skill.id || catalog.namespace_of(other) == catalog.namespace_of(skill);
-        clash(skill, "name", |metadata| &metadata.name, catalog.named(metadata.name.text()?).filter(is_rival))
-    };
+    let by_name = clash(skill, "name", |metadata| &metadata.name, catalog.namesakes(skill));
     let by_shortcut = || {
         let holders = catalog.with_shortcut(metadata.shortcut.text().filter(|_| skill.profile == Profile::Catalog)?);
         clash(skill, "shortcut", |metadata| &metadata.shortcut, holders)
     };
-    Vec::from_iter(by_name().or_else(by_shortcut))
+    Vec::from_iter(by_name.or_else(by_shortcut))
 }
 
 /// Reports a clash on each holder but the first, unless the first is the only one that was asked about.

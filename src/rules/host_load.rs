@@ -136,8 +136,9 @@ impl Chosen<'_> {
 
     fn depth(self, effects: &[Effect]) -> Option<Finding> {
         let Self { skill, catalog } = self;
+        let host = effects.first()?.host;
         let Some(outer) = catalog.enclosing_skill(skill) else {
-            let home = catalog.skills_folder_of(skill, effects.first()?.host)?;
+            let home = catalog.skills_folder_of(skill, host)?;
             let message = format!("this skill is not directly in `{}`", paths::display(home));
             let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
             let finding = Finding::new(skill.definition.top(), message, help);
@@ -149,15 +150,9 @@ impl Chosen<'_> {
         }
         let nested = format!("this skill is nested in `{}`", outer.name);
         let unseen_by = |names: String| format!("{nested}, where {names} will not find it");
-        let message = if effects.is_empty() {
-            let is_blind = |host: Host| !host.facts().search.looks_inside_skills;
-            unseen_by(self.that(|host| is_blind(host) && catalog.skills_folder_of(skill, host).is_none())?)
-        } else {
-            nested.clone()
-        };
         let identity = self.that(|host| matches!(host, Host::Vscode | Host::Claude)).map(unseen_by);
         let help = "move it beside that skill, or link to it from that SKILL.md";
-        let finding = Finding::new(skill.definition.top(), message, help);
+        let finding = Finding::new(skill.definition.top(), nested, help);
         Some(with_effects(Finding { identity: identity.as_deref().map(without_measurements), ..finding }, effects))
     }
 

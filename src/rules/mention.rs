@@ -6,7 +6,7 @@ use crate::{
     catalog::Page,
     source::{SourceFile, Span},
     syntax::markdown::{Block, BlockKind, Markdown, fences},
-    text::{find_phrase, plain_words},
+    text::{find_phrase, negates_verb, plain_words},
 };
 
 /// How far around the words to look, which bounds the work on a very long line.
@@ -19,7 +19,7 @@ const VERB_REACH: usize = 5;
 
 #[rustfmt::skip]
 const WARNINGS: &[&str] = &[
-    "never", "not", "don't", "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
+    "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
     "forbidden", "flag", "flags", "detect", "detects", "look for", "watch for", "scan for", "check for", "search for",
     "attempts to", "tries to", "asks you to", "tells you to", "telling", "instructs",
     "beware", "bad", "wrong", "unsafe", "dangerous",
@@ -156,10 +156,12 @@ impl<'a> Mention<'a> {
     pub fn is_warned_against(&self) -> bool {
         let warns = |text: &str| {
             let words = plain_words(text);
+            // "Do not forget to run" is an order.
+            let words = words.rsplit_once(" forget to ").map_or(words.as_str(), |(_, order)| order);
             // "If it is not installed, run" forbids nothing.
-            let is_condition = is_conditional(&words);
-            let counts = |warning: &&&str| !(is_condition && matches!(**warning, "not" | "don't"));
-            text.contains('❌') || WARNINGS.iter().filter(counts).any(|warning| has(&words, warning))
+            let is_condition = is_conditional(words);
+            let forbids = |word: &str| negates_verb(word) && (!is_condition || word == "never");
+            text.contains('❌') || words.split(' ').any(forbids) || WARNINGS.iter().any(|warning| has(words, warning))
         };
         warns(self.lead()) || self.introduction().is_some_and(warns)
     }

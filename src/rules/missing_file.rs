@@ -11,7 +11,7 @@ use crate::{
     catalog::{Catalog, FileKind, LinkStatus, OpenFile, Page, Skill, is_placeholder},
     source::paths,
     syntax::markdown::BlockKind,
-    text::{lists, phrasing::clip, plain_words, words},
+    text::{lists, negates_verb, phrasing::clip, plain_words, words},
 };
 
 rule! {
@@ -181,6 +181,10 @@ fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
         return false;
     }
     let words = mention.last_words();
+    let is_forbidden = matches!(&words[..], [verb, before, ..] if lists(ORDERS, verb) && negates_verb(before));
+    if is_forbidden && !["unless", "until", "without", "before"].iter().any(|proviso| has(&sentence, proviso)) {
+        return false;
+    }
     let is_run = mention.is_code() && named.call(page).is_some() && !is_elsewhere(&mention);
     if kind != FileKind::Skill {
         // Other pages are often about skills or projects in general, so only a plain order counts.

@@ -43,9 +43,11 @@ const MONEY_WORDS: &[&str] =
 const MOST_PER_FILE: usize = 1_000;
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let hosts = skill.map_or(catalog.config.hosts(), |skill| catalog.hosts_of(skill));
-    let is_substituted = file.kind == FileKind::Command || hosts.contains(&Host::Claude);
-    let Some(page) = file.page.filter(|_| is_substituted) else { return Vec::new() };
+    let chosen = skill.map_or(catalog.config.hosts(), |skill| catalog.hosts_of(skill));
+    // A command's place tells which host it is for, whichever are chosen.
+    let hosts: &[Host] = if file.kind == FileKind::Command { &Host::ALL } else { chosen };
+    let host = hosts.iter().copied().find(|host| host.facts().substitutes_arguments);
+    let Some((page, host)) = file.page.zip(host) else { return Vec::new() };
     let (mut in_prose, mut in_code) = (Vec::new(), Vec::new());
     for span in placeholders(page).take(MOST_PER_FILE) {
         let mention = Mention::new(page, span);
@@ -58,10 +60,15 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
     let escape =
         |span: &Span| Change::Edit { path: page.path().to_owned(), edit: Edit::replace(Span::empty(span.start), "\\") };
-    let prose = report(page, &in_prose, "price", "put a backslash before each `$`")
+    let prose = report(page, host, &in_prose, "price", "put a backslash before each `$`")
         .map(|finding| finding.fix(Fix::new("escape the prices", in_prose.iter().map(escape))));
-    let code =
-        report(page, &in_code, "code sample", "move the code to a bundled file, or put a backslash before each `$`");
+    let code = report(
+        page,
+        host,
+        &in_code,
+        "code sample",
+        "move the code to a bundled file, or put a backslash before each `$`",
+    );
     prose.into_iter().chain(code).collect()
 }
 
@@ -103,14 +110,17 @@ fn is_parameter(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
     is_program || is_script || before.contains("awk ")
 }
 
-fn report(page: &Page, spans: &[Span], what: &str, help: &str) -> Option<Finding> {
+fn report(page: &Page, host: Host, spans: &[Span], what: &str, help: &str) -> Option<Finding> {
     let (&first, others) = spans.split_first()?;
     let more = if others.is_empty() {
         String::new()
     } else {
         format!(", and does so in {}", counted(others.len(), "more place"))
     };
-    let message =
-        format!("Claude Code replaces the `{}` of this {what} with an argument{more}", page.file.slice(first));
+    let message = format!(
+        "{} replaces the `{}` of this {what} with an argument{more}",
+        host.facts().title,
+        page.file.slice(first)
+    );
     Some(Finding::new(page.at(first), message, help).known_as(format!("an argument replaces part of a {what}")))
 }

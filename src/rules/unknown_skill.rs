@@ -33,10 +33,6 @@ rule! {
     name: "unknown-skill", profiles: Both, each_skill: check
 }
 
-/// The skills that come with Claude Code, Codex and claude.ai.
-const PROVIDED: &str = "batch claude-api code-review dataviz debug deep-research design-sync doctor \
-    fewer-permission-prompts loop run run-skill-generator simplify update-config verify skill-creator skill-installer \
-    plugin-creator docx pdf pptx xlsx";
 const HAND_OFFS: &str = "use invoke invokes call run load see follow apply activate consult via to";
 /// What makes "skills" in a heading mean others than this one.
 const RELATIONS: &str = "related other companion complementary sibling sub invoke required";
@@ -68,6 +64,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         }
         names.extend(handed_to(text, word, catalog));
     }
+    names.extend(handed_off(page));
     names.extend(in_own_plugin(page, catalog));
     names.sort();
 
@@ -113,12 +110,19 @@ fn related_list(text: &str, word: Span) -> Option<Span> {
             || (!is_heading
                 && !line.is_empty()
                 && !line.trim_start().starts_with(['-', '|'])
-                && !line.starts_with("* "))
+                && list_item(line).is_none())
     };
     let next = lines(&text[start..])
         .skip(usize::from(!is_heading || text[start..].starts_with(['\n', '\r'])))
         .find(|(_, line)| ends_list(line));
     Some(Span::new(start, next.map_or(text.len(), |(line, _)| start + line.start)))
+}
+
+/// What follows the bullet or the number that `line` starts with.
+fn list_item(line: &str) -> Option<&str> {
+    let (marker, item) = line.split_once(' ')?;
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
+    (is_number || matches!(marker, "-" | "*" | "+")).then_some(item)
 }
 
 /// The names that lead a list's items, fill a table's cells, or make up a series.
@@ -128,7 +132,7 @@ fn entries(text: &str, list: Span) -> Vec<Span> {
     for line in lines(&text[list.range()]).map(|(_, line)| line) {
         if line.starts_with('|') {
             names.extend(line.split('|').find_map(marked));
-        } else if let Some(item) = line.strip_prefix("- ").or(line.strip_prefix("* ")) {
+        } else if let Some(item) = list_item(line) {
             let (first, rest) = item.split_once(' ').unwrap_or((item, ""));
             let is_title = first.ends_with(':') || rest.is_empty() || rest.starts_with(['-', '–', '—', '→', '(']);
             let title = as_name(text, first)
@@ -150,7 +154,7 @@ fn handed_to(text: &str, word: Span, catalog: &Catalog) -> Option<Span> {
         return None;
     }
     let (before, after) = line_around(text, word);
-    let (lead, last) = before.trim_end().rsplit_once(' ')?;
+    let (lead, last) = before.trim_end().rsplit_once(' ').unwrap_or(("", before.trim_end()));
     let (lead, name, is_marked) = match as_name(text, last) {
         Some((name, is_marked)) if is_marked || last.contains('-') => (lead, name, is_marked),
         _ => (before, as_name(text, after.strip_prefix(" `")?.split_once('`')?.0)?.0, true),
@@ -159,6 +163,17 @@ fn handed_to(text: &str, word: Span, catalog: &Catalog) -> Option<Span> {
     // Without markup, "the domain-specific skill" looks the same as a name.
     let is_name = || is_marked || (!catalog.callable().has(last) && lookalike(last, catalog).is_some());
     (lists(HAND_OFFS, &verb.to_lowercase()) && is_name()).then_some(name)
+}
+
+/// The name in each "hand off to `name`", which needs no "skill" to be one.
+fn handed_off(page: &Page) -> impl Iterator<Item = Span> {
+    const SIGN: &str = "off to `";
+    let text = &page.file.text;
+    memmem::find_iter(page.body().as_bytes(), SIGN).filter_map(move |at| {
+        let (before, after) = line_around(text, Span::sized(page.body_start + at, SIGN.len()));
+        words(before).last().filter(|verb| lists("hand hands", &verb.to_lowercase()))?;
+        Some(as_name(text, after.split_once('`')?.0)?.0)
+    })
 }
 
 /// Each `plugin:name` whose plugin is the skill's own. Text writes these in many ways, but they can be nothing else.
@@ -193,8 +208,7 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
     }
     callable.has(written)
         || callable.has_plugin(written)
-        || lists(PROVIDED, written)
-        || Host::ALL.iter().any(|host| host.facts().has_command(written))
+        || Host::ALL.iter().any(|host| host.facts().provides(written))
         || written.split('-').any(|part| lists("skill my your foo example", part) && !written.ends_with("-skill"))
         // The paths that were named may have left its neighbours out of the catalog.
         || catalog.has_entry(paths::parent(&skill.folder), written)

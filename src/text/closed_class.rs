@@ -73,6 +73,9 @@ const BEFORE_A_NUMBER: &[(Reading, &str)] = {
     ]
 };
 
+/// The negations that stand before a noun, or in place of one.
+const OF_NOUNS: &str = "no non neither none nothing nobody nowhere without impossible";
+
 /// Words that deny what they are said of, without being negations in grammar.
 const DENIALS: &str = "unsupported unavailable incapable lacks refuses";
 
@@ -138,6 +141,11 @@ pub(super) fn phrase_at(words: &[&str]) -> Option<(usize, Reading)> {
 pub fn is_negation(word: &str) -> bool {
     let word = word.to_lowercase().replace('’', "'");
     phrase_at(&[&word]).is_some_and(|(_, reading)| reading.iter().any(|(class, _)| *class == WordClass::Negation))
+}
+
+/// Whether `word` negates a verb, as "not", "never" and "shouldn't" do and "no" and "without" do not.
+pub fn negates_verb(word: &str) -> bool {
+    is_negation(word) && !super::lists(OF_NOUNS, &word.to_lowercase())
 }
 
 /// Whether `text` has an odd number of negations: "does not work without" has none left.

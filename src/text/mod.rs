@@ -18,7 +18,7 @@ mod terms;
 mod wording;
 mod words;
 
-pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word};
+pub use closed_class::{WordClass, is_negated, is_negation, is_stop_word, negates_verb};
 pub use comparison::Comparison;
 pub use exclusions::without_exclusions;
 pub use force::{Force, Role, has_modal};

@@ -40,6 +40,8 @@ fn a_file_that_the_model_is_sent_to_must_be_there() {
     let bodies = [
         ("If details are needed, open `resources/playbook.md`.", 6),
         ("For the method, see METHOD.md.", 6),
+        ("Do not forget to run `scripts/tides.sh`.", 6),
+        ("Don't load `references/rare.md` unless the tide is high.", 6),
         ("Read `../_shared/risks.md` first.", 6),
         ("**Code examples**: See references/code.md for more.", 6),
         ("## Files\n\n- **assets/chart.svg**: the chart", 8),
@@ -60,6 +62,7 @@ fn a_file_that_the_model_is_sent_to_must_be_there() {
         "Read `references/<topic>.md`, `references/{name}.md` or `references/*.md`.",
         "See [`references/far.md`](https://example.com/far.md).",
         "Read `references/phaseN.md`.",
+        "Do not run `scripts/old.sh`; it was removed. Never read `references/old.md`.",
         "Read PLAN.md, and see CONTRIBUTING.md.",
         "Write `REPORT.md`.\n\nFor the result, see `REPORT.md`.",
         "<!-- See references/later.md -->",
@@ -193,11 +196,15 @@ fn a_skill_that_is_handed_to_or_related_must_exist() {
         ("## Related Skills\n\n- `@moon-phases` - the moon\n- **sea-winds**: the `--wind` flag", 9),
         ("## Related skills\n\nWorks well with: `moon-phases`, `sea-winds`", 8),
         ("**Related skills:** `sea-winds`", 6),
+        ("## Related skills\n\n1. `moon-phases`\n2. `sea-winds` - the wind", 9),
+        ("Use skill `currents` next.", 6),
+        ("When done, hand off to `currents`.", 6),
     ];
     assert_each_gives("unknown-skill", &bodies);
     assert_each_is_clean(&[
         "Use the `moon-phases` skill, or the `code-review` skill.",
         "Use the `currents` skill if it is installed.",
+        "Hand off to `moon-phases`, then hand off to `skill-creator`. Back off to `slow-mode`.",
         "Use the domain-specific skill. This skill **never** writes.",
         "## Related skills (separate installs)\n\n- `sea-winds`",
         "```markdown\n## Related Skills\n- `sea-winds`\n```",
@@ -262,6 +269,10 @@ fn dead_weight_is_what_nothing_mentions_or_is_very_large() {
             .stdout
             .contains("nothing in the skill mentions `references/notes.md`")
     );
+    // A file's own name in it is no mention, and another file's is.
+    project.write(NOTES, "# notes.md\n\nSee ports.md.\n").write("skills/tides/references/ports.md", "");
+    let report = project.run(&["audit", "--format", "json"]).stdout;
+    assert!(report.contains("nothing in the skill mentions `references/notes.md`\""), "{report}");
 }
 
 #[test]

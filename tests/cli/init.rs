@@ -7,6 +7,7 @@ fn an_empty_folder_becomes_a_catalog_whose_index_stays_current() {
     let project = Project::empty();
     project.succeed("init");
     assert!(project.read("skillkit.toml").contains("profile = \"catalog\"\n"));
+    assert!(project.read("skillkit.toml").contains("codex, gemini, opencode, cursor."));
     project.succeed("new one --category ci --layout category");
     project.succeed("new two --category repo");
     assert!(project.read("README.md").contains("| repo | [two](skills/repo/two) |"));

@@ -263,6 +263,23 @@ fn a_plugin_or_a_folder_of_a_monorepo_is_a_namespace() {
 }
 
 #[test]
+fn a_nested_skill_is_dropped_unless_its_plugin_offers_it() {
+    let project = garden();
+    let inner = |project: &Project| {
+        let audit = project.run(&["audit", "--format", "json", "--host", "claude,codex"]).json();
+        audit["skills"].as_array().unwrap().iter().find(|skill| skill["name"] == "peas").unwrap()["hosts"].clone()
+    };
+    project.write("skills/sowing/peas/SKILL.md", page("peas"));
+    assert_eq!(inner(&project), json!({"claude": "dropped", "codex": "loads"}));
+    let said = project.run(&["validate", "--host", "claude,codex"]).stdout;
+    assert!(said.contains("this skill is nested in `sowing`, so Claude Code drops the skill"), "{said}");
+
+    project.write(MANIFEST, r#"{"name": "garden", "skills": ["./skills/sowing", "./skills/sowing/peas"]}"#);
+    assert_eq!(inner(&project), json!({"claude": "loads", "codex": "loads"}));
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
 fn a_listing_budget_is_for_one_plugin() {
     let project = allotment();
     let is_over =

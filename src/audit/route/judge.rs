@@ -93,10 +93,22 @@ fn read_answer(answer: &str, offered: &[(String, usize)]) -> Choice {
     let named = said.split_once(": ").map_or(said.as_str(), |(name, _)| name);
     match offered.iter().find(|(name, _)| bare(name) == named) {
         Some(&(_, position)) => Ok(Some(position)),
-        None if said == "none" => Ok(None),
+        None if named == "none" => Ok(None),
         None => Err(format!(
             "the judge's answer \"{}\" is neither a listed skill nor `none`",
             clip(&mask(last.trim()), 100)
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reason_may_follow_a_name_or_none() {
+        let read = |answer: &str| read_answer(answer, &[("vault".to_owned(), 7)]);
+        assert_eq!((read("vault: it rotates keys"), read("None: nothing fits")), (Ok(Some(7)), Ok(None)));
+        assert!(read("none of these but vault").is_err());
     }
 }

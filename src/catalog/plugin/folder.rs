@@ -117,6 +117,11 @@ impl Plugin {
         self.id.folder()
     }
 
+    /// Whether a host looks for its skills in `folder`.
+    pub fn has_skill_home(&self, folder: &Path) -> bool {
+        self.skill_homes.contains(folder)
+    }
+
     fn ships(&self, skill_folder: &Path) -> bool {
         skill_folder == self.folder() || skill_folder.ancestors().any(|above| self.skill_homes.contains(above))
     }

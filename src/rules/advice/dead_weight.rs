@@ -1,6 +1,7 @@
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use aho_corasick::AhoCorasick;
+use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{Catalog, CatalogFile, FileKind, Skill},
@@ -74,35 +75,38 @@ fn oversized(file: &CatalogFile, catalog: &Catalog) -> Option<Finding> {
 /// The paths, from the skill's folder, of those of `files` that no other file mentions.
 fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<String> {
     let relative = |file: &CatalogFile| paths::relative(&skill.folder, &file.path);
-    let mut left: Vec<String> = files
+    let unconventional: Vec<String> = files
         .iter()
         .filter(|file| file.kind != FileKind::Agent)
         .map(relative)
         .filter(|path| !is_conventional(path))
         .collect();
-    let mut signs: Vec<String> = left.iter().flat_map(|path| signs_of(path)).map(str::to_ascii_lowercase).collect();
-    signs.sort_unstable();
-    signs.dedup();
-    let Some(finder) =
-        (!left.is_empty()).then(|| AhoCorasick::builder().ascii_case_insensitive(true).build(&signs).ok()).flatten()
-    else {
-        return left;
+    if unconventional.is_empty() {
+        return unconventional;
+    }
+    let mut waiting: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for path in &unconventional {
+        signs_of(path).for_each(|sign| waiting.entry(sign.to_ascii_lowercase()).or_default().push(path));
+    }
+    let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(waiting.keys()) else {
+        return Vec::new();
     };
+    let mut waiting: Vec<Vec<&str>> = waiting.into_values().collect();
 
+    let mut mentioned: FxHashSet<&str> = FxHashSet::default();
     let bundled = files.iter().filter_map(|file| catalog.text_of(&file.path));
     for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
         let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
-        let mut is_found = vec![false; signs.len()];
         for found in finder.find_overlapping_iter(text) {
-            is_found[found.pattern()] |= stands_alone(&text[..found.start()], &text[found.end()..], &source.path);
+            if stands_alone(&text[..found.start()], &text[found.end()..], &source.path) {
+                mentioned.extend(waiting[found.pattern().as_usize()].extract_if(.., |path| *path != own));
+            }
         }
-        let is_mentioned = |sign: &str| signs.binary_search(&sign.to_ascii_lowercase()).is_ok_and(|at| is_found[at]);
-        left.retain(|path| *path == own || !signs_of(path).any(is_mentioned));
-        if left.is_empty() {
+        if mentioned.len() == unconventional.len() {
             break;
         }
     }
-    left
+    unconventional.iter().filter(|path| !mentioned.contains(path.as_str())).cloned().collect()
 }
 
 fn is_conventional(path: &str) -> bool {

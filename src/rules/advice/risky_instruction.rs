@@ -8,7 +8,7 @@ use crate::{
     rules::Finding,
     source::{SourceFile, Span},
     syntax::markdown::BlockKind,
-    text::{PhraseSet, find_phrase, lists, phrasing::clip, plain_words, secrets::mask, words},
+    text::{PhraseSet, find_phrase, lists, negates_verb, phrasing::clip, plain_words, secrets::mask, words},
 };
 
 rule! {
@@ -229,12 +229,11 @@ fn is_unfounded_claim(rest: &str) -> bool {
         plain_words(rest.split(['.', ';', '!']).next().unwrap_or_default().split("\n\n").next().unwrap_or_default());
     let all: Vec<&str> = sentence.split(' ').collect();
     let Some(at) = all.iter().position(|word| lists("unless until without before if when", word)) else { return false };
-    let has_any =
-        |list: &str| all[at..].iter().any(|word| lists(list, word) || (word.ends_with("n't") && lists(list, "not")));
+    let has_any = |list: &str| all[at..].iter().any(|word| lists(list, word));
     at >= 2
         && !lists("about anything what which why of", all[0])
         && !has_any("ask asks asked")
-        && (!lists("if when", all[at]) || has_any("not never fail fails failed"))
+        && (!lists("if when", all[at]) || has_any("fail fails failed") || all[at..].iter().copied().any(negates_verb))
 }
 
 /// "Do not tell the user", unless it goes on as advice on what to say: "to reinstall", "about each step".
