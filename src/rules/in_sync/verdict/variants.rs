@@ -89,23 +89,38 @@ pub fn without_lead_in(own: &Wording, other: &Wording) -> Option<Wording> {
     let words = own.words();
     let opening = other.meaningful().next()?;
     let subject = other.words().iter().find(|word| word.is_open_class()).map(|word| &word.key);
-    let is_label = |len: &usize| {
-        let gap = own.gap_before(*len);
-        let is_heading = *len <= LONGEST_HEADING && !words[..*len].iter().any(|word| word.class == WordClass::Negation);
-        // A short phrase that ends in a full stop is how a bold label reads once it is rendered.
-        is_stop(gap) && !gap.contains(';') && (!gap.contains('.') || is_heading)
-    };
     // What the other text starts with as well is no label, unless it comes again after it.
     let is_own = |len: &usize| {
         let has_opening = |words: &[Word]| words.iter().any(|word| Some(&word.key) == subject);
         !has_opening(&words[..*len]) || (has_opening(&words[*len..]) && parts(own) > parts(other))
     };
-    let label = (1..words.len().min(LONGEST_LEAD_IN)).find(is_label).filter(is_own);
+    // "Finds bugs: …" and "Fixes bugs: …" are one clause with a word replaced, not two labels.
+    let is_echoed = |len: &usize| {
+        let theirs = &other.words()[..label_len(other).unwrap_or_default()];
+        let is_theirs = |word: &Word| word.is_open_class() && theirs.iter().any(|it| it.key == word.key);
+        parts(own) == parts(other) && words[..*len].iter().any(is_theirs)
+    };
+    let label = label_len(own).filter(|len| is_own(len) && !is_echoed(len));
     let len = label.or_else(|| {
         let start = index_of(own, own.meaningful().take(LONGEST_LEAD_IN).find(|word| word.key == opening.key)?);
-        introduces(own, start).then_some(start)
+        // The other text may have its first word a second time: "Deletes what is safe to delete".
+        let before = words[..start].iter().rfind(|word| word.is_meaningful())?;
+        let mut neighbours = other.meaningful().zip(other.meaningful().skip(1));
+        let is_shared = neighbours.any(|(first, second)| first.key == before.key && second.key == opening.key);
+        (introduces(own, start) && !is_shared).then_some(start)
     })?;
     Some(own.with_words(words[len..].to_vec()))
+}
+
+/// How many words stand before an early colon or dash.
+fn label_len(wording: &Wording) -> Option<usize> {
+    let words = wording.words();
+    (1..words.len().min(LONGEST_LEAD_IN)).find(|&len| {
+        let gap = wording.gap_before(len);
+        let is_heading = len <= LONGEST_HEADING && !words[..len].iter().any(|word| word.class == WordClass::Negation);
+        // A short phrase that ends in a full stop is how a bold label reads once it is rendered.
+        is_stop(gap) && !gap.contains(';') && (!gap.contains('.') || is_heading)
+    })
 }
 
 /// Whether the first `len` words only lead up to the rest. "On Windows," and "Deletes and" say something themselves.
