@@ -1,6 +1,7 @@
 //! Commands that change a catalog. Each returns a plan and writes nothing.
 
 mod fix;
+mod former;
 mod index;
 mod init;
 mod manifests;

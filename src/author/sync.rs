@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
-use super::index;
+use super::{former::former_files, index};
 use crate::{
     catalog::{Catalog, Skill, Slot},
     change::{Edit, Plan},
@@ -41,7 +41,7 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
         None => Commit::head(catalog.root()),
     };
     let skills: Vec<&Skill> = catalog.selected().filter(|skill| is_syncable(catalog, skill)).collect();
-    let earlier = earlier_files(&catalog.files, commit, &skills)?;
+    let earlier = earlier_files(catalog.root(), &catalog.files, commit, &skills)?;
     let (checker, revision) = (Checker::validating(catalog)?, format!("`{}`", since.unwrap_or("HEAD")));
     let synced: Vec<Synced> =
         skills.par_iter().map(|skill| sync(catalog, &checker, skill, &earlier, &revision)).collect();
@@ -80,7 +80,8 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
 /// What `sync` would do to the three files of `skill`, for an editor. `None` when that is nothing.
 pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
     let skills = [Some(skill).filter(|skill| is_syncable(catalog, skill))?];
-    let earlier = earlier_files(&as_read(catalog, skill), Commit::head(catalog.root()), &skills).ok()?;
+    let earlier =
+        earlier_files(catalog.root(), &as_read(catalog, skill), Commit::head(catalog.root()), &skills).ok()?;
     let synced = sync(catalog, &Checker::validating(catalog).ok()?, skill, &earlier, "`HEAD`");
     let edit = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| Change::Edit {
         path: old.path.clone(),
@@ -104,10 +105,15 @@ fn as_read(catalog: &Catalog, skill: &Skill) -> Files {
     files
 }
 
-fn earlier_files(files: &Files, commit: Option<Commit>, skills: &[&Skill]) -> Result<Files> {
+fn earlier_files(root: &Path, files: &Files, commit: Option<Commit>, skills: &[&Skill]) -> Result<Files> {
     let Some(commit) = commit else { return Ok(files.clone()) };
     let paths: Vec<&Path> = skills.iter().flat_map(|skill| skill.pages()).map(|page| page.path()).collect();
-    commit.over(files, &paths).map_err(|cause| anyhow!("cannot tell which file was edited: {cause}"))
+    let mut earlier =
+        commit.over(files, &paths).map_err(|cause| anyhow!("cannot tell which file was edited: {cause}"))?;
+    if let Ok(snapshot) = commit.snapshot() {
+        former_files(root, &snapshot, skills).into_iter().for_each(|file| earlier.put(file));
+    }
+    Ok(earlier)
 }
 
 fn sync(catalog: &Catalog, checker: &Checker<'_>, skill: &Skill, earlier: &Files, revision: &str) -> Synced {

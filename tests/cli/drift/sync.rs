@@ -38,6 +38,32 @@ fn a_committed_edit_is_found_from_an_earlier_revision() {
 }
 
 #[test]
+fn a_skill_keeps_its_history_through_a_move_that_is_not_committed() {
+    for (command, folder) in [
+        ("move diff-summary --category debugging", "skills/debugging/diff-summary"),
+        ("move diff-summary patch-summary", "skills/review/patch-summary"),
+    ] {
+        let project = committed();
+        project.succeed(command);
+        project.edit(&format!("{folder}/README.md"), "50 files", "80 files").succeed("sync");
+        assert_eq!(project.read(&format!("{folder}/SKILL.md")).matches("80 files").count(), 2, "{command}");
+    }
+}
+
+#[test]
+fn an_edit_that_goes_on_from_a_carried_one_is_carried_too() {
+    let project = committed();
+    project.edit(README, "50 files", "80 files").edit(PROMPT, "reviewers", "authors").succeed("sync");
+    project.edit(README, "80 files", "80 pages").edit(PROMPT, "a diff for", "a patch for").succeed("sync");
+    assert_eq!(project.read(SKILL).matches("80 pages").count(), 2);
+    for path in [SKILL, README] {
+        assert!(project.read(path).contains("Summarises a patch for its authors."), "{path}");
+    }
+    // This one takes back the first, so it may as well be its rival.
+    assert_left(project.edit(README, "80 pages", "90 pages"), "by hand");
+}
+
+#[test]
 fn a_second_different_edit_is_never_overwritten() {
     assert_left(
         committed().edit(README, "50 f", "80 f").edit(SKILL, "  - Reads at most 50", "  - Reads at most 20"),

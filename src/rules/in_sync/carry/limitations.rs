@@ -68,7 +68,7 @@ pub fn edits(versions: Versions<'_>) -> Vec<Carry> {
     carries
 }
 
-/// What carries the one edit of `thread` to the lists that are as they were. Nothing, if two lists disagree on it.
+/// What carries the one edit of `thread` to the lists that are as they were. Nothing, if two lists have rival edits.
 fn follow(versions: Versions<'_>, thread: &Thread<'_>) -> Vec<Carry> {
     let is_edited = |(list, at): &&(&List, usize)| matches!(list.fates[*at], Fate::Changed(_) | Fate::Deleted);
     let Some(&(from, origin)) = thread.iter().find(is_edited) else { return Vec::new() };
@@ -83,7 +83,7 @@ fn follow(versions: Versions<'_>, thread: &Thread<'_>) -> Vec<Carry> {
         (new, own) => new.is_none() && own.is_none(),
     };
     if !thread.iter().filter(is_edited).all(agrees) {
-        return Vec::new();
+        return follow_again(versions, thread).unwrap_or_default();
     }
     let carry = |&(list, at): &(&List, usize)| {
         let Fate::Kept(now) = list.fates[at] else { return None };
@@ -100,6 +100,24 @@ fn follow(versions: Versions<'_>, thread: &Thread<'_>) -> Vec<Carry> {
         })
     };
     thread.iter().filter_map(carry).collect()
+}
+
+/// What carries an edit of an entry that has been edited and carried once already since the last commit.
+fn follow_again(versions: Versions<'_>, thread: &Thread<'_>) -> Option<Vec<Carry>> {
+    let changed = thread.iter().map(|&(list, at)| match list.fates[at] {
+        Fate::Changed(now) => Some((list.side, &list.then[at], &list.now[now])),
+        _ => None,
+    });
+    let changed: Vec<(Side, &Spanned, &Spanned)> = changed.collect::<Option<_>>()?;
+    changed.iter().find_map(|&(from, old, new)| {
+        let others = changed.iter().filter(|(side, ..)| *side != from);
+        let texts: Vec<&str> = others.clone().map(|(_, _, own)| own.value.as_str()).collect();
+        let carry = |&(side, _, own): &(Side, &Spanned, &Spanned)| {
+            let (old, new) = (Some(own.value.clone()), Some(as_typed(from, versions.now, new)));
+            Carry { from, rewrite: Rewrite::Limitation { side, old, new } }
+        };
+        versions.goes_on_from(&old.value, &texts, &new.value).then(|| others.map(carry).collect())
+    })
 }
 
 pub fn defaults(versions: Versions<'_>, reported: Reported<'_>) -> Vec<Carry> {

@@ -42,7 +42,15 @@ pub fn edits(versions: Versions<'_>) -> Vec<Carry> {
     for (at, Replacement { side: from, old, new }) in replacements.iter().enumerate() {
         let of_same = |other: &&Replacement<'_>| versions.is_copy(old, other.old);
         let is_first = !replacements[..at].iter().any(|other| of_same(&other));
-        if !is_first || replacements.iter().filter(of_same).any(|other| !versions.is_copy(new, &other.new)) {
+        let rivals: Vec<&Replacement<'_>> =
+            replacements.iter().filter(of_same).filter(|other| !versions.is_copy(new, &other.new)).collect();
+        if versions.goes_on_from(old, &rivals.iter().map(|rival| rival.new.as_str()).collect::<Vec<_>>(), new) {
+            carries.extend(rivals.iter().map(|rival| Carry {
+                from: *from,
+                rewrite: Rewrite::Purpose { side: rival.side, old: rival.new.clone(), new: new.clone() },
+            }));
+        }
+        if !is_first || !rivals.is_empty() {
             continue;
         }
         for to in texts.iter().filter(|to| to.side != *from) {

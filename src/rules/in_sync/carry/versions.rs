@@ -6,11 +6,12 @@ use crate::{
         Finding,
         in_sync::{
             side::Side,
-            verbatim::is_verbatim,
+            verbatim::{is_verbatim, signs},
             verdict::{Verdict, judge_texts},
         },
     },
     source::Span,
+    text::plain_words,
 };
 
 /// A skill as it is, and as it was. With no history, the two are the same.
@@ -31,6 +32,24 @@ impl Versions<'_> {
     /// Whether they differ in no more than order, markup and the like, so that neither is a paraphrase.
     pub(super) fn is_copy(self, a: &str, b: &str) -> bool {
         self.are_same(a, b) || matches!(judge_texts(a, b), Verdict::Same)
+    }
+
+    /// Whether `others` are the copies that an earlier `sync` made of one edit of `old`, and `new` goes on from there.
+    /// It has all of that edit, so carrying it over them loses nothing.
+    pub(super) fn goes_on_from(self, old: &str, others: &[&str], new: &str) -> bool {
+        let [first, _, ..] = others else { return false };
+        let [in_old, in_first, in_new] = [old, *first, new].map(|text| {
+            let signs = signs(text).map(String::from);
+            plain_words(text).split(' ').map(str::to_owned).chain(signs).collect::<Vec<_>>()
+        });
+        let change = |edited: &[String], word: &String| {
+            let count = |words: &[String]| words.iter().filter(|own| *own == word).count();
+            count(edited).cmp(&count(&in_old))
+        };
+        let mut edited = in_old.iter().chain(&in_first).filter(|word| change(&in_first, word).is_ne()).peekable();
+        others.iter().all(|other| self.are_same(first, other))
+            && edited.peek().is_some()
+            && edited.all(|word| change(&in_new, word) == change(&in_first, word))
     }
 }
 
