@@ -11,9 +11,10 @@ use crate::{
     report::{self, Format, Style},
     source::{Encoding, Files, SourceFile, Span, paths},
     syntax::{
-        Document,
+        self, Document,
         yaml::{self, Node},
     },
+    text::{Comparison, Wording},
 };
 
 const DEFINITION: &str = "skills/review/diff-summary/SKILL.md";
@@ -30,7 +31,7 @@ pub fn frontmatter(text: &str) {
     if let Some(Ok(frontmatter)) = parse(text).map(|document| document.frontmatter) {
         frontmatter.pairs.iter().for_each(|pair| check_node(&pair.value, text));
     }
-    check_with(DEFINITION, text);
+    check_with(&[(DEFINITION, text)]);
 }
 
 /// `text` as the README: its spans are in the text and in order, and no rule panics.
@@ -42,7 +43,7 @@ pub fn markdown(text: &str) {
         blocks.chain(links).chain(markdown.comments.iter().copied()).for_each(|span| check_span(span, text));
         assert!(markdown.blocks.is_sorted_by_key(|block| block.span.start));
     }
-    check_with(README, text);
+    check_with(&[(README, text)]);
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.
@@ -68,6 +69,43 @@ pub fn fix_loop(text: &str) {
     }
 }
 
+/// `text` as each of a plugin's JSON files: its spans are in the text, serde agrees on what it accepts, and no rule panics.
+pub fn json(text: &str) {
+    match syntax::json::parse(text) {
+        Ok(root) => check_spans(&root, text),
+        Err(error) => {
+            check_span(error.span, text);
+            // Ours stops at a lesser depth.
+            let is_deep = text.matches(['[', '{']).count() > 60;
+            assert!(is_deep || serde_json::from_str::<serde_json::Value>(text).is_err(), "{}", error.value);
+        }
+    }
+    syntax::json::without_comments(text);
+    let files = [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"];
+    check_with(&files.map(|path| (path, text)));
+}
+
+/// The two halves of `text` as sentences: words are in their text, and a sentence does not differ from itself.
+pub fn alignment(text: &str) {
+    let (left, right) = text.split_once('\n').unwrap_or((text, ""));
+    let wordings = [left, right].map(Wording::of);
+    for wording in &wordings {
+        assert!(wording.words().iter().all(|word| wording.text().get(word.span.clone()).is_some()));
+        assert!(Comparison::of(wording, wording).differences.is_empty());
+    }
+    let comparison = Comparison::of(&wordings[0], &wordings[1]);
+    assert!((0.0..=1.0).contains(&comparison.frame) && (0.0..=1.0).contains(&comparison.overlap));
+    let [(_, definition), (_, readme), _] = VALID;
+    let (stated, quoted) = ("Does not run tests.", serde_json::Value::from(left).to_string());
+    check_with(&[(DEFINITION, &definition.replacen(stated, &quoted, 1)), (README, &readme.replace(stated, right))]);
+}
+
+fn check_spans(node: &Node, text: &str) {
+    check_span(node.span, text);
+    let pairs = node.pairs().iter().flat_map(|pair| [&pair.key, &pair.value]);
+    node.items().iter().chain(pairs).for_each(|child| check_spans(child, text));
+}
+
 fn parse(text: &str) -> Option<Document> {
     Document::parse(SourceFile::new(PathBuf::new(), text.to_owned(), Encoding::Utf8)).ok()
 }
@@ -86,12 +124,14 @@ fn check_node(node: &Node, text: &str) {
     node.items().iter().chain(node.pairs().iter().map(|pair| &pair.value)).for_each(|child| check_node(child, text));
 }
 
-/// Checks a valid skill that exists only in the overlay, with `text` for the file at `path`.
-fn check_with(path: &str, text: &str) {
+/// Checks a valid skill that exists only in the overlay, with each of `changed`: a path and its text.
+fn check_with(changed: &[(&str, &str)]) {
     let root = paths::absolute(Path::new("/skillkit-fuzzing"));
     let mut files = Files::default();
     // The rule that reads history would start git for each input.
-    for (path, text) in VALID.into_iter().chain([("skillkit.toml", "rules.stale-readme = 'off'"), (path, text)]) {
+    for (path, text) in
+        VALID.into_iter().chain([("skillkit.toml", "rules.stale-readme = 'off'")]).chain(changed.iter().copied())
+    {
         files.put(SourceFile::new(root.join(path), text.to_owned(), Encoding::Utf8));
     }
     let catalog = Scope::of(&files, &root).and_then(|scope| Catalog::load(&files, scope, &Flags::default()));
@@ -114,6 +154,8 @@ mod tests {
             frontmatter(&text);
             markdown(&text);
             fix_loop(&text);
+            json(&text);
+            alignment(&text);
         }
     }
 }
