@@ -8,7 +8,7 @@ use crate::{
     report,
     source::{Files, paths},
     text::{Terms, phrasing::counted, phrasing::series},
-    workflows::conflicts::{self, Analysis, Kind, Scope},
+    workflows::conflicts::{self, Analysis, ConflictType, Scope},
 };
 
 /// Find requirements that clash or repeat, across and within feature specs
@@ -54,11 +54,11 @@ enum Format {
 
 /// None is `Duplicate`. Duplicates have a report of their own, so it selects no conflict.
 #[derive(Clone, Copy)]
-struct ChosenType(Option<Kind>);
+struct ChosenType(Option<ConflictType>);
 
 fn parse_type(text: &str) -> Result<ChosenType, String> {
     let name = text.replace([' ', '-', '_'], "");
-    let known = Kind::all().map(|kind| (kind.name(), Some(kind))).into_iter().chain([("Duplicate", None)]);
+    let known = ConflictType::all().map(|kind| (kind.name(), Some(kind))).into_iter().chain([("Duplicate", None)]);
     let found = known.clone().find(|(known, _)| known.eq_ignore_ascii_case(&name));
     let names = || series(known.map(|(name, _)| name), "or");
     found.map(|(_, kind)| ChosenType(kind)).ok_or_else(|| format!("choose from {}", names()))

@@ -6,7 +6,7 @@ use crate::{
     source::paths,
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
-    workflows::conflicts::{Analysis, Conflict, Kind, SIGNATURE, Severity, Statement},
+    workflows::conflicts::{Analysis, Conflict, ConflictType, SIGNATURE, Severity, Statement},
 };
 
 const QUOTE_LIMIT: usize = 300;
@@ -45,7 +45,8 @@ pub fn markdown(analysis: &Analysis) -> String {
 fn summary(analysis: &Analysis, from: &Path) -> String {
     let conflicts = &analysis.conflicts;
     let count = |test: &dyn Fn(&Conflict) -> bool| conflicts.iter().filter(|conflict| test(conflict)).count();
-    let by_type = Kind::all().map(|kind| format!("{}: {}", kind.name(), count(&|conflict| conflict.kind == kind)));
+    let by_type =
+        ConflictType::all().map(|kind| format!("{}: {}", kind.name(), count(&|conflict| conflict.kind == kind)));
     let by_severity =
         Severity::ALL.map(|level| format!("{}: {}", level.name(), count(&|conflict| conflict.severity == level)));
     let sources = || conflicts.iter().flat_map(|conflict| &conflict.clash.sources);

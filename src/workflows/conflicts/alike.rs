@@ -3,7 +3,7 @@
 
 use super::{
     certain,
-    finding::{Clash, Kind},
+    finding::{Clash, ConflictType},
     reading::{Footing, Side, is_plain},
     statement::Section,
 };
@@ -96,7 +96,7 @@ fn of_titles(a: Side<'_>, b: Side<'_>) -> Option<Clash> {
     if own.section == Section::Entity {
         let names = [own, theirs].map(|entity| entity.owners.concat());
         let is_renamed = !Comparison::of(a.reading.owners.first()?, b.reading.owners.first()?).differences.is_empty();
-        let clash = Clash::over(&names[0], names.clone(), [a, b]).of_kind(Kind::Terminology);
+        let clash = Clash::over(&names[0], names.clone(), [a, b]).of_kind(ConflictType::Terminology);
         return is_renamed.then(|| clash.doubted(true, "their definitions are alike, but they could be two entities"));
     }
     (own.priority? != theirs.priority?)

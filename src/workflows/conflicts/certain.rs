@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    finding::{Clash, Kind},
+    finding::{Clash, ConflictType},
     reading::{Claim, Footing, Side},
     statement::Section,
 };
@@ -102,5 +102,5 @@ pub fn priorities(sides: &[Side<'_>]) -> Vec<Clash> {
 
 pub fn reprioritised(a: Side<'_>, b: Side<'_>) -> Clash {
     let says = [a, b].map(|side| format!("P{}", side.statement.priority.unwrap_or_default()));
-    Clash::over(&a.statement.text, says, [a, b]).of_kind(Kind::Priority)
+    Clash::over(&a.statement.text, says, [a, b]).of_kind(ConflictType::Priority)
 }

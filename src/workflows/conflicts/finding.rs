@@ -11,22 +11,22 @@ const LONGEST_SUBJECT: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
-pub enum Kind { Direct, Priority, DataModel, Rbac, Flow, Tenant, Retention, Versioning, Terminology }
+pub enum ConflictType { Direct, Priority, DataModel, Rbac, Flow, Tenant, Retention, Versioning, Terminology }
 
 /// Each kind in order, with its name and the least that settles a conflict of it.
-const KINDS: [(Kind, &str, &str); 9] = [
-    (Kind::Direct, "Direct", "Decide which holds, or name the condition under which each does"),
-    (Kind::Priority, "Priority", "Agree on one priority"),
-    (Kind::DataModel, "DataModel", "Define the field once"),
-    (Kind::Rbac, "RBAC", "Settle who may do this and where it is checked"),
-    (Kind::Flow, "Flow", "Settle the order of steps and the allowed transitions"),
-    (Kind::Tenant, "Tenant", "Keep the action within one tenant, or make it a named exception that is audited"),
-    (Kind::Retention, "Retention", "Set one retention rule for this data"),
-    (Kind::Versioning, "Versioning", "Say whether edits make versions, and which version a reference means"),
-    (Kind::Terminology, "Terminology", "Choose one name"),
+const KINDS: [(ConflictType, &str, &str); 9] = [
+    (ConflictType::Direct, "Direct", "Decide which holds, or name the condition under which each does"),
+    (ConflictType::Priority, "Priority", "Agree on one priority"),
+    (ConflictType::DataModel, "DataModel", "Define the field once"),
+    (ConflictType::Rbac, "RBAC", "Settle who may do this and where it is checked"),
+    (ConflictType::Flow, "Flow", "Settle the order of steps and the allowed transitions"),
+    (ConflictType::Tenant, "Tenant", "Keep the action within one tenant, or make it a named exception that is audited"),
+    (ConflictType::Retention, "Retention", "Set one retention rule for this data"),
+    (ConflictType::Versioning, "Versioning", "Say whether edits make versions, and which version a reference means"),
+    (ConflictType::Terminology, "Terminology", "Choose one name"),
 ];
 
-impl Kind {
+impl ConflictType {
     pub fn all() -> [Self; 9] {
         KINDS.map(|(kind, ..)| kind)
     }
@@ -56,7 +56,7 @@ pub struct Clash {
     /// Positions among the statements.
     pub sources: [usize; 2],
     /// None until its topic is looked at.
-    pub kind: Option<Kind>,
+    pub kind: Option<ConflictType>,
     pub subject: String,
     /// What each source says, in a few words.
     pub says: [String; 2],
@@ -92,7 +92,7 @@ impl Clash {
         Self { sources, subject: subject.to_owned(), says, differences, likeness: 1.0, ..Self::default() }
     }
 
-    pub fn of_kind(self, kind: Kind) -> Self {
+    pub fn of_kind(self, kind: ConflictType) -> Self {
         Self { kind: Some(kind), ..self }
     }
 
@@ -112,7 +112,7 @@ fn small_differences(own: Side<'_>, other: Side<'_>) -> Vec<String> {
 }
 
 pub struct Conflict {
-    pub kind: Kind,
+    pub kind: ConflictType,
     pub severity: Severity,
     pub description: String,
     pub recommendation: String,
@@ -120,7 +120,7 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    pub fn new(kind: Kind, clash: Clash, statements: &[Statement]) -> Self {
+    pub fn new(kind: ConflictType, clash: Clash, statements: &[Statement]) -> Self {
         let [a, b] = clash.sources.map(|at| &statements[at]);
         let description = match clash.says.each_ref().map(|says| clip(says, LONGEST_QUOTE)) {
             [own, theirs] if own.is_empty() => format!("{} says \"{theirs}\", and {} does not", b.label(), a.label()),
@@ -140,7 +140,7 @@ impl Conflict {
     }
 }
 
-fn severity(clash: &Clash, kind: Kind, sources: [&Statement; 2]) -> Severity {
+fn severity(clash: &Clash, kind: ConflictType, sources: [&Statement; 2]) -> Severity {
     let is_first = sources.iter().filter_map(|source| source.effective_priority()).any(|priority| priority <= 1);
     // A spec that sets a lower ceiling than a decision keeps to it.
     let breaks_decision = match clash.lower_ceiling {
@@ -148,12 +148,12 @@ fn severity(clash: &Clash, kind: Kind, sources: [&Statement; 2]) -> Severity {
         None => sources.iter().any(|source| source.is_decision()),
     };
     match kind {
-        Kind::Terminology => Severity::Low,
+        ConflictType::Terminology => Severity::Low,
         _ if breaks_decision => Severity::High,
         _ if clash.is_preference => Severity::Low,
-        Kind::Tenant if is_first => Severity::High,
-        Kind::Direct if is_first && clash.doubt.is_none() && clash.lower_ceiling.is_none() => Severity::High,
-        Kind::Priority if !is_first => Severity::Low,
+        ConflictType::Tenant if is_first => Severity::High,
+        ConflictType::Direct if is_first && clash.doubt.is_none() && clash.lower_ceiling.is_none() => Severity::High,
+        ConflictType::Priority if !is_first => Severity::Low,
         _ => Severity::Medium,
     }
 }

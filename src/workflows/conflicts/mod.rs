@@ -27,7 +27,7 @@ use rustc_hash::FxHashSet;
 
 use duplicates::Duplicate;
 use finding::Clash;
-pub use finding::{Conflict, Kind, Severity};
+pub use finding::{Conflict, ConflictType, Severity};
 use reading::{Reading, Side};
 pub use saving::{SIGNATURE, plan_saving};
 pub use sources::Scope;
@@ -73,7 +73,7 @@ impl Analysis {
         })
     }
 
-    pub fn keep_kinds(&mut self, kinds: &[Kind]) {
+    pub fn keep_kinds(&mut self, kinds: &[ConflictType]) {
         self.conflicts.retain(|conflict| kinds.contains(&conflict.kind));
     }
 
@@ -138,7 +138,7 @@ fn conflicts(all: &[Side<'_>], kept: &[Side<'_>], statements: &[Statement]) -> V
     let mut clashes: Vec<Clash> = detectors.par_iter().flat_map_iter(|detect| detect(kept)).collect();
     clashes.sort_by_key(|clash| clash.doubt.is_some());
     let mut seen = FxHashSet::default();
-    clashes.retain(|clash| seen.insert(clash.sources) || clash.kind == Some(Kind::DataModel));
+    clashes.retain(|clash| seen.insert(clash.sources) || clash.kind == Some(ConflictType::DataModel));
     clashes.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(a.sources.cmp(&b.sources)));
     let kind = |clash: &Clash| clash.kind.unwrap_or_else(|| topics::kind_of(clash, clash.sources.map(|at| all[at])));
     let mut conflicts: Vec<_> =

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    finding::{Clash, Kind},
+    finding::{Clash, ConflictType},
     reading::{self, Claim, Footing, Side},
     statement::Section,
 };
@@ -25,22 +25,26 @@ static FLOW: LazyLock<Wording> = LazyLock::new(|| Wording::of("transition workfl
 
 /// The types that have two opposite stands, and how alike the rest of two sentences must be. Those who may cross a
 /// tenant's border are seldom described in the words of the rule that they break.
-const OPPOSABLE: [(Kind, f32); 4] =
-    [(Kind::Tenant, 0.35), (Kind::Retention, 0.65), (Kind::Versioning, 0.55), (Kind::Rbac, 0.8)];
+const OPPOSABLE: [(ConflictType, f32); 4] = [
+    (ConflictType::Tenant, 0.35),
+    (ConflictType::Retention, 0.65),
+    (ConflictType::Versioning, 0.55),
+    (ConflictType::Rbac, 0.8),
+];
 
 fn says(claim: &Claim, cues: &Wording) -> bool {
     claim.words().any(|word| cues.has(&word.key))
 }
 
 /// Whether `claim` takes the strict stand on `kind` or the loose one, if it takes either.
-fn is_strict(claim: &Claim, kind: Kind) -> Option<bool> {
+fn is_strict(claim: &Claim, kind: ConflictType) -> Option<bool> {
     let is_denied = claim.force == Force::Forbidden;
     let before_tenant = |cues: &Wording| claim.keys().windows(2).any(|pair| cues.has(pair[0]) && TENANT.has(pair[1]));
     let is_exclusive = claim.actor().next().map(|word| word.key == "only").filter(|_| !is_denied);
     let (strict, loose) = match kind {
-        Kind::Tenant => (before_tenant(&OWN), before_tenant(&OTHERS)),
-        Kind::Retention => (says(claim, &KEEP), says(claim, &DELETE)),
-        Kind::Versioning => (says(claim, &VERSION), says(claim, &OVERWRITE)),
+        ConflictType::Tenant => (before_tenant(&OWN), before_tenant(&OTHERS)),
+        ConflictType::Retention => (says(claim, &KEEP), says(claim, &DELETE)),
+        ConflictType::Versioning => (says(claim, &VERSION), says(claim, &OVERWRITE)),
         _ => (is_exclusive?, !is_exclusive? && claim.force == Force::Allowed),
     };
     (strict != loose).then_some(strict != is_denied)
@@ -60,7 +64,8 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
         for pair in pairs {
             let [(a, x, own), (b, y, theirs)] = pair.texts.map(|at| stands[at]);
             let is_opposed = own != theirs && a.at != b.at && a.footing(b) != Footing::Apart;
-            let is_one_actor = kind == Kind::Rbac && thing(x, Kind::Direct) == thing(y, Kind::Direct);
+            let is_one_actor =
+                kind == ConflictType::Rbac && thing(x, ConflictType::Direct) == thing(y, ConflictType::Direct);
             if is_opposed && !is_one_actor && listed.insert(pair.texts[usize::from(own)]) {
                 let clash = Clash { likeness: pair.likeness, ..Clash::between(a, b).of_kind(kind) };
                 clashes.push(clash.doubted(true, "they take opposite stands, but one may be an exception"));
@@ -71,15 +76,16 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
 }
 
 /// What a stand on `kind` is taken about: the claim less its cues and amounts, and less who acts where that may vary.
-fn thing(claim: &Claim, kind: Kind) -> Terms {
+fn thing(claim: &Claim, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
-    let is_cue = |word: &Word| kind != Kind::Rbac && cues.iter().any(|cues| cues.has(&word.key));
-    let words = claim.words().skip(if matches!(kind, Kind::Tenant | Kind::Rbac) { claim.actor_len } else { 0 });
+    let is_cue = |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
+    let words =
+        claim.words().skip(if matches!(kind, ConflictType::Tenant | ConflictType::Rbac) { claim.actor_len } else { 0 });
     reading::terms(words.filter(|word| !is_cue(word) && reading::is_plain(word)))
 }
 
 /// The type of a clash that was found by its wording.
-pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> Kind {
+pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
     let claims = || sides.iter().flat_map(|side| &side.reading.claims);
     let both_say = |cues: &Wording| sides.iter().all(|side| side.reading.claims.iter().any(|claim| says(claim, cues)));
     let differing = Wording::of(&clash.differences.concat().join(", "));
@@ -87,14 +93,17 @@ pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> Kind {
     let is_counted = differing.words().iter().any(|word| word.class == WordClass::Number);
     let is_permission = |claim: &Claim| claim.force == Force::Allowed && claim.actor_len > 0;
     let signs = [
-        (Kind::Tenant, claims().all(|claim| is_strict(claim, Kind::Tenant).is_some())),
-        (Kind::Retention, is_timed && claims().any(|claim| is_strict(claim, Kind::Retention).is_some())),
-        (Kind::Versioning, both_say(&VERSION) || both_say(&OVERWRITE)),
-        (Kind::DataModel, sides.iter().any(|side| side.statement.section == Section::Entity)),
-        (Kind::Flow, (differing.has("before") && differing.has("after")) || both_say(&FLOW)),
-        (Kind::Rbac, !is_counted && (both_say(&ACCESS) || claims().any(is_permission))),
+        (ConflictType::Tenant, claims().all(|claim| is_strict(claim, ConflictType::Tenant).is_some())),
+        (
+            ConflictType::Retention,
+            is_timed && claims().any(|claim| is_strict(claim, ConflictType::Retention).is_some()),
+        ),
+        (ConflictType::Versioning, both_say(&VERSION) || both_say(&OVERWRITE)),
+        (ConflictType::DataModel, sides.iter().any(|side| side.statement.section == Section::Entity)),
+        (ConflictType::Flow, (differing.has("before") && differing.has("after")) || both_say(&FLOW)),
+        (ConflictType::Rbac, !is_counted && (both_say(&ACCESS) || claims().any(is_permission))),
     ];
-    signs.iter().find(|(_, is_shown)| *is_shown).map_or(Kind::Direct, |&(kind, _)| kind)
+    signs.iter().find(|(_, is_shown)| *is_shown).map_or(ConflictType::Direct, |&(kind, _)| kind)
 }
 
 /// Capitalised names of two words that are synonyms, such as "Company Admin" and "Tenant Admin", wherever they stand.
@@ -110,7 +119,7 @@ pub fn renamings(sides: &[Side<'_>]) -> Vec<Clash> {
             let (first, first_name) = *first_uses.entry(meaning).or_insert((side, name));
             if seen.insert((meaning, letters.collect::<String>().to_lowercase())) && first.at != side.at {
                 let clash = Clash::over(first_name, [first_name, name].map(str::to_owned), [first, side]);
-                clashes.push(clash.of_kind(Kind::Terminology).doubted(true, "the names may be of two things"));
+                clashes.push(clash.of_kind(ConflictType::Terminology).doubted(true, "the names may be of two things"));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    finding::{Clash, Kind},
+    finding::{Clash, ConflictType},
     reading::{Footing, Side, is_plain},
     statement::Section,
 };
@@ -31,7 +31,9 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
                 let mut clash = Clash::over(&name, [own.join(", "), theirs.join(", ")], [*first, side]);
                 clash.differences = [lacking(own, plain(&theirs)), lacking(&theirs, plain(own))];
                 let is_unsure = !is_owned || footing == Footing::Unsure;
-                clashes.push(clash.of_kind(Kind::DataModel).doubted(is_unsure, "they may be fields of two things"));
+                clashes.push(
+                    clash.of_kind(ConflictType::DataModel).doubted(is_unsure, "they may be fields of two things"),
+                );
             }
         }
     }
