@@ -35,7 +35,8 @@ pub enum FileKind {
 const MARKDOWN: &str = "md markdown mdx";
 const PROSE: &str = "txt rst";
 const DATA: &str = "json yaml yml toml csv tsv xml html";
-const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts";
+const SCRIPTS: &str =
+    "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts go rs java cs kt swift sql";
 
 impl FileKind {
     /// The kinds that a host or a model reads.
@@ -71,7 +72,8 @@ impl FileKind {
             Self::Script
         } else if lists(MARKDOWN, &extension)
             || lists(PROSE, &extension)
-            || (lists(DATA, &extension) && is_under("references reference"))
+            || (lists(DATA, &extension) && is_under("references reference scripts"))
+            || name.split('.').take(2).eq(["", "env"])
         {
             Self::Reference
         } else {
