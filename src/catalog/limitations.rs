@@ -34,6 +34,9 @@ fn is_platform_heading(key: &str) -> bool {
 }
 
 fn is_any_heading(key: &str) -> bool {
+    if !key.contains("limitation") {
+        return false;
+    }
     let qualifies = |word: &str| {
         matches!(word, "known" | "current" | "general" | "other" | "platform" | "specific" | "explicit" | "skill")
     };
@@ -179,6 +182,15 @@ pub fn says_there_are_none(text: &str) -> bool {
         apply applies additional further extra supported support supports three across works work runs full fully moment \
         report documented today noted stated nothing n applicable particular special related exist yes";
 
+    const OTHER_SIGNS: &str =
+        "nothing n applicable full fully all supported works same identical identically equally alike";
+
+    // Most entries have none of the words without which the answer is no.
+    let plain = first_sentence(text).to_lowercase();
+    let is_sign = |word: &str| lists(FAULTS, word) || lists(OTHER_SIGNS, word);
+    if !words(&plain).any(is_sign) && words(&plain).any(|word| !lists("and or on in for", word)) {
+        return false;
+    }
     let lowercase = platforms::without_names(text).to_lowercase();
     if words(first_sentence(&lowercase))
         .any(|word| lists("except but however only although though partial partially limited", word))

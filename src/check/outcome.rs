@@ -1,3 +1,5 @@
+use rayon::prelude::*;
+
 use crate::{
     catalog::{Crash, SkillId},
     config::Severity,
@@ -65,7 +67,7 @@ impl Outcome {
             let Finding { place, message, .. } = &diagnostic.finding;
             (place.file.path.as_os_str(), place.span.start, diagnostic.rule.id(), message)
         }
-        self.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
+        self.diagnostics.par_sort_by(|a, b| order(a).cmp(&order(b)));
         // Two skills of one name share a prompt file, and so its findings.
         self.diagnostics.dedup_by(|a, b| order(a) == order(b));
     }

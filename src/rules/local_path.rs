@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -36,8 +36,7 @@ rule! {
     ]
 }
 
-static HOMES: LazyLock<AhoCorasick> =
-    LazyLock::new(|| AhoCorasick::new(["/Users/", "/home/", ":\\Users\\", ":\\\\Users\\\\"]).expect("they are few"));
+static HOMES: LazyLock<[Finder<'static>; 2]> = LazyLock::new(|| ["Users", "/home/"].map(Finder::new));
 
 /// Accounts that an image, a service or the system itself makes.
 const MACHINE_ACCOUNTS: &str = "public shared default guest all admin administrator root local ubuntu debian centos opc \
@@ -54,7 +53,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for (span, account) in HOMES.find_iter(&source.text).filter_map(|found| home(&source.text, found.range().into())) {
+    for (span, account) in signs(&source.text).into_iter().filter_map(|sign| home(&source.text, sign)) {
         if is_personal(account)
             && !reported.contains(account)
             && is_used(&Mention::in_file(source, file.page, span), span, &source.text)
@@ -66,6 +65,22 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Each `/home/`, `/Users/` and `:\Users\`, in order. In a string, backslashes are doubled.
+fn signs(text: &str) -> Vec<Span> {
+    let [users, home] = &*HOMES;
+    let with_separators = |at: usize| {
+        let end = at + users.needle().len();
+        let mut forms = [("/", "/"), (":\\", "\\"), (":\\\\", "\\\\")].into_iter();
+        let (before, after) =
+            forms.find(|(before, after)| text[..at].ends_with(before) && text[end..].starts_with(after))?;
+        Some(Span::new(at - before.len(), end + after.len()))
+    };
+    let on_linux = home.find_iter(text.as_bytes()).map(|at| Span::sized(at, home.needle().len()));
+    let mut signs: Vec<Span> = users.find_iter(text.as_bytes()).filter_map(with_separators).chain(on_linux).collect();
+    signs.sort_unstable();
+    signs
 }
 
 /// The home folder that starts with `sign`, and its account, if a path leads into it.

@@ -35,9 +35,12 @@ pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = (&'static str, ValueTy
 }
 
 /// The keys of `skill` that nobody reads and that are no slip for a known one.
-pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
-    let keys = unknown(skill, catalog).map(Pair::name);
-    keys.filter(|key| readers(key).next().is_none() && slip_for(key, skill, catalog).is_none())
+pub fn own_keys<'a>(skill: &'a Skill, catalog: &Catalog) -> impl Iterator<Item = &'a str> {
+    let known = known(skill, catalog);
+    let keys = unknown(skill, &known).map(Pair::name);
+    keys.filter(|key| readers(key).next().is_none() && slip_for(key, skill, &known).is_none())
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// Past this difference in length, a key that starts as a known one does is another key: `license_source`.
@@ -45,10 +48,11 @@ const LONGEST_SLIP: usize = 3;
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else { return Vec::new() };
+    let known = known(skill, catalog);
     let describe = |pair: &Pair| {
         let key = pair.name();
         let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
-        let (help, help_if_shared) = match slip_for(key, skill, catalog) {
+        let (help, help_if_shared) = match slip_for(key, skill, &known) {
             _ if !readers.is_empty() => {
                 let help = format!("only {} reads it: add that to `hosts`, or remove the key", series(readers, "or"));
                 let declaration = declaration(key);
@@ -64,7 +68,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let message = format!("no chosen host reads the key `{}`", clip(key, 60));
         Finding { help_if_shared, ..Finding::new(page.at(pair.key.span), message, help) }
     };
-    unknown(skill, catalog).map(describe).collect()
+    unknown(skill, &known).map(describe).collect()
 }
 
 fn declaration(key: &str) -> String {
@@ -89,8 +93,7 @@ fn pairs(skill: &Skill) -> &[Pair] {
         .map_or(&[], |frontmatter| &frontmatter.pairs)
 }
 
-fn unknown<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a Pair> {
-    let known = known(skill, catalog);
+fn unknown<'a>(skill: &'a Skill, known: &[&str]) -> impl Iterator<Item = &'a Pair> {
     pairs(skill).iter().filter(move |pair| !known.contains(&pair.name()))
 }
 
@@ -98,11 +101,8 @@ fn readers(key: &str) -> impl Iterator<Item = Host> {
     Host::ALL.into_iter().filter(move |host| host.facts().reads(key))
 }
 
-fn slip_for<'a>(key: &str, skill: &'a Skill, catalog: &'a Catalog) -> Option<&'a str> {
+fn slip_for<'a>(key: &str, skill: &Skill, known: &[&'a str]) -> Option<&'a str> {
     let is_absent = |known: &&str| !pairs(skill).iter().any(|pair| pair.name() == *known);
     // An abbreviation is a slip however short it is.
-    nearest(
-        key,
-        known(skill, catalog).into_iter().filter(|known| key.len() <= known.len() + LONGEST_SLIP).filter(is_absent),
-    )
+    nearest(key, known.iter().copied().filter(|known| key.len() <= known.len() + LONGEST_SLIP).filter(is_absent))
 }

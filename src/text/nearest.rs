@@ -3,24 +3,37 @@ pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a S>,
 ) -> Option<&'a str> {
-    let fold = |text: &str| -> String {
-        text.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
-    };
-    let typed = fold(typed);
-    let length = typed.chars().count();
-    let distance = |candidate: &str| {
-        let candidate = fold(candidate);
-        let allowed = (length / 3).min(3);
+    let typed: String = folded(typed).collect();
+    let (length, letters) = (typed.chars().count(), letter_set(&typed));
+    let allowed = (length / 3).min(3);
+    let mut buffer = String::new();
+    let mut distance = |candidate: &str| {
+        buffer.clear();
+        buffer.extend(folded(candidate));
+        let candidate = buffer.as_str();
         let is_abbreviated =
-            length.min(candidate.len()) >= 3 && (candidate.starts_with(&typed) || typed.starts_with(&candidate));
-        (candidate.chars().count().abs_diff(length) <= allowed)
-            .then(|| strsim::osa_distance(&typed, &candidate))
+            length.min(candidate.len()) >= 3 && (candidate.starts_with(&typed) || typed.starts_with(candidate));
+        // One edit brings at most one new letter, and takes at most one away.
+        let other = letter_set(candidate);
+        let fewest_edits = (letters & !other).count_ones().max((other & !letters).count_ones()) as usize;
+        (fewest_edits <= allowed && candidate.chars().count().abs_diff(length) <= allowed)
+            .then(|| strsim::osa_distance(&typed, candidate))
             .filter(|&edits| edits <= allowed)
             .or(is_abbreviated.then_some(allowed + 1))
     };
     let scored =
         candidates.into_iter().map(AsRef::as_ref).filter_map(|candidate| Some((distance(candidate)?, candidate)));
     scored.min().map(|(_, candidate)| candidate)
+}
+
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    let lowercase = |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
+    text.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(lowercase)
+}
+
+/// A bit for each character. Characters may share one.
+fn letter_set(text: &str) -> u64 {
+    text.chars().fold(0, |set, c| set | 1 << (u32::from(c) % u64::BITS))
 }
 
 #[cfg(test)]

@@ -1,5 +1,8 @@
 use std::ops::Range;
 
+/// Up to this many bytes, choosing what to search for costs more than it saves.
+const SHORT_TEXT: usize = 128;
+
 /// Whether `c` is of a script that puts no spaces between words.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{0E00}'..='\u{0E7F}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
@@ -20,7 +23,8 @@ pub fn plain_words(text: &str) -> String {
 
 /// Whether `word` is in `list`, whose words are separated by spaces.
 pub fn lists(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
+    // Nearly every answer is no, and `contains` gives that many times faster.
+    list.contains(word) && list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 /// What stands between each pair of straight or curly double quotes.
@@ -36,9 +40,21 @@ pub fn word_count(text: &str) -> usize {
 
 /// Each place where `phrase` stands in `text` as whole words, in any ASCII letter case and however it is spaced.
 pub fn find_phrase<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    let first = phrase.bytes().next().unwrap_or_default();
+    // A search for a rare letter stops far less often than one for the first.
+    const COMMONEST_FIRST: &[u8] = b"etaoinsrlcdhupmfgywbvk";
+    let rarity = |letter: &u8| {
+        COMMONEST_FIRST.iter().position(|common| common.eq_ignore_ascii_case(letter)).unwrap_or(usize::MAX)
+    };
+    let opening = phrase.bytes().enumerate().take_while(|&(at, byte)| at == 0 || byte.is_ascii_alphabetic());
+    let first_word = opening.take(if text.len() > SHORT_TEXT && phrase.is_ascii() && !phrase.starts_with(' ') {
+        usize::MAX
+    } else {
+        1
+    });
+    let (offset, letter) = first_word.max_by_key(|(_, letter)| rarity(letter)).unwrap_or_default();
     let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c);
-    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text.as_bytes())
+    memchr::memchr2_iter(letter.to_ascii_lowercase(), letter.to_ascii_uppercase(), text.as_bytes())
+        .filter_map(move |at| at.checked_sub(offset))
         .filter_map(move |start| Some(start..text.len() - after_phrase(text.get(start..)?, phrase)?.len()))
         .filter(move |range| !text[..range.start].ends_with(joins) && !text[range.end..].starts_with(joins))
 }

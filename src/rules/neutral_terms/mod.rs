@@ -2,9 +2,9 @@ mod pairing;
 mod vocabulary;
 
 pub(super) use pairing::paired;
-use std::{cell::LazyCell, ops::Range};
+use std::{cell::OnceCell, ops::Range};
 
-use vocabulary::{Use, Vocabulary, mentions_azure};
+use vocabulary::{Use, Vocabulary, may_mention_azure, mentions_azure};
 
 use super::Finding;
 use crate::{
@@ -51,12 +51,22 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    if is_github_only(skill) {
-        return Vec::new();
-    }
     let vocabulary = Vocabulary::new(&catalog.config.settings.terms);
-    let pages = skill.pages().filter(|page| vocabulary.may_be_in(&page.file.text));
-    pages.flat_map(|page| [in_description(page, &vocabulary), in_body(page, &vocabulary)]).flatten().collect()
+    let mut findings = Vec::new();
+    for page in skill.pages() {
+        let signs = vocabulary.signs_in(&page.file.text);
+        let may_have_term = |span: Span| {
+            let first_within = |signs: &[usize]| signs.get(signs.partition_point(|&at| at < span.start)).copied();
+            signs.as_deref().is_none_or(|signs| first_within(signs).is_some_and(|at| at < span.end))
+        };
+        if may_have_term(Span::new(0, page.body_start)) {
+            findings.extend(in_description(page, &vocabulary));
+        }
+        if may_have_term(Span::new(page.body_start, usize::MAX)) {
+            findings.extend(in_body(page, &vocabulary, may_have_term));
+        }
+    }
+    if findings.is_empty() || is_github_only(skill) { Vec::new() } else { findings }
 }
 
 fn is_github_only(skill: &Skill) -> bool {
@@ -84,23 +94,27 @@ fn in_description(page: &Page, vocabulary: &Vocabulary<'_>) -> Vec<Finding> {
     let Some((text, span)) = page.string("description") else { return Vec::new() };
     let prose: String = text.split('`').step_by(2).collect::<Vec<_>>().join("\u{FFFC}");
     let mut uses = vocabulary.uses(&prose);
-    keep_unpaired(&mut uses, |found| found, &vocabulary.without_terms(&prose), mentions_azure(text));
+    keep_unpaired_in(&mut uses, vocabulary, &prose, text);
     let locate = |found: &Use<'_>| {
         page.file.slice(span).find(&found.text).map_or(span, |at| Span::sized(span.start + at, found.text.len()))
     };
     uses.iter().map(|found| finding(page.at(locate(found)), found, "description")).collect()
 }
 
-fn in_body(page: &Page, vocabulary: &Vocabulary<'_>) -> Vec<Finding> {
+fn in_body(page: &Page, vocabulary: &Vocabulary<'_>, may_have_term: impl Fn(Span) -> bool) -> Vec<Finding> {
     let markdown = page.markdown();
-    let names_azure: LazyCell<Vec<bool>, _> =
-        LazyCell::new(|| markdown.blocks.iter().map(|block| mentions_azure(&markdown.text(block))).collect());
+    let answers: Vec<OnceCell<bool>> = vec![OnceCell::new(); markdown.blocks.len()];
+    let names_azure = |index: usize| {
+        let block = &markdown.blocks[index];
+        *answers[index]
+            .get_or_init(|| may_mention_azure(page.file.slice(block.span)) && mentions_azure(&markdown.text(block)))
+    };
     let mut findings = Vec::new();
     let mut start = 0;
     for blocks in markdown.blocks.chunk_by(|_, next| next.heading_level().is_none()) {
         let prose = || blocks.iter().filter(|block| block.is_prose());
         let mut uses: Vec<(Use<'_>, Span)> = Vec::new();
-        for block in prose().filter(|block| vocabulary.may_be_in(page.file.slice(block.span))) {
+        for block in prose().filter(|block| may_have_term(block.span)) {
             let prose = markdown.prose(block);
             for found in vocabulary.uses(&prose.text) {
                 let span = prose.span_of(found.range.clone(), &page.file.text);
@@ -108,9 +122,12 @@ fn in_body(page: &Page, vocabulary: &Vocabulary<'_>) -> Vec<Finding> {
             }
         }
         if !uses.is_empty() {
-            let covers_azure = names_azure[scope(markdown, start..start + blocks.len(), vocabulary)].contains(&true);
+            let covers_azure = scope(markdown, start..start + blocks.len(), vocabulary).any(names_azure);
+            uses.retain(|(found, _)| !(covers_azure && found.is_built_in()));
+        }
+        if !uses.is_empty() {
             let text: Vec<String> = prose().map(|block| markdown.prose(block).text).collect();
-            keep_unpaired(&mut uses, |(found, _)| found, &vocabulary.without_terms(&text.join("\n")), covers_azure);
+            keep_unpaired(&mut uses, |(found, _)| found, &vocabulary.without_terms(&text.join("\n")));
             findings.extend(uses.iter().map(|(found, span)| finding(page.at(*span), found, "section")));
         }
         start += blocks.len();
@@ -139,15 +156,24 @@ fn scope(markdown: &Markdown, own: Range<usize>, vocabulary: &Vocabulary<'_>) ->
     parent.unwrap_or(from)..own.end + length
 }
 
-/// Keeps the first use of each term that has no equivalent in `prose`. Covering Azure DevOps excuses the built-in ones.
-fn keep_unpaired<'v, T>(uses: &mut Vec<T>, term: impl Fn(&T) -> &Use<'v>, prose: &str, covers_azure: bool) {
+/// Keeps the first use of each term that has no equivalent in `prose`.
+fn keep_unpaired<'v, T>(uses: &mut Vec<T>, term: impl Fn(&T) -> &Use<'v>, prose: &str) {
     let mut seen = Vec::new();
     uses.retain(|item| {
         let found = term(item);
         let is_first = !seen.contains(&found.neutral);
         seen.extend(is_first.then_some(found.neutral));
-        is_first && !(covers_azure && found.is_built_in()) && !found.has_equivalent_in(prose)
+        is_first && !found.has_equivalent_in(prose)
     });
+}
+
+/// The same for one `text`, whose `prose` is what is not code. Naming Azure DevOps there excuses the built-in terms.
+fn keep_unpaired_in(uses: &mut Vec<Use<'_>>, vocabulary: &Vocabulary<'_>, prose: &str, text: &str) {
+    let covers_azure = !uses.is_empty() && mentions_azure(text);
+    uses.retain(|found| !(covers_azure && found.is_built_in()));
+    if !uses.is_empty() {
+        keep_unpaired(uses, |found| found, &vocabulary.without_terms(prose));
+    }
 }
 
 fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {

@@ -1,7 +1,7 @@
 //! Sets the neutral term beside a platform's own. In parentheses, it fits any sentence that has none there.
 
 use super::{
-    is_github_only, keep_unpaired,
+    is_github_only, keep_unpaired_in,
     vocabulary::{Use, Vocabulary},
 };
 use crate::{
@@ -48,14 +48,14 @@ pub fn fix(place: &Place, found: &Use<'_>) -> Option<Fix> {
 /// `text` as a fix may copy it to another place in `skill` without repeating a fault.
 pub fn paired(text: &str, skill: &Skill, settings: &Settings) -> String {
     let (vocabulary, mut paired) = (Vocabulary::new(&settings.terms), text.to_owned());
-    if !vocabulary.may_be_in(text) || is_github_only(skill) {
+    if vocabulary.signs_in(text).is_some_and(|signs| signs.is_empty()) || is_github_only(skill) {
         return paired;
     }
     let blank_code =
         |(index, part): (usize, &str)| if index % 2 == 0 { part.to_owned() } else { "`".repeat(part.len()) };
     let prose = text.split('`').enumerate().map(blank_code).collect::<Vec<_>>().join("`");
     let mut uses = vocabulary.uses(&prose);
-    keep_unpaired(&mut uses, |found| found, &vocabulary.without_terms(&prose), super::mentions_azure(text));
+    keep_unpaired_in(&mut uses, &vocabulary, &prose, text);
     for found in uses.iter().rev() {
         let (at, words) = gloss(&paired, found.range.end, found);
         paired.insert_str(at, &words);

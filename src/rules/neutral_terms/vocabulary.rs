@@ -1,6 +1,7 @@
 //! The GitHub-only terms, and how to find them in prose.
 
-use std::{collections::BTreeMap, ops::Range};
+use memchr::memmem::{self, Finder};
+use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
 use crate::text::find_phrase;
 
@@ -84,11 +85,15 @@ impl<'a> Vocabulary<'a> {
         Self { extra }
     }
 
-    /// False only when `source` has no term, which spares a closer reading.
-    pub fn may_be_in(&self, source: &str) -> bool {
-        let lowercase = source.to_ascii_lowercase();
-        !self.extra.is_empty()
-            || ["github", "protection", "codeowners", "dependabot", "gist"].iter().any(|word| lowercase.contains(word))
+    /// Where in `source` a term may be, in order, which spares the rest a closer reading. `None` is anywhere.
+    pub fn signs_in(&self, source: &str) -> Option<Vec<usize>> {
+        static SIGNS: LazyLock<[Finder<'static>; 4]> =
+            LazyLock::new(|| ["github", "protection", "codeowners", "dependabot"].map(Finder::new));
+        let lowercase = self.extra.is_empty().then(|| source.to_ascii_lowercase())?;
+        let in_any_case = SIGNS.iter().flat_map(|sign| sign.find_iter(lowercase.as_bytes()));
+        let mut signs: Vec<usize> = in_any_case.chain(memmem::find_iter(source.as_bytes(), "Gist")).collect();
+        signs.sort_unstable();
+        Some(signs)
     }
 
     pub fn is_platform_heading(&self, heading: &str) -> bool {
@@ -100,10 +105,13 @@ impl<'a> Vocabulary<'a> {
         for (form, neutral) in self.extra.iter().filter(|(form, _)| !form.is_empty()) {
             found.extend(singular_or_plural(prose, form).into_iter().map(|range| (range, neutral.as_str(), None)));
         }
+        let lowercase = prose.to_ascii_lowercase();
+        let may_be_there = |form: &&&str| form.rsplit(' ').all(|word| lowercase.contains(word));
         for term in TERMS {
             found.extend(
                 term.forms
                     .iter()
+                    .filter(may_be_there)
                     .flat_map(|form| singular_or_plural(prose, form))
                     .map(|range| (range, term.neutral, Some(term))),
             );
@@ -150,7 +158,13 @@ pub fn mentions_azure(text: &str) -> bool {
         "az boards",
         "az devops",
     ];
-    NAMES.iter().any(|name| !singular_or_plural(text, name).is_empty())
+    may_mention_azure(text) && NAMES.iter().any(|name| !singular_or_plural(text, name).is_empty())
+}
+
+pub fn may_mention_azure(text: &str) -> bool {
+    memchr::memchr2_iter(b'z', b'Z', text.as_bytes()).any(|at| {
+        text[..at].strip_suffix(['a', 'A']).is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_alphabetic()))
+    })
 }
 
 fn singular_or_plural(text: &str, singular: &str) -> Vec<Range<usize>> {
