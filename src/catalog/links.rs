@@ -134,6 +134,11 @@ impl Resolver<'_> {
 /// Follows `target` name by name, so that letter case counts on every system.
 pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
     let path = paths::normalize(&folder.join(target));
+    // Only Windows would follow it.
+    if cfg!(windows) && target.contains('\\') {
+        let nearest = files.kind(&path).map(|_| path.clone());
+        return (path, LinkStatus::Missing { nearest });
+    }
     let mut actual = folder.ancestors().find(|above| path.starts_with(above)).unwrap_or(folder).to_owned();
     let mut is_miscased = false;
     let mut names = path.iter().skip(actual.iter().count());

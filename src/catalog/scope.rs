@@ -66,7 +66,8 @@ impl Scope {
             (None, Some(top)) => (top, true),
             (None, None) => (above_lone_skill(folder), false),
         };
-        Ok(Self { root: root.to_owned(), named: vec![path.clone()], is_marked: marked.is_some(), searches_root })
+        let named = vec![in_stored_case(files, root, &path)];
+        Ok(Self { root: root.to_owned(), named, is_marked: marked.is_some(), searches_root })
     }
 
     /// The same catalog, with all of it selected.
@@ -77,6 +78,15 @@ impl Scope {
     pub fn covers(&self, path: &Path) -> bool {
         self.named.iter().any(|named| path.starts_with(named))
     }
+}
+
+/// `path` as the walk from `root` will spell it. Windows and macOS open `Skills` where the folder is `skills`.
+fn in_stored_case(files: &Files, root: &Path, path: &Path) -> PathBuf {
+    let Ok(below) = path.strip_prefix(root) else { return path.to_owned() };
+    below.iter().fold(root.to_owned(), |folder, typed| {
+        let listing = files.list(&folder).unwrap_or_default();
+        folder.join(listing.get_any_case(typed).map_or(typed, |entry| &entry.name))
+    })
 }
 
 /// `folder` and those above it that may bear on it: up to its repository's top, or else short of common ground.
@@ -93,7 +103,7 @@ fn is_common_ground(folder: &Path) -> bool {
     [std::env::home_dir(), Some(std::env::temp_dir())]
         .into_iter()
         .flatten()
-        .any(|common| paths::real(&common) == folder)
+        .any(|common| common == folder || paths::real(&common) == folder)
 }
 
 fn above_lone_skill(folder: &Path) -> &Path {

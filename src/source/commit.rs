@@ -92,8 +92,8 @@ impl Commit {
         let top = self.root.ancestors().nth(prefix.matches('/').count()).unwrap_or(&self.root);
         let (disk, mut snapshot) = (Files::default(), Snapshot { files: Files::default(), changed: Vec::new() });
         let untracked = ask("ls-files -z --others --exclude-standard")?;
-        let mut added: Vec<PathBuf> =
-            untracked.split_terminator('\0').map(|name| self.root.join(name.trim_end_matches('/'))).collect();
+        let below_root = |name: &str| paths::normalize(&self.root.join(name));
+        let mut added: Vec<PathBuf> = untracked.split_terminator('\0').map(below_root).collect();
 
         let (mut edited, mut names, mut removed_outside) = (Vec::new(), Vec::new(), Vec::new());
         let differences = ask(&format!("diff-index -z --raw --no-renames --ignore-submodules {} --", self.hash))?;
@@ -101,13 +101,13 @@ impl Commit {
         while let Some((change, name)) = fields.next().zip(fields.next()) {
             let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else { continue };
             let is_file = mode.starts_with(":100");
-            match name.strip_prefix(&prefix).map(|inner| self.root.join(inner)) {
+            match name.strip_prefix(&prefix).map(below_root) {
                 Some(path) if status == "A" => added.push(path),
                 Some(path) if is_file => {
                     edited.push((path, mode.ends_with("755")));
                     names.push(blob.to_owned());
                 }
-                None if is_file && status == "D" => removed_outside.push(top.join(name)),
+                None if is_file && status == "D" => removed_outside.push(paths::normalize(&top.join(name))),
                 _ => {}
             }
         }

@@ -94,6 +94,7 @@ impl Files {
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ReadError> {
+        let folder = &*paths::native(folder);
         if let Some(known) = self.listings.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
             return known.clone();
         }
@@ -165,7 +166,7 @@ impl Files {
                 self.listings = Arc::new(RwLock::new(own));
             }
             let mut listings = self.listings.write().unwrap_or_else(PoisonError::into_inner);
-            for folder in path.ancestors() {
+            for folder in paths::native(&path).ancestors() {
                 listings.remove(folder.as_os_str());
             }
         }

@@ -52,7 +52,9 @@ const SHORT: usize = 64;
 impl Listing {
     pub(super) fn read(folder: &Path) -> io::Result<Self> {
         let mut entries = Vec::new();
-        for entry in fs::read_dir(folder)? {
+        // Windows has no one error for listing a file.
+        let plain = |error| if cfg!(windows) && folder.is_file() { io::ErrorKind::NotADirectory.into() } else { error };
+        for entry in fs::read_dir(folder).map_err(plain)? {
             let entry = entry?;
             // An entry that has vanished since the folder was opened has no type.
             let Ok(file_type) = entry.file_type() else { continue };

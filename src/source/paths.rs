@@ -8,6 +8,9 @@ use std::{
 
 static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 
+/// Windows reports the working folder as it was entered: by a junction, a mapped drive, or a short name like `RUNNER~1`.
+static REAL_WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| real(&WORKING_FOLDER));
+
 /// A path from the command line, made absolute without following symlinks.
 pub fn absolute(path: &Path) -> PathBuf {
     normalize(&WORKING_FOLDER.join(path))
@@ -24,6 +27,12 @@ pub fn normalize(path: &Path) -> PathBuf {
         }
     }
     normal
+}
+
+/// `path` in the one spelling that may be compared byte for byte. On Windows, joining `a/b` leaves a second separator.
+pub fn native(path: &Path) -> Cow<'_, Path> {
+    let is_mixed = cfg!(windows) && path.as_os_str().as_encoded_bytes().contains(&b'/');
+    if is_mixed { Cow::Owned(normalize(path)) } else { Cow::Borrowed(path) }
 }
 
 /// `path` with symlinks resolved as far as it exists.
@@ -77,7 +86,8 @@ pub fn relative(from: &Path, to: &Path) -> String {
 
 /// `path` as output shows it: relative to the working folder, with `/`.
 pub fn display(path: &Path) -> String {
-    relative(&WORKING_FOLDER, path)
+    let is_resolved = cfg!(windows) && !path.starts_with(&*WORKING_FOLDER) && path.starts_with(&*REAL_WORKING_FOLDER);
+    relative(if is_resolved { &REAL_WORKING_FOLDER } else { &WORKING_FOLDER }, path)
 }
 
 /// `path` as a CI system knows it: from its repository's top, with symlinks resolved. Outside one, as [`display`].

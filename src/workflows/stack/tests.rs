@@ -5,7 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::source::{Encoding, SourceFile};
 
-pub const ROOT: &str = "/no-such-folder/shop";
+pub const ROOT: &str = if cfg!(windows) { r"C:\no-such-folder\shop" } else { "/no-such-folder/shop" };
 
 /// A workspace that exists only in the overlay.
 pub fn files(contents: &[(&str, &str)]) -> Files {
