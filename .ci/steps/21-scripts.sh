@@ -15,4 +15,4 @@ ruff check --no-cache --show-files | grep -vE '/(test_[^/]*|conftest)\.py$' | wh
     mypy --strict --ignore-missing-imports --no-error-summary --cache-dir "$TOOLS/mypy-cache" "$script"
 done
 
-find .ci fixtures skills -name '*.sh' -exec shellcheck --external-sources .ci/run {} +
+find .ci fixtures skills -name '*.sh' -exec shellcheck --external-sources .ci/run .ci/windows {} +

@@ -15,6 +15,8 @@ mod discovery;
 mod drift;
 mod fix;
 mod from_prompt;
+#[cfg(unix)]
+mod host_probes;
 mod hosts;
 mod init;
 mod install;
@@ -34,3 +36,4 @@ mod schema;
 mod settings;
 mod shipping;
 mod support;
+mod systems;

@@ -149,18 +149,29 @@ fn a_judge_chooses_from_the_listing_and_no_text_reaches_the_shell() {
     assert!(!project.path("made").exists());
 }
 
-#[cfg(unix)]
+#[cfg(windows)]
+#[test]
+fn a_judge_is_run_by_cmd_with_its_quotes_as_typed() {
+    let project = Project::valid();
+    project.write("r.tsv", "query\tskill\n& echo > made & bake\tflaky-tests\n");
+    project.write("my tools/judge.cmd", "@echo off\r\necho So:\r\nif \"%~1\"==\"a b\" echo flaky-tests\r\n");
+    let report = checked(&project, &["r.tsv", "--judge", r#""my tools\judge.cmd" "a b""#]);
+    assert_eq!(report["summary"]["top1"], 1, "{report}");
+    assert!(!project.path("made").exists());
+}
+
 #[test]
 fn a_failed_or_unreadable_answer_is_never_a_pass() {
     let project = Project::valid();
     project.write("r.tsv", "query\tskill\nbake\t!flaky-tests\n");
+    let endless = if cfg!(windows) { "for /l %n in (1,1,999999999) do @rem" } else { "exec sleep 30" };
     for (judge, cause) in [
-        ("echo none; echo no key >&2; exit 3", "no key"),
-        ("true", "printed nothing"),
+        ("echo none && echo no key 1>&2 && exit 3", "no key"),
+        ("exit 0", "printed nothing"),
         ("echo not diff-summary", "neither a listed skill nor `none`"),
-        ("exec sleep 30", "no answer within 1s"),
+        (endless, "no answer within 1s"),
     ] {
-        let timeout = if judge.contains("sleep") { "1" } else { "60" };
+        let timeout = if judge == endless { "1" } else { "60" };
         project
             .run(&["route", "--check", "r.tsv", "--min", "0", "--timeout", timeout, "--judge", judge])
             .assert_refused(cause);

@@ -132,8 +132,13 @@ impl Project {
     }
 
     pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        self.run_with(folder, &[], arguments)
+    }
+
+    pub fn run_with(&self, folder: &str, environment: &[(&str, &str)], arguments: &[&str]) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_skillkit"))
             .current_dir(self.path(folder))
+            .envs(environment.iter().copied())
             .args(arguments)
             .output()
             .unwrap();
