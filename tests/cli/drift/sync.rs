@@ -149,3 +149,10 @@ fn only_the_edited_words_change_whatever_the_files_look_like() {
     assert_eq!(project.read(SKILL), expected.replace("run: tests", "run: linters"));
     project.assert_clean();
 }
+
+#[test]
+fn two_needs_with_nothing_else_in_common_differ() {
+    let project = Project::valid();
+    project.edit(SKILL, LIMIT, "Needs the output of several runs.").edit(README, LIMIT, "Requires a paid licence.");
+    assert_eq!(project.findings(&[]), [format!("warning V-06 {README}:28")]);
+}

@@ -1,9 +1,10 @@
-//! The two signs that a limitation in other words is another limitation.
+//! The signs that a limitation in other words is another limitation.
 
 use super::{Changed, Drift};
-use crate::text::{Word, WordClass, Wording, lists};
+use crate::text::{Word, WordClass, Wording, are_related, lists};
 
-/// What a paraphrase of a limitation does not do: bring a name or a number of its own, or lose every sign of a limit.
+/// What a paraphrase of a limitation does not do: bring a name or a number of its own, lose every sign of a limit,
+/// or need something quite different.
 pub fn new_claim(truth: &Wording, copy: &Wording, skill_name: &str) -> Option<Drift> {
     /// Shorter names are mostly abbreviations of what the other side spells out.
     const SHORTEST_NAME: usize = 3;
@@ -37,7 +38,19 @@ pub fn new_claim(truth: &Wording, copy: &Wording, skill_name: &str) -> Option<Dr
     if is_lifted(truth, copy) || (is_lifted(copy, truth) && copy.has("not")) {
         return Some(Drift { change: Changed::Negation, is_certain: false, truth: Vec::new(), copy: Vec::new() });
     }
-    (!in_copy.is_empty()).then_some(Drift { change: Changed::Name, is_certain: false, truth: in_truth, copy: in_copy })
+    if !in_copy.is_empty() {
+        return Some(Drift { change: Changed::Name, is_certain: false, truth: in_truth, copy: in_copy });
+    }
+    let (truth, copy) = (needed(truth)?, needed(copy)?);
+    let is_shared = |own: &Word| copy.iter().any(|other| own.key == other.key || are_related(&own.key, &other.key));
+    (!truth.iter().any(is_shared)).then_some(Drift { change: Changed::Words, is_certain: false, truth, copy })
+}
+
+/// The other words of a limitation that opens with "needs". That verb pairs two entries, but is not their subject.
+fn needed(wording: &Wording) -> Option<Vec<Word>> {
+    let mut words = wording.words().iter().filter(|word| word.is_open_class() && !word.is_light());
+    words.next().filter(|verb| verb.key == "need")?;
+    Some(words.cloned().collect::<Vec<_>>()).filter(|others| !others.is_empty())
 }
 
 /// Whether it only says what the skill does: no "can", "but" or "so" hints at a limit.
