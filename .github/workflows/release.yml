@@ -19,8 +19,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04 }
-          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04 }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: aarch64-apple-darwin, runner: macos-15 }
           - { target: x86_64-pc-windows-msvc, runner: windows-2025, suffix: .exe }
@@ -36,7 +36,9 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          cargo +stable build --locked --release --target "$TARGET"
+          # A static glibc runs on any Linux, as musl does, and its allocator is not slow under threads.
+          if [[ $RUNNER_OS == Linux ]]; then flags=(-- -C target-feature=+crt-static); else flags=(--quiet); fi
+          cargo +stable rustc --locked --release --target "$TARGET" --bin skillkit "${flags[@]}"
 
       - name: Check that the tag is the version
         if: github.event_name == 'push'
