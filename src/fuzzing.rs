@@ -31,6 +31,12 @@ pub fn frontmatter(text: &str) {
     if let Some(Ok(frontmatter)) = parse(text).map(|document| document.frontmatter) {
         frontmatter.pairs.iter().for_each(|pair| check_node(&pair.value, text));
     }
+    // A comment keeps text from the quick reader, and changes nothing outside a block scalar.
+    let tree = |text: &str| yaml::parse(text, Span::new(0, text.len())).ok().map(|parsed| format!("{:?}", parsed.root));
+    if !text.contains(['|', '>', '#', '\0']) && text.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        let quick = tree(&format!("{text}\n"));
+        assert!(quick.is_none() || quick == tree(&format!("{text}\n# end\n")));
+    }
     check_with(&[(DEFINITION, text)]);
 }
 

@@ -3,6 +3,7 @@
 mod explain;
 mod parse;
 mod scalar;
+mod simple;
 
 use std::sync::Arc;
 
