@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    source::{Entry, Files, Kind, Listing, Span, paths},
+    source::{Files, FolderEntry, Listing, PathKind, Span, paths},
     syntax::{
         Document,
         markdown::{LinkKind, has_scheme, plain_local_targets, slug},
@@ -145,7 +145,7 @@ pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, Li
     while let Some(name) = names.next() {
         let listing = files.list(&actual).unwrap_or_default();
         let exact = listing.get(name).or_else(|| same_letters(&listing, name));
-        let Some(entry) = exact.or_else(|| listing.get_any_case(name)).filter(|entry| entry.kind != Kind::Dangling)
+        let Some(entry) = exact.or_else(|| listing.get_any_case(name)).filter(|entry| entry.kind != PathKind::Dangling)
         else {
             let respelt =
                 nearest_entry(&listing, name).map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
@@ -161,7 +161,7 @@ pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, Li
 }
 
 /// macOS may store `é` as two code points where the link has one.
-fn same_letters<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a Entry> {
+fn same_letters<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a FolderEntry> {
     let name = name.to_str().filter(|name| !name.is_ascii())?;
     listing.get(name.nfd().collect::<String>()).or_else(|| listing.get(name.nfc().collect::<String>()))
 }

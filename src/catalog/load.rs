@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     config::{Config, Flags},
-    source::{Files, Kind, Tree, Walker, paths, progress},
+    source::{Files, PathKind, Tree, Walker, paths, progress},
 };
 
 impl Catalog {
@@ -61,7 +61,7 @@ impl Catalog {
                 && (!is_excluded(slot.path()) || scope.named.iter().any(|named| named == slot.path()))
         });
 
-        let unreadable_folders = tree.unreadable.iter().cloned().filter(|(folder, _)| scope.covers(folder));
+        let unreadable_folders = tree.unreadable.iter().filter(|(folder, _)| scope.covers(folder)).cloned();
         let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
         let inventory = Inventory::new(files, &scope, tree, skills.iter().map(|skill| &skill.id));
         let files = files.clone();
@@ -124,8 +124,10 @@ impl Catalog {
 }
 
 fn walk(files: &Files, scope: &Scope, config: &Config) -> Tree {
-    let named =
-        scope.named.iter().map(|path| if files.kind(path) == Some(Kind::Folder) { path } else { paths::parent(path) });
+    let named = scope
+        .named
+        .iter()
+        .map(|path| if files.kind(path) == Some(PathKind::Folder) { path } else { paths::parent(path) });
     let mut starts: Vec<&Path> = scope.searches_root.then_some(scope.root.as_path()).into_iter().chain(named).collect();
     starts.dedup();
     Walker::new(files).excluding(&config.exclude).walk(&starts)
@@ -203,7 +205,8 @@ impl Selection {
         let is_skill =
             |folder: &&Path| found.binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str())).is_ok();
         let prompts = prompts_folder(&scope.root);
-        let inside = trees.iter().filter(|path| !path.starts_with(&prompts) && files.kind(path) != Some(Kind::Folder));
+        let inside =
+            trees.iter().filter(|path| !path.starts_with(&prompts) && files.kind(path) != Some(PathKind::Folder));
         let skills = inside.filter_map(|path| path.ancestors().find(is_skill)).map(Path::to_owned).collect();
         let named_prompts = trees.iter().filter(|path| paths::parent(path) == prompts);
         Self {

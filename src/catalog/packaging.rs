@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::Host,
-    source::{Kind, paths},
+    source::{PathKind, paths},
 };
 
 /// Skills that are installed together.
@@ -104,7 +104,7 @@ impl Catalog {
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.files.kind(path) == Some(Kind::Folder)
+        self.files.kind(path) == Some(PathKind::Folder)
     }
 
     /// The files of `kind` in `folder` and below it.

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::{Placement, SKILL_FILE, SkillId, prompts_folder};
 use crate::{
     config::CONFIG_FILE,
-    source::{Files, Kind, paths},
+    source::{Files, PathKind, paths},
 };
 
 /// One catalog, and the paths in it that the user named.
@@ -46,7 +46,7 @@ impl Scope {
         let placement;
         let folder = match files.kind(&path) {
             None => bail!("`{}` does not exist", named.display()),
-            Some(Kind::Folder) => &path,
+            Some(PathKind::Folder) => &path,
             // A file stands for the skill or the plugin that it is part of.
             Some(_) => {
                 placement = Placement::of(files, paths::parent(&path));
@@ -56,7 +56,8 @@ impl Scope {
         };
         let top = paths::repository_top(folder);
         let is_marked = |folder: &&Path| {
-            files.kind(&folder.join(CONFIG_FILE)).is_some() || files.kind(&prompts_folder(folder)) == Some(Kind::Folder)
+            files.kind(&folder.join(CONFIG_FILE)).is_some()
+                || files.kind(&prompts_folder(folder)) == Some(PathKind::Folder)
         };
         let marked = within_reach(if folder == path { folder } else { paths::parent(&path) }).find(is_marked);
         let is_skill = || files.list(folder).is_ok_and(|listing| listing.get_any_case(SKILL_FILE).is_some());

@@ -183,7 +183,7 @@ impl Dialect {
         if self == Self::JsYaml {
             let is_refused = |&(at, c): &(usize, char)| {
                 matches!(c, C0_STAND_IN | C1_STAND_IN)
-                    && value_at(span.start + at).is_some_and(|node| c == C0_STAND_IN || !is_quoted(&node))
+                    && value_at(span.start + at).is_some_and(|node| c == C0_STAND_IN || !is_quoted(node))
             };
             return match source.char_indices().find(is_refused) {
                 Some((at, _)) => fault(span.start + at, "a value holds a control character", "delete it"),
@@ -199,7 +199,7 @@ impl Dialect {
         });
         let is_in_block_start = |at: usize| self == Self::Bun && follows_block_header(&text[span.start..at]);
         let is_in_value = |at: usize| {
-            value_at(at).is_some_and(|node| is_quoted(&node) || is_flow(text, node) || text[..at].ends_with([' ', '-']))
+            value_at(at).is_some_and(|node| is_quoted(node) || is_flow(text, node) || text[..at].ends_with([' ', '-']))
         };
         if let Some(at) = tabs.find(|&at| !is_in_value(at) && !is_in_block_start(at)) {
             return fault(at, "a tab stands where YAML wants spaces", "replace the tab with spaces");

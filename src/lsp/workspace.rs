@@ -16,7 +16,7 @@ use crate::{
     catalog::{Catalog, FileKind, Owner, Placement, README_FILE, SKILL_FILE, Scope, Slot},
     check::Diagnostic,
     config::{CONFIG_FILE, Flags},
-    source::{Files, Kind, SourceFile, paths},
+    source::{Files, PathKind, SourceFile, paths},
 };
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Workspace {
             return;
         }
         // Of a folder that is moved in, an editor reports the folder alone.
-        let is_new_folder = change == FileChangeType::CREATED && self.files.kind(path) == Some(Kind::Folder);
+        let is_new_folder = change == FileChangeType::CREATED && self.files.kind(path) == Some(PathKind::Folder);
         let may_hold_skills = is_new_folder && self.roots.iter().any(|root| path.starts_with(&root.path));
         self.needs_load = may_hold_skills
             || path.ends_with(SKILL_FILE)

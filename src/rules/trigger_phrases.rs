@@ -60,7 +60,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .iter()
         .map(|phrase| (readme.at(phrase.span), word_count(&phrase.value)))
         .filter(|(_, words)| *words > limit);
-    if has_short_phrase(&triggers, skill, catalog) {
+    if has_short_phrase(triggers, skill, catalog) {
         let too_long = |(place, words)| {
             Finding::new(place, format!("this trigger phrase has {words} words; the limit is {limit}"), "shorten it")
         };

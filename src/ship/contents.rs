@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::item::{Item, unreadable};
 use crate::{
     catalog::installed::RECORD_FILE,
-    source::{Files, GitIgnored, Kind, Tree, Walker, paths},
+    source::{Files, GitIgnored, PathKind, Tree, Walker, paths},
 };
 
 /// Folders that link to each other can multiply a skill's files without end.
@@ -46,7 +46,7 @@ impl Reader<'_> {
             }
             for entry in folder.entries() {
                 let path = folder.path.join(&entry.name);
-                if self.git_ignored.has(&path, entry.kind == Kind::Folder) {
+                if self.git_ignored.has(&path, entry.kind == PathKind::Folder) {
                     continue;
                 }
                 let shown = || paths::display(&path);
@@ -56,7 +56,7 @@ impl Reader<'_> {
                     })?;
                 if entry.is_symlink {
                     self.check_link(&path)?;
-                    linked_folders += usize::from(entry.kind == Kind::Folder);
+                    linked_folders += usize::from(entry.kind == PathKind::Folder);
                 }
                 if linked_folders > MAX_LINKED_FOLDERS {
                     bail!(
@@ -64,7 +64,7 @@ impl Reader<'_> {
                         paths::display(skill)
                     );
                 }
-                if entry.kind == Kind::Folder {
+                if entry.kind == PathKind::Folder {
                     pending.push((path, format!("{prefix}{name}/")));
                 } else {
                     let item = Item::read(self.files, &path).map_err(|error| unreadable(&path, &error))?;

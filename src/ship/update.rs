@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::item::{Body, Digests, Item};
 use crate::{
     change::{Content, Plan, Step},
-    source::{Files, Kind, ReadError, Stamp, paths},
+    source::{Files, PathKind, ReadError, Stamp, paths},
     text::phrasing::{series, thousands},
 };
 
@@ -168,7 +168,7 @@ impl Update {
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.disk.kind(path) == Some(Kind::Folder)
+        self.disk.kind(path) == Some(PathKind::Folder)
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Kind, Listing, ReadError, SourceFile, encoding, paths};
+use super::{FolderEntry, Listing, PathKind, ReadError, SourceFile, encoding, paths};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -105,20 +105,20 @@ impl Files {
     }
 
     /// What is at `path`, if anything. The last component must match in letter case.
-    pub fn entry(&self, path: &Path) -> Option<Entry> {
+    pub fn entry(&self, path: &Path) -> Option<FolderEntry> {
         self.list(path.parent()?).ok()?.get(path.file_name()?).cloned()
     }
 
     /// What is at `path`, by the system's own rules for names, without listing its folder.
-    pub fn kind(&self, path: &Path) -> Option<Kind> {
+    pub fn kind(&self, path: &Path) -> Option<PathKind> {
         if let Some(planned) = self.overlay.get(path) {
-            return planned.as_ref().map(|_| Kind::File);
+            return planned.as_ref().map(|_| PathKind::File);
         }
         let on_disk = self.on_disk(path).ok()?;
         match fs::metadata(&on_disk) {
             Ok(found) => Some(found.file_type().into()),
-            Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => Some(Kind::Folder),
-            Err(_) => on_disk.is_symlink().then_some(Kind::Dangling),
+            Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => Some(PathKind::Folder),
+            Err(_) => on_disk.is_symlink().then_some(PathKind::Dangling),
         }
     }
 
@@ -192,9 +192,9 @@ impl Files {
         for (relative, file) in planned {
             let mut components = relative.iter();
             match (components.next(), components.next(), file) {
-                (Some(name), None, Some(_)) => listing.add(name, Kind::File),
+                (Some(name), None, Some(_)) => listing.add(name, PathKind::File),
                 (Some(name), None, None) => listing.remove(name),
-                (Some(name), Some(_), Some(_)) => listing.add(name, Kind::Folder),
+                (Some(name), Some(_), Some(_)) => listing.add(name, PathKind::Folder),
                 _ => {}
             }
         }
@@ -224,13 +224,18 @@ fn read_regular_file(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         other => other,
     })?;
     match found.file_type().into() {
-        Kind::Folder => return Err(ReadError::Folder),
-        Kind::Special | Kind::Dangling => return Err(ReadError::Special),
-        Kind::File if found.len() > limit => return Err(ReadError::TooLarge { bytes: found.len() }),
-        Kind::File => {}
+        PathKind::Folder => return Err(ReadError::Folder),
+        PathKind::Special | PathKind::Dangling => return Err(ReadError::Special),
+        PathKind::File if found.len() > limit => return Err(ReadError::TooLarge { bytes: found.len() }),
+        PathKind::File => {}
     }
-    let mut bytes = Vec::with_capacity(found.len() as usize + 1);
-    fs::File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    // One byte more than is expected, so that a single read both fills the buffer and shows that the file ends there.
+    let (mut file, mut bytes) = (fs::File::open(path)?, vec![0; found.len() as usize + 1]);
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length as u64 != found.len() {
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    }
     match bytes.len() as u64 {
         grown if grown > limit => Err(ReadError::TooLarge { bytes: grown }),
         _ => Ok(bytes),
@@ -255,7 +260,7 @@ mod tests {
 
         let names: Vec<_> = files.list(root).unwrap().entries().iter().map(|entry| entry.name.clone()).collect();
         assert_eq!(names, ["a"]);
-        assert_eq!(files.kind(&root.join("a/b")), Some(Kind::Folder));
+        assert_eq!(files.kind(&root.join("a/b")), Some(PathKind::Folder));
         assert_eq!(files.read(&root.join("a/b/new.md")).unwrap().text, "new");
         assert_eq!(files.read(&root.join("old.md")).unwrap_err(), ReadError::Missing);
     }

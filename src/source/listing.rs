@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 /// What a path is, once symlinks are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum PathKind {
     File,
     Folder,
     /// A pipe, socket or device.
@@ -18,7 +18,7 @@ pub enum Kind {
     Dangling,
 }
 
-impl From<fs::FileType> for Kind {
+impl From<fs::FileType> for PathKind {
     fn from(file_type: fs::FileType) -> Self {
         if file_type.is_dir() {
             Self::Folder
@@ -31,9 +31,9 @@ impl From<fs::FileType> for Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct FolderEntry {
     pub name: OsString,
-    pub kind: Kind,
+    pub kind: PathKind,
     pub is_symlink: bool,
 }
 
@@ -41,7 +41,7 @@ pub struct Entry {
 /// asking the system, gives one answer whether or not it ignores letter case.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
-    entries: Vec<Entry>,
+    entries: Vec<FolderEntry>,
     /// Positions by lowercase name, built on the first miss in a long listing.
     by_lowercase: OnceLock<FxHashMap<String, usize>>,
 }
@@ -60,26 +60,26 @@ impl Listing {
             let Ok(file_type) = entry.file_type() else { continue };
             let is_symlink = file_type.is_symlink();
             let kind = if is_symlink {
-                fs::metadata(entry.path()).map_or(Kind::Dangling, |target| target.file_type().into())
+                fs::metadata(entry.path()).map_or(PathKind::Dangling, |target| target.file_type().into())
             } else {
                 file_type.into()
             };
-            entries.push(Entry { name: entry.file_name(), kind, is_symlink });
+            entries.push(FolderEntry { name: entry.file_name(), kind, is_symlink });
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { entries, by_lowercase: OnceLock::new() })
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[FolderEntry] {
         &self.entries
     }
 
-    pub fn get(&self, name: impl AsRef<OsStr>) -> Option<&Entry> {
+    pub fn get(&self, name: impl AsRef<OsStr>) -> Option<&FolderEntry> {
         self.search(name.as_ref()).ok().map(|index| &self.entries[index])
     }
 
     /// The entry of this name, or else one that differs only in letter case.
-    pub fn get_any_case(&self, name: impl AsRef<OsStr>) -> Option<&Entry> {
+    pub fn get_any_case(&self, name: impl AsRef<OsStr>) -> Option<&FolderEntry> {
         let name = name.as_ref();
         self.get(name).or_else(|| {
             if name.is_ascii() && self.entries.len() <= SHORT {
@@ -94,9 +94,9 @@ impl Listing {
         })
     }
 
-    pub(super) fn add(&mut self, name: &OsStr, kind: Kind) {
+    pub(super) fn add(&mut self, name: &OsStr, kind: PathKind) {
         if let Err(index) = self.search(name) {
-            self.entries.insert(index, Entry { name: name.to_owned(), kind, is_symlink: false });
+            self.entries.insert(index, FolderEntry { name: name.to_owned(), kind, is_symlink: false });
         }
     }
 
@@ -108,7 +108,7 @@ impl Listing {
 
     pub(super) fn rename(&mut self, old: &OsStr, new: &OsStr) {
         let Ok(index) = self.search(old) else { return };
-        let entry = Entry { name: new.to_owned(), ..self.entries.remove(index) };
+        let entry = FolderEntry { name: new.to_owned(), ..self.entries.remove(index) };
         if let Err(index) = self.search(new) {
             self.entries.insert(index, entry);
         }

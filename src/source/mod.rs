@@ -26,7 +26,7 @@ pub use file::{Place, Position, SourceFile};
 pub use files::{Files, MAX_FILE_BYTES};
 pub use git_ignored::GitIgnored;
 pub use history::{History, NoHistory, Revision};
-pub use listing::{Entry, Kind, Listing};
+pub use listing::{FolderEntry, Listing, PathKind};
 pub use pieces::{Pieces, size_of_file};
 pub use span::{Span, Spanned};
 pub use stamp::Stamp;

@@ -2,7 +2,7 @@
 
 use std::{fs, io::Read, path::Path};
 
-use super::{Kind, ReadError};
+use super::{PathKind, ReadError};
 
 const PIECE_BYTES: u64 = 1 << 20;
 
@@ -13,9 +13,9 @@ pub fn size_of_file(path: &Path) -> Result<u64, ReadError> {
         other => other,
     })?;
     match found.file_type().into() {
-        Kind::File => Ok(found.len()),
-        Kind::Folder => Err(ReadError::Folder),
-        Kind::Special | Kind::Dangling => Err(ReadError::Special),
+        PathKind::File => Ok(found.len()),
+        PathKind::Folder => Err(ReadError::Folder),
+        PathKind::Special | PathKind::Dangling => Err(ReadError::Special),
     }
 }
 

@@ -12,7 +12,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Files, Kind, Listing, ReadError, paths};
+use super::{Files, FolderEntry, Listing, PathKind, ReadError, paths};
 
 pub struct Walker<'a> {
     files: &'a Files,
@@ -44,9 +44,9 @@ impl Folder {
     }
 
     /// The entries that are not ignored. A symlink to a folder answers to the patterns for both.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &FolderEntry> {
         self.listing.entries().iter().filter(|entry| {
-            let (path, is_folder) = (self.path.join(&entry.name), entry.kind == Kind::Folder);
+            let (path, is_folder) = (self.path.join(&entry.name), entry.kind == PathKind::Folder);
             !(entry.name == ".git"
                 || self.ignores.matches(&path, is_folder)
                 || (entry.is_symlink && self.ignores.matches(&path, false)))
@@ -55,7 +55,7 @@ impl Folder {
 
     /// The regular files here that are not ignored.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.listing.entries().iter().filter(|entry| entry.kind == Kind::File);
+        let files = self.listing.entries().iter().filter(|entry| entry.kind == PathKind::File);
         files.map(|entry| self.path.join(&entry.name)).filter(|path| !self.ignores.matches(path, false))
     }
 }
@@ -178,7 +178,7 @@ impl<'a> Walker<'a> {
             ignores = ignores.with(self.files, &path, &path.join(".gitignore"));
         }
         let mut children = Vec::new();
-        for entry in listing.entries().iter().filter(|entry| entry.kind == Kind::Folder && entry.name != ".git") {
+        for entry in listing.entries().iter().filter(|entry| entry.kind == PathKind::Folder && entry.name != ".git") {
             match path.join(&entry.name) {
                 child if ignores.matches(&child, true) => {}
                 child if entry.is_symlink => tree.links.push((child, ignores.clone())),

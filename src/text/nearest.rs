@@ -6,17 +6,18 @@ pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
     let typed: String = folded(typed).collect();
     let (length, letters) = (typed.chars().count(), letter_set(&typed));
     let allowed = (length / 3).min(3);
-    let mut buffer = String::new();
-    let mut distance = |candidate: &str| {
-        buffer.clear();
-        buffer.extend(folded(candidate));
-        let candidate = buffer.as_str();
-        let is_abbreviated =
-            length.min(candidate.len()) >= 3 && (candidate.starts_with(&typed) || typed.starts_with(candidate));
+    let distance = |candidate: &str| {
         // One edit brings at most one new letter, and takes at most one away.
         let other = letter_set(candidate);
-        let fewest_edits = (letters & !other).count_ones().max((other & !letters).count_ones()) as usize;
-        (fewest_edits <= allowed && candidate.chars().count().abs_diff(length) <= allowed)
+        let (lost, gained) = ((letters & !other).count_ones() as usize, (other & !letters).count_ones() as usize);
+        if lost.max(gained) > allowed && lost.min(gained) > 0 {
+            return None;
+        }
+        let candidate: String = folded(candidate).collect();
+        let candidate = candidate.as_str();
+        let is_abbreviated =
+            length.min(candidate.len()) >= 3 && (candidate.starts_with(&typed) || typed.starts_with(candidate));
+        (candidate.chars().count().abs_diff(length) <= allowed)
             .then(|| strsim::osa_distance(&typed, candidate))
             .filter(|&edits| edits <= allowed)
             .or(is_abbreviated.then_some(allowed + 1))
@@ -31,9 +32,9 @@ fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(lowercase)
 }
 
-/// A bit for each character. Characters may share one.
+/// A bit for each folded character. Characters may share one.
 fn letter_set(text: &str) -> u64 {
-    text.chars().fold(0, |set, c| set | 1 << (u32::from(c) % u64::BITS))
+    folded(text).fold(0, |set, c| set | 1 << (u32::from(c) % u64::BITS))
 }
 
 #[cfg(test)]

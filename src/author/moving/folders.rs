@@ -12,7 +12,7 @@ use crate::{
     author::relink::Relocation,
     catalog::Catalog,
     change::Step,
-    source::{Files, Kind, paths},
+    source::{Files, PathKind, paths},
 };
 
 /// The steps that carry out `relocation`, to which it adds the folders that they empty.
@@ -103,8 +103,8 @@ fn check_free(
             _ if relocation.carrier(&found).is_some() || vacated.contains(&found) => continue,
             _ if path == to => "already exists",
             _ if entry.is_symlink => "is a symlink",
-            Kind::Folder if found == path => continue,
-            Kind::Folder => "differs from the new folder only in letter case",
+            PathKind::Folder if found == path => continue,
+            PathKind::Folder => "differs from the new folder only in letter case",
             _ => "is a file",
         };
         let [from, to, found] = [from, to, &found].map(paths::display);

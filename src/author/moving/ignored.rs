@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     author::relink::Relocation,
-    source::{Files, Kind, Walker, paths},
+    source::{Files, PathKind, Walker, paths},
     text::phrasing::{code_series, counted},
 };
 
@@ -24,7 +24,7 @@ pub fn check(files: &Files, top: &Path, relocation: &Relocation, notes: &mut Vec
     for (from, to) in &relocation.moves {
         let mut pending = vec![(from.clone(), to.clone(), within(from), within(to))];
         while let Some((old, new, before, after)) = pending.pop() {
-            let is_folder = files.entry(&old).is_some_and(|entry| entry.kind == Kind::Folder && !entry.is_symlink);
+            let is_folder = files.entry(&old).is_some_and(|entry| entry.kind == PathKind::Folder && !entry.is_symlink);
             let before = before.filter(|patterns| !patterns.matches(&old, is_folder));
             let after = after.filter(|patterns| !patterns.matches(&new, is_folder));
             match (&before, &after) {

@@ -9,7 +9,7 @@ use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
     catalog::{Catalog, Skill},
-    source::{Entry, Files, Folder, Kind, Walker, boundary, paths},
+    source::{Files, Folder, FolderEntry, PathKind, Walker, boundary, paths},
 };
 
 const MARKDOWN_EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "mdc", "mdown"];
@@ -47,7 +47,8 @@ impl Survey {
             .iter()
             .filter(|folder| !is_in_package(&folder.path) && paths::real(&folder.path) == folder.path)
         {
-            let found = folder.listing.entries().iter().filter(|entry| entry.kind == Kind::File && !entry.is_symlink);
+            let found =
+                folder.listing.entries().iter().filter(|entry| entry.kind == PathKind::File && !entry.is_symlink);
             survey
                 .possible_baselines
                 .extend(found.map(|entry| folder.path.join(&entry.name)).filter(|path| baselines::may_be_one(path)));
@@ -90,15 +91,15 @@ impl Survey {
         Some(paths::real(page)).filter(|real| real.starts_with(&self.top)).unwrap_or_else(|| page.to_owned())
     }
 
-    fn add(&mut self, path: PathBuf, entry: &Entry, is_tracked: bool) {
+    fn add(&mut self, path: PathBuf, entry: &FolderEntry, is_tracked: bool) {
         let is_markdown = || {
             path.extension()
                 .is_some_and(|found| MARKDOWN_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
         };
         match entry.kind {
             _ if entry.is_symlink => self.symlinks.push(path),
-            Kind::File if is_markdown() => self.markdown.push(path),
-            Kind::File if is_tracked => self.others.push(path),
+            PathKind::File if is_markdown() => self.markdown.push(path),
+            PathKind::File if is_tracked => self.others.push(path),
             _ => {}
         }
     }
@@ -107,7 +108,7 @@ impl Survey {
         let mut pending = vec![moving.to_owned()];
         while let Some(folder) = pending.pop() {
             let listing = files.list(&folder).unwrap_or_default();
-            let is_clone = listing.get(".git").is_some_and(|entry| entry.kind == Kind::Folder);
+            let is_clone = listing.get(".git").is_some_and(|entry| entry.kind == PathKind::Folder);
             // These go along as they are.
             if folder != moving && (is_clone || boundary::is_package(&folder, |name| listing.get(name).is_some())) {
                 continue;
@@ -115,11 +116,11 @@ impl Survey {
             for entry in listing.entries() {
                 match (entry.name == ".git", entry.kind) {
                     // Its `.git` file, and the repository's `.gitmodules`, hold paths that only Git should change.
-                    (true, Kind::File) => {
+                    (true, PathKind::File) => {
                         bail!("`{}` is a Git submodule or worktree; move it with Git", paths::display(&folder))
                     }
                     (true, _) => {}
-                    (false, Kind::Folder) if !entry.is_symlink => pending.push(folder.join(&entry.name)),
+                    (false, PathKind::Folder) if !entry.is_symlink => pending.push(folder.join(&entry.name)),
                     (false, _) => self.add(folder.join(&entry.name), entry, false),
                 }
             }
@@ -132,7 +133,7 @@ fn check_movable(files: &Files, from: &Path) -> Result<()> {
     let real = paths::real(from);
     match files.kind(from) {
         None => bail!("`{}` does not exist, though a prompt file links to it", paths::display(from)),
-        Some(Kind::Folder) if real != from => bail!(
+        Some(PathKind::Folder) if real != from => bail!(
             "`{}` leads through a symlink to `{}`, outside the catalog; replace the symlink with the folder itself, or list it under `exclude`",
             paths::display(from),
             paths::display(&real)

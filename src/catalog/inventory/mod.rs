@@ -20,7 +20,7 @@ use super::{
     PluginId, Scope, SkillId,
     plugin::{Plugin, PluginFolder},
 };
-use crate::source::{Files, Kind, Tree, paths};
+use crate::source::{Files, PathKind, Tree, paths};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -129,7 +129,7 @@ impl Inventory {
     fn files_in(&self, position: usize, is_wanted: fn(FileKind, &Owner) -> bool) -> impl Iterator<Item = CatalogFile> {
         let (folder, placement) = (&self.tree.folders[position], &self.placements[position]);
         let entries =
-            folder.listing.entries().iter().filter(|entry| entry.kind != Kind::Folder && entry.name != ".git");
+            folder.listing.entries().iter().filter(|entry| entry.kind != PathKind::Folder && entry.name != ".git");
         entries.filter_map(move |entry| {
             let (kind, owner) = placement.classify(&self.root, &folder.path, &entry.name.to_string_lossy());
             (is_wanted(kind, &owner) && !folder.ignores(&entry.name)).then(|| CatalogFile {

@@ -34,7 +34,7 @@ pub struct Flaw {
     pub span: Span,
     pub message: String,
     pub help: String,
-    pub rewrite: Option<Rewrite>,
+    pub rewrite: Option<Box<Rewrite>>,
 }
 
 /// New text for a flaw's span.
@@ -67,7 +67,10 @@ impl Flaw {
     }
 
     pub fn mend_at(self, span: Span, title: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { rewrite: Some(Rewrite { title: title.into(), span, text: text.into(), is_guess: false }), ..self }
+        Self {
+            rewrite: Some(Box::new(Rewrite { title: title.into(), span, text: text.into(), is_guess: false })),
+            ..self
+        }
     }
 
     /// Tells the author to write the JSON string `value`, and offers to.
@@ -98,7 +101,7 @@ impl<'a> Faults<'a> {
             Effect::Fails(what) | Effect::Warns(what) => format!("{}, so {} {what}", flaw.message, self.format.host()),
             Effect::Unknown => flaw.message.clone(),
         };
-        let fix = flaw.rewrite.map(|Rewrite { title, span, text, is_guess }| {
+        let fix = flaw.rewrite.map(|rewrite| *rewrite).map(|Rewrite { title, span, text, is_guess }| {
             Fix::replace(title, &self.source.at(span), text).guess_if(is_guess)
         });
         // What a host does changes between its versions, and a baseline should outlast that.

@@ -35,7 +35,7 @@ pub(super) fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
         };
         entries.extend(found.entries.iter().filter(is_new).map(|entry| with_code(page, entry)));
         if page.path() == skill.readme.path() {
-            entries.extend(shortfalls(page, &found, settings));
+            entries.extend(shortfalls(page, found, settings));
         }
     }
     entries
@@ -73,7 +73,7 @@ pub fn readme_sections(skill: &Skill, settings: &Settings) -> Option<Fix> {
     if declared.iter().take(MAX_ENTRIES).any(|entry| found.unknown_heading_over(page, entry).is_some()) {
         return None;
     }
-    if found.first_section().is_none() && !general.is_empty() && unknown_heading(skill, page, &found).is_none() {
+    if found.first_section().is_none() && !general.is_empty() && unknown_heading(skill, page, found).is_none() {
         sections.push(("Limitations", list(skill, page, &general, settings)));
     }
     if found.platform.is_none() {
@@ -82,7 +82,7 @@ pub fn readme_sections(skill: &Skill, settings: &Settings) -> Option<Fix> {
         let is_named = |id: &&String| entries.iter().any(|entry| platforms::is_named_in(entry, id));
         let named: Vec<&String> = settings.platforms.iter().filter(is_named).collect();
         entries.extend(declared.into_iter().filter(|entry| !named.iter().any(|id| platforms::is_named_in(entry, id))));
-        if entries.is_empty() && !supports_every_platform(skill, page, &found, settings) {
+        if entries.is_empty() && !supports_every_platform(skill, page, found, settings) {
             // "None." would be untrue, and only the author knows the reason.
             return None;
         }
@@ -110,11 +110,11 @@ pub fn document_platform(skill: &Skill, platform: &str, settings: &Settings) -> 
         let joins_list = found
             .platform
             .is_some_and(|section| found.entries.iter().any(|own| section.whole.contains(own.span.start)));
-        return add(skill, page, &found, entry, settings).map(|fix| Fix { is_safe: fix.is_safe || joins_list, ..fix });
+        return add(skill, page, found, entry, settings).map(|fix| Fix { is_safe: fix.is_safe || joins_list, ..fix });
     }
     let entry = found.entries.iter().find(|entry| platforms::is_named_in(&entry.value, platform));
     let entry = entry.map(|entry| with_code(page, entry)).or_else(|| {
-        shortfalls(page, &found, settings).into_iter().find(|entry| platforms::is_named_in(entry, platform))
+        shortfalls(page, found, settings).into_iter().find(|entry| platforms::is_named_in(entry, platform))
     })?;
     let definition = skill.definition.page()?;
     let keys = Keys::holding(definition, "limitations")?;

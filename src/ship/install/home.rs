@@ -19,7 +19,7 @@ use crate::{
         shipment::Remarks,
         update::{NewFile, Update},
     },
-    source::{Files, Kind, ReadError, paths},
+    source::{Files, PathKind, ReadError, paths},
 };
 
 pub struct Home {
@@ -37,7 +37,7 @@ pub struct Home {
 pub fn project_folder(given: Option<&Path>) -> Result<PathBuf> {
     let files = Files::default();
     if let Some(given) = given.map(paths::absolute) {
-        if files.kind(&given).is_some_and(|kind| kind != Kind::Folder) {
+        if files.kind(&given).is_some_and(|kind| kind != PathKind::Folder) {
             bail!("`{}` is not a folder; give `--into` the project's folder", paths::display(&given));
         }
         return Ok(given);

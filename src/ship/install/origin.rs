@@ -9,7 +9,7 @@ use crate::{
     catalog::{Skill, installed::Installed},
     config::{Flags, Profile},
     ship::{bundled, source::Source},
-    source::{Files, Kind, paths},
+    source::{Files, PathKind, paths},
 };
 
 const BUNDLED: &str = "bundled";
@@ -69,7 +69,7 @@ impl Origin {
         let folders = copies.filter_map(|copy| Some(paths::normalize(&root.join(copy.path.as_ref()?))));
         let source = match Files::default().kind(&root) {
             _ if label == BUNDLED => Source::bundled()?,
-            Some(Kind::Folder) => Source::around(&root, folders, &plain_skills())?,
+            Some(PathKind::Folder) => Source::around(&root, folders, &plain_skills())?,
             _ => bail!("it is gone"),
         };
         // A submodule that is not checked out must not cost the project its copies.

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     catalog::Skill,
     check::Outcome,
-    source::{Kind, paths},
+    source::{PathKind, paths},
 };
 use archive::Zipped;
 use manifest::{Archive, Bundle, Manifest, Single};
@@ -53,7 +53,8 @@ pub fn pack(source: &Source, choice: &Choice, output: &Output) -> Result<Packing
     }
     require_distinct(chosen.iter().copied())?;
     let mut update = Update::new(&folder, Vec::new());
-    if update.disk.kind(&folder).is_some_and(|kind| kind != Kind::Folder) || source.catalog.skill_in(&folder).is_some()
+    if update.disk.kind(&folder).is_some_and(|kind| kind != PathKind::Folder)
+        || source.catalog.skill_in(&folder).is_some()
     {
         bail!("`{}` is a file or a skill; give `--output` a folder for the archives", paths::display(&folder));
     }

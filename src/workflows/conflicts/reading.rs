@@ -137,7 +137,7 @@ impl Claim {
                 // "Logs are kept" reads as "keep logs".
                 core.insert(0, (word.clone(), role));
                 (actor_len, follows_be) = (Some(0), false);
-            } else if !is_empty && !(core.is_empty() && word.key == "system") {
+            } else if !(is_empty || (core.is_empty() && word.key == "system")) {
                 core.push((word.clone(), role));
                 follows_be = false;
             }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    source::{Files, Kind, ReadError, Walker, paths},
+    source::{Files, PathKind, ReadError, Walker, paths},
     syntax::Document,
     text::phrasing::{clip, series},
 };
@@ -28,7 +28,7 @@ pub struct Scope {
 impl Scope {
     /// Where the report of duplicates goes.
     pub fn folder(&self, files: &Files) -> &Path {
-        if files.kind(&self.path) == Some(Kind::Folder) { &self.path } else { paths::parent(&self.path) }
+        if files.kind(&self.path) == Some(PathKind::Folder) { &self.path } else { paths::parent(&self.path) }
     }
 }
 
@@ -97,7 +97,7 @@ fn find_specs(files: &Files, scope: &Scope, warnings: &mut Vec<String>) -> Resul
     let is_numbered = |folder: &&Path| paths::name(folder).starts_with(|c: char| c.is_ascii_digit());
     match files.kind(&scope.path) {
         None => bail!("`{shown}` does not exist"),
-        Some(Kind::Folder) => {}
+        Some(PathKind::Folder) => {}
         Some(_) => {
             let folder = paths::name(paths::parent(&scope.path)).into_owned();
             let folder = if is_numbered(&paths::parent(&scope.path)) { folder } else { "1".to_owned() };

@@ -9,7 +9,7 @@ use super::tool::{Tool, ToolKind};
 use crate::{
     catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
     config::Host,
-    source::{Files, Kind as DiskKind, Tree, Walker, paths},
+    source::{Files, PathKind as DiskKind, Tree, Walker, paths},
     syntax::{Document, FrontmatterError, markdown::BlockKind},
     workflows::stack::{Reader, is_incidental},
 };

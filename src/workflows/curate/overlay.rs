@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use crate::{
-    source::{Files, Kind as DiskKind, paths},
+    source::{Files, PathKind as DiskKind, paths},
     text::phrasing::code_series,
 };
 

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::{
-    source::{Files, Kind, ReadError, SourceFile, Span, Tree, Walker, paths},
+    source::{Files, PathKind, ReadError, SourceFile, Span, Tree, Walker, paths},
     syntax::{Document, json, yaml},
 };
 
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
     /// The names in `folder` that are not folders, ignored by git or not.
     pub fn names(&self, folder: &Path) -> Vec<String> {
         let Ok(listing) = self.files.list(folder) else { return Vec::new() };
-        let files = listing.entries().iter().filter(|entry| entry.kind != Kind::Folder);
+        let files = listing.entries().iter().filter(|entry| entry.kind != PathKind::Folder);
         files.map(|entry| entry.name.to_string_lossy().into_owned()).collect()
     }
 
@@ -122,8 +122,8 @@ impl<'a> Reader<'a> {
 
 pub fn require_folder(files: &Files, path: &Path) -> Result<()> {
     match files.kind(path) {
-        Some(Kind::Folder) => Ok(()),
-        Some(Kind::File | Kind::Special) => {
+        Some(PathKind::Folder) => Ok(()),
+        Some(PathKind::File | PathKind::Special) => {
             bail!("`{}` is not a folder; name the project's folder", paths::display(path))
         }
         _ => bail!("`{}` does not exist", paths::display(path)),

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::{
     catalog::Catalog,
-    source::{Kind, SourceFile, Walker, paths},
+    source::{PathKind, SourceFile, Walker, paths},
 };
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub struct Skipped {
 impl Suite {
     pub fn read(catalog: &Catalog, path: &Path) -> Result<Self> {
         let (mut suite, names, shown) = (Self::default(), Names::of(catalog), paths::display(path));
-        if catalog.files.kind(path) == Some(Kind::Folder) {
+        if catalog.files.kind(path) == Some(PathKind::Folder) {
             let tree = Walker::new(&catalog.files).walk(&[path]);
             if let Some((folder, error)) = tree.unreadable.first() {
                 bail!("`{}` {error}", paths::display(folder));

@@ -140,7 +140,7 @@ pub fn defaults(versions: Versions<'_>, reported: Reported<'_>) -> Vec<Carry> {
             };
             carries.push(Carry { from: Side::Frontmatter, rewrite });
         };
-        let pairs = counterparts(&frontmatter.now, &listing.found, settings);
+        let pairs = counterparts(&frontmatter.now, listing.found, settings);
         for (pair, truths, copies) in &pairs {
             let is_first =
                 pairs.iter().find(|(other, ..)| other.left == pair.left).is_some_and(|(first, ..)| first == pair);

@@ -17,7 +17,7 @@ use crate::{
     check::{Diagnostic, Outcome},
     config::Severity,
     rules::{Finding, Rule},
-    source::{Encoding, Files, Kind, Place, ReadError, SourceFile, Span, paths},
+    source::{Encoding, Files, PathKind, Place, ReadError, SourceFile, Span, paths},
     syntax::{json, yaml::Node},
     text::phrasing::clip,
     workflows::stack::{
@@ -38,7 +38,7 @@ struct Breach {
 /// The workspace and the file, given either of them.
 pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
     match files.kind(path) {
-        Some(Kind::Folder) => (path, path.join(FILE)),
+        Some(PathKind::Folder) => (path, path.join(FILE)),
         _ => (paths::parent(paths::parent(path)), path.to_owned()),
     }
 }
