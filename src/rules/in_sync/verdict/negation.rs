@@ -115,16 +115,20 @@ fn shifted(pair: &Pair<'_>) -> Option<Drift> {
     crossed.filter(|_| pair.comparison.frame >= LEAST_FRAME).or_else(excepted).map(|(truth, copy)| drift(truth, copy))
 }
 
-/// A word that `own` states after a "but", or after an "and" in front of its negation, and the same word where `other` denies it.
+/// A word that `own` states beside a "but", or after an "and" in front of its negation, and the same word where `other` denies it.
 fn after_but<'a>(own: &'a Wording, other: &'a Wording) -> Option<(&'a Word, &'a Word)> {
     let is_new = |word: &Word, joint: &str| word.key == joint && !other.has(joint);
     let first_negation = own.words().iter().position(is_negation)?;
     let mut joints = own.words().iter().enumerate();
     let but = joints.position(|(at, word)| is_new(word, "but") || (at < first_negation && is_new(word, "and")))?;
-    let clause = &own.words()[clause_at(own, but)];
-    let stated = clause.iter().find(|word| word.is_open_class()).filter(|_| !clause.iter().any(is_negation))?;
-    let mut same = other.words().iter().filter(|word| word.key == stated.key);
-    same.next().filter(|word| is_denied(other, word) && same.next().is_none()).map(|denied| (stated, denied))
+    let stated_in_clause_at = |at: usize| {
+        let clause = &own.words()[clause_at(own, at)];
+        let stated = clause.iter().find(|word| word.is_open_class()).filter(|_| !clause.iter().any(is_negation))?;
+        let mut same = other.words().iter().filter(|word| word.key == stated.key);
+        same.next().filter(|word| is_denied(other, word) && same.next().is_none()).map(|denied| (stated, denied))
+    };
+    stated_in_clause_at(but)
+        .or_else(|| stated_in_clause_at(but.checked_sub(1).filter(|_| own.words()[but].key == "but")?))
 }
 
 /// Each negation of `denying` whose word `stating` has without one, with that word.

@@ -4,7 +4,7 @@ use super::{Changed, Drift, variants::is_stop};
 use crate::text::{Word, WordClass, Wording, lists};
 
 /// The most words of a thing that changes places with another.
-const LONGEST_SWAPPED: usize = 3;
+const LONGEST_SWAPPED: usize = 6;
 const OPPOSITES: [[&str; 2]; 6] =
     [["and", "or"], ["from", "to"], ["from", "into"], ["it", "you"], ["other", "this"], ["over", "under"]];
 
