@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{former::former_files, index};
 use crate::{
@@ -53,11 +54,11 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
         notes: Vec::new(),
         is_complete: true,
     };
-    let mut files = catalog.files.clone();
+    let (mut files, mut written) = (catalog.files.clone(), FxHashSet::default());
     for (before, Synced { skill, carried, left }) in skills.into_iter().zip(synced) {
         for (old, new) in changes(before, &skill) {
             // Two skills of one name share a prompt file, which cannot follow both.
-            if planned.plan.steps.iter().all(|step| step.path() != old.path) {
+            if written.insert(old.path.clone()) {
                 planned.plan.replace(old, &new.text);
                 files.put(Arc::clone(new));
             }

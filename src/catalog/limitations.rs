@@ -1,5 +1,9 @@
 //! The limitations sections of a README or SKILL.md.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::platforms;
 use crate::{
     source::{Span, Spanned},
@@ -184,11 +188,11 @@ pub fn says_there_are_none(text: &str) -> bool {
 
     const OTHER_SIGNS: &str =
         "nothing n applicable full fully all supported works same identical identically equally alike";
+    static SIGNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(FAULTS).chain(words(OTHER_SIGNS)).collect());
 
     // Most entries have none of the words without which the answer is no.
     let plain = first_sentence(text).to_lowercase();
-    let is_sign = |word: &str| lists(FAULTS, word) || lists(OTHER_SIGNS, word);
-    if !words(&plain).any(is_sign) && words(&plain).any(|word| !lists("and or on in for", word)) {
+    if !words(&plain).any(|word| SIGNS.contains(word)) && words(&plain).any(|word| !lists("and or on in for", word)) {
         return false;
     }
     let lowercase = platforms::without_names(text).to_lowercase();

@@ -159,8 +159,13 @@ impl Files {
     }
 
     fn set(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
-        // New text for a file that is already laid over changes no listing.
-        if self.overlay.get(&path).is_none_or(|laid| laid.is_some() != file.is_some()) {
+        // New text for a file that is there already changes no listing.
+        let is_listed = || self.entry(&path).is_some_and(|entry| entry.kind == PathKind::File);
+        let keeps_listings = match self.overlay.get(&path) {
+            Some(laid) => laid.is_some() == file.is_some(),
+            None => file.is_some() && Arc::strong_count(&self.listings) > 1 && is_listed(),
+        };
+        if !keeps_listings {
             if Arc::strong_count(&self.listings) > 1 {
                 let own = self.listings.read().unwrap_or_else(PoisonError::into_inner).clone();
                 self.listings = Arc::new(RwLock::new(own));
@@ -246,6 +251,19 @@ fn read_regular_file(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
 mod tests {
     use super::*;
     use crate::source::Encoding;
+
+    #[test]
+    fn a_clone_with_new_text_shares_its_listings_and_one_with_a_new_file_does_not() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (root, files) = (scratch.path(), Files::default());
+        fs::write(root.join("old.md"), "old").unwrap();
+        let (listing, mut clone) = (files.list(root).unwrap(), files.clone());
+
+        clone.put(SourceFile::new(root.join("old.md"), "edited".into(), Encoding::Utf8));
+        assert!(Arc::ptr_eq(&listing, &clone.list(root).unwrap()));
+        clone.put(SourceFile::new(root.join("new.md"), "new".into(), Encoding::Utf8));
+        assert_eq!([&files, &clone].map(|files| files.list(root).unwrap().entries().len()), [1, 2]);
+    }
 
     #[test]
     fn the_overlay_adds_and_hides_files() {
