@@ -133,7 +133,7 @@ fn sync(catalog: &Catalog, checker: &Checker<'_>, skill: &Skill, earlier: &Files
         }
     };
     carry_out(&mut now, Versions { now: skill, then: &then, catalog }.edits());
-    let findings: Vec<Finding> = checker.out_of_sync(&now).into_iter().map(|found| found.finding).collect();
+    let findings: Vec<Finding> = checker.out_of_sync(&now).into_iter().map(|found| *found.finding).collect();
     if !findings.is_empty() {
         let defaults = Versions { now: &now, then: &then, catalog }.defaults(&findings);
         carry_out(&mut now, defaults);

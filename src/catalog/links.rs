@@ -46,8 +46,14 @@ pub enum OwnAnchors {
     Skipped,
 }
 
-pub fn resolve(files: &Files, document: &Document, own_anchors: OwnAnchors) -> Vec<LocalLink> {
-    let mut resolver = Resolver { files, document, own_anchors, anchors: FxHashMap::default() };
+/// `neighbour` is a page that is loaded already, so that a link to one of its headings costs no second parse.
+pub fn resolve(
+    files: &Files,
+    document: &Document,
+    neighbour: Option<&Document>,
+    own_anchors: OwnAnchors,
+) -> Vec<LocalLink> {
+    let mut resolver = Resolver { files, document, neighbour, own_anchors, anchors: FxHashMap::default() };
     // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
     if let Some(targets) = plain_local_targets(&document.file.text, document.body_start) {
         let found = targets.into_iter().filter_map(|span| resolver.resolve(document.file.slice(span), span));
@@ -62,6 +68,7 @@ pub fn resolve(files: &Files, document: &Document, own_anchors: OwnAnchors) -> V
 struct Resolver<'a> {
     files: &'a Files,
     document: &'a Document,
+    neighbour: Option<&'a Document>,
     own_anchors: OwnAnchors,
     /// `None` for a file that cannot be read, whose anchors are then not judged.
     anchors: FxHashMap<PathBuf, Option<FxHashSet<String>>>,
@@ -115,8 +122,8 @@ impl Resolver<'_> {
             return LinkStatus::Found;
         }
         let anchors = self.anchors.entry(path.to_owned()).or_insert_with(|| {
-            if path == self.document.path() {
-                return Some(self.document.markdown().anchors());
+            if let Some(loaded) = self.neighbour.into_iter().chain([self.document]).find(|page| page.path() == path) {
+                return Some(loaded.markdown().anchors());
             }
             Document::read(self.files, path).ok().map(|document| document.markdown().anchors())
         });
@@ -133,15 +140,18 @@ impl Resolver<'_> {
 
 /// Follows `target` name by name, so that letter case counts on every system.
 pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
-    let path = paths::normalize(&folder.join(target));
+    let path = paths::resolve(folder, Path::new(target));
     // Only Windows would follow it.
     if cfg!(windows) && target.contains('\\') {
         let nearest = files.kind(&path).map(|_| path.clone());
         return (path, LinkStatus::Missing { nearest });
     }
-    let mut actual = folder.ancestors().find(|above| path.starts_with(above)).unwrap_or(folder).to_owned();
+    let shared = folder.ancestors().find_map(|above| Some((above, paths::below(above, &path)?)));
+    let (shared, rest) = shared.unwrap_or((folder, &path));
+    let mut actual = PathBuf::with_capacity(path.as_os_str().len());
+    actual.push(shared);
     let mut is_miscased = false;
-    let mut names = path.iter().skip(actual.iter().count());
+    let mut names = rest.iter();
     while let Some(name) = names.next() {
         let listing = files.list(&actual).unwrap_or_default();
         let exact = listing.get(name).or_else(|| same_letters(&listing, name));
@@ -149,9 +159,10 @@ pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, Li
         else {
             let respelt =
                 nearest_entry(&listing, name).map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
-            let with_slashes = paths::normalize(&folder.join(target.replace('\\', "/")));
+            let with_slashes =
+                target.contains('\\').then(|| paths::resolve(folder, Path::new(&target.replace('\\', "/"))));
             let nearest =
-                respelt.into_iter().chain([with_slashes]).find(|meant| *meant != path && files.kind(meant).is_some());
+                respelt.into_iter().chain(with_slashes).find(|meant| *meant != path && files.kind(meant).is_some());
             return (path, LinkStatus::Missing { nearest });
         };
         is_miscased |= exact.is_none();

@@ -27,7 +27,9 @@ impl Catalog {
                 return true;
             }
             // Outside a repository, what lies above the catalog is no part of it.
-            if above == paths::parent(self.root()) && paths::repository_top(above).is_none() {
+            if above.as_os_str() == paths::parent(self.root()).as_os_str()
+                && !self.lookups.is_below_repository_top.get_or_init(|| paths::repository_top(above).is_some())
+            {
                 break;
             }
         }
@@ -61,7 +63,10 @@ impl Catalog {
             self.inventory.placement(folder).is_some_and(|placement| placement.skill.is_none())
                 && !self.skills.iter().any(|skill| skill.folder.starts_with(folder))
         };
-        let in_skills_folder = tree.folders.iter().filter(|folder| paths::parent(&folder.path).ends_with("skills"));
+        let in_skills_folder = tree.folders.iter().filter(|folder| {
+            folder.listing.entries().iter().any(|entry| is_archive(Path::new(&entry.name)))
+                && paths::parent(&folder.path).ends_with("skills")
+        });
         let archives = in_skills_folder.filter_map(|folder| folder.files().find(|path| is_archive(path)));
         archives.filter(move |path| self.scope.covers(path) && is_vacant(paths::parent(path)))
     }

@@ -100,6 +100,7 @@ struct Lookups {
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
     lagging: OnceLock<history::Lagging>,
+    is_below_repository_top: OnceLock<bool>,
 }
 
 impl Catalog {
@@ -137,7 +138,7 @@ impl Catalog {
 
     /// The files that `skill` ships beside its own three.
     pub fn bundled_files<'a>(&'a self, skill: &'a Skill) -> impl Iterator<Item = CatalogFile> + 'a {
-        self.inventory.of_skill(&skill.id).filter(|file| !matches!(file.kind, FileKind::Skill | FileKind::Readme))
+        self.inventory.bundled_with(&skill.id)
     }
 
     /// The selected files that are neither a skill's nor among `pages`.

@@ -68,13 +68,13 @@ pub enum Slot {
 
 impl Slot {
     pub fn load(files: &Files, path: &Path) -> Self {
-        Self::load_with(files, path, OwnAnchors::Checked)
+        Self::load_with(files, path, None, OwnAnchors::Checked)
     }
 
-    pub(super) fn load_with(files: &Files, path: &Path, own_anchors: OwnAnchors) -> Self {
+    pub(super) fn load_with(files: &Files, path: &Path, neighbour: Option<&Page>, own_anchors: OwnAnchors) -> Self {
         let mut slot = Self::load_without_links(files, path);
         if let Self::Present(page) = &mut slot {
-            page.links = links::resolve(files, &page.document, own_anchors);
+            page.links = links::resolve(files, &page.document, neighbour.map(Page::deref), own_anchors);
         }
         slot
     }

@@ -1,8 +1,8 @@
 use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
-    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found, name, prompt_path,
-    skeleton::PLACEHOLDER,
+    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found, links::OwnAnchors, name,
+    prompt_path, skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Host, Profile},
@@ -37,19 +37,20 @@ pub struct Skill {
 impl Skill {
     pub(super) fn load(files: &Files, config: &Config, found: &Found, is_selected: bool) -> Self {
         let name = paths::name(&found.folder).into_owned();
+        let companion =
+            |path: PathBuf| if is_selected { Slot::load_any_case(files, path) } else { Slot::Missing(path) };
+        let readme = companion(found.folder.join(README_FILE));
         let entry = files.entry(&found.file);
         let definition = match (&entry, is_selected) {
             (None, _) => Slot::Missing(found.file.clone()),
-            (Some(_), true) => Slot::load(files, &found.file),
+            (Some(_), true) => Slot::load_with(files, &found.file, readme.page(), OwnAnchors::Checked),
             (Some(_), false) => Slot::load_without_links(files, &found.file),
         };
-        let companion =
-            |path: PathBuf| if is_selected { Slot::load_any_case(files, path) } else { Slot::Missing(path) };
         Self {
             metadata: definition
                 .page()
                 .and_then(|page| Some(Metadata::read(page.frontmatter.as_ref().ok()?, &page.file.text))),
-            readme: companion(found.folder.join(README_FILE)),
+            readme,
             prompt: companion(prompt_path(&config.root, &name)),
             is_symlinked: entry.is_some_and(|entry| entry.is_symlink),
             id: SkillId::of(&found.folder),

@@ -101,7 +101,9 @@ fn in_entry(text: &str) -> Vec<String> {
     if text.ends_with(':') {
         return Vec::new();
     }
-    let end = [" — ", " – ", " - ", " → ", " -> ", " ("].iter().filter_map(|mark| text.find(mark)).min();
+    let explains =
+        |&at: &usize| [" — ", " – ", " - ", " → ", " -> ", " ("].iter().any(|mark| text[at..].starts_with(mark));
+    let end = memchr::memchr_iter(b' ', text.as_bytes()).find(explains);
     text[..end.unwrap_or(text.len())].split(" / ").map(str::to_owned).collect()
 }
 

@@ -11,16 +11,21 @@ pub const FEWEST_FOR_HABIT: usize = 3;
 impl Outcome {
     /// Keeps the first finding of each habit, with the count. Comments and baselines know each file's own, so this comes last.
     pub fn fold_habits(&mut self) {
-        fn habit(Diagnostic { severity, finding, .. }: &Diagnostic) -> Option<(Severity, String)> {
-            finding.help_if_shared.as_ref().map(|_| (*severity, finding.message.clone()))
+        let mut numbers: FxHashMap<(Severity, &str), usize> = FxHashMap::default();
+        let mut sharers: Vec<Vec<SkillId>> = Vec::new();
+        let mut habits: Vec<Option<usize>> = Vec::new();
+        for Diagnostic { severity, finding, skill, .. } in &self.diagnostics {
+            habits.push(finding.help_if_shared.is_some().then(|| {
+                let number = *numbers.entry((*severity, &finding.message)).or_insert(sharers.len());
+                sharers.resize(numbers.len(), Vec::new());
+                sharers[number].extend(skill.clone());
+                number
+            }));
         }
-        let mut sharers: FxHashMap<(Severity, String), Vec<SkillId>> = FxHashMap::default();
-        for (habit, skill) in self.diagnostics.iter().filter_map(|found| habit(found).zip(found.skill.clone())) {
-            sharers.entry(habit).or_default().push(skill);
-        }
-        sharers.retain(|_, skills| skills.len() >= FEWEST_FOR_HABIT);
+        habits.iter_mut().for_each(|habit| _ = habit.take_if(|number| sharers[*number].len() < FEWEST_FOR_HABIT));
+        let mut habits = habits.into_iter();
         self.diagnostics.retain_mut(|diagnostic| {
-            let Some(skills) = habit(diagnostic).and_then(|habit| sharers.get_mut(&habit)) else { return true };
+            let Some(skills) = habits.next().flatten().map(|number| &mut sharers[number]) else { return true };
             if skills.is_empty() {
                 return false;
             }

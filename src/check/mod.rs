@@ -8,7 +8,7 @@ mod outcome;
 mod since;
 mod suppression;
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -29,8 +29,8 @@ use crate::{
     text::secrets,
 };
 
-/// A finding and the rule that made it.
-type Raised = (&'static Rule, Finding);
+/// A finding and the rule that made it. It is large, and passes through many lists.
+type Raised = (&'static Rule, Box<Finding>);
 
 /// A choice of rules, ready to run over one catalog.
 pub struct Checker<'a> {
@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
 
     /// Checks one skill's files, without the rules that look at the whole catalog.
     pub fn check_skill(&self, skill: &Skill) -> Outcome {
-        Outcome::merge([self.check_skill_with(skill, Vec::new())])
+        self.check_skill_with(skill, Vec::new())
     }
 
     fn check_skill_with(&self, skill: &Skill, mut raised: Vec<Raised>) -> Outcome {
@@ -135,6 +135,8 @@ impl<'a> Checker<'a> {
             self.check_files(Some(skill), skill.open_files().collect(), self.catalog.bundled_files(skill), raised);
         outcome.crashes.append(&mut crashes);
         outcome.skills.push(skill.id.clone());
+        // Here it is done in parallel, and leaves the catalog's sort little to do.
+        outcome.sort();
         outcome
     }
 
@@ -195,7 +197,9 @@ impl<'a> Checker<'a> {
                 && !skill.is_some_and(Skill::is_copy)
                 && self.severity(rule, path).is_some()
         };
-        kept.extend(suppressions.idle(has_run).into_iter().map(|finding| (RuleId::UnusedSuppression.rule(), finding)));
+        kept.extend(
+            suppressions.idle(has_run).into_iter().map(|finding| (RuleId::UnusedSuppression.rule(), Box::new(finding))),
+        );
 
         let diagnose = |(rule, mut finding): Raised| {
             let severity = self.severity(rule, &finding.place.file.path)?;
@@ -207,7 +211,9 @@ impl<'a> Checker<'a> {
             let optional = [&mut finding.identity, &mut finding.help_if_shared].into_iter().flatten();
             let optional = optional.chain(finding.aliases.iter_mut().map(|(_, message)| message));
             for text in [&mut finding.message, &mut finding.help].into_iter().chain(optional).chain(title) {
-                *text = secrets::mask(text).into_owned();
+                if let Cow::Owned(masked) = secrets::mask(text) {
+                    *text = masked;
+                }
             }
             let severity = if finding.is_minor { severity.min(Severity::Warning) } else { severity };
             Some(Diagnostic { rule, severity, skill: skill.map(|skill| skill.id.clone()), finding })
@@ -245,7 +251,7 @@ fn raise(
     let mut raised = Vec::new();
     for rule in rules {
         match contain(path, rule.name, || check(rule)) {
-            Ok(findings) => raised.extend(findings.into_iter().map(|finding| (rule, finding))),
+            Ok(findings) => raised.extend(findings.into_iter().map(|finding| (rule, Box::new(finding)))),
             Err(crash) => crashes.push(crash),
         }
     }

@@ -1,5 +1,3 @@
-use rayon::prelude::*;
-
 use crate::{
     catalog::{Crash, SkillId},
     config::Severity,
@@ -12,7 +10,7 @@ pub struct Diagnostic {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub skill: Option<SkillId>,
-    pub finding: Finding,
+    pub finding: Box<Finding>,
 }
 
 impl Diagnostic {
@@ -64,10 +62,10 @@ impl Outcome {
 
     pub(super) fn sort(&mut self) {
         fn order(diagnostic: &Diagnostic) -> impl Ord {
-            let Finding { place, message, .. } = &diagnostic.finding;
+            let Finding { place, message, .. } = &*diagnostic.finding;
             (place.file.path.as_os_str(), place.span.start, diagnostic.rule.id(), message)
         }
-        self.diagnostics.par_sort_by(|a, b| order(a).cmp(&order(b)));
+        self.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
         // Two skills of one name share a prompt file, and so its findings.
         self.diagnostics.dedup_by(|a, b| order(a) == order(b));
     }

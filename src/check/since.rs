@@ -124,7 +124,7 @@ impl Checker<'_> {
 
     fn as_in_sync(&self, skill: &Skill, find: impl Fn() -> Vec<Finding>) -> Vec<Diagnostic> {
         let Some(rule) = self.rules_for(Some(skill)).find(|rule| rule.is(RuleId::InSync)) else { return Vec::new() };
-        let raised = find().into_iter().map(|finding| (rule, finding)).collect();
+        let raised = find().into_iter().map(|finding| (rule, Box::new(finding))).collect();
         let mut settled = self.settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill));
         settled.retain(|found| found.rule == rule);
         settled

@@ -97,8 +97,8 @@ struct Chosen<'a> {
 impl Chosen<'_> {
     /// The names of those that `is_affected`, if any is.
     fn that(self, is_affected: impl Fn(Host) -> bool) -> Option<String> {
-        let hosts = self.catalog.hosts_of(self.skill).iter().copied().filter(|&host| is_affected(host));
-        Some(titles(hosts)).filter(|names| !names.is_empty())
+        let mut hosts = self.catalog.hosts_of(self.skill).iter().copied().filter(|&host| is_affected(host)).peekable();
+        hosts.peek().is_some().then(|| titles(hosts))
     }
 
     fn encoding(self, page: &Page, effects: &[Effect]) -> Option<Finding> {

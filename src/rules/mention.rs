@@ -199,8 +199,9 @@ impl<'a> Mention<'a> {
 
 /// What the line has before `span` and after it, within reach.
 pub fn line_around(text: &str, span: Span) -> (&str, &str) {
-    let before = text[reach_back(text, span.start)..span.start].rsplit(['\n', '\r']).next().unwrap_or_default();
-    (before, following(text, span.end).split(['\n', '\r']).next().unwrap_or_default())
+    let (before, after) = (&text[reach_back(text, span.start)..span.start], following(text, span.end));
+    let start = memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |at| at + 1);
+    (&before[start..], &after[..memchr::memchr2(b'\n', b'\r', after.as_bytes()).unwrap_or(after.len())])
 }
 
 /// The text from `offset` on, within reach.
@@ -227,6 +228,8 @@ fn reach_back(text: &str, offset: usize) -> usize {
 
 fn last_clause(text: &str) -> &str {
     let marks = [". ", ".\n", ".\r", "! ", "? ", "; ", ", just ", ", but ", ", then "];
-    let ends = marks.iter().filter_map(|mark| Some(text.rfind(mark)? + mark.len()));
-    &text[ends.filter(|&end| !text[..end].ends_with("e.g. ")).max().unwrap_or(0)..]
+    let signs = text.bytes().enumerate().rev().filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | b';' | b','));
+    let mut ends =
+        signs.filter_map(|(at, _)| Some(at + marks.iter().find(|&mark| text[at..].starts_with(mark))?.len()));
+    &text[ends.find(|&end| !text[..end].ends_with("e.g. ")).unwrap_or(0)..]
 }

@@ -42,7 +42,16 @@ pub struct NamedPath<'a> {
 }
 
 fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_')
+    // A table, since a branch for each class is mispredicted all through a path.
+    static ANSWERS: [bool; 256] = {
+        let (mut answers, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            answers[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_');
+            byte += 1;
+        }
+        answers
+    };
+    ANSWERS[usize::from(byte)]
 }
 
 /// Each relative path in the body that holds `sign`, which is made of a path's characters.
@@ -77,7 +86,7 @@ impl<'a> NamedPath<'a> {
             let is_whole = !before.ends_with(is_part) && !before.ends_with("](") && !before.ends_with("](<");
             return is_whole.then_some(Self { base: Base::Unstated, target: written, span: token, whole: token });
         }
-        let slash = token.start + written.find('/')?;
+        let slash = token.start + written.bytes().position(|byte| byte == b'/')?;
         let lead = text[..slash].trim_end_matches('"');
         if !lead.ends_with(['}', '>', 'R', 'T']) {
             return None;
@@ -91,16 +100,21 @@ impl<'a> NamedPath<'a> {
 
     /// The first folder, or the name where there is none.
     pub fn first(&self) -> &'a str {
-        self.target.trim_start_matches("./").split('/').next().unwrap_or_default()
+        let mut target = self.target;
+        while let Some(rest) = target.strip_prefix("./") {
+            target = rest;
+        }
+        &target[..target.bytes().position(|byte| byte == b'/').unwrap_or(target.len())]
     }
 
     pub fn name(&self) -> &'a str {
-        self.target.rsplit('/').next().unwrap_or_default()
+        &self.target[self.target.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
     }
 
     pub fn extension(&self) -> Option<&'a str> {
-        let (stem, extension) = self.name().rsplit_once('.')?;
-        (!stem.is_empty() && extension.starts_with(|c: char| c.is_ascii_lowercase())).then_some(extension)
+        let name = self.name();
+        let dot = name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0)?;
+        Some(&name[dot + 1..]).filter(|extension| extension.starts_with(|c: char| c.is_ascii_lowercase()))
     }
 
     /// How the words around the path would run it, if they were a shell command. This needs no parsing.

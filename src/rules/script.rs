@@ -4,6 +4,8 @@ use std::{
     sync::Arc,
 };
 
+use memchr::memmem;
+
 use super::{
     Change, Finding, Fix,
     mention::Mention,
@@ -42,7 +44,11 @@ const RUN_BY_FIRST_LINE: &str = "sh bash zsh fish py rb pl php js mjs cjs ts";
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     match (file.page, file.source) {
-        (Some(_), _) if skill.is_some_and(|skill| ships_nothing(skill, catalog)) => Vec::new(),
+        (Some(page), _)
+            if file.kind == FileKind::Skill && skill.is_some_and(|skill| has_none_to_call(page, skill, catalog)) =>
+        {
+            Vec::new()
+        }
         (Some(page), _) => check_calls(page, skill, catalog),
         (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
             Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
@@ -51,8 +57,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
 }
 
-fn ships_nothing(skill: &Skill, catalog: &Catalog) -> bool {
-    catalog.plugin_of(skill).is_none() && catalog.bundled_files(skill).next().is_none()
+fn has_none_to_call(page: &Page, skill: &Skill, catalog: &Catalog) -> bool {
+    let reaches_out =
+        || ["PLUGIN_ROOT", "../"].iter().any(|sign| memmem::find(page.body().as_bytes(), sign.as_bytes()).is_some());
+    catalog.bundled_files(skill).next().is_none() && (catalog.plugin_of(skill).is_none() || !reaches_out())
 }
 
 fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
@@ -145,7 +153,7 @@ fn is_shell_script(script: &SourceFile) -> bool {
 
 /// The first line that ends in CRLF.
 fn carriage_return(script: &Arc<SourceFile>) -> Option<Place> {
-    let at = memchr::memmem::find(script.text.as_bytes(), b"\r\n")?;
+    let at = memmem::find(script.text.as_bytes(), b"\r\n")?;
     Some(script.at(Span::new(script.line_at(at).start, at)))
 }
 

@@ -35,12 +35,10 @@ pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = (&'static str, ValueTy
 }
 
 /// The keys of `skill` that nobody reads and that are no slip for a known one.
-pub fn own_keys<'a>(skill: &'a Skill, catalog: &Catalog) -> impl Iterator<Item = &'a str> {
-    let known = known(skill, catalog);
-    let keys = unknown(skill, &known).map(Pair::name);
-    keys.filter(|key| readers(key).next().is_none() && slip_for(key, skill, &known).is_none())
-        .collect::<Vec<_>>()
-        .into_iter()
+pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
+    let (unknown, absent) = mismatch(skill, catalog);
+    let keys = unknown.into_iter().map(Pair::name);
+    keys.filter(move |key| readers(key).next().is_none() && slip_for(key, &absent).is_none())
 }
 
 /// Past this difference in length, a key that starts as a known one does is another key: `license_source`.
@@ -48,11 +46,11 @@ const LONGEST_SLIP: usize = 3;
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else { return Vec::new() };
-    let known = known(skill, catalog);
+    let (unknown, absent) = mismatch(skill, catalog);
     let describe = |pair: &Pair| {
         let key = pair.name();
         let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
-        let (help, help_if_shared) = match slip_for(key, skill, &known) {
+        let (help, help_if_shared) = match slip_for(key, &absent) {
             _ if !readers.is_empty() => {
                 let help = format!("only {} reads it: add that to `hosts`, or remove the key", series(readers, "or"));
                 let declaration = declaration(key);
@@ -61,14 +59,14 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             Some(meant) => (format!("did you mean `{meant}`?"), None),
             None => {
                 let declaration = declaration(key);
-                let if_shared = format!("if it is the catalog's own, {declaration}");
-                (format!("move it under `metadata:`, remove it, or {declaration}"), Some(if_shared))
+                let if_shared = ["if it is the catalog's own, ", &declaration].concat();
+                (["move it under `metadata:`, remove it, or ", &declaration].concat(), Some(if_shared))
             }
         };
         let message = format!("no chosen host reads the key `{}`", clip(key, 60));
         Finding { help_if_shared, ..Finding::new(page.at(pair.key.span), message, help) }
     };
-    unknown(skill, &known).map(describe).collect()
+    unknown.into_iter().map(describe).collect()
 }
 
 fn declaration(key: &str) -> String {
@@ -93,16 +91,20 @@ fn pairs(skill: &Skill) -> &[Pair] {
         .map_or(&[], |frontmatter| &frontmatter.pairs)
 }
 
-fn unknown<'a>(skill: &'a Skill, known: &[&str]) -> impl Iterator<Item = &'a Pair> {
-    pairs(skill).iter().filter(move |pair| !known.contains(&pair.name()))
+/// The keys of `skill` that are not known, and the known ones that it lacks.
+fn mismatch<'a>(skill: &'a Skill, catalog: &'a Catalog) -> (Vec<&'a Pair>, Vec<&'a str>) {
+    let mut known = known(skill, catalog);
+    let (present, unknown): (Vec<&Pair>, Vec<&Pair>) =
+        pairs(skill).iter().partition(|pair| known.contains(&pair.name()));
+    known.retain(|key| !present.iter().any(|pair| pair.name() == *key));
+    (unknown, known)
 }
 
 fn readers(key: &str) -> impl Iterator<Item = Host> {
     Host::ALL.into_iter().filter(move |host| host.facts().reads(key))
 }
 
-fn slip_for<'a>(key: &str, skill: &Skill, known: &[&'a str]) -> Option<&'a str> {
-    let is_absent = |known: &&str| !pairs(skill).iter().any(|pair| pair.name() == *known);
+fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
     // An abbreviation is a slip however short it is.
-    nearest(key, known.iter().copied().filter(|known| key.len() <= known.len() + LONGEST_SLIP).filter(is_absent))
+    nearest(key, absent.iter().copied().filter(|known| key.len() <= known.len() + LONGEST_SLIP))
 }

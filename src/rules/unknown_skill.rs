@@ -96,9 +96,9 @@ fn as_name(text: &str, part: &str) -> Option<(Span, bool)> {
 
 /// What follows a heading or a label such as "Related skills", of which `word` is part.
 fn related_list(text: &str, word: Span) -> Option<Span> {
+    text[word.end..].starts_with('s').then_some(())?;
     let (before, after) = line_around(text, word);
-    let after = after.strip_prefix('s')?;
-    let is_heading = before.starts_with('#');
+    let (after, is_heading) = (&after[1..], before.starts_with('#'));
     let label_end = if is_heading { after.len() } else { after.find(':').filter(|&colon| colon <= 2)? };
     let title: Vec<String> = words(before).chain(words(&after[..label_end])).map(str::to_lowercase).collect();
     if title.len() > 4 || !title.iter().any(|word| lists(RELATIONS, word)) {
@@ -185,6 +185,7 @@ fn in_own_plugin(page: &Page, catalog: &Catalog) -> Vec<Span> {
     // A workflow is a slash command too, and only running it tells its name.
     let has_workflows = catalog.has_entry(own.folder(), "workflows");
     let around = |colon: usize| {
+        text[colon + 1..].starts_with(is_name_part).then_some(())?;
         let plugin = text[..colon].rsplit(|c| !is_name_part(c) || c == ':').next()?;
         let name = text[colon + 1..].split(|c| !is_name_part(c) || c == ':').next().filter(|name| !name.is_empty())?;
         let whole = Span::new(colon - plugin.len(), colon + 1 + name.len());

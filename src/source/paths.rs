@@ -18,7 +18,13 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// Resolves `.` and `..` by the text alone, as a link in a rendered page does.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    resolve(Path::new(""), path)
+}
+
+/// Where `path` leads from `folder`, by the text alone.
+pub fn resolve(folder: &Path, path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(folder.as_os_str().len() + 1 + path.as_os_str().len());
+    normal.push(native(folder));
     for component in path.components() {
         match component {
             Component::CurDir => {}
@@ -33,6 +39,15 @@ pub fn normalize(path: &Path) -> PathBuf {
 pub fn native(path: &Path) -> Cow<'_, Path> {
     let is_mixed = cfg!(windows) && path.as_os_str().as_encoded_bytes().contains(&b'/');
     if is_mixed { Cow::Owned(normalize(path)) } else { Cow::Borrowed(path) }
+}
+
+/// [`Path::strip_prefix`], which parses both paths from the root down, with a shortcut for a prefix that is spelt alike.
+pub fn below<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
+    match path.to_str().zip(folder.to_str()).and_then(|(path, folder)| path.strip_prefix(folder)) {
+        Some("") => Some(Path::new("")),
+        Some(rest) if let Some(rest) = rest.strip_prefix(std::path::MAIN_SEPARATOR) => Some(Path::new(rest)),
+        _ => path.strip_prefix(folder).ok(),
+    }
 }
 
 /// `path` with symlinks resolved as far as it exists.
@@ -126,6 +141,14 @@ mod tests {
         assert_eq!(plain(&format!(r"\\?\{long}")), *long);
         assert_eq!(plain(r"\\?\UNC\server\share\a.md"), r"\\server\share\a.md");
         assert_eq!(plain(r"\\?\Volume{1}\a.md"), r"\\?\Volume{1}\a.md");
+    }
+
+    #[test]
+    fn a_path_is_below_a_folder_only_by_whole_names() {
+        let path = Path::new("/r/ab/c");
+        for folder in ["/", "/r", "/r/a", "/r/ab", "/r/ab/", "/r/ab/c", "/r/ab/c/d", "/s"].map(Path::new) {
+            assert_eq!(below(folder, path), path.strip_prefix(folder).ok(), "{folder:?}");
+        }
     }
 
     #[test]

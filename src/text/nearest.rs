@@ -1,10 +1,13 @@
+use std::sync::LazyLock;
+
 /// The candidate that `typed` is most likely a slip for, if any is close.
 pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a S>,
 ) -> Option<&'a str> {
+    let letters = letter_set(typed);
     let typed: String = folded(typed).collect();
-    let (length, letters) = (typed.chars().count(), letter_set(&typed));
+    let length = typed.chars().count();
     let allowed = (length / 3).min(3);
     let distance = |candidate: &str| {
         // One edit brings at most one new letter, and takes at most one away.
@@ -13,14 +16,14 @@ pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
         if lost.max(gained) > allowed && lost.min(gained) > 0 {
             return None;
         }
-        let candidate: String = folded(candidate).collect();
-        let candidate = candidate.as_str();
-        let is_abbreviated =
-            length.min(candidate.len()) >= 3 && (candidate.starts_with(&typed) || typed.starts_with(candidate));
-        (candidate.chars().count().abs_diff(length) <= allowed)
-            .then(|| strsim::osa_distance(&typed, candidate))
-            .filter(|&edits| edits <= allowed)
-            .or(is_abbreviated.then_some(allowed + 1))
+        let other_length = folded(candidate).count();
+        let edits = (other_length.abs_diff(length) <= allowed)
+            .then(|| strsim::osa_distance(&typed, &folded(candidate).collect::<String>()));
+        let is_abbreviated = || {
+            length.min(folded(candidate).map(char::len_utf8).sum()) >= 3
+                && typed.chars().zip(folded(candidate)).all(|(own, other)| own == other)
+        };
+        edits.filter(|&edits| edits <= allowed).or_else(|| is_abbreviated().then_some(allowed + 1))
     };
     let scored =
         candidates.into_iter().map(AsRef::as_ref).filter_map(|candidate| Some((distance(candidate)?, candidate)));
@@ -34,7 +37,14 @@ fn folded(text: &str) -> impl Iterator<Item = char> {
 
 /// A bit for each folded character. Characters may share one.
 fn letter_set(text: &str) -> u64 {
-    folded(text).fold(0, |set, c| set | 1 << (u32::from(c) % u64::BITS))
+    const fn bit(c: char) -> u64 {
+        1 << (c as u32 % u64::BITS)
+    }
+    static OF_ASCII: LazyLock<[u64; 128]> =
+        LazyLock::new(|| std::array::from_fn(|code| folded(&char::from(code as u8).to_string()).map(bit).sum()));
+    let of_ascii = &*OF_ASCII;
+    let set = text.bytes().try_fold(0, |set, byte| Some(set | of_ascii.get(usize::from(byte))?));
+    set.unwrap_or_else(|| folded(text).fold(0, |set, c| set | bit(c)))
 }
 
 #[cfg(test)]

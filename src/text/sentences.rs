@@ -13,12 +13,11 @@ pub fn first_sentence(text: &str) -> &str {
 }
 
 fn sentence_end(text: &str) -> usize {
-    let ends = text.match_indices(['.', '!', '?', '。', '！', '？']).map(|(at, mark)| (at + mark.len(), mark));
-    ends.into_iter()
-        .find(|&(end, mark)| {
-            !mark.is_ascii() || (text[end..].starts_with(char::is_whitespace) && !ends_in_abbreviation(&text[..end]))
-        })
-        .map_or(text.len(), |(end, _)| end)
+    let is_end = |&end: &usize| text[end..].starts_with(char::is_whitespace) && !ends_in_abbreviation(&text[..end]);
+    let marks = memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes());
+    let sentence = &text[..marks.map(|at| at + 1).find(is_end).unwrap_or(text.len())];
+    let unspaced = (!sentence.is_ascii()).then(|| sentence.split_inclusive(['。', '！', '？']).next()).flatten();
+    unspaced.unwrap_or(sentence).len()
 }
 
 fn ends_in_abbreviation(text: &str) -> bool {

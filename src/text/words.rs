@@ -10,10 +10,16 @@ pub fn is_unspaced(c: char) -> bool {
 
 /// Runs of letters and digits. An apostrophe inside a word is part of it.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || next_word(&mut rest))
+}
+
+fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
     let is_apostrophe = |c: char| matches!(c, '\'' | '’');
-    text.split(move |c: char| !c.is_alphanumeric() && !is_apostrophe(c))
-        .map(move |word| word.trim_matches(is_apostrophe))
-        .filter(|word| !word.is_empty())
+    let from_word = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let plain = from_word.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    *rest = from_word[plain..].trim_start_matches(|c: char| c.is_alphanumeric() || is_apostrophe(c));
+    Some(from_word[..from_word.len() - rest.len()].trim_end_matches(is_apostrophe)).filter(|word| !word.is_empty())
 }
 
 /// The words in lowercase, one space apart: equal for texts that read the same aloud.
@@ -52,11 +58,16 @@ pub fn find_phrase<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = R
         1
     });
     let (offset, letter) = first_word.max_by_key(|(_, letter)| rarity(letter)).unwrap_or_default();
-    let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     memchr::memchr2_iter(letter.to_ascii_lowercase(), letter.to_ascii_uppercase(), text.as_bytes())
-        .filter_map(move |at| at.checked_sub(offset))
-        .filter_map(move |start| Some(start..text.len() - after_phrase(text.get(start..)?, phrase)?.len()))
-        .filter(move |range| !text[..range.start].ends_with(joins) && !text[range.end..].starts_with(joins))
+        .filter_map(move |at| phrase_at(text, at.checked_sub(offset)?, phrase))
+}
+
+/// Like [`find_phrase`], at one place.
+pub fn phrase_at(text: &str, start: usize, phrase: &str) -> Option<Range<usize>> {
+    let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+    let (before, from) = text.split_at_checked(start).filter(|(before, _)| !before.ends_with(joins))?;
+    let after = after_phrase(from, phrase).filter(|after| !after.starts_with(joins))?;
+    Some(before.len()..text.len() - after.len())
 }
 
 /// What follows `phrase` in `text`, if `text` starts with it.

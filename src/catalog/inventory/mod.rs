@@ -83,14 +83,17 @@ impl Inventory {
         Some(CatalogFile { path: path.to_owned(), kind, owner })
     }
 
-    /// The files in the folder of `skill` and below it that are its own, which those of a nested skill are not.
-    pub fn of_skill<'a>(&'a self, skill: &'a SkillId) -> impl Iterator<Item = CatalogFile> + 'a {
+    /// The files that `skill` ships beside SKILL.md and its README. Those of a nested skill are not its own.
+    pub fn bundled_with<'a>(&'a self, skill: &'a SkillId) -> impl Iterator<Item = CatalogFile> + 'a {
         let package = self.tree.position(skill.folder()).and_then(|own| self.placements[own].package.as_ref());
         let own = self.tree.within(skill.folder()).filter(move |&position| {
             let placement = &self.placements[position];
             placement.skill.as_ref() == Some(skill) && placement.package.as_ref() == package
         });
-        own.flat_map(|position| self.files_in(position, |_, owner| matches!(owner, Owner::Skill(_))))
+        let is_bundled = |kind, owner: &Owner| {
+            matches!(owner, Owner::Skill(_)) && !matches!(kind, FileKind::Skill | FileKind::Readme)
+        };
+        own.flat_map(move |position| self.files_in(position, is_bundled))
     }
 
     /// The files that hosts read and that no skill's folder owns: agents, commands, prompts, manifests and the like.

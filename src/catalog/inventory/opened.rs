@@ -35,7 +35,7 @@ impl CatalogFile {
             FileKind::Asset => Reading::Unread,
             // The model reads such a page whole, so it needs no table of contents.
             _ if is_markdown(&paths::name(&self.path)) => {
-                Reading::Markdown(Slot::load_with(files, &self.path, OwnAnchors::Skipped))
+                Reading::Markdown(Slot::load_with(files, &self.path, None, OwnAnchors::Skipped))
             }
             _ => Reading::Text(files.read(&self.path)),
         }

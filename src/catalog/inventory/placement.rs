@@ -9,7 +9,7 @@ use crate::{
         plugin::{MARKETPLACE_FILE, Manifest, Marketplace, PluginFolder},
         scope::within_reach,
     },
-    source::{Files, Listing, boundary},
+    source::{Files, Listing, boundary, paths},
 };
 
 /// Each is the nearest one at or above the folder.
@@ -61,7 +61,7 @@ impl Placement {
         // A skill at the top of a plugin or a project holds that one's files too. A deeper skill owns all that it holds.
         let below = |top: &Path| {
             let is_in_deeper_skill = skill_folder.is_some_and(|skill| skill.as_os_str().len() > top.as_os_str().len());
-            if is_in_deeper_skill { None } else { folder.strip_prefix(top).ok() }
+            if is_in_deeper_skill { None } else { paths::below(top, folder) }
         };
         let of_plugin = self.plugin.as_ref().and_then(|plugin| {
             Some((FileKind::in_plugin(plugin, below(plugin.folder())?, name)?, Owner::Plugin(plugin.id.clone())))
@@ -73,7 +73,7 @@ impl Placement {
         of_plugin.or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner()))).unwrap_or_else(|| {
             match &self.skill {
                 Some(skill) => {
-                    let below = folder.strip_prefix(skill.folder()).unwrap_or(folder);
+                    let below = paths::below(skill.folder(), folder).unwrap_or(folder);
                     (FileKind::in_skill(below, name), Owner::Skill(skill.clone()))
                 }
                 None => (FileKind::Asset, outer_owner()),

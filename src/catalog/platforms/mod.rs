@@ -8,7 +8,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 pub use support::{Stance, Support, claims_in};
 
-use crate::text::find_phrase;
+use crate::text::{find_phrase, phrase_at};
 
 struct Platform {
     id: &'static str,
@@ -40,15 +40,19 @@ const KNOWN: [Platform; 3] = [
     },
 ];
 
-/// Most sentences name no platform, and one pass tells.
-fn may_name_known(text: &str) -> bool {
+/// Where a built-in platform's name may start. Most sentences have no such place, and one pass tells.
+fn openings(text: &str) -> impl Iterator<Item = usize> {
     static OPENINGS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let names = KNOWN.iter().flat_map(|platform| platform.names.iter().chain(platform.parts));
         let openings = names.filter_map(|name| name.split([' ', '-']).next());
         let mut builder = AhoCorasick::builder();
         builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(openings).expect("they are few")
     });
-    OPENINGS.is_match(text)
+    OPENINGS.find_iter(text).map(|found| found.start())
+}
+
+fn may_name_known(text: &str) -> bool {
+    openings(text).next().is_some()
 }
 
 fn known(id: &str) -> Option<&'static Platform> {
@@ -63,8 +67,10 @@ pub fn title(id: &str) -> &str {
 /// Where `text` names the platform `id`, in order.
 fn mentions(text: &str, id: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = match known(id) {
-        Some(_) if !may_name_known(text) => return Vec::new(),
-        Some(platform) => platform.names.iter().flat_map(|name| find_phrase(text, name)).collect(),
+        Some(platform) => {
+            let at = |start: usize| platform.names.iter().filter_map(move |name| phrase_at(text, start, name));
+            openings(text).flat_map(at).collect()
+        }
         None => find_phrase(text, id).chain(find_phrase(text, &id.replace('-', " "))).collect(),
     };
     found.retain(|range| !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET"));

@@ -1,6 +1,7 @@
 //! A folder that a manifest or a marketplace makes a plugin's root.
 
 use std::{
+    ffi::OsString,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -34,7 +35,7 @@ pub struct Plugin {
     id: PluginId,
     pub name: String,
     /// Its skills are at or below these.
-    skill_homes: FxHashSet<PathBuf>,
+    skill_homes: FxHashSet<OsString>,
 }
 
 impl PluginFolder {
@@ -106,7 +107,10 @@ impl Plugin {
             Self {
                 id: id.clone(),
                 name: name.map_or_else(|| paths::name(id.folder()).into_owned(), str::to_owned),
-                skill_homes: listed.chain(defaults.iter().cloned()).collect(),
+                skill_homes: listed
+                    .chain(defaults.iter().cloned())
+                    .map(|home| paths::normalize(&home).into())
+                    .collect(),
             }
         };
         let rest = (!whole.is_empty()).then(|| new(&whole, &[id.folder().join("skills")]));
@@ -119,11 +123,11 @@ impl Plugin {
 
     /// Whether a host looks for its skills in `folder`.
     pub fn has_skill_home(&self, folder: &Path) -> bool {
-        self.skill_homes.contains(folder)
+        self.skill_homes.contains(paths::native(folder).as_os_str())
     }
 
     fn ships(&self, skill_folder: &Path) -> bool {
-        skill_folder == self.folder() || skill_folder.ancestors().any(|above| self.skill_homes.contains(above))
+        skill_folder == self.folder() || skill_folder.ancestors().any(|above| self.has_skill_home(above))
     }
 }
 

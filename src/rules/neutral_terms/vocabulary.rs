@@ -107,7 +107,10 @@ impl<'a> Vocabulary<'a> {
         }
         let lowercase = prose.to_ascii_lowercase();
         let may_be_there = |form: &&&str| form.rsplit(' ').all(|word| lowercase.contains(word));
-        for term in TERMS {
+        // Nearly every sentence that has "GitHub" has it in "GitHub Copilot".
+        let has_github_term =
+            memmem::find_iter(lowercase.as_bytes(), "github").any(|at| !lowercase[at..].starts_with("github copilot"));
+        for term in TERMS.iter().filter(|term| has_github_term || !term.forms[0].starts_with("github")) {
             found.extend(
                 term.forms
                     .iter()
@@ -168,7 +171,7 @@ pub fn may_mention_azure(text: &str) -> bool {
 }
 
 fn singular_or_plural(text: &str, singular: &str) -> Vec<Range<usize>> {
-    find_phrase(text, &format!("{singular}s")).chain(find_phrase(text, singular)).collect()
+    find_phrase(text, &[singular, "s"].concat()).chain(find_phrase(text, singular)).collect()
 }
 
 fn names_copilot(after_github: &str) -> bool {

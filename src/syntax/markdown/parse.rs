@@ -238,7 +238,8 @@ impl<'a> Builder<'a> {
             // In a tight list, text after a nested block has no paragraph around it.
             self.open(BlockKind::Paragraph, span);
         }
-        let decoded = text.filter(|text| self.text[span.range()] != **text).map(Box::from);
+        let written = &self.text[span.range()];
+        let decoded = text.filter(|&text| !std::ptr::eq(written, text) && written != text).map(Box::from);
         self.markdown.runs.push(Run { kind, span, decoded });
         self.reach(span);
     }

@@ -20,8 +20,8 @@ impl Section<'_> {
 /// A heading as it is compared: lowercase words, without emoji, numbering,
 /// punctuation or a closing note in parentheses.
 pub fn heading_key(heading: &str) -> String {
-    let is_plain_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    if heading.split(' ').all(is_plain_word) {
+    let is_plain_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphabetic);
+    if heading.as_bytes().split(|&byte| byte == b' ').all(is_plain_word) {
         return heading.to_ascii_lowercase();
     }
     let heading = heading.trim_end_matches([':', ' ']);

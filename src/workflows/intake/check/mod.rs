@@ -45,7 +45,7 @@ pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
 
 /// Checks the file at `path`. Service roots are looked for in `workspace`.
 pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
-    let diagnostic = |severity, finding| Diagnostic { rule: &RULE, severity, skill: None, finding };
+    let diagnostic = |severity, finding| Diagnostic { rule: &RULE, severity, skill: None, finding: Box::new(finding) };
     let diagnostics = match files.read(path) {
         Ok(file) => {
             let report = |Breach { is_error, span, message, help }| {
