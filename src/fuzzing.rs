@@ -1,6 +1,9 @@
 //! What the targets in `fuzz/` run. It exists only in builds by `cargo fuzz` and in tests.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use crate::{
     author,
@@ -12,6 +15,7 @@ use crate::{
     source::{Encoding, Files, SourceFile, Span, paths},
     syntax::{
         self, Document,
+        markdown::Markdown,
         yaml::{self, Node},
     },
     text::{Comparison, Wording},
@@ -49,7 +53,24 @@ pub fn markdown(text: &str) {
         blocks.chain(links).chain(markdown.comments.iter().copied()).for_each(|span| check_span(span, text));
         assert!(markdown.blocks.is_sorted_by_key(|block| block.span.start));
     }
+    parts_agree(text);
     check_with(&[(README, text)]);
+}
+
+/// The parts of `text`, each parsed alone, have the blocks, links and comments of the whole.
+pub fn parts_agree(text: &str) {
+    fn contents(markdown: &Markdown) -> impl Iterator<Item = String> {
+        let blocks = markdown
+            .blocks
+            .iter()
+            .map(|block| format!("{:?}", (block.span, block.kind, block.depth, block.is_quoted, markdown.text(block))));
+        let links = markdown.links.iter().map(|link| format!("{link:?}"));
+        blocks.chain(links).chain(markdown.comments.iter().map(|comment| format!("{comment:?}")))
+    }
+    let Some(document) = parse(text) else { return };
+    let spans = syntax::markdown::parts(text, document.body_start);
+    let of_parts: BTreeSet<String> = spans.iter().flat_map(|span| contents(document.markdown_at(span.start))).collect();
+    assert_eq!(of_parts, contents(document.markdown()).collect(), "{text:?}");
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.

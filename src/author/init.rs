@@ -61,7 +61,7 @@ fn likely_hosts(files: &Files, catalog: &Catalog, profile: Profile) -> Vec<Host>
     };
     let has_keys = |host: Host| {
         let frontmatters = catalog.skills.iter().filter_map(|skill| skill.definition.page()?.frontmatter.as_ref().ok());
-        frontmatters.flat_map(|frontmatter| &frontmatter.pairs).any(|pair| is_sole_reader(host, pair.name()))
+        frontmatters.flat_map(|frontmatter| frontmatter.pairs.iter()).any(|pair| is_sole_reader(host, pair.name()))
     };
     let is_usual = |host: Host| match profile {
         Profile::Catalog => profile.default_hosts().contains(&host),
@@ -96,7 +96,7 @@ fn widespread_keys(catalog: &Catalog, profile: Profile) -> String {
     for skill in catalog.own_skills() {
         let pairs = skill.definition.page().and_then(|page| page.frontmatter.as_ref().ok()).into_iter();
         // The skills were read before the profile was chosen.
-        let of_other_profile = pairs.flat_map(|frontmatter| &frontmatter.pairs).map(|pair| pair.name());
+        let of_other_profile = pairs.flat_map(|frontmatter| frontmatter.pairs.iter()).map(|pair| pair.name());
         let of_other_profile = of_other_profile.filter(|key| profile != skill.profile && CATALOG_KEYS.contains(key));
         rules::own_keys(skill, catalog).chain(of_other_profile).for_each(|key| *counts.entry(key).or_default() += 1);
     }

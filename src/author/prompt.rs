@@ -154,7 +154,7 @@ impl Prompt {
 
     /// What the user should know about the parts of the prompt that a skill has no place for.
     pub fn notes(&self, is_replaced: bool) -> Vec<String> {
-        let pairs = self.document.frontmatter.iter().flat_map(|frontmatter| &frontmatter.pairs);
+        let pairs = self.document.frontmatter.iter().flat_map(|frontmatter| frontmatter.pairs.iter());
         let keys: Vec<&str> = pairs.map(Pair::name).filter(|key| matches!(*key, "tools" | "model")).collect();
         let keys = (!keys.is_empty())
             .then(|| format!("{} will apply only when the prompt file is used", code_series(keys, "and")));

@@ -60,7 +60,12 @@ fn is_any_heading(key: &str) -> bool {
 
 impl Limitations {
     pub fn of(document: &Document) -> Self {
-        let markdown = document.markdown();
+        let first_sign = memchr::memmem::find(document.body().to_ascii_lowercase().as_bytes(), b"limitation");
+        let read = |at: usize| document.with_markdown_from(document.body_start + at, Self::in_markdown);
+        first_sign.map(read).unwrap_or_default()
+    }
+
+    fn in_markdown(markdown: &Markdown) -> Self {
         let general = markdown.sections(|key| is_any_heading(key) && !is_platform_heading(key));
         let platform = markdown.sections(is_platform_heading);
         let extent =

@@ -13,7 +13,7 @@ use crate::{
     source::{Files, FolderEntry, Listing, PathKind, Span, paths},
     syntax::{
         Document,
-        markdown::{LinkKind, has_scheme, plain_local_targets, slug},
+        markdown::{LinkKind, Sighting, has_scheme, sightings, slug},
     },
     text::{nearest, words},
 };
@@ -54,15 +54,25 @@ pub fn resolve(
     own_anchors: OwnAnchors,
 ) -> Vec<LocalLink> {
     let mut resolver = Resolver { files, document, neighbour, own_anchors, anchors: FxHashMap::default() };
-    // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
-    if let Some(targets) = plain_local_targets(&document.file.text, document.body_start) {
-        let found = targets.into_iter().filter_map(|span| resolver.resolve(document.file.slice(span), span));
-        if let Some(sound) = found.map(|link| (link.status == LinkStatus::Found).then_some(link)).collect() {
-            return sound;
+    let mut found: Vec<LocalLink> = Vec::new();
+    let mut parsed_to = 0;
+    for Sighting { at, target } in sightings(&document.file.text, document.body_start) {
+        if at < parsed_to {
+            continue;
         }
+        // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
+        let quick = target.map(|span| resolver.resolve(document.file.slice(span), span));
+        if let Some(sound) = quick.filter(|link| link.iter().all(|link| link.status == LinkStatus::Found)) {
+            found.extend(sound);
+            continue;
+        }
+        let markdown = document.markdown_at(at);
+        found.truncate(found.partition_point(|link| link.span.start < markdown.span.start));
+        let links = markdown.links.iter().filter(|link| link.kind != LinkKind::Definition { is_used: false });
+        found.extend(links.filter_map(|link| resolver.resolve(link.target.trim(), link.target_span)));
+        parsed_to = markdown.span.end;
     }
-    let links = document.markdown().links.iter().filter(|link| link.kind != LinkKind::Definition { is_used: false });
-    links.filter_map(|link| resolver.resolve(link.target.trim(), link.target_span)).collect()
+    found
 }
 
 struct Resolver<'a> {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, Slot, contain,
+    Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
     discover::{self, Found},
     index, installed, prompt_path, prompts_folder,
 };
@@ -46,8 +46,19 @@ impl Catalog {
         let unreadable_records = installed::sort_out(files, &scope, &mut found);
 
         let selection = Selection::new(files, &scope, &tree, &found);
-        let mut skills =
-            load_each(&found, &mut crashes, |skill| Skill::load(files, &config, skill, selection.includes(skill)));
+        let unreadable_folders = tree.unreadable.iter().filter(|(folder, _)| scope.covers(folder)).cloned();
+        let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
+        let (inventory, mut skills) = rayon::join(
+            || {
+                Inventory::new(
+                    files,
+                    &scope,
+                    tree,
+                    &Vec::from_iter(found.iter().map(|skill| SkillId::of(&skill.folder))),
+                )
+            },
+            || load_each(&found, &mut crashes, |skill| Skill::load(files, &config, skill, selection.includes(skill))),
+        );
         adopt_prompts(&scope.root, &mut skills, &mut pages);
 
         let indexes = index::readmes(files, &scope.root).into_iter().flatten();
@@ -61,9 +72,6 @@ impl Catalog {
                 && (!is_excluded(slot.path()) || scope.named.iter().any(|named| named == slot.path()))
         });
 
-        let unreadable_folders = tree.unreadable.iter().filter(|(folder, _)| scope.covers(folder)).cloned();
-        let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
-        let inventory = Inventory::new(files, &scope, tree, skills.iter().map(|skill| &skill.id));
         let files = files.clone();
         Self {
             files,

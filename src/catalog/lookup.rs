@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{Catalog, FileKind, LinkStatus, Skill, links};
-use crate::source::{SourceFile, Stamp, paths};
+use crate::source::{FolderEntry, SourceFile, Stamp, paths};
 
 impl Catalog {
     /// Follows `target` from `folder`, as a link is followed.
@@ -41,6 +41,12 @@ impl Catalog {
         let tree = &self.inventory.tree;
         let folders = tree.within(&skill.folder).map(|position| &tree.folders[position]);
         folders.filter_map(move |folder| Some(folder.path.join(&folder.listing.get_any_case(name)?.name)))
+    }
+
+    /// What is in the folder of `skill` and below it, whoever owns it.
+    pub fn entries_within(&self, skill: &Skill) -> impl Iterator<Item = &FolderEntry> {
+        let tree = &self.inventory.tree;
+        tree.within(&skill.folder).flat_map(|position| tree.folders[position].listing.entries())
     }
 
     /// The text of a bundled file, if it has any. It is read each time.

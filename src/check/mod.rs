@@ -32,6 +32,9 @@ use crate::{
 /// A finding and the rule that made it. It is large, and passes through many lists.
 type Raised = (&'static Rule, Box<Finding>);
 
+/// Skills differ much in size. Left to choose, rayon ends with one thread on a long batch and the others idle.
+const LONGEST_BATCH: usize = 16;
+
 /// A choice of rules, ready to run over one catalog.
 pub struct Checker<'a> {
     catalog: &'a Catalog,
@@ -108,7 +111,10 @@ impl<'a> Checker<'a> {
             .map(|skill| (skill, by_owner.remove(&Some(skill.id.clone())).unwrap_or_default()))
             .collect();
         progress::expect(work.len());
-        let checked = work.into_par_iter().map(|(skill, raised)| self.check_skill_with(skill, raised));
+        let checked = work
+            .into_par_iter()
+            .with_max_len(LONGEST_BATCH)
+            .map(|(skill, raised)| self.check_skill_with(skill, raised));
         let mut parts: Vec<Outcome> = checked.inspect(|_| progress::advance()).collect();
 
         let pages = self.catalog.pages.iter().map(|slot| {

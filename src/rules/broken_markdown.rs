@@ -134,7 +134,8 @@ fn never_closed(page: &Page, opening: Fence<'_>, swallowed: Span, what: &str) ->
 fn conflicts(page: &Page) -> Vec<Finding> {
     let text = &page.file.text;
     let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
-    let is_outside_code = |&at: &usize| page.markdown().block_at(at).is_none_or(|block| block.kind != BlockKind::Code);
+    let is_outside_code =
+        |&at: &usize| page.markdown_at(at).block_at(at).is_none_or(|block| block.kind != BlockKind::Code);
     let starts = memmem::find_iter(page.body().as_bytes(), "<<<<<<< ").map(|at| at + page.body_start);
     let report = |at: usize| {
         let help = "keep the right side, and delete the other with the marker lines";

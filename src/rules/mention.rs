@@ -31,7 +31,7 @@ pub struct Mention<'a> {
     text: &'a str,
     span: Span,
     /// `None` in the frontmatter and in a script.
-    markdown: Option<&'a Markdown>,
+    page: Option<&'a Page>,
     block: Option<&'a Block>,
 }
 
@@ -42,8 +42,13 @@ impl<'a> Mention<'a> {
 
     /// `page` is set if `source` is Markdown.
     pub fn in_file(source: &'a SourceFile, page: Option<&'a Page>, span: Span) -> Self {
-        let markdown = page.filter(|page| span.start >= page.body_start).map(|page| page.markdown());
-        Self { text: &source.text, span, markdown, block: markdown.and_then(|markdown| markdown.block_at(span.start)) }
+        let page = page.filter(|page| span.start >= page.body_start);
+        let block = page.and_then(|page| page.markdown_at(span.start).block_at(span.start));
+        Self { text: &source.text, span, page, block }
+    }
+
+    fn section(&self) -> Option<&'a Markdown> {
+        self.page.map(|page| page.markdown_at(self.span.start))
     }
 
     pub fn block_kind(&self) -> Option<BlockKind> {
@@ -68,7 +73,7 @@ impl<'a> Mention<'a> {
             let before = line_around(self.text, self.span).0.trim_start();
             return before.contains("# ") || ["//", "* ", "-- "].iter().any(|mark| before.starts_with(mark));
         }
-        let comments = self.markdown.map_or(&[][..], |markdown| &markdown.comments);
+        let comments = self.section().map_or(&[][..], |markdown| &markdown.comments);
         let next = comments.partition_point(|comment| comment.end <= self.span.start);
         comments.get(next).is_some_and(|comment| comment.contains(self.span.start))
     }
@@ -110,22 +115,26 @@ impl<'a> Mention<'a> {
     }
 
     pub fn section_so_far(&self) -> &'a str {
-        self.so_far(self.headings().next())
+        self.so_far(self.headings_in(self.section()).next())
     }
 
     /// The nearest heading above the words.
     pub fn heading(&self) -> Option<&'a str> {
-        self.titles().next()
+        self.titles_in(self.section()).next()
     }
 
     /// The headings that the words are under, the innermost first.
     pub fn titles(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let text = self.text;
-        self.headings().map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
+        self.titles_in(self.page.map(|page| page.markdown()))
     }
 
-    fn headings(&self) -> impl Iterator<Item = &'a Block> + use<'a> {
-        let blocks = self.markdown.map_or(&[][..], |markdown| &markdown.blocks);
+    fn titles_in(&self, markdown: Option<&'a Markdown>) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.text;
+        self.headings_in(markdown).map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
+    }
+
+    fn headings_in(&self, markdown: Option<&'a Markdown>) -> impl Iterator<Item = &'a Block> + use<'a> {
+        let blocks = markdown.map_or(&[][..], |markdown| &markdown.blocks);
         let above = &blocks[..blocks.partition_point(|block| block.span.start <= self.span.start)];
         let mut level = u8::MAX;
         above
@@ -184,7 +193,7 @@ impl<'a> Mention<'a> {
     /// The heading or the sentence ending in a colon that stands right above the list, table or code.
     pub fn introduction(&self) -> Option<&'a str> {
         let own = self.block.filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
-        let blocks = &self.markdown?.blocks;
+        let blocks = &self.page?.markdown_at(own.span.start.saturating_sub(1)).blocks;
         let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)].iter().rev();
         let is_sibling = |block: &&Block| {
             matches!(own.kind, BlockKind::Item | BlockKind::Row) && block.kind == own.kind && block.depth == own.depth

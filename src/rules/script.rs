@@ -41,14 +41,11 @@ rule! {
 const SHELLS: &str = "sh bash zsh";
 /// The scripts that Unix runs by their `#!` line.
 const RUN_BY_FIRST_LINE: &str = "sh bash zsh fish py rb pl php js mjs cjs ts";
+const SCRIPT_FOLDERS: &str = "scripts bin";
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     match (file.page, file.source) {
-        (Some(page), _)
-            if file.kind == FileKind::Skill && skill.is_some_and(|skill| has_none_to_call(page, skill, catalog)) =>
-        {
-            Vec::new()
-        }
+        (Some(page), _) if skill.is_some_and(|skill| !may_call_a_script(page, skill, catalog)) => Vec::new(),
         (Some(page), _) => check_calls(page, skill, catalog),
         (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
             Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
@@ -57,16 +54,21 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
 }
 
-fn has_none_to_call(page: &Page, skill: &Skill, catalog: &Catalog) -> bool {
-    let reaches_out =
-        || ["PLUGIN_ROOT", "../"].iter().any(|sign| memmem::find(page.body().as_bytes(), sign.as_bytes()).is_some());
-    catalog.bundled_files(skill).next().is_none() && (catalog.plugin_of(skill).is_none() || !reaches_out())
+/// Most skills have no script, and that spares reading each path in their pages.
+fn may_call_a_script(page: &Page, skill: &Skill, catalog: &Catalog) -> bool {
+    let is_script = |name: &str| match name.rsplit_once('.') {
+        Some((_, extension)) => lists(RUN_BY_FIRST_LINE, extension),
+        None => lists(SCRIPT_FOLDERS, name),
+    };
+    let reaches_out = |sign: &&str| memmem::find(page.body().as_bytes(), sign.as_bytes()).is_some();
+    catalog.entries_within(skill).any(|entry| entry.is_symlink || entry.name.to_str().is_some_and(is_script))
+        || ["PLUGIN_ROOT", "../"].iter().any(reaches_out)
 }
 
 fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let may_be_script = |named: &NamedPath<'_>| match named.extension() {
         Some(extension) => lists(RUN_BY_FIRST_LINE, extension),
-        None => lists("scripts bin", named.first()),
+        None => lists(SCRIPT_FOLDERS, named.first()),
     };
     let mut calls: BTreeMap<PathBuf, Vec<NamedPath<'_>>> = BTreeMap::new();
     for named in named_paths(page, "/").filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct)) {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::{
     lines,
     yaml::{self, Pair, Value, YamlError},
@@ -13,7 +15,7 @@ const MAX_LINES_ABOVE: usize = 30;
 pub struct Frontmatter {
     /// The lines between the two `---`, with the last one's line end.
     pub span: Span,
-    pub pairs: Vec<Pair>,
+    pub pairs: Arc<[Pair]>,
     /// Each `#` comment, with its `#`.
     pub comments: Vec<Span>,
 }
@@ -73,7 +75,7 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
             )));
         }
     };
-    Ok(Frontmatter { span, pairs, comments: parsed.comments })
+    Ok(Frontmatter { span, pairs: pairs.into(), comments: parsed.comments })
 }
 
 /// Whether YAML that failed here has passed a blank line and a heading into

@@ -13,15 +13,12 @@ pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
         // One edit brings at most one new letter, and takes at most one away.
         let other = letter_set(candidate);
         let (lost, gained) = ((letters & !other).count_ones() as usize, (other & !letters).count_ones() as usize);
-        if lost.max(gained) > allowed && lost.min(gained) > 0 {
-            return None;
-        }
-        let other_length = folded(candidate).count();
-        let edits = (other_length.abs_diff(length) <= allowed)
+        let edits = (lost.max(gained) <= allowed && folded(candidate).count().abs_diff(length) <= allowed)
             .then(|| strsim::osa_distance(&typed, &folded(candidate).collect::<String>()));
         let is_abbreviated = || {
-            length.min(folded(candidate).map(char::len_utf8).sum()) >= 3
+            lost.min(gained) == 0
                 && typed.chars().zip(folded(candidate)).all(|(own, other)| own == other)
+                && length.min(folded(candidate).map(char::len_utf8).sum()) >= 3
         };
         edits.filter(|&edits| edits <= allowed).or_else(|| is_abbreviated().then_some(allowed + 1))
     };

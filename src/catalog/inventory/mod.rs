@@ -45,8 +45,9 @@ pub struct Inventory {
 
 impl Inventory {
     /// Sorts the files of `tree` among the `skills` that were found in it.
-    pub fn new<'a>(files: &Files, scope: &Scope, tree: Tree, skills: impl Iterator<Item = &'a SkillId>) -> Self {
-        let skills: FxHashMap<&OsStr, &SkillId> = skills.map(|skill| (skill.folder().as_os_str(), skill)).collect();
+    pub fn new(files: &Files, scope: &Scope, tree: Tree, skills: &[SkillId]) -> Self {
+        let skills: FxHashMap<&OsStr, &SkillId> =
+            skills.iter().map(|skill| (skill.folder().as_os_str(), skill)).collect();
         let mut positions: FxHashMap<&OsStr, usize> = FxHashMap::default();
         let mut placements: Vec<Placement> = Vec::with_capacity(tree.folders.len());
         for folder in &tree.folders {

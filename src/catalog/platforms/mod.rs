@@ -64,24 +64,30 @@ pub fn title(id: &str) -> &str {
     known(id).map_or(id, |platform| platform.title)
 }
 
-/// Where `text` names the platform `id`, in order.
-fn mentions(text: &str, id: &str) -> Vec<Range<usize>> {
-    let mut found: Vec<Range<usize>> = match known(id) {
-        Some(platform) => {
-            let at = |start: usize| platform.names.iter().filter_map(move |name| phrase_at(text, start, name));
-            openings(text).flat_map(at).collect()
-        }
-        None => find_phrase(text, id).chain(find_phrase(text, &id.replace('-', " "))).collect(),
-    };
-    found.retain(|range| !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET"));
-    found.sort_by_key(|range| range.start);
-    found.dedup_by(|later, earlier| later.start < earlier.end);
-    found
+/// Where `text` names each of the platforms `ids`, one platform after the other.
+fn mentions<'a>(text: &str, ids: impl IntoIterator<Item = &'a str>) -> Vec<(Range<usize>, &'a str)> {
+    let starts: Vec<usize> = openings(text).collect();
+    let mut all = Vec::new();
+    for id in ids {
+        let mut found: Vec<Range<usize>> = match known(id) {
+            Some(platform) => {
+                let name_at =
+                    |&start: &usize| platform.names.iter().filter_map(move |name| phrase_at(text, start, name));
+                starts.iter().flat_map(name_at).collect()
+            }
+            None => find_phrase(text, id).chain(find_phrase(text, &id.replace('-', " "))).collect(),
+        };
+        found.retain(|range| !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET"));
+        found.sort_by_key(|range| range.start);
+        found.dedup_by(|later, earlier| later.start < earlier.end);
+        all.extend(found.into_iter().map(|range| (range, id)));
+    }
+    all
 }
 
 pub fn is_named_in(text: &str, id: &str) -> bool {
     let parts = known(id).map_or(&[][..], |platform| platform.parts);
-    !mentions(text, id).is_empty() || parts.iter().any(|part| find_phrase(text, part).next().is_some())
+    !mentions(text, [id]).is_empty() || parts.iter().any(|part| find_phrase(text, part).next().is_some())
 }
 
 /// Whether `text` names one of the three built-in platforms.
@@ -92,7 +98,7 @@ pub fn names_any(text: &str) -> bool {
 /// `text` with the built-in platforms' names blanked out.
 pub fn without_names(text: &str) -> String {
     let mut blanked = text.to_owned();
-    for range in KNOWN.iter().flat_map(|platform| mentions(text, platform.id)) {
+    for (range, _) in mentions(text, KNOWN.map(|platform| platform.id)) {
         blanked.replace_range(range.clone(), &" ".repeat(range.len()));
     }
     blanked

@@ -97,9 +97,7 @@ fn ruled_out_elsewhere(markdown: &Markdown, platforms: &[String]) -> Vec<Claim> 
     for (index, block) in markdown.blocks.iter().enumerate() {
         if block.heading_level().is_some() {
             is_general = index == 0 || lists(GENERAL, markdown.heading_key(index));
-        } else if is_general
-            && block.is_prose()
-            && platforms.iter().any(|id| !mentions(markdown.file.slice(block.span), id).is_empty())
+        } else if is_general && block.is_prose() && !mentions_of(markdown.file.slice(block.span), platforms).is_empty()
         {
             let found = claims_in(&markdown.cells(block).join(": "), platforms)
                 .filter(|(_, stance)| *stance == Stance::Unsupported);
@@ -164,7 +162,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn read_row(&mut self, cells: &[String], span: Span) {
-        let is_named = |cell: &String| !split_subject(cell, self.platforms).0.is_empty();
+        let is_named = |cell: &String| !mentions_of(cell, self.platforms).is_empty();
         let pairs: Vec<(String, Option<&String>)> = if self.header.iter().filter(|cell| is_named(cell)).count() > 1 {
             // One column a platform. With a row for each feature, no cell speaks for the whole skill.
             let is_feature = self.header.first().is_some_and(|first| !is_named(first))
@@ -195,8 +193,8 @@ impl<'a> Reader<'a, '_> {
     fn read_text(&mut self, block: &Block, text: &str, span: Span, is_struck: bool) {
         let says = |list: &str| words(text).any(|word| lists(list, &word.to_lowercase()));
         self.says_all |= says("all every") && says("platform platforms three");
-        let named: Vec<&str> =
-            self.platforms.iter().filter(|id| !mentions(text, id).is_empty()).map(String::as_str).collect();
+        let mut named: Vec<&str> = mentions_of(text, self.platforms).into_iter().map(|(_, id)| id).collect();
+        named.dedup();
         if named.is_empty() {
             if text.ends_with(':') || block.heading_level().is_some() {
                 self.lead_in = stance(text).unwrap_or(Stance::Full);
@@ -222,12 +220,13 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
+fn mentions_of<'a>(text: &str, platforms: &'a [String]) -> Vec<(Range<usize>, &'a str)> {
+    mentions(text, platforms.iter().map(String::as_str))
+}
+
 /// The first run of platform names in `clause`, and the clause without it.
 fn split_subject<'a>(clause: &str, platforms: &'a [String]) -> (Vec<&'a str>, String) {
-    let mut found: Vec<(Range<usize>, &str)> = platforms
-        .iter()
-        .flat_map(|id| mentions(clause, id).into_iter().map(move |range| (range, id.as_str())))
-        .collect();
+    let mut found = mentions_of(clause, platforms);
     found.sort_by_key(|(range, _)| range.start);
     let is_joined = |pair: &[(Range<usize>, &str)]| {
         let between = clause.get(pair[0].0.end..pair[1].0.start).unwrap_or_default();

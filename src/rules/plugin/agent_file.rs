@@ -139,7 +139,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     let Some(form) = form_of(file, is_projects, catalog) else { return Vec::new() };
     let mut faults = Faults::new(&page.file, form.format);
     let pairs = match &page.frontmatter {
-        Ok(frontmatter) => frontmatter.pairs.clone(),
+        Ok(frontmatter) => frontmatter.pairs.to_vec(),
         Err(error) => {
             unreadable(&mut faults, page, error, form, is_projects);
             return faults.findings;

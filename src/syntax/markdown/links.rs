@@ -29,30 +29,39 @@ pub fn has_scheme(target: &str) -> bool {
     scheme > 0 && target.as_bytes().get(scheme) == Some(&b':')
 }
 
-/// Without parsing: the targets of all that could be a local link in `text` from `body_start` on, if
-/// each is a plain `](path/below)`. Some may be in code. `None` when only parsing can tell what they are.
-pub fn plain_local_targets(text: &str, body_start: usize) -> Option<Vec<Span>> {
+/// What could be a local link, seen without parsing. It may be in code.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub at: usize,
+    /// Set for a plain `](path/below)`. Only parsing can tell what another is.
+    pub target: Option<Span>,
+}
+
+/// All that could be a local link in `text` from `body_start` on.
+pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting> {
     let is_local = |from: usize| !has_scheme(text[from..].trim_start().trim_start_matches(['<', '"', '\'']));
     let body = &text.as_bytes()[body_start..];
     let ends_attribute = |at: usize| LINK_ATTRIBUTES.iter().any(|name| body[..=at].ends_with(name.as_bytes()));
-    let mut targets = Vec::new();
-    for at in memchr::memchr2_iter(b']', b'=', body) {
+    let plain_target = |start: usize| {
+        let rest = &text[start..];
+        let target = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"/._-#".contains(c))?];
+        (rest[target.len()..].starts_with(')') && !target.contains("..")).then(|| Span::sized(start, target.len()))
+    };
+    memchr::memchr2_iter(b']', b'=', body).filter_map(move |at| {
         let next = body_start + at + 1;
-        match (body[at], body.get(at + 1)) {
-            (b'=', _) if ends_attribute(at) && is_local(next) => return None,
-            (b']', Some(b':')) if may_end_label(&body[..at]) && is_local(next + 1) => return None,
-            (b']', Some(b'(')) if is_local(next + 1) => {
-                let rest = &text[next + 1..];
-                let target = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"/._-#".contains(c))?];
-                if !rest[target.len()..].starts_with(')') || target.contains("..") {
-                    return None;
-                }
-                targets.push(Span::sized(next + 1, target.len()));
-            }
-            _ => {}
-        }
-    }
-    Some(targets)
+        let target = match (body[at], body.get(at + 1)) {
+            (b'=', _) if ends_attribute(at) && is_local(next) => None,
+            (b']', Some(b':')) if may_end_label(&body[..at]) && is_local(next + 1) => None,
+            (b']', Some(b'(')) if is_local(next + 1) => plain_target(next + 1),
+            _ => return None,
+        };
+        Some(Sighting { at: body_start + at, target })
+    })
+}
+
+/// Whether `body` may hold a `[name]: target` or a footnote's text.
+pub(super) fn may_define_links(body: &str) -> bool {
+    memchr::memmem::find_iter(body.as_bytes(), "]:").any(|at| may_end_label(&body.as_bytes()[..at]))
 }
 
 /// Whether the `]:` after `before` may be a definition's, which code such as `list[str]:` is not.
@@ -168,12 +177,13 @@ mod tests {
     }
 
     #[test]
-    fn the_quick_scan_gives_up_on_all_but_plain_links() {
-        assert_eq!(plain_local_targets("[a](https://example.com) <a href=\"mailto:x\">", 0), Some(Vec::new()));
-        assert_eq!(plain_local_targets("def f() -> list[str]:\n    pass", 0), Some(Vec::new()));
-        assert_eq!(plain_local_targets("---[a](b.md#c)", 3), Some(vec![Span::new(7, 13)]));
+    fn the_quick_scan_reads_only_plain_links() {
+        let targets = |text, body_start| sightings(text, body_start).map(|seen| seen.target).collect::<Vec<_>>();
+        assert_eq!(targets("[a](https://example.com) <a href=\"mailto:x\">", 0), []);
+        assert_eq!(targets("def f() -> list[str]:\n    pass", 0), []);
+        assert_eq!(targets("---[a](b.md#c)", 3), [Some(Span::new(7, 13))]);
         for body in ["[a](../b.md)", "[a]( <b.md>)", "[a](b.md \"t\")", "[a]:\n  b.md", "<img src='b.png'>", "[a](b"] {
-            assert_eq!(plain_local_targets(body, 0), None, "{body}");
+            assert_eq!(targets(body, 0), [None], "{body}");
         }
     }
 }

@@ -12,23 +12,23 @@ use crate::{
 };
 
 impl Markdown {
-    /// Parses `file` from `body_start` on.
-    pub fn parse(file: Arc<SourceFile>, body_start: usize) -> Self {
-        let body = without_lone_cr(&file.text[body_start..]);
+    /// Parses `within` the body of `file`, which starts at `body_start`.
+    pub fn parse(file: &Arc<SourceFile>, body_start: usize, within: Span) -> Self {
+        let body = without_lone_cr(file.slice(within));
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_STRIKETHROUGH;
-        let mut builder = Builder::new(&file, body_start);
+        let mut builder = Builder::new(file, body_start, within);
         let mut events = Parser::new_ext(&body, options).into_offset_iter();
         for (event, range) in events.by_ref() {
-            builder.take(event, Span::from(range).shifted(body_start));
+            builder.take(event, Span::from(range).shifted(within.start));
         }
         builder.close();
 
         let Builder { mut markdown, used_targets, .. } = builder;
         for (_, definition) in events.reference_definitions().iter() {
-            let span = Span::from(definition.span.clone()).shifted(body_start);
+            let span = Span::from(definition.span.clone()).shifted(within.start);
             let is_used = used_targets.contains(&*definition.dest);
             markdown.links.extend(links::definition(&file.text, span, &definition.dest, is_used));
         }
@@ -60,12 +60,13 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(file: &'a Arc<SourceFile>, body_start: usize) -> Self {
-        let size = file.text.len() - body_start;
+    fn new(file: &'a Arc<SourceFile>, body_start: usize, span: Span) -> Self {
         let markdown = Markdown {
             file: Arc::clone(file),
-            blocks: Vec::with_capacity(size / 96),
-            runs: Vec::with_capacity(size / 48),
+            span,
+            is_from_top: span.start == body_start,
+            blocks: Vec::with_capacity(span.len() / 96),
+            runs: Vec::with_capacity(span.len() / 48),
             links: Vec::new(),
             references: Vec::new(),
             comments: Vec::new(),
@@ -81,7 +82,7 @@ impl<'a> Builder<'a> {
             quote_depth: 0,
             open_links: Vec::new(),
             used_targets: FxHashSet::default(),
-            inline_end: body_start,
+            inline_end: span.start,
         }
     }
 

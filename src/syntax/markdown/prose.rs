@@ -43,7 +43,8 @@ impl Prose {
 impl Markdown {
     /// What a reader sees of a snippet of Markdown, such as a frontmatter value with a link in it.
     pub fn render_plain(snippet: &str) -> String {
-        let markdown = Self::parse(SourceFile::new(PathBuf::new(), snippet.to_owned(), Encoding::Utf8), 0);
+        let file = SourceFile::new(PathBuf::new(), snippet.to_owned(), Encoding::Utf8);
+        let markdown = Self::parse(&file, 0, Span::new(0, snippet.len()));
         markdown.blocks.iter().map(|block| markdown.text(block)).collect::<Vec<_>>().join(" ")
     }
 }

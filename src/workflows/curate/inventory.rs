@@ -70,7 +70,7 @@ impl ToolCollector<'_, '_> {
         tree.unreadable.iter().for_each(|(path, error)| self.reader.skip(path, error));
         let with_skill = tree.folders.iter().filter(|folder| folder.listing.get(SKILL_FILE).is_some());
         let skills: Vec<SkillId> = with_skill.map(|folder| SkillId::of(&folder.path)).collect();
-        let inventory = Inventory::new(files, &scope, tree, skills.iter());
+        let inventory = Inventory::new(files, &scope, tree, &skills);
         let mut found: Vec<CatalogFile> = Vec::new();
         for folder in inventory.tree.folders.iter().filter(|folder| !inventory.is_in_package(&folder.path)) {
             let names = self.reader.names(&folder.path).into_iter();
