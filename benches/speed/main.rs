@@ -53,6 +53,8 @@ fn main() -> Result<()> {
     for (root, size) in roots.iter().zip(SIZES) {
         copies::catalog(root, size)?;
     }
+    // Writing them back to the disk would take a core from the first commands.
+    _ = Command::new("sync").status();
     println!("| Catalog | `validate` | `find` and `cat` | agnix | agnix ÷ `validate` |\n|---|---|---|---|---|");
     against_peer(&arguments, "2,009 copies, `catalog`", &roots[0], "catalog")?;
     for folder in &arguments.folders {

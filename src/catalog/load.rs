@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
+    Catalog, Crash, Inventory, LONGEST_BATCH, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
     discover::{self, Found},
     index, installed, prompt_path, prompts_folder,
 };
@@ -117,11 +117,15 @@ impl Catalog {
             None => Ok(self),
             Some(empty) => match self.unreadable_folders.first() {
                 Some((folder, error)) => bail!("`{}` {error}; {}", paths::display(folder), error.help()),
-                None if let Some(archive) = self.packed_skills().next().or_else(|| self.archive_in(empty)) => bail!(
-                    "no skills found in `{}`; if `{}` holds one, unpack it: it is a zip file",
-                    paths::display(empty),
-                    paths::display(&archive)
-                ),
+                None if let Some(archive) =
+                    self.packed_skills().first().cloned().or_else(|| self.archive_in(empty)) =>
+                {
+                    bail!(
+                        "no skills found in `{}`; if `{}` holds one, unpack it: it is a zip file",
+                        paths::display(empty),
+                        paths::display(&archive)
+                    )
+                }
                 None => bail!(
                     "no skills found in `{}`; a skill is a folder with a SKILL.md, and `skillkit new <name>` starts one",
                     paths::display(empty)
@@ -148,7 +152,8 @@ fn load_each<I: AsRef<Path> + Sync, T: Send>(
     load: impl Fn(&I) -> T + Sync,
 ) -> Vec<T> {
     progress::expect(items.len());
-    let loaded = items.par_iter().map(|item| contain(item.as_ref(), "loading", || load(item)));
+    let loaded =
+        items.par_iter().with_max_len(LONGEST_BATCH).map(|item| contain(item.as_ref(), "loading", || load(item)));
     let results: Vec<Result<T, Crash>> = loaded.inspect(|_| progress::advance()).collect();
     results.into_iter().filter_map(|result| result.map_err(|crash| crashes.push(crash)).ok()).collect()
 }

@@ -28,7 +28,7 @@ impl Catalog {
             }
             // Outside a repository, what lies above the catalog is no part of it.
             if above.as_os_str() == paths::parent(self.root()).as_os_str()
-                && !self.lookups.is_below_repository_top.get_or_init(|| paths::repository_top(above).is_some())
+                && !self.lookups.of_tree.is_below_repository_top.get_or_init(|| paths::repository_top(above).is_some())
             {
                 break;
             }
@@ -63,7 +63,11 @@ impl Catalog {
     }
 
     /// The folders in a `skills` folder that hold a packed skill and no SKILL.md, each as its archive's path.
-    pub fn packed_skills(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn packed_skills(&self) -> &[PathBuf] {
+        self.lookups.of_tree.packed_skills.get_or_init(|| self.find_packed_skills().collect())
+    }
+
+    fn find_packed_skills(&self) -> impl Iterator<Item = PathBuf> {
         let tree = &self.inventory.tree;
         let is_vacant = move |folder: &Path| {
             self.inventory.placement(folder).is_some_and(|placement| placement.skill.is_none())

@@ -66,6 +66,9 @@ pub const SKILL_FILE: &str = "SKILL.md";
 pub const README_FILE: &str = "README.md";
 pub const PROMPT_SUFFIX: &str = ".prompt.md";
 
+/// Skills differ much in size. Left to choose, rayon ends with one thread on a long batch and the others idle.
+pub const LONGEST_BATCH: usize = 16;
+
 pub fn prompts_folder(root: &Path) -> PathBuf {
     root.join(".github").join("prompts")
 }
@@ -100,6 +103,14 @@ struct Lookups {
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
     lagging: OnceLock<history::Lagging>,
+    of_tree: TreeLookups,
+}
+
+/// What follows from the files' names alone, and so outlasts any edit.
+#[derive(Debug, Default)]
+struct TreeLookups {
+    loose_files: OnceLock<Vec<CatalogFile>>,
+    packed_skills: OnceLock<Vec<PathBuf>>,
     is_below_repository_top: OnceLock<bool>,
 }
 
@@ -143,9 +154,12 @@ impl Catalog {
 
     /// The selected files that are neither a skill's nor among `pages`.
     pub fn loose_files(&self) -> impl Iterator<Item = CatalogFile> {
-        let prompts = prompts_folder(self.root());
-        let is_page = move |file: &CatalogFile| file.kind == FileKind::Prompt && file.path.parent() == Some(&prompts);
-        self.inventory.outside_skills().filter(move |file| !is_page(file) && self.scope.covers(&file.path))
+        let find = || {
+            let prompts = prompts_folder(self.root());
+            let is_page = |file: &CatalogFile| file.kind == FileKind::Prompt && file.path.parent() == Some(&prompts);
+            self.inventory.outside_skills().filter(|file| !is_page(file) && self.scope.covers(&file.path)).collect()
+        };
+        self.lookups.of_tree.loose_files.get_or_init(find).iter().cloned()
     }
 
     /// The catalog's own skills whose frontmatter gives this `name`.

@@ -87,13 +87,13 @@ impl Lookups {
         fn identity(skill: &Skill) -> Option<[Option<&str>; 2]> {
             skill.metadata.as_ref().map(|metadata| [metadata.name.text(), metadata.shortcut.text()])
         }
-        let mut kept = Self { search: self.search, ..Self::default() };
+        let mut kept = Self { search: self.search, of_tree: self.of_tree, ..Self::default() };
         if let Some(search) = kept.search.get_mut() {
             search.replace(index, new.terms().clone());
         }
         if identity(old) == identity(new) {
             (kept.by_name, kept.by_shortcut) = (self.by_name, self.by_shortcut);
-            kept.by_qualified_name = self.by_qualified_name;
+            (kept.by_qualified_name, kept.callable) = (self.by_qualified_name, self.callable);
         }
         kept
     }

@@ -22,7 +22,9 @@ pub use suppression::MARKER as SUPPRESSION_MARKER;
 use suppression::Suppressions;
 
 use crate::{
-    catalog::{Catalog, CatalogFile, Crash, FileKind, OpenFile, Owner, README_FILE, Skill, SkillId, contain},
+    catalog::{
+        Catalog, CatalogFile, Crash, FileKind, LONGEST_BATCH, OpenFile, Owner, README_FILE, Skill, SkillId, contain,
+    },
     config::{Config, Level, Severity},
     rules::{self, Finding, RULES, Rule, RuleId},
     source::progress,
@@ -31,9 +33,6 @@ use crate::{
 
 /// A finding and the rule that made it. It is large, and passes through many lists.
 type Raised = (&'static Rule, Box<Finding>);
-
-/// Skills differ much in size. Left to choose, rayon ends with one thread on a long batch and the others idle.
-const LONGEST_BATCH: usize = 16;
 
 /// A choice of rules, ready to run over one catalog.
 pub struct Checker<'a> {

@@ -28,7 +28,9 @@ const UNITS: &[(&str, &str, f64)] = &[
 
 /// The value of a lowercase word such as `twelve`.
 fn number_word(word: &str) -> Option<u32> {
-    let place = |list: &str| (0..).zip(list.split(' ')).find(|(_, known)| *known == word).map(|(place, _)| place);
+    let place = |list: &str| {
+        lists(list, word).then(|| (0..).zip(list.split(' ')).find(|(_, known)| *known == word))?.map(|(place, _)| place)
+    };
     place(BELOW_TWENTY).or_else(|| Some(20 + 10 * place(TENS)?)).or((word == "single").then_some(1))
 }
 

@@ -16,9 +16,16 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
     let is_apostrophe = |c: char| matches!(c, '\'' | '’');
+    let gap = rest.bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
+    let plain = rest[gap..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+    // Nearly every word is ASCII and has ASCII on both sides, and then no character needs decoding.
+    if rest.as_bytes().get(gap + plain).is_none_or(|&next| next.is_ascii() && next != b'\'') {
+        let word;
+        (word, *rest) = rest[gap..].split_at(plain);
+        return (plain > 0).then_some(word);
+    }
     let from_word = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let plain = from_word.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    *rest = from_word[plain..].trim_start_matches(|c: char| c.is_alphanumeric() || is_apostrophe(c));
+    *rest = from_word.trim_start_matches(|c: char| c.is_alphanumeric() || is_apostrophe(c));
     Some(from_word[..from_word.len() - rest.len()].trim_end_matches(is_apostrophe)).filter(|word| !word.is_empty())
 }
 

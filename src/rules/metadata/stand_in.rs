@@ -32,7 +32,7 @@ pub(super) fn packed_skills(catalog: &Catalog) -> Vec<Finding> {
             format!("`{}` has an archive and no SKILL.md, so hosts find no skill", paths::name(paths::parent(archive)));
         Finding::new(Place::whole_file(archive.to_owned()), message, unpack(archive)).minor()
     };
-    catalog.packed_skills().map(|archive| report(&archive)).collect()
+    catalog.packed_skills().iter().map(|archive| report(archive)).collect()
 }
 
 pub(super) fn unpack(archive: &Path) -> String {
