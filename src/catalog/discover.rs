@@ -5,13 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{LinkStatus, PROMPT_SUFFIX, Page, README_FILE, SKILL_FILE, Scope, Triggers, contain};
 use crate::{
     config::Host,
-    source::{Files, Folder, Tree, paths},
+    source::{Files, Folder, Tree, parallel, paths},
     syntax::Document,
 };
 
@@ -36,12 +35,11 @@ pub fn in_tree(files: &Files, tree: &Tree, scope: &Scope) -> Vec<Found> {
     let homes: FxHashSet<&OsStr> = proper.iter().map(|folder| paths::parent(&folder.path).as_os_str()).collect();
     let is_wanted = |found: &Found, folder: &Folder| !folder.ignores(&found.file) || scope.named.contains(&found.file);
 
-    let doubtful = others.par_iter().filter_map(|folder| {
+    let has_a_page =
+        |folder: &&Folder| [SKILL_FILE, README_FILE].iter().any(|name| folder.listing.get_any_case(name).is_some());
+    let doubtful = parallel::map(others.into_iter().filter(has_a_page), |folder| {
         let miscased = folder.listing.get_any_case(SKILL_FILE).map(|entry| Found::new(&folder.path, &entry.name));
         let readme = folder.listing.get_any_case(README_FILE);
-        if miscased.is_none() && readme.is_none() {
-            return None;
-        }
         let is_inside_skill = folder.path.ancestors().any(|above| skill_folders.contains(above.as_os_str()));
         let home = paths::parent(&folder.path);
         let is_among_skills =
@@ -61,10 +59,10 @@ pub fn in_tree(files: &Files, tree: &Tree, scope: &Scope) -> Vec<Found> {
         (is_among_skills && !holds_skills && says(&readme, &|document| Triggers::of(document).is_some()))
             .then(|| Found::new(&folder.path, SKILL_FILE))
     });
-    let certain = proper
-        .par_iter()
-        .filter_map(|folder| Some(Found::new(&folder.path, SKILL_FILE)).filter(|found| is_wanted(found, folder)));
-    certain.chain(doubtful).collect()
+    let certain = parallel::map(proper, |folder| {
+        Some(Found::new(&folder.path, SKILL_FILE)).filter(|found| is_wanted(found, folder))
+    });
+    certain.into_iter().chain(doubtful).flatten().collect()
 }
 
 /// The skill that a prompt file is named for and links to, if its SKILL.md is not there.

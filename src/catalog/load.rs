@@ -6,17 +6,16 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Catalog, Crash, Inventory, LONGEST_BATCH, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
+    Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
     discover::{self, Found},
     index, installed, prompt_path, prompts_folder,
 };
 use crate::{
     config::{Config, Flags},
-    source::{Files, PathKind, Tree, Walker, paths, progress},
+    source::{Files, PathKind, Tree, Walker, parallel, paths, progress},
 };
 
 impl Catalog {
@@ -48,15 +47,10 @@ impl Catalog {
         let selection = Selection::new(files, &scope, &tree, &found);
         let unreadable_folders = tree.unreadable.iter().filter(|(folder, _)| scope.covers(folder)).cloned();
         let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
-        let (inventory, mut skills) = rayon::join(
-            || {
-                Inventory::new(
-                    files,
-                    &scope,
-                    tree,
-                    &Vec::from_iter(found.iter().map(|skill| SkillId::of(&skill.folder))),
-                )
-            },
+        let ids = || Vec::from_iter(found.iter().map(|skill| SkillId::of(&skill.folder)));
+        let (inventory, mut skills) = parallel::join(
+            found.len(),
+            || Inventory::new(files, &scope, tree, &ids()),
             || load_each(&found, &mut crashes, |skill| Skill::load(files, &config, skill, selection.includes(skill))),
         );
         adopt_prompts(&scope.root, &mut skills, &mut pages);
@@ -152,9 +146,11 @@ fn load_each<I: AsRef<Path> + Sync, T: Send>(
     load: impl Fn(&I) -> T + Sync,
 ) -> Vec<T> {
     progress::expect(items.len());
-    let loaded =
-        items.par_iter().with_max_len(LONGEST_BATCH).map(|item| contain(item.as_ref(), "loading", || load(item)));
-    let results: Vec<Result<T, Crash>> = loaded.inspect(|_| progress::advance()).collect();
+    let results = parallel::map(items, |item| {
+        let loaded = contain(item.as_ref(), "loading", || load(item));
+        progress::advance();
+        loaded
+    });
     results.into_iter().filter_map(|result| result.map_err(|crash| crashes.push(crash)).ok()).collect()
 }
 

@@ -66,9 +66,6 @@ pub const SKILL_FILE: &str = "SKILL.md";
 pub const README_FILE: &str = "README.md";
 pub const PROMPT_SUFFIX: &str = ".prompt.md";
 
-/// Skills differ much in size. Left to choose, rayon ends with one thread on a long batch and the others idle.
-pub const LONGEST_BATCH: usize = 16;
-
 pub fn prompts_folder(root: &Path) -> PathBuf {
     root.join(".github").join("prompts")
 }

@@ -10,7 +10,6 @@ mod suppression;
 
 use std::{borrow::Cow, path::Path};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use baseline::{Baseline, Surplus};
@@ -22,12 +21,10 @@ pub use suppression::MARKER as SUPPRESSION_MARKER;
 use suppression::Suppressions;
 
 use crate::{
-    catalog::{
-        Catalog, CatalogFile, Crash, FileKind, LONGEST_BATCH, OpenFile, Owner, README_FILE, Skill, SkillId, contain,
-    },
+    catalog::{Catalog, CatalogFile, Crash, FileKind, OpenFile, Owner, README_FILE, Skill, SkillId, contain},
     config::{Config, Level, Severity},
     rules::{self, Finding, RULES, Rule, RuleId},
-    source::progress,
+    source::{parallel, progress},
     text::secrets,
 };
 
@@ -110,11 +107,11 @@ impl<'a> Checker<'a> {
             .map(|skill| (skill, by_owner.remove(&Some(skill.id.clone())).unwrap_or_default()))
             .collect();
         progress::expect(work.len());
-        let checked = work
-            .into_par_iter()
-            .with_max_len(LONGEST_BATCH)
-            .map(|(skill, raised)| self.check_skill_with(skill, raised));
-        let mut parts: Vec<Outcome> = checked.inspect(|_| progress::advance()).collect();
+        let mut parts = parallel::map(work, |(skill, raised)| {
+            let outcome = self.check_skill_with(skill, raised);
+            progress::advance();
+            outcome
+        });
 
         let pages = self.catalog.pages.iter().map(|slot| {
             OpenFile::of(slot, if slot.path().ends_with(README_FILE) { FileKind::Readme } else { FileKind::Prompt })
@@ -167,7 +164,7 @@ impl<'a> Checker<'a> {
             Ok(content) => self.check_open(skill, &[file.with(&content)], raised),
             Err(crash) => Outcome { crashes: vec![crash], ..Outcome::default() },
         };
-        let parts: Vec<Outcome> = work.into_par_iter().map(check_one).collect();
+        let parts = parallel::map(work, check_one);
         Outcome::join(parts.into_iter().chain([self.check_open(skill, &loaded, raised)]))
     }
 

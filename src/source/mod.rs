@@ -11,6 +11,7 @@ mod files;
 mod git_ignored;
 mod history;
 mod listing;
+pub mod parallel;
 pub mod paths;
 mod pieces;
 pub mod progress;

@@ -9,10 +9,9 @@ use std::{
 };
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Files, FolderEntry, Listing, PathKind, ReadError, paths};
+use super::{Files, FolderEntry, Listing, PathKind, ReadError, parallel, paths};
 
 pub struct Walker<'a> {
     files: &'a Files,
@@ -185,7 +184,7 @@ impl<'a> Walker<'a> {
                 child => children.push(child),
             }
         }
-        let below: Vec<Tree> = children.into_par_iter().map(|child| self.enter(child, ignores.clone())).collect();
+        let below = parallel::map(children, |child| self.enter(child, ignores.clone()));
         tree.folders.push(Folder { path, listing, ignores });
         below.into_iter().for_each(|subtree| tree.absorb(subtree));
         tree
