@@ -1,6 +1,6 @@
 use std::{
     fmt, fs,
-    io::{self, Seek, Write},
+    io::{self, Write},
     path::PathBuf,
 };
 
@@ -8,12 +8,7 @@ use anyhow::{Result, anyhow};
 
 use crate::source::{ReadError, paths};
 
-/// Where produced bytes go. An archive needs to seek.
-pub trait Sink: Write + Seek {}
-
-impl<T: Write + Seek> Sink for T {}
-
-type Producer = dyn Fn(&mut dyn Sink) -> Result<()> + Send + Sync;
+type Producer = dyn Fn(&mut dyn Write) -> Result<()> + Send + Sync;
 
 /// The bytes of a file that may be too large to hold in memory.
 pub enum Content {
@@ -23,11 +18,11 @@ pub enum Content {
 
 impl Content {
     /// A plan's producers run side by side, before anything changes, so none may depend on another.
-    pub fn produced(producer: impl Fn(&mut dyn Sink) -> Result<()> + Send + Sync + 'static) -> Self {
+    pub fn produced(producer: impl Fn(&mut dyn Write) -> Result<()> + Send + Sync + 'static) -> Self {
         Self::Produced(Box::new(producer))
     }
 
-    pub(super) fn write_to(&self, sink: &mut dyn Sink) -> Result<()> {
+    pub(super) fn write_to(&self, sink: &mut dyn Write) -> Result<()> {
         match self {
             Self::Copy(source) => {
                 let unreadable = |error| anyhow!("`{}` {}", paths::display(source), ReadError::from(error));

@@ -187,8 +187,9 @@ impl Writer<'_> {
                 return Ok(());
             }
             ensure!(holds(path, before), "{CHANGED}, or a hard link to it needs other text");
+        } else {
+            ensure!(holds(path, before), CHANGED);
         }
-        ensure!(holds(path, before), CHANGED);
         require_writable(path)?;
         let (staged, kept) = (slot.staged(&self.journal.home), slot.kept(&self.journal.home));
         let new = Likeness::of(&staged)?;

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::syntax::json;
+
 /// What a key of the catalog's own must hold. An empty table only makes the key known.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as `{}` or `{ required = true }`")]
@@ -51,7 +53,7 @@ impl DeclaredKey {
     pub fn line_for(key: &str) -> String {
         let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
         // A JSON string is a TOML string too.
-        let key = if is_bare { key.to_owned() } else { serde_json::Value::from(key).to_string() };
+        let key = if is_bare { key.to_owned() } else { json::quote(key) };
         format!("{key} = {{}}")
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::inert;
 use crate::{
     audit::route::{Checked, Expected, Match, Miss},
-    text::phrasing::{clip, code_series, counted},
+    text::phrasing::{clip, code_series, counted, on_one_line},
 };
 
 pub fn matches(matches: &[Match<'_>]) -> String {
@@ -60,7 +60,7 @@ pub fn notes(checked: &Checked<'_>) -> Vec<String> {
 }
 
 fn about(path: &str, line: usize, query: &str, fault: &str) -> String {
-    let query = query.split_whitespace().collect::<Vec<_>>().join(" ");
+    let query = on_one_line(query);
     inert::line(&format!("{path}:{line}: \"{}\": {fault}", clip(&query, 100))).into_owned()
 }
 

@@ -226,11 +226,6 @@ pub fn is_conditional(clause: &str) -> bool {
     ["if", "when", "where", "unless", "otherwise"].iter().any(|word| has(clause, word))
 }
 
-/// Found words as a message shows them.
-pub fn on_one_line(words: &str) -> String {
-    words.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 fn reach_back(text: &str, offset: usize) -> usize {
     text.ceil_char_boundary(offset.saturating_sub(REACH))
 }

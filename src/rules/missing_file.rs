@@ -80,11 +80,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         absent.iter().filter(|path| is_supplied(page, &path.named, catalog)).map(|path| path.named.name()).collect();
     let is_reported =
         |path: &&Absent<'_>| !supplied.contains(path.named.name()) && is_needed(page, &path.named, file.kind);
-    let needed: Vec<&Absent<'_>> = absent.iter().filter(is_reported).collect();
+    let needed = absent.iter().filter(is_reported);
     let mut seen = FxHashSet::default();
     let has_fix = |path: &&Absent<'_>| matches!(path.status, LinkStatus::WrongCase { .. });
-    let distinct =
-        needed.into_iter().filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
+    let distinct = needed.filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
     distinct.take(MOST_PER_FILE).map(|path| report(page, path, skill, catalog)).collect()
 }
 
@@ -105,7 +104,7 @@ fn look_up<'a>(
     named.extension()?;
     let first = named.first();
     let folder = match named.base {
-        Base::Plugin => catalog.inventory.placement(file.path)?.plugin.as_ref()?.folder(),
+        Base::Plugin => catalog.plugin_around(file.path)?.folder(),
         Base::Skill | Base::Agreed => &skill?.folder,
         Base::Unstated => {
             let folder = &skill.filter(|_| file.kind != FileKind::Prompt)?.folder;

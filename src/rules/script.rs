@@ -73,9 +73,7 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
     let mut calls: BTreeMap<PathBuf, Vec<NamedPath<'_>>> = BTreeMap::new();
     for named in named_paths(page, "/").filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct)) {
         let folder = match named.base {
-            Base::Plugin => {
-                catalog.inventory.placement(page.path()).and_then(|at| at.plugin.as_ref()).map(|id| id.folder())
-            }
+            Base::Plugin => catalog.plugin_around(page.path()).map(|plugin| plugin.folder()),
             _ => skill.map(|skill| skill.folder.as_path()),
         };
         if let Some((path, LinkStatus::Found)) = folder.map(|folder| catalog.locate(folder, named.target)) {

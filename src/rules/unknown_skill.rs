@@ -179,7 +179,7 @@ fn handed_off(page: &Page) -> impl Iterator<Item = Span> {
 /// Each `plugin:name` whose plugin is the skill's own. Text writes these in many ways, but they can be nothing else.
 fn in_own_plugin(page: &Page, catalog: &Catalog) -> Vec<Span> {
     let text = &page.file.text;
-    let Some(own) = catalog.inventory.placement(page.path()).and_then(|at| at.plugin.as_ref()) else {
+    let Some(own) = catalog.plugin_around(page.path()) else {
         return Vec::new();
     };
     // A workflow is a slash command too, and only running it tells its name.

@@ -45,7 +45,7 @@ fn opens_exclusion(clause: &str) -> bool {
     }
     let mut opening = words(clause).map(str::to_lowercase).skip_while(|word| lists(OPENERS, word));
     match opening.next() {
-        Some(word) if is_negation(&word.replace('’', "'")) && word != "no" && word != "without" => {
+        Some(word) if is_negation(&word) && word != "no" && word != "without" => {
             opening.find(|word| !lists(LINKS, word)).is_some_and(|word| lists(RULED_OUT, &word))
         }
         Some(word) if lists(REFUSALS, &word) => {

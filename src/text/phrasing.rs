@@ -12,6 +12,11 @@ pub fn thousands(number: usize) -> String {
     }
 }
 
+/// `words` with one space between them, and none around.
+pub fn on_one_line(words: &str) -> String {
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// "1 skill", "2 skills".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })

@@ -8,14 +8,14 @@ use crate::{
     rules::{Change, RuleId},
     source::SourceFile,
     syntax::markdown::BlockKind,
-    text::words,
+    text::{phrasing::on_one_line, words},
 };
 
 /// The fix's title, and the whole of any text that it takes words from.
 pub fn full_title(candidate: &Candidate<'_>, pages: &Pages<'_>) -> String {
     let mut title = candidate.fix.title.clone();
     for (file, edit) in losing_words(candidate, pages) {
-        let old = file.slice(edit.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let old = on_one_line(file.slice(edit.span));
         let old = old.strip_prefix(['-', '*', '+']).and_then(|item| item.strip_prefix(' ')).unwrap_or(&old);
         let old = old.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')).unwrap_or(old);
         if !title.contains(old) {

@@ -1,14 +1,17 @@
 use std::sync::LazyLock;
 
 use super::{
-    mention::{Mention, following, has, is_conditional, line_around, on_one_line},
+    mention::{Mention, following, has, is_conditional, line_around},
     outdated_table::{PATTERNS, Pattern, PatternKind},
 };
 use crate::{
     catalog::{Catalog, Page, Skill},
     rules::Finding,
     source::Span,
-    text::{PhraseSet, phrasing::counted},
+    text::{
+        PhraseSet,
+        phrasing::{counted, on_one_line},
+    },
 };
 
 rule! {

@@ -2,13 +2,19 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
 
-use super::mention::{Mention, following, has, line_around, on_one_line};
+use super::mention::{Mention, following, has, line_around};
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Skill},
     rules::Finding,
     source::{SourceFile, Span},
     syntax::markdown::BlockKind,
-    text::{PhraseSet, find_phrase, lists, negates_verb, phrasing::clip, plain_words, secrets::mask, words},
+    text::{
+        PhraseSet, find_phrase, lists, negates_verb,
+        phrasing::{clip, on_one_line},
+        plain_words,
+        secrets::mask,
+        words,
+    },
 };
 
 rule! {

@@ -18,7 +18,7 @@ use crate::{
     syntax::markdown::Markdown,
     text::{
         Comparison, Term, Terms, first_sentence, is_unspaced,
-        phrasing::{clip, code_series},
+        phrasing::{clip, code_series, on_one_line},
         plain_words, secrets, sentences,
     },
 };
@@ -73,7 +73,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
     let is_exact = catalog.config.settings.purpose_sync == Closeness::Exact;
 
     let compare = |Statement { page, title, purpose, .. }: Statement<'_>| {
-        let write = || format!("write \"{}\"", clip(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), 200));
+        let write = || format!("write \"{}\"", clip(&on_one_line(sentence), 200));
         let mut span = purpose.as_ref().map(|purpose| purpose.span);
         let mut is_mendable = true;
         let mut related = definition.at(description.span);

@@ -41,8 +41,8 @@ fn wrong_type(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Option<Findin
         Some(KeyType::Text) => (value.text().is_some(), "text"),
         Some(KeyType::List) => (matches!(value.value, Value::List(_)), "a list"),
         Some(KeyType::Bool) => (value.kind() == Some(ScalarKind::Bool), "`true` or `false`"),
-        Some(KeyType::Map) => (matches!(value.value, Value::Map(_)), "a map"),
-        None => (declared.values.is_none() || !matches!(value.value, Value::Map(_)), "one of its `values`"),
+        Some(KeyType::Map) => (value.is_map(), "a map"),
+        None => (declared.values.is_none() || !value.is_map(), "one of its `values`"),
     };
     let message = format!("`{}` is {}, but `[keys]` asks for {expected}", pair.name(), value.describe());
     (!is_right).then(|| Finding::new(page.at(pair.value.span), message, format!("write it as {expected}")))

@@ -5,7 +5,7 @@ use crate::{
     catalog::{Catalog, Page, Skill},
     syntax::{
         Frontmatter,
-        yaml::{Node, Pair, ScalarKind, Value},
+        yaml::{Node, Pair, ScalarKind},
     },
     text::{
         nearest,
@@ -81,8 +81,8 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
     let value = &pair.value;
     let expected = match pair.name() {
         "background" if value.as_str().is_none() && switch(value).is_none() => "a boolean",
-        "hooks" if !matches!(value.value, Value::Map(_)) => "a map",
-        "arguments" | "disallowed-tools" | "paths" if matches!(value.value, Value::Map(_)) => "a string or a list",
+        "hooks" if !value.is_map() => "a map",
+        "arguments" | "disallowed-tools" | "paths" if value.is_map() => "a string or a list",
         _ => return None,
     };
     let message = format!("`{}` is {}, but its readers expect {expected}", pair.name(), value.describe());
@@ -133,7 +133,7 @@ fn tools(value: &Node) -> rustc_hash::FxHashSet<&str> {
 }
 
 /// A boolean, in any of the ways in which Claude Code takes one.
-fn switch(value: &Node) -> Option<bool> {
+pub fn switch(value: &Node) -> Option<bool> {
     match value.text()?.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),

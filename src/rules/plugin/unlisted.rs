@@ -18,11 +18,8 @@ const LEFT_OUT: Effect = Effect::Warns("does not load it");
 /// Checks `definition`, unless another in the same form is the one to speak for `plugin`.
 pub fn check(faults: &mut Faults<'_>, definition: &Definition, plugin: &PluginFolder, catalog: &Catalog) {
     let peers: Vec<&Definition> = plugin.definitions.iter().filter(|peer| peer.format() == faults.format).collect();
-    let speaks_for = |key: &str| {
-        let speaker = peers.iter().find(|peer| peer.get(key).is_some()).or(peers.first());
-        speaker.is_some_and(|speaker| std::ptr::eq(*speaker, definition))
-    };
-    if speaks_for("skills") {
+    let speaker = peers.iter().find(|peer| peer.get("skills").is_some()).or(peers.first());
+    if speaker.is_some_and(|speaker| std::ptr::eq(*speaker, definition)) {
         skills(faults, definition, &peers, catalog);
     }
     if faults.format == PluginFormat::Claude && definition.entry.is_none() {

@@ -4,14 +4,17 @@ use super::{keys, markup};
 use crate::{
     catalog::{
         Limitations, Page, Skill,
-        platforms::{self, Stance, Support},
+        platforms::{self, Stance},
         says_there_are_none,
     },
     change::{Edit, Keys, NewValue},
     config::Settings,
     rules::{Fix, RuleId, neutral_terms::paired},
     source::{Span, Spanned},
-    text::{Terms, phrasing::clip},
+    text::{
+        Terms,
+        phrasing::{clip, on_one_line},
+    },
 };
 
 /// Each fix looks through the whole page, so longer lists are left to their authors.
@@ -189,7 +192,7 @@ fn supports_every_platform(skill: &Skill, readme: &Page, found: &Limitations, se
 
 /// What the README's support section says of platforms that fall short and that no entry names.
 fn shortfalls(readme: &Page, found: &Limitations, settings: &Settings) -> Vec<String> {
-    let (markdown, support) = (readme.markdown(), Support::of(readme, found, &settings.platforms));
+    let (markdown, support) = (readme.markdown(), readme.support(&settings.platforms));
     let describe = |id: &String| {
         let claim = support.find(id, Stance::Unsupported).or(support.find(id, Stance::Partial))?;
         let title = platforms::title(id);
@@ -219,6 +222,6 @@ fn shortfalls(readme: &Page, found: &Limitations, settings: &Settings) -> Vec<St
 
 /// An entry with its backticks, where those are all the markup that it has.
 pub fn with_code(page: &Page, entry: &Spanned) -> String {
-    let typed = page.file.slice(entry.span).split_whitespace().collect::<Vec<_>>().join(" ");
+    let typed = on_one_line(page.file.slice(entry.span));
     if typed.replace('`', "") == entry.value { typed } else { entry.value.clone() }
 }

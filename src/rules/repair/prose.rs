@@ -8,7 +8,10 @@ use crate::{
     rules::{Fix, RuleId, neutral_terms::paired},
     source::Span,
     syntax::markdown::{BlockKind, escape_around_code},
-    text::{first_sentence, phrasing::clip},
+    text::{
+        first_sentence,
+        phrasing::{clip, on_one_line},
+    },
 };
 
 /// Adds the shortcut to the README's trigger phrases, and that section too if need be. A blank README is written whole.
@@ -28,7 +31,7 @@ pub fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
 
 /// Puts the description's first sentence in place of the purpose that `page` has at `span`.
 pub fn purpose(skill: &Skill, page: &Page, span: Option<Span>, settings: &Settings) -> Option<Fix> {
-    let sentence = first_sentence(&skill.description()?.value).split_whitespace().collect::<Vec<_>>().join(" ");
+    let sentence = on_one_line(first_sentence(&skill.description()?.value));
     let sentence = paired(&sentence, skill, settings);
     let edit = match span {
         _ if page.path() != skill.readme.path() => {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::site::is_authors_prompt;
 use crate::{
@@ -16,6 +16,7 @@ use crate::{
     },
     config::Host,
     ship::{
+        item::unreadable,
         shipment::Remarks,
         update::{NewFile, Update},
     },
@@ -64,7 +65,7 @@ impl Home {
             let path = folder.join(RECORD_FILE);
             let record = match Record::read(&Files::default(), &path) {
                 Err(ReadError::Missing) => Record::default(),
-                other => other.map_err(|error| anyhow!("`{}` {error}; {}", paths::display(&path), error.help()))?,
+                other => other.map_err(|error| unreadable(&path, &error))?,
             };
             homes.push(Self {
                 project: project.to_owned(),

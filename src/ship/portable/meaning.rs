@@ -4,6 +4,7 @@ use super::{frontmatter::type_at_top, openai_policy};
 use crate::{
     catalog::Skill,
     config::Host,
+    rules::switch,
     ship::{contents::Contents, source::Source},
     syntax::yaml::{Pair, ScalarKind},
     text::phrasing::{code_series, series},
@@ -51,13 +52,12 @@ pub fn keep_meaning(
 
 /// Whether some host acts on the key, and it says more than the default.
 fn changes_behaviour(pair: &Pair) -> bool {
-    let is_any_of = |words: [&str; 4]| pair.value.text().is_some_and(|text| words.contains(&&*text.to_lowercase()));
     match pair.name() {
         _ if pair.value.kind() == Some(ScalarKind::Null) => false,
         // It is only shown, beside the command.
         "argument-hint" => false,
-        MANUAL_ONLY => is_any_of(["true", "yes", "on", "1"]),
-        "user-invocable" => is_any_of(["false", "no", "off", "0"]),
+        MANUAL_ONLY => switch(&pair.value) == Some(true),
+        "user-invocable" => switch(&pair.value) == Some(false),
         key => Host::ALL.iter().any(|host| host.facts().reads(key)),
     }
 }

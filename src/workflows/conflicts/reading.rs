@@ -164,7 +164,7 @@ pub fn is_plain(word: &Word) -> bool {
 
 pub fn terms<'a>(words: impl Iterator<Item = &'a Word>) -> Terms {
     let term = |word: &Word| Term { stem: word.key.clone(), word: String::new(), count: 1 };
-    words.filter(|word| is_plain(word) || word.class == WordClass::Number).map(term).collect()
+    words.filter(|word| word.is_open_class()).map(term).collect()
 }
 
 /// A statement and its reading.

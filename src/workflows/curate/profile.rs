@@ -53,10 +53,8 @@ impl Profile {
             Some(_) => Filled::Partial,
         };
         let values = context.map_or(&[][..], |context| &context.stack);
-        let declared = values
-            .iter()
-            .flat_map(|value| technologies_listed(value))
-            .filter(|mention| mention.stance != Stance::Denied);
+        let listed: Vec<_> = values.iter().map(|value| technologies_listed(value)).collect();
+        let declared = listed.iter().flatten().filter(|mention| mention.stance != Stance::Denied);
         let mut stack: Vec<_> = declared.map(|mention| (mention.technology, CONTEXT_FILE.to_owned())).collect();
         // What is declared decides the languages. The workspace adds detail within them.
         let runtimes: Vec<Runtime> = stack.iter().filter_map(|(known, _)| known.runtime).collect();
@@ -75,7 +73,7 @@ impl Profile {
         let mut versions = Vec::new();
         for &(known, _) in &stack {
             let declared =
-                values.iter().filter_map(|value| versions::named_in(value, &technologies_listed(value), known));
+                values.iter().zip(&listed).filter_map(|(value, mentions)| versions::named_in(value, mentions, known));
             let pinned =
                 packages().filter(|package| known.is_versioned_by(&package.name)).filter_map(|package| package.major);
             versions.extend(declared.map(|majors| *majors.start()).chain(pinned).map(|major| (known, major)));

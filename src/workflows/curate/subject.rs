@@ -106,15 +106,15 @@ impl Subject {
         let named_fields = fields_in(&name, if is_named_for_technology { &technologies } else { &[] });
         let is_named_for_field = !named_fields.is_empty();
         let is_specialist = is_named_for_technology || is_named_for_field;
-        let fields = if is_specialist { named_fields } else { fields_in(first_sentence(&purpose), &technologies) };
+        let summary = first_sentence(&purpose);
+        let fields = if is_specialist { named_fields } else { fields_in(summary, &technologies) };
         let mut runtimes: Vec<_> =
             technologies.iter().filter_map(|known| known.runtime.map(|runtime| runtime as u8)).collect();
         runtimes.sort_unstable();
         runtimes.dedup();
         let is_broad = runtimes.len().max(fields.iter().filter(|field| !field.categories.is_empty()).count())
             >= MIN_BREADTH_OF_A_GENERALIST;
-        let opens_with_specialty = !technologies_in(first_sentence(&purpose)).is_empty()
-            || !fields_in(first_sentence(&purpose), &[]).is_empty();
+        let opens_with_specialty = !technologies_in(summary).is_empty() || !fields_in(summary, &[]).is_empty();
         let is_cross_cutting = words(&name).any(|word| matches_any(CROSS_CUTTING, word));
         let is_general = !is_specialist && (is_broad || (is_cross_cutting && !opens_with_specialty));
         let version = |&technology: &&'static Technology| {
@@ -125,8 +125,7 @@ impl Subject {
         };
         let (mut products, mut qualifiers) = other_names(tool, &name, &purpose, &in_purpose, usage);
         if products.is_empty() && !is_general {
-            let opening = unknown_words(first_sentence(&purpose), &in_purpose)
-                .map(|(word, _)| (word, usage.as_product(word, tool)));
+            let opening = unknown_words(summary, &in_purpose).map(|(word, _)| (word, usage.as_product(word, tool)));
             match opening.filter(|(_, mentions)| *mentions > 0).collect::<Vec<_>>()[..] {
                 [(word, MIN_MENTIONS_OF_ITS_PRODUCT..)] if !is_specialist && !is_cross_cutting => {
                     products.push(word.to_owned())

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    text::{is_negation, sentences, words},
+    text::{is_negation, phrasing::on_one_line, sentences, words},
     workflows::stack::{
         Category, Role, Runtime, Store, Technology, matches_any,
         mentions::{Mention, Stance, phrases_in, stance, technologies_in, words_after, words_before},
@@ -45,10 +45,7 @@ pub struct Prompt {
 impl Prompt {
     pub fn parse(typed: &str) -> Self {
         // A line break ends a thought, as in a list.
-        let lines = typed
-            .lines()
-            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-            .filter(|line| !line.is_empty());
+        let lines = typed.lines().map(on_one_line).filter(|line| !line.is_empty());
         let text = lines.reduce(|all, line| {
             let mark = if all.ends_with(['.', ',', ':', ';', '!', '?']) { " " } else { "; " };
             all + mark + &line

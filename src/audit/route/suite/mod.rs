@@ -4,9 +4,12 @@ mod evals;
 mod names;
 mod table;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use names::Names;
 use serde::Serialize;
 
@@ -57,7 +60,7 @@ impl Suite {
             for file in tree.folders.iter().flat_map(|folder| folder.files()) {
                 suite.add_found(&file, catalog, &names)?;
             }
-        } else if !suite.add(path, catalog, &names)? {
+        } else if !suite.add(&*open(path, catalog)?, &names)? {
             match format_of(path) {
                 Some(TestFormat::Evals) => bail!("`{shown}` is in no format of trigger tests that skillkit knows"),
                 _ => bail!("`{shown}` has no header; start it with a row that has `query` and `skill`"),
@@ -76,12 +79,11 @@ impl Suite {
     fn add_found(&mut self, path: &Path, catalog: &Catalog, names: &Names<'_>) -> Result<()> {
         let name = paths::name(path).to_lowercase();
         let is_named_as_tests = ["eval", "trigger", "route"].iter().any(|word| name.contains(word));
-        let added = match format_of(path) {
-            Some(TestFormat::Table) if catalog.files.read_legacy(path).is_ok() => self.add(path, catalog, names)?,
-            Some(_) if is_named_as_tests => self.add(path, catalog, names)?,
-            Some(_) => self.add(path, catalog, names).unwrap_or(false),
-            None => return Ok(()),
-        };
+        let Some(format) = format_of(path) else { return Ok(()) };
+        let file = open(path, catalog);
+        let must_be_sound = is_named_as_tests || (matches!(format, TestFormat::Table) && file.is_ok());
+        let added = file.and_then(|file| self.add(&file, names));
+        let added = if must_be_sound { added? } else { added.unwrap_or(false) };
         if !added && is_named_as_tests {
             self.skip(path, None, "it holds no trigger tests in a format that skillkit knows");
         }
@@ -89,14 +91,10 @@ impl Suite {
     }
 
     /// Whether the file is in a format of trigger tests.
-    fn add(&mut self, path: &Path, catalog: &Catalog, names: &Names<'_>) -> Result<bool> {
-        let file = match catalog.files.read_legacy(path) {
-            Ok(file) => file,
-            Err(error) => bail!("`{}` {error}", paths::display(path)),
-        };
-        match format_of(path) {
-            Some(TestFormat::Evals) => evals::read(&file, names, self),
-            _ => table::read(&file, names, self),
+    fn add(&mut self, file: &SourceFile, names: &Names<'_>) -> Result<bool> {
+        match format_of(&file.path) {
+            Some(TestFormat::Evals) => evals::read(file, names, self),
+            _ => table::read(file, names, self),
         }
     }
 
@@ -118,6 +116,10 @@ impl Suite {
 enum TestFormat {
     Table,
     Evals,
+}
+
+fn open(path: &Path, catalog: &Catalog) -> Result<Arc<SourceFile>> {
+    catalog.files.read_legacy(path).map_err(|error| anyhow!("`{}` {error}", paths::display(path)))
 }
 
 fn format_of(path: &Path) -> Option<TestFormat> {

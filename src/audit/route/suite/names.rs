@@ -28,9 +28,13 @@ impl<'a> Names<'a> {
         Self { catalog, positions }
     }
 
+    fn called(&self, name: &str) -> Option<Vec<usize>> {
+        self.positions.get(&name.to_lowercase()).cloned()
+    }
+
     /// The skills called `name`; or else a message that suggests one.
     pub fn find(&self, name: &str) -> Result<Vec<usize>, String> {
-        self.positions.get(&name.to_lowercase()).cloned().ok_or_else(|| {
+        self.called(name).ok_or_else(|| {
             let hint = nearest(name, self.positions.keys()).map(|meant| format!("; did you mean `{meant}`?"));
             format!("there is no skill `{name}`{}", hint.unwrap_or_default())
         })
@@ -41,7 +45,7 @@ impl<'a> Names<'a> {
         let folders = || path.ancestors().skip(1).take_while(|folder| !self.catalog.root().starts_with(folder));
         let named_for = |folder: &Path| {
             let (name, outer) = (folder.file_name()?.to_str()?, folder.parent()?.file_name().unwrap_or_default());
-            self.find(&format!("{}:{name}", outer.to_string_lossy())).or_else(|_| self.find(name)).ok()
+            self.called(&format!("{}:{name}", outer.to_string_lossy())).or_else(|| self.called(name))
         };
         let position_of = |folder: &Path| self.catalog.distinct().find(|(_, skill)| skill.folder == folder);
         let only = || {

@@ -1,5 +1,7 @@
 //! Users' text in a page, where it must stay text.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use crate::{
     report::{audit::wording, inert},
     text::secrets,
@@ -30,10 +32,6 @@ pub fn message(message: &str) -> String {
 
 /// Safe in an address, and free of the signs that part the address's values and a row's tags.
 pub fn address_part(user_text: &str) -> String {
-    let spell = |byte: u8| match byte {
-        b'-' | b'_' | b'.' | b'/' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    secrets::mask(user_text).bytes().map(spell).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
+    utf8_percent_encode(&secrets::mask(user_text), ESCAPED).to_string()
 }

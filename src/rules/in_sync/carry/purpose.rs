@@ -16,7 +16,7 @@ use crate::{
         verbatim::signs,
         verdict::{Verdict, judge_texts},
     },
-    text::{Comparison, Wording, plain_words, sentences},
+    text::{Comparison, Wording, first_sentence, plain_words, sentences},
 };
 
 const SIDES: [Side; 3] = [Side::Frontmatter, Side::Readme, Side::Prompt];
@@ -80,17 +80,22 @@ pub fn defaults(versions: Versions<'_>, reported: Reported<'_>) -> Vec<Carry> {
 
 pub fn one_sided(versions: Versions<'_>) -> Vec<Half> {
     let Some((now, then)) = versions.now.description().zip(versions.then.description()) else { return Vec::new() };
-    let opening = |text: &str| sentences(text).next().unwrap_or_default().to_owned();
-    let has_description_changed = !holds(versions, &now.value, &opening(&then.value));
+    let has_description_changed = !holds(versions, &now.value, first_sentence(&then.value));
     let half = |statement: Statement<'_>| {
         let purpose = statement.purpose?;
         let before = statements(versions.then).find(|old| old.side == statement.side)?.purpose?;
         // Where the page had the description's sentence, its other sentences were never the purpose.
-        let stated = if holds(versions, &before.value, &opening(&then.value)) { &then.value } else { &before.value };
-        let has_changed = !holds(versions, &purpose.value, &opening(stated));
-        (has_changed != has_description_changed && !holds(versions, &purpose.value, &opening(&now.value))).then_some(
-            Half { what: "the purpose", side: statement.side, span: purpose.span, declared: now.span, has_changed },
-        )
+        let stated =
+            if holds(versions, &before.value, first_sentence(&then.value)) { &then.value } else { &before.value };
+        let has_changed = !holds(versions, &purpose.value, first_sentence(stated));
+        (has_changed != has_description_changed && !holds(versions, &purpose.value, first_sentence(&now.value)))
+            .then_some(Half {
+                what: "the purpose",
+                side: statement.side,
+                span: purpose.span,
+                declared: now.span,
+                has_changed,
+            })
     };
     statements(versions.now).filter_map(half).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Side;
 use crate::{
-    catalog::{Limitations, Page, Skill, says_there_are_none, slash_commands, stated},
+    catalog::{Page, Skill, says_there_are_none, slash_commands, stated},
     change::{Edit, Keys, Level, NewValue, apply_edits},
     config::Settings,
     rules::{
@@ -17,7 +17,7 @@ use crate::{
         markdown::{Markdown, escape_around_code},
         yaml::{self, Node},
     },
-    text::{plain_words, sentences},
+    text::{phrasing::on_one_line, plain_words, sentences},
 };
 
 /// Each sentence is compared with each, so only this many of a purpose are followed.
@@ -134,7 +134,7 @@ pub(super) fn purpose_sentences(side: Side, skill: &Skill) -> Option<Vec<Spanned
     let locate = |sentence: &str| {
         let start = from + text[from..].find(sentence)?;
         from = start + sentence.len();
-        let typed = sentence.split_whitespace().collect::<Vec<_>>().join(" ");
+        let typed = on_one_line(sentence);
         let rendered = if side == Side::Readme { Markdown::render_plain(sentence) } else { typed.replace('`', "") };
         let value = if typed.replace('`', "") == rendered { typed } else { rendered };
         Some(Spanned::new(value, Span::new(start, from).shifted(offset)))
@@ -224,18 +224,18 @@ fn listed_limitation(
     new: Option<&str>,
     settings: &Settings,
 ) -> Option<Vec<Edit>> {
-    let found = Limitations::of(page);
+    let found = page.limitations();
     let entry = |old: &str| found.entries.iter().find(|entry| entry.value == old);
     let Fix { changes, .. } = match (old, new) {
         (Some(old), Some(new)) => repair::limitations::restate(skill, page, entry(old)?.span, new, settings),
-        (Some(old), None) => repair::limitations::remove(page, &found, entry(old)?),
+        (Some(old), None) => repair::limitations::remove(page, found, entry(old)?),
         // The section that an earlier entry brought with it may list this one already.
         (None, new)
             if found.entries.iter().any(|own| new.is_some_and(|new| is_verbatim(new, &own.value, skill, settings))) =>
         {
             None
         }
-        (None, new) => repair::limitations::add(skill, page, &found, new?, settings),
+        (None, new) => repair::limitations::add(skill, page, found, new?, settings),
     }?;
     changes.into_iter().map(|change| if let Change::Edit { edit, .. } = change { Some(edit) } else { None }).collect()
 }

@@ -31,14 +31,15 @@ pub fn verdict(pair: &Pair<'_>) -> Option<Verdict> {
         return shifted(pair).map(Verdict::Edited);
     }
     let is_cancelled = surplus.len() == 2 && surplus.iter().filter(|word| word.key == "without").count() == 1;
-    let is_implied = |own: Vec<&Word>, other: Vec<&Word>| {
+    let is_implied = |own: &[&Word], other: &[&Word]| {
         // "Never bypassed" against "ignored" loses a word as well as its negation, but so does "not seen", "hidden".
         own.iter().any(|word| is_negation(word)) && other.iter().any(|word| word.implies_denial()) && other.len() <= 2
     };
-    let sides = || (pair.comparison.only_left().collect(), pair.comparison.only_right().collect());
+    let left: Vec<&Word> = pair.comparison.only_left().collect();
+    let right: Vec<&Word> = pair.comparison.only_right().collect();
     if (is_cancelled && others().count() <= 2)
-        || is_implied(sides().0, sides().1)
-        || is_implied(sides().1, sides().0)
+        || is_implied(&left, &right)
+        || is_implied(&right, &left)
         || (differs_in("unless until") && !has_other_words)
     {
         return Some(Verdict::Reworded);
