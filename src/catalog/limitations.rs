@@ -9,7 +9,7 @@ use crate::{
     source::{Span, Spanned},
     syntax::{
         Document,
-        markdown::{Block, BlockKind, Markdown, Section, heading_key},
+        markdown::{Block, BlockKind, Markdown, Section},
     },
     text::{find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count, words},
 };
@@ -92,9 +92,11 @@ impl Limitations {
         let (markdown, wanted) = (document.markdown(), plain_words(entry));
         let is_known = |at| self.general.iter().chain(&self.platform).any(|section| section.whole.contains(at));
         let mut heading = None;
-        for block in markdown.blocks.iter().skip_while(|block| block.heading_level() == Some(1)) {
+        for (index, block) in
+            markdown.blocks.iter().enumerate().skip_while(|(_, block)| block.heading_level() == Some(1))
+        {
             if block.heading_level().is_some() || markdown.is_bold_line(block) {
-                heading = Some(block).filter(|_| !heading_key(&markdown.text(block)).contains("platform"));
+                heading = Some(block).filter(|_| !markdown.heading_key(index).contains("platform"));
             } else if let Some(heading) = heading.filter(|_| block.is_prose() && !is_known(block.span.start))
                 && says_little_but(&plain_words(&markdown.text(block)), &wanted)
             {

@@ -47,7 +47,7 @@ fn well_typed(keys: Keys<'_>) -> Result<Keys<'_>, Fault> {
 fn in_metadata(metadata: &Node) -> Option<Fault> {
     let is_omitted = metadata.is_plain() && metadata.text() == Some("");
     let fault = |reason: String, help| Some(Fault::new(Subject::Key("metadata"), reason, help));
-    match (&metadata.value, metadata.get(SHORT_DESCRIPTION).map(|pair| &pair.value)) {
+    match (&metadata.value, metadata.value_of(SHORT_DESCRIPTION)) {
         (Value::Map(_), Some(short)) if short.text().is_none() => fault(
             format!("`metadata.{SHORT_DESCRIPTION}` is {}, not a string", short.describe()),
             "write it as one line of text",

@@ -53,7 +53,7 @@ impl Keys<'_> {
     pub fn get_merged(&self, key: &str) -> Option<&Node> {
         self.get(key).or_else(|| {
             let merged = self.get("<<")?;
-            std::iter::once(merged).chain(merged.items()).find_map(|map| Some(&map.get(key)?.value))
+            std::iter::once(merged).chain(merged.items()).find_map(|map| map.value_of(key))
         })
     }
 

@@ -10,7 +10,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{FolderEntry, Listing, PathKind, ReadError, SourceFile, encoding, paths};
+use super::{FolderEntry, Listing, PathKind, ReadError, SourceFile, encoding, paths, size_of_file};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -56,7 +56,11 @@ impl Files {
 
     /// Like [`Self::read_legacy`], for a file that may be absent, with an error that names it.
     pub fn read_optional_legacy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
-        optional(path, self.read_legacy(path))
+        match self.read_legacy(path) {
+            Ok(file) => Ok(Some(file)),
+            Err(ReadError::Missing) => Ok(None),
+            Err(error) => anyhow::bail!("`{}` {error}", paths::display(path)),
+        }
     }
 
     /// A file's bytes, whatever they are and however many.
@@ -214,31 +218,17 @@ impl Files {
     }
 }
 
-fn optional<T>(path: &Path, read: Result<T, ReadError>) -> anyhow::Result<Option<T>> {
-    match read {
-        Ok(file) => Ok(Some(file)),
-        Err(ReadError::Missing) => Ok(None),
-        Err(error) => anyhow::bail!("`{}` {error}", paths::display(path)),
-    }
-}
-
 fn read_regular_file(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     // Look before opening: opening a named pipe waits for a writer.
-    let found = fs::metadata(path).map_err(|error| match ReadError::from(error) {
-        ReadError::Missing if path.is_symlink() => ReadError::DanglingLink,
-        other => other,
-    })?;
-    match found.file_type().into() {
-        PathKind::Folder => return Err(ReadError::Folder),
-        PathKind::Special | PathKind::Dangling => return Err(ReadError::Special),
-        PathKind::File if found.len() > limit => return Err(ReadError::TooLarge { bytes: found.len() }),
-        PathKind::File => {}
+    let size = size_of_file(path)?;
+    if size > limit {
+        return Err(ReadError::TooLarge { bytes: size });
     }
     // One byte more than is expected, so that a single read both fills the buffer and shows that the file ends there.
-    let (mut file, mut bytes) = (fs::File::open(path)?, vec![0; found.len() as usize + 1]);
+    let (mut file, mut bytes) = (fs::File::open(path)?, vec![0; size as usize + 1]);
     let length = file.read(&mut bytes)?;
     bytes.truncate(length);
-    if length as u64 != found.len() {
+    if length as u64 != size {
         file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     }
     match bytes.len() as u64 {

@@ -17,8 +17,7 @@ pub enum GitIgnored {
 
 impl GitIgnored {
     pub fn under(root: &Path) -> Self {
-        // A repository's settings can name a program as its file monitor.
-        let list = "-c core.fsmonitor=false ls-files -z --others --ignored --exclude-standard --directory";
+        let list = "ls-files -z --others --ignored --exclude-standard --directory";
         match git(root, &list.split(' ').collect::<Vec<_>>(), "") {
             Ok(listed) => {
                 let listed = String::from_utf8_lossy(&listed);

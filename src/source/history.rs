@@ -156,6 +156,7 @@ pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<
     command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
     // A hook sets these for its own repository and working folder.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_LITERAL_PATHSPECS");
+    // A repository's settings can name a program as its file monitor.
     command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).args(arguments);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
