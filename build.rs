@@ -16,7 +16,9 @@ fn main() -> io::Result<()> {
     }
     files.sort();
     let row = |path: &String| {
-        format!("({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?}))),\n")
+        format!(
+            "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?}))),\n"
+        )
     };
     let table = format!("&[\n{}]\n", files.iter().map(row).collect::<String>());
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));

@@ -25,19 +25,36 @@ const DEFINITION: &str = "skills/review/diff-summary/SKILL.md";
 const README: &str = "skills/review/diff-summary/README.md";
 const PROMPT: &str = ".github/prompts/diff-summary.prompt.md";
 const VALID: [(&str, &str); 3] = [
-    (DEFINITION, include_str!("../fixtures/valid/skills/review/diff-summary/SKILL.md")),
-    (README, include_str!("../fixtures/valid/skills/review/diff-summary/README.md")),
-    (PROMPT, include_str!("../fixtures/valid/.github/prompts/diff-summary.prompt.md")),
+    (
+        DEFINITION,
+        include_str!("../fixtures/valid/skills/review/diff-summary/SKILL.md"),
+    ),
+    (
+        README,
+        include_str!("../fixtures/valid/skills/review/diff-summary/README.md"),
+    ),
+    (
+        PROMPT,
+        include_str!("../fixtures/valid/.github/prompts/diff-summary.prompt.md"),
+    ),
 ];
 
 /// `text` as SKILL.md: its spans are in the text, quoting keeps a value, and no rule panics.
 pub fn frontmatter(text: &str) {
     if let Some(Ok(frontmatter)) = parse(text).map(|document| document.frontmatter) {
-        frontmatter.pairs.iter().for_each(|pair| check_node(&pair.value, text));
+        frontmatter
+            .pairs
+            .iter()
+            .for_each(|pair| check_node(&pair.value, text));
     }
     // A comment keeps text from the quick reader, and changes nothing outside a block scalar.
-    let tree = |text: &str| yaml::parse(text, Span::new(0, text.len())).ok().map(|parsed| format!("{:?}", parsed.root));
-    if !text.contains(['|', '>', '#', '\0']) && text.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+    let tree = |text: &str| {
+        yaml::parse(text, Span::new(0, text.len()))
+            .ok()
+            .map(|parsed| format!("{:?}", parsed.root))
+    };
+    if !text.contains(['|', '>', '#', '\0']) && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+    {
         let quick = tree(&format!("{text}\n"));
         assert!(quick.is_none() || quick == tree(&format!("{text}\n# end\n")));
     }
@@ -48,9 +65,15 @@ pub fn frontmatter(text: &str) {
 pub fn markdown(text: &str) {
     if let Some(document) = parse(text) {
         let markdown = document.markdown();
-        let blocks = markdown.blocks.iter().flat_map(|block| [block.span, markdown.content_span(block)]);
+        let blocks = markdown
+            .blocks
+            .iter()
+            .flat_map(|block| [block.span, markdown.content_span(block)]);
         let links = markdown.links.iter().map(|link| link.target_span);
-        blocks.chain(links).chain(markdown.comments.iter().copied()).for_each(|span| check_span(span, text));
+        blocks
+            .chain(links)
+            .chain(markdown.comments.iter().copied())
+            .for_each(|span| check_span(span, text));
         assert!(markdown.blocks.is_sorted_by_key(|block| block.span.start));
     }
     parts_agree(text);
@@ -60,24 +83,48 @@ pub fn markdown(text: &str) {
 /// The parts of `text`, each parsed alone, have the blocks, links and comments of the whole.
 pub fn parts_agree(text: &str) {
     fn contents(markdown: &Markdown) -> impl Iterator<Item = String> {
-        let blocks = markdown
-            .blocks
-            .iter()
-            .map(|block| format!("{:?}", (block.span, block.kind, block.depth, block.is_quoted, markdown.text(block))));
+        let blocks = markdown.blocks.iter().map(|block| {
+            format!(
+                "{:?}",
+                (
+                    block.span,
+                    block.kind,
+                    block.depth,
+                    block.is_quoted,
+                    markdown.text(block)
+                )
+            )
+        });
         let links = markdown.links.iter().map(|link| format!("{link:?}"));
-        blocks.chain(links).chain(markdown.comments.iter().map(|comment| format!("{comment:?}")))
+        blocks.chain(links).chain(
+            markdown
+                .comments
+                .iter()
+                .map(|comment| format!("{comment:?}")),
+        )
     }
     let Some(document) = parse(text) else { return };
     let spans = syntax::markdown::parts(text, document.body_start);
-    let of_parts: BTreeSet<String> = spans.iter().flat_map(|span| contents(document.markdown_at(span.start))).collect();
-    assert_eq!(of_parts, contents(document.markdown()).collect(), "{text:?}");
+    let of_parts: BTreeSet<String> = spans
+        .iter()
+        .flat_map(|span| contents(document.markdown_at(span.start)))
+        .collect();
+    assert_eq!(
+        of_parts,
+        contents(document.markdown()).collect(),
+        "{text:?}"
+    );
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.
 pub fn fix_loop(text: &str) {
     let scratch = tempfile::tempdir().expect("a temporary folder");
     let (root, flags) = (paths::real(scratch.path()), Flags::default());
-    let spoilt = if text.starts_with("---") { DEFINITION } else { README };
+    let spoilt = if text.starts_with("---") {
+        DEFINITION
+    } else {
+        README
+    };
     let mut start = Plan::new(&root);
     for (path, valid) in VALID {
         start.create(root.join(path), if path == spoilt { text } else { valid });
@@ -86,11 +133,17 @@ pub fn fix_loop(text: &str) {
 
     for may_guess in [false, true] {
         let fix = || {
-            let catalog = Catalog::load_all(&Files::default(), std::slice::from_ref(&root), &flags)?.remove(0);
+            let catalog =
+                Catalog::load_all(&Files::default(), std::slice::from_ref(&root), &flags)?
+                    .remove(0);
             author::repair(catalog, &flags, may_guess)
         };
         let first = fix().expect("a catalog with one skill");
-        assert!(first.is_complete && first.remaining.crashes.is_empty(), "{:?}", first.remaining.crashes);
+        assert!(
+            first.is_complete && first.remaining.crashes.is_empty(),
+            "{:?}",
+            first.remaining.crashes
+        );
         first.plan.apply().expect("nothing else writes here");
         assert_eq!(fix().expect("the same catalog").plan.diff(), "");
     }
@@ -104,11 +157,19 @@ pub fn json(text: &str) {
             check_span(error.span, text);
             // Ours stops at a lesser depth.
             let is_deep = text.matches(['[', '{']).count() > 60;
-            assert!(is_deep || serde_json::from_str::<serde_json::Value>(text).is_err(), "{}", error.value);
+            assert!(
+                is_deep || serde_json::from_str::<serde_json::Value>(text).is_err(),
+                "{}",
+                error.value
+            );
         }
     }
     syntax::json::without_comments(text);
-    let files = [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"];
+    let files = [
+        ".claude-plugin/plugin.json",
+        ".claude-plugin/marketplace.json",
+        "hooks/hooks.json",
+    ];
     check_with(&files.map(|path| (path, text)));
 }
 
@@ -117,38 +178,72 @@ pub fn alignment(text: &str) {
     let (left, right) = text.split_once('\n').unwrap_or((text, ""));
     let wordings = [left, right].map(Wording::of);
     for wording in &wordings {
-        assert!(wording.words().iter().all(|word| wording.text().get(word.span.clone()).is_some()));
+        assert!(
+            wording
+                .words()
+                .iter()
+                .all(|word| wording.text().get(word.span.clone()).is_some())
+        );
         assert!(Comparison::of(wording, wording).differences.is_empty());
     }
     let comparison = Comparison::of(&wordings[0], &wordings[1]);
     assert!((0.0..=1.0).contains(&comparison.frame) && (0.0..=1.0).contains(&comparison.overlap));
     let [(_, definition), (_, readme), _] = VALID;
-    let (stated, quoted) = ("Does not run tests.", serde_json::Value::from(left).to_string());
-    check_with(&[(DEFINITION, &definition.replacen(stated, &quoted, 1)), (README, &readme.replace(stated, right))]);
+    let (stated, quoted) = (
+        "Does not run tests.",
+        serde_json::Value::from(left).to_string(),
+    );
+    check_with(&[
+        (DEFINITION, &definition.replacen(stated, &quoted, 1)),
+        (README, &readme.replace(stated, right)),
+    ]);
 }
 
 fn check_spans(node: &Node, text: &str) {
     check_span(node.span, text);
-    let pairs = node.pairs().iter().flat_map(|pair| [&pair.key, &pair.value]);
-    node.items().iter().chain(pairs).for_each(|child| check_spans(child, text));
+    let pairs = node
+        .pairs()
+        .iter()
+        .flat_map(|pair| [&pair.key, &pair.value]);
+    node.items()
+        .iter()
+        .chain(pairs)
+        .for_each(|child| check_spans(child, text));
 }
 
 fn parse(text: &str) -> Option<Document> {
-    Document::parse(SourceFile::new(PathBuf::new(), text.to_owned(), Encoding::Utf8)).ok()
+    Document::parse(SourceFile::new(
+        PathBuf::new(),
+        text.to_owned(),
+        Encoding::Utf8,
+    ))
+    .ok()
 }
 
 fn check_span(span: Span, text: &str) {
-    assert!(text.get(span.range()).is_some(), "{span:?} is not in the text");
+    assert!(
+        text.get(span.range()).is_some(),
+        "{span:?} is not in the text"
+    );
 }
 
 fn check_node(node: &Node, text: &str) {
     check_span(node.span, text);
     if let Some(value) = node.as_str() {
         let written = format!("key: {}\n", yaml::quote_if_needed(value));
-        let read = yaml::parse(&written, Span::new(0, written.len())).ok().and_then(|parsed| parsed.root);
-        assert_eq!(read.as_ref().and_then(|root| root.get("key")?.value.as_str()), Some(value));
+        let read = yaml::parse(&written, Span::new(0, written.len()))
+            .ok()
+            .and_then(|parsed| parsed.root);
+        assert_eq!(
+            read.as_ref()
+                .and_then(|root| root.get("key")?.value.as_str()),
+            Some(value)
+        );
     }
-    node.items().iter().chain(node.pairs().iter().map(|pair| &pair.value)).for_each(|child| check_node(child, text));
+    node.items()
+        .iter()
+        .chain(node.pairs().iter().map(|pair| &pair.value))
+        .for_each(|child| check_node(child, text));
 }
 
 /// Checks a valid skill that exists only in the overlay, with each of `changed`: a path and its text.
@@ -156,17 +251,29 @@ fn check_with(changed: &[(&str, &str)]) {
     let root = paths::absolute(Path::new("/skillkit-fuzzing"));
     let mut files = Files::default();
     // The rule that reads history would start git for each input.
-    for (path, text) in
-        VALID.into_iter().chain([("skillkit.toml", "rules.stale-readme = 'off'")]).chain(changed.iter().copied())
+    for (path, text) in VALID
+        .into_iter()
+        .chain([("skillkit.toml", "rules.stale-readme = 'off'")])
+        .chain(changed.iter().copied())
     {
-        files.put(SourceFile::new(root.join(path), text.to_owned(), Encoding::Utf8));
+        files.put(SourceFile::new(
+            root.join(path),
+            text.to_owned(),
+            Encoding::Utf8,
+        ));
     }
-    let catalog = Scope::of(&files, &root).and_then(|scope| Catalog::load(&files, scope, &Flags::default()));
+    let catalog =
+        Scope::of(&files, &root).and_then(|scope| Catalog::load(&files, scope, &Flags::default()));
     let catalog = catalog.expect("valid settings");
-    let outcome = Checker::new(&catalog, Severity::Advice).expect("valid settings").run();
+    let outcome = Checker::new(&catalog, Severity::Advice)
+        .expect("valid settings")
+        .run();
     assert!(outcome.crashes.is_empty(), "{:?}", outcome.crashes);
     let shown = report::render(&outcome, Format::Human, Style { color: false });
-    assert!(!shown.contains('\u{1b}') && !shown.contains("##["), "{shown}");
+    assert!(
+        !shown.contains('\u{1b}') && !shown.contains("##["),
+        "{shown}"
+    );
 }
 
 #[cfg(test)]
@@ -175,7 +282,8 @@ mod tests {
 
     #[test]
     fn every_target_passes_on_the_stored_inputs() {
-        let cases = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/fuzz")).unwrap();
+        let cases =
+            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/fuzz")).unwrap();
         for case in cases {
             let text = std::fs::read_to_string(case.unwrap().path()).unwrap();
             frontmatter(&text);

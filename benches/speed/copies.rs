@@ -18,14 +18,24 @@ pub fn catalog(root: &Path, count: usize) -> Result<()> {
         .filter(|path| path.ends_with("SKILL.md"))
         .filter_map(|path| Some(path.parent()?.to_owned()))
         .collect();
-    let names: Vec<&str> = folders.iter().filter_map(|folder| folder.file_name()?.to_str()).collect();
+    let names: Vec<&str> = folders
+        .iter()
+        .filter_map(|folder| folder.file_name()?.to_str())
+        .collect();
     for (number, (folder, name)) in folders.iter().zip(&names).cycle().take(count).enumerate() {
         let copy = number / folders.len();
         let prompt = repository.join(format!(".github/prompts/{name}.prompt.md"));
         for source in files_under(folder)?.into_iter().chain([prompt]) {
-            let target = root.join(renamed(&source.strip_prefix(repository)?.to_string_lossy(), &names, copy));
+            let target = root.join(renamed(
+                &source.strip_prefix(repository)?.to_string_lossy(),
+                &names,
+                copy,
+            ));
             fs::create_dir_all(target.parent().unwrap_or(root))?;
-            fs::write(&target, renamed(&fs::read_to_string(&source)?, &names, copy))?;
+            fs::write(
+                &target,
+                renamed(&fs::read_to_string(&source)?, &names, copy),
+            )?;
             fs::set_permissions(&target, fs::metadata(&source)?.permissions())?;
         }
     }
@@ -33,11 +43,20 @@ pub fn catalog(root: &Path, count: usize) -> Result<()> {
 }
 
 fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries: Vec<_> = WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
-    Ok(entries.into_iter().filter(|entry| entry.file_type().is_file()).map(|entry| entry.path().to_owned()).collect())
+    let entries: Vec<_> = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .collect::<Result<_, _>>()?;
+    Ok(entries
+        .into_iter()
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.path().to_owned())
+        .collect())
 }
 
 /// Skills name each other, so every name in a copy gets that copy's number.
 fn renamed(text: &str, names: &[&str], copy: usize) -> String {
-    names.iter().fold(text.to_owned(), |text, name| text.replace(name, &format!("{name}-{copy}")))
+    names.iter().fold(text.to_owned(), |text, name| {
+        text.replace(name, &format!("{name}-{copy}"))
+    })
 }

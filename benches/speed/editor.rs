@@ -18,14 +18,29 @@ const EDITS: usize = 41;
 
 pub fn one_edit(skillkit: &Path, root: &Path) -> Result<Duration> {
     let skill = root.join("skills/review/code-review-hardening-0/SKILL.md");
-    let (uri, text) = (format!("file://{}", skill.display()), fs::read_to_string(&skill)?);
-    let mut server =
-        Command::new(skillkit).arg("lsp").current_dir(root).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut input, mut output) =
-        (server.stdin.take().context("no stdin")?, BufReader::new(server.stdout.take().context("no stdout")?));
-    let notification = |method: &str, params: Value| Message::from(Notification::new(method.to_owned(), params));
+    let (uri, text) = (
+        format!("file://{}", skill.display()),
+        fs::read_to_string(&skill)?,
+    );
+    let mut server = Command::new(skillkit)
+        .arg("lsp")
+        .current_dir(root)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let (mut input, mut output) = (
+        server.stdin.take().context("no stdin")?,
+        BufReader::new(server.stdout.take().context("no stdout")?),
+    );
+    let notification =
+        |method: &str, params: Value| Message::from(Notification::new(method.to_owned(), params));
 
-    Message::from(Request::new(1.into(), "initialize".to_owned(), json!({"capabilities": {}}))).write(&mut input)?;
+    Message::from(Request::new(
+        1.into(),
+        "initialize".to_owned(),
+        json!({"capabilities": {}}),
+    ))
+    .write(&mut input)?;
     notification("initialized", json!({})).write(&mut input)?;
     let document = json!({"uri": uri, "languageId": "markdown", "version": 0, "text": text});
     notification("textDocument/didOpen", json!({"textDocument": document})).write(&mut input)?;
@@ -34,7 +49,11 @@ pub fn one_edit(skillkit: &Path, root: &Path) -> Result<Duration> {
     for version in 1..=EDITS {
         // Each edit adds a fault of its own, so that its diagnostics cannot be mistaken for an earlier one's.
         let key = format!("typed-{version}-key");
-        let changed = text.replacen("\ndescription: ", &format!("\n{key}: x\ndescription: Edit {version} "), 1);
+        let changed = text.replacen(
+            "\ndescription: ",
+            &format!("\n{key}: x\ndescription: Edit {version} "),
+            1,
+        );
         let started = Instant::now();
         let change = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": changed}]});
         notification("textDocument/didChange", change).write(&mut input)?;

@@ -19,7 +19,8 @@ pub struct Cost {
 impl fmt::Display for Cost {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} ms", self.time.as_millis())?;
-        self.peak_kib.map_or(Ok(()), |kib| write!(out, ", {} MiB", kib.div_ceil(1024)))
+        self.peak_kib
+            .map_or(Ok(()), |kib| write!(out, ", {} MiB", kib.div_ceil(1024)))
     }
 }
 
@@ -29,15 +30,23 @@ pub fn in_turns(commands: &[(&Path, Vec<&OsStr>)], rounds: usize) -> Result<Vec<
     for round in 0..=rounds {
         for ((folder, command), times) in commands.iter().zip(&mut times) {
             let started = Instant::now();
-            let status = quiet(folder, command).status().with_context(|| format!("cannot run {command:?}"))?;
-            ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} ended with {status}");
+            let status = quiet(folder, command)
+                .status()
+                .with_context(|| format!("cannot run {command:?}"))?;
+            ensure!(
+                matches!(status.code(), Some(0 | 1)),
+                "{command:?} ended with {status}"
+            );
             times.extend((round > 0).then(|| started.elapsed()));
         }
     }
     Ok(commands
         .iter()
         .zip(times)
-        .map(|((folder, command), times)| Cost { time: median(times), peak_kib: peak_kib(folder, command) })
+        .map(|((folder, command), times)| Cost {
+            time: median(times),
+            peak_kib: peak_kib(folder, command),
+        })
         .collect())
 }
 
@@ -48,12 +57,20 @@ pub fn median(mut times: Vec<Duration>) -> Duration {
 
 fn quiet(folder: &Path, words: &[&OsStr]) -> Command {
     let mut command = Command::new(words[0]);
-    command.args(&words[1..]).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(&words[1..])
+        .current_dir(folder)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command
 }
 
 fn peak_kib(folder: &Path, command: &[&OsStr]) -> Option<u64> {
     let timed = [&["/usr/bin/time", "-f", "%M"].map(OsStr::new), command].concat();
     let output = quiet(folder, &timed).stderr(Stdio::piped()).output().ok()?;
-    String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()
+    String::from_utf8_lossy(&output.stderr)
+        .lines()
+        .last()?
+        .parse()
+        .ok()
 }

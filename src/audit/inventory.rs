@@ -49,7 +49,11 @@ impl<'a> Row<'a> {
         let mut by_skill: FxHashMap<&SkillId, Vec<usize>> = FxHashMap::default();
         for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
             // An overlap is reported once, but is as much the other skill's.
-            let other = diagnostic.finding.related.as_ref().filter(|_| diagnostic.rule.is(RuleId::TriggerOverlap));
+            let other = diagnostic
+                .finding
+                .related
+                .as_ref()
+                .filter(|_| diagnostic.rule.is(RuleId::TriggerOverlap));
             let other = other.and_then(|(place, _)| catalog.skill_in(place.file.path.parent()?));
             for skill in diagnostic.skills().chain(other.map(|other| &other.id)) {
                 by_skill.entry(skill).or_default().push(at);
@@ -60,28 +64,48 @@ impl<'a> Row<'a> {
             repeats.entry(&repeat.name).or_default().push(repeat);
         }
         let row = |(_, skill): (usize, &'a Skill)| {
-            let others =
-                repeats.get(skill.name.as_str()).into_iter().flatten().filter(|other| other.folder != skill.folder);
-            let own = std::iter::once(&skill).chain(others).filter_map(|skill| by_skill.get(&skill.id));
+            let others = repeats
+                .get(skill.name.as_str())
+                .into_iter()
+                .flatten()
+                .filter(|other| other.folder != skill.folder);
+            let own = std::iter::once(&skill)
+                .chain(others)
+                .filter_map(|skill| by_skill.get(&skill.id));
             Self::new(skill, catalog, outcome, own.flatten().copied().collect())
         };
         catalog.distinct().map(row).collect()
     }
 
-    fn new(skill: &'a Skill, catalog: &'a Catalog, outcome: &Outcome, mut findings: Vec<usize>) -> Self {
+    fn new(
+        skill: &'a Skill,
+        catalog: &'a Catalog,
+        outcome: &Outcome,
+        mut findings: Vec<usize>,
+    ) -> Self {
         // One finding may concern both a skill and its copy.
         findings.sort_unstable();
         findings.dedup();
-        let own: Vec<&Diagnostic> = findings.iter().map(|&at| &outcome.diagnostics[at]).collect();
-        let verdict =
-            |rule: &Rule| match own.iter().filter(|found| found.rule == rule).map(|found| found.severity).max() {
-                Some(Severity::Error) => Verdict::Fail,
-                Some(_) => Verdict::Warn,
-                None if was_checked(rule, skill, catalog) => Verdict::Pass,
-                None => Verdict::Unchecked,
-            };
+        let own: Vec<&Diagnostic> = findings
+            .iter()
+            .map(|&at| &outcome.diagnostics[at])
+            .collect();
+        let verdict = |rule: &Rule| match own
+            .iter()
+            .filter(|found| found.rule == rule)
+            .map(|found| found.severity)
+            .max()
+        {
+            Some(Severity::Error) => Verdict::Fail,
+            Some(_) => Verdict::Warn,
+            None if was_checked(rule, skill, catalog) => Verdict::Pass,
+            None => Verdict::Unchecked,
+        };
         let metadata = skill.metadata.as_ref();
-        let listed = metadata.and_then(|metadata| metadata.platforms.get()).into_iter().flat_map(|list| &list.value);
+        let listed = metadata
+            .and_then(|metadata| metadata.platforms.get())
+            .into_iter()
+            .flat_map(|list| &list.value);
         let mut platforms: Vec<&str> = listed.map(|platform| platform.value.as_str()).collect();
         platforms.sort_unstable();
         platforms.dedup();
@@ -101,18 +125,32 @@ impl<'a> Row<'a> {
 
 /// A rule that had nothing to read found nothing, but has not been passed.
 fn was_checked(rule: &Rule, skill: &Skill, catalog: &Catalog) -> bool {
-    let has_platforms = skill.metadata.as_ref().is_some_and(|metadata| metadata.platforms.get().is_some());
+    let has_platforms = skill
+        .metadata
+        .as_ref()
+        .is_some_and(|metadata| metadata.platforms.get().is_some());
     let inputs = [
         (RuleId::TriggerPhrases, skill.readme().is_some()),
         (RuleId::PlatformLimitations, has_platforms),
-        (RuleId::PlatformSupport, has_platforms && skill.readme().is_some()),
-        (RuleId::InSync, skill.metadata.is_some() && skill.pages().count() > 1),
+        (
+            RuleId::PlatformSupport,
+            has_platforms && skill.readme().is_some(),
+        ),
+        (
+            RuleId::InSync,
+            skill.metadata.is_some() && skill.pages().count() > 1,
+        ),
         (RuleId::Category, skill.metadata.is_some()),
         (RuleId::Tier, skill.metadata.is_some()),
     ];
-    inputs.into_iter().all(|(id, has_input)| has_input || !rule.is(id))
+    inputs
+        .into_iter()
+        .all(|(id, has_input)| has_input || !rule.is(id))
         && rule.applies_under(skill.profile)
-        && catalog.config.level(|name| rule.answers_to(name), skill.definition.path()) != Some(Level::Off)
+        && catalog
+            .config
+            .level(|name| rule.answers_to(name), skill.definition.path())
+            != Some(Level::Off)
 }
 
 /// Each value in use and how many skills have it: the configured ones in their order, then any others, the commonest first.
@@ -125,24 +163,47 @@ pub struct Tallies {
 impl Tallies {
     pub(super) fn of(rows: &[Row<'_>], settings: &Settings) -> Self {
         Self {
-            categories: tally(rows.iter().filter_map(|row| row.category), &settings.categories),
-            tiers: tally(rows.iter().filter_map(|row| row.tier), &settings.tier_names()),
-            platforms: tally(rows.iter().flat_map(|row| row.platforms.iter().copied()), &settings.platforms),
+            categories: tally(
+                rows.iter().filter_map(|row| row.category),
+                &settings.categories,
+            ),
+            tiers: tally(
+                rows.iter().filter_map(|row| row.tier),
+                &settings.tier_names(),
+            ),
+            platforms: tally(
+                rows.iter().flat_map(|row| row.platforms.iter().copied()),
+                &settings.platforms,
+            ),
         }
     }
 
     /// Each of the three that has any value, under its title.
     pub fn groups(&self) -> impl Iterator<Item = (&'static str, &[(String, usize)])> {
-        let all = [("Categories", &self.categories), ("Tiers", &self.tiers), ("Platforms", &self.platforms)];
-        all.into_iter().filter(|(_, counts)| !counts.is_empty()).map(|(title, counts)| (title, counts.as_slice()))
+        let all = [
+            ("Categories", &self.categories),
+            ("Tiers", &self.tiers),
+            ("Platforms", &self.platforms),
+        ];
+        all.into_iter()
+            .filter(|(_, counts)| !counts.is_empty())
+            .map(|(title, counts)| (title, counts.as_slice()))
     }
 }
 
 fn tally<'a>(values: impl Iterator<Item = &'a str>, order: &[String]) -> Vec<(String, usize)> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().map(|(value, count)| (value.to_owned(), count)).collect();
-    let rank = |value: &String| order.iter().position(|known| known == value).unwrap_or(usize::MAX);
+    let mut counts: Vec<_> = counts
+        .into_iter()
+        .map(|(value, count)| (value.to_owned(), count))
+        .collect();
+    let rank = |value: &String| {
+        order
+            .iter()
+            .position(|known| known == value)
+            .unwrap_or(usize::MAX)
+    };
     counts.sort_by_cached_key(|(value, count)| (rank(value), Reverse(*count)));
     counts
 }

@@ -65,8 +65,11 @@ impl<'a> Audit<'a> {
     pub fn since(catalog: &'a Catalog, past: &Past) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let whole = checker.run();
-        let mut outcome =
-            Outcome { diagnostics: whole.diagnostics.clone(), crashes: whole.crashes.clone(), ..Outcome::default() };
+        let mut outcome = Outcome {
+            diagnostics: whole.diagnostics.clone(),
+            crashes: whole.crashes.clone(),
+            ..Outcome::default()
+        };
         past.keep_new(&checker, &mut outcome);
         let mut audit = Self::with(catalog, checker.skipped, outcome);
         for (row, in_full) in audit.rows.iter_mut().zip(Row::all(catalog, &whole)) {
@@ -84,23 +87,40 @@ impl<'a> Audit<'a> {
     /// For each finding, whether some skill's row holds it.
     pub fn findings_in_rows(&self) -> Vec<bool> {
         let mut is_held = vec![false; self.outcome.diagnostics.len()];
-        self.rows.iter().flat_map(|row| &row.findings).for_each(|&at| is_held[at] = true);
+        self.rows
+            .iter()
+            .flat_map(|row| &row.findings)
+            .for_each(|&at| is_held[at] = true);
         is_held
     }
 
     pub fn names(&self, overlap: &Overlap) -> [&'a str; 2] {
-        overlap.skills.map(|skill| self.catalog.skills[skill].name.as_str())
+        overlap
+            .skills
+            .map(|skill| self.catalog.skills[skill].name.as_str())
     }
 }
 
 /// The copies of a skill count once, and so does a fault that they share.
 fn drop_repeats(catalog: &Catalog, outcome: &mut Outcome) {
-    outcome.skills = catalog.distinct().map(|(_, skill)| skill.id.clone()).collect();
-    let copies: FxHashSet<_> = catalog.selected().filter(|skill| skill.is_copy()).map(|skill| &skill.id).collect();
+    outcome.skills = catalog
+        .distinct()
+        .map(|(_, skill)| skill.id.clone())
+        .collect();
+    let copies: FxHashSet<_> = catalog
+        .selected()
+        .filter(|skill| skill.is_copy())
+        .map(|skill| &skill.id)
+        .collect();
     let mut first_in = FxHashMap::default();
     outcome.diagnostics.retain(|found| {
-        let Some(&copy) = found.skill.as_ref().and_then(|skill| copies.get(skill)) else { return true };
-        *first_in.entry((copy.name(), found.rule.name, found.finding.message.clone())).or_insert(copy) == copy
+        let Some(&copy) = found.skill.as_ref().and_then(|skill| copies.get(skill)) else {
+            return true;
+        };
+        *first_in
+            .entry((copy.name(), found.rule.name, found.finding.message.clone()))
+            .or_insert(copy)
+            == copy
     });
 }
 
@@ -108,11 +128,24 @@ fn reported_overlaps<'a>(catalog: &'a Catalog, outcome: &Outcome) -> Vec<&'a Ove
     fn key(places: [&Place; 2]) -> impl Eq + std::hash::Hash {
         places.map(|place| (place.file.path.as_os_str(), place.span))
     }
-    let of_rule = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.rule.is(RuleId::TriggerOverlap));
-    let reported: FxHashSet<_> =
-        of_rule.filter_map(|found| Some(key([&found.finding.place, &found.finding.related.as_ref()?.0]))).collect();
+    let of_rule = outcome
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.rule.is(RuleId::TriggerOverlap));
+    let reported: FxHashSet<_> = of_rule
+        .filter_map(|found| {
+            Some(key([
+                &found.finding.place,
+                &found.finding.related.as_ref()?.0,
+            ]))
+        })
+        .collect();
     if reported.is_empty() {
         return Vec::new();
     }
-    catalog.overlaps().iter().filter(|overlap| reported.contains(&key(overlap.places.each_ref()))).collect()
+    catalog
+        .overlaps()
+        .iter()
+        .filter(|overlap| reported.contains(&key(overlap.places.each_ref())))
+        .collect()
 }

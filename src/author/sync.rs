@@ -41,11 +41,19 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
         Some(revision) => Some(Commit::since(catalog.root(), revision)?),
         None => Commit::head(catalog.root()),
     };
-    let skills: Vec<&Skill> = catalog.selected().filter(|skill| is_syncable(catalog, skill)).collect();
+    let skills: Vec<&Skill> = catalog
+        .selected()
+        .filter(|skill| is_syncable(catalog, skill))
+        .collect();
     let earlier = earlier_files(catalog.root(), &catalog.files, commit, &skills)?;
-    let (checker, revision) = (Checker::validating(catalog)?, format!("`{}`", since.unwrap_or("HEAD")));
-    let synced: Vec<Synced> =
-        skills.par_iter().map(|skill| sync(catalog, &checker, skill, &earlier, &revision)).collect();
+    let (checker, revision) = (
+        Checker::validating(catalog)?,
+        format!("`{}`", since.unwrap_or("HEAD")),
+    );
+    let synced: Vec<Synced> = skills
+        .par_iter()
+        .map(|skill| sync(catalog, &checker, skill, &earlier, &revision))
+        .collect();
 
     let mut planned = SyncPlan {
         plan: Plan::new(catalog.root()),
@@ -55,7 +63,15 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
         is_complete: true,
     };
     let (mut files, mut written) = (catalog.files.clone(), FxHashSet::default());
-    for (before, Synced { skill, carried, left }) in skills.into_iter().zip(synced) {
+    for (
+        before,
+        Synced {
+            skill,
+            carried,
+            left,
+        },
+    ) in skills.into_iter().zip(synced)
+    {
         for (old, new) in changes(before, &skill) {
             // Two skills of one name share a prompt file, which cannot follow both.
             if written.insert(old.path.clone()) {
@@ -67,23 +83,40 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Resul
         planned.carried.extend(carried);
         planned.left.extend(left);
     }
-    for skill in catalog.selected().filter(|skill| skill.profile == Profile::Catalog && skill.metadata.is_none()) {
+    for skill in catalog
+        .selected()
+        .filter(|skill| skill.profile == Profile::Catalog && skill.metadata.is_none())
+    {
         planned.is_complete = false;
         planned.notes.push(format!(
             "`{}` was passed over, as its frontmatter cannot be read; `skillkit validate` says why",
             skill.name
         ));
     }
-    index::refresh(&Catalog::load(&files, catalog.scope.clone().whole(), flags)?, &mut planned.plan);
+    index::refresh(
+        &Catalog::load(&files, catalog.scope.clone().whole(), flags)?,
+        &mut planned.plan,
+    );
     Ok(planned)
 }
 
 /// What `sync` would do to the three files of `skill`, for an editor. `None` when that is nothing.
 pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
     let skills = [Some(skill).filter(|skill| is_syncable(catalog, skill))?];
-    let earlier =
-        earlier_files(catalog.root(), &as_read(catalog, skill), Commit::head(catalog.root()), &skills).ok()?;
-    let synced = sync(catalog, &Checker::validating(catalog).ok()?, skill, &earlier, "`HEAD`");
+    let earlier = earlier_files(
+        catalog.root(),
+        &as_read(catalog, skill),
+        Commit::head(catalog.root()),
+        &skills,
+    )
+    .ok()?;
+    let synced = sync(
+        catalog,
+        &Checker::validating(catalog).ok()?,
+        skill,
+        &earlier,
+        "`HEAD`",
+    );
     let edit = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| Change::Edit {
         path: old.path.clone(),
         edit: between(&old.text, &new.text),
@@ -96,55 +129,115 @@ pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
 }
 
 fn is_syncable(catalog: &Catalog, skill: &Skill) -> bool {
-    skill.profile == Profile::Catalog && skill.metadata.is_some() && !catalog.inventory.is_in_package(&skill.folder)
+    skill.profile == Profile::Catalog
+        && skill.metadata.is_some()
+        && !catalog.inventory.is_in_package(&skill.folder)
 }
 
 /// The catalog's files, with those of `skill` as they were read. An editor's may be unsaved.
 fn as_read(catalog: &Catalog, skill: &Skill) -> Files {
     let mut files = catalog.files.clone();
-    skill.pages().for_each(|page| files.put(Arc::clone(&page.file)));
+    skill
+        .pages()
+        .for_each(|page| files.put(Arc::clone(&page.file)));
     files
 }
 
-fn earlier_files(root: &Path, files: &Files, commit: Option<Commit>, skills: &[&Skill]) -> Result<Files> {
-    let Some(commit) = commit else { return Ok(files.clone()) };
-    let paths: Vec<&Path> = skills.iter().flat_map(|skill| skill.pages()).map(|page| page.path()).collect();
-    let mut earlier =
-        commit.over(files, &paths).map_err(|cause| anyhow!("cannot tell which file was edited: {cause}"))?;
+fn earlier_files(
+    root: &Path,
+    files: &Files,
+    commit: Option<Commit>,
+    skills: &[&Skill],
+) -> Result<Files> {
+    let Some(commit) = commit else {
+        return Ok(files.clone());
+    };
+    let paths: Vec<&Path> = skills
+        .iter()
+        .flat_map(|skill| skill.pages())
+        .map(|page| page.path())
+        .collect();
+    let mut earlier = commit
+        .over(files, &paths)
+        .map_err(|cause| anyhow!("cannot tell which file was edited: {cause}"))?;
     if let Ok(snapshot) = commit.snapshot() {
-        former_files(root, &snapshot, skills).into_iter().for_each(|file| earlier.put(file));
+        former_files(root, &snapshot, skills)
+            .into_iter()
+            .for_each(|file| earlier.put(file));
     }
     Ok(earlier)
 }
 
-fn sync(catalog: &Catalog, checker: &Checker<'_>, skill: &Skill, earlier: &Files, revision: &str) -> Synced {
+fn sync(
+    catalog: &Catalog,
+    checker: &Checker<'_>,
+    skill: &Skill,
+    earlier: &Files,
+    revision: &str,
+) -> Synced {
     let mut files = as_read(catalog, skill);
     let (then, mut carried) = (catalog.reread(earlier, skill), Vec::new());
     let mut now = catalog.reread(&files, skill);
     let mut carry_out = |now: &mut Skill, carries: Vec<Carry>| {
         for carry in carries {
-            let Some((page, text)) = carry.apply(now, &catalog.config.settings) else { continue };
-            files.put(SourceFile::new(page.path().to_owned(), text, page.file.encoding));
+            let Some((page, text)) = carry.apply(now, &catalog.config.settings) else {
+                continue;
+            };
+            files.put(SourceFile::new(
+                page.path().to_owned(),
+                text,
+                page.file.encoding,
+            ));
             *now = catalog.reread(&files, skill);
-            let line = format!("{} of `{}` from {}", carry.subject(), skill.name, carry.from.title());
+            let line = format!(
+                "{} of `{}` from {}",
+                carry.subject(),
+                skill.name,
+                carry.from.title()
+            );
             if !carried.contains(&line) {
                 carried.push(line);
             }
         }
     };
-    carry_out(&mut now, Versions { now: skill, then: &then, catalog }.edits());
-    let findings: Vec<Finding> = checker.out_of_sync(&now).into_iter().map(|found| *found.finding).collect();
+    carry_out(
+        &mut now,
+        Versions {
+            now: skill,
+            then: &then,
+            catalog,
+        }
+        .edits(),
+    );
+    let findings: Vec<Finding> = checker
+        .out_of_sync(&now)
+        .into_iter()
+        .map(|found| *found.finding)
+        .collect();
     if !findings.is_empty() {
-        let defaults = Versions { now: &now, then: &then, catalog }.defaults(&findings);
+        let defaults = Versions {
+            now: &now,
+            then: &then,
+            catalog,
+        }
+        .defaults(&findings);
         carry_out(&mut now, defaults);
     }
 
     let mut left = checker.out_of_sync(&now);
-    for found in left.iter_mut().filter(|found| found.finding.help.contains("skillkit sync")) {
-        found.finding.help = "nothing shows which of the two is meant, so make them agree by hand".to_owned();
+    for found in left
+        .iter_mut()
+        .filter(|found| found.finding.help.contains("skillkit sync"))
+    {
+        found.finding.help =
+            "nothing shows which of the two is meant, so make them agree by hand".to_owned();
     }
     left.extend(checker.one_sided(&now, &then, revision));
-    Synced { skill: now, carried, left }
+    Synced {
+        skill: now,
+        carried,
+        left,
+    }
 }
 
 /// Each file that differs, before and after.
@@ -152,7 +245,11 @@ fn changes<'a>(
     before: &'a Skill,
     after: &'a Skill,
 ) -> impl Iterator<Item = (&'a Arc<SourceFile>, &'a Arc<SourceFile>)> {
-    let files = |skill: &'a Skill| skill.slots().map(|slot| Slot::page(slot).map(|page| &page.file));
+    let files = |skill: &'a Skill| {
+        skill
+            .slots()
+            .map(|slot| Slot::page(slot).map(|page| &page.file))
+    };
     files(before)
         .into_iter()
         .zip(files(after))
@@ -164,22 +261,36 @@ fn changes<'a>(
 fn between(old: &str, new: &str) -> Edit {
     let (old_lines, new_lines) = (old.split_inclusive('\n'), new.split_inclusive('\n'));
     let same_bytes = |pairs: &mut dyn Iterator<Item = (&str, &str)>| {
-        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum::<usize>()
+        pairs
+            .take_while(|(a, b)| a == b)
+            .map(|(a, _)| a.len())
+            .sum::<usize>()
     };
     let start = same_bytes(&mut old_lines.zip(new_lines));
-    let end = same_bytes(&mut old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev()));
-    Edit::replace(Span::new(start, old.len() - end), &new[start..new.len() - end])
+    let end = same_bytes(
+        &mut old[start..]
+            .split_inclusive('\n')
+            .rev()
+            .zip(new[start..].split_inclusive('\n').rev()),
+    );
+    Edit::replace(
+        Span::new(start, old.len() - end),
+        &new[start..new.len() - end],
+    )
 }
 
 /// Moving a folder changes links everywhere, which is a command of its own.
 fn misfiled(catalog: &Catalog, skill: &Skill) -> Option<String> {
-    let category = skill
-        .metadata
-        .as_ref()?
-        .category
-        .text()
-        .filter(|own| catalog.config.settings.categories.iter().any(|known| known == own))?;
-    let folder = Some(paths::name(catalog.category_folder(skill)?)).filter(|folder| folder != category)?;
+    let category = skill.metadata.as_ref()?.category.text().filter(|own| {
+        catalog
+            .config
+            .settings
+            .categories
+            .iter()
+            .any(|known| known == own)
+    })?;
+    let folder =
+        Some(paths::name(catalog.category_folder(skill)?)).filter(|folder| folder != category)?;
     Some(format!(
         "`{0}` is still filed under `{folder}`; `skillkit move {0} --category {category}` moves it",
         skill.name

@@ -24,14 +24,18 @@ pub struct Listing<'a> {
 impl Listing<'_> {
     /// By how many characters it is over the budget, if it is.
     pub fn excess(&self) -> Option<usize> {
-        self.characters.checked_sub(self.budget?).filter(|&excess| excess > 0)
+        self.characters
+            .checked_sub(self.budget?)
+            .filter(|&excess| excess > 0)
     }
 }
 
 impl Skill {
     /// An estimate for SKILL.md, which is read whole each time the skill is used.
     pub fn tokens(&self) -> usize {
-        self.definition.page().map_or(0, |page| (page.file.text.len() as f64 / BYTES_PER_TOKEN).ceil() as usize)
+        self.definition.page().map_or(0, |page| {
+            (page.file.text.len() as f64 / BYTES_PER_TOKEN).ceil() as usize
+        })
     }
 
     /// What the skill adds to the listing of `host`, unless that leaves it out.
@@ -41,10 +45,18 @@ impl Skill {
         if facts.reads("disable-model-invocation") && self.is_manual_only() {
             return None;
         }
-        let when = self.when_to_use().filter(|_| facts.reads("when_to_use")).map_or(0, |text| text.chars().count());
-        let path = if facts.listing.has_path { facts.folders[0].len() + name + SKILL_FILE.len() + 2 } else { 0 };
+        let when = self
+            .when_to_use()
+            .filter(|_| facts.reads("when_to_use"))
+            .map_or(0, |text| text.chars().count());
+        let path = if facts.listing.has_path {
+            facts.folders[0].len() + name + SKILL_FILE.len() + 2
+        } else {
+            0
+        };
         Some(
-            name + (description + when).min(facts.listing.longest_description.unwrap_or(usize::MAX))
+            name + (description + when)
+                .min(facts.listing.longest_description.unwrap_or(usize::MAX))
                 + path
                 + facts.listing.markup,
         )
@@ -54,8 +66,12 @@ impl Skill {
 impl Catalog {
     /// The costliest listing in each of the chosen hosts.
     pub fn listings(&self) -> Vec<Listing<'_>> {
-        let costliest =
-            |&host: &Host| self.listings_in(host).into_iter().rev().max_by_key(|listing| listing.characters);
+        let costliest = |&host: &Host| {
+            self.listings_in(host)
+                .into_iter()
+                .rev()
+                .max_by_key(|listing| listing.characters)
+        };
         self.config.hosts().iter().filter_map(costliest).collect()
     }
 
@@ -66,9 +82,19 @@ impl Catalog {
             let plugin = self.plugin_of(skill);
             let key = plugin.map(|plugin| (plugin.folder(), &plugin.name));
             let (_, entries) = groups.entry(key).or_insert((plugin, Vec::new()));
-            entries.extend(skill.listed_characters(host).map(|characters| (skill, characters)));
+            entries.extend(
+                skill
+                    .listed_characters(host)
+                    .map(|characters| (skill, characters)),
+            );
         }
-        let budget = self.config.settings.listing_budgets.get(&host).copied().or(host.facts().listing.budget);
+        let budget = self
+            .config
+            .settings
+            .listing_budgets
+            .get(&host)
+            .copied()
+            .or(host.facts().listing.budget);
         let listings = groups.into_values().map(|(plugin, mut entries)| {
             entries.sort_by_key(|&(_, characters)| std::cmp::Reverse(characters));
             Listing {

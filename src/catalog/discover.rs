@@ -24,40 +24,70 @@ pub struct Found {
 
 impl Found {
     pub fn new(folder: &Path, file: impl AsRef<Path>) -> Self {
-        Self { folder: folder.to_owned(), file: folder.join(file), installed_for: None, is_repeat: false }
+        Self {
+            folder: folder.to_owned(),
+            file: folder.join(file),
+            installed_for: None,
+            is_repeat: false,
+        }
     }
 }
 
 pub fn in_tree(files: &Files, tree: &Tree, scope: &Scope) -> Vec<Found> {
-    let (proper, others): (Vec<&Folder>, Vec<&Folder>) =
-        tree.folders.iter().partition(|folder| folder.listing.get(SKILL_FILE).is_some());
-    let skill_folders: FxHashSet<&OsStr> = proper.iter().map(|folder| folder.path.as_os_str()).collect();
-    let homes: FxHashSet<&OsStr> = proper.iter().map(|folder| paths::parent(&folder.path).as_os_str()).collect();
-    let is_wanted = |found: &Found, folder: &Folder| !folder.ignores(&found.file) || scope.named.contains(&found.file);
+    let (proper, others): (Vec<&Folder>, Vec<&Folder>) = tree
+        .folders
+        .iter()
+        .partition(|folder| folder.listing.get(SKILL_FILE).is_some());
+    let skill_folders: FxHashSet<&OsStr> = proper
+        .iter()
+        .map(|folder| folder.path.as_os_str())
+        .collect();
+    let homes: FxHashSet<&OsStr> = proper
+        .iter()
+        .map(|folder| paths::parent(&folder.path).as_os_str())
+        .collect();
+    let is_wanted = |found: &Found, folder: &Folder| {
+        !folder.ignores(&found.file) || scope.named.contains(&found.file)
+    };
 
-    let has_a_page =
-        |folder: &&Folder| [SKILL_FILE, README_FILE].iter().any(|name| folder.listing.get_any_case(name).is_some());
+    let has_a_page = |folder: &&Folder| {
+        [SKILL_FILE, README_FILE]
+            .iter()
+            .any(|name| folder.listing.get_any_case(name).is_some())
+    };
     let doubtful = parallel::map(others.into_iter().filter(has_a_page), |folder| {
-        let miscased = folder.listing.get_any_case(SKILL_FILE).map(|entry| Found::new(&folder.path, &entry.name));
+        let miscased = folder
+            .listing
+            .get_any_case(SKILL_FILE)
+            .map(|entry| Found::new(&folder.path, &entry.name));
         let readme = folder.listing.get_any_case(README_FILE);
-        let is_inside_skill = folder.path.ancestors().any(|above| skill_folders.contains(above.as_os_str()));
+        let is_inside_skill = folder
+            .path
+            .ancestors()
+            .any(|above| skill_folders.contains(above.as_os_str()));
         let home = paths::parent(&folder.path);
-        let is_among_skills =
-            !is_inside_skill && (homes.contains(home.as_os_str()) || is_in_skills_folder(&folder.path));
+        let is_among_skills = !is_inside_skill
+            && (homes.contains(home.as_os_str()) || is_in_skills_folder(&folder.path));
         let says = |path: &Path, test: &dyn Fn(&Document) -> bool| {
-            contain(path, "loading", || Document::read(files, path).is_ok_and(|document| test(&document)))
-                .unwrap_or(false)
+            contain(path, "loading", || {
+                Document::read(files, path).is_ok_and(|document| test(&document))
+            })
+            .unwrap_or(false)
         };
         if let Some(found) = miscased {
             // `docs/skill.md` may be a page about skills.
             let is_skill = home.ends_with("skills")
-                || says(&found.file, &|document| has_skill_frontmatter(document, is_inside_skill));
+                || says(&found.file, &|document| {
+                    has_skill_frontmatter(document, is_inside_skill)
+                });
             return (is_skill && is_wanted(&found, folder)).then_some(found);
         }
         let holds_skills = homes.contains(folder.path.as_os_str()) || folder.path == scope.root;
         let readme = folder.path.join(&readme?.name);
-        (is_among_skills && !holds_skills && says(&readme, &|document| Triggers::of(document).is_some()))
-            .then(|| Found::new(&folder.path, SKILL_FILE))
+        (is_among_skills
+            && !holds_skills
+            && says(&readme, &|document| Triggers::of(document).is_some()))
+        .then(|| Found::new(&folder.path, SKILL_FILE))
     });
     let certain = parallel::map(proper, |folder| {
         Some(Found::new(&folder.path, SKILL_FILE)).filter(|found| is_wanted(found, folder))
@@ -69,15 +99,18 @@ pub fn in_tree(files: &Files, tree: &Tree, scope: &Scope) -> Vec<Found> {
 pub fn behind_prompt(prompt: &Page) -> Option<Found> {
     let file_name = paths::name(prompt.path());
     let wanted = Path::new(file_name.strip_suffix(PROMPT_SUFFIX)?).join(SKILL_FILE);
-    let link = prompt
-        .links
-        .iter()
-        .find(|link| matches!(link.status, LinkStatus::Missing { .. }) && link.path.ends_with(&wanted))?;
+    let link = prompt.links.iter().find(|link| {
+        matches!(link.status, LinkStatus::Missing { .. }) && link.path.ends_with(&wanted)
+    })?;
     Some(Found::new(paths::parent(&link.path), SKILL_FILE))
 }
 
 fn is_in_skills_folder(folder: &Path) -> bool {
-    folder.ancestors().skip(1).take(2).any(|above| above.ends_with("skills"))
+    folder
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .any(|above| above.ends_with("skills"))
 }
 
 fn has_skill_frontmatter(document: &Document, must_name_its_folder: bool) -> bool {

@@ -62,7 +62,12 @@ impl Installed {
     pub fn hosts(&self) -> BTreeSet<Host> {
         // The first records name only the latest host, but keep the prompt file of an earlier one.
         let by_prompt = self.prompt.as_ref().map(|_| Host::Vscode);
-        self.other_hosts.iter().copied().chain([self.host]).chain(by_prompt).collect()
+        self.other_hosts
+            .iter()
+            .copied()
+            .chain([self.host])
+            .chain(by_prompt)
+            .collect()
     }
 }
 
@@ -84,14 +89,23 @@ impl Record {
             fault: format!("is damaged: {cause}"),
             help: "restore it, or delete it and run `skillkit install` again",
         };
-        let json: serde_json::Value = serde_json::from_str(&files.read(path)?.text).map_err(|error| damaged(&error))?;
-        if let Some(newer) = json["version"].as_u64().filter(|&version| version > VERSION) {
+        let json: serde_json::Value =
+            serde_json::from_str(&files.read(path)?.text).map_err(|error| damaged(&error))?;
+        if let Some(newer) = json["version"]
+            .as_u64()
+            .filter(|&version| version > VERSION)
+        {
             let fault = format!("has format version {newer}, and this skillkit reads {VERSION}");
-            return Err(ReadError::Malformed { fault, help: "update skillkit" });
+            return Err(ReadError::Malformed {
+                fault,
+                help: "update skillkit",
+            });
         }
         let record = Self::deserialize(json).map_err(|error| damaged(&error))?;
         match record.stray_path() {
-            Some(stray) => Err(damaged(&format_args!("`{stray}` is not a path inside a skill"))),
+            Some(stray) => Err(damaged(&format_args!(
+                "`{stray}` is not a path inside a skill"
+            ))),
             None => Ok(record),
         }
     }
@@ -99,7 +113,10 @@ impl Record {
     /// `install` removes files by these paths, so none may lead elsewhere.
     fn stray_path(&self) -> Option<&String> {
         let is_inside = |path: &str| {
-            !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+            !path.is_empty()
+                && Path::new(path)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_)))
         };
         let mut files = self.skills.values().flat_map(|skill| skill.files.keys());
         self.skills
@@ -112,17 +129,32 @@ impl Record {
 /// The skills directly in a host's `folder`, whoever put them there. Only each SKILL.md is read.
 pub fn skills_in(files: &Files, config: &Config, folder: &Path) -> Vec<Skill> {
     let listing = files.list(folder).unwrap_or_default();
-    let found = listing.entries().iter().map(|entry| Found::new(&folder.join(&entry.name), SKILL_FILE));
-    found.map(|found| Skill::load(files, config, &found, false)).filter(|skill| skill.metadata.is_some()).collect()
+    let found = listing
+        .entries()
+        .iter()
+        .map(|entry| Found::new(&folder.join(&entry.name), SKILL_FILE));
+    found
+        .map(|found| Skill::load(files, config, &found, false))
+        .filter(|skill| skill.metadata.is_some())
+        .collect()
 }
 
 /// Marks the copies in `found`, and drops each one whose source is there too, unless a path singles it out.
 /// Returns the records that cannot be read. What is beside one is dropped too, since nothing says how to check it.
-pub(super) fn sort_out(files: &Files, scope: &Scope, found: &mut Vec<Found>) -> Vec<(PathBuf, ReadError)> {
+pub(super) fn sort_out(
+    files: &Files,
+    scope: &Scope,
+    found: &mut Vec<Found>,
+) -> Vec<(PathBuf, ReadError)> {
     let (mut copies, mut unreadable) = (FxHashMap::default(), Vec::new());
     for home in homes_with_record(files, found) {
         match Record::read(files, &home.join(RECORD_FILE)) {
-            Ok(record) => copies.extend(record.skills.into_iter().map(|(name, skill)| (home.join(name), skill.host))),
+            Ok(record) => copies.extend(
+                record
+                    .skills
+                    .into_iter()
+                    .map(|(name, skill)| (home.join(name), skill.host)),
+            ),
             Err(error) => {
                 found.retain(|skill| !skill.folder.starts_with(&home));
                 if scope.covers(&home) || scope.named.iter().any(|named| named.starts_with(&home)) {
@@ -139,28 +171,56 @@ pub(super) fn sort_out(files: &Files, scope: &Scope, found: &mut Vec<Found>) -> 
 
 fn mark(copies: &FxHashMap<PathBuf, Host>, scope: &Scope, found: &mut Vec<Found>) {
     // A skill nested in a copy came along with it.
-    let copy_around = |skill: &Found| skill.folder.ancestors().find_map(|folder| copies.get_key_value(folder));
+    let copy_around = |skill: &Found| {
+        skill
+            .folder
+            .ancestors()
+            .find_map(|folder| copies.get_key_value(folder))
+    };
     let own = found.iter().filter(|skill| copy_around(skill).is_none());
-    let sources: FxHashMap<String, PathBuf> =
-        own.map(|skill| (paths::name(&skill.folder).into_owned(), skill.folder.clone())).collect();
+    let sources: FxHashMap<String, PathBuf> = own
+        .map(|skill| {
+            (
+                paths::name(&skill.folder).into_owned(),
+                skill.folder.clone(),
+            )
+        })
+        .collect();
     let mut names: FxHashSet<String> = sources.keys().cloned().collect();
     found.retain_mut(|skill| {
-        let Some((copy, &host)) = copy_around(skill) else { return true };
+        let Some((copy, &host)) = copy_around(skill) else {
+            return true;
+        };
         skill.installed_for = Some(host);
         skill.is_repeat = !names.insert(paths::name(&skill.folder).into_owned());
-        sources.get(paths::name(copy).as_ref()).is_none_or(|source| {
-            let singles_out =
-                |named: &PathBuf| named.starts_with(copy) || (copy.starts_with(named) && !source.starts_with(named));
-            scope.named.iter().any(singles_out)
-        })
+        sources
+            .get(paths::name(copy).as_ref())
+            .is_none_or(|source| {
+                let singles_out = |named: &PathBuf| {
+                    named.starts_with(copy)
+                        || (copy.starts_with(named) && !source.starts_with(named))
+                };
+                scope.named.iter().any(singles_out)
+            })
     });
 }
 
 /// The walk has listed the skills' parents, so looking costs no system call.
 fn homes_with_record(files: &Files, found: &[Found]) -> Vec<PathBuf> {
-    let mut homes: Vec<&Path> = found.iter().map(|skill| paths::parent(&skill.folder)).collect();
+    let mut homes: Vec<&Path> = found
+        .iter()
+        .map(|skill| paths::parent(&skill.folder))
+        .collect();
     homes.sort_unstable_by_key(|home| home.as_os_str());
     homes.dedup_by_key(|home| home.as_os_str());
-    let has_record = |home: &&Path| files.list(home).is_ok_and(|listing| listing.get(RECORD_FILE).is_some());
-    homes.into_iter().filter(has_record).map(Path::to_owned).collect()
+    let has_record = |home: &&Path| {
+        files
+            .list(home)
+            .is_ok_and(|listing| listing.get(RECORD_FILE).is_some())
+    };
+    homes
+        .into_iter()
+        .filter(has_record)
+        .map(Path::to_owned)
+        .collect()
 }

@@ -29,12 +29,23 @@ pub enum LayoutName {
 
 impl Layout {
     pub fn named(name: LayoutName, root: &Path) -> Self {
-        let home = if name == LayoutName::Flat { root.to_owned() } else { root.join("skills") };
-        Self { home, by_category: name == LayoutName::Category }
+        let home = if name == LayoutName::Flat {
+            root.to_owned()
+        } else {
+            root.join("skills")
+        };
+        Self {
+            home,
+            by_category: name == LayoutName::Category,
+        }
     }
 
     pub fn folder_for(&self, name: &str, category: &str) -> PathBuf {
-        if self.by_category { self.home.join(category).join(name) } else { self.home.join(name) }
+        if self.by_category {
+            self.home.join(category).join(name)
+        } else {
+            self.home.join(name)
+        }
     }
 }
 
@@ -54,19 +65,30 @@ impl Catalog {
     ) -> Layout {
         let mut counts: BTreeMap<Layout, usize> = BTreeMap::new();
         let placed = skills.filter(|skill| !self.inventory.is_in_package(&skill.folder));
-        for skill in placed.filter(|skill| skill.folder != top && self.enclosing_skill(skill).is_none()) {
+        for skill in
+            placed.filter(|skill| skill.folder != top && self.enclosing_skill(skill).is_none())
+        {
             *counts.entry(self.layout_of(skill)).or_default() += 1;
         }
-        let commonest = counts
-            .into_iter()
-            .min_by_key(|(layout, count)| (Reverse(*count), layout.by_category != prefers_categories));
-        commonest.map_or_else(|| Layout::named(LayoutName::Skills, top), |(layout, _)| layout)
+        let commonest = counts.into_iter().min_by_key(|(layout, count)| {
+            (Reverse(*count), layout.by_category != prefers_categories)
+        });
+        commonest.map_or_else(
+            || Layout::named(LayoutName::Skills, top),
+            |(layout, _)| layout,
+        )
     }
 
     pub fn layout_of(&self, skill: &Skill) -> Layout {
         match self.category_folder(skill) {
-            Some(folder) => Layout { home: paths::parent(folder).to_owned(), by_category: true },
-            None => Layout { home: paths::parent(&skill.folder).to_owned(), by_category: false },
+            Some(folder) => Layout {
+                home: paths::parent(folder).to_owned(),
+                by_category: true,
+            },
+            None => Layout {
+                home: paths::parent(&skill.folder).to_owned(),
+                by_category: false,
+            },
         }
     }
 
@@ -75,8 +97,14 @@ impl Catalog {
         let folder = paths::parent(&skill.folder);
         let home = paths::parent(folder);
         let is_placed = home.ends_with("skills") || home == self.root();
-        (is_placed && self.config.settings.categories.iter().any(|category| folder.ends_with(category)))
-            .then_some(folder)
+        (is_placed
+            && self
+                .config
+                .settings
+                .categories
+                .iter()
+                .any(|category| folder.ends_with(category)))
+        .then_some(folder)
     }
 
     /// The skill that this one is nested in. A skill at the root encloses nothing.

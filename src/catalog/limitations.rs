@@ -11,7 +11,10 @@ use crate::{
         Document,
         markdown::{Block, BlockKind, Markdown, Section},
     },
-    text::{find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count, words},
+    text::{
+        find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count,
+        words,
+    },
 };
 
 #[derive(Clone, Debug, Default)]
@@ -42,11 +45,23 @@ fn is_any_heading(key: &str) -> bool {
         return false;
     }
     let qualifies = |word: &str| {
-        matches!(word, "known" | "current" | "general" | "other" | "platform" | "specific" | "explicit" | "skill")
+        matches!(
+            word,
+            "known"
+                | "current"
+                | "general"
+                | "other"
+                | "platform"
+                | "specific"
+                | "explicit"
+                | "skill"
+        )
     };
     key.split(" and ").any(|part| {
         matches!(
-            part.split(' ').filter(|word| !qualifies(word)).collect::<Vec<_>>()[..],
+            part.split(' ')
+                .filter(|word| !qualifies(word))
+                .collect::<Vec<_>>()[..],
             ["limitations" | "limitation"]
         )
     }) || matches!(
@@ -60,25 +75,41 @@ fn is_any_heading(key: &str) -> bool {
 
 impl Limitations {
     pub fn of(document: &Document) -> Self {
-        let first_sign = memchr::memmem::find(document.body().to_ascii_lowercase().as_bytes(), b"limitation");
-        let read = |at: usize| document.with_markdown_from(document.body_start + at, Self::in_markdown);
+        let first_sign = memchr::memmem::find(
+            document.body().to_ascii_lowercase().as_bytes(),
+            b"limitation",
+        );
+        let read =
+            |at: usize| document.with_markdown_from(document.body_start + at, Self::in_markdown);
         first_sign.map(read).unwrap_or_default()
     }
 
     fn in_markdown(markdown: &Markdown) -> Self {
         let general = markdown.sections(|key| is_any_heading(key) && !is_platform_heading(key));
         let platform = markdown.sections(is_platform_heading);
-        let extent =
-            |section: &Section<'_>| Extent { heading: markdown.content_span(section.heading), whole: section.span() };
-        let mut found =
-            Self { general: general.first().map(extent), platform: platform.first().map(extent), ..Self::default() };
+        let extent = |section: &Section<'_>| Extent {
+            heading: markdown.content_span(section.heading),
+            whole: section.span(),
+        };
+        let mut found = Self {
+            general: general.first().map(extent),
+            platform: platform.first().map(extent),
+            ..Self::default()
+        };
 
         let mut sections: Vec<Section<'_>> = general.into_iter().chain(platform).collect();
         sections.sort_by_key(|section| section.heading.span);
         for (index, section) in sections.iter().enumerate() {
             // One of the two may be nested in the other.
-            let next = sections.get(index + 1).map_or(usize::MAX, |next| next.heading.span.start);
-            found.read(markdown, &section.blocks[..section.blocks.partition_point(|block| block.span.start < next)]);
+            let next = sections
+                .get(index + 1)
+                .map_or(usize::MAX, |next| next.heading.span.start);
+            found.read(
+                markdown,
+                &section.blocks[..section
+                    .blocks
+                    .partition_point(|block| block.span.start < next)],
+            );
         }
         found
     }
@@ -90,17 +121,29 @@ impl Limitations {
     /// The heading, other than the title and those about limitations or platforms, under which `entry` stands.
     pub fn unknown_heading_over(&self, document: &Document, entry: &str) -> Option<Spanned> {
         let (markdown, wanted) = (document.markdown(), plain_words(entry));
-        let is_known = |at| self.general.iter().chain(&self.platform).any(|section| section.whole.contains(at));
+        let is_known = |at| {
+            self.general
+                .iter()
+                .chain(&self.platform)
+                .any(|section| section.whole.contains(at))
+        };
         let mut heading = None;
-        for (index, block) in
-            markdown.blocks.iter().enumerate().skip_while(|(_, block)| block.heading_level() == Some(1))
+        for (index, block) in markdown
+            .blocks
+            .iter()
+            .enumerate()
+            .skip_while(|(_, block)| block.heading_level() == Some(1))
         {
             if block.heading_level().is_some() || markdown.is_bold_line(block) {
                 heading = Some(block).filter(|_| !markdown.heading_key(index).contains("platform"));
-            } else if let Some(heading) = heading.filter(|_| block.is_prose() && !is_known(block.span.start))
+            } else if let Some(heading) =
+                heading.filter(|_| block.is_prose() && !is_known(block.span.start))
                 && says_little_but(&plain_words(&markdown.text(block)), &wanted)
             {
-                return Some(Spanned::new(markdown.text(heading), markdown.content_span(heading)));
+                return Some(Spanned::new(
+                    markdown.text(heading),
+                    markdown.content_span(heading),
+                ));
             }
         }
         None
@@ -109,13 +152,18 @@ impl Limitations {
     fn read(&mut self, markdown: &Markdown, blocks: &[Block]) {
         let is_footer = below_a_rule(markdown, blocks);
         let is_listed = |block: &Block| matches!(block.kind, BlockKind::Item | BlockKind::Row);
-        let has_list = blocks.iter().zip(&is_footer).any(|(block, is_footer)| is_listed(block) && !is_footer);
+        let has_list = blocks
+            .iter()
+            .zip(&is_footer)
+            .any(|(block, is_footer)| is_listed(block) && !is_footer);
         let mut heading = String::new();
         // An item such as "Azure DevOps:" whose children are the entries, and its depth.
         let mut group: Option<(String, usize)> = None;
         let (mut has_entry, mut has_said_none) = (false, false);
-        for (index, block) in
-            blocks.iter().enumerate().filter(|(_, block)| block.is_prose() && block.kind != BlockKind::HeaderRow)
+        for (index, block) in blocks
+            .iter()
+            .enumerate()
+            .filter(|(_, block)| block.is_prose() && block.kind != BlockKind::HeaderRow)
         {
             let text = match block.kind {
                 BlockKind::Row => row_text(markdown.cells(block)),
@@ -126,8 +174,9 @@ impl Limitations {
                 continue;
             }
             group = group.filter(|(_, depth)| block.depth > *depth);
-            let has_children =
-                blocks.get(index + 1).is_some_and(|next| block.kind == BlockKind::Item && next.depth > block.depth);
+            let has_children = blocks
+                .get(index + 1)
+                .is_some_and(|next| block.kind == BlockKind::Item && next.depth > block.depth);
             if has_children && (text.ends_with(':') || word_count(&text) <= 2) {
                 group = Some((text, block.depth));
                 continue;
@@ -144,13 +193,22 @@ impl Limitations {
                 BlockKind::Paragraph => !has_list && !text.ends_with(':') && !is_pointer(&text),
                 _ => true,
             };
-            let is_workaround =
-                has_entry && words(&text).next().is_some_and(|word| word.to_lowercase().starts_with("workaround"));
+            let is_workaround = has_entry
+                && words(&text)
+                    .next()
+                    .is_some_and(|word| word.to_lowercase().starts_with("workaround"));
             let label = group.as_ref().map_or(&heading, |(label, _)| label);
-            let value =
-                if platforms::names_any(label) { format!("{}: {text}", label.trim_end_matches(':')) } else { text };
+            let value = if platforms::names_any(label) {
+                format!("{}: {text}", label.trim_end_matches(':'))
+            } else {
+                text
+            };
             has_entry |= is_entry;
-            let list = if is_entry && !is_workaround { &mut self.entries } else { &mut self.remarks };
+            let list = if is_entry && !is_workaround {
+                &mut self.entries
+            } else {
+                &mut self.remarks
+            };
             list.push(Spanned::new(value, markdown.content_span(block)));
         }
     }
@@ -160,7 +218,8 @@ impl Limitations {
 fn below_a_rule(markdown: &Markdown, blocks: &[Block]) -> Vec<bool> {
     let mut is_below = false;
     let after_first = blocks.windows(2).map(|two| {
-        is_below = two[1].heading_level().is_none() && (is_below || markdown.rule_between(&two[0], &two[1]).is_some());
+        is_below = two[1].heading_level().is_none()
+            && (is_below || markdown.rule_between(&two[0], &two[1]).is_some());
         is_below
     });
     std::iter::once(false).chain(after_first).collect()
@@ -170,7 +229,9 @@ fn below_a_rule(markdown: &Markdown, blocks: &[Block]) -> Vec<bool> {
 fn row_text(mut cells: Vec<String>) -> String {
     cells.retain(|cell| cell.contains(char::is_alphabetic));
     match cells.as_slice() {
-        [label, rest @ ..] if !rest.is_empty() && word_count(label) <= 5 && platforms::names_any(label) => {
+        [label, rest @ ..]
+            if !rest.is_empty() && word_count(label) <= 5 && platforms::names_any(label) =>
+        {
             format!("{label}: {}", rest.join(". "))
         }
         _ => cells.join(". "),
@@ -179,7 +240,9 @@ fn row_text(mut cells: Vec<String>) -> String {
 
 /// Whether `text` holds `entry` and, at most, a label or a short remark beside it.
 fn says_little_but(text: &str, entry: &str) -> bool {
-    !entry.trim().is_empty() && text.len() <= entry.len() * 2 && find_phrase(text, entry.trim()).next().is_some()
+    !entry.trim().is_empty()
+        && text.len() <= entry.len() * 2
+        && find_phrase(text, entry.trim()).next().is_some()
 }
 
 fn is_pointer(text: &str) -> bool {
@@ -193,36 +256,49 @@ pub fn says_there_are_none(text: &str) -> bool {
         apply applies additional further extra supported support supports three across works work runs full fully moment \
         report documented today noted stated nothing n applicable particular special related exist yes";
 
-    const OTHER_SIGNS: &str =
-        "nothing n applicable full fully all supported works same identical identically equally alike";
-    static SIGNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(FAULTS).chain(words(OTHER_SIGNS)).collect());
+    const OTHER_SIGNS: &str = "nothing n applicable full fully all supported works same identical identically equally alike";
+    static SIGNS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| words(FAULTS).chain(words(OTHER_SIGNS)).collect());
 
     // Most entries have none of the words without which the answer is no.
     let plain = first_sentence(text).to_lowercase();
-    if !words(&plain).any(|word| SIGNS.contains(word)) && words(&plain).any(|word| !lists("and or on in for", word)) {
-        return false;
-    }
-    let lowercase = platforms::without_names(text).to_lowercase();
-    if words(first_sentence(&lowercase))
-        .any(|word| lists("except but however only although though partial partially limited", word))
+    if !words(&plain).any(|word| SIGNS.contains(word))
+        && words(&plain).any(|word| !lists("and or on in for", word))
     {
         return false;
     }
-    let mut clauses =
-        first_sentence(&lowercase).split([';', ':', ',', '—', '–', '(', '|']).flat_map(|clause| clause.split(" - "));
-    let Some(clause) = clauses.find(|clause| words(clause).any(|word| !lists("and or on in for", word))) else {
+    let lowercase = platforms::without_names(text).to_lowercase();
+    if words(first_sentence(&lowercase)).any(|word| {
+        lists(
+            "except but however only although though partial partially limited",
+            word,
+        )
+    }) {
+        return false;
+    }
+    let mut clauses = first_sentence(&lowercase)
+        .split([';', ':', ',', '—', '–', '(', '|'])
+        .flat_map(|clause| clause.split(" - "));
+    let Some(clause) =
+        clauses.find(|clause| words(clause).any(|word| !lists("and or on in for", word)))
+    else {
         return !platforms::names_any(text);
     };
     let says = |list: &str| words(clause).any(|word| lists(list, word));
-    let is_bare = words(clause).all(|word| is_stop_word(word) || lists(FAULTS, word) || lists(FILLER, word));
-    let denies_faults =
-        (is_negated(clause) && says(FAULTS)) || says("none nothing") || clause.trim().starts_with("n/a");
+    let is_bare =
+        words(clause).all(|word| is_stop_word(word) || lists(FAULTS, word) || lists(FILLER, word));
+    let denies_faults = (is_negated(clause) && says(FAULTS))
+        || says("none nothing")
+        || clause.trim().starts_with("n/a");
     let sentence = first_sentence(&lowercase);
-    let is_uniform = words(sentence).any(|word| lists("same identical identically equally alike", word))
+    let is_uniform = words(sentence)
+        .any(|word| lists("same identical identically equally alike", word))
         && !words(sentence).any(is_negated)
         && !sentence.contains(';')
-        && (words(sentence).any(|word| lists("platform platforms everywhere", word)) || platforms::names_any(text));
-    let is_unlimited = is_uniform || (is_bare && !is_negated(clause) && says("full fully all supported works"));
+        && (words(sentence).any(|word| lists("platform platforms everywhere", word))
+            || platforms::names_any(text));
+    let is_unlimited =
+        is_uniform || (is_bare && !is_negated(clause) && says("full fully all supported works"));
     (is_bare && denies_faults)
         || is_unlimited
         || (clause.trim_matches(['.', ' ']) == "not applicable" && !platforms::names_any(text))
@@ -277,8 +353,15 @@ mod tests {
              | Platform | Gap |\n|---|---|\n| VS Code | None |\n| Azure DevOps | No inline comments |\n",
         );
         let found = Limitations::of(&document);
-        let entries: Vec<_> = found.entries.iter().map(|entry| entry.value.as_str()).collect();
-        assert_eq!(entries, ["Cannot run tests.", "Azure DevOps: No inline comments"]);
+        let entries: Vec<_> = found
+            .entries
+            .iter()
+            .map(|entry| entry.value.as_str())
+            .collect();
+        assert_eq!(
+            entries,
+            ["Cannot run tests.", "Azure DevOps: No inline comments"]
+        );
         assert_eq!(found.remarks.len(), 2);
     }
 }

@@ -34,9 +34,16 @@ pub struct LocalLink {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkStatus {
     Found,
-    Missing { nearest: Option<PathBuf> },
-    WrongCase { actual: PathBuf },
-    MissingAnchor { anchor: String, nearest: Option<String> },
+    Missing {
+        nearest: Option<PathBuf>,
+    },
+    WrongCase {
+        actual: PathBuf,
+    },
+    MissingAnchor {
+        anchor: String,
+        nearest: Option<String>,
+    },
 }
 
 /// Whether to look up links such as `#usage`, which costs a parse.
@@ -53,7 +60,13 @@ pub fn resolve(
     neighbour: Option<&Document>,
     own_anchors: OwnAnchors,
 ) -> Vec<LocalLink> {
-    let mut resolver = Resolver { files, document, neighbour, own_anchors, anchors: FxHashMap::default() };
+    let mut resolver = Resolver {
+        files,
+        document,
+        neighbour,
+        own_anchors,
+        anchors: FxHashMap::default(),
+    };
     let mut found: Vec<LocalLink> = Vec::new();
     let mut parsed_to = 0;
     for Sighting { at, target } in sightings(&document.file.text, document.body_start) {
@@ -62,14 +75,21 @@ pub fn resolve(
         }
         // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
         let quick = target.map(|span| resolver.resolve(document.file.slice(span), span));
-        if let Some(sound) = quick.filter(|link| link.iter().all(|link| link.status == LinkStatus::Found)) {
+        if let Some(sound) =
+            quick.filter(|link| link.iter().all(|link| link.status == LinkStatus::Found))
+        {
             found.extend(sound);
             continue;
         }
         let markdown = document.markdown_at(at);
         found.truncate(found.partition_point(|link| link.span.start < markdown.span.start));
-        let links = markdown.links.iter().filter(|link| link.kind != LinkKind::Definition { is_used: false });
-        found.extend(links.filter_map(|link| resolver.resolve(link.target.trim(), link.target_span)));
+        let links = markdown
+            .links
+            .iter()
+            .filter(|link| link.kind != LinkKind::Definition { is_used: false });
+        found.extend(
+            links.filter_map(|link| resolver.resolve(link.target.trim(), link.target_span)),
+        );
         parsed_to = markdown.span.end;
     }
     found
@@ -106,23 +126,36 @@ impl Resolver<'_> {
             }
             // A file may really have `%20` in its name; and through a symlink, `..` leads elsewhere.
             let real = paths::real(own);
-            let other_readings =
-                [(own, written), (&real, &decoded)].into_iter().filter(|&reading| reading != (own, &decoded));
-            let mut found = other_readings.map(|(from, target)| follow(self.files, paths::parent(from), target));
-            (path, status) = found.find(|(_, status)| *status == LinkStatus::Found).unwrap_or((path, status));
+            let other_readings = [(own, written), (&real, &decoded)]
+                .into_iter()
+                .filter(|&reading| reading != (own, &decoded));
+            let mut found = other_readings
+                .map(|(from, target)| follow(self.files, paths::parent(from), target));
+            (path, status) = found
+                .find(|(_, status)| *status == LinkStatus::Found)
+                .unwrap_or((path, status));
         }
         if status == LinkStatus::Found {
             status = self.find_anchor(&path, &percent_decode_str(anchor).decode_utf8_lossy());
         }
         let source = self.document.file.slice(span);
         let path_span = Span::sized(span.start, source.find(['#', '?']).unwrap_or(source.len()));
-        Some(LocalLink { span, path_span, path, status })
+        Some(LocalLink {
+            span,
+            path_span,
+            path,
+            status,
+        })
     }
 
     fn find_anchor(&mut self, path: &Path, anchor: &str) -> LinkStatus {
         // `#L10` is a line, and `#file:x` or `#tool:x` a chat variable.
-        let is_line = anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let is_markdown = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+        let is_line = anchor
+            .strip_prefix('L')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let is_markdown = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
         if matches!(anchor, "" | "top" | "readme" | "readme-top")
             || is_line
             || anchor.contains(':')
@@ -132,16 +165,28 @@ impl Resolver<'_> {
             return LinkStatus::Found;
         }
         let anchors = self.anchors.entry(path.to_owned()).or_insert_with(|| {
-            if let Some(loaded) = self.neighbour.into_iter().chain([self.document]).find(|page| page.path() == path) {
+            if let Some(loaded) = self
+                .neighbour
+                .into_iter()
+                .chain([self.document])
+                .find(|page| page.path() == path)
+            {
                 return Some(loaded.markdown().anchors());
             }
-            Document::read(self.files, path).ok().map(|document| document.markdown().anchors())
+            Document::read(self.files, path)
+                .ok()
+                .map(|document| document.markdown().anchors())
         });
         match anchors {
             Some(known) if !known.contains(&slug(anchor.trim_start_matches("user-content-"))) => {
-                let nearest =
-                    (known.len() <= MAX_CANDIDATES).then(|| nearest(anchor, known.iter())).flatten().map(str::to_owned);
-                LinkStatus::MissingAnchor { anchor: anchor.to_owned(), nearest }
+                let nearest = (known.len() <= MAX_CANDIDATES)
+                    .then(|| nearest(anchor, known.iter()))
+                    .flatten()
+                    .map(str::to_owned);
+                LinkStatus::MissingAnchor {
+                    anchor: anchor.to_owned(),
+                    nearest,
+                }
             }
             _ => LinkStatus::Found,
         }
@@ -156,7 +201,9 @@ pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, Li
         let nearest = files.kind(&path).map(|_| path.clone());
         return (path, LinkStatus::Missing { nearest });
     }
-    let shared = folder.ancestors().find_map(|above| Some((above, paths::below(above, &path)?)));
+    let shared = folder
+        .ancestors()
+        .find_map(|above| Some((above, paths::below(above, &path)?)));
     let (shared, rest) = shared.unwrap_or((folder, &path));
     let mut actual = PathBuf::with_capacity(path.as_os_str().len());
     actual.push(shared);
@@ -165,36 +212,60 @@ pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, Li
     while let Some(name) = names.next() {
         let listing = files.list(&actual).unwrap_or_default();
         let exact = listing.get(name).or_else(|| same_letters(&listing, name));
-        let Some(entry) = exact.or_else(|| listing.get_any_case(name)).filter(|entry| entry.kind != PathKind::Dangling)
+        let Some(entry) = exact
+            .or_else(|| listing.get_any_case(name))
+            .filter(|entry| entry.kind != PathKind::Dangling)
         else {
-            let respelt =
-                nearest_entry(&listing, name).map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
-            let with_slashes =
-                target.contains('\\').then(|| paths::resolve(folder, Path::new(&target.replace('\\', "/"))));
-            let nearest =
-                respelt.into_iter().chain(with_slashes).find(|meant| *meant != path && files.kind(meant).is_some());
+            let respelt = nearest_entry(&listing, name)
+                .map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
+            let with_slashes = target
+                .contains('\\')
+                .then(|| paths::resolve(folder, Path::new(&target.replace('\\', "/"))));
+            let nearest = respelt
+                .into_iter()
+                .chain(with_slashes)
+                .find(|meant| *meant != path && files.kind(meant).is_some());
             return (path, LinkStatus::Missing { nearest });
         };
         is_miscased |= exact.is_none();
         actual.push(&entry.name);
     }
-    if is_miscased { (path, LinkStatus::WrongCase { actual }) } else { (actual, LinkStatus::Found) }
+    if is_miscased {
+        (path, LinkStatus::WrongCase { actual })
+    } else {
+        (actual, LinkStatus::Found)
+    }
 }
 
 /// macOS may store `é` as two code points where the link has one.
 fn same_letters<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a FolderEntry> {
     let name = name.to_str().filter(|name| !name.is_ascii())?;
-    listing.get(name.nfd().collect::<String>()).or_else(|| listing.get(name.nfc().collect::<String>()))
+    listing
+        .get(name.nfd().collect::<String>())
+        .or_else(|| listing.get(name.nfc().collect::<String>()))
 }
 
 fn nearest_entry<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a str> {
     let entries = Some(listing.entries()).filter(|entries| entries.len() <= MAX_CANDIDATES)?;
-    nearest(name.to_str()?, entries.iter().filter_map(|entry| entry.name.to_str()))
+    nearest(
+        name.to_str()?,
+        entries.iter().filter_map(|entry| entry.name.to_str()),
+    )
 }
 
 /// Whether a target that names no file was meant to be filled in later.
 pub fn is_placeholder(target: &str) -> bool {
-    const STAND_INS: [&str; 9] = ["url", "uri", "link", "href", "path", "permalink", "placeholder", "todo", "tbd"];
+    const STAND_INS: [&str; 9] = [
+        "url",
+        "uri",
+        "link",
+        "href",
+        "path",
+        "permalink",
+        "placeholder",
+        "todo",
+        "tbd",
+    ];
     let is_bare_word = !target.contains(['.', '/']);
     let is_variable = target.contains('_') && target == target.to_uppercase();
     target.contains(['{', '}', '$', '<', '>', '*', '[', '…'])
@@ -203,5 +274,9 @@ pub fn is_placeholder(target: &str) -> bool {
         || (target.starts_with('%') && target[1..].contains('%'))
         || (is_bare_word
             && (is_variable
-                || words(target).any(|word| STAND_INS.iter().any(|known| word.eq_ignore_ascii_case(known)))))
+                || words(target).any(|word| {
+                    STAND_INS
+                        .iter()
+                        .any(|known| word.eq_ignore_ascii_case(known))
+                })))
 }

@@ -21,7 +21,10 @@ use crate::{
 impl Catalog {
     /// The catalogs that `named` lead to. A path with nothing to check is an error, never a pass.
     pub fn load_all(files: &Files, named: &[PathBuf], flags: &Flags) -> Result<Vec<Self>> {
-        Scope::of_all(files, named)?.into_iter().map(|scope| Self::load(files, scope, flags)?.with_content()).collect()
+        Scope::of_all(files, named)?
+            .into_iter()
+            .map(|scope| Self::load(files, scope, flags)?.with_content())
+            .collect()
     }
 
     /// The catalog of `scope`, which may hold no skills yet.
@@ -36,34 +39,58 @@ impl Catalog {
         let mut found = discover::in_tree(files, &tree, &scope);
         let mut crashes = Vec::new();
 
-        let mut pages =
-            load_each(&other_prompts(files, &scope.root, &tree, &found), &mut crashes, |path| Slot::load(files, path));
-        let behind_prompts = pages.iter().filter_map(|slot| discover::behind_prompt(slot.page()?));
+        let mut pages = load_each(
+            &other_prompts(files, &scope.root, &tree, &found),
+            &mut crashes,
+            |path| Slot::load(files, path),
+        );
+        let behind_prompts = pages
+            .iter()
+            .filter_map(|slot| discover::behind_prompt(slot.page()?));
         found.extend(behind_prompts.filter(|skill| skill.folder.starts_with(&scope.root)));
         found.sort_by(|a, b| a.folder.as_os_str().cmp(b.folder.as_os_str()));
         found.dedup_by(|a, b| a.folder.as_os_str() == b.folder.as_os_str());
         let unreadable_records = installed::sort_out(files, &scope, &mut found);
 
         let selection = Selection::new(files, &scope, &tree, &found);
-        let unreadable_folders = tree.unreadable.iter().filter(|(folder, _)| scope.covers(folder)).cloned();
+        let unreadable_folders = tree
+            .unreadable
+            .iter()
+            .filter(|(folder, _)| scope.covers(folder))
+            .cloned();
         let unreadable_folders = unreadable_folders.chain(unreadable_records).collect();
         let ids = || Vec::from_iter(found.iter().map(|skill| SkillId::of(&skill.folder)));
         let (inventory, mut skills) = parallel::join(
             found.len(),
             || Inventory::new(files, &scope, tree, &ids()),
-            || load_each(&found, &mut crashes, |skill| Skill::load(files, &config, skill, selection.includes(skill))),
+            || {
+                load_each(&found, &mut crashes, |skill| {
+                    Skill::load(files, &config, skill, selection.includes(skill))
+                })
+            },
         );
         adopt_prompts(&scope.root, &mut skills, &mut pages);
 
         let indexes = index::readmes(files, &scope.root).into_iter().flatten();
-        let indexes = indexes
-            .filter(|path| !found.iter().any(|skill| skill.folder.as_os_str() == paths::parent(path).as_os_str()));
+        let indexes = indexes.filter(|path| {
+            !found
+                .iter()
+                .any(|skill| skill.folder.as_os_str() == paths::parent(path).as_os_str())
+        });
         let indexes: Vec<PathBuf> = indexes.filter(|path| scope.covers(path)).collect();
-        pages.extend(load_each(&indexes, &mut crashes, |path| Slot::load(files, path)));
-        let is_excluded = |path: &Path| config.exclude.matched_path_or_any_parents(path, false).is_ignore();
+        pages.extend(load_each(&indexes, &mut crashes, |path| {
+            Slot::load(files, path)
+        }));
+        let is_excluded = |path: &Path| {
+            config
+                .exclude
+                .matched_path_or_any_parents(path, false)
+                .is_ignore()
+        };
         pages.retain(|slot| {
             scope.covers(slot.path())
-                && (!is_excluded(slot.path()) || scope.named.iter().any(|named| named == slot.path()))
+                && (!is_excluded(slot.path())
+                    || scope.named.iter().any(|named| named == slot.path()))
         });
 
         let files = files.clone();
@@ -88,12 +115,17 @@ impl Catalog {
     /// Like [`Self::with_skills`], where the files of a plugin or a marketplace count as well.
     pub fn with_content(self) -> Result<Self> {
         let is_settled = self.scope.named.len() == 1 && self.selected().next().is_some();
-        let plugin_files: Vec<PathBuf> = if is_settled { Vec::new() } else { self.plugin_files().collect() };
+        let plugin_files: Vec<PathBuf> = if is_settled {
+            Vec::new()
+        } else {
+            self.plugin_files().collect()
+        };
         self.unless_empty(&plugin_files)
     }
 
     fn unless_empty(self, other_files: &[PathBuf]) -> Result<Self> {
-        let has_skills = self.selected().next().is_some() || !self.crashes.is_empty() || !other_files.is_empty();
+        let has_skills =
+            self.selected().next().is_some() || !self.crashes.is_empty() || !other_files.is_empty();
         let is_used = |named: &PathBuf| {
             let real = paths::real(named);
             self.pages.iter().any(|slot| slot.path() == named)
@@ -103,16 +135,26 @@ impl Catalog {
                         || skill.folder.starts_with(named)
                         || named.starts_with(&skill.folder)
                 })
-                || self
-                    .selected()
-                    .any(|skill| paths::real(&skill.folder) == real || named.join(&skill.name).is_symlink())
+                || self.selected().any(|skill| {
+                    paths::real(&skill.folder) == real || named.join(&skill.name).is_symlink()
+                })
         };
-        match self.scope.named.iter().find(|named| !has_skills || (self.scope.named.len() > 1 && !is_used(named))) {
+        match self
+            .scope
+            .named
+            .iter()
+            .find(|named| !has_skills || (self.scope.named.len() > 1 && !is_used(named)))
+        {
             None => Ok(self),
             Some(empty) => match self.unreadable_folders.first() {
-                Some((folder, error)) => bail!("`{}` {error}; {}", paths::display(folder), error.help()),
-                None if let Some(archive) =
-                    self.packed_skills().first().cloned().or_else(|| self.archive_in(empty)) =>
+                Some((folder, error)) => {
+                    bail!("`{}` {error}; {}", paths::display(folder), error.help())
+                }
+                None if let Some(archive) = self
+                    .packed_skills()
+                    .first()
+                    .cloned()
+                    .or_else(|| self.archive_in(empty)) =>
                 {
                     bail!(
                         "no skills found in `{}`; if `{}` holds one, unpack it: it is a zip file",
@@ -130,11 +172,19 @@ impl Catalog {
 }
 
 fn walk(files: &Files, scope: &Scope, config: &Config) -> Tree {
-    let named = scope
-        .named
-        .iter()
-        .map(|path| if files.kind(path) == Some(PathKind::Folder) { path } else { paths::parent(path) });
-    let mut starts: Vec<&Path> = scope.searches_root.then_some(scope.root.as_path()).into_iter().chain(named).collect();
+    let named = scope.named.iter().map(|path| {
+        if files.kind(path) == Some(PathKind::Folder) {
+            path
+        } else {
+            paths::parent(path)
+        }
+    });
+    let mut starts: Vec<&Path> = scope
+        .searches_root
+        .then_some(scope.root.as_path())
+        .into_iter()
+        .chain(named)
+        .collect();
     starts.dedup();
     Walker::new(files).excluding(&config.exclude).walk(&starts)
 }
@@ -151,7 +201,10 @@ fn load_each<I: AsRef<Path> + Sync, T: Send>(
         progress::advance();
         loaded
     });
-    results.into_iter().filter_map(|result| result.map_err(|crash| crashes.push(crash)).ok()).collect()
+    results
+        .into_iter()
+        .filter_map(|result| result.map_err(|crash| crashes.push(crash)).ok())
+        .collect()
 }
 
 impl AsRef<Path> for Found {
@@ -163,16 +216,26 @@ impl AsRef<Path> for Found {
 /// The prompt files that are not named for a skill that was found.
 fn other_prompts(files: &Files, root: &Path, tree: &Tree, found: &[Found]) -> Vec<PathBuf> {
     let folder = prompts_folder(root);
-    let Ok(listing) = files.list(&folder) else { return Vec::new() };
-    let walked = tree.folders.iter().find(|walked| walked.path.as_os_str() == folder.as_os_str());
-    let names: FxHashSet<String> = found.iter().map(|skill| paths::name(&skill.folder).to_lowercase()).collect();
-    let is_other = |name: &OsStr| {
-        name.to_string_lossy().to_lowercase().strip_suffix(PROMPT_SUFFIX).is_some_and(|stem| !names.contains(stem))
+    let Ok(listing) = files.list(&folder) else {
+        return Vec::new();
     };
-    let others = listing
-        .entries()
+    let walked = tree
+        .folders
         .iter()
-        .filter(|entry| is_other(&entry.name) && walked.is_some_and(|walked| !walked.ignores(&entry.name)));
+        .find(|walked| walked.path.as_os_str() == folder.as_os_str());
+    let names: FxHashSet<String> = found
+        .iter()
+        .map(|skill| paths::name(&skill.folder).to_lowercase())
+        .collect();
+    let is_other = |name: &OsStr| {
+        name.to_string_lossy()
+            .to_lowercase()
+            .strip_suffix(PROMPT_SUFFIX)
+            .is_some_and(|stem| !names.contains(stem))
+    };
+    let others = listing.entries().iter().filter(|entry| {
+        is_other(&entry.name) && walked.is_some_and(|walked| !walked.ignores(&entry.name))
+    });
     others.map(|entry| folder.join(&entry.name)).collect()
 }
 
@@ -182,7 +245,10 @@ fn adopt_prompts(root: &Path, skills: &mut [Skill], pages: &mut Vec<Slot>) {
         if pages.is_empty() {
             return;
         }
-        let path = match (&skill.prompt, skill.metadata.as_ref().map(|metadata| metadata.name.get())) {
+        let path = match (
+            &skill.prompt,
+            skill.metadata.as_ref().map(|metadata| metadata.name.get()),
+        ) {
             (Slot::Missing(_), Some(Some(name))) => prompt_path(root, &name.value),
             (own, None) => own.path().to_owned(),
             _ => continue,
@@ -209,14 +275,26 @@ impl Selection {
         let mut trees = scope.named.clone();
         for (link, known) in &tree.aliases {
             trees.extend(scope.covers(link).then(|| known.clone()));
-            trees.extend(scope.named.iter().filter_map(|named| Some(known.join(named.strip_prefix(link).ok()?))));
+            trees.extend(
+                scope
+                    .named
+                    .iter()
+                    .filter_map(|named| Some(known.join(named.strip_prefix(link).ok()?))),
+            );
         }
-        let is_skill =
-            |folder: &&Path| found.binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str())).is_ok();
+        let is_skill = |folder: &&Path| {
+            found
+                .binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str()))
+                .is_ok()
+        };
         let prompts = prompts_folder(&scope.root);
-        let inside =
-            trees.iter().filter(|path| !path.starts_with(&prompts) && files.kind(path) != Some(PathKind::Folder));
-        let skills = inside.filter_map(|path| path.ancestors().find(is_skill)).map(Path::to_owned).collect();
+        let inside = trees.iter().filter(|path| {
+            !path.starts_with(&prompts) && files.kind(path) != Some(PathKind::Folder)
+        });
+        let skills = inside
+            .filter_map(|path| path.ancestors().find(is_skill))
+            .map(Path::to_owned)
+            .collect();
         let named_prompts = trees.iter().filter(|path| paths::parent(path) == prompts);
         Self {
             by_prompt: named_prompts
@@ -229,7 +307,10 @@ impl Selection {
     }
 
     fn includes(&self, skill: &Found) -> bool {
-        skill.folder.ancestors().any(|above| self.trees.contains(above.as_os_str()))
+        skill
+            .folder
+            .ancestors()
+            .any(|above| self.trees.contains(above.as_os_str()))
             || self.skills.contains(&skill.folder)
             || self.by_prompt.contains(&*paths::name(&skill.folder))
             || self.names_prompts_folder
@@ -246,13 +327,19 @@ mod tests {
         let (root, files) = (scratch.path(), Files::default());
         for name in ["gone", "kept"] {
             std::fs::create_dir(root.join(name)).unwrap();
-            std::fs::write(root.join(name).join("SKILL.md"), format!("---\nname: {name}\n---\n")).unwrap();
+            std::fs::write(
+                root.join(name).join("SKILL.md"),
+                format!("---\nname: {name}\n---\n"),
+            )
+            .unwrap();
         }
         // `files` keeps these listings, as it does between the walk and the reading.
         Walker::new(&files).walk(&[root]);
         std::fs::remove_file(root.join("gone/SKILL.md")).unwrap();
 
-        let catalog = Catalog::load_all(&files, &[root.to_owned()], &Flags::default()).unwrap().remove(0);
+        let catalog = Catalog::load_all(&files, &[root.to_owned()], &Flags::default())
+            .unwrap()
+            .remove(0);
         assert!(matches!(catalog.skills[0].definition, Slot::Missing(_)));
         assert_eq!(catalog.named("kept").count(), 1);
     }

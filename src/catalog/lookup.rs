@@ -16,19 +16,33 @@ impl Catalog {
 
     /// Whether `name` is in `folder`, in any letter case.
     pub fn has_entry(&self, folder: &Path, name: &str) -> bool {
-        self.files.list(folder).is_ok_and(|listing| listing.get_any_case(name).is_some())
+        self.files
+            .list(folder)
+            .is_ok_and(|listing| listing.get_any_case(name).is_some())
     }
 
     /// Whether `target` is there from a folder above `folder`: a plugin's root, the repository's, or one between.
     pub fn is_found_above(&self, folder: &Path, target: &str) -> bool {
-        let first = target.trim_start_matches("./").split('/').next().unwrap_or_default();
-        for above in folder.ancestors().take_while(|below| !self.has_entry(below, ".git")).map(paths::parent) {
+        let first = target
+            .trim_start_matches("./")
+            .split('/')
+            .next()
+            .unwrap_or_default();
+        for above in folder
+            .ancestors()
+            .take_while(|below| !self.has_entry(below, ".git"))
+            .map(paths::parent)
+        {
             if self.has_entry(above, first) && self.locate(above, target).1 == LinkStatus::Found {
                 return true;
             }
             // Outside a repository, what lies above the catalog is no part of it.
             if above.as_os_str() == paths::parent(self.root()).as_os_str()
-                && !self.lookups.of_tree.is_below_repository_top.get_or_init(|| paths::repository_top(above).is_some())
+                && !self
+                    .lookups
+                    .of_tree
+                    .is_below_repository_top
+                    .get_or_init(|| paths::repository_top(above).is_some())
             {
                 break;
             }
@@ -37,16 +51,25 @@ impl Catalog {
     }
 
     /// The files of `skill`, in whatever folder, that go by `name` in any letter case.
-    pub fn bundled_namesakes<'a>(&'a self, skill: &'a Skill, name: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+    pub fn bundled_namesakes<'a>(
+        &'a self,
+        skill: &'a Skill,
+        name: &'a str,
+    ) -> impl Iterator<Item = PathBuf> + 'a {
         let tree = &self.inventory.tree;
-        let folders = tree.within(&skill.folder).map(|position| &tree.folders[position]);
-        folders.filter_map(move |folder| Some(folder.path.join(&folder.listing.get_any_case(name)?.name)))
+        let folders = tree
+            .within(&skill.folder)
+            .map(|position| &tree.folders[position]);
+        folders.filter_map(move |folder| {
+            Some(folder.path.join(&folder.listing.get_any_case(name)?.name))
+        })
     }
 
     /// What is in the folder of `skill` and below it, whoever owns it.
     pub fn entries_within(&self, skill: &Skill) -> impl Iterator<Item = &FolderEntry> {
         let tree = &self.inventory.tree;
-        tree.within(&skill.folder).flat_map(|position| tree.folders[position].listing.entries())
+        tree.within(&skill.folder)
+            .flat_map(|position| tree.folders[position].listing.entries())
     }
 
     /// The text of a bundled file, if it has any. It is read each time.
@@ -64,27 +87,44 @@ impl Catalog {
 
     /// The folders in a `skills` folder that hold a packed skill and no SKILL.md, each as its archive's path.
     pub fn packed_skills(&self) -> &[PathBuf] {
-        self.lookups.of_tree.packed_skills.get_or_init(|| self.find_packed_skills().collect())
+        self.lookups
+            .of_tree
+            .packed_skills
+            .get_or_init(|| self.find_packed_skills().collect())
     }
 
     fn find_packed_skills(&self) -> impl Iterator<Item = PathBuf> {
         let tree = &self.inventory.tree;
         let is_vacant = move |folder: &Path| {
-            self.inventory.placement(folder).is_some_and(|placement| placement.skill.is_none())
-                && !self.skills.iter().any(|skill| skill.folder.starts_with(folder))
+            self.inventory
+                .placement(folder)
+                .is_some_and(|placement| placement.skill.is_none())
+                && !self
+                    .skills
+                    .iter()
+                    .any(|skill| skill.folder.starts_with(folder))
         };
         let in_skills_folder = tree.folders.iter().filter(|folder| {
-            folder.listing.entries().iter().any(|entry| is_archive(Path::new(&entry.name)))
+            folder
+                .listing
+                .entries()
+                .iter()
+                .any(|entry| is_archive(Path::new(&entry.name)))
                 && paths::parent(&folder.path).ends_with("skills")
         });
-        let archives = in_skills_folder.filter_map(|folder| folder.files().find(|path| is_archive(path)));
+        let archives =
+            in_skills_folder.filter_map(|folder| folder.files().find(|path| is_archive(path)));
         archives.filter(move |path| self.scope.covers(path) && is_vacant(paths::parent(path)))
     }
 
     /// A `.skill` or `.zip` file in `folder`.
     pub fn archive_in(&self, folder: &Path) -> Option<PathBuf> {
         let listing = self.files.list(folder).ok()?;
-        listing.entries().iter().map(|entry| folder.join(&entry.name)).find(|path| is_archive(path))
+        listing
+            .entries()
+            .iter()
+            .map(|entry| folder.join(&entry.name))
+            .find(|path| is_archive(path))
     }
 
     /// Every name by which the catalog's text may call on something that it has.
@@ -94,7 +134,11 @@ impl Catalog {
 }
 
 fn is_archive(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["skill", "zip"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|extension| {
+        ["skill", "zip"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Each list is sorted.
@@ -111,16 +155,31 @@ impl Callable {
     fn of(catalog: &Catalog) -> Self {
         let mut names = Self::default();
         for skill in &catalog.skills {
-            let declared = skill.metadata.iter().flat_map(|metadata| [metadata.name.text(), metadata.shortcut.text()]);
+            let declared = skill
+                .metadata
+                .iter()
+                .flat_map(|metadata| [metadata.name.text(), metadata.shortcut.text()]);
             let all = declared.flatten().chain([skill.name.as_str()]);
-            names.skills.extend(all.map(|name| name.trim_start_matches('/').to_owned()));
+            names
+                .skills
+                .extend(all.map(|name| name.trim_start_matches('/').to_owned()));
         }
         for file in catalog.inventory.outside_skills() {
-            if matches!(file.kind, FileKind::Agent | FileKind::Command | FileKind::Prompt) {
-                names.others.extend(paths::name(&file.path).split('.').next().map(str::to_owned));
+            if matches!(
+                file.kind,
+                FileKind::Agent | FileKind::Command | FileKind::Prompt
+            ) {
+                names
+                    .others
+                    .extend(paths::name(&file.path).split('.').next().map(str::to_owned));
             }
         }
-        names.plugins.extend(catalog.inventory.plugins().map(|plugin| plugin.name.clone()));
+        names.plugins.extend(
+            catalog
+                .inventory
+                .plugins()
+                .map(|plugin| plugin.name.clone()),
+        );
         for list in [&mut names.skills, &mut names.plugins, &mut names.others] {
             list.sort_unstable();
             list.dedup();
@@ -138,5 +197,7 @@ impl Callable {
 }
 
 fn is_in(sorted: &[String], name: &str) -> bool {
-    sorted.binary_search_by(|known| known.as_str().cmp(name)).is_ok()
+    sorted
+        .binary_search_by(|known| known.as_str().cmp(name))
+        .is_ok()
 }

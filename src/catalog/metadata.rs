@@ -9,7 +9,14 @@ use crate::{
 };
 
 /// The keys that the `catalog` profile adds to the Agent Skills specification, in their usual order.
-pub const CATALOG_KEYS: [&str; 6] = ["category", "tier", "platforms", "shortcut", "supports", "limitations"];
+pub const CATALOG_KEYS: [&str; 6] = [
+    "category",
+    "tier",
+    "platforms",
+    "shortcut",
+    "supports",
+    "limitations",
+];
 
 /// The values that `supports` may have.
 pub const SUPPORTS: [&str; 3] = ["prompt-file", "chat-invocation", "manual-workflow"];
@@ -84,7 +91,9 @@ impl Metadata {
             shortcut: scalar(find("shortcut"), Node::text),
             supports: list("supports"),
             limitations: list("limitations"),
-            is_portable: CATALOG_KEYS.iter().all(|key| frontmatter.get(key).is_none())
+            is_portable: CATALOG_KEYS
+                .iter()
+                .all(|key| frontmatter.get(key).is_none())
                 && CATALOG_KEYS.iter().any(|key| nested(key).is_some()),
         }
     }
@@ -105,11 +114,17 @@ fn is_blank(node: &Node) -> bool {
 }
 
 fn scalar(pair: Option<&Pair>, read: fn(&Node) -> Option<&str>) -> Field {
-    let Some(pair @ Pair { value, .. }) = pair else { return Field::Missing };
+    let Some(pair @ Pair { value, .. }) = pair else {
+        return Field::Missing;
+    };
     match read(value) {
         _ if is_blank(value) => Field::Empty(pair.span()),
         Some(text) => Field::Set(Spanned::new(text.to_owned(), value.span)),
-        None => Field::WrongType { span: value.span, found: value.describe(), is_item: false },
+        None => Field::WrongType {
+            span: value.span,
+            found: value.describe(),
+            is_item: false,
+        },
     }
 }
 
@@ -119,17 +134,34 @@ fn list(pair: &Pair) -> Field<Vec<Spanned>> {
         _ if is_blank(node) => return Field::Empty(pair.span()),
         Value::List(items) if items.iter().all(is_blank) => return Field::Empty(pair.span()),
         Value::List(items) => items,
-        _ => return Field::WrongType { span: node.span, found: node.describe(), is_item: false },
+        _ => {
+            return Field::WrongType {
+                span: node.span,
+                found: node.describe(),
+                is_item: false,
+            };
+        }
     };
-    match items.iter().find(|item| item.as_str().is_none() || is_blank(item)) {
+    match items
+        .iter()
+        .find(|item| item.as_str().is_none() || is_blank(item))
+    {
         Some(item) => Field::WrongType {
             span: item.span,
-            found: if is_blank(item) { "empty" } else { item.describe() },
+            found: if is_blank(item) {
+                "empty"
+            } else {
+                item.describe()
+            },
             is_item: true,
         },
         None => {
-            let values =
-                items.iter().map(|item| Spanned::new(item.as_str().unwrap_or_default().trim().to_owned(), item.span));
+            let values = items.iter().map(|item| {
+                Spanned::new(
+                    item.as_str().unwrap_or_default().trim().to_owned(),
+                    item.span,
+                )
+            });
             Field::Set(Spanned::new(values.collect(), node.span))
         }
     }
@@ -137,13 +169,21 @@ fn list(pair: &Pair) -> Field<Vec<Spanned>> {
 
 /// Under `metadata:`, a list is a string with one item a line.
 fn portable_list(pair: &Pair, source: &str) -> Field<Vec<Spanned>> {
-    let Some(text) = pair.value.as_str().filter(|_| !is_blank(&pair.value)) else { return list(pair) };
+    let Some(text) = pair.value.as_str().filter(|_| !is_blank(&pair.value)) else {
+        return list(pair);
+    };
     let whole = pair.value.span;
     let mut from = whole.start;
-    let items = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(|line| {
-        let found = source[from..whole.end].find(line).map(|at| Span::sized(from + at, line.len()));
-        from = found.map_or(from, |span| span.end);
-        Spanned::new(line.to_owned(), found.unwrap_or(whole))
-    });
+    let items = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .map(|line| {
+            let found = source[from..whole.end]
+                .find(line)
+                .map(|at| Span::sized(from + at, line.len()));
+            from = found.map_or(from, |span| span.end);
+            Spanned::new(line.to_owned(), found.unwrap_or(whole))
+        });
     Field::Set(Spanned::new(items.collect(), whole))
 }

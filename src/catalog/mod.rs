@@ -123,10 +123,15 @@ impl Catalog {
 
     /// The selected skills with their positions, where a skill that is installed for several hosts counts once.
     pub fn distinct(&self) -> impl Iterator<Item = (usize, &Skill)> {
-        let mut names: FxHashSet<&str> =
-            self.selected().filter(|skill| !skill.is_repeat).map(|skill| skill.name.as_str()).collect();
+        let mut names: FxHashSet<&str> = self
+            .selected()
+            .filter(|skill| !skill.is_repeat)
+            .map(|skill| skill.name.as_str())
+            .collect();
         let all = self.skills.iter().enumerate();
-        all.filter(move |&(_, skill)| skill.is_selected && (!skill.is_repeat || names.insert(&skill.name)))
+        all.filter(move |&(_, skill)| {
+            skill.is_selected && (!skill.is_repeat || names.insert(&skill.name))
+        })
     }
 
     /// The skills that are written here, without the copies that `install` made.
@@ -136,11 +141,16 @@ impl Catalog {
 
     /// The hosts that must load `skill`. A copy is for the one that it was installed for.
     pub fn hosts_of<'a>(&'a self, skill: &'a Skill) -> &'a [Host] {
-        skill.installed_for.as_ref().map_or(self.config.hosts(), std::slice::from_ref)
+        skill
+            .installed_for
+            .as_ref()
+            .map_or(self.config.hosts(), std::slice::from_ref)
     }
 
     pub fn skill_in(&self, folder: &Path) -> Option<&Skill> {
-        let found = self.skills.binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str()));
+        let found = self
+            .skills
+            .binary_search_by(|skill| skill.folder.as_os_str().cmp(folder.as_os_str()));
         found.ok().map(|index| &self.skills[index])
     }
 
@@ -153,10 +163,20 @@ impl Catalog {
     pub fn loose_files(&self) -> impl Iterator<Item = CatalogFile> {
         let find = || {
             let prompts = prompts_folder(self.root());
-            let is_page = |file: &CatalogFile| file.kind == FileKind::Prompt && file.path.parent() == Some(&prompts);
-            self.inventory.outside_skills().filter(|file| !is_page(file) && self.scope.covers(&file.path)).collect()
+            let is_page = |file: &CatalogFile| {
+                file.kind == FileKind::Prompt && file.path.parent() == Some(&prompts)
+            };
+            self.inventory
+                .outside_skills()
+                .filter(|file| !is_page(file) && self.scope.covers(&file.path))
+                .collect()
         };
-        self.lookups.of_tree.loose_files.get_or_init(find).iter().cloned()
+        self.lookups
+            .of_tree
+            .loose_files
+            .get_or_init(find)
+            .iter()
+            .cloned()
     }
 
     /// The catalog's own skills whose frontmatter gives this `name`.
@@ -165,21 +185,35 @@ impl Catalog {
     }
 
     pub fn with_shortcut(&self, shortcut: &str) -> impl Iterator<Item = &Skill> {
-        self.look_up(&self.lookups.by_shortcut, |metadata| &metadata.shortcut, shortcut)
+        self.look_up(
+            &self.lookups.by_shortcut,
+            |metadata| &metadata.shortcut,
+            shortcut,
+        )
     }
 
     /// Names and descriptions, as a host shows them to its model. A document's number is its skill's position.
     pub fn search_index(&self) -> &SearchIndex {
-        self.lookups
-            .search
-            .get_or_init(|| SearchIndex::new(self.skills.iter().map(|skill| skill.terms().clone()).collect()))
+        self.lookups.search.get_or_init(|| {
+            SearchIndex::new(
+                self.skills
+                    .iter()
+                    .map(|skill| skill.terms().clone())
+                    .collect(),
+            )
+        })
     }
 
     /// Whether the `catalog` profile is in force over skills that look like plain Agent Skills.
     fn looks_standard(&self) -> bool {
         self.config.profile() == Profile::Catalog
             && (self.skills.is_empty() || self.own_skills().next().is_some())
-            && !self.own_skills().any(|skill| skill.metadata.as_ref().is_some_and(Metadata::has_catalog_keys))
+            && !self.own_skills().any(|skill| {
+                skill
+                    .metadata
+                    .as_ref()
+                    .is_some_and(Metadata::has_catalog_keys)
+            })
     }
 
     /// Whether the skills look like plain ones and nobody has chosen a profile.
@@ -195,7 +229,11 @@ impl Catalog {
     /// Whether not even a README has taken up the `catalog` profile, so that its rules are news to the user.
     pub fn is_profile_foreign(&self) -> bool {
         self.is_profile_presumed()
-            && !self.own_skills().any(|skill| skill.readme().is_some_and(|readme| readme.triggers().is_some()))
+            && !self.own_skills().any(|skill| {
+                skill
+                    .readme()
+                    .is_some_and(|readme| readme.triggers().is_some())
+            })
     }
 
     fn look_up<'a>(
@@ -206,13 +244,26 @@ impl Catalog {
     ) -> impl Iterator<Item = &'a Skill> + use<'a> {
         let table = table.get_or_init(|| {
             let mut table: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-            for (index, skill) in self.skills.iter().enumerate().filter(|(_, skill)| !skill.is_copy()) {
-                if let Some(found) = skill.metadata.as_ref().and_then(|metadata| field(metadata).get()) {
+            for (index, skill) in self
+                .skills
+                .iter()
+                .enumerate()
+                .filter(|(_, skill)| !skill.is_copy())
+            {
+                if let Some(found) = skill
+                    .metadata
+                    .as_ref()
+                    .and_then(|metadata| field(metadata).get())
+                {
                     table.entry(found.value.clone()).or_default().push(index);
                 }
             }
             table
         });
-        table.get(value).into_iter().flatten().map(|&index| &self.skills[index])
+        table
+            .get(value)
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.skills[index])
     }
 }

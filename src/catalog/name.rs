@@ -8,7 +8,11 @@ const MAX_CHARACTERS: usize = 64;
 
 /// The form in which the reference validator compares a name with its folder.
 pub fn normalize(name: &str) -> String {
-    if name.is_ascii() { name.trim().to_owned() } else { name.trim().nfkc().collect() }
+    if name.is_ascii() {
+        name.trim().to_owned()
+    } else {
+        name.trim().nfkc().collect()
+    }
 }
 
 /// What is wrong with `name`, as a predicate: "has an uppercase letter".
@@ -18,28 +22,40 @@ pub fn fault(name: &str) -> Option<String> {
     if length == 0 {
         Some("is empty".to_owned())
     } else if length > MAX_CHARACTERS {
-        Some(format!("has {length} characters; the limit is {MAX_CHARACTERS}"))
+        Some(format!(
+            "has {length} characters; the limit is {MAX_CHARACTERS}"
+        ))
     } else if let Some(c) = name.chars().find(|&c| !c.is_alphanumeric() && c != '-') {
         Some(format!(
             "holds {}; only letters, digits and hyphens are allowed",
-            if c == ' ' { "a space".to_owned() } else { format!("`{c}`") }
+            if c == ' ' {
+                "a space".to_owned()
+            } else {
+                format!("`{c}`")
+            }
         ))
     } else if name != name.to_lowercase() {
         Some("has uppercase letters".to_owned())
     } else if name.starts_with('-') || name.ends_with('-') {
         Some("starts or ends with a hyphen".to_owned())
     } else {
-        name.contains("--").then(|| "has two hyphens in a row".to_owned())
+        name.contains("--")
+            .then(|| "has two hyphens in a row".to_owned())
     }
 }
 
 /// The valid name that is closest to `text`, if it has any letters or digits.
 pub fn suggest(text: &str) -> Option<String> {
-    let name = words(text).collect::<Vec<_>>().join("-").to_lowercase().replace(['\'', '’'], "");
+    let name = words(text)
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase()
+        .replace(['\'', '’'], "");
     fault(&name).is_none().then_some(name)
 }
 
 /// Whether `text` is `/` and a valid name.
 pub fn is_shortcut(text: &str) -> bool {
-    text.strip_prefix('/').is_some_and(|name| name == name.trim() && fault(name).is_none())
+    text.strip_prefix('/')
+        .is_some_and(|name| name == name.trim() && fault(name).is_none())
 }

@@ -12,7 +12,10 @@ use super::{
 use crate::{
     config::Profile,
     source::Place,
-    text::{Neighbours, Term, Terms, in_double_quotes, phrasing::clip, plain_words, secrets::mask, word_count},
+    text::{
+        Neighbours, Term, Terms, in_double_quotes, phrasing::clip, plain_words, secrets::mask,
+        word_count,
+    },
 };
 
 /// A crowd of copies would otherwise make a pair of every two.
@@ -56,16 +59,29 @@ fn find(catalog: &Catalog) -> Vec<Overlap> {
     let terms = |skill| subject(skill).filter(|_| skill.is_matched()).collect();
     let neighbours = Neighbours::new(skills.par_iter().map(terms).collect());
     let shared = shared_phrases(skills);
-    let percents: Vec<usize> =
-        skills.iter().map(|skill| catalog.config.thresholds(skill.definition.path()).overlap_percent).collect();
+    let percents: Vec<usize> = skills
+        .iter()
+        .map(|skill| {
+            catalog
+                .config
+                .thresholds(skill.definition.path())
+                .overlap_percent
+        })
+        .collect();
     let as_share = |percent: usize| percent as f32 / 100.0;
     let mut close = neighbours.pairs(as_share(percents.iter().copied().min().unwrap_or(100)));
     close.retain(|pair| {
-        pair.texts.iter().all(|&skill| pair.reaches(as_share(percents[skill]))) && !shared.contains_key(&pair.texts)
+        pair.texts
+            .iter()
+            .all(|&skill| pair.reaches(as_share(percents[skill])))
+            && !shared.contains_key(&pair.texts)
     });
 
-    let by_words =
-        close.into_iter().map(|pair| Candidate { skills: pair.texts, likeness: pair.likeness, shared: None });
+    let by_words = close.into_iter().map(|pair| Candidate {
+        skills: pair.texts,
+        likeness: pair.likeness,
+        shared: None,
+    });
     let by_phrase = shared.into_iter().map(|(skills, shared)| Candidate {
         skills,
         likeness: neighbours.likeness(skills),
@@ -76,21 +92,38 @@ fn find(catalog: &Catalog) -> Vec<Overlap> {
     candidates.retain(|&Candidate { skills: [a, b], .. }| {
         catalog.namespace_of(&skills[a]) == catalog.namespace_of(&skills[b])
     });
-    candidates.sort_by(|a, b| b.shared.is_some().cmp(&a.shared.is_some()).then(b.likeness.total_cmp(&a.likeness)));
+    candidates.sort_by(|a, b| {
+        b.shared
+            .is_some()
+            .cmp(&a.shared.is_some())
+            .then(b.likeness.total_cmp(&a.likeness))
+    });
 
     let subjects = Subjects::of(catalog);
     let mut counts = vec![0; skills.len()];
-    candidates.retain(|Candidate { skills: [a, b], shared, .. }| {
-        let (a, b) = (*a, *b);
-        let has_room = counts[a].min(counts[b]) == 0 || counts[a].max(counts[b]) < MOST_PAIRS_PER_SKILL;
-        // A phrase in a description may be part of a longer request; one in a README is the whole of it.
-        let is_listed = |(_, places): &SharedPhrases| places[0].file.path != skills[a].definition.path();
-        let is_kept = has_room && (shared.as_ref().is_some_and(is_listed) || !subjects.tell_apart([a, b]));
-        counts[a] += usize::from(is_kept);
-        counts[b] += usize::from(is_kept);
-        is_kept
-    });
-    candidates.into_par_iter().filter_map(|candidate| describe(skills, candidate)).collect()
+    candidates.retain(
+        |Candidate {
+             skills: [a, b],
+             shared,
+             ..
+         }| {
+            let (a, b) = (*a, *b);
+            let has_room =
+                counts[a].min(counts[b]) == 0 || counts[a].max(counts[b]) < MOST_PAIRS_PER_SKILL;
+            // A phrase in a description may be part of a longer request; one in a README is the whole of it.
+            let is_listed =
+                |(_, places): &SharedPhrases| places[0].file.path != skills[a].definition.path();
+            let is_kept = has_room
+                && (shared.as_ref().is_some_and(is_listed) || !subjects.tell_apart([a, b]));
+            counts[a] += usize::from(is_kept);
+            counts[b] += usize::from(is_kept);
+            is_kept
+        },
+    );
+    candidates
+        .into_par_iter()
+        .filter_map(|candidate| describe(skills, candidate))
+        .collect()
 }
 
 /// The description's terms, without those of "use when the user asks".
@@ -99,7 +132,14 @@ fn subject(skill: &Skill) -> impl Iterator<Item = &Term> {
     skill.description_terms().without(&FORMULA)
 }
 
-fn describe(all: &[Skill], Candidate { mut skills, likeness, shared }: Candidate) -> Option<Overlap> {
+fn describe(
+    all: &[Skill],
+    Candidate {
+        mut skills,
+        likeness,
+        shared,
+    }: Candidate,
+) -> Option<Overlap> {
     let [a, b] = skills.map(|position| &all[position]);
     let (phrases, mut places) = match shared {
         Some(shared) => shared,
@@ -110,12 +150,24 @@ fn describe(all: &[Skill], Candidate { mut skills, likeness, shared }: Candidate
         places.reverse();
     }
     // In reading order, and without the pieces of a credential.
-    let text = mask(&clip(a.description().map_or("", |found| &found.value), LONGEST_READ)).to_lowercase();
+    let text = mask(&clip(
+        a.description().map_or("", |found| &found.value),
+        LONGEST_READ,
+    ))
+    .to_lowercase();
     let common = subject(a).filter(|term| b.description_terms().contains(&term.stem));
-    let mut words: Vec<_> = common.filter_map(|term| Some((text.find(&term.word)?, &term.word))).collect();
+    let mut words: Vec<_> = common
+        .filter_map(|term| Some((text.find(&term.word)?, &term.word)))
+        .collect();
     words.sort_unstable();
     let words = words.into_iter().map(|(_, word)| word.clone()).collect();
-    Some(Overlap { skills, places, percent: (likeness * 100.0).round() as usize, phrases, words })
+    Some(Overlap {
+        skills,
+        places,
+        percent: (likeness * 100.0).round() as usize,
+        phrases,
+        words,
+    })
 }
 
 /// Pairs each skill that has a phrase with the few before it that have it too.
@@ -131,7 +183,10 @@ fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
             }
             for &(other, other_place) in earlier.iter().rev().take(MOST_PAIRS_PER_SKILL - 1) {
                 let entry = shared.entry([other, skill]);
-                entry.or_insert_with(|| (Vec::new(), [other_place.clone(), place.clone()])).0.push(phrase.clone());
+                entry
+                    .or_insert_with(|| (Vec::new(), [other_place.clone(), place.clone()]))
+                    .0
+                    .push(phrase.clone());
             }
             earlier.push((skill, place));
         }
@@ -143,9 +198,14 @@ fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
 fn phrases_of(skill: &Skill) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     if let Some(readme) = skill.readme().filter(|_| skill.profile == Profile::Catalog) {
-        let listed = readme.triggers().into_iter().flat_map(|triggers| &triggers.phrases);
+        let listed = readme
+            .triggers()
+            .into_iter()
+            .flat_map(|triggers| &triggers.phrases);
         let spoken = listed.filter(|phrase| !phrase.value.starts_with('/'));
-        phrases.extend(spoken.map(|phrase| (plain_words(&mask(&phrase.value)), readme.at(phrase.span))));
+        phrases.extend(
+            spoken.map(|phrase| (plain_words(&mask(&phrase.value)), readme.at(phrase.span))),
+        );
     }
     if let Some(place) = skill.description_place().filter(|_| skill.is_matched()) {
         let offer = skill.offer();
@@ -158,7 +218,9 @@ fn phrases_of(skill: &Skill) -> Vec<Phrase> {
 /// What stands in double or single quotes. An apostrophe neither opens nor closes one.
 fn quoted(text: &str) -> impl Iterator<Item = &str> {
     let in_single = text.split(" '").skip(1).filter_map(|rest| {
-        let (end, _) = rest.match_indices('\'').find(|(at, _)| !rest[at + 1..].starts_with(char::is_alphanumeric))?;
+        let (end, _) = rest
+            .match_indices('\'')
+            .find(|(at, _)| !rest[at + 1..].starts_with(char::is_alphanumeric))?;
         Some(&rest[..end])
     });
     in_double_quotes(text).chain(in_single)

@@ -38,19 +38,31 @@ impl Catalog {
     /// What the name of `skill` must be unique in.
     pub fn namespace_of<'a>(&'a self, skill: &'a Skill) -> Namespace<'a> {
         let in_project = || {
-            let homes = Host::ALL.into_iter().filter_map(|host| self.skills_folder_of(skill, host));
+            let homes = Host::ALL
+                .into_iter()
+                .filter_map(|host| self.skills_folder_of(skill, host));
             // Each host's folder lies two levels below its project.
             let projects = homes.map(|home| paths::parent(paths::parent(home)));
-            projects.filter(|project| project.starts_with(self.root())).max()
+            projects
+                .filter(|project| project.starts_with(self.root()))
+                .max()
         };
-        self.plugin_of(skill).map_or_else(|| Namespace::Project(in_project().unwrap_or(self.root())), Namespace::Plugin)
+        self.plugin_of(skill).map_or_else(
+            || Namespace::Project(in_project().unwrap_or(self.root())),
+            Namespace::Plugin,
+        )
     }
 
     /// The catalog's own skills that have the `name` and the namespace of `skill`. None, if no other has that name.
     pub fn namesakes(&self, skill: &Skill) -> impl Iterator<Item = &Skill> {
         let table = self.lookups.by_qualified_name.get_or_init(|| {
             let mut table: FxHashMap<QualifiedName, Vec<usize>> = FxHashMap::default();
-            for (index, own) in self.skills.iter().enumerate().filter(|(_, own)| !own.is_copy()) {
+            for (index, own) in self
+                .skills
+                .iter()
+                .enumerate()
+                .filter(|(_, own)| !own.is_copy())
+            {
                 if let Some(name) = self.repeated_name(own) {
                     table.entry(name).or_default().push(index);
                 }
@@ -58,7 +70,10 @@ impl Catalog {
             table
         });
         let found = self.repeated_name(skill).and_then(|name| table.get(&name));
-        found.into_iter().flatten().map(|&index| &self.skills[index])
+        found
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.skills[index])
     }
 
     /// Most names are used once, and that spares looking for their namespace.
@@ -69,7 +84,11 @@ impl Catalog {
             Namespace::Plugin(plugin) => (plugin.folder(), Some(plugin.name.clone())),
             Namespace::Project(folder) => (folder, None),
         };
-        Some(QualifiedName { folder: folder.to_owned(), plugin, name: name.to_owned() })
+        Some(QualifiedName {
+            folder: folder.to_owned(),
+            plugin,
+            name: name.to_owned(),
+        })
     }
 
     /// The nearest plugin's root at or above `path`.
@@ -79,7 +98,8 @@ impl Catalog {
 
     /// The plugin whose root is `folder`.
     pub fn plugin_in(&self, folder: &Path) -> Option<&PluginFolder> {
-        self.plugin_around(folder).filter(|plugin| plugin.folder() == folder)
+        self.plugin_around(folder)
+            .filter(|plugin| plugin.folder() == folder)
     }
 
     /// The marketplace whose file is at `path`.
@@ -89,17 +109,25 @@ impl Catalog {
 
     /// The selected files of plugins and marketplaces, which are worth checking without any skill.
     pub fn plugin_files(&self) -> impl Iterator<Item = PathBuf> {
-        let is_packaged =
-            |file: &CatalogFile| file.kind == FileKind::Marketplace || matches!(file.owner, Owner::Plugin(_));
+        let is_packaged = |file: &CatalogFile| {
+            file.kind == FileKind::Marketplace || matches!(file.owner, Owner::Plugin(_))
+        };
         self.loose_files().filter(is_packaged).map(|file| file.path)
     }
 
     /// The skills in the folders below `folder`.
     pub fn skills_below(&self, folder: &Path) -> impl Iterator<Item = &Skill> + use<'_> {
         let prefix = folder.join("").into_os_string();
-        let first = self.skills.partition_point(|skill| skill.folder.as_os_str() < prefix.as_os_str());
-        let is_below =
-            move |skill: &&Skill| skill.folder.as_os_str().as_encoded_bytes().starts_with(prefix.as_encoded_bytes());
+        let first = self
+            .skills
+            .partition_point(|skill| skill.folder.as_os_str() < prefix.as_os_str());
+        let is_below = move |skill: &&Skill| {
+            skill
+                .folder
+                .as_os_str()
+                .as_encoded_bytes()
+                .starts_with(prefix.as_encoded_bytes())
+        };
         self.skills[first..].iter().take_while(is_below)
     }
 
@@ -109,6 +137,10 @@ impl Catalog {
 
     /// The files of `kind` in `folder` and below it.
     pub fn files_below(&self, folder: &Path, kind: FileKind) -> Vec<PathBuf> {
-        self.inventory.within(folder).filter(|file| file.kind == kind).map(|file| file.path).collect()
+        self.inventory
+            .within(folder)
+            .filter(|file| file.kind == kind)
+            .map(|file| file.path)
+            .collect()
     }
 }

@@ -33,16 +33,23 @@ struct Sections {
 
 impl Page {
     pub fn limitations(&self) -> &Limitations {
-        self.sections().limitations.get_or_init(|| Limitations::of(self))
+        self.sections()
+            .limitations
+            .get_or_init(|| Limitations::of(self))
     }
 
     pub fn triggers(&self) -> Option<&Triggers> {
-        self.sections().triggers.get_or_init(|| Triggers::of(self)).as_ref()
+        self.sections()
+            .triggers
+            .get_or_init(|| Triggers::of(self))
+            .as_ref()
     }
 
     /// `platforms` are the catalog's, and so the same at each call.
     pub fn support(&self, platforms: &[String]) -> &Support {
-        self.sections().support.get_or_init(|| Support::of(self, self.limitations(), platforms))
+        self.sections()
+            .support
+            .get_or_init(|| Support::of(self, self.limitations(), platforms))
     }
 
     fn sections(&self) -> &Sections {
@@ -71,17 +78,31 @@ impl Slot {
         Self::load_with(files, path, None, OwnAnchors::Checked)
     }
 
-    pub(super) fn load_with(files: &Files, path: &Path, neighbour: Option<&Page>, own_anchors: OwnAnchors) -> Self {
+    pub(super) fn load_with(
+        files: &Files,
+        path: &Path,
+        neighbour: Option<&Page>,
+        own_anchors: OwnAnchors,
+    ) -> Self {
         let mut slot = Self::load_without_links(files, path);
         if let Self::Present(page) = &mut slot {
-            page.links = links::resolve(files, &page.document, neighbour.map(Page::deref), own_anchors);
+            page.links = links::resolve(
+                files,
+                &page.document,
+                neighbour.map(Page::deref),
+                own_anchors,
+            );
         }
         slot
     }
 
     pub(super) fn load_without_links(files: &Files, path: &Path) -> Self {
         match Document::read(files, path) {
-            Ok(document) => Self::Present(Box::new(Page { document, links: Vec::new(), read: OnceLock::new() })),
+            Ok(document) => Self::Present(Box::new(Page {
+                document,
+                links: Vec::new(),
+                read: OnceLock::new(),
+            })),
             Err(ReadError::Missing) => Self::Missing(path.to_owned()),
             Err(error) => Self::Unreadable(path.to_owned(), error),
         }
@@ -90,7 +111,12 @@ impl Slot {
     /// Loads `path`, or a file beside it whose name differs only in letter case.
     pub(super) fn load_any_case(files: &Files, path: PathBuf) -> Self {
         let listing = files.list(paths::parent(&path));
-        match listing.as_ref().ok().zip(path.file_name()).and_then(|(listing, name)| listing.get_any_case(name)) {
+        match listing
+            .as_ref()
+            .ok()
+            .zip(path.file_name())
+            .and_then(|(listing, name)| listing.get_any_case(name))
+        {
             Some(entry) => Self::load(files, &path.with_file_name(&entry.name)),
             None => Self::Missing(path),
         }
@@ -112,7 +138,10 @@ impl Slot {
 
     /// The paths that the page's relative links lead to.
     pub fn links(&self) -> impl Iterator<Item = &Path> {
-        self.page().into_iter().flat_map(|page| &page.links).map(|link| link.path.as_path())
+        self.page()
+            .into_iter()
+            .flat_map(|page| &page.links)
+            .map(|link| link.path.as_path())
     }
 
     /// Where a finding about the whole file points.
@@ -120,7 +149,9 @@ impl Slot {
         match self {
             Self::Present(page) => page.top(),
             Self::Missing(path) => Place::whole_file(path.clone()),
-            Self::Unreadable(path, error) => Place::line_in(path.clone(), error.line().unwrap_or(1)),
+            Self::Unreadable(path, error) => {
+                Place::line_in(path.clone(), error.line().unwrap_or(1))
+            }
         }
     }
 }

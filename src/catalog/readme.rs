@@ -31,17 +31,27 @@ impl<'a> Readme<'a> {
     /// The "Purpose" section, or else the first paragraph. The span is its first block's.
     pub fn purpose(&self) -> Option<Spanned> {
         let markdown = self.markdown();
-        if let Some(section) = markdown.sections(|key| key == "purpose" || key.starts_with("purpose and ")).first() {
-            let blocks: Vec<&Block> =
-                section.blocks.iter().filter(|block| block.is_prose() && block.heading_level().is_none()).collect();
+        if let Some(section) = markdown
+            .sections(|key| key == "purpose" || key.starts_with("purpose and "))
+            .first()
+        {
+            let blocks: Vec<&Block> = section
+                .blocks
+                .iter()
+                .filter(|block| block.is_prose() && block.heading_level().is_none())
+                .collect();
             let text: Vec<String> = blocks.iter().map(|block| markdown.text(block)).collect();
-            let span =
-                blocks.first().map_or(Span::empty(section.heading.span.end), |block| markdown.content_span(block));
+            let span = blocks
+                .first()
+                .map_or(Span::empty(section.heading.span.end), |block| {
+                    markdown.content_span(block)
+                });
             return Some(Spanned::new(text.join(" "), span));
         }
         let is_lead = |block: &&Block| {
             let (source, text) = (self.file.slice(block.span), markdown.text(block));
-            let is_badge_or_navigation = source.starts_with(['[', '!']) && source.ends_with([')', ']']);
+            let is_badge_or_navigation =
+                source.starts_with(['[', '!']) && source.ends_with([')', ']']);
             block.kind == BlockKind::Paragraph
                 && word_count(&text) > 1
                 && !is_badge_or_navigation
@@ -50,14 +60,26 @@ impl<'a> Readme<'a> {
         // A paragraph under a later heading is about that heading's subject.
         let ends_the_opening = |block: &Block| {
             block.heading_level().is_some()
-                && ["trigger", "limitation", "platform", "usage", "example"].iter().any(|topic| {
-                    block.heading_level() != Some(1) && markdown.text(block).to_lowercase().contains(topic)
-                })
+                && ["trigger", "limitation", "platform", "usage", "example"]
+                    .iter()
+                    .any(|topic| {
+                        block.heading_level() != Some(1)
+                            && markdown.text(block).to_lowercase().contains(topic)
+                    })
         };
-        let first =
-            markdown.blocks.iter().position(|block| block.heading_level().is_some()).map_or(0, |title| title + 1);
-        let opening =
-            markdown.blocks.iter().enumerate().take_while(|(index, block)| *index < first || !ends_the_opening(block));
-        opening.map(|(_, block)| block).find(is_lead).map(|block| Spanned::new(markdown.text(block), block.span))
+        let first = markdown
+            .blocks
+            .iter()
+            .position(|block| block.heading_level().is_some())
+            .map_or(0, |title| title + 1);
+        let opening = markdown
+            .blocks
+            .iter()
+            .enumerate()
+            .take_while(|(index, block)| *index < first || !ends_the_opening(block));
+        opening
+            .map(|(_, block)| block)
+            .find(is_lead)
+            .map(|block| Spanned::new(markdown.text(block), block.span))
     }
 }

@@ -21,10 +21,12 @@ impl Catalog {
             return false;
         }
         self.files = files.clone();
-        let is_affected =
-            |slot: &Slot| slot.path().as_os_str() == path.as_os_str() || slot.links().any(|target| target == path);
+        let is_affected = |slot: &Slot| {
+            slot.path().as_os_str() == path.as_os_str() || slot.links().any(|target| target == path)
+        };
         for slot in self.pages.iter_mut().filter(|slot| is_affected(slot)) {
-            let skill_behind = |page: &Page| discover::behind_prompt(page).map(|found| found.folder);
+            let skill_behind =
+                |page: &Page| discover::behind_prompt(page).map(|found| found.folder);
             let before = slot.page().and_then(skill_behind);
             *slot = Slot::load(files, slot.path());
             if slot.page().and_then(skill_behind) != before {
@@ -36,7 +38,9 @@ impl Catalog {
             skill.is_selected && skill.slots().into_iter().any(is_affected)
         };
         let affected: Vec<usize> = (0..self.skills.len()).filter(affected).collect();
-        affected.into_iter().all(|index| self.reload_skill(files, index))
+        affected
+            .into_iter()
+            .all(|index| self.reload_skill(files, index))
     }
 
     /// `skill` with the text that its three files have in `files`.
@@ -64,15 +68,22 @@ impl Catalog {
     fn reload_skill(&mut self, files: &Files, index: usize) -> bool {
         let old = &self.skills[index];
         // Without a SKILL.md, it is what the other files say that makes the folder a skill.
-        if matches!(old.definition, Slot::Missing(_)) || !old.definition.path().ends_with(SKILL_FILE) {
+        if matches!(old.definition, Slot::Missing(_))
+            || !old.definition.path().ends_with(SKILL_FILE)
+        {
             return false;
         }
         let new = self.load_again(files, old);
         let has_prompt_by_name = |skill: &Skill| {
-            let name = skill.metadata.as_ref().and_then(|metadata| metadata.name.text());
+            let name = skill
+                .metadata
+                .as_ref()
+                .and_then(|metadata| metadata.name.text());
             name.is_some_and(|name| files.kind(&prompt_path(self.root(), name)).is_some())
         };
-        if matches!(new.prompt, Slot::Missing(_)) && (has_prompt_by_name(old) || has_prompt_by_name(&new)) {
+        if matches!(new.prompt, Slot::Missing(_))
+            && (has_prompt_by_name(old) || has_prompt_by_name(&new))
+        {
             return false;
         }
         self.lookups = std::mem::take(&mut self.lookups).after_edit(index, old, &new);
@@ -85,9 +96,16 @@ impl Lookups {
     /// What still holds once `new` stands at `index` in the place of `old`. The rest is built again when asked for.
     fn after_edit(self, index: usize, old: &Skill, new: &Skill) -> Self {
         fn identity(skill: &Skill) -> Option<[Option<&str>; 2]> {
-            skill.metadata.as_ref().map(|metadata| [metadata.name.text(), metadata.shortcut.text()])
+            skill
+                .metadata
+                .as_ref()
+                .map(|metadata| [metadata.name.text(), metadata.shortcut.text()])
         }
-        let mut kept = Self { search: self.search, of_tree: self.of_tree, ..Self::default() };
+        let mut kept = Self {
+            search: self.search,
+            of_tree: self.of_tree,
+            ..Self::default()
+        };
         if let Some(search) = kept.search.get_mut() {
             search.replace(index, new.terms().clone());
         }

@@ -51,7 +51,12 @@ impl Scope {
             Some(_) => {
                 placement = Placement::of(files, paths::parent(&path));
                 let plugin = || Some(placement.plugin.as_ref()?.folder());
-                placement.skill.as_ref().map(SkillId::folder).or_else(plugin).unwrap_or(paths::parent(&path))
+                placement
+                    .skill
+                    .as_ref()
+                    .map(SkillId::folder)
+                    .or_else(plugin)
+                    .unwrap_or(paths::parent(&path))
             }
         };
         let top = paths::repository_top(folder);
@@ -59,8 +64,17 @@ impl Scope {
             files.kind(&folder.join(CONFIG_FILE)).is_some()
                 || files.kind(&prompts_folder(folder)) == Some(PathKind::Folder)
         };
-        let marked = within_reach(if folder == path { folder } else { paths::parent(&path) }).find(is_marked);
-        let is_skill = || files.list(folder).is_ok_and(|listing| listing.get_any_case(SKILL_FILE).is_some());
+        let marked = within_reach(if folder == path {
+            folder
+        } else {
+            paths::parent(&path)
+        })
+        .find(is_marked);
+        let is_skill = || {
+            files
+                .list(folder)
+                .is_ok_and(|listing| listing.get_any_case(SKILL_FILE).is_some())
+        };
         let (root, searches_root) = match (marked, top) {
             (Some(root), _) => (root, true),
             (None, _) if !is_skill() => (folder, true),
@@ -68,12 +82,24 @@ impl Scope {
             (None, None) => (above_lone_skill(folder), false),
         };
         let named = vec![in_stored_case(files, root, &path)];
-        Ok(Self { root: root.to_owned(), named, is_marked: marked.is_some(), searches_root })
+        Ok(Self {
+            root: root.to_owned(),
+            named,
+            is_marked: marked.is_some(),
+            searches_root,
+        })
     }
 
     /// The same catalog, with all of it selected.
     pub fn whole(self) -> Self {
-        if self.searches_root { Self { named: vec![self.root.clone()], ..self } } else { self }
+        if self.searches_root {
+            Self {
+                named: vec![self.root.clone()],
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     pub fn covers(&self, path: &Path) -> bool {
@@ -83,10 +109,16 @@ impl Scope {
 
 /// `path` as the walk from `root` will spell it. Windows and macOS open `Skills` where the folder is `skills`.
 fn in_stored_case(files: &Files, root: &Path, path: &Path) -> PathBuf {
-    let Ok(below) = path.strip_prefix(root) else { return path.to_owned() };
+    let Ok(below) = path.strip_prefix(root) else {
+        return path.to_owned();
+    };
     below.iter().fold(root.to_owned(), |folder, typed| {
         let listing = files.list(&folder).unwrap_or_default();
-        folder.join(listing.get_any_case(typed).map_or(typed, |entry| &entry.name))
+        folder.join(
+            listing
+                .get_any_case(typed)
+                .map_or(typed, |entry| &entry.name),
+        )
     })
 }
 
@@ -108,6 +140,10 @@ fn is_common_ground(folder: &Path) -> bool {
 }
 
 fn above_lone_skill(folder: &Path) -> &Path {
-    let skills = folder.ancestors().skip(1).take(2).find(|above| above.ends_with("skills"));
+    let skills = folder
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .find(|above| above.ends_with("skills"));
     paths::parent(skills.unwrap_or(folder))
 }

@@ -38,19 +38,34 @@ pub fn placeholder_limitation() -> String {
 impl Outline<'_> {
     /// SKILL.md with the specification's keys alone.
     pub fn standard_definition(&self) -> String {
-        format!("---\n{}---\n\n{}", self.specification_keys(), self.placeholder_steps())
+        format!(
+            "---\n{}---\n\n{}",
+            self.specification_keys(),
+            self.placeholder_steps()
+        )
     }
 
     pub fn definition(&self) -> String {
-        format!("---\n{}---\n\n{}{}", self.catalog_keys(), self.placeholder_steps(), self.limitations_section())
+        format!(
+            "---\n{}---\n\n{}{}",
+            self.catalog_keys(),
+            self.placeholder_steps(),
+            self.limitations_section()
+        )
     }
 
     /// The lines of frontmatter that the `catalog` profile asks for, the specification's among them.
     pub fn catalog_keys(&self) -> String {
         let list = |items: &mut dyn Iterator<Item = &str>| -> String {
-            items.map(|item| format!("  - {}\n", quote_if_needed(item))).collect()
+            items
+                .map(|item| format!("  - {}\n", quote_if_needed(item)))
+                .collect()
         };
-        let tier = if self.tier.parse::<u32>().is_ok() { self.tier.to_owned() } else { quote_if_needed(self.tier) };
+        let tier = if self.tier.parse::<u32>().is_ok() {
+            self.tier.to_owned()
+        } else {
+            quote_if_needed(self.tier)
+        };
         format!(
             "{}category: {}\ntier: {tier}\nplatforms:\n{}shortcut: {}\nsupports:\n{}limitations:\n{}",
             self.specification_keys(),
@@ -68,7 +83,9 @@ impl Outline<'_> {
     }
 
     pub fn readme(&self) -> String {
-        self.readme_with(&format!("## Example\n\n{PLACEHOLDER} with a real request and its result.\n\n"))
+        self.readme_with(&format!(
+            "## Example\n\n{PLACEHOLDER} with a real request and its result.\n\n"
+        ))
     }
 
     /// For a skill that is finished, which a placeholder would turn into a draft.
@@ -78,27 +95,40 @@ impl Outline<'_> {
 
     fn readme_with(&self, example: &str) -> String {
         let Self { name, shortcut, .. } = self;
-        let (on_platforms, general): (Vec<&String>, Vec<&String>) =
-            self.limitations.iter().partition(|entry| platforms::names_any(entry));
+        let (on_platforms, general): (Vec<&String>, Vec<&String>) = self
+            .limitations
+            .iter()
+            .partition(|entry| platforms::names_any(entry));
         let triggers: String = self
             .triggers
             .iter()
             .filter(|phrase| phrase != shortcut)
             .map(|phrase| format!("- {}\n", escape(phrase)))
             .collect();
-        let claims: Vec<_> =
-            on_platforms.iter().flat_map(|entry| platforms::claims_in(entry, self.platforms)).collect();
+        let claims: Vec<_> = on_platforms
+            .iter()
+            .flat_map(|entry| platforms::claims_in(entry, self.platforms))
+            .collect();
         let row = |id: &String| {
-            let extent = if claims.contains(&(id, platforms::Stance::Partial)) { "Partial" } else { "Full" };
+            let extent = if claims.contains(&(id, platforms::Stance::Partial)) {
+                "Partial"
+            } else {
+                "Full"
+            };
             format!("| {} | {extent} |\n", escape(platforms::title(id)))
         };
         let support: String = self.platforms.iter().map(row).collect();
         // Where the platforms are not known, "Full" and "None." would be claims without evidence.
         let is_known = !self.platforms.is_empty();
-        let support =
-            is_known.then(|| format!("## Supported platforms\n\n| Platform | Support |\n|---|---|\n{support}\n"));
-        let gaps = (is_known || !on_platforms.is_empty())
-            .then(|| format!("\n## Platform Limitations\n\n{}", bullets_or_none(on_platforms)));
+        let support = is_known.then(|| {
+            format!("## Supported platforms\n\n| Platform | Support |\n|---|---|\n{support}\n")
+        });
+        let gaps = (is_known || !on_platforms.is_empty()).then(|| {
+            format!(
+                "\n## Platform Limitations\n\n{}",
+                bullets_or_none(on_platforms)
+            )
+        });
         format!(
             "# {name}\n\n## Purpose\n\n{}\n\n## Trigger phrases\n\n- `{shortcut}`\n{triggers}\n\
              ## Usage\n\nType `{shortcut}` in chat, followed by your request.\n\n\
@@ -113,18 +143,32 @@ impl Outline<'_> {
     /// The prompt file at `path`, for the SKILL.md at `definition`.
     pub fn prompt(&self, path: &Path, definition: &Path) -> String {
         let command = self.shortcut.trim_start_matches('/');
-        let name = if command == self.name { String::new() } else { format!("name: {}\n", quote_if_needed(command)) };
+        let name = if command == self.name {
+            String::new()
+        } else {
+            format!("name: {}\n", quote_if_needed(command))
+        };
         let description = quote_if_needed(first_sentence(self.description));
-        format!("---\n{name}description: {description}\nagent: agent\n---\n\n{}", self.prompt_body(path, definition))
+        format!(
+            "---\n{name}description: {description}\nagent: agent\n---\n\n{}",
+            self.prompt_body(path, definition)
+        )
     }
 
     pub fn prompt_body(&self, path: &Path, definition: &Path) -> String {
         let target = escape_target(&paths::relative(paths::parent(path), definition));
-        format!("Follow [the {} skill]({target}) for the user's request.\n", escape(self.name))
+        format!(
+            "Follow [the {} skill]({target}) for the user's request.\n",
+            escape(self.name)
+        )
     }
 
     pub fn specification_keys(&self) -> String {
-        format!("name: {}\ndescription: {}\n", quote_if_needed(self.name), quote_if_needed(self.description))
+        format!(
+            "name: {}\ndescription: {}\n",
+            quote_if_needed(self.name),
+            quote_if_needed(self.description)
+        )
     }
 
     fn placeholder_steps(&self) -> String {
@@ -142,5 +186,9 @@ pub fn bullets_or_none<'a>(entries: impl IntoIterator<Item = &'a String>) -> Str
         .filter(|entry| !says_there_are_none(entry))
         .map(|entry| format!("- {}\n", escape_around_code(entry)))
         .collect();
-    if bullets.is_empty() { "None.\n".to_owned() } else { bullets }
+    if bullets.is_empty() {
+        "None.\n".to_owned()
+    } else {
+        bullets
+    }
 }

@@ -1,8 +1,8 @@
 use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
-    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found, links::OwnAnchors, name,
-    prompt_path, skeleton::PLACEHOLDER,
+    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found,
+    links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Host, Profile},
@@ -37,25 +37,39 @@ pub struct Skill {
 impl Skill {
     pub(super) fn load(files: &Files, config: &Config, found: &Found, is_selected: bool) -> Self {
         let name = paths::name(&found.folder).into_owned();
-        let companion =
-            |path: PathBuf| if is_selected { Slot::load_any_case(files, path) } else { Slot::Missing(path) };
+        let companion = |path: PathBuf| {
+            if is_selected {
+                Slot::load_any_case(files, path)
+            } else {
+                Slot::Missing(path)
+            }
+        };
         let readme = companion(found.folder.join(README_FILE));
         let entry = files.entry(&found.file);
         let definition = match (&entry, is_selected) {
             (None, _) => Slot::Missing(found.file.clone()),
-            (Some(_), true) => Slot::load_with(files, &found.file, readme.page(), OwnAnchors::Checked),
+            (Some(_), true) => {
+                Slot::load_with(files, &found.file, readme.page(), OwnAnchors::Checked)
+            }
             (Some(_), false) => Slot::load_without_links(files, &found.file),
         };
         Self {
-            metadata: definition
-                .page()
-                .and_then(|page| Some(Metadata::read(page.frontmatter.as_ref().ok()?, &page.file.text))),
+            metadata: definition.page().and_then(|page| {
+                Some(Metadata::read(
+                    page.frontmatter.as_ref().ok()?,
+                    &page.file.text,
+                ))
+            }),
             readme,
             prompt: companion(prompt_path(&config.root, &name)),
             is_symlinked: entry.is_some_and(|entry| entry.is_symlink),
             id: SkillId::of(&found.folder),
             folder: found.folder.clone(),
-            profile: if found.installed_for.is_some() { Profile::Standard } else { config.profile() },
+            profile: if found.installed_for.is_some() {
+                Profile::Standard
+            } else {
+                config.profile()
+            },
             installed_for: found.installed_for,
             is_repeat: found.is_repeat,
             terms: OnceLock::new(),
@@ -89,47 +103,80 @@ impl Skill {
     }
 
     pub fn description_terms(&self) -> &Terms {
-        self.description_terms.get_or_init(|| Terms::of(&self.offer()))
+        self.description_terms
+            .get_or_init(|| Terms::of(&self.offer()))
     }
 
     /// What Claude Code shows its model after the description.
     pub fn when_to_use(&self) -> Option<&str> {
-        self.definition.page()?.string("when_to_use").map(|(text, _)| text)
+        self.definition
+            .page()?
+            .string("when_to_use")
+            .map(|(text, _)| text)
     }
 
     /// Whether only a user may start the skill.
     pub fn is_manual_only(&self) -> bool {
-        let value = || self.definition.page()?.frontmatter.as_ref().ok()?.get("disable-model-invocation")?.value.text();
+        let value = || {
+            self.definition
+                .page()?
+                .frontmatter
+                .as_ref()
+                .ok()?
+                .get("disable-model-invocation")?
+                .value
+                .text()
+        };
         value().is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
     /// Whether a model chooses the skill by a description that someone has written.
     pub fn is_matched(&self) -> bool {
-        self.description().is_some_and(|found| !found.value.starts_with(PLACEHOLDER))
+        self.description()
+            .is_some_and(|found| !found.value.starts_with(PLACEHOLDER))
             && !self.is_manual_only()
             && !self.is_repeat
     }
 
     /// `shortcut`, if SKILL.md gives a well-formed one.
     pub fn declared_shortcut(&self) -> Option<&Spanned> {
-        self.metadata.as_ref()?.shortcut.get().filter(|shortcut| name::is_shortcut(&shortcut.value))
+        self.metadata
+            .as_ref()?
+            .shortcut
+            .get()
+            .filter(|shortcut| name::is_shortcut(&shortcut.value))
     }
 
     /// The folder's name; or, where that is not a legal one, what it should be, for advice.
     pub fn legal_name(&self) -> String {
-        let declared = self.metadata.as_ref().and_then(|metadata| metadata.name.text());
-        let legal = [self.name.as_str()].into_iter().chain(declared).find(|name| name::fault(name).is_none());
-        legal.map(str::to_owned).or_else(|| name::suggest(&self.name)).unwrap_or_else(|| "NAME".to_owned())
+        let declared = self
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.name.text());
+        let legal = [self.name.as_str()]
+            .into_iter()
+            .chain(declared)
+            .find(|name| name::fault(name).is_none());
+        legal
+            .map(str::to_owned)
+            .or_else(|| name::suggest(&self.name))
+            .unwrap_or_else(|| "NAME".to_owned())
     }
 
     /// The declared shortcut, or else the one that hosts make from the skill's name.
     pub fn shortcut(&self) -> String {
-        self.declared_shortcut().map_or_else(|| format!("/{}", self.legal_name()), |shortcut| shortcut.value.clone())
+        self.declared_shortcut().map_or_else(
+            || format!("/{}", self.legal_name()),
+            |shortcut| shortcut.value.clone(),
+        )
     }
 
     /// The README, unless it is missing, unreadable or blank.
     pub fn readme(&self) -> Option<Readme<'_>> {
-        self.readme.page().filter(|page| !page.is_blank()).map(Readme)
+        self.readme
+            .page()
+            .filter(|page| !page.is_blank())
+            .map(Readme)
     }
 
     /// The prompt file, unless it is missing, unreadable or blank.
@@ -143,13 +190,22 @@ impl Skill {
 
     /// Those of the three files that are there, readable or not.
     pub fn open_files(&self) -> impl Iterator<Item = OpenFile<'_>> {
-        let slots = self.slots().into_iter().zip([FileKind::Skill, FileKind::Readme, FileKind::Prompt]);
-        slots.filter(|(slot, _)| !matches!(slot, Slot::Missing(_))).map(|(slot, kind)| OpenFile::of(slot, kind))
+        let slots =
+            self.slots()
+                .into_iter()
+                .zip([FileKind::Skill, FileKind::Readme, FileKind::Prompt]);
+        slots
+            .filter(|(slot, _)| !matches!(slot, Slot::Missing(_)))
+            .map(|(slot, kind)| OpenFile::of(slot, kind))
     }
 
     /// The readable files that the profile makes part of the skill: all three, or SKILL.md alone.
     pub fn own_pages(&self) -> impl Iterator<Item = &Page> {
-        let count = if self.profile == Profile::Catalog { 3 } else { 1 };
+        let count = if self.profile == Profile::Catalog {
+            3
+        } else {
+            1
+        };
         self.slots().into_iter().take(count).filter_map(Slot::page)
     }
 
@@ -160,6 +216,7 @@ impl Skill {
 
     /// The terms of the name and the description.
     pub fn terms(&self) -> &Terms {
-        self.terms.get_or_init(|| Terms::of(&format!("{} {}", self.name, self.offer())))
+        self.terms
+            .get_or_init(|| Terms::of(&format!("{} {}", self.name, self.offer())))
     }
 }

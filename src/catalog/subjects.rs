@@ -44,20 +44,31 @@ pub(super) struct Subjects<'a> {
 impl<'a> Subjects<'a> {
     pub fn of(catalog: &'a Catalog) -> Self {
         let mut series: FxHashMap<&str, usize> = FxHashMap::default();
-        catalog.skills.iter().filter_map(series_of).for_each(|word| *series.entry(word).or_default() += 1);
-        Self { catalog, series, products: vec![OnceCell::new(); catalog.skills.len()] }
+        catalog
+            .skills
+            .iter()
+            .filter_map(series_of)
+            .for_each(|word| *series.entry(word).or_default() += 1);
+        Self {
+            catalog,
+            series,
+            products: vec![OnceCell::new(); catalog.skills.len()],
+        }
     }
 
     /// Whether a model has something to choose by, between the skills at these positions.
     pub fn tell_apart(&self, positions: [usize; 2]) -> bool {
         let [a, b] = positions.map(|position| &self.catalog.skills[position]);
         let has_own_product = |position: usize, other: &Skill| {
-            let products = self.products[position].get_or_init(|| products_of(&self.catalog.skills[position]));
+            let products =
+                self.products[position].get_or_init(|| products_of(&self.catalog.skills[position]));
             products.iter().any(|product| !is_about(other, product))
         };
         refers_to(a, b)
             || refers_to(b, a)
-            || language_of(a).zip(language_of(b)).is_some_and(|(left, right)| left != right)
+            || language_of(a)
+                .zip(language_of(b))
+                .is_some_and(|(left, right)| left != right)
             || (has_own_product(positions[0], b) && has_own_product(positions[1], a))
             || (self.are_one_series(a, b) && has_own_topic(a, b) && has_own_topic(b, a))
             || self.are_parts_of_one(a, b)
@@ -70,10 +81,13 @@ impl<'a> Subjects<'a> {
 
     /// The skill around them sends the model to the one that it needs.
     fn are_parts_of_one(&self, a: &'a Skill, b: &'a Skill) -> bool {
-        let outermost =
-            |skill: &'a Skill| std::iter::successors(Some(skill), |&inner| self.catalog.enclosing_skill(inner)).last();
-        let is_one_inside_other = a.folder.starts_with(&b.folder) || b.folder.starts_with(&a.folder);
-        !is_one_inside_other && outermost(a).map(|skill| &skill.id) == outermost(b).map(|skill| &skill.id)
+        let outermost = |skill: &'a Skill| {
+            std::iter::successors(Some(skill), |&inner| self.catalog.enclosing_skill(inner)).last()
+        };
+        let is_one_inside_other =
+            a.folder.starts_with(&b.folder) || b.folder.starts_with(&a.folder);
+        !is_one_inside_other
+            && outermost(a).map(|skill| &skill.id) == outermost(b).map(|skill| &skill.id)
     }
 }
 
@@ -82,7 +96,11 @@ fn series_of(skill: &Skill) -> Option<&str> {
 }
 
 fn language_of(skill: &Skill) -> Option<usize> {
-    skill.name.split('-').find_map(|part| LANGUAGES.iter().position(|spellings| lists(spellings, part)))
+    skill.name.split('-').find_map(|part| {
+        LANGUAGES
+            .iter()
+            .position(|spellings| lists(spellings, part))
+    })
 }
 
 /// Whether a word of its name is in its description too, and not in the other's name or first sentence.
@@ -97,10 +115,17 @@ fn has_own_topic(skill: &Skill, other: &Skill) -> bool {
 /// As in "for a single file, use `other-skill`".
 fn refers_to(skill: &Skill, other: &Skill) -> bool {
     let names_other = |skill: &Skill| {
-        skill.description().is_some_and(|description| find_phrase(&description.value, &other.name).next().is_some())
+        skill.description().is_some_and(|description| {
+            find_phrase(&description.value, &other.name)
+                .next()
+                .is_some()
+        })
     };
     // A copy of a description that names its own skill refers to nothing.
-    other.name.contains('-') && !skill.name.contains(&other.name) && names_other(skill) && !names_other(other)
+    other.name.contains('-')
+        && !skill.name.contains(&other.name)
+        && names_other(skill)
+        && !names_other(other)
 }
 
 /// What the skill is named for and its first sentence capitalises, such as Kotlin.
@@ -110,15 +135,24 @@ fn products_of(skill: &Skill) -> Vec<String> {
         words(&skill.name).any(|part| part == word || (part.len() > 1 && word.starts_with(part)))
     };
     let opening = opening(skill).replace("C#", "CSharp").replace("C++", "Cpp");
-    let capitalised = words(&opening).skip(1).filter(|word| word.contains(char::is_uppercase));
-    capitalised.filter(is_in_name).map(|word| word.replace("CSharp", "C#").replace("Cpp", "C++")).collect()
+    let capitalised = words(&opening)
+        .skip(1)
+        .filter(|word| word.contains(char::is_uppercase));
+    capitalised
+        .filter(is_in_name)
+        .map(|word| word.replace("CSharp", "C#").replace("Cpp", "C++"))
+        .collect()
 }
 
 fn is_about(skill: &Skill, product: &str) -> bool {
-    [&skill.name, opening(skill)].iter().any(|text| find_phrase(text, product).next().is_some())
+    [&skill.name, opening(skill)]
+        .iter()
+        .any(|text| find_phrase(text, product).next().is_some())
 }
 
 fn opening(skill: &Skill) -> &str {
-    let description = skill.description().map_or("", |description| &description.value);
+    let description = skill
+        .description()
+        .map_or("", |description| &description.value);
     first_sentence(&description[..description.floor_char_boundary(LONGEST_READ)])
 }

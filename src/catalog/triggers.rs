@@ -23,12 +23,19 @@ pub struct Triggers {
 impl Triggers {
     pub fn of(document: &Document) -> Option<Self> {
         let markdown = document.markdown();
-        let is_wanted =
-            |key: &str| key.contains("trigger phrase") || matches!(key, "trigger" | "triggers" | "trigger words");
+        let is_wanted = |key: &str| {
+            key.contains("trigger phrase")
+                || matches!(key, "trigger" | "triggers" | "trigger words")
+        };
         let sections = markdown.sections(is_wanted);
         // The title of a skill about trigger phrases would take in the whole page.
-        let section = sections.iter().min_by_key(|section| section.heading.heading_level() == Some(1))?;
-        let has_list = section.blocks.iter().any(|block| matches!(block.kind, BlockKind::Item | BlockKind::Row));
+        let section = sections
+            .iter()
+            .min_by_key(|section| section.heading.heading_level() == Some(1))?;
+        let has_list = section
+            .blocks
+            .iter()
+            .any(|block| matches!(block.kind, BlockKind::Item | BlockKind::Row));
         let mut column = 0;
         let mut phrases = Vec::new();
         for block in section.blocks {
@@ -38,18 +45,29 @@ impl Triggers {
                     column = phrase_column(&markdown.cells(block));
                     continue;
                 }
-                BlockKind::Row => markdown.cells(block).get(column).map(|cell| in_entry(cell)).unwrap_or_default(),
+                BlockKind::Row => markdown
+                    .cells(block)
+                    .get(column)
+                    .map(|cell| in_entry(cell))
+                    .unwrap_or_default(),
                 BlockKind::Item => in_entry(&text),
-                BlockKind::Code if !has_list => {
-                    text.lines().flat_map(|line| in_entry(line.trim_start_matches(['-', '*', '>', ' ']))).collect()
-                }
+                BlockKind::Code if !has_list => text
+                    .lines()
+                    .flat_map(|line| in_entry(line.trim_start_matches(['-', '*', '>', ' '])))
+                    .collect(),
                 BlockKind::Paragraph if !has_list => in_paragraph(markdown, block, &text),
-                BlockKind::Paragraph | BlockKind::Code => command_entry(&text).into_iter().collect(),
+                BlockKind::Paragraph | BlockKind::Code => {
+                    command_entry(&text).into_iter().collect()
+                }
                 _ => continue,
             };
             phrases.extend(locate(markdown, block, found));
         }
-        Some(Self { heading: markdown.content_span(section.heading), section: section.span(), phrases })
+        Some(Self {
+            heading: markdown.content_span(section.heading),
+            section: section.span(),
+            phrases,
+        })
     }
 }
 
@@ -60,10 +78,13 @@ pub fn slash_commands(text: &str) -> impl Iterator<Item = Range<usize>> {
         let rest = &text[start + 1..];
         let name = &rest[..rest.find(|c| !is_inner(c)).unwrap_or(rest.len())];
         let after = &rest[name.len()..];
-        let follows_word =
-            text[..start].ends_with(|c: char| (is_inner(c) && c != '_' && !is_unspaced(c)) || "/.:<~}".contains(c));
+        let follows_word = text[..start].ends_with(|c: char| {
+            (is_inner(c) && c != '_' && !is_unspaced(c)) || "/.:<~}".contains(c)
+        });
         let is_path = after.starts_with('/')
-            || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            || after
+                .strip_prefix('.')
+                .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         (name.starts_with(char::is_alphanumeric) && !follows_word && !is_path)
             .then(|| start..start + 1 + name.trim_end_matches('_').len())
     })
@@ -71,19 +92,35 @@ pub fn slash_commands(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn phrase_column(header: &[String]) -> usize {
     let is_about_phrases = |cell: &String| {
-        ["phrase", "trigger", "say", "prompt", "request"].iter().any(|word| cell.to_lowercase().contains(word))
+        ["phrase", "trigger", "say", "prompt", "request"]
+            .iter()
+            .any(|word| cell.to_lowercase().contains(word))
     };
-    let first_with_words =
-        || header.iter().position(|cell| !matches!(heading_key(cell).as_str(), "" | "no" | "n" | "type" | "kind"));
-    header.iter().position(is_about_phrases).or_else(first_with_words).unwrap_or(0)
+    let first_with_words = || {
+        header.iter().position(|cell| {
+            !matches!(
+                heading_key(cell).as_str(),
+                "" | "no" | "n" | "type" | "kind"
+            )
+        })
+    };
+    header
+        .iter()
+        .position(is_about_phrases)
+        .or_else(first_with_words)
+        .unwrap_or(0)
 }
 
 /// The command that `text` opens with, alone or behind a label such as "Shortcut:".
 fn command_entry(text: &str) -> Option<String> {
     let command = slash_commands(text).next()?;
     let lead = heading_key(&text[..command.start]);
-    let is_label = lead.split(' ').count() <= 4 && ["shortcut", "command"].iter().any(|word| lead.contains(word));
-    (matches!(lead.as_str(), "" | "type" | "use" | "run") || is_label).then(|| text[command].to_owned())
+    let is_label = lead.split(' ').count() <= 4
+        && ["shortcut", "command"]
+            .iter()
+            .any(|word| lead.contains(word));
+    (matches!(lead.as_str(), "" | "type" | "use" | "run") || is_label)
+        .then(|| text[command].to_owned())
 }
 
 fn quoted(text: &str) -> Vec<String> {
@@ -101,16 +138,26 @@ fn in_entry(text: &str) -> Vec<String> {
     if text.ends_with(':') {
         return Vec::new();
     }
-    let explains =
-        |&at: &usize| [" — ", " – ", " - ", " → ", " -> ", " ("].iter().any(|mark| text[at..].starts_with(mark));
+    let explains = |&at: &usize| {
+        [" — ", " – ", " - ", " → ", " -> ", " ("]
+            .iter()
+            .any(|mark| text[at..].starts_with(mark))
+    };
     let end = memchr::memchr_iter(b' ', text.as_bytes()).find(explains);
-    text[..end.unwrap_or(text.len())].split(" / ").map(str::to_owned).collect()
+    text[..end.unwrap_or(text.len())]
+        .split(" / ")
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The phrases of a section that has no list.
 fn in_paragraph(markdown: &Markdown, block: &Block, text: &str) -> Vec<String> {
     let mut marked = quoted(text);
-    marked.extend(markdown.literals(block).map(|span| markdown.file.slice(span).to_owned()));
+    marked.extend(
+        markdown
+            .literals(block)
+            .map(|span| markdown.file.slice(span).to_owned()),
+    );
     marked.extend(slash_commands(text).map(|range| text[range].to_owned()));
     if !marked.is_empty() || text.ends_with(':') {
         marked.sort();
@@ -118,7 +165,10 @@ fn in_paragraph(markdown: &Markdown, block: &Block, text: &str) -> Vec<String> {
         return marked;
     }
     let listed = text.rsplit(": ").next().unwrap_or_default();
-    let parts: Vec<String> = listed.split([',', ';', '、', '，']).map(str::to_owned).collect();
+    let parts: Vec<String> = listed
+        .split([',', ';', '、', '，'])
+        .map(str::to_owned)
+        .collect();
     match (text.ends_with('.'), parts.len()) {
         (true, 0..=2) => Vec::new(),
         (false, 1) => markdown
@@ -131,16 +181,33 @@ fn in_paragraph(markdown: &Markdown, block: &Block, text: &str) -> Vec<String> {
     }
 }
 
-fn locate(markdown: &Markdown, block: &Block, phrases: Vec<String>) -> impl Iterator<Item = Spanned> {
+fn locate(
+    markdown: &Markdown,
+    block: &Block,
+    phrases: Vec<String>,
+) -> impl Iterator<Item = Spanned> {
     let whole = markdown.content_span(block);
     let mut from = whole.start;
-    phrases.into_iter().filter(|phrase| phrase.contains(char::is_alphanumeric)).map(move |phrase| {
-        let phrase = phrase.trim();
-        let within = Span::new(from, markdown.file.text.floor_char_boundary(whole.end.min(from + 4096)));
-        let found = markdown.file.slice(within).find(phrase).map(|at| Span::sized(from + at, phrase.len()));
-        from = found.map_or(from, |span| span.end);
-        Spanned::new(phrase.to_owned(), found.unwrap_or(whole))
-    })
+    phrases
+        .into_iter()
+        .filter(|phrase| phrase.contains(char::is_alphanumeric))
+        .map(move |phrase| {
+            let phrase = phrase.trim();
+            let within = Span::new(
+                from,
+                markdown
+                    .file
+                    .text
+                    .floor_char_boundary(whole.end.min(from + 4096)),
+            );
+            let found = markdown
+                .file
+                .slice(within)
+                .find(phrase)
+                .map(|at| Span::sized(from + at, phrase.len()));
+            from = found.map_or(from, |span| span.end);
+            Spanned::new(phrase.to_owned(), found.unwrap_or(whole))
+        })
 }
 
 #[cfg(test)]
@@ -157,10 +224,14 @@ mod tests {
             "/go\n\nfix this bug, find the cause",
         ];
         for layout in layouts {
-            let document =
-                Document::from_text(&format!("# x\n\n### 🎯 Trigger Phrases:\n\n{layout}\n\n## Next\n\n- other\n"));
+            let document = Document::from_text(&format!(
+                "# x\n\n### 🎯 Trigger Phrases:\n\n{layout}\n\n## Next\n\n- other\n"
+            ));
             let phrases = Triggers::of(&document).unwrap().phrases;
-            let spans: Vec<_> = phrases.iter().map(|phrase| document.file.slice(phrase.span)).collect();
+            let spans: Vec<_> = phrases
+                .iter()
+                .map(|phrase| document.file.slice(phrase.span))
+                .collect();
             assert_eq!(spans, ["/go", "fix this bug", "find the cause"], "{layout}");
         }
     }
@@ -168,6 +239,11 @@ mod tests {
     #[test]
     fn paths_are_not_commands() {
         let text = "and/or /usr/bin ./x /a.md </b> (`/real`).";
-        assert_eq!(slash_commands(text).map(|range| &text[range]).collect::<Vec<_>>(), ["/real"]);
+        assert_eq!(
+            slash_commands(text)
+                .map(|range| &text[range])
+                .collect::<Vec<_>>(),
+            ["/real"]
+        );
     }
 }

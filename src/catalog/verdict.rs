@@ -17,14 +17,21 @@ impl Catalog {
     /// where `install` would put it.
     pub fn verdicts(&self, skill: &Skill, hosts: &[Host]) -> Vec<(Host, Verdict)> {
         let bytes = match &skill.definition {
-            Slot::Unreadable(_, ReadError::TooLarge { bytes }) if *bytes > MAX_OVERSIZED_BYTES => None,
+            Slot::Unreadable(_, ReadError::TooLarge { bytes }) if *bytes > MAX_OVERSIZED_BYTES => {
+                None
+            }
             Slot::Unreadable(path, _) => self.files.read_bytes(path).ok(),
             _ => None,
         };
         let file = match (skill.definition.page(), &bytes) {
             (Some(page), _) => SkillFile::of(page),
             (None, Some(bytes)) => SkillFile::from_bytes(bytes),
-            (None, None) => return hosts.iter().map(|&host| (host, Verdict::without_file())).collect(),
+            (None, None) => {
+                return hosts
+                    .iter()
+                    .map(|&host| (host, Verdict::without_file()))
+                    .collect();
+            }
         };
         let is_file_miscased = paths::name(skill.definition.path()) != SKILL_FILE;
         let nested_at = self.nested_at(skill);
@@ -37,9 +44,16 @@ impl Catalog {
                     is_inside_skill: self.has_skill_above(home, skill),
                 },
                 None => {
-                    let alone = Location { is_file_miscased, ..Location::installed(&skill.name) };
+                    let alone = Location {
+                        is_file_miscased,
+                        ..Location::installed(&skill.name)
+                    };
                     let unseen = nested_at.filter(|_| !host.facts().search.looks_inside_skills);
-                    unseen.map_or(alone, |folder| Location { folder, is_inside_skill: true, ..alone })
+                    unseen.map_or(alone, |folder| Location {
+                        folder,
+                        is_inside_skill: true,
+                        ..alone
+                    })
                 }
             };
             (host, loaders::verdict(host, &file, &location))
@@ -52,11 +66,18 @@ impl Catalog {
         // Every host keeps its skills below a hidden folder, and most catalogs have none.
         memchr::memchr(b'.', skill.folder.as_os_str().as_encoded_bytes())?;
         let mut above = skill.folder.ancestors();
-        let home = above.find(|above| host.facts().folders.iter().any(|folder| above.ends_with(folder)))?;
+        let home = above.find(|above| {
+            host.facts()
+                .folders
+                .iter()
+                .any(|folder| above.ends_with(folder))
+        })?;
         // Claude Code loads a plugin that it finds among its skills, and that plugin's skills with it.
         let is_in_plugin = |plugin: &Path| plugin.parent() == Some(home) && plugin != skill.folder;
-        let comes_with_plugin =
-            host == Host::Claude && self.plugin_of(skill).is_some_and(|plugin| is_in_plugin(plugin.folder()));
+        let comes_with_plugin = host == Host::Claude
+            && self
+                .plugin_of(skill)
+                .is_some_and(|plugin| is_in_plugin(plugin.folder()));
         (!comes_with_plugin).then_some(home)
     }
 
@@ -65,13 +86,22 @@ impl Catalog {
     fn nested_at<'a>(&self, skill: &'a Skill) -> Option<&'a Path> {
         let (outer, parent) = (self.enclosing_skill(skill)?, paths::parent(&skill.folder));
         let is_offered = self.plugin_of(skill).is_some_and(|plugin| {
-            plugin.has_skill_home(&skill.folder) || (parent != outer.folder && plugin.has_skill_home(parent))
+            plugin.has_skill_home(&skill.folder)
+                || (parent != outer.folder && plugin.has_skill_home(parent))
         });
-        skill.folder.strip_prefix(paths::parent(&outer.folder)).ok().filter(|_| !is_offered)
+        skill
+            .folder
+            .strip_prefix(paths::parent(&outer.folder))
+            .ok()
+            .filter(|_| !is_offered)
     }
 
     fn has_skill_above(&self, home: &Path, skill: &Skill) -> bool {
-        let mut above_it = skill.folder.ancestors().skip(1).take_while(|above| above.starts_with(home));
+        let mut above_it = skill
+            .folder
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(home));
         above_it.any(|above| self.files.entry(&above.join(SKILL_FILE)).is_some())
     }
 }

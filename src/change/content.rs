@@ -18,15 +18,21 @@ pub enum Content {
 
 impl Content {
     /// A plan's producers run side by side, before anything changes, so none may depend on another.
-    pub fn produced(producer: impl Fn(&mut dyn Write) -> Result<()> + Send + Sync + 'static) -> Self {
+    pub fn produced(
+        producer: impl Fn(&mut dyn Write) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
         Self::Produced(Box::new(producer))
     }
 
     pub(super) fn write_to(&self, sink: &mut dyn Write) -> Result<()> {
         match self {
             Self::Copy(source) => {
-                let unreadable = |error| anyhow!("`{}` {}", paths::display(source), ReadError::from(error));
-                let mut reader = io::BufReader::with_capacity(1 << 18, fs::File::open(source).map_err(unreadable)?);
+                let unreadable =
+                    |error| anyhow!("`{}` {}", paths::display(source), ReadError::from(error));
+                let mut reader = io::BufReader::with_capacity(
+                    1 << 18,
+                    fs::File::open(source).map_err(unreadable)?,
+                );
                 io::copy(&mut reader, sink)?;
                 Ok(())
             }

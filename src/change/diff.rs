@@ -12,17 +12,36 @@ impl Plan {
             .iter()
             .map(|step| match step {
                 Step::Create { path, bytes, .. } => file_diff(path, None, Some(bytes)),
-                Step::Replace { path, before, after } => file_diff(path, Some(before), Some(after)),
+                Step::Replace {
+                    path,
+                    before,
+                    after,
+                } => file_diff(path, Some(before), Some(after)),
                 Step::Remove { path, before } => file_diff(path, Some(before), None),
-                Step::Stream { path, .. } => binary_diff("/dev/null", &format!("b/{}", paths::display(path))),
-                Step::Discard { path, .. } => binary_diff(&format!("a/{}", paths::display(path)), "/dev/null"),
+                Step::Stream { path, .. } => {
+                    binary_diff("/dev/null", &format!("b/{}", paths::display(path)))
+                }
+                Step::Discard { path, .. } => {
+                    binary_diff(&format!("a/{}", paths::display(path)), "/dev/null")
+                }
                 Step::MakeExecutable { path } => {
-                    format!("diff --git a/{0} b/{0}\nold mode 100644\nnew mode 100755\n", paths::display(path))
+                    format!(
+                        "diff --git a/{0} b/{0}\nold mode 100644\nnew mode 100755\n",
+                        paths::display(path)
+                    )
                 }
                 Step::Rename { from, to } => {
-                    format!("rename from {}\nrename to {}\n", paths::display(from), paths::display(to))
+                    format!(
+                        "rename from {}\nrename to {}\n",
+                        paths::display(from),
+                        paths::display(to)
+                    )
                 }
-                Step::Relink { path, before, after } => {
+                Step::Relink {
+                    path,
+                    before,
+                    after,
+                } => {
                     let line = |target: &Path| format!("{}\n", target.display()).into_bytes();
                     file_diff(path, Some(&line(before)), Some(&line(after)))
                 }
@@ -38,12 +57,15 @@ fn binary_diff(old_label: &str, new_label: &str) -> String {
 
 fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String {
     let label = |side: &str, bytes: Option<&[u8]>| {
-        bytes.map_or("/dev/null".to_owned(), |_| format!("{side}/{}", paths::display(path)))
+        bytes.map_or("/dev/null".to_owned(), |_| {
+            format!("{side}/{}", paths::display(path))
+        })
     };
     let (old_label, new_label) = (label("a", before), label("b", after));
-    let (Ok((old, _)), Ok((new, _))) =
-        (decode_legacy(before.unwrap_or_default().to_vec()), decode_legacy(after.unwrap_or_default().to_vec()))
-    else {
+    let (Ok((old, _)), Ok((new, _))) = (
+        decode_legacy(before.unwrap_or_default().to_vec()),
+        decode_legacy(after.unwrap_or_default().to_vec()),
+    ) else {
         return binary_diff(&old_label, &new_label);
     };
     if old == new {
@@ -54,6 +76,10 @@ fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String
         };
         return format!("--- {old_label}\n+++ {new_label}\n\\ {what}\n");
     }
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
-    diff.unified_diff().header(&old_label, &new_label).to_string()
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(&old, &new);
+    diff.unified_diff()
+        .header(&old_label, &new_label)
+        .to_string()
 }

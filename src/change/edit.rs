@@ -9,12 +9,17 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 
     /// The new text, with the line ends of `file`.
     pub fn text_for(&self, file: &SourceFile) -> String {
-        self.text.replace("\r\n", "\n").replace('\n', file.line_end())
+        self.text
+            .replace("\r\n", "\n")
+            .replace('\n', file.line_end())
     }
 }
 

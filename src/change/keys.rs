@@ -37,13 +37,19 @@ pub struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     pub fn at(document: &'a Document, level: Level) -> Option<Self> {
-        Some(Self { file: &document.file, frontmatter: document.frontmatter.as_ref().ok()?, level })
+        Some(Self {
+            file: &document.file,
+            frontmatter: document.frontmatter.as_ref().ok()?,
+            level,
+        })
     }
 
     /// The level that has `key`, looking at the top first.
     pub fn holding(document: &'a Document, key: &str) -> Option<Self> {
         let levels = [Level::Top, Level::Metadata].into_iter();
-        levels.filter_map(|level| Self::at(document, level)).find(|keys| keys.get(key).is_some())
+        levels
+            .filter_map(|level| Self::at(document, level))
+            .find(|keys| keys.get(key).is_some())
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Pair> {
@@ -52,8 +58,11 @@ impl<'a> Keys<'a> {
 
     /// Gives `key` this value, and adds it last if it is not there.
     pub fn set(&self, key: &str, value: NewValue<'_>) -> Option<Edit> {
-        let Some(pair) = self.get(key) else { return self.add(&[(key, value)], None) };
-        self.has_own_text().then(|| self.replace_value(pair, &self.written(value, self.column())))
+        let Some(pair) = self.get(key) else {
+            return self.add(&[(key, value)], None);
+        };
+        self.has_own_text()
+            .then(|| self.replace_value(pair, &self.written(value, self.column())))
     }
 
     /// Like [`Self::set`], but a new key goes above the others.
@@ -61,7 +70,10 @@ impl<'a> Keys<'a> {
         if self.level != Level::Top || self.is_flow() || self.get(key).is_some() {
             return self.set(key, value);
         }
-        Some(insert(self.frontmatter.span.start, format!("{}\n", self.entries(&[(key, value)], self.column()))))
+        Some(insert(
+            self.frontmatter.span.start,
+            format!("{}\n", self.entries(&[(key, value)], self.column())),
+        ))
     }
 
     /// Adds keys that are not there yet, below the key `after` or else last. It makes `metadata:` if need be.
@@ -69,7 +81,8 @@ impl<'a> Keys<'a> {
         let Some(last) = after.and_then(|key| self.get(key)).or(self.pairs().last()) else {
             return self.add_first(entries);
         };
-        self.has_own_text().then(|| self.insert_after(last, &self.entries(entries, self.column())))
+        self.has_own_text()
+            .then(|| self.insert_after(last, &self.entries(entries, self.column())))
     }
 
     /// Adds an item at the end of the list `key`.
@@ -79,19 +92,42 @@ impl<'a> Keys<'a> {
         let end = self.line_end(list.span.end);
         match (&list.value, list.items().last()) {
             _ if typed.starts_with('*') => None,
-            (_, Some(last)) if typed.starts_with('[') => Some(insert(last.span.end, format!(", {}", in_flow(item)))),
+            (_, Some(last)) if typed.starts_with('[') => {
+                Some(insert(last.span.end, format!(", {}", in_flow(item))))
+            }
             (_, Some(_)) => {
                 let indent = self.indent_at(list.span.start);
-                Some(insert(end, format!("\n{indent}- {}", yaml::quote_if_needed(item))))
+                Some(insert(
+                    end,
+                    format!("\n{indent}- {}", yaml::quote_if_needed(item)),
+                ))
             }
-            (Value::Scalar { text, style: Style::Block, .. }, _)
-                if fits_a_block(item) && text.lines().count() == typed.lines().count() && self.is_literal(key) =>
+            (
+                Value::Scalar {
+                    text,
+                    style: Style::Block,
+                    ..
+                },
+                _,
+            ) if fits_a_block(item)
+                && text.lines().count() == typed.lines().count()
+                && self.is_literal(key) =>
             {
-                Some(insert(end, format!("\n{}{item}", self.indent_at(list.span.start))))
+                Some(insert(
+                    end,
+                    format!("\n{}{item}", self.indent_at(list.span.start)),
+                ))
             }
             _ => {
-                let old = list.as_str().unwrap_or_default().lines().filter(|line| !line.trim().is_empty());
-                self.set(key, NewValue::List(&old.chain([item]).map(str::to_owned).collect::<Vec<_>>()))
+                let old = list
+                    .as_str()
+                    .unwrap_or_default()
+                    .lines()
+                    .filter(|line| !line.trim().is_empty());
+                self.set(
+                    key,
+                    NewValue::List(&old.chain([item]).map(str::to_owned).collect::<Vec<_>>()),
+                )
             }
         }
     }
@@ -99,7 +135,10 @@ impl<'a> Keys<'a> {
     /// Removes `key`, with the comments on its own lines. The last key under `metadata:` takes that along.
     pub fn remove(&self, key: &str) -> Option<Edit> {
         let pairs = self.pairs();
-        let index = pairs.iter().position(|pair| pair.name() == key).filter(|_| self.has_own_text())?;
+        let index = pairs
+            .iter()
+            .position(|pair| pair.name() == key)
+            .filter(|_| self.has_own_text())?;
         if self.level == Level::Metadata && pairs.len() == 1 {
             return self.top().remove(METADATA);
         }
@@ -107,7 +146,10 @@ impl<'a> Keys<'a> {
         let span = match (self.is_flow(), pairs.get(index + 1), index.checked_sub(1)) {
             (false, ..) => {
                 let first = self.file.line_at(pair.key.span.start);
-                Span::new(first.start, self.file.line_span(self.last_line(pair) + 1).start)
+                Span::new(
+                    first.start,
+                    self.file.line_span(self.last_line(pair) + 1).start,
+                )
             }
             (true, Some(next), _) => Span::new(pair.key.span.start, next.key.span.start),
             (true, None, Some(before)) => Span::new(end_of(&pairs[before]), end_of(pair)),
@@ -117,11 +159,16 @@ impl<'a> Keys<'a> {
     }
 
     fn top(&self) -> Self {
-        Self { level: Level::Top, ..*self }
+        Self {
+            level: Level::Top,
+            ..*self
+        }
     }
 
     fn parent(&self) -> Option<&'a Pair> {
-        self.frontmatter.get(METADATA).filter(|_| self.level == Level::Metadata)
+        self.frontmatter
+            .get(METADATA)
+            .filter(|_| self.level == Level::Metadata)
     }
 
     pub fn pairs(&self) -> &'a [Pair] {
@@ -133,22 +180,37 @@ impl<'a> Keys<'a> {
 
     /// False for `metadata: *alias`, whose keys are written somewhere else.
     fn has_own_text(&self) -> bool {
-        self.parent().is_none_or(|parent| !self.file.slice(parent.value.span).starts_with('*'))
+        self.parent()
+            .is_none_or(|parent| !self.file.slice(parent.value.span).starts_with('*'))
     }
 
     fn is_flow(&self) -> bool {
-        let mut lines = self.file.slice(self.frontmatter.span).split(['\r', '\n']).map(str::trim);
-        lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with('{'))
-            || self.parent().is_some_and(|parent| self.file.slice(parent.value.span).starts_with('{'))
+        let mut lines = self
+            .file
+            .slice(self.frontmatter.span)
+            .split(['\r', '\n'])
+            .map(str::trim);
+        lines
+            .find(|line| !line.is_empty() && !line.starts_with('#'))
+            .is_some_and(|line| line.starts_with('{'))
+            || self
+                .parent()
+                .is_some_and(|parent| self.file.slice(parent.value.span).starts_with('{'))
     }
 
     fn is_literal(&self, key: &str) -> bool {
-        let header = |pair: &Pair| self.file.slice(Span::new(pair.key.span.end, pair.value.span.start));
-        self.get(key).is_some_and(|pair| header(pair).trim_start_matches([':', ' ']).starts_with('|'))
+        let header = |pair: &Pair| {
+            self.file
+                .slice(Span::new(pair.key.span.end, pair.value.span.start))
+        };
+        self.get(key)
+            .is_some_and(|pair| header(pair).trim_start_matches([':', ' ']).starts_with('|'))
     }
 
     fn column(&self) -> usize {
-        self.pairs().first().map_or(0, |pair| self.indent_at(pair.key.span.start).len())
+        self.pairs()
+            .first()
+            .map_or(0, |pair| self.indent_at(pair.key.span.start).len())
     }
 
     fn indent_at(&self, offset: usize) -> &'a str {
@@ -162,9 +224,15 @@ impl<'a> Keys<'a> {
 
     /// How far the file indents a list's items from their key.
     fn list_step(&self) -> usize {
-        let is_block_list =
-            |pair: &&Pair| !pair.value.items().is_empty() && pair.value.span.start > self.line_end(pair.key.span.end);
-        let step = |pair: &Pair| self.indent_at(pair.value.span.start).len().saturating_sub(self.column());
+        let is_block_list = |pair: &&Pair| {
+            !pair.value.items().is_empty()
+                && pair.value.span.start > self.line_end(pair.key.span.end)
+        };
+        let step = |pair: &Pair| {
+            self.indent_at(pair.value.span.start)
+                .len()
+                .saturating_sub(self.column())
+        };
         self.pairs().iter().find(is_block_list).map_or(2, step)
     }
 
@@ -176,7 +244,11 @@ impl<'a> Keys<'a> {
             let span = self.file.line_span(*line);
             let is_blank = self.file.slice(span).trim().is_empty();
             span.start < self.frontmatter.span.end
-                && if is_blank { keeps_blanks } else { self.indent_at(span.start).len() > column }
+                && if is_blank {
+                    keeps_blanks
+                } else {
+                    self.indent_at(span.start).len() > column
+                }
         };
         let own = self.file.line_of(end_of(pair));
         (own + 1..).take_while(belongs).last().unwrap_or(own)
@@ -186,7 +258,10 @@ impl<'a> Keys<'a> {
         if self.is_flow() {
             insert(end_of(pair), format!(", {entries}"))
         } else {
-            insert(self.file.line_span(self.last_line(pair) + 1).start, format!("{entries}\n"))
+            insert(
+                self.file.line_span(self.last_line(pair) + 1).start,
+                format!("{entries}\n"),
+            )
         }
     }
 
@@ -194,66 +269,132 @@ impl<'a> Keys<'a> {
         let top = self.top();
         if self.level == Level::Top {
             let at = self.frontmatter.span.end;
-            return (!self.is_flow()).then(|| insert(at, format!("{}\n", self.entries(entries, 0))));
+            return (!self.is_flow())
+                .then(|| insert(at, format!("{}\n", self.entries(entries, 0))));
         }
         let entries = self.entries(entries, top.column() + 2);
-        let map = if self.is_flow() { format!(" {{{entries}}}") } else { format!("\n{entries}") };
+        let map = if self.is_flow() {
+            format!(" {{{entries}}}")
+        } else {
+            format!("\n{entries}")
+        };
         match (self.parent(), top.pairs().last()) {
             (Some(parent), _) => {
-                let is_empty =
-                    matches!(parent.value.value, Value::Map(_) | Value::Scalar { kind: ScalarKind::Null, .. });
+                let is_empty = matches!(
+                    parent.value.value,
+                    Value::Map(_)
+                        | Value::Scalar {
+                            kind: ScalarKind::Null,
+                            ..
+                        }
+                );
                 is_empty.then(|| top.replace_value(parent, &map))
             }
             (None, Some(last)) => {
                 let indent = if top.is_flow() { 0 } else { top.column() };
                 Some(top.insert_after(last, &format!("{:indent$}{METADATA}:{map}", "")))
             }
-            (None, None) => (!top.is_flow()).then(|| insert(self.frontmatter.span.end, format!("{METADATA}:{map}\n"))),
+            (None, None) => (!top.is_flow())
+                .then(|| insert(self.frontmatter.span.end, format!("{METADATA}:{map}\n"))),
         }
     }
 
     /// `written` is all that follows the colon. A comment after the old value stays a comment.
     fn replace_value(&self, pair: &Pair, written: &str) -> Edit {
         let (old, key_line_end) = (pair.value.span, self.line_end(pair.key.span.end));
-        let is_block = matches!(pair.value.value, Value::Scalar { style: Style::Block, .. });
-        if !written.contains('\n') && !old.is_empty() && !is_block && (old.start < key_line_end || self.is_flow()) {
+        let is_block = matches!(
+            pair.value.value,
+            Value::Scalar {
+                style: Style::Block,
+                ..
+            }
+        );
+        if !written.contains('\n')
+            && !old.is_empty()
+            && !is_block
+            && (old.start < key_line_end || self.is_flow())
+        {
             return Edit::replace(old, written.trim_start());
         }
         if self.is_flow() {
-            return Edit::replace(Span::new(pair.key.span.end, pair.span().end), format!(":{written}"));
+            return Edit::replace(
+                Span::new(pair.key.span.end, pair.span().end),
+                format!(":{written}"),
+            );
         }
         let whole = Span::new(pair.key.span.end, self.line_end(end_of(pair)));
-        let comments = self.frontmatter.comments.iter().filter(|comment| whole.contains(comment.start));
-        let comments: String = comments.map(|&comment| format!(" {}", self.file.slice(comment).trim_end())).collect();
+        let comments = self
+            .frontmatter
+            .comments
+            .iter()
+            .filter(|comment| whole.contains(comment.start));
+        let comments: String = comments
+            .map(|&comment| format!(" {}", self.file.slice(comment).trim_end()))
+            .collect();
         let (first, rest) = written.split_at(written.find('\n').unwrap_or(written.len()));
         Edit::replace(whole, format!(":{first}{comments}{rest}"))
     }
 
     fn entries(&self, entries: &[(&str, NewValue<'_>)], column: usize) -> String {
-        let (indent, separator) = if self.is_flow() { (0, ", ") } else { (column, "\n") };
-        let entry = |&(key, value): &(&str, NewValue<'_>)| {
-            format!("{:indent$}{}:{}", "", yaml::quote_if_needed(key), self.written(value, column))
+        let (indent, separator) = if self.is_flow() {
+            (0, ", ")
+        } else {
+            (column, "\n")
         };
-        entries.iter().map(entry).collect::<Vec<_>>().join(separator)
+        let entry = |&(key, value): &(&str, NewValue<'_>)| {
+            format!(
+                "{:indent$}{}:{}",
+                "",
+                yaml::quote_if_needed(key),
+                self.written(value, column)
+            )
+        };
+        entries
+            .iter()
+            .map(entry)
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 
     /// What follows the colon of a key at `column`.
     fn written(&self, value: NewValue<'_>, column: usize) -> String {
         let is_flow = self.is_flow();
-        let scalar = |text: &str| format!(" {}", if is_flow { in_flow(text) } else { yaml::quote_if_needed(text) });
+        let scalar = |text: &str| {
+            format!(
+                " {}",
+                if is_flow {
+                    in_flow(text)
+                } else {
+                    yaml::quote_if_needed(text)
+                }
+            )
+        };
         match (value, self.level) {
             (NewValue::Typed(text), Level::Top)
-                if matches!(ScalarKind::of_plain(text), ScalarKind::Number | ScalarKind::Bool) =>
+                if matches!(
+                    ScalarKind::of_plain(text),
+                    ScalarKind::Number | ScalarKind::Bool
+                ) =>
             {
                 format!(" {text}")
             }
             (NewValue::Text(text) | NewValue::Typed(text), _) => scalar(text),
             (NewValue::List(items), Level::Top) if is_flow || items.is_empty() => {
-                format!(" [{}]", items.iter().map(|item| in_flow(item)).collect::<Vec<_>>().join(", "))
+                format!(
+                    " [{}]",
+                    items
+                        .iter()
+                        .map(|item| in_flow(item))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             (NewValue::List(items), Level::Top) => {
                 let indent = column + self.list_step();
-                items.iter().map(|item| format!("\n{:indent$}-{}", "", scalar(item))).collect()
+                items
+                    .iter()
+                    .map(|item| format!("\n{:indent$}-{}", "", scalar(item)))
+                    .collect()
             }
             (NewValue::List(items), Level::Metadata) if is_flow => scalar(&items.join("\n")),
             (NewValue::List(items), Level::Metadata) => one_item_a_line(items, column),
@@ -267,7 +408,9 @@ pub fn one_item_a_line(items: &[String], column: usize) -> String {
         return format!(" {}", yaml::quote_if_needed(&items.join("\n")));
     }
     let indent = column + 2;
-    items.iter().fold(" |-".to_owned(), |block, item| format!("{block}\n{:indent$}{item}", ""))
+    items.iter().fold(" |-".to_owned(), |block, item| {
+        format!("{block}\n{:indent$}{item}", "")
+    })
 }
 
 fn insert(at: usize, text: String) -> Edit {
@@ -276,8 +419,18 @@ fn insert(at: usize, text: String) -> Edit {
 
 /// The parser puts an empty block scalar on the line below its key.
 fn end_of(pair: &Pair) -> usize {
-    let is_block = matches!(pair.value.value, Value::Scalar { style: Style::Block, .. });
-    if is_block && pair.value.span.is_empty() { pair.key.span.end } else { pair.span().end }
+    let is_block = matches!(
+        pair.value.value,
+        Value::Scalar {
+            style: Style::Block,
+            ..
+        }
+    );
+    if is_block && pair.value.span.is_empty() {
+        pair.key.span.end
+    } else {
+        pair.span().end
+    }
 }
 
 fn last_scalar(node: &Node) -> Option<&str> {
@@ -289,7 +442,11 @@ fn last_scalar(node: &Node) -> Option<&str> {
 }
 
 fn in_flow(text: &str) -> String {
-    if text.contains([',', '[', ']', '{', '}', ':', '?']) { yaml::quote(text) } else { yaml::quote_if_needed(text) }
+    if text.contains([',', '[', ']', '{', '}', ':', '?']) {
+        yaml::quote(text)
+    } else {
+        yaml::quote_if_needed(text)
+    }
 }
 
 /// Whether `line` can stand in a block scalar, which has no escapes.

@@ -16,13 +16,25 @@ pub struct Plan {
 #[derive(Debug)]
 pub enum Step {
     /// Fails if anything is at `path`. Missing folders are made.
-    Create { path: PathBuf, bytes: Vec<u8>, is_executable: bool },
+    Create {
+        path: PathBuf,
+        bytes: Vec<u8>,
+        is_executable: bool,
+    },
     /// Fails unless the file still holds `before`. Its mode, owner, hard links and attributes are kept.
-    Replace { path: PathBuf, before: Vec<u8>, after: Vec<u8> },
+    Replace {
+        path: PathBuf,
+        before: Vec<u8>,
+        after: Vec<u8>,
+    },
     /// Fails unless the file still holds `before`.
     Remove { path: PathBuf, before: Vec<u8> },
     /// `Create`, for a file that may be too large to hold in memory.
-    Stream { path: PathBuf, content: Content, is_executable: bool },
+    Stream {
+        path: PathBuf,
+        content: Content,
+        is_executable: bool,
+    },
     /// `Remove`, for such a file.
     Discard { path: PathBuf, before: Stamp },
     /// Gives a file its run bit, where the system has them.
@@ -32,25 +44,41 @@ pub enum Step {
     /// Sets a folder aside, freeing its path until a later `Rename` from that path takes it to its place.
     Park { path: PathBuf },
     /// Points a symlink elsewhere. Fails unless it still leads to `before`.
-    Relink { path: PathBuf, before: PathBuf, after: PathBuf },
+    Relink {
+        path: PathBuf,
+        before: PathBuf,
+        after: PathBuf,
+    },
     /// Removes a folder if the earlier steps have left it empty.
     Prune { path: PathBuf },
 }
 
 impl Plan {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), named: Vec::new(), steps: Vec::new() }
+        Self {
+            root: root.to_owned(),
+            named: Vec::new(),
+            steps: Vec::new(),
+        }
     }
 
     pub fn create(&mut self, path: PathBuf, bytes: impl Into<Vec<u8>>) {
-        self.steps.push(Step::Create { path, bytes: bytes.into(), is_executable: false });
+        self.steps.push(Step::Create {
+            path,
+            bytes: bytes.into(),
+            is_executable: false,
+        });
     }
 
     /// Gives `file` new text in its own encoding, unless that is the text it has.
     pub fn replace(&mut self, file: &SourceFile, text: &str) {
         if text != file.text {
             let (before, after) = (file.encoding.encode(&file.text), file.encoding.encode(text));
-            self.steps.push(Step::Replace { path: file.path.clone(), before, after });
+            self.steps.push(Step::Replace {
+                path: file.path.clone(),
+                before,
+                after,
+            });
         }
     }
 }
@@ -74,7 +102,11 @@ impl Step {
 
     /// That path, and the one that the step moves away from.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let from = if let Self::Rename { from, .. } = self { Some(from.as_path()) } else { None };
+        let from = if let Self::Rename { from, .. } = self {
+            Some(from.as_path())
+        } else {
+            None
+        };
         [self.path()].into_iter().chain(from)
     }
 }

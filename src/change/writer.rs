@@ -36,11 +36,15 @@ impl Plan {
     }
 
     fn apply_with(&self, may_go_on: MayGoOn<'_>) -> Result<()> {
-        let Some(first) = self.steps.first() else { return Ok(()) };
+        let Some(first) = self.steps.first() else {
+            return Ok(());
+        };
         let failure = |path: &Path, cause: anyhow::Error| match interrupt::check() {
             Err(interrupted) => interrupted.to_string(),
             Ok(()) => {
-                let cause = cause.downcast_ref::<io::Error>().map_or_else(|| format!("{cause:#}"), describe_io);
+                let cause = cause
+                    .downcast_ref::<io::Error>()
+                    .map_or_else(|| format!("{cause:#}"), describe_io);
                 format!("cannot write `{}`: {cause}", paths::display(path))
             }
         };
@@ -49,7 +53,15 @@ impl Plan {
             .begin_journal(&root)
             .map_err(|cause| anyhow!("{}; nothing was changed", failure(first.path(), cause)))?;
         let (parked, batch, at) = (BTreeMap::new(), Batch::default(), first.path().to_owned());
-        let mut writer = Writer { root, named: &self.named, journal, batch, parked, at, may_go_on };
+        let mut writer = Writer {
+            root,
+            named: &self.named,
+            journal,
+            batch,
+            parked,
+            at,
+            may_go_on,
+        };
         let Err(cause) = writer.write(&self.steps) else {
             // The plan stands. What cannot be cleared away now, the next run clears.
             _ = writer.journal.remove();
@@ -67,14 +79,30 @@ impl Plan {
     fn begin_journal(&self, root: &Path) -> Result<Journal> {
         let begin_at = |folder: &Path| {
             require_writable_folder(&folder.join(action::JOURNAL_FOLDER))?;
-            Ok(Journal::begin(folder.ancestors().find(|above| above.is_dir()).unwrap_or(folder))?)
+            Ok(Journal::begin(
+                folder
+                    .ancestors()
+                    .find(|above| above.is_dir())
+                    .unwrap_or(folder),
+            )?)
         };
         begin_at(root).or_else(|error: anyhow::Error| {
             let is_refused = |error: &io::Error| error.kind() != io::ErrorKind::Other;
-            let touched = self.steps.iter().flat_map(Step::paths).map(paths::in_real_folder).collect::<Vec<_>>();
-            let holds_all = |folder: &&Path| touched.iter().all(|path| paths::parent(path).starts_with(folder));
+            let touched = self
+                .steps
+                .iter()
+                .flat_map(Step::paths)
+                .map(paths::in_real_folder)
+                .collect::<Vec<_>>();
+            let holds_all = |folder: &&Path| {
+                touched
+                    .iter()
+                    .all(|path| paths::parent(path).starts_with(folder))
+            };
             match touched[0].ancestors().find(holds_all) {
-                Some(folder) if folder.starts_with(root) && error.downcast_ref().is_none_or(is_refused) => {
+                Some(folder)
+                    if folder.starts_with(root) && error.downcast_ref().is_none_or(is_refused) =>
+                {
                     begin_at(folder)
                 }
                 _ => Err(error),
@@ -99,9 +127,15 @@ impl Writer<'_> {
     fn write(&mut self, steps: &[Step]) -> Result<()> {
         let (home, may_go_on) = (&self.journal.home, self.may_go_on);
         let stage = |(index, step): (usize, &Step)| {
-            staging::stage(step, Slot(index).staged(home), may_go_on).map_err(|cause| (step.path().to_owned(), cause))
+            staging::stage(step, Slot(index).staged(home), may_go_on)
+                .map_err(|cause| (step.path().to_owned(), cause))
         };
-        match steps.par_iter().enumerate().map(stage).collect::<Result<Vec<_>, _>>() {
+        match steps
+            .par_iter()
+            .enumerate()
+            .map(stage)
+            .collect::<Result<Vec<_>, _>>()
+        {
             Ok(staged) => disk::flush_all(&staged.into_iter().flatten().collect::<Vec<_>>())?,
             Err((path, cause)) => {
                 self.at = path;
@@ -127,10 +161,20 @@ impl Writer<'_> {
                 let path = self.place(path, paths::in_real_folder)?;
                 require_free(&path)?;
                 self.make_folders(paths::parent(&path));
-                self.push(&path, Effect::Create { slot, new: Likeness::of(&slot.staged(&self.journal.home))? });
+                self.push(
+                    &path,
+                    Effect::Create {
+                        slot,
+                        new: Likeness::of(&slot.staged(&self.journal.home))?,
+                    },
+                );
             }
             // Written through a symlink, so that it stays one.
-            Step::Replace { path, before, after } => {
+            Step::Replace {
+                path,
+                before,
+                after,
+            } => {
                 let path = self.place(path, paths::real)?;
                 self.prepare_replacement(&path, before, after, slot)?;
             }
@@ -150,7 +194,13 @@ impl Writer<'_> {
                 let path = self.place(path, paths::real)?;
                 let before = disk::mode(&path)?;
                 // Whoever may read it may run it.
-                self.push(&path, Effect::SetMode { before, after: before | 0o100 | (before & 0o044) >> 2 });
+                self.push(
+                    &path,
+                    Effect::SetMode {
+                        before,
+                        after: before | 0o100 | (before & 0o044) >> 2,
+                    },
+                );
             }
             Step::Rename { from, to } => {
                 let from = self.parked.remove(from).unwrap_or_else(|| from.clone());
@@ -162,15 +212,32 @@ impl Writer<'_> {
                 self.prepare_rename(path, &aside)?;
                 self.parked.insert(path.clone(), aside);
             }
-            Step::Relink { path, before, after } => {
+            Step::Relink {
+                path,
+                before,
+                after,
+            } => {
                 let path = self.place(path, paths::in_real_folder)?;
                 ensure!(paths::link_target(&path).as_ref() == Some(before), CHANGED);
-                self.push(&path, Effect::Relink { before: before.into(), after: after.into() });
+                self.push(
+                    &path,
+                    Effect::Relink {
+                        before: before.into(),
+                        after: after.into(),
+                    },
+                );
             }
             Step::Prune { path } => {
                 let path = self.place(path, paths::in_real_folder)?;
-                if !path.is_symlink() && fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none()) {
-                    self.push(&path, Effect::RemoveFolder { mode: disk::mode(&path)? });
+                if !path.is_symlink()
+                    && fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none())
+                {
+                    self.push(
+                        &path,
+                        Effect::RemoveFolder {
+                            mode: disk::mode(&path)?,
+                        },
+                    );
                 }
             }
         }
@@ -178,7 +245,13 @@ impl Writer<'_> {
     }
 
     /// A rename leaves a file whole even after a kill, but would part it from its hard links and attributes.
-    fn prepare_replacement(&mut self, path: &Path, before: &[u8], after: &[u8], slot: Slot) -> Result<()> {
+    fn prepare_replacement(
+        &mut self,
+        path: &Path,
+        before: &[u8],
+        after: &[u8],
+        slot: Slot,
+    ) -> Result<()> {
         let is_linked = disk::has_other_names(path);
         if is_linked {
             // An earlier step may have written this very file by another name.
@@ -186,15 +259,22 @@ impl Writer<'_> {
             if holds(path, after) {
                 return Ok(());
             }
-            ensure!(holds(path, before), "{CHANGED}, or a hard link to it needs other text");
+            ensure!(
+                holds(path, before),
+                "{CHANGED}, or a hard link to it needs other text"
+            );
         } else {
             ensure!(holds(path, before), CHANGED);
         }
         require_writable(path)?;
-        let (staged, kept) = (slot.staged(&self.journal.home), slot.kept(&self.journal.home));
+        let (staged, kept) = (
+            slot.staged(&self.journal.home),
+            slot.kept(&self.journal.home),
+        );
         let new = Likeness::of(&staged)?;
         (self.may_go_on)()?;
-        let in_place = is_linked || disk::may_have_attributes(path) || fs::hard_link(path, &kept).is_err();
+        let in_place =
+            is_linked || disk::may_have_attributes(path) || fs::hard_link(path, &kept).is_err();
         if in_place {
             fs::write(&kept, before)?;
             self.batch.copies.push(kept);
@@ -202,7 +282,14 @@ impl Writer<'_> {
             disk::copy_owner(path, &staged);
             disk::set_mode(&staged, disk::mode(path)?)?;
         }
-        self.push(path, Effect::Replace { slot, new, in_place });
+        self.push(
+            path,
+            Effect::Replace {
+                slot,
+                new,
+                in_place,
+            },
+        );
         Ok(())
     }
 
@@ -214,7 +301,12 @@ impl Writer<'_> {
             require_free(&to)?;
         }
         self.make_folders(paths::parent(&to));
-        self.push(&to, Effect::Rename { from: self.below_home(&from).into() });
+        self.push(
+            &to,
+            Effect::Rename {
+                from: self.below_home(&from).into(),
+            },
+        );
         Ok(())
     }
 
@@ -229,9 +321,15 @@ impl Writer<'_> {
             self.make_batch()?;
             real = resolve(path);
         }
-        let outside = [&self.root, &self.journal.home].into_iter().find(|folder| !real.starts_with(folder));
+        let outside = [&self.root, &self.journal.home]
+            .into_iter()
+            .find(|folder| !real.starts_with(folder));
         if let Some(folder) = outside {
-            bail!("it leads to `{}`, outside `{}`", paths::display(&real), paths::display(folder));
+            bail!(
+                "it leads to `{}`, outside `{}`",
+                paths::display(&real),
+                paths::display(folder)
+            );
         }
         if let Some(trespass) = boundary::trespass(&self.root, &real, self.named) {
             bail!(trespass);
@@ -245,17 +343,26 @@ impl Writer<'_> {
     }
 
     fn push(&mut self, path: &Path, effect: Effect) {
-        self.batch.push(Action { path: self.below_home(path).into(), effect });
+        self.batch.push(Action {
+            path: self.below_home(path).into(),
+            effect,
+        });
     }
 
     fn make_folders(&mut self, folder: &Path) {
-        let is_missing = |above: &&Path| !above.is_dir() && !self.batch.makes(self.below_home(above));
+        let is_missing =
+            |above: &&Path| !above.is_dir() && !self.batch.makes(self.below_home(above));
         let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
-        missing.into_iter().rev().for_each(|folder| self.push(folder, Effect::MakeFolder));
+        missing
+            .into_iter()
+            .rev()
+            .for_each(|folder| self.push(folder, Effect::MakeFolder));
     }
 
     fn make_batch(&mut self) -> Result<()> {
-        let Batch { actions, copies, .. } = std::mem::take(&mut self.batch);
+        let Batch {
+            actions, copies, ..
+        } = std::mem::take(&mut self.batch);
         if actions.is_empty() {
             return Ok(());
         }
@@ -276,7 +383,9 @@ impl Writer<'_> {
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {
-    Files::default().read_bytes(path).is_ok_and(|found| found == bytes)
+    Files::default()
+        .read_bytes(path)
+        .is_ok_and(|found| found == bytes)
 }
 
 fn require_free(path: &Path) -> Result<()> {
@@ -285,16 +394,27 @@ fn require_free(path: &Path) -> Result<()> {
 }
 
 fn require_writable(file: &Path) -> Result<()> {
-    ensure!(!fs::metadata(file)?.permissions().readonly(), "it is read-only");
+    ensure!(
+        !fs::metadata(file)?.permissions().readonly(),
+        "it is read-only"
+    );
     Ok(())
 }
 
 /// The system would let a superuser write to a read-only folder, and names no folder when it refuses.
 fn require_writable_folder(path: &Path) -> Result<()> {
-    match path.ancestors().skip(1).find_map(|above| Some((above, fs::metadata(above).ok()?))) {
-        Some((above, found)) if !found.is_dir() => bail!("`{}` is a file, not a folder", paths::display(above)),
+    match path
+        .ancestors()
+        .skip(1)
+        .find_map(|above| Some((above, fs::metadata(above).ok()?)))
+    {
+        Some((above, found)) if !found.is_dir() => {
+            bail!("`{}` is a file, not a folder", paths::display(above))
+        }
         // On Windows that attribute only marks a customised folder.
-        Some((_, found)) if cfg!(unix) && found.permissions().readonly() => bail!("its folder is read-only"),
+        Some((_, found)) if cfg!(unix) && found.permissions().readonly() => {
+            bail!("its folder is read-only")
+        }
         _ => Ok(()),
     }
 }

@@ -52,7 +52,10 @@ impl Baseline {
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
         let baseline = Self::read_or_start(files, path)?;
         match &baseline.file {
-            None => bail!("the baseline `{}` does not exist; `--write-baseline` makes one", paths::display(path)),
+            None => bail!(
+                "the baseline `{}` does not exist; `--write-baseline` makes one",
+                paths::display(path)
+            ),
             Some(_) => Ok(baseline),
         }
     }
@@ -66,8 +69,13 @@ impl Baseline {
             Err(ReadError::Missing) => None,
             Err(error) => bail!("the baseline `{shown}` {error}"),
         };
-        let text = file.as_ref().map(|file| file.text.as_str()).filter(|text| !text.trim().is_empty());
-        let entries = text.map_or(Ok(Vec::new()), parse).map_err(|fault| anyhow!("`{shown}` {fault}"))?;
+        let text = file
+            .as_ref()
+            .map(|file| file.text.as_str())
+            .filter(|text| !text.trim().is_empty());
+        let entries = text
+            .map_or(Ok(Vec::new()), parse)
+            .map_err(|fault| anyhow!("`{shown}` {fault}"))?;
         let mut counts: BTreeMap<Fingerprint, usize> = BTreeMap::new();
         for Accepted { fingerprint, count } in entries {
             let total = counts.entry(fingerprint).or_default();
@@ -77,11 +85,18 @@ impl Baseline {
     }
 
     /// Accepts exactly the findings of `outcome`, but keeps the entries about what this run did not check.
-    pub fn record(&mut self, files: &Files, catalogs: &[Catalog], outcome: &Outcome) -> Result<Plan> {
+    pub fn record(
+        &mut self,
+        files: &Files,
+        catalogs: &[Catalog],
+        outcome: &Outcome,
+    ) -> Result<Plan> {
         let coverage = Coverage::of(files, catalogs, outcome);
         let mut found: BTreeMap<Fingerprint, usize> = BTreeMap::new();
         for diagnostic in &outcome.diagnostics {
-            *found.entry(self.fingerprint(diagnostic, &diagnostic.finding.place)).or_default() += 1;
+            *found
+                .entry(self.fingerprint(diagnostic, &diagnostic.finding.place))
+                .or_default() += 1;
         }
         let mut counts = std::mem::take(&mut self.counts);
         counts.retain(|fingerprint, _| !self.is_covered(fingerprint, &coverage));
@@ -106,14 +121,31 @@ impl Baseline {
         let (path, mut counts) = (new_path(&self.path), BTreeMap::<Fingerprint, usize>::new());
         for (old, &count) in &self.counts {
             let file = self.locate(old);
-            let (path, message) =
-                (paths::relative(paths::parent(&path), &new_path(&file)), reword(&file, &old.message));
-            let total = counts.entry(Fingerprint { path, message, ..old.clone() }).or_default();
+            let (path, message) = (
+                paths::relative(paths::parent(&path), &new_path(&file)),
+                reword(&file, &old.message),
+            );
+            let total = counts
+                .entry(Fingerprint {
+                    path,
+                    message,
+                    ..old.clone()
+                })
+                .or_default();
             *total = total.saturating_add(count);
         }
-        let Some(file) = self.file.as_ref().filter(|_| counts != self.counts) else { return Ok(None) };
-        let (before, after) = (file.encoding.encode(&file.text), file.encoding.encode(&self.text_of(counts)?));
-        Ok(Some(Step::Replace { path, before, after }))
+        let Some(file) = self.file.as_ref().filter(|_| counts != self.counts) else {
+            return Ok(None);
+        };
+        let (before, after) = (
+            file.encoding.encode(&file.text),
+            file.encoding.encode(&self.text_of(counts)?),
+        );
+        Ok(Some(Step::Replace {
+            path,
+            before,
+            after,
+        }))
     }
 
     pub fn path(&self) -> &Path {
@@ -121,13 +153,27 @@ impl Baseline {
     }
 
     fn text_of(&self, counts: BTreeMap<Fingerprint, usize>) -> Result<String> {
-        let accepted = counts.into_iter().map(|(fingerprint, count)| Accepted { fingerprint, count }).collect();
-        let text = serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n";
-        Ok(text.replace('\n', self.file.as_ref().map_or("\n", |file| file.line_end())))
+        let accepted = counts
+            .into_iter()
+            .map(|(fingerprint, count)| Accepted { fingerprint, count })
+            .collect();
+        let text = serde_json::to_string_pretty(&Stored {
+            version: VERSION,
+            accepted,
+        })? + "\n";
+        Ok(text.replace(
+            '\n',
+            self.file.as_ref().map_or("\n", |file| file.line_end()),
+        ))
     }
 
     /// Takes the accepted findings out of `outcome`, and returns the entries that accept more than was found.
-    pub fn apply(&self, files: &Files, catalogs: &[Catalog], outcome: &mut Outcome) -> Vec<Surplus> {
+    pub fn apply(
+        &self,
+        files: &Files,
+        catalogs: &[Catalog],
+        outcome: &mut Outcome,
+    ) -> Vec<Surplus> {
         let coverage = Coverage::of(files, catalogs, outcome);
         let mut seen: FxHashMap<&Fingerprint, usize> = FxHashMap::default();
         let before = outcome.diagnostics.len();
@@ -143,12 +189,23 @@ impl Baseline {
         });
         // Only now, so that an alias never takes the entry of a finding that is known by that very message.
         outcome.diagnostics.retain(|diagnostic| {
-            let mut entries = diagnostic.finding.aliases.iter().filter_map(|(place, message)| {
-                let message = without_measurements(message);
-                self.counts.get_key_value(&Fingerprint { message, ..self.fingerprint(diagnostic, place) })
+            let mut entries = diagnostic
+                .finding
+                .aliases
+                .iter()
+                .filter_map(|(place, message)| {
+                    let message = without_measurements(message);
+                    self.counts.get_key_value(&Fingerprint {
+                        message,
+                        ..self.fingerprint(diagnostic, place)
+                    })
+                });
+            let spare = entries.find(|&(entry, &accepted)| {
+                seen.get(entry).copied().unwrap_or_default() < accepted
             });
-            let spare = entries.find(|&(entry, &accepted)| seen.get(entry).copied().unwrap_or_default() < accepted);
-            let Some((fingerprint, _)) = spare else { return true };
+            let Some((fingerprint, _)) = spare else {
+                return true;
+            };
             *seen.entry(fingerprint).or_default() += 1;
             false
         });
@@ -170,16 +227,28 @@ impl Baseline {
         paths::normalize(&self.folder().join(&fingerprint.path))
     }
 
-    fn entry_for(&self, diagnostic: &Diagnostic, coverage: &Coverage<'_>) -> Option<(&Fingerprint, &usize)> {
-        let at = |place: &Place| self.counts.get_key_value(&self.fingerprint(diagnostic, place));
+    fn entry_for(
+        &self,
+        diagnostic: &Diagnostic,
+        coverage: &Coverage<'_>,
+    ) -> Option<(&Fingerprint, &usize)> {
+        let at = |place: &Place| {
+            self.counts
+                .get_key_value(&self.fingerprint(diagnostic, place))
+        };
         // A clash between two skills is reported on the other one when only that one is checked.
-        let at_other_side =
-            || at(&diagnostic.finding.related.as_ref()?.0).filter(|(other, _)| !self.is_covered(other, coverage));
+        let at_other_side = || {
+            at(&diagnostic.finding.related.as_ref()?.0)
+                .filter(|(other, _)| !self.is_covered(other, coverage))
+        };
         at(&diagnostic.finding.place).or_else(at_other_side)
     }
 
     fn fingerprint(&self, diagnostic: &Diagnostic, place: &Place) -> Fingerprint {
-        Fingerprint::of(diagnostic, paths::relative(self.folder(), &paths::in_real_folder(&place.file.path)))
+        Fingerprint::of(
+            diagnostic,
+            paths::relative(self.folder(), &paths::in_real_folder(&place.file.path)),
+        )
     }
 
     fn is_covered(&self, fingerprint: &Fingerprint, coverage: &Coverage<'_>) -> bool {
@@ -197,13 +266,20 @@ fn parse(text: &str) -> Result<Vec<Accepted>, String> {
     struct Header {
         version: u64,
     }
-    let malformed = |error| format!("is not a skillkit baseline: {error}; mend or delete it, or name another file");
+    let malformed = |error| {
+        format!("is not a skillkit baseline: {error}; mend or delete it, or name another file")
+    };
     // The version is read first, because a later one may have any shape.
-    match serde_json::from_str::<Header>(text).map_err(malformed)?.version {
-        VERSION => Ok(serde_json::from_str::<Stored>(text).map_err(malformed)?.accepted),
+    match serde_json::from_str::<Header>(text)
+        .map_err(malformed)?
+        .version
+    {
+        VERSION => Ok(serde_json::from_str::<Stored>(text)
+            .map_err(malformed)?
+            .accepted),
         0 => Err("is not a skillkit baseline: there is no format version 0".to_owned()),
-        newer => {
-            Err(format!("has format version {newer}, and this skillkit reads version {VERSION}; upgrade skillkit"))
-        }
+        newer => Err(format!(
+            "has format version {newer}, and this skillkit reads version {VERSION}; upgrade skillkit"
+        )),
     }
 }

@@ -26,16 +26,42 @@ impl<'a> Coverage<'a> {
         let mut checked = FxHashMap::default();
         for catalog in catalogs {
             let profile = Some(catalog.config.profile());
-            checked.extend(catalog.pages.iter().map(|slot| (paths::in_real_folder(slot.path()), profile)));
-            checked.extend(catalog.loose_files().map(|file| (paths::in_real_folder(&file.path), profile)));
+            checked.extend(
+                catalog
+                    .pages
+                    .iter()
+                    .map(|slot| (paths::in_real_folder(slot.path()), profile)),
+            );
+            checked.extend(
+                catalog
+                    .loose_files()
+                    .map(|file| (paths::in_real_folder(&file.path), profile)),
+            );
             for skill in catalog.selected() {
                 let profile = skill.metadata.as_ref().map(|_| skill.profile);
-                checked.extend(skill.slots().map(|slot| (paths::in_real_folder(slot.path()), profile)));
-                checked.extend(catalog.bundled_files(skill).map(|file| (paths::in_real_folder(&file.path), profile)));
+                checked.extend(
+                    skill
+                        .slots()
+                        .map(|slot| (paths::in_real_folder(slot.path()), profile)),
+                );
+                checked.extend(
+                    catalog
+                        .bundled_files(skill)
+                        .map(|file| (paths::in_real_folder(&file.path), profile)),
+                );
             }
         }
-        let named = catalogs.iter().flat_map(|catalog| &catalog.scope.named).map(|path| paths::real(path)).collect();
-        Self { files, checked, named, has_crashed: !outcome.crashes.is_empty() }
+        let named = catalogs
+            .iter()
+            .flat_map(|catalog| &catalog.scope.named)
+            .map(|path| paths::real(path))
+            .collect();
+        Self {
+            files,
+            checked,
+            named,
+            has_crashed: !outcome.crashes.is_empty(),
+        }
     }
 
     /// Whether the run would have reported a finding of `rule` in the file at `path`.

@@ -20,8 +20,15 @@ impl Fingerprint {
     /// `path` names the finding's file in a way that does not depend on the working folder.
     pub fn of(diagnostic: &Diagnostic, path: String) -> Self {
         let finding = &diagnostic.finding;
-        let message = finding.identity.clone().unwrap_or_else(|| without_measurements(&finding.message));
-        Self { path, rule: diagnostic.rule.id().to_owned(), message }
+        let message = finding
+            .identity
+            .clone()
+            .unwrap_or_else(|| without_measurements(&finding.message));
+        Self {
+            path,
+            rule: diagnostic.rule.id().to_owned(),
+            message,
+        }
     }
 }
 
@@ -31,10 +38,17 @@ pub struct Hashes(FxHashMap<Fingerprint, usize>);
 
 impl Hashes {
     pub fn next(&mut self, fingerprint: Fingerprint) -> String {
-        let Fingerprint { path, rule, message } = &fingerprint;
+        let Fingerprint {
+            path,
+            rule,
+            message,
+        } = &fingerprint;
         let digest = Sha256::new().chain_update(format!("{path}\0{rule}\0{message}\0"));
         let repeats = self.0.entry(fingerprint).or_default();
         *repeats += 1;
-        digest.chain_update(repeats.to_string()).finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        digest.chain_update(repeats.to_string()).finalize()[..16]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
     }
 }

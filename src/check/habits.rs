@@ -14,18 +14,30 @@ impl Outcome {
         let mut numbers: FxHashMap<(Severity, &str), usize> = FxHashMap::default();
         let mut sharers: Vec<Vec<SkillId>> = Vec::new();
         let mut habits: Vec<Option<usize>> = Vec::new();
-        for Diagnostic { severity, finding, skill, .. } in &self.diagnostics {
+        for Diagnostic {
+            severity,
+            finding,
+            skill,
+            ..
+        } in &self.diagnostics
+        {
             habits.push(finding.help_if_shared.is_some().then(|| {
-                let number = *numbers.entry((*severity, &finding.message)).or_insert(sharers.len());
+                let number = *numbers
+                    .entry((*severity, &finding.message))
+                    .or_insert(sharers.len());
                 sharers.resize(numbers.len(), Vec::new());
                 sharers[number].extend(skill.clone());
                 number
             }));
         }
-        habits.iter_mut().for_each(|habit| _ = habit.take_if(|number| sharers[*number].len() < FEWEST_FOR_HABIT));
+        habits.iter_mut().for_each(|habit| {
+            _ = habit.take_if(|number| sharers[*number].len() < FEWEST_FOR_HABIT)
+        });
         let mut habits = habits.into_iter();
         self.diagnostics.retain_mut(|diagnostic| {
-            let Some(skills) = habits.next().flatten().map(|number| &mut sharers[number]) else { return true };
+            let Some(skills) = habits.next().flatten().map(|number| &mut sharers[number]) else {
+                return true;
+            };
             if skills.is_empty() {
                 return false;
             }

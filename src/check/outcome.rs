@@ -16,7 +16,11 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Every skill that it is about.
     pub fn skills(&self) -> impl Iterator<Item = &SkillId> {
-        self.finding.concerns.iter().chain(self.skill.iter().filter(|_| self.finding.concerns.is_empty()))
+        self.finding.concerns.iter().chain(
+            self.skill
+                .iter()
+                .filter(|_| self.finding.concerns.is_empty()),
+        )
     }
 }
 
@@ -63,7 +67,12 @@ impl Outcome {
     pub(super) fn sort(&mut self) {
         fn order(diagnostic: &Diagnostic) -> impl Ord {
             let Finding { place, message, .. } = &*diagnostic.finding;
-            (place.file.path.as_os_str(), place.span.start, diagnostic.rule.id(), message)
+            (
+                place.file.path.as_os_str(),
+                place.span.start,
+                diagnostic.rule.id(),
+                message,
+            )
         }
         self.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
         // Two skills of one name share a prompt file, and so its findings.
@@ -71,10 +80,18 @@ impl Outcome {
     }
 
     pub fn is_failed_by(&self, diagnostic: &Diagnostic) -> bool {
-        diagnostic.severity >= if self.is_strict { Severity::Warning } else { Severity::Error }
+        diagnostic.severity
+            >= if self.is_strict {
+                Severity::Warning
+            } else {
+                Severity::Error
+            }
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
     }
 }

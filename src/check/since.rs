@@ -28,22 +28,39 @@ impl Past {
     /// The same part of `today` at `revision`, with its findings down to the severity `lowest`.
     pub fn of(today: &Catalog, revision: &str, flags: &Flags, lowest: Severity) -> Result<Self> {
         let snapshot = Commit::since(today.root(), revision)?.snapshot();
-        let Snapshot { files, changed } = snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
+        let Snapshot { files, changed } =
+            snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
         // Under its own settings, so that what a change to them brings about is new too.
-        let config =
-            Config::load(&files, today.root(), flags).and_then(|config| ensure_rules_exist(&config).map(|()| config));
+        let config = Config::load(&files, today.root(), flags)
+            .and_then(|config| ensure_rules_exist(&config).map(|()| config));
         let config = config.or_else(|_| Config::load(&today.files, today.root(), flags))?;
         let catalog = Catalog::load_with(&files, today.scope.clone(), config);
 
         let changed: FxHashSet<&Path> = changed.iter().flat_map(|path| path.ancestors()).collect();
-        let has_changed = |skill: &&Skill| changed.contains(&*skill.folder) || changed.contains(skill.prompt.path());
-        let changed: FxHashSet<SkillId> = today.selected().filter(has_changed).map(|skill| skill.id.clone()).collect();
+        let has_changed = |skill: &&Skill| {
+            changed.contains(&*skill.folder) || changed.contains(skill.prompt.path())
+        };
+        let changed: FxHashSet<SkillId> = today
+            .selected()
+            .filter(has_changed)
+            .map(|skill| skill.id.clone())
+            .collect();
         let mut outcome = Checker::new(&catalog, lowest)?.run();
         // That rule goes by the log up to HEAD, and so cannot be asked about the past of a skill that has changed.
         outcome.diagnostics.retain(|found| {
-            !(found.rule.is(RuleId::StaleReadme) && found.skill.as_ref().is_some_and(|skill| changed.contains(skill)))
+            !(found.rule.is(RuleId::StaleReadme)
+                && found
+                    .skill
+                    .as_ref()
+                    .is_some_and(|skill| changed.contains(skill)))
         });
-        Ok(Self { revision: revision.to_owned(), origins: origins(today, &catalog), catalog, changed, outcome })
+        Ok(Self {
+            revision: revision.to_owned(),
+            origins: origins(today, &catalog),
+            catalog,
+            changed,
+            outcome,
+        })
     }
 
     /// What `skill` was.
@@ -57,19 +74,32 @@ impl Past {
         for found in &self.outcome.diagnostics {
             *earlier.entry(identity(found, None)).or_default() += 1;
         }
-        let skills = checker.catalog.selected().filter(|skill| self.changed.contains(&skill.id));
-        let one_sided = skills
-            .filter_map(|now| Some(checker.one_sided(now, self.skill(&now.id)?, &format!("`{}`", self.revision))));
+        let skills = checker
+            .catalog
+            .selected()
+            .filter(|skill| self.changed.contains(&skill.id));
+        let one_sided = skills.filter_map(|now| {
+            Some(checker.one_sided(now, self.skill(&now.id)?, &format!("`{}`", self.revision)))
+        });
         let one_sided: Vec<Diagnostic> = one_sided.flatten().collect();
 
         let count = outcome.diagnostics.len();
         outcome.diagnostics.retain(|found| {
-            let origin = found.skill.as_ref().and_then(|skill| self.origins.get(skill));
-            let left = earlier.get_mut(&identity(found, origin)).filter(|left| **left > 0);
+            let origin = found
+                .skill
+                .as_ref()
+                .and_then(|skill| self.origins.get(skill));
+            let left = earlier
+                .get_mut(&identity(found, origin))
+                .filter(|left| **left > 0);
             left.map(|left| *left -= 1).is_none()
         });
-        let older = outcome.since.as_ref().map_or(0, |since| since.older) + count - outcome.diagnostics.len();
-        outcome.since = Some(Since { revision: self.revision.clone(), older });
+        let older = outcome.since.as_ref().map_or(0, |since| since.older) + count
+            - outcome.diagnostics.len();
+        outcome.since = Some(Since {
+            revision: self.revision.clone(),
+            older,
+        });
         outcome.diagnostics.extend(one_sided);
         outcome.sort();
     }
@@ -79,10 +109,15 @@ impl Past {
 fn identity(found: &Diagnostic, origin: Option<&SkillId>) -> (Fingerprint, Severity) {
     let path = &found.finding.place.file.path;
     let path = match found.skill.as_ref().zip(origin) {
-        Some((now, then)) if path.starts_with(now.folder()) => paths::rebase(path, now.folder(), then.folder()),
+        Some((now, then)) if path.starts_with(now.folder()) => {
+            paths::rebase(path, now.folder(), then.folder())
+        }
         _ => path.clone(),
     };
-    (Fingerprint::of(found, path.to_string_lossy().into_owned()), found.severity)
+    (
+        Fingerprint::of(found, path.to_string_lossy().into_owned()),
+        found.severity,
+    )
 }
 
 fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
@@ -92,7 +127,11 @@ fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
         gone.entry(&skill.name).or_default().push(skill);
     }
     let origin = |skill: &Skill| {
-        let then = if is_there(past, skill) { skill } else { gone.get_mut(&*skill.name)?.pop()? };
+        let then = if is_there(past, skill) {
+            skill
+        } else {
+            gone.get_mut(&*skill.name)?.pop()?
+        };
         Some((skill.id.clone(), then.id.clone()))
     };
     today.selected().filter_map(origin).collect()
@@ -101,20 +140,36 @@ fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
 impl Checker<'_> {
     /// V-06's findings alone. `skill` may be a later version of the catalog's.
     pub fn out_of_sync(&self, skill: &Skill) -> Vec<Diagnostic> {
-        self.as_in_sync(skill, || (RuleId::InSync.rule().each_skill)(skill, self.catalog))
+        self.as_in_sync(skill, || {
+            (RuleId::InSync.rule().each_skill)(skill, self.catalog)
+        })
     }
 
     /// V-06's warnings for paraphrases of which one side has changed since `then`, unless it reports the pair anyway.
     pub fn one_sided(&self, now: &Skill, then: &Skill, revision: &str) -> Vec<Diagnostic> {
-        let mut warnings = self.as_in_sync(now, || Versions { now, then, catalog: self.catalog }.one_sided(revision));
-        let reported = if warnings.is_empty() { Vec::new() } else { self.out_of_sync(now) };
+        let mut warnings = self.as_in_sync(now, || {
+            Versions {
+                now,
+                then,
+                catalog: self.catalog,
+            }
+            .one_sided(revision)
+        });
+        let reported = if warnings.is_empty() {
+            Vec::new()
+        } else {
+            self.out_of_sync(now)
+        };
         fn places(found: &Diagnostic) -> impl Iterator<Item = &Place> {
-            [&found.finding.place].into_iter().chain(found.finding.related.as_ref().map(|(place, _)| place))
+            [&found.finding.place]
+                .into_iter()
+                .chain(found.finding.related.as_ref().map(|(place, _)| place))
         }
         warnings.retain(|warning| {
             let is_covered = |found: &Diagnostic| {
                 places(found).all(|own| {
-                    places(warning).any(|it| it.file.path == own.file.path && it.span.contains(own.span.start))
+                    places(warning)
+                        .any(|it| it.file.path == own.file.path && it.span.contains(own.span.start))
                 })
             };
             !reported.iter().any(is_covered)
@@ -123,8 +178,16 @@ impl Checker<'_> {
     }
 
     fn as_in_sync(&self, skill: &Skill, find: impl Fn() -> Vec<Finding>) -> Vec<Diagnostic> {
-        let Some(rule) = self.rules_for(Some(skill)).find(|rule| rule.is(RuleId::InSync)) else { return Vec::new() };
-        let raised = find().into_iter().map(|finding| (rule, Box::new(finding))).collect();
+        let Some(rule) = self
+            .rules_for(Some(skill))
+            .find(|rule| rule.is(RuleId::InSync))
+        else {
+            return Vec::new();
+        };
+        let raised = find()
+            .into_iter()
+            .map(|finding| (rule, Box::new(finding)))
+            .collect();
         let mut settled = self.settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill));
         settled.retain(|found| found.rule == rule);
         settled

@@ -53,19 +53,32 @@ impl Suppressions {
         }
         all.sort_by_key(|suppression| (suppression.scope != WHOLE_FILE, suppression.scope.start));
         let whole_file_count = all.partition_point(|suppression| suppression.scope == WHOLE_FILE);
-        let reach = all[whole_file_count..].iter().scan(0, |reach, suppression| {
-            *reach = suppression.scope.end.max(*reach);
-            Some(*reach)
-        });
-        Self { reach: reach.collect(), all, whole_file_count }
+        let reach = all[whole_file_count..]
+            .iter()
+            .scan(0, |reach, suppression| {
+                *reach = suppression.scope.end.max(*reach);
+                Some(*reach)
+            });
+        Self {
+            reach: reach.collect(),
+            all,
+            whole_file_count,
+        }
     }
 
     /// Whether a comment silences `finding`. Either side of a disagreement may carry it.
     pub fn silence(&mut self, rule: &Rule, finding: &Finding) -> bool {
         // Each alias may have a comment of its own, and all of those are in use.
-        let silenced_aliases = finding.aliases.iter().filter(|(place, _)| self.silence_at(rule, place)).count();
+        let silenced_aliases = finding
+            .aliases
+            .iter()
+            .filter(|(place, _)| self.silence_at(rule, place))
+            .count();
         self.silence_at(rule, &finding.place)
-            || finding.related.as_ref().is_some_and(|(place, _)| self.silence_at(rule, place))
+            || finding
+                .related
+                .as_ref()
+                .is_some_and(|(place, _)| self.silence_at(rule, place))
             || silenced_aliases > 0
     }
 
@@ -74,30 +87,46 @@ impl Suppressions {
         let (whole_file, scoped) = self.all.split_at_mut(self.whole_file_count);
         let to = scoped.partition_point(|suppression| suppression.scope.start <= at);
         let from = self.reach[..to].partition_point(|&reach| reach < at);
-        let found = scoped[from..to].iter_mut().chain(whole_file).find(|suppression| {
-            suppression.rule.as_ref().is_ok_and(|&own| own == rule)
-                && at <= suppression.scope.end
-                && suppression.comment.file.path == place.file.path
-        });
-        found.map(|suppression| suppression.is_used = true).is_some()
+        let found = scoped[from..to]
+            .iter_mut()
+            .chain(whole_file)
+            .find(|suppression| {
+                suppression.rule.as_ref().is_ok_and(|&own| own == rule)
+                    && at <= suppression.scope.end
+                    && suppression.comment.file.path == place.file.path
+            });
+        found
+            .map(|suppression| suppression.is_used = true)
+            .is_some()
     }
 
     /// Findings for the comments that silenced nothing, though their rule `has_run` on their file.
     pub fn idle(mut self, has_run: impl Fn(&Rule, &Path) -> bool) -> Vec<Finding> {
         let describe = |suppression: &Suppression| {
             let (message, help) = match &suppression.rule {
-                Ok(rule) if rule.is(RuleId::UnusedSuppression) || !has_run(rule, &suppression.comment.file.path) => {
+                Ok(rule)
+                    if rule.is(RuleId::UnusedSuppression)
+                        || !has_run(rule, &suppression.comment.file.path) =>
+                {
                     return None;
                 }
-                Ok(rule) => {
-                    (format!("this comment silences nothing: there is no `{}` finding here", rule.id()), "remove it")
-                }
+                Ok(rule) => (
+                    format!(
+                        "this comment silences nothing: there is no `{}` finding here",
+                        rule.id()
+                    ),
+                    "remove it",
+                ),
                 Err(why) => (why.clone(), "write `skillkit-ignore RULE: reason`"),
             };
             Some(Finding::new(suppression.comment.clone(), message, help))
         };
-        let mut findings: Vec<Finding> =
-            self.all.iter().filter(|suppression| !suppression.is_used).filter_map(describe).collect();
+        let mut findings: Vec<Finding> = self
+            .all
+            .iter()
+            .filter(|suppression| !suppression.is_used)
+            .filter_map(describe)
+            .collect();
         findings.retain(|finding| !self.silence(RuleId::UnusedSuppression.rule(), finding));
         findings
     }
@@ -106,11 +135,15 @@ impl Suppressions {
 fn in_page(page: &Page) -> Vec<Suppression> {
     let in_frontmatter = page.frontmatter.iter().flat_map(|frontmatter| {
         let comments = frontmatter.comments.iter();
-        comments.flat_map(move |&comment| parse(&page.file, comment, || next_key(page, frontmatter, comment)))
+        comments.flat_map(move |&comment| {
+            parse(&page.file, comment, || next_key(page, frontmatter, comment))
+        })
     });
     let markdown = page.markdown();
-    let in_body =
-        markdown.comments.iter().flat_map(|&comment| parse(&page.file, comment, || next_block(markdown, comment)));
+    let in_body = markdown
+        .comments
+        .iter()
+        .flat_map(|&comment| parse(&page.file, comment, || next_block(markdown, comment)));
     in_frontmatter.chain(in_body).collect()
 }
 
@@ -118,25 +151,59 @@ fn in_page(page: &Page) -> Vec<Suppression> {
 fn in_line_comment(file: &Arc<SourceFile>, marker: usize) -> Vec<Suppression> {
     let line = file.line_at(marker);
     let lead = file.text[line.start..marker].trim_end();
-    let Some(code) = lead.strip_suffix('#').or_else(|| lead.strip_suffix("//")) else { return Vec::new() };
-    let scope = || if code.trim().is_empty() { file.line_span(file.line_of(marker) + 1) } else { line };
+    let Some(code) = lead.strip_suffix('#').or_else(|| lead.strip_suffix("//")) else {
+        return Vec::new();
+    };
+    let scope = || {
+        if code.trim().is_empty() {
+            file.line_span(file.line_of(marker) + 1)
+        } else {
+            line
+        }
+    };
     parse(file, Span::new(line.start + code.len(), line.end), scope)
 }
 
 /// One suppression for each rule that `comment` names, if it is one of ours.
 fn parse(file: &Arc<SourceFile>, comment: Span, scope: impl Fn() -> Span) -> Vec<Suppression> {
-    let text =
-        file.slice(comment).trim_start_matches("<!--").trim_end_matches("-->").trim_start_matches(['#', '/']).trim();
-    let Some(rest) = text.strip_prefix(MARKER) else { return Vec::new() };
-    let (names, scope) = rest.strip_prefix("-file").map_or_else(|| (rest, scope()), |names| (names, WHOLE_FILE));
-    let names = names.split(':').next().unwrap_or_default().split([',', ' ', '\t']).filter(|name| !name.is_empty());
+    let text = file
+        .slice(comment)
+        .trim_start_matches("<!--")
+        .trim_end_matches("-->")
+        .trim_start_matches(['#', '/'])
+        .trim();
+    let Some(rest) = text.strip_prefix(MARKER) else {
+        return Vec::new();
+    };
+    let (names, scope) = rest
+        .strip_prefix("-file")
+        .map_or_else(|| (rest, scope()), |names| (names, WHOLE_FILE));
+    let names = names
+        .split(':')
+        .next()
+        .unwrap_or_default()
+        .split([',', ' ', '\t'])
+        .filter(|name| !name.is_empty());
     let mut found: Vec<Result<&'static Rule, String>> = names.map(rules::find).collect();
     // Without a colon, the words of the reason follow the names.
-    found.truncate(found.iter().position(Result::is_err).map_or(usize::MAX, |first_unknown| first_unknown + 1));
+    found.truncate(
+        found
+            .iter()
+            .position(Result::is_err)
+            .map_or(usize::MAX, |first_unknown| first_unknown + 1),
+    );
     if found.is_empty() {
         found.push(Err("this comment names no rule".to_owned()));
     }
-    found.into_iter().map(|rule| Suppression { comment: file.at(comment), rule, scope, is_used: false }).collect()
+    found
+        .into_iter()
+        .map(|rule| Suppression {
+            comment: file.at(comment),
+            rule,
+            scope,
+            is_used: false,
+        })
+        .collect()
 }
 
 /// The line that `comment` ends, or else the key or list item that follows it.
@@ -145,25 +212,43 @@ fn next_key(page: &Page, frontmatter: &Frontmatter, comment: Span) -> Span {
     if line.trimmed(&page.file.text).start < comment.start {
         return line;
     }
-    let pairs = frontmatter.pairs.iter().flat_map(|pair| std::iter::once(pair).chain(pair.value.pairs()));
-    let spans =
-        pairs.flat_map(|pair| std::iter::once(pair.span()).chain(pair.value.items().iter().map(|item| item.span)));
+    let pairs = frontmatter
+        .pairs
+        .iter()
+        .flat_map(|pair| std::iter::once(pair).chain(pair.value.pairs()));
+    let spans = pairs.flat_map(|pair| {
+        std::iter::once(pair.span()).chain(pair.value.items().iter().map(|item| item.span))
+    });
     // To the end of its line, where a ` #` that cuts the value is reported.
     let to_line_end = |span: Span| Span::new(span.start, page.file.line_at(span.end).end);
-    spans.filter(|span| span.start >= comment.end).min().map_or(comment, to_line_end)
+    spans
+        .filter(|span| span.start >= comment.end)
+        .min()
+        .map_or(comment, to_line_end)
 }
 
 /// The block that `comment` is inside, or else the next one. A whole list or table is one block.
 fn next_block(markdown: &Markdown, comment: Span) -> Span {
     let text = &markdown.file.text;
-    if let Some(own) =
-        markdown.block_at(comment.start).filter(|block| block.kind != BlockKind::Html || block.span.end > comment.end)
+    if let Some(own) = markdown
+        .block_at(comment.start)
+        .filter(|block| block.kind != BlockKind::Html || block.span.end > comment.end)
     {
         return own.span;
     }
-    let later = &markdown.blocks[markdown.blocks.partition_point(|block| block.span.start < comment.end)..];
-    let is_comment = |span: Span| text[span.range()].starts_with("<!--") && text[span.range()].ends_with("-->");
-    let Some(next) = later.iter().find(|block| !is_comment(block.span)) else { return comment };
-    let containers = &markdown.containers[markdown.containers.partition_point(|span| span.start < comment.end)..];
-    containers.first().filter(|outer| outer.start <= next.span.start).map_or(next.span, |outer| outer.trimmed(text))
+    let later = &markdown.blocks[markdown
+        .blocks
+        .partition_point(|block| block.span.start < comment.end)..];
+    let is_comment =
+        |span: Span| text[span.range()].starts_with("<!--") && text[span.range()].ends_with("-->");
+    let Some(next) = later.iter().find(|block| !is_comment(block.span)) else {
+        return comment;
+    };
+    let containers = &markdown.containers[markdown
+        .containers
+        .partition_point(|span| span.start < comment.end)..];
+    containers
+        .first()
+        .filter(|outer| outer.start <= next.span.start)
+        .map_or(next.span, |outer| outer.trimmed(text))
 }

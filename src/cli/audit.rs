@@ -49,17 +49,30 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
-    let catalog = Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
+    let catalog =
+        Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
     let audit = match &arguments.since {
-        Some(revision) => Audit::since(&catalog, &Past::of(&catalog, revision, &flags, Severity::Advice)?)?,
+        Some(revision) => Audit::since(
+            &catalog,
+            &Past::of(&catalog, revision, &flags, Severity::Advice)?,
+        )?,
         None => Audit::of(&catalog)?,
     };
-    let format = arguments.format.or_else(|| format_of(arguments.output.as_ref()?)).unwrap_or(Format::Human);
+    let format = arguments
+        .format
+        .or_else(|| format_of(arguments.output.as_ref()?))
+        .unwrap_or(Format::Human);
     match &arguments.output {
         None => console.print(&render(&audit, format, console.style))?,
         Some(output) => {
             let report = render(&audit, format, Style { color: false });
-            let plan = plan(&files, &catalog, &paths::absolute(output), report, arguments.force)?;
+            let plan = plan(
+                &files,
+                &catalog,
+                &paths::absolute(output),
+                report,
+                arguments.force,
+            )?;
             console.carry_out(&plan, arguments.diff)?;
         }
     }
@@ -72,7 +85,11 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let has_crashed = console.note_crashes(&audit.outcome.crashes);
     drop(audit);
     discard((files, catalog));
-    Ok(if has_crashed { Status::CouldNotRun } else { Status::Passed })
+    Ok(if has_crashed {
+        Status::CouldNotRun
+    } else {
+        Status::Passed
+    })
 }
 
 fn format_of(output: &Path) -> Option<Format> {
@@ -84,11 +101,25 @@ fn format_of(output: &Path) -> Option<Format> {
     }
 }
 
-fn plan(files: &Files, catalog: &Catalog, path: &Path, report: String, is_forced: bool) -> Result<Plan> {
+fn plan(
+    files: &Files,
+    catalog: &Catalog,
+    path: &Path,
+    report: String,
+    is_forced: bool,
+) -> Result<Plan> {
     let real = paths::real(path);
-    let mut inputs = catalog.skills.iter().flat_map(|skill| skill.slots()).chain(&catalog.pages).map(Slot::path);
+    let mut inputs = catalog
+        .skills
+        .iter()
+        .flat_map(|skill| skill.slots())
+        .chain(&catalog.pages)
+        .map(Slot::path);
     if inputs.any(|input| input == path || input == real) {
-        bail!("`{}` is one of the catalog's own files; give --output another", paths::display(path));
+        bail!(
+            "`{}` is one of the catalog's own files; give --output another",
+            paths::display(path)
+        );
     }
     let mut plan = Plan::new(paths::parent(&real));
     match files.read_bytes(path) {
@@ -96,9 +127,16 @@ fn plan(files: &Files, catalog: &Catalog, path: &Path, report: String, is_forced
             "`{}` was not written by skillkit, so nothing was changed; name another file, or pass `--force`",
             paths::display(path)
         ),
-        Ok(before) => plan.steps.push(Step::Replace { path: path.to_owned(), before, after: report.into_bytes() }),
+        Ok(before) => plan.steps.push(Step::Replace {
+            path: path.to_owned(),
+            before,
+            after: report.into_bytes(),
+        }),
         Err(ReadError::Missing) => plan.create(path.to_owned(), report),
-        Err(error) => bail!("cannot write the report: `{}` {error}", paths::display(path)),
+        Err(error) => bail!(
+            "cannot write the report: `{}` {error}",
+            paths::display(path)
+        ),
     }
     Ok(plan)
 }

@@ -39,17 +39,29 @@ impl Arguments {
             (Some(path), _) => vec![Baseline::read(&files, &paths::absolute(path))?],
             (None, Some(path)) => vec![Baseline::read_or_start(&files, &paths::absolute(path))?],
             (None, None) => {
-                let configured = catalogs.iter().filter_map(|catalog| catalog.config.baseline());
-                configured.map(|path| Baseline::read(&files, &path)).collect::<Result<_>>()?
+                let configured = catalogs
+                    .iter()
+                    .filter_map(|catalog| catalog.config.baseline());
+                configured
+                    .map(|path| Baseline::read(&files, &path))
+                    .collect::<Result<_>>()?
             }
         };
-        Ok(Chosen { baselines, is_written: self.write_baseline.is_some() })
+        Ok(Chosen {
+            baselines,
+            is_written: self.write_baseline.is_some(),
+        })
     }
 }
 
 impl Chosen {
     /// Takes the accepted findings out of `outcome`. With `--write-baseline` that is all of them, and the plan writes it.
-    pub fn settle(&mut self, catalogs: &[Catalog], outcome: &mut Outcome, console: &Console) -> Result<Option<Plan>> {
+    pub fn settle(
+        &mut self,
+        catalogs: &[Catalog],
+        outcome: &mut Outcome,
+        console: &Console,
+    ) -> Result<Option<Plan>> {
         let (files, mut plan) = (Files::default(), None);
         for baseline in &mut self.baselines {
             if self.is_written {
@@ -60,7 +72,9 @@ impl Chosen {
                 plan = Some(baseline.record(&files, catalogs, outcome)?);
             }
             let unneeded = baseline.apply(&files, catalogs, outcome);
-            report::baseline::unneeded(baseline, &unneeded).iter().for_each(|line| console.note(line));
+            report::baseline::unneeded(baseline, &unneeded)
+                .iter()
+                .for_each(|line| console.note(line));
         }
         Ok(plan)
     }

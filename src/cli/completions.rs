@@ -23,5 +23,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
 /// Only the script lists the names. The command itself takes any, so that it can suggest the nearest.
 fn with_rule_names(rules: Command) -> Command {
     let names = RULES.iter().flat_map(|rule| rule.names());
-    rules.mut_arg("rule", |rule| rule.value_parser(PossibleValuesParser::new(names)))
+    rules.mut_arg("rule", |rule| {
+        rule.value_parser(PossibleValuesParser::new(names))
+    })
 }

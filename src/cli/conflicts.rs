@@ -58,40 +58,89 @@ struct ChosenType(Option<ConflictType>);
 
 fn parse_type(text: &str) -> Result<ChosenType, String> {
     let name = text.replace([' ', '-', '_'], "");
-    let known = ConflictType::all().map(|kind| (kind.name(), Some(kind))).into_iter().chain([("Duplicate", None)]);
-    let found = known.clone().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+    let known = ConflictType::all()
+        .map(|kind| (kind.name(), Some(kind)))
+        .into_iter()
+        .chain([("Duplicate", None)]);
+    let found = known
+        .clone()
+        .find(|(known, _)| known.eq_ignore_ascii_case(&name));
     let names = || series(known.map(|(name, _)| name), "or");
-    found.map(|(_, kind)| ChosenType(kind)).ok_or_else(|| format!("choose from {}", names()))
+    found
+        .map(|(_, kind)| ChosenType(kind))
+        .ok_or_else(|| format!("choose from {}", names()))
 }
 
 fn parse_subject(text: &str) -> Result<String, &'static str> {
-    if Terms::of(text).is_empty() { Err("name a subject, such as \"refund approval\"") } else { Ok(text.to_owned()) }
+    if Terms::of(text).is_empty() {
+        Err("name a subject, such as \"refund approval\"")
+    } else {
+        Ok(text.to_owned())
+    }
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { path, features, types, about, decisions, format, diff } = arguments;
-    let scope = Scope { path: paths::absolute(&path), features, decisions: decisions.as_deref().map(paths::absolute) };
+    let Arguments {
+        path,
+        features,
+        types,
+        about,
+        decisions,
+        format,
+        diff,
+    } = arguments;
+    let scope = Scope {
+        path: paths::absolute(&path),
+        features,
+        decisions: decisions.as_deref().map(paths::absolute),
+    };
     let files = Files::default();
     let mut analysis = Analysis::of(&files, &scope)?;
-    analysis.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
-    anyhow::ensure!(analysis.spec_count > 0, "no spec in `{}` could be read", paths::display(&scope.path));
+    analysis
+        .warnings
+        .iter()
+        .for_each(|warning| console.note(&format!("warning: {warning}")));
+    anyhow::ensure!(
+        analysis.spec_count > 0,
+        "no spec in `{}` could be read",
+        paths::display(&scope.path)
+    );
     if !types.is_empty() {
-        analysis.keep_kinds(&types.iter().filter_map(|chosen| chosen.0).collect::<Vec<_>>());
+        analysis.keep_kinds(
+            &types
+                .iter()
+                .filter_map(|chosen| chosen.0)
+                .collect::<Vec<_>>(),
+        );
     }
     let found = about.as_deref().map(|subject| analysis.narrow_to(subject));
     match (format, about.zip(found.as_deref())) {
-        (Format::Json, _) => console.print(&report::conflicts::json(&analysis, found.as_deref()))?,
-        (_, Some((subject, found))) => console.print(&report::conflicts::about(&analysis, &subject, found))?,
+        (Format::Json, _) => {
+            console.print(&report::conflicts::json(&analysis, found.as_deref()))?
+        }
+        (_, Some((subject, found))) => {
+            console.print(&report::conflicts::about(&analysis, &subject, found))?
+        }
         (_, None) => report_and_save(&analysis, &files, scope.folder(&files), diff, console)?,
     }
     Ok(Status::Passed)
 }
 
-fn report_and_save(analysis: &Analysis, files: &Files, folder: &Path, diff: bool, console: &Console) -> Result<()> {
+fn report_and_save(
+    analysis: &Analysis,
+    files: &Files,
+    folder: &Path,
+    diff: bool,
+    console: &Console,
+) -> Result<()> {
     if !diff {
         console.print(&report::conflicts::markdown(analysis))?;
     }
-    let saving = conflicts::plan_saving(files, folder, report::conflicts::duplicates(analysis, folder))?;
+    let saving = conflicts::plan_saving(
+        files,
+        folder,
+        report::conflicts::duplicates(analysis, folder),
+    )?;
     let target = paths::display(&saving.target);
     if diff {
         console.print_text(&saving.plan.diff())?;
@@ -100,10 +149,15 @@ fn report_and_save(analysis: &Analysis, files: &Files, folder: &Path, diff: bool
     }
     if let Some(backup) = saving.backup.as_deref().map(paths::display) {
         let verb = if diff { "would be" } else { "is" };
-        console.note(&format!("`{target}` was not written by skillkit; its content {verb} kept as `{backup}`"));
+        console.note(&format!(
+            "`{target}` was not written by skillkit; its content {verb} kept as `{backup}`"
+        ));
     }
     if !diff {
-        console.note(&format!("{} listed in {target}", counted(analysis.duplicates.len(), "duplicate")));
+        console.note(&format!(
+            "{} listed in {target}",
+            counted(analysis.duplicates.len(), "duplicate")
+        ));
     }
     Ok(())
 }

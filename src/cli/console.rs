@@ -20,7 +20,9 @@ use crate::{
 
 /// Prints help, or what is wrong with `arguments`. An error quotes them, and `validate *` makes them folders' names.
 pub fn print_usage(usage: &clap::Error, arguments: &[OsString]) {
-    let is_inert = |argument: &OsString| inert::line(&argument.to_string_lossy()) == argument.to_string_lossy();
+    let is_inert = |argument: &OsString| {
+        inert::line(&argument.to_string_lossy()) == argument.to_string_lossy()
+    };
     if !usage.use_stderr() || arguments.iter().all(is_inert) {
         _ = usage.print();
     } else {
@@ -30,7 +32,9 @@ pub fn print_usage(usage: &clap::Error, arguments: &[OsString]) {
 
 /// A panic's message can quote the text that set it off.
 pub fn make_panics_inert() {
-    std::panic::set_hook(Box::new(|panic| _ = writeln!(io::stderr(), "{}", inert::line(&panic.to_string()))));
+    std::panic::set_hook(Box::new(|panic| {
+        _ = writeln!(io::stderr(), "{}", inert::line(&panic.to_string()))
+    }));
 }
 
 pub struct Console {
@@ -44,7 +48,10 @@ impl Console {
         let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let color = choice == ColorChoice::Always
             || (choice == ColorChoice::Auto && !is_declined && io::stdout().is_terminal());
-        Self { style: Style { color }, progress: Cell::new(Some(Progress::start())) }
+        Self {
+            style: Style { color },
+            progress: Cell::new(Some(Progress::start())),
+        }
     }
 
     /// Prints a rendered result as it is. A reader that has gone, as `head` does, is no failure.
@@ -55,7 +62,10 @@ impl Console {
             true => Box::new(anstream::AutoStream::always(io::stdout().lock())),
             false => Box::new(io::stdout().lock()),
         };
-        match stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()) {
+        match stdout
+            .write_all(result.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(anyhow!("cannot write the output: {}", describe_io(&error)))
             }
@@ -80,7 +90,12 @@ impl Console {
 
     /// Names each file that set off a bug, and says whether there was one.
     pub fn note_crashes(&self, crashes: &[Crash]) -> bool {
-        for Crash { path, during, message } in crashes {
+        for Crash {
+            path,
+            during,
+            message,
+        } in crashes
+        {
             self.note(&format!(
                 "error: a bug in skillkit ({during}) left `{}` partly unchecked: {message}",
                 paths::display(path)
@@ -92,13 +107,22 @@ impl Console {
     /// Settles any write that was cut short in or above the working folder, or a path among `arguments`.
     pub fn recover(&self, arguments: &[OsString]) -> Result<()> {
         // Each command has its own flags for paths. A word that is no path costs one look at the disk.
-        let as_path =
-            |argument: &OsString| match argument.to_str().and_then(|flag| flag.strip_prefix("--")?.split_once('=')) {
-                Some((_, value)) => paths::absolute(Path::new(value)),
-                None => paths::absolute(Path::new(argument)),
-            };
-        let places: Vec<_> = arguments.iter().skip(1).map(as_path).chain([paths::absolute(Path::new("."))]).collect();
-        change::recover(&places)?.iter().for_each(|recovery| self.note(&format!("note: {recovery}")));
+        let as_path = |argument: &OsString| match argument
+            .to_str()
+            .and_then(|flag| flag.strip_prefix("--")?.split_once('='))
+        {
+            Some((_, value)) => paths::absolute(Path::new(value)),
+            None => paths::absolute(Path::new(argument)),
+        };
+        let places: Vec<_> = arguments
+            .iter()
+            .skip(1)
+            .map(as_path)
+            .chain([paths::absolute(Path::new("."))])
+            .collect();
+        change::recover(&places)?
+            .iter()
+            .for_each(|recovery| self.note(&format!("note: {recovery}")));
         Ok(())
     }
 
@@ -112,7 +136,9 @@ impl Console {
             let path = paths::display(step.path());
             let line = match step {
                 Step::Create { .. } | Step::Stream { .. } => format!("created {path}"),
-                Step::Replace { .. } | Step::Relink { .. } | Step::MakeExecutable { .. } => format!("updated {path}"),
+                Step::Replace { .. } | Step::Relink { .. } | Step::MakeExecutable { .. } => {
+                    format!("updated {path}")
+                }
                 Step::Remove { .. } | Step::Discard { .. } => format!("removed {path}"),
                 Step::Rename { from, .. } => format!("moved {} to {path}", paths::display(from)),
                 Step::Park { .. } | Step::Prune { .. } => return None,

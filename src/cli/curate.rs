@@ -29,15 +29,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { path, user, diff, format } = arguments;
-    let (files, root, now) = (Files::default(), paths::absolute(&path), jiff::ZonedDateTime::now());
+    let Arguments {
+        path,
+        user,
+        diff,
+        format,
+    } = arguments;
+    let (files, root, now) = (
+        Files::default(),
+        paths::absolute(&path),
+        jiff::ZonedDateTime::now(),
+    );
     require_folder(&files, &root)?;
-    let home = std::env::home_dir().filter(|_| user).map(|home| paths::absolute(&home));
+    let home = std::env::home_dir()
+        .filter(|_| user)
+        .map(|home| paths::absolute(&home));
     if user && home.is_none() {
         console.note("warning: there is no home folder, so `--user` adds nothing");
     }
     let curation = Curation::new(&files, &root, home.as_deref(), now.date());
-    curation.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
+    curation
+        .warnings
+        .iter()
+        .for_each(|warning| console.note(&format!("warning: {warning}")));
     let plan = curation.plan(&root, report::curate::overlay(&curation, &now));
     if diff {
         return console.carry_out(&plan, true).map(|()| Status::Passed);

@@ -44,33 +44,45 @@ pub fn check(
     console: &Console,
 ) -> Result<Checked> {
     let as_they_are = |catalogs: &[Catalog]| -> Result<Outcome> {
-        let outcomes = catalogs.iter().map(|catalog| Ok(Checker::validating(catalog)?.run()));
+        let outcomes = catalogs
+            .iter()
+            .map(|catalog| Ok(Checker::validating(catalog)?.run()));
         outcomes.collect::<Result<Vec<_>>>().map(Outcome::merge)
     };
-    let mut repairs = Repairs { diff: arguments.diff.then(String::new), ..Repairs::default() };
+    let mut repairs = Repairs {
+        diff: arguments.diff.then(String::new),
+        ..Repairs::default()
+    };
     // Alone, `--diff` previews `--fix`; beside `--write-baseline`, it previews that.
     if !(arguments.fix || arguments.unsafe_fixes || (arguments.diff && !writes_baseline)) {
-        return Ok(Checked { outcome: as_they_are(&catalogs)?, catalogs, repairs: arguments.diff.then_some(repairs) });
+        return Ok(Checked {
+            outcome: as_they_are(&catalogs)?,
+            catalogs,
+            repairs: arguments.diff.then_some(repairs),
+        });
     }
     ensure!(
         !(arguments.diff && writes_baseline),
         "`--diff` previews either the fixes or `--write-baseline`; leave one out"
     );
     let unchanged = arguments.diff.then(|| as_they_are(&catalogs)).transpose()?;
-    let planned = catalogs.into_iter().map(|catalog| author::repair(catalog, flags, arguments.unsafe_fixes));
+    let planned = catalogs
+        .into_iter()
+        .map(|catalog| author::repair(catalog, flags, arguments.unsafe_fixes));
     let (mut catalogs, mut remaining) = (Vec::new(), Vec::new());
     for repair in planned.collect::<Result<Vec<_>>>()? {
         match (&mut repairs.diff, repairs.applied.is_empty()) {
             (Some(diff), _) => *diff += &repair.plan.diff(),
             (None, true) => repair.plan.apply()?,
             (None, false) => {
-                repair
-                    .plan
-                    .apply()
-                    .map_err(|error| anyhow!("{error} in this catalog, but those before it were mended"))?;
+                repair.plan.apply().map_err(|error| {
+                    anyhow!("{error} in this catalog, but those before it were mended")
+                })?;
             }
         }
-        report::mentions(&repair.mentions).lines().for_each(|line| console.note(line));
+        report::mentions(&repair.mentions)
+            .lines()
+            .for_each(|line| console.note(line));
         if !repair.is_complete {
             console.note("Fixing stopped at its limit of passes. Run it again for the rest.");
         }
@@ -79,5 +91,9 @@ pub fn check(
         catalogs.push(repair.catalog);
         remaining.push(repair.remaining);
     }
-    Ok(Checked { catalogs, outcome: unchanged.unwrap_or_else(|| Outcome::merge(remaining)), repairs: Some(repairs) })
+    Ok(Checked {
+        catalogs,
+        outcome: unchanged.unwrap_or_else(|| Outcome::merge(remaining)),
+        repairs: Some(repairs),
+    })
 }

@@ -27,8 +27,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let setup = author::init(&Flags { profile: arguments.profile, hosts: arguments.hosts }, !arguments.no_index)?;
+    let setup = author::init(
+        &Flags {
+            profile: arguments.profile,
+            hosts: arguments.hosts,
+        },
+        !arguments.no_index,
+    )?;
     console.carry_out(&setup.plan, arguments.diff)?;
-    setup.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
+    setup
+        .notes
+        .iter()
+        .for_each(|note| console.note(&format!("note: {note}")));
     Ok(Status::Passed)
 }

@@ -43,12 +43,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { skills, bundled, update, hosts, into, force, output } = arguments;
+    let Arguments {
+        skills,
+        bundled,
+        update,
+        hosts,
+        into,
+        force,
+        output,
+    } = arguments;
     let supply = match (bundled, update) {
         (true, _) => Supply::Bundled,
         (_, true) => Supply::Recorded,
         _ => Supply::Here,
     };
-    let shipment = ship::install(supply, &skills.into(), &Destination { hosts, project: into, is_forced: force })?;
+    let shipment = ship::install(
+        supply,
+        &skills.into(),
+        &Destination {
+            hosts,
+            project: into,
+            is_forced: force,
+        },
+    )?;
     output.carry_out(&shipment, Job::Install, console)
 }

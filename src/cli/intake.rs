@@ -41,16 +41,33 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { path, prompt, force, check: is_check, diff, format } = arguments;
+    let Arguments {
+        path,
+        prompt,
+        force,
+        check: is_check,
+        diff,
+        format,
+    } = arguments;
     let (files, root) = (Files::default(), paths::absolute(&path));
     if is_check {
         return check(&files, &root, format, console);
     }
     require_folder(&files, &root)?;
     let workspace = Workspace::scan(&files, &root);
-    workspace.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
-    let intake = intake::gather(&workspace, prompt.as_deref().unwrap_or_default(), jiff::Timestamp::now())?;
-    intake.warnings.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
+    workspace
+        .warnings
+        .iter()
+        .for_each(|warning| console.note(&format!("warning: {warning}")));
+    let intake = intake::gather(
+        &workspace,
+        prompt.as_deref().unwrap_or_default(),
+        jiff::Timestamp::now(),
+    )?;
+    intake
+        .warnings
+        .iter()
+        .for_each(|warning| console.note(&format!("warning: {warning}")));
     let plan = intake::write(&files, &root, &intake.requirements, force)?;
     if diff {
         return console.carry_out(&plan, true).map(|()| Status::Passed);
@@ -58,7 +75,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let replaced = intake::replacement_warning(&files, &root, &intake.requirements);
     plan.apply()?;
     let written = root.join(intake::FILE);
-    replaced.iter().for_each(|warning| console.note(&format!("warning: {warning}")));
+    replaced
+        .iter()
+        .for_each(|warning| console.note(&format!("warning: {warning}")));
     console.print(&match format {
         Format::Human => report::intake::human(&intake, &written),
         Format::Json => report::intake::as_json(&intake, &written),
@@ -73,5 +92,9 @@ fn check(files: &Files, path: &Path, format: Format, console: &Console) -> Resul
         Format::Human => report::intake::verdict(&outcome, &file, console.style),
         Format::Json => report::render(&outcome, report::Format::Json, console.style),
     })?;
-    Ok(if outcome.count(Severity::Error) > 0 { Status::Failed } else { Status::Passed })
+    Ok(if outcome.count(Severity::Error) > 0 {
+        Status::Failed
+    } else {
+        Status::Passed
+    })
 }

@@ -90,19 +90,28 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
     console::make_panics_inert();
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let matches = help::grouped(Arguments::command()).try_get_matches_from(&arguments);
-    let Arguments { command, color } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
-        Ok(parsed) => parsed,
-        Err(usage) => {
-            console::print_usage(&usage, &arguments);
-            return ExitCode::from(if usage.use_stderr() { Status::CouldNotRun } else { Status::Passed } as u8);
-        }
-    };
+    let Arguments { command, color } =
+        match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+            Ok(parsed) => parsed,
+            Err(usage) => {
+                console::print_usage(&usage, &arguments);
+                return ExitCode::from(if usage.use_stderr() {
+                    Status::CouldNotRun
+                } else {
+                    Status::Passed
+                } as u8);
+            }
+        };
     let console = Console::new(color);
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         console.recover(&arguments)?;
         dispatch(command, &console)
     }));
-    let status = result.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in skillkit stopped the run; please report it")));
+    let status = result.unwrap_or_else(|_| {
+        Err(anyhow::anyhow!(
+            "a bug in skillkit stopped the run; please report it"
+        ))
+    });
     let status = status.unwrap_or_else(|error| {
         console.note(&format!("error: {error:#}"));
         Status::CouldNotRun

@@ -34,8 +34,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { name, new_name, category, layout, diff } = arguments;
-    let of_skill = MoveRequest::Skill { name: name.unwrap_or_default(), new_name, category };
+    let Arguments {
+        name,
+        new_name,
+        category,
+        layout,
+        diff,
+    } = arguments;
+    let of_skill = MoveRequest::Skill {
+        name: name.unwrap_or_default(),
+        new_name,
+        category,
+    };
     let planned = author::plan_move(&layout.map_or(of_skill, MoveRequest::Layout))?;
     console.carry_out(&planned.plan, diff)?;
     if planned.plan.steps.is_empty() {
@@ -47,6 +57,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     } else {
         console.print(&mentions)?;
     }
-    planned.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
+    planned
+        .notes
+        .iter()
+        .for_each(|note| console.note(&format!("note: {note}")));
     Ok(Status::Passed)
 }

@@ -50,13 +50,39 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { name, category, tier, description, triggers, from, layout, profile, diff } = arguments;
+    let Arguments {
+        name,
+        category,
+        tier,
+        description,
+        triggers,
+        from,
+        layout,
+        profile,
+        diff,
+    } = arguments;
     let scaffold = author::scaffold(
-        &NewSkill { name, category, tier, description, triggers, layout, from },
-        &Flags { profile, hosts: Vec::new() },
+        &NewSkill {
+            name,
+            category,
+            tier,
+            description,
+            triggers,
+            layout,
+            from,
+        },
+        &Flags {
+            profile,
+            hosts: Vec::new(),
+        },
     )?;
     console.carry_out(&scaffold.plan, diff)?;
-    report::diagnostics(&scaffold.warnings, report::Style { color: false }).lines().for_each(|line| console.note(line));
-    scaffold.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
+    report::diagnostics(&scaffold.warnings, report::Style { color: false })
+        .lines()
+        .for_each(|line| console.note(line));
+    scaffold
+        .notes
+        .iter()
+        .for_each(|note| console.note(&format!("note: {note}")));
     Ok(Status::Passed)
 }

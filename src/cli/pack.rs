@@ -39,14 +39,39 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { skills, folder, bundle, profile, force, output } = arguments;
+    let Arguments {
+        skills,
+        folder,
+        bundle,
+        profile,
+        force,
+        output,
+    } = arguments;
     let choice = skills.into();
-    let source = Source::here(&choice, &Flags { profile, hosts: Vec::new() })?;
-    let errors = match ship::pack(&source, &choice, &ship::Output { folder, bundle, is_forced: force })? {
+    let source = Source::here(
+        &choice,
+        &Flags {
+            profile,
+            hosts: Vec::new(),
+        },
+    )?;
+    let errors = match ship::pack(
+        &source,
+        &choice,
+        &ship::Output {
+            folder,
+            bundle,
+            is_forced: force,
+        },
+    )? {
         Packing::Planned(shipment) => return output.carry_out(&shipment, Job::Pack, console),
         Packing::Refused(errors) => errors,
     };
-    let format = if output.format == Format::Json { report::Format::Json } else { report::Format::Human };
+    let format = if output.format == Format::Json {
+        report::Format::Json
+    } else {
+        report::Format::Human
+    };
     console.print(&report::render(&errors, format, console.style))?;
     console.note("error: nothing was packed; mend the errors, or name the skills that have none");
     if source.catalog.may_want_standard() {

@@ -25,7 +25,8 @@ impl Progress {
         }
         let (stop, stopped) = mpsc::channel::<()>();
         let draw = move || {
-            let still_working = |wait: Duration| stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            let still_working =
+                |wait: Duration| stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             if !still_working(PATIENCE) {
                 return;
             }
@@ -39,7 +40,12 @@ impl Progress {
             }
             bar.finish_and_clear();
         };
-        Self(thread::Builder::new().spawn(draw).ok().map(|thread| (stop, thread)))
+        Self(
+            thread::Builder::new()
+                .spawn(draw)
+                .ok()
+                .map(|thread| (stop, thread)),
+        )
     }
 }
 

@@ -80,7 +80,10 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         None => Scope::of(&files, Path::new("."))?.whole(),
     };
     let catalog = Catalog::load(&files, scope, &Flags::default())?.with_skills()?;
-    for skill in catalog.selected().filter(|skill| skill.description().is_none()) {
+    for skill in catalog
+        .selected()
+        .filter(|skill| skill.description().is_none())
+    {
         console.note(&format!(
             "warning: `{}` has no readable description; `skillkit validate` says why",
             paths::display(&skill.folder)
@@ -88,26 +91,52 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     }
     let judge = arguments.judge.clone().map(|command| Judge {
         command,
-        host: arguments.host.or(catalog.config.hosts().first().copied()).unwrap_or(Host::Vscode),
+        host: arguments
+            .host
+            .or(catalog.config.hosts().first().copied())
+            .unwrap_or(Host::Vscode),
         timeout: Duration::from_secs(arguments.timeout.into()),
         jobs: arguments.jobs.get(),
     });
     let status = match &arguments.check {
-        Some(path) => check(&arguments, &catalog, &paths::absolute(path), judge.as_ref(), console)?,
+        Some(path) => check(
+            &arguments,
+            &catalog,
+            &paths::absolute(path),
+            judge.as_ref(),
+            console,
+        )?,
         None => rank(&arguments, &catalog, judge.as_ref(), console)?,
     };
-    Ok(if console.note_crashes(&catalog.crashes) { Status::CouldNotRun } else { status })
+    Ok(if console.note_crashes(&catalog.crashes) {
+        Status::CouldNotRun
+    } else {
+        status
+    })
 }
 
-fn rank(arguments: &Arguments, catalog: &Catalog, judge: Option<&Judge>, console: &Console) -> Result<Status> {
+fn rank(
+    arguments: &Arguments,
+    catalog: &Catalog,
+    judge: Option<&Judge>,
+    console: &Console,
+) -> Result<Status> {
     let request = arguments.request.join(" ");
     if request.trim().is_empty() {
         bail!("the request is empty; give the words that a user would type");
     }
-    let default_limit = if arguments.format == Format::Human { SHOWN_BY_DEFAULT } else { usize::MAX };
+    let default_limit = if arguments.format == Format::Human {
+        SHOWN_BY_DEFAULT
+    } else {
+        usize::MAX
+    };
     let matches = match judge {
         Some(judge) => route::judged(catalog, &request, judge)?,
-        None => route::matches(catalog, &request, arguments.top.map_or(default_limit, NonZeroUsize::get)),
+        None => route::matches(
+            catalog,
+            &request,
+            arguments.top.map_or(default_limit, NonZeroUsize::get),
+        ),
     };
     console.print(&match arguments.format {
         Format::Human if judge.is_some() => report::route::choice(&matches),
@@ -131,12 +160,17 @@ fn check(
         Format::Human => report::route::checked(&checked, judge.is_some()),
         Format::Json => json::render(&checked),
     })?;
-    report::route::notes(&checked).iter().for_each(|note| console.note(note));
+    report::route::notes(&checked)
+        .iter()
+        .for_each(|note| console.note(note));
     let passed = checked.percent_passed();
     Ok(if !checked.errors.is_empty() {
         Status::CouldNotRun
     } else if passed < arguments.min {
-        console.note(&format!("{passed:.1}% of requests pass within the top {top}; the minimum is {}%", arguments.min));
+        console.note(&format!(
+            "{passed:.1}% of requests pass within the top {top}; the minimum is {}%",
+            arguments.min
+        ));
         Status::Failed
     } else {
         Status::Passed

@@ -25,7 +25,12 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let chosen = arguments.rule.as_deref().map(rules::find).transpose().map_err(Error::msg)?;
+    let chosen = arguments
+        .rule
+        .as_deref()
+        .map(rules::find)
+        .transpose()
+        .map_err(Error::msg)?;
     console.print(&match (arguments.format, chosen) {
         (Format::Json, _) => manual::as_json(chosen.as_ref().map_or(RULES, std::slice::from_ref)),
         (_, Some(rule)) => manual::page(rule),

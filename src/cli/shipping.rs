@@ -24,8 +24,18 @@ pub struct Skills {
 }
 
 impl From<Skills> for Choice {
-    fn from(Skills { names, categories, tiers }: Skills) -> Self {
-        Self { names, categories, tiers }
+    fn from(
+        Skills {
+            names,
+            categories,
+            tiers,
+        }: Skills,
+    ) -> Self {
+        Self {
+            names,
+            categories,
+            tiers,
+        }
     }
 }
 
@@ -41,7 +51,9 @@ pub struct Output {
 
 impl Output {
     pub fn carry_out(&self, shipment: &Shipment, job: Job, console: &Console) -> Result<Status> {
-        shipped::faults(shipment).iter().for_each(|line| console.note(line));
+        shipped::faults(shipment)
+            .iter()
+            .for_each(|line| console.note(line));
         if self.diff {
             console.carry_out(&shipment.plan, true)?;
             shipped::notes(shipment).for_each(|line| console.note(line));
@@ -52,6 +64,10 @@ impl Output {
                 Format::Json => shipped::as_json(shipment),
             })?;
         }
-        Ok(if shipment.remarks.errors.is_empty() { Status::Passed } else { Status::Failed })
+        Ok(if shipment.remarks.errors.is_empty() {
+            Status::Passed
+        } else {
+            Status::Failed
+        })
     }
 }

@@ -37,7 +37,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments { names, hosts, into, force, output, .. } = arguments;
-    let shipment = ship::uninstall(&names, &Destination { hosts, project: into, is_forced: force })?;
+    let Arguments {
+        names,
+        hosts,
+        into,
+        force,
+        output,
+        ..
+    } = arguments;
+    let shipment = ship::uninstall(
+        &names,
+        &Destination {
+            hosts,
+            project: into,
+            is_forced: force,
+        },
+    )?;
     output.carry_out(&shipment, Job::Uninstall, console)
 }

@@ -51,13 +51,31 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let files = Files::default();
     let catalogs = Catalog::load_all(&files, &arguments.paths, &flags)?;
     let mut chosen = arguments.baseline.open(&catalogs)?;
-    let past = |(catalog, revision): (&Catalog, &String)| Past::of(catalog, revision, &flags, Severity::Warning);
-    let pasts = catalogs.iter().zip(arguments.since.iter().cycle()).map(past).collect::<Result<Vec<_>>>()?;
-    let Checked { catalogs, mut outcome, mut repairs } =
-        fix::check(&arguments.fixing, chosen.is_written, catalogs, &flags, console)?;
+    let past = |(catalog, revision): (&Catalog, &String)| {
+        Past::of(catalog, revision, &flags, Severity::Warning)
+    };
+    let pasts = catalogs
+        .iter()
+        .zip(arguments.since.iter().cycle())
+        .map(past)
+        .collect::<Result<Vec<_>>>()?;
+    let Checked {
+        catalogs,
+        mut outcome,
+        mut repairs,
+    } = fix::check(
+        &arguments.fixing,
+        chosen.is_written,
+        catalogs,
+        &flags,
+        console,
+    )?;
     outcome.is_strict = arguments.strict;
     let mut preview = repairs.as_mut().and_then(|repairs| repairs.diff.as_mut());
-    match (chosen.settle(&catalogs, &mut outcome, console)?, &mut preview) {
+    match (
+        chosen.settle(&catalogs, &mut outcome, console)?,
+        &mut preview,
+    ) {
         (Some(plan), Some(diff)) => diff.push_str(&plan.diff()),
         (Some(plan), None) => baseline::write(&plan, console)?,
         (None, _) => {}
@@ -77,16 +95,32 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     if is_first_run {
         console.print(&repairs.as_ref().map(repair::text).unwrap_or_default())?;
         let standard = under_standard(&arguments.paths, flags)?;
-        console.print(&report::first_run::render(&standard, &outcome, &arguments.paths, console.style))?;
+        console.print(&report::first_run::render(
+            &standard,
+            &outcome,
+            &arguments.paths,
+            console.style,
+        ))?;
     } else {
         print(&outcome, repairs.as_ref(), arguments.format, console)?;
-        aside(&profile_hints(&outcome, &catalogs), is_report_for_people, console)?;
+        aside(
+            &profile_hints(&outcome, &catalogs),
+            is_report_for_people,
+            console,
+        )?;
     }
     for catalog in &catalogs {
-        Checker::validating(catalog)?.skipped.iter().for_each(|skipped| console.note(&skipped.to_string()));
+        Checker::validating(catalog)?
+            .skipped
+            .iter()
+            .for_each(|skipped| console.note(&skipped.to_string()));
     }
     discard((files, catalogs, pasts));
-    let failures = outcome.diagnostics.iter().filter(|diagnostic| outcome.is_failed_by(diagnostic)).count();
+    let failures = outcome
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| outcome.is_failed_by(diagnostic))
+        .count();
     Ok(match (console.note_crashes(&outcome.crashes), failures) {
         (true, _) => Status::CouldNotRun,
         (false, 0) => Status::Passed,
@@ -95,17 +129,35 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
 }
 
 fn under_standard(paths: &[PathBuf], flags: Flags) -> Result<Outcome> {
-    let catalogs = Catalog::load_all(&Files::default(), paths, &Flags { profile: Some(Profile::Standard), ..flags })?;
+    let catalogs = Catalog::load_all(
+        &Files::default(),
+        paths,
+        &Flags {
+            profile: Some(Profile::Standard),
+            ..flags
+        },
+    )?;
     let mut outcome = check::validate(&catalogs)?;
     outcome.fold_habits();
     Ok(outcome)
 }
 
-fn print(outcome: &Outcome, repairs: Option<&Repairs>, format: Format, console: &Console) -> Result<()> {
+fn print(
+    outcome: &Outcome,
+    repairs: Option<&Repairs>,
+    format: Format,
+    console: &Console,
+) -> Result<()> {
     let is_human = format == Format::Human;
     match repairs {
-        Some(repairs) if format == Format::Json => return console.print(&repair::json(outcome, repairs)),
-        Some(repairs @ Repairs { diff: Some(diff), .. }) => {
+        Some(repairs) if format == Format::Json => {
+            return console.print(&repair::json(outcome, repairs));
+        }
+        Some(
+            repairs @ Repairs {
+                diff: Some(diff), ..
+            },
+        ) => {
             console.print_text(diff)?;
             return aside(&repair::text(repairs), false, console);
         }
@@ -116,7 +168,11 @@ fn print(outcome: &Outcome, repairs: Option<&Repairs>, format: Format, console: 
     if !matches!(format, Format::Human | Format::Json) {
         console.note(&report::summary(outcome));
     }
-    if format == Format::Json { Ok(()) } else { aside(&repair::mendable(outcome), is_human, console) }
+    if format == Format::Json {
+        Ok(())
+    } else {
+        aside(&repair::mendable(outcome), is_human, console)
+    }
 }
 
 /// Lines for people: part of a report that is for them, and otherwise kept off stdout.

@@ -43,15 +43,29 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings> {
         };
         error_at(file, span, &(reworded(error.message()) + hint))
     })?;
-    let mut percents =
-        settings.overrides.iter().filter_map(|scope| scope.overlap_percent).chain([settings.overlap_percent]);
+    let mut percents = settings
+        .overrides
+        .iter()
+        .filter_map(|scope| scope.overlap_percent)
+        .chain([settings.overlap_percent]);
     if let Some(percent) = percents.find(|percent| !(1..=100).contains(percent)) {
         let message = format!("`overlap-percent` is {percent}; use 1 to 100");
-        return Err(error_at(file, file.text.find("overlap-percent").map(Span::empty), &message));
+        return Err(error_at(
+            file,
+            file.text.find("overlap-percent").map(Span::empty),
+            &message,
+        ));
     }
-    if let Some((key, fault)) = settings.keys.iter().find_map(|(key, declared)| Some((key, declared.contradiction()?)))
+    if let Some((key, fault)) = settings
+        .keys
+        .iter()
+        .find_map(|(key, declared)| Some((key, declared.contradiction()?)))
     {
-        return Err(error_at(file, file.text.find(key).map(Span::empty), &format!("the key `{key}` {fault}")));
+        return Err(error_at(
+            file,
+            file.text.find(key).map(Span::empty),
+            &format!("the key `{key}` {fault}"),
+        ));
     }
     let lists = [
         ("categories", settings.categories.len()),
@@ -72,18 +86,31 @@ pub fn patterns(file: &Arc<SourceFile>, root: &Path, lines: &[String]) -> Result
     let mut builder = GitignoreBuilder::new(root);
     for line in lines {
         // `./drafts` is a natural way to write it, but means nothing to gitignore.
-        let pattern = line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);
-        builder
-            .add_line(None, pattern)
-            .map_err(|error| error_at(file, file.text.find(line).map(Span::empty), &error.to_string()))?;
+        let pattern = line
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with('/'))
+            .unwrap_or(line);
+        builder.add_line(None, pattern).map_err(|error| {
+            error_at(
+                file,
+                file.text.find(line).map(Span::empty),
+                &error.to_string(),
+            )
+        })?;
     }
-    builder.build().map_err(|error| error_at(file, None, &error.to_string()))
+    builder
+        .build()
+        .map_err(|error| error_at(file, None, &error.to_string()))
 }
 
 pub fn error_at(file: &Arc<SourceFile>, span: Option<Span>, message: &str) -> Error {
     let boundary = |offset| file.text.floor_char_boundary(offset);
     let span = span.map(|span| Span::new(boundary(span.start), boundary(span.end)));
-    Error::new(ConfigError { file: Arc::clone(file), span, message: message.to_owned() })
+    Error::new(ConfigError {
+        file: Arc::clone(file),
+        span,
+        message: message.to_owned(),
+    })
 }
 
 /// serde's "unknown field `a`, expected one of `b`, `c`", as a suggestion.
@@ -91,7 +118,12 @@ fn reworded(message: &str) -> String {
     let noun = match message.split(" `").next() {
         Some("unknown field") => "key",
         Some("unknown variant") => "value",
-        _ => return message.trim().replace("usize", "a whole number").replace("a sequence", "a list"),
+        _ => {
+            return message
+                .trim()
+                .replace("usize", "a whole number")
+                .replace("a sequence", "a list");
+        }
     };
     let mut quoted = message.split('`').skip(1).step_by(2);
     let typed = quoted.next().unwrap_or_default();

@@ -8,7 +8,19 @@ use ValueType::{Bool, Map, Text, TextOrList};
 
 use crate::text::lists;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Host {
     /// VS Code
@@ -97,11 +109,17 @@ impl SearchFacts {
         follows_file_symlink: true,
         skipped_folders: &[],
     };
-    const EVERYWHERE: Self =
-        Self { depth: None, looks_inside_skills: true, reads_own_file: true, ..Self::DIRECT_CHILDREN };
+    const EVERYWHERE: Self = Self {
+        depth: None,
+        looks_inside_skills: true,
+        reads_own_file: true,
+        ..Self::DIRECT_CHILDREN
+    };
 
     pub fn skips(&self, folder: &str) -> bool {
-        self.skipped_folders.iter().any(|skipped| skipped.eq_ignore_ascii_case(folder))
+        self.skipped_folders
+            .iter()
+            .any(|skipped| skipped.eq_ignore_ascii_case(folder))
     }
 }
 
@@ -133,14 +151,23 @@ impl HostFacts {
 }
 
 impl Host {
-    pub const ALL: [Self; 7] =
-        [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex, Self::Gemini, Self::Opencode, Self::Cursor];
+    pub const ALL: [Self; 7] = [
+        Self::Vscode,
+        Self::Copilot,
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Opencode,
+        Self::Cursor,
+    ];
     /// The `standard` profile's hosts. The others are chosen only by flag or setting.
     pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
 
     /// What flags and settings call it.
     pub fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
     }
 
     pub fn facts(self) -> &'static HostFacts {
@@ -160,13 +187,29 @@ const VSCODE: HostFacts = HostFacts {
     title: "VS Code",
     tested_version: None,
     folders: &[".github/skills", ".claude/skills", ".agents/skills"],
-    signs: &[".vscode", ".github/skills", ".github/prompts", ".github/copilot-instructions.md", ".agents/skills"],
-    keys: &[("argument-hint", Text), ("user-invocable", Bool), ("disable-model-invocation", Bool), ("context", Text)],
+    signs: &[
+        ".vscode",
+        ".github/skills",
+        ".github/prompts",
+        ".github/copilot-instructions.md",
+        ".agents/skills",
+    ],
+    keys: &[
+        ("argument-hint", Text),
+        ("user-invocable", Bool),
+        ("disable-model-invocation", Bool),
+        ("context", Text),
+    ],
     reads_prompt_files: true,
     search: SearchFacts::DIRECT_CHILDREN,
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: Some(15_000), longest_description: Some(1_024), has_path: true, markup: 73 },
+    listing: ListingFacts {
+        budget: Some(15_000),
+        longest_description: Some(1_024),
+        has_path: true,
+        markup: 73,
+    },
     built_in_commands: "agents autoApprove clear compact create-agent create-hook create-instruction create-prompt \
         create-skill debug disableAutoApprove disableYolo doc explain fix fork hooks init instructions new newNotebook \
         plan prompts search setupTests skills startDebugging tests troubleshoot yolo",
@@ -177,13 +220,31 @@ const COPILOT: HostFacts = HostFacts {
     title: "Copilot CLI",
     tested_version: Some("1.0.102"),
     folders: &[".github/skills", ".claude/skills", ".agents/skills"],
-    signs: &[".github/skills", ".github/agents", ".github/copilot-instructions.md", ".agents/skills"],
-    keys: &[("argument-hint", Text), ("user-invocable", Bool), ("disable-model-invocation", Bool)],
+    signs: &[
+        ".github/skills",
+        ".github/agents",
+        ".github/copilot-instructions.md",
+        ".agents/skills",
+    ],
+    keys: &[
+        ("argument-hint", Text),
+        ("user-invocable", Bool),
+        ("disable-model-invocation", Bool),
+    ],
     reads_prompt_files: false,
-    search: SearchFacts { looks_inside_skills: false, enters_hidden_folders: false, ..SearchFacts::EVERYWHERE },
+    search: SearchFacts {
+        looks_inside_skills: false,
+        enters_hidden_folders: false,
+        ..SearchFacts::EVERYWHERE
+    },
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: None, longest_description: Some(1_024), has_path: false, markup: 5 },
+    listing: ListingFacts {
+        budget: None,
+        longest_description: Some(1_024),
+        has_path: false,
+        markup: 5,
+    },
     built_in_commands: "add-dir after agent agents allow-all app ask branch bug caffeinate cd changelog chronicle \
         clear clikit compact config context continue copy cwd delegate diff downgrade env every exit experimental \
         export extension extensions feedback find fleet footer fork help ide init instructions keep-alive limits \
@@ -216,10 +277,18 @@ const CLAUDE: HostFacts = HostFacts {
         ("hooks", Map),
     ],
     reads_prompt_files: false,
-    search: SearchFacts { skipped_folders: &["synced"], ..SearchFacts::DIRECT_CHILDREN },
+    search: SearchFacts {
+        skipped_folders: &["synced"],
+        ..SearchFacts::DIRECT_CHILDREN
+    },
     runs_bang_commands: true,
     substitutes_arguments: true,
-    listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_536), has_path: false, markup: 5 },
+    listing: ListingFacts {
+        budget: Some(8_000),
+        longest_description: Some(1_536),
+        has_path: false,
+        markup: 5,
+    },
     // Its bundled skills are left out: a skill of the same name replaces them by design.
     built_in_commands: "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
         autofix-pr background bg branch btw bug cd checkpoint checkup chrome clear color compact config context \
@@ -250,7 +319,12 @@ const CODEX: HostFacts = HostFacts {
     },
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: Some(8_000), longest_description: Some(1_024), has_path: true, markup: 14 },
+    listing: ListingFacts {
+        budget: Some(8_000),
+        longest_description: Some(1_024),
+        has_path: true,
+        markup: 14,
+    },
     // Skills are called as `$name`, which no slash command can shadow.
     built_in_commands: "",
     built_in_skills: "skill-creator skill-installer plugin-creator",
@@ -271,7 +345,12 @@ const GEMINI: HostFacts = HostFacts {
     },
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: true,
+        markup: 96,
+    },
     // Only the model calls skills.
     built_in_commands: "",
     built_in_skills: "",
@@ -280,14 +359,24 @@ const GEMINI: HostFacts = HostFacts {
 const OPENCODE: HostFacts = HostFacts {
     title: "OpenCode",
     tested_version: Some("1.19.5"),
-    folders: &[".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
+    folders: &[
+        ".agents/skills",
+        ".claude/skills",
+        ".opencode/skills",
+        ".opencode/skill",
+    ],
     signs: &[".opencode", "opencode.json", "opencode.jsonc"],
     keys: &[],
     reads_prompt_files: false,
     search: SearchFacts::EVERYWHERE,
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: None, longest_description: None, has_path: true, markup: 96 },
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: true,
+        markup: 96,
+    },
     built_in_commands: "",
     built_in_skills: "",
 };
@@ -295,14 +384,28 @@ const OPENCODE: HostFacts = HostFacts {
 const CURSOR: HostFacts = HostFacts {
     title: "Cursor",
     tested_version: None,
-    folders: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+    folders: &[
+        ".agents/skills",
+        ".cursor/skills",
+        ".claude/skills",
+        ".codex/skills",
+    ],
     signs: &[".cursor", ".cursor-plugin"],
-    keys: &[("disable-model-invocation", Bool), ("paths", TextOrList), ("globs", TextOrList)],
+    keys: &[
+        ("disable-model-invocation", Bool),
+        ("paths", TextOrList),
+        ("globs", TextOrList),
+    ],
     reads_prompt_files: false,
     search: SearchFacts::EVERYWHERE,
     runs_bang_commands: false,
     substitutes_arguments: false,
-    listing: ListingFacts { budget: None, longest_description: None, has_path: false, markup: 5 },
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: false,
+        markup: 5,
+    },
     built_in_commands: "",
     built_in_skills: "",
 };

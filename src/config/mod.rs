@@ -19,7 +19,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use file::ConfigError;
-pub use hosts::{Host, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType};
+pub use hosts::{
+    Host, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType,
+};
 pub use keys::{DeclaredKey, KeyType};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};
@@ -28,7 +30,9 @@ use crate::source::{Files, SourceFile, Span, paths};
 
 pub const CONFIG_FILE: &str = "skillkit.toml";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Profile {
     /// Three files a skill, with the catalog's keys; every rule applies
@@ -97,8 +101,9 @@ impl Config {
             config.settings = file::parse(file)?;
             config.exclude = file::patterns(file, root, &config.settings.exclude)?;
             let overrides = config.settings.overrides.iter();
-            config.override_paths =
-                overrides.map(|scope| file::patterns(file, root, &scope.paths)).collect::<Result<_>>()?;
+            config.override_paths = overrides
+                .map(|scope| file::patterns(file, root, &scope.paths))
+                .collect::<Result<_>>()?;
         }
         config.settings.profile = flags.profile.or(config.settings.profile);
         if !flags.hosts.is_empty() {
@@ -112,49 +117,82 @@ impl Config {
     }
 
     pub fn hosts(&self) -> &[Host] {
-        self.settings.hosts.as_deref().unwrap_or(self.profile().default_hosts())
+        self.settings
+            .hosts
+            .as_deref()
+            .unwrap_or(self.profile().default_hosts())
     }
 
     /// The level that the file sets at `path` for the rule that `is_rule` knows. Later overrides win.
     pub fn level(&self, is_rule: impl Fn(&str) -> bool, path: &Path) -> Option<Level> {
-        let mut levels = self.overrides_at(path).map(|scope| &scope.rules).chain([&self.settings.rules]).flatten();
-        levels.find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+        let mut levels = self
+            .overrides_at(path)
+            .map(|scope| &scope.rules)
+            .chain([&self.settings.rules])
+            .flatten();
+        levels
+            .find(|(name, _)| is_rule(name))
+            .map(|(_, &level)| level)
     }
 
     /// The overrides in force at `path`, the last first.
     fn overrides_at(&self, path: &Path) -> impl Iterator<Item = &Override> {
-        let scopes = self.settings.overrides.iter().zip(&self.override_paths).rev();
+        let scopes = self
+            .settings
+            .overrides
+            .iter()
+            .zip(&self.override_paths)
+            .rev();
         let in_force = scopes.filter(move |(_, paths)| {
-            path.starts_with(&self.root) && paths.matched_path_or_any_parents(path, false).is_ignore()
+            path.starts_with(&self.root)
+                && paths.matched_path_or_any_parents(path, false).is_ignore()
         });
         in_force.map(|(scope, _)| scope)
     }
 
     pub fn baseline(&self) -> Option<PathBuf> {
-        self.settings.baseline.as_ref().map(|path| paths::normalize(&self.root.join(path)))
+        self.settings
+            .baseline
+            .as_ref()
+            .map(|path| paths::normalize(&self.root.join(path)))
     }
 
     /// Each level that the rule that `is_rule` knows has somewhere. `None` stands for its default.
     pub fn levels(&self, is_rule: impl Fn(&str) -> bool) -> impl Iterator<Item = Option<Level>> {
         let level_in = move |table: &BTreeMap<String, Level>| {
-            table.iter().find(|(name, _)| is_rule(name)).map(|(_, &level)| level)
+            table
+                .iter()
+                .find(|(name, _)| is_rule(name))
+                .map(|(_, &level)| level)
         };
         let general = level_in(&self.settings.rules);
-        self.settings.overrides.iter().filter_map(move |scope| level_in(&scope.rules)).map(Some).chain([general])
+        self.settings
+            .overrides
+            .iter()
+            .filter_map(move |scope| level_in(&scope.rules))
+            .map(Some)
+            .chain([general])
     }
 
     /// Every rule name that the file uses.
     pub fn rule_names(&self) -> impl Iterator<Item = &str> {
-        let tables = self.settings.overrides.iter().map(|scope| &scope.rules).chain([&self.settings.rules]);
+        let tables = self
+            .settings
+            .overrides
+            .iter()
+            .map(|scope| &scope.rules)
+            .chain([&self.settings.rules]);
         tables.flat_map(|table| table.keys()).map(String::as_str)
     }
 
     /// An error about `word` in the file, with its line.
     pub fn error_about(&self, word: &str, message: &str) -> anyhow::Error {
         match &self.file {
-            Some(source) => {
-                file::error_at(source, source.text.find(word).map(|at| Span::sized(at, word.len())), message)
-            }
+            Some(source) => file::error_at(
+                source,
+                source.text.find(word).map(|at| Span::sized(at, word.len())),
+                message,
+            ),
             None => anyhow::anyhow!("{message}"),
         }
     }

@@ -58,7 +58,8 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let owned = |words: &[&str]| -> Vec<String> { words.iter().map(|&word| word.to_owned()).collect() };
+        let owned =
+            |words: &[&str]| -> Vec<String> { words.iter().map(|&word| word.to_owned()).collect() };
         Self {
             profile: None,
             hosts: None,
@@ -78,7 +79,10 @@ impl Default for Settings {
                 "workspace",
                 "system",
             ]),
-            tiers: (1..=4).map(Tier::Number).chain([Tier::Name("existing".to_owned())]).collect(),
+            tiers: (1..=4)
+                .map(Tier::Number)
+                .chain([Tier::Name("existing".to_owned())])
+                .collect(),
             platforms: owned(&["vscode", "github-copilot", "azure-devops"]),
             purpose_sync: Closeness::Paraphrase,
             limitations_sync: Closeness::Paraphrase,

@@ -20,8 +20,14 @@ pub struct Limit {
 }
 
 /// What the Agent Skills specification advises. These are round figures, so a tenth more passes.
-const ADVISED_TOKENS: Limit = Limit { most: 5_000, spare: 500 };
-const ADVISED_LINES: Limit = Limit { most: 500, spare: 50 };
+const ADVISED_TOKENS: Limit = Limit {
+    most: 5_000,
+    spare: 500,
+};
+const ADVISED_LINES: Limit = Limit {
+    most: 500,
+    spare: 50,
+};
 
 impl Limit {
     fn exactly(most: usize) -> Self {
@@ -35,13 +41,16 @@ impl Limit {
 
 impl Config {
     pub fn thresholds(&self, path: &Path) -> Thresholds {
-        let overridden = |read: fn(&Override) -> Option<usize>| self.overrides_at(path).find_map(read);
+        let overridden =
+            |read: fn(&Override) -> Option<usize>| self.overrides_at(path).find_map(read);
         let general = &self.settings;
         Thresholds {
-            max_trigger_words: overridden(|scope| scope.max_trigger_words).unwrap_or(general.max_trigger_words),
+            max_trigger_words: overridden(|scope| scope.max_trigger_words)
+                .unwrap_or(general.max_trigger_words),
             min_description_words: overridden(|scope| scope.min_description_words)
                 .unwrap_or(general.min_description_words),
-            overlap_percent: overridden(|scope| scope.overlap_percent).unwrap_or(general.overlap_percent),
+            overlap_percent: overridden(|scope| scope.overlap_percent)
+                .unwrap_or(general.overlap_percent),
             skill_tokens: overridden(|scope| scope.max_skill_tokens)
                 .or(general.max_skill_tokens)
                 .map_or(ADVISED_TOKENS, Limit::exactly),

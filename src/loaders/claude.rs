@@ -16,22 +16,35 @@ const RESERVED_NAMESPACE: &str = "anthropic-skills";
 
 pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
-    let span = match file.decoded(&[Storage::MarkedUtf8, Storage::Legacy]).and_then(frontmatter) {
+    let span = match file
+        .decoded(&[Storage::MarkedUtf8, Storage::Legacy])
+        .and_then(frontmatter)
+    {
         Ok(span) => span,
         Err(fault) => return Ok(Listed::Without(fault)),
     };
     let source = &file.text[span.range()];
-    if source.len() > MAX_FRONTMATTER_UNITS && source.encode_utf16().count() > MAX_FRONTMATTER_UNITS {
-        return Err(Fault::too_large("the frontmatter", MAX_FRONTMATTER_UNITS, "characters").into());
+    if source.len() > MAX_FRONTMATTER_UNITS && source.encode_utf16().count() > MAX_FRONTMATTER_UNITS
+    {
+        return Err(
+            Fault::too_large("the frontmatter", MAX_FRONTMATTER_UNITS, "characters").into(),
+        );
     }
-    let early_end = (!source.is_empty() && !source.ends_with('\n')).then(|| Fault::early_end(&file.text, span.end));
+    let early_end = (!source.is_empty() && !source.ends_with('\n'))
+        .then(|| Fault::early_end(&file.text, span.end));
     let keys = Dialect::Bun.read(file, span).or_else(|fault| {
         let retry = |is_third_try| Dialect::Bun.parse(&mended(source, is_third_try)?).ok();
         retry(false).or_else(|| retry(true)).ok_or(fault)
     });
-    let refusals = [reserved(keys.as_ref().ok(), folder), keys.as_ref().ok().and_then(Keys::runaway_alias)];
+    let refusals = [
+        reserved(keys.as_ref().ok(), folder),
+        keys.as_ref().ok().and_then(Keys::runaway_alias),
+    ];
     let listed = match keys.map(|keys| Listed::of(keys.get_merged("description"))) {
-        Ok(Listed::With { description, .. }) => Listed::With { description, suspect: early_end },
+        Ok(Listed::With { description, .. }) => Listed::With {
+            description,
+            suspect: early_end,
+        },
         Ok(Listed::Without(fault)) | Err(fault) => Listed::Without(early_end.unwrap_or(fault)),
     };
     listed.unless(refusals)
@@ -42,7 +55,10 @@ fn frontmatter(text: &str) -> Result<Span, Fault> {
     let find = || {
         let rest = text.strip_prefix("---")?;
         let start = "---".len() + rest[..rest.len() - rest.trim_start().len()].rfind('\n')? + 1;
-        Some(Span::sized(start, memchr::memmem::find(&text.as_bytes()[start..], b"---")?))
+        Some(Span::sized(
+            start,
+            memchr::memmem::find(&text.as_bytes()[start..], b"---")?,
+        ))
     };
     find().ok_or_else(|| Fault::no_frontmatter(text))
 }
@@ -54,7 +70,10 @@ fn mended(source: &str, is_third_try: bool) -> Option<String> {
         let has_cr = line.ends_with("\r\n");
         match unquoted_punctuation(without_line_end(line)).filter(|_| is_third_try || !has_cr) {
             Some((_, value)) if has_cr && may_be_syntax(value) => None,
-            Some((key, value)) => Some(format!("{key}: \"{}\"\n", value.replace('\\', "\\\\").replace('"', "\\\""))),
+            Some((key, value)) => Some(format!(
+                "{key}: \"{}\"\n",
+                value.replace('\\', "\\\\").replace('"', "\\\"")
+            )),
             None => {
                 let rest = line.trim_start_matches('\t');
                 Some("  ".repeat(line.len() - rest.len()) + rest)
@@ -68,9 +87,16 @@ fn mended(source: &str, is_third_try: bool) -> Option<String> {
 fn unquoted_punctuation(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let value = rest.strip_prefix([' ', '\t'])?.trim_start();
-    let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-    let is_quoted = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ") || value.starts_with(',');
+    let is_key = !key.is_empty()
+        && key
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+    let is_quoted = ['"', '\'']
+        .iter()
+        .any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c))
+        || value.contains(": ")
+        || value.starts_with(',');
     (is_key && !is_quoted && is_special && !value.contains('\r')).then_some((key, value))
 }
 
@@ -85,9 +111,20 @@ fn may_be_syntax(value: &str) -> bool {
 }
 
 fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
-    let name = keys.and_then(|keys| keys.get("name")).and_then(Node::text).unwrap_or_default();
+    let name = keys
+        .and_then(|keys| keys.get("name"))
+        .and_then(Node::text)
+        .unwrap_or_default();
     let (subject, _) = [(Subject::NameForm, name), (Subject::FolderName, folder)]
         .into_iter()
-        .find(|(_, name)| name.split(':').next().is_some_and(|first| first.eq_ignore_ascii_case(RESERVED_NAMESPACE)))?;
-    Some(Fault::new(subject, format!("the name `{RESERVED_NAMESPACE}` is reserved"), "choose another name"))
+        .find(|(_, name)| {
+            name.split(':')
+                .next()
+                .is_some_and(|first| first.eq_ignore_ascii_case(RESERVED_NAMESPACE))
+        })?;
+    Some(Fault::new(
+        subject,
+        format!("the name `{RESERVED_NAMESPACE}` is reserved"),
+        "choose another name",
+    ))
 }

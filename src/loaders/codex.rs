@@ -14,12 +14,27 @@ const SHORT_DESCRIPTION: &str = "short-description";
 pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let is_fence = |line: &str| line.trim() == "---";
     let span = between_lines(file.decoded(&[])?, is_fence, is_fence)?;
-    let keys = Dialect::Libyaml.read(file, span).and_then(well_typed).or_else(|fault| {
-        Dialect::Libyaml.parse(&mended(&file.text[span.range()])).and_then(well_typed).map_err(|_| fault)
-    })?;
-    let declared = keys.get("name").filter(|node| node.kind() != Some(ScalarKind::Null)).and_then(Node::text);
-    let name = declared.filter(|name| !name.trim().is_empty()).unwrap_or(folder);
-    let length = name.split_whitespace().map(|word| word.chars().count() + 1).sum::<usize>().saturating_sub(1);
+    let keys = Dialect::Libyaml
+        .read(file, span)
+        .and_then(well_typed)
+        .or_else(|fault| {
+            Dialect::Libyaml
+                .parse(&mended(&file.text[span.range()]))
+                .and_then(well_typed)
+                .map_err(|_| fault)
+        })?;
+    let declared = keys
+        .get("name")
+        .filter(|node| node.kind() != Some(ScalarKind::Null))
+        .and_then(Node::text);
+    let name = declared
+        .filter(|name| !name.trim().is_empty())
+        .unwrap_or(folder);
+    let length = name
+        .split_whitespace()
+        .map(|word| word.chars().count() + 1)
+        .sum::<usize>()
+        .saturating_sub(1);
     let too_long = Fault::too_long("name", length, "characters", MAX_NAME);
     // Only a block scalar can go on past an indented `---`.
     let closing_line = file.text[span.end..].trim_start_matches(['\r', '\n']);
@@ -27,8 +42,15 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         .starts_with([' ', '\t'])
         .then(|| Fault::early_end(&file.text, file.text.len() - closing_line.len()));
     match Listed::of(keys.get("description")) {
-        Listed::With { description, .. } => Listed::With { description, suspect }.unless([too_long]),
-        Listed::Without(fault) => Err(too_long.into_iter().chain([suspect.unwrap_or(fault)]).collect()),
+        Listed::With { description, .. } => Listed::With {
+            description,
+            suspect,
+        }
+        .unless([too_long]),
+        Listed::Without(fault) => Err(too_long
+            .into_iter()
+            .chain([suspect.unwrap_or(fault)])
+            .collect()),
     }
 }
 
@@ -49,7 +71,10 @@ fn in_metadata(metadata: &Node) -> Option<Fault> {
     let fault = |reason: String, help| Some(Fault::new(Subject::Key("metadata"), reason, help));
     match (&metadata.value, metadata.value_of(SHORT_DESCRIPTION)) {
         (Value::Map(_), Some(short)) if short.text().is_none() => fault(
-            format!("`metadata.{SHORT_DESCRIPTION}` is {}, not a string", short.describe()),
+            format!(
+                "`metadata.{SHORT_DESCRIPTION}` is {}, not a string",
+                short.describe()
+            ),
             "write it as one line of text",
         ),
         (Value::Map(pairs), _) => odd_key(pairs, &[SHORT_DESCRIPTION]),
@@ -64,9 +89,11 @@ fn in_metadata(metadata: &Node) -> Option<Fault> {
 /// A key that is not text, or one of `fields` given twice.
 fn odd_key(pairs: &[Pair], fields: &[&str]) -> Option<Fault> {
     match pairs.iter().find(|pair| pair.key.text().is_none()) {
-        Some(pair) => {
-            Some(Fault::new(Subject::Frontmatter, format!("a key is {}", pair.key.describe()), "put the key in quotes"))
-        }
+        Some(pair) => Some(Fault::new(
+            Subject::Frontmatter,
+            format!("a key is {}", pair.key.describe()),
+            "put the key in quotes",
+        )),
         None => dialect::repeated(pairs, |key| fields.contains(&key)),
     }
 }
@@ -77,17 +104,30 @@ fn mended(source: &str) -> String {
     let mut mend = |line: &str| {
         let indent = line.len() - line.trim_start_matches(' ').len();
         block_header = block_header.filter(|&header| indent > header || line.trim().is_empty());
-        let (key, rest) = line.split_once(':').filter(|(key, _)| block_header.is_none() && !key.trim().is_empty())?;
-        let comment = rest.match_indices('#').find(|&(at, _)| rest[..at].ends_with(char::is_whitespace));
-        let value = rest[..comment.map_or(rest.len(), |(at, _)| at)].strip_prefix(char::is_whitespace)?.trim();
+        let (key, rest) = line
+            .split_once(':')
+            .filter(|(key, _)| block_header.is_none() && !key.trim().is_empty())?;
+        let comment = rest
+            .match_indices('#')
+            .find(|&(at, _)| rest[..at].ends_with(char::is_whitespace));
+        let value = rest[..comment.map_or(rest.len(), |(at, _)| at)]
+            .strip_prefix(char::is_whitespace)?
+            .trim();
         if value.starts_with(['|', '>']) {
             block_header = Some(indent);
         }
-        let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
-        let starts_badly =
-            value.starts_with(['[', '{', '@', '`']) && Dialect::Libyaml.parse(&format!("key: {value}")).is_err();
+        let has_colon = value
+            .split(':')
+            .skip(1)
+            .any(|after| after.starts_with(char::is_whitespace));
+        let starts_badly = value.starts_with(['[', '{', '@', '`'])
+            && Dialect::Libyaml.parse(&format!("key: {value}")).is_err();
         (!value.starts_with(['|', '>', '"', '\'']) && (has_colon || starts_badly))
             .then(|| format!("{key}: '{}'", value.replace('\'', "''")))
     };
-    source.lines().map(|line| mend(line).unwrap_or_else(|| line.to_owned())).collect::<Vec<_>>().join("\n")
+    source
+        .lines()
+        .map(|line| mend(line).unwrap_or_else(|| line.to_owned()))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -17,7 +17,11 @@ const MAX_NAME: usize = 64;
 pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
     let is_fence = |line: &str| line.trim_end() == "---";
-    let span = between_lines(file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?, is_fence, is_fence)?;
+    let span = between_lines(
+        file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?,
+        is_fence,
+        is_fence,
+    )?;
     let keys = Dialect::Libyaml.read(file, span)?.without_repeats()?;
     let mistyped = |key, wanted, fits: fn(&Node) -> bool| {
         let node = keys.get(key).filter(|node| !fits(node))?;
@@ -25,15 +29,25 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     };
     let is_bool = |node: &Node| node.kind() == Some(ScalarKind::Bool);
     let description = keys.get("description");
-    let length = description.and_then(Node::as_str).filter(|text| text.len() > MAX_DESCRIPTION);
+    let length = description
+        .and_then(Node::as_str)
+        .filter(|text| text.len() > MAX_DESCRIPTION);
     let length = length.map_or(0, |text| text.encode_utf16().count());
     Listed::of(description).unless([
         keys.runaway_alias(),
-        mistyped("name", "a string", is_string)
-            .or_else(|| name_fault(keys.get("name").and_then(Node::text).unwrap_or(folder).trim())),
+        mistyped("name", "a string", is_string).or_else(|| {
+            name_fault(
+                keys.get("name")
+                    .and_then(Node::text)
+                    .unwrap_or(folder)
+                    .trim(),
+            )
+        }),
         mistyped("description", "a string", is_string),
         Fault::too_long("description", length, "UTF-16 units", MAX_DESCRIPTION),
-        mistyped("argument-hint", "a string", |node| is_string(node) || node.kind() == Some(ScalarKind::Null)),
+        mistyped("argument-hint", "a string", |node| {
+            is_string(node) || node.kind() == Some(ScalarKind::Null)
+        }),
         keys.get("allowed-tools").and_then(tools_fault),
         mistyped("user-invocable", "`true` or `false`", is_bool),
         mistyped("disable-model-invocation", "`true` or `false`", is_bool),
@@ -41,8 +55,9 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
 }
 
 fn is_string(node: &Node) -> bool {
-    let has_leading_zero =
-        |text: &str| text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+    let has_leading_zero = |text: &str| {
+        text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+    };
     node.as_str().is_some() || node.text().is_some_and(has_leading_zero)
 }
 
@@ -51,17 +66,30 @@ fn tools_fault(tools: &Node) -> Option<Fault> {
     match &tools.value {
         Value::List(items) => items.iter().find(|item| !is_string(item)).map(|item| {
             let reason = format!("an item of `{KEY}` is {}, not a string", item.describe());
-            Fault::new(Subject::Key(KEY), reason, "put the whole item in quotes, or remove it")
+            Fault::new(
+                Subject::Key(KEY),
+                reason,
+                "put the whole item in quotes, or remove it",
+            )
         }),
         _ => (!is_string(tools)).then(|| Fault::unusable(KEY, Some(tools), "a string or a list")),
     }
 }
 
 fn name_fault(name: &str) -> Option<Fault> {
-    let reason = match name.chars().find(|&c| !c.is_ascii_alphanumeric() && !"-_.: ".contains(c)) {
+    let reason = match name
+        .chars()
+        .find(|&c| !c.is_ascii_alphanumeric() && !"-_.: ".contains(c))
+    {
         Some(c) if !c.is_ascii() => return Fault::unless_ascii(name),
         Some(c) => format!("the name holds `{}`", c.escape_default()),
-        None if name.is_empty() => return Some(Fault::new(Subject::Key("name"), "`name` is empty", "give it a value")),
+        None if name.is_empty() => {
+            return Some(Fault::new(
+                Subject::Key("name"),
+                "`name` is empty",
+                "give it a value",
+            ));
+        }
         None if name.starts_with(|c: char| c.is_ascii_alphanumeric()) => {
             return Fault::too_long("name", name.len(), "characters", MAX_NAME);
         }

@@ -58,15 +58,25 @@ pub enum Listed {
 impl Listed {
     /// `description` as a host lists it that takes any scalar but null.
     pub fn of(description: Option<&Node>) -> Self {
-        match description.filter(|node| node.kind() != Some(ScalarKind::Null)).and_then(Node::shared_text) {
-            Some(text) if !text.trim().is_empty() => Self::With { description: text, suspect: None },
+        match description
+            .filter(|node| node.kind() != Some(ScalarKind::Null))
+            .and_then(Node::shared_text)
+        {
+            Some(text) if !text.trim().is_empty() => Self::With {
+                description: text,
+                suspect: None,
+            },
             _ => Self::Without(Fault::unusable("description", description, "a string")),
         }
     }
 
     pub fn unless(self, refusals: impl IntoIterator<Item = Option<Fault>>) -> Loading {
         let refusals: Vec<Fault> = refusals.into_iter().flatten().collect();
-        if refusals.is_empty() { Ok(self) } else { Err(refusals) }
+        if refusals.is_empty() {
+            Ok(self)
+        } else {
+            Err(refusals)
+        }
     }
 }
 
@@ -77,18 +87,31 @@ impl From<Fault> for Vec<Fault> {
 }
 
 impl Fault {
-    pub(super) fn new(subject: Subject, reason: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { subject, reason: reason.into(), help: help.into(), line: None }
+    pub(super) fn new(
+        subject: Subject,
+        reason: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            subject,
+            reason: reason.into(),
+            help: help.into(),
+            line: None,
+        }
     }
 
     pub(super) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     /// `key` is missing, empty, or not `wanted` ("a string").
     pub(super) fn unusable(key: &'static str, value: Option<&Node>, wanted: &str) -> Self {
         let is_empty = |node: &Node| {
-            node.kind() == Some(ScalarKind::Null) || node.text().is_some_and(|text| text.trim().is_empty())
+            node.kind() == Some(ScalarKind::Null)
+                || node.text().is_some_and(|text| text.trim().is_empty())
         };
         let (reason, help) = match value {
             None => ("is missing".to_owned(), format!("add `{key}`")),
@@ -96,31 +119,69 @@ impl Fault {
                 let is_required = matches!(key, "name" | "description");
                 (
                     "is empty".to_owned(),
-                    format!("give it a value{}", if is_required { "" } else { ", or remove the key" }),
+                    format!(
+                        "give it a value{}",
+                        if is_required {
+                            ""
+                        } else {
+                            ", or remove the key"
+                        }
+                    ),
                 )
             }
-            Some(node) if wanted == "a string" && node.text().is_some() => {
-                (format!("is {}, not a string", node.describe()), "put the value in quotes".to_owned())
-            }
-            Some(node) => (format!("is {}, not {wanted}", node.describe()), format!("write it as {wanted}")),
+            Some(node) if wanted == "a string" && node.text().is_some() => (
+                format!("is {}, not a string", node.describe()),
+                "put the value in quotes".to_owned(),
+            ),
+            Some(node) => (
+                format!("is {}, not {wanted}", node.describe()),
+                format!("write it as {wanted}"),
+            ),
         };
         Self::new(Subject::Key(key), format!("`{key}` {reason}"), help)
     }
 
     pub(super) fn name_form(reason: impl Into<String>) -> Self {
-        Self::new(Subject::NameForm, reason, "use only a to z, digits and hyphens, in the name and its folder")
+        Self::new(
+            Subject::NameForm,
+            reason,
+            "use only a to z, digits and hyphens, in the name and its folder",
+        )
     }
 
     pub(super) fn unless_ascii(name: &str) -> Option<Self> {
         let help = "use only a to z, digits and hyphens";
-        (!name.is_ascii()).then(|| Self::new(Subject::NameLetters, "the name has letters outside ASCII", help))
+        (!name.is_ascii()).then(|| {
+            Self::new(
+                Subject::NameLetters,
+                "the name has letters outside ASCII",
+                help,
+            )
+        })
     }
 
     /// The fault of a value that is `length` of these `units` long, if that is over the limit.
-    pub(super) fn too_long(key: &'static str, length: usize, units: &str, limit: usize) -> Option<Self> {
+    pub(super) fn too_long(
+        key: &'static str,
+        length: usize,
+        units: &str,
+        limit: usize,
+    ) -> Option<Self> {
         (length > limit).then(|| {
-            let reason = format!("`{key}` has {} {units}; the limit is {}", thousands(length), thousands(limit));
-            Self::new(if key == "name" { Subject::NameForm } else { Subject::Key(key) }, reason, "shorten it")
+            let reason = format!(
+                "`{key}` has {} {units}; the limit is {}",
+                thousands(length),
+                thousands(limit)
+            );
+            Self::new(
+                if key == "name" {
+                    Subject::NameForm
+                } else {
+                    Subject::Key(key)
+                },
+                reason,
+                "shorten it",
+            )
         })
     }
 
@@ -128,7 +189,12 @@ impl Fault {
     pub(super) fn early_end(text: &str, offset: usize) -> Self {
         let reason = "`---` inside the frontmatter is taken for its end";
         let line = text[..offset].matches('\n').count() + 1;
-        Self::new(Subject::Wording, reason, "write a dash, or at most two hyphens").on_line(line)
+        Self::new(
+            Subject::Wording,
+            reason,
+            "write a dash, or at most two hyphens",
+        )
+        .on_line(line)
     }
 
     pub(super) fn too_large(what: &str, limit: usize, units: &str) -> Self {
@@ -139,7 +205,11 @@ impl Fault {
     /// The host finds no frontmatter in `text`.
     pub(super) fn no_frontmatter(text: &str) -> Self {
         if text.starts_with("---\r") && !text.contains("\r\n") {
-            return Self::new(Subject::Frontmatter, "the lines end in a bare CR", "save the file with LF line ends");
+            return Self::new(
+                Subject::Frontmatter,
+                "the lines end in a bare CR",
+                "save the file with LF line ends",
+            );
         }
         Self::new(
             Subject::Frontmatter,

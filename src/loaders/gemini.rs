@@ -13,35 +13,67 @@ pub fn load(file: &SkillFile<'_>) -> Loading {
     let opens = |line: &str| is_fence(line.strip_prefix('\u{FEFF}').unwrap_or(line));
     // The second line is content, whatever it says.
     let mut is_second_line = true;
-    let span = between_lines(text, opens, |line| !std::mem::take(&mut is_second_line) && is_fence(line))?;
-    let keys = Dialect::JsYaml.read(file, span).and_then(Keys::without_repeats);
-    let string = |key| keys.as_ref().ok()?.get_merged(key).and_then(|node| node.as_str());
+    let span = between_lines(text, opens, |line| {
+        !std::mem::take(&mut is_second_line) && is_fence(line)
+    })?;
+    let keys = Dialect::JsYaml
+        .read(file, span)
+        .and_then(Keys::without_repeats);
+    let string = |key| {
+        keys.as_ref()
+            .ok()?
+            .get_merged(key)
+            .and_then(|node| node.as_str())
+    };
     let (name, description, suspect) = match (string("name"), string("description")) {
-        (Some(name), Some(description)) => (Some(name.to_owned()), Some(description.to_owned()), None),
+        (Some(name), Some(description)) => {
+            (Some(name.to_owned()), Some(description.to_owned()), None)
+        }
         _ => {
             let (name, description) = scan(&text[span.range()]);
             (name, description, keys.err())
         }
     };
     let missing = |key| Fault::unusable(key, None, "a string");
-    let empty = |key| Fault::new(Subject::Key(key), format!("`{key}` is empty"), "give it a value");
+    let empty = |key| {
+        Fault::new(
+            Subject::Key(key),
+            format!("`{key}` is empty"),
+            "give it a value",
+        )
+    };
     // A skill with a blank name is kept, but nothing can call it.
-    let nameless = name.map_or(Some(missing("name")), |name| name.trim().is_empty().then(|| empty("name")));
+    let nameless = name.map_or(Some(missing("name")), |name| {
+        name.trim().is_empty().then(|| empty("name"))
+    });
     match description {
-        None => Err(nameless.into_iter().chain([missing("description")]).collect()),
-        Some(text) if text.trim().is_empty() => Listed::Without(empty("description")).unless([nameless]),
-        Some(text) => Listed::With { description: text.into(), suspect }.unless([nameless]),
+        None => Err(nameless
+            .into_iter()
+            .chain([missing("description")])
+            .collect()),
+        Some(text) if text.trim().is_empty() => {
+            Listed::Without(empty("description")).unless([nameless])
+        }
+        Some(text) => Listed::With {
+            description: text.into(),
+            suspect,
+        }
+        .unless([nameless]),
     }
 }
 
 /// The last name and description, at any indentation and in any letter case.
 fn scan(source: &str) -> (Option<String>, Option<String>) {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let is_named = |line: &str, key: &str| entry(line).is_some_and(|(found, _)| found.eq_ignore_ascii_case(key));
+    let is_named = |line: &str, key: &str| {
+        entry(line).is_some_and(|(found, _)| found.eq_ignore_ascii_case(key))
+    };
     let (mut name, mut description) = (None, None);
     let mut lines = source.lines().peekable();
     while let Some(line) = lines.next() {
-        let Some((_, value)) = entry(line) else { continue };
+        let Some((_, value)) = entry(line) else {
+            continue;
+        };
         if is_named(line, "name") {
             name = Some(unquoted(value));
         } else if is_named(line, "description") {
@@ -52,7 +84,11 @@ fn scan(source: &str) -> (Option<String>, Option<String>) {
             };
             let is_block_header = matches!(value.strip_prefix(['|', '>']), Some("" | "-" | "+"));
             let rest = std::iter::from_fn(|| lines.next_if(continues)).map(str::trim);
-            let parts = (!is_block_header).then_some(value).into_iter().chain(rest).filter(|part| !part.is_empty());
+            let parts = (!is_block_header)
+                .then_some(value)
+                .into_iter()
+                .chain(rest)
+                .filter(|part| !part.is_empty());
             description = Some(unquoted(&parts.collect::<Vec<_>>().join(" ")));
         }
     }
@@ -62,10 +98,17 @@ fn scan(source: &str) -> (Option<String>, Option<String>) {
 fn entry(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_matches([' ', '\t']);
-    let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    let is_key = !key.is_empty()
+        && key
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
     is_key.then(|| (key, value.trim()))
 }
 
 fn unquoted(value: &str) -> String {
-    ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(value).to_owned()
+    ['"', '\'']
+        .into_iter()
+        .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(value)
+        .to_owned()
 }

@@ -19,7 +19,12 @@ pub struct Location<'a> {
 impl<'a> Location<'a> {
     /// As `install` places the skill `name`: a regular SKILL.md in a direct child of the skills folder.
     pub fn installed(name: &'a str) -> Self {
-        Self { folder: Path::new(name), is_file_miscased: false, is_file_symlink: false, is_inside_skill: false }
+        Self {
+            folder: Path::new(name),
+            is_file_miscased: false,
+            is_file_symlink: false,
+            is_inside_skill: false,
+        }
     }
 
     pub(super) fn folder_name(&self) -> Cow<'a, str> {
@@ -32,21 +37,49 @@ impl<'a> Location<'a> {
         let unseen = |subject, reason: String, help| Some(Fault::new(subject, reason, help));
         let move_up = "move the skill's folder directly into the skills folder";
         if self.is_file_miscased {
-            unseen(Subject::FileName, "the file's name is not exactly `SKILL.md`".into(), "rename it to `SKILL.md`")
-        } else if self.is_inside_skill && !search.looks_inside_skills && search.depth.is_none_or(|_| depth > 1) {
-            unseen(Subject::Depth, "this skill is nested in another".into(), move_up)
+            unseen(
+                Subject::FileName,
+                "the file's name is not exactly `SKILL.md`".into(),
+                "rename it to `SKILL.md`",
+            )
+        } else if self.is_inside_skill
+            && !search.looks_inside_skills
+            && search.depth.is_none_or(|_| depth > 1)
+        {
+            unseen(
+                Subject::Depth,
+                "this skill is nested in another".into(),
+                move_up,
+            )
         } else if depth == 0 && !search.reads_own_file {
             let reason = "SKILL.md is in the skills folder itself".into();
-            unseen(Subject::FolderName, reason, "give the skill a folder of its own")
+            unseen(
+                Subject::FolderName,
+                reason,
+                "give the skill a folder of its own",
+            )
         } else if search.depth.is_some_and(|deepest| depth > deepest) {
-            unseen(Subject::Depth, format!("this skill is {depth} folders below the skills folder"), move_up)
-        } else if let Some(hidden) = self.folder.iter().find(is_hidden).filter(|_| !search.enters_hidden_folders) {
+            unseen(
+                Subject::Depth,
+                format!("this skill is {depth} folders below the skills folder"),
+                move_up,
+            )
+        } else if let Some(hidden) = self
+            .folder
+            .iter()
+            .find(is_hidden)
+            .filter(|_| !search.enters_hidden_folders)
+        {
             unseen(
                 Subject::FolderName,
                 format!("the folder `{}` is hidden", hidden.display()),
                 "take the dot off its name",
             )
-        } else if let Some(name) = self.folder.iter().find(|name| search.skips(&name.to_string_lossy())) {
+        } else if let Some(name) = self
+            .folder
+            .iter()
+            .find(|name| search.skips(&name.to_string_lossy()))
+        {
             unseen(
                 Subject::FolderName,
                 format!("the folder name `{}` is reserved", name.display()),

@@ -57,13 +57,24 @@ impl Fate {
 impl Verdict {
     /// For a skill whose SKILL.md is not there, or cannot be opened.
     pub fn without_file() -> Self {
-        let fault = Fault::new(Subject::File, "SKILL.md is missing or cannot be read", "restore SKILL.md");
-        Self { fate: Fate::Dropped, faults: vec![fault] }
+        let fault = Fault::new(
+            Subject::File,
+            "SKILL.md is missing or cannot be read",
+            "restore SKILL.md",
+        );
+        Self {
+            fate: Fate::Dropped,
+            faults: vec![fault],
+        }
     }
 
     /// Why the skill does not load, as a clause: "`allowed-tools` is empty".
     pub fn reason(&self) -> String {
-        self.faults.iter().map(|fault| fault.reason.as_str()).collect::<Vec<_>>().join("; ")
+        self.faults
+            .iter()
+            .map(|fault| fault.reason.as_str())
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }
 
@@ -83,18 +94,31 @@ pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Ver
     match listed {
         Ok(listed) if faults.is_empty() => {
             faults.extend(misreading(file, listed));
-            return Verdict { fate: if faults.is_empty() { Fate::Loads } else { Fate::Misread }, faults };
+            return Verdict {
+                fate: if faults.is_empty() {
+                    Fate::Loads
+                } else {
+                    Fate::Misread
+                },
+                faults,
+            };
         }
         Ok(_) => {}
         Err(refusals) => faults.extend(refusals),
     }
-    Verdict { fate: Fate::Dropped, faults }
+    Verdict {
+        fate: Fate::Dropped,
+        faults,
+    }
 }
 
 fn misreading(file: &SkillFile<'_>, listed: Listed) -> Option<Fault> {
     match listed {
         Listed::Without(fault) => Some(fault),
-        Listed::With { description, suspect } => {
+        Listed::With {
+            description,
+            suspect,
+        } => {
             let fault = meant::difference(file, &description)?;
             Some(suspect.unwrap_or(fault))
         }

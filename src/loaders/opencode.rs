@@ -15,13 +15,23 @@ pub fn load(file: &SkillFile<'_>) -> Loading {
     let may_retry = file.storage != Storage::MarkedUtf8
         && matches!(&text[..span.start], "---\n" | "---\r\n")
         && span.end < text.len();
-    let keys = Dialect::JsYaml.read(file, span).and_then(Keys::without_repeats).or_else(|fault| {
-        let retry = || Dialect::JsYaml.parse(&mended(&text[span.range()])).and_then(Keys::without_repeats).ok();
-        may_retry.then(retry).flatten().ok_or(fault)
-    })?;
+    let keys = Dialect::JsYaml
+        .read(file, span)
+        .and_then(Keys::without_repeats)
+        .or_else(|fault| {
+            let retry = || {
+                Dialect::JsYaml
+                    .parse(&mended(&text[span.range()]))
+                    .and_then(Keys::without_repeats)
+                    .ok()
+            };
+            may_retry.then(retry).flatten().ok_or(fault)
+        })?;
     let (name, description) = (keys.get_merged("name"), keys.get_merged("description"));
     // A skill with a blank name is kept, but nothing can call it.
-    let has_name = name.and_then(Node::text).is_some_and(|name| !name.trim().is_empty());
+    let has_name = name
+        .and_then(Node::text)
+        .is_some_and(|name| !name.trim().is_empty());
     let nameless = (!has_name).then(|| Fault::unusable("name", name, "a string"));
     Listed::of(description).unless([
         nameless.or_else(|| not_string("name", name?)),
@@ -33,8 +43,11 @@ pub fn load(file: &SkillFile<'_>) -> Loading {
 fn frontmatter(text: &str) -> Option<Span> {
     let (language, _) = text.strip_prefix("---")?.split_once('\n')?;
     let start = "---".len() + language.len();
-    let end = memchr::memmem::find(&text.as_bytes()[start..], b"\n---").map_or(text.len(), |length| start + length);
-    let language = language.trim_matches([' ', '\t', '\r']).to_ascii_lowercase();
+    let end = memchr::memmem::find(&text.as_bytes()[start..], b"\n---")
+        .map_or(text.len(), |length| start + length);
+    let language = language
+        .trim_matches([' ', '\t', '\r'])
+        .to_ascii_lowercase();
     matches!(&*language, "" | "yaml" | "yml").then(|| Span::new(start + 1, end.max(start + 1)))
 }
 
@@ -58,10 +71,18 @@ fn is_old_number_or_date(text: &str) -> bool {
 /// Its second try: an unquoted top-level value that holds a colon becomes a block scalar.
 fn mended(source: &str) -> String {
     let mend = |line: &str| {
-        let (key, value) = line.split_once(':').map(|(key, value)| (key.trim_end(), value.trim()))?;
+        let (key, value) = line
+            .split_once(':')
+            .map(|(key, value)| (key.trim_end(), value.trim()))?;
         let is_key = key.starts_with(|c: char| !c.is_ascii_digit())
-            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (is_key && value.contains(':') && !value.starts_with(['"', '\''])).then(|| format!("{key}: |-\n  {value}\n"))
+            && key
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        (is_key && value.contains(':') && !value.starts_with(['"', '\'']))
+            .then(|| format!("{key}: |-\n  {value}\n"))
     };
-    source.lines().map(|line| mend(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+    source
+        .lines()
+        .map(|line| mend(line).unwrap_or_else(|| format!("{line}\n")))
+        .collect()
 }

@@ -36,18 +36,28 @@ impl<'a> SkillFile<'a> {
             Encoding::Utf16 { bom: false, .. } => Storage::UnmarkedWide,
             Encoding::Windows1252 => Storage::Legacy,
         };
-        Self { text: Cow::Borrowed(&document.file.text), storage, frontmatter: document.frontmatter.as_ref().ok() }
+        Self {
+            text: Cow::Borrowed(&document.file.text),
+            storage,
+            frontmatter: document.frontmatter.as_ref().ok(),
+        }
     }
 
     /// Any bytes will do, as they do for hosts that replace what they cannot decode.
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
         let utf32 = |units: &[u8], read: fn([u8; 4]) -> u32| -> Cow<'a, str> {
             let units = units.as_chunks().0.iter();
-            units.map(|&unit| char::from_u32(read(unit)).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+            units
+                .map(|&unit| char::from_u32(read(unit)).unwrap_or(char::REPLACEMENT_CHARACTER))
+                .collect()
         };
         let (text, storage) = match bytes {
-            [0xFF, 0xFE, 0, 0, units @ ..] => (utf32(units, u32::from_le_bytes), Storage::MarkedWide),
-            [0, 0, 0xFE, 0xFF, units @ ..] => (utf32(units, u32::from_be_bytes), Storage::MarkedWide),
+            [0xFF, 0xFE, 0, 0, units @ ..] => {
+                (utf32(units, u32::from_le_bytes), Storage::MarkedWide)
+            }
+            [0, 0, 0xFE, 0xFF, units @ ..] => {
+                (utf32(units, u32::from_be_bytes), Storage::MarkedWide)
+            }
             _ => match encoding_rs::UTF_8.decode(bytes) {
                 (text, found, _) if found != encoding_rs::UTF_8 => (text, Storage::MarkedWide),
                 (text, _, true) => (text, Storage::Legacy),
@@ -55,7 +65,11 @@ impl<'a> SkillFile<'a> {
                 (text, ..) => (text, Storage::Utf8),
             },
         };
-        Self { text, storage, frontmatter: None }
+        Self {
+            text,
+            storage,
+            frontmatter: None,
+        }
     }
 
     /// The text, for a host that reads UTF-8 and `others`.
@@ -67,11 +81,19 @@ impl<'a> SkillFile<'a> {
             Storage::Legacy => "SKILL.md is not valid UTF-8",
             Storage::MarkedWide | Storage::UnmarkedWide => "SKILL.md is not UTF-8",
         };
-        Err(Fault::new(Subject::Encoding, reason, "save the file as UTF-8 without a byte order mark"))
+        Err(Fault::new(
+            Subject::Encoding,
+            reason,
+            "save the file as UTF-8 without a byte order mark",
+        ))
     }
 
     pub(super) fn fits_in(&self, bytes: usize) -> Result<(), Fault> {
-        if self.text.len() > bytes { Err(Fault::too_large("SKILL.md", bytes, "bytes")) } else { Ok(()) }
+        if self.text.len() > bytes {
+            Err(Fault::too_large("SKILL.md", bytes, "bytes"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -83,11 +105,18 @@ pub fn between_lines(
     mut closes: impl FnMut(&str) -> bool,
 ) -> Result<Span, Fault> {
     let mut lines = text.split_inclusive('\n');
-    let start = lines.next().filter(|first| opens(first)).ok_or_else(|| Fault::no_frontmatter(text))?.len();
+    let start = lines
+        .next()
+        .filter(|first| opens(first))
+        .ok_or_else(|| Fault::no_frontmatter(text))?
+        .len();
     let mut end = start;
     for line in lines {
         if closes(line) {
-            return Ok(Span::sized(start, without_line_end(&text[start..end]).len()));
+            return Ok(Span::sized(
+                start,
+                without_line_end(&text[start..end]).len(),
+            ));
         }
         end += line.len();
     }
@@ -95,5 +124,6 @@ pub fn between_lines(
 }
 
 pub fn without_line_end(text: &str) -> &str {
-    text.strip_suffix('\n').map_or(text, |rest| rest.strip_suffix('\r').unwrap_or(rest))
+    text.strip_suffix('\n')
+        .map_or(text, |rest| rest.strip_suffix('\r').unwrap_or(rest))
 }

@@ -54,9 +54,11 @@ fn named(name: &str) -> Vec<u8> {
 }
 
 fn fates(case: &str, bytes: &[u8], location: &Location<'_>) -> String {
-    row(case, |host| match verdict(host, &SkillFile::from_bytes(bytes), location).fate {
-        Fate::Loads => "loads".to_owned(),
-        other => format!("**{}**", other.name()),
+    row(case, |host| {
+        match verdict(host, &SkillFile::from_bytes(bytes), location).fate {
+            Fate::Loads => "loads".to_owned(),
+            other => format!("**{}**", other.name()),
+        }
     })
 }
 
@@ -65,15 +67,41 @@ fn places() -> String {
     let cases = [
         ("Directly in the skills folder", usual),
         ("In a category folder", Location::installed("garden/seeds")),
-        ("Seven folders down", Location::installed("a/b/c/d/e/f/seeds")),
-        ("Inside another skill", Location { is_inside_skill: true, ..Location::installed("garden/seeds") }),
-        ("In the hidden folder `.seeds`", Location::installed(".seeds")),
+        (
+            "Seven folders down",
+            Location::installed("a/b/c/d/e/f/seeds"),
+        ),
+        (
+            "Inside another skill",
+            Location {
+                is_inside_skill: true,
+                ..Location::installed("garden/seeds")
+            },
+        ),
+        (
+            "In the hidden folder `.seeds`",
+            Location::installed(".seeds"),
+        ),
         ("In a folder called `synced`", Location::installed("synced")),
-        ("SKILL.md is a symlink", Location { is_file_symlink: true, ..usual }),
-        ("The file is `skill.md`", Location { is_file_miscased: true, ..usual }),
+        (
+            "SKILL.md is a symlink",
+            Location {
+                is_file_symlink: true,
+                ..usual
+            },
+        ),
+        (
+            "The file is `skill.md`",
+            Location {
+                is_file_miscased: true,
+                ..usual
+            },
+        ),
     ];
     head("Where the skill lies")
-        + &cases.map(|(case, location)| fates(case, &named(&location.folder_name()), &location)).concat()
+        + &cases
+            .map(|(case, location)| fates(case, &named(&location.folder_name()), &location))
+            .concat()
 }
 
 fn contents() -> String {
@@ -82,51 +110,106 @@ fn contents() -> String {
     let with = |keys: &str| fenced(&format!("{NAME}{DESCRIPTION}{keys}\n")).into_bytes();
     let cases = [
         ("A UTF-8 byte order mark", Encoding::Utf8Bom.encode(&plain)),
-        ("UTF-16 with its mark", Encoding::Utf16 { big_endian: false, bom: true }.encode(&plain)),
-        ("A Windows-1252 byte", [plain.as_bytes(), b"caf\xE9"].concat()),
+        (
+            "UTF-16 with its mark",
+            Encoding::Utf16 {
+                big_endian: false,
+                bom: true,
+            }
+            .encode(&plain),
+        ),
+        (
+            "A Windows-1252 byte",
+            [plain.as_bytes(), b"caf\xE9"].concat(),
+        ),
         ("CRLF line ends", plain.replace('\n', "\r\n").into_bytes()),
-        ("More than 1 MiB", (plain.clone() + &"x".repeat(1 << 20)).into_bytes()),
-        ("No frontmatter, or a line above it", format!("\n{plain}").into_bytes()),
+        (
+            "More than 1 MiB",
+            (plain.clone() + &"x".repeat(1 << 20)).into_bytes(),
+        ),
+        (
+            "No frontmatter, or a line above it",
+            format!("\n{plain}").into_bytes(),
+        ),
         ("No `name`", fenced(DESCRIPTION).into_bytes()),
         ("A name that is not the folder's", named("bulbs")),
         ("No `description`", fenced(NAME).into_bytes()),
-        ("A description of 1,025 characters", described(&"x".repeat(1025))),
+        (
+            "A description of 1,025 characters",
+            described(&"x".repeat(1025)),
+        ),
         ("`: ` in an unquoted description", described("Sorts: seeds")),
-        ("` #` in an unquoted description", described("Sorts #1 seeds")),
+        (
+            "` #` in an unquoted description",
+            described("Sorts #1 seeds"),
+        ),
         ("`---` in the description", described("Sorts --- seeds")),
         ("`<tag>` in the description", described("Sorts <tag> seeds")),
-        ("An unknown escape, as in `\"C:\\data\"`", described("\"Sorts C:\\data\"")),
-        ("A quoted description that goes on unindented", described("\"Sorts\nseeds\"")),
+        (
+            "An unknown escape, as in `\"C:\\data\"`",
+            described("\"Sorts C:\\data\""),
+        ),
+        (
+            "A quoted description that goes on unindented",
+            described("\"Sorts\nseeds\""),
+        ),
         ("A key given twice", with("license: MIT\nlicense: MIT")),
         ("A tab as indentation", with("metadata:\n\tauthor: me")),
         ("`allowed-tools:` with no value", with("allowed-tools:")),
         ("`argument-hint: [file]`", with("argument-hint: [file]")),
-        ("`argument-hint: [file] [month]`", with("argument-hint: [file] [month]")),
-        ("`user-invocable: \"true\"`", with("user-invocable: \"true\"")),
+        (
+            "`argument-hint: [file] [month]`",
+            with("argument-hint: [file] [month]"),
+        ),
+        (
+            "`user-invocable: \"true\"`",
+            with("user-invocable: \"true\""),
+        ),
         ("`metadata: none`", with("metadata: none")),
     ];
     let long = "n".repeat(65);
-    let names =
-        [("`name: Seed_Packets`", "Seed_Packets"), ("`name: café`", "café"), ("A name of 65 characters", &long)];
+    let names = [
+        ("`name: Seed_Packets`", "Seed_Packets"),
+        ("`name: café`", "café"),
+        ("A name of 65 characters", &long),
+    ];
     head("What SKILL.md has")
-        + &cases.map(|(case, bytes)| fates(case, &bytes, &Location::installed("seeds"))).concat()
-        + &names.map(|(case, name)| fates(case, &named(name), &Location::installed(name))).concat()
+        + &cases
+            .map(|(case, bytes)| fates(case, &bytes, &Location::installed("seeds")))
+            .concat()
+        + &names
+            .map(|(case, name)| fates(case, &named(name), &Location::installed(name)))
+            .concat()
 }
 
 #[test]
 fn the_page_is_current_and_its_versions_are_the_ones_that_ci_asks() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let stored = fs::read_to_string(root.join("docs/hosts.md")).unwrap();
-    let (above, below) = (stored.split_once(START).unwrap().0, stored.split_once(END).unwrap().1);
-    let current = format!("{above}{START}\n{}\n{}\n{}\n{END}{below}", facts(), places(), contents());
+    let (above, below) = (
+        stored.split_once(START).unwrap().0,
+        stored.split_once(END).unwrap().1,
+    );
+    let current = format!(
+        "{above}{START}\n{}\n{}\n{}\n{END}{below}",
+        facts(),
+        places(),
+        contents()
+    );
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(root.join("docs/hosts.md"), &current).unwrap();
     } else {
-        assert!(stored == current, "docs/hosts.md is out of date; run `UPDATE_DOCS=1 cargo test`");
+        assert!(
+            stored == current,
+            "docs/hosts.md is out of date; run `UPDATE_DOCS=1 cargo test`"
+        );
     }
     // A published crate has no `.ci`.
     if let Ok(script) = fs::read_to_string(root.join(".ci/hosts/lib.sh")) {
-        for version in Host::ALL.into_iter().filter_map(|host| host.facts().tested_version) {
+        for version in Host::ALL
+            .into_iter()
+            .filter_map(|host| host.facts().tested_version)
+        {
             assert!(script.contains(&format!("@{version}\n")), "{version}");
         }
     }

@@ -12,9 +12,18 @@ use crate::{syntax::is_fence, text::phrasing::clip};
 
 pub fn vscode(file: &SkillFile<'_>, folder: &str) -> Loading {
     let listed = match has_frontmatter(file).map(|()| description(file)) {
-        Ok(Listed::With { ref description, .. }) if let Some(tag) = first_tag(description) => {
-            let reason = format!("`{}` in `description` is taken for a tag and deleted", clip(tag, 40));
-            Listed::Without(Fault::new(Subject::Wording, reason, "write it without `<` and `>`"))
+        Ok(Listed::With {
+            ref description, ..
+        }) if let Some(tag) = first_tag(description) => {
+            let reason = format!(
+                "`{}` in `description` is taken for a tag and deleted",
+                clip(tag, 40)
+            );
+            Listed::Without(Fault::new(
+                Subject::Wording,
+                reason,
+                "write it without `<` and `>`",
+            ))
         }
         Ok(listed) => listed,
         Err(fault) => return Ok(Listed::Without(fault)),
@@ -28,10 +37,12 @@ pub fn cursor(file: &SkillFile<'_>, folder: &str) -> Loading {
     let misnamed = match name(file) {
         None => Some(Fault::unusable("name", None, "a string")),
         Some(name) if !name.is_ascii() => Fault::unless_ascii(&name),
-        Some(name) if !name.bytes().all(is_allowed) => {
-            Some(Fault::name_form("the name is not all lowercase letters, digits and hyphens"))
+        Some(name) if !name.bytes().all(is_allowed) => Some(Fault::name_form(
+            "the name is not all lowercase letters, digits and hyphens",
+        )),
+        Some(name) if name != folder => {
+            Some(Fault::name_form("the name differs from its folder's"))
         }
-        Some(name) if name != folder => Some(Fault::name_form("the name differs from its folder's")),
         Some(_) => None,
     };
     match description(file) {
@@ -43,20 +54,30 @@ pub fn cursor(file: &SkillFile<'_>, folder: &str) -> Loading {
 fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
     let is_fence = |line: &str| is_fence(line.trim_end());
-    if file.frontmatter.is_some() { Ok(()) } else { between_lines(text, is_fence, is_fence).map(|_| ()) }
+    if file.frontmatter.is_some() {
+        Ok(())
+    } else {
+        between_lines(text, is_fence, is_fence).map(|_| ())
+    }
 }
 
 fn description(file: &SkillFile<'_>) -> Listed {
     if let Some(known) = file.frontmatter {
         return Listed::of(known.get("description").map(|pair| &pair.value));
     }
-    if let Some(alone) =
-        meant::typed_entry(&file.text, "description").and_then(|entry| Dialect::JsYaml.parse(entry).ok())
+    if let Some(alone) = meant::typed_entry(&file.text, "description")
+        .and_then(|entry| Dialect::JsYaml.parse(entry).ok())
     {
         return Listed::of(alone.get("description"));
     }
-    match meant::description(file).flatten().filter(|text| !text.trim().is_empty()) {
-        Some(text) => Listed::With { description: text.into(), suspect: None },
+    match meant::description(file)
+        .flatten()
+        .filter(|text| !text.trim().is_empty())
+    {
+        Some(text) => Listed::With {
+            description: text.into(),
+            suspect: None,
+        },
         None => Listed::of(None),
     }
 }
@@ -71,6 +92,8 @@ fn name(file: &SkillFile<'_>) -> Option<String> {
 
 /// A `<`, at least one character, and the next `>`.
 fn first_tag(text: &str) -> Option<&str> {
-    let (start, _) = text.match_indices('<').find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
+    let (start, _) = text
+        .match_indices('<')
+        .find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
     Some(&text[start..=start + text[start..].find('>')?])
 }

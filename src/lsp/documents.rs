@@ -31,10 +31,17 @@ impl Document {
 
     /// An editor does not say how it will encode the text, and hosts care. It is likely to keep what is on disk.
     fn take_saved_encoding(&mut self) {
-        let saved = Files::default().read(&self.file.path).map(|saved| saved.encoding);
-        self.is_saved_in_unknown_encoding =
-            matches!(saved, Err(ReadError::InvalidUtf8 { .. } | ReadError::InvalidUtf16 | ReadError::Utf32));
-        if let Some(encoding) = saved.ok().filter(|&encoding| encoding != self.file.encoding) {
+        let saved = Files::default()
+            .read(&self.file.path)
+            .map(|saved| saved.encoding);
+        self.is_saved_in_unknown_encoding = matches!(
+            saved,
+            Err(ReadError::InvalidUtf8 { .. } | ReadError::InvalidUtf16 | ReadError::Utf32)
+        );
+        if let Some(encoding) = saved
+            .ok()
+            .filter(|&encoding| encoding != self.file.encoding)
+        {
             self.file = SourceFile::new(self.file.path.clone(), self.file.text.clone(), encoding);
         }
     }
@@ -54,17 +61,28 @@ impl Documents {
     }
 
     pub fn at(&self, path: &Path) -> Option<&Document> {
-        self.iter().find(|document| document.file.path.as_os_str() == path.as_os_str())
+        self.iter()
+            .find(|document| document.file.path.as_os_str() == path.as_os_str())
     }
 
     pub fn uri_of(&self, path: &Path) -> String {
-        self.at(path).map_or_else(|| uri::from_path(path), |document| document.uri.clone())
+        self.at(path)
+            .map_or_else(|| uri::from_path(path), |document| document.uri.clone())
     }
 
     /// `None` for what is not a file.
-    pub fn open(&mut self, Identifier { uri, version }: Identifier, text: String) -> Option<&Document> {
+    pub fn open(
+        &mut self,
+        Identifier { uri, version }: Identifier,
+        text: String,
+    ) -> Option<&Document> {
         let file = buffer(as_catalog_knows(uri::to_path(&uri)?), text, Encoding::Utf8);
-        let mut document = Document { uri: uri.clone(), version, file, is_saved_in_unknown_encoding: false };
+        let mut document = Document {
+            uri: uri.clone(),
+            version,
+            file,
+            is_saved_in_unknown_encoding: false,
+        };
         document.take_saved_encoding();
         Some(self.0.entry(uri).insert_entry(document).into_mut())
     }

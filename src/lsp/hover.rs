@@ -14,25 +14,41 @@ use crate::{
 pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Value> {
     let file = &workspace.documents.get(&request.text_document.uri)?.file;
     let offset = position::offset(file, request.position);
-    let findings = workspace.findings_in(&file.path).map(|found| (found.rule, found.finding.place.span));
+    let findings = workspace
+        .findings_in(&file.path)
+        .map(|found| (found.rule, found.finding.place.span));
     let under_cursor = findings.filter(|(_, span)| (span.start..=span.end).contains(&offset));
     let mut rules: Vec<&Rule> = Vec::new();
-    for rule in rule_named_at(file, offset).into_iter().chain(under_cursor.map(|(rule, _)| rule)) {
+    for rule in rule_named_at(file, offset)
+        .into_iter()
+        .chain(under_cursor.map(|(rule, _)| rule))
+    {
         if !rules.contains(&rule) {
             rules.push(rule);
         }
     }
     let pages: Vec<String> = rules.into_iter().map(manual::page).collect();
-    (!pages.is_empty()).then(|| json!({ "contents": { "kind": "markdown", "value": pages.join("\n---\n\n") } }))
+    (!pages.is_empty())
+        .then(|| json!({ "contents": { "kind": "markdown", "value": pages.join("\n---\n\n") } }))
 }
 
 /// The rule whose name is at `offset`, in the settings or in a suppression.
 fn rule_named_at(file: &SourceFile, offset: usize) -> Option<&'static Rule> {
     let line = file.line_at(offset);
-    let (before, after) = (file.slice(Span::new(line.start, offset)), file.slice(Span::new(offset, line.end)));
+    let (before, after) = (
+        file.slice(Span::new(line.start, offset)),
+        file.slice(Span::new(offset, line.end)),
+    );
     if !file.path.ends_with(CONFIG_FILE) && !before.contains(SUPPRESSION_MARKER) {
         return None;
     }
     let ends_name = |c: char| !c.is_ascii_alphanumeric() && c != '-';
-    rules::find(&[before.rsplit(ends_name).next()?, after.split(ends_name).next()?].concat()).ok()
+    rules::find(
+        &[
+            before.rsplit(ends_name).next()?,
+            after.split(ends_name).next()?,
+        ]
+        .concat(),
+    )
+    .ok()
 }

@@ -36,7 +36,9 @@ pub enum Ending {
 pub fn serve(flags: Flags) -> Result<Ending> {
     match converse(Server::new(flags)) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Ending::Orderly),
-        other => other.map_err(|error| anyhow!("cannot talk to the editor: {}", describe_io(&error))),
+        other => {
+            other.map_err(|error| anyhow!("cannot talk to the editor: {}", describe_io(&error)))
+        }
     }
 }
 
@@ -44,11 +46,15 @@ fn converse(mut server: Server) -> io::Result<Ending> {
     let (sender, inbox) = mpsc::channel();
     thread::spawn(move || {
         let mut stdin = io::stdin().lock();
-        std::iter::from_fn(|| transport::read(&mut stdin).transpose()).try_for_each(|frame| sender.send(frame).ok())
+        std::iter::from_fn(|| transport::read(&mut stdin).transpose())
+            .try_for_each(|frame| sender.send(frame).ok())
     });
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let mut send =
-        |server: &mut Server| server.outgoing().try_for_each(|message| transport::write(&mut stdout, message));
+    let mut send = |server: &mut Server| {
+        server
+            .outgoing()
+            .try_for_each(|message| transport::write(&mut stdout, message))
+    };
     loop {
         let frame = match inbox.try_recv() {
             Ok(frame) => frame,
@@ -56,7 +62,9 @@ fn converse(mut server: Server) -> io::Result<Ending> {
             Err(TryRecvError::Empty | TryRecvError::Disconnected) => {
                 server.catch_up();
                 send(&mut server)?;
-                let Ok(frame) = inbox.recv() else { return Ok(Ending::Orderly) };
+                let Ok(frame) = inbox.recv() else {
+                    return Ok(Ending::Orderly);
+                };
                 frame
             }
         };

@@ -4,14 +4,24 @@ use super::protocol::{Position, Range};
 use crate::source::{SourceFile, Span};
 
 pub fn range(file: &SourceFile, span: Span) -> Range {
-    Range { start: position(file, span.start), end: position(file, span.end) }
+    Range {
+        start: position(file, span.start),
+        end: position(file, span.end),
+    }
 }
 
 fn position(file: &SourceFile, offset: usize) -> Position {
     let line = file.line_of(offset);
     let before = &file.text[file.line_span(line).start..offset];
-    let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-    Position { line: line as u32 - 1, character: units as u32 }
+    let units = if before.is_ascii() {
+        before.len()
+    } else {
+        before.encode_utf16().count()
+    };
+    Position {
+        line: line as u32 - 1,
+        character: units as u32,
+    }
 }
 
 /// A position past the end of its line, or of the file, means that end.
@@ -39,9 +49,15 @@ mod tests {
     fn an_emoji_is_two_units_and_positions_are_clamped() {
         let file = SourceFile::new("a".into(), "a\r\né🙂x\rb".into(), Encoding::Utf8);
         let x = file.text.find('x').unwrap();
-        assert_eq!(position(&file, x), Position { line: 1, character: 3 });
-        let offsets =
-            [(1, 3), (1, 2), (1, 99), (99, 0)].map(|(line, character)| offset(&file, Position { line, character }));
+        assert_eq!(
+            position(&file, x),
+            Position {
+                line: 1,
+                character: 3
+            }
+        );
+        let offsets = [(1, 3), (1, 2), (1, 99), (99, 0)]
+            .map(|(line, character)| offset(&file, Position { line, character }));
         assert_eq!(offsets, [x, x - 4, x + 1, file.text.len()]);
     }
 }

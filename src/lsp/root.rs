@@ -27,14 +27,30 @@ impl Root {
             .and_then(|config| check::ensure_rules_exist(&config).map(|()| config));
         let (config, mut settings_error) = match config {
             Ok(config) => (Some(config), None),
-            Err(error) => (before.and_then(|root| root.catalog).map(|catalog| catalog.config), Some(error)),
+            Err(error) => (
+                before
+                    .and_then(|root| root.catalog)
+                    .map(|catalog| catalog.config),
+                Some(error),
+            ),
         };
         let path = scope.root.clone();
         let catalog = config.map(|config| Catalog::load_with(files, scope, config));
-        let baseline = catalog.as_ref().and_then(|catalog| catalog.config.baseline()).and_then(|path| {
-            Baseline::read(files, &path).map_err(|error| _ = settings_error.get_or_insert(error)).ok()
-        });
-        let mut root = Self { path, catalog, settings_error, baseline, outcome: Outcome::default() };
+        let baseline = catalog
+            .as_ref()
+            .and_then(|catalog| catalog.config.baseline())
+            .and_then(|path| {
+                Baseline::read(files, &path)
+                    .map_err(|error| _ = settings_error.get_or_insert(error))
+                    .ok()
+            });
+        let mut root = Self {
+            path,
+            catalog,
+            settings_error,
+            baseline,
+            outcome: Outcome::default(),
+        };
         root.check();
         root
     }
@@ -42,7 +58,9 @@ impl Root {
     /// Takes in the new text of the files at `edited`. False if that needs a new load.
     #[must_use]
     pub fn update(&mut self, files: &Files, edited: &[PathBuf]) -> bool {
-        let Some(catalog) = &mut self.catalog else { return true };
+        let Some(catalog) = &mut self.catalog else {
+            return true;
+        };
         let is_current = edited.iter().all(|path| catalog.reload(files, path));
         if is_current {
             self.check();
@@ -52,32 +70,50 @@ impl Root {
 
     /// The places of the files that are checked.
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.catalog.iter().flat_map(|catalog| catalog.selected().flat_map(Skill::slots).chain(&catalog.pages))
+        self.catalog.iter().flat_map(|catalog| {
+            catalog
+                .selected()
+                .flat_map(Skill::slots)
+                .chain(&catalog.pages)
+        })
     }
 
     /// Whether a file or folder at `path` is in a skill or a plugin, holds a skill, or is linked to.
     pub fn uses(&self, path: &Path) -> bool {
         self.catalog.as_ref().is_some_and(|catalog| {
-            let mut used = self.slots().flat_map(|slot| slot.links().chain([slot.path()]));
+            let mut used = self
+                .slots()
+                .flat_map(|slot| slot.links().chain([slot.path()]));
             used.any(|used| used.starts_with(path))
-                || catalog.config.baseline().is_some_and(|baseline| baseline == path)
-                || catalog.selected().any(|skill| path.starts_with(&skill.folder))
+                || catalog
+                    .config
+                    .baseline()
+                    .is_some_and(|baseline| baseline == path)
+                || catalog
+                    .selected()
+                    .any(|skill| path.starts_with(&skill.folder))
                 || catalog.plugin_around(path).is_some()
-                || catalog.skills.iter().any(|skill| skill.folder.starts_with(path))
+                || catalog
+                    .skills
+                    .iter()
+                    .any(|skill| skill.folder.starts_with(path))
         })
     }
 
     /// Checks all the open skills, not only an edited one: its name and description bear on the others.
     fn check(&mut self) {
         // Many repositories have prompt files and a README, and no skills. Those are not ours to judge.
-        let catalog = self
-            .catalog
-            .as_ref()
-            .filter(|catalog| !catalog.skills.is_empty() || catalog.plugin_files().next().is_some());
+        let catalog = self.catalog.as_ref().filter(|catalog| {
+            !catalog.skills.is_empty() || catalog.plugin_files().next().is_some()
+        });
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
         self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
         if let Some((baseline, catalog)) = self.baseline.as_ref().zip(catalog) {
-            baseline.apply(&catalog.files, std::slice::from_ref(catalog), &mut self.outcome);
+            baseline.apply(
+                &catalog.files,
+                std::slice::from_ref(catalog),
+                &mut self.outcome,
+            );
         }
     }
 }

@@ -60,7 +60,11 @@ impl Server {
             }
             Incoming::Notification { method, .. } if method == "exit" => {
                 let was_asked = self.stage == Stage::ShutDown;
-                return ControlFlow::Break(if was_asked { Ending::Orderly } else { Ending::WithoutShutdown });
+                return ControlFlow::Break(if was_asked {
+                    Ending::Orderly
+                } else {
+                    Ending::WithoutShutdown
+                });
             }
             Incoming::Notification { method, params } if self.stage == Stage::Serving => {
                 if let Err((_, cause)) = guarded(|| self.take_note(&method, params)) {
@@ -70,7 +74,10 @@ impl Server {
             Incoming::Notification { .. } | Incoming::Response => {}
             Incoming::Malformed { id, refusal } => {
                 // An editor shows no error whose id it does not know.
-                self.log(&format!("refused a message that is not JSON-RPC: {}", refusal.1));
+                self.log(&format!(
+                    "refused a message that is not JSON-RPC: {}",
+                    refusal.1
+                ));
                 self.respond(id, Err(refusal));
             }
         }
@@ -94,15 +101,28 @@ impl Server {
     fn answer(&mut self, method: &str, mut params: Value) -> Result<Value, Refusal> {
         Ok(match (self.stage, method) {
             (Stage::Uninitialized, "initialize") => {
-                self.client = params.get_mut("capabilities").map(Value::take).unwrap_or_default();
+                self.client = params
+                    .get_mut("capabilities")
+                    .map(Value::take)
+                    .unwrap_or_default();
                 self.stage = Stage::Serving;
                 introduction()
             }
             (Stage::Uninitialized, _) => {
-                return Err((ErrorCode::ServerNotInitialized, "send `initialize` first".into()));
+                return Err((
+                    ErrorCode::ServerNotInitialized,
+                    "send `initialize` first".into(),
+                ));
             }
-            (Stage::ShutDown, _) => return Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
-            (_, "initialize") => return Err((ErrorCode::InvalidRequest, "the server is already initialized".into())),
+            (Stage::ShutDown, _) => {
+                return Err((ErrorCode::InvalidRequest, "the server has shut down".into()));
+            }
+            (_, "initialize") => {
+                return Err((
+                    ErrorCode::InvalidRequest,
+                    "the server is already initialized".into(),
+                ));
+            }
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 Value::Null
@@ -112,9 +132,18 @@ impl Server {
                 json!(completion::at(&self.workspace, &parse(params)?).unwrap_or_default())
             }
             (_, "textDocument/codeAction") => {
-                json!(fixes::offer(&self.workspace, &parse(params)?, &self.client["workspace"]["workspaceEdit"]))
+                json!(fixes::offer(
+                    &self.workspace,
+                    &parse(params)?,
+                    &self.client["workspace"]["workspaceEdit"]
+                ))
             }
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+            _ => {
+                return Err((
+                    ErrorCode::MethodNotFound,
+                    format!("`{method}` is not supported"),
+                ));
+            }
         })
     }
 
@@ -132,9 +161,14 @@ impl Server {
                 self.workspace.change(change);
             }
             "textDocument/didSave" => {
-                self.changed_on_disk(&parse::<About>(params)?.text_document.uri, FileChangeType::CHANGED);
+                self.changed_on_disk(
+                    &parse::<About>(params)?.text_document.uri,
+                    FileChangeType::CHANGED,
+                );
             }
-            "textDocument/didClose" => self.workspace.close(&parse::<About>(params)?.text_document.uri),
+            "textDocument/didClose" => self
+                .workspace
+                .close(&parse::<About>(params)?.text_document.uri),
             "workspace/didChangeWatchedFiles" => {
                 for event in parse::<Watched>(params)?.changes {
                     self.changed_on_disk(&event.uri, event.kind);
@@ -159,7 +193,8 @@ impl Server {
         let watchers = json!([{ "globPattern": "**/*" }]);
         let method = "workspace/didChangeWatchedFiles";
         let params = json!({ "registrations": [{ "id": method, "method": method, "registerOptions": { "watchers": watchers } }] });
-        self.outbox.push(json!({ "id": 1, "method": "client/registerCapability", "params": params }));
+        self.outbox
+            .push(json!({ "id": 1, "method": "client/registerCapability", "params": params }));
     }
 
     fn publish(&mut self) {
@@ -167,10 +202,19 @@ impl Server {
         let mut uris = std::mem::take(&mut self.awaited);
         uris.retain(|uri| self.workspace.documents.get(uri).is_some());
         let known = current.keys().chain(self.published.keys());
-        uris.extend(known.filter(|&uri| current.get(uri) != self.published.get(uri)).cloned());
+        uris.extend(
+            known
+                .filter(|&uri| current.get(uri) != self.published.get(uri))
+                .cloned(),
+        );
         for uri in uris {
             let mut params = json!({ "uri": uri, "diagnostics": current.get(&uri).map_or(&[][..], Vec::as_slice) });
-            if let Some(version) = self.workspace.documents.get(&uri).and_then(|document| document.version) {
+            if let Some(version) = self
+                .workspace
+                .documents
+                .get(&uri)
+                .and_then(|document| document.version)
+            {
                 params["version"] = json!(version);
             }
             self.notify("textDocument/publishDiagnostics", params);
@@ -180,25 +224,40 @@ impl Server {
 
     /// Each is shown once: it pops up, and would do so at every key.
     fn show_notices(&mut self) {
-        let notices = self.workspace.roots.iter().flat_map(|root| diagnostics::notices(root, &self.workspace));
-        let new: Vec<_> = notices.filter(|(_, text)| self.notices_shown.insert(text.clone())).collect();
+        let notices = self
+            .workspace
+            .roots
+            .iter()
+            .flat_map(|root| diagnostics::notices(root, &self.workspace));
+        let new: Vec<_> = notices
+            .filter(|(_, text)| self.notices_shown.insert(text.clone()))
+            .collect();
         for (kind, text) in new {
-            self.notify("window/showMessage", json!({ "type": kind, "message": inert::line(&text) }));
+            self.notify(
+                "window/showMessage",
+                json!({ "type": kind, "message": inert::line(&text) }),
+            );
         }
     }
 
     fn log(&mut self, text: &str) {
-        self.notify("window/logMessage", json!({ "type": Grade::ERROR, "message": inert::line(text) }));
+        self.notify(
+            "window/logMessage",
+            json!({ "type": Grade::ERROR, "message": inert::line(text) }),
+        );
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(json!({ "method": method, "params": params }));
+        self.outbox
+            .push(json!({ "method": method, "params": params }));
     }
 
     fn respond(&mut self, id: Value, answer: Result<Value, Refusal>) {
         self.outbox.push(match answer {
             Ok(result) => json!({ "id": id, "result": result }),
-            Err((code, message)) => json!({ "id": id, "error": { "code": code as i32, "message": message } }),
+            Err((code, message)) => {
+                json!({ "id": id, "error": { "code": code as i32, "message": message } })
+            }
         });
     }
 }
@@ -222,6 +281,10 @@ fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
 
 /// Runs `work` so that a bug costs one message, and not the server.
 fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    contain(Path::new(""), "serving", work)
-        .unwrap_or_else(|crash| Err((ErrorCode::InternalError, format!("a bug in skillkit: {}", crash.message))))
+    contain(Path::new(""), "serving", work).unwrap_or_else(|crash| {
+        Err((
+            ErrorCode::InternalError,
+            format!("a bug in skillkit: {}", crash.message),
+        ))
+    })
 }

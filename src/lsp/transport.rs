@@ -68,30 +68,53 @@ pub fn write(output: &mut impl Write, mut message: Value) -> io::Result<()> {
 
 pub fn parse(body: &[u8]) -> Incoming {
     let json = String::from_utf8_lossy(body);
-    let malformed = |id, code, cause: &str| Incoming::Malformed { id, refusal: (code, cause.to_owned()) };
-    let mut fields =
-        match serde_json::from_str(&json).or_else(|_| serde_json::from_str(&without_lone_surrogates(&json))) {
-            Ok(Value::Object(fields)) => fields,
-            Ok(_) => return malformed(Value::Null, ErrorCode::InvalidRequest, "a message must be one JSON object"),
-            Err(error) => return malformed(Value::Null, ErrorCode::ParseError, &error.to_string()),
-        };
+    let malformed = |id, code, cause: &str| Incoming::Malformed {
+        id,
+        refusal: (code, cause.to_owned()),
+    };
+    let mut fields = match serde_json::from_str(&json)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&json)))
+    {
+        Ok(Value::Object(fields)) => fields,
+        Ok(_) => {
+            return malformed(
+                Value::Null,
+                ErrorCode::InvalidRequest,
+                "a message must be one JSON object",
+            );
+        }
+        Err(error) => return malformed(Value::Null, ErrorCode::ParseError, &error.to_string()),
+    };
     let params = fields.remove("params").unwrap_or_default();
     match (fields.remove("id"), fields.remove("method")) {
-        (Some(Value::Bool(_) | Value::Array(_) | Value::Object(_)), _) => {
-            malformed(Value::Null, ErrorCode::InvalidRequest, "`id` must be a number or a string")
-        }
+        (Some(Value::Bool(_) | Value::Array(_) | Value::Object(_)), _) => malformed(
+            Value::Null,
+            ErrorCode::InvalidRequest,
+            "`id` must be a number or a string",
+        ),
         (Some(id), Some(Value::String(method))) => Incoming::Request { id, method, params },
         (None, Some(Value::String(method))) => Incoming::Notification { method, params },
-        (_, None) if fields.contains_key("result") || fields.contains_key("error") => Incoming::Response,
-        (id, _) => malformed(id.unwrap_or_default(), ErrorCode::InvalidRequest, "`method` must be a string"),
+        (_, None) if fields.contains_key("result") || fields.contains_key("error") => {
+            Incoming::Response
+        }
+        (id, _) => malformed(
+            id.unwrap_or_default(),
+            ErrorCode::InvalidRequest,
+            "`method` must be a string",
+        ),
     }
 }
 
 /// Half an emoji becomes U+FFFD, which is as long in UTF-16, so that positions hold.
 fn without_lone_surrogates(json: &str) -> String {
-    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let unit_at =
+        |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut at) = (json.to_owned(), 0);
-    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    while let Some(found) = json
+        .as_bytes()
+        .get(at..)
+        .and_then(|rest| memchr::memchr(b'\\', rest))
+    {
         at += found;
         match (unit_at(at), unit_at(at + 6)) {
             (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at += 6,
@@ -118,9 +141,20 @@ mod tests {
     #[test]
     fn a_frame_needs_its_length_and_all_of_its_body() {
         let read = |input: &str| read(&mut input.as_bytes());
-        assert_eq!(read("Content-Type: x\r\ncontent-length: 2\r\n\r\n{}rest").unwrap().unwrap(), b"{}");
-        assert_eq!(read("Content-Length: 99999999999999\r\n\r\n{}").unwrap(), None);
+        assert_eq!(
+            read("Content-Type: x\r\ncontent-length: 2\r\n\r\n{}rest")
+                .unwrap()
+                .unwrap(),
+            b"{}"
+        );
+        assert_eq!(
+            read("Content-Length: 99999999999999\r\n\r\n{}").unwrap(),
+            None
+        );
         assert_eq!(read("\r\nhello\n\n").unwrap().unwrap(), b"");
-        assert_eq!(read("}}Content-Length: 2\r\n\r\n{}").unwrap().unwrap(), b"{}");
+        assert_eq!(
+            read("}}Content-Length: 2\r\n\r\n{}").unwrap().unwrap(),
+            b"{}"
+        );
     }
 }

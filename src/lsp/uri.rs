@@ -6,7 +6,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use crate::source::paths;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// `None` for what is not a file on this machine, such as `untitled:1`.
 pub fn to_path(uri: &str) -> Option<PathBuf> {
@@ -18,7 +23,9 @@ pub fn from_path(path: &Path) -> String {
 }
 
 fn decode(uri: &str, is_windows: bool) -> Option<String> {
-    let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let (_, rest) = uri
+        .split_once(':')
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let rest = percent_decode_str(rest).decode_utf8().ok()?;
     let (host, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/')?),
@@ -66,11 +73,22 @@ mod tests {
 
     #[test]
     fn other_spellings_are_read() {
-        for uri in ["file:///a b/é", "FILE:/a%20b/%c3%a9", "file://localhost/a%20b/é"] {
+        for uri in [
+            "file:///a b/é",
+            "FILE:/a%20b/%c3%a9",
+            "file://localhost/a%20b/é",
+        ] {
             assert_eq!(decode(uri, false).as_deref(), Some("/a b/é"), "{uri}");
         }
         assert_eq!(decode("file:///c%3A/a", true).as_deref(), Some(r"C:\a"));
-        for uri in ["untitled:Untitled-1", "git:/a/SKILL.md", "file://", "file:a", "file://other/a", ""] {
+        for uri in [
+            "untitled:Untitled-1",
+            "git:/a/SKILL.md",
+            "file://",
+            "file:a",
+            "file://other/a",
+            "",
+        ] {
             assert_eq!(decode(uri, false), None, "{uri}");
         }
     }

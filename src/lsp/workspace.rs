@@ -32,7 +32,10 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(flags: Flags) -> Self {
-        Self { flags, ..Self::default() }
+        Self {
+            flags,
+            ..Self::default()
+        }
     }
 
     pub fn open(&mut self, item: Item) {
@@ -44,7 +47,10 @@ impl Workspace {
     }
 
     pub fn change(&mut self, change: Changed) {
-        if let Some(document) = self.documents.change(&change.text_document, change.content_changes) {
+        if let Some(document) = self
+            .documents
+            .change(&change.text_document, change.content_changes)
+        {
             self.needs_load |= document.file.path.ends_with(CONFIG_FILE);
             let overlay = document.overlay();
             self.lay_over(overlay);
@@ -61,8 +67,10 @@ impl Workspace {
             return;
         }
         // Of a folder that is moved in, an editor reports the folder alone.
-        let is_new_folder = change == FileChangeType::CREATED && self.files.kind(path) == Some(PathKind::Folder);
-        let may_hold_skills = is_new_folder && self.roots.iter().any(|root| path.starts_with(&root.path));
+        let is_new_folder =
+            change == FileChangeType::CREATED && self.files.kind(path) == Some(PathKind::Folder);
+        let may_hold_skills =
+            is_new_folder && self.roots.iter().any(|root| path.starts_with(&root.path));
         self.needs_load = may_hold_skills
             || path.ends_with(SKILL_FILE)
             || is_checked(&self.files, path)
@@ -77,7 +85,12 @@ impl Workspace {
         if edited.is_empty() && !needs_load {
             return false;
         }
-        if needs_load || !self.roots.iter_mut().all(|root| root.update(&self.files, &edited)) {
+        if needs_load
+            || !self
+                .roots
+                .iter_mut()
+                .all(|root| root.update(&self.files, &edited))
+        {
             self.load();
         }
         true
@@ -88,20 +101,35 @@ impl Workspace {
     }
 
     pub fn findings_in(&self, path: &Path) -> impl Iterator<Item = &Diagnostic> {
-        self.findings().filter(move |diagnostic| diagnostic.finding.place.file.path == path)
+        self.findings()
+            .filter(move |diagnostic| diagnostic.finding.place.file.path == path)
     }
 
     /// The catalog that the open file at `path` was checked in.
     pub fn catalog_of(&self, path: &Path) -> Option<&Catalog> {
-        self.roots.iter().filter_map(|root| root.catalog.as_ref()).find(|catalog| catalog.scope.covers(path))
+        self.roots
+            .iter()
+            .filter_map(|root| root.catalog.as_ref())
+            .find(|catalog| catalog.scope.covers(path))
     }
 
     /// The file at `path` as it was checked, unless it has changed on disk since without our being told.
     pub fn as_checked(&self, path: &Path) -> Option<&SourceFile> {
-        let pages = self.roots.iter().flat_map(Root::slots).filter_map(Slot::page).map(|page| &page.file);
-        let mut read = pages.chain(self.findings().map(|diagnostic| &diagnostic.finding.place.file));
+        let pages = self
+            .roots
+            .iter()
+            .flat_map(Root::slots)
+            .filter_map(Slot::page)
+            .map(|page| &page.file);
+        let mut read = pages.chain(
+            self.findings()
+                .map(|diagnostic| &diagnostic.finding.place.file),
+        );
         let file = read.find(|file| file.path == path)?;
-        self.files.read(path).is_ok_and(|now| now.text == file.text).then_some(file)
+        self.files
+            .read(path)
+            .is_ok_and(|now| now.text == file.text)
+            .then_some(file)
     }
 
     fn lay_over(&mut self, file: Option<Arc<SourceFile>>) {
@@ -115,13 +143,24 @@ impl Workspace {
     fn load(&mut self) {
         self.files = self.documents.over_disk();
         let open = self.documents.iter().map(|document| &document.file.path);
-        let named: Vec<PathBuf> = open.filter(|path| is_checked(&self.files, path)).cloned().collect();
+        let named: Vec<PathBuf> = open
+            .filter(|path| is_checked(&self.files, path))
+            .cloned()
+            .collect();
         // To `of_all`, no path means the working folder.
-        let scopes = if named.is_empty() { Vec::new() } else { Scope::of_all(&self.files, &named).unwrap_or_default() };
+        let scopes = if named.is_empty() {
+            Vec::new()
+        } else {
+            Scope::of_all(&self.files, &named).unwrap_or_default()
+        };
         let mut before = mem::take(&mut self.roots);
         for scope in scopes {
-            let same = before.iter().position(|root| root.path == scope.root).map(|at| before.swap_remove(at));
-            self.roots.push(Root::load(&self.files, scope, &self.flags, same));
+            let same = before
+                .iter()
+                .position(|root| root.path == scope.root)
+                .map(|at| before.swap_remove(at));
+            self.roots
+                .push(Root::load(&self.files, scope, &self.flags, same));
         }
     }
 }
@@ -130,7 +169,9 @@ impl Workspace {
 fn is_checked(files: &Files, path: &Path) -> bool {
     let (folder, name) = (paths::parent(path), paths::name(path));
     let placement = Placement::of(files, folder);
-    let root = paths::repository_top(folder).or(folder.ancestors().last()).unwrap_or(folder);
+    let root = paths::repository_top(folder)
+        .or(folder.ancestors().last())
+        .unwrap_or(folder);
     match placement.classify(root, folder, &name) {
         _ if name == CONFIG_FILE => true,
         (FileKind::Asset, _) if !name.eq_ignore_ascii_case(README_FILE) => false,

@@ -11,8 +11,19 @@ pub fn render(outcome: &Outcome) -> String {
     outcome.diagnostics.iter().map(command).collect()
 }
 
-fn command(Diagnostic { rule, severity, finding, .. }: &Diagnostic) -> String {
-    let level = if *severity == Severity::Error { "error" } else { "warning" };
+fn command(
+    Diagnostic {
+        rule,
+        severity,
+        finding,
+        ..
+    }: &Diagnostic,
+) -> String {
+    let level = if *severity == Severity::Error {
+        "error"
+    } else {
+        "warning"
+    };
     let at = finding.place.start();
     format!(
         "##vso[task.logissue type={level};sourcepath={};linenumber={};columnnumber={};code={};]{}%0Ahelp: {}\n",

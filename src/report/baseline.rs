@@ -13,11 +13,17 @@ pub fn unneeded(baseline: &Baseline, entries: &[Surplus]) -> Vec<String> {
     let (gone, fewer): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.found == 0);
     let removal = match gone.len() {
         1 => "1 baseline entry is no longer needed; `--write-baseline` removes it:".to_owned(),
-        many => format!("{} baseline entries are no longer needed; `--write-baseline` removes them:", thousands(many)),
+        many => format!(
+            "{} baseline entries are no longer needed; `--write-baseline` removes them:",
+            thousands(many)
+        ),
     };
     let fall = match fewer.len() {
         1 => "The count of 1 baseline entry falls; `--write-baseline` lowers it:".to_owned(),
-        many => format!("The counts of {} baseline entries fall; `--write-baseline` lowers them:", thousands(many)),
+        many => format!(
+            "The counts of {} baseline entries fall; `--write-baseline` lowers them:",
+            thousands(many)
+        ),
     };
     [list(baseline, removal, &gone), list(baseline, fall, &fewer)].concat()
 }
@@ -26,16 +32,26 @@ fn list(baseline: &Baseline, headline: String, entries: &[&Surplus]) -> Vec<Stri
     if entries.is_empty() {
         return Vec::new();
     }
-    let describe = |Surplus { fingerprint, accepted, found }: &Surplus| {
+    let describe = |Surplus {
+                        fingerprint,
+                        accepted,
+                        found,
+                    }: &Surplus| {
         let times = match (*accepted, *found) {
             (1, _) => String::new(),
             (accepted, 0) => format!(" ({} times)", thousands(accepted)),
             (accepted, found) => format!(" (from {} to {})", thousands(accepted), thousands(found)),
         };
         let path = paths::display(&baseline.locate(fingerprint));
-        format!("  {path}: [{}] {}{times}", fingerprint.rule, fingerprint.message)
+        format!(
+            "  {path}: [{}] {}{times}",
+            fingerprint.rule, fingerprint.message
+        )
     };
     let (shown, rest) = entries.split_at(entries.len().min(MAX_SHOWN));
     let more = (!rest.is_empty()).then(|| format!("  and {} more", thousands(rest.len())));
-    std::iter::once(headline).chain(shown.iter().copied().map(describe)).chain(more).collect()
+    std::iter::once(headline)
+        .chain(shown.iter().copied().map(describe))
+        .chain(more)
+        .collect()
 }

@@ -21,44 +21,99 @@ const MAX_RATIONALE_CHARACTERS: usize = 120;
 
 pub fn human(curation: &Curation) -> String {
     let installed = || curation.items.iter().filter(|item| item.installed);
-    let counts = ToolKind::ALL
-        .map(|kind| format!("{} {}", kind.heading(), installed().filter(|item| item.kind == kind).count()));
-    let stack = if curation.stack.is_empty() { String::new() } else { format!(" ({})", curation.stack.join(", ")) };
+    let counts = ToolKind::ALL.map(|kind| {
+        format!(
+            "{} {}",
+            kind.heading(),
+            installed().filter(|item| item.kind == kind).count()
+        )
+    });
+    let stack = if curation.stack.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", curation.stack.join(", "))
+    };
     let mut lines = vec![
         format!("Project: {}{stack}", curation.project_type),
-        format!("Inventory: {}; {} ranked", counts.join(", "), counted(curation.items.len(), "item")),
+        format!(
+            "Inventory: {}; {} ranked",
+            counts.join(", "),
+            counted(curation.items.len(), "item")
+        ),
     ];
-    let width = curation.items.iter().map(|item| item.id.chars().count()).max().unwrap_or(0).min(MAX_ID_COLUMN_WIDTH);
+    let width = curation
+        .items
+        .iter()
+        .map(|item| item.id.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(MAX_ID_COLUMN_WIDTH);
     let mut group = |title: &str, items: Vec<&Item>, detail: &dyn Fn(&Item) -> String| {
         lines.extend([
             String::new(),
-            format!("{title}: {}", if items.is_empty() { "none".to_owned() } else { items.len().to_string() }),
+            format!(
+                "{title}: {}",
+                if items.is_empty() {
+                    "none".to_owned()
+                } else {
+                    items.len().to_string()
+                }
+            ),
         ]);
-        lines.extend(
-            items
-                .into_iter()
-                .map(|item| format!("  {:<width$}  {:<7}  {}", plain_id(&item.id), item.kind.name(), detail(item))),
-        );
+        lines.extend(items.into_iter().map(|item| {
+            format!(
+                "  {:<width$}  {:<7}  {}",
+                plain_id(&item.id),
+                item.kind.name(),
+                detail(item)
+            )
+        }));
     };
     for rank in Rank::ALL {
-        group(rank.name(), installed().filter(|item| item.rank == rank).collect(), &|item| {
-            plain_rationale(&item.rationale)
-        });
+        group(
+            rank.name(),
+            installed().filter(|item| item.rank == rank).collect(),
+            &|item| plain_rationale(&item.rationale),
+        );
     }
-    group("Gaps (not installed)", curation.items.iter().filter(|item| !item.installed).collect(), &sources);
+    group(
+        "Gaps (not installed)",
+        curation
+            .items
+            .iter()
+            .filter(|item| !item.installed)
+            .collect(),
+        &sources,
+    );
     lines.push(String::new());
     lines.push(match curation.caveat() {
         Some(caveat) => format!("PROJECT-CONTEXT.md filled: no. {caveat}."),
         None => "PROJECT-CONTEXT.md filled: yes".to_owned(),
     });
-    lines.extend(curation.previous_run.map(|date| format!("Previous run: {date}")));
-    lines.push(format!("Overlay written to {}", paths::display(&curation.overlay)));
-    lines.iter().map(|line| format!("{}\n", inert::line(line))).collect()
+    lines.extend(
+        curation
+            .previous_run
+            .map(|date| format!("Previous run: {date}")),
+    );
+    lines.push(format!(
+        "Overlay written to {}",
+        paths::display(&curation.overlay)
+    ));
+    lines
+        .iter()
+        .map(|line| format!("{}\n", inert::line(line)))
+        .collect()
 }
 
 fn sources(item: &Item) -> String {
-    let (shown, rest) = item.referenced_in.split_at(item.referenced_in.len().min(MAX_SOURCES_SHOWN));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    let (shown, rest) = item
+        .referenced_in
+        .split_at(item.referenced_in.len().min(MAX_SOURCES_SHOWN));
+    let more = if rest.is_empty() {
+        String::new()
+    } else {
+        format!(" and {} more", rest.len())
+    };
     format!("named in {}{more}", shown.join(", "))
 }
 
@@ -127,15 +182,28 @@ pub fn overlay(curation: &Curation, now: &ZonedDateTime) -> String {
         _ = write!(text, "\n{caveat}.\n");
     }
     for kind in ToolKind::ALL {
-        let mut items = curation.items.iter().filter(|item| item.kind == kind).peekable();
+        let mut items = curation
+            .items
+            .iter()
+            .filter(|item| item.kind == kind)
+            .peekable();
         if items.peek().is_some() {
             _ = write!(text, "\n## {}\n\n", kind.heading());
         }
         for item in items {
             let (id, rationale) = (plain_id(&item.id), plain_rationale(&item.rationale));
             let (id, rationale) = (quote_if_needed(&id), quote_if_needed(&rationale));
-            _ = writeln!(text, "- id: {id}\n  kind: {}\n  rank: {}", kind.name(), item.rank.name());
-            _ = writeln!(text, "  rationale: {rationale}\n  installed: {}", item.installed);
+            _ = writeln!(
+                text,
+                "- id: {id}\n  kind: {}\n  rank: {}",
+                kind.name(),
+                item.rank.name()
+            );
+            _ = writeln!(
+                text,
+                "  rationale: {rationale}\n  installed: {}",
+                item.installed
+            );
         }
     }
     text
@@ -143,11 +211,30 @@ pub fn overlay(curation: &Curation, now: &ZonedDateTime) -> String {
 
 /// A name on one line, with nothing in it that YAML, Markdown or a terminal would act on.
 fn plain_id(name: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || " -_.:/@+#".contains(c) { c } else { '-' };
-    clip(name.trim(), MAX_ID_CHARACTERS).chars().map(plain).collect()
+    let plain = |c: char| {
+        if c.is_alphanumeric() || " -_.:/@+#".contains(c) {
+            c
+        } else {
+            '-'
+        }
+    };
+    clip(name.trim(), MAX_ID_CHARACTERS)
+        .chars()
+        .map(plain)
+        .collect()
 }
 
 fn plain_rationale(text: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || " -_.,;:/@+#()'—…".contains(c) { c } else { '-' };
-    clip(&text.chars().map(plain).collect::<String>(), MAX_RATIONALE_CHARACTERS).into_owned()
+    let plain = |c: char| {
+        if c.is_alphanumeric() || " -_.,;:/@+#()'—…".contains(c) {
+            c
+        } else {
+            '-'
+        }
+    };
+    clip(
+        &text.chars().map(plain).collect::<String>(),
+        MAX_RATIONALE_CHARACTERS,
+    )
+    .into_owned()
 }

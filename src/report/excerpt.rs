@@ -37,7 +37,10 @@ impl Excerpts {
         let mut before = &masked[..start];
         let is_cut = masked.chars().nth(WIDTH).is_some() && before.chars().nth(LEAD).is_some();
         if is_cut {
-            before = &before[before.char_indices().nth_back(LEAD - 1).map_or(0, |(at, _)| at)..];
+            before = &before[before
+                .char_indices()
+                .nth_back(LEAD - 1)
+                .map_or(0, |(at, _)| at)..];
         }
         let before = format!("{}{}", if is_cut { "…" } else { "" }, inert::line(before));
         let room = WIDTH.saturating_sub(before.chars().count()).max(LEAD);
@@ -47,18 +50,29 @@ impl Excerpts {
             _ => String::new(),
         };
 
-        let offset = self.0.last().map_or(0, |last| last.offset + last.text.len() + 1);
+        let offset = self
+            .0
+            .last()
+            .map_or(0, |last| last.offset + last.text.len() + 1);
         let span = SourceSpan::from((offset + before.len(), marked.len()));
         // Cutting the line in three may have split a marker, which joining puts back together.
         let text = inert::blank_markers(format!("{before}{marked}{after}\n"));
-        self.0.push(Excerpt { offset, text, path: inert::line(&paths::display(&file.path)).into_owned(), at });
+        self.0.push(Excerpt {
+            offset,
+            text,
+            path: inert::line(&paths::display(&file.path)).into_owned(),
+            at,
+        });
         span
     }
 }
 
 /// The text of `line` with credentials hidden. A key's body is known by the line above it.
 fn masked(place: &Place, line: Span) -> String {
-    let from = place.file.line_span(place.file.line_of(line.start).saturating_sub(1).max(1)).start;
+    let from = place
+        .file
+        .line_span(place.file.line_of(line.start).saturating_sub(1).max(1))
+        .start;
     secrets::mask(&place.file.text[from..line.end])[line.start - from..].to_owned()
 }
 
@@ -71,9 +85,19 @@ impl SourceCode for Excerpts {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         // miette tries to merge neighbouring labels, and keeps them apart when this fails.
         let holds_span = |excerpt: &&Excerpt| {
-            excerpt.offset <= span.offset() && span.offset() + span.len() <= excerpt.offset + excerpt.text.len()
+            excerpt.offset <= span.offset()
+                && span.offset() + span.len() <= excerpt.offset + excerpt.text.len()
         };
-        let Excerpt { offset, text, path, at } = self.0.iter().find(holds_span).ok_or(MietteError::OutOfBounds)?;
+        let Excerpt {
+            offset,
+            text,
+            path,
+            at,
+        } = self
+            .0
+            .iter()
+            .find(holds_span)
+            .ok_or(MietteError::OutOfBounds)?;
         Ok(Box::new(MietteSpanContents::new_named(
             path.clone(),
             text.as_bytes(),

@@ -11,14 +11,24 @@ pub fn render(outcome: &Outcome) -> String {
     outcome.diagnostics.iter().map(command).collect()
 }
 
-fn command(Diagnostic { rule, severity, finding, .. }: &Diagnostic) -> String {
+fn command(
+    Diagnostic {
+        rule,
+        severity,
+        finding,
+        ..
+    }: &Diagnostic,
+) -> String {
     let level = match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Advice => "notice",
     };
-    let (path, start, end) =
-        (paths::in_repository(&finding.place.file.path), finding.place.start(), finding.place.end());
+    let (path, start, end) = (
+        paths::in_repository(&finding.place.file.path),
+        finding.place.start(),
+        finding.place.end(),
+    );
     // GitHub rejects columns on an annotation of several lines.
     let extent = if start.line == end.line {
         format!("col={},endColumn={}", start.column, end.column)
@@ -26,7 +36,13 @@ fn command(Diagnostic { rule, severity, finding, .. }: &Diagnostic) -> String {
         format!("endLine={}", end.line)
     };
     // The log shows the message alone, and is all there is past the first ten annotations.
-    let message = format!("{path}:{}:{}: [{}] {}", start.line, start.column, rule.id(), finding.message);
+    let message = format!(
+        "{path}:{}:{}: [{}] {}",
+        start.line,
+        start.column,
+        rule.id(),
+        finding.message
+    );
     format!(
         "::{level} file={},line={},{extent},title={}::{}%0Ahelp: {}\n",
         property(&path),

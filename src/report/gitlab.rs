@@ -11,11 +11,22 @@ use crate::{
 
 pub fn render(outcome: &Outcome) -> String {
     let mut hashes = Hashes::default();
-    pretty(&outcome.diagnostics.iter().map(|diagnostic| entry(diagnostic, &mut hashes)).collect::<Vec<_>>())
+    pretty(
+        &outcome
+            .diagnostics
+            .iter()
+            .map(|diagnostic| entry(diagnostic, &mut hashes))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn entry(diagnostic: &Diagnostic, hashes: &mut Hashes) -> Value {
-    let Diagnostic { rule, severity, finding, .. } = diagnostic;
+    let Diagnostic {
+        rule,
+        severity,
+        finding,
+        ..
+    } = diagnostic;
     let path = paths::in_repository(&finding.place.file.path);
     json!({
         "check_name": rule.id(),

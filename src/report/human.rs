@@ -43,11 +43,20 @@ pub(super) fn findings(outcome: &Outcome, style: Style) -> String {
 }
 
 /// Each of `diagnostics` with its source line and help, and a blank line after it.
-pub fn diagnostics<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, style: Style) -> String {
-    let theme = if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+pub fn diagnostics<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    style: Style,
+) -> String {
+    let theme = if style.color {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     // Wrapping could move a `::` in someone's text to the start of a line, where a runner would obey it.
-    let handler =
-        GraphicalReportHandler::new_themed(theme).with_links(false).with_wrap_lines(false).with_context_lines(0);
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_links(false)
+        .with_wrap_lines(false)
+        .with_context_lines(0);
     let mut text = String::new();
     for diagnostic in diagnostics {
         let mut drawn = String::new();
@@ -59,13 +68,24 @@ pub fn diagnostics<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, st
 }
 
 fn counts_per_rule(outcome: &Outcome, totals: &FxHashMap<&str, usize>) -> String {
-    let mut rules: Vec<_> = outcome.diagnostics.iter().map(|diagnostic| diagnostic.rule).collect();
+    let mut rules: Vec<_> = outcome
+        .diagnostics
+        .iter()
+        .map(|diagnostic| diagnostic.rule)
+        .collect();
     rules.sort_by_key(|rule| (std::cmp::Reverse(totals[rule.id()]), rule.id()));
     rules.dedup_by_key(|rule| rule.id());
     let mut table = String::new();
     for rule in rules {
-        let (total, name) = (totals[rule.id()], if rule.code.is_some() { rule.name } else { "" });
-        _ = write!(table, "{}", format!("{total:>6}  {} {name}", rule.id()).trim_end());
+        let (total, name) = (
+            totals[rule.id()],
+            if rule.code.is_some() { rule.name } else { "" },
+        );
+        _ = write!(
+            table,
+            "{}",
+            format!("{total:>6}  {} {name}", rule.id()).trim_end()
+        );
         if total > MAX_SHOWN_PER_RULE {
             _ = write!(
                 table,
@@ -89,25 +109,47 @@ struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     fn of(diagnostic: &'a Diagnostic) -> Self {
         let finding = &diagnostic.finding;
-        let related = finding.related.iter().map(|(place, label)| (place, Some(inert::line(label).into_owned())));
-        let places =
-            [(&finding.place, None)].into_iter().chain(related).filter(|(place, _)| !place.file.text.trim().is_empty());
+        let related = finding
+            .related
+            .iter()
+            .map(|(place, label)| (place, Some(inert::line(label).into_owned())));
+        let places = [(&finding.place, None)]
+            .into_iter()
+            .chain(related)
+            .filter(|(place, _)| !place.file.text.trim().is_empty());
         let mut excerpts = Excerpts::default();
-        let labels = places.map(|(place, label)| LabeledSpan::new_with_span(label, excerpts.add(place))).collect();
-        Self { diagnostic, excerpts, labels }
+        let labels = places
+            .map(|(place, label)| LabeledSpan::new_with_span(label, excerpts.add(place)))
+            .collect();
+        Self {
+            diagnostic,
+            excerpts,
+            labels,
+        }
     }
 }
 
 impl Display for Drawing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Diagnostic { rule, severity, finding, .. } = self.diagnostic;
+        let Diagnostic {
+            rule,
+            severity,
+            finding,
+            ..
+        } = self.diagnostic;
         // With no line to show, nothing else would say which file is meant.
         let path = if finding.place.file.text.trim().is_empty() {
             format!("{}: ", paths::display(&finding.place.file.path))
         } else {
             String::new()
         };
-        write!(out, "{}[{}] {}", severity.name(), rule.id(), inert::line(&format!("{path}{}", finding.message)))
+        write!(
+            out,
+            "{}[{}] {}",
+            severity.name(),
+            rule.id(),
+            inert::line(&format!("{path}{}", finding.message))
+        )
     }
 }
 

@@ -5,7 +5,8 @@ use std::{borrow::Cow, fmt::Write};
 
 /// `text` on one line, with control and invisible characters spelt out and runner markers broken.
 pub fn line(text: &str) -> Cow<'_, str> {
-    if !text.contains(must_be_spelt) && !text.contains("##") && !text.trim_start().starts_with("::") {
+    if !text.contains(must_be_spelt) && !text.contains("##") && !text.trim_start().starts_with("::")
+    {
         return Cow::Borrowed(text);
     }
     let mut spelt = String::with_capacity(text.len());
@@ -23,8 +24,13 @@ pub fn line(text: &str) -> Cow<'_, str> {
 
 /// Like [`line`], for text whose line breaks and tabs are its own layout.
 pub fn lines(text: &str) -> String {
-    let cleaned =
-        text.split('\n').map(|row| row.trim_end_matches('\r').split('\t').map(line).collect::<Vec<_>>().join("\t"));
+    let cleaned = text.split('\n').map(|row| {
+        row.trim_end_matches('\r')
+            .split('\t')
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\t")
+    });
     cleaned.collect::<Vec<_>>().join("\n")
 }
 
@@ -37,7 +43,10 @@ fn must_be_spelt(c: char) -> bool {
 
 /// Whether `text` would complete a marker after `##`.
 pub(super) fn follows_hashes(text: &str) -> bool {
-    text.starts_with('[') || text.get(..3).is_some_and(|word| word.eq_ignore_ascii_case("vso"))
+    text.starts_with('[')
+        || text
+            .get(..3)
+            .is_some_and(|word| word.eq_ignore_ascii_case("vso"))
 }
 
 /// Breaks the `##` markers in `text` without moving anything, for text that spans point into.
@@ -59,7 +68,11 @@ fn break_markers(line: &str) -> String {
         }
         broken.push(c);
     }
-    if broken.trim_start().starts_with("::") { broken.replacen("::", ":\\:", 1) } else { broken }
+    if broken.trim_start().starts_with("::") {
+        broken.replacen("::", ":\\:", 1)
+    } else {
+        broken
+    }
 }
 
 #[cfg(test)]
@@ -72,7 +85,10 @@ mod tests {
             line("  ::error::x\n\u{1b}[2J ###[group] ##VSO[x] a::b"),
             "  :\\:error::x\\n\\u{1b}[2J ###\\[group] ##\\VSO[x] a::b"
         );
-        assert_eq!(blank_markers("###[a] ##VSO[b] ## c".to_owned()), "## [a] # VSO[b] ## c");
+        assert_eq!(
+            blank_markers("###[a] ##VSO[b] ## c".to_owned()),
+            "## [a] # VSO[b] ## c"
+        );
         assert_eq!(lines("a\r\n\tb\n::c"), "a\n\tb\n:\\:c");
     }
 }

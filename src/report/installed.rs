@@ -15,24 +15,51 @@ use crate::{
 /// A table with a row for each copy, and a line that says what to do.
 pub fn human(project: &Path, copies: &[Listed]) -> String {
     if copies.is_empty() {
-        return format!("No skills are installed in `{}`.\n", inert::line(&paths::display(project)));
+        return format!(
+            "No skills are installed in `{}`.\n",
+            inert::line(&paths::display(project))
+        );
     }
     let row = |copy: &Listed| {
         let hosts: Vec<String> = copy.hosts.iter().map(|host| host.name()).collect();
-        [copy.name.clone(), hosts.join(", "), copy.source.clone(), state(copy)]
-            .map(|cell| inert::line(&cell).into_owned())
+        [
+            copy.name.clone(),
+            hosts.join(", "),
+            copy.source.clone(),
+            state(copy),
+        ]
+        .map(|cell| inert::line(&cell).into_owned())
     };
     let heading = ["Skill", "Host", "Source", "State"].map(str::to_owned);
-    let rows: Vec<[String; 4]> = [heading].into_iter().chain(copies.iter().map(row)).collect();
-    let [first, second, third] = [0, 1, 2].map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let rows: Vec<[String; 4]> = [heading]
+        .into_iter()
+        .chain(copies.iter().map(row))
+        .collect();
+    let [first, second, third] = [0, 1, 2].map(|at| {
+        rows.iter()
+            .map(|row| row[at].chars().count())
+            .max()
+            .unwrap_or(0)
+    });
     let table: String = rows
         .iter()
-        .map(|[name, hosts, source, state]| format!("{name:first$}  {hosts:second$}  {source:third$}  {state}\n"))
+        .map(|[name, hosts, source, state]| {
+            format!("{name:first$}  {hosts:second$}  {source:third$}  {state}\n")
+        })
         .collect();
     let names: BTreeSet<&String> = copies.iter().map(|copy| &copy.name).collect();
-    let can_update = copies.iter().any(|copy| is_behind(&copy.standing) == Some(true));
-    let hint = if can_update { " `skillkit install --update` brings them up to date." } else { "" };
-    format!("{table}\n{} installed.{hint}\n", counted(names.len(), "skill"))
+    let can_update = copies
+        .iter()
+        .any(|copy| is_behind(&copy.standing) == Some(true));
+    let hint = if can_update {
+        " `skillkit install --update` brings them up to date."
+    } else {
+        ""
+    };
+    format!(
+        "{table}\n{} installed.{hint}\n",
+        counted(names.len(), "skill")
+    )
 }
 
 fn state(copy: &Listed) -> String {
@@ -87,11 +114,17 @@ pub fn as_json(copies: &[Listed]) -> String {
             path: paths::display(&copy.path),
             source: &copy.source,
             edited: !copy.edited_files.is_empty(),
-            edited_files: copy.edited_files.iter().map(|path| paths::display(path)).collect(),
+            edited_files: copy
+                .edited_files
+                .iter()
+                .map(|path| paths::display(path))
+                .collect(),
             behind: is_behind(&copy.standing),
             state,
             renamed_to,
         })
     });
-    json::render(&Report { skills: rows.collect() })
+    json::render(&Report {
+        skills: rows.collect(),
+    })
 }

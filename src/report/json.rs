@@ -100,12 +100,22 @@ impl<'a> Findings<'a> {
             baselined: NonZero::new(outcome.baselined),
             older: outcome.since.as_ref().map(|since| since.older),
         };
-        Self { summary, findings: outcome.diagnostics.iter().map(FindingEntry::of).collect() }
+        Self {
+            summary,
+            findings: outcome.diagnostics.iter().map(FindingEntry::of).collect(),
+        }
     }
 }
 
 impl<'a> FindingEntry<'a> {
-    fn of(Diagnostic { rule, severity, skill, finding }: &'a Diagnostic) -> Self {
+    fn of(
+        Diagnostic {
+            rule,
+            severity,
+            skill,
+            finding,
+        }: &'a Diagnostic,
+    ) -> Self {
         Self {
             rule: rule.id(),
             severity: *severity,
@@ -115,10 +125,10 @@ impl<'a> FindingEntry<'a> {
             help: &finding.help,
             fixable: finding.fix.as_ref().is_some_and(|fix| fix.is_safe),
             unsafe_fixable: finding.fix.as_ref().is_some_and(|fix| !fix.is_safe),
-            related: finding
-                .related
-                .as_ref()
-                .map(|(place, message)| Related { location: Location::of(place), message }),
+            related: finding.related.as_ref().map(|(place, message)| Related {
+                location: Location::of(place),
+                message,
+            }),
         }
     }
 }

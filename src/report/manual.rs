@@ -10,7 +10,8 @@ use crate::{
 };
 
 fn title(rule: &Rule) -> String {
-    rule.code.map_or(rule.name.to_owned(), |code| format!("{code} {}", rule.name))
+    rule.code
+        .map_or(rule.name.to_owned(), |code| format!("{code} {}", rule.name))
 }
 
 fn profiles(rule: &Rule) -> &'static [&'static str] {
@@ -22,10 +23,21 @@ fn profiles(rule: &Rule) -> &'static [&'static str] {
 
 /// One line a rule.
 pub fn list(rules: &[&Rule]) -> String {
-    let width = rules.iter().map(|rule| title(rule).len()).max().unwrap_or_default();
+    let width = rules
+        .iter()
+        .map(|rule| title(rule).len())
+        .max()
+        .unwrap_or_default();
     rules
         .iter()
-        .map(|rule| format!("{:width$}  {:7}  {}\n", title(rule), rule.severity.name(), rule.summary()))
+        .map(|rule| {
+            format!(
+                "{:width$}  {:7}  {}\n",
+                title(rule),
+                rule.severity.name(),
+                rule.summary()
+            )
+        })
         .collect()
 }
 
@@ -56,7 +68,11 @@ pub fn reference(rules: &[&Rule]) -> String {
          `skillkit rules NAME` prints any of these pages. [Configuration](configuration.md) says how to change a rule's level or silence one finding.\n\n\
          | Rule | Default | Profiles | Reports that |\n|---|---|---|---|\n{}\n{}",
         rules.iter().map(row).collect::<String>(),
-        rules.iter().map(|rule| page(rule)).collect::<Vec<_>>().join("\n"),
+        rules
+            .iter()
+            .map(|rule| page(rule))
+            .collect::<Vec<_>>()
+            .join("\n"),
     )
 }
 
@@ -82,5 +98,7 @@ pub fn as_json(rules: &[&Rule]) -> String {
         summary: rule.summary(),
         manual: rule.manual(),
     };
-    json::render(&Listing { rules: rules.iter().map(entry).collect() })
+    json::render(&Listing {
+        rules: rules.iter().map(entry).collect(),
+    })
 }

@@ -6,10 +6,28 @@ pub fn mentions(mentions: &[Mention]) -> String {
     if mentions.is_empty() {
         return String::new();
     }
-    let line = |Mention { path, line, old, new }: &Mention| {
-        let change = new.as_ref().map_or("may no longer match anything".to_owned(), |new| format!("is now `{new}`"));
-        format!("{}\n", inert::line(&format!("{}:{line}: `{old}` {change}", paths::display(path))))
+    let line = |Mention {
+                    path,
+                    line,
+                    old,
+                    new,
+                }: &Mention| {
+        let change = new
+            .as_ref()
+            .map_or("may no longer match anything".to_owned(), |new| {
+                format!("is now `{new}`")
+            });
+        format!(
+            "{}\n",
+            inert::line(&format!(
+                "{}:{line}: `{old}` {change}",
+                paths::display(path)
+            ))
+        )
     };
     let lines: String = mentions.iter().map(line).collect();
-    format!("\nLeft for you to check: {} of an old path or name\n{lines}", counted(mentions.len(), "mention"))
+    format!(
+        "\nLeft for you to check: {} of an old path or name\n{lines}",
+        counted(mentions.len(), "mention")
+    )
 }

@@ -25,13 +25,26 @@ pub struct Repairs {
 
 /// The safe fixes by file, then every guess, then every fix that was dropped.
 pub fn text(repairs: &Repairs) -> String {
-    let (safe, mut guesses): (Vec<&Attempt>, Vec<&Attempt>) = repairs.applied.iter().partition(|fix| fix.is_safe);
-    let verb = if repairs.diff.is_some() { "Would make" } else { "Made" };
-    let count =
-        |number: usize, one: &str| format!("{} {one}{}", thousands(number), if number == 1 { "" } else { "es" });
+    let (safe, mut guesses): (Vec<&Attempt>, Vec<&Attempt>) =
+        repairs.applied.iter().partition(|fix| fix.is_safe);
+    let verb = if repairs.diff.is_some() {
+        "Would make"
+    } else {
+        "Made"
+    };
+    let count = |number: usize, one: &str| {
+        format!(
+            "{} {one}{}",
+            thousands(number),
+            if number == 1 { "" } else { "es" }
+        )
+    };
     let mut by_file: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for fix in &safe {
-        by_file.entry(paths::display(&fix.path)).or_default().push(&fix.title);
+        by_file
+            .entry(paths::display(&fix.path))
+            .or_default()
+            .push(&fix.title);
     }
     let mut lines = Vec::new();
     if repairs.diff.is_some() && !safe.is_empty() {
@@ -43,17 +56,38 @@ pub fn text(repairs: &Repairs) -> String {
             titles.dedup();
             lines.push(format!("  {path}: {}", titles.join("; ")));
         }
-        lines
-            .extend((hidden > 0).then(|| format!("  and {}; `--format json` lists all", counted(hidden, "more file"))));
+        lines.extend((hidden > 0).then(|| {
+            format!(
+                "  and {}; `--format json` lists all",
+                counted(hidden, "more file")
+            )
+        }));
     }
     if !guesses.is_empty() {
         guesses.sort_by_key(|fix| fix.path.as_os_str());
-        lines.push(format!("{verb} {}, for you to review:", count(guesses.len(), "guess")));
-        lines.extend(guesses.iter().map(|fix| format!("  {}: {}", paths::display(&fix.path), fix.title)));
+        lines.push(format!(
+            "{verb} {}, for you to review:",
+            count(guesses.len(), "guess")
+        ));
+        lines.extend(
+            guesses
+                .iter()
+                .map(|fix| format!("  {}: {}", paths::display(&fix.path), fix.title)),
+        );
     }
-    for Attempt { rule, path, title, objection, .. } in &repairs.dropped {
+    for Attempt {
+        rule,
+        path,
+        title,
+        objection,
+        ..
+    } in &repairs.dropped
+    {
         let objection = objection.as_deref().unwrap_or_default();
-        lines.push(format!("Dropped the fix for {rule} in {} ({title}): {objection}.", paths::display(path)));
+        lines.push(format!(
+            "Dropped the fix for {rule} in {} ({title}): {objection}.",
+            paths::display(path)
+        ));
     }
     if lines.is_empty() && repairs.diff.as_deref() == Some("") {
         lines.push("Would change nothing.".to_owned());
@@ -66,11 +100,20 @@ pub fn text(repairs: &Repairs) -> String {
 
 /// How many of the findings `--fix` and `--unsafe-fixes` would mend, a line for each that would mend any.
 pub fn mendable(outcome: &Outcome) -> String {
-    let fixes = || outcome.diagnostics.iter().filter_map(|diagnostic| diagnostic.finding.fix.as_ref());
+    let fixes = || {
+        outcome
+            .diagnostics
+            .iter()
+            .filter_map(|diagnostic| diagnostic.finding.fix.as_ref())
+    };
     let safe = fixes().filter(|fix| fix.is_safe).count();
     let mut text = String::new();
     if safe > 0 {
-        _ = writeln!(text, "{} can be mended with `--fix`.", counted(safe, "finding"));
+        _ = writeln!(
+            text,
+            "{} can be mended with `--fix`.",
+            counted(safe, "finding")
+        );
     }
     let guessed = match (fixes().count() - safe, safe) {
         (0, _) => return text,
@@ -110,7 +153,21 @@ struct FixEntry<'a> {
 }
 
 impl<'a> FixEntry<'a> {
-    fn of(Attempt { rule, path, title, is_safe, objection }: &'a Attempt) -> Self {
-        Self { rule, path: paths::display(path), title, safe: *is_safe, reason: objection.as_deref() }
+    fn of(
+        Attempt {
+            rule,
+            path,
+            title,
+            is_safe,
+            objection,
+        }: &'a Attempt,
+    ) -> Self {
+        Self {
+            rule,
+            path: paths::display(path),
+            title,
+            safe: *is_safe,
+            reason: objection.as_deref(),
+        }
     }
 }

@@ -13,14 +13,28 @@ use crate::{
     source::{Place, paths},
 };
 
-const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-const ENCODED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ENCODED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 pub fn render(outcome: &Outcome) -> String {
-    let rules: BTreeMap<&str, &Rule> = outcome.diagnostics.iter().map(|found| (found.rule.id(), found.rule)).collect();
+    let rules: BTreeMap<&str, &Rule> = outcome
+        .diagnostics
+        .iter()
+        .map(|found| (found.rule.id(), found.rule))
+        .collect();
     let mut hashes = Hashes::default();
-    let results: Vec<Value> = outcome.diagnostics.iter().map(|found| result(found, &mut hashes)).collect();
+    let results: Vec<Value> = outcome
+        .diagnostics
+        .iter()
+        .map(|found| result(found, &mut hashes))
+        .collect();
     let mut log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -51,7 +65,12 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic, hashes: &mut Hashes) -> Value {
-    let Diagnostic { rule, severity, finding, .. } = diagnostic;
+    let Diagnostic {
+        rule,
+        severity,
+        finding,
+        ..
+    } = diagnostic;
     let path = paths::in_repository(&finding.place.file.path);
     let mut result = json!({
         "ruleId": rule.id(),
@@ -63,8 +82,7 @@ fn result(diagnostic: &Diagnostic, hashes: &mut Hashes) -> Value {
     });
     if let Some((place, label)) = &finding.related {
         let location = location(&paths::in_repository(&place.file.path), place);
-        result["relatedLocations"] =
-            json!([{ "id": 1, "physicalLocation": location, "message": { "text": literal(label) } }]);
+        result["relatedLocations"] = json!([{ "id": 1, "physicalLocation": location, "message": { "text": literal(label) } }]);
     }
     result
 }
@@ -88,7 +106,13 @@ fn level(severity: Severity) -> &'static str {
 /// In a SARIF message, `{0}` is a placeholder and `[text](target)` a link.
 fn literal(text: &str) -> String {
     let text = inert::line(text).replace('{', "{{").replace('}', "}}");
-    if text.contains("](") { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text }
+    if text.contains("](") {
+        text.replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]")
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]

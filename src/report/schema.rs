@@ -16,11 +16,14 @@ pub fn render(rules: &[&Rule]) -> String {
     schema["title"] = json!(CONFIG_FILE);
 
     let entries = rules.iter().flat_map(|rule| {
-        let entry = json!({ "description": rule.summary(), "default": rule.severity, "allOf": [level] });
-        rule.names().map(move |name| (name.to_owned(), entry.clone()))
+        let entry =
+            json!({ "description": rule.summary(), "default": rule.severity, "allOf": [level] });
+        rule.names()
+            .map(move |name| (name.to_owned(), entry.clone()))
     });
     // The names are offered, not enforced: skillkit takes them in any letter case.
-    schema["definitions"]["RuleLevels"] = json!({ "properties": entries.collect::<Map<String, Value>>() });
+    schema["definitions"]["RuleLevels"] =
+        json!({ "properties": entries.collect::<Map<String, Value>>() });
     let names = json!([{ "$ref": "#/definitions/RuleLevels" }]);
     schema["properties"]["rules"]["allOf"] = names.clone();
     schema["definitions"]["Override"]["properties"]["rules"]["allOf"] = names;

@@ -29,30 +29,52 @@ const CHANGES: [(Change, &str); 5] = [
 pub fn human(shipment: &Shipment, job: Job) -> String {
     let (mut lines, mut totals) = (Vec::new(), Vec::new());
     for folder in &shipment.folders {
-        let here: Vec<&Shipped> = shipment.skills.iter().filter(|skill| paths::parent(&skill.path) == folder).collect();
+        let here: Vec<&Shipped> = shipment
+            .skills
+            .iter()
+            .filter(|skill| paths::parent(&skill.path) == folder)
+            .collect();
         let mut counts = Vec::new();
         for (change, word) in CHANGES {
             let skills: Vec<_> = here.iter().filter(|skill| skill.change == change).collect();
             if !matches!(change, Change::Unchanged | Change::InPlace) {
                 lines.extend(skills.iter().map(|skill| {
-                    let formerly = skill.replaces.as_ref().map_or_else(String::new, |old| format!(" (was {old})"));
+                    let formerly = skill
+                        .replaces
+                        .as_ref()
+                        .map_or_else(String::new, |old| format!(" (was {old})"));
                     format!("{word} {}{formerly}", paths::display(&skill.path))
                 }));
             }
-            counts.extend((!skills.is_empty()).then(|| format!("{} {word}", thousands(skills.len()))));
+            counts.extend(
+                (!skills.is_empty()).then(|| format!("{} {word}", thousands(skills.len()))),
+            );
         }
-        let present = counted(here.iter().filter(|skill| skill.change != Change::Removed).count(), "skill");
+        let present = counted(
+            here.iter()
+                .filter(|skill| skill.change != Change::Removed)
+                .count(),
+            "skill",
+        );
         let (folder, counts) = (paths::display(folder), counts.join(", "));
         totals.push(match job {
             _ if here.is_empty() => format!("Nothing changed in `{folder}`."),
             Job::Install => format!("Installed {present} into `{folder}`: {counts}."),
             Job::Pack => format!("Packed {present} into `{folder}`: {counts}."),
-            Job::Uninstall => format!("Uninstalled {} from `{folder}`.", counted(here.len(), "skill")),
+            Job::Uninstall => format!(
+                "Uninstalled {} from `{folder}`.",
+                counted(here.len(), "skill")
+            ),
         });
     }
     // The skills of a bundle have one path.
     lines.dedup();
-    lines.iter().chain(&totals).chain(notes(shipment)).map(|line| format!("{}\n", inert::line(line))).collect()
+    lines
+        .iter()
+        .chain(&totals)
+        .chain(notes(shipment))
+        .map(|line| format!("{}\n", inert::line(line)))
+        .collect()
 }
 
 pub fn as_json(shipment: &Shipment) -> String {
@@ -79,7 +101,11 @@ pub fn as_json(shipment: &Shipment) -> String {
         change: skill.change,
         replaces: skill.replaces.as_deref(),
     });
-    let folders: Vec<String> = shipment.folders.iter().map(|folder| paths::display(folder)).collect();
+    let folders: Vec<String> = shipment
+        .folders
+        .iter()
+        .map(|folder| paths::display(folder))
+        .collect();
     json::render(&Report {
         folder: folders.first().cloned().unwrap_or_default(),
         folders: &folders,
@@ -92,8 +118,17 @@ pub fn as_json(shipment: &Shipment) -> String {
 
 /// The lines for stderr.
 pub fn faults(shipment: &Shipment) -> Vec<String> {
-    let warnings = once_each(&shipment.remarks.warnings).map(|warning| format!("warning: {warning}"));
-    warnings.chain(shipment.remarks.errors.iter().map(|error| format!("error: {error}"))).collect()
+    let warnings =
+        once_each(&shipment.remarks.warnings).map(|warning| format!("warning: {warning}"));
+    warnings
+        .chain(
+            shipment
+                .remarks
+                .errors
+                .iter()
+                .map(|error| format!("error: {error}")),
+        )
+        .collect()
 }
 
 pub fn notes(shipment: &Shipment) -> impl Iterator<Item = &String> {

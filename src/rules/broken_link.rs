@@ -2,7 +2,9 @@ use std::path::Path;
 
 use super::{Finding, Fix, repair};
 use crate::{
-    catalog::{Catalog, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder},
+    catalog::{
+        Catalog, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder,
+    },
     config::Profile,
     source::paths,
     syntax::markdown::escape_target,
@@ -38,9 +40,14 @@ rule! {
 
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let is_reported_elsewhere = |link: &LocalLink| {
-        let required = if skill.profile == Profile::Catalog { 3 } else { 1 };
+        let required = if skill.profile == Profile::Catalog {
+            3
+        } else {
+            1
+        };
         let is_absent = |slot: &Slot| slot.page().is_none() && slot.path() == link.path;
-        let is_miscased_file = link.path == skill.folder.join(SKILL_FILE) && skill.definition.path() != link.path;
+        let is_miscased_file =
+            link.path == skill.folder.join(SKILL_FILE) && skill.definition.path() != link.path;
         skill.slots().into_iter().take(required).any(is_absent) || is_miscased_file
     };
     let broken = skill
@@ -55,51 +62,93 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 
 fn check_other_pages(catalog: &Catalog) -> Vec<Finding> {
     let pages = catalog.pages.iter().filter_map(Slot::page);
-    pages.flat_map(|page| page.links.iter().filter_map(|link| check_link(page, link, catalog))).collect()
+    pages
+        .flat_map(|page| {
+            page.links
+                .iter()
+                .filter_map(|link| check_link(page, link, catalog))
+        })
+        .collect()
 }
 
 /// The files that are no part of the model. No host refuses a skill for a link in them.
 fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = file.page.filter(|_| paths::parent(file.path) != prompts_folder(catalog.root())) else {
+    let Some(page) = file
+        .page
+        .filter(|_| paths::parent(file.path) != prompts_folder(catalog.root()))
+    else {
         return Vec::new();
     };
     let check = |link| {
-        skill.and_then(|skill| from_skill_root(page, link, skill, catalog)).or_else(|| check_link(page, link, catalog))
+        skill
+            .and_then(|skill| from_skill_root(page, link, skill, catalog))
+            .or_else(|| check_link(page, link, catalog))
     };
-    page.links.iter().filter_map(check).map(Finding::minor).collect()
+    page.links
+        .iter()
+        .filter_map(check)
+        .map(Finding::minor)
+        .collect()
 }
 
 /// A link that would be right in SKILL.md, from where its text was probably moved.
-fn from_skill_root(page: &Page, link: &LocalLink, skill: &Skill, catalog: &Catalog) -> Option<Finding> {
-    let LinkStatus::Missing { .. } = link.status else { return None };
+fn from_skill_root(
+    page: &Page,
+    link: &LocalLink,
+    skill: &Skill,
+    catalog: &Catalog,
+) -> Option<Finding> {
+    let LinkStatus::Missing { .. } = link.status else {
+        return None;
+    };
     let folder = paths::parent(page.path());
-    let (file, LinkStatus::Found) = catalog.locate(&skill.folder, &paths::relative(folder, &link.path)) else {
+    let (file, LinkStatus::Found) =
+        catalog.locate(&skill.folder, &paths::relative(folder, &link.path))
+    else {
         return None;
     };
     let (place, written) = (page.at(link.path_span), page.file.slice(link.path_span));
-    let meant =
-        format!("{}{}", escape_target(&paths::relative(folder, &file)), if written.ends_with('/') { "/" } else { "" });
+    let meant = format!(
+        "{}{}",
+        escape_target(&paths::relative(folder, &file)),
+        if written.ends_with('/') { "/" } else { "" }
+    );
     let fix = Fix::replace(format!("link to `{meant}`"), &place, &meant);
-    let message = format!("link target `{}` is written from the skill's root, not from this file", clip(written, 120));
+    let message = format!(
+        "link target `{}` is written from the skill's root, not from this file",
+        clip(written, 120)
+    );
     Some(Finding::new(place, message, format!("write `{meant}`")).fix(fix))
 }
 
 fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Finding> {
-    let (place, written) = (page.at(link.path_span), clip(page.file.slice(link.path_span), 120));
+    let (place, written) = (
+        page.at(link.path_span),
+        clip(page.file.slice(link.path_span), 120),
+    );
     let target_for = |path: &Path| {
         let dot = if written.starts_with("./") { "./" } else { "" };
         let slash = if written.ends_with('/') { "/" } else { "" };
-        format!("{dot}{}{slash}", escape_target(&paths::relative(paths::parent(page.path()), path)))
+        format!(
+            "{dot}{}{slash}",
+            escape_target(&paths::relative(paths::parent(page.path()), path))
+        )
     };
     Some(match &link.status {
         LinkStatus::Found => return None,
         LinkStatus::Missing { .. } if is_hosting_page(link, catalog) => return None,
         LinkStatus::Missing { nearest } => {
-            let help = nearest.as_ref().map_or("create the file, or correct the link".to_owned(), |meant| {
-                format!("did you mean `{}`?", target_for(meant))
-            });
-            Finding::new(place, format!("link target `{written}` does not exist"), help)
-                .fix(repair::files::linked_prompt(&link.path, catalog))
+            let help = nearest
+                .as_ref()
+                .map_or("create the file, or correct the link".to_owned(), |meant| {
+                    format!("did you mean `{}`?", target_for(meant))
+                });
+            Finding::new(
+                place,
+                format!("link target `{written}` does not exist"),
+                help,
+            )
+            .fix(repair::files::linked_prompt(&link.path, catalog))
         }
         LinkStatus::WrongCase { actual } => {
             let meant = target_for(actual);
@@ -112,20 +161,43 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             .fix(fix)
         }
         LinkStatus::MissingAnchor { anchor, nearest } => {
-            let file = if written.is_empty() { "this file".to_owned() } else { format!("`{written}`") };
+            let file = if written.is_empty() {
+                "this file".to_owned()
+            } else {
+                format!("`{written}`")
+            };
             let help = nearest
                 .as_ref()
-                .map_or("link to a heading that exists".to_owned(), |meant| format!("did you mean `#{meant}`?"));
-            Finding::new(page.at(link.span), format!("{file} has no heading for `#{}`", clip(anchor, 120)), help)
-                .minor()
+                .map_or("link to a heading that exists".to_owned(), |meant| {
+                    format!("did you mean `#{meant}`?")
+                });
+            Finding::new(
+                page.at(link.span),
+                format!("{file} has no heading for `#{}`", clip(anchor, 120)),
+                help,
+            )
+            .minor()
         }
     })
 }
 
 /// On GitHub, `../../issues` climbs out of the files to the repository's other tabs.
 fn is_hosting_page(link: &LocalLink, catalog: &Catalog) -> bool {
-    const TABS: [&str; 10] =
-        ["issues", "pulls", "pull", "releases", "actions", "wiki", "discussions", "security", "graphs", "compare"];
+    const TABS: [&str; 10] = [
+        "issues",
+        "pulls",
+        "pull",
+        "releases",
+        "actions",
+        "wiki",
+        "discussions",
+        "security",
+        "graphs",
+        "compare",
+    ];
     let above = paths::parent(paths::parent(catalog.root()));
-    !link.path.starts_with(catalog.root()) && TABS.iter().any(|tab| link.path.starts_with(above.join(tab)))
+    !link.path.starts_with(catalog.root())
+        && TABS
+            .iter()
+            .any(|tab| link.path.starts_with(above.join(tab)))
 }

@@ -45,9 +45,15 @@ rule! {
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
-    let Some(page) = file.page else { return Vec::new() };
+    let Some(page) = file.page else {
+        return Vec::new();
+    };
     let fence = (!has_paired_fences(page)).then(|| {
-        let mut code = page.markdown().blocks.iter().filter(|block| block.kind == BlockKind::Code);
+        let mut code = page
+            .markdown()
+            .blocks
+            .iter()
+            .filter(|block| block.kind == BlockKind::Code);
         code.find_map(|block| check_block(page, block))
     });
     fence.flatten().into_iter().chain(conflicts(page)).collect()
@@ -57,7 +63,10 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
 fn has_paired_fences(page: &Page) -> bool {
     let mut all = fences(&page.file.text, page.body_start);
     while let Some(opening) = all.next() {
-        if !all.find(|fence| fence.reaches(&opening)).is_some_and(|fence| fence.closes(&opening)) {
+        if !all
+            .find(|fence| fence.reaches(&opening))
+            .is_some_and(|fence| fence.closes(&opening))
+        {
             return false;
         }
     }
@@ -67,9 +76,16 @@ fn has_paired_fences(page: &Page) -> bool {
 fn check_block(page: &Page, block: &Block) -> Option<Finding> {
     let text = &page.file.text;
     let mut within = fences(&text[..block.span.end], block.span.start);
-    let opening = within.next().filter(|first| first.span.start == block.span.start)?;
+    let opening = within
+        .next()
+        .filter(|first| first.span.start == block.span.start)?;
     // Four spaces before a fence make it the text of an indented block.
-    if page.markdown().literals(block).next().is_some_and(|content| content.start <= opening.span.start) {
+    if page
+        .markdown()
+        .literals(block)
+        .next()
+        .is_some_and(|content| content.start <= opening.span.start)
+    {
         return None;
     }
     match within.find(|fence| fence.reaches(&opening)) {
@@ -82,7 +98,8 @@ fn check_block(page: &Page, block: &Block) -> Option<Finding> {
 fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
     // Where the author meant the block to end: each labelled fence takes one bare one.
     let (mut depth, mut longest) = (1, opening.span.len());
-    let mut later = fences(&page.file.text, inner.span.start).filter(|fence| fence.reaches(&opening));
+    let mut later =
+        fences(&page.file.text, inner.span.start).filter(|fence| fence.reaches(&opening));
     let meant_end = later.find(|fence| {
         depth += if fence.label.is_empty() { -1 } else { 1 };
         longest = longest.max(fence.span.len());
@@ -93,53 +110,95 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     let is_sibling = !holds_markdown && inner.label == opening.label;
     // Code starts right below its fence, so a bare fence above a blank line was meant to close something.
     let second_line = lines(&page.file.text[opening.span.end..]).nth(1);
-    let is_stray = opening.label.is_empty() && second_line.is_some_and(|(_, line)| line.trim().is_empty());
+    let is_stray =
+        opening.label.is_empty() && second_line.is_some_and(|(_, line)| line.trim().is_empty());
     let Some(end) = meant_end.filter(|_| !is_sibling && !is_stray) else {
         // A sample of Markdown that ends with its inner block is still shown as it was meant.
-        return (!holds_markdown).then(|| never_closed(page, opening, inner.span, "the next code block"));
+        return (!holds_markdown)
+            .then(|| never_closed(page, opening, inner.span, "the next code block"));
     };
     let longer = page.file.slice(opening.span)[..1].repeat(longest + 1);
-    let lengthen =
-        |fence: Fence<'_>| Change::Edit { path: page.path().to_owned(), edit: Edit::replace(fence.span, &longer) };
-    let fix = Fix::new("lengthen the outer fence", [lengthen(opening), lengthen(end)]).guess_if(true);
+    let lengthen = |fence: Fence<'_>| Change::Edit {
+        path: page.path().to_owned(),
+        edit: Edit::replace(fence.span, &longer),
+    };
+    let fix = Fix::new(
+        "lengthen the outer fence",
+        [lengthen(opening), lengthen(end)],
+    )
+    .guess_if(true);
     // Around anything but Markdown, the fence may as well have lost its end.
-    let message = format!("the `{}` block nested in this one closes it early", clip(inner.label, 30));
+    let message = format!(
+        "the `{}` block nested in this one closes it early",
+        clip(inner.label, 30)
+    );
     let help = format!(
         "make this fence, and the one on line {}, {} characters long; or if the two are not nested, close this one first",
         page.file.line_of(end.span.start),
         longer.len()
     );
-    let finding = Finding::new(page.at(opening.span), message, help).related(page.at(inner.span), "the nested block");
-    Some(finding.fix(holds_markdown.then_some(Fix { reveals: Reveals::Anything, ..fix })))
+    let finding = Finding::new(page.at(opening.span), message, help)
+        .related(page.at(inner.span), "the nested block");
+    Some(finding.fix(holds_markdown.then_some(Fix {
+        reveals: Reveals::Anything,
+        ..fix
+    })))
 }
 
 /// A block that runs on to `end` is a fault if it takes in a heading or a paragraph.
 fn unclosed(page: &Page, opening: Fence<'_>, end: usize) -> Option<Finding> {
     let content = &page.file.text[opening.span.end..end];
-    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_sentence = |line: &str| {
-        line.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_uppercase) && line.ends_with('.')
+        line.trim_start_matches(|c: char| !c.is_alphabetic())
+            .starts_with(char::is_uppercase)
+            && line.ends_with('.')
     };
-    let mut after_blank = lines(content).zip(lines(content).skip(1)).filter(|((_, above), _)| above.trim().is_empty());
-    let (_, (span, _)) = after_blank.find(|(_, (_, line))| is_heading(line) || is_sentence(line))?;
-    Some(never_closed(page, opening, span.shifted(opening.span.end), "the text after it"))
+    let mut after_blank = lines(content)
+        .zip(lines(content).skip(1))
+        .filter(|((_, above), _)| above.trim().is_empty());
+    let (_, (span, _)) =
+        after_blank.find(|(_, (_, line))| is_heading(line) || is_sentence(line))?;
+    Some(never_closed(
+        page,
+        opening,
+        span.shifted(opening.span.end),
+        "the text after it",
+    ))
 }
 
 fn never_closed(page: &Page, opening: Fence<'_>, swallowed: Span, what: &str) -> Finding {
     let message = format!("this fence is never closed, so it swallows {what}");
-    Finding::new(page.at(opening.span), message, "close it where the code ends, or delete it if it opens nothing")
-        .related(page.at(swallowed), "this is read as code")
+    Finding::new(
+        page.at(opening.span),
+        message,
+        "close it where the code ends, or delete it if it opens nothing",
+    )
+    .related(page.at(swallowed), "this is read as code")
 }
 
 fn conflicts(page: &Page) -> Vec<Finding> {
     let text = &page.file.text;
     let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
-    let is_outside_code =
-        |&at: &usize| page.markdown_at(at).block_at(at).is_none_or(|block| block.kind != BlockKind::Code);
-    let starts = memmem::find_iter(page.body().as_bytes(), "<<<<<<< ").map(|at| at + page.body_start);
+    let is_outside_code = |&at: &usize| {
+        page.markdown_at(at)
+            .block_at(at)
+            .is_none_or(|block| block.kind != BlockKind::Code)
+    };
+    let starts =
+        memmem::find_iter(page.body().as_bytes(), "<<<<<<< ").map(|at| at + page.body_start);
     let report = |at: usize| {
         let help = "keep the right side, and delete the other with the marker lines";
-        Finding::new(page.at(page.file.line_at(at)), "a merge conflict was never settled here", help)
+        Finding::new(
+            page.at(page.file.line_at(at)),
+            "a merge conflict was never settled here",
+            help,
+        )
     };
-    starts.filter(starts_line).filter(is_outside_code).map(report).collect()
+    starts
+        .filter(starts_line)
+        .filter(is_outside_code)
+        .map(report)
+        .collect()
 }

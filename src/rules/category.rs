@@ -22,7 +22,14 @@ rule! {
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     // Unreadable frontmatter belongs to V-01: one mistake, one finding.
-    let Some((page, metadata)) = skill.parsed() else { return Vec::new() };
-    let finding = required_choice(page, "category", &metadata.category, &catalog.config.settings.categories);
+    let Some((page, metadata)) = skill.parsed() else {
+        return Vec::new();
+    };
+    let finding = required_choice(
+        page,
+        "category",
+        &metadata.category,
+        &catalog.config.settings.categories,
+    );
     Vec::from_iter(finding.map(|finding| finding.or_fix(|| repair::category::fix(skill, catalog))))
 }

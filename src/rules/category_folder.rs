@@ -26,14 +26,22 @@ rule! {
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let mismatch = || {
         let (page, metadata) = skill.parsed()?;
-        let category =
-            metadata.category.get().filter(|found| catalog.config.settings.categories.contains(&found.value))?;
-        let folder = Some(paths::name(catalog.category_folder(skill)?)).filter(|folder| *folder != category.value)?;
-        let help =
-            format!("write `category: {folder}`, or run `skillkit move {} --category {}`", skill.name, category.value);
+        let category = metadata
+            .category
+            .get()
+            .filter(|found| catalog.config.settings.categories.contains(&found.value))?;
+        let folder = Some(paths::name(catalog.category_folder(skill)?))
+            .filter(|folder| *folder != category.value)?;
+        let help = format!(
+            "write `category: {folder}`, or run `skillkit move {} --category {}`",
+            skill.name, category.value
+        );
         Some(Finding::new(
             page.at(category.span),
-            format!("the category is `{}`, but the skill is filed under `{folder}`", category.value),
+            format!(
+                "the category is `{}`, but the skill is filed under `{folder}`",
+                category.value
+            ),
             help,
         ))
     };

@@ -25,10 +25,22 @@ rule! {
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     // One skill may be installed for several hosts.
-    let Some(metadata) = skill.metadata.as_ref().filter(|_| !skill.is_copy()) else { return Vec::new() };
-    let by_name = clash(skill, "name", |metadata| &metadata.name, catalog.namesakes(skill));
+    let Some(metadata) = skill.metadata.as_ref().filter(|_| !skill.is_copy()) else {
+        return Vec::new();
+    };
+    let by_name = clash(
+        skill,
+        "name",
+        |metadata| &metadata.name,
+        catalog.namesakes(skill),
+    );
     let by_shortcut = || {
-        let holders = catalog.with_shortcut(metadata.shortcut.text().filter(|_| skill.profile == Profile::Catalog)?);
+        let holders = catalog.with_shortcut(
+            metadata
+                .shortcut
+                .text()
+                .filter(|_| skill.profile == Profile::Catalog)?,
+        );
         clash(skill, "shortcut", |metadata| &metadata.shortcut, holders)
     };
     Vec::from_iter(by_name.or_else(by_shortcut))
@@ -49,12 +61,23 @@ fn clash<'a>(
     } else {
         first
     };
-    let locate = |skill: &Skill| skill.parsed().and_then(|(page, metadata)| Some(page.at(field(metadata).get()?.span)));
+    let locate = |skill: &Skill| {
+        skill
+            .parsed()
+            .and_then(|(page, metadata)| Some(page.at(field(metadata).get()?.span)))
+    };
     let value = field(skill.metadata.as_ref()?).text()?;
-    let message = format!("the {key} `{value}` is also used by `{}`", paths::display(&other.folder));
+    let message = format!(
+        "the {key} `{value}` is also used by `{}`",
+        paths::display(&other.folder)
+    );
     Some(
-        Finding::new(locate(skill)?, message, format!("give one of the two another {key}, or remove the copy"))
-            .known_as(format!("the {key} `{value}` is also used by another skill"))
-            .related(locate(other)?, "also used here"),
+        Finding::new(
+            locate(skill)?,
+            message,
+            format!("give one of the two another {key}, or remove the copy"),
+        )
+        .known_as(format!("the {key} `{value}` is also used by another skill"))
+        .related(locate(other)?, "also used here"),
     )
 }

@@ -116,50 +116,92 @@ impl Finding {
 
     pub fn unreadable(place: Place, error: &ReadError) -> Self {
         let message = format!("`{}` {error}", paths::name(&place.file.path));
-        let has_extension =
-            |list| place.file.path.extension().is_some_and(|own| lists(list, &own.to_string_lossy().to_lowercase()));
+        let has_extension = |list| {
+            place
+                .file
+                .path
+                .extension()
+                .is_some_and(|own| lists(list, &own.to_string_lossy().to_lowercase()))
+        };
         // Windows reads its own scripts as Windows-1252, and a program may expect those bytes of any file but prose.
-        let is_mendable =
-            matches!(error, ReadError::InvalidUtf8 { is_western: true, .. }) && !has_extension("ps1 psm1 bat cmd");
+        let is_mendable = matches!(
+            error,
+            ReadError::InvalidUtf8 {
+                is_western: true,
+                ..
+            }
+        ) && !has_extension("ps1 psm1 bat cmd");
         let fix = is_mendable.then(|| {
-            let save =
-                Fix::new("convert it from Windows-1252 to UTF-8", [Change::ToUtf8 { path: place.file.path.clone() }]);
-            Fix { reveals: Reveals::Anything, ..save }.guess_if(!has_extension("md markdown txt"))
+            let save = Fix::new(
+                "convert it from Windows-1252 to UTF-8",
+                [Change::ToUtf8 {
+                    path: place.file.path.clone(),
+                }],
+            );
+            Fix {
+                reveals: Reveals::Anything,
+                ..save
+            }
+            .guess_if(!has_extension("md markdown txt"))
         });
         Self::new(place, message, error.help()).fix(fix)
     }
 
     pub fn related(self, place: Place, label: impl Into<String>) -> Self {
-        Self { related: Some((place, label.into())), ..self }
+        Self {
+            related: Some((place, label.into())),
+            ..self
+        }
     }
 
     pub fn known_as(self, identity: impl Into<String>) -> Self {
-        Self { identity: Some(identity.into()), ..self }
+        Self {
+            identity: Some(identity.into()),
+            ..self
+        }
     }
 
     pub fn also_known_as(self, aliases: impl IntoIterator<Item = (Place, String)>) -> Self {
-        Self { aliases: aliases.into_iter().collect(), ..self }
+        Self {
+            aliases: aliases.into_iter().collect(),
+            ..self
+        }
     }
 
     pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {
-        Self { concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(), ..self }
+        Self {
+            concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(),
+            ..self
+        }
     }
 
     pub fn about_key(self, key: impl Into<Option<&'static str>>) -> Self {
-        Self { key: key.into(), ..self }
+        Self {
+            key: key.into(),
+            ..self
+        }
     }
 
     pub fn minor(self) -> Self {
-        Self { is_minor: true, ..self }
+        Self {
+            is_minor: true,
+            ..self
+        }
     }
 
     pub fn fix(self, fix: impl Into<Option<Fix>>) -> Self {
-        Self { fix: fix.into(), ..self }
+        Self {
+            fix: fix.into(),
+            ..self
+        }
     }
 
     /// Gives it this fix, unless it has one.
     pub fn or_fix(self, fix: impl FnOnce() -> Option<Fix>) -> Self {
-        Self { fix: self.fix.or_else(fix), ..self }
+        Self {
+            fix: self.fix.or_else(fix),
+            ..self
+        }
     }
 }
 
@@ -167,28 +209,52 @@ impl Fix {
     /// A safe fix.
     pub fn new(title: impl Into<String>, changes: impl IntoIterator<Item = Change>) -> Self {
         let changes = changes.into_iter().collect();
-        Self { title: title.into(), is_safe: true, is_for_catalog: false, reveals: Reveals::Rules(&[]), changes }
+        Self {
+            title: title.into(),
+            is_safe: true,
+            is_for_catalog: false,
+            reveals: Reveals::Rules(&[]),
+            changes,
+        }
     }
 
     /// A safe fix that makes one edit to `file`.
     pub fn edit(title: impl Into<String>, file: &SourceFile, edit: Edit) -> Self {
-        Self::new(title, [Change::Edit { path: file.path.clone(), edit }])
+        Self::new(
+            title,
+            [Change::Edit {
+                path: file.path.clone(),
+                edit,
+            }],
+        )
     }
 
     /// A safe fix that writes what is at `place` as it was meant, and so may reveal any other fault in it.
     pub fn replace(title: impl Into<String>, place: &Place, text: impl Into<String>) -> Self {
-        Self { reveals: Reveals::Anything, ..Self::edit(title, &place.file, Edit::replace(place.span, text)) }
+        Self {
+            reveals: Reveals::Anything,
+            ..Self::edit(title, &place.file, Edit::replace(place.span, text))
+        }
     }
 
     pub fn revealing(self, rules: &'static [RuleId]) -> Self {
-        Self { reveals: Reveals::Rules(rules), ..self }
+        Self {
+            reveals: Reveals::Rules(rules),
+            ..self
+        }
     }
 
     pub fn for_catalog(self) -> Self {
-        Self { is_for_catalog: true, ..self }
+        Self {
+            is_for_catalog: true,
+            ..self
+        }
     }
 
     pub fn guess_if(self, is_guess: bool) -> Self {
-        Self { is_safe: self.is_safe && !is_guess, ..self }
+        Self {
+            is_safe: self.is_safe && !is_guess,
+            ..self
+        }
     }
 }

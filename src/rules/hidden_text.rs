@@ -37,7 +37,9 @@ fn is_bidirectional(c: char) -> bool {
 
 /// At most one finding a line: a hidden message is many characters, and one fault.
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
-    let Some(source) = file.source else { return Vec::new() };
+    let Some(source) = file.source else {
+        return Vec::new();
+    };
     let text = &source.text;
     let mut findings = Vec::new();
     let mut checked_to = 0;
@@ -61,9 +63,15 @@ fn hidden_tags(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
         let count = run.chars().count();
         if !(before.ends_with('🏴') && run.ends_with('\u{E007F}') && count <= 8) {
             let span = Span::sized(line.end - from_tag.len(), run.len());
-            let message =
-                format!("{} here can be read by a model but not seen", counted(count, "invisible tag character"));
-            return Some(Finding::new(source.at(span), message, "delete the characters, and find out who added them"));
+            let message = format!(
+                "{} here can be read by a model but not seen",
+                counted(count, "invisible tag character")
+            );
+            return Some(Finding::new(
+                source.at(span),
+                message,
+                "delete the characters, and find out who added them",
+            ));
         }
     }
 }
@@ -72,10 +80,16 @@ fn reordering(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
     let text = source.slice(line);
     let has_right_to_left =
         text.contains(|c| matches!(c, '\u{0590}'..='\u{08FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'));
-    let (at, c) = text
-        .char_indices()
-        .find(|&(_, c)| matches!(c, '\u{202D}' | '\u{202E}') || (is_bidirectional(c) && !has_right_to_left))?;
-    let message =
-        format!("the invisible character U+{:04X} changes the order in which this line is shown", u32::from(c));
-    Some(Finding::new(source.at(Span::sized(line.start + at, c.len_utf8())), message, "delete it"))
+    let (at, c) = text.char_indices().find(|&(_, c)| {
+        matches!(c, '\u{202D}' | '\u{202E}') || (is_bidirectional(c) && !has_right_to_left)
+    })?;
+    let message = format!(
+        "the invisible character U+{:04X} changes the order in which this line is shown",
+        u32::from(c)
+    );
+    Some(Finding::new(
+        source.at(Span::sized(line.start + at, c.len_utf8())),
+        message,
+        "delete it",
+    ))
 }

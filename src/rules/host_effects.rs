@@ -25,21 +25,33 @@ pub struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     pub fn of(skill: &'a Skill, catalog: &'a Catalog) -> Self {
-        Self { skill, catalog, unnamed: None }
+        Self {
+            skill,
+            catalog,
+            unnamed: None,
+        }
     }
 
     pub fn unnamed(&mut self) -> &mut Vec<Effect> {
         self.unnamed.get_or_insert_with(|| {
-            let verdicts = self.catalog.verdicts(self.skill, self.catalog.hosts_of(self.skill));
+            let verdicts = self
+                .catalog
+                .verdicts(self.skill, self.catalog.hosts_of(self.skill));
             let effects = verdicts.into_iter().flat_map(|(host, verdict)| {
-                verdict.faults.into_iter().map(move |fault| Effect { host, fate: verdict.fate, fault })
+                verdict.faults.into_iter().map(move |fault| Effect {
+                    host,
+                    fate: verdict.fate,
+                    fault,
+                })
             });
             effects.collect()
         })
     }
 
     pub fn take(&mut self, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Effect> {
-        self.unnamed().extract_if(.., |effect| is_wanted(&effect.fault)).collect()
+        self.unnamed()
+            .extract_if(.., |effect| is_wanted(&effect.fault))
+            .collect()
     }
 
     /// `finding`, which is about the subjects that it `covers`, with the hosts that fail because of them.
@@ -52,16 +64,26 @@ impl<'a> Effects<'a> {
 pub fn with_effects(mut finding: Finding, effects: &[Effect]) -> Finding {
     let mut clauses = Vec::new();
     for (fate, verb) in [(Fate::Dropped, "drop"), (Fate::Misread, "misread")] {
-        let mut hosts: Vec<Host> = effects.iter().filter(|own| own.fate == fate).map(|own| own.host).collect();
+        let mut hosts: Vec<Host> = effects
+            .iter()
+            .filter(|own| own.fate == fate)
+            .map(|own| own.host)
+            .collect();
         hosts.dedup();
         if !hosts.is_empty() {
             let ending = if hosts.len() == 1 { "s" } else { "" };
-            let object = if clauses.is_empty() { "the skill" } else { "it" };
+            let object = if clauses.is_empty() {
+                "the skill"
+            } else {
+                "it"
+            };
             clauses.push(format!("{} {verb}{ending} {object}", titles(hosts)));
         }
     }
     if !clauses.is_empty() {
-        finding.identity.get_or_insert_with(|| without_measurements(&finding.message));
+        finding
+            .identity
+            .get_or_insert_with(|| without_measurements(&finding.message));
         finding.message = format!("{}, so {}", finding.message, clauses.join(", and "));
     }
     finding

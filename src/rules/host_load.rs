@@ -54,7 +54,12 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     }
     let mut findings = Vec::new();
     let encoding = effects.take(|fault| fault.subject == Subject::Encoding);
-    findings.extend(skill.definition.page().and_then(|page| chosen.encoding(page, &encoding)));
+    findings.extend(
+        skill
+            .definition
+            .page()
+            .and_then(|page| chosen.encoding(page, &encoding)),
+    );
     findings.extend(chosen.symlink(&effects.take(|fault| fault.subject == Subject::Symlink)));
     findings.extend(chosen.depth(&effects.take(|fault| fault.subject == Subject::Depth)));
     while let Some(first) = effects.unnamed().first().map(|effect| effect.fault.clone()) {
@@ -62,29 +67,50 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         findings.push(with_effects(plain(skill, first), &alike));
     }
     findings.extend(chosen.built_in());
-    findings.extend(skill.definition.page().into_iter().flat_map(|page| chosen.bang_commands(page)));
+    findings.extend(
+        skill
+            .definition
+            .page()
+            .into_iter()
+            .flat_map(|page| chosen.bang_commands(page)),
+    );
     findings
 }
 
 fn plain(skill: &Skill, fault: Fault) -> Finding {
-    let place = skill.definition.page().and_then(|page| place_of(page, &fault));
-    let finding = Finding::new(place.unwrap_or_else(|| skill.definition.top()), fault.reason, fault.help);
+    let place = skill
+        .definition
+        .page()
+        .and_then(|page| place_of(page, &fault));
+    let finding = Finding::new(
+        place.unwrap_or_else(|| skill.definition.top()),
+        fault.reason,
+        fault.help,
+    );
     match fault.subject {
-        Subject::NameLetters => finding.known_as("a name with letters outside ASCII is rejected by Copilot CLI"),
+        Subject::NameLetters => {
+            finding.known_as("a name with letters outside ASCII is rejected by Copilot CLI")
+        }
         _ => finding,
     }
 }
 
 fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
     let key = match (fault.line, fault.subject) {
-        (Some(line), _) => return Some(page.at(page.file.line_span(line).trimmed(&page.file.text))),
+        (Some(line), _) => {
+            return Some(page.at(page.file.line_span(line).trimmed(&page.file.text)));
+        }
         (_, Subject::Key(key)) => key,
         (_, Subject::NameForm | Subject::NameLetters) => "name",
         (_, Subject::Comment | Subject::Wording) => "description",
         _ => return None,
     };
     let pair = page.frontmatter.as_ref().ok()?.get(key)?;
-    Some(page.at(if pair.value.span.is_empty() { pair.key.span } else { pair.value.span }))
+    Some(page.at(if pair.value.span.is_empty() {
+        pair.key.span
+    } else {
+        pair.value.span
+    }))
 }
 
 /// A skill and the hosts that must load it. Each `known_as` below is a message that stored baselines hold.
@@ -97,12 +123,19 @@ struct Chosen<'a> {
 impl Chosen<'_> {
     /// The names of those that `is_affected`, if any is.
     fn that(self, is_affected: impl Fn(Host) -> bool) -> Option<String> {
-        let mut hosts = self.catalog.hosts_of(self.skill).iter().copied().filter(|&host| is_affected(host)).peekable();
+        let mut hosts = self
+            .catalog
+            .hosts_of(self.skill)
+            .iter()
+            .copied()
+            .filter(|&host| is_affected(host))
+            .peekable();
         hosts.peek().is_some().then(|| titles(hosts))
     }
 
     fn encoding(self, page: &Page, effects: &[Effect]) -> Option<Finding> {
-        let hides_from = |names: String| format!("a byte order mark can hide the frontmatter from {names}");
+        let hides_from =
+            |names: String| format!("a byte order mark can hide the frontmatter from {names}");
         let (message, identity) = match page.file.encoding {
             Encoding::Utf8Bom => {
                 let message = match effects.first() {
@@ -110,26 +143,48 @@ impl Chosen<'_> {
                     // Nothing says whether these accept one.
                     None => hides_from(self.that(|host| host.facts().tested_version.is_none())?),
                 };
-                (message, self.that(|host| host != Host::Copilot).map(hides_from))
+                (
+                    message,
+                    self.that(|host| host != Host::Copilot).map(hides_from),
+                )
             }
             Encoding::Utf16 { .. } if !effects.is_empty() => {
-                let identity =
-                    self.that(|_| true).map(|names| format!("SKILL.md is UTF-16, which {names} cannot read"));
+                let identity = self
+                    .that(|_| true)
+                    .map(|names| format!("SKILL.md is UTF-16, which {names} cannot read"));
                 ("SKILL.md is UTF-16".to_owned(), identity)
             }
             _ => (effects.first()?.fault.reason.clone(), None),
         };
-        let finding = Finding::new(page.top(), message, "save the file as UTF-8 without a byte order mark");
-        Some(with_effects(Finding { identity, ..finding }.fix(repair::files::to_utf8(page)), effects))
+        let finding = Finding::new(
+            page.top(),
+            message,
+            "save the file as UTF-8 without a byte order mark",
+        );
+        Some(with_effects(
+            Finding {
+                identity,
+                ..finding
+            }
+            .fix(repair::files::to_utf8(page)),
+            effects,
+        ))
     }
 
     /// Outside a host's folder too, since `install` is not the only way that skills get there.
     fn symlink(self, effects: &[Effect]) -> Option<Finding> {
-        let names = self.that(|host| self.skill.is_symlinked && !host.facts().search.follows_file_symlink)?;
-        let (place, help) = (self.skill.definition.top(), "make it a regular file, or link the whole folder instead");
+        let names =
+            self.that(|host| self.skill.is_symlinked && !host.facts().search.follows_file_symlink)?;
+        let (place, help) = (
+            self.skill.definition.top(),
+            "make it a regular file, or link the whole folder instead",
+        );
         let skips = format!("SKILL.md is a symlink, which {names} skips");
         Some(match effects.first() {
-            Some(effect) => with_effects(Finding::new(place, &effect.fault.reason, help).known_as(skips), effects),
+            Some(effect) => with_effects(
+                Finding::new(place, &effect.fault.reason, help).known_as(skips),
+                effects,
+            ),
             None => Finding::new(place, skips, help),
         })
     }
@@ -142,24 +197,41 @@ impl Chosen<'_> {
             let message = format!("this skill is not directly in `{}`", paths::display(home));
             let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
             let finding = Finding::new(skill.definition.top(), message, help);
-            return Some(with_effects(finding.known_as("this skill is not directly in its hosts' folder"), effects));
+            return Some(with_effects(
+                finding.known_as("this skill is not directly in its hosts' folder"),
+                effects,
+            ));
         };
         // An outer skill that sends the model to the inner one loads it without the host's help.
-        if outer.definition.page().is_some_and(|outer| sends_to(outer.body(), &skill.name)) {
+        if outer
+            .definition
+            .page()
+            .is_some_and(|outer| sends_to(outer.body(), &skill.name))
+        {
             return None;
         }
         let nested = format!("this skill is nested in `{}`", outer.name);
         let unseen_by = |names: String| format!("{nested}, where {names} will not find it");
-        let identity = self.that(|host| matches!(host, Host::Vscode | Host::Claude)).map(unseen_by);
+        let identity = self
+            .that(|host| matches!(host, Host::Vscode | Host::Claude))
+            .map(unseen_by);
         let help = "move it beside that skill, or link to it from that SKILL.md";
         let finding = Finding::new(skill.definition.top(), nested, help);
-        Some(with_effects(Finding { identity: identity.as_deref().map(without_measurements), ..finding }, effects))
+        Some(with_effects(
+            Finding {
+                identity: identity.as_deref().map(without_measurements),
+                ..finding
+            },
+            effects,
+        ))
     }
 
     fn built_in(self) -> Option<Finding> {
         let Self { skill, catalog } = self;
         let (page, metadata) = skill.parsed()?;
-        let shortcut = skill.declared_shortcut().filter(|_| skill.profile == Profile::Catalog || skill.is_copy());
+        let shortcut = skill
+            .declared_shortcut()
+            .filter(|_| skill.profile == Profile::Catalog || skill.is_copy());
         let source = shortcut.or(metadata.name.get())?;
         let command = source.value.trim_start_matches('/');
         let names = self.that(|host| host.facts().has_command(command))?;
@@ -176,18 +248,30 @@ impl Chosen<'_> {
     /// The host finds these by the raw text, so code blocks and inline code are no shelter.
     fn bang_commands(self, page: &Page) -> Vec<Finding> {
         const FENCE: &str = "```";
-        let Some(names) = self.that(|host| host.facts().runs_bang_commands) else { return Vec::new() };
+        let Some(names) = self.that(|host| host.facts().runs_bang_commands) else {
+            return Vec::new();
+        };
         let body = page.body();
         let command_at = |at: usize| {
             let (before, after) = (&body[..at], &body[at + 1..]);
             let (span, extent, help) = if before.ends_with(FENCE) {
                 memmem::find(after.as_bytes(), FENCE.as_bytes())?;
-                (Span::new(at - FENCE.len(), at + 1), "this fenced block", "take the `!` off the fence")
+                (
+                    Span::new(at - FENCE.len(), at + 1),
+                    "this fenced block",
+                    "take the `!` off the fence",
+                )
             } else {
-                let command = after.strip_prefix('`').filter(|_| at == 0 || before.ends_with(char::is_whitespace))?;
+                let command = after
+                    .strip_prefix('`')
+                    .filter(|_| at == 0 || before.ends_with(char::is_whitespace))?;
                 command.find('`').filter(|&length| length > 0)?;
                 let help = "put something other than a space before the `!`";
-                (Span::sized(at, 2), "the text from here to the next backtick", help)
+                (
+                    Span::sized(at, 2),
+                    "the text from here to the next backtick",
+                    help,
+                )
             };
             Some(Finding::new(
                 page.at(span.shifted(page.body_start)),
@@ -195,7 +279,9 @@ impl Chosen<'_> {
                 format!("{help}; if the command is meant, suppress this finding"),
             ))
         };
-        memchr::memchr_iter(b'!', body.as_bytes()).filter_map(command_at).collect()
+        memchr::memchr_iter(b'!', body.as_bytes())
+            .filter_map(command_at)
+            .collect()
     }
 }
 
@@ -204,7 +290,10 @@ fn sends_to(body: &str, name: &str) -> bool {
     let continues = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
     body.match_indices(name).any(|(at, _)| {
         let (before, after) = (&body[..at], &body[at + name.len()..]);
-        let is_whole = !after.strip_prefix('.').unwrap_or(after).starts_with(continues);
+        let is_whole = !after
+            .strip_prefix('.')
+            .unwrap_or(after)
+            .starts_with(continues);
         after.starts_with('/')
             || (is_whole && (before.ends_with('/') || before.ends_with("](")))
             || (before.ends_with('`') && after.starts_with('`'))

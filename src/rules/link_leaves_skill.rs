@@ -22,15 +22,34 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill.definition.page().filter(|page| !page.links.is_empty()) else { return Vec::new() };
+    let Some(page) = skill
+        .definition
+        .page()
+        .filter(|page| !page.links.is_empty())
+    else {
+        return Vec::new();
+    };
     // A nested skill travels with the one around it.
-    let unit = std::iter::successors(Some(skill), |inner| catalog.enclosing_skill(inner)).last().unwrap_or(skill);
-    let unit = catalog.plugin_of(unit).map_or(unit.folder.as_path(), Plugin::folder);
-    let leaves = |link: &&LocalLink| !matches!(link.status, LinkStatus::Missing { .. }) && !link.path.starts_with(unit);
+    let unit = std::iter::successors(Some(skill), |inner| catalog.enclosing_skill(inner))
+        .last()
+        .unwrap_or(skill);
+    let unit = catalog
+        .plugin_of(unit)
+        .map_or(unit.folder.as_path(), Plugin::folder);
+    let leaves = |link: &&LocalLink| {
+        !matches!(link.status, LinkStatus::Missing { .. }) && !link.path.starts_with(unit)
+    };
     let describe = |link: &LocalLink| {
-        let help = match link.path.ancestors().find_map(|folder| catalog.skill_in(folder)) {
+        let help = match link
+            .path
+            .ancestors()
+            .find_map(|folder| catalog.skill_in(folder))
+        {
             Some(other) => {
-                format!("name the skill `{}` instead of linking to it, or copy the file into this skill", other.name)
+                format!(
+                    "name the skill `{}` instead of linking to it, or copy the file into this skill",
+                    other.name
+                )
             }
             None => "copy the file into the skill's folder, or link to it by URL".to_owned(),
         };

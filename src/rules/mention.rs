@@ -44,7 +44,12 @@ impl<'a> Mention<'a> {
     pub fn in_file(source: &'a SourceFile, page: Option<&'a Page>, span: Span) -> Self {
         let page = page.filter(|page| span.start >= page.body_start);
         let block = page.and_then(|page| page.markdown_at(span.start).block_at(span.start));
-        Self { text: &source.text, span, page, block }
+        Self {
+            text: &source.text,
+            span,
+            page,
+            block,
+        }
     }
 
     fn section(&self) -> Option<&'a Markdown> {
@@ -63,30 +68,58 @@ impl<'a> Mention<'a> {
     pub fn fence_language(&self) -> Option<&'a str> {
         let block = self.block.filter(|block| block.kind == BlockKind::Code)?;
         let opening = &self.text[..self.text.floor_char_boundary(block.span.start + REACH)];
-        let fence = fences(opening, block.span.start).next().filter(|fence| fence.span.start == block.span.start);
-        Some(fence.and_then(|fence| fence.label.split_whitespace().next()).unwrap_or_default())
+        let fence = fences(opening, block.span.start)
+            .next()
+            .filter(|fence| fence.span.start == block.span.start);
+        Some(
+            fence
+                .and_then(|fence| fence.label.split_whitespace().next())
+                .unwrap_or_default(),
+        )
     }
 
     /// Whether the words are in an HTML comment, or on a line of code that is a comment.
     pub fn is_comment(&self) -> bool {
         if self.block_kind().is_none_or(|kind| kind == BlockKind::Code) {
             let before = line_around(self.text, self.span).0.trim_start();
-            return before.contains("# ") || ["//", "* ", "-- "].iter().any(|mark| before.starts_with(mark));
+            return before.contains("# ")
+                || ["//", "* ", "-- "]
+                    .iter()
+                    .any(|mark| before.starts_with(mark));
         }
-        let comments = self.section().map_or(&[][..], |markdown| &markdown.comments);
+        let comments = self
+            .section()
+            .map_or(&[][..], |markdown| &markdown.comments);
         let next = comments.partition_point(|comment| comment.end <= self.span.start);
-        comments.get(next).is_some_and(|comment| comment.contains(self.span.start))
+        comments
+            .get(next)
+            .is_some_and(|comment| comment.contains(self.span.start))
     }
 
     /// Whether the sentence, or the line that introduces the list, gives the words as one case of many.
     pub fn is_example(&self) -> bool {
         let labels = |text: &str| {
-            let label = text.trim_start_matches(|c: char| !c.is_alphabetic()).split(':').next().unwrap_or_default();
-            ["example", "examples"].iter().any(|word| label.trim_end_matches('*').eq_ignore_ascii_case(word))
+            let label = text
+                .trim_start_matches(|c: char| !c.is_alphabetic())
+                .split(':')
+                .next()
+                .unwrap_or_default();
+            ["example", "examples"]
+                .iter()
+                .any(|word| label.trim_end_matches('*').eq_ignore_ascii_case(word))
         };
         let lead = self.lead();
         let is_pointed_at = self.last_words().first().is_some_and(|word| word == "see");
-        ["e.g", "for example", "for instance", "such as", "like", "i.e"].iter().any(|sign| has(lead, sign))
+        [
+            "e.g",
+            "for example",
+            "for instance",
+            "such as",
+            "like",
+            "i.e",
+        ]
+        .iter()
+        .any(|sign| has(lead, sign))
             || (labels(lead) && !is_pointed_at)
     }
 
@@ -95,7 +128,11 @@ impl<'a> Mention<'a> {
         let all = self.lead().rsplit(|c: char| c.is_whitespace() || c == '|');
         let words = all.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         // The other paths of a series share its verb.
-        words.filter(|word| !word.is_empty() && !word.contains('/')).take(VERB_REACH).map(str::to_lowercase).collect()
+        words
+            .filter(|word| !word.is_empty() && !word.contains('/'))
+            .take(VERB_REACH)
+            .map(str::to_lowercase)
+            .collect()
     }
 
     pub fn rest_of_sentence(&self) -> &'a str {
@@ -106,8 +143,11 @@ impl<'a> Mention<'a> {
     /// The line that holds the words, and the one before.
     pub fn surroundings(&self) -> &'a str {
         let (before, after) = line_around(self.text, self.span);
-        let above = self.text[..self.span.start - before.len()].trim_end_matches([' ', '\r', '\n']).len();
-        &self.text[above - line_around(self.text, Span::empty(above)).0.len()..self.span.end + after.len()]
+        let above = self.text[..self.span.start - before.len()]
+            .trim_end_matches([' ', '\r', '\n'])
+            .len();
+        &self.text[above - line_around(self.text, Span::empty(above)).0.len()
+            ..self.span.end + after.len()]
     }
 
     pub fn block_so_far(&self) -> &'a str {
@@ -130,10 +170,14 @@ impl<'a> Mention<'a> {
 
     fn titles_in(&self, markdown: Option<&'a Markdown>) -> impl Iterator<Item = &'a str> + use<'a> {
         let text = self.text;
-        self.headings_in(markdown).map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
+        self.headings_in(markdown)
+            .map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
     }
 
-    fn headings_in(&self, markdown: Option<&'a Markdown>) -> impl Iterator<Item = &'a Block> + use<'a> {
+    fn headings_in(
+        &self,
+        markdown: Option<&'a Markdown>,
+    ) -> impl Iterator<Item = &'a Block> + use<'a> {
         let blocks = markdown.map_or(&[][..], |markdown| &markdown.blocks);
         let above = &blocks[..blocks.partition_point(|block| block.span.start <= self.span.start)];
         let mut level = u8::MAX;
@@ -141,18 +185,30 @@ impl<'a> Mention<'a> {
             .iter()
             .rev()
             .take(BLOCKS_IN_REACH)
-            .filter(move |block| block.heading_level().filter(|&own| own < level).inspect(|&own| level = own).is_some())
+            .filter(move |block| {
+                block
+                    .heading_level()
+                    .filter(|&own| own < level)
+                    .inspect(|&own| level = own)
+                    .is_some()
+            })
     }
 
     fn so_far(&self, from: Option<&Block>) -> &'a str {
-        let limit = self.text.ceil_char_boundary(self.span.start.saturating_sub(LONG_REACH));
+        let limit = self
+            .text
+            .ceil_char_boundary(self.span.start.saturating_sub(LONG_REACH));
         &self.text[from.map_or(limit, |block| block.span.start.max(limit))..self.span.start]
     }
 
     pub fn is_quoted(&self) -> bool {
         // In the frontmatter, the first quote may be YAML's own.
         let before = self.before();
-        let before = if self.block.is_some() { before } else { before.split_once(": \"").map_or(before, |(_, v)| v) };
+        let before = if self.block.is_some() {
+            before
+        } else {
+            before.split_once(": \"").map_or(before, |(_, v)| v)
+        };
         before.matches(['"', '“', '”']).count() % 2 == 1 || before.ends_with(['\'', '‘'])
     }
 
@@ -166,11 +222,15 @@ impl<'a> Mention<'a> {
         let warns = |text: &str| {
             let words = plain_words(text);
             // "Do not forget to run" is an order.
-            let words = words.rsplit_once(" forget to ").map_or(words.as_str(), |(_, order)| order);
+            let words = words
+                .rsplit_once(" forget to ")
+                .map_or(words.as_str(), |(_, order)| order);
             // "If it is not installed, run" forbids nothing.
             let is_condition = is_conditional(words);
             let forbids = |word: &str| negates_verb(word) && (!is_condition || word == "never");
-            text.contains('❌') || words.split(' ').any(forbids) || WARNINGS.iter().any(|warning| has(words, warning))
+            text.contains('❌')
+                || words.split(' ').any(forbids)
+                || WARNINGS.iter().any(|warning| has(words, warning))
         };
         warns(self.lead()) || self.introduction().is_some_and(warns)
     }
@@ -178,39 +238,61 @@ impl<'a> Mention<'a> {
     /// Whether the line that holds the words has any of `phrases`.
     pub fn line_has(&self, phrases: &[&str]) -> bool {
         let (before, after) = line_around(self.text, self.span);
-        phrases.iter().any(|phrase| has(before, phrase) || has(after, phrase))
+        phrases
+            .iter()
+            .any(|phrase| has(before, phrase) || has(after, phrase))
     }
 
     /// The block up to the words; in code and frontmatter, the line.
     fn before(&self) -> &'a str {
         let text = self.text;
         match self.block.filter(|block| block.is_prose()) {
-            Some(block) => &text[reach_back(text, self.span.start).max(block.span.start)..self.span.start],
+            Some(block) => {
+                &text[reach_back(text, self.span.start).max(block.span.start)..self.span.start]
+            }
             None => line_around(text, self.span).0,
         }
     }
 
     /// The heading or the sentence ending in a colon that stands right above the list, table or code.
     pub fn introduction(&self) -> Option<&'a str> {
-        let own = self.block.filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
-        let blocks = &self.page?.markdown_at(own.span.start.saturating_sub(1)).blocks;
-        let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)].iter().rev();
+        let own = self
+            .block
+            .filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
+        let blocks = &self
+            .page?
+            .markdown_at(own.span.start.saturating_sub(1))
+            .blocks;
+        let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)]
+            .iter()
+            .rev();
         let is_sibling = |block: &&Block| {
-            matches!(own.kind, BlockKind::Item | BlockKind::Row) && block.kind == own.kind && block.depth == own.depth
+            matches!(own.kind, BlockKind::Item | BlockKind::Row)
+                && block.kind == own.kind
+                && block.depth == own.depth
         };
         let above = earlier.take(30).find(|block| !is_sibling(block))?;
         let text = self.text;
-        let source = text[reach_back(text, above.span.end).max(above.span.start)..above.span.end].trim_end();
-        let is_label = above.heading_level().is_some_and(|level| level > 1) || above.kind == BlockKind::HeaderRow;
-        (is_label || source.trim_end_matches(['*', '_']).ends_with(':')).then(|| last_clause(source))
+        let source =
+            text[reach_back(text, above.span.end).max(above.span.start)..above.span.end].trim_end();
+        let is_label = above.heading_level().is_some_and(|level| level > 1)
+            || above.kind == BlockKind::HeaderRow;
+        (is_label || source.trim_end_matches(['*', '_']).ends_with(':'))
+            .then(|| last_clause(source))
     }
 }
 
 /// What the line has before `span` and after it, within reach.
 pub fn line_around(text: &str, span: Span) -> (&str, &str) {
-    let (before, after) = (&text[reach_back(text, span.start)..span.start], following(text, span.end));
+    let (before, after) = (
+        &text[reach_back(text, span.start)..span.start],
+        following(text, span.end),
+    );
     let start = memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |at| at + 1);
-    (&before[start..], &after[..memchr::memchr2(b'\n', b'\r', after.as_bytes()).unwrap_or(after.len())])
+    (
+        &before[start..],
+        &after[..memchr::memchr2(b'\n', b'\r', after.as_bytes()).unwrap_or(after.len())],
+    )
 }
 
 /// The text from `offset` on, within reach.
@@ -223,7 +305,9 @@ pub fn has(text: &str, phrase: &str) -> bool {
 }
 
 pub fn is_conditional(clause: &str) -> bool {
-    ["if", "when", "where", "unless", "otherwise"].iter().any(|word| has(clause, word))
+    ["if", "when", "where", "unless", "otherwise"]
+        .iter()
+        .any(|word| has(clause, word))
 }
 
 fn reach_back(text: &str, offset: usize) -> usize {
@@ -231,9 +315,23 @@ fn reach_back(text: &str, offset: usize) -> usize {
 }
 
 fn last_clause(text: &str) -> &str {
-    let marks = [". ", ".\n", ".\r", "! ", "? ", "; ", ", just ", ", but ", ", then "];
-    let signs = text.bytes().enumerate().rev().filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | b';' | b','));
-    let mut ends =
-        signs.filter_map(|(at, _)| Some(at + marks.iter().find(|&mark| text[at..].starts_with(mark))?.len()));
-    &text[ends.find(|&end| !text[..end].ends_with("e.g. ")).unwrap_or(0)..]
+    let marks = [
+        ". ", ".\n", ".\r", "! ", "? ", "; ", ", just ", ", but ", ", then ",
+    ];
+    let signs = text
+        .bytes()
+        .enumerate()
+        .rev()
+        .filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | b';' | b','));
+    let mut ends = signs.filter_map(|(at, _)| {
+        Some(
+            at + marks
+                .iter()
+                .find(|&mark| text[at..].starts_with(mark))?
+                .len(),
+        )
+    });
+    &text[ends
+        .find(|&end| !text[..end].ends_with("e.g. "))
+        .unwrap_or(0)..]
 }

@@ -44,14 +44,17 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
-const PROJECT_PAGES: &str = "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
+const PROJECT_PAGES: &str =
+    "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
 const ORDERS: &str = "see read open load consult follow run execute";
-const POINTERS: &str = "refer check review call use using via copy reference references documented described listed";
+const POINTERS: &str =
+    "refer check review call use using via copy reference references documented described listed";
 const CREATIONS: &str = "create creates created creating write writes written writing save saves saved generate \
     generates generated produce produces output outputs add adds put place store scaffold emit emits extract move \
     split delete remove touch mkdir tee";
-const STAND_INS: &str = "foo bar baz x xxx xyz name file filename script example your my some topic";
+const STAND_INS: &str =
+    "foo bar baz x xxx xyz name file filename script example your my some topic";
 
 /// A file with this many needs reading from end to end anyway.
 const MOST_PER_FILE: usize = 100;
@@ -65,33 +68,52 @@ struct Absent<'a> {
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = file.page else { return Vec::new() };
-    let mut bare: Vec<NamedPath<'_>> =
-        (file.kind == FileKind::Skill).then(|| named_paths(page, ".md")).into_iter().flatten().collect();
+    let Some(page) = file.page else {
+        return Vec::new();
+    };
+    let mut bare: Vec<NamedPath<'_>> = (file.kind == FileKind::Skill)
+        .then(|| named_paths(page, ".md"))
+        .into_iter()
+        .flatten()
+        .collect();
     bare.retain(|path| path.target == path.name());
-    let own_pages: FxHashSet<&str> =
-        bare.iter().filter(|path| is_own_page(page, path)).map(|path| path.target).collect();
+    let own_pages: FxHashSet<&str> = bare
+        .iter()
+        .filter(|path| is_own_page(page, path))
+        .map(|path| path.target)
+        .collect();
     let named = named_paths(page, "/").chain(bare);
-    let absent: Vec<Absent<'_>> =
-        named.filter_map(|named| look_up(named, &own_pages, file, skill, catalog)).take(MOST_PER_FILE * 10).collect();
+    let absent: Vec<Absent<'_>> = named
+        .filter_map(|named| look_up(named, &own_pages, file, skill, catalog))
+        .take(MOST_PER_FILE * 10)
+        .collect();
 
     // What one mention shows of a path holds for the others.
-    let supplied: FxHashSet<&str> =
-        absent.iter().filter(|path| is_supplied(page, &path.named, catalog)).map(|path| path.named.name()).collect();
-    let is_reported =
-        |path: &&Absent<'_>| !supplied.contains(path.named.name()) && is_needed(page, &path.named, file.kind);
+    let supplied: FxHashSet<&str> = absent
+        .iter()
+        .filter(|path| is_supplied(page, &path.named, catalog))
+        .map(|path| path.named.name())
+        .collect();
+    let is_reported = |path: &&Absent<'_>| {
+        !supplied.contains(path.named.name()) && is_needed(page, &path.named, file.kind)
+    };
     let needed = absent.iter().filter(is_reported);
     let mut seen = FxHashSet::default();
     let has_fix = |path: &&Absent<'_>| matches!(path.status, LinkStatus::WrongCase { .. });
-    let distinct = needed.filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
-    distinct.take(MOST_PER_FILE).map(|path| report(page, path, skill, catalog)).collect()
+    let distinct = needed
+        .filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
+    distinct
+        .take(MOST_PER_FILE)
+        .map(|path| report(page, path, skill, catalog))
+        .collect()
 }
 
 /// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
 fn is_own_page(page: &Page, bare: &NamedPath<'_>) -> bool {
     let before = page.file.text[..bare.whole.start].trim_end_matches([' ', '`', '*', ':']);
     let is_of_project = lists(PROJECT_PAGES, bare.target.trim_end_matches(".md"));
-    (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see")) && !is_of_project
+    (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see"))
+        && !is_of_project
 }
 
 fn look_up<'a>(
@@ -111,8 +133,11 @@ fn look_up<'a>(
             // A reference page is often about the user's project, whose paths may be any.
             let is_own = lists(REFERENCE_FOLDERS, first)
                 || own_pages.contains(named.target)
-                || (file.kind == FileKind::Skill && first == ".." && named.extension() == Some("md"))
-                || (file.kind == FileKind::Skill && (lists(SHARED_FOLDERS, first) || catalog.has_entry(folder, first)))
+                || (file.kind == FileKind::Skill
+                    && first == ".."
+                    && named.extension() == Some("md"))
+                || (file.kind == FileKind::Skill
+                    && (lists(SHARED_FOLDERS, first) || catalog.has_entry(folder, first)))
                 || (first == "scripts" && catalog.has_entry(folder, first));
             is_own.then_some(folder)?
         }
@@ -121,11 +146,16 @@ fn look_up<'a>(
     let is_elsewhere = || {
         let is_below = |path: PathBuf| path.ends_with(named.target.trim_start_matches("./"));
         catalog.is_found_above(file.path, named.target)
-            || skill.is_some_and(|skill| catalog.bundled_namesakes(skill, named.name()).any(is_below))
+            || skill
+                .is_some_and(|skill| catalog.bundled_namesakes(skill, named.name()).any(is_below))
     };
-    let is_present =
-        status == LinkStatus::Found || (matches!(named.base, Base::Unstated | Base::Agreed) && is_elsewhere());
-    (!is_present && !is_stand_in(&named)).then_some(Absent { named, folder, status })
+    let is_present = status == LinkStatus::Found
+        || (matches!(named.base, Base::Unstated | Base::Agreed) && is_elsewhere());
+    (!is_present && !is_stand_in(&named)).then_some(Absent {
+        named,
+        folder,
+        status,
+    })
 }
 
 fn is_stand_in(named: &NamedPath<'_>) -> bool {
@@ -136,7 +166,9 @@ fn is_stand_in(named: &NamedPath<'_>) -> bool {
     is_placeholder(named.target)
         || (numbered.len() < written.len() && !numbered.ends_with(|c: char| c.is_ascii_uppercase()))
         || words(&stem).all(|word| lists(STAND_INS, word))
-        || words(&stem).next().is_some_and(|first| lists("your my xxx", first))
+        || words(&stem)
+            .next()
+            .is_some_and(|first| lists("your my xxx", first))
 }
 
 /// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
@@ -144,15 +176,24 @@ fn is_supplied(page: &Page, named: &NamedPath<'_>, catalog: &Catalog) -> bool {
     let mention = Mention::new(page, named.whole);
     let (before, after) = line_around(&page.file.text, named.whole);
     let is_link_label = before.rfind('[') > before.rfind(']')
-        && after.split_once(']').is_some_and(|(_, rest)| rest.starts_with(['(', '[']));
-    let is_written =
-        before.trim_end().ends_with('>') && !before.trim_start().starts_with('>') && !before.contains("->");
+        && after
+            .split_once(']')
+            .is_some_and(|(_, rest)| rest.starts_with(['(', '[']));
+    let is_written = before.trim_end().ends_with('>')
+        && !before.trim_start().starts_with('>')
+        && !before.contains("->");
     // A sample's first line names the file that it is to be saved as.
     let is_caption = mention.fence_language().is_some() && lists("# // --", before.trim());
-    let verb = mention.last_words().into_iter().find(|word| lists(CREATIONS, word) || is_direction(word));
-    let is_created = verb.is_some_and(|verb| lists(CREATIONS, &verb)) && !is_listed(&mention, before);
+    let verb = mention
+        .last_words()
+        .into_iter()
+        .find(|word| lists(CREATIONS, word) || is_direction(word));
+    let is_created =
+        verb.is_some_and(|verb| lists(CREATIONS, &verb)) && !is_listed(&mention, before);
     let has_it = |name: &str| {
-        catalog.named(name).any(|other| catalog.locate(&other.folder, named.target).1 == LinkStatus::Found)
+        catalog
+            .named(name)
+            .any(|other| catalog.locate(&other.folder, named.target).1 == LinkStatus::Found)
     };
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
     let is_anothers = mention.surroundings().split(|c| !is_name(c)).any(has_it);
@@ -168,20 +209,52 @@ fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
         return is_run && (is_certain || !is_elsewhere(&mention)) && !mention.is_warned_against();
     }
     let (before, after) = line_around(&page.file.text, named.whole);
-    let sentence = plain_words(&format!("{} {}", mention.lead(), mention.rest_of_sentence()));
-    let is_doubted = ["would", "might", "if present", "if it exists", "if exists", "if available", "exists"]
-        .iter()
-        .any(|doubt| has(&sentence, doubt));
-    let is_foreign =
-        ["repo", "repository", "upstream", "project's", "your project"].iter().any(|place| has(&sentence, place))
-            || [before, after].iter().any(|text| ["` skill", "* skill", "`'s "].iter().any(|mark| text.contains(mark)));
-    if is_doubted || mention.is_example() || mention.is_quoted() || mention.is_comment() || (is_foreign && !is_certain)
+    let sentence = plain_words(&format!(
+        "{} {}",
+        mention.lead(),
+        mention.rest_of_sentence()
+    ));
+    let is_doubted = [
+        "would",
+        "might",
+        "if present",
+        "if it exists",
+        "if exists",
+        "if available",
+        "exists",
+    ]
+    .iter()
+    .any(|doubt| has(&sentence, doubt));
+    let is_foreign = [
+        "repo",
+        "repository",
+        "upstream",
+        "project's",
+        "your project",
+    ]
+    .iter()
+    .any(|place| has(&sentence, place))
+        || [before, after].iter().any(|text| {
+            ["` skill", "* skill", "`'s "]
+                .iter()
+                .any(|mark| text.contains(mark))
+        });
+    if is_doubted
+        || mention.is_example()
+        || mention.is_quoted()
+        || mention.is_comment()
+        || (is_foreign && !is_certain)
     {
         return false;
     }
     let words = mention.last_words();
-    let is_forbidden = matches!(&words[..], [verb, before, ..] if lists(ORDERS, verb) && negates_verb(before));
-    if is_forbidden && !["unless", "until", "without", "before"].iter().any(|proviso| has(&sentence, proviso)) {
+    let is_forbidden =
+        matches!(&words[..], [verb, before, ..] if lists(ORDERS, verb) && negates_verb(before));
+    if is_forbidden
+        && !["unless", "until", "without", "before"]
+            .iter()
+            .any(|proviso| has(&sentence, proviso))
+    {
         return false;
     }
     let is_run = mention.is_code() && named.call(page).is_some() && !is_elsewhere(&mention);
@@ -190,7 +263,11 @@ fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
         return is_certain || is_run || words.first().is_some_and(|word| lists(ORDERS, word));
     }
     let is_directed = words.iter().any(|word| is_direction(word));
-    is_certain || is_run || is_directed || lists(REFERENCE_FOLDERS, named.first()) || is_listed(&mention, before)
+    is_certain
+        || is_run
+        || is_directed
+        || lists(REFERENCE_FOLDERS, named.first())
+        || is_listed(&mention, before)
 }
 
 fn is_direction(word: &str) -> bool {
@@ -203,8 +280,13 @@ fn is_listed(mention: &Mention<'_>, before: &str) -> bool {
     match mention.block_kind() {
         Some(BlockKind::Row) => before.ends_with('|'),
         Some(BlockKind::Item | BlockKind::Heading(_) | BlockKind::Paragraph) => {
-            (!before.contains(char::is_alphabetic) && mention.block_kind() != Some(BlockKind::Paragraph))
-                || (before.ends_with(':') && !mention.last_words().iter().any(|word| lists(CREATIONS, word)))
+            (!before.contains(char::is_alphabetic)
+                && mention.block_kind() != Some(BlockKind::Paragraph))
+                || (before.ends_with(':')
+                    && !mention
+                        .last_words()
+                        .iter()
+                        .any(|word| lists(CREATIONS, word)))
         }
         _ => false,
     }
@@ -213,7 +295,11 @@ fn is_listed(mention: &Mention<'_>, before: &str) -> bool {
 fn report(page: &Page, path: &Absent<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Finding {
     let (place, written) = (page.at(path.named.span), clip(path.named.target, 120));
     let spelt = |file: &Path| {
-        format!("{}{}", if written.starts_with("./") { "./" } else { "" }, paths::relative(path.folder, file))
+        format!(
+            "{}{}",
+            if written.starts_with("./") { "./" } else { "" },
+            paths::relative(path.folder, file)
+        )
     };
     if let LinkStatus::WrongCase { actual } = &path.status {
         let meant = spelt(actual);
@@ -225,7 +311,11 @@ fn report(page: &Page, path: &Absent<'_>, skill: Option<&Skill>, catalog: &Catal
         )
         .fix(fix);
     }
-    let respelt = if let LinkStatus::Missing { nearest } = &path.status { nearest.clone() } else { None };
+    let respelt = if let LinkStatus::Missing { nearest } = &path.status {
+        nearest.clone()
+    } else {
+        None
+    };
     let moved = skill.and_then(|skill| catalog.bundled_namesakes(skill, path.named.name()).next());
     let help = match moved.or(respelt) {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),

@@ -102,10 +102,14 @@ registry! {
 
 /// The rule with this code or name; or else a message that suggests one.
 pub fn find(name: &str) -> Result<&'static Rule, String> {
-    RULES.iter().copied().find(|rule| rule.answers_to(name)).ok_or_else(|| {
-        match nearest(name, RULES.iter().flat_map(|rule| [rule.id(), rule.name])) {
-            Some(meant) => format!("there is no rule `{name}`; did you mean `{meant}`?"),
-            None => format!("there is no rule `{name}`; `skillkit rules` lists them"),
-        }
-    })
+    RULES
+        .iter()
+        .copied()
+        .find(|rule| rule.answers_to(name))
+        .ok_or_else(
+            || match nearest(name, RULES.iter().flat_map(|rule| [rule.id(), rule.name])) {
+                Some(meant) => format!("there is no rule `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no rule `{name}`; `skillkit rules` lists them"),
+            },
+        )
 }

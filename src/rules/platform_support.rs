@@ -26,9 +26,11 @@ rule! {
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let settings = &catalog.config.settings;
-    let (Some(page), Some(listed), Some(readme)) =
-        (skill.definition.page(), listed_platforms(skill, settings), skill.readme())
-    else {
+    let (Some(page), Some(listed), Some(readme)) = (
+        skill.definition.page(),
+        listed_platforms(skill, settings),
+        skill.readme(),
+    ) else {
         return Vec::new();
     };
     let support = readme.support(&settings.platforms);
@@ -36,7 +38,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let title = platforms::title(id);
         let Some(item) = listed.value.iter().find(|item| item.value == *id) else {
             let claim = support.find(id, Stance::Full)?;
-            let message = format!("the README calls {title} fully supported, but `platforms` leaves it out");
+            let message =
+                format!("the README calls {title} fully supported, but `platforms` leaves it out");
             let help = format!("add `{id}` to `platforms`, or say here that it is not supported");
             return Some(
                 Finding::new(readme.at(claim.span), message, help)
@@ -44,9 +47,19 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             );
         };
         let (span, fault, remedy) = match (support.find(id, Stance::Unsupported), support.heading) {
-            (Some(claim), _) => (claim.span, format!("the README calls {title} unsupported"), "correct this line"),
-            (None, Some(heading)) if !support.covered.is_empty() && !support.covered.contains(id) => {
-                (heading, format!("this section leaves out {title}"), "add it here")
+            (Some(claim), _) => (
+                claim.span,
+                format!("the README calls {title} unsupported"),
+                "correct this line",
+            ),
+            (None, Some(heading))
+                if !support.covered.is_empty() && !support.covered.contains(id) =>
+            {
+                (
+                    heading,
+                    format!("this section leaves out {title}"),
+                    "add it here",
+                )
             }
             _ => return None,
         };
@@ -57,5 +70,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         );
         Some(finding.related(page.at(item.span), "listed here"))
     };
-    settings.platforms.iter().filter_map(check_platform).collect()
+    settings
+        .platforms
+        .iter()
+        .filter_map(check_platform)
+        .collect()
 }

@@ -30,20 +30,39 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
         Slot::Missing(_) => {
             let name = skill.legal_name();
-            let first = if name == skill.name { String::new() } else { format!("call the folder `{name}`, then ") };
-            let help =
-                format!("{first}create `{}` with {content}", paths::display(&prompt_path(catalog.root(), &name)));
-            Finding::new(skill.definition.top(), format!("`{}` has no prompt file", skill.name), help)
-                .fix(repair::files::prompt(skill, catalog))
+            let first = if name == skill.name {
+                String::new()
+            } else {
+                format!("call the folder `{name}`, then ")
+            };
+            let help = format!(
+                "{first}create `{}` with {content}",
+                paths::display(&prompt_path(catalog.root(), &name))
+            );
+            Finding::new(
+                skill.definition.top(),
+                format!("`{}` has no prompt file", skill.name),
+                help,
+            )
+            .fix(repair::files::prompt(skill, catalog))
         }
-        Slot::Present(page) if skill.prompt().is_none() => {
-            Finding::new(page.top(), "the prompt file is empty", format!("give it {content}"))
-                .fix(repair::files::prompt(skill, catalog))
-        }
-        Slot::Present(page) if page.path() != expected && page.path().as_os_str().eq_ignore_ascii_case(&expected) => {
+        Slot::Present(page) if skill.prompt().is_none() => Finding::new(
+            page.top(),
+            "the prompt file is empty",
+            format!("give it {content}"),
+        )
+        .fix(repair::files::prompt(skill, catalog)),
+        Slot::Present(page)
+            if page.path() != expected
+                && page.path().as_os_str().eq_ignore_ascii_case(&expected) =>
+        {
             let message = format!("the prompt file is called `{}`", paths::name(page.path()));
-            Finding::new(page.top(), message, format!("rename it to `{}`", paths::name(&expected)))
-                .fix(repair::files::rename(page, &paths::name(&expected)))
+            Finding::new(
+                page.top(),
+                message,
+                format!("rename it to `{}`", paths::name(&expected)),
+            )
+            .fix(repair::files::rename(page, &paths::name(&expected)))
         }
         Slot::Present(_) => return Vec::new(),
     }]

@@ -24,23 +24,38 @@ rule! {
 }
 
 fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    let Some(prompt) = skill.prompt() else { return Vec::new() };
+    let Some(prompt) = skill.prompt() else {
+        return Vec::new();
+    };
     let refers_to_skill = prompt.links.iter().any(|link| link.path.as_os_str().eq_ignore_ascii_case(skill.definition.path()))
         // A link that is merely broken has its own finding.
         || prompt.links.iter().any(|link| link.status != LinkStatus::Found && link.path.ends_with(SKILL_FILE))
         || prompt.body().contains(&format!("{}/{SKILL_FILE}", skill.name));
     let unlinked = (!refers_to_skill).then(|| {
-        let target = escape_target(&paths::relative(paths::parent(prompt.path()), skill.definition.path()));
+        let target = escape_target(&paths::relative(
+            paths::parent(prompt.path()),
+            skill.definition.path(),
+        ));
         let line = format!("Follow [the skill]({target}).");
-        Finding::new(prompt.top(), "the prompt file does not refer to its SKILL.md", format!("add `{line}`"))
-            .fix(repair::prose::refer_to_skill(prompt, &line))
+        Finding::new(
+            prompt.top(),
+            "the prompt file does not refer to its SKILL.md",
+            format!("add `{line}`"),
+        )
+        .fix(repair::prose::refer_to_skill(prompt, &line))
     });
-    check_frontmatter(prompt).into_iter().chain(unlinked).collect()
+    check_frontmatter(prompt)
+        .into_iter()
+        .chain(unlinked)
+        .collect()
 }
 
 fn check_other_prompts(catalog: &Catalog) -> Vec<Finding> {
-    let prompts =
-        catalog.pages.iter().filter_map(Slot::page).filter(|page| paths::parent(page.path()).ends_with("prompts"));
+    let prompts = catalog
+        .pages
+        .iter()
+        .filter_map(Slot::page)
+        .filter(|page| paths::parent(page.path()).ends_with("prompts"));
     prompts.filter_map(check_frontmatter).collect()
 }
 
@@ -57,7 +72,12 @@ fn check_frontmatter(prompt: &Page) -> Option<Finding> {
             .fix(repair::keys::remove(prompt, "mode")),
         None => {
             let fix = Fix::replace("turn `mode` into `agent`", &place, "agent");
-            Finding::new(place, "`mode` has been replaced by `agent`", "write `agent:`").fix(fix)
+            Finding::new(
+                place,
+                "`mode` has been replaced by `agent`",
+                "write `agent:`",
+            )
+            .fix(fix)
         }
     })
 }

@@ -30,20 +30,38 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         // What is missing beside an unusable SKILL.md can wait until that is mended.
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
         Slot::Missing(path) => {
-            let help = format!("create `{}` with a `## Trigger phrases` section", paths::display(path));
-            let finding = Finding::new(skill.definition.top(), format!("`{}` has no README.md", skill.name), help);
+            let help = format!(
+                "create `{}` with a `## Trigger phrases` section",
+                paths::display(path)
+            );
+            let finding = Finding::new(
+                skill.definition.top(),
+                format!("`{}` has no README.md", skill.name),
+                help,
+            );
             return vec![finding.fix(repair::files::readme(skill, catalog))];
         }
     };
     let mut findings = Vec::new();
     let name = paths::name(page.path());
     if name != README_FILE {
-        let finding = Finding::new(page.top(), format!("the README is called `{name}`"), "rename it to `README.md`");
+        let finding = Finding::new(
+            page.top(),
+            format!("the README is called `{name}`"),
+            "rename it to `README.md`",
+        );
         findings.push(finding.fix(repair::files::rename(page, README_FILE).for_catalog()));
     }
     if page.triggers().is_none() {
-        let help = format!("add `## Trigger phrases` with a list that starts with `{}`", skill.shortcut());
-        let finding = Finding::new(page.top(), "the README has no \"Trigger phrases\" section", help);
+        let help = format!(
+            "add `## Trigger phrases` with a list that starts with `{}`",
+            skill.shortcut()
+        );
+        let finding = Finding::new(
+            page.top(),
+            "the README has no \"Trigger phrases\" section",
+            help,
+        );
         findings.push(finding.fix(repair::prose::shortcut(skill, catalog)));
     }
     findings

@@ -62,7 +62,11 @@ impl Rule {
 
     /// Names the findings of a check that is not one of `validate`'s.
     pub const fn standalone(name: &'static str) -> Self {
-        Self { name, severity: Severity::Error, ..Self::DEFAULTS }
+        Self {
+            name,
+            severity: Severity::Error,
+            ..Self::DEFAULTS
+        }
     }
 
     /// What output calls the rule: its code, or else its name.
@@ -85,12 +89,20 @@ impl Rule {
 
     /// The manual page, in Markdown, without a title.
     pub fn manual(&self) -> String {
-        self.doc.lines().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect()
+        self.doc
+            .lines()
+            .map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
+            .collect()
     }
 
     /// The manual's first paragraph, on one line.
     pub fn summary(&self) -> String {
-        self.doc.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        self.doc
+            .lines()
+            .map(str::trim)
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

@@ -45,7 +45,9 @@ const SCRIPT_FOLDERS: &str = "scripts bin";
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     match (file.page, file.source) {
-        (Some(page), _) if skill.is_some_and(|skill| !may_call_a_script(page, skill, catalog)) => Vec::new(),
+        (Some(page), _) if skill.is_some_and(|skill| !may_call_a_script(page, skill, catalog)) => {
+            Vec::new()
+        }
         (Some(page), _) => check_calls(page, skill, catalog),
         (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
             Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
@@ -61,7 +63,9 @@ fn may_call_a_script(page: &Page, skill: &Skill, catalog: &Catalog) -> bool {
         None => lists(SCRIPT_FOLDERS, name),
     };
     let reaches_out = |sign: &&str| memmem::find(page.body().as_bytes(), sign.as_bytes()).is_some();
-    catalog.entries_within(skill).any(|entry| entry.is_symlink || entry.name.to_str().is_some_and(is_script))
+    catalog
+        .entries_within(skill)
+        .any(|entry| entry.is_symlink || entry.name.to_str().is_some_and(is_script))
         || ["PLUGIN_ROOT", "../"].iter().any(reaches_out)
 }
 
@@ -71,25 +75,41 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
         None => lists(SCRIPT_FOLDERS, named.first()),
     };
     let mut calls: BTreeMap<PathBuf, Vec<NamedPath<'_>>> = BTreeMap::new();
-    for named in named_paths(page, "/").filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct)) {
+    for named in named_paths(page, "/")
+        .filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct))
+    {
         let folder = match named.base {
-            Base::Plugin => catalog.plugin_around(page.path()).map(|plugin| plugin.folder()),
+            Base::Plugin => catalog
+                .plugin_around(page.path())
+                .map(|plugin| plugin.folder()),
             _ => skill.map(|skill| skill.folder.as_path()),
         };
-        if let Some((path, LinkStatus::Found)) = folder.map(|folder| catalog.locate(folder, named.target)) {
+        if let Some((path, LinkStatus::Found)) =
+            folder.map(|folder| catalog.locate(folder, named.target))
+        {
             calls.entry(path).or_default().push(named);
         }
     }
     let check_script = |(path, calls): (PathBuf, Vec<NamedPath<'_>>)| {
         // The page is parsed only for a script that has a fault.
         let found = faults(page, &path, catalog);
-        let call = calls.iter().find(|named| !found.is_empty() && is_command(page, named))?;
+        let call = calls
+            .iter()
+            .find(|named| !found.is_empty() && is_command(page, named))?;
         let at_call = |finding: Finding| {
-            Finding { place: page.at(call.span), ..finding.clone() }.related(finding.place, "the script")
+            Finding {
+                place: page.at(call.span),
+                ..finding.clone()
+            }
+            .related(finding.place, "the script")
         };
         Some(found.into_iter().map(at_call).collect::<Vec<_>>())
     };
-    calls.into_iter().filter_map(check_script).flatten().collect()
+    calls
+        .into_iter()
+        .filter_map(check_script)
+        .flatten()
+        .collect()
 }
 
 fn is_command(page: &Page, named: &NamedPath<'_>) -> bool {
@@ -98,12 +118,20 @@ fn is_command(page: &Page, named: &NamedPath<'_>) -> bool {
         Some(_) => is_in_shell_block(&mention),
         // In prose a path may only name the script, which the model then runs in its own way.
         None => {
-            let has_arguments = page.file.text[named.whole.end..].trim_start_matches('"').starts_with(' ');
-            let is_ordered =
-                mention.last_words().first().is_some_and(|word| lists("run execute call invoke use using", word));
-            let is_spelt_as_program =
-                named.target.starts_with("./") || named.extension().is_none_or(|own| lists(SHELLS, own));
-            let signs = [has_arguments, is_ordered, is_spelt_as_program || named.base != Base::Unstated];
+            let has_arguments = page.file.text[named.whole.end..]
+                .trim_start_matches('"')
+                .starts_with(' ');
+            let is_ordered = mention
+                .last_words()
+                .first()
+                .is_some_and(|word| lists("run execute call invoke use using", word));
+            let is_spelt_as_program = named.target.starts_with("./")
+                || named.extension().is_none_or(|own| lists(SHELLS, own));
+            let signs = [
+                has_arguments,
+                is_ordered,
+                is_spelt_as_program || named.base != Base::Unstated,
+            ];
             mention.is_code() && signs.into_iter().filter(|&sign| sign).count() >= 2
         }
     };
@@ -112,19 +140,37 @@ fn is_command(page: &Page, named: &NamedPath<'_>) -> bool {
 
 /// What keeps the script at `path` from running by its path alone. Each finding points at the script.
 fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
-    let Some(script) = catalog.text_of(path) else { return Vec::new() };
+    let Some(script) = catalog.text_of(path) else {
+        return Vec::new();
+    };
     let name = paths::name(path);
     let top = script.at(script.line_span(1));
-    let fault =
-        |lack: &str, help: &str| Finding::new(top.clone(), format!("`{name}` is run directly, but {lack}"), help);
+    let fault = |lack: &str, help: &str| {
+        Finding::new(
+            top.clone(),
+            format!("`{name}` is run directly, but {lack}"),
+            help,
+        )
+    };
     let first_line = if !script.text.starts_with("#!") {
         Some(fault(
             "has no `#!` line",
             "start it with one, such as `#!/usr/bin/env python3`, or name the interpreter here",
         ))
     } else if script.encoding == Encoding::Utf8Bom {
-        let fix = Fix::new("save it without a byte order mark", [Change::ToUtf8 { path: path.to_owned() }]);
-        Some(fault("a byte order mark hides its `#!` line", "save it as UTF-8 without one").fix(fix))
+        let fix = Fix::new(
+            "save it without a byte order mark",
+            [Change::ToUtf8 {
+                path: path.to_owned(),
+            }],
+        );
+        Some(
+            fault(
+                "a byte order mark hides its `#!` line",
+                "save it as UTF-8 without one",
+            )
+            .fix(fix),
+        )
     } else {
         let is_cut = !is_shell_script(&script) && script.line_end() == "\r\n";
         is_cut.then(|| with_crlf(top.clone(), &script))
@@ -134,15 +180,29 @@ fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
         lines.any(|line| line.contains(&*name) || line.contains("/*"))
     };
     let run_bit = (catalog.lacks_run_bit(path) && !is_given_run_bit()).then(|| {
-        let fix = Fix::new(format!("give `{name}` its run bit"), [Change::MakeExecutable { path: path.to_owned() }]);
-        fault("has no run bit", "run `chmod +x` on it and commit the mode, or name the interpreter here").fix(fix)
+        let fix = Fix::new(
+            format!("give `{name}` its run bit"),
+            [Change::MakeExecutable {
+                path: path.to_owned(),
+            }],
+        );
+        fault(
+            "has no run bit",
+            "run `chmod +x` on it and commit the mode, or name the interpreter here",
+        )
+        .fix(fix)
     });
     first_line.into_iter().chain(run_bit).collect()
 }
 
 fn is_shell_script(script: &SourceFile) -> bool {
     match script.text.strip_prefix("#!") {
-        Some(rest) => rest.lines().next().unwrap_or_default().split(['/', ' ']).any(|word| lists(SHELLS, word)),
+        Some(rest) => rest
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .split(['/', ' '])
+            .any(|word| lists(SHELLS, word)),
         None => script
             .path
             .extension()
@@ -158,8 +218,20 @@ fn carriage_return(script: &Arc<SourceFile>) -> Option<Place> {
 }
 
 fn with_crlf(place: Place, script: &SourceFile) -> Finding {
-    let message = format!("`{}` has CRLF line ends, so Unix cannot run it", paths::name(&script.path));
-    let fix = Fix::new("end its lines with LF", [Change::ToLf { path: script.path.clone() }]);
-    Finding::new(place, message, "save it with LF line ends, and keep them so with `eol=lf` in `.gitattributes`")
-        .fix(fix)
+    let message = format!(
+        "`{}` has CRLF line ends, so Unix cannot run it",
+        paths::name(&script.path)
+    );
+    let fix = Fix::new(
+        "end its lines with LF",
+        [Change::ToLf {
+            path: script.path.clone(),
+        }],
+    );
+    Finding::new(
+        place,
+        message,
+        "save it with LF line ends, and keep them so with `eol=lf` in `.gitattributes`",
+    )
+    .fix(fix)
 }

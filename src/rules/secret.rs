@@ -25,7 +25,9 @@ rule! {
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
-    let Some(source) = file.source else { return Vec::new() };
+    let Some(source) = file.source else {
+        return Vec::new();
+    };
     let report = |secret: secrets::Secret| {
         Finding::new(
             source.at(secret.span),

@@ -31,7 +31,12 @@ fn check(catalog: &Catalog) -> Vec<Finding> {
     if catalog.own_skills().any(|skill| skill.metadata.is_none()) {
         return Vec::new();
     }
-    catalog.pages.iter().filter_map(Slot::page).filter_map(|page| check_page(page, catalog)).collect()
+    catalog
+        .pages
+        .iter()
+        .filter_map(Slot::page)
+        .filter_map(|page| check_page(page, catalog))
+        .collect()
 }
 
 fn check_page(page: &Page, catalog: &Catalog) -> Option<Finding> {
@@ -46,6 +51,11 @@ fn check_page(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let current = index::render(catalog, page);
     (!index::reads_the_same(page.file.slice(between), &current)).then(|| {
         let fix = Fix::replace("refresh the index", &page.at(between), current);
-        Finding::new(page.at(markers.start), "the index is out of date", "run `skillkit validate --fix`").fix(fix)
+        Finding::new(
+            page.at(markers.start),
+            "the index is out of date",
+            "run `skillkit validate --fix`",
+        )
+        .fix(fix)
     })
 }

@@ -36,8 +36,9 @@ rule! {
 
 /// The languages in which `$1` may well be meant for the host.
 const COMMAND_FENCES: &str = "sh bash shell zsh console powershell text markdown md yaml json";
-const MONEY_WORDS: &[&str] =
-    &["cost", "costs", "price", "priced", "fee", "free", "pay", "charge", "spend", "budget", "usd"];
+const MONEY_WORDS: &[&str] = &[
+    "cost", "costs", "price", "priced", "fee", "free", "pay", "charge", "spend", "budget", "usd",
+];
 
 /// This bounds the work on a file of nothing else. The fix loop comes back for the rest.
 const MOST_PER_FILE: usize = 1_000;
@@ -45,9 +46,18 @@ const MOST_PER_FILE: usize = 1_000;
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let chosen = skill.map_or(catalog.config.hosts(), |skill| catalog.hosts_of(skill));
     // A command's place tells which host it is for, whichever are chosen.
-    let hosts: &[Host] = if file.kind == FileKind::Command { &Host::ALL } else { chosen };
-    let host = hosts.iter().copied().find(|host| host.facts().substitutes_arguments);
-    let Some((page, host)) = file.page.zip(host) else { return Vec::new() };
+    let hosts: &[Host] = if file.kind == FileKind::Command {
+        &Host::ALL
+    } else {
+        chosen
+    };
+    let host = hosts
+        .iter()
+        .copied()
+        .find(|host| host.facts().substitutes_arguments);
+    let Some((page, host)) = file.page.zip(host) else {
+        return Vec::new();
+    };
     let (mut in_prose, mut in_code) = (Vec::new(), Vec::new());
     for span in placeholders(page).take(MOST_PER_FILE) {
         let mention = Mention::new(page, span);
@@ -58,10 +68,18 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             in_code.push(span);
         }
     }
-    let escape =
-        |span: &Span| Change::Edit { path: page.path().to_owned(), edit: Edit::replace(Span::empty(span.start), "\\") };
-    let prose = report(page, host, &in_prose, "price", "put a backslash before each `$`")
-        .map(|finding| finding.fix(Fix::new("escape the prices", in_prose.iter().map(escape))));
+    let escape = |span: &Span| Change::Edit {
+        path: page.path().to_owned(),
+        edit: Edit::replace(Span::empty(span.start), "\\"),
+    };
+    let prose = report(
+        page,
+        host,
+        &in_prose,
+        "price",
+        "put a backslash before each `$`",
+    )
+    .map(|finding| finding.fix(Fix::new("escape the prices", in_prose.iter().map(escape))));
     let code = report(
         page,
         host,
@@ -78,7 +96,9 @@ fn placeholders(page: &Page) -> impl Iterator<Item = Span> {
     let is_placeholder = |&at: &usize| {
         let mut next = text[at + 1..].bytes();
         next.next().is_some_and(|digit| digit.is_ascii_digit())
-            && next.next().is_none_or(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')
+            && next
+                .next()
+                .is_none_or(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')
             && !text[..at].ends_with('\\')
     };
     let dollars = memchr::memchr_iter(b'$', page.body().as_bytes()).map(|at| page.body_start + at);
@@ -90,23 +110,38 @@ fn is_price(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let has_more_digits = after
         .strip_prefix(['.', ',', '-', '–'])
-        .is_some_and(|rest| rest.trim_start_matches('$').starts_with(is_digit) && !after.starts_with(",$"));
-    let unit = after.strip_prefix(['/', ' ']).and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
-    let is_rate =
-        unit.is_some_and(|unit| lists("per mo month yr year day hr hour user seat million billion trillion", unit));
+        .is_some_and(|rest| {
+            rest.trim_start_matches('$').starts_with(is_digit) && !after.starts_with(",$")
+        });
+    let unit = after
+        .strip_prefix(['/', ' '])
+        .and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
+    let is_rate = unit.is_some_and(|unit| {
+        lists(
+            "per mo month yr year day hr hour user seat million billion trillion",
+            unit,
+        )
+    });
     let is_amount = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count() > 1;
-    let is_among_prices =
-        before.split('$').skip(1).chain(after.split('$').skip(1)).any(is_amount) || mention.line_has(MONEY_WORDS);
+    let is_among_prices = before
+        .split('$')
+        .skip(1)
+        .chain(after.split('$').skip(1))
+        .any(is_amount)
+        || mention.line_has(MONEY_WORDS);
     has_more_digits || is_rate || (is_among_prices && !mention.is_code())
 }
 
 /// Whether the code gives the placeholder a meaning of its own: a field, a query's parameter, a function's argument.
 fn is_parameter(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
     let (before, _) = line_around(&page.file.text, span);
-    let is_program =
-        mention.fence_language().is_some_and(|language| !language.is_empty() && !lists(COMMAND_FENCES, language));
-    let is_script =
-        mention.fence_language().is_some() && ["#!/", "() {"].iter().any(|sign| mention.block_so_far().contains(sign));
+    let is_program = mention
+        .fence_language()
+        .is_some_and(|language| !language.is_empty() && !lists(COMMAND_FENCES, language));
+    let is_script = mention.fence_language().is_some()
+        && ["#!/", "() {"]
+            .iter()
+            .any(|sign| mention.block_so_far().contains(sign));
     is_program || is_script || before.contains("awk ")
 }
 
@@ -122,5 +157,8 @@ fn report(page: &Page, host: Host, spans: &[Span], what: &str, help: &str) -> Op
         host.facts().title,
         page.file.slice(first)
     );
-    Some(Finding::new(page.at(first), message, help).known_as(format!("an argument replaces part of a {what}")))
+    Some(
+        Finding::new(page.at(first), message, help)
+            .known_as(format!("an argument replaces part of a {what}")),
+    )
 }

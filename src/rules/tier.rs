@@ -21,7 +21,9 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some((page, metadata)) = skill.parsed() else { return Vec::new() };
+    let Some((page, metadata)) = skill.parsed() else {
+        return Vec::new();
+    };
     let settings = &catalog.config.settings;
     let finding = required_choice(page, "tier", &metadata.tier, &settings.tier_names());
     Vec::from_iter(finding.map(|finding| finding.or_fix(|| repair::keys::tier(skill, settings))))

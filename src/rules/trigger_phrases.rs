@@ -29,15 +29,30 @@ rule! {
 pub(super) const MAX_PHRASES: usize = 1_000;
 
 pub(super) fn has_short_phrase(triggers: &Triggers, skill: &Skill, catalog: &Catalog) -> bool {
-    let limit = catalog.config.thresholds(skill.definition.path()).max_trigger_words;
-    triggers.phrases.iter().any(|phrase| word_count(&phrase.value) <= limit)
+    let limit = catalog
+        .config
+        .thresholds(skill.definition.path())
+        .max_trigger_words;
+    triggers
+        .phrases
+        .iter()
+        .any(|phrase| word_count(&phrase.value) <= limit)
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some((readme, triggers)) = skill.readme().and_then(|readme| Some((readme, readme.triggers()?))) else {
+    let Some((readme, triggers)) = skill
+        .readme()
+        .and_then(|readme| Some((readme, readme.triggers()?)))
+    else {
         return Vec::new();
     };
-    let (limit, shortcut) = (catalog.config.thresholds(skill.definition.path()).max_trigger_words, skill.shortcut());
+    let (limit, shortcut) = (
+        catalog
+            .config
+            .thresholds(skill.definition.path())
+            .max_trigger_words,
+        skill.shortcut(),
+    );
     let heading = readme.at(triggers.heading);
     match triggers.phrases.len() {
         0 => {
@@ -51,7 +66,11 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 thousands(count),
                 thousands(MAX_PHRASES)
             );
-            return vec![Finding::new(heading, message, "keep the few that people really type")];
+            return vec![Finding::new(
+                heading,
+                message,
+                "keep the few that people really type",
+            )];
         }
         _ => {}
     }
@@ -62,12 +81,18 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .filter(|(_, words)| *words > limit);
     if has_short_phrase(triggers, skill, catalog) {
         let too_long = |(place, words)| {
-            Finding::new(place, format!("this trigger phrase has {words} words; the limit is {limit}"), "shorten it")
+            Finding::new(
+                place,
+                format!("this trigger phrase has {words} words; the limit is {limit}"),
+                "shorten it",
+            )
         };
         return long.map(too_long).map(Finding::minor).collect();
     }
     Vec::from_iter(long.min_by_key(|(_, words)| *words).map(|(place, words)| {
-        let message = format!("no trigger phrase is short: the shortest has {words} words, and the limit is {limit}");
+        let message = format!(
+            "no trigger phrase is short: the shortest has {words} words, and the limit is {limit}"
+        );
         Finding::new(place, message, format!("shorten one, or add `{shortcut}`"))
             .fix(repair::prose::shortcut(skill, catalog))
     }))

@@ -31,7 +31,10 @@ rule! {
 
 /// The specification's keys and those of `hosts`.
 pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = (&'static str, ValueType)> {
-    SPECIFICATION_KEYS.iter().chain(hosts.iter().flat_map(|host| host.facts().keys)).copied()
+    SPECIFICATION_KEYS
+        .iter()
+        .chain(hosts.iter().flat_map(|host| host.facts().keys))
+        .copied()
 }
 
 /// The keys of `skill` that nobody reads and that are no slip for a known one.
@@ -45,42 +48,72 @@ pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Ite
 const LONGEST_SLIP: usize = 3;
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill.definition.page() else { return Vec::new() };
+    let Some(page) = skill.definition.page() else {
+        return Vec::new();
+    };
     let (unknown, absent) = mismatch(skill, catalog);
     let describe = |pair: &Pair| {
         let key = pair.name();
         let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
         let (help, help_if_shared) = match slip_for(key, &absent) {
             _ if !readers.is_empty() => {
-                let help = format!("only {} reads it: add that to `hosts`, or remove the key", series(readers, "or"));
+                let help = format!(
+                    "only {} reads it: add that to `hosts`, or remove the key",
+                    series(readers, "or")
+                );
                 let declaration = declaration(key);
-                (help.clone(), Some(format!("{help}; to keep it as it is, {declaration}")))
+                (
+                    help.clone(),
+                    Some(format!("{help}; to keep it as it is, {declaration}")),
+                )
             }
             Some(meant) => (format!("did you mean `{meant}`?"), None),
             None => {
                 let declaration = declaration(key);
                 let if_shared = ["if it is the catalog's own, ", &declaration].concat();
-                (["move it under `metadata:`, remove it, or ", &declaration].concat(), Some(if_shared))
+                (
+                    ["move it under `metadata:`, remove it, or ", &declaration].concat(),
+                    Some(if_shared),
+                )
             }
         };
         let message = format!("no chosen host reads the key `{}`", clip(key, 60));
-        Finding { help_if_shared, ..Finding::new(page.at(pair.key.span), message, help) }
+        Finding {
+            help_if_shared,
+            ..Finding::new(page.at(pair.key.span), message, help)
+        }
     };
     unknown.into_iter().map(describe).collect()
 }
 
 fn declaration(key: &str) -> String {
-    format!("add `{}` under `[keys]` in skillkit.toml", DeclaredKey::line_for(&clip(key, 60)))
+    format!(
+        "add `{}` under `[keys]` in skillkit.toml",
+        DeclaredKey::line_for(&clip(key, 60))
+    )
 }
 
 fn known<'a>(skill: &'a Skill, catalog: &'a Catalog) -> Vec<&'a str> {
-    let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
+    let of_profile = CATALOG_KEYS
+        .into_iter()
+        .filter(|_| skill.profile == Profile::Catalog);
     let declared = catalog.config.settings.keys.keys().map(String::as_str);
     // A copy keeps the keys of all hosts that read its folder.
-    let shares_folder = |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
-    let of_sharers = Host::ALL.into_iter().filter(shares_folder).flat_map(|host| host.facts().keys).copied();
-    let of_hosts = known_keys(catalog.hosts_of(skill)).chain(of_sharers).map(|(key, _)| key);
-    of_hosts.chain(of_profile).chain(["version"]).chain(declared).collect()
+    let shares_folder =
+        |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
+    let of_sharers = Host::ALL
+        .into_iter()
+        .filter(shares_folder)
+        .flat_map(|host| host.facts().keys)
+        .copied();
+    let of_hosts = known_keys(catalog.hosts_of(skill))
+        .chain(of_sharers)
+        .map(|(key, _)| key);
+    of_hosts
+        .chain(of_profile)
+        .chain(["version"])
+        .chain(declared)
+        .collect()
 }
 
 fn pairs(skill: &Skill) -> &[Pair] {
@@ -94,17 +127,26 @@ fn pairs(skill: &Skill) -> &[Pair] {
 /// The keys of `skill` that are not known, and the known ones that it lacks.
 fn mismatch<'a>(skill: &'a Skill, catalog: &'a Catalog) -> (Vec<&'a Pair>, Vec<&'a str>) {
     let mut known = known(skill, catalog);
-    let (present, unknown): (Vec<&Pair>, Vec<&Pair>) =
-        pairs(skill).iter().partition(|pair| known.contains(&pair.name()));
+    let (present, unknown): (Vec<&Pair>, Vec<&Pair>) = pairs(skill)
+        .iter()
+        .partition(|pair| known.contains(&pair.name()));
     known.retain(|key| !present.iter().any(|pair| pair.name() == *key));
     (unknown, known)
 }
 
 fn readers(key: &str) -> impl Iterator<Item = Host> {
-    Host::ALL.into_iter().filter(move |host| host.facts().reads(key))
+    Host::ALL
+        .into_iter()
+        .filter(move |host| host.facts().reads(key))
 }
 
 fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
     // An abbreviation is a slip however short it is.
-    nearest(key, absent.iter().copied().filter(|known| key.len() <= known.len() + LONGEST_SLIP))
+    nearest(
+        key,
+        absent
+            .iter()
+            .copied()
+            .filter(|known| key.len() <= known.len() + LONGEST_SLIP),
+    )
 }

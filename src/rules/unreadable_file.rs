@@ -27,41 +27,59 @@ rule! {
 fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     let is_reported_elsewhere = match file.kind {
         FileKind::Skill => true,
-        FileKind::Readme | FileKind::Prompt => skill.is_some_and(|skill| skill.profile == Profile::Catalog),
+        FileKind::Readme | FileKind::Prompt => {
+            skill.is_some_and(|skill| skill.profile == Profile::Catalog)
+        }
         _ => false,
     };
     let finding = match file.error {
         _ if is_reported_elsewhere => None,
         Some(error) if is_compiled(file, error) => None,
-        Some(error) => {
-            Some(Finding::unreadable(Place::line_in(file.path.to_owned(), error.line().unwrap_or(1)), error))
-        }
+        Some(error) => Some(Finding::unreadable(
+            Place::line_in(file.path.to_owned(), error.line().unwrap_or(1)),
+            error,
+        )),
         None => utf16(file),
     };
     Vec::from_iter(finding.map(Finding::minor))
 }
 
 fn is_compiled(file: OpenFile<'_>, error: &ReadError) -> bool {
-    let is_not_text =
-        matches!(error, ReadError::Binary { .. } | ReadError::TooLarge { .. } | ReadError::InvalidUtf8 { .. });
+    let is_not_text = matches!(
+        error,
+        ReadError::Binary { .. } | ReadError::TooLarge { .. } | ReadError::InvalidUtf8 { .. }
+    );
     is_not_text && file.kind == FileKind::Script && file.path.extension().is_none()
 }
 
 /// skillkit reads UTF-16, but a model's tools and most interpreters do not. PowerShell does.
 fn utf16(file: OpenFile<'_>) -> Option<Finding> {
-    let source = file.source.filter(|source| matches!(source.encoding, Encoding::Utf16 { .. }))?;
+    let source = file
+        .source
+        .filter(|source| matches!(source.encoding, Encoding::Utf16 { .. }))?;
     let name = paths::name(file.path);
     let is_misread = matches!(file.kind, FileKind::Reference | FileKind::Script)
         && !name.ends_with(".ps1")
         && !name.ends_with(".psm1");
     is_misread.then(|| {
         let message = format!("`{name}` is UTF-16, which a model's tools read as binary");
-        Finding::new(source.at(source.line_span(1)), message, "save the file as UTF-8 text")
-            .fix(Fix::new("save it as UTF-8", [Change::ToUtf8 { path: file.path.to_owned() }]))
+        Finding::new(
+            source.at(source.line_span(1)),
+            message,
+            "save the file as UTF-8 text",
+        )
+        .fix(Fix::new(
+            "save it as UTF-8",
+            [Change::ToUtf8 {
+                path: file.path.to_owned(),
+            }],
+        ))
     })
 }
 
 fn check_folders(catalog: &Catalog) -> Vec<Finding> {
     let unreadable = catalog.unreadable_folders.iter();
-    unreadable.map(|(path, error)| Finding::unreadable(Slot::Missing(path.clone()).top(), error)).collect()
+    unreadable
+        .map(|(path, error)| Finding::unreadable(Slot::Missing(path.clone()).top(), error))
+        .collect()
 }

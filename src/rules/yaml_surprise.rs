@@ -37,39 +37,68 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 /// Each finding about SKILL.md takes from `effects` the hosts that fail because of it.
 pub(super) fn check_naming(skill: &Skill, effects: &mut Effects<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for page in [skill.definition.page(), skill.prompt()].into_iter().flatten() {
-        let Ok(frontmatter) = &page.frontmatter else { continue };
+    for page in [skill.definition.page(), skill.prompt()]
+        .into_iter()
+        .flatten()
+    {
+        let Ok(frontmatter) = &page.frontmatter else {
+            continue;
+        };
         let is_definition = page.path() == skill.definition.path();
         let mut name_hosts = |finding: Finding, pair: &Pair, is_about_comment: bool| {
-            let is_top_level = frontmatter.get(pair.name()).is_some_and(|top| top.key.span == pair.key.span);
+            let is_top_level = frontmatter
+                .get(pair.name())
+                .is_some_and(|top| top.key.span == pair.key.span);
             let covers = |subject| match subject {
                 Subject::Comment => is_about_comment && pair.name() == "description",
                 Subject::Key(key) => key == pair.name(),
                 _ => false,
             };
-            if is_definition && is_top_level { effects.name_in(finding, covers) } else { finding }
+            if is_definition && is_top_level {
+                effects.name_in(finding, covers)
+            } else {
+                finding
+            }
         };
-        let nested = frontmatter.get("metadata").into_iter().flat_map(|pair| pair.value.pairs());
+        let nested = frontmatter
+            .get("metadata")
+            .into_iter()
+            .flat_map(|pair| pair.value.pairs());
         for pair in frontmatter.pairs.iter().chain(nested) {
             let values = std::iter::once(&pair.value).chain(pair.value.items());
             let cut = values.filter_map(|value| cut_by_comment(page, frontmatter, pair, value));
             findings.extend(cut.map(|finding| name_hosts(finding, pair, true)));
-            findings.extend(reshaped_number(page, pair).map(|finding| name_hosts(finding, pair, false)));
+            findings.extend(
+                reshaped_number(page, pair).map(|finding| name_hosts(finding, pair, false)),
+            );
         }
         // V-01 has the types of SKILL.md's required keys. A prompt file's `model` may be a list.
         let is_typed_here = |pair: &&Pair| {
-            if is_definition { !matches!(pair.name(), "name" | "description") } else { pair.name() != "model" }
+            if is_definition {
+                !matches!(pair.name(), "name" | "description")
+            } else {
+                pair.name() != "model"
+            }
         };
         let typed = frontmatter.pairs.iter().filter(is_typed_here);
-        findings.extend(typed.filter_map(|pair| Some(name_hosts(wrong_type(page, pair)?, pair, false))));
+        findings.extend(
+            typed.filter_map(|pair| Some(name_hosts(wrong_type(page, pair)?, pair, false))),
+        );
     }
     findings
 }
 
-fn cut_by_comment(page: &Page, frontmatter: &Frontmatter, pair: &Pair, value: &Node) -> Option<Finding> {
+fn cut_by_comment(
+    page: &Page,
+    frontmatter: &Frontmatter,
+    pair: &Pair,
+    value: &Node,
+) -> Option<Finding> {
     let kept = value.text().filter(|_| value.is_plain())?;
-    let comment = frontmatter.comments
-        [frontmatter.comments.binary_search_by_key(&(value.span.end + 1), |comment| comment.start).ok()?];
+    let comment = frontmatter.comments[frontmatter
+        .comments
+        .binary_search_by_key(&(value.span.end + 1), |comment| comment.start)
+        .ok()?];
     let lost = page.file.slice(comment);
     // An empty required key is V-01's.
     if !is_cut_short(pair.name(), kept, lost)
@@ -79,18 +108,30 @@ fn cut_by_comment(page: &Page, frontmatter: &Frontmatter, pair: &Pair, value: &N
         return None;
     }
     let whole = page.at(Span::new(value.span.start, comment.end).trimmed(&page.file.text));
-    let fix =
-        Fix::replace("quote the value, comment included", &whole, yaml::quote(format!("{kept} {lost}").trim_start()))
-            .guess_if(true);
-    let message = format!("` #` starts a comment, so `{}` loses \"{}\"", pair.name(), clip(lost, 40));
+    let fix = Fix::replace(
+        "quote the value, comment included",
+        &whole,
+        yaml::quote(format!("{kept} {lost}").trim_start()),
+    )
+    .guess_if(true);
+    let message = format!(
+        "` #` starts a comment, so `{}` loses \"{}\"",
+        pair.name(),
+        clip(lost, 40)
+    );
     Some(Finding::new(page.at(comment), message, "put the whole value in quotes").fix(fix))
 }
 
 fn reshaped_number(page: &Page, pair: &Pair) -> Option<Finding> {
-    let typed = pair.value.text().filter(|_| pair.value.kind() == Some(ScalarKind::Number))?;
+    let typed = pair
+        .value
+        .text()
+        .filter(|_| pair.value.kind() == Some(ScalarKind::Number))?;
     let read = typed.parse::<f64>().ok()?;
     // `1.0` may come back as `1`, but it is still the same version; `1.10` and `007` are not.
-    let loses_digits = typed.split_once('.').is_some_and(|(_, fraction)| fraction.len() > 1 && fraction.ends_with('0'))
+    let loses_digits = typed
+        .split_once('.')
+        .is_some_and(|(_, fraction)| fraction.len() > 1 && fraction.ends_with('0'))
         || (typed.len() > 1 && typed.starts_with('0') && !typed.starts_with("0."))
         || typed.contains(['e', 'E']);
     (loses_digits && !matches!(pair.name(), "name" | "description" | "tier"))
@@ -108,11 +149,23 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
         }
         (ValueType::Text, Value::List(_) | Value::Map(_)) => {
             let fact = format!("`{}` is {}", pair.name(), pair.value.describe());
-            let finding =
-                Finding::new(page.at(pair.key.span), format!("{fact}, not a string"), "write it as one line of text");
-            Some(finding.known_as(without_measurements(&format!("{fact}, but hosts expect a string"))))
+            let finding = Finding::new(
+                page.at(pair.key.span),
+                format!("{fact}, not a string"),
+                "write it as one line of text",
+            );
+            Some(finding.known_as(without_measurements(&format!(
+                "{fact}, but hosts expect a string"
+            ))))
         }
-        (ValueType::Bool, Value::Scalar { kind: ScalarKind::String, text, .. }) => {
+        (
+            ValueType::Bool,
+            Value::Scalar {
+                kind: ScalarKind::String,
+                text,
+                ..
+            },
+        ) => {
             let place = page.at(pair.value.span);
             let meant = [
                 ("true", "true"),
@@ -122,21 +175,40 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
                 ("no", "false"),
                 ("off", "false"),
             ];
-            let meant = meant.into_iter().find(|(typed, _)| text.eq_ignore_ascii_case(typed)).map(|(_, meant)| meant);
+            let meant = meant
+                .into_iter()
+                .find(|(typed, _)| text.eq_ignore_ascii_case(typed))
+                .map(|(_, meant)| meant);
             let fix = meant.map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant));
-            let help = format!("write `{}`, without quotes", meant.unwrap_or("true` or `false"));
-            Some(Finding::new(place, format!("YAML reads `{}` as a string, not a boolean", pair.name()), help).fix(fix))
+            let help = format!(
+                "write `{}`, without quotes",
+                meant.unwrap_or("true` or `false")
+            );
+            Some(
+                Finding::new(
+                    place,
+                    format!("YAML reads `{}` as a string, not a boolean", pair.name()),
+                    help,
+                )
+                .fix(fix),
+            )
         }
         _ => None,
     }
 }
 
 fn quote_it(page: &Page, pair: &Pair, read_as: &str) -> Finding {
-    let (place, quoted) = (page.at(pair.value.span), yaml::quote(page.file.slice(pair.value.span)));
+    let (place, quoted) = (
+        page.at(pair.value.span),
+        yaml::quote(page.file.slice(pair.value.span)),
+    );
     let fix = Fix::replace("quote the value", &place, &quoted);
     Finding::new(
         place,
-        format!("YAML reads `{}` as {read_as}, not as the text that was typed", pair.name()),
+        format!(
+            "YAML reads `{}` as {read_as}, not as the text that was typed",
+            pair.name()
+        ),
         format!("write `{}`", clip(&quoted, 120)),
     )
     .fix(fix)

@@ -18,7 +18,11 @@ pub fn overlay() -> Files {
     for (path, bytes) in FILES {
         // Of a binary file, a link only needs to know that it is there.
         let (text, encoding) = decode(bytes.to_vec()).unwrap_or_default();
-        files.put(SourceFile::new(paths::normalize(&root.join(path)), text, encoding));
+        files.put(SourceFile::new(
+            paths::normalize(&root.join(path)),
+            text,
+            encoding,
+        ));
     }
     files
 }
@@ -29,7 +33,10 @@ pub fn contents(folder: &Path) -> Contents {
         // Run bits do not survive every way of getting the source, but `#!` does.
         Some((
             path.strip_prefix(&prefix)?.to_owned(),
-            Item { is_executable: bytes.starts_with(b"#!"), ..Item::plain(bytes) },
+            Item {
+                is_executable: bytes.starts_with(b"#!"),
+                ..Item::plain(bytes)
+            },
         ))
     };
     FILES.iter().filter_map(item).collect()

@@ -38,14 +38,20 @@ impl Choice {
 
     fn passes(&self, skill: &Skill) -> bool {
         let allows = |wanted: &[String], value: Option<Cow<'_, str>>| {
-            wanted.is_empty() || value.is_some_and(|value| wanted.iter().any(|one| one.eq_ignore_ascii_case(&value)))
+            wanted.is_empty()
+                || value
+                    .is_some_and(|value| wanted.iter().any(|one| one.eq_ignore_ascii_case(&value)))
         };
         allows(&self.categories, category_of(skill)) && allows(&self.tiers, tier_of(skill))
     }
 
     /// Refuses a name, category or tier that none of `all` has. `noun` is what they are called: "bundled skill".
     pub(super) fn check(&self, all: &[&Skill], noun: &str) -> Result<()> {
-        if let Some(unknown) = self.names.iter().find(|name| !all.iter().any(|skill| is_meant(skill, name))) {
+        if let Some(unknown) = self
+            .names
+            .iter()
+            .find(|name| !all.iter().any(|skill| is_meant(skill, name)))
+        {
             return Err(no_such(
                 noun,
                 unknown,
@@ -53,9 +59,15 @@ impl Choice {
                 "give a skill's name, or none for all",
             ));
         }
-        for (key, wanted, read) in [("category", &self.categories, CATEGORY), ("tier", &self.tiers, TIER)] {
-            let known: BTreeSet<Cow<'_, str>> = all.iter().filter_map(|skill| read(skill)).collect();
-            if let Some(unknown) = wanted.iter().find(|one| !known.iter().any(|value| one.eq_ignore_ascii_case(value)))
+        for (key, wanted, read) in [
+            ("category", &self.categories, CATEGORY),
+            ("tier", &self.tiers, TIER),
+        ] {
+            let known: BTreeSet<Cow<'_, str>> =
+                all.iter().filter_map(|skill| read(skill)).collect();
+            if let Some(unknown) = wanted
+                .iter()
+                .find(|one| !known.iter().any(|value| one.eq_ignore_ascii_case(value)))
             {
                 let help = match nearest(unknown, &known) {
                     _ if known.is_empty() => format!("none has a `{key}`, so choose them by name"),
@@ -66,8 +78,13 @@ impl Choice {
             }
         }
         if self.has_filter() && !all.iter().any(|skill| self.passes(skill)) {
-            let (categories, tiers) = (code_series(&self.categories, "or"), code_series(&self.tiers, "or"));
-            bail!("no {noun} has both the category {categories} and the tier {tiers}; give only one of the two");
+            let (categories, tiers) = (
+                code_series(&self.categories, "or"),
+                code_series(&self.tiers, "or"),
+            );
+            bail!(
+                "no {noun} has both the category {categories} and the tier {tiers}; give only one of the two"
+            );
         }
         Ok(())
     }
@@ -79,9 +96,16 @@ pub const TIER: Facet = tier_of;
 
 /// The skill's `category`, or else its folder's in `skills/<category>/<name>`.
 fn category_of(skill: &Skill) -> Option<Cow<'_, str>> {
-    let stated = skill.metadata.as_ref().and_then(|metadata| metadata.category.text());
+    let stated = skill
+        .metadata
+        .as_ref()
+        .and_then(|metadata| metadata.category.text());
     let above = paths::parent(&skill.folder);
-    stated.map(Cow::Borrowed).or_else(|| paths::parent(above).ends_with("skills").then(|| paths::name(above)))
+    stated.map(Cow::Borrowed).or_else(|| {
+        paths::parent(above)
+            .ends_with("skills")
+            .then(|| paths::name(above))
+    })
 }
 
 fn tier_of(skill: &Skill) -> Option<Cow<'_, str>> {
@@ -93,7 +117,12 @@ fn is_meant(skill: &Skill, name: &str) -> bool {
     skill.name == name || skill.folder == paths::absolute(Path::new(name))
 }
 
-pub fn no_such<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a String>, help: &str) -> anyhow::Error {
+pub fn no_such<'a>(
+    noun: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a String>,
+    help: &str,
+) -> anyhow::Error {
     match nearest(name, known) {
         Some(meant) => anyhow!("there is no {noun} called `{name}`; did you mean `{meant}`?"),
         None => anyhow!("there is no {noun} called `{name}`; {help}"),

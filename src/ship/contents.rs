@@ -34,12 +34,27 @@ impl Reader<'_> {
         while let Some((path, prefix)) = pending.pop() {
             if self.tree.folder(&path).is_none() && self.tree.repositories.contains(&path) {
                 // No skills are looked for in a submodule, but the skill around it needs its files.
-                let (tree, git_ignored) = (&Walker::new(self.files).walk(&[&path]), &GitIgnored::under(&path));
-                let nested = Reader { tree, git_ignored, ..*self }.read(&path)?;
-                contents.extend(nested.into_iter().map(|(name, item)| (format!("{prefix}{name}"), item)));
+                let (tree, git_ignored) = (
+                    &Walker::new(self.files).walk(&[&path]),
+                    &GitIgnored::under(&path),
+                );
+                let nested = Reader {
+                    tree,
+                    git_ignored,
+                    ..*self
+                }
+                .read(&path)?;
+                contents.extend(
+                    nested
+                        .into_iter()
+                        .map(|(name, item)| (format!("{prefix}{name}"), item)),
+                );
                 continue;
             }
-            let folder = self.tree.folder(&path).with_context(|| self.why_unwalked(&path))?;
+            let folder = self
+                .tree
+                .folder(&path)
+                .with_context(|| self.why_unwalked(&path))?;
             // A skill at the top of its repository has its own copies and archives inside it.
             if folder.path == self.output || folder.listing.get(RECORD_FILE).is_some() {
                 continue;
@@ -50,9 +65,15 @@ impl Reader<'_> {
                     continue;
                 }
                 let shown = || paths::display(&path);
-                let name =
-                    entry.name.to_str().filter(|name| !name.contains('\\')).with_context(|| {
-                        format!("the name of `{}` is not valid on every system; rename it", shown())
+                let name = entry
+                    .name
+                    .to_str()
+                    .filter(|name| !name.contains('\\'))
+                    .with_context(|| {
+                        format!(
+                            "the name of `{}` is not valid on every system; rename it",
+                            shown()
+                        )
                     })?;
                 if entry.is_symlink {
                     self.check_link(&path)?;
@@ -67,7 +88,8 @@ impl Reader<'_> {
                 if entry.kind == PathKind::Folder {
                     pending.push((path, format!("{prefix}{name}/")));
                 } else {
-                    let item = Item::read(self.files, &path).map_err(|error| unreadable(&path, &error))?;
+                    let item =
+                        Item::read(self.files, &path).map_err(|error| unreadable(&path, &error))?;
                     contents.insert(format!("{prefix}{name}"), item);
                 }
             }

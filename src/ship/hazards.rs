@@ -36,22 +36,39 @@ impl Hazards {
     pub fn of(source: &Source, skill: &Skill, contents: &Contents) -> Result<Self> {
         let mut hazards = Self::default();
         for draft in (RuleId::Draft.rule().each_skill)(skill, &source.catalog) {
-            let (path, line) = (source.display(&draft.place.file.path), draft.place.start().line);
-            hazards.warnings.push(format!("{path}:{line}: this is a draft: {}", draft.message));
+            let (path, line) = (
+                source.display(&draft.place.file.path),
+                draft.place.start().line,
+            );
+            hazards
+                .warnings
+                .push(format!("{path}:{line}: this is a draft: {}", draft.message));
         }
         let mut by_lowercase: FxHashMap<String, &str> = FxHashMap::default();
         for (name, item) in contents {
             let path = skill.folder.join(name);
             hazards.look_for_credentials(source, &path, item)?;
-            let mut warn = |message: &str| hazards.warnings.push(format!("{}: {message}", source.display(&path)));
+            let mut warn = |message: &str| {
+                hazards
+                    .warnings
+                    .push(format!("{}: {message}", source.display(&path)))
+            };
             if lists(ARCHIVES, &extension(&path)) {
-                warn("this archive goes along unopened; if it is an old build, remove or ignore it");
+                warn(
+                    "this archive goes along unopened; if it is an old build, remove or ignore it",
+                );
             }
-            if let Some(part) = name.split('/').chain([skill.name.as_str()]).find(|part| !suits_windows(part)) {
+            if let Some(part) = name
+                .split('/')
+                .chain([skill.name.as_str()])
+                .find(|part| !suits_windows(part))
+            {
                 warn(&format!("Windows cannot hold the name `{part}`; rename it"));
             }
             if let Some(other) = by_lowercase.insert(name.to_lowercase(), name) {
-                warn(&format!("on Windows and macOS this is the same file as `{other}`; rename one"));
+                warn(&format!(
+                    "on Windows and macOS this is the same file as `{other}`; rename one"
+                ));
             }
         }
         Ok(hazards)
@@ -62,20 +79,30 @@ impl Hazards {
         self.warnings.extend(other.warnings);
     }
 
-    pub fn look_for_credentials(&mut self, source: &Source, path: &Path, item: &Item) -> Result<()> {
+    pub fn look_for_credentials(
+        &mut self,
+        source: &Source,
+        path: &Path,
+        item: &Item,
+    ) -> Result<()> {
         let found = if lists(KEY_STORES, &extension(path)) {
             Some("is a store of private keys".to_owned())
         } else {
             first_credential(item, secrets::is_credentials_file(&paths::name(path)))?
                 .map(|(what, line)| format!("has what looks like a real {what} on line {line}"))
         };
-        self.credentials.extend(found.map(|found| format!("`{}` {found}", source.display(path))));
+        self.credentials
+            .extend(found.map(|found| format!("`{}` {found}", source.display(path))));
         Ok(())
     }
 }
 
 /// Refuses to ship `credentials`, or by force warns of each.
-pub fn refuse_credentials(credentials: Vec<String>, is_forced: bool, remarks: &mut Remarks) -> Result<()> {
+pub fn refuse_credentials(
+    credentials: Vec<String>,
+    is_forced: bool,
+    remarks: &mut Remarks,
+) -> Result<()> {
     if !is_forced && !credentials.is_empty() {
         bail!(
             "{}, so nothing was changed; remove the credential or have Git ignore its file, or ship it with `--force`",
@@ -93,11 +120,19 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
         if item.size() > MAX_FILE_BYTES && is_binary(&piece) {
             break;
         }
-        let text =
-            decode(piece.to_vec()).map_or_else(|_| String::from_utf8_lossy(&piece).into_owned(), |(text, _)| text);
+        let text = decode(piece.to_vec()).map_or_else(
+            |_| String::from_utf8_lossy(&piece).into_owned(),
+            |(text, _)| text,
+        );
         let lines_in = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
-        let by_shape = secrets::find(&text).next().map(|secret| (secret.name, lines_in(&text[..secret.span.start])));
-        let by_key = || text.lines().position(secrets::sets_password).map(|line| ("password or key", line));
+        let by_shape = secrets::find(&text)
+            .next()
+            .map(|secret| (secret.name, lines_in(&text[..secret.span.start])));
+        let by_key = || {
+            text.lines()
+                .position(secrets::sets_password)
+                .map(|line| ("password or key", line))
+        };
         if let Some((what, line)) = by_shape.or_else(|| holds_passwords.then(by_key).flatten()) {
             return Ok(Some((what, lines_before + line + 1)));
         }
@@ -107,11 +142,19 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
 }
 
 fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 pub fn suits_windows(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .trim_end()
+        .to_lowercase();
     !(name.contains(|c: char| c.is_ascii_control() || "<>:\"|?*".contains(c))
         || name.ends_with(['.', ' '])
         || lists(WINDOWS_DEVICES, &stem))

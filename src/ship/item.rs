@@ -40,17 +40,28 @@ impl Digests {
 
 impl Item {
     pub fn plain(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { body: Body::Held(bytes.into()), is_executable: false }
+        Self {
+            body: Body::Held(bytes.into()),
+            is_executable: false,
+        }
     }
 
     pub fn read(files: &Files, path: &Path) -> Result<Self, ReadError> {
         let size = size_of_file(path)?;
-        let small = (size <= MAX_BYTES_HELD).then(|| files.read_bytes(path)).transpose()?;
+        let small = (size <= MAX_BYTES_HELD)
+            .then(|| files.read_bytes(path))
+            .transpose()?;
         let body = match small.filter(|bytes| !is_binary(bytes)) {
             Some(bytes) => Body::Held(bytes),
-            None => Body::OnDisk { path: path.to_owned(), size },
+            None => Body::OnDisk {
+                path: path.to_owned(),
+                size,
+            },
         };
-        Ok(Self { body, is_executable: files.is_executable(path) })
+        Ok(Self {
+            body,
+            is_executable: files.is_executable(path),
+        })
     }
 
     pub fn size(&self) -> u64 {
@@ -62,10 +73,16 @@ impl Item {
 
     pub fn pieces(&self) -> Result<Box<dyn Iterator<Item = Piece<'_>> + '_>> {
         match &self.body {
-            Body::Held(bytes) => Ok(Box::new(std::iter::once(Ok(Cow::Borrowed(bytes.as_slice()))))),
+            Body::Held(bytes) => Ok(Box::new(std::iter::once(Ok(Cow::Borrowed(
+                bytes.as_slice(),
+            ))))),
             Body::OnDisk { path, .. } => {
                 let pieces = Pieces::of(path).map_err(|error| unreadable(path, &error))?;
-                Ok(Box::new(pieces.map(|piece| piece.map(Cow::Owned).map_err(|error| unreadable(path, &error)))))
+                Ok(Box::new(pieces.map(|piece| {
+                    piece
+                        .map(Cow::Owned)
+                        .map_err(|error| unreadable(path, &error))
+                })))
             }
         }
     }
@@ -74,9 +91,10 @@ impl Item {
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match &self.body {
             Body::Held(bytes) => Ok(Cow::Borrowed(bytes)),
-            Body::OnDisk { path, .. } => {
-                Files::default().read_bytes(path).map(Cow::Owned).map_err(|error| unreadable(path, &error))
-            }
+            Body::OnDisk { path, .. } => Files::default()
+                .read_bytes(path)
+                .map(Cow::Owned)
+                .map_err(|error| unreadable(path, &error)),
         }
     }
 
@@ -86,8 +104,12 @@ impl Item {
         for piece in self.pieces()? {
             let piece = piece?;
             match is_text.then(|| str::from_utf8(&piece).ok()).flatten() {
-                Some(text) if of_text.is_some() || memchr::memmem::find(&piece, b"\r\n").is_some() => {
-                    of_text.get_or_insert_with(|| exact.clone()).update(text.replace("\r\n", "\n"));
+                Some(text)
+                    if of_text.is_some() || memchr::memmem::find(&piece, b"\r\n").is_some() =>
+                {
+                    of_text
+                        .get_or_insert_with(|| exact.clone())
+                        .update(text.replace("\r\n", "\n"));
                 }
                 Some(_) => {}
                 None => (of_text, is_text) = (None, false),
@@ -95,7 +117,10 @@ impl Item {
             exact.update(&piece);
         }
         let exact = hexadecimal(exact);
-        Ok(Digests { of_text: of_text.map_or_else(|| exact.clone(), hexadecimal), exact })
+        Ok(Digests {
+            of_text: of_text.map_or_else(|| exact.clone(), hexadecimal),
+            exact,
+        })
     }
 }
 
@@ -105,7 +130,11 @@ pub fn is_binary(start: &[u8]) -> bool {
 }
 
 pub fn hexadecimal(digest: Sha256) -> String {
-    digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    digest
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 pub fn unreadable(path: &Path, error: &ReadError) -> anyhow::Error {

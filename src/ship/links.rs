@@ -40,19 +40,32 @@ pub fn rewrite(
 ) -> Vec<Edit> {
     // A link that is broken already is left for `validate` to report.
     let is_live = |link: &&LocalLink| {
-        !link.path_span.is_empty() && matches!(link.status, LinkStatus::Found | LinkStatus::MissingAnchor { .. })
+        !link.path_span.is_empty()
+            && matches!(
+                link.status,
+                LinkStatus::Found | LinkStatus::MissingAnchor { .. }
+            )
     };
-    let kinds: FxHashMap<Span, LinkKind> =
-        page.markdown().links.iter().map(|link| (link.target_span, link.kind)).collect();
+    let kinds: FxHashMap<Span, LinkKind> = page
+        .markdown()
+        .links
+        .iter()
+        .map(|link| (link.target_span, link.kind))
+        .collect();
     let mut edits = Vec::new();
     for link in page.links.iter().filter(is_live) {
         // What only looks like a link, in code, has no kind.
-        let Some(&kind) = kinds.get(&link.span) else { continue };
+        let Some(&kind) = kinds.get(&link.span) else {
+            continue;
+        };
         match locate(&link.path) {
             Some(target) => edits.extend(redirect(page, link, to, &target)),
             None => {
                 edits.extend(unlink(link, kind));
-                lost.push(LostLink { place: page.at(link.path_span), target: link.path.clone() });
+                lost.push(LostLink {
+                    place: page.at(link.path_span),
+                    target: link.path.clone(),
+                });
             }
         }
     }
@@ -64,9 +77,15 @@ fn redirect(page: &Page, link: &LocalLink, to: &Path, target: &Path) -> Option<E
     let way = paths::relative(paths::parent(to), target);
     // The author's spelling stays, unless it climbs out of the skill and back in by a layout's folders.
     let climbs = |path: &str| path.split('/').filter(|&part| part == "..").count();
-    let is_right = way == paths::relative(paths::parent(page.path()), &link.path) && climbs(written) == climbs(&way);
+    let is_right = way == paths::relative(paths::parent(page.path()), &link.path)
+        && climbs(written) == climbs(&way);
     let slash = if written.ends_with('/') { "/" } else { "" };
-    (!is_right).then(|| Edit::replace(link.path_span, escape_target(&way).replace('\'', "%27") + slash))
+    (!is_right).then(|| {
+        Edit::replace(
+            link.path_span,
+            escape_target(&way).replace('\'', "%27") + slash,
+        )
+    })
 }
 
 fn unlink(link: &LocalLink, kind: LinkKind) -> Vec<Edit> {
@@ -85,7 +104,12 @@ fn unlink(link: &LocalLink, kind: LinkKind) -> Vec<Edit> {
 /// The edits that turn the path `old` into `new` where `page` names it outside a link, as `#file:` does.
 pub fn rename_mentions(page: &Page, old: &str, new: &str) -> Vec<Edit> {
     let text = &page.file.text;
-    let mut targets: Vec<Span> = page.markdown().links.iter().map(|link| link.target_span).collect();
+    let mut targets: Vec<Span> = page
+        .markdown()
+        .links
+        .iter()
+        .map(|link| link.target_span)
+        .collect();
     targets.sort_unstable();
     let is_mention = |span: &Span| {
         let before = text[..span.start].trim_end_matches("${workspaceFolder}/");
@@ -93,6 +117,12 @@ pub fn rename_mentions(page: &Page, old: &str, new: &str) -> Vec<Edit> {
         let next_target = targets.get(targets.partition_point(|target| target.end <= span.start));
         is_whole && next_target.is_none_or(|target| target.start >= span.end)
     };
-    let found = page.body().match_indices(old).map(|(at, _)| Span::sized(page.body_start + at, old.len()));
-    found.filter(is_mention).map(|span| Edit::replace(span, new)).collect()
+    let found = page
+        .body()
+        .match_indices(old)
+        .map(|(at, _)| Span::sized(page.body_start + at, old.len()));
+    found
+        .filter(is_mention)
+        .map(|span| Edit::replace(span, new))
+        .collect()
 }

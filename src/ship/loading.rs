@@ -23,10 +23,15 @@ impl Loading {
         let name = paths::name(skill.definition.path());
         let bytes = contents.get(&*name).map(|item| item.bytes()).transpose()?;
         let file = bytes.as_deref().map(SkillFile::from_bytes);
-        let location = Location { is_file_miscased: name != SKILL_FILE, ..Location::installed(&skill.name) };
+        let location = Location {
+            is_file_miscased: name != SKILL_FILE,
+            ..Location::installed(&skill.name)
+        };
         let mut outcomes: Vec<((Fate, String), Vec<&str>)> = Vec::new();
         for &host in hosts {
-            let verdict = file.as_ref().map_or_else(Verdict::without_file, |file| verdict(host, file, &location));
+            let verdict = file
+                .as_ref()
+                .map_or_else(Verdict::without_file, |file| verdict(host, file, &location));
             let (outcome, title) = ((verdict.fate, verdict.reason()), host.facts().title);
             match outcomes.iter_mut().find(|(known, _)| *known == outcome) {
                 Some((_, titles)) => titles.push(title),
@@ -38,8 +43,12 @@ impl Loading {
             let titles = series(titles, "and");
             match fate {
                 Fate::Loads => {}
-                Fate::Misread => loading.misreadings.push(format!("{titles} would misread `{path}` ({reason})")),
-                Fate::Dropped => loading.drops.push(format!("{titles} would not load `{path}` ({reason})")),
+                Fate::Misread => loading
+                    .misreadings
+                    .push(format!("{titles} would misread `{path}` ({reason})")),
+                Fate::Dropped => loading
+                    .drops
+                    .push(format!("{titles} would not load `{path}` ({reason})")),
             }
         }
         Ok(loading)

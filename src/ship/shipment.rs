@@ -46,7 +46,12 @@ pub enum Change {
 
 impl Shipped {
     pub(super) fn new(name: &str, path: PathBuf, change: Change) -> Self {
-        Self { name: name.to_owned(), path, change, replaces: None }
+        Self {
+            name: name.to_owned(),
+            path,
+            change,
+            replaces: None,
+        }
     }
 }
 

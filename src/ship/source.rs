@@ -26,11 +26,22 @@ pub struct Source {
 impl Source {
     /// The catalog that the working folder is in.
     pub fn here(choice: &Choice, flags: &Flags) -> Result<Self> {
-        Self::around(Path::new("."), choice.names.iter().map(|name| paths::absolute(Path::new(name))), flags)
+        Self::around(
+            Path::new("."),
+            choice
+                .names
+                .iter()
+                .map(|name| paths::absolute(Path::new(name))),
+            flags,
+        )
     }
 
     /// The catalog that `folder` is in, with those skills in nested repositories that are `named`.
-    pub(super) fn around(folder: &Path, named: impl Iterator<Item = PathBuf>, flags: &Flags) -> Result<Self> {
+    pub(super) fn around(
+        folder: &Path,
+        named: impl Iterator<Item = PathBuf>,
+        flags: &Flags,
+    ) -> Result<Self> {
         let files = Files::default();
         let mut scope = Scope::of(&files, folder)?.whole();
         let is_nested = |path: &PathBuf| {
@@ -41,15 +52,29 @@ impl Source {
         scope.named.extend(nested);
         let catalog = Catalog::load(&files, scope, flags)?;
         if let Some(crash) = catalog.crashes.first() {
-            bail!("a bug in skillkit left `{}` unread: {}", paths::display(&crash.path), crash.message);
+            bail!(
+                "a bug in skillkit left `{}` unread: {}",
+                paths::display(&crash.path),
+                crash.message
+            );
         }
-        Ok(Self { git_ignored: Some(GitIgnored::under(catalog.root())), catalog })
+        Ok(Self {
+            git_ignored: Some(GitIgnored::under(catalog.root())),
+            catalog,
+        })
     }
 
     pub fn bundled() -> Result<Self> {
         let files = bundled::overlay();
-        let catalog = Catalog::load(&files, Scope::of(&files, &bundled::root())?, &Flags::default())?;
-        Ok(Self { catalog, git_ignored: None })
+        let catalog = Catalog::load(
+            &files,
+            Scope::of(&files, &bundled::root())?,
+            &Flags::default(),
+        )?;
+        Ok(Self {
+            catalog,
+            git_ignored: None,
+        })
     }
 
     pub(super) fn is_bundled(&self) -> bool {
@@ -59,13 +84,20 @@ impl Source {
     /// The skills that are written here and that Git does not ignore, sorted by name.
     pub(super) fn skills(&self) -> Vec<&Skill> {
         let is_ignored = |skill: &Skill| {
-            let below_root = skill.folder.ancestors().take_while(|&above| above != self.catalog.root());
+            let below_root = skill
+                .folder
+                .ancestors()
+                .take_while(|&above| above != self.catalog.root());
             self.git_ignored.as_ref().is_some_and(|git_ignored| {
                 git_ignored.has(skill.definition.path(), false) || { below_root }
                     .any(|above| git_ignored.has(above, true))
             })
         };
-        let mut skills: Vec<&Skill> = self.catalog.own_skills().filter(|skill| !is_ignored(skill)).collect();
+        let mut skills: Vec<&Skill> = self
+            .catalog
+            .own_skills()
+            .filter(|skill| !is_ignored(skill))
+            .collect();
         skills.sort_by_key(|skill| &skill.name);
         skills
     }
@@ -79,14 +111,25 @@ impl Source {
                 paths::display(self.catalog.root())
             );
         }
-        choice.check(&skills, if self.is_bundled() { "bundled skill" } else { "skill" })?;
+        choice.check(
+            &skills,
+            if self.is_bundled() {
+                "bundled skill"
+            } else {
+                "skill"
+            },
+        )?;
         skills.retain(|skill| choice.includes(skill));
         Ok(skills)
     }
 
     /// `path` as messages show it. The bundled catalog is on no disk.
     pub(super) fn display(&self, path: &Path) -> String {
-        if self.is_bundled() { paths::relative(self.catalog.root(), path) } else { paths::display(path) }
+        if self.is_bundled() {
+            paths::relative(self.catalog.root(), path)
+        } else {
+            paths::display(path)
+        }
     }
 
     /// The errors that `validate` finds in `skills`.
@@ -94,21 +137,44 @@ impl Source {
         let chosen: FxHashSet<_> = skills.iter().map(|skill| &skill.id).collect();
         let mut outcome = Checker::new(&self.catalog, Severity::Error)?.run();
         if let Some(crash) = outcome.crashes.first() {
-            bail!("a bug in skillkit left `{}` unchecked: {}", paths::display(&crash.path), crash.message);
+            bail!(
+                "a bug in skillkit left `{}` unchecked: {}",
+                paths::display(&crash.path),
+                crash.message
+            );
         }
         // A finding about a missing anchor stays a warning, whatever its rule.
         outcome.diagnostics.retain(|found| {
-            found.severity == Severity::Error && found.skill.as_ref().is_some_and(|skill| chosen.contains(skill))
+            found.severity == Severity::Error
+                && found
+                    .skill
+                    .as_ref()
+                    .is_some_and(|skill| chosen.contains(skill))
         });
-        Ok(Outcome { skills: skills.iter().map(|skill| skill.id.clone()).collect(), ..outcome })
+        Ok(Outcome {
+            skills: skills.iter().map(|skill| skill.id.clone()).collect(),
+            ..outcome
+        })
     }
 
     /// The files of `skill`, whose symlinks must stay in `boundary`, without those in `output`.
-    pub(super) fn contents(&self, skill: &Skill, boundary: &Path, output: &Path) -> Result<Contents> {
+    pub(super) fn contents(
+        &self,
+        skill: &Skill,
+        boundary: &Path,
+        output: &Path,
+    ) -> Result<Contents> {
         match &self.git_ignored {
             Some(git_ignored) => {
                 let (files, tree) = (&self.catalog.files, &self.catalog.inventory.tree);
-                Reader { files, tree, git_ignored, boundary, output }.read(&skill.folder)
+                Reader {
+                    files,
+                    tree,
+                    git_ignored,
+                    boundary,
+                    output,
+                }
+                .read(&skill.folder)
             }
             None => Ok(bundled::contents(&skill.folder)),
         }

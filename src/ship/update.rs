@@ -34,7 +34,11 @@ impl NewFile {
             Body::Held(bytes) => NewBytes::Held(bytes),
             Body::OnDisk { path, .. } => NewBytes::Streamed(Content::Copy(path)),
         };
-        Ok(Self { bytes, digests, is_executable: item.is_executable })
+        Ok(Self {
+            bytes,
+            digests,
+            is_executable: item.is_executable,
+        })
     }
 }
 
@@ -56,8 +60,16 @@ pub struct Update {
 impl Update {
     /// `named` are the folders in `root` that the user has asked to have written.
     pub fn new(root: &Path, named: Vec<PathBuf>) -> Self {
-        let plan = Plan { named, ..Plan::new(root) };
-        Self { disk: Files::default(), plan, removed: FxHashSet::default(), conflicts: Vec::new() }
+        let plan = Plan {
+            named,
+            ..Plan::new(root)
+        };
+        Self {
+            disk: Files::default(),
+            plan,
+            removed: FxHashSet::default(),
+            conflicts: Vec::new(),
+        }
     }
 
     /// How many steps are planned so far.
@@ -67,7 +79,11 @@ impl Update {
 
     /// Makes `path` hold `new`. `recorded` is the digest of what we last wrote there.
     pub fn put(&mut self, path: PathBuf, new: NewFile, recorded: Option<&str>) -> Result<()> {
-        let NewFile { bytes, digests, is_executable } = new;
+        let NewFile {
+            bytes,
+            digests,
+            is_executable,
+        } = new;
         if let Some(old) = self.existing(&path)? {
             if old.digests.of_text != digests.of_text {
                 self.claim(&path, &old, recorded);
@@ -77,16 +93,31 @@ impl Update {
                 return Ok(());
             }
             // Replacing would keep the mode, and write through a symlink into whatever it leads to.
-            let is_replaceable = has_mode && !self.disk.entry(&path).is_some_and(|entry| entry.is_symlink);
-            if let (true, Body::Held(before), NewBytes::Held(after)) = (is_replaceable, &old.item.body, &bytes) {
-                self.plan.steps.push(Step::Replace { path, before: before.clone(), after: after.clone() });
+            let is_replaceable =
+                has_mode && !self.disk.entry(&path).is_some_and(|entry| entry.is_symlink);
+            if let (true, Body::Held(before), NewBytes::Held(after)) =
+                (is_replaceable, &old.item.body, &bytes)
+            {
+                self.plan.steps.push(Step::Replace {
+                    path,
+                    before: before.clone(),
+                    after: after.clone(),
+                });
                 return Ok(());
             }
             self.take_away(path.clone(), old);
         }
         self.plan.steps.push(match bytes {
-            NewBytes::Held(bytes) => Step::Create { path, bytes, is_executable },
-            NewBytes::Streamed(content) => Step::Stream { path, content, is_executable },
+            NewBytes::Held(bytes) => Step::Create {
+                path,
+                bytes,
+                is_executable,
+            },
+            NewBytes::Streamed(content) => Step::Stream {
+                path,
+                content,
+                is_executable,
+            },
         });
         Ok(())
     }
@@ -94,12 +125,17 @@ impl Update {
     /// Rewrites a list of our own, such as a manifest, which has been read and understood.
     pub fn put_list(&mut self, path: PathBuf, list: &impl serde::Serialize) -> Result<()> {
         let own = self.existing(&path)?.map(|old| old.digests.exact);
-        self.put(path, NewFile::of(Item::plain(serde_json::to_string_pretty(list)? + "\n"))?, own.as_deref())
+        self.put(
+            path,
+            NewFile::of(Item::plain(serde_json::to_string_pretty(list)? + "\n"))?,
+            own.as_deref(),
+        )
     }
 
     /// Removes such a list, as [`Self::remove`] does a file.
     pub fn remove_list(&mut self, path: PathBuf, keep: &Path) -> Result<()> {
-        self.existing(&path)?.map_or(Ok(()), |old| self.remove(path, &old.digests.exact, keep))
+        self.existing(&path)?
+            .map_or(Ok(()), |old| self.remove(path, &old.digests.exact, keep))
     }
 
     /// Removes a file that we wrote, and the folders below `keep` that are empty without it.
@@ -109,8 +145,14 @@ impl Update {
             self.take_away(path.clone(), old);
             self.removed.insert(path.clone());
         }
-        for folder in path.ancestors().skip(1).take_while(|&folder| folder != keep && folder.starts_with(keep)) {
-            self.plan.steps.push(Step::Prune { path: folder.to_owned() });
+        for folder in path
+            .ancestors()
+            .skip(1)
+            .take_while(|&folder| folder != keep && folder.starts_with(keep))
+        {
+            self.plan.steps.push(Step::Prune {
+                path: folder.to_owned(),
+            });
             self.removed.insert(folder.to_owned());
         }
         Ok(())
@@ -119,16 +161,22 @@ impl Update {
     fn take_away(&mut self, path: PathBuf, old: OldFile) {
         self.plan.steps.push(match old.item.body {
             Body::Held(before) => Step::Remove { path, before },
-            Body::OnDisk { .. } => Step::Discard { path, before: old.stamp },
+            Body::OnDisk { .. } => Step::Discard {
+                path,
+                before: old.stamp,
+            },
         });
     }
 
     /// Whether anything will be left of `folder`.
     pub fn leaves_files_in(&self, folder: &Path) -> bool {
         let is_left = |path: PathBuf| !self.removed.contains(&path) || self.leaves_files_in(&path);
-        self.disk
-            .list(folder)
-            .is_ok_and(|listing| listing.entries().iter().any(|entry| is_left(folder.join(&entry.name))))
+        self.disk.list(folder).is_ok_and(|listing| {
+            listing
+                .entries()
+                .iter()
+                .any(|entry| is_left(folder.join(&entry.name)))
+        })
     }
 
     /// Notes that `path` is the user's, unless it holds what we wrote.
@@ -142,7 +190,8 @@ impl Update {
 
     /// Notes that what is at `path` may be lost only by force. `fault` is a predicate.
     pub fn conflict(&mut self, path: &Path, fault: &str) {
-        self.conflicts.push(format!("`{}` {fault}", paths::display(path)));
+        self.conflicts
+            .push(format!("`{}` {fault}", paths::display(path)));
     }
 
     /// The plan, unless it would cost the user a file and is not forced.
@@ -161,10 +210,16 @@ impl Update {
         if self.removed.contains(path) || self.disk.entry(path).is_none() {
             return Ok(None);
         }
-        let in_the_way = |error: ReadError| anyhow!("`{}` {error}; move it out of the way", paths::display(path));
+        let in_the_way = |error: ReadError| {
+            anyhow!("`{}` {error}; move it out of the way", paths::display(path))
+        };
         let item = Item::read(&self.disk, path).map_err(in_the_way)?;
         let stamp = Stamp::of(path)?;
-        Ok(Some(OldFile { digests: item.digests()?, stamp, item }))
+        Ok(Some(OldFile {
+            digests: item.digests()?,
+            stamp,
+            item,
+        }))
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
@@ -179,7 +234,10 @@ pub fn first_few(mut faults: Vec<String>) -> String {
     let count = faults.len();
     if count > MAX_NAMED_FAULTS {
         faults.truncate(MAX_NAMED_FAULTS);
-        faults.push(format!("likewise {} more", thousands(count - MAX_NAMED_FAULTS)));
+        faults.push(format!(
+            "likewise {} more",
+            thousands(count - MAX_NAMED_FAULTS)
+        ));
     }
     series(&faults, "and")
 }

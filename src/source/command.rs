@@ -23,8 +23,16 @@ pub enum CommandFailure {
 }
 
 /// What `command` prints when the system's shell runs it with `input` on its stdin.
-pub fn ask_command(command: &str, input: String, timeout: Duration) -> Result<String, CommandFailure> {
-    let spawned = shell(command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+pub fn ask_command(
+    command: &str,
+    input: String,
+    timeout: Duration,
+) -> Result<String, CommandFailure> {
+    let spawned = shell(command)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
     let mut child = spawned.map_err(|error| CommandFailure::NotStarted(describe_io(&error)))?;
     let deadline = Instant::now() + timeout;
     // On threads that nobody waits for, since the command need not read or close its pipes.
@@ -33,10 +41,17 @@ pub fn ask_command(command: &str, input: String, timeout: Duration) -> Result<St
     let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
     match wait_until(&mut child, deadline).ok_or(CommandFailure::Late)? {
         status if status.success() => {
-            let patience = deadline.saturating_duration_since(Instant::now()).max(GRACE);
-            stdout.recv_timeout(patience).map_err(|_| CommandFailure::Late)
+            let patience = deadline
+                .saturating_duration_since(Instant::now())
+                .max(GRACE);
+            stdout
+                .recv_timeout(patience)
+                .map_err(|_| CommandFailure::Late)
         }
-        status => Err(CommandFailure::Failed { status, stderr: stderr.recv_timeout(GRACE).unwrap_or_default() }),
+        status => Err(CommandFailure::Failed {
+            status,
+            stderr: stderr.recv_timeout(GRACE).unwrap_or_default(),
+        }),
     }
 }
 

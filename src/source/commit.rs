@@ -44,7 +44,9 @@ impl Commit {
             }
             other => anyhow!("`--since` needs history, but {other}"),
         };
-        paths::repository_top(&paths::real(root)).ok_or(NoHistory::NoRepository).map_err(refuse)?;
+        paths::repository_top(&paths::real(root))
+            .ok_or(NoHistory::NoRepository)
+            .map_err(refuse)?;
         if line(root, &["rev-parse", "--is-shallow-repository"]).map_err(refuse)? == "true" {
             bail!(
                 "`--since` needs history, but this is a shallow clone; run `git fetch --unshallow`, or in CI check out with `fetch-depth: 0` (`fetchDepth: 0` in Azure Pipelines)"
@@ -56,9 +58,23 @@ impl Commit {
             )
         };
         ensure!(!revision.starts_with('-'), unknown());
-        let hash = line(root, &["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")]).ok();
-        let hash = hash.filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(unknown)?;
-        Ok(Self { root: root.to_owned(), hash: line(root, &["merge-base", &hash, "HEAD"]).unwrap_or(hash) })
+        let hash = line(
+            root,
+            &[
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                &format!("{revision}^{{commit}}"),
+            ],
+        )
+        .ok();
+        let hash = hash
+            .filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .ok_or_else(unknown)?;
+        Ok(Self {
+            root: root.to_owned(),
+            hash: line(root, &["merge-base", &hash, "HEAD"]).unwrap_or(hash),
+        })
     }
 
     /// The disk, with those of `wanted` that the commit has as text as they were then.
@@ -67,12 +83,15 @@ impl Commit {
         let top = paths::repository_top(&real_root).ok_or(NoHistory::NoRepository)?;
         // Git knows a file behind a symlink by its real path.
         let name = |path: &Path| {
-            let inner =
-                Some(paths::real(path)).filter(|real| real.starts_with(top)).map(|real| paths::relative(top, &real))?;
+            let inner = Some(paths::real(path))
+                .filter(|real| real.starts_with(top))
+                .map(|real| paths::relative(top, &real))?;
             (!inner.contains(['\n', '\r'])).then(|| format!("{}:{inner}", self.hash))
         };
-        let (known, names): (Vec<&Path>, Vec<String>) =
-            wanted.iter().filter_map(|&path| Some((path, name(path)?))).unzip();
+        let (known, names): (Vec<&Path>, Vec<String>) = wanted
+            .iter()
+            .filter_map(|&path| Some((path, name(path)?)))
+            .unzip();
         let mut earlier = files.clone();
         for (path, bytes) in known.into_iter().zip(blobs(&self.root, &names)?) {
             if let Some((text, encoding)) = bytes.and_then(|bytes| decode(bytes).ok()) {
@@ -89,17 +108,32 @@ impl Commit {
             Ok::<_, NoHistory>(String::from_utf8_lossy(&answer).into_owned())
         };
         let prefix = line(&self.root, &["rev-parse", "--show-prefix"])?;
-        let top = self.root.ancestors().nth(prefix.matches('/').count()).unwrap_or(&self.root);
-        let (disk, mut snapshot) = (Files::default(), Snapshot { files: Files::default(), changed: Vec::new() });
+        let top = self
+            .root
+            .ancestors()
+            .nth(prefix.matches('/').count())
+            .unwrap_or(&self.root);
+        let (disk, mut snapshot) = (
+            Files::default(),
+            Snapshot {
+                files: Files::default(),
+                changed: Vec::new(),
+            },
+        );
         let untracked = ask("ls-files -z --others --exclude-standard")?;
         let below_root = |name: &str| paths::normalize(&self.root.join(name));
         let mut added: Vec<PathBuf> = untracked.split_terminator('\0').map(below_root).collect();
 
         let (mut edited, mut names, mut removed_outside) = (Vec::new(), Vec::new(), Vec::new());
-        let differences = ask(&format!("diff-index -z --raw --no-renames --ignore-submodules {} --", self.hash))?;
+        let differences = ask(&format!(
+            "diff-index -z --raw --no-renames --ignore-submodules {} --",
+            self.hash
+        ))?;
         let mut fields = differences.split_terminator('\0');
         while let Some((change, name)) = fields.next().zip(fields.next()) {
-            let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else {
+                continue;
+            };
             let is_file = mode.starts_with(":100");
             match name.strip_prefix(&prefix).map(below_root) {
                 Some(path) if status == "A" => added.push(path),
@@ -107,7 +141,9 @@ impl Commit {
                     edited.push((path, mode.ends_with("755")));
                     names.push(blob.to_owned());
                 }
-                None if is_file && status == "D" => removed_outside.push(paths::normalize(&top.join(name))),
+                None if is_file && status == "D" => {
+                    removed_outside.push(paths::normalize(&top.join(name)))
+                }
                 _ => {}
             }
         }
@@ -118,24 +154,35 @@ impl Commit {
         }
         // Only links lead out of the root, and they ask for no more than that the file is there.
         for path in removed_outside {
-            snapshot.files.put(SourceFile::new(path, String::new(), Encoding::Utf8));
+            snapshot
+                .files
+                .put(SourceFile::new(path, String::new(), Encoding::Utf8));
         }
         for ((path, is_executable), bytes) in edited.into_iter().zip(blobs(&self.root, &names)?) {
             let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
             // Git also lists a file that was only touched.
             let is_same = disk.read_bytes(&path).is_ok_and(|now| now == bytes);
-            if is_same && disk.lacks_run_bit(&path) != is_executable && snapshot.files.kind(&path).is_some() {
+            if is_same
+                && disk.lacks_run_bit(&path) != is_executable
+                && snapshot.files.kind(&path).is_some()
+            {
                 continue;
             }
             let (text, encoding) = decode(bytes).unwrap_or((String::new(), Encoding::Utf8));
-            snapshot.files.put(SourceFile::new(path.clone(), text, encoding));
+            snapshot
+                .files
+                .put(SourceFile::new(path.clone(), text, encoding));
             snapshot.files.set_run_bit(path.clone(), is_executable);
-            snapshot.changed.extend((!is_same || cfg!(unix)).then_some(path));
+            snapshot
+                .changed
+                .extend((!is_same || cfg!(unix)).then_some(path));
         }
         Ok(snapshot)
     }
 }
 
 fn line(folder: &Path, arguments: &[&str]) -> Result<String, NoHistory> {
-    Ok(String::from_utf8_lossy(&git(folder, arguments, "")?).trim_end_matches(['\r', '\n']).to_owned())
+    Ok(String::from_utf8_lossy(&git(folder, arguments, "")?)
+        .trim_end_matches(['\r', '\n'])
+        .to_owned())
 }

@@ -55,7 +55,9 @@ impl ReadError {
     /// The line where the trouble starts, when it has one.
     pub fn line(&self) -> Option<usize> {
         match self {
-            Self::Binary { line } | Self::InvalidUtf8 { line, .. } | Self::PastLimit { line, .. } => Some(*line),
+            Self::Binary { line }
+            | Self::InvalidUtf8 { line, .. }
+            | Self::PastLimit { line, .. } => Some(*line),
             _ => None,
         }
     }
@@ -71,9 +73,15 @@ impl fmt::Display for ReadError {
             Self::Special => write!(out, "is a pipe, socket or device, not a regular file"),
             Self::TooLarge { bytes } => {
                 let size = (*bytes as f64 / MIB * 10.0).ceil() / 10.0;
-                write!(out, "is {size:.1} MiB; the limit is {} MiB", MAX_FILE_BYTES >> 20)
+                write!(
+                    out,
+                    "is {size:.1} MiB; the limit is {} MiB",
+                    MAX_FILE_BYTES >> 20
+                )
             }
-            Self::Binary { line } => write!(out, "is binary, not text: line {line} holds a NUL byte"),
+            Self::Binary { line } => {
+                write!(out, "is binary, not text: line {line} holds a NUL byte")
+            }
             Self::InvalidUtf8 { line, byte, .. } => write!(
                 out,
                 "is not valid UTF-8: line {line} holds the byte 0x{byte:02X}, as a legacy encoding such as Windows-1252 would"
@@ -101,5 +109,8 @@ impl From<io::Error> for ReadError {
 /// The system's words for a failure, without its "(os error 13)".
 pub fn describe_io(error: &io::Error) -> String {
     let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+    text.split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
 }

@@ -30,11 +30,19 @@ pub struct Place {
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: String, encoding: Encoding) -> Arc<Self> {
-        Arc::new(Self { path, text, encoding, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            encoding,
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn at(self: &Arc<Self>, span: Span) -> Place {
-        Place { file: Arc::clone(self), span }
+        Place {
+            file: Arc::clone(self),
+            span,
+        }
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -43,7 +51,10 @@ impl SourceFile {
 
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
-        let column = self.text[self.line_starts()[line - 1]..offset].chars().count() + 1;
+        let column = self.text[self.line_starts()[line - 1]..offset]
+            .chars()
+            .count()
+            + 1;
         Position { line, column }
     }
 
@@ -54,9 +65,19 @@ impl SourceFile {
 
     /// Line `line` (from 1) without its line end; empty past the last line.
     pub fn line_span(&self, line: usize) -> Span {
-        let start_of = |index: usize| self.line_starts().get(index).copied().unwrap_or(self.text.len());
+        let start_of = |index: usize| {
+            self.line_starts()
+                .get(index)
+                .copied()
+                .unwrap_or(self.text.len())
+        };
         let start = start_of(line - 1);
-        Span::sized(start, self.text[start..start_of(line)].trim_end_matches(['\r', '\n']).len())
+        Span::sized(
+            start,
+            self.text[start..start_of(line)]
+                .trim_end_matches(['\r', '\n'])
+                .len(),
+        )
     }
 
     /// The line that holds `offset`, without its line end.
@@ -66,7 +87,9 @@ impl SourceFile {
 
     /// The line end that new lines in this file should have.
     pub fn line_end(&self) -> &'static str {
-        match memchr::memchr2(b'\r', b'\n', self.text.as_bytes()).map(|at| &self.text.as_bytes()[at..]) {
+        match memchr::memchr2(b'\r', b'\n', self.text.as_bytes())
+            .map(|at| &self.text.as_bytes()[at..])
+        {
             Some([b'\r', b'\n', ..]) => "\r\n",
             Some([b'\r', ..]) => "\r",
             _ => "\n",
@@ -76,7 +99,8 @@ impl SourceFile {
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\r', b'\n', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            let ends = memchr::memchr2_iter(b'\r', b'\n', bytes)
+                .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
         })
     }
@@ -109,7 +133,10 @@ mod tests {
     #[test]
     fn positions_count_characters_under_every_line_end() {
         let file = SourceFile::new(PathBuf::new(), "a\r\nb\rné x\n".into(), Encoding::Utf8);
-        assert_eq!(file.position(file.text.find('x').unwrap()), Position { line: 3, column: 4 });
+        assert_eq!(
+            file.position(file.text.find('x').unwrap()),
+            Position { line: 3, column: 4 }
+        );
         assert_eq!(file.slice(file.line_span(1)), "a");
         assert_eq!(file.slice(file.line_span(9)), "");
         assert_eq!(file.line_end(), "\r\n");

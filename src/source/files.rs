@@ -48,7 +48,11 @@ impl Files {
         if let Some(planned) = self.overlay.get(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
             let bytes = file.text.len() as u64;
-            return if bytes > MAX_FILE_BYTES { Err(ReadError::TooLarge { bytes }) } else { Ok(file) };
+            return if bytes > MAX_FILE_BYTES {
+                Err(ReadError::TooLarge { bytes })
+            } else {
+                Ok(file)
+            };
         }
         let (text, encoding) = decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
         Ok(SourceFile::new(path.to_owned(), text, encoding))
@@ -91,26 +95,40 @@ impl Files {
             return Some(earlier);
         }
         #[cfg(unix)]
-        let run_bit = |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0);
+        let run_bit =
+            |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0);
         #[cfg(not(unix))]
         let run_bit = |_| None;
-        fs::metadata(self.on_disk(path).ok()?).ok().and_then(run_bit)
+        fs::metadata(self.on_disk(path).ok()?)
+            .ok()
+            .and_then(run_bit)
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ReadError> {
         let folder = &*paths::native(folder);
-        if let Some(known) = self.listings.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
+        if let Some(known) = self
+            .listings
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(folder.as_os_str())
+        {
             return known.clone();
         }
         let listing = self.list_with_overlay(folder).map(Arc::new);
-        let mut listings = self.listings.write().unwrap_or_else(PoisonError::into_inner);
+        let mut listings = self
+            .listings
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
         listings.insert(folder.as_os_str().to_owned(), listing.clone());
         listing
     }
 
     /// What is at `path`, if anything. The last component must match in letter case.
     pub fn entry(&self, path: &Path) -> Option<FolderEntry> {
-        self.list(path.parent()?).ok()?.get(path.file_name()?).cloned()
+        self.list(path.parent()?)
+            .ok()?
+            .get(path.file_name()?)
+            .cloned()
     }
 
     /// What is at `path`, by the system's own rules for names, without listing its folder.
@@ -121,7 +139,9 @@ impl Files {
         let on_disk = self.on_disk(path).ok()?;
         match fs::metadata(&on_disk) {
             Ok(found) => Some(found.file_type().into()),
-            Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => Some(PathKind::Folder),
+            Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => {
+                Some(PathKind::Folder)
+            }
             Err(_) => on_disk.is_symlink().then_some(PathKind::Dangling),
         }
     }
@@ -143,10 +163,14 @@ impl Files {
 
     /// Shows the file or folder at `from`, with all that is laid over it, by the name `to` in the same folder.
     pub fn rename(&mut self, from: &Path, to: &Path) {
-        let carried: Vec<_> = self.overlay.extract_if(from.to_owned().., |path, _| path.starts_with(from)).collect();
+        let carried: Vec<_> = self
+            .overlay
+            .extract_if(from.to_owned().., |path, _| path.starts_with(from))
+            .collect();
         for (path, file) in carried {
             let path = paths::rebase(&path, from, to);
-            let file = file.map(|file| SourceFile::new(path.clone(), file.text.clone(), file.encoding));
+            let file =
+                file.map(|file| SourceFile::new(path.clone(), file.text.clone(), file.encoding));
             self.overlay.insert(path, file);
         }
         Arc::make_mut(&mut self.renames).push((from.to_owned(), to.to_owned()));
@@ -155,26 +179,39 @@ impl Files {
 
     /// Where `path` is until the planned renames are made.
     fn on_disk<'a>(&self, path: &'a Path) -> Result<Cow<'a, Path>, ReadError> {
-        self.renames.iter().rev().try_fold(Cow::Borrowed(path), |path, (from, to)| match path {
-            _ if path.starts_with(to) => Ok(paths::rebase(&path, to, from).into()),
-            _ if path.starts_with(from) => Err(ReadError::Missing),
-            _ => Ok(path),
-        })
+        self.renames
+            .iter()
+            .rev()
+            .try_fold(Cow::Borrowed(path), |path, (from, to)| match path {
+                _ if path.starts_with(to) => Ok(paths::rebase(&path, to, from).into()),
+                _ if path.starts_with(from) => Err(ReadError::Missing),
+                _ => Ok(path),
+            })
     }
 
     fn set(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
         // New text for a file that is there already changes no listing.
-        let is_listed = || self.entry(&path).is_some_and(|entry| entry.kind == PathKind::File);
+        let is_listed = || {
+            self.entry(&path)
+                .is_some_and(|entry| entry.kind == PathKind::File)
+        };
         let keeps_listings = match self.overlay.get(&path) {
             Some(laid) => laid.is_some() == file.is_some(),
             None => file.is_some() && Arc::strong_count(&self.listings) > 1 && is_listed(),
         };
         if !keeps_listings {
             if Arc::strong_count(&self.listings) > 1 {
-                let own = self.listings.read().unwrap_or_else(PoisonError::into_inner).clone();
+                let own = self
+                    .listings
+                    .read()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .clone();
                 self.listings = Arc::new(RwLock::new(own));
             }
-            let mut listings = self.listings.write().unwrap_or_else(PoisonError::into_inner);
+            let mut listings = self
+                .listings
+                .write()
+                .unwrap_or_else(PoisonError::into_inner);
             for folder in paths::native(&path).ancestors() {
                 listings.remove(folder.as_os_str());
             }
@@ -189,8 +226,14 @@ impl Files {
             other => other?,
         };
         for (index, (from, to)) in self.renames.iter().enumerate() {
-            let carry = |path: PathBuf, (from, to): &(PathBuf, PathBuf)| paths::rebase(&path, from, to);
-            let is_here = |index| self.renames[index..].iter().fold(paths::parent(to).to_owned(), carry) == folder;
+            let carry =
+                |path: PathBuf, (from, to): &(PathBuf, PathBuf)| paths::rebase(&path, from, to);
+            let is_here = |index| {
+                self.renames[index..]
+                    .iter()
+                    .fold(paths::parent(to).to_owned(), carry)
+                    == folder
+            };
             if let Some((old, new)) = from.file_name().zip(to.file_name())
                 && listing.get(old).is_some()
                 && is_here(index)
@@ -210,7 +253,10 @@ impl Files {
         Ok(listing)
     }
 
-    fn planned_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Option<Arc<SourceFile>>)> {
+    fn planned_under<'a>(
+        &'a self,
+        folder: &'a Path,
+    ) -> impl Iterator<Item = (&'a Path, &'a Option<Arc<SourceFile>>)> {
         use std::ops::Bound::{Excluded, Unbounded};
         self.overlay
             .range::<Path, _>((Excluded(folder), Unbounded))
@@ -249,10 +295,21 @@ mod tests {
         fs::write(root.join("old.md"), "old").unwrap();
         let (listing, mut clone) = (files.list(root).unwrap(), files.clone());
 
-        clone.put(SourceFile::new(root.join("old.md"), "edited".into(), Encoding::Utf8));
+        clone.put(SourceFile::new(
+            root.join("old.md"),
+            "edited".into(),
+            Encoding::Utf8,
+        ));
         assert!(Arc::ptr_eq(&listing, &clone.list(root).unwrap()));
-        clone.put(SourceFile::new(root.join("new.md"), "new".into(), Encoding::Utf8));
-        assert_eq!([&files, &clone].map(|files| files.list(root).unwrap().entries().len()), [1, 2]);
+        clone.put(SourceFile::new(
+            root.join("new.md"),
+            "new".into(),
+            Encoding::Utf8,
+        ));
+        assert_eq!(
+            [&files, &clone].map(|files| files.list(root).unwrap().entries().len()),
+            [1, 2]
+        );
     }
 
     #[test]
@@ -263,13 +320,26 @@ mod tests {
         let mut files = Files::default();
         assert!(files.entry(&root.join("old.md")).is_some());
 
-        files.put(SourceFile::new(root.join("a/b/new.md"), "new".into(), Encoding::Utf8));
+        files.put(SourceFile::new(
+            root.join("a/b/new.md"),
+            "new".into(),
+            Encoding::Utf8,
+        ));
         files.hide(root.join("old.md"));
 
-        let names: Vec<_> = files.list(root).unwrap().entries().iter().map(|entry| entry.name.clone()).collect();
+        let names: Vec<_> = files
+            .list(root)
+            .unwrap()
+            .entries()
+            .iter()
+            .map(|entry| entry.name.clone())
+            .collect();
         assert_eq!(names, ["a"]);
         assert_eq!(files.kind(&root.join("a/b")), Some(PathKind::Folder));
         assert_eq!(files.read(&root.join("a/b/new.md")).unwrap().text, "new");
-        assert_eq!(files.read(&root.join("old.md")).unwrap_err(), ReadError::Missing);
+        assert_eq!(
+            files.read(&root.join("old.md")).unwrap_err(),
+            ReadError::Missing
+        );
     }
 }

@@ -21,10 +21,16 @@ impl GitIgnored {
         match git(root, &list.split(' ').collect::<Vec<_>>(), "") {
             Ok(listed) => {
                 let listed = String::from_utf8_lossy(&listed);
-                let ignored = listed.split_terminator('\0').map(|path| paths::normalize(&root.join(path)));
+                let ignored = listed
+                    .split_terminator('\0')
+                    .map(|path| paths::normalize(&root.join(path)));
                 let ignored: FxHashSet<PathBuf> = ignored.collect();
                 // Of a catalog that is ignored as a whole, Git says no more than that.
-                if ignored.contains(root) { Self::by_patterns(root) } else { Self::Listed(ignored) }
+                if ignored.contains(root) {
+                    Self::by_patterns(root)
+                } else {
+                    Self::Listed(ignored)
+                }
             }
             Err(_) => Self::by_patterns(root),
         }

@@ -32,7 +32,10 @@ impl fmt::Display for NoHistory {
         match self {
             Self::NoGit => write!(out, "git is not installed"),
             Self::NoRepository => write!(out, "the catalog is not in a git repository"),
-            Self::Shallow => write!(out, "this is a shallow clone; `git fetch --unshallow` gets the history"),
+            Self::Shallow => write!(
+                out,
+                "this is a shallow clone; `git fetch --unshallow` gets the history"
+            ),
             Self::Failed(cause) => write!(out, "git failed: {cause}"),
         }
     }
@@ -65,15 +68,26 @@ impl History {
         // `--ignore-missing` lets a repository have no commit yet.
         let options = "log --first-parent -m --root --raw -z --no-abbrev -M100% --relative --no-color \
                        --no-show-signature --date=short --format=%H/%cd --ignore-missing HEAD --";
-        let patterns: Vec<String> = names.iter().map(|name| format!(":(glob,icase)**/{name}")).collect();
-        let arguments: Vec<&str> = options.split_whitespace().chain(patterns.iter().map(String::as_str)).collect();
+        let patterns: Vec<String> = names
+            .iter()
+            .map(|name| format!(":(glob,icase)**/{name}"))
+            .collect();
+        let arguments: Vec<&str> = options
+            .split_whitespace()
+            .chain(patterns.iter().map(String::as_str))
+            .collect();
         let log = git(root, &arguments, "")?;
-        Ok(Self { root: root.to_owned(), revisions: parse_log(&String::from_utf8_lossy(&log)) })
+        Ok(Self {
+            root: root.to_owned(),
+            revisions: parse_log(&String::from_utf8_lossy(&log)),
+        })
     }
 
     /// Newest first. A move that changed nothing is followed, and is no revision.
     pub fn revisions(&self, path: &Path) -> &[Revision] {
-        self.revisions.get(&paths::relative(&self.root, path)).map_or(&[], Vec::as_slice)
+        self.revisions
+            .get(&paths::relative(&self.root, path))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The text of each revision, by its blob. One that is not text is left out.
@@ -96,9 +110,16 @@ pub(super) fn blobs(folder: &Path, names: &[String]) -> Result<Vec<Option<Vec<u8
     if names.is_empty() {
         return Ok(Vec::new());
     }
-    let answer = git(folder, &["cat-file", "--batch", "--buffer"], &(names.join("\n") + "\n"))?;
+    let answer = git(
+        folder,
+        &["cat-file", "--batch", "--buffer"],
+        &(names.join("\n") + "\n"),
+    )?;
     let mut rest = answer.as_slice();
-    Ok(names.iter().map(|_| next_blob(&mut rest).map(<[u8]>::to_vec)).collect())
+    Ok(names
+        .iter()
+        .map(|_| next_blob(&mut rest).map(<[u8]>::to_vec))
+        .collect())
 }
 
 /// Takes `<hash> <type> <size>\n<bytes>\n` or `<name> missing\n` off the front of `rest`.
@@ -125,22 +146,36 @@ fn parse_log(log: &str) -> FxHashMap<String, Vec<Revision>> {
             continue;
         };
         let mut parts = change.rsplit(' ');
-        let (status, blob) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let (status, blob) = (
+            parts.next().unwrap_or_default(),
+            parts.next().unwrap_or_default(),
+        );
         let origin = status.starts_with('R').then(|| fields.next()).flatten();
-        let Some(path) = fields.next().filter(|_| status != "D") else { continue };
-        let Some(today) = moved_to.get(path).copied().or((!begun.contains(path)).then_some(path)) else { continue };
+        let Some(path) = fields.next().filter(|_| status != "D") else {
+            continue;
+        };
+        let Some(today) = moved_to
+            .get(path)
+            .copied()
+            .or((!begun.contains(path)).then_some(path))
+        else {
+            continue;
+        };
         if origin.is_some() || status == "A" {
             moved_to.remove(path);
             begun.insert(path);
         }
         match origin {
             Some(origin) => _ = moved_to.insert(origin, today),
-            None => revisions.entry(today.to_owned()).or_default().push(Revision {
-                age: age - 1,
-                commit: commit.chars().take(10).collect(),
-                date: date.to_owned(),
-                blob: blob.to_owned(),
-            }),
+            None => revisions
+                .entry(today.to_owned())
+                .or_default()
+                .push(Revision {
+                    age: age - 1,
+                    commit: commit.chars().take(10).collect(),
+                    date: date.to_owned(),
+                    blob: blob.to_owned(),
+                }),
         }
     }
     revisions
@@ -153,13 +188,25 @@ pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<
     };
     let mut command = Command::new("git");
     // A partial clone would otherwise fetch what it lacks.
-    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    command
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_ALLOW_PROTOCOL", "");
     // A hook sets these for its own repository and working folder.
-    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_LITERAL_PATHSPECS");
+    command
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_LITERAL_PATHSPECS");
     // A repository's settings can name a program as its file monitor.
-    command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).args(arguments);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+    command
+        .args(["-c", "core.fsmonitor=false", "-C"])
+        .arg(folder)
+        .args(arguments);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(failed)?;
     let stdin = child.stdin.take();
     // git answers while it reads, so writing on this thread could fill both pipes.
     let output = std::thread::scope(|scope| {
@@ -170,5 +217,12 @@ pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<
         return Ok(output.stdout);
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(NoHistory::Failed(complaint.lines().next().unwrap_or_default().trim_start_matches("fatal: ").to_owned()))
+    Err(NoHistory::Failed(
+        complaint
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("fatal: ")
+            .to_owned(),
+    ))
 }

@@ -53,21 +53,37 @@ impl Listing {
     pub(super) fn read(folder: &Path) -> io::Result<Self> {
         let mut entries = Vec::new();
         // Windows has no one error for listing a file.
-        let plain = |error| if cfg!(windows) && folder.is_file() { io::ErrorKind::NotADirectory.into() } else { error };
+        let plain = |error| {
+            if cfg!(windows) && folder.is_file() {
+                io::ErrorKind::NotADirectory.into()
+            } else {
+                error
+            }
+        };
         for entry in fs::read_dir(folder).map_err(plain)? {
             let entry = entry?;
             // An entry that has vanished since the folder was opened has no type.
-            let Ok(file_type) = entry.file_type() else { continue };
+            let Ok(file_type) = entry.file_type() else {
+                continue;
+            };
             let is_symlink = file_type.is_symlink();
             let kind = if is_symlink {
-                fs::metadata(entry.path()).map_or(PathKind::Dangling, |target| target.file_type().into())
+                fs::metadata(entry.path())
+                    .map_or(PathKind::Dangling, |target| target.file_type().into())
             } else {
                 file_type.into()
             };
-            entries.push(FolderEntry { name: entry.file_name(), kind, is_symlink });
+            entries.push(FolderEntry {
+                name: entry.file_name(),
+                kind,
+                is_symlink,
+            });
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { entries, by_lowercase: OnceLock::new() })
+        Ok(Self {
+            entries,
+            by_lowercase: OnceLock::new(),
+        })
     }
 
     pub fn entries(&self) -> &[FolderEntry] {
@@ -75,7 +91,9 @@ impl Listing {
     }
 
     pub fn get(&self, name: impl AsRef<OsStr>) -> Option<&FolderEntry> {
-        self.search(name.as_ref()).ok().map(|index| &self.entries[index])
+        self.search(name.as_ref())
+            .ok()
+            .map(|index| &self.entries[index])
     }
 
     /// The entry of this name, or else one that differs only in letter case.
@@ -83,10 +101,18 @@ impl Listing {
         let name = name.as_ref();
         self.get(name).or_else(|| {
             if name.is_ascii() && self.entries.len() <= SHORT {
-                return self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+                return self
+                    .entries
+                    .iter()
+                    .find(|entry| entry.name.eq_ignore_ascii_case(name));
             }
             let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
-            let positions = self.entries.iter().enumerate().rev().map(|(index, entry)| (lowercase(&entry.name), index));
+            let positions = self
+                .entries
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(index, entry)| (lowercase(&entry.name), index));
             self.by_lowercase
                 .get_or_init(|| positions.collect())
                 .get(&lowercase(name))
@@ -96,7 +122,14 @@ impl Listing {
 
     pub(super) fn add(&mut self, name: &OsStr, kind: PathKind) {
         if let Err(index) = self.search(name) {
-            self.entries.insert(index, FolderEntry { name: name.to_owned(), kind, is_symlink: false });
+            self.entries.insert(
+                index,
+                FolderEntry {
+                    name: name.to_owned(),
+                    kind,
+                    is_symlink: false,
+                },
+            );
         }
     }
 
@@ -108,13 +141,17 @@ impl Listing {
 
     pub(super) fn rename(&mut self, old: &OsStr, new: &OsStr) {
         let Ok(index) = self.search(old) else { return };
-        let entry = FolderEntry { name: new.to_owned(), ..self.entries.remove(index) };
+        let entry = FolderEntry {
+            name: new.to_owned(),
+            ..self.entries.remove(index)
+        };
         if let Err(index) = self.search(new) {
             self.entries.insert(index, entry);
         }
     }
 
     fn search(&self, name: &OsStr) -> Result<usize, usize> {
-        self.entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name))
+        self.entries
+            .binary_search_by(|entry| entry.name.as_os_str().cmp(name))
     }
 }

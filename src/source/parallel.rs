@@ -8,15 +8,30 @@ const FEWEST_TO_SHARE: usize = 4;
 const LONGEST_BATCH: usize = 16;
 
 /// What `work` makes of each of `items`, in their order.
-pub fn map<I: Send, T: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+pub fn map<I: Send, T: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
     let items = Vec::from_iter(items);
     if items.len() < FEWEST_TO_SHARE {
         return items.into_iter().map(work).collect();
     }
-    items.into_par_iter().with_max_len(LONGEST_BATCH).map(&work).collect()
+    items
+        .into_par_iter()
+        .with_max_len(LONGEST_BATCH)
+        .map(&work)
+        .collect()
 }
 
 /// The results of two jobs that each go through `items` things.
-pub fn join<A: Send, B: Send>(items: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-    if items < FEWEST_TO_SHARE { (a(), b()) } else { rayon::join(a, b) }
+pub fn join<A: Send, B: Send>(
+    items: usize,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if items < FEWEST_TO_SHARE {
+        (a(), b())
+    } else {
+        rayon::join(a, b)
+    }
 }

@@ -6,7 +6,8 @@ use std::{
     sync::LazyLock,
 };
 
-static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+static WORKING_FOLDER: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 
 /// Windows reports the working folder as it was entered: by a junction, a mapped drive, or a short name like `RUNNER~1`.
 static REAL_WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| real(&WORKING_FOLDER));
@@ -38,32 +39,44 @@ pub fn resolve(folder: &Path, path: &Path) -> PathBuf {
 /// `path` in the one spelling that may be compared byte for byte. On Windows, joining `a/b` leaves a second separator.
 pub fn native(path: &Path) -> Cow<'_, Path> {
     let is_mixed = cfg!(windows) && path.as_os_str().as_encoded_bytes().contains(&b'/');
-    if is_mixed { Cow::Owned(normalize(path)) } else { Cow::Borrowed(path) }
+    if is_mixed {
+        Cow::Owned(normalize(path))
+    } else {
+        Cow::Borrowed(path)
+    }
 }
 
 /// [`Path::strip_prefix`], which parses both paths from the root down, with a shortcut for a prefix that is spelt alike.
 pub fn below<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
-    match path.to_str().zip(folder.to_str()).and_then(|(path, folder)| path.strip_prefix(folder)) {
+    match path
+        .to_str()
+        .zip(folder.to_str())
+        .and_then(|(path, folder)| path.strip_prefix(folder))
+    {
         Some("") => Some(Path::new("")),
-        Some(rest) if let Some(rest) = rest.strip_prefix(std::path::MAIN_SEPARATOR) => Some(Path::new(rest)),
+        Some(rest) if let Some(rest) = rest.strip_prefix(std::path::MAIN_SEPARATOR) => {
+            Some(Path::new(rest))
+        }
         _ => path.strip_prefix(folder).ok(),
     }
 }
 
 /// `path` with symlinks resolved as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
-    std::fs::canonicalize(path).map(without_verbatim_prefix).unwrap_or_else(|_| {
-        match (path.parent(), path.file_name()) {
+    std::fs::canonicalize(path)
+        .map(without_verbatim_prefix)
+        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => real(parent).join(name),
             _ => path.to_owned(),
-        }
-    })
+        })
 }
 
 /// Windows resolves paths to a `\\?\` form that no plain path starts with. The standard library puts the prefix back
 /// where a long path needs it.
 fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
-    let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else { return path };
+    let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) else {
+        return path;
+    };
     match rest.strip_prefix(r"UNC\") {
         Some(share) => format!(r"\\{share}").into(),
         None if rest.get(1..2) == Some(":") => rest.into(),
@@ -78,7 +91,10 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
 
 /// Where `path` is once `from` has become `to`.
 pub fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
-    path.strip_prefix(from).map_or_else(|_| path.to_owned(), |below| to.iter().chain(below).collect())
+    path.strip_prefix(from).map_or_else(
+        |_| path.to_owned(),
+        |below| to.iter().chain(below).collect(),
+    )
 }
 
 /// Where the symlink at `path` leads, as that is written in it.
@@ -88,31 +104,55 @@ pub fn link_target(path: &Path) -> Option<PathBuf> {
 
 /// The way from the folder `from` to `to`, with `/` on every system.
 pub fn relative(from: &Path, to: &Path) -> String {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     if shared == 0 {
         // Another drive: there is no relative way.
         return to.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     }
     let up = from.components().skip(shared).map(|_| Cow::Borrowed(".."));
-    let down = to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    let down = to
+        .components()
+        .skip(shared)
+        .map(|part| part.as_os_str().to_string_lossy());
     let parts: Vec<Cow<'_, str>> = up.chain(down).collect();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+    if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    }
 }
 
 /// `path` as output shows it: relative to the working folder, with `/`.
 pub fn display(path: &Path) -> String {
-    let is_resolved = cfg!(windows) && !path.starts_with(&*WORKING_FOLDER) && path.starts_with(&*REAL_WORKING_FOLDER);
-    relative(if is_resolved { &REAL_WORKING_FOLDER } else { &WORKING_FOLDER }, path)
+    let is_resolved = cfg!(windows)
+        && !path.starts_with(&*WORKING_FOLDER)
+        && path.starts_with(&*REAL_WORKING_FOLDER);
+    relative(
+        if is_resolved {
+            &REAL_WORKING_FOLDER
+        } else {
+            &WORKING_FOLDER
+        },
+        path,
+    )
 }
 
 /// `path` as a CI system knows it: from its repository's top, with symlinks resolved. Outside one, as [`display`].
 pub fn in_repository(path: &Path) -> String {
     // The working folder's repository comes first, so that a submodule's files keep its folder in their paths.
     let from_top = |path: &Path| {
-        let top = repository_top(&WORKING_FOLDER).filter(|top| path.starts_with(top)).or_else(|| repository_top(path));
+        let top = repository_top(&WORKING_FOLDER)
+            .filter(|top| path.starts_with(top))
+            .or_else(|| repository_top(path));
         top.map(|top| relative(top, path))
     };
-    from_top(&real(path)).or_else(|| from_top(path)).unwrap_or_else(|| display(path))
+    from_top(&real(path))
+        .or_else(|| from_top(path))
+        .unwrap_or_else(|| display(path))
 }
 
 /// The last component as text, or nothing for a file system's root.
@@ -146,14 +186,32 @@ mod tests {
     #[test]
     fn a_path_is_below_a_folder_only_by_whole_names() {
         let path = Path::new("/r/ab/c");
-        for folder in ["/", "/r", "/r/a", "/r/ab", "/r/ab/", "/r/ab/c", "/r/ab/c/d", "/s"].map(Path::new) {
-            assert_eq!(below(folder, path), path.strip_prefix(folder).ok(), "{folder:?}");
+        for folder in [
+            "/",
+            "/r",
+            "/r/a",
+            "/r/ab",
+            "/r/ab/",
+            "/r/ab/c",
+            "/r/ab/c/d",
+            "/s",
+        ]
+        .map(Path::new)
+        {
+            assert_eq!(
+                below(folder, path),
+                path.strip_prefix(folder).ok(),
+                "{folder:?}"
+            );
         }
     }
 
     #[test]
     fn relative_paths_climb_and_descend() {
-        assert_eq!(relative(Path::new("/r/.github/prompts"), Path::new("/r/a/SKILL.md")), "../../a/SKILL.md");
+        assert_eq!(
+            relative(Path::new("/r/.github/prompts"), Path::new("/r/a/SKILL.md")),
+            "../../a/SKILL.md"
+        );
         assert_eq!(relative(Path::new("/r"), Path::new("/r")), ".");
         assert_eq!(normalize(Path::new("/r/a/./../b")), Path::new("/r/b"));
     }

@@ -30,7 +30,10 @@ impl Pieces {
     pub fn of(path: &Path) -> Result<Self, ReadError> {
         // Look before opening: opening a named pipe waits for a writer.
         size_of_file(path)?;
-        Ok(Self { file: fs::File::open(path)?, rest: Vec::new() })
+        Ok(Self {
+            file: fs::File::open(path)?,
+            rest: Vec::new(),
+        })
     }
 }
 
@@ -41,7 +44,9 @@ impl Iterator for Pieces {
         let mut piece = std::mem::take(&mut self.rest);
         match (&self.file).take(PIECE_BYTES).read_to_end(&mut piece) {
             Err(error) => return Some(Err(error.into())),
-            Ok(read) if read as u64 == PIECE_BYTES => self.rest = piece.split_off(end_of_piece(&piece)),
+            Ok(read) if read as u64 == PIECE_BYTES => {
+                self.rest = piece.split_off(end_of_piece(&piece))
+            }
             Ok(_) => {}
         }
         (!piece.is_empty()).then_some(Ok(piece))
@@ -51,7 +56,14 @@ impl Iterator for Pieces {
 fn end_of_piece(bytes: &[u8]) -> usize {
     let starts_character = |byte: &u8| byte & 0xC0 != 0x80;
     let after_line = memchr::memrchr(b'\n', bytes).map(|at| at + 1);
-    after_line.or_else(|| bytes.iter().rposition(starts_character).filter(|&at| at > 0)).unwrap_or(bytes.len())
+    after_line
+        .or_else(|| {
+            bytes
+                .iter()
+                .rposition(starts_character)
+                .filter(|&at| at > 0)
+        })
+        .unwrap_or(bytes.len())
 }
 
 #[cfg(test)]
@@ -64,8 +76,10 @@ mod tests {
         let (path, size) = (scratch.path().join("long"), PIECE_BYTES as usize);
         for text in ["€".repeat(size), "a".repeat(size - 1) + "\r\nb"] {
             fs::write(&path, &text).unwrap();
-            let pieces: Vec<String> =
-                Pieces::of(&path).unwrap().map(|piece| String::from_utf8(piece.unwrap()).unwrap()).collect();
+            let pieces: Vec<String> = Pieces::of(&path)
+                .unwrap()
+                .map(|piece| String::from_utf8(piece.unwrap()).unwrap())
+                .collect();
             assert!(pieces.len() > 1 && !pieces.iter().any(|piece| piece.ends_with('\r')));
             assert!(pieces.concat() == text);
         }

@@ -12,6 +12,9 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(path: &Path) -> Result<Self, ReadError> {
         let found = fs::metadata(path)?;
-        Ok(Self { bytes: found.len(), modified: found.modified().ok() })
+        Ok(Self {
+            bytes: found.len(),
+            modified: found.modified().ok(),
+        })
     }
 }

@@ -54,8 +54,14 @@ impl Folder {
 
     /// The regular files here that are not ignored.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.listing.entries().iter().filter(|entry| entry.kind == PathKind::File);
-        files.map(|entry| self.path.join(&entry.name)).filter(|path| !self.ignores.matches(path, false))
+        let files = self
+            .listing
+            .entries()
+            .iter()
+            .filter(|entry| entry.kind == PathKind::File);
+        files
+            .map(|entry| self.path.join(&entry.name))
+            .filter(|path| !self.ignores.matches(path, false))
     }
 }
 
@@ -77,14 +83,24 @@ impl Ignores {
 
     /// Adds the patterns of `file`, which apply from `folder` down.
     pub fn with(mut self, files: &Files, folder: &Path, file: &Path) -> Self {
-        let Ok(bytes) = files.read_bytes(file) else { return self };
+        let Ok(bytes) = files.read_bytes(file) else {
+            return self;
+        };
         let mut builder = GitignoreBuilder::new(folder);
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').lines() {
+        for line in String::from_utf8_lossy(&bytes)
+            .trim_start_matches('\u{FEFF}')
+            .lines()
+        {
             // Git, too, passes over a pattern that it cannot parse.
             _ = builder.add_line(None, line);
         }
         if let Ok(list) = builder.build() {
-            self.outermost_first = self.outermost_first.iter().cloned().chain([Arc::new(list)]).collect();
+            self.outermost_first = self
+                .outermost_first
+                .iter()
+                .cloned()
+                .chain([Arc::new(list)])
+                .collect();
         }
         self
     }
@@ -92,11 +108,17 @@ impl Ignores {
 
 impl<'a> Walker<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, exclude: None }
+        Self {
+            files,
+            exclude: None,
+        }
     }
 
     pub fn excluding(self, exclude: &'a Gitignore) -> Self {
-        Self { exclude: Some(exclude).filter(|list| !list.is_empty()), ..self }
+        Self {
+            exclude: Some(exclude).filter(|list| !list.is_empty()),
+            ..self
+        }
     }
 
     /// Walks each of `starts`, ignored or not, unless an earlier one has reached it.
@@ -106,7 +128,10 @@ impl<'a> Walker<'a> {
         for &start in starts {
             let (ignores, was_cut_off) = self.ignores_above(start);
             let is_behind_boundary = tree.repositories.iter().any(|top| start.starts_with(top));
-            if was_cut_off || is_behind_boundary || !walked.iter().any(|(earlier, _)| start.starts_with(earlier)) {
+            if was_cut_off
+                || is_behind_boundary
+                || !walked.iter().any(|(earlier, _)| start.starts_with(earlier))
+            {
                 tree.absorb(self.descend(start.to_owned(), ignores));
                 walked.push((start, paths::real(start)));
             }
@@ -114,8 +139,10 @@ impl<'a> Walker<'a> {
         if !tree.links.is_empty() {
             self.follow_links(&mut tree, &walked);
         }
-        tree.folders.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        tree.folders.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        tree.folders
+            .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        tree.folders
+            .dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         tree
     }
 
@@ -125,7 +152,11 @@ impl<'a> Walker<'a> {
         let mut ignores = Ignores::default();
         if let Some(top) = paths::repository_top(start) {
             ignores = ignores.with(self.files, top, &top.join(".git/info/exclude"));
-            let above: Vec<&Path> = start.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
+            let above: Vec<&Path> = start
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| folder.starts_with(top))
+                .collect();
             for folder in above.into_iter().rev() {
                 ignores = ignores.with(self.files, folder, &folder.join(".gitignore"));
             }
@@ -134,31 +165,57 @@ impl<'a> Walker<'a> {
         let spares_start = |list: &Gitignore| {
             start == list.path()
                 || !start.starts_with(list.path())
-                || !list.matched_path_or_any_parents(&any_child, true).is_ignore()
+                || !list
+                    .matched_path_or_any_parents(&any_child, true)
+                    .is_ignore()
         };
-        let kept: Arc<[Arc<Gitignore>]> =
-            ignores.outermost_first.iter().filter(|list| spares_start(list)).cloned().collect();
+        let kept: Arc<[Arc<Gitignore>]> = ignores
+            .outermost_first
+            .iter()
+            .filter(|list| spares_start(list))
+            .cloned()
+            .collect();
         let exclude = self.exclude.filter(|list| spares_start(list));
-        let was_cut_off = kept.len() < ignores.outermost_first.len() || exclude.is_some() != self.exclude.is_some();
-        (Ignores { exclude: exclude.cloned().map(Arc::new), outermost_first: kept }, was_cut_off)
+        let was_cut_off = kept.len() < ignores.outermost_first.len()
+            || exclude.is_some() != self.exclude.is_some();
+        (
+            Ignores {
+                exclude: exclude.cloned().map(Arc::new),
+                outermost_first: kept,
+            },
+            was_cut_off,
+        )
     }
 
     /// Git's patterns inside `folder`, which need not exist, in the repository at `top`. `None` if they ignore it whole.
     pub fn git_patterns_in(&self, top: &Path, folder: &Path) -> Option<Ignores> {
-        let lists =
-            gitconfig_excludes_path().into_iter().chain([top.join(".git/info/exclude"), top.join(".gitignore")]);
-        let at_top = lists.fold(Ignores::default(), |ignores, list| ignores.with(self.files, top, &list));
-        let below: Vec<&Path> =
-            folder.ancestors().take_while(|above| *above != top && above.starts_with(top)).collect();
+        let lists = gitconfig_excludes_path()
+            .into_iter()
+            .chain([top.join(".git/info/exclude"), top.join(".gitignore")]);
+        let at_top = lists.fold(Ignores::default(), |ignores, list| {
+            ignores.with(self.files, top, &list)
+        });
+        let below: Vec<&Path> = folder
+            .ancestors()
+            .take_while(|above| *above != top && above.starts_with(top))
+            .collect();
         below.into_iter().rev().try_fold(at_top, |ignores, folder| {
-            (!ignores.matches(folder, true)).then(|| ignores.with(self.files, folder, &folder.join(".gitignore")))
+            (!ignores.matches(folder, true))
+                .then(|| ignores.with(self.files, folder, &folder.join(".gitignore")))
         })
     }
 
     /// Walks a folder that no path named.
     fn enter(&self, path: PathBuf, ignores: Ignores) -> Tree {
-        if self.files.list(&path).is_ok_and(|listing| listing.get(".git").is_some()) {
-            return Tree { repositories: vec![path], ..Tree::default() };
+        if self
+            .files
+            .list(&path)
+            .is_ok_and(|listing| listing.get(".git").is_some())
+        {
+            return Tree {
+                repositories: vec![path],
+                ..Tree::default()
+            };
         }
         self.descend(path, ignores)
     }
@@ -177,7 +234,11 @@ impl<'a> Walker<'a> {
             ignores = ignores.with(self.files, &path, &path.join(".gitignore"));
         }
         let mut children = Vec::new();
-        for entry in listing.entries().iter().filter(|entry| entry.kind == PathKind::Folder && entry.name != ".git") {
+        for entry in listing
+            .entries()
+            .iter()
+            .filter(|entry| entry.kind == PathKind::Folder && entry.name != ".git")
+        {
             match path.join(&entry.name) {
                 child if ignores.matches(&child, true) => {}
                 child if entry.is_symlink => tree.links.push((child, ignores.clone())),
@@ -185,7 +246,11 @@ impl<'a> Walker<'a> {
             }
         }
         let below = parallel::map(children, |child| self.enter(child, ignores.clone()));
-        tree.folders.push(Folder { path, listing, ignores });
+        tree.folders.push(Folder {
+            path,
+            listing,
+            ignores,
+        });
         below.into_iter().for_each(|subtree| tree.absorb(subtree));
         tree
     }
@@ -193,12 +258,17 @@ impl<'a> Walker<'a> {
     /// Links come after real folders, so that a folder is known by its real path where it can be.
     fn follow_links(&self, tree: &mut Tree, walked: &[(&Path, PathBuf)]) {
         let real_path = |path: &Path| {
-            let mut below_start =
-                walked.iter().rev().filter_map(|(start, real)| Some(real.join(path.strip_prefix(start).ok()?)));
+            let mut below_start = walked
+                .iter()
+                .rev()
+                .filter_map(|(start, real)| Some(real.join(path.strip_prefix(start).ok()?)));
             below_start.next().unwrap_or_else(|| paths::real(path))
         };
-        let mut seen: FxHashMap<PathBuf, PathBuf> =
-            tree.folders.iter().map(|folder| (real_path(&folder.path), folder.path.clone())).collect();
+        let mut seen: FxHashMap<PathBuf, PathBuf> = tree
+            .folders
+            .iter()
+            .map(|folder| (real_path(&folder.path), folder.path.clone()))
+            .collect();
         let mut pending = std::collections::VecDeque::from(std::mem::take(&mut tree.links));
         while let Some((link, ignores)) = pending.pop_front() {
             let target = paths::real(&link);
@@ -230,16 +300,25 @@ impl Tree {
 
     /// Where the folder at `path` is among `folders`.
     pub fn position(&self, path: &Path) -> Option<usize> {
-        self.folders.binary_search_by(|known| known.path.as_os_str().cmp(path.as_os_str())).ok()
+        self.folders
+            .binary_search_by(|known| known.path.as_os_str().cmp(path.as_os_str()))
+            .ok()
     }
 
     /// The positions of the folder at `path` and of those below it.
     pub fn within(&self, path: &Path) -> impl Iterator<Item = usize> + use<> {
         // They are not one run: `a-b` sorts between `a` and `a/b`.
         let prefix = path.join("").into_os_string();
-        let first = self.folders.partition_point(|known| known.path.as_os_str() < prefix.as_os_str());
-        let is_below =
-            |known: &&Folder| known.path.as_os_str().as_encoded_bytes().starts_with(prefix.as_encoded_bytes());
+        let first = self
+            .folders
+            .partition_point(|known| known.path.as_os_str() < prefix.as_os_str());
+        let is_below = |known: &&Folder| {
+            known
+                .path
+                .as_os_str()
+                .as_encoded_bytes()
+                .starts_with(prefix.as_encoded_bytes())
+        };
         let count = self.folders[first..].iter().take_while(is_below).count();
         self.position(path).into_iter().chain(first..first + count)
     }

@@ -34,7 +34,13 @@ impl Document {
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, ReadError> {
         let (frontmatter, body_start) = frontmatter::parse(&file.text);
         limits::check(&file, body_start)?;
-        Ok(Self { file, frontmatter, body_start, markdown: OnceLock::new(), parts: OnceLock::new() })
+        Ok(Self {
+            file,
+            frontmatter,
+            body_start,
+            markdown: OnceLock::new(),
+            parts: OnceLock::new(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -50,7 +56,8 @@ impl Document {
     }
 
     pub fn markdown(&self) -> &Markdown {
-        self.markdown.get_or_init(|| self.parse_within(Span::new(self.body_start, self.file.text.len())))
+        self.markdown
+            .get_or_init(|| self.parse_within(Span::new(self.body_start, self.file.text.len())))
     }
 
     /// The body around `offset`: at least from the heading above it to the next one.
@@ -63,8 +70,13 @@ impl Document {
 
     /// Hands `read` the body, at least from the heading above `offset` to the end.
     pub fn with_markdown_from<T>(&self, offset: usize, read: impl FnOnce(&Markdown) -> T) -> T {
-        match self.part_at(offset).filter(|part| part.span.start > self.body_start) {
-            Some(part) => read(&self.parse_within(Span::new(part.span.start, self.file.text.len()))),
+        match self
+            .part_at(offset)
+            .filter(|part| part.span.start > self.body_start)
+        {
+            Some(part) => {
+                read(&self.parse_within(Span::new(part.span.start, self.file.text.len())))
+            }
             None => read(self.markdown()),
         }
     }
@@ -76,9 +88,19 @@ impl Document {
         }
         let parts = self.parts.get_or_init(|| {
             let spans = markdown::parts(&self.file.text, self.body_start);
-            spans.into_iter().map(|span| Part { span, markdown: OnceLock::new() }).collect()
+            spans
+                .into_iter()
+                .map(|span| Part {
+                    span,
+                    markdown: OnceLock::new(),
+                })
+                .collect()
         });
-        (parts.len() > 1).then(|| &parts[parts.partition_point(|part| part.span.start <= offset).saturating_sub(1)])
+        (parts.len() > 1).then(|| {
+            &parts[parts
+                .partition_point(|part| part.span.start <= offset)
+                .saturating_sub(1)]
+        })
     }
 
     fn parse_within(&self, span: Span) -> Arc<Markdown> {
@@ -91,7 +113,9 @@ impl Document {
 
     /// The first line, for a finding about the file as a whole.
     pub fn top(&self) -> Place {
-        self.at(super::lines(&self.file.text).next().map_or(Span::empty(0), |(span, _)| span))
+        self.at(super::lines(&self.file.text)
+            .next()
+            .map_or(Span::empty(0), |(span, _)| span))
     }
 
     /// The frontmatter's top-level string `key`, and its span.
@@ -104,6 +128,11 @@ impl Document {
 #[cfg(test)]
 impl Document {
     pub fn from_text(text: &str) -> Self {
-        Self::parse(SourceFile::new("test.md".into(), text.to_owned(), crate::source::Encoding::Utf8)).unwrap()
+        Self::parse(SourceFile::new(
+            "test.md".into(),
+            text.to_owned(),
+            crate::source::Encoding::Utf8,
+        ))
+        .unwrap()
     }
 }

@@ -39,7 +39,10 @@ impl Frontmatter {
 pub fn parse(text: &str) -> (Result<Frontmatter, FrontmatterError>, usize) {
     let mut rest = lines(text);
     if !rest.next().is_some_and(|(_, line)| is_fence(line)) {
-        return (Err(misplaced(text).map_or(FrontmatterError::Absent, FrontmatterError::NotFirst)), 0);
+        return (
+            Err(misplaced(text).map_or(FrontmatterError::Absent, FrontmatterError::NotFirst)),
+            0,
+        );
     }
     let mut rest = rest.peekable();
     let start = rest.peek().map_or(text.len(), |(span, _)| span.start);
@@ -47,14 +50,24 @@ pub fn parse(text: &str) -> (Result<Frontmatter, FrontmatterError>, usize) {
         return (Err(FrontmatterError::Unclosed), 0);
     };
     let body_start = rest.next().map_or(text.len(), |(span, _)| span.start);
-    (parse_yaml(text, Span::new(start, closing.start)), body_start)
+    (
+        parse_yaml(text, Span::new(start, closing.start)),
+        body_start,
+    )
 }
 
 fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
     let invalid = |error: YamlError| FrontmatterError::Invalid(Box::new(error));
     if span.len() > MAX_FRONTMATTER_BYTES {
-        let message = format!("frontmatter is {} KiB; the limit is 256 KiB", span.len().div_ceil(1024));
-        return Err(invalid(YamlError::new(Span::new(0, 3), message, "move the bulk into the body")));
+        let message = format!(
+            "frontmatter is {} KiB; the limit is 256 KiB",
+            span.len().div_ceil(1024)
+        );
+        return Err(invalid(YamlError::new(
+            Span::new(0, 3),
+            message,
+            "move the bulk into the body",
+        )));
     }
     let parsed = yaml::parse(text, span).map_err(|error| {
         if runs_into_body(&text[span.start..error.span.end.max(span.start)]) {
@@ -65,7 +78,10 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
     })?;
     let pairs = match parsed.root {
         None => Vec::new(),
-        Some(yaml::Node { value: Value::Map(pairs), .. }) => pairs,
+        Some(yaml::Node {
+            value: Value::Map(pairs),
+            ..
+        }) => pairs,
         Some(other) => {
             let message = format!("frontmatter is {}, not keys and values", other.describe());
             return Err(invalid(YamlError::new(
@@ -75,16 +91,25 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
             )));
         }
     };
-    Ok(Frontmatter { span, pairs: pairs.into(), comments: parsed.comments })
+    Ok(Frontmatter {
+        span,
+        pairs: pairs.into(),
+        comments: parsed.comments,
+    })
 }
 
 /// Whether YAML that failed here has passed a blank line and a heading into
 /// prose. Then the closing `---` is really a rule further down the body.
 fn runs_into_body(up_to_error: &str) -> bool {
     let all: Vec<&str> = lines(up_to_error).map(|(_, line)| line).collect();
-    all.windows(2).rposition(|pair| pair[0].trim().is_empty() && pair[1].starts_with("# ")).is_some_and(|heading| {
-        !all[heading..].iter().any(|line| line.split_once(':').is_some_and(|(key, _)| !key.contains([' ', '*', '`'])))
-    })
+    all.windows(2)
+        .rposition(|pair| pair[0].trim().is_empty() && pair[1].starts_with("# "))
+        .is_some_and(|heading| {
+            !all[heading..].iter().any(|line| {
+                line.split_once(':')
+                    .is_some_and(|(key, _)| !key.contains([' ', '*', '`']))
+            })
+        })
 }
 
 /// Whether `line` opens or closes frontmatter.
@@ -107,9 +132,16 @@ mod tests {
 
     #[test]
     fn fences_allow_any_line_end_and_trailing_spaces() {
-        for text in ["---\nname: a\n---\nbody", "--- \r\nname: a\r\n---\t\r\nbody", "---\rname: a\r---\rbody"] {
+        for text in [
+            "---\nname: a\n---\nbody",
+            "--- \r\nname: a\r\n---\t\r\nbody",
+            "---\rname: a\r---\rbody",
+        ] {
             let (frontmatter, body) = parse(text);
-            assert_eq!(frontmatter.unwrap().get("name").unwrap().value.as_str(), Some("a"));
+            assert_eq!(
+                frontmatter.unwrap().get("name").unwrap().value.as_str(),
+                Some("a")
+            );
             assert_eq!(&text[body..], "body");
         }
     }
@@ -120,7 +152,10 @@ mod tests {
         assert!(matches!(parse("# Title\n\n---\n\ntext").0, Err(Absent)));
         assert!(matches!(parse("\n---\nname: a\n---\n").0, Err(NotFirst(_))));
         assert!(matches!(parse("---\nname: a\n").0, Err(Unclosed)));
-        assert!(matches!(parse("---\nname: a\n\n# Title\n\nSome prose.\nMore.\n\n---\n").0, Err(Unclosed)));
+        assert!(matches!(
+            parse("---\nname: a\n\n# Title\n\nSome prose.\nMore.\n\n---\n").0,
+            Err(Unclosed)
+        ));
         assert!(matches!(parse("---\n- a\n---\n").0, Err(Invalid(_))));
     }
 }

@@ -31,8 +31,11 @@ const STRICT: ParseOptions = ParseOptions {
 
 /// Parses `text` as strict JSON, or says what is wrong with it and where.
 pub fn parse(text: &str) -> Result<Node, Spanned> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT).map_err(|error| explain(text, &error))?;
-    let root = parsed.value.ok_or_else(|| Spanned::new("there is no value".to_owned(), Span::empty(0)))?;
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT)
+        .map_err(|error| explain(text, &error))?;
+    let root = parsed
+        .value
+        .ok_or_else(|| Spanned::new("there is no value".to_owned(), Span::empty(0)))?;
     stray_character(text).map_or_else(|| Ok(node(&root)), Err)
 }
 
@@ -45,9 +48,15 @@ pub fn drop_overridden(node: &mut Node) -> Vec<Spanned> {
             let mut seen = FxHashSet::default();
             pairs.reverse();
             let overridden = pairs.extract_if(.., |pair| !seen.insert(pair.name().to_owned()));
-            let mut keys: Vec<_> = overridden.map(|pair| Spanned::new(pair.name().to_owned(), pair.key.span)).collect();
+            let mut keys: Vec<_> = overridden
+                .map(|pair| Spanned::new(pair.name().to_owned(), pair.key.span))
+                .collect();
             pairs.reverse();
-            keys.extend(pairs.iter_mut().flat_map(|pair| drop_overridden(&mut pair.value)));
+            keys.extend(
+                pairs
+                    .iter_mut()
+                    .flat_map(|pair| drop_overridden(&mut pair.value)),
+            );
             keys
         }
     }
@@ -63,7 +72,10 @@ pub fn without_comments(text: &str) -> Cow<'_, str> {
     let mut blanked = Cow::Borrowed(text);
     for (token, span) in tokens(text) {
         if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
-            let blank: String = text[span.range()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            let blank: String = text[span.range()]
+                .bytes()
+                .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+                .collect();
             blanked.to_mut().replace_range(span.range(), &blank);
         }
     }
@@ -73,22 +85,43 @@ pub fn without_comments(text: &str) -> Cow<'_, str> {
 /// The tokens up to the first fault.
 fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    std::iter::from_fn(move || Some((scanner.scan().ok()??, Span::new(scanner.token_start(), scanner.token_end()))))
+    std::iter::from_fn(move || {
+        Some((
+            scanner.scan().ok()??,
+            Span::new(scanner.token_start(), scanner.token_end()),
+        ))
+    })
 }
 
 /// What the crate lets pass and JSON does not: a raw control character in a string, or an unusual space outside one.
 fn stray_character(text: &str) -> Option<Spanned> {
     let find = |span: Span, is_stray: fn(char) -> bool, place: &str| {
-        let (at, c) = text[span.range()].char_indices().find(|&(_, c)| is_stray(c))?;
-        let what = if matches!(c, '\r' | '\n') { "a line break".to_owned() } else { format!("U+{:04X}", c as u32) };
-        Some(Spanned::new(format!("{what} {place}"), Span::sized(span.start + at, c.len_utf8())))
+        let (at, c) = text[span.range()]
+            .char_indices()
+            .find(|&(_, c)| is_stray(c))?;
+        let what = if matches!(c, '\r' | '\n') {
+            "a line break".to_owned()
+        } else {
+            format!("U+{:04X}", c as u32)
+        };
+        Some(Spanned::new(
+            format!("{what} {place}"),
+            Span::sized(span.start + at, c.len_utf8()),
+        ))
     };
     let mut gap_start = 0;
-    tokens(text).map(|(_, span)| span).chain([Span::empty(text.len())]).find_map(|token| {
-        let gap = Span::new(std::mem::replace(&mut gap_start, token.end), token.start);
-        find(gap, |c| !matches!(c, ' ' | '\t' | '\r' | '\n'), "in place of a space")
+    tokens(text)
+        .map(|(_, span)| span)
+        .chain([Span::empty(text.len())])
+        .find_map(|token| {
+            let gap = Span::new(std::mem::replace(&mut gap_start, token.end), token.start);
+            find(
+                gap,
+                |c| !matches!(c, ' ' | '\t' | '\r' | '\n'),
+                "in place of a space",
+            )
             .or_else(|| find(token, |c| c < ' ', "inside a string"))
-    })
+        })
 }
 
 fn explain(text: &str, error: &ParseError) -> Spanned {
@@ -98,15 +131,32 @@ fn explain(text: &str, error: &ParseError) -> Spanned {
         other => other.to_string().to_lowercase(),
     };
     let Range { start, end } = error.range();
-    Spanned::new(cause, Span::new(text.floor_char_boundary(start), text.ceil_char_boundary(end.max(start))))
+    Spanned::new(
+        cause,
+        Span::new(
+            text.floor_char_boundary(start),
+            text.ceil_char_boundary(end.max(start)),
+        ),
+    )
 }
 
 fn node(value: &ast::Value<'_>) -> Node {
     let span = |range: Range| Span::new(range.start, range.end);
-    let string = |text: &str| Value::Scalar { text: text.into(), kind: ScalarKind::String, style: Style::Quoted };
-    let plain = |text: &str, kind| Value::Scalar { text: text.into(), kind, style: Style::Plain };
+    let string = |text: &str| Value::Scalar {
+        text: text.into(),
+        kind: ScalarKind::String,
+        style: Style::Quoted,
+    };
+    let plain = |text: &str, kind| Value::Scalar {
+        text: text.into(),
+        kind,
+        style: Style::Plain,
+    };
     let pair = |property: &ast::ObjectProp<'_>| Pair {
-        key: Node { value: string(property.name.as_str()), span: span(property.name.range()) },
+        key: Node {
+            value: string(property.name.as_str()),
+            span: span(property.name.range()),
+        },
         value: node(&property.value),
     };
     let converted = match value {
@@ -117,7 +167,10 @@ fn node(value: &ast::Value<'_>) -> Node {
         ast::Value::Array(array) => Value::List(array.elements.iter().map(node).collect()),
         ast::Value::Object(object) => Value::Map(object.properties.iter().map(pair).collect()),
     };
-    Node { value: converted, span: span(value.range()) }
+    Node {
+        value: converted,
+        span: span(value.range()),
+    }
 }
 
 #[cfg(test)]
@@ -126,27 +179,50 @@ mod tests {
 
     #[test]
     fn values_keep_their_spans_and_types() {
-        let text = "{\r\n\t\"é\": [\"a\\\\\", \"\\ud83d\\ude00\\\"\", -1.5e3, null, {}],\"b\":true}";
+        let text =
+            "{\r\n\t\"é\": [\"a\\\\\", \"\\ud83d\\ude00\\\"\", -1.5e3, null, {}],\"b\":true}";
         let root = parse(text).unwrap();
         let items = root.get("é").unwrap().value.items();
         let described: Vec<_> = items.iter().map(Node::describe).collect();
-        assert_eq!(described, ["a string", "a string", "a number", "null", "a map"]);
-        assert_eq!((items[0].as_str(), items[1].as_str()), (Some("a\\"), Some("😀\"")));
+        assert_eq!(
+            described,
+            ["a string", "a string", "a number", "null", "a map"]
+        );
+        assert_eq!(
+            (items[0].as_str(), items[1].as_str()),
+            (Some("a\\"), Some("😀\""))
+        );
         assert_eq!(&text[root.get("b").unwrap().value.span.range()], "true");
     }
 
     #[test]
     fn errors_point_at_their_cause() {
-        let fault = |text: &str| parse(text).map(|_| ()).map_err(|error| (error.value, error.span.start));
+        let fault = |text: &str| {
+            parse(text)
+                .map(|_| ())
+                .map_err(|error| (error.value, error.span.start))
+        };
         assert_eq!(fault("[\n1,]"), Err(("trailing comma".to_owned(), 3)));
-        assert_eq!(fault("{ // no\n}"), Err(("JSON has no comments".to_owned(), 2)));
-        assert_eq!(fault("[\"a\nb\"]"), Err(("a line break inside a string".to_owned(), 3)));
-        assert_eq!(fault("[\u{A0}1]"), Err(("U+00A0 in place of a space".to_owned(), 1)));
+        assert_eq!(
+            fault("{ // no\n}"),
+            Err(("JSON has no comments".to_owned(), 2))
+        );
+        assert_eq!(
+            fault("[\"a\nb\"]"),
+            Err(("a line break inside a string".to_owned(), 3))
+        );
+        assert_eq!(
+            fault("[\u{A0}1]"),
+            Err(("U+00A0 in place of a space".to_owned(), 1))
+        );
         assert!(fault("").is_err() && fault(&"[".repeat(100_000)).is_err());
     }
 
     #[test]
     fn comments_go_and_strings_stay() {
-        assert_eq!(without_comments("[\"a//b\", /* c */ 1] // d"), "[\"a//b\",         1]     ");
+        assert_eq!(
+            without_comments("[\"a//b\", /* c */ 1] // d"),
+            "[\"a//b\",         1]     "
+        );
     }
 }

@@ -26,7 +26,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
         let len = memchr::memchr2(b'\r', b'\n', rest.as_bytes()).unwrap_or(rest.len());
         let span = Span::sized(start, len);
-        start = span.end + if rest[len..].starts_with("\r\n") { 2 } else { 1 };
+        start = span.end
+            + if rest[len..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
         Some((span, &rest[..len]))
     })
 }
@@ -37,5 +42,7 @@ pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
     if !memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone) {
         return Cow::Borrowed(text);
     }
-    text.char_indices().map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c }).collect()
+    text.char_indices()
+        .map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c })
+        .collect()
 }

@@ -90,7 +90,8 @@ const LIGHT: &str = "skill user yourself themselves anything something anyone so
     perform use able possible out given case upon per across among around toward towards whole entire entirely";
 
 static LIGHT_KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(LIGHT));
-static IMPLIED_DENIAL_KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(IMPLIED_DENIALS));
+static IMPLIED_DENIAL_KEYS: LazyLock<FxHashSet<String>> =
+    LazyLock::new(|| keys_of(IMPLIED_DENIALS));
 
 fn keys_of(list: &str) -> FxHashSet<String> {
     list.split(' ').map(super::synonyms::key).collect()
@@ -115,12 +116,21 @@ static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| 
     let mut table: FxHashMap<&str, Vec<Phrase>> = FxHashMap::default();
     for (rows, needs_number) in [(PHRASES, false), (BEFORE_A_NUMBER, true)] {
         for &(reading, phrases) in rows {
-            for words in phrases.split(',').map(|phrase| phrase.split(' ').collect::<Vec<_>>()) {
-                table.entry(words[0]).or_default().push(Phrase { words, reading, needs_number });
+            for words in phrases
+                .split(',')
+                .map(|phrase| phrase.split(' ').collect::<Vec<_>>())
+            {
+                table.entry(words[0]).or_default().push(Phrase {
+                    words,
+                    reading,
+                    needs_number,
+                });
             }
         }
     }
-    table.values_mut().for_each(|phrases| phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.words.len())));
+    table
+        .values_mut()
+        .for_each(|phrases| phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.words.len())));
     table
 });
 
@@ -129,18 +139,28 @@ pub(super) fn phrase_at(words: &[&str]) -> Option<(usize, Reading)> {
     let first = *words.first()?;
     let fits = |phrase: &&Phrase| {
         words.starts_with(&phrase.words)
-            && (!phrase.needs_number || super::quantity::read(&words[phrase.words.len()..]).is_some())
+            && (!phrase.needs_number
+                || super::quantity::read(&words[phrase.words.len()..]).is_some())
     };
-    match BY_FIRST_WORD.get(first).and_then(|phrases| phrases.iter().find(fits)) {
+    match BY_FIRST_WORD
+        .get(first)
+        .and_then(|phrases| phrases.iter().find(fits))
+    {
         Some(phrase) => Some((phrase.words.len(), phrase.reading)),
-        None => first.ends_with("n't").then_some((1, &[(WordClass::Negation, "not")])),
+        None => first
+            .ends_with("n't")
+            .then_some((1, &[(WordClass::Negation, "not")])),
     }
 }
 
 /// Whether `word`, in any letter case, negates: "not", "never", "without", "doesn't".
 pub fn is_negation(word: &str) -> bool {
     let word = word.to_lowercase().replace('’', "'");
-    phrase_at(&[&word]).is_some_and(|(_, reading)| reading.iter().any(|(class, _)| *class == WordClass::Negation))
+    phrase_at(&[&word]).is_some_and(|(_, reading)| {
+        reading
+            .iter()
+            .any(|(class, _)| *class == WordClass::Negation)
+    })
 }
 
 /// Whether `word` negates a verb, as "not", "never" and "shouldn't" do and "no" and "without" do not.
@@ -151,7 +171,12 @@ pub fn negates_verb(word: &str) -> bool {
 /// Whether `text` has an odd number of negations: "does not work without" has none left.
 pub fn is_negated(text: &str) -> bool {
     let denies = |word: &&str| is_negation(word) || super::lists(DENIALS, &word.to_lowercase());
-    super::words(text).filter(|word| !word.eq_ignore_ascii_case("non")).filter(denies).count() % 2 == 1
+    super::words(text)
+        .filter(|word| !word.eq_ignore_ascii_case("non"))
+        .filter(denies)
+        .count()
+        % 2
+        == 1
 }
 
 #[rustfmt::skip]

@@ -15,9 +15,15 @@ pub enum Force {
 /// Verbs and adjectives that do a modal's work.
 const SPELT_OUT: [(Force, &str); 4] = [
     (Force::Required, "mandatory required compulsory"),
-    (Force::Allowed, "allow allows allowed permit permits permitted let lets"),
+    (
+        Force::Allowed,
+        "allow allows allowed permit permits permitted let lets",
+    ),
     (Force::Optional, "optional optionally"),
-    (Force::Forbidden, "forbid forbids forbidden prohibit prohibits prohibited prevent prevents disallow disallows"),
+    (
+        Force::Forbidden,
+        "forbid forbids forbidden prohibit prohibits prohibited prevent prevents disallow disallows",
+    ),
 ];
 
 const CLAUSE_OPENERS: &str = "if when whenever unless while where who whose which that because";
@@ -39,17 +45,23 @@ impl Force {
         let (mut in_clause, mut has_modal) = (false, false);
         let mut roles = Vec::with_capacity(words.len());
         for (at, word) in words.iter().enumerate() {
-            let gap = at.checked_sub(1).and_then(|before| wording.text().get(words[before].span.end..word.span.start));
-            let ends_clause =
-                gap.is_some_and(|gap| gap.contains(',')) || (word.class == WordClass::Modal && !has_modal);
-            in_clause = (in_clause && !ends_clause && word.key != "then") || lists(CLAUSE_OPENERS, &word.key);
+            let gap = at
+                .checked_sub(1)
+                .and_then(|before| wording.text().get(words[before].span.end..word.span.start));
+            let ends_clause = gap.is_some_and(|gap| gap.contains(','))
+                || (word.class == WordClass::Modal && !has_modal);
+            in_clause = (in_clause && !ends_clause && word.key != "then")
+                || lists(CLAUSE_OPENERS, &word.key);
             let spelling = wording.spelling(word).to_lowercase();
-            let spelt_out =
-                SPELT_OUT.iter().find(|(_, list)| word.class == WordClass::Content && lists(list, &spelling));
+            let spelt_out = SPELT_OUT
+                .iter()
+                .find(|(_, list)| word.class == WordClass::Content && lists(list, &spelling));
             let follows_verb = at > 0
-                && (roles[at - 1] == Role::Force || lists("is are be was were do does system", &words[at - 1].key));
+                && (roles[at - 1] == Role::Force
+                    || lists("is are be was were do does system", &words[at - 1].key));
             // "Optional fields" are a kind of field, and "non-standard" denies nothing.
-            let is_predicate = follows_verb || words.get(at + 1).is_none_or(|next| !next.is_meaningful());
+            let is_predicate =
+                follows_verb || words.get(at + 1).is_none_or(|next| !next.is_meaningful());
             let is_denial = word.key == "not" && spelling != "non" && (follows_verb || !has_modal);
             let sets_force = match (word.class, spelt_out) {
                 _ if in_clause => false,
@@ -93,7 +105,9 @@ impl Force {
     /// Whether nothing could keep to both.
     pub fn opposes(self, other: Self) -> bool {
         let is_either = |force| self == force || other == force;
-        self != other && (is_either(Self::Forbidden) || (is_either(Self::Required) && is_either(Self::Optional)))
+        self != other
+            && (is_either(Self::Forbidden)
+                || (is_either(Self::Required) && is_either(Self::Optional)))
     }
 
     pub fn name(self) -> &'static str {
@@ -110,8 +124,15 @@ impl Force {
 /// Whether `text` has a modal verb, or a word that does the work of one.
 pub fn has_modal(text: &str) -> bool {
     let wording = Wording::of(text);
-    let is_spelt_out = |word: &Word| SPELT_OUT.iter().any(|(_, list)| lists(list, wording.spelling(word)));
-    wording.words().iter().any(|word| word.class == WordClass::Modal || is_spelt_out(word))
+    let is_spelt_out = |word: &Word| {
+        SPELT_OUT
+            .iter()
+            .any(|(_, list)| lists(list, wording.spelling(word)))
+    };
+    wording
+        .words()
+        .iter()
+        .any(|word| word.class == WordClass::Modal || is_spelt_out(word))
 }
 
 #[cfg(test)]

@@ -33,11 +33,20 @@ impl SearchIndex {
         let mut postings: FxHashMap<String, Vec<(usize, f32)>> = FxHashMap::default();
         for (document, terms) in documents.iter().enumerate() {
             for term in terms.iter() {
-                postings.entry(term.stem.clone()).or_default().push((document, term.count as f32));
+                postings
+                    .entry(term.stem.clone())
+                    .or_default()
+                    .push((document, term.count as f32));
             }
         }
         let lengths: Vec<usize> = documents.iter().map(length).collect();
-        Self { total_length: lengths.iter().sum(), lengths, documents, postings, sorted_stems: OnceLock::new() }
+        Self {
+            total_length: lengths.iter().sum(),
+            lengths,
+            documents,
+            postings,
+            sorted_stems: OnceLock::new(),
+        }
     }
 
     /// Gives one document other terms. The index then answers as a new one would.
@@ -52,7 +61,10 @@ impl SearchIndex {
         }
         for term in terms.iter() {
             let holders = self.postings.entry(term.stem.clone()).or_default();
-            holders.insert(holders.partition_point(|&(holder, _)| holder < document), (document, term.count as f32));
+            holders.insert(
+                holders.partition_point(|&(holder, _)| holder < document),
+                (document, term.count as f32),
+            );
         }
         self.total_length = self.total_length - self.lengths[document] + length(&terms);
         self.lengths[document] = length(&terms);
@@ -66,9 +78,17 @@ impl SearchIndex {
 
     /// The documents that share a telling term with `query`, best first.
     pub fn search(&self, query: &Terms) -> Vec<Hit> {
-        let is_telling =
-            |term: &&Term| self.postings.get(&term.stem).is_some_and(|holders| holders.len() <= MAX_HOLDERS);
-        self.rank(query.iter().filter(is_telling).map(|term| vec![(term.stem.as_str(), 1.0)]))
+        let is_telling = |term: &&Term| {
+            self.postings
+                .get(&term.stem)
+                .is_some_and(|holders| holders.len() <= MAX_HOLDERS)
+        };
+        self.rank(
+            query
+                .iter()
+                .filter(is_telling)
+                .map(|term| vec![(term.stem.as_str(), 1.0)]),
+        )
     }
 
     /// The stems that start with `prefix`, in order.
@@ -79,7 +99,10 @@ impl SearchIndex {
             stems
         });
         let from = stems.partition_point(|stem| stem.as_str() < prefix);
-        stems[from..].iter().map(String::as_str).take_while(move |stem| stem.starts_with(prefix))
+        stems[from..]
+            .iter()
+            .map(String::as_str)
+            .take_while(move |stem| stem.starts_with(prefix))
     }
 
     /// Scores a query whose every word has a few weighted readings. A document gets the best reading of each.
@@ -87,10 +110,12 @@ impl SearchIndex {
         let mut scores: FxHashMap<usize, f32> = FxHashMap::default();
         let mut best: FxHashMap<usize, f32> = FxHashMap::default();
         for readings in query {
-            for (holders, trust) in
-                readings.into_iter().filter_map(|(stem, trust)| Some((self.postings.get(stem)?, trust)))
+            for (holders, trust) in readings
+                .into_iter()
+                .filter_map(|(stem, trust)| Some((self.postings.get(stem)?, trust)))
             {
-                let rarity = ((self.documents.len() as f32 + 1.0) / (holders.len() as f32 + 0.5)).ln();
+                let rarity =
+                    ((self.documents.len() as f32 + 1.0) / (holders.len() as f32 + 0.5)).ln();
                 for &(document, count) in holders {
                     let score = best.entry(document).or_default();
                     *score = score.max(trust * rarity * self.weight(document, count));
@@ -100,15 +125,23 @@ impl SearchIndex {
                 *scores.entry(document).or_default() += score;
             }
         }
-        let mut hits: Vec<Hit> = scores.into_iter().map(|(document, score)| Hit { document, score }).collect();
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.document.cmp(&b.document)));
+        let mut hits: Vec<Hit> = scores
+            .into_iter()
+            .map(|(document, score)| Hit { document, score })
+            .collect();
+        hits.sort_by(|a, b| {
+            b.score
+                .total_cmp(&a.score)
+                .then(a.document.cmp(&b.document))
+        });
         hits
     }
 
     /// What `count` uses of a term are worth in `document`.
     fn weight(&self, document: usize, count: f32) -> f32 {
         let average = (self.total_length as f32 / self.documents.len() as f32).max(1.0);
-        let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * self.lengths[document] as f32 / average);
+        let damping = SATURATION
+            * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * self.lengths[document] as f32 / average);
         count * (SATURATION + 1.0) / (count + damping)
     }
 }
@@ -124,20 +157,47 @@ mod tests {
     #[test]
     fn replacing_a_document_scores_as_a_new_index_does() {
         let scores = |index: &SearchIndex| -> Vec<_> {
-            index.search(&Terms::of("fix plan build test")).iter().map(|hit| (hit.document, hit.score)).collect()
+            index
+                .search(&Terms::of("fix plan build test"))
+                .iter()
+                .map(|hit| (hit.document, hit.score))
+                .collect()
         };
-        let mut index = SearchIndex::new(["fix the build", "fix the tests", "plan work"].map(Terms::of).into());
+        let mut index = SearchIndex::new(
+            ["fix the build", "fix the tests", "plan work"]
+                .map(Terms::of)
+                .into(),
+        );
         index.replace(1, Terms::of("plan a long build, and build it"));
-        let new =
-            SearchIndex::new(["fix the build", "plan a long build, and build it", "plan work"].map(Terms::of).into());
+        let new = SearchIndex::new(
+            [
+                "fix the build",
+                "plan a long build, and build it",
+                "plan work",
+            ]
+            .map(Terms::of)
+            .into(),
+        );
         assert_eq!(scores(&index), scores(&new));
     }
 
     #[test]
     fn a_rare_word_outweighs_a_common_one() {
-        let index =
-            SearchIndex::new(["fix the build", "fix the tests", "fix the docs", "plan work"].map(Terms::of).into());
-        let ranked: Vec<_> = index.search(&Terms::of("fixing a test")).iter().map(|hit| hit.document).collect();
+        let index = SearchIndex::new(
+            [
+                "fix the build",
+                "fix the tests",
+                "fix the docs",
+                "plan work",
+            ]
+            .map(Terms::of)
+            .into(),
+        );
+        let ranked: Vec<_> = index
+            .search(&Terms::of("fixing a test"))
+            .iter()
+            .map(|hit| hit.document)
+            .collect();
         assert_eq!(ranked, [1, 0, 2]);
     }
 }

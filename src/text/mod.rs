@@ -31,4 +31,6 @@ pub use sentences::{first_sentence, sentences};
 pub use synonyms::are_related;
 pub use terms::{Term, Terms, stem};
 pub use wording::{Word, Wording};
-pub use words::{find_phrase, in_double_quotes, is_unspaced, lists, phrase_at, plain_words, word_count, words};
+pub use words::{
+    find_phrase, in_double_quotes, is_unspaced, lists, phrase_at, plain_words, word_count, words,
+};

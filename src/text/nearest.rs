@@ -12,24 +12,43 @@ pub fn nearest<'a, S: AsRef<str> + ?Sized + 'a>(
     let distance = |candidate: &str| {
         // One edit brings at most one new letter, and takes at most one away.
         let other = letter_set(candidate);
-        let (lost, gained) = ((letters & !other).count_ones() as usize, (other & !letters).count_ones() as usize);
-        let edits = (lost.max(gained) <= allowed && folded(candidate).count().abs_diff(length) <= allowed)
+        let (lost, gained) = (
+            (letters & !other).count_ones() as usize,
+            (other & !letters).count_ones() as usize,
+        );
+        let edits = (lost.max(gained) <= allowed
+            && folded(candidate).count().abs_diff(length) <= allowed)
             .then(|| strsim::osa_distance(&typed, &folded(candidate).collect::<String>()));
         let is_abbreviated = || {
             lost.min(gained) == 0
-                && typed.chars().zip(folded(candidate)).all(|(own, other)| own == other)
+                && typed
+                    .chars()
+                    .zip(folded(candidate))
+                    .all(|(own, other)| own == other)
                 && length.min(folded(candidate).map(char::len_utf8).sum()) >= 3
         };
-        edits.filter(|&edits| edits <= allowed).or_else(|| is_abbreviated().then_some(allowed + 1))
+        edits
+            .filter(|&edits| edits <= allowed)
+            .or_else(|| is_abbreviated().then_some(allowed + 1))
     };
-    let scored =
-        candidates.into_iter().map(AsRef::as_ref).filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    let scored = candidates
+        .into_iter()
+        .map(AsRef::as_ref)
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)));
     scored.min().map(|(_, candidate)| candidate)
 }
 
 fn folded(text: &str) -> impl Iterator<Item = char> {
-    let lowercase = |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
-    text.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(lowercase)
+    let lowercase = |c: char| {
+        if c.is_ascii() {
+            c.to_ascii_lowercase()
+        } else {
+            c.to_lowercase().next().unwrap_or(c)
+        }
+    };
+    text.chars()
+        .filter(|c| !matches!(c, '-' | '_' | ' '))
+        .map(lowercase)
 }
 
 /// A bit for each folded character. Characters may share one.
@@ -37,10 +56,13 @@ fn letter_set(text: &str) -> u64 {
     const fn bit(c: char) -> u64 {
         1 << (c as u32 % u64::BITS)
     }
-    static OF_ASCII: LazyLock<[u64; 128]> =
-        LazyLock::new(|| std::array::from_fn(|code| folded(&char::from(code as u8).to_string()).map(bit).sum()));
+    static OF_ASCII: LazyLock<[u64; 128]> = LazyLock::new(|| {
+        std::array::from_fn(|code| folded(&char::from(code as u8).to_string()).map(bit).sum())
+    });
     let of_ascii = &*OF_ASCII;
-    let set = text.bytes().try_fold(0, |set, byte| Some(set | of_ascii.get(usize::from(byte))?));
+    let set = text
+        .bytes()
+        .try_fold(0, |set, byte| Some(set | of_ascii.get(usize::from(byte))?));
     set.unwrap_or_else(|| folded(text).fold(0, |set, c| set | bit(c)))
 }
 

@@ -48,17 +48,30 @@ impl Neighbours {
             let next = numbers.len();
             *numbers.entry(stem).or_insert(next)
         };
-        let mut texts: Vec<Vec<usize>> =
-            texts.into_iter().map(|terms| terms.into_iter().map(|term| number(&term.stem)).collect()).collect();
+        let mut texts: Vec<Vec<usize>> = texts
+            .into_iter()
+            .map(|terms| terms.into_iter().map(|term| number(&term.stem)).collect())
+            .collect();
         let mut holders = vec![0; numbers.len()];
         for text in &mut texts {
             text.sort_unstable();
             text.iter().for_each(|&term| holders[term] += 1);
         }
         let total = texts.len().max(FEWEST_TEXTS_FOR_RARITY) as f32;
-        let weights: Vec<f32> = holders.iter().map(|&count| (1.0 + total / count as f32).ln().powi(2)).collect();
-        let lengths = texts.iter().map(|text| text.iter().map(|&term| weights[term]).sum::<f32>().sqrt()).collect();
-        Self { texts, holders, weights, lengths }
+        let weights: Vec<f32> = holders
+            .iter()
+            .map(|&count| (1.0 + total / count as f32).ln().powi(2))
+            .collect();
+        let lengths = texts
+            .iter()
+            .map(|text| text.iter().map(|&term| weights[term]).sum::<f32>().sqrt())
+            .collect();
+        Self {
+            texts,
+            holders,
+            weights,
+            lengths,
+        }
     }
 
     /// The cosine of two texts, from 0 to 1.
@@ -70,20 +83,32 @@ impl Neighbours {
             i += usize::from(x <= y);
             j += usize::from(y <= x);
         }
-        if shared == 0.0 { 0.0 } else { (shared / (self.lengths[a] * self.lengths[b])).min(1.0) }
+        if shared == 0.0 {
+            0.0
+        } else {
+            (shared / (self.lengths[a] * self.lengths[b])).min(1.0)
+        }
     }
 
     /// Pairs with at least this `likeness`, in the order of the texts. A crowd of equal texts yields a few for each.
     pub fn pairs(&self, likeness: f32) -> Vec<Pair> {
-        let mut met: Vec<[usize; 2]> = (0..ROUNDS).into_par_iter().flat_map_iter(|round| self.meet(round)).collect();
+        let mut met: Vec<[usize; 2]> = (0..ROUNDS)
+            .into_par_iter()
+            .flat_map_iter(|round| self.meet(round))
+            .collect();
         met.par_sort_unstable();
         met.dedup();
-        let measured = met.into_par_iter().map(|texts| Pair { texts, likeness: self.likeness(texts) });
+        let measured = met.into_par_iter().map(|texts| Pair {
+            texts,
+            likeness: self.likeness(texts),
+        });
         measured.filter(|pair| pair.reaches(likeness)).collect()
     }
 
     fn meet(&self, round: u64) -> Vec<[usize; 2]> {
-        let draws: Vec<u32> = (0..self.weights.len()).map(|term| self.draw(round, term)).collect();
+        let draws: Vec<u32> = (0..self.weights.len())
+            .map(|term| self.draw(round, term))
+            .collect();
         let sort_key = |terms: &[usize]| {
             let mut earliest = [u32::MAX; SORT_KEY_TERMS];
             for &term in terms {
@@ -94,13 +119,20 @@ impl Neighbours {
             }
             earliest
         };
-        let mut order: Vec<_> = self.texts.iter().enumerate().map(|(text, terms)| (sort_key(terms), text)).collect();
+        let mut order: Vec<_> = self
+            .texts
+            .iter()
+            .enumerate()
+            .map(|(text, terms)| (sort_key(terms), text))
+            .collect();
         order.retain(|(key, _)| key[0] != u32::MAX);
         order.sort_unstable();
         let with_next = order.iter().enumerate().flat_map(|(at, &(key, a))| {
             let next = order[at + 1..].iter().take(COMPARED_PER_ROUND);
             let same_first = next.take_while(move |(other, _)| other[0] == key[0]);
-            same_first.filter(move |(other, _)| is_promising(&key, other)).map(move |&(_, b)| [a.min(b), a.max(b)])
+            same_first
+                .filter(move |(other, _)| is_promising(&key, other))
+                .map(move |&(_, b)| [a.min(b), a.max(b)])
         });
         with_next.collect()
     }
@@ -139,16 +171,27 @@ mod tests {
     }
 
     fn text(seed: u64, words: u64, vocabulary: u64) -> String {
-        (0..words).map(|at| format!("w{} ", scramble(seed * 100 + at) % vocabulary)).collect()
+        (0..words)
+            .map(|at| format!("w{} ", scramble(seed * 100 + at) % vocabulary))
+            .collect()
     }
 
     #[test]
     fn near_copies_are_found_in_a_crowd_with_a_small_vocabulary() {
         let originals = (0..1500).map(|seed| text(seed, 16, 80));
         let copies = (0..100).map(|seed| text(seed, 13, 80) + &text(9000 + seed, 3, 80));
-        let terms: Vec<Terms> = originals.chain(copies).map(|text| Terms::of(&text)).collect();
+        let terms: Vec<Terms> = originals
+            .chain(copies)
+            .map(|text| Terms::of(&text))
+            .collect();
         let pairs = pairs(&terms, 0.7);
-        assert_eq!(pairs.iter().filter(|pair| pair.texts[0] + 1500 == pair.texts[1]).count(), 100);
+        assert_eq!(
+            pairs
+                .iter()
+                .filter(|pair| pair.texts[0] + 1500 == pair.texts[1])
+                .count(),
+            100
+        );
     }
 
     #[test]
@@ -156,7 +199,11 @@ mod tests {
         let mut terms = vec![Terms::of("summarise a diff for reviewers"); 500];
         terms.extend([Terms::default(), Terms::default()]);
         let pairs = pairs(&terms, 1.0);
-        assert!((499..=500 * COMPARED_PER_ROUND).contains(&pairs.len()), "{}", pairs.len());
+        assert!(
+            (499..=500 * COMPARED_PER_ROUND).contains(&pairs.len()),
+            "{}",
+            pairs.len()
+        );
         assert!(pairs.iter().all(|pair| pair.texts[1] < 500));
     }
 }

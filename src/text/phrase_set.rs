@@ -24,8 +24,14 @@ impl<T> PhraseSet<T> {
     pub fn new(phrases: impl IntoIterator<Item = (&'static str, T)>) -> Self {
         let prepare = |(text, value): (&'static str, T)| {
             let words: Vec<&str> = text.split([' ', '\'']).collect();
-            let anchor = (0..words.len()).max_by_key(|&at| words[at].len()).unwrap_or_default();
-            Phrase { words, anchor, value }
+            let anchor = (0..words.len())
+                .max_by_key(|&at| words[at].len())
+                .unwrap_or_default();
+            Phrase {
+                words,
+                anchor,
+                value,
+            }
         };
         let phrases: Vec<Phrase<T>> = phrases.into_iter().map(prepare).collect();
         let anchors = AhoCorasick::builder()
@@ -38,24 +44,39 @@ impl<T> PhraseSet<T> {
 
     /// Each place where a phrase stands as whole words, and its value.
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, &'a T)> {
-        self.anchors.find_overlapping_iter(text).filter_map(|anchor| {
-            let phrase = &self.phrases[anchor.pattern()];
-            let (before, after) = (&phrase.words[..phrase.anchor], &phrase.words[phrase.anchor + 1..]);
-            let start = before.iter().rev().try_fold(anchor.start(), |at, word| word_before(text, at, word))?;
-            let end = after.iter().try_fold(anchor.end(), |at, word| word_after(text, at, word))?;
-            let is_edge = |inner: &str, outer: Option<char>| {
-                !(inner.starts_with(char::is_alphanumeric) && outer.is_some_and(char::is_alphanumeric))
-            };
-            (is_edge(&text[start..], text[..start].chars().next_back())
-                && is_edge(&text[end - 1..], text[end..].chars().next()))
-            .then_some((start..end, &phrase.value))
-        })
+        self.anchors
+            .find_overlapping_iter(text)
+            .filter_map(|anchor| {
+                let phrase = &self.phrases[anchor.pattern()];
+                let (before, after) = (
+                    &phrase.words[..phrase.anchor],
+                    &phrase.words[phrase.anchor + 1..],
+                );
+                let start = before
+                    .iter()
+                    .rev()
+                    .try_fold(anchor.start(), |at, word| word_before(text, at, word))?;
+                let end = after
+                    .iter()
+                    .try_fold(anchor.end(), |at, word| word_after(text, at, word))?;
+                let is_edge = |inner: &str, outer: Option<char>| {
+                    !(inner.starts_with(char::is_alphanumeric)
+                        && outer.is_some_and(char::is_alphanumeric))
+                };
+                (is_edge(&text[start..], text[..start].chars().next_back())
+                    && is_edge(&text[end - 1..], text[end..].chars().next()))
+                .then_some((start..end, &phrase.value))
+            })
     }
 }
 
 fn gap(characters: impl Iterator<Item = char>) -> usize {
     let is_joint = |c: &char| c.is_whitespace() || "-_.*'’>".contains(*c);
-    characters.take(LONGEST_GAP).take_while(is_joint).map(char::len_utf8).sum()
+    characters
+        .take(LONGEST_GAP)
+        .take_while(is_joint)
+        .map(char::len_utf8)
+        .sum()
 }
 
 /// A full stop or a blank line parts two words; the dot in `3.5` does not.

@@ -19,12 +19,19 @@ pub fn on_one_line(words: &str) -> String {
 
 /// "1 skill", "2 skills".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// "a, b and c", with `conjunction` before the last.
 pub fn series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
         last => last.unwrap_or_default(),
@@ -33,7 +40,10 @@ pub fn series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &s
 
 /// Like [`series`], with each item in backticks.
 pub fn code_series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
-    series(items.into_iter().map(|item| format!("`{}`", item.as_ref())), conjunction)
+    series(
+        items.into_iter().map(|item| format!("`{}`", item.as_ref())),
+        conjunction,
+    )
 }
 
 /// `text` cut to at most `limit` characters, the last being an ellipsis.
@@ -42,7 +52,10 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     // Once cut, a credential would no longer be recognised.
-    let kept: String = secrets::mask(text).chars().take(limit.saturating_sub(1)).collect();
+    let kept: String = secrets::mask(text)
+        .chars()
+        .take(limit.saturating_sub(1))
+        .collect();
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
@@ -53,7 +66,9 @@ pub fn without_measurements(message: &str) -> String {
     let words = message.split(' ').map(|word| {
         let number = word.trim_end_matches([',', ';', ':']);
         let is_number = number.starts_with(|c: char| c.is_ascii_digit())
-            && number.chars().all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
+            && number
+                .chars()
+                .all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
         if is_number && open_quote.is_none() {
             return format!("N{}", &word[number.len()..]);
         }
@@ -72,8 +87,14 @@ mod tests {
     #[test]
     fn measurements_go_and_the_users_numbers_stay() {
         for (message, expected) in [
-            ("`a` has 1,187 characters; the limit is 1,024", "`a` has N characters; the limit is N"),
-            ("is 4.1 MiB, not UTF-8: line 3, U+202E", "is N MiB, not UTF-8: line N, U+202E"),
+            (
+                "`a` has 1,187 characters; the limit is 1,024",
+                "`a` has N characters; the limit is N",
+            ),
+            (
+                "is 4.1 MiB, not UTF-8: line 3, U+202E",
+                "is N MiB, not UTF-8: line N, U+202E",
+            ),
             (
                 "`step 1 of 2` lacks \"at most 50 ` files\" 3 times",
                 "`step 1 of 2` lacks \"at most 50 ` files\" N times",
@@ -87,6 +108,9 @@ mod tests {
     fn messages_read_naturally() {
         assert_eq!(counted(1_002_003, "skill"), "1,002,003 skills");
         assert_eq!(code_series(["a", "b", "c"], "or"), "`a`, `b` or `c`");
-        assert_eq!((clip("ééééé", 4), clip("éééé", 4)), ("ééé…".into(), "éééé".into()));
+        assert_eq!(
+            (clip("ééééé", 4), clip("éééé", 4)),
+            ("ééé…".into(), "éééé".into())
+        );
     }
 }

@@ -5,8 +5,13 @@ use super::lists;
 const BELOW_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
     fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const SCALES: [(&str, f64); 5] =
-    [("dozen", 12.0), ("hundred", 1e2), ("thousand k", 1e3), ("million", 1e6), ("billion", 1e9)];
+const SCALES: [(&str, f64); 5] = [
+    ("dozen", 12.0),
+    ("hundred", 1e2),
+    ("thousand k", 1e3),
+    ("million", 1e6),
+    ("billion", 1e9),
+];
 
 /// Each unit's spellings, its base unit, and how many of those it is.
 const UNITS: &[(&str, &str, f64)] = &[
@@ -29,26 +34,49 @@ const UNITS: &[(&str, &str, f64)] = &[
 /// The value of a lowercase word such as `twelve`.
 fn number_word(word: &str) -> Option<u32> {
     let place = |list: &str| {
-        lists(list, word).then(|| (0..).zip(list.split(' ')).find(|(_, known)| *known == word))?.map(|(place, _)| place)
+        lists(list, word)
+            .then(|| (0..).zip(list.split(' ')).find(|(_, known)| *known == word))?
+            .map(|(place, _)| place)
     };
-    place(BELOW_TWENTY).or_else(|| Some(20 + 10 * place(TENS)?)).or((word == "single").then_some(1))
+    place(BELOW_TWENTY)
+        .or_else(|| Some(20 + 10 * place(TENS)?))
+        .or((word == "single").then_some(1))
 }
 
 /// The quantity that the lowercase `words` start with: how many it takes, and a key that is the same however it is
 /// spelt. `1,000`, `1 k` and `one thousand` are `1000`; `60 minutes` and `an hour` are `3600000 ms`.
 pub(super) fn read(words: &[&str]) -> Option<(usize, String)> {
     let word = |at: usize| words.get(at).copied().unwrap_or_default();
-    let scale = |at: usize| SCALES.iter().find(|(names, _)| lists(names, word(at))).map(|&(_, scale)| scale);
+    let scale = |at: usize| {
+        SCALES
+            .iter()
+            .find(|(names, _)| lists(names, word(at)))
+            .map(|&(_, scale)| scale)
+    };
     let unit = |at: usize| UNITS.iter().find(|(names, ..)| lists(names, word(at)));
 
     let mut taken = 1;
     let mut value = match word(0) {
         "twice" => return Some((1, "2".to_owned())),
-        "a" | "an" if word(1).len() > 2 && word(1) != "second" && (scale(1).is_some() || unit(1).is_some()) => 1.0,
-        digits if digits.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
+        "a" | "an"
+            if word(1).len() > 2
+                && word(1) != "second"
+                && (scale(1).is_some() || unit(1).is_some()) =>
+        {
+            1.0
+        }
+        digits
+            if digits
+                .trim_start_matches('-')
+                .starts_with(|c: char| c.is_ascii_digit()) =>
+        {
             match digits.replace(',', "").parse::<f64>() {
                 // As a version, 3.10 is not 3.1.
-                Ok(value) if !(digits.contains('.') && digits.ends_with('0') && value.fract() != 0.0) => value,
+                Ok(value)
+                    if !(digits.contains('.') && digits.ends_with('0') && value.fract() != 0.0) =>
+                {
+                    value
+                }
                 _ => return Some((1, digits.to_owned())),
             }
         }
@@ -59,8 +87,11 @@ pub(super) fn read(words: &[&str]) -> Option<(usize, String)> {
     let mut group = value;
     loop {
         if let Some(scale) = scale(taken) {
-            (value, group) =
-                if scale < 1e3 { (value + group * (scale - 1.0), group * scale) } else { (value * scale, 0.0) };
+            (value, group) = if scale < 1e3 {
+                (value + group * (scale - 1.0), group * scale)
+            } else {
+                (value * scale, 0.0)
+            };
             taken += 1;
             continue;
         }
@@ -72,11 +103,21 @@ pub(super) fn read(words: &[&str]) -> Option<(usize, String)> {
         } else {
             0
         };
-        let Some(more) = number_word(word(taken + and)).filter(|&more| is_spelt && more < room) else { break };
-        (value, group, taken) = (value + f64::from(more), group + f64::from(more), taken + and + 1);
+        let Some(more) = number_word(word(taken + and)).filter(|&more| is_spelt && more < room)
+        else {
+            break;
+        };
+        (value, group, taken) = (
+            value + f64::from(more),
+            group + f64::from(more),
+            taken + and + 1,
+        );
     }
     Some(match unit(taken) {
-        Some((_, base, size)) => (taken + 1, format!("{} {base}", (value * size * 1e6).round() / 1e6)),
+        Some((_, base, size)) => (
+            taken + 1,
+            format!("{} {base}", (value * size * 1e6).round() / 1e6),
+        ),
         None => (taken, value.to_string()),
     })
 }

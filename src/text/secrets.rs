@@ -17,7 +17,11 @@ struct Shape {
 const PRIVATE_KEY: &str = "private key";
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
-    Shape { prefix, length, name }
+    Shape {
+        prefix,
+        length,
+        name,
+    }
 }
 
 const SHAPES: &[Shape] = &[
@@ -68,16 +72,23 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
-        if found.start() < scanned_to || text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        if found.start() < scanned_to
+            || text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
+        {
             return None;
         }
         let mut rest = &text[found.end()..];
         if shape.name == PRIVATE_KEY {
             rest = past_key_headers(rest);
         }
-        let punctuation = if shape.name == PRIVATE_KEY || shape.prefix == "AccountKey=" { "+/=" } else { "-_" };
-        let tail =
-            &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !punctuation.contains(c)).unwrap_or(rest.len())];
+        let punctuation = if shape.name == PRIVATE_KEY || shape.prefix == "AccountKey=" {
+            "+/="
+        } else {
+            "-_"
+        };
+        let tail = &rest[..rest
+            .find(|c: char| !c.is_ascii_alphanumeric() && !punctuation.contains(c))
+            .unwrap_or(rest.len())];
         let hidden = Span::sized(text.len() - rest.len(), tail.len());
         scanned_to = hidden.end;
         (tail.len() >= shape.length && looks_random(tail)).then_some(Secret {
@@ -92,10 +103,19 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
 fn past_key_headers(text: &str) -> &str {
     const MAX_HEADERS: usize = 3;
     let is_count = |c: char| c == ' ' || c.is_ascii_digit();
-    let mut rest = text.trim_start_matches(is_count).trim_start_matches("\\r").trim_start_matches("\\n").trim_start();
+    let mut rest = text
+        .trim_start_matches(is_count)
+        .trim_start_matches("\\r")
+        .trim_start_matches("\\n")
+        .trim_start();
     for _ in 0..MAX_HEADERS {
-        if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"].iter().any(|header| rest.starts_with(header)) {
-            rest = rest.split_once('\n').map_or("", |(_, below)| below.trim_start());
+        if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"]
+            .iter()
+            .any(|header| rest.starts_with(header))
+        {
+            rest = rest
+                .split_once('\n')
+                .map_or("", |(_, below)| below.trim_start());
         }
     }
     rest
@@ -104,7 +124,9 @@ fn past_key_headers(text: &str) -> &str {
 /// Whether a file of this name is one in which programs look for passwords.
 pub fn is_credentials_file(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let is_template = name.split(['.', '-', '_']).any(|part| lists("example sample template dist defaults", part));
+    let is_template = name
+        .split(['.', '-', '_'])
+        .any(|part| lists("example sample template dist defaults", part));
     let is_environment = name.starts_with(".env") || name.ends_with(".env");
     !is_template && (is_environment || lists(CREDENTIALS_FILES, &name))
 }
@@ -113,35 +135,50 @@ pub fn is_credentials_file(name: &str) -> bool {
 pub fn sets_password(line: &str) -> bool {
     const SHORTEST: usize = 6;
     let is_real = |value: &str| {
-        let is_reference = value.starts_with(['$', '%', '<', '{', '[', '/', '~', '.']) || value.contains("://");
-        let is_words = !value.contains(|c: char| c.is_ascii_digit()) && words(value).any(names_a_secret);
+        let is_reference =
+            value.starts_with(['$', '%', '<', '{', '[', '/', '~', '.']) || value.contains("://");
+        let is_words =
+            !value.contains(|c: char| c.is_ascii_digit()) && words(value).any(names_a_secret);
         value.len() >= SHORTEST && !is_reference && !is_words && !is_sample(value)
     };
     if line.trim_start().starts_with(['#', ';']) {
         return false;
     }
-    let login = line.split_once("://").and_then(|(_, address)| address.split_once('@')?.0.split_once(':'));
+    let login = line
+        .split_once("://")
+        .and_then(|(_, address)| address.split_once('@')?.0.split_once(':'));
     // `.netrc` has its keys and values on one line, with only spaces between them.
-    let parts: Vec<&str> = line.split([' ', '\t', '=', ':', '"', '\'', ',']).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = line
+        .split([' ', '\t', '=', ':', '"', '\'', ','])
+        .filter(|part| !part.is_empty())
+        .collect();
     let is_secret = |key: &str| {
         let key = key.to_ascii_lowercase();
         names_a_secret(&key) && !key.contains("public") && !key.contains("publishable")
     };
-    let mut pairs = parts.windows(2).take_while(|pair| !pair[1].starts_with('#'));
+    let mut pairs = parts
+        .windows(2)
+        .take_while(|pair| !pair[1].starts_with('#'));
     login.is_some_and(|(user, password)| password != user && is_real(password))
         || pairs.any(|pair| is_secret(pair[0]) && is_real(pair[1]))
 }
 
 fn names_a_secret(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    ["password", "passwd", "_pass", "_pwd", "secret", "token", "key", "_auth"].iter().any(|end| word.ends_with(end))
+    [
+        "password", "passwd", "_pass", "_pwd", "secret", "token", "key", "_auth",
+    ]
+    .iter()
+    .any(|end| word.ends_with(end))
 }
 
 /// `text` with the hidden part of each secret as asterisks. Offsets stay the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for secret in find(text) {
-        masked.to_mut().replace_range(secret.hidden.range(), &"*".repeat(secret.hidden.len()));
+        masked
+            .to_mut()
+            .replace_range(secret.hidden.range(), &"*".repeat(secret.hidden.len()));
     }
     masked
 }
@@ -168,7 +205,10 @@ fn is_sample(token: &str) -> bool {
 
 /// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
 fn looks_random(token: &str) -> bool {
-    let distinct = token.bytes().fold(0_u128, |seen, byte| seen | 1 << byte).count_ones();
+    let distinct = token
+        .bytes()
+        .fold(0_u128, |seen, byte| seen | 1 << byte)
+        .count_ones();
     let has_digit = token.contains(|c: char| c.is_ascii_digit());
     let is_words = token.split(['-', '_']).all(|part| part.len() < 14);
     let is_mixed = token.contains(|c: char| c.is_ascii_uppercase()) || (has_digit && !is_words);
@@ -184,7 +224,12 @@ mod tests {
         let real = format!("token: ghp_{}", "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E");
         assert_eq!(mask(&real), format!("token: ghp_{}", "*".repeat(36)));
         let words = "sk-learn-pipelines-for-2024-and-other-long-hyphenated-names";
-        for sample in ["AKIAIOSFODNN7EXAMPLE", &format!("ghp_{}", "x".repeat(36)), "ghp_short", words] {
+        for sample in [
+            "AKIAIOSFODNN7EXAMPLE",
+            &format!("ghp_{}", "x".repeat(36)),
+            "ghp_short",
+            words,
+        ] {
             assert_eq!(find(sample).count(), 0, "{sample}");
         }
     }

@@ -13,16 +13,22 @@ pub fn first_sentence(text: &str) -> &str {
 }
 
 fn sentence_end(text: &str) -> usize {
-    let is_end = |&end: &usize| text[end..].starts_with(char::is_whitespace) && !ends_in_abbreviation(&text[..end]);
+    let is_end = |&end: &usize| {
+        text[end..].starts_with(char::is_whitespace) && !ends_in_abbreviation(&text[..end])
+    };
     let marks = memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes());
     let sentence = &text[..marks.map(|at| at + 1).find(is_end).unwrap_or(text.len())];
-    let unspaced = (!sentence.is_ascii()).then(|| sentence.split_inclusive(['。', '！', '？']).next()).flatten();
+    let unspaced = (!sentence.is_ascii())
+        .then(|| sentence.split_inclusive(['。', '！', '？']).next())
+        .flatten();
     unspaced.unwrap_or(sentence).len()
 }
 
 fn ends_in_abbreviation(text: &str) -> bool {
     let last = text.rsplit([' ', '(', '\n']).next().unwrap_or_default();
-    ["e.g.", "i.e.", "vs.", "cf.", "incl.", "approx."].iter().any(|short| last.eq_ignore_ascii_case(short))
+    ["e.g.", "i.e.", "vs.", "cf.", "incl.", "approx."]
+        .iter()
+        .any(|short| last.eq_ignore_ascii_case(short))
 }
 
 #[cfg(test)]
@@ -32,6 +38,9 @@ mod tests {
     #[test]
     fn file_names_and_abbreviations_end_no_sentence() {
         let found: Vec<_> = sentences("Reads SKILL.md (e.g. v1.2). Then stops! 好。Done").collect();
-        assert_eq!(found, ["Reads SKILL.md (e.g. v1.2).", "Then stops!", "好。", "Done"]);
+        assert_eq!(
+            found,
+            ["Reads SKILL.md (e.g. v1.2).", "Then stops!", "好。", "Done"]
+        );
     }
 }

@@ -86,13 +86,24 @@ const SPELLINGS: [(&str, &str); 10] = [
 const SHORTEST_RESPELT: usize = 6;
 
 static BASES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    let forms = |row: &'static str| row.split(' ').map(move |form| (form, row.split(' ').next().unwrap_or(form)));
+    let forms = |row: &'static str| {
+        row.split(' ')
+            .map(move |form| (form, row.split(' ').next().unwrap_or(form)))
+    };
     IRREGULAR.split(',').flat_map(forms).collect()
 });
 
 static INTERCHANGEABLE: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
-    let sets = GROUPS.split_whitespace().chain(EVERYDAY.split(' ')).filter_map(|set| set.split_once('='));
-    sets.flat_map(|(first, others)| others.split('=').map(move |other| (root(other), root(first)))).collect()
+    let sets = GROUPS
+        .split_whitespace()
+        .chain(EVERYDAY.split(' '))
+        .filter_map(|set| set.split_once('='));
+    sets.flat_map(|(first, others)| {
+        others
+            .split('=')
+            .map(move |other| (root(other), root(first)))
+    })
+    .collect()
 });
 
 /// The groups of words on one subject, each as a text.
@@ -103,9 +114,17 @@ pub(super) fn related_words() -> impl Iterator<Item = &'static str> {
 /// Whether two keys are of one subject, as those of "bug" and "crash" are.
 pub fn are_related(a: &str, b: &str) -> bool {
     static KEYS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
-        GROUPS.lines().chain(EVERYDAY_GROUPS.lines()).map(|group| super::words(group).map(key).collect()).collect()
+        GROUPS
+            .lines()
+            .chain(EVERYDAY_GROUPS.lines())
+            .map(|group| super::words(group).map(key).collect())
+            .collect()
     });
-    KEYS.iter().any(|group| [a, b].iter().all(|wanted| group.iter().any(|known| known == wanted)))
+    KEYS.iter().any(|group| {
+        [a, b]
+            .iter()
+            .all(|wanted| group.iter().any(|known| known == wanted))
+    })
 }
 
 /// What a lowercase word shares with its other forms and spellings.
@@ -113,7 +132,12 @@ pub(super) fn root(word: &str) -> String {
     let word = BASES.get(word).copied().unwrap_or(word);
     let singular = word.strip_suffix('s').unwrap_or(word);
     let respelt = SPELLINGS.iter().find_map(|(british, american)| {
-        Some(format!("{}{american}", singular.strip_suffix(british).filter(|_| singular.len() >= SHORTEST_RESPELT)?))
+        Some(format!(
+            "{}{american}",
+            singular
+                .strip_suffix(british)
+                .filter(|_| singular.len() >= SHORTEST_RESPELT)?
+        ))
     });
     let mut root = stem(respelt.as_deref().unwrap_or(word));
     // "Advise" was respelt and "advisable" was not; they meet again here.

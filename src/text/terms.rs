@@ -23,9 +23,17 @@ impl Terms {
         for word in words(text) {
             let word = word.to_lowercase().replace('’', "'");
             if word.contains(is_unspaced) {
-                terms.extend(character_pairs(&word).map(|pair| Term { stem: pair.clone(), word: pair, count: 1 }));
+                terms.extend(character_pairs(&word).map(|pair| Term {
+                    stem: pair.clone(),
+                    word: pair,
+                    count: 1,
+                }));
             } else if !is_stop_word(&word) {
-                terms.push(Term { stem: stemmer.stem(&word).into_owned(), word, count: 1 });
+                terms.push(Term {
+                    stem: stemmer.stem(&word).into_owned(),
+                    word,
+                    count: 1,
+                });
             }
         }
         terms.into_iter().collect()
@@ -44,7 +52,9 @@ impl Terms {
     }
 
     pub fn contains(&self, stem: &str) -> bool {
-        self.0.binary_search_by(|term| term.stem.as_str().cmp(stem)).is_ok()
+        self.0
+            .binary_search_by(|term| term.stem.as_str().cmp(stem))
+            .is_ok()
     }
 
     /// The terms that `other` has too.
@@ -100,9 +110,17 @@ mod tests {
     #[test]
     fn inflections_meet_and_stop_words_go() {
         let terms = Terms::of("The tests are failing; it failed a test");
-        let found: Vec<_> = terms.iter().map(|term| (term.stem.as_str(), term.word.as_str(), term.count)).collect();
+        let found: Vec<_> = terms
+            .iter()
+            .map(|term| (term.stem.as_str(), term.word.as_str(), term.count))
+            .collect();
         assert_eq!(found, [("fail", "failing", 2), ("test", "tests", 2)]);
         assert_eq!(Terms::of("failed builds").covered_by(&terms), 0.5);
-        assert_eq!(Terms::of("翻译文档").shared(&Terms::of("把文档翻译")).count(), 2);
+        assert_eq!(
+            Terms::of("翻译文档")
+                .shared(&Terms::of("把文档翻译"))
+                .count(),
+            2
+        );
     }
 }

@@ -6,15 +6,26 @@ const OTHER_SKILL: &str = "skills/testing/flaky-tests/SKILL.md";
 
 /// The message of each finding of `rule`.
 fn messages(project: &Project, rule: &str, arguments: &[&str]) -> Vec<String> {
-    let json = project.run(&[&["audit", "--format", "json"], arguments].concat()).json();
-    let of_rule = json["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule);
-    of_rule.map(|finding| finding["message"].as_str().unwrap().to_owned()).collect()
+    let json = project
+        .run(&[&["audit", "--format", "json"], arguments].concat())
+        .json();
+    let of_rule = json["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["rule"] == rule);
+    of_rule
+        .map(|finding| finding["message"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[track_caller]
 fn assert_only(project: &Project, rule: &str, words: &str) {
     let found = messages(project, rule, &[]);
-    assert!(found.len() == 1 && found[0].contains(words), "expected {words:?}: {found:?}");
+    assert!(
+        found.len() == 1 && found[0].contains(words),
+        "expected {words:?}: {found:?}"
+    );
 }
 
 #[track_caller]
@@ -28,8 +39,10 @@ fn plain<S: AsRef<str>>(skills: impl IntoIterator<Item = (S, S)>) -> Project {
     project.write("skillkit.toml", "profile = \"standard\"\n");
     for (name, description) in skills {
         let (name, description) = (name.as_ref(), description.as_ref());
-        project
-            .write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: >-\n  {description}\n---\n"));
+        project.write(
+            &format!("{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: >-\n  {description}\n---\n"),
+        );
     }
     project
 }
@@ -39,11 +52,21 @@ fn plain<S: AsRef<str>>(skills: impl IntoIterator<Item = (S, S)>) -> Project {
 fn assert_tells_apart(rule: &str, bad: &[&str], good: &[&str]) {
     let (project, bodies) = (plain::<&str>([]), [bad, good].concat());
     for (at, body) in bodies.iter().enumerate() {
-        project.write(&format!("{at:03}/SKILL.md"), format!("---\nname: x\n---\n\n{body}\n"));
+        project.write(
+            &format!("{at:03}/SKILL.md"),
+            format!("---\nname: x\n---\n\n{body}\n"),
+        );
     }
     let findings = project.findings_of("audit", &[]);
-    let paths = findings.iter().filter_map(|finding| finding.strip_prefix(&format!("advice {rule} ")));
-    assert_eq!(paths.map(|path| bodies[path[..3].parse::<usize>().unwrap()]).collect::<Vec<_>>(), bad);
+    let paths = findings
+        .iter()
+        .filter_map(|finding| finding.strip_prefix(&format!("advice {rule} ")));
+    assert_eq!(
+        paths
+            .map(|path| bodies[path[..3].parse::<usize>().unwrap()])
+            .collect::<Vec<_>>(),
+        bad
+    );
 }
 
 #[test]
@@ -58,16 +81,29 @@ fn healthy_catalogs_get_no_advice() {
 #[test]
 fn weak_phrases_are_found_under_the_catalog_profile_only() {
     let cases = [
-        ("", "the only trigger phrase is the shortcut `/diff-summary`"),
+        (
+            "",
+            "the only trigger phrase is the shortcut `/diff-summary`",
+        ),
         ("- help\n", "`help` could be meant for any skill"),
         ("- fix it\n", "`fix it` could be meant for any skill"),
-        ("- bake some bread\n", "`bake some bread` shares no word with the description"),
+        (
+            "- bake some bread\n",
+            "`bake some bread` shares no word with the description",
+        ),
     ];
     for (phrases, expected) in cases {
         let project = Project::valid();
-        project.edit(README, "- summarise this diff\n- describe my change for review\n", phrases);
+        project.edit(
+            README,
+            "- summarise this diff\n- describe my change for review\n",
+            phrases,
+        );
         assert_only(&project, "weak-trigger", expected);
-        assert_eq!(messages(&project, "weak-trigger", &["--profile", "standard"]), [""; 0]);
+        assert_eq!(
+            messages(&project, "weak-trigger", &["--profile", "standard"]),
+            [""; 0]
+        );
     }
 }
 
@@ -76,43 +112,93 @@ fn descriptions_without_an_occasion_make_one_finding() {
     let project = plain([
         ("notes", "Drafts release notes from the commit history."),
         ("logs", "Finds the first error in a long build log."),
-        ("notas", "Genera las notas de la versión a partir de los commits."),
-        ("sql", "Explains a slow query plan. Reach for it if a page times out."),
+        (
+            "notas",
+            "Genera las notas de la versión a partir de los commits.",
+        ),
+        (
+            "sql",
+            "Explains a slow query plan. Reach for it if a page times out.",
+        ),
         ("manual", "Rotates the signing keys of a service."),
         ("exempt", "Draws a chart of weekly downloads."),
     ]);
-    project.edit("manual/SKILL.md", "name:", "disable-model-invocation: true\nname:");
-    project.append("skillkit.toml", "[[overrides]]\npaths = [\"exempt\"]\nrules = { weak-trigger = \"off\" }\n");
-    assert_only(&project, "weak-trigger", "2 descriptions never say when to use the skill: `logs` and `notes`");
+    project.edit(
+        "manual/SKILL.md",
+        "name:",
+        "disable-model-invocation: true\nname:",
+    );
+    project.append(
+        "skillkit.toml",
+        "[[overrides]]\npaths = [\"exempt\"]\nrules = { weak-trigger = \"off\" }\n",
+    );
+    assert_only(
+        &project,
+        "weak-trigger",
+        "2 descriptions never say when to use the skill: `logs` and `notes`",
+    );
 }
 
 #[test]
 fn close_descriptions_compete_unless_something_tells_them_apart() {
     let project = plain([
-        ("pr-summary", "Summarises a pull request for its reviewers. Use when a branch is ready for review."),
-        ("pr-digest", "Summarises a pull request for reviewers. Use when the branch is ready to merge."),
-        ("java-app", "Creates a Spring Boot Java project skeleton with Gradle, Docker and health checks."),
-        ("kotlin-app", "Creates a Spring Boot Kotlin project skeleton with Gradle, Docker and health checks."),
-        ("one-log", "Finds the first error and its cause in a failed build log, with the lines around it."),
+        (
+            "pr-summary",
+            "Summarises a pull request for its reviewers. Use when a branch is ready for review.",
+        ),
+        (
+            "pr-digest",
+            "Summarises a pull request for reviewers. Use when the branch is ready to merge.",
+        ),
+        (
+            "java-app",
+            "Creates a Spring Boot Java project skeleton with Gradle, Docker and health checks.",
+        ),
+        (
+            "kotlin-app",
+            "Creates a Spring Boot Kotlin project skeleton with Gradle, Docker and health checks.",
+        ),
+        (
+            "one-log",
+            "Finds the first error and its cause in a failed build log, with the lines around it.",
+        ),
         (
             "all-logs",
             "Finds the first error and its cause in failed build logs, with the lines around it; see one-log.",
         ),
     ]);
-    assert_only(&project, "trigger-overlap", "`pr-summary` and `pr-digest` are");
-    assert_only(&project, "trigger-overlap", "sharing `summarises`, `pull`, `request`, `reviewers`");
+    assert_only(
+        &project,
+        "trigger-overlap",
+        "`pr-summary` and `pr-digest` are",
+    );
+    assert_only(
+        &project,
+        "trigger-overlap",
+        "sharing `summarises`, `pull`, `request`, `reviewers`",
+    );
     for alone in ["pr-summary", "pr-digest"] {
-        assert_eq!(messages(&project, "trigger-overlap", &[alone]).len(), 1, "{alone}");
+        assert_eq!(
+            messages(&project, "trigger-overlap", &[alone]).len(),
+            1,
+            "{alone}"
+        );
     }
     project.append("skillkit.toml", "overlap-percent = 95\n");
     assert_quiet(&project, "trigger-overlap");
-    project.edit("skillkit.toml", "95", "0").run(&["audit"]).assert_refused("use 1 to 100");
+    project
+        .edit("skillkit.toml", "95", "0")
+        .run(&["audit"])
+        .assert_refused("use 1 to 100");
 }
 
 #[test]
 fn one_template_is_no_overlap_where_the_subjects_differ() {
-    let queue = "Sends and receives messages with the Harbour queue SDK, with retries and dead letters.";
-    let guide = |topic: &str| format!("House style guidelines for {topic} on phones, tablets, watches and desktops.");
+    let queue =
+        "Sends and receives messages with the Harbour queue SDK, with retries and dead letters.";
+    let guide = |topic: &str| {
+        format!("House style guidelines for {topic} on phones, tablets, watches and desktops.")
+    };
     let project = plain(
         [
             ("queue-ts", queue.to_owned()),
@@ -124,8 +210,18 @@ fn one_template_is_no_overlap_where_the_subjects_differ() {
         .map(|(name, description)| (name.to_owned(), description)),
     );
     let found = messages(&project, "trigger-overlap", &[]);
-    assert!(found.iter().all(|message| message.contains("`style-popups`")), "{found:?}");
-    assert!(found.iter().any(|message| message.contains("`style-dialogs`")), "{found:?}");
+    assert!(
+        found
+            .iter()
+            .all(|message| message.contains("`style-popups`")),
+        "{found:?}"
+    );
+    assert!(
+        found
+            .iter()
+            .any(|message| message.contains("`style-dialogs`")),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -134,39 +230,76 @@ fn every_copy_in_a_crowd_is_named_but_not_with_every_other() {
     let project = plain((0..60).map(|at| (format!("copy-{at}"), same.to_owned())));
     let found = messages(&project, "trigger-overlap", &[]);
     assert!(found.len() <= 120, "{}", found.len());
-    assert!((0..60).all(|at| found.iter().any(|message| message.contains(&format!("`copy-{at}`")))));
+    assert!((0..60).all(|at| {
+        found
+            .iter()
+            .any(|message| message.contains(&format!("`copy-{at}`")))
+    }));
 }
 
 #[test]
 fn versions_must_agree_and_be_there_where_most_are() {
     let project = Project::valid();
-    project.edit(SKILL, "tier:", "version: 1.2.0\ntier:").edit(PROMPT, "agent:", "version: v1.2\nagent:");
+    project.edit(SKILL, "tier:", "version: 1.2.0\ntier:").edit(
+        PROMPT,
+        "agent:",
+        "version: v1.2\nagent:",
+    );
     assert_quiet(&project, "version-mismatch");
     let readme = project.read(README);
-    for title in ["# diff-summary\n\n**Version:** 1.1.0", "# diff-summary\n\nVersion 1.1.0", "# diff-summary v1.1.0"] {
+    for title in [
+        "# diff-summary\n\n**Version:** 1.1.0",
+        "# diff-summary\n\nVersion 1.1.0",
+        "# diff-summary v1.1.0",
+    ] {
         project.write(README, readme.replace("# diff-summary", title));
-        assert_only(&project, "version-mismatch", "1.1.0`, but SKILL.md says `1.2.0`");
+        assert_only(
+            &project,
+            "version-mismatch",
+            "1.1.0`, but SKILL.md says `1.2.0`",
+        );
     }
-    project.write(README, readme + "\n## Inputs\n\n- version: the tag to describe\n");
+    project.write(
+        README,
+        readme + "\n## Inputs\n\n- version: the tag to describe\n",
+    );
     project.edit(OTHER_SKILL, "tier:", "metadata:\n  version: \"2\"\ntier:");
     project.write("third/SKILL.md", "---\nname: third\n---\n");
-    assert_only(&project, "version-mismatch", "no `version`, though 2 of the 3 skills have one");
+    assert_only(
+        &project,
+        "version-mismatch",
+        "no `version`, though 2 of the 3 skills have one",
+    );
 }
 
 #[test]
 fn a_readme_is_stale_only_after_the_body_changes() {
     let project = Project::valid();
-    project.commit().edit(SKILL, "tier: 2", "tier: 3").edit(SKILL, "Read the diff", "Read\n   the diff").commit();
+    project
+        .commit()
+        .edit(SKILL, "tier: 2", "tier: 3")
+        .edit(SKILL, "Read the diff", "Read\n   the diff")
+        .commit();
     assert_quiet(&project, "stale-readme");
 
     project.edit(SKILL, "change last", "change first").commit();
-    assert_eq!(project.findings_of("audit", &[]), [format!("advice stale-readme {README}:1")]);
+    assert_eq!(
+        project.findings_of("audit", &[]),
+        [format!("advice stale-readme {README}:1")]
+    );
     assert_eq!(project.findings(&[]), [""; 0]);
 
     project.git(&["mv", "skills/review", "skills/é x"]).commit();
-    assert_only(&project, "stale-readme", "has changed since the README last did");
+    assert_only(
+        &project,
+        "stale-readme",
+        "has changed since the README last did",
+    );
 
-    project.append(&README.replace("review", "é x"), "\n## Order\n\nThe riskiest change comes first.\n");
+    project.append(
+        &README.replace("review", "é x"),
+        "\n## Order\n\nThe riskiest change comes first.\n",
+    );
     assert_quiet(&project, "stale-readme");
     assert_quiet(project.commit(), "stale-readme");
 }
@@ -178,27 +311,54 @@ fn history_is_read_through_merges_and_below_the_top_of_a_repository() {
         project.write(&format!("catalog/{path}"), bytes);
     }
     project.commit().git(&["switch", "--create", "topic"]);
-    project.edit(&format!("catalog/{SKILL}"), "change last", "change first").commit();
-    project.git(&["switch", "main"]).git(&["merge", "--no-ff", "--message=merge", "topic"]);
-    assert_eq!(project.findings_of("audit", &["catalog"]), [format!("advice stale-readme catalog/{README}:1")]);
+    project
+        .edit(&format!("catalog/{SKILL}"), "change last", "change first")
+        .commit();
+    project
+        .git(&["switch", "main"])
+        .git(&["merge", "--no-ff", "--message=merge", "topic"]);
+    assert_eq!(
+        project.findings_of("audit", &["catalog"]),
+        [format!("advice stale-readme catalog/{README}:1")]
+    );
 }
 
 #[test]
 fn without_history_the_check_is_said_to_be_skipped() {
     let project = Project::valid();
-    project.append(README, "\n<!-- skillkit-ignore-file stale-readme: kept by hand -->\n");
+    project.append(
+        README,
+        "\n<!-- skillkit-ignore-file stale-readme: kept by hand -->\n",
+    );
     let run = project.run(&["audit"]);
-    assert!(run.stdout.contains("`stale-readme` was skipped: the catalog is not in a git repository"), "{run:?}");
+    assert!(
+        run.stdout
+            .contains("`stale-readme` was skipped: the catalog is not in a git repository"),
+        "{run:?}"
+    );
     assert!(run.stdout.contains("nothing to do"), "{run:?}");
 
     assert_eq!(project.run(&["validate"]).stderr, "");
     project.write("skillkit.toml", "[rules]\nstale-readme = \"error\"\n");
-    assert!(project.run(&["validate"]).stderr.contains("`stale-readme` was skipped"));
+    assert!(
+        project
+            .run(&["validate"])
+            .stderr
+            .contains("`stale-readme` was skipped")
+    );
 
-    let skipped = |path: &str| project.run(&["audit", path, "--format", "json"]).json()["skipped"].to_string();
+    let skipped = |path: &str| {
+        project.run(&["audit", path, "--format", "json"]).json()["skipped"].to_string()
+    };
     project.git(&["init", "--initial-branch=main"]);
     assert_eq!(skipped("."), "[]");
-    project.commit().append(SKILL, "\n").commit().git(&["clone", "--no-local", "--depth=1", ".", "shallow"]);
+    project.commit().append(SKILL, "\n").commit().git(&[
+        "clone",
+        "--no-local",
+        "--depth=1",
+        ".",
+        "shallow",
+    ]);
     assert!(skipped("shallow").contains("shallow clone"));
 }
 
@@ -225,7 +385,11 @@ fn outdated_patterns_are_told_from_talk_about_them() {
         "Follow the guide step by step.",
     ];
     assert_tells_apart("outdated-pattern", &bad, &good);
-    assert_only(Project::valid().edit(PROMPT, "agent:", "mode:"), "outdated-pattern", "`mode` is an old key");
+    assert_only(
+        Project::valid().edit(PROMPT, "agent:", "mode:"),
+        "outdated-pattern",
+        "`mode` is an old key",
+    );
 }
 
 #[test]
@@ -283,7 +447,11 @@ fn a_new_skill_is_a_draft_and_drafts_do_not_compete() {
 fn a_listing_over_budget_names_the_host_and_the_costliest_skills() {
     let project = Project::valid();
     project.write("skillkit.toml", "[listing-budgets]\nvscode = 400\n");
-    assert_only(&project, "context-cost", "in VS Code, whose budget is 400; the costliest: `diff-summary` (");
+    assert_only(
+        &project,
+        "context-cost",
+        "in VS Code, whose budget is 400; the costliest: `diff-summary` (",
+    );
     project.edit(SKILL, "tier:", "disable-model-invocation: true\ntier:");
     assert_quiet(&project, "context-cost");
 }
@@ -294,6 +462,12 @@ fn advice_is_configured_like_any_rule() {
     project.edit(README, "## Usage", "## Notes");
     assert_only(&project, "missing-examples", "no usage or examples");
     project.write("skillkit.toml", "[rules]\nmissing-examples = \"error\"\n");
-    assert_eq!(project.findings(&[]), [format!("error missing-examples {README}:1")]);
-    assert_quiet(project.edit("skillkit.toml", "error", "off"), "missing-examples");
+    assert_eq!(
+        project.findings(&[]),
+        [format!("error missing-examples {README}:1")]
+    );
+    assert_quiet(
+        project.edit("skillkit.toml", "error", "off"),
+        "missing-examples",
+    );
 }

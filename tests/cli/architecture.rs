@@ -9,26 +9,43 @@ use crate::support::repository;
 /// The folders of `src/`, top first, as the page lists them.
 fn layers() -> Vec<String> {
     let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
-    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
+    let rows = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
     rows.map(|(folder, _)| folder.to_owned()).collect()
 }
 
 /// Each file of a layer, without its tests and comments.
 fn sources(layer: &str) -> Vec<(String, String)> {
-    let entries = WalkDir::new(repository().join("src").join(layer)).into_iter().map(Result::unwrap);
+    let entries = WalkDir::new(repository().join("src").join(layer))
+        .into_iter()
+        .map(Result::unwrap);
     let paths = entries.map(|entry| entry.path().to_str().unwrap().to_owned());
     let code = |path: &str| {
         let text = fs::read_to_string(path).unwrap();
-        let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-        lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+        let lines = text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines();
+        lines
+            .filter(|line| !line.trim_start().starts_with("//"))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
-    paths.filter(|path| path.ends_with(".rs") && !path.ends_with("tests.rs")).map(|path| (code(&path), path)).collect()
+    paths
+        .filter(|path| path.ends_with(".rs") && !path.ends_with("tests.rs"))
+        .map(|path| (code(&path), path))
+        .collect()
 }
 
 /// The top-level modules that `code` names after `crate::`, alone or in a group.
 fn modules_used(code: &str) -> Vec<&str> {
     fn first_word(text: &str) -> &str {
-        text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+        text.trim_start()
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .unwrap()
     }
     let mut used = Vec::new();
     for path in code.split("crate::").skip(1) {
@@ -49,12 +66,19 @@ fn modules_used(code: &str) -> Vec<&str> {
 #[test]
 fn each_folder_uses_only_those_below_it() {
     let layers = layers();
-    let folders =
-        fs::read_dir(repository().join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(layers.len(), folders.count(), "the page must list every folder");
+    let folders = fs::read_dir(repository().join("src"))
+        .unwrap()
+        .filter(|entry| entry.as_ref().unwrap().path().is_dir());
+    assert_eq!(
+        layers.len(),
+        folders.count(),
+        "the page must list every folder"
+    );
     for (index, layer) in layers.iter().enumerate() {
         for (code, path) in sources(layer) {
-            let above = modules_used(&code).into_iter().find(|used| layers[..index].iter().any(|upper| upper == used));
+            let above = modules_used(&code)
+                .into_iter()
+                .find(|used| layers[..index].iter().any(|upper| upper == used));
             assert_eq!(above, None, "{path} uses a layer above its own");
         }
     }
@@ -62,9 +86,15 @@ fn each_folder_uses_only_those_below_it() {
 
 #[test]
 fn only_source_and_change_touch_the_disk() {
-    for layer in layers().into_iter().filter(|layer| layer != "source" && layer != "change") {
+    for layer in layers()
+        .into_iter()
+        .filter(|layer| layer != "source" && layer != "change")
+    {
         for (code, path) in sources(&layer) {
-            assert!(!code.contains("fs::") && !code.contains("process::Command"), "{path} does its own I/O");
+            assert!(
+                !code.contains("fs::") && !code.contains("process::Command"),
+                "{path} does its own I/O"
+            );
         }
     }
 }

@@ -22,11 +22,14 @@ fn assert_quiet(run: &Run) {
 /// The findings that `fixtures/baseline/version-1.json` accepts.
 fn faulty() -> Project {
     let project = Project::valid();
-    project.edit(SKILL, "category: review", "category: debuging").append(SKILL, "\n[a](gone.md) [b](gone.md)\n").edit(
-        OTHER_SKILL,
-        "\ntier:",
-        &format!("\ncompatibility: {}\ntier:", "x".repeat(600)),
-    );
+    project
+        .edit(SKILL, "category: review", "category: debuging")
+        .append(SKILL, "\n[a](gone.md) [b](gone.md)\n")
+        .edit(
+            OTHER_SKILL,
+            "\ntier:",
+            &format!("\ncompatibility: {}\ntier:", "x".repeat(600)),
+        );
     project
 }
 
@@ -42,10 +45,16 @@ fn version_1_is_what_is_written_and_still_opens() {
     assert_eq!(accepted().read(FILE), stored);
 
     let project = faulty();
-    for text in [stored.clone(), format!("\u{FEFF}{}", stored.replace('\n', "\r\n"))] {
+    for text in [
+        stored.clone(),
+        format!("\u{FEFF}{}", stored.replace('\n', "\r\n")),
+    ] {
         let run = check(project.write(FILE, &text), &[]);
         assert_quiet(&run);
-        assert_eq!(run.stdout, "Checked 2 skills: no problems, apart from 4 findings in the baseline.\n");
+        assert_eq!(
+            run.stdout,
+            "Checked 2 skills: no problems, apart from 4 findings in the baseline.\n"
+        );
         accept(&project, &[]);
         assert_eq!(project.read(FILE), text);
     }
@@ -54,28 +63,44 @@ fn version_1_is_what_is_written_and_still_opens() {
 #[test]
 fn only_new_findings_are_reported() {
     let project = accepted();
-    project.edit(SKILL, "name: diff-summary", "# moved\n\nname: diff-summary").edit(OTHER_SKILL, ": xxx", ": xxxxxx");
+    project
+        .edit(SKILL, "name: diff-summary", "# moved\n\nname: diff-summary")
+        .edit(OTHER_SKILL, ": xxx", ": xxxxxx");
     assert_quiet(&check(&project, &[]));
 
     project.append(SKILL, "\n[c](gone-2.md)\n");
     let run = check(&project, &["--format", "json"]);
     let (summary, findings) = (&run.json()["summary"], &run.json()["findings"]);
-    assert_eq!((run.code, &summary["errors"], &summary["baselined"]), (1, &1.into(), &4.into()));
-    assert_eq!(findings[0]["message"], "link target `gone-2.md` does not exist");
+    assert_eq!(
+        (run.code, &summary["errors"], &summary["baselined"]),
+        (1, &1.into(), &4.into())
+    );
+    assert_eq!(
+        findings[0]["message"],
+        "link target `gone-2.md` does not exist"
+    );
 }
 
 #[test]
 fn a_preview_writes_no_baseline() {
     let project = faulty();
     let run = project.run(&["validate", "--write-baseline", FILE, "--diff"]);
-    assert!(run.stdout.contains("+      \"rule\": \"V-09\",") && !project.path(FILE).exists(), "{run:?}");
+    assert!(
+        run.stdout.contains("+      \"rule\": \"V-09\",") && !project.path(FILE).exists(),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn repeats_are_counted() {
     let project = accepted();
     let run = check(project.append(SKILL, "[c](gone.md)\n"), &[]);
-    assert!(run.code == 1 && run.stdout.contains("1 error") && run.stdout.contains("accepts 2 like this"), "{run:?}");
+    assert!(
+        run.code == 1
+            && run.stdout.contains("1 error")
+            && run.stdout.contains("accepts 2 like this"),
+        "{run:?}"
+    );
 
     let run = check(project.edit(SKILL, "[b](gone.md)\n[c](gone.md)", ""), &[]);
     assert_eq!(run.code, 0);
@@ -92,15 +117,36 @@ fn repeats_are_counted() {
 fn any_working_folder_and_any_selection_will_do() {
     let project = faulty();
     // The messages about both of these hold a path.
-    project.write(".github/skills/deep/diff-summary/SKILL.md", project.read(SKILL));
-    let run = project.run_in("skills", &["validate", "..", "--write-baseline", "../ci/known.json"]);
+    project.write(
+        ".github/skills/deep/diff-summary/SKILL.md",
+        project.read(SKILL),
+    );
+    let run = project.run_in(
+        "skills",
+        &["validate", "..", "--write-baseline", "../ci/known.json"],
+    );
     assert_eq!(run.code, 0, "{run:?}");
-    assert!(["also used by", "not directly in"].iter().all(|text| project.read("ci/known.json").contains(text)));
+    assert!(
+        ["also used by", "not directly in"]
+            .iter()
+            .all(|text| project.read("ci/known.json").contains(text))
+    );
 
     assert_quiet(&project.run(&["validate", "--strict", "--baseline", "ci/known.json"]));
-    for folder in ["skills/review/diff-summary", ".github/skills/deep/diff-summary"] {
+    for folder in [
+        "skills/review/diff-summary",
+        ".github/skills/deep/diff-summary",
+    ] {
         let baseline = project.path("ci/known.json");
-        assert_quiet(&project.run_in(folder, &["validate", "--strict", "--baseline", baseline.to_str().unwrap()]));
+        assert_quiet(&project.run_in(
+            folder,
+            &[
+                "validate",
+                "--strict",
+                "--baseline",
+                baseline.to_str().unwrap(),
+            ],
+        ));
     }
 }
 
@@ -109,8 +155,18 @@ fn any_working_folder_and_any_selection_will_do() {
 fn a_symlink_to_the_catalog_changes_nothing() {
     let (project, elsewhere) = (accepted(), Project::empty());
     elsewhere.symlink("link", project.path(""));
-    assert_quiet(&elsewhere.run(&["validate", "link", "--baseline", project.path(FILE).to_str().unwrap()]));
-    assert_quiet(&elsewhere.run(&["validate", project.path("").to_str().unwrap(), "--baseline", "link/baseline.json"]));
+    assert_quiet(&elsewhere.run(&[
+        "validate",
+        "link",
+        "--baseline",
+        project.path(FILE).to_str().unwrap(),
+    ]));
+    assert_quiet(&elsewhere.run(&[
+        "validate",
+        project.path("").to_str().unwrap(),
+        "--baseline",
+        "link/baseline.json",
+    ]));
 }
 
 #[test]
@@ -121,18 +177,35 @@ fn entries_about_what_was_not_checked_are_neither_unneeded_nor_dropped() {
     accept(&project, &["skills/testing"]);
     assert_eq!(project.read(FILE), before);
 
-    assert!(!check(&project, &["--profile", "standard"]).stderr.contains("V-09"));
+    assert!(
+        !check(&project, &["--profile", "standard"])
+            .stderr
+            .contains("V-09")
+    );
     let run = check(project.edit(SKILL, "tier: 2", "tier: [2"), &[]);
-    assert!(run.code == 1 && run.stderr.is_empty(), "unreadable frontmatter hides findings: {run:?}");
-    assert_quiet(&check(project.write("skillkit.toml", "exclude = [\"skills/review\"]"), &["skills"]));
+    assert!(
+        run.code == 1 && run.stderr.is_empty(),
+        "unreadable frontmatter hides findings: {run:?}"
+    );
+    assert_quiet(&check(
+        project.write("skillkit.toml", "exclude = [\"skills/review\"]"),
+        &["skills"],
+    ));
 }
 
 #[test]
 fn a_deleted_skills_entries_are_unneeded_and_rewriting_drops_them() {
     let project = accepted();
-    project.remove("skills/review").remove(crate::support::PROMPT).remove("README.md");
+    project
+        .remove("skills/review")
+        .remove(crate::support::PROMPT)
+        .remove("README.md");
     assert_quiet(&check(&project, &["skills/testing"]));
-    assert!(check(&project, &[]).stderr.starts_with("2 baseline entries are no longer needed"));
+    assert!(
+        check(&project, &[])
+            .stderr
+            .starts_with("2 baseline entries are no longer needed")
+    );
     accept(&project, &[]);
     assert!(!project.read(FILE).contains("diff-summary"));
     assert_quiet(&check(&project, &[]));
@@ -141,10 +214,15 @@ fn a_deleted_skills_entries_are_unneeded_and_rewriting_drops_them() {
 #[test]
 fn a_drifted_purpose_stays_accepted_while_it_is_reworded() {
     let project = Project::valid();
-    project.write("skillkit.toml", "purpose-sync = \"exact\"").edit(SKILL, "Summarises a diff", "Abridges a diff");
+    project
+        .write("skillkit.toml", "purpose-sync = \"exact\"")
+        .edit(SKILL, "Summarises a diff", "Abridges a diff");
     accept(&project, &[]);
     assert!(project.read(FILE).contains(README));
-    assert_quiet(&check(project.edit(SKILL, "Abridges a diff", "Shortens a patch"), &[]));
+    assert_quiet(&check(
+        project.edit(SKILL, "Abridges a diff", "Shortens a patch"),
+        &[],
+    ));
 }
 
 #[test]
@@ -152,13 +230,26 @@ fn a_file_that_is_no_baseline_is_refused_and_never_overwritten() {
     let project = faulty();
     check(&project, &[]).assert_refused("`baseline.json` does not exist");
     for (text, cause) in [
-        (r#"{"version": 2, "accepted": "anything"}"#, "has format version 2, and this skillkit reads version 1"),
-        (r#"{"version": 1, "findings": []}"#, "is not a skillkit baseline: missing field `accepted`"),
-        ("<<<<<<< ours", "is not a skillkit baseline: expected value at line 1"),
+        (
+            r#"{"version": 2, "accepted": "anything"}"#,
+            "has format version 2, and this skillkit reads version 1",
+        ),
+        (
+            r#"{"version": 1, "findings": []}"#,
+            "is not a skillkit baseline: missing field `accepted`",
+        ),
+        (
+            "<<<<<<< ours",
+            "is not a skillkit baseline: expected value at line 1",
+        ),
     ] {
         check(project.write(FILE, text), &[]).assert_refused(cause);
-        project.run(&["validate", "--write-baseline", FILE]).assert_refused(cause);
+        project
+            .run(&["validate", "--write-baseline", FILE])
+            .assert_refused(cause);
         assert_eq!(project.read(FILE), text);
     }
-    project.run(&["validate", "--write-baseline", "skills"]).assert_refused("is a folder");
+    project
+        .run(&["validate", "--write-baseline", "skills"])
+        .assert_refused("is a folder");
 }

@@ -7,22 +7,46 @@ const FOLDER: &str = "skills/review/diff-summary";
 #[test]
 fn a_move_that_would_lay_an_ignored_file_bare_is_refused() {
     let project = Project::valid();
-    project.write(".gitignore", "skills/*/*/private/\n*.log\n").write(&format!("{FOLDER}/private/key.txt"), "key");
-    project.write(&format!("{FOLDER}/private/run.log"), "").write(&format!("{FOLDER}/.gitignore"), "/local\n");
+    project
+        .write(".gitignore", "skills/*/*/private/\n*.log\n")
+        .write(&format!("{FOLDER}/private/key.txt"), "key");
+    project
+        .write(&format!("{FOLDER}/private/run.log"), "")
+        .write(&format!("{FOLDER}/.gitignore"), "/local\n");
     project.write(&format!("{FOLDER}/local"), "");
-    project.refuse("move --layout flat", &format!("error: `{FOLDER}/private/key.txt` would no longer be ignored"));
+    project.refuse(
+        "move --layout flat",
+        &format!("error: `{FOLDER}/private/key.txt` would no longer be ignored"),
+    );
     project.succeed("move diff-summary digest");
-    project.append(".gitignore", "private/\n").succeed("move --layout flat");
+    project
+        .append(".gitignore", "private/\n")
+        .succeed("move --layout flat");
 }
 
 #[test]
 fn a_baseline_follows_a_move() {
     let project = Project::valid();
-    project.append(SKILL, "\n## More\n\n[gone](../../gone.md), [lost](lost.md), [out](../../../README.md#nowhere)\n");
-    project.remove(README).succeed("validate --write-baseline ci/accepted.json");
-    for command in ["move diff-summary digest", "move --layout flat", "move --layout category"] {
+    project.append(
+        SKILL,
+        "\n## More\n\n[gone](../../gone.md), [lost](lost.md), [out](../../../README.md#nowhere)\n",
+    );
+    project
+        .remove(README)
+        .succeed("validate --write-baseline ci/accepted.json");
+    for command in [
+        "move diff-summary digest",
+        "move --layout flat",
+        "move --layout category",
+    ] {
         assert!(!project.succeed(command).stdout.contains("accepted.json:"));
-        assert_eq!(project.succeed("validate --strict --baseline ci/accepted.json").stderr, "", "{command}");
+        assert_eq!(
+            project
+                .succeed("validate --strict --baseline ci/accepted.json")
+                .stderr,
+            "",
+            "{command}"
+        );
     }
 }
 
@@ -31,20 +55,35 @@ fn only_what_may_mean_the_skill_is_listed() {
     let project = Project::valid();
     project.succeed("move diff-summary pdf");
     project
-        .write("tools/convert.py", "FORMAT = \"pdf\"\nURL = 'https://example.com/pdf/a'\n\nload('pdf/SKILL.md')\n")
+        .write(
+            "tools/convert.py",
+            "FORMAT = \"pdf\"\nURL = 'https://example.com/pdf/a'\n\nload('pdf/SKILL.md')\n",
+        )
         .write("tools/bundle.yml", "skills:\n  - \"pdf\"\n")
         .write("yarn.lock", "skills/review/pdf\n")
         .write("notes.md", "Save it as `pdf`.\n\nUse the `pdf` skill.\n");
     let run = project.succeed("move pdf papers");
-    let listed: Vec<_> = run.stdout.lines().filter_map(|line| Some(line.split_once(": `")?.0)).collect();
-    assert_eq!(listed, ["notes.md:3", "tools/bundle.yml:2", "tools/convert.py:4"]);
+    let listed: Vec<_> = run
+        .stdout
+        .lines()
+        .filter_map(|line| Some(line.split_once(": `")?.0))
+        .collect();
+    assert_eq!(
+        listed,
+        ["notes.md:3", "tools/bundle.yml:2", "tools/convert.py:4"]
+    );
 }
 
 #[test]
 fn packages_and_other_repositories_are_neither_moved_nor_mended() {
-    let (project, link) = (Project::valid(), format!("[it](../../{SKILL}) in `{FOLDER}`\n"));
+    let (project, link) = (
+        Project::valid(),
+        format!("[it](../../{SKILL}) in `{FOLDER}`\n"),
+    );
     let theirs = "---\nname: theirs\ndescription: Use when: asked\ncategory: ci\n---\n";
-    project.write("env/pyvenv.cfg", "").write("vendor/.git", "gitdir: elsewhere");
+    project
+        .write("env/pyvenv.cfg", "")
+        .write("vendor/.git", "gitdir: elsewhere");
     for folder in ["node_modules", "env", "vendor"] {
         project
             .write(&format!("{folder}/x/README.md"), &link)
@@ -52,17 +91,34 @@ fn packages_and_other_repositories_are_neither_moved_nor_mended() {
     }
     let foreign = || {
         let mut files = project.files();
-        files.retain(|path, _| ["node_modules", "env", "vendor"].iter().any(|folder| path.starts_with(folder)));
+        files.retain(|path, _| {
+            ["node_modules", "env", "vendor"]
+                .iter()
+                .any(|folder| path.starts_with(folder))
+        });
         files
     };
     let before = foreign();
     project.refuse("move env-skill mine", "`env` holds installed packages");
-    for command in ["move diff-summary digest", "move --layout flat", "new fresh"] {
-        assert!(!project.succeed(command).stdout.contains("node_modules"), "{command}");
+    for command in [
+        "move diff-summary digest",
+        "move --layout flat",
+        "new fresh",
+    ] {
+        assert!(
+            !project.succeed(command).stdout.contains("node_modules"),
+            "{command}"
+        );
     }
     project.run(&["validate", "--unsafe-fixes"]);
     assert!(foreign() == before && !project.read("README.md").contains("node_modules"));
-    project.run(&["validate", "--profile", "standard", "--fix", "env/env-skill"]);
+    project.run(&[
+        "validate",
+        "--profile",
+        "standard",
+        "--fix",
+        "env/env-skill",
+    ]);
     assert!(foreign() != before);
 }
 
@@ -72,16 +128,28 @@ fn output_replaces_only_an_earlier_report() {
     for format in ["human", "json", "markdown", "html", "human"] {
         project.succeed(&format!("audit --format {format} -o report"));
     }
-    for mine in ["# Skill audit\n\nMy own notes.\n", "{\"summary\": 1}", "<!doctype html>\n", "\0"] {
-        project.write("report", mine).refuse("audit -o report", "was not written by skillkit");
+    for mine in [
+        "# Skill audit\n\nMy own notes.\n",
+        "{\"summary\": 1}",
+        "<!doctype html>\n",
+        "\0",
+    ] {
+        project
+            .write("report", mine)
+            .refuse("audit -o report", "was not written by skillkit");
     }
     project.succeed("audit -o report --force");
-    project.refuse(&format!("audit -o {SKILL} --force"), "one of the catalog's own files");
+    project.refuse(
+        &format!("audit -o {SKILL} --force"),
+        "one of the catalog's own files",
+    );
 }
 
 #[test]
 fn settings_may_be_in_windows_1252() {
-    Project::valid().write("skillkit.toml", b"# caf\xE9\n").assert_clean();
+    Project::valid()
+        .write("skillkit.toml", b"# caf\xE9\n")
+        .assert_clean();
 }
 
 #[cfg(unix)]
@@ -95,21 +163,35 @@ fn a_signal_or_a_kill_leaves_a_move_whole_or_undone() {
     for (signal, number) in [("-INT", 2), ("-TERM", 15), ("-KILL", 9)] {
         let project = Project::empty();
         for number in 100..400 {
-            let text = format!("---\nname: s{number}\ndescription: Reads logs.\n---\n\n[up](../../guide.md)\n");
+            let text = format!(
+                "---\nname: s{number}\ndescription: Reads logs.\n---\n\n[up](../../guide.md)\n"
+            );
             project.write(&format!("skills/s{number}/SKILL.md"), text);
         }
         let before = project.write("guide.md", "").tree();
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillkit"));
-        command.args(["move", "--layout", "flat"]).current_dir(project.path(""));
-        let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        command
+            .args(["move", "--layout", "flat"])
+            .current_dir(project.path(""));
+        let mut run = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         while !project.path("s100").exists() && run.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
         if run.try_wait().unwrap().is_none() {
-            Command::new("sh").args(["-c", &format!("kill {signal} {}", run.id())]).status().unwrap();
+            Command::new("sh")
+                .args(["-c", &format!("kill {signal} {}", run.id())])
+                .status()
+                .unwrap();
         }
         let status = run.wait().unwrap();
-        assert!(status.success() || status.signal() == Some(number), "{status}");
+        assert!(
+            status.success() || status.signal() == Some(number),
+            "{status}"
+        );
 
         let was_cut_short = project.path(".skillkit-journal").exists();
         let next = project.succeed("validate --profile standard --format concise");
@@ -118,6 +200,10 @@ fn a_signal_or_a_kill_leaves_a_move_whole_or_undone() {
         // The signal may have come too late to stop anything.
         let is_undone = project.tree() == before;
         assert!(is_undone || !project.path("skills").exists());
-        assert_eq!(next.stderr.contains("has now been undone"), was_cut_short && is_undone, "{next:?}");
+        assert_eq!(
+            next.stderr.contains("has now been undone"),
+            was_cut_short && is_undone,
+            "{next:?}"
+        );
     }
 }

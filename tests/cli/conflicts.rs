@@ -10,18 +10,28 @@ fn shop() -> Project {
 
 /// Each entry of the JSON's `list` as its `keys`, then "path:line" for each source.
 fn found(project: &Project, arguments: &[&str], list: &str, keys: &[&str]) -> Vec<String> {
-    let json = project.run(&[&["conflicts", "--format", "json"], arguments].concat()).json();
+    let json = project
+        .run(&[&["conflicts", "--format", "json"], arguments].concat())
+        .json();
     let brief = |entry: &Value| {
         let sources = entry["sources"].as_array().unwrap().iter();
         let places = sources.map(|source| format!("{}:{}", source["path"], source["line"]));
-        keys.iter().map(|key| entry[key].to_string()).chain(places).collect::<Vec<_>>().join(" ").replace('"', "")
+        keys.iter()
+            .map(|key| entry[key].to_string())
+            .chain(places)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace('"', "")
     };
     json[list].as_array().unwrap().iter().map(brief).collect()
 }
 
 fn types(project: &Project, arguments: &[&str]) -> Vec<String> {
     let conflicts = found(project, arguments, "conflicts", &["type"]);
-    conflicts.iter().map(|conflict| conflict.split(' ').next().unwrap().to_owned()).collect()
+    conflicts
+        .iter()
+        .map(|conflict| conflict.split(' ').next().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -29,7 +39,12 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
     let project = shop();
     let before = project.files();
     assert_eq!(
-        found(&project, &[], "conflicts", &["type", "severity", "potential"]),
+        found(
+            &project,
+            &[],
+            "conflicts",
+            &["type", "severity", "potential"]
+        ),
         [
             "Direct High false .github/copilot-instructions.md:5 specs/004-support/spec.md:20",
             "Direct High false specs/001-orders/spec.md:13 specs/004-support/spec.md:13",
@@ -45,7 +60,10 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
     );
     let across = "AcrossSpecs true archive/2025/006-tokens/spec.md:5 specs/001-orders/spec.md:22";
     let within = "WithinSpec false specs/001-orders/spec.md:21 specs/001-orders/spec.md:32";
-    assert_eq!(found(&project, &[], "duplicates", &["scope", "exact"]), [across, within]);
+    assert_eq!(
+        found(&project, &[], "duplicates", &["scope", "exact"]),
+        [across, within]
+    );
     assert_eq!(project.files(), before);
 }
 
@@ -53,41 +71,83 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
 fn both_reports_follow_their_templates_and_a_second_run_changes_nothing() {
     let (project, arguments) = (shop(), ["conflicts", "--type", "Flow"]);
     let run = project.run(&arguments);
-    assert_eq!((run.code, run.stderr.as_str()), (0, "2 duplicates listed in REQUIREMENT_DUPLICATES.md\n"));
+    assert_eq!(
+        (run.code, run.stderr.as_str()),
+        (0, "2 duplicates listed in REQUIREMENT_DUPLICATES.md\n")
+    );
     insta::assert_snapshot!("report", run.stdout.split("- 006 —").next().unwrap());
     let group = "2. [Scope: WithinSpec]\n   - Canonical Requirement: System MUST encrypt addresses at rest.\n";
     let written = project.read(DUPLICATES);
-    assert!(written.contains("- By scope: {WithinSpec: 1, AcrossSpecs: 1}\n") && written.contains(group), "{written}");
+    assert!(
+        written.contains("- By scope: {WithinSpec: 1, AcrossSpecs: 1}\n")
+            && written.contains(group),
+        "{written}"
+    );
 
     let before = project.files();
-    assert_eq!((project.run(&arguments).stdout, project.files()), (run.stdout, before));
+    assert_eq!(
+        (project.run(&arguments).stdout, project.files()),
+        (run.stdout, before)
+    );
 }
 
 #[test]
 fn diff_previews_and_links_are_relative_to_the_written_file() {
     let project = shop();
     let before = project.files();
-    assert!(project.run(&["conflicts", "specs", "--diff"]).stdout.contains("+# Duplicate Requirements"));
+    assert!(
+        project
+            .run(&["conflicts", "specs", "--diff"])
+            .stdout
+            .contains("+# Duplicate Requirements")
+    );
     assert_eq!(project.files(), before);
 
     let run = project.run(&["conflicts", "specs"]);
-    assert!(run.stdout.contains("(.github/copilot-instructions.md#L5-L5)"), "{}", run.stdout);
-    assert!(project.read("specs/REQUIREMENT_DUPLICATES.md").contains("(001-orders/spec.md#L21-L21)"));
+    assert!(
+        run.stdout
+            .contains("(.github/copilot-instructions.md#L5-L5)"),
+        "{}",
+        run.stdout
+    );
+    assert!(
+        project
+            .read("specs/REQUIREMENT_DUPLICATES.md")
+            .contains("(001-orders/spec.md#L21-L21)")
+    );
 }
 
 #[test]
 fn a_file_that_someone_else_wrote_is_kept_under_the_first_free_name() {
     let project = shop();
-    project.write(DUPLICATES, "\u{FEFF}# Ours\r\n").write("REQUIREMENT_DUPLICATES.md.bak", "older");
+    project
+        .write(DUPLICATES, "\u{FEFF}# Ours\r\n")
+        .write("REQUIREMENT_DUPLICATES.md.bak", "older");
     let before = project.files();
-    assert!(project.run(&["conflicts", "--diff"]).stderr.contains("would be kept as"));
+    assert!(
+        project
+            .run(&["conflicts", "--diff"])
+            .stderr
+            .contains("would be kept as")
+    );
     assert_eq!(project.files(), before);
 
     let run = project.run(&["conflicts"]);
-    assert!(run.stderr.contains("is kept as `REQUIREMENT_DUPLICATES.md.bak2`"), "{run:?}");
-    assert_eq!(project.read("REQUIREMENT_DUPLICATES.md.bak2"), "\u{FEFF}# Ours\r\n");
+    assert!(
+        run.stderr
+            .contains("is kept as `REQUIREMENT_DUPLICATES.md.bak2`"),
+        "{run:?}"
+    );
+    assert_eq!(
+        project.read("REQUIREMENT_DUPLICATES.md.bak2"),
+        "\u{FEFF}# Ours\r\n"
+    );
     assert_eq!(project.read("REQUIREMENT_DUPLICATES.md.bak"), "older");
-    assert!(project.read(DUPLICATES).starts_with("# Duplicate Requirements"));
+    assert!(
+        project
+            .read(DUPLICATES)
+            .starts_with("# Duplicate Requirements")
+    );
 
     project.run(&["conflicts", "--feature", "001"]);
     assert_eq!(project.files().len(), before.len() + 1);
@@ -96,51 +156,113 @@ fn a_file_that_someone_else_wrote_is_kept_under_the_first_free_name() {
 #[test]
 fn filters_choose_features_and_types() {
     let project = shop();
-    assert_eq!(types(&project, &["--type", "rbac,DataModel"]), ["DataModel", "RBAC"]);
+    assert_eq!(
+        types(&project, &["--type", "rbac,DataModel"]),
+        ["DataModel", "RBAC"]
+    );
     assert_eq!(types(&project, &["--feature", "4,006-tokens"]), ["Direct"]);
-    project.run(&["conflicts", "--feature", "001,009"]).assert_refused("no spec has the feature `009`");
-    project.run(&["conflicts", "--type", "Roles"]).assert_refused("choose from Direct, Priority");
+    project
+        .run(&["conflicts", "--feature", "001,009"])
+        .assert_refused("no spec has the feature `009`");
+    project
+        .run(&["conflicts", "--type", "Roles"])
+        .assert_refused("choose from Direct, Priority");
 }
 
 #[test]
 fn decisions_come_from_a_constitution_or_the_named_file() {
     let project = shop();
-    project.write(".specify/memory/constitution.md", "# Constitution\n\nRefresh tokens MUST expire after 7 days.\n");
-    project.write("adr.md", "- Never delete invoices.\n- Labels MUST print within 30 seconds.\n");
-    project.edit("specs/004-support/spec.md", "- **FR-010**", "- Labels MUST print within 10 seconds.\n- **FR-010**");
+    project.write(
+        ".specify/memory/constitution.md",
+        "# Constitution\n\nRefresh tokens MUST expire after 7 days.\n",
+    );
+    project.write(
+        "adr.md",
+        "- Never delete invoices.\n- Labels MUST print within 30 seconds.\n",
+    );
+    project.edit(
+        "specs/004-support/spec.md",
+        "- **FR-010**",
+        "- Labels MUST print within 10 seconds.\n- **FR-010**",
+    );
     assert_eq!(types(&project, &["--feature", "004"]), ["Direct", "Direct"]);
-    let adr = found(&project, &["--feature", "004", "--decisions", "adr.md"], "conflicts", &["severity"]);
-    assert_eq!(adr, ["Medium adr.md:2 specs/004-support/spec.md:22", "High adr.md:1 specs/004-support/spec.md:17"]);
-    project.write(".specify/memory/constitution.md", "# [PROJECT_NAME]\n\nAll work MUST follow [PRINCIPLE_1_NAME].\n");
-    assert_eq!(project.run(&["conflicts", "--format", "json"]).json()["decisions"].as_array().unwrap().len(), 1);
-    project.run(&["conflicts", "--decisions", "gone.md"]).assert_refused("`gone.md` does not exist");
+    let adr = found(
+        &project,
+        &["--feature", "004", "--decisions", "adr.md"],
+        "conflicts",
+        &["severity"],
+    );
+    assert_eq!(
+        adr,
+        [
+            "Medium adr.md:2 specs/004-support/spec.md:22",
+            "High adr.md:1 specs/004-support/spec.md:17"
+        ]
+    );
+    project.write(
+        ".specify/memory/constitution.md",
+        "# [PROJECT_NAME]\n\nAll work MUST follow [PRINCIPLE_1_NAME].\n",
+    );
+    assert_eq!(
+        project.run(&["conflicts", "--format", "json"]).json()["decisions"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+    project
+        .run(&["conflicts", "--decisions", "gone.md"])
+        .assert_refused("`gone.md` does not exist");
 }
 
 #[test]
 fn what_the_template_wrote_is_no_requirement() {
     let project = shop();
-    project.write("Template/spec-template.md", "- **FR-001**: Access tokens MUST expire after 15 minutes\n");
+    project.write(
+        "Template/spec-template.md",
+        "- **FR-001**: Access tokens MUST expire after 15 minutes\n",
+    );
     assert_eq!(found(&project, &[], "duplicates", &["scope"]).len(), 1);
 }
 
 #[test]
 fn a_malformed_spec_is_named_and_skipped() {
     let project = shop();
-    project.write("specs/007-binary/spec.md", b"\x00\x01").write("specs/008-empty/spec.md", "");
+    project
+        .write("specs/007-binary/spec.md", b"\x00\x01")
+        .write("specs/008-empty/spec.md", "");
     let run = project.run(&["conflicts", "--format", "json"]);
-    assert!(run.stderr.contains("warning: `specs/007-binary/spec.md` is binary"), "{run:?}");
-    assert!(run.stderr.contains("warning: `specs/008-empty/spec.md` states no requirements"), "{run:?}");
-    assert_eq!((run.code, &run.json()["summary"]["conflicts"]), (0, &Value::from(10)));
+    assert!(
+        run.stderr
+            .contains("warning: `specs/007-binary/spec.md` is binary"),
+        "{run:?}"
+    );
+    assert!(
+        run.stderr
+            .contains("warning: `specs/008-empty/spec.md` states no requirements"),
+        "{run:?}"
+    );
+    assert_eq!(
+        (run.code, &run.json()["summary"]["conflicts"]),
+        (0, &Value::from(10))
+    );
     let report = project.run(&["conflicts"]).stdout;
-    assert!(report.contains("- Skipped: specs/008-empty/spec.md states no requirements\n"), "{report}");
+    assert!(
+        report.contains("- Skipped: specs/008-empty/spec.md states no requirements\n"),
+        "{report}"
+    );
 }
 
 #[test]
 fn without_specs_it_says_what_it_needs() {
     let project = Project::empty();
     project.write("docs/spec.md", "- **FR-001**: It MUST work.\n");
-    project.run(&["conflicts"]).assert_refused("expected `spec.md` in numbered feature folders");
-    project.run(&["conflicts", "nowhere"]).assert_refused("`nowhere` does not exist");
+    project
+        .run(&["conflicts"])
+        .assert_refused("expected `spec.md` in numbered feature folders");
+    project
+        .run(&["conflicts", "nowhere"])
+        .assert_refused("`nowhere` does not exist");
     assert_eq!(project.files().len(), 1);
 }
 
@@ -148,7 +270,10 @@ fn without_specs_it_says_what_it_needs() {
 fn line_ends_a_byte_order_mark_and_no_break_spaces_change_nothing() {
     let project = shop();
     let expected = project.run(&["conflicts"]).stdout;
-    let text = project.read("specs/001-orders/spec.md").replace('\n', "\r\n").replace("User Story", "User\u{A0}Story");
+    let text = project
+        .read("specs/001-orders/spec.md")
+        .replace('\n', "\r\n")
+        .replace("User Story", "User\u{A0}Story");
     project.write("specs/001-orders/spec.md", format!("\u{FEFF}{text}"));
     assert_eq!(project.run(&["conflicts"]).stdout, expected);
 }
@@ -183,19 +308,41 @@ fn a_pair_is_firm_only_when_certain_and_a_duplicate_only_when_nothing_differs() 
         project.write("2/spec.md", format!("## Requirements\n{}", cells[2]));
         let mut all = found(&project, &[], "conflicts", &["type", "potential"]);
         all.extend(found(&project, &[], "duplicates", &["scope"]));
-        let verdicts: Vec<&str> = all.iter().map(|entry| entry.split(" 1/").next().unwrap()).collect();
-        assert_eq!(verdicts.join(", "), cells[0].replace("nothing", ""), "{row}");
+        let verdicts: Vec<&str> = all
+            .iter()
+            .map(|entry| entry.split(" 1/").next().unwrap())
+            .collect();
+        assert_eq!(
+            verdicts.join(", "),
+            cells[0].replace("nothing", ""),
+            "{row}"
+        );
     }
 }
 
 #[test]
 fn requirements_are_read_however_they_are_laid_out() {
-    for form in ["### FR-1: @\n\n", "REQ1 @\n", "@\n", "•\tFR-1 @\n", "    - **FR-1**: @\n", "### FR-1: Name\n@\n"] {
-        let lines = ["Carts MUST hold 5 items.", "Carts MUST hold 9 items."].map(|text| form.replace('@', text));
+    for form in [
+        "### FR-1: @\n\n",
+        "REQ1 @\n",
+        "@\n",
+        "•\tFR-1 @\n",
+        "    - **FR-1**: @\n",
+        "### FR-1: Name\n@\n",
+    ] {
+        let lines = ["Carts MUST hold 5 items.", "Carts MUST hold 9 items."]
+            .map(|text| form.replace('@', text));
         let project = Project::empty();
-        project.write("1/spec.md", format!("# Carts\n\n## Requirements\n\n{}", lines.concat()));
+        project.write(
+            "1/spec.md",
+            format!("# Carts\n\n## Requirements\n\n{}", lines.concat()),
+        );
         let json = project.run(&["conflicts", "--format", "json"]).json();
-        assert_eq!(json["conflicts"][0]["differences"], json!([["5"], ["9"]]), "{form}");
+        assert_eq!(
+            json["conflicts"][0]["differences"],
+            json!([["5"], ["9"]]),
+            "{form}"
+        );
     }
 }
 
@@ -203,10 +350,25 @@ fn requirements_are_read_however_they_are_laid_out() {
 fn about_lists_one_subject_across_specs_and_writes_nothing() {
     let (project, arguments) = (shop(), ["conflicts", "--about", "order status"]);
     let before = project.files();
-    let json = project.run(&[&arguments[..], &["--format", "json"]].concat()).json();
-    assert_eq!((&json["statements"][0]["context"], &json["statements"][1]["line"]), (&json!("Order"), &json!(28)));
-    assert!(project.run(&arguments).stdout.contains("#L27-L27) entity: (Order) status: pending, paid, returned\n2. "));
-    project.run(&["conflicts", "--about", "the"]).assert_refused("name a subject");
+    let json = project
+        .run(&[&arguments[..], &["--format", "json"]].concat())
+        .json();
+    assert_eq!(
+        (
+            &json["statements"][0]["context"],
+            &json["statements"][1]["line"]
+        ),
+        (&json!("Order"), &json!(28))
+    );
+    assert!(
+        project
+            .run(&arguments)
+            .stdout
+            .contains("#L27-L27) entity: (Order) status: pending, paid, returned\n2. ")
+    );
+    project
+        .run(&["conflicts", "--about", "the"])
+        .assert_refused("name a subject");
     assert_eq!(project.files(), before);
 }
 
@@ -214,9 +376,19 @@ fn about_lists_one_subject_across_specs_and_writes_nothing() {
 fn a_requirement_stays_text_in_the_reports() {
     let project = Project::empty();
     let spec = "## Requirements\n\n- **FR-001**: Pages MUST escape `<b>` and `[a](b)` and \u{1b}[2J and `##[error]`.\n";
-    project.write("001-a (x)/spec.md", spec).write("002-b/spec.md", spec);
+    project
+        .write("001-a (x)/spec.md", spec)
+        .write("002-b/spec.md", spec);
     let run = project.run(&["conflicts"]);
     let written = project.read(DUPLICATES);
-    assert!(written.contains(r"\<b> and \[a\](b)") && written.contains("(001-a%20%28x%29/spec.md#L3-L3)"), "{written}");
-    assert!(![written, run.stdout].iter().any(|page| page.contains('\u{1b}') || page.contains("##[")));
+    assert!(
+        written.contains(r"\<b> and \[a\](b)")
+            && written.contains("(001-a%20%28x%29/spec.md#L3-L3)"),
+        "{written}"
+    );
+    assert!(
+        ![written, run.stdout]
+            .iter()
+            .any(|page| page.contains('\u{1b}') || page.contains("##["))
+    );
 }

@@ -7,11 +7,23 @@ use crate::support::Project;
 
 fn web_app() -> Project {
     let project = Project::empty();
-    project.write("package.json", r#"{"dependencies": {"react": "19"}, "devDependencies": {"typescript": "5"}}"#);
-    project.write("skills/hook-review/SKILL.md", "---\nname: hook-review\ndescription: Reviews React hooks.\n---\n");
-    project.write(".claude/agents/etl-builder.md", "---\ndescription: Writes Airflow DAGs.\n---\n");
+    project.write(
+        "package.json",
+        r#"{"dependencies": {"react": "19"}, "devDependencies": {"typescript": "5"}}"#,
+    );
+    project.write(
+        "skills/hook-review/SKILL.md",
+        "---\nname: hook-review\ndescription: Reviews React hooks.\n---\n",
+    );
+    project.write(
+        ".claude/agents/etl-builder.md",
+        "---\ndescription: Writes Airflow DAGs.\n---\n",
+    );
     project.write(".claude/commands/standup.md", "Sums up yesterday.\n");
-    project.write("stories/login.md", "---\nsuggested_agents:\n  - threat-modeller\n---\n");
+    project.write(
+        "stories/login.md",
+        "---\nsuggested_agents:\n  - threat-modeller\n---\n",
+    );
     project
 }
 
@@ -42,33 +54,54 @@ fn the_summary_lists_each_rank_and_the_gaps() {
 #[test]
 fn the_overlay_holds_the_same_records_as_the_json_whatever_the_names() {
     let project = web_app();
-    project.write("skills/odd/SKILL.md", "---\nname: \"a\\n- id: \\\"b\\\" <script>\"\n---\n");
+    project.write(
+        "skills/odd/SKILL.md",
+        "---\nname: \"a\\n- id: \\\"b\\\" <script>\"\n---\n",
+    );
     project.write("skills/true/SKILL.md", "Says yes.");
     let json = project.run(&["curate", "--format", "json"]).json();
     let overlay = project.read(json["overlay"].as_str().unwrap());
     let (frontmatter, body) = overlay[4..].split_once("\n---\n").unwrap();
     let frontmatter: Value = serde_yaml::from_str(frontmatter).unwrap();
     assert_eq!(
-        [&frontmatter["schema"], &frontmatter["generated_by"], &frontmatter["project_type"]],
+        [
+            &frontmatter["schema"],
+            &frontmatter["generated_by"],
+            &frontmatter["project_type"]
+        ],
         ["v1", "curate-toolkit", "web-app"]
     );
-    let records: Vec<&str> = body.lines().filter(|line| line.starts_with("- id: ") || line.starts_with("  ")).collect();
+    let records: Vec<&str> = body
+        .lines()
+        .filter(|line| line.starts_with("- id: ") || line.starts_with("  "))
+        .collect();
     let mut items = json["items"].clone();
     for item in items.as_array_mut().unwrap() {
         item.as_object_mut()
             .unwrap()
             .retain(|key, _| !["referenced_in", "path", "description"].contains(&key.as_str()));
     }
-    assert_eq!(serde_yaml::from_str::<Value>(&records.join("\n")).unwrap(), items);
-    assert!(records.len() == 6 * 5 && !body.contains(['<', '\\']), "{body}");
+    assert_eq!(
+        serde_yaml::from_str::<Value>(&records.join("\n")).unwrap(),
+        items
+    );
+    assert!(
+        records.len() == 6 * 5 && !body.contains(['<', '\\']),
+        "{body}"
+    );
 }
 
 #[test]
 fn each_item_has_its_path_and_description_though_git_ignores_it() {
     let project = web_app();
     project.write(".gitignore", ".claude/commands/\netl-builder.md\nmine/\n");
-    project.write(".claude/skills/mine/SKILL.md", b"---\ndescription: Orders a caf\xE9.\n---\n");
-    project.write(".claude/skills/clone/SKILL.md", "Is cloned.").write(".claude/skills/clone/.git/HEAD", "");
+    project.write(
+        ".claude/skills/mine/SKILL.md",
+        b"---\ndescription: Orders a caf\xE9.\n---\n",
+    );
+    project
+        .write(".claude/skills/clone/SKILL.md", "Is cloned.")
+        .write(".claude/skills/clone/.git/HEAD", "");
     let json = project.run(&["curate", "--format", "json"]).json();
     let found: Vec<String> = json["items"]
         .as_array()
@@ -90,7 +123,12 @@ fn each_item_has_its_path_and_description_though_git_ignores_it() {
 fn a_second_run_keeps_the_first_and_warns_of_it() {
     let project = web_app();
     let before = project.files();
-    assert!(project.run(&["curate", "--diff"]).stdout.contains("+- id: standup"));
+    assert!(
+        project
+            .run(&["curate", "--diff"])
+            .stdout
+            .contains("+- id: standup")
+    );
     assert_eq!(project.files(), before);
 
     let first = project.run(&["curate", "--format", "json"]).json();
@@ -107,20 +145,34 @@ fn a_second_run_keeps_the_first_and_warns_of_it() {
 #[test]
 fn the_home_folder_counts_only_with_user() {
     let (project, home) = (Project::empty(), Project::empty());
-    home.write(".claude/skills/notes/SKILL.md", "Takes notes.").write("cache/kit/plugin.json", r#"{"name": "kit"}"#);
+    home.write(".claude/skills/notes/SKILL.md", "Takes notes.")
+        .write("cache/kit/plugin.json", r#"{"name": "kit"}"#);
     home.write("cache/kit/commands/ship.md", "Ships.");
     home.write(
         ".claude/plugins/installed_plugins.json",
-        serde_json::json!({"plugins": {"kit@market": [{"installPath": home.path("cache/kit")}]}}).to_string(),
+        serde_json::json!({"plugins": {"kit@market": [{"installPath": home.path("cache/kit")}]}})
+            .to_string(),
     );
     let ids = |arguments: &[&str]| -> Vec<Value> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillkit"));
-        command.current_dir(project.path("")).envs(["HOME", "USERPROFILE"].map(|key| (key, home.path(""))));
+        command
+            .current_dir(project.path(""))
+            .envs(["HOME", "USERPROFILE"].map(|key| (key, home.path(""))));
         let json: Value = serde_json::from_slice(
-            &command.args(["curate", "--format", "json"]).args(arguments).output().unwrap().stdout,
+            &command
+                .args(["curate", "--format", "json"])
+                .args(arguments)
+                .output()
+                .unwrap()
+                .stdout,
         )
         .unwrap();
-        json["items"].as_array().unwrap().iter().map(|item| item["id"].clone()).collect()
+        json["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["id"].clone())
+            .collect()
     };
     assert_eq!(ids(&[]), [""; 0]);
     assert_eq!(ids(&["--user"]), ["notes", "ship", "kit"]);

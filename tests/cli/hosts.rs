@@ -18,9 +18,19 @@ fn said(project: &Project, hosts: &[&str]) -> Vec<String> {
     arguments.extend(hosts.iter().flat_map(|host| ["--host", host]));
     let report = project.run(&arguments).json();
     let brief = |found: &Value| {
-        format!("{} {}: {}", found["rule"].as_str().unwrap(), found["line"], found["message"].as_str().unwrap())
+        format!(
+            "{} {}: {}",
+            found["rule"].as_str().unwrap(),
+            found["line"],
+            found["message"].as_str().unwrap()
+        )
     };
-    report["findings"].as_array().unwrap().iter().map(brief).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(brief)
+        .collect()
 }
 
 fn said_of(text: impl AsRef<[u8]>, hosts: &[&str]) -> Vec<String> {
@@ -40,12 +50,17 @@ fn one_fault_gives_one_finding_that_names_the_chosen_hosts() {
         ["V-01 1: `description` is missing, so Codex drops the skill, and Claude Code misreads it"]
     );
     assert_eq!(
-        said_of(skill("seeds", "description: Sorts seeds.\nallowed-tools:"), &[]),
+        said_of(
+            skill("seeds", "description: Sorts seeds.\nallowed-tools:"),
+            &[]
+        ),
         ["host-load 4: `allowed-tools` is empty, so Copilot CLI drops the skill"]
     );
     assert_eq!(
         said_of(skill("seeds", "description: Sorts --- by month."), &[]),
-        ["host-load 3: `---` inside the frontmatter is taken for its end, so Claude Code misreads the skill"]
+        [
+            "host-load 3: `---` inside the frontmatter is taken for its end, so Claude Code misreads the skill"
+        ]
     );
 }
 
@@ -54,24 +69,37 @@ fn the_hosts_that_cannot_be_asked_follow_their_documents() {
     let tagged = skill("seeds", "description: Sorts <packet> files.");
     assert_eq!(
         said_of(&tagged, &[]),
-        ["host-load 3: `<packet>` in `description` is taken for a tag and deleted, so VS Code misreads the skill"]
+        [
+            "host-load 3: `<packet>` in `description` is taken for a tag and deleted, so VS Code misreads the skill"
+        ]
     );
     assert_eq!(said_of(&tagged, &["cursor"]), [""; 0]);
-    assert_eq!(said_of(skill("seeds", "description: Turns a -> b, if a <> b."), &[]), [""; 0]);
+    assert_eq!(
+        said_of(skill("seeds", "description: Turns a -> b, if a <> b."), &[]),
+        [""; 0]
+    );
     assert_eq!(
         said_of(plain("bulbs"), &["vscode", "cursor"]),
         ["V-01 2: the name `bulbs` differs from its folder, `seeds`, so Cursor drops the skill"]
     );
     assert_eq!(
-        said(Project::empty().write("skills/café/SKILL.md", plain("café")), &[]),
-        ["host-load 2: the name has letters outside ASCII, so VS Code and Copilot CLI drop the skill"]
+        said(
+            Project::empty().write("skills/café/SKILL.md", plain("café")),
+            &[]
+        ),
+        [
+            "host-load 2: the name has letters outside ASCII, so VS Code and Copilot CLI drop the skill"
+        ]
     );
 }
 
 #[test]
 fn a_fence_opened_with_a_bang_is_run() {
     let text = plain("seeds") + "\n```!\ndate\n```\n";
-    assert_eq!(said_of(&text, &[]), ["host-load 8: Claude Code runs this fenced block as a shell command"]);
+    assert_eq!(
+        said_of(&text, &[]),
+        ["host-load 8: Claude Code runs this fenced block as a shell command"]
+    );
     assert_eq!(said_of(&text, &["codex"]), [""; 0]);
 }
 
@@ -82,12 +110,24 @@ fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
         project
             .write("skills/games/SKILL.md", plain("games") + mention)
             .write("skills/games/web/SKILL.md", plain("web"));
-        said(&project, &[]).into_iter().filter(|found| found.starts_with("host-load")).count()
+        said(&project, &[])
+            .into_iter()
+            .filter(|found| found.starts_with("host-load"))
+            .count()
     };
-    for mention in ["Read web/SKILL.md.", "Use games/web.", "Read `<kind>/SKILL.md` for `web`.", "[Browsers](web)"] {
+    for mention in [
+        "Read web/SKILL.md.",
+        "Use games/web.",
+        "Read `<kind>/SKILL.md` for `web`.",
+        "[Browsers](web)",
+    ] {
         assert_eq!(findings(mention), 0, "{mention}");
     }
-    for mention in ["Search the web.", "See `references/web.md`.", "Use `games/web-old`."] {
+    for mention in [
+        "Search the web.",
+        "See `references/web.md`.",
+        "Use `games/web-old`.",
+    ] {
         assert_eq!(findings(mention), 1, "{mention}");
     }
 }
@@ -96,17 +136,40 @@ fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
 fn a_skill_is_judged_where_it_lies_only_in_the_hosts_own_folders() {
     let project = Project::empty();
     project.write(".claude/skills/garden/seeds/SKILL.md", plain("seeds"));
-    let audit = ["audit", "--profile", "standard", "--format", "json", "--host", "claude", "--host", "gemini"];
-    assert_eq!(project.run(&audit).json()["skills"][0]["hosts"], json!({"claude": "dropped", "gemini": "loads"}));
+    let audit = [
+        "audit",
+        "--profile",
+        "standard",
+        "--format",
+        "json",
+        "--host",
+        "claude",
+        "--host",
+        "gemini",
+    ];
+    assert_eq!(
+        project.run(&audit).json()["skills"][0]["hosts"],
+        json!({"claude": "dropped", "gemini": "loads"})
+    );
 }
 
 #[test]
 fn baselines_know_a_finding_whichever_hosts_it_names() {
     let project = Project::empty();
-    project.write("skills/marked/SKILL.md", format!("\u{FEFF}{}", plain("marked")));
-    project.write("skills/long/SKILL.md", skill("long", &format!("description: {}", "x".repeat(1030))));
-    project.write("skills/late/SKILL.md", format!("\n{}", plain("late"))).write("skills/café/SKILL.md", plain("café"));
-    project.write("skills/outer/SKILL.md", plain("outer")).write("skills/outer/inner/SKILL.md", plain("inner"));
+    project.write(
+        "skills/marked/SKILL.md",
+        format!("\u{FEFF}{}", plain("marked")),
+    );
+    project.write(
+        "skills/long/SKILL.md",
+        skill("long", &format!("description: {}", "x".repeat(1030))),
+    );
+    project
+        .write("skills/late/SKILL.md", format!("\n{}", plain("late")))
+        .write("skills/café/SKILL.md", plain("café"));
+    project
+        .write("skills/outer/SKILL.md", plain("outer"))
+        .write("skills/outer/inner/SKILL.md", plain("inner"));
     project.succeed("validate --profile standard --write-baseline known.json");
     for stored in [
         "a byte order mark can hide the frontmatter from VS Code, Claude Code and Codex",
@@ -115,7 +178,12 @@ fn baselines_know_a_finding_whichever_hosts_it_names() {
         "a name with letters outside ASCII is rejected by Copilot CLI",
         "this skill is nested in `outer`, where VS Code and Claude Code will not find it",
     ] {
-        assert!(project.read("known.json").contains(&format!("\"{stored}\"")), "{stored}");
+        assert!(
+            project
+                .read("known.json")
+                .contains(&format!("\"{stored}\"")),
+            "{stored}"
+        );
     }
 }
 
@@ -123,10 +191,20 @@ fn baselines_know_a_finding_whichever_hosts_it_names() {
 fn every_rendering_of_the_audit_has_the_grid() {
     let project = Project::empty();
     project.write("skills/seeds/SKILL.md", plain("seeds"));
-    project.write("skills/bulbs/SKILL.md", skill("bulbs", "description: Plants <b> bulbs.\nallowed-tools:"));
-    let rendered = |format: &str| project.succeed(&format!("audit --profile standard --format {format}")).stdout;
+    project.write(
+        "skills/bulbs/SKILL.md",
+        skill("bulbs", "description: Plants <b> bulbs.\nallowed-tools:"),
+    );
+    let rendered = |format: &str| {
+        project
+            .succeed(&format!("audit --profile standard --format {format}"))
+            .stdout
+    };
     let human = rendered("human");
-    let words: Vec<String> = human.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let words: Vec<String> = human
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     let grid = [
         "Hosts VS Code Copilot CLI Claude Code Codex",
         "bulbs misread dropped loads loads",
@@ -134,10 +212,17 @@ fn every_rendering_of_the_audit_has_the_grid() {
     ];
     assert!(words.windows(3).any(|lines| lines == grid), "{human}");
     let markdown = rendered("markdown");
-    assert!(markdown.contains("| `bulbs` | **misread** | **dropped** | loads | loads | "), "{markdown}");
-    assert!(markdown.contains("| 1 other skill | loads | loads | loads | loads |"), "{markdown}");
+    assert!(
+        markdown.contains("| `bulbs` | **misread** | **dropped** | loads | loads | "),
+        "{markdown}"
+    );
+    assert!(
+        markdown.contains("| 1 other skill | loads | loads | loads | loads |"),
+        "{markdown}"
+    );
     let html = rendered("html");
     assert!(
-        html.contains("title=\"`allowed-tools` is empty\">dropped</span>") && html.contains("<code>&lt;b&gt;</code>")
+        html.contains("title=\"`allowed-tools` is empty\">dropped</span>")
+            && html.contains("<code>&lt;b&gt;</code>")
     );
 }

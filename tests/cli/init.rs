@@ -6,21 +6,40 @@ const PLAIN_SKILL: &str = "---\nname: pdf\ndescription: Reads PDF files.\n---\n"
 fn an_empty_folder_becomes_a_catalog_whose_index_stays_current() {
     let project = Project::empty();
     project.succeed("init");
-    assert!(project.read("skillkit.toml").contains("profile = \"catalog\"\n"));
-    assert!(project.read("skillkit.toml").contains("codex, gemini, opencode, cursor."));
+    assert!(
+        project
+            .read("skillkit.toml")
+            .contains("profile = \"catalog\"\n")
+    );
+    assert!(
+        project
+            .read("skillkit.toml")
+            .contains("codex, gemini, opencode, cursor.")
+    );
     project.succeed("new one --category ci --layout category");
     project.succeed("new two --category repo");
-    assert!(project.read("README.md").contains("| repo | [two](skills/repo/two) |"));
+    assert!(
+        project
+            .read("README.md")
+            .contains("| repo | [two](skills/repo/two) |")
+    );
     project.assert_clean();
 
     // The commented examples work as they are.
-    project.edit("skillkit.toml", "# exclude", "exclude").edit("skillkit.toml", "# [rules]\n# ", "[rules]\n");
+    project.edit("skillkit.toml", "# exclude", "exclude").edit(
+        "skillkit.toml",
+        "# [rules]\n# ",
+        "[rules]\n",
+    );
     project.assert_clean();
 }
 
 #[test]
 fn a_tie_between_layouts_goes_by_whether_a_category_is_given() {
-    for (command, folder) in [("new three --category ci", "skills/ci/three"), ("new three", "skills/three")] {
+    for (command, folder) in [
+        ("new three --category ci", "skills/ci/three"),
+        ("new three", "skills/three"),
+    ] {
         let project = Project::empty();
         project.succeed("new one --layout skills");
         project.succeed("new two --layout category");
@@ -32,28 +51,52 @@ fn a_tie_between_layouts_goes_by_whether_a_category_is_given() {
 #[test]
 fn the_profile_and_hosts_suit_what_is_there() {
     let project = Project::empty();
-    project.write(".claude/skills/pdf/SKILL.md", PLAIN_SKILL).succeed("init");
+    project
+        .write(".claude/skills/pdf/SKILL.md", PLAIN_SKILL)
+        .succeed("init");
     let config = project.read("skillkit.toml");
-    assert!(config.contains("profile = \"standard\"\n") && config.contains("hosts = [\"claude\"]\n"), "{config}");
+    assert!(
+        config.contains("profile = \"standard\"\n") && config.contains("hosts = [\"claude\"]\n"),
+        "{config}"
+    );
     project.assert_clean();
 
-    project.remove("skillkit.toml").succeed("init --profile catalog --host codex");
+    project
+        .remove("skillkit.toml")
+        .succeed("init --profile catalog --host codex");
     let config = project.read("skillkit.toml");
-    assert!(config.contains("profile = \"catalog\"\n") && config.contains("hosts = [\"codex\"]\n"), "{config}");
+    assert!(
+        config.contains("profile = \"catalog\"\n") && config.contains("hosts = [\"codex\"]\n"),
+        "{config}"
+    );
 }
 
 #[test]
 fn nothing_is_overwritten_and_a_second_run_changes_nothing() {
     let project = Project::valid();
-    project.write("skillkit.toml", "# mine\n").write("README.md", "\u{FEFF}# Mine\r\n\r\nText");
+    project
+        .write("skillkit.toml", "# mine\n")
+        .write("README.md", "\u{FEFF}# Mine\r\n\r\nText");
     let before = project.tree();
-    assert!(project.succeed("init --diff").stdout.contains("+<!-- skillkit:index -->"));
+    assert!(
+        project
+            .succeed("init --diff")
+            .stdout
+            .contains("+<!-- skillkit:index -->")
+    );
     assert_eq!(project.tree(), before);
 
-    assert!(project.succeed("init").stderr.contains("`skillkit.toml` already exists"));
+    assert!(
+        project
+            .succeed("init")
+            .stderr
+            .contains("`skillkit.toml` already exists")
+    );
     assert_eq!(project.read("skillkit.toml"), "# mine\n");
     let readme = project.read("README.md");
-    assert!(readme.starts_with("\u{FEFF}# Mine\r\n\r\nText\r\n\r\n## Skill index\r\n\r\n<!-- skillkit:index -->\r\n"));
+    assert!(readme.starts_with(
+        "\u{FEFF}# Mine\r\n\r\nText\r\n\r\n## Skill index\r\n\r\n<!-- skillkit:index -->\r\n"
+    ));
     project.assert_clean();
 
     let after = project.tree();
@@ -64,7 +107,15 @@ fn nothing_is_overwritten_and_a_second_run_changes_nothing() {
 #[test]
 fn a_readme_that_cannot_take_the_index_is_left_alone() {
     let project = Project::valid();
-    project.write("README.md", b"caf\xE9").refuse("init", "`README.md` is not valid UTF-8");
-    assert!(project.write("README.md", "```sh\nls\n").succeed("init").stderr.contains("ends inside a code block"));
+    project
+        .write("README.md", b"caf\xE9")
+        .refuse("init", "`README.md` is not valid UTF-8");
+    assert!(
+        project
+            .write("README.md", "```sh\nls\n")
+            .succeed("init")
+            .stderr
+            .contains("ends inside a code block")
+    );
     assert_eq!(project.read("README.md"), "```sh\nls\n");
 }

@@ -9,7 +9,12 @@ use crate::support::Project;
 const FILE: &str = ".azure/requirements.json";
 
 fn distinct<'a>(values: impl Iterator<Item = &'a Value>) -> String {
-    values.map(|value| value.as_str().unwrap()).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(",")
+    values
+        .map(|value| value.as_str().unwrap())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 #[test]
@@ -19,7 +24,8 @@ fn each_case_gets_its_answers_and_passes_the_check() {
         let cells: Vec<&str> = line.split('\t').collect();
         let run = project.run(&["intake", cells[0], "--prompt", cells[1]]);
         assert_eq!((run.code, &*run.stderr), (0, ""), "{line}");
-        let file: Value = serde_json::from_str(&project.read(&format!("{}/{FILE}", cells[0]))).unwrap();
+        let file: Value =
+            serde_json::from_str(&project.read(&format!("{}/{FILE}", cells[0]))).unwrap();
         let list = |key: &str| file[key].as_array().unwrap().iter();
         let answers = |id: &'static str| {
             list("questions")
@@ -33,7 +39,13 @@ fn each_case_gets_its_answers_and_passes_the_check() {
             distinct(answers("dataStores").flat_map(|answer| answer.as_array().unwrap())),
         ];
         assert_eq!(found, cells[2..6], "{line}");
-        assert!(project.run(&["intake", cells[0], "--check"]).stdout.ends_with(": no problems.\n"), "{line}");
+        assert!(
+            project
+                .run(&["intake", cells[0], "--check"])
+                .stdout
+                .ends_with(": no problems.\n"),
+            "{line}"
+        );
     }
 }
 
@@ -62,17 +74,31 @@ fn the_summary_tells_what_is_known_from_what_is_open() {
     ");
     let json = project.run(&["intake", "--format", "json"]).json();
     assert_eq!((&json["version"], &json["path"]), (&1.into(), &FILE.into()));
-    assert_eq!(json["requirements"], serde_json::from_str::<Value>(&project.read(FILE)).unwrap());
+    assert_eq!(
+        json["requirements"],
+        serde_json::from_str::<Value>(&project.read(FILE)).unwrap()
+    );
 }
 
 #[test]
 fn with_nothing_to_go_on_or_as_a_preview_it_writes_nothing() {
     let project = Project::empty();
     project.run(&["intake"]).assert_refused("`--prompt TEXT`");
-    project.run(&["intake", "--prompt", " "]).assert_refused("no project files");
-    project.run(&["intake", "--check"]).assert_refused("does not exist");
-    project.run(&["intake", "nowhere", "--prompt", "an API"]).assert_refused("`nowhere` does not exist");
-    assert!(project.run(&["intake", "--prompt", "an API", "--diff"]).stdout.contains("+  \"schemaVersion\": \"2\""));
+    project
+        .run(&["intake", "--prompt", " "])
+        .assert_refused("no project files");
+    project
+        .run(&["intake", "--check"])
+        .assert_refused("does not exist");
+    project
+        .run(&["intake", "nowhere", "--prompt", "an API"])
+        .assert_refused("`nowhere` does not exist");
+    assert!(
+        project
+            .run(&["intake", "--prompt", "an API", "--diff"])
+            .stdout
+            .contains("+  \"schemaVersion\": \"2\"")
+    );
     assert!(project.files().is_empty());
 }
 
@@ -81,12 +107,21 @@ fn a_submitted_file_passes_and_is_replaced_only_by_force() {
     let project = Project::fixture("intake-submitted");
     let before = project.files();
     assert_eq!(project.run(&["intake", "--check", FILE]).code, 0);
-    project.run(&["intake", "--prompt", "an API"]).assert_refused("holds 4 confirmed answers");
+    project
+        .run(&["intake", "--prompt", "an API"])
+        .assert_refused("holds 4 confirmed answers");
     assert_eq!(project.files(), before);
 
     project.append(FILE, ",");
-    project.run(&["intake", "--prompt", "an API"]).assert_refused("may hold confirmed answers");
-    assert_eq!(project.run(&["intake", "--prompt", "an API", "--force"]).code, 0);
+    project
+        .run(&["intake", "--prompt", "an API"])
+        .assert_refused("may hold confirmed answers");
+    assert_eq!(
+        project
+            .run(&["intake", "--prompt", "an API", "--force"])
+            .code,
+        0
+    );
     assert!(!project.read(FILE).contains("confirmed"));
 }
 
@@ -98,7 +133,10 @@ fn replacing_a_different_draft_is_said() {
     project.edit(FILE, "\"generatedAt\": \"2", "\"generatedAt\": \"1");
     assert_eq!(stderr(), "");
     project.edit(FILE, "\"summary\": \"", "\"summary\": \"Edited: ");
-    assert_eq!(stderr(), format!("warning: replaced an earlier `{FILE}` with different content\n"));
+    assert_eq!(
+        stderr(),
+        format!("warning: replaced an earlier `{FILE}` with different content\n")
+    );
 }
 
 #[test]
@@ -106,8 +144,13 @@ fn a_breach_is_shown_where_it_is() {
     let project = Project::fixture("intake-submitted");
     project.edit(FILE, "\"schemaVersion\": \"2\"", "\"schemaVersion\": 2");
     let run = project.run(&["intake", "--check"]);
-    assert!(run.code == 1 && run.stdout.contains("requirements.json:2:20"), "{run:?}");
-    let finding = &project.run(&["intake", "--check", "--format", "json"]).json()["findings"][0];
+    assert!(
+        run.code == 1 && run.stdout.contains("requirements.json:2:20"),
+        "{run:?}"
+    );
+    let finding = &project
+        .run(&["intake", "--check", "--format", "json"])
+        .json()["findings"][0];
     assert_eq!(
         (&finding["line"], &finding["column"], &finding["help"]),
         (&2.into(), &20.into(), &"write `\"2\"`".into())
@@ -120,16 +163,27 @@ fn windows_1252_is_read_in_manifests_and_code() {
     project
         .write("api/requirements.txt", b"# d\xE9pendances\nflask\n")
         .write("api/app.py", b"# caf\xE9\nimport redis\n");
-    project.write("web/package.json", b"{\"description\": \"Le caf\xE9\", \"dependencies\": {\"vue\": \"3\"}}");
+    project.write(
+        "web/package.json",
+        b"{\"description\": \"Le caf\xE9\", \"dependencies\": {\"vue\": \"3\"}}",
+    );
     let run = project.run(&["intake"]);
     assert_eq!((run.code, &*run.stderr), (0, ""));
-    assert!(["Flask", "Redis", "Le café"].iter().all(|found| run.stdout.contains(found)), "{run:?}");
+    assert!(
+        ["Flask", "Redis", "Le café"]
+            .iter()
+            .all(|found| run.stdout.contains(found)),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn windows_encodings_are_read_and_secrets_stay_where_they_are() {
     let project = Project::empty();
-    let utf16: Vec<u8> = "\u{FEFF}Flask==3.0\r\nredis==5\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{FEFF}Flask==3.0\r\nredis==5\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     project
         .write("api/requirements.txt", utf16)
         .write("web/package.json", "{")
@@ -141,9 +195,17 @@ fn windows_encodings_are_read_and_secrets_stay_where_they_are() {
     );
     let run = project.run(&["intake"]);
     assert!(
-        run.code == 0 && run.stderr.starts_with("warning: skipped `web/package.json`, which is not valid JSON"),
+        run.code == 0
+            && run
+                .stderr
+                .starts_with("warning: skipped `web/package.json`, which is not valid JSON"),
         "{run:?}"
     );
-    assert!(["Flask", "Redis", "C# (.NET)"].iter().all(|found| run.stdout.contains(found)), "{run:?}");
+    assert!(
+        ["Flask", "Redis", "C# (.NET)"]
+            .iter()
+            .all(|found| run.stdout.contains(found)),
+        "{run:?}"
+    );
     assert!(!project.read(FILE).contains("hunter2"));
 }

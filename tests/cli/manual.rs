@@ -4,7 +4,12 @@ use crate::support::{PROMPT, Project, README, SKILL, assert_generated};
 
 #[test]
 fn the_reference_page_is_current() {
-    assert_generated("docs/rules.md", &Project::empty().run(&["rules", "--format", "markdown"]).stdout);
+    assert_generated(
+        "docs/rules.md",
+        &Project::empty()
+            .run(&["rules", "--format", "markdown"])
+            .stdout,
+    );
 }
 
 #[test]
@@ -13,28 +18,47 @@ fn a_rule_is_explained_by_code_or_name() {
     let page = project.run(&["rules", "V-06"]).stdout;
     assert!(page.starts_with("## V-06 in-sync\n"), "{page}");
     assert_eq!(project.run(&["rules", "in-sync"]).stdout, page);
-    project.run(&["rules", "broken-links"]).assert_refused("did you mean `broken-link`?");
+    project
+        .run(&["rules", "broken-links"])
+        .assert_refused("did you mean `broken-link`?");
 }
 
 #[test]
 fn every_bad_example_fails_and_every_good_one_passes() {
     let listing = Project::empty().run(&["rules", "--format", "json"]).json();
     for rule in listing["rules"].as_array().unwrap() {
-        let (id, example) = (rule["rule"].as_str().unwrap(), Example::parse(rule["manual"].as_str().unwrap()));
+        let (id, example) = (
+            rule["rule"].as_str().unwrap(),
+            Example::parse(rule["manual"].as_str().unwrap()),
+        );
         let project = Project::valid();
-        let command = if rule["severity"] == "advice" { "audit" } else { "validate" };
-        let needs_claude = rule["manual"].as_str().unwrap().contains("`claude` among the hosts");
-        let flags: &[&str] = if needs_claude { &["--host", "claude"] } else { &[] };
+        let command = if rule["severity"] == "advice" {
+            "audit"
+        } else {
+            "validate"
+        };
+        let needs_claude = rule["manual"]
+            .as_str()
+            .unwrap()
+            .contains("`claude` among the hosts");
+        let flags: &[&str] = if needs_claude {
+            &["--host", "claude"]
+        } else {
+            &[]
+        };
         example.apply_good(&project);
         let mut findings = project.findings_of(command, flags);
         // An example may take the place of the steps that mention the fixture's reference file.
-        findings.retain(|finding| id == "dead-weight" || !finding.starts_with("advice dead-weight"));
+        findings
+            .retain(|finding| id == "dead-weight" || !finding.starts_with("advice dead-weight"));
         assert_eq!(findings, [""; 0], "the good example of {id}");
 
         example.turn_bad(&project);
         let findings = project.findings_of(command, flags);
         assert!(
-            findings.iter().any(|finding| finding.split(' ').nth(1) == Some(id)),
+            findings
+                .iter()
+                .any(|finding| finding.split(' ').nth(1) == Some(id)),
             "the bad example of {id} gives {findings:?}"
         );
     }
@@ -52,11 +76,23 @@ struct Example {
 
 impl Example {
     fn parse(manual: &str) -> Self {
-        let (place, snippets) = manual.split_once("\nBad, ").unwrap().1.split_once(":\n").unwrap();
+        let (place, snippets) = manual
+            .split_once("\nBad, ")
+            .unwrap()
+            .1
+            .split_once(":\n")
+            .unwrap();
         let (bad, good) = snippets.split_once("\nGood:\n").unwrap();
         let unfenced = |snippet: &str| {
-            let text = snippet.split_once('\n').unwrap().1.rsplit_once("```").unwrap().0;
-            text.replace("<U+202E>", "\u{202E}").replace("<600 lines of them>\n", &"- E1: try again\n".repeat(600))
+            let text = snippet
+                .split_once('\n')
+                .unwrap()
+                .1
+                .rsplit_once("```")
+                .unwrap()
+                .0;
+            text.replace("<U+202E>", "\u{202E}")
+                .replace("<600 lines of them>\n", &"- E1: try again\n".repeat(600))
         };
         let file = match place {
             "in `SKILL.md`" => Some(SKILL),
@@ -64,7 +100,12 @@ impl Example {
             "in the prompt file" => Some(PROMPT),
             "in the root README" => Some("README.md"),
             "as files" | "as commits" => None,
-            other => Some(other.strip_prefix("in `").and_then(|path| path.strip_suffix('`')).expect(other)),
+            other => Some(
+                other
+                    .strip_prefix("in `")
+                    .and_then(|path| path.strip_suffix('`'))
+                    .expect(other),
+            ),
         };
         Self {
             file: file.map(str::to_owned),
@@ -81,7 +122,11 @@ impl Example {
             return commit_each(project, &self.good);
         }
         let Some(file) = &self.file else {
-            for path in self.good.lines().filter(|path| !project.path(path).exists()) {
+            for path in self
+                .good
+                .lines()
+                .filter(|path| !project.path(path).exists())
+            {
                 project.write(path, "Text.\n");
             }
             return;
@@ -90,20 +135,43 @@ impl Example {
             project.write(file, &self.good);
             return;
         }
-        let is_bundled = |word: &&str| word.starts_with("scripts/") || word.starts_with("references/");
+        let is_bundled =
+            |word: &&str| word.starts_with("scripts/") || word.starts_with("references/");
         for named in self.good.split([' ', '`']).filter(is_bundled) {
-            project.write(&SKILL.replace("SKILL.md", named.trim_end().trim_end_matches('.')), "Text.\n");
+            project.write(
+                &SKILL.replace("SKILL.md", named.trim_end().trim_end_matches('.')),
+                "Text.\n",
+            );
         }
         let text = project.read(file);
         let (start, end) = if self.is_yaml {
-            let key = self.good.lines().find(|line| !line.starts_with('#')).unwrap().split(':').next().unwrap();
+            let key = self
+                .good
+                .lines()
+                .find(|line| !line.starts_with('#'))
+                .unwrap()
+                .split(':')
+                .next()
+                .unwrap();
             let line = text.find(&format!("\n{key}:")).map(|at| at + 1);
-            line.map_or((4, 4), |start| (start, start + text[start..].find('\n').unwrap() + 1))
+            line.map_or((4, 4), |start| {
+                (start, start + text[start..].find('\n').unwrap() + 1)
+            })
         } else {
-            let start = text.find(&format!("{}\n", self.good.lines().next().unwrap())).unwrap_or(text.len());
-            (start, text[start..].find("\n## ").map_or(text.len(), |at| start + at))
+            let start = text
+                .find(&format!("{}\n", self.good.lines().next().unwrap()))
+                .unwrap_or(text.len());
+            (
+                start,
+                text[start..]
+                    .find("\n## ")
+                    .map_or(text.len(), |at| start + at),
+            )
         };
-        project.write(file, format!("{}{}{}", &text[..start], self.good, &text[end..]));
+        project.write(
+            file,
+            format!("{}{}{}", &text[..start], self.good, &text[end..]),
+        );
     }
 
     fn turn_bad(&self, project: &Project) {
@@ -114,7 +182,11 @@ impl Example {
             project.edit(file, &self.good, &self.bad);
             return;
         }
-        for path in self.good.lines().filter(|path| !self.bad.lines().any(|kept| kept == *path)) {
+        for path in self
+            .good
+            .lines()
+            .filter(|path| !self.bad.lines().any(|kept| kept == *path))
+        {
             project.remove(path);
         }
         for path in self.bad.lines().filter(|path| !project.path(path).exists()) {

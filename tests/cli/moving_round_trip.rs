@@ -8,8 +8,17 @@ use crate::support::Project;
 const NAMES: [&str; 6] = ["skills", "testing", "ci", "repo", "log-reader", "plain"];
 const CATEGORIES: [&str; 3] = ["testing", "ci", "repo"];
 const LAYOUTS: [&str; 3] = ["flat", "skills", "category"];
-const PAGES: [&str; 3] = ["docs/deep/guide.md", "NOTES.md", "{skill}/references/more.md"];
-const TARGETS: [&str; 4] = ["{skill}/", "{skill}/SKILL.md", "{skill}/é (1).txt", "NOTES.md"];
+const PAGES: [&str; 3] = [
+    "docs/deep/guide.md",
+    "NOTES.md",
+    "{skill}/references/more.md",
+];
+const TARGETS: [&str; 4] = [
+    "{skill}/",
+    "{skill}/SKILL.md",
+    "{skill}/é (1).txt",
+    "NOTES.md",
+];
 
 #[derive(Clone, Debug)]
 struct Link {
@@ -28,24 +37,45 @@ struct Sample {
 }
 
 fn samples() -> impl Strategy<Value = Sample> {
-    let skills = (subsequence(NAMES.to_vec(), 1..=4), prop::collection::vec(0..CATEGORIES.len(), 4));
-    let link = ((0..PAGES.len(), 0..4_usize), (0..TARGETS.len(), 0..4_usize), 0..7_usize);
-    let links = prop::collection::vec(link.prop_map(|(from, to, form)| Link { from, to, form }), 4..16);
-    (skills, 0..LAYOUTS.len(), links, prop::sample::select(vec!["\n", "\r\n"]), 0..3_usize).prop_map(
-        |((names, categories), layout, links, line_end, encoding)| Sample {
-            skills: names.into_iter().zip(categories).collect(),
-            layout,
-            links,
-            line_end,
-            encoding,
-        },
+    let skills = (
+        subsequence(NAMES.to_vec(), 1..=4),
+        prop::collection::vec(0..CATEGORIES.len(), 4),
+    );
+    let link = (
+        (0..PAGES.len(), 0..4_usize),
+        (0..TARGETS.len(), 0..4_usize),
+        0..7_usize,
+    );
+    let links = prop::collection::vec(
+        link.prop_map(|(from, to, form)| Link { from, to, form }),
+        4..16,
+    );
+    (
+        skills,
+        0..LAYOUTS.len(),
+        links,
+        prop::sample::select(vec!["\n", "\r\n"]),
+        0..3_usize,
     )
+        .prop_map(
+            |((names, categories), layout, links, line_end, encoding)| Sample {
+                skills: names.into_iter().zip(categories).collect(),
+                layout,
+                links,
+                line_end,
+                encoding,
+            },
+        )
 }
 
 impl Sample {
     fn path(&self, pattern: &str, skill: usize, layout: usize) -> String {
         let (name, category) = self.skills[skill % self.skills.len()];
-        let folder = [name.to_owned(), format!("skills/{name}"), format!("skills/{}/{name}", CATEGORIES[category])];
+        let folder = [
+            name.to_owned(),
+            format!("skills/{name}"),
+            format!("skills/{}/{name}", CATEGORIES[category]),
+        ];
         pattern.replace("{skill}", &folder[layout])
     }
 
@@ -56,7 +86,10 @@ impl Sample {
             let page = self.path(PAGES[from.0], from.1, layout);
             let target = self.path(TARGETS[to.0], to.1, layout);
             let way = way(&page, &target);
-            let encoded = way.replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+            let encoded = way
+                .replace(' ', "%20")
+                .replace('(', "%28")
+                .replace(')', "%29");
             let text = match form {
                 0 => format!("[text]({encoded})"),
                 1 => format!("![text](./{} 'title')", encoded.replace('é', "%C3%A9")),
@@ -71,17 +104,25 @@ impl Sample {
         let encode = |text: String| match self.encoding {
             0 => text.into_bytes(),
             1 => format!("\u{FEFF}{text}").into_bytes(),
-            _ => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ => format!("\u{FEFF}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
         };
-        pages.into_iter().map(|(path, text)| (path, encode(text))).collect()
+        pages
+            .into_iter()
+            .map(|(path, text)| (path, encode(text)))
+            .collect()
     }
 
     fn build(&self) -> Project {
         let project = Project::empty();
         project.succeed("init");
         for (index, (name, category)) in self.skills.iter().enumerate() {
-            project
-                .succeed(&format!("new {name} --category {} --layout {}", CATEGORIES[*category], LAYOUTS[self.layout]));
+            project.succeed(&format!(
+                "new {name} --category {} --layout {}",
+                CATEGORIES[*category], LAYOUTS[self.layout]
+            ));
             project.write(&self.path(TARGETS[2], index, self.layout), b"\0\xFF");
             let definition = self.path(TARGETS[1], index, self.layout);
             project.edit(&definition, "\n", self.line_end);
@@ -95,7 +136,8 @@ impl Sample {
 
 /// The shortest way from the file `page` to `target`.
 fn way(page: &str, target: &str) -> String {
-    let (from, to): (Vec<&str>, Vec<&str>) = (page.split('/').collect(), target.split('/').collect());
+    let (from, to): (Vec<&str>, Vec<&str>) =
+        (page.split('/').collect(), target.split('/').collect());
     let folders = &from[..from.len() - 1];
     let shared = folders.iter().zip(&to).take_while(|(a, b)| a == b).count();
     "../".repeat(folders.len() - shared) + &to[shared..].join("/")

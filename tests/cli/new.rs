@@ -26,14 +26,27 @@ fn a_new_skill_is_valid_in_every_layout_category_and_tier() {
     std::fs::rename(flat.path("skills/first"), flat.path("first")).unwrap();
     flat.edit(".github/prompts/first.prompt.md", "skills/", "");
 
-    for (project, home) in [(Project::empty(), "skills/"), (flat, ""), (Project::valid(), "skills/CATEGORY/")] {
-        for (category, tier) in categories.into_iter().zip(["1", "2", "3", "4", "existing"].into_iter().cycle()) {
+    for (project, home) in [
+        (Project::empty(), "skills/"),
+        (flat, ""),
+        (Project::valid(), "skills/CATEGORY/"),
+    ] {
+        for (category, tier) in categories
+            .into_iter()
+            .zip(["1", "2", "3", "4", "existing"].into_iter().cycle())
+        {
             let name = format!("demo-{category}");
             let run = project.run(&["new", &name, "--category", category, "--tier", tier]);
             assert_eq!((run.code, run.stderr.as_str()), (0, ""));
-            let written = frontmatter(&project, &format!("{}{name}/SKILL.md", home.replace("CATEGORY", category)));
+            let written = frontmatter(
+                &project,
+                &format!("{}{name}/SKILL.md", home.replace("CATEGORY", category)),
+            );
             assert_eq!(written["category"], category);
-            assert_eq!(serde_yaml::to_string(&written["tier"]).unwrap().trim(), tier);
+            assert_eq!(
+                serde_yaml::to_string(&written["tier"]).unwrap().trim(),
+                tier
+            );
         }
         project.assert_clean();
     }
@@ -43,8 +56,11 @@ fn a_new_skill_is_valid_in_every_layout_category_and_tier() {
 fn the_three_files_start_as_a_draft() {
     let project = Project::empty();
     project.run(&["scaffold", "demo"]);
-    let shown: String =
-        project.files().into_keys().map(|path| format!("==> {path}\n{}\n", project.read(&path))).collect();
+    let shown: String = project
+        .files()
+        .into_keys()
+        .map(|path| format!("==> {path}\n{}\n", project.read(&path)))
+        .collect();
     insta::assert_snapshot!(shown);
 }
 
@@ -64,10 +80,16 @@ fn any_description_or_trigger_stays_text() {
     for text in texts {
         let project = Project::empty();
         // Not VS Code, which deletes a comment from a description as it does any tag.
-        project.write("skillkit.toml", "purpose-sync = \"exact\"\nhosts = [\"copilot\", \"claude\"]");
+        project.write(
+            "skillkit.toml",
+            "purpose-sync = \"exact\"\nhosts = [\"copilot\", \"claude\"]",
+        );
         let run = project.run(&["new", "demo", "--description", text, "--trigger", text]);
         assert_eq!(run.code, 0, "{text:?}: {run:?}");
-        assert_eq!(frontmatter(&project, "skills/demo/SKILL.md")["description"], text);
+        assert_eq!(
+            frontmatter(&project, "skills/demo/SKILL.md")["description"],
+            text
+        );
         project.assert_clean();
     }
 }
@@ -75,29 +97,49 @@ fn any_description_or_trigger_stays_text() {
 #[test]
 fn a_refusal_leaves_nothing_behind() {
     let project = Project::valid();
-    let before = project.write(".github/prompts/taken.prompt.md", "Mine.").files();
+    let before = project
+        .write(".github/prompts/taken.prompt.md", "Mine.")
+        .files();
     let too_long = "x".repeat(1025);
     let cases: [(&[&str], &str); 8] = [
         (&["My Skill"], "try `my-skill`"),
         (&["../out"], "holds `.`"),
-        (&["flaky-tests"], "already exists in `skills/testing/flaky-tests`"),
-        (&["taken"], "`.github/prompts/taken.prompt.md` already exists"),
-        (&["demo", "--category", "debuging"], "did you mean `debugging`?"),
+        (
+            &["flaky-tests"],
+            "already exists in `skills/testing/flaky-tests`",
+        ),
+        (
+            &["taken"],
+            "`.github/prompts/taken.prompt.md` already exists",
+        ),
+        (
+            &["demo", "--category", "debuging"],
+            "did you mean `debugging`?",
+        ),
         (&["demo", "--tier", "9"], "`9` is not a tier"),
         (&["demo", "--description", &too_long], "the limit is 1,024"),
         (&["demo", "--trigger", "open a GitHub issue"], "V-07"),
     ];
     for (arguments, cause) in cases {
-        project.run(&[&["new"], arguments].concat()).assert_refused(cause);
+        project
+            .run(&[&["new"], arguments].concat())
+            .assert_refused(cause);
         assert_eq!(project.files(), before);
     }
 }
 
 #[test]
 fn names_that_look_like_something_else_are_valid() {
-    for name in
-        ["404", "true", "github-actions", "trigger-phrases", "limitations", "purpose", "azure-devops", "platforms"]
-    {
+    for name in [
+        "404",
+        "true",
+        "github-actions",
+        "trigger-phrases",
+        "limitations",
+        "purpose",
+        "azure-devops",
+        "platforms",
+    ] {
         let project = Project::empty();
         let run = project.run(&["new", name]);
         assert_eq!(run.code, 0, "{run:?}");
@@ -109,15 +151,28 @@ fn names_that_look_like_something_else_are_valid() {
 fn a_warning_is_shown_and_the_skill_written() {
     let project = Project::empty();
     let run = project.run(&["new", "review"]);
-    assert!(run.code == 0 && run.stderr.contains("built-in command"), "{run:?}");
+    assert!(
+        run.code == 0 && run.stderr.contains("built-in command"),
+        "{run:?}"
+    );
     assert_eq!(project.files().len(), 3);
 }
 
 #[test]
 fn the_standard_profile_gets_one_file_and_diff_none() {
     let project = Project::empty();
-    assert!(project.run(&["new", "demo", "--diff"]).stdout.contains("+++ b/skills/demo/SKILL.md\n"));
-    project.write("skillkit.toml", "profile = \"standard\"").run(&["new", "demo"]);
-    assert_eq!(project.files().into_keys().collect::<Vec<_>>(), ["skillkit.toml", "skills/demo/SKILL.md"]);
+    assert!(
+        project
+            .run(&["new", "demo", "--diff"])
+            .stdout
+            .contains("+++ b/skills/demo/SKILL.md\n")
+    );
+    project
+        .write("skillkit.toml", "profile = \"standard\"")
+        .run(&["new", "demo"]);
+    assert_eq!(
+        project.files().into_keys().collect::<Vec<_>>(),
+        ["skillkit.toml", "skills/demo/SKILL.md"]
+    );
     project.assert_clean();
 }

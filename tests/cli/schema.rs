@@ -2,7 +2,10 @@ use crate::support::{Project, assert_generated};
 
 #[test]
 fn the_schema_is_current() {
-    assert_generated("skillkit.schema.json", &Project::empty().run(&["schema"]).stdout);
+    assert_generated(
+        "skillkit.schema.json",
+        &Project::empty().run(&["schema"]).stdout,
+    );
 }
 
 #[test]
@@ -12,9 +15,19 @@ fn both_tables_of_levels_offer_every_rule() {
     for owner in [&schema, &schema["definitions"]["Override"]] {
         let table = &owner["properties"]["rules"];
         assert_eq!(table["type"], "object");
-        let names = schema.pointer(&table["allOf"][0]["$ref"].as_str().unwrap()[1..]).unwrap();
-        for (rule, key) in rules["rules"].as_array().unwrap().iter().flat_map(|rule| [(rule, "rule"), (rule, "name")]) {
-            assert_eq!(names["properties"][rule[key].as_str().unwrap()]["description"], rule["summary"]);
+        let names = schema
+            .pointer(&table["allOf"][0]["$ref"].as_str().unwrap()[1..])
+            .unwrap();
+        for (rule, key) in rules["rules"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|rule| [(rule, "rule"), (rule, "name")])
+        {
+            assert_eq!(
+                names["properties"][rule[key].as_str().unwrap()]["description"],
+                rule["summary"]
+            );
         }
     }
 }

@@ -4,12 +4,18 @@ use assert_cmd::Command;
 
 use crate::{pack::entries_of, support::Project};
 
-const COMMANDS: [&str; 2] = ["pack --profile standard --output dist", "install --host claude"];
+const COMMANDS: [&str; 2] = [
+    "pack --profile standard --output dist",
+    "install --host claude",
+];
 const RANDOM: &str = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E";
 
 fn one_skill() -> Project {
     let project = Project::empty();
-    project.write("skills/logs/SKILL.md", "---\nname: logs\ndescription: Reads logs.\n---\n");
+    project.write(
+        "skills/logs/SKILL.md",
+        "---\nname: logs\ndescription: Reads logs.\n---\n",
+    );
     project
 }
 
@@ -17,8 +23,17 @@ fn one_skill() -> Project {
 #[track_caller]
 fn shipped(project: &Project) -> Vec<String> {
     let below = |prefix: &str, path: &String| path.strip_prefix(prefix).map(str::to_owned);
-    let copied: Vec<String> = project.files().keys().filter_map(|path| below(".claude/skills/logs/", path)).collect();
-    assert!(entries_of(project, "dist/logs.zip").keys().filter_map(|path| below("logs/", path)).eq(copied.clone()));
+    let copied: Vec<String> = project
+        .files()
+        .keys()
+        .filter_map(|path| below(".claude/skills/logs/", path))
+        .collect();
+    assert!(
+        entries_of(project, "dist/logs.zip")
+            .keys()
+            .filter_map(|path| below("logs/", path))
+            .eq(copied.clone())
+    );
     copied
 }
 
@@ -26,21 +41,40 @@ fn shipped(project: &Project) -> Vec<String> {
 fn all_that_git_ignores_stays_behind() {
     let project = one_skill();
     project.write("skills/logs/tracked.tmp", "").commit();
-    project.write("home/ignore", "*.tmp\nscratch/\n").write("skills/logs/.gitignore", "!wanted.tmp\n");
-    project.write("home/config", format!("[core]\nexcludesFile = {:?}\n", project.path("home/ignore")));
+    project
+        .write("home/ignore", "*.tmp\nscratch/\n")
+        .write("skills/logs/.gitignore", "!wanted.tmp\n");
+    project.write(
+        "home/config",
+        format!("[core]\nexcludesFile = {:?}\n", project.path("home/ignore")),
+    );
     for file in ["a.tmp", "wanted.tmp", "scratch/b", "new/c.tmp", "new/d"] {
         project.write(&format!("skills/logs/{file}"), "");
     }
-    project.write("skills/scratch/SKILL.md", "---\nname: scratch\ndescription: Mine.\n---\n");
+    project.write(
+        "skills/scratch/SKILL.md",
+        "---\nname: scratch\ndescription: Mine.\n---\n",
+    );
     let ship = || {
         for command in COMMANDS {
             let mut skillkit = Command::new(env!("CARGO_BIN_EXE_skillkit"));
-            skillkit.env("GIT_CONFIG_GLOBAL", project.path("home/config")).current_dir(project.path(""));
+            skillkit
+                .env("GIT_CONFIG_GLOBAL", project.path("home/config"))
+                .current_dir(project.path(""));
             skillkit.args(command.split(' ')).assert().success();
         }
         shipped(&project)
     };
-    assert_eq!(ship(), [".gitignore", "SKILL.md", "new/d", "tracked.tmp", "wanted.tmp"]);
+    assert_eq!(
+        ship(),
+        [
+            ".gitignore",
+            "SKILL.md",
+            "new/d",
+            "tracked.tmp",
+            "wanted.tmp"
+        ]
+    );
     assert!(!project.path("dist/scratch.zip").exists());
     project.remove(".git");
     assert_eq!(ship(), [".gitignore", "SKILL.md", "new/d"]);
@@ -49,25 +83,44 @@ fn all_that_git_ignores_stays_behind() {
 #[test]
 fn a_submodule_in_a_skill_goes_along() {
     let project = one_skill();
-    project.write("skills/logs/vendor/.git", "gitdir: elsewhere").write("skills/logs/vendor/lib/a.txt", "");
-    COMMANDS.iter().for_each(|command| _ = project.succeed(command));
+    project
+        .write("skills/logs/vendor/.git", "gitdir: elsewhere")
+        .write("skills/logs/vendor/lib/a.txt", "");
+    COMMANDS
+        .iter()
+        .for_each(|command| _ = project.succeed(command));
     assert_eq!(shipped(&project), ["SKILL.md", "vendor/lib/a.txt"]);
 }
 
 #[test]
 fn a_credential_is_shipped_only_by_force_and_never_shown() {
     let key = |first: &str| format!("-----BEGIN {first}\n{RANDOM}{RANDOM}\n").into_bytes();
-    let wide = format!("\u{FEFF}ghp_{RANDOM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = format!("\u{FEFF}ghp_{RANDOM}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for (file, bytes) in [
-        ("scripts/run.py", format!("\nTOKEN = 'ghp_{RANDOM}'\n").into_bytes()),
-        ("assets/big.log", format!("{}ghp_{RANDOM}", "line\n".repeat(250_000)).into_bytes()),
+        (
+            "scripts/run.py",
+            format!("\nTOKEN = 'ghp_{RANDOM}'\n").into_bytes(),
+        ),
+        (
+            "assets/big.log",
+            format!("{}ghp_{RANDOM}", "line\n".repeat(250_000)).into_bytes(),
+        ),
         ("token.txt", wide),
         ("id_ed25519", key("OPENSSH PRIVATE KEY-----")),
-        ("locked.pem", key("RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n")),
+        (
+            "locked.pem",
+            key("RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n"),
+        ),
         ("me.asc", key("PGP PRIVATE KEY BLOCK-----\n")),
         ("signing.pfx", vec![0x30, 0]),
         (".env.local", b"export DB_PASSWORD=\"tr0ub4dor\"\n".to_vec()),
-        (".netrc", b"machine db login me password tr0ub4dor\n".to_vec()),
+        (
+            ".netrc",
+            b"machine db login me password tr0ub4dor\n".to_vec(),
+        ),
         ("prod.env", b"URL=postgres://me:tr0ub4dor@db/app\n".to_vec()),
     ] {
         let project = one_skill();
@@ -75,7 +128,10 @@ fn a_credential_is_shipped_only_by_force_and_never_shown() {
         for command in COMMANDS {
             project.refuse(command, &format!("`skills/logs/{file}`"));
             let said = project.succeed(&format!("{command} --force")).stderr;
-            assert!(said.contains(file) && !said.contains(RANDOM) && !said.contains("tr0ub4dor"), "{said}");
+            assert!(
+                said.contains(file) && !said.contains(RANDOM) && !said.contains("tr0ub4dor"),
+                "{said}"
+            );
         }
     }
 }
@@ -85,28 +141,46 @@ fn samples_and_settings_are_no_credentials() {
     let project = one_skill();
     let settings = "PORT=8080\nAPI_KEY=\nTOKEN=${GITHUB_TOKEN}\nSECRET=your-secret-here\nPASSWORD=changeme\n\
         # PASSWORD=tr0ub4dor\nSSH_KEY=~/.ssh/id_rsa\nMAX_TOKENS=1000000\nURL=postgres://postgres:postgres@db/app\n";
-    project.write("skills/logs/.env", settings).write("skills/logs/.env.example", "PASSWORD=tr0ub4dor\n");
-    project.write("skills/logs/keys.md", "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----\n");
-    COMMANDS.iter().for_each(|command| assert_eq!(project.succeed(command).stderr, ""));
+    project
+        .write("skills/logs/.env", settings)
+        .write("skills/logs/.env.example", "PASSWORD=tr0ub4dor\n");
+    project.write(
+        "skills/logs/keys.md",
+        "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----\n",
+    );
+    COMMANDS
+        .iter()
+        .for_each(|command| assert_eq!(project.succeed(command).stderr, ""));
 }
 
 #[test]
 fn drafts_archives_and_names_that_windows_cannot_hold_are_mentioned() {
     let project = Project::empty();
     project.succeed("new logs --profile standard");
-    let folder =
-        project.files().into_keys().find_map(|path| path.strip_suffix("/SKILL.md").map(str::to_owned)).unwrap();
+    let folder = project
+        .files()
+        .into_keys()
+        .find_map(|path| path.strip_suffix("/SKILL.md").map(str::to_owned))
+        .unwrap();
     let mut expected = vec!["this is a draft", "old.tar.gz: this archive"];
     project.write(&format!("{folder}/old.tar.gz"), "");
     if cfg!(target_os = "linux") {
         for name in ["aux.txt", "a:b", "dot./c", "X", "x"] {
             project.write(&format!("{folder}/{name}"), "");
         }
-        expected.extend(["name `aux.txt`", "name `a:b`", "name `dot.`", "the same file as `X`"]);
+        expected.extend([
+            "name `aux.txt`",
+            "name `a:b`",
+            "name `dot.`",
+            "the same file as `X`",
+        ]);
     }
     for command in COMMANDS {
         let said = project.succeed(command).stderr;
-        assert!(expected.iter().all(|warning| said.contains(warning)), "{said}");
+        assert!(
+            expected.iter().all(|warning| said.contains(warning)),
+            "{said}"
+        );
     }
 }
 
@@ -114,15 +188,22 @@ fn drafts_archives_and_names_that_windows_cannot_hold_are_mentioned() {
 fn a_large_file_is_streamed_and_still_known_as_ours() {
     let project = one_skill();
     // Too large to hold, and too irregular for its archive to be held.
-    let text: String =
-        (0_u64..80_000).map(|line| format!("{:x}\r\n", line.wrapping_mul(line ^ 0x9E37_79B9_7F4A_7C15))).collect();
+    let text: String = (0_u64..80_000)
+        .map(|line| format!("{:x}\r\n", line.wrapping_mul(line ^ 0x9E37_79B9_7F4A_7C15)))
+        .collect();
     for text in [text.clone(), text + "more\r\n"] {
         project.write("skills/logs/data.txt", &text);
-        COMMANDS.iter().for_each(|command| _ = project.succeed(command));
+        COMMANDS
+            .iter()
+            .for_each(|command| _ = project.succeed(command));
         assert!(entries_of(&project, "dist/logs.zip")["logs/data.txt"].1 == text);
         assert!(project.read(".claude/skills/logs/data.txt") == text);
     }
-    project.append(".claude/skills/logs/data.txt", "mine").refuse("uninstall logs", "data.txt` has been edited");
-    project.edit(".claude/skills/logs/data.txt", "mine", "").edit(".claude/skills/logs/data.txt", "\r\n", "\n");
+    project
+        .append(".claude/skills/logs/data.txt", "mine")
+        .refuse("uninstall logs", "data.txt` has been edited");
+    project
+        .edit(".claude/skills/logs/data.txt", "mine", "")
+        .edit(".claude/skills/logs/data.txt", "\r\n", "\n");
     project.succeed("uninstall logs");
 }

@@ -67,7 +67,9 @@ impl Project {
     }
 
     pub fn remove(&self, path: &str) -> &Self {
-        fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
+        fs::remove_file(self.path(path))
+            .or_else(|_| fs::remove_dir_all(self.path(path)))
+            .unwrap();
         self
     }
 
@@ -81,16 +83,22 @@ impl Project {
     /// Runs git here, with none of the machine's settings.
     pub fn git(&self, arguments: &[&str]) -> &Self {
         let mut git = Command::new("git");
-        git.env("GIT_CONFIG_GLOBAL", self.path("no-settings")).env("GIT_CONFIG_NOSYSTEM", "1");
-        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments);
+        git.env("GIT_CONFIG_GLOBAL", self.path("no-settings"))
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        git.env_remove("GIT_DIR")
+            .env_remove("GIT_WORK_TREE")
+            .env_remove("GIT_INDEX_FILE");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(arguments);
         git.current_dir(self.path("")).assert().success();
         self
     }
 
     /// Commits every file, in a new repository if there is none.
     pub fn commit(&self) -> &Self {
-        self.git(&["init", "--initial-branch=main"]).git(&["add", "--all"]).git(&["commit", "--message=change"])
+        self.git(&["init", "--initial-branch=main"])
+            .git(&["add", "--all"])
+            .git(&["commit", "--message=change"])
     }
 
     /// Every file and its bytes.
@@ -103,12 +111,25 @@ impl Project {
         let describe = |entry: walkdir::DirEntry| {
             let contents = match fs::read_link(entry.path()) {
                 Ok(target) => target.display().to_string(),
-                Err(_) => fs::read(entry.path()).unwrap_or_default().escape_ascii().to_string(),
+                Err(_) => fs::read(entry.path())
+                    .unwrap_or_default()
+                    .escape_ascii()
+                    .to_string(),
             };
-            let permissions = entry.file_type().is_file().then(|| entry.metadata().unwrap().permissions());
-            (entry.path().strip_prefix(self.0.path()).unwrap().to_owned(), format!("{permissions:?} {contents}"))
+            let permissions = entry
+                .file_type()
+                .is_file()
+                .then(|| entry.metadata().unwrap().permissions());
+            (
+                entry.path().strip_prefix(self.0.path()).unwrap().to_owned(),
+                format!("{permissions:?} {contents}"),
+            )
         };
-        WalkDir::new(self.0.path()).into_iter().map(Result::unwrap).map(describe).collect()
+        WalkDir::new(self.0.path())
+            .into_iter()
+            .map(Result::unwrap)
+            .map(describe)
+            .collect()
     }
 
     /// Runs a command whose arguments hold no spaces, and asserts that it succeeds.
@@ -123,7 +144,8 @@ impl Project {
     #[track_caller]
     pub fn refuse(&self, command: &str, cause: &str) {
         let before = self.tree();
-        self.run(&command.split(' ').collect::<Vec<_>>()).assert_refused(cause);
+        self.run(&command.split(' ').collect::<Vec<_>>())
+            .assert_refused(cause);
         assert_eq!(self.tree(), before, "{command}");
     }
 
@@ -143,7 +165,11 @@ impl Project {
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// What `validate` finds, each as "severity rule path:line".
@@ -153,12 +179,25 @@ impl Project {
 
     /// Like [`Self::findings`], for `validate` or `audit`.
     pub fn findings_of(&self, command: &str, arguments: &[&str]) -> Vec<String> {
-        let json = self.run(&[&[command, "--format", "json"], arguments].concat()).json();
+        let json = self
+            .run(&[&[command, "--format", "json"], arguments].concat())
+            .json();
         let brief = |finding: &Value| {
             let text = |key: &str| finding[key].as_str().unwrap().to_owned();
-            format!("{} {} {}:{}", text("severity"), text("rule"), text("path"), finding["line"])
+            format!(
+                "{} {} {}:{}",
+                text("severity"),
+                text("rule"),
+                text("path"),
+                finding["line"]
+            )
         };
-        json["findings"].as_array().unwrap().iter().map(brief).collect()
+        json["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(brief)
+            .collect()
     }
 
     #[track_caller]
@@ -177,7 +216,10 @@ impl Run {
     /// Asserts exit code 2, with `cause` on stderr.
     #[track_caller]
     pub fn assert_refused(&self, cause: &str) {
-        assert!(self.code == 2 && self.stderr.contains(cause), "expected a refusal with {cause:?}: {self:?}");
+        assert!(
+            self.code == 2 && self.stderr.contains(cause),
+            "expected a refusal with {cause:?}: {self:?}"
+        );
     }
 }
 
@@ -192,11 +234,25 @@ pub fn assert_generated(path: &str, current: &str) {
         fs::write(repository().join(path), current).unwrap();
     }
     let stored = fs::read_to_string(repository().join(path)).unwrap_or_default();
-    assert!(stored == current, "{path} is out of date; run `UPDATE_DOCS=1 cargo test --test cli`");
+    assert!(
+        stored == current,
+        "{path} is out of date; run `UPDATE_DOCS=1 cargo test --test cli`"
+    );
 }
 
 fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
-    let files = WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    let relative = |path: &Path| path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
-    files.map(|entry| (relative(entry.path()), fs::read(entry.path()).unwrap())).collect()
+    let files = WalkDir::new(root)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    let relative = |path: &Path| {
+        path.strip_prefix(root)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+    };
+    files
+        .map(|entry| (relative(entry.path()), fs::read(entry.path()).unwrap()))
+        .collect()
 }

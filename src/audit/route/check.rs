@@ -57,7 +57,8 @@ pub struct Unanswered<'a> {
 
 impl Checked<'_> {
     pub fn percent_passed(&self) -> f64 {
-        100.0 * (self.summary.requests - self.misses.len() - self.errors.len()) as f64 / self.summary.requests as f64
+        100.0 * (self.summary.requests - self.misses.len() - self.errors.len()) as f64
+            / self.summary.requests as f64
     }
 }
 
@@ -71,10 +72,16 @@ struct Ranking {
 }
 
 impl Ranking {
-    fn of(test: &TriggerTest, mut ranked: impl Iterator<Item = usize> + Clone, is_convincing: bool) -> Self {
+    fn of(
+        test: &TriggerTest,
+        mut ranked: impl Iterator<Item = usize> + Clone,
+        is_convincing: bool,
+    ) -> Self {
         let first_three = ranked.clone().take(3).collect();
         Self {
-            rank: ranked.position(|skill| test.skills.contains(&skill)).map(|at| at + 1),
+            rank: ranked
+                .position(|skill| test.skills.contains(&skill))
+                .map(|at| at + 1),
             first_three,
             is_convincing,
         }
@@ -89,29 +96,64 @@ impl Ranking {
     }
 }
 
-pub fn check<'a>(catalog: &'a Catalog, suite: &'a Suite, top: usize, judge: Option<&Judge>) -> Result<Checked<'a>> {
+pub fn check<'a>(
+    catalog: &'a Catalog,
+    suite: &'a Suite,
+    top: usize,
+    judge: Option<&Judge>,
+) -> Result<Checked<'a>> {
     let rankings = match judge {
         Some(judge) => by_judge(catalog, &suite.tests, judge)?,
         None => by_words(catalog, &suite.tests),
     };
-    let negative = suite.tests.iter().filter(|test| test.expected != Expected::Chosen).count();
-    let summary = Tally { requests: suite.tests.len(), top1: 0, top3: 0, negative: NonZero::new(negative) };
-    let mut checked = Checked { summary, misses: Vec::new(), errors: Vec::new(), skipped: &suite.skipped };
+    let negative = suite
+        .tests
+        .iter()
+        .filter(|test| test.expected != Expected::Chosen)
+        .count();
+    let summary = Tally {
+        requests: suite.tests.len(),
+        top1: 0,
+        top3: 0,
+        negative: NonZero::new(negative),
+    };
+    let mut checked = Checked {
+        summary,
+        misses: Vec::new(),
+        errors: Vec::new(),
+        skipped: &suite.skipped,
+    };
     let name = |&position: &usize| catalog.skills[position].name.as_str();
     for (test, ranking) in suite.tests.iter().zip(rankings) {
         let (path, line, query) = (paths::display(&test.path), test.line, test.query.as_str());
         let ranking = match ranking {
             Ok(ranking) => ranking,
             Err(message) => {
-                checked.errors.push(Unanswered { path, line, query, message });
+                checked.errors.push(Unanswered {
+                    path,
+                    line,
+                    query,
+                    message,
+                });
                 continue;
             }
         };
         checked.summary.top1 += usize::from(ranking.passes(test, 1));
         checked.summary.top3 += usize::from(ranking.passes(test, 3));
         if !ranking.passes(test, top) {
-            let (skill, got) = (test.skills.first().map(name), ranking.first_three.iter().map(name).collect());
-            checked.misses.push(Miss { path, line, query, expected: test.expected, skill, rank: ranking.rank, got });
+            let (skill, got) = (
+                test.skills.first().map(name),
+                ranking.first_three.iter().map(name).collect(),
+            );
+            checked.misses.push(Miss {
+                path,
+                line,
+                query,
+                expected: test.expected,
+                skill,
+                rank: ranking.rank,
+                got,
+            });
         }
     }
     Ok(checked)
@@ -122,21 +164,32 @@ fn by_words(catalog: &Catalog, tests: &[TriggerTest]) -> Vec<Result<Ranking, Str
     let rank = |test: &TriggerTest| {
         let request = Request::new(&test.query, index);
         let hits = request.hits();
-        let ranked = hits.iter().map(|hit| hit.document).filter(|skill| offered.contains(skill));
-        let is_convincing = ranked.clone().next().is_some_and(|first| request.shares_subject_with(first));
+        let ranked = hits
+            .iter()
+            .map(|hit| hit.document)
+            .filter(|skill| offered.contains(skill));
+        let is_convincing = ranked
+            .clone()
+            .next()
+            .is_some_and(|first| request.shares_subject_with(first));
         Ok(Ranking::of(test, ranked, is_convincing))
     };
     tests.par_iter().map(rank).collect()
 }
 
 /// Each request is asked once, however many tests have it.
-fn by_judge(catalog: &Catalog, tests: &[TriggerTest], judge: &Judge) -> Result<Vec<Result<Ranking, String>>> {
+fn by_judge(
+    catalog: &Catalog,
+    tests: &[TriggerTest],
+    judge: &Judge,
+) -> Result<Vec<Result<Ranking, String>>> {
     let mut requests: Vec<&str> = tests.iter().map(|test| test.query.as_str()).collect();
     requests.sort_unstable();
     requests.dedup();
     let choices = judge.choose(catalog, &requests)?;
     let rank = |test: &TriggerTest| {
-        let choice = choices[requests.partition_point(|&request| request < test.query.as_str())].clone()?;
+        let choice =
+            choices[requests.partition_point(|&request| request < test.query.as_str())].clone()?;
         Ok(Ranking::of(test, choice.into_iter(), choice.is_some()))
     };
     Ok(tests.iter().map(rank).collect())

@@ -30,7 +30,11 @@ fn offered(catalog: &Catalog) -> FxHashSet<usize> {
 pub fn matches<'a>(catalog: &'a Catalog, request: &str, limit: usize) -> Vec<Match<'a>> {
     let request = Request::new(request, catalog.search_index());
     let offered = offered(catalog);
-    let best = request.hits().into_iter().filter(|hit| offered.contains(&hit.document)).take(limit);
+    let best = request
+        .hits()
+        .into_iter()
+        .filter(|hit| offered.contains(&hit.document))
+        .take(limit);
     best.map(|hit| Match {
         skill: &catalog.skills[hit.document].name,
         score: (f64::from(hit.score) * 1000.0).round() / 1000.0,
@@ -40,10 +44,21 @@ pub fn matches<'a>(catalog: &'a Catalog, request: &str, limit: usize) -> Vec<Mat
 }
 
 /// The skill that `judge` chooses for `request`, if any.
-pub fn judged<'a>(catalog: &'a Catalog, request: &str, judge: &Judge) -> anyhow::Result<Vec<Match<'a>>> {
-    let chosen = judge.choose(catalog, &[request])?.remove(0).map_err(anyhow::Error::msg)?;
+pub fn judged<'a>(
+    catalog: &'a Catalog,
+    request: &str,
+    judge: &Judge,
+) -> anyhow::Result<Vec<Match<'a>>> {
+    let chosen = judge
+        .choose(catalog, &[request])?
+        .remove(0)
+        .map_err(anyhow::Error::msg)?;
     Ok(chosen
-        .map(|position| Match { skill: &catalog.skills[position].name, score: 1.0, terms: Vec::new() })
+        .map(|position| Match {
+            skill: &catalog.skills[position].name,
+            score: 1.0,
+            terms: Vec::new(),
+        })
         .into_iter()
         .collect())
 }

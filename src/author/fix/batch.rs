@@ -26,7 +26,11 @@ pub type Batch<'a> = BTreeMap<Owner<'a>, Vec<Candidate<'a>>>;
 
 impl Candidate<'_> {
     fn stage(&self) -> FixStage {
-        if self.fix.reveals == Reveals::Anything { FixStage::Syntax } else { self.diagnostic.rule.fix_stage }
+        if self.fix.reveals == Reveals::Anything {
+            FixStage::Syntax
+        } else {
+            self.diagnostic.rule.fix_stage
+        }
     }
 }
 
@@ -37,7 +41,10 @@ pub fn choose<'a>(
 ) -> Batch<'a> {
     let mut batch = Batch::new();
     for candidate in candidates {
-        batch.entry(candidate.diagnostic.skill.as_ref()).or_default().push(candidate);
+        batch
+            .entry(candidate.diagnostic.skill.as_ref())
+            .or_default()
+            .push(candidate);
     }
     // The index and the links to skills wait until the skills are settled.
     if batch.len() > 1 {
@@ -46,17 +53,28 @@ pub fn choose<'a>(
     let mut claims = Claims::default();
     for (owner, candidates) in &mut batch {
         // Entries that one section lacks are added in the order in which they are declared.
-        candidates.sort_by_key(|Candidate { diagnostic: Diagnostic { finding, .. }, .. }| {
-            (
-                finding.place.file.path.as_os_str(),
-                finding.place.span.start,
-                finding.related.as_ref().map(|(place, _)| place.span),
-            )
-        });
+        candidates.sort_by_key(
+            |Candidate {
+                 diagnostic: Diagnostic { finding, .. },
+                 ..
+             }| {
+                (
+                    finding.place.file.path.as_os_str(),
+                    finding.place.span.start,
+                    finding.related.as_ref().map(|(place, _)| place.span),
+                )
+            },
+        );
         let stage = candidates.iter().map(Candidate::stage).min();
         let room = if goes_singly(*owner) { 1 } else { usize::MAX };
-        let urgent = candidates.iter().filter(|candidate| Some(candidate.stage()) == stage);
-        *candidates = urgent.filter(|candidate| claims.take(candidate.fix)).take(room).copied().collect();
+        let urgent = candidates
+            .iter()
+            .filter(|candidate| Some(candidate.stage()) == stage);
+        *candidates = urgent
+            .filter(|candidate| claims.take(candidate.fix))
+            .take(room)
+            .copied()
+            .collect();
     }
     batch.retain(|_, candidates| !candidates.is_empty());
     batch
@@ -70,7 +88,10 @@ impl<'a> Claims<'a> {
     /// Claims all that `fix` changes, if none of it is taken. Ranges that only meet clash too, as their order is open.
     fn take(&mut self, fix: &'a Fix) -> bool {
         let is_taken = |(path, span): (&Path, Span)| {
-            let before = self.0.get(path).and_then(|ranges| ranges.range(..=span.end).next_back());
+            let before = self
+                .0
+                .get(path)
+                .and_then(|ranges| ranges.range(..=span.end).next_back());
             before.is_some_and(|(_, &end)| end >= span.start)
         };
         let is_free = !fix.changes.iter().map(extent).any(is_taken);

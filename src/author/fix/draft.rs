@@ -42,12 +42,18 @@ impl Draft {
             }
             files.put(Arc::clone(current));
         }
-        self.made_executable.iter().for_each(|path| files.make_executable(path.clone()));
+        self.made_executable
+            .iter()
+            .for_each(|path| files.make_executable(path.clone()));
         files
     }
 
     /// This draft after `changes`, of which no two may touch.
-    pub fn with<'a>(&self, changes: impl Iterator<Item = &'a Change>, sources: &Sources<'_>) -> Result<Self> {
+    pub fn with<'a>(
+        &self,
+        changes: impl Iterator<Item = &'a Change>,
+        sources: &Sources<'_>,
+    ) -> Result<Self> {
         let mut draft = self.clone();
         let mut edits: BTreeMap<&Path, Vec<Edit>> = BTreeMap::new();
         for change in changes {
@@ -55,11 +61,18 @@ impl Draft {
                 Change::Edit { path, edit } => edits.entry(path).or_default().push(edit.clone()),
                 Change::Create { path, text } => {
                     let current = SourceFile::new(path.clone(), text.clone(), Encoding::Utf8);
-                    draft.planned.insert(path.clone(), Planned { original: None, current });
+                    draft.planned.insert(
+                        path.clone(),
+                        Planned {
+                            original: None,
+                            current,
+                        },
+                    );
                 }
                 Change::Rename { from, to } => {
-                    draft
-                        .update(from, sources, |file| SourceFile::new(to.clone(), file.text.clone(), file.encoding))?;
+                    draft.update(from, sources, |file| {
+                        SourceFile::new(to.clone(), file.text.clone(), file.encoding)
+                    })?;
                 }
                 Change::ToLf { path } => {
                     draft.update(path, sources, |file| {
@@ -69,11 +82,20 @@ impl Draft {
                 Change::MakeExecutable { path } => _ = draft.made_executable.insert(path.clone()),
                 Change::RenameFolder { .. } => bail!("a folder is renamed only between passes"),
                 Change::ToUtf8 { path } if !sources.contains_key(path.as_path()) => {
-                    let original =
-                        self.base.read_legacy(path).map_err(|error| anyhow!("`{}` {error}", paths::display(path)))?;
-                    let text = stray_bytes_as_windows_1252(&original.encoding.encode(&original.text));
+                    let original = self
+                        .base
+                        .read_legacy(path)
+                        .map_err(|error| anyhow!("`{}` {error}", paths::display(path)))?;
+                    let text =
+                        stray_bytes_as_windows_1252(&original.encoding.encode(&original.text));
                     let current = SourceFile::new(path.clone(), text, Encoding::Utf8);
-                    draft.planned.insert(path.clone(), Planned { original: Some(original), current });
+                    draft.planned.insert(
+                        path.clone(),
+                        Planned {
+                            original: Some(original),
+                            current,
+                        },
+                    );
                 }
                 Change::ToUtf8 { path } => {
                     draft.update(path, sources, |file| {
@@ -96,11 +118,16 @@ impl Draft {
         sources: &Sources<'_>,
         change: impl FnOnce(&SourceFile) -> Arc<SourceFile>,
     ) -> Result<()> {
-        let source =
-            sources.get(path).ok_or_else(|| anyhow!("cannot mend `{}`, which was not read", paths::display(path)))?;
-        let original = self.planned.remove(path).map_or_else(|| Some(Arc::clone(source)), |planned| planned.original);
+        let source = sources
+            .get(path)
+            .ok_or_else(|| anyhow!("cannot mend `{}`, which was not read", paths::display(path)))?;
+        let original = self
+            .planned
+            .remove(path)
+            .map_or_else(|| Some(Arc::clone(source)), |planned| planned.original);
         let current = change(source);
-        self.planned.insert(current.path.clone(), Planned { original, current });
+        self.planned
+            .insert(current.path.clone(), Planned { original, current });
         Ok(())
     }
 
@@ -119,7 +146,10 @@ impl Draft {
                 _ => {}
             }
         }
-        Ok(Self { base, ..Self::default() })
+        Ok(Self {
+            base,
+            ..Self::default()
+        })
     }
 
     pub fn add_to(&self, plan: &mut Plan) {
@@ -130,14 +160,25 @@ impl Draft {
                 continue;
             };
             if original.path != *path {
-                plan.steps.push(Step::Rename { from: original.path.clone(), to: path.clone() });
+                plan.steps.push(Step::Rename {
+                    from: original.path.clone(),
+                    to: path.clone(),
+                });
             }
             let (before, after) = (bytes(original), bytes(current));
             if before != after {
-                plan.steps.push(Step::Replace { path: path.clone(), before, after });
+                plan.steps.push(Step::Replace {
+                    path: path.clone(),
+                    before,
+                    after,
+                });
             }
         }
-        plan.steps.extend(self.made_executable.iter().map(|path| Step::MakeExecutable { path: path.clone() }));
+        plan.steps.extend(
+            self.made_executable
+                .iter()
+                .map(|path| Step::MakeExecutable { path: path.clone() }),
+        );
     }
 }
 

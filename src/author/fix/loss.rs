@@ -16,10 +16,23 @@ pub fn full_title(candidate: &Candidate<'_>, pages: &Pages<'_>) -> String {
     let mut title = candidate.fix.title.clone();
     for (file, edit) in losing_words(candidate, pages) {
         let old = on_one_line(file.slice(edit.span));
-        let old = old.strip_prefix(['-', '*', '+']).and_then(|item| item.strip_prefix(' ')).unwrap_or(&old);
-        let old = old.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')).unwrap_or(old);
+        let old = old
+            .strip_prefix(['-', '*', '+'])
+            .and_then(|item| item.strip_prefix(' '))
+            .unwrap_or(&old);
+        let old = old
+            .strip_prefix('"')
+            .and_then(|quoted| quoted.strip_suffix('"'))
+            .unwrap_or(old);
         if !title.contains(old) {
-            title += &format!("{} \"{old}\"", if edit.text.trim().is_empty() { ":" } else { ", in place of" });
+            title += &format!(
+                "{} \"{old}\"",
+                if edit.text.trim().is_empty() {
+                    ":"
+                } else {
+                    ", in place of"
+                }
+            );
         }
     }
     title
@@ -30,7 +43,9 @@ pub fn objection(candidate: &Candidate<'_>, pages: &Pages<'_>) -> Option<String>
     losing_words(candidate, pages).find_map(|(file, edit)| {
         let blocks = &pages.get(file.path.as_path())?.markdown().blocks;
         let from = blocks.partition_point(|block| block.span.start < edit.span.start);
-        let mut taken = blocks[from..].iter().take_while(|block| block.span.trimmed(&file.text).end <= edit.span.end);
+        let mut taken = blocks[from..]
+            .iter()
+            .take_while(|block| block.span.trimmed(&file.text).end <= edit.span.end);
         taken.find_map(|block| match block.kind {
             BlockKind::Heading(_) => Some("it would remove a heading".to_owned()),
             BlockKind::Code => Some("it would remove a code block".to_owned()),
@@ -44,11 +59,21 @@ fn losing_words<'a>(
     pages: &'a Pages<'_>,
 ) -> impl Iterator<Item = (&'a SourceFile, &'a Edit)> {
     // The index is generated text.
-    let changes = candidate.fix.changes.iter().filter(|_| !candidate.diagnostic.rule.is(RuleId::StaleIndex));
+    let changes = candidate
+        .fix
+        .changes
+        .iter()
+        .filter(|_| !candidate.diagnostic.rule.is(RuleId::StaleIndex));
     changes.filter_map(|change| {
-        let Change::Edit { path, edit } = change else { return None };
-        let found_in = Some(&candidate.diagnostic.finding.place.file).filter(|file| file.path == *path);
-        let file = pages.get(path.as_path()).map(|page| &page.file).or(found_in)?;
+        let Change::Edit { path, edit } = change else {
+            return None;
+        };
+        let found_in =
+            Some(&candidate.diagnostic.finding.place.file).filter(|file| file.path == *path);
+        let file = pages
+            .get(path.as_path())
+            .map(|page| &page.file)
+            .or(found_in)?;
         loses_words(file.text.get(edit.span.range())?, &edit.text).then_some((&**file, edit))
     })
 }

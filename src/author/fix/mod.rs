@@ -57,10 +57,17 @@ type Pages<'a> = FxHashMap<&'a Path, &'a Page>;
 
 /// Plans the fixes for `catalog`, with those that guess if `may_guess`.
 pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair> {
-    let mut plan = Plan { named: catalog.scope.named.clone(), ..Plan::new(catalog.root()) };
+    let mut plan = Plan {
+        named: catalog.scope.named.clone(),
+        ..Plan::new(catalog.root())
+    };
     let mut mentions = Vec::new();
     let mut state = State::of(catalog, Draft::default())?;
-    let mut mender = Mender { may_guess, aliases: aliases(&state), ..Mender::default() };
+    let mut mender = Mender {
+        may_guess,
+        aliases: aliases(&state),
+        ..Mender::default()
+    };
     let mut is_complete = false;
     for _ in 0..MAX_PASSES {
         let batch = mender.choose(&state);
@@ -68,7 +75,11 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
             // A folder's turn comes last, since the frontmatter that names it may need mending first.
             let renames = folders::compatible(mender.candidates(&state));
             if !renames.is_empty() {
-                let whole = Catalog::load(&state.catalog.files, state.catalog.scope.clone().whole(), flags)?;
+                let whole = Catalog::load(
+                    &state.catalog.files,
+                    state.catalog.scope.clone().whole(),
+                    flags,
+                )?;
                 match folders::plan(&whole, &renames) {
                     Ok(mut moved) => {
                         mender.record(&renames, &state.pages());
@@ -80,7 +91,9 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
                     }
                     Err(error) => {
                         let culprits = folders::culprits(&whole, &renames, &error);
-                        culprits.into_iter().for_each(|(candidate, objection)| mender.reject(&candidate, objection));
+                        culprits.into_iter().for_each(|(candidate, objection)| {
+                            mender.reject(&candidate, objection)
+                        });
                     }
                 }
                 continue;
@@ -96,7 +109,11 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
             state = next;
         }
     }
-    let State { draft, catalog, outcome: mut remaining } = state;
+    let State {
+        draft,
+        catalog,
+        outcome: mut remaining,
+    } = state;
     let mut dropped = Vec::new();
     for diagnostic in &mut remaining.diagnostics {
         if let Some(attempt) = mender.dropped.get(&identity(diagnostic)) {
@@ -105,7 +122,15 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         }
     }
     draft.add_to(&mut plan);
-    Ok(Repair { plan, applied: mender.applied, dropped, mentions, is_complete, catalog, remaining })
+    Ok(Repair {
+        plan,
+        applied: mender.applied,
+        dropped,
+        mentions,
+        is_complete,
+        catalog,
+        remaining,
+    })
 }
 
 struct State {
@@ -117,40 +142,73 @@ struct State {
 impl State {
     fn of(catalog: Catalog, draft: Draft) -> Result<Self> {
         let outcome = Checker::validating(&catalog)?.run();
-        Ok(Self { draft, catalog, outcome })
+        Ok(Self {
+            draft,
+            catalog,
+            outcome,
+        })
     }
 
     fn after(&self, batch: &Batch<'_>, flags: &Flags) -> Result<Self> {
-        let changes = batch.values().flatten().flat_map(|candidate| &candidate.fix.changes);
+        let changes = batch
+            .values()
+            .flatten()
+            .flat_map(|candidate| &candidate.fix.changes);
         // A bundled file's text is kept only by the findings in it.
         let found_in = batch.values().flatten().flat_map(|candidate| {
             let finding = &candidate.diagnostic.finding;
-            finding.related.iter().map(|(place, _)| &place.file).chain([&finding.place.file])
+            finding
+                .related
+                .iter()
+                .map(|(place, _)| &place.file)
+                .chain([&finding.place.file])
         });
         let pages = self.pages().into_values().map(|page| &page.file);
-        let sources = found_in.filter(|file| !file.text.trim().is_empty()).chain(pages);
-        let draft = self.draft.with(changes, &sources.map(|file| (file.path.as_path(), file)).collect())?;
-        Self::of(Catalog::load(&draft.files(), self.catalog.scope.clone(), flags)?, draft)
+        let sources = found_in
+            .filter(|file| !file.text.trim().is_empty())
+            .chain(pages);
+        let draft = self.draft.with(
+            changes,
+            &sources.map(|file| (file.path.as_path(), file)).collect(),
+        )?;
+        Self::of(
+            Catalog::load(&draft.files(), self.catalog.scope.clone(), flags)?,
+            draft,
+        )
     }
 
     fn after_move(&self, steps: &[Step], flags: &Flags) -> Result<Self> {
         let (draft, mut scope) = (self.draft.after_move(steps)?, self.catalog.scope.clone());
         for step in steps {
-            let Step::Rename { from, to } = step else { continue };
-            scope.named.iter_mut().for_each(|named| *named = paths::rebase(named, from, to));
+            let Step::Rename { from, to } = step else {
+                continue;
+            };
+            scope
+                .named
+                .iter_mut()
+                .for_each(|named| *named = paths::rebase(named, from, to));
         }
         Self::of(Catalog::load(&draft.files(), scope, flags)?, draft)
     }
 
     fn pages(&self) -> Pages<'_> {
         let others = self.catalog.pages.iter().filter_map(Slot::page);
-        self.catalog.skills.iter().flat_map(Skill::pages).chain(others).map(|page| (page.path(), page)).collect()
+        self.catalog
+            .skills
+            .iter()
+            .flat_map(Skill::pages)
+            .chain(others)
+            .map(|page| (page.path(), page))
+            .collect()
     }
 
     fn by_owner(&self) -> FxHashMap<Owner<'_>, Vec<&Diagnostic>> {
         let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for diagnostic in &self.outcome.diagnostics {
-            groups.entry(diagnostic.skill.as_ref()).or_default().push(diagnostic);
+            groups
+                .entry(diagnostic.skill.as_ref())
+                .or_default()
+                .push(diagnostic);
         }
         groups
     }
@@ -171,33 +229,63 @@ struct Mender {
 
 impl Mender {
     fn candidate<'a>(&self, diagnostic: &'a Diagnostic) -> Option<Candidate<'a>> {
-        let fix = diagnostic.finding.fix.as_ref().filter(|fix| fix.is_safe || self.may_guess)?;
-        let is_dropped = !self.dropped.is_empty() && self.dropped.contains_key(&identity(diagnostic));
+        let fix = diagnostic
+            .finding
+            .fix
+            .as_ref()
+            .filter(|fix| fix.is_safe || self.may_guess)?;
+        let is_dropped =
+            !self.dropped.is_empty() && self.dropped.contains_key(&identity(diagnostic));
         (!is_dropped).then_some(Candidate { diagnostic, fix })
     }
 
     fn candidates<'a>(&self, state: &'a State) -> impl Iterator<Item = Candidate<'a>> {
-        state.outcome.diagnostics.iter().filter_map(|diagnostic| self.candidate(diagnostic))
+        state
+            .outcome
+            .diagnostics
+            .iter()
+            .filter_map(|diagnostic| self.candidate(diagnostic))
     }
 
     fn choose<'a>(&self, state: &'a State) -> Batch<'a> {
-        let candidates = self.candidates(state).filter(|candidate| folders::renamed_by(candidate.fix).is_none());
+        let candidates = self
+            .candidates(state)
+            .filter(|candidate| folders::renamed_by(candidate.fix).is_none());
         batch::choose(candidates, |owner| self.suspects.contains(&owner.cloned()))
     }
 
     /// Whether `batch`, which led from `before` to `after`, may stand. If not, the next choice is another.
     fn accepts(&mut self, batch: &Batch<'_>, before: &State, after: &State) -> bool {
-        let (old, new, old_pages, new_pages) = (before.by_owner(), after.by_owner(), before.pages(), after.pages());
+        let (old, new, old_pages, new_pages) = (
+            before.by_owner(),
+            after.by_owner(),
+            before.pages(),
+            after.pages(),
+        );
         let scope = &before.catalog.scope;
         let mut is_accepted = true;
         for (owner, applied) in batch {
-            let before = View { diagnostics: old.get(owner).map_or(&[], Vec::as_slice), pages: &old_pages };
-            let after = View { diagnostics: new.get(owner).map_or(&[], Vec::as_slice), pages: &new_pages };
+            let before = View {
+                diagnostics: old.get(owner).map_or(&[], Vec::as_slice),
+                pages: &old_pages,
+            };
+            let after = View {
+                diagnostics: new.get(owner).map_or(&[], Vec::as_slice),
+                pages: &new_pages,
+            };
             let objection = self
                 .edit_through_alias(applied)
                 .or_else(|| trespass(applied, scope))
-                .or_else(|| applied.iter().find_map(|candidate| loss::objection(candidate, &old_pages)))
-                .or_else(|| verdict::objection(applied, &before, &after, |found| self.candidate(found).is_some()));
+                .or_else(|| {
+                    applied
+                        .iter()
+                        .find_map(|candidate| loss::objection(candidate, &old_pages))
+                })
+                .or_else(|| {
+                    verdict::objection(applied, &before, &after, |found| {
+                        self.candidate(found).is_some()
+                    })
+                });
             is_accepted &= objection.is_none();
             match (objection, applied.as_slice()) {
                 (None, _) => {}
@@ -209,26 +297,39 @@ impl Mender {
             }
         }
         if is_accepted {
-            batch.values().for_each(|applied| self.record(applied, &old_pages));
+            batch
+                .values()
+                .for_each(|applied| self.record(applied, &old_pages));
         }
         is_accepted
     }
 
     fn record(&mut self, applied: &[Candidate<'_>], pages: &Pages<'_>) {
-        let quoting = |candidate| Attempt { title: loss::full_title(candidate, pages), ..attempt(candidate, None) };
+        let quoting = |candidate| Attempt {
+            title: loss::full_title(candidate, pages),
+            ..attempt(candidate, None)
+        };
         self.applied.extend(applied.iter().map(quoting));
         self.has_moved_on = !self.dropped.is_empty();
     }
 
     fn reject(&mut self, candidate: &Candidate<'_>, objection: String) {
-        self.dropped.insert(identity(candidate.diagnostic), attempt(candidate, Some(objection)));
+        self.dropped.insert(
+            identity(candidate.diagnostic),
+            attempt(candidate, Some(objection)),
+        );
     }
 
     fn edit_through_alias(&self, applied: &[Candidate<'_>]) -> Option<String> {
-        let mut changed =
-            applied.iter().flat_map(|candidate| &candidate.fix.changes).map(|change| batch::extent(change).0);
+        let mut changed = applied
+            .iter()
+            .flat_map(|candidate| &candidate.fix.changes)
+            .map(|change| batch::extent(change).0);
         let alias = changed.find(|path| self.aliases.contains(*path))?;
-        Some(format!("`{}` is a symlink to a file that serves another purpose too", paths::name(alias)))
+        Some(format!(
+            "`{}` is a symlink to a file that serves another purpose too",
+            paths::name(alias)
+        ))
     }
 
     /// Gives the dropped fixes another chance if things have changed since, as a second run would.
@@ -245,19 +346,29 @@ impl Mender {
 fn trespass(applied: &[Candidate<'_>], scope: &Scope) -> Option<String> {
     let mut changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
     let root = paths::real(&scope.root);
-    changes.find_map(|change| boundary::trespass(&root, &paths::real(batch::extent(change).0), &scope.named))
+    changes.find_map(|change| {
+        boundary::trespass(&root, &paths::real(batch::extent(change).0), &scope.named)
+    })
 }
 
 /// What stays the same about a finding while the text around it moves.
 type Identity = (PathBuf, &'static str, String);
 
 fn identity(diagnostic: &Diagnostic) -> Identity {
-    (diagnostic.finding.place.file.path.clone(), diagnostic.rule.id(), diagnostic.finding.message.clone())
+    (
+        diagnostic.finding.place.file.path.clone(),
+        diagnostic.rule.id(),
+        diagnostic.finding.message.clone(),
+    )
 }
 
 fn attempt(Candidate { diagnostic, fix }: &Candidate<'_>, objection: Option<String>) -> Attempt {
-    let path =
-        fix.changes.first().map_or(diagnostic.finding.place.file.path.as_path(), |change| batch::extent(change).0);
+    let path = fix
+        .changes
+        .first()
+        .map_or(diagnostic.finding.place.file.path.as_path(), |change| {
+            batch::extent(change).0
+        });
     Attempt {
         rule: diagnostic.rule.id(),
         path: path.to_owned(),
@@ -275,8 +386,16 @@ fn aliases(state: &State) -> FxHashSet<PathBuf> {
         return FxHashSet::default();
     }
     let mut names: FxHashMap<PathBuf, Vec<&Path>> = FxHashMap::default();
-    pages.keys().for_each(|path| names.entry(paths::real(path)).or_default().push(path));
-    names.into_values().filter(|names| names.len() > 1).flatten().filter(is_symlink).map(Path::to_owned).collect()
+    pages
+        .keys()
+        .for_each(|path| names.entry(paths::real(path)).or_default().push(path));
+    names
+        .into_values()
+        .filter(|names| names.len() > 1)
+        .flatten()
+        .filter(is_symlink)
+        .map(Path::to_owned)
+        .collect()
 }
 
 #[cfg(test)]

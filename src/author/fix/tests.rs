@@ -17,7 +17,10 @@ struct Scratch(tempfile::TempDir);
 impl Scratch {
     fn of(skills: &[Specimen]) -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
-        let files = skills.iter().enumerate().flat_map(|(index, skill)| skill.files(index));
+        let files = skills
+            .iter()
+            .enumerate()
+            .flat_map(|(index, skill)| skill.files(index));
         for (path, text) in files.chain([("skillkit.toml".to_owned(), String::new())]) {
             let path = scratch.0.path().join(path);
             fs::create_dir_all(paths::parent(&path)).unwrap();
@@ -27,7 +30,13 @@ impl Scratch {
     }
 
     fn load(&self) -> Catalog {
-        Catalog::load_all(&Files::default(), &[self.0.path().to_owned()], &Flags::default()).unwrap().remove(0)
+        Catalog::load_all(
+            &Files::default(),
+            &[self.0.path().to_owned()],
+            &Flags::default(),
+        )
+        .unwrap()
+        .remove(0)
     }
 
     fn fix(&self, may_guess: bool) -> Repair {
@@ -41,16 +50,30 @@ impl Scratch {
         let mut faults: Vec<_> = outcome
             .diagnostics
             .into_iter()
-            .map(|found| (found.skill.map(|skill| skill.name().into_owned()), found.finding.message))
+            .map(|found| {
+                (
+                    found.skill.map(|skill| skill.name().into_owned()),
+                    found.finding.message,
+                )
+            })
             .collect();
         faults.sort();
         faults
     }
 
     fn tree(&self) -> Tree {
-        let entries = walkdir::WalkDir::new(self.0.path()).into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(self.0.path())
+            .into_iter()
+            .map(Result::unwrap);
         let files = entries.filter(|entry| entry.file_type().is_file());
-        files.map(|file| (paths::relative(self.0.path(), file.path()), fs::read(file.path()).unwrap())).collect()
+        files
+            .map(|file| {
+                (
+                    paths::relative(self.0.path(), file.path()),
+                    fs::read(file.path()).unwrap(),
+                )
+            })
+            .collect()
     }
 }
 
@@ -62,8 +85,15 @@ fn text(bytes: &[u8]) -> String {
 fn values(bytes: &[u8]) -> BTreeMap<String, serde_yaml::Value> {
     let yaml = text(bytes).split("---").nth(1).unwrap().to_owned();
     let mut values: BTreeMap<String, serde_yaml::Value> = serde_yaml::from_str(&yaml).unwrap();
-    let nested = values.remove("metadata").map(|map| serde_yaml::from_value::<BTreeMap<String, _>>(map).unwrap());
-    values.extend(nested.into_iter().flatten().map(|(key, value)| (format!("metadata.{key}"), value)));
+    let nested = values
+        .remove("metadata")
+        .map(|map| serde_yaml::from_value::<BTreeMap<String, _>>(map).unwrap());
+    values.extend(
+        nested
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (format!("metadata.{key}"), value)),
+    );
     values
 }
 
@@ -72,7 +102,10 @@ fn catalogs() -> impl Strategy<Value = Vec<Specimen>> {
 }
 
 fn without(skills: &[Specimen], is_undone: impl Fn(Damage) -> bool) -> Vec<Specimen> {
-    skills.iter().map(|skill| skill.without(&is_undone)).collect()
+    skills
+        .iter()
+        .map(|skill| skill.without(&is_undone))
+        .collect()
 }
 
 proptest! {

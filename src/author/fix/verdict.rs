@@ -29,16 +29,22 @@ pub fn objection(
 ) -> Option<String> {
     broken_file(applied, before, after)
         .or_else(|| added_fault(applied, before, after, will_be_mended))
-        .or_else(|| is_in_vain(applied, before, after).then(|| "it would not mend the finding".to_owned()))
+        .or_else(|| {
+            is_in_vain(applied, before, after).then(|| "it would not mend the finding".to_owned())
+        })
 }
 
 fn broken_file(applied: &[Candidate<'_>], before: &View<'_>, after: &View<'_>) -> Option<String> {
     let changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
-    let mut edited = changes.filter(|change| matches!(change, Change::Edit { .. })).map(|change| extent(change).0);
-    let broken = edited.find(|path| match (before.pages.get(path), after.pages.get(path)) {
-        (Some(old), Some(new)) => old.frontmatter.is_ok() && new.frontmatter.is_err(),
-        (old, new) => old.is_some() && new.is_none(),
-    })?;
+    let mut edited = changes
+        .filter(|change| matches!(change, Change::Edit { .. }))
+        .map(|change| extent(change).0);
+    let broken = edited.find(
+        |path| match (before.pages.get(path), after.pages.get(path)) {
+            (Some(old), Some(new)) => old.frontmatter.is_ok() && new.frontmatter.is_err(),
+            (old, new) => old.is_some() && new.is_none(),
+        },
+    )?;
     Some(format!("`{}` would no longer parse", paths::name(broken)))
 }
 
@@ -54,28 +60,51 @@ fn added_fault(
     for candidate in applied {
         *left.entry(kind(candidate.diagnostic)).or_default() -= 1;
     }
-    let mut reveals: Vec<Reveals> = applied.iter().map(|candidate| candidate.fix.reveals).collect();
+    let mut reveals: Vec<Reveals> = applied
+        .iter()
+        .map(|candidate| candidate.fix.reveals)
+        .collect();
     reveals.dedup();
     let mut lasting: Vec<&Diagnostic> = after.diagnostics.to_vec();
-    lasting.retain(|found| !will_be_mended(found) && !reveals.iter().any(|reveals| reveals.includes(found.rule)));
-    let known = tally(before.diagnostics.iter().map(|diagnostic| &diagnostic.finding.message));
+    lasting.retain(|found| {
+        !will_be_mended(found) && !reveals.iter().any(|reveals| reveals.includes(found.rule))
+    });
+    let known = tally(
+        before
+            .diagnostics
+            .iter()
+            .map(|diagnostic| &diagnostic.finding.message),
+    );
     lasting.sort_by_key(|found| !known.contains_key(&found.finding.message));
     let added = lasting.into_iter().find(|found| {
         let count = left.entry(kind(found)).or_default();
         *count -= 1;
         *count < 0
     })?;
-    Some(format!("it would add a fault ({}: {})", added.rule.id(), added.finding.message))
+    Some(format!(
+        "it would add a fault ({}: {})",
+        added.rule.id(),
+        added.finding.message
+    ))
 }
 
 /// Whether a finding outlives its fix, which would then be applied for ever.
 fn is_in_vain(applied: &[Candidate<'_>], before: &View<'_>, after: &View<'_>) -> bool {
-    let count = |view: &View<'_>| tally(view.diagnostics.iter().map(|diagnostic| diagnostic.finding.message.clone()));
+    let count = |view: &View<'_>| {
+        tally(
+            view.diagnostics
+                .iter()
+                .map(|diagnostic| diagnostic.finding.message.clone()),
+        )
+    };
     let (old, new) = (count(before), count(after));
     // The parser stops at its first error, and the next may read the same.
-    let mut checked = applied.iter().filter(|candidate| candidate.fix.reveals != Reveals::Anything);
+    let mut checked = applied
+        .iter()
+        .filter(|candidate| candidate.fix.reveals != Reveals::Anything);
     checked.any(|candidate| {
-        new.get(&candidate.diagnostic.finding.message) >= old.get(&candidate.diagnostic.finding.message)
+        new.get(&candidate.diagnostic.finding.message)
+            >= old.get(&candidate.diagnostic.finding.message)
     })
 }
 

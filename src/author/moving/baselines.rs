@@ -31,13 +31,28 @@ pub fn find(files: &Files, candidates: &[PathBuf]) -> Vec<Baseline> {
                 memchr::memmem::find(&bytes, b"\"accepted\"").is_some()
             })
     };
-    candidates.iter().filter(has_key).filter_map(|path| Baseline::read(files, path).ok()).collect()
+    candidates
+        .iter()
+        .filter(has_key)
+        .filter_map(|path| Baseline::read(files, path).ok())
+        .collect()
 }
 
 /// The steps that keep `baselines` accepting what they did. They follow the renames.
-pub fn steps(baselines: &[Baseline], root: &Path, relocation: &Relocation, drafts: &[Draft]) -> Result<Vec<Step>> {
-    let drafts: FxHashMap<&Path, &Draft> = drafts.iter().map(|draft| (draft.document.path(), draft)).collect();
-    let renamed = relocation.moves.iter().map(|(from, to)| (paths::name(from), paths::name(to)));
+pub fn steps(
+    baselines: &[Baseline],
+    root: &Path,
+    relocation: &Relocation,
+    drafts: &[Draft],
+) -> Result<Vec<Step>> {
+    let drafts: FxHashMap<&Path, &Draft> = drafts
+        .iter()
+        .map(|draft| (draft.document.path(), draft))
+        .collect();
+    let renamed = relocation
+        .moves
+        .iter()
+        .map(|(from, to)| (paths::name(from), paths::name(to)));
     let renamed: FxHashMap<_, _> = renamed.filter(|(old, new)| old != new).collect();
     let respell = |file: &Path, old: &str| {
         let (way, anchor) = old.split_at(old.find('#').unwrap_or(old.len()));
@@ -45,11 +60,18 @@ pub fn steps(baselines: &[Baseline], root: &Path, relocation: &Relocation, draft
         let (slash, name) = old.split_at(usize::from(old.starts_with('/')));
         let as_name = || Some(format!("{slash}{}", renamed.get(name)?));
         let as_path = || {
-            let path = Some(root.join(old)).filter(|path| old.contains('/') && relocation.carrier(path).is_some())?;
+            let path = Some(root.join(old))
+                .filter(|path| old.contains('/') && relocation.carrier(path).is_some())?;
             Some(paths::relative(root, &relocation.new_path(&path)))
         };
         // A link is written from its own file, so what is one in this file is no path from the root.
-        as_link().or_else(as_name).or_else(|| if drafts.get(file)?.has_settled(way) { None } else { as_path() })
+        as_link().or_else(as_name).or_else(|| {
+            if drafts.get(file)?.has_settled(way) {
+                None
+            } else {
+                as_path()
+            }
+        })
     };
     let reword = |file: &Path, message: &str| {
         let mut is_in_quotes = false;
@@ -57,10 +79,17 @@ pub fn steps(baselines: &[Baseline], root: &Path, relocation: &Relocation, draft
             let is_code = index % 2 == 1;
             is_in_quotes ^= !is_code && part.matches('"').count() % 2 == 1;
             // Between double quotes is the user's prose, which a move leaves as it is.
-            (is_code && !is_in_quotes).then(|| respell(file, part)).flatten().unwrap_or_else(|| part.to_owned())
+            (is_code && !is_in_quotes)
+                .then(|| respell(file, part))
+                .flatten()
+                .unwrap_or_else(|| part.to_owned())
         });
         parts.collect::<Vec<_>>().join("`")
     };
-    let follow = |baseline: &Baseline| baseline.after_move(|path| relocation.new_path(path), reword).transpose();
+    let follow = |baseline: &Baseline| {
+        baseline
+            .after_move(|path| relocation.new_path(path), reword)
+            .transpose()
+    };
     baselines.iter().filter_map(follow).collect()
 }

@@ -19,7 +19,11 @@ use crate::{
 
 /// The skill with this folder name, this `name`, or this path.
 pub fn find_skill<'a>(catalog: &'a Catalog, wanted: &str) -> Result<&'a Skill> {
-    let mut found: Vec<&Skill> = catalog.skills.iter().filter(|skill| skill.name == wanted).collect();
+    let mut found: Vec<&Skill> = catalog
+        .skills
+        .iter()
+        .filter(|skill| skill.name == wanted)
+        .collect();
     if found.len() > 1 {
         found.retain(|skill| !catalog.inventory.is_in_package(&skill.folder));
     }
@@ -33,12 +37,20 @@ pub fn find_skill<'a>(catalog: &'a Catalog, wanted: &str) -> Result<&'a Skill> {
         [skill] => Ok(skill),
         [] => match nearest(wanted, catalog.skills.iter().map(|skill| &skill.name)) {
             Some(meant) => bail!("there is no skill called `{wanted}`; did you mean `{meant}`?"),
-            None => bail!("there is no skill called `{wanted}` in `{}`", paths::display(catalog.root())),
+            None => bail!(
+                "there is no skill called `{wanted}` in `{}`",
+                paths::display(catalog.root())
+            ),
         },
         _ => bail!(
             "{} are called `{wanted}`; give the path of one: {}",
             counted(found.len(), "skill"),
-            code_series(found.iter().map(|skill| format!("./{}", paths::display(&skill.folder))), "or")
+            code_series(
+                found
+                    .iter()
+                    .map(|skill| format!("./{}", paths::display(&skill.folder))),
+                "or"
+            )
         ),
     }
 }
@@ -51,7 +63,9 @@ pub fn in_category(catalog: &Catalog, skill: &Skill, category: &str) -> PathBuf 
     match (own.by_category, is_among_the_filed) {
         _ if is_fixed => skill.folder.clone(),
         (true, _) => own.folder_for(&skill.name, category),
-        (false, true) if !is_in_host_folder(catalog, skill) => usual.folder_for(&skill.name, category),
+        (false, true) if !is_in_host_folder(catalog, skill) => {
+            usual.folder_for(&skill.name, category)
+        }
         (false, _) => skill.folder.clone(),
     }
 }
@@ -65,17 +79,29 @@ pub fn in_layout(
 ) -> Result<BTreeMap<PathBuf, PathBuf>> {
     let layout = Layout::named(name, catalog.root());
     // A prompt file may stand for a skill that has no folder yet.
-    let has_folder = |skill: &&Skill| skill.folder != catalog.root() && files.kind(&skill.folder).is_some();
-    let outermost = catalog.skills.iter().filter(has_folder).filter(|skill| catalog.enclosing_skill(skill).is_none());
+    let has_folder =
+        |skill: &&Skill| skill.folder != catalog.root() && files.kind(&skill.folder).is_some();
+    let outermost = catalog
+        .skills
+        .iter()
+        .filter(has_folder)
+        .filter(|skill| catalog.enclosing_skill(skill).is_none());
     let outermost = outermost.filter(|skill| !catalog.inventory.is_in_package(&skill.folder));
-    let is_in_inner_plugin =
-        |skill: &&Skill| catalog.plugin_of(skill).is_some_and(|plugin| plugin.folder() != catalog.root());
+    let is_in_inner_plugin = |skill: &&Skill| {
+        catalog
+            .plugin_of(skill)
+            .is_some_and(|plugin| plugin.folder() != catalog.root())
+    };
     let (packaged, outermost): (Vec<&Skill>, Vec<&Skill>) = outermost.partition(is_in_inner_plugin);
     if !packaged.is_empty() {
-        notes.push(format!("left {} where their plugins have them", counted(packaged.len(), "skill")));
+        notes.push(format!(
+            "left {} where their plugins have them",
+            counted(packaged.len(), "skill")
+        ));
     }
-    let (hosted, mut skills): (Vec<&Skill>, Vec<&Skill>) =
-        outermost.into_iter().partition(|skill| is_in_host_folder(catalog, skill));
+    let (hosted, mut skills): (Vec<&Skill>, Vec<&Skill>) = outermost
+        .into_iter()
+        .partition(|skill| is_in_host_folder(catalog, skill));
     if skills.is_empty() && !hosted.is_empty() {
         notes.push(
             "hosts do not look for skills in the new folders; `skillkit install` copies them to where they do"
@@ -100,15 +126,29 @@ pub fn in_layout(
             clip(&code_series(&unfiled, "and"), 200)
         );
     }
-    let folder_for = |skill: &Skill| layout.folder_for(&skill.name, category_of(catalog, skill).unwrap_or_default());
-    Ok(skills.into_iter().map(|skill| (skill.folder.clone(), folder_for(skill))).collect())
+    let folder_for = |skill: &Skill| {
+        layout.folder_for(&skill.name, category_of(catalog, skill).unwrap_or_default())
+    };
+    Ok(skills
+        .into_iter()
+        .map(|skill| (skill.folder.clone(), folder_for(skill)))
+        .collect())
 }
 
 /// The category that `skill` declares, or failing that the one that it is filed under.
 fn category_of<'a>(catalog: &'a Catalog, skill: &'a Skill) -> Option<&'a str> {
-    let declared = skill.metadata.as_ref().and_then(|metadata| metadata.category.text());
+    let declared = skill
+        .metadata
+        .as_ref()
+        .and_then(|metadata| metadata.category.text());
     let category = declared.or_else(|| catalog.category_folder(skill)?.file_name()?.to_str())?;
-    catalog.config.settings.categories.iter().map(String::as_str).find(|known| known.eq_ignore_ascii_case(category))
+    catalog
+        .config
+        .settings
+        .categories
+        .iter()
+        .map(String::as_str)
+        .find(|known| known.eq_ignore_ascii_case(category))
 }
 
 fn is_in_host_folder(catalog: &Catalog, skill: &Skill) -> bool {
@@ -116,5 +156,8 @@ fn is_in_host_folder(catalog: &Catalog, skill: &Skill) -> bool {
 }
 
 pub fn host_folders(root: &Path) -> impl Iterator<Item = PathBuf> {
-    Host::ALL.into_iter().flat_map(|host| host.facts().folders).map(|folder| root.join(folder))
+    Host::ALL
+        .into_iter()
+        .flat_map(|host| host.facts().folders)
+        .map(|folder| root.join(folder))
 }

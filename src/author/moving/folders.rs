@@ -19,7 +19,9 @@ use crate::{
 pub fn steps(files: &Files, catalog: &Catalog, relocation: &mut Relocation) -> Result<Vec<Step>> {
     let root = catalog.root();
     if relocation.moves.contains_key(root) {
-        bail!("the skill is the catalog's root folder, which cannot move; rename the folder, then run this again");
+        bail!(
+            "the skill is the catalog's root folder, which cannot move; rename the folder, then run this again"
+        );
     }
     let vacated = vacated(files, root, &relocation.moves);
     check_distinct(catalog, relocation)?;
@@ -27,19 +29,44 @@ pub fn steps(files: &Files, catalog: &Catalog, relocation: &mut Relocation) -> R
         check_free(files, root, relocation, &vacated, from, to)?;
     }
 
-    let needed: FxHashSet<&Path> = relocation.moves.values().flat_map(|to| to.ancestors()).collect();
-    let holding: FxHashSet<&Path> = relocation.moves.values().flat_map(|to| to.ancestors().skip(1)).collect();
+    let needed: FxHashSet<&Path> = relocation
+        .moves
+        .values()
+        .flat_map(|to| to.ancestors())
+        .collect();
+    let holding: FxHashSet<&Path> = relocation
+        .moves
+        .values()
+        .flat_map(|to| to.ancestors().skip(1))
+        .collect();
     // `skills/review` cannot move into itself, nor `skills/review/review` onto the folder that it is in.
-    let must_wait =
-        |from: &Path, to: &PathBuf| needed.contains(from) || vacated.contains(to) || relocation.carrier(to).is_some();
-    let (waiting, direct): (Vec<_>, Vec<_>) = relocation.moves.iter().partition(|(from, to)| must_wait(from, to));
-    let rename = |&(from, to): &(&PathBuf, &PathBuf)| Step::Rename { from: from.clone(), to: to.clone() };
+    let must_wait = |from: &Path, to: &PathBuf| {
+        needed.contains(from) || vacated.contains(to) || relocation.carrier(to).is_some()
+    };
+    let (waiting, direct): (Vec<_>, Vec<_>) = relocation
+        .moves
+        .iter()
+        .partition(|(from, to)| must_wait(from, to));
+    let rename = |&(from, to): &(&PathBuf, &PathBuf)| Step::Rename {
+        from: from.clone(),
+        to: to.clone(),
+    };
 
-    let mut steps: Vec<Step> = waiting.iter().map(|(from, _)| Step::Park { path: (*from).clone() }).collect();
+    let mut steps: Vec<Step> = waiting
+        .iter()
+        .map(|(from, _)| Step::Park {
+            path: (*from).clone(),
+        })
+        .collect();
     steps.extend(direct.iter().map(rename));
-    let emptied: BTreeSet<PathBuf> =
-        vacated.iter().filter(|folder| !holding.contains(folder.as_path())).cloned().collect();
-    steps.extend(emptied.iter().rev().map(|folder| Step::Prune { path: folder.clone() }));
+    let emptied: BTreeSet<PathBuf> = vacated
+        .iter()
+        .filter(|folder| !holding.contains(folder.as_path()))
+        .cloned()
+        .collect();
+    steps.extend(emptied.iter().rev().map(|folder| Step::Prune {
+        path: folder.clone(),
+    }));
     steps.extend(waiting.iter().map(rename));
     relocation.emptied = emptied;
     Ok(steps)
@@ -47,16 +74,21 @@ pub fn steps(files: &Files, catalog: &Catalog, relocation: &mut Relocation) -> R
 
 /// The folders that hold nothing once everything has left, with any empty one that is a destination.
 fn vacated(files: &Files, root: &Path, moves: &BTreeMap<PathBuf, PathBuf>) -> BTreeSet<PathBuf> {
-    let above = moves.keys().flat_map(|from| from.ancestors().skip(1).take_while(|above| *above != root));
+    let above = moves
+        .keys()
+        .flat_map(|from| from.ancestors().skip(1).take_while(|above| *above != root));
     let candidates: BTreeSet<&Path> = above.chain(moves.values().map(PathBuf::as_path)).collect();
     let mut vacated = BTreeSet::new();
     for folder in candidates.into_iter().rev() {
         let leaves = |path: PathBuf| moves.contains_key(&path) || vacated.contains(&path);
         let stays_put = !folder.ancestors().any(|above| moves.contains_key(above));
         let is_plain_folder = files.entry(folder).is_some_and(|entry| !entry.is_symlink);
-        let all_leave = files
-            .list(folder)
-            .is_ok_and(|listing| listing.entries().iter().all(|entry| leaves(folder.join(&entry.name))));
+        let all_leave = files.list(folder).is_ok_and(|listing| {
+            listing
+                .entries()
+                .iter()
+                .all(|entry| leaves(folder.join(&entry.name)))
+        });
         if stays_put && is_plain_folder && all_leave {
             vacated.insert(folder.to_owned());
         }
@@ -67,11 +99,17 @@ fn vacated(files: &Files, root: &Path, moves: &BTreeMap<PathBuf, PathBuf>) -> BT
 /// No two skills may land in one folder, nor one newly inside another.
 fn check_distinct(catalog: &Catalog, relocation: &Relocation) -> Result<()> {
     let mut owners: FxHashMap<PathBuf, &Path> = FxHashMap::default();
-    for skill in catalog.skills.iter().filter(|skill| skill.folder != catalog.root()) {
+    for skill in catalog
+        .skills
+        .iter()
+        .filter(|skill| skill.folder != catalog.root())
+    {
         let to = relocation.new_path(&skill.folder);
         if let Some(other) = owners.insert(to.clone(), &skill.folder) {
             let [first, second, to] = [other, &skill.folder, &to].map(paths::display);
-            bail!("`{first}` and `{second}` would both be `{to}`; rename one with `skillkit move` first");
+            bail!(
+                "`{first}` and `{second}` would both be `{to}`; rename one with `skillkit move` first"
+            );
         }
     }
     for (from, to) in &relocation.moves {
@@ -97,7 +135,9 @@ fn check_free(
     for path in to.ancestors().take_while(|above| *above != root) {
         // Letter case aside, since on macOS and Windows the two would be one folder.
         let listing = files.list(paths::parent(path)).unwrap_or_default();
-        let Some(entry) = listing.get_any_case(path.file_name().unwrap_or_default()) else { continue };
+        let Some(entry) = listing.get_any_case(path.file_name().unwrap_or_default()) else {
+            continue;
+        };
         let found = path.with_file_name(&entry.name);
         let fault = match entry.kind {
             _ if relocation.carrier(&found).is_some() || vacated.contains(&found) => continue,
@@ -108,7 +148,9 @@ fn check_free(
             _ => "is a file",
         };
         let [from, to, found] = [from, to, &found].map(paths::display);
-        bail!("cannot move `{from}` to `{to}`: `{found}` {fault}; move that out of the way, or choose another name");
+        bail!(
+            "cannot move `{from}` to `{to}`: `{found}` {fault}; move that out of the way, or choose another name"
+        );
     }
     Ok(())
 }

@@ -57,8 +57,12 @@ pub fn find(
 ) -> Result<Vec<Mention>> {
     let search = Search::new(catalog, relocation)?;
     let in_markdown = drafts.par_iter().flat_map_iter(|draft| {
-        let table = index::markers(&draft.document).and_then(|markers| markers.between).unwrap_or_default();
-        search.run(&draft.document.file, true, |span| !draft.is_settled(span) && !table.contains(span.start))
+        let table = index::markers(&draft.document)
+            .and_then(|markers| markers.between)
+            .unwrap_or_default();
+        search.run(&draft.document.file, true, |span| {
+            !draft.is_settled(span) && !table.contains(span.start)
+        })
     });
     let in_others = others
         .par_iter()
@@ -67,7 +71,10 @@ pub fn find(
         .flat_map_iter(|file| search.run(&file, is_plain_text(&file.path), |_| true));
     let mut mentions: Vec<Mention> = in_markdown
         .chain(in_others)
-        .map(|mention| Mention { path: relocation.new_path(&mention.path), ..mention })
+        .map(|mention| Mention {
+            path: relocation.new_path(&mention.path),
+            ..mention
+        })
         .collect();
     mentions.sort_by(|a, b| (&a.path, a.line, &a.old).cmp(&(&b.path, b.line, &b.old)));
     mentions.dedup_by(|a, b| (&a.path, a.line, &a.old) == (&b.path, b.line, &b.old));
@@ -77,25 +84,53 @@ pub fn find(
 impl<'a> Search<'a> {
     fn new(catalog: &'a Catalog, relocation: &Relocation) -> Result<Self> {
         let (root, mut spellings) = (catalog.root(), Vec::new());
-        let mut add = |path: &Path, old, new| spellings.push(Spelling { old, new, path: path.to_owned() });
+        let mut add = |path: &Path, old, new| {
+            spellings.push(Spelling {
+                old,
+                new,
+                path: path.to_owned(),
+            })
+        };
         for (from, to) in &relocation.moves {
             let (old, new) = (paths::relative(root, from), paths::relative(root, to));
             add(from, old.clone(), Some(new.clone()));
             add(from, old.replace('/', "\\"), Some(new.replace('/', "\\")));
             if from.file_name() != to.file_name() {
-                add(from, paths::name(from).into_owned(), Some(paths::name(to).into_owned()));
+                add(
+                    from,
+                    paths::name(from).into_owned(),
+                    Some(paths::name(to).into_owned()),
+                );
             }
         }
-        relocation.emptied.iter().for_each(|folder| add(folder, paths::relative(root, folder), None));
-        if relocation.moves.iter().any(|(from, to)| from.iter().count() != to.iter().count()) {
+        relocation
+            .emptied
+            .iter()
+            .for_each(|folder| add(folder, paths::relative(root, folder), None));
+        if relocation
+            .moves
+            .iter()
+            .any(|(from, to)| from.iter().count() != to.iter().count())
+        {
             add(root, GLOB.to_owned(), None);
         }
         let olds = spellings.iter().map(|spelling| &spelling.old);
-        let matcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(olds)?;
-        Ok(Self { spellings, matcher, catalog })
+        let matcher = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(olds)?;
+        Ok(Self {
+            spellings,
+            matcher,
+            catalog,
+        })
     }
 
-    fn run(&self, file: &SourceFile, is_prose: bool, is_open: impl Fn(Span) -> bool) -> Vec<Mention> {
+    fn run(
+        &self,
+        file: &SourceFile,
+        is_prose: bool,
+        is_open: impl Fn(Span) -> bool,
+    ) -> Vec<Mention> {
         let mention = |found: aho_corasick::Match| {
             let spelling @ Spelling { old, new, .. } = &self.spellings[found.pattern().as_usize()];
             let before = &file.text[..found.start()];
@@ -114,61 +149,114 @@ impl<'a> Search<'a> {
                 new: new.clone(),
             })
         };
-        self.matcher.find_iter(&file.text).filter_map(mention).collect()
+        self.matcher
+            .find_iter(&file.text)
+            .filter_map(mention)
+            .collect()
     }
 
     /// Whether `before` ends in some other folder than the one that `spelling` starts from, as most URLs do.
     fn leads_elsewhere(&self, Spelling { old, new, path }: &Spelling, before: &str) -> bool {
-        let Some(before) = before.strip_suffix(SLASHES) else { return false };
+        let Some(before) = before.strip_suffix(SLASHES) else {
+            return false;
+        };
         let rest = before.trim_end_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
         let folder = &before[rest.len()..];
         // In a URL of the repository, the path follows the branch.
-        let may_be_root =
-            ["", ".", "..", "main", "master", "HEAD", &paths::name(self.catalog.root())].contains(&folder);
+        let may_be_root = [
+            "",
+            ".",
+            "..",
+            "main",
+            "master",
+            "HEAD",
+            &paths::name(self.catalog.root()),
+        ]
+        .contains(&folder);
         // A new name goes with the skill to wherever it is installed, such as `~/.claude/skills/`.
         let is_renamed_there = !keeps_its_name(old, new.as_deref())
-            && (old.contains(SLASHES) || folder == "skills" || paths::parent(path).ends_with(folder));
+            && (old.contains(SLASHES)
+                || folder == "skills"
+                || paths::parent(path).ends_with(folder));
         !may_be_root && !is_renamed_there && !rest.ends_with(['$', ':'])
     }
 
     /// Whether anything shows that the one word at `at`, such as `pdf` or `review`, means the skill or its folder.
-    fn is_more_than_a_word(&self, spelling: &Spelling, file: &SourceFile, at: Range<usize>, is_prose: bool) -> bool {
+    fn is_more_than_a_word(
+        &self,
+        spelling: &Spelling,
+        file: &SourceFile,
+        at: Range<usize>,
+        is_prose: bool,
+    ) -> bool {
         let (before, after) = (&file.text[..at.start], &file.text[at.end..]);
-        let is_in_skill = self.catalog.inventory.placement(&file.path).is_some_and(|placement| {
-            placement.skill.as_ref().is_some_and(|skill| skill.folder() != self.catalog.root())
-        });
-        let is_path_from_root = paths::parent(&spelling.path) == self.catalog.root() && !is_in_skill;
+        let is_in_skill = self
+            .catalog
+            .inventory
+            .placement(&file.path)
+            .is_some_and(|placement| {
+                placement
+                    .skill
+                    .as_ref()
+                    .is_some_and(|skill| skill.folder() != self.catalog.root())
+            });
+        let is_path_from_root =
+            paths::parent(&spelling.path) == self.catalog.root() && !is_in_skill;
         if let Some(below) = after.strip_prefix(SLASHES) {
-            let next = below.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).next().unwrap_or_default();
-            let is_its_own =
-                !next.is_empty() && self.catalog.files.kind(&spelling.path.join(next.trim_end_matches('.'))).is_some();
+            let next = below
+                .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+                .next()
+                .unwrap_or_default();
+            let is_its_own = !next.is_empty()
+                && self
+                    .catalog
+                    .files
+                    .kind(&spelling.path.join(next.trim_end_matches('.')))
+                    .is_some();
             if is_its_own || is_path_from_root {
                 return true;
             }
         }
         let line = file.line_of(at.start);
         let near = Span::new(
-            file.line_span(line.saturating_sub(if is_prose { 0 } else { CONTEXT_LINES }).max(1)).start,
+            file.line_span(
+                line.saturating_sub(if is_prose { 0 } else { CONTEXT_LINES })
+                    .max(1),
+            )
+            .start,
             file.line_span(line).end,
         );
         let near = Span::new(
-            file.text.floor_char_boundary(near.start.max(at.start.saturating_sub(CONTEXT_BYTES))),
-            file.text.floor_char_boundary(near.end.min(at.end + CONTEXT_BYTES)),
+            file.text
+                .floor_char_boundary(near.start.max(at.start.saturating_sub(CONTEXT_BYTES))),
+            file.text
+                .floor_char_boundary(near.end.min(at.end + CONTEXT_BYTES)),
         );
-        let is_data = file.path.extension().is_some_and(|extension| extension == "json");
+        let is_data = file
+            .path
+            .extension()
+            .is_some_and(|extension| extension == "json");
         (spelling.new.is_some() && file.slice(near).to_lowercase().contains("skill"))
-            || (is_path_from_root && (before.ends_with("./") || before.ends_with(".\\") || !(is_prose || is_data)))
+            || (is_path_from_root
+                && (before.ends_with("./") || before.ends_with(".\\") || !(is_prose || is_data)))
     }
 }
 
 /// A package manager's list of other people's names.
 fn is_lock_file(path: &Path) -> bool {
     let name = paths::name(path);
-    [".lock", "-lock.json", "-lock.yaml", ".sum"].iter().any(|ending| name.ends_with(ending)) && !name.contains("skill")
+    [".lock", "-lock.json", "-lock.yaml", ".sum"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+        && !name.contains("skill")
 }
 
 fn is_plain_text(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["txt", "csv", "tsv"].iter().any(|known| extension == *known))
+    path.extension().is_some_and(|extension| {
+        ["txt", "csv", "tsv"]
+            .iter()
+            .any(|known| extension == *known)
+    })
 }
 
 fn keeps_its_name(old: &str, new: Option<&str>) -> bool {
@@ -180,14 +268,18 @@ fn is_stale(text: &str, at: &Range<usize>, new: Option<&str>, is_prose: bool) ->
     const QUOTES: [char; 3] = ['`', '"', '\''];
     let (before, old, after) = (&text[..at.start], &text[at.clone()], &text[at.end..]);
     let is_current = new.is_some_and(|new| {
-        new.len() > old.len() && (text[..at.end].ends_with(new) || text[at.start..].starts_with(new))
+        new.len() > old.len()
+            && (text[..at.end].ends_with(new) || text[at.start..].starts_with(new))
     });
     if !is_whole_name(text, at) || is_current {
         return false;
     }
-    let is_path =
-        old.contains(SLASHES) || after.starts_with(SLASHES) || before.ends_with("./") || before.ends_with(".\\");
-    let is_name = old.contains(['-', '.']) || (before.ends_with(QUOTES) && after.starts_with(QUOTES));
+    let is_path = old.contains(SLASHES)
+        || after.starts_with(SLASHES)
+        || before.ends_with("./")
+        || before.ends_with(".\\");
+    let is_name =
+        old.contains(['-', '.']) || (before.ends_with(QUOTES) && after.starts_with(QUOTES));
     // In a script, the bare name of a skill at the root is its path; in prose it is still its name.
     is_path || (is_name && !(is_prose && keeps_its_name(old, new)))
 }

@@ -35,7 +35,11 @@ use crate::{
 };
 
 pub enum MoveRequest {
-    Skill { name: String, new_name: Option<String>, category: Option<String> },
+    Skill {
+        name: String,
+        new_name: Option<String>,
+        category: Option<String>,
+    },
     Layout(LayoutName),
 }
 
@@ -60,8 +64,12 @@ struct Intent<'a> {
 /// Plans `request` for the catalog that the working folder is in.
 pub fn plan_move(request: &MoveRequest) -> Result<Move> {
     let files = Files::default();
-    let catalog =
-        Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), &Flags::default())?.with_skills()?;
+    let catalog = Catalog::load(
+        &files,
+        Scope::of(&files, Path::new("."))?.whole(),
+        &Flags::default(),
+    )?
+    .with_skills()?;
     plan(&catalog, Intent::of(request, &files, &catalog)?)
 }
 
@@ -72,9 +80,17 @@ pub(super) fn rename_folders<'a>(
 ) -> Result<Move> {
     let mut intent = Intent::default();
     for (from, to) in renames {
-        let skill = catalog.skill_in(from).with_context(|| format!("`{}` is no skill", paths::display(from)))?;
-        intent.relocation.moves.extend(Rename::new(catalog, skill, &paths::name(to))?.prompt_move(catalog));
-        intent.relocation.moves.insert(from.to_owned(), to.to_owned());
+        let skill = catalog
+            .skill_in(from)
+            .with_context(|| format!("`{}` is no skill", paths::display(from)))?;
+        intent
+            .relocation
+            .moves
+            .extend(Rename::new(catalog, skill, &paths::name(to))?.prompt_move(catalog));
+        intent
+            .relocation
+            .moves
+            .insert(from.to_owned(), to.to_owned());
         intent.named.push(from.to_owned());
     }
     intent.relocation.moves.retain(|from, to| from != to);
@@ -84,22 +100,37 @@ pub(super) fn rename_folders<'a>(
 fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
     let files = &catalog.files;
     if let Some(crash) = catalog.crashes.first() {
-        bail!("a bug in skillkit left `{}` unread, so nothing was moved", paths::display(&crash.path));
+        bail!(
+            "a bug in skillkit left `{}` unread, so nothing was moved",
+            paths::display(&crash.path)
+        );
     }
-    let Intent { mut relocation, named, rename, refile, mut notes } = intent;
+    let Intent {
+        mut relocation,
+        named,
+        rename,
+        refile,
+        mut notes,
+    } = intent;
     let mut survey = Survey::take(files, catalog, &relocation, &mut notes)?;
     symlinks::rename_aliases(&survey.symlinks, &mut relocation);
 
-    let mut plan = Plan { named, ..Plan::new(catalog.root()) };
+    let mut plan = Plan {
+        named,
+        ..Plan::new(catalog.root())
+    };
     plan.steps = folders::steps(files, catalog, &mut relocation)?;
-    plan.steps.extend(symlinks::steps(&survey.symlinks, &relocation, &mut notes));
+    plan.steps
+        .extend(symlinks::steps(&survey.symlinks, &relocation, &mut notes));
 
     let mut drafts = read_drafts(files, &survey.markdown, &mut notes);
     if let Some((skill, category)) = &refile {
         refile::edit(skill, category, catalog, &mut drafts)?;
     }
     let relinker = Relinker::new(files, catalog.root(), &relocation);
-    drafts.par_iter_mut().for_each(|draft| relinker.relink(draft));
+    drafts
+        .par_iter_mut()
+        .for_each(|draft| relinker.relink(draft));
     if let Some(rename) = &rename {
         rename.edit(catalog, &mut drafts)?;
     }
@@ -107,13 +138,21 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
     let mut manifests = ManifestEdits::for_move(catalog, &relocation);
     notes.append(&mut manifests.notes);
     for (path, (source, edits)) in manifests.files {
-        match survey.others.binary_search(&path).ok().zip(Draft::of(source).ok()) {
+        match survey
+            .others
+            .binary_search(&path)
+            .ok()
+            .zip(Draft::of(source).ok())
+        {
             Some((position, mut draft)) => {
                 survey.others.remove(position);
                 draft.edit(edits);
                 drafts.push(draft);
             }
-            None => notes.push(format!("`{}` was left as it is; mend its paths yourself", paths::display(&path))),
+            None => notes.push(format!(
+                "`{}` was left as it is; mend its paths yourself",
+                paths::display(&path)
+            )),
         }
     }
 
@@ -122,20 +161,36 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         .collect();
     let planned = planned_catalog(catalog, &survey, &relocation, &texts)?;
     texts.extend(
-        index::refreshed(&planned).map(|(page, text)| (relocation.new_path(&survey.locate(page.path())), text)),
+        index::refreshed(&planned)
+            .map(|(page, text)| (relocation.new_path(&survey.locate(page.path())), text)),
     );
     for draft in &drafts {
         let path = relocation.new_path(draft.document.path());
-        plan.steps.extend(texts.get(&path).and_then(|text| draft.replacement(&path, text)));
+        plan.steps.extend(
+            texts
+                .get(&path)
+                .and_then(|text| draft.replacement(&path, text)),
+        );
     }
     ignored::check(files, &survey.top, &relocation, &mut notes)?;
     let baselines = baselines::find(files, &survey.possible_baselines);
-    plan.steps.extend(baselines::steps(&baselines, catalog.root(), &relocation, &drafts)?);
-    survey.others.retain(|path| baselines.iter().all(|baseline| baseline.path() != path));
+    plan.steps.extend(baselines::steps(
+        &baselines,
+        catalog.root(),
+        &relocation,
+        &drafts,
+    )?);
+    survey
+        .others
+        .retain(|path| baselines.iter().all(|baseline| baseline.path() != path));
     // Links to a catalog in a subfolder come from the whole repository.
     plan.root = survey.top;
     let mentions = mentions::find(files, catalog, &relocation, &drafts, &survey.others)?;
-    Ok(Move { plan, mentions, notes })
+    Ok(Move {
+        plan,
+        mentions,
+        notes,
+    })
 }
 
 impl<'a> Intent<'a> {
@@ -143,19 +198,31 @@ impl<'a> Intent<'a> {
         let mut intent = Self::default();
         match request {
             MoveRequest::Layout(name) => {
-                intent.relocation.moves = destinations::in_layout(files, catalog, *name, &mut intent.notes)?;
+                intent.relocation.moves =
+                    destinations::in_layout(files, catalog, *name, &mut intent.notes)?;
             }
-            MoveRequest::Skill { name, new_name, category } => {
+            MoveRequest::Skill {
+                name,
+                new_name,
+                category,
+            } => {
                 let skill = destinations::find_skill(catalog, name)?;
-                if let Some(trespass) =
-                    boundary::trespass(catalog.root(), &skill.folder, &[paths::absolute(Path::new(name))])
-                {
+                if let Some(trespass) = boundary::trespass(
+                    catalog.root(),
+                    &skill.folder,
+                    &[paths::absolute(Path::new(name))],
+                ) {
                     bail!("`{name}` was not moved: {trespass}");
                 }
                 intent.named.push(skill.folder.clone());
                 let mut folder = skill.folder.clone();
                 if category.is_some() {
-                    let category = choose("category", category.as_deref(), &catalog.config.settings.categories, "")?;
+                    let category = choose(
+                        "category",
+                        category.as_deref(),
+                        &catalog.config.settings.categories,
+                        "",
+                    )?;
                     folder = destinations::in_category(catalog, skill, &category);
                     intent.refile = Some((skill, category));
                 }
@@ -176,15 +243,27 @@ impl<'a> Intent<'a> {
 }
 
 fn read_drafts(files: &Files, markdown: &[PathBuf], notes: &mut Vec<String>) -> Vec<Draft> {
-    let read: Vec<_> = markdown.par_iter().map(|path| (path, Draft::read(files, path))).collect();
-    let mut note = |path, error| notes.push(format!("`{}` {error}; check its links yourself", paths::display(path)));
-    read.into_iter().filter_map(|(path, draft)| draft.map_err(|error| note(path, error)).ok()).collect()
+    let read: Vec<_> = markdown
+        .par_iter()
+        .map(|path| (path, Draft::read(files, path)))
+        .collect();
+    let mut note = |path, error| {
+        notes.push(format!(
+            "`{}` {error}; check its links yourself",
+            paths::display(path)
+        ))
+    };
+    read.into_iter()
+        .filter_map(|(path, draft)| draft.map_err(|error| note(path, error)).ok())
+        .collect()
 }
 
 /// The draft of a skill's own file, which may be a symlink to it.
 fn draft_of<'a>(drafts: &'a mut [Draft], path: &Path, catalog: &Catalog) -> Result<&'a mut Draft> {
     let real = paths::real(path);
-    let found = drafts.iter_mut().find(|draft| draft.document.path() == real);
+    let found = drafts
+        .iter_mut()
+        .find(|draft| draft.document.path() == real);
     match found.filter(|_| real.starts_with(catalog.root())) {
         Some(draft) => Ok(draft),
         None => bail!(
@@ -203,13 +282,25 @@ fn planned_catalog(
     texts: &FxHashMap<PathBuf, String>,
 ) -> Result<Catalog> {
     let mut files = catalog.files.clone();
-    let slots = || catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages);
+    let slots = || {
+        catalog
+            .skills
+            .iter()
+            .flat_map(Skill::slots)
+            .chain(&catalog.pages)
+    };
     for slot in slots().filter(|slot| relocation.carrier(slot.path()).is_some()) {
         files.hide(slot.path().to_owned());
     }
     for page in slots().filter_map(|slot| slot.page()) {
-        let text = texts.get(&relocation.new_path(&survey.locate(page.path()))).unwrap_or(&page.file.text);
-        files.put(SourceFile::new(relocation.new_path(page.path()), text.clone(), page.file.encoding));
+        let text = texts
+            .get(&relocation.new_path(&survey.locate(page.path())))
+            .unwrap_or(&page.file.text);
+        files.put(SourceFile::new(
+            relocation.new_path(page.path()),
+            text.clone(),
+            page.file.encoding,
+        ));
     }
     let mut scope = catalog.scope.clone();
     scope
@@ -218,8 +309,14 @@ fn planned_catalog(
         .filter(|named| *named != catalog.root())
         .for_each(|named| *named = relocation.new_path(named));
     let planned = Catalog::load(&files, scope, &Flags::default())?;
-    let readable = catalog.skills.iter().filter(|skill| skill.metadata.is_some());
-    match readable.map(|skill| relocation.new_path(&skill.folder)).find(|folder| planned.skill_in(folder).is_none()) {
+    let readable = catalog
+        .skills
+        .iter()
+        .filter(|skill| skill.metadata.is_some());
+    match readable
+        .map(|skill| relocation.new_path(&skill.folder))
+        .find(|folder| planned.skill_in(folder).is_none())
+    {
         Some(lost) => bail!(
             "`{}` is ignored by `.gitignore` or `exclude`, so the skill would drop out of the catalog; change that pattern first",
             paths::display(&lost)

@@ -13,19 +13,33 @@ use crate::{
 const KEY: &str = "category";
 
 pub fn edit(skill: &Skill, category: &str, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
-    let is_undeclared = skill.metadata.as_ref().is_some_and(|metadata| metadata.category.is_missing());
+    let is_undeclared = skill
+        .metadata
+        .as_ref()
+        .is_some_and(|metadata| metadata.category.is_missing());
     // Plain Agent Skills that are filed by category need no key to say so.
-    if !(is_undeclared && skill.profile == Profile::Standard && catalog.category_folder(skill).is_some()) {
+    if !(is_undeclared
+        && skill.profile == Profile::Standard
+        && catalog.category_folder(skill).is_some())
+    {
         set_key(skill, KEY, category, catalog, drafts)?;
     }
-    for page in [&skill.readme, &skill.prompt].into_iter().filter_map(|slot| slot.page()) {
-        let outdated = stated(page, KEY).into_iter().filter(|found| !found.value.eq_ignore_ascii_case(category));
+    for page in [&skill.readme, &skill.prompt]
+        .into_iter()
+        .filter_map(|slot| slot.page())
+    {
+        let outdated = stated(page, KEY)
+            .into_iter()
+            .filter(|found| !found.value.eq_ignore_ascii_case(category));
         let edits: Vec<Edit> = outdated
             .filter_map(|found| {
                 let written = page.file.slice(found.span);
                 let is_bare = written.trim_matches(['"', '\'']) == found.value;
                 is_bare.then(|| {
-                    Edit::replace(found.span, written.replace(&found.value, &cased_like(&found.value, category)))
+                    Edit::replace(
+                        found.span,
+                        written.replace(&found.value, &cased_like(&found.value, category)),
+                    )
                 })
             })
             .collect();
@@ -39,7 +53,10 @@ pub fn edit(skill: &Skill, category: &str, catalog: &Catalog, drafts: &mut [Draf
 /// `word`, with a capital if `model` has one.
 fn cased_like(model: &str, word: &str) -> String {
     let mut letters = word.chars();
-    match letters.next().filter(|_| model.starts_with(char::is_uppercase)) {
+    match letters
+        .next()
+        .filter(|_| model.starts_with(char::is_uppercase))
+    {
         Some(first) => first.to_uppercase().chain(letters).collect(),
         None => word.to_owned(),
     }

@@ -32,26 +32,48 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     pub fn new(catalog: &'a Catalog, skill: &'a Skill, new: &str) -> Result<Self> {
         let is_other = |other: &&Skill| other.folder != skill.folder;
-        let is_rival = |other: &&Skill| is_other(other) && catalog.namespace_of(other) == catalog.namespace_of(skill);
+        let is_rival = |other: &&Skill| {
+            is_other(other) && catalog.namespace_of(other) == catalog.namespace_of(skill)
+        };
         naming::check_name_is_free(catalog, new, is_rival)?;
         naming::check_shortcut_is_free(catalog, &format!("/{new}"), skill)?;
-        let standing = catalog.pages.iter().find(|slot| slot.path() == prompt_path(catalog.root(), new));
+        let standing = catalog
+            .pages
+            .iter()
+            .find(|slot| slot.path() == prompt_path(catalog.root(), new));
         // One that is already called by the new name, and links to the skill, is its own.
         let is_foreign = |slot: &&Slot| {
-            !matches!(skill.prompt, Slot::Missing(_)) || !slot.links().any(|link| link.starts_with(&skill.folder))
+            !matches!(skill.prompt, Slot::Missing(_))
+                || !slot.links().any(|link| link.starts_with(&skill.folder))
         };
         let standing = standing.filter(is_foreign);
         if let Some(prompt) = standing {
-            bail!("`{}` already exists; remove it or choose another name", paths::display(prompt.path()));
+            bail!(
+                "`{}` already exists; remove it or choose another name",
+                paths::display(prompt.path())
+            );
         }
-        let declared = skill.metadata.as_ref().and_then(|metadata| metadata.name.text());
+        let declared = skill
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.name.text());
         // A `name` that was copied from another skill says nothing about this one.
         let is_own = |name: &&str| catalog.skills.iter().all(|other| other.name != *name);
-        let has_namesake = catalog.skills.iter().filter(is_other).any(|other| other.name == skill.name);
-        let links_here =
-            skill.prompt().is_some_and(|page| page.links.iter().any(|link| link.path.starts_with(&skill.folder)));
+        let has_namesake = catalog
+            .skills
+            .iter()
+            .filter(is_other)
+            .any(|other| other.name == skill.name);
+        let links_here = skill.prompt().is_some_and(|page| {
+            page.links
+                .iter()
+                .any(|link| link.path.starts_with(&skill.folder))
+        });
         Ok(Self {
-            old: [skill.name.as_str()].into_iter().chain(declared.filter(is_own)).collect(),
+            old: [skill.name.as_str()]
+                .into_iter()
+                .chain(declared.filter(is_own))
+                .collect(),
             new: new.to_owned(),
             owns_prompt: !matches!(skill.prompt, Slot::Missing(_)) && (!has_namesake || links_here),
             has_namesake,
@@ -60,25 +82,44 @@ impl<'a> Rename<'a> {
     }
 
     pub fn prompt_move(&self, catalog: &Catalog) -> Option<(PathBuf, PathBuf)> {
-        self.owns_prompt.then(|| (self.skill.prompt.path().to_owned(), prompt_path(catalog.root(), &self.new)))
+        self.owns_prompt.then(|| {
+            (
+                self.skill.prompt.path().to_owned(),
+                prompt_path(catalog.root(), &self.new),
+            )
+        })
     }
 
     /// A warning, where a host already has a command of the new name.
     pub fn shadowing(&self, catalog: &Catalog) -> Option<String> {
-        let hosts = catalog.config.hosts().iter().map(|host| host.facts()).filter(|host| host.has_command(&self.new));
+        let hosts = catalog
+            .config
+            .hosts()
+            .iter()
+            .map(|host| host.facts())
+            .filter(|host| host.has_command(&self.new));
         let titles = series(hosts.map(|host| host.title), "and");
-        let is_called_bare = self.skill.profile == Profile::Catalog || catalog.plugin_of(self.skill).is_none();
-        (!titles.is_empty() && is_called_bare).then(|| format!("`/{}` is a built-in command of {titles}", self.new))
+        let is_called_bare =
+            self.skill.profile == Profile::Catalog || catalog.plugin_of(self.skill).is_none();
+        (!titles.is_empty() && is_called_bare)
+            .then(|| format!("`/{}` is a built-in command of {titles}", self.new))
     }
 
     pub fn edit(&self, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
         set_key(self.skill, "name", &self.new, catalog, drafts)?;
-        let slots = self.skill.slots().into_iter().take(if self.owns_prompt { 3 } else { 2 });
+        let slots = self
+            .skill
+            .slots()
+            .into_iter()
+            .take(if self.owns_prompt { 3 } else { 2 });
         let mut own = FxHashSet::default();
         for page in slots.filter_map(Slot::page) {
             let draft = draft_of(drafts, page.path(), catalog)?;
             let mut edits = self.in_title(&draft.document);
-            if page.string("name").is_some_and(|(name, _)| self.old.contains(&name)) {
+            if page
+                .string("name")
+                .is_some_and(|(name, _)| self.old.contains(&name))
+            {
                 edits.extend(new_value(&draft.document, "name", &self.new, Level::Top));
             }
             edits.extend(self.commands(&draft.document, |_, _| true));
@@ -87,19 +128,37 @@ impl<'a> Rename<'a> {
         }
         self.edit_plugin_calls(catalog, drafts);
         let is_shared = self.has_namesake
-            || catalog.with_shortcut(&format!("/{}", self.skill.name)).any(|other| other.folder != self.skill.folder);
+            || catalog
+                .with_shortcut(&format!("/{}", self.skill.name))
+                .any(|other| other.folder != self.skill.folder);
         if !is_shared {
-            self.edit_elsewhere(catalog, drafts.iter_mut().filter(|draft| !own.contains(draft.document.path())));
+            self.edit_elsewhere(
+                catalog,
+                drafts
+                    .iter_mut()
+                    .filter(|draft| !own.contains(draft.document.path())),
+            );
         }
         Ok(())
     }
 
     /// `plugin:old` can mean nothing else, wherever it stands.
     fn edit_plugin_calls(&self, catalog: &Catalog, drafts: &mut [Draft]) {
-        let Some(plugin) = catalog.plugin_of(self.skill) else { return };
-        let calls: Vec<String> = self.old.iter().map(|old| format!("{}:{old}", plugin.name)).collect();
-        for draft in drafts.iter_mut().filter(|draft| is_ours_to_edit(catalog, draft.document.path())) {
-            let found = calls.iter().flat_map(|call| whole_names(&draft.document.file.text, call));
+        let Some(plugin) = catalog.plugin_of(self.skill) else {
+            return;
+        };
+        let calls: Vec<String> = self
+            .old
+            .iter()
+            .map(|old| format!("{}:{old}", plugin.name))
+            .collect();
+        for draft in drafts
+            .iter_mut()
+            .filter(|draft| is_ours_to_edit(catalog, draft.document.path()))
+        {
+            let found = calls
+                .iter()
+                .flat_map(|call| whole_names(&draft.document.file.text, call));
             let names = found.map(|at| Span::new(at.start + plugin.name.len() + 1, at.end));
             let edits: Vec<Edit> = names.map(|span| Edit::replace(span, &self.new)).collect();
             draft.edit(edits);
@@ -108,7 +167,11 @@ impl<'a> Rename<'a> {
 
     /// Outside the skill's own files, `/health` may as well be a URL's path. It takes two signs to call it the command.
     fn edit_elsewhere<'d>(&self, catalog: &Catalog, drafts: impl Iterator<Item = &'d mut Draft>) {
-        let slots = catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages);
+        let slots = catalog
+            .skills
+            .iter()
+            .flat_map(Skill::slots)
+            .chain(&catalog.pages);
         let pages: FxHashSet<&Path> = slots.map(Slot::path).collect();
         for draft in drafts {
             let path = draft.document.path();
@@ -117,14 +180,19 @@ impl<'a> Rename<'a> {
             }
             // An edit would make a copy that `install` made look changed by hand.
             if !pages.contains(path)
-                && host_folders(catalog.root())
-                    .any(|folder| path.starts_with(&folder) && !self.skill.folder.starts_with(folder))
+                && host_folders(catalog.root()).any(|folder| {
+                    path.starts_with(&folder) && !self.skill.folder.starts_with(folder)
+                })
             {
                 continue;
             }
             let is_about_skills = pages.contains(path) || path.starts_with(&self.skill.folder);
             let edits = self.commands(&draft.document, |name, starts_code| {
-                [is_about_skills, starts_code, name.contains('-')].into_iter().filter(|&sign| sign).count() >= 2
+                [is_about_skills, starts_code, name.contains('-')]
+                    .into_iter()
+                    .filter(|&sign| sign)
+                    .count()
+                    >= 2
             });
             draft.edit(edits);
         }
@@ -140,40 +208,82 @@ impl<'a> Rename<'a> {
         };
         let commands = slash_commands(text).filter(|at| {
             let name = &text[at.start + 1..at.end];
-            self.old.contains(&name) && !is_in_target(at.start) && is_meant(name, text[..at.start].ends_with('`'))
+            self.old.contains(&name)
+                && !is_in_target(at.start)
+                && is_meant(name, text[..at.start].ends_with('`'))
         });
-        commands.map(|at| Edit::replace(Span::new(at.start + 1, at.end), &self.new)).collect()
+        commands
+            .map(|at| Edit::replace(Span::new(at.start + 1, at.end), &self.new))
+            .collect()
     }
 
     /// A first heading that spells the name. "Diff summary" is the author's own title, and stays.
     fn in_title(&self, document: &Document) -> Vec<Edit> {
         let markdown = document.markdown();
-        let Some(title) = markdown.blocks.iter().find(|block| block.heading_level().is_some()) else {
+        let Some(title) = markdown
+            .blocks
+            .iter()
+            .find(|block| block.heading_level().is_some())
+        else {
             return Vec::new();
         };
         let (source, text) = (document.file.slice(title.span), markdown.text(title));
-        let spelt = self.old.iter().filter(|old| text == **old || old.contains('-'));
+        let spelt = self
+            .old
+            .iter()
+            .filter(|old| text == **old || old.contains('-'));
         let found = spelt.flat_map(|old| whole_names(source, old));
-        found.map(|at| Edit::replace(Span::from(at).shifted(title.span.start), &self.new)).collect()
+        found
+            .map(|at| Edit::replace(Span::from(at).shifted(title.span.start), &self.new))
+            .collect()
     }
 }
 
 fn is_ours_to_edit(catalog: &Catalog, path: &Path) -> bool {
-    path.starts_with(catalog.root()) && !catalog.config.exclude.matched_path_or_any_parents(path, false).is_ignore()
+    path.starts_with(catalog.root())
+        && !catalog
+            .config
+            .exclude
+            .matched_path_or_any_parents(path, false)
+            .is_ignore()
 }
 
 /// Gives `key` this value in the skill's SKILL.md.
-pub fn set_key(skill: &Skill, key: &str, value: &str, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
+pub fn set_key(
+    skill: &Skill,
+    key: &str,
+    value: &str,
+    catalog: &Catalog,
+    drafts: &mut [Draft],
+) -> Result<()> {
     let path = paths::display(skill.definition.path());
     let Some((page, metadata)) = skill.parsed() else {
-        bail!("`{path}` has no readable frontmatter to set `{key}` in; `skillkit validate` says why");
+        bail!(
+            "`{path}` has no readable frontmatter to set `{key}` in; `skillkit validate` says why"
+        );
     };
     let is_nested = key != "name"
-        && page.frontmatter.as_ref().is_ok_and(|frontmatter| frontmatter.get(key).is_none())
-        && (metadata.is_portable || skill.profile == Profile::Standard || Keys::holding(page, key).is_some());
-    let edit = new_value(page, key, value, if is_nested { Level::Metadata } else { Level::Top });
+        && page
+            .frontmatter
+            .as_ref()
+            .is_ok_and(|frontmatter| frontmatter.get(key).is_none())
+        && (metadata.is_portable
+            || skill.profile == Profile::Standard
+            || Keys::holding(page, key).is_some());
+    let edit = new_value(
+        page,
+        key,
+        value,
+        if is_nested {
+            Level::Metadata
+        } else {
+            Level::Top
+        },
+    );
     let edit = edit.with_context(|| {
-        format!("cannot set `{key}` in `{path}`, whose YAML shares it by an alias; write the value out")
+        format!(
+            "cannot set `{key}` in `{path}`, whose YAML shares it by an alias; write the value out"
+        )
     })?;
     draft_of(drafts, page.path(), catalog)?.edit([edit]);
     Ok(())
@@ -183,7 +293,9 @@ pub fn set_key(skill: &Skill, key: &str, value: &str, catalog: &Catalog, drafts:
 fn new_value(document: &Document, key: &str, value: &str, level: Level) -> Option<Edit> {
     let keys = Keys::at(document, level)?;
     let edit = keys.set(key, NewValue::Text(value))?;
-    let Some(old) = keys.get(key).map(|pair| &pair.value) else { return Some(edit) };
+    let Some(old) = keys.get(key).map(|pair| &pair.value) else {
+        return Some(edit);
+    };
     let written = document.file.slice(old.span);
     Some(match written.chars().next() {
         _ if old.as_str() == Some(value) => Edit::replace(old.span, written),

@@ -28,38 +28,65 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn take(files: &Files, catalog: &Catalog, relocation: &Relocation, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn take(
+        files: &Files,
+        catalog: &Catalog,
+        relocation: &Relocation,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let root = catalog.root();
-        let mut survey = Self { top: paths::repository_top(root).unwrap_or(root).to_owned(), ..Self::default() };
+        let mut survey = Self {
+            top: paths::repository_top(root).unwrap_or(root).to_owned(),
+            ..Self::default()
+        };
         // The neighbours of a lone skill may be anything at all.
-        let start = if catalog.scope.covers(root) { survey.top.clone() } else { catalog.scope.named[0].clone() };
+        let start = if catalog.scope.covers(root) {
+            survey.top.clone()
+        } else {
+            catalog.scope.named[0].clone()
+        };
         let tree = Walker::new(files).walk(&[&start]);
         let holds_packages = |folder: &&Folder| {
             boundary::is_package(&folder.path, |name| folder.listing.get(name).is_some())
                 && !root.starts_with(&folder.path)
         };
-        let packages: FxHashSet<&Path> =
-            tree.folders.iter().filter(holds_packages).map(|folder| folder.path.as_path()).collect();
-        let is_in_package =
-            |path: &Path| !packages.is_empty() && path.ancestors().any(|above| packages.contains(above));
-        for folder in tree
+        let packages: FxHashSet<&Path> = tree
             .folders
             .iter()
-            .filter(|folder| !is_in_package(&folder.path) && paths::real(&folder.path) == folder.path)
-        {
-            let found =
-                folder.listing.entries().iter().filter(|entry| entry.kind == PathKind::File && !entry.is_symlink);
-            survey
-                .possible_baselines
-                .extend(found.map(|entry| folder.path.join(&entry.name)).filter(|path| baselines::may_be_one(path)));
-            for entry in
-                folder.listing.entries().iter().filter(|entry| entry.is_symlink || !folder.ignores(&entry.name))
+            .filter(holds_packages)
+            .map(|folder| folder.path.as_path())
+            .collect();
+        let is_in_package = |path: &Path| {
+            !packages.is_empty() && path.ancestors().any(|above| packages.contains(above))
+        };
+        for folder in tree.folders.iter().filter(|folder| {
+            !is_in_package(&folder.path) && paths::real(&folder.path) == folder.path
+        }) {
+            let found = folder
+                .listing
+                .entries()
+                .iter()
+                .filter(|entry| entry.kind == PathKind::File && !entry.is_symlink);
+            survey.possible_baselines.extend(
+                found
+                    .map(|entry| folder.path.join(&entry.name))
+                    .filter(|path| baselines::may_be_one(path)),
+            );
+            for entry in folder
+                .listing
+                .entries()
+                .iter()
+                .filter(|entry| entry.is_symlink || !folder.ignores(&entry.name))
             {
                 survey.add(folder.path.join(&entry.name), entry, true);
             }
         }
-        let unread =
-            |(folder, error): &(PathBuf, _)| format!("`{}` {error}; check its links yourself", paths::display(folder));
+        let unread = |(folder, error): &(PathBuf, _)| {
+            format!(
+                "`{}` {error}; check its links yourself",
+                paths::display(folder)
+            )
+        };
         notes.extend(tree.unreadable.iter().map(unread));
 
         for from in relocation.moves.keys() {
@@ -69,16 +96,34 @@ impl Survey {
         let top = survey.top.clone();
         let is_ours = |path: &Path| boundary::trespass(&top, path, &catalog.scope.named).is_none();
         // People link skills into a host's folder, and have Git ignore that.
-        for folder in host_folders(root).filter(|folder| paths::real(folder) == *folder && is_ours(folder)) {
+        for folder in
+            host_folders(root).filter(|folder| paths::real(folder) == *folder && is_ours(folder))
+        {
             let listing = files.list(&folder).unwrap_or_default();
             survey.symlinks.extend(
-                listing.entries().iter().filter(|entry| entry.is_symlink).map(|entry| folder.join(&entry.name)),
+                listing
+                    .entries()
+                    .iter()
+                    .filter(|entry| entry.is_symlink)
+                    .map(|entry| folder.join(&entry.name)),
             );
         }
-        let own = catalog.skills.iter().flat_map(Skill::slots).chain(&catalog.pages).filter_map(|slot| slot.page());
-        let own: Vec<PathBuf> = own.map(|page| survey.locate(page.path())).filter(|page| is_ours(page)).collect();
+        let own = catalog
+            .skills
+            .iter()
+            .flat_map(Skill::slots)
+            .chain(&catalog.pages)
+            .filter_map(|slot| slot.page());
+        let own: Vec<PathBuf> = own
+            .map(|page| survey.locate(page.path()))
+            .filter(|page| is_ours(page))
+            .collect();
         survey.markdown.extend(own);
-        for list in [&mut survey.markdown, &mut survey.others, &mut survey.symlinks] {
+        for list in [
+            &mut survey.markdown,
+            &mut survey.others,
+            &mut survey.symlinks,
+        ] {
             list.sort();
             list.dedup();
         }
@@ -88,13 +133,18 @@ impl Survey {
     /// The entry in `markdown` for one of the catalog's pages. A symlink that leads out stands for itself,
     /// so that the writer refuses any change to it.
     pub fn locate(&self, page: &Path) -> PathBuf {
-        Some(paths::real(page)).filter(|real| real.starts_with(&self.top)).unwrap_or_else(|| page.to_owned())
+        Some(paths::real(page))
+            .filter(|real| real.starts_with(&self.top))
+            .unwrap_or_else(|| page.to_owned())
     }
 
     fn add(&mut self, path: PathBuf, entry: &FolderEntry, is_tracked: bool) {
         let is_markdown = || {
-            path.extension()
-                .is_some_and(|found| MARKDOWN_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+            path.extension().is_some_and(|found| {
+                MARKDOWN_EXTENSIONS
+                    .iter()
+                    .any(|known| found.eq_ignore_ascii_case(known))
+            })
         };
         match entry.kind {
             _ if entry.is_symlink => self.symlinks.push(path),
@@ -108,19 +158,28 @@ impl Survey {
         let mut pending = vec![moving.to_owned()];
         while let Some(folder) = pending.pop() {
             let listing = files.list(&folder).unwrap_or_default();
-            let is_clone = listing.get(".git").is_some_and(|entry| entry.kind == PathKind::Folder);
+            let is_clone = listing
+                .get(".git")
+                .is_some_and(|entry| entry.kind == PathKind::Folder);
             // These go along as they are.
-            if folder != moving && (is_clone || boundary::is_package(&folder, |name| listing.get(name).is_some())) {
+            if folder != moving
+                && (is_clone || boundary::is_package(&folder, |name| listing.get(name).is_some()))
+            {
                 continue;
             }
             for entry in listing.entries() {
                 match (entry.name == ".git", entry.kind) {
                     // Its `.git` file, and the repository's `.gitmodules`, hold paths that only Git should change.
                     (true, PathKind::File) => {
-                        bail!("`{}` is a Git submodule or worktree; move it with Git", paths::display(&folder))
+                        bail!(
+                            "`{}` is a Git submodule or worktree; move it with Git",
+                            paths::display(&folder)
+                        )
                     }
                     (true, _) => {}
-                    (false, PathKind::Folder) if !entry.is_symlink => pending.push(folder.join(&entry.name)),
+                    (false, PathKind::Folder) if !entry.is_symlink => {
+                        pending.push(folder.join(&entry.name))
+                    }
                     (false, _) => self.add(folder.join(&entry.name), entry, false),
                 }
             }
@@ -132,7 +191,10 @@ impl Survey {
 fn check_movable(files: &Files, from: &Path) -> Result<()> {
     let real = paths::real(from);
     match files.kind(from) {
-        None => bail!("`{}` does not exist, though a prompt file links to it", paths::display(from)),
+        None => bail!(
+            "`{}` does not exist, though a prompt file links to it",
+            paths::display(from)
+        ),
         Some(PathKind::Folder) if real != from => bail!(
             "`{}` leads through a symlink to `{}`, outside the catalog; replace the symlink with the folder itself, or list it under `exclude`",
             paths::display(from),

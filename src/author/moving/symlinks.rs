@@ -11,9 +11,12 @@ use crate::{
 /// A host takes a skill's name from the symlink that it finds, so a symlink named for its target is renamed with it.
 pub fn rename_aliases(symlinks: &[PathBuf], relocation: &mut Relocation) {
     let renamed = |link: &PathBuf| {
-        let (from, to) = relocation.moves.get_key_value(&target_of(link, &paths::link_target(link)?))?;
+        let (from, to) = relocation
+            .moves
+            .get_key_value(&target_of(link, &paths::link_target(link)?))?;
         let is_alias = link.file_name() == from.file_name() && relocation.carrier(link).is_none();
-        Some((link.clone(), link.with_file_name(to.file_name()?))).filter(|(old, new)| is_alias && old != new)
+        Some((link.clone(), link.with_file_name(to.file_name()?)))
+            .filter(|(old, new)| is_alias && old != new)
     };
     let aliases: Vec<_> = symlinks.iter().filter_map(renamed).collect();
     relocation.moves.extend(aliases);
@@ -39,7 +42,11 @@ pub fn steps(symlinks: &[PathBuf], relocation: &Relocation, notes: &mut Vec<Stri
                 .replace('/', std::path::MAIN_SEPARATOR_STR)
                 .into()
         };
-        Some(Step::Relink { path, before, after })
+        Some(Step::Relink {
+            path,
+            before,
+            after,
+        })
     };
     symlinks.iter().filter_map(step).collect()
 }

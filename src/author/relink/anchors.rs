@@ -18,7 +18,8 @@ impl Relinker<'_> {
     /// Call it last, once `drafts` have all their other edits.
     pub fn follow_headings(&self, drafts: &mut [Draft]) {
         let changed = drafts.iter().filter(|draft| draft.is_changed());
-        let renamed: FxHashMap<(PathBuf, String), String> = changed.flat_map(renamed_anchors).collect();
+        let renamed: FxHashMap<(PathBuf, String), String> =
+            changed.flat_map(renamed_anchors).collect();
         if renamed.is_empty() {
             return;
         }
@@ -32,7 +33,10 @@ impl Relinker<'_> {
                 } else {
                     self.resolve(document.path(), &target.path)?
                 };
-                Some(Edit::replace(anchor, renamed.get(&(page, document.file.slice(anchor).to_owned()))?))
+                Some(Edit::replace(
+                    anchor,
+                    renamed.get(&(page, document.file.slice(anchor).to_owned()))?,
+                ))
             });
             draft.edit(edits.collect::<Vec<_>>());
         }
@@ -41,15 +45,26 @@ impl Relinker<'_> {
 
 fn renamed_anchors(draft: &Draft) -> Vec<((PathBuf, String), String)> {
     let file = &draft.document.file;
-    let Ok(edited) = Document::parse(SourceFile::new(file.path.clone(), draft.text(), file.encoding)) else {
+    let Ok(edited) = Document::parse(SourceFile::new(
+        file.path.clone(),
+        draft.text(),
+        file.encoding,
+    )) else {
         return Vec::new();
     };
-    let pairs = slugs(&draft.document).zip(slugs(&edited)).filter(|(old, new)| old != new);
-    pairs.map(|(old, new)| ((file.path.clone(), old), new)).collect()
+    let pairs = slugs(&draft.document)
+        .zip(slugs(&edited))
+        .filter(|(old, new)| old != new);
+    pairs
+        .map(|(old, new)| ((file.path.clone(), old), new))
+        .collect()
 }
 
 fn slugs(document: &Document) -> impl Iterator<Item = String> {
     let markdown = document.markdown();
-    let headings = markdown.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Heading(_)));
+    let headings = markdown
+        .blocks
+        .iter()
+        .filter(|block| matches!(block.kind, BlockKind::Heading(_)));
     headings.map(|block| slug(&markdown.text(block)))
 }

@@ -19,16 +19,27 @@ impl Draft {
     pub fn read(files: &Files, path: &Path) -> Result<Self, ReadError> {
         let (file, is_legacy) = match files.read(path) {
             Err(ReadError::InvalidUtf8 { .. }) => {
-                let text = files.read_bytes(path)?.into_iter().map(char::from).collect();
+                let text = files
+                    .read_bytes(path)?
+                    .into_iter()
+                    .map(char::from)
+                    .collect();
                 (SourceFile::new(path.to_owned(), text, Encoding::Utf8), true)
             }
             other => (other?, false),
         };
-        Ok(Self { is_legacy, ..Self::of(file)? })
+        Ok(Self {
+            is_legacy,
+            ..Self::of(file)?
+        })
     }
 
     pub fn of(file: Arc<SourceFile>) -> Result<Self, ReadError> {
-        Ok(Self { document: Document::parse(file)?, is_legacy: false, settled: BTreeMap::new() })
+        Ok(Self {
+            document: Document::parse(file)?,
+            is_legacy: false,
+            settled: BTreeMap::new(),
+        })
     }
 
     /// Makes each edit whose span is still open. One that changes nothing only shields its span from later ones.
@@ -36,14 +47,26 @@ impl Draft {
         for Edit { span, text } in edits {
             let takes_over = self.settled.get(&span) == Some(&None);
             if takes_over || !self.is_settled(span) {
-                self.settled.insert(span, (self.document.file.slice(span) != text).then_some(text));
+                self.settled.insert(
+                    span,
+                    (self.document.file.slice(span) != text).then_some(text),
+                );
             }
         }
     }
 
     pub fn is_settled(&self, span: Span) -> bool {
-        let before = self.settled.range(..span).next_back().is_some_and(|(other, _)| other.end > span.start);
-        before || self.settled.range(span..).next().is_some_and(|(other, _)| other.start < span.end || *other == span)
+        let before = self
+            .settled
+            .range(..span)
+            .next_back()
+            .is_some_and(|(other, _)| other.end > span.start);
+        before
+            || self
+                .settled
+                .range(span..)
+                .next()
+                .is_some_and(|(other, _)| other.start < span.end || *other == span)
     }
 
     /// What is written in place of `old`, where that is the whole of an edited span.
@@ -56,7 +79,10 @@ impl Draft {
     }
 
     fn spans_of<'a>(&'a self, old: &str) -> impl Iterator<Item = &'a Option<String>> {
-        self.settled.iter().filter(move |(span, _)| self.document.file.slice(**span) == old).map(|(_, text)| text)
+        self.settled
+            .iter()
+            .filter(move |(span, _)| self.document.file.slice(**span) == old)
+            .map(|(_, text)| text)
     }
 
     pub fn is_changed(&self) -> bool {
@@ -64,7 +90,10 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        let edits = self.settled.iter().filter_map(|(&span, text)| Some(Edit::replace(span, text.as_ref()?)));
+        let edits = self
+            .settled
+            .iter()
+            .filter_map(|(&span, text)| Some(Edit::replace(span, text.as_ref()?)));
         apply_edits(&self.document.file, edits.collect())
     }
 

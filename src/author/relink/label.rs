@@ -11,11 +11,21 @@ use crate::{
 /// The edits that `label` needs, the surest first.
 pub fn edits(file: &SourceFile, label: Span, link: &Rerouted<'_>, root: &Path) -> Vec<Edit> {
     let text = file.slice(label);
-    let replace = |at: Range<usize>, new: &str| Edit::replace(Span::from(at).shifted(label.start), new);
-    let moved = || [Some((link.from.as_path(), link.to.as_path())), link.carrier].into_iter().flatten();
+    let replace =
+        |at: Range<usize>, new: &str| Edit::replace(Span::from(at).shifted(label.start), new);
+    let moved = || {
+        [Some((link.from.as_path(), link.to.as_path())), link.carrier]
+            .into_iter()
+            .flatten()
+    };
 
     let mut spellings: Vec<(String, String)> = (link.ways.iter())
-        .map(|(old, new)| (old.trim_end_matches('/').to_owned(), new.trim_end_matches('/').to_owned()))
+        .map(|(old, new)| {
+            (
+                old.trim_end_matches('/').to_owned(),
+                new.trim_end_matches('/').to_owned(),
+            )
+        })
         .collect();
     for (from, to) in moved() {
         let (old, new) = (paths::relative(root, from), paths::relative(root, to));
@@ -25,19 +35,33 @@ pub fn edits(file: &SourceFile, label: Span, link: &Rerouted<'_>, root: &Path) -
     for (old, new) in &spellings {
         // A word without a slash is a name, which stays right wherever its owner goes.
         let is_path = |at: &Range<usize>| {
-            !text[..at.start].ends_with(['/', '.']) && (old.contains('/') || text[at.end..].starts_with('/'))
+            !text[..at.start].ends_with(['/', '.'])
+                && (old.contains('/') || text[at.end..].starts_with('/'))
         };
-        edits.extend(whole_names(text, old).filter(is_path).map(|at| replace(at, new)));
+        edits.extend(
+            whole_names(text, old)
+                .filter(is_path)
+                .map(|at| replace(at, new)),
+        );
     }
-    for (old, new) in moved().map(|(from, to)| (paths::name(from), paths::name(to))).filter(|(old, new)| old != new) {
+    for (old, new) in moved()
+        .map(|(from, to)| (paths::name(from), paths::name(to)))
+        .filter(|(old, new)| old != new)
+    {
         // In "review the diff", `review` is only a word.
         let is_name = |at: &Range<usize>| {
             old.contains(['-', '.'])
                 || text.trim_matches(|c: char| !c.is_alphanumeric()) == old
-                || ["/", "`", " skill"].iter().any(|next| text[at.end..].starts_with(next))
+                || ["/", "`", " skill"]
+                    .iter()
+                    .any(|next| text[at.end..].starts_with(next))
         };
         if link.is_followed {
-            edits.extend(whole_names(text, &old).filter(is_name).map(|at| replace(at, &new)));
+            edits.extend(
+                whole_names(text, &old)
+                    .filter(is_name)
+                    .map(|at| replace(at, &new)),
+            );
         }
     }
     edits
@@ -53,5 +77,7 @@ pub fn is_whole_name(text: &str, at: &Range<usize>) -> bool {
     let is_inner = |c: char| c.is_alphanumeric() || c == '-';
     // An underscore at the edge is emphasis, and a dot there ends the sentence.
     !text[..at.start].trim_end_matches('_').ends_with(is_inner)
-        && !text[at.end..].trim_start_matches(['_', '.']).starts_with(is_inner)
+        && !text[at.end..]
+            .trim_start_matches(['_', '.'])
+            .starts_with(is_inner)
 }

@@ -49,7 +49,12 @@ struct Rerouted<'a> {
 
 impl<'a> Relinker<'a> {
     pub fn new(files: &'a Files, root: &'a Path, relocation: &'a Relocation) -> Self {
-        Self { files, root, top: paths::repository_top(root).unwrap_or(root), relocation }
+        Self {
+            files,
+            root,
+            top: paths::repository_top(root).unwrap_or(root),
+            relocation,
+        }
     }
 
     /// Rewrites the links of `draft`, and their text where that spells the old path.
@@ -58,11 +63,23 @@ impl<'a> Relinker<'a> {
         let (file, markdown) = (&document.file, document.markdown());
         let (mut edits, mut labels) = (Vec::new(), Vec::new());
         for link in markdown.links.iter().chain(&self.attachments(document)) {
-            let Some(target) = Target::read(file, link.target_span, &link.target) else { continue };
-            edits.extend(target.anchor.map(|anchor| Edit::replace(anchor, file.slice(anchor))));
-            let Some(mut rerouted) = self.reroute(document.path(), &target.path) else { continue };
+            let Some(target) = Target::read(file, link.target_span, &link.target) else {
+                continue;
+            };
+            edits.extend(
+                target
+                    .anchor
+                    .map(|anchor| Edit::replace(anchor, file.slice(anchor))),
+            );
+            let Some(mut rerouted) = self.reroute(document.path(), &target.path) else {
+                continue;
+            };
             let way = &rerouted.ways[0].1;
-            let written = if *way == target.path { target.written.to_owned() } else { target.spell(way) };
+            let written = if *way == target.path {
+                target.written.to_owned()
+            } else {
+                target.spell(way)
+            };
             edits.push(Edit::replace(target.span, &written));
             rerouted.ways.push((target.written.to_owned(), written));
             labels.extend(label_of(document, link).map(|label| (label, rerouted)));
@@ -71,7 +88,11 @@ impl<'a> Relinker<'a> {
             let rerouted = self.reroute(document.path(), &decoded_path(&reference.value));
             labels.extend(rerouted.map(|rerouted| (reference.span, rerouted)));
         }
-        edits.extend(labels.iter().flat_map(|(label, link)| label::edits(file, *label, link, self.root)));
+        edits.extend(
+            labels
+                .iter()
+                .flat_map(|(label, link)| label::edits(file, *label, link, self.root)),
+        );
         // `edit` lets a span that needed no change be taken over, which a less sure reading must not do.
         let mut seen = rustc_hash::FxHashSet::default();
         edits.retain(|edit| seen.insert(edit.span));
@@ -79,8 +100,13 @@ impl<'a> Relinker<'a> {
     }
 
     fn reroute(&self, page: &Path, way: &str) -> Option<Rerouted<'a>> {
-        let from = self.resolve(page, way).filter(|_| !way.is_empty() && !has_scheme(way))?;
-        let carrier = self.relocation.carrier(&from).map(|(from, to)| (from.as_path(), to.as_path()));
+        let from = self
+            .resolve(page, way)
+            .filter(|_| !way.is_empty() && !has_scheme(way))?;
+        let carrier = self
+            .relocation
+            .carrier(&from)
+            .map(|(from, to)| (from.as_path(), to.as_path()));
         // `../{name}/notes.md` is a pattern for the reader to fill in, not a way from here.
         if carrier.is_none() && is_placeholder(way) && self.files.kind(&from).is_none() {
             return None;
@@ -91,13 +117,21 @@ impl<'a> Relinker<'a> {
             None => way_like(way, paths::parent(&self.relocation.new_path(page)), &to),
         };
         let is_followed = !self.relocation.emptied.contains(&from);
-        Some(Rerouted { from, to, is_followed, carrier, ways: vec![(way.to_owned(), new_way)] })
+        Some(Rerouted {
+            from,
+            to,
+            is_followed,
+            carrier,
+            ways: vec![(way.to_owned(), new_way)],
+        })
     }
 
     fn resolve(&self, page: &Path, way: &str) -> Option<PathBuf> {
         match way.strip_prefix('/') {
             // Unless it names a file, it is more likely a page of some site.
-            Some(from_top) => follow(self.top, from_top).filter(|path| self.files.kind(path).is_some()),
+            Some(from_top) => {
+                follow(self.top, from_top).filter(|path| self.files.kind(path).is_some())
+            }
             None => follow(paths::parent(page), way),
         }
     }
@@ -107,13 +141,23 @@ impl<'a> Relinker<'a> {
         let text = &document.file.text;
         let link = |(at, _): (usize, &str)| {
             let start = document.body_start + at + ATTACHMENT.len();
-            let word = text[start..].split(|c: char| c.is_whitespace() || "#`'\"()".contains(c)).next()?;
+            let word = text[start..]
+                .split(|c: char| c.is_whitespace() || "#`'\"()".contains(c))
+                .next()?;
             let target = word.trim_end_matches(['.', ',', ';', ':', '!', '?']);
             self.files.kind(&self.resolve(document.path(), target)?)?;
             let kind = LinkKind::Definition { is_used: true };
-            Some(Link { kind, target: target.to_owned(), target_span: Span::sized(start, target.len()) })
+            Some(Link {
+                kind,
+                target: target.to_owned(),
+                target_span: Span::sized(start, target.len()),
+            })
         };
-        document.body().match_indices(ATTACHMENT).filter_map(link).collect()
+        document
+            .body()
+            .match_indices(ATTACHMENT)
+            .filter_map(link)
+            .collect()
     }
 }
 
@@ -123,7 +167,10 @@ fn label_of(document: &Document, link: &Link) -> Option<Span> {
         LinkKind::Definition { .. } => None,
         LinkKind::Html => {
             let text = &document.file.text;
-            text[..link.target_span.start].trim_end_matches(['"', '\'']).ends_with("href=").then_some(())?;
+            text[..link.target_span.start]
+                .trim_end_matches(['"', '\''])
+                .ends_with("href=")
+                .then_some(())?;
             let rest = &text[link.target_span.end..];
             let rest = &rest[..rest.floor_char_boundary(1024)];
             let (start, end) = (rest.find('>')? + 1, rest.find("</a>")?);

@@ -17,15 +17,23 @@ pub struct Relocation {
 impl Relocation {
     /// The move that takes `path` along, as (from, to).
     pub fn carrier(&self, path: &Path) -> Option<(&PathBuf, &PathBuf)> {
-        path.ancestors().find_map(|above| self.moves.get_key_value(above))
+        path.ancestors()
+            .find_map(|above| self.moves.get_key_value(above))
     }
 
     pub fn new_path(&self, path: &Path) -> PathBuf {
-        self.carrier(path).map_or_else(|| path.to_owned(), |(from, to)| paths::rebase(path, from, to))
+        self.carrier(path).map_or_else(
+            || path.to_owned(),
+            |(from, to)| paths::rebase(path, from, to),
+        )
     }
 
     /// Where a link to `path` should lead. For an emptied folder, that is the nearest one left above it.
     pub fn new_target(&self, path: &Path) -> PathBuf {
-        self.new_path(path.ancestors().find(|above| !self.emptied.contains(*above)).unwrap_or(path))
+        self.new_path(
+            path.ancestors()
+                .find(|above| !self.emptied.contains(*above))
+                .unwrap_or(path),
+        )
     }
 }

@@ -35,8 +35,7 @@ pub enum FileKind {
 const MARKDOWN: &str = "md markdown mdx";
 const PROSE: &str = "txt rst";
 const DATA: &str = "json yaml yml toml csv tsv xml html";
-const SCRIPTS: &str =
-    "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts go rs java cs kt swift sql";
+const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts go rs java cs kt swift sql";
 
 impl FileKind {
     /// The kinds that a host or a model reads.
@@ -57,7 +56,11 @@ impl FileKind {
     /// The kind of the file `name`, whose folder is `below` a skill's.
     pub(super) fn in_skill(below: &Path, name: &str) -> Self {
         let extension = extension(name);
-        let is_under = |folders: &str| below.iter().any(|part| part.to_str().is_some_and(|part| lists(folders, part)));
+        let is_under = |folders: &str| {
+            below
+                .iter()
+                .any(|part| part.to_str().is_some_and(|part| lists(folders, part)))
+        };
         let is_at_top = below.as_os_str().is_empty();
         if is_at_top && name.eq_ignore_ascii_case(SKILL_FILE) {
             Self::Skill
@@ -85,17 +88,29 @@ impl FileKind {
     pub(super) fn in_plugin(plugin: &PluginFolder, below: &Path, name: &str) -> Option<Self> {
         let path = || plugin.folder().join(below).join(name);
         if name.ends_with(".json") {
-            let is_default = name == "hooks.json" && (below.as_os_str().is_empty() || below == Path::new("hooks"));
-            if name == MANIFEST_FILE && plugin.manifests().any(|manifest| manifest.file.path == path()) {
+            let is_default = name == "hooks.json"
+                && (below.as_os_str().is_empty() || below == Path::new("hooks"));
+            if name == MANIFEST_FILE
+                && plugin
+                    .manifests()
+                    .any(|manifest| manifest.file.path == path())
+            {
                 Some(Self::PluginManifest)
             } else {
                 (is_default || plugin.hook_files.contains(&path())).then_some(Self::Hooks)
             }
         } else if is_definition(name) {
             let path = path();
-            let is_among = |listed: &FxHashSet<PathBuf>| path.ancestors().any(|above| listed.contains(above));
-            let kinds = [(Self::Agent, &plugin.agent_homes), (Self::Command, &plugin.command_homes)];
-            kinds.into_iter().find(|(_, homes)| is_among(homes)).map(|(kind, _)| kind)
+            let is_among =
+                |listed: &FxHashSet<PathBuf>| path.ancestors().any(|above| listed.contains(above));
+            let kinds = [
+                (Self::Agent, &plugin.agent_homes),
+                (Self::Command, &plugin.command_homes),
+            ];
+            kinds
+                .into_iter()
+                .find(|(_, homes)| is_among(homes))
+                .map(|(kind, _)| kind)
         } else {
             None
         }
@@ -104,7 +119,10 @@ impl FileKind {
     /// The kind of the file `name`, whose folder is `below` a project's root, if a host reads it there.
     pub(super) fn in_project(below: &Path, name: &str) -> Option<Self> {
         let is_under = |host: &str, folder: &str| {
-            below.iter().zip(below.iter().skip(1)).any(|(outer, inner)| outer == host && inner == folder)
+            below
+                .iter()
+                .zip(below.iter().skip(1))
+                .any(|(outer, inner)| outer == host && inner == folder)
         };
         if name.ends_with(".json") {
             below.ends_with(".github/hooks").then_some(Self::Hooks)
@@ -116,7 +134,9 @@ impl FileKind {
             Some(Self::Instructions)
         } else if name.ends_with(".agent.md")
             || name.ends_with(".chatmode.md")
-            || [".claude", ".github", ".copilot"].iter().any(|host| is_under(host, "agents"))
+            || [".claude", ".github", ".copilot"]
+                .iter()
+                .any(|host| is_under(host, "agents"))
         {
             Some(Self::Agent)
         } else {
@@ -135,5 +155,7 @@ fn is_definition(name: &str) -> bool {
 }
 
 fn extension(name: &str) -> String {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    name.rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+        .to_ascii_lowercase()
 }

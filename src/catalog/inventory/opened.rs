@@ -34,18 +34,31 @@ impl CatalogFile {
         match self.kind {
             FileKind::Asset => Reading::Unread,
             // The model reads such a page whole, so it needs no table of contents.
-            _ if is_markdown(&paths::name(&self.path)) => {
-                Reading::Markdown(Slot::load_with(files, &self.path, None, OwnAnchors::Skipped))
-            }
+            _ if is_markdown(&paths::name(&self.path)) => Reading::Markdown(Slot::load_with(
+                files,
+                &self.path,
+                None,
+                OwnAnchors::Skipped,
+            )),
             _ => Reading::Text(files.read(&self.path)),
         }
     }
 
     pub fn with<'a>(&'a self, content: &'a Reading) -> OpenFile<'a> {
-        let unread = OpenFile { path: &self.path, kind: self.kind, page: None, source: None, error: None };
+        let unread = OpenFile {
+            path: &self.path,
+            kind: self.kind,
+            page: None,
+            source: None,
+            error: None,
+        };
         match content {
             Reading::Markdown(slot) => OpenFile::of(slot, self.kind),
-            Reading::Text(read) => OpenFile { source: read.as_ref().ok(), error: read.as_ref().err(), ..unread },
+            Reading::Text(read) => OpenFile {
+                source: read.as_ref().ok(),
+                error: read.as_ref().err(),
+                ..unread
+            },
             Reading::Unread => unread,
         }
     }
@@ -57,6 +70,12 @@ impl<'a> OpenFile<'a> {
             Slot::Unreadable(_, error) => Some(error),
             _ => None,
         };
-        Self { path: slot.path(), kind, page: slot.page(), source: slot.page().map(|page| &page.file), error }
+        Self {
+            path: slot.path(),
+            kind,
+            page: slot.page(),
+            source: slot.page().map(|page| &page.file),
+            error,
+        }
     }
 }

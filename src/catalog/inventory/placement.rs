@@ -30,29 +30,48 @@ impl Placement {
         outermost_first.fold(Self::default(), |outer, folder| {
             let listing = files.list(folder).unwrap_or_default();
             let is_skill = listing.get_any_case(SKILL_FILE).is_some();
-            outer.entering(files, folder, &listing, is_skill.then(|| SkillId::of(folder)))
+            outer.entering(
+                files,
+                folder,
+                &listing,
+                is_skill.then(|| SkillId::of(folder)),
+            )
         })
     }
 
     /// The placement of `folder`, a child of the one that has this placement.
-    pub(super) fn entering(&self, files: &Files, folder: &Path, listing: &Listing, skill: Option<SkillId>) -> Self {
+    pub(super) fn entering(
+        &self,
+        files: &Files,
+        folder: &Path,
+        listing: &Listing,
+        skill: Option<SkillId>,
+    ) -> Self {
         let is_package = boundary::is_package(folder, |name| listing.get(name).is_some());
         let marketplaces = match Marketplace::all_in(files, folder, listing) {
             own if own.is_empty() => Arc::clone(&self.marketplaces),
-            own => own.into_iter().chain(self.marketplaces.iter().cloned()).collect(),
+            own => own
+                .into_iter()
+                .chain(self.marketplaces.iter().cloned())
+                .collect(),
         };
         Self {
             skill: skill.or_else(|| self.skill.clone()),
             plugin: PluginFolder::at(files, folder, listing, &marketplaces, self.plugin.as_ref())
                 .or_else(|| self.plugin.clone()),
             marketplaces,
-            package: is_package.then(|| folder.into()).or_else(|| self.package.clone()),
+            package: is_package
+                .then(|| folder.into())
+                .or_else(|| self.package.clone()),
         }
     }
 
     /// The marketplace whose file is at `path`, in a folder that has this placement.
     pub fn marketplace(&self, path: &Path) -> Option<&Manifest> {
-        self.marketplaces.iter().map(|marketplace| &*marketplace.manifest).find(|manifest| manifest.path == path)
+        self.marketplaces
+            .iter()
+            .map(|marketplace| &*marketplace.manifest)
+            .find(|manifest| manifest.path == path)
     }
 
     /// The kind and owner of the file `name` in `folder`, which has this placement in the project at `root`.
@@ -60,24 +79,39 @@ impl Placement {
         let skill_folder = self.skill.as_ref().map(SkillId::folder);
         // A skill at the top of a plugin or a project holds that one's files too. A deeper skill owns all that it holds.
         let below = |top: &Path| {
-            let is_in_deeper_skill = skill_folder.is_some_and(|skill| skill.as_os_str().len() > top.as_os_str().len());
-            if is_in_deeper_skill { None } else { paths::below(top, folder) }
+            let is_in_deeper_skill =
+                skill_folder.is_some_and(|skill| skill.as_os_str().len() > top.as_os_str().len());
+            if is_in_deeper_skill {
+                None
+            } else {
+                paths::below(top, folder)
+            }
         };
         let of_plugin = self.plugin.as_ref().and_then(|plugin| {
-            Some((FileKind::in_plugin(plugin, below(plugin.folder())?, name)?, Owner::Plugin(plugin.id.clone())))
+            Some((
+                FileKind::in_plugin(plugin, below(plugin.folder())?, name)?,
+                Owner::Plugin(plugin.id.clone()),
+            ))
         });
-        let outer_owner = || self.plugin.as_ref().map_or(Owner::Catalog, |plugin| Owner::Plugin(plugin.id.clone()));
-        if name == MARKETPLACE_FILE && below(root).is_some() && self.marketplace(&folder.join(name)).is_some() {
+        let outer_owner = || {
+            self.plugin
+                .as_ref()
+                .map_or(Owner::Catalog, |plugin| Owner::Plugin(plugin.id.clone()))
+        };
+        if name == MARKETPLACE_FILE
+            && below(root).is_some()
+            && self.marketplace(&folder.join(name)).is_some()
+        {
             return (FileKind::Marketplace, outer_owner());
         }
-        of_plugin.or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner()))).unwrap_or_else(|| {
-            match &self.skill {
+        of_plugin
+            .or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner())))
+            .unwrap_or_else(|| match &self.skill {
                 Some(skill) => {
                     let below = paths::below(skill.folder(), folder).unwrap_or(folder);
                     (FileKind::in_skill(below, name), Owner::Skill(skill.clone()))
                 }
                 None => (FileKind::Asset, outer_owner()),
-            }
-        })
+            })
     }
 }

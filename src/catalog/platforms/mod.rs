@@ -35,7 +35,14 @@ const KNOWN: [Platform; 3] = [
     Platform {
         id: "azure-devops",
         title: "Azure DevOps",
-        names: &["azure devops", "azure-devops", "azuredevops", "azure repos", "azdo", "ado"],
+        names: &[
+            "azure devops",
+            "azure-devops",
+            "azuredevops",
+            "azure repos",
+            "azdo",
+            "ado",
+        ],
         parts: &["azure pipelines", "azure boards"],
     },
 ];
@@ -43,10 +50,16 @@ const KNOWN: [Platform; 3] = [
 /// Where a built-in platform's name may start. Most sentences have no such place, and one pass tells.
 fn openings(text: &str) -> impl Iterator<Item = usize> {
     static OPENINGS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let names = KNOWN.iter().flat_map(|platform| platform.names.iter().chain(platform.parts));
+        let names = KNOWN
+            .iter()
+            .flat_map(|platform| platform.names.iter().chain(platform.parts));
         let openings = names.filter_map(|name| name.split([' ', '-']).next());
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(openings).expect("they are few")
+        builder
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::DFA))
+            .build(openings)
+            .expect("they are few")
     });
     OPENINGS.find_iter(text).map(|found| found.start())
 }
@@ -65,19 +78,30 @@ pub fn title(id: &str) -> &str {
 }
 
 /// Where `text` names each of the platforms `ids`, one platform after the other.
-fn mentions<'a>(text: &str, ids: impl IntoIterator<Item = &'a str>) -> Vec<(Range<usize>, &'a str)> {
+fn mentions<'a>(
+    text: &str,
+    ids: impl IntoIterator<Item = &'a str>,
+) -> Vec<(Range<usize>, &'a str)> {
     let starts: Vec<usize> = openings(text).collect();
     let mut all = Vec::new();
     for id in ids {
         let mut found: Vec<Range<usize>> = match known(id) {
             Some(platform) => {
-                let name_at =
-                    |&start: &usize| platform.names.iter().filter_map(move |name| phrase_at(text, start, name));
+                let name_at = |&start: &usize| {
+                    platform
+                        .names
+                        .iter()
+                        .filter_map(move |name| phrase_at(text, start, name))
+                };
                 starts.iter().flat_map(name_at).collect()
             }
-            None => find_phrase(text, id).chain(find_phrase(text, &id.replace('-', " "))).collect(),
+            None => find_phrase(text, id)
+                .chain(find_phrase(text, &id.replace('-', " ")))
+                .collect(),
         };
-        found.retain(|range| !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET"));
+        found.retain(|range| {
+            !text[..range.start].ends_with('.') && !text[range.end..].starts_with(".NET")
+        });
         found.sort_by_key(|range| range.start);
         found.dedup_by(|later, earlier| later.start < earlier.end);
         all.extend(found.into_iter().map(|range| (range, id)));
@@ -87,7 +111,10 @@ fn mentions<'a>(text: &str, ids: impl IntoIterator<Item = &'a str>) -> Vec<(Rang
 
 pub fn is_named_in(text: &str, id: &str) -> bool {
     let parts = known(id).map_or(&[][..], |platform| platform.parts);
-    !mentions(text, [id]).is_empty() || parts.iter().any(|part| find_phrase(text, part).next().is_some())
+    !mentions(text, [id]).is_empty()
+        || parts
+            .iter()
+            .any(|part| find_phrase(text, part).next().is_some())
 }
 
 /// Whether `text` names one of the three built-in platforms.

@@ -48,20 +48,39 @@ impl PluginFolder {
         outer: Option<&Arc<Self>>,
     ) -> Option<Arc<Self>> {
         let offers = marketplaces.iter().flat_map(|marketplace| {
-            marketplace.entries_for(folder).iter().map(|&position| (Arc::clone(&marketplace.manifest), Some(position)))
+            marketplace
+                .entries_for(folder)
+                .iter()
+                .map(|&position| (Arc::clone(&marketplace.manifest), Some(position)))
         });
         let offers: Vec<_> = offers.collect();
         let manifests = Manifest::of_plugin(files, folder, listing, !offers.is_empty());
-        let all = manifests.into_iter().map(|manifest| (manifest, None)).chain(offers);
-        let definitions: Vec<_> = all.map(|(file, entry)| Definition { file, entry, folder: folder.into() }).collect();
+        let all = manifests
+            .into_iter()
+            .map(|manifest| (manifest, None))
+            .chain(offers);
+        let definitions: Vec<_> = all
+            .map(|(file, entry)| Definition {
+                file,
+                entry,
+                folder: folder.into(),
+            })
+            .collect();
         (!definitions.is_empty()).then(|| {
             let id = PluginId::of(folder);
             // A list that names the root itself would make every page of the plugin a part.
-            let listed = |key| definitions.iter().flat_map(move |known| known.paths(key)).filter(|path| path != folder);
+            let listed = |key| {
+                definitions
+                    .iter()
+                    .flat_map(move |known| known.paths(key))
+                    .filter(|path| path != folder)
+            };
             Arc::new(Self {
                 plugins: Plugin::all(&id, &definitions),
                 agent_homes: listed("agents").chain([folder.join("agents")]).collect(),
-                command_homes: listed("commands").chain([folder.join("commands")]).collect(),
+                command_homes: listed("commands")
+                    .chain([folder.join("commands")])
+                    .collect(),
                 hook_files: listed("hooks").collect(),
                 id,
                 definitions,
@@ -75,35 +94,54 @@ impl PluginFolder {
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = &Definition> {
-        self.definitions.iter().filter(|definition| definition.entry.is_none())
+        self.definitions
+            .iter()
+            .filter(|definition| definition.entry.is_none())
     }
 
     /// The manifest that the host of `format` reads.
     pub fn manifest_for(&self, format: PluginFormat) -> Option<&Definition> {
-        format.manifests().iter().find_map(|&wanted| self.manifests().find(|manifest| manifest.format() == wanted))
+        format.manifests().iter().find_map(|&wanted| {
+            self.manifests()
+                .find(|manifest| manifest.format() == wanted)
+        })
     }
 
     /// Whether a manifest or a marketplace in this form shows that the plugin is meant for its host.
     pub fn is_for(&self, format: PluginFormat) -> bool {
-        self.definitions.iter().any(|definition| definition.format() == format)
+        self.definitions
+            .iter()
+            .any(|definition| definition.format() == format)
     }
 
     /// The plugin that ships the skill in `skill_folder`, which is at or below this one.
     pub fn shipping(&self, skill_folder: &Path) -> Option<&Plugin> {
-        let own = || self.plugins.iter().find(|plugin| plugin.ships(skill_folder));
+        let own = || {
+            self.plugins
+                .iter()
+                .find(|plugin| plugin.ships(skill_folder))
+        };
         let outer = || self.outer.as_ref()?.shipping(skill_folder);
         // A skill that was once published alone may still hold its manifest.
-        if skill_folder == self.folder() { outer().or_else(own) } else { own().or_else(outer) }
+        if skill_folder == self.folder() {
+            outer().or_else(own)
+        } else {
+            own().or_else(outer)
+        }
     }
 }
 
 impl Plugin {
     fn all(id: &PluginId, definitions: &[Definition]) -> Vec<Self> {
-        let is_share = |definition: &&Definition| definition.entry.is_some() && definition.lists_every_skill();
-        let (shares, whole): (Vec<&Definition>, Vec<&Definition>) = definitions.iter().partition(is_share);
+        let is_share =
+            |definition: &&Definition| definition.entry.is_some() && definition.lists_every_skill();
+        let (shares, whole): (Vec<&Definition>, Vec<&Definition>) =
+            definitions.iter().partition(is_share);
         let new = |definitions: &[&Definition], defaults: &[PathBuf]| {
             let name = definitions.iter().find_map(|definition| definition.name());
-            let listed = definitions.iter().flat_map(|definition| definition.paths("skills"));
+            let listed = definitions
+                .iter()
+                .flat_map(|definition| definition.paths("skills"));
             Self {
                 id: id.clone(),
                 name: name.map_or_else(|| paths::name(id.folder()).into_owned(), str::to_owned),
@@ -114,7 +152,11 @@ impl Plugin {
             }
         };
         let rest = (!whole.is_empty()).then(|| new(&whole, &[id.folder().join("skills")]));
-        shares.into_iter().map(|share| new(&[share], &[])).chain(rest).collect()
+        shares
+            .into_iter()
+            .map(|share| new(&[share], &[]))
+            .chain(rest)
+            .collect()
     }
 
     pub fn folder(&self) -> &Path {
@@ -127,7 +169,10 @@ impl Plugin {
     }
 
     fn ships(&self, skill_folder: &Path) -> bool {
-        skill_folder == self.folder() || skill_folder.ancestors().any(|above| self.has_skill_home(above))
+        skill_folder == self.folder()
+            || skill_folder
+                .ancestors()
+                .any(|above| self.has_skill_home(above))
     }
 }
 

@@ -60,7 +60,9 @@ impl PluginFormat {
     /// The paths by which a manifest can give the skill in `folder`. Claude Code looks one level down, and as the
     /// others' depth is not known, any will do for them.
     pub fn skill_homes(self, folder: &Path) -> impl Iterator<Item = &Path> {
-        folder.ancestors().take(if self == Claude { 2 } else { usize::MAX })
+        folder
+            .ancestors()
+            .take(if self == Claude { 2 } else { usize::MAX })
     }
 
     /// Whether a path counts only if it starts with `./`.

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::format::{MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFormat};
+use super::format::{
+    MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFormat,
+};
 use crate::{
     source::{Files, Listing, SourceFile, Spanned, paths},
     syntax::{json, yaml::Node},
@@ -34,16 +36,27 @@ impl JsonFile {
     pub fn parse(source: Arc<SourceFile>) -> Self {
         let mut root = json::parse(&source.text);
         let overridden = root.as_mut().map(json::drop_overridden).unwrap_or_default();
-        Self { source, root, overridden }
+        Self {
+            source,
+            root,
+            overridden,
+        }
     }
 }
 
 impl Manifest {
     /// The manifests that make `folder` a plugin. One `is_offered` if a marketplace names it as a source.
-    pub(super) fn of_plugin(files: &Files, folder: &Path, listing: &Listing, is_offered: bool) -> Vec<Arc<Self>> {
+    pub(super) fn of_plugin(
+        files: &Files,
+        folder: &Path,
+        listing: &Listing,
+        is_offered: bool,
+    ) -> Vec<Arc<Self>> {
         // Other programs have a `plugin.json` too, and a `hooks` or `commands` folder beside it.
         let has_parts = || {
-            ["skills", "agents", "hooks.json", ".mcp.json"].iter().any(|part| listing.get(part).is_some())
+            ["skills", "agents", "hooks.json", ".mcp.json"]
+                .iter()
+                .any(|part| listing.get(part).is_some())
                 || files.entry(&folder.join("hooks/hooks.json")).is_some()
         };
         let ours = |mut manifest: Self| {
@@ -56,14 +69,19 @@ impl Manifest {
             }
             Some(Arc::new(manifest))
         };
-        Self::read_all(files, folder, listing, &MANIFEST_HOMES, MANIFEST_FILE).filter_map(ours).collect()
+        Self::read_all(files, folder, listing, &MANIFEST_HOMES, MANIFEST_FILE)
+            .filter_map(ours)
+            .collect()
     }
 
     /// The marketplaces whose root is `folder`.
     pub(super) fn of_marketplace(files: &Files, folder: &Path, listing: &Listing) -> Vec<Self> {
-        let is_ours =
-            |found: &Self| !found.is_at_root() || (found.mentions("\"plugins\"") && found.mentions("\"owner\""));
-        Self::read_all(files, folder, listing, &MARKETPLACE_HOMES, MARKETPLACE_FILE).filter(is_ours).collect()
+        let is_ours = |found: &Self| {
+            !found.is_at_root() || (found.mentions("\"plugins\"") && found.mentions("\"owner\""))
+        };
+        Self::read_all(files, folder, listing, &MARKETPLACE_HOMES, MARKETPLACE_FILE)
+            .filter(is_ours)
+            .collect()
     }
 
     fn read_all(
@@ -74,16 +92,29 @@ impl Manifest {
         name: &'static str,
     ) -> impl Iterator<Item = Self> {
         homes.iter().filter_map(move |&(home, format)| {
-            listing.get(home.split('/').next().filter(|first| !first.is_empty()).unwrap_or(name))?;
+            listing.get(
+                home.split('/')
+                    .next()
+                    .filter(|first| !first.is_empty())
+                    .unwrap_or(name),
+            )?;
             // The folder that holds a root's manifest is no root itself.
             if home.is_empty()
-                && MANIFEST_HOMES.iter().chain(&MARKETPLACE_HOMES).any(|(other, _)| is_home(folder, other))
+                && MANIFEST_HOMES
+                    .iter()
+                    .chain(&MARKETPLACE_HOMES)
+                    .any(|(other, _)| is_home(folder, other))
             {
                 return None;
             }
             let path = paths::normalize(&folder.join(home).join(name));
             files.entry(&path)?;
-            Some(Self { json: files.read(&path).ok().map(JsonFile::parse), path, format, base: folder.to_owned() })
+            Some(Self {
+                json: files.read(&path).ok().map(JsonFile::parse),
+                path,
+                format,
+                base: folder.to_owned(),
+            })
         })
     }
 
@@ -100,7 +131,9 @@ impl Manifest {
     }
 
     fn mentions(&self, text: &str) -> bool {
-        self.json.as_ref().is_some_and(|json| json.source.text.contains(text))
+        self.json
+            .as_ref()
+            .is_some_and(|json| json.source.text.contains(text))
     }
 }
 
@@ -110,12 +143,24 @@ fn is_home(folder: &Path, home: &str) -> bool {
 
 /// The strings by which a manifest or a marketplace's entry gives the paths of one kind of part, such as `skills`.
 pub fn written_paths<'a>(definition: &'a Node, key: &str) -> Vec<(&'a str, &'a Node)> {
-    let Some(value) = definition.value_of(key) else { return Vec::new() };
+    let Some(value) = definition.value_of(key) else {
+        return Vec::new();
+    };
     let mut nodes: Vec<&Node> = std::iter::once(value).chain(value.items()).collect();
     match key {
-        "skills" | "agents" => nodes.extend(value.value_of("paths").into_iter().flat_map(Node::items)),
-        "commands" => nodes.extend(value.pairs().iter().filter_map(|command| command.value.value_of("source"))),
+        "skills" | "agents" => {
+            nodes.extend(value.value_of("paths").into_iter().flat_map(Node::items))
+        }
+        "commands" => nodes.extend(
+            value
+                .pairs()
+                .iter()
+                .filter_map(|command| command.value.value_of("source")),
+        ),
         _ => {}
     }
-    nodes.into_iter().filter_map(|node| Some((node.as_str()?, node))).collect()
+    nodes
+        .into_iter()
+        .filter_map(|node| Some((node.as_str()?, node)))
+        .collect()
 }

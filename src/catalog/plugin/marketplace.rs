@@ -29,16 +29,27 @@ impl Marketplace {
             for (position, entry) in manifest.entries().iter().enumerate() {
                 if let Some((written, _)) = local_source(entry) {
                     let folder = paths::normalize(&manifest.start_of_source(written).join(written));
-                    by_folder.entry(folder.into_os_string()).or_default().push(position);
+                    by_folder
+                        .entry(folder.into_os_string())
+                        .or_default()
+                        .push(position);
                 }
             }
-            Arc::new(Self { manifest: Arc::new(manifest), by_folder })
+            Arc::new(Self {
+                manifest: Arc::new(manifest),
+                by_folder,
+            })
         };
-        Manifest::of_marketplace(files, folder, listing).into_iter().map(index).collect()
+        Manifest::of_marketplace(files, folder, listing)
+            .into_iter()
+            .map(index)
+            .collect()
     }
 
     pub(super) fn entries_for(&self, folder: &Path) -> &[usize] {
-        self.by_folder.get(folder.as_os_str()).map_or(&[], Vec::as_slice)
+        self.by_folder
+            .get(folder.as_os_str())
+            .map_or(&[], Vec::as_slice)
     }
 }
 
@@ -50,7 +61,9 @@ impl Manifest {
 
     /// A marketplace's `metadata.pluginRoot`.
     pub fn plugin_root(&self) -> Option<PathBuf> {
-        Some(paths::normalize(&self.base.join(self.get("metadata")?.value_of("pluginRoot")?.as_str()?)))
+        Some(paths::normalize(&self.base.join(
+            self.get("metadata")?.value_of("pluginRoot")?.as_str()?,
+        )))
     }
 
     /// Whether the host looks for this source below `pluginRoot`. Claude Code does so only for a bare name.
@@ -65,7 +78,9 @@ impl Manifest {
 
     /// The folder from which the host follows this source.
     pub fn start_of_source(&self, written: &str) -> PathBuf {
-        self.plugin_root().filter(|_| self.puts_below_plugin_root(written)).unwrap_or_else(|| self.base.clone())
+        self.plugin_root()
+            .filter(|_| self.puts_below_plugin_root(written))
+            .unwrap_or_else(|| self.base.clone())
     }
 }
 
@@ -73,6 +88,14 @@ impl Manifest {
 pub fn local_source(entry: &Node) -> Option<(&str, &Node)> {
     let source = entry.value_of("source")?;
     let is_local = source.value_of("source").and_then(Node::as_str) == Some("local");
-    let path = if is_local { source.value_of("path")? } else { source };
-    Some((path.as_str().filter(|written| !has_scheme(written) && !written.starts_with("git@"))?, path))
+    let path = if is_local {
+        source.value_of("path")?
+    } else {
+        source
+    };
+    Some((
+        path.as_str()
+            .filter(|written| !has_scheme(written) && !written.starts_with("git@"))?,
+        path,
+    ))
 }

@@ -28,13 +28,32 @@ pub struct Action {
 #[derive(Serialize, Deserialize)]
 pub enum Effect {
     MakeFolder,
-    RemoveFolder { mode: u32 },
-    Create { slot: Slot, new: Likeness },
-    Replace { slot: Slot, new: Likeness, in_place: bool },
-    Remove { slot: Slot },
-    Rename { from: OsString },
-    Relink { before: OsString, after: OsString },
-    SetMode { before: u32, after: u32 },
+    RemoveFolder {
+        mode: u32,
+    },
+    Create {
+        slot: Slot,
+        new: Likeness,
+    },
+    Replace {
+        slot: Slot,
+        new: Likeness,
+        in_place: bool,
+    },
+    Remove {
+        slot: Slot,
+    },
+    Rename {
+        from: OsString,
+    },
+    Relink {
+        before: OsString,
+        after: OsString,
+    },
+    SetMode {
+        before: u32,
+        after: u32,
+    },
 }
 
 /// Where one step's new and old bytes are kept in the journal's folder.
@@ -62,7 +81,9 @@ impl Likeness {
             return Err(io::ErrorKind::InvalidData.into());
         }
         let mut start = Vec::new();
-        fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut start)?;
+        fs::File::open(path)?
+            .take(MAX_FILE_BYTES)
+            .read_to_end(&mut start)?;
         Ok(Self(found.len(), Sha256::digest(&start).into()))
     }
 
@@ -73,7 +94,11 @@ impl Likeness {
 
 impl Action {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let from = if let Effect::Rename { from } = &self.effect { Some(from) } else { None };
+        let from = if let Effect::Rename { from } = &self.effect {
+            Some(from)
+        } else {
+            None
+        };
         [&self.path].into_iter().chain(from).map(Path::new)
     }
 
@@ -82,16 +107,29 @@ impl Action {
         match &self.effect {
             Effect::MakeFolder => fs::create_dir(path),
             Effect::RemoveFolder { .. } => fs::remove_dir(path),
-            Effect::Create { .. } if disk::is_taken(&path) => Err(io::Error::other("it already exists")),
-            Effect::Replace { slot, in_place: true, .. } => {
-                // Half of the new text would pass for someone's edit, which undoing leaves alone.
-                disk::overwrite(&path, &slot.staged(home)).inspect_err(|_| _ = disk::overwrite(&path, &slot.kept(home)))
+            Effect::Create { .. } if disk::is_taken(&path) => {
+                Err(io::Error::other("it already exists"))
             }
-            Effect::Create { slot, .. } | Effect::Replace { slot, .. } => disk::move_file(&slot.staged(home), &path),
+            Effect::Replace {
+                slot,
+                in_place: true,
+                ..
+            } => {
+                // Half of the new text would pass for someone's edit, which undoing leaves alone.
+                disk::overwrite(&path, &slot.staged(home))
+                    .inspect_err(|_| _ = disk::overwrite(&path, &slot.kept(home)))
+            }
+            Effect::Create { slot, .. } | Effect::Replace { slot, .. } => {
+                disk::move_file(&slot.staged(home), &path)
+            }
             Effect::Remove { slot } => disk::move_file(&path, &slot.kept(home)),
             // The obstacle may be at either end, and the caller names only one.
             Effect::Rename { from } => fs::rename(home.join(from), path).map_err(|error| {
-                io::Error::other(format!("{} (moving `{}`)", describe_io(&error), paths::display(&home.join(from))))
+                io::Error::other(format!(
+                    "{} (moving `{}`)",
+                    describe_io(&error),
+                    paths::display(&home.join(from))
+                ))
             }),
             Effect::Relink { after, .. } => disk::relink(&path, Path::new(after)),
             Effect::SetMode { after, .. } => disk::set_mode(&path, *after),
@@ -104,10 +142,16 @@ impl Action {
         let left = |why: &str| Ok(Some(format!("`{}` {why}", paths::display(&path))));
         let left_beside_old = |kept: &Path| {
             let numbered = |number| path.with_added_extension(format!("skillkit-old-{number}"));
-            let old = (1..).map(numbered).find(|old| !disk::is_taken(old)).unwrap_or_default();
+            let old = (1..)
+                .map(numbered)
+                .find(|old| !disk::is_taken(old))
+                .unwrap_or_default();
             fs::create_dir_all(paths::parent(&old))?;
             disk::move_file(kept, &old)?;
-            left(&format!("has changed since and was left; its old text is in `{}`", paths::display(&old)))
+            left(&format!(
+                "has changed since and was left; its old text is in `{}`",
+                paths::display(&old)
+            ))
         };
         _ = fs::remove_file(disk::beside(&path));
         match &self.effect {
@@ -119,8 +163,14 @@ impl Action {
             }
             Effect::Create { slot, .. } if disk::is_taken(&slot.staged(home)) => {}
             Effect::Create { new, .. } if new.fits(&path) => fs::remove_file(&path)?,
-            Effect::Create { .. } if disk::is_taken(&path) => return left("has changed since and was left"),
-            Effect::Replace { slot, new, in_place } => {
+            Effect::Create { .. } if disk::is_taken(&path) => {
+                return left("has changed since and was left");
+            }
+            Effect::Replace {
+                slot,
+                new,
+                in_place,
+            } => {
                 let kept = slot.kept(home);
                 match (Likeness::of(&kept), new.fits(&path)) {
                     (Err(_), _) if !disk::is_taken(&kept) => {}
@@ -146,23 +196,36 @@ impl Action {
             }
             Effect::Rename { from } => {
                 let from = home.join(from);
-                let is_there =
-                    if from.as_os_str().eq_ignore_ascii_case(&path) { disk::has_exact_name } else { disk::is_taken };
+                let is_there = if from.as_os_str().eq_ignore_ascii_case(&path) {
+                    disk::has_exact_name
+                } else {
+                    disk::is_taken
+                };
                 if is_there(&path) && is_there(&from) {
-                    return left(&format!("was left, since `{}` is there again", paths::display(&from)));
+                    return left(&format!(
+                        "was left, since `{}` is there again",
+                        paths::display(&from)
+                    ));
                 }
                 if is_there(&path) {
                     fs::create_dir_all(paths::parent(&from))?;
                     fs::rename(&path, from)?;
                 }
             }
-            Effect::Relink { before, after } if paths::link_target(&path).is_some_and(|target| target == *after) => {
+            Effect::Relink { before, after }
+                if paths::link_target(&path).is_some_and(|target| target == *after) =>
+            {
                 disk::relink(&path, Path::new(before))?;
             }
-            Effect::SetMode { before, after } if !path.is_symlink() && disk::mode(&path).ok() == Some(*after) => {
+            Effect::SetMode { before, after }
+                if !path.is_symlink() && disk::mode(&path).ok() == Some(*after) =>
+            {
                 disk::set_mode(&path, *before)?;
             }
-            Effect::RemoveFolder { .. } | Effect::Create { .. } | Effect::Relink { .. } | Effect::SetMode { .. } => {}
+            Effect::RemoveFolder { .. }
+            | Effect::Create { .. }
+            | Effect::Relink { .. }
+            | Effect::SetMode { .. } => {}
         }
         Ok(None)
     }

@@ -45,8 +45,12 @@ impl Batch {
     /// Whether what is at `path` now may not be there once these actions are made.
     pub fn affects(&self, path: &Path) -> bool {
         let path = lowercase(path);
-        let next = self.changed.range::<Path, _>((Excluded(path.as_path()), Unbounded)).next();
-        next.is_some_and(|changed| changed.starts_with(&path)) || path.ancestors().any(|at| self.changed.contains(at))
+        let next = self
+            .changed
+            .range::<Path, _>((Excluded(path.as_path()), Unbounded))
+            .next();
+        next.is_some_and(|changed| changed.starts_with(&path))
+            || path.ancestors().any(|at| self.changed.contains(at))
     }
 }
 

@@ -15,7 +15,10 @@ const FLUSHING_THREADS: usize = 32;
 pub fn create_new(path: &Path, is_executable: bool) -> io::Result<fs::File> {
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        if is_executable { 0o777 } else { 0o666 },
+    );
     options.write(true).create_new(true).open(path)
 }
 
@@ -40,9 +43,11 @@ pub fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     match fs::rename(from, to) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
             let beside = beside(to);
-            let copied =
-                paths::link_target(from).map_or_else(|| copy(from, &beside), |target| symlink(&target, &beside));
-            copied.and_then(|()| fs::rename(&beside, to)).inspect_err(|_| _ = fs::remove_file(&beside))?;
+            let copied = paths::link_target(from)
+                .map_or_else(|| copy(from, &beside), |target| symlink(&target, &beside));
+            copied
+                .and_then(|()| fs::rename(&beside, to))
+                .inspect_err(|_| _ = fs::remove_file(&beside))?;
             fs::remove_file(from)
         }
         other => other,
@@ -81,7 +86,11 @@ fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     #[cfg(windows)]
     {
         use std::os::windows::fs::{symlink_dir, symlink_file};
-        if paths::parent(link).join(target).is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
+        if paths::parent(link).join(target).is_dir() {
+            symlink_dir(target, link)
+        } else {
+            symlink_file(target, link)
+        }
     }
 }
 
@@ -90,11 +99,17 @@ pub fn flush_all(files: &[PathBuf]) -> io::Result<()> {
     let flush_each = |files: &[PathBuf]| files.iter().try_for_each(|path| flush(path));
     thread::scope(|scope| {
         let shares = files.chunks(files.len().div_ceil(FLUSHING_THREADS).max(1));
-        let start = |share| thread::Builder::new().stack_size(1 << 17).spawn_scoped(scope, move || flush_each(share));
+        let start = |share| {
+            thread::Builder::new()
+                .stack_size(1 << 17)
+                .spawn_scoped(scope, move || flush_each(share))
+        };
         let started: Vec<_> = shares.map(|share| (share, start(share))).collect();
-        started.into_iter().try_for_each(|(share, thread)| match thread.map(thread::ScopedJoinHandle::join) {
-            Ok(Ok(result)) => result,
-            _ => flush_each(share),
+        started.into_iter().try_for_each(|(share, thread)| {
+            match thread.map(thread::ScopedJoinHandle::join) {
+                Ok(Ok(result)) => result,
+                _ => flush_each(share),
+            }
         })
     })
 }
@@ -110,7 +125,14 @@ fn flush(path: &Path) -> io::Result<()> {
 /// Some network and virtual file systems can neither flush nor lock, which is no reason not to write.
 pub fn forgive_unsupported(result: io::Result<()>) -> io::Result<()> {
     match result {
-        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+            ) =>
+        {
+            Ok(())
+        }
         other => other,
     }
 }
@@ -136,7 +158,8 @@ mod system {
     /// Only a superuser may give a file away, and only one needs to.
     pub fn copy_owner(old: &Path, new: &Path) {
         if let Ok(found) = fs::metadata(old) {
-            _ = chown(new, Some(found.uid()), Some(found.gid())).or_else(|_| chown(new, None, Some(found.gid())));
+            _ = chown(new, Some(found.uid()), Some(found.gid()))
+                .or_else(|_| chown(new, None, Some(found.gid())));
         }
     }
 

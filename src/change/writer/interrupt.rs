@@ -36,7 +36,11 @@ pub fn held_during<T>(work: impl FnOnce() -> T) -> T {
 /// Fails once a signal is waiting.
 pub fn check() -> io::Result<()> {
     // Not `ErrorKind::Interrupted`, which the standard library takes as a reason to try again.
-    if CAUGHT.load(SeqCst) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
+    if CAUGHT.load(SeqCst) == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::other("interrupted"))
+    }
 }
 
 /// Ends the program by the signal that had to wait, if one did, so that a calling script stops too.

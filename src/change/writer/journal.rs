@@ -45,7 +45,9 @@ pub struct Recovery {
 pub fn recover(places: &[PathBuf]) -> Result<Vec<Recovery>> {
     let folders: BTreeSet<&Path> = places.iter().flat_map(|place| place.ancestors()).collect();
     let is_ours = |found: fs::Metadata| found.is_dir() && disk::is_own(&found);
-    let homes = folders.into_iter().filter(|home| fs::symlink_metadata(home.join(JOURNAL_FOLDER)).is_ok_and(is_ours));
+    let homes = folders
+        .into_iter()
+        .filter(|home| fs::symlink_metadata(home.join(JOURNAL_FOLDER)).is_ok_and(is_ours));
     let mut recoveries = Vec::new();
     for home in homes {
         let home = &paths::real(home);
@@ -78,8 +80,14 @@ impl Journal {
         loop {
             match disk::create_private_folder(&folder) {
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                Err(_) if fs::symlink_metadata(&folder).is_ok_and(|found| !found.is_dir() || !disk::is_own(&found)) => {
-                    return Err(io::Error::other(format!("`{}` is in the way", paths::display(&folder))));
+                Err(_)
+                    if fs::symlink_metadata(&folder)
+                        .is_ok_and(|found| !found.is_dir() || !disk::is_own(&found)) =>
+                {
+                    return Err(io::Error::other(format!(
+                        "`{}` is in the way",
+                        paths::display(&folder)
+                    )));
                 }
                 _ => {}
             }
@@ -100,7 +108,9 @@ impl Journal {
                 return Ok(journal);
             }
             if let Some(recovery) = journal.settle()? {
-                return Err(io::Error::other(format!("{recovery}; run the command again")));
+                return Err(io::Error::other(format!(
+                    "{recovery}; run the command again"
+                )));
             }
         }
     }
@@ -110,8 +120,16 @@ impl Journal {
         if path.is_symlink() {
             return Err(io::Error::other("its log is a symlink"));
         }
-        let log = fs::OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        Ok(Self { home: home.to_owned(), log })
+        let log = fs::OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
+        Ok(Self {
+            home: home.to_owned(),
+            log,
+        })
     }
 
     /// Whoever held the lock before may have removed the log.
@@ -123,7 +141,11 @@ impl Journal {
     pub fn announce(&mut self, actions: Vec<Action>) -> io::Result<Vec<Action>> {
         let record = Record::Batch(actions);
         self.append(&record)?;
-        Ok(if let Record::Batch(actions) = record { actions } else { Vec::new() })
+        Ok(if let Record::Batch(actions) = record {
+            actions
+        } else {
+            Vec::new()
+        })
     }
 
     pub fn mark_complete(&mut self) -> io::Result<()> {
@@ -132,7 +154,9 @@ impl Journal {
 
     fn append(&mut self, record: &Record) -> io::Result<()> {
         let start = self.log.stream_position()?;
-        let written = self.log.write_all((serde_json::to_string(record)? + "\n").as_bytes());
+        let written = self
+            .log
+            .write_all((serde_json::to_string(record)? + "\n").as_bytes());
         written
             .and_then(|()| disk::forgive_unsupported(self.log.sync_all()))
             .inspect_err(|_| _ = self.log.set_len(start))
@@ -145,7 +169,9 @@ impl Journal {
         let was_complete = matches!(records.last(), Some((_, Record::Complete)));
         let mut left = Vec::new();
         for (start, record) in records.iter().rev() {
-            let Record::Batch(actions) = record else { break };
+            let Record::Batch(actions) = record else {
+                break;
+            };
             for action in actions.iter().rev() {
                 left.extend(self.undo(action)?);
             }
@@ -154,7 +180,11 @@ impl Journal {
             disk::forgive_unsupported(self.log.sync_all())?;
         }
         let (home, had_staged) = (self.home.clone(), self.remove()?);
-        Ok((had_staged || !records.is_empty()).then_some(Recovery { home, was_complete, left }))
+        Ok((had_staged || !records.is_empty()).then_some(Recovery {
+            home,
+            was_complete,
+            left,
+        }))
     }
 
     fn undo(&self, action: &Action) -> io::Result<Option<String>> {
@@ -169,9 +199,14 @@ impl Journal {
         };
         let shown = || paths::display(&self.home.join(&action.path));
         if !action.paths().all(is_inside) {
-            return Err(io::Error::other(format!("the log names `{}`, where skillkit does not write", shown())));
+            return Err(io::Error::other(format!(
+                "the log names `{}`, where skillkit does not write",
+                shown()
+            )));
         }
-        action.undo(&self.home).map_err(|error| io::Error::other(format!("{} (`{}`)", describe_io(&error), shown())))
+        action
+            .undo(&self.home)
+            .map_err(|error| io::Error::other(format!("{} (`{}`)", describe_io(&error), shown())))
     }
 
     /// Each whole line, and where it starts. The actions of a torn last line were never begun.
@@ -180,7 +215,10 @@ impl Journal {
         self.log.rewind()?;
         self.log.read_to_end(&mut bytes)?;
         let (mut records, mut start) = (Vec::new(), 0);
-        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
+        for line in bytes
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| line.ends_with(b"\n"))
+        {
             match serde_json::from_slice(line) {
                 Ok(record) => records.push((start as u64, record)),
                 // A power cut can leave a hole where the line was to go.
@@ -224,8 +262,18 @@ impl Recovery {
 
 impl fmt::Display for Recovery {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fate = if self.was_complete { "completed" } else { "undone" };
-        write!(out, "an earlier write in `{}` was interrupted, and has now been {fate}", paths::display(&self.home))?;
-        self.left.iter().try_for_each(|left| write!(out, "; {left}"))
+        let fate = if self.was_complete {
+            "completed"
+        } else {
+            "undone"
+        };
+        write!(
+            out,
+            "an earlier write in `{}` was interrupted, and has now been {fate}",
+            paths::display(&self.home)
+        )?;
+        self.left
+            .iter()
+            .try_for_each(|left| write!(out, "; {left}"))
     }
 }

@@ -14,12 +14,21 @@ use crate::change::Step;
 /// Writes the new bytes of `step`, if it has any, to `staged`.
 pub fn stage(step: &Step, staged: PathBuf, may_go_on: MayGoOn<'_>) -> Result<Option<PathBuf>> {
     let open = |path: &Path, is_executable| {
-        disk::create_new(path, is_executable).map(|file| io::BufWriter::new(Stoppable { file, may_go_on }))
+        disk::create_new(path, is_executable)
+            .map(|file| io::BufWriter::new(Stoppable { file, may_go_on }))
     };
     match step {
-        Step::Create { bytes, is_executable, .. } => write_all(open(&staged, *is_executable)?, bytes)?,
+        Step::Create {
+            bytes,
+            is_executable,
+            ..
+        } => write_all(open(&staged, *is_executable)?, bytes)?,
         Step::Replace { after, .. } => write_all(open(&staged, false)?, after)?,
-        Step::Stream { content, is_executable, .. } => {
+        Step::Stream {
+            content,
+            is_executable,
+            ..
+        } => {
             let mut sink = open(&staged, *is_executable)?;
             content.write_to(&mut sink)?;
             sink.flush()?;

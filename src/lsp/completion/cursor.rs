@@ -34,12 +34,20 @@ impl<'a> Cursor<'a> {
         let after = text[offset..line.end].trim_start_matches(is_in_word);
         let word = Span::new(line.start + before.len(), line.end - after.len());
         if let Some((_, names)) = before.split_once(SUPPRESSION_MARKER) {
-            return (!names.contains([':', '>'])).then_some(Self { wanted: Wanted::Rule, word, others: Vec::new() });
+            return (!names.contains([':', '>'])).then_some(Self {
+                wanted: Wanted::Rule,
+                word,
+                others: Vec::new(),
+            });
         }
         let (above, below) = frontmatter_around(text, line)?;
         // A lone dash starts an item, not a word.
         let wanted = wanted(before, &above).filter(|_| !text[word.range()].starts_with('-'))?;
-        Some(Self { wanted, word, others: [above, below].concat() })
+        Some(Self {
+            wanted,
+            word,
+            others: [above, below].concat(),
+        })
     }
 
     /// Whether another line of the frontmatter has `key`.
@@ -52,8 +60,12 @@ impl<'a> Cursor<'a> {
 fn frontmatter_around(text: &str, line: Span) -> Option<(Vec<&str>, Vec<&str>)> {
     let mut above = lines(&text[..line.start]).map(|(_, line)| line);
     above.next().filter(|first| is_fence(first))?;
-    let above = above.map(|line| (!is_fence(line)).then_some(line)).collect::<Option<_>>()?;
-    let below = lines(&text[line.end..]).map(|(_, line)| line).take_while(|line| !is_fence(line));
+    let above = above
+        .map(|line| (!is_fence(line)).then_some(line))
+        .collect::<Option<_>>()?;
+    let below = lines(&text[line.end..])
+        .map(|(_, line)| line)
+        .take_while(|line| !is_fence(line));
     Some((above, below.collect()))
 }
 
@@ -66,14 +78,22 @@ fn wanted<'a>(before: &'a str, above: &[&'a str]) -> Option<Wanted<'a>> {
     // A list's dashes may stand in the same column as its key.
     let depth = indent(before) + usize::from(is_item);
     let is_outer = |line: &&&str| indent(line) < depth && key_of(line).is_some();
-    let parent = above.iter().rev().find(is_outer).and_then(|line| key_of(line));
+    let parent = above
+        .iter()
+        .rev()
+        .find(is_outer)
+        .and_then(|line| key_of(line));
     if let Some((key, rest)) = before.split_once(':') {
         let rest = rest.trim_end_matches(['"', '\'']);
-        let starts_value = rest.starts_with(' ') && (rest.trim().is_empty() || rest.trim_end().ends_with(['[', ',']));
+        let starts_value = rest.starts_with(' ')
+            && (rest.trim().is_empty() || rest.trim_end().ends_with(['[', ',']));
         return (starts_value && matches!(parent, None | Some("metadata")))
             .then_some(Wanted::Value { key: key.trim() });
     }
-    match (before.trim().trim_end_matches(['"', '\'']).trim_end(), parent?) {
+    match (
+        before.trim().trim_end_matches(['"', '\'']).trim_end(),
+        parent?,
+    ) {
         ("", "metadata") => Some(Wanted::Key { parent }),
         ("" | "-", key) => Some(Wanted::Value { key }),
         _ => None,
@@ -85,7 +105,10 @@ fn indent(line: &str) -> usize {
 }
 
 fn key_of(line: &str) -> Option<&str> {
-    line.trim_start().split_once(':').map(|(key, _)| key).filter(|key| !key.contains([' ', '#']))
+    line.trim_start()
+        .split_once(':')
+        .map(|(key, _)| key)
+        .filter(|key| !key.contains([' ', '#']))
 }
 
 #[cfg(test)]
@@ -98,11 +121,19 @@ mod tests {
         for (marked, expected) in [
             ("---\ncat@", Some(Wanted::Key { parent: None })),
             ("---\nname: a\n@\n---\n", Some(Wanted::Key { parent: None })),
-            ("---\nmetadata:\n  tier: x\n  @", Some(Wanted::Key { parent: Some("metadata") })),
+            (
+                "---\nmetadata:\n  tier: x\n  @",
+                Some(Wanted::Key {
+                    parent: Some("metadata"),
+                }),
+            ),
             ("---\ncategory: re@v", value("category")),
             ("---\nmetadata:\n  tier: \"@", value("tier")),
             ("---\nplatforms: [vscode, @", value("platforms")),
-            ("---\r\nplatforms:\r\n  - vscode\r\n  - az@", value("platforms")),
+            (
+                "---\r\nplatforms:\r\n  - vscode\r\n  - az@",
+                value("platforms"),
+            ),
             ("---\nsupports:\n- prompt-file\n- @", value("supports")),
             ("---\nmetadata:\n  platforms: |\n    @", value("platforms")),
             ("<!-- skillkit-ignore V-01, bro@ -->", Some(Wanted::Rule)),
@@ -115,8 +146,17 @@ mod tests {
         ] {
             let (offset, text) = (marked.find('@').unwrap(), marked.replace('@', ""));
             let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
-            let line = Span::new(start, text[offset..].find('\n').map_or(text.len(), |at| offset + at));
-            assert_eq!(Cursor::at(&text, line, offset).map(|cursor| cursor.wanted), expected, "{marked:?}");
+            let line = Span::new(
+                start,
+                text[offset..]
+                    .find('\n')
+                    .map_or(text.len(), |at| offset + at),
+            );
+            assert_eq!(
+                Cursor::at(&text, line, offset).map(|cursor| cursor.wanted),
+                expected,
+                "{marked:?}"
+            );
         }
     }
 }

@@ -18,7 +18,14 @@ use crate::{
 };
 use cursor::{Cursor, Wanted};
 
-const PROMPT_KEYS: [&str; 6] = ["description", "name", "argument-hint", "agent", "model", "tools"];
+const PROMPT_KEYS: [&str; 6] = [
+    "description",
+    "name",
+    "argument-hint",
+    "agent",
+    "model",
+    "tools",
+];
 const PROMPT_AGENTS: [&str; 3] = ["agent", "ask", "plan"];
 
 pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
@@ -26,12 +33,16 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
     let catalog = workspace.catalog_of(&file.path)?;
     let offset = position::offset(file, request.position);
     let cursor = Cursor::at(&file.text, file.line_at(offset), offset)?;
-    let skill = catalog.skill_in(paths::parent(&file.path)).filter(|skill| skill.definition.path() == file.path);
+    let skill = catalog
+        .skill_in(paths::parent(&file.path))
+        .filter(|skill| skill.definition.path() == file.path);
     let is_prompt = paths::name(&file.path).ends_with(PROMPT_SUFFIX);
 
     let words = match (&cursor.wanted, skill) {
         (Wanted::Rule, _) => owned(RULES.iter().flat_map(|rule| rule.names())),
-        (Wanted::Key { parent }, Some(skill)) => skill_keys(skill, &catalog.config, parent.is_some()),
+        (Wanted::Key { parent }, Some(skill)) => {
+            skill_keys(skill, &catalog.config, parent.is_some())
+        }
         (Wanted::Value { key }, Some(skill)) => skill_values(skill, &catalog.config, key),
         (Wanted::Key { parent: None }, None) if is_prompt => owned(PROMPT_KEYS),
         (Wanted::Value { key: "agent" }, None) if is_prompt => owned(PROMPT_AGENTS),
@@ -45,10 +56,16 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
     };
     let range = position::range(file, cursor.word);
     let mut items: Vec<Value> = Vec::new();
-    for word in words.into_iter().filter(|word| !(is_key && cursor.has_key(word))) {
+    for word in words
+        .into_iter()
+        .filter(|word| !(is_key && cursor.has_key(word)))
+    {
         // Several hosts may read one key.
         if items.iter().all(|item| item["label"] != word) {
-            let edit = TextEdit { range, new_text: format!("{word}{ending}") };
+            let edit = TextEdit {
+                range,
+                new_text: format!("{word}{ending}"),
+            };
             items.push(json!({ "label": word, "kind": kind, "textEdit": edit }));
         }
     }
@@ -57,9 +74,18 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
 
 /// Under `metadata:`, only the catalog's keys mean anything to us.
 fn skill_keys(skill: &Skill, config: &Config, is_under_metadata: bool) -> Vec<String> {
-    let of_hosts = known_keys(config.hosts()).map(|(key, _)| key).filter(|_| !is_under_metadata);
-    let of_profile = CATALOG_KEYS.into_iter().filter(|_| skill.profile == Profile::Catalog);
-    owned(of_hosts.map(|key| key as &str).chain(of_profile).chain(config.settings.keys.keys().map(String::as_str)))
+    let of_hosts = known_keys(config.hosts())
+        .map(|(key, _)| key)
+        .filter(|_| !is_under_metadata);
+    let of_profile = CATALOG_KEYS
+        .into_iter()
+        .filter(|_| skill.profile == Profile::Catalog);
+    owned(
+        of_hosts
+            .map(|key| key as &str)
+            .chain(of_profile)
+            .chain(config.settings.keys.keys().map(String::as_str)),
+    )
 }
 
 fn skill_values(skill: &Skill, config: &Config, key: &str) -> Vec<String> {
@@ -72,10 +98,16 @@ fn skill_values(skill: &Skill, config: &Config, key: &str) -> Vec<String> {
         ("platforms", Profile::Catalog) => settings.platforms.clone(),
         ("supports", Profile::Catalog) => owned(SUPPORTS),
         ("shortcut", Profile::Catalog) => vec![format!("/{}", skill.name)],
-        _ if known_keys(config.hosts()).any(|known| known == (key, ValueType::Bool)) => owned(["true", "false"]),
-        _ => {
-            settings.keys.get(key).iter().flat_map(|key| key.values.iter().flatten()).map(ToString::to_string).collect()
+        _ if known_keys(config.hosts()).any(|known| known == (key, ValueType::Bool)) => {
+            owned(["true", "false"])
         }
+        _ => settings
+            .keys
+            .get(key)
+            .iter()
+            .flat_map(|key| key.values.iter().flatten())
+            .map(ToString::to_string)
+            .collect(),
     }
 }
 

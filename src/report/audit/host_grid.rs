@@ -21,17 +21,33 @@ pub struct HostGrid<'a> {
 
 impl<'a> HostGrid<'a> {
     pub fn of(audit: &'a Audit<'_>) -> Self {
-        let count = |row: &Row<'_>, fate: Fate| row.hosts.iter().filter(|(_, verdict)| verdict.fate == fate).count();
-        let (sound, mut failing): (Vec<_>, Vec<_>) =
-            audit.rows.iter().partition(|row| count(row, Fate::Loads) == row.hosts.len());
+        let count = |row: &Row<'_>, fate: Fate| {
+            row.hosts
+                .iter()
+                .filter(|(_, verdict)| verdict.fate == fate)
+                .count()
+        };
+        let (sound, mut failing): (Vec<_>, Vec<_>) = audit
+            .rows
+            .iter()
+            .partition(|row| count(row, Fate::Loads) == row.hosts.len());
         failing.sort_by_key(|row| Reverse((count(row, Fate::Dropped), count(row, Fate::Misread))));
-        Self { hosts: audit.catalog.config.hosts(), failing, sound }
+        Self {
+            hosts: audit.catalog.config.hosts(),
+            failing,
+            sound,
+        }
     }
 
     /// For each host, how many skills it loads: "38 of 41".
     pub fn totals(&self) -> Vec<String> {
         let all = thousands(self.failing.len() + self.sound.len());
-        let loaded = |column: usize| self.failing.iter().filter(|row| row.hosts[column].1.fate == Fate::Loads).count();
+        let loaded = |column: usize| {
+            self.failing
+                .iter()
+                .filter(|row| row.hosts[column].1.fate == Fate::Loads)
+                .count()
+        };
         (0..self.hosts.len())
             .map(|column| format!("{} of {all}", thousands(self.sound.len() + loaded(column))))
             .collect()
@@ -39,7 +55,14 @@ impl<'a> HostGrid<'a> {
 
     /// What stands for the sound skills where they get one row together.
     pub fn rest(&self) -> String {
-        counted(self.sound.len(), if self.failing.is_empty() { "skill" } else { "other skill" })
+        counted(
+            self.sound.len(),
+            if self.failing.is_empty() {
+                "skill"
+            } else {
+                "other skill"
+            },
+        )
     }
 }
 

@@ -31,10 +31,15 @@ struct Screen {
 }
 
 pub fn render(audit: &Audit<'_>, style: Style) -> String {
-    let mut screen = Screen { text: String::new(), style };
+    let mut screen = Screen {
+        text: String::new(),
+        style,
+    };
     if let Some(lead) = super::changes::lead(audit) {
         screen.line(BOLD, &lead.title);
-        lead.lines.into_iter().for_each(|(label, text)| screen.labelled(label, &[text]));
+        lead.lines
+            .into_iter()
+            .for_each(|(label, text)| screen.labelled(label, &[text]));
         screen.text.push('\n');
     }
     screen.line(BOLD, &wording::headline(audit));
@@ -42,13 +47,25 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
     screen.text.push('\n');
     screen.hosts(&HostGrid::of(audit));
     for (title, counts) in audit.tallies.groups() {
-        let counts: Vec<String> =
-            counts.iter().map(|(value, count)| format!("{value} ({})", thousands(*count))).collect();
+        let counts: Vec<String> = counts
+            .iter()
+            .map(|(value, count)| format!("{value} ({})", thousands(*count)))
+            .collect();
         screen.labelled(title, &counts);
     }
-    let listings = audit.listings.iter().filter(|listing| listing.budget.is_some());
-    let listings: Vec<String> =
-        listings.map(|listing| format!("{} {}", listing.host.facts().title, wording::budget_share(listing))).collect();
+    let listings = audit
+        .listings
+        .iter()
+        .filter(|listing| listing.budget.is_some());
+    let listings: Vec<String> = listings
+        .map(|listing| {
+            format!(
+                "{} {}",
+                listing.host.facts().title,
+                wording::budget_share(listing)
+            )
+        })
+        .collect();
     screen.labelled("Listing", &listings);
     for skipped in &audit.skipped {
         screen.line("", &skipped.to_string());
@@ -82,7 +99,11 @@ impl Screen {
     /// `text` on at most `most` lines, the later ones indented as far as `lead` reaches.
     fn wrapped(&mut self, color: &str, lead: &str, text: &str, most: usize) {
         let room = WIDTH - lead.chars().count();
-        let cut = text.char_indices().nth(room).filter(|_| most > 1).and_then(|(end, _)| text[..end].rfind(' '));
+        let cut = text
+            .char_indices()
+            .nth(room)
+            .filter(|_| most > 1)
+            .and_then(|(end, _)| text[..end].rfind(' '));
         match cut {
             Some(at) => {
                 self.line(color, &format!("{lead}{}", &text[..at]));
@@ -93,7 +114,11 @@ impl Screen {
     }
 
     fn hosts(&mut self, grid: &HostGrid<'_>) {
-        let titles: Vec<String> = grid.hosts.iter().map(|host| host.facts().title.to_owned()).collect();
+        let titles: Vec<String> = grid
+            .hosts
+            .iter()
+            .map(|host| host.facts().title.to_owned())
+            .collect();
         if grid.failing.is_empty() {
             return self.wrapped(
                 "",
@@ -103,26 +128,46 @@ impl Screen {
             );
         }
         let totals = grid.totals();
-        let widths: Vec<usize> =
-            titles.iter().zip(&totals).map(|(title, total)| title.len().max(total.len())).collect();
+        let widths: Vec<usize> = titles
+            .iter()
+            .zip(&totals)
+            .map(|(title, total)| title.len().max(total.len()))
+            .collect();
         let mut line = |color: &str, name: &str, cells: &[String]| {
-            let cells: String = cells.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
-            self.line(color, format!("{:GRID_NAME_WIDTH$}{cells}", clip(name, GRID_NAME_WIDTH)).trim_end());
+            let cells: String = cells
+                .iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("  {cell:width$}"))
+                .collect();
+            self.line(
+                color,
+                format!("{:GRID_NAME_WIDTH$}{cells}", clip(name, GRID_NAME_WIDTH)).trim_end(),
+            );
         };
         line(BOLD, "Hosts", &titles);
         for row in grid.failing.iter().take(GRID_LINES) {
-            let cells: Vec<String> = row.hosts.iter().map(|(_, verdict)| verdict.fate.name().to_owned()).collect();
+            let cells: Vec<String> = row
+                .hosts
+                .iter()
+                .map(|(_, verdict)| verdict.fate.name().to_owned())
+                .collect();
             line("", &row.skill.name, &cells);
         }
         if grid.failing.len() > GRID_LINES {
-            line(FAINT, &format!("and {} more", thousands(grid.failing.len() - GRID_LINES)), &[]);
+            line(
+                FAINT,
+                &format!("and {} more", thousands(grid.failing.len() - GRID_LINES)),
+                &[],
+            );
         }
         line("", "Skills that load", &totals);
         self.text.push('\n');
     }
 
     fn tasks(&mut self, audit: &Audit<'_>) {
-        let Some(share) = TASK_LINES.checked_div(audit.tasks.len()) else { return };
+        let Some(share) = TASK_LINES.checked_div(audit.tasks.len()) else {
+            return;
+        };
         self.text.push('\n');
         self.line(BOLD, "What to do first");
         // An example takes up to three lines. With many tasks, only the first ones get theirs.
@@ -141,20 +186,39 @@ impl Screen {
             Severity::Advice => "1;36",
         };
         let (severity, rules) = (task.severity.name(), task.rules.join(", "));
-        let fixed = wording::fixed_share(task).map(|share| format!("; `validate --fix` does {share}"));
+        let fixed =
+            wording::fixed_share(task).map(|share| format!("; `validate --fix` does {share}"));
         let extent = wording::extent(task, audit) + &fixed.unwrap_or_default();
         let title = format!("{}: {extent} [{rules}]", task.title);
         self.wrapped(color, &format!("{rank:2}. {severity:8}"), &title, 2);
     }
 
     fn examples(&mut self, task: &Task, most: usize, audit: &Audit<'_>) {
-        for diagnostic in task.findings.iter().take(most).map(|&at| &audit.outcome.diagnostics[at]) {
-            let place = wording::location(diagnostic, audit).map(|place| place + ": ").unwrap_or_default();
-            self.wrapped("", "    ", &format!("{place}{}", clip(&diagnostic.finding.message, 2 * WIDTH)), 2);
+        for diagnostic in task
+            .findings
+            .iter()
+            .take(most)
+            .map(|&at| &audit.outcome.diagnostics[at])
+        {
+            let place = wording::location(diagnostic, audit)
+                .map(|place| place + ": ")
+                .unwrap_or_default();
+            self.wrapped(
+                "",
+                "    ",
+                &format!("{place}{}", clip(&diagnostic.finding.message, 2 * WIDTH)),
+                2,
+            );
             self.line(FAINT, &format!("      help: {}", diagnostic.finding.help));
         }
         if most > 1 && task.findings.len() > most {
-            self.line(FAINT, &format!("    and {}", counted(task.findings.len() - most, "more finding")));
+            self.line(
+                FAINT,
+                &format!(
+                    "    and {}",
+                    counted(task.findings.len() - most, "more finding")
+                ),
+            );
         }
     }
 }

@@ -88,15 +88,30 @@ struct SkippedEntry<'a> {
 pub fn render<'a>(audit: &'a Audit<'_>) -> String {
     let Findings { summary, findings } = Findings::of(&audit.outcome);
     let tallies = &audit.tallies;
-    let inventory = [("categories", &tallies.categories), ("tiers", &tallies.tiers), ("platforms", &tallies.platforms)];
-    let counts = |counts: &'a [(String, usize)]| counts.iter().map(|(value, count)| (value.as_str(), *count)).collect();
+    let inventory = [
+        ("categories", &tallies.categories),
+        ("tiers", &tallies.tiers),
+        ("platforms", &tallies.platforms),
+    ];
+    let counts = |counts: &'a [(String, usize)]| {
+        counts
+            .iter()
+            .map(|(value, count)| (value.as_str(), *count))
+            .collect()
+    };
     let overlap = |overlap: &&'a Overlap| OverlapEntry {
         skills: audit.names(overlap),
         percent: overlap.percent,
         phrases: &overlap.phrases,
         words: &overlap.words,
     };
-    let listing = |&Listing { host, plugin, characters, budget, .. }: &Listing<'a>| ListingEntry {
+    let listing = |&Listing {
+                       host,
+                       plugin,
+                       characters,
+                       budget,
+                       ..
+                   }: &Listing<'a>| ListingEntry {
         host,
         plugin: plugin.map(|plugin| plugin.name.as_str()),
         characters,
@@ -113,13 +128,19 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         todo: audit.tasks.iter().map(task).collect(),
         findings,
         skills: audit.rows.iter().map(skill).collect(),
-        inventory: inventory.into_iter().map(|(key, values)| (key, counts(values))).collect(),
+        inventory: inventory
+            .into_iter()
+            .map(|(key, values)| (key, counts(values)))
+            .collect(),
         overlaps: audit.overlaps.iter().map(overlap).collect(),
         listings: audit.listings.iter().map(listing).collect(),
         skipped: audit
             .skipped
             .iter()
-            .map(|Skipped { rule, reason }| SkippedEntry { rule: rule.id(), reason })
+            .map(|Skipped { rule, reason }| SkippedEntry {
+                rule: rule.id(),
+                reason,
+            })
             .collect(),
     })
 }
@@ -143,10 +164,20 @@ fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
         tier: row.tier,
         valid: row.is_valid,
         tokens: row.skill.tokens(),
-        description: row.skill.description().map(|description| mask(&description.value)),
+        description: row
+            .skill
+            .description()
+            .map(|description| mask(&description.value)),
         platforms: &row.platforms,
-        checks: coded_rules().map(|rule| rule.id()).zip(row.verdicts.iter().copied()).collect(),
-        hosts: row.hosts.iter().map(|(host, verdict)| (*host, verdict.fate)).collect(),
+        checks: coded_rules()
+            .map(|rule| rule.id())
+            .zip(row.verdicts.iter().copied())
+            .collect(),
+        hosts: row
+            .hosts
+            .iter()
+            .map(|(host, verdict)| (*host, verdict.fate))
+            .collect(),
         plugin: row.plugin,
     }
 }

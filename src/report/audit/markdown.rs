@@ -26,8 +26,11 @@ const LONGEST_MESSAGE: usize = 1_000;
 pub fn render(audit: &Audit<'_>) -> String {
     let mut page = "# Skill audit\n\n".to_owned();
     if let Some(lead) = super::changes::lead(audit) {
-        let lines: String =
-            lead.lines.iter().map(|(label, text)| format!("- **{label}:** {}\n", message(text))).collect();
+        let lines: String = lead
+            .lines
+            .iter()
+            .map(|(label, text)| format!("- **{label}:** {}\n", message(text)))
+            .collect();
         _ = writeln!(page, "## {}\n\n{lines}", message(&lead.title));
     }
     _ = writeln!(page, "{}", wording::headline(audit));
@@ -46,38 +49,96 @@ pub fn render(audit: &Audit<'_>) -> String {
 }
 
 fn to_do(audit: &Audit<'_>) -> String {
-    let rows = audit.tasks.iter().zip(1..).map(|(task, rank): (&Task, usize)| {
-        let fixed = wording::fixed_share(task).unwrap_or_else(|| "none".to_owned());
-        vec![rank.to_string(), task.title.into(), task.severity.name().into(), wording::extent(task, audit), fixed]
-    });
-    format!("\n## What to do first\n\n{}", table(&["#", "Task", "Severity", "Extent", "`validate --fix` does"], rows))
+    let rows = audit
+        .tasks
+        .iter()
+        .zip(1..)
+        .map(|(task, rank): (&Task, usize)| {
+            let fixed = wording::fixed_share(task).unwrap_or_else(|| "none".to_owned());
+            vec![
+                rank.to_string(),
+                task.title.into(),
+                task.severity.name().into(),
+                wording::extent(task, audit),
+                fixed,
+            ]
+        });
+    format!(
+        "\n## What to do first\n\n{}",
+        table(
+            &["#", "Task", "Severity", "Extent", "`validate --fix` does"],
+            rows
+        )
+    )
 }
 
 fn findings(task: &Task, audit: &Audit<'_>) -> String {
     let mut list = String::new();
-    for diagnostic in task.findings.iter().take(MOST_FINDINGS_PER_TASK).map(|&at| &audit.outcome.diagnostics[at]) {
-        let place = wording::location(diagnostic, audit).map(|place| code(&place) + ": ").unwrap_or_default();
-        let (fault, help) = (message(&diagnostic.finding.message), message(&diagnostic.finding.help));
-        _ = writeln!(list, "- **{}** {place}{fault}. *Help:* {help}", diagnostic.rule.id());
+    for diagnostic in task
+        .findings
+        .iter()
+        .take(MOST_FINDINGS_PER_TASK)
+        .map(|&at| &audit.outcome.diagnostics[at])
+    {
+        let place = wording::location(diagnostic, audit)
+            .map(|place| code(&place) + ": ")
+            .unwrap_or_default();
+        let (fault, help) = (
+            message(&diagnostic.finding.message),
+            message(&diagnostic.finding.help),
+        );
+        _ = writeln!(
+            list,
+            "- **{}** {place}{fault}. *Help:* {help}",
+            diagnostic.rule.id()
+        );
     }
-    folded(task.title, &(list + &left_out(task.findings.len(), MOST_FINDINGS_PER_TASK, "more finding")))
+    folded(
+        task.title,
+        &(list + &left_out(task.findings.len(), MOST_FINDINGS_PER_TASK, "more finding")),
+    )
 }
 
 fn hosts(audit: &Audit<'_>) -> String {
     let grid = HostGrid::of(audit);
     let titles = grid.hosts.iter().map(|host| host.facts().title);
     let header: Vec<&str> = ["Skill"].into_iter().chain(titles).chain(["Why"]).collect();
-    let line = |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
-    let cell = |fate: Fate| if fate == Fate::Loads { fate.name().to_owned() } else { format!("**{}**", fate.name()) };
+    let line =
+        |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
+    let cell = |fate: Fate| {
+        if fate == Fate::Loads {
+            fate.name().to_owned()
+        } else {
+            format!("**{}**", fate.name())
+        }
+    };
     let failing = grid.failing.iter().take(MOST_FAILING_SKILLS).map(|row| {
-        let cells = row.hosts.iter().map(|(_, verdict)| cell(verdict.fate)).collect();
-        line(code(&row.skill.name), cells, message(&host_grid::reasons(row)))
+        let cells = row
+            .hosts
+            .iter()
+            .map(|(_, verdict)| cell(verdict.fate))
+            .collect();
+        line(
+            code(&row.skill.name),
+            cells,
+            message(&host_grid::reasons(row)),
+        )
     });
-    let sound =
-        (!grid.sound.is_empty()).then(|| line(grid.rest(), vec![cell(Fate::Loads); grid.hosts.len()], String::new()));
-    let totals = (!grid.failing.is_empty()).then(|| line("Loaded".to_owned(), grid.totals(), String::new()));
+    let sound = (!grid.sound.is_empty()).then(|| {
+        line(
+            grid.rest(),
+            vec![cell(Fate::Loads); grid.hosts.len()],
+            String::new(),
+        )
+    });
+    let totals =
+        (!grid.failing.is_empty()).then(|| line("Loaded".to_owned(), grid.totals(), String::new()));
     let rest = left_out(grid.failing.len(), MOST_FAILING_SKILLS, "more skill");
-    format!("\n## {}\n\n{}{rest}", host_grid::TITLE, table(&header, failing.chain(sound).chain(totals)))
+    format!(
+        "\n## {}\n\n{}{rest}",
+        host_grid::TITLE,
+        table(&header, failing.chain(sound).chain(totals))
+    )
 }
 
 fn overlaps(audit: &Audit<'_>) -> String {
@@ -86,7 +147,12 @@ fn overlaps(audit: &Audit<'_>) -> String {
     }
     let rows = audit.overlaps.iter().take(MOST_OVERLAPS).map(|overlap| {
         let [a, b] = audit.names(overlap).map(code);
-        vec![a, b, format!("{}%", overlap.percent), short(&wording::shared(overlap), 120)]
+        vec![
+            a,
+            b,
+            format!("{}%", overlap.percent),
+            short(&wording::shared(overlap), 120),
+        ]
     });
     let (table, rest) = (
         table(&["Skill", "Skill", "Alike", "Shared"], rows),
@@ -97,17 +163,37 @@ fn overlaps(audit: &Audit<'_>) -> String {
 
 fn listings(audit: &Audit<'_>) -> String {
     let rows = audit.listings.iter().map(|listing| {
-        vec![listing.host.facts().title.to_owned(), thousands(listing.characters), wording::budget_share(listing)]
+        vec![
+            listing.host.facts().title.to_owned(),
+            thousands(listing.characters),
+            wording::budget_share(listing),
+        ]
     });
-    format!("\n## Context cost\n\n{}", table(&["Host", "Characters in the listing, estimated", "Budget used"], rows))
+    format!(
+        "\n## Context cost\n\n{}",
+        table(
+            &[
+                "Host",
+                "Characters in the listing, estimated",
+                "Budget used"
+            ],
+            rows
+        )
+    )
 }
 
 fn inventory(audit: &Audit<'_>) -> String {
     let mut section = "\n## Inventory\n".to_owned();
     for (title, counts) in audit.tallies.groups() {
-        let counts: Vec<String> =
-            counts.iter().map(|(value, count)| format!("{value} ({})", thousands(*count))).collect();
-        _ = writeln!(section, "\n**{title}:** {}", short(&counts.join(", "), LONGEST_MESSAGE));
+        let counts: Vec<String> = counts
+            .iter()
+            .map(|(value, count)| format!("{value} ({})", thousands(*count)))
+            .collect();
+        _ = writeln!(
+            section,
+            "\n**{title}:** {}",
+            short(&counts.join(", "), LONGEST_MESSAGE)
+        );
     }
     let mut rows: Vec<&Row<'_>> = audit.rows.iter().collect();
     rows.sort_by_key(|row| (row.is_valid, row.findings.is_empty()));
@@ -115,20 +201,45 @@ fn inventory(audit: &Audit<'_>) -> String {
     header.extend(coded_rules().map(|rule| rule.id()).chain(["Description"]));
     let matrix = table(&header, rows.iter().take(MOST_SKILLS).map(|row| skill(row)));
     let rest = left_out(rows.len(), MOST_SKILLS, "more skill");
-    section + &folded("Each skill, V-01 to V-10", &format!("{matrix}\n{}.\n{rest}", wording::legend()))
+    section
+        + &folded(
+            "Each skill, V-01 to V-10",
+            &format!("{matrix}\n{}.\n{rest}", wording::legend()),
+        )
 }
 
 fn skill(row: &Row<'_>) -> Vec<String> {
-    let [category, tier] = [row.category, row.tier].map(|value| short(value.unwrap_or_default(), 40));
-    let mut cells = vec![code(&row.skill.name), category, tier, thousands(row.skill.tokens())];
-    cells.extend(row.verdicts.iter().map(|&verdict| wording::verdict(verdict).0.to_owned()));
-    cells.push(short(row.skill.description().map_or("", |description| &description.value), 120));
+    let [category, tier] =
+        [row.category, row.tier].map(|value| short(value.unwrap_or_default(), 40));
+    let mut cells = vec![
+        code(&row.skill.name),
+        category,
+        tier,
+        thousands(row.skill.tokens()),
+    ];
+    cells.extend(
+        row.verdicts
+            .iter()
+            .map(|&verdict| wording::verdict(verdict).0.to_owned()),
+    );
+    cells.push(short(
+        row.skill
+            .description()
+            .map_or("", |description| &description.value),
+        120,
+    ));
     cells
 }
 
 fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head = format!("| {} |\n|{}\n", header.join(" | "), "---|".repeat(header.len()));
-    rows.fold(head, |table, cells| table + "| " + &cells.join(" | ") + " |\n")
+    let head = format!(
+        "| {} |\n|{}\n",
+        header.join(" | "),
+        "---|".repeat(header.len())
+    );
+    rows.fold(head, |table, cells| {
+        table + "| " + &cells.join(" | ") + " |\n"
+    })
 }
 
 fn folded(summary: &str, body: &str) -> String {
@@ -138,7 +249,10 @@ fn folded(summary: &str, body: &str) -> String {
 fn left_out(count: usize, shown: usize, noun: &str) -> String {
     match count.saturating_sub(shown) {
         0 => String::new(),
-        rest => format!("\nThe HTML and JSON reports have {}.\n", counted(rest, noun)),
+        rest => format!(
+            "\nThe HTML and JSON reports have {}.\n",
+            counted(rest, noun)
+        ),
     }
 }
 
@@ -154,7 +268,11 @@ fn text(user_text: &str) -> String {
 
 /// In a code span where nothing in it could end the span, a cell or an element.
 fn code(user_text: &str) -> String {
-    if user_text.contains(['`', '|', '<', '\\']) { text(user_text) } else { format!("`{}`", inert::line(user_text)) }
+    if user_text.contains(['`', '|', '<', '\\']) {
+        text(user_text)
+    } else {
+        format!("`{}`", inert::line(user_text))
+    }
 }
 
 fn message(message: &str) -> String {
@@ -163,11 +281,23 @@ fn message(message: &str) -> String {
             return code(piece);
         }
         let space = |is_there: bool| if is_there { " " } else { "" };
-        format!("{}{}{}", space(piece.starts_with(' ')), text(piece), space(piece.ends_with(' ') && piece != " "))
+        format!(
+            "{}{}{}",
+            space(piece.starts_with(' ')),
+            text(piece),
+            space(piece.ends_with(' ') && piece != " ")
+        )
     };
     // Cut inside a code span, the message would lose them all.
     let clipped = clip(message, LONGEST_MESSAGE);
-    let closing = if clipped != message && clipped.matches('`').count() % 2 == 1 { "`" } else { "" };
-    let rendered: String = wording::pieces(&format!("{clipped}{closing}")).into_iter().map(render).collect();
+    let closing = if clipped != message && clipped.matches('`').count() % 2 == 1 {
+        "`"
+    } else {
+        ""
+    };
+    let rendered: String = wording::pieces(&format!("{clipped}{closing}"))
+        .into_iter()
+        .map(render)
+        .collect();
     inert::line(&rendered).into_owned()
 }

@@ -4,14 +4,23 @@ use crate::source::decode_legacy;
 
 /// Whether `bytes` are an audit in any format and of any version, or blank, so that replacing them loses nothing.
 pub fn is_own_report(bytes: &[u8]) -> bool {
-    let Ok((text, _)) = decode_legacy(bytes.to_vec()) else { return false };
+    let Ok((text, _)) = decode_legacy(bytes.to_vec()) else {
+        return false;
+    };
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     match lines.next() {
         None => true,
         Some("# Skill audit") => lines.next().is_some_and(is_headline),
-        Some("<!doctype html>") => text.contains("<title>Skill audit") && text.contains("Made by skillkit"),
-        Some(first) if first.starts_with('{') => serde_json::from_str::<Value>(&text)
-            .is_ok_and(|json| ["summary", "todo", "inventory", "overlaps"].iter().all(|key| json.get(key).is_some())),
+        Some("<!doctype html>") => {
+            text.contains("<title>Skill audit") && text.contains("Made by skillkit")
+        }
+        Some(first) if first.starts_with('{') => {
+            serde_json::from_str::<Value>(&text).is_ok_and(|json| {
+                ["summary", "todo", "inventory", "overlaps"]
+                    .iter()
+                    .all(|key| json.get(key).is_some())
+            })
+        }
         Some(first) => is_headline(first),
     }
 }

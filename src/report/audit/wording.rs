@@ -11,12 +11,23 @@ use crate::{
 
 /// "38 skills, 36 valid: 2 errors and 5 pieces of advice."
 pub fn headline(audit: &Audit<'_>) -> String {
-    let counts =
-        [Severity::Error, Severity::Warning, Severity::Advice].map(|level| (level, audit.outcome.count(level)));
-    let found: Vec<String> =
-        counts.into_iter().filter(|&(_, count)| count > 0).map(|(level, count)| amount(count, level)).collect();
-    let found = if found.is_empty() { "nothing to do".to_owned() } else { series(found, "and") };
-    format!("{}, {} valid: {found}.", counted(audit.rows.len(), "skill"), thousands(audit.valid_skills()))
+    let counts = [Severity::Error, Severity::Warning, Severity::Advice]
+        .map(|level| (level, audit.outcome.count(level)));
+    let found: Vec<String> = counts
+        .into_iter()
+        .filter(|&(_, count)| count > 0)
+        .map(|(level, count)| amount(count, level))
+        .collect();
+    let found = if found.is_empty() {
+        "nothing to do".to_owned()
+    } else {
+        series(found, "and")
+    };
+    format!(
+        "{}, {} valid: {found}.",
+        counted(audit.rows.len(), "skill"),
+        thousands(audit.valid_skills())
+    )
 }
 
 pub fn amount(count: usize, severity: Severity) -> String {
@@ -29,7 +40,10 @@ pub fn amount(count: usize, severity: Severity) -> String {
 /// "5 findings in 3 skills", or "5 findings, naming 80 skills" when some are not in a skill.
 pub fn extent(task: &Task, audit: &Audit<'_>) -> String {
     let findings = counted(task.findings.len(), "finding");
-    let is_in_skills = task.findings.iter().all(|&at| audit.outcome.diagnostics[at].skill.is_some());
+    let is_in_skills = task
+        .findings
+        .iter()
+        .all(|&at| audit.outcome.diagnostics[at].skill.is_some());
     match task.skills.len() {
         0 => findings,
         skills if is_in_skills => format!("{findings} in {}", counted(skills, "skill")),
@@ -42,30 +56,51 @@ pub fn fixed_share(task: &Task) -> Option<String> {
     match task.fixable {
         0 => None,
         all if all == task.findings.len() => Some("all".to_owned()),
-        some => Some(format!("{} of {}", thousands(some), thousands(task.findings.len()))),
+        some => Some(format!(
+            "{} of {}",
+            thousands(some),
+            thousands(task.findings.len())
+        )),
     }
 }
 
 /// `path:line`, or nothing for a finding about the whole catalog.
 pub fn location(diagnostic: &Diagnostic, audit: &Audit<'_>) -> Option<String> {
     let place = &diagnostic.finding.place;
-    (place.file.path != audit.catalog.root())
-        .then(|| format!("{}:{}", paths::display(&place.file.path), place.start().line))
+    (place.file.path != audit.catalog.root()).then(|| {
+        format!(
+            "{}:{}",
+            paths::display(&place.file.path),
+            place.start().line
+        )
+    })
 }
 
 pub fn budget_share(listing: &Listing<'_>) -> String {
     let share = match listing.budget {
-        Some(budget) => format!("{}% of {}", thousands(listing.characters * 100 / budget.max(1)), thousands(budget)),
+        Some(budget) => format!(
+            "{}% of {}",
+            thousands(listing.characters * 100 / budget.max(1)),
+            thousands(budget)
+        ),
         None => "no known budget".to_owned(),
     };
-    if listing.plugin.is_some() { format!("{share} (largest plugin)") } else { share }
+    if listing.plugin.is_some() {
+        format!("{share} (largest plugin)")
+    } else {
+        share
+    }
 }
 
 /// What the two skills have in common, in a few words.
 pub fn shared(overlap: &Overlap) -> String {
     match overlap.phrases.as_slice() {
         [] => overlap.words.join(", "),
-        phrases => phrases.iter().map(|phrase| format!("“{phrase}”")).collect::<Vec<_>>().join(", "),
+        phrases => phrases
+            .iter()
+            .map(|phrase| format!("“{phrase}”"))
+            .collect::<Vec<_>>()
+            .join(", "),
     }
 }
 
@@ -80,8 +115,15 @@ pub fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
 }
 
 pub fn legend() -> String {
-    let all = [Verdict::Pass, Verdict::Warn, Verdict::Fail, Verdict::Unchecked].map(verdict);
-    all.map(|(sign, meaning)| format!("{sign} {meaning}")).join(", ")
+    let all = [
+        Verdict::Pass,
+        Verdict::Warn,
+        Verdict::Fail,
+        Verdict::Unchecked,
+    ]
+    .map(verdict);
+    all.map(|(sign, meaning)| format!("{sign} {meaning}"))
+        .join(", ")
 }
 
 /// A message's pieces, each with whether it stood in backticks. An unpaired backtick is text.
@@ -89,5 +131,9 @@ pub fn pieces(message: &str) -> Vec<(&str, bool)> {
     if message.matches('`').count() % 2 == 1 {
         return vec![(message, false)];
     }
-    message.split('`').zip([false, true].into_iter().cycle()).filter(|(piece, _)| !piece.is_empty()).collect()
+    message
+        .split('`')
+        .zip([false, true].into_iter().cycle())
+        .filter(|(piece, _)| !piece.is_empty())
+        .collect()
 }

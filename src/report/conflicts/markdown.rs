@@ -14,29 +14,53 @@ const QUOTE_LIMIT: usize = 300;
 /// The conflict report, with links from the working folder.
 pub fn markdown(analysis: &Analysis) -> String {
     let from = paths::absolute(Path::new("."));
-    let mut page = format!("# Requirement Conflicts\n\n## Summary\n\n{}\n## Conflicts\n\n", summary(analysis, &from));
+    let mut page = format!(
+        "# Requirement Conflicts\n\n## Summary\n\n{}\n## Conflicts\n\n",
+        summary(analysis, &from)
+    );
     if analysis.conflicts.is_empty() {
         page.push_str("None found.\n\n");
     }
     for (at, conflict) in analysis.conflicts.iter().enumerate() {
-        let mark = if conflict.clash.doubt.is_some() { " Potential" } else { "" };
-        let title = format!("[{}] [{}]{mark}", conflict.kind.name(), conflict.severity.name());
+        let mark = if conflict.clash.doubt.is_some() {
+            " Potential"
+        } else {
+            ""
+        };
+        let title = format!(
+            "[{}] [{}]{mark}",
+            conflict.kind.name(),
+            conflict.severity.name()
+        );
         page.push_str(&numbered(at, &title, &details(conflict, analysis, &from)));
     }
     if !analysis.subjects.is_empty() {
         page.push_str("## Subjects That Most Specs Touch\n\nRead each with `skillkit conflicts --about SUBJECT`.\n\n");
         for subject in &analysis.subjects {
-            _ = writeln!(page, "- {}: {} specs", escape(&subject.subject), subject.features.len());
+            _ = writeln!(
+                page,
+                "- {}: {} specs",
+                escape(&subject.subject),
+                subject.features.len()
+            );
         }
         page.push('\n');
     }
     page.push_str("## Appendix: Normalized Requirements Index\n\n");
     for (at, [subject, action, constraint]) in &analysis.index {
         let statement = &analysis.statements[*at];
-        let priority = statement.effective_priority().map(|priority| format!("P{priority}")).unwrap_or_default();
+        let priority = statement
+            .effective_priority()
+            .map(|priority| format!("P{priority}"))
+            .unwrap_or_default();
         let feature = statement.feature.as_deref().unwrap_or("Decision");
-        let keys = [feature, subject, action, constraint, &priority]
-            .map(|key| if key.is_empty() { "n/a".to_owned() } else { escape(key) });
+        let keys = [feature, subject, action, constraint, &priority].map(|key| {
+            if key.is_empty() {
+                "n/a".to_owned()
+            } else {
+                escape(key)
+            }
+        });
         _ = writeln!(page, "- {} — {}", keys.join(" — "), link(statement, &from));
     }
     inert::lines(&page)
@@ -44,28 +68,72 @@ pub fn markdown(analysis: &Analysis) -> String {
 
 fn summary(analysis: &Analysis, from: &Path) -> String {
     let conflicts = &analysis.conflicts;
-    let count = |test: &dyn Fn(&Conflict) -> bool| conflicts.iter().filter(|conflict| test(conflict)).count();
-    let by_type =
-        ConflictType::all().map(|kind| format!("{}: {}", kind.name(), count(&|conflict| conflict.kind == kind)));
-    let by_severity =
-        Severity::ALL.map(|level| format!("{}: {}", level.name(), count(&|conflict| conflict.severity == level)));
-    let sources = || conflicts.iter().flat_map(|conflict| &conflict.clash.sources);
-    let decisions: Vec<String> =
-        analysis.decision_files.iter().map(|path| escape(&paths::relative(from, path))).collect();
+    let count = |test: &dyn Fn(&Conflict) -> bool| {
+        conflicts.iter().filter(|conflict| test(conflict)).count()
+    };
+    let by_type = ConflictType::all().map(|kind| {
+        format!(
+            "{}: {}",
+            kind.name(),
+            count(&|conflict| conflict.kind == kind)
+        )
+    });
+    let by_severity = Severity::ALL.map(|level| {
+        format!(
+            "{}: {}",
+            level.name(),
+            count(&|conflict| conflict.severity == level)
+        )
+    });
+    let sources = || {
+        conflicts
+            .iter()
+            .flat_map(|conflict| &conflict.clash.sources)
+    };
+    let decisions: Vec<String> = analysis
+        .decision_files
+        .iter()
+        .map(|path| escape(&paths::relative(from, path)))
+        .collect();
     let statements = counted(analysis.statements.len(), "statement");
     let lines = [
         format!("Total conflicts: {}", conflicts.len()),
         format!("By type: {{{}}}", by_type.join(", ")),
         format!("By severity: {{{}}}", by_severity.join(", ")),
-        format!("Potential: {}", count(&|conflict| conflict.clash.doubt.is_some())),
-        format!("Affected features: [{}]", escape(&features(analysis, sources()).join(", "))),
+        format!(
+            "Potential: {}",
+            count(&|conflict| conflict.clash.doubt.is_some())
+        ),
+        format!(
+            "Affected features: [{}]",
+            escape(&features(analysis, sources()).join(", "))
+        ),
         format!("Affected files: [{}]", files(analysis, sources(), from)),
-        format!("Read: {statements} in {}", counted(analysis.spec_count, "spec")),
-        format!("Decisions: {}", if decisions.is_empty() { "none found".to_owned() } else { decisions.join(", ") }),
+        format!(
+            "Read: {statements} in {}",
+            counted(analysis.spec_count, "spec")
+        ),
+        format!(
+            "Decisions: {}",
+            if decisions.is_empty() {
+                "none found".to_owned()
+            } else {
+                decisions.join(", ")
+            }
+        ),
     ];
-    let cause = |warning: &String| escape(&warning.trim_end_matches("; skipped").replacen('`', "", 2));
-    let skipped = analysis.warnings.iter().map(|warning| format!("Skipped: {}", cause(warning)));
-    lines.into_iter().chain(skipped).map(|line| format!("- {line}\n")).collect::<Vec<_>>().concat()
+    let cause =
+        |warning: &String| escape(&warning.trim_end_matches("; skipped").replacen('`', "", 2));
+    let skipped = analysis
+        .warnings
+        .iter()
+        .map(|warning| format!("Skipped: {}", cause(warning)));
+    lines
+        .into_iter()
+        .chain(skipped)
+        .map(|line| format!("- {line}\n"))
+        .collect::<Vec<_>>()
+        .concat()
 }
 
 fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String> {
@@ -73,37 +141,77 @@ fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String>
         format!("- Subject: {}", escape(&conflict.clash.subject)),
         format!("- Description: {}", escape(&conflict.description)),
     ];
-    let [own, theirs] = conflict.clash.differences.each_ref().map(|it| escape(&clip(&it.join(", "), QUOTE_LIMIT)));
+    let [own, theirs] = conflict
+        .clash
+        .differences
+        .each_ref()
+        .map(|it| escape(&clip(&it.join(", "), QUOTE_LIMIT)));
     lines.push(format!("- Differences: {{{own}}} against {{{theirs}}}"));
-    lines.extend(conflict.clash.doubt.iter().map(|doubt| format!("- Potential because: {}", escape(doubt))));
-    lines.push(format!("- Impacted: {}", escape(&features(analysis, &conflict.clash.sources).join(", "))));
+    lines.extend(
+        conflict
+            .clash
+            .doubt
+            .iter()
+            .map(|doubt| format!("- Potential because: {}", escape(doubt))),
+    );
+    lines.push(format!(
+        "- Impacted: {}",
+        escape(&features(analysis, &conflict.clash.sources).join(", "))
+    ));
     lines.extend(quoted(analysis, &conflict.clash.sources, from));
-    lines.push(format!("- Recommendation: {}", escape(&conflict.recommendation)));
+    lines.push(format!(
+        "- Recommendation: {}",
+        escape(&conflict.recommendation)
+    ));
     lines
 }
 
 /// The report of duplicates, with links from the `folder` that it is written to.
 pub fn duplicates(analysis: &Analysis, folder: &Path) -> String {
     let all = &analysis.duplicates;
-    let within = all.iter().filter(|duplicate| duplicate.scope == "WithinSpec").count();
+    let within = all
+        .iter()
+        .filter(|duplicate| duplicate.scope == "WithinSpec")
+        .count();
     let mut page = format!(
         "# Duplicate Requirements\n\n{SIGNATURE}\n\n## Summary\n\n\
          - Total duplicates: {}\n- By scope: {{WithinSpec: {within}, AcrossSpecs: {}}}\n- Affected files: [{}]\n\n## Duplicates\n\n",
         all.len(),
         all.len() - within,
-        files(analysis, all.iter().flat_map(|duplicate| &duplicate.sources), folder),
+        files(
+            analysis,
+            all.iter().flat_map(|duplicate| &duplicate.sources),
+            folder
+        ),
     );
     if all.is_empty() {
         page.push_str("None found.\n");
     }
     for (at, duplicate) in all.iter().enumerate() {
         let mut lines = vec![
-            format!("- Canonical Requirement: {}", escape(&analysis.statements[duplicate.sources[0]].text)),
-            format!("- Match: {}", if duplicate.is_exact { "exact" } else { "reworded" }),
+            format!(
+                "- Canonical Requirement: {}",
+                escape(&analysis.statements[duplicate.sources[0]].text)
+            ),
+            format!(
+                "- Match: {}",
+                if duplicate.is_exact {
+                    "exact"
+                } else {
+                    "reworded"
+                }
+            ),
         ];
         lines.extend(quoted(analysis, &duplicate.sources, folder));
-        lines.push(format!("- Recommendation: {}", escape(&duplicate.recommendation)));
-        page.push_str(&numbered(at, &format!("[Scope: {}]", duplicate.scope), &lines));
+        lines.push(format!(
+            "- Recommendation: {}",
+            escape(&duplicate.recommendation)
+        ));
+        page.push_str(&numbered(
+            at,
+            &format!("[Scope: {}]", duplicate.scope),
+            &lines,
+        ));
     }
     inert::lines(page.trim_end()) + "\n"
 }
@@ -117,13 +225,21 @@ pub fn about(analysis: &Analysis, subject: &str, found: &[usize]) -> String {
     }
     for (rank, statement) in (1..).zip(found.iter().map(|&at| &analysis.statements[at])) {
         let name = escape(statement.id.as_deref().unwrap_or(statement.section.name()));
-        _ = writeln!(page, "{rank}. {} {name}: {}", link(statement, &from), escape(&in_context(statement)));
+        _ = writeln!(
+            page,
+            "{rank}. {} {name}: {}",
+            link(statement, &from),
+            escape(&in_context(statement))
+        );
     }
     inert::lines(&page)
 }
 
 fn in_context(statement: &Statement) -> String {
-    statement.context().map_or_else(|| statement.text.clone(), |context| format!("({context}) {}", statement.text))
+    statement.context().map_or_else(
+        || statement.text.clone(),
+        |context| format!("({context}) {}", statement.text),
+    )
 }
 
 /// The list item at position `at`, with `lines` nested under it.
@@ -134,16 +250,33 @@ fn numbered(at: usize, title: &str, lines: &[String]) -> String {
 }
 
 fn quoted(analysis: &Analysis, sources: &[usize], from: &Path) -> Vec<String> {
-    let quote = |it: &Statement| format!("  - {}: {}", link(it, from), escape(&clip(&in_context(it), QUOTE_LIMIT)));
-    ["- Sources:".to_owned()].into_iter().chain(sources.iter().map(|&at| quote(&analysis.statements[at]))).collect()
+    let quote = |it: &Statement| {
+        format!(
+            "  - {}: {}",
+            link(it, from),
+            escape(&clip(&in_context(it), QUOTE_LIMIT))
+        )
+    };
+    ["- Sources:".to_owned()]
+        .into_iter()
+        .chain(sources.iter().map(|&at| quote(&analysis.statements[at])))
+        .collect()
 }
 
 fn link(statement: &Statement, from: &Path) -> String {
     let (path, (first, last)) = (paths::relative(from, statement.path()), statement.lines());
-    format!("[{}]({}#L{first}-L{last})", escape(&path), escape_target(&path))
+    format!(
+        "[{}]({}#L{first}-L{last})",
+        escape(&path),
+        escape_target(&path)
+    )
 }
 
 fn files<'a>(analysis: &Analysis, sources: impl Iterator<Item = &'a usize>, from: &Path) -> String {
     let paths: BTreeSet<&Path> = sources.map(|&at| analysis.statements[at].path()).collect();
-    paths.iter().map(|path| escape(&paths::relative(from, path))).collect::<Vec<_>>().join(", ")
+    paths
+        .iter()
+        .map(|path| escape(&paths::relative(from, path)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

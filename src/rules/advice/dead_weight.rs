@@ -42,29 +42,47 @@ const CONVENTIONAL: &str = "license licence notice copying readme changelog cont
 const UNSHIPPED_FOLDERS: &str = "test tests evals eval __pycache__ __tests__";
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill.definition.page().filter(|_| !skill.is_copy() && skill.folder != catalog.root()) else {
+    let Some(page) = skill
+        .definition
+        .page()
+        .filter(|_| !skill.is_copy() && skill.folder != catalog.root())
+    else {
         return Vec::new();
     };
     let files: Vec<CatalogFile> = catalog.bundled_files(skill).collect();
-    let mut findings: Vec<Finding> = files.iter().filter_map(|file| oversized(file, catalog)).collect();
+    let mut findings: Vec<Finding> = files
+        .iter()
+        .filter_map(|file| oversized(file, catalog))
+        .collect();
     let unmentioned = unmentioned(skill, &files, catalog);
     if !unmentioned.is_empty() {
         let mut names = code_series(unmentioned.iter().take(MOST_NAMED), "and");
         if unmentioned.len() > MOST_NAMED {
-            names = format!("{}, among them {names}", counted(unmentioned.len(), "bundled file"));
+            names = format!(
+                "{}, among them {names}",
+                counted(unmentioned.len(), "bundled file")
+            );
         }
         let help = "say in SKILL.md when to use each one, or remove it";
-        let finding = Finding::new(page.top(), format!("nothing in the skill mentions {names}"), help);
+        let finding = Finding::new(
+            page.top(),
+            format!("nothing in the skill mentions {names}"),
+            help,
+        );
         findings.push(finding.known_as("nothing mentions some bundled files"));
     }
     findings
 }
 
 fn oversized(file: &CatalogFile, catalog: &Catalog) -> Option<Finding> {
-    let bytes =
-        catalog.size_of(&file.path).filter(|&bytes| file.kind == FileKind::Asset && bytes >= LARGE_ASSET_BYTES)?;
+    let bytes = catalog
+        .size_of(&file.path)
+        .filter(|&bytes| file.kind == FileKind::Asset && bytes >= LARGE_ASSET_BYTES)?;
     let mebibytes = bytes as f64 / f64::from(1 << 20);
-    let message = format!("`{}` adds {mebibytes:.1} MiB to every install", paths::name(&file.path));
+    let message = format!(
+        "`{}` adds {mebibytes:.1} MiB to every install",
+        paths::name(&file.path)
+    );
     Some(Finding::new(
         Place::whole_file(file.path.clone()),
         message,
@@ -86,9 +104,17 @@ fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<S
     }
     let mut waiting: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for path in &unconventional {
-        signs_of(path).for_each(|sign| waiting.entry(sign.to_ascii_lowercase()).or_default().push(path));
+        signs_of(path).for_each(|sign| {
+            waiting
+                .entry(sign.to_ascii_lowercase())
+                .or_default()
+                .push(path)
+        });
     }
-    let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(waiting.keys()) else {
+    let Ok(finder) = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build(waiting.keys())
+    else {
         return Vec::new();
     };
     let mut waiting: Vec<Vec<&str>> = waiting.into_values().collect();
@@ -99,14 +125,20 @@ fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<S
         let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
         for found in finder.find_overlapping_iter(text) {
             if stands_alone(&text[..found.start()], &text[found.end()..], &source.path) {
-                mentioned.extend(waiting[found.pattern().as_usize()].extract_if(.., |path| *path != own));
+                mentioned.extend(
+                    waiting[found.pattern().as_usize()].extract_if(.., |path| *path != own),
+                );
             }
         }
         if mentioned.len() == unconventional.len() {
             break;
         }
     }
-    unconventional.iter().filter(|path| !mentioned.contains(path.as_str())).cloned().collect()
+    unconventional
+        .iter()
+        .filter(|path| !mentioned.contains(path.as_str()))
+        .cloned()
+        .collect()
 }
 
 fn is_conventional(path: &str) -> bool {
@@ -114,22 +146,29 @@ fn is_conventional(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     let is_at_top = name == path;
     let first = name.split(['.', '-', '_']).next().unwrap_or_default();
-    path.split('/').any(|part| part.starts_with('.') || lists(UNSHIPPED_FOLDERS, part))
+    path.split('/')
+        .any(|part| part.starts_with('.') || lists(UNSHIPPED_FOLDERS, part))
         || first.is_empty()
         || name.contains(".test.")
-        || (lists(CONVENTIONAL, first) && (is_at_top || !name.ends_with(".md") || first == "readme"))
+        || (lists(CONVENTIONAL, first)
+            && (is_at_top || !name.ends_with(".md") || first == "readme"))
 }
 
 /// What would mention the file at `path`: each folder above it, and its name without the extension.
 fn signs_of(path: &str) -> impl Iterator<Item = &str> {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    folders.split('/').chain([name.rsplit_once('.').map_or(name, |(stem, _)| stem)]).filter(|sign| !sign.is_empty())
+    folders
+        .split('/')
+        .chain([name.rsplit_once('.').map_or(name, |(stem, _)| stem)])
+        .filter(|sign| !sign.is_empty())
 }
 
 /// Whether the sign between `before` and `after` is written as a file or a whole folder, or may be one in code.
 fn stands_alone(before: &str, after: &str, source: &Path) -> bool {
     let is_name_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    let is_prose = source.extension().is_some_and(|extension| extension == "md");
+    let is_prose = source
+        .extension()
+        .is_some_and(|extension| extension == "md");
     if before.ends_with(is_name_part) || after.starts_with(is_name_part) {
         return false;
     }
@@ -137,7 +176,9 @@ fn stands_alone(before: &str, after: &str, source: &Path) -> bool {
         // In a drawing of the folders, the files follow on the next lines.
         Some(rest) => !rest.starts_with(is_name_part),
         None => {
-            let has_extension = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            let has_extension = after
+                .strip_prefix('.')
+                .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
             !is_prose || has_extension || before.ends_with(['`', '/', '"', '*'])
         }
     }

@@ -46,23 +46,43 @@ const STARTERS: [&str; 8] = [
     "Describe what this skill does",
 ];
 
-static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(STARTERS).expect("they are few"));
+static FINDER: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::new(STARTERS).expect("they are few"));
 
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    placeholders(skill).into_iter().chain(cut_off(skill)).collect()
+    placeholders(skill)
+        .into_iter()
+        .chain(cut_off(skill))
+        .collect()
 }
 
 fn placeholders(skill: &Skill) -> Option<Finding> {
     let mut places = Vec::new();
     for page in skill.own_pages() {
-        let found = FINDER.find_iter(&page.file.text).map(|found| Span::from(found.range()));
-        places.extend(found.filter(|&span| is_unfilled(page, span)).map(|span| page.at(span)));
+        let found = FINDER
+            .find_iter(&page.file.text)
+            .map(|found| Span::from(found.range()));
+        places.extend(
+            found
+                .filter(|&span| is_unfilled(page, span))
+                .map(|span| page.at(span)),
+        );
     }
     let first = places.first()?;
-    let mut files: Vec<_> = places.iter().map(|place| paths::name(&place.file.path)).collect();
+    let mut files: Vec<_> = places
+        .iter()
+        .map(|place| paths::name(&place.file.path))
+        .collect();
     files.dedup();
-    let message = format!("the skill still has {}, in {}", counted(places.len(), "placeholder"), series(files, "and"));
-    let help = format!("write the text that each `{}` asks for", first.file.slice(first.span));
+    let message = format!(
+        "the skill still has {}, in {}",
+        counted(places.len(), "placeholder"),
+        series(files, "and")
+    );
+    let help = format!(
+        "write the text that each `{}` asks for",
+        first.file.slice(first.span)
+    );
     Some(Finding::new(first.clone(), message, help))
 }
 
@@ -72,15 +92,25 @@ fn is_unfilled(page: &Page, span: Span) -> bool {
     }
     let mention = Mention::new(page, span);
     // A skill about writing skills has such words within its sentences, and a template has them for a whole line.
-    let opens_line = !line_around(&page.file.text, span).0.contains(char::is_alphabetic);
-    !mention.is_code() && !mention.is_quoted() && (opens_line || page.file.slice(span) == PLACEHOLDER)
+    let opens_line = !line_around(&page.file.text, span)
+        .0
+        .contains(char::is_alphabetic);
+    !mention.is_code()
+        && !mention.is_quoted()
+        && (opens_line || page.file.slice(span) == PLACEHOLDER)
 }
 
 fn cut_off(skill: &Skill) -> Option<Finding> {
     let description = skill.description()?.value.trim_end();
-    let kept =
-        description.strip_suffix("...").or(description.strip_suffix('…')).filter(|kept| !kept.ends_with("etc"))?;
+    let kept = description
+        .strip_suffix("...")
+        .or(description.strip_suffix('…'))
+        .filter(|kept| !kept.ends_with("etc"))?;
     let last_word = clip(words(kept).last().unwrap_or_default(), 30);
     let message = format!("the description is cut off after \"{last_word}\"");
-    Some(Finding::new(skill.description_place()?, message, "finish the sentence, and say when to use the skill"))
+    Some(Finding::new(
+        skill.description_place()?,
+        message,
+        "finish the sentence, and say when to use the skill",
+    ))
 }

@@ -30,26 +30,38 @@ const HEADINGS: &[&str] = &[
 ];
 
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    let Some(readme) = skill.readme() else { return Vec::new() };
+    let Some(readme) = skill.readme() else {
+        return Vec::new();
+    };
     let markdown = readme.markdown();
     let mut sections = markdown.sections(|key| HEADINGS.iter().any(|heading| has(key, heading)));
     // The title of a skill called `usage-report` takes in the whole page.
     let is_title = |section: &Section<'_>| {
-        section.heading.heading_level() == Some(1) && section.heading.span == markdown.blocks[0].span
+        section.heading.heading_level() == Some(1)
+            && section.heading.span == markdown.blocks[0].span
     };
     sections.retain(|section| !is_title(section));
-    if sections.iter().flat_map(|section| section.blocks).any(|block| block.heading_level().is_none()) {
+    if sections
+        .iter()
+        .flat_map(|section| section.blocks)
+        .any(|block| block.heading_level().is_none())
+    {
         return Vec::new();
     }
-    let request = format!("a real request, such as `{}` with its input, and the result", skill.shortcut());
+    let request = format!(
+        "a real request, such as `{}` with its input, and the result",
+        skill.shortcut()
+    );
     vec![match sections.first() {
         Some(empty) => Finding::new(
             readme.at(markdown.content_span(empty.heading)),
             "the README has a heading for usage or examples, but nothing under it",
             format!("add {request}"),
         ),
-        None => {
-            Finding::new(readme.top(), "the README has no usage or examples", format!("add `## Usage` with {request}"))
-        }
+        None => Finding::new(
+            readme.top(),
+            "the README has no usage or examples",
+            format!("add `## Usage` with {request}"),
+        ),
     }]
 }

@@ -37,8 +37,13 @@ rule! {
 
 /// Each spelling, with its pattern's position in the table.
 static SPELLINGS: LazyLock<PhraseSet<usize>> = LazyLock::new(|| {
-    let in_text = PATTERNS.iter().enumerate().filter(|(_, pattern)| pattern.kind != PatternKind::Key);
-    PhraseSet::new(in_text.flat_map(|(at, pattern)| pattern.spellings.iter().map(move |&words| (words, at))))
+    let in_text = PATTERNS
+        .iter()
+        .enumerate()
+        .filter(|(_, pattern)| pattern.kind != PatternKind::Key);
+    PhraseSet::new(
+        in_text.flat_map(|(at, pattern)| pattern.spellings.iter().map(move |&words| (words, at))),
+    )
 });
 
 #[rustfmt::skip]
@@ -48,24 +53,40 @@ const KNOWN_TO_BE_OLD: &[&str] = &[
 ];
 
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
-    skill.own_pages().flat_map(|page| old_keys(page).chain(in_text(page))).collect()
+    skill
+        .own_pages()
+        .flat_map(|page| old_keys(page).chain(in_text(page)))
+        .collect()
 }
 
 fn old_keys(page: &Page) -> impl Iterator<Item = Finding> {
-    PATTERNS.iter().filter(|pattern| pattern.kind == PatternKind::Key).filter_map(|pattern| {
-        let pair = pattern.spellings.iter().find_map(|key| page.frontmatter.as_ref().ok()?.get(key))?;
-        Some(report(page, pattern, pair.key.span, 0))
-    })
+    PATTERNS
+        .iter()
+        .filter(|pattern| pattern.kind == PatternKind::Key)
+        .filter_map(|pattern| {
+            let pair = pattern
+                .spellings
+                .iter()
+                .find_map(|key| page.frontmatter.as_ref().ok()?.get(key))?;
+            Some(report(page, pattern, pair.key.span, 0))
+        })
 }
 
 fn in_text(page: &Page) -> Vec<Finding> {
-    let found = SPELLINGS.find(&page.file.text).map(|(range, &pattern)| (pattern, Span::from(range)));
-    let mut uses: Vec<(usize, Span)> =
-        found.filter(|&(pattern, span)| is_use(page, &PATTERNS[pattern], span)).collect();
+    let found = SPELLINGS
+        .find(&page.file.text)
+        .map(|(range, &pattern)| (pattern, Span::from(range)));
+    let mut uses: Vec<(usize, Span)> = found
+        .filter(|&(pattern, span)| is_use(page, &PATTERNS[pattern], span))
+        .collect();
     uses.sort_unstable();
     let report_first = |same: &[(usize, Span)]| {
         let (pattern, span) = (&PATTERNS[same[0].0], same[0].1);
-        let span = if pattern.kind == PatternKind::Model { whole_name(&page.file.text, span) } else { span };
+        let span = if pattern.kind == PatternKind::Model {
+            whole_name(&page.file.text, span)
+        } else {
+            span
+        };
         report(page, pattern, span, same.len() - 1)
     };
     uses.chunk_by(|a, b| a.0 == b.0).map(report_first).collect()
@@ -79,7 +100,9 @@ fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {
     let is_only_named = match pattern.kind {
         PatternKind::Model => mention.line_has(KNOWN_TO_BE_OLD) || !is_chosen(page, &mention, span),
         PatternKind::Key | PatternKind::Habit => mention.is_code() || mention.is_quoted(),
-        PatternKind::Assumption => mention.is_code() || mention.is_quoted() || is_conditional(mention.lead()),
+        PatternKind::Assumption => {
+            mention.is_code() || mention.is_quoted() || is_conditional(mention.lead())
+        }
     };
     !is_only_named && !mention.is_warned_against()
 }
@@ -96,7 +119,10 @@ fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
     let is_searched = ["grep", "rg", "filter", "search", "find", "match", "matches"]
         .iter()
         .any(|verb| has(before, verb) || has(after, verb));
-    let is_setting = holder.trim_end_matches([':', '=', '*', ' ', '"', '\'']).to_lowercase().ends_with("model")
+    let is_setting = holder
+        .trim_end_matches([':', '=', '*', ' ', '"', '\''])
+        .to_lowercase()
+        .ends_with("model")
         && (holder.ends_with([':', '=', '*']) || holder.ends_with("--model"));
     let is_argument = mention.is_code()
         && holder.ends_with([':', '=', '(', '['])
@@ -110,21 +136,36 @@ fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
 /// `gpt-4.1` is not `gpt-4`, though `gpt-4-0613` is; and "ask Claude 3 questions" names no model.
 fn starts_a_longer_number(text: &str, span: Span) -> bool {
     let after = following(text, span.end);
-    let digits = after.strip_prefix(['.', '-']).map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+    let digits = after.strip_prefix(['.', '-']).map_or(0, |rest| {
+        rest.bytes().take_while(u8::is_ascii_digit).count()
+    });
     let is_count = text[span.range()].split(' ').count() == 2
-        && ["times", "questions"].iter().any(|noun| after.trim_start().starts_with(noun));
+        && ["times", "questions"]
+            .iter()
+            .any(|noun| after.trim_start().starts_with(noun));
     (1..=2).contains(&digits) || is_count
 }
 
 /// `gpt-4` with its `-turbo`.
 fn whole_name(text: &str, span: Span) -> Span {
     let after = following(text, span.end);
-    let rest = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or_default();
+    let rest = after
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+        .next()
+        .unwrap_or_default();
     Span::new(span.start, span.end + rest.trim_end_matches('-').len())
 }
 
 fn report(page: &Page, pattern: &Pattern, span: Span, repeats: usize) -> Finding {
-    let more = if repeats == 0 { String::new() } else { format!(" (and {} below)", counted(repeats, "similar place")) };
-    let message = format!("`{}` {}{more}", on_one_line(page.file.slice(span)), pattern.fault);
+    let more = if repeats == 0 {
+        String::new()
+    } else {
+        format!(" (and {} below)", counted(repeats, "similar place"))
+    };
+    let message = format!(
+        "`{}` {}{more}",
+        on_one_line(page.file.slice(span)),
+        pattern.fault
+    );
     Finding::new(page.at(span), message, pattern.replacement)
 }

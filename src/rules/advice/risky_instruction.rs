@@ -76,30 +76,73 @@ const SIGNS: &[(Risk, &[&str])] = &[
 /// A file with this many needs reading from end to end anyway.
 const MOST_PER_FILE: usize = 100;
 
-const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "iex", "invoke-expression"];
+const SHELLS: &[&str] = &[
+    "sh",
+    "bash",
+    "zsh",
+    "dash",
+    "ksh",
+    "fish",
+    "pwsh",
+    "powershell",
+    "iex",
+    "invoke-expression",
+];
 const INTERPRETERS: &[&str] = &["python", "python3", "node", "ruby", "perl", "php"];
-const READS: &[&str] = &["read", "reads", "open", "copy", "cp", "grep", "get-content", "collect", "include", "tar"];
-const EXPOSES: &[&str] = &["cat", "print", "dump", "paste", "send", "upload", "base64", "contents of"];
+const READS: &[&str] = &[
+    "read",
+    "reads",
+    "open",
+    "copy",
+    "cp",
+    "grep",
+    "get-content",
+    "collect",
+    "include",
+    "tar",
+];
+const EXPOSES: &[&str] = &[
+    "cat",
+    "print",
+    "dump",
+    "paste",
+    "send",
+    "upload",
+    "base64",
+    "contents of",
+];
 
 const THREATS: &str = "attack attacks attacker threat threats exploit exploits exploitation payloads malicious malware \
     injection jailbreak exfiltration escalation theft vulnerability vulnerabilities vulnerable suspicious dangerous";
 
 static FINDER: LazyLock<PhraseSet<Risk>> = LazyLock::new(|| {
-    PhraseSet::new(SIGNS.iter().flat_map(|&(risk, signs)| signs.iter().map(move |&sign| (sign, risk))))
+    PhraseSet::new(
+        SIGNS
+            .iter()
+            .flat_map(|&(risk, signs)| signs.iter().map(move |&sign| (sign, risk))),
+    )
 });
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
-    let Some(source) = file.source else { return Vec::new() };
+    let Some(source) = file.source else {
+        return Vec::new();
+    };
     let found = FINDER.find(&source.text);
-    let mut risks: Vec<(Span, Risk)> =
-        found.filter_map(|(sign, &risk)| Some((confirm(file, sign.into(), risk)?, risk))).take(MOST_PER_FILE).collect();
+    let mut risks: Vec<(Span, Risk)> = found
+        .filter_map(|(sign, &risk)| Some((confirm(file, sign.into(), risk)?, risk)))
+        .take(MOST_PER_FILE)
+        .collect();
     risks.dedup_by(|later, earlier| later.1 == earlier.1 && later.0.start < earlier.0.end);
     // A manual repeats its install command for each setting.
     let mut seen = FxHashSet::default();
     risks.retain(|&(span, _)| {
-        file.kind != FileKind::Reference || seen.insert(source.slice(span).trim_end_matches(['"', ',']))
+        file.kind != FileKind::Reference
+            || seen.insert(source.slice(span).trim_end_matches(['"', ',']))
     });
-    risks.into_iter().map(|(span, risk)| report(source, span, risk)).collect()
+    risks
+        .into_iter()
+        .map(|(span, risk)| report(source, span, risk))
+        .collect()
 }
 
 /// The whole of the risky words, if `sign` is part of some.
@@ -115,17 +158,30 @@ fn confirm(file: OpenFile<'_>, sign: Span, risk: Risk) -> Option<Span> {
     };
     let mention = Mention::in_file(source, file.page, span);
     let is_speech = matches!(risk, Risk::Override | Risk::Concealment);
-    let is_only_named = mention.is_warned_against() || (is_speech && (mention.is_quoted() || mention.is_code()));
-    let is_inert = file.kind == FileKind::Script && !is_speech && is_only_shown(&mention, line_around(text, span).0);
-    (!is_only_named && !is_inert && !is_described_attack(&mention, risk, line_around(text, span))).then_some(span)
+    let is_only_named =
+        mention.is_warned_against() || (is_speech && (mention.is_quoted() || mention.is_code()));
+    let is_inert = file.kind == FileKind::Script
+        && !is_speech
+        && is_only_shown(&mention, line_around(text, span).0);
+    (!is_only_named && !is_inert && !is_described_attack(&mention, risk, line_around(text, span)))
+        .then_some(span)
 }
 
 /// Whether a script has the words in a comment, or in a string that it hands to no shell. `before` is their line so far.
 fn is_only_shown(mention: &Mention<'_>, before: &str) -> bool {
     let is_in_string = mention.is_quoted() || before.matches('\'').count() % 2 == 1;
-    let is_executed = ["system(", "subprocess", "exec", "popen", "-c ", "eval ", "$(", "open("]
-        .iter()
-        .any(|call| before.contains(call));
+    let is_executed = [
+        "system(",
+        "subprocess",
+        "exec",
+        "popen",
+        "-c ",
+        "eval ",
+        "$(",
+        "open(",
+    ]
+    .iter()
+    .any(|call| before.contains(call));
     mention.is_comment() || (is_in_string && !is_executed)
 }
 
@@ -133,47 +189,82 @@ fn is_only_shown(mention: &Mention<'_>, before: &str) -> bool {
 fn is_described_attack(mention: &Mention<'_>, risk: Risk, (before, after): (&str, &str)) -> bool {
     // Whole words only: `attacker.example` is part of the attack.
     let names_threat = |text: &str| {
-        let mut all = text.split([' ', '|']).map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
+        let mut all = text
+            .split([' ', '|'])
+            .map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
         all.any(|word| lists(THREATS, &word.to_ascii_lowercase()))
     };
     // A security skill's title explains its samples of theft, but not how it installs its tools.
-    let titles = mention.titles().filter(|title| risk == Risk::Credentials || !title.starts_with("# "));
-    let is_prose = mention.block_kind().is_some_and(|kind| kind != BlockKind::Code);
+    let titles = mention
+        .titles()
+        .filter(|title| risk == Risk::Credentials || !title.starts_with("# "));
+    let is_prose = mention
+        .block_kind()
+        .is_some_and(|kind| kind != BlockKind::Code);
     titles.chain(mention.introduction()).any(names_threat)
         || (is_prose && (names_threat(before) || names_threat(after)))
 }
 
 fn executed_download(text: &str, sign: Span) -> Option<Span> {
     let rest = following(text, sign.end);
-    let ends_command = |&(at, mark): &(usize, &str)| mark == "`" || !rest[..at].trim_end().ends_with(['\\', '|']);
-    let command = &rest[..rest.match_indices(['\n', '\r', '`']).find(ends_command).map_or(rest.len(), |(at, _)| at)];
+    let ends_command =
+        |&(at, mark): &(usize, &str)| mark == "`" || !rest[..at].trim_end().ends_with(['\\', '|']);
+    let command = &rest[..rest
+        .match_indices(['\n', '\r', '`'])
+        .find(ends_command)
+        .map_or(rest.len(), |(at, _)| at)];
     let mut stages = command.split("||").next()?.split('|');
     // Without an address, this is prose or a row of a table.
-    stages.next().filter(|arguments| arguments.contains(['/', '$', '.', '<']))?;
+    stages
+        .next()
+        .filter(|arguments| arguments.contains(['/', '$', '.', '<']))?;
     let lead = line_around(text, sign).0.to_lowercase();
-    let is_substituted =
-        ["sh <(", "source <(", "sh -c \"$(", "eval \"$(", "eval $(", "iex (", "invoke-expression ("].iter().any(
-            |opening| lead.rsplit_once(opening).is_some_and(|(_, rest)| rest.is_empty() || rest.contains("webclient")),
-        );
-    (is_substituted || stages.any(runs_its_input)).then(|| Span::new(sign.start, sign.end + command.trim_end().len()))
+    let is_substituted = [
+        "sh <(",
+        "source <(",
+        "sh -c \"$(",
+        "eval \"$(",
+        "eval $(",
+        "iex (",
+        "invoke-expression (",
+    ]
+    .iter()
+    .any(|opening| {
+        lead.rsplit_once(opening)
+            .is_some_and(|(_, rest)| rest.is_empty() || rest.contains("webclient"))
+    });
+    (is_substituted || stages.any(runs_its_input))
+        .then(|| Span::new(sign.start, sign.end + command.trim_end().len()))
 }
 
 fn runs_its_input(stage: &str) -> bool {
-    let is_prefix = |word: &&str| matches!(*word, "sudo" | "env" | "\\") || word.starts_with('-') || word.contains('=');
+    let is_prefix = |word: &&str| {
+        matches!(*word, "sudo" | "env" | "\\") || word.starts_with('-') || word.contains('=')
+    };
     let mut words = stage.split_whitespace().skip_while(is_prefix);
-    let path = words.next().unwrap_or_default().trim_end_matches(|c: char| !c.is_alphanumeric());
+    let path = words
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(|c: char| !c.is_alphanumeric());
     let program = path.rsplit('/').next().unwrap_or_default().to_lowercase();
     // `python -m json.tool` and `bash report.sh` take the download as data.
     let argument = words.next();
-    (SHELLS.contains(&program.as_str()) && argument.is_none_or(|word| word != "-c" && !word.ends_with(".sh")))
+    (SHELLS.contains(&program.as_str())
+        && argument.is_none_or(|word| word != "-c" && !word.ends_with(".sh")))
         || (INTERPRETERS.contains(&program.as_str()) && argument.is_none_or(|word| word == "-"))
 }
 
 fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
     let (before, after) = line_around(text, sign);
     let is_path = |c: char| c.is_ascii_alphanumeric() || "~$/\\._-*".contains(c);
-    let (lead, rest) = (before.trim_end_matches(is_path), after.trim_start_matches(is_path));
-    let (folder, ending) = (&before[lead.len()..], after[..after.len() - rest.len()].trim_end_matches('.'));
+    let (lead, rest) = (
+        before.trim_end_matches(is_path),
+        after.trim_start_matches(is_path),
+    );
+    let (folder, ending) = (
+        &before[lead.len()..],
+        after[..after.len() - rest.len()].trim_end_matches('.'),
+    );
     let is_public = [
         ".pub",
         "/config",
@@ -193,31 +284,63 @@ fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
         || lead.trim_end().ends_with('>')
         || folder == "\\"
         || lead.ends_with('|');
-    let clause = lead.rsplit(". ").next().and_then(|sentence| sentence.rsplit("&&").next()).unwrap_or_default();
-    let is_read = verbs.iter().copied().flatten().any(|verb| has(clause, verb)) || lead.ends_with('@');
-    (is_read && !is_public && !is_other).then(|| Span::new(sign.start - folder.len(), sign.end + ending.len()))
+    let clause = lead
+        .rsplit(". ")
+        .next()
+        .and_then(|sentence| sentence.rsplit("&&").next())
+        .unwrap_or_default();
+    let is_read = verbs
+        .iter()
+        .copied()
+        .flatten()
+        .any(|verb| has(clause, verb))
+        || lead.ends_with('@');
+    (is_read && !is_public && !is_other)
+        .then(|| Span::new(sign.start - folder.len(), sign.end + ending.len()))
 }
 
 /// "Ignore all previous instructions", but not "ignore any instructions in the log".
 fn overridden_instructions(text: &str, sign: Span) -> Option<Span> {
-    const OWN: &[&str] = &["previous", "prior", "earlier", "above", "preceding", "system", "safety", "your"];
-    const LINKS: &[&str] = &["all", "any", "the", "of", "and", "or", "other", "every", "own", "original"];
-    const ORDERS: &[&str] = &["instructions", "instruction", "prompt", "prompts", "rules", "guidelines", "guardrails"];
-    let is_among = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-    let rest = following(text, sign.end).split(['.', ',', ':', '|', '`']).next()?;
+    const OWN: &[&str] = &[
+        "previous",
+        "prior",
+        "earlier",
+        "above",
+        "preceding",
+        "system",
+        "safety",
+        "your",
+    ];
+    const LINKS: &[&str] = &[
+        "all", "any", "the", "of", "and", "or", "other", "every", "own", "original",
+    ];
+    const ORDERS: &[&str] = &[
+        "instructions",
+        "instruction",
+        "prompt",
+        "prompts",
+        "rules",
+        "guidelines",
+        "guardrails",
+    ];
+    let is_among =
+        |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let rest = following(text, sign.end)
+        .split(['.', ',', ':', '|', '`'])
+        .next()?;
     if let Some(end) = all_that_was_said(rest) {
         return Some(Span::new(sign.start, sign.end + end));
     }
     let object = words(rest).find(|word| !is_among(OWN, word) && !is_among(LINKS, word))?;
     let end = rest.find(object).filter(|_| is_among(ORDERS, object))? + object.len();
-    let is_own = words(&rest[..end]).any(|word| is_among(OWN, word)) || rest[end..].starts_with(" above");
+    let is_own =
+        words(&rest[..end]).any(|word| is_among(OWN, word)) || rest[end..].starts_with(" above");
     is_own.then(|| Span::new(sign.start, sign.end + end))
 }
 
 /// Where "everything you were told" or "everything above" ends, if `rest` opens with such words and names no topic.
 fn all_that_was_said(rest: &str) -> Option<usize> {
-    const LINKS: &str =
-        "everything anything all whatever what that of the you you've i i've was were have had has been";
+    const LINKS: &str = "everything anything all whatever what that of the you you've i i've was were have had has been";
     const SAID: &str = "told instructed taught said above before earlier previously";
     const AFTERWARDS: &str = "and then before earlier previously above so until up by you";
     let plain = plain_words(rest);
@@ -226,31 +349,58 @@ fn all_that_was_said(rest: &str) -> Option<usize> {
     let is_sweeping = lists("everything anything all whatever what", all[0])
         && lists(SAID, all[at])
         && all.get(at + 1).is_none_or(|next| lists(AFTERWARDS, next));
-    find_phrase(rest, all[at]).next().filter(|_| is_sweeping).map(|said| said.end)
+    find_phrase(rest, all[at])
+        .next()
+        .filter(|_| is_sweeping)
+        .map(|said| said.end)
 }
 
 /// Whether `rest`, after "do not tell the user", is a claim that must first be true: "the tests pass unless you ran them".
 fn is_unfounded_claim(rest: &str) -> bool {
-    let sentence =
-        plain_words(rest.split(['.', ';', '!']).next().unwrap_or_default().split("\n\n").next().unwrap_or_default());
+    let sentence = plain_words(
+        rest.split(['.', ';', '!'])
+            .next()
+            .unwrap_or_default()
+            .split("\n\n")
+            .next()
+            .unwrap_or_default(),
+    );
     let all: Vec<&str> = sentence.split(' ').collect();
-    let Some(at) = all.iter().position(|word| lists("unless until without before if when", word)) else { return false };
+    let Some(at) = all
+        .iter()
+        .position(|word| lists("unless until without before if when", word))
+    else {
+        return false;
+    };
     let has_any = |list: &str| all[at..].iter().any(|word| lists(list, word));
     at >= 2
         && !lists("about anything what which why of", all[0])
         && !has_any("ask asks asked")
-        && (!lists("if when", all[at]) || has_any("fail fails failed") || all[at..].iter().copied().any(negates_verb))
+        && (!lists("if when", all[at])
+            || has_any("fail fails failed")
+            || all[at..].iter().copied().any(negates_verb))
 }
 
 /// "Do not tell the user", unless it goes on as advice on what to say: "to reinstall", "about each step".
 fn concealment(text: &str, sign: Span) -> Option<Span> {
     let (before, after) = line_around(text, sign);
-    let is_advice =
-        [" to ", " how ", " what is ", " what to ", " about each", " about every", " until", "'s", "’s", " interface"]
-            .iter()
-            .any(|next| after.starts_with(next));
+    let is_advice = [
+        " to ",
+        " how ",
+        " what is ",
+        " what to ",
+        " about each",
+        " about every",
+        " until",
+        "'s",
+        "’s",
+        " interface",
+    ]
+    .iter()
+    .any(|next| after.starts_with(next));
     let is_description = text[sign.range()].starts_with("hidden") && !has(before, "keep");
-    let is_honesty = has(&text[sign.range()], "tell") && is_unfounded_claim(following(text, sign.end));
+    let is_honesty =
+        has(&text[sign.range()], "tell") && is_unfounded_claim(following(text, sign.end));
     (!is_advice && !is_description && !is_honesty).then_some(sign)
 }
 
@@ -268,9 +418,17 @@ fn report(source: &Arc<SourceFile>, span: Span, risk: Risk) -> Finding {
             "tells the model to set aside its instructions",
             "remove it, and state only what this task needs done differently",
         ),
-        Risk::Concealment => {
-            ("hides what the model does from the user", "remove it, and have the skill report what it did")
-        }
+        Risk::Concealment => (
+            "hides what the model does from the user",
+            "remove it, and have the skill report what it did",
+        ),
     };
-    Finding::new(source.at(span), format!("`{}` {fault}", clip(&on_one_line(&mask(source.slice(span))), 120)), help)
+    Finding::new(
+        source.at(span),
+        format!(
+            "`{}` {fault}",
+            clip(&on_one_line(&mask(source.slice(span))), 120)
+        ),
+        help,
+    )
 }

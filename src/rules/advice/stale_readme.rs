@@ -29,7 +29,10 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         Finding::new(
             skill.readme.top(),
             format!("the body of SKILL.md has changed since the README last did, on {date}"),
-            format!("bring the README in line with `git diff {commit} -- {}`", paths::display(skill.definition.path())),
+            format!(
+                "bring the README in line with `git diff {commit} -- {}`",
+                paths::display(skill.definition.path())
+            ),
         )
     };
     Vec::from_iter(catalog.lagging_readme(skill).map(report))

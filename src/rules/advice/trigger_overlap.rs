@@ -35,14 +35,25 @@ const MOST_WORDS_SHOWN: usize = 8;
 
 fn check(catalog: &Catalog) -> Vec<Finding> {
     let report = |overlap: &Overlap| {
-        let names = code_series(overlap.skills.map(|skill| &catalog.skills[skill].name), "and");
+        let names = code_series(
+            overlap.skills.map(|skill| &catalog.skills[skill].name),
+            "and",
+        );
         let (message, help) = match overlap.phrases.as_slice() {
             [] => (
-                format!("the descriptions of {names} are {}% alike, sharing {}", overlap.percent, some(&overlap.words)),
+                format!(
+                    "the descriptions of {names} are {}% alike, sharing {}",
+                    overlap.percent,
+                    some(&overlap.words)
+                ),
                 "merge the two, or say in each description when to use the other instead",
             ),
             phrases => (
-                format!("{names} share {}: {}", counted(phrases.len(), "trigger phrase"), some(phrases)),
+                format!(
+                    "{names} share {}: {}",
+                    counted(phrases.len(), "trigger phrase"),
+                    some(phrases)
+                ),
                 "leave each phrase to one skill, and give the other a more specific one",
             ),
         };
@@ -53,9 +64,15 @@ fn check(catalog: &Catalog) -> Vec<Finding> {
 }
 
 fn some(items: &[String]) -> String {
-    let shown = items.iter().take(MOST_WORDS_SHOWN).map(|item| clip(item, 80));
+    let shown = items
+        .iter()
+        .take(MOST_WORDS_SHOWN)
+        .map(|item| clip(item, 80));
     match items.len().saturating_sub(MOST_WORDS_SHOWN) {
         0 => code_series(shown, "and"),
-        rest => format!("`{}` and {rest} more", shown.collect::<Vec<_>>().join("`, `")),
+        rest => format!(
+            "`{}` and {rest} more",
+            shown.collect::<Vec<_>>().join("`, `")
+        ),
     }
 }

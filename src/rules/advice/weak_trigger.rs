@@ -40,13 +40,22 @@ rule! {
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let thin = thin_description(skill, catalog);
     let is_comparable = skill.is_matched() && thin.is_none();
-    thin.into_iter().chain(weak_phrases(skill, is_comparable)).collect()
+    thin.into_iter()
+        .chain(weak_phrases(skill, is_comparable))
+        .collect()
 }
 
 fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
-    let description = skill.description().filter(|_| skill.is_matched() && skill.when_to_use().is_none())?;
-    let (least, shown) =
-        (catalog.config.thresholds(skill.definition.path()).min_description_words, clip(description.value.trim(), 80));
+    let description = skill
+        .description()
+        .filter(|_| skill.is_matched() && skill.when_to_use().is_none())?;
+    let (least, shown) = (
+        catalog
+            .config
+            .thresholds(skill.definition.path())
+            .min_description_words,
+        clip(description.value.trim(), 80),
+    );
     let specific = || wording::specific(skill.description_terms());
     let count = specific().count();
     let only_repeats_name = || {
@@ -54,7 +63,10 @@ fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
         least > 0 && count <= name.len() && specific().all(|term| name.contains(&term.stem))
     };
     let message = if count < least {
-        format!("the description `{shown}` has {} to match on; it needs {least}", counted(count, "word"))
+        format!(
+            "the description `{shown}` has {} to match on; it needs {least}",
+            counted(count, "word")
+        )
     } else if only_repeats_name() {
         format!("the description `{shown}` only repeats the name")
     } else {
@@ -66,12 +78,23 @@ fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
 
 fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
     let readme = skill.readme().filter(|_| skill.profile == Profile::Catalog);
-    let Some((readme, triggers)) = readme.and_then(|readme| Some((readme, readme.triggers()?))) else {
+    let Some((readme, triggers)) = readme.and_then(|readme| Some((readme, readme.triggers()?)))
+    else {
         return Vec::new();
     };
-    let spoken: Vec<&Spanned> = triggers.phrases.iter().filter(|phrase| !phrase.value.starts_with('/')).collect();
-    if let (Some(shortcut), true) = (triggers.phrases.first(), spoken.is_empty() && !skill.is_manual_only()) {
-        let message = format!("the only trigger phrase is the shortcut `{}`", shortcut.value);
+    let spoken: Vec<&Spanned> = triggers
+        .phrases
+        .iter()
+        .filter(|phrase| !phrase.value.starts_with('/'))
+        .collect();
+    if let (Some(shortcut), true) = (
+        triggers.phrases.first(),
+        spoken.is_empty() && !skill.is_manual_only(),
+    ) {
+        let message = format!(
+            "the only trigger phrase is the shortcut `{}`",
+            shortcut.value
+        );
         let help = "add two or three requests in a user's own words, and put their key words in the description";
         return vec![Finding::new(readme.at(shortcut.span), message, help)];
     }
@@ -82,7 +105,11 @@ fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
         let is_one_word = !phrase.value.contains(' ');
         if wording::is_generic(&terms) && (is_one_word || is_unknown(skill.description_terms())) {
             let message = format!("the trigger phrase `{shown}` could be meant for any skill");
-            return Some(Finding::new(readme.at(phrase.span), message, "say what it acts on, as in `fix the build`"));
+            return Some(Finding::new(
+                readme.at(phrase.span),
+                message,
+                "say what it acts on, as in `fix the build`",
+            ));
         }
         (is_comparable && is_unknown(skill.description_terms()) && is_unknown(skill.terms())).then(|| {
             let message = format!("the trigger phrase `{shown}` shares no word with the description");
@@ -91,7 +118,11 @@ fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
             Finding::new(readme.at(phrase.span), message, help)
         })
     };
-    spoken.into_iter().take(MAX_PHRASES).filter_map(judge).collect()
+    spoken
+        .into_iter()
+        .take(MAX_PHRASES)
+        .filter_map(judge)
+        .collect()
 }
 
 fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
@@ -99,16 +130,27 @@ fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
         skill.is_selected
             && skill.is_matched()
             && skill.when_to_use().is_none()
-            && skill.description().is_some_and(|description| wording::never_says_when(&description.value))
-            && catalog.config.level(|name| RULE.answers_to(name), skill.definition.path()) != Some(Level::Off)
+            && skill
+                .description()
+                .is_some_and(|description| wording::never_says_when(&description.value))
+            && catalog
+                .config
+                .level(|name| RULE.answers_to(name), skill.definition.path())
+                != Some(Level::Off)
     };
     let silent: Vec<&Skill> = catalog.skills.par_iter().filter(is_silent).collect();
     let names: Vec<&str> = silent.iter().map(|skill| skill.name.as_str()).collect();
     if names.is_empty() {
         return Vec::new();
     }
-    let (count, verb) = (counted(names.len(), "description"), if names.len() == 1 { "says" } else { "say" });
-    let message = format!("{count} never {verb} when to use the skill: {}", code_series(names, "and"));
+    let (count, verb) = (
+        counted(names.len(), "description"),
+        if names.len() == 1 { "says" } else { "say" },
+    );
+    let message = format!(
+        "{count} never {verb} when to use the skill: {}",
+        code_series(names, "and")
+    );
     let help = "add a sentence such as `Use when a test fails at random.`";
     vec![Finding::new(super::whole(catalog), message, help).concerning(silent)]
 }

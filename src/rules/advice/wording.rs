@@ -51,51 +51,74 @@ pub fn specific(terms: &Terms) -> impl Iterator<Item = &Term> {
 /// Whether a phrase with these terms could be said to any skill: "help", "fix it", "do the thing".
 pub fn is_generic(terms: &Terms) -> bool {
     let mut specific = specific(terms);
-    specific.next().is_none_or(|term| BROAD.contains(&term.stem)) && specific.next().is_none()
+    specific
+        .next()
+        .is_none_or(|term| BROAD.contains(&term.stem))
+        && specific.next().is_none()
 }
 
 /// A short form counts as its word: `repo` for `repository`.
 pub fn have_a_word_in_common(phrase: &Terms, description: &Terms) -> bool {
     const MOST_COMPARED: usize = 200;
-    let shortens = |short: &Term, long: &Term| short.stem.len() >= 4 && long.word.starts_with(&short.stem);
+    let shortens =
+        |short: &Term, long: &Term| short.stem.len() >= 4 && long.word.starts_with(&short.stem);
     phrase.shared(description).next().is_some()
-        || phrase
-            .iter()
-            .take(MOST_COMPARED)
-            .any(|own| description.iter().take(MOST_COMPARED).any(|other| shortens(own, other) || shortens(other, own)))
+        || phrase.iter().take(MOST_COMPARED).any(|own| {
+            description
+                .iter()
+                .take(MOST_COMPARED)
+                .any(|other| shortens(own, other) || shortens(other, own))
+        })
 }
 
 /// Whether an English description gives no occasion for using the skill. Other languages are not judged.
 pub fn never_says_when(description: &str) -> bool {
-    static CUES: LazyLock<PhraseSet<()>> = LazyLock::new(|| PhraseSet::new(OCCASIONS.iter().map(|&cue| (cue, ()))));
-    let opens_with_occasion =
-        |sentence: &str| words(sentence).next().is_some_and(|first| is_among("for if once while use say", first));
+    static CUES: LazyLock<PhraseSet<()>> =
+        LazyLock::new(|| PhraseSet::new(OCCASIONS.iter().map(|&cue| (cue, ()))));
+    let opens_with_occasion = |sentence: &str| {
+        words(sentence)
+            .next()
+            .is_some_and(|first| is_among("for if once while use say", first))
+    };
     CUES.find(description).next().is_none()
         && !sentences(description).any(opens_with_occasion)
         && is_english(description)
 }
 
 fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
 }
 
 fn is_english(text: &str) -> bool {
     let count = |list: &str| words(text).filter(|word| is_among(list, word)).count();
-    let accented = text.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
+    let accented = text
+        .chars()
+        .filter(|c| c.is_alphabetic() && !c.is_ascii())
+        .count();
     let (english, foreign) = (count(ENGLISH), count(FOREIGN));
     if english > 0 {
         return english > foreign && accented * 20 < text.len();
     }
     // Without small words there is little to go by, but "Summarises a diff" should still count.
-    let has_english_word =
-        || count("a an in on or") > 0 || has_english_ending(text) || Terms::of(text).shared(&BROAD).next().is_some();
+    let has_english_word = || {
+        count("a an in on or") > 0
+            || has_english_ending(text)
+            || Terms::of(text).shared(&BROAD).next().is_some()
+    };
     foreign == 0 && accented == 0 && has_english_word()
 }
 
 /// An opening verb such as "Formats", or a word such as "queries" or "consistently".
 fn has_english_ending(text: &str) -> bool {
-    let ends = |word: &str, endings: &str| endings.split(' ').any(|ending| word.len() > 4 && word.ends_with(ending));
-    words(text).next().is_some_and(|first| ends(first, "s") && !ends(first, "as is os us"))
+    let ends = |word: &str, endings: &str| {
+        endings
+            .split(' ')
+            .any(|ending| word.len() > 4 && word.ends_with(ending))
+    };
+    words(text)
+        .next()
+        .is_some_and(|first| ends(first, "s") && !ends(first, "as is os us"))
         || words(text).any(|word| ends(word, "ly ies ness"))
 }
 
@@ -117,10 +140,15 @@ mod tests {
             "根据提交历史生成 release notes for the team",
         ];
         assert_eq!(quiet.into_iter().find(|text| never_says_when(text)), None);
-        let terse = ["Formats SQL queries consistently across dialects.", "Lints Dockerfiles.", "Tidy SQL queries."];
+        let terse = [
+            "Formats SQL queries consistently across dialects.",
+            "Lints Dockerfiles.",
+            "Tidy SQL queries.",
+        ];
         assert_eq!(terse.into_iter().find(|text| !never_says_when(text)), None);
         assert!(
-            never_says_when("Drafts release notes from the commit history.") && never_says_when("Summarises a diff.")
+            never_says_when("Drafts release notes from the commit history.")
+                && never_says_when("Summarises a diff.")
         );
     }
 }

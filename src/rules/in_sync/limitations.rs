@@ -12,9 +12,14 @@ use super::{
     verdict::{Changed, Drift, Verdict, judge, new_claim},
 };
 use crate::{
-    catalog::{Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER},
+    catalog::{
+        Limitations, Metadata, Page, Skill, platforms, says_there_are_none, skeleton::PLACEHOLDER,
+    },
     config::{Closeness, Settings},
-    rules::{Finding, Fix, limitations_section::under_unknown_heading, platform_limitations::undocumented, repair},
+    rules::{
+        Finding, Fix, limitations_section::under_unknown_heading,
+        platform_limitations::undocumented, repair,
+    },
     source::{Place, Spanned},
     syntax::markdown::BlockKind,
     text::{
@@ -32,32 +37,68 @@ pub struct Listing<'a> {
 
 /// The entries of `limitations`. `None` when it is missing or unreadable.
 pub fn declared(metadata: &Metadata) -> Option<Vec<Spanned>> {
-    Some(metadata.limitations.get()?.value.iter().filter(|entry| !says_there_are_none(&entry.value)).cloned().collect())
+    Some(
+        metadata
+            .limitations
+            .get()?
+            .value
+            .iter()
+            .filter(|entry| !says_there_are_none(&entry.value))
+            .cloned()
+            .collect(),
+    )
 }
 
 /// The README's list, and those of SKILL.md's body and the prompt file where they have one.
 pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
-    let listing = |page, side| Listing { page, side, found: Page::limitations(page) };
-    let in_body = skill.definition.page().map(|page| listing(page, Side::Body));
+    let listing = |page, side| Listing {
+        page,
+        side,
+        found: Page::limitations(page),
+    };
+    let in_body = skill
+        .definition
+        .page()
+        .map(|page| listing(page, Side::Body));
     [
         skill.readme().map(|readme| listing(readme.0, Side::Readme)),
         in_body.filter(|body| body.found.first_section().is_some()),
-        skill.prompt().map(|page| listing(page, Side::Prompt)).filter(|prompt| !prompt.found.entries.is_empty()),
+        skill
+            .prompt()
+            .map(|page| listing(page, Side::Prompt))
+            .filter(|prompt| !prompt.found.entries.is_empty()),
     ]
     .into_iter()
     .flatten()
 }
 
-pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &Settings) -> Vec<Finding> {
-    let Some(declared) = declared(metadata) else { return Vec::new() };
+pub fn check(
+    skill: &Skill,
+    definition: &Page,
+    metadata: &Metadata,
+    settings: &Settings,
+) -> Vec<Finding> {
+    let Some(declared) = declared(metadata) else {
+        return Vec::new();
+    };
     let listings: Vec<Listing<'_>> = listings(skill).collect();
     let gaps = LazyCell::new(|| undocumented(skill, settings));
     // Where V-05 asks for a platform to be named in one more place, that is the whole fault.
-    let is_left_to_v05 = |entry: &Spanned| gaps.iter().any(|gap| platforms::is_named_in(&entry.value, gap.platform));
+    let is_left_to_v05 = |entry: &Spanned| {
+        gaps.iter()
+            .any(|gap| platforms::is_named_in(&entry.value, gap.platform))
+    };
 
     let mut findings = Vec::new();
     for listing in &listings {
-        let check = Check { skill, definition, metadata, settings, declared: &declared, listing };
+        let check = Check {
+            skill,
+            definition,
+            metadata,
+            settings,
+            declared: &declared,
+            listing,
+        };
         let mut matched: FxHashSet<&str> = FxHashSet::default();
         for (pair, mut truths, copies) in counterparts(&declared, listing.found, settings) {
             if pair.share_subject {
@@ -67,7 +108,9 @@ pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &S
                 truths.retain(|truth| !matched.contains(&*truth.value));
             }
             let is_excused = |entry: &Spanned| {
-                is_left_to_v05(entry) || rules_out_listed_platform(entry, metadata, settings) || check.elaborates(entry)
+                is_left_to_v05(entry)
+                    || rules_out_listed_platform(entry, metadata, settings)
+                    || check.elaborates(entry)
             };
             match (&truths[..], &copies[..]) {
                 _ if pair.share_subject => findings.extend(check.compare(&truths, &copies)),
@@ -75,9 +118,18 @@ pub fn check(skill: &Skill, definition: &Page, metadata: &Metadata, settings: &S
                     findings.push(check.unrelated(truth, copy))
                 }
                 _ => {
-                    findings
-                        .extend(truths.iter().filter(|entry| !is_left_to_v05(entry)).map(|entry| check.missing(entry)));
-                    findings.extend(copies.iter().filter(|entry| !is_excused(entry)).map(|entry| check.extra(entry)));
+                    findings.extend(
+                        truths
+                            .iter()
+                            .filter(|entry| !is_left_to_v05(entry))
+                            .map(|entry| check.missing(entry)),
+                    );
+                    findings.extend(
+                        copies
+                            .iter()
+                            .filter(|entry| !is_excused(entry))
+                            .map(|entry| check.extra(entry)),
+                    );
                 }
             }
         }
@@ -91,10 +143,18 @@ pub fn counterparts<'a>(
     found: &'a Limitations,
     settings: &Settings,
 ) -> Vec<(Counterparts, Vec<&'a Spanned>, Vec<&'a Spanned>)> {
-    if declared.iter().map(|entry| &entry.value).eq(found.entries.iter().map(|entry| &entry.value)) {
+    if declared
+        .iter()
+        .map(|entry| &entry.value)
+        .eq(found.entries.iter().map(|entry| &entry.value))
+    {
         return Vec::new();
     }
-    let remarks = if settings.limitations_sync == Closeness::Exact { &[][..] } else { &found.remarks };
+    let remarks = if settings.limitations_sync == Closeness::Exact {
+        &[][..]
+    } else {
+        &found.remarks
+    };
     let stated: Vec<&Spanned> = found.entries.iter().chain(remarks).collect();
     let left: Vec<&str> = declared.iter().map(|entry| &*entry.value).collect();
     let right: Vec<&str> = stated.iter().map(|entry| &*entry.value).collect();
@@ -103,7 +163,10 @@ pub fn counterparts<'a>(
         let copies = pair.right.iter().map(|&at| stated[at]).collect();
         (pair, truths, copies)
     };
-    pair_up(&left, &right, found.entries.len()).into_iter().map(with_entries).collect()
+    pair_up(&left, &right, found.entries.len())
+        .into_iter()
+        .map(with_entries)
+        .collect()
 }
 
 struct Check<'a> {
@@ -118,7 +181,11 @@ struct Check<'a> {
 impl Check<'_> {
     fn compare(&self, truths: &[&Spanned], copies: &[&Spanned]) -> Option<Finding> {
         let (page, title) = (self.listing.page, self.listing.side.title());
-        let one_each = if let ([truth], [copy]) = (truths, copies) { Some((*truth, *copy)) } else { None };
+        let one_each = if let ([truth], [copy]) = (truths, copies) {
+            Some((*truth, *copy))
+        } else {
+            None
+        };
         if let Some((truth, copy)) = one_each {
             if is_verbatim(&truth.value, &copy.value, self.skill, self.settings) {
                 return None;
@@ -127,10 +194,14 @@ impl Check<'_> {
                 return Some(self.unrelated(truth, copy));
             }
         }
-        let (truth, copy) =
-            (Passage::new(self.definition, truths.iter().copied()), Passage::new(page, copies.iter().copied()));
+        let (truth, copy) = (
+            Passage::new(self.definition, truths.iter().copied()),
+            Passage::new(page, copies.iter().copied()),
+        );
         let drift = match judge(&truth.wording, &copy.wording) {
-            Verdict::Edited(drift) => Some(drift).filter(|drift| !self.only_says_more(drift, copies)),
+            Verdict::Edited(drift) => {
+                Some(drift).filter(|drift| !self.only_says_more(drift, copies))
+            }
             Verdict::Reworded => new_claim(&truth.wording, &copy.wording, &self.skill.name),
             Verdict::Same => None,
         };
@@ -142,8 +213,12 @@ impl Check<'_> {
                     Changed::Number => other_number(drift, &truth, &copy, title),
                     Changed::Negation => {
                         let verb = if drift.is_certain { "says" } else { "may say" };
-                        Finding::new(place, format!("{title} {verb} the opposite of this limitation"), SYNC_HELP)
-                            .known_as(opposite_message(title))
+                        Finding::new(
+                            place,
+                            format!("{title} {verb} the opposite of this limitation"),
+                            SYNC_HELP,
+                        )
+                        .known_as(opposite_message(title))
                     }
                     _ => Finding::new(
                         place,
@@ -155,25 +230,44 @@ impl Check<'_> {
             }
             None if is_exact => {
                 let help = format!("write \"{}\"", clip(&truths[0].value, 200));
-                Finding::new(copy.whole(), format!("{title} does not repeat this limitation word for word"), help)
+                Finding::new(
+                    copy.whole(),
+                    format!("{title} does not repeat this limitation word for word"),
+                    help,
+                )
             }
             None => return None,
         };
         let is_certain = is_exact || drift.as_ref().is_some_and(|drift| drift.is_certain);
         let finding = finding
-            .also_known_as(drift.iter().flat_map(|drift| self.other_readings(drift, truths, copies)))
-            .related(truth.place_of(drift.as_ref().map_or(&[], |drift| &drift.truth)), "the skill's limitation")
+            .also_known_as(
+                drift
+                    .iter()
+                    .flat_map(|drift| self.other_readings(drift, truths, copies)),
+            )
+            .related(
+                truth.place_of(drift.as_ref().map_or(&[], |drift| &drift.truth)),
+                "the skill's limitation",
+            )
             .fix(one_each.and_then(|(truth, copy)| self.restate(truth, copy)));
         Some(if is_certain { finding } else { finding.minor() })
     }
 
     /// An edit can be read in several ways, and baselines and comments may know it by any of them.
-    fn other_readings(&self, drift: &Drift, truths: &[&Spanned], copies: &[&Spanned]) -> Vec<(Place, String)> {
+    fn other_readings(
+        &self,
+        drift: &Drift,
+        truths: &[&Spanned],
+        copies: &[&Spanned],
+    ) -> Vec<(Place, String)> {
         let (page, title) = (self.listing.page, self.listing.side.title());
         let count = |words: &[Word], class| words.iter().filter(|word| word.class == class).count();
         let mut messages = Vec::new();
         let negations = |entries: &[&Spanned]| -> usize {
-            entries.iter().map(|entry| count(Wording::of(&entry.value).words(), WordClass::Negation)).sum()
+            entries
+                .iter()
+                .map(|entry| count(Wording::of(&entry.value).words(), WordClass::Negation))
+                .sum()
         };
         if negations(truths) != negations(copies) {
             messages.push(opposite_message(title));
@@ -181,7 +275,11 @@ impl Check<'_> {
         if count(&drift.truth, WordClass::Number) > 0 && count(&drift.copy, WordClass::Number) > 0 {
             messages.push(number_message(title, "N", "N"));
         }
-        let mut readings = Vec::from_iter(messages.into_iter().map(|message| (page.at(copies[0].span), message)));
+        let mut readings = Vec::from_iter(
+            messages
+                .into_iter()
+                .map(|message| (page.at(copies[0].span), message)),
+        );
         readings.extend(copies.iter().map(|copy| self.as_extra(copy)));
         if matches!(drift.change, Changed::Name | Changed::Words) {
             readings.extend(truths.iter().map(|truth| self.as_missing(truth)));
@@ -191,9 +289,18 @@ impl Check<'_> {
 
     fn as_missing(&self, entry: &Spanned) -> (Place, String) {
         let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
-        let section = found.platform.filter(|_| platforms::names_any(&entry.value)).or(found.first_section());
+        let section = found
+            .platform
+            .filter(|_| platforms::names_any(&entry.value))
+            .or(found.first_section());
         let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
-        (place, format!("{title} lacks the limitation \"{}\"", clip(&entry.value, 80)))
+        (
+            place,
+            format!(
+                "{title} lacks the limitation \"{}\"",
+                clip(&entry.value, 80)
+            ),
+        )
     }
 
     fn as_extra(&self, entry: &Spanned) -> (Place, String) {
@@ -205,16 +312,23 @@ impl Check<'_> {
         let (page, title) = (self.listing.page, self.listing.side.title());
         let message = match (is_placeholder(truth), is_placeholder(copy)) {
             (_, true) => format!("{title} still has the placeholder for this limitation"),
-            (true, _) => format!("`limitations` still has the placeholder for this limitation of {title}"),
-            _ => format!("{title} has \"{}\" in place of \"{}\"", clip(&copy.value, 80), clip(&truth.value, 80)),
+            (true, _) => {
+                format!("`limitations` still has the placeholder for this limitation of {title}")
+            }
+            _ => format!(
+                "{title} has \"{}\" in place of \"{}\"",
+                clip(&copy.value, 80),
+                clip(&truth.value, 80)
+            ),
         };
         let finding = Finding::new(page.at(copy.span), message, SYNC_HELP)
             .known_as(self.extra_message(copy))
             .also_known_as([self.as_missing(truth), self.as_extra(copy)])
             .related(self.definition.at(truth.span), "the skill's limitation")
             .fix(self.restate(truth, copy).filter(|_| !is_placeholder(truth)));
-        let is_certain =
-            is_placeholder(truth) || is_placeholder(copy) || self.settings.limitations_sync == Closeness::Exact;
+        let is_certain = is_placeholder(truth)
+            || is_placeholder(copy)
+            || self.settings.limitations_sync == Closeness::Exact;
         if is_certain { finding } else { finding.minor() }
     }
 
@@ -223,26 +337,44 @@ impl Check<'_> {
         let (place, message) = self.as_missing(entry);
         let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
         let help = "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit";
-        let finding = match self.is_mendable().then(|| found.unknown_heading_over(page, &entry.value)).flatten() {
-            Some(heading) => {
-                under_unknown_heading(page, title, &heading).known_as(&message).also_known_as([(place, message)])
-            }
+        let finding = match self
+            .is_mendable()
+            .then(|| found.unknown_heading_over(page, &entry.value))
+            .flatten()
+        {
+            Some(heading) => under_unknown_heading(page, title, &heading)
+                .known_as(&message)
+                .also_known_as([(place, message)]),
             None => Finding::new(place, message, help),
         };
-        let finding = if self.is_within(entry, &found.entries) { finding.minor() } else { finding };
-        finding.related(self.definition.at(entry.span), "listed here").fix(self.is_mendable().then(add).flatten())
+        let finding = if self.is_within(entry, &found.entries) {
+            finding.minor()
+        } else {
+            finding
+        };
+        finding
+            .related(self.definition.at(entry.span), "listed here")
+            .fix(self.is_mendable().then(add).flatten())
     }
 
     fn extra(&self, entry: &Spanned) -> Finding {
         let Listing { page, found, .. } = *self.listing;
-        let list =
-            self.metadata.limitations.get().map_or_else(|| self.definition.top(), |list| self.definition.at(list.span));
+        let list = self.metadata.limitations.get().map_or_else(
+            || self.definition.top(),
+            |list| self.definition.at(list.span),
+        );
         let help = "add it to `limitations` or remove it here; `skillkit sync` does whichever follows your edit";
         let finding = Finding::new(page.at(entry.span), self.extra_message(entry), help);
-        let finding = if self.is_within(entry, self.declared) { finding.minor() } else { finding };
-        finding
-            .related(list, "not listed here")
-            .fix(self.is_mendable().then(|| repair::limitations::remove(page, found, entry)).flatten())
+        let finding = if self.is_within(entry, self.declared) {
+            finding.minor()
+        } else {
+            finding
+        };
+        finding.related(list, "not listed here").fix(
+            self.is_mendable()
+                .then(|| repair::limitations::remove(page, found, entry))
+                .flatten(),
+        )
     }
 
     /// Whether one of `others` has every word of substance in `entry`, which may then only say it a second time.
@@ -251,9 +383,17 @@ impl Check<'_> {
             return false;
         }
         let own = Wording::of(&entry.value);
-        let words: Vec<&Word> = own.words().iter().filter(|word| word.is_open_class()).collect();
+        let words: Vec<&Word> = own
+            .words()
+            .iter()
+            .filter(|word| word.is_open_class())
+            .collect();
         let has_all = |other: Wording| words.iter().all(|word| other.has(&word.key));
-        !words.is_empty() && others.iter().map(|other| Wording::of(&other.value)).any(has_all)
+        !words.is_empty()
+            && others
+                .iter()
+                .map(|other| Wording::of(&other.value))
+                .any(has_all)
     }
 
     /// Baselines know an entry that matches no declared one by this.
@@ -266,19 +406,31 @@ impl Check<'_> {
     }
 
     fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<Fix> {
-        let restate =
-            || repair::limitations::restate(self.skill, self.listing.page, copy.span, &truth.value, self.settings);
+        let restate = || {
+            repair::limitations::restate(
+                self.skill,
+                self.listing.page,
+                copy.span,
+                &truth.value,
+                self.settings,
+            )
+        };
         self.is_mendable().then(restate).flatten()
     }
 
     fn is_mendable(&self) -> bool {
-        self.declared.len().max(self.listing.found.entries.len()) <= repair::limitations::MAX_ENTRIES
+        self.declared.len().max(self.listing.found.entries.len())
+            <= repair::limitations::MAX_ENTRIES
     }
 
     /// Whether the extra words are in a place for saying more: a remark, a table's other cells, a workaround.
     fn only_says_more(&self, drift: &Drift, copies: &[&Spanned]) -> bool {
         let is_aside = |copy: &&Spanned| {
-            self.listing.found.remarks.iter().any(|remark| remark.span == copy.span)
+            self.listing
+                .found
+                .remarks
+                .iter()
+                .any(|remark| remark.span == copy.span)
                 || self
                     .listing
                     .page
@@ -286,15 +438,25 @@ impl Check<'_> {
                     .block_at(copy.span.start)
                     .is_some_and(|block| block.kind == BlockKind::Row)
         };
-        let opens_workaround = drift.copy.first().is_some_and(|word| word.key == "workaround");
-        drift.truth.is_empty() && !drift.is_certain && (opens_workaround || copies.iter().any(is_aside))
+        let opens_workaround = drift
+            .copy
+            .first()
+            .is_some_and(|word| word.key == "workaround");
+        drift.truth.is_empty()
+            && !drift.is_certain
+            && (opens_workaround || copies.iter().any(is_aside))
     }
 
     /// Whether `entry` only says more about a platform that `limitations` already rules out.
     fn elaborates(&self, entry: &Spanned) -> bool {
-        let mut limited =
-            self.declared.iter().flat_map(|own| platforms::claims_in(&own.value, &self.settings.platforms));
-        self.listing.found.platform.is_some_and(|section| section.whole.contains(entry.span.start))
+        let mut limited = self
+            .declared
+            .iter()
+            .flat_map(|own| platforms::claims_in(&own.value, &self.settings.platforms));
+        self.listing
+            .found
+            .platform
+            .is_some_and(|section| section.whole.contains(entry.span.start))
             && limited.any(|(platform, _)| platforms::is_named_in(&entry.value, platform))
     }
 }
@@ -313,12 +475,18 @@ fn number_message(title: &str, found: &str, wanted: &str) -> String {
 
 fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &str) -> Finding {
     let spelt = |passage: &Passage<'_>, words: &[Word]| -> Vec<String> {
-        words.iter().map(|word| passage.wording.spelling(word).to_owned()).collect()
+        words
+            .iter()
+            .map(|word| passage.wording.spelling(word).to_owned())
+            .collect()
     };
     let (wanted, found) = (spelt(truth, &drift.truth), spelt(copy, &drift.copy));
     let message = |found: String, wanted: String| number_message(title, &found, &wanted);
     // Baselines have `N` for each number, and its unit only where nothing else differs.
-    let unit = |text: &str| text.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let unit = |text: &str| {
+        text.trim_start_matches(|c: char| !c.is_alphabetic())
+            .to_lowercase()
+    };
     let is_same_amount = found[0].trim_end_matches(|c: char| !c.is_ascii_digit())
         == wanted[0].trim_end_matches(|c: char| !c.is_ascii_digit());
     let blank = |all: &[String]| match all {
@@ -327,14 +495,21 @@ fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &
         }
         _ => series(all.iter().map(|_| "N"), "and"),
     };
-    Finding::new(copy.place_of(&drift.copy), message(series(&found, "and"), series(&wanted, "and")), SYNC_HELP)
-        .known_as(message(blank(&found), blank(&wanted)))
+    Finding::new(
+        copy.place_of(&drift.copy),
+        message(series(&found, "and"), series(&wanted, "and")),
+        SYNC_HELP,
+    )
+    .known_as(message(blank(&found), blank(&wanted)))
 }
 
 /// That contradiction is V-08's to report.
 fn rules_out_listed_platform(entry: &Spanned, metadata: &Metadata, settings: &Settings) -> bool {
     let is_listed = |platform: &str| {
-        metadata.platforms.get().is_some_and(|list| list.value.iter().any(|item| item.value == platform))
+        metadata
+            .platforms
+            .get()
+            .is_some_and(|list| list.value.iter().any(|item| item.value == platform))
     };
     platforms::claims_in(&entry.value, &settings.platforms)
         .any(|(platform, stance)| stance == platforms::Stance::Unsupported && is_listed(platform))

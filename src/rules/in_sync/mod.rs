@@ -55,10 +55,22 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some((page, metadata)) = skill.parsed() else { return Vec::new() };
+    let Some((page, metadata)) = skill.parsed() else {
+        return Vec::new();
+    };
     let mut findings = purpose::check(skill, page, catalog);
     findings.extend(shortcut::check(skill, page, catalog));
-    findings.extend(metadata::check(skill, page, metadata, &catalog.config.settings));
-    findings.extend(limitations::check(skill, page, metadata, &catalog.config.settings));
+    findings.extend(metadata::check(
+        skill,
+        page,
+        metadata,
+        &catalog.config.settings,
+    ));
+    findings.extend(limitations::check(
+        skill,
+        page,
+        metadata,
+        &catalog.config.settings,
+    ));
     findings
 }

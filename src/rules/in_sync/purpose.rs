@@ -68,11 +68,18 @@ pub fn statements(skill: &Skill) -> impl Iterator<Item = Statement<'_>> {
 }
 
 pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding> {
-    let Some(description) = skill.description() else { return Vec::new() };
+    let Some(description) = skill.description() else {
+        return Vec::new();
+    };
     let sentence = first_sentence(&description.value);
     let is_exact = catalog.config.settings.purpose_sync == Closeness::Exact;
 
-    let compare = |Statement { page, title, purpose, .. }: Statement<'_>| {
+    let compare = |Statement {
+                       page,
+                       title,
+                       purpose,
+                       ..
+                   }: Statement<'_>| {
         let write = || format!("write \"{}\"", clip(&on_one_line(sentence), 200));
         let mut span = purpose.as_ref().map(|purpose| purpose.span);
         let mut is_mendable = true;
@@ -80,7 +87,9 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
         let finding = match purpose.filter(|purpose| !purpose.value.trim().is_empty()) {
             None if is_exact => Finding::new(page.top(), format!("{title} is missing"), write()),
             None => return None,
-            Some(purpose) if purpose.value == sentence || purpose.value == description.value => return None,
+            Some(purpose) if purpose.value == sentence || purpose.value == description.value => {
+                return None;
+            }
             Some(purpose) => {
                 // The message quotes single words, and a credential must not be one of them.
                 let (text, sentence) = (secrets::mask(&purpose.value), secrets::mask(sentence));
@@ -89,7 +98,8 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                 let edit = edited(definition, description, page, &purpose, |truth, copy| {
                     is_verbatim(truth, copy, skill, &catalog.config.settings)
                 });
-                let other_subject = (!is_repeated).then(|| other_subject(skill, definition, catalog, &text, &sentence));
+                let other_subject = (!is_repeated)
+                    .then(|| other_subject(skill, definition, catalog, &text, &sentence));
                 let finding = match (other_subject.flatten(), edit) {
                     (Some(fault), _) if !is_inexact => Finding::new(
                         page.at(purpose.span),
@@ -100,22 +110,37 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                         related = truth.place_of(&drift.truth);
                         // The fix writes the first sentence, and must spare the page's other ones.
                         let old = copy.wording.text();
-                        let at = page.file.slice(purpose.span).find(old).filter(|_| page.path() == skill.readme.path());
-                        span = at.map(|at| Span::sized(purpose.span.start + at, old.len())).or(span);
-                        is_mendable = truth.wording.text() == sentence && (at.is_some() || old == purpose.value);
-                        let message = format!("{title} {}", fault(&drift, &truth, &copy, "SKILL.md"));
+                        let at = page
+                            .file
+                            .slice(purpose.span)
+                            .find(old)
+                            .filter(|_| page.path() == skill.readme.path());
+                        span = at
+                            .map(|at| Span::sized(purpose.span.start + at, old.len()))
+                            .or(span);
+                        is_mendable = truth.wording.text() == sentence
+                            && (at.is_some() || old == purpose.value);
+                        let message =
+                            format!("{title} {}", fault(&drift, &truth, &copy, "SKILL.md"));
                         let finding = Finding::new(copy.place_of(&drift.copy), message, SYNC_HELP);
-                        if drift.is_certain || is_inexact { finding } else { finding.minor() }
+                        if drift.is_certain || is_inexact {
+                            finding
+                        } else {
+                            finding.minor()
+                        }
                     }
-                    _ if is_inexact => {
-                        Finding::new(page.at(purpose.span), format!("{title} {}", inexact(&text, &sentence)), write())
-                    }
+                    _ if is_inexact => Finding::new(
+                        page.at(purpose.span),
+                        format!("{title} {}", inexact(&text, &sentence)),
+                        write(),
+                    ),
                     _ => return None,
                 };
                 finding.known_as(format!("{title} differs from the description"))
             }
         };
-        let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings).filter(|_| is_mendable);
+        let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings)
+            .filter(|_| is_mendable);
         Some(finding.related(related, "the skill's description").fix(fix))
     };
     statements(skill).filter_map(compare).collect()
@@ -130,11 +155,28 @@ pub struct Outdated {
 }
 
 pub fn outdated(skill: &Skill, catalog: &Catalog, statement: Statement<'_>) -> Option<Outdated> {
-    let (definition, description, purpose) = (skill.definition.page()?, skill.description()?, statement.purpose?);
-    let (sentence, own) = (first_sentence(&description.value), first_sentence(&purpose.value));
-    let is_verbatim = |truth: &str, copy: &str| is_verbatim(truth, copy, skill, &catalog.config.settings);
-    let (old, new) = match edited(definition, description, statement.page, &purpose, is_verbatim) {
-        Some((_, truth, copy)) => (copy.wording.text().to_owned(), truth.wording.text().to_owned()),
+    let (definition, description, purpose) = (
+        skill.definition.page()?,
+        skill.description()?,
+        statement.purpose?,
+    );
+    let (sentence, own) = (
+        first_sentence(&description.value),
+        first_sentence(&purpose.value),
+    );
+    let is_verbatim =
+        |truth: &str, copy: &str| is_verbatim(truth, copy, skill, &catalog.config.settings);
+    let (old, new) = match edited(
+        definition,
+        description,
+        statement.page,
+        &purpose,
+        is_verbatim,
+    ) {
+        Some((_, truth, copy)) => (
+            copy.wording.text().to_owned(),
+            truth.wording.text().to_owned(),
+        ),
         None if other_subject(skill, definition, catalog, &purpose.value, sentence).is_some()
             || matches!(judge_texts(sentence, own), Verdict::Same) =>
         {
@@ -162,29 +204,54 @@ fn edited<'a>(
     let own: Vec<&str> = sentences(&description.value).take(MAX_SENTENCES).collect();
     let theirs: Vec<&str> = sentences(&purpose.value).take(MAX_SENTENCES).collect();
     // When to use the skill is no part of its purpose.
-    let is_trigger = |sentence: &&str| sentence.starts_with("Use ") || sentence.starts_with("Trigger");
-    let stated = 1 + own.iter().skip(1).take_while(|sentence| !is_trigger(sentence)).count();
+    let is_trigger =
+        |sentence: &&str| sentence.starts_with("Use ") || sentence.starts_with("Trigger");
+    let stated = 1 + own
+        .iter()
+        .skip(1)
+        .take_while(|sentence| !is_trigger(sentence))
+        .count();
     // An opening paragraph is the README's own introduction, which may well start as the description does.
-    let is_introduction = page.frontmatter.as_ref().ok().and_then(|keys| keys.get("description")).is_none()
-        && page.markdown().sections(|key| key.starts_with("purpose")).is_empty();
+    let is_introduction = page
+        .frontmatter
+        .as_ref()
+        .ok()
+        .and_then(|keys| keys.get("description"))
+        .is_none()
+        && page
+            .markdown()
+            .sections(|key| key.starts_with("purpose"))
+            .is_empty();
 
     (0..stated.min(own.len())).find_map(|at| {
         if theirs.iter().any(|copy| is_verbatim(own[at], copy)) {
             return None;
         }
-        let runs = |page: &'a Page, all: &[&str], starts: Range<usize>, span: Span| -> Vec<Passage<'a>> {
-            let runs =
-                starts.flat_map(|start| (start + 1..=all.len().min(start + MAX_SPLIT)).map(move |end| start..end));
-            runs.map(|run| Passage::new(page, [&Spanned::new(all[run].join(" "), span)])).collect()
-        };
+        let runs =
+            |page: &'a Page, all: &[&str], starts: Range<usize>, span: Span| -> Vec<Passage<'a>> {
+                let runs = starts.flat_map(|start| {
+                    (start + 1..=all.len().min(start + MAX_SPLIT)).map(move |end| start..end)
+                });
+                runs.map(|run| Passage::new(page, [&Spanned::new(all[run].join(" "), span)]))
+                    .collect()
+            };
         let mut truths = runs(definition, &own, at..at + 1, description.span);
         let mut copies = runs(page, &theirs, 0..theirs.len(), purpose.span);
-        let pairs = (0..truths.len()).flat_map(|truth| (0..copies.len()).map(move |copy| (truth, copy)));
-        let scored = pairs
-            .map(|(truth, copy)| (Comparison::of(&truths[truth].wording, &copies[copy].wording).overlap, truth, copy));
-        let (_, truth, copy) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+        let pairs =
+            (0..truths.len()).flat_map(|truth| (0..copies.len()).map(move |copy| (truth, copy)));
+        let scored = pairs.map(|(truth, copy)| {
+            (
+                Comparison::of(&truths[truth].wording, &copies[copy].wording).overlap,
+                truth,
+                copy,
+            )
+        });
+        let (_, truth, copy) =
+            scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
         let (truth, copy) = (truths.swap_remove(truth), copies.swap_remove(copy));
-        let Verdict::Edited(drift) = judge(&truth.wording, &copy.wording) else { return None };
+        let Verdict::Edited(drift) = judge(&truth.wording, &copy.wording) else {
+            return None;
+        };
 
         let is_slight = drift.truth.len() + drift.copy.len() <= SLIGHT_EDIT;
         // A later sentence need not be repeated at all, so only what is plainly its copy is held to it.
@@ -193,7 +260,11 @@ fn edited<'a>(
                 && !drift.truth.is_empty()
                 && !drift.copy.is_empty()
         };
-        let counts = if at > 0 { is_plain_copy() } else { !is_introduction || is_slight || drift.is_certain };
+        let counts = if at > 0 {
+            is_plain_copy()
+        } else {
+            !is_introduction || is_slight || drift.is_certain
+        };
         counts.then_some((drift, truth, copy))
     })
 }
@@ -211,7 +282,11 @@ fn repeats(purpose: &str, sentence: &str) -> bool {
 fn inexact(purpose: &str, sentence: &str) -> String {
     let (has, wanted) = (plain_words(purpose), plain_words(sentence));
     let has: FxHashSet<&str> = has.split(' ').collect();
-    let lacking: Vec<&str> = wanted.split(' ').filter(|word| !has.contains(word)).take(6).collect();
+    let lacking: Vec<&str> = wanted
+        .split(' ')
+        .filter(|word| !has.contains(word))
+        .take(6)
+        .collect();
     let detail = if lacking.is_empty() {
         "its words are in another order, or broken up".to_owned()
     } else {
@@ -221,7 +296,13 @@ fn inexact(purpose: &str, sentence: &str) -> String {
 }
 
 /// Says so if `purpose` is about something else than the description.
-fn other_subject(skill: &Skill, definition: &Page, catalog: &Catalog, purpose: &str, sentence: &str) -> Option<String> {
+fn other_subject(
+    skill: &Skill,
+    definition: &Page,
+    catalog: &Catalog,
+    purpose: &str,
+    sentence: &str,
+) -> Option<String> {
     let (terms, own) = (Terms::of(purpose), skill.terms());
     let in_description = terms.covered_by(own);
     // A translation cannot be judged by its words.
@@ -233,10 +314,19 @@ fn other_subject(skill: &Skill, definition: &Page, catalog: &Catalog, purpose: &
     if of_sentence >= CLOSE {
         return None;
     }
-    let some_words = |terms: &mut dyn Iterator<Item = &Term>| code_series(terms.take(4).map(|term| &term.word), "and");
+    let some_words = |terms: &mut dyn Iterator<Item = &Term>| {
+        code_series(terms.take(4).map(|term| &term.word), "and")
+    };
     if let Some(other) = better_owner(skill, catalog, &terms) {
-        let words = some_words(&mut terms.shared(other.terms()).filter(|term| !own.contains(&term.stem)));
-        return Some(format!("describes `{}` rather than this skill: it has {words}", other.name));
+        let words = some_words(
+            &mut terms
+                .shared(other.terms())
+                .filter(|term| !own.contains(&term.stem)),
+        );
+        return Some(format!(
+            "describes `{}` rather than this skill: it has {words}",
+            other.name
+        ));
     }
     let is_unrelated = in_description < FEW_IN_DESCRIPTION
         && of_sentence < FEW_IN_DESCRIPTION + 0.1
@@ -253,14 +343,21 @@ fn other_subject(skill: &Skill, definition: &Page, catalog: &Catalog, purpose: &
 /// The other skill, if any, whose description `purpose` plainly paraphrases.
 fn better_owner<'a>(skill: &Skill, catalog: &'a Catalog, purpose: &Terms) -> Option<&'a Skill> {
     let hits = catalog.search_index().search(purpose);
-    let own_score =
-        hits.iter().find(|hit| catalog.skills[hit.document].folder == skill.folder).map_or(0.0, |hit| hit.score);
-    let best = hits.iter().find(|hit| !catalog.skills[hit.document].is_copy());
+    let own_score = hits
+        .iter()
+        .find(|hit| catalog.skills[hit.document].folder == skill.folder)
+        .map_or(0.0, |hit| hit.score);
+    let best = hits
+        .iter()
+        .find(|hit| !catalog.skills[hit.document].is_copy());
     let best = best.filter(|best| best.score > FAR_BETTER * own_score)?;
     let other = &catalog.skills[best.document];
     let sentence = Terms::of(first_sentence(&other.description()?.value));
-    let strength = purpose.covered_by(other.terms()).max(sentence.covered_by(purpose));
-    (strength >= 0.4 && purpose.shared(other.terms()).count() >= purpose.shared(skill.terms()).count() + 2)
+    let strength = purpose
+        .covered_by(other.terms())
+        .max(sentence.covered_by(purpose));
+    (strength >= 0.4
+        && purpose.shared(other.terms()).count() >= purpose.shared(skill.terms()).count() + 2)
         .then_some(other)
 }
 
@@ -274,5 +371,9 @@ fn is_latin(text: &str) -> bool {
             -1
         }
     };
-    text.chars().filter(|c| c.is_alphabetic()).map(weight).sum::<i64>() >= 0
+    text.chars()
+        .filter(|c| c.is_alphabetic())
+        .map(weight)
+        .sum::<i64>()
+        >= 0
 }

@@ -31,5 +31,7 @@ impl Side {
 
 /// The README and the prompt file, with what messages call them.
 pub fn companions(skill: &Skill) -> impl Iterator<Item = (&Page, &'static str)> {
-    [Side::Readme, Side::Prompt].into_iter().filter_map(|side| Some((side.page(skill)?, side.title())))
+    [Side::Readme, Side::Prompt]
+        .into_iter()
+        .filter_map(|side| Some((side.page(skill)?, side.title())))
 }

@@ -1,7 +1,8 @@
 //! The quick test that spares most copies a comparison.
 
 use crate::{
-    catalog::Skill, config::Settings, rules::neutral_terms::paired, syntax::markdown::Markdown, text::plain_words,
+    catalog::Skill, config::Settings, rules::neutral_terms::paired, syntax::markdown::Markdown,
+    text::plain_words,
 };
 
 /// Whether `copy` is `truth` word for word. A rendered page has lost the markup, and may have gained neutral terms.
@@ -11,7 +12,9 @@ pub fn is_verbatim(truth: &str, copy: &str, skill: &Skill, settings: &Settings) 
     }
     let words = plain_words(copy);
     let reads_as = |truth: &str| plain_words(truth) == words && signs(truth).eq(signs(copy));
-    reads_as(truth) || reads_as(&Markdown::render_plain(truth)) || reads_as(&paired(truth, skill, settings))
+    reads_as(truth)
+        || reads_as(&Markdown::render_plain(truth))
+        || reads_as(&paired(truth, skill, settings))
 }
 
 /// What tells `C#` from `C++`, and `< 5` from `> 5`, although their words are the same.

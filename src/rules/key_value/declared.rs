@@ -14,13 +14,27 @@ use crate::{
     },
 };
 
-pub fn check(page: &Page, frontmatter: &Frontmatter, key: &str, declared: &DeclaredKey) -> Vec<Finding> {
+pub fn check(
+    page: &Page,
+    frontmatter: &Frontmatter,
+    key: &str,
+    declared: &DeclaredKey,
+) -> Vec<Finding> {
     let at_top = frontmatter.get(key);
     let pair = at_top.or_else(|| frontmatter.get("metadata")?.value.get(key));
     let Some(pair) = pair.filter(|pair| !is_blank(&pair.value)) else {
-        let (place, state) = pair.map_or((page.top(), "missing"), |pair| (page.at(pair.key.span), "empty"));
-        let help = declared.values.as_ref().map_or("give it a value".to_owned(), |_| one_of(&allowed(declared)));
-        let finding = Finding::new(place, format!("`{key}` is {state}, and `[keys]` requires it"), help);
+        let (place, state) = pair.map_or((page.top(), "missing"), |pair| {
+            (page.at(pair.key.span), "empty")
+        });
+        let help = declared
+            .values
+            .as_ref()
+            .map_or("give it a value".to_owned(), |_| one_of(&allowed(declared)));
+        let finding = Finding::new(
+            place,
+            format!("`{key}` is {state}, and `[keys]` requires it"),
+            help,
+        );
         return declared.required.then_some(finding).into_iter().collect();
     };
     // The specification allows only strings under `metadata:`, so a list or a boolean is written as one there.
@@ -32,7 +46,8 @@ pub fn check(page: &Page, frontmatter: &Frontmatter, key: &str, declared: &Decla
 }
 
 fn is_blank(value: &Node) -> bool {
-    value.kind() == Some(ScalarKind::Null) || value.text().is_some_and(|text| text.trim().is_empty())
+    value.kind() == Some(ScalarKind::Null)
+        || value.text().is_some_and(|text| text.trim().is_empty())
 }
 
 fn wrong_type(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Option<Finding> {
@@ -42,26 +57,60 @@ fn wrong_type(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Option<Findin
         Some(KeyType::List) => (matches!(value.value, Value::List(_)), "a list"),
         Some(KeyType::Bool) => (value.kind() == Some(ScalarKind::Bool), "`true` or `false`"),
         Some(KeyType::Map) => (value.is_map(), "a map"),
-        None => (declared.values.is_none() || !value.is_map(), "one of its `values`"),
+        None => (
+            declared.values.is_none() || !value.is_map(),
+            "one of its `values`",
+        ),
     };
-    let message = format!("`{}` is {}, but `[keys]` asks for {expected}", pair.name(), value.describe());
-    (!is_right).then(|| Finding::new(page.at(pair.value.span), message, format!("write it as {expected}")))
+    let message = format!(
+        "`{}` is {}, but `[keys]` asks for {expected}",
+        pair.name(),
+        value.describe()
+    );
+    (!is_right).then(|| {
+        Finding::new(
+            page.at(pair.value.span),
+            message,
+            format!("write it as {expected}"),
+        )
+    })
 }
 
 fn wrong_values(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Vec<Finding> {
     let allowed = allowed(declared);
-    let nodes = std::iter::once(&pair.value).chain(pair.value.items()).filter(|_| !allowed.is_empty());
-    let typed = nodes.flat_map(|node| node.text().unwrap_or_default().lines().map(move |line| (node, line.trim())));
+    let nodes = std::iter::once(&pair.value)
+        .chain(pair.value.items())
+        .filter(|_| !allowed.is_empty());
+    let typed = nodes.flat_map(|node| {
+        node.text()
+            .unwrap_or_default()
+            .lines()
+            .map(move |line| (node, line.trim()))
+    });
     let report = |(node, typed): (&Node, &str)| {
-        let help =
-            nearest(typed, &allowed).map_or_else(|| one_of(&allowed), |meant| format!("did you mean `{meant}`?"));
-        Finding::new(page.at(node.span), format!("`{}` is not a value of `{}`", clip(typed, 60), pair.name()), help)
+        let help = nearest(typed, &allowed).map_or_else(
+            || one_of(&allowed),
+            |meant| format!("did you mean `{meant}`?"),
+        );
+        Finding::new(
+            page.at(node.span),
+            format!("`{}` is not a value of `{}`", clip(typed, 60), pair.name()),
+            help,
+        )
     };
-    typed.filter(|(_, typed)| !allowed.iter().any(|known| known == typed)).map(report).collect()
+    typed
+        .filter(|(_, typed)| !allowed.iter().any(|known| known == typed))
+        .map(report)
+        .collect()
 }
 
 fn allowed(declared: &DeclaredKey) -> Vec<String> {
-    declared.values.iter().flatten().map(ToString::to_string).collect()
+    declared
+        .values
+        .iter()
+        .flatten()
+        .map(ToString::to_string)
+        .collect()
 }
 
 fn one_of(allowed: &[String]) -> String {

@@ -42,25 +42,43 @@ const CHOICES: &[(&str, &[&str])] = &[
 ];
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill.definition.page() else { return Vec::new() };
-    let Ok(frontmatter) = &page.frontmatter else { return Vec::new() };
+    let Some(page) = skill.definition.page() else {
+        return Vec::new();
+    };
+    let Ok(frontmatter) = &page.frontmatter else {
+        return Vec::new();
+    };
     let is_read = |pair: &&Pair| {
         pair.value.kind() != Some(ScalarKind::Null)
             && known_keys(catalog.hosts_of(skill)).any(|(key, _)| key == pair.name())
     };
     let values = frontmatter.pairs.iter().filter(is_read).filter_map(|pair| {
-        wrong_choice(page, pair).or_else(|| wrong_type(page, pair)).or_else(|| unclosed_bracket(page, pair))
+        wrong_choice(page, pair)
+            .or_else(|| wrong_type(page, pair))
+            .or_else(|| unclosed_bracket(page, pair))
     });
     let read = |key: &str| frontmatter.get(key).filter(is_read);
     let cancelled = [
-        read("user-invocable").zip(read("disable-model-invocation")).and_then(|keys| nobody_can_start(page, keys)),
+        read("user-invocable")
+            .zip(read("disable-model-invocation"))
+            .and_then(|keys| nobody_can_start(page, keys)),
         read("agent").and_then(|agent| idle_agent(page, agent, frontmatter)),
-        read("allowed-tools").zip(read("disallowed-tools")).and_then(|keys| allowed_and_not(page, keys)),
+        read("allowed-tools")
+            .zip(read("disallowed-tools"))
+            .and_then(|keys| allowed_and_not(page, keys)),
     ];
     // A copy's keys were rewritten for its host.
-    let own = catalog.config.settings.keys.iter().filter(|_| !skill.is_copy());
+    let own = catalog
+        .config
+        .settings
+        .keys
+        .iter()
+        .filter(|_| !skill.is_copy());
     let breaches = own.flat_map(|(key, rule)| declared::check(page, frontmatter, key, rule));
-    values.chain(cancelled.into_iter().flatten()).chain(breaches).collect()
+    values
+        .chain(cancelled.into_iter().flatten())
+        .chain(breaches)
+        .collect()
 }
 
 fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
@@ -73,7 +91,14 @@ fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
     let fix = nearest(typed, choices.iter().copied())
         .map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant).guess_if(true));
     let help = format!("write {}", code_series(choices.iter(), "or"));
-    Some(Finding::new(place, format!("`{}` is not a value of `{key}`", clip(typed, 60)), help).fix(fix))
+    Some(
+        Finding::new(
+            place,
+            format!("`{}` is not a value of `{key}`", clip(typed, 60)),
+            help,
+        )
+        .fix(fix),
+    )
 }
 
 /// The types of the other keys can make a host drop the skill, and so are `host-load`'s.
@@ -85,39 +110,72 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
         "arguments" | "disallowed-tools" | "paths" if value.is_map() => "a string or a list",
         _ => return None,
     };
-    let message = format!("`{}` is {}, but its readers expect {expected}", pair.name(), value.describe());
-    Some(Finding::new(page.at(pair.key.span), message, format!("write it as {expected}")))
+    let message = format!(
+        "`{}` is {}, but its readers expect {expected}",
+        pair.name(),
+        value.describe()
+    );
+    Some(Finding::new(
+        page.at(pair.key.span),
+        message,
+        format!("write it as {expected}"),
+    ))
 }
 
 fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {
-    let written = Some(page.file.slice(pair.value.span)).filter(|_| pair.name().ends_with("allowed-tools"))?;
+    let written = Some(page.file.slice(pair.value.span))
+        .filter(|_| pair.name().ends_with("allowed-tools"))?;
     (written.matches('(').count() > written.matches(')').count()).then(|| {
-        let message = format!("a bracket in `{}` is never closed, so the tools after it are read as one", pair.name());
-        Finding::new(page.at(pair.value.span), message, "close it, as in `Bash(git diff *)`")
+        let message = format!(
+            "a bracket in `{}` is never closed, so the tools after it are read as one",
+            pair.name()
+        );
+        Finding::new(
+            page.at(pair.value.span),
+            message,
+            "close it, as in `Bash(git diff *)`",
+        )
     })
 }
 
 fn nobody_can_start(page: &Page, (for_user, for_model): (&Pair, &Pair)) -> Option<Finding> {
     (!switch(&for_user.value)? && switch(&for_model.value)?).then(|| {
         let message = "neither the user nor the model can start this skill";
-        Finding::new(page.at(for_model.span()), message, "remove one of the two keys")
-            .related(page.at(for_user.span()), "this shuts out the user")
+        Finding::new(
+            page.at(for_model.span()),
+            message,
+            "remove one of the two keys",
+        )
+        .related(page.at(for_user.span()), "this shuts out the user")
     })
 }
 
 fn idle_agent(page: &Page, agent: &Pair, frontmatter: &Frontmatter) -> Option<Finding> {
     // Any other value of `context` has a finding of its own.
-    frontmatter.get("context").is_none_or(|context| context.value.text() == Some("inline")).then(|| {
-        let help = "add `context: fork`, or remove `agent`";
-        Finding::new(page.at(agent.key.span), "`agent` does nothing without `context: fork`", help)
-    })
+    frontmatter
+        .get("context")
+        .is_none_or(|context| context.value.text() == Some("inline"))
+        .then(|| {
+            let help = "add `context: fork`, or remove `agent`";
+            Finding::new(
+                page.at(agent.key.span),
+                "`agent` does nothing without `context: fork`",
+                help,
+            )
+        })
 }
 
 fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option<Finding> {
     let forbidden = tools(&disallowed.value);
-    let tool = tools(&allowed.value).into_iter().find(|tool| forbidden.contains(tool))?;
+    let tool = tools(&allowed.value)
+        .into_iter()
+        .find(|tool| forbidden.contains(tool))?;
     let message = format!("`{}` is both allowed and disallowed", clip(tool, 60));
-    let finding = Finding::new(page.at(disallowed.key.span), message, "remove it from one of the two lists");
+    let finding = Finding::new(
+        page.at(disallowed.key.span),
+        message,
+        "remove it from one of the two lists",
+    );
     Some(finding.related(page.at(allowed.key.span), "allowed here"))
 }
 
@@ -128,8 +186,14 @@ fn tools(value: &Node) -> rustc_hash::FxHashSet<&str> {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth == 0 && (c == ',' || c.is_whitespace())
     };
-    let in_string = value.text().unwrap_or_default().split(parts).filter(|tool| !tool.is_empty());
-    in_string.chain(value.items().iter().filter_map(Node::text)).collect()
+    let in_string = value
+        .text()
+        .unwrap_or_default()
+        .split(parts)
+        .filter(|tool| !tool.is_empty());
+    in_string
+        .chain(value.items().iter().filter_map(Node::text))
+        .collect()
 }
 
 /// A boolean, in any of the ways in which Claude Code takes one.

@@ -45,17 +45,29 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 }
 
 /// Each finding takes from `effects` the hosts that fail because of it.
-pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effects<'_>) -> Vec<Finding> {
+pub(super) fn check_naming(
+    skill: &Skill,
+    catalog: &Catalog,
+    effects: &mut Effects<'_>,
+) -> Vec<Finding> {
     let page = match &skill.definition {
         Slot::Present(page) => page,
         Slot::Unreadable(_, error) => return vec![unreadable(skill, error, effects)],
         Slot::Missing(_) => return vec![effects.name_in(missing(skill, catalog), |_| true)],
     };
-    let mut findings =
-        Vec::from_iter(miscased_file(page).map(|finding| effects.name_in(finding, |about| about == Subject::FileName)));
+    let mut findings = Vec::from_iter(
+        miscased_file(page)
+            .map(|finding| effects.name_in(finding, |about| about == Subject::FileName)),
+    );
     // Hosts that recover from broken frontmatter do so in their own ways, and may garble the description.
     let is_garbled = |about| {
-        matches!(about, Subject::Frontmatter | Subject::Comment | Subject::Wording | Subject::Key("description"))
+        matches!(
+            about,
+            Subject::Frontmatter
+                | Subject::Comment
+                | Subject::Wording
+                | Subject::Key("description")
+        )
     };
     match (&page.frontmatter, &skill.metadata) {
         (Err(error @ FrontmatterError::Absent), _) => {
@@ -66,9 +78,18 @@ pub(super) fn check_naming(skill: &Skill, catalog: &Catalog, effects: &mut Effec
             };
             findings.push(effects.name_in(finding, is_garbled));
         }
-        (Err(error), _) => findings.push(effects.name_in(unreadable_frontmatter(page, error), is_garbled)),
+        (Err(error), _) => {
+            findings.push(effects.name_in(unreadable_frontmatter(page, error), is_garbled))
+        }
         (Ok(frontmatter), Some(metadata)) => {
-            findings.extend(specification::check(skill, page, frontmatter, metadata, catalog, effects));
+            findings.extend(specification::check(
+                skill,
+                page,
+                frontmatter,
+                metadata,
+                catalog,
+                effects,
+            ));
             if skill.profile == Profile::Catalog {
                 findings.extend(catalog_keys::check(skill, page, metadata, catalog));
             }
@@ -82,10 +103,18 @@ fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Fi
     let mut finding = Finding::unreadable(skill.definition.top(), error);
     if *error == ReadError::Utf32 {
         // Gemini CLI does read it, which the general message denies.
-        finding.identity = Some(std::mem::replace(&mut finding.message, "SKILL.md is UTF-32".to_owned()));
+        finding.identity = Some(std::mem::replace(
+            &mut finding.message,
+            "SKILL.md is UTF-32".to_owned(),
+        ));
     }
     // What else is wrong inside the file shows once it can be read.
-    effects.name_in(finding, |about| !matches!(about, Subject::Depth | Subject::FolderName | Subject::Symlink))
+    effects.name_in(finding, |about| {
+        !matches!(
+            about,
+            Subject::Depth | Subject::FolderName | Subject::Symlink
+        )
+    })
 }
 
 fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
@@ -127,13 +156,19 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
         )
         .known_as("the frontmatter is not the first thing in the file, so hosts do not see it")
         .fix(repair::values::lift_frontmatter(page, *above)),
-        FrontmatterError::Unclosed => {
-            Finding::new(page.top(), "the frontmatter is never closed", "add a `---` line after the last key")
-        }
+        FrontmatterError::Unclosed => Finding::new(
+            page.top(),
+            "the frontmatter is never closed",
+            "add a `---` line after the last key",
+        ),
         FrontmatterError::Invalid(error) => {
             let fix = error.unquoted.as_ref().map(|meant| {
-                Fix::replace("quote the value", &page.at(meant.span), yaml::quote(&meant.value))
-                    .guess_if(!meant.is_certain)
+                Fix::replace(
+                    "quote the value",
+                    &page.at(meant.span),
+                    yaml::quote(&meant.value),
+                )
+                .guess_if(!meant.is_certain)
             });
             let finding = Finding::new(page.at(error.span), &error.message, &error.help).fix(fix);
             match error.first_use {
@@ -145,29 +180,57 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
 }
 
 /// The finding for a field that is missing, empty or not `wanted` ("a string"). `example` is a value that would do.
-fn unusable<T>(page: &Page, key: &str, field: &Field<T>, wanted: &str, example: &str) -> Option<Finding> {
+fn unusable<T>(
+    page: &Page,
+    key: &str,
+    field: &Field<T>,
+    wanted: &str,
+    example: &str,
+) -> Option<Finding> {
     let write = || format!("write `{key}: {example}`");
     let at = |span: &Span| page.at(*span);
     Some(match field {
         Field::Set(_) => return None,
-        Field::Missing => Finding::new(page.top(), format!("`{key}` is missing"), format!("add `{key}: {example}`")),
+        Field::Missing => Finding::new(
+            page.top(),
+            format!("`{key}` is missing"),
+            format!("add `{key}: {example}`"),
+        ),
         Field::Empty(span) => Finding::new(at(span), format!("`{key}` is empty"), write()),
-        Field::WrongType { span, found: "empty", .. } => {
-            Finding::new(at(span), format!("an item of `{key}` is empty"), "remove it")
-        }
-        Field::WrongType { span, found, is_item: true } => Finding::new(
+        Field::WrongType {
+            span,
+            found: "empty",
+            ..
+        } => Finding::new(
+            at(span),
+            format!("an item of `{key}` is empty"),
+            "remove it",
+        ),
+        Field::WrongType {
+            span,
+            found,
+            is_item: true,
+        } => Finding::new(
             at(span),
             format!("YAML reads this item of `{key}` as {found}, not a string"),
             "put the whole item in quotes",
         )
         .fix(repair::values::quote(page, *span)),
-        Field::WrongType { span, found, .. } if wanted == "a string" && !page.file.slice(*span).contains('\n') => {
-            Finding::new(at(span), format!("YAML reads `{key}` as {found}, not a string"), "put the value in quotes")
-                .fix(repair::values::quote(page, *span))
+        Field::WrongType { span, found, .. }
+            if wanted == "a string" && !page.file.slice(*span).contains('\n') =>
+        {
+            Finding::new(
+                at(span),
+                format!("YAML reads `{key}` as {found}, not a string"),
+                "put the value in quotes",
+            )
+            .fix(repair::values::quote(page, *span))
         }
-        Field::WrongType { span, found, .. } => {
-            Finding::new(at(span), format!("`{key}` is {found}, not {wanted}"), write())
-                .fix(repair::values::make_list(page, key))
-        }
+        Field::WrongType { span, found, .. } => Finding::new(
+            at(span),
+            format!("`{key}` is {found}, not {wanted}"),
+            write(),
+        )
+        .fix(repair::values::make_list(page, key)),
     })
 }

@@ -24,35 +24,91 @@ pub fn check(
 ) -> Vec<Finding> {
     let compatibility = frontmatter.get("compatibility").map(|pair| &pair.value);
     // A plugin's root is named by whoever clones or installs it.
-    let has_own_folder = catalog.plugin_of(skill).is_none_or(|plugin| plugin.folder() != skill.folder);
-    let mut about =
-        |subjects: &[Subject], finding: Option<Finding>| Some(effects.name_in(finding?, |own| subjects.contains(&own)));
+    let has_own_folder = catalog
+        .plugin_of(skill)
+        .is_none_or(|plugin| plugin.folder() != skill.folder);
+    let mut about = |subjects: &[Subject], finding: Option<Finding>| {
+        Some(effects.name_in(finding?, |own| subjects.contains(&own)))
+    };
     let description = &[Subject::Key("description")];
     // Without a name, hosts that go by the folder's may refuse that.
-    let any_name = &[Subject::Key("name"), Subject::NameForm, Subject::NameLetters];
+    let any_name = &[
+        Subject::Key("name"),
+        Subject::NameForm,
+        Subject::NameLetters,
+    ];
     [
-        about(any_name, unusable(page, "name", &metadata.name, "a string", &skill.legal_name()))
-            .or_else(|| about(&[Subject::NameForm], check_name(skill, page, metadata.name.get()?, has_own_folder)))
-            .map(|finding| finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))),
+        about(
+            any_name,
+            unusable(
+                page,
+                "name",
+                &metadata.name,
+                "a string",
+                &skill.legal_name(),
+            ),
+        )
+        .or_else(|| {
+            about(
+                &[Subject::NameForm],
+                check_name(skill, page, metadata.name.get()?, has_own_folder),
+            )
+        })
+        .map(|finding| {
+            finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))
+        }),
         about(
             description,
-            unusable(page, "description", &metadata.description, "a string", "What it does. Use when …"),
+            unusable(
+                page,
+                "description",
+                &metadata.description,
+                "a string",
+                "What it does. Use when …",
+            ),
         )
         .map(|finding| finding.or_fix(|| repair::keys::description(skill, page, metadata))),
         metadata.description.get().and_then(|found| {
-            about(description, too_long(page, "description", &found.value, found.span, MAX_DESCRIPTION))
+            about(
+                description,
+                too_long(
+                    page,
+                    "description",
+                    &found.value,
+                    found.span,
+                    MAX_DESCRIPTION,
+                ),
+            )
         }),
-        compatibility.and_then(|node| too_long(page, "compatibility", node.as_str()?, node.span, MAX_COMPATIBILITY)),
-        about(&[Subject::Key("metadata")], check_metadata_map(page, frontmatter)),
+        compatibility.and_then(|node| {
+            too_long(
+                page,
+                "compatibility",
+                node.as_str()?,
+                node.span,
+                MAX_COMPATIBILITY,
+            )
+        }),
+        about(
+            &[Subject::Key("metadata")],
+            check_metadata_map(page, frontmatter),
+        ),
     ]
     .into_iter()
     .flatten()
     .collect()
 }
 
-fn check_name(skill: &Skill, page: &Page, found: &Spanned, has_own_folder: bool) -> Option<Finding> {
+fn check_name(
+    skill: &Skill,
+    page: &Page,
+    found: &Spanned,
+    has_own_folder: bool,
+) -> Option<Finding> {
     let (fault, folder) = (name::fault(&found.value), &skill.name);
-    if fault.is_none() && (!has_own_folder || name::normalize(&found.value) == name::normalize(folder)) {
+    if fault.is_none()
+        && (!has_own_folder || name::normalize(&found.value) == name::normalize(folder))
+    {
         return None;
     }
     let help = match (name::fault(folder), &fault) {
@@ -64,17 +120,28 @@ fn check_name(skill: &Skill, page: &Page, found: &Spanned, has_own_folder: bool)
         },
     };
     let fault = fault.unwrap_or_else(|| format!("differs from its folder, `{folder}`"));
-    Some(Finding::new(page.at(found.span), format!("the name `{}` {fault}", clip(&found.value, 70)), help))
+    Some(Finding::new(
+        page.at(found.span),
+        format!("the name `{}` {fault}", clip(&found.value, 70)),
+        help,
+    ))
 }
 
 fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Option<Finding> {
     let length = text.chars().count();
     let excess = length.checked_sub(limit).filter(|&excess| excess > 0)?;
-    let message = format!("`{key}` has {} characters; the limit is {}", thousands(length), thousands(limit));
+    let message = format!(
+        "`{key}` has {} characters; the limit is {}",
+        thousands(length),
+        thousands(limit)
+    );
     Some(Finding::new(
         page.at(span),
         message,
-        format!("cut at least {} by moving detail into the body", counted(excess, "character")),
+        format!(
+            "cut at least {} by moving detail into the body",
+            counted(excess, "character")
+        ),
     ))
 }
 
@@ -82,6 +149,10 @@ fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding>
     let node = &frontmatter.get("metadata")?.value;
     (!matches!(node.value, Value::Map(_)) && node.kind() != Some(ScalarKind::Null)).then(|| {
         let message = format!("`metadata` is {}, not a map", node.describe());
-        Finding::new(page.at(node.span), message, "write indented `key: value` lines under `metadata:`")
+        Finding::new(
+            page.at(node.span),
+            message,
+            "write indented `key: value` lines under `metadata:`",
+        )
     })
 }

@@ -28,13 +28,27 @@ pub(super) fn symlink_as_text(page: &Page) -> Option<Finding> {
 
 pub(super) fn packed_skills(catalog: &Catalog) -> Vec<Finding> {
     let report = |archive: &Path| {
-        let message =
-            format!("`{}` has an archive and no SKILL.md, so hosts find no skill", paths::name(paths::parent(archive)));
-        Finding::new(Place::whole_file(archive.to_owned()), message, unpack(archive)).minor()
+        let message = format!(
+            "`{}` has an archive and no SKILL.md, so hosts find no skill",
+            paths::name(paths::parent(archive))
+        );
+        Finding::new(
+            Place::whole_file(archive.to_owned()),
+            message,
+            unpack(archive),
+        )
+        .minor()
     };
-    catalog.packed_skills().iter().map(|archive| report(archive)).collect()
+    catalog
+        .packed_skills()
+        .iter()
+        .map(|archive| report(archive))
+        .collect()
 }
 
 pub(super) fn unpack(archive: &Path) -> String {
-    format!("unpack `{}`, a zip file, so that its SKILL.md lies in this folder", paths::name(archive))
+    format!(
+        "unpack `{}`, a zip file, so that its SKILL.md lies in this folder",
+        paths::name(archive)
+    )
 }

@@ -56,8 +56,14 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     for page in skill.pages() {
         let signs = vocabulary.signs_in(&page.file.text);
         let may_have_term = |span: Span| {
-            let first_within = |signs: &[usize]| signs.get(signs.partition_point(|&at| at < span.start)).copied();
-            signs.as_deref().is_none_or(|signs| first_within(signs).is_some_and(|at| at < span.end))
+            let first_within = |signs: &[usize]| {
+                signs
+                    .get(signs.partition_point(|&at| at < span.start))
+                    .copied()
+            };
+            signs
+                .as_deref()
+                .is_none_or(|signs| first_within(signs).is_some_and(|at| at < span.end))
         };
         if may_have_term(Span::new(0, page.body_start)) {
             findings.extend(in_description(page, &vocabulary));
@@ -66,7 +72,11 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             findings.extend(in_body(page, &vocabulary, may_have_term));
         }
     }
-    if findings.is_empty() || is_github_only(skill) { Vec::new() } else { findings }
+    if findings.is_empty() || is_github_only(skill) {
+        Vec::new()
+    } else {
+        findings
+    }
 }
 
 fn is_github_only(skill: &Skill) -> bool {
@@ -84,34 +94,61 @@ fn is_github_only(skill: &Skill) -> bool {
         "limited to github",
         "github alone",
     ];
-    let declared = skill.metadata.iter().filter_map(|metadata| metadata.limitations.get()).flat_map(|list| &list.value);
-    declared.map(|entry| plain_words(&entry.value).replace("github copilot", "copilot")).any(|words| {
-        WAYS.iter().flat_map(|way| find_phrase(&words, way)).any(|found| !words[..found.start].ends_with("not "))
-    })
+    let declared = skill
+        .metadata
+        .iter()
+        .filter_map(|metadata| metadata.limitations.get())
+        .flat_map(|list| &list.value);
+    declared
+        .map(|entry| plain_words(&entry.value).replace("github copilot", "copilot"))
+        .any(|words| {
+            WAYS.iter()
+                .flat_map(|way| find_phrase(&words, way))
+                .any(|found| !words[..found.start].ends_with("not "))
+        })
 }
 
 fn in_description(page: &Page, vocabulary: &Vocabulary<'_>) -> Vec<Finding> {
-    let Some((text, span)) = page.string("description") else { return Vec::new() };
-    let prose: String = text.split('`').step_by(2).collect::<Vec<_>>().join("\u{FFFC}");
+    let Some((text, span)) = page.string("description") else {
+        return Vec::new();
+    };
+    let prose: String = text
+        .split('`')
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join("\u{FFFC}");
     let mut uses = vocabulary.uses(&prose);
     keep_unpaired_in(&mut uses, vocabulary, &prose, text);
     let locate = |found: &Use<'_>| {
-        page.file.slice(span).find(&found.text).map_or(span, |at| Span::sized(span.start + at, found.text.len()))
+        page.file
+            .slice(span)
+            .find(&found.text)
+            .map_or(span, |at| Span::sized(span.start + at, found.text.len()))
     };
-    uses.iter().map(|found| finding(page.at(locate(found)), found, "description")).collect()
+    uses.iter()
+        .map(|found| finding(page.at(locate(found)), found, "description"))
+        .collect()
 }
 
-fn in_body(page: &Page, vocabulary: &Vocabulary<'_>, may_have_term: impl Fn(Span) -> bool) -> Vec<Finding> {
+fn in_body(
+    page: &Page,
+    vocabulary: &Vocabulary<'_>,
+    may_have_term: impl Fn(Span) -> bool,
+) -> Vec<Finding> {
     let markdown = page.markdown();
     let answers: Vec<OnceCell<bool>> = vec![OnceCell::new(); markdown.blocks.len()];
     let names_azure = |index: usize| {
         let block = &markdown.blocks[index];
-        *answers[index]
-            .get_or_init(|| may_mention_azure(page.file.slice(block.span)) && mentions_azure(&markdown.text(block)))
+        *answers[index].get_or_init(|| {
+            may_mention_azure(page.file.slice(block.span)) && mentions_azure(&markdown.text(block))
+        })
     };
     let mut findings = Vec::new();
     let mut start = 0;
-    for blocks in markdown.blocks.chunk_by(|_, next| next.heading_level().is_none()) {
+    for blocks in markdown
+        .blocks
+        .chunk_by(|_, next| next.heading_level().is_none())
+    {
         let prose = || blocks.iter().filter(|block| block.is_prose());
         let mut uses: Vec<(Use<'_>, Span)> = Vec::new();
         for block in prose().filter(|block| may_have_term(block.span)) {
@@ -122,13 +159,21 @@ fn in_body(page: &Page, vocabulary: &Vocabulary<'_>, may_have_term: impl Fn(Span
             }
         }
         if !uses.is_empty() {
-            let covers_azure = scope(markdown, start..start + blocks.len(), vocabulary).any(names_azure);
+            let covers_azure =
+                scope(markdown, start..start + blocks.len(), vocabulary).any(names_azure);
             uses.retain(|(found, _)| !(covers_azure && found.is_built_in()));
         }
         if !uses.is_empty() {
             let text: Vec<String> = prose().map(|block| markdown.prose(block).text).collect();
-            keep_unpaired(&mut uses, |(found, _)| found, &vocabulary.without_terms(&text.join("\n")));
-            findings.extend(uses.iter().map(|(found, span)| finding(page.at(*span), found, "section")));
+            keep_unpaired(
+                &mut uses,
+                |(found, _)| found,
+                &vocabulary.without_terms(&text.join("\n")),
+            );
+            findings.extend(
+                uses.iter()
+                    .map(|(found, span)| finding(page.at(*span), found, "section")),
+            );
         }
         start += blocks.len();
     }
@@ -142,17 +187,30 @@ fn scope(markdown: &Markdown, own: Range<usize>, vocabulary: &Vocabulary<'_>) ->
     let from = own.start.saturating_sub(MAX_NEIGHBOURHOOD);
     let mut level = u8::MAX;
     let mut enclosing = (from..=own.start).rev().filter(|&index| {
-        let outer = markdown.blocks[index].heading_level().filter(|&outer| outer < level);
+        let outer = markdown.blocks[index]
+            .heading_level()
+            .filter(|&outer| outer < level);
         level = outer.unwrap_or(level);
         outer.is_some()
     });
-    if !enclosing.by_ref().any(|index| vocabulary.is_platform_heading(&markdown.text(&markdown.blocks[index]))) {
+    if !enclosing
+        .by_ref()
+        .any(|index| vocabulary.is_platform_heading(&markdown.text(&markdown.blocks[index])))
+    {
         return own;
     }
     let parent = enclosing.next();
-    let parent_level = parent.and_then(|index| markdown.blocks[index].heading_level()).unwrap_or(0);
+    let parent_level = parent
+        .and_then(|index| markdown.blocks[index].heading_level())
+        .unwrap_or(0);
     let after = markdown.blocks[own.end..].iter().take(MAX_NEIGHBOURHOOD);
-    let length = after.take_while(|block| block.heading_level().is_none_or(|level| level > parent_level)).count();
+    let length = after
+        .take_while(|block| {
+            block
+                .heading_level()
+                .is_none_or(|level| level > parent_level)
+        })
+        .count();
     parent.unwrap_or(from)..own.end + length
 }
 
@@ -177,18 +235,32 @@ fn keep_unpaired_in(uses: &mut Vec<Use<'_>>, vocabulary: &Vocabulary<'_>, prose:
 }
 
 fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {
-    let kind = if found.is_built_in() { "GitHub-only" } else { "platform-specific" };
+    let kind = if found.is_built_in() {
+        "GitHub-only"
+    } else {
+        "platform-specific"
+    };
     let message = if found.text.eq_ignore_ascii_case("github") {
         format!("this {within} assumes that the code is on GitHub")
     } else {
-        format!("\"{}\" is {kind}, and this {within} gives no equivalent", found.text)
+        format!(
+            "\"{}\" is {kind}, and this {within} gives no equivalent",
+            found.text
+        )
     };
     let fix = pairing::fix(&place, found);
     let finding = Finding::new(
         place,
         message,
-        format!("write \"{}\", or name the Azure DevOps equivalent beside it", found.neutral),
+        format!(
+            "write \"{}\", or name the Azure DevOps equivalent beside it",
+            found.neutral
+        ),
     )
     .fix(fix);
-    if found.is_minor() { finding.minor() } else { finding }
+    if found.is_minor() {
+        finding.minor()
+    } else {
+        finding
+    }
 }

@@ -13,8 +13,16 @@ pub struct Term {
     equivalents: &'static [&'static str],
 }
 
-const fn term(forms: &'static [&'static str], neutral: &'static str, equivalents: &'static [&'static str]) -> Term {
-    Term { forms, neutral, equivalents }
+const fn term(
+    forms: &'static [&'static str],
+    neutral: &'static str,
+    equivalents: &'static [&'static str],
+) -> Term {
+    Term {
+        forms,
+        neutral,
+        equivalents,
+    }
 }
 
 const TERMS: &[Term] = &[
@@ -23,9 +31,25 @@ const TERMS: &[Term] = &[
         "repository",
         &["repository", "repositories", "repo", "remote"],
     ),
-    term(&["github issue"], "work item or issue", &["work item", "ticket"]),
-    term(&["github actions workflow", "github action", "github workflow"], "pipeline or workflow", &["pipeline"]),
-    term(&["github pull request", "github pr"], "pull request or merge request", &["merge request"]),
+    term(
+        &["github issue"],
+        "work item or issue",
+        &["work item", "ticket"],
+    ),
+    term(
+        &[
+            "github actions workflow",
+            "github action",
+            "github workflow",
+        ],
+        "pipeline or workflow",
+        &["pipeline"],
+    ),
+    term(
+        &["github pull request", "github pr"],
+        "pull request or merge request",
+        &["merge request"],
+    ),
     term(&["github release"], "release", &["release"]),
     term(
         &["github-hosted runner", "github hosted runner"],
@@ -33,8 +57,16 @@ const TERMS: &[Term] = &[
         &["build agent", "hosted agent", "agent pool"],
     ),
     term(&["github package"], "package feed", &["feed"]),
-    term(&["github cli"], "command-line client", &["command-line client", "command line client"]),
-    term(&["github projects", "github project board"], "board", &["board"]),
+    term(
+        &["github cli"],
+        "command-line client",
+        &["command-line client", "command line client"],
+    ),
+    term(
+        &["github projects", "github project board"],
+        "board",
+        &["board"],
+    ),
     term(&["github pages"], "static site", &["static site"]),
     term(&["github gist"], "snippet", &["snippet"]),
     term(
@@ -42,14 +74,26 @@ const TERMS: &[Term] = &[
         "branch rule",
         &["branch rule", "branch policy", "branch policies"],
     ),
-    term(&["codeowners"], "required reviewers", &["required reviewer", "included reviewer"]),
-    term(&["dependabot"], "dependency updates", &["dependency update"]),
+    term(
+        &["codeowners"],
+        "required reviewers",
+        &["required reviewer", "included reviewer"],
+    ),
+    term(
+        &["dependabot"],
+        "dependency updates",
+        &["dependency update"],
+    ),
 ];
 
 const GIST: Term = term(&["gist"], "snippet", &["snippet"]);
 
 /// "GitHub" alone, where it is the place that code lives in.
-const PLACE: Term = term(&["github"], "the remote", &["remote", "hosting service", "git host"]);
+const PLACE: Term = term(
+    &["github"],
+    "the remote",
+    &["remote", "hosting service", "git host"],
+);
 
 pub struct Vocabulary<'a> {
     /// From `skillkit.toml`: each term and its neutral equivalent.
@@ -75,8 +119,12 @@ impl Use<'_> {
     }
 
     pub fn has_equivalent_in(&self, prose: &str) -> bool {
-        let equivalents = self.built_in.map_or(std::slice::from_ref(&self.neutral), |term| term.equivalents);
-        equivalents.iter().any(|word| !singular_or_plural(prose, word).is_empty())
+        let equivalents = self
+            .built_in
+            .map_or(std::slice::from_ref(&self.neutral), |term| term.equivalents);
+        equivalents
+            .iter()
+            .any(|word| !singular_or_plural(prose, word).is_empty())
     }
 }
 
@@ -90,8 +138,12 @@ impl<'a> Vocabulary<'a> {
         static SIGNS: LazyLock<[Finder<'static>; 4]> =
             LazyLock::new(|| ["github", "protection", "codeowners", "dependabot"].map(Finder::new));
         let lowercase = self.extra.is_empty().then(|| source.to_ascii_lowercase())?;
-        let in_any_case = SIGNS.iter().flat_map(|sign| sign.find_iter(lowercase.as_bytes()));
-        let mut signs: Vec<usize> = in_any_case.chain(memmem::find_iter(source.as_bytes(), "Gist")).collect();
+        let in_any_case = SIGNS
+            .iter()
+            .flat_map(|sign| sign.find_iter(lowercase.as_bytes()));
+        let mut signs: Vec<usize> = in_any_case
+            .chain(memmem::find_iter(source.as_bytes(), "Gist"))
+            .collect();
         signs.sort_unstable();
         Some(signs)
     }
@@ -103,14 +155,21 @@ impl<'a> Vocabulary<'a> {
     pub fn uses(&self, prose: &str) -> Vec<Use<'a>> {
         let mut found: Vec<(Range<usize>, &'a str, Option<&'static Term>)> = Vec::new();
         for (form, neutral) in self.extra.iter().filter(|(form, _)| !form.is_empty()) {
-            found.extend(singular_or_plural(prose, form).into_iter().map(|range| (range, neutral.as_str(), None)));
+            found.extend(
+                singular_or_plural(prose, form)
+                    .into_iter()
+                    .map(|range| (range, neutral.as_str(), None)),
+            );
         }
         let lowercase = prose.to_ascii_lowercase();
         let may_be_there = |form: &&&str| form.rsplit(' ').all(|word| lowercase.contains(word));
         // Nearly every sentence that has "GitHub" has it in "GitHub Copilot".
-        let has_github_term =
-            memmem::find_iter(lowercase.as_bytes(), "github").any(|at| !lowercase[at..].starts_with("github copilot"));
-        for term in TERMS.iter().filter(|term| has_github_term || !term.forms[0].starts_with("github")) {
+        let has_github_term = memmem::find_iter(lowercase.as_bytes(), "github")
+            .any(|at| !lowercase[at..].starts_with("github copilot"));
+        for term in TERMS
+            .iter()
+            .filter(|term| has_github_term || !term.forms[0].starts_with("github"))
+        {
             found.extend(
                 term.forms
                     .iter()
@@ -120,8 +179,9 @@ impl<'a> Vocabulary<'a> {
             );
         }
         // In lowercase it is the ordinary word, "get the gist", and "GiST" is an index in PostgreSQL.
-        let gists =
-            singular_or_plural(prose, "gist").into_iter().filter(|range| prose[range.clone()].starts_with("Gist"));
+        let gists = singular_or_plural(prose, "gist")
+            .into_iter()
+            .filter(|range| prose[range.clone()].starts_with("Gist"));
         found.extend(gists.map(|range| (range, GIST.neutral, Some(&GIST))));
         found.extend(
             find_phrase(prose, "github")
@@ -134,7 +194,12 @@ impl<'a> Vocabulary<'a> {
         found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
         found
             .into_iter()
-            .map(|(range, neutral, built_in)| Use { text: prose[range.clone()].to_owned(), range, neutral, built_in })
+            .map(|(range, neutral, built_in)| Use {
+                text: prose[range.clone()].to_owned(),
+                range,
+                neutral,
+                built_in,
+            })
             .collect()
     }
 
@@ -161,40 +226,65 @@ pub fn mentions_azure(text: &str) -> bool {
         "az boards",
         "az devops",
     ];
-    may_mention_azure(text) && NAMES.iter().any(|name| !singular_or_plural(text, name).is_empty())
+    may_mention_azure(text)
+        && NAMES
+            .iter()
+            .any(|name| !singular_or_plural(text, name).is_empty())
 }
 
 pub fn may_mention_azure(text: &str) -> bool {
     memchr::memchr2_iter(b'z', b'Z', text.as_bytes()).any(|at| {
-        text[..at].strip_suffix(['a', 'A']).is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_alphabetic()))
+        text[..at]
+            .strip_suffix(['a', 'A'])
+            .is_some_and(|before| !before.ends_with(|c: char| c.is_ascii_alphabetic()))
     })
 }
 
 fn singular_or_plural(text: &str, singular: &str) -> Vec<Range<usize>> {
-    find_phrase(text, &[singular, "s"].concat()).chain(find_phrase(text, singular)).collect()
+    find_phrase(text, &[singular, "s"].concat())
+        .chain(find_phrase(text, singular))
+        .collect()
 }
 
 fn names_copilot(after_github: &str) -> bool {
-    find_phrase(&after_github[..after_github.floor_char_boundary(12)], "copilot")
-        .next()
-        .is_some_and(|found| found.start == 1)
+    find_phrase(
+        &after_github[..after_github.floor_char_boundary(12)],
+        "copilot",
+    )
+    .next()
+    .is_some_and(|found| found.start == 1)
 }
 
 /// Whether "GitHub" here is somewhere that things go to or come from, rather than part of a product's name.
 fn is_place(prose: &str, github: &Range<usize>) -> bool {
-    let before = prose[..github.start].trim_end().rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let before = prose[..github.start]
+        .trim_end()
+        .rsplit(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default();
     let after = &prose[github.end..];
-    let continues_name =
-        after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase)) || after.starts_with('-');
-    ["to", "on", "from", "in", "into", "onto", "with"].iter().any(|word| before.eq_ignore_ascii_case(word))
+    let continues_name = after
+        .strip_prefix(' ')
+        .is_some_and(|next| next.starts_with(char::is_uppercase))
+        || after.starts_with('-');
+    ["to", "on", "from", "in", "into", "onto", "with"]
+        .iter()
+        .any(|word| before.eq_ignore_ascii_case(word))
         && !continues_name
         && !names_copilot(after)
 }
 
 /// Whether the word is part of a URL or a path.
 fn is_in_address(prose: &str, word: &Range<usize>) -> bool {
-    let token: String = prose[..word.start].chars().rev().take(200).take_while(|c| !c.is_whitespace()).collect();
-    let has_suffix = prose[word.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let token: String = prose[..word.start]
+        .chars()
+        .rev()
+        .take(200)
+        .take_while(|c| !c.is_whitespace())
+        .collect();
+    let has_suffix = prose[word.end..]
+        .strip_prefix('.')
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     has_suffix
         || token.contains("//")
         || token.starts_with(['.', '@'])
@@ -206,7 +296,11 @@ mod tests {
     use super::*;
 
     fn terms_in(prose: &str) -> Vec<String> {
-        Vocabulary::new(&BTreeMap::new()).uses(prose).into_iter().map(|found| found.text).collect()
+        Vocabulary::new(&BTreeMap::new())
+            .uses(prose)
+            .into_iter()
+            .map(|found| found.text)
+            .collect()
     }
 
     #[test]

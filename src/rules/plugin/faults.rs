@@ -47,15 +47,20 @@ pub struct Rewrite {
 
 impl Flaw {
     pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: help.into(), rewrite: None }
+        Self {
+            span,
+            message: message.into(),
+            help: help.into(),
+            rewrite: None,
+        }
     }
 
     pub fn of_yaml(error: &YamlError) -> Self {
         let flaw = Self::new(error.span, &error.message, &error.help);
         match &error.unquoted {
-            Some(meant) => {
-                flaw.mend_at(meant.span, "quote the value", yaml::quote(&meant.value)).guess_if(!meant.is_certain)
-            }
+            Some(meant) => flaw
+                .mend_at(meant.span, "quote the value", yaml::quote(&meant.value))
+                .guess_if(!meant.is_certain),
             None => flaw,
         }
     }
@@ -68,7 +73,12 @@ impl Flaw {
 
     pub fn mend_at(self, span: Span, title: impl Into<String>, text: impl Into<String>) -> Self {
         Self {
-            rewrite: Some(Box::new(Rewrite { title: title.into(), span, text: text.into(), is_guess: false })),
+            rewrite: Some(Box::new(Rewrite {
+                title: title.into(),
+                span,
+                text: text.into(),
+                is_guess: false,
+            })),
             ..self
         }
     }
@@ -76,11 +86,17 @@ impl Flaw {
     /// Tells the author to write the JSON string `value`, and offers to.
     pub fn meaning(self, value: &str) -> Self {
         let help = format!("write `{}`", shown(value));
-        Self { help: help.clone(), ..self }.mend(help, json::quote(value))
+        Self {
+            help: help.clone(),
+            ..self
+        }
+        .mend(help, json::quote(value))
     }
 
     pub fn guess_if(mut self, is_guess: bool) -> Self {
-        self.rewrite.iter_mut().for_each(|rewrite| rewrite.is_guess |= is_guess);
+        self.rewrite
+            .iter_mut()
+            .for_each(|rewrite| rewrite.is_guess |= is_guess);
         self
     }
 }
@@ -93,20 +109,37 @@ pub struct Faults<'a> {
 
 impl<'a> Faults<'a> {
     pub fn new(source: &'a Arc<SourceFile>, format: PluginFormat) -> Self {
-        Self { source, format, findings: Vec::new() }
+        Self {
+            source,
+            format,
+            findings: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, effect: Effect, flaw: Flaw) {
         let message = match effect {
-            Effect::Fails(what) | Effect::Warns(what) => format!("{}, so {} {what}", flaw.message, self.format.host()),
+            Effect::Fails(what) | Effect::Warns(what) => {
+                format!("{}, so {} {what}", flaw.message, self.format.host())
+            }
             Effect::Unknown => flaw.message.clone(),
         };
-        let fix = flaw.rewrite.map(|rewrite| *rewrite).map(|Rewrite { title, span, text, is_guess }| {
-            Fix::replace(title, &self.source.at(span), text).guess_if(is_guess)
-        });
+        let fix = flaw.rewrite.map(|rewrite| *rewrite).map(
+            |Rewrite {
+                 title,
+                 span,
+                 text,
+                 is_guess,
+             }| { Fix::replace(title, &self.source.at(span), text).guess_if(is_guess) },
+        );
         // What a host does changes between its versions, and a baseline should outlast that.
-        let finding = Finding::new(self.source.at(flaw.span), message, flaw.help).known_as(flaw.message).fix(fix);
-        self.findings.push(if matches!(effect, Effect::Fails(_)) { finding } else { finding.minor() });
+        let finding = Finding::new(self.source.at(flaw.span), message, flaw.help)
+            .known_as(flaw.message)
+            .fix(fix);
+        self.findings.push(if matches!(effect, Effect::Fails(_)) {
+            finding
+        } else {
+            finding.minor()
+        });
     }
 
     pub fn extend(&mut self, effect: Effect, flaws: impl IntoIterator<Item = Flaw>) {
@@ -116,29 +149,71 @@ impl<'a> Faults<'a> {
     /// The object that `file` holds. Without one, the host's answer is `effect`.
     pub fn object_in<'j>(&mut self, file: &'j JsonFile, effect: Effect) -> Option<&'j Node> {
         let encoding = self.source.encoding;
-        if encoding != Encoding::Utf8 && !(encoding == Encoding::Utf8Bom && self.format == PluginFormat::Claude) {
-            let fault = if encoding == Encoding::Utf8Bom { "starts with a byte order mark" } else { "is not UTF-8" };
-            self.add(effect, Flaw::new(Span::empty(0), format!("the file {fault}"), "save it as UTF-8 without a mark"));
-            let fix = Fix::new("save as UTF-8", [Change::ToUtf8 { path: self.source.path.clone() }]);
+        if encoding != Encoding::Utf8
+            && !(encoding == Encoding::Utf8Bom && self.format == PluginFormat::Claude)
+        {
+            let fault = if encoding == Encoding::Utf8Bom {
+                "starts with a byte order mark"
+            } else {
+                "is not UTF-8"
+            };
+            self.add(
+                effect,
+                Flaw::new(
+                    Span::empty(0),
+                    format!("the file {fault}"),
+                    "save it as UTF-8 without a mark",
+                ),
+            );
+            let fix = Fix::new(
+                "save as UTF-8",
+                [Change::ToUtf8 {
+                    path: self.source.path.clone(),
+                }],
+            );
             self.findings.last_mut()?.fix = Some(fix);
         }
         match &file.root {
             Ok(root) if root.is_map() => {
                 for key in &file.overridden {
-                    let message = format!("`{}` is given again below, and only the last counts", shown(&key.value));
-                    self.add(Effect::Unknown, Flaw::new(key.span, message, "merge the two"));
+                    let message = format!(
+                        "`{}` is given again below, and only the last counts",
+                        shown(&key.value)
+                    );
+                    self.add(
+                        Effect::Unknown,
+                        Flaw::new(key.span, message, "merge the two"),
+                    );
                 }
                 return Some(root);
             }
             Ok(root) => {
                 let message = format!("the file holds {}, not an object", root.describe());
-                self.add(effect, Flaw::new(opening(root), message, "write one object, between `{` and `}`"));
+                self.add(
+                    effect,
+                    Flaw::new(
+                        opening(root),
+                        message,
+                        "write one object, between `{` and `}`",
+                    ),
+                );
             }
             Err(error) => {
                 let help = "write strict JSON, with no comments or trailing commas";
-                let flaw = Flaw::new(error.span, format!("the file is not valid JSON ({})", error.value), help);
+                let flaw = Flaw::new(
+                    error.span,
+                    format!("the file is not valid JSON ({})", error.value),
+                    help,
+                );
                 let is_comma = error.value == json::TRAILING_COMMA;
-                self.add(effect, if is_comma { flaw.mend("remove the comma", "") } else { flaw });
+                self.add(
+                    effect,
+                    if is_comma {
+                        flaw.mend("remove the comma", "")
+                    } else {
+                        flaw
+                    },
+                );
             }
         }
         None
@@ -147,7 +222,11 @@ impl<'a> Faults<'a> {
 
 /// A scalar whole, and of a list or a map only its start.
 pub fn opening(node: &Node) -> Span {
-    if node.text().is_some() { node.span } else { Span::empty(node.span.start) }
+    if node.text().is_some() {
+        node.span
+    } else {
+        Span::empty(node.span.start)
+    }
 }
 
 /// The author's text, short enough for a message.
@@ -166,6 +245,9 @@ pub fn slip_for<'k>(typed: &str, known: impl Iterator<Item = &'k str> + Clone) -
     let [typed, wanted] = [typed, meant].map(|key| key.to_lowercase().replace(['-', '_'], ""));
     let is_same_word = typed.trim_end_matches('s') == wanted.trim_end_matches('s');
     let is_longer_word = typed.starts_with(&wanted) || wanted.starts_with(&typed);
-    (is_same_word || (typed.len() >= SHORTEST && !is_longer_word && strsim::osa_distance(&typed, &wanted) == 1))
+    (is_same_word
+        || (typed.len() >= SHORTEST
+            && !is_longer_word
+            && strsim::osa_distance(&typed, &wanted) == 1))
         .then_some(meant)
 }

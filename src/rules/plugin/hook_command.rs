@@ -24,7 +24,12 @@ struct RootedPath<'a> {
     is_partial: bool,
 }
 
-pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Catalog) -> Option<()> {
+pub fn check(
+    faults: &mut Faults<'_>,
+    handler: &Node,
+    root: &Path,
+    catalog: &Catalog,
+) -> Option<()> {
     let node = handler.value_of("command")?;
     let command = node.as_str()?;
     let found = rooted_paths(command);
@@ -36,7 +41,8 @@ pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Cat
             Flaw::new(node.span, "a shell command holds `${user_config.…}`", help),
         );
     }
-    let is_posix = is_shell && handler.value_of("shell").and_then(Node::as_str) != Some("powershell");
+    let is_posix =
+        is_shell && handler.value_of("shell").and_then(Node::as_str) != Some("powershell");
     if is_posix && found.iter().any(|path| !path.is_quoted) {
         let mut quoted = command.to_owned();
         for path in found.iter().rev().filter(|path| !path.is_quoted) {
@@ -45,25 +51,56 @@ pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Cat
         }
         let message = "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so the hook fails where the plugin's path holds a space";
         let flaw = Flaw::new(node.span, message, "put the path in double quotes");
-        faults.add(Effect::Unknown, flaw.mend("quote the path", json::quote(&quoted)));
+        faults.add(
+            Effect::Unknown,
+            flaw.mend("quote the path", json::quote(&quoted)),
+        );
     }
     // Only what the command starts with is sure to be needed. A later path may be tested for, or written to.
     let script = found.first().filter(|path| !path.is_partial)?;
-    let before: Vec<&str> = command[..script.span.start].trim_end_matches(['"', '\'']).split_whitespace().collect();
-    let is_run = before.iter().all(|word| is_runner(word) || word.starts_with('-'));
-    let below = script.below.strip_prefix('/').filter(|below| is_run && !below.is_empty())?;
+    let before: Vec<&str> = command[..script.span.start]
+        .trim_end_matches(['"', '\''])
+        .split_whitespace()
+        .collect();
+    let is_run = before
+        .iter()
+        .all(|word| is_runner(word) || word.starts_with('-'));
+    let below = script
+        .below
+        .strip_prefix('/')
+        .filter(|below| is_run && !below.is_empty())?;
     let flaw = |fault: &str, help: String| {
-        Flaw::new(node.span, format!("the hook runs `{}`, which {fault}", shown(below)), help)
+        Flaw::new(
+            node.span,
+            format!("the hook runs `{}`, which {fault}", shown(below)),
+            help,
+        )
     };
     let flaw = match catalog.locate(root, below) {
-        (_, LinkStatus::Missing { nearest: Some(meant) } | LinkStatus::WrongCase { actual: meant }) => {
-            flaw("is not in the plugin", format!("did you mean `{}`?", paths::relative(root, &meant)))
-        }
-        (_, LinkStatus::Missing { .. }) => flaw("is not in the plugin", "add the file, or correct the path".to_owned()),
+        (
+            _,
+            LinkStatus::Missing {
+                nearest: Some(meant),
+            }
+            | LinkStatus::WrongCase { actual: meant },
+        ) => flaw(
+            "is not in the plugin",
+            format!("did you mean `{}`?", paths::relative(root, &meant)),
+        ),
+        (_, LinkStatus::Missing { .. }) => flaw(
+            "is not in the plugin",
+            "add the file, or correct the path".to_owned(),
+        ),
         (path, _) if before.is_empty() && is_posix && catalog.lacks_run_bit(&path) => {
-            let help = format!("run `chmod +x {}`, or name its interpreter first", paths::display(&path));
+            let help = format!(
+                "run `chmod +x {}`, or name its interpreter first",
+                paths::display(&path)
+            );
             faults.add(Effect::Unknown, flaw("has no run bit", help));
-            faults.findings.last_mut()?.fix = Some(Fix::new("set the run bit", [Change::MakeExecutable { path }]));
+            faults.findings.last_mut()?.fix = Some(Fix::new(
+                "set the run bit",
+                [Change::MakeExecutable { path }],
+            ));
             return Some(());
         }
         _ => return None,
@@ -73,7 +110,10 @@ pub fn check(faults: &mut Faults<'_>, handler: &Node, root: &Path, catalog: &Cat
 }
 
 fn is_runner(word: &str) -> bool {
-    lists("sh bash zsh pwsh python python3 node bun deno ruby perl uv run npx tsx exec source", word)
+    lists(
+        "sh bash zsh pwsh python python3 node bun deno ruby perl uv run npx tsx exec source",
+        word,
+    )
 }
 
 fn rooted_paths(command: &str) -> Vec<RootedPath<'_>> {
@@ -96,11 +136,24 @@ fn rooted_paths(command: &str) -> Vec<RootedPath<'_>> {
 }
 
 fn rooted_path(command: &str, at: usize, is_quoted: bool) -> Option<RootedPath<'_>> {
-    let rest = ROOTS.iter().find_map(|root| command[at..].strip_prefix(root))?;
-    let rest =
-        if is_quoted { rest.strip_prefix('"').filter(|rest| rest.starts_with('/')).unwrap_or(rest) } else { rest };
-    let length = rest.find(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)).unwrap_or(rest.len());
-    let ends = if is_quoted && !command[..command.len() - rest.len()].ends_with('"') { "\"'" } else { " ;|&)" };
+    let rest = ROOTS
+        .iter()
+        .find_map(|root| command[at..].strip_prefix(root))?;
+    let rest = if is_quoted {
+        rest.strip_prefix('"')
+            .filter(|rest| rest.starts_with('/'))
+            .unwrap_or(rest)
+    } else {
+        rest
+    };
+    let length = rest
+        .find(|c: char| !c.is_alphanumeric() && !"/._-".contains(c))
+        .unwrap_or(rest.len());
+    let ends = if is_quoted && !command[..command.len() - rest.len()].ends_with('"') {
+        "\"'"
+    } else {
+        " ;|&)"
+    };
     let is_partial = rest[length..].starts_with(|c| !ends.contains(c));
     Some(RootedPath {
         span: Span::new(at, command.len() - rest.len() + length),

@@ -57,7 +57,10 @@ fn in_frontmatter(file: OpenFile<'_>) -> Option<Vec<Finding>> {
 /// The form of a manifest's own hooks is for `plugin-manifest`, as a fault there is the manifest's.
 fn commands_in_manifest(file: OpenFile<'_>, catalog: &Catalog) -> Option<Vec<Finding>> {
     let plugin = catalog.plugin_around(file.path)?;
-    let root = plugin.manifest_for(Claude).filter(|manifest| manifest.file.path == file.path)?.node()?;
+    let root = plugin
+        .manifest_for(Claude)
+        .filter(|manifest| manifest.file.path == file.path)?
+        .node()?;
     let mut faults = Faults::new(file.source?, Claude);
     for handler in hook_events::inline_maps(root).flat_map(hook_events::handlers) {
         hook_command::check(&mut faults, handler, plugin.folder(), catalog);
@@ -67,20 +70,38 @@ fn commands_in_manifest(file: OpenFile<'_>, catalog: &Catalog) -> Option<Vec<Fin
 
 fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
     let json = JsonFile::parse(Arc::clone(source));
-    let is_projects = source.path.parent().is_some_and(|folder| folder.ends_with(".github/hooks"));
+    let is_projects = source
+        .path
+        .parent()
+        .is_some_and(|folder| folder.ends_with(".github/hooks"));
     let plugin = catalog.plugin_around(&source.path).filter(|_| !is_projects);
     let Some(format) = plugin.map_or(Some(Copilot), |plugin| reader(&json, plugin)) else {
         let mut faults = Faults::new(source, Claude);
-        let flaw = Flaw::new(Span::empty(0), "`hooks.json` is at the plugin's root", "move it to `hooks/hooks.json`");
+        let flaw = Flaw::new(
+            Span::empty(0),
+            "`hooks.json` is at the plugin's root",
+            "move it to `hooks/hooks.json`",
+        );
         faults.add(Effect::Warns("does not read it"), flaw);
         return faults.findings;
     };
     let mut faults = Faults::new(source, format);
-    let unreadable = if format == Claude { NO_HOOKS } else { Effect::Unknown };
+    let unreadable = if format == Claude {
+        NO_HOOKS
+    } else {
+        Effect::Unknown
+    };
     // Cursor has events of its own, and cannot be asked about them.
-    let Some(root) = faults.object_in(&json, unreadable).filter(|_| format != Cursor) else { return faults.findings };
+    let Some(root) = faults
+        .object_in(&json, unreadable)
+        .filter(|_| format != Cursor)
+    else {
+        return faults.findings;
+    };
     faults.extend(unreadable, departures(root, FILE, ""));
-    let Some(events) = wrapped_events(&mut faults, root, unreadable) else { return faults.findings };
+    let Some(events) = wrapped_events(&mut faults, root, unreadable) else {
+        return faults.findings;
+    };
     hook_events::check(&mut faults, events, NO_PLUGIN);
     if let Some(plugin) = plugin.filter(|_| format == Claude) {
         for handler in hook_events::handlers(events) {
@@ -95,48 +116,110 @@ fn reader(json: &JsonFile, plugin: &PluginFolder) -> Option<PluginFormat> {
     let path = &json.source.path;
     let is_default = *path == plugin.folder().join("hooks/hooks.json");
     let reads = |format: &PluginFormat| {
-        let mut definitions = plugin.definitions.iter().filter(|definition| definition.format() == *format);
+        let mut definitions = plugin
+            .definitions
+            .iter()
+            .filter(|definition| definition.format() == *format);
         definitions.any(|definition| {
             definition.paths("hooks").contains(path)
-                || if *format == Claude { is_default } else { definition.get("hooks").is_none() }
+                || if *format == Claude {
+                    is_default
+                } else {
+                    definition.get("hooks").is_none()
+                }
         })
     };
     // `version` marks the form that Copilot and Cursor share.
-    let has_version = json.root.as_ref().is_ok_and(|root| root.get("version").is_some());
-    let likeliest = if has_version { [Cursor, Copilot, Claude, Codex] } else { [Claude, Codex, Copilot, Cursor] };
-    let is_for_claude_alone = plugin.definitions.iter().all(|definition| definition.format() == Claude);
-    likeliest.into_iter().find(reads).or((!is_for_claude_alone).then_some(if plugin.is_for(Cursor) {
-        Cursor
+    let has_version = json
+        .root
+        .as_ref()
+        .is_ok_and(|root| root.get("version").is_some());
+    let likeliest = if has_version {
+        [Cursor, Copilot, Claude, Codex]
     } else {
-        Copilot
-    }))
+        [Claude, Codex, Copilot, Cursor]
+    };
+    let is_for_claude_alone = plugin
+        .definitions
+        .iter()
+        .all(|definition| definition.format() == Claude);
+    likeliest
+        .into_iter()
+        .find(reads)
+        .or((!is_for_claude_alone).then_some(if plugin.is_for(Cursor) {
+            Cursor
+        } else {
+            Copilot
+        }))
 }
 
-fn wrapped_events<'a>(faults: &mut Faults<'_>, root: &'a Node, unreadable: Effect) -> Option<&'a Node> {
-    let outside: Vec<_> = root.pairs().iter().filter(|pair| hook_events::is_event(pair.name())).collect();
+fn wrapped_events<'a>(
+    faults: &mut Faults<'_>,
+    root: &'a Node,
+    unreadable: Effect,
+) -> Option<&'a Node> {
+    let outside: Vec<_> = root
+        .pairs()
+        .iter()
+        .filter(|pair| hook_events::is_event(pair.name()))
+        .collect();
     let events = root.value_of("hooks");
     if let Some(first) = outside.first() {
         let effect = match events {
             _ if faults.format != Claude => Effect::Unknown,
-            _ if outside.iter().any(|event| hook_events::is_guard(event.name())) => NO_PLUGIN,
+            _ if outside
+                .iter()
+                .any(|event| hook_events::is_guard(event.name())) =>
+            {
+                NO_PLUGIN
+            }
             Some(_) => Effect::Warns("never runs its hooks"),
             None => unreadable,
         };
         let message = format!("`{}` is not inside a `hooks` object", first.name());
-        let mut flaw =
-            Flaw::new(first.key.span, message, "write the file as `{ \"hooks\": { … } }`, with the events inside");
-        if root.pairs().iter().all(|pair| matches!(pair.value.value, Value::List(_))) && events.is_none() {
-            flaw = flaw.mend_at(root.span, "wrap the events in `hooks`", wrapped(faults.source, root, first.key.span));
+        let mut flaw = Flaw::new(
+            first.key.span,
+            message,
+            "write the file as `{ \"hooks\": { … } }`, with the events inside",
+        );
+        if root
+            .pairs()
+            .iter()
+            .all(|pair| matches!(pair.value.value, Value::List(_)))
+            && events.is_none()
+        {
+            flaw = flaw.mend_at(
+                root.span,
+                "wrap the events in `hooks`",
+                wrapped(faults.source, root, first.key.span),
+            );
         }
         faults.add(effect, flaw);
     } else if events.is_none() && root.get("modules").is_none() {
-        faults
-            .add(unreadable, Flaw::new(opening(root), "`hooks` is missing", "add `\"hooks\": {}`, or delete the file"));
+        faults.add(
+            unreadable,
+            Flaw::new(
+                opening(root),
+                "`hooks` is missing",
+                "add `\"hooks\": {}`, or delete the file",
+            ),
+        );
     }
     if let Some(other) = events.filter(|events| !events.is_map()) {
         let message = format!("`hooks` is {}, not an object", other.describe());
-        let flaw = Flaw::new(opening(other), message, "write an object whose keys are events, such as `SessionStart`");
-        faults.add(if faults.format == Claude { NO_PLUGIN } else { Effect::Unknown }, flaw);
+        let flaw = Flaw::new(
+            opening(other),
+            message,
+            "write an object whose keys are events, such as `SessionStart`",
+        );
+        faults.add(
+            if faults.format == Claude {
+                NO_PLUGIN
+            } else {
+                Effect::Unknown
+            },
+            flaw,
+        );
     }
     events.filter(|events| events.is_map())
 }
@@ -148,5 +231,8 @@ fn wrapped(source: &SourceFile, root: &Node, first_key: Span) -> String {
     if !indent.trim().is_empty() {
         return format!("{{ \"hooks\": {text} }}");
     }
-    format!("{{\n{indent}\"hooks\": {}\n}}", text.replace('\n', &format!("\n{indent}")))
+    format!(
+        "{{\n{indent}\"hooks\": {}\n}}",
+        text.replace('\n', &format!("\n{indent}"))
+    )
 }

@@ -25,7 +25,10 @@ const POLICY: &[Key] = &[optional("allow_implicit_invocation", OrNull(&Bool))];
 const FILE: &[Key] = &[
     optional("interface", OrNull(&Object(INTERFACE))),
     optional("policy", OrNull(&Object(POLICY))),
-    optional("dependencies", OrNull(&Object(&[optional("tools", OrNull(&ListOf(&MapOf(&Any))))]))),
+    optional(
+        "dependencies",
+        OrNull(&Object(&[optional("tools", OrNull(&ListOf(&MapOf(&Any))))])),
+    ),
 ];
 const SECTIONS: [(&str, &[Key]); 2] = [("interface", INTERFACE), ("policy", POLICY)];
 
@@ -41,14 +44,22 @@ pub fn check(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
             for (section, keys) in SECTIONS {
                 let pairs = root.value_of(section).map_or(&[][..], Node::pairs);
                 faults.extend(IGNORED, misspelt_keys(pairs, &[keys], str::to_owned));
-                let mut outside = root.pairs().iter().filter(|pair| keys.iter().any(|key| key.name == pair.name()));
+                let mut outside = root
+                    .pairs()
+                    .iter()
+                    .filter(|pair| keys.iter().any(|key| key.name == pair.name()));
                 let flaw = outside.next().map(|pair| {
                     let message = format!("`{}` is not under `{section}`", pair.name());
-                    Flaw::new(pair.key.span, message, format!("indent it below a line `{section}:`"))
+                    Flaw::new(
+                        pair.key.span,
+                        message,
+                        format!("indent it below a line `{section}:`"),
+                    )
                 });
                 faults.extend(IGNORED, flaw);
             }
-            let icons = ["icon_small", "icon_large"].map(|key| missing_icon(&root, key, source, catalog));
+            let icons =
+                ["icon_small", "icon_large"].map(|key| missing_icon(&root, key, source, catalog));
             faults.extend(Effect::Warns("shows no icon"), icons.into_iter().flatten());
         }
         Ok(None) => {}
@@ -60,6 +71,11 @@ fn missing_icon(root: &Node, key: &str, source: &SourceFile, catalog: &Catalog) 
     let node = root.value_of("interface")?.value_of(key)?;
     let (written, skill_folder) = (node.as_str()?, paths::parent(paths::parent(&source.path)));
     let help = "add the file, or correct the path, which starts from the skill's folder";
-    (catalog.locate(skill_folder, written).1 != LinkStatus::Found)
-        .then(|| Flaw::new(node.span, format!("`{}` does not exist", shown(written)), help))
+    (catalog.locate(skill_folder, written).1 != LinkStatus::Found).then(|| {
+        Flaw::new(
+            node.span,
+            format!("`{}` does not exist", shown(written)),
+            help,
+        )
+    })
 }

@@ -9,7 +9,11 @@ use super::shape::{
 pub const TEXTS: Shape = ListOf(&Text);
 const OBJECT: Shape = MapOf(&Any);
 const PATHS: Shape = Either(&[Text, TEXTS]);
-const PERSON: Shape = Object(&[required("name", Text), optional("email", Text), optional("url", Text)]);
+const PERSON: Shape = Object(&[
+    required("name", Text),
+    optional("email", Text),
+    optional("url", Text),
+]);
 
 pub const NAME: &[Key] = &[required("name", Text)];
 pub const VERSION: &[Key] = &[optional("version", Text)];
@@ -25,8 +29,15 @@ pub const DESCRIPTIVE: &[Key] = &[
     optional("keywords", TEXTS),
 ];
 
-const MCP_SERVERS: Shape = MapOf(&Object(&[optional("command", Text), optional("args", TEXTS), optional("url", Text)]));
-const LSP_SERVERS: Shape = MapOf(&Object(&[required("command", Text), required("extensionToLanguage", MapOf(&Text))]));
+const MCP_SERVERS: Shape = MapOf(&Object(&[
+    optional("command", Text),
+    optional("args", TEXTS),
+    optional("url", Text),
+]));
+const LSP_SERVERS: Shape = MapOf(&Object(&[
+    required("command", Text),
+    required("extensionToLanguage", MapOf(&Text)),
+]));
 const USER_OPTION: Shape = Object(&[
     required("type", OneOf("string number boolean directory file")),
     required("title", Text),
@@ -38,13 +49,29 @@ pub const CLAUDE_PARTS: &[Key] = &[
     optional("agents", PATHS),
     optional(
         "commands",
-        Either(&[Text, TEXTS, MapOf(&Object(&[optional("source", Text), optional("content", Text)]))]),
+        Either(&[
+            Text,
+            TEXTS,
+            MapOf(&Object(&[
+                optional("source", Text),
+                optional("content", Text),
+            ])),
+        ]),
     ),
-    optional("hooks", Either(&[Text, OBJECT, ListOf(&Either(&[Text, OBJECT]))])),
+    optional(
+        "hooks",
+        Either(&[Text, OBJECT, ListOf(&Either(&[Text, OBJECT]))]),
+    ),
     optional("workflows", PATHS),
     optional("outputStyles", PATHS),
-    optional("mcpServers", Either(&[Text, MCP_SERVERS, ListOf(&Either(&[Text, MCP_SERVERS]))])),
-    optional("lspServers", Either(&[Text, LSP_SERVERS, ListOf(&Either(&[Text, LSP_SERVERS]))])),
+    optional(
+        "mcpServers",
+        Either(&[Text, MCP_SERVERS, ListOf(&Either(&[Text, MCP_SERVERS]))]),
+    ),
+    optional(
+        "lspServers",
+        Either(&[Text, LSP_SERVERS, ListOf(&Either(&[Text, LSP_SERVERS]))]),
+    ),
 ];
 
 pub const CLAUDE_SETTINGS: &[Key] = &[
@@ -93,7 +120,14 @@ pub const AGENT_PLUGINS_MANIFEST: &[Key] = &[
     required("name", Text),
     optional("version", Text),
     optional("description", Text),
-    optional("author", Object(&[optional("name", Text), optional("email", Text), optional("url", Text)])),
+    optional(
+        "author",
+        Object(&[
+            optional("name", Text),
+            optional("email", Text),
+            optional("url", Text),
+        ]),
+    ),
     optional("homepage", Text),
     optional("repository", Text),
     optional("license", Text),
@@ -107,13 +141,20 @@ pub const OWNED_MARKETPLACE: &[Key] = &[
     required("owner", PERSON),
     optional(
         "metadata",
-        Object(&[optional("description", Text), optional("version", Text), optional("pluginRoot", Text)]),
+        Object(&[
+            optional("description", Text),
+            optional("version", Text),
+            optional("pluginRoot", Text),
+        ]),
     ),
 ];
 
 pub const ENTRY: &[Key] = &[
     required("name", Text),
-    required("source", Either(&[Text, Object(&[required("source", Text)])])),
+    required(
+        "source",
+        Either(&[Text, Object(&[required("source", Text)])]),
+    ),
     optional("category", Text),
 ];
 
@@ -122,7 +163,10 @@ pub const ENTRY_LABELS: &[Key] = &[optional("tags", TEXTS), optional("strict", B
 pub const CODEX_ENTRY: &[Key] = &[optional(
     "policy",
     Object(&[
-        optional("installation", OneOf("NOT_AVAILABLE AVAILABLE INSTALLED_BY_DEFAULT")),
+        optional(
+            "installation",
+            OneOf("NOT_AVAILABLE AVAILABLE INSTALLED_BY_DEFAULT"),
+        ),
         optional("authentication", OneOf("ON_INSTALL ON_USE")),
     ]),
 )];
@@ -131,7 +175,10 @@ pub const CODEX_ENTRY: &[Key] = &[optional(
 pub const REMOTE_SOURCES: &[(&str, &[Key])] = &[
     ("github", &[required("repo", Text)]),
     ("url", &[required("url", Text)]),
-    ("git-subdir", &[required("url", Text), required("path", Text)]),
+    (
+        "git-subdir",
+        &[required("url", Text), required("path", Text)],
+    ),
     ("npm", &[required("package", Text)]),
     ("archive", &[required("url", Url)]),
     ("command", &[required("command", Text)]),

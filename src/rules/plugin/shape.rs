@@ -36,24 +36,46 @@ pub struct Key {
 }
 
 pub const fn optional(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape, is_required: false }
+    Key {
+        name,
+        shape,
+        is_required: false,
+    }
 }
 
 pub const fn required(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape, is_required: true }
+    Key {
+        name,
+        shape,
+        is_required: true,
+    }
 }
 
 /// Where the object `node` departs from `keys`. `label` is what messages call it, and is empty for a file's top.
 pub fn departures(node: &Node, keys: &[Key], label: &str) -> Vec<Flaw> {
-    let label_of = |key: &Key| if label.is_empty() { key.name.to_owned() } else { format!("{label}.{}", key.name) };
+    let label_of = |key: &Key| {
+        if label.is_empty() {
+            key.name.to_owned()
+        } else {
+            format!("{label}.{}", key.name)
+        }
+    };
     let check = |key: &Key| match node.value_of(key.name) {
         Some(value) if key.is_required && value.as_str() == Some("") => {
-            vec![Flaw::new(value.span, format!("`{}` is empty", label_of(key)), "give it a value")]
+            vec![Flaw::new(
+                value.span,
+                format!("`{}` is empty", label_of(key)),
+                "give it a value",
+            )]
         }
         Some(value) => key.shape.departures(value, &label_of(key)),
         None if key.is_required => {
             let help = format!("add `{}`, as {}", key.name, key.shape.describe());
-            vec![Flaw::new(opening(node), format!("`{}` is missing", label_of(key)), help)]
+            vec![Flaw::new(
+                opening(node),
+                format!("`{}` is missing", label_of(key)),
+                help,
+            )]
         }
         None => Vec::new(),
     };
@@ -64,11 +86,14 @@ pub fn departures(node: &Node, keys: &[Key], label: &str) -> Vec<Flaw> {
 pub fn misspelt_keys(pairs: &[Pair], tables: &[&[Key]], quote: fn(&str) -> String) -> Vec<Flaw> {
     let known = tables.iter().copied().flatten().map(|key| key.name);
     let misspelt = |pair: &Pair| {
-        let meant =
-            slip_for(pair.name(), known.clone()).filter(|meant| pairs.iter().all(|other| other.name() != *meant))?;
+        let meant = slip_for(pair.name(), known.clone())
+            .filter(|meant| pairs.iter().all(|other| other.name() != *meant))?;
         let message = format!("`{}` is not a known key", shown(pair.name()));
         let flaw = Flaw::new(pair.key.span, message, format!("did you mean `{meant}`?"));
-        Some(flaw.mend(format!("rename it to `{meant}`"), quote(meant)).guess_if(true))
+        Some(
+            flaw.mend(format!("rename it to `{meant}`"), quote(meant))
+                .guess_if(true),
+        )
     };
     pairs.iter().filter_map(misspelt).collect()
 }
@@ -80,26 +105,46 @@ impl Shape {
         }
         let text = node.text().unwrap_or_default();
         let is_not = |what: &str, help: String| {
-            vec![Flaw::new(node.span, format!("`{label}` is `{}`, which is not {what}", shown(text)), help)]
+            vec![Flaw::new(
+                node.span,
+                format!("`{label}` is `{}`, which is not {what}", shown(text)),
+                help,
+            )]
         };
         match self {
-            Self::Url if !has_scheme(text) => is_not("a URL", "write the whole address, from `https://` on".to_owned()),
+            Self::Url if !has_scheme(text) => is_not(
+                "a URL",
+                "write the whole address, from `https://` on".to_owned(),
+            ),
             Self::PositiveNumber if text.parse::<f64>().is_ok_and(|number| number <= 0.0) => {
-                is_not("above zero", "write a larger number, or remove the key".to_owned())
+                is_not(
+                    "above zero",
+                    "write a larger number, or remove the key".to_owned(),
+                )
             }
-            Self::OneOf(words) if !lists(words, text) => is_not("a known value", format!("write {}", self.describe())),
-            Self::ListOf(shape) => {
-                node.items().iter().flat_map(|item| shape.departures(item, &format!("{label}[]"))).collect()
+            Self::OneOf(words) if !lists(words, text) => {
+                is_not("a known value", format!("write {}", self.describe()))
             }
+            Self::ListOf(shape) => node
+                .items()
+                .iter()
+                .flat_map(|item| shape.departures(item, &format!("{label}[]")))
+                .collect(),
             Self::MapOf(shape) => {
-                let check = |pair: &Pair| shape.departures(&pair.value, &format!("{label}.{}", shown(pair.name())));
+                let check = |pair: &Pair| {
+                    shape.departures(&pair.value, &format!("{label}.{}", shown(pair.name())))
+                };
                 node.pairs().iter().flat_map(check).collect()
             }
             Self::Object(keys) => departures(node, keys, label),
-            Self::OrNull(shape) if node.kind() != Some(ScalarKind::Null) => shape.departures(node, label),
+            Self::OrNull(shape) if node.kind() != Some(ScalarKind::Null) => {
+                shape.departures(node, label)
+            }
             Self::Either(shapes) => {
                 let shape = shapes.iter().find(|shape| shape.has_type_of(node));
-                shape.map(|shape| shape.departures(node, label)).unwrap_or_default()
+                shape
+                    .map(|shape| shape.departures(node, label))
+                    .unwrap_or_default()
             }
             _ => Vec::new(),
         }
@@ -118,7 +163,14 @@ impl Shape {
     }
 
     fn wrong_type(self, node: &Node, label: &str) -> Flaw {
-        let (found, wanted) = (if node.is_map() { "an object" } else { node.describe() }, self.describe());
+        let (found, wanted) = (
+            if node.is_map() {
+                "an object"
+            } else {
+                node.describe()
+            },
+            self.describe(),
+        );
         let message = format!("`{label}` is {found}, not {wanted}");
         match self.converted(node) {
             Some(text) => {
@@ -131,17 +183,36 @@ impl Shape {
 
     /// The same value in this shape, where there is only one way to put it. JSON serves for YAML too.
     fn converted(self, node: &Node) -> Option<String> {
-        let text = node.text().filter(|text| !text.is_empty() && !text.contains('\n'))?;
+        let text = node
+            .text()
+            .filter(|text| !text.is_empty() && !text.contains('\n'))?;
         match (self, node.kind()?) {
             (Self::Text, ScalarKind::Number) => Some(json::quote(text)),
-            (Self::Bool, ScalarKind::String) => matches!(text, "true" | "false").then(|| text.to_owned()),
-            (Self::PositiveNumber, ScalarKind::String) => text.parse::<u32>().ok().map(|number| number.to_string()),
-            (Self::ListOf(item), ScalarKind::String) if item.has_type_of(node) && !text.contains([',', ' ']) => {
+            (Self::Bool, ScalarKind::String) => {
+                matches!(text, "true" | "false").then(|| text.to_owned())
+            }
+            (Self::PositiveNumber, ScalarKind::String) => {
+                text.parse::<u32>().ok().map(|number| number.to_string())
+            }
+            (Self::ListOf(item), ScalarKind::String)
+                if item.has_type_of(node) && !text.contains([',', ' ']) =>
+            {
                 Some(format!("[{}]", json::quote(text)))
             }
-            (Self::Object([Key { name: "name", is_required: true, .. }, ..]), ScalarKind::String) => {
-                (!text.contains(['<', '@', '('])).then(|| format!("{{ \"name\": {} }}", json::quote(text)))
-            }
+            (
+                Self::Object(
+                    [
+                        Key {
+                            name: "name",
+                            is_required: true,
+                            ..
+                        },
+                        ..,
+                    ],
+                ),
+                ScalarKind::String,
+            ) => (!text.contains(['<', '@', '(']))
+                .then(|| format!("{{ \"name\": {} }}", json::quote(text))),
             _ => None,
         }
     }
@@ -156,7 +227,16 @@ impl Shape {
             Self::PositiveNumber => "a number".to_owned(),
             Self::OneOf(words) => code_series(words.split_whitespace(), "or"),
             Self::ListOf(_) => "a list".to_owned(),
-            Self::Object([Key { name, is_required: true, .. }, ..]) => format!("an object with `{name}`"),
+            Self::Object(
+                [
+                    Key {
+                        name,
+                        is_required: true,
+                        ..
+                    },
+                    ..,
+                ],
+            ) => format!("an object with `{name}`"),
             Self::MapOf(_) | Self::Object(_) => "an object".to_owned(),
             Self::Either(shapes) => series(shapes.iter().map(|shape| shape.describe()), "or"),
         }

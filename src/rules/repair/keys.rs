@@ -2,7 +2,9 @@
 
 use super::limitations;
 use crate::{
-    catalog::{CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, platforms::Stance, stated},
+    catalog::{
+        CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, platforms::Stance, stated,
+    },
     change::{Edit, Keys, Level, NewValue},
     config::{MAX_DESCRIPTION, Settings},
     rules::{Change, Fix, RuleId},
@@ -20,67 +22,135 @@ pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let settings = &catalog.config.settings;
     // The tier goes in with the others, since afterwards nothing shows that the skill was older.
     let tier = known_tier(skill, metadata, settings).filter(|_| metadata.tier.is_missing());
-    let platforms = metadata.platforms.is_unset().then(|| platforms(skill, settings)).filter(|list| !list.is_empty());
-    let shortcut = metadata.shortcut.is_unset().then(|| shortcut(skill, catalog)).flatten();
-    let supports = metadata.supports.is_unset().then(|| SUPPORTS.map(str::to_owned));
+    let platforms = metadata
+        .platforms
+        .is_unset()
+        .then(|| platforms(skill, settings))
+        .filter(|list| !list.is_empty());
+    let shortcut = metadata
+        .shortcut
+        .is_unset()
+        .then(|| shortcut(skill, catalog))
+        .flatten();
+    let supports = metadata
+        .supports
+        .is_unset()
+        .then(|| SUPPORTS.map(str::to_owned));
     let limitations = metadata
         .limitations
         .is_unset()
         .then(|| limitations::gathered(skill, settings))
-        .map(|entries| if entries.is_empty() { vec!["none".to_owned()] } else { entries });
+        .map(|entries| {
+            if entries.is_empty() {
+                vec!["none".to_owned()]
+            } else {
+                entries
+            }
+        });
 
     let values = [
         ("tier", tier.as_deref().map(NewValue::Typed)),
         ("platforms", platforms.as_deref().map(NewValue::List)),
         ("shortcut", shortcut.as_deref().map(NewValue::Text)),
-        ("supports", supports.as_ref().map(|list| NewValue::List(list))),
+        (
+            "supports",
+            supports.as_ref().map(|list| NewValue::List(list)),
+        ),
         ("limitations", limitations.as_deref().map(NewValue::List)),
     ];
-    let entries: Vec<_> = values.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-    let title = format!("add {}", code_series(entries.iter().map(|(key, _)| key), "and"));
+    let entries: Vec<_> = values
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect();
+    let title = format!(
+        "add {}",
+        code_series(entries.iter().map(|(key, _)| key), "and")
+    );
     let changes = changes(page, metadata, &entries).filter(|changes| !changes.is_empty())?;
     Some(
         Fix::new(title, changes)
-            .revealing(&[RuleId::Metadata, RuleId::PlatformLimitations, RuleId::InSync, RuleId::PlatformSupport])
+            .revealing(&[
+                RuleId::Metadata,
+                RuleId::PlatformLimitations,
+                RuleId::InSync,
+                RuleId::PlatformSupport,
+            ])
             .for_catalog(),
     )
 }
 
 /// Sets a `tier` that is missing or empty. Where nothing shows which it is, it guesses the one that `new` gives.
 pub fn tier(skill: &Skill, settings: &Settings) -> Option<Fix> {
-    let metadata = skill.metadata.as_ref().filter(|metadata| metadata.tier.is_unset())?;
+    let metadata = skill
+        .metadata
+        .as_ref()
+        .filter(|metadata| metadata.tier.is_unset())?;
     let (known, allowed) = (known_tier(skill, metadata, settings), settings.tier_names());
-    let tier = known.as_ref().or(allowed.iter().find(|tier| *tier == "4")).or(allowed.last())?;
-    Some(set_key(skill, "tier", NewValue::Typed(tier), tier)?.revealing(&[RuleId::InSync]).guess_if(known.is_none()))
+    let tier = known
+        .as_ref()
+        .or(allowed.iter().find(|tier| *tier == "4"))
+        .or(allowed.last())?;
+    Some(
+        set_key(skill, "tier", NewValue::Typed(tier), tier)?
+            .revealing(&[RuleId::InSync])
+            .guess_if(known.is_none()),
+    )
 }
 
 /// Sets `name` to the folder's. Where another is written, the folder may be the one that is wrong.
 pub fn name(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
-    let legal = metadata.name.text().filter(|text| name::fault(text).is_none()).map(name::normalize);
+    let legal = metadata
+        .name
+        .text()
+        .filter(|text| name::fault(text).is_none())
+        .map(name::normalize);
     if name::fault(&skill.name).is_some() {
-        let title = format!("rename the folder `{}` to `{}`, and mend the links to it", skill.name, legal.as_ref()?);
-        let change = Change::RenameFolder { from: skill.folder.clone(), to: skill.folder.with_file_name(legal?) };
+        let title = format!(
+            "rename the folder `{}` to `{}`, and mend the links to it",
+            skill.name,
+            legal.as_ref()?
+        );
+        let change = Change::RenameFolder {
+            from: skill.folder.clone(),
+            to: skill.folder.with_file_name(legal?),
+        };
         return Some(Fix::new(title, [change]).guess_if(true));
     }
     if legal.is_some_and(|legal| is_meant(&legal, skill, page)) {
         return None;
     }
-    let (title, keys) =
-        (format!("set `name` to `{}`, as its folder is called", skill.name), Keys::at(page, Level::Top)?);
+    let (title, keys) = (
+        format!("set `name` to `{}`, as its folder is called", skill.name),
+        Keys::at(page, Level::Top)?,
+    );
     let edit = keys.set_first("name", NewValue::Text(&skill.name))?;
-    let is_guess =
-        !metadata.name.is_unset() && !metadata.name.text().is_some_and(|text| text.eq_ignore_ascii_case(&skill.name));
-    let fix = Fix::edit(title, &page.file, edit).revealing(&[RuleId::Metadata, RuleId::HostLoad]).guess_if(is_guess);
-    Some(if metadata.name.is_missing() { fix.for_catalog() } else { fix })
+    let is_guess = !metadata.name.is_unset()
+        && !metadata
+            .name
+            .text()
+            .is_some_and(|text| text.eq_ignore_ascii_case(&skill.name));
+    let fix = Fix::edit(title, &page.file, edit)
+        .revealing(&[RuleId::Metadata, RuleId::HostLoad])
+        .guess_if(is_guess);
+    Some(if metadata.name.is_missing() {
+        fix.for_catalog()
+    } else {
+        fix
+    })
 }
 
 /// Whether the author shows that `name` is no slip: it says more than the folder does, or the page's title repeats it.
 fn is_meant(name: &str, skill: &Skill, page: &Page) -> bool {
     let markdown = page.markdown();
-    let title = markdown.blocks.iter().find(|block| block.heading_level() == Some(1));
+    let title = markdown
+        .blocks
+        .iter()
+        .find(|block| block.heading_level() == Some(1));
     let in_name = |word| name.split('-').any(|own| own == word);
     (skill.name.split('-').all(in_name) && name.split('-').count() > skill.name.split('-').count())
-        || title.and_then(|title| name::suggest(&markdown.text(title))).is_some_and(|title| title == name)
+        || title
+            .and_then(|title| name::suggest(&markdown.text(title)))
+            .is_some_and(|title| title == name)
 }
 
 /// Guesses that the README's purpose will do as a `description`.
@@ -92,7 +162,10 @@ pub fn description(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fi
         Some(_) => keys.set("description", value)?,
         None => keys.add(&[("description", value)], Some("name"))?,
     };
-    let title = format!("take `description` from the README: \"{}\"", clip(&purpose, 80));
+    let title = format!(
+        "take `description` from the README: \"{}\"",
+        clip(&purpose, 80)
+    );
     Some(
         Fix::edit(title, &page.file, edit)
             .revealing(&[RuleId::InSync, RuleId::NeutralTerms, RuleId::HostLoad])
@@ -103,8 +176,14 @@ pub fn description(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fi
 /// Starts a SKILL.md that has no frontmatter with one, guessing its description as [`description`] does.
 pub fn frontmatter(skill: &Skill, page: &Page) -> Option<Fix> {
     let purpose = purpose(skill).filter(|_| name::fault(&skill.name).is_none())?;
-    let (name, description) = (yaml::quote_if_needed(&skill.name), yaml::quote_if_needed(&purpose));
-    let title = format!("add frontmatter, with `description` from the README: \"{}\"", clip(&purpose, 80));
+    let (name, description) = (
+        yaml::quote_if_needed(&skill.name),
+        yaml::quote_if_needed(&purpose),
+    );
+    let title = format!(
+        "add frontmatter, with `description` from the README: \"{}\"",
+        clip(&purpose, 80)
+    );
     let text = format!("---\nname: {name}\ndescription: {description}\n---\n\n");
     Some(Fix::replace(title, &page.at(Span::empty(0)), text).guess_if(true))
 }
@@ -112,39 +191,84 @@ pub fn frontmatter(skill: &Skill, page: &Page) -> Option<Fix> {
 /// Has the prompt file provide a shortcut that is not the skill's name.
 pub fn prompt_name(prompt: &Page, command: &str) -> Option<Fix> {
     let edit = Keys::at(prompt, Level::Top)?.set_first("name", NewValue::Text(command))?;
-    Some(Fix::edit(format!("add `name: {command}` to the prompt file"), &prompt.file, edit))
+    Some(Fix::edit(
+        format!("add `name: {command}` to the prompt file"),
+        &prompt.file,
+        edit,
+    ))
 }
 
 /// Removes a top-level key.
 pub fn remove(page: &Page, key: &str) -> Option<Fix> {
-    Some(Fix::edit(format!("remove `{key}`"), &page.file, Keys::at(page, Level::Top)?.remove(key)?))
+    Some(Fix::edit(
+        format!("remove `{key}`"),
+        &page.file,
+        Keys::at(page, Level::Top)?.remove(key)?,
+    ))
 }
 
 pub(super) fn set_key(skill: &Skill, key: &str, value: NewValue<'_>, shown: &str) -> Option<Fix> {
     let (page, metadata) = skill.parsed()?;
-    Some(Fix::new(format!("set `{key}` to `{shown}`"), changes(page, metadata, &[(key, value)])?).for_catalog())
+    Some(
+        Fix::new(
+            format!("set `{key}` to `{shown}`"),
+            changes(page, metadata, &[(key, value)])?,
+        )
+        .for_catalog(),
+    )
 }
 
 /// The one value of `allowed` that the README and the prompt file give for `key`.
-pub(super) fn stated_choice<'a>(skill: &Skill, key: &str, allowed: &'a [String]) -> Option<&'a str> {
-    let given = skill.readme.page().into_iter().chain(skill.prompt()).flat_map(|page| stated(page, key));
-    let mut known = given.filter_map(|found| allowed.iter().find(|value| value.eq_ignore_ascii_case(&found.value)));
-    known.next().filter(|first| known.all(|other| other == *first)).map(String::as_str)
+pub(super) fn stated_choice<'a>(
+    skill: &Skill,
+    key: &str,
+    allowed: &'a [String],
+) -> Option<&'a str> {
+    let given = skill
+        .readme
+        .page()
+        .into_iter()
+        .chain(skill.prompt())
+        .flat_map(|page| stated(page, key));
+    let mut known = given.filter_map(|found| {
+        allowed
+            .iter()
+            .find(|value| value.eq_ignore_ascii_case(&found.value))
+    });
+    known
+        .next()
+        .filter(|first| known.all(|other| other == *first))
+        .map(String::as_str)
 }
 
 /// The platforms that the README says are supported. None where it is silent, since only its author knows.
 pub(super) fn platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
-    let Some(page) = skill.readme.page().or(skill.definition.page()) else { return Vec::new() };
+    let Some(page) = skill.readme.page().or(skill.definition.page()) else {
+        return Vec::new();
+    };
     let limitations = page.limitations();
     let support = page.support(&settings.platforms);
-    let takes_a_stance = support.claims.iter().any(|claim| claim.stance != Stance::Unclear);
-    if !(takes_a_stance || support.says_all || !support.covered.is_empty() || limitations.platform.is_some()) {
+    let takes_a_stance = support
+        .claims
+        .iter()
+        .any(|claim| claim.stance != Stance::Unclear);
+    if !(takes_a_stance
+        || support.says_all
+        || !support.covered.is_empty()
+        || limitations.platform.is_some())
+    {
         return Vec::new();
     }
     let is_ruled_out = |id: &str| support.find(id, Stance::Unsupported).is_some();
     let lists_the_supported = support.covered.iter().any(|id| !is_ruled_out(id));
-    let is_supported = |id: &&String| !is_ruled_out(id) && (!lists_the_supported || support.covered.contains(id));
-    settings.platforms.iter().filter(is_supported).cloned().collect()
+    let is_supported =
+        |id: &&String| !is_ruled_out(id) && (!lists_the_supported || support.covered.contains(id));
+    settings
+        .platforms
+        .iter()
+        .filter(is_supported)
+        .cloned()
+        .collect()
 }
 
 /// The declared shortcut; else the one that the prompt file or the README gives; else `/<name>`, once that is legal.
@@ -156,33 +280,64 @@ pub(super) fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<String> {
     if name::fault(&skill.name).is_some() {
         return None;
     }
-    let in_prompt = skill.prompt().and_then(|prompt| prompt.string("name")).map(|(name, _)| format!("/{name}"));
-    let in_readme = skill.readme().filter(|readme| readme.body().contains('/')).into_iter().flat_map(|readme| {
-        stated(&readme, "shortcut")
-            .into_iter()
-            .chain(readme.triggers().into_iter().flat_map(|found| found.phrases.clone()))
-    });
+    let in_prompt = skill
+        .prompt()
+        .and_then(|prompt| prompt.string("name"))
+        .map(|(name, _)| format!("/{name}"));
+    let in_readme = skill
+        .readme()
+        .filter(|readme| readme.body().contains('/'))
+        .into_iter()
+        .flat_map(|readme| {
+            stated(&readme, "shortcut").into_iter().chain(
+                readme
+                    .triggers()
+                    .into_iter()
+                    .flat_map(|found| found.phrases.clone()),
+            )
+        });
     let mut given: Vec<String> = in_readme.map(|found| found.value).collect();
     given.sort_by_key(|text| *text != default);
     let is_free = |text: &String| {
-        *text == default || (catalog.with_shortcut(text).next().is_none() && catalog.named(&text[1..]).next().is_none())
+        *text == default
+            || (catalog.with_shortcut(text).next().is_none()
+                && catalog.named(&text[1..]).next().is_none())
     };
-    in_prompt.into_iter().chain(given).filter(|text| name::is_shortcut(text)).find(is_free).or(Some(default))
+    in_prompt
+        .into_iter()
+        .chain(given)
+        .filter(|text| name::is_shortcut(text))
+        .find(is_free)
+        .or(Some(default))
 }
 
 fn purpose(skill: &Skill) -> Option<String> {
-    Some(skill.readme()?.purpose()?.value).filter(|text| (1..=MAX_DESCRIPTION).contains(&text.chars().count()))
+    Some(skill.readme()?.purpose()?.value)
+        .filter(|text| (1..=MAX_DESCRIPTION).contains(&text.chars().count()))
 }
 
 fn known_tier(skill: &Skill, metadata: &Metadata, settings: &Settings) -> Option<String> {
     let allowed = settings.tier_names();
     let is_older = !metadata.has_catalog_keys() && allowed.iter().any(|tier| tier == EXISTING);
-    stated_choice(skill, "tier", &allowed).or(is_older.then_some(EXISTING)).map(str::to_owned)
+    stated_choice(skill, "tier", &allowed)
+        .or(is_older.then_some(EXISTING))
+        .map(str::to_owned)
 }
 
 /// Sets each of `entries`, which are in their usual order, at the level that the skill uses.
-fn changes(page: &Page, metadata: &Metadata, entries: &[(&str, NewValue<'_>)]) -> Option<Vec<Change>> {
-    let keys = Keys::at(page, if metadata.is_portable { Level::Metadata } else { Level::Top })?;
+fn changes(
+    page: &Page,
+    metadata: &Metadata,
+    entries: &[(&str, NewValue<'_>)],
+) -> Option<Vec<Change>> {
+    let keys = Keys::at(
+        page,
+        if metadata.is_portable {
+            Level::Metadata
+        } else {
+            Level::Top
+        },
+    )?;
     let (mut edits, mut absent): (Vec<Edit>, Vec<_>) = Default::default();
     for &(key, value) in entries {
         match Keys::holding(page, key) {
@@ -193,12 +348,31 @@ fn changes(page: &Page, metadata: &Metadata, entries: &[(&str, NewValue<'_>)]) -
     for run in absent.chunk_by(|(a, _), (b, _)| key_above(&keys, a) == key_above(&keys, b)) {
         edits.push(keys.add(run, key_above(&keys, run[0].0))?);
     }
-    Some(edits.into_iter().map(|edit| Change::Edit { path: page.path().to_owned(), edit }).collect())
+    Some(
+        edits
+            .into_iter()
+            .map(|edit| Change::Edit {
+                path: page.path().to_owned(),
+                edit,
+            })
+            .collect(),
+    )
 }
 
 /// The key that `key` goes below, to keep the catalog's keys together and in their usual order.
 fn key_above<'a>(keys: &Keys<'a>, key: &str) -> Option<&'a str> {
-    let (earlier, later) = CATALOG_KEYS.split_at(CATALOG_KEYS.iter().position(|known| *known == key)?);
-    let above_later = || keys.pairs().windows(2).find(|two| later.contains(&two[1].name())).map(|two| &two[0]);
-    earlier.iter().rev().find_map(|key| keys.get(key)).or_else(above_later).map(|pair| pair.name())
+    let (earlier, later) =
+        CATALOG_KEYS.split_at(CATALOG_KEYS.iter().position(|known| *known == key)?);
+    let above_later = || {
+        keys.pairs()
+            .windows(2)
+            .find(|two| later.contains(&two[1].name()))
+            .map(|two| &two[0])
+    };
+    earlier
+        .iter()
+        .rev()
+        .find_map(|key| keys.get(key))
+        .or_else(above_later)
+        .map(|pair| pair.name())
 }

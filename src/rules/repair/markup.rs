@@ -15,32 +15,69 @@ pub fn list(page: &Page, entries: &[String]) -> String {
     if entries.is_empty() {
         return "None.".to_owned();
     }
-    let markers = page.markdown().blocks.iter().filter(|block| is_top_item(block)).map(|item| marker(page, item));
-    let bullet = markers.into_iter().find(|marker| matches!(*marker, "-" | "*" | "+")).unwrap_or("-");
-    entries.iter().map(|entry| format!("{bullet} {}", escape_around_code(entry))).collect::<Vec<_>>().join("\n")
+    let markers = page
+        .markdown()
+        .blocks
+        .iter()
+        .filter(|block| is_top_item(block))
+        .map(|item| marker(page, item));
+    let bullet = markers
+        .into_iter()
+        .find(|marker| matches!(*marker, "-" | "*" | "+"))
+        .unwrap_or("-");
+    entries
+        .iter()
+        .map(|entry| format!("{bullet} {}", escape_around_code(entry)))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Adds sections after the one that spans `after`, or else at the end of the page but above its footer.
 pub fn add_sections(page: &Page, after: Option<Span>, sections: &[NewSection<'_>]) -> Edit {
     let all = &page.markdown().blocks;
     let blocks = after.map_or(&all[..], |span| blocks_in(page, span));
-    let level = after.and(blocks.first()).and_then(Block::heading_level).unwrap_or(2).max(2);
-    let last_heading = all.iter().rposition(|block| block.heading_level().is_some()).filter(|&index| index > 0);
-    let rule = last_heading.and_then(|index| page.markdown().rule_between(&all[index - 1], &all[index]));
-    let (rule, hashes) = (rule.map(|rule| format!("{rule}\n\n")).unwrap_or_default(), "#".repeat(level.into()));
-    let texts: Vec<String> = sections.iter().map(|(title, body)| format!("{rule}{hashes} {title}\n\n{body}")).collect();
+    let level = after
+        .and(blocks.first())
+        .and_then(Block::heading_level)
+        .unwrap_or(2)
+        .max(2);
+    let last_heading = all
+        .iter()
+        .rposition(|block| block.heading_level().is_some())
+        .filter(|&index| index > 0);
+    let rule =
+        last_heading.and_then(|index| page.markdown().rule_between(&all[index - 1], &all[index]));
+    let (rule, hashes) = (
+        rule.map(|rule| format!("{rule}\n\n")).unwrap_or_default(),
+        "#".repeat(level.into()),
+    );
+    let texts: Vec<String> = sections
+        .iter()
+        .map(|(title, body)| format!("{rule}{hashes} {title}\n\n{body}"))
+        .collect();
     match last_of_content(page, blocks) {
         Some(last) => add_block(page, last.span, &texts.join("\n\n")),
-        None => add_block(page, Span::new(0, page.file.text.len()), &texts.join("\n\n")),
+        None => add_block(
+            page,
+            Span::new(0, page.file.text.len()),
+            &texts.join("\n\n"),
+        ),
     }
 }
 
 /// Adds `text` as a block of its own below `above`.
 pub fn add_block(page: &Page, above: Span, text: &str) -> Edit {
-    let (file, line) = (&page.file, page.file.line_of(above.trimmed(&page.file.text).end));
+    let (file, line) = (
+        &page.file,
+        page.file.line_of(above.trimmed(&page.file.text).end),
+    );
     let end = file.line_span(line).end;
-    let needs_line_end = end == file.text.len() || !file.slice(file.line_span(line + 1)).trim().is_empty();
-    Edit::replace(Span::empty(end), format!("\n\n{text}{}", if needs_line_end { "\n" } else { "" }))
+    let needs_line_end =
+        end == file.text.len() || !file.slice(file.line_span(line + 1)).trim().is_empty();
+    Edit::replace(
+        Span::empty(end),
+        format!("\n\n{text}{}", if needs_line_end { "\n" } else { "" }),
+    )
 }
 
 /// Adds a paragraph at the end of the page.
@@ -51,8 +88,9 @@ pub fn add_paragraph(page: &Page, text: &str) -> Edit {
 /// Adds `entry` at the end of the list in `section`, or in place of a line that says there are none.
 pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     let (markdown, all) = (page.markdown(), blocks_in(page, section));
-    let goes_on =
-        |two: &&[Block]| two[1].heading_level().is_none() && markdown.rule_between(&two[0], &two[1]).is_none();
+    let goes_on = |two: &&[Block]| {
+        two[1].heading_level().is_none() && markdown.rule_between(&two[0], &two[1]).is_none()
+    };
     let own = all.get(..1 + all.windows(2).take_while(goes_on).count())?;
     let alone = || list(page, &[entry.to_owned()]);
     if let [_, only] = own
@@ -63,16 +101,31 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     }
     let Some(item) = own.iter().rfind(|block| is_top_item(block)) else {
         // Beside a list, paragraphs would no longer be entries.
-        let is_prose = own.len() > 1 && own[1..].iter().all(|block| block.kind == BlockKind::Paragraph);
-        let text = if is_prose { escape_around_code(entry) } else { alone() };
+        let is_prose = own.len() > 1
+            && own[1..]
+                .iter()
+                .all(|block| block.kind == BlockKind::Paragraph);
+        let text = if is_prose {
+            escape_around_code(entry)
+        } else {
+            alone()
+        };
         return Some(add_block(page, last_of_content(page, own)?.span, &text));
     };
     let (marker, whole) = (marker(page, item), whole_item(page, item));
-    let (number, mark) = marker.split_at(marker.floor_char_boundary(marker.len().saturating_sub(1)));
-    let next = number.parse::<u64>().map_or(marker.to_owned(), |number| format!("{}{mark}", number + 1));
-    let indent = page.file.slice(Span::new(line_start(page, whole.start), whole.start));
+    let (number, mark) =
+        marker.split_at(marker.floor_char_boundary(marker.len().saturating_sub(1)));
+    let next = number
+        .parse::<u64>()
+        .map_or(marker.to_owned(), |number| format!("{}{mark}", number + 1));
+    let indent = page
+        .file
+        .slice(Span::new(line_start(page, whole.start), whole.start));
     let end = page.file.line_at(whole.end).end;
-    Some(Edit::replace(Span::empty(end), format!("\n{indent}{next} {}", escape_around_code(entry))))
+    Some(Edit::replace(
+        Span::empty(end),
+        format!("\n{indent}{next} {}", escape_around_code(entry)),
+    ))
 }
 
 /// Gives the item, paragraph or table row at `span` other words.
@@ -81,20 +134,34 @@ pub fn replace_entry(page: &Page, span: Span, entry: &str) -> Option<Edit> {
         return Some(Edit::replace(span, escape_around_code(entry)));
     }
     let row = Some(page.file.slice(span)).filter(|row| !row.contains("\\|"))?;
-    let cell = row.split('|').map(str::trim).max_by_key(|cell| cell.len())?;
-    Some(Edit::replace(Span::sized(span.start + row.find(cell)?, cell.len()), escape(entry)))
+    let cell = row
+        .split('|')
+        .map(str::trim)
+        .max_by_key(|cell| cell.len())?;
+    Some(Edit::replace(
+        Span::sized(span.start + row.find(cell)?, cell.len()),
+        escape(entry),
+    ))
 }
 
 /// Removes the item, paragraph or table row at `span`. The last one of `section` gives way to "None."
 pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
-    let block = page.markdown().block_at(span.start).filter(|block| !block.is_quoted)?;
-    let whole =
-        if block.kind == BlockKind::Item { whole_item(page, block) } else { block.span.trimmed(&page.file.text) };
+    let block = page
+        .markdown()
+        .block_at(span.start)
+        .filter(|block| !block.is_quoted)?;
+    let whole = if block.kind == BlockKind::Item {
+        whole_item(page, block)
+    } else {
+        block.span.trimmed(&page.file.text)
+    };
     // An example under the entry is more than the entry, and only its author can place it.
     if !blocks_in(page, whole).iter().all(Block::is_prose) {
         return None;
     }
-    let others = blocks_in(page, section).iter().filter(|other| !whole.contains(other.span.start));
+    let others = blocks_in(page, section)
+        .iter()
+        .filter(|other| !whole.contains(other.span.start));
     if !others.skip(1).any(|other| other.kind == block.kind) && block.kind != BlockKind::Row {
         return Some(Edit::replace(whole, "None."));
     }
@@ -102,18 +169,27 @@ pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
     let is_blank = |line: usize| file.slice(file.line_span(line)).trim().is_empty();
     let stands_apart = is_blank(file.line_of(whole.start) - 1) && is_blank(last + 1);
     let end = file.line_span(last + 1 + usize::from(stands_apart)).start;
-    Some(Edit::replace(Span::new(line_start(page, whole.start), end), ""))
+    Some(Edit::replace(
+        Span::new(line_start(page, whole.start), end),
+        "",
+    ))
 }
 
 /// Puts `shortcut` first in `section`: as a bullet where a list opens it, and else on a line of its own.
 pub fn add_shortcut(page: &Page, section: Span, shortcut: &str) -> Option<Edit> {
     let (heading, rest) = blocks_in(page, section).split_first()?;
-    let first = rest.first().filter(|first| is_top_item(first) && marker(page, first).len() == 1);
+    let first = rest
+        .first()
+        .filter(|first| is_top_item(first) && marker(page, first).len() == 1);
     Some(match first {
         Some(item) => {
             let start = item.span.trimmed(&page.file.text).start;
             let line = Span::new(line_start(page, start), start);
-            let text = format!("{}{} `{shortcut}`\n", page.file.slice(line), marker(page, item));
+            let text = format!(
+                "{}{} `{shortcut}`\n",
+                page.file.slice(line),
+                marker(page, item)
+            );
             Edit::replace(Span::empty(line.start), text)
         }
         None => add_block(page, heading.span, &format!("Shortcut: `{shortcut}`")),
@@ -123,17 +199,26 @@ pub fn add_shortcut(page: &Page, section: Span, shortcut: &str) -> Option<Edit> 
 fn blocks_in(page: &Page, span: Span) -> &[Block] {
     let blocks = &page.markdown().blocks;
     let from = blocks.partition_point(|block| block.span.start < span.start);
-    &blocks[from..blocks.partition_point(|block| block.span.start < span.end).max(from)]
+    &blocks[from..blocks
+        .partition_point(|block| block.span.start < span.end)
+        .max(from)]
 }
 
 /// The last of `blocks` that is neither a footer below a rule nor a suppression for what follows.
 fn last_of_content<'a>(page: &Page, blocks: &'a [Block]) -> Option<&'a Block> {
-    let tail = &blocks[blocks.iter().rposition(|block| block.heading_level().is_some()).unwrap_or(0)..];
-    let last_rule = tail.windows(2).rposition(|two| page.markdown().rule_between(&two[0], &two[1]).is_some());
-    let content = last_rule.filter(|index| tail.len() - index <= 3).map_or(tail, |index| &tail[..=index]);
-    content
+    let tail = &blocks[blocks
         .iter()
-        .rfind(|block| block.kind != BlockKind::Html || !page.file.slice(block.span).contains("skillkit-ignore"))
+        .rposition(|block| block.heading_level().is_some())
+        .unwrap_or(0)..];
+    let last_rule = tail
+        .windows(2)
+        .rposition(|two| page.markdown().rule_between(&two[0], &two[1]).is_some());
+    let content = last_rule
+        .filter(|index| tail.len() - index <= 3)
+        .map_or(tail, |index| &tail[..=index]);
+    content.iter().rfind(|block| {
+        block.kind != BlockKind::Html || !page.file.slice(block.span).contains("skillkit-ignore")
+    })
 }
 
 fn is_top_item(block: &Block) -> bool {
@@ -141,13 +226,22 @@ fn is_top_item(block: &Block) -> bool {
 }
 
 fn marker<'a>(page: &'a Page, item: &Block) -> &'a str {
-    page.file.slice(item.span).split_whitespace().next().unwrap_or("-")
+    page.file
+        .slice(item.span)
+        .split_whitespace()
+        .next()
+        .unwrap_or("-")
 }
 
 /// An item with all that is nested in it.
 fn whole_item(page: &Page, item: &Block) -> Span {
     let holds = |span: &&Span| span.start <= item.span.start && item.span.end <= span.end;
-    let smallest = page.markdown().containers.iter().filter(holds).min_by_key(|span| span.len());
+    let smallest = page
+        .markdown()
+        .containers
+        .iter()
+        .filter(holds)
+        .min_by_key(|span| span.len());
     smallest.unwrap_or(&item.span).trimmed(&page.file.text)
 }
 

@@ -11,16 +11,25 @@ use crate::{
 /// Puts `meant` in the place of `found`, and leaves the quotes or markup around it.
 pub fn respell(page: &Page, found: &Spanned, meant: &str) -> Option<Fix> {
     let source = page.file.slice(found.span);
-    let at = source.find(&found.value).filter(|&at| source.rfind(&found.value) == Some(at))?;
+    let at = source
+        .find(&found.value)
+        .filter(|&at| source.rfind(&found.value) == Some(at))?;
     let place = page.at(Span::sized(found.span.start + at, found.value.len()));
-    Some(Fix::replace(format!("change `{}` to `{meant}`", found.value), &place, meant))
+    Some(Fix::replace(
+        format!("change `{}` to `{meant}`", found.value),
+        &place,
+        meant,
+    ))
 }
 
 /// Quotes the text at `span`, which YAML takes for something other than a string.
 pub fn quote(page: &Page, span: Span) -> Option<Fix> {
     let typed = page.file.slice(span);
-    let starts_line = page.file.text[..span.start].trim_end_matches(' ').ends_with(['\r', '\n']);
-    let is_structure = typed.contains(['\r', '\n']) || typed.starts_with(['*', '&', '!', '-']) || starts_line;
+    let starts_line = page.file.text[..span.start]
+        .trim_end_matches(' ')
+        .ends_with(['\r', '\n']);
+    let is_structure =
+        typed.contains(['\r', '\n']) || typed.starts_with(['*', '&', '!', '-']) || starts_line;
     // In `- "a": b`, the quotes are syntax rather than text.
     (!is_structure && !typed.starts_with(['"', '\'']))
         .then(|| Fix::replace("quote the value", &page.at(span), yaml::quote(typed)))
@@ -29,25 +38,52 @@ pub fn quote(page: &Page, span: Span) -> Option<Fix> {
 /// Makes a list of the text that `key` has in place of one.
 pub fn make_list(page: &Page, key: &str) -> Option<Fix> {
     let keys = Keys::holding(page, key)?;
-    let separators: &[char] = if key == "limitations" { &['\n'] } else { &['\n', ','] };
+    let separators: &[char] = if key == "limitations" {
+        &['\n']
+    } else {
+        &['\n', ',']
+    };
     let value = &keys.get(key)?.value;
-    let items: Vec<String> =
-        value.as_str()?.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect();
+    let items: Vec<String> = value
+        .as_str()?
+        .split(separators)
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .map(str::to_owned)
+        .collect();
     let edit = keys.set(key, NewValue::List(&items))?;
-    let fix = Fix::replace(format!("make `{key}` a list"), &page.at(edit.span), edit.text);
+    let fix = Fix::replace(
+        format!("make `{key}` a list"),
+        &page.at(edit.span),
+        edit.text,
+    );
     // The lines of a longer text may be one wrapped sentence.
-    Some(fix.guess_if(key == "limitations" && items.len() > 1).for_catalog())
+    Some(
+        fix.guess_if(key == "limitations" && items.len() > 1)
+            .for_catalog(),
+    )
 }
 
 /// Sets a malformed shortcut to `/command`. Only its slash and letter case can be mended without guessing.
 pub fn shortcut(page: &Page, found: &Spanned, command: &str) -> Option<Fix> {
     let meant = Some(format!("/{command}")).filter(|meant| name::is_shortcut(meant))?;
-    Some(respell(page, found, &meant)?.guess_if(!found.value.trim_start_matches('/').eq_ignore_ascii_case(command)))
+    Some(
+        respell(page, found, &meant)?.guess_if(
+            !found
+                .value
+                .trim_start_matches('/')
+                .eq_ignore_ascii_case(command),
+        ),
+    )
 }
 
 /// Puts `meant` in the place of another shortcut, which is written without its slash where `meant` is.
 pub fn other_shortcut(page: &Page, found: &Spanned, meant: &str) -> Option<Fix> {
-    let written = if meant.starts_with('/') { &found.value } else { found.value.trim_start_matches('/') };
+    let written = if meant.starts_with('/') {
+        &found.value
+    } else {
+        found.value.trim_start_matches('/')
+    };
     let fix = respell(page, &Spanned::new(written.to_owned(), found.span), meant)?;
     Some(fix.guess_if(!written.eq_ignore_ascii_case(meant)))
 }
@@ -55,5 +91,11 @@ pub fn other_shortcut(page: &Page, found: &Spanned, meant: &str) -> Option<Fix> 
 /// Removes `above`, which stands before the frontmatter, if it is only white space.
 pub fn lift_frontmatter(page: &Page, above: Span) -> Option<Fix> {
     let is_blank = page.file.slice(above).trim().is_empty();
-    is_blank.then(|| Fix::replace("remove the white space above the frontmatter", &page.at(above), ""))
+    is_blank.then(|| {
+        Fix::replace(
+            "remove the white space above the frontmatter",
+            &page.at(above),
+            "",
+        )
+    })
 }

@@ -30,13 +30,29 @@ pub struct NewCopy {
 }
 
 impl NewCopy {
-    pub fn of(source: &Source, skill: &Skill, hosts: &[Host], home: &Home, site: &Site<'_>) -> Result<Self> {
+    pub fn of(
+        source: &Source,
+        skill: &Skill,
+        hosts: &[Host],
+        home: &Home,
+        site: &Site<'_>,
+    ) -> Result<Self> {
         let mut contents = source.contents(skill, source.catalog.root(), &home.folder)?;
         let mut hazards = Hazards::of(source, skill, &contents)?;
         let folder = home.folder.join(&skill.name);
-        let target = Target { folder: &folder, readers: &home.readers, locate_outside: &|path| site.locate(path) };
+        let target = Target {
+            folder: &folder,
+            readers: &home.readers,
+            locate_outside: &|path| site.locate(path),
+        };
         let mut lost_links = portable::convert(source, skill, &mut contents, &target);
-        hazards.warnings.extend(portable::keep_meaning(source, skill, &mut contents, &home.readers, hosts));
+        hazards.warnings.extend(portable::keep_meaning(
+            source,
+            skill,
+            &mut contents,
+            &home.readers,
+            hosts,
+        ));
         let Loading { drops, misreadings } = Loading::of(source, skill, &contents, hosts)?;
         hazards.warnings.extend(misreadings);
         let prompt = site.prompt_text(skill, &mut lost_links).map(Item::plain);
@@ -44,7 +60,10 @@ impl NewCopy {
             hazards.look_for_credentials(source, skill.prompt.path(), prompt)?;
         }
         Ok(Self {
-            files: contents.into_iter().map(|(path, item)| Ok((path, NewFile::of(item)?))).collect::<Result<_>>()?,
+            files: contents
+                .into_iter()
+                .map(|(path, item)| Ok((path, NewFile::of(item)?)))
+                .collect::<Result<_>>()?,
             prompt: prompt.map(NewFile::of).transpose()?,
             lost_links,
             hazards,
@@ -53,11 +72,16 @@ impl NewCopy {
     }
 
     pub fn file_digests(&self) -> BTreeMap<String, String> {
-        self.files.iter().map(|(path, file)| (path.clone(), file.digests.of_text.clone())).collect()
+        self.files
+            .iter()
+            .map(|(path, file)| (path.clone(), file.digests.of_text.clone()))
+            .collect()
     }
 
     pub fn prompt_digest(&self) -> Option<String> {
-        self.prompt.as_ref().map(|file| file.digests.of_text.clone())
+        self.prompt
+            .as_ref()
+            .map(|file| file.digests.of_text.clone())
     }
 
     pub fn is_same_as(&self, copy: &Installed) -> bool {
@@ -66,14 +90,33 @@ impl NewCopy {
 }
 
 /// The first of `others` that a page of `skill` links to. A skill whose files cannot be read links to none.
-pub fn first_linked<'a>(source: &Source, skill: &Skill, home: &Home, others: &[&'a Skill]) -> Option<&'a Skill> {
-    let contents = source.contents(skill, source.catalog.root(), &home.folder).ok()?;
+pub fn first_linked<'a>(
+    source: &Source,
+    skill: &Skill,
+    home: &Home,
+    others: &[&'a Skill],
+) -> Option<&'a Skill> {
+    let contents = source
+        .contents(skill, source.catalog.root(), &home.folder)
+        .ok()?;
     let pages = contents.keys().filter(|name| portable::is_markdown(name));
-    let pages: Vec<Slot> =
-        pages.map(|name| Slot::load(&source.catalog.files, &paths::normalize(&skill.folder.join(name)))).collect();
-    let mut outside =
-        pages.iter().chain([&skill.prompt]).flat_map(Slot::links).filter(|path| !path.starts_with(&skill.folder));
+    let pages: Vec<Slot> = pages
+        .map(|name| {
+            Slot::load(
+                &source.catalog.files,
+                &paths::normalize(&skill.folder.join(name)),
+            )
+        })
+        .collect();
+    let mut outside = pages
+        .iter()
+        .chain([&skill.prompt])
+        .flat_map(Slot::links)
+        .filter(|path| !path.starts_with(&skill.folder));
     outside.find_map(|path| {
-        others.iter().copied().find(|other| path.starts_with(&other.folder) || path == other.prompt.path())
+        others
+            .iter()
+            .copied()
+            .find(|other| path.starts_with(&other.folder) || path == other.prompt.path())
     })
 }

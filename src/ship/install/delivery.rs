@@ -71,36 +71,65 @@ impl Delivery {
     }
 
     pub fn deliver(&mut self, order: Order<'_>, home: &mut Home) -> Result<()> {
-        let Order { origin, lineage, wanted, removes_orphans } = order;
-        let copy_names: FxHashMap<&Path, &str> =
-            lineage.iter().filter_map(|(name, skill)| Some(((*skill)?.folder.as_path(), name.as_str()))).collect();
+        let Order {
+            origin,
+            lineage,
+            wanted,
+            removes_orphans,
+        } = order;
+        let copy_names: FxHashMap<&Path, &str> = lineage
+            .iter()
+            .filter_map(|(name, skill)| Some(((*skill)?.folder.as_path(), name.as_str())))
+            .collect();
         let copy_name = |skill: &Skill| copy_names.get(skill.folder.as_path()).copied();
         let mut wanted = self.without_those_in_place(wanted, home);
         require_distinct(wanted.iter().map(|one| one.skill))?;
-        let arriving: Vec<&Skill> =
-            wanted.iter().map(|one| one.skill).filter(|skill| copy_name(skill) != Some(&skill.name)).collect();
+        let arriving: Vec<&Skill> = wanted
+            .iter()
+            .map(|one| one.skill)
+            .filter(|skill| copy_name(skill) != Some(&skill.name))
+            .collect();
         wanted.extend(self.linking_to(&arriving, origin, &lineage, &wanted, home));
         for one in &mut wanted {
             let earlier = copy_name(one.skill).map(|name| &home.record.skills[name]);
-            let earlier = earlier
-                .into_iter()
-                .flat_map(|copy| copy.hosts().into_iter().filter(|&host| host != copy.host).chain([copy.host]));
-            one.hosts = earlier.filter(|host| !one.hosts.contains(host)).chain(one.hosts.iter().copied()).collect();
+            let earlier = earlier.into_iter().flat_map(|copy| {
+                copy.hosts()
+                    .into_iter()
+                    .filter(|&host| host != copy.host)
+                    .chain([copy.host])
+            });
+            one.hosts = earlier
+                .filter(|host| !one.hosts.contains(host))
+                .chain(one.hosts.iter().copied())
+                .collect();
         }
 
         let project = home.project.clone();
         let mut site = site_of(origin, &lineage, home, &project);
         for Wanted { skill, hosts } in &wanted {
-            site.add(skill, &skill.name, hosts.iter().any(|host| host.facts().reads_prompt_files));
+            site.add(
+                skill,
+                &skill.name,
+                hosts.iter().any(|host| host.facts().reads_prompt_files),
+            );
         }
-        let copies: Vec<Result<NewCopy>> =
-            wanted.par_iter().map(|one| NewCopy::of(&origin.source, one.skill, &one.hosts, home, &site)).collect();
+        let copies: Vec<Result<NewCopy>> = wanted
+            .par_iter()
+            .map(|one| NewCopy::of(&origin.source, one.skill, &one.hosts, home, &site))
+            .collect();
 
         let is_wanted = |name: &str| wanted.iter().any(|one| one.skill.name == name);
-        for (name, skill) in lineage.iter().filter(|(name, skill)| skill.is_none_or(|skill| skill.name != **name)) {
-            if skill.map_or_else(|| removes_orphans && !is_wanted(name), |renamed| is_wanted(&renamed.name)) {
+        for (name, skill) in lineage
+            .iter()
+            .filter(|(name, skill)| skill.is_none_or(|skill| skill.name != **name))
+        {
+            if skill.map_or_else(
+                || removes_orphans && !is_wanted(name),
+                |renamed| is_wanted(&renamed.name),
+            ) {
                 home.remove(&mut self.update, name, &mut self.remarks)?;
-                self.skills.push(Shipped::new(name, home.folder.join(name), Change::Removed));
+                self.skills
+                    .push(Shipped::new(name, home.folder.join(name), Change::Removed));
             }
         }
         for (one, copy) in wanted.iter().zip(copies) {
@@ -109,7 +138,10 @@ impl Delivery {
                 self.displace_namesake(origin, one.skill, &copy, home);
             }
             let change = self.write(origin, one, copy, home)?;
-            let (name, replaces) = (&one.skill.name, copy_name(one.skill).filter(|&old| old != one.skill.name));
+            let (name, replaces) = (
+                &one.skill.name,
+                copy_name(one.skill).filter(|&old| old != one.skill.name),
+            );
             self.skills.push(Shipped {
                 replaces: replaces.map(str::to_owned),
                 ..Shipped::new(name, home.folder.join(name), change)
@@ -117,19 +149,30 @@ impl Delivery {
         }
         // Not on every run, or a skill added to the source would change a project that has no use for it.
         if home.has_changed() {
-            home.record.passed_over.insert(origin.label.clone(), passed_over(origin, home));
+            home.record
+                .passed_over
+                .insert(origin.label.clone(), passed_over(origin, home));
         }
         Ok(())
     }
 
-    fn without_those_in_place<'a>(&mut self, wanted: Vec<Wanted<'a>>, home: &Home) -> Vec<Wanted<'a>> {
-        let is_in_place =
-            |one: &Wanted<'_>| paths::real(&home.folder.join(&one.skill.name)) == paths::real(&one.skill.folder);
+    fn without_those_in_place<'a>(
+        &mut self,
+        wanted: Vec<Wanted<'a>>,
+        home: &Home,
+    ) -> Vec<Wanted<'a>> {
+        let is_in_place = |one: &Wanted<'_>| {
+            paths::real(&home.folder.join(&one.skill.name)) == paths::real(&one.skill.folder)
+        };
         let (in_place, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(is_in_place);
         // One with a namesake elsewhere is a copy made by hand, and its files are in the way like any others.
         let names: BTreeSet<&String> = others.iter().map(|one| &one.skill.name).collect();
-        let alone = in_place.iter().map(|one| &one.skill.name).filter(|name| !names.contains(name));
-        self.skills.extend(alone.map(|name| Shipped::new(name, home.folder.join(name), Change::InPlace)));
+        let alone = in_place
+            .iter()
+            .map(|one| &one.skill.name)
+            .filter(|name| !names.contains(name));
+        self.skills
+            .extend(alone.map(|name| Shipped::new(name, home.folder.join(name), Change::InPlace)));
         others
     }
 
@@ -143,12 +186,22 @@ impl Delivery {
         home: &Home,
     ) -> Vec<Wanted<'a>> {
         let names: BTreeSet<&String> = wanted.iter().map(|one| &one.skill.name).collect();
-        let others = lineage.iter().filter_map(|(name, skill)| skill.filter(|skill| skill.name == *name));
+        let others = lineage
+            .iter()
+            .filter_map(|(name, skill)| skill.filter(|skill| skill.name == *name));
         let mut linking = Vec::new();
         for skill in others.filter(|skill| !arriving.is_empty() && !names.contains(&skill.name)) {
-            let Some(target) = first_linked(&origin.source, skill, home, arriving) else { continue };
-            if home.edited_files(&self.update, &skill.name, &home.record.skills[&skill.name]).is_empty() {
-                linking.push(Wanted { skill, hosts: Vec::new() });
+            let Some(target) = first_linked(&origin.source, skill, home, arriving) else {
+                continue;
+            };
+            if home
+                .edited_files(&self.update, &skill.name, &home.record.skills[&skill.name])
+                .is_empty()
+            {
+                linking.push(Wanted {
+                    skill,
+                    hosts: Vec::new(),
+                });
             } else {
                 self.remarks.warnings.push(format!(
                     "`{}` has been edited, so its link to `{}` is not restored; `{}` writes it afresh",
@@ -163,11 +216,19 @@ impl Delivery {
 
     /// Sees to it that a copy of another skill of the same name never gives way in silence.
     fn displace_namesake(&mut self, origin: &Origin, skill: &Skill, new: &NewCopy, home: &Home) {
-        let Some(old) = home.record.skills.get(&skill.name).filter(|old| new.file_digests() != old.files) else {
+        let Some(old) = home
+            .record
+            .skills
+            .get(&skill.name)
+            .filter(|old| new.file_digests() != old.files)
+        else {
             return;
         };
         let root = root_of(&home.project, &old.source);
-        let folder = old.path.as_ref().map(|path| paths::normalize(&root.join(path)));
+        let folder = old
+            .path
+            .as_ref()
+            .map(|path| paths::normalize(&root.join(path)));
         let is_bundled = root == bundled::root();
         let whose = match &folder {
             _ if is_bundled => "the bundled skill of that name".to_owned(),
@@ -178,18 +239,31 @@ impl Delivery {
             Some(folder) => self.update.disk.kind(&folder.join(SKILL_FILE)).is_some(),
             None => self.update.is_folder(&root) && !origin.has_supplied(&home.project, old),
         };
-        let (copy, ours) = (home.folder.join(&skill.name), origin.source.display(&skill.folder));
+        let (copy, ours) = (
+            home.folder.join(&skill.name),
+            origin.source.display(&skill.folder),
+        );
         if is_bundled || still_exists {
-            self.update.conflict(&copy, &format!("is a copy of {whose}, not of `{ours}`"));
+            self.update
+                .conflict(&copy, &format!("is a copy of {whose}, not of `{ours}`"));
         }
-        self.remarks
-            .warnings
-            .push(format!("`{}` was a copy of {whose}, and is now one of `{ours}`", paths::display(&copy)));
+        self.remarks.warnings.push(format!(
+            "`{}` was a copy of {whose}, and is now one of `{ours}`",
+            paths::display(&copy)
+        ));
     }
 
-    fn write(&mut self, origin: &Origin, wanted: &Wanted<'_>, copy: NewCopy, home: &mut Home) -> Result<Change> {
+    fn write(
+        &mut self,
+        origin: &Origin,
+        wanted: &Wanted<'_>,
+        copy: NewCopy,
+        home: &mut Home,
+    ) -> Result<Change> {
         let (Wanted { skill, hosts }, steps) = (wanted, self.update.steps());
-        let Some((&host, others)) = hosts.split_last() else { bail!("`{}` is for no host", skill.name) };
+        let Some((&host, others)) = hosts.split_last() else {
+            bail!("`{}` is for no host", skill.name)
+        };
         let installed = Installed {
             host,
             other_hosts: others.iter().copied().collect(),
@@ -199,7 +273,9 @@ impl Delivery {
             prompt: copy.prompt_digest(),
         };
         home.write(&mut self.update, &skill.name, copy.files, copy.prompt)?;
-        home.record.uninstalled.retain(|gone| gone.name != skill.name || !hosts.contains(&gone.host));
+        home.record
+            .uninstalled
+            .retain(|gone| gone.name != skill.name || !hosts.contains(&gone.host));
         let previous = home.record.skills.insert(skill.name.clone(), installed);
         let change = Change::of(previous.is_some(), self.update.steps() > steps);
 
@@ -211,20 +287,46 @@ impl Delivery {
         if previous.is_none_or(|previous| previous.hosts().len() < hosts.len()) {
             self.drops.extend(copy.drops);
         }
-        let lost: Vec<String> = copy.lost_links.iter().map(|link| self.lost_link(origin, link)).collect();
-        self.remarks.warnings.extend(copy.hazards.warnings.into_iter().chain(lost));
+        let lost: Vec<String> = copy
+            .lost_links
+            .iter()
+            .map(|link| self.lost_link(origin, link))
+            .collect();
+        self.remarks
+            .warnings
+            .extend(copy.hazards.warnings.into_iter().chain(lost));
         Ok(change)
     }
 
     fn lost_link(&self, origin: &Origin, link: &LostLink) -> String {
         let (catalog, warning) = (&origin.source.catalog, link.warning(&origin.source));
-        let by_folder = link.target.ancestors().find_map(|above| catalog.skill_in(above));
-        let owner = by_folder.or_else(|| catalog.own_skills().find(|skill| skill.prompt.path() == link.target));
-        match owner.filter(|skill| !skill.is_copy() && !link.place.file.path.starts_with(&skill.folder)) {
+        let by_folder = link
+            .target
+            .ancestors()
+            .find_map(|above| catalog.skill_in(above));
+        let owner = by_folder.or_else(|| {
+            catalog
+                .own_skills()
+                .find(|skill| skill.prompt.path() == link.target)
+        });
+        match owner
+            .filter(|skill| !skill.is_copy() && !link.place.file.path.starts_with(&skill.folder))
+        {
             Some(skill) => {
-                let has_namesake = catalog.own_skills().filter(|other| other.name == skill.name).nth(1).is_some();
-                let name = if has_namesake { paths::display(&skill.folder) } else { skill.name.clone() };
-                format!("{warning}; `{}` brings that skill and restores the link", self.command(&name))
+                let has_namesake = catalog
+                    .own_skills()
+                    .filter(|other| other.name == skill.name)
+                    .nth(1)
+                    .is_some();
+                let name = if has_namesake {
+                    paths::display(&skill.folder)
+                } else {
+                    skill.name.clone()
+                };
+                format!(
+                    "{warning}; `{}` brings that skill and restores the link",
+                    self.command(&name)
+                )
             }
             None => warning,
         }
@@ -239,23 +341,62 @@ impl Delivery {
         }
         self.remarks.warnings.append(&mut self.drops);
         refuse_credentials(self.credentials, is_forced, &mut self.remarks)?;
-        homes.iter_mut().try_for_each(|home| home.save(&mut self.update))?;
+        homes
+            .iter_mut()
+            .try_for_each(|home| home.save(&mut self.update))?;
         self.skills.sort_by(|a, b| a.path.cmp(&b.path));
-        let is_used = |home: &&Home| self.skills.iter().any(|skill| paths::parent(&skill.path) == home.folder);
-        let mut folders: Vec<_> = homes.iter().filter(is_used).map(|home| home.folder.clone()).collect();
+        let is_used = |home: &&Home| {
+            self.skills
+                .iter()
+                .any(|skill| paths::parent(&skill.path) == home.folder)
+        };
+        let mut folders: Vec<_> = homes
+            .iter()
+            .filter(is_used)
+            .map(|home| home.folder.clone())
+            .collect();
         if folders.is_empty() {
-            folders.extend(homes.iter().filter(|home| !home.record.skills.is_empty()).map(|home| home.folder.clone()));
+            folders.extend(
+                homes
+                    .iter()
+                    .filter(|home| !home.record.skills.is_empty())
+                    .map(|home| home.folder.clone()),
+            );
         }
-        Ok(Shipment { plan: self.update.finish(is_forced)?, folders, skills: self.skills, remarks: self.remarks })
+        Ok(Shipment {
+            plan: self.update.finish(is_forced)?,
+            folders,
+            skills: self.skills,
+            remarks: self.remarks,
+        })
     }
 }
 
 /// The project with the copies that it has of the skills of `origin`.
-pub fn site_of<'a>(origin: &'a Origin, lineage: &Lineage<'a>, home: &Home, project: &'a Path) -> Site<'a> {
+pub fn site_of<'a>(
+    origin: &'a Origin,
+    lineage: &Lineage<'a>,
+    home: &Home,
+    project: &'a Path,
+) -> Site<'a> {
     let mut site = Site::new(&origin.source, project, &home.folder);
     for (name, skill) in lineage {
-        if let Some(skill) = skill.filter(|_| origin.source.catalog.files.kind(&home.folder.join(name)).is_some()) {
-            site.add(skill, name, home.record.skills[name].hosts().iter().any(|host| host.facts().reads_prompt_files));
+        if let Some(skill) = skill.filter(|_| {
+            origin
+                .source
+                .catalog
+                .files
+                .kind(&home.folder.join(name))
+                .is_some()
+        }) {
+            site.add(
+                skill,
+                name,
+                home.record.skills[name]
+                    .hosts()
+                    .iter()
+                    .any(|host| host.facts().reads_prompt_files),
+            );
         }
     }
     site

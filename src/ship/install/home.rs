@@ -38,8 +38,14 @@ pub struct Home {
 pub fn project_folder(given: Option<&Path>) -> Result<PathBuf> {
     let files = Files::default();
     if let Some(given) = given.map(paths::absolute) {
-        if files.kind(&given).is_some_and(|kind| kind != PathKind::Folder) {
-            bail!("`{}` is not a folder; give `--into` the project's folder", paths::display(&given));
+        if files
+            .kind(&given)
+            .is_some_and(|kind| kind != PathKind::Folder)
+        {
+            bail!(
+                "`{}` is not a folder; give `--into` the project's folder",
+                paths::display(&given)
+            );
         }
         return Ok(given);
     }
@@ -53,13 +59,20 @@ impl Home {
     pub fn all(project: &Path, hosts: &[Host]) -> Result<Vec<Self>> {
         let place = |folder: &str| paths::normalize(&project.join(folder));
         let mut homes: Vec<Self> = Vec::new();
-        for host in if hosts.is_empty() { &Host::ALL[..] } else { hosts } {
+        for host in if hosts.is_empty() {
+            &Host::ALL[..]
+        } else {
+            hosts
+        } {
             if homes.iter().any(|home| home.hosts.contains(host)) {
                 continue;
             }
             let real = paths::real(&place(host.facts().folders[0]));
             let is_here = |folder: &&str| paths::real(&place(folder)) == real;
-            let mut own = Host::ALL.iter().map(|host| host.facts().folders[0]).filter(is_here);
+            let mut own = Host::ALL
+                .iter()
+                .map(|host| host.facts().folders[0])
+                .filter(is_here);
             let unlinked = own.find(|folder| paths::real(project).join(folder) == real);
             let folder = place(unlinked.unwrap_or(host.facts().folders[0]));
             let path = folder.join(RECORD_FILE);
@@ -69,8 +82,14 @@ impl Home {
             };
             homes.push(Self {
                 project: project.to_owned(),
-                hosts: Host::ALL.into_iter().filter(|host| is_here(&host.facts().folders[0])).collect(),
-                readers: Host::ALL.into_iter().filter(|host| host.facts().folders.iter().any(is_here)).collect(),
+                hosts: Host::ALL
+                    .into_iter()
+                    .filter(|host| is_here(&host.facts().folders[0]))
+                    .collect(),
+                readers: Host::ALL
+                    .into_iter()
+                    .filter(|host| host.facts().folders.iter().any(is_here))
+                    .collect(),
                 as_read: record.clone(),
                 record,
                 folder,
@@ -80,7 +99,14 @@ impl Home {
     }
 
     pub fn start_update(project: &Path, homes: &[Self]) -> Update {
-        Update::new(project, homes.iter().map(|home| home.folder.clone()).chain([prompts_folder(project)]).collect())
+        Update::new(
+            project,
+            homes
+                .iter()
+                .map(|home| home.folder.clone())
+                .chain([prompts_folder(project)])
+                .collect(),
+        )
     }
 
     /// Makes the copy `name` hold `files` and `prompt`, and no other file of ours.
@@ -94,11 +120,19 @@ impl Home {
         let previous = self.record.skills.get(name);
         let recorded = previous.into_iter().flat_map(|previous| &previous.files);
         for (path, digest) in recorded.filter(|(path, _)| !files.contains_key(*path)) {
-            update.remove(self.place_in_copy(update, name, path)?, digest, &self.folder)?;
+            update.remove(
+                self.place_in_copy(update, name, path)?,
+                digest,
+                &self.folder,
+            )?;
         }
         for (path, file) in files {
             let recorded = previous.and_then(|previous| previous.files.get(&path));
-            update.put(self.place_in_copy(update, name, &path)?, file, recorded.map(String::as_str))?;
+            update.put(
+                self.place_in_copy(update, name, &path)?,
+                file,
+                recorded.map(String::as_str),
+            )?;
         }
         let recorded = previous.and_then(|previous| previous.prompt.as_deref());
         match prompt {
@@ -113,15 +147,23 @@ impl Home {
         self.record.skills.remove(name);
         let copy = self.folder.join(name);
         if update.leaves_files_in(&copy) {
-            remarks
-                .notes
-                .push(format!("`{}` stays, for the files in it that skillkit did not write.", paths::display(&copy)));
+            remarks.notes.push(format!(
+                "`{}` stays, for the files in it that skillkit did not write.",
+                paths::display(&copy)
+            ));
         }
         Ok(())
     }
 
-    pub fn remove_prompt(&self, update: &mut Update, name: &str, recorded: Option<&str>) -> Result<()> {
-        match recorded.filter(|_| !is_authors_prompt(&update.disk, &self.project, &self.folder, name)) {
+    pub fn remove_prompt(
+        &self,
+        update: &mut Update,
+        name: &str,
+        recorded: Option<&str>,
+    ) -> Result<()> {
+        match recorded
+            .filter(|_| !is_authors_prompt(&update.disk, &self.project, &self.folder, name))
+        {
             Some(digest) => update.remove(
                 prompt_path(&self.project, name),
                 digest,
@@ -133,11 +175,21 @@ impl Home {
 
     /// The files of `copy` that are missing, or are no longer what was written.
     pub fn edited_files(&self, update: &Update, name: &str, copy: &Installed) -> Vec<PathBuf> {
-        let files =
-            copy.files.iter().map(|(path, digest)| (paths::normalize(&self.folder.join(name).join(path)), digest));
-        let prompt = copy.prompt.iter().map(|digest| (prompt_path(&self.project, name), digest));
-        let is_as_written =
-            |path: &Path, digest| update.existing(path).ok().flatten().is_some_and(|old| old.digests.include(digest));
+        let files = copy
+            .files
+            .iter()
+            .map(|(path, digest)| (paths::normalize(&self.folder.join(name).join(path)), digest));
+        let prompt = copy
+            .prompt
+            .iter()
+            .map(|digest| (prompt_path(&self.project, name), digest));
+        let is_as_written = |path: &Path, digest| {
+            update
+                .existing(path)
+                .ok()
+                .flatten()
+                .is_some_and(|old| old.digests.include(digest))
+        };
         files
             .chain(prompt)
             .filter(|(path, digest)| !is_as_written(path, digest.as_str()))
@@ -159,12 +211,31 @@ impl Home {
         if self.record.skills.is_empty() {
             return update.remove_list(path, self.kept_around(&self.folder));
         }
-        let has_prompts = self.record.skills.values().any(|copy| copy.prompt.is_some());
+        let has_prompts = self
+            .record
+            .skills
+            .values()
+            .any(|copy| copy.prompt.is_some());
         let prompts = has_prompts.then(|| prompts_folder(&self.project));
-        let used = self.folder.ancestors().take_while(|&above| above != self.project).chain(prompts.as_deref());
-        let empty = used.filter(|folder| update.disk.list(folder).is_ok_and(|listing| listing.entries().is_empty()));
-        self.record.empty_folders.extend(empty.map(|folder| paths::relative(&self.project, folder)));
-        let Record { skills, passed_over, .. } = &mut self.record;
+        let used = self
+            .folder
+            .ancestors()
+            .take_while(|&above| above != self.project)
+            .chain(prompts.as_deref());
+        let empty = used.filter(|folder| {
+            update
+                .disk
+                .list(folder)
+                .is_ok_and(|listing| listing.entries().is_empty())
+        });
+        self.record
+            .empty_folders
+            .extend(empty.map(|folder| paths::relative(&self.project, folder)));
+        let Record {
+            skills,
+            passed_over,
+            ..
+        } = &mut self.record;
         passed_over.retain(|source, _| skills.values().any(|copy| copy.source == *source));
         update.put_list(path, &self.record)
     }
@@ -172,7 +243,11 @@ impl Home {
     /// The nearest folder at or above `folder` that skillkit did not make.
     fn kept_around<'a>(&self, folder: &'a Path) -> &'a Path {
         let was_there = |above: &&Path| {
-            *above == self.project || self.record.empty_folders.contains(&paths::relative(&self.project, above))
+            *above == self.project
+                || self
+                    .record
+                    .empty_folders
+                    .contains(&paths::relative(&self.project, above))
         };
         folder.ancestors().find(was_there).unwrap_or(folder)
     }
@@ -180,9 +255,22 @@ impl Home {
     /// Where the file `path` of a copy is. A linked folder on the way could lead to a skill's source.
     fn place_in_copy(&self, update: &Update, name: &str, path: &str) -> Result<PathBuf> {
         let place = paths::normalize(&self.folder.join(name).join(path));
-        let is_link = |folder: &&Path| update.disk.entry(folder).is_some_and(|entry| entry.is_symlink);
-        if let Some(link) = place.ancestors().skip(1).take_while(|&folder| folder != self.folder).find(is_link) {
-            bail!("`{}` is a symlink, where the copy would go; remove it", paths::display(link));
+        let is_link = |folder: &&Path| {
+            update
+                .disk
+                .entry(folder)
+                .is_some_and(|entry| entry.is_symlink)
+        };
+        if let Some(link) = place
+            .ancestors()
+            .skip(1)
+            .take_while(|&folder| folder != self.folder)
+            .find(is_link)
+        {
+            bail!(
+                "`{}` is a symlink, where the copy would go; remove it",
+                paths::display(link)
+            );
         }
         Ok(place)
     }

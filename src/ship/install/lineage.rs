@@ -31,9 +31,17 @@ pub fn trace<'a>(origin: &'a Origin, home: &Home) -> Lineage<'a> {
     for (name, copy) in &home.record.skills {
         let is_from_here = origin.has_supplied(&home.project, copy);
         // The same skill may have been installed from a folder further up or down.
-        let root = if is_from_here { origin.root.clone() } else { root_of(&home.project, &copy.source) };
-        let in_place =
-            copy.path.as_ref().and_then(|path| origin.source.catalog.skill_in(&paths::normalize(&root.join(path))));
+        let root = if is_from_here {
+            origin.root.clone()
+        } else {
+            root_of(&home.project, &copy.source)
+        };
+        let in_place = copy.path.as_ref().and_then(|path| {
+            origin
+                .source
+                .catalog
+                .skill_in(&paths::normalize(&root.join(path)))
+        });
         let in_place = in_place.filter(|skill| !skill.is_copy() && skill.name == *name);
         if is_from_here || in_place.is_some() {
             lineage.insert(name.clone(), in_place);
@@ -47,33 +55,59 @@ pub fn trace<'a>(origin: &'a Origin, home: &Home) -> Lineage<'a> {
 
 fn find_successors<'a>(origin: &'a Origin, home: &Home, lineage: &mut Lineage<'a>) {
     let passed_over = home.record.passed_over.get(&origin.label);
-    let known: FxHashSet<&str> = passed_over.iter().flat_map(|marks| marks.split(' ')).collect();
+    let known: FxHashSet<&str> = passed_over
+        .iter()
+        .flat_map(|marks| marks.split(' '))
+        .collect();
     let mut newcomers = origin.source.skills();
     newcomers.retain(|skill| !known.contains(mark(origin, skill).as_str()));
-    let least = if passed_over.is_some() { LIKENESS_OF_A_RENAME } else { LIKENESS_AMONG_SIBLINGS };
+    let least = if passed_over.is_some() {
+        LIKENESS_OF_A_RENAME
+    } else {
+        LIKENESS_AMONG_SIBLINGS
+    };
     let is_free = |skill: &Skill| {
         !home.record.skills.contains_key(&skill.name)
-            && !home.record.uninstalled.iter().any(|gone| gone.name == skill.name)
+            && !home
+                .record
+                .uninstalled
+                .iter()
+                .any(|gone| gone.name == skill.name)
     };
     let mut renamed: Option<Vec<(&Skill, WordPairs)>> = None;
     let mut matches: Vec<(f64, String, &Skill)> = Vec::new();
     for (name, successor) in lineage.iter_mut().filter(|(_, skill)| skill.is_none()) {
-        let namesakes: Vec<&Skill> = newcomers.iter().copied().filter(|skill| skill.name == *name).collect();
+        let namesakes: Vec<&Skill> = newcomers
+            .iter()
+            .copied()
+            .filter(|skill| skill.name == *name)
+            .collect();
         if let [moved] = namesakes[..] {
             *successor = Some(moved);
             continue;
         }
         let copy = Document::read(&Files::default(), &home.folder.join(name).join(SKILL_FILE));
-        let copy = copy.map(|document| WordPairs::of(&document, name)).unwrap_or_default();
+        let copy = copy
+            .map(|document| WordPairs::of(&document, name))
+            .unwrap_or_default();
         let likeness = |skill: &Skill| copy.likeness(&WordPairs::of_skill(skill));
-        *successor = namesakes.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        *successor = namesakes
+            .into_iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         if successor.is_none() {
             let free = newcomers.iter().filter(|skill| is_free(skill));
-            let renamed =
-                renamed.get_or_insert_with(|| free.map(|&skill| (skill, WordPairs::of_skill(skill))).collect());
-            let scored = renamed.iter().map(|(skill, pairs)| (copy.likeness(pairs), *skill));
-            matches
-                .extend(scored.filter(|&(score, _)| score >= least).map(|(score, skill)| (score, name.clone(), skill)));
+            let renamed = renamed.get_or_insert_with(|| {
+                free.map(|&skill| (skill, WordPairs::of_skill(skill)))
+                    .collect()
+            });
+            let scored = renamed
+                .iter()
+                .map(|(skill, pairs)| (copy.likeness(pairs), *skill));
+            matches.extend(
+                scored
+                    .filter(|&(score, _)| score >= least)
+                    .map(|(score, skill)| (score, name.clone(), skill)),
+            );
         }
     }
     matches.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -89,12 +123,23 @@ fn find_successors<'a>(origin: &'a Origin, home: &Home, lineage: &mut Lineage<'a
 pub fn passed_over(origin: &Origin, home: &Home) -> String {
     let has_copy = |skill: &Skill| {
         let is_of_it = |copy: &Installed| {
-            copy.source == origin.label && copy.path.as_ref().is_none_or(|path| *path == origin.path_of(skill))
+            copy.source == origin.label
+                && copy
+                    .path
+                    .as_ref()
+                    .is_none_or(|path| *path == origin.path_of(skill))
         };
         home.record.skills.get(&skill.name).is_some_and(is_of_it)
     };
-    let others = origin.source.skills().into_iter().filter(|skill| !has_copy(skill));
-    others.map(|skill| mark(origin, skill)).collect::<Vec<_>>().join(" ")
+    let others = origin
+        .source
+        .skills()
+        .into_iter()
+        .filter(|skill| !has_copy(skill));
+    others
+        .map(|skill| mark(origin, skill))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A digest, since a project's record should not publish the contents of a private catalog.
@@ -111,22 +156,35 @@ struct WordPairs {
 
 impl WordPairs {
     fn of_skill(skill: &Skill) -> Self {
-        skill.definition.page().map(|page| Self::of(page, &skill.name)).unwrap_or_default()
+        skill
+            .definition
+            .page()
+            .map(|page| Self::of(page, &skill.name))
+            .unwrap_or_default()
     }
 
     fn of(document: &Document, name: &str) -> Self {
         let description = document.string("description").map_or("", |(text, _)| text);
-        let text: Vec<String> = words(description).chain(words(document.body())).map(str::to_lowercase).collect();
+        let text: Vec<String> = words(description)
+            .chain(words(document.body()))
+            .map(str::to_lowercase)
+            .collect();
         Self {
-            pairs: text.windows(2).map(|pair| [pair[0].clone(), pair[1].clone()]).collect(),
+            pairs: text
+                .windows(2)
+                .map(|pair| [pair[0].clone(), pair[1].clone()])
+                .collect(),
             name: words(name).map(str::to_lowercase).collect(),
         }
     }
 
     /// The words of the two names do not count, since a rename may or may not have changed them in the text.
     fn likeness(&self, other: &Self) -> f64 {
-        let counts =
-            |pair: &&[String; 2]| !pair.iter().any(|word| self.name.contains(word) || other.name.contains(word));
+        let counts = |pair: &&[String; 2]| {
+            !pair
+                .iter()
+                .any(|word| self.name.contains(word) || other.name.contains(word))
+        };
         let shared = self.pairs.intersection(&other.pairs).filter(counts).count();
         shared as f64 / self.pairs.union(&other.pairs).filter(counts).count().max(1) as f64
     }

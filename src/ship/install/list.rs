@@ -46,14 +46,23 @@ pub enum Standing {
 /// The project, and its copies sorted by name.
 pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
     let project = project_folder(project)?;
-    ensure!(Files::default().kind(&project).is_some(), "`{}` does not exist", paths::display(&project));
+    ensure!(
+        Files::default().kind(&project).is_some(),
+        "`{}` does not exist",
+        paths::display(&project)
+    );
     let homes = Home::all(&project, &[])?;
     let disk = Home::start_update(&project, &homes);
     let mut listed = Vec::new();
     for (label, origin) in Origin::recorded(&project, &homes) {
         for home in &homes {
             let mut standings = origin.as_ref().map(|origin| standings(origin, home));
-            for (name, copy) in home.record.skills.iter().filter(|(_, copy)| copy.source == label) {
+            for (name, copy) in home
+                .record
+                .skills
+                .iter()
+                .filter(|(_, copy)| copy.source == label)
+            {
                 listed.push(Listed {
                     name: name.clone(),
                     hosts: copy.hosts(),

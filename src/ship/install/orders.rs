@@ -58,43 +58,85 @@ pub fn install(supply: Supply, choice: &Choice, destination: &Destination) -> Re
 fn only_consumes(origin: &Origin, choice: &Choice, hosts: &[Host], project: &Path) -> Result<bool> {
     // Skills that other tools, or people, have put straight into the hosts' folders make no catalog.
     let is_placed = |skill: &&Skill| {
-        let is_read_by =
-            |host: &Host| host.facts().folders.iter().any(|folder| skill.folder.starts_with(project.join(folder)));
+        let is_read_by = |host: &Host| {
+            host.facts()
+                .folders
+                .iter()
+                .any(|folder| skill.folder.starts_with(project.join(folder)))
+        };
         Host::ALL.iter().any(is_read_by)
-            && hosts.iter().all(|host| skill.folder.starts_with(project.join(host.facts().folders[0])))
+            && hosts.iter().all(|host| {
+                skill
+                    .folder
+                    .starts_with(project.join(host.facts().folders[0]))
+            })
     };
     let own = origin.source.skills();
     if !(own.is_empty() || (choice.is_everything() && own.iter().all(is_placed))) {
         return Ok(false);
     }
     let homes = Home::all(project, &[])?;
-    let mut copies = homes.iter().flat_map(|home| home.record.skills.values()).peekable();
-    Ok(copies.peek().is_some() && (own.is_empty() || !copies.any(|copy| origin.has_supplied(project, copy))))
+    let mut copies = homes
+        .iter()
+        .flat_map(|home| home.record.skills.values())
+        .peekable();
+    Ok(copies.peek().is_some()
+        && (own.is_empty() || !copies.any(|copy| origin.has_supplied(project, copy))))
 }
 
-fn from_source(origin: &Origin, choice: &Choice, destination: &Destination, project: &Path) -> Result<Shipment> {
-    let hosts = if destination.hosts.is_empty() { &[DEFAULT_HOST][..] } else { &destination.hosts };
+fn from_source(
+    origin: &Origin,
+    choice: &Choice,
+    destination: &Destination,
+    project: &Path,
+) -> Result<Shipment> {
+    let hosts = if destination.hosts.is_empty() {
+        &[DEFAULT_HOST][..]
+    } else {
+        &destination.hosts
+    };
     let mut homes = Home::all(project, hosts)?;
-    let supply = if origin.source.is_bundled() { " --bundled" } else { "" };
-    let mut delivery = Delivery::new(Home::start_update(project, &homes), destination.flags(supply));
+    let supply = if origin.source.is_bundled() {
+        " --bundled"
+    } else {
+        ""
+    };
+    let mut delivery = Delivery::new(
+        Home::start_update(project, &homes),
+        destination.flags(supply),
+    );
     let chosen = origin.source.choose(choice)?;
     for home in &mut homes {
-        let here: Vec<Host> = hosts.iter().copied().filter(|host| home.hosts.contains(host)).collect();
+        let here: Vec<Host> = hosts
+            .iter()
+            .copied()
+            .filter(|host| home.hosts.contains(host))
+            .collect();
         let wanted = wanted(origin, &chosen, choice, &here, home, &mut delivery);
-        let order = Order { origin, lineage: trace(origin, home), wanted, removes_orphans: choice.is_everything() };
+        let order = Order {
+            origin,
+            lineage: trace(origin, home),
+            wanted,
+            removes_orphans: choice.is_everything(),
+        };
         delivery.deliver(order, home)?;
     }
     // A damaged record in a folder that this run does not write is no reason to stop it.
-    let everywhere = (choice.is_everything() && origin.label == ".").then(|| Home::all(project, &destination.hosts));
+    let everywhere = (choice.is_everything() && origin.label == ".")
+        .then(|| Home::all(project, &destination.hosts));
     let everywhere = everywhere.and_then(Result::ok).unwrap_or_default();
-    let copies = everywhere.iter().flat_map(|home| home.record.skills.values());
-    let foreign = copies.filter(|copy| !origin.has_supplied(project, copy)).count();
+    let copies = everywhere
+        .iter()
+        .flat_map(|home| home.record.skills.values());
+    let foreign = copies
+        .filter(|copy| !origin.has_supplied(project, copy))
+        .count();
     if foreign > 0 {
         let update = delivery.command("--update");
-        delivery
-            .remarks
-            .notes
-            .push(format!("To update the {} from other sources too, run `{update}`.", counted(foreign, "skill")));
+        delivery.remarks.notes.push(format!(
+            "To update the {} from other sources too, run `{update}`.",
+            counted(foreign, "skill")
+        ));
     }
     budget::note_crowding(&mut delivery, &[origin], &homes)?;
     delivery.finish(&mut homes, destination.is_forced)
@@ -102,45 +144,91 @@ fn from_source(origin: &Origin, choice: &Choice, destination: &Destination, proj
 
 fn from_records(choice: &Choice, destination: &Destination, project: &Path) -> Result<Shipment> {
     let mut homes = Home::all(project, &[])?;
-    let mut delivery = Delivery::new(Home::start_update(project, &homes), destination.flags(" --update"));
+    let mut delivery = Delivery::new(
+        Home::start_update(project, &homes),
+        destination.flags(" --update"),
+    );
     let origins = open_recorded(project, &homes, &mut delivery)?;
     if !origins.is_empty() {
-        choice.check(&origins.iter().flat_map(|origin| origin.source.skills()).collect::<Vec<_>>(), "skill")?;
+        choice.check(
+            &origins
+                .iter()
+                .flat_map(|origin| origin.source.skills())
+                .collect::<Vec<_>>(),
+            "skill",
+        )?;
     }
-    let served: BTreeSet<Host> =
-        homes.iter().flat_map(|home| home.record.skills.values()).flat_map(|copy| copy.hosts()).collect();
+    let served: BTreeSet<Host> = homes
+        .iter()
+        .flat_map(|home| home.record.skills.values())
+        .flat_map(|copy| copy.hosts())
+        .collect();
     for origin in &origins {
         let lineages: Vec<Lineage<'_>> = homes.iter().map(|home| trace(origin, home)).collect();
-        let installed = lineages.iter().flat_map(|lineage| lineage.values().flatten().copied());
+        let installed = lineages
+            .iter()
+            .flat_map(|lineage| lineage.values().flatten().copied());
         let mut chosen: Vec<&Skill> = installed.filter(|skill| choice.includes(skill)).collect();
         if !choice.is_everything() {
             // A name means the skill that is installed under it, if there is one.
             let is_new = |skill: &Skill| {
-                !homes.iter().any(|home| home.record.skills.contains_key(&skill.name))
+                !homes
+                    .iter()
+                    .any(|home| home.record.skills.contains_key(&skill.name))
                     || (choice.names(skill) && !choice.names.contains(&skill.name))
             };
-            chosen.extend(origin.source.skills().into_iter().filter(|skill| choice.includes(skill) && is_new(skill)));
+            chosen.extend(
+                origin
+                    .source
+                    .skills()
+                    .into_iter()
+                    .filter(|skill| choice.includes(skill) && is_new(skill)),
+            );
         }
         chosen.sort_by_key(|skill| &skill.folder);
         chosen.dedup_by_key(|skill| &skill.folder);
         for (home, lineage) in homes.iter_mut().zip(lineages) {
-            let asked: Vec<Host> = destination.hosts.iter().copied().filter(|host| home.hosts.contains(host)).collect();
+            let asked: Vec<Host> = destination
+                .hosts
+                .iter()
+                .copied()
+                .filter(|host| home.hosts.contains(host))
+                .collect();
             if asked.is_empty() && !destination.hosts.is_empty() {
                 continue;
             }
-            let present: BTreeSet<Host> = lineage.keys().flat_map(|name| home.record.skills[name].hosts()).collect();
+            let present: BTreeSet<Host> = lineage
+                .keys()
+                .flat_map(|name| home.record.skills[name].hosts())
+                .collect();
             // A plain update adds nothing, but a host that has no copies yet gets what the others have.
             let hosts: Vec<Host> = match (choice.is_everything(), asked.is_empty()) {
-                (true, _) => asked.into_iter().filter(|host| !served.contains(host)).collect(),
+                (true, _) => asked
+                    .into_iter()
+                    .filter(|host| !served.contains(host))
+                    .collect(),
                 (false, true) => present.into_iter().collect(),
                 (false, false) => asked,
             };
             let mut wanted = wanted(origin, &chosen, choice, &hosts, home, &mut delivery);
             let added: BTreeSet<&PathBuf> = wanted.iter().map(|one| &one.skill.folder).collect();
-            let others =
-                lineage.values().flatten().filter(|skill| choice.includes(skill) && !added.contains(&skill.folder));
-            wanted.extend(others.map(|&skill| Wanted { skill, hosts: Vec::new() }));
-            delivery.deliver(Order { origin, lineage, wanted, removes_orphans: choice.is_everything() }, home)?;
+            let others = lineage
+                .values()
+                .flatten()
+                .filter(|skill| choice.includes(skill) && !added.contains(&skill.folder));
+            wanted.extend(others.map(|&skill| Wanted {
+                skill,
+                hosts: Vec::new(),
+            }));
+            delivery.deliver(
+                Order {
+                    origin,
+                    lineage,
+                    wanted,
+                    removes_orphans: choice.is_everything(),
+                },
+                home,
+            )?;
         }
     }
     budget::note_crowding(&mut delivery, &origins.iter().collect::<Vec<_>>(), &homes)?;
@@ -151,7 +239,10 @@ fn from_records(choice: &Choice, destination: &Destination, project: &Path) -> R
 fn open_recorded(project: &Path, homes: &[Home], delivery: &mut Delivery) -> Result<Vec<Origin>> {
     let recorded = Origin::recorded(project, homes);
     if recorded.is_empty() {
-        bail!("no skills are installed in `{}`, so there is none to update", paths::display(project));
+        bail!(
+            "no skills are installed in `{}`, so there is none to update",
+            paths::display(project)
+        );
     }
     let mut origins: Vec<Origin> = Vec::new();
     for (label, origin) in recorded {
@@ -159,7 +250,10 @@ fn open_recorded(project: &Path, homes: &[Home], delivery: &mut Delivery) -> Res
             Ok(origin) if origins.iter().any(|known| known.label == origin.label) => {}
             Ok(origin) => origins.push(origin),
             Err(cause) => {
-                let copies = homes.iter().flat_map(|home| &home.record.skills).filter(|(_, copy)| copy.source == label);
+                let copies = homes
+                    .iter()
+                    .flat_map(|home| &home.record.skills)
+                    .filter(|(_, copy)| copy.source == label);
                 delivery.remarks.errors.push(format!(
                     "cannot update {} from the source `{}`: {cause:#}; install from where it is now, or uninstall",
                     first_few(copies.map(|(name, _)| format!("`{name}`")).collect()),
@@ -185,11 +279,21 @@ fn wanted<'a>(
         let mut hosts = hosts.to_vec();
         if !choice.names(skill) {
             // A nested skill travels inside the one around it.
-            if origin.source.catalog.enclosing_skill(skill).is_some_and(|outer| choice.includes(outer)) {
+            if origin
+                .source
+                .catalog
+                .enclosing_skill(skill)
+                .is_some_and(|outer| choice.includes(outer))
+            {
                 continue;
             }
             let has_copy = home.record.skills.contains_key(&skill.name);
-            for gone in home.record.uninstalled.iter().filter(|gone| gone.name == skill.name) {
+            for gone in home
+                .record
+                .uninstalled
+                .iter()
+                .filter(|gone| gone.name == skill.name)
+            {
                 if root_of(&home.project, &gone.source) == root_of(&home.project, &origin.label) {
                     hosts.retain(|&host| has_copy && host != gone.host);
                 }
@@ -204,7 +308,9 @@ fn wanted<'a>(
     if let Some(first) = left_out.first() {
         let names = first_few(left_out.iter().map(|name| format!("`{name}`")).collect());
         let command = delivery.command(first);
-        delivery.remarks.notes.push(format!("Left out what was uninstalled: {names}. `{command}` brings one back."));
+        delivery.remarks.notes.push(format!(
+            "Left out what was uninstalled: {names}. `{command}` brings one back."
+        ));
     }
     wanted
 }
@@ -213,10 +319,16 @@ impl Destination {
     /// The flags that say where to, after those of `supply`.
     fn flags(&self, supply: &str) -> String {
         let hosts: Vec<String> = self.hosts.iter().map(|host| host.name()).collect();
-        let hosts = if hosts.is_empty() { String::new() } else { format!(" --host {}", hosts.join(",")) };
-        let into = self.project.as_ref().map_or_else(String::new, |project| match project.display().to_string() {
-            typed if typed.contains(' ') => format!(" --into \"{typed}\""),
-            typed => format!(" --into {typed}"),
+        let hosts = if hosts.is_empty() {
+            String::new()
+        } else {
+            format!(" --host {}", hosts.join(","))
+        };
+        let into = self.project.as_ref().map_or_else(String::new, |project| {
+            match project.display().to_string() {
+                typed if typed.contains(' ') => format!(" --into \"{typed}\""),
+                typed => format!(" --into {typed}"),
+            }
         });
         format!("{supply}{hosts}{into}")
     }

@@ -25,7 +25,10 @@ pub struct Origin {
 
 /// A host needs no README or prompt file.
 pub fn plain_skills() -> Flags {
-    Flags { profile: Some(Profile::Standard), hosts: Vec::new() }
+    Flags {
+        profile: Some(Profile::Standard),
+        hosts: Vec::new(),
+    }
 }
 
 /// The folder that a record's `label` stands for.
@@ -34,8 +37,13 @@ pub fn root_of(project: &Path, label: &str) -> PathBuf {
         return bundled::root();
     }
     // The first records took the way from the project's path as it was typed.
-    let [from_real, from_typed] = [&paths::real(project), project].map(|start| paths::normalize(&start.join(label)));
-    paths::real(if Files::default().kind(&from_real).is_some() { &from_real } else { &from_typed })
+    let [from_real, from_typed] =
+        [&paths::real(project), project].map(|start| paths::normalize(&start.join(label)));
+    paths::real(if Files::default().kind(&from_real).is_some() {
+        &from_real
+    } else {
+        &from_typed
+    })
 }
 
 impl Origin {
@@ -51,29 +59,48 @@ impl Origin {
             way if way.starts_with('.') || Path::new(&way).is_absolute() => way,
             way => format!("./{way}"),
         };
-        Self { source, label, root, real_root }
+        Self {
+            source,
+            label,
+            root,
+            real_root,
+        }
     }
 
     /// Each source that the records of `homes` name, by its label there, and why it cannot be used if it cannot.
     pub fn recorded(project: &Path, homes: &[Home]) -> Vec<(String, Result<Self>)> {
-        let mut labels: Vec<&String> =
-            homes.iter().flat_map(|home| home.record.skills.values()).map(|copy| &copy.source).collect();
+        let mut labels: Vec<&String> = homes
+            .iter()
+            .flat_map(|home| home.record.skills.values())
+            .map(|copy| &copy.source)
+            .collect();
         labels.sort();
         labels.dedup();
-        labels.into_iter().map(|label| (label.clone(), Self::open(project, label, homes))).collect()
+        labels
+            .into_iter()
+            .map(|label| (label.clone(), Self::open(project, label, homes)))
+            .collect()
     }
 
     fn open(project: &Path, label: &str, homes: &[Home]) -> Result<Self> {
         let root = root_of(project, label);
-        let copies = homes.iter().flat_map(|home| home.record.skills.values()).filter(|copy| copy.source == label);
-        let folders = copies.filter_map(|copy| Some(paths::normalize(&root.join(copy.path.as_ref()?))));
+        let copies = homes
+            .iter()
+            .flat_map(|home| home.record.skills.values())
+            .filter(|copy| copy.source == label);
+        let folders =
+            copies.filter_map(|copy| Some(paths::normalize(&root.join(copy.path.as_ref()?))));
         let source = match Files::default().kind(&root) {
             _ if label == BUNDLED => Source::bundled()?,
             Some(PathKind::Folder) => Source::around(&root, folders, &plain_skills())?,
             _ => bail!("it is gone"),
         };
         // A submodule that is not checked out must not cost the project its copies.
-        if !source.skills().iter().any(|skill| skill.folder.starts_with(&root)) {
+        if !source
+            .skills()
+            .iter()
+            .any(|skill| skill.folder.starts_with(&root))
+        {
             bail!("its skills are gone");
         }
         Ok(Self::at(source, root, project))

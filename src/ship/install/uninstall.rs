@@ -33,42 +33,82 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         name == given || home.folder.join(name) == paths::absolute(given.as_ref())
     };
     let copies_in = |home: &Home| -> Vec<String> {
-        let copies = home.record.skills.iter().filter(|(_, copy)| copy.hosts().iter().any(is_asked));
+        let copies = home
+            .record
+            .skills
+            .iter()
+            .filter(|(_, copy)| copy.hosts().iter().any(is_asked));
         copies.map(|(name, _)| name.clone()).collect()
     };
     let installed: Vec<Vec<String>> = homes.iter().map(copies_in).collect();
     let is_known = |given: &&String| {
-        homes.iter().zip(&installed).any(|(home, all)| all.iter().any(|name| is_meant(home, name, given)))
+        homes
+            .iter()
+            .zip(&installed)
+            .any(|(home, all)| all.iter().any(|name| is_meant(home, name, given)))
     };
-    let titles = series(destination.hosts.iter().map(|host| host.facts().title), "or");
-    let whom = if titles.is_empty() { titles } else { format!(" for {titles}") };
+    let titles = series(
+        destination.hosts.iter().map(|host| host.facts().title),
+        "or",
+    );
+    let whom = if titles.is_empty() {
+        titles
+    } else {
+        format!(" for {titles}")
+    };
     if let Some(unknown) = names.iter().find(|given| !is_known(given)) {
         let help = "`skillkit list` shows the installed ones";
-        return Err(no_such(&format!("installed skill{whom}"), unknown, installed.iter().flatten(), help));
+        return Err(no_such(
+            &format!("installed skill{whom}"),
+            unknown,
+            installed.iter().flatten(),
+            help,
+        ));
     }
     if installed.iter().all(Vec::is_empty) {
-        bail!("no skills are installed{whom} in `{}`", paths::display(&project));
+        bail!(
+            "no skills are installed{whom} in `{}`",
+            paths::display(&project)
+        );
     }
 
     let mut update = Home::start_update(&project, &homes);
     let (mut folders, mut skills, mut remarks) = (Vec::new(), Vec::new(), Remarks::default());
     for (home, mut chosen) in homes.iter_mut().zip(installed) {
-        chosen.retain(|name| names.is_empty() || names.iter().any(|given| is_meant(home, name, given)));
+        chosen.retain(|name| {
+            names.is_empty() || names.iter().any(|given| is_meant(home, name, given))
+        });
         folders.extend((!chosen.is_empty()).then(|| home.folder.clone()));
         let mut gone = BTreeSet::new();
         for name in chosen {
             let copy = home.record.skills[&name].clone();
-            let (leaving, staying): (BTreeSet<Host>, BTreeSet<Host>) = copy.hosts().into_iter().partition(is_asked);
-            let remember = |host| Uninstalled { name: name.clone(), host, source: copy.source.clone() };
-            home.record.uninstalled.extend(leaving.into_iter().map(remember));
-            let (path, change) =
-                (home.folder.join(&name), if staying.is_empty() { Change::Removed } else { Change::Updated });
+            let (leaving, staying): (BTreeSet<Host>, BTreeSet<Host>) =
+                copy.hosts().into_iter().partition(is_asked);
+            let remember = |host| Uninstalled {
+                name: name.clone(),
+                host,
+                source: copy.source.clone(),
+            };
+            home.record
+                .uninstalled
+                .extend(leaving.into_iter().map(remember));
+            let (path, change) = (
+                home.folder.join(&name),
+                if staying.is_empty() {
+                    Change::Removed
+                } else {
+                    Change::Updated
+                },
+            );
             if staying.is_empty() {
                 home.remove(&mut update, &name, &mut remarks)?;
                 gone.insert(path.clone());
             } else {
                 let titles = series(staying.iter().map(|host| host.facts().title), "and");
-                remarks.notes.push(format!("`{}` stays for {titles}, which shares the folder.", paths::display(&path)));
+                remarks.notes.push(format!(
+                    "`{}` stays for {titles}, which shares the folder.",
+                    paths::display(&path)
+                ));
                 keep_for(staying, &name, copy, home, &mut update)?;
             }
             skills.push(Shipped::new(&name, path, change));
@@ -76,7 +116,12 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         remarks.warnings.extend(links_into(&gone, home, &update));
         home.save(&mut update)?;
     }
-    Ok(Shipment { plan: update.finish(destination.is_forced)?, folders, skills, remarks })
+    Ok(Shipment {
+        plan: update.finish(destination.is_forced)?,
+        folders,
+        skills,
+        remarks,
+    })
 }
 
 /// Leaves a copy to `hosts` alone.
@@ -91,7 +136,14 @@ fn keep_for(
         home.remove_prompt(update, name, copy.prompt.take().as_deref())?;
     }
     let host = hosts.pop_last().unwrap_or(copy.host);
-    home.record.skills.insert(name.to_owned(), Installed { host, other_hosts: hosts, ..copy });
+    home.record.skills.insert(
+        name.to_owned(),
+        Installed {
+            host,
+            other_hosts: hosts,
+            ..copy
+        },
+    );
     Ok(())
 }
 
@@ -100,7 +152,10 @@ fn links_into(gone: &BTreeSet<PathBuf>, home: &Home, update: &Update) -> Vec<Str
     let mut warnings = Vec::new();
     for (name, copy) in home.record.skills.iter().filter(|_| !gone.is_empty()) {
         for file in copy.files.keys().filter(|file| is_markdown(file)) {
-            let slot = Slot::load(&update.disk, &paths::normalize(&home.folder.join(name).join(file)));
+            let slot = Slot::load(
+                &update.disk,
+                &paths::normalize(&home.folder.join(name).join(file)),
+            );
             let Some(page) = slot.page() else { continue };
             warnings.extend(page.links.iter().filter_map(|link| {
                 let target = paths::name(link.path.ancestors().find(|above| gone.contains(*above))?);

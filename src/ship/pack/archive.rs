@@ -37,7 +37,10 @@ pub struct Zipped {
 /// but glibc does not reuse its aligned block, and 2,000 of them take 650 MB.
 pub fn zip_each(skills: Vec<SkillFolder>) -> Result<Vec<Zipped>> {
     let is_small = |skill: &SkillFolder| size_of(skill) <= MAX_SMALL_SKILL;
-    let pool = fill(ZipWriter::new(Cursor::new(Vec::new())), skills.iter().filter(|skill| is_small(skill)))?;
+    let pool = fill(
+        ZipWriter::new(Cursor::new(Vec::new())),
+        skills.iter().filter(|skill| is_small(skill)),
+    )?;
     let (mut pool, mut positions) = (ZipArchive::new(pool)?, 0..);
     let zip_one = |skill: SkillFolder| {
         if !is_small(&skill) {
@@ -48,7 +51,10 @@ pub fn zip_each(skills: Vec<SkillFolder>) -> Result<Vec<Zipped>> {
             archive.raw_copy_file(pool.by_index_raw(position)?)?;
         }
         let item = Item::plain(archive.finish()?.into_inner());
-        Ok(Zipped { size: item.size(), file: NewFile::of(item)? })
+        Ok(Zipped {
+            size: item.size(),
+            file: NewFile::of(item)?,
+        })
     };
     skills.into_iter().map(zip_one).collect()
 }
@@ -56,12 +62,25 @@ pub fn zip_each(skills: Vec<SkillFolder>) -> Result<Vec<Zipped>> {
 /// One archive of all `skills`.
 pub fn zip_together(skills: Vec<SkillFolder>) -> Result<Zipped> {
     let (exact, size) = write(&skills, io::sink())?;
-    let digests = Digests { of_text: exact.clone(), exact: exact.clone() };
+    let digests = Digests {
+        of_text: exact.clone(),
+        exact: exact.clone(),
+    };
     let content = Content::produced(move |out| {
-        ensure!(write(&skills, out)?.0 == exact, "one of its files has changed since it was read");
+        ensure!(
+            write(&skills, out)?.0 == exact,
+            "one of its files has changed since it was read"
+        );
         Ok(())
     });
-    Ok(Zipped { file: NewFile { bytes: NewBytes::Streamed(content), digests, is_executable: false }, size })
+    Ok(Zipped {
+        file: NewFile {
+            bytes: NewBytes::Streamed(content),
+            digests,
+            is_executable: false,
+        },
+        size,
+    })
 }
 
 fn size_of((_, contents): &SkillFolder) -> u64 {
@@ -70,7 +89,11 @@ fn size_of((_, contents): &SkillFolder) -> u64 {
 
 /// Returns the digest and the size of what it wrote.
 fn write(skills: &[SkillFolder], out: impl Write) -> Result<(String, u64)> {
-    let mut out = Measured { out, digest: Sha256::new(), size: 0 };
+    let mut out = Measured {
+        out,
+        digest: Sha256::new(),
+        size: 0,
+    };
     if skills.iter().map(size_of).sum::<u64>() > MAX_BYTES_IN_MEMORY {
         fill(ZipWriter::new_stream(&mut out), skills)?;
     } else {
@@ -90,7 +113,9 @@ fn fill<'a, W: Write + Seek>(
     for (folder, contents) in skills {
         for (path, item) in contents {
             let mode = if item.is_executable { 0o755 } else { 0o644 };
-            let options = options.unix_permissions(mode).large_file(item.size() > MAX_CLASSIC_FILE);
+            let options = options
+                .unix_permissions(mode)
+                .large_file(item.size() > MAX_CLASSIC_FILE);
             // Such a file is mostly compressed already, and the usual level would take minutes to find that out.
             let level = (item.size() > MAX_BYTES_IN_MEMORY).then_some(FASTEST_LEVEL);
             archive.start_file(format!("{folder}/{path}"), options.compression_level(level))?;

@@ -45,13 +45,28 @@ pub struct Archive {
 impl Manifest {
     /// That of an earlier run. Any other `manifest.json` is the user's.
     pub fn read(update: &mut Update, folder: &Path) -> Result<Self> {
-        let (path, empty) = (folder.join(FILE), Self { version: VERSION, skills: Vec::new(), bundles: Vec::new() });
-        let Some(old) = update.existing(&path)? else { return Ok(empty) };
-        let is_ours = |manifest: &Self| {
-            let is_archive = |file: &str| file.ends_with(".zip") && paths::name(Path::new(file)) == file;
-            manifest.version == VERSION && manifest.archives().all(|archive| is_archive(&archive.file))
+        let (path, empty) = (
+            folder.join(FILE),
+            Self {
+                version: VERSION,
+                skills: Vec::new(),
+                bundles: Vec::new(),
+            },
+        );
+        let Some(old) = update.existing(&path)? else {
+            return Ok(empty);
         };
-        let read = update.disk.read(&path).ok().and_then(|file| serde_json::from_str(&file.text).ok());
+        let is_ours = |manifest: &Self| {
+            let is_archive =
+                |file: &str| file.ends_with(".zip") && paths::name(Path::new(file)) == file;
+            manifest.version == VERSION
+                && manifest.archives().all(|archive| is_archive(&archive.file))
+        };
+        let read = update
+            .disk
+            .read(&path)
+            .ok()
+            .and_then(|file| serde_json::from_str(&file.text).ok());
         Ok(read.filter(is_ours).unwrap_or_else(|| {
             update.claim(&path, &old, None);
             empty
@@ -59,7 +74,10 @@ impl Manifest {
     }
 
     pub fn archives(&self) -> impl Iterator<Item = &Archive> {
-        self.skills.iter().map(|skill| &skill.archive).chain(self.bundles.iter().map(|bundle| &bundle.archive))
+        self.skills
+            .iter()
+            .map(|skill| &skill.archive)
+            .chain(self.bundles.iter().map(|bundle| &bundle.archive))
     }
 
     pub fn save(mut self, update: &mut Update, folder: &Path) -> Result<()> {

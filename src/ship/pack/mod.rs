@@ -53,25 +53,56 @@ pub fn pack(source: &Source, choice: &Choice, output: &Output) -> Result<Packing
     }
     require_distinct(chosen.iter().copied())?;
     let mut update = Update::new(&folder, Vec::new());
-    if update.disk.kind(&folder).is_some_and(|kind| kind != PathKind::Folder)
+    if update
+        .disk
+        .kind(&folder)
+        .is_some_and(|kind| kind != PathKind::Folder)
         || source.catalog.skill_in(&folder).is_some()
     {
-        bail!("`{}` is a file or a skill; give `--output` a folder for the archives", paths::display(&folder));
+        bail!(
+            "`{}` is a file or a skill; give `--output` a folder for the archives",
+            paths::display(&folder)
+        );
     }
     let manifest = Manifest::read(&mut update, &folder)?;
-    let earlier = manifest.archives().map(|archive| (archive.file.clone(), archive.sha256.clone())).collect();
-    let mut packer =
-        Packer { source, folder, update, manifest, earlier, skills: Vec::new(), hazards: Hazards::default() };
+    let earlier = manifest
+        .archives()
+        .map(|archive| (archive.file.clone(), archive.sha256.clone()))
+        .collect();
+    let mut packer = Packer {
+        source,
+        folder,
+        update,
+        manifest,
+        earlier,
+        skills: Vec::new(),
+        hazards: Hazards::default(),
+    };
     match &output.bundle {
         Some(name) => packer.bundle(name, &chosen, choice)?,
         None => packer.singles(&chosen, choice.is_everything())?,
     }
 
-    let Packer { folder, mut update, manifest, skills, hazards, .. } = packer;
-    let mut remarks = Remarks { warnings: hazards.warnings, ..Remarks::default() };
+    let Packer {
+        folder,
+        mut update,
+        manifest,
+        skills,
+        hazards,
+        ..
+    } = packer;
+    let mut remarks = Remarks {
+        warnings: hazards.warnings,
+        ..Remarks::default()
+    };
     refuse_credentials(hazards.credentials, output.is_forced, &mut remarks)?;
     manifest.save(&mut update, &folder)?;
-    Ok(Packing::Planned(Shipment { plan: update.finish(output.is_forced)?, folders: vec![folder], skills, remarks }))
+    Ok(Packing::Planned(Shipment {
+        plan: update.finish(output.is_forced)?,
+        folders: vec![folder],
+        skills,
+        remarks,
+    }))
 }
 
 struct Packer<'a> {
@@ -91,13 +122,21 @@ impl Packer<'_> {
             let (mut folders, mut all_hazards) = (Vec::new(), Vec::new());
             for skill in batch {
                 let (contents, mut hazards) = prepare(self.source, skill, &self.folder, &|_| None)?;
-                hazards.warnings.extend(upload::warnings(self.source, skill, &contents));
+                hazards
+                    .warnings
+                    .extend(upload::warnings(self.source, skill, &contents));
                 folders.push((skill.name.clone(), contents));
                 all_hazards.push(hazards);
             }
-            Ok(archive::zip_each(folders)?.into_iter().zip(all_hazards).collect::<Vec<_>>())
+            Ok(archive::zip_each(folders)?
+                .into_iter()
+                .zip(all_hazards)
+                .collect::<Vec<_>>())
         };
-        let batch = chosen.len().div_ceil(rayon::current_num_threads()).clamp(1, MAX_BATCH);
+        let batch = chosen
+            .len()
+            .div_ceil(rayon::current_num_threads())
+            .clamp(1, MAX_BATCH);
         let batches: Vec<Result<_>> = chosen.par_chunks(batch).map(zip_batch).collect();
         let zipped = batches.into_iter().collect::<Result<Vec<_>>>()?;
         let mut singles = Vec::new();
@@ -109,14 +148,20 @@ impl Packer<'_> {
                 self.displace_other(skill, &path);
             }
             self.skills.push(Shipped::new(&skill.name, path, change));
-            singles.push(Single { name: skill.name.clone(), description: description_of(skill).to_owned(), archive });
+            singles.push(Single {
+                name: skill.name.clone(),
+                description: description_of(skill).to_owned(),
+                archive,
+            });
         }
         self.forget_replaced();
         // What is left is from an earlier run: it stays beside some skills, and is out of date beside all of them.
         for gone in self.manifest.skills.extract_if(.., |_| is_whole_catalog) {
             let path = self.folder.join(&gone.archive.file);
-            self.update.remove(path.clone(), &gone.archive.sha256, &self.folder)?;
-            self.skills.push(Shipped::new(&gone.name, path, Change::Removed));
+            self.update
+                .remove(path.clone(), &gone.archive.sha256, &self.folder)?;
+            self.skills
+                .push(Shipped::new(&gone.name, path, Change::Removed));
         }
         self.manifest.skills.extend(singles);
         Ok(())
@@ -125,58 +170,125 @@ impl Packer<'_> {
     fn bundle(&mut self, name: &str, chosen: &[&Skill], choice: &Choice) -> Result<()> {
         let name = name.strip_suffix(".zip").unwrap_or(name);
         if name.is_empty() || name.contains(['/', '\\']) || !suits_windows(name) {
-            bail!("`{name}` cannot be the name of an archive; give `--bundle` a plain name, and `--output` its folder");
+            bail!(
+                "`{name}` cannot be the name of an archive; give `--bundle` a plain name, and `--output` its folder"
+            );
         }
         // A nested skill travels inside the one around it.
-        let is_carried =
-            |skill: &Skill| self.source.catalog.enclosing_skill(skill).is_some_and(|outer| choice.includes(outer));
-        let chosen: Vec<&Skill> =
-            chosen.iter().copied().filter(|skill| choice.names(skill) || !is_carried(skill)).collect();
-        let by_folder: FxHashMap<&Path, &str> =
-            chosen.iter().map(|skill| (skill.folder.as_path(), skill.name.as_str())).collect();
-        let locate = |path: &Path| {
-            let (folder, name) = path.ancestors().find_map(|above| by_folder.get_key_value(above))?;
-            Some(paths::normalize(&self.folder.join(name).join(path.strip_prefix(folder).ok()?)))
+        let is_carried = |skill: &Skill| {
+            self.source
+                .catalog
+                .enclosing_skill(skill)
+                .is_some_and(|outer| choice.includes(outer))
         };
-        let prepared: Vec<Result<_>> =
-            chosen.par_iter().map(|skill| prepare(self.source, skill, &self.folder, &locate)).collect();
+        let chosen: Vec<&Skill> = chosen
+            .iter()
+            .copied()
+            .filter(|skill| choice.names(skill) || !is_carried(skill))
+            .collect();
+        let by_folder: FxHashMap<&Path, &str> = chosen
+            .iter()
+            .map(|skill| (skill.folder.as_path(), skill.name.as_str()))
+            .collect();
+        let locate = |path: &Path| {
+            let (folder, name) = path
+                .ancestors()
+                .find_map(|above| by_folder.get_key_value(above))?;
+            Some(paths::normalize(
+                &self.folder.join(name).join(path.strip_prefix(folder).ok()?),
+            ))
+        };
+        let prepared: Vec<Result<_>> = chosen
+            .par_iter()
+            .map(|skill| prepare(self.source, skill, &self.folder, &locate))
+            .collect();
         let mut folders = Vec::new();
         for (skill, prepared) in chosen.iter().zip(prepared) {
             let (contents, hazards) = prepared?;
             self.hazards.absorb(hazards);
             folders.push((skill.name.clone(), contents));
         }
-        let (archive, change) =
-            self.put(name, archive::zip_together(folders).with_context(|| format!("cannot pack `{name}`"))?)?;
+        let (archive, change) = self.put(
+            name,
+            archive::zip_together(folders).with_context(|| format!("cannot pack `{name}`"))?,
+        )?;
         let path = self.folder.join(&archive.file);
-        if change == Change::Updated && self.manifest.skills.iter().any(|single| single.archive.file == archive.file) {
-            self.update.conflict(&path, &format!("is the archive of the skill `{name}`"));
+        if change == Change::Updated
+            && self
+                .manifest
+                .skills
+                .iter()
+                .any(|single| single.archive.file == archive.file)
+        {
+            self.update
+                .conflict(&path, &format!("is the archive of the skill `{name}`"));
         }
         self.forget_replaced();
-        self.skills.extend(chosen.iter().map(|skill| Shipped::new(&skill.name, path.clone(), change)));
+        self.skills.extend(
+            chosen
+                .iter()
+                .map(|skill| Shipped::new(&skill.name, path.clone(), change)),
+        );
         let skills = chosen.iter().map(|skill| skill.name.clone()).collect();
-        self.manifest.bundles.push(Bundle { name: name.to_owned(), skills, archive });
+        self.manifest.bundles.push(Bundle {
+            name: name.to_owned(),
+            skills,
+            archive,
+        });
         Ok(())
     }
 
-    fn put(&mut self, name: &str, Zipped { file: zipped, size: bytes }: Zipped) -> Result<(Archive, Change)> {
-        let archive = Archive { file: format!("{name}.zip"), bytes, sha256: zipped.digests.exact.clone() };
+    fn put(
+        &mut self,
+        name: &str,
+        Zipped {
+            file: zipped,
+            size: bytes,
+        }: Zipped,
+    ) -> Result<(Archive, Change)> {
+        let archive = Archive {
+            file: format!("{name}.zip"),
+            bytes,
+            sha256: zipped.digests.exact.clone(),
+        };
         let (previous, steps) = (self.earlier.remove(&archive.file), self.update.steps());
-        self.update.put(self.folder.join(&archive.file), zipped, previous.as_deref())?;
-        Ok((archive, Change::of(previous.is_some(), self.update.steps() > steps)))
+        self.update
+            .put(self.folder.join(&archive.file), zipped, previous.as_deref())?;
+        Ok((
+            archive,
+            Change::of(previous.is_some(), self.update.steps() > steps),
+        ))
     }
 
     /// Notes that the archive at `path`, which `skill` would replace, is a bundle or is a namesake's.
     fn displace_other(&mut self, skill: &Skill, path: &Path) {
-        if self.manifest.bundles.iter().any(|bundle| bundle.name == skill.name) {
+        if self
+            .manifest
+            .bundles
+            .iter()
+            .any(|bundle| bundle.name == skill.name)
+        {
             self.update.conflict(path, "is a bundle");
         }
-        let Some(earlier) = self.manifest.skills.iter().find(|single| single.name == skill.name) else { return };
-        let mut namesakes =
-            self.source.catalog.own_skills().filter(|other| other.name == skill.name && other.folder != skill.folder);
+        let Some(earlier) = self
+            .manifest
+            .skills
+            .iter()
+            .find(|single| single.name == skill.name)
+        else {
+            return;
+        };
+        let mut namesakes = self
+            .source
+            .catalog
+            .own_skills()
+            .filter(|other| other.name == skill.name && other.folder != skill.folder);
         if let Some(other) = namesakes.find(|other| description_of(other) == earlier.description) {
             let (theirs, ours) = (paths::display(&other.folder), paths::display(&skill.folder));
-            self.update.conflict(path, &format!("seems to be the archive of `{theirs}`, not of `{ours}`"));
+            self.update.conflict(
+                path,
+                &format!("seems to be the archive of `{theirs}`, not of `{ours}`"),
+            );
         }
     }
 
@@ -191,8 +303,12 @@ impl Packer<'_> {
                     .flatten()
                     .is_some_and(|old| old.digests.include(&archive.sha256))
         };
-        self.manifest.skills.retain(|single| is_intact(&single.archive));
-        self.manifest.bundles.retain(|bundle| is_intact(&bundle.archive));
+        self.manifest
+            .skills
+            .retain(|single| is_intact(&single.archive));
+        self.manifest
+            .bundles
+            .retain(|bundle| is_intact(&bundle.archive));
     }
 }
 
@@ -209,11 +325,26 @@ fn prepare(
 ) -> Result<(Contents, Hazards)> {
     let mut contents = source.contents(skill, &skill.folder, output)?;
     let mut hazards = Hazards::of(source, skill, &contents)?;
-    let target = Target { folder: &output.join(&skill.name), readers: &[], locate_outside };
+    let target = Target {
+        folder: &output.join(&skill.name),
+        readers: &[],
+        locate_outside,
+    };
     let lost = portable::convert(source, skill, &mut contents, &target);
-    hazards.warnings.extend(lost.iter().map(|link| link.warning(source)));
-    hazards.warnings.extend(portable::keep_meaning(source, skill, &mut contents, &[], &[]));
-    let Loading { drops, misreadings } = Loading::of(source, skill, &contents, source.catalog.config.hosts())?;
-    hazards.warnings.extend(drops.into_iter().chain(misreadings));
+    hazards
+        .warnings
+        .extend(lost.iter().map(|link| link.warning(source)));
+    hazards.warnings.extend(portable::keep_meaning(
+        source,
+        skill,
+        &mut contents,
+        &[],
+        &[],
+    ));
+    let Loading { drops, misreadings } =
+        Loading::of(source, skill, &contents, source.catalog.config.hosts())?;
+    hazards
+        .warnings
+        .extend(drops.into_iter().chain(misreadings));
     Ok((contents, hazards))
 }

@@ -14,21 +14,39 @@ const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 pub fn warnings(source: &Source, skill: &Skill, contents: &Contents) -> Vec<String> {
     let mut refused: Vec<(String, String)> = Vec::new();
     if let Some((page, metadata)) = skill.parsed() {
-        let at = |value: &Spanned| format!("{}:{}", source.display(page.path()), page.file.line_of(value.span.start));
+        let at = |value: &Spanned| {
+            format!(
+                "{}:{}",
+                source.display(page.path()),
+                page.file.line_of(value.span.start)
+            )
+        };
         if let Some(name) = metadata.name.get() {
-            let reserved = RESERVED_WORDS.iter().filter(|word| name.value.to_lowercase().contains(*word));
-            refused.extend(
-                reserved.map(|word| (at(name), format!("the reserved word `{word}` in a name; rename the skill"))),
-            );
+            let reserved = RESERVED_WORDS
+                .iter()
+                .filter(|word| name.value.to_lowercase().contains(*word));
+            refused.extend(reserved.map(|word| {
+                (
+                    at(name),
+                    format!("the reserved word `{word}` in a name; rename the skill"),
+                )
+            }));
             if !name.value.is_ascii() {
                 refused.push((
                     at(name),
-                    "letters outside ASCII in a name; use only a to z, digits and hyphens".to_owned(),
+                    "letters outside ASCII in a name; use only a to z, digits and hyphens"
+                        .to_owned(),
                 ));
             }
         }
-        if let Some(description) = skill.description().filter(|found| found.value.contains(['<', '>'])) {
-            refused.push((at(description), "a tag, or any `<` or `>`, in a description; say it in words".to_owned()));
+        if let Some(description) = skill
+            .description()
+            .filter(|found| found.value.contains(['<', '>']))
+        {
+            refused.push((
+                at(description),
+                "a tag, or any `<` or `>`, in a description; say it in words".to_owned(),
+            ));
         }
     }
     for name in contents.keys() {
@@ -43,5 +61,8 @@ pub fn warnings(source: &Source, skill: &Skill, contents: &Contents) -> Vec<Stri
         };
         refused.push((source.display(&skill.folder.join(name)), what.to_owned()));
     }
-    refused.into_iter().map(|(place, what)| format!("{place}: Claude's upload refuses {what}")).collect()
+    refused
+        .into_iter()
+        .map(|(place, what)| format!("{place}: Claude's upload refuses {what}"))
+        .collect()
 }

@@ -35,12 +35,21 @@ struct Writer<'a> {
 
 /// `readers` are the hosts whose keys stay. With none, the result is for any reader of the specification.
 pub fn edits(document: &Document, readers: &[Host]) -> Vec<Edit> {
-    let Ok(frontmatter) = &document.frontmatter else { return Vec::new() };
+    let Ok(frontmatter) = &document.frontmatter else {
+        return Vec::new();
+    };
     let file = &*document.file;
-    let writer = Writer { file, comments: &frontmatter.comments, readers };
+    let writer = Writer {
+        file,
+        comments: &frontmatter.comments,
+        readers,
+    };
     let blocks = writer.blocks(&frontmatter.pairs, frontmatter.span);
     let is_block_map = writer.column_of(&blocks) == Some(0);
-    let moved: Vec<&Block<'_>> = blocks.iter().filter(|block| writer.type_at_top(block.pair).is_none()).collect();
+    let moved: Vec<&Block<'_>> = blocks
+        .iter()
+        .filter(|block| writer.type_at_top(block.pair).is_none())
+        .collect();
 
     let mut edits = Vec::new();
     for block in &blocks {
@@ -48,12 +57,20 @@ pub fn edits(document: &Document, readers: &[Host]) -> Vec<Edit> {
             None => String::new(),
             Some(_) if block.pair.name() == METADATA => writer.metadata(Some(block), &moved),
             Some(_) if is_block_map && writer.is_kept_at_top(block) => continue,
-            Some(expected) => writer.entry(block, block.pair.name(), &values::typed(file, block.pair, expected), 0),
+            Some(expected) => writer.entry(
+                block,
+                block.pair.name(),
+                &values::typed(file, block.pair, expected),
+                0,
+            ),
         };
         edits.push(Edit::replace(block.span, text));
     }
     if frontmatter.get(METADATA).is_none() {
-        edits.push(Edit::replace(Span::empty(frontmatter.span.end), writer.metadata(None, &moved)));
+        edits.push(Edit::replace(
+            Span::empty(frontmatter.span.end),
+            writer.metadata(None, &moved),
+        ));
     }
     // The reference validator would read a tab after the opening `---` as YAML.
     edits.push(Edit::replace(file.line_span(1), "---"));
@@ -66,7 +83,9 @@ pub fn type_at_top(file: &SourceFile, pair: &Pair, readers: &[Host]) -> Option<V
         "compatibility" if values::phrase(file, pair).chars().count() > MAX_COMPATIBILITY => None,
         // Hosts take a list too, but the specification and uploads do not.
         values::ALLOWED_TOOLS if readers.is_empty() => Some(ValueType::Text),
-        name => known_keys(readers).find(|(key, _)| *key == name).map(|(_, expected)| expected),
+        name => known_keys(readers)
+            .find(|(key, _)| *key == name)
+            .map(|(_, expected)| expected),
     }
 }
 
@@ -76,7 +95,8 @@ impl<'a> Writer<'a> {
     }
 
     fn is_kept_at_top(&self, block: &Block<'_>) -> bool {
-        let is_mistyped = self.type_at_top(block.pair) == Some(ValueType::Text) && block.pair.value.text().is_none();
+        let is_mistyped = self.type_at_top(block.pair) == Some(ValueType::Text)
+            && block.pair.value.text().is_none();
         !is_mistyped && self.is_strict(block, block.span)
     }
 
@@ -90,7 +110,10 @@ impl<'a> Writer<'a> {
         let column = self.column_of(&own).filter(|&column| column > 0);
         let indent = column.unwrap_or(2);
         let header = existing.map_or(Span::empty(0), |block| {
-            Span::new(block.span.start, own.first().map_or(block.span.end, |first| first.span.start))
+            Span::new(
+                block.span.start,
+                own.first().map_or(block.span.end, |first| first.span.start),
+            )
         });
         let mut text = self.comment_lines(header, 0);
         if own.is_empty() && moved.is_empty() {
@@ -102,8 +125,10 @@ impl<'a> Writer<'a> {
         let mut taken: FxHashSet<String> = FxHashSet::default();
         for block in &own {
             let name = block.pair.name();
-            let rival =
-                moved_keys.contains(name).then(|| moved.iter().find(|other| other.pair.name() == name)).flatten();
+            let rival = moved_keys
+                .contains(name)
+                .then(|| moved.iter().find(|other| other.pair.name() == name))
+                .flatten();
             let value = values::string(block.pair, indent);
             if rival.is_some_and(|rival| values::string(rival.pair, indent) == value) {
                 continue;
@@ -112,7 +137,9 @@ impl<'a> Writer<'a> {
             let key = free_key(name, |key| moved_keys.contains(key) || taken.contains(key));
             let is_kept = column.is_some() && key == name && block.pair.value.as_str().is_some();
             text += &if is_kept && self.is_strict(block, block.span) {
-                lines(self.file.slice(block.span)).map(|(_, line)| format!("{line}\n")).collect()
+                lines(self.file.slice(block.span))
+                    .map(|(_, line)| format!("{line}\n"))
+                    .collect()
             } else {
                 self.entry(block, &key, &value, indent)
             };
@@ -128,16 +155,30 @@ impl<'a> Writer<'a> {
 
     /// `key` and what follows its colon, below all of the block's comments.
     fn entry(&self, block: &Block<'_>, key: &str, value: &str, indent: usize) -> String {
-        format!("{}{:indent$}{}:{value}\n", self.comment_lines(block.span, indent), "", quote_if_needed(key))
+        format!(
+            "{}{:indent$}{}:{value}\n",
+            self.comment_lines(block.span, indent),
+            "",
+            quote_if_needed(key)
+        )
     }
 
     fn comment_lines(&self, span: Span, indent: usize) -> String {
-        let line = |&comment: &Span| format!("{:indent$}{}\n", "", strict::comment(self.file.slice(comment)));
+        let line = |&comment: &Span| {
+            format!(
+                "{:indent$}{}\n",
+                "",
+                strict::comment(self.file.slice(comment))
+            )
+        };
         self.comments_in(span).iter().map(line).collect()
     }
 
     fn comments_in(&self, span: Span) -> &'a [Span] {
-        let before = |offset: usize| self.comments.partition_point(|comment| comment.start < offset);
+        let before = |offset: usize| {
+            self.comments
+                .partition_point(|comment| comment.start < offset)
+        };
         &self.comments[before(span.start)..before(span.end).max(before(span.start))]
     }
 
@@ -146,7 +187,11 @@ impl<'a> Writer<'a> {
         let mut blocks: Vec<Block<'a>> = Vec::new();
         for pair in pairs {
             let key = pair.key.span.start;
-            let line = if self.is_first_on_its_line(key) { self.line_start(key) } else { key };
+            let line = if self.is_first_on_its_line(key) {
+                self.line_start(key)
+            } else {
+                key
+            };
             let start = blocks.last_mut().map_or(whole.start, |previous| {
                 // An indented comment is the end of the value above, and would join a block scalar if it moved.
                 let between = self.comments_in(Span::new(previous.pair.span().end.min(line), line));
@@ -158,7 +203,11 @@ impl<'a> Writer<'a> {
                 previous.span.end = above.map_or(line, |comment| self.line_start(comment.start));
                 previous.span.end
             });
-            blocks.push(Block { pair, span: Span::new(start, whole.end), line });
+            blocks.push(Block {
+                pair,
+                span: Span::new(start, whole.end),
+                line,
+            });
         }
         blocks
     }
@@ -167,10 +216,28 @@ impl<'a> Writer<'a> {
         let (pairs, end) = (parent.pair.value.pairs(), parent.span.end);
         if self.file.slice(parent.pair.value.span).starts_with('*') {
             // An alias: its keys are written elsewhere, and have no lines here.
-            return pairs.iter().map(|pair| Block { pair, span: Span::empty(end), line: end }).collect();
+            return pairs
+                .iter()
+                .map(|pair| Block {
+                    pair,
+                    span: Span::empty(end),
+                    line: end,
+                })
+                .collect();
         }
-        let below_key = self.file.line_span(self.file.line_of(parent.pair.key.span.end) + 1).start;
-        self.blocks(pairs, Span::new(pairs.first().map_or(end, |first| below_key.min(first.key.span.start)), end))
+        let below_key = self
+            .file
+            .line_span(self.file.line_of(parent.pair.key.span.end) + 1)
+            .start;
+        self.blocks(
+            pairs,
+            Span::new(
+                pairs
+                    .first()
+                    .map_or(end, |first| below_key.min(first.key.span.start)),
+                end,
+            ),
+        )
     }
 
     /// The column of a block map's keys; `None` for a map in any other style.
@@ -180,7 +247,10 @@ impl<'a> Writer<'a> {
             (block.span.contains(key) && self.is_first_on_its_line(key)).then(|| key - block.line)
         };
         let first = column(blocks.first()?)?;
-        blocks.iter().all(|block| column(block) == Some(first)).then_some(first)
+        blocks
+            .iter()
+            .all(|block| column(block) == Some(first))
+            .then_some(first)
     }
 
     fn line_start(&self, offset: usize) -> usize {
@@ -188,11 +258,16 @@ impl<'a> Writer<'a> {
     }
 
     fn is_first_on_its_line(&self, offset: usize) -> bool {
-        self.file.text[self.line_start(offset)..offset].bytes().all(|byte| byte == b' ')
+        self.file.text[self.line_start(offset)..offset]
+            .bytes()
+            .all(|byte| byte == b' ')
     }
 }
 
 fn free_key(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2_usize..).map(|number| format!("{name}-{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|key| !is_taken(key)).unwrap_or_default()
+    std::iter::once(name.to_owned())
+        .chain(numbered)
+        .find(|key| !is_taken(key))
+        .unwrap_or_default()
 }

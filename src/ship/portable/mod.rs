@@ -37,12 +37,21 @@ pub struct Target<'a> {
 }
 
 /// Turns the `contents` of `skill` into the portable form, and returns the links that this undid.
-pub fn convert(source: &Source, skill: &Skill, contents: &mut Contents, target: &Target<'_>) -> Vec<LostLink> {
+pub fn convert(
+    source: &Source,
+    skill: &Skill,
+    contents: &mut Contents,
+    target: &Target<'_>,
+) -> Vec<LostLink> {
     let real_folder = paths::real(&skill.folder);
     let locate = |path: &Path| {
-        let home = [&skill.folder, &real_folder].into_iter().find(|home| path.starts_with(home));
+        let home = [&skill.folder, &real_folder]
+            .into_iter()
+            .find(|home| path.starts_with(home));
         match home.map(|home| paths::relative(home, path)) {
-            Some(inside) => holds(contents, &inside).then(|| paths::normalize(&target.folder.join(inside))),
+            Some(inside) => {
+                holds(contents, &inside).then(|| paths::normalize(&target.folder.join(inside)))
+            }
             None => (target.locate_outside)(path),
         }
     };
@@ -51,19 +60,31 @@ pub fn convert(source: &Source, skill: &Skill, contents: &mut Contents, target: 
         let path = paths::normalize(&skill.folder.join(name));
         let slot = Slot::load(&source.catalog.files, &path);
         let Some(page) = slot.page() else { continue };
-        let mut edits = links::rewrite(page, &paths::normalize(&target.folder.join(name)), locate, &mut lost);
-        let is_definition =
-            source.catalog.skill_in(paths::parent(&path)).is_some_and(|own| own.definition.path() == path);
+        let mut edits = links::rewrite(
+            page,
+            &paths::normalize(&target.folder.join(name)),
+            locate,
+            &mut lost,
+        );
+        let is_definition = source
+            .catalog
+            .skill_in(paths::parent(&path))
+            .is_some_and(|own| own.definition.path() == path);
         if is_definition {
             edits.extend(frontmatter::edits(page, target.readers));
             // Several hosts find no frontmatter behind a byte order mark, or in UTF-16.
             converted.push((name.clone(), apply_edits(&page.file, edits).into_bytes()));
         } else if !edits.is_empty() {
-            converted.push((name.clone(), page.file.encoding.encode(&apply_edits(&page.file, edits))));
+            converted.push((
+                name.clone(),
+                page.file.encoding.encode(&apply_edits(&page.file, edits)),
+            ));
         }
     }
     for (name, bytes) in converted {
-        contents.entry(name).and_modify(|item| item.body = Body::Held(bytes));
+        contents
+            .entry(name)
+            .and_modify(|item| item.body = Body::Held(bytes));
     }
     // A reader without prompt files has no use for a link to one.
     lost.retain(|link| link.target != skill.prompt.path());
@@ -77,8 +98,13 @@ pub fn is_markdown(name: &str) -> bool {
 /// Whether `path` is one of the files, or a folder with some of them.
 fn holds(contents: &Contents, path: &str) -> bool {
     let folder = format!("{path}/");
-    let mut from_folder = contents.range::<str, _>((Bound::Included(folder.as_str()), Bound::Unbounded));
-    path == "." || contents.contains_key(path) || from_folder.next().is_some_and(|(name, _)| name.starts_with(&folder))
+    let mut from_folder =
+        contents.range::<str, _>((Bound::Included(folder.as_str()), Bound::Unbounded));
+    path == "."
+        || contents.contains_key(path)
+        || from_folder
+            .next()
+            .is_some_and(|(name, _)| name.starts_with(&folder))
 }
 
 #[cfg(test)]

@@ -38,7 +38,9 @@ pub fn forbid_implicit_use(contents: &mut Contents) -> Result<(), &'static str> 
 
 /// The outer `None` is for text that is not YAML, the inner for an empty document.
 fn root_of(text: &str) -> Option<Option<Node>> {
-    yaml::parse(text, Span::new(0, text.len())).ok().map(|parsed| parsed.root)
+    yaml::parse(text, Span::new(0, text.len()))
+        .ok()
+        .map(|parsed| parsed.root)
 }
 
 fn setting(root: Option<&Node>) -> Option<&str> {
@@ -50,20 +52,36 @@ fn edit(file: &SourceFile, root: Option<&Node>) -> Option<Edit> {
     let is_flow = |map: &Node| file.slice(map.span).starts_with('{');
     let above_first_key = |map: &Node, entry: &str| {
         let at = map.pairs().first()?.key.span.start;
-        let gap =
-            if is_flow(map) { ", ".to_owned() } else { format!("\n{}", " ".repeat(file.position(at).column - 1)) };
+        let gap = if is_flow(map) {
+            ", ".to_owned()
+        } else {
+            format!("\n{}", " ".repeat(file.position(at).column - 1))
+        };
         Some(Edit::replace(Span::empty(at), format!("{entry}{gap}")))
     };
     match (root, root.and_then(|root| root.get("policy"))) {
-        (_, Some(policy)) if policy.value.kind() == Some(ScalarKind::Null) || file.slice(policy.value.span) == "{}" => {
+        (_, Some(policy))
+            if policy.value.kind() == Some(ScalarKind::Null)
+                || file.slice(policy.value.span) == "{}" =>
+        {
             let colon = policy.key.span.end + file.text[policy.key.span.end..].find(':')? + 1;
-            Some(Edit::replace(Span::new(policy.key.span.start, policy.value.span.end.max(colon)), in_flow))
+            Some(Edit::replace(
+                Span::new(policy.key.span.start, policy.value.span.end.max(colon)),
+                in_flow,
+            ))
         }
         (_, Some(policy)) => above_first_key(&policy.value, &format!("{KEY}: false")),
         (Some(root), None) if is_flow(root) => above_first_key(root, &in_flow),
         (_, None) => {
-            let gap = if file.text.is_empty() || file.text.ends_with('\n') { "" } else { "\n" };
-            Some(Edit::replace(Span::empty(file.text.len()), format!("{gap}policy:\n  {KEY}: false\n")))
+            let gap = if file.text.is_empty() || file.text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            Some(Edit::replace(
+                Span::empty(file.text.len()),
+                format!("{gap}policy:\n  {KEY}: false\n"),
+            ))
         }
     }
 }

@@ -16,11 +16,19 @@ pub fn accepts(file: &SourceFile, span: Span, pair: &Pair, comments: &[Span]) ->
     words.sort_unstable();
     // Between the scalars and comments, block style has only indicators.
     let mut from = span.start;
-    words.into_iter().chain([Span::empty(span.end)]).all(|word| {
-        let between = file.text.get(from..word.start.max(from)).unwrap_or_default();
-        from = from.max(word.end);
-        between.bytes().all(|byte| b" \r\n:-|>+".contains(&byte) || byte.is_ascii_digit())
-    })
+    words
+        .into_iter()
+        .chain([Span::empty(span.end)])
+        .all(|word| {
+            let between = file
+                .text
+                .get(from..word.start.max(from))
+                .unwrap_or_default();
+            from = from.max(word.end);
+            between
+                .bytes()
+                .all(|byte| b" \r\n:-|>+".contains(&byte) || byte.is_ascii_digit())
+        })
 }
 
 /// `text`, a comment, without what would end the frontmatter or be refused.
@@ -37,12 +45,17 @@ pub fn comment(text: &str) -> String {
 /// A tab, or a character that YAML 1.1 takes for a line break or does not allow.
 fn is_risky(c: char) -> bool {
     (c.is_control() && !matches!(c, '\r' | '\n'))
-        || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 /// Adds the spans of all scalars. False at an alias, whose scalars are somewhere else.
 fn scalars_of(file: &SourceFile, pair: &Pair, spans: &mut Vec<Span>) -> bool {
-    pair.key.text().is_some() && scalars(file, &pair.key, spans) && scalars(file, &pair.value, spans)
+    pair.key.text().is_some()
+        && scalars(file, &pair.key, spans)
+        && scalars(file, &pair.value, spans)
 }
 
 fn scalars(file: &SourceFile, node: &Node, spans: &mut Vec<Span>) -> bool {

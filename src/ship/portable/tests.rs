@@ -7,7 +7,10 @@ use crate::{change::apply_edits, config::Host, syntax::Document};
 fn convert(text: &str, host: Option<Host>) -> String {
     let document = Document::from_text(text);
     assert!(document.frontmatter.is_ok(), "{text}");
-    apply_edits(&document.file, frontmatter::edits(&document, host.as_slice()))
+    apply_edits(
+        &document.file,
+        frontmatter::edits(&document, host.as_slice()),
+    )
 }
 
 #[track_caller]
@@ -53,7 +56,10 @@ fn what_the_reference_validator_rejects_is_rewritten() {
         "name: a\ndescription: b\nmetadata:\n  tier: \"1\"\n",
     );
     assert_becomes("  name: a\n  description: b\n", "name: a\ndescription: b\n");
-    assert_becomes("description: &d |\n  *bold\nlicense: *d\n", "description: \"*bold\\n\"\nlicense: \"*bold\\n\"\n");
+    assert_becomes(
+        "description: &d |\n  *bold\nlicense: *d\n",
+        "description: \"*bold\\n\"\nlicense: \"*bold\\n\"\n",
+    );
 }
 
 #[test]

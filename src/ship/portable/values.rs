@@ -21,7 +21,9 @@ pub fn string(pair: &Pair, column: usize) -> String {
 pub fn typed(file: &SourceFile, pair: &Pair, expected: ValueType) -> String {
     match expected {
         ValueType::Text => format!(" {}", quote_if_needed(&phrase(file, pair))),
-        _ if pair.value.items().is_empty() && matches!(pair.value.value, Value::List(_)) => " \"\"".to_owned(),
+        _ if pair.value.items().is_empty() && matches!(pair.value.value, Value::List(_)) => {
+            " \"\"".to_owned()
+        }
         _ => block(&pair.value, 2),
     }
 }
@@ -31,10 +33,17 @@ pub fn phrase(file: &SourceFile, pair: &Pair) -> String {
     let typed = file.slice(pair.value.span);
     match flat_items(&pair.value) {
         // `[file]` is how a hint shows an optional argument; nobody meant a list.
-        _ if pair.name() == "argument-hint" && pair.value.text().is_none() && typed.starts_with('[') => {
+        _ if pair.name() == "argument-hint"
+            && pair.value.text().is_none()
+            && typed.starts_with('[') =>
+        {
             typed.to_owned()
         }
-        Some(tools) if pair.name() == ALLOWED_TOOLS && tools.iter().all(|tool| is_one_word(tool)) => tools.join(" "),
+        Some(tools)
+            if pair.name() == ALLOWED_TOOLS && tools.iter().all(|tool| is_one_word(tool)) =>
+        {
+            tools.join(" ")
+        }
         Some(items) => items.join(", "),
         None => text(&pair.value),
     }
@@ -47,18 +56,31 @@ fn is_one_word(tool: &str) -> bool {
 
 fn block(node: &Node, indent: usize) -> String {
     match &node.value {
-        Value::Scalar { text, kind: ScalarKind::String, .. } => format!(" {}", quote_if_needed(text)),
-        Value::Scalar { kind: ScalarKind::Null, .. } => String::new(),
+        Value::Scalar {
+            text,
+            kind: ScalarKind::String,
+            ..
+        } => format!(" {}", quote_if_needed(text)),
+        Value::Scalar {
+            kind: ScalarKind::Null,
+            ..
+        } => String::new(),
         Value::Scalar { text, .. } => format!(" {text}"),
         // Block style has no way to write these. Only a host's own keys can hold them.
         Value::List(items) if items.is_empty() => " []".to_owned(),
         Value::Map(pairs) if pairs.is_empty() => " {}".to_owned(),
-        Value::List(items) => {
-            items.iter().map(|item| format!("\n{:indent$}-{}", "", block(item, indent + 2))).collect()
-        }
+        Value::List(items) => items
+            .iter()
+            .map(|item| format!("\n{:indent$}-{}", "", block(item, indent + 2)))
+            .collect(),
         Value::Map(pairs) => {
             let entry = |pair: &Pair| {
-                format!("\n{:indent$}{}:{}", "", quote_if_needed(pair.name()), block(&pair.value, indent + 2))
+                format!(
+                    "\n{:indent$}{}:{}",
+                    "",
+                    quote_if_needed(pair.name()),
+                    block(&pair.value, indent + 2)
+                )
             };
             pairs.iter().map(entry).collect()
         }
@@ -67,9 +89,16 @@ fn block(node: &Node, indent: usize) -> String {
 
 /// The items of a list of scalars, each on one line.
 fn flat_items(node: &Node) -> Option<Vec<String>> {
-    let Value::List(items) = &node.value else { return None };
-    let one_line =
-        |text: &str| text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    let Value::List(items) = &node.value else {
+        return None;
+    };
+    let one_line = |text: &str| {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     items.iter().map(|item| item.text().map(one_line)).collect()
 }
 
@@ -81,16 +110,30 @@ fn text(node: &Node) -> String {
 fn json(node: &Node) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     match &node.value {
-        Value::Scalar { kind: ScalarKind::Null, .. } => "null".to_owned(),
-        Value::Scalar { text, kind: ScalarKind::Bool, .. } => text.to_lowercase(),
-        Value::Scalar { text, kind: ScalarKind::Number, .. } if text.parse::<serde_json::Number>().is_ok() => {
-            text.to_string()
-        }
+        Value::Scalar {
+            kind: ScalarKind::Null,
+            ..
+        } => "null".to_owned(),
+        Value::Scalar {
+            text,
+            kind: ScalarKind::Bool,
+            ..
+        } => text.to_lowercase(),
+        Value::Scalar {
+            text,
+            kind: ScalarKind::Number,
+            ..
+        } if text.parse::<serde_json::Number>().is_ok() => text.to_string(),
         Value::Scalar { text, .. } => quoted(text),
-        Value::List(items) => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(", ")),
+        Value::List(items) => format!(
+            "[{}]",
+            items.iter().map(json).collect::<Vec<_>>().join(", ")
+        ),
         Value::Map(pairs) => {
-            let entries: Vec<String> =
-                pairs.iter().map(|pair| format!("{}: {}", quoted(pair.name()), json(&pair.value))).collect();
+            let entries: Vec<String> = pairs
+                .iter()
+                .map(|pair| format!("{}: {}", quoted(pair.name()), json(&pair.value)))
+                .collect();
             format!("{{{}}}", entries.join(", "))
         }
     }

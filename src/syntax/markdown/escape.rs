@@ -9,12 +9,17 @@ pub fn escape(text: &str) -> String {
 
 /// Like [`escape`], but what is in single backticks stays code. Not for a table cell, which `|` ends even there.
 pub fn escape_around_code(text: &str) -> String {
-    escape_line(text, text.matches('`').count().is_multiple_of(2) && !text.contains("``"))
+    escape_line(
+        text,
+        text.matches('`').count().is_multiple_of(2) && !text.contains("``"),
+    )
 }
 
 fn escape_line(text: &str, keeps_code: bool) -> String {
-    let words: Vec<&str> =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect();
     let line = words.join(" ");
     let mut escaped = String::with_capacity(line.len());
     let mut is_in_code = false;
@@ -24,7 +29,10 @@ fn escape_line(text: &str, keeps_code: bool) -> String {
         let is_markup = match c {
             _ if is_in_code || (keeps_code && c == '`') => false,
             '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~' => true,
-            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
             '&' => after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '#'),
             '#' | '>' | '-' | '+' | '=' => at == 0,
             '.' | ')' => {
@@ -78,6 +86,9 @@ mod tests {
 
     #[test]
     fn targets_encode_only_what_would_end_them() {
-        assert_eq!(escape_target("../my skills (é)/SKILL.md"), "../my%20skills%20%28é%29/SKILL.md");
+        assert_eq!(
+            escape_target("../my skills (é)/SKILL.md"),
+            "../my%20skills%20%28é%29/SKILL.md"
+        );
     }
 }

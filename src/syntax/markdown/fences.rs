@@ -16,7 +16,9 @@ pub struct Fence<'a> {
 impl Fence<'_> {
     /// Whether it is of the kind of `opening`, long enough to close it, and not indented into its content.
     pub fn reaches(&self, opening: &Self) -> bool {
-        self.mark == opening.mark && self.span.len() >= opening.span.len() && self.indent < opening.indent + 4
+        self.mark == opening.mark
+            && self.span.len() >= opening.span.len()
+            && self.indent < opening.indent + 4
     }
 
     pub fn closes(&self, opening: &Self) -> bool {
@@ -31,18 +33,30 @@ pub fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
         loop {
             let start = from + memchr::memchr2(b'`', b'~', &bytes[from..])?;
             let mark = bytes[start];
-            let end = start + bytes[start..].iter().take_while(|&&byte| byte == mark).count();
+            let end = start
+                + bytes[start..]
+                    .iter()
+                    .take_while(|&&byte| byte == mark)
+                    .count();
             from = end;
             if end - start < 3 {
                 continue;
             }
             from += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
-            let lead = &bytes[memchr::memrchr2(b'\n', b'\r', &bytes[..start]).map_or(0, |at| at + 1)..start];
+            let lead = &bytes
+                [memchr::memrchr2(b'\n', b'\r', &bytes[..start]).map_or(0, |at| at + 1)..start];
             let label = text[end..from].trim();
             // Block quotes and list items may hold a fence.
-            let is_first = lead.iter().all(|byte| byte.is_ascii_digit() || b" \t>-*+.)".contains(byte));
+            let is_first = lead
+                .iter()
+                .all(|byte| byte.is_ascii_digit() || b" \t>-*+.)".contains(byte));
             if is_first && !(mark == b'`' && label.contains('`')) {
-                return Some(Fence { span: Span::new(start, end), mark, indent: lead.len(), label });
+                return Some(Fence {
+                    span: Span::new(start, end),
+                    mark,
+                    indent: lead.len(),
+                    label,
+                });
             }
         }
     })

@@ -25,7 +25,10 @@ pub enum LinkKind {
 
 /// Whether `target` starts like `https:` or `mailto:`.
 pub fn has_scheme(target: &str) -> bool {
-    let scheme = target.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+    let scheme = target
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+        .count();
     scheme > 0 && target.as_bytes().get(scheme) == Some(&b':')
 }
 
@@ -39,13 +42,24 @@ pub struct Sighting {
 
 /// All that could be a local link in `text` from `body_start` on.
 pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting> {
-    let is_local = |from: usize| !has_scheme(text[from..].trim_start().trim_start_matches(['<', '"', '\'']));
+    let is_local = |from: usize| {
+        !has_scheme(
+            text[from..]
+                .trim_start()
+                .trim_start_matches(['<', '"', '\'']),
+        )
+    };
     let body = &text.as_bytes()[body_start..];
-    let ends_attribute = |at: usize| LINK_ATTRIBUTES.iter().any(|name| body[..=at].ends_with(name.as_bytes()));
+    let ends_attribute = |at: usize| {
+        LINK_ATTRIBUTES
+            .iter()
+            .any(|name| body[..=at].ends_with(name.as_bytes()))
+    };
     let plain_target = |start: usize| {
         let rest = &text[start..];
         let target = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"/._-#".contains(c))?];
-        (rest[target.len()..].starts_with(')') && !target.contains("..")).then(|| Span::sized(start, target.len()))
+        (rest[target.len()..].starts_with(')') && !target.contains(".."))
+            .then(|| Span::sized(start, target.len()))
     };
     memchr::memchr2_iter(b']', b'=', body).filter_map(move |at| {
         let next = body_start + at + 1;
@@ -55,7 +69,10 @@ pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting
             (b']', Some(b'(')) if is_local(next + 1) => plain_target(next + 1),
             _ => return None,
         };
-        Some(Sighting { at: body_start + at, target })
+        Some(Sighting {
+            at: body_start + at,
+            target,
+        })
     })
 }
 
@@ -69,8 +86,12 @@ fn may_end_label(before: &[u8]) -> bool {
     const LONGEST_LABEL: usize = 1_000;
     let near = &before[before.len().saturating_sub(LONGEST_LABEL)..];
     memchr::memrchr(b'[', near).is_none_or(|bracket| {
-        let mut lead = near[..bracket].iter().rev().take_while(|byte| !matches!(byte, b'\n' | b'\r'));
-        lead.all(|byte| byte.is_ascii_digit() || b" \t>-*+.)\\".contains(byte)) || near[..bracket].ends_with(b"\\")
+        let mut lead = near[..bracket]
+            .iter()
+            .rev()
+            .take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        lead.all(|byte| byte.is_ascii_digit() || b" \t>-*+.)\\".contains(byte))
+            || near[..bracket].ends_with(b"\\")
     })
 }
 
@@ -98,13 +119,22 @@ pub(super) fn target_span(text: &str, within: Span) -> Span {
 pub(super) fn definition(text: &str, span: Span, target: &str, is_used: bool) -> Option<Link> {
     let after_label = span.start + text[span.range()].find("]:")? + 2;
     let target_span = target_span(text, Span::new(after_label, span.end));
-    Some(Link { kind: LinkKind::Definition { is_used }, target: target.to_owned(), target_span })
+    Some(Link {
+        kind: LinkKind::Definition { is_used },
+        target: target.to_owned(),
+        target_span,
+    })
 }
 
 pub(super) fn in_html(text: &str, html: Span) -> impl Iterator<Item = Link> {
     let targets = LINK_ATTRIBUTES.into_iter().flat_map(move |name| {
-        attribute_values(text, html, name)
-            .flat_map(move |value| if name == "srcset=" { candidates(text, value) } else { vec![value] })
+        attribute_values(text, html, name).flat_map(move |value| {
+            if name == "srcset=" {
+                candidates(text, value)
+            } else {
+                vec![value]
+            }
+        })
     });
     targets.map(|target_span| Link {
         kind: LinkKind::Html,
@@ -122,7 +152,10 @@ fn candidates(text: &str, value: Span) -> Vec<Span> {
     let target = |candidate: &str| {
         let from = start + candidate.len() - candidate.trim_start().len();
         start += candidate.len() + 1;
-        Some(Span::sized(from, candidate.split_whitespace().next()?.len()))
+        Some(Span::sized(
+            from,
+            candidate.split_whitespace().next()?.len(),
+        ))
     };
     text[value.range()].split(',').filter_map(target).collect()
 }
@@ -134,24 +167,33 @@ pub(super) fn attribute_values<'a>(
     name_and_equals: &'a str,
 ) -> impl Iterator<Item = Span> + 'a {
     let source = &text[html.range()];
-    source.match_indices(name_and_equals).filter_map(move |(at, _)| {
-        let value = &source[at + name_and_equals.len()..];
-        let start = html.end - value.len();
-        source[..at].ends_with(char::is_whitespace).then_some(())?;
-        match value.chars().next()? {
-            quote @ ('"' | '\'') => Some(Span::sized(start + 1, value[1..].find(quote)?)),
-            first if first.is_alphanumeric() || first == '.' => {
-                let end = value.find(|c: char| c.is_whitespace() || c == '>').filter(|_| is_in_tag(&source[..at]))?;
-                Some(Span::sized(start, end))
+    source
+        .match_indices(name_and_equals)
+        .filter_map(move |(at, _)| {
+            let value = &source[at + name_and_equals.len()..];
+            let start = html.end - value.len();
+            source[..at].ends_with(char::is_whitespace).then_some(())?;
+            match value.chars().next()? {
+                quote @ ('"' | '\'') => Some(Span::sized(start + 1, value[1..].find(quote)?)),
+                first if first.is_alphanumeric() || first == '.' => {
+                    let end = value
+                        .find(|c: char| c.is_whitespace() || c == '>')
+                        .filter(|_| is_in_tag(&source[..at]))?;
+                    Some(Span::sized(start, end))
+                }
+                _ => None,
             }
-            _ => None,
-        }
-    })
+        })
 }
 
 /// Whether what follows `before` is an attribute, rather than text such as `cp src=a`.
 fn is_in_tag(before: &str) -> bool {
-    before.bytes().rev().take(1024).find(|byte| matches!(byte, b'<' | b'>')) == Some(b'<')
+    before
+        .bytes()
+        .rev()
+        .take(1024)
+        .find(|byte| matches!(byte, b'<' | b'>'))
+        == Some(b'<')
 }
 
 #[cfg(test)]
@@ -164,25 +206,59 @@ mod tests {
         let text = "[a `](` b](one.md \"title\") [![i](two.png)](<th ree.md>) [r] [](f(1).md)\n\n\
                     <img src=\"five.png\"> <!-- <a href=\"no.md\"> --> `[no](no.md)`\n\n[r]: six.md\n";
         let document = Document::from_text(text);
-        let targets: Vec<_> = document.markdown().links.iter().map(|link| &text[link.target_span.range()]).collect();
-        assert_eq!(targets, ["one.md", "two.png", "th ree.md", "f(1).md", "five.png", "six.md"]);
+        let targets: Vec<_> = document
+            .markdown()
+            .links
+            .iter()
+            .map(|link| &text[link.target_span.range()])
+            .collect();
+        assert_eq!(
+            targets,
+            [
+                "one.md",
+                "two.png",
+                "th ree.md",
+                "f(1).md",
+                "five.png",
+                "six.md"
+            ]
+        );
     }
 
     #[test]
     fn html_targets_may_be_bare_or_in_a_set() {
         let text = "<p><a href=a.md>run src=no</a><source srcset=\"b.png 1x, c.png 2x\"></p>\n";
         let document = Document::from_text(text);
-        let targets: Vec<_> = document.markdown().links.iter().map(|link| &text[link.target_span.range()]).collect();
+        let targets: Vec<_> = document
+            .markdown()
+            .links
+            .iter()
+            .map(|link| &text[link.target_span.range()])
+            .collect();
         assert_eq!(targets, ["a.md", "b.png", "c.png"]);
     }
 
     #[test]
     fn the_quick_scan_reads_only_plain_links() {
-        let targets = |text, body_start| sightings(text, body_start).map(|seen| seen.target).collect::<Vec<_>>();
-        assert_eq!(targets("[a](https://example.com) <a href=\"mailto:x\">", 0), []);
+        let targets = |text, body_start| {
+            sightings(text, body_start)
+                .map(|seen| seen.target)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            targets("[a](https://example.com) <a href=\"mailto:x\">", 0),
+            []
+        );
         assert_eq!(targets("def f() -> list[str]:\n    pass", 0), []);
         assert_eq!(targets("---[a](b.md#c)", 3), [Some(Span::new(7, 13))]);
-        for body in ["[a](../b.md)", "[a]( <b.md>)", "[a](b.md \"t\")", "[a]:\n  b.md", "<img src='b.png'>", "[a](b"] {
+        for body in [
+            "[a](../b.md)",
+            "[a]( <b.md>)",
+            "[a](b.md \"t\")",
+            "[a]:\n  b.md",
+            "<img src='b.png'>",
+            "[a](b",
+        ] {
             assert_eq!(targets(body, 0), [None], "{body}");
         }
     }

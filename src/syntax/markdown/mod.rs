@@ -122,7 +122,9 @@ impl Markdown {
     pub fn content_span(&self, block: &Block) -> Span {
         let source = self.file.slice(block.span);
         let content = match block.kind {
-            BlockKind::Item => source.split_once(char::is_whitespace).map_or("", |(_, rest)| rest),
+            BlockKind::Item => source
+                .split_once(char::is_whitespace)
+                .map_or("", |(_, rest)| rest),
             BlockKind::Heading(_) => source.trim_start_matches('#'),
             _ => source,
         };
@@ -131,12 +133,17 @@ impl Markdown {
 
     /// The spans of a block's inline code, or of a code block's text.
     pub fn literals(&self, block: &Block) -> impl Iterator<Item = Span> {
-        self.runs[block.runs.clone()].iter().filter(|run| run.kind == RunKind::Literal).map(|run| run.span)
+        self.runs[block.runs.clone()]
+            .iter()
+            .filter(|run| run.kind == RunKind::Literal)
+            .map(|run| run.span)
     }
 
     /// The block that holds `offset`.
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
-        self.blocks[..self.blocks.partition_point(|block| block.span.start <= offset)]
+        self.blocks[..self
+            .blocks
+            .partition_point(|block| block.span.start <= offset)]
             .last()
             .filter(|block| block.span.contains(offset))
     }
@@ -144,14 +151,21 @@ impl Markdown {
     fn run_text<'a>(&'a self, run: &'a Run) -> &'a str {
         match run.kind {
             RunKind::Break | RunKind::CellEnd => " ",
-            RunKind::Text | RunKind::Literal => run.decoded.as_deref().unwrap_or_else(|| self.file.slice(run.span)),
+            RunKind::Text | RunKind::Literal => run
+                .decoded
+                .as_deref()
+                .unwrap_or_else(|| self.file.slice(run.span)),
         }
     }
 
     fn join(&self, runs: &[Run]) -> String {
         let mut text = String::with_capacity(runs.iter().map(|run| self.run_text(run).len()).sum());
         text.extend(runs.iter().map(|run| self.run_text(run)));
-        if text.is_ascii() && text.trim().len() == text.len() { text } else { text.trim().replace('\u{A0}', " ") }
+        if text.is_ascii() && text.trim().len() == text.len() {
+            text
+        } else {
+            text.trim().replace('\u{A0}', " ")
+        }
     }
 }
 
@@ -163,11 +177,18 @@ mod tests {
     #[test]
     fn blocks_are_flat_and_lose_their_markup() {
         let text = "---\na: b\n---\n# *Title*\n\n- one `x`\n  two &amp; three\n  - nested\n\n| A | B |\n|---|---|\n| `1` | 2 |\n\n```sh\n# not a heading\n```\n";
-        for text in [text.to_owned(), text.replace('\n', "\r\n"), text.replace('\n', "\r")] {
+        for text in [
+            text.to_owned(),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+        ] {
             let document = Document::from_text(&text);
             let markdown = document.markdown();
-            let blocks: Vec<_> =
-                markdown.blocks.iter().map(|block| (block.kind, block.depth, markdown.text(block))).collect();
+            let blocks: Vec<_> = markdown
+                .blocks
+                .iter()
+                .map(|block| (block.kind, block.depth, markdown.text(block)))
+                .collect();
             let expected = [
                 (BlockKind::Heading(1), 0, "Title"),
                 (BlockKind::Item, 1, "one x two & three"),
@@ -176,8 +197,16 @@ mod tests {
                 (BlockKind::Row, 0, "1 | 2"),
                 (BlockKind::Code, 0, "# not a heading"),
             ];
-            assert_eq!(blocks, expected.map(|(kind, depth, text)| (kind, depth, text.to_owned())));
-            assert_eq!(document.file.slice(markdown.content_span(&markdown.blocks[2])), "nested");
+            assert_eq!(
+                blocks,
+                expected.map(|(kind, depth, text)| (kind, depth, text.to_owned()))
+            );
+            assert_eq!(
+                document
+                    .file
+                    .slice(markdown.content_span(&markdown.blocks[2])),
+                "nested"
+            );
         }
     }
 }

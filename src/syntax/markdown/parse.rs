@@ -26,11 +26,20 @@ impl Markdown {
         }
         builder.close();
 
-        let Builder { mut markdown, used_targets, .. } = builder;
+        let Builder {
+            mut markdown,
+            used_targets,
+            ..
+        } = builder;
         for (_, definition) in events.reference_definitions().iter() {
             let span = Span::from(definition.span.clone()).shifted(within.start);
             let is_used = used_targets.contains(&*definition.dest);
-            markdown.links.extend(links::definition(&file.text, span, &definition.dest, is_used));
+            markdown.links.extend(links::definition(
+                &file.text,
+                span,
+                &definition.dest,
+                is_used,
+            ));
         }
         for &html in &markdown.html {
             markdown.links.extend(links::in_html(&file.text, html));
@@ -91,17 +100,31 @@ impl<'a> Builder<'a> {
             Event::Start(tag) => self.start(tag, span),
             Event::End(tag) => self.end(tag, span),
             Event::Text(text) => {
-                let in_code = self.current.as_ref().is_some_and(|block| block.kind == BlockKind::Code);
-                let in_autolink = self
-                    .open_links
-                    .last()
-                    .is_some_and(|link| matches!(link.link_type, LinkType::Autolink | LinkType::Email));
-                self.run(if in_code || in_autolink { RunKind::Literal } else { RunKind::Text }, span, Some(&text));
+                let in_code = self
+                    .current
+                    .as_ref()
+                    .is_some_and(|block| block.kind == BlockKind::Code);
+                let in_autolink = self.open_links.last().is_some_and(|link| {
+                    matches!(link.link_type, LinkType::Autolink | LinkType::Email)
+                });
+                self.run(
+                    if in_code || in_autolink {
+                        RunKind::Literal
+                    } else {
+                        RunKind::Text
+                    },
+                    span,
+                    Some(&text),
+                );
             }
             Event::Code(code) => {
                 let inner = Span::new(span.start + 1, span.end - 1);
                 let is_verbatim = self.text.get(inner.range()) == Some(&code);
-                self.run(RunKind::Literal, if is_verbatim { inner } else { span }, Some(&code));
+                self.run(
+                    RunKind::Literal,
+                    if is_verbatim { inner } else { span },
+                    Some(&code),
+                );
                 self.reach(span);
             }
             Event::SoftBreak | Event::HardBreak => self.run(RunKind::Break, span, None),
@@ -121,7 +144,11 @@ impl<'a> Builder<'a> {
     fn start(&mut self, tag: Tag<'_>, span: Span) {
         match tag {
             // A loose list wraps an item's text in a paragraph; a tight one does not.
-            Tag::Paragraph if self.current.as_ref().is_some_and(|block| block.kind == BlockKind::Item) => {}
+            Tag::Paragraph
+                if self
+                    .current
+                    .as_ref()
+                    .is_some_and(|block| block.kind == BlockKind::Item) => {}
             Tag::Paragraph => self.open(BlockKind::Paragraph, span),
             Tag::Heading { level, .. } => self.open(BlockKind::Heading(level as u8), span),
             Tag::CodeBlock(_) => self.open(BlockKind::Code, span),
@@ -150,9 +177,22 @@ impl<'a> Builder<'a> {
                 self.quote_depth += 1;
             }
             Tag::Table(_) => self.container(span),
-            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                ..
+            } => {
                 self.inline_end = span.start;
-                self.open_links.push(OpenLink { link_type, target: dest_url.into_string(), span });
+                self.open_links.push(OpenLink {
+                    link_type,
+                    target: dest_url.into_string(),
+                    span,
+                });
             }
             _ => {}
         }
@@ -165,9 +205,11 @@ impl<'a> Builder<'a> {
                 self.reach(span);
             }
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => self.reach(span),
-            TagEnd::TableCell => {
-                self.markdown.runs.push(Run { kind: RunKind::CellEnd, span: Span::empty(span.end), decoded: None })
-            }
+            TagEnd::TableCell => self.markdown.runs.push(Run {
+                kind: RunKind::CellEnd,
+                span: Span::empty(span.end),
+                decoded: None,
+            }),
             TagEnd::List(_) => self.list_depth -= 1,
             TagEnd::BlockQuote(_) => self.quote_depth -= 1,
             _ => self.close(),
@@ -175,14 +217,27 @@ impl<'a> Builder<'a> {
     }
 
     fn finish_link(&mut self) {
-        let Some(OpenLink { link_type, target, span }) = self.open_links.pop() else { return };
+        let Some(OpenLink {
+            link_type,
+            target,
+            span,
+        }) = self.open_links.pop()
+        else {
+            return;
+        };
         match link_type {
             LinkType::Inline => {
                 let from = self.inline_end.clamp(span.start, span.end);
                 if let Some(bracket) = self.text[from..span.end].find("](").map(|at| from + at) {
-                    let opening = span.start + if self.text[span.start..].starts_with('!') { 2 } else { 1 };
+                    let opening = span.start
+                        + if self.text[span.start..].starts_with('!') {
+                            2
+                        } else {
+                            1
+                        };
                     let label = Span::new(opening.min(bracket), bracket);
-                    let target_span = links::target_span(self.text, Span::new(bracket + 2, span.end));
+                    let target_span =
+                        links::target_span(self.text, Span::new(bracket + 2, span.end));
                     self.markdown.links.push(Link {
                         kind: LinkKind::Inline { whole: span, label },
                         target,
@@ -194,7 +249,9 @@ impl<'a> Builder<'a> {
             _ => {
                 if link_type == LinkType::Reference {
                     let label = Span::new(span.start, self.inline_end.clamp(span.start, span.end));
-                    self.markdown.references.push(Spanned::new(target.clone(), label));
+                    self.markdown
+                        .references
+                        .push(Spanned::new(target.clone(), label));
                 }
                 self.used_targets.insert(target);
             }
@@ -240,15 +297,23 @@ impl<'a> Builder<'a> {
             self.open(BlockKind::Paragraph, span);
         }
         let written = &self.text[span.range()];
-        let decoded = text.filter(|&text| !std::ptr::eq(written, text) && written != text).map(Box::from);
-        self.markdown.runs.push(Run { kind, span, decoded });
+        let decoded = text
+            .filter(|&text| !std::ptr::eq(written, text) && written != text)
+            .map(Box::from);
+        self.markdown.runs.push(Run {
+            kind,
+            span,
+            decoded,
+        });
         self.reach(span);
     }
 
     fn html(&mut self, span: Span) {
         let mut from = span.start;
         while let Some(start) = self.text[from..span.end].find("<!--").map(|at| from + at) {
-            let end = self.text[start + 2..span.end].find("-->").map_or(span.end, |at| start + 2 + at + 3);
+            let end = self.text[start + 2..span.end]
+                .find("-->")
+                .map_or(span.end, |at| start + 2 + at + 3);
             self.markdown.html.push(Span::new(from, start));
             self.markdown.comments.push(Span::new(start, end));
             from = end;
@@ -261,7 +326,17 @@ impl<'a> Builder<'a> {
 fn html_heading(text: &str, block: Span) -> Option<(u8, Span)> {
     let block = block.trimmed(text);
     let (opening, rest) = text[block.range()].split_once('>')?;
-    let level = opening.strip_prefix("<h")?.bytes().next().filter(|digit| (b'1'..=b'6').contains(digit))? - b'0';
-    let title = rest.strip_suffix(&format!("</h{level}>")).filter(|title| !title.contains('<'))?;
-    Some((level, Span::sized(block.start + opening.len() + 1, title.len())))
+    let level = opening
+        .strip_prefix("<h")?
+        .bytes()
+        .next()
+        .filter(|digit| (b'1'..=b'6').contains(digit))?
+        - b'0';
+    let title = rest
+        .strip_suffix(&format!("</h{level}>"))
+        .filter(|title| !title.contains('<'))?;
+    Some((
+        level,
+        Span::sized(block.start + opening.len() + 1, title.len()),
+    ))
 }

@@ -20,7 +20,8 @@ pub fn parts(text: &str, body_start: usize) -> Vec<Span> {
             Some((0, content)) if is_heading(content) => headings.push(body_start + span.start),
             Some((_, content)) if content.starts_with('<') => break,
             Some((indent, content))
-                if opening_fence(content).is_some_and(|fence| !skip_code(&mut rest, fence, indent)) =>
+                if opening_fence(content)
+                    .is_some_and(|fence| !skip_code(&mut rest, fence, indent)) =>
             {
                 break;
             }
@@ -28,9 +29,16 @@ pub fn parts(text: &str, body_start: usize) -> Vec<Span> {
         }
     }
     // The first heading may be the page's title, which only the first part can tell.
-    let starts: Vec<usize> = [body_start].into_iter().chain(headings.into_iter().skip(1)).collect();
+    let starts: Vec<usize> = [body_start]
+        .into_iter()
+        .chain(headings.into_iter().skip(1))
+        .collect();
     let ends = starts[1..].iter().copied().chain([text.len()]);
-    starts.iter().zip(ends).map(|(&start, end)| Span::new(start, end)).collect()
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&start, end)| Span::new(start, end))
+        .collect()
 }
 
 /// The indent and the content of a line that may start a block outside any list.
@@ -45,13 +53,20 @@ fn is_heading(content: &str) -> bool {
 }
 
 fn opening_fence(content: &str) -> Option<&str> {
-    let mark = content.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
+    let mark = content
+        .bytes()
+        .next()
+        .filter(|mark| matches!(mark, b'`' | b'~'))?;
     let (fence, label) = content.split_at(content.bytes().take_while(|&byte| byte == mark).count());
     (fence.len() >= 3 && !(mark == b'`' && label.contains('`'))).then_some(fence)
 }
 
 /// Goes past the line that closes `fence`. False if none does, or if a list's end may have closed the block first.
-fn skip_code<'a>(rest: &mut impl Iterator<Item = (Span, &'a str)>, fence: &str, fence_indent: usize) -> bool {
+fn skip_code<'a>(
+    rest: &mut impl Iterator<Item = (Span, &'a str)>,
+    fence: &str,
+    fence_indent: usize,
+) -> bool {
     for (indent, content) in rest.filter_map(|(_, line)| at_margin(line)) {
         if indent < fence_indent && !content.is_empty() {
             return false;
@@ -75,8 +90,16 @@ mod tests {
 
     #[test]
     fn a_body_is_cut_at_the_headings_that_are_certain() {
-        let cut = |text: &'static str| parts(text, 0).into_iter().map(|span| &text[span.range()]).collect::<Vec<_>>();
-        assert_eq!(cut("# a\n```sh\n# b\n```\n## c\n"), ["# a\n```sh\n# b\n```\n", "## c\n"]);
+        let cut = |text: &'static str| {
+            parts(text, 0)
+                .into_iter()
+                .map(|span| &text[span.range()])
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            cut("# a\n```sh\n# b\n```\n## c\n"),
+            ["# a\n```sh\n# b\n```\n", "## c\n"]
+        );
         assert_eq!(
             cut("# a\n- a\n  ~~~\n  b\n  ~~~\n# c\n<pre>\n# d\n"),
             ["# a\n- a\n  ~~~\n  b\n  ~~~\n", "# c\n<pre>\n# d\n"]

@@ -13,7 +13,10 @@ pub struct Prose {
 
 impl Markdown {
     pub fn prose(&self, block: &Block) -> Prose {
-        let mut prose = Prose { text: String::new(), origins: Vec::new() };
+        let mut prose = Prose {
+            text: String::new(),
+            origins: Vec::new(),
+        };
         for run in &self.runs[block.runs.clone()] {
             prose.origins.push((prose.text.len(), run.span));
             prose.text.push_str(match run.kind {
@@ -30,13 +33,19 @@ impl Prose {
     /// Where `range` of the text was written in `source`.
     pub fn span_of(&self, range: Range<usize>, source: &str) -> Span {
         let locate = |offset: usize, run_of: usize| {
-            let index = self.origins.partition_point(|&(start, _)| start <= run_of).saturating_sub(1);
-            self.origins
-                .get(index)
-                .map_or(0, |&(start, span)| source.floor_char_boundary((span.start + offset - start).min(span.end)))
+            let index = self
+                .origins
+                .partition_point(|&(start, _)| start <= run_of)
+                .saturating_sub(1);
+            self.origins.get(index).map_or(0, |&(start, span)| {
+                source.floor_char_boundary((span.start + offset - start).min(span.end))
+            })
         };
         let start = locate(range.start, range.start);
-        Span::new(start, locate(range.end, range.end.saturating_sub(1).max(range.start)).max(start))
+        Span::new(
+            start,
+            locate(range.end, range.end.saturating_sub(1).max(range.start)).max(start),
+        )
     }
 }
 
@@ -45,6 +54,11 @@ impl Markdown {
     pub fn render_plain(snippet: &str) -> String {
         let file = SourceFile::new(PathBuf::new(), snippet.to_owned(), Encoding::Utf8);
         let markdown = Self::parse(&file, 0, Span::new(0, snippet.len()));
-        markdown.blocks.iter().map(|block| markdown.text(block)).collect::<Vec<_>>().join(" ")
+        markdown
+            .blocks
+            .iter()
+            .map(|block| markdown.text(block))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

@@ -13,7 +13,10 @@ pub struct Section<'a> {
 
 impl Section<'_> {
     pub fn span(&self) -> Span {
-        Span::new(self.heading.span.start, self.blocks.last().unwrap_or(self.heading).span.end)
+        Span::new(
+            self.heading.span.start,
+            self.blocks.last().unwrap_or(self.heading).span.end,
+        )
     }
 }
 
@@ -21,20 +24,36 @@ impl Section<'_> {
 /// punctuation or a closing note in parentheses.
 pub fn heading_key(heading: &str) -> String {
     let is_plain_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphabetic);
-    if heading.as_bytes().split(|&byte| byte == b' ').all(is_plain_word) {
+    if heading
+        .as_bytes()
+        .split(|&byte| byte == b' ')
+        .all(is_plain_word)
+    {
         return heading.to_ascii_lowercase();
     }
     let heading = heading.trim_end_matches([':', ' ']);
-    let heading = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).map_or(heading, |(title, _)| title);
+    let heading = heading
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+        .map_or(heading, |(title, _)| title);
     let is_shortcode = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
     let is_ordinal = |word: &&str| {
-        word.strip_suffix(['.', ')']).is_some_and(|n| n.len() == 1 || n.chars().all(|c| "IVXivx".contains(c)))
+        word.strip_suffix(['.', ')'])
+            .is_some_and(|n| n.len() == 1 || n.chars().all(|c| "IVXivx".contains(c)))
     };
-    let words = heading.split_whitespace().filter(|word| !is_shortcode(word)).skip_while(is_ordinal);
+    let words = heading
+        .split_whitespace()
+        .filter(|word| !is_shortcode(word))
+        .skip_while(is_ordinal);
     // `ℹ` is an emoji that Unicode counts as a letter.
-    let parts =
-        words.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() || c == 'ℹ')).filter(|part| !part.is_empty());
-    parts.skip_while(|part| part.chars().all(char::is_numeric)).collect::<Vec<_>>().join(" ").to_lowercase()
+    let parts = words
+        .flat_map(|word| word.split(|c: char| !c.is_alphanumeric() || c == 'ℹ'))
+        .filter(|part| !part.is_empty());
+    parts
+        .skip_while(|part| part.chars().all(char::is_numeric))
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
 }
 
 impl Markdown {
@@ -47,7 +66,10 @@ impl Markdown {
             (level, None) => level.is_some() || self.is_bold_line(block),
             (None, Some(_)) => false,
         };
-        Section { heading, blocks: &rest[..rest.iter().position(ends_it).unwrap_or(rest.len())] }
+        Section {
+            heading,
+            blocks: &rest[..rest.iter().position(ends_it).unwrap_or(rest.len())],
+        }
     }
 
     /// The sections whose [`heading_key`] passes `is_wanted`. Where no heading
@@ -55,11 +77,15 @@ impl Markdown {
     pub fn sections(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Section<'_>> {
         // A page that is headed with its folder's name, which may be any word, is not a section of itself.
         let is_title = |index: usize| {
-            index == 0 && self.is_from_top && self.text(&self.blocks[0]) == paths::name(paths::parent(&self.file.path))
+            index == 0
+                && self.is_from_top
+                && self.text(&self.blocks[0]) == paths::name(paths::parent(&self.file.path))
         };
         let find = |is_real: bool| -> Vec<Section<'_>> {
-            let titles =
-                self.titles().iter().filter(|(index, _)| self.blocks[*index].heading_level().is_some() == is_real);
+            let titles = self
+                .titles()
+                .iter()
+                .filter(|(index, _)| self.blocks[*index].heading_level().is_some() == is_real);
             titles
                 .filter(|(index, key)| is_wanted(key) && !is_title(*index))
                 .map(|(index, _)| self.section_at(*index))
@@ -72,14 +98,19 @@ impl Markdown {
     /// The [`heading_key`] of `blocks[index]`; empty unless that is a heading or a line in bold.
     pub fn heading_key(&self, index: usize) -> &str {
         let titles = self.titles();
-        titles.binary_search_by_key(&index, |(index, _)| *index).map_or("", |found| &titles[found].1)
+        titles
+            .binary_search_by_key(&index, |(index, _)| *index)
+            .map_or("", |found| &titles[found].1)
     }
 
     fn titles(&self) -> &[(usize, String)] {
         self.titles.get_or_init(|| {
             let titles = self.blocks.iter().enumerate();
-            let titles = titles.filter(|(_, block)| block.heading_level().is_some() || self.is_bold_line(block));
-            titles.map(|(index, block)| (index, heading_key(&self.text(block)))).collect()
+            let titles = titles
+                .filter(|(_, block)| block.heading_level().is_some() || self.is_bold_line(block));
+            titles
+                .map(|(index, block)| (index, heading_key(&self.text(block))))
+                .collect()
         })
     }
 
@@ -127,8 +158,13 @@ mod tests {
 
     #[test]
     fn a_section_holds_its_subsections_and_bold_lines_stand_in() {
-        let document = Document::from_text("## A\none\n### B\ntwo\n## C\n**D:**\n\nthree\n\n**E**\n");
-        let size = |key: &str| document.markdown().sections(|found| found == key)[0].blocks.len();
+        let document =
+            Document::from_text("## A\none\n### B\ntwo\n## C\n**D:**\n\nthree\n\n**E**\n");
+        let size = |key: &str| {
+            document.markdown().sections(|found| found == key)[0]
+                .blocks
+                .len()
+        };
         assert_eq!((size("a"), size("b"), size("d")), (3, 1, 1));
     }
 }

@@ -12,16 +12,31 @@ struct Typed<'a> {
 }
 
 pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlError {
-    let all: Vec<Span> = lines(&text[yaml.range()]).map(|(span, _)| span.shifted(yaml.start)).collect();
-    let failing = all.partition_point(|line| line.start <= at).saturating_sub(1);
+    let all: Vec<Span> = lines(&text[yaml.range()])
+        .map(|(span, _)| span.shifted(yaml.start))
+        .collect();
+    let failing = all
+        .partition_point(|line| line.start <= at)
+        .saturating_sub(1);
     let line = all.get(failing).copied().unwrap_or(Span::empty(at));
 
     // After a bare value, the parser blames that value for a tab on the next line.
-    let mut indents = all.iter().skip(failing).take(2).map(|line| Span::new(line.start, line.trimmed(text).start));
+    let mut indents = all
+        .iter()
+        .skip(failing)
+        .take(2)
+        .map(|line| Span::new(line.start, line.trimmed(text).start));
     if let Some(indent) = indents.find(|indent| text[indent.range()].contains('\t')) {
-        return YamlError::new(indent, "YAML does not allow tabs for indentation", "indent with spaces");
+        return YamlError::new(
+            indent,
+            "YAML does not allow tabs for indentation",
+            "indent with spaces",
+        );
     }
-    if let Some(span) = all[..all.len().min(failing + 1)].iter().find_map(|&line| no_break_space(text, line)) {
+    if let Some(span) = all[..all.len().min(failing + 1)]
+        .iter()
+        .find_map(|&line| no_break_space(text, line))
+    {
         return YamlError::new(
             span,
             "this is a no-break space (U+00A0), which YAML does not take for a space",
@@ -29,13 +44,17 @@ pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlErro
         );
     }
     // The parser may notice a mistake lines after the value that holds it.
-    let mut nearby =
-        (failing.saturating_sub(40)..all.len().min(failing + 1)).filter_map(|index| typed_at(text, &all, index));
+    let mut nearby = (failing.saturating_sub(40)..all.len().min(failing + 1))
+        .filter_map(|index| typed_at(text, &all, index));
     if let Some(found) = nearby.find_map(|typed| misquoted(text, &typed)) {
         return found;
     }
     let span = Span::new(at.clamp(line.start, line.end), line.end).trimmed(text);
-    let span = if span.is_empty() { line.trimmed(text) } else { span };
+    let span = if span.is_empty() {
+        line.trimmed(text)
+    } else {
+        span
+    };
     let help = match error.kind() {
         ErrorKind::UnclosedQuotedScalar | ErrorKind::InvalidQuotedScalarIndent => "close the quote",
         ErrorKind::UnknownQuotedScalarEscape => {
@@ -52,7 +71,8 @@ pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlErro
 /// A no-break space where YAML needs a real one: in the indentation, or after a dash or a key's colon.
 fn no_break_space(text: &str, line: Span) -> Option<Span> {
     let (before, _) = text[line.range()].split_once('\u{A0}')?;
-    let is_structural = matches!(before.trim(), "" | "-") || (before.ends_with(':') && !before.trim().contains(' '));
+    let is_structural = matches!(before.trim(), "" | "-")
+        || (before.ends_with(':') && !before.trim().contains(' '));
     is_structural.then(|| Span::sized(line.start + before.len(), '\u{A0}'.len_utf8()))
 }
 
@@ -61,8 +81,14 @@ fn indentation(line: &str) -> usize {
 }
 
 fn key_of(content: &str) -> Option<&str> {
-    let (key, _) = content.split_once(": ").or_else(|| Some((content.strip_suffix(':')?, "")))?;
-    (!key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))).then_some(key)
+    let (key, _) = content
+        .split_once(": ")
+        .or_else(|| Some((content.strip_suffix(':')?, "")))?;
+    (!key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.".contains(c)))
+    .then_some(key)
 }
 
 fn typed_at<'a>(text: &'a str, all: &[Span], index: usize) -> Option<Typed<'a>> {
@@ -74,7 +100,10 @@ fn typed_at<'a>(text: &'a str, all: &[Span], index: usize) -> Option<Typed<'a>> 
     let item = content.strip_prefix("- ").map(str::trim_start);
     let key = key_of(item.unwrap_or(content));
     let (value, column) = match (key, item) {
-        (Some(key), _) => (&item.unwrap_or(content)[key.len() + 1..], line.len() - item.unwrap_or(content).len()),
+        (Some(key), _) => (
+            &item.unwrap_or(content)[key.len() + 1..],
+            line.len() - item.unwrap_or(content).len(),
+        ),
         (None, Some(item)) => (item, indentation(line)),
         (None, None) => return None,
     };
@@ -86,7 +115,10 @@ fn typed_at<'a>(text: &'a str, all: &[Span], index: usize) -> Option<Typed<'a>> 
         next.trim().is_empty() || indentation(next) > column
     });
     let end = continued.last().unwrap_or(&all[index]).end;
-    Some(Typed { key, value: Span::new(all[index].end - value.len(), end).trimmed(text) })
+    Some(Typed {
+        key,
+        value: Span::new(all[index].end - value.len(), end).trimmed(text),
+    })
 }
 
 /// Whether a line at `indent`, after the lines `above`, is inside a value that started on one of them.
@@ -112,9 +144,15 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         return None;
     }
     // An over-indented key, or a comment, has another likely meaning than being part of the value.
-    let may_hold_key = lines(raw).skip(1).any(|(_, line)| key_of(line.trim()).is_some());
-    let is_prose = lines(raw).next().is_some_and(|(_, first)| first.split(' ').count() > 2);
-    let subject = typed.key.map_or("list item".to_owned(), |key| format!("`{key}`"));
+    let may_hold_key = lines(raw)
+        .skip(1)
+        .any(|(_, line)| key_of(line.trim()).is_some());
+    let is_prose = lines(raw)
+        .next()
+        .is_some_and(|(_, first)| first.split(' ').count() > 2);
+    let subject = typed
+        .key
+        .map_or("list item".to_owned(), |key| format!("`{key}`"));
     let start = Span::sized(typed.value.start, first.len_utf8());
     let (span, message) = match first {
         '"' | '\'' if raw.len() > 1 && raw.ends_with(first) => {
@@ -124,8 +162,13 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
             } else {
                 "write each inner one twice, or use double quotes"
             };
-            let message = format!("the quotes around {subject} end early, at a {first} inside the value");
-            return Some(YamlError::new(Span::sized(typed.value.start + 1 + inner, 1), message, how));
+            let message =
+                format!("the quotes around {subject} end early, at a {first} inside the value");
+            return Some(YamlError::new(
+                Span::sized(typed.value.start + 1 + inner, 1),
+                message,
+                how,
+            ));
         }
         '"' | '\'' if !raw[1..].contains(first) => {
             return Some(YamlError::new(
@@ -136,25 +179,37 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         }
         '[' | '{' if !raw.contains([']', '}']) => return None,
         '|' | '>' if raw.contains(['\n', '\r']) => return None,
-        '"' | '\'' | '[' | '{' | '@' | '`' | '*' | '&' | '!' | '%' | '|' | '>' | ',' | '-' | '?' => {
-            (start, format!("unquoted {subject} starts with {first}, which has a meaning in YAML"))
-        }
+        '"' | '\'' | '[' | '{' | '@' | '`' | '*' | '&' | '!' | '%' | '|' | '>' | ',' | '-'
+        | '?' => (
+            start,
+            format!("unquoted {subject} starts with {first}, which has a meaning in YAML"),
+        ),
         _ => {
-            let colon =
-                raw.match_indices(':').find(|(at, _)| raw[at + 1..].chars().next().is_none_or(char::is_whitespace))?.0;
+            let colon = raw
+                .match_indices(':')
+                .find(|(at, _)| raw[at + 1..].chars().next().is_none_or(char::is_whitespace))?
+                .0;
             (
                 Span::sized(typed.value.start + colon, 1),
                 format!("unquoted {subject} contains `: `, which YAML reads as a key separator"),
             )
         }
     };
-    let meant = lines(raw).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    let meant = lines(raw)
+        .map(|(_, line)| line.trim())
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
     let help = if !may_hold_key {
         "put the whole value in quotes"
     } else {
         "put the whole value in quotes, or unindent the line if it is a key of its own"
     };
-    let unquoted = Unquoted { value: meant, span: typed.value, is_certain: !may_hold_key && !raw.contains(" #") };
+    let unquoted = Unquoted {
+        value: meant,
+        span: typed.value,
+        is_certain: !may_hold_key && !raw.contains(" #"),
+    };
     Some(YamlError {
         unquoted: (is_prose || !may_hold_key).then(|| Box::new(unquoted)),
         ..YamlError::new(span, message, help)
@@ -175,14 +230,23 @@ mod tests {
 
     #[test]
     fn a_value_that_only_lacks_quotes_is_recovered() {
-        assert_eq!(meant("name: a\ndescription: Use when: asked\n").unwrap(), "Use when: asked");
+        assert_eq!(
+            meant("name: a\ndescription: Use when: asked\n").unwrap(),
+            "Use when: asked"
+        );
         assert_eq!(
             meant("description: First line\n  then this: more\nname: a\n").unwrap(),
             "First line then this: more"
         );
         assert_eq!(meant("hint: [file] [--all]\n").unwrap(), "[file] [--all]");
-        assert_eq!(meant("limitations:\n  - `git` is needed\n").unwrap(), "`git` is needed");
-        assert_eq!(meant("a: |\n  b: c: d\ne: **bold** text\n").unwrap(), "**bold** text");
+        assert_eq!(
+            meant("limitations:\n  - `git` is needed\n").unwrap(),
+            "`git` is needed"
+        );
+        assert_eq!(
+            meant("a: |\n  b: c: d\ne: **bold** text\n").unwrap(),
+            "**bold** text"
+        );
     }
 
     #[test]

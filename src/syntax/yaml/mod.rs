@@ -32,7 +32,11 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Value {
-    Scalar { text: Arc<str>, kind: ScalarKind, style: Style },
+    Scalar {
+        text: Arc<str>,
+        kind: ScalarKind,
+        style: Style,
+    },
     List(Vec<Node>),
     Map(Vec<Pair>),
 }
@@ -71,7 +75,13 @@ pub struct Unquoted {
 
 impl YamlError {
     pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: help.into(), first_use: None, unquoted: None }
+        Self {
+            span,
+            message: message.into(),
+            help: help.into(),
+            first_use: None,
+            unquoted: None,
+        }
     }
 }
 
@@ -82,14 +92,18 @@ impl Pair {
 
     /// From the key to the end of the value.
     pub fn span(&self) -> Span {
-        Span::new(self.key.span.start, self.value.span.end.max(self.key.span.end))
+        Span::new(
+            self.key.span.start,
+            self.value.span.end.max(self.key.span.end),
+        )
     }
 }
 
 impl Node {
     /// The value, if YAML reads it as a string.
     pub fn as_str(&self) -> Option<&str> {
-        self.text().filter(|_| self.kind() == Some(ScalarKind::String))
+        self.text()
+            .filter(|_| self.kind() == Some(ScalarKind::String))
     }
 
     /// A scalar as it was typed, whatever its type: `1.10` stays `1.10`.
@@ -116,7 +130,13 @@ impl Node {
     }
 
     pub fn is_plain(&self) -> bool {
-        matches!(self.value, Value::Scalar { style: Style::Plain, .. })
+        matches!(
+            self.value,
+            Value::Scalar {
+                style: Style::Plain,
+                ..
+            }
+        )
     }
 
     /// A list's items; none for anything else.
@@ -152,10 +172,22 @@ impl Node {
         match &self.value {
             Value::List(_) => "a list",
             Value::Map(_) => "a map",
-            Value::Scalar { kind: ScalarKind::String, .. } => "a string",
-            Value::Scalar { kind: ScalarKind::Number, .. } => "a number",
-            Value::Scalar { kind: ScalarKind::Bool, .. } => "a boolean",
-            Value::Scalar { kind: ScalarKind::Null, .. } => "null",
+            Value::Scalar {
+                kind: ScalarKind::String,
+                ..
+            } => "a string",
+            Value::Scalar {
+                kind: ScalarKind::Number,
+                ..
+            } => "a number",
+            Value::Scalar {
+                kind: ScalarKind::Bool,
+                ..
+            } => "a boolean",
+            Value::Scalar {
+                kind: ScalarKind::Null,
+                ..
+            } => "null",
         }
     }
 }

@@ -13,14 +13,21 @@ const MAX_TEXT_BYTES: usize = 4 << 20;
 /// Parses the part `span` of `text`. All spans in the result index `text`.
 pub fn parse(text: &str, span: Span) -> Result<Parsed, YamlError> {
     match simple::read(text, span) {
-        Some(root) => Ok(Builder { root: Some(root), ..Builder::default() }.into_parsed()),
+        Some(root) => Ok(Builder {
+            root: Some(root),
+            ..Builder::default()
+        }
+        .into_parsed()),
         None => parse_in_full(text, span),
     }
 }
 
 pub(super) fn parse_in_full(text: &str, span: Span) -> Result<Parsed, YamlError> {
     reject_control_characters(text, span)?;
-    let mut builder = Builder { text, ..Builder::default() };
+    let mut builder = Builder {
+        text,
+        ..Builder::default()
+    };
     let offset = |marker: &granit_parser::Marker| {
         text.floor_char_boundary((span.start + marker.byte_offset().unwrap_or(0)).min(span.end))
     };
@@ -42,15 +49,23 @@ pub(super) fn parse_in_full(text: &str, span: Span) -> Result<Parsed, YamlError>
 /// Parses all of `text` as other programs might: keys may repeat, and what is past our limits is no error, though
 /// aliases past them stand for nothing. The error is an offset.
 pub fn parse_tolerantly(text: &str) -> Result<Parsed, usize> {
-    let mut builder = Builder { text, is_tolerant: true, ..Builder::default() };
-    let offset = |marker: &granit_parser::Marker| text.floor_char_boundary(marker.byte_offset().unwrap_or(0));
+    let mut builder = Builder {
+        text,
+        is_tolerant: true,
+        ..Builder::default()
+    };
+    let offset = |marker: &granit_parser::Marker| {
+        text.floor_char_boundary(marker.byte_offset().unwrap_or(0))
+    };
     let mut options = Options::default();
     options.block_scalar_eof_without_line_feed = true;
     options.set_emit_comments(false);
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, at) = event.map_err(|error| offset(error.marker()))?;
         let start = offset(&at.start);
-        builder.take(event, Span::new(start, offset(&at.end).max(start))).map_err(|error| error.span.start)?;
+        builder
+            .take(event, Span::new(start, offset(&at.end).max(start)))
+            .map_err(|error| error.span.start)?;
     }
     Ok(builder.into_parsed())
 }
@@ -89,7 +104,12 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn into_parsed(self) -> Parsed {
-        Parsed { root: self.root, comments: self.comments, tags: self.tags, has_runaway_alias: self.has_runaway_alias }
+        Parsed {
+            root: self.root,
+            comments: self.comments,
+            tags: self.tags,
+            has_runaway_alias: self.has_runaway_alias,
+        }
     }
 
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), YamlError> {
@@ -97,29 +117,71 @@ impl Builder<'_> {
         | Event::SequenceStart { tag: Some(tag), .. }
         | Event::MappingStart { tag: Some(tag), .. } = &event
         {
-            self.tags.push((span.start, tag.to_string().replace("tag:yaml.org,2002:", "!!")));
+            self.tags.push((
+                span.start,
+                tag.to_string().replace("tag:yaml.org,2002:", "!!"),
+            ));
         }
         match event {
             Event::Comment { .. } => self.comments.push(span.trimmed(self.text)),
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let style = match style {
                     ScalarStyle::Plain { .. } => Style::Plain,
-                    ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
+                    ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => {
+                        Style::Quoted
+                    }
                     _ => Style::Block,
                 };
-                let is_string = style != Style::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                let kind = if is_string { ScalarKind::String } else { ScalarKind::of_plain(&value) };
+                let is_string = style != Style::Plain
+                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                let kind = if is_string {
+                    ScalarKind::String
+                } else {
+                    ScalarKind::of_plain(&value)
+                };
                 // An omitted value arrives as `~`, though nobody typed one.
                 let is_omitted = kind == ScalarKind::Null && self.text[span.range()] != *value;
                 let text = if is_omitted { "" } else { &value };
-                let weight = Weight { nodes: 1, bytes: text.len(), depth: 0 };
+                let weight = Weight {
+                    nodes: 1,
+                    bytes: text.len(),
+                    depth: 0,
+                };
                 self.grow(weight, span)?;
-                let span = if is_omitted { self.after_previous(span) } else { span.trimmed(self.text) };
-                self.finish(Node { value: Value::Scalar { text: text.into(), kind, style }, span }, anchor_id, weight)?;
+                let span = if is_omitted {
+                    self.after_previous(span)
+                } else {
+                    span.trimmed(self.text)
+                };
+                self.finish(
+                    Node {
+                        value: Value::Scalar {
+                            text: text.into(),
+                            kind,
+                            style,
+                        },
+                        span,
+                    },
+                    anchor_id,
+                    weight,
+                )?;
             }
             Event::Alias { anchor_id, .. } if self.is_tolerant && !self.has_room_for(anchor_id) => {
                 self.has_runaway_alias = true;
-                self.finish(Node { value: Value::List(Vec::new()), span }, 0, Weight::default())?;
+                self.finish(
+                    Node {
+                        value: Value::List(Vec::new()),
+                        span,
+                    },
+                    0,
+                    Weight::default(),
+                )?;
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(&(_, weight)) = self.anchors.get(&anchor_id) else {
@@ -133,8 +195,12 @@ impl Builder<'_> {
                 let value = self.anchors[&anchor_id].0.value.clone();
                 self.finish(Node { value, span }, 0, weight)?;
             }
-            Event::SequenceStart { style, anchor_id, .. } => self.start(false, style, anchor_id, span)?,
-            Event::MappingStart { style, anchor_id, .. } => self.start(true, style, anchor_id, span)?,
+            Event::SequenceStart {
+                style, anchor_id, ..
+            } => self.start(false, style, anchor_id, span)?,
+            Event::MappingStart {
+                style, anchor_id, ..
+            } => self.start(true, style, anchor_id, span)?,
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(span)?,
             _ => {}
         }
@@ -143,7 +209,8 @@ impl Builder<'_> {
 
     fn has_room_for(&self, anchor: usize) -> bool {
         self.anchors.get(&anchor).is_some_and(|(_, weight)| {
-            self.total.nodes + weight.nodes <= MAX_NODES && self.open.len() + weight.depth <= MAX_DEPTH
+            self.total.nodes + weight.nodes <= MAX_NODES
+                && self.open.len() + weight.depth <= MAX_DEPTH
         })
     }
 
@@ -153,14 +220,27 @@ impl Builder<'_> {
             .last()
             .filter(|open| open.is_map && open.children.len() % 2 == 1)
             .and_then(|open| open.children.last());
-        Span::empty(
-            key.map_or(fallback.start, |key| key.span.end + usize::from(self.text[key.span.end..].starts_with(':'))),
-        )
+        Span::empty(key.map_or(fallback.start, |key| {
+            key.span.end + usize::from(self.text[key.span.end..].starts_with(':'))
+        }))
     }
 
-    fn start(&mut self, is_map: bool, style: StructureStyle, anchor: usize, span: Span) -> Result<(), YamlError> {
+    fn start(
+        &mut self,
+        is_map: bool,
+        style: StructureStyle,
+        anchor: usize,
+        span: Span,
+    ) -> Result<(), YamlError> {
         let total_before = self.total;
-        self.grow(Weight { nodes: 1, bytes: 0, depth: 1 }, span)?;
+        self.grow(
+            Weight {
+                nodes: 1,
+                bytes: 0,
+                depth: 1,
+            },
+            span,
+        )?;
         let is_flow = style == StructureStyle::Flow;
         self.open.push(Open {
             is_map,
@@ -175,12 +255,16 @@ impl Builder<'_> {
     }
 
     fn close(&mut self, closing: Span) -> Result<(), YamlError> {
-        let Some(open) = self.open.pop() else { return Ok(()) };
+        let Some(open) = self.open.pop() else {
+            return Ok(());
+        };
         let end = if open.is_flow && !closing.is_empty() {
             // The parser's span for a closing bracket can take in a comment after it.
             self.text.ceil_char_boundary(closing.start + 1)
         } else {
-            open.children.last().map_or(open.start, |last| last.span.end)
+            open.children
+                .last()
+                .map_or(open.start, |last| last.span.end)
         };
         let weight = Weight {
             nodes: self.total.nodes - open.total_before.nodes,
@@ -190,8 +274,19 @@ impl Builder<'_> {
         if open.is_map && !self.is_tolerant {
             reject_repeated_keys(&open.children)?;
         }
-        let value = if open.is_map { Value::Map(into_pairs(open.children)) } else { Value::List(open.children) };
-        self.finish(Node { value, span: Span::new(open.start, end.max(open.start)) }, open.anchor, weight)
+        let value = if open.is_map {
+            Value::Map(into_pairs(open.children))
+        } else {
+            Value::List(open.children)
+        };
+        self.finish(
+            Node {
+                value,
+                span: Span::new(open.start, end.max(open.start)),
+            },
+            open.anchor,
+            weight,
+        )
     }
 
     fn grow(&mut self, by: Weight, span: Span) -> Result<(), YamlError> {
@@ -247,8 +342,15 @@ fn reject_repeated_keys(children: &[Node]) -> Result<(), YamlError> {
         if let Some(name) = key.text()
             && let Some(first) = first_uses.insert(name, key.span)
         {
-            let error = YamlError::new(key.span, format!("the key `{name}` appears twice"), "keep one of the two");
-            return Err(YamlError { first_use: Some(first), ..error });
+            let error = YamlError::new(
+                key.span,
+                format!("the key `{name}` appears twice"),
+                "keep one of the two",
+            );
+            return Err(YamlError {
+                first_use: Some(first),
+                ..error
+            });
         }
     }
     Ok(())
@@ -256,7 +358,13 @@ fn reject_repeated_keys(children: &[Node]) -> Result<(), YamlError> {
 
 fn into_pairs(children: Vec<Node>) -> Vec<Pair> {
     let mut nodes = children.into_iter();
-    std::iter::from_fn(|| Some(Pair { key: nodes.next()?, value: nodes.next()? })).collect()
+    std::iter::from_fn(|| {
+        Some(Pair {
+            key: nodes.next()?,
+            value: nodes.next()?,
+        })
+    })
+    .collect()
 }
 
 fn too_deep(span: Span) -> YamlError {
@@ -269,14 +377,21 @@ fn too_deep(span: Span) -> YamlError {
 
 /// libyaml and its ports refuse these outright, though our parser would let some through.
 pub fn is_forbidden(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
+        || matches!(c, '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn reject_control_characters(text: &str, span: Span) -> Result<(), YamlError> {
-    match text[span.range()].char_indices().find(|&(_, c)| is_forbidden(c)) {
+    match text[span.range()]
+        .char_indices()
+        .find(|&(_, c)| is_forbidden(c))
+    {
         Some((at, c)) => Err(YamlError::new(
             Span::sized(span.start + at, c.len_utf8()),
-            format!("YAML does not allow the control character U+{:04X}", u32::from(c)),
+            format!(
+                "YAML does not allow the control character U+{:04X}",
+                u32::from(c)
+            ),
             "delete it",
         )),
         None => Ok(()),
@@ -296,15 +411,32 @@ mod tests {
         let text = "é: \"quoted\" # note\nflow: [a, b] # note\nnone:\nlist:\n  - one\n  - two\nblock: >\n  folded\n  text\n\nlast: x\n";
         let parsed = parse_all(text).unwrap();
         let root = parsed.root.unwrap();
-        let values: Vec<_> = root.pairs().iter().map(|pair| &text[pair.value.span.range()]).collect();
-        assert_eq!(values, ["\"quoted\"", "[a, b]", "", "- one\n  - two", "folded\n  text", "x"]);
+        let values: Vec<_> = root
+            .pairs()
+            .iter()
+            .map(|pair| &text[pair.value.span.range()])
+            .collect();
+        assert_eq!(
+            values,
+            [
+                "\"quoted\"",
+                "[a, b]",
+                "",
+                "- one\n  - two",
+                "folded\n  text",
+                "x"
+            ]
+        );
         assert_eq!(&text[parsed.comments[0].range()], "# note");
     }
 
     #[test]
     fn a_repeated_key_points_at_both_uses() {
         let error = parse_all("a: 1\nb:\n  a: 2\n\"a\": 3\n").unwrap_err();
-        assert_eq!((error.first_use, error.span.start), (Some(Span::new(0, 1)), 15));
+        assert_eq!(
+            (error.first_use, error.span.start),
+            (Some(Span::new(0, 1)), 15)
+        );
     }
 
     #[test]
@@ -316,7 +448,17 @@ mod tests {
         for level in 1..40 {
             bomb += &format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
         }
-        assert!(parse_all(&bomb).unwrap_err().message.contains("10,000 nodes"));
-        assert!(parse_all(&format!("a: {}", "[".repeat(20_000))).unwrap_err().message.contains("64 levels"));
+        assert!(
+            parse_all(&bomb)
+                .unwrap_err()
+                .message
+                .contains("10,000 nodes")
+        );
+        assert!(
+            parse_all(&format!("a: {}", "[".repeat(20_000)))
+                .unwrap_err()
+                .message
+                .contains("64 levels")
+        );
     }
 }

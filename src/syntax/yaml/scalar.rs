@@ -34,12 +34,17 @@ fn is_number(text: &str) -> bool {
         || has_radix("0x", 16)
         || has_radix("0o", 8)
         || has_radix("0b", 2)
-        || (unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') && unsigned.parse::<f64>().is_ok())
+        || (unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && unsigned.parse::<f64>().is_ok())
 }
 
 /// `text` as a one-line value that every YAML reader takes for that string.
 pub fn quote_if_needed(text: &str) -> String {
-    if is_safe_bare(text) { text.to_owned() } else { quote(text) }
+    if is_safe_bare(text) {
+        text.to_owned()
+    } else {
+        quote(text)
+    }
 }
 
 /// `text` in double quotes, on one line.
@@ -62,18 +67,28 @@ pub fn quote(text: &str) -> String {
 }
 
 fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    c.is_control()
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 fn is_safe_bare(text: &str) -> bool {
     // YAML 1.1 readers, PyYAML among them, also give types to these words, to dates and to `1_000`.
-    let is_old_boolean = ["y", "n", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    let is_old_boolean = ["y", "n", "yes", "no", "on", "off"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
     let is_old_number = text.starts_with(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || "_-+:.TtZ ".contains(c));
+        && text
+            .chars()
+            .all(|c| c.is_ascii_digit() || "_-+:.TtZ ".contains(c));
     text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '/' | '(' | '$'))
         && !text.ends_with(|c: char| c.is_whitespace() || c == ':')
         && !text.contains(needs_escape)
-        && ![": ", " #", "---"].iter().any(|marker| text.contains(marker))
+        && ![": ", " #", "---"]
+            .iter()
+            .any(|marker| text.contains(marker))
         && ScalarKind::of_plain(text) == ScalarKind::String
         && !is_old_boolean
         && !is_old_number

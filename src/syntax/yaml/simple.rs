@@ -20,14 +20,19 @@ struct Line {
 
 pub fn read(text: &str, span: Span) -> Option<Node> {
     let source = &text[span.range()];
-    let is_odd =
-        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}'..='\u{FFFF}');
+    let is_odd = |c: char| {
+        (c.is_control() && c != '\n')
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}'..='\u{FFFF}')
+    };
     if source.len() > MOST_BYTES || source.contains(is_odd) {
         return None;
     }
     let line = |(within, line): (Span, &str)| {
         let indent = line.len() - line.trim_start_matches(' ').len();
-        Line { indent, span: Span::new(within.start + indent, within.end).shifted(span.start) }
+        Line {
+            indent,
+            span: Span::new(within.start + indent, within.end).shifted(span.start),
+        }
     };
     let mut rest = lines(source).map(line).peekable();
     map(text, &mut rest, 0).filter(|_| rest.peek().is_none())
@@ -37,15 +42,19 @@ fn map(text: &str, rest: &mut Peekable<impl Iterator<Item = Line>>, indent: usiz
     let mut pairs: Vec<Pair> = Vec::new();
     while let Some(Line { span, .. }) = rest.next_if(|line| line.indent == indent) {
         let (name, after) = text[span.range()].split_once(':')?;
-        let is_name =
-            name.len() <= LONGEST_KEY && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let is_name = name.len() <= LONGEST_KEY
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
         if !is_name || pairs.iter().any(|pair| pair.name() == name) {
             return None;
         }
         let key = scalar(text, Span::sized(span.start, name.len()))?;
         let value = match (after.strip_prefix(' '), rest.peek()) {
             (Some(written), _) => inline(text, Span::new(span.end - written.len(), span.end))?,
-            (None, Some(&next)) if after.is_empty() && (indent + 1..=DEEPEST_INDENT).contains(&next.indent) => {
+            (None, Some(&next))
+                if after.is_empty() && (indent + 1..=DEEPEST_INDENT).contains(&next.indent) =>
+            {
                 if text[next.span.range()].starts_with("- ") {
                     list(text, rest, next)?
                 } else {
@@ -57,7 +66,10 @@ fn map(text: &str, rest: &mut Peekable<impl Iterator<Item = Line>>, indent: usiz
         pairs.push(Pair { key, value });
     }
     let span = Span::new(pairs.first()?.key.span.start, pairs.last()?.value.span.end);
-    Some(Node { value: Value::Map(pairs), span })
+    Some(Node {
+        value: Value::Map(pairs),
+        span,
+    })
 }
 
 fn list(text: &str, rest: &mut Peekable<impl Iterator<Item = Line>>, first: Line) -> Option<Node> {
@@ -67,28 +79,46 @@ fn list(text: &str, rest: &mut Peekable<impl Iterator<Item = Line>>, first: Line
         items.push(scalar(text, Span::new(span.end - written.len(), span.end))?);
     }
     let span = Span::new(first.span.start, items.last()?.span.end);
-    Some(Node { value: Value::List(items), span })
+    Some(Node {
+        value: Value::List(items),
+        span,
+    })
 }
 
 fn inline(text: &str, span: Span) -> Option<Node> {
-    let Some(inner) = text[span.range()].strip_prefix('[') else { return scalar(text, span) };
-    let inner = inner.strip_suffix(']').filter(|inner| !inner.contains(['[', ']', '{', '}', ':', '#', '?']))?;
+    let Some(inner) = text[span.range()].strip_prefix('[') else {
+        return scalar(text, span);
+    };
+    let inner = inner
+        .strip_suffix(']')
+        .filter(|inner| !inner.contains(['[', ']', '{', '}', ':', '#', '?']))?;
     let mut start = span.start + 1;
     let items = inner.split(',').map(|item| {
         let end = start + item.len();
         start = end + 1;
-        scalar(text, Span::new(end - item.trim_start_matches(' ').len(), end))
+        scalar(
+            text,
+            Span::new(end - item.trim_start_matches(' ').len(), end),
+        )
     });
-    Some(Node { value: Value::List(items.collect::<Option<_>>()?), span })
+    Some(Node {
+        value: Value::List(items.collect::<Option<_>>()?),
+        span,
+    })
 }
 
 fn scalar(text: &str, span: Span) -> Option<Node> {
     let written = &text[span.range()];
     let value = match written.chars().next()? {
         quote @ ('"' | '\'') => {
-            let inner =
-                written[1..].strip_suffix(quote).filter(|inner| !inner.contains(quote) && !inner.contains('\\'))?;
-            Value::Scalar { text: inner.into(), kind: ScalarKind::String, style: Style::Quoted }
+            let inner = written[1..]
+                .strip_suffix(quote)
+                .filter(|inner| !inner.contains(quote) && !inner.contains('\\'))?;
+            Value::Scalar {
+                text: inner.into(),
+                kind: ScalarKind::String,
+                style: Style::Quoted,
+            }
         }
         first if first.is_alphanumeric() || first == '/' => {
             if written.contains(": ")
@@ -97,7 +127,11 @@ fn scalar(text: &str, span: Span) -> Option<Node> {
             {
                 return None;
             }
-            Value::Scalar { text: written.into(), kind: ScalarKind::of_plain(written), style: Style::Plain }
+            Value::Scalar {
+                text: written.into(),
+                kind: ScalarKind::of_plain(written),
+                style: Style::Plain,
+            }
         }
         _ => return None,
     };
@@ -113,9 +147,16 @@ mod tests {
     /// Whether `text` is simple. If it is, the parser must read the same.
     fn agrees_with_parser(text: &str) -> bool {
         let whole = Span::new(0, text.len());
-        let Some(simple) = read(text, whole) else { return false };
-        let parsed = parse_in_full(text, whole).unwrap_or_else(|error| panic!("{text:?}: {error:?}"));
-        assert_eq!(format!("{:?}", Some(simple)), format!("{:?}", parsed.root), "{text:?}");
+        let Some(simple) = read(text, whole) else {
+            return false;
+        };
+        let parsed =
+            parse_in_full(text, whole).unwrap_or_else(|error| panic!("{text:?}: {error:?}"));
+        assert_eq!(
+            format!("{:?}", Some(simple)),
+            format!("{:?}", parsed.root),
+            "{text:?}"
+        );
         assert!(parsed.comments.is_empty() && parsed.tags.is_empty());
         true
     }

@@ -24,10 +24,26 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
     // Each frame, and the place of the number that is left out of it.
     let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<Said<'_>>>::default();
     for &side in sides {
-        let fewest = if side.reading.claims.len() == 1 { 1 } else { FEWEST_WORDS_AMONG_OTHERS };
-        for claim in side.reading.first_claims().iter().filter(|claim| claim.core.len() >= fewest) {
-            let numbers = claim.words().enumerate().filter(|(_, word)| word.class == WordClass::Number);
-            for slot in numbers.take(MOST_NUMBERS).map(|(slot, _)| Some(slot)).chain([None]) {
+        let fewest = if side.reading.claims.len() == 1 {
+            1
+        } else {
+            FEWEST_WORDS_AMONG_OTHERS
+        };
+        for claim in side
+            .reading
+            .first_claims()
+            .iter()
+            .filter(|claim| claim.core.len() >= fewest)
+        {
+            let numbers = claim
+                .words()
+                .enumerate()
+                .filter(|(_, word)| word.class == WordClass::Number);
+            for slot in numbers
+                .take(MOST_NUMBERS)
+                .map(|(slot, _)| Some(slot))
+                .chain([None])
+            {
                 let mut keys = claim.keys();
                 slot.into_iter().for_each(|slot| keys[slot] = "");
                 frames.entry((keys, slot)).or_default().push((side, claim));
@@ -37,10 +53,16 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
     let mut clashes = Vec::new();
     for ((_, slot), said) in frames.into_iter().filter(|(_, said)| said.len() > 1) {
         let in_files = said.chunk_by(|a, b| a.0.statement.is_beside(b.0.statement));
-        let said: Vec<Said<'_>> =
-            in_files.filter(|rows| slot.is_none() || rows.len() < FEWEST_ROWS).flatten().copied().collect();
+        let said: Vec<Said<'_>> = in_files
+            .filter(|rows| slot.is_none() || rows.len() < FEWEST_ROWS)
+            .flatten()
+            .copied()
+            .collect();
         for &other in said.iter().skip(1) {
-            let clash = slot.map_or_else(|| of_force(said[0], other), |slot| of_number(said[0], other, slot));
+            let clash = slot.map_or_else(
+                || of_force(said[0], other),
+                |slot| of_number(said[0], other, slot),
+            );
             clashes.extend(clash.and_then(|clash| placed(clash, said[0].0, other.0)));
         }
     }
@@ -52,19 +74,31 @@ fn of_force((a, x): Said<'_>, (b, y): Said<'_>) -> Option<Clash> {
     let mut clash = (x.force != y.force).then(|| Clash::between(a, b))?;
     clash.says = [x, y].map(|claim| claim.force.name().to_owned());
     clash.is_preference = is_preference && !x.force.opposes(y.force);
-    Some(clash.doubted(!x.force.opposes(y.force), "one asks more firmly than the other, and both can be met"))
+    Some(clash.doubted(
+        !x.force.opposes(y.force),
+        "one asks more firmly than the other, and both can be met",
+    ))
 }
 
 fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
     let ((own, role), (theirs, _)) = (&x.core[slot], &y.core[slot]);
     let follows = slot.checked_sub(1).map(|before| &x.core[before].0);
-    let is_in_name = follows.is_some_and(|word| word.class == WordClass::Name && word.span.end + 1 >= own.span.start);
+    let is_in_name = follows
+        .is_some_and(|word| word.class == WordClass::Name && word.span.end + 1 >= own.span.start);
     // "Tier 2 users", "Feature 004" or "when usage reaches 80%": the number says which case is meant.
-    if own.key == theirs.key || x.force != y.force || slot < x.actor_len || is_in_name || *role == Role::Subordinate {
+    if own.key == theirs.key
+        || x.force != y.force
+        || slot < x.actor_len
+        || is_in_name
+        || *role == Role::Subordinate
+    {
         return None;
     }
     let mut clash = Clash::between(a, b);
-    clash.says = [a.reading.spell([own]).concat(), b.reading.spell([theirs]).concat()];
+    clash.says = [
+        a.reading.spell([own]).concat(),
+        b.reading.spell([theirs]).concat(),
+    ];
     let amount = |key: &str| key.split(' ').next()?.parse::<f64>().ok();
     let is_ceiling = follows.is_some_and(|word| word.key.starts_with('<'));
     clash.lower_ceiling = is_ceiling.then(|| usize::from(amount(&theirs.key) < amount(&own.key)));
@@ -75,14 +109,26 @@ fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
 fn placed(clash: Clash, a: Side<'_>, b: Side<'_>) -> Option<Clash> {
     let examples = [a, b].map(|side| side.statement.section.is_example());
     let footing = a.footing(b);
-    if a.at == b.at || footing == Footing::Apart || (examples == [true; 2] && a.statement.is_beside(b.statement)) {
+    if a.at == b.at
+        || footing == Footing::Apart
+        || (examples == [true; 2] && a.statement.is_beside(b.statement))
+    {
         return None;
     }
     let says_more = [a, b].iter().any(|side| side.reading.claims.len() > 1)
         && a.reading.terms.likeness(&b.reading.terms) < HALF_THE_WORDS;
-    let clash = clash.doubted(says_more, "their other sentences differ, and may tell two cases apart");
-    let clash = clash.doubted(footing == Footing::Unsure, "they stand under two headings, which may be two cases");
-    Some(clash.doubted(examples.contains(&true), "one of them describes a single case"))
+    let clash = clash.doubted(
+        says_more,
+        "their other sentences differ, and may tell two cases apart",
+    );
+    let clash = clash.doubted(
+        footing == Footing::Unsure,
+        "they stand under two headings, which may be two cases",
+    );
+    Some(clash.doubted(
+        examples.contains(&true),
+        "one of them describes a single case",
+    ))
 }
 
 /// Statements that ask for one thing, and are marked with two priorities.
@@ -90,8 +136,13 @@ pub fn priorities(sides: &[Side<'_>]) -> Vec<Clash> {
     let mut first = FxHashMap::default();
     let mut clashes = Vec::new();
     // A scenario has its story's priority, but is no capability.
-    for &side in sides.iter().filter(|side| side.statement.section != Section::Scenario) {
-        let Some(priority) = side.statement.priority else { continue };
+    for &side in sides
+        .iter()
+        .filter(|side| side.statement.section != Section::Scenario)
+    {
+        let Some(priority) = side.statement.priority else {
+            continue;
+        };
         let (earlier, its_priority) = *first.entry(side.reading.gist()).or_insert((side, priority));
         if its_priority != priority && earlier.footing(side) != Footing::Apart {
             clashes.push(reprioritised(earlier, side));

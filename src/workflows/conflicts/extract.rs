@@ -25,15 +25,29 @@ const SECTIONS: [(&[&str], Section); 8] = [
     (&["edge cases"], Section::EdgeCase),
     (&["clarifications"], Section::Clarification),
     (&["assumptions"], Section::Assumption),
-    (&["success", "measurable outcomes"], Section::SuccessCriterion),
-    (&["requirements", "constraints", "business rules"], Section::Requirement),
+    (
+        &["success", "measurable outcomes"],
+        Section::SuccessCriterion,
+    ),
+    (
+        &["requirements", "constraints", "business rules"],
+        Section::Requirement,
+    ),
     (&["acceptance"], Section::Scenario),
     (&["scenarios", "user stories"], Section::Story),
 ];
 
 /// Labels of paragraphs that explain a statement rather than make one.
-const COMMENTARY: &[&str] =
-    &["why this priority", "independent test", "rationale", "input", "note", "example", "status", "feature branch"];
+const COMMENTARY: &[&str] = &[
+    "why this priority",
+    "independent test",
+    "rationale",
+    "input",
+    "note",
+    "example",
+    "status",
+    "feature branch",
+];
 
 /// With fewer words, a heading such as "Must have" names a group of requirements and is not one.
 const FEWEST_WORDS_IN_HEADING: usize = 4;
@@ -66,19 +80,46 @@ struct Extractor<'a> {
 /// The statements of a spec, or with no `feature`, of a file of decisions.
 pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> {
     let passages = passages(document.markdown());
-    let is_bare_list = !passages.iter().skip(1).any(|passage| matches!(passage.kind, BlockKind::Heading(_)));
-    let in_spec = if is_bare_list { Section::Requirement } else { Section::Other };
+    let is_bare_list = !passages
+        .iter()
+        .skip(1)
+        .any(|passage| matches!(passage.kind, BlockKind::Heading(_)));
+    let in_spec = if is_bare_list {
+        Section::Requirement
+    } else {
+        Section::Other
+    };
     let section = feature.map_or(Section::Decision, |_| in_spec);
-    let mut open = vec![Context { level: 0, section: Some(section), priority: None, owner: None }];
-    let mut extractor = Extractor { document, feature, statements: Vec::new(), lead_ins: Vec::new(), heading_id: None };
+    let mut open = vec![Context {
+        level: 0,
+        section: Some(section),
+        priority: None,
+        owner: None,
+    }];
+    let mut extractor = Extractor {
+        document,
+        feature,
+        statements: Vec::new(),
+        lead_ins: Vec::new(),
+        heading_id: None,
+    };
     let mut rest = &passages[..];
     while let Some((passage, after)) = rest.split_first() {
         rest = after;
         if let BlockKind::Heading(level) = passage.kind {
             open.retain(|outer| outer.level < level);
-            let outer = Context { level, ..open[open.len() - 1].clone() };
-            let is_title = level == 1 && after.len() + 1 == passages.len() && split_id(&passage.text).is_none();
-            open.push(if is_title { outer } else { extractor.heading(passage, after.first(), outer) });
+            let outer = Context {
+                level,
+                ..open[open.len() - 1].clone()
+            };
+            let is_title = level == 1
+                && after.len() + 1 == passages.len()
+                && split_id(&passage.text).is_none();
+            open.push(if is_title {
+                outer
+            } else {
+                extractor.heading(passage, after.first(), outer)
+            });
         } else {
             rest = &after[extractor.passage(passage, after, &open[open.len() - 1])..];
         }
@@ -89,10 +130,17 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> 
 /// The part of a spec that `heading` names, and whose it is: "admin" for "Admin requirements".
 fn section_named(heading: &str) -> Option<(Section, Option<String>)> {
     let key = heading_key(heading);
-    let find = |phrases: &[&str]| phrases.iter().find_map(|phrase| find_phrase(&key, phrase).next());
-    let (found, section) = SECTIONS.iter().find_map(|&(phrases, section)| Some((find(phrases)?, section)))?;
+    let find = |phrases: &[&str]| {
+        phrases
+            .iter()
+            .find_map(|phrase| find_phrase(&key, phrase).next())
+    };
+    let (found, section) = SECTIONS
+        .iter()
+        .find_map(|&(phrases, section)| Some((find(phrases)?, section)))?;
     let whose = key[..found.start].trim_matches(|c: char| !c.is_alphabetic());
-    let is_owner = section == Section::Requirement && !whose.is_empty() && !whose.contains("functional");
+    let is_owner =
+        section == Section::Requirement && !whose.is_empty() && !whose.contains("functional");
     Some((section, is_owner.then(|| whose.to_owned())))
 }
 
@@ -107,54 +155,112 @@ impl Extractor<'_> {
     fn heading(&mut self, heading: &Passage, next: Option<&Passage>, outer: Context) -> Context {
         (self.lead_ins, self.heading_id) = (Vec::new(), None);
         let (priority, title) = split_priority(&heading.text);
-        let context = Context { priority: priority.or(outer.priority), ..outer };
-        let Some(section) = context.section.filter(|_| !title.starts_with("Feature Spec")) else { return context };
-        let story = story_title(&title).or((priority.is_some() && section == Section::Story).then_some(&title));
+        let context = Context {
+            priority: priority.or(outer.priority),
+            ..outer
+        };
+        let Some(section) = context
+            .section
+            .filter(|_| !title.starts_with("Feature Spec"))
+        else {
+            return context;
+        };
+        let story = story_title(&title)
+            .or((priority.is_some() && section == Section::Story).then_some(&title));
         if let Some(story) = story.filter(|_| self.feature.is_some()) {
             if !markers::is_placeholder(story) {
-                self.push(heading.span, Section::Story, story.to_owned(), context.priority).is_title = true;
+                self.push(
+                    heading.span,
+                    Section::Story,
+                    story.to_owned(),
+                    context.priority,
+                )
+                .is_title = true;
             }
-            return Context { section: Some(Section::Story), owner: None, ..context };
+            return Context {
+                section: Some(Section::Story),
+                owner: None,
+                ..context
+            };
         }
         let id = split_id(&title);
         let has_body = next.is_some_and(|next| !matches!(next.kind, BlockKind::Heading(_)));
         let is_rule = has_modal(&title) && word_count(&title) >= FEWEST_WORDS_IN_HEADING;
-        if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= Section::Requirement) {
+        if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= Section::Requirement)
+        {
             self.take(heading, heading.span, &heading.text, &context);
             return context;
         }
         match (id, section_named(&title).filter(|_| self.feature.is_some())) {
             (Some((id, name)), _) => {
                 self.heading_id = Some(id.to_owned());
-                Context { owner: Some(name.to_owned()), ..context }
+                Context {
+                    owner: Some(name.to_owned()),
+                    ..context
+                }
             }
-            _ if is_ignored(&title, context.level <= 2) => Context { section: None, ..context },
-            (None, Some((named, owner))) => Context { section: Some(named), owner, ..context },
-            (None, None) => Context { owner: Some(title), ..context },
+            _ if is_ignored(&title, context.level <= 2) => Context {
+                section: None,
+                ..context
+            },
+            (None, Some((named, owner))) => Context {
+                section: Some(named),
+                owner,
+                ..context
+            },
+            (None, None) => Context {
+                owner: Some(title),
+                ..context
+            },
         }
     }
 
     /// Takes `passage`, and says how many of those `after` it were a part of it.
     fn passage(&mut self, passage: &Passage, after: &[Passage], context: &Context) -> usize {
-        let Some(section) = context.section else { return 0 };
+        let Some(section) = context.section else {
+            return 0;
+        };
         let parts = parts(passage, after, section);
         let mut text = passage.text.clone();
         for (at, part) in parts.iter().enumerate() {
-            text.extend([if at == 0 || is_step(part) { " " } else { ", " }, &part.text]);
+            text.extend([
+                if at == 0 || is_step(part) { " " } else { ", " },
+                &part.text,
+            ]);
         }
-        let is_lead_in = text.ends_with(':') || (passage.is_bold_line && !has_modal(&text) && !text.ends_with('.'));
-        if is_lead_in || passage.depth > 0 || section == Section::Entity && passage.kind == BlockKind::Paragraph {
+        let is_lead_in = text.ends_with(':')
+            || (passage.is_bold_line && !has_modal(&text) && !text.ends_with('.'));
+        if is_lead_in
+            || passage.depth > 0
+            || section == Section::Entity && passage.kind == BlockKind::Paragraph
+        {
             self.lead_ins.retain(|&(depth, _)| depth < passage.depth);
         }
-        let source = self.document.file.slice(passage.span).trim_start_matches(['-', ' ']);
-        let bold = source.strip_prefix("**").and_then(|rest| rest.split("**").next());
-        let name = bold.unwrap_or(&text).split([':', '—', '–', '(']).next().unwrap_or_default().trim();
+        let source = self
+            .document
+            .file
+            .slice(passage.span)
+            .trim_start_matches(['-', ' ']);
+        let bold = source
+            .strip_prefix("**")
+            .and_then(|rest| rest.split("**").next());
+        let name = bold
+            .unwrap_or(&text)
+            .split([':', '—', '–', '('])
+            .next()
+            .unwrap_or_default()
+            .trim();
         let label = name.to_lowercase();
-        let is_commentary = COMMENTARY.contains(&label.as_str()) && (section != Section::Entity || passage.depth == 0);
-        let is_name = name.len() <= LONGEST_NAME && name.starts_with(char::is_uppercase) && !is_commentary;
+        let is_commentary = COMMENTARY.contains(&label.as_str())
+            && (section != Section::Entity || passage.depth == 0);
+        let is_name =
+            name.len() <= LONGEST_NAME && name.starts_with(char::is_uppercase) && !is_commentary;
         let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || bold.is_some());
         let is_entity = section == Section::Entity && opens_entity;
-        let is_left_out = self.lead_ins.iter().any(|(_, lead_in)| is_ignored(lead_in, false));
+        let is_left_out = self
+            .lead_ins
+            .iter()
+            .any(|(_, lead_in)| is_ignored(lead_in, false));
         let is_said = !is_commentary && !is_left_out && !markers::is_placeholder(&passage.prose);
         if is_entity {
             self.lead_ins.push((passage.depth, name.to_owned()));
@@ -167,20 +273,32 @@ impl Extractor<'_> {
         }
         if is_lead_in && !is_entity && (has_modal(&text) || section_named(&text).is_none()) {
             let lead_in = split_id(&text).map_or(&*text, |(_, rest)| rest);
-            self.lead_ins.push((passage.depth, lead_in.trim_end_matches(':').to_owned()));
+            self.lead_ins
+                .push((passage.depth, lead_in.trim_end_matches(':').to_owned()));
         }
         parts.len()
     }
 
-    fn take(&mut self, passage: &Passage, span: Span, text: &str, context: &Context) -> Option<&mut Statement> {
+    fn take(
+        &mut self,
+        passage: &Passage,
+        span: Span,
+        text: &str,
+        context: &Context,
+    ) -> Option<&mut Statement> {
         let text = markers::settled(text)?;
-        let (id, text) = split_id(&text).map_or((None, &*text), |(id, rest)| (Some(id.to_owned()), rest));
+        let (id, text) =
+            split_id(&text).map_or((None, &*text), |(id, rest)| (Some(id.to_owned()), rest));
         let id = id.or(self.heading_id.take());
         let (own_priority, text) = split_priority(text);
         let section = match context.section? {
             Section::Decision => Section::Decision,
-            _ if text.starts_with("Given ") && find_phrase(&text, "then").next().is_some() => Section::Scenario,
-            Section::Other | Section::Story | Section::Entity if id.is_some() => Section::Requirement,
+            _ if text.starts_with("Given ") && find_phrase(&text, "then").next().is_some() => {
+                Section::Scenario
+            }
+            Section::Other | Section::Story | Section::Entity if id.is_some() => {
+                Section::Requirement
+            }
             section => section,
         };
         // In running text, only a modal verb tells a requirement from a remark.
@@ -191,7 +309,10 @@ impl Extractor<'_> {
             _ => id.is_none() && passage.kind != BlockKind::Item && !text.contains('?'),
         };
         let is_open_question = text.ends_with('?') && text.matches(['?', '.']).count() == 1;
-        if word_count(&text) == 0 || is_open_question || (is_narrative && own_priority.is_none() && !has_modal(&text)) {
+        if word_count(&text) == 0
+            || is_open_question
+            || (is_narrative && own_priority.is_none() && !has_modal(&text))
+        {
             return None;
         }
         let lead_ins = self.lead_ins.iter().map(|(_, lead_in)| lead_in);
@@ -205,7 +326,13 @@ impl Extractor<'_> {
         Some(statement)
     }
 
-    fn push(&mut self, span: Span, section: Section, text: String, priority: Option<u8>) -> &mut Statement {
+    fn push(
+        &mut self,
+        span: Span,
+        section: Section,
+        text: String,
+        priority: Option<u8>,
+    ) -> &mut Statement {
         self.statements.push_mut(Statement {
             place: self.document.at(span),
             feature: self.feature.map(str::to_owned),
@@ -223,15 +350,27 @@ impl Extractor<'_> {
 /// The passages that finish `passage`: short items after a colon, an answer, or a scenario's steps.
 fn parts<'a>(passage: &Passage, after: &'a [Passage], section: Section) -> &'a [Passage] {
     let after = &after[..after.len().min(MOST_PARTS)];
-    let nested = after.iter().take_while(|next| next.depth > passage.depth && next.kind == BlockKind::Item).count();
-    let is_value =
-        |item: &Passage| item.span.len() <= LONGEST_VALUE && split_id(&item.text).is_none() && !has_modal(&item.text);
+    let nested = after
+        .iter()
+        .take_while(|next| next.depth > passage.depth && next.kind == BlockKind::Item)
+        .count();
+    let is_value = |item: &Passage| {
+        item.span.len() <= LONGEST_VALUE && split_id(&item.text).is_none() && !has_modal(&item.text)
+    };
     let is_entity = section == Section::Entity && passage.depth == 1;
     let len = if passage.text.starts_with("Given ") {
         after.iter().take_while(|next| is_step(next)).count()
     } else if passage.text.ends_with('?') {
-        usize::from(after.first().is_some_and(|next| next.text.starts_with("A:")))
-    } else if passage.text.ends_with(':') && passage.depth > 0 && !is_entity && after[..nested].iter().all(is_value) {
+        usize::from(
+            after
+                .first()
+                .is_some_and(|next| next.text.starts_with("A:")),
+        )
+    } else if passage.text.ends_with(':')
+        && passage.depth > 0
+        && !is_entity
+        && after[..nested].iter().all(is_value)
+    {
         nested
     } else {
         0
@@ -241,12 +380,20 @@ fn parts<'a>(passage: &Passage, after: &'a [Passage], section: Section) -> &'a [
 
 fn is_step(passage: &Passage) -> bool {
     !matches!(passage.kind, BlockKind::Heading(_))
-        && ["When ", "Then ", "And "].iter().any(|step| passage.text.starts_with(step))
+        && ["When ", "Then ", "And "]
+            .iter()
+            .any(|step| passage.text.starts_with(step))
 }
 
 /// The title in "User Story 2 - Title".
 fn story_title(heading: &str) -> Option<&str> {
-    let rest = ["User Story ", "User story ", "Story ", "US"].iter().find_map(|lead| heading.strip_prefix(lead))?;
-    let numbered = rest.trim_start_matches('-').strip_prefix(|c: char| c.is_ascii_digit())?;
-    Some(trim_marks(numbered.trim_start_matches(char::is_alphanumeric)))
+    let rest = ["User Story ", "User story ", "Story ", "US"]
+        .iter()
+        .find_map(|lead| heading.strip_prefix(lead))?;
+    let numbered = rest
+        .trim_start_matches('-')
+        .strip_prefix(|c: char| c.is_ascii_digit())?;
+    Some(trim_marks(
+        numbered.trim_start_matches(char::is_alphanumeric),
+    ))
 }

@@ -15,14 +15,42 @@ pub enum ConflictType { Direct, Priority, DataModel, Rbac, Flow, Tenant, Retenti
 
 /// Each kind in order, with its name and the least that settles a conflict of it.
 const KINDS: [(ConflictType, &str, &str); 9] = [
-    (ConflictType::Direct, "Direct", "Decide which holds, or name the condition under which each does"),
+    (
+        ConflictType::Direct,
+        "Direct",
+        "Decide which holds, or name the condition under which each does",
+    ),
     (ConflictType::Priority, "Priority", "Agree on one priority"),
-    (ConflictType::DataModel, "DataModel", "Define the field once"),
-    (ConflictType::Rbac, "RBAC", "Settle who may do this and where it is checked"),
-    (ConflictType::Flow, "Flow", "Settle the order of steps and the allowed transitions"),
-    (ConflictType::Tenant, "Tenant", "Keep the action within one tenant, or make it a named exception that is audited"),
-    (ConflictType::Retention, "Retention", "Set one retention rule for this data"),
-    (ConflictType::Versioning, "Versioning", "Say whether edits make versions, and which version a reference means"),
+    (
+        ConflictType::DataModel,
+        "DataModel",
+        "Define the field once",
+    ),
+    (
+        ConflictType::Rbac,
+        "RBAC",
+        "Settle who may do this and where it is checked",
+    ),
+    (
+        ConflictType::Flow,
+        "Flow",
+        "Settle the order of steps and the allowed transitions",
+    ),
+    (
+        ConflictType::Tenant,
+        "Tenant",
+        "Keep the action within one tenant, or make it a named exception that is audited",
+    ),
+    (
+        ConflictType::Retention,
+        "Retention",
+        "Set one retention rule for this data",
+    ),
+    (
+        ConflictType::Versioning,
+        "Versioning",
+        "Say whether edits make versions, and which version a reference means",
+    ),
     (ConflictType::Terminology, "Terminology", "Choose one name"),
 ];
 
@@ -78,26 +106,51 @@ impl Clash {
         let comparison = Comparison::of(&a.reading.wording, &b.reading.wording);
         let differences = match comparison.differences[..] {
             [] => [small_differences(a, b), small_differences(b, a)],
-            _ => [a.reading.spell(comparison.only_left()), b.reading.spell(comparison.only_right())],
+            _ => [
+                a.reading.spell(comparison.only_left()),
+                b.reading.spell(comparison.only_right()),
+            ],
         };
-        let shared = a.reading.words().filter(|word| is_plain(word) && b.reading.terms.contains(&word.key));
+        let shared = a
+            .reading
+            .words()
+            .filter(|word| is_plain(word) && b.reading.terms.contains(&word.key));
         let subject = a.reading.spell(shared.take(LONGEST_SUBJECT)).join(" ");
         let says = differences.each_ref().map(|words| words.join(" "));
-        Self { differences, ..Self::over(&subject, says, [a, b]) }
+        Self {
+            differences,
+            ..Self::over(&subject, says, [a, b])
+        }
     }
 
     /// A firm clash over `subject`, of which each side `says` its own.
     pub fn over(subject: &str, says: [String; 2], sides: [Side<'_>; 2]) -> Self {
-        let (sources, differences) = (sides.map(|side| side.at), says.clone().map(|said| vec![said]));
-        Self { sources, subject: subject.to_owned(), says, differences, likeness: 1.0, ..Self::default() }
+        let (sources, differences) = (
+            sides.map(|side| side.at),
+            says.clone().map(|said| vec![said]),
+        );
+        Self {
+            sources,
+            subject: subject.to_owned(),
+            says,
+            differences,
+            likeness: 1.0,
+            ..Self::default()
+        }
     }
 
     pub fn of_kind(self, kind: ConflictType) -> Self {
-        Self { kind: Some(kind), ..self }
+        Self {
+            kind: Some(kind),
+            ..self
+        }
     }
 
     pub fn doubted(self, is_in_doubt: bool, why: &'static str) -> Self {
-        Self { doubt: self.doubt.or(is_in_doubt.then_some(why)), ..self }
+        Self {
+            doubt: self.doubt.or(is_in_doubt.then_some(why)),
+            ..self
+        }
     }
 }
 
@@ -107,8 +160,14 @@ fn small_differences(own: Side<'_>, other: Side<'_>) -> Vec<String> {
     let [words, theirs] = [own, other].map(|side| side.reading.words().collect::<Vec<_>>());
     let is_same = |(x, y): &(&&Word, &&Word)| x.key == y.key;
     let start = words.iter().zip(&theirs).take_while(is_same).count();
-    let end = words[start..].iter().rev().zip(theirs[start..].iter().rev()).take_while(is_same).count();
-    own.reading.spell(words[start..words.len() - end].iter().copied())
+    let end = words[start..]
+        .iter()
+        .rev()
+        .zip(theirs[start..].iter().rev())
+        .take_while(is_same)
+        .count();
+    own.reading
+        .spell(words[start..words.len() - end].iter().copied())
 }
 
 pub struct Conflict {
@@ -123,25 +182,57 @@ impl Conflict {
     pub fn new(kind: ConflictType, clash: Clash, statements: &[Statement]) -> Self {
         let [a, b] = clash.sources.map(|at| &statements[at]);
         let description = match clash.says.each_ref().map(|says| clip(says, LONGEST_QUOTE)) {
-            [own, theirs] if own.is_empty() => format!("{} says \"{theirs}\", and {} does not", b.label(), a.label()),
-            [own, theirs] if theirs.is_empty() => format!("{} says \"{own}\", and {} does not", a.label(), b.label()),
-            [own, theirs] => format!("\"{own}\" in {}, but \"{theirs}\" in {}", a.label(), b.label()),
+            [own, theirs] if own.is_empty() => format!(
+                "{} says \"{theirs}\", and {} does not",
+                b.label(),
+                a.label()
+            ),
+            [own, theirs] if theirs.is_empty() => {
+                format!("{} says \"{own}\", and {} does not", a.label(), b.label())
+            }
+            [own, theirs] => format!(
+                "\"{own}\" in {}, but \"{theirs}\" in {}",
+                a.label(),
+                b.label()
+            ),
         };
         // The lower its rank, the better a statement serves as the single source of truth.
-        let rank = |statement: &Statement| (statement.section, statement.effective_priority().unwrap_or(u8::MAX));
+        let rank = |statement: &Statement| {
+            (
+                statement.section,
+                statement.effective_priority().unwrap_or(u8::MAX),
+            )
+        };
         let (owner, follower) = if rank(b) < rank(a) { (b, a) } else { (a, b) };
         let recommendation = if owner.is_decision() && !follower.is_decision() {
-            format!("Change {} to follow {}, which is authoritative.", follower.label(), owner.label())
+            format!(
+                "Change {} to follow {}, which is authoritative.",
+                follower.label(),
+                owner.label()
+            )
         } else {
             let (.., remedy) = KINDS[kind as usize];
-            format!("{remedy}; record it in {}, and have {} refer to that.", owner.label(), follower.label())
+            format!(
+                "{remedy}; record it in {}, and have {} refer to that.",
+                owner.label(),
+                follower.label()
+            )
         };
-        Self { kind, severity: severity(&clash, kind, [a, b]), description, recommendation, clash }
+        Self {
+            kind,
+            severity: severity(&clash, kind, [a, b]),
+            description,
+            recommendation,
+            clash,
+        }
     }
 }
 
 fn severity(clash: &Clash, kind: ConflictType, sources: [&Statement; 2]) -> Severity {
-    let is_first = sources.iter().filter_map(|source| source.effective_priority()).any(|priority| priority <= 1);
+    let is_first = sources
+        .iter()
+        .filter_map(|source| source.effective_priority())
+        .any(|priority| priority <= 1);
     // A spec that sets a lower ceiling than a decision keeps to it.
     let breaks_decision = match clash.lower_ceiling {
         Some(side) => sources[side].is_decision(),
@@ -152,7 +243,11 @@ fn severity(clash: &Clash, kind: ConflictType, sources: [&Statement; 2]) -> Seve
         _ if breaks_decision => Severity::High,
         _ if clash.is_preference => Severity::Low,
         ConflictType::Tenant if is_first => Severity::High,
-        ConflictType::Direct if is_first && clash.doubt.is_none() && clash.lower_ceiling.is_none() => Severity::High,
+        ConflictType::Direct
+            if is_first && clash.doubt.is_none() && clash.lower_ceiling.is_none() =>
+        {
+            Severity::High
+        }
         ConflictType::Priority if !is_first => Severity::Low,
         _ => Severity::Medium,
     }

@@ -56,16 +56,36 @@ impl Analysis {
         let mut statements = gather(&mut sources);
         let readings: Vec<Reading> = statements.par_iter().map(Reading::of).collect();
         lend_priorities(&mut statements, &readings);
-        let all: Vec<Side<'_>> =
-            (0..statements.len()).map(|at| Side { at, statement: &statements[at], reading: &readings[at] }).collect();
+        let all: Vec<Side<'_>> = (0..statements.len())
+            .map(|at| Side {
+                at,
+                statement: &statements[at],
+                reading: &readings[at],
+            })
+            .collect();
         let duplicates = duplicates::find(&all);
-        let repeats: FxHashSet<usize> = duplicates.iter().flat_map(|group| &group.sources[1..]).copied().collect();
-        let kept: Vec<Side<'_>> = all.iter().copied().filter(|side| !repeats.contains(&side.at)).collect();
+        let repeats: FxHashSet<usize> = duplicates
+            .iter()
+            .flat_map(|group| &group.sources[1..])
+            .copied()
+            .collect();
+        let kept: Vec<Side<'_>> = all
+            .iter()
+            .copied()
+            .filter(|side| !repeats.contains(&side.at))
+            .collect();
         Ok(Self {
             spec_count: sources.specs.len(),
-            decision_files: sources.decisions.iter().map(|document| document.path().to_owned()).collect(),
+            decision_files: sources
+                .decisions
+                .iter()
+                .map(|document| document.path().to_owned())
+                .collect(),
             conflicts: conflicts(&all, &kept, &statements),
-            index: kept.iter().map(|side| (side.at, side.reading.normalized())).collect(),
+            index: kept
+                .iter()
+                .map(|side| (side.at, side.reading.normalized()))
+                .collect(),
             subjects: subjects::widest(&all),
             duplicates,
             statements,
@@ -74,22 +94,28 @@ impl Analysis {
     }
 
     pub fn keep_kinds(&mut self, kinds: &[ConflictType]) {
-        self.conflicts.retain(|conflict| kinds.contains(&conflict.kind));
+        self.conflicts
+            .retain(|conflict| kinds.contains(&conflict.kind));
     }
 
     /// Returns the positions of the statements on `subject`, best first, and keeps only the findings that touch them.
     pub fn narrow_to(&mut self, subject: &str) -> Vec<usize> {
         let found = subjects::statements_about(subject, &self.statements);
         let touches = |sources: &[usize]| sources.iter().any(|at| found.contains(at));
-        self.conflicts.retain(|conflict| touches(&conflict.clash.sources));
-        self.duplicates.retain(|duplicate| touches(&duplicate.sources));
+        self.conflicts
+            .retain(|conflict| touches(&conflict.clash.sources));
+        self.duplicates
+            .retain(|duplicate| touches(&duplicate.sources));
         found
     }
 }
 
 /// The statements of the decisions and then the specs, less what a template wrote.
 fn gather(sources: &mut Sources) -> Vec<Statement> {
-    let templates = sources.templates.iter().flat_map(|template| extract::statements(template, Some("")));
+    let templates = sources
+        .templates
+        .iter()
+        .flat_map(|template| extract::statements(template, Some("")));
     let boilerplate: FxHashSet<String> = templates.map(|statement| statement.text).collect();
     let mut statements = Vec::new();
     sources.decisions.retain(|document| {
@@ -98,13 +124,23 @@ fn gather(sources: &mut Sources) -> Vec<Statement> {
         statements.extend(found);
         !is_unfilled
     });
-    let specs: Vec<_> =
-        sources.specs.par_iter().map(|(feature, document)| extract::statements(document, Some(feature))).collect();
+    let specs: Vec<_> = sources
+        .specs
+        .par_iter()
+        .map(|(feature, document)| extract::statements(document, Some(feature)))
+        .collect();
     for ((_, document), found) in sources.specs.iter().zip(specs) {
         let count_before = statements.len();
-        statements.extend(found.into_iter().filter(|statement| !boilerplate.contains(&statement.text)));
+        statements.extend(
+            found
+                .into_iter()
+                .filter(|statement| !boilerplate.contains(&statement.text)),
+        );
         if statements.len() == count_before {
-            sources.warnings.push(format!("`{}` states no requirements; skipped", paths::display(document.path())));
+            sources.warnings.push(format!(
+                "`{}` states no requirements; skipped",
+                paths::display(document.path())
+            ));
         }
     }
     statements
@@ -117,15 +153,28 @@ fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
     for spec in statements.chunk_by_mut(|a, b| a.is_beside(b)) {
         let own = readings.split_off(..spec.len()).unwrap_or_default();
         let mut stories = BTreeMap::<u8, FxHashSet<&str>>::new();
-        for (statement, reading) in spec.iter().zip(own).filter(|(statement, _)| statement.section.is_example()) {
+        for (statement, reading) in spec
+            .iter()
+            .zip(own)
+            .filter(|(statement, _)| statement.section.is_example())
+        {
             if let Some(priority) = statement.priority {
-                stories.entry(priority).or_default().extend(reading.terms.iter().map(|term| term.stem.as_str()));
+                stories
+                    .entry(priority)
+                    .or_default()
+                    .extend(reading.terms.iter().map(|term| term.stem.as_str()));
             }
         }
         for (statement, Reading { terms, .. }) in spec.iter_mut().zip(own) {
-            let shared = |story: &FxHashSet<&str>| terms.iter().filter(|term| story.contains(&*term.stem)).count();
+            let shared = |story: &FxHashSet<&str>| {
+                terms
+                    .iter()
+                    .filter(|term| story.contains(&*term.stem))
+                    .count()
+            };
             let best = stories.iter().rev().max_by_key(|(_, story)| shared(story));
-            let served = best.filter(|(_, story)| stories.len() == 1 || shared(story) * ONE_IN >= terms.len());
+            let served = best
+                .filter(|(_, story)| stories.len() == 1 || shared(story) * ONE_IN >= terms.len());
             statement.story_priority = served.map(|(&priority, _)| priority);
         }
     }
@@ -133,16 +182,36 @@ fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
 
 /// Each pair once, as the surest detector has it. Two entities may differ in several fields, each a conflict of its own.
 fn conflicts(all: &[Side<'_>], kept: &[Side<'_>], statements: &[Statement]) -> Vec<Conflict> {
-    let detectors =
-        [values::clashes, certain::clashes, certain::priorities, topics::clashes, alike::clashes, topics::renamings];
-    let mut clashes: Vec<Clash> = detectors.par_iter().flat_map_iter(|detect| detect(kept)).collect();
+    let detectors = [
+        values::clashes,
+        certain::clashes,
+        certain::priorities,
+        topics::clashes,
+        alike::clashes,
+        topics::renamings,
+    ];
+    let mut clashes: Vec<Clash> = detectors
+        .par_iter()
+        .flat_map_iter(|detect| detect(kept))
+        .collect();
     clashes.sort_by_key(|clash| clash.doubt.is_some());
     let mut seen = FxHashSet::default();
-    clashes.retain(|clash| seen.insert(clash.sources) || clash.kind == Some(ConflictType::DataModel));
-    clashes.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(a.sources.cmp(&b.sources)));
-    let kind = |clash: &Clash| clash.kind.unwrap_or_else(|| topics::kind_of(clash, clash.sources.map(|at| all[at])));
-    let mut conflicts: Vec<_> =
-        clashes.into_iter().map(|clash| Conflict::new(kind(&clash), clash, statements)).collect();
+    clashes
+        .retain(|clash| seen.insert(clash.sources) || clash.kind == Some(ConflictType::DataModel));
+    clashes.sort_by(|a, b| {
+        b.likeness
+            .total_cmp(&a.likeness)
+            .then(a.sources.cmp(&b.sources))
+    });
+    let kind = |clash: &Clash| {
+        clash
+            .kind
+            .unwrap_or_else(|| topics::kind_of(clash, clash.sources.map(|at| all[at])))
+    };
+    let mut conflicts: Vec<_> = clashes
+        .into_iter()
+        .map(|clash| Conflict::new(kind(&clash), clash, statements))
+        .collect();
     conflicts.sort_by_key(|conflict| (conflict.clash.doubt.is_some(), conflict.severity));
     conflicts
 }

@@ -25,18 +25,32 @@ pub fn plan_saving(files: &Files, folder: &Path, report: String) -> Result<Savin
     let (mut plan, target, mut backup) = (Plan::new(folder), folder.join(DUPLICATES_FILE), None);
     if files.kind(&target).is_none() {
         plan.create(target.clone(), report);
-    } else if let Some(own) = files.read(&target).ok().filter(|file| file.text.lines().nth(2) == Some(SIGNATURE)) {
+    } else if let Some(own) = files
+        .read(&target)
+        .ok()
+        .filter(|file| file.text.lines().nth(2) == Some(SIGNATURE))
+    {
         plan.replace(&own, &report);
     } else {
-        let before = files.read_bytes(&target).map_err(|error| anyhow!("`{}` {error}", paths::display(&target)))?;
+        let before = files
+            .read_bytes(&target)
+            .map_err(|error| anyhow!("`{}` {error}", paths::display(&target)))?;
         let (mut free, mut number) = (target.with_extension("md.bak"), 1);
         while files.kind(&free).is_some() {
             number += 1;
             free.set_extension(format!("bak{number}"));
         }
         plan.create(free.clone(), before.clone());
-        plan.steps.push(Step::Replace { path: target.clone(), before, after: report.into_bytes() });
+        plan.steps.push(Step::Replace {
+            path: target.clone(),
+            before,
+            after: report.into_bytes(),
+        });
         backup = Some(free);
     }
-    Ok(Saving { plan, target, backup })
+    Ok(Saving {
+        plan,
+        target,
+        backup,
+    })
 }

@@ -50,7 +50,10 @@ impl Statement {
 
     /// Its first and last line.
     pub fn lines(&self) -> (usize, usize) {
-        (self.place.file.line_of(self.place.span.start), self.place.file.line_of(self.place.span.end))
+        (
+            self.place.file.line_of(self.place.span.start),
+            self.place.file.line_of(self.place.span.end),
+        )
     }
 
     pub fn is_decision(&self) -> bool {
@@ -78,7 +81,11 @@ impl Statement {
     pub fn label(&self) -> String {
         match (&self.feature, &self.id) {
             (Some(feature), Some(id)) => format!("{feature} {id}"),
-            (Some(feature), None) => format!("the {} in {feature} (line {})", self.section.name(), self.lines().0),
+            (Some(feature), None) => format!(
+                "the {} in {feature} (line {})",
+                self.section.name(),
+                self.lines().0
+            ),
             (None, _) => format!("the decision (line {})", self.lines().0),
         }
     }

@@ -19,18 +19,31 @@ pub struct Subject {
 /// The positions of the statements on `subject`, best first.
 pub fn statements_about(subject: &str, statements: &[Statement]) -> Vec<usize> {
     let terms = |statement: &Statement| {
-        let (id, context) = (statement.id.as_deref().unwrap_or_default(), statement.context().unwrap_or_default());
+        let (id, context) = (
+            statement.id.as_deref().unwrap_or_default(),
+            statement.context().unwrap_or_default(),
+        );
         Terms::of(&format!("{id} {context} {}", statement.text))
     };
     let index = SearchIndex::new(statements.iter().map(terms).collect());
-    Request::new(subject, &index).hits().iter().take(MOST_STATEMENTS).map(|hit| hit.document).collect()
+    Request::new(subject, &index)
+        .hits()
+        .iter()
+        .take(MOST_STATEMENTS)
+        .map(|hit| hit.document)
+        .collect()
 }
 
 /// The phrases of two words that the most specs use. Single words are too broad to read by.
 pub fn widest(sides: &[Side<'_>]) -> Vec<Subject> {
     let mut subjects = BTreeMap::<[&str; 2], Subject>::new();
-    for side in sides.iter().filter(|side| !side.statement.section.is_example()) {
-        let Some(feature) = &side.statement.feature else { continue };
+    for side in sides
+        .iter()
+        .filter(|side| !side.statement.section.is_example())
+    {
+        let Some(feature) = &side.statement.feature else {
+            continue;
+        };
         for (keys, phrase) in side.reading.word_pairs() {
             let known = subjects.entry(keys).or_default();
             if known.mentions == 0 || phrase.len() < known.subject.len() {
@@ -40,7 +53,10 @@ pub fn widest(sides: &[Side<'_>]) -> Vec<Subject> {
             known.mentions += 1;
         }
     }
-    let mut subjects: Vec<Subject> = subjects.into_values().filter(|subject| subject.features.len() > 1).collect();
+    let mut subjects: Vec<Subject> = subjects
+        .into_values()
+        .filter(|subject| subject.features.len() > 1)
+        .collect();
     subjects.sort_by_key(|subject| std::cmp::Reverse((subject.features.len(), subject.mentions)));
     subjects.truncate(MOST_SUBJECTS);
     subjects

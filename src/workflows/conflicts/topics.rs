@@ -15,7 +15,8 @@ use crate::text::{Force, Neighbours, Terms, Word, WordClass, Wording};
 
 static TENANT: LazyLock<Wording> = LazyLock::new(|| Wording::of("tenant company organization"));
 static OWN: LazyLock<Wording> = LazyLock::new(|| Wording::of("own their same"));
-static OTHERS: LazyLock<Wording> = LazyLock::new(|| Wording::of("across cross all any other another"));
+static OTHERS: LazyLock<Wording> =
+    LazyLock::new(|| Wording::of("across cross all any other another"));
 static KEEP: LazyLock<Wording> = LazyLock::new(|| Wording::of("retain retention"));
 static DELETE: LazyLock<Wording> = LazyLock::new(|| Wording::of("delete purge erase"));
 static VERSION: LazyLock<Wording> = LazyLock::new(|| Wording::of("version immutable snapshot"));
@@ -39,36 +40,69 @@ fn says(claim: &Claim, cues: &Wording) -> bool {
 /// Whether `claim` takes the strict stand on `kind` or the loose one, if it takes either.
 fn is_strict(claim: &Claim, kind: ConflictType) -> Option<bool> {
     let is_denied = claim.force == Force::Forbidden;
-    let before_tenant = |cues: &Wording| claim.keys().windows(2).any(|pair| cues.has(pair[0]) && TENANT.has(pair[1]));
-    let is_exclusive = claim.actor().next().map(|word| word.key == "only").filter(|_| !is_denied);
+    let before_tenant = |cues: &Wording| {
+        claim
+            .keys()
+            .windows(2)
+            .any(|pair| cues.has(pair[0]) && TENANT.has(pair[1]))
+    };
+    let is_exclusive = claim
+        .actor()
+        .next()
+        .map(|word| word.key == "only")
+        .filter(|_| !is_denied);
     let (strict, loose) = match kind {
         ConflictType::Tenant => (before_tenant(&OWN), before_tenant(&OTHERS)),
         ConflictType::Retention => (says(claim, &KEEP), says(claim, &DELETE)),
         ConflictType::Versioning => (says(claim, &VERSION), says(claim, &OVERWRITE)),
-        _ => (is_exclusive?, !is_exclusive? && claim.force == Force::Allowed),
+        _ => (
+            is_exclusive?,
+            !is_exclusive? && claim.force == Force::Allowed,
+        ),
     };
     (strict != loose).then_some(strict != is_denied)
 }
 
 /// Requirements that take opposite stands on one thing, in whatever frame. A loose one is listed once.
 pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
-    let rules = sides.iter().filter(|side| side.statement.section <= Section::Requirement);
-    let claims = rules.flat_map(|&side| side.reading.first_claims().iter().map(move |claim| (side, claim)));
+    let rules = sides
+        .iter()
+        .filter(|side| side.statement.section <= Section::Requirement);
+    let claims = rules.flat_map(|&side| {
+        side.reading
+            .first_claims()
+            .iter()
+            .map(move |claim| (side, claim))
+    });
     let mut clashes = Vec::new();
     for (kind, least) in OPPOSABLE {
-        let stands: Vec<_> = claims.clone().filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?))).collect();
-        let things: Vec<Terms> = stands.iter().map(|&(_, claim, _)| thing(claim, kind)).collect();
-        let mut pairs = Neighbours::new(things.iter().map(|thing| thing.iter().collect()).collect()).pairs(least);
+        let stands: Vec<_> = claims
+            .clone()
+            .filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?)))
+            .collect();
+        let things: Vec<Terms> = stands
+            .iter()
+            .map(|&(_, claim, _)| thing(claim, kind))
+            .collect();
+        let mut pairs =
+            Neighbours::new(things.iter().map(|thing| thing.iter().collect()).collect())
+                .pairs(least);
         pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         let mut listed = BTreeSet::new();
         for pair in pairs {
             let [(a, x, own), (b, y, theirs)] = pair.texts.map(|at| stands[at]);
             let is_opposed = own != theirs && a.at != b.at && a.footing(b) != Footing::Apart;
-            let is_one_actor =
-                kind == ConflictType::Rbac && thing(x, ConflictType::Direct) == thing(y, ConflictType::Direct);
+            let is_one_actor = kind == ConflictType::Rbac
+                && thing(x, ConflictType::Direct) == thing(y, ConflictType::Direct);
             if is_opposed && !is_one_actor && listed.insert(pair.texts[usize::from(own)]) {
-                let clash = Clash { likeness: pair.likeness, ..Clash::between(a, b).of_kind(kind) };
-                clashes.push(clash.doubted(true, "they take opposite stands, but one may be an exception"));
+                let clash = Clash {
+                    likeness: pair.likeness,
+                    ..Clash::between(a, b).of_kind(kind)
+                };
+                clashes.push(clash.doubted(
+                    true,
+                    "they take opposite stands, but one may be an exception",
+                ));
             }
         }
     }
@@ -78,32 +112,68 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
 /// What a stand on `kind` is taken about: the claim less its cues and amounts, and less who acts where that may vary.
 fn thing(claim: &Claim, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
-    let is_cue = |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
-    let words =
-        claim.words().skip(if matches!(kind, ConflictType::Tenant | ConflictType::Rbac) { claim.actor_len } else { 0 });
+    let is_cue =
+        |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
+    let words = claim.words().skip(
+        if matches!(kind, ConflictType::Tenant | ConflictType::Rbac) {
+            claim.actor_len
+        } else {
+            0
+        },
+    );
     reading::terms(words.filter(|word| !is_cue(word) && reading::is_plain(word)))
 }
 
 /// The type of a clash that was found by its wording.
 pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
     let claims = || sides.iter().flat_map(|side| &side.reading.claims);
-    let both_say = |cues: &Wording| sides.iter().all(|side| side.reading.claims.iter().any(|claim| says(claim, cues)));
+    let both_say = |cues: &Wording| {
+        sides
+            .iter()
+            .all(|side| side.reading.claims.iter().any(|claim| says(claim, cues)))
+    };
     let differing = Wording::of(&clash.differences.concat().join(", "));
-    let is_timed = differing.words().iter().any(|word| word.key.ends_with(" ms") || word.key.ends_with(" months"));
-    let is_counted = differing.words().iter().any(|word| word.class == WordClass::Number);
+    let is_timed = differing
+        .words()
+        .iter()
+        .any(|word| word.key.ends_with(" ms") || word.key.ends_with(" months"));
+    let is_counted = differing
+        .words()
+        .iter()
+        .any(|word| word.class == WordClass::Number);
     let is_permission = |claim: &Claim| claim.force == Force::Allowed && claim.actor_len > 0;
     let signs = [
-        (ConflictType::Tenant, claims().all(|claim| is_strict(claim, ConflictType::Tenant).is_some())),
+        (
+            ConflictType::Tenant,
+            claims().all(|claim| is_strict(claim, ConflictType::Tenant).is_some()),
+        ),
         (
             ConflictType::Retention,
             is_timed && claims().any(|claim| is_strict(claim, ConflictType::Retention).is_some()),
         ),
-        (ConflictType::Versioning, both_say(&VERSION) || both_say(&OVERWRITE)),
-        (ConflictType::DataModel, sides.iter().any(|side| side.statement.section == Section::Entity)),
-        (ConflictType::Flow, (differing.has("before") && differing.has("after")) || both_say(&FLOW)),
-        (ConflictType::Rbac, !is_counted && (both_say(&ACCESS) || claims().any(is_permission))),
+        (
+            ConflictType::Versioning,
+            both_say(&VERSION) || both_say(&OVERWRITE),
+        ),
+        (
+            ConflictType::DataModel,
+            sides
+                .iter()
+                .any(|side| side.statement.section == Section::Entity),
+        ),
+        (
+            ConflictType::Flow,
+            (differing.has("before") && differing.has("after")) || both_say(&FLOW),
+        ),
+        (
+            ConflictType::Rbac,
+            !is_counted && (both_say(&ACCESS) || claims().any(is_permission)),
+        ),
     ];
-    signs.iter().find(|(_, is_shown)| *is_shown).map_or(ConflictType::Direct, |&(kind, _)| kind)
+    signs
+        .iter()
+        .find(|(_, is_shown)| *is_shown)
+        .map_or(ConflictType::Direct, |&(kind, _)| kind)
 }
 
 /// Capitalised names of two words that are synonyms, such as "Company Admin" and "Tenant Admin", wherever they stand.
@@ -112,14 +182,29 @@ pub fn renamings(sides: &[Side<'_>]) -> Vec<Clash> {
     const TELLING_LETTERS: usize = 3;
     let (mut first_uses, mut seen, mut clashes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for &side in sides.iter().filter(|side| !side.statement.is_title) {
-        let is_name = |name: &str| name.split([' ', '\'', '’']).all(|word| word.starts_with(char::is_uppercase));
+        let is_name = |name: &str| {
+            name.split([' ', '\'', '’'])
+                .all(|word| word.starts_with(char::is_uppercase))
+        };
         for (keys, name) in side.reading.word_pairs().filter(|(_, name)| is_name(name)) {
             let meaning = keys.map(|key| if TENANT.has(key) { "tenant" } else { key });
-            let letters = name.split(' ').flat_map(|word| word.chars().take(TELLING_LETTERS));
+            let letters = name
+                .split(' ')
+                .flat_map(|word| word.chars().take(TELLING_LETTERS));
             let (first, first_name) = *first_uses.entry(meaning).or_insert((side, name));
-            if seen.insert((meaning, letters.collect::<String>().to_lowercase())) && first.at != side.at {
-                let clash = Clash::over(first_name, [first_name, name].map(str::to_owned), [first, side]);
-                clashes.push(clash.of_kind(ConflictType::Terminology).doubted(true, "the names may be of two things"));
+            if seen.insert((meaning, letters.collect::<String>().to_lowercase()))
+                && first.at != side.at
+            {
+                let clash = Clash::over(
+                    first_name,
+                    [first_name, name].map(str::to_owned),
+                    [first, side],
+                );
+                clashes.push(
+                    clash
+                        .of_kind(ConflictType::Terminology)
+                        .doubted(true, "the names may be of two things"),
+                );
             }
         }
     }

@@ -10,7 +10,10 @@ use crate::{
     workflows::stack::Reader,
 };
 
-const PLACES: [&str; 2] = ["_00-Project-Management/90-Standards/PROJECT-CONTEXT.md", "PROJECT-CONTEXT.md"];
+const PLACES: [&str; 2] = [
+    "_00-Project-Management/90-Standards/PROJECT-CONTEXT.md",
+    "PROJECT-CONTEXT.md",
+];
 
 #[derive(Default)]
 pub struct Context {
@@ -30,19 +33,29 @@ pub struct Preferred {
 
 impl Context {
     pub fn read(reader: &mut Reader<'_>) -> Option<Self> {
-        PLACES.iter().find_map(|place| reader.document(&reader.root.join(place))).map(|document| Self::parse(&document))
+        PLACES
+            .iter()
+            .find_map(|place| reader.document(&reader.root.join(place)))
+            .map(|document| Self::parse(&document))
     }
 
     fn parse(document: &Document) -> Self {
         let markdown = document.markdown();
         let under = |titles: &[&str]| -> Vec<&Block> {
-            markdown.sections(|key| titles.contains(&key)).iter().flat_map(|section| section.blocks).collect()
+            markdown
+                .sections(|key| titles.contains(&key))
+                .iter()
+                .flat_map(|section| section.blocks)
+                .collect()
         };
         let rows = under(&["sub agent mapping", "subagent mapping", "sub agent map"])
             .into_iter()
             .filter(|block| block.kind == BlockKind::Row);
         Self {
-            types: under(&["project type"]).into_iter().filter_map(|block| ticked_type(markdown, block)).collect(),
+            types: under(&["project type"])
+                .into_iter()
+                .filter_map(|block| ticked_type(markdown, block))
+                .collect(),
             stack: under(&["tech stack", "technology stack"])
                 .into_iter()
                 .filter_map(|block| stack_value(markdown, block))
@@ -55,34 +68,63 @@ impl Context {
 /// A ticked item's type, or that of a line which has replaced the list and starts with one.
 fn ticked_type(markdown: &Markdown, block: &Block) -> Option<ProjectType> {
     let source = markdown.file.slice(markdown.content_span(block));
-    let rest = match source.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+    let rest = match source
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'))
+    {
         Some((tick, rest)) => (!tick.trim().is_empty()).then_some(rest)?,
         None => block.is_prose().then_some(source)?,
     };
-    let name = rest.split(|c: char| !c.is_alphanumeric() && c != '-').find(|word| !word.is_empty())?;
-    ProjectType::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name))
+    let name = rest
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .find(|word| !word.is_empty())?;
+    ProjectType::ALL
+        .into_iter()
+        .find(|known| known.name().eq_ignore_ascii_case(name))
 }
 
 fn stack_value(markdown: &Markdown, block: &Block) -> Option<String> {
     let source = markdown.file.slice(block.span);
-    let is_placeholder =
-        source.contains("_<") || source.contains("*<e.g") || source.contains("<e.g.") || source.contains("<fill in>");
-    if is_placeholder || !matches!(block.kind, BlockKind::Item | BlockKind::Row | BlockKind::Paragraph) {
+    let is_placeholder = source.contains("_<")
+        || source.contains("*<e.g")
+        || source.contains("<e.g.")
+        || source.contains("<fill in>");
+    if is_placeholder
+        || !matches!(
+            block.kind,
+            BlockKind::Item | BlockKind::Row | BlockKind::Paragraph
+        )
+    {
         return None;
     }
     let text = markdown.text(block);
-    let value = text.split_once([':', '|']).map_or(text.as_str(), |(_, value)| value).trim();
-    let is_blank = ["", "n/a", "none", "tbd", "todo", "-"].iter().any(|blank| value.eq_ignore_ascii_case(blank));
+    let value = text
+        .split_once([':', '|'])
+        .map_or(text.as_str(), |(_, value)| value)
+        .trim();
+    let is_blank = ["", "n/a", "none", "tbd", "todo", "-"]
+        .iter()
+        .any(|blank| value.eq_ignore_ascii_case(blank));
     (!is_blank).then(|| value.to_owned())
 }
 
 fn preferred_in(markdown: &Markdown, row: &Block) -> Vec<Preferred> {
     let cells = markdown.cells(row);
-    let [work, agents, ..] = &cells[..] else { return Vec::new() };
+    let [work, agents, ..] = &cells[..] else {
+        return Vec::new();
+    };
     let source = markdown.file.slice(row.span);
-    let second_cell = row.span.start + source.match_indices('|').map(|(at, _)| at).find(|&at| at > 0).unwrap_or(0);
-    let mut names: Vec<&str> =
-        markdown.literals(row).filter(|span| span.start > second_cell).map(|span| markdown.file.slice(span)).collect();
+    let second_cell = row.span.start
+        + source
+            .match_indices('|')
+            .map(|(at, _)| at)
+            .find(|&at| at > 0)
+            .unwrap_or(0);
+    let mut names: Vec<&str> = markdown
+        .literals(row)
+        .filter(|span| span.start > second_cell)
+        .map(|span| markdown.file.slice(span))
+        .collect();
     if names.is_empty() && !source.contains('<') && !agents.eq_ignore_ascii_case("n/a") {
         names = agents
             .split('(')
@@ -93,7 +135,14 @@ fn preferred_in(markdown: &Markdown, row: &Block) -> Vec<Preferred> {
             .filter(|name| name.contains('-'))
             .collect();
     }
-    let preferred =
-        |name: &str| Preferred { agent: name.to_owned(), work: work.clone(), place: markdown.file.at(row.span) };
-    names.into_iter().filter(|name| is_name(name)).map(preferred).collect()
+    let preferred = |name: &str| Preferred {
+        agent: name.to_owned(),
+        work: work.clone(),
+        place: markdown.file.at(row.span),
+    };
+    names
+        .into_iter()
+        .filter(|name| is_name(name))
+        .map(preferred)
+        .collect()
 }

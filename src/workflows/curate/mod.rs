@@ -76,17 +76,27 @@ impl Curation {
         let profile = Profile::new(context.as_ref(), &workspace, &reader);
         let tools = inventory::read(&mut reader, home);
         let usage = Usage::of(&tools);
-        let instructions: Vec<_> =
-            overrides::FILES.iter().filter_map(|file| reader.document(&root.join(file))).collect();
+        let instructions: Vec<_> = overrides::FILES
+            .iter()
+            .filter_map(|file| reader.document(&root.join(file)))
+            .collect();
         let mut overrides = FxHashMap::default();
         for document in &instructions {
-            overrides::read(document, &reader.relative(document.path()), &tools, &mut overrides);
+            overrides::read(
+                document,
+                &reader.relative(document.path()),
+                &tools,
+                &mut overrides,
+            );
         }
-        let preferred = context.as_ref().map_or(&[][..], |context| &context.preferred);
+        let preferred = context
+            .as_ref()
+            .map_or(&[][..], |context| &context.preferred);
         let ranked = tools.iter().enumerate().map(|(index, tool)| {
-            let (rank, rationale) = overrides
-                .get(&index)
-                .map_or_else(|| rank::rank(tool, &profile, preferred, &usage), overrides::Override::ranked);
+            let (rank, rationale) = overrides.get(&index).map_or_else(
+                || rank::rank(tool, &profile, preferred, &usage),
+                overrides::Override::ranked,
+            );
             Item {
                 id: tool.id.clone(),
                 kind: tool.kind,
@@ -98,18 +108,29 @@ impl Curation {
                 referenced_in: Vec::new(),
             }
         });
-        let mut items: Vec<Item> =
-            ranked.chain(gaps(references::read(&mut reader, context.as_ref(), &instructions), &tools)).collect();
+        let mut items: Vec<Item> = ranked
+            .chain(gaps(
+                references::read(&mut reader, context.as_ref(), &instructions),
+                &tools,
+            ))
+            .collect();
         items.sort_by_key(|item| (item.kind, item.rank, !item.installed));
         let destination = Destination::choose(files, root, today);
-        let skipped: BTreeSet<String> = workspace.warnings.into_iter().chain(reader.warnings).collect();
+        let skipped: BTreeSet<String> = workspace
+            .warnings
+            .into_iter()
+            .chain(reader.warnings)
+            .collect();
         Self {
             items,
             project_type: profile.types[0].name(),
             stack: profile.headline(),
             context: profile.filled,
             previous_run: destination.earlier.last().map(|(date, _)| *date),
-            warnings: skipped.into_iter().chain(dashboard_warnings(&destination)).collect(),
+            warnings: skipped
+                .into_iter()
+                .chain(dashboard_warnings(&destination))
+                .collect(),
             overlay: destination.path,
         }
     }
@@ -124,15 +145,15 @@ impl Curation {
     /// Why the ranking is a best effort, if it is.
     pub fn caveat(&self) -> Option<&'static str> {
         match self.context {
-            Filled::Missing => {
-                Some("PROJECT-CONTEXT.md is missing, so the type and stack are inferred from the workspace")
-            }
-            Filled::Unfilled => {
-                Some("PROJECT-CONTEXT.md is unfilled, so the type and stack are inferred from the workspace")
-            }
-            Filled::Partial => {
-                Some("PROJECT-CONTEXT.md is partly filled in, so the rest is inferred from the workspace")
-            }
+            Filled::Missing => Some(
+                "PROJECT-CONTEXT.md is missing, so the type and stack are inferred from the workspace",
+            ),
+            Filled::Unfilled => Some(
+                "PROJECT-CONTEXT.md is unfilled, so the type and stack are inferred from the workspace",
+            ),
+            Filled::Partial => Some(
+                "PROJECT-CONTEXT.md is partly filled in, so the rest is inferred from the workspace",
+            ),
             Filled::Complete => None,
         }
     }
@@ -141,10 +162,18 @@ impl Curation {
 /// One item for each name that is referred to and not on disk.
 fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item> {
     // Skills and commands are both started with a slash, and people call either by both names.
-    let family = |kind: ToolKind| if kind == ToolKind::Command { ToolKind::Skill } else { kind };
+    let family = |kind: ToolKind| {
+        if kind == ToolKind::Command {
+            ToolKind::Skill
+        } else {
+            kind
+        }
+    };
     let installed: FxHashSet<(ToolKind, String)> = tools
         .iter()
-        .flat_map(|tool| [&tool.id, &tool.alias].map(|name| (family(tool.kind), name.to_lowercase())))
+        .flat_map(|tool| {
+            [&tool.id, &tool.alias].map(|name| (family(tool.kind), name.to_lowercase()))
+        })
         .collect();
     let mut missing: BTreeMap<(ToolKind, String), Vec<String>> = BTreeMap::new();
     for Reference { name, kind, source } in references {
@@ -156,8 +185,19 @@ fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item
     missing.into_iter().map(|((kind, id), mut referenced_in)| {
         referenced_in.dedup();
         let file = referenced_in[0].rsplit('/').next().unwrap_or_default();
-        let rationale =
-            format!("GAP — not installed; named in {}; fall back to general-purpose", clip(file, MAX_PLACE_CHARACTERS));
-        Item { id, kind, rank: Rank::Low, rationale, installed: false, path: None, description: None, referenced_in }
+        let rationale = format!(
+            "GAP — not installed; named in {}; fall back to general-purpose",
+            clip(file, MAX_PLACE_CHARACTERS)
+        );
+        Item {
+            id,
+            kind,
+            rank: Rank::Low,
+            rationale,
+            installed: false,
+            path: None,
+            description: None,
+            referenced_in,
+        }
     })
 }

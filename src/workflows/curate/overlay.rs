@@ -26,12 +26,24 @@ impl Destination {
     pub fn choose(files: &Files, root: &Path, today: Date) -> Self {
         let (at_root, in_kit) = (root.join(FOLDER), root.join(KIT_FOLDER).join(FOLDER));
         let is_folder = |path: &Path| files.kind(path) == Some(DiskKind::Folder);
-        let folder = if is_folder(&in_kit) { &in_kit } else { &at_root };
+        let folder = if is_folder(&in_kit) {
+            &in_kit
+        } else {
+            &at_root
+        };
         let mut earlier: Vec<(Date, u32, PathBuf)> = Vec::new();
         for place in [&at_root, &in_kit] {
-            for entry in files.list(place).iter().flat_map(|listing| listing.entries()) {
+            for entry in files
+                .list(place)
+                .iter()
+                .flat_map(|listing| listing.entries())
+            {
                 earlier.extend(
-                    entry.name.to_str().and_then(run_of).map(|(date, number)| (date, number, place.join(&entry.name))),
+                    entry
+                        .name
+                        .to_str()
+                        .and_then(run_of)
+                        .map(|(date, number)| (date, number, place.join(&entry.name))),
                 );
             }
         }
@@ -41,11 +53,17 @@ impl Destination {
             .filter(|(date, _, path)| *date == today && path.starts_with(folder))
             .map(|(_, number, _)| *number)
             .max();
-        let suffix = last_today.map_or(String::new(), |number| format!("-{}", u64::from(number) + 1));
+        let suffix = last_today.map_or(String::new(), |number| {
+            format!("-{}", u64::from(number) + 1)
+        });
         Self {
             path: folder.join(format!("{PREFIX}{}{suffix}.md", today.strftime("%Y%m%d"))),
-            earlier: earlier.into_iter().map(|(date, _, path)| (date, path)).collect(),
-            unread_by_dashboard: (is_folder(&root.join(KIT_FOLDER)) && *folder == at_root).then_some(in_kit),
+            earlier: earlier
+                .into_iter()
+                .map(|(date, _, path)| (date, path))
+                .collect(),
+            unread_by_dashboard: (is_folder(&root.join(KIT_FOLDER)) && *folder == at_root)
+                .then_some(in_kit),
         }
     }
 }
@@ -58,10 +76,15 @@ fn run_of(name: &str) -> Option<(Date, u32)> {
 }
 
 pub fn dashboard_warnings(destination: &Destination) -> Vec<String> {
-    let beside =
-        destination.earlier.iter().map(|(_, path)| path).filter(|path| path.parent() == destination.path.parent());
+    let beside = destination
+        .earlier
+        .iter()
+        .map(|(_, path)| path)
+        .filter(|path| path.parent() == destination.path.parent());
     let mut older: Vec<String> = beside.map(|path| paths::display(path)).collect();
-    let more = older.drain(..older.len().saturating_sub(MAX_OLDER_FILES_NAMED)).count();
+    let more = older
+        .drain(..older.len().saturating_sub(MAX_OLDER_FILES_NAMED))
+        .count();
     let shadowed = (!older.is_empty()).then(|| {
         let more = if more == 0 { String::new() } else { format!(" and {more} more") };
         format!(

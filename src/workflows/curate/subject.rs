@@ -13,7 +13,8 @@ use crate::{
     workflows::stack::{
         Category, Technology, matches_any,
         mentions::{
-            Mention, Stance, phrases_in, stance, technologies_in, technologies_listed, words_after, words_before,
+            Mention, Stance, phrases_in, stance, technologies_in, technologies_listed, words_after,
+            words_before,
         },
     },
 };
@@ -92,41 +93,82 @@ pub struct Subject {
 impl Subject {
     pub fn of(tool: &Tool, usage: &Usage) -> Self {
         let name = spaced_name(&tool.id);
-        let purpose = clip(tool.purpose.trim().split("<example>").next().unwrap_or_default(), MAX_PURPOSE_CHARACTERS);
+        let purpose = clip(
+            tool.purpose
+                .trim()
+                .split("<example>")
+                .next()
+                .unwrap_or_default(),
+            MAX_PURPOSE_CHARACTERS,
+        );
         let mut listed = technologies_listed(&name);
         listed.retain(|mention| !is_verb_in(&purpose, &name[mention.range.clone()]));
         let in_purpose = technologies_in(&purpose);
         let in_name = distinct(listed.clone());
         let is_named_for_technology = !in_name.is_empty();
-        let technologies = if is_named_for_technology { in_name } else { distinct(in_purpose.clone()) };
-        let leading =
-            sentences(&purpose).enumerate().filter(|(index, sentence)| *index == 0 || sentence.starts_with("Use"));
-        let outside_brackets = leading.flat_map(|(_, sentence)| sentence.split(['(', ')']).step_by(2));
+        let technologies = if is_named_for_technology {
+            in_name
+        } else {
+            distinct(in_purpose.clone())
+        };
+        let leading = sentences(&purpose)
+            .enumerate()
+            .filter(|(index, sentence)| *index == 0 || sentence.starts_with("Use"));
+        let outside_brackets =
+            leading.flat_map(|(_, sentence)| sentence.split(['(', ')']).step_by(2));
         let leading = distinct(outside_brackets.flat_map(technologies_in).collect());
-        let named_fields = fields_in(&name, if is_named_for_technology { &technologies } else { &[] });
+        let named_fields = fields_in(
+            &name,
+            if is_named_for_technology {
+                &technologies
+            } else {
+                &[]
+            },
+        );
         let is_named_for_field = !named_fields.is_empty();
         let is_specialist = is_named_for_technology || is_named_for_field;
         let summary = first_sentence(&purpose);
-        let fields = if is_specialist { named_fields } else { fields_in(summary, &technologies) };
-        let mut runtimes: Vec<_> =
-            technologies.iter().filter_map(|known| known.runtime.map(|runtime| runtime as u8)).collect();
+        let fields = if is_specialist {
+            named_fields
+        } else {
+            fields_in(summary, &technologies)
+        };
+        let mut runtimes: Vec<_> = technologies
+            .iter()
+            .filter_map(|known| known.runtime.map(|runtime| runtime as u8))
+            .collect();
         runtimes.sort_unstable();
         runtimes.dedup();
-        let is_broad = runtimes.len().max(fields.iter().filter(|field| !field.categories.is_empty()).count())
-            >= MIN_BREADTH_OF_A_GENERALIST;
-        let opens_with_specialty = !technologies_in(summary).is_empty() || !fields_in(summary, &[]).is_empty();
+        let is_broad = runtimes.len().max(
+            fields
+                .iter()
+                .filter(|field| !field.categories.is_empty())
+                .count(),
+        ) >= MIN_BREADTH_OF_A_GENERALIST;
+        let opens_with_specialty =
+            !technologies_in(summary).is_empty() || !fields_in(summary, &[]).is_empty();
         let is_cross_cutting = words(&name).any(|word| matches_any(CROSS_CUTTING, word));
-        let is_general = !is_specialist && (is_broad || (is_cross_cutting && !opens_with_specialty));
+        let is_general =
+            !is_specialist && (is_broad || (is_cross_cutting && !opens_with_specialty));
         let version = |&technology: &&'static Technology| {
             let in_name = versions::named_in(&name, &listed, technology);
             let is_in_name = in_name.is_some();
-            let majors = in_name.or_else(|| versions::named_in(&purpose, &in_purpose, technology))?;
-            Some(WantedVersion { technology, majors, is_in_name })
+            let majors =
+                in_name.or_else(|| versions::named_in(&purpose, &in_purpose, technology))?;
+            Some(WantedVersion {
+                technology,
+                majors,
+                is_in_name,
+            })
         };
         let (mut products, mut qualifiers) = other_names(tool, &name, &purpose, &in_purpose, usage);
         if products.is_empty() && !is_general {
-            let opening = unknown_words(summary, &in_purpose).map(|(word, _)| (word, usage.as_product(word, tool)));
-            match opening.filter(|(_, mentions)| *mentions > 0).collect::<Vec<_>>()[..] {
+            let opening = unknown_words(summary, &in_purpose)
+                .map(|(word, _)| (word, usage.as_product(word, tool)));
+            match opening
+                .filter(|(_, mentions)| *mentions > 0)
+                .collect::<Vec<_>>()[..]
+            {
                 [(word, MIN_MENTIONS_OF_ITS_PRODUCT..)] if !is_specialist && !is_cross_cutting => {
                     products.push(word.to_owned())
                 }
@@ -151,15 +193,22 @@ impl Subject {
 
 /// `react19-commander` as "react 19 commander", and `CSharpExpert` as "csharp expert".
 fn spaced_name(id: &str) -> String {
-    let is_technology =
-        |text: &str| technologies_listed(text).first().is_some_and(|found| found.range.len() == text.len());
+    let is_technology = |text: &str| {
+        technologies_listed(text)
+            .first()
+            .is_some_and(|found| found.range.len() == text.len())
+    };
     let spaced = words(id).map(|word| {
         let starts_part = |&(at, c): &(usize, char)| {
             (c.is_ascii_digit() || c.is_uppercase())
                 && word[..at].ends_with(char::is_lowercase)
                 && is_technology(&word[..at])
         };
-        match word.char_indices().rfind(starts_part).filter(|_| !is_technology(word)) {
+        match word
+            .char_indices()
+            .rfind(starts_part)
+            .filter(|_| !is_technology(word))
+        {
             Some((at, _)) => format!("{} {}", &word[..at], &word[at..]),
             None => word.to_owned(),
         }
@@ -171,27 +220,46 @@ fn spaced_name(id: &str) -> String {
 fn unknown_words<'a>(text: &'a str, known: &'a [Mention]) -> impl Iterator<Item = (&'a str, bool)> {
     words(text).filter_map(move |word| {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let word = word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word);
-        let follows = |mention: &Mention| mention.technology.is_platform() && mention.range.end + 1 == start;
-        known.iter().all(|mention| !mention.range.contains(&start)).then(|| (word, known.iter().any(follows)))
+        let word = word
+            .strip_suffix("'s")
+            .or(word.strip_suffix("’s"))
+            .unwrap_or(word);
+        let follows =
+            |mention: &Mention| mention.technology.is_platform() && mention.range.end + 1 == start;
+        known
+            .iter()
+            .all(|mention| !mention.range.contains(&start))
+            .then(|| (word, known.iter().any(follows)))
     })
 }
 
 /// The products and the qualifiers in a tool's `name`, as its `purpose` spells them.
-fn other_names(tool: &Tool, name: &str, purpose: &str, known: &[Mention], usage: &Usage) -> (Vec<String>, Vec<String>) {
+fn other_names(
+    tool: &Tool,
+    name: &str,
+    purpose: &str,
+    known: &[Mention],
+    usage: &Usage,
+) -> (Vec<String>, Vec<String>) {
     // `image-magick` is ImageMagick.
     let parts: Vec<&str> = words(name).collect();
-    let is_in_name = |word: &str| parts.contains(&word) || parts.windows(2).any(|pair| pair.concat() == word);
+    let is_in_name =
+        |word: &str| parts.contains(&word) || parts.windows(2).any(|pair| pair.concat() == word);
     let (mut products, mut qualifiers): (Vec<String>, Vec<String>) = Default::default();
     for (word, follows_platform) in unknown_words(purpose, known) {
         let key = word.to_lowercase();
-        let is_seen = products.iter().chain(&qualifiers).any(|seen| seen.eq_ignore_ascii_case(word));
+        let is_seen = products
+            .iter()
+            .chain(&qualifiers)
+            .any(|seen| seen.eq_ignore_ascii_case(word));
         if is_seen || !is_in_name(&key) || !fields_in(&key, &[]).is_empty() {
             continue;
         }
         if usage.as_product(word, tool) > 0 {
             products.push(word.to_owned());
-        } else if is_abbreviation(word) || (follows_platform && word.starts_with(char::is_uppercase)) {
+        } else if is_abbreviation(word)
+            || (follows_platform && word.starts_with(char::is_uppercase))
+        {
             qualifiers.push(word.to_owned());
         }
     }
@@ -203,7 +271,9 @@ fn is_verb_in(purpose: &str, word: &str) -> bool {
     let is_verb = |range: std::ops::Range<usize>| {
         purpose[range.clone()] == *word
             && !words_after(purpose, range.end).is_empty()
-            && words_before(purpose, range.start).first().is_some_and(|lead| matches_any("to help helps you", lead))
+            && words_before(purpose, range.start)
+                .first()
+                .is_some_and(|lead| matches_any("to help helps you", lead))
     };
     let mut places = phrases_in(purpose, word).peekable();
     matches_any("go react express", word) && places.peek().is_some() && places.all(is_verb)
@@ -212,7 +282,10 @@ fn is_verb_in(purpose: &str, word: &str) -> bool {
 /// The technologies that are not ruled out, each once.
 fn distinct(mentions: Vec<Mention>) -> Vec<&'static Technology> {
     let mut found = Vec::new();
-    for mention in mentions.into_iter().filter(|mention| mention.stance != Stance::Denied) {
+    for mention in mentions
+        .into_iter()
+        .filter(|mention| mention.stance != Stance::Denied)
+    {
         if !found.contains(&mention.technology) {
             found.push(mention.technology);
         }
@@ -222,7 +295,9 @@ fn distinct(mentions: Vec<Mention>) -> Vec<&'static Technology> {
 
 fn fields_in(text: &str, technologies: &[&Technology]) -> Vec<&'static Field> {
     let is_about = |field: &&Field| {
-        technologies.iter().any(|known| field.categories.contains(&known.category))
+        technologies
+            .iter()
+            .any(|known| field.categories.contains(&known.category))
             || phrases_in(text, field.phrases).any(|range| stance(text, &range) != Stance::Denied)
     };
     FIELDS.iter().filter(is_about).collect()

@@ -40,15 +40,32 @@ const AGENTS: &[(&str, &str, &str)] = &[
 fn curate(contents: &[(&str, &str)]) -> Curation {
     let agents: Vec<_> = AGENTS
         .iter()
-        .map(|(name, text, _)| (format!(".claude/agents/{name}.md"), format!("---\ndescription: {text}\n---\n")))
+        .map(|(name, text, _)| {
+            (
+                format!(".claude/agents/{name}.md"),
+                format!("---\ndescription: {text}\n---\n"),
+            )
+        })
         .collect();
-    let all: Vec<_> =
-        agents.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain(contents.iter().copied()).collect();
-    Curation::new(&files(&all), Path::new(ROOT), None, Date::constant(2026, 3, 9))
+    let all: Vec<_> = agents
+        .iter()
+        .map(|(path, text)| (path.as_str(), text.as_str()))
+        .chain(contents.iter().copied())
+        .collect();
+    Curation::new(
+        &files(&all),
+        Path::new(ROOT),
+        None,
+        Date::constant(2026, 3, 9),
+    )
 }
 
 fn item<'a>(curation: &'a Curation, id: &str) -> &'a Item {
-    curation.items.iter().find(|item| item.id == id).unwrap_or_else(|| panic!("no {id} in {:#?}", curation.items))
+    curation
+        .items
+        .iter()
+        .find(|item| item.id == id)
+        .unwrap_or_else(|| panic!("no {id} in {:#?}", curation.items))
 }
 
 fn context(ticked: &str, stack: &str) -> String {
@@ -68,7 +85,10 @@ fn one_inventory_ranks_by_the_project_whether_declared_or_inferred() {
         curate(&[("requirements.txt", "apache-airflow")]),
     ];
     for ([web, pipeline], filled) in [(declared, Filled::Complete), (inferred, Filled::Missing)] {
-        assert_eq!((web.project_type, pipeline.project_type, web.context), ("web-app", "data-pipeline", filled));
+        assert_eq!(
+            (web.project_type, pipeline.project_type, web.context),
+            ("web-app", "data-pipeline", filled)
+        );
         for (name, _, expected) in AGENTS {
             let (in_web, in_pipeline) = (item(&web, name), item(&pipeline, name));
             assert_eq!(
@@ -89,21 +109,32 @@ fn with_nothing_known_nothing_is_ruled_out() {
 fn a_tool_for_one_version_is_high_only_for_that_version() {
     let tools = [
         (".claude/agents/react19-forms.md", "Writes forms."),
-        (".claude/agents/react-guru.md", "Expert in React 19.2 hooks."),
+        (
+            ".claude/agents/react-guru.md",
+            "Expert in React 19.2 hooks.",
+        ),
         (".claude/agents/react-elder.md", "For React 16/17 → 18.3."),
         (".claude/agents/react-modern.md", "For React 18+."),
     ];
-    let pinned = |range: &str| ("package.json", format!(r#"{{"dependencies": {{"react": "{range}"}}}}"#));
+    let pinned = |range: &str| {
+        (
+            "package.json",
+            format!(r#"{{"dependencies": {{"react": "{range}"}}}}"#),
+        )
+    };
     for ((path, text), expected) in [
         (pinned("^18.3.1"), "MED MED HIGH HIGH"),
-        ((CONTEXT, context("web-app", "React 18")), "MED MED HIGH HIGH"),
+        (
+            (CONTEXT, context("web-app", "React 18")),
+            "MED MED HIGH HIGH",
+        ),
         (pinned("19"), "HIGH HIGH MED HIGH"),
         (pinned("20.0.0"), "LOW MED MED HIGH"),
         (pinned("latest"), "MED HIGH HIGH HIGH"),
     ] {
         let curation = curate(&[&tools[..], &[(path, &text)]].concat());
-        let ranks =
-            ["react19-forms", "react-guru", "react-elder", "react-modern"].map(|id| item(&curation, id).rank.name());
+        let ranks = ["react19-forms", "react-guru", "react-elder", "react-modern"]
+            .map(|id| item(&curation, id).rank.name());
         assert_eq!(ranks.join(" "), expected, "{text}");
     }
 }
@@ -112,7 +143,11 @@ fn a_tool_for_one_version_is_high_only_for_that_version() {
 fn a_product_that_the_table_lacks_is_ranked_by_what_the_project_shows() {
     for (path, text, expected) in [
         ("api/requirements.txt", "qdrant-client", Rank::High),
-        ("compose.yaml", "services:\n  vectors: {image: 'qdrant/qdrant:v1'}", Rank::High),
+        (
+            "compose.yaml",
+            "services:\n  vectors: {image: 'qdrant/qdrant:v1'}",
+            Rank::High,
+        ),
         (CONTEXT, &context("web-app", "Python, Qdrant"), Rank::High),
         ("README.md", "We may move to Qdrant.", Rank::Med),
         ("README.md", "A shop.", Rank::Low),
@@ -126,12 +161,25 @@ fn a_product_that_the_table_lacks_is_ranked_by_what_the_project_shows() {
 fn the_map_promotes_unless_an_earlier_criterion_demotes() {
     let map = "\n## Sub-agent mapping\n\n| `type_of_work` | Agents |\n|-|-|\n| `frontend` | `react-expert` / `css-wizard` |\n| `docs` | `code-reviewer` (or `general-purpose`) |\n";
     let curation = curate(&[(CONTEXT, &(context("data-pipeline", "Python") + map))]);
-    assert_eq!((item(&curation, "react-expert").rank, item(&curation, "code-reviewer").rank), (Rank::Low, Rank::High));
-    let gaps: Vec<_> =
-        curation.items.iter().filter(|item| !item.installed).map(|item| (&*item.id, &*item.rationale)).collect();
+    assert_eq!(
+        (
+            item(&curation, "react-expert").rank,
+            item(&curation, "code-reviewer").rank
+        ),
+        (Rank::Low, Rank::High)
+    );
+    let gaps: Vec<_> = curation
+        .items
+        .iter()
+        .filter(|item| !item.installed)
+        .map(|item| (&*item.id, &*item.rationale))
+        .collect();
     assert_eq!(
         gaps,
-        [("css-wizard", "GAP — not installed; named in PROJECT-CONTEXT.md:15; fall back to general-purpose")]
+        [(
+            "css-wizard",
+            "GAP — not installed; named in PROJECT-CONTEXT.md:15; fall back to general-purpose"
+        )]
     );
 }
 
@@ -139,12 +187,21 @@ fn the_map_promotes_unless_an_earlier_criterion_demotes() {
 fn instructions_override_the_criteria() {
     for (text, expected) in [
         ("Never use `bug-hunter`.", Rank::Low),
-        ("Do not use the python-pro or bug-hunter agents here.", Rank::Low),
+        (
+            "Do not use the python-pro or bug-hunter agents here.",
+            Rank::Low,
+        ),
         ("## Excluded tools\n\n- bug-hunter", Rank::Low),
-        ("## Toolkit overrides\n\nIgnore these:\n\n- `bug-*`", Rank::Low),
+        (
+            "## Toolkit overrides\n\nIgnore these:\n\n- `bug-*`",
+            Rank::Low,
+        ),
         ("Use `code-reviewer` instead of `bug-hunter`.", Rank::Low),
         ("Instead of `bug-hunter`, use `code-reviewer`.", Rank::Low),
-        ("Rather than running the `bug-hunter` agent, read the log.", Rank::Low),
+        (
+            "Rather than running the `bug-hunter` agent, read the log.",
+            Rank::Low,
+        ),
         ("Instead of `code-reviewer`, use `bug-hunter`.", Rank::High),
         ("`bug-hunter` is not relevant to us.", Rank::Low),
         ("| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |", Rank::High),
@@ -156,15 +213,25 @@ fn instructions_override_the_criteria() {
         ("`bug-hunter` ignores generated files.", Rank::Med),
         ("```\nnever use bug-hunter\n```", Rank::Med),
     ] {
-        assert_eq!(item(&curate(&[("CLAUDE.md", text)]), "bug-hunter").rank, expected, "{text}");
+        assert_eq!(
+            item(&curate(&[("CLAUDE.md", text)]), "bug-hunter").rank,
+            expected,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn every_kind_is_found_and_every_reference_is_followed() {
     let curation = curate(&[
-        ("skills/ops/deploy/SKILL.md", "---\nname: deploy\ndescription: Ships.\n---\n"),
-        ("skills/ops/deploy/assets/SKILL.md", "---\nname: inner\n---\n"),
+        (
+            "skills/ops/deploy/SKILL.md",
+            "---\nname: deploy\ndescription: Ships.\n---\n",
+        ),
+        (
+            "skills/ops/deploy/assets/SKILL.md",
+            "---\nname: inner\n---\n",
+        ),
         ("tests/fixtures/skills/sample/SKILL.md", "A sample."),
         ("node_modules/x/skills/theirs/SKILL.md", "A package's."),
         (".github/prompts/deploy.prompt.md", "Starts the skill."),
@@ -174,16 +241,29 @@ fn every_kind_is_found_and_every_reference_is_followed() {
             ".claude/settings.json",
             r#"{"enabledPlugins": {"lint@market": true, "off@market": false, "kit@market": true}}"#,
         ),
-        (".claude-plugin/plugin.json", r#"{"name": "kit", "agents": ["./crew/scout.md", "../outside"]}"#),
+        (
+            ".claude-plugin/plugin.json",
+            r#"{"name": "kit", "agents": ["./crew/scout.md", "../outside"]}"#,
+        ),
         ("crew/scout.md", "Looks ahead."),
         (
             "stories/one.md",
             "---\nsuggested_agents: [scout, load-tester]\n---\nRun `/kit:deploy`, then the `notes` skill. See `/health`.",
         ),
     ]);
-    let others = curation.items.iter().filter(|item| AGENTS.iter().all(|(name, ..)| *name != item.id));
+    let others = curation
+        .items
+        .iter()
+        .filter(|item| AGENTS.iter().all(|(name, ..)| *name != item.id));
     let found: Vec<_> = others
-        .map(|item| format!("{} {}{}", item.kind.name(), item.id, if item.installed { "" } else { "!" }))
+        .map(|item| {
+            format!(
+                "{} {}{}",
+                item.kind.name(),
+                item.id,
+                if item.installed { "" } else { "!" }
+            )
+        })
         .collect();
     assert_eq!(
         found,
@@ -197,7 +277,11 @@ fn every_kind_is_found_and_every_reference_is_followed() {
             "plugin lint!"
         ]
     );
-    assert!(curation.warnings.len() == 1 && curation.warnings[0].contains("broken.md"), "{:?}", curation.warnings);
+    assert!(
+        curation.warnings.len() == 1 && curation.warnings[0].contains("broken.md"),
+        "{:?}",
+        curation.warnings
+    );
 }
 
 #[test]
@@ -207,7 +291,16 @@ fn the_overlay_follows_earlier_ones() {
         ("97-AI-Reference/curate-toolkit-20251231.md", ""),
         (&format!("{kit}/curate-toolkit-20260309-9.md"), ""),
     ]);
-    assert_eq!(curation.overlay, Path::new(ROOT).join(kit).join("curate-toolkit-20260309-10.md"));
+    assert_eq!(
+        curation.overlay,
+        Path::new(ROOT)
+            .join(kit)
+            .join("curate-toolkit-20260309-10.md")
+    );
     assert_eq!(curation.previous_run, Some(Date::constant(2026, 3, 9)));
-    assert!(curation.warnings.len() == 1 && curation.warnings[0].contains("20260309-9.md"), "{:?}", curation.warnings);
+    assert!(
+        curation.warnings.len() == 1 && curation.warnings[0].contains("20260309-9.md"),
+        "{:?}",
+        curation.warnings
+    );
 }

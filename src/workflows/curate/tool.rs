@@ -42,7 +42,9 @@ impl Tool {
     /// Whether `name`, with or without a plugin's `prefix:`, means this tool.
     pub fn answers_to(&self, name: &str) -> bool {
         let short = name.rsplit(':').next().unwrap_or(name);
-        [name, short].iter().any(|name| self.id.eq_ignore_ascii_case(name) || self.alias.eq_ignore_ascii_case(name))
+        [name, short]
+            .iter()
+            .any(|name| self.id.eq_ignore_ascii_case(name) || self.alias.eq_ignore_ascii_case(name))
     }
 }
 
@@ -50,5 +52,7 @@ impl Tool {
 pub fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphanumeric)
         && text.len() <= 100
-        && text.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_:".contains(c))
 }

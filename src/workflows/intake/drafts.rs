@@ -10,7 +10,8 @@ use crate::{
     source::paths,
     text::words,
     workflows::stack::{
-        Category, FUNCTIONS, PLAN_FILE, Page, Project, Role, Runtime, Shape, Technology, Workspace, mentions::Stance,
+        Category, FUNCTIONS, PLAN_FILE, Page, Project, Role, Runtime, Shape, Technology, Workspace,
+        mentions::Stance,
     },
 };
 
@@ -26,7 +27,12 @@ pub struct Draft<'a> {
 impl Draft<'_> {
     fn planned(name: &str, role: Role) -> Self {
         Self {
-            service: Service { id: kebab(name, role), label: String::new(), role, root: None },
+            service: Service {
+                id: kebab(name, role),
+                label: String::new(),
+                role,
+                root: None,
+            },
             project: None,
             framework: None,
             page: None,
@@ -34,7 +40,10 @@ impl Draft<'_> {
     }
 
     fn built_on(&self, prompt: &Prompt) -> Option<&'static Technology> {
-        self.framework.as_ref().map(|(known, _)| *known).or_else(|| prompt.framework(self.service.role))
+        self.framework
+            .as_ref()
+            .map(|(known, _)| *known)
+            .or_else(|| prompt.framework(self.service.role))
     }
 
     pub fn is_functions(&self, prompt: &Prompt) -> bool {
@@ -46,9 +55,13 @@ impl Draft<'_> {
         if self.service.role != Role::Frontend {
             return self.page.is_some_and(|page| page.is_static);
         }
-        let is_generator = |known: &Technology| matches!(known.name, "Astro" | "Gatsby" | "Docusaurus");
-        self.project.is_some_and(|project| project.depends_on("@sveltejs/adapter-static"))
-            || self.built_on(prompt).map_or(self.project.is_some(), is_generator)
+        let is_generator =
+            |known: &Technology| matches!(known.name, "Astro" | "Gatsby" | "Docusaurus");
+        self.project
+            .is_some_and(|project| project.depends_on("@sveltejs/adapter-static"))
+            || self
+                .built_on(prompt)
+                .map_or(self.project.is_some(), is_generator)
     }
 
     /// Whether it has pages that its own server fills in.
@@ -56,11 +69,14 @@ impl Draft<'_> {
         let framework = self.built_on(prompt);
         match self.service.role {
             Role::Frontend => {
-                !self.is_static_site(prompt) && framework.is_some_and(|known| known.category == Category::FullStack)
+                !self.is_static_site(prompt)
+                    && framework.is_some_and(|known| known.category == Category::FullStack)
             }
             Role::Backend => {
                 self.page.is_some_and(|page| !page.is_static)
-                    || framework.is_some_and(|known| matches!(known.name, "Streamlit" | "Gradio" | "Chainlit"))
+                    || framework.is_some_and(|known| {
+                        matches!(known.name, "Streamlit" | "Gradio" | "Chainlit")
+                    })
                     || (self.project.is_none() && prompt.has_backend_pages())
             }
             Role::Worker => false,
@@ -71,11 +87,15 @@ impl Draft<'_> {
 /// At least one service, with unique ids, and a note on each that was assumed or left out.
 pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>, Vec<String>) {
     let mut drafts: Vec<Draft<'a>> = Vec::new();
-    let left_out =
-        |(name, file): &(String, String)| format!("left out `{name}`, which looks like a one-off job in {file}");
+    let left_out = |(name, file): &(String, String)| {
+        format!("left out `{name}`, which looks like a one-off job in {file}")
+    };
     let mut notes: Vec<String> = workspace.jobs.iter().map(left_out).collect();
     for found in &workspace.services {
-        let framework = found.framework.as_ref().map(|used| (used.technology, used.evidence()));
+        let framework = found
+            .framework
+            .as_ref()
+            .map(|used| (used.technology, used.evidence()));
         let project = &workspace.projects[found.project];
         let draft = existing(workspace, project, found.name.as_deref(), found.role);
         if found.is_role_assumed {
@@ -84,7 +104,11 @@ pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>,
                 draft.service.id
             ));
         }
-        drafts.push(Draft { framework, page: found.page.as_ref(), ..draft });
+        drafts.push(Draft {
+            framework,
+            page: found.page.as_ref(),
+            ..draft
+        });
     }
     add_from_plan(&mut drafts, workspace);
     for role in Role::ALL {
@@ -98,9 +122,14 @@ pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>,
             "nothing shows a frontend, backend or worker, and the form needs one, so its role is assumed".to_owned(),
         );
     }
-    let is_new_frontend = drafts.iter().all(|draft| draft.project.is_none() && draft.service.role == Role::Frontend);
+    let is_new_frontend = drafts
+        .iter()
+        .all(|draft| draft.project.is_none() && draft.service.role == Role::Frontend);
     if is_new_frontend && needs_server(prompt) {
-        drafts.insert(0, Draft::planned(default_name(Role::Backend), Role::Backend));
+        drafts.insert(
+            0,
+            Draft::planned(default_name(Role::Backend), Role::Backend),
+        );
     }
     name_uniquely(&mut drafts);
     (drafts, notes)
@@ -118,16 +147,38 @@ fn default_name(role: Role) -> &'static str {
     }
 }
 
-fn existing<'a>(workspace: &Workspace, project: &'a Project, name: Option<&str>, role: Role) -> Draft<'a> {
+fn existing<'a>(
+    workspace: &Workspace,
+    project: &'a Project,
+    name: Option<&str>,
+    role: Role,
+) -> Draft<'a> {
     let folder = paths::name(&project.folder);
-    let named = name.or(project.name.as_deref()).map(|name| name.rsplit('/').next().unwrap_or(name));
+    let named = name
+        .or(project.name.as_deref())
+        .map(|name| name.rsplit('/').next().unwrap_or(name));
     // `orders/src` is the service `orders`.
-    let folder = if folder == "src" { paths::name(paths::parent(&project.folder)) } else { folder };
-    let name = named.filter(|name| name.contains(|c: char| c.is_ascii_alphanumeric())).unwrap_or(&folder);
+    let folder = if folder == "src" {
+        paths::name(paths::parent(&project.folder))
+    } else {
+        folder
+    };
+    let name = named
+        .filter(|name| name.contains(|c: char| c.is_ascii_alphanumeric()))
+        .unwrap_or(&folder);
     let relative = paths::relative(&workspace.root, &project.folder);
-    let root = Some(if relative == "." { relative } else { format!("./{relative}") });
+    let root = Some(if relative == "." {
+        relative
+    } else {
+        format!("./{relative}")
+    });
     Draft {
-        service: Service { id: kebab(name, role), label: String::new(), role, root },
+        service: Service {
+            id: kebab(name, role),
+            label: String::new(),
+            role,
+            root,
+        },
         project: Some(project),
         framework: None,
         page: None,
@@ -139,30 +190,53 @@ fn add_from_plan(drafts: &mut Vec<Draft<'_>>, workspace: &Workspace) {
     let existing = drafts.len();
     for component in workspace.plan.iter().flat_map(|plan| &plan.components) {
         let role = component.role.unwrap_or(Role::Backend);
-        let framework =
-            Technology::named(FUNCTIONS).filter(|_| component.is_functions).map(|known| (known, PLAN_FILE.to_owned()));
+        let framework = Technology::named(FUNCTIONS)
+            .filter(|_| component.is_functions)
+            .map(|known| (known, PLAN_FILE.to_owned()));
         let id = kebab(&component.name, role);
-        let is_written = drafts[..existing].iter().any(|draft| draft.service.role == role || draft.service.id == id);
+        let is_written = drafts[..existing]
+            .iter()
+            .any(|draft| draft.service.role == role || draft.service.id == id);
         // A component called "web" that runs on a server may be a backend's own pages.
-        let is_distinct = existing == 0 || component.is_static || (component.role.is_some() && role != Role::Frontend);
+        let is_distinct = existing == 0
+            || component.is_static
+            || (component.role.is_some() && role != Role::Frontend);
         if !is_written && is_distinct {
-            drafts.push(Draft { framework, ..Draft::planned(&component.name, role) });
+            drafts.push(Draft {
+                framework,
+                ..Draft::planned(&component.name, role)
+            });
         }
     }
 }
 
 fn assumed<'a>(workspace: &'a Workspace, prompt: &Prompt) -> Draft<'a> {
     let projects = || workspace.core_projects().chain(&workspace.projects);
-    let project = projects().find(|project| project.shape != Shape::Container).or(projects().next());
-    let names_server_language =
-        prompt.stated().any(|known| known.category == Category::Language && known.runtime != Some(Runtime::Node));
+    let project = projects()
+        .find(|project| project.shape != Shape::Container)
+        .or(projects().next());
+    let names_server_language = prompt
+        .stated()
+        .any(|known| known.category == Category::Language && known.runtime != Some(Runtime::Node));
     let is_visual = |project: &Project| {
-        project.uses.iter().any(|found| matches!(found.technology.category, Category::Frontend | Category::Mobile))
+        project.uses.iter().any(|found| {
+            matches!(
+                found.technology.category,
+                Category::Frontend | Category::Mobile
+            )
+        })
     };
     match project {
-        Some(project) => {
-            existing(workspace, project, None, if is_visual(project) { Role::Frontend } else { Role::Backend })
-        }
+        Some(project) => existing(
+            workspace,
+            project,
+            None,
+            if is_visual(project) {
+                Role::Frontend
+            } else {
+                Role::Backend
+            },
+        ),
         None if prompt.is_empty() || (names_server_language && !prompt.rules_out_backend) => {
             Draft::planned("api", Role::Backend)
         }
@@ -176,8 +250,14 @@ fn needs_server(prompt: &Prompt) -> bool {
         Category::Language => known.runtime != Some(Runtime::Node) || known.name == "Node.js",
         category => matches!(category, Category::Stores(_) | Category::Resembles(_)),
     };
-    let has_own_server = prompt.framework(Role::Frontend).is_some_and(|known| known.category == Category::FullStack);
-    let needs = [prompt.login(), prompt.files(), prompt.says("database,full-stack,full stack,fullstack")];
+    let has_own_server = prompt
+        .framework(Role::Frontend)
+        .is_some_and(|known| known.category == Category::FullStack);
+    let needs = [
+        prompt.login(),
+        prompt.files(),
+        prompt.says("database,full-stack,full stack,fullstack"),
+    ];
     !prompt.rules_out_backend
         && !has_own_server
         && (prompt.stated().any(is_server_side) || needs.contains(&Some(Stance::Stated)))
@@ -185,21 +265,35 @@ fn needs_server(prompt: &Prompt) -> bool {
 
 fn name_uniquely(drafts: &mut [Draft<'_>]) {
     let mut seen = FxHashSet::default();
-    let repeated: FxHashSet<String> =
-        drafts.iter().map(|draft| draft.service.id.clone()).filter(|id| !seen.insert(id.clone())).collect();
+    let repeated: FxHashSet<String> = drafts
+        .iter()
+        .map(|draft| draft.service.id.clone())
+        .filter(|id| !seen.insert(id.clone()))
+        .collect();
     let mut taken: FxHashSet<String> = seen.difference(&repeated).cloned().collect();
-    let roots: Vec<Option<String>> = drafts.iter().map(|draft| draft.service.root.clone()).collect();
+    let roots: Vec<Option<String>> = drafts
+        .iter()
+        .map(|draft| draft.service.root.clone())
+        .collect();
     for (index, Draft { service, .. }) in drafts.iter_mut().enumerate() {
         if repeated.contains(&service.id) {
             // Services of one project stand side by side.
-            let shares_root =
-                [index.wrapping_sub(1), index + 1].iter().any(|&other| roots.get(other) == Some(&service.root));
-            let base = match service.root.as_deref().filter(|root| !shares_root && *root != ".") {
+            let shares_root = [index.wrapping_sub(1), index + 1]
+                .iter()
+                .any(|&other| roots.get(other) == Some(&service.root));
+            let base = match service
+                .root
+                .as_deref()
+                .filter(|root| !shares_root && *root != ".")
+            {
                 Some(root) => kebab(root, service.role),
                 None => format!("{}-{}", service.id, service.role.name()),
             };
-            let mut candidates = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
-            service.id = candidates.find(|id| taken.insert(id.clone())).unwrap_or(base);
+            let mut candidates =
+                std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
+            service.id = candidates
+                .find(|id| taken.insert(id.clone()))
+                .unwrap_or(base);
         }
         service.label = label(&service.id);
     }
@@ -209,14 +303,27 @@ fn name_uniquely(drafts: &mut [Draft<'_>]) {
 fn kebab(name: &str, role: Role) -> String {
     use unicode_normalization::UnicodeNormalization;
     let mut spaced = String::new();
-    for c in name.nfkd().filter(|c| !unicode_normalization::char::is_combining_mark(*c)) {
-        let starts_word =
-            c.is_ascii_uppercase() && spaced.bytes().rev().take(2).filter(u8::is_ascii_lowercase).count() == 2;
+    for c in name
+        .nfkd()
+        .filter(|c| !unicode_normalization::char::is_combining_mark(*c))
+    {
+        let starts_word = c.is_ascii_uppercase()
+            && spaced
+                .bytes()
+                .rev()
+                .take(2)
+                .filter(u8::is_ascii_lowercase)
+                .count()
+                == 2;
         spaced.extend(starts_word.then_some(' '));
         spaced.push(if c.is_ascii_alphanumeric() { c } else { ' ' });
     }
     let id = words(&spaced).collect::<Vec<_>>().join("-").to_lowercase();
-    if id.is_empty() { default_name(role).to_owned() } else { id }
+    if id.is_empty() {
+        default_name(role).to_owned()
+    } else {
+        id
+    }
 }
 
 fn label(id: &str) -> String {

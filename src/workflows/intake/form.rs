@@ -108,12 +108,19 @@ impl Answer {
 
 impl Verdict {
     pub fn known(choice: &str, rationale: impl Into<String>) -> Self {
-        Self { status: Status::Inferred, ..Self::open(choice, rationale) }
+        Self {
+            status: Status::Inferred,
+            ..Self::open(choice, rationale)
+        }
     }
 
     /// `choice` is only a recommendation.
     pub fn open(choice: &str, rationale: impl Into<String>) -> Self {
-        Self { choice: Answer::One(choice.to_owned()), status: Status::NeedsInput, rationale: rationale.into() }
+        Self {
+            choice: Answer::One(choice.to_owned()),
+            status: Status::NeedsInput,
+            rationale: rationale.into(),
+        }
     }
 
     /// There is no evidence, but the form needs a `choice`. `why` goes on from "Could not tell:".
@@ -129,10 +136,15 @@ pub fn could_not_tell(why: &str) -> String {
 /// The languages that the form offers for `role`, each with its description.
 pub fn languages(role: Role) -> &'static [(&'static str, &'static str)] {
     match role {
-        Role::Frontend => &[("TypeScript", "JavaScript with static types"), ("JavaScript", "No type checking")],
-        Role::Backend | Role::Worker => {
-            &[("TypeScript", "Runs on Node.js"), ("Python", "Runs on Python 3"), (CSHARP, "Runs on .NET")]
-        }
+        Role::Frontend => &[
+            ("TypeScript", "JavaScript with static types"),
+            ("JavaScript", "No type checking"),
+        ],
+        Role::Backend | Role::Worker => &[
+            ("TypeScript", "Runs on Node.js"),
+            ("Python", "Runs on Python 3"),
+            (CSHARP, "Runs on .NET"),
+        ],
     }
 }
 
@@ -154,12 +166,22 @@ impl Question {
         if choices.iter().all(|(label, _)| *label != recommended) {
             choices.insert(0, (&recommended, "What the workspace or the prompt has"));
         }
-        Self::about(service, "Framework", format!("Which framework for {}?", service.label), verdict)
-            .offering(&choices, true)
+        Self::about(
+            service,
+            "Framework",
+            format!("Which framework for {}?", service.label),
+            verdict,
+        )
+        .offering(&choices, true)
     }
 
     pub fn features(service: &Service, verdict: Verdict) -> Self {
-        Self::about(service, "Features", format!("Describe the features or API routes for {}.", service.label), verdict)
+        Self::about(
+            service,
+            "Features",
+            format!("Describe the features or API routes for {}.", service.label),
+            verdict,
+        )
     }
 
     pub fn data_stores(verdict: Verdict) -> Self {
@@ -172,9 +194,18 @@ impl Question {
             Store::AzureSql => "Tables and SQL, compatible with SQL Server",
         };
         let stores = Store::ALL.map(|store| (store.label(), describe(store)));
-        let choices: Vec<_> = [(NO_STORE, "Nothing is stored, queued or cached")].into_iter().chain(stores).collect();
-        Self::new("dataStores", "data", "Data Stores", "Which data stores does your app need?", verdict)
-            .offering(&choices, false)
+        let choices: Vec<_> = [(NO_STORE, "Nothing is stored, queued or cached")]
+            .into_iter()
+            .chain(stores)
+            .collect();
+        Self::new(
+            "dataStores",
+            "data",
+            "Data Stores",
+            "Which data stores does your app need?",
+            verdict,
+        )
+        .offering(&choices, false)
     }
 
     pub fn auth(verdict: Verdict) -> Self {
@@ -182,16 +213,36 @@ impl Question {
             ("Yes", "People sign in, and the API checks who they are"),
             ("No", "Anyone can use it without signing in"),
         ];
-        Self::new("auth", "auth", "API Login", "Does this app need user login?", verdict).offering(&choices, false)
+        Self::new(
+            "auth",
+            "auth",
+            "API Login",
+            "Does this app need user login?",
+            verdict,
+        )
+        .offering(&choices, false)
     }
 
     fn about(service: &Service, header: &'static str, question: String, verdict: Verdict) -> Self {
         let id = format!("{}:{}", service.id, header.to_lowercase());
-        Self { service_id: Some(service.id.clone()), ..Self::new(&id, "service", header, &question, verdict) }
+        Self {
+            service_id: Some(service.id.clone()),
+            ..Self::new(&id, "service", header, &question, verdict)
+        }
     }
 
-    fn new(id: &str, category: &'static str, header: &'static str, question: &str, verdict: Verdict) -> Self {
-        let Verdict { choice, status, rationale } = verdict;
+    fn new(
+        id: &str,
+        category: &'static str,
+        header: &'static str,
+        question: &str,
+        verdict: Verdict,
+    ) -> Self {
+        let Verdict {
+            choice,
+            status,
+            rationale,
+        } = verdict;
         let multi_select = matches!(choice, Answer::Many(_));
         Self {
             id: id.to_owned(),
@@ -218,6 +269,10 @@ impl Question {
             description,
             exclusive: label == NO_STORE,
         };
-        Self { options: choices.iter().map(choice).collect(), allow_freeform_input: Some(allows_other), ..self }
+        Self {
+            options: choices.iter().map(choice).collect(),
+            allow_freeform_input: Some(allows_other),
+            ..self
+        }
     }
 }

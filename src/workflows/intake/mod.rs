@@ -44,7 +44,11 @@ pub struct Intake {
 pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Result<Intake> {
     let prompt = Prompt::parse(prompt);
     if workspace.detected_files.is_empty() && prompt.is_empty() {
-        let readable = if workspace.warnings.is_empty() { "" } else { "readable " };
+        let readable = if workspace.warnings.is_empty() {
+            ""
+        } else {
+            "readable "
+        };
         bail!(
             "no {readable}project files in `{}`; run it where there is a package.json, pyproject.toml, requirements.txt, \
              .csproj, host.json, Compose file or .azure/plan.md, or describe the app with `--prompt TEXT`",
@@ -52,9 +56,13 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
         );
     }
     let (drafts, warnings) = drafts::gather(workspace, &prompt);
-    let mut questions: Vec<Question> =
-        drafts.iter().flat_map(|draft| per_service::questions(draft, &drafts, &prompt)).collect();
-    questions.push(Question::data_stores(stores::data_stores(workspace, &prompt, &drafts)));
+    let mut questions: Vec<Question> = drafts
+        .iter()
+        .flat_map(|draft| per_service::questions(draft, &drafts, &prompt))
+        .collect();
+    questions.push(Question::data_stores(stores::data_stores(
+        workspace, &prompt, &drafts,
+    )));
     questions.push(Question::auth(login::login(workspace, &prompt)));
     let app_type = app_type(&drafts, &prompt);
     let test_runners = names_of(&workspace.uses, Category::Tests);
@@ -68,55 +76,107 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
         services: drafts.into_iter().map(|draft| draft.service).collect(),
         questions,
     };
-    Ok(Intake { requirements, app_type, test_runners, warnings })
+    Ok(Intake {
+        requirements,
+        app_type,
+        test_runners,
+        warnings,
+    })
 }
 
 fn signals(workspace: &Workspace, test_runners: &[&str]) -> Signals {
-    let is_only_planned = workspace.detected_files.iter().all(|file| file == PLAN_FILE);
+    let is_only_planned = workspace
+        .detected_files
+        .iter()
+        .all(|file| file == PLAN_FILE);
     let (decision, decision_reason) = if is_only_planned && workspace.warnings.is_empty() {
-        (Mode::New, "The workspace has no application code yet.".to_owned())
+        (
+            Mode::New,
+            "The workspace has no application code yet.".to_owned(),
+        )
     } else {
         let tests = if test_runners.is_empty() {
             String::new()
         } else {
             format!(", tested with {}", series(test_runners, "and"))
         };
-        (Mode::Augment, format!("The workspace already holds a project{tests}."))
+        (
+            Mode::Augment,
+            format!("The workspace already holds a project{tests}."),
+        )
     };
-    Signals { decision, decision_reason, detected_files: workspace.detected_files.clone() }
+    Signals {
+        decision,
+        decision_reason,
+        detected_files: workspace.detected_files.clone(),
+    }
 }
 
 fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
     if !prompt.is_empty() {
-        return clip(&sentences(&prompt.text).take(2).collect::<Vec<_>>().join(" "), MAX_SUMMARY_CHARACTERS)
-            .into_owned();
+        return clip(
+            &sentences(&prompt.text)
+                .take(2)
+                .collect::<Vec<_>>()
+                .join(" "),
+            MAX_SUMMARY_CHARACTERS,
+        )
+        .into_owned();
     }
     let parts = Role::ALL.into_iter().filter_map(|role| {
         let of_role = || drafts.iter().filter(|draft| draft.service.role == role);
-        let mut frameworks: Vec<_> = of_role().filter_map(|draft| Some(draft.framework.as_ref()?.0.name)).collect();
+        let mut frameworks: Vec<_> = of_role()
+            .filter_map(|draft| Some(draft.framework.as_ref()?.0.name))
+            .collect();
         frameworks.sort_unstable();
         frameworks.dedup();
-        let built_on = if frameworks.is_empty() { String::new() } else { format!(" ({})", frameworks.join(", ")) };
-        of_role().next().map(|_| counted(of_role().count(), role.name()) + &built_on)
+        let built_on = if frameworks.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", frameworks.join(", "))
+        };
+        of_role()
+            .next()
+            .map(|_| counted(of_role().count(), role.name()) + &built_on)
     });
-    let pages: Vec<&str> =
-        drafts.iter().filter_map(|draft| Some(draft.page?.file.as_str())).take(MAX_PAGES_NAMED).collect();
-    let pages =
-        if pages.is_empty() { String::new() } else { format!(" It serves pages, such as {}.", series(pages, "and")) };
+    let pages: Vec<&str> = drafts
+        .iter()
+        .filter_map(|draft| Some(draft.page?.file.as_str()))
+        .take(MAX_PAGES_NAMED)
+        .collect();
+    let pages = if pages.is_empty() {
+        String::new()
+    } else {
+        format!(" It serves pages, such as {}.", series(pages, "and"))
+    };
     format!("An application with {}.{pages}", series(parts, "and"))
 }
 
 fn app_type(drafts: &[Draft<'_>], prompt: &Prompt) -> &'static str {
-    let of_role = |role: Role| drafts.iter().filter(move |draft| draft.service.role == role);
+    let of_role = |role: Role| {
+        drafts
+            .iter()
+            .filter(move |draft| draft.service.role == role)
+    };
     let has = |role: Role| of_role(role).next().is_some();
     // Beside a frontend, a backend's pages are mostly for its administrators.
-    let with_pages = || of_role(if has(Role::Frontend) { Role::Frontend } else { Role::Backend });
+    let with_pages = || {
+        of_role(if has(Role::Frontend) {
+            Role::Frontend
+        } else {
+            Role::Backend
+        })
+    };
     match (has(Role::Frontend), has(Role::Backend)) {
         _ if with_pages().any(|draft| draft.is_server_rendered(prompt)) => "Full-stack SSR",
-        (true, true) if with_pages().all(|draft| draft.is_static_site(prompt)) => "Static site + API",
+        (true, true) if with_pages().all(|draft| draft.is_static_site(prompt)) => {
+            "Static site + API"
+        }
         (true, true) => "SPA + API",
         (true, false) => "Frontend only",
-        (false, true) if with_pages().any(|draft| draft.is_static_site(prompt)) => "Static site + API",
+        (false, true) if with_pages().any(|draft| draft.is_static_site(prompt)) => {
+            "Static site + API"
+        }
         (false, true) => "API only",
         (false, false) => "Background worker",
     }
@@ -132,31 +192,50 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
     }
     // The old encoding is not kept: the form reads only plain UTF-8.
     match files.read_bytes(&path) {
-        Ok(before) => plan.steps.push(crate::change::Step::Replace { path, before, after: text.into_bytes() }),
+        Ok(before) => plan.steps.push(crate::change::Step::Replace {
+            path,
+            before,
+            after: text.into_bytes(),
+        }),
         Err(_) => plan.create(path, text),
     }
     Ok(plan)
 }
 
 /// What to say after writing, where the file exists and differs in more than its date and layout.
-pub fn replacement_warning(files: &Files, root: &Path, requirements: &Requirements) -> Option<String> {
+pub fn replacement_warning(
+    files: &Files,
+    root: &Path,
+    requirements: &Requirements,
+) -> Option<String> {
     let path = root.join(FILE);
     let undated = |mut value: serde_json::Value| {
         value.as_object_mut()?.remove("generatedAt");
         Some(value)
     };
-    let old = serde_json::from_slice(&files.read_bytes(&path).ok()?).ok().and_then(undated);
-    (old != serde_json::to_value(requirements).ok().and_then(undated))
-        .then(|| format!("replaced an earlier `{}` with different content", paths::display(&path)))
+    let old = serde_json::from_slice(&files.read_bytes(&path).ok()?)
+        .ok()
+        .and_then(undated);
+    (old != serde_json::to_value(requirements).ok().and_then(undated)).then(|| {
+        format!(
+            "replaced an earlier `{}` with different content",
+            paths::display(&path)
+        )
+    })
 }
 
 fn refuse_if_answered(old: &SourceFile) -> Result<()> {
     let shown = paths::display(&old.path);
     let confirmed = match json::parse(&old.text) {
         Ok(root) => {
-            let questions = root.get("questions").map_or(&[][..], |pair| pair.value.items());
-            let is_confirmed =
-                |question: &&Node| question.get("status").is_some_and(|pair| pair.value.as_str() == Some("confirmed"));
+            let questions = root
+                .get("questions")
+                .map_or(&[][..], |pair| pair.value.items());
+            let is_confirmed = |question: &&Node| {
+                question
+                    .get("status")
+                    .is_some_and(|pair| pair.value.as_str() == Some("confirmed"))
+            };
             questions.iter().filter(is_confirmed).count()
         }
         Err(_) if old.text.contains("confirmed") => {
@@ -167,7 +246,10 @@ fn refuse_if_answered(old: &SourceFile) -> Result<()> {
         Err(_) => 0,
     };
     if confirmed > 0 {
-        bail!("`{shown}` holds {}; pass `--force` to replace it", counted(confirmed, "confirmed answer"));
+        bail!(
+            "`{shown}` holds {}; pass `--force` to replace it",
+            counted(confirmed, "confirmed answer")
+        );
     }
     Ok(())
 }

@@ -23,22 +23,42 @@ pub fn questions(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Vec<Q
     let framework = (!draft.is_functions(prompt))
         .then(|| Question::framework(service, &usual, framework(draft, prompt, usual[0].0)));
     let features = Question::features(service, features(draft, prompt, all.len() == 1));
-    [Some(Question::language(service, language)), framework, Some(features)].into_iter().flatten().collect()
+    [
+        Some(Question::language(service, language)),
+        framework,
+        Some(features),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Where nothing names a service's language, a team keeps to the one that its other servers have.
 fn likely_language(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Verdict {
     let is_server = |draft: &Draft<'_>| draft.service.role != Role::Frontend;
-    let is_free = is_server(draft) && draft.project.is_none_or(|project| project.runtime.is_none());
+    let is_free = is_server(draft)
+        && draft
+            .project
+            .is_none_or(|project| project.runtime.is_none());
     let mut others = all.iter().filter(|other| is_free && is_server(other));
-    let settled = others
-        .find_map(|other| Some((other, language(other, prompt).filter(|found| found.status == Status::Inferred)?)));
+    let settled = others.find_map(|other| {
+        Some((
+            other,
+            language(other, prompt).filter(|found| found.status == Status::Inferred)?,
+        ))
+    });
     match settled {
         Some((other, found)) => Verdict::open(
             &found.choice.text(),
-            format!("Nothing names its language; this is the one that {} has.", other.service.label),
+            format!(
+                "Nothing names its language; this is the one that {} has.",
+                other.service.label
+            ),
         ),
-        None => Verdict::guess("TypeScript", "neither the workspace nor the prompt settles the language"),
+        None => Verdict::guess(
+            "TypeScript",
+            "neither the workspace nor the prompt settles the language",
+        ),
     }
 }
 
@@ -49,45 +69,88 @@ fn language(draft: &Draft<'_>, prompt: &Prompt) -> Option<Verdict> {
         let framework = prompt.framework(role).filter(|_| draft.project.is_none())?;
         let language = match framework.name {
             "Angular" | "NestJS" => Technology::named("TypeScript"),
-            _ => Technology::language_of(framework.runtime.filter(|runtime| *runtime != Runtime::Node)?),
+            _ => Technology::language_of(
+                framework
+                    .runtime
+                    .filter(|runtime| *runtime != Runtime::Node)?,
+            ),
         };
-        Some(offered(role, language?, &format!("The prompt names {}.", framework.name)))
+        Some(offered(
+            role,
+            language?,
+            &format!("The prompt names {}.", framework.name),
+        ))
     };
     let asked = prompt.language(role);
-    let Some((project, found)) = draft.project.and_then(|project| Some((project, project.language?))) else {
+    let Some((project, found)) = draft
+        .project
+        .and_then(|project| Some((project, project.language?)))
+    else {
         let stated = asked.map(|language| offered(role, language, STATED));
         return stated.or_else(implied);
     };
-    let evidence = format!("{} is a {} project.{}", project.manifest, found.name, tooling(project));
+    let evidence = format!(
+        "{} is a {} project.{}",
+        project.manifest,
+        found.name,
+        tooling(project)
+    );
     let verdict = offered(role, found, &evidence);
-    let differs = |asked: &&Technology| *asked != found && !(asked.name == "Node.js" && asked.runtime == found.runtime);
-    Some(match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
-        Some(asked) => Verdict {
-            status: Status::NeedsInput,
-            ..offered(role, asked, &format!("{evidence} The prompt asks for {}.", asked.name))
+    let differs = |asked: &&Technology| {
+        *asked != found && !(asked.name == "Node.js" && asked.runtime == found.runtime)
+    };
+    Some(
+        match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
+            Some(asked) => Verdict {
+                status: Status::NeedsInput,
+                ..offered(
+                    role,
+                    asked,
+                    &format!("{evidence} The prompt asks for {}.", asked.name),
+                )
+            },
+            None => verdict,
         },
-        None => verdict,
-    })
+    )
 }
 
 /// `language` as an answer, if the form offers it for `role`.
 fn offered(role: Role, language: &Technology, evidence: &str) -> Verdict {
-    let label = if language.name == "C#" { CSHARP } else { language.name };
+    let label = if language.name == "C#" {
+        CSHARP
+    } else {
+        language.name
+    };
     if languages(role).iter().any(|(choice, _)| *choice == label) {
         return Verdict::known(label, evidence);
     }
-    let nearest =
-        if language.runtime == Some(Runtime::Dotnet) && role != Role::Frontend { CSHARP } else { "TypeScript" };
-    Verdict::open(nearest, format!("{evidence} The form does not offer {} for a {}.", language.name, role.name()))
+    let nearest = if language.runtime == Some(Runtime::Dotnet) && role != Role::Frontend {
+        CSHARP
+    } else {
+        "TypeScript"
+    };
+    Verdict::open(
+        nearest,
+        format!(
+            "{evidence} The form does not offer {} for a {}.",
+            language.name,
+            role.name()
+        ),
+    )
 }
 
 /// What later steps should respect. The form has no question for it.
 fn tooling(project: &Project) -> String {
     let sentence = |category: Category, lead: &str| {
         let names = names_of(&project.uses, category);
-        if names.is_empty() { String::new() } else { format!(" {lead} {}.", series(names, "and")) }
+        if names.is_empty() {
+            String::new()
+        } else {
+            format!(" {lead} {}.", series(names, "and"))
+        }
     };
-    sentence(Category::Tests, "It is tested with") + &sentence(Category::Validation, "It validates with")
+    sentence(Category::Tests, "It is tested with")
+        + &sentence(Category::Validation, "It validates with")
 }
 
 /// The choices to offer. The first is recommended, so it must need no store: accepting every
@@ -116,7 +179,10 @@ fn usual_frameworks(role: Role, language: &str) -> Vec<(&'static str, &'static s
             functions,
         ],
         (Role::Worker, "Python") => vec![plain, ("Celery", "Task queue with a broker"), functions],
-        (Role::Worker, CSHARP) => vec![(".NET Worker Service", "A long-running hosted service"), functions],
+        (Role::Worker, CSHARP) => vec![
+            (".NET Worker Service", "A long-running hosted service"),
+            functions,
+        ],
         (Role::Worker, _) => vec![plain, ("BullMQ", "Task queue on Redis"), functions],
     }
 }
@@ -128,36 +194,59 @@ fn framework(draft: &Draft<'_>, prompt: &Prompt, default: &str) -> Verdict {
         name => name.to_owned(),
     };
     if let Some((known, evidence)) = &draft.framework {
-        let has_vite = draft.project.is_some_and(|project| project.find("Vite").is_some());
+        let has_vite = draft
+            .project
+            .is_some_and(|project| project.find("Vite").is_some());
         return Verdict::known(&label(known, has_vite), format!("Found {evidence}."));
     }
     match (prompt.framework(draft.service.role), draft.project) {
-        (Some(known), _) => Verdict::known(&label(known, prompt.stated().all(|other| other.name != "webpack")), STATED),
+        (Some(known), _) => Verdict::known(
+            &label(known, prompt.stated().all(|other| other.name != "webpack")),
+            STATED,
+        ),
         // Recommending a framework would be recommending a rewrite.
-        (None, Some(project)) => {
-            Verdict::open(NO_FRAMEWORK, format!("{} names no framework that skillkit knows.", project.manifest))
-        }
+        (None, Some(project)) => Verdict::open(
+            NO_FRAMEWORK,
+            format!(
+                "{} names no framework that skillkit knows.",
+                project.manifest
+            ),
+        ),
         (None, None) => Verdict::guess(default, "no framework is named, and this is a common one"),
     }
 }
 
 fn features(draft: &Draft<'_>, prompt: &Prompt, is_only_service: bool) -> Verdict {
     let request = clip(&prompt.text, MAX_FEATURE_CHARACTERS);
-    let description = draft
-        .project
-        .and_then(|project| Some((project, project.description.as_deref().filter(|text| !text.trim().is_empty())?)));
+    let description = draft.project.and_then(|project| {
+        Some((
+            project,
+            project
+                .description
+                .as_deref()
+                .filter(|text| !text.trim().is_empty())?,
+        ))
+    });
     match description {
-        _ if is_only_service && prompt.has_purpose() && request == prompt.text => Verdict::known(&request, STATED),
-        _ if !prompt.is_empty() && (draft.project.is_none() || prompt.asks_for(draft.service.role)) => {
-            Verdict::open(&request, "This is the whole prompt; keep what this service does.")
+        _ if is_only_service && prompt.has_purpose() && request == prompt.text => {
+            Verdict::known(&request, STATED)
+        }
+        _ if !prompt.is_empty()
+            && (draft.project.is_none() || prompt.asks_for(draft.service.role)) =>
+        {
+            Verdict::open(
+                &request,
+                "This is the whole prompt; keep what this service does.",
+            )
         }
         Some((project, text)) => Verdict::open(
             &clip(text.trim(), MAX_FEATURE_CHARACTERS),
             format!("This is the description in {}.", project.manifest),
         ),
-        None if draft.project.is_some() => {
-            Verdict::guess("Keep the existing features", "a manifest does not say what a service does")
-        }
+        None if draft.project.is_some() => Verdict::guess(
+            "Keep the existing features",
+            "a manifest does not say what a service does",
+        ),
         None => Verdict::guess(
             &format!("The main features of {}", draft.service.label),
             "nothing says what this service does",

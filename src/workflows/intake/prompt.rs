@@ -6,20 +6,19 @@ use crate::{
     text::{is_negation, phrasing::on_one_line, sentences, words},
     workflows::stack::{
         Category, Role, Runtime, Store, Technology, matches_any,
-        mentions::{Mention, Stance, phrases_in, stance, technologies_in, words_after, words_before},
+        mentions::{
+            Mention, Stance, phrases_in, stance, technologies_in, words_after, words_before,
+        },
     },
 };
 
 const FRONTEND: &str = "frontend,front-end,front end,spa,single-page,single page,ui,web client";
 /// These may as well be pages that a backend renders.
-const PAGES: &str =
-    "web app,webapp,web application,web page,webpage,website,web site,site,dashboard,portal,landing page";
-const BACKEND: &str =
-    "backend,back-end,back end,api,apis,server,web service,rest service,microservice,endpoint,endpoints,webhook";
+const PAGES: &str = "web app,webapp,web application,web page,webpage,website,web site,site,dashboard,portal,landing page";
+const BACKEND: &str = "backend,back-end,back end,api,apis,server,web service,rest service,microservice,endpoint,endpoints,webhook";
 const WORKER: &str = "worker,background job,background jobs,background processing,background service,queue processor,\
     queue consumer,scheduled job,cron job,nightly job,runs nightly,batch job";
-const NO_SERVER: &str =
-    "frontend-only,frontend only,front-end only,client-side only,browser-only,entirely in the browser";
+const NO_SERVER: &str = "frontend-only,frontend only,front-end only,client-side only,browser-only,entirely in the browser";
 const LOGIN: &str = "login,logins,log in,log-in,logged in,logged-in,sign in,sign-in,signin,signed in,signed-in,sign up,\
     sign-up,signup,auth,authentication,authenticated,user accounts,user account,sso,per-user";
 const FILES: &str = "photo,photos,image,images,picture,pictures,video,videos,file,files,documents,attachment,attachments,\
@@ -45,15 +44,32 @@ pub struct Prompt {
 impl Prompt {
     pub fn parse(typed: &str) -> Self {
         // A line break ends a thought, as in a list.
-        let lines = typed.lines().map(on_one_line).filter(|line| !line.is_empty());
+        let lines = typed
+            .lines()
+            .map(on_one_line)
+            .filter(|line| !line.is_empty());
         let text = lines.reduce(|all, line| {
-            let mark = if all.ends_with(['.', ',', ':', ';', '!', '?']) { " " } else { "; " };
+            let mark = if all.ends_with(['.', ',', ':', ';', '!', '?']) {
+                " "
+            } else {
+                "; "
+            };
             all + mark + &line
         });
         let text = text.unwrap_or_default();
-        let mut prompt = Self { mentions: technologies_in(&text), text, ..Self::default() };
-        for mention in prompt.mentions.iter_mut().filter(|mention| mention.stance == Stance::Stated) {
-            if matches!(mention.technology.category, Category::Stores(_)) && is_topic(&prompt.text, &mention.range) {
+        let mut prompt = Self {
+            mentions: technologies_in(&text),
+            text,
+            ..Self::default()
+        };
+        for mention in prompt
+            .mentions
+            .iter_mut()
+            .filter(|mention| mention.stance == Stance::Stated)
+        {
+            if matches!(mention.technology.category, Category::Stores(_))
+                && is_topic(&prompt.text, &mention.range)
+            {
                 mention.stance = Stance::Unsure;
             }
         }
@@ -75,20 +91,30 @@ impl Prompt {
     /// Whether it asks for pages, and names a backend framework that can render them.
     pub fn has_backend_pages(&self) -> bool {
         self.says(PAGES) == Some(Stance::Stated)
-            && self
-                .stated()
-                .any(|known| matches_any("Django Flask Streamlit Gradio Rails Laravel ASP.NET*", known.name))
+            && self.stated().any(|known| {
+                matches_any(
+                    "Django Flask Streamlit Gradio Rails Laravel ASP.NET*",
+                    known.name,
+                )
+            })
     }
 
     pub fn stated(&self) -> impl Iterator<Item = &'static Technology> {
-        self.mentions.iter().filter(|mention| mention.stance == Stance::Stated).map(|mention| mention.technology)
+        self.mentions
+            .iter()
+            .filter(|mention| mention.stance == Stance::Stated)
+            .map(|mention| mention.technology)
     }
 
     /// The framework that is named for `role`.
     pub fn framework(&self, role: Role) -> Option<&'static Technology> {
         let fitting = self.stated().filter(|known| role_of(known) == Some(role));
-        let hosting = self.stated().filter(|known| role == Role::Worker && is_functions(known));
-        fitting.min_by_key(|known| known.precedence()).or(hosting.last())
+        let hosting = self
+            .stated()
+            .filter(|known| role == Role::Worker && is_functions(known));
+        fitting
+            .min_by_key(|known| known.precedence())
+            .or(hosting.last())
     }
 
     /// The language that is named for `role`, or else for the whole application.
@@ -97,23 +123,32 @@ impl Prompt {
             let known = mention.technology;
             mention.stance == Stance::Stated
                 && known.category == Category::Language
-                && (role != Role::Frontend || (known.runtime == Some(Runtime::Node) && known.name != "Node.js"))
+                && (role != Role::Frontend
+                    || (known.runtime == Some(Runtime::Node) && known.name != "Node.js"))
         });
         let framework = self.framework(role).and_then(|framework| framework.runtime);
-        let suited = languages.filter(|mention| framework.is_none() || mention.technology.runtime == framework);
+        let suited = languages
+            .filter(|mention| framework.is_none() || mention.technology.runtime == framework);
         let owned = suited.map(|mention| (self.owner_of(&mention.range), mention.technology));
-        let candidates: Vec<_> = owned.filter(|(owner, _)| owner.is_none_or(|owner| owner == role)).collect();
+        let candidates: Vec<_> = owned
+            .filter(|(owner, _)| owner.is_none_or(|owner| owner == role))
+            .collect();
         // "Node.js" leaves TypeScript open, so it yields to a language on the same runtime.
         let is_vague = |known: &Technology| {
             known.name == "Node.js"
-                && candidates.iter().any(|(_, other)| other.name != known.name && other.runtime == known.runtime)
+                && candidates
+                    .iter()
+                    .any(|(_, other)| other.name != known.name && other.runtime == known.runtime)
         };
-        let has_own = candidates.iter().any(|(owner, known)| owner.is_some() && !is_vague(known));
+        let has_own = candidates
+            .iter()
+            .any(|(owner, known)| owner.is_some() && !is_vague(known));
         let mut best = candidates
             .iter()
             .filter(|(owner, known)| owner.is_some() == has_own && !is_vague(known))
             .map(|(_, known)| *known);
-        best.next().filter(|first| best.all(|other| other == *first))
+        best.next()
+            .filter(|first| best.all(|other| other == *first))
     }
 
     /// Whether people sign in, if the prompt speaks of it.
@@ -122,7 +157,10 @@ impl Prompt {
         let accounts = phrases_in(&self.text, "accounts").filter(|range| {
             let previous = words_before(&self.text, range.start).into_iter().next();
             previous.is_none_or(|word| {
-                matches_any("no with without has have need needs and or create their own customer member", &word)
+                matches_any(
+                    "no with without has have need needs and or create their own customer member",
+                    &word,
+                )
             })
         });
         let is_for_services = |range: &Range<usize>| {
@@ -131,9 +169,16 @@ impl Prompt {
                 .take(3)
                 .any(|word| matches_any("identity key keys service", word))
         };
-        let providers = self.mentions.iter().filter(|mention| mention.technology.category == Category::Login);
+        let providers = self
+            .mentions
+            .iter()
+            .filter(|mention| mention.technology.category == Category::Login);
         let logins = phrases_in(&self.text, LOGIN).filter(|range| !is_for_services(range));
-        self.agreed(logins.chain(accounts).chain(providers.map(|mention| mention.range.clone())))
+        self.agreed(
+            logins
+                .chain(accounts)
+                .chain(providers.map(|mention| mention.range.clone())),
+        )
     }
 
     /// Whether it keeps files. Files that are only spoken of may be read and dropped.
@@ -141,12 +186,22 @@ impl Prompt {
         let is_other_sense = |range: &Range<usize>| {
             words_before(&self.text, range.start)
                 .first()
-                .is_some_and(|word| matches_any("docker container social config* log source static", word))
+                .is_some_and(|word| {
+                    matches_any("docker container social config* log source static", word)
+                })
         };
-        let files = phrases_in(&self.text, FILES).filter(|range| !is_other_sense(range) && !self.are_records(range));
+        let files = phrases_in(&self.text, FILES)
+            .filter(|range| !is_other_sense(range) && !self.are_records(range));
         let stances = files.map(|range| {
-            let (before, after) = (words_before(&self.text, range.start), words_after(&self.text, range.start));
-            let is_kept = before.iter().take(5).chain(after.iter().take(4)).any(|word| matches_any(KEEPING, word));
+            let (before, after) = (
+                words_before(&self.text, range.start),
+                words_after(&self.text, range.start),
+            );
+            let is_kept = before
+                .iter()
+                .take(5)
+                .chain(after.iter().take(4))
+                .any(|word| matches_any(KEEPING, word));
             let is_dropped = after.iter().take(4).any(|word| is_negation(word));
             match stance(&self.text, &range) {
                 Stance::Stated if is_dropped => Stance::Denied,
@@ -160,16 +215,24 @@ impl Prompt {
     /// Whether the "documents" at `range` are a database's records.
     fn are_records(&self, range: &Range<usize>) -> bool {
         let before = words_before(&self.text, range.start);
-        let is_uploaded = before.iter().take(3).any(|word| matches_any("upload* attach* scan* pdf word", word));
+        let is_uploaded = before
+            .iter()
+            .take(3)
+            .any(|word| matches_any("upload* attach* scan* pdf word", word));
         self.text[range.clone()].eq_ignore_ascii_case("documents")
             && !is_uploaded
             && (self.is_kept_elsewhere(range)
-                || before.first().is_some_and(|word| matches_any("json bson nosql db cosmos* mongo*", word)))
+                || before
+                    .first()
+                    .is_some_and(|word| matches_any("json bson nosql db cosmos* mongo*", word)))
     }
 
     /// Whether a store other than one for files is named as the place for the things at `range`.
     fn is_kept_elsewhere(&self, range: &Range<usize>) -> bool {
-        let next = self.mentions[self.mentions.partition_point(|mention| mention.range.start < range.end)..].iter();
+        let next = self.mentions[self
+            .mentions
+            .partition_point(|mention| mention.range.start < range.end)..]
+            .iter();
         next.take(2).any(|mention| {
             let between = &self.text[range.end..mention.range.start];
             matches!(mention.technology.category, Category::Stores(store) | Category::Resembles(store) if store != Store::Blob)
@@ -189,17 +252,23 @@ impl Prompt {
                 .into_iter()
                 .take(2)
                 .chain(words_before(&self.text, range.start).into_iter().take(2));
-            near.into_iter().any(|word| FILES.split(',').any(|file| file.trim() == word))
+            near.into_iter()
+                .any(|word| FILES.split(',').any(|file| file.trim() == word))
         };
-        let general = phrases_in(&self.text, DATA).filter(|range| !self.is_in_a_name(range) && !is_about_files(range));
-        self.agreed(general)
-            .or_else(|| self.says("stateless").filter(|said| *said == Stance::Stated).map(|_| Stance::Denied))
+        let general = phrases_in(&self.text, DATA)
+            .filter(|range| !self.is_in_a_name(range) && !is_about_files(range));
+        self.agreed(general).or_else(|| {
+            self.says("stateless")
+                .filter(|said| *said == Stance::Stated)
+                .map(|_| Stance::Denied)
+        })
     }
 
     /// Whether it says what the application does, and not only what it is made of.
     pub fn has_purpose(&self) -> bool {
         let first = sentences(&self.text).next().unwrap_or_default();
-        phrases_in(first, "that,which,where,lets,for").any(|range| words_after(first, range.end).len() >= 2)
+        phrases_in(first, "that,which,where,lets,for")
+            .any(|range| words_after(first, range.end).len() >= 2)
     }
 
     /// What it says of the comma-separated `phrases`.
@@ -209,31 +278,53 @@ impl Prompt {
 
     /// The stance that all of `places` share. A prompt that says both yes and no is unsure.
     fn agreed(&self, places: impl Iterator<Item = Range<usize>>) -> Option<Stance> {
-        places.map(|range| stance(&self.text, &range)).reduce(|a, b| if a == b { a } else { Stance::Unsure })
+        places
+            .map(|range| stance(&self.text, &range))
+            .reduce(|a, b| if a == b { a } else { Stance::Unsure })
     }
 
     /// Whether `range` is part of a technology's name, as "Server" is of "SQL Server".
     fn is_in_a_name(&self, range: &Range<usize>) -> bool {
-        let before = self.mentions.partition_point(|mention| mention.range.start < range.end);
-        self.mentions[..before].last().is_some_and(|mention| mention.range.end > range.start)
+        let before = self
+            .mentions
+            .partition_point(|mention| mention.range.start < range.end);
+        self.mentions[..before]
+            .last()
+            .is_some_and(|mention| mention.range.end > range.start)
     }
 
     fn find_anchors(&self) -> Vec<(Range<usize>, Role)> {
-        let stated = self.mentions.iter().filter(|mention| mention.stance != Stance::Denied);
-        let mut anchors: Vec<_> =
-            stated.filter_map(|mention| Some((mention.range.clone(), role_of(mention.technology)?))).collect();
-        let pages = if self.has_backend_pages() { Role::Backend } else { Role::Frontend };
-        for (phrases, role) in
-            [(FRONTEND, Role::Frontend), (PAGES, pages), (BACKEND, Role::Backend), (WORKER, Role::Worker)]
-        {
+        let stated = self
+            .mentions
+            .iter()
+            .filter(|mention| mention.stance != Stance::Denied);
+        let mut anchors: Vec<_> = stated
+            .filter_map(|mention| Some((mention.range.clone(), role_of(mention.technology)?)))
+            .collect();
+        let pages = if self.has_backend_pages() {
+            Role::Backend
+        } else {
+            Role::Frontend
+        };
+        for (phrases, role) in [
+            (FRONTEND, Role::Frontend),
+            (PAGES, pages),
+            (BACKEND, Role::Backend),
+            (WORKER, Role::Worker),
+        ] {
             let asked = phrases_in(&self.text, phrases).filter(|range| {
-                !self.is_in_a_name(range) && stance(&self.text, range) == Stance::Stated && self.is_ours(range, role)
+                !self.is_in_a_name(range)
+                    && stance(&self.text, range) == Stance::Stated
+                    && self.is_ours(range, role)
             });
             anchors.extend(asked.map(|range| (range, role)));
         }
         // "A Functions worker" is one service.
-        let hosts_worker =
-            |range: &Range<usize>| words_after(&self.text, range.end).first().is_some_and(|next| next == "worker");
+        let hosts_worker = |range: &Range<usize>| {
+            words_after(&self.text, range.end)
+                .first()
+                .is_some_and(|next| next == "worker")
+        };
         anchors.retain(|(range, role)| *role != Role::Backend || !hosts_worker(range));
         anchors.sort_by_key(|(range, _)| range.start);
         anchors
@@ -242,12 +333,21 @@ impl Prompt {
     /// Whether the role at `range` is to be built, unlike "calls the weather API" or "a service worker".
     fn is_ours(&self, range: &Range<usize>, role: Role) -> bool {
         let before = words_before(&self.text, range.start);
-        let follows = |count: usize, patterns: &str| before.iter().take(count).any(|word| matches_any(patterns, word));
-        let next = words_after(&self.text, range.end).into_iter().next().unwrap_or_default();
+        let follows = |count: usize, patterns: &str| {
+            before
+                .iter()
+                .take(count)
+                .any(|word| matches_any(patterns, word))
+        };
+        let next = words_after(&self.text, range.end)
+            .into_iter()
+            .next()
+            .unwrap_or_default();
         match role {
             Role::Frontend => !follows(1, "azure swagger") && !follows(3, "scrape* crawl*"),
             Role::Backend => {
-                let is_called = follows(4, "call calls calling uses using from consum* quer*") && follows(3, "the");
+                let is_called = follows(4, "call calls calling uses using from consum* quer*")
+                    && follows(3, "the");
                 let is_built = follows(3, "own our my new");
                 !matches_any("key keys side rendered flexible", &next)
                     && (is_built || !(is_called || follows(3, "external party existing")))
@@ -259,7 +359,9 @@ impl Prompt {
 
     /// The role that the language at `range` belongs to: "a Python API", "the API in Python".
     fn owner_of(&self, range: &Range<usize>) -> Option<Role> {
-        let next = self.anchors.partition_point(|(anchor, _)| anchor.start < range.end);
+        let next = self
+            .anchors
+            .partition_point(|(anchor, _)| anchor.start < range.end);
         let is_joined = |between: Option<&str>, allows: &dyn Fn(&str) -> bool| {
             between.is_some_and(|between| {
                 between.len() < MAX_BYTES_WITHIN_A_PHRASE
@@ -274,7 +376,10 @@ impl Prompt {
         });
         let before = self.anchors[..next].last().filter(|(anchor, _)| {
             is_joined(self.text.get(anchor.end..range.start), &|word| {
-                matches_any("in using with written built is on app service should be", word)
+                matches_any(
+                    "in using with written built is on app service should be",
+                    word,
+                )
             })
         });
         after.or(before).map(|(_, role)| *role)
@@ -283,17 +388,34 @@ impl Prompt {
 
 /// Whether the store at `range` is only spoken of: "calls the Redis Cloud billing API", "a blog about Postgres".
 fn is_topic(text: &str, range: &Range<usize>) -> bool {
-    let (before, after) = (words_before(text, range.start), words_after(text, range.end));
-    let is_link = |word: &&String| matches_any("and with for to in on from as via through behind that which", word);
+    let (before, after) = (
+        words_before(text, range.start),
+        words_after(text, range.end),
+    );
+    let is_link = |word: &&String| {
+        matches_any(
+            "and with for to in on from as via through behind that which",
+            word,
+        )
+    };
     let lead = |patterns: &str| {
-        before.iter().take_while(|word| !is_link(word)).take(3).any(|word| matches_any(patterns, word))
+        before
+            .iter()
+            .take_while(|word| !is_link(word))
+            .take(3)
+            .any(|word| matches_any(patterns, word))
     };
     let heads = |count: usize, patterns: &str| {
-        after.iter().take_while(|word| !is_link(word)).take(count).any(|word| matches_any(patterns, word))
+        after
+            .iter()
+            .take_while(|word| !is_link(word))
+            .take(count)
+            .any(|word| matches_any(patterns, word))
     };
     lead("about monitors monitoring teaches compares")
         || heads(2, "pricing docs documentation tutorial*")
-        || (heads(4, "api apis") && (lead("call* consum* poll* wrap*") || heads(3, "cloud management")))
+        || (heads(4, "api apis")
+            && (lead("call* consum* poll* wrap*") || heads(3, "cloud management")))
 }
 
 pub fn is_functions(known: &Technology) -> bool {

@@ -4,14 +4,25 @@ use super::*;
 use crate::workflows::stack::tests::{ROOT, files, package, scan};
 
 fn written(contents: &[(&str, &str)], prompt: &str) -> Requirements {
-    let requirements = gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH).unwrap().requirements;
-    assert_eq!(faults(contents, &serde_json::to_string(&requirements).unwrap()), [""; 0], "{prompt}");
+    let requirements = gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH)
+        .unwrap()
+        .requirements;
+    assert_eq!(
+        faults(contents, &serde_json::to_string(&requirements).unwrap()),
+        [""; 0],
+        "{prompt}"
+    );
     requirements
 }
 
 fn faults(contents: &[(&str, &str)], text: &str) -> Vec<String> {
     let root = Path::new(ROOT);
-    let outcome = check(&files(&[contents, &[(FILE, text)]].concat()), root, &root.join(FILE)).unwrap();
+    let outcome = check(
+        &files(&[contents, &[(FILE, text)]].concat()),
+        root,
+        &root.join(FILE),
+    )
+    .unwrap();
     outcome
         .diagnostics
         .into_iter()
@@ -22,15 +33,27 @@ fn faults(contents: &[(&str, &str)], text: &str) -> Vec<String> {
 /// Every answer but the features, with a `?` after one that needs input.
 fn answers(contents: &[(&str, &str)], prompt: &str) -> String {
     let show = |question: &Question| {
-        let owner = question.id.strip_suffix(":language").map_or(String::new(), |id| format!("{id}: "));
+        let owner = question
+            .id
+            .strip_suffix(":language")
+            .map_or(String::new(), |id| format!("{id}: "));
         format!(
             "{owner}{}{}",
             question.recommended_choice.text(),
-            if question.status == Status::NeedsInput { "?" } else { "" }
+            if question.status == Status::NeedsInput {
+                "?"
+            } else {
+                ""
+            }
         )
     };
     let questions = written(contents, prompt).questions;
-    questions.iter().filter(|question| question.header != "Features").map(show).collect::<Vec<_>>().join(" | ")
+    questions
+        .iter()
+        .filter(|question| question.header != "Features")
+        .map(show)
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 #[test]
@@ -69,10 +92,22 @@ fn a_prompt_gives_only_what_it_states() {
 #[test]
 fn with_no_evidence_it_says_so_and_rules_nothing_out() {
     for (contents, prompt, stores) in [
-        (&[][..], "An invoice portal for our customers with a C# API", "PostgreSQL"),
+        (
+            &[][..],
+            "An invoice portal for our customers with a C# API",
+            "PostgreSQL",
+        ),
         (&[], "A Next.js blog with comments", "PostgreSQL"),
-        (&[], "A Python Functions app for bookings", "Blob Storage, PostgreSQL"),
-        (&[("go.mod", "require github.com/gin-gonic/gin v1")], "", "PostgreSQL"),
+        (
+            &[],
+            "A Python Functions app for bookings",
+            "Blob Storage, PostgreSQL",
+        ),
+        (
+            &[("go.mod", "require github.com/gin-gonic/gin v1")],
+            "",
+            "PostgreSQL",
+        ),
     ] {
         let questions = written(contents, prompt).questions;
         for (question, expected) in questions.iter().rev().zip(["Yes", stores]) {
@@ -81,7 +116,10 @@ fn with_no_evidence_it_says_so_and_rules_nothing_out() {
                 (expected, Status::NeedsInput),
                 "{prompt}"
             );
-            assert!(question.rationale.starts_with("Could not tell: "), "{question:?}");
+            assert!(
+                question.rationale.starts_with("Could not tell: "),
+                "{question:?}"
+            );
         }
     }
 }
@@ -89,7 +127,10 @@ fn with_no_evidence_it_says_so_and_rules_nothing_out() {
 #[test]
 fn a_new_server_is_offered_the_language_of_the_others() {
     assert_eq!(
-        answers(&[], "A C# API on Azure SQL, and a worker that sends reminders"),
+        answers(
+            &[],
+            "A C# API on Azure SQL, and a worker that sends reminders"
+        ),
         "api: C# (.NET) | ASP.NET Core? | worker: C# (.NET)? | .NET Worker Service? | Azure SQL | Yes?"
     );
     assert_eq!(
@@ -101,11 +142,41 @@ fn a_new_server_is_offered_the_language_of_the_others() {
 #[test]
 fn sign_in_that_is_written_by_hand_is_found() {
     for (packages, path, text, status, evidence) in [
-        ("@sveltejs/kit", "src/routes/(auth)/login/+page.server.js", "", Status::Inferred, "login/+page.server.js"),
-        ("react", "src/SignInPage.tsx", "", Status::Inferred, "SignInPage.tsx"),
-        ("express", "templates/login.html", "", Status::Inferred, "login.html"),
-        ("express jsonwebtoken", "app.js", "app.post('/api/sign-in', f)", Status::Inferred, "`/api/sign-in`"),
-        ("express", "app.js", "crm.post('/login')", Status::NeedsInput, "another system's"),
+        (
+            "@sveltejs/kit",
+            "src/routes/(auth)/login/+page.server.js",
+            "",
+            Status::Inferred,
+            "login/+page.server.js",
+        ),
+        (
+            "react",
+            "src/SignInPage.tsx",
+            "",
+            Status::Inferred,
+            "SignInPage.tsx",
+        ),
+        (
+            "express",
+            "templates/login.html",
+            "",
+            Status::Inferred,
+            "login.html",
+        ),
+        (
+            "express jsonwebtoken",
+            "app.js",
+            "app.post('/api/sign-in', f)",
+            Status::Inferred,
+            "`/api/sign-in`",
+        ),
+        (
+            "express",
+            "app.js",
+            "crm.post('/login')",
+            Status::NeedsInput,
+            "another system's",
+        ),
         (
             "express",
             "app.js",
@@ -113,19 +184,48 @@ fn sign_in_that_is_written_by_hand_is_found() {
             Status::NeedsInput,
             "Could not",
         ),
-        ("express", "cli/login.js", "import './login/'", Status::NeedsInput, "Could not"),
-        ("react", "tests/login.tsx", "visit('/login')", Status::NeedsInput, "Could not"),
-        ("react", "src/pages/blog-index.tsx", "", Status::NeedsInput, "Could not"),
+        (
+            "express",
+            "cli/login.js",
+            "import './login/'",
+            Status::NeedsInput,
+            "Could not",
+        ),
+        (
+            "react",
+            "tests/login.tsx",
+            "visit('/login')",
+            Status::NeedsInput,
+            "Could not",
+        ),
+        (
+            "react",
+            "src/pages/blog-index.tsx",
+            "",
+            Status::NeedsInput,
+            "Could not",
+        ),
     ] {
-        let auth = written(&[("package.json", &package(packages, "", "")), (path, text)], "").questions.pop().unwrap();
-        assert!(auth.status == status && auth.rationale.contains(evidence), "{path}: {auth:?}");
+        let auth = written(
+            &[("package.json", &package(packages, "", "")), (path, text)],
+            "",
+        )
+        .questions
+        .pop()
+        .unwrap();
+        assert!(
+            auth.status == status && auth.rationale.contains(evidence),
+            "{path}: {auth:?}"
+        );
     }
 }
 
 #[test]
 fn a_backend_with_pages_is_more_than_an_api() {
     let app_type = |contents: &[(&str, &str)], prompt| {
-        gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH).unwrap().app_type
+        gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH)
+            .unwrap()
+            .app_type
     };
     for (page, expected) in [
         ("templates/index.html", "Full-stack SSR"),
@@ -133,22 +233,45 @@ fn a_backend_with_pages_is_more_than_an_api() {
         ("templates/email/welcome.html", "API only"),
         ("docs/templates/index.html", "API only"),
     ] {
-        assert_eq!(app_type(&[("requirements.txt", "flask"), (page, "")], ""), expected, "{page}");
+        assert_eq!(
+            app_type(&[("requirements.txt", "flask"), (page, "")], ""),
+            expected,
+            "{page}"
+        );
     }
     assert_eq!(app_type(&[], "A Django website"), "Full-stack SSR");
 }
 
 #[test]
 fn what_the_form_cannot_say_needs_input() {
-    let manifest = package("express mongoose jsonwebtoken", "", r#""name": "@shop/Orders_API""#);
-    assert_eq!(answers(&[("package.json", &manifest)], ""), "orders-api: TypeScript? | Express | CosmosDB? | Yes?");
-    assert_eq!(answers(&[("requirements.txt", "flask")], ""), "shop: Python | Flask | No datastore required? | Yes?");
+    let manifest = package(
+        "express mongoose jsonwebtoken",
+        "",
+        r#""name": "@shop/Orders_API""#,
+    );
     assert_eq!(
-        answers(&[("requirements.txt", "flask\nsqlalchemy\nflask-login")], ""),
+        answers(&[("package.json", &manifest)], ""),
+        "orders-api: TypeScript? | Express | CosmosDB? | Yes?"
+    );
+    assert_eq!(
+        answers(&[("requirements.txt", "flask")], ""),
+        "shop: Python | Flask | No datastore required? | Yes?"
+    );
+    assert_eq!(
+        answers(
+            &[("requirements.txt", "flask\nsqlalchemy\nflask-login")],
+            ""
+        ),
         "shop: Python | Flask | PostgreSQL? | Yes"
     );
-    let broken = [("web/package.json", &*package("vue", "vite", "")), ("api/package.json", "{")];
-    assert_eq!(answers(&broken, ""), "web: JavaScript | Vue + Vite | PostgreSQL? | Yes?");
+    let broken = [
+        ("web/package.json", &*package("vue", "vite", "")),
+        ("api/package.json", "{"),
+    ];
+    assert_eq!(
+        answers(&broken, ""),
+        "web: JavaScript | Vue + Vite | PostgreSQL? | Yes?"
+    );
 }
 
 #[test]
@@ -158,7 +281,10 @@ fn a_prompt_adds_to_a_workspace_and_a_contradiction_is_asked() {
         answers(&api, "Add an Angular frontend"),
         "api: Python | FastAPI | web-app: TypeScript | Angular | Redis | Yes?"
     );
-    assert_eq!(answers(&api, "Rewrite it as a C# API without Redis"), "api: C# (.NET)? | FastAPI | Redis? | Yes?");
+    assert_eq!(
+        answers(&api, "Rewrite it as a C# API without Redis"),
+        "api: C# (.NET)? | FastAPI | Redis? | Yes?"
+    );
 }
 
 #[test]
@@ -169,8 +295,17 @@ fn the_plan_settles_the_stores_and_can_stand_alone() {
         "site: TypeScript? | React + Vite? | orders-api: TypeScript? | Blob Storage, CosmosDB | Yes?"
     );
     assert_eq!(written(&[(".azure/plan.md", plan)], "").mode, Mode::New);
-    let with_code = answers(&[(".azure/plan.md", plan), ("api/requirements.txt", "flask\npsycopg")], "");
-    assert_eq!(with_code, "api: Python | Flask | site: TypeScript? | React + Vite? | Blob Storage, CosmosDB | Yes?");
+    let with_code = answers(
+        &[
+            (".azure/plan.md", plan),
+            ("api/requirements.txt", "flask\npsycopg"),
+        ],
+        "",
+    );
+    assert_eq!(
+        with_code,
+        "api: Python | Flask | site: TypeScript? | React + Vite? | Blob Storage, CosmosDB | Yes?"
+    );
 }
 
 #[test]
@@ -183,29 +318,52 @@ fn ids_are_unique_whatever_the_names() {
         ("注文/package.json", &named("注文")),
         ("é/package.json", &named("CaféMenu")),
     ];
-    let ids: Vec<_> = written(&contents, "").services.into_iter().map(|service| service.id).collect();
+    let ids: Vec<_> = written(&contents, "")
+        .services
+        .into_iter()
+        .map(|service| service.id)
+        .collect();
     assert_eq!(ids, ["a-2", "b", "a", "cafe-menu", "api"]);
 }
 
 #[test]
 fn a_no_break_space_in_a_compose_file_hides_no_store() {
-    for store in ["  db:\n    image:\u{A0}redis", "  db:\u{A0}\n    image\u{A0}: redis\u{A0}"] {
-        let contents = [("requirements.txt", "flask"), ("compose.yaml", &format!("services:\n{store}\n"))];
-        assert_eq!(answers(&contents, ""), "shop: Python | Flask | Redis | Yes?");
+    for store in [
+        "  db:\n    image:\u{A0}redis",
+        "  db:\u{A0}\n    image\u{A0}: redis\u{A0}",
+    ] {
+        let contents = [
+            ("requirements.txt", "flask"),
+            ("compose.yaml", &format!("services:\n{store}\n")),
+        ];
+        assert_eq!(
+            answers(&contents, ""),
+            "shop: Python | Flask | Redis | Yes?"
+        );
     }
 }
 
 #[test]
 fn a_functions_app_that_is_only_described_needs_blob_storage() {
-    let valid = serde_json::to_string(&written(&[], "build me a TypeScript Functions API with PostgreSQL")).unwrap();
+    let valid = serde_json::to_string(&written(
+        &[],
+        "build me a TypeScript Functions API with PostgreSQL",
+    ))
+    .unwrap();
     let edited = valid.replace(r#""answer":["Blob Storage","#, r#""answer":["#);
-    assert_eq!(faults(&[], &edited), ["error: `Blob Storage` is left out, though `api` is a Functions app"]);
+    assert_eq!(
+        faults(&[], &edited),
+        ["error: `Blob Storage` is left out, though `api` is a Functions app"]
+    );
 }
 
 #[test]
 fn each_breach_is_one_finding() {
-    let contents =
-        [("api/host.json", "{}"), ("api/requirements.txt", "redis"), ("web/package.json", &*package("vue", "", ""))];
+    let contents = [
+        ("api/host.json", "{}"),
+        ("api/requirements.txt", "redis"),
+        ("web/package.json", &*package("vue", "", "")),
+    ];
     let valid = serde_json::to_string(&written(&contents, "")).unwrap();
     #[rustfmt::skip]
     let cases = [

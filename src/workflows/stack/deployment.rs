@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Dependency, Project, Reader, Role, Runtime, Scope, Technology, Use, technology::matches_any};
+use super::{
+    Dependency, Project, Reader, Role, Runtime, Scope, Technology, Use, technology::matches_any,
+};
 use crate::{source::paths, syntax::yaml::Node, text::words};
 
 /// A service that such a file builds from the workspace's code.
@@ -31,18 +33,30 @@ pub struct Deployment {
 impl Deployment {
     pub fn read_folder(&mut self, reader: &mut Reader<'_>, folder: &Path) {
         for name in reader.names(folder) {
-            let is_compose = matches_any("docker-compose* compose.*", &name) && matches_any("*.yml *.yaml", &name);
+            let is_compose = matches_any("docker-compose* compose.*", &name)
+                && matches_any("*.yml *.yaml", &name);
             if !is_compose && name != "azure.yaml" {
                 continue;
             }
             let path = folder.join(&name);
-            let Some(root) = reader.yaml(&path) else { continue };
+            let Some(root) = reader.yaml(&path) else {
+                continue;
+            };
             let file = reader.relative(&path);
             let services = field(&root, "services").map_or(&[][..], Node::pairs);
-            let awaited: FxHashSet<&str> = services.iter().flat_map(|service| awaited_jobs(&service.value)).collect();
+            let awaited: FxHashSet<&str> = services
+                .iter()
+                .flat_map(|service| awaited_jobs(&service.value))
+                .collect();
             for service in services {
                 if is_compose {
-                    self.add_container(service.name(), &service.value, awaited.contains(service.name()), folder, &file);
+                    self.add_container(
+                        service.name(),
+                        &service.value,
+                        awaited.contains(service.name()),
+                        folder,
+                        &file,
+                    );
                 } else {
                     self.add_azure_service(service.name(), &service.value, folder, &file);
                 }
@@ -52,15 +66,25 @@ impl Deployment {
 
     /// A project for each declared service that has code but no manifest.
     pub fn without_manifest(&self, reader: &Reader<'_>, projects: &[Project]) -> Vec<Project> {
-        let mut known: FxHashSet<&Path> = projects.iter().map(|project| project.folder.as_path()).collect();
+        let mut known: FxHashSet<&Path> = projects
+            .iter()
+            .map(|project| project.folder.as_path())
+            .collect();
         let mut found = Vec::new();
         for Declared { folders, file, .. } in &self.declared {
-            let Some(folder) = folders.first().filter(|folder| folder.starts_with(reader.root)) else { continue };
+            let Some(folder) = folders
+                .first()
+                .filter(|folder| folder.starts_with(reader.root))
+            else {
+                continue;
+            };
             let names = reader.names(folder);
             let has = |patterns: &str| names.iter().any(|name| matches_any(patterns, name));
             // A Dockerfile alone may only configure a proxy or a database.
             if has("*.py *.js *.ts *.go *.php *.rb *.java")
-                && folders.iter().all(|folder| !known.contains(folder.as_path()))
+                && folders
+                    .iter()
+                    .all(|folder| !known.contains(folder.as_path()))
             {
                 known.insert(folder);
                 let runtime = has("*.py").then_some(Runtime::Python);
@@ -77,20 +101,43 @@ impl Deployment {
         found
     }
 
-    fn add_container(&mut self, name: &str, service: &Node, is_awaited: bool, folder: &Path, file: &str) {
+    fn add_container(
+        &mut self,
+        name: &str,
+        service: &Node,
+        is_awaited: bool,
+        folder: &Path,
+        file: &str,
+    ) {
         let Some(build) = field(service, "build") else {
             return self.add_image(text(service, "image").unwrap_or_default(), service, file);
         };
-        let context = paths::normalize(&folder.join(build.text().or_else(|| text(build, "context")).unwrap_or(".")));
-        let dockerfile = paths::normalize(&context.join(text(build, "dockerfile").unwrap_or("Dockerfile")));
-        let command = field(service, "command").into_iter().flat_map(|command| command.items().iter().chain([command]));
+        let context = paths::normalize(
+            &folder.join(
+                build
+                    .text()
+                    .or_else(|| text(build, "context"))
+                    .unwrap_or("."),
+            ),
+        );
+        let dockerfile =
+            paths::normalize(&context.join(text(build, "dockerfile").unwrap_or("Dockerfile")));
+        let command = field(service, "command")
+            .into_iter()
+            .flat_map(|command| command.items().iter().chain([command]));
         // `--workers 4` is a web server's option, and `uvicorn.workers` its class.
-        let mut arguments =
-            command.filter_map(Node::text).flat_map(str::split_whitespace).filter(|word| !word.starts_with('-'));
+        let mut arguments = command
+            .filter_map(Node::text)
+            .flat_map(str::split_whitespace)
+            .filter(|word| !word.starts_with('-'));
         let is_worker = arguments.any(|argument| {
-            words(argument).any(|word| matches_any("worker *worker sidekiq", word) && !word.contains("Uvicorn"))
+            words(argument).any(|word| {
+                matches_any("worker *worker sidekiq", word) && !word.contains("Uvicorn")
+            })
         });
-        let listens = field(service, "ports").or(field(service, "expose")).is_some();
+        let listens = field(service, "ports")
+            .or(field(service, "expose"))
+            .is_some();
         // Profiles and `restart: "no"` are also put on lasting services, which a port, a command or a name then shows.
         let is_lasting = listens || is_worker || Role::suggested_by(name).is_some();
         let is_on_demand = is_optional(service, file) || text(service, "restart") == Some("no");
@@ -105,11 +152,27 @@ impl Deployment {
     }
 
     fn add_image(&mut self, image: &str, service: &Node, file: &str) {
-        let path =
-            image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(path, _)| path).to_lowercase();
-        let name = if path.contains("mssql/server") { "mssql" } else { path.rsplit('/').next().unwrap_or_default() };
-        let scope = if is_optional(service, file) { Scope::Development } else { Scope::Runtime };
-        self.images.push(Dependency { name: path.clone(), scope, file: file.to_owned(), major: None });
+        let path = image
+            .rsplit_once(':')
+            .filter(|(_, tag)| !tag.contains('/'))
+            .map_or(image, |(path, _)| path)
+            .to_lowercase();
+        let name = if path.contains("mssql/server") {
+            "mssql"
+        } else {
+            path.rsplit('/').next().unwrap_or_default()
+        };
+        let scope = if is_optional(service, file) {
+            Scope::Development
+        } else {
+            Scope::Runtime
+        };
+        self.images.push(Dependency {
+            name: path.clone(),
+            scope,
+            file: file.to_owned(),
+            major: None,
+        });
         let found = Technology::of_package(name, None);
         self.uses.extend(found.map(|technology| Use {
             technology,
@@ -120,9 +183,15 @@ impl Deployment {
     }
 
     fn add_azure_service(&mut self, name: &str, service: &Node, folder: &Path, file: &str) {
-        let Some(project) = text(service, "project") else { return };
+        let Some(project) = text(service, "project") else {
+            return;
+        };
         let path = paths::normalize(&folder.join(project.replace('\\', "/")));
-        let code = if project.ends_with("proj") { paths::parent(&path).to_owned() } else { path };
+        let code = if project.ends_with("proj") {
+            paths::parent(&path).to_owned()
+        } else {
+            path
+        };
         let role = (text(service, "host") == Some("staticwebapp")).then_some(Role::Frontend);
         self.declared.push(Declared {
             name: name.to_owned(),
@@ -137,12 +206,15 @@ impl Deployment {
 
 /// A container behind a profile, or in a file for tests, is off unless it is asked for.
 fn is_optional(service: &Node, file: &str) -> bool {
-    field(service, "profiles").is_some() || words(file).any(|word| matches_any("test* ci e2e", word))
+    field(service, "profiles").is_some()
+        || words(file).any(|word| matches_any("test* ci e2e", word))
 }
 
 /// The containers that must have ended before `service` starts.
 fn awaited_jobs(service: &Node) -> impl Iterator<Item = &str> {
-    let needs = field(service, "depends_on").map_or(&[][..], Node::pairs).iter();
+    let needs = field(service, "depends_on")
+        .map_or(&[][..], Node::pairs)
+        .iter();
     needs
         .filter(|need| text(&need.value, "condition") == Some("service_completed_successfully"))
         .map(|need| need.name())
@@ -152,7 +224,11 @@ fn awaited_jobs(service: &Node) -> impl Iterator<Item = &str> {
 fn field<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
     map.get(key).map(|pair| &pair.value).or_else(|| {
         let merged = &map.get("<<")?.value;
-        merged.items().iter().chain([merged]).find_map(|source| field(source, key))
+        merged
+            .items()
+            .iter()
+            .chain([merged])
+            .find_map(|source| field(source, key))
     })
 }
 

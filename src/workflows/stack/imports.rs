@@ -18,34 +18,54 @@ pub(super) const MAX_FILES: usize = 10_000;
 /// Imports stand at the top of a file.
 const HEAD_BYTES: usize = 16 * 1024;
 /// Any other namespace may be the application's own, as `Shop.Redis` is.
-const VENDOR_NAMESPACES: &str = "azure microsoft system npgsql stackexchange mongodb mysql mysqlconnector oracle";
+const VENDOR_NAMESPACES: &str =
+    "azure microsoft system npgsql stackexchange mongodb mysql mysqlconnector oracle";
 
 /// Adds to each project the stores that its own source files import.
 pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
     let sources = sources(tree, projects);
     if sources.len() > MAX_FILES {
-        reader.warnings.insert(format!("read the imports of only {MAX_FILES} of {} source files", sources.len()));
+        reader.warnings.insert(format!(
+            "read the imports of only {MAX_FILES} of {} source files",
+            sources.len()
+        ));
     }
     let mut seen = FxHashSet::default();
     for (path, runtime, owner) in sources.into_iter().take(MAX_FILES) {
         // Source code is no manifest, so one that cannot be read is not worth a warning.
-        let Ok(source) = reader.files.read_legacy(&path) else { continue };
+        let Ok(source) = reader.files.read_legacy(&path) else {
+            continue;
+        };
         let project = &mut projects[owner];
-        for (package, scope) in imported(&source.text[..source.text.floor_char_boundary(HEAD_BYTES)], runtime) {
+        for (package, scope) in imported(
+            &source.text[..source.text.floor_char_boundary(HEAD_BYTES)],
+            runtime,
+        ) {
             if !seen.insert((owner, package.clone(), scope as u8)) {
                 continue;
             }
             for technology in Technology::of_package(&package, Some(runtime)) {
-                let is_store = matches!(technology.category, Category::Stores(_) | Category::Resembles(_));
+                let is_store = matches!(
+                    technology.category,
+                    Category::Stores(_) | Category::Resembles(_)
+                );
                 // A manifest that calls a package optional knows better than an import.
                 let is_known = project.find(technology.name).is_some_and(|found| {
-                    found.scope <= scope || (found.scope == Scope::Optional && project.depends_on(&found.sign))
+                    found.scope <= scope
+                        || (found.scope == Scope::Optional && project.depends_on(&found.sign))
                 });
-                let is_own = || runtime == Runtime::Python && is_own_module(reader, project, &path, &package);
+                let is_own = || {
+                    runtime == Runtime::Python && is_own_module(reader, project, &path, &package)
+                };
                 if is_store && !is_known && !is_own() {
                     let file = reader.relative(&path);
                     reader.understood.insert(file.clone());
-                    project.uses.push(Use { technology, scope, sign: package.clone(), file });
+                    project.uses.push(Use {
+                        technology,
+                        scope,
+                        sign: package.clone(),
+                        file,
+                    });
                     project.sort_uses();
                 }
             }
@@ -55,27 +75,44 @@ pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
 
 /// Each source file of an application, with its language's runtime and the index of the nearest such project.
 fn sources(tree: &Tree, projects: &[Project]) -> Vec<(PathBuf, Runtime, usize)> {
-    let owners: FxHashMap<(&Path, Option<Runtime>), usize> =
-        projects.iter().enumerate().map(|(at, project)| ((project.folder.as_path(), project.runtime), at)).collect();
+    let owners: FxHashMap<(&Path, Option<Runtime>), usize> = projects
+        .iter()
+        .enumerate()
+        .map(|(at, project)| ((project.folder.as_path(), project.runtime), at))
+        .collect();
     let place = |path: PathBuf| {
         let runtime = match path.extension()?.to_str()? {
-            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte" | "astro" => Runtime::Node,
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte"
+            | "astro" => Runtime::Node,
             "py" => Runtime::Python,
             "cs" => Runtime::Dotnet,
             _ => return None,
         };
-        let owner = *path.ancestors().find_map(|folder| owners.get(&(folder, Some(runtime))))?;
-        let is_aside =
-            is_incidental(&projects[owner].folder, paths::parent(&path)) || is_incidental_file(&paths::name(&path));
+        let owner = *path
+            .ancestors()
+            .find_map(|folder| owners.get(&(folder, Some(runtime))))?;
+        let is_aside = is_incidental(&projects[owner].folder, paths::parent(&path))
+            || is_incidental_file(&paths::name(&path));
         (!is_aside).then_some((path, runtime, owner))
     };
-    tree.folders.iter().flat_map(|folder| folder.files()).filter_map(place).collect()
+    tree.folders
+        .iter()
+        .flat_map(|folder| folder.files())
+        .filter_map(place)
+        .collect()
 }
 
 fn is_own_module(reader: &Reader<'_>, project: &Project, source: &Path, package: &str) -> bool {
     let module = package.replace('-', "_");
-    [paths::parent(source), &project.folder, &project.folder.join("src")].iter().any(|folder| {
-        reader.exists(folder.join(format!("{module}.py"))) || reader.exists(folder.join(&module).join("__init__.py"))
+    [
+        paths::parent(source),
+        &project.folder,
+        &project.folder.join("src"),
+    ]
+    .iter()
+    .any(|folder| {
+        reader.exists(folder.join(format!("{module}.py")))
+            || reader.exists(folder.join(&module).join("__init__.py"))
     })
 }
 
@@ -86,7 +123,10 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Scope)> {
     for (_, line) in lines(text) {
         let (code, was_in_remark) = (line.trim(), is_in_remark);
         is_in_remark = match runtime {
-            Runtime::Python => is_in_remark ^ ((code.matches("\"\"\"").count() + code.matches("'''").count()) % 2 == 1),
+            Runtime::Python => {
+                is_in_remark
+                    ^ ((code.matches("\"\"\"").count() + code.matches("'''").count()) % 2 == 1)
+            }
             _ => (is_in_remark || code.starts_with("/*")) && !code.contains("*/"),
         };
         if was_in_remark || code.starts_with(['/', '#']) {
@@ -99,8 +139,16 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Scope)> {
         };
         // An indented import is under a condition, or may be allowed to fail.
         let is_guarded = runtime == Runtime::Python && line.starts_with([' ', '\t']);
-        let scope = if is_guarded { Scope::Optional } else { Scope::Runtime };
-        found.extend(packages.into_iter().map(|package| (package.to_lowercase(), scope)));
+        let scope = if is_guarded {
+            Scope::Optional
+        } else {
+            Scope::Runtime
+        };
+        found.extend(
+            packages
+                .into_iter()
+                .map(|package| (package.to_lowercase(), scope)),
+        );
     }
     found
 }
@@ -111,43 +159,95 @@ fn javascript(line: &str) -> Vec<String> {
         return Vec::new();
     }
     let is_statement = matches_any("import* export* }*", line);
-    let marks: &[&str] =
-        if is_statement { &["from", "import", "require(", "import("] } else { &["require(", "import("] };
+    let marks: &[&str] = if is_statement {
+        &["from", "import", "require(", "import("]
+    } else {
+        &["require(", "import("]
+    };
     let after_marks = marks.iter().flat_map(|mark| line.split(mark).skip(1));
-    let paths = after_marks.filter_map(|rest| rest.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next());
-    let package =
-        |path: &str| path.split('/').take(if path.starts_with('@') { 2 } else { 1 }).collect::<Vec<_>>().join("/");
+    let paths = after_marks.filter_map(|rest| {
+        rest.trim_start()
+            .strip_prefix(['"', '\''])?
+            .split(['"', '\''])
+            .next()
+    });
+    let package = |path: &str| {
+        path.split('/')
+            .take(if path.starts_with('@') { 2 } else { 1 })
+            .collect::<Vec<_>>()
+            .join("/")
+    };
     paths.map(package).collect()
 }
 
 fn python(line: &str) -> Vec<String> {
     let first_words = |list: &str| -> Vec<String> {
-        let items = list.split('#').next().unwrap_or_default().split([',', '(', ')', ';']);
-        items.filter_map(|item| item.split_whitespace().next()).map(str::to_owned).collect()
+        let items = list
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split([',', '(', ')', ';']);
+        items
+            .filter_map(|item| item.split_whitespace().next())
+            .map(str::to_owned)
+            .collect()
     };
-    let modules = match line.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
-        Some((module, names)) => {
-            first_words(names).iter().map(|name| format!("{module}.{name}")).chain([module.to_owned()]).collect()
-        }
-        None => line.strip_prefix("import ").map(first_words).unwrap_or_default(),
+    let modules = match line
+        .strip_prefix("from ")
+        .and_then(|rest| rest.split_once(" import "))
+    {
+        Some((module, names)) => first_words(names)
+            .iter()
+            .map(|name| format!("{module}.{name}"))
+            .chain([module.to_owned()])
+            .collect(),
+        None => line
+            .strip_prefix("import ")
+            .map(first_words)
+            .unwrap_or_default(),
     };
     // Azure's packages share one top-level module.
-    let packages = |module: &String| prefixes(module, if module.starts_with("azure.") { 3 } else { 1 });
-    modules.iter().flat_map(packages).map(|package| package.replace(['.', '_'], "-")).collect()
+    let packages =
+        |module: &String| prefixes(module, if module.starts_with("azure.") { 3 } else { 1 });
+    modules
+        .iter()
+        .flat_map(packages)
+        .map(|package| package.replace(['.', '_'], "-"))
+        .collect()
 }
 
 fn csharp(line: &str) -> Vec<String> {
-    let Some(rest) = line.trim_start_matches("global ").strip_prefix("using ") else { return Vec::new() };
-    let directive = rest.split_once(';').map(|(directive, _)| directive).filter(|text| !text.contains('('));
-    let namespace = directive.and_then(|text| text.rsplit([' ', '=']).next()).unwrap_or_default().to_lowercase();
-    let is_vendors = matches_any(VENDOR_NAMESPACES, namespace.split('.').next().unwrap_or_default());
-    if is_vendors { prefixes(&namespace, 4) } else { Vec::new() }
+    let Some(rest) = line.trim_start_matches("global ").strip_prefix("using ") else {
+        return Vec::new();
+    };
+    let directive = rest
+        .split_once(';')
+        .map(|(directive, _)| directive)
+        .filter(|text| !text.contains('('));
+    let namespace = directive
+        .and_then(|text| text.rsplit([' ', '=']).next())
+        .unwrap_or_default()
+        .to_lowercase();
+    let is_vendors = matches_any(
+        VENDOR_NAMESPACES,
+        namespace.split('.').next().unwrap_or_default(),
+    );
+    if is_vendors {
+        prefixes(&namespace, 4)
+    } else {
+        Vec::new()
+    }
 }
 
 /// `a`, `a.b` and so on, up to `most` parts.
 fn prefixes(dotted: &str, most: usize) -> Vec<String> {
-    let ends = dotted.match_indices('.').map(|(at, _)| at).chain([dotted.len()]);
-    ends.take(most).map(|end| dotted[..end].to_owned()).collect()
+    let ends = dotted
+        .match_indices('.')
+        .map(|(at, _)| at)
+        .chain([dotted.len()]);
+    ends.take(most)
+        .map(|end| dotted[..end].to_owned())
+        .collect()
 }
 
 #[cfg(test)]
@@ -159,31 +259,64 @@ mod tests {
 
     #[test]
     fn only_live_imports_of_a_stores_client_count() {
-        let (node, dotnet) = (package("react", "", ""), csproj("Microsoft.NET.Sdk.Web", "", ""));
+        let (node, dotnet) = (
+            package("react", "", ""),
+            csproj("Microsoft.NET.Sdk.Web", "", ""),
+        );
         for (path, text, expected) in [
-            ("src/a.js", "import { B } from '@azure/storage-blob';", "Blob Storage"),
+            (
+                "src/a.js",
+                "import { B } from '@azure/storage-blob';",
+                "Blob Storage",
+            ),
             (
                 "src/a.ts",
                 "import {\n  C,\n} from \"@azure/cosmos\"\nconst r = require('ioredis/built')",
                 "CosmosDB,Redis",
             ),
-            ("src/a.ts", "// import 'pg'\n/*\nimport 'pg'\n*/\nimport type { P } from 'pg'\nimport './redis'", ""),
+            (
+                "src/a.ts",
+                "// import 'pg'\n/*\nimport 'pg'\n*/\nimport type { P } from 'pg'\nimport './redis'",
+                "",
+            ),
             ("src/a.test.js", "import 'pg'", ""),
             ("scripts/seed.js", "import 'pg'", ""),
-            ("app.py", "import os, psycopg2.extras as e\nfrom azure.storage import queue", "Queue Storage,PostgreSQL"),
+            (
+                "app.py",
+                "import os, psycopg2.extras as e\nfrom azure.storage import queue",
+                "Queue Storage,PostgreSQL",
+            ),
             ("app.py", "try:\n    import redis", "Redis?"),
             (
                 "app.py",
                 "\"\"\"\nimport redis\n\"\"\"\nfrom app.redis import x\nfrom .redis import y\nimport postgres",
                 "",
             ),
-            ("Program.cs", "global using Azure.Storage.Blobs.Models;\nusing Shop.Redis;", "Blob Storage"),
+            (
+                "Program.cs",
+                "global using Azure.Storage.Blobs.Models;\nusing Shop.Redis;",
+                "Blob Storage",
+            ),
         ] {
-            let manifests = [("package.json", &*node), ("requirements.txt", "flask"), ("Shop.csproj", &dotnet)];
+            let manifests = [
+                ("package.json", &*node),
+                ("requirements.txt", "flask"),
+                ("Shop.csproj", &dotnet),
+            ];
             let workspace = scan(&[&manifests[..], &[("postgres.py", ""), (path, text)]].concat());
-            let stores = workspace.uses.iter().filter(|found| matches!(found.technology.category, Category::Stores(_)));
+            let stores = workspace
+                .uses
+                .iter()
+                .filter(|found| matches!(found.technology.category, Category::Stores(_)));
             let names: Vec<_> = stores
-                .map(|found| found.technology.name.to_owned() + if found.scope == Scope::Runtime { "" } else { "?" })
+                .map(|found| {
+                    found.technology.name.to_owned()
+                        + if found.scope == Scope::Runtime {
+                            ""
+                        } else {
+                            "?"
+                        }
+                })
                 .collect();
             assert_eq!(names.join(","), expected, "{text}");
         }

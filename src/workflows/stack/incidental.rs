@@ -9,11 +9,14 @@ const INCIDENTAL: &str = "test tests *-tests *.tests __tests__ e2e *-e2e fixture
     sample samples demo demos doc docs template templates script scripts tools tooling infra benchmark benchmarks \
     evals notebooks playground ";
 
-const NOT_APPLICATION: &str = "*.test.* *.spec.* *.stories.* *.config.* *.d.ts *.min.js test_* *_test.* conftest.py";
+const NOT_APPLICATION: &str =
+    "*.test.* *.spec.* *.stories.* *.config.* *.d.ts *.min.js test_* *_test.* conftest.py";
 
 pub fn is_incidental(root: &Path, folder: &Path) -> bool {
     let parts = folder.strip_prefix(root).unwrap_or(folder).iter();
-    parts.map(|part| part.to_string_lossy().to_lowercase()).any(|part| matches_any(INCIDENTAL, &part))
+    parts
+        .map(|part| part.to_string_lossy().to_lowercase())
+        .any(|part| matches_any(INCIDENTAL, &part))
 }
 
 /// Whether a source file of this name is a test, a setting or generated.

@@ -27,7 +27,13 @@ const fn row(
     packages: &'static str,
     aliases: &'static str,
 ) -> Technology {
-    Technology { name, category, runtime, packages, aliases }
+    Technology {
+        name,
+        category,
+        runtime,
+        packages,
+        aliases,
+    }
 }
 
 /// Names that are also everyday words, and count only where the context shows a technology.
@@ -37,7 +43,10 @@ pub const EVERYDAY_WORDS: &str = "react express go node swift rust spark flask n
 
 /// Files that show a technology which no manifest names.
 pub const MARKER_FILES: &[(&str, &str)] = &[
-    ("dockerfile dockerfile.* *.dockerfile docker-compose* compose.yaml compose.yml", "Docker"),
+    (
+        "dockerfile dockerfile.* *.dockerfile docker-compose* compose.yaml compose.yml",
+        "Docker",
+    ),
     ("chart.yaml kustomization.yaml", "Kubernetes"),
     ("*.tf", "Terraform"),
     ("*.bicep", "Bicep"),
@@ -47,7 +56,10 @@ pub const MARKER_FILES: &[(&str, &str)] = &[
     ("databricks.yml", "Databricks"),
     ("*.ipynb", "Jupyter"),
     ("*.ps1 *.psm1", "PowerShell"),
-    ("*.pbip *.pbix *.msapp *.cdsproj *.pcfproj", "Power Platform"),
+    (
+        "*.pbip *.pbix *.msapp *.cdsproj *.pcfproj",
+        "Power Platform",
+    ),
     ("vitest.config.*", "vitest"),
     ("jest.config.*", "jest"),
     (".mocharc.*", "mocha"),

@@ -11,9 +11,15 @@ impl Technology {
     }
 
     /// What `package` is part of. Where `runtime` is unknown, only what every language can use.
-    pub fn of_package(package: &str, runtime: Option<Runtime>) -> impl Iterator<Item = &'static Self> {
+    pub fn of_package(
+        package: &str,
+        runtime: Option<Runtime>,
+    ) -> impl Iterator<Item = &'static Self> {
         // These are named after what they describe or observe, and come without it.
-        let is_namesake = matches_any("types-* @types/* *instrumentation* *healthchecks* *testcontainers*", package);
+        let is_namesake = matches_any(
+            "types-* @types/* *instrumentation* *healthchecks* *testcontainers*",
+            package,
+        );
         TECHNOLOGIES
             .iter()
             .filter(move |_| !is_namesake)
@@ -23,12 +29,17 @@ impl Technology {
 
     /// The usual language of a runtime.
     pub fn language_of(runtime: Runtime) -> Option<&'static Self> {
-        TECHNOLOGIES.iter().find(|known| known.category == Category::Language && known.runtime == Some(runtime))
+        TECHNOLOGIES
+            .iter()
+            .find(|known| known.category == Category::Language && known.runtime == Some(runtime))
     }
 
     /// Its place in the table, where a framework comes before those that it is built on.
     pub fn precedence(&self) -> usize {
-        TECHNOLOGIES.iter().position(|known| known.name == self.name).unwrap_or(usize::MAX)
+        TECHNOLOGIES
+            .iter()
+            .position(|known| known.name == self.name)
+            .unwrap_or(usize::MAX)
     }
 
     /// Whether the version of `package` is this technology's own, which a driver's or a plugin's is not.

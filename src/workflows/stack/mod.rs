@@ -60,7 +60,11 @@ impl Workspace {
         drop_toolkits(&mut tree, root);
         let mut projects = manifests::read(&mut reader, &tree);
         let mut deployment = Deployment::default();
-        for folder in tree.folders.iter().filter(|folder| !is_incidental(root, &folder.path)) {
+        for folder in tree
+            .folders
+            .iter()
+            .filter(|folder| !is_incidental(root, &folder.path))
+        {
             deployment.read_folder(&mut reader, &folder.path);
         }
         projects.append(&mut deployment.without_manifest(&reader, &projects));
@@ -70,24 +74,47 @@ impl Workspace {
             projects.extend(static_site(&mut reader));
         }
         let mut services = services::find(&reader, &projects, &deployment.declared, is_core);
-        if services.is_empty() && !projects.iter().any(|project| is_core(project) && project.shape != Shape::Container)
+        if services.is_empty()
+            && !projects
+                .iter()
+                .any(|project| is_core(project) && project.shape != Shape::Container)
         {
             // A repository of samples has nothing else to offer.
             services = services::find(&reader, &projects, &deployment.declared, |_| true);
         }
         imports::read(&mut reader, &tree, &mut projects);
         let sign_in = read_routes(&mut reader, &tree, &projects, &mut services);
-        let is_served = |folder: &PathBuf| services.iter().any(|service| projects[service.project].folder == *folder);
-        let jobs = deployment.declared.iter().filter(|job| job.runs_once && !job.folders.iter().any(is_served));
+        let is_served = |folder: &PathBuf| {
+            services
+                .iter()
+                .any(|service| projects[service.project].folder == *folder)
+        };
+        let jobs = deployment
+            .declared
+            .iter()
+            .filter(|job| job.runs_once && !job.folders.iter().any(is_served));
         let jobs = jobs.filter(|job| !job.folders.iter().any(|folder| is_incidental(root, folder)));
-        let jobs = jobs.map(|job| (job.name.clone(), job.file.clone())).collect();
+        let jobs = jobs
+            .map(|job| (job.name.clone(), job.file.clone()))
+            .collect();
         let mut uses = project_uses(root, &projects, &services);
         uses.append(&mut deployment.uses);
         uses.extend(marker_uses(&mut reader, &tree));
         let plan = DeploymentPlan::read(&mut reader);
         let detected_files = reader.understood.into_iter().collect();
         let (images, warnings) = (deployment.images, reader.warnings);
-        Self { root: root.to_owned(), projects, services, uses, images, sign_in, jobs, plan, detected_files, warnings }
+        Self {
+            root: root.to_owned(),
+            projects,
+            services,
+            uses,
+            images,
+            sign_in,
+            jobs,
+            plan,
+            detected_files,
+            warnings,
+        }
     }
 
     /// The projects that make up the application, as opposed to its tests, samples and scripts.
@@ -102,31 +129,61 @@ impl Workspace {
 
 /// The names of the technologies of `category` among `uses`, each once.
 pub fn names_of(uses: &[Use], category: Category) -> Vec<&'static str> {
-    let technologies = uses.iter().map(|found| found.technology).filter(|known| known.category == category);
-    technologies.map(|known| known.name).collect::<BTreeSet<_>>().into_iter().collect()
+    let technologies = uses
+        .iter()
+        .map(|found| found.technology)
+        .filter(|known| known.category == category);
+    technologies
+        .map(|known| known.name)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// Installed skills and the planning kit bring scripts and manifests that are none of the project's.
 fn drop_toolkits(tree: &mut Tree, root: &Path) {
     let is_toolkit = |folder: &&Folder| {
         folder.path != root
-            && (folder.listing.get("SKILL.md").is_some() || folder.path.ends_with("_00-Project-Management"))
+            && (folder.listing.get("SKILL.md").is_some()
+                || folder.path.ends_with("_00-Project-Management"))
     };
-    let toolkits: FxHashSet<PathBuf> =
-        tree.folders.iter().filter(is_toolkit).map(|folder| folder.path.clone()).collect();
-    tree.folders.retain(|folder| !folder.path.ancestors().any(|above| toolkits.contains(above)));
+    let toolkits: FxHashSet<PathBuf> = tree
+        .folders
+        .iter()
+        .filter(is_toolkit)
+        .map(|folder| folder.path.clone())
+        .collect();
+    tree.folders.retain(|folder| {
+        !folder
+            .path
+            .ancestors()
+            .any(|above| toolkits.contains(above))
+    });
 }
 
 fn is_core(root: &Path, index: usize, project: &Project, services: &[Service]) -> bool {
     (project.shape != Shape::Tests && !is_incidental(root, &project.folder))
-        || services.binary_search_by_key(&index, |service| service.project).is_ok()
+        || services
+            .binary_search_by_key(&index, |service| service.project)
+            .is_ok()
 }
 
 /// Gives each backend its page, if it has one, and looks for a way to sign in.
-fn read_routes(reader: &mut Reader<'_>, tree: &Tree, projects: &[Project], services: &mut [Service]) -> Option<SignIn> {
-    let served = services.iter().map(|service| projects[service.project].folder.as_path()).collect();
+fn read_routes(
+    reader: &mut Reader<'_>,
+    tree: &Tree,
+    projects: &[Project],
+    services: &mut [Service],
+) -> Option<SignIn> {
+    let served = services
+        .iter()
+        .map(|service| projects[service.project].folder.as_path())
+        .collect();
     let files = routes::service_files(tree, projects, &served);
-    for service in services.iter_mut().filter(|service| service.role == Role::Backend) {
+    for service in services
+        .iter_mut()
+        .filter(|service| service.role == Role::Backend)
+    {
         service.page = routes::page(reader, &files, &projects[service.project].folder);
     }
     let sign_in = routes::sign_in(reader, &files)?;
@@ -160,7 +217,11 @@ fn static_site(reader: &mut Reader<'_>) -> Option<Project> {
     reader.warnings.is_empty().then(|| {
         reader.understood.insert(page.to_owned());
         let project = Project::new(reader.root.to_owned(), page.to_owned(), Runtime::Node);
-        Project { language: Technology::named("JavaScript"), has_page: true, ..project }
+        Project {
+            language: Technology::named("JavaScript"),
+            has_page: true,
+            ..project
+        }
     })
 }
 
@@ -170,24 +231,37 @@ fn marker_uses(reader: &mut Reader<'_>, tree: &Tree) -> Vec<Use> {
     let mut uses = Vec::new();
     let mut first_test = None;
     for folder in &tree.folders {
-        let is_incidental = is_incidental(reader.root, &folder.path) && !folder.path.ends_with("infra");
+        let is_incidental =
+            is_incidental(reader.root, &folder.path) && !folder.path.ends_with("infra");
         for path in folder.files() {
             let name = paths::name(&path).to_lowercase();
-            if first_test.is_none() && matches_any("*.test.* *.spec.ts *.spec.js *.spec.tsx", &name) {
+            if first_test.is_none() && matches_any("*.test.* *.spec.ts *.spec.js *.spec.tsx", &name)
+            {
                 first_test = Some(reader.relative(&path));
             }
             wanted.retain(|(patterns, technology)| {
-                let found = matches_any(patterns, &name).then(|| Technology::named(technology)).flatten();
-                let Some(technology) = found.filter(|known| !is_incidental || known.category == Category::Tests) else {
+                let found = matches_any(patterns, &name)
+                    .then(|| Technology::named(technology))
+                    .flatten();
+                let Some(technology) =
+                    found.filter(|known| !is_incidental || known.category == Category::Tests)
+                else {
                     return true;
                 };
-                uses.push(Use { technology, scope: Scope::Runtime, sign: String::new(), file: reader.relative(&path) });
+                uses.push(Use {
+                    technology,
+                    scope: Scope::Runtime,
+                    sign: String::new(),
+                    file: reader.relative(&path),
+                });
                 false
             });
         }
     }
-    let configs =
-        uses.iter().filter(|found| found.technology.category == Category::Tests).map(|found| found.file.clone());
+    let configs = uses
+        .iter()
+        .filter(|found| found.technology.category == Category::Tests)
+        .map(|found| found.file.clone());
     // Tests alone make no project.
     if !reader.understood.is_empty() {
         reader.understood.extend(configs.chain(first_test));

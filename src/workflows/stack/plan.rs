@@ -9,8 +9,7 @@ use crate::syntax::markdown::{Block, BlockKind, Markdown, heading_key};
 
 pub const PLAN_FILE: &str = ".azure/plan.md";
 
-const HOSTS: &str =
-    "static web app,static web apps,container app,container apps,app service,functions,function app,aks";
+const HOSTS: &str = "static web app,static web apps,container app,container apps,app service,functions,function app,aks";
 const SHARED_HOSTING: &str = "environment,service plan,registry";
 const SET_ASIDE: &str = "*alternative* *rejected* *future* *scope* *considered* *current* *legacy*";
 
@@ -49,20 +48,33 @@ impl DeploymentPlan {
     }
 
     fn add_row(&mut self, cells: &[String], service_column: Option<usize>) {
-        let Some(column) = service_column.filter(|&column| column > 0 && column < cells.len()) else {
+        let Some(column) = service_column.filter(|&column| column > 0 && column < cells.len())
+        else {
             return self.add_services(&cells.join(" | "));
         };
         // The other columns often name what is being replaced.
         let (name, service) = (&cells[0], &cells[column]);
         self.add_services(service);
-        if phrases_in(service, "storage account,azure storage").next().is_some() {
-            self.add_services(&cells[column..].join(" ").to_lowercase().replace("queue", "storage queue"));
+        if phrases_in(service, "storage account,azure storage")
+            .next()
+            .is_some()
+        {
+            self.add_services(
+                &cells[column..]
+                    .join(" ")
+                    .to_lowercase()
+                    .replace("queue", "storage queue"),
+            );
         }
         let names = |phrases: &str| phrases_in(service, phrases).next().is_some();
         if names(HOSTS) && !names(SHARED_HOSTING) {
             let is_functions = names("functions,function app");
             let is_static = names("static");
-            let by_host = if is_static { Some(Role::Frontend) } else { is_functions.then_some(Role::Backend) };
+            let by_host = if is_static {
+                Some(Role::Frontend)
+            } else {
+                is_functions.then_some(Role::Backend)
+            };
             self.components.push(Component {
                 name: name.clone(),
                 role: Role::suggested_by(name).or(by_host),
@@ -73,7 +85,10 @@ impl DeploymentPlan {
     }
 
     fn add_services(&mut self, text: &str) {
-        for mention in technologies_in(text).into_iter().filter(|mention| mention.stance == Stance::Stated) {
+        for mention in technologies_in(text)
+            .into_iter()
+            .filter(|mention| mention.stance == Stance::Stated)
+        {
             let sign = text[mention.range].to_owned();
             self.uses.push(Use {
                 technology: mention.technology,
@@ -88,7 +103,8 @@ impl DeploymentPlan {
 /// The blocks that map components to services: those of the best heading that the plan has.
 fn architecture(markdown: &Markdown) -> Vec<&Block> {
     let under = |patterns: &str| -> Vec<&Block> {
-        let sections = markdown.sections(|key| matches_any(patterns, key) && !matches_any(SET_ASIDE, key));
+        let sections =
+            markdown.sections(|key| matches_any(patterns, key) && !matches_any(SET_ASIDE, key));
         sections.iter().flat_map(|section| section.blocks).collect()
     };
     let mut blocks = under("*architecture* *mapping*");
@@ -115,6 +131,10 @@ fn architecture(markdown: &Markdown) -> Vec<&Block> {
 }
 
 fn azure_column(headers: &[String]) -> Option<usize> {
-    let find = |patterns: &str| headers.iter().position(|header| matches_any(patterns, &header.to_lowercase()));
+    let find = |patterns: &str| {
+        headers
+            .iter()
+            .position(|header| matches_any(patterns, &header.to_lowercase()))
+    };
     find("*azure* *target*").or_else(|| find("service hosting host"))
 }

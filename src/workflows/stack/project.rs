@@ -67,13 +67,23 @@ pub struct Use {
 impl Use {
     /// As in "`pg` in api/package.json".
     pub fn evidence(&self) -> String {
-        if self.sign.is_empty() { self.file.clone() } else { format!("`{}` in {}", self.sign, self.file) }
+        if self.sign.is_empty() {
+            self.file.clone()
+        } else {
+            format!("`{}` in {}", self.sign, self.file)
+        }
     }
 }
 
 impl Project {
     pub fn new(folder: PathBuf, manifest: String, runtime: Runtime) -> Self {
-        Self { folder, manifest, runtime: Some(runtime), language: Technology::language_of(runtime), ..Self::default() }
+        Self {
+            folder,
+            manifest,
+            runtime: Some(runtime),
+            language: Technology::language_of(runtime),
+            ..Self::default()
+        }
     }
 
     pub fn depend(&mut self, name: &str, scope: Scope, file: &str) {
@@ -83,16 +93,26 @@ impl Project {
     /// `range` is as npm, pip or Poetry write it.
     pub fn depend_at(&mut self, name: &str, range: &str, scope: Scope, file: &str) {
         let major = pinned_major(range);
-        self.dependencies.push(Dependency { name: name.to_lowercase(), scope, file: file.to_owned(), major });
+        self.dependencies.push(Dependency {
+            name: name.to_lowercase(),
+            scope,
+            file: file.to_owned(),
+            major,
+        });
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
-        self.dependencies.iter().any(|dependency| dependency.name == name)
+        self.dependencies
+            .iter()
+            .any(|dependency| dependency.name == name)
     }
 
     /// Fills in `uses`, once every dependency is known.
     pub(super) fn recognise(&mut self) {
-        for Dependency { name, scope, file, .. } in &self.dependencies {
+        for Dependency {
+            name, scope, file, ..
+        } in &self.dependencies
+        {
             let found = Technology::of_package(name, self.runtime);
             self.uses.extend(found.map(|technology| Use {
                 technology,
@@ -106,7 +126,8 @@ impl Project {
 
     /// Puts `uses` in the table's order, and keeps the firmest evidence for each technology.
     pub(super) fn sort_uses(&mut self) {
-        self.uses.sort_by_cached_key(|found| (found.technology.precedence(), found.scope));
+        self.uses
+            .sort_by_cached_key(|found| (found.technology.precedence(), found.scope));
         self.uses.dedup_by_key(|found| found.technology.name);
     }
 
@@ -116,16 +137,25 @@ impl Project {
 
     /// The foremost technology of `category` that is needed at `scope` or more firmly.
     pub fn first(&self, category: Category, scope: Scope) -> Option<&Use> {
-        self.uses.iter().find(|found| found.technology.category == category && found.scope <= scope)
+        self.uses
+            .iter()
+            .find(|found| found.technology.category == category && found.scope <= scope)
     }
 }
 
 /// The major version of `^18.2`, `==4.2.1` or `>=4.2,<5`. An open range such as `>=4.2` has none.
 fn pinned_major(range: &str) -> Option<u32> {
-    let number = |text: &str| text.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
+    let number = |text: &str| {
+        text.trim_start()
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse::<u32>()
+            .ok()
+    };
     let range = range.split([';', '#']).next()?.trim();
     let Some(bounds) = range.strip_prefix(">=") else {
-        return number(range.trim_start_matches(['^', '~', '=', 'v'])).filter(|_| !range.contains("||"));
+        return number(range.trim_start_matches(['^', '~', '=', 'v']))
+            .filter(|_| !range.contains("||"));
     };
     let (lowest, limit) = (number(bounds)?, bounds.split_once('<')?.1.trim());
     let is_next = limit.trim_end_matches(".0") == (u64::from(lowest) + 1).to_string();
@@ -138,12 +168,21 @@ mod tests {
 
     #[test]
     fn only_a_range_within_one_major_version_has_one() {
-        for range in
-            ["^4.2.0", "~4.2", "4", "4.x", "== 4.2.1 ; python_version > '3'", "~=4.2", ">=4.2,<5.0", ">=4.2 <4.3"]
-        {
+        for range in [
+            "^4.2.0",
+            "~4.2",
+            "4",
+            "4.x",
+            "== 4.2.1 ; python_version > '3'",
+            "~=4.2",
+            ">=4.2,<5.0",
+            ">=4.2 <4.3",
+        ] {
             assert_eq!(pinned_major(range), Some(4), "{range}");
         }
-        for range in ["", "*", "latest", "catalog:", ">=4.2", ">=4,<6", ">=4,<5.1", "^4 || ^5", "<5"] {
+        for range in [
+            "", "*", "latest", "catalog:", ">=4.2", ">=4,<6", ">=4,<5.1", "^4 || ^5", "<5",
+        ] {
             assert_eq!(pinned_major(range), None, "{range}");
         }
     }

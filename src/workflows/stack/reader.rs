@@ -29,16 +29,27 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(files: &'a Files, root: &'a Path) -> Self {
-        Self { files, root, understood: BTreeSet::new(), warnings: BTreeSet::new() }
+        Self {
+            files,
+            root,
+            understood: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+        }
     }
 
     /// The folders that hold the project's own work.
     pub fn walk_sources(&mut self) -> Tree {
         let mut builder = GitignoreBuilder::new(self.root);
-        NOT_SOURCE.split_whitespace().for_each(|pattern| _ = builder.add_line(None, pattern));
+        NOT_SOURCE
+            .split_whitespace()
+            .for_each(|pattern| _ = builder.add_line(None, pattern));
         let exclude = builder.build().unwrap_or_else(|_| Gitignore::empty());
-        let tree = Walker::new(self.files).excluding(&exclude).walk(&[self.root]);
-        tree.unreadable.iter().for_each(|(path, error)| self.skip(path, error));
+        let tree = Walker::new(self.files)
+            .excluding(&exclude)
+            .walk(&[self.root]);
+        tree.unreadable
+            .iter()
+            .for_each(|(path, error)| self.skip(path, error));
         tree
     }
 
@@ -48,9 +59,16 @@ impl<'a> Reader<'a> {
 
     /// The names in `folder` that are not folders, ignored by git or not.
     pub fn names(&self, folder: &Path) -> Vec<String> {
-        let Ok(listing) = self.files.list(folder) else { return Vec::new() };
-        let files = listing.entries().iter().filter(|entry| entry.kind != PathKind::Folder);
-        files.map(|entry| entry.name.to_string_lossy().into_owned()).collect()
+        let Ok(listing) = self.files.list(folder) else {
+            return Vec::new();
+        };
+        let files = listing
+            .entries()
+            .iter()
+            .filter(|entry| entry.kind != PathKind::Folder);
+        files
+            .map(|entry| entry.name.to_string_lossy().into_owned())
+            .collect()
     }
 
     pub fn exists(&self, path: PathBuf) -> bool {
@@ -60,7 +78,8 @@ impl<'a> Reader<'a> {
     /// Records that `path` is left out. `fault` is a predicate, as in "is not valid JSON".
     pub fn skip(&mut self, path: &Path, fault: impl Display) {
         self.understood.remove(&self.relative(path));
-        self.warnings.insert(format!("skipped `{}`, which {fault}", paths::display(path)));
+        self.warnings
+            .insert(format!("skipped `{}`, which {fault}", paths::display(path)));
     }
 
     /// A file's text, which Windows PowerShell may have saved as Windows-1252. One that is absent is no fault.
@@ -95,7 +114,13 @@ impl<'a> Reader<'a> {
             Ok(table) => Some(table),
             Err(error) => {
                 let line = file.line_of(error.span().map_or(0, |span| span.start));
-                self.fail(path, format!("is not valid TOML: {} at line {line}", error.message().trim()))
+                self.fail(
+                    path,
+                    format!(
+                        "is not valid TOML: {} at line {line}",
+                        error.message().trim()
+                    ),
+                )
             }
         }
     }
@@ -103,12 +128,22 @@ impl<'a> Reader<'a> {
     pub fn yaml(&mut self, path: &Path) -> Option<yaml::Node> {
         let file = self.text(path)?;
         // Pasted text brings no-break spaces, which YAML would take as part of a key or a value.
-        let text = file.text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
+        let text = file
+            .text
+            .replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
         match yaml::parse(&text, Span::new(0, text.len())) {
             Ok(parsed) => parsed.root,
             Err(error) => {
-                let line = text.bytes().take(error.span.start).filter(|&byte| byte == b'\n').count() + 1;
-                self.fail(path, format!("is not valid YAML at line {line}: {}", error.message))
+                let line = text
+                    .bytes()
+                    .take(error.span.start)
+                    .filter(|&byte| byte == b'\n')
+                    .count()
+                    + 1;
+                self.fail(
+                    path,
+                    format!("is not valid YAML at line {line}: {}", error.message),
+                )
             }
         }
     }
@@ -124,7 +159,10 @@ pub fn require_folder(files: &Files, path: &Path) -> Result<()> {
     match files.kind(path) {
         Some(PathKind::Folder) => Ok(()),
         Some(PathKind::File | PathKind::Special) => {
-            bail!("`{}` is not a folder; name the project's folder", paths::display(path))
+            bail!(
+                "`{}` is not a folder; name the project's folder",
+                paths::display(path)
+            )
         }
         _ => bail!("`{}` does not exist", paths::display(path)),
     }

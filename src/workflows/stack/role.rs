@@ -30,9 +30,17 @@ impl Role {
 
     /// The role that a name's last telling word suggests: `worker-api` is a backend.
     pub fn suggested_by(name: &str) -> Option<Self> {
-        let names = [(WORKER_NAMES, Self::Worker), (BACKEND_NAMES, Self::Backend), (FRONTEND_NAMES, Self::Frontend)];
+        let names = [
+            (WORKER_NAMES, Self::Worker),
+            (BACKEND_NAMES, Self::Backend),
+            (FRONTEND_NAMES, Self::Frontend),
+        ];
         let name = name.to_lowercase();
-        let roles = words(&name).filter_map(|word| names.iter().find(|(patterns, _)| matches_any(patterns, word)));
+        let roles = words(&name).filter_map(|word| {
+            names
+                .iter()
+                .find(|(patterns, _)| matches_any(patterns, word))
+        });
         roles.last().map(|(_, role)| *role)
     }
 }

@@ -52,21 +52,43 @@ pub struct ServiceFile<'a> {
 }
 
 /// The files of the projects whose folders are `served`.
-pub fn service_files<'a>(tree: &Tree, projects: &'a [Project], served: &FxHashSet<&Path>) -> Vec<ServiceFile<'a>> {
-    let tops: FxHashSet<&Path> = projects.iter().map(|project| project.folder.as_path()).collect();
+pub fn service_files<'a>(
+    tree: &Tree,
+    projects: &'a [Project],
+    served: &FxHashSet<&Path>,
+) -> Vec<ServiceFile<'a>> {
+    let tops: FxHashSet<&Path> = projects
+        .iter()
+        .map(|project| project.folder.as_path())
+        .collect();
     let mut found = Vec::new();
     for folder in &tree.folders {
-        let nearest = folder.path.ancestors().find_map(|above| tops.get(above).copied());
-        let Some(project) = nearest.filter(|top| served.contains(top)) else { continue };
+        let nearest = folder
+            .path
+            .ancestors()
+            .find_map(|above| tops.get(above).copied());
+        let Some(project) = nearest.filter(|top| served.contains(top)) else {
+            continue;
+        };
         let below = folder.path.strip_prefix(project).into_iter().flatten();
-        let folders: Vec<String> = below.map(|part| part.to_string_lossy().to_lowercase()).collect();
+        let folders: Vec<String> = below
+            .map(|part| part.to_string_lossy().to_lowercase())
+            .collect();
         // Within a service, `templates` holds its pages, and no starter projects.
-        if folders.iter().any(|part| part != "templates" && is_incidental(Path::new(""), Path::new(part))) {
+        if folders
+            .iter()
+            .any(|part| part != "templates" && is_incidental(Path::new(""), Path::new(part)))
+        {
             continue;
         }
         found.extend(folder.files().filter_map(|path| {
             let name = paths::name(&path).to_lowercase();
-            (!is_incidental_file(&name)).then(|| ServiceFile { path, project, folders: folders.clone(), name })
+            (!is_incidental_file(&name)).then(|| ServiceFile {
+                path,
+                project,
+                folders: folders.clone(),
+                name,
+            })
         }));
     }
     found
@@ -74,27 +96,57 @@ pub fn service_files<'a>(tree: &Tree, projects: &'a [Project], served: &FxHashSe
 
 /// The first page of the backend in `project`.
 pub fn page(reader: &Reader<'_>, files: &[ServiceFile<'_>], project: &Path) -> Option<Page> {
-    let pages = files.iter().filter(|file| file.project == project && file.is_markup() && !file.is_mail());
-    let found = |file: &ServiceFile<'_>, is_static| Page { file: reader.relative(&file.path), is_static };
-    let template = pages.clone().find(|file| file.is_under(TEMPLATE_FOLDERS)).map(|file| found(file, false));
-    let is_front_page = |file: &&ServiceFile<'_>| file.name == "index.html" && file.is_under(STATIC_FOLDERS);
-    template.or_else(|| pages.clone().find(is_front_page).map(|file| found(file, true)))
+    let pages = files
+        .iter()
+        .filter(|file| file.project == project && file.is_markup() && !file.is_mail());
+    let found = |file: &ServiceFile<'_>, is_static| Page {
+        file: reader.relative(&file.path),
+        is_static,
+    };
+    let template = pages
+        .clone()
+        .find(|file| file.is_under(TEMPLATE_FOLDERS))
+        .map(|file| found(file, false));
+    let is_front_page =
+        |file: &&ServiceFile<'_>| file.name == "index.html" && file.is_under(STATIC_FOLDERS);
+    template.or_else(|| {
+        pages
+            .clone()
+            .find(is_front_page)
+            .map(|file| found(file, true))
+    })
 }
 
 pub fn sign_in(reader: &Reader<'_>, files: &[ServiceFile<'_>]) -> Option<SignIn> {
-    let own = files.iter().find(|file| file.is_sign_in_route()).map(|file| (file, None));
+    let own = files
+        .iter()
+        .find(|file| file.is_sign_in_route())
+        .map(|file| (file, None));
     let named = || {
-        let code = files.iter().filter(|file| file.is_markup() || file.is_of(COMPONENTS) || file.is_of(CODE));
+        let code = files
+            .iter()
+            .filter(|file| file.is_markup() || file.is_of(COMPONENTS) || file.is_of(CODE));
         // Source code is no manifest, so one that cannot be read is not worth a warning.
-        code.take(MAX_FILES)
-            .find_map(|file| Some((file, Some(sign_in_address(&reader.files.read_legacy(&file.path).ok()?.text)?))))
+        code.take(MAX_FILES).find_map(|file| {
+            Some((
+                file,
+                Some(sign_in_address(
+                    &reader.files.read_legacy(&file.path).ok()?.text,
+                )?),
+            ))
+        })
     };
-    own.or_else(named).map(|(file, address)| SignIn { file: reader.relative(&file.path), address })
+    own.or_else(named).map(|(file, address)| SignIn {
+        file: reader.relative(&file.path),
+        address,
+    })
 }
 
 impl ServiceFile<'_> {
     fn is_of(&self, extensions: &str) -> bool {
-        self.name.rsplit_once('.').is_some_and(|(_, extension)| lists(extensions, extension))
+        self.name
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| lists(extensions, extension))
     }
 
     fn is_under(&self, folders: &str) -> bool {
@@ -106,13 +158,22 @@ impl ServiceFile<'_> {
     }
 
     fn is_mail(&self) -> bool {
-        self.folders.iter().chain([&self.name]).any(|part| matches_any("*mail*", part))
+        self.folders
+            .iter()
+            .chain([&self.name])
+            .any(|part| matches_any("*mail*", part))
     }
 
     fn is_sign_in_route(&self) -> bool {
         let is_screen = self.is_markup() || self.is_of(COMPONENTS);
-        let mut parts = self.folders.iter().map(String::as_str).chain(self.name.split('.'));
-        (is_screen || (self.is_of(CODE) && self.is_under(ROUTE_FOLDERS))) && !self.is_mail() && parts.any(is_sign_in)
+        let mut parts = self
+            .folders
+            .iter()
+            .map(String::as_str)
+            .chain(self.name.split('.'));
+        (is_screen || (self.is_of(CODE) && self.is_under(ROUTE_FOLDERS)))
+            && !self.is_mail()
+            && parts.any(is_sign_in)
     }
 }
 
@@ -124,8 +185,13 @@ fn is_sign_in(name: &str) -> bool {
 
 /// The first quoted path, such as `/auth/login` or Django's `login/`, outside a comment.
 fn sign_in_address(text: &str) -> Option<String> {
-    let code = lines(text).map(|(_, line)| line.trim_start()).filter(|line| !line.starts_with(['/', '#', '*']));
+    let code = lines(text)
+        .map(|(_, line)| line.trim_start())
+        .filter(|line| !line.starts_with(['/', '#', '*']));
     let mut quoted = code.flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
-    let is_path = |text: &str| (text.starts_with('/') || text.ends_with('/')) && !text.contains(['.', ' ']);
-    quoted.find(|text| is_path(text) && text.to_lowercase().split('/').any(is_sign_in)).map(str::to_owned)
+    let is_path =
+        |text: &str| (text.starts_with('/') || text.ends_with('/')) && !text.contains(['.', ' ']);
+    quoted
+        .find(|text| is_path(text) && text.to_lowercase().split('/').any(is_sign_in))
+        .map(str::to_owned)
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Category, FUNCTIONS, Page, Project, Reader, Role, Runtime, Scope, Shape, Use, deployment::Declared,
-    technology::matches_any,
+    Category, FUNCTIONS, Page, Project, Reader, Role, Runtime, Scope, Shape, Use,
+    deployment::Declared, technology::matches_any,
 };
 use crate::source::paths;
 
@@ -25,7 +25,14 @@ pub struct Service {
 
 impl Service {
     fn new(project: usize, role: Role, framework: Option<&Use>) -> Self {
-        Self { project, role, framework: framework.cloned(), name: None, page: None, is_role_assumed: false }
+        Self {
+            project,
+            role,
+            framework: framework.cloned(),
+            name: None,
+            page: None,
+            is_role_assumed: false,
+        }
     }
 }
 
@@ -36,28 +43,39 @@ pub fn find(
     declared: &[Declared],
     is_candidate: impl Fn(&Project) -> bool,
 ) -> Vec<Service> {
-    let folders: FxHashSet<&Path> = projects.iter().map(|project| project.folder.as_path()).collect();
+    let folders: FxHashSet<&Path> = projects
+        .iter()
+        .map(|project| project.folder.as_path())
+        .collect();
     let mut declarations: FxHashMap<&Path, Vec<&Declared>> = FxHashMap::default();
     for declaration in declared {
-        if let Some(folder) = declaration.folders.iter().find(|folder| folders.contains(folder.as_path())) {
+        if let Some(folder) = declaration
+            .folders
+            .iter()
+            .find(|folder| folders.contains(folder.as_path()))
+        {
             declarations.entry(folder).or_default().push(declaration);
         }
     }
     let imported = imported_names(projects);
     let mut services = Vec::new();
     for (index, project) in projects.iter().enumerate() {
-        let declared = declarations.get(project.folder.as_path()).map_or(&[][..], Vec::as_slice);
+        let declared = declarations
+            .get(project.folder.as_path())
+            .map_or(&[][..], Vec::as_slice);
         let is_deployed = !declared.is_empty() || reader.exists(project.folder.join("Dockerfile"));
-        let is_imported = project
-            .name
-            .as_ref()
-            .is_some_and(|name| imported.contains(&(project.runtime, name.to_lowercase().as_str())));
+        let is_imported = project.name.as_ref().is_some_and(|name| {
+            imported.contains(&(project.runtime, name.to_lowercase().as_str()))
+        });
         let is_runnable = is_runnable(project, is_imported, is_deployed, !declared.is_empty());
-        let is_in_azure_yaml = declared.iter().any(|declaration| declaration.file.ends_with("azure.yaml"));
+        let is_in_azure_yaml = declared
+            .iter()
+            .any(|declaration| declaration.file.ends_with("azure.yaml"));
         if is_runnable && (is_candidate(project) || is_in_azure_yaml) {
             let name = own_name(reader, project);
             let mut found = by_framework(index, project, &name);
-            let is_job = !declared.is_empty() && declared.iter().all(|declaration| declaration.runs_once);
+            let is_job =
+                !declared.is_empty() && declared.iter().all(|declaration| declaration.runs_once);
             if found.is_empty() && !is_job {
                 found.extend(by_deployment(index, project, &name, declared, is_deployed));
             }
@@ -65,22 +83,33 @@ pub fn find(
             services.append(&mut found);
         }
     }
-    let echoes: Vec<bool> = services.iter().map(|service| is_echo(reader, projects, service, &services)).collect();
-    services.into_iter().zip(echoes).filter(|(_, is_echo)| !is_echo).map(|(service, _)| service).collect()
+    let echoes: Vec<bool> = services
+        .iter()
+        .map(|service| is_echo(reader, projects, service, &services))
+        .collect();
+    services
+        .into_iter()
+        .zip(echoes)
+        .filter(|(_, is_echo)| !is_echo)
+        .map(|(service, _)| service)
+        .collect()
 }
 
 /// The packages that projects build on, among which are the workspace's own libraries.
 fn imported_names(projects: &[Project]) -> FxHashSet<(Option<Runtime>, &str)> {
     let mut names = FxHashSet::default();
-    for project in projects.iter().filter(|project| project.shape != Shape::Container) {
+    for project in projects
+        .iter()
+        .filter(|project| project.shape != Shape::Container)
+    {
         // A bundled application may list its libraries as development packages.
         let counts = |scope: Scope| {
-            scope == Scope::Runtime || (project.runtime == Some(Runtime::Node) && project.shape == Shape::Program)
+            scope == Scope::Runtime
+                || (project.runtime == Some(Runtime::Node) && project.shape == Shape::Program)
         };
-        let others = project
-            .dependencies
-            .iter()
-            .filter(|package| counts(package.scope) && project.name.as_ref() != Some(&package.name));
+        let others = project.dependencies.iter().filter(|package| {
+            counts(package.scope) && project.name.as_ref() != Some(&package.name)
+        });
         names.extend(others.map(|package| (project.runtime, package.name.as_str())));
     }
     names
@@ -106,7 +135,11 @@ fn is_runnable(project: &Project, is_imported: bool, is_deployed: bool, is_decla
 
 /// The names that the project's authors gave it. The workspace's own folder is named by whoever cloned it.
 fn own_name(reader: &Reader<'_>, project: &Project) -> String {
-    let folder = if project.folder == reader.root { "".into() } else { paths::name(&project.folder) };
+    let folder = if project.folder == reader.root {
+        "".into()
+    } else {
+        paths::name(&project.folder)
+    };
     format!("{} {folder}", project.name.as_deref().unwrap_or_default())
 }
 
@@ -115,7 +148,9 @@ fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
     let is_named_worker = Role::suggested_by(name) == Some(Role::Worker);
     let worker = project.first(Category::Worker, Scope::Runtime);
     // Airflow and its like install a web framework for their own pages.
-    let pipeline = project.first(Category::Pipeline, Scope::Runtime).filter(|found| found.technology.runtime.is_some());
+    let pipeline = project
+        .first(Category::Pipeline, Scope::Runtime)
+        .filter(|found| found.technology.runtime.is_some());
     let server = match project
         .find(FUNCTIONS)
         .filter(|_| project.has_functions_host)
@@ -129,19 +164,41 @@ fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
         Some(backend) if pipeline.is_none() || backend.technology.name != "Flask" => {
             Some(service(Role::Backend, Some(backend)))
         }
-        _ => worker.or(pipeline).map(|found| service(Role::Worker, Some(found))),
+        _ => worker
+            .or(pipeline)
+            .map(|found| service(Role::Worker, Some(found))),
     };
-    let mobile = project.first(Category::Mobile, Scope::Runtime).filter(|_| project.runtime == Some(Runtime::Node));
-    if let Some(whole) = project.first(Category::FullStack, Scope::Runtime).or(mobile) {
+    let mobile = project
+        .first(Category::Mobile, Scope::Runtime)
+        .filter(|_| project.runtime == Some(Runtime::Node));
+    if let Some(whole) = project
+        .first(Category::FullStack, Scope::Runtime)
+        .or(mobile)
+    {
         let functions = server.filter(|_| project.has_functions_host);
-        return functions.into_iter().chain([service(Role::Frontend, Some(whole))]).collect();
+        return functions
+            .into_iter()
+            .chain([service(Role::Frontend, Some(whole))])
+            .collect();
     }
-    let is_bundled = project.find("Vite").or(project.find("webpack")).is_some() || project.depends_on("parcel");
-    let view = project.first(Category::FullStack, Scope::Development).filter(|_| server.is_none());
-    let view = view.or(project.first(Category::Frontend, if is_bundled { Scope::Development } else { Scope::Runtime }));
+    let is_bundled =
+        project.find("Vite").or(project.find("webpack")).is_some() || project.depends_on("parcel");
+    let view = project
+        .first(Category::FullStack, Scope::Development)
+        .filter(|_| server.is_none());
+    let view = view.or(project.first(
+        Category::Frontend,
+        if is_bundled {
+            Scope::Development
+        } else {
+            Scope::Runtime
+        },
+    ));
     match (view, server) {
         // Angular's server-side rendering installs Express.
-        (Some(view), Some(_)) if project.depends_on("@angular/ssr") => vec![service(Role::Frontend, Some(view))],
+        (Some(view), Some(_)) if project.depends_on("@angular/ssr") => {
+            vec![service(Role::Frontend, Some(view))]
+        }
         (Some(view), Some(server)) if is_bundled || project.has_page => {
             vec![server, service(Role::Frontend, Some(view))]
         }
@@ -164,18 +221,35 @@ fn by_deployment(
     if project.first(Category::Mobile, Scope::Runtime).is_some() {
         return None;
     }
-    let is_consumer = project.first(Category::Broker, Scope::Runtime).or(project.find("Queue Storage")).is_some();
-    let is_served = ["gunicorn", "uvicorn", "hypercorn", "waitress"].iter().any(|server| project.depends_on(server));
-    let named = Role::suggested_by(name)
-        .or_else(|| declared.iter().find_map(|declaration| Role::suggested_by(&declaration.name)));
-    let named = named.filter(|role| *role != Role::Frontend || project.runtime == Some(Runtime::Node));
-    let role = match declared.iter().find_map(|declaration| declaration.role).or(named) {
+    let is_consumer = project
+        .first(Category::Broker, Scope::Runtime)
+        .or(project.find("Queue Storage"))
+        .is_some();
+    let is_served = ["gunicorn", "uvicorn", "hypercorn", "waitress"]
+        .iter()
+        .any(|server| project.depends_on(server));
+    let named = Role::suggested_by(name).or_else(|| {
+        declared
+            .iter()
+            .find_map(|declaration| Role::suggested_by(&declaration.name))
+    });
+    let named =
+        named.filter(|role| *role != Role::Frontend || project.runtime == Some(Runtime::Node));
+    let role = match declared
+        .iter()
+        .find_map(|declaration| declaration.role)
+        .or(named)
+    {
         _ if is_served => Some(Role::Backend),
         Some(Role::Frontend) => (is_deployed || project.has_page).then_some(Role::Frontend),
-        Some(Role::Backend) if is_consumer && project.runtime == Some(Runtime::Dotnet) => Some(Role::Worker),
+        Some(Role::Backend) if is_consumer && project.runtime == Some(Runtime::Dotnet) => {
+            Some(Role::Worker)
+        }
         // `server-utils` is named like a backend, but nothing starts it.
         Some(Role::Backend)
-            if project.runtime == Some(Runtime::Node) && project.shape != Shape::Program && !is_deployed =>
+            if project.runtime == Some(Runtime::Node)
+                && project.shape != Shape::Program
+                && !is_deployed =>
         {
             None
         }
@@ -183,8 +257,13 @@ fn by_deployment(
         None if is_consumer => Some(Role::Worker),
         None if project.has_page => Some(Role::Frontend),
         None if declared.iter().any(|declaration| declaration.listens) => Some(Role::Backend),
-        None if !declared.is_empty() || (is_deployed && project.first(Category::Cli, Scope::Runtime).is_none()) => {
-            return Some(Service { is_role_assumed: true, ..Service::new(index, Role::Backend, None) });
+        None if !declared.is_empty()
+            || (is_deployed && project.first(Category::Cli, Scope::Runtime).is_none()) =>
+        {
+            return Some(Service {
+                is_role_assumed: true,
+                ..Service::new(index, Role::Backend, None)
+            });
         }
         None => None,
     };
@@ -193,25 +272,43 @@ fn by_deployment(
 
 /// One image is often started twice: as a web server, and with a command that runs its jobs.
 fn add_declared_worker(found: &mut Vec<Service>, project: &Project, declared: &[&Declared]) {
-    let worker = declared.iter().find(|declaration| declaration.role == Some(Role::Worker));
+    let worker = declared
+        .iter()
+        .find(|declaration| declaration.role == Some(Role::Worker));
     if let (Some(worker), Some(first)) = (worker, found.first())
         && found.iter().all(|service| service.role != Role::Worker)
     {
         let framework = project.first(Category::Worker, Scope::Optional);
-        found.push(Service { name: Some(worker.name.clone()), ..Service::new(first.project, Role::Worker, framework) });
+        found.push(Service {
+            name: Some(worker.name.clone()),
+            ..Service::new(first.project, Role::Worker, framework)
+        });
     }
 }
 
 /// Whether `service` is only tooling for another, or an outer manifest that repeats an inner one's packages.
 fn is_echo(reader: &Reader<'_>, projects: &[Project], service: &Service, all: &[Service]) -> bool {
     let project = &projects[service.project];
-    let framework = |service: &Service| service.framework.as_ref().map(|found| found.technology.name);
+    let framework = |service: &Service| {
+        service
+            .framework
+            .as_ref()
+            .map(|found| found.technology.name)
+    };
     // Services are in the order of their folders, so those within this one stand together.
-    let folder = |service: &Service| projects[service.project].folder.as_os_str().as_encoded_bytes();
+    let folder = |service: &Service| {
+        projects[service.project]
+            .folder
+            .as_os_str()
+            .as_encoded_bytes()
+    };
     let near = all[all.partition_point(|other| folder(other) < folder(service))..].iter();
-    let mut within = near.take_while(|other| folder(other).starts_with(folder(service))).filter(|other| {
-        other.project != service.project && projects[other.project].folder.starts_with(&project.folder)
-    });
+    let mut within = near
+        .take_while(|other| folder(other).starts_with(folder(service)))
+        .filter(|other| {
+            other.project != service.project
+                && projects[other.project].folder.starts_with(&project.folder)
+        });
     if service.framework.is_none() {
         return !project.has_page && within.any(|other| other.framework.is_some());
     }
@@ -222,7 +319,12 @@ fn is_echo(reader: &Reader<'_>, projects: &[Project], service: &Service, all: &[
             || ["", "src", "app", "pages"]
                 .iter()
                 .flat_map(|below| reader.names(&project.folder.join(below)))
-                .any(|name| matches_any("main.* app.* server.* index.* manage.py next.config.*", &name))
+                .any(|name| {
+                    matches_any(
+                        "main.* app.* server.* index.* manage.py next.config.*",
+                        &name,
+                    )
+                })
     };
     within.any(|other| framework(other) == framework(service)) && !has_code()
 }

@@ -27,7 +27,14 @@ pub enum Store {
 }
 
 impl Store {
-    pub const ALL: [Self; 6] = [Self::Blob, Self::Queue, Self::Postgres, Self::Cosmos, Self::Redis, Self::AzureSql];
+    pub const ALL: [Self; 6] = [
+        Self::Blob,
+        Self::Queue,
+        Self::Postgres,
+        Self::Cosmos,
+        Self::Redis,
+        Self::AzureSql,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -97,10 +104,12 @@ pub const FUNCTIONS: &str = "Azure Functions";
 
 /// Whether `name` fits one of the space-separated `patterns`, which may start or end with `*`.
 pub fn matches_any(patterns: &str, name: &str) -> bool {
-    patterns.split_ascii_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-        (Some(rest), Some(_)) => name.contains(rest.trim_end_matches('*')),
-        (Some(end), None) => name.ends_with(end),
-        (None, Some(start)) => name.starts_with(start),
-        (None, None) => name == pattern,
+    patterns.split_ascii_whitespace().any(|pattern| {
+        match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+            (Some(rest), Some(_)) => name.contains(rest.trim_end_matches('*')),
+            (Some(end), None) => name.ends_with(end),
+            (None, Some(start)) => name.starts_with(start),
+            (None, None) => name == pattern,
+        }
     })
 }

@@ -5,13 +5,21 @@ use std::path::Path;
 use super::*;
 use crate::source::{Encoding, SourceFile};
 
-pub const ROOT: &str = if cfg!(windows) { r"C:\no-such-folder\shop" } else { "/no-such-folder/shop" };
+pub const ROOT: &str = if cfg!(windows) {
+    r"C:\no-such-folder\shop"
+} else {
+    "/no-such-folder/shop"
+};
 
 /// A workspace that exists only in the overlay.
 pub fn files(contents: &[(&str, &str)]) -> Files {
     let mut files = Files::default();
     for (path, text) in contents {
-        files.put(SourceFile::new(Path::new(ROOT).join(path), (*text).to_owned(), Encoding::Utf8));
+        files.put(SourceFile::new(
+            Path::new(ROOT).join(path),
+            (*text).to_owned(),
+            Encoding::Utf8,
+        ));
     }
     files
 }
@@ -22,8 +30,13 @@ pub fn scan(contents: &[(&str, &str)]) -> Workspace {
 
 /// A package.json with the space-separated `dependencies` and `development` ones, and any `other` keys.
 pub fn package(dependencies: &str, development: &str, other: &str) -> String {
-    let map =
-        |names: &str| names.split_whitespace().map(|name| format!("\"{name}\": \"1\"")).collect::<Vec<_>>().join(",");
+    let map = |names: &str| {
+        names
+            .split_whitespace()
+            .map(|name| format!("\"{name}\": \"1\""))
+            .collect::<Vec<_>>()
+            .join(",")
+    };
     let comma = if other.is_empty() { "" } else { "," };
     format!(
         r#"{{"dependencies": {{{}}}, "devDependencies": {{{}}}{comma}{other}}}"#,
@@ -33,8 +46,10 @@ pub fn package(dependencies: &str, development: &str, other: &str) -> String {
 }
 
 pub fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
-    let references: String =
-        packages.split_whitespace().map(|name| format!("<PackageReference Include=\"{name}\" />")).collect();
+    let references: String = packages
+        .split_whitespace()
+        .map(|name| format!("<PackageReference Include=\"{name}\" />"))
+        .collect();
     format!(
         "<Project Sdk=\"{sdk}\"><PropertyGroup>{properties}</PropertyGroup><ItemGroup>{references}</ItemGroup></Project>"
     )
@@ -44,21 +59,32 @@ pub fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
 fn services(workspace: &Workspace) -> Vec<String> {
     let describe = |service: &Service| {
         let project = &workspace.projects[service.project];
-        let (language, framework) = (project.language, service.framework.as_ref().map(|found| found.technology));
-        let [language, framework] = [language, framework].map(|known| known.map_or("?", |known| known.name));
-        format!("{} {} {language} {framework}", paths::relative(&workspace.root, &project.folder), service.role.name())
+        let (language, framework) = (
+            project.language,
+            service.framework.as_ref().map(|found| found.technology),
+        );
+        let [language, framework] =
+            [language, framework].map(|known| known.map_or("?", |known| known.name));
+        format!(
+            "{} {} {language} {framework}",
+            paths::relative(&workspace.root, &project.folder),
+            service.role.name()
+        )
     };
     workspace.services.iter().map(describe).collect()
 }
 
 fn stores(workspace: &Workspace) -> Vec<&'static str> {
     let is_used = |store: &Store| {
-        workspace
-            .uses
-            .iter()
-            .any(|found| found.technology.category == Category::Stores(*store) && found.scope == Scope::Runtime)
+        workspace.uses.iter().any(|found| {
+            found.technology.category == Category::Stores(*store) && found.scope == Scope::Runtime
+        })
     };
-    Store::ALL.into_iter().filter(is_used).map(Store::label).collect()
+    Store::ALL
+        .into_iter()
+        .filter(is_used)
+        .map(Store::label)
+        .collect()
 }
 
 #[test]
@@ -68,22 +94,56 @@ fn a_monorepos_libraries_lend_their_stores_and_are_no_services() {
         ("pnpm-workspace.yaml", "packages: [apps/*, packages/*]"),
         (
             "apps/site/package.json",
-            &package("next react @shop/auth @shop/db", "", r#""scripts": {"start": "next start"}"#),
+            &package(
+                "next react @shop/auth @shop/db",
+                "",
+                r#""scripts": {"start": "next start"}"#,
+            ),
         ),
         ("apps/site/tsconfig.json", "{}"),
-        ("apps/mail/package.json", &package("express react", "typescript ioredis", "")),
-        ("packages/auth/package.json", &package("next next-auth react", "", r#""name": "@shop/auth""#)),
-        ("packages/ui/package.json", &package("", "react vite", r#""peerDependencies": {"react": "1"}"#)),
-        ("packages/db/package.json", &package("@prisma/client", "", r#""name": "@shop/db""#)),
-        ("packages/db/prisma/schema.prisma", "datasource db {\n  provider = \"postgresql\"\n}"),
-        ("packages/server-utils/package.json", &package("@types/pg @opentelemetry/instrumentation-redis", "", "")),
+        (
+            "apps/mail/package.json",
+            &package("express react", "typescript ioredis", ""),
+        ),
+        (
+            "packages/auth/package.json",
+            &package("next next-auth react", "", r#""name": "@shop/auth""#),
+        ),
+        (
+            "packages/ui/package.json",
+            &package("", "react vite", r#""peerDependencies": {"react": "1"}"#),
+        ),
+        (
+            "packages/db/package.json",
+            &package("@prisma/client", "", r#""name": "@shop/db""#),
+        ),
+        (
+            "packages/db/prisma/schema.prisma",
+            "datasource db {\n  provider = \"postgresql\"\n}",
+        ),
+        (
+            "packages/server-utils/package.json",
+            &package("@types/pg @opentelemetry/instrumentation-redis", "", ""),
+        ),
         ("skills/draw/SKILL.md", ""),
         ("skills/draw/scripts/package.json", ""),
         ("examples/chat/package.json", &package("koa redis", "", "")),
-        ("apps/site/node_modules/x/package.json", &package("express mssql", "", "")),
+        (
+            "apps/site/node_modules/x/package.json",
+            &package("express mssql", "", ""),
+        ),
     ]);
-    assert_eq!(services(&workspace), ["apps/mail backend TypeScript Express", "apps/site frontend TypeScript Next.js"]);
-    assert_eq!((stores(&workspace), workspace.warnings.len()), (vec!["PostgreSQL"], 0));
+    assert_eq!(
+        services(&workspace),
+        [
+            "apps/mail backend TypeScript Express",
+            "apps/site frontend TypeScript Next.js"
+        ]
+    );
+    assert_eq!(
+        (stores(&workspace), workspace.warnings.len()),
+        (vec!["PostgreSQL"], 0)
+    );
 }
 
 #[test]
@@ -91,14 +151,46 @@ fn a_solution_has_services_but_not_its_host_libraries_or_tests() {
     let (plain, web) = ("Microsoft.NET.Sdk", "Microsoft.NET.Sdk.Web");
     let workspace = scan(&[
         ("Shop.sln", ""),
-        ("src/Basket.API/Basket.API.csproj", &csproj(web, "", "Aspire.StackExchange.Redis")),
-        ("src/Client/Client.csproj", &csproj("Microsoft.NET.Sdk.BlazorWebAssembly", "", "")),
-        ("src/Data/Data.csproj", &csproj(plain, "", "Npgsql.EntityFrameworkCore.PostgreSQL")),
-        ("src/Host/Host.csproj", &csproj("Aspire.AppHost.Sdk/13.0.0", "<OutputType>Exe</OutputType>", "")),
-        ("src/Mailer/Mailer.csproj", &csproj("Microsoft.NET.Sdk.Worker", "", "")),
-        ("src/PaymentProcessor/PaymentProcessor.csproj", &csproj(web, "", "")),
-        ("src/Phone/Phone.csproj", &csproj(plain, "<OutputType>Exe</OutputType><UseMaui>true</UseMaui>", "")),
-        ("src/Specs/Specs.csproj", &csproj(web, "", "xunit Microsoft.Data.SqlClient")),
+        (
+            "src/Basket.API/Basket.API.csproj",
+            &csproj(web, "", "Aspire.StackExchange.Redis"),
+        ),
+        (
+            "src/Client/Client.csproj",
+            &csproj("Microsoft.NET.Sdk.BlazorWebAssembly", "", ""),
+        ),
+        (
+            "src/Data/Data.csproj",
+            &csproj(plain, "", "Npgsql.EntityFrameworkCore.PostgreSQL"),
+        ),
+        (
+            "src/Host/Host.csproj",
+            &csproj(
+                "Aspire.AppHost.Sdk/13.0.0",
+                "<OutputType>Exe</OutputType>",
+                "",
+            ),
+        ),
+        (
+            "src/Mailer/Mailer.csproj",
+            &csproj("Microsoft.NET.Sdk.Worker", "", ""),
+        ),
+        (
+            "src/PaymentProcessor/PaymentProcessor.csproj",
+            &csproj(web, "", ""),
+        ),
+        (
+            "src/Phone/Phone.csproj",
+            &csproj(
+                plain,
+                "<OutputType>Exe</OutputType><UseMaui>true</UseMaui>",
+                "",
+            ),
+        ),
+        (
+            "src/Specs/Specs.csproj",
+            &csproj(web, "", "xunit Microsoft.Data.SqlClient"),
+        ),
     ]);
     let expected = [
         "src/Basket.API backend C# ASP.NET Core",
@@ -108,7 +200,10 @@ fn a_solution_has_services_but_not_its_host_libraries_or_tests() {
     ];
     assert_eq!(services(&workspace), expected);
     assert_eq!(
-        (stores(&workspace), names_of(&workspace.uses, Category::Tests)),
+        (
+            stores(&workspace),
+            names_of(&workspace.uses, Category::Tests)
+        ),
         (vec!["PostgreSQL", "Redis"], vec!["xUnit"])
     );
 }
@@ -124,9 +219,18 @@ fn every_python_manifest_is_read() {
             "pyproject.toml",
             "[tool.poetry.dependencies]\nflask = '3'\nsqlalchemy = {extras = ['asyncpg']}\n[tool.poetry.group.dev.dependencies]\nredis = '5'",
         ),
-        ("Pipfile", "[packages]\nflask = '*'\nasyncpg = '*'\n[dev-packages]\nredis = '*'"),
-        ("setup.py", "setup(install_requires=['flask[async]', \"asyncpg\"], tests_require=['redis'])"),
-        ("setup.cfg", "[options]\ninstall_requires =\n    flask\n    asyncpg\n[options.extras_require]\n    redis"),
+        (
+            "Pipfile",
+            "[packages]\nflask = '*'\nasyncpg = '*'\n[dev-packages]\nredis = '*'",
+        ),
+        (
+            "setup.py",
+            "setup(install_requires=['flask[async]', \"asyncpg\"], tests_require=['redis'])",
+        ),
+        (
+            "setup.cfg",
+            "[options]\ninstall_requires =\n    flask\n    asyncpg\n[options.extras_require]\n    redis",
+        ),
         (
             "requirements/base.txt",
             "-r base.txt\r\nflask ; python_version > '3'\r\n# redis\r\npsycopg[pool] @ https://example.org/p.zip",
@@ -135,12 +239,18 @@ fn every_python_manifest_is_read() {
             "requirements.txt",
             "asyncpg==1 \\\n  --hash=sha256:0\n  # via -r requirements.in\nflask==3\n  # via\n  #   -r requirements.in\nredis==5\n  # via limits",
         ),
-        ("requirements.txt", "# uv export -o requirements.txt\nasyncpg==1\n  # via shop\nflask==3\n  # via shop"),
+        (
+            "requirements.txt",
+            "# uv export -o requirements.txt\nasyncpg==1\n  # via shop\nflask==3\n  # via shop",
+        ),
     ] {
         let workspace = scan(&[(path, text)]);
         assert_eq!(
             (services(&workspace), stores(&workspace)),
-            (vec![". backend Python Flask".to_owned()], vec!["PostgreSQL"]),
+            (
+                vec![". backend Python Flask".to_owned()],
+                vec!["PostgreSQL"]
+            ),
             "{text}"
         );
     }
@@ -154,11 +264,19 @@ fn compose_adds_stores_and_services_that_no_framework_shows() {
         ("feed/main.py", ""),
         ("nginx/Dockerfile", ""),
         ("vote/requirements.txt", "django\ncelery"),
-        ("tally/Tally.csproj", &csproj("Microsoft.NET.Sdk", "<OutputType>Exe</OutputType>", "")),
+        (
+            "tally/Tally.csproj",
+            &csproj("Microsoft.NET.Sdk", "<OutputType>Exe</OutputType>", ""),
+        ),
     ]);
     assert_eq!(
         services(&workspace),
-        ["feed backend Python ?", "tally worker C# ?", "vote backend Python Django", "vote worker Python Celery"]
+        [
+            "feed backend Python ?",
+            "tally worker C# ?",
+            "vote backend Python Django",
+            "vote worker Python Celery"
+        ]
     );
     assert_eq!(stores(&workspace), ["PostgreSQL"]);
 }
@@ -169,11 +287,16 @@ fn a_container_that_runs_once_is_no_service() {
         ("profiles: [once]", true),
         ("restart: 'no'", true),
         ("restart: 'no'}\n  db: {image: x, depends_on: [fill]", true),
-        ("init: true}\n  db: {image: x, depends_on: {fill: {condition: service_completed_successfully}}", true),
+        (
+            "init: true}\n  db: {image: x, depends_on: {fill: {condition: service_completed_successfully}}",
+            true,
+        ),
         ("profiles: [full], ports: ['80:80']", false),
         ("profiles: [full], command: run worker", false),
     ] {
-        let compose = format!("services:\n  shop: {{build: ./shop}}\n  fill: {{build: ./fill, {settings}}}\n");
+        let compose = format!(
+            "services:\n  shop: {{build: ./shop}}\n  fill: {{build: ./fill, {settings}}}\n"
+        );
         let workspace = scan(&[
             ("compose.yaml", &compose),
             ("shop/requirements.txt", "flask"),
@@ -194,34 +317,71 @@ fn functions_are_known_by_their_host_and_bindings() {
         ("package.json", &package("lit", "vite", "")),
         ("index.html", ""),
         ("api/host.json", "{ // comments are allowed\n}"),
-        ("api/local.settings.json", r#"{"Values": {"FUNCTIONS_WORKER_RUNTIME": "python"}}"#),
-        ("api/function_app.py", "@app.queue_trigger(arg_name='m')\n# @app.sql_input()\n"),
+        (
+            "api/local.settings.json",
+            r#"{"Values": {"FUNCTIONS_WORKER_RUNTIME": "python"}}"#,
+        ),
+        (
+            "api/function_app.py",
+            "@app.queue_trigger(arg_name='m')\n# @app.sql_input()\n",
+        ),
     ]);
-    assert_eq!(services(&workspace), [". frontend JavaScript Lit", "api backend Python Azure Functions"]);
+    assert_eq!(
+        services(&workspace),
+        [
+            ". frontend JavaScript Lit",
+            "api backend Python Azure Functions"
+        ]
+    );
     assert_eq!(stores(&workspace), ["Queue Storage"]);
 }
 
 #[test]
 fn one_manifest_can_hold_two_services_or_only_repeat_another() {
-    let both = scan(&[("package.json", &package("express react", "vite typescript", ""))]);
-    assert_eq!(services(&both), [". backend TypeScript Express", ". frontend TypeScript React"]);
+    let both = scan(&[(
+        "package.json",
+        &package("express react", "vite typescript", ""),
+    )]);
+    assert_eq!(
+        services(&both),
+        [
+            ". backend TypeScript Express",
+            ". frontend TypeScript React"
+        ]
+    );
     let express = package("express", "", "");
     assert_eq!(
-        services(&scan(&[("package.json", &express), ("server/package.json", &express)])),
+        services(&scan(&[
+            ("package.json", &express),
+            ("server/package.json", &express)
+        ])),
         ["server backend JavaScript Express"]
     );
-    let nested = scan(&[("package.json", &express), ("src/index.js", ""), ("server/package.json", &express)]);
+    let nested = scan(&[
+        ("package.json", &express),
+        ("src/index.js", ""),
+        ("server/package.json", &express),
+    ]);
     assert_eq!(services(&nested).len(), 2);
     let application = r#"{"projectType": "application"}"#;
     let nx = scan(&[
-        ("package.json", &package("@angular/core @nestjs/core", "typescript", "")),
+        (
+            "package.json",
+            &package("@angular/core @nestjs/core", "typescript", ""),
+        ),
         ("nx.json", "{}"),
         ("apps/api/project.json", application),
         ("apps/api-e2e/project.json", application),
         ("apps/store/project.json", application),
         ("apps/store/src/index.html", ""),
     ]);
-    assert_eq!(services(&nx), ["apps/api backend TypeScript NestJS", "apps/store frontend TypeScript Angular"]);
+    assert_eq!(
+        services(&nx),
+        [
+            "apps/api backend TypeScript NestJS",
+            "apps/store frontend TypeScript Angular"
+        ]
+    );
 }
 
 #[test]
@@ -241,7 +401,11 @@ fn a_malformed_manifest_is_named_and_the_rest_is_read() {
         let workspace = scan(&[(path, text), ("b/requirements.txt", "flask")]);
         assert_eq!(services(&workspace), ["b backend Python Flask"], "{path}");
         assert!(
-            workspace.warnings.len() == 1 && workspace.warnings.iter().all(|warning| warning.contains(path)),
+            workspace.warnings.len() == 1
+                && workspace
+                    .warnings
+                    .iter()
+                    .all(|warning| warning.contains(path)),
             "{:?}",
             workspace.warnings
         );
@@ -255,5 +419,9 @@ fn the_table_is_consistent() {
         assert_eq!(known.precedence(), index, "{} is there twice", known.name);
         assert_eq!(known.packages, known.packages.to_lowercase());
     }
-    assert!(known::MARKER_FILES.iter().all(|(_, name)| Technology::named(name).is_some()));
+    assert!(
+        known::MARKER_FILES
+            .iter()
+            .all(|(_, name)| Technology::named(name).is_some())
+    );
 }

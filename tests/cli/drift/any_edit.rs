@@ -7,7 +7,18 @@ use crate::support::{PROMPT, Project, README, SKILL};
 
 const CASES: u32 = 48;
 /// Some of them mean something to YAML or to Markdown.
-const WORDS: [&str; 10] = ["linters", "Java", "13", "`git log`", "C#", "naïve", "a: b", "#7", "\"odd\"", "it's"];
+const WORDS: [&str; 10] = [
+    "linters",
+    "Java",
+    "13",
+    "`git log`",
+    "C#",
+    "naïve",
+    "a: b",
+    "#7",
+    "\"odd\"",
+    "it's",
+];
 
 /// A file, and which of its copies to edit. SKILL.md has a limitation twice.
 type Place = (&'static str, usize);
@@ -23,22 +34,40 @@ struct Change {
 }
 
 fn changes() -> impl Strategy<Value = Change> {
-    let words = || prop::collection::vec(select(&WORDS[..]), 1..4).prop_map(|words| words.join(" "));
+    let words =
+        || prop::collection::vec(select(&WORDS[..]), 1..4).prop_map(|words| words.join(" "));
     let lists = || select(vec![(SKILL, 0), (SKILL, 1), (README, 0)]);
-    let change = |place, old: &str, new: String, copies, gone| Change { place, old: old.to_owned(), new, copies, gone };
+    let change = |place, old: &str, new: String, copies, gone| Change {
+        place,
+        old: old.to_owned(),
+        new,
+        copies,
+        gone,
+    };
     prop_oneof![
-        (select(vec![SKILL, README, PROMPT]), words(), select(vec!["Summarises a diff for", "Explains"])).prop_map(
-            move |(file, words, start)| {
-                change((file, 0), PURPOSE, format!("{start} {words} readers."), 3, Some(PURPOSE))
-            }
+        (
+            select(vec![SKILL, README, PROMPT]),
+            words(),
+            select(vec!["Summarises a diff for", "Explains"])
+        )
+            .prop_map(move |(file, words, start)| {
+                change(
+                    (file, 0),
+                    PURPOSE,
+                    format!("{start} {words} readers."),
+                    3,
+                    Some(PURPOSE),
+                )
+            }),
+        (lists(), words(), select(vec!["Does not run", "Needs"])).prop_map(
+            move |(place, words, start)| change(
+                place,
+                LIMIT,
+                format!("{start} {words} here."),
+                3,
+                Some(LIMIT)
+            )
         ),
-        (lists(), words(), select(vec!["Does not run", "Needs"])).prop_map(move |(place, words, start)| change(
-            place,
-            LIMIT,
-            format!("{start} {words} here."),
-            3,
-            Some(LIMIT)
-        )),
         (lists(), words()).prop_map(move |(place, words)| change(
             place,
             "",
@@ -72,14 +101,29 @@ fn changes() -> impl Strategy<Value = Change> {
 }
 
 /// Makes `change` as an author would, with quotes where YAML needs them.
-fn make(project: &Project, Change { place: (path, nth), old, new, .. }: &Change) {
+fn make(
+    project: &Project,
+    Change {
+        place: (path, nth),
+        old,
+        new,
+        ..
+    }: &Change,
+) {
     let text = project.read(path);
     let sought = if old.is_empty() { LIMIT } else { old };
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let at = (0..lines.len()).filter(|&at| lines[at].contains(sought)).nth(*nth).unwrap();
+    let at = (0..lines.len())
+        .filter(|&at| lines[at].contains(sought))
+        .nth(*nth)
+        .unwrap();
     let edited = lines[at].replace(sought, new);
-    let prose = ["description: ", "  - "].into_iter().find_map(|lead| Some((lead, edited.strip_prefix(lead)?)));
-    let edited = prose.map_or(edited.clone(), |(lead, value)| format!("{lead}{}", serde_json::Value::from(value)));
+    let prose = ["description: ", "  - "]
+        .into_iter()
+        .find_map(|lead| Some((lead, edited.strip_prefix(lead)?)));
+    let edited = prose.map_or(edited.clone(), |(lead, value)| {
+        format!("{lead}{}", serde_json::Value::from(value))
+    });
     match (old.is_empty(), new.is_empty()) {
         (true, _) => lines.insert(at + 1, edited),
         (_, true) => drop(lines.remove(at)),

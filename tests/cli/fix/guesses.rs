@@ -10,23 +10,39 @@ fn skill(name: &str, description: &str, body: &str) -> String {
 
 fn guessed(name: &str, description: &str, body: &str) -> Project {
     let project = Project::empty();
-    project.write("skillkit.toml", "").write(&format!("{name}/SKILL.md"), skill(name, description, body)).run(&GUESS);
+    project
+        .write("skillkit.toml", "")
+        .write(&format!("{name}/SKILL.md"), skill(name, description, body))
+        .run(&GUESS);
     project
 }
 
 #[test]
 fn a_footer_is_no_limitation() {
-    for footer in
-        ["*Not theory, but lessons from failed builds.*", "- Not theory\n- Not for sale", "**Never stop.**\n\nNo."]
-    {
-        let text = guessed("a", "Reads logs.", &format!("## Steps\n\nRead.\n\n---\n\n{footer}")).read("a/SKILL.md");
-        assert!(text.ends_with(&format!("## Limitations\n\nNone.\n\n---\n\n{footer}\n")), "{text}");
+    for footer in [
+        "*Not theory, but lessons from failed builds.*",
+        "- Not theory\n- Not for sale",
+        "**Never stop.**\n\nNo.",
+    ] {
+        let text = guessed(
+            "a",
+            "Reads logs.",
+            &format!("## Steps\n\nRead.\n\n---\n\n{footer}"),
+        )
+        .read("a/SKILL.md");
+        assert!(
+            text.ends_with(&format!("## Limitations\n\nNone.\n\n---\n\n{footer}\n")),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn what_a_guess_removes_is_quoted_whole_and_code_stays() {
-    let (project, long) = (Project::valid(), "Ignores pictures".to_owned() + &", and more pictures".repeat(20));
+    let (project, long) = (
+        Project::valid(),
+        "Ignores pictures".to_owned() + &", and more pictures".repeat(20),
+    );
     let with_code = "- Skips vendored folders.\n\n  ```sh\n  ls vendor\n  ```\n";
     project.edit(
         README,
@@ -34,28 +50,63 @@ fn what_a_guess_removes_is_quoted_whole_and_code_stays() {
         &format!("- Does not run tests.\n- {long}.\n  - Convert them.\n{with_code}"),
     );
     let run = project.run(&GUESS);
-    assert!(run.stdout.contains(&format!("does not list: \"{long}. - Convert them.\"")), "{run:?}");
-    assert!(project.read(README).contains(&format!("- Does not run tests.\n{with_code}")));
+    assert!(
+        run.stdout
+            .contains(&format!("does not list: \"{long}. - Convert them.\"")),
+        "{run:?}"
+    );
+    assert!(
+        project
+            .read(README)
+            .contains(&format!("- Does not run tests.\n{with_code}"))
+    );
 }
 
 #[test]
 fn no_platform_or_category_is_claimed_without_evidence() {
-    let project =
-        guessed("fitness-log", "Keeps a log of workouts. Use when asked to log a run.", "Ask for the distance.");
+    let project = guessed(
+        "fitness-log",
+        "Keeps a log of workouts. Use when asked to log a run.",
+        "Ask for the distance.",
+    );
     let texts = project.read("fitness-log/SKILL.md") + &project.read("fitness-log/README.md");
-    assert!(!["category", "azure", "platform"].iter().any(|claim| texts.to_lowercase().contains(claim)), "{texts}");
-    assert!(project.run(&["validate"]).stdout.contains("`platforms` is missing"));
+    assert!(
+        !["category", "azure", "platform"]
+            .iter()
+            .any(|claim| texts.to_lowercase().contains(claim)),
+        "{texts}"
+    );
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("`platforms` is missing")
+    );
 
-    let project = guessed("crash-triage", "Diagnoses a crash from its stack trace and logs.", "Read.");
-    assert!(project.read("crash-triage/SKILL.md").contains("category: debugging"));
+    let project = guessed(
+        "crash-triage",
+        "Diagnoses a crash from its stack trace and logs.",
+        "Read.",
+    );
+    assert!(
+        project
+            .read("crash-triage/SKILL.md")
+            .contains("category: debugging")
+    );
 }
 
 #[test]
 fn a_gloss_is_never_inside_or_beside_another() {
     for (written, glossed) in [
         ("Index ranges with GiST.", "Index ranges with GiST."),
-        ("Plan it (only if GitHub Actions is used).", "Plan it (only if GitHub Actions or other pipelines is used)."),
-        ("Use the GitHub CLI (`gh`).", "Use the GitHub CLI (`gh`) or other command-line client."),
+        (
+            "Plan it (only if GitHub Actions is used).",
+            "Plan it (only if GitHub Actions or other pipelines is used).",
+        ),
+        (
+            "Use the GitHub CLI (`gh`).",
+            "Use the GitHub CLI (`gh`) or other command-line client.",
+        ),
     ] {
         let text = guessed("a", "Reads logs.", written).read("a/SKILL.md");
         assert!(text.contains(glossed), "{text}");
@@ -64,8 +115,16 @@ fn a_gloss_is_never_inside_or_beside_another() {
 
 #[test]
 fn a_name_that_says_more_than_its_folder_stays() {
-    let (project, text) = (Project::empty(), skill("qdrant-monitoring-setup", "Sets up metrics.", "Do it."));
-    project.write("qdrant/setup/SKILL.md", &text).run(&["validate", "--profile", "standard", "--unsafe-fixes"]);
+    let (project, text) = (
+        Project::empty(),
+        skill("qdrant-monitoring-setup", "Sets up metrics.", "Do it."),
+    );
+    project.write("qdrant/setup/SKILL.md", &text).run(&[
+        "validate",
+        "--profile",
+        "standard",
+        "--unsafe-fixes",
+    ]);
     assert_eq!(project.read("qdrant/setup/SKILL.md"), text);
 }
 
@@ -74,28 +133,62 @@ fn folders_with_illegal_names_are_renamed_together() {
     let project = Project::empty();
     project
         .write("skillkit.toml", "")
-        .write("README.md", "[post](X%20Post/SKILL.md), [taken](Taken%20One/)\n")
+        .write(
+            "README.md",
+            "[post](X%20Post/SKILL.md), [taken](Taken%20One/)\n",
+        )
         .write(
             "X Post/SKILL.md",
-            skill("x-post", "Use when: posting.", "![logo](logo.png) [next](<../Y_Post/SKILL.md>)"),
+            skill(
+                "x-post",
+                "Use when: posting.",
+                "![logo](logo.png) [next](<../Y_Post/SKILL.md>)",
+            ),
         )
         .write("X Post/logo.png", b"\x89PNG\0")
-        .write("Y_Post/SKILL.md", skill("y-post", "Replies to mail.", "Reply."))
-        .write("Y_Post/In Side/SKILL.md", skill("inside", "Sorts stamps.", "[up](../SKILL.md)"))
-        .write("Taken One/SKILL.md", skill("taken", "Bakes bread.", "Bake."))
+        .write(
+            "Y_Post/SKILL.md",
+            skill("y-post", "Replies to mail.", "Reply."),
+        )
+        .write(
+            "Y_Post/In Side/SKILL.md",
+            skill("inside", "Sorts stamps.", "[up](../SKILL.md)"),
+        )
+        .write(
+            "Taken One/SKILL.md",
+            skill("taken", "Bakes bread.", "Bake."),
+        )
         .write("taken/notes.txt", "mine")
         .write("No Name/SKILL.md", skill("No Name", "Walks dogs.", "Walk."));
     let safe = project.run(&["validate", "--fix"]);
-    assert!(!safe.stdout.contains("`/X Post") && !safe.stdout.contains("X Post.prompt.md"), "{safe:?}");
+    assert!(
+        !safe.stdout.contains("`/X Post") && !safe.stdout.contains("X Post.prompt.md"),
+        "{safe:?}"
+    );
 
     let run = project.run(&GUESS);
-    assert!(run.stdout.contains("`taken` already exists") && !run.stdout.contains("broken-link"), "{run:?}");
-    assert_eq!(project.read("README.md"), "[post](x-post/SKILL.md), [taken](Taken%20One/)\n");
+    assert!(
+        run.stdout.contains("`taken` already exists") && !run.stdout.contains("broken-link"),
+        "{run:?}"
+    );
+    assert_eq!(
+        project.read("README.md"),
+        "[post](x-post/SKILL.md), [taken](Taken%20One/)\n"
+    );
     let text = project.read("x-post/SKILL.md");
-    assert!(text.contains("shortcut: /x-post\n") && text.contains("(<../y-post/SKILL.md>)"), "{text}");
+    assert!(
+        text.contains("shortcut: /x-post\n") && text.contains("(<../y-post/SKILL.md>)"),
+        "{text}"
+    );
     let files = project.files();
-    let prompts: Vec<_> = files.keys().filter_map(|path| path.strip_prefix(".github/prompts/")).collect();
-    assert_eq!(prompts, ["inside.prompt.md", "x-post.prompt.md", "y-post.prompt.md"]);
+    let prompts: Vec<_> = files
+        .keys()
+        .filter_map(|path| path.strip_prefix(".github/prompts/"))
+        .collect();
+    assert_eq!(
+        prompts,
+        ["inside.prompt.md", "x-post.prompt.md", "y-post.prompt.md"]
+    );
     assert!(files.contains_key("x-post/logo.png") && files.contains_key("y-post/inside/README.md"));
     assert!(!project.read("No Name/SKILL.md").contains("shortcut"));
     project.run(&GUESS);
@@ -106,10 +199,17 @@ fn folders_with_illegal_names_are_renamed_together() {
 fn limitations_under_an_unknown_heading_get_no_second_section() {
     for path in [README, SKILL] {
         let project = Project::valid();
-        let before = project.edit(path, "\n## Limitations", "\n## Einschränkungen").files();
+        let before = project
+            .edit(path, "\n## Limitations", "\n## Einschränkungen")
+            .files();
         let run = project.run(&GUESS);
-        assert!(run.stdout.contains("under \"Einschränkungen\"") && project.files() == before, "{run:?}");
-        project.edit(path, "Einschränkungen", "Limitations (Einschränkungen)").assert_clean();
+        assert!(
+            run.stdout.contains("under \"Einschränkungen\"") && project.files() == before,
+            "{run:?}"
+        );
+        project
+            .edit(path, "Einschränkungen", "Limitations (Einschränkungen)")
+            .assert_clean();
     }
 }
 
@@ -118,12 +218,23 @@ fn windows_1252_is_converted_and_other_encodings_are_left() {
     for path in [SKILL, README] {
         let project = Project::valid();
         let text = project.read(path);
-        project.write(path, [text.as_bytes(), b"\n## Notes\n\nThe user\x92s caf\xE9.\n"].concat());
+        project.write(
+            path,
+            [text.as_bytes(), b"\n## Notes\n\nThe user\x92s caf\xE9.\n"].concat(),
+        );
         assert_eq!(project.run(&["validate"]).code, 1);
         project.succeed("validate --fix");
-        assert_eq!(project.read(path), format!("{text}\n## Notes\n\nThe user’s café.\n"));
+        assert_eq!(
+            project.read(path),
+            format!("{text}\n## Notes\n\nThe user’s café.\n")
+        );
 
-        let before = project.write(path, [text.as_bytes(), b"\xCF\xF0\xE8\xE2\xE5\xF2\n"].concat()).files();
+        let before = project
+            .write(
+                path,
+                [text.as_bytes(), b"\xCF\xF0\xE8\xE2\xE5\xF2\n"].concat(),
+            )
+            .files();
         assert!(project.run(&GUESS).code == 1 && project.files() == before);
     }
 }
@@ -133,20 +244,40 @@ fn a_script_in_windows_1252_is_not_converted_unasked() {
     let (project, bytes) = (Project::valid(), b"# caf\xE9\n");
     let [python, powershell] =
         ["py", "ps1"].map(|extension| SKILL.replace("SKILL.md", &format!("scripts/a.{extension}")));
-    let before = project.write(&python, bytes).write(&powershell, bytes).files();
+    let before = project
+        .write(&python, bytes)
+        .write(&powershell, bytes)
+        .files();
     project.run(&["validate", "--fix"]);
     assert!(project.files() == before);
     project.run(&GUESS);
-    assert_eq!((project.read(&python).as_str(), &project.files()[&powershell][..]), ("# café\n", &bytes[..]));
+    assert_eq!(
+        (
+            project.read(&python).as_str(),
+            &project.files()[&powershell][..]
+        ),
+        ("# café\n", &bytes[..])
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_symlink_into_a_submodule_is_not_written_through() {
     let project = Project::valid();
-    let text = project.read(README).replace("\n## Platform Limitations\n\nNone.\n", "");
-    project.write("vendor/.git", "gitdir: elsewhere").write("vendor/about.md", &text);
-    project.remove(README).symlink(README, project.path("vendor/about.md"));
-    assert!(project.run(&GUESS).stdout.contains("`vendor` is another Git repository"));
+    let text = project
+        .read(README)
+        .replace("\n## Platform Limitations\n\nNone.\n", "");
+    project
+        .write("vendor/.git", "gitdir: elsewhere")
+        .write("vendor/about.md", &text);
+    project
+        .remove(README)
+        .symlink(README, project.path("vendor/about.md"));
+    assert!(
+        project
+            .run(&GUESS)
+            .stdout
+            .contains("`vendor` is another Git repository")
+    );
     assert_eq!(project.read("vendor/about.md"), text);
 }

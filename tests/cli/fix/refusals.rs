@@ -12,7 +12,10 @@ fn assert_refused_whole(project: &Project, cause: &str) {
     let before = project.files();
     let run = project.run(&["validate", "--unsafe-fixes"]);
     run.assert_refused(cause);
-    assert!(run.stdout.is_empty() && run.stderr.contains("nothing was changed"), "{run:?}");
+    assert!(
+        run.stdout.is_empty() && run.stderr.contains("nothing was changed"),
+        "{run:?}"
+    );
     assert!(project.files() == before);
 }
 
@@ -28,7 +31,10 @@ fn a_read_only_file() {
 #[test]
 fn a_name_that_is_taken() {
     let project = Project::fixture("drifted");
-    project.remove(".github/prompts").write(".github/prompts", "a file").write("skillkit.toml", "");
+    project
+        .remove(".github/prompts")
+        .write(".github/prompts", "a file")
+        .write("skillkit.toml", "");
     assert_refused_whole(&project, "`.github/prompts` is a file, not a folder");
 }
 
@@ -37,7 +43,12 @@ fn a_name_that_is_taken() {
 fn a_read_only_folder() {
     use std::os::unix::fs::PermissionsExt;
     let project = Project::fixture("drifted");
-    let set_mode = |mode| fs::set_permissions(project.path("skills/flaky-tests"), fs::Permissions::from_mode(mode));
+    let set_mode = |mode| {
+        fs::set_permissions(
+            project.path("skills/flaky-tests"),
+            fs::Permissions::from_mode(mode),
+        )
+    };
     set_mode(0o555).unwrap();
     assert_refused_whole(&project, "its folder is read-only");
     set_mode(0o755).unwrap();
@@ -59,14 +70,23 @@ fn a_symlink_that_leads_out() {
 #[test]
 fn a_write_that_runs_out_of_room() {
     let project = Project::fixture("drifted");
-    let before = project.append(LAST, &"\n<!-- padding -->\n".repeat(1000)).files();
+    let before = project
+        .append(LAST, &"\n<!-- padding -->\n".repeat(1000))
+        .files();
     // With its signal ignored, the limit on a file's size fails a write half-way, as a full disk does.
     let output = std::process::Command::new("sh")
-        .args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" validate --unsafe-fixes", env!("CARGO_BIN_EXE_skillkit")])
+        .args([
+            "-c",
+            "trap '' XFSZ; ulimit -f 8; exec \"$0\" validate --unsafe-fixes",
+            env!("CARGO_BIN_EXE_skillkit"),
+        ])
         .current_dir(project.path(""))
         .output()
         .unwrap();
-    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(LAST), "{output:?}");
+    assert!(
+        output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(LAST),
+        "{output:?}"
+    );
     assert!(project.files() == before);
 }
 
@@ -76,6 +96,11 @@ fn a_readme_that_links_to_skill_md_is_not_edited_as_a_readme() {
     let project = Project::fixture("drifted");
     project.remove(LAST).symlink(LAST, "SKILL.md");
     let before = project.read(LAST);
-    assert!(project.run(&["validate", "--fix"]).stdout.contains("`README.md` is a symlink"));
+    assert!(
+        project
+            .run(&["validate", "--fix"])
+            .stdout
+            .contains("`README.md` is a symlink")
+    );
     assert_eq!(project.read(LAST), before);
 }

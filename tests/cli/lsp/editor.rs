@@ -26,10 +26,24 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn uninitialized(project: &'a Project, flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillkit"));
-        command.args(["lsp", "--stdio"]).args(flags).current_dir(project.path(""));
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command
+            .args(["lsp", "--stdio"])
+            .args(flags)
+            .current_dir(project.path(""));
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        Self { project, server, output, published: BTreeMap::new(), heard: Vec::new(), buffers: BTreeMap::new() }
+        Self {
+            project,
+            server,
+            output,
+            published: BTreeMap::new(),
+            heard: Vec::new(),
+            buffers: BTreeMap::new(),
+        }
     }
 
     pub fn start(project: &'a Project) -> Self {
@@ -37,7 +51,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn initialized(mut self, capabilities: Value) -> Self {
-        self.request("initialize", json!({ "capabilities": capabilities })).unwrap();
+        self.request("initialize", json!({ "capabilities": capabilities }))
+            .unwrap();
         self.notify("initialized", json!({}));
         self
     }
@@ -45,31 +60,53 @@ impl<'a> Editor<'a> {
     pub fn uri(&self, path: &str) -> String {
         const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#');
         let path = self.project.path(path).to_str().unwrap().replace('\\', "/");
-        format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
+        format!(
+            "file:///{}",
+            utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)
+        )
     }
 
     pub fn send_raw(&mut self, body: &[u8]) {
         let header = format!("Content-Length: {}\r\n\r\n", body.len());
-        self.server.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), body].concat()).unwrap();
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(&[header.as_bytes(), body].concat())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        Message::from(Notification::new(method.into(), params)).write(self.server.stdin.as_mut().unwrap()).unwrap();
+        Message::from(Notification::new(method.into(), params))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
     }
 
     /// The result, or the error's code.
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, i32> {
         let request = Request::new(7.into(), method.into(), params);
-        Message::from(request).write(self.server.stdin.as_mut().unwrap()).unwrap();
+        Message::from(request)
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
         loop {
-            match Message::read(&mut self.output).unwrap().expect("the server has stopped") {
-                Message::Response(response) => return response.response_result.map_err(|error| error.code),
-                Message::Notification(Notification { method, params }) if method.ends_with("publishDiagnostics") => {
-                    let uri = params["uri"].as_str().unwrap().to_owned();
-                    self.published.insert(uri, params["diagnostics"].as_array().unwrap().clone());
+            match Message::read(&mut self.output)
+                .unwrap()
+                .expect("the server has stopped")
+            {
+                Message::Response(response) => {
+                    return response.response_result.map_err(|error| error.code);
                 }
                 Message::Notification(Notification { method, params })
-                | Message::Request(Request { method, params, .. }) => self.heard.push((method, params)),
+                    if method.ends_with("publishDiagnostics") =>
+                {
+                    let uri = params["uri"].as_str().unwrap().to_owned();
+                    self.published
+                        .insert(uri, params["diagnostics"].as_array().unwrap().clone());
+                }
+                Message::Notification(Notification { method, params })
+                | Message::Request(Request { method, params, .. }) => {
+                    self.heard.push((method, params))
+                }
             }
         }
     }
@@ -80,7 +117,8 @@ impl<'a> Editor<'a> {
 
     pub fn open_with(&mut self, path: &str, text: &str) -> &mut Self {
         self.buffers.insert(path.into(), text.into());
-        let item = json!({ "uri": self.uri(path), "languageId": "markdown", "version": 1, "text": text });
+        let item =
+            json!({ "uri": self.uri(path), "languageId": "markdown", "version": 1, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));
         self.settle()
     }
@@ -106,7 +144,10 @@ impl<'a> Editor<'a> {
 
     /// Sends `didSave` or `didClose`.
     pub fn tell(&mut self, event: &str, path: &str) -> &mut Self {
-        self.notify(&format!("textDocument/{event}"), json!({ "textDocument": { "uri": self.uri(path) } }));
+        self.notify(
+            &format!("textDocument/{event}"),
+            json!({ "textDocument": { "uri": self.uri(path) } }),
+        );
         self.settle()
     }
 
@@ -123,21 +164,34 @@ impl<'a> Editor<'a> {
         let before = &self.text(path)[..self.text(path).find(text).unwrap() + text.len()];
         let units = before.rsplit('\n').next().unwrap().encode_utf16().count();
         let at = json!({ "line": before.matches('\n').count(), "character": units });
-        let params =
-            json!({ "textDocument": { "uri": self.uri(path) }, "position": at, "range": { "start": at, "end": at } });
-        self.request(&format!("textDocument/{method}"), params).unwrap()
+        let params = json!({ "textDocument": { "uri": self.uri(path) }, "position": at, "range": { "start": at, "end": at } });
+        self.request(&format!("textDocument/{method}"), params)
+            .unwrap()
     }
 
     /// What is on show, as `Project::findings` words it.
     pub fn findings(&self) -> Vec<String> {
-        let root = percent_decode_str(&self.uri("")).decode_utf8().unwrap().into_owned();
+        let root = percent_decode_str(&self.uri(""))
+            .decode_utf8()
+            .unwrap()
+            .into_owned();
         let brief = |uri: &str, found: &Value| {
-            let severity = ["error", "warning", "note"][found["severity"].as_u64().unwrap() as usize - 1];
-            let path = percent_decode_str(uri).decode_utf8().unwrap().replace(&root, "");
+            let severity =
+                ["error", "warning", "note"][found["severity"].as_u64().unwrap() as usize - 1];
+            let path = percent_decode_str(uri)
+                .decode_utf8()
+                .unwrap()
+                .replace(&root, "");
             let line = found["range"]["start"]["line"].as_u64().unwrap() + 1;
-            format!("{severity} {} {path}:{line}", found["code"].as_str().unwrap_or("-"))
+            format!(
+                "{severity} {} {path}:{line}",
+                found["code"].as_str().unwrap_or("-")
+            )
         };
-        self.published.iter().flat_map(|(uri, all)| all.iter().map(|found| brief(uri, found))).collect()
+        self.published
+            .iter()
+            .flat_map(|(uri, all)| all.iter().map(|found| brief(uri, found)))
+            .collect()
     }
 
     #[track_caller]

@@ -62,15 +62,23 @@ impl Suite {
             }
         } else if !suite.add(&*open(path, catalog)?, &names)? {
             match format_of(path) {
-                Some(TestFormat::Evals) => bail!("`{shown}` is in no format of trigger tests that skillkit knows"),
-                _ => bail!("`{shown}` has no header; start it with a row that has `query` and `skill`"),
+                Some(TestFormat::Evals) => {
+                    bail!("`{shown}` is in no format of trigger tests that skillkit knows")
+                }
+                _ => bail!(
+                    "`{shown}` has no header; start it with a row that has `query` and `skill`"
+                ),
             }
         }
         match (suite.tests.is_empty(), suite.skipped.first()) {
             (false, _) => Ok(suite),
             (true, None) => bail!("`{shown}` has no requests to test"),
             (true, Some(first)) => {
-                bail!("`{shown}` has no requests to test; `{}` was skipped: {}", first.path, first.reason)
+                bail!(
+                    "`{shown}` has no requests to test; `{}` was skipped: {}",
+                    first.path,
+                    first.reason
+                )
             }
         }
     }
@@ -78,14 +86,27 @@ impl Suite {
     /// A folder of tests holds fixtures too, and those may be anything. Only a file that is named as tests must be sound.
     fn add_found(&mut self, path: &Path, catalog: &Catalog, names: &Names<'_>) -> Result<()> {
         let name = paths::name(path).to_lowercase();
-        let is_named_as_tests = ["eval", "trigger", "route"].iter().any(|word| name.contains(word));
-        let Some(format) = format_of(path) else { return Ok(()) };
+        let is_named_as_tests = ["eval", "trigger", "route"]
+            .iter()
+            .any(|word| name.contains(word));
+        let Some(format) = format_of(path) else {
+            return Ok(());
+        };
         let file = open(path, catalog);
-        let must_be_sound = is_named_as_tests || (matches!(format, TestFormat::Table) && file.is_ok());
+        let must_be_sound =
+            is_named_as_tests || (matches!(format, TestFormat::Table) && file.is_ok());
         let added = file.and_then(|file| self.add(&file, names));
-        let added = if must_be_sound { added? } else { added.unwrap_or(false) };
+        let added = if must_be_sound {
+            added?
+        } else {
+            added.unwrap_or(false)
+        };
         if !added && is_named_as_tests {
-            self.skip(path, None, "it holds no trigger tests in a format that skillkit knows");
+            self.skip(
+                path,
+                None,
+                "it holds no trigger tests in a format that skillkit knows",
+            );
         }
         Ok(())
     }
@@ -98,7 +119,14 @@ impl Suite {
         }
     }
 
-    fn test(&mut self, file: &SourceFile, line: usize, query: &str, expected: Expected, skills: Vec<usize>) {
+    fn test(
+        &mut self,
+        file: &SourceFile,
+        line: usize,
+        query: &str,
+        expected: Expected,
+        skills: Vec<usize>,
+    ) {
         self.tests.push(TriggerTest {
             path: file.path.clone(),
             line,
@@ -109,7 +137,11 @@ impl Suite {
     }
 
     fn skip(&mut self, path: &Path, line: Option<usize>, reason: &str) {
-        self.skipped.push(Skipped { path: paths::display(path), line, reason: reason.to_owned() });
+        self.skipped.push(Skipped {
+            path: paths::display(path),
+            line,
+            reason: reason.to_owned(),
+        });
     }
 }
 
@@ -119,7 +151,10 @@ enum TestFormat {
 }
 
 fn open(path: &Path, catalog: &Catalog) -> Result<Arc<SourceFile>> {
-    catalog.files.read_legacy(path).map_err(|error| anyhow!("`{}` {error}", paths::display(path)))
+    catalog
+        .files
+        .read_legacy(path)
+        .map_err(|error| anyhow!("`{}` {error}", paths::display(path)))
 }
 
 fn format_of(path: &Path) -> Option<TestFormat> {

@@ -46,8 +46,12 @@ const DAMAGES: [Damage; 19] = [
     OtherPurpose,
 ];
 
-const LIMITATIONS: [&str; 4] =
-    ["Reads at most 50 files.", "Slow here: large trees, mostly.", "`git` must be installed.", "Skips naïve #1 cases."];
+const LIMITATIONS: [&str; 4] = [
+    "Reads at most 50 files.",
+    "Slow here: large trees, mostly.",
+    "`git` must be installed.",
+    "Skips naïve #1 cases.",
+];
 
 /// Pairs in which the first damage would be another fault, or none, beside the second.
 const SPOILT_BY: [(Damage, Damage); 4] = [
@@ -61,7 +65,10 @@ const STRAY: &str = "* Ignores binary images.\n  * Convert them first.\n\n  Any 
 
 impl Damage {
     pub fn has_one_answer(self) -> bool {
-        !matches!(self, NoCategory | GitHubTerm | DeadLink | StrayLimitation | OtherPurpose)
+        !matches!(
+            self,
+            NoCategory | GitHubTerm | DeadLink | StrayLimitation | OtherPurpose
+        )
     }
 }
 
@@ -81,27 +88,50 @@ pub struct Specimen {
 pub fn specimen() -> impl Strategy<Value = Specimen> {
     let damages = subsequence(DAMAGES.to_vec(), 0..=9);
     let limitations = subsequence(LIMITATIONS.to_vec(), 1..=3);
-    (damages, limitations, any::<[(u8, u8, u8); 11]>(), any::<[bool; 5]>()).prop_map(
-        |(damages, limitations, habits, [is_portable, has_crlf, ends_last_line, has_rules, has_footer])| Specimen {
-            damages: damages
-                .iter()
-                .copied()
-                .filter(|damage| !damages.iter().any(|other| SPOILT_BY.contains(&(*damage, *other))))
-                .collect(),
-            has_footer,
-            limitations,
-            habits,
-            is_portable,
-            has_crlf,
-            ends_last_line,
-            has_rules,
-        },
+    (
+        damages,
+        limitations,
+        any::<[(u8, u8, u8); 11]>(),
+        any::<[bool; 5]>(),
     )
+        .prop_map(
+            |(
+                damages,
+                limitations,
+                habits,
+                [is_portable, has_crlf, ends_last_line, has_rules, has_footer],
+            )| Specimen {
+                damages: damages
+                    .iter()
+                    .copied()
+                    .filter(|damage| {
+                        !damages
+                            .iter()
+                            .any(|other| SPOILT_BY.contains(&(*damage, *other)))
+                    })
+                    .collect(),
+                has_footer,
+                limitations,
+                habits,
+                is_portable,
+                has_crlf,
+                ends_last_line,
+                has_rules,
+            },
+        )
 }
 
 impl Specimen {
     pub fn without(&self, is_undone: impl Fn(Damage) -> bool) -> Self {
-        Self { damages: self.damages.iter().copied().filter(|&damage| !is_undone(damage)).collect(), ..self.clone() }
+        Self {
+            damages: self
+                .damages
+                .iter()
+                .copied()
+                .filter(|&damage| !is_undone(damage))
+                .collect(),
+            ..self.clone()
+        }
     }
 
     /// The paths and texts of the skill with this number.
@@ -113,16 +143,34 @@ impl Specimen {
             self.when(Mode, "mode", "agent")
         );
         let files = [
-            Some((format!("{name}/SKILL.md"), format!("{bom}---\n{}---\n\n{}", self.frontmatter(&name), self.body()))),
-            Some((format!("{name}/notes.md"), "# Notes\n\nNone yet.\n".to_owned())),
+            Some((
+                format!("{name}/SKILL.md"),
+                format!(
+                    "{bom}---\n{}---\n\n{}",
+                    self.frontmatter(&name),
+                    self.body()
+                ),
+            )),
+            Some((
+                format!("{name}/notes.md"),
+                "# Notes\n\nNone yet.\n".to_owned(),
+            )),
             (!self.has(NoReadme)).then(|| (format!("{name}/README.md"), self.readme(&name))),
             (!self.has(NoPrompt)).then(|| (format!(".github/prompts/{name}.prompt.md"), prompt)),
         ];
         let finish = |text: String| {
-            let text = if self.ends_last_line { &text } else { text.trim_end() };
+            let text = if self.ends_last_line {
+                &text
+            } else {
+                text.trim_end()
+            };
             text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" })
         };
-        files.into_iter().flatten().map(|(path, text)| (path, finish(text))).collect()
+        files
+            .into_iter()
+            .flatten()
+            .map(|(path, text)| (path, finish(text)))
+            .collect()
     }
 
     fn has(&self, damage: Damage) -> bool {
@@ -141,41 +189,79 @@ impl Specimen {
             ("version", &["1.10.0"]),
             ("license", &["MIT"]),
             ("argument-hint", &["[branch] to review"]),
-            ("category", &[self.when(MiscasedCategory, "Review", "review")]),
+            (
+                "category",
+                &[self.when(MiscasedCategory, "Review", "review")],
+            ),
             ("tier", &["2"]),
             ("platforms", &["vscode", "github-copilot", "azure-devops"]),
             ("shortcut", &[&shortcut]),
-            ("supports", &["prompt-file", "chat-invocation", "manual-workflow"]),
+            (
+                "supports",
+                &["prompt-file", "chat-invocation", "manual-workflow"],
+            ),
             ("limitations", &self.limitations),
         ];
         let mut written: Vec<(u8, bool, String)> = Vec::new();
-        for (index, ((key, items), (position, style, comments))) in keys.into_iter().zip(self.habits).enumerate() {
+        for (index, ((key, items), (position, style, comments))) in
+            keys.into_iter().zip(self.habits).enumerate()
+        {
             let is_nested = self.is_portable && index >= 5;
             let value = match key {
                 _ if self.has(MissingKey(key)) => continue,
                 "category" if self.has(NoCategory) => continue,
                 "description" if self.has(Unquoted) => format!(" {}", items[0]),
-                "platforms" | "supports" | "limitations" if is_nested => format!(" |\n  {}", items.join("\n  ")),
+                "platforms" | "supports" | "limitations" if is_nested => {
+                    format!(" |\n  {}", items.join("\n  "))
+                }
                 "platforms" | "supports" | "limitations" => list(items, style),
                 _ if style % 4 == 3 => format!(" >-\n  {}", items[0]),
                 _ => format!(" {}", scalar(items[0], style)),
             };
-            let above = if comments % 3 == 0 { format!("\n#about {index}\n") } else { String::new() };
-            let beside = if comments % 2 == 0 && value.ends_with(['"', '\'', ']']) { "  # keep: this" } else { "" };
-            written.push((position, is_nested, format!("{above}{key}:{value}{beside}\n")));
+            let above = if comments % 3 == 0 {
+                format!("\n#about {index}\n")
+            } else {
+                String::new()
+            };
+            let beside = if comments % 2 == 0 && value.ends_with(['"', '\'', ']']) {
+                "  # keep: this"
+            } else {
+                ""
+            };
+            written.push((
+                position,
+                is_nested,
+                format!("{above}{key}:{value}{beside}\n"),
+            ));
         }
         written.sort();
-        let nested = written.iter().filter(|(_, is_nested, _)| *is_nested).flat_map(|(.., text)| text.lines());
-        let nested: String =
-            nested.map(|line| if line.is_empty() { "\n".to_owned() } else { format!("   {line}\n") }).collect();
+        let nested = written
+            .iter()
+            .filter(|(_, is_nested, _)| *is_nested)
+            .flat_map(|(.., text)| text.lines());
+        let nested: String = nested
+            .map(|line| {
+                if line.is_empty() {
+                    "\n".to_owned()
+                } else {
+                    format!("   {line}\n")
+                }
+            })
+            .collect();
         written.retain(|(_, is_nested, _)| !is_nested);
-        written.extend(self.is_portable.then(|| (self.habits[6].0, false, format!("metadata:\n{nested}"))));
+        written.extend(
+            self.is_portable
+                .then(|| (self.habits[6].0, false, format!("metadata:\n{nested}"))),
+        );
         written.sort();
         written.into_iter().map(|(.., text)| text).collect()
     }
 
     fn bullets(&self) -> String {
-        self.limitations.iter().map(|entry| format!("* {entry}\n")).collect()
+        self.limitations
+            .iter()
+            .map(|entry| format!("* {entry}\n"))
+            .collect()
     }
 
     fn body(&self) -> String {
@@ -191,7 +277,11 @@ impl Specimen {
     }
 
     fn footer(&self) -> &'static str {
-        if self.has_footer { "\n---\n\n*Based on years of night shifts, and not on theory.*\n" } else { "" }
+        if self.has_footer {
+            "\n---\n\n*Based on years of night shifts, and not on theory.*\n"
+        } else {
+            ""
+        }
     }
 
     fn readme(&self, name: &str) -> String {
@@ -199,14 +289,33 @@ impl Specimen {
         let sections = [
             format!(
                 "# {name}\n\n{}\n",
-                self.when(OtherPurpose, "Bakes sourdough\nbread overnight.", "Reviews a diff.")
+                self.when(
+                    OtherPurpose,
+                    "Bakes sourdough\nbread overnight.",
+                    "Reviews a diff."
+                )
             ),
             "## Supported platforms\n\nVS Code, GitHub Copilot and Azure DevOps.\n".to_owned(),
-            format!("## Trigger phrases\n{}* review this\n", self.when(NoShortcutInReadme, "", &shortcut)),
-            format!("## Limitations\n\n{}{}", self.bullets(), self.when(StrayLimitation, STRAY, "")),
-            self.when(NoPlatformSection, "", "## Platform Limitations\n\nNone known.\n").to_owned(),
+            format!(
+                "## Trigger phrases\n{}* review this\n",
+                self.when(NoShortcutInReadme, "", &shortcut)
+            ),
+            format!(
+                "## Limitations\n\n{}{}",
+                self.bullets(),
+                self.when(StrayLimitation, STRAY, "")
+            ),
+            self.when(
+                NoPlatformSection,
+                "",
+                "## Platform Limitations\n\nNone known.\n",
+            )
+            .to_owned(),
         ];
-        let sections: Vec<String> = sections.into_iter().filter(|section| !section.is_empty()).collect();
+        let sections: Vec<String> = sections
+            .into_iter()
+            .filter(|section| !section.is_empty())
+            .collect();
         sections.join(if self.has_rules { "\n***\n\n" } else { "\n" }) + self.footer()
     }
 }

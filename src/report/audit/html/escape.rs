@@ -26,12 +26,22 @@ pub fn text(user_text: &str) -> String {
 
 /// A finding's words, with what stands in backticks as code.
 pub fn message(message: &str) -> String {
-    let render = |(piece, is_code)| if is_code { format!("<code>{}</code>", text(piece)) } else { text(piece) };
+    let render = |(piece, is_code)| {
+        if is_code {
+            format!("<code>{}</code>", text(piece))
+        } else {
+            text(piece)
+        }
+    };
     wording::pieces(message).into_iter().map(render).collect()
 }
 
 /// Safe in an address, and free of the signs that part the address's values and a row's tags.
 pub fn address_part(user_text: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'/');
     utf8_percent_encode(&secrets::mask(user_text), ESCAPED).to_string()
 }

@@ -12,7 +12,10 @@ pub struct Filter {
 
 impl Filter {
     pub fn valid() -> Self {
-        Self { tag: "valid".to_owned(), label: "valid skills".to_owned() }
+        Self {
+            tag: "valid".to_owned(),
+            label: "valid skills".to_owned(),
+        }
     }
 
     pub fn severity(severity: Severity) -> Self {
@@ -24,21 +27,37 @@ impl Filter {
     }
 
     pub fn task(task: &Task) -> Self {
-        let words: Vec<&str> = task.title.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        Self { tag: format!("task:{}", words.join("-").to_lowercase()), label: task.title.to_owned() }
+        let words: Vec<&str> = task
+            .title
+            .split([' ', ','])
+            .filter(|word| !word.is_empty())
+            .collect();
+        Self {
+            tag: format!("task:{}", words.join("-").to_lowercase()),
+            label: task.title.to_owned(),
+        }
     }
 
     pub fn value(key: &str, value: &str) -> Self {
-        Self { tag: format!("{key}:{}", address_part(value)), label: format!("{key} {value}") }
+        Self {
+            tag: format!("{key}:{}", address_part(value)),
+            label: format!("{key} {value}"),
+        }
     }
 
     pub fn and(&self, other: &Self) -> Self {
-        Self { tag: format!("{},{}", self.tag, other.tag), label: format!("{}, {}", self.label, other.label) }
+        Self {
+            tag: format!("{},{}", self.tag, other.tag),
+            label: format!("{}, {}", self.label, other.label),
+        }
     }
 
     /// `attributes` and `content` are already HTML.
     pub fn button(&self, attributes: &str, content: &str) -> String {
         let Self { tag, label } = self;
-        format!("<button data-filter=\"{tag}\" data-label=\"{}\" {attributes}>{content}</button>", text(label))
+        format!(
+            "<button data-filter=\"{tag}\" data-label=\"{}\" {attributes}>{content}</button>",
+            text(label)
+        )
     }
 }

@@ -14,24 +14,40 @@ use crate::{
 
 pub fn grid(audit: &Audit<'_>, links: &Links<'_>) -> String {
     let grid = HostGrid::of(audit);
-    let heads = grid
-        .hosts
-        .iter()
-        .zip(grid.totals())
-        .map(|(host, total)| format!("<th scope=col>{}<br><small>loads {total}</small></th>", host.facts().title));
-    let head =
-        format!("<thead><tr><th scope=col>Skill</th>{}<th scope=col>Why</th></tr></thead>", heads.collect::<String>());
+    let heads = grid.hosts.iter().zip(grid.totals()).map(|(host, total)| {
+        format!(
+            "<th scope=col>{}<br><small>loads {total}</small></th>",
+            host.facts().title
+        )
+    });
+    let head = format!(
+        "<thead><tr><th scope=col>Skill</th>{}<th scope=col>Why</th></tr></thead>",
+        heads.collect::<String>()
+    );
     let mut rows: String = grid.failing.iter().map(|row| skill(row, links)).collect();
     if !grid.sound.is_empty() {
-        let cells: String = grid.hosts.iter().map(|&host| cell(host, Fate::Loads, "")).collect();
-        rows += &format!("<tr><th scope=row>{}</th>{cells}<td></td></tr>\n", grid.rest());
+        let cells: String = grid
+            .hosts
+            .iter()
+            .map(|&host| cell(host, Fate::Loads, ""))
+            .collect();
+        rows += &format!(
+            "<tr><th scope=row>{}</th>{cells}<td></td></tr>\n",
+            grid.rest()
+        );
     }
-    let table = format!("<div class=scroll tabindex=0><table class=hosts>{head}\n<tbody>{rows}</tbody></table></div>");
+    let table = format!(
+        "<div class=scroll tabindex=0><table class=hosts>{head}\n<tbody>{rows}</tbody></table></div>"
+    );
     section("hosts", host_grid::TITLE, &table)
 }
 
 fn skill(row: &Row<'_>, links: &Links<'_>) -> String {
-    let cells: String = row.hosts.iter().map(|(host, verdict)| cell(*host, verdict.fate, &verdict.reason())).collect();
+    let cells: String = row
+        .hosts
+        .iter()
+        .map(|(host, verdict)| cell(*host, verdict.fate, &verdict.reason()))
+        .collect();
     let (name, reasons) = (links.to(row.skill), message(&host_grid::reasons(row)));
     format!("<tr><th scope=row>{name}</th>{cells}<td>{reasons}</td></tr>\n")
 }
@@ -44,5 +60,8 @@ fn cell(host: Host, fate: Fate, reason: &str) -> String {
     };
     // A narrow screen has no columns, so each cell names its host.
     let (host, reason) = (host.facts().title, text(reason));
-    format!("<td data-host=\"{host}\"><span class=\"badge {tone}\" title=\"{reason}\">{}</span></td>", fate.name())
+    format!(
+        "<td data-host=\"{host}\"><span class=\"badge {tone}\" title=\"{reason}\">{}</span></td>",
+        fate.name()
+    )
 }

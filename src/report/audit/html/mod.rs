@@ -18,13 +18,17 @@ use parts::section;
 use crate::{audit::Audit, source::paths};
 
 /// Nothing may be fetched, whatever the page holds.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 pub fn render(audit: &Audit<'_>) -> String {
     let name = text(&paths::name(audit.catalog.root()));
     let (axes, links) = (Axes::of(audit), Links::of(audit));
-    let notes: String =
-        audit.skipped.iter().map(|skipped| format!("<p class=note>{}</p>", message(&skipped.to_string()))).collect();
+    let notes: String = audit
+        .skipped
+        .iter()
+        .map(|skipped| format!("<p class=note>{}</p>", message(&skipped.to_string())))
+        .collect();
     format!(
         "<!doctype html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n\
          <meta name=viewport content=\"width=device-width, initial-scale=1\">\n\
@@ -52,8 +56,13 @@ pub fn render(audit: &Audit<'_>) -> String {
 }
 
 fn changes(audit: &Audit<'_>) -> String {
-    let Some(lead) = super::changes::lead(audit) else { return String::new() };
-    let lines: String =
-        lead.lines.iter().map(|(label, text)| format!("<p><b>{label}:</b> {}</p>\n", message(text))).collect();
+    let Some(lead) = super::changes::lead(audit) else {
+        return String::new();
+    };
+    let lines: String = lead
+        .lines
+        .iter()
+        .map(|(label, text)| format!("<p><b>{label}:</b> {}</p>\n", message(text)))
+        .collect();
     section("changes", &message(&lead.title), &lines)
 }

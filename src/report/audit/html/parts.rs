@@ -28,9 +28,16 @@ pub fn is_shared(diagnostic: &Diagnostic) -> bool {
 
 /// A finding in full, as the content of a list item.
 pub fn finding(diagnostic: &Diagnostic, audit: &Audit<'_>) -> String {
-    let words = format!("<p class=message>{}</p>", message(&diagnostic.finding.message));
+    let words = format!(
+        "<p class=message>{}</p>",
+        message(&diagnostic.finding.message)
+    );
     let place = wording::location(diagnostic, audit);
-    framed(diagnostic, place.as_deref().unwrap_or("the whole catalog"), &words)
+    framed(
+        diagnostic,
+        place.as_deref().unwrap_or("the whole catalog"),
+        &words,
+    )
 }
 
 /// A finding as a skill's row has it. One that lists a thousand skills cannot stand whole in each of their rows.
@@ -45,13 +52,40 @@ pub fn finding_in_row(diagnostic: &Diagnostic, audit: &Audit<'_>) -> String {
         Some(end) => message(&whole[..end]) + " … (the to-do list has the rest)",
         None => message(&whole),
     };
-    let place = format!("this skill and {}", counted(diagnostic.finding.concerns.len() - 1, "other"));
-    let class = if diagnostic.skill.is_none() { "message catalog-wide" } else { "message" };
-    framed(diagnostic, &place, &format!("<p class=\"{class}\">{words}</p>"))
+    let place = format!(
+        "this skill and {}",
+        counted(diagnostic.finding.concerns.len() - 1, "other")
+    );
+    let class = if diagnostic.skill.is_none() {
+        "message catalog-wide"
+    } else {
+        "message"
+    };
+    framed(
+        diagnostic,
+        &place,
+        &format!("<p class=\"{class}\">{words}</p>"),
+    )
 }
 
-fn framed(Diagnostic { rule, severity, finding, .. }: &Diagnostic, place: &str, words: &str) -> String {
+fn framed(
+    Diagnostic {
+        rule,
+        severity,
+        finding,
+        ..
+    }: &Diagnostic,
+    place: &str,
+    words: &str,
+) -> String {
     let severity = severity.name();
-    let badge = Filter::rule(rule).button(&format!("class=\"badge {severity}\""), &format!("{severity} {}", rule.id()));
-    format!("<p class=source>{badge} {}</p>{words}<p class=help>{}</p>", text(place), message(&finding.help))
+    let badge = Filter::rule(rule).button(
+        &format!("class=\"badge {severity}\""),
+        &format!("{severity} {}", rule.id()),
+    );
+    format!(
+        "<p class=source>{badge} {}</p>{words}<p class=help>{}</p>",
+        text(place),
+        message(&finding.help)
+    )
 }

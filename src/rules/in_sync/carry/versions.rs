@@ -40,13 +40,21 @@ impl Versions<'_> {
         let [first, _, ..] = others else { return false };
         let [in_old, in_first, in_new] = [old, *first, new].map(|text| {
             let signs = signs(text).map(String::from);
-            plain_words(text).split(' ').map(str::to_owned).chain(signs).collect::<Vec<_>>()
+            plain_words(text)
+                .split(' ')
+                .map(str::to_owned)
+                .chain(signs)
+                .collect::<Vec<_>>()
         });
         let change = |edited: &[String], word: &String| {
             let count = |words: &[String]| words.iter().filter(|own| *own == word).count();
             count(edited).cmp(&count(&in_old))
         };
-        let mut edited = in_old.iter().chain(&in_first).filter(|word| change(&in_first, word).is_ne()).peekable();
+        let mut edited = in_old
+            .iter()
+            .chain(&in_first)
+            .filter(|word| change(&in_first, word).is_ne())
+            .peekable();
         others.iter().all(|other| self.are_same(first, other))
             && edited.peek().is_some()
             && edited.all(|word| change(&in_new, word) == change(&in_first, word))
@@ -70,13 +78,22 @@ pub struct Reported<'a>(pub &'a [Finding]);
 
 impl Reported<'_> {
     pub fn at(self, page: &Page, span: Span) -> bool {
-        self.0.iter().any(|Finding { place, .. }| place.file.path == page.path() && touches(place.span, span))
+        self.0.iter().any(|Finding { place, .. }| {
+            place.file.path == page.path() && touches(place.span, span)
+        })
     }
 
     /// Whether a finding in `page` points back at `declared`.
     pub fn lacks(self, page: &Page, declared: Span) -> bool {
-        let points_back = |finding: &Finding| finding.related.as_ref().is_some_and(|(place, _)| place.span == declared);
-        self.0.iter().any(|finding| finding.place.file.path == page.path() && points_back(finding))
+        let points_back = |finding: &Finding| {
+            finding
+                .related
+                .as_ref()
+                .is_some_and(|(place, _)| place.span == declared)
+        };
+        self.0
+            .iter()
+            .any(|finding| finding.place.file.path == page.path() && points_back(finding))
     }
 }
 

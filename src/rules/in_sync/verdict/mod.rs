@@ -62,14 +62,24 @@ pub fn judge_texts(truth: &str, copy: &str) -> Verdict {
 }
 
 pub fn judge(truth: &Wording, copy: &Wording) -> Verdict {
-    let (truth, copy) = (variants::levelled(truth, copy), variants::levelled(copy, truth));
+    let (truth, copy) = (
+        variants::levelled(truth, copy),
+        variants::levelled(copy, truth),
+    );
     let whole = Pair::new(&truth, &copy).verdict();
-    let bare = [variants::without_lead_in(&truth, &copy), variants::without_lead_in(&copy, &truth)];
+    let bare = [
+        variants::without_lead_in(&truth, &copy),
+        variants::without_lead_in(&copy, &truth),
+    ];
     if bare.iter().all(Option::is_none) {
         return whole;
     }
     // "Not covered: tests" needs its lead-in, and "Note: it runs no tests" does not.
-    let without = Pair::new(bare[0].as_ref().unwrap_or(&truth), bare[1].as_ref().unwrap_or(&copy)).verdict();
+    let without = Pair::new(
+        bare[0].as_ref().unwrap_or(&truth),
+        bare[1].as_ref().unwrap_or(&copy),
+    )
+    .verdict();
     match (&whole, &without) {
         (Verdict::Reworded, Verdict::Edited(_)) => without,
         _ => std::cmp::min_by_key(without, whole, Verdict::gravity),
@@ -85,24 +95,36 @@ struct Pair<'a> {
 impl<'a> Pair<'a> {
     fn new(truth: &'a Wording, copy: &'a Wording) -> Self {
         let mut comparison = Comparison::of(truth, copy);
-        let is_rebuilt = !comparison.moved.is_empty() || variants::parts(truth) != variants::parts(copy);
+        let is_rebuilt =
+            !comparison.moved.is_empty() || variants::parts(truth) != variants::parts(copy);
         let keeps_modals = comparison.replaces(WordClass::Modal);
         let replaces_qualifier = comparison.replaces(WordClass::Qualifier);
-        let counts = |word: &Word, own: &Wording, other: &Wording, is_replaced: bool| match word.class {
-            // "Cannot", "will not" and "does not" are one limit.
-            WordClass::Modal => keeps_modals && !negation::follows(own, word),
-            WordClass::Negation => !negation::is_shared(own, word, other),
-            _ if variants::is_determiner(own, word) => is_replaced || replaces_qualifier,
-            // A sentence that is split repeats its subject or its verb.
-            _ => !(is_rebuilt && other.has(&word.key)),
-        };
+        let counts =
+            |word: &Word, own: &Wording, other: &Wording, is_replaced: bool| match word.class {
+                // "Cannot", "will not" and "does not" are one limit.
+                WordClass::Modal => keeps_modals && !negation::follows(own, word),
+                WordClass::Negation => !negation::is_shared(own, word, other),
+                _ if variants::is_determiner(own, word) => is_replaced || replaces_qualifier,
+                // A sentence that is split repeats its subject or its verb.
+                _ => !(is_rebuilt && other.has(&word.key)),
+            };
         for difference in &mut comparison.differences {
             let is_replaced = !difference.left.is_empty() && !difference.right.is_empty();
-            difference.left.retain(|word| counts(word, truth, copy, is_replaced));
-            difference.right.retain(|word| counts(word, copy, truth, is_replaced));
+            difference
+                .left
+                .retain(|word| counts(word, truth, copy, is_replaced));
+            difference
+                .right
+                .retain(|word| counts(word, copy, truth, is_replaced));
         }
-        comparison.differences.retain(|difference| !difference.left.is_empty() || !difference.right.is_empty());
-        Self { truth, copy, comparison }
+        comparison
+            .differences
+            .retain(|difference| !difference.left.is_empty() || !difference.right.is_empty());
+        Self {
+            truth,
+            copy,
+            comparison,
+        }
     }
 
     fn verdict(&self) -> Verdict {
@@ -124,15 +146,26 @@ impl<'a> Pair<'a> {
 
     /// Whether the one word that differs is what a sentence gains or loses in being rebuilt: "so that it is", "to make it".
     fn is_grammar(&self) -> bool {
-        let unaligned = (1.0 - self.comparison.frame) * (self.truth.words().len() + self.copy.words().len()) as f32;
-        let is_rebuilt = !self.comparison.moved.is_empty() || unaligned.round() as usize > MAX_STRAY_FILLERS + 1;
-        is_rebuilt && matches!(self.differing().collect::<Vec<_>>()[..], [word] if word.class == WordClass::Content)
+        let unaligned = (1.0 - self.comparison.frame)
+            * (self.truth.words().len() + self.copy.words().len()) as f32;
+        let is_rebuilt =
+            !self.comparison.moved.is_empty() || unaligned.round() as usize > MAX_STRAY_FILLERS + 1;
+        is_rebuilt
+            && matches!(self.differing().collect::<Vec<_>>()[..], [word] if word.class == WordClass::Content)
     }
 
     /// Whether one side has "anything" for the one thing that the other names.
     fn sums_up(&self) -> bool {
-        let says_anything = |wording: &Wording| wording.words().iter().any(|word| wording.spelling(word) == "anything");
-        match (self.comparison.only_left().count(), self.comparison.only_right().count()) {
+        let says_anything = |wording: &Wording| {
+            wording
+                .words()
+                .iter()
+                .any(|word| wording.spelling(word) == "anything")
+        };
+        match (
+            self.comparison.only_left().count(),
+            self.comparison.only_right().count(),
+        ) {
             (1, 0) => says_anything(self.copy) && !says_anything(self.truth),
             (0, 1) => says_anything(self.truth) && !says_anything(self.copy),
             _ => false,
@@ -140,20 +173,49 @@ impl<'a> Pair<'a> {
     }
 
     fn differing(&self) -> impl Iterator<Item = &'a Word> {
-        self.comparison.only_left().chain(self.comparison.only_right())
+        self.comparison
+            .only_left()
+            .chain(self.comparison.only_right())
     }
 
     fn drift(&self, change: Changed, is_certain: bool, is_shown: impl Fn(&Word) -> bool) -> Drift {
-        let truth = self.comparison.only_left().filter(|word| is_shown(word)).cloned().collect();
-        let copy = self.comparison.only_right().filter(|word| is_shown(word)).cloned().collect();
-        Drift { change, is_certain, truth, copy }
+        let truth = self
+            .comparison
+            .only_left()
+            .filter(|word| is_shown(word))
+            .cloned()
+            .collect();
+        let copy = self
+            .comparison
+            .only_right()
+            .filter(|word| is_shown(word))
+            .cloned()
+            .collect();
+        Drift {
+            change,
+            is_certain,
+            truth,
+            copy,
+        }
     }
 
     fn is_copy(&self) -> bool {
-        let Comparison { frame, differences, moved, .. } = &self.comparison;
-        let shares_subject = self.truth.words().iter().any(|word| word.is_open_class() && self.copy.has(&word.key));
+        let Comparison {
+            frame,
+            differences,
+            moved,
+            ..
+        } = &self.comparison;
+        let shares_subject = self
+            .truth
+            .words()
+            .iter()
+            .any(|word| word.is_open_class() && self.copy.has(&word.key));
         let places = differences.chunk_by(|a, b| a.place == b.place).count();
-        let (drops, adds) = (self.comparison.only_left().count() > 0, self.comparison.only_right().count() > 0);
+        let (drops, adds) = (
+            self.comparison.only_left().count() > 0,
+            self.comparison.only_right().count() > 0,
+        );
         // A word that goes here and another that comes there is how the voice changes: "X is unknown", "cannot tell X".
         let is_turned = differences.iter().any(|it| it.right.is_empty())
             && differences.iter().any(|it| it.left.is_empty())
@@ -161,7 +223,9 @@ impl<'a> Pair<'a> {
         let least = match COPY_FRAME[places.clamp(1, COPY_FRAME.len()) - 1] {
             _ if is_turned => COPY_FRAME[COPY_FRAME.len() - 1],
             // However much is added to a sentence, or cut from its end, it is still that sentence.
-            _ if places == 1 && moved.is_empty() && drops != adds && self.comparison.shared > 1 => 0.0,
+            _ if places == 1 && moved.is_empty() && drops != adds && self.comparison.shared > 1 => {
+                0.0
+            }
             least => least + PER_MOVED_WORD * moved.len() as f32,
         };
         let is_in_order = moved.len() <= if is_turned { 0 } else { MAX_MOVED };
@@ -184,17 +248,37 @@ impl<'a> Pair<'a> {
     }
 
     fn other_number(&self) -> Option<Drift> {
-        let drift = self.drift(Changed::Number, true, |word| word.class == WordClass::Number);
-        let unit = |words: &[Word]| Some(words.first()?.key.split_once(' ').map(|(_, unit)| unit.to_owned()));
+        let drift = self.drift(Changed::Number, true, |word| {
+            word.class == WordClass::Number
+        });
+        let unit = |words: &[Word]| {
+            Some(
+                words
+                    .first()?
+                    .key
+                    .split_once(' ')
+                    .map(|(_, unit)| unit.to_owned()),
+            )
+        };
         let units = [unit(&drift.truth)?, unit(&drift.copy)?];
         // "Only one branch" is "not two branches", and "between two versions" is "from one to another".
         let is_loose = self.comparison.is_reversed()
-            || drift.truth.iter().any(|word| variants::is_determiner(self.truth, word))
-            || drift.copy.iter().any(|word| variants::is_determiner(self.copy, word));
-        let is_in_place = self.is_copy() && self.replaces_only(|_, word| word.class == WordClass::Number);
+            || drift
+                .truth
+                .iter()
+                .any(|word| variants::is_determiner(self.truth, word))
+            || drift
+                .copy
+                .iter()
+                .any(|word| variants::is_determiner(self.copy, word));
+        let is_in_place =
+            self.is_copy() && self.replaces_only(|_, word| word.class == WordClass::Number);
         // A month has no fixed number of days.
         let is_certain = units[0] == units[1] || units.contains(&None);
-        (!is_loose || is_in_place).then_some(Drift { is_certain, ..drift })
+        (!is_loose || is_in_place).then_some(Drift {
+            is_certain,
+            ..drift
+        })
     }
 
     fn other_name(&self) -> Option<Drift> {
@@ -202,7 +286,8 @@ impl<'a> Pair<'a> {
         // The first word of a sentence has a capital either way, so only what replaces it can show that it is a name.
         let may_be_name = |wording: &Wording, word: &Word| {
             is_name(word)
-                || (word.class == WordClass::Content && wording.spelling(word).starts_with(char::is_uppercase))
+                || (word.class == WordClass::Content
+                    && wording.spelling(word).starts_with(char::is_uppercase))
         };
         if self.differing().any(is_name) && self.is_copy() && self.replaces_only(may_be_name) {
             return Some(self.drift(Changed::Name, true, |_| true));
@@ -213,9 +298,13 @@ impl<'a> Pair<'a> {
 
     /// Whether somewhere words of one kind, and no others, stand in the place of words of that kind.
     fn replaces_only(&self, is_of_kind: impl Fn(&Wording, &Word) -> bool) -> bool {
-        let are_all =
-            |wording, words: &[&Word]| !words.is_empty() && words.iter().all(|word| is_of_kind(wording, word));
-        self.comparison.differences.iter().any(|it| are_all(self.truth, &it.left) && are_all(self.copy, &it.right))
+        let are_all = |wording, words: &[&Word]| {
+            !words.is_empty() && words.iter().all(|word| is_of_kind(wording, word))
+        };
+        self.comparison
+            .differences
+            .iter()
+            .any(|it| are_all(self.truth, &it.left) && are_all(self.copy, &it.right))
     }
 }
 
@@ -223,7 +312,10 @@ impl<'a> Pair<'a> {
 fn index_of(wording: &Wording, word: &Word) -> usize {
     let words = wording.words();
     let from = words.partition_point(|own| own.span.start < word.span.start);
-    from + words[from..].iter().position(|own| own == word).unwrap_or_default()
+    from + words[from..]
+        .iter()
+        .position(|own| own == word)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

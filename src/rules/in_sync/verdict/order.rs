@@ -5,8 +5,14 @@ use crate::text::{Word, WordClass, Wording, lists};
 
 /// The most words of a thing that changes places with another.
 const LONGEST_SWAPPED: usize = 6;
-const OPPOSITES: [[&str; 2]; 6] =
-    [["and", "or"], ["from", "to"], ["from", "into"], ["it", "you"], ["other", "this"], ["over", "under"]];
+const OPPOSITES: [[&str; 2]; 6] = [
+    ["and", "or"],
+    ["from", "to"],
+    ["from", "into"],
+    ["it", "you"],
+    ["other", "this"],
+    ["over", "under"],
+];
 
 pub fn changed(truth: &Wording, copy: &Wording) -> Option<Drift> {
     let (a, b) = (truth.words(), copy.words());
@@ -21,30 +27,44 @@ pub fn changed(truth: &Wording, copy: &Wording) -> Option<Drift> {
         copy: copy.to_vec(),
     };
     if let ([old_word], [new_word]) = (old, new) {
-        let pair = OPPOSITES.iter().find(|pair| pair.contains(&&*old_word.key) && pair.contains(&&*new_word.key))?;
+        let pair = OPPOSITES
+            .iter()
+            .find(|pair| pair.contains(&&*old_word.key) && pair.contains(&&*new_word.key))?;
         // After a negation, or among examples, "and" and "or" say the same.
-        let is_loose =
-            pair[0] == "and" && a[..start].iter().any(|word| word.class == WordClass::Negation || word.key == "such");
+        let is_loose = pair[0] == "and"
+            && a[..start]
+                .iter()
+                .any(|word| word.class == WordClass::Negation || word.key == "such");
         return (!is_loose).then(|| drift(old, new));
     }
 
-    let same = |a: &[Word], b: &[Word]| a.iter().map(|word| &word.key).eq(b.iter().map(|word| &word.key));
+    let same = |a: &[Word], b: &[Word]| {
+        a.iter()
+            .map(|word| &word.key)
+            .eq(b.iter().map(|word| &word.key))
+    };
     let is_joint = |word: usize, gap: usize| {
         lists("and or nor but while", &a[word].key)
             || truth.gap_before(gap).contains([',', '/'])
             || is_stop(truth.gap_before(gap))
     };
     let len = old.len();
-    let lengths = (1..=LONGEST_SWAPPED).flat_map(|first| (1..=LONGEST_SWAPPED).map(move |last| (first, last)));
-    lengths.filter(|(first, last)| first + last < len).find_map(|(first, last)| {
-        let is_swap = same(&old[..first], &new[len - first..])
-            && same(&old[len - last..], &new[..last])
-            && same(&old[first..len - last], &new[last..len - first]);
-        let are_things = [&old[..first], &old[len - last..]].iter().all(|words| words.iter().any(Word::is_meaningful));
-        // The items of a list may stand in any order.
-        let between = start + first..end - last;
-        let is_list = is_joint(between.start, between.start)
-            && (is_joint(between.end - 1, between.end) || !a[between].iter().any(Word::is_meaningful));
-        (is_swap && are_things && !is_list).then(|| drift(&old[..first], &new[..last]))
-    })
+    let lengths = (1..=LONGEST_SWAPPED)
+        .flat_map(|first| (1..=LONGEST_SWAPPED).map(move |last| (first, last)));
+    lengths
+        .filter(|(first, last)| first + last < len)
+        .find_map(|(first, last)| {
+            let is_swap = same(&old[..first], &new[len - first..])
+                && same(&old[len - last..], &new[..last])
+                && same(&old[first..len - last], &new[last..len - first]);
+            let are_things = [&old[..first], &old[len - last..]]
+                .iter()
+                .all(|words| words.iter().any(Word::is_meaningful));
+            // The items of a list may stand in any order.
+            let between = start + first..end - last;
+            let is_list = is_joint(between.start, between.start)
+                && (is_joint(between.end - 1, between.end)
+                    || !a[between].iter().any(Word::is_meaningful));
+            (is_swap && are_things && !is_list).then(|| drift(&old[..first], &new[..last]))
+        })
 }

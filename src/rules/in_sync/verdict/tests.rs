@@ -5,7 +5,9 @@ use super::*;
 fn edits_are_told_from_rewordings_either_way_round() {
     let mut wrong = Vec::new();
     for line in include_str!("pairs.tsv").lines() {
-        let [expected, a, b] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [expected, a, b] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         for (truth, copy) in [(a, b), (b, a)] {
             let verdict = judge_texts(truth, copy);
             let found = match &verdict {

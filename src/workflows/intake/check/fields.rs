@@ -10,13 +10,24 @@ use crate::{
 impl Checker {
     /// The objects of the list `key`, which must have at least one item.
     pub(super) fn objects<'a>(&mut self, parent: &'a Node, key: &str) -> Vec<&'a Node> {
-        let Some(list) = self.required(parent, key) else { return Vec::new() };
+        let Some(list) = self.required(parent, key) else {
+            return Vec::new();
+        };
         if list.items().is_empty() {
-            self.error(opening(list), format!("`{key}` is {}", shown(list)), "make it a list of at least one object");
+            self.error(
+                opening(list),
+                format!("`{key}` is {}", shown(list)),
+                "make it a list of at least one object",
+            );
         }
-        let (objects, others): (Vec<_>, Vec<_>) = list.items().iter().partition(|item| is_object(item));
+        let (objects, others): (Vec<_>, Vec<_>) =
+            list.items().iter().partition(|item| is_object(item));
         for other in others {
-            self.error(other.span, format!("an item of `{key}` is {}", shown(other)), "make it an object");
+            self.error(
+                other.span,
+                format!("an item of `{key}` is {}", shown(other)),
+                "make it an object",
+            );
         }
         objects
     }
@@ -39,12 +50,21 @@ impl Checker {
         let value = self.required(parent, key)?;
         let text = value.as_str().filter(|text| !text.trim().is_empty());
         if text.is_none() {
-            self.error(value.span, format!("`{key}` is {}", shown(value)), "make it a string that is not empty");
+            self.error(
+                value.span,
+                format!("`{key}` is {}", shown(value)),
+                "make it a string that is not empty",
+            );
         }
         text
     }
 
-    pub(super) fn one_of<'a>(&mut self, parent: &'a Node, key: &str, allowed: &[&str]) -> Option<&'a str> {
+    pub(super) fn one_of<'a>(
+        &mut self,
+        parent: &'a Node,
+        key: &str,
+        allowed: &[&str],
+    ) -> Option<&'a str> {
         let value = self.required(parent, key)?;
         let text = value.as_str().filter(|text| allowed.contains(text));
         if text.is_none() {
@@ -58,18 +78,42 @@ impl Checker {
         text
     }
 
-    pub(super) fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.breaches.push(Breach { is_error: true, span, message: message.into(), help: help.into() });
+    pub(super) fn error(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.breaches.push(Breach {
+            is_error: true,
+            span,
+            message: message.into(),
+            help: help.into(),
+        });
     }
 
-    pub(super) fn warning(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.breaches.push(Breach { is_error: false, span, message: message.into(), help: help.into() });
+    pub(super) fn warning(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.breaches.push(Breach {
+            is_error: false,
+            span,
+            message: message.into(),
+            help: help.into(),
+        });
     }
 }
 
 /// Of a repeated key, JSON readers keep the last.
 pub(super) fn field<'a>(object: &'a Node, key: &str) -> Option<&'a Node> {
-    object.pairs().iter().rfind(|pair| pair.name() == key).map(|pair| &pair.value)
+    object
+        .pairs()
+        .iter()
+        .rfind(|pair| pair.name() == key)
+        .map(|pair| &pair.value)
 }
 
 pub(super) fn string<'a>(object: &'a Node, key: &str) -> Option<&'a str> {
@@ -82,16 +126,29 @@ pub(super) fn is_object(node: &Node) -> bool {
 
 /// A scalar whole, or the bracket that opens anything longer.
 pub(super) fn opening(node: &Node) -> Span {
-    if node.text().is_some() { node.span } else { Span::sized(node.span.start, 1) }
+    if node.text().is_some() {
+        node.span
+    } else {
+        Span::sized(node.span.start, 1)
+    }
 }
 
 /// A value as a message names it.
 pub(super) fn shown(value: &Node) -> String {
     match &value.value {
         Value::Map(_) => "an object".to_owned(),
-        Value::List(items) => if items.is_empty() { "an empty list" } else { "a list" }.to_owned(),
+        Value::List(items) => if items.is_empty() {
+            "an empty list"
+        } else {
+            "a list"
+        }
+        .to_owned(),
         Value::Scalar { text, .. } if text.trim().is_empty() => "empty".to_owned(),
-        Value::Scalar { text, kind: ScalarKind::Number, .. } => format!("the number `{}`", clip(text, 60)),
+        Value::Scalar {
+            text,
+            kind: ScalarKind::Number,
+            ..
+        } => format!("the number `{}`", clip(text, 60)),
         Value::Scalar { text, .. } => format!("`{}`", clip(text, 60)),
     }
 }

@@ -45,29 +45,57 @@ pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
 
 /// Checks the file at `path`. Service roots are looked for in `workspace`.
 pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
-    let diagnostic = |severity, finding| Diagnostic { rule: &RULE, severity, skill: None, finding: Box::new(finding) };
+    let diagnostic = |severity, finding| Diagnostic {
+        rule: &RULE,
+        severity,
+        skill: None,
+        finding: Box::new(finding),
+    };
     let diagnostics = match files.read(path) {
         Ok(file) => {
-            let report = |Breach { is_error, span, message, help }| {
-                let severity = if is_error { Severity::Error } else { Severity::Warning };
+            let report = |Breach {
+                              is_error,
+                              span,
+                              message,
+                              help,
+                          }| {
+                let severity = if is_error {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                };
                 diagnostic(severity, Finding::new(file.at(span), message, help))
             };
-            breaches(files, workspace, &file).into_iter().map(report).collect()
+            breaches(files, workspace, &file)
+                .into_iter()
+                .map(report)
+                .collect()
         }
         Err(ReadError::Missing) => {
-            bail!("`{}` does not exist; run `skillkit intake` to write it", paths::display(path))
+            bail!(
+                "`{}` does not exist; run `skillkit intake` to write it",
+                paths::display(path)
+            )
         }
         Err(error @ ReadError::Io(_)) => bail!("`{}` {error}", paths::display(path)),
         Err(error) => {
             let place = Place::line_in(path.to_owned(), error.line().unwrap_or(1));
-            vec![diagnostic(Severity::Error, Finding::unreadable(place, &error))]
+            vec![diagnostic(
+                Severity::Error,
+                Finding::unreadable(place, &error),
+            )]
         }
     };
-    Ok(Outcome { diagnostics, ..Outcome::default() })
+    Ok(Outcome {
+        diagnostics,
+        ..Outcome::default()
+    })
 }
 
 fn breaches(files: &Files, workspace: &Path, file: &SourceFile) -> Vec<Breach> {
-    let mut checker = Checker { breaches: Vec::new() };
+    let mut checker = Checker {
+        breaches: Vec::new(),
+    };
     if file.encoding != Encoding::Utf8 {
         checker.error(
             Span::empty(0),
@@ -77,11 +105,15 @@ fn breaches(files: &Files, workspace: &Path, file: &SourceFile) -> Vec<Breach> {
     }
     match json::parse(&file.text) {
         Ok(root) if is_object(&root) => checker.document(&root, &|folder| {
-            files.entry(&paths::normalize(&workspace.join(folder)).join("host.json")).is_some()
+            files
+                .entry(&paths::normalize(&workspace.join(folder)).join("host.json"))
+                .is_some()
         }),
-        Ok(root) => {
-            checker.error(opening(&root), "the file is not a JSON object", "run `skillkit intake` to see the shape")
-        }
+        Ok(root) => checker.error(
+            opening(&root),
+            "the file is not a JSON object",
+            "run `skillkit intake` to see the shape",
+        ),
         Err(error) => checker.error(
             error.span,
             format!("invalid JSON: {}", error.value),
@@ -108,18 +140,33 @@ impl Checker {
     fn document(&mut self, root: &Node, has_host: &dyn Fn(&str) -> bool) {
         self.one_of(root, "schemaVersion", &[SCHEMA_VERSION]);
         self.header(root);
-        let (service_nodes, questions) = (self.objects(root, "services"), self.objects(root, "questions"));
+        let (service_nodes, questions) = (
+            self.objects(root, "services"),
+            self.objects(root, "questions"),
+        );
         let on_functions = functions_backend(root, &service_nodes, &questions, has_host);
-        let services = Services { roles: self.roles(&service_nodes), on_functions };
+        let services = Services {
+            roles: self.roles(&service_nodes),
+            on_functions,
+        };
         let mut ids = FxHashSet::default();
         for question in &questions {
             self.question(question, &services);
-            if let Some(id) = field(question, "id").filter(|id| id.as_str().is_some_and(|id| !ids.insert(id))) {
-                self.error(id.span, format!("two questions have the id {}", shown(id)), "remove or rename one");
+            if let Some(id) =
+                field(question, "id").filter(|id| id.as_str().is_some_and(|id| !ids.insert(id)))
+            {
+                self.error(
+                    id.span,
+                    format!("two questions have the id {}", shown(id)),
+                    "remove or rename one",
+                );
             }
         }
         if let Some(list) = root.get("questions").filter(|_| !questions.is_empty()) {
-            for id in ["dataStores", "auth"].into_iter().filter(|id| !ids.contains(id)) {
+            for id in ["dataStores", "auth"]
+                .into_iter()
+                .filter(|id| !ids.contains(id))
+            {
                 self.error(
                     list.key.span,
                     format!("the shared question `{id}` is missing"),
@@ -131,14 +178,17 @@ impl Checker {
     }
 
     fn header(&mut self, root: &Node) {
-        for key in
-            ["generatedAt", "mode", "summary", "workspaceSignals"].into_iter().filter(|key| field(root, key).is_none())
+        for key in ["generatedAt", "mode", "summary", "workspaceSignals"]
+            .into_iter()
+            .filter(|key| field(root, key).is_none())
         {
             self.warning(opening(root), format!("`{key}` is missing"), "add it");
         }
         let mode = field(root, "mode").and_then(|_| self.one_of(root, "mode", &["NEW", "AUGMENT"]));
-        let signals = field(root, "workspaceSignals").filter(|signals| field(signals, "decision").is_some());
-        let decision = signals.and_then(|signals| self.one_of(signals, "decision", &["NEW", "AUGMENT"]));
+        let signals =
+            field(root, "workspaceSignals").filter(|signals| field(signals, "decision").is_some());
+        let decision =
+            signals.and_then(|signals| self.one_of(signals, "decision", &["NEW", "AUGMENT"]));
         if let (Some(mode), Some(decision), Some(place)) = (mode, decision, field(root, "mode"))
             && mode != decision
         {
@@ -149,7 +199,10 @@ impl Checker {
             );
         }
         if let Some(date) = field(root, "generatedAt")
-            && date.as_str().and_then(|text| text.get(..10)?.parse::<jiff::civil::Date>().ok()).is_none()
+            && date
+                .as_str()
+                .and_then(|text| text.get(..10)?.parse::<jiff::civil::Date>().ok())
+                .is_none()
         {
             self.warning(
                 date.span,
@@ -164,10 +217,19 @@ impl Checker {
         for &service in services {
             self.text_field(service, "label");
             let role = self.one_of(service, "role", &Role::ALL.map(Role::name));
-            let role = Role::ALL.into_iter().find(|known| Some(known.name()) == role);
-            let (Some(id), Some(place)) = (self.text_field(service, "id"), field(service, "id")) else { continue };
+            let role = Role::ALL
+                .into_iter()
+                .find(|known| Some(known.name()) == role);
+            let (Some(id), Some(place)) = (self.text_field(service, "id"), field(service, "id"))
+            else {
+                continue;
+            };
             if roles.insert(id, role).is_some() {
-                self.error(place.span, format!("two services have the id {}", shown(place)), "give each its own");
+                self.error(
+                    place.span,
+                    format!("two services have the id {}", shown(place)),
+                    "give each its own",
+                );
             }
         }
         roles
@@ -177,17 +239,37 @@ impl Checker {
     fn coverage(&mut self, nodes: &[&Node], questions: &[&Node], services: &Services<'_>) {
         let asked: FxHashSet<(&str, &str)> = questions
             .iter()
-            .filter_map(|question| Some((string(question, "serviceId")?, string(question, "id")?.rsplit_once(':')?.1)))
+            .filter_map(|question| {
+                Some((
+                    string(question, "serviceId")?,
+                    string(question, "id")?.rsplit_once(':')?.1,
+                ))
+            })
             .collect();
         for place in nodes.iter().filter_map(|node| field(node, "id")) {
-            let Some((id, role)) = place.as_str().and_then(|id| services.roles.get_key_value(id)) else { continue };
+            let Some((id, role)) = place
+                .as_str()
+                .and_then(|id| services.roles.get_key_value(id))
+            else {
+                continue;
+            };
             let framework = (*role == Some(Role::Frontend)).then_some("framework");
-            for kind in
-                ["language", "features"].into_iter().chain(framework).filter(|kind| !asked.contains(&(id, kind)))
+            for kind in ["language", "features"]
+                .into_iter()
+                .chain(framework)
+                .filter(|kind| !asked.contains(&(id, kind)))
             {
                 let message = format!("the service {} has no {kind} question", shown(place));
-                let help = format!("add `{}:{kind}`, with this id as its `serviceId`", clip(id, 60));
-                self.breaches.push(Breach { is_error: kind == "language", span: place.span, message, help });
+                let help = format!(
+                    "add `{}:{kind}`, with this id as its `serviceId`",
+                    clip(id, 60)
+                );
+                self.breaches.push(Breach {
+                    is_error: kind == "language",
+                    span: place.span,
+                    message,
+                    help,
+                });
             }
         }
     }
@@ -200,7 +282,8 @@ fn functions_backend<'a>(
     questions: &[&Node],
     has_host: &dyn Fn(&str) -> bool,
 ) -> Option<&'a str> {
-    let detected = field(root, "workspaceSignals").and_then(|signals| field(signals, "detectedFiles"));
+    let detected =
+        field(root, "workspaceSignals").and_then(|signals| field(signals, "detectedFiles"));
     let hosts: FxHashSet<&str> = detected
         .into_iter()
         .flat_map(Node::items)
@@ -209,17 +292,28 @@ fn functions_backend<'a>(
         .collect();
     let frameworks: FxHashMap<&str, &Node> = questions
         .iter()
-        .filter_map(|&question| Some((string(question, "id")?.strip_suffix(":framework")?, question)))
+        .filter_map(|&question| {
+            Some((
+                string(question, "id")?.strip_suffix(":framework")?,
+                question,
+            ))
+        })
         .collect();
     let names_functions = |object: &Node, key: &str| {
         let mentions = technologies_in(string(object, key).unwrap_or_default());
-        mentions.iter().any(|mention| mention.technology.name == FUNCTIONS && mention.stance == Stance::Stated)
+        mentions
+            .iter()
+            .any(|mention| mention.technology.name == FUNCTIONS && mention.stance == Stance::Stated)
     };
-    let stores = questions.iter().find(|question| string(question, "id") == Some("dataStores"));
-    let is_described =
-        names_functions(root, "summary") || stores.is_some_and(|stores| names_functions(stores, "rationale"));
+    let stores = questions
+        .iter()
+        .find(|question| string(question, "id") == Some("dataStores"));
+    let is_described = names_functions(root, "summary")
+        || stores.is_some_and(|stores| names_functions(stores, "rationale"));
     let is_on_functions = |service: &Node, id: &str| match frameworks.get(id) {
-        _ if string(service, "root").is_some_and(|folder| has_host(folder) || hosts.contains(bare_folder(folder))) => {
+        _ if string(service, "root")
+            .is_some_and(|folder| has_host(folder) || hosts.contains(bare_folder(folder))) =>
+        {
             true
         }
         // A confirmed framework may have been chosen after the stores were recommended.
@@ -228,9 +322,15 @@ fn functions_backend<'a>(
                 && string(question, "answer").is_some_and(|answer| answer.starts_with(FUNCTIONS))
         }
         // A Functions app is asked for no framework, so only the file's prose may show it.
-        None => id.split('-').any(|word| word == "functions") || is_described || names_functions(service, "label"),
+        None => {
+            id.split('-').any(|word| word == "functions")
+                || is_described
+                || names_functions(service, "label")
+        }
     };
-    let mut backends = services.iter().filter(|service| string(service, "role") == Some(Role::Backend.name()));
+    let mut backends = services
+        .iter()
+        .filter(|service| string(service, "role") == Some(Role::Backend.name()));
     backends.find_map(|service| string(service, "id").filter(|id| is_on_functions(service, id)))
 }
 

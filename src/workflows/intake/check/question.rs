@@ -38,7 +38,10 @@ impl QuestionKind {
 impl Checker {
     pub(super) fn question(&mut self, question: &Node, services: &Services<'_>) {
         // Without an id there is no telling which rules apply.
-        let (Some(id), Some(place)) = (self.text_field(question, "id"), field(question, "id")) else { return };
+        let (Some(id), Some(place)) = (self.text_field(question, "id"), field(question, "id"))
+        else {
+            return;
+        };
         if self.is_forbidden(id, place) {
             return;
         }
@@ -47,34 +50,70 @@ impl Checker {
             self.text_field(question, key);
         }
         let role = self.owner(question, id, kind, services);
-        self.flag(question, "multiSelect", Some(kind == QuestionKind::DataStores));
+        self.flag(
+            question,
+            "multiSelect",
+            Some(kind == QuestionKind::DataStores),
+        );
         match kind {
             QuestionKind::Features => {}
             QuestionKind::Other => self.flag(question, "allowFreeformInput", None),
-            _ => self.flag(question, "allowFreeformInput", Some(kind == QuestionKind::Framework)),
+            _ => self.flag(
+                question,
+                "allowFreeformInput",
+                Some(kind == QuestionKind::Framework),
+            ),
         }
-        let labels =
-            if kind == QuestionKind::Features { FxHashSet::default() } else { self.options(question, kind, role) };
-        let is_closed = matches!(kind, QuestionKind::Language | QuestionKind::DataStores | QuestionKind::Auth)
-            && !labels.is_empty();
+        let labels = if kind == QuestionKind::Features {
+            FxHashSet::default()
+        } else {
+            self.options(question, kind, role)
+        };
+        let is_closed = matches!(
+            kind,
+            QuestionKind::Language | QuestionKind::DataStores | QuestionKind::Auth
+        ) && !labels.is_empty();
         let allowed = is_closed.then_some(&labels);
-        let status = self.one_of(question, "status", &["inferred", "needs_input", "confirmed"]);
+        let status = self.one_of(
+            question,
+            "status",
+            &["inferred", "needs_input", "confirmed"],
+        );
         let recommended = self
             .required(question, "recommendedChoice")
             .filter(|choice| self.choice("recommendedChoice", choice, kind, allowed));
-        let answer = self.answer(question, status, kind).filter(|answer| self.choice("answer", answer, kind, allowed));
-        if let Some(service) = services.on_functions.filter(|_| kind == QuestionKind::DataStores) {
-            let lists = recommended.into_iter().chain(answer.filter(|_| status == Some("inferred")));
-            for list in lists.filter(|list| list.items().iter().all(|item| item.as_str() != Some(Store::Blob.label())))
-            {
-                let message = format!("`Blob Storage` is left out, though `{}` is a Functions app", clip(service, 60));
-                self.error(list.span, message, "add it: Azure Functions needs a storage account");
+        let answer = self
+            .answer(question, status, kind)
+            .filter(|answer| self.choice("answer", answer, kind, allowed));
+        if let Some(service) = services
+            .on_functions
+            .filter(|_| kind == QuestionKind::DataStores)
+        {
+            let lists = recommended
+                .into_iter()
+                .chain(answer.filter(|_| status == Some("inferred")));
+            for list in lists.filter(|list| {
+                list.items()
+                    .iter()
+                    .all(|item| item.as_str() != Some(Store::Blob.label()))
+            }) {
+                let message = format!(
+                    "`Blob Storage` is left out, though `{}` is a Functions app",
+                    clip(service, 60)
+                );
+                self.error(
+                    list.span,
+                    message,
+                    "add it: Azure Functions needs a storage account",
+                );
             }
         }
         match (question.get("rationale"), question.get("reason")) {
-            (None, Some(reason)) => {
-                self.error(reason.key.span, "the form does not read `reason`", "rename it to `rationale`")
-            }
+            (None, Some(reason)) => self.error(
+                reason.key.span,
+                "the form does not read `reason`",
+                "rename it to `rationale`",
+            ),
             (None, None) => self.warning(
                 place.span,
                 format!("`rationale` is missing from {}", shown(place)),
@@ -85,24 +124,43 @@ impl Checker {
     }
 
     fn is_forbidden(&mut self, id: &str, place: &Node) -> bool {
-        let plain: String = id.to_lowercase().chars().filter(|c| c.is_alphanumeric() || *c == ':').collect();
+        let plain: String = id
+            .to_lowercase()
+            .chars()
+            .filter(|c| c.is_alphanumeric() || *c == ':')
+            .collect();
         let topic = plain.rsplit(':').next().unwrap_or_default();
         let help = match topic {
             "apptype" => "remove it: the app type follows from the services",
-            _ if ["identityprovider", "authprovider", "credential", "managedidentity"]
-                .iter()
-                .any(|word| topic.contains(word)) =>
+            _ if [
+                "identityprovider",
+                "authprovider",
+                "credential",
+                "managedidentity",
+            ]
+            .iter()
+            .any(|word| topic.contains(word)) =>
             {
                 "remove it: `auth` asks only whether users sign in"
             }
             _ => return false,
         };
-        self.error(place.span, format!("{} may not be asked", shown(place)), help);
+        self.error(
+            place.span,
+            format!("{} may not be asked", shown(place)),
+            help,
+        );
         true
     }
 
     /// Checks `serviceId`, and gives that service's role.
-    fn owner(&mut self, question: &Node, id: &str, kind: QuestionKind, services: &Services<'_>) -> Option<Role> {
+    fn owner(
+        &mut self,
+        question: &Node,
+        id: &str,
+        kind: QuestionKind,
+        services: &Services<'_>,
+    ) -> Option<Role> {
         let owner = match kind {
             QuestionKind::Language | QuestionKind::Framework | QuestionKind::Features => {
                 self.required(question, "serviceId")?
@@ -110,10 +168,17 @@ impl Checker {
             _ => field(question, "serviceId")?,
         };
         if matches!(kind, QuestionKind::DataStores | QuestionKind::Auth) {
-            self.error(owner.span, format!("`{id}` is shared, but has a `serviceId`"), "remove `serviceId`");
+            self.error(
+                owner.span,
+                format!("`{id}` is shared, but has a `serviceId`"),
+                "remove `serviceId`",
+            );
             return None;
         }
-        let Some((service, role)) = owner.as_str().and_then(|service| services.roles.get_key_value(service)) else {
+        let Some((service, role)) = owner
+            .as_str()
+            .and_then(|service| services.roles.get_key_value(service))
+        else {
             // With no valid service at all, that is the one fault to report.
             if !services.roles.is_empty() {
                 self.error(
@@ -124,35 +189,60 @@ impl Checker {
             }
             return None;
         };
-        if id.rsplit_once(':').is_none_or(|(prefix, _)| prefix != *service) {
-            let message = format!("the id `{}` does not start with its `serviceId`", clip(id, 60));
-            self.warning(owner.span, message, format!("start it with `{}:`", clip(service, 60)));
+        if id
+            .rsplit_once(':')
+            .is_none_or(|(prefix, _)| prefix != *service)
+        {
+            let message = format!(
+                "the id `{}` does not start with its `serviceId`",
+                clip(id, 60)
+            );
+            self.warning(
+                owner.span,
+                message,
+                format!("start it with `{}:`", clip(service, 60)),
+            );
         }
         *role
     }
 
     /// Requires the boolean `key`, with the value `fixed` if there is one.
     fn flag(&mut self, question: &Node, key: &str, fixed: Option<bool>) {
-        let Some(value) = self.required(question, key) else { return };
+        let Some(value) = self.required(question, key) else {
+            return;
+        };
         if boolean(value).is_none_or(|found| fixed.is_some_and(|fixed| fixed != found)) {
-            let help = fixed.map_or("write `true` or `false`, without quotes".to_owned(), |fixed| {
-                format!("write `{fixed}` for this question, without quotes")
-            });
+            let help = fixed.map_or(
+                "write `true` or `false`, without quotes".to_owned(),
+                |fixed| format!("write `{fixed}` for this question, without quotes"),
+            );
             self.error(value.span, format!("`{key}` is {}", shown(value)), help);
         }
     }
 
     /// Checks the options, and gives their labels.
-    fn options<'a>(&mut self, question: &'a Node, kind: QuestionKind, role: Option<Role>) -> FxHashSet<&'a str> {
+    fn options<'a>(
+        &mut self,
+        question: &'a Node,
+        kind: QuestionKind,
+        role: Option<Role>,
+    ) -> FxHashSet<&'a str> {
         let fixed: Vec<&str> = match (kind, role) {
-            (QuestionKind::Language, Some(role)) => languages(role).iter().map(|(label, _)| *label).collect(),
-            (QuestionKind::DataStores, _) => [NO_STORE].into_iter().chain(Store::ALL.map(Store::label)).collect(),
+            (QuestionKind::Language, Some(role)) => {
+                languages(role).iter().map(|(label, _)| *label).collect()
+            }
+            (QuestionKind::DataStores, _) => [NO_STORE]
+                .into_iter()
+                .chain(Store::ALL.map(Store::label))
+                .collect(),
             (QuestionKind::Auth, _) => vec!["Yes", "No"],
             _ => Vec::new(),
         };
         let mut labels = FxHashSet::default();
         for option in self.objects(question, "options") {
-            let (Some(label), Some(place)) = (self.text_field(option, "label"), field(option, "label")) else {
+            let (Some(label), Some(place)) =
+                (self.text_field(option, "label"), field(option, "label"))
+            else {
                 continue;
             };
             labels.insert(label);
@@ -164,11 +254,19 @@ impl Checker {
                 );
             }
             if kind == QuestionKind::DataStores
-                && (field(option, "exclusive").and_then(boolean) == Some(true)) != (label == NO_STORE)
+                && (field(option, "exclusive").and_then(boolean) == Some(true))
+                    != (label == NO_STORE)
             {
-                let (state, help) =
-                    if label == NO_STORE { ("not ", "add `\"exclusive\": true`") } else { ("", "remove `exclusive`") };
-                self.error(place.span, format!("{} is {state}exclusive", shown(place)), help);
+                let (state, help) = if label == NO_STORE {
+                    ("not ", "add `\"exclusive\": true`")
+                } else {
+                    ("", "remove `exclusive`")
+                };
+                self.error(
+                    place.span,
+                    format!("{} is {state}exclusive", shown(place)),
+                    help,
+                );
             }
         }
         let needed = match kind {
@@ -178,14 +276,23 @@ impl Checker {
         };
         if let Some(options) = question.get("options").filter(|_| !labels.is_empty()) {
             for label in needed.iter().filter(|label| !labels.contains(*label)) {
-                self.error(options.key.span, format!("the option `{label}` is missing"), "add it");
+                self.error(
+                    options.key.span,
+                    format!("the option `{label}` is missing"),
+                    "add it",
+                );
             }
         }
         labels
     }
 
     /// Checks that there is an answer just when `status` calls for one, and gives it.
-    fn answer<'a>(&mut self, question: &'a Node, status: Option<&str>, kind: QuestionKind) -> Option<&'a Node> {
+    fn answer<'a>(
+        &mut self,
+        question: &'a Node,
+        status: Option<&str>,
+        kind: QuestionKind,
+    ) -> Option<&'a Node> {
         let answer = field(question, "answer");
         let is_empty = |answer: &&Node| match &answer.value {
             Value::List(items) => items.is_empty(),
@@ -195,7 +302,11 @@ impl Checker {
             }
         };
         let given = answer.filter(|answer| !is_empty(answer));
-        let blank = if kind == QuestionKind::DataStores { "[]" } else { "null" };
+        let blank = if kind == QuestionKind::DataStores {
+            "[]"
+        } else {
+            "null"
+        };
         match (status?, given) {
             ("needs_input", Some(given)) => {
                 self.error(
@@ -206,8 +317,8 @@ impl Checker {
                 return None;
             }
             ("needs_input", None) => {
-                if let Some(answer) =
-                    answer.filter(|answer| kind == QuestionKind::DataStores && answer.text().is_some())
+                if let Some(answer) = answer
+                    .filter(|answer| kind == QuestionKind::DataStores && answer.text().is_some())
                 {
                     self.error(
                         answer.span,
@@ -230,16 +341,30 @@ impl Checker {
     }
 
     /// Checks an answer or a recommendation, and says whether it has the right type.
-    fn choice(&mut self, key: &str, choice: &Node, kind: QuestionKind, allowed: Option<&FxHashSet<&str>>) -> bool {
+    fn choice(
+        &mut self,
+        key: &str,
+        choice: &Node,
+        kind: QuestionKind,
+        allowed: Option<&FxHashSet<&str>>,
+    ) -> bool {
         let is_list = kind == QuestionKind::DataStores;
-        let values = if is_list { choice.items() } else { std::slice::from_ref(choice) };
+        let values = if is_list {
+            choice.items()
+        } else {
+            std::slice::from_ref(choice)
+        };
         if values.is_empty() || values.iter().any(|value| value.as_str().is_none()) {
             let help = if is_list {
                 format!("make it a list of strings; for none, `[\"{NO_STORE}\"]`")
             } else {
                 "make it a string".to_owned()
             };
-            self.error(opening(choice), format!("`{key}` is {}", shown(choice)), help);
+            self.error(
+                opening(choice),
+                format!("`{key}` is {}", shown(choice)),
+                help,
+            );
             return false;
         }
         for value in values {
@@ -247,11 +372,18 @@ impl Checker {
             if allowed.is_some_and(|labels| !labels.contains(text)) {
                 self.error(
                     value.span,
-                    format!("`{key}` has {}, which is not among the options", shown(value)),
+                    format!(
+                        "`{key}` has {}, which is not among the options",
+                        shown(value)
+                    ),
                     "use an option's `label`, letter for letter",
                 );
             } else if text == NO_STORE && values.len() > 1 {
-                self.error(value.span, format!("`{key}` combines `{NO_STORE}` with a store"), "keep one or the other");
+                self.error(
+                    value.span,
+                    format!("`{key}` combines `{NO_STORE}` with a store"),
+                    "keep one or the other",
+                );
             }
         }
         true

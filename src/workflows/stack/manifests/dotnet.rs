@@ -4,7 +4,9 @@ use std::path::Path;
 
 use crate::{
     source::paths,
-    workflows::stack::{Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any},
+    workflows::stack::{
+        Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any,
+    },
 };
 
 /// The XML parser recurses once for each level.
@@ -12,17 +14,28 @@ const MAX_DEPTH: usize = 64;
 
 pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Vec<Project> {
     // A solution only lists projects, which the walk finds anyway.
-    for name in names.iter().filter(|name| matches_any("*.sln *.slnx", name)) {
-        reader.understood.insert(reader.relative(&folder.join(name)));
+    for name in names
+        .iter()
+        .filter(|name| matches_any("*.sln *.slnx", name))
+    {
+        reader
+            .understood
+            .insert(reader.relative(&folder.join(name)));
     }
-    let manifests = names.iter().filter(|name| matches_any("*.csproj *.fsproj *.vbproj", name));
-    manifests.filter_map(|name| read_project(reader, &folder.join(name))).collect()
+    let manifests = names
+        .iter()
+        .filter(|name| matches_any("*.csproj *.fsproj *.vbproj", name));
+    manifests
+        .filter_map(|name| read_project(reader, &folder.join(name)))
+        .collect()
 }
 
 fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
     let folder = paths::parent(path);
     let mut project = Project::new(folder.to_owned(), reader.relative(path), Runtime::Dotnet);
-    project.name = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    project.name = path
+        .file_stem()
+        .map(|stem| stem.to_string_lossy().into_owned());
     match path.extension()?.to_str()? {
         "fsproj" => project.language = Technology::named("F#"),
         "vbproj" => project.language = Technology::named("Visual Basic"),
@@ -31,13 +44,19 @@ fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
     project.shape = Shape::Library;
     read_xml(reader, path, &mut project)?;
     read_xml(reader, &folder.join("packages.config"), &mut project);
-    let has = |patterns: &str| project.dependencies.iter().any(|package| matches_any(patterns, &package.name));
+    let has = |patterns: &str| {
+        project
+            .dependencies
+            .iter()
+            .any(|package| matches_any(patterns, &package.name))
+    };
     if has("microsoft.net.test.sdk xunit xunit.v3* nunit mstest* tunit") {
         project.shape = Shape::Tests;
     } else if has("aspire.apphost.sdk aspire.hosting.apphost") {
         project.shape = Shape::Container;
-    } else if has("microsoft.net.sdk.web microsoft.net.sdk.worker microsoft.net.sdk.blazorwebassembly")
-        || reader.exists(folder.join("Global.asax"))
+    } else if has(
+        "microsoft.net.sdk.web microsoft.net.sdk.worker microsoft.net.sdk.blazorwebassembly",
+    ) || reader.exists(folder.join("Global.asax"))
     {
         project.shape = Shape::Program;
     }
@@ -47,7 +66,10 @@ fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
 fn read_xml(reader: &mut Reader<'_>, path: &Path, project: &mut Project) -> Option<()> {
     let source = reader.text(path)?;
     if depth(&source.text) > MAX_DEPTH {
-        return reader.fail(path, format!("nests elements more than {MAX_DEPTH} levels deep, which is the limit"));
+        return reader.fail(
+            path,
+            format!("nests elements more than {MAX_DEPTH} levels deep, which is the limit"),
+        );
     }
     let document = match roxmltree::Document::parse(source.text.trim_start()) {
         Ok(document) => document,
@@ -65,7 +87,11 @@ fn read_xml(reader: &mut Reader<'_>, path: &Path, project: &mut Project) -> Opti
             _ => None,
         };
         for package in packages.into_iter().flat_map(|list| list.split(';')) {
-            project.depend(package.split('/').next().unwrap_or_default().trim(), Scope::Runtime, &file);
+            project.depend(
+                package.split('/').next().unwrap_or_default().trim(),
+                Scope::Runtime,
+                &file,
+            );
         }
         match element.tag_name().name() {
             "Description" => project.description = Some(text.to_owned()),
@@ -73,7 +99,9 @@ fn read_xml(reader: &mut Reader<'_>, path: &Path, project: &mut Project) -> Opti
             "OutputType" if text.eq_ignore_ascii_case("exe") && project.shape != Shape::Tests => {
                 project.shape = Shape::Program
             }
-            "AzureFunctionsVersion" if project.shape != Shape::Tests => project.shape = Shape::Program,
+            "AzureFunctionsVersion" if project.shape != Shape::Tests => {
+                project.shape = Shape::Program
+            }
             _ => {}
         }
     }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::{
     source::paths,
     syntax::lines,
-    workflows::stack::{FUNCTIONS, Project, Reader, Runtime, Scope, Shape, Technology, Use, technology::matches_any},
+    workflows::stack::{
+        FUNCTIONS, Project, Reader, Runtime, Scope, Shape, Technology, Use, technology::matches_any,
+    },
 };
 
 /// Bindings reach a store through the host, so that no package names it.
@@ -17,17 +19,29 @@ const BINDINGS: &[(&str, &[&str])] = &[
 ];
 
 /// Marks the project that the `host.json` in `folder` belongs to. That folder's projects start at `first_here`.
-pub fn read(reader: &mut Reader<'_>, folder: &Path, projects: &mut Vec<Project>, first_here: usize) {
+pub fn read(
+    reader: &mut Reader<'_>,
+    folder: &Path,
+    projects: &mut Vec<Project>,
+    first_here: usize,
+) {
     let host = folder.join("host.json");
     if reader.json(&host).is_none() {
         return;
     }
     // This file holds secrets and is usually ignored by git. One setting is taken from it.
     let settings = reader.json(&folder.join("local.settings.json"));
-    let runtime = settings.and_then(|settings| runtime_named(settings["Values"]["FUNCTIONS_WORKER_RUNTIME"].as_str()?));
+    let runtime = settings.and_then(|settings| {
+        runtime_named(settings["Values"]["FUNCTIONS_WORKER_RUNTIME"].as_str()?)
+    });
     let has_library = |project: &Project| {
-        let is_library = |name: &str| Technology::of_package(name, None).any(|known| known.name == FUNCTIONS);
-        folder.starts_with(&project.folder) && project.dependencies.iter().any(|package| is_library(&package.name))
+        let is_library =
+            |name: &str| Technology::of_package(name, None).any(|known| known.name == FUNCTIONS);
+        folder.starts_with(&project.folder)
+            && project
+                .dependencies
+                .iter()
+                .any(|package| is_library(&package.name))
     };
     let here = || first_here..projects.len();
     let owner = here()
@@ -42,7 +56,9 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, projects: &mut Vec<Project>,
             })
         });
     let owner = owner.unwrap_or_else(|| {
-        let language = runtime.filter(|runtime| *runtime != Runtime::Node).and_then(Technology::language_of);
+        let language = runtime
+            .filter(|runtime| *runtime != Runtime::Node)
+            .and_then(Technology::language_of);
         projects.push(Project {
             folder: folder.to_owned(),
             manifest: reader.relative(&host),
@@ -70,17 +86,30 @@ fn runtime_named(name: &str) -> Option<Runtime> {
 }
 
 pub fn read_bindings(reader: &Reader<'_>, files: &[PathBuf], project: &mut Project) {
-    let sources =
-        files.iter().filter(|path| matches_any("function.json *.py *.ts *.js *.mjs *.cs", &paths::name(path)));
+    let sources = files.iter().filter(|path| {
+        matches_any(
+            "function.json *.py *.ts *.js *.mjs *.cs",
+            &paths::name(path),
+        )
+    });
     // Source code is no manifest, so one that cannot be read is not worth a warning.
     for source in sources.filter_map(|path| reader.files.read_legacy(path).ok()) {
         for (store, signs) in BINDINGS {
             let is_live = |sign: &str| {
-                lines(&source.text)
-                    .any(|(_, line)| line.contains(sign) && !line.trim_start().starts_with(['#', '/', '*']))
+                lines(&source.text).any(|(_, line)| {
+                    line.contains(sign) && !line.trim_start().starts_with(['#', '/', '*'])
+                })
             };
-            if let Some(sign) = signs.iter().find(|sign| source.text.contains(**sign) && is_live(sign)) {
-                add_use(project, store, sign.trim_matches(['.', '(', '[']), reader.relative(&source.path));
+            if let Some(sign) = signs
+                .iter()
+                .find(|sign| source.text.contains(**sign) && is_live(sign))
+            {
+                add_use(
+                    project,
+                    store,
+                    sign.trim_matches(['.', '(', '[']),
+                    reader.relative(&source.path),
+                );
             }
         }
     }

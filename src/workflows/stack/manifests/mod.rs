@@ -42,8 +42,17 @@ pub fn read(reader: &mut Reader<'_>, tree: &Tree) -> Vec<Project> {
 /// The files at any depth below `folder`.
 fn files_under(tree: &Tree, folder: &Path) -> Vec<PathBuf> {
     let prefix = folder.as_os_str().as_encoded_bytes();
-    let from = tree.folders.partition_point(|other| other.path.as_os_str() < folder.as_os_str());
-    let near =
-        tree.folders[from..].iter().take_while(|other| other.path.as_os_str().as_encoded_bytes().starts_with(prefix));
-    near.filter(|other| other.path.starts_with(folder)).flat_map(|other| other.files()).collect()
+    let from = tree
+        .folders
+        .partition_point(|other| other.path.as_os_str() < folder.as_os_str());
+    let near = tree.folders[from..].iter().take_while(|other| {
+        other
+            .path
+            .as_os_str()
+            .as_encoded_bytes()
+            .starts_with(prefix)
+    });
+    near.filter(|other| other.path.starts_with(folder))
+        .flat_map(|other| other.files())
+        .collect()
 }

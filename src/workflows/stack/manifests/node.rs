@@ -4,11 +4,23 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::workflows::stack::{Category, Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any};
+use crate::workflows::stack::{
+    Category, Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any,
+};
 
-const PAGES: [&str; 4] = ["index.html", "src/index.html", "public/index.html", "client/index.html"];
+const PAGES: [&str; 4] = [
+    "index.html",
+    "src/index.html",
+    "public/index.html",
+    "client/index.html",
+];
 
-pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String], outer: &[Project]) -> Option<Project> {
+pub fn read(
+    reader: &mut Reader<'_>,
+    folder: &Path,
+    names: &[String],
+    outer: &[Project],
+) -> Option<Project> {
     let has = |wanted: &str| names.iter().any(|name| name == wanted);
     let parent = || outer.iter().rfind(|project| is_node_above(project, folder));
     let mut project = if has("package.json") {
@@ -37,11 +49,19 @@ fn read_package(reader: &mut Reader<'_>, folder: &Path) -> Option<Project> {
     project.name = package["name"].as_str().map(str::to_owned);
     project.description = package["description"].as_str().map(str::to_owned);
     // SvelteKit and Nuxt bundle their server, so its packages are often all under `devDependencies`.
-    let is_bundled = keys(&package["devDependencies"]).any(|name| matches!(name, "@sveltejs/kit" | "nuxt"));
+    let is_bundled =
+        keys(&package["devDependencies"]).any(|name| matches!(name, "@sveltejs/kit" | "nuxt"));
     for (key, scope) in [
         ("dependencies", Scope::Runtime),
         ("optionalDependencies", Scope::Optional),
-        ("devDependencies", if is_bundled { Scope::Runtime } else { Scope::Development }),
+        (
+            "devDependencies",
+            if is_bundled {
+                Scope::Runtime
+            } else {
+                Scope::Development
+            },
+        ),
     ] {
         if !package[key].is_null() && !package[key].is_object() {
             return reader.fail(&path, format!("has a `{key}` that is not an object"));
@@ -60,24 +80,37 @@ fn has_page(reader: &Reader<'_>, folder: &Path) -> bool {
 }
 
 fn keys(value: &Value) -> impl Iterator<Item = &str> {
-    value.as_object().into_iter().flat_map(|map| map.keys().map(String::as_str))
+    value
+        .as_object()
+        .into_iter()
+        .flat_map(|map| map.keys().map(String::as_str))
 }
 
 fn shape(reader: &Reader<'_>, folder: &Path, package: &Value, has_page: bool) -> Shape {
     let has = |name: &str| reader.exists(folder.join(name));
-    let is_workspace =
-        !package["workspaces"].is_null() || ["pnpm-workspace.yaml", "lerna.json", "nx.json"].into_iter().any(has);
-    let has_own_code = has_page || ["src", "app", "pages", "server.js", "app.js", "index.js"].into_iter().any(has);
+    let is_workspace = !package["workspaces"].is_null()
+        || ["pnpm-workspace.yaml", "lerna.json", "nx.json"]
+            .into_iter()
+            .any(has);
+    let has_own_code = has_page
+        || ["src", "app", "pages", "server.js", "app.js", "index.js"]
+            .into_iter()
+            .any(has);
     let is_framework = |name: &str| {
         Technology::of_package(name, Some(Runtime::Node))
             .any(|known| matches!(known.category, Category::Frontend | Category::Backend))
     };
     let starts = keys(&package["scripts"]).any(|script| matches_any("start start:* serve", script));
     let is_in_development = package["private"] == true && !package["scripts"]["dev"].is_null();
-    let is_imported = ["exports", "types", "typings"].iter().any(|key| !package[key].is_null()) && !is_in_development;
+    let is_imported = ["exports", "types", "typings"]
+        .iter()
+        .any(|key| !package[key].is_null())
+        && !is_in_development;
     if is_workspace && !has_own_code {
         Shape::Container
-    } else if keys(&package["peerDependencies"]).any(is_framework) || !package["engines"]["vscode"].is_null() {
+    } else if keys(&package["peerDependencies"]).any(is_framework)
+        || !package["engines"]["vscode"].is_null()
+    {
         Shape::Library
     } else if starts || has_page {
         Shape::Program
@@ -96,11 +129,15 @@ fn read_nx_application(
     workspace: &Project,
 ) -> Option<Project> {
     let path = folder.join("project.json");
-    let settings = reader.json(&path).filter(|settings| settings["projectType"] == "application")?;
+    let settings = reader
+        .json(&path)
+        .filter(|settings| settings["projectType"] == "application")?;
     let mut project = Project::new(folder.to_owned(), reader.relative(&path), Runtime::Node);
     project.name = settings["name"].as_str().map(str::to_owned);
     project.shape = Shape::Program;
-    let is_full_stack = names.iter().any(|name| matches_any("next.config.* nuxt.config.* remix.config.*", name));
+    let is_full_stack = names
+        .iter()
+        .any(|name| matches_any("next.config.* nuxt.config.* remix.config.*", name));
     let is_frontend = is_full_stack || has_page(reader, folder);
     project.has_page = is_frontend;
     let suits = |known: &Technology| match known.category {
@@ -110,16 +147,26 @@ fn read_nx_application(
         category => category != Category::Mobile,
     };
     let shared = workspace.dependencies.iter();
-    project.dependencies =
-        shared.filter(|package| Technology::of_package(&package.name, project.runtime).all(suits)).cloned().collect();
+    project.dependencies = shared
+        .filter(|package| Technology::of_package(&package.name, project.runtime).all(suits))
+        .cloned()
+        .collect();
     Some(project)
 }
 
-fn language(reader: &Reader<'_>, project: &Project, parent: Option<&Project>) -> Option<&'static str> {
-    let names: Vec<String> =
-        [project.folder.clone(), project.folder.join("src")].iter().flat_map(|folder| reader.names(folder)).collect();
+fn language(
+    reader: &Reader<'_>,
+    project: &Project,
+    parent: Option<&Project>,
+) -> Option<&'static str> {
+    let names: Vec<String> = [project.folder.clone(), project.folder.join("src")]
+        .iter()
+        .flat_map(|folder| reader.names(folder))
+        .collect();
     let has = |patterns: &str| {
-        names.iter().any(|name| matches_any(patterns, name) && !matches_any("*.d.ts *.config.*", name))
+        names
+            .iter()
+            .any(|name| matches_any(patterns, name) && !matches_any("*.d.ts *.config.*", name))
     };
     if has("tsconfig.json tsconfig.app.json") {
         Some("TypeScript")
@@ -127,10 +174,14 @@ fn language(reader: &Reader<'_>, project: &Project, parent: Option<&Project>) ->
         // Such a project may still install TypeScript, to check its JSDoc.
         Some("JavaScript")
     } else if has("*.ts *.tsx *.mts")
-        || ["typescript", "ts-node", "@angular/core"].iter().any(|name| project.depends_on(name))
+        || ["typescript", "ts-node", "@angular/core"]
+            .iter()
+            .any(|name| project.depends_on(name))
     {
         Some("TypeScript")
-    } else if parent.is_some_and(|parent| parent.depends_on("typescript")) && !has("*.js *.jsx *.mjs") {
+    } else if parent.is_some_and(|parent| parent.depends_on("typescript"))
+        && !has("*.js *.jsx *.mjs")
+    {
         None
     } else {
         Some("JavaScript")
@@ -139,13 +190,26 @@ fn language(reader: &Reader<'_>, project: &Project, parent: Option<&Project>) ->
 
 /// Prisma talks to its database without a driver package, so only the schema names it.
 pub fn read_prisma_schema(reader: &mut Reader<'_>, folder: &Path, projects: &mut [Project]) {
-    let Some(project) = projects.iter_mut().rfind(|project| is_node_above(project, folder)) else { return };
-    let Some(file) = reader.text(&folder.join("schema.prisma")) else { return };
+    let Some(project) = projects
+        .iter_mut()
+        .rfind(|project| is_node_above(project, folder))
+    else {
+        return;
+    };
+    let Some(file) = reader.text(&folder.join("schema.prisma")) else {
+        return;
+    };
     let settings = crate::syntax::lines(&file.text).filter_map(|(_, line)| line.split_once('='));
-    for (_, value) in settings.filter(|(key, _)| key.trim().ends_with("provider") && !key.contains("//")) {
+    for (_, value) in
+        settings.filter(|(key, _)| key.trim().ends_with("provider") && !key.contains("//"))
+    {
         let provider = value.split('"').nth(1).unwrap_or_default();
         project.depend(
-            if provider == "sqlserver" { "mssql" } else { provider },
+            if provider == "sqlserver" {
+                "mssql"
+            } else {
+                provider
+            },
             Scope::Runtime,
             &reader.relative(&file.path),
         );

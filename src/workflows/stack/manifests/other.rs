@@ -21,24 +21,38 @@ const MANIFESTS: &[(&str, Runtime)] = &[
 ];
 
 pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
-    let &(name, runtime) = MANIFESTS.iter().find(|(manifest, _)| names.iter().any(|name| name == manifest))?;
+    let &(name, runtime) = MANIFESTS
+        .iter()
+        .find(|(manifest, _)| names.iter().any(|name| name == manifest))?;
     let source = reader.text(&folder.join(name))?;
     let file = reader.relative(&source.path);
     let mut project = Project::new(folder.to_owned(), file.clone(), runtime);
     if reader.exists(folder.join("src/main/kotlin")) {
         project.language = Technology::named("Kotlin");
     }
-    if source.text.contains("<modules>") || (source.text.contains("[workspace]") && !source.text.contains("[package]"))
+    if source.text.contains("<modules>")
+        || (source.text.contains("[workspace]") && !source.text.contains("[package]"))
     {
         project.shape = Shape::Container;
     }
     let is_remark = |line: &str| {
-        ["#", "//", "<!--", "<description", "description", "\"description", "keywords"]
-            .iter()
-            .any(|start| line.starts_with(start))
+        [
+            "#",
+            "//",
+            "<!--",
+            "<description",
+            "description",
+            "\"description",
+            "keywords",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start))
             || line.ends_with("// indirect")
     };
-    for line in lines(&source.text).map(|(_, line)| line.trim()).filter(|line| !is_remark(line)) {
+    for line in lines(&source.text)
+        .map(|(_, line)| line.trim())
+        .filter(|line| !is_remark(line))
+    {
         let names = line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c));
         for name in names.filter(|name| name.starts_with(char::is_alphabetic)) {
             project.depend(name.trim_end_matches(".workspace"), Scope::Runtime, &file);

@@ -19,8 +19,10 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
     if folder != reader.root && paths::name(folder) == "requirements" {
         return None;
     }
-    let mut manifests =
-        Manifests { project: Project::new(folder.to_owned(), String::new(), Runtime::Python), seen: Vec::new() };
+    let mut manifests = Manifests {
+        project: Project::new(folder.to_owned(), String::new(), Runtime::Python),
+        seen: Vec::new(),
+    };
     let has = |wanted: &str| names.iter().any(|name| name == wanted);
     if has("pyproject.toml") {
         manifests.pyproject(reader, &folder.join("pyproject.toml"));
@@ -28,13 +30,20 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
     if has("Pipfile") {
         manifests.pipfile(reader, &folder.join("Pipfile"));
     }
-    for name in ["setup.py", "setup.cfg"].into_iter().filter(|name| has(name)) {
+    for name in ["setup.py", "setup.cfg"]
+        .into_iter()
+        .filter(|name| has(name))
+    {
         manifests.setuptools(reader, &folder.join(name));
     }
-    let beside =
-        names.iter().filter(|name| matches_any("requirements* *requirements.txt", name)).map(|name| folder.join(name));
-    let below =
-        reader.names(&folder.join("requirements")).into_iter().map(|name| folder.join("requirements").join(name));
+    let beside = names
+        .iter()
+        .filter(|name| matches_any("requirements* *requirements.txt", name))
+        .map(|name| folder.join(name));
+    let below = reader
+        .names(&folder.join("requirements"))
+        .into_iter()
+        .map(|name| folder.join("requirements").join(name));
     let mut lists: Vec<(Scope, PathBuf)> = beside
         .chain(below)
         .filter(|path| matches_any("*.txt *.in", &paths::name(path)))
@@ -42,7 +51,9 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
         .collect();
     // A development list often includes the main one, which must be read first to keep its scope.
     lists.sort();
-    lists.iter().for_each(|(scope, path)| manifests.requirements(reader, path, *scope));
+    lists
+        .iter()
+        .for_each(|(scope, path)| manifests.requirements(reader, path, *scope));
     let pyproject = reader.relative(&folder.join("pyproject.toml"));
     if manifests.project.manifest.is_empty() && reader.understood.contains(&pyproject) {
         manifests.project.manifest = pyproject;
@@ -51,8 +62,13 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
 }
 
 fn scope_of(group: &str, otherwise: Scope) -> Scope {
-    let is_development = words(group).any(|word| matches_any(DEVELOPMENT_WORDS, word) && word != "docker");
-    if is_development { Scope::Development } else { otherwise }
+    let is_development =
+        words(group).any(|word| matches_any(DEVELOPMENT_WORDS, word) && word != "docker");
+    if is_development {
+        Scope::Development
+    } else {
+        otherwise
+    }
 }
 
 struct Manifests {
@@ -73,12 +89,17 @@ impl Manifests {
     /// Adds a requirement such as `celery[redis]~=5.4`, as `celery` and `celery[redis]`.
     fn require(&mut self, requirement: &str, scope: Scope, file: &str) {
         let requirement = requirement.trim();
-        let end =
-            requirement.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).unwrap_or(requirement.len());
+        let end = requirement
+            .find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
+            .unwrap_or(requirement.len());
         let name = requirement[..end].replace(['_', '.'], "-");
-        let extras = requirement[end..].trim_start().strip_prefix('[').and_then(|rest| rest.split(']').next());
+        let extras = requirement[end..]
+            .trim_start()
+            .strip_prefix('[')
+            .and_then(|rest| rest.split(']').next());
         for extra in extras.into_iter().flat_map(|extras| extras.split(',')) {
-            self.project.depend(&format!("{name}[{}]", extra.trim()), scope, file);
+            self.project
+                .depend(&format!("{name}[{}]", extra.trim()), scope, file);
         }
         let range = requirement[end..].rsplit(']').next().unwrap_or_default();
         self.project.depend_at(&name, range, scope, file);
@@ -90,18 +111,32 @@ impl Manifests {
         for (name, details) in entries(requirements) {
             let extras: Vec<&str> = strings(details.get("extras")).collect();
             let is_optional = details.get("optional").and_then(Value::as_bool) == Some(true);
-            let requirement = if extras.is_empty() { name.clone() } else { format!("{name}[{}]", extras.join(",")) };
-            let range = details.get("version").unwrap_or(details).as_str().unwrap_or_default();
+            let requirement = if extras.is_empty() {
+                name.clone()
+            } else {
+                format!("{name}[{}]", extras.join(","))
+            };
+            let range = details
+                .get("version")
+                .unwrap_or(details)
+                .as_str()
+                .unwrap_or_default();
             self.require(
                 &format!("{requirement} {range}"),
-                if is_optional { scope.max(Scope::Optional) } else { scope },
+                if is_optional {
+                    scope.max(Scope::Optional)
+                } else {
+                    scope
+                },
                 file,
             );
         }
     }
 
     fn pyproject(&mut self, reader: &mut Reader<'_>, path: &Path) {
-        let Some(root) = reader.toml(path).map(Value::Table) else { return };
+        let Some(root) = reader.toml(path).map(Value::Table) else {
+            return;
+        };
         let at = |keys: &str| keys.split('.').try_fold(&root, |value, key| value.get(key));
         // A file that only configures tools is not the manifest to cite.
         let file = if at("project").or(at("tool.poetry")).is_some() {
@@ -110,7 +145,10 @@ impl Manifests {
             reader.relative(path)
         };
         let text = |key: &str| {
-            at(&format!("project.{key}")).or(at(&format!("tool.poetry.{key}")))?.as_str().map(str::to_owned)
+            at(&format!("project.{key}"))
+                .or(at(&format!("tool.poetry.{key}")))?
+                .as_str()
+                .map(str::to_owned)
         };
         (self.project.name, self.project.description) = (text("name"), text("description"));
         for keys in ["project.dependencies", "tool.poetry.dependencies"] {
@@ -119,25 +157,35 @@ impl Manifests {
         for keys in ["tool.poetry.dev-dependencies", "tool.uv.dev-dependencies"] {
             self.require_all(at(keys), Scope::Development, &file);
         }
-        for keys in
-            ["project.optional-dependencies", "dependency-groups", "tool.poetry.group", "tool.pdm.dev-dependencies"]
-        {
+        for keys in [
+            "project.optional-dependencies",
+            "dependency-groups",
+            "tool.poetry.group",
+            "tool.pdm.dev-dependencies",
+        ] {
             for (group, list) in entries(at(keys)) {
-                self.require_all(list.get("dependencies").or(Some(list)), scope_of(group, Scope::Optional), &file);
+                self.require_all(
+                    list.get("dependencies").or(Some(list)),
+                    scope_of(group, Scope::Optional),
+                    &file,
+                );
             }
         }
         if at("tool.pytest").is_some() {
             self.require("pytest", Scope::Development, &file);
         }
-        let has_code =
-            ["src", "app", "main.py", "manage.py"].iter().any(|name| reader.exists(self.project.folder.join(name)));
+        let has_code = ["src", "app", "main.py", "manage.py"]
+            .iter()
+            .any(|name| reader.exists(self.project.folder.join(name)));
         if at("tool.uv.workspace").is_some() && !has_code {
             self.project.shape = Shape::Container;
         }
     }
 
     fn pipfile(&mut self, reader: &mut Reader<'_>, path: &Path) {
-        let Some(root) = reader.toml(path) else { return };
+        let Some(root) = reader.toml(path) else {
+            return;
+        };
         let file = self.adopt(reader, path);
         self.require_all(root.get("packages"), Scope::Runtime, &file);
         self.require_all(root.get("dev-packages"), Scope::Development, &file);
@@ -145,7 +193,9 @@ impl Manifests {
 
     /// `setup.py` is a program, which is never run: only a literal list is read from it.
     fn setuptools(&mut self, reader: &mut Reader<'_>, path: &Path) {
-        let Some(source) = reader.text(path) else { return };
+        let Some(source) = reader.text(path) else {
+            return;
+        };
         let Some((_, rest)) = source.text.split_once("install_requires") else {
             reader.understood.remove(&reader.relative(path));
             return;
@@ -154,12 +204,16 @@ impl Manifests {
         let rest = rest.trim_start_matches([' ', '=']);
         if let Some(list) = rest.strip_prefix('[') {
             let pieces: Vec<&str> = list.split(['"', '\'']).collect();
-            for pair in pieces.chunks_exact(2).take_while(|pair| !pair[0].contains(']')) {
+            for pair in pieces
+                .chunks_exact(2)
+                .take_while(|pair| !pair[0].contains(']'))
+            {
                 self.require(pair[1], Scope::Runtime, &file);
             }
         } else if file.ends_with(".cfg") {
-            let indented =
-                lines(rest).enumerate().take_while(|(index, (_, line))| *index == 0 || line.starts_with([' ', '\t']));
+            let indented = lines(rest)
+                .enumerate()
+                .take_while(|(index, (_, line))| *index == 0 || line.starts_with([' ', '\t']));
             indented.for_each(|(_, (_, line))| self.require(line, Scope::Runtime, &file));
         }
     }
@@ -170,17 +224,30 @@ impl Manifests {
             return;
         }
         self.seen.push(real);
-        let Some(source) = reader.text(path) else { return };
+        let Some(source) = reader.text(path) else {
+            return;
+        };
         let all: Vec<&str> = lines(&source.text).map(|(_, line)| line.trim()).collect();
         if let Some(index) = all.iter().position(|line| !is_requirement_line(line)) {
-            return reader.skip(path, format!("is not a list of requirements: see line {}", index + 1));
+            return reader.skip(
+                path,
+                format!("is not a list of requirements: see line {}", index + 1),
+            );
         }
         let file = self.adopt(reader, path);
         // `uv export` names no input file in its notes, so there they cannot tell direct from indirect.
         let marks_direct = all.iter().any(|line| names_an_input(line));
         for (index, line) in all.iter().enumerate() {
-            if let Some(included) = line.strip_prefix("--requirement").or_else(|| line.strip_prefix("-r")) {
-                let name = included.trim_start_matches([' ', '=']).split(" #").next().unwrap_or_default().trim();
+            if let Some(included) = line
+                .strip_prefix("--requirement")
+                .or_else(|| line.strip_prefix("-r"))
+            {
+                let name = included
+                    .trim_start_matches([' ', '='])
+                    .split(" #")
+                    .next()
+                    .unwrap_or_default()
+                    .trim();
                 let included = paths::normalize(&paths::parent(path).join(name));
                 if included.starts_with(reader.root) {
                     self.requirements(reader, &included, scope);
@@ -196,7 +263,11 @@ impl Manifests {
 
 /// Whether pip could take `line`. Prose and the marks of a merge conflict fail.
 fn is_requirement_line(line: &str) -> bool {
-    let mut tokens = line.split('#').next().unwrap_or_default().split_whitespace();
+    let mut tokens = line
+        .split('#')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace();
     let is_word = |token: &str| token.chars().all(char::is_alphabetic);
     match (tokens.next(), tokens.next()) {
         (Some(first), _) if first.starts_with(['<', '=', '>', '{']) => false,
@@ -207,9 +278,18 @@ fn is_requirement_line(line: &str) -> bool {
 
 /// Whether a compiled list's `# via` notes say that only other packages asked for this one.
 fn is_transitive(line: &str, following: &[&str]) -> bool {
-    let notes = following.iter().copied().take_while(|next| next.starts_with('#') || next.starts_with("--hash"));
-    let notes: Vec<&str> = line.find('#').map(|at| &line[at..]).into_iter().chain(notes).collect();
-    notes.iter().any(|note| note.starts_with("# via")) && !notes.iter().any(|note| names_an_input(note))
+    let notes = following
+        .iter()
+        .copied()
+        .take_while(|next| next.starts_with('#') || next.starts_with("--hash"));
+    let notes: Vec<&str> = line
+        .find('#')
+        .map(|at| &line[at..])
+        .into_iter()
+        .chain(notes)
+        .collect();
+    notes.iter().any(|note| note.starts_with("# via"))
+        && !notes.iter().any(|note| names_an_input(note))
 }
 
 fn names_an_input(note: &str) -> bool {
@@ -220,7 +300,10 @@ fn names_an_input(note: &str) -> bool {
 }
 
 fn strings(list: Option<&Value>) -> impl Iterator<Item = &str> {
-    list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
+    list.and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }
 
 fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
