@@ -15,12 +15,17 @@ fail() {
     exit 1
 }
 
-# Ends the step, successfully, where the real catalogs and cases are absent.
+# The exit code by which a step tells .ci/run that it did not run to its end. Automake's tests use the same one.
+SKIPPED=77
+
+# skip REASON: only for what no step can install, such as other people's data. A failed install is a failure.
+skip() {
+    echo "skipped: $*"
+    exit "$SKIPPED"
+}
+
 needs_shared() {
-    if [[ ! -d $SHARED ]]; then
-        echo "skipped: this step needs ../shared"
-        exit 0
-    fi
+    [[ -d $SHARED ]] || skip "this step needs other people's catalogs, in ../shared"
 }
 
 # needs_command COMMAND DEBIAN_PACKAGE...

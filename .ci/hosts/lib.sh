@@ -10,19 +10,19 @@ HOST_PACKAGES=(
     opencode-ai@1.19.5
 )
 
-# Puts the hosts on PATH. Ends the step, successfully, where they cannot be installed or cut off from the network.
-# Left alone they call their makers' servers, so start them only under `unshare --net`.
+# Left alone, hosts call their makers' servers, so a step starts them only under `unshare --net`.
+needs_no_network() {
+    unshare --map-root-user --net true 2>/dev/null || skip "a host cannot be cut off from the network here"
+}
+
+# Installs the hosts and puts them on PATH.
 needs_hosts() {
-    local prefix=${SKILLKIT_CI_HOSTS:-$TOOLS/hosts} reason=
-    if ! unshare --map-root-user --net true 2>/dev/null; then
-        reason="cut off from the network"
-    elif ! npm ls --prefix "$prefix" --parseable --long 2>/dev/null | grep -cF "${HOST_PACKAGES[@]/#/-e}" |
+    local prefix=${SKILLKIT_CI_HOSTS:-$TOOLS/hosts}
+    needs_no_network
+    needs_command npm npm
+    if ! npm ls --prefix "$prefix" --parseable --long 2>/dev/null | grep -cF "${HOST_PACKAGES[@]/#/-e}" |
         grep -qx "${#HOST_PACKAGES[@]}"; then
-        npm install --silent --no-audit --no-fund --prefix "$prefix" "${HOST_PACKAGES[@]}" || reason=installed
-    fi
-    if [[ -n $reason ]]; then
-        echo "skipped: the hosts cannot be $reason here"
-        exit 0
+        npm install --silent --no-audit --no-fund --prefix "$prefix" "${HOST_PACKAGES[@]}"
     fi
     PATH=$prefix/node_modules/.bin:$PATH
 }

@@ -17,6 +17,7 @@ cp -R "$SCRATCH/odd/skills/review/diff-summary" "$SCRATCH/odd/skills/né #1 100%
 printf '\xff' >"$SCRATCH/odd/skills/testing/flaky-tests/README.md"
 report odd "$SCRATCH/odd"
 report corpus "$(copy_shared corpus)"
-report cases "$(copy_shared cases/reports)"
+cp -R fixtures/cases/reports "$SCRATCH/cases"
+report cases "$SCRATCH/cases"
 
 python3 .ci/steps/80-sarif.py "$SHARED/sarif-schema-2.1.0.json" "$SCRATCH"/reports/*.sarif

@@ -5,10 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 
 if ! command -v actionlint >/dev/null; then
     if [[ ! -x $TOOLS/actionlint/bin/actionlint ]]; then
-        if ! command -v micromamba >/dev/null; then
-            echo "skipped: this step needs actionlint, or micromamba to install it"
-            exit 0
-        fi
+        command -v micromamba >/dev/null || skip "this step needs actionlint, or micromamba to install it"
         micromamba create --quiet --yes --prefix "$TOOLS/actionlint" --channel conda-forge actionlint shellcheck
     fi
     PATH=$TOOLS/actionlint/bin:$PATH

@@ -7,6 +7,8 @@ mod bad_input;
 mod baseline;
 mod boundaries;
 mod bundled_files;
+#[cfg(unix)]
+mod cases;
 mod ci_formats;
 mod completions;
 mod conflicts;
