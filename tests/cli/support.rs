@@ -25,7 +25,8 @@ pub struct Run {
 
 impl Project {
     pub fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        // The default name starts with a dot, and hosts drop a skill whose folder is hidden.
+        Self(tempfile::TempDir::with_prefix("project-").unwrap())
     }
 
     /// A copy of `fixtures/<name>`.
