@@ -14,7 +14,7 @@ mod config;
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
-mod loaders;
+mod hosts;
 mod lsp;
 mod report;
 mod rules;

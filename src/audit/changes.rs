@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{Catalog, Listing, Overlap, Skill, SkillId},
     check::Past,
-    config::Host,
+    hosts::Host,
 };
 
 pub struct Changes<'a> {

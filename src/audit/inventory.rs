@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::{
     catalog::{Catalog, Skill, SkillId},
     check::{Diagnostic, Outcome},
-    config::{Host, Level, Settings, Severity},
-    loaders,
+    config::{Level, Settings, Severity},
+    hosts::{self, Host},
     rules::{RULES, Rule, RuleId},
 };
 
@@ -24,7 +24,7 @@ pub struct Row<'a> {
     /// One for each of [`coded_rules`].
     pub verdicts: Vec<Verdict>,
     /// What each chosen host does with the skill.
-    pub hosts: Vec<(Host, loaders::Verdict)>,
+    pub hosts: Vec<(Host, hosts::Verdict)>,
     /// Positions in the outcome's diagnostics.
     pub findings: Vec<usize>,
 }

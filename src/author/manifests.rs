@@ -10,9 +10,10 @@ use super::relink::{Relocation, way_like};
 use crate::{
     catalog::{
         Catalog,
-        plugin::{Definition, PluginFolder, PluginFormat, local_source, written_paths},
+        plugin::{Definition, PluginFolder, local_source, written_paths},
     },
     change::Edit,
+    hosts::{Host, PluginFormat},
     source::{SourceFile, Span, paths},
     syntax::{json, yaml::Node},
 };
@@ -172,14 +173,14 @@ impl ManifestEdits {
                 None => Edit::replace(skills.span, format!("[{}]", ways.join(", "))),
             },
             // To the other hosts, a list would take the place of the `skills` folder.
-            None if definition.format() == PluginFormat::Claude => after(
+            None if definition.format() == PluginFormat::Of(Host::Claude) => after(
                 node.pairs().last()?.span(),
                 format!("\"skills\": [{}]", ways.join(", ")),
             ),
             None => {
                 let (file, host) = (
                     paths::display(&definition.file.path),
-                    definition.format().host(),
+                    definition.format().host().facts().title,
                 );
                 self.notes.push(format!(
                     "{host} looks in the plugin's `skills` folder, unless `{file}` lists others"

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Catalog, SKILL_FILE, Skill, plugin::Plugin};
-use crate::config::Host;
+use crate::hosts::Host;
 
 /// The mean over public skills. Tokenisers differ, so every count is an estimate.
 const BYTES_PER_TOKEN: f64 = 4.3;

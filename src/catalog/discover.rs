@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{LinkStatus, PROMPT_SUFFIX, Page, README_FILE, SKILL_FILE, Scope, Triggers, contain};
 use crate::{
-    config::Host,
+    hosts::Host,
     source::{Files, Folder, Tree, parallel, paths},
     syntax::Document,
 };

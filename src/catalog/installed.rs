@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{SKILL_FILE, Scope, Skill, discover::Found};
 use crate::{
-    config::{Config, Host},
+    config::Config,
+    hosts::Host,
     source::{Files, ReadError, paths},
 };
 

@@ -57,7 +57,8 @@ pub use statements::stated;
 pub use triggers::{Triggers, slash_commands};
 
 use crate::{
-    config::{Config, Host, Profile},
+    config::{Config, Profile},
+    hosts::Host,
     source::{Files, ReadError},
     text::SearchIndex,
 };

@@ -9,7 +9,7 @@ use super::{
     plugin::{Manifest, Plugin, PluginFolder},
 };
 use crate::{
-    config::Host,
+    hosts::Host,
     source::{PathKind, paths},
 };
 

@@ -5,10 +5,12 @@ use std::path::Path;
 use super::{
     Catalog, Lookups, Page, SKILL_FILE, Skill, Slot,
     discover::{self, Found},
-    plugin::{MANIFEST_FILE, MARKETPLACE_FILE},
     prompt_path,
 };
-use crate::source::Files;
+use crate::{
+    hosts::{MANIFEST_FILE, MARKETPLACE_FILE},
+    source::Files,
+};
 
 impl Catalog {
     /// Reads again the skills and pages that hold the file at `path`, or link to it.

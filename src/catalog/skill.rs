@@ -5,7 +5,8 @@ use super::{
     links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
 };
 use crate::{
-    config::{Config, Host, Profile},
+    config::{Config, Profile},
+    hosts::Host,
     source::{Files, Place, Spanned, paths},
     text::{Terms, without_exclusions},
 };

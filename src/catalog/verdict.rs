@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::{Catalog, SKILL_FILE, Skill, Slot};
 use crate::{
-    config::Host,
-    loaders::{self, Location, SkillFile, Verdict},
+    hosts::{self, Host, Location, SkillFile, Verdict},
     source::{ReadError, paths},
 };
 
@@ -56,7 +55,7 @@ impl Catalog {
                     })
                 }
             };
-            (host, loaders::verdict(host, &file, &location))
+            (host, hosts::verdict(host, &file, &location))
         };
         hosts.iter().copied().map(verdict).collect()
     }

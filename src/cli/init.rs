@@ -3,7 +3,8 @@ use anyhow::Result;
 use super::{Console, Status};
 use crate::{
     author,
-    config::{Flags, Host, Profile},
+    config::{Flags, Profile},
+    hosts::Host,
 };
 
 /// Write a skillkit.toml that suits this project, and add an index of skills to its README

@@ -7,7 +7,7 @@ use super::{
     shipping::{Output, Skills},
 };
 use crate::{
-    config::Host,
+    hosts::Host,
     report::shipped::Job,
     ship::{self, Destination, Supply},
 };

@@ -11,7 +11,8 @@ use super::{Console, Format, Status};
 use crate::{
     audit::route::{self, Judge, Suite},
     catalog::{Catalog, Scope},
-    config::{Flags, Host},
+    config::Flags,
+    hosts::Host,
     report::{self, json},
     source::{Files, paths},
 };

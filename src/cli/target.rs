@@ -1,4 +1,7 @@
-use crate::config::{Flags, Host, Profile};
+use crate::{
+    config::{Flags, Profile},
+    hosts::Host,
+};
 
 /// The flags that say what skills are checked against.
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Console, Status, shipping::Output};
 use crate::{
-    config::Host,
+    hosts::Host,
     report::shipped::Job,
     ship::{self, Destination},
 };

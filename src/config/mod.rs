@@ -1,7 +1,6 @@
-//! `skillkit.toml`, the profiles, and the facts about hosts.
+//! `skillkit.toml` and the profiles.
 
 mod file;
-mod hosts;
 mod keys;
 mod settings;
 mod thresholds;
@@ -19,14 +18,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use file::ConfigError;
-pub use hosts::{
-    Host, MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, SearchFacts, ValueType,
-};
 pub use keys::{DeclaredKey, KeyType};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};
 
-use crate::source::{Files, SourceFile, Span, paths};
+use crate::{
+    hosts::Host,
+    source::{Files, SourceFile, Span, paths},
+};
 
 pub const CONFIG_FILE: &str = "skillkit.toml";
 

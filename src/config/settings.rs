@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DeclaredKey, Host, Profile, Severity};
+use super::{DeclaredKey, Profile, Severity};
+use crate::hosts::Host;
 
 /// Settings for skillkit. Every key is optional.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{inert, json};
 use crate::{
-    config::Host,
+    hosts::Host,
     ship::{Listed, Standing},
     source::paths,
     text::phrasing::{counted, series},

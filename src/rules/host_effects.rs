@@ -2,8 +2,7 @@
 
 use crate::{
     catalog::{Catalog, Skill},
-    config::Host,
-    loaders::{Fate, Fault, Subject},
+    hosts::{Fate, Fault, Host, Subject},
     text::phrasing::{series, without_measurements},
 };
 

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, Page, Skill},
-    config::{Host, Profile},
-    loaders::{Fault, Subject},
+    config::Profile,
+    hosts::{Fault, Host, Subject},
     source::{Encoding, Place, Span, paths},
     text::phrasing::without_measurements,
 };

@@ -5,7 +5,7 @@ use super::{
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Page, Skill},
     change::Edit,
-    config::Host,
+    hosts::Host,
     source::Span,
     text::{lists, phrasing::counted},
 };

@@ -1,7 +1,8 @@
 use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
-    config::{DeclaredKey, Host, Profile, SPECIFICATION_KEYS, ValueType},
+    config::{DeclaredKey, Profile},
+    hosts::{Host, SPECIFICATION_KEYS, ValueType},
     syntax::yaml::Pair,
     text::{
         nearest,

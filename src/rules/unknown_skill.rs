@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, Page, Skill},
-    config::Host,
+    hosts::Host,
     source::{Span, paths},
     syntax::lines,
     text::{lists, nearest, words},

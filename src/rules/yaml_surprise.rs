@@ -1,8 +1,7 @@
 use super::{Finding, Fix, host_effects::Effects, unknown_key::known_keys};
 use crate::{
     catalog::{Catalog, Page, Skill},
-    config::{Host, ValueType},
-    loaders::{Subject, is_cut_short},
+    hosts::{Host, Subject, ValueType, is_cut_short},
     source::Span,
     syntax::{
         Frontmatter,

@@ -5,8 +5,7 @@ use anyhow::Result;
 use super::{contents::Contents, source::Source};
 use crate::{
     catalog::{SKILL_FILE, Skill},
-    config::Host,
-    loaders::{Fate, Location, SkillFile, Verdict, verdict},
+    hosts::{Fate, Host, Location, SkillFile, Verdict, verdict},
     source::paths,
     text::phrasing::series,
 };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     catalog::{Catalog, Skill},
-    config::Host,
+    hosts::Host,
     source::{CommandFailure, ask_command, progress},
     text::{phrasing::clip, secrets::mask},
 };

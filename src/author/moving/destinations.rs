@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use crate::{
     catalog::{Catalog, Layout, LayoutName, Skill},
-    config::Host,
+    hosts::Host,
     source::{Files, paths},
     text::{
         nearest,

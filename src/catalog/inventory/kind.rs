@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{
-        PROMPT_SUFFIX, README_FILE, SKILL_FILE,
-        plugin::{MANIFEST_FILE, PluginFolder},
-    },
+    catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE, plugin::PluginFolder},
+    hosts::MANIFEST_FILE,
     text::lists,
 };
 

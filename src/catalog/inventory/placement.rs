@@ -6,9 +6,10 @@ use super::{FileKind, Owner};
 use crate::{
     catalog::{
         SKILL_FILE, SkillId,
-        plugin::{MARKETPLACE_FILE, Manifest, Marketplace, PluginFolder},
+        plugin::{Manifest, Marketplace, PluginFolder},
         scope::within_reach,
     },
+    hosts::MARKETPLACE_FILE,
     source::{Files, Listing, boundary, paths},
 };
 

@@ -5,8 +5,12 @@ use std::{
     sync::Arc,
 };
 
-use super::{Manifest, PluginFormat, written_paths};
-use crate::{source::paths, syntax::yaml::Node};
+use super::{Manifest, written_paths};
+use crate::{
+    hosts::{Host, PluginFormat},
+    source::paths,
+    syntax::yaml::Node,
+};
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -60,7 +64,7 @@ impl Definition {
     /// where the entries of a marketplace share its root among them.
     pub fn lists_every_skill(&self) -> bool {
         let is_shared_root = self.entry.is_some() && *self.folder == *self.file.base;
-        (self.format() != PluginFormat::Claude || is_shared_root)
+        (self.format() != PluginFormat::Of(Host::Claude) || is_shared_root)
             && !self.paths("skills").is_empty()
     }
 }

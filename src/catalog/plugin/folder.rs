@@ -8,9 +8,10 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Definition, Manifest, Marketplace, PluginFormat};
+use super::{Definition, Manifest, Marketplace};
 use crate::{
     catalog::PluginId,
+    hosts::PluginFormat,
     source::{Files, Listing, paths},
 };
 
@@ -101,7 +102,7 @@ impl PluginFolder {
 
     /// The manifest that the host of `format` reads.
     pub fn manifest_for(&self, format: PluginFormat) -> Option<&Definition> {
-        format.manifests().iter().find_map(|&wanted| {
+        format.facts().manifests.iter().find_map(|&wanted| {
             self.manifests()
                 .find(|manifest| manifest.format() == wanted)
         })

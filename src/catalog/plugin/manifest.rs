@@ -5,10 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use super::format::{
-    MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFormat,
-};
 use crate::{
+    hosts::{MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFormat},
     source::{Files, Listing, SourceFile, Spanned, paths},
     syntax::{json, yaml::Node},
 };
@@ -102,7 +100,7 @@ impl Manifest {
             if home.is_empty()
                 && MANIFEST_HOMES
                     .iter()
-                    .chain(&MARKETPLACE_HOMES)
+                    .chain(MARKETPLACE_HOMES.iter())
                     .any(|(other, _)| is_home(folder, other))
             {
                 return None;

@@ -8,7 +8,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Manifest, PluginFormat};
+use super::Manifest;
 use crate::{
     source::{Files, Listing, paths},
     syntax::{markdown::has_scheme, yaml::Node},
@@ -68,12 +68,7 @@ impl Manifest {
 
     /// Whether the host looks for this source below `pluginRoot`. Claude Code does so only for a bare name.
     pub fn puts_below_plugin_root(&self, written: &str) -> bool {
-        self.plugin_root().is_some()
-            && match self.format {
-                PluginFormat::Claude => !written.contains('/') && written != ".",
-                PluginFormat::Copilot | PluginFormat::Cursor => true,
-                PluginFormat::Codex | PluginFormat::AgentPlugins => false,
-            }
+        self.plugin_root().is_some() && (self.format.facts().is_below_plugin_root)(written)
     }
 
     /// The folder from which the host follows this source.

@@ -2,12 +2,10 @@
 
 mod definition;
 mod folder;
-mod format;
 mod manifest;
 mod marketplace;
 
 pub use definition::Definition;
 pub use folder::{Plugin, PluginFolder};
-pub use format::{MANIFEST_FILE, MARKETPLACE_FILE, PluginFormat};
 pub use manifest::{JsonFile, Manifest, written_paths};
 pub use marketplace::{Marketplace, local_source};

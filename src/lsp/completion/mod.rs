@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     catalog::{CATALOG_KEYS, PROMPT_SUFFIX, SUPPORTS, Skill},
-    config::{Config, Profile, ValueType},
+    config::{Config, Profile},
+    hosts::ValueType,
     rules::{RULES, known_keys},
     source::paths,
 };

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use crate::{
     audit::{Audit, Row},
-    config::Host,
-    loaders::Fate,
+    hosts::{Fate, Host},
     text::phrasing::{counted, thousands},
 };
 

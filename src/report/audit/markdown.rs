@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     audit::{Audit, Row, Task, coded_rules},
-    loaders::Fate,
+    hosts::Fate,
     report::inert,
     syntax::markdown::escape,
     text::{

@@ -6,7 +6,7 @@ use super::{Finding, Fix, host_effects::Effects, repair};
 use crate::{
     catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot},
     config::Profile,
-    loaders::Subject,
+    hosts::Subject,
     source::{ReadError, Span, paths},
     syntax::{FrontmatterError, yaml},
 };

@@ -3,8 +3,7 @@
 use super::unusable;
 use crate::{
     catalog::{Catalog, Metadata, Page, Skill, name},
-    config::{MAX_COMPATIBILITY, MAX_DESCRIPTION},
-    loaders::Subject,
+    hosts::{MAX_COMPATIBILITY, MAX_DESCRIPTION, Subject},
     rules::{Finding, host_effects::Effects, repair},
     source::{Span, Spanned},
     syntax::{

@@ -7,9 +7,8 @@ use super::{
     shape::{Key, Shape, Shape::*, departures, misspelt_keys, optional, required},
 };
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Page, Skill, plugin::PluginFormat},
-    config::Host,
-    loaders::{self, Location, SkillFile, Subject},
+    catalog::{Catalog, FileKind, OpenFile, Page, Skill},
+    hosts::{self, Host, Location, PluginFormat, SkillFile, Subject},
     rules::Finding,
     source::paths,
     syntax::{
@@ -110,7 +109,7 @@ struct Form {
 const ALL_TOOLS: (&str, &str, &str) = ("allowed-tools", "tools", "gives the agent every tool");
 
 const PLUGIN_AGENT: Form = Form {
-    format: PluginFormat::Claude,
+    format: PluginFormat::Of(Host::Claude),
     unusable: Effect::Warns("lists the agent without a description"),
     needed: DESCRIPTION,
     keys: CLAUDE_AGENT,
@@ -129,7 +128,7 @@ const PROJECT_AGENT: Form = Form {
     ..PLUGIN_AGENT
 };
 const COMMAND: Form = Form {
-    format: PluginFormat::Claude,
+    format: PluginFormat::Of(Host::Claude),
     unusable: Effect::Warns("ignores all its keys"),
     needed: &[],
     keys: CLAUDE_COMMAND,
@@ -141,7 +140,7 @@ const RULE_FILE: Form = Form {
     ..COMMAND
 };
 const CUSTOM_AGENT: Form = Form {
-    format: PluginFormat::Copilot,
+    format: PluginFormat::Of(Host::Copilot),
     unusable: Effect::Unknown,
     needed: DESCRIPTION,
     keys: COPILOT_AGENT,
@@ -210,7 +209,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         IGNORED,
         misspelt.into_iter().filter(|flaw| !is_foreign(flaw)),
     );
-    if file.kind == FileKind::Agent && form.format == PluginFormat::Claude {
+    if file.kind == FileKind::Agent && form.format == PluginFormat::Of(Host::Claude) {
         if is_projects {
             faults.extend(form.unusable, reserved_name(&root));
         } else {
@@ -243,12 +242,12 @@ fn form_of(file: OpenFile<'_>, is_projects: bool, catalog: &Catalog) -> Option<&
         FileKind::Instructions if is_in(file.path, ".claude", "rules") => Some(&RULE_FILE),
         FileKind::Instructions => Some(&INSTRUCTIONS_FILE),
         FileKind::Command => (is_in(file.path, ".claude", "commands")
-            || is_for(PluginFormat::Claude))
+            || is_for(PluginFormat::Of(Host::Claude)))
         .then_some(&COMMAND),
         _ if is_projects => Some(&PROJECT_AGENT),
         _ if is_copilots => Some(&CUSTOM_AGENT),
-        _ if is_for(PluginFormat::Claude) => Some(&PLUGIN_AGENT),
-        _ => is_for(PluginFormat::Copilot).then_some(&CUSTOM_AGENT),
+        _ if is_for(PluginFormat::Of(Host::Claude)) => Some(&PLUGIN_AGENT),
+        _ => is_for(PluginFormat::Of(Host::Copilot)).then_some(&CUSTOM_AGENT),
     }
 }
 
@@ -279,12 +278,12 @@ fn unreadable(
         FrontmatterError::Invalid(error) => Flaw::of_yaml(error),
     };
     // Hosts mend some invalid YAML, and read these files' frontmatter as they do a skill's.
-    let host = if form.format == PluginFormat::Claude {
+    let host = if form.format == PluginFormat::Of(Host::Claude) {
         Host::Claude
     } else {
         Host::Copilot
     };
-    let verdict = loaders::verdict(host, &SkillFile::of(page), &Location::installed("agent"));
+    let verdict = hosts::verdict(host, &SkillFile::of(page), &Location::installed("agent"));
     if verdict
         .faults
         .iter()

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    catalog::plugin::{JsonFile, PluginFormat},
+    catalog::plugin::JsonFile,
+    hosts::{Host, PluginFormat},
     rules::{Change, Finding, Fix},
     source::{Encoding, SourceFile, Span},
     syntax::{
@@ -119,7 +120,11 @@ impl<'a> Faults<'a> {
     pub fn add(&mut self, effect: Effect, flaw: Flaw) {
         let message = match effect {
             Effect::Fails(what) | Effect::Warns(what) => {
-                format!("{}, so {} {what}", flaw.message, self.format.host())
+                format!(
+                    "{}, so {} {what}",
+                    flaw.message,
+                    self.format.host().facts().title
+                )
             }
             Effect::Unknown => flaw.message.clone(),
         };
@@ -150,7 +155,7 @@ impl<'a> Faults<'a> {
     pub fn object_in<'j>(&mut self, file: &'j JsonFile, effect: Effect) -> Option<&'j Node> {
         let encoding = self.source.encoding;
         if encoding != Encoding::Utf8
-            && !(encoding == Encoding::Utf8Bom && self.format == PluginFormat::Claude)
+            && !(encoding == Encoding::Utf8Bom && self.format == PluginFormat::Of(Host::Claude))
         {
             let fault = if encoding == Encoding::Utf8Bom {
                 "starts with a byte order mark"

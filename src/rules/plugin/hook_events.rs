@@ -8,7 +8,7 @@ use super::{
     shape::{Key, Shape::*, departures, optional, required},
 };
 use crate::{
-    catalog::plugin::PluginFormat,
+    hosts::{Host, PluginFormat},
     syntax::{
         json,
         yaml::{Node, Pair, Value},
@@ -124,7 +124,8 @@ pub fn check(faults: &mut Faults<'_>, events: &Node, broken_guard: Effect) {
             faults.add(Effect::Warns("never runs its hooks"), flaw);
             continue;
         }
-        let malformed = if is_guard(event.name()) && faults.format == PluginFormat::Claude {
+        let malformed = if is_guard(event.name()) && faults.format == PluginFormat::Of(Host::Claude)
+        {
             broken_guard
         } else {
             SKIPPED
@@ -137,7 +138,7 @@ pub fn check(faults: &mut Faults<'_>, events: &Node, broken_guard: Effect) {
             );
         }
         for group in event.value.items() {
-            if faults.format == PluginFormat::Copilot && group.get("hooks").is_none() {
+            if faults.format == PluginFormat::Of(Host::Copilot) && group.get("hooks").is_none() {
                 faults.extend(Effect::Unknown, copilot_handler(group));
             } else {
                 check_group(faults, event.name(), group, malformed);
@@ -153,7 +154,7 @@ pub fn handlers(events: &Node) -> impl Iterator<Item = &Node> {
 }
 
 fn unknown_event(event: &Pair, format: PluginFormat, file: &Path) -> Option<Flaw> {
-    let (name, is_copilot) = (event.name(), format == PluginFormat::Copilot);
+    let (name, is_copilot) = (event.name(), format == PluginFormat::Of(Host::Copilot));
     let known = COPILOT_EVENTS
         .split_whitespace()
         .filter(|_| is_copilot)
@@ -162,7 +163,7 @@ fn unknown_event(event: &Pair, format: PluginFormat, file: &Path) -> Option<Flaw
         return None;
     }
     // Only Claude Code's list could be tried against the host, so another's unknown name may be a newer event.
-    let meant = if format == PluginFormat::Claude {
+    let meant = if format == PluginFormat::Of(Host::Claude) {
         nearest(name, known)
     } else {
         Some(slip_for(name, known)?)
@@ -211,7 +212,7 @@ fn check_group(faults: &mut Faults<'_>, event: &str, group: &Node, malformed: Ef
     }
     faults.extend(malformed, departures(group, GROUP, ""));
     // Copilot takes this form too, with its own keys mixed in.
-    if faults.format == PluginFormat::Copilot {
+    if faults.format == PluginFormat::Of(Host::Copilot) {
         return;
     }
     for handler in group
@@ -241,7 +242,7 @@ fn check_group(faults: &mut Faults<'_>, event: &str, group: &Node, malformed: Ef
     {
         faults.extend(
             effect,
-            Some(flaw).filter(|_| faults.format == PluginFormat::Claude),
+            Some(flaw).filter(|_| faults.format == PluginFormat::Of(Host::Claude)),
         );
     }
 }

@@ -8,7 +8,11 @@ use super::{
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Skill,
-        plugin::{JsonFile, PluginFolder, PluginFormat, PluginFormat::*},
+        plugin::{JsonFile, PluginFolder},
+    },
+    hosts::{
+        Host::*,
+        PluginFormat::{self, *},
     },
     rules::Finding,
     source::{SourceFile, Span},
@@ -49,7 +53,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
 
 fn in_frontmatter(file: OpenFile<'_>) -> Option<Vec<Finding>> {
     let events = &file.page?.frontmatter.as_ref().ok()?.get("hooks")?.value;
-    let mut faults = Faults::new(file.source?, Claude);
+    let mut faults = Faults::new(file.source?, Of(Claude));
     hook_events::check(&mut faults, events, Effect::Unknown);
     Some(faults.findings)
 }
@@ -58,10 +62,10 @@ fn in_frontmatter(file: OpenFile<'_>) -> Option<Vec<Finding>> {
 fn commands_in_manifest(file: OpenFile<'_>, catalog: &Catalog) -> Option<Vec<Finding>> {
     let plugin = catalog.plugin_around(file.path)?;
     let root = plugin
-        .manifest_for(Claude)
+        .manifest_for(Of(Claude))
         .filter(|manifest| manifest.file.path == file.path)?
         .node()?;
-    let mut faults = Faults::new(file.source?, Claude);
+    let mut faults = Faults::new(file.source?, Of(Claude));
     for handler in hook_events::inline_maps(root).flat_map(hook_events::handlers) {
         hook_command::check(&mut faults, handler, plugin.folder(), catalog);
     }
@@ -75,8 +79,8 @@ fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         .parent()
         .is_some_and(|folder| folder.ends_with(".github/hooks"));
     let plugin = catalog.plugin_around(&source.path).filter(|_| !is_projects);
-    let Some(format) = plugin.map_or(Some(Copilot), |plugin| reader(&json, plugin)) else {
-        let mut faults = Faults::new(source, Claude);
+    let Some(format) = plugin.map_or(Some(Of(Copilot)), |plugin| reader(&json, plugin)) else {
+        let mut faults = Faults::new(source, Of(Claude));
         let flaw = Flaw::new(
             Span::empty(0),
             "`hooks.json` is at the plugin's root",
@@ -86,7 +90,7 @@ fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         return faults.findings;
     };
     let mut faults = Faults::new(source, format);
-    let unreadable = if format == Claude {
+    let unreadable = if format == Of(Claude) {
         NO_HOOKS
     } else {
         Effect::Unknown
@@ -94,7 +98,7 @@ fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
     // Cursor has events of its own, and cannot be asked about them.
     let Some(root) = faults
         .object_in(&json, unreadable)
-        .filter(|_| format != Cursor)
+        .filter(|_| format != Of(Cursor))
     else {
         return faults.findings;
     };
@@ -103,7 +107,7 @@ fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         return faults.findings;
     };
     hook_events::check(&mut faults, events, NO_PLUGIN);
-    if let Some(plugin) = plugin.filter(|_| format == Claude) {
+    if let Some(plugin) = plugin.filter(|_| format == Of(Claude)) {
         for handler in hook_events::handlers(events) {
             hook_command::check(&mut faults, handler, plugin.folder(), catalog);
         }
@@ -122,7 +126,7 @@ fn reader(json: &JsonFile, plugin: &PluginFolder) -> Option<PluginFormat> {
             .filter(|definition| definition.format() == *format);
         definitions.any(|definition| {
             definition.paths("hooks").contains(path)
-                || if *format == Claude {
+                || if *format == Of(Claude) {
                     is_default
                 } else {
                     definition.get("hooks").is_none()
@@ -135,22 +139,24 @@ fn reader(json: &JsonFile, plugin: &PluginFolder) -> Option<PluginFormat> {
         .as_ref()
         .is_ok_and(|root| root.get("version").is_some());
     let likeliest = if has_version {
-        [Cursor, Copilot, Claude, Codex]
+        [Of(Cursor), Of(Copilot), Of(Claude), Of(Codex)]
     } else {
-        [Claude, Codex, Copilot, Cursor]
+        [Of(Claude), Of(Codex), Of(Copilot), Of(Cursor)]
     };
     let is_for_claude_alone = plugin
         .definitions
         .iter()
-        .all(|definition| definition.format() == Claude);
+        .all(|definition| definition.format() == Of(Claude));
     likeliest
         .into_iter()
         .find(reads)
-        .or((!is_for_claude_alone).then_some(if plugin.is_for(Cursor) {
-            Cursor
-        } else {
-            Copilot
-        }))
+        .or(
+            (!is_for_claude_alone).then_some(if plugin.is_for(Of(Cursor)) {
+                Of(Cursor)
+            } else {
+                Of(Copilot)
+            }),
+        )
 }
 
 fn wrapped_events<'a>(
@@ -166,7 +172,7 @@ fn wrapped_events<'a>(
     let events = root.value_of("hooks");
     if let Some(first) = outside.first() {
         let effect = match events {
-            _ if faults.format != Claude => Effect::Unknown,
+            _ if faults.format != Of(Claude) => Effect::Unknown,
             _ if outside
                 .iter()
                 .any(|event| hook_events::is_guard(event.name())) =>
@@ -213,7 +219,7 @@ fn wrapped_events<'a>(
             "write an object whose keys are events, such as `SessionStart`",
         );
         faults.add(
-            if faults.format == Claude {
+            if faults.format == Of(Claude) {
                 NO_PLUGIN
             } else {
                 Effect::Unknown

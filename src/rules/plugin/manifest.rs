@@ -8,7 +8,11 @@ use super::{
 use crate::{
     catalog::{
         Catalog, OpenFile, Skill,
-        plugin::{Definition, PluginFolder, PluginFormat, PluginFormat::*},
+        plugin::{Definition, PluginFolder},
+    },
+    hosts::{
+        Host::*,
+        PluginFormat::{self, *},
     },
     rules::Finding,
     source::paths,
@@ -46,10 +50,10 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         let json = definition.file.json.as_ref()?;
         let mut faults = Faults::new(&json.source, definition.format());
         let unreadable = match faults.format {
-            Claude => NO_PLUGIN,
-            Copilot => Effect::Fails("cannot read it"),
-            Codex | AgentPlugins => NO_INSTALL,
-            Cursor => Effect::Unknown,
+            Of(Claude) => NO_PLUGIN,
+            Of(Copilot) => Effect::Fails("cannot read it"),
+            Of(Codex) | AgentPlugins => NO_INSTALL,
+            Of(_) => Effect::Unknown,
         };
         if let Some(root) = faults.object_in(json, unreadable) {
             keys(&mut faults, root);
@@ -70,21 +74,21 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
 
 fn keys(faults: &mut Faults<'_>, root: &Node) {
     let (fatal, lesser): (&[&[Key]], &[&[Key]]) = match faults.format {
-        Claude => (
+        Of(Claude) => (
             &[NAME, VERSION, CLAUDE_PARTS, CLAUDE_SETTINGS],
             &[DESCRIPTIVE],
         ),
-        Copilot | Cursor => (&[], &[NAME, VERSION, DESCRIPTIVE, OTHER_PARTS]),
-        Codex => (&[CODEX_MANIFEST], &[OTHER_PARTS]),
+        Of(Codex) => (&[CODEX_MANIFEST], &[OTHER_PARTS]),
         AgentPlugins => (&[AGENT_PLUGINS_MANIFEST], &[]),
+        Of(_) => (&[], &[NAME, VERSION, DESCRIPTIVE, OTHER_PARTS]),
     };
     let (refusal, passed_over) = match faults.format {
-        Claude => (
+        Of(Claude) => (
             NO_PLUGIN,
             Effect::Warns("ignores it, and older versions refuse the plugin"),
         ),
-        Codex | AgentPlugins => (NO_INSTALL, IGNORED),
-        Copilot | Cursor => (Effect::Unknown, Effect::Unknown),
+        Of(Codex) | AgentPlugins => (NO_INSTALL, IGNORED),
+        Of(_) => (Effect::Unknown, Effect::Unknown),
     };
     faults.extend(
         refusal,
@@ -100,12 +104,12 @@ fn keys(faults: &mut Faults<'_>, root: &Node) {
     );
     faults.extend(refusal, bad_name(root, faults.format, false));
     match faults.format {
-        Claude => {
+        Of(Claude) => {
             hook_events::inline(faults, root);
             faults.extend(refusal, commands_without_text(root));
             faults.extend(refusal, servers_without_address(root));
         }
-        Codex if root.get("name").is_none() => faults.extend(
+        Of(Codex) if root.get("name").is_none() => faults.extend(
             Effect::Warns("names the plugin after its version's folder"),
             departures(root, NAME, ""),
         ),
@@ -124,12 +128,10 @@ pub(super) fn bad_name(definition: &Node, format: PluginFormat, is_offered: bool
     let node = definition.value_of("name")?;
     let name = node.as_str().filter(|name| !name.is_empty())?;
     let is_allowed = |c: char| match format {
-        Claude if !is_offered => !c.is_whitespace() && !c.is_control() && !"@:/\\".contains(c),
-        Claude | Codex => c.is_ascii_alphanumeric() || "._-".contains(c),
-        Copilot if is_offered => c.is_ascii_alphanumeric() || ".-".contains(c),
-        Copilot | Cursor | AgentPlugins => {
-            c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c)
-        }
+        Of(Claude) if !is_offered => !c.is_whitespace() && !c.is_control() && !"@:/\\".contains(c),
+        Of(Claude) | Of(Codex) => c.is_ascii_alphanumeric() || "._-".contains(c),
+        Of(Copilot) if is_offered => c.is_ascii_alphanumeric() || ".-".contains(c),
+        Of(_) | AgentPlugins => c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c),
     };
     let fault = match name.chars().find(|&c| !is_allowed(c)) {
         Some(' ') => "holds a space".to_owned(),

@@ -17,8 +17,9 @@ use super::{
 use crate::{
     catalog::{
         Catalog, OpenFile, Skill,
-        plugin::{Definition, Manifest, PluginFolder, PluginFormat::*, local_source},
+        plugin::{Definition, Manifest, PluginFolder, local_source},
     },
+    hosts::{Host::*, PluginFormat::*},
     rules::Finding,
     syntax::{json, yaml::Node},
     text::{lists, phrasing::code_series},
@@ -55,7 +56,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         return Vec::new();
     };
     let mut faults = Faults::new(&json.source, marketplace.format);
-    let refusal = if faults.format == Cursor {
+    let refusal = if faults.format == Of(Cursor) {
         Effect::Unknown
     } else {
         NO_MARKETPLACE
@@ -64,7 +65,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         return faults.findings;
     };
     faults.extend(refusal, departures(root, MARKETPLACE, ""));
-    if faults.format != Codex {
+    if faults.format != Of(Codex) {
         faults.extend(refusal, departures(root, OWNED_MARKETPLACE, ""));
     }
     own_name(&mut faults, root, refusal);
@@ -84,7 +85,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 "an earlier plugin is named `{}` too",
                 shown(name.text().unwrap_or_default())
             );
-            let effect = if matches!(faults.format, Claude | Codex) {
+            let effect = if matches!(faults.format, Of(Claude) | Of(Codex)) {
                 Effect::Fails("cannot install this one")
             } else {
                 refusal
@@ -126,12 +127,12 @@ fn own_name(faults: &mut Faults<'_>, root: &Node, refusal: Effect) -> Option<()>
             help,
         )
     };
-    match bad_name(root, faults.format, faults.format != Claude) {
+    match bad_name(root, faults.format, faults.format != Of(Claude)) {
         Some(flaw) => faults.add(refusal, flaw),
-        None if faults.format == Codex && name.contains('.') => {
+        None if faults.format == Of(Codex) && name.contains('.') => {
             faults.add(refusal, flaw("holds `.`", "write a hyphen"))
         }
-        None if faults.format == Claude && lists(RESERVED_MARKETPLACES, name) => {
+        None if faults.format == Of(Claude) && lists(RESERVED_MARKETPLACES, name) => {
             // Where the file is published cannot be seen from here, but its owner says.
             let owner = faults
                 .source
@@ -152,7 +153,7 @@ fn own_name(faults: &mut Faults<'_>, root: &Node, refusal: Effect) -> Option<()>
 /// Claude Code refuses a malformed entry alone. The other hosts meet it with the whole file's `refusal`.
 fn entry_keys(faults: &mut Faults<'_>, entry: &Node, refusal: Effect) {
     let tables: &[&[Key]] = match faults.format {
-        Claude => &[
+        Of(Claude) => &[
             ENTRY,
             ENTRY_LABELS,
             VERSION,
@@ -160,10 +161,10 @@ fn entry_keys(faults: &mut Faults<'_>, entry: &Node, refusal: Effect) {
             CLAUDE_PARTS,
             CLAUDE_SETTINGS,
         ],
-        Codex | AgentPlugins => &[ENTRY, CODEX_ENTRY],
-        Copilot | Cursor => &[ENTRY, ENTRY_LABELS, VERSION, DESCRIPTIVE, COPILOT_SKILLS],
+        Of(Codex) | AgentPlugins => &[ENTRY, CODEX_ENTRY],
+        Of(_) => &[ENTRY, ENTRY_LABELS, VERSION, DESCRIPTIVE, COPILOT_SKILLS],
     };
-    let of_entry = if matches!(faults.format, Claude | Codex) {
+    let of_entry = if matches!(faults.format, Of(Claude) | Of(Codex)) {
         NO_INSTALL
     } else {
         refusal
@@ -175,7 +176,10 @@ fn entry_keys(faults: &mut Faults<'_>, entry: &Node, refusal: Effect) {
     faults.extend(of_entry, bad_name(entry, faults.format, true));
     faults.extend(IGNORED, misspelt_keys(entry.pairs(), tables, json::quote));
     faults.extend(of_entry, remote_source(faults, entry));
-    match entry.value_of("hooks").filter(|_| faults.format == Claude) {
+    match entry
+        .value_of("hooks")
+        .filter(|_| faults.format == Of(Claude))
+    {
         Some(hooks) if !hooks.is_map() => {
             let help =
                 "move the key to the plugin's `plugin.json`, or the hooks to `hooks/hooks.json`";
@@ -200,7 +204,7 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
     };
     if let Some(address) = source
         .as_str()
-        .filter(|_| faults.format == Claude && local_source(entry).is_none())
+        .filter(|_| faults.format == Of(Claude) && local_source(entry).is_none())
     {
         let object = format!(
             "{{ \"source\": \"url\", \"url\": {} }}",
@@ -234,7 +238,7 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
         )
     };
     match (faults.format, keys) {
-        (Claude | Copilot, None) if kind == "local" => {
+        (Of(Claude) | Of(Copilot), None) if kind == "local" => {
             let flaw =
                 unknown("that is Codex's form: write the path itself as `source`".to_owned());
             let path = local_source(entry).map(|(path, _)| json::quote(path));
@@ -242,13 +246,13 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
                 flaw.mend_at(source.span, "write the path alone", path)
             })]
         }
-        (Claude, None) => {
+        (Of(Claude), None) => {
             vec![unknown(format!(
                 "write {}",
                 code_series(REMOTE_SOURCES.iter().map(|(kind, _)| kind), "or")
             ))]
         }
-        (Claude, Some(keys)) => {
+        (Of(Claude), Some(keys)) => {
             let is_commit = |sha: &str| {
                 sha.len() == COMMIT_DIGITS
                     && sha.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
@@ -266,7 +270,7 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
                 .chain(short)
                 .collect()
         }
-        (Copilot, Some(keys)) if matches!(kind, "github" | "url") => {
+        (Of(Copilot), Some(keys)) if matches!(kind, "github" | "url") => {
             departures(source, keys, "source")
         }
         _ => Vec::new(),
@@ -319,7 +323,7 @@ fn source(
             .fold(flaw, |flaw, way| flaw.meaning(&way)),
     };
     faults.add(
-        if faults.format == Cursor {
+        if faults.format == Of(Cursor) {
             Effect::Unknown
         } else {
             NO_INSTALL
@@ -336,7 +340,7 @@ fn against_manifest(
     plugin: &PluginFolder,
 ) -> Option<()> {
     let Some(manifest) = plugin.manifest_for(faults.format) else {
-        let (text, node) = local_source(entry).filter(|_| faults.format == Codex)?;
+        let (text, node) = local_source(entry).filter(|_| faults.format == Of(Codex))?;
         let message = format!("`{}` has no manifest", shown(text));
         faults.add(
             NO_INSTALL,
@@ -371,7 +375,7 @@ fn against_manifest(
         )
     };
     match faults.format {
-        Codex if own? != other? => {
+        Of(Codex) if own? != other? => {
             let message = format!(
                 "the plugin is `{}` here and `{}` in its manifest",
                 shown(own?),
@@ -386,7 +390,7 @@ fn against_manifest(
                 ),
             );
         }
-        Claude
+        Of(Claude)
             if ["skills", "agents", "commands", "hooks", "outputStyles"]
                 .iter()
                 .any(|key| entry.get(key).is_some()) =>

@@ -7,7 +7,8 @@ use super::{
     shape::{Key, Shape::*, departures, misspelt_keys, optional},
 };
 use crate::{
-    catalog::{Catalog, LinkStatus, plugin::PluginFormat},
+    catalog::{Catalog, LinkStatus},
+    hosts::{Host, PluginFormat},
     rules::Finding,
     source::{SourceFile, Span, paths},
     syntax::yaml::{self, Node},
@@ -35,7 +36,7 @@ const SECTIONS: [(&str, &[Key]); 2] = [("interface", INTERFACE), ("policy", POLI
 const IGNORED_WHOLE: Effect = Effect::Warns("ignores the whole file");
 
 pub fn check(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
-    let mut faults = Faults::new(source, PluginFormat::Codex);
+    let mut faults = Faults::new(source, PluginFormat::Of(Host::Codex));
     match yaml::parse(&source.text, Span::new(0, source.text.len())).map(|parsed| parsed.root) {
         Err(error) => faults.add(IGNORED_WHOLE, Flaw::of_yaml(&error)),
         Ok(Some(root)) => {

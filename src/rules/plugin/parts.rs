@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::faults::{Effect, Faults, Flaw, IGNORED, shown};
 use crate::{
-    catalog::{
-        Catalog, FileKind, LinkStatus, SKILL_FILE,
-        plugin::{PluginFormat, written_paths},
-    },
+    catalog::{Catalog, FileKind, LinkStatus, SKILL_FILE, plugin::written_paths},
+    hosts::{Host, PluginFormat},
     source::paths,
     syntax::{json, markdown::has_scheme, yaml::Node},
 };
@@ -114,7 +112,7 @@ pub fn check(
     refusal: Effect,
     catalog: &Catalog,
 ) {
-    let is_claude = faults.format == PluginFormat::Claude;
+    let is_claude = faults.format == PluginFormat::Of(Host::Claude);
     for key in PART_KEYS
         .into_iter()
         .filter(|&key| !(is_claude && key == "apps"))

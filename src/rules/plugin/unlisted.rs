@@ -8,8 +8,9 @@ use super::faults::{Effect, Faults, Flaw, opening};
 use crate::{
     catalog::{
         Catalog, FileKind,
-        plugin::{Definition, PluginFolder, PluginFormat},
+        plugin::{Definition, PluginFolder},
     },
+    hosts::{Host, PluginFormat},
     source::paths,
 };
 
@@ -34,7 +35,7 @@ pub fn check(
     if speaker.is_some_and(|speaker| std::ptr::eq(*speaker, definition)) {
         skills(faults, definition, &peers, catalog);
     }
-    if faults.format == PluginFormat::Claude && definition.entry.is_none() {
+    if faults.format == PluginFormat::Of(Host::Claude) && definition.entry.is_none() {
         replaced_folder(faults, definition, "agents", FileKind::Agent, catalog);
         replaced_folder(faults, definition, "commands", FileKind::Command, catalog);
     }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::{delivery::Delivery, home::Home, origin::Origin};
 use crate::{
     catalog::{Skill, installed::skills_in},
-    config::{Config, Flags, Host},
+    config::{Config, Flags},
+    hosts::Host,
     ship::{
         choice::{CATEGORY, TIER},
         shipment::Change,

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{home::Home, site::Site};
 use crate::{
     catalog::{Skill, Slot, installed::Installed},
-    config::Host,
+    hosts::Host,
     ship::{
         hazards::Hazards,
         item::Item,

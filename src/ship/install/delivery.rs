@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     catalog::{SKILL_FILE, Skill, installed::Installed},
-    config::Host,
+    hosts::Host,
     ship::{
         bundled,
         choice::require_distinct,

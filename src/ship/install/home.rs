@@ -14,7 +14,7 @@ use crate::{
         installed::{Installed, RECORD_FILE, Record},
         prompt_path, prompts_folder,
     },
-    config::Host,
+    hosts::Host,
     ship::{
         item::unreadable,
         shipment::Remarks,

@@ -16,7 +16,7 @@ use super::{
     origin::Origin,
 };
 use crate::{
-    config::Host,
+    hosts::Host,
     source::{Files, paths},
 };
 

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     catalog::Skill,
-    config::Host,
+    hosts::Host,
     ship::{choice::Choice, shipment::Shipment, source::Source, update::first_few},
     source::paths,
     text::phrasing::counted,

@@ -13,7 +13,7 @@ use crate::{
         Slot,
         installed::{Installed, Uninstalled},
     },
-    config::Host,
+    hosts::Host,
     ship::{
         choice::no_such,
         portable::is_markdown,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{strict, values};
 use crate::{
     change::Edit,
-    config::{Host, MAX_COMPATIBILITY, ValueType},
+    hosts::{Host, MAX_COMPATIBILITY, ValueType},
     rules::known_keys,
     source::{SourceFile, Span},
     syntax::{

@@ -3,7 +3,7 @@
 use super::{frontmatter::type_at_top, openai_policy};
 use crate::{
     catalog::Skill,
-    config::Host,
+    hosts::Host,
     rules::switch,
     ship::{contents::Contents, source::Source},
     syntax::yaml::{Pair, ScalarKind},

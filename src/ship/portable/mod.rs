@@ -23,7 +23,7 @@ use super::{
 use crate::{
     catalog::{Skill, Slot},
     change::apply_edits,
-    config::Host,
+    hosts::Host,
     source::paths,
 };
 

@@ -2,7 +2,7 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_yaml::Value;
 
 use super::frontmatter;
-use crate::{change::apply_edits, config::Host, syntax::Document};
+use crate::{change::apply_edits, hosts::Host, syntax::Document};
 
 fn convert(text: &str, host: Option<Host>) -> String {
     let document = Document::from_text(text);

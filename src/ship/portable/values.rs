@@ -2,7 +2,7 @@
 
 use crate::{
     change::one_item_a_line,
-    config::ValueType,
+    hosts::ValueType,
     source::SourceFile,
     syntax::yaml::{Node, Pair, ScalarKind, Value, quote_if_needed},
 };

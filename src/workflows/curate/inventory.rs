@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::tool::{Tool, ToolKind};
 use crate::{
     catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
-    config::Host,
+    hosts::Host,
     source::{Files, PathKind as DiskKind, Tree, Walker, paths},
     syntax::{Document, FrontmatterError, markdown::BlockKind},
     workflows::stack::{Reader, is_incidental},

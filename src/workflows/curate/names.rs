@@ -6,7 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::tool::Tool;
-use crate::text::{lists, stem};
+use crate::{
+    hosts::Host,
+    text::{lists, stem},
+};
 
 /// A name is capitalised in mid-sentence at least this many times for each time that it is in lowercase.
 const MIN_CAPITALS_PER_LOWERCASE: usize = 4;
@@ -14,9 +17,9 @@ const MIN_CAPITALS_PER_LOWERCASE: usize = 4;
 const MIN_ENGLISH_ENDING: usize = 2;
 /// "IaC" and "SaaS" are abbreviations, and "PayPal" is a name.
 const MAX_ABBREVIATION_LETTERS: usize = 4;
-/// What a developer works in or on, whatever the project. No manifest would show these.
-const WORKBENCH: &str = "git github microsoft windows linux macos chrome devtools bash markdown english \
-    copilot claude codex cursor gemini opencode vscode";
+/// What a developer works in or on, whatever the project, besides the hosts. No manifest would show these.
+const WORKBENCH: &str =
+    "git github microsoft windows linux macos chrome devtools bash markdown english";
 
 #[derive(Clone, Copy, Default)]
 struct Spellings {
@@ -51,7 +54,8 @@ impl Usage {
             && capitalised >= lowercase * MIN_CAPITALS_PER_LOWERCASE
             && (has_inner_capital(word) || stem(&key).len() + MIN_ENGLISH_ENDING > key.len())
             && !is_abbreviation(word)
-            && !lists(WORKBENCH, &key);
+            && !lists(WORKBENCH, &key)
+            && !Host::ALL.iter().any(|host| host.name() == key);
         let as_name = |(other, is_capitalised): &(&str, bool)| {
             *is_capitalised && other.eq_ignore_ascii_case(word)
         };

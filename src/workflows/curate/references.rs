@@ -85,7 +85,7 @@ impl Found {
     fn add(&mut self, name: &str, kind: ToolKind, place: &Place) {
         let is_built_in = match kind {
             ToolKind::Agent => matches_any(BUILT_IN_AGENTS, &name.to_lowercase()),
-            _ => crate::config::Host::Claude.facts().has_command(name),
+            _ => crate::hosts::Host::Claude.facts().has_command(name),
         };
         if is_name(name) && !is_built_in {
             let source = format!(

@@ -7,8 +7,7 @@ use super::{
 };
 use crate::{
     audit::{Audit, Row},
-    config::Host,
-    loaders::Fate,
+    hosts::{Fate, Host},
     report::audit::host_grid::{self, HostGrid},
 };
 

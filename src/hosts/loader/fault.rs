@@ -87,7 +87,7 @@ impl From<Fault> for Vec<Fault> {
 }
 
 impl Fault {
-    pub(super) fn new(
+    pub(in crate::hosts) fn new(
         subject: Subject,
         reason: impl Into<String>,
         help: impl Into<String>,
@@ -100,7 +100,7 @@ impl Fault {
         }
     }
 
-    pub(super) fn on_line(self, line: usize) -> Self {
+    pub(in crate::hosts) fn on_line(self, line: usize) -> Self {
         Self {
             line: Some(line),
             ..self
@@ -108,7 +108,11 @@ impl Fault {
     }
 
     /// `key` is missing, empty, or not `wanted` ("a string").
-    pub(super) fn unusable(key: &'static str, value: Option<&Node>, wanted: &str) -> Self {
+    pub(in crate::hosts) fn unusable(
+        key: &'static str,
+        value: Option<&Node>,
+        wanted: &str,
+    ) -> Self {
         let is_empty = |node: &Node| {
             node.kind() == Some(ScalarKind::Null)
                 || node.text().is_some_and(|text| text.trim().is_empty())
@@ -141,7 +145,7 @@ impl Fault {
         Self::new(Subject::Key(key), format!("`{key}` {reason}"), help)
     }
 
-    pub(super) fn name_form(reason: impl Into<String>) -> Self {
+    pub(in crate::hosts) fn name_form(reason: impl Into<String>) -> Self {
         Self::new(
             Subject::NameForm,
             reason,
@@ -149,7 +153,7 @@ impl Fault {
         )
     }
 
-    pub(super) fn unless_ascii(name: &str) -> Option<Self> {
+    pub(in crate::hosts) fn unless_ascii(name: &str) -> Option<Self> {
         let help = "use only a to z, digits and hyphens";
         (!name.is_ascii()).then(|| {
             Self::new(
@@ -161,7 +165,7 @@ impl Fault {
     }
 
     /// The fault of a value that is `length` of these `units` long, if that is over the limit.
-    pub(super) fn too_long(
+    pub(in crate::hosts) fn too_long(
         key: &'static str,
         length: usize,
         units: &str,
@@ -186,7 +190,7 @@ impl Fault {
     }
 
     /// The host ends the frontmatter at a `---` that starts at `offset` and was not meant to.
-    pub(super) fn early_end(text: &str, offset: usize) -> Self {
+    pub(in crate::hosts) fn early_end(text: &str, offset: usize) -> Self {
         let reason = "`---` inside the frontmatter is taken for its end";
         let line = text[..offset].matches('\n').count() + 1;
         Self::new(
@@ -197,13 +201,13 @@ impl Fault {
         .on_line(line)
     }
 
-    pub(super) fn too_large(what: &str, limit: usize, units: &str) -> Self {
+    pub(in crate::hosts) fn too_large(what: &str, limit: usize, units: &str) -> Self {
         let reason = format!("{what} has more than {} {units}", thousands(limit));
         Self::new(Subject::File, reason, "move the bulk into separate files")
     }
 
     /// The host finds no frontmatter in `text`.
-    pub(super) fn no_frontmatter(text: &str) -> Self {
+    pub(in crate::hosts) fn no_frontmatter(text: &str) -> Self {
         if text.starts_with("---\r") && !text.contains("\r\n") {
             return Self::new(
                 Subject::Frontmatter,

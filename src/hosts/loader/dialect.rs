@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Fault, SkillFile, Subject};
 use crate::{
-    config::MAX_DESCRIPTION,
+    hosts::MAX_DESCRIPTION,
     source::Span,
     syntax::{
         lines,

@@ -10,10 +10,10 @@ use crate::{
 
 pub struct SkillFile<'a> {
     /// The best reading of the bytes, without a byte order mark.
-    pub(super) text: Cow<'a, str>,
-    pub(super) storage: Storage,
+    pub(in crate::hosts) text: Cow<'a, str>,
+    pub(in crate::hosts) storage: Storage,
     /// Where the text is parsed already, so that an ordinary skill costs no second parse.
-    pub(super) frontmatter: Option<&'a Frontmatter>,
+    pub(in crate::hosts) frontmatter: Option<&'a Frontmatter>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl<'a> SkillFile<'a> {
     }
 
     /// The text, for a host that reads UTF-8 and `others`.
-    pub(super) fn decoded(&self, others: &[Storage]) -> Result<&str, Fault> {
+    pub(in crate::hosts) fn decoded(&self, others: &[Storage]) -> Result<&str, Fault> {
         let reason = match self.storage {
             storage if others.contains(&storage) => return Ok(&self.text),
             Storage::Utf8 => return Ok(&self.text),
@@ -88,7 +88,7 @@ impl<'a> SkillFile<'a> {
         ))
     }
 
-    pub(super) fn fits_in(&self, bytes: usize) -> Result<(), Fault> {
+    pub(in crate::hosts) fn fits_in(&self, bytes: usize) -> Result<(), Fault> {
         if self.text.len() > bytes {
             Err(Fault::too_large("SKILL.md", bytes, "bytes"))
         } else {

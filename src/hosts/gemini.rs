@@ -1,13 +1,43 @@
 //! Gemini CLI needs a name and a description. Where YAML does not yield both, it looks for their lines.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::{Dialect, Keys},
-    fault::{Listed, Loading},
-    skill_file::{Storage, between_lines, without_line_end},
+    HostFacts, ListingFacts, SearchFacts,
+    loader::{
+        Fault, Listed, Loading, SkillFile, Storage, Subject, between_lines,
+        dialect::{Dialect, Keys},
+        without_line_end,
+    },
 };
 
-pub fn load(file: &SkillFile<'_>) -> Loading {
+pub const FACTS: HostFacts = HostFacts {
+    title: "Gemini CLI",
+    tested_version: Some("0.72.0"),
+    folders: &[".agents/skills", ".gemini/skills"],
+    signs: &[".gemini", "GEMINI.md"],
+    keys: &[],
+    reads_prompt_files: false,
+    search: SearchFacts {
+        reads_own_file: true,
+        enters_hidden_folders: false,
+        skipped_folders: &["node_modules"],
+        ..SearchFacts::DIRECT_CHILDREN
+    },
+    load,
+    plugin: None,
+    runs_bang_commands: false,
+    substitutes_arguments: false,
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: true,
+        markup: 96,
+    },
+    // Only the model calls skills.
+    built_in_commands: "",
+    built_in_skills: "",
+};
+
+fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::MarkedWide, Storage::Legacy])?;
     let is_fence = |line: &str| without_line_end(line).trim_end_matches([' ', '\t']) == "---";
     let opens = |line: &str| is_fence(line.strip_prefix('\u{FEFF}').unwrap_or(line));

@@ -1,37 +1,52 @@
-//! VS Code and Cursor cannot be asked without an account, so these follow what their makers publish.
-//! Where that is silent, as it is on broken YAML, they are taken to read what was meant.
+//! Cursor cannot be asked without an account, so its loader follows what its makers publish.
+//! Where that is silent, as it is on broken YAML, it is taken to read what was meant.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::Dialect,
-    fault::{Listed, Loading},
-    meant,
-    skill_file::{Storage, between_lines},
+    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    ValueType::{Bool, TextOrList},
+    loader::{Fault, Listed, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
 };
-use crate::{syntax::is_fence, text::phrasing::clip};
+use crate::syntax::is_fence;
 
-pub fn vscode(file: &SkillFile<'_>, folder: &str) -> Loading {
-    let listed = match has_frontmatter(file).map(|()| description(file)) {
-        Ok(Listed::With {
-            ref description, ..
-        }) if let Some(tag) = first_tag(description) => {
-            let reason = format!(
-                "`{}` in `description` is taken for a tag and deleted",
-                clip(tag, 40)
-            );
-            Listed::Without(Fault::new(
-                Subject::Wording,
-                reason,
-                "write it without `<` and `>`",
-            ))
-        }
-        Ok(listed) => listed,
-        Err(fault) => return Ok(Listed::Without(fault)),
-    };
-    listed.unless([Fault::unless_ascii(name(file).as_deref().unwrap_or(folder))])
-}
+pub const FACTS: HostFacts = HostFacts {
+    title: "Cursor",
+    tested_version: None,
+    folders: &[
+        ".agents/skills",
+        ".cursor/skills",
+        ".claude/skills",
+        ".codex/skills",
+    ],
+    signs: &[".cursor", ".cursor-plugin"],
+    keys: &[
+        ("disable-model-invocation", Bool),
+        ("paths", TextOrList),
+        ("globs", TextOrList),
+    ],
+    reads_prompt_files: false,
+    search: SearchFacts::EVERYWHERE,
+    load,
+    plugin: Some(PluginFacts {
+        manifest_folders: &[".cursor-plugin"],
+        marketplace_folders: &[".cursor-plugin"],
+        manifests: &[PluginFormat::Of(Host::Cursor)],
+        skill_depth: None,
+        needs_dot_slash: false,
+        is_below_plugin_root: |_| true,
+    }),
+    runs_bang_commands: false,
+    substitutes_arguments: false,
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: false,
+        markup: 5,
+    },
+    built_in_commands: "",
+    built_in_skills: "",
+};
 
-pub fn cursor(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     has_frontmatter(file)?;
     let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
     let misnamed = match name(file) {
@@ -51,7 +66,7 @@ pub fn cursor(file: &SkillFile<'_>, folder: &str) -> Loading {
     }
 }
 
-fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
+pub(super) fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
     let is_fence = |line: &str| is_fence(line.trim_end());
     if file.frontmatter.is_some() {
@@ -61,7 +76,7 @@ fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
     }
 }
 
-fn description(file: &SkillFile<'_>) -> Listed {
+pub(super) fn description(file: &SkillFile<'_>) -> Listed {
     if let Some(known) = file.frontmatter {
         return Listed::of(known.get("description").map(|pair| &pair.value));
     }
@@ -82,18 +97,10 @@ fn description(file: &SkillFile<'_>) -> Listed {
     }
 }
 
-fn name(file: &SkillFile<'_>) -> Option<String> {
+pub(super) fn name(file: &SkillFile<'_>) -> Option<String> {
     let name = match file.frontmatter {
         Some(known) => known.get("name")?.value.text()?.trim().to_owned(),
         None => meant::as_typed(meant::typed_entry(&file.text, "name")?.split_once(':')?.1),
     };
     (!name.is_empty()).then_some(name)
-}
-
-/// A `<`, at least one character, and the next `>`.
-fn first_tag(text: &str) -> Option<&str> {
-    let (start, _) = text
-        .match_indices('<')
-        .find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
-    Some(&text[start..=start + text[start..].find('>')?])
 }

@@ -1,12 +1,73 @@
 //! Claude Code lists nearly anything. Where it finds no description, the body's first line stands in.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::{Dialect, Keys},
-    fault::{Listed, Loading},
-    skill_file::{Storage, without_line_end},
+    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    ValueType::{Bool, Map, Text, TextOrList},
+    loader::{
+        Fault, Listed, Loading, SkillFile, Storage, Subject,
+        dialect::{Dialect, Keys},
+        without_line_end,
+    },
 };
 use crate::{source::Span, syntax::yaml::Node};
+
+pub const FACTS: HostFacts = HostFacts {
+    title: "Claude Code",
+    tested_version: Some("2.1.358"),
+    folders: &[".claude/skills"],
+    signs: &[".claude", ".claude-plugin", "CLAUDE.md"],
+    keys: &[
+        ("argument-hint", Text),
+        ("user-invocable", Bool),
+        ("disable-model-invocation", Bool),
+        ("context", Text),
+        ("when_to_use", Text),
+        ("model", Text),
+        ("effort", Text),
+        ("agent", Text),
+        ("shell", Text),
+        ("arguments", TextOrList),
+        ("disallowed-tools", TextOrList),
+        ("paths", TextOrList),
+        ("background", Bool),
+        ("hooks", Map),
+    ],
+    reads_prompt_files: false,
+    search: SearchFacts {
+        skipped_folders: &["synced"],
+        ..SearchFacts::DIRECT_CHILDREN
+    },
+    load,
+    plugin: Some(PluginFacts {
+        manifest_folders: &[".claude-plugin"],
+        marketplace_folders: &[".claude-plugin"],
+        manifests: &[PluginFormat::Of(Host::Claude)],
+        skill_depth: Some(1),
+        needs_dot_slash: true,
+        is_below_plugin_root: |source| !source.contains('/') && source != ".",
+    }),
+    runs_bang_commands: true,
+    substitutes_arguments: true,
+    listing: ListingFacts {
+        budget: Some(8_000),
+        longest_description: Some(1_536),
+        has_path: false,
+        markup: 5,
+    },
+    // Its bundled skills are left out: a skill of the same name replaces them by design.
+    built_in_commands: "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
+        autofix-pr background bg branch btw bug cd checkpoint checkup chrome clear color compact config context \
+        continue copy cost design-login desktop diff effort exit export fast feedback focus fork goal heapdump help \
+        hooks ide import init insights install-github-app install-slack-app ios keybindings list-agents login logout \
+        mcp memory mobile model new passes permissions plan plugin powerup privacy-settings proactive quit radio rc \
+        recap release-notes reload-plugins reload-skills remote-control remote-env rename reset resume review rewind \
+        routines sandbox schedule scroll-speed security-review settings setup-bedrock setup-vertex share skills stats \
+        status statusline stickers stop subtask tasks team-onboarding teleport terminal-setup theme tui ultrareview \
+        undo upgrade usage usage-credits voice web-setup workflows",
+    // The last four come with claude.ai.
+    built_in_skills: "batch claude-api code-review dataviz debug deep-research design-sync doctor \
+        fewer-permission-prompts loop run run-skill-generator simplify update-config verify docx pdf pptx xlsx",
+};
 
 const MAX_FILE_BYTES: usize = 1_000_000;
 const MAX_FRONTMATTER_UNITS: usize = 65_536;
@@ -14,7 +75,7 @@ const MAX_FRONTMATTER_UNITS: usize = 65_536;
 /// The namespace of the skills that it fetches from an account.
 const RESERVED_NAMESPACE: &str = "anthropic-skills";
 
-pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
     let span = match file
         .decoded(&[Storage::MarkedUtf8, Storage::Legacy])
@@ -33,7 +94,7 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let early_end = (!source.is_empty() && !source.ends_with('\n'))
         .then(|| Fault::early_end(&file.text, span.end));
     let keys = Dialect::Bun.read(file, span).or_else(|fault| {
-        let retry = |is_third_try| Dialect::Bun.parse(&mended(source, is_third_try)?).ok();
+        let retry = |is_third_try| Dialect::Bun.parse(&rewritten(source, is_third_try)?).ok();
         retry(false).or_else(|| retry(true)).ok_or(fault)
     });
     let refusals = [
@@ -65,7 +126,7 @@ fn frontmatter(text: &str) -> Result<Span, Fault> {
 
 /// Its second try: top-level values with punctuation get quotes, and tabs that indent become spaces. That passes
 /// over lines that end in CRLF. A third try takes in those too, unless quotes could change what one means.
-fn mended(source: &str, is_third_try: bool) -> Option<String> {
+fn rewritten(source: &str, is_third_try: bool) -> Option<String> {
     let mend = |line: &str| {
         let has_cr = line.ends_with("\r\n");
         match unquoted_punctuation(without_line_end(line)).filter(|_| is_third_try || !has_cr) {

@@ -1,14 +1,42 @@
 //! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::{Dialect, Keys},
-    fault::{Listed, Loading},
-    skill_file::Storage,
+    HostFacts, ListingFacts, SearchFacts,
+    loader::{
+        Fault, Listed, Loading, SkillFile, Storage, Subject,
+        dialect::{Dialect, Keys},
+    },
 };
 use crate::{source::Span, syntax::yaml::Node};
 
-pub fn load(file: &SkillFile<'_>) -> Loading {
+pub const FACTS: HostFacts = HostFacts {
+    title: "OpenCode",
+    tested_version: Some("1.19.5"),
+    folders: &[
+        ".agents/skills",
+        ".claude/skills",
+        ".opencode/skills",
+        ".opencode/skill",
+    ],
+    signs: &[".opencode", "opencode.json", "opencode.jsonc"],
+    keys: &[],
+    reads_prompt_files: false,
+    search: SearchFacts::EVERYWHERE,
+    load,
+    plugin: None,
+    runs_bang_commands: false,
+    substitutes_arguments: false,
+    listing: ListingFacts {
+        budget: None,
+        longest_description: None,
+        has_path: true,
+        markup: 96,
+    },
+    built_in_commands: "",
+    built_in_skills: "",
+};
+
+fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
     let span = frontmatter(text).ok_or_else(|| Fault::no_frontmatter(text))?;
     // The second try looks for the frontmatter anew, and more strictly.
@@ -21,7 +49,7 @@ pub fn load(file: &SkillFile<'_>) -> Loading {
         .or_else(|fault| {
             let retry = || {
                 Dialect::JsYaml
-                    .parse(&mended(&text[span.range()]))
+                    .parse(&rewritten(&text[span.range()]))
                     .and_then(Keys::without_repeats)
                     .ok()
             };
@@ -69,7 +97,7 @@ fn is_old_number_or_date(text: &str) -> bool {
 }
 
 /// Its second try: an unquoted top-level value that holds a colon becomes a block scalar.
-fn mended(source: &str) -> String {
+fn rewritten(source: &str) -> String {
     let mend = |line: &str| {
         let (key, value) = line
             .split_once(':')

@@ -4,27 +4,19 @@
 //! the frontmatter out, which YAML it accepts, and which values it insists on. `fixtures/hosts/probes.tsv` records
 //! what the real hosts do, and holds these models to it.
 
-mod claude;
-mod codex;
-mod copilot;
-mod dialect;
+pub mod dialect;
 mod fault;
-mod gemini;
 mod location;
-mod meant;
-mod opencode;
+pub mod meant;
 mod skill_file;
-mod untested;
 
 use serde::Serialize;
 
-use fault::Listed;
-pub use fault::{Fault, Subject};
+pub use fault::{Fault, Listed, Loading, Subject};
 pub use location::Location;
-pub use meant::is_cut_short;
-pub use skill_file::SkillFile;
+pub use skill_file::{SkillFile, Storage, between_lines, without_line_end};
 
-use crate::config::Host;
+use super::Host;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -80,16 +72,7 @@ impl Verdict {
 
 /// Whether `host` loads, misreads or drops the skill that has this `file` in this `location`, and why.
 pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Verdict {
-    let folder = location.folder_name();
-    let listed = match host {
-        Host::Vscode => untested::vscode(file, &folder),
-        Host::Copilot => copilot::load(file, &folder),
-        Host::Claude => claude::load(file, &folder),
-        Host::Codex => codex::load(file, &folder),
-        Host::Gemini => gemini::load(file),
-        Host::Opencode => opencode::load(file),
-        Host::Cursor => untested::cursor(file, &folder),
-    };
+    let listed = (host.facts().load)(file, &location.folder_name());
     let mut faults = Vec::from_iter(location.fault(&host.facts().search));
     match listed {
         Ok(listed) if faults.is_empty() => {
@@ -124,6 +107,3 @@ fn misreading(file: &SkillFile<'_>, listed: Listed) -> Option<Fault> {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ffi::OsStr, path::Path};
 
 use super::{Fault, Subject};
-use crate::{config::SearchFacts, source::paths};
+use crate::{hosts::SearchFacts, source::paths};
 
 /// Where a skill lies in a host's skills folder.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ impl<'a> Location<'a> {
         }
     }
 
-    pub(super) fn folder_name(&self) -> Cow<'a, str> {
+    pub(in crate::hosts) fn folder_name(&self) -> Cow<'a, str> {
         paths::name(self.folder)
     }
 

@@ -1,20 +1,70 @@
 //! Copilot CLI makes no second try, and checks the type of every key that it reads.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::Dialect,
-    fault::{Listed, Loading},
-    skill_file::{Storage, between_lines},
+    Host, HostFacts, ListingFacts, MAX_DESCRIPTION, PluginFacts, PluginFormat, SearchFacts,
+    ValueType::{Bool, Text},
+    loader::{
+        Fault, Listed, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
+    },
 };
-use crate::{
-    config::MAX_DESCRIPTION,
-    syntax::yaml::{Node, ScalarKind, Value},
+use crate::syntax::yaml::{Node, ScalarKind, Value};
+
+pub const FACTS: HostFacts = HostFacts {
+    title: "Copilot CLI",
+    tested_version: Some("1.0.102"),
+    folders: &[".github/skills", ".claude/skills", ".agents/skills"],
+    signs: &[
+        ".github/skills",
+        ".github/agents",
+        ".github/copilot-instructions.md",
+        ".agents/skills",
+    ],
+    keys: &[
+        ("argument-hint", Text),
+        ("user-invocable", Bool),
+        ("disable-model-invocation", Bool),
+    ],
+    reads_prompt_files: false,
+    search: SearchFacts {
+        looks_inside_skills: false,
+        enters_hidden_folders: false,
+        ..SearchFacts::EVERYWHERE
+    },
+    load,
+    plugin: Some(PluginFacts {
+        manifest_folders: &[".plugin", "", ".github/plugin"],
+        marketplace_folders: &["", ".plugin", ".github/plugin"],
+        manifests: &[
+            PluginFormat::AgentPlugins,
+            PluginFormat::Of(Host::Copilot),
+            PluginFormat::Of(Host::Claude),
+        ],
+        skill_depth: None,
+        needs_dot_slash: false,
+        is_below_plugin_root: |_| true,
+    }),
+    runs_bang_commands: false,
+    substitutes_arguments: false,
+    listing: ListingFacts {
+        budget: None,
+        longest_description: Some(1_024),
+        has_path: false,
+        markup: 5,
+    },
+    built_in_commands: "add-dir after agent agents allow-all app ask branch bug caffeinate cd changelog chronicle \
+        clear clikit compact config context continue copy cwd delegate diff downgrade env every exit experimental \
+        export extension extensions feedback find fleet footer fork help ide init instructions keep-alive limits \
+        list-dirs login logout lsp mcp model models move new permissions plan plugin plugins pr quit refine \
+        release-notes remote rename research reset reset-allowed-tools restart resume review rewind rubber-duck \
+        sandbox search security-review session sessions settings share skill skills statusline subagents tasks \
+        terminal-setup theme tuikit undo update upgrade usage user version voice worktree yolo",
+    built_in_skills: "",
 };
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_NAME: usize = 64;
 
-pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
     let is_fence = |line: &str| line.trim_end() == "---";
     let span = between_lines(

@@ -1,17 +1,58 @@
 //! Codex reads three keys and passes over the rest, so only those must be well typed and given once.
 
 use super::{
-    Fault, SkillFile, Subject,
-    dialect::{self, Dialect, Keys},
-    fault::{Listed, Loading},
-    skill_file::between_lines,
+    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    loader::{
+        Fault, Listed, Loading, SkillFile, Subject, between_lines,
+        dialect::{self, Dialect, Keys},
+    },
 };
 use crate::syntax::yaml::{Node, Pair, ScalarKind, Value};
+
+pub const FACTS: HostFacts = HostFacts {
+    title: "Codex",
+    tested_version: Some("0.177.3"),
+    folders: &[".agents/skills", ".codex/skills"],
+    signs: &[".codex", ".codex-plugin", ".agents/skills"],
+    keys: &[],
+    reads_prompt_files: false,
+    search: SearchFacts {
+        depth: Some(6),
+        enters_hidden_folders: false,
+        follows_file_symlink: false,
+        ..SearchFacts::EVERYWHERE
+    },
+    load,
+    plugin: Some(PluginFacts {
+        manifest_folders: &[".codex-plugin"],
+        marketplace_folders: &[".agents/plugins"],
+        manifests: &[
+            PluginFormat::AgentPlugins,
+            PluginFormat::Of(Host::Codex),
+            PluginFormat::Of(Host::Claude),
+            PluginFormat::Of(Host::Cursor),
+        ],
+        skill_depth: None,
+        needs_dot_slash: true,
+        is_below_plugin_root: |_| false,
+    }),
+    runs_bang_commands: false,
+    substitutes_arguments: false,
+    listing: ListingFacts {
+        budget: Some(8_000),
+        longest_description: Some(1_024),
+        has_path: true,
+        markup: 14,
+    },
+    // Skills are called as `$name`, which no slash command can shadow.
+    built_in_commands: "",
+    built_in_skills: "skill-creator skill-installer plugin-creator",
+};
 
 const MAX_NAME: usize = 64;
 const SHORT_DESCRIPTION: &str = "short-description";
 
-pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let is_fence = |line: &str| line.trim() == "---";
     let span = between_lines(file.decoded(&[])?, is_fence, is_fence)?;
     let keys = Dialect::Libyaml
@@ -19,7 +60,7 @@ pub fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         .and_then(well_typed)
         .or_else(|fault| {
             Dialect::Libyaml
-                .parse(&mended(&file.text[span.range()]))
+                .parse(&rewritten(&file.text[span.range()]))
                 .and_then(well_typed)
                 .map_err(|_| fault)
         })?;
@@ -99,7 +140,7 @@ fn odd_key(pairs: &[Pair], fields: &[&str]) -> Option<Fault> {
 }
 
 /// Its second try: at any depth outside a block scalar, a value gets quotes if it holds `: ` or starts badly.
-fn mended(source: &str) -> String {
+fn rewritten(source: &str) -> String {
     let mut block_header = None;
     let mut mend = |line: &str| {
         let indent = line.len() - line.trim_start_matches(' ').len();

@@ -1,0 +1,67 @@
+//! The hosts: the programs that load skills. Each has one file, whose `FACTS` hold all that skillkit knows of it.
+
+mod facts;
+mod keys;
+mod loader;
+mod plugin;
+
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use facts::{HostFacts, ListingFacts, SearchFacts};
+pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, ValueType};
+pub use loader::{
+    Fate, Fault, Location, SkillFile, Subject, Verdict, meant::is_cut_short, verdict,
+};
+pub use plugin::{
+    MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
+};
+
+/// Makes a module and a variant of [`Host`] from each line: the file, the variant, and the title that `--help` shows.
+macro_rules! registry {
+    ($($file:ident: $variant:ident $title:literal,)*) => {
+        $(mod $file;)*
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Host {
+            $(#[doc = $title] $variant,)*
+        }
+
+        impl Host {
+            pub const ALL: [Self; [$(Self::$variant),*].len()] = [$(Self::$variant),*];
+
+            pub fn facts(self) -> &'static HostFacts {
+                match self {
+                    $(Self::$variant => &$file::FACTS,)*
+                }
+            }
+        }
+    };
+}
+
+registry! {
+    vscode: Vscode "VS Code",
+    copilot: Copilot "GitHub Copilot CLI",
+    claude: Claude "Claude Code",
+    codex: Codex "Codex",
+    gemini: Gemini "Gemini CLI",
+    opencode: Opencode "OpenCode",
+    cursor: Cursor "Cursor",
+}
+
+impl Host {
+    /// The `standard` profile's hosts. The others are chosen only by flag or setting.
+    pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
+
+    /// What flags and settings call it.
+    pub fn name(self) -> String {
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests;
