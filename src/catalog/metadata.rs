@@ -4,7 +4,7 @@ use crate::{
     source::{Span, Spanned},
     syntax::{
         Frontmatter,
-        yaml::{Node, Pair, ScalarKind, Value},
+        yaml::{Node, Pair, Value},
     },
 };
 
@@ -76,10 +76,9 @@ impl Field {
 
 impl Metadata {
     pub(super) fn read(frontmatter: &Frontmatter, source: &str) -> Self {
-        let nested = |key: &str| frontmatter.get("metadata")?.value.get(key);
-        let find = |key: &str| frontmatter.get(key).or_else(|| nested(key));
+        let find = |key: &str| frontmatter.get_or_in_metadata(key);
         let list = |key: &str| match frontmatter.get(key) {
-            None => nested(key).map_or(Field::Missing, |pair| portable_list(pair, source)),
+            None => find(key).map_or(Field::Missing, |pair| portable_list(pair, source)),
             Some(pair) => list(pair),
         };
         Self {
@@ -94,7 +93,7 @@ impl Metadata {
             is_portable: CATALOG_KEYS
                 .iter()
                 .all(|key| frontmatter.get(key).is_none())
-                && CATALOG_KEYS.iter().any(|key| nested(key).is_some()),
+                && CATALOG_KEYS.iter().any(|key| find(key).is_some()),
         }
     }
 
@@ -109,16 +108,12 @@ impl Metadata {
     }
 }
 
-fn is_blank(node: &Node) -> bool {
-    node.kind() == Some(ScalarKind::Null) || node.text().is_some_and(|text| text.trim().is_empty())
-}
-
 fn scalar(pair: Option<&Pair>, read: fn(&Node) -> Option<&str>) -> Field {
     let Some(pair @ Pair { value, .. }) = pair else {
         return Field::Missing;
     };
     match read(value) {
-        _ if is_blank(value) => Field::Empty(pair.span()),
+        _ if value.is_blank() => Field::Empty(pair.span()),
         Some(text) => Field::Set(Spanned::new(text.to_owned(), value.span)),
         None => Field::WrongType {
             span: value.span,
@@ -131,8 +126,8 @@ fn scalar(pair: Option<&Pair>, read: fn(&Node) -> Option<&str>) -> Field {
 fn list(pair: &Pair) -> Field<Vec<Spanned>> {
     let node = &pair.value;
     let items = match &node.value {
-        _ if is_blank(node) => return Field::Empty(pair.span()),
-        Value::List(items) if items.iter().all(is_blank) => return Field::Empty(pair.span()),
+        _ if node.is_blank() => return Field::Empty(pair.span()),
+        Value::List(items) if items.iter().all(Node::is_blank) => return Field::Empty(pair.span()),
         Value::List(items) => items,
         _ => {
             return Field::WrongType {
@@ -144,11 +139,11 @@ fn list(pair: &Pair) -> Field<Vec<Spanned>> {
     };
     match items
         .iter()
-        .find(|item| item.as_str().is_none() || is_blank(item))
+        .find(|item| item.as_str().is_none() || item.is_blank())
     {
         Some(item) => Field::WrongType {
             span: item.span,
-            found: if is_blank(item) {
+            found: if item.is_blank() {
                 "empty"
             } else {
                 item.describe()
@@ -169,7 +164,7 @@ fn list(pair: &Pair) -> Field<Vec<Spanned>> {
 
 /// Under `metadata:`, a list is a string with one item a line.
 fn portable_list(pair: &Pair, source: &str) -> Field<Vec<Spanned>> {
-    let Some(text) = pair.value.as_str().filter(|_| !is_blank(&pair.value)) else {
+    let Some(text) = pair.value.as_str().filter(|_| !pair.value.is_blank()) else {
         return list(pair);
     };
     let whole = pair.value.span;

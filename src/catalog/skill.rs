@@ -118,17 +118,12 @@ impl Skill {
 
     /// Whether only a user may start the skill.
     pub fn is_manual_only(&self) -> bool {
-        let value = || {
-            self.definition
-                .page()?
-                .frontmatter
-                .as_ref()
-                .ok()?
-                .get("disable-model-invocation")?
-                .value
-                .text()
-        };
-        value().is_some_and(|text| text.eq_ignore_ascii_case("true"))
+        let frontmatter = self
+            .definition
+            .page()
+            .and_then(|page| page.frontmatter.as_ref().ok());
+        let pair = frontmatter.and_then(|keys| keys.get("disable-model-invocation"));
+        pair.is_some_and(|pair| pair.value.meant_bool() == Some(true))
     }
 
     /// Whether a model chooses the skill by a description that someone has written.

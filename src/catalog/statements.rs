@@ -22,9 +22,7 @@ const LABELS: [&str; 6] = [
 pub fn stated(document: &Document, label: &str) -> Vec<Spanned> {
     let mut found = Vec::new();
     if let Ok(frontmatter) = &document.frontmatter
-        && let Some(pair) = frontmatter
-            .get(label)
-            .or_else(|| frontmatter.get("metadata")?.value.get(label))
+        && let Some(pair) = frontmatter.get_or_in_metadata(label)
     {
         found.extend(
             pair.value

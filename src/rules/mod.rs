@@ -45,7 +45,6 @@ mod yaml_surprise;
 
 pub use finding::{Change, Finding, Fix, Reveals};
 pub use in_sync::{Carry, Versions};
-pub use key_value::switch;
 pub use rule::{FixStage, Profiles, Rule};
 pub use unknown_key::{known_keys, own_keys};
 

@@ -161,23 +161,14 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
             ValueType::Bool,
             Value::Scalar {
                 kind: ScalarKind::String,
-                text,
                 ..
             },
         ) => {
             let place = page.at(pair.value.span);
-            let meant = [
-                ("true", "true"),
-                ("yes", "true"),
-                ("on", "true"),
-                ("false", "false"),
-                ("no", "false"),
-                ("off", "false"),
-            ];
-            let meant = meant
-                .into_iter()
-                .find(|(typed, _)| text.eq_ignore_ascii_case(typed))
-                .map(|(_, meant)| meant);
+            let meant = pair
+                .value
+                .meant_bool()
+                .map(|meant| if meant { "true" } else { "false" });
             let fix = meant.map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant));
             let help = format!(
                 "write `{}`, without quotes",

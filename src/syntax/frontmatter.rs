@@ -33,6 +33,12 @@ impl Frontmatter {
     pub fn get(&self, key: &str) -> Option<&Pair> {
         self.pairs.iter().find(|pair| pair.name() == key)
     }
+
+    /// `key` at the top level, or else under `metadata:`, where the specification wants the keys that it does not name.
+    pub fn get_or_in_metadata(&self, key: &str) -> Option<&Pair> {
+        self.get(key)
+            .or_else(|| self.get("metadata")?.value.get(key))
+    }
 }
 
 /// The frontmatter of `text`, and where the body starts.

@@ -226,3 +226,20 @@ fn every_rendering_of_the_audit_has_the_grid() {
             && html.contains("<code>&lt;b&gt;</code>")
     );
 }
+
+#[test]
+fn every_spelling_of_true_makes_a_skill_manual_only() {
+    let advice = |value: &str| {
+        let keys = format!("description: Seeds.\ndisable-model-invocation: {value}");
+        let project = Project::empty();
+        project.write("skills/seeds/SKILL.md", skill("seeds", &keys));
+        let findings = project.findings_of("audit", &["--profile", "standard", "--host", "claude"]);
+        findings.iter().any(|found| found.contains("weak-trigger"))
+    };
+    for value in ["true", "True", "yes", "on", "1", "\"true\""] {
+        assert!(!advice(value), "{value}");
+    }
+    for value in ["false", "no", "0"] {
+        assert!(advice(value), "{value}");
+    }
+}

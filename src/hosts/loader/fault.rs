@@ -113,13 +113,9 @@ impl Fault {
         value: Option<&Node>,
         wanted: &str,
     ) -> Self {
-        let is_empty = |node: &Node| {
-            node.kind() == Some(ScalarKind::Null)
-                || node.text().is_some_and(|text| text.trim().is_empty())
-        };
         let (reason, help) = match value {
             None => ("is missing".to_owned(), format!("add `{key}`")),
-            Some(node) if is_empty(node) => {
+            Some(node) if node.is_blank() => {
                 let is_required = matches!(key, "name" | "description");
                 (
                     "is empty".to_owned(),

@@ -102,9 +102,7 @@ fn declared(skill: &Skill) -> Option<(&Page, Spanned)> {
 
 fn in_frontmatter(page: &Page) -> Option<Spanned> {
     let frontmatter = page.frontmatter.as_ref().ok()?;
-    let pair = frontmatter
-        .get("version")
-        .or_else(|| frontmatter.get("metadata")?.value.get("version"))?;
+    let pair = frontmatter.get_or_in_metadata("version")?;
     let text = pair.value.text().unwrap_or_default().trim();
     Some(Spanned::new(
         text.to_owned(),

@@ -21,8 +21,8 @@ pub fn check(
     declared: &DeclaredKey,
 ) -> Vec<Finding> {
     let at_top = frontmatter.get(key);
-    let pair = at_top.or_else(|| frontmatter.get("metadata")?.value.get(key));
-    let Some(pair) = pair.filter(|pair| !is_blank(&pair.value)) else {
+    let pair = frontmatter.get_or_in_metadata(key);
+    let Some(pair) = pair.filter(|pair| !pair.value.is_blank()) else {
         let (place, state) = pair.map_or((page.top(), "missing"), |pair| {
             (page.at(pair.key.span), "empty")
         });
@@ -43,11 +43,6 @@ pub fn check(
         Some(finding) => vec![finding],
         None => wrong_values(page, pair, declared),
     }
-}
-
-fn is_blank(value: &Node) -> bool {
-    value.kind() == Some(ScalarKind::Null)
-        || value.text().is_some_and(|text| text.trim().is_empty())
 }
 
 fn wrong_type(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Option<Finding> {

@@ -105,7 +105,7 @@ fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
 fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
     let value = &pair.value;
     let expected = match pair.name() {
-        "background" if value.as_str().is_none() && switch(value).is_none() => "a boolean",
+        "background" if value.as_str().is_none() && value.meant_bool().is_none() => "a boolean",
         "hooks" if !value.is_map() => "a map",
         "arguments" | "disallowed-tools" | "paths" if value.is_map() => "a string or a list",
         _ => return None,
@@ -139,7 +139,7 @@ fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {
 }
 
 fn nobody_can_start(page: &Page, (for_user, for_model): (&Pair, &Pair)) -> Option<Finding> {
-    (!switch(&for_user.value)? && switch(&for_model.value)?).then(|| {
+    (!for_user.value.meant_bool()? && for_model.value.meant_bool()?).then(|| {
         let message = "neither the user nor the model can start this skill";
         Finding::new(
             page.at(for_model.span()),
@@ -194,13 +194,4 @@ fn tools(value: &Node) -> rustc_hash::FxHashSet<&str> {
     in_string
         .chain(value.items().iter().filter_map(Node::text))
         .collect()
-}
-
-/// A boolean, in any of the ways in which Claude Code takes one.
-pub fn switch(value: &Node) -> Option<bool> {
-    match value.text()?.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    }
 }

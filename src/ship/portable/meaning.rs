@@ -4,7 +4,6 @@ use super::{frontmatter::type_at_top, openai_policy};
 use crate::{
     catalog::Skill,
     hosts::Host,
-    rules::switch,
     ship::{contents::Contents, source::Source},
     syntax::yaml::{Pair, ScalarKind},
     text::phrasing::{code_series, series},
@@ -92,8 +91,8 @@ fn changes_behaviour(pair: &Pair) -> bool {
         _ if pair.value.kind() == Some(ScalarKind::Null) => false,
         // It is only shown, beside the command.
         "argument-hint" => false,
-        MANUAL_ONLY => switch(&pair.value) == Some(true),
-        "user-invocable" => switch(&pair.value) == Some(false),
+        MANUAL_ONLY => pair.value.meant_bool() == Some(true),
+        "user-invocable" => pair.value.meant_bool() == Some(false),
         key => Host::ALL.iter().any(|host| host.facts().reads(key)),
     }
 }

@@ -129,6 +129,22 @@ impl Node {
         }
     }
 
+    /// Whether no value is given: null, or a string of nothing but white space.
+    pub fn is_blank(&self) -> bool {
+        self.kind() == Some(ScalarKind::Null)
+            || self.text().is_some_and(|text| text.trim().is_empty())
+    }
+
+    /// The boolean that the author meant, in any of the spellings that Claude Code takes, quoted or not.
+    /// Ask [`Self::kind`] for whether YAML reads it as one.
+    pub fn meant_bool(&self) -> Option<bool> {
+        match self.text()?.trim().to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn is_plain(&self) -> bool {
         matches!(
             self.value,
