@@ -7,7 +7,9 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{LinkStatus, PROMPT_SUFFIX, Page, README_FILE, SKILL_FILE, Scope, Triggers, contain};
+use super::{
+    LinkStatus, PROMPT_SUFFIX, Page, Provenance, README_FILE, SKILL_FILE, Scope, Triggers, contain,
+};
 use crate::{
     hosts::Host,
     source::{Files, Folder, Tree, parallel, paths},
@@ -19,6 +21,8 @@ pub struct Found {
     pub folder: PathBuf,
     pub file: PathBuf,
     pub installed_for: Option<Host>,
+    /// What a lock file or a record says. `gh skill` keeps neither.
+    pub provenance: Option<Provenance>,
     pub is_repeat: bool,
 }
 
@@ -28,6 +32,7 @@ impl Found {
             folder: folder.to_owned(),
             file: folder.join(file),
             installed_for: None,
+            provenance: None,
             is_repeat: false,
         }
     }

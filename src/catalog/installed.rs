@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{SKILL_FILE, Scope, Skill, discover::Found};
+use super::{Installer, Installers, Provenance, SKILL_FILE, Scope, Skill, discover::Found};
 use crate::{
     config::Config,
     hosts::Host,
@@ -147,6 +147,10 @@ pub(super) fn sort_out(
     scope: &Scope,
     found: &mut Vec<Found>,
 ) -> Vec<(PathBuf, ReadError)> {
+    let installers = Installers::default();
+    for skill in found.iter_mut() {
+        skill.provenance = installers.by_lock_file(files, &skill.folder);
+    }
     let (mut copies, mut unreadable) = (FxHashMap::default(), Vec::new());
     for home in homes_with_record(files, found) {
         match Record::read(files, &home.join(RECORD_FILE)) {
@@ -173,12 +177,21 @@ pub(super) fn sort_out(
 fn mark(copies: &FxHashMap<PathBuf, Host>, scope: &Scope, found: &mut Vec<Found>) {
     // A skill nested in a copy came along with it.
     let copy_around = |skill: &Found| {
+        if skill
+            .provenance
+            .as_ref()
+            .is_some_and(Provenance::is_foreign)
+        {
+            return None;
+        }
         skill
             .folder
             .ancestors()
             .find_map(|folder| copies.get_key_value(folder))
     };
-    let own = found.iter().filter(|skill| copy_around(skill).is_none());
+    let own = found
+        .iter()
+        .filter(|skill| skill.provenance.is_none() && copy_around(skill).is_none());
     let sources: FxHashMap<String, PathBuf> = own
         .map(|skill| {
             (
@@ -193,6 +206,11 @@ fn mark(copies: &FxHashMap<PathBuf, Host>, scope: &Scope, found: &mut Vec<Found>
             return true;
         };
         skill.installed_for = Some(host);
+        // A folder of copies that has been moved out of a host's folder still has its record.
+        skill.provenance.get_or_insert(Provenance {
+            installer: Installer::Skillkit,
+            source: None,
+        });
         skill.is_repeat = !names.insert(paths::name(&skill.folder).into_owned());
         sources
             .get(paths::name(copy).as_ref())

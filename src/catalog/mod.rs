@@ -10,6 +10,7 @@ mod history;
 mod id;
 pub mod index;
 pub mod installed;
+mod installers;
 mod inventory;
 mod layout;
 mod limitations;
@@ -43,6 +44,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use cost::Listing;
 pub use crash::{Crash, contain};
 pub use id::{PluginId, SkillId};
+pub use installers::{Installer, Installers, Provenance};
 pub use inventory::{CatalogFile, FileKind, Inventory, OpenFile, Owner, Placement};
 pub use layout::{Layout, LayoutName};
 pub use limitations::{Limitations, says_there_are_none};
@@ -110,6 +112,7 @@ struct TreeLookups {
     loose_files: OnceLock<Vec<CatalogFile>>,
     packed_skills: OnceLock<Vec<PathBuf>>,
     is_below_repository_top: OnceLock<bool>,
+    installers: Installers,
 }
 
 impl Catalog {
@@ -135,7 +138,12 @@ impl Catalog {
         })
     }
 
-    /// The skills that are written here, without the copies that `install` made.
+    /// The installer, other than skillkit, that owns the file or folder at `path`. Nothing may be written there.
+    pub fn foreign_installer(&self, path: &Path) -> Option<Provenance> {
+        self.lookups.of_tree.installers.foreign(&self.files, path)
+    }
+
+    /// The skills that are written here, without the copies that any installer made.
     pub fn own_skills(&self) -> impl Iterator<Item = &Skill> {
         self.skills.iter().filter(|skill| !skill.is_copy())
     }

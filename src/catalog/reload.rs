@@ -60,6 +60,7 @@ impl Catalog {
             folder: old.folder.clone(),
             file: old.definition.path().to_owned(),
             installed_for: old.installed_for,
+            provenance: old.provenance.clone(),
             is_repeat: old.is_repeat,
         };
         let mut new = Skill::load(files, &self.config, &found, true);

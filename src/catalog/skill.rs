@@ -1,8 +1,8 @@
 use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
-    FileKind, Metadata, OpenFile, Page, README_FILE, Readme, SkillId, Slot, discover::Found,
-    links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
+    FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
+    discover::Found, links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Profile},
@@ -20,6 +20,8 @@ pub struct Skill {
     pub profile: Profile,
     /// The host, if this is a copy that `install` made.
     pub installed_for: Option<Host>,
+    /// Who installed it, if it is a copy.
+    pub provenance: Option<Provenance>,
     /// Whether this is one more copy of a skill that is here already, so that it is no rival and no extra cost.
     pub is_repeat: bool,
     /// Of a skill that is not selected, only SKILL.md is read, for comparing with those that are.
@@ -54,6 +56,10 @@ impl Skill {
             }
             (Some(_), false) => Slot::load_without_links(files, &found.file),
         };
+        let provenance = found
+            .provenance
+            .clone()
+            .or_else(|| Provenance::of_gh(definition.page()?));
         Self {
             metadata: definition.page().and_then(|page| {
                 Some(Metadata::read(
@@ -66,12 +72,13 @@ impl Skill {
             is_symlinked: entry.is_some_and(|entry| entry.is_symlink),
             id: SkillId::of(&found.folder),
             folder: found.folder.clone(),
-            profile: if found.installed_for.is_some() {
+            profile: if provenance.is_some() {
                 Profile::Standard
             } else {
                 config.profile()
             },
             installed_for: found.installed_for,
+            provenance,
             is_repeat: found.is_repeat,
             terms: OnceLock::new(),
             description_terms: OnceLock::new(),
@@ -81,8 +88,9 @@ impl Skill {
         }
     }
 
+    /// Whether skillkit or another installer put it here.
     pub fn is_copy(&self) -> bool {
-        self.installed_for.is_some()
+        self.provenance.is_some()
     }
 
     /// SKILL.md and its metadata, when both could be read.

@@ -18,7 +18,10 @@ use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::{Plan, Step};
-use crate::source::{Files, Stamp, boundary, describe_io, paths};
+use crate::{
+    catalog::Installers,
+    source::{Files, Stamp, boundary, describe_io, paths},
+};
 use action::{Action, Effect, Likeness, Slot};
 use batch::Batch;
 pub use interrupt::yield_to_signal;
@@ -48,6 +51,7 @@ impl Plan {
                 format!("cannot write `{}`: {cause}", paths::display(path))
             }
         };
+        self.require_no_foreign_copy()?;
         let root = paths::real(&self.root);
         let journal = self
             .begin_journal(&root)
@@ -73,6 +77,21 @@ impl Plan {
             Ok(None) => bail!("{failure}; nothing was changed"),
             Err(error) => bail!("{failure}; {}", journal::cannot_settle(&home, &error)),
         }
+    }
+
+    /// Commands plan around other installers' copies. This holds whatever they have overlooked.
+    fn require_no_foreign_copy(&self) -> Result<()> {
+        let (files, installers) = (Files::default(), Installers::default());
+        for path in self.steps.iter().flat_map(Step::paths) {
+            if let Some(provenance) = installers.foreign(&files, path) {
+                bail!(
+                    "cannot write `{}`: {}; nothing was changed",
+                    paths::display(path),
+                    provenance.advice()
+                );
+            }
+        }
+        Ok(())
     }
 
     /// The journal goes in the root; where that takes no new file, as far down as still holds every step.

@@ -301,6 +301,10 @@ impl<'a> Checker<'a> {
                 (fix.is_for_catalog && self.withholds_catalog_fixes)
                     || self.catalog.inventory.is_in_package(home)
             });
+            if let Some(provenance) = self.catalog.foreign_installer(&finding.place.file.path) {
+                finding.fix = None;
+                finding.help = format!("{}; {}", finding.help, provenance.advice());
+            }
             let title = finding.fix.as_mut().map(|fix| &mut fix.title);
             let optional = [&mut finding.identity, &mut finding.help_if_shared]
                 .into_iter()

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::paths;
 
+const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "apm_modules"];
 /// Marks a Python virtual environment, whatever that is called.
 const ENVIRONMENT_FILE: &str = "pyvenv.cfg";
 
@@ -11,7 +12,7 @@ const ENVIRONMENT_FILE: &str = "pyvenv.cfg";
 pub fn is_package(folder: &Path, holds: impl FnOnce(&str) -> bool) -> bool {
     folder
         .file_name()
-        .is_some_and(|name| name == "node_modules" || name == "site-packages")
+        .is_some_and(|name| PACKAGE_FOLDERS.iter().any(|known| name == *known))
         || holds(ENVIRONMENT_FILE)
 }
 

@@ -23,6 +23,8 @@ mod hosts;
 mod init;
 mod install;
 mod installed;
+#[cfg(unix)]
+mod installers;
 mod intake;
 mod lsp;
 mod manual;

@@ -16,7 +16,7 @@ use verdict::View;
 
 use super::Mention;
 use crate::{
-    catalog::{Catalog, Page, Scope, Skill, SkillId, Slot},
+    catalog::{Catalog, Page, Skill, SkillId, Slot},
     change::{Plan, Step},
     check::{Checker, Diagnostic, Outcome},
     config::Flags,
@@ -262,7 +262,7 @@ impl Mender {
             before.pages(),
             after.pages(),
         );
-        let scope = &before.catalog.scope;
+        let catalog = &before.catalog;
         let mut is_accepted = true;
         for (owner, applied) in batch {
             let before = View {
@@ -275,7 +275,7 @@ impl Mender {
             };
             let objection = self
                 .edit_through_alias(applied)
-                .or_else(|| trespass(applied, scope))
+                .or_else(|| trespass(applied, catalog))
                 .or_else(|| {
                     applied
                         .iter()
@@ -342,12 +342,15 @@ impl Mender {
     }
 }
 
-/// A symlink can lead from a skill into a submodule. The writer would refuse the whole plan for that.
-fn trespass(applied: &[Candidate<'_>], scope: &Scope) -> Option<String> {
+/// A symlink can lead from a skill into a submodule or another installer's copy. The writer would refuse the whole plan
+/// for that.
+fn trespass(applied: &[Candidate<'_>], catalog: &Catalog) -> Option<String> {
     let mut changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
-    let root = paths::real(&scope.root);
+    let root = paths::real(catalog.root());
     changes.find_map(|change| {
-        boundary::trespass(&root, &paths::real(batch::extent(change).0), &scope.named)
+        let path = paths::real(batch::extent(change).0);
+        boundary::trespass(&root, &path, &catalog.scope.named)
+            .or_else(|| Some(catalog.foreign_installer(&path)?.advice()))
     })
 }
 

@@ -27,11 +27,20 @@ pub fn find_skill<'a>(catalog: &'a Catalog, wanted: &str) -> Result<&'a Skill> {
     if found.len() > 1 {
         found.retain(|skill| !catalog.inventory.is_in_package(&skill.folder));
     }
+    if found.iter().any(|skill| !skill.is_copy()) {
+        found.retain(|skill| !skill.is_copy());
+    }
     if found.is_empty() {
         found.extend(catalog.skill_in(&paths::absolute(Path::new(wanted))));
     }
     if found.is_empty() {
         found.extend(catalog.named(wanted));
+    }
+    let foreign = found
+        .first()
+        .and_then(|skill| catalog.foreign_installer(&skill.folder));
+    if let Some(provenance) = foreign {
+        bail!("`{wanted}` was not moved: {}", provenance.advice());
     }
     match found[..] {
         [skill] => Ok(skill),
@@ -86,7 +95,8 @@ pub fn in_layout(
         .iter()
         .filter(has_folder)
         .filter(|skill| catalog.enclosing_skill(skill).is_none());
-    let outermost = outermost.filter(|skill| !catalog.inventory.is_in_package(&skill.folder));
+    let outermost = outermost
+        .filter(|skill| !skill.is_copy() && !catalog.inventory.is_in_package(&skill.folder));
     let is_in_inner_plugin = |skill: &&Skill| {
         catalog
             .plugin_of(skill)

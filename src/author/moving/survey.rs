@@ -119,6 +119,11 @@ impl Survey {
             .filter(|page| is_ours(page))
             .collect();
         survey.markdown.extend(own);
+        // What another installer's copy says of a moved skill is only reported.
+        let is_foreign = |path: &mut PathBuf| catalog.foreign_installer(path).is_some();
+        survey
+            .others
+            .extend(survey.markdown.extract_if(.., is_foreign));
         for list in [
             &mut survey.markdown,
             &mut survey.others,

@@ -14,7 +14,7 @@ use super::{
     site::Site,
 };
 use crate::{
-    catalog::{SKILL_FILE, Skill, installed::Installed},
+    catalog::{Installers, SKILL_FILE, Skill, installed::Installed},
     hosts::Host,
     ship::{
         bundled,
@@ -82,7 +82,8 @@ impl Delivery {
             .filter_map(|(name, skill)| Some(((*skill)?.folder.as_path(), name.as_str())))
             .collect();
         let copy_name = |skill: &Skill| copy_names.get(skill.folder.as_path()).copied();
-        let mut wanted = self.without_those_in_place(wanted, home);
+        let wanted = self.without_those_in_place(wanted, home);
+        let mut wanted = self.without_those_of_other_installers(wanted, home);
         require_distinct(wanted.iter().map(|one| one.skill))?;
         let arriving: Vec<&Skill> = wanted
             .iter()
@@ -174,6 +175,28 @@ impl Delivery {
         self.skills
             .extend(alone.map(|name| Shipped::new(name, home.folder.join(name), Change::InPlace)));
         others
+    }
+
+    /// Leaves out each skill whose place another installer holds, even by force.
+    fn without_those_of_other_installers<'a>(
+        &mut self,
+        mut wanted: Vec<Wanted<'a>>,
+        home: &Home,
+    ) -> Vec<Wanted<'a>> {
+        let installers = Installers::default();
+        wanted.retain(|one| {
+            let place = home.folder.join(&one.skill.name);
+            let Some(provenance) = installers.foreign(&self.update.disk, &place) else {
+                return true;
+            };
+            self.remarks.errors.push(format!(
+                "`{}` belongs to `{}` and was left alone; update or remove it with that",
+                paths::display(&place),
+                provenance.installer.command()
+            ));
+            false
+        });
+        wanted
     }
 
     /// The installed skills that are written again, so that their links reach those that are `arriving`.

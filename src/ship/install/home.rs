@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use super::site::is_authors_prompt;
 use crate::{
     catalog::{
-        Scope,
+        Installers, Scope,
         installed::{Installed, RECORD_FILE, Record},
         prompt_path, prompts_folder,
     },
@@ -58,6 +58,7 @@ impl Home {
     /// The folders of `hosts`, or of all hosts for none. Two that a symlink makes one are one.
     pub fn all(project: &Path, hosts: &[Host]) -> Result<Vec<Self>> {
         let place = |folder: &str| paths::normalize(&project.join(folder));
+        let (disk, installers) = (Files::default(), Installers::default());
         let mut homes: Vec<Self> = Vec::new();
         for host in if hosts.is_empty() {
             &Host::ALL[..]
@@ -76,10 +77,15 @@ impl Home {
             let unlinked = own.find(|folder| paths::real(project).join(folder) == real);
             let folder = place(unlinked.unwrap_or(host.facts().folders[0]));
             let path = folder.join(RECORD_FILE);
-            let record = match Record::read(&Files::default(), &path) {
+            let as_read = match Record::read(&disk, &path) {
                 Err(ReadError::Missing) => Record::default(),
                 other => other.map_err(|error| unreadable(&path, &error))?,
             };
+            // Another installer may have taken a copy over since it was written.
+            let mut record = as_read.clone();
+            record
+                .skills
+                .retain(|name, _| installers.foreign(&disk, &folder.join(name)).is_none());
             homes.push(Self {
                 project: project.to_owned(),
                 hosts: Host::ALL
@@ -90,7 +96,7 @@ impl Home {
                     .into_iter()
                     .filter(|host| host.facts().folders.iter().any(is_here))
                     .collect(),
-                as_read: record.clone(),
+                as_read,
                 record,
                 folder,
             });
