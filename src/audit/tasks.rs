@@ -154,7 +154,7 @@ impl Task {
 
 fn task_of(diagnostic: &Diagnostic) -> usize {
     let is_its_task = |&(title, rules): &(&str, &[RuleId])| {
-        if diagnostic.rule.is(Metadata) && diagnostic.finding.key == Some("shortcut") {
+        if diagnostic.rule.is(Metadata) && diagnostic.finding.subject == "shortcut" {
             title == ADD_SHORTCUTS
         } else {
             rules.iter().any(|&id| diagnostic.rule.is(id))

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, Fingerprint, Outcome};
+use super::{Diagnostic, Outcome};
 use crate::{catalog::SkillId, config::Severity, text::phrasing::counted};
 
 /// From this many skills on, something is the catalog's habit.
@@ -41,9 +41,9 @@ impl Outcome {
             if skills.is_empty() {
                 return false;
             }
-            let identity = Fingerprint::of(diagnostic, String::new()).message;
+
             let finding = &mut diagnostic.finding;
-            finding.identity = Some(identity);
+
             finding.message += &format!(", which {} have", counted(skills.len(), "skill"));
             finding.help = finding.help_if_shared.take().unwrap_or_default();
             finding.concerns = std::mem::take(skills);

@@ -306,14 +306,14 @@ impl<'a> Checker<'a> {
                 finding.help = format!("{}; {}", finding.help, provenance.advice());
             }
             let title = finding.fix.as_mut().map(|fix| &mut fix.title);
-            let optional = [&mut finding.identity, &mut finding.help_if_shared]
-                .into_iter()
-                .flatten();
-            let optional = optional.chain(finding.aliases.iter_mut().map(|(_, message)| message));
-            for text in [&mut finding.message, &mut finding.help]
-                .into_iter()
-                .chain(optional)
-                .chain(title)
+            for text in [
+                &mut finding.message,
+                &mut finding.help,
+                &mut finding.subject,
+            ]
+            .into_iter()
+            .chain(&mut finding.help_if_shared)
+            .chain(title)
             {
                 if let Cow::Owned(masked) = secrets::mask(text) {
                     *text = masked;

@@ -68,18 +68,14 @@ impl Suppressions {
 
     /// Whether a comment silences `finding`. Either side of a disagreement may carry it.
     pub fn silence(&mut self, rule: &Rule, finding: &Finding) -> bool {
-        // Each alias may have a comment of its own, and all of those are in use.
-        let silenced_aliases = finding
-            .aliases
-            .iter()
-            .filter(|(place, _)| self.silence_at(rule, place))
-            .count();
-        self.silence_at(rule, &finding.place)
-            || finding
-                .related
-                .as_ref()
-                .is_some_and(|(place, _)| self.silence_at(rule, place))
-            || silenced_aliases > 0
+        let other_side = finding.related.as_ref().map(|(place, _)| place);
+        let mut is_silenced = self.silence_at(rule, &finding.place)
+            || other_side.is_some_and(|place| self.silence_at(rule, place));
+        // Each of these may have a comment of its own, and all such comments are in use.
+        for place in &finding.other_places {
+            is_silenced |= self.silence_at(rule, place);
+        }
+        is_silenced
     }
 
     fn silence_at(&mut self, rule: &Rule, place: &Place) -> bool {
@@ -119,7 +115,10 @@ impl Suppressions {
                 ),
                 Err(why) => (why.clone(), "write `skillkit-ignore RULE: reason`"),
             };
-            Some(Finding::new(suppression.comment.clone(), message, help))
+            Some(
+                Finding::new(suppression.comment.clone(), message, help)
+                    .about(suppression.rule.as_ref().map_or("", |rule| rule.id())),
+            )
         };
         let mut findings: Vec<Finding> = self
             .all

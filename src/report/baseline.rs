@@ -32,26 +32,37 @@ fn list(baseline: &Baseline, headline: String, entries: &[&Surplus]) -> Vec<Stri
     if entries.is_empty() {
         return Vec::new();
     }
-    let describe = |Surplus {
-                        fingerprint,
-                        accepted,
-                        found,
-                    }: &Surplus| {
-        let times = match (*accepted, *found) {
-            (1, _) => String::new(),
-            (accepted, 0) => format!(" ({} times)", thousands(accepted)),
-            (accepted, found) => format!(" (from {} to {})", thousands(accepted), thousands(found)),
-        };
-        let path = paths::display(&baseline.locate(fingerprint));
-        format!(
-            "  {path}: [{}] {}{times}",
-            fingerprint.rule, fingerprint.message
-        )
-    };
     let (shown, rest) = entries.split_at(entries.len().min(MAX_SHOWN));
     let more = (!rest.is_empty()).then(|| format!("  and {} more", thousands(rest.len())));
     std::iter::once(headline)
-        .chain(shown.iter().copied().map(describe))
+        .chain(
+            shown
+                .iter()
+                .copied()
+                .map(|surplus| describe(baseline, surplus)),
+        )
         .chain(more)
         .collect()
+}
+
+fn describe(baseline: &Baseline, surplus: &Surplus) -> String {
+    let Surplus {
+        entry,
+        accepted,
+        found,
+    } = surplus;
+    let path = paths::display(&baseline.locate(entry));
+    let mut line = format!("  {path}: [{}]", entry.rule);
+    if !entry.known_by.text().is_empty() {
+        line += &format!(" {}", entry.known_by.text());
+    }
+    match (*accepted, *found) {
+        (1, _) => line,
+        (accepted, 0) => format!("{line} ({} times)", thousands(accepted)),
+        (accepted, found) => format!(
+            "{line} (from {} to {})",
+            thousands(accepted),
+            thousands(found)
+        ),
+    }
 }

@@ -118,7 +118,11 @@ fn from_skill_root(
         "link target `{}` is written from the skill's root, not from this file",
         clip(written, 120)
     );
-    Some(Finding::new(place, message, format!("write `{meant}`")).fix(fix))
+    Some(
+        Finding::new(place, message, format!("write `{meant}`"))
+            .about_its_text()
+            .fix(fix),
+    )
 }
 
 fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Finding> {
@@ -148,6 +152,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                 format!("link target `{written}` does not exist"),
                 help,
             )
+            .about_its_text()
             .fix(repair::files::linked_prompt(&link.path, catalog))
         }
         LinkStatus::WrongCase { actual } => {
@@ -158,6 +163,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                 format!("link target `{written}` differs from the file in letter case"),
                 format!("write `{meant}`"),
             )
+            .about_its_text()
             .fix(fix)
         }
         LinkStatus::MissingAnchor { anchor, nearest } => {
@@ -176,6 +182,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                 format!("{file} has no heading for `#{}`", clip(anchor, 120)),
                 help,
             )
+            .about(format!("{written}#{anchor}"))
             .minor()
         }
     })

@@ -36,14 +36,17 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             "write `category: {folder}`, or run `skillkit move {} --category {}`",
             skill.name, category.value
         );
-        Some(Finding::new(
-            page.at(category.span),
-            format!(
-                "the category is `{}`, but the skill is filed under `{folder}`",
-                category.value
-            ),
-            help,
-        ))
+        Some(
+            Finding::new(
+                page.at(category.span),
+                format!(
+                    "the category is `{}`, but the skill is filed under `{folder}`",
+                    category.value
+                ),
+                help,
+            )
+            .about(&category.value),
+        )
     };
     Vec::from_iter(mismatch())
 }

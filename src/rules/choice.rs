@@ -24,17 +24,20 @@ pub fn required_choice(
             page.top(),
             format!("`{key}` is missing"),
             format!("add `{key}:` with one of {}", choices()),
-        ),
+        )
+        .about(key),
         Field::Empty(span) => Finding::new(
             page.at(*span),
             format!("`{key}` is empty"),
             format!("use {}", choices()),
-        ),
+        )
+        .about(key),
         Field::WrongType { span, found, .. } => Finding::new(
             page.at(*span),
             format!("`{key}` is {found}, not a single value"),
             format!("use {}", choices()),
-        ),
+        )
+        .about(key),
     })
 }
 
@@ -52,13 +55,20 @@ pub fn unknown_value<S: AsRef<str>>(
         format!("`{}` is not a {noun}", clip(&found.value, 60)),
     );
     let Some(meant) = nearest(&found.value, allowed) else {
-        return Some(Finding::new(
-            place,
-            message,
-            format!("use {}", code_series(allowed, "or")),
-        ));
+        return Some(
+            Finding::new(
+                place,
+                message,
+                format!("use {}", code_series(allowed, "or")),
+            )
+            .about(&found.value),
+        );
     };
     let fix = repair::values::respell(page, found, meant)
         .map(|fix| fix.guess_if(!meant.eq_ignore_ascii_case(&found.value)));
-    Some(Finding::new(place, message, format!("did you mean `{meant}`?")).fix(fix))
+    Some(
+        Finding::new(place, message, format!("did you mean `{meant}`?"))
+            .about(&found.value)
+            .fix(fix),
+    )
 }

@@ -77,7 +77,7 @@ fn clash<'a>(
             message,
             format!("give one of the two another {key}, or remove the copy"),
         )
-        .known_as(format!("the {key} `{value}` is also used by another skill"))
+        .about(value)
         .related(locate(other)?, "also used here"),
     )
 }

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
+use sha2::{Digest, Sha256};
+
 use super::{Rule, RuleId};
 use crate::{
     catalog::{Skill, SkillId},
     change::Edit,
     source::{Place, ReadError, SourceFile, paths},
-    text::lists,
+    text::{lists, phrasing::on_one_line},
 };
 
 /// What a rule has to say. The engine adds the rule, the skill and the severity.
@@ -13,12 +15,10 @@ use crate::{
 pub struct Finding {
     pub place: Place,
     pub message: String,
-    /// What baselines know it by, where `message` can change in more than its numbers while the fault stays.
-    pub identity: Option<String>,
-    /// The one frontmatter key that it is about, under a rule that checks several.
-    pub key: Option<&'static str>,
-    /// Other places and messages for the same fault. A baseline's entry or a comment for one of them covers it too.
-    pub aliases: Vec<(Place, String)>,
+    /// What tells it from the rule's other findings in the file: see [`Finding::about`].
+    pub subject: String,
+    /// More places that the fault touches. A suppression comment at any of them silences it.
+    pub other_places: Vec<Place>,
     /// What to do about it.
     pub help: String,
     /// The other side of a disagreement, and a few words on it.
@@ -102,9 +102,8 @@ impl Finding {
         Self {
             place,
             message: message.into(),
-            identity: None,
-            key: None,
-            aliases: Vec::new(),
+            subject: String::new(),
+            other_places: Vec::new(),
             help: help.into(),
             related: None,
             is_minor: false,
@@ -154,16 +153,34 @@ impl Finding {
         }
     }
 
-    pub fn known_as(self, identity: impl Into<String>) -> Self {
+    /// Names what the finding is about: a key, a link's target, a limitation. With the rule and the file, that is
+    /// its identity in baselines, `--since`, SARIF and GitLab, so it must stay the same for as long as the fault
+    /// does. Give the user's own text, never a message, a count, a line number or a host.
+    pub fn about(self, subject: impl AsRef<str>) -> Self {
         Self {
-            identity: Some(identity.into()),
+            subject: on_one_line(subject.as_ref()),
             ..self
         }
     }
 
-    pub fn also_known_as(self, aliases: impl IntoIterator<Item = (Place, String)>) -> Self {
+    /// Takes the text that the finding underlines as its subject.
+    pub fn about_its_text(self) -> Self {
         Self {
-            aliases: aliases.into_iter().collect(),
+            subject: on_one_line(self.place.file.slice(self.place.span)),
+            ..self
+        }
+    }
+
+    /// Takes a digest as its subject, for text that must not be stored or is too long to be.
+    pub fn about_digest_of(self, text: &str) -> Self {
+        let digest = Sha256::digest(on_one_line(text));
+        let [a, b, c, d] = [digest[0], digest[1], digest[2], digest[3]];
+        self.about(format!("sha256:{:08x}", u32::from_be_bytes([a, b, c, d])))
+    }
+
+    pub fn also_at(self, places: impl IntoIterator<Item = Place>) -> Self {
+        Self {
+            other_places: places.into_iter().collect(),
             ..self
         }
     }
@@ -171,13 +188,6 @@ impl Finding {
     pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {
         Self {
             concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(),
-            ..self
-        }
-    }
-
-    pub fn about_key(self, key: impl Into<Option<&'static str>>) -> Self {
-        Self {
-            key: key.into(),
             ..self
         }
     }

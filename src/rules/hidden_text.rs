@@ -67,11 +67,14 @@ fn hidden_tags(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
                 "{} here can be read by a model but not seen",
                 counted(count, "invisible tag character")
             );
-            return Some(Finding::new(
-                source.at(span),
-                message,
-                "delete the characters, and find out who added them",
-            ));
+            return Some(
+                Finding::new(
+                    source.at(span),
+                    message,
+                    "delete the characters, and find out who added them",
+                )
+                .about_digest_of(run),
+            );
         }
     }
 }
@@ -87,9 +90,12 @@ fn reordering(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
         "the invisible character U+{:04X} changes the order in which this line is shown",
         u32::from(c)
     );
-    Some(Finding::new(
-        source.at(Span::sized(line.start + at, c.len_utf8())),
-        message,
-        "delete it",
-    ))
+    Some(
+        Finding::new(
+            source.at(Span::sized(line.start + at, c.len_utf8())),
+            message,
+            "delete it",
+        )
+        .about_digest_of(text),
+    )
 }

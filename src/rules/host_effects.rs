@@ -3,7 +3,7 @@
 use crate::{
     catalog::{Catalog, Skill},
     hosts::{Fate, Fault, Host, Subject},
-    text::phrasing::{series, without_measurements},
+    text::phrasing::series,
 };
 
 use super::Finding;
@@ -59,7 +59,7 @@ impl<'a> Effects<'a> {
     }
 }
 
-/// Adds ", so Codex drops the skill". Baselines go on knowing the finding without it, whichever hosts are chosen.
+/// Adds ", so Codex drops the skill".
 pub fn with_effects(mut finding: Finding, effects: &[Effect]) -> Finding {
     let mut clauses = Vec::new();
     for (fate, verb) in [(Fate::Dropped, "drop"), (Fate::Misread, "misread")] {
@@ -80,9 +80,6 @@ pub fn with_effects(mut finding: Finding, effects: &[Effect]) -> Finding {
         }
     }
     if !clauses.is_empty() {
-        finding
-            .identity
-            .get_or_insert_with(|| without_measurements(&finding.message));
         finding.message = format!("{}, so {}", finding.message, clauses.join(", and "));
     }
     finding

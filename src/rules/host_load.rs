@@ -10,7 +10,6 @@ use crate::{
     config::Profile,
     hosts::{Fault, Host, Subject},
     source::{Encoding, Place, Span, paths},
-    text::phrasing::without_measurements,
 };
 
 rule! {
@@ -82,17 +81,14 @@ fn plain(skill: &Skill, fault: Fault) -> Finding {
         .definition
         .page()
         .and_then(|page| place_of(page, &fault));
-    let finding = Finding::new(
-        place.unwrap_or_else(|| skill.definition.top()),
-        fault.reason,
-        fault.help,
-    );
-    match fault.subject {
-        Subject::NameLetters => {
-            finding.known_as("a name with letters outside ASCII is rejected by Copilot CLI")
-        }
-        _ => finding,
-    }
+    let place = place.unwrap_or_else(|| skill.definition.top());
+    let subject = match fault.subject {
+        Subject::Key(key) => key,
+        Subject::NameForm | Subject::NameLetters => "name",
+        Subject::Comment | Subject::Wording => "description",
+        _ => "",
+    };
+    Finding::new(place, fault.reason, fault.help).about(subject)
 }
 
 fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
@@ -113,7 +109,7 @@ fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
     }))
 }
 
-/// A skill and the hosts that must load it. Each `known_as` below is a message that stored baselines hold.
+/// A skill and the hosts that must load it.
 #[derive(Clone, Copy)]
 struct Chosen<'a> {
     skill: &'a Skill,
@@ -134,41 +130,21 @@ impl Chosen<'_> {
     }
 
     fn encoding(self, page: &Page, effects: &[Effect]) -> Option<Finding> {
-        let hides_from =
-            |names: String| format!("a byte order mark can hide the frontmatter from {names}");
-        let (message, identity) = match page.file.encoding {
-            Encoding::Utf8Bom => {
-                let message = match effects.first() {
-                    Some(effect) => effect.fault.reason.clone(),
-                    // Nothing says whether these accept one.
-                    None => hides_from(self.that(|host| host.facts().tested_version.is_none())?),
-                };
-                (
-                    message,
-                    self.that(|host| host != Host::Copilot).map(hides_from),
-                )
+        let message = match (page.file.encoding, effects.first()) {
+            (Encoding::Utf16 { .. }, Some(_)) => "SKILL.md is UTF-16".to_owned(),
+            (_, Some(effect)) => effect.fault.reason.clone(),
+            (Encoding::Utf8Bom, None) => {
+                // Nothing says whether these accept one.
+                let untested = self.that(|host| host.facts().tested_version.is_none())?;
+                format!("a byte order mark can hide the frontmatter from {untested}")
             }
-            Encoding::Utf16 { .. } if !effects.is_empty() => {
-                let identity = self
-                    .that(|_| true)
-                    .map(|names| format!("SKILL.md is UTF-16, which {names} cannot read"));
-                ("SKILL.md is UTF-16".to_owned(), identity)
-            }
-            _ => (effects.first()?.fault.reason.clone(), None),
+            (_, None) => return None,
         };
-        let finding = Finding::new(
-            page.top(),
-            message,
-            "save the file as UTF-8 without a byte order mark",
-        );
-        Some(with_effects(
-            Finding {
-                identity,
-                ..finding
-            }
-            .fix(repair::files::to_utf8(page)),
-            effects,
-        ))
+        let help = "save the file as UTF-8 without a byte order mark";
+        let finding = Finding::new(page.top(), message, help)
+            .about("encoding")
+            .fix(repair::files::to_utf8(page));
+        Some(with_effects(finding, effects))
     }
 
     /// Outside a host's folder too, since `install` is not the only way that skills get there.
@@ -179,14 +155,14 @@ impl Chosen<'_> {
             self.skill.definition.top(),
             "make it a regular file, or link the whole folder instead",
         );
-        let skips = format!("SKILL.md is a symlink, which {names} skips");
-        Some(match effects.first() {
-            Some(effect) => with_effects(
-                Finding::new(place, &effect.fault.reason, help).known_as(skips),
-                effects,
-            ),
-            None => Finding::new(place, skips, help),
-        })
+        let message = match effects.first() {
+            Some(effect) => effect.fault.reason.clone(),
+            None => format!("SKILL.md is a symlink, which {names} skips"),
+        };
+        Some(with_effects(
+            Finding::new(place, message, help).about("symlink"),
+            effects,
+        ))
     }
 
     fn depth(self, effects: &[Effect]) -> Option<Finding> {
@@ -197,10 +173,7 @@ impl Chosen<'_> {
             let message = format!("this skill is not directly in `{}`", paths::display(home));
             let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
             let finding = Finding::new(skill.definition.top(), message, help);
-            return Some(with_effects(
-                finding.known_as("this skill is not directly in its hosts' folder"),
-                effects,
-            ));
+            return Some(with_effects(finding.about("depth"), effects));
         };
         // An outer skill that sends the model to the inner one loads it without the host's help.
         if outer
@@ -211,19 +184,9 @@ impl Chosen<'_> {
             return None;
         }
         let nested = format!("this skill is nested in `{}`", outer.name);
-        let unseen_by = |names: String| format!("{nested}, where {names} will not find it");
-        let identity = self
-            .that(|host| matches!(host, Host::Vscode | Host::Claude))
-            .map(unseen_by);
         let help = "move it beside that skill, or link to it from that SKILL.md";
         let finding = Finding::new(skill.definition.top(), nested, help);
-        Some(with_effects(
-            Finding {
-                identity: identity.as_deref().map(without_measurements),
-                ..finding
-            },
-            effects,
-        ))
+        Some(with_effects(finding.about("depth"), effects))
     }
 
     fn built_in(self) -> Option<Finding> {
@@ -241,7 +204,7 @@ impl Chosen<'_> {
                 page.at(source.span),
                 format!("`/{command}` is also a built-in command of {names}"),
                 "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
-            )
+).about(format!("/{command}"))
         })
     }
 
@@ -273,11 +236,14 @@ impl Chosen<'_> {
                     help,
                 )
             };
-            Some(Finding::new(
-                page.at(span.shifted(page.body_start)),
-                format!("{names} runs {extent} as a shell command"),
-                format!("{help}; if the command is meant, suppress this finding"),
-            ))
+            Some(
+                Finding::new(
+                    page.at(span.shifted(page.body_start)),
+                    format!("{names} runs {extent} as a shell command"),
+                    format!("{help}; if the command is meant, suppress this finding"),
+                )
+                .about(page.file.slice(page.file.line_at(page.body_start + at))),
+            )
         };
         memchr::memchr_iter(b'!', body.as_bytes())
             .filter_map(command_at)

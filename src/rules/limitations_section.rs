@@ -45,9 +45,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .map(|(page, _)| {
             let message = "SKILL.md has no limitations section";
             match repair::limitations::unknown_heading(skill, page, &Limitations::default()) {
-                Some(heading) => {
-                    under_unknown_heading(page, "SKILL.md", &heading).known_as(message)
-                }
+                Some(heading) => under_unknown_heading(page, "SKILL.md", &heading),
                 None => Finding::new(
                     page.top(),
                     message,

@@ -57,7 +57,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             "`{}` is outside the skill, so the link breaks when the skill is installed alone",
             page.file.slice(link.path_span)
         );
-        Finding::new(page.at(link.path_span), message, help)
+        Finding::new(page.at(link.path_span), message, help).about_its_text()
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

@@ -78,7 +78,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
                 clip(source.slice(span), 80)
             );
             let help = "give the path from the skill's folder, or start it with `~`, here and in the rest of the file";
-            findings.push(Finding::new(source.at(span), message, help));
+            findings.push(Finding::new(source.at(span), message, help).about_its_text());
         }
     }
     findings

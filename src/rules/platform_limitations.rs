@@ -134,6 +134,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             format!("{title} is {state}, but {silent}"),
             format!("add \"{title}: the reason, and a workaround\" to {places}"),
         )
+        .about(title)
         .fix(repair::limitations::document_platform(
             skill,
             gap.platform,

@@ -43,6 +43,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             let help = format!("add `{id}` to `platforms`, or say here that it is not supported");
             return Some(
                 Finding::new(readme.at(claim.span), message, help)
+                    .about(id)
                     .related(page.at(listed.span), format!("no `{id}` here")),
             );
         };
@@ -67,7 +68,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             readme.at(span),
             format!("{fault}, but `platforms` lists it"),
             format!("{remedy}, or remove `{id}` from `platforms`"),
-        );
+        )
+        .about(id);
         Some(finding.related(page.at(item.span), "listed here"))
     };
     settings

@@ -42,6 +42,7 @@ fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
             "the prompt file does not refer to its SKILL.md",
             format!("add `{line}`"),
         )
+        .about(SKILL_FILE)
         .fix(repair::prose::refer_to_skill(prompt, &line))
     });
     check_frontmatter(prompt)
@@ -68,6 +69,7 @@ fn check_frontmatter(prompt: &Page) -> Option<Finding> {
     let place = prompt.at(frontmatter.get("mode")?.key.span);
     Some(match frontmatter.get("agent") {
         Some(agent) => Finding::new(place, "`mode` is obsolete beside `agent`", "remove `mode`")
+            .about("mode")
             .related(prompt.at(agent.key.span), "this replaces it")
             .fix(repair::keys::remove(prompt, "mode")),
         None => {
@@ -77,6 +79,7 @@ fn check_frontmatter(prompt: &Page) -> Option<Finding> {
                 "`mode` has been replaced by `agent`",
                 "write `agent:`",
             )
+            .about("mode")
             .fix(fix)
         }
     })

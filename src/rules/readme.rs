@@ -38,7 +38,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 skill.definition.top(),
                 format!("`{}` has no README.md", skill.name),
                 help,
-            );
+            )
+            .about(README_FILE);
             return vec![finding.fix(repair::files::readme(skill, catalog))];
         }
     };
@@ -49,7 +50,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             page.top(),
             format!("the README is called `{name}`"),
             "rename it to `README.md`",
-        );
+        )
+        .about(README_FILE);
         findings.push(finding.fix(repair::files::rename(page, README_FILE).for_catalog()));
     }
     if page.triggers().is_none() {

@@ -101,6 +101,7 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
                 place: page.at(call.span),
                 ..finding.clone()
             }
+            .about_its_text()
             .related(finding.place, "the script")
         };
         Some(found.into_iter().map(at_call).collect::<Vec<_>>())
@@ -233,5 +234,6 @@ fn with_crlf(place: Place, script: &SourceFile) -> Finding {
         message,
         "save it with LF line ends, and keep them so with `eol=lf` in `.gitattributes`",
     )
+    .about("line ends")
     .fix(fix)
 }

@@ -34,6 +34,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
             format!("this looks like a real {}", secret.name),
             "revoke it, and read it from an environment variable instead",
         )
+        .about_digest_of(source.slice(secret.span))
     };
     secrets::find(&source.text).map(report).collect()
 }

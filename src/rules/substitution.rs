@@ -157,8 +157,5 @@ fn report(page: &Page, host: Host, spans: &[Span], what: &str, help: &str) -> Op
         host.facts().title,
         page.file.slice(first)
     );
-    Some(
-        Finding::new(page.at(first), message, help)
-            .known_as(format!("an argument replaces part of a {what}")),
-    )
+    Some(Finding::new(page.at(first), message, help).about_its_text())
 }

@@ -86,6 +86,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 format!("this trigger phrase has {words} words; the limit is {limit}"),
                 "shorten it",
             )
+            .about_its_text()
         };
         return long.map(too_long).map(Finding::minor).collect();
     }
@@ -94,6 +95,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             "no trigger phrase is short: the shortest has {words} words, and the limit is {limit}"
         );
         Finding::new(place, message, format!("shorten one, or add `{shortcut}`"))
+            .about_its_text()
             .fix(repair::prose::shortcut(skill, catalog))
     }))
 }

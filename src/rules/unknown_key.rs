@@ -81,7 +81,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let message = format!("no chosen host reads the key `{}`", clip(key, 60));
         Finding {
             help_if_shared,
-            ..Finding::new(page.at(pair.key.span), message, help)
+            ..Finding::new(page.at(pair.key.span), message, help).about(key)
         }
     };
     unknown.into_iter().map(describe).collect()

@@ -325,4 +325,5 @@ fn report(page: &Page, name: Span, catalog: &Catalog) -> Finding {
         format!("the catalog has no skill `{written}`"),
         help,
     )
+    .about_its_text()
 }

@@ -7,7 +7,7 @@ use crate::{
         Frontmatter,
         yaml::{self, Node, Pair, ScalarKind, Value},
     },
-    text::phrasing::{clip, without_measurements},
+    text::phrasing::clip,
 };
 
 rule! {
@@ -118,7 +118,11 @@ fn cut_by_comment(
         pair.name(),
         clip(lost, 40)
     );
-    Some(Finding::new(page.at(comment), message, "put the whole value in quotes").fix(fix))
+    Some(
+        Finding::new(page.at(comment), message, "put the whole value in quotes")
+            .about(pair.name())
+            .fix(fix),
+    )
 }
 
 fn reshaped_number(page: &Page, pair: &Pair) -> Option<Finding> {
@@ -153,9 +157,7 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
                 format!("{fact}, not a string"),
                 "write it as one line of text",
             );
-            Some(finding.known_as(without_measurements(&format!(
-                "{fact}, but hosts expect a string"
-            ))))
+            Some(finding.about(pair.name()))
         }
         (
             ValueType::Bool,
@@ -180,6 +182,7 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
                     format!("YAML reads `{}` as a string, not a boolean", pair.name()),
                     help,
                 )
+                .about(pair.name())
                 .fix(fix),
             )
         }
@@ -201,5 +204,6 @@ fn quote_it(page: &Page, pair: &Pair, read_as: &str) -> Finding {
         ),
         format!("write `{}`", clip(&quoted, 120)),
     )
+    .about(pair.name())
     .fix(fix)
 }

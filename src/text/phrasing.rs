@@ -59,50 +59,9 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
-/// What baselines know a finding by, so it must not change:
-/// `message` with `N` for each count, size and line number. Numbers in quoted text are the user's, and stay.
-pub fn without_measurements(message: &str) -> String {
-    let mut open_quote = None;
-    let words = message.split(' ').map(|word| {
-        let number = word.trim_end_matches([',', ';', ':']);
-        let is_number = number.starts_with(|c: char| c.is_ascii_digit())
-            && number
-                .chars()
-                .all(|c| c.is_ascii_digit() || matches!(c, ',' | '.'));
-        if is_number && open_quote.is_none() {
-            return format!("N{}", &word[number.len()..]);
-        }
-        for quote in word.chars().filter(|c| matches!(c, '`' | '"')) {
-            open_quote = open_quote.map_or(Some(quote), |open| (open != quote).then_some(open));
-        }
-        word.to_owned()
-    });
-    words.collect::<Vec<_>>().join(" ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn measurements_go_and_the_users_numbers_stay() {
-        for (message, expected) in [
-            (
-                "`a` has 1,187 characters; the limit is 1,024",
-                "`a` has N characters; the limit is N",
-            ),
-            (
-                "is 4.1 MiB, not UTF-8: line 3, U+202E",
-                "is N MiB, not UTF-8: line N, U+202E",
-            ),
-            (
-                "`step 1 of 2` lacks \"at most 50 ` files\" 3 times",
-                "`step 1 of 2` lacks \"at most 50 ` files\" N times",
-            ),
-        ] {
-            assert_eq!(without_measurements(message), expected);
-        }
-    }
 
     #[test]
     fn messages_read_naturally() {

@@ -40,24 +40,71 @@ fn accepted() -> Project {
 }
 
 #[test]
-fn version_1_is_what_is_written_and_still_opens() {
-    let stored = Project::fixture("baseline").read("version-1.json");
-    assert_eq!(accepted().read(FILE), stored);
+fn version_2_is_what_is_written_and_both_versions_open() {
+    let stored = Project::fixture("baseline");
+    let current = stored.read("version-2.json");
+    assert_eq!(accepted().read(FILE), current);
 
     let project = faulty();
-    for text in [
-        stored.clone(),
-        format!("\u{FEFF}{}", stored.replace('\n', "\r\n")),
-    ] {
-        let run = check(project.write(FILE, &text), &[]);
-        assert_quiet(&run);
-        assert_eq!(
-            run.stdout,
-            "Checked 2 skills: no problems, apart from 4 findings in the baseline.\n"
-        );
-        accept(&project, &[]);
-        assert_eq!(project.read(FILE), text);
+    let as_on_windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    for text in [stored.read("version-1.json"), current.clone()] {
+        for (before, after) in [
+            (as_on_windows(&text), as_on_windows(&current)),
+            (text, current.clone()),
+        ] {
+            let run = check(project.write(FILE, before), &[]);
+            assert_quiet(&run);
+            assert_eq!(
+                run.stdout,
+                "Checked 2 skills: no problems, apart from 4 findings in the baseline.\n"
+            );
+            accept(&project, &[]);
+            assert_eq!(project.read(FILE), after);
+        }
     }
+}
+
+#[test]
+fn version_1_matches_by_message_and_then_by_file_and_rule() {
+    let stored = Project::fixture("baseline").read("version-1.json");
+    let project = faulty();
+    project
+        .write(FILE, stored)
+        .edit(SKILL, "[a](gone.md)", "[new](new.md) [a](gone.md)");
+    let run = check(&project, &[]);
+    assert!(
+        run.stdout.contains("`new.md`") && !run.stdout.contains("`gone.md` does"),
+        "{run:?}"
+    );
+
+    project.edit(FILE, "does not exist", "was put in other words");
+    assert!(check(&project, &[]).stdout.contains("1 error"));
+    assert_quiet(&check(project.edit(SKILL, "[new](new.md)", ""), &[]));
+}
+
+#[test]
+fn rewriting_part_of_version_1_keeps_the_rest() {
+    let project = faulty();
+    project.write(FILE, Project::fixture("baseline").read("version-1.json"));
+    accept(&project, &["skills/testing"]);
+    assert_quiet(&check(&project, &[]));
+    accept(&project, &[]);
+    assert_eq!(project.read(FILE), accepted().read(FILE));
+}
+
+#[test]
+fn a_finding_stays_accepted_when_more_hosts_are_chosen() {
+    let project = Project::empty();
+    project.write(
+        "skills/diff/SKILL.md",
+        "---\nname: diff\ndescription: Shows a diff. Use when asked for one.\n---\nShow it.\n",
+    );
+    accept(&project, &["--profile", "standard", "--host", "claude"]);
+    assert!(project.read(FILE).contains("host-load"));
+    assert_quiet(&check(
+        &project,
+        &["--profile", "standard", "--host", "claude,copilot"],
+    ));
 }
 
 #[test]
@@ -108,7 +155,7 @@ fn repeats_are_counted() {
         run.stderr,
         format!(
             "The count of 1 baseline entry falls; `--write-baseline` lowers it:\n  \
-             {SKILL}: [broken-link] link target `gone.md` does not exist (from 2 to 1)\n"
+             {SKILL}: [broken-link] gone.md (from 2 to 1)\n"
         )
     );
 }
@@ -127,7 +174,7 @@ fn any_working_folder_and_any_selection_will_do() {
     );
     assert_eq!(run.code, 0, "{run:?}");
     assert!(
-        ["also used by", "not directly in"]
+        ["duplicate-name", "host-load"]
             .iter()
             .all(|text| project.read("ci/known.json").contains(text))
     );
@@ -231,8 +278,8 @@ fn a_file_that_is_no_baseline_is_refused_and_never_overwritten() {
     check(&project, &[]).assert_refused("`baseline.json` does not exist");
     for (text, cause) in [
         (
-            r#"{"version": 2, "accepted": "anything"}"#,
-            "has format version 2, and this skillkit reads version 1",
+            r#"{"version": 3, "accepted": "anything"}"#,
+            "has format version 3, and this skillkit reads up to version 2",
         ),
         (
             r#"{"version": 1, "findings": []}"#,

@@ -171,19 +171,11 @@ fn baselines_know_a_finding_whichever_hosts_it_names() {
         .write("skills/outer/SKILL.md", plain("outer"))
         .write("skills/outer/inner/SKILL.md", plain("inner"));
     project.succeed("validate --profile standard --write-baseline known.json");
-    for stored in [
-        "a byte order mark can hide the frontmatter from VS Code, Claude Code and Codex",
-        "`description` has N characters; the limit is N",
-        "the frontmatter is not the first thing in the file, so hosts do not see it",
-        "a name with letters outside ASCII is rejected by Copilot CLI",
-        "this skill is nested in `outer`, where VS Code and Claude Code will not find it",
-    ] {
-        assert!(
-            project
-                .read("known.json")
-                .contains(&format!("\"{stored}\"")),
-            "{stored}"
-        );
+    for hosts in ["codex", "claude,copilot", "vscode,codex"] {
+        let flags = ["--profile", "standard", "--host", hosts];
+        assert!(!project.findings(&flags).is_empty());
+        let new = project.findings(&[&flags[..], &["--baseline", "known.json"]].concat());
+        assert_eq!(new, [""; 0], "{hosts}");
     }
 }
 

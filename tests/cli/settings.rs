@@ -186,7 +186,7 @@ fn comments_and_baselines_still_know_each_files_use_of_a_shared_key() {
     assert_eq!(
         project
             .read("accepted.json")
-            .matches("no chosen host reads the key `risk`\"")
+            .matches(r#""subject": "risk""#)
             .count(),
         3
     );

@@ -1,4 +1,4 @@
-//! A baseline knows a finding by its file and its message, and a move changes both.
+//! A baseline knows a finding by its file and its subject, and a move changes both.
 
 use std::path::{Path, PathBuf};
 
@@ -73,22 +73,9 @@ pub fn steps(
             }
         })
     };
-    let reword = |file: &Path, message: &str| {
-        let mut is_in_quotes = false;
-        let parts = message.split('`').enumerate().map(|(index, part)| {
-            let is_code = index % 2 == 1;
-            is_in_quotes ^= !is_code && part.matches('"').count() % 2 == 1;
-            // Between double quotes is the user's prose, which a move leaves as it is.
-            (is_code && !is_in_quotes)
-                .then(|| respell(file, part))
-                .flatten()
-                .unwrap_or_else(|| part.to_owned())
-        });
-        parts.collect::<Vec<_>>().join("`")
-    };
     let follow = |baseline: &Baseline| {
         baseline
-            .after_move(|path| relocation.new_path(path), reword)
+            .after_move(|path| relocation.new_path(path), respell)
             .transpose()
     };
     baselines.iter().filter_map(follow).collect()

@@ -69,7 +69,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             format!("nothing in the skill mentions {names}"),
             help,
         );
-        findings.push(finding.known_as("nothing mentions some bundled files"));
+        findings.push(finding);
     }
     findings
 }

@@ -108,9 +108,12 @@ fn cut_off(skill: &Skill) -> Option<Finding> {
         .filter(|kept| !kept.ends_with("etc"))?;
     let last_word = clip(words(kept).last().unwrap_or_default(), 30);
     let message = format!("the description is cut off after \"{last_word}\"");
-    Some(Finding::new(
-        skill.description_place()?,
-        message,
-        "finish the sentence, and say when to use the skill",
-    ))
+    Some(
+        Finding::new(
+            skill.description_place()?,
+            message,
+            "finish the sentence, and say when to use the skill",
+        )
+        .about("description"),
+    )
 }

@@ -167,5 +167,5 @@ fn report(page: &Page, pattern: &Pattern, span: Span, repeats: usize) -> Finding
         on_one_line(page.file.slice(span)),
         pattern.fault
     );
-    Finding::new(page.at(span), message, pattern.replacement)
+    Finding::new(page.at(span), message, pattern.replacement).about_its_text()
 }

@@ -431,4 +431,5 @@ fn report(source: &Arc<SourceFile>, span: Span, risk: Risk) -> Finding {
         ),
         help,
     )
+    .about_its_text()
 }

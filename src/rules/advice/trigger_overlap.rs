@@ -58,7 +58,9 @@ fn check(catalog: &Catalog) -> Vec<Finding> {
             ),
         };
         let [own, other] = overlap.places.clone();
-        Finding::new(own, message, help).related(other, "the other skill")
+        Finding::new(own, message, help)
+            .about_its_text()
+            .related(other, "the other skill")
     };
     catalog.overlaps().iter().map(report).collect()
 }

@@ -96,7 +96,7 @@ fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
             shortcut.value
         );
         let help = "add two or three requests in a user's own words, and put their key words in the description";
-        return vec![Finding::new(readme.at(shortcut.span), message, help)];
+        return vec![Finding::new(readme.at(shortcut.span), message, help).about_its_text()];
     }
     let judge = |phrase: &Spanned| {
         let text = mask(&phrase.value);
@@ -105,17 +105,20 @@ fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
         let is_one_word = !phrase.value.contains(' ');
         if wording::is_generic(&terms) && (is_one_word || is_unknown(skill.description_terms())) {
             let message = format!("the trigger phrase `{shown}` could be meant for any skill");
-            return Some(Finding::new(
-                readme.at(phrase.span),
-                message,
-                "say what it acts on, as in `fix the build`",
-            ));
+            return Some(
+                Finding::new(
+                    readme.at(phrase.span),
+                    message,
+                    "say what it acts on, as in `fix the build`",
+                )
+                .about_its_text(),
+            );
         }
         (is_comparable && is_unknown(skill.description_terms()) && is_unknown(skill.terms())).then(|| {
             let message = format!("the trigger phrase `{shown}` shares no word with the description");
             let words = code_series(wording::specific(&terms).take(4).map(|term| &term.word), "or");
             let help = format!("hosts never read the README: work {words} into the description, or drop the phrase");
-            Finding::new(readme.at(phrase.span), message, help)
+            Finding::new(readme.at(phrase.span), message, help).about_its_text()
         })
     };
     spoken

@@ -23,7 +23,7 @@ use crate::{
     source::{Place, Spanned},
     syntax::markdown::BlockKind,
     text::{
-        Word, WordClass, Wording,
+        Word, Wording,
         phrasing::{clip, series},
     },
 };
@@ -218,14 +218,12 @@ impl Check<'_> {
                             format!("{title} {verb} the opposite of this limitation"),
                             SYNC_HELP,
                         )
-                        .known_as(opposite_message(title))
                     }
                     _ => Finding::new(
                         place,
                         format!("{title} {}", fault(drift, &truth, &copy, "`limitations`")),
                         SYNC_HELP,
-                    )
-                    .known_as(self.extra_message(copies[0])),
+                    ),
                 }
             }
             None if is_exact => {
@@ -240,10 +238,11 @@ impl Check<'_> {
         };
         let is_certain = is_exact || drift.as_ref().is_some_and(|drift| drift.is_certain);
         let finding = finding
-            .also_known_as(
+            .about(&truths[0].value)
+            .also_at(
                 drift
                     .iter()
-                    .flat_map(|drift| self.other_readings(drift, truths, copies)),
+                    .flat_map(|drift| self.other_places(drift, truths, copies)),
             )
             .related(
                 truth.place_of(drift.as_ref().map_or(&[], |drift| &drift.truth)),
@@ -253,58 +252,23 @@ impl Check<'_> {
         Some(if is_certain { finding } else { finding.minor() })
     }
 
-    /// An edit can be read in several ways, and baselines and comments may know it by any of them.
-    fn other_readings(
-        &self,
-        drift: &Drift,
-        truths: &[&Spanned],
-        copies: &[&Spanned],
-    ) -> Vec<(Place, String)> {
-        let (page, title) = (self.listing.page, self.listing.side.title());
-        let count = |words: &[Word], class| words.iter().filter(|word| word.class == class).count();
-        let mut messages = Vec::new();
-        let negations = |entries: &[&Spanned]| -> usize {
-            entries
-                .iter()
-                .map(|entry| count(Wording::of(&entry.value).words(), WordClass::Negation))
-                .sum()
-        };
-        if negations(truths) != negations(copies) {
-            messages.push(opposite_message(title));
-        }
-        if count(&drift.truth, WordClass::Number) > 0 && count(&drift.copy, WordClass::Number) > 0 {
-            messages.push(number_message(title, "N", "N"));
-        }
-        let mut readings = Vec::from_iter(
-            messages
-                .into_iter()
-                .map(|message| (page.at(copies[0].span), message)),
-        );
-        readings.extend(copies.iter().map(|copy| self.as_extra(copy)));
+    /// An edit may be taken for an entry added or one removed, so a comment at either's place covers it.
+    fn other_places(&self, drift: &Drift, truths: &[&Spanned], copies: &[&Spanned]) -> Vec<Place> {
+        let mut places = Vec::from_iter(copies.iter().map(|copy| self.listing.page.at(copy.span)));
         if matches!(drift.change, Changed::Name | Changed::Words) {
-            readings.extend(truths.iter().map(|truth| self.as_missing(truth)));
+            places.extend(truths.iter().map(|truth| self.heading_for(truth)));
         }
-        readings
+        places
     }
 
-    fn as_missing(&self, entry: &Spanned) -> (Place, String) {
-        let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
+    /// The heading under which `entry` belongs.
+    fn heading_for(&self, entry: &Spanned) -> Place {
+        let Listing { page, found, .. } = self.listing;
         let section = found
             .platform
             .filter(|_| platforms::names_any(&entry.value))
             .or(found.first_section());
-        let place = section.map_or_else(|| page.top(), |section| page.at(section.heading));
-        (
-            place,
-            format!(
-                "{title} lacks the limitation \"{}\"",
-                clip(&entry.value, 80)
-            ),
-        )
-    }
-
-    fn as_extra(&self, entry: &Spanned) -> (Place, String) {
-        (self.listing.page.at(entry.span), self.extra_message(entry))
+        section.map_or_else(|| page.top(), |section| page.at(section.heading))
     }
 
     /// For two entries that are left over. One may have replaced the other, or put it in other words.
@@ -322,8 +286,8 @@ impl Check<'_> {
             ),
         };
         let finding = Finding::new(page.at(copy.span), message, SYNC_HELP)
-            .known_as(self.extra_message(copy))
-            .also_known_as([self.as_missing(truth), self.as_extra(copy)])
+            .about(&truth.value)
+            .also_at([self.heading_for(truth)])
             .related(self.definition.at(truth.span), "the skill's limitation")
             .fix(self.restate(truth, copy).filter(|_| !is_placeholder(truth)));
         let is_certain = is_placeholder(truth)
@@ -334,7 +298,11 @@ impl Check<'_> {
 
     fn missing(&self, entry: &Spanned) -> Finding {
         let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
-        let (place, message) = self.as_missing(entry);
+        let place = self.heading_for(entry);
+        let message = format!(
+            "{title} lacks the limitation \"{}\"",
+            clip(&entry.value, 80)
+        );
         let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
         let help = "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit";
         let finding = match self
@@ -342,9 +310,7 @@ impl Check<'_> {
             .then(|| found.unknown_heading_over(page, &entry.value))
             .flatten()
         {
-            Some(heading) => under_unknown_heading(page, title, &heading)
-                .known_as(&message)
-                .also_known_as([(place, message)]),
+            Some(heading) => under_unknown_heading(page, title, &heading).also_at([place]),
             None => Finding::new(place, message, help),
         };
         let finding = if self.is_within(entry, &found.entries) {
@@ -353,6 +319,7 @@ impl Check<'_> {
             finding
         };
         finding
+            .about(&entry.value)
             .related(self.definition.at(entry.span), "listed here")
             .fix(self.is_mendable().then(add).flatten())
     }
@@ -364,7 +331,12 @@ impl Check<'_> {
             |list| self.definition.at(list.span),
         );
         let help = "add it to `limitations` or remove it here; `skillkit sync` does whichever follows your edit";
-        let finding = Finding::new(page.at(entry.span), self.extra_message(entry), help);
+        let message = format!(
+            "{} has a limitation that `limitations` lacks: \"{}\"",
+            self.listing.side.title(),
+            clip(&entry.value, 80)
+        );
+        let finding = Finding::new(page.at(entry.span), message, help).about(&entry.value);
         let finding = if self.is_within(entry, self.declared) {
             finding.minor()
         } else {
@@ -394,15 +366,6 @@ impl Check<'_> {
                 .iter()
                 .map(|other| Wording::of(&other.value))
                 .any(has_all)
-    }
-
-    /// Baselines know an entry that matches no declared one by this.
-    fn extra_message(&self, entry: &Spanned) -> String {
-        format!(
-            "{} has a limitation that `limitations` lacks: \"{}\"",
-            self.listing.side.title(),
-            clip(&entry.value, 80)
-        )
     }
 
     fn restate(&self, truth: &Spanned, copy: &Spanned) -> Option<Fix> {
@@ -465,14 +428,6 @@ pub fn is_placeholder(entry: &Spanned) -> bool {
     entry.value.starts_with(PLACEHOLDER)
 }
 
-fn opposite_message(title: &str) -> String {
-    format!("{title} says the opposite of this limitation")
-}
-
-fn number_message(title: &str, found: &str, wanted: &str) -> String {
-    format!("this limitation says {found} in {title}, but {wanted} in `limitations`")
-}
-
 fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &str) -> Finding {
     let spelt = |passage: &Passage<'_>, words: &[Word]| -> Vec<String> {
         words
@@ -481,26 +436,12 @@ fn other_number(drift: &Drift, truth: &Passage<'_>, copy: &Passage<'_>, title: &
             .collect()
     };
     let (wanted, found) = (spelt(truth, &drift.truth), spelt(copy, &drift.copy));
-    let message = |found: String, wanted: String| number_message(title, &found, &wanted);
-    // Baselines have `N` for each number, and its unit only where nothing else differs.
-    let unit = |text: &str| {
-        text.trim_start_matches(|c: char| !c.is_alphabetic())
-            .to_lowercase()
-    };
-    let is_same_amount = found[0].trim_end_matches(|c: char| !c.is_ascii_digit())
-        == wanted[0].trim_end_matches(|c: char| !c.is_ascii_digit());
-    let blank = |all: &[String]| match all {
-        [only] if is_same_amount && only.starts_with(|c: char| c.is_ascii_digit()) => {
-            format!("N {}", unit(only).replace("ib", "b").trim_end_matches('s'))
-        }
-        _ => series(all.iter().map(|_| "N"), "and"),
-    };
-    Finding::new(
-        copy.place_of(&drift.copy),
-        message(series(&found, "and"), series(&wanted, "and")),
-        SYNC_HELP,
-    )
-    .known_as(message(blank(&found), blank(&wanted)))
+    let message = format!(
+        "this limitation says {} in {title}, but {} in `limitations`",
+        series(&found, "and"),
+        series(&wanted, "and")
+    );
+    Finding::new(copy.place_of(&drift.copy), message, SYNC_HELP)
 }
 
 /// That contradiction is V-08's to report.

@@ -32,6 +32,7 @@ pub fn check(
                             message,
                             format!("write `{}`, or {SYNC_HELP}", truth.value),
                         )
+                        .about(key)
                         .related(definition.at(truth.span), format!("the skill's {key}"))
                         .fix(
                             repair::values::respell(page, &found, &truth.value)

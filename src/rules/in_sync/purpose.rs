@@ -136,12 +136,17 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                     ),
                     _ => return None,
                 };
-                finding.known_as(format!("{title} differs from the description"))
+                finding
             }
         };
         let fix = repair::prose::purpose(skill, page, span, &catalog.config.settings)
             .filter(|_| is_mendable);
-        Some(finding.related(related, "the skill's description").fix(fix))
+        Some(
+            finding
+                .about("description")
+                .related(related, "the skill's description")
+                .fix(fix),
+        )
     };
     statements(skill).filter_map(compare).collect()
 }

@@ -28,7 +28,8 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                 page.at(triggers.heading),
                 message,
                 format!("add `{wanted}` to the trigger phrases"),
-            );
+            )
+            .about("shortcut");
             findings.push(finding.fix(repair::prose::shortcut(skill, catalog)));
         }
         findings.extend(given.into_iter().map(|found| {
@@ -46,6 +47,7 @@ pub fn check(skill: &Skill, definition: &Page, catalog: &Catalog) -> Vec<Finding
                 message,
                 format!("write `{spelling}`, or {SYNC_HELP}"),
             )
+            .about("shortcut")
             .fix(repair::values::other_shortcut(page, &found, spelling))
         }));
     }

@@ -34,7 +34,8 @@ pub fn check(
             place,
             format!("`{key}` is {state}, and `[keys]` requires it"),
             help,
-        );
+        )
+        .about(key);
         return declared.required.then_some(finding).into_iter().collect();
     };
     // The specification allows only strings under `metadata:`, so a list or a boolean is written as one there.
@@ -68,6 +69,7 @@ fn wrong_type(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Option<Findin
             message,
             format!("write it as {expected}"),
         )
+        .about(pair.name())
     })
 }
 
@@ -92,6 +94,7 @@ fn wrong_values(page: &Page, pair: &Pair, declared: &DeclaredKey) -> Vec<Finding
             format!("`{}` is not a value of `{}`", clip(typed, 60), pair.name()),
             help,
         )
+        .about(format!("{}: {typed}", pair.name()))
     };
     typed
         .filter(|(_, typed)| !allowed.iter().any(|known| known == typed))

@@ -97,6 +97,7 @@ fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
             format!("`{}` is not a value of `{key}`", clip(typed, 60)),
             help,
         )
+        .about(pair.name())
         .fix(fix),
     )
 }
@@ -115,11 +116,14 @@ fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
         pair.name(),
         value.describe()
     );
-    Some(Finding::new(
-        page.at(pair.key.span),
-        message,
-        format!("write it as {expected}"),
-    ))
+    Some(
+        Finding::new(
+            page.at(pair.key.span),
+            message,
+            format!("write it as {expected}"),
+        )
+        .about(pair.name()),
+    )
 }
 
 fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {
@@ -135,6 +139,7 @@ fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {
             message,
             "close it, as in `Bash(git diff *)`",
         )
+        .about(pair.name())
     })
 }
 
@@ -146,6 +151,7 @@ fn nobody_can_start(page: &Page, (for_user, for_model): (&Pair, &Pair)) -> Optio
             message,
             "remove one of the two keys",
         )
+        .about(for_model.name())
         .related(page.at(for_user.span()), "this shuts out the user")
     })
 }
@@ -162,6 +168,7 @@ fn idle_agent(page: &Page, agent: &Pair, frontmatter: &Frontmatter) -> Option<Fi
                 "`agent` does nothing without `context: fork`",
                 help,
             )
+            .about(agent.name())
         })
 }
 
@@ -175,7 +182,8 @@ fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option
         page.at(disallowed.key.span),
         message,
         "remove it from one of the two lists",
-    );
+    )
+    .about(tool);
     Some(finding.related(page.at(allowed.key.span), "allowed here"))
 }
 

@@ -54,7 +54,7 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
                 message,
                 format!("add {}", code_series(examples, "and")),
             )
-            .about_key((missing.len() == 1).then_some(missing[0]))
+            .about(missing.join(", "))
             .fix(repair::keys::required(skill, catalog)),
         );
     }
@@ -64,26 +64,23 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
     let malformed = keys
         .iter()
         .filter(|(_, is_missing, ..)| !is_missing)
-        .filter_map(|(key, _, wanted, example)| {
-            let finding = match *key {
-                "platforms" => fill(
-                    unusable(page, key, &metadata.platforms, wanted, example),
-                    metadata.platforms.is_unset(),
-                ),
-                "shortcut" => fill(
-                    unusable(page, key, &metadata.shortcut, wanted, example),
-                    metadata.shortcut.is_unset(),
-                ),
-                "supports" => fill(
-                    unusable(page, key, &metadata.supports, wanted, example),
-                    metadata.supports.is_unset(),
-                ),
-                _ => fill(
-                    unusable(page, key, &metadata.limitations, wanted, example),
-                    metadata.limitations.is_unset(),
-                ),
-            };
-            Some(finding?.about_key(*key))
+        .filter_map(|(key, _, wanted, example)| match *key {
+            "platforms" => fill(
+                unusable(page, key, &metadata.platforms, wanted, example),
+                metadata.platforms.is_unset(),
+            ),
+            "shortcut" => fill(
+                unusable(page, key, &metadata.shortcut, wanted, example),
+                metadata.shortcut.is_unset(),
+            ),
+            "supports" => fill(
+                unusable(page, key, &metadata.supports, wanted, example),
+                metadata.supports.is_unset(),
+            ),
+            _ => fill(
+                unusable(page, key, &metadata.limitations, wanted, example),
+                metadata.limitations.is_unset(),
+            ),
         });
     findings.extend(malformed);
     findings.extend(
@@ -98,7 +95,7 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
         .shortcut
         .get()
         .and_then(|shortcut| check_shortcut(skill, page, shortcut));
-    findings.extend(shortcut.map(|finding| finding.about_key("shortcut")));
+    findings.extend(shortcut.map(|finding| finding.about("shortcut")));
     findings
 }
 

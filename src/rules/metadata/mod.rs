@@ -71,11 +71,9 @@ pub(super) fn check_naming(
     };
     match (&page.frontmatter, &skill.metadata) {
         (Err(error @ FrontmatterError::Absent), _) => {
-            let absent = unreadable_frontmatter(page, error);
-            let finding = match stand_in::symlink_as_text(page) {
-                Some(finding) => finding.known_as(absent.message),
-                None => absent.fix(repair::keys::frontmatter(skill, page)),
-            };
+            let finding = stand_in::symlink_as_text(page).unwrap_or_else(|| {
+                unreadable_frontmatter(page, error).fix(repair::keys::frontmatter(skill, page))
+            });
             findings.push(effects.name_in(finding, is_garbled));
         }
         (Err(error), _) => {
@@ -103,10 +101,7 @@ fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Fi
     let mut finding = Finding::unreadable(skill.definition.top(), error);
     if *error == ReadError::Utf32 {
         // Gemini CLI does read it, which the general message denies.
-        finding.identity = Some(std::mem::replace(
-            &mut finding.message,
-            "SKILL.md is UTF-32".to_owned(),
-        ));
+        finding.message = "SKILL.md is UTF-32".to_owned();
     }
     // What else is wrong inside the file shows once it can be read.
     effects.name_in(finding, |about| {
@@ -138,6 +133,7 @@ fn miscased_file(page: &Page) -> Option<Finding> {
             format!("hosts look for `SKILL.md`, but this file is `{name}`"),
             "rename it to `SKILL.md`",
         )
+        .about(SKILL_FILE)
         .fix(repair::files::rename(page, SKILL_FILE))
     })
 }
@@ -148,19 +144,21 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
             page.top(),
             "SKILL.md has no frontmatter",
             "start the file with `name:` and `description:` between two `---` lines",
-        ),
+        )
+        .about("frontmatter"),
         FrontmatterError::NotFirst(above) => Finding::new(
             page.at(*above),
             "the frontmatter is not the first thing in the file",
             "make `---` the very first line, and move what is above it into the body",
         )
-        .known_as("the frontmatter is not the first thing in the file, so hosts do not see it")
+        .about("frontmatter")
         .fix(repair::values::lift_frontmatter(page, *above)),
         FrontmatterError::Unclosed => Finding::new(
             page.top(),
             "the frontmatter is never closed",
             "add a `---` line after the last key",
-        ),
+        )
+        .about("frontmatter"),
         FrontmatterError::Invalid(error) => {
             let fix = error.unquoted.as_ref().map(|meant| {
                 Fix::replace(
@@ -170,7 +168,9 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
                 )
                 .guess_if(!meant.is_certain)
             });
-            let finding = Finding::new(page.at(error.span), &error.message, &error.help).fix(fix);
+            let finding = Finding::new(page.at(error.span), &error.message, &error.help)
+                .about("frontmatter")
+                .fix(fix);
             match error.first_use {
                 Some(first) => finding.related(page.at(first), "first used here"),
                 None => finding,
@@ -195,8 +195,11 @@ fn unusable<T>(
             page.top(),
             format!("`{key}` is missing"),
             format!("add `{key}: {example}`"),
-        ),
-        Field::Empty(span) => Finding::new(at(span), format!("`{key}` is empty"), write()),
+        )
+        .about(key),
+        Field::Empty(span) => {
+            Finding::new(at(span), format!("`{key}` is empty"), write()).about(key)
+        }
         Field::WrongType {
             span,
             found: "empty",
@@ -205,7 +208,8 @@ fn unusable<T>(
             at(span),
             format!("an item of `{key}` is empty"),
             "remove it",
-        ),
+        )
+        .about(key),
         Field::WrongType {
             span,
             found,
@@ -215,6 +219,7 @@ fn unusable<T>(
             format!("YAML reads this item of `{key}` as {found}, not a string"),
             "put the whole item in quotes",
         )
+        .about(key)
         .fix(repair::values::quote(page, *span)),
         Field::WrongType { span, found, .. }
             if wanted == "a string" && !page.file.slice(*span).contains('\n') =>
@@ -224,6 +229,7 @@ fn unusable<T>(
                 format!("YAML reads `{key}` as {found}, not a string"),
                 "put the value in quotes",
             )
+            .about(key)
             .fix(repair::values::quote(page, *span))
         }
         Field::WrongType { span, found, .. } => Finding::new(
@@ -231,6 +237,7 @@ fn unusable<T>(
             format!("`{key}` is {found}, not {wanted}"),
             write(),
         )
+        .about(key)
         .fix(repair::values::make_list(page, key)),
     })
 }

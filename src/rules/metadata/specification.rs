@@ -119,11 +119,14 @@ fn check_name(
         },
     };
     let fault = fault.unwrap_or_else(|| format!("differs from its folder, `{folder}`"));
-    Some(Finding::new(
-        page.at(found.span),
-        format!("the name `{}` {fault}", clip(&found.value, 70)),
-        help,
-    ))
+    Some(
+        Finding::new(
+            page.at(found.span),
+            format!("the name `{}` {fault}", clip(&found.value, 70)),
+            help,
+        )
+        .about("name"),
+    )
 }
 
 fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Option<Finding> {
@@ -134,14 +137,17 @@ fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Opt
         thousands(length),
         thousands(limit)
     );
-    Some(Finding::new(
-        page.at(span),
-        message,
-        format!(
-            "cut at least {} by moving detail into the body",
-            counted(excess, "character")
-        ),
-    ))
+    Some(
+        Finding::new(
+            page.at(span),
+            message,
+            format!(
+                "cut at least {} by moving detail into the body",
+                counted(excess, "character")
+            ),
+        )
+        .about(key),
+    )
 }
 
 fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding> {
@@ -153,5 +159,6 @@ fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding>
             message,
             "write indented `key: value` lines under `metadata:`",
         )
+        .about("metadata")
     })
 }

@@ -257,6 +257,7 @@ fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {
             found.neutral
         ),
     )
+    .about_its_text()
     .fix(fix);
     if found.is_minor() {
         finding.minor()

@@ -136,9 +136,9 @@ impl<'a> Faults<'a> {
                  is_guess,
              }| { Fix::replace(title, &self.source.at(span), text).guess_if(is_guess) },
         );
-        // What a host does changes between its versions, and a baseline should outlast that.
+
         let finding = Finding::new(self.source.at(flaw.span), message, flaw.help)
-            .known_as(flaw.message)
+            .about_digest_of(self.source.slice(flaw.span))
             .fix(fix);
         self.findings.push(if matches!(effect, Effect::Fails(_)) {
             finding
