@@ -1,9 +1,6 @@
 //! What the targets in `fuzz/` run. It exists only in builds by `cargo fuzz` and in tests.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use crate::{
     author,
@@ -15,7 +12,6 @@ use crate::{
     source::{Encoding, Files, SourceFile, Span, paths},
     syntax::{
         self, Document,
-        markdown::Markdown,
         yaml::{self, Node},
     },
     text::{Comparison, Wording},
@@ -47,17 +43,6 @@ pub fn frontmatter(text: &str) {
             .iter()
             .for_each(|pair| check_node(&pair.value, text));
     }
-    // A comment keeps text from the quick reader, and changes nothing outside a block scalar.
-    let tree = |text: &str| {
-        yaml::parse(text, Span::new(0, text.len()))
-            .ok()
-            .map(|parsed| format!("{:?}", parsed.root))
-    };
-    if !text.contains(['|', '>', '#', '\0']) && text.ends_with(|c: char| c.is_ascii_alphanumeric())
-    {
-        let quick = tree(&format!("{text}\n"));
-        assert!(quick.is_none() || quick == tree(&format!("{text}\n# end\n")));
-    }
     check_with(&[(DEFINITION, text)]);
 }
 
@@ -76,44 +61,7 @@ pub fn markdown(text: &str) {
             .for_each(|span| check_span(span, text));
         assert!(markdown.blocks.is_sorted_by_key(|block| block.span.start));
     }
-    parts_agree(text);
     check_with(&[(README, text)]);
-}
-
-/// The parts of `text`, each parsed alone, have the blocks, links and comments of the whole.
-pub fn parts_agree(text: &str) {
-    fn contents(markdown: &Markdown) -> impl Iterator<Item = String> {
-        let blocks = markdown.blocks.iter().map(|block| {
-            format!(
-                "{:?}",
-                (
-                    block.span,
-                    block.kind,
-                    block.depth,
-                    block.is_quoted,
-                    markdown.text(block)
-                )
-            )
-        });
-        let links = markdown.links.iter().map(|link| format!("{link:?}"));
-        blocks.chain(links).chain(
-            markdown
-                .comments
-                .iter()
-                .map(|comment| format!("{comment:?}")),
-        )
-    }
-    let Some(document) = parse(text) else { return };
-    let spans = syntax::markdown::parts(text, document.body_start);
-    let of_parts: BTreeSet<String> = spans
-        .iter()
-        .flat_map(|span| contents(document.markdown_at(span.start)))
-        .collect();
-    assert_eq!(
-        of_parts,
-        contents(document.markdown()).collect(),
-        "{text:?}"
-    );
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.

@@ -58,7 +58,10 @@ const TASKS: &[(&str, &[RuleId])] = &[
         "Supply the files and skills that are named",
         &[MissingFile, UnknownSkill],
     ),
-    ("Make skills work on other machines", &[Script, LocalPath]),
+    (
+        "Make skills work on other machines",
+        &[Script, LocalPath, InstallPath],
+    ),
     (
         "Keep the text as it was written",
         &[BrokenMarkdown, Substitution],

@@ -75,13 +75,11 @@ fn is_any_heading(key: &str) -> bool {
 
 impl Limitations {
     pub fn of(document: &Document) -> Self {
-        let first_sign = memchr::memmem::find(
-            document.body().to_ascii_lowercase().as_bytes(),
-            b"limitation",
-        );
-        let read =
-            |at: usize| document.with_markdown_from(document.body_start + at, Self::in_markdown);
-        first_sign.map(read).unwrap_or_default()
+        // Most pages have no such section, and that spares parsing them.
+        if !document.body().to_ascii_lowercase().contains("limitation") {
+            return Self::default();
+        }
+        Self::in_markdown(document.markdown())
     }
 
     fn in_markdown(markdown: &Markdown) -> Self {

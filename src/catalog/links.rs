@@ -15,7 +15,7 @@ use crate::{
         Document,
         markdown::{LinkKind, Sighting, has_scheme, sightings, slug},
     },
-    text::{nearest, words},
+    text::{is_stand_in_target, nearest},
 };
 
 /// Past this many candidates, no suggestion is worth the search.
@@ -68,11 +68,7 @@ pub fn resolve(
         anchors: FxHashMap::default(),
     };
     let mut found: Vec<LocalLink> = Vec::new();
-    let mut parsed_to = 0;
-    for Sighting { at, target } in sightings(&document.file.text, document.body_start) {
-        if at < parsed_to {
-            continue;
-        }
+    for Sighting { target, .. } in sightings(&document.file.text, document.body_start) {
         // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
         let quick = target.map(|span| resolver.resolve(document.file.slice(span), span));
         if let Some(sound) =
@@ -81,16 +77,11 @@ pub fn resolve(
             found.extend(sound);
             continue;
         }
-        let markdown = document.markdown_at(at);
-        found.truncate(found.partition_point(|link| link.span.start < markdown.span.start));
-        let links = markdown
-            .links
-            .iter()
-            .filter(|link| link.kind != LinkKind::Definition { is_used: false });
-        found.extend(
-            links.filter_map(|link| resolver.resolve(link.target.trim(), link.target_span)),
-        );
-        parsed_to = markdown.span.end;
+        let links = document.markdown().links.iter();
+        return links
+            .filter(|link| link.kind != LinkKind::Definition { is_used: false })
+            .filter_map(|link| resolver.resolve(link.target.trim(), link.target_span))
+            .collect();
     }
     found
 }
@@ -121,7 +112,7 @@ impl Resolver<'_> {
             follow(self.files, paths::parent(own), &decoded)
         };
         if matches!(status, LinkStatus::Missing { .. }) {
-            if is_placeholder(&decoded) {
+            if is_stand_in_target(&decoded) {
                 return None;
             }
             // A file may really have `%20` in its name; and through a symlink, `..` leads elsewhere.
@@ -160,7 +151,7 @@ impl Resolver<'_> {
             || is_line
             || anchor.contains(':')
             || !is_markdown
-            || is_placeholder(anchor)
+            || is_stand_in_target(anchor)
         {
             return LinkStatus::Found;
         }
@@ -251,32 +242,4 @@ fn nearest_entry<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a str> {
         name.to_str()?,
         entries.iter().filter_map(|entry| entry.name.to_str()),
     )
-}
-
-/// Whether a target that names no file was meant to be filled in later.
-pub fn is_placeholder(target: &str) -> bool {
-    const STAND_INS: [&str; 9] = [
-        "url",
-        "uri",
-        "link",
-        "href",
-        "path",
-        "permalink",
-        "placeholder",
-        "todo",
-        "tbd",
-    ];
-    let is_bare_word = !target.contains(['.', '/']);
-    let is_variable = target.contains('_') && target == target.to_uppercase();
-    target.contains(['{', '}', '$', '<', '>', '*', '[', '…'])
-        || target.contains("...")
-        || target.contains("path/to/")
-        || (target.starts_with('%') && target[1..].contains('%'))
-        || (is_bare_word
-            && (is_variable
-                || words(target).any(|word| {
-                    STAND_INS
-                        .iter()
-                        .any(|known| word.eq_ignore_ascii_case(known))
-                })))
 }

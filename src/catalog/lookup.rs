@@ -6,12 +6,34 @@ use std::{
 };
 
 use super::{Catalog, FileKind, LinkStatus, Skill, links};
-use crate::source::{FolderEntry, SourceFile, Stamp, paths};
+use crate::{
+    hosts::Host,
+    source::{FolderEntry, SourceFile, Stamp, paths},
+};
 
 impl Catalog {
     /// Follows `target` from `folder`, as a link is followed.
     pub fn locate(&self, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
         links::follow(&self.files, folder, target)
+    }
+
+    /// What `target` leads to from `folder`, if that is there.
+    pub fn existing(&self, folder: &Path, target: &str) -> Option<PathBuf> {
+        let (path, status) = self.locate(folder, target);
+        (status == LinkStatus::Found).then_some(path)
+    }
+
+    /// The folder that an install of `skill` copies: its plugin's, that of the skill around it, or its
+    /// own. A skill in the project's own host folder has none, since it is used where it lies.
+    pub fn shipped_folder<'a>(&'a self, skill: &'a Skill) -> Option<&'a Path> {
+        let outermost = std::iter::successors(Some(skill), |inner| self.enclosing_skill(inner))
+            .last()
+            .unwrap_or(skill);
+        if let Some(plugin) = self.plugin_of(outermost) {
+            return Some(plugin.folder());
+        }
+        let is_found_by = |host| self.skills_folder_of(skill, host).is_some();
+        (!Host::ALL.into_iter().any(is_found_by)).then_some(&outermost.folder)
     }
 
     /// Whether `name` is in `folder`, in any letter case.

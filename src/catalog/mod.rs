@@ -48,7 +48,7 @@ pub use installers::{Installer, Installers, Provenance};
 pub use inventory::{CatalogFile, FileKind, Inventory, OpenFile, Owner, Placement};
 pub use layout::{Layout, LayoutName};
 pub use limitations::{Limitations, says_there_are_none};
-pub use links::{LinkStatus, LocalLink, is_placeholder};
+pub use links::{LinkStatus, LocalLink};
 pub use metadata::{CATALOG_KEYS, Field, Metadata, SUPPORTS};
 pub use overlap::Overlap;
 pub use page::{Page, Slot};

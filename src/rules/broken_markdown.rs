@@ -182,7 +182,7 @@ fn conflicts(page: &Page) -> Vec<Finding> {
     let text = &page.file.text;
     let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
     let is_outside_code = |&at: &usize| {
-        page.markdown_at(at)
+        page.markdown()
             .block_at(at)
             .is_none_or(|block| block.kind != BlockKind::Code)
     };

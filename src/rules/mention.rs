@@ -6,8 +6,10 @@ use crate::{
     catalog::Page,
     source::{SourceFile, Span},
     syntax::markdown::{Block, BlockKind, Markdown, fences},
-    text::{find_phrase, negates_verb, plain_words},
+    text::{Context, warns},
 };
+
+pub use crate::text::{has_phrase as has, is_conditional};
 
 /// How far around the words to look, which bounds the work on a very long line.
 const REACH: usize = 400;
@@ -16,15 +18,6 @@ const LONG_REACH: usize = 4_000;
 const BLOCKS_IN_REACH: usize = 200;
 /// How many words may stand between a verb and its object.
 const VERB_REACH: usize = 5;
-
-#[rustfmt::skip]
-const WARNINGS: &[&str] = &[
-    "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
-    "forbidden", "flag", "flags", "detect", "detects", "look for", "watch for", "scan for", "check for", "search for",
-    "attempts to", "tries to", "asks you to", "tells you to", "telling", "instructs",
-    "beware", "bad", "wrong", "unsafe", "dangerous",
-    "malicious", "injection", "anti pattern", "anti patterns", "red flags",
-];
 
 /// Some words in a page or a script, with what stands around them.
 pub struct Mention<'a> {
@@ -43,7 +36,7 @@ impl<'a> Mention<'a> {
     /// `page` is set if `source` is Markdown.
     pub fn in_file(source: &'a SourceFile, page: Option<&'a Page>, span: Span) -> Self {
         let page = page.filter(|page| span.start >= page.body_start);
-        let block = page.and_then(|page| page.markdown_at(span.start).block_at(span.start));
+        let block = page.and_then(|page| page.markdown().block_at(span.start));
         Self {
             text: &source.text,
             span,
@@ -53,7 +46,7 @@ impl<'a> Mention<'a> {
     }
 
     fn section(&self) -> Option<&'a Markdown> {
-        self.page.map(|page| page.markdown_at(self.span.start))
+        self.page.map(|page| page.markdown())
     }
 
     pub fn block_kind(&self) -> Option<BlockKind> {
@@ -98,29 +91,11 @@ impl<'a> Mention<'a> {
 
     /// Whether the sentence, or the line that introduces the list, gives the words as one case of many.
     pub fn is_example(&self) -> bool {
-        let labels = |text: &str| {
-            let label = text
-                .trim_start_matches(|c: char| !c.is_alphabetic())
-                .split(':')
-                .next()
-                .unwrap_or_default();
-            ["example", "examples"]
-                .iter()
-                .any(|word| label.trim_end_matches('*').eq_ignore_ascii_case(word))
-        };
-        let lead = self.lead();
-        let is_pointed_at = self.last_words().first().is_some_and(|word| word == "see");
-        [
-            "e.g",
-            "for example",
-            "for instance",
-            "such as",
-            "like",
-            "i.e",
-        ]
-        .iter()
-        .any(|sign| has(lead, sign))
-            || (labels(lead) && !is_pointed_at)
+        self.context().is_example()
+    }
+
+    pub fn context(&self) -> Context<'a> {
+        Context::between(self.before(), line_around(self.text, self.span).1)
     }
 
     /// The last few words of [`Self::lead`] in lowercase, the nearest first.
@@ -219,20 +194,7 @@ impl<'a> Mention<'a> {
 
     /// Whether the sentence, or the line that introduces the list or the code, speaks against the words.
     pub fn is_warned_against(&self) -> bool {
-        let warns = |text: &str| {
-            let words = plain_words(text);
-            // "Do not forget to run" is an order.
-            let words = words
-                .rsplit_once(" forget to ")
-                .map_or(words.as_str(), |(_, order)| order);
-            // "If it is not installed, run" forbids nothing.
-            let is_condition = is_conditional(words);
-            let forbids = |word: &str| negates_verb(word) && (!is_condition || word == "never");
-            text.contains('❌')
-                || words.split(' ').any(forbids)
-                || WARNINGS.iter().any(|warning| has(words, warning))
-        };
-        warns(self.lead()) || self.introduction().is_some_and(warns)
+        self.context().is_warned_against() || self.introduction().is_some_and(warns)
     }
 
     /// Whether the line that holds the words has any of `phrases`.
@@ -259,10 +221,7 @@ impl<'a> Mention<'a> {
         let own = self
             .block
             .filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
-        let blocks = &self
-            .page?
-            .markdown_at(own.span.start.saturating_sub(1))
-            .blocks;
+        let blocks = &self.page?.markdown().blocks;
         let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)]
             .iter()
             .rev();
@@ -298,16 +257,6 @@ pub fn line_around(text: &str, span: Span) -> (&str, &str) {
 /// The text from `offset` on, within reach.
 pub fn following(text: &str, offset: usize) -> &str {
     &text[offset..text.floor_char_boundary(offset + REACH)]
-}
-
-pub fn has(text: &str, phrase: &str) -> bool {
-    find_phrase(text, phrase).next().is_some()
-}
-
-pub fn is_conditional(clause: &str) -> bool {
-    ["if", "when", "where", "unless", "otherwise"]
-        .iter()
-        .any(|word| has(clause, word))
 }
 
 fn reach_back(text: &str, offset: usize) -> usize {

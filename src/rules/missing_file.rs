@@ -8,10 +8,10 @@ use super::{
     named_path::{Base, NamedPath, is_elsewhere, is_in_shell_block, named_paths},
 };
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, OpenFile, Page, Skill, is_placeholder},
+    catalog::{Catalog, FileKind, LinkStatus, OpenFile, Page, Skill},
     source::paths,
     syntax::markdown::BlockKind,
-    text::{lists, negates_verb, phrasing::clip, plain_words, words},
+    text::{has_gap, is_stand_in, lists, negates_verb, phrasing::clip, plain_words},
 };
 
 rule! {
@@ -53,8 +53,6 @@ const POINTERS: &str =
 const CREATIONS: &str = "create creates created creating write writes written writing save saves saved generate \
     generates generated produce produces output outputs add adds put place store scaffold emit emits extract move \
     split delete remove touch mkdir tee";
-const STAND_INS: &str =
-    "foo bar baz x xxx xyz name file filename script example your my some topic";
 
 /// A file with this many needs reading from end to end anyway.
 const MOST_PER_FILE: usize = 100;
@@ -151,24 +149,15 @@ fn look_up<'a>(
     };
     let is_present = status == LinkStatus::Found
         || (matches!(named.base, Base::Unstated | Base::Agreed) && is_elsewhere());
-    (!is_present && !is_stand_in(&named)).then_some(Absent {
+    (!is_present && !is_made_up(&named)).then_some(Absent {
         named,
         folder,
         status,
     })
 }
 
-fn is_stand_in(named: &NamedPath<'_>) -> bool {
-    let written = named.name().split('.').next().unwrap_or_default();
-    let stem = written.to_ascii_lowercase();
-    // `phaseN.md`, `step-NN.md`, `log-YYYY.md`.
-    let numbered = written.trim_end_matches(['N', 'X', 'Y']);
-    is_placeholder(named.target)
-        || (numbered.len() < written.len() && !numbered.ends_with(|c: char| c.is_ascii_uppercase()))
-        || words(&stem).all(|word| lists(STAND_INS, word))
-        || words(&stem)
-            .next()
-            .is_some_and(|first| lists("your my xxx", first))
+fn is_made_up(named: &NamedPath<'_>) -> bool {
+    has_gap(named.target) || is_stand_in(named.name().split('.').next().unwrap_or_default())
 }
 
 /// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
@@ -260,7 +249,7 @@ fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
     let is_run = mention.is_code() && named.call(page).is_some() && !is_elsewhere(&mention);
     if kind != FileKind::Skill {
         // Other pages are often about skills or projects in general, so only a plain order counts.
-        return is_certain || is_run || words.first().is_some_and(|word| lists(ORDERS, word));
+        return is_certain || is_run || mention.context().is_order();
     }
     let is_directed = words.iter().any(|word| is_direction(word));
     is_certain

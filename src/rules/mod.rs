@@ -18,6 +18,7 @@ mod duplicate_name;
 mod hidden_text;
 mod host_load;
 mod in_sync;
+mod install_path;
 mod key_value;
 mod limitations_section;
 mod link_leaves_skill;
@@ -79,6 +80,7 @@ registry! {
     BrokenMarkdown: broken_markdown::RULE,
     Script: script::RULE,
     LocalPath: local_path::RULE,
+    InstallPath: install_path::RULE,
     UnknownSkill: unknown_skill::RULE,
     Substitution: substitution::RULE,
     KeyValue: key_value::RULE,

@@ -3,10 +3,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{
-    Frontmatter, FrontmatterError, frontmatter, limits,
-    markdown::{self, Markdown},
-};
+use super::{Frontmatter, FrontmatterError, frontmatter, limits, markdown::Markdown};
 use crate::source::{Files, Place, ReadError, SourceFile, Span};
 
 /// A Markdown file: its frontmatter, and a body that is parsed on first use.
@@ -16,13 +13,6 @@ pub struct Document {
     pub frontmatter: Result<Frontmatter, FrontmatterError>,
     /// Where the text after the frontmatter starts.
     pub body_start: usize,
-    markdown: OnceLock<Arc<Markdown>>,
-    parts: OnceLock<Box<[Part]>>,
-}
-
-#[derive(Clone, Debug)]
-struct Part {
-    span: Span,
     markdown: OnceLock<Arc<Markdown>>,
 }
 
@@ -39,7 +29,6 @@ impl Document {
             frontmatter,
             body_start,
             markdown: OnceLock::new(),
-            parts: OnceLock::new(),
         })
     }
 
@@ -57,54 +46,7 @@ impl Document {
 
     pub fn markdown(&self) -> &Markdown {
         self.markdown
-            .get_or_init(|| self.parse_within(Span::new(self.body_start, self.file.text.len())))
-    }
-
-    /// The body around `offset`: at least from the heading above it to the next one.
-    pub fn markdown_at(&self, offset: usize) -> &Markdown {
-        match self.part_at(offset) {
-            Some(part) => part.markdown.get_or_init(|| self.parse_within(part.span)),
-            None => self.markdown(),
-        }
-    }
-
-    /// Hands `read` the body, at least from the heading above `offset` to the end.
-    pub fn with_markdown_from<T>(&self, offset: usize, read: impl FnOnce(&Markdown) -> T) -> T {
-        match self
-            .part_at(offset)
-            .filter(|part| part.span.start > self.body_start)
-        {
-            Some(part) => {
-                read(&self.parse_within(Span::new(part.span.start, self.file.text.len())))
-            }
-            None => read(self.markdown()),
-        }
-    }
-
-    /// `None` where the whole body is parsed already, or cannot be cut.
-    fn part_at(&self, offset: usize) -> Option<&Part> {
-        if self.markdown.get().is_some() {
-            return None;
-        }
-        let parts = self.parts.get_or_init(|| {
-            let spans = markdown::parts(&self.file.text, self.body_start);
-            spans
-                .into_iter()
-                .map(|span| Part {
-                    span,
-                    markdown: OnceLock::new(),
-                })
-                .collect()
-        });
-        (parts.len() > 1).then(|| {
-            &parts[parts
-                .partition_point(|part| part.span.start <= offset)
-                .saturating_sub(1)]
-        })
-    }
-
-    fn parse_within(&self, span: Span) -> Arc<Markdown> {
-        Arc::new(Markdown::parse(&self.file, self.body_start, span))
+            .get_or_init(|| Arc::new(Markdown::parse(&self.file, self.body_start)))
     }
 
     pub fn at(&self, span: Span) -> Place {

@@ -1,10 +1,11 @@
-//! YAML and Markdown, parsed with spans, and written so that text stays text.
+//! YAML, JSON, Markdown and shell commands, parsed with spans, and written so that text stays text.
 
 mod document;
 mod frontmatter;
 pub mod json;
 mod limits;
 pub mod markdown;
+pub mod shell;
 pub mod yaml;
 
 pub use document::Document;

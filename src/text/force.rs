@@ -67,7 +67,7 @@ impl Force {
                 _ if in_clause => false,
                 (WordClass::Modal, _) if !has_modal || follows_verb => {
                     has_modal = true;
-                    is_plain_duty = spelling.starts_with(['h', 'n', 'r']);
+                    is_plain_duty = spelling.ends_with(" to") && word.key == "must";
                     force = match word.key.as_str() {
                         "should" => Self::Recommended,
                         "can" => Self::Allowed,

@@ -185,22 +185,9 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 
 fn is_sample(token: &str) -> bool {
     // The storage emulator's key is published for everyone to use.
-    const TELLS: [&str; 12] = [
-        "example",
-        "xxxx",
-        "your",
-        "placeholder",
-        "redacted",
-        "dummy",
-        "changeme",
-        "sample",
-        "abcdef",
-        "123456",
-        "000000",
-        "eby8vdm02x",
-    ];
+    const TELLS: [&str; 4] = ["abcdef", "123456", "000000", "eby8vdm02x"];
     let lowercase = token.to_ascii_lowercase();
-    TELLS.iter().any(|tell| lowercase.contains(tell))
+    super::holds_stand_in(token) || TELLS.iter().any(|tell| lowercase.contains(tell))
 }
 
 /// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.

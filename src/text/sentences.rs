@@ -24,7 +24,7 @@ fn sentence_end(text: &str) -> usize {
     unspaced.unwrap_or(sentence).len()
 }
 
-fn ends_in_abbreviation(text: &str) -> bool {
+pub(super) fn ends_in_abbreviation(text: &str) -> bool {
     let last = text.rsplit([' ', '(', '\n']).next().unwrap_or_default();
     ["e.g.", "i.e.", "vs.", "cf.", "incl.", "approx."]
         .iter()

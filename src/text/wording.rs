@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{WordClass, closed_class, is_stop_word, is_unspaced, quantity, synonyms, words};
+use super::{WordClass, is_stop_word, is_unspaced, lexicon, quantity, synonyms, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
@@ -28,12 +28,12 @@ impl Word {
 
     /// Whether it is a content word that says next to nothing: "actually", "remains".
     pub fn is_light(&self) -> bool {
-        self.class == WordClass::Content && closed_class::is_light(&self.key)
+        self.class == WordClass::Content && lexicon::is_light(&self.key)
     }
 
     /// Whether it can do a negation's work: "skips", "missing".
     pub fn implies_denial(&self) -> bool {
-        self.class == WordClass::Content && closed_class::implies_denial(&self.key)
+        self.class == WordClass::Content && lexicon::implies_denial(&self.key)
     }
 }
 
@@ -82,7 +82,7 @@ impl Wording {
                     sign.to_owned(),
                 )
             } else if let Some((taken, reading)) =
-                closed_class::phrase_at(ahead).filter(|_| !piece.is_identifier)
+                lexicon::phrase_at(ahead).filter(|_| !piece.is_identifier)
             {
                 reading
                     .iter()

@@ -112,6 +112,10 @@ pub fn find_phrase<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = R
     .filter_map(move |at| phrase_at(text, at.checked_sub(offset)?, phrase))
 }
 
+pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    find_phrase(text, phrase).next().is_some()
+}
+
 /// Like [`find_phrase`], at one place.
 pub fn phrase_at(text: &str, start: usize, phrase: &str) -> Option<Range<usize>> {
     let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c);

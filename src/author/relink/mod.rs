@@ -15,13 +15,13 @@ pub use target::way_like;
 use target::{Target, decoded_path, follow};
 
 use crate::{
-    catalog::is_placeholder,
     change::Edit,
     source::{Files, Span, paths},
     syntax::{
         Document,
         markdown::{Link, LinkKind, has_scheme},
     },
+    text::is_stand_in_target,
 };
 
 /// How a prompt file attaches another file to the chat.
@@ -108,7 +108,7 @@ impl<'a> Relinker<'a> {
             .carrier(&from)
             .map(|(from, to)| (from.as_path(), to.as_path()));
         // `../{name}/notes.md` is a pattern for the reader to fill in, not a way from here.
-        if carrier.is_none() && is_placeholder(way) && self.files.kind(&from).is_none() {
+        if carrier.is_none() && is_stand_in_target(way) && self.files.kind(&from).is_none() {
             return None;
         }
         let to = self.relocation.new_target(&from);

@@ -76,11 +76,6 @@ pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting
     })
 }
 
-/// Whether `body` may hold a `[name]: target` or a footnote's text.
-pub(super) fn may_define_links(body: &str) -> bool {
-    memchr::memmem::find_iter(body.as_bytes(), "]:").any(|at| may_end_label(&body.as_bytes()[..at]))
-}
-
 /// Whether the `]:` after `before` may be a definition's, which code such as `list[str]:` is not.
 fn may_end_label(before: &[u8]) -> bool {
     const LONGEST_LABEL: usize = 1_000;

@@ -5,7 +5,6 @@ mod escape;
 mod fences;
 mod links;
 mod parse;
-mod parts;
 mod prose;
 mod section;
 
@@ -18,7 +17,6 @@ pub use anchors::slug;
 pub use escape::{escape, escape_around_code, escape_target};
 pub use fences::{Fence, fences};
 pub use links::{Link, LinkKind, Sighting, has_scheme, sightings};
-pub use parts::parts;
 pub use section::{Section, heading_key};
 
 use crate::source::{SourceFile, Span, Spanned};
@@ -26,10 +24,6 @@ use crate::source::{SourceFile, Span, Spanned};
 #[derive(Debug)]
 pub struct Markdown {
     pub file: Arc<SourceFile>,
-    /// What was parsed: the body, or some of its [`parts`].
-    pub span: Span,
-    /// Whether that starts where the body does.
-    is_from_top: bool,
     /// In reading order.
     pub blocks: Vec<Block>,
     pub links: Vec<Link>,

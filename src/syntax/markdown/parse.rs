@@ -12,14 +12,15 @@ use crate::{
 };
 
 impl Markdown {
-    /// Parses `within` the body of `file`, which starts at `body_start`.
-    pub fn parse(file: &Arc<SourceFile>, body_start: usize, within: Span) -> Self {
+    /// Parses the body of `file`, which starts at `body_start`.
+    pub fn parse(file: &Arc<SourceFile>, body_start: usize) -> Self {
+        let within = Span::new(body_start, file.text.len());
         let body = without_lone_cr(file.slice(within));
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_STRIKETHROUGH;
-        let mut builder = Builder::new(file, body_start, within);
+        let mut builder = Builder::new(file, within);
         let mut events = Parser::new_ext(&body, options).into_offset_iter();
         for (event, range) in events.by_ref() {
             builder.take(event, Span::from(range).shifted(within.start));
@@ -69,11 +70,9 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(file: &'a Arc<SourceFile>, body_start: usize, span: Span) -> Self {
+    fn new(file: &'a Arc<SourceFile>, span: Span) -> Self {
         let markdown = Markdown {
             file: Arc::clone(file),
-            span,
-            is_from_top: span.start == body_start,
             blocks: Vec::with_capacity(span.len() / 96),
             runs: Vec::with_capacity(span.len() / 48),
             links: Vec::new(),

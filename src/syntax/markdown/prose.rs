@@ -53,7 +53,7 @@ impl Markdown {
     /// What a reader sees of a snippet of Markdown, such as a frontmatter value with a link in it.
     pub fn render_plain(snippet: &str) -> String {
         let file = SourceFile::new(PathBuf::new(), snippet.to_owned(), Encoding::Utf8);
-        let markdown = Self::parse(&file, 0, Span::new(0, snippet.len()));
+        let markdown = Self::parse(&file, 0);
         markdown
             .blocks
             .iter()

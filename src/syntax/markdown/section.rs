@@ -77,9 +77,7 @@ impl Markdown {
     pub fn sections(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Section<'_>> {
         // A page that is headed with its folder's name, which may be any word, is not a section of itself.
         let is_title = |index: usize| {
-            index == 0
-                && self.is_from_top
-                && self.text(&self.blocks[0]) == paths::name(paths::parent(&self.file.path))
+            index == 0 && self.text(&self.blocks[0]) == paths::name(paths::parent(&self.file.path))
         };
         let find = |is_real: bool| -> Vec<Section<'_>> {
             let titles = self

@@ -3,7 +3,6 @@
 mod explain;
 mod parse;
 mod scalar;
-mod simple;
 
 use std::sync::Arc;
 

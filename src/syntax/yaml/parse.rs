@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StructureStyle};
 use rustc_hash::FxHashMap;
 
-use super::{Node, Pair, Parsed, ScalarKind, Style, Value, YamlError, explain, simple};
+use super::{Node, Pair, Parsed, ScalarKind, Style, Value, YamlError, explain};
 use crate::source::Span;
 
 const MAX_DEPTH: usize = 64;
@@ -12,17 +12,6 @@ const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// Parses the part `span` of `text`. All spans in the result index `text`.
 pub fn parse(text: &str, span: Span) -> Result<Parsed, YamlError> {
-    match simple::read(text, span) {
-        Some(root) => Ok(Builder {
-            root: Some(root),
-            ..Builder::default()
-        }
-        .into_parsed()),
-        None => parse_in_full(text, span),
-    }
-}
-
-pub(super) fn parse_in_full(text: &str, span: Span) -> Result<Parsed, YamlError> {
     reject_control_characters(text, span)?;
     let mut builder = Builder {
         text,

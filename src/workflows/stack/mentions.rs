@@ -6,7 +6,7 @@ use super::{
     known::{EVERYDAY_WORDS, TECHNOLOGIES},
     technology::{Technology, matches_any},
 };
-use crate::text::{find_phrase, is_negation, plain_words, words};
+use crate::text::{Context, find_phrase, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -23,20 +23,8 @@ pub struct Mention {
     pub stance: Stance,
 }
 
-/// How far from a phrase its context is read, which keeps the cost of a long text linear.
-const CONTEXT_BYTES: usize = 160;
-const CLAUSE_MARKS: [char; 7] = [',', ':', '(', ')', '—', '–', '|'];
-/// Words that set aside what follows them, without being negations.
-const REJECTIONS: &str =
-    "nor avoid skip drop remove replace replacing replaces except instead rather";
-/// How many words ahead a negation governs, and how many where an "or" carries it on.
-const NEGATION_REACH: usize = 5;
-const NEGATION_REACH_OVER_OR: usize = 8;
 /// The room between the choices of "Postgres, or else Cosmos DB".
 const MAX_BYTES_BETWEEN_CHOICES: usize = 12;
-const ENDS_NEGATION: &str = "but just only with and that which so where because plus";
-const HEDGES: &str = "maybe perhaps possibly probably might later eventually someday optional optionally future \
-    either whether unsure undecided considering tbd";
 const TECHNICAL_NOUNS: &str = "app* api* backend* frontend* front server* service* component* hook* spa ui project* \
     code* dev* expert* specialist* pro engineer* test* worker* job* module* program* site website web dashboard \
     router routes middleware db database typescript javascript chart* sql";
@@ -118,7 +106,9 @@ fn is_technical_use(text: &str, range: &Range<usize>) -> bool {
     );
     let next = after.first().map_or("", String::as_str);
     let is_capitalised = text[range.clone()].starts_with(char::is_uppercase);
-    let opens_sentence = words(sentence_before(text, range.start)).next().is_none();
+    let opens_sentence = words(Context::at(text, range.clone()).before)
+        .next()
+        .is_none();
     matches_any(TECHNICAL_NOUNS, next)
         || (is_capitalised
             && !(opens_sentence
@@ -130,147 +120,27 @@ fn is_technical_use(text: &str, range: &Range<usize>) -> bool {
 
 /// What the sentence around `range` says of the thing named there.
 pub fn stance(text: &str, range: &Range<usize>) -> Stance {
-    let (before, after) = (
-        words_before(text, range.start),
-        words_after(text, range.end),
-    );
-    let sentence = sentence_before(text, range.start).to_lowercase();
-    let is_hedge = |word: &String| matches_any(HEDGES, word);
+    let context = Context::at(text, range.clone());
+    let sentence = context.before.to_lowercase();
     if sentence.contains("not sure") || sentence.contains("n't decided") {
         Stance::Unsure
-    } else if is_denied_before(&before)
-        || is_denied_after(text, range.end)
-        || is_in_denied_list(text, range)
-    {
+    } else if context.is_denied() {
         Stance::Denied
-    } else if before.iter().any(is_hedge)
-        || after
-            .iter()
-            .take_while(|word| !matches_any(ENDS_NEGATION, word))
-            .any(is_hedge)
-    {
+    } else if context.is_hedged() {
         Stance::Unsure
     } else {
         Stance::Stated
     }
 }
 
-/// The "non" of "a non-profit's Postgres" governs only its own word.
-fn rules_out(word: &str) -> bool {
-    (is_negation(word) && word != "non") || matches_any(REJECTIONS, word)
-}
-
-/// `before` is nearest first.
-fn is_denied_before(before: &[String]) -> bool {
-    let is_left_behind = before.first().is_some_and(|word| word == "from")
-        && before
-            .iter()
-            .any(|word| matches_any("migrat* mov* switch* port* away rewrit*", word));
-    let reach = if before.iter().any(|word| word == "or") {
-        NEGATION_REACH_OVER_OR
-    } else {
-        NEGATION_REACH
-    };
-    let mut scope = before
-        .iter()
-        .take(reach)
-        .take_while(|word| !matches_any(ENDS_NEGATION, word));
-    match scope.position(|word| rules_out(word)) {
-        // "Nobody gets in without login" asks for it.
-        Some(at) if before[at] == "without" => !before[at + 1..]
-            .iter()
-            .take_while(|word| *word != "and")
-            .any(|word| is_negation(word) && !matches_any("no without", word)),
-        // "Instead use Redis" asks for it, and "instead of Redis" does not.
-        Some(at) if matches_any("instead rather", &before[at]) => {
-            at > 0 && matches_any("of than", &before[at - 1])
-        }
-        Some(at) => !(at > 0 && matches_any("frills nonsense", &before[at - 1])),
-        None => is_left_behind,
-    }
-}
-
-/// "Login is not needed", "Database: none".
-fn is_denied_after(text: &str, end: usize) -> bool {
-    let rest = sentence_after(text, end)
-        .split(',')
-        .next()
-        .unwrap_or_default();
-    let rest = plain_words(rest);
-    let rest: Vec<&str> = words(&rest)
-        .filter(|word| !matches_any("is are will be", word))
-        .take(3)
-        .collect();
-    match rest[..] {
-        ["none" | "no"] | ["unnecessary" | "removed", ..] => true,
-        [negation, need, ..] => {
-            is_negation(negation) && matches_any("needed required necessary used wanted", need)
-        }
-        _ => false,
-    }
-}
-
-/// "No backend, database or login": one negation covers short items that end with an "or".
-fn is_in_denied_list(text: &str, range: &Range<usize>) -> bool {
-    let before = sentence_before(text, range.start).to_lowercase();
-    let after = sentence_after(text, range.end).to_lowercase();
-    let mut items = before.rsplit(',');
-    let own = items.next().unwrap_or_default();
-    let is_short = |item: &&str| words(item).count() <= 2 && !words(item).any(rules_out);
-    let has_or = words(own)
-        .chain(words(&after).take(4))
-        .any(|word| word == "or" || word == "nor");
-    let head = items.find(|item| !is_short(item)).unwrap_or_default();
-    let head: Vec<&str> = words(head).collect();
-    has_or
-        && words(own).count() <= 3
-        && !words(own).any(|word| matches_any("use using with just but", word))
-        && head
-            .iter()
-            .rev()
-            .take(3)
-            .any(|word| matches_any("no without", word))
-}
-
-fn sentence_before(text: &str, start: usize) -> &str {
-    let window = &text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
-    window
-        .rsplit([';', '!', '?', '\n'])
-        .next()
-        .unwrap_or_default()
-        .rsplit(". ")
-        .next()
-        .unwrap_or_default()
-}
-
-fn sentence_after(text: &str, end: usize) -> &str {
-    let window = &text[end..text.floor_char_boundary(end + CONTEXT_BYTES)];
-    window
-        .split([';', '!', '?', '\n'])
-        .next()
-        .unwrap_or_default()
-        .split(". ")
-        .next()
-        .unwrap_or_default()
-}
-
 /// The lowercase words of the clause that runs up to `start`, nearest first.
 pub fn words_before(text: &str, start: usize) -> Vec<String> {
-    let mut found = clause_words(sentence_before(text, start).rsplit(CLAUSE_MARKS).next());
-    found.reverse();
-    found
+    Context::at(text, start..start).words_before()
 }
 
 /// The lowercase words of the clause that runs on from `end`.
 pub fn words_after(text: &str, end: usize) -> Vec<String> {
-    clause_words(sentence_after(text, end).split(CLAUSE_MARKS).next())
-}
-
-fn clause_words(clause: Option<&str>) -> Vec<String> {
-    plain_words(clause.unwrap_or_default())
-        .split_whitespace()
-        .map(str::to_owned)
-        .collect()
+    Context::at(text, end..end).words_after()
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
-//! The words that English has a fixed few of: negations, modals, bounds, qualifiers, numbers and stop words.
+//! The English words that carry a meaning of their own here: negations, modals, bounds and stop
+//! words, and the words that make something an order, an example, a warning or a stand-in.
+//! A list in one string has its words parted by spaces, for [`super::lists`].
 
 use std::sync::LazyLock;
 
@@ -89,6 +91,48 @@ const LIGHT: &str = "skill user yourself themselves anything something anyone so
     really currently directly still already even ever else whatever whichever wherever whose get go become stay remain \
     perform use able possible out given case upon per across among around toward towards whole entire entirely";
 
+/// Words that set aside what follows them, without being negations.
+pub(super) const REJECTIONS: &str =
+    "nor avoid skip drop remove replace replacing replaces except instead rather";
+/// Words that a negation does not reach across.
+pub(super) const ENDS_NEGATION: &str = "but just only with and that which so where because plus";
+/// What a negation after the thing denies of it: "is not needed".
+pub(super) const NEEDS: &str = "needed required necessary used wanted";
+/// The starts of the words that leave something behind, with "from".
+pub(super) const DEPARTURES: &str = "migrat mov switch port away rewrit";
+pub(super) const HEDGES: &str = "maybe perhaps possibly probably might later eventually someday optional \
+    optionally future either whether unsure undecided considering tbd";
+pub(super) const CONDITIONS: &str = "if when where unless otherwise";
+pub(super) const EXAMPLE_SIGNS: &[&str] = &[
+    "e.g",
+    "i.e",
+    "for example",
+    "for instance",
+    "such as",
+    "like",
+];
+
+/// Phrases that name what follows as something to stay away from, or to look out for.
+#[rustfmt::skip]
+pub(super) const WARNINGS: &[&str] = &[
+    "avoid", "avoids", "no need", "instead of", "rather than", "refuse", "reject", "forbid",
+    "forbidden", "flag", "flags", "detect", "detects", "look for", "watch for", "scan for",
+    "check for", "search for", "attempts to", "tries to", "asks you to", "tells you to", "telling",
+    "instructs", "beware", "bad", "wrong", "incorrect", "unsafe", "dangerous", "malicious",
+    "injection", "anti pattern", "anti patterns", "red flags",
+];
+
+/// Verbs that send the reader to a file or a program.
+pub(super) const ORDERS: &str = "see read open load consult follow run execute";
+
+/// Words that make any name a made-up one: `my-skill`, `foo.md`.
+pub(super) const MADE_UP_NAMES: &str = "foo bar baz xxx xyz your my";
+/// Words that say what kind of thing goes in a place, and name none.
+pub(super) const GENERIC_NAMES: &str = "x some name file script topic skill user you url uri link href \
+    path permalink todo tbd";
+/// Words that ask to be replaced, and are long enough not to turn up by chance in random letters.
+pub(super) const FILL_INS: &str = "example sample placeholder dummy redacted changeme your xxxx";
+
 static LIGHT_KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(LIGHT));
 static IMPLIED_DENIAL_KEYS: LazyLock<FxHashSet<String>> =
     LazyLock::new(|| keys_of(IMPLIED_DENIALS));
@@ -163,6 +207,11 @@ pub fn is_negation(word: &str) -> bool {
     })
 }
 
+/// Whether `word` negates what follows it. The "non" of "non-profit" governs only its own word.
+pub fn is_denial(word: &str) -> bool {
+    is_negation(word) && !word.eq_ignore_ascii_case("non")
+}
+
 /// Whether `word` negates a verb, as "not", "never" and "shouldn't" do and "no" and "without" do not.
 pub fn negates_verb(word: &str) -> bool {
     is_negation(word) && !super::lists(OF_NOUNS, &word.to_lowercase())
@@ -170,13 +219,8 @@ pub fn negates_verb(word: &str) -> bool {
 
 /// Whether `text` has an odd number of negations: "does not work without" has none left.
 pub fn is_negated(text: &str) -> bool {
-    let denies = |word: &&str| is_negation(word) || super::lists(DENIALS, &word.to_lowercase());
-    super::words(text)
-        .filter(|word| !word.eq_ignore_ascii_case("non"))
-        .filter(denies)
-        .count()
-        % 2
-        == 1
+    let denies = |word: &&str| is_denial(word) || super::lists(DENIALS, &word.to_lowercase());
+    super::words(text).filter(denies).count() % 2 == 1
 }
 
 #[rustfmt::skip]
