@@ -20,6 +20,7 @@ mod report;
 mod rules;
 mod ship;
 mod source;
+mod sync;
 mod syntax;
 mod text;
 mod workflows;

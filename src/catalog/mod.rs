@@ -19,6 +19,7 @@ mod load;
 mod lookup;
 mod metadata;
 pub mod name;
+pub mod neutral_terms;
 mod overlap;
 mod packaging;
 mod page;

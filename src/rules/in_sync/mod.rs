@@ -1,18 +1,15 @@
 mod carry;
 mod limitations;
-mod matching;
 mod metadata;
 mod purpose;
 mod shortcut;
-mod shown;
-mod side;
-mod verbatim;
-mod verdict;
 
 pub use carry::{Carry, Versions};
 
 use super::Finding;
 use crate::catalog::{Catalog, Skill};
+
+const SYNC_HELP: &str = "run `skillkit sync` to carry the edit to the other files";
 
 rule! {
     /// The purpose, shortcut, metadata or limitations differ between the three files.

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use super::{keys, limitations};
 use crate::{
-    catalog::{Catalog, PROMPT_SUFFIX, Page, Skill, Slot, name, prompt_path, skeleton::Outline},
+    catalog::{
+        Catalog, PROMPT_SUFFIX, Page, Skill, Slot, name, neutral_terms::paired, prompt_path,
+        skeleton::Outline,
+    },
     change::Edit,
     config::Profile,
-    rules::{Change, Fix, RuleId, neutral_terms::paired},
+    rules::{Change, Fix, RuleId},
     source::{Span, paths},
     text::first_sentence,
 };

@@ -1,16 +1,18 @@
 //! Carries limitations from one of a skill's files to another.
 
-use super::{keys, markup};
+use super::keys;
 use crate::{
     catalog::{
         Limitations, Page, Skill,
+        neutral_terms::paired,
         platforms::{self, Stance},
         says_there_are_none,
     },
     change::{Edit, Keys, NewValue},
     config::Settings,
-    rules::{Fix, RuleId, neutral_terms::paired},
+    rules::{Fix, RuleId},
     source::{Span, Spanned},
+    sync::write::markup,
     text::{
         Terms,
         phrasing::{clip, on_one_line},

@@ -5,6 +5,5 @@ pub mod category;
 pub mod files;
 pub mod keys;
 pub mod limitations;
-mod markup;
 pub mod prose;
 pub mod values;

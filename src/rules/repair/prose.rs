@@ -1,12 +1,13 @@
 //! Brings the README's and the prompt file's text into line with SKILL.md.
 
-use super::{files, keys, markup};
+use super::{files, keys};
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{Catalog, Page, Skill, neutral_terms::paired},
     change::{Edit, Keys, Level, NewValue},
     config::Settings,
-    rules::{Fix, RuleId, neutral_terms::paired},
+    rules::{Fix, RuleId},
     source::Span,
+    sync::write::markup,
     syntax::markdown::{BlockKind, escape_around_code},
     text::{
         first_sentence,

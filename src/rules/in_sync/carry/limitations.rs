@@ -7,15 +7,13 @@ use super::{
 use crate::{
     catalog::{Skill, platforms, skeleton::placeholder_limitation},
     config::Closeness,
-    rules::{
-        in_sync::{
-            limitations::{counterparts, declared, is_placeholder, listings},
-            matching::pair_up,
-            verdict::{Verdict, judge_texts},
-        },
-        repair::limitations::MAX_ENTRIES,
-    },
+    rules::repair::limitations::MAX_ENTRIES,
     source::{Span, Spanned},
+    sync::compare::{
+        limitations::{counterparts, declared, is_placeholder, listings},
+        matching::pair_up,
+        verdict::{Verdict, judge_texts},
+    },
     text::plain_words,
 };
 

@@ -10,8 +10,7 @@ pub use versions::Versions;
 use versions::{Half, Reported};
 pub use write::Carry;
 
-use super::side::Side;
-use crate::rules::Finding;
+use crate::{rules::Finding, sync::Side};
 
 impl Versions<'_> {
     /// What takes each edit since `then` to the places that still have the old words.

@@ -11,8 +11,9 @@ use crate::{
         Skill,
         skeleton::{PLACEHOLDER, placeholder_description},
     },
-    rules::in_sync::{
-        purpose::{Outdated, Statement, outdated, statements},
+    rules::in_sync::purpose::{Outdated, outdated},
+    sync::compare::{
+        purpose::{Statement, statements},
         verbatim::signs,
         verdict::{Verdict, judge_texts},
     },

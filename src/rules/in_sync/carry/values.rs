@@ -3,8 +3,8 @@
 use super::{Carry, Reported, Side, Versions, write::Rewrite};
 use crate::{
     catalog::{Page, Skill, name, slash_commands, stated},
-    rules::in_sync::{metadata::other_values, shortcut::others_given},
     source::Spanned,
+    sync::compare::values::{other_values, others_given},
 };
 
 const PAGES: [Side; 2] = [Side::Readme, Side::Prompt];

@@ -2,15 +2,15 @@
 
 use crate::{
     catalog::{Catalog, Page, Skill},
-    rules::{
-        Finding,
-        in_sync::{
-            side::Side,
+    rules::Finding,
+    source::Span,
+    sync::{
+        Side,
+        compare::{
             verbatim::{is_verbatim, signs},
             verdict::{Verdict, judge_texts},
         },
     },
-    source::Span,
     text::plain_words,
 };
 

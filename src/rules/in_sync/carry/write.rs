@@ -2,16 +2,12 @@
 
 use super::Side;
 use crate::{
-    catalog::{Page, Skill, says_there_are_none, slash_commands, stated},
+    catalog::{Page, Skill, neutral_terms::paired, says_there_are_none, slash_commands, stated},
     change::{Edit, Keys, Level, NewValue, apply_edits},
     config::Settings,
-    rules::{
-        Change, Fix,
-        in_sync::{purpose::statements, verbatim::is_verbatim},
-        neutral_terms::paired,
-        repair,
-    },
+    rules::{Change, Fix, repair},
     source::{SourceFile, Span, Spanned},
+    sync::compare::{purpose::statements, verbatim::is_verbatim},
     syntax::{
         Document,
         markdown::{Markdown, escape_around_code},

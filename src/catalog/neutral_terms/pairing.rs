@@ -4,13 +4,7 @@ use super::{
     is_github_only, keep_unpaired_in,
     vocabulary::{Use, Vocabulary},
 };
-use crate::{
-    catalog::Skill,
-    change::Edit,
-    config::Settings,
-    rules::Fix,
-    source::{Place, Span},
-};
+use crate::{catalog::Skill, config::Settings};
 
 /// For a neutral term: the words that go beside one of the platform's things, and beside several.
 const ALTERNATIVES: [(&str, &str, &str); 15] = [
@@ -49,26 +43,6 @@ const ALTERNATIVES: [(&str, &str, &str); 15] = [
 
 /// How far back an open parenthesis is looked for, in bytes.
 const MAX_ASIDE: usize = 400;
-
-/// The fix for `found`, which is at `place`. It must need no escaping, whether that is Markdown or YAML.
-pub fn fix(place: &Place, found: &Use<'_>) -> Option<Fix> {
-    let is_plain = found
-        .neutral
-        .chars()
-        .all(|c| c.is_alphanumeric() || " -/.".contains(c));
-    let last_word = found.text.split_whitespace().next_back()?;
-    (is_plain && place.file.slice(place.span).ends_with(last_word)).then(|| {
-        let (at, words) = gloss(&place.file.text, place.span.end, found);
-        let title = format!(
-            "write \"{}{}{words}\"",
-            found.text,
-            &place.file.text[place.span.end..at]
-        );
-        Fix::edit(title, &place.file, Edit::replace(Span::empty(at), words))
-            .guess_if(true)
-            .for_catalog()
-    })
-}
 
 /// `text` as a fix may copy it to another place in `skill` without repeating a fault.
 pub fn paired(text: &str, skill: &Skill, settings: &Settings) -> String {
@@ -111,7 +85,7 @@ fn possessive(after_term: &str) -> &'static str {
 }
 
 /// What to insert for the term that ends at `end` of `text`, and where. It is never a gloss inside or beside another.
-fn gloss(text: &str, end: usize, found: &Use<'_>) -> (usize, String) {
+pub fn gloss(text: &str, end: usize, found: &Use<'_>) -> (usize, String) {
     let owning = possessive(&text[end..]);
     let end = end + owning.len();
     let (before, after) = (

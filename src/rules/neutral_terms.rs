@@ -1,17 +1,17 @@
-mod pairing;
-mod vocabulary;
-
-pub(super) use pairing::paired;
 use std::{cell::OnceCell, ops::Range};
 
-use vocabulary::{Use, Vocabulary, may_mention_azure, mentions_azure};
-
-use super::Finding;
+use super::{Finding, Fix};
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{
+        Catalog, Page, Skill,
+        neutral_terms::{
+            Use, Vocabulary, gloss, is_github_only, keep_unpaired, keep_unpaired_in,
+            may_mention_azure, mentions_azure,
+        },
+    },
+    change::Edit,
     source::{Place, Span},
     syntax::markdown::Markdown,
-    text::{find_phrase, plain_words},
 };
 
 rule! {
@@ -77,35 +77,6 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     } else {
         findings
     }
-}
-
-fn is_github_only(skill: &Skill) -> bool {
-    const WAYS: [&str; 12] = [
-        "github only",
-        "only on github",
-        "only with github",
-        "only for github",
-        "only in github",
-        "only github",
-        "only supports github",
-        "github specific",
-        "specific to github",
-        "requires github",
-        "limited to github",
-        "github alone",
-    ];
-    let declared = skill
-        .metadata
-        .iter()
-        .filter_map(|metadata| metadata.limitations.get())
-        .flat_map(|list| &list.value);
-    declared
-        .map(|entry| plain_words(&entry.value).replace("github copilot", "copilot"))
-        .any(|words| {
-            WAYS.iter()
-                .flat_map(|way| find_phrase(&words, way))
-                .any(|found| !words[..found.start].ends_with("not "))
-        })
 }
 
 fn in_description(page: &Page, vocabulary: &Vocabulary<'_>) -> Vec<Finding> {
@@ -214,26 +185,6 @@ fn scope(markdown: &Markdown, own: Range<usize>, vocabulary: &Vocabulary<'_>) ->
     parent.unwrap_or(from)..own.end + length
 }
 
-/// Keeps the first use of each term that has no equivalent in `prose`.
-fn keep_unpaired<'v, T>(uses: &mut Vec<T>, term: impl Fn(&T) -> &Use<'v>, prose: &str) {
-    let mut seen = Vec::new();
-    uses.retain(|item| {
-        let found = term(item);
-        let is_first = !seen.contains(&found.neutral);
-        seen.extend(is_first.then_some(found.neutral));
-        is_first && !found.has_equivalent_in(prose)
-    });
-}
-
-/// The same for one `text`, whose `prose` is what is not code. Naming Azure DevOps there excuses the built-in terms.
-fn keep_unpaired_in(uses: &mut Vec<Use<'_>>, vocabulary: &Vocabulary<'_>, prose: &str, text: &str) {
-    let covers_azure = !uses.is_empty() && mentions_azure(text);
-    uses.retain(|found| !(covers_azure && found.is_built_in()));
-    if !uses.is_empty() {
-        keep_unpaired(uses, |found| found, &vocabulary.without_terms(prose));
-    }
-}
-
 fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {
     let kind = if found.is_built_in() {
         "GitHub-only"
@@ -248,7 +199,7 @@ fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {
             found.text
         )
     };
-    let fix = pairing::fix(&place, found);
+    let fix = pair_fix(&place, found);
     let finding = Finding::new(
         place,
         message,
@@ -264,4 +215,24 @@ fn finding(place: Place, found: &Use<'_>, within: &str) -> Finding {
     } else {
         finding
     }
+}
+
+/// The fix for `found`, which is at `place`. It must need no escaping, whether that is Markdown or YAML.
+fn pair_fix(place: &Place, found: &Use<'_>) -> Option<Fix> {
+    let is_plain = found
+        .neutral
+        .chars()
+        .all(|c| c.is_alphanumeric() || " -/.".contains(c));
+    let last_word = found.text.split_whitespace().next_back()?;
+    (is_plain && place.file.slice(place.span).ends_with(last_word)).then(|| {
+        let (at, words) = gloss(&place.file.text, place.span.end, found);
+        let title = format!(
+            "write \"{}{}{words}\"",
+            found.text,
+            &place.file.text[place.span.end..at]
+        );
+        Fix::edit(title, &place.file, Edit::replace(Span::empty(at), words))
+            .guess_if(true)
+            .for_catalog()
+    })
 }

@@ -11,7 +11,6 @@ use crate::{
     },
 };
 
-pub const SYNC_HELP: &str = "run `skillkit sync` to carry the edit to the other files";
 const MAX_QUOTED: usize = 60;
 
 /// One side of a comparison: texts of one page, read as one.

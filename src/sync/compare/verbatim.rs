@@ -1,7 +1,9 @@
 //! The quick test that spares most copies a comparison.
 
 use crate::{
-    catalog::Skill, config::Settings, rules::neutral_terms::paired, syntax::markdown::Markdown,
+    catalog::{Skill, neutral_terms::paired},
+    config::Settings,
+    syntax::markdown::Markdown,
     text::plain_words,
 };
 
