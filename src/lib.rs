@@ -18,6 +18,7 @@ mod hosts;
 mod lsp;
 mod report;
 mod rules;
+mod schema;
 mod ship;
 mod source;
 mod sync;

@@ -9,7 +9,7 @@ use crate::{
     catalog::{CATALOG_KEYS, Catalog, README_FILE, Scope, Skill, Slot, index},
     change::{Edit, Plan, apply_edits},
     check::FEWEST_FOR_HABIT,
-    config::{CONFIG_FILE, DeclaredKey, Flags, Profile},
+    config::{CONFIG_FILE, Flags, Profile, key_declaration},
     hosts::Host,
     rules,
     source::{Encoding, Files, SourceFile, Span, paths},
@@ -99,7 +99,7 @@ fn likely_hosts(files: &Files, catalog: &Catalog, profile: Profile) -> Vec<Host>
     let is_sole_reader = |host: Host, key: &str| {
         Host::STANDARD
             .into_iter()
-            .filter(|other| other.facts().keys.iter().any(|(known, _)| *known == key))
+            .filter(|other| other.facts().reads(key))
             .eq([host])
     };
     let has_keys = |host: Host| {
@@ -166,13 +166,7 @@ fn widespread_keys(catalog: &Catalog, profile: Profile) -> String {
         .into_iter()
         .filter(|&(_, count)| count >= FEWEST_FOR_HABIT);
     let lines: String = widespread
-        .map(|(key, count)| {
-            format!(
-                "{}  # {}\n",
-                DeclaredKey::line_for(key),
-                counted(count, "skill")
-            )
-        })
+        .map(|(key, count)| format!("{}  # {}\n", key_declaration(key), counted(count, "skill")))
         .collect();
     if lines.is_empty() {
         return lines;

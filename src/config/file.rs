@@ -8,7 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use super::Settings;
 use crate::{
     source::{SourceFile, Span, paths},
-    syntax::without_lone_cr,
+    syntax::{json, without_lone_cr},
     text::{nearest, phrasing::code_series},
 };
 
@@ -79,6 +79,17 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings> {
             &format!("`{key}` is empty, so no skill could pass"),
         )),
         None => Ok(settings),
+    }
+}
+
+/// The line under `[keys]` that makes `key` known.
+pub fn key_declaration(key: &str) -> String {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if !key.is_empty() && key.chars().all(is_bare) {
+        format!("{key} = {{}}")
+    } else {
+        // A JSON string is a TOML string too.
+        format!("{} = {{}}", json::quote(key))
     }
 }
 

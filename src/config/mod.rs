@@ -1,7 +1,6 @@
 //! `skillkit.toml` and the profiles.
 
 mod file;
-mod keys;
 mod settings;
 mod thresholds;
 
@@ -17,8 +16,7 @@ use ignore::gitignore::Gitignore;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use file::ConfigError;
-pub use keys::{DeclaredKey, KeyType};
+pub use file::{ConfigError, key_declaration};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};
 

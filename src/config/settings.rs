@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DeclaredKey, Profile, Severity};
-use crate::hosts::Host;
+use super::{Profile, Severity};
+use crate::{hosts::Host, schema::Constraints};
 
 /// Settings for skillkit. Every key is optional.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -24,7 +24,7 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<PathBuf>,
     /// Frontmatter keys of the catalog's own: known to unknown-key, and checked by key-value.
-    pub keys: BTreeMap<String, DeclaredKey>,
+    pub keys: BTreeMap<String, Constraints>,
     /// The values that `category` may have.
     pub categories: Vec<String>,
     /// The values that `tier` may have.

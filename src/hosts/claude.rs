@@ -2,14 +2,18 @@
 
 use super::{
     Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
-    ValueType::{Bool, Map, Text, TextOrList},
+    keys::TEXT_OR_LIST,
     loader::{
         Fault, Listed, Loading, SkillFile, Storage, Subject,
         dialect::{Dialect, Keys},
         without_line_end,
     },
 };
-use crate::{source::Span, syntax::yaml::Node};
+use crate::{
+    schema::{Schema::*, optional},
+    source::Span,
+    syntax::yaml::Node,
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "Claude Code",
@@ -17,20 +21,23 @@ pub const FACTS: HostFacts = HostFacts {
     folders: &[".claude/skills"],
     signs: &[".claude", ".claude-plugin", "CLAUDE.md"],
     keys: &[
-        ("argument-hint", Text),
-        ("user-invocable", Bool),
-        ("disable-model-invocation", Bool),
-        ("context", Text),
-        ("when_to_use", Text),
-        ("model", Text),
-        ("effort", Text),
-        ("agent", Text),
-        ("shell", Text),
-        ("arguments", TextOrList),
-        ("disallowed-tools", TextOrList),
-        ("paths", TextOrList),
-        ("background", Bool),
-        ("hooks", Map),
+        optional("argument-hint", Scalar),
+        optional("user-invocable", Bool),
+        optional("disable-model-invocation", Bool),
+        optional("context", OneOf("fork inline")),
+        optional("when_to_use", Scalar),
+        optional("model", Scalar),
+        optional(
+            "effort",
+            Either(&[OneOf("low medium high xhigh max"), Number]),
+        ),
+        optional("agent", Scalar),
+        optional("shell", OneOf("bash powershell")),
+        optional("arguments", TEXT_OR_LIST),
+        optional("disallowed-tools", TEXT_OR_LIST),
+        optional("paths", TEXT_OR_LIST),
+        optional("background", Bool),
+        optional("hooks", Map),
     ],
     reads_prompt_files: false,
     search: SearchFacts {

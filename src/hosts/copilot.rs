@@ -2,12 +2,14 @@
 
 use super::{
     Host, HostFacts, ListingFacts, MAX_DESCRIPTION, PluginFacts, PluginFormat, SearchFacts,
-    ValueType::{Bool, Text},
     loader::{
         Fault, Listed, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
     },
 };
-use crate::syntax::yaml::{Node, ScalarKind, Value};
+use crate::{
+    schema::{Schema::*, optional},
+    syntax::yaml::{Node, ScalarKind, Value},
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "Copilot CLI",
@@ -20,9 +22,9 @@ pub const FACTS: HostFacts = HostFacts {
         ".agents/skills",
     ],
     keys: &[
-        ("argument-hint", Text),
-        ("user-invocable", Bool),
-        ("disable-model-invocation", Bool),
+        optional("argument-hint", Scalar),
+        optional("user-invocable", Bool),
+        optional("disable-model-invocation", Bool),
     ],
     reads_prompt_files: false,
     search: SearchFacts {

@@ -3,10 +3,13 @@
 
 use super::{
     Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
-    ValueType::{Bool, TextOrList},
+    keys::TEXT_OR_LIST,
     loader::{Fault, Listed, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
 };
-use crate::syntax::is_fence;
+use crate::{
+    schema::{Schema::*, optional},
+    syntax::is_fence,
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "Cursor",
@@ -19,9 +22,9 @@ pub const FACTS: HostFacts = HostFacts {
     ],
     signs: &[".cursor", ".cursor-plugin"],
     keys: &[
-        ("disable-model-invocation", Bool),
-        ("paths", TextOrList),
-        ("globs", TextOrList),
+        optional("disable-model-invocation", Bool),
+        optional("paths", TEXT_OR_LIST),
+        optional("globs", TEXT_OR_LIST),
     ],
     reads_prompt_files: false,
     search: SearchFacts::EVERYWHERE,

@@ -1,7 +1,7 @@
 //! The questions that each host's file answers.
 
-use super::{PluginFacts, SkillFile, ValueType, loader::Loading};
-use crate::text::lists;
+use super::{PluginFacts, SkillFile, loader::Loading};
+use crate::{schema::Key, text::lists};
 
 pub struct HostFacts {
     pub title: &'static str,
@@ -12,7 +12,7 @@ pub struct HostFacts {
     /// Files and folders that show that a project uses it.
     pub signs: &'static [&'static str],
     /// Keys that it reads beyond the specification's.
-    pub keys: &'static [(&'static str, ValueType)],
+    pub keys: &'static [Key],
     /// Whether it loads `.github/prompts/`.
     pub reads_prompt_files: bool,
     pub search: SearchFacts,
@@ -82,7 +82,7 @@ pub struct ListingFacts {
 
 impl HostFacts {
     pub fn reads(&self, key: &str) -> bool {
-        self.keys.iter().any(|&(known, _)| known == key)
+        self.keys.iter().any(|known| known.name == key)
     }
 
     pub fn has_command(&self, name: &str) -> bool {

@@ -1,24 +1,18 @@
 //! The frontmatter keys that every host knows.
 
-use ValueType::{Map, Text, TextOrList};
+use crate::schema::{Key, Schema, optional};
 
-/// The type that a key's reader expects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueType {
-    Text,
-    TextOrList,
-    Bool,
-    Map,
-}
+pub(super) const TEXT_OR_LIST: Schema<'_> =
+    Schema::Either(&[Schema::Scalar, Schema::ListOf(&Schema::Any)]);
 
 /// The keys of the Agent Skills specification, which every host accepts.
-pub const SPECIFICATION_KEYS: &[(&str, ValueType)] = &[
-    ("name", Text),
-    ("description", Text),
-    ("license", Text),
-    ("compatibility", Text),
-    ("metadata", Map),
-    ("allowed-tools", TextOrList),
+pub const SPECIFICATION_KEYS: &[Key] = &[
+    optional("name", Schema::Scalar),
+    optional("description", Schema::Scalar),
+    optional("license", Schema::Scalar),
+    optional("compatibility", Schema::Scalar),
+    optional("metadata", Schema::Map),
+    optional("allowed-tools", TEXT_OR_LIST),
 ];
 
 /// The most characters that the specification allows in these two values.

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use facts::{HostFacts, ListingFacts, SearchFacts};
-pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, ValueType};
+pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS};
 pub use loader::{
     Fate, Fault, Location, SkillFile, Subject, Verdict, meant::is_cut_short, verdict,
 };

@@ -3,10 +3,12 @@
 use super::cursor::{description, has_frontmatter, name};
 use super::{
     HostFacts, ListingFacts, SearchFacts,
-    ValueType::{Bool, Text},
     loader::{Fault, Listed, Loading, SkillFile, Subject},
 };
-use crate::text::phrasing::clip;
+use crate::{
+    schema::{Schema::*, optional},
+    text::phrasing::clip,
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "VS Code",
@@ -20,10 +22,10 @@ pub const FACTS: HostFacts = HostFacts {
         ".agents/skills",
     ],
     keys: &[
-        ("argument-hint", Text),
-        ("user-invocable", Bool),
-        ("disable-model-invocation", Bool),
-        ("context", Text),
+        optional("argument-hint", Scalar),
+        optional("user-invocable", Bool),
+        optional("disable-model-invocation", Bool),
+        optional("context", OneOf("fork inline")),
     ],
     reads_prompt_files: true,
     search: SearchFacts::DIRECT_CHILDREN,

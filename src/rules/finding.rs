@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use sha2::{Digest, Sha256};
 
@@ -6,6 +6,7 @@ use super::{Rule, RuleId};
 use crate::{
     catalog::{Skill, SkillId},
     change::Edit,
+    schema::Departure,
     source::{Place, ReadError, SourceFile, paths},
     text::{lists, phrasing::on_one_line},
 };
@@ -111,6 +112,17 @@ impl Finding {
             concerns: Vec::new(),
             help_if_shared: None,
         }
+    }
+
+    /// A value in `file` is not what its schema asks for.
+    pub fn of_departure(file: &Arc<SourceFile>, departure: Departure) -> Self {
+        let place = file.at(departure.span);
+        let fix = departure
+            .replacement
+            .map(|new| Fix::replace(new.title, &place, new.text).guess_if(new.is_guess));
+        Self::new(place, departure.message, departure.help)
+            .about(departure.key)
+            .fix(fix)
     }
 
     pub fn unreadable(place: Place, error: &ReadError) -> Self {

@@ -1,8 +1,9 @@
 use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
-    config::{DeclaredKey, Profile},
-    hosts::{Host, SPECIFICATION_KEYS, ValueType},
+    config::{Profile, key_declaration},
+    hosts::{Host, SPECIFICATION_KEYS},
+    schema::Key,
     syntax::yaml::Pair,
     text::{
         nearest,
@@ -31,7 +32,7 @@ rule! {
 }
 
 /// The specification's keys and those of `hosts`.
-pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = (&'static str, ValueType)> {
+pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = Key> {
     SPECIFICATION_KEYS
         .iter()
         .chain(hosts.iter().flat_map(|host| host.facts().keys))
@@ -90,7 +91,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 fn declaration(key: &str) -> String {
     format!(
         "add `{}` under `[keys]` in skillkit.toml",
-        DeclaredKey::line_for(&clip(key, 60))
+        key_declaration(&clip(key, 60))
     )
 }
 
@@ -98,7 +99,13 @@ fn known<'a>(skill: &'a Skill, catalog: &'a Catalog) -> Vec<&'a str> {
     let of_profile = CATALOG_KEYS
         .into_iter()
         .filter(|_| skill.profile == Profile::Catalog);
-    let declared = catalog.config.settings.keys.keys().map(String::as_str);
+    // `owner.team` makes `owner` known.
+    let declared = catalog
+        .config
+        .settings
+        .keys
+        .keys()
+        .flat_map(|key| [key.as_str(), key.split('.').next().unwrap_or(key)]);
     // A copy keeps the keys of all hosts that read its folder.
     let shares_folder =
         |host: &Host| skill.is_copy() && catalog.skills_folder_of(skill, *host).is_some();
@@ -109,7 +116,7 @@ fn known<'a>(skill: &'a Skill, catalog: &'a Catalog) -> Vec<&'a str> {
         .copied();
     let of_hosts = known_keys(catalog.hosts_of(skill))
         .chain(of_sharers)
-        .map(|(key, _)| key);
+        .map(|key| key.name);
     of_hosts
         .chain(of_profile)
         .chain(["version"])

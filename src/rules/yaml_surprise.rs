@@ -1,11 +1,12 @@
 use super::{Finding, Fix, host_effects::Effects, unknown_key::known_keys};
 use crate::{
     catalog::{Catalog, Page, Skill},
-    hosts::{Host, Subject, ValueType, is_cut_short},
+    hosts::{Host, Subject, is_cut_short},
+    schema::Schema,
     source::Span,
     syntax::{
         Frontmatter,
-        yaml::{self, Node, Pair, ScalarKind, Value},
+        yaml::{self, Node, Pair, ScalarKind},
     },
     text::phrasing::clip,
 };
@@ -81,7 +82,7 @@ pub(super) fn check_naming(skill: &Skill, effects: &mut Effects<'_>) -> Vec<Find
         };
         let typed = frontmatter.pairs.iter().filter(is_typed_here);
         findings.extend(
-            typed.filter_map(|pair| Some(name_hosts(wrong_type(page, pair)?, pair, false))),
+            typed.filter_map(|pair| Some(name_hosts(read_as_other_type(page, pair)?, pair, false))),
         );
     }
     findings
@@ -141,53 +142,51 @@ fn reshaped_number(page: &Page, pair: &Pair) -> Option<Finding> {
         .then(|| quote_it(page, pair, &format!("the number {read}")))
 }
 
-fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
-    let (_, wanted) = known_keys(&Host::ALL).find(|(key, _)| *key == pair.name())?;
-    let source = page.file.slice(pair.value.span);
-    match (wanted, &pair.value.value) {
-        (ValueType::Text, Value::List(_) | Value::Map(_))
-            if source.starts_with(['[', '{']) && !source.contains('\n') =>
-        {
-            Some(quote_it(page, pair, pair.value.describe()))
-        }
-        (ValueType::Text, Value::List(_) | Value::Map(_)) => {
-            let fact = format!("`{}` is {}", pair.name(), pair.value.describe());
-            let finding = Finding::new(
-                page.at(pair.key.span),
-                format!("{fact}, not a string"),
-                "write it as one line of text",
-            );
-            Some(finding.about(pair.name()))
-        }
-        (
-            ValueType::Bool,
-            Value::Scalar {
-                kind: ScalarKind::String,
-                ..
-            },
-        ) => {
-            let place = page.at(pair.value.span);
-            let meant = pair
-                .value
-                .meant_bool()
-                .map(|meant| if meant { "true" } else { "false" });
-            let fix = meant.map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant));
-            let help = format!(
-                "write `{}`, without quotes",
-                meant.unwrap_or("true` or `false")
-            );
-            Some(
-                Finding::new(
-                    place,
-                    format!("YAML reads `{}` as a string, not a boolean", pair.name()),
-                    help,
-                )
-                .about(pair.name())
-                .fix(fix),
-            )
-        }
-        _ => None,
+/// Whether YAML makes a list or a map of what should be text, or a string of what should be a boolean.
+pub(super) fn is_read_as_other_type(wanted: Schema<'_>, value: &Node) -> bool {
+    match wanted {
+        Schema::Bool => value.as_str().is_some(),
+        _ => wanted.is_text() && value.text().is_none(),
     }
+}
+
+fn read_as_other_type(page: &Page, pair: &Pair) -> Option<Finding> {
+    let key = known_keys(&Host::ALL).find(|key| key.name == pair.name())?;
+    if !is_read_as_other_type(key.schema, &pair.value) {
+        return None;
+    }
+    if pair.value.text().is_some() {
+        return Some(boolean_as_string(page, pair));
+    }
+    let source = page.file.slice(pair.value.span);
+    if source.starts_with(['[', '{']) && !source.contains('\n') {
+        return Some(quote_it(page, pair, pair.value.describe()));
+    }
+    let message = format!("`{}` is {}, not a string", key.name, pair.value.describe());
+    Some(
+        Finding::new(
+            page.at(pair.key.span),
+            message,
+            "write it as one line of text",
+        )
+        .about(key.name),
+    )
+}
+
+fn boolean_as_string(page: &Page, pair: &Pair) -> Finding {
+    let place = page.at(pair.value.span);
+    let meant = pair.value.meant_bool().map(|meant| meant.to_string());
+    let fix = meant
+        .as_ref()
+        .map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant));
+    let message = format!("YAML reads `{}` as a string, not a boolean", pair.name());
+    let help = format!(
+        "write `{}`, without quotes",
+        meant.as_deref().unwrap_or("true` or `false")
+    );
+    Finding::new(place, message, help)
+        .about(pair.name())
+        .fix(fix)
 }
 
 fn quote_it(page: &Page, pair: &Pair, read_as: &str) -> Finding {

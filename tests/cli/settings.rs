@@ -21,6 +21,14 @@ fn a_mistake_in_the_settings_is_refused_with_its_line() {
             "skillkit.toml:2:8: invalid type: boolean `true`, expected a table",
         ),
         ("[keys.risk]\ntype = \"lists\"", "did you mean `list`?"),
+        (
+            "[keys.risk]\npattern = '(a'",
+            "skillkit.toml:2:11: this is not a regular expression: unclosed group",
+        ),
+        (
+            "[keys.risk]\nmin-length = 3\nmax-length = 2",
+            "has a `min-length` above its `max-length`",
+        ),
         ("[keys.risk]\nvalues = []", "the key `risk` has no `values`"),
         (
             "[[overrides]]\npaths = [\"a\"]\noverlap-percent = 0",
@@ -279,6 +287,21 @@ fn a_catalogs_own_keys_are_held_to_their_declaration() {
         project.findings(&[]),
         expected.map(|place| format!("warning key-value {place}"))
     );
+}
+
+#[test]
+fn each_constraint_on_a_key_names_what_breaches_it() {
+    let project = with_keys(&[
+        "id: team-a\ntags: [x, y]\nowner:\n  team: Bees",
+        "id: team-a\ntags: [x, Y, z]\nowner:\n  name: Bees",
+        "metadata:\n  id: team-c\n  tags: |\n    x\n    Y\nowner: [{ team: é }]",
+    ]);
+    project.append(
+        "skillkit.toml",
+        "[keys]\nid.equals = 'team-{folder}'\ntags = { type = 'list', max-length = 2, pattern = '^[a-z]+$' }\n\
+         'owner.team' = { required = true, min-length = 2 }\n",
+    );
+    insta::assert_snapshot!(project.run(&["validate", "--format", "concise"]).stdout);
 }
 
 #[test]

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     catalog::{CATALOG_KEYS, PROMPT_SUFFIX, SUPPORTS, Skill},
     config::{Config, Profile},
-    hosts::ValueType,
     rules::{RULES, known_keys},
+    schema::Placeholders,
     source::paths,
 };
 use cursor::{Cursor, Wanted};
@@ -76,7 +76,7 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
 /// Under `metadata:`, only the catalog's keys mean anything to us.
 fn skill_keys(skill: &Skill, config: &Config, is_under_metadata: bool) -> Vec<String> {
     let of_hosts = known_keys(config.hosts())
-        .map(|(key, _)| key)
+        .map(|key| key.name)
         .filter(|_| !is_under_metadata);
     let of_profile = CATALOG_KEYS
         .into_iter()
@@ -93,22 +93,21 @@ fn skill_values(skill: &Skill, config: &Config, key: &str) -> Vec<String> {
     let settings = &config.settings;
     match (key, skill.profile) {
         ("name", _) => vec![skill.name.clone()],
-        ("context", _) => owned(["fork"]),
         ("category", Profile::Catalog) => settings.categories.clone(),
         ("tier", Profile::Catalog) => settings.tier_names(),
         ("platforms", Profile::Catalog) => settings.platforms.clone(),
         ("supports", Profile::Catalog) => owned(SUPPORTS),
         ("shortcut", Profile::Catalog) => vec![format!("/{}", skill.name)],
-        _ if known_keys(config.hosts()).any(|known| known == (key, ValueType::Bool)) => {
-            owned(["true", "false"])
-        }
-        _ => settings
-            .keys
-            .get(key)
-            .iter()
-            .flat_map(|key| key.values.iter().flatten())
-            .map(ToString::to_string)
-            .collect(),
+        _ => match settings.keys.get(key) {
+            Some(declared) if declared.values.is_some() || declared.equals.is_some() => {
+                let names = Placeholders::new(&skill.folder, skill.definition.path());
+                declared.allowed(&names).unwrap_or_default()
+            }
+            _ => {
+                let known = known_keys(config.hosts()).find(|known| known.name == key);
+                owned(known.into_iter().flat_map(|known| known.schema.choices()))
+            }
+        },
     }
 }
 

@@ -1,16 +1,15 @@
 mod declared;
 
-use super::{Finding, Fix, known_keys};
+use super::{Finding, known_keys, yaml_surprise::is_read_as_other_type};
 use crate::{
     catalog::{Catalog, Page, Skill},
+    hosts::SPECIFICATION_KEYS,
+    schema::{Key, Schema},
     syntax::{
         Frontmatter,
         yaml::{Node, Pair, ScalarKind},
     },
-    text::{
-        nearest,
-        phrasing::{clip, code_series},
-    },
+    text::phrasing::clip,
 };
 
 rule! {
@@ -35,10 +34,11 @@ rule! {
     name: "key-value", profiles: Both, each_skill: check
 }
 
-const CHOICES: &[(&str, &[&str])] = &[
-    ("context", &["fork", "inline"]),
-    ("effort", &["low", "medium", "high", "xhigh", "max"]),
-    ("shell", &["bash", "powershell"]),
+/// A wrong type in one of these can make a host drop the skill, which `host-load` reports.
+const DECIDE_LOADING: [&str; 3] = [
+    "argument-hint",
+    "user-invocable",
+    "disable-model-invocation",
 ];
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -48,14 +48,12 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Ok(frontmatter) = &page.frontmatter else {
         return Vec::new();
     };
-    let is_read = |pair: &&Pair| {
-        pair.value.kind() != Some(ScalarKind::Null)
-            && known_keys(catalog.hosts_of(skill)).any(|(key, _)| key == pair.name())
-    };
+    let known =
+        |pair: &Pair| known_keys(catalog.hosts_of(skill)).find(|key| key.name == pair.name());
+    let is_read =
+        |pair: &&Pair| pair.value.kind() != Some(ScalarKind::Null) && known(pair).is_some();
     let values = frontmatter.pairs.iter().filter(is_read).filter_map(|pair| {
-        wrong_choice(page, pair)
-            .or_else(|| wrong_type(page, pair))
-            .or_else(|| unclosed_bracket(page, pair))
+        wrong_value(page, pair, known(pair)?).or_else(|| unclosed_bracket(page, pair))
     });
     let read = |key: &str| frontmatter.get(key).filter(is_read);
     let cancelled = [
@@ -74,56 +72,26 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .keys
         .iter()
         .filter(|_| !skill.is_copy());
-    let breaches = own.flat_map(|(key, rule)| declared::check(page, frontmatter, key, rule));
+    let breaches = own.flat_map(|(key, rule)| declared::check(skill, page, frontmatter, key, rule));
     values
         .chain(cancelled.into_iter().flatten())
         .chain(breaches)
         .collect()
 }
 
-fn wrong_choice(page: &Page, pair: &Pair) -> Option<Finding> {
-    let (key, choices) = CHOICES.iter().find(|(key, _)| *key == pair.name())?;
-    let typed = pair.value.text().filter(|typed| !choices.contains(typed))?;
-    if *key == "effort" && pair.value.kind() == Some(ScalarKind::Number) {
+fn wrong_value(page: &Page, pair: &Pair, key: Key) -> Option<Finding> {
+    let is_reported_elsewhere = DECIDE_LOADING.contains(&key.name)
+        || SPECIFICATION_KEYS
+            .iter()
+            .any(|other| other.name == key.name)
+        || is_read_as_other_type(key.schema, &pair.value);
+    // Claude Code takes `1` and `0` for booleans.
+    let is_accepted = matches!(key.schema, Schema::Bool) && pair.value.meant_bool().is_some();
+    if is_reported_elsewhere || is_accepted {
         return None;
     }
-    let place = page.at(pair.value.span);
-    let fix = nearest(typed, choices.iter().copied())
-        .map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant).guess_if(true));
-    let help = format!("write {}", code_series(choices.iter(), "or"));
-    Some(
-        Finding::new(
-            place,
-            format!("`{}` is not a value of `{key}`", clip(typed, 60)),
-            help,
-        )
-        .about(pair.name())
-        .fix(fix),
-    )
-}
-
-/// The types of the other keys can make a host drop the skill, and so are `host-load`'s.
-fn wrong_type(page: &Page, pair: &Pair) -> Option<Finding> {
-    let value = &pair.value;
-    let expected = match pair.name() {
-        "background" if value.as_str().is_none() && value.meant_bool().is_none() => "a boolean",
-        "hooks" if !value.is_map() => "a map",
-        "arguments" | "disallowed-tools" | "paths" if value.is_map() => "a string or a list",
-        _ => return None,
-    };
-    let message = format!(
-        "`{}` is {}, but its readers expect {expected}",
-        pair.name(),
-        value.describe()
-    );
-    Some(
-        Finding::new(
-            page.at(pair.key.span),
-            message,
-            format!("write it as {expected}"),
-        )
-        .about(pair.name()),
-    )
+    let departure = key.schema.departures(&pair.value, key.name).pop()?;
+    Some(Finding::of_departure(&page.file, departure))
 }
 
 fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {

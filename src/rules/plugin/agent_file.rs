@@ -4,12 +4,12 @@ use super::{
     faults::{Effect, Faults, Flaw, IGNORED, shown},
     openai_yaml,
     schemas::TEXTS,
-    shape::{Key, Shape, Shape::*, departures, misspelt_keys, optional, required},
 };
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Page, Skill},
     hosts::{self, Host, Location, PluginFormat, SkillFile, Subject},
     rules::Finding,
+    schema::{Key, Schema, Schema::*, departures, misspelt_keys, optional, required},
     source::paths,
     syntax::{
         FrontmatterError,
@@ -45,7 +45,7 @@ rule! {
     kinds: &[FileKind::Agent, FileKind::Command, FileKind::Instructions]
 }
 
-const TEXT_OR_LIST: Shape = OrNull(&Either(&[Text, TEXTS]));
+const TEXT_OR_LIST: Schema<'_> = OrNull(&Either(&[Text, TEXTS]));
 const DESCRIPTION: &[Key] = &[required("description", Text)];
 const IDENTITY: &[Key] = &[required("name", Text), required("description", Text)];
 
@@ -199,12 +199,12 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         });
         faults.extend(Effect::Warns(effect), flaw);
     }
-    let is_foreign = |flaw: &Flaw| {
+    let is_foreign = |flaw: &crate::schema::Departure| {
         form.foreign
             .iter()
             .any(|(key, ..)| *key == page.file.slice(flaw.span))
     };
-    let misspelt = misspelt_keys(root.pairs(), &[form.needed, form.keys], str::to_owned);
+    let misspelt = misspelt_keys(root.pairs(), &[form.needed, form.keys]);
     faults.extend(
         IGNORED,
         misspelt.into_iter().filter(|flaw| !is_foreign(flaw)),

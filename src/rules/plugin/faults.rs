@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+pub use crate::schema::{opening, shown, slip_for};
 use crate::{
     catalog::plugin::JsonFile,
     hosts::{Host, PluginFormat},
     rules::{Change, Finding, Fix},
+    schema::Departure,
     source::{Encoding, SourceFile, Span},
     syntax::{
         json,
         yaml::{self, Node, YamlError},
     },
-    text::{nearest, phrasing::clip},
 };
 
 /// What a host does about a fault, as the end of "…, so Claude Code …".
@@ -44,6 +45,16 @@ pub struct Rewrite {
     span: Span,
     text: String,
     is_guess: bool,
+}
+
+impl From<Departure> for Flaw {
+    fn from(departure: Departure) -> Self {
+        let flaw = Self::new(departure.span, departure.message, departure.help);
+        match departure.replacement {
+            Some(new) => flaw.mend(new.title, new.text).guess_if(new.is_guess),
+            None => flaw,
+        }
+    }
 }
 
 impl Flaw {
@@ -147,8 +158,10 @@ impl<'a> Faults<'a> {
         });
     }
 
-    pub fn extend(&mut self, effect: Effect, flaws: impl IntoIterator<Item = Flaw>) {
-        flaws.into_iter().for_each(|flaw| self.add(effect, flaw));
+    pub fn extend(&mut self, effect: Effect, flaws: impl IntoIterator<Item = impl Into<Flaw>>) {
+        flaws
+            .into_iter()
+            .for_each(|flaw| self.add(effect, flaw.into()));
     }
 
     /// The object that `file` holds. Without one, the host's answer is `effect`.
@@ -223,36 +236,4 @@ impl<'a> Faults<'a> {
         }
         None
     }
-}
-
-/// A scalar whole, and of a list or a map only its start.
-pub fn opening(node: &Node) -> Span {
-    if node.text().is_some() {
-        node.span
-    } else {
-        Span::empty(node.span.start)
-    }
-}
-
-/// The author's text, short enough for a message.
-pub fn shown(text: &str) -> String {
-    clip(text, 80).replace(['\r', '\n'], " ")
-}
-
-/// The one of `known` that `typed` is a slip for. Files have keys for other readers too, so a short word or one that
-/// only starts alike, such as `mode` beside `model`, is none.
-pub fn slip_for<'k>(typed: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
-    const SHORTEST: usize = 5;
-    if known.clone().any(|key| key == typed) {
-        return None;
-    }
-    let meant = nearest(typed, known)?;
-    let [typed, wanted] = [typed, meant].map(|key| key.to_lowercase().replace(['-', '_'], ""));
-    let is_same_word = typed.trim_end_matches('s') == wanted.trim_end_matches('s');
-    let is_longer_word = typed.starts_with(&wanted) || wanted.starts_with(&typed);
-    (is_same_word
-        || (typed.len() >= SHORTEST
-            && !is_longer_word
-            && strsim::osa_distance(&typed, &wanted) == 1))
-        .then_some(meant)
 }

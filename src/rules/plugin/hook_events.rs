@@ -5,10 +5,10 @@ use std::path::Path;
 use super::{
     faults::{Effect, Faults, Flaw, NO_PLUGIN, opening, shown, slip_for},
     schemas::TEXTS,
-    shape::{Key, Shape::*, departures, optional, required},
 };
 use crate::{
     hosts::{Host, PluginFormat},
+    schema::{Key, Schema::*, departures, optional, required},
     syntax::{
         json,
         yaml::{Node, Pair, Value},
@@ -340,7 +340,10 @@ fn copilot_handler(handler: &Node) -> Vec<Flaw> {
         .iter()
         .any(|pair| lists(actions, pair.name()))
     {
-        return departures(handler, COPILOT_HANDLER, "");
+        return departures(handler, COPILOT_HANDLER, "")
+            .into_iter()
+            .map(Flaw::from)
+            .collect();
     }
     vec![Flaw::new(
         opening(handler),

@@ -3,7 +3,6 @@ use std::sync::Arc;
 use super::{
     faults::{Effect, Faults, Flaw, NO_HOOKS, NO_PLUGIN, opening},
     hook_command, hook_events,
-    shape::{Key, Shape::*, departures, optional},
 };
 use crate::{
     catalog::{
@@ -15,6 +14,7 @@ use crate::{
         PluginFormat::{self, *},
     },
     rules::Finding,
+    schema::{Key, Schema::*, departures, optional},
     source::{SourceFile, Span},
     syntax::yaml::{Node, Value},
 };

@@ -2,7 +2,6 @@ use super::{
     faults::{Effect, Faults, Flaw, IGNORED, NO_INSTALL, NO_PLUGIN, opening, shown},
     hook_events, parts,
     schemas::*,
-    shape::{Key, departures, misspelt_keys},
     unlisted,
 };
 use crate::{
@@ -15,6 +14,7 @@ use crate::{
         PluginFormat::{self, *},
     },
     rules::Finding,
+    schema::{Key, departures, misspelt_keys},
     source::paths,
     syntax::{json, yaml::Node},
 };
@@ -100,7 +100,7 @@ fn keys(faults: &mut Faults<'_>, root: &Node) {
     );
     faults.extend(
         IGNORED,
-        misspelt_keys(root.pairs(), &[fatal, lesser].concat(), json::quote),
+        misspelt_keys(root.pairs(), &[fatal, lesser].concat()),
     );
     faults.extend(refusal, bad_name(root, faults.format, false));
     match faults.format {

@@ -11,7 +11,6 @@ use super::{
     manifest::{bad_name, other_version},
     parts::{self, WrittenPath},
     schemas::*,
-    shape::{Key, departures, misspelt_keys},
     unlisted,
 };
 use crate::{
@@ -21,6 +20,7 @@ use crate::{
     },
     hosts::{Host::*, PluginFormat::*},
     rules::Finding,
+    schema::{Key, departures, misspelt_keys},
     syntax::{json, yaml::Node},
     text::{lists, phrasing::code_series},
 };
@@ -174,7 +174,7 @@ fn entry_keys(faults: &mut Faults<'_>, entry: &Node, refusal: Effect) {
         tables.iter().flat_map(|keys| departures(entry, keys, "")),
     );
     faults.extend(of_entry, bad_name(entry, faults.format, true));
-    faults.extend(IGNORED, misspelt_keys(entry.pairs(), tables, json::quote));
+    faults.extend(IGNORED, misspelt_keys(entry.pairs(), tables));
     faults.extend(of_entry, remote_source(faults, entry));
     match entry
         .value_of("hooks")
@@ -267,11 +267,15 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
                 .map(|sha| Flaw::new(opening(sha), "`source.sha` is not a full commit hash", help));
             departures(source, keys, "source")
                 .into_iter()
+                .map(Flaw::from)
                 .chain(short)
                 .collect()
         }
         (Of(Copilot), Some(keys)) if matches!(kind, "github" | "url") => {
             departures(source, keys, "source")
+                .into_iter()
+                .map(Flaw::from)
+                .collect()
         }
         _ => Vec::new(),
     }

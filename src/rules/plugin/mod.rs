@@ -11,5 +11,4 @@ mod hook_events;
 mod openai_yaml;
 mod parts;
 mod schemas;
-mod shape;
 mod unlisted;

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{
-    faults::{Effect, Faults, Flaw, IGNORED, shown},
-    shape::{Key, Shape::*, departures, misspelt_keys, optional},
-};
+use super::faults::{Effect, Faults, Flaw, IGNORED, shown};
 use crate::{
     catalog::{Catalog, LinkStatus},
     hosts::{Host, PluginFormat},
     rules::Finding,
+    schema::{Key, Schema::*, departures, misspelt_keys, optional},
     source::{SourceFile, Span, paths},
     syntax::yaml::{self, Node},
 };
@@ -41,10 +39,10 @@ pub fn check(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         Err(error) => faults.add(IGNORED_WHOLE, Flaw::of_yaml(&error)),
         Ok(Some(root)) => {
             faults.extend(IGNORED_WHOLE, departures(&root, FILE, ""));
-            faults.extend(IGNORED, misspelt_keys(root.pairs(), &[FILE], str::to_owned));
+            faults.extend(IGNORED, misspelt_keys(root.pairs(), &[FILE]));
             for (section, keys) in SECTIONS {
                 let pairs = root.value_of(section).map_or(&[][..], Node::pairs);
-                faults.extend(IGNORED, misspelt_keys(pairs, &[keys], str::to_owned));
+                faults.extend(IGNORED, misspelt_keys(pairs, &[keys]));
                 let mut outside = root
                     .pairs()
                     .iter()

@@ -1,15 +1,15 @@
 //! The keys of manifests and marketplaces, grouped by what a wrong value costs.
 
-use super::shape::{
+use crate::schema::{
     Key,
-    Shape::{self, *},
+    Schema::{self, *},
     optional, required,
 };
 
-pub const TEXTS: Shape = ListOf(&Text);
-const OBJECT: Shape = MapOf(&Any);
-const PATHS: Shape = Either(&[Text, TEXTS]);
-const PERSON: Shape = Object(&[
+pub const TEXTS: Schema<'_> = ListOf(&Text);
+const OBJECT: Schema<'_> = MapOf(&Any);
+const PATHS: Schema<'_> = Either(&[Text, TEXTS]);
+const PERSON: Schema<'_> = Object(&[
     required("name", Text),
     optional("email", Text),
     optional("url", Text),
@@ -29,16 +29,16 @@ pub const DESCRIPTIVE: &[Key] = &[
     optional("keywords", TEXTS),
 ];
 
-const MCP_SERVERS: Shape = MapOf(&Object(&[
+const MCP_SERVERS: Schema<'_> = MapOf(&Object(&[
     optional("command", Text),
     optional("args", TEXTS),
     optional("url", Text),
 ]));
-const LSP_SERVERS: Shape = MapOf(&Object(&[
+const LSP_SERVERS: Schema<'_> = MapOf(&Object(&[
     required("command", Text),
     required("extensionToLanguage", MapOf(&Text)),
 ]));
-const USER_OPTION: Shape = Object(&[
+const USER_OPTION: Schema<'_> = Object(&[
     required("type", OneOf("string number boolean directory file")),
     required("title", Text),
     required("description", Text),
@@ -82,7 +82,7 @@ pub const CLAUDE_SETTINGS: &[Key] = &[
     optional("channels", ListOf(&Object(&[required("server", Text)]))),
 ];
 
-const COPILOT_PATHS: Shape = Either(&[Text, TEXTS, Object(&[required("paths", TEXTS)])]);
+const COPILOT_PATHS: Schema<'_> = Either(&[Text, TEXTS, Object(&[required("paths", TEXTS)])]);
 pub const COPILOT_SKILLS: &[Key] = &[optional("skills", COPILOT_PATHS)];
 
 /// What Copilot CLI, Codex and Cursor take for parts. They pass over anything else.
@@ -94,8 +94,8 @@ pub const OTHER_PARTS: &[Key] = &[
     optional("mcpServers", Any),
 ];
 
-const CODEX_TEXT: Shape = OrNull(&Text);
-const CODEX_TEXTS: Shape = OrNull(&TEXTS);
+const CODEX_TEXT: Schema<'_> = OrNull(&Text);
+const CODEX_TEXTS: Schema<'_> = OrNull(&TEXTS);
 
 pub const CODEX_MANIFEST: &[Key] = &[
     optional("name", Text),

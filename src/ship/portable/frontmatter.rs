@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{strict, values};
 use crate::{
     change::Edit,
-    hosts::{Host, MAX_COMPATIBILITY, ValueType},
+    hosts::{Host, MAX_COMPATIBILITY},
     rules::known_keys,
+    schema::Schema,
     source::{SourceFile, Span},
     syntax::{
         Document, lines,
@@ -78,24 +79,24 @@ pub fn edits(document: &Document, readers: &[Host]) -> Vec<Edit> {
 }
 
 /// The type that its readers expect of a key that stays at the top level.
-pub fn type_at_top(file: &SourceFile, pair: &Pair, readers: &[Host]) -> Option<ValueType> {
+pub fn type_at_top(file: &SourceFile, pair: &Pair, readers: &[Host]) -> Option<Schema<'static>> {
     match pair.name() {
         "compatibility" if values::phrase(file, pair).chars().count() > MAX_COMPATIBILITY => None,
         // Hosts take a list too, but the specification and uploads do not.
-        values::ALLOWED_TOOLS if readers.is_empty() => Some(ValueType::Text),
+        values::ALLOWED_TOOLS if readers.is_empty() => Some(Schema::Scalar),
         name => known_keys(readers)
-            .find(|(key, _)| *key == name)
-            .map(|(_, expected)| expected),
+            .find(|key| key.name == name)
+            .map(|key| key.schema),
     }
 }
 
 impl<'a> Writer<'a> {
-    fn type_at_top(&self, pair: &Pair) -> Option<ValueType> {
+    fn type_at_top(&self, pair: &Pair) -> Option<Schema<'static>> {
         type_at_top(self.file, pair, self.readers)
     }
 
     fn is_kept_at_top(&self, block: &Block<'_>) -> bool {
-        let is_mistyped = self.type_at_top(block.pair) == Some(ValueType::Text)
+        let is_mistyped = self.type_at_top(block.pair).is_some_and(Schema::is_text)
             && block.pair.value.text().is_none();
         !is_mistyped && self.is_strict(block, block.span)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     change::one_item_a_line,
-    hosts::ValueType,
+    schema::Schema,
     source::SourceFile,
     syntax::yaml::{Node, Pair, ScalarKind, Value, quote_if_needed},
 };
@@ -18,12 +18,10 @@ pub fn string(pair: &Pair, column: usize) -> String {
 }
 
 /// The value of a top-level key, with its type, in block style.
-pub fn typed(file: &SourceFile, pair: &Pair, expected: ValueType) -> String {
-    match expected {
-        ValueType::Text => format!(" {}", quote_if_needed(&phrase(file, pair))),
-        _ if pair.value.items().is_empty() && matches!(pair.value.value, Value::List(_)) => {
-            " \"\"".to_owned()
-        }
+pub fn typed(file: &SourceFile, pair: &Pair, expected: Schema<'_>) -> String {
+    match &pair.value.value {
+        _ if expected.is_text() => format!(" {}", quote_if_needed(&phrase(file, pair))),
+        Value::List(items) if items.is_empty() => " \"\"".to_owned(),
         _ => block(&pair.value, 2),
     }
 }
