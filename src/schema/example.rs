@@ -160,7 +160,7 @@ mod tests {
             ),
             ("min-length = 6", Some("TODO..")),
             ("max-length = 2", Some("T")),
-            (r"pattern = '^\d+\.\d+\.\d+$'", Some("0.1.0")),
+            (r"pattern = '^\d+\.\d+\.\d+$'", Some("\"0.1.0\"")),
             (r"pattern = '^@[a-z]+/{folder}$'", Some("\"@x/a.b\"")),
             ("pattern = '^T-[0-9]+$'\nmin-length = 5", Some("T-111")),
             ("pattern = '^abc$'\nmax-length = 2", None),
