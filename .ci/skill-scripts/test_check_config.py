@@ -1,6 +1,7 @@
 import pytest
 
 SCRIPT = "check_config.py"
+NEEDS_PACKAGES = True
 
 VALID = {
     "a.json": '{"url": "http://x/*,]", "a": [{"k": 1}, {"k": 2}], "b": {}, "é": "\\""}   \n\n',
@@ -29,13 +30,20 @@ def test_valid_files_pass_however_they_are_saved(run, saved, name):
         ("a.json", '{\n// why\n"a": 1}', "2: error: JSON allows no comment"),
         ("a.json", '{"a": NaN}', "1: error: `a` is not a finite number"),
         ("a.yml", "a:\n  - k: s3cret\n    k: 2\n", "3: error: `a[].k` is already set on line 2"),
-        ("a.yml", "```yaml\na: 1\n", "1: error: expected `key: value`"),
-        ("a.yml", "a:\n\tb: 1\n", "2: error: indented with a tab"),
-        ("a.yml", "a:\n    b: 1\n  c: 2\n", "3: error: the indentation matches no"),
-        ("a.yml", "a: 1\n  b: 2\n", "2: error: this key is indented under `a`"),
-        ("a.yml", "a: s3cret: x\n", "1: error: the value of `a` needs quotes"),
-        ("a.yml", "a: 1\nb:s3cret\n", "2: error: expected `key: value`"),
-        ("a.yml", 'a: "s3cret\nb: 1\n', "1: error: this quote is not closed"),
+        ("a.yml", "a: {k: s3cret,\n  k: 2}\n", "2: error: `a.k` is already set on line 1"),
+        ("a.yml", "```yaml\na: 1\n", "1: error: found character that cannot start any token"),
+        ("a.yml", "a:\n\tb: 1\n", "2: error: found character that cannot start any token"),
+        ("a.yml", "a:\n    b: 1\n  c: 2\n", "3: error: did not find expected key"),
+        ("a.yml", "a: s3cret: x\n", "1: error: mapping values are not allowed"),
+        (
+            "a.yml",
+            'a: "s3cret\nb: 1\n',
+            "3: error: found unexpected end of stream, while scanning a quoted scalar (from line 1)",
+        ),
+        ("a.yml", "a: [s3cret\nb: 1\n", "2: error: did not find expected ',' or ']'"),
+        ("a.yml", "a: *s3cret\n", "1: error: `*` names no anchor"),
+        ("a.yml", "é: 1\na: s3cret\x07\n", "2: error: control characters are not allowed"),
+        (".env", "A=-----BEGIN KEY-----\ns3cret=\n-----END KEY-----\n", "1: error: `A` has several lines"),
         (".env", "A=s3cret\nA=2\n", "2: error: `A` is already set on line 1"),
         (".env", 'A="s3cret\nB="2"\n', "1: error: the quote of `A` is not closed"),
         (".env", "A=1\nmy s3cret\n", "2: error: expected NAME=VALUE"),
@@ -62,3 +70,37 @@ def test_keys_are_compared_across_formats(run):
 def test_a_file_that_was_not_checked_is_no_pass(run, name):
     files = {"a.conf": "", "chart.yaml": "{{- if .on }}\na: 1\n{{- end }}\n"}
     assert run(name, files, status=2).startswith(f"{name}: not checked: ")
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ('pets:\n  - &cat { name: "Tom" }\n  - *cat\n', "pets set"),
+        ("hosts:\n  - a.example.com\nnone: []\nnull: ~\n", "hosts set, none empty, null empty"),
+        ("a: &a {k: 1, j: 1}\nb:\n  <<: *a\n  j:\n", "a.j set, a.k set, b.j empty, b.k set"),
+        ("a: &a {k: ''}\nb: &b {k: 1}\nc:\n  <<: [*a, *b]\nd: *b\n", "a.k empty, b.k set, c.k empty, d.k set"),
+        ("a: &x 1\nb: &x ''\nc: *x\nd:\t!Ref other\n", "a set, b empty, c empty, d set"),
+        ("log: 1\nlog.level: 1\npassword: {s3cret}\n", "log set, log.level set, password set"),
+    ],
+)
+def test_yaml_keys_are_those_that_a_loader_gives(run, text, keys):
+    table = run("--keys a.yml", {"a.yml": text}).partition("key\ta.yml\n")[2]
+    assert ", ".join(table.replace("\t", " ").splitlines()) == keys
+
+
+def test_without_pyyaml_the_other_files_are_still_checked(run):
+    output = run("a.yml a.json", {"a.yml": "a: 1\n", "a.json": "{}"}, status=2, packages=False)
+    assert "a.json: no errors" in output
+    assert "a.yml: not checked: YAML needs PyYAML; start the script with `uv run " in output
+
+
+@pytest.mark.parametrize("rest", ["bm90YXJlYWxzZWNyZXQxMg==", "bm90YXJlYWw=", "Zg==", "MFRGG===", "a_b-Cd8="])
+def test_the_rest_of_a_value_is_never_named(run, rest):
+    output = run("--keys .env", {".env": f"KEY=bWFkZXVwZm9yYXRlc3Rvbmx5\n{rest}\nTOKEN=bWFkZXVwZm9yYXRlc3Rv\nDEBUG=\n"})
+    assert rest.rstrip("=") not in output
+    assert output.endswith("DEBUG\tempty\nKEY\tset\nTOKEN\tset\n")
+
+
+def test_another_encoding_is_named_with_its_line(run):
+    output = run("a.json", {"a.json": '{\n"a": "Přečtěte"}'.encode("cp1250")})
+    assert "a.json:2: note: this is not UTF-8; save it as UTF-8" in output

@@ -97,3 +97,40 @@ def test_any_encoding_is_read_gzipped_or_not(run, saved):
 @pytest.mark.parametrize("files", [{}, {"a.log": b"PK\x03\x04\0\0"}, {"a.log": gzip.compress(b"cut off")[:-9]}])
 def test_an_unreadable_log_is_named(run, files):
     assert run("a.log", files, status=2).startswith("error: a.log: ")
+
+
+@pytest.mark.parametrize(
+    ("logger", "exceptions"),
+    [
+        ("logging", ["KeyError", "ConnectionRefusedError"]),
+        ("structlog", ["KeyError", "ConnectionRefusedError"]),
+        ("python-json-logger", ["KeyError", "ConnectionRefusedError"]),
+        ("pino", ["TypeError", "RangeError"]),
+        ("java", ["java.io.IOException", "java.lang.IllegalStateException"]),
+    ],
+)
+def test_a_real_loggers_exceptions_stay_apart(run, recorded, logger, exceptions):
+    files = {"a.log": recorded(f"logs/{logger}.log")}
+    output = run("a.log", files)
+    assert output.startswith("3 events in 3 patterns\n\nErrors (2 of 2)")
+    assert all(f"=> {name}\n" in output for name in exceptions)
+    assert "(no time)" not in run("a.log --per-minute failed", files)
+
+
+@pytest.mark.parametrize("logger", ["structlog", "python-json-logger", "pino"])
+def test_any_field_of_a_record_is_searched(run, recorded, logger):
+    assert run("a.log --per-minute /checkout", {"a.log": recorded(f"logs/{logger}.log")}).endswith("  2 of 3\n")
+
+
+def test_mongodb_keeps_its_level_time_and_cause(run, recorded):
+    output = run("a.log", {"a.log": recorded("logs/mongod.log")})
+    assert (
+        "Errors (1 of 1)\n       1  error    error DBException in initAndListen, terminating NonExistentPath" in output
+    )
+    assert "+00:00 (line 1)" in output
+
+
+def test_another_encoding_is_named_and_not_guessed(run):
+    output = run("a.log", {"a.log": "up\nЖурнал\n".encode("cp1251")})
+    assert "note: a.log:2 is not UTF-8" in output
+    assert "Æ" not in output

@@ -96,3 +96,45 @@ def test_an_absent_package_is_status_one(run):
 @pytest.mark.parametrize("text", ["", "{", '{"name": "a manifest"}', "[[package]]\n", "<<<<<<< HEAD\n"])
 def test_an_unreadable_lockfile_is_named(run, text):
     assert run("why leaf lock", {"lock": text}, status=2).startswith("error: lock: ")
+
+
+NODE_MANAGERS = ["npm", "npm-6", "pnpm-8", "pnpm-10", "yarn-1", "yarn-4"]
+
+
+@pytest.mark.parametrize("manager", [*NODE_MANAGERS, "cargo", "uv", "poetry", "composer"])
+def test_a_git_dependency_that_moves_is_the_one_difference(run, recorded, manager):
+    files = {side: recorded(f"lockfiles/{manager}.{side}") for side in ("old", "new")}
+    (row,) = run("diff old new", files).splitlines()[2:]
+    name, change, before, after, _kind = row.split("\t")
+    assert (name.removeprefix("acme/"), change) == ("library", "changed")
+    assert before.partition("#")[2].encode() in files["old"]
+    assert after.partition("#")[2].encode() not in files["old"]
+    assert run("diff new new", files).startswith("0 of ")
+
+
+@pytest.mark.parametrize(
+    ("manager", "package", "chain"),
+    [
+        *((manager, "ms", "debug 4.3.4 > ms 2.1.") for manager in NODE_MANAGERS),
+        *((manager, name, "is-number 7.0.0\n") for manager in NODE_MANAGERS for name in ("short", "is-number")),
+        ("cargo", "byteorder", "app 0.1.0 > fxhash 0.2.1 > byteorder"),
+        ("uv", "six", "app 1.0.0 > python-dateutil 2.9.0.post0 > six"),
+        ("poetry", "six", "python-dateutil 2.9.0.post0 > six"),
+        ("composer", "acme/leaf", "acme/web 1.0.0 > acme/leaf 2.0.0"),
+        ("nuget", "leaf", "(project) > Web 2.0.0 > Leaf 2.0.0"),
+    ],
+)
+def test_why_reads_what_each_manager_really_writes(run, recorded, manager, package, chain):
+    assert chain in run(f"why {package} lock", {"lock": recorded(f"lockfiles/{manager}.new")})
+
+
+@pytest.mark.parametrize("manager", ["uv", "poetry"])
+def test_a_changed_wheel_is_a_difference(run, recorded, manager):
+    old = recorded(f"lockfiles/{manager}.new")
+    output = run("diff old new", {"old": old, "new": old.replace(b"sha256:a8b2", b"sha256:0000")})
+    assert "new checksum for the same version" in output
+
+
+def test_an_address_in_place_of_a_version_is_not_printed(run, recorded):
+    lock = recorded("lockfiles/npm-6.new").replace(b"://127", b"://me:s3cret@127")
+    assert "s3cret" not in run("why library lock", {"lock": lock})

@@ -20,6 +20,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from functools import lru_cache
+from typing import Any
 
 VARIES = "<*>"
 # Put in front of a code or an exception type, which tell causes apart and are never masked.
@@ -28,7 +29,7 @@ KEEP = "\x01"
 VALUES_OF_A_PARAMETER = 8
 # One value of a parameter keeps a pattern of its own from this share on: the endpoint that fails, say.
 DOMINANT_SHARE = 0.25
-# These three bound the memory that any log can take.
+# These three bound the memory that a log takes, however many lines it has.
 MAX_PATTERNS = 50_000
 MAX_EVENT_LINES = 500
 MAX_LINE_CHARS = 1_000
@@ -80,7 +81,10 @@ FAILURE = re.compile(r"(?i)\b(?:fail(?:ed|ure)|refused|denied|timed out|killed)\
 WORD_PIECE = re.compile(r"""[^=,;()\[\]{}"'<>|/\\?&]+""")
 # `s3` and `db1` are names; anything else with a digit in it is a value.
 FIXED_PIECE = re.compile(r"\D*|[A-Za-z_-]+\d:?")
-NUMERIC_LEVELS = {"10": "trace", "20": "debug", "30": "info", "40": "warn", "50": "error", "60": "fatal"}
+# pino and Bunyan number their levels, and MongoDB gives each a letter.
+SHORT_LEVELS = {"10": "trace", "20": "debug", "30": "info", "40": "warn", "50": "error", "60": "fatal"}
+SHORT_LEVELS |= {"I": "info", "W": "warn", "E": "error", "F": "fatal"}
+ERROR_FIELDS = ("error", "err", "exception", "@x", "attr.error")
 
 
 class UnreadableLogError(Exception):
@@ -95,7 +99,7 @@ class Event:
     time: str
     minute: str
     message: str
-    raw: str
+    whole_text: str
 
 
 @dataclass
@@ -119,14 +123,7 @@ class Pattern:
         self.baseline_count += other.baseline_count
 
 
-def as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
 def read_lines(path: str) -> Iterator[str]:
-    codecs.register_error("windows-1252", as_windows_1252)
     try:
         with open(0 if path == "-" else path, "rb") as file:
             stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file
@@ -137,36 +134,52 @@ def read_lines(path: str) -> Iterator[str]:
             elif b"\0" in head.lstrip(b"\0"):
                 raise UnreadableLogError(f"{path}: not text, or UTF-16 without a byte order mark; convert it first")
             else:
-                yield from io.TextIOWrapper(stream, "utf-8", "windows-1252")
+                yield from io.TextIOWrapper(stream, "utf-8", "replace")
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableLogError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def json_as_text(line: str) -> str:
-    """The line that a text logger would have written for this record."""
+def flat_fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from flat_fields(value, f"{prefix}{key.lower()}.")
+        elif value is not None:
+            yield prefix + key.lower(), str(value).strip()
+
+
+def json_fields(line: str) -> dict[str, str]:
+    """Each field by its dotted name, or none if the line is not a JSON record."""
     try:
-        record = json.loads(line)
+        return dict(flat_fields(json.loads(line))) if line.startswith("{") else {}
     except (ValueError, RecursionError):
-        return line
-    fields = {key.lower(): value for key, value in record.items()}
+        return {}
+
+
+def json_exception(fields: dict[str, str]) -> str:
+    """Loggers give a stack trace many names, so it is known by its shape."""
+    for value in fields.values():
+        if "\n" in value and (name := innermost_exception(["", *value.splitlines()])):
+            return name
+    return next((fields[f"{name}.type"] for name in ERROR_FIELDS if f"{name}.type" in fields), "")
+
+
+def json_as_text(fields: dict[str, str]) -> str:
+    """The line that a text logger would have written for this record, or nothing if it has no message."""
 
     def field(*names: str) -> str:
-        value = next((fields[name] for name in names if fields.get(name) is not None), "")
-        if isinstance(value, dict):
-            value = f"{value.get('type', '')} {value.get('message', '')}"
-        return str(value).strip().partition("\n")[0]
+        return next((fields[name] for name in names if name in fields), "").partition("\n")[0]
 
     message = field("msg", "message", "@mt", "@m", "event", "log", "body")
     if not message:
-        return json.dumps(record, ensure_ascii=False)
-    level = field("level", "severity", "levelname", "loglevel", "log.level", "@l")
+        return ""
+    level = field("level", "severity", "levelname", "loglevel", "log.level", "@l") or SHORT_LEVELS.get(field("s"), "")
     status = field("status", "statuscode", "status_code")
-    time = field("time", "timestamp", "@timestamp", "@t", "ts", "asctime", "__realtime_timestamp")
+    time = field("time", "timestamp", "@timestamp", "@t", "ts", "asctime", "__realtime_timestamp", "t.$date")
     # Seconds since 1970, or a finer unit.
     if re.fullmatch(r"\d{10}(?:\d{3})*(?:\.\d+)?", time):
         time = datetime.fromtimestamp(int(time[:10]), timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-    error = field("error", "err", "exception", "@x")
-    parts = (time, NUMERIC_LEVELS.get(level, level), message, status and f"status={status}", error)
+    error = field(*ERROR_FIELDS, *(f"{name}.message" for name in ERROR_FIELDS)).removeprefix(f"{TRACEBACK}:")
+    parts = (time, SHORT_LEVELS.get(level, level), message, status and f"status={status}", error)
     return " ".join(part for part in parts if part)
 
 
@@ -175,7 +188,9 @@ def indent_of(line: str) -> int:
 
 
 def continues(event: list[str], line: str) -> bool:
-    text = line.lstrip()
+    text = line.lstrip()[:MAX_LINE_CHARS]
+    if line.startswith('{"'):
+        return False
     if indent_of(line) > indent_of(event[0]):
         return not TIME.match(text.lstrip("["))
     if text.startswith(TRACEBACK):
@@ -186,7 +201,7 @@ def continues(event: list[str], line: str) -> bool:
         return not EXCEPTION.match(event[0].lstrip())
     # A Python traceback ends with its exception, whatever that is called.
     is_in_frames = indent_of(event[-1]) > indent_of(event[0]) and any(TRACEBACK in each for each in event)
-    return is_in_frames and not TIME.search(line)
+    return is_in_frames and not TIME.search(text)
 
 
 def innermost_exception(lines: list[str]) -> str:
@@ -199,10 +214,15 @@ def innermost_exception(lines: list[str]) -> str:
     return names[-1] if names else ""
 
 
+def cleaned(line: str) -> str:
+    return CONTROLS.sub("", line.replace("\xa0", " ")).rstrip()
+
+
 def to_event(place: str, lines: list[str]) -> Event:
-    message = lines[0].strip()
+    fields = json_fields(lines[0])
+    message = cleaned(json_as_text(fields) or lines[0]).strip()[:MAX_LINE_CHARS]
     if DOTNET_HEAD.search(message) and len(lines) > 1:
-        message += " " + lines[1].strip()
+        message += " " + lines[1].strip()[:MAX_LINE_CHARS]
     time = TIME.search(message)
     if time:
         message = f"{message[: time.start()]} {message[time.end() :]}".strip()
@@ -210,18 +230,22 @@ def to_event(place: str, lines: list[str]) -> Event:
         message = f"{request[1]} {request[2]}"
     message = SECRET.sub(r"\1\2<hidden>", message.removeprefix("[ ]"))
     message = CODE.sub(rf"\1{KEEP}\2\3", message)
-    if len(lines) > 1 and (exception := innermost_exception(lines)):
+    if exception := cleaned(json_exception(fields)) or (len(lines) > 1 and innermost_exception(lines)):
         message += f" => {KEEP}{exception}"
-    return Event(place, time[0] if time else "", time["minute"] if time else "", message, "\n".join(lines))
+    # A field's value is searched as well, since JSON may have escaped what the user looks for.
+    whole_text = "\n".join([*lines, *fields.values()])
+    return Event(place, time[0] if time else "", time["minute"] if time else "", message, whole_text)
 
 
 def read_events(paths: list[str]) -> Iterator[Event]:
     for path in paths:
         event: list[str] = []
-        place = ""
+        place, has_bad_bytes = "", False
         for number, raw in enumerate(read_lines(path), 1):
-            line = raw.lstrip("\ufeff").replace("\xa0", " ")
-            line = CONTROLS.sub("", json_as_text(line) if line.startswith("{") else line)[:MAX_LINE_CHARS].rstrip()
+            if "\ufffd" in raw and not has_bad_bytes:
+                print(f"note: {path}:{number} is not UTF-8, so some characters are lost", file=sys.stderr)
+                has_bad_bytes = True
+            line = cleaned(raw)
             if not line:
                 continue
             if event and continues(event, line):
@@ -334,7 +358,7 @@ def print_minutes(events: Iterable[Event], text: str) -> None:
     for event in events:
         minute = event.minute or "(no time)"
         total[minute] += 1
-        matching[minute] += text in event.raw
+        matching[minute] += text in event.whole_text
     for minute, count in total.items():
         print(f"{minute}  {matching[minute]} of {count}")
 

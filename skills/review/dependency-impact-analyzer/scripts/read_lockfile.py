@@ -8,7 +8,6 @@ Exits with 1 if the package is not there, and with 2 if a lockfile cannot be rea
 from __future__ import annotations
 
 import argparse
-import codecs
 import json
 import re
 import signal
@@ -19,6 +18,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+# In a Git address, or in that of a commit's archive. What follows `.tgz#` is a checksum of the same length.
+COMMIT = re.compile(r"(?:(?<!\.tgz)#|commit=|/tar\.gz/|/archive/)([\da-f]{40})")
 NPM_DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "optionalDependencies")
 OUTLINE_ENTRY = re.compile(r"""(.+?):(?: +(.*))?|("[^"]*"|\S+) +(.*)""")
 PNPM_8_FORMAT = 6
@@ -39,12 +40,24 @@ class Package:
     version: str = ""
     needs: list[str] = field(default_factory=list)
     source: str = ""
-    checksum: str = ""
+    checksums: dict[str, str] = field(default_factory=dict)
     is_own: bool = False
     has_install_script: bool = False
+    aliases: set[str] = field(default_factory=set)
+    has_uncertain_users: bool = False
+
+    def __post_init__(self) -> None:
+        # An address, which may hold credentials, stands in some lockfiles where the version would.
+        if "/" in self.version and ":" in self.version:
+            self.source, self.version = self.source or self.version, ""
+
+    def release(self) -> str:
+        """The version, and for a package from Git its commit, which moves while the version stays."""
+        commit = COMMIT.search(self.source)
+        return f"{self.version} #{commit[1][:10]}".strip() if commit else self.version
 
     def __str__(self) -> str:
-        return f"{self.name} {self.version}".strip()
+        return f"{self.name} {self.release()}".strip()
 
 
 Graph = dict[str, Package]
@@ -55,6 +68,11 @@ def canonical(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
+def one_checksum(checksum: str | None) -> dict[str, str]:
+    """Sums of two algorithms cannot be compared, and differ in length."""
+    return {str(len(checksum)): checksum} if checksum else {}
+
+
 def npm_needs(entry: Table) -> list[tuple[str, Any]]:
     return [need for group in NPM_DEPENDENCY_FIELDS for need in (entry.get(group) or {}).items()]
 
@@ -63,6 +81,8 @@ def flatten_npm_v1(entry: Table, folder: str, into: Table) -> Table:
     for name, child in entry.get("dependencies", {}).items():
         path = f"{folder}/node_modules/{name}".lstrip("/")
         into[path] = {**child, "dependencies": child.get("requires")}
+        if child.get("version", "").startswith("npm:"):
+            into[path]["name"], into[path]["version"] = split_at_version(child["version"].removeprefix("npm:"))
         flatten_npm_v1(child, path, into)
     return into
 
@@ -82,9 +102,10 @@ def npm_graph(lock: Table) -> Graph:
             entry.get("version", ""),
             [resolve(path, name) for name in {**dict(npm_needs(entry)), **entry.get("peerDependencies", {})}],
             str(entry.get("resolved") or ""),
-            entry.get("integrity", ""),
+            one_checksum(entry.get("integrity")),
             is_own="node_modules/" not in path,
             has_install_script=entry.get("hasInstallScript", False),
+            aliases={path.rpartition("node_modules/")[2]},
         )
         for path, entry in entries.items()
         if not entry.get("link")
@@ -121,10 +142,16 @@ def pnpm_graph(lock: Table) -> Graph:
     details = {key.lstrip("/"): entry for key, entry in lock.get("packages", {}).items()}
     entries = lock.get("snapshots") or details
 
+    aliases: dict[str, set[str]] = defaultdict(set)
+
     def needs(entry: Table) -> list[str]:
-        versions = [(name, each["version"] if isinstance(each, dict) else each) for name, each in npm_needs(entry)]
-        # An alias has the real package's whole key in place of a version.
-        return [each.lstrip("/") if each.lstrip("/") in entries else f"{name}@{each}" for name, each in versions]
+        keys = []
+        for name, need in npm_needs(entry):
+            version = (need["version"] if isinstance(need, dict) else need).lstrip("/")
+            # An alias has the real package's whole key in place of a version.
+            keys.append(version if version in entries else f"{name}@{version}")
+            aliases[keys[-1]].add(name)
+        return keys
 
     graph = {
         path: Package(PROJECT if path == "." else path, needs=needs(entry), is_own=True)
@@ -132,26 +159,57 @@ def pnpm_graph(lock: Table) -> Graph:
     }
     for key, entry in entries.items():
         without_peers = key.partition("(")[0]
-        resolution = dict(re.findall(r"(\w+): ([^,}]+)", str(details.get(without_peers, entry).get("resolution"))))
-        source = resolution.get("tarball") or resolution.get("repo", "")
-        graph[key] = Package(*split_at_version(without_peers), needs(entry), source, resolution.get("integrity", ""))
+        detail = details.get(without_peers, entry)
+        resolution = dict(re.findall(r"(\w+): '?([^,}']+)", str(detail.get("resolution"))))
+        name, version = split_at_version(without_peers)
+        graph[key] = Package(
+            detail.get("name", name),
+            detail.get("version", version),
+            needs(entry),
+            f"{resolution['repo']}#{resolution['commit']}" if "repo" in resolution else resolution.get("tarball", ""),
+            one_checksum(resolution.get("integrity")),
+            aliases=aliases[key],
+        )
     return graph
+
+
+def yarn_package(specs: list[str], entry: Table) -> Package:
+    name, wanted = split_at_version(entry.get("resolution", specs[0]))
+    # Yarn 1 shows an alias only in the range: `short@npm:real@1`.
+    if re.match(r"npm:.[^@]*@", wanted):
+        name = split_at_version(wanted.removeprefix("npm:"))[0]
+    return Package(
+        name,
+        entry["version"],
+        source=entry.get("resolved") or entry.get("resolution", ""),
+        checksums=one_checksum(entry.get("integrity") or entry.get("checksum")),
+        is_own="@workspace:" in entry.get("resolution", ""),
+        aliases={split_at_version(spec)[0] for spec in specs},
+    )
 
 
 def yarn_graph(lock: Table) -> Graph:
     lock.pop("__metadata", None)
-    keys = {spec.strip('" '): key for key in lock for spec in key.split(",")}
-    return {
-        key: Package(
-            split_at_version(entry.get("resolution", key))[0],
-            entry["version"],
-            [keys.get(f"{name}@{each}") or keys.get(f"{name}@npm:{each}", "") for name, each in npm_needs(entry)],
-            entry.get("resolved") or entry.get("resolution", ""),
-            entry.get("integrity") or entry.get("checksum", ""),
-            is_own="@workspace:" in entry.get("resolution", ""),
-        )
-        for key, entry in lock.items()
-    }
+    specs = {key: [spec.strip('" ') for spec in key.split(",")] for key in lock}
+    graph = {key: yarn_package(specs[key], entry) for key, entry in lock.items()}
+    keys = {spec: key for key in lock for spec in specs[key]}
+    replaced = []
+    for key, entry in lock.items():
+        for name, wanted in npm_needs(entry):
+            if need := keys.get(f"{name}@{wanted}") or keys.get(f"{name}@npm:{wanted}"):
+                graph[key].needs.append(need)
+            else:
+                replaced.append((key, name))
+    # Under `resolutions`, the range that was asked for is not in the lockfile, and nobody asks for the one that is.
+    asked_for = {need for package in graph.values() for need in package.needs}
+    for key, name in replaced:
+        same_name = [each for each, package in graph.items() if name in package.aliases]
+        candidates = [each for each in same_name if each not in asked_for] or same_name
+        graph[key].needs += candidates
+        if len({graph[each].version for each in candidates}) > 1:
+            for each in candidates:
+                graph[each].has_uncertain_users = True
+    return graph
 
 
 def toml_needs(entry: Table) -> list[tuple[str, str]]:
@@ -166,6 +224,20 @@ def toml_needs(entry: Table) -> list[tuple[str, str]]:
         for group in groups
         for need in group
     ]
+
+
+def toml_source(source: Table | str) -> str:
+    if isinstance(source, str):
+        return source
+    address = str(source.get("url") or next(iter(source.values())))
+    return f"{address}#{source['resolved_reference']}" if "resolved_reference" in source else address
+
+
+def toml_checksums(entry: Table) -> dict[str, str]:
+    """Cargo has one sum. uv and Poetry have one for each file, and a release may gain files."""
+    files = [*entry.get("files", []), *entry.get("wheels", []), entry.get("sdist", {})]
+    by_file = {each.get("file") or each.get("url", "").rpartition("/")[2]: each.get("hash") for each in files}
+    return one_checksum(entry.get("checksum")) or {name: value for name, value in by_file.items() if value}
 
 
 def toml_graph(text: str) -> Graph:
@@ -189,8 +261,8 @@ def toml_graph(text: str) -> Graph:
             entry["name"],
             entry.get("version", ""),
             [each for name, version in toml_needs(entry) for each in keys[canonical(name), version]],
-            str(source.get("url") or next(iter(source.values()))) if isinstance(source, dict) else source,
-            entry.get("checksum") or entry.get("sdist", {}).get("hash", ""),
+            toml_source(source),
+            toml_checksums(entry),
             is_own,
         )
     return graph
@@ -203,7 +275,9 @@ def nuget_graph(lock: Table) -> Graph:
         for name, entry in entries.items():
             key = f"{framework} {name.lower()}"
             needs = [f"{framework} {need.lower()}" for need in entry.get("dependencies", {})]
-            graph[key] = Package(name, entry.get("resolved", ""), needs, checksum=entry.get("contentHash", ""))
+            graph[key] = Package(
+                name, entry.get("resolved", ""), needs, checksums=one_checksum(entry.get("contentHash"))
+            )
             if entry["type"] in ("Direct", "Project"):
                 graph[PROJECT].needs.append(key)
     return graph
@@ -214,9 +288,14 @@ def composer_graph(lock: Table) -> Graph:
     for entry in lock["packages"] + (lock.get("packages-dev") or []):
         origin = entry.get("dist") or entry.get("source") or {}
         needs = list(entry.get("require", {}))
-        graph[entry["name"]] = Package(
-            entry["name"], entry["version"], needs, origin.get("url", ""), origin.get("reference") or ""
-        )
+        package = Package(entry["name"], entry["version"], needs)
+        address, commit = origin.get("url", ""), origin.get("reference")
+        # Every release has a commit. A branch is meant to move, and a tag is not.
+        if re.search(r"^dev-|-dev$", package.version):
+            package.source = f"{address}#{commit}"
+        else:
+            package.source, package.checksums = address, one_checksum(commit)
+        graph[package.name] = package
     return graph
 
 
@@ -254,8 +333,7 @@ def load(place: str) -> Graph:
     try:
         data = read_bytes(place)
         # Only descriptions and authors go beyond ASCII, so a legacy code page loses nothing that is used.
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return parse(re.sub(r"\r\n?", "\n", data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")))
+        return parse(re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data), "replace")))
     except (LockfileError, OSError, ValueError) as error:
         raise LockfileError(f"{place}: {getattr(error, 'strerror', None) or error}") from error
     except (AttributeError, LookupError, TypeError) as error:
@@ -279,8 +357,11 @@ def print_why(graph: Graph, name: str) -> bool:
                 queue.append(need)
     found: dict[str, set[str]] = defaultdict(set)
     for key, package in graph.items():
-        if canonical(package.name) == canonical(name):
-            found[str(package)].update(f"{chains.get(user, graph[user])} > {package}" for user in needed_by[key])
+        if canonical(name) in map(canonical, {package.name, *package.aliases}):
+            title = (
+                str(package) + " (pinned by `resolutions`, which says for which of these)" * package.has_uncertain_users
+            )
+            found[title].update(f"{chains.get(user, graph[user])} > {package}" for user in needed_by[key])
     for title, lines in sorted(found.items()):
         print("\n  ".join([title, *(sorted(lines) or ["no locked package needs it"])]))
     if found and not any(package.is_own for package in graph.values()):
@@ -295,7 +376,7 @@ def host_of(package: Package) -> str:
 
 
 def versions_of(packages: list[Package]) -> str:
-    versions = {package.version for package in packages}
+    versions = {package.release() for package in packages}
     return ", ".join(sorted(versions, key=lambda version: ([int(n) for n in re.findall(r"\d+", version)], version)))
 
 
@@ -304,11 +385,11 @@ def warnings_for(old: list[Package], new: list[Package]) -> list[str]:
     old_hosts, new_hosts = ({host_of(package) for package in side} - {""} for side in (old, new))
     if old and new_hosts - old_hosts:
         warnings.append("now from " + ", ".join(sorted(new_hosts - old_hosts)))
-    # Checksums of two algorithms differ in length, and cannot be compared.
     if any(
-        a.version == b.version and a.checksum != b.checksum and len(a.checksum) == len(b.checksum)
+        a.release() == b.release() and a.checksums[part] != b.checksums[part]
         for a in old
         for b in new
+        for part in a.checksums.keys() & b.checksums.keys()
     ):
         warnings.append("new checksum for the same version")
     if any(each.has_install_script for each in new) and not any(each.has_install_script for each in old):
@@ -328,7 +409,7 @@ def print_diff(old_graph: Graph, new_graph: Graph) -> None:
     rows = []
     for name, (old, new) in sorted(sides.items()):
         before, after, warnings = versions_of(old), versions_of(new), warnings_for(old, new)
-        if before != after or warnings:
+        if before != after or bool(old) != bool(new) or warnings:
             change = "changed" if old and new else "added" if new else "removed"
             kind = "direct" if name in direct else "transitive" if direct else "unknown"
             rows.append("\t".join([name, change, before or "-", after or "-", kind, "; ".join(warnings)]).rstrip())

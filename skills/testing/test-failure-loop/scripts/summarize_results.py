@@ -1,20 +1,22 @@
 #!/usr/bin/env python3
 """Counts the tests in JUnit XML or TRX reports, groups the failures, and compares with an earlier run.
 
-Exits with 1 if a test failed, none ran, or one is gone or newly skipped, and with 2 if a report cannot be read.
+Exits with 1 if a test failed, none ran, the run did not finish, or a test is gone or newly skipped.
+Exits with 2 if a report cannot be read.
 """
 
 from __future__ import annotations
 
 import argparse
-import codecs
 import io
+import json
 import re
 import signal
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
@@ -37,18 +39,24 @@ class Result:
     name: str
     outcome: str
     message: str = ""
+    # Its suites or its class. This is added to the name only where two tests share one.
+    group: str = ""
+
+
+@dataclass
+class Run:
+    """The results of one run, and each reason to think that it stopped early."""
+
+    results: list[Result] = field(default_factory=list)
+    interruptions: list[str] = field(default_factory=list)
 
 
 def read_chunks(path: Path) -> Iterator[str]:
     """Goes by the bytes and not the XML declaration, which a shell's redirection makes untrue."""
     with path.open("rb") as file:
-        is_utf16 = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = io.TextIOWrapper(file, "utf-16" if is_utf16 else "utf-8-sig", "surrogateescape")
+        text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace")
         is_first = True
         while chunk := "".join(text.readlines(CHUNK_BYTES)):
-            chunk = re.sub(
-                "[\udc80-\udcff]", lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), chunk
-            )
             yield CONTROLS.sub("", chunk.lstrip() if is_first else chunk)
             is_first = False
 
@@ -57,18 +65,17 @@ def first_line(*texts: str | None) -> str:
     return next((text.strip().splitlines()[0] for text in texts if text and text.strip()), "(no message)")
 
 
-def junit_result(case: Element, suite: str) -> Result:
-    name = "::".join(dict.fromkeys(part for part in (case.get("classname") or suite, case.get("name")) if part))
-    for fault in case.findall("{*}error") + case.findall("{*}failure"):
-        message, kind = first_line(fault.get("message"), fault.text), fault.get("type", "")
-        return Result(name, "failed", message if kind in message else f"{kind}: {message}")
-    is_skipped = case.find("{*}skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
-    return Result(name, "skipped" if is_skipped else "passed")
-
-
-def trx_result(result: Element) -> Result:
-    outcome = TRX_OUTCOMES.get(result.get("outcome", ""), "skipped")
-    return Result(result.get("testName", ""), outcome, first_line(result.findtext(".//{*}ErrorInfo/{*}Message")))
+def junit_result(case: Element, suites: list[str]) -> Result:
+    owner = case.get("classname") or "".join(suites[-1:])
+    result = Result(
+        "::".join(dict.fromkeys(filter(None, (owner, case.get("name"))))), "passed", group=" > ".join(suites)
+    )
+    if faults := case.findall("{*}error") + case.findall("{*}failure"):
+        message, kind = first_line(faults[0].get("message"), faults[0].text), faults[0].get("type", "")
+        result.outcome, result.message = "failed", message if kind in message else f"{kind}: {message}"
+    elif case.find("{*}skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped"):
+        result.outcome = "skipped"
+    return result
 
 
 def read_elements(path: Path) -> Iterator[tuple[str, Element]]:
@@ -79,29 +86,72 @@ def read_elements(path: Path) -> Iterator[tuple[str, Element]]:
     parser.close()
 
 
-def read_report(path: Path) -> Iterator[Result]:
-    suite, root = "", ""
-    for event, element in read_elements(path):
-        tag = element.tag.rpartition("}")[2]
-        root = root or tag
-        if root not in ("testsuites", "testsuite", "TestRun"):
-            raise ReportError(f"{path}: not JUnit XML or TRX: it starts with <{root}>")
-        if event == "start":
-            suite = element.get("name", "") if tag == "testsuite" else suite
-        elif tag == "testcase":
-            yield junit_result(element, suite)
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def read_junit(elements: Iterator[tuple[str, Element]], run: Run) -> None:
+    suites: list[str] = []
+    failed: dict[str, Result] = {}
+    for event, element in elements:
+        tag = local_name(element)
+        if tag == "testsuite" and event == "start":
+            suites.append(element.get("name", ""))
+        elif tag == "testsuite":
+            suites.pop()
+            if element.findall("{*}error") + element.findall("{*}failure"):
+                run.results.append(junit_result(element, []))
+        elif tag == "testcase" and event == "end":
+            result = junit_result(element, suites)
+            if "name" not in element.attrib and result.outcome == "passed":
+                # pytest names a test in its report only once that test has ended.
+                run.interruptions.append("a test was started and has no result")
+            elif result.name in failed and result.message.startswith("failed on teardown"):
+                # pytest writes a test twice if it fails and its teardown fails too.
+                failed[result.name].message += f"; {result.message}"
+            else:
+                run.results.append(result)
+                if result.outcome == "failed":
+                    failed[result.name] = result
             element.clear()
-        elif tag == "UnitTestResult":
+
+
+def read_trx(elements: Iterator[tuple[str, Element]], run: Run) -> None:
+    results: list[tuple[str, Result]] = []
+    classes, run_outcome, run_message = {}, "", None
+    for event, element in elements:
+        tag = local_name(element) if event == "end" else ""
+        if tag == "UnitTestResult":
             # A data-driven test only sums up its rows, which have been counted.
             if element.find("{*}InnerResults") is None:
-                yield trx_result(element)
+                outcome = TRX_OUTCOMES.get(element.get("outcome", ""), "skipped")
+                message = first_line(element.findtext(".//{*}ErrorInfo/{*}Message"))
+                results.append((element.get("testId", ""), Result(element.get("testName", ""), outcome, message)))
             element.clear()
-        elif tag == "testsuite" and element.findall("{*}error") + element.findall("{*}failure"):
-            yield junit_result(element, "")
+        elif tag == "UnitTest" and (method := element.find("{*}TestMethod")) is not None:
+            classes[element.get("id", "")] = method.get("className", "").partition(",")[0]
+        elif tag == "ResultSummary":
+            run_outcome, run_message = element.get("outcome", ""), element.findtext(".//{*}RunInfo/{*}Text")
+    for test_id, result in results:
+        result.group = classes.get(test_id, "")
+        run.results.append(result)
+    # When the test host crashes, the run has failed though no test has.
+    has_failed_test = any(result.outcome == "failed" for _, result in results)
+    if run_outcome in ("Aborted", "Timeout") or (run_outcome in ("Failed", "Error") and not has_failed_test):
+        run.interruptions.append(first_line(run_message, f"its outcome is {run_outcome}"))
 
 
-def read_run(paths: list[Path]) -> list[Result]:
-    results: list[Result] = []
+def read_report(path: Path, run: Run) -> None:
+    elements = read_elements(path)
+    first = next(elements)
+    root = local_name(first[1])
+    if root not in ("testsuites", "testsuite", "TestRun"):
+        raise ReportError(f"{path}: not JUnit XML or TRX: it starts with <{root}>")
+    (read_trx if root == "TestRun" else read_junit)(chain([first], elements), run)
+
+
+def read_run(paths: list[Path]) -> Run:
+    run = Run()
     for path in paths:
         # Maven and Gradle write one report for each class, beside files of other kinds.
         files = sorted([*path.rglob("TEST-*.xml"), *path.rglob("*.trx")]) if path.is_dir() else [path]
@@ -109,15 +159,29 @@ def read_run(paths: list[Path]) -> list[Result]:
             raise ReportError(f"{path}: holds no TEST-*.xml or *.trx; name the reports")
         for file in files:
             try:
-                results += read_report(file)
+                read_report(file, run)
             except (OSError, ParseError, UnicodeError) as error:
                 raise ReportError(f"{file}: {getattr(error, 'strerror', None) or error}") from error
-    return results
+    return run
 
 
-def counts_of(results: list[Result]) -> str:
-    counts = Counter(result.outcome for result in results)
-    return f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped, {len(results)} total"
+def tell_namesakes_apart(*runs: Run) -> None:
+    """Names stay short where they can, since some runners put a date or a browser's version in a suite's name."""
+    shared = set()
+    for run in runs:
+        first_group: dict[str, str] = {}
+        shared |= {each.name for each in run.results if first_group.setdefault(each.name, each.group) != each.group}
+    for result in chain.from_iterable(run.results for run in runs):
+        if result.name in shared:
+            result.name += f" (in {result.group})"
+
+
+def counts_of(run: Run) -> str:
+    counts = Counter(result.outcome for result in run.results)
+    text = (
+        f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped, {len(run.results)} total"
+    )
+    return f"The run did not finish ({run.interruptions[0]}). Until then: {text}" if run.interruptions else text
 
 
 def print_names(title: str, names: list[str], top: int) -> None:
@@ -166,17 +230,18 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        results, before = read_run(args.reports), read_run(args.before or [])
+        run, before = read_run(args.reports), read_run(args.before or [])
     except ReportError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    print(counts_of(results))
-    has_lost_tests = False
+    tell_namesakes_apart(run, before)
+    print(counts_of(run))
+    has_lost_tests = bool(run.interruptions)
     if args.before:
         print(f"before: {counts_of(before)}")
-        has_lost_tests = print_changes(before, results, args.top)
-    print_failures(results, args.top)
-    outcomes = {result.outcome for result in results}
+        has_lost_tests |= print_changes(before.results, run.results, args.top)
+    print_failures(run.results, args.top)
+    outcomes = {result.outcome for result in run.results}
     if not outcomes - {"skipped"}:
         print("No test ran, which is not a pass.")
     return int(has_lost_tests or "failed" in outcomes or "passed" not in outcomes)

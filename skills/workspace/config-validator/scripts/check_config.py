@@ -1,20 +1,26 @@
 #!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.9"
+# dependencies = ["PyYAML>=6"]
+# ///
 """Checks JSON, YAML and .env files, and compares their keys. It never prints a value.
 
+YAML needs PyYAML, which `uv run` and `pipx run` fetch by themselves.
 Exits with 1 if a file has an error, and with 2 if one could not be checked.
 """
 
 from __future__ import annotations
 
 import argparse
-import codecs
 import io
 import json
 import re
 import signal
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Union
 
 LARGEST_EXACT_INTEGER = 2**53
 
@@ -29,10 +35,8 @@ READ_WITH_COMMENTS = re.compile(
 
 QUOTED = {'"': re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL), "'": re.compile(r"'[^']*'"), "`": re.compile("`[^`]*`")}
 ENV_ENTRY = re.compile(r"[ \t]*(?:export[ \t]+)?([\w.:-]+)[ \t]*(=[ \t]*|$)", re.MULTILINE)
+ENCODED_RUN = re.compile(r"[\w+/-]{16}$")
 
-YAML_KEY = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s"'\[\]{}#|>](?:(?!\s#).)*?)[ \t]*:(?:[ \t]+|$)""")
-YAML_DASH = re.compile(r"-(?:[ \t]+|$)")
-YAML_ANCHOR_OR_TAG = re.compile(r"(?:[&!]\S*(?:\s+|$))*")
 YAML_TEMPLATE = re.compile(r"^[ \t]*(?:\{\{-?\s*(?:if|range|with|end|include)\b|\{%)", re.MULTILINE)
 YAML_SURPRISES = (
     (re.compile(r"(?i:yes|no|on|off)"), "is a boolean in YAML 1.1 and text in 1.2"),
@@ -41,6 +45,9 @@ YAML_SURPRISES = (
     (re.compile(r"\d+\.\d+0"), "is a number, and loses its last zero"),
 )
 PLACEHOLDER = re.compile(r"(?i)<.*>|your[-_ ].*|change[-_ ]?me|todo|x{3,}")
+
+# A mapping by its keys, or else the state of a value: set, empty or placeholder.
+Setting = Union[dict[str, "Setting"], str]
 
 
 class UncheckedError(Exception):
@@ -73,8 +80,7 @@ class Report:
 
     def note_value(self, scope: Scope, value: str) -> None:
         if not scope.is_in_list:
-            state = "empty" if not value else "placeholder" if PLACEHOLDER.fullmatch(value) else "set"
-            self.keys[scope.path()] = state
+            self.keys[scope.path()] = state_of(value)
 
 
 @dataclass
@@ -84,25 +90,18 @@ class Scope:
     prefix: str = ""
     is_list: bool = False
     is_in_list: bool = False
-    indent: int = 0
     key: str = ""
     lines: dict[str, int] = field(default_factory=dict)
 
     def path(self) -> str:
         return f"{self.prefix}[]" if self.is_list else f"{self.prefix}.{self.key}" if self.prefix else self.key
 
-    def child(self, is_list: bool, indent: int = 0) -> Scope:
-        return Scope(self.path(), is_list, is_list or self.is_in_list, indent)
+    def child(self, is_list: bool) -> Scope:
+        return Scope(self.path(), is_list, is_list or self.is_in_list)
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, and how it was saved if that is not plain UTF-8."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace"), "UTF-16"
-    try:
-        return data.decode("utf-8-sig"), "UTF-8 with a byte order mark" * data.startswith(codecs.BOM_UTF8)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace"), "Windows-1252"
+def state_of(value: str) -> str:
+    return "empty" if not value else "placeholder" if PLACEHOLDER.fullmatch(value) else "set"
 
 
 def check_json(text: str, report: Report, allows_comments: bool) -> None:
@@ -118,18 +117,22 @@ def check_json(text: str, report: Report, allows_comments: bool) -> None:
     except json.JSONDecodeError as error:
         report.syntax_error(error.lineno, f"{error.msg.removesuffix(' at')} at column {error.colno}")
         return
-    scopes, line, expects_key = [Scope()], 1, False
+    scopes, line, expects_key, previous = [Scope()], 1, False, ""
     for found in JSON_TOKEN.finditer(text):
         token, scope = found[0], scopes[-1]
         if token == "\n":
             line += 1
-        elif token in ("{", "["):
+            continue
+        if token in ("{", "["):
             if scope.key:
                 report.note_value(scope, token)
             scopes.append(scope.child(is_list=token == "["))
             expects_key = token == "{"
         elif token in ("}", "]"):
             scopes.pop()
+            expects_key = False
+            if previous in ("{", "[") and scopes[-1].key:
+                report.note_value(scopes[-1], "")
         elif token == ",":
             expects_key = not scope.is_list
         elif expects_key:
@@ -141,16 +144,34 @@ def check_json(text: str, report: Report, allows_comments: bool) -> None:
                 report.add(line, "error", f"`{scope.path()}` is not a finite number, which JSON requires")
             elif token.lstrip("-").isdigit() and abs(float(token)) >= LARGEST_EXACT_INTEGER:
                 report.add(line, "warning", f"`{scope.path()}` is too large for JavaScript to read exactly; quote it")
+        previous = token
+
+
+def may_continue_a_value(line: str, above: str) -> bool:
+    """The last line of base64 ends in `=`, as a name with no value does."""
+    if above.endswith("\\") and not above.lstrip().startswith("#"):
+        return True
+    padded = re.fullmatch(r"([\w-]+)(=+)", line.strip())
+    if not padded:
+        return False
+    name, padding = padded.groups()
+    if len(padding) > 1:
+        return True
+    is_like_a_name = name.isupper() or name.islower() or "__" in name
+    is_random = len(name) >= 16 and name.isalnum() and re.search(r"\d", name)
+    return not is_like_a_name and bool(is_random or ENCODED_RUN.search(above.rstrip()))
 
 
 def check_env(text: str, report: Report) -> None:
     report.method = ".env"
-    scope, start, line = Scope(), 0, 1
+    scope, start, line, above = Scope(), 0, 1, ""
     text += "\n"
     while start < len(text):
         end = text.index("\n", start)
         entry = ENV_ENTRY.match(text, start)
-        if entry and not entry[2]:
+        if entry and may_continue_a_value(text[start:end], above):
+            report.add(line, "warning", "this may be the rest of the value above; quote a value of several lines")
+        elif entry and not entry[2]:
             # It may be the second line of a pasted secret, so it is not named.
             report.add(line, "warning", "no `=`; only Docker reads such a line, as a variable to pass through")
         elif entry:
@@ -158,6 +179,9 @@ def check_env(text: str, report: Report) -> None:
             value = text[entry.end() : end]
             if value[:1] not in QUOTED:
                 report.note_value(scope, re.sub(r"(?:^|\s)#.*", "", value).strip())
+                if "-----BEGIN " in value and (key_end := text.find("\n-----END ", end)) >= 0:
+                    report.add(line, "error", f"`{scope.key}` has several lines, so it needs quotes")
+                    end = text.index("\n", key_end + 1)
             elif quoted := QUOTED[value[0]].match(text, entry.end()):
                 report.note_value(scope, quoted[0][1:-1])
                 end = text.index("\n", quoted.end())
@@ -170,89 +194,112 @@ def check_env(text: str, report: Report) -> None:
         elif text[start:end].strip()[:1] not in ("", "#"):
             report.add(line, "error", "expected NAME=VALUE or a comment")
         line += text.count("\n", start, end) + 1
-        start = end + 1
+        above, start = text[start:end], end + 1
 
 
-def open_yaml_scope(scopes: list[Scope], indent: int, is_list: bool) -> Scope | None:
-    """The mapping or list that an entry at this column belongs to, if there can be one."""
-    has_closed_one = False
-    # A list may stand in the same column as the key that holds it.
-    while scopes[-1].indent > indent or (scopes[-1].indent == indent and scopes[-1].is_list and not is_list):
-        scopes.pop()
-        has_closed_one = True
-    if (scopes[-1].indent, scopes[-1].is_list) != (indent, is_list):
-        if has_closed_one:
-            return None
-        scopes.append(scopes[-1].child(is_list, indent))
-    return scopes[-1]
+class YamlReader:
+    """Follows PyYAML's events. Loading would hide a repeated key, and refuse a tool's own tags, such as `!Ref`."""
+
+    def __init__(self, events: Iterator[Any], report: Report) -> None:
+        self.events, self.report = events, report
+        self.anchors: dict[str, Setting] = {}
+
+    def documents(self) -> Iterator[Setting]:
+        for event in self.events:
+            if kind_of(event) == "DocumentStart":
+                self.anchors = {}
+                yield self.value(next(self.events), Scope())
+
+    def until(self, closing_kind: str) -> Iterator[Any]:
+        while kind_of(event := next(self.events)) != closing_kind:
+            yield event
+
+    def value(self, event: Any, scope: Scope) -> Setting:
+        if kind_of(event) == "Alias":
+            if event.anchor not in self.anchors:
+                self.report.syntax_error(line_of(event), "`*` names no anchor; quote a value that starts with it")
+            return self.anchors.get(event.anchor, "set")
+        if event.anchor:
+            self.anchors[event.anchor] = "set"
+        if kind_of(event) == "MappingStart":
+            setting = self.mapping(event, scope.child(is_list=False))
+        elif kind_of(event) == "SequenceStart":
+            setting = "set" if self.items(scope) else "empty"
+        else:
+            setting = self.scalar(event, scope)
+        if event.anchor:
+            self.anchors[event.anchor] = setting
+        return setting
+
+    def items(self, scope: Scope) -> list[Setting]:
+        return [self.value(event, scope.child(is_list=True)) for event in self.until("SequenceEnd")]
+
+    def scalar(self, event: Any, scope: Scope) -> str:
+        if event.style or event.tag:
+            return state_of(event.value)
+        for pattern, surprise in YAML_SURPRISES:
+            if pattern.fullmatch(event.value):
+                self.report.add(line_of(event), "warning", f"`{scope.path()}` {surprise}; quote it if text is meant")
+        return state_of("" if event.value in ("~", "null", "Null", "NULL") else event.value)
+
+    def mapping(self, start: Any, scope: Scope) -> Setting:
+        own: dict[str, Setting] = {}
+        merged: list[Setting] = []
+        for key in self.until("MappingEnd"):
+            if kind_of(key) != "Scalar":
+                raise UncheckedError(f"line {line_of(key)} has a key that is not text; if it is a template, render it")
+            self.anchors[key.anchor] = "set"
+            self.report.define(scope, key.value, line_of(key))
+            value = next(self.events)
+            if key.value != "<<" or key.style:
+                own[key.value] = self.value(value, scope)
+            else:
+                merged += self.items(scope) if kind_of(value) == "SequenceStart" else [self.value(value, scope)]
+        # `{text}` is more often a value that lacks its quotes than a key, so it is not named.
+        if start.flow_style and list(own.values()) == ["empty"] and value.start_mark.index == value.end_mark.index:
+            return "set"
+        for source in merged:
+            if isinstance(source, dict):
+                own = {**source, **own}
+        return own or "empty"
 
 
-def end_of_yaml_value(lines: list[str], index: int, value: str, scope: Scope, report: Report) -> int:
-    """Checks the value that starts on `lines[index]`, and returns the index of the line after it."""
-    end = index + 1
-    if value[0] in "\"'":
-        closing = re.compile(r'(?:[^"\\]|\\.)*"' if value[0] == '"' else r"(?:[^']|'')*'(?!')")
-        rest = value[1:]
-        while not (closed := closing.match(rest)) and end < len(lines):
-            rest, end = lines[end], end + 1
-        if not closed or rest[closed.end() :].strip()[:1] not in ("", "#"):
-            report.syntax_error(index + 1, "this quote is not closed, or text follows it")
-        report.note_value(scope, value[1:].rpartition(value[0])[0] if end == index + 1 else value)
-        return end
-    value = re.sub(r"\s#.*", "", value).strip()
-    report.note_value(scope, "" if value in ("~", "null") else value)
-    is_plain = value[0] not in "[{|>"
-    if is_plain and (re.search(r":(?:\s|$)", value) or value[0] in "@`%"):
-        problem = f"the value of `{scope.path()}` needs quotes" if scope.path() else "expected `key: value`"
-        report.syntax_error(index + 1, problem)
-    for pattern, surprise in YAML_SURPRISES:
-        if pattern.fullmatch(value):
-            report.add(index + 1, "warning", f"`{scope.path()}` {surprise}; quote it if text is meant")
-    while end < len(lines) and not lines[end].startswith("---"):
-        text = lines[end].lstrip(" ")
-        is_deeper = len(lines[end]) - len(text) > scope.indent
-        if text.strip()[:1] not in ("", "#", "]", "}") and not is_deeper:
-            break
-        if is_plain and report.is_parsed and YAML_KEY.match(text.strip()):
-            report.syntax_error(end + 1, f"this key is indented under `{scope.path()}`, which already has a value")
-        end += 1
-    return end
+def kind_of(event: Any) -> str:
+    return type(event).__name__.removesuffix("Event")
+
+
+def line_of(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+def flattened(setting: Setting, prefix: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(setting, dict):
+        for key, inner in setting.items():
+            yield from flattened(inner, f"{prefix}.{key}" if prefix else key)
+    elif prefix:
+        yield prefix, setting
 
 
 def check_yaml(text: str, report: Report) -> None:
-    """Follows block structure only, as the standard library has no YAML parser."""
-    report.method = "YAML structure only; confirm the syntax with a real parser"
+    report.method = "YAML"
     if YAML_TEMPLATE.search(text):
         raise UncheckedError("this is a template; render it first")
-    lines, index, scopes = text.split("\n"), 0, [Scope(indent=-1)]
-    while index < len(lines) and report.is_parsed:
-        line = lines[index].rstrip()
-        rest = line.lstrip(" ")
-        if re.match(r"(?:---|\.\.\.)(?:\s|$)|%", line):
-            scopes, rest = scopes[:1], ""
-        elif rest.startswith("\t") and not rest.lstrip().startswith("#"):
-            report.syntax_error(index + 1, "indented with a tab; use spaces")
-            return
-        elif rest.startswith("? "):
-            raise UncheckedError(f"line {index + 1} has an explicit key, which needs a real parser")
-        rest, has_entry = rest.lstrip(), False
-        while entry := YAML_DASH.match(rest) or YAML_KEY.match(rest):
-            scope = open_yaml_scope(scopes, len(line) - len(rest), is_list=entry.re is YAML_DASH)
-            if not scope:
-                report.syntax_error(index + 1, "the indentation matches no enclosing level")
-                return
-            rest, has_entry = rest[entry.end() :], True
-            if not scope.is_list:
-                report.define(scope, entry[1].strip("\"'"), index + 1)
-                report.note_value(scope, "")
-                break
-        value = YAML_ANCHOR_OR_TAG.sub("", rest, count=1)
-        if value[:1] in ("", "#"):
-            index += 1
-        elif not has_entry and len(line) - len(rest) <= scopes[-1].indent:
-            report.syntax_error(index + 1, "expected `key: value`, with a space after the colon")
-        else:
-            index = end_of_yaml_value(lines, index, value, scopes[-1], report)
+    try:
+        import yaml
+        from yaml import CBaseLoader
+    except ImportError:
+        raise UncheckedError(
+            f"YAML needs PyYAML; start the script with `uv run {sys.argv[0]}`, or first `pip install PyYAML`"
+        ) from None
+    try:
+        # The parser in C takes tabs where YAML allows them, and its messages quote nothing from the file.
+        for document in YamlReader(yaml.parse(text, CBaseLoader), report).documents():
+            report.keys.update(flattened(document))
+    except yaml.MarkedYAMLError as error:
+        start = f", {error.context} (from line {error.context_mark.line + 1})" if error.context_mark else ""
+        report.syntax_error(error.problem_mark.line + 1 if error.problem_mark else 1, f"{error.problem}{start}")
+    except yaml.reader.ReaderError as error:
+        report.syntax_error(text.encode().count(b"\n", 0, error.position) + 1, error.reason)
 
 
 def format_of(path: Path) -> str:
@@ -266,19 +313,23 @@ def format_of(path: Path) -> str:
 
 def check(path: Path, file_format: str | None, allows_comments: bool) -> Report:
     report = Report(str(path))
-    text, saved_as = decode(path.read_bytes())
+    data = path.read_bytes()
+    encoding = json.detect_encoding(data)
+    text = re.sub(r"\r\n?", "\n", data.decode(encoding, "replace"))
     if "\0" in text:
-        raise UncheckedError("not text, or UTF-16 without a byte order mark")
-    if saved_as:
+        raise UncheckedError("not text")
+    if encoding != "utf-8":
+        saved_as = encoding.upper().replace("-SIG", " with a byte order mark")
         report.add(1, "note", f"saved as {saved_as}, which some readers refuse; check this file's reader")
-    text = re.sub(r"\r\n?", "\n", text)
+    if "\ufffd" in text:
+        report.add(text.count("\n", 0, text.index("\ufffd")) + 1, "note", "this is not UTF-8; save it as UTF-8")
     file_format = file_format or format_of(path)
     if file_format == "json":
         check_json(text, report, allows_comments or bool(READ_WITH_COMMENTS.search(path.absolute().as_posix())))
     else:
         (check_yaml if file_format == "yaml" else check_env)(text, report)
     # A key that holds other keys is a section, not a setting.
-    if file_format != "env":
+    if file_format == "json":
         sections = {key.rpartition(".")[0] for key in report.keys}
         report.keys = {key: state for key, state in report.keys.items() if key not in sections}
     return report

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="1" time="0.165" timestamp="2027-01-01T04:56:09.989537+00:00" hostname="host"><testcase classname="test_interrupted" name="test_passes" time="0.000" /><testcase time="0.000" /></testsuite></testsuites>
