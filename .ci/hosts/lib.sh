@@ -26,3 +26,17 @@ needs_hosts() {
     fi
     PATH=$prefix/node_modules/.bin:$PATH
 }
+
+# Installs VS Code, as code-server, and a browser for its window. Puts them on PATH.
+needs_vscode() {
+    local prefix=${SKILLKIT_CI_VSCODE:-$TOOLS/vscode}
+    needs_no_network
+    needs_command chromium chromium
+    needs_command ip iproute2
+    if [[ ! -x $prefix/bin/code-server ]]; then
+        command -v micromamba >/dev/null || skip "VS Code is installed with micromamba, which is not here"
+        rm -rf "$prefix"
+        bash "$REPO/.ci/hosts/install-vscode.sh" "$prefix"
+    fi
+    PATH=$prefix/bin:$PATH
+}

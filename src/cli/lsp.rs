@@ -15,6 +15,10 @@ pub struct Arguments {
     /// Talk over stdin and stdout, which is the only way; some editors always pass this
     #[arg(long = "stdio")]
     _stdio: bool,
+
+    /// The editor's process, which some editors always pass; the server ends when its input does
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    _client_process_id: Option<u32>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Status> {

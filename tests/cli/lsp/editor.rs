@@ -27,7 +27,7 @@ impl<'a> Editor<'a> {
     pub fn uninitialized(project: &'a Project, flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillkit"));
         command
-            .args(["lsp", "--stdio"])
+            .args(["lsp", "--stdio", "--clientProcessId=1"])
             .args(flags)
             .current_dir(project.path(""));
         let mut server = command
