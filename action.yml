@@ -24,12 +24,10 @@ inputs:
 runs:
   using: composite
   steps:
-    # A branch's name can stand for any source, so the cache goes by the source itself.
     - id: source
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.* src skills .github/prompts -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        hash=$(bash "$GITHUB_ACTION_PATH/packaging/source-key.sh")
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
 
     - id: cache
@@ -38,11 +36,13 @@ runs:
         path: ${{ runner.temp }}/skillkit
         key: skillkit-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - name: Get skillkit
+      if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        cargo install --locked --path . --root "$RUNNER_TEMP/skillkit"
+      env:
+        REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+        REVISION: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/packaging/get-binary.sh" "$REPOSITORY" "$REVISION" "$RUNNER_TEMP/skillkit"
 
     # Saved now, because a job that fails on a finding saves nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'

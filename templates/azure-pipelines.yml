@@ -1,6 +1,6 @@
 # Steps for Azure Pipelines that check a catalog of agent skills. See docs/ci.md.
 parameters:
-  # The tag of skillkit to build.
+  # A release's tag, whose binary is fetched, or any other revision, which is built.
   - name: version
     type: string
     default: v0.2.0
@@ -27,21 +27,31 @@ parameters:
     default: ""
 
 steps:
+  - bash: |
+      set -e
+      source=$AGENT_TEMPDIRECTORY/skillkit-source
+      git init --quiet "$source"
+      git -C "$source" fetch --quiet --depth 1 -- "$REPOSITORY" "$REVISION"
+      git -C "$source" checkout --quiet FETCH_HEAD
+      bash "$source/packaging/source-key.sh" >"$AGENT_TEMPDIRECTORY/skillkit-source.key"
+    displayName: Fetch skillkit's source
+    env:
+      REPOSITORY: ${{ parameters.repository }}
+      REVISION: ${{ parameters.version }}
+
   - task: Cache@2
     displayName: Restore skillkit
     inputs:
-      key: 'skillkit | "$(Agent.OS)" | "$(Agent.OSArchitecture)" | "${{ parameters.repository }}" | "${{ parameters.version }}"'
+      key: 'skillkit | "$(Agent.OS)" | "$(Agent.OSArchitecture)" | $(Agent.TempDirectory)/skillkit-source.key'
       path: $(Agent.TempDirectory)/skillkit
       cacheHitVar: SKILLKIT_RESTORED
 
-  - bash: cargo install --locked --git "$REPOSITORY" --tag "$TAG" --root "$AGENT_TEMPDIRECTORY/skillkit" skillkit
-    displayName: Build skillkit
+  - bash: bash "$AGENT_TEMPDIRECTORY/skillkit-source/packaging/get-binary.sh" "$REPOSITORY" "$REVISION" "$AGENT_TEMPDIRECTORY/skillkit"
+    displayName: Get skillkit
     condition: and(succeeded(), ne(variables.SKILLKIT_RESTORED, 'true'))
-    # Away from the checkout, whose rust-toolchain.toml may name an older compiler.
-    workingDirectory: $(Agent.TempDirectory)
     env:
       REPOSITORY: ${{ parameters.repository }}
-      TAG: ${{ parameters.version }}
+      REVISION: ${{ parameters.version }}
 
   - bash: |
       set -e

@@ -18,60 +18,66 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04 }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm }
-          - { target: x86_64-apple-darwin, runner: macos-15-intel }
-          - { target: aarch64-apple-darwin, runner: macos-15 }
-          - { target: x86_64-pc-windows-msvc, runner: windows-2025, suffix: .exe }
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
-    env:
-      TARGET: ${{ matrix.target }}
-      BINARY: target/${{ matrix.target }}/release/skillkit${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
+      # Only skillkit reads these, to train the compiler. The benchmark is run on other catalogs.
+      - name: Fetch catalogs
+        run: |
+          while read -r repository commit; do
+            folder=$RUNNER_TEMP/catalogs/${repository%%/*}
+            git init --quiet "$folder"
+            git -C "$folder" fetch --quiet --depth 1 "https://github.com/$repository" "$commit"
+            git -C "$folder" -c core.longpaths=true checkout --quiet FETCH_HEAD
+          done <<END
+          wshobson/agents 367cb6a4a182cf7e9b0a17c9429f7411ddd9cf35
+          dotnet/skills 1b8f2aa1e4e691c8176312829f67e367cdfc1862
+          anthropics/skills 9d2f1ae187231d8199c64b5b762e1bdf2244733d
+          END
+
       - name: Build
         run: |
-          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          # A static glibc runs on any Linux, as musl does, and its allocator is not slow under threads.
-          if [[ $RUNNER_OS == Linux ]]; then flags=(-- -C target-feature=+crt-static); else flags=(--quiet); fi
-          cargo +stable rustc --locked --release --target "$TARGET" --bin skillkit "${flags[@]}"
+          rustup toolchain install stable --profile minimal --component llvm-tools --no-self-update
+          rustup default stable
+          pipx install 'maturin>=1.9,<2'
+          bash packaging/build.sh "$RUNNER_TEMP"/catalogs/*
 
-      - name: Check that the tag is the version
-        if: github.event_name == 'push'
-        run: test "$("$BINARY" --version)" = "skillkit ${GITHUB_REF_NAME#v}"
-
-      - name: Try the binary
+      - name: Try the wheel
         run: |
-          skillkit=$PWD/$BINARY
-          "$skillkit" validate --strict
+          pipx install dist/*.whl
+          [[ $GITHUB_EVENT_NAME != push ]] || test "$(skillkit --version)" = "skillkit ${GITHUB_REF_NAME#v}"
+          skillkit validate --strict
           cd "$(mktemp -d)"
-          "$skillkit" new release-check
-          "$skillkit" validate --strict
-
-      - name: Archive
-        run: |
-          name=skillkit-$TARGET
-          mkdir "$name" dist
-          cp "$BINARY" LICENSE README.md "$name"
-          if [[ $RUNNER_OS == Windows ]]; then
-            7z a "dist/$name.zip" "$name"
-          else
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
+          skillkit new release-check
+          skillkit validate --strict
 
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.target }}
+          name: ${{ matrix.runner }}
           path: dist/*
+          if-no-files-found: error
+
+  extension:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: npm ci && npm run check && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v7
+        with:
+          name: extension
+          path: editors/vscode/dist/skillkit.vsix
           if-no-files-found: error
 
   publish:
     if: github.event_name == 'push'
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -85,5 +91,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum skillkit-* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes skillkit-* SHA256SUMS
+          sha256sum skillkit* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes skillkit* SHA256SUMS
