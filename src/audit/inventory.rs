@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -11,6 +12,7 @@ use crate::{
     config::{Level, Settings, Severity},
     hosts::{self, Host},
     rules::{RULES, Rule, RuleId},
+    source::Place,
 };
 
 pub struct Row<'a> {
@@ -27,6 +29,8 @@ pub struct Row<'a> {
     pub hosts: Vec<(Host, hosts::Verdict)>,
     /// Positions in the outcome's diagnostics.
     pub findings: Vec<usize>,
+    /// For each of `findings`, where it is in this skill. One that many skills share points at only the first.
+    pub places: Vec<Place>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -44,83 +48,163 @@ pub fn coded_rules() -> impl Iterator<Item = &'static Rule> {
     RULES.iter().copied().filter(|rule| rule.code.is_some())
 }
 
-impl<'a> Row<'a> {
-    pub(super) fn all(catalog: &'a Catalog, outcome: &Outcome) -> Vec<Self> {
-        let mut by_skill: FxHashMap<&SkillId, Vec<usize>> = FxHashMap::default();
-        for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
-            // An overlap is reported once, but is as much the other skill's.
-            let other = diagnostic
-                .finding
-                .related
-                .as_ref()
-                .filter(|_| diagnostic.rule.is(RuleId::TriggerOverlap));
-            let other = other.and_then(|(place, _)| catalog.skill_in(place.file.path.parent()?));
-            for skill in diagnostic.skills().chain(other.map(|other| &other.id)) {
-                by_skill.entry(skill).or_default().push(at);
+/// Where each skill has a fault that is about to be reported once for all that share it.
+pub(super) struct SharedPlaces(FxHashMap<(SkillId, &'static str, String), Place>);
+
+impl SharedPlaces {
+    pub fn of(outcome: &Outcome) -> Self {
+        let mut places = FxHashMap::default();
+        for Diagnostic {
+            rule,
+            skill,
+            finding,
+            ..
+        } in &outcome.diagnostics
+        {
+            if let (Some(skill), Some(_)) = (skill, &finding.help_if_shared) {
+                let key = (skill.clone(), rule.name, finding.subject.clone());
+                places.insert(key, finding.place.clone());
             }
         }
-        let mut repeats: FxHashMap<&str, Vec<&Skill>> = FxHashMap::default();
-        for repeat in catalog.selected().filter(|skill| skill.is_repeat) {
-            repeats.entry(&repeat.name).or_default().push(repeat);
+        Self(places)
+    }
+
+    fn place_in(&self, skill: &Skill, found: &Diagnostic) -> Place {
+        let finding = &found.finding;
+        if finding.concerns.is_empty() {
+            return match (other_of_pair(found), &found.skill) {
+                (Some(other), Some(first)) if *first != skill.id => other.clone(),
+                _ => finding.place.clone(),
+            };
         }
-        let row = |(_, skill): (usize, &'a Skill)| {
-            let others = repeats
-                .get(skill.name.as_str())
-                .into_iter()
-                .flatten()
-                .filter(|other| other.folder != skill.folder);
-            let own = std::iter::once(&skill)
-                .chain(others)
-                .filter_map(|skill| by_skill.get(&skill.id));
-            Self::new(skill, catalog, outcome, own.flatten().copied().collect())
-        };
-        catalog.distinct().map(row).collect()
+        let key = (skill.id.clone(), found.rule.name, finding.subject.clone());
+        // What is said of the whole catalog is about its descriptions.
+        let place = self
+            .0
+            .get(&key)
+            .cloned()
+            .or_else(|| skill.description_place());
+        place.unwrap_or_else(|| skill.definition.top())
+    }
+}
+
+/// An overlap is reported once, but is as much the other skill's.
+fn other_of_pair(found: &Diagnostic) -> Option<&Place> {
+    let (place, _) = found.finding.related.as_ref()?;
+    found.rule.is(RuleId::TriggerOverlap).then_some(place)
+}
+
+/// For each skill that gets a row, the positions of its findings and of those of its copies.
+fn findings_by_row(catalog: &Catalog, outcome: &Outcome) -> Vec<Vec<usize>> {
+    let mut by_skill: FxHashMap<&SkillId, Vec<usize>> = FxHashMap::default();
+    for (at, found) in outcome.diagnostics.iter().enumerate() {
+        let other =
+            other_of_pair(found).and_then(|place| catalog.skill_in(place.file.path.parent()?));
+        for skill in found.skills().chain(other.map(|other| &other.id)) {
+            by_skill.entry(skill).or_default().push(at);
+        }
+    }
+    let mut of_copies: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for copy in catalog.selected().filter(|skill| skill.is_repeat) {
+        let findings = by_skill.get(&copy.id).into_iter().flatten();
+        of_copies.entry(&copy.name).or_default().extend(findings);
+    }
+    let mut rows = Vec::new();
+    for (_, skill) in catalog.distinct() {
+        let mut findings = by_skill.remove(&skill.id).unwrap_or_default();
+        findings.extend(of_copies.get(skill.name.as_str()).into_iter().flatten());
+        // One finding may concern both a skill and its copy.
+        findings.sort_unstable();
+        findings.dedup();
+        rows.push(findings);
+    }
+    rows
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn all(catalog: &'a Catalog, outcome: &Outcome, shared: &SharedPlaces) -> Vec<Self> {
+        let skills: Vec<&Skill> = catalog.distinct().map(|(_, skill)| skill).collect();
+        skills
+            .into_par_iter()
+            .zip(findings_by_row(catalog, outcome))
+            .map(|(skill, findings)| Self::new(skill, findings, catalog, outcome, shared))
+            .collect()
+    }
+
+    /// Gives `rows` the verdicts that `outcome` leads to, and leaves them their findings.
+    pub(super) fn judge_by(rows: &mut [Self], catalog: &Catalog, outcome: &Outcome) {
+        for (row, findings) in rows.iter_mut().zip(findings_by_row(catalog, outcome)) {
+            let own: Vec<&Diagnostic> = findings
+                .iter()
+                .map(|&at| &outcome.diagnostics[at])
+                .collect();
+            row.is_valid = is_valid(&own);
+            row.verdicts = verdicts(row.skill, &own, catalog);
+        }
     }
 
     fn new(
         skill: &'a Skill,
+        findings: Vec<usize>,
         catalog: &'a Catalog,
         outcome: &Outcome,
-        mut findings: Vec<usize>,
+        shared: &SharedPlaces,
     ) -> Self {
-        // One finding may concern both a skill and its copy.
-        findings.sort_unstable();
-        findings.dedup();
         let own: Vec<&Diagnostic> = findings
             .iter()
             .map(|&at| &outcome.diagnostics[at])
             .collect();
-        let verdict = |rule: &Rule| match own
-            .iter()
-            .filter(|found| found.rule == rule)
-            .map(|found| found.severity)
-            .max()
-        {
-            Some(Severity::Error) => Verdict::Fail,
-            Some(_) => Verdict::Warn,
-            None if was_checked(rule, skill, catalog) => Verdict::Pass,
-            None => Verdict::Unchecked,
-        };
         let metadata = skill.metadata.as_ref();
-        let listed = metadata
-            .and_then(|metadata| metadata.platforms.get())
-            .into_iter()
-            .flat_map(|list| &list.value);
-        let mut platforms: Vec<&str> = listed.map(|platform| platform.value.as_str()).collect();
-        platforms.sort_unstable();
-        platforms.dedup();
         Self {
             skill,
             plugin: catalog.plugin_of(skill).map(|plugin| plugin.name.as_str()),
             category: metadata.and_then(|metadata| metadata.category.text()),
             tier: metadata.and_then(|metadata| metadata.tier.text()),
-            platforms,
-            is_valid: own.iter().all(|found| found.severity < Severity::Error),
-            verdicts: coded_rules().map(verdict).collect(),
+            platforms: platforms(skill),
+            is_valid: is_valid(&own),
+            verdicts: verdicts(skill, &own, catalog),
             hosts: catalog.verdicts(skill, catalog.config.hosts()),
+            places: own
+                .iter()
+                .map(|found| shared.place_in(skill, found))
+                .collect(),
             findings,
         }
     }
+}
+
+fn platforms(skill: &Skill) -> Vec<&str> {
+    let Some(listed) = skill
+        .metadata
+        .as_ref()
+        .and_then(|metadata| metadata.platforms.get())
+    else {
+        return Vec::new();
+    };
+    let mut platforms: Vec<&str> = listed.value.iter().map(|it| it.value.as_str()).collect();
+    platforms.sort_unstable();
+    platforms.dedup();
+    platforms
+}
+
+fn is_valid(findings: &[&Diagnostic]) -> bool {
+    findings
+        .iter()
+        .all(|found| found.severity < Severity::Error)
+}
+
+fn verdicts(skill: &Skill, findings: &[&Diagnostic], catalog: &Catalog) -> Vec<Verdict> {
+    let mut verdicts = Vec::new();
+    for rule in coded_rules() {
+        let of_rule = findings.iter().filter(|found| found.rule == rule);
+        verdicts.push(match of_rule.map(|found| found.severity).max() {
+            Some(Severity::Error) => Verdict::Fail,
+            Some(_) => Verdict::Warn,
+            None if was_checked(rule, skill, catalog) => Verdict::Pass,
+            None => Verdict::Unchecked,
+        });
+    }
+    verdicts
 }
 
 /// A rule that had nothing to read found nothing, but has not been passed.
@@ -193,7 +277,9 @@ impl Tallies {
 
 fn tally<'a>(values: impl Iterator<Item = &'a str>, order: &[String]) -> Vec<(String, usize)> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    for value in values {
+        *counts.entry(value).or_default() += 1;
+    }
     let mut counts: Vec<_> = counts
         .into_iter()
         .map(|(value, count)| (value.to_owned(), count))

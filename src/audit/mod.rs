@@ -3,6 +3,7 @@
 pub mod route;
 
 mod changes;
+mod commands;
 mod inventory;
 mod tasks;
 
@@ -10,6 +11,8 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use changes::{Changes, Growth};
+pub use commands::Commands;
+use inventory::SharedPlaces;
 pub use inventory::{Row, Tallies, Verdict, coded_rules};
 pub use tasks::Task;
 
@@ -23,6 +26,7 @@ use crate::{
 
 pub struct Audit<'a> {
     pub catalog: &'a Catalog,
+    pub commands: Commands,
     pub outcome: Outcome,
     /// One for each selected skill, however many hosts it is installed for.
     pub rows: Vec<Row<'a>>,
@@ -38,18 +42,28 @@ pub struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
-    pub fn of(catalog: &'a Catalog) -> Result<Self> {
+    pub fn of(catalog: &'a Catalog, commands: Commands) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let outcome = checker.run();
-        Ok(Self::with(catalog, checker.skipped, outcome))
+        Ok(Self::with(catalog, commands, checker.skipped, outcome))
     }
 
-    fn with(catalog: &'a Catalog, skipped: Vec<Skipped>, mut outcome: Outcome) -> Self {
+    fn with(
+        catalog: &'a Catalog,
+        commands: Commands,
+        skipped: Vec<Skipped>,
+        mut outcome: Outcome,
+    ) -> Self {
         drop_repeats(catalog, &mut outcome);
+        let shared_places = SharedPlaces::of(&outcome);
         outcome.fold_habits();
-        let rows = Row::all(catalog, &outcome);
+        for found in &mut outcome.diagnostics {
+            commands.complete_help(found);
+        }
+        let rows = Row::all(catalog, &outcome, &shared_places);
         Self {
             catalog,
+            commands,
             tallies: Tallies::of(&rows, &catalog.config.settings),
             tasks: Task::all(&outcome, &rows),
             overlaps: reported_overlaps(catalog, &outcome),
@@ -62,7 +76,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The audit with only the findings that `past` did not have. Each skill keeps its verdicts.
-    pub fn since(catalog: &'a Catalog, past: &Past) -> Result<Self> {
+    pub fn since(catalog: &'a Catalog, commands: Commands, past: &Past) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let whole = checker.run();
         let mut outcome = Outcome {
@@ -71,10 +85,8 @@ impl<'a> Audit<'a> {
             ..Outcome::default()
         };
         past.keep_new(&checker, &mut outcome);
-        let mut audit = Self::with(catalog, checker.skipped, outcome);
-        for (row, in_full) in audit.rows.iter_mut().zip(Row::all(catalog, &whole)) {
-            (row.is_valid, row.verdicts) = (in_full.is_valid, in_full.verdicts);
-        }
+        let mut audit = Self::with(catalog, commands, checker.skipped, outcome);
+        Row::judge_by(&mut audit.rows, catalog, &whole);
         audit.overlaps = reported_overlaps(catalog, &whole);
         audit.changes = Some(Changes::of(catalog, past, &audit.overlaps));
         Ok(audit)
@@ -84,13 +96,26 @@ impl<'a> Audit<'a> {
         self.rows.iter().filter(|row| row.is_valid).count()
     }
 
+    /// How many findings `validate --fix` mends.
+    pub fn fixable(&self) -> usize {
+        self.tasks.iter().map(|task| task.fixable).sum()
+    }
+
+    /// How many of the `findings` at these positions have `severity`.
+    pub fn count(&self, findings: &[usize], severity: Severity) -> usize {
+        let all = &self.outcome.diagnostics;
+        findings
+            .iter()
+            .filter(|&&at| all[at].severity == severity)
+            .count()
+    }
+
     /// For each finding, whether some skill's row holds it.
     pub fn findings_in_rows(&self) -> Vec<bool> {
         let mut is_held = vec![false; self.outcome.diagnostics.len()];
-        self.rows
-            .iter()
-            .flat_map(|row| &row.findings)
-            .for_each(|&at| is_held[at] = true);
+        for &at in self.rows.iter().flat_map(|row| &row.findings) {
+            is_held[at] = true;
+        }
         is_held
     }
 
@@ -124,22 +149,20 @@ fn drop_repeats(catalog: &Catalog, outcome: &mut Outcome) {
     });
 }
 
+/// The catalog's overlaps that `outcome` has a finding for.
 fn reported_overlaps<'a>(catalog: &'a Catalog, outcome: &Outcome) -> Vec<&'a Overlap> {
     fn key(places: [&Place; 2]) -> impl Eq + std::hash::Hash {
         places.map(|place| (place.file.path.as_os_str(), place.span))
     }
-    let of_rule = outcome
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.rule.is(RuleId::TriggerOverlap));
-    let reported: FxHashSet<_> = of_rule
-        .filter_map(|found| {
-            Some(key([
-                &found.finding.place,
-                &found.finding.related.as_ref()?.0,
-            ]))
-        })
-        .collect();
+    let mut reported = FxHashSet::default();
+    for found in &outcome.diagnostics {
+        if found.rule.is(RuleId::TriggerOverlap)
+            && let Some((other, _)) = &found.finding.related
+        {
+            reported.insert(key([&found.finding.place, other]));
+        }
+    }
+    // With the rule off, the search has not run.
     if reported.is_empty() {
         return Vec::new();
     }

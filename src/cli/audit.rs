@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{Console, Status, discard, target::Target};
 use crate::{
-    audit::Audit,
+    audit::{Audit, Commands},
     catalog::{Catalog, Scope, Slot},
     change::{Plan, Step},
     check::Past,
@@ -51,12 +51,14 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
     let catalog =
         Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
+    let commands = Commands::new(&arguments.path, &flags, arguments.since.as_deref());
     let audit = match &arguments.since {
         Some(revision) => Audit::since(
             &catalog,
+            commands,
             &Past::of(&catalog, revision, &flags, Severity::Advice)?,
         )?,
-        None => Audit::of(&catalog)?,
+        None => Audit::of(&catalog, commands)?,
     };
     let format = arguments
         .format

@@ -6,23 +6,14 @@ use super::{Style, human, inert, repair, summary};
 use crate::{
     check::Outcome,
     rules::{RULES, Rule},
-    text::phrasing::clip,
+    text::phrasing::{clip, shell_word},
 };
 
 const MOST_RULES_LISTED: usize = 7;
 
 /// What `standard` found, in full; then, in a few lines, what `catalog` adds. `paths` are the command's own.
 pub fn render(standard: &Outcome, catalog: &Outcome, paths: &[PathBuf], style: Style) -> String {
-    let quoted = |path: &PathBuf| match inert::line(&path.to_string_lossy()) {
-        plain
-            if plain
-                .chars()
-                .all(|c| c.is_alphanumeric() || "-_./\\:".contains(c)) =>
-        {
-            format!(" {plain}")
-        }
-        odd => format!(" '{}'", odd.replace('\'', r"'\''")),
-    };
+    let quoted = |path: &PathBuf| format!(" {}", shell_word(&inert::line(&path.to_string_lossy())));
     let paths: String = paths.iter().map(quoted).collect();
     let count = |outcome: &Outcome, rule: &Rule| {
         outcome

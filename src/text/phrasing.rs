@@ -46,6 +46,17 @@ pub fn code_series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunctio
     )
 }
 
+/// `word` as one argument of a command that a user is told to type.
+pub fn shell_word(word: &str) -> String {
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:+".contains(c) || c == std::path::MAIN_SEPARATOR;
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// `text` cut to at most `limit` characters, the last being an ellipsis.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     if text.chars().nth(limit).is_none() {

@@ -128,7 +128,7 @@ fn the_terminal_report_fits_a_screen_and_leads_with_what_to_do() {
     }
     let screen = project.run(&["audit"]).stdout;
     assert!(
-        screen.lines().count() <= 36 && screen.lines().all(|line| line.chars().count() <= 120),
+        screen.lines().count() <= 37 && screen.lines().all(|line| line.chars().count() <= 120),
         "{screen}"
     );
     assert!(
@@ -140,7 +140,8 @@ fn the_terminal_report_fits_a_screen_and_leads_with_what_to_do() {
         "{screen}"
     );
     assert!(
-        screen.contains("Update prompt files: 1 finding in 1 skill; `validate --fix` does all"),
+        screen.contains("Update prompt files: 1 finding in 1 skill; all can be fixed")
+            && screen.contains("`skillkit validate --fix` fixes "),
         "{screen}"
     );
 }
@@ -341,5 +342,54 @@ fn a_large_catalog_shows_its_largest_categories_and_lists_its_skills_once() {
         html.matches("<code>ledger-8</code> and <code>ledger-9</code>")
             .count(),
         1
+    );
+}
+
+#[test]
+fn every_rendering_gives_whole_commands_with_the_audits_flags() {
+    let project = Project::empty();
+    write_skill(
+        &project,
+        "my skills/notes",
+        "description: Drafts notes. Use when: a release is due.",
+    );
+    let flags = [
+        "--profile",
+        "standard",
+        "--host",
+        "vscode,copilot,claude,codex,gemini,cursor,opencode",
+    ];
+    let audit =
+        |format| project.run(&[&["audit", "my skills", "--format", format], &flags[..]].concat());
+    let command = format!("skillkit validate --fix 'my skills' {}", flags.join(" "));
+    for format in ["human", "markdown", "html", "json"] {
+        let report = audit(format).stdout.replace("&#39;", "'");
+        assert!(report.contains(&command), "{report}");
+    }
+    assert_eq!(audit("json").json()["todo"][0]["command"], command);
+    project.run(&[&["validate", "--fix", "my skills"], &flags[..]].concat());
+    assert_eq!(audit("json").json()["todo"], json!([]));
+}
+
+#[test]
+fn a_task_counts_its_errors_and_its_warnings_apart() {
+    let project = Project::valid();
+    project
+        .append(SKILL, "\nRead [the notes](notes.md).\n")
+        .append(
+            SKILL,
+            "\nRead [the other skill](../../testing/flaky-tests/SKILL.md).\n",
+        );
+    for format in ["human", "markdown", "html"] {
+        let report = project.run(&["audit", "--format", format]).stdout;
+        assert!(
+            report.contains("1 error and 1 warning in 1 skill"),
+            "{report}"
+        );
+    }
+    let task = &project.run(&["audit", "--format", "json"]).json()["todo"][0];
+    assert_eq!(
+        [&task["errors"], &task["warnings"], &task["advice"]],
+        [1, 1, 0]
     );
 }

@@ -214,8 +214,9 @@ fn every_rendering_of_the_audit_has_the_grid() {
     );
     let html = rendered("html");
     assert!(
-        html.contains("title=\"`allowed-tools` is empty\">dropped</span>")
-            && html.contains("<code>&lt;b&gt;</code>")
+        html.contains(
+            "dropped</span> <div><b>Copilot CLI:</b> <code>allowed-tools</code> is empty"
+        ) && html.contains("<code>&lt;b&gt;</code>")
     );
 }
 

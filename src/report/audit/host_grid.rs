@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::{
     audit::{Audit, Row},
     hosts::{Fate, Host},
-    text::phrasing::{counted, thousands},
+    text::phrasing::{counted, series, thousands},
 };
 
 pub const TITLE: &str = "What each host does";
@@ -65,13 +65,40 @@ impl<'a> HostGrid<'a> {
     }
 }
 
-/// Each different reason why a host does not load the skill.
-pub fn reasons(row: &Row<'_>) -> String {
-    let mut reasons: Vec<&str> = Vec::new();
-    for fault in row.hosts.iter().flat_map(|(_, verdict)| &verdict.faults) {
-        if !reasons.contains(&fault.reason.as_str()) {
-            reasons.push(&fault.reason);
+/// One reason why some hosts drop or misread a skill.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trouble<'a> {
+    pub fate: Fate,
+    pub reason: &'a str,
+    pub help: &'a str,
+    hosts: Vec<Host>,
+}
+
+impl Trouble<'_> {
+    pub fn host_titles(&self) -> String {
+        series(self.hosts.iter().map(|host| host.facts().title), "and")
+    }
+}
+
+/// Each different reason once, with the hosts that have it. The worst come first.
+pub fn troubles<'a>(row: &'a Row<'_>) -> Vec<Trouble<'a>> {
+    let mut troubles: Vec<Trouble<'a>> = Vec::new();
+    for (host, verdict) in &row.hosts {
+        for fault in &verdict.faults {
+            let is_same = |known: &&mut Trouble<'_>| {
+                known.fate == verdict.fate && known.reason == fault.reason
+            };
+            match troubles.iter_mut().find(is_same) {
+                Some(known) => known.hosts.push(*host),
+                None => troubles.push(Trouble {
+                    fate: verdict.fate,
+                    reason: &fault.reason,
+                    help: &fault.help,
+                    hosts: vec![*host],
+                }),
+            }
         }
     }
-    reasons.join("; ")
+    troubles.sort_by_key(|trouble| Reverse(trouble.fate));
+    troubles
 }

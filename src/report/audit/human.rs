@@ -70,18 +70,26 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
     for skipped in &audit.skipped {
         screen.line("", &skipped.to_string());
     }
+    if audit.fixable() > 0 {
+        let (fix, findings) = (audit.commands.fix(), counted(audit.fixable(), "finding"));
+        screen.whole_line("", &format!("\u{2192} `{fix}` fixes {findings}."));
+    }
     if !audit.tasks.is_empty() {
-        screen
-            .line(FAINT, "\u{2192} `--output audit.html` shows every finding, and `skillkit rules RULE` explains one.");
+        let again = audit.commands.audit();
+        screen.whole_line(FAINT, &format!("\u{2192} `{again} --output audit.html` shows every finding, and `skillkit rules RULE` explains one."));
     }
     screen.text
 }
 
 impl Screen {
     fn line(&mut self, color: &str, text: &str) {
+        self.whole_line(color, &clip(&inert::line(&secrets::mask(text)), WIDTH));
+    }
+
+    /// For a line with a command, which is of no use once it is cut.
+    fn whole_line(&mut self, color: &str, text: &str) {
         let masked = secrets::mask(text);
         let text = inert::line(&masked);
-        let text = clip(&text, WIDTH);
         _ = if self.style.color && !color.is_empty() {
             writeln!(self.text, "\u{1b}[{color}m{text}\u{1b}[0m")
         } else {
@@ -186,8 +194,7 @@ impl Screen {
             Severity::Advice => "1;36",
         };
         let (severity, rules) = (task.severity.name(), task.rules.join(", "));
-        let fixed =
-            wording::fixed_share(task).map(|share| format!("; `validate --fix` does {share}"));
+        let fixed = wording::fixed_share(task).map(|share| format!("; {share} can be fixed"));
         let extent = wording::extent(task, audit) + &fixed.unwrap_or_default();
         let title = format!("{}: {extent} [{rules}]", task.title);
         self.wrapped(color, &format!("{rank:2}. {severity:8}"), &title, 2);
@@ -209,7 +216,12 @@ impl Screen {
                 &format!("{place}{}", clip(&diagnostic.finding.message, 2 * WIDTH)),
                 2,
             );
-            self.line(FAINT, &format!("      help: {}", diagnostic.finding.help));
+            let help = format!("      help: {}", diagnostic.finding.help);
+            if help.contains("`skillkit ") {
+                self.whole_line(FAINT, &help);
+            } else {
+                self.line(FAINT, &help);
+            }
         }
         if most > 1 && task.findings.len() > most {
             self.line(

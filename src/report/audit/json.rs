@@ -45,7 +45,11 @@ struct TaskEntry<'a> {
     rules: &'a [&'static str],
     skills: &'a [String],
     findings: usize,
+    errors: usize,
+    warnings: usize,
+    advice: usize,
     fixable: usize,
+    command: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -125,7 +129,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         },
         since: super::changes::json(audit),
         profile: audit.catalog.config.profile(),
-        todo: audit.tasks.iter().map(task).collect(),
+        todo: audit.tasks.iter().map(|own| task(own, audit)).collect(),
         findings,
         skills: audit.rows.iter().map(skill).collect(),
         inventory: inventory
@@ -145,14 +149,18 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
     })
 }
 
-fn task(task: &Task) -> TaskEntry<'_> {
+fn task<'a>(task: &'a Task, audit: &Audit<'_>) -> TaskEntry<'a> {
     TaskEntry {
         task: task.title,
         severity: task.severity,
         rules: &task.rules,
         skills: &task.skills,
         findings: task.findings.len(),
+        errors: audit.count(&task.findings, Severity::Error),
+        warnings: audit.count(&task.findings, Severity::Warning),
+        advice: audit.count(&task.findings, Severity::Advice),
         fixable: task.fixable,
+        command: (task.fixable > 0).then(|| audit.commands.fix()),
     }
 }
 

@@ -17,11 +17,11 @@ use crate::{
     },
 };
 
-const MOST_FINDINGS_PER_TASK: usize = 25;
-const MOST_FAILING_SKILLS: usize = 40;
-const MOST_OVERLAPS: usize = 10;
-const MOST_SKILLS: usize = 150;
-const LONGEST_MESSAGE: usize = 1_000;
+const MAX_FINDINGS_PER_TASK: usize = 25;
+const MAX_FAILING_SKILLS: usize = 40;
+const MAX_OVERLAPS: usize = 10;
+const MAX_SKILLS: usize = 150;
+const MAX_MESSAGE_CHARACTERS: usize = 1_000;
 
 pub fn render(audit: &Audit<'_>) -> String {
     let mut page = "# Skill audit\n\n".to_owned();
@@ -49,27 +49,29 @@ pub fn render(audit: &Audit<'_>) -> String {
 }
 
 fn to_do(audit: &Audit<'_>) -> String {
-    let rows = audit
-        .tasks
-        .iter()
-        .zip(1..)
-        .map(|(task, rank): (&Task, usize)| {
-            let fixed = wording::fixed_share(task).unwrap_or_else(|| "none".to_owned());
-            vec![
-                rank.to_string(),
-                task.title.into(),
-                task.severity.name().into(),
-                wording::extent(task, audit),
-                fixed,
-            ]
-        });
-    format!(
+    let mut rows = Vec::new();
+    for (task, rank) in audit.tasks.iter().zip(1_usize..) {
+        rows.push(vec![
+            rank.to_string(),
+            text(task.title),
+            task.severity.name().into(),
+            wording::extent(task, audit),
+            wording::fixed_share(task).unwrap_or_else(|| "none".to_owned()),
+        ]);
+    }
+    let header = ["#", "Task", "Severity", "Extent", "Can be fixed"];
+    let mut section = format!(
         "\n## What to do first\n\n{}",
-        table(
-            &["#", "Task", "Severity", "Extent", "`validate --fix` does"],
-            rows
-        )
-    )
+        table(&header, rows.into_iter())
+    );
+    if audit.fixable() > 0 {
+        let (command, findings) = (
+            code(&audit.commands.fix()),
+            counted(audit.fixable(), "finding"),
+        );
+        _ = writeln!(section, "\n{command} fixes {findings}.");
+    }
+    section
 }
 
 fn findings(task: &Task, audit: &Audit<'_>) -> String {
@@ -77,7 +79,7 @@ fn findings(task: &Task, audit: &Audit<'_>) -> String {
     for diagnostic in task
         .findings
         .iter()
-        .take(MOST_FINDINGS_PER_TASK)
+        .take(MAX_FINDINGS_PER_TASK)
         .map(|&at| &audit.outcome.diagnostics[at])
     {
         let place = wording::location(diagnostic, audit)
@@ -95,7 +97,7 @@ fn findings(task: &Task, audit: &Audit<'_>) -> String {
     }
     folded(
         task.title,
-        &(list + &left_out(task.findings.len(), MOST_FINDINGS_PER_TASK, "more finding")),
+        &(list + &left_out(task.findings.len(), MAX_FINDINGS_PER_TASK, "more finding")),
     )
 }
 
@@ -112,17 +114,13 @@ fn hosts(audit: &Audit<'_>) -> String {
             format!("**{}**", fate.name())
         }
     };
-    let failing = grid.failing.iter().take(MOST_FAILING_SKILLS).map(|row| {
+    let failing = grid.failing.iter().take(MAX_FAILING_SKILLS).map(|row| {
         let cells = row
             .hosts
             .iter()
             .map(|(_, verdict)| cell(verdict.fate))
             .collect();
-        line(
-            code(&row.skill.name),
-            cells,
-            message(&host_grid::reasons(row)),
-        )
+        line(code(&row.skill.name), cells, reasons(row))
     });
     let sound = (!grid.sound.is_empty()).then(|| {
         line(
@@ -133,7 +131,7 @@ fn hosts(audit: &Audit<'_>) -> String {
     });
     let totals =
         (!grid.failing.is_empty()).then(|| line("Loaded".to_owned(), grid.totals(), String::new()));
-    let rest = left_out(grid.failing.len(), MOST_FAILING_SKILLS, "more skill");
+    let rest = left_out(grid.failing.len(), MAX_FAILING_SKILLS, "more skill");
     format!(
         "\n## {}\n\n{}{rest}",
         host_grid::TITLE,
@@ -141,11 +139,23 @@ fn hosts(audit: &Audit<'_>) -> String {
     )
 }
 
+fn reasons(row: &Row<'_>) -> String {
+    let mut lines = Vec::new();
+    for trouble in host_grid::troubles(row) {
+        lines.push(format!(
+            "{}: {}",
+            trouble.host_titles(),
+            message(trouble.reason)
+        ));
+    }
+    lines.join("<br>")
+}
+
 fn overlaps(audit: &Audit<'_>) -> String {
     if audit.overlaps.is_empty() {
         return String::new();
     }
-    let rows = audit.overlaps.iter().take(MOST_OVERLAPS).map(|overlap| {
+    let rows = audit.overlaps.iter().take(MAX_OVERLAPS).map(|overlap| {
         let [a, b] = audit.names(overlap).map(code);
         vec![
             a,
@@ -156,7 +166,7 @@ fn overlaps(audit: &Audit<'_>) -> String {
     });
     let (table, rest) = (
         table(&["Skill", "Skill", "Alike", "Shared"], rows),
-        left_out(audit.overlaps.len(), MOST_OVERLAPS, "more pair"),
+        left_out(audit.overlaps.len(), MAX_OVERLAPS, "more pair"),
     );
     format!("\n## Competing skills\n\n{table}{rest}")
 }
@@ -192,15 +202,15 @@ fn inventory(audit: &Audit<'_>) -> String {
         _ = writeln!(
             section,
             "\n**{title}:** {}",
-            short(&counts.join(", "), LONGEST_MESSAGE)
+            short(&counts.join(", "), MAX_MESSAGE_CHARACTERS)
         );
     }
     let mut rows: Vec<&Row<'_>> = audit.rows.iter().collect();
     rows.sort_by_key(|row| (row.is_valid, row.findings.is_empty()));
     let mut header = vec!["Skill", "Category", "Tier", "Tokens, estimated"];
     header.extend(coded_rules().map(|rule| rule.id()).chain(["Description"]));
-    let matrix = table(&header, rows.iter().take(MOST_SKILLS).map(|row| skill(row)));
-    let rest = left_out(rows.len(), MOST_SKILLS, "more skill");
+    let matrix = table(&header, rows.iter().take(MAX_SKILLS).map(|row| skill(row)));
+    let rest = left_out(rows.len(), MAX_SKILLS, "more skill");
     section
         + &folded(
             "Each skill, V-01 to V-10",
@@ -289,7 +299,7 @@ fn message(message: &str) -> String {
         )
     };
     // Cut inside a code span, the message would lose them all.
-    let clipped = clip(message, LONGEST_MESSAGE);
+    let clipped = clip(message, MAX_MESSAGE_CHARACTERS);
     let closing = if clipped != message && clipped.matches('`').count() % 2 == 1 {
         "`"
     } else {

@@ -5,19 +5,15 @@ use crate::{
     catalog::{Listing, Overlap},
     check::Diagnostic,
     config::Severity,
-    source::paths,
+    source::{Place, paths},
     text::phrasing::{counted, series, thousands},
 };
 
+pub const WORST_FIRST: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Advice];
+
 /// "38 skills, 36 valid: 2 errors and 5 pieces of advice."
 pub fn headline(audit: &Audit<'_>) -> String {
-    let counts = [Severity::Error, Severity::Warning, Severity::Advice]
-        .map(|level| (level, audit.outcome.count(level)));
-    let found: Vec<String> = counts
-        .into_iter()
-        .filter(|&(_, count)| count > 0)
-        .map(|(level, count)| amount(count, level))
-        .collect();
+    let found = amounts(|severity| audit.outcome.count(severity));
     let found = if found.is_empty() {
         "nothing to do".to_owned()
     } else {
@@ -30,6 +26,15 @@ pub fn headline(audit: &Audit<'_>) -> String {
     )
 }
 
+/// "2 errors" and so on, for each severity that `count` finds any of.
+fn amounts(count: impl Fn(Severity) -> usize) -> Vec<String> {
+    let counts = WORST_FIRST.map(|severity| (count(severity), severity));
+    let found = counts.into_iter().filter(|&(count, _)| count > 0);
+    found
+        .map(|(count, severity)| amount(count, severity))
+        .collect()
+}
+
 pub fn amount(count: usize, severity: Severity) -> String {
     match severity {
         Severity::Advice => format!("{} of advice", counted(count, "piece")),
@@ -38,8 +43,12 @@ pub fn amount(count: usize, severity: Severity) -> String {
 }
 
 /// "5 findings in 3 skills", or "5 findings, naming 80 skills" when some are not in a skill.
+/// Findings of several severities are counted apart: "1 error and 4 warnings in 3 skills".
 pub fn extent(task: &Task, audit: &Audit<'_>) -> String {
-    let findings = counted(task.findings.len(), "finding");
+    let findings = match amounts(|severity| audit.count(&task.findings, severity)) {
+        several if several.len() > 1 => series(several, "and"),
+        _ => counted(task.findings.len(), "finding"),
+    };
     let is_in_skills = task
         .findings
         .iter()
@@ -67,13 +76,15 @@ pub fn fixed_share(task: &Task) -> Option<String> {
 /// `path:line`, or nothing for a finding about the whole catalog.
 pub fn location(diagnostic: &Diagnostic, audit: &Audit<'_>) -> Option<String> {
     let place = &diagnostic.finding.place;
-    (place.file.path != audit.catalog.root()).then(|| {
-        format!(
-            "{}:{}",
-            paths::display(&place.file.path),
-            place.start().line
-        )
-    })
+    (place.file.path != audit.catalog.root()).then(|| file_and_line(place))
+}
+
+pub fn file_and_line(place: &Place) -> String {
+    format!(
+        "{}:{}",
+        paths::display(&place.file.path),
+        place.start().line
+    )
 }
 
 pub fn budget_share(listing: &Listing<'_>) -> String {

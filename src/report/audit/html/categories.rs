@@ -1,30 +1,37 @@
 //! The grid of category by tier.
 
-use std::{cmp::Reverse, fmt::Write};
+use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{escape::text, filter::Filter, parts::section};
+use super::{
+    filter::Filter,
+    markup::{Html, html},
+    parts::{chips, section},
+};
 use crate::{
     audit::{Audit, Row},
-    text::phrasing::{counted, thousands},
+    text::phrasing::counted,
 };
 
-const MOST_CATEGORIES: usize = 16;
-const MOST_TIERS: usize = 6;
-const MOST_PLATFORMS: usize = 12;
+const MAX_CATEGORIES: usize = 16;
+const MAX_TIERS: usize = 6;
+const MAX_PLATFORMS: usize = 12;
 
 /// A key gets room when more than one skill in this many has it. Among plain skills, a stray one or two do.
 const RAREST_IN_USE: usize = 20;
 
 /// The shade of the emptiest cell, and what the fullest adds to it, in percent.
-const LEAST_HEAT: usize = 12;
+const MIN_HEAT: usize = 12;
 const HEAT_RANGE: usize = 33;
 
 const OTHER: &str = "(other)";
 const NONE: &str = "(none)";
-/// The one place on an axis that is not in use.
-const ANY: &str = "(any)";
+/// The heading of the one row or column on an axis that is not in use.
+const ANY: &str = "skills";
+
+/// A category and a tier.
+type GridCell<'a> = (&'a str, &'a str);
 
 pub struct Axis<'a> {
     key: &'static str,
@@ -33,56 +40,45 @@ pub struct Axis<'a> {
 }
 
 impl<'a> Axis<'a> {
-    fn of(
-        key: &'static str,
-        counts: &'a [(String, usize)],
-        most: usize,
-        audit: &Audit<'_>,
-    ) -> Self {
-        let is_in_use =
-            counts.iter().map(|(_, count)| count).sum::<usize>() * RAREST_IN_USE > audit.rows.len();
-        let mut largest: Vec<&(String, usize)> = counts.iter().filter(|_| is_in_use).collect();
-        largest.sort_by_key(|(_, count)| Reverse(*count));
-        Self {
-            key,
-            shown: largest
-                .into_iter()
-                .take(most)
-                .map(|(value, _)| value.as_str())
-                .collect(),
+    fn of(key: &'static str, counts: &'a [(String, usize)], limit: usize, skills: usize) -> Self {
+        let with_key: usize = counts.iter().map(|(_, count)| count).sum();
+        let mut largest = Vec::new();
+        if with_key * RAREST_IN_USE > skills {
+            largest.extend(counts);
         }
+        largest.sort_by_key(|(_, count)| Reverse(*count));
+        largest.truncate(limit);
+        let shown = largest.iter().map(|(value, _)| value.as_str()).collect();
+        Self { key, shown }
     }
 
     pub fn is_in_use(&self) -> bool {
         !self.shown.is_empty()
     }
 
-    fn place(&self, value: Option<&str>) -> &'a str {
+    /// The heading under which a skill with `value` is counted.
+    fn heading(&self, value: Option<&str>) -> &'a str {
         match value {
             _ if !self.is_in_use() => ANY,
             Some(value) => self
                 .shown
                 .iter()
-                .copied()
-                .find(|&own| own == value)
-                .unwrap_or(OTHER),
+                .find(|&&own| own == value)
+                .unwrap_or(&OTHER),
             None => NONE,
         }
     }
 
-    /// In order, those of its places that have a skill.
-    fn places(&self, used: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    /// In order, those of its headings that have a skill.
+    fn headings(&self, used: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let mut used: FxHashSet<&str> = used.collect();
-        self.shown
-            .iter()
-            .copied()
-            .chain([OTHER, NONE, ANY])
-            .filter(|place| used.remove(place))
-            .collect()
+        let mut headings = [&self.shown[..], &[OTHER, NONE, ANY]].concat();
+        headings.retain(|heading| used.remove(heading));
+        headings
     }
 
-    fn filter(&self, place: &str) -> Option<Filter> {
-        self.is_in_use().then(|| Filter::value(self.key, place))
+    fn filter(&self, heading: &str) -> Option<Filter> {
+        self.is_in_use().then(|| Filter::value(self.key, heading))
     }
 }
 
@@ -93,131 +89,112 @@ pub struct Axes<'a> {
 
 impl<'a> Axes<'a> {
     pub fn of(audit: &'a Audit<'_>) -> Self {
-        let mut tiers = Axis::of("tier", &audit.tallies.tiers, MOST_TIERS, audit);
+        let (tallies, skills) = (&audit.tallies, audit.rows.len());
+        let categories = Axis::of("category", &tallies.categories, MAX_CATEGORIES, skills);
+        let mut tiers = Axis::of("tier", &tallies.tiers, MAX_TIERS, skills);
         // Tiers have an order of their own.
         tiers
             .shown
-            .sort_by_key(|tier| audit.tallies.tiers.iter().position(|(own, _)| own == tier));
-        Self {
-            categories: Axis::of(
-                "category",
-                &audit.tallies.categories,
-                MOST_CATEGORIES,
-                audit,
-            ),
-            tiers,
-        }
+            .sort_by_key(|tier| tallies.tiers.iter().position(|(own, _)| own == tier));
+        Self { categories, tiers }
     }
 
     /// Those that keep the skills of the row's cell.
-    pub fn filters_of(&self, row: &Row<'_>) -> impl Iterator<Item = Filter> {
+    pub fn filters_of(&self, row: &Row<'_>) -> Vec<Filter> {
         self.filters(self.cell(row))
     }
 
-    fn filters(&self, (category, tier): (&str, &str)) -> std::vec::IntoIter<Filter> {
-        Vec::from_iter(
-            self.categories
-                .filter(category)
-                .into_iter()
-                .chain(self.tiers.filter(tier)),
-        )
-        .into_iter()
+    fn filters(&self, (category, tier): GridCell<'_>) -> Vec<Filter> {
+        let both = [self.categories.filter(category), self.tiers.filter(tier)];
+        both.into_iter().flatten().collect()
     }
 
-    fn cell(&self, row: &Row<'_>) -> (&'a str, &'a str) {
+    fn cell(&self, row: &Row<'_>) -> GridCell<'a> {
         (
-            self.categories.place(row.category),
-            self.tiers.place(row.tier),
+            self.categories.heading(row.category),
+            self.tiers.heading(row.tier),
         )
+    }
+
+    /// `fullest` is the count that gets the darkest shade.
+    fn button(&self, cell: GridCell<'_>, count: usize, fullest: usize) -> Option<Html> {
+        let filters = self.filters(cell).into_iter();
+        let filter = filters.reduce(|category, tier| category.and(&tier))?;
+        let attributes = html!(
+            "aria-label=\"{label}: {skills}\" style=\"--heat:{heat}%\"",
+            label = filter.label,
+            skills = counted(count, "skill"),
+            heat = MIN_HEAT + HEAT_RANGE * count.min(fullest) / fullest,
+        );
+        Some(filter.button(attributes, count))
     }
 }
 
-pub fn grid(audit: &Audit<'_>, axes: &Axes<'_>) -> String {
+pub fn render(audit: &Audit<'_>, axes: &Axes<'_>) -> Option<Html> {
     let title = match (axes.categories.is_in_use(), axes.tiers.is_in_use()) {
         (true, true) => "Category by tier",
         (true, false) => "Categories",
         (false, true) => "Tiers",
-        (false, false) => return String::new(),
+        (false, false) => return None,
     };
-    let mut counts: FxHashMap<(&str, &str), usize> = FxHashMap::default();
-    audit
-        .rows
-        .iter()
-        .for_each(|row| *counts.entry(axes.cell(row)).or_default() += 1);
+    let all = audit.tallies.categories.len();
+    let note = (all > MAX_CATEGORIES && axes.categories.is_in_use()).then(|| {
+        html!(
+            "<p class=note>The {MAX_CATEGORIES} largest of {all} categories.</p>",
+            MAX_CATEGORIES,
+            all
+        )
+    });
+    let body = html!(
+        "{note}<div class=scroll><table class=grid>{grid}</table></div>{platforms}",
+        note,
+        grid = grid(audit, axes),
+        platforms = platforms(audit),
+    );
+    Some(section("inventory", title, body))
+}
+
+fn grid(audit: &Audit<'_>, axes: &Axes<'_>) -> Html {
+    let mut counts: FxHashMap<GridCell<'_>, usize> = FxHashMap::default();
+    for row in &audit.rows {
+        *counts.entry(axes.cell(row)).or_default() += 1;
+    }
     // The skills that are left over may outnumber any category, and would leave them all pale.
     let named = counts
         .iter()
         .filter(|((category, _), _)| ![OTHER, NONE].contains(category));
-    let most = named.map(|(_, &count)| count).max().unwrap_or(1);
-    let button = |cell: (&str, &str), count: usize| {
-        let filter = axes
-            .filters(cell)
-            .reduce(|category, tier| category.and(&tier))?;
-        let (label, heat) = (
-            text(&filter.label),
-            LEAST_HEAT + HEAT_RANGE * count.min(most) / most,
-        );
-        let attributes = format!(
-            "aria-label=\"{label}: {}\" style=\"--heat:{heat}%\"",
-            counted(count, "skill")
-        );
-        Some(filter.button(&attributes, &thousands(count)))
-    };
-    let heading = |place: &str| {
-        if place == ANY {
-            "skills".to_owned()
-        } else {
-            text(place)
-        }
-    };
+    let fullest = named.map(|(_, &count)| count).max().unwrap_or(1);
 
-    let tiers = axes.tiers.places(counts.keys().map(|cell| cell.1));
-    let mut table = "<thead><tr><td></td>".to_owned();
-    table.extend(
-        tiers
-            .iter()
-            .map(|tier| format!("<th scope=col>{}</th>", heading(tier))),
-    );
-    table += "</tr></thead>\n";
-    for category in axes.categories.places(counts.keys().map(|cell| cell.0)) {
-        _ = write!(table, "<tr><th scope=row>{}</th>", heading(category));
+    let tiers = axes.tiers.headings(counts.keys().map(|cell| cell.1));
+    let headings: Html = tiers
+        .iter()
+        .map(|tier| html!("<th scope=col>{tier}</th>", tier))
+        .collect();
+    let mut table = html!("<thead><tr><td></td>{headings}</tr></thead>\n", headings);
+    for category in axes.categories.headings(counts.keys().map(|cell| cell.0)) {
+        let mut cells = Html::default();
         for &tier in &tiers {
-            let cell = counts
-                .get(&(category, tier))
-                .and_then(|&count| button((category, tier), count));
-            _ = write!(table, "<td>{}</td>", cell.unwrap_or_default());
+            let count = counts.get(&(category, tier));
+            let button = count.and_then(|&count| axes.button((category, tier), count, fullest));
+            cells += html!("<td>{button}</td>", button);
         }
-        table += "</tr>\n";
+        table += html!(
+            "<tr><th scope=row>{category}</th>{cells}</tr>\n",
+            category,
+            cells
+        );
     }
-    let note = match audit.tallies.categories.len() {
-        all if all > MOST_CATEGORIES && axes.categories.is_in_use() => {
-            format!(
-                "<p class=note>The {MOST_CATEGORIES} largest of {} categories.</p>",
-                thousands(all)
-            )
-        }
-        _ => String::new(),
-    };
-    let body = format!(
-        "{note}<div class=scroll><table class=grid>{table}</table></div>{}",
-        platforms(audit)
-    );
-    section("inventory", title, &body)
+    table
 }
 
-fn platforms(audit: &Audit<'_>) -> String {
+fn platforms(audit: &Audit<'_>) -> Html {
     let all = &audit.tallies.platforms;
-    let chip = |(name, count): &(String, usize)| {
-        format!("<li>{} <b>{}</b></li>", text(name), thousands(*count))
-    };
-    let rest = (all.len() > MOST_PLATFORMS)
-        .then(|| format!("<li>and {} more</li>", all.len() - MOST_PLATFORMS));
-    format!(
-        "<ul class=chips>{}</ul>",
-        all.iter()
-            .take(MOST_PLATFORMS)
-            .map(chip)
-            .chain(rest)
-            .collect::<String>()
-    )
+    let mut items = Vec::new();
+    for (name, count) in all.iter().take(MAX_PLATFORMS) {
+        items.push(html!("{name} <b>{count}</b>", name, count));
+    }
+    if all.len() > MAX_PLATFORMS {
+        items.push(html!("and {rest} more", rest = all.len() - MAX_PLATFORMS));
+    }
+    chips(items)
 }

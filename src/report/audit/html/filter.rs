@@ -1,12 +1,16 @@
 //! What the table of skills can be narrowed to. A row lists its tags, and a button those that it asks for.
 
-use super::escape::{address_part, text};
-use crate::{audit::Task, config::Severity, rules::Rule};
+use super::markup::{Content, Html, address_part, html};
+use crate::{
+    audit::Task,
+    config::Severity,
+    hosts::{Fate, Host},
+};
 
 pub struct Filter {
     /// As it stands in the address. Commas part tags that must all be there.
     pub tag: String,
-    /// Plain text, shown while the filter is on.
+    /// Shown while the filter is on.
     pub label: String,
 }
 
@@ -22,8 +26,23 @@ impl Filter {
         Self::value("severity", severity.name())
     }
 
-    pub fn rule(rule: &Rule) -> Self {
-        Self::value("rule", rule.id())
+    pub fn rule(id: &str) -> Self {
+        Self::value("rule", id)
+    }
+
+    /// The skills with which anything goes wrong in `host`.
+    pub fn host(host: Host) -> Self {
+        Self {
+            tag: format!("host:{}", host.name()),
+            label: format!("trouble in {}", host.facts().title),
+        }
+    }
+
+    pub fn fate(host: Host, fate: Fate) -> Self {
+        Self {
+            tag: format!("host:{}/{}", host.name(), fate.name()),
+            label: format!("{}: {}", host.facts().title, fate.name()),
+        }
     }
 
     pub fn task(task: &Task) -> Self {
@@ -33,7 +52,7 @@ impl Filter {
             .filter(|word| !word.is_empty())
             .collect();
         Self {
-            tag: format!("task:{}", words.join("-").to_lowercase()),
+            tag: format!("task:{}", address_part(&words.join("-").to_lowercase())),
             label: task.title.to_owned(),
         }
     }
@@ -52,12 +71,31 @@ impl Filter {
         }
     }
 
-    /// `attributes` and `content` are already HTML.
-    pub fn button(&self, attributes: &str, content: &str) -> String {
+    pub fn button(&self, attributes: Html, content: impl Content) -> Html {
         let Self { tag, label } = self;
-        format!(
-            "<button data-filter=\"{tag}\" data-label=\"{}\" {attributes}>{content}</button>",
-            text(label)
+        html!(
+            "<button data-filter=\"{tag}\" data-label=\"{label}\" {attributes}>{content}</button>",
+            tag,
+            label,
+            attributes,
+            content
+        )
+    }
+
+    /// A button that looks like a link.
+    pub fn link(&self, content: impl Content) -> Html {
+        self.button(html!("class=link"), content)
+    }
+
+    /// An entry of a menu, with the number of skills that it keeps.
+    pub fn option(&self, name: &str, skills: usize) -> Html {
+        let Self { tag, label } = self;
+        html!(
+            "<option value=\"{tag}\" data-label=\"{label}\">{name} ({skills})</option>",
+            tag,
+            label,
+            name,
+            skills
         )
     }
 }

@@ -4,14 +4,18 @@ const search = document.getElementById("search");
 const chip = document.getElementById("filter");
 const count = document.getElementById("count");
 const outside = document.getElementById("outside");
+const menus = [...document.querySelectorAll(".tools select")];
 const total = count.textContent;
 const skills = [...table.tBodies];
 const headers = [...table.tHead.rows[0].cells];
 const texts = new Map();
+const collator = new Intl.Collator("en", { numeric: true });
 
 // A view is all that the reader has chosen. Each entry of the history holds one, and the address spells it out.
-const START = { only: "", search: "", sort: "-urgency", open: [] };
+// Until a sort is chosen, the best match comes first, and then the most urgent.
+const START = { only: "", search: "", sort: "", open: [], section: "" };
 let view = START;
+let order = skills;
 
 function viewAt(hash) {
   const parts = hash.slice(1).split("&");
@@ -26,24 +30,36 @@ function viewAt(hash) {
     search: (isKnown ? null : words("skill")) ?? words("search") ?? START.search,
     sort: value("sort") ?? START.sort,
     open: isKnown ? [id] : [],
+    section: parts.find((part) => !part.includes("=")) ?? START.section,
   };
 }
 
-function addressOf({ only, search, sort, open }) {
+function addressOf({ only, search, sort, open, section }) {
   const parts = [
+    section,
     open.at(-1),
     only && `only=${only}`,
     search && new URLSearchParams({ search }),
-    sort !== START.sort && `sort=${sort}`,
+    sort && `sort=${sort}`,
   ];
   return `#${parts.filter(Boolean).join("&")}`;
 }
 
+const wordsOf = (text) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+const chosenTags = () => view.only.split(",").filter(Boolean);
+
+const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&" };
+
 function textOf(item) {
   if (!texts.has(item)) {
-    // A catalog-wide finding names other skills too.
-    const parts = item.querySelectorAll("th > *, .plugin, .category, .tier, .chips li, .findings p:not(.catalog-wide)");
-    texts.set(item, [...parts].map((part) => part.textContent).join(" ").toLowerCase());
+    const parts = item.rows ? [...item.querySelectorAll("th > *, .plugin, .category, .tier")] : [item];
+    const details = (item.querySelector("noscript")?.textContent ?? "")
+      // A catalog-wide finding names other skills too.
+      .replace(/<p class="message catalog-wide">.*?<\/p>/g, "")
+      .replace(/<\/?code>/g, "")
+      .replace(/<[^>]*>/g, " ")
+      .replace(/&#?\w+;/g, (entity) => ENTITIES[entity]);
+    texts.set(item, [...parts.map((part) => part.textContent), details].join(" ").toLowerCase());
   }
   return texts.get(item);
 }
@@ -51,7 +67,7 @@ function textOf(item) {
 // Hides those of `items` that the view leaves out, and counts the rest.
 function narrow(items) {
   const words = view.search.toLowerCase().split(/\s+/).filter(Boolean);
-  const tags = view.only.split(",").filter(Boolean);
+  const tags = chosenTags();
   let shown = 0;
   for (const item of items) {
     const hasTags = tags.every((tag) => item.dataset.tags.split(" ").includes(tag));
@@ -67,41 +83,75 @@ function drawFilter() {
   document.getElementById("no-match").hidden = shown > 0;
   outside.hidden = !(view.only || view.search.trim()) || narrow(outside.querySelectorAll("li")) === 0;
   if (search.value !== view.search) search.value = view.search;
+  for (const menu of menus) {
+    menu.value = chosenTags().find((tag) => [...menu.options].some(({ value }) => value === tag)) ?? "";
+  }
   chip.hidden = !view.only;
   if (chip.hidden) return;
-  const label = document.querySelector(`[data-filter="${CSS.escape(view.only)}"]`)?.dataset.label ?? view.only;
+  const label = chosenTags().map(labelOf).join(", ");
   chip.textContent = `${label} ✕`;
   chip.setAttribute("aria-label", `Remove the filter: ${label}`);
+}
+
+function labelOf(tag) {
+  const offer = document.querySelector(`option[value="${CSS.escape(tag)}"], [data-filter="${CSS.escape(tag)}"]`);
+  return offer?.dataset.label ?? new URLSearchParams(`tag=${tag}`).get("tag").replace(":", " ");
 }
 
 const cellOf = (skill, header) => skill.rows[0].cells[header.cellIndex];
 const isNumeric = (header) => "number" in cellOf(skills[0], header).dataset;
 
-function drawOrder() {
-  const descends = view.sort.startsWith("-");
-  const header = headers.find(({ className }) => className === view.sort.replace(/^-/, ""));
-  if (!header) return;
-  const compare = isNumeric(header) ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
+// Lower is better: the whole name, whole words of it, its start, any part of it, whole words of the description.
+function rankOf(skill, words) {
+  const name = wordsOf(skill.querySelector("button").textContent);
+  const [whole, wanted] = [name.join(" "), words.join(" ")];
+  if (whole === wanted) return 0;
+  if (words.every((word) => name.includes(word))) return whole.startsWith(wanted) ? 1 : 2;
+  if (whole.startsWith(wanted)) return 3;
+  const description = wordsOf(skill.querySelector(".description").textContent);
+  if (words.every((word) => description.includes(word))) return 4;
+  return words.every((word) => whole.includes(word)) ? 5 : 6;
+}
+
+function sorted(keyOf, compare) {
+  const keyed = skills.map((skill) => [keyOf(skill), skill]);
+  return keyed.sort(([a], [b]) => compare(a, b)).map(([, skill]) => skill);
+}
+
+function sortedByColumn(header, descends) {
+  const compare = isNumeric(header) ? (a, b) => a - b : collator.compare;
   const keyOf = (cell) => cell.dataset.number ?? cell.firstChild?.textContent ?? "";
-  const keyed = skills.map((skill) => [keyOf(cellOf(skill, header)), skill]);
-  keyed.sort(([a], [b]) => (descends ? compare(b, a) : compare(a, b)));
-  for (const other of headers) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", descends ? "descending" : "ascending");
-  // Moving rows one at a time would have the table re-index them after each.
-  const focused = document.activeElement;
-  const sorted = document.createDocumentFragment();
-  const head = table.tHead;
-  table.replaceChildren();
-  sorted.append(head);
-  for (const [, skill] of keyed) sorted.append(skill);
-  table.append(sorted);
-  focused.focus({ preventScroll: true });
+  return sorted((skill) => keyOf(cellOf(skill, header)), (a, b) => (descends ? compare(b, a) : compare(a, b)));
+}
+
+function drawOrder() {
+  const words = wordsOf(view.search);
+  for (const header of headers) header.removeAttribute("aria-sort");
+  if (!view.sort && words.length > 0) {
+    arrange(sorted((skill) => (skill.hidden ? 0 : rankOf(skill, words)), (a, b) => a - b));
+    return;
+  }
+  const sort = view.sort || "-urgency";
+  const header = headers.find(({ className }) => className === sort.replace(/^-/, ""));
+  header?.setAttribute("aria-sort", sort.startsWith("-") ? "descending" : "ascending");
+  arrange(header ? sortedByColumn(header, sort.startsWith("-")) : skills);
+}
+
+// Moves only the rows that show, since moving a row is what a sort spends its time on.
+function arrange(wanted) {
+  const shown = wanted.filter((skill) => !skill.hidden);
+  const present = order.filter((skill) => !skill.hidden);
+  if (shown.every((skill, at) => skill === present[at])) return;
+  order = [...order.filter((skill) => skill.hidden), ...shown];
+  table.append(...shown);
 }
 
 function drawOpen(id) {
   const skill = document.getElementById(id);
   if (!skill) return;
   const isOpen = view.open.includes(id);
+  const unparsed = skill.querySelector("noscript:last-child");
+  unparsed?.insertAdjacentHTML("afterend", unparsed.textContent);
   skill.querySelector("button").setAttribute("aria-expanded", isOpen);
   skill.rows[1].hidden = !isOpen;
   skill.classList.toggle("open", isOpen);
@@ -110,16 +160,16 @@ function drawOpen(id) {
 function show(next) {
   const before = view;
   view = next;
-  if (view.sort !== before.sort) drawOrder();
   drawFilter();
+  if (["sort", "search", "only"].some((key) => view[key] !== before[key])) drawOrder();
   [...before.open, ...view.open].forEach(drawOpen);
 }
 
 // Back undoes a step. The history comes first, so that it keeps the place on the page that is being left.
 function step(change) {
-  const next = { ...view, ...change };
-  if (addressOf(next) !== location.hash) history.pushState(next, "", addressOf(next));
-  amend(change);
+  const next = { ...view, section: "", ...change };
+  if (addressOf(next) !== addressOf(view)) history.pushState(next, "", addressOf(next));
+  amend(next);
 }
 
 function amend(change) {
@@ -129,18 +179,20 @@ function amend(change) {
 
 function scrollToView() {
   const skill = document.getElementById(view.open.at(-1));
-  if (skill) {
+  if (view.section) {
+    document.getElementById(view.section)?.scrollIntoView();
+  } else if (skill) {
     skill.scrollIntoView();
     skill.querySelector("button").focus({ preventScroll: true });
-  } else if (view.only || view.search) {
+  } else if (view.only || view.search || view.sort) {
     document.getElementById("skills").scrollIntoView();
   }
 }
 
-// An entry without a view is an address that was typed or followed. One that names a section leaves the view alone.
+// An entry without a view is an address that was typed or followed.
 function arrive() {
-  const isNew = history.state === null && location.hash.includes("=");
-  show(history.state ?? (isNew ? viewAt(location.hash) : view));
+  const isNew = history.state === null;
+  show(history.state ?? viewAt(location.hash));
   history.replaceState(view, "");
   if (isNew) scrollToView();
 }
@@ -154,7 +206,7 @@ function toggle({ id }) {
 function sortBy(header) {
   const before = header.getAttribute("aria-sort");
   const descends = before ? before === "ascending" : isNumeric(header);
-  amend({ sort: `${descends ? "-" : ""}${header.className}` });
+  step({ sort: `${descends ? "-" : ""}${header.className}` });
 }
 
 function clear() {
@@ -162,9 +214,19 @@ function clear() {
 }
 
 search.addEventListener("input", () => {
-  const isFreshStep = !view.search || view.open.length > 0;
-  (isFreshStep ? step : amend)({ search: search.value, open: [] });
+  const change = { search: search.value, open: [], section: "" };
+  // A new search drops the sort, so that the best match comes first.
+  if (!view.search) step({ ...change, sort: "" });
+  else if (view.open.length > 0) step(change);
+  else amend(change);
 });
+
+for (const menu of menus) {
+  menu.addEventListener("change", () => {
+    const others = chosenTags().filter((tag) => !tag.startsWith(`${menu.dataset.key}:`));
+    step({ only: [...others, menu.value].filter(Boolean).join(","), open: [] });
+  });
+}
 
 chip.addEventListener("click", () => {
   step({ only: "" });
@@ -180,15 +242,17 @@ table.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-filter]");
-  const link = event.target.closest("a[href^='#skill=']");
+  const button = event.target.closest("[data-filter], [data-sort]");
+  const link = event.target.closest("a[href^='#']");
   if (button) {
-    step({ only: button.dataset.filter, search: "", open: [] });
+    const { filter = "", sort = view.sort } = button.dataset;
+    step({ only: filter, search: "", sort, open: [] });
     scrollToView();
-    chip.focus({ preventScroll: true });
+    (filter ? chip : table.querySelector("[aria-sort] button")).focus({ preventScroll: true });
   } else if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
-    step({ only: "", search: "", open: [link.hash.slice(1)] });
+    const id = link.hash.slice(1);
+    step(link.closest("nav") ? { section: id } : { only: "", search: "", open: [id] });
     scrollToView();
   }
 });

@@ -1,25 +1,31 @@
 //! The table of skills. Each is a `tbody` of two rows: its summary, and its details.
+//!
+//! The details stand in `noscript`. With the script on they are one string until the skill is opened, which makes
+//! a large page several times quicker to load and to sort.
 
-use std::{cmp::Reverse, collections::BTreeSet, fmt::Write};
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use rayon::prelude::*;
 
 use super::{
     categories::Axes,
-    escape::text,
+    details::Details,
     filter::Filter,
+    findings, hosts,
     links::Links,
-    parts::{badge, finding, finding_in_row, is_shared, section},
+    markup::{Html, html},
+    parts::{badge, section},
+    tools,
 };
 use crate::{
     audit::{Audit, Row, Verdict, coded_rules},
-    check::Diagnostic,
     config::{Profile, Severity},
     report::audit::wording,
-    source::paths,
-    text::phrasing::{counted, thousands},
+    text::phrasing::thousands,
 };
 
 /// More findings of one severity than this do not move a skill further up.
-const MOST_WEIGHED: usize = 999;
+const MAX_WEIGHED: usize = 999;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
@@ -33,6 +39,20 @@ enum Column {
 }
 
 impl Column {
+    /// Those that the catalog has anything to put in.
+    fn in_use(audit: &Audit<'_>, axes: &Axes<'_>) -> Vec<Self> {
+        let rows = &audit.rows;
+        let has_plugins = rows.iter().any(|row| row.plugin != rows[0].plugin);
+        let has_checks = audit.catalog.config.profile() == Profile::Catalog;
+        let mut columns = vec![Self::Skill];
+        columns.extend(has_plugins.then_some(Self::Plugin));
+        columns.extend(axes.categories.is_in_use().then_some(Self::Category));
+        columns.extend(axes.tiers.is_in_use().then_some(Self::Tier));
+        columns.extend(has_checks.then_some(Self::Checks));
+        columns.extend([Self::Tokens, Self::Findings]);
+        columns
+    }
+
     /// Its class, which is also its name in the address, and its title.
     fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -45,277 +65,203 @@ impl Column {
             Self::Findings => ("urgency", "Findings"),
         }
     }
+
+    fn heading(self) -> Html {
+        let (class, title) = self.names();
+        html!(
+            "<th scope=col class={class}{sorted}><button>{title}</button></th>",
+            class,
+            sorted = (self == Self::Findings).then(|| html!(" aria-sort=descending")),
+            title
+        )
+    }
 }
 
-struct Table<'a> {
+struct SkillTable<'a> {
     audit: &'a Audit<'a>,
     axes: &'a Axes<'a>,
     links: &'a Links<'a>,
-    /// Those that the catalog has anything to put in.
+    details: Details<'a>,
     columns: Vec<Column>,
     /// For each finding, the tags of the filters that keep it.
-    tags: Vec<Vec<String>>,
-    /// Each finding's list item, made once since many rows may have it.
-    items: Vec<String>,
+    finding_tags: Vec<Vec<String>>,
 }
 
-pub fn table(audit: &Audit<'_>, axes: &Axes<'_>, links: &Links<'_>) -> String {
-    let table = Table::new(audit, axes, links);
-    let heading = |&column: &Column| {
-        let (class, title) = column.names();
-        let sorted = if column == Column::Findings {
-            " aria-sort=descending"
-        } else {
-            ""
-        };
-        format!("<th scope=col class={class}{sorted}><button>{title}</button></th>")
+pub fn render(audit: &Audit<'_>, axes: &Axes<'_>, links: &Links<'_>) -> Html {
+    let table = SkillTable {
+        audit,
+        axes,
+        links,
+        details: Details::of(audit),
+        columns: Column::in_use(audit, axes),
+        finding_tags: finding_tags(audit),
     };
     let mut rows: Vec<&Row<'_>> = audit.rows.iter().collect();
     rows.sort_by_cached_key(|row| Reverse(table.urgency(row)));
-    let rows: String = rows
-        .into_iter()
+    let tags: Vec<_> = rows.par_iter().map(|row| table.tags_of(row)).collect();
+    let skills: Vec<Html> = rows
+        .par_iter()
         .enumerate()
-        .map(|(at, row)| table.skill(at, row))
+        .map(|(at, row)| table.skill(at, row, &tags[at]))
         .collect();
-    let legend = table
-        .columns
-        .contains(&Column::Checks)
-        .then(|| format!("V-01 to V-10: {}", wording::legend()));
-    let body = format!(
-        "<div class=tools><input id=search type=search autocomplete=off aria-label=\"Search skills\" \
-         placeholder=\"Search skills and findings (press /)\">\
-         <output id=count>{}</output><button id=filter class=action hidden></button></div>\n\
-         <p class=\"note legend\">{}</p><table class=skills>\n<thead><tr>{}</tr></thead>\n{rows}</table>\n\
-         <p id=no-match class=note hidden>No skill matches. Escape shows them all.</p>\n{}",
-        counted(audit.rows.len(), "skill"),
-        legend.unwrap_or_default(),
-        table.columns.iter().map(heading).collect::<String>(),
-        table.findings_outside(),
+    let has_checks = table.columns.contains(&Column::Checks);
+    let body = html!(
+        "{tools}<p class=\"note legend\">{legend}</p>\
+         <table class=skills>\n<thead><tr>{headings}</tr></thead>\n{skills}</table>\n\
+         <p id=no-match class=note hidden>No skill matches. Escape shows them all.</p>\n{outside}",
+        tools = tools::render(audit, &tags),
+        legend = has_checks.then(|| format!("V-01 to V-10: {}", wording::legend())),
+        headings = Html::from_iter(table.columns.iter().map(|column| column.heading())),
+        skills = Html::from_iter(skills),
+        outside = table.findings_outside(),
     );
-    section("skills", "Skills", &body)
+    section("skills", "Skills", body)
 }
 
-impl<'a> Table<'a> {
-    fn new(audit: &'a Audit<'a>, axes: &'a Axes<'a>, links: &'a Links<'a>) -> Self {
-        let all = &audit.outcome.diagnostics;
-        let own_tags = |found: &Diagnostic| {
-            vec![
-                Filter::severity(found.severity).tag,
-                Filter::rule(found.rule).tag,
-            ]
-        };
-        let mut tags: Vec<Vec<String>> = all.iter().map(own_tags).collect();
-        for task in &audit.tasks {
-            task.findings
-                .iter()
-                .for_each(|&at| tags[at].push(Filter::task(task).tag));
-        }
-        let columns = [
-            (Column::Skill, true),
-            (
-                Column::Plugin,
-                audit
-                    .rows
-                    .iter()
-                    .any(|row| row.plugin != audit.rows[0].plugin),
-            ),
-            (Column::Category, axes.categories.is_in_use()),
-            (Column::Tier, axes.tiers.is_in_use()),
-            (
-                Column::Checks,
-                audit.catalog.config.profile() == Profile::Catalog,
-            ),
-            (Column::Tokens, true),
-            (Column::Findings, true),
-        ];
-        let columns = columns
-            .into_iter()
-            .filter_map(|(column, is_shown)| is_shown.then_some(column))
-            .collect();
-        let items = all
-            .iter()
-            .map(|found| format!("<li>{}</li>\n", finding_in_row(found, audit)))
-            .collect();
-        Self {
-            audit,
-            axes,
-            links,
-            columns,
-            tags,
-            items,
+fn finding_tags(audit: &Audit<'_>) -> Vec<Vec<String>> {
+    let mut tags = Vec::new();
+    for found in &audit.outcome.diagnostics {
+        tags.push(vec![
+            Filter::severity(found.severity).tag,
+            Filter::rule(found.rule.id()).tag,
+        ]);
+    }
+    for task in &audit.tasks {
+        let tag = Filter::task(task).tag;
+        for &at in &task.findings {
+            tags[at].push(tag.clone());
         }
     }
+    tags
+}
 
+impl SkillTable<'_> {
     /// What no row holds, such as a plugin's manifest. A filter must not seem to have lost those findings.
-    fn findings_outside(&self) -> String {
-        let outside = self
-            .audit
-            .findings_in_rows()
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, is_in_row)| !is_in_row);
-        let item = |(at, _): (usize, bool)| {
-            let content = finding(&self.audit.outcome.diagnostics[at], self.audit);
-            format!(
-                "<li data-tags=\"{}\">{content}</li>\n",
-                self.tags[at].join(" ")
-            )
-        };
-        let items: String = outside.map(item).collect();
-        format!(
-            "<div id=outside hidden><h3>Outside the skills</h3><ul class=findings>{items}</ul></div>"
+    fn findings_outside(&self) -> Html {
+        let mut items = Html::default();
+        for (at, is_in_row) in self.audit.findings_in_rows().into_iter().enumerate() {
+            if !is_in_row {
+                items += html!(
+                    "<li data-tags=\"{tags}\">{finding}</li>\n",
+                    tags = self.finding_tags[at].join(" "),
+                    finding = findings::in_full(&self.audit.outcome.diagnostics[at], self.audit),
+                );
+            }
+        }
+        html!(
+            "<div id=outside hidden><h3>Outside the skills</h3><ul class=findings>{items}</ul></div>",
+            items
         )
-    }
-
-    fn counts(&self, row: &Row<'_>) -> [(Severity, usize); 3] {
-        let severities = || {
-            row.findings
-                .iter()
-                .map(|&at| self.audit.outcome.diagnostics[at].severity)
-        };
-        [Severity::Error, Severity::Warning, Severity::Advice].map(|level| {
-            (
-                level,
-                severities().filter(|&severity| severity == level).count(),
-            )
-        })
     }
 
     /// One error outweighs any number of warnings, and so on down.
     fn urgency(&self, row: &Row<'_>) -> usize {
-        self.counts(row).into_iter().fold(0, |sum, (_, count)| {
-            sum * (MOST_WEIGHED + 1) + count.min(MOST_WEIGHED)
-        })
+        let mut urgency = 0;
+        for severity in wording::WORST_FIRST {
+            let count = self.audit.count(&row.findings, severity);
+            urgency = urgency * (MAX_WEIGHED + 1) + count.min(MAX_WEIGHED);
+        }
+        urgency
     }
 
-    fn skill(&self, at: usize, row: &Row<'_>) -> String {
-        let cells: String = self
-            .columns
-            .iter()
-            .map(|&column| self.cell(column, at, row))
-            .collect();
-        let mut findings = row.findings.clone();
-        let all = &self.audit.outcome.diagnostics;
-        findings.sort_by_key(|&at| (Reverse(all[at].severity), is_shared(&all[at])));
-        format!(
-            "<tbody id=\"{}\" data-tags=\"{}\"><tr>{cells}</tr>\n<tr class=detail id=d{at} hidden><td colspan={}>\
-             <ul class=chips>{}</ul><ul class=findings>{}</ul></td></tr></tbody>\n",
-            self.links.id(row.skill),
-            self.tags_of(row),
-            self.columns.len(),
-            self.facts(row),
-            findings
-                .into_iter()
-                .map(|at| self.items[at].as_str())
-                .collect::<String>(),
+    fn tags_of(&self, row: &Row<'_>) -> BTreeSet<String> {
+        let mut filters = self.axes.filters_of(row);
+        filters.extend(row.plugin.map(|name| Filter::value("plugin", name)));
+        filters.extend(row.is_valid.then(Filter::valid));
+        filters.extend(hosts::filters_of(row));
+        let mut tags: BTreeSet<String> = filters.into_iter().map(|filter| filter.tag).collect();
+        for &at in &row.findings {
+            tags.extend(self.finding_tags[at].iter().cloned());
+        }
+        tags
+    }
+
+    fn skill(&self, at: usize, row: &Row<'_>, tags: &BTreeSet<String>) -> Html {
+        let details_id = format!("d{at}");
+        let cells = self.columns.iter();
+        html!(
+            "<tbody id=\"{id}\" data-tags=\"{tags}\"><tr>{cells}</tr>\n\
+             <tr class=detail id={details_id} hidden><td colspan={columns}><noscript>{details}</noscript></td></tr>\
+             </tbody>\n",
+            id = self.links.id(row.skill),
+            tags = Vec::from_iter(tags.iter().map(String::as_str)).join(" "),
+            cells = Html::from_iter(cells.map(|&column| self.cell(column, &details_id, row))),
+            details_id,
+            columns = self.columns.len(),
+            details = self.details.render(row),
         )
     }
 
-    fn cell(&self, column: Column, at: usize, row: &Row<'_>) -> String {
+    fn cell(&self, column: Column, details_id: &str, row: &Row<'_>) -> Html {
         let class = column.names().0;
-        let words = |value: Option<&str>| {
-            format!("<td class={class}>{}</td>", text(value.unwrap_or_default()))
-        };
-        let ranked = |number: usize, content: String| {
-            format!("<td class={class} data-number={number}>{content}</td>")
+        let words = |value: Option<&str>| html!("<td class={class}>{value}</td>", class, value);
+        let ranked = |number: usize, content: Html| {
+            html!(
+                "<td class={class} data-number={number}>{content}</td>",
+                class,
+                number = number.to_string(),
+                content
+            )
         };
         match column {
-            Column::Skill => format!(
-                "<th scope=row class={class}><button aria-expanded=false aria-controls=d{at}>{}</button>{}\
-                 <p class=description>{}</p></th>",
-                text(&row.skill.name),
-                self.links.qualifier(row.skill),
-                text(
-                    row.skill
-                        .description()
-                        .map_or("", |description| &description.value)
-                ),
+            Column::Skill => html!(
+                "<th scope=row class={class}><button aria-expanded=false aria-controls={details_id}>{name}</button>\
+                 {qualifier}<p class=description>{description}</p></th>",
+                class,
+                details_id,
+                name = row.skill.name,
+                qualifier = self.links.qualifier(row.skill),
+                description = row
+                    .skill
+                    .description()
+                    .map(|description| &description.value),
             ),
             Column::Plugin => words(row.plugin),
             Column::Category => words(row.category),
             Column::Tier => words(row.tier),
-            Column::Checks => ranked(
-                row.verdicts
-                    .iter()
-                    .filter(|&&own| own == Verdict::Fail)
-                    .count(),
-                matrix(row),
-            ),
-            Column::Tokens => ranked(row.skill.tokens(), thousands(row.skill.tokens())),
+            Column::Checks => {
+                let failed = row.verdicts.iter().filter(|&&own| own == Verdict::Fail);
+                ranked(failed.count(), matrix(row))
+            }
+            Column::Tokens => {
+                let tokens = row.skill.tokens();
+                ranked(tokens, html!("{tokens}", tokens))
+            }
             Column::Findings => ranked(self.urgency(row), self.badges(row)),
         }
     }
 
-    fn facts(&self, row: &Row<'_>) -> String {
-        let mut facts = vec![text(&paths::display(&row.skill.folder))];
-        let plugin = row.plugin.map(|name| Filter::value("plugin", name));
-        facts.extend(plugin.map(|filter| filter.button("class=link", &text(&filter.label))));
-        facts.extend(row.platforms.iter().map(|platform| text(platform)));
-        // The findings name the rules that failed, but only a tooltip would name these.
-        let unchecked = coded_rules()
-            .zip(&row.verdicts)
-            .filter(|(_, verdict)| **verdict == Verdict::Unchecked);
-        let unchecked: Vec<&str> = unchecked.map(|(rule, _)| rule.id()).collect();
-        if !unchecked.is_empty() && self.columns.contains(&Column::Checks) {
-            facts.push(format!("not checked: {}", unchecked.join(", ")));
-        }
-        facts
-            .into_iter()
-            .map(|fact| format!("<li>{fact}</li>"))
-            .collect()
-    }
-
-    fn tags_of(&self, row: &Row<'_>) -> String {
-        let plugin = row.plugin.map(|name| Filter::value("plugin", name));
-        let own = self
-            .axes
-            .filters_of(row)
-            .chain(plugin)
-            .chain(row.is_valid.then(Filter::valid));
-        let of_findings = row
-            .findings
-            .iter()
-            .flat_map(|&at| self.tags[at].iter().cloned());
-        Vec::from_iter(
-            own.map(|filter| filter.tag)
-                .chain(of_findings)
-                .collect::<BTreeSet<_>>(),
-        )
-        .join(" ")
-    }
-
-    fn badges(&self, row: &Row<'_>) -> String {
+    fn badges(&self, row: &Row<'_>) -> Html {
         if row.findings.is_empty() {
-            let is_since = self.audit.changes.is_some();
-            return if is_since {
-                "<small>none new</small>"
-            } else {
-                "<span class=clear>none</span>"
-            }
-            .to_owned();
+            return match self.audit.changes {
+                Some(_) => html!("<small>none new</small>"),
+                None => html!("<span class=clear>none</span>"),
+            };
         }
-        let label = |severity, count| match severity {
-            Severity::Advice => format!("{} advice", thousands(count)),
-            _ => wording::amount(count, severity),
-        };
-        let found = self.counts(row).into_iter().filter(|&(_, count)| count > 0);
-        found
-            .map(|(severity, count)| badge(severity, &label(severity, count)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let mut badges = Html::default();
+        for severity in wording::WORST_FIRST {
+            let label = match (self.audit.count(&row.findings, severity), severity) {
+                (0, _) => continue,
+                (count, Severity::Advice) => format!("{} advice", thousands(count)),
+                (count, _) => wording::amount(count, severity),
+            };
+            badges += html!("{badge} ", badge = badge(severity, &label));
+        }
+        badges
     }
 }
 
-fn matrix(row: &Row<'_>) -> String {
-    let mut marks = String::new();
+fn matrix(row: &Row<'_>) -> Html {
+    let mut marks = Html::default();
     for (rule, &verdict) in coded_rules().zip(&row.verdicts) {
         let (sign, meaning) = wording::verdict(verdict);
-        let class = meaning.replace(' ', "-");
-        _ = write!(
-            marks,
-            "<abbr class={class} title=\"{} {}: {meaning}\">{sign}</abbr>",
-            rule.id(),
-            rule.name
+        marks += html!(
+            "<abbr class={class} title=\"{id} {name}: {meaning}\">{sign}</abbr>",
+            class = meaning.replace(' ', "-"),
+            id = rule.id(),
+            name = rule.name,
+            meaning,
+            sign
         );
     }
     marks

@@ -2,109 +2,142 @@
 
 use super::{
     filter::Filter,
-    parts::{badge, finding, is_shared, section},
+    findings,
+    markup::{Html, html},
+    parts::{badge, chips, command, section},
 };
 use crate::{
-    audit::{Audit, Row, Task},
+    audit::{Audit, Task},
     config::Severity,
     report::audit::wording,
     text::phrasing::{counted, thousands},
 };
 
 /// The rest of a task's findings are in the rows of their skills.
-const MOST_FINDINGS_PER_TASK: usize = 8;
+const MAX_FINDINGS_PER_TASK: usize = 8;
 
-pub fn totals(audit: &Audit<'_>) -> String {
-    let content = |title: &str, count: usize, extent: &str| {
-        format!(
-            "<span>{title}</span> <b>{}</b> <small>{extent}</small>",
-            thousands(count)
-        )
-    };
+pub fn totals(audit: &Audit<'_>) -> Html {
     let of_all = format!("of {}", thousands(audit.rows.len()));
     let mut tiles = Filter::valid().button(
-        "class=valid",
-        &content("Valid skills", audit.valid_skills(), &of_all),
+        html!("class=valid"),
+        tile("Valid skills", audit.valid_skills(), &of_all),
     );
-    for (title, severity) in [
-        ("Errors", Severity::Error),
-        ("Warnings", Severity::Warning),
-        ("Advice", Severity::Advice),
-    ] {
-        let title = if audit.changes.is_some() {
-            format!("New {}", title.to_lowercase())
-        } else {
-            title.to_owned()
-        };
-        let has_one = |row: &&Row<'_>| {
-            row.findings
-                .iter()
-                .any(|&at| audit.outcome.diagnostics[at].severity == severity)
-        };
-        let (class, extent) = match (
-            audit.outcome.count(severity),
-            audit.rows.iter().filter(has_one).count(),
-        ) {
-            (0, _) => ("none disabled", String::new()),
-            (_, 0) => (severity.name(), "outside the skills".to_owned()),
-            (_, skills) => (severity.name(), format!("for {}", counted(skills, "skill"))),
-        };
-        let content = content(&title, audit.outcome.count(severity), &extent);
-        tiles += &Filter::severity(severity).button(&format!("class={class}"), &content);
-    }
-    format!("<div class=totals>{tiles}</div>\n")
+    tiles += severity_tile("Errors", Severity::Error, audit);
+    tiles += severity_tile("Warnings", Severity::Warning, audit);
+    tiles += severity_tile("Advice", Severity::Advice, audit);
+    html!("<div class=totals>{tiles}</div>\n", tiles)
 }
 
-pub fn tasks(audit: &Audit<'_>) -> String {
-    let in_a_row = audit.findings_in_rows();
-    let tasks: String = audit
+fn severity_tile(title: &str, severity: Severity, audit: &Audit<'_>) -> Html {
+    let title = match audit.changes {
+        Some(_) => format!("New {}", title.to_lowercase()),
+        None => title.to_owned(),
+    };
+    let (filter, count) = (Filter::severity(severity), audit.outcome.count(severity));
+    if count == 0 {
+        return filter.button(html!("class=none disabled"), tile(&title, 0, ""));
+    }
+    let rows = audit.rows.iter();
+    let extent = match rows
+        .filter(|row| audit.count(&row.findings, severity) > 0)
+        .count()
+    {
+        0 => "outside the skills".to_owned(),
+        skills => format!("for {}", counted(skills, "skill")),
+    };
+    filter.button(
+        html!("class={tone}", tone = severity.name()),
+        tile(&title, count, &extent),
+    )
+}
+
+fn tile(title: &str, count: usize, extent: &str) -> Html {
+    html!(
+        "<span>{title}</span> <b>{count}</b> <small>{extent}</small>",
+        title,
+        count,
+        extent
+    )
+}
+
+pub fn tasks(audit: &Audit<'_>) -> Html {
+    let is_in_row = audit.findings_in_rows();
+    let tasks: Html = audit
         .tasks
         .iter()
-        .map(|own| task(own, &in_a_row, audit))
+        .map(|own| task(own, &is_in_row, audit))
         .collect();
     let body = match (tasks.is_empty(), audit.changes.is_some()) {
-        (true, true) => "<p class=clear>Nothing new to do.</p>".to_owned(),
+        (true, true) => html!("<p class=clear>Nothing new to do.</p>"),
         (true, false) => {
-            "<p class=clear>Nothing to do: no errors, no warnings and no advice.</p>".to_owned()
+            html!("<p class=clear>Nothing to do: no errors, no warnings and no advice.</p>")
         }
-        (false, _) => format!("<ol class=tasks>\n{tasks}</ol>"),
+        (false, _) => html!(
+            "{fixes}<ol class=tasks>\n{tasks}</ol>",
+            fixes = all_fixes(audit),
+            tasks
+        ),
     };
-    section("to-do", "What to do first", &body)
+    section("to-do", "What to do first", body)
 }
 
-fn task(task: &Task, in_a_row: &[bool], audit: &Audit<'_>) -> String {
-    let found = |at: usize| &audit.outcome.diagnostics[at];
-    let is_shown = |&(rank, &at): &(usize, &usize)| {
-        rank < MOST_FINDINGS_PER_TASK || !in_a_row[at] || is_shared(found(at))
-    };
-    let shown = task.findings.iter().enumerate().filter(is_shown);
-    let shown: Vec<String> = shown
-        .map(|(_, &at)| format!("<li>{}</li>\n", finding(found(at), audit)))
-        .collect();
-    let rest = match task.findings.len() - shown.len() {
-        0 => String::new(),
-        rest => format!(
-            "<span class=note>and {}</span> ",
-            counted(rest, "more finding")
-        ),
-    };
-    let show_all = match task.skills.len() {
-        0 => String::new(),
-        1 => Filter::task(task).button("class=action", "Show the skill in the table"),
-        all => Filter::task(task).button(
-            "class=action",
-            &format!("Show all {} skills in the table", thousands(all)),
-        ),
-    };
-    let fixed = wording::fixed_share(task)
-        .map(|share| format!("<span class=fixes><code>validate --fix</code> does {share}</span>"))
-        .unwrap_or_default();
-    format!(
-        "<li><details><summary>{}<b>{}</b>{fixed}<span class=extent>{}</span></summary>\n\
-         <ul class=findings>{}</ul><p class=rest>{rest}{show_all}</p></details></li>\n",
-        badge(task.severity, task.severity.name()),
-        task.title,
-        wording::extent(task, audit),
-        shown.concat(),
+fn all_fixes(audit: &Audit<'_>) -> Option<Html> {
+    let fixable = Some(audit.fixable()).filter(|&count| count > 0)?;
+    Some(html!(
+        "<p class=run>{command} fixes {findings}.</p>\n",
+        command = command(&audit.commands.fix()),
+        findings = counted(fixable, "finding"),
+    ))
+}
+
+fn task(task: &Task, is_in_row: &[bool], audit: &Audit<'_>) -> Html {
+    let (mut items, mut left_out) = (Html::default(), 0);
+    for (rank, &at) in task.findings.iter().enumerate() {
+        let found = &audit.outcome.diagnostics[at];
+        // Only here is there room for these two kinds.
+        if rank < MAX_FINDINGS_PER_TASK || !is_in_row[at] || findings::is_shared(found) {
+            items += html!("<li>{item}</li>\n", item = findings::in_full(found, audit));
+        } else {
+            left_out += 1;
+        }
+    }
+    let more = counted(left_out, "more finding");
+    let share = wording::fixed_share(task);
+    html!(
+        "<li><details><summary>{badge}<b>{title}</b>{fixes}<span class=extent>{extent}</span></summary>\n\
+         <div class=task>{run}{rules}<ul class=findings>{items}</ul><p class=rest>{more}{show_all}</p></div>\
+         </details></li>\n",
+        badge = badge(task.severity, task.severity.name()),
+        title = task.title,
+        fixes = share
+            .as_ref()
+            .map(|share| html!("<span class=fixes>{share} can be fixed</span>", share)),
+        extent = wording::extent(task, audit),
+        run = share.as_ref().map(|share| html!(
+            "<p class=run>{command} fixes {share}.</p>",
+            command = command(&audit.commands.fix()),
+            share
+        )),
+        rules = chips(task.rules.iter().map(|rule| rule_chip(rule))),
+        items,
+        more = (left_out > 0).then(|| html!("<span class=note>and {more}</span> ", more)),
+        show_all = show_all(task),
     )
+}
+
+fn rule_chip(rule: &str) -> Html {
+    html!(
+        "{filter}, explained by {command}",
+        filter = Filter::rule(rule).link(rule),
+        command = command(&format!("skillkit rules {rule}")),
+    )
+}
+
+fn show_all(task: &Task) -> Option<Html> {
+    let label = match task.skills.len() {
+        0 => return None,
+        1 => "Show the skill in the table".to_owned(),
+        all => format!("Show all {} skills in the table", thousands(all)),
+    };
+    Some(Filter::task(task).button(html!("class=action"), label))
 }

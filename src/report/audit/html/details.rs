@@ -1,0 +1,79 @@
+//! What a skill's row shows when it is opened.
+
+use std::cmp::Reverse;
+
+use super::{
+    filter::Filter,
+    findings::{self, RowFinding},
+    hosts,
+    markup::{Html, html},
+    parts::chips,
+};
+use crate::{
+    audit::{Audit, Row, Verdict, coded_rules},
+    config::Profile,
+    source::paths,
+};
+
+pub struct Details<'a> {
+    audit: &'a Audit<'a>,
+    /// One for each of the audit's findings, made once since many rows may have it.
+    findings: Vec<RowFinding>,
+}
+
+impl<'a> Details<'a> {
+    pub fn of(audit: &'a Audit<'a>) -> Self {
+        let findings = audit
+            .outcome
+            .diagnostics
+            .iter()
+            .map(RowFinding::of)
+            .collect();
+        Self { audit, findings }
+    }
+
+    pub fn render(&self, row: &Row<'_>) -> Html {
+        html!(
+            "{facts}{hosts}<ul class=findings>{findings}</ul>",
+            facts = self.facts(row),
+            hosts = hosts::reasons(row),
+            findings = self.findings(row),
+        )
+    }
+
+    fn facts(&self, row: &Row<'_>) -> Html {
+        let mut facts = vec![html!(
+            "{folder}",
+            folder = paths::display(&row.skill.folder)
+        )];
+        if let Some(plugin) = row.plugin {
+            let filter = Filter::value("plugin", plugin);
+            facts.push(filter.link(&filter.label));
+        }
+        facts.extend(
+            row.platforms
+                .iter()
+                .map(|platform| html!("{platform}", platform)),
+        );
+        // The findings name the rules that failed, but only a tooltip would name these.
+        let unchecked: Vec<&str> = coded_rules()
+            .zip(&row.verdicts)
+            .filter(|(_, verdict)| **verdict == Verdict::Unchecked)
+            .map(|(rule, _)| rule.id())
+            .collect();
+        if !unchecked.is_empty() && self.audit.catalog.config.profile() == Profile::Catalog {
+            facts.push(html!("not checked: {rules}", rules = unchecked.join(", ")));
+        }
+        chips(facts)
+    }
+
+    /// The worst first, and the skill's own before those that it shares.
+    fn findings(&self, row: &Row<'_>) -> Html {
+        let all = &self.audit.outcome.diagnostics;
+        let mut own: Vec<_> = row.findings.iter().zip(&row.places).collect();
+        own.sort_by_key(|&(&at, _)| (Reverse(all[at].severity), findings::is_shared(&all[at])));
+        own.into_iter()
+            .map(|(&at, place)| self.findings[at].at(place))
+            .collect()
+    }
+}
