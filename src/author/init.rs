@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, README_FILE, Scope, Skill, Slot, index},
     change::{Edit, Plan, apply_edits},
-    check::FEWEST_FOR_HABIT,
+    check::MIN_SHARED,
     config::{CONFIG_FILE, Flags, Profile, key_declaration},
     hosts::Host,
     rules,
@@ -162,9 +162,7 @@ fn widespread_keys(catalog: &Catalog, profile: Profile) -> String {
             .chain(of_other_profile)
             .for_each(|key| *counts.entry(key).or_default() += 1);
     }
-    let widespread = counts
-        .into_iter()
-        .filter(|&(_, count)| count >= FEWEST_FOR_HABIT);
+    let widespread = counts.into_iter().filter(|&(_, count)| count >= MIN_SHARED);
     let lines: String = widespread
         .map(|(key, count)| format!("{}  # {}\n", key_declaration(key), counted(count, "skill")))
         .collect();

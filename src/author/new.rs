@@ -135,7 +135,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
     }
     let planned = Catalog::load(&files, scope, flags)?;
     index::refresh(&planned, &mut plan);
-    let is_replaced = own_prompt.is_some() && catalog.config.profile() == Profile::Catalog;
+    let is_replaced = own_prompt.is_some() && catalog.profile_at(&folder) == Profile::Catalog;
     let mut notes = source
         .map(|source| source.notes(is_replaced))
         .unwrap_or_default();
@@ -221,7 +221,7 @@ fn texts(
     source: Option<&Prompt>,
 ) -> Result<Vec<(PathBuf, String)>> {
     let (root, definition) = (catalog.root(), folder.join(SKILL_FILE));
-    if catalog.config.profile() == Profile::Standard {
+    if catalog.profile_at(folder) == Profile::Standard {
         let text = match source {
             Some(source) => {
                 source.definition(files, root, &definition, &outline.specification_keys(), "")?

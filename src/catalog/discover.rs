@@ -20,7 +20,7 @@ use crate::{
 pub struct Found {
     pub folder: PathBuf,
     pub file: PathBuf,
-    pub installed_for: Option<Host>,
+    pub installed_for: Vec<Host>,
     /// What a lock file or a record says. `gh skill` keeps neither.
     pub provenance: Option<Provenance>,
     pub is_repeat: bool,
@@ -31,7 +31,7 @@ impl Found {
         Self {
             folder: folder.to_owned(),
             file: folder.join(file),
-            installed_for: None,
+            installed_for: Vec::new(),
             provenance: None,
             is_repeat: false,
         }

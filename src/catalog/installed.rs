@@ -158,7 +158,7 @@ pub(super) fn sort_out(
                 record
                     .skills
                     .into_iter()
-                    .map(|(name, skill)| (home.join(name), skill.host)),
+                    .map(|(name, skill)| (home.join(name), Vec::from_iter(skill.hosts()))),
             ),
             Err(error) => {
                 found.retain(|skill| !skill.folder.starts_with(&home));
@@ -174,7 +174,7 @@ pub(super) fn sort_out(
     unreadable
 }
 
-fn mark(copies: &FxHashMap<PathBuf, Host>, scope: &Scope, found: &mut Vec<Found>) {
+fn mark(copies: &FxHashMap<PathBuf, Vec<Host>>, scope: &Scope, found: &mut Vec<Found>) {
     // A skill nested in a copy came along with it.
     let copy_around = |skill: &Found| {
         if skill
@@ -202,10 +202,10 @@ fn mark(copies: &FxHashMap<PathBuf, Host>, scope: &Scope, found: &mut Vec<Found>
         .collect();
     let mut names: FxHashSet<String> = sources.keys().cloned().collect();
     found.retain_mut(|skill| {
-        let Some((copy, &host)) = copy_around(skill) else {
+        let Some((copy, hosts)) = copy_around(skill) else {
             return true;
         };
-        skill.installed_for = Some(host);
+        skill.installed_for.clone_from(hosts);
         // A folder of copies that has been moved out of a host's folder still has its record.
         skill.provenance.get_or_insert(Provenance {
             installer: Installer::Skillkit,

@@ -93,9 +93,8 @@ impl Catalog {
                     || scope.named.iter().any(|named| named == slot.path()))
         });
 
-        let files = files.clone();
-        Self {
-            files,
+        let mut catalog = Self {
+            files: files.clone(),
             inventory,
             scope,
             config,
@@ -103,8 +102,11 @@ impl Catalog {
             pages,
             unreadable_folders,
             crashes,
+            convention: None,
             lookups: Lookups::default(),
-        }
+        };
+        catalog.place_skills();
+        catalog
     }
 
     /// This catalog, if it has a selected skill and each named path had a part in it.
@@ -112,15 +114,15 @@ impl Catalog {
         self.unless_empty(&[])
     }
 
-    /// Like [`Self::with_skills`], where the files of a plugin or a marketplace count as well.
+    /// Like [`Self::with_skills`], where any other file that a host loads counts as well.
     pub fn with_content(self) -> Result<Self> {
         let is_settled = self.scope.named.len() == 1 && self.selected().next().is_some();
-        let plugin_files: Vec<PathBuf> = if is_settled {
+        let others = if is_settled {
             Vec::new()
         } else {
-            self.plugin_files().collect()
+            self.other_files().collect()
         };
-        self.unless_empty(&plugin_files)
+        self.unless_empty(&others)
     }
 
     fn unless_empty(self, other_files: &[PathBuf]) -> Result<Self> {

@@ -3,6 +3,7 @@
 //! The model is partial. A broken file or field is recorded with its cause,
 //! and the rest is still there to check.
 
+mod copies;
 mod cost;
 mod crash;
 mod discover;
@@ -23,6 +24,7 @@ pub mod neutral_terms;
 mod overlap;
 mod packaging;
 mod page;
+mod place;
 pub mod platforms;
 pub mod plugin;
 mod readme;
@@ -53,6 +55,7 @@ pub use links::{LinkStatus, LocalLink};
 pub use metadata::{CATALOG_KEYS, Field, Metadata, SUPPORTS};
 pub use overlap::Overlap;
 pub use page::{Page, Slot};
+pub use place::{Convention, Whereabouts};
 pub use readme::Readme;
 pub use scope::Scope;
 pub use skill::Skill;
@@ -60,9 +63,9 @@ pub use statements::stated;
 pub use triggers::{Triggers, slash_commands};
 
 use crate::{
-    config::{Config, Profile},
+    config::Config,
     hosts::Host,
-    source::{Files, ReadError},
+    source::{Files, ReadError, paths},
     text::SearchIndex,
 };
 
@@ -91,6 +94,8 @@ pub struct Catalog {
     /// Folders that cannot be listed, and install records that cannot be read.
     pub unreadable_folders: Vec<(PathBuf, ReadError)>,
     pub crashes: Vec<Crash>,
+    /// Looked for only where no profile is chosen.
+    pub convention: Option<Convention>,
     lookups: Lookups,
 }
 
@@ -146,15 +151,12 @@ impl Catalog {
 
     /// The skills that are written here, without the copies that any installer made.
     pub fn own_skills(&self) -> impl Iterator<Item = &Skill> {
-        self.skills.iter().filter(|skill| !skill.is_copy())
+        self.skills.iter().filter(|skill| skill.is_own())
     }
 
     /// The hosts that must load `skill`. A copy is for the one that it was installed for.
     pub fn hosts_of<'a>(&'a self, skill: &'a Skill) -> &'a [Host] {
-        skill
-            .installed_for
-            .as_ref()
-            .map_or(self.config.hosts(), std::slice::from_ref)
+        &skill.hosts
     }
 
     pub fn skill_in(&self, folder: &Path) -> Option<&Skill> {
@@ -189,6 +191,13 @@ impl Catalog {
             .cloned()
     }
 
+    /// The selected files outside the skills that a host loads, which are worth checking without any skill.
+    pub fn other_files(&self) -> impl Iterator<Item = PathBuf> {
+        let pages = self.pages.iter().map(|slot| slot.path().to_owned());
+        let prompts = pages.filter(|path| paths::name(path).ends_with(PROMPT_SUFFIX));
+        self.loose_files().map(|file| file.path).chain(prompts)
+    }
+
     /// The catalog's own skills whose frontmatter gives this `name`.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Skill> {
         self.look_up(&self.lookups.by_name, |metadata| &metadata.name, name)
@@ -214,38 +223,6 @@ impl Catalog {
         })
     }
 
-    /// Whether the `catalog` profile is in force over skills that look like plain Agent Skills.
-    fn looks_standard(&self) -> bool {
-        self.config.profile() == Profile::Catalog
-            && (self.skills.is_empty() || self.own_skills().next().is_some())
-            && !self.own_skills().any(|skill| {
-                skill
-                    .metadata
-                    .as_ref()
-                    .is_some_and(Metadata::has_catalog_keys)
-            })
-    }
-
-    /// Whether the skills look like plain ones and nobody has chosen a profile.
-    pub fn may_want_standard(&self) -> bool {
-        self.config.settings.profile.is_none() && self.looks_standard()
-    }
-
-    /// Whether nothing at all shows that the `catalog` profile is wanted, so that fixes must not impose it.
-    pub fn is_profile_presumed(&self) -> bool {
-        !self.scope.is_marked && self.may_want_standard()
-    }
-
-    /// Whether not even a README has taken up the `catalog` profile, so that its rules are news to the user.
-    pub fn is_profile_foreign(&self) -> bool {
-        self.is_profile_presumed()
-            && !self.own_skills().any(|skill| {
-                skill
-                    .readme()
-                    .is_some_and(|readme| readme.triggers().is_some())
-            })
-    }
-
     fn look_up<'a>(
         &'a self,
         table: &'a OnceLock<FxHashMap<String, Vec<usize>>>,
@@ -258,7 +235,7 @@ impl Catalog {
                 .skills
                 .iter()
                 .enumerate()
-                .filter(|(_, skill)| !skill.is_copy())
+                .filter(|(_, skill)| skill.is_own())
             {
                 if let Some(found) = skill
                     .metadata

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Catalog, CatalogFile, FileKind, Owner, Skill,
+    Catalog, FileKind, Skill,
     plugin::{Manifest, Plugin, PluginFolder},
 };
 use crate::{
@@ -61,7 +61,7 @@ impl Catalog {
                 .skills
                 .iter()
                 .enumerate()
-                .filter(|(_, own)| !own.is_copy())
+                .filter(|(_, own)| own.is_own())
             {
                 if let Some(name) = self.repeated_name(own) {
                     table.entry(name).or_default().push(index);
@@ -105,14 +105,6 @@ impl Catalog {
     /// The marketplace whose file is at `path`.
     pub fn marketplace(&self, path: &Path) -> Option<&Manifest> {
         self.inventory.placement(path)?.marketplace(path)
-    }
-
-    /// The selected files of plugins and marketplaces, which are worth checking without any skill.
-    pub fn plugin_files(&self) -> impl Iterator<Item = PathBuf> {
-        let is_packaged = |file: &CatalogFile| {
-            file.kind == FileKind::Marketplace || matches!(file.owner, Owner::Plugin(_))
-        };
-        self.loose_files().filter(is_packaged).map(|file| file.path)
     }
 
     /// The skills in the folders below `folder`.

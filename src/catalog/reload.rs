@@ -59,12 +59,13 @@ impl Catalog {
         let found = Found {
             folder: old.folder.clone(),
             file: old.definition.path().to_owned(),
-            installed_for: old.installed_for,
+            installed_for: old.installed_for.clone(),
             provenance: old.provenance.clone(),
             is_repeat: old.is_repeat,
         };
         let mut new = Skill::load(files, &self.config, &found, true);
-        new.profile = old.profile;
+        (new.profile, new.hosts) = (old.profile, old.hosts.clone());
+        (new.whereabouts, new.original) = (old.whereabouts.clone(), old.original.clone());
         new
     }
 
@@ -77,6 +78,9 @@ impl Catalog {
             return false;
         }
         let new = self.load_again(files, old);
+        if self.may_change_convention(old, &new) {
+            return false;
+        }
         let has_prompt_by_name = |skill: &Skill| {
             let name = skill
                 .metadata

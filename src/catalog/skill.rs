@@ -2,7 +2,7 @@ use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
     FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
-    discover::Found, links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
+    Whereabouts, discover::Found, links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Profile},
@@ -18,12 +18,17 @@ pub struct Skill {
     /// The folder's name, which is what output calls the skill.
     pub name: String,
     pub profile: Profile,
-    /// The host, if this is a copy that `install` made.
-    pub installed_for: Option<Host>,
+    /// The hosts that must load it.
+    pub hosts: Vec<Host>,
+    pub whereabouts: Whereabouts,
+    /// The hosts, if this is a copy that `install` made.
+    pub installed_for: Vec<Host>,
     /// Who installed it, if it is a copy.
     pub provenance: Option<Provenance>,
     /// Whether this is one more copy of a skill that is here already, so that it is no rival and no extra cost.
     pub is_repeat: bool,
+    /// For a repeat in the same project, the skill that it repeats.
+    pub original: Option<SkillId>,
     /// Of a skill that is not selected, only SKILL.md is read, for comparing with those that are.
     pub is_selected: bool,
     /// SKILL.md.
@@ -77,7 +82,10 @@ impl Skill {
             } else {
                 config.profile()
             },
-            installed_for: found.installed_for,
+            hosts: config.hosts().to_vec(),
+            whereabouts: Whereabouts::default(),
+            original: None,
+            installed_for: found.installed_for.clone(),
             provenance,
             is_repeat: found.is_repeat,
             terms: OnceLock::new(),
@@ -91,6 +99,11 @@ impl Skill {
     /// Whether skillkit or another installer put it here.
     pub fn is_copy(&self) -> bool {
         self.provenance.is_some()
+    }
+
+    /// Whether it is written here, and is no copy of another skill.
+    pub fn is_own(&self) -> bool {
+        !self.is_copy() && !self.is_repeat
     }
 
     /// SKILL.md and its metadata, when both could be read.

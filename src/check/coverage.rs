@@ -8,7 +8,7 @@ use super::Outcome;
 use crate::{
     catalog::Catalog,
     config::Profile,
-    rules::{self, RuleId},
+    rules,
     source::{Files, ReadError, paths},
 };
 
@@ -70,8 +70,8 @@ impl<'a> Coverage<'a> {
         match self.checked.get(path) {
             _ if self.has_crashed => false,
             Some(Some(profile)) => rule.is_none_or(|rule| rule.applies_under(*profile)),
-            // Without readable frontmatter, only the rule that says so is sure to have run.
-            Some(None) => rule.is_some_and(|rule| rule.is(RuleId::Metadata)),
+            // Without readable frontmatter, most rules have nothing to go by.
+            Some(None) => false,
             None => self.named.iter().any(|named| path.starts_with(named)) && self.is_gone(path),
         }
     }

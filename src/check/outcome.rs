@@ -1,3 +1,4 @@
+use super::{Grounds, Skipped};
 use crate::{
     catalog::{Crash, SkillId},
     config::Severity,
@@ -31,10 +32,18 @@ pub struct Outcome {
     pub crashes: Vec<Crash>,
     /// The skills that were checked.
     pub skills: Vec<SkillId>,
+    /// Where there were no skills, how many files were checked.
+    pub other_files: usize,
+    pub grounds: Vec<Grounds>,
+    pub skipped: Vec<Skipped>,
+    /// How many findings comments and settings silenced.
+    pub suppressed: usize,
     /// How many findings a baseline took out of `diagnostics`.
     pub baselined: usize,
     /// Set when `diagnostics` holds only what is new since a revision.
     pub since: Option<Since>,
+    /// Whether some findings have a fix only once the `catalog` profile is chosen.
+    pub has_withheld_catalog_fixes: bool,
     /// Whether warnings fail the run.
     pub is_strict: bool,
 }
@@ -54,8 +63,24 @@ impl Outcome {
             whole.diagnostics.append(&mut part.diagnostics);
             whole.crashes.append(&mut part.crashes);
             whole.skills.append(&mut part.skills);
+            whole.skipped.append(&mut part.skipped);
+            whole.suppressed += part.suppressed;
+            whole.has_withheld_catalog_fixes |= part.has_withheld_catalog_fixes;
         }
         whole
+    }
+
+    pub(super) fn of_crash(crash: Crash) -> Self {
+        Self {
+            crashes: vec![crash],
+            ..Self::default()
+        }
+    }
+
+    /// Keeps each finding whose entry in `is_kept` is true.
+    pub(super) fn keep(&mut self, is_kept: Vec<bool>) {
+        let mut is_kept = is_kept.into_iter();
+        self.diagnostics.retain(|_| is_kept.next() == Some(true));
     }
 
     pub fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -86,6 +111,12 @@ impl Outcome {
             } else {
                 Severity::Error
             }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.diagnostics
+            .iter()
+            .any(|found| self.is_failed_by(found))
     }
 
     pub fn count(&self, severity: Severity) -> usize {

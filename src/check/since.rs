@@ -46,9 +46,9 @@ impl Past {
             .map(|skill| skill.id.clone())
             .collect();
         let mut outcome = Checker::new(&catalog, lowest)?.run();
-        // That rule goes by the log up to HEAD, and so cannot be asked about the past of a skill that has changed.
+        // A rule that goes by the log reads it up to HEAD, and so cannot be asked about the past of a skill that has changed.
         outcome.diagnostics.retain(|found| {
-            !(found.rule.is(RuleId::StaleReadme)
+            !(found.rule.needs_history
                 && found
                     .skill
                     .as_ref()
@@ -188,7 +188,9 @@ impl Checker<'_> {
             .into_iter()
             .map(|finding| (rule, Box::new(finding)))
             .collect();
-        let mut settled = self.settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill));
+        let mut settled = self
+            .settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill))
+            .diagnostics;
         settled.retain(|found| found.rule == rule);
         settled
     }

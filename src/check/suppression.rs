@@ -7,6 +7,7 @@ use std::{
 
 use memchr::memmem::Finder;
 
+use super::checker::Raised;
 use crate::{
     catalog::{OpenFile, Page},
     rules::{self, Finding, Rule, RuleId},
@@ -97,37 +98,30 @@ impl Suppressions {
     }
 
     /// Findings for the comments that silenced nothing, though their rule `has_run` on their file.
-    pub fn idle(mut self, has_run: impl Fn(&Rule, &Path) -> bool) -> Vec<Finding> {
-        let describe = |suppression: &Suppression| {
-            let (message, help) = match &suppression.rule {
-                Ok(rule)
-                    if rule.is(RuleId::UnusedSuppression)
-                        || !has_run(rule, &suppression.comment.file.path) =>
-                {
-                    return None;
-                }
-                Ok(rule) => (
-                    format!(
+    pub fn unused(mut self, has_run: impl Fn(&Rule, &Path) -> bool) -> Vec<Raised> {
+        let own_rule = RuleId::UnusedSuppression.rule();
+        let mut unused = Vec::new();
+        for Suppression { comment, rule, .. } in
+            self.all.iter().filter(|suppression| !suppression.is_used)
+        {
+            let finding = match rule {
+                Ok(rule) if *rule == own_rule || !has_run(rule, &comment.file.path) => continue,
+                Ok(rule) => {
+                    let message = format!(
                         "this comment silences nothing: there is no `{}` finding here",
                         rule.id()
-                    ),
-                    "remove it",
-                ),
-                Err(why) => (why.clone(), "write `skillkit-ignore RULE: reason`"),
+                    );
+                    Finding::new(comment.clone(), message, "remove it").about(rule.id())
+                }
+                Err(why) => {
+                    Finding::new(comment.clone(), why, "write `skillkit-ignore RULE: reason`")
+                        .about_its_text()
+                }
             };
-            Some(
-                Finding::new(suppression.comment.clone(), message, help)
-                    .about(suppression.rule.as_ref().map_or("", |rule| rule.id())),
-            )
-        };
-        let mut findings: Vec<Finding> = self
-            .all
-            .iter()
-            .filter(|suppression| !suppression.is_used)
-            .filter_map(describe)
-            .collect();
-        findings.retain(|finding| !self.silence(RuleId::UnusedSuppression.rule(), finding));
-        findings
+            unused.push((own_rule, Box::new(finding)));
+        }
+        unused.retain(|(rule, finding)| !self.silence(rule, finding));
+        unused
     }
 }
 

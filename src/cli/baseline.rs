@@ -17,11 +17,11 @@ use crate::{
 #[group(id = "baselines", multiple = false)]
 pub struct Arguments {
     /// Report only the findings that FILE does not accept [default: `baseline` in skillkit.toml]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "isolated")]
     baseline: Option<PathBuf>,
 
     /// Accept today's findings, by recording them in FILE
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "isolated")]
     write_baseline: Option<PathBuf>,
 }
 

@@ -6,7 +6,7 @@ use super::Console;
 use crate::{
     author,
     catalog::Catalog,
-    check::{Checker, Outcome},
+    check::{self, Outcome},
     config::Flags,
     report::{self, repair::Repairs},
 };
@@ -43,12 +43,6 @@ pub fn check(
     flags: &Flags,
     console: &Console,
 ) -> Result<Checked> {
-    let as_they_are = |catalogs: &[Catalog]| -> Result<Outcome> {
-        let outcomes = catalogs
-            .iter()
-            .map(|catalog| Ok(Checker::validating(catalog)?.run()));
-        outcomes.collect::<Result<Vec<_>>>().map(Outcome::merge)
-    };
     let mut repairs = Repairs {
         diff: arguments.diff.then(String::new),
         ..Repairs::default()
@@ -56,7 +50,7 @@ pub fn check(
     // Alone, `--diff` previews `--fix`; beside `--write-baseline`, it previews that.
     if !(arguments.fix || arguments.unsafe_fixes || (arguments.diff && !writes_baseline)) {
         return Ok(Checked {
-            outcome: as_they_are(&catalogs)?,
+            outcome: check::validate(&catalogs)?,
             catalogs,
             repairs: arguments.diff.then_some(repairs),
         });
@@ -65,7 +59,10 @@ pub fn check(
         !(arguments.diff && writes_baseline),
         "`--diff` previews either the fixes or `--write-baseline`; leave one out"
     );
-    let unchanged = arguments.diff.then(|| as_they_are(&catalogs)).transpose()?;
+    let unchanged = arguments
+        .diff
+        .then(|| check::validate(&catalogs))
+        .transpose()?;
     let planned = catalogs
         .into_iter()
         .map(|catalog| author::repair(catalog, flags, arguments.unsafe_fixes));

@@ -32,6 +32,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         &Flags {
             profile: arguments.profile,
             hosts: arguments.hosts,
+            ..Flags::default()
         },
         !arguments.no_index,
     )?;

@@ -73,7 +73,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         },
         &Flags {
             profile,
-            hosts: Vec::new(),
+            ..Flags::default()
         },
     )?;
     console.carry_out(&scaffold.plan, diff)?;

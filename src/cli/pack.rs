@@ -52,7 +52,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         &choice,
         &Flags {
             profile,
-            hosts: Vec::new(),
+            ..Flags::default()
         },
     )?;
     let errors = match ship::pack(

@@ -6,17 +6,25 @@ use crate::{
 /// The flags that say what skills are checked against.
 #[derive(clap::Args)]
 pub struct Target {
-    /// Which rules apply [default: catalog]
+    /// Which rules apply [default: by where each skill lies]
     #[arg(long)]
     profile: Option<Profile>,
 
-    /// A host that must load the skills; repeat it, or separate with commas
+    /// A host that must load the skills; repeat it, or separate with commas [default: by where each skill lies]
     #[arg(long = "host", value_name = "HOST", value_delimiter = ',')]
     hosts: Vec<Host>,
+
+    /// Ignore settings, baselines and suppression comments, as for a stranger's skill
+    #[arg(long)]
+    isolated: bool,
 }
 
 impl From<Target> for Flags {
-    fn from(Target { profile, hosts }: Target) -> Self {
-        Self { profile, hosts }
+    fn from(target: Target) -> Self {
+        Self {
+            profile: target.profile,
+            hosts: target.hosts,
+            is_isolated: target.isolated,
+        }
     }
 }

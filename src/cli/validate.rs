@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    check::{self, Checker, Outcome, Past},
-    config::{Flags, Profile, Severity},
+    check::{Checker, Outcome, Past},
+    config::{Flags, Severity},
     report::{
         self, Format,
         repair::{self, Repairs},
@@ -51,14 +51,13 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let files = Files::default();
     let catalogs = Catalog::load_all(&files, &arguments.paths, &flags)?;
     let mut chosen = arguments.baseline.open(&catalogs)?;
-    let past = |(catalog, revision): (&Catalog, &String)| {
-        Past::of(catalog, revision, &flags, Severity::Warning)
-    };
-    let pasts = catalogs
-        .iter()
-        .zip(arguments.since.iter().cycle())
-        .map(past)
-        .collect::<Result<Vec<_>>>()?;
+    let mut pasts = Vec::new();
+    if let Some(revision) = &arguments.since {
+        for catalog in &catalogs {
+            pasts.push(Past::of(catalog, revision, &flags, Severity::Warning)?);
+        }
+    }
+
     let Checked {
         catalogs,
         mut outcome,
@@ -71,75 +70,30 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         console,
     )?;
     outcome.is_strict = arguments.strict;
-    let mut preview = repairs.as_mut().and_then(|repairs| repairs.diff.as_mut());
-    match (
-        chosen.settle(&catalogs, &mut outcome, console)?,
-        &mut preview,
-    ) {
-        (Some(plan), Some(diff)) => diff.push_str(&plan.diff()),
-        (Some(plan), None) => baseline::write(&plan, console)?,
-        (None, _) => {}
+    if let Some(plan) = chosen.settle(&catalogs, &mut outcome, console)? {
+        match repairs.as_mut().and_then(|repairs| repairs.diff.as_mut()) {
+            Some(preview) => preview.push_str(&plan.diff()),
+            None => baseline::write(&plan, console)?,
+        }
     }
-
     for (catalog, past) in catalogs.iter().zip(&pasts) {
         past.keep_new(&Checker::validating(catalog)?, &mut outcome);
     }
 
-    let is_report_for_people = arguments.format == Format::Human && preview.is_none();
-    outcome.fold_habits();
-    let is_first_run = is_report_for_people
-        && outcome.baselined == 0
-        && outcome.since.is_none()
-        && !outcome.diagnostics.is_empty()
-        && catalogs.iter().all(Catalog::is_profile_foreign);
-    if is_first_run {
-        console.print(&repairs.as_ref().map(repair::text).unwrap_or_default())?;
-        let standard = under_standard(&arguments.paths, flags)?;
-        console.print(&report::first_run::render(
-            &standard,
-            &outcome,
-            &arguments.paths,
-            console.style,
-        ))?;
-    } else {
-        print(&outcome, repairs.as_ref(), arguments.format, console)?;
-        aside(
-            &profile_hints(&outcome, &catalogs),
-            is_report_for_people,
-            console,
-        )?;
-    }
-    for catalog in &catalogs {
-        Checker::validating(catalog)?
-            .skipped
-            .iter()
-            .for_each(|skipped| console.note(&skipped.to_string()));
+    outcome.conclude(&catalogs);
+
+    print(&outcome, repairs.as_ref(), arguments.format, console)?;
+    for skipped in &outcome.skipped {
+        console.note(&skipped.to_string());
     }
     discard((files, catalogs, pasts));
-    let failures = outcome
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| outcome.is_failed_by(diagnostic))
-        .count();
-    Ok(match (console.note_crashes(&outcome.crashes), failures) {
-        (true, _) => Status::CouldNotRun,
-        (false, 0) => Status::Passed,
-        (false, _) => Status::Failed,
+    Ok(if console.note_crashes(&outcome.crashes) {
+        Status::CouldNotRun
+    } else if outcome.has_failed() {
+        Status::Failed
+    } else {
+        Status::Passed
     })
-}
-
-fn under_standard(paths: &[PathBuf], flags: Flags) -> Result<Outcome> {
-    let catalogs = Catalog::load_all(
-        &Files::default(),
-        paths,
-        &Flags {
-            profile: Some(Profile::Standard),
-            ..flags
-        },
-    )?;
-    let mut outcome = check::validate(&catalogs)?;
-    outcome.fold_habits();
-    Ok(outcome)
 }
 
 fn print(
@@ -166,12 +120,16 @@ fn print(
     }
     console.print(&report::render(outcome, format, console.style))?;
     if !matches!(format, Format::Human | Format::Json) {
-        console.note(&report::summary(outcome));
+        aside(&report::summary(outcome), false, console)?;
     }
     if format == Format::Json {
         Ok(())
     } else {
-        aside(&repair::mendable(outcome), is_human, console)
+        aside(
+            &(repair::mendable(outcome) + &repair::profile_hint(outcome)),
+            is_human,
+            console,
+        )
     }
 }
 
@@ -182,18 +140,4 @@ fn aside(text: &str, is_in_report: bool, console: &Console) -> Result<()> {
     }
     text.lines().for_each(|line| console.note(line));
     Ok(())
-}
-
-fn profile_hints(outcome: &Outcome, catalogs: &[Catalog]) -> String {
-    let mut hints = String::new();
-    if outcome.diagnostics.is_empty() {
-        return hints;
-    }
-    if catalogs.iter().any(Catalog::is_profile_presumed) {
-        hints += "`--fix` adds the catalog's keys and files here only with `--profile catalog`.\n";
-    }
-    if catalogs.iter().all(Catalog::may_want_standard) {
-        hints += "No skill here uses the catalog's keys. For plain Agent Skills, pass `--profile standard`, or put `profile = \"standard\"` in skillkit.toml.\n";
-    }
-    hints
 }

@@ -40,6 +40,13 @@ pub enum Profile {
 }
 
 impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Catalog => "catalog",
+            Self::Standard => "standard",
+        }
+    }
+
     pub fn default_hosts(self) -> &'static [Host] {
         match self {
             Self::Catalog => &[Host::Vscode, Host::Copilot],
@@ -71,6 +78,8 @@ impl Severity {
 pub struct Flags {
     pub profile: Option<Profile>,
     pub hosts: Vec<Host>,
+    /// Whether to ignore the settings file, and with it the baseline, and all suppression comments.
+    pub is_isolated: bool,
 }
 
 /// A catalog's settings: the defaults, then the file, then the flags.
@@ -82,17 +91,28 @@ pub struct Config {
     pub exclude: Gitignore,
     /// The paths of each of `settings.overrides`.
     override_paths: Vec<Gitignore>,
+    pub is_isolated: bool,
+    /// What holds where the user has chosen nothing. A catalog sets these from where its skills lie.
+    fallback_profile: Profile,
+    fallback_hosts: Vec<Host>,
 }
 
 impl Config {
     pub fn load(files: &Files, root: &Path, flags: &Flags) -> Result<Self> {
-        let file = files.read_optional_legacy(&root.join(CONFIG_FILE))?;
+        let file = if flags.is_isolated {
+            None
+        } else {
+            files.read_optional_legacy(&root.join(CONFIG_FILE))?
+        };
         let mut config = Self {
             root: root.to_owned(),
             file,
             settings: Settings::default(),
             exclude: Gitignore::empty(),
             override_paths: Vec::new(),
+            is_isolated: flags.is_isolated,
+            fallback_profile: Profile::default(),
+            fallback_hosts: Vec::new(),
         };
         if let Some(file) = &config.file {
             config.settings = file::parse(file)?;
@@ -109,15 +129,22 @@ impl Config {
         Ok(config)
     }
 
-    pub fn profile(&self) -> Profile {
-        self.settings.profile.unwrap_or_default()
+    pub fn fall_back_on(&mut self, profile: Profile, hosts: Vec<Host>) {
+        (self.fallback_profile, self.fallback_hosts) = (profile, hosts);
     }
 
+    /// The profile of the catalog as a whole. Each skill has its own.
+    pub fn profile(&self) -> Profile {
+        self.settings.profile.unwrap_or(self.fallback_profile)
+    }
+
+    /// The hosts of the catalog as a whole. Each skill has its own.
     pub fn hosts(&self) -> &[Host] {
-        self.settings
-            .hosts
-            .as_deref()
-            .unwrap_or(self.profile().default_hosts())
+        match &self.settings.hosts {
+            Some(chosen) => chosen,
+            None if self.fallback_hosts.is_empty() => self.profile().default_hosts(),
+            None => &self.fallback_hosts,
+        }
     }
 
     /// The level that the file sets at `path` for the rule that `is_rule` knows. Later overrides win.

@@ -65,6 +65,21 @@ impl PluginFormat {
         }
     }
 
+    pub fn is_own_form_of(self, host: Host) -> bool {
+        self == Self::Of(host)
+    }
+
+    pub fn is_read_by(self, host: Host) -> bool {
+        // VS Code loads plugins through Copilot's runtime.
+        let loader = if host == Host::Vscode {
+            Host::Copilot
+        } else {
+            host
+        };
+        let facts = loader.facts().plugin.as_ref();
+        facts.is_some_and(|facts| facts.manifests.contains(&self))
+    }
+
     pub fn facts(self) -> &'static PluginFacts {
         let facts = self.host().facts().plugin.as_ref();
         facts.expect("only a host with plugins has a form")

@@ -102,10 +102,11 @@ impl Root {
 
     /// Checks all the open skills, not only an edited one: its name and description bear on the others.
     fn check(&mut self) {
-        // Many repositories have prompt files and a README, and no skills. Those are not ours to judge.
-        let catalog = self.catalog.as_ref().filter(|catalog| {
-            !catalog.skills.is_empty() || catalog.plugin_files().next().is_some()
-        });
+        // A prompts folder alone does not make a project ours to judge unasked.
+        let catalog = self
+            .catalog
+            .as_ref()
+            .filter(|catalog| !catalog.skills.is_empty() || catalog.loose_files().next().is_some());
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
         self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
         if let Some((baseline, catalog)) = self.baseline.as_ref().zip(catalog) {

@@ -1,6 +1,10 @@
 //! Findings for people, drawn by miette.
 
-use std::fmt::{self, Display, Write};
+use std::{
+    cmp::Reverse,
+    fmt::{self, Display, Write},
+    path::Path,
+};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use rustc_hash::FxHashMap;
@@ -10,10 +14,14 @@ use crate::{
     check::{Diagnostic, Outcome},
     config::Severity,
     source::paths,
-    text::phrasing::counted,
+    text::phrasing::{counted, series},
 };
 
 const MAX_SHOWN_PER_RULE: usize = 20;
+
+/// A fault that this many files have is shown once.
+const MIN_FILES_JOINED: usize = 3;
+const MAX_FILES_NAMED: usize = 2;
 
 /// From this many findings on, a count per rule follows them.
 const LONG_RUN: usize = 6;
@@ -23,23 +31,123 @@ pub struct Style {
     pub color: bool,
 }
 
-pub fn render(outcome: &Outcome, style: Style) -> String {
-    findings(outcome, style) + &summary(outcome) + "\n"
+/// A finding to show, and the others of the same fault.
+struct Entry<'a> {
+    first: &'a Diagnostic,
+    repeats: Vec<&'a Diagnostic>,
 }
 
-/// The report without its last line.
-pub(super) fn findings(outcome: &Outcome, style: Style) -> String {
-    let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
-    let shown = outcome.diagnostics.iter().filter(|diagnostic| {
-        let count = seen.entry(diagnostic.rule.id()).or_default();
-        *count += 1;
-        *count <= MAX_SHOWN_PER_RULE
-    });
-    let mut text = diagnostics(shown, style);
-    if outcome.diagnostics.len() >= LONG_RUN {
-        text += &counts_per_rule(outcome, &seen);
+/// How many findings a rule has, and how many of them no entry stands for.
+#[derive(Default)]
+struct RuleCount {
+    findings: usize,
+    entries: usize,
+    hidden: usize,
+}
+
+pub fn render(outcome: &Outcome, style: Style) -> String {
+    let handler = handler(style);
+    let mut counts: FxHashMap<&str, RuleCount> = FxHashMap::default();
+    let mut text = String::new();
+    for Entry { first, repeats } in entries(&outcome.diagnostics) {
+        let count = counts.entry(first.rule.id()).or_default();
+        count.findings += 1 + repeats.len();
+        count.entries += 1;
+        if count.entries > MAX_SHOWN_PER_RULE {
+            count.hidden += 1 + repeats.len();
+            continue;
+        }
+        text += &draw(&handler, first);
+        text += &repeats_line(&repeats);
+        text += "\n";
     }
-    text
+    if outcome.diagnostics.len() >= LONG_RUN {
+        text += &counts_per_rule(outcome, &counts);
+    }
+    text + &summary(outcome) + "\n"
+}
+
+/// One entry for each finding, but only one for a fault that many files have, as when a template has spread it.
+fn entries(diagnostics: &[Diagnostic]) -> Vec<Entry<'_>> {
+    let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, found) in diagnostics.iter().enumerate() {
+        let fault = (
+            found.rule.id(),
+            found.severity,
+            &found.finding.subject,
+            message_for_any_skill(found),
+        );
+        groups.entry(fault).or_default().push(index);
+    }
+    let mut entries: Vec<(usize, Entry<'_>)> = Vec::new();
+    for group in groups.into_values() {
+        let all = group.iter().map(|&index| &diagnostics[index]);
+        if files_of(all.clone()).len() >= MIN_FILES_JOINED {
+            entries.push((
+                group[0],
+                Entry {
+                    first: &diagnostics[group[0]],
+                    repeats: all.skip(1).collect(),
+                },
+            ));
+        } else {
+            entries.extend(group.iter().map(|&index| {
+                (
+                    index,
+                    Entry {
+                        first: &diagnostics[index],
+                        repeats: Vec::new(),
+                    },
+                )
+            }));
+        }
+    }
+    entries.sort_by_key(|&(index, _)| index);
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// The message without the name of its own skill, which is all that differs in "`x` has no README.md".
+fn message_for_any_skill(found: &Diagnostic) -> String {
+    match &found.skill {
+        Some(skill) => found
+            .finding
+            .message
+            .replace(&format!("`{}`", skill.name()), ""),
+        None => found.finding.message.clone(),
+    }
+}
+
+/// The files of `findings`, which are sorted by path.
+fn files_of<'a>(findings: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'a Path> {
+    let mut files: Vec<&Path> = findings
+        .map(|found| found.finding.place.file.path.as_path())
+        .collect();
+    files.dedup();
+    files
+}
+
+fn repeats_line(repeats: &[&Diagnostic]) -> String {
+    let files = files_of(repeats.iter().copied());
+    if files.is_empty() {
+        return String::new();
+    }
+    let mut named: Vec<String> = files
+        .iter()
+        .take(MAX_FILES_NAMED)
+        .map(|path| paths::display(path))
+        .collect();
+    if files.len() > named.len() {
+        named.push(format!(
+            "{} (`--format concise` lists all)",
+            counted(files.len() - named.len(), "more file")
+        ));
+    }
+    let line = format!(
+        "  found {} in all: also in {}",
+        counted(repeats.len() + 1, "time"),
+        series(named, "and")
+    );
+    format!("{}\n", inert::line(&line))
 }
 
 /// Each of `diagnostics` with its source line and help, and a blank line after it.
@@ -47,50 +155,54 @@ pub fn diagnostics<'a>(
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     style: Style,
 ) -> String {
+    let handler = handler(style);
+    diagnostics
+        .into_iter()
+        .map(|diagnostic| draw(&handler, diagnostic) + "\n")
+        .collect()
+}
+
+fn handler(style: Style) -> GraphicalReportHandler {
     let theme = if style.color {
         GraphicalTheme::unicode()
     } else {
         GraphicalTheme::unicode_nocolor()
     };
     // Wrapping could move a `::` in someone's text to the start of a line, where a runner would obey it.
-    let handler = GraphicalReportHandler::new_themed(theme)
+    GraphicalReportHandler::new_themed(theme)
         .with_links(false)
         .with_wrap_lines(false)
-        .with_context_lines(0);
-    let mut text = String::new();
-    for diagnostic in diagnostics {
-        let mut drawn = String::new();
-        _ = handler.render_report(&mut drawn, &Drawing::of(diagnostic));
-        text += drawn.trim_start_matches('\n').trim_end();
-        text += "\n\n";
-    }
-    text
+        .with_context_lines(0)
 }
 
-fn counts_per_rule(outcome: &Outcome, totals: &FxHashMap<&str, usize>) -> String {
+fn draw(handler: &GraphicalReportHandler, diagnostic: &Diagnostic) -> String {
+    let mut drawn = String::new();
+    _ = handler.render_report(&mut drawn, &Drawing::of(diagnostic));
+    format!("{}\n", drawn.trim_start_matches('\n').trim_end())
+}
+
+fn counts_per_rule(outcome: &Outcome, counts: &FxHashMap<&str, RuleCount>) -> String {
     let mut rules: Vec<_> = outcome
         .diagnostics
         .iter()
         .map(|diagnostic| diagnostic.rule)
         .collect();
-    rules.sort_by_key(|rule| (std::cmp::Reverse(totals[rule.id()]), rule.id()));
+    rules.sort_by_key(|rule| (Reverse(counts[rule.id()].findings), rule.id()));
     rules.dedup_by_key(|rule| rule.id());
     let mut table = String::new();
     for rule in rules {
-        let (total, name) = (
-            totals[rule.id()],
-            if rule.code.is_some() { rule.name } else { "" },
-        );
+        let count = &counts[rule.id()];
         _ = write!(
             table,
-            "{}",
-            format!("{total:>6}  {} {name}", rule.id()).trim_end()
+            "{:>6}  {}",
+            count.findings,
+            Vec::from_iter(rule.names()).join(" ")
         );
-        if total > MAX_SHOWN_PER_RULE {
+        if count.hidden > 0 {
             _ = write!(
                 table,
                 " ({} not shown; `--format concise` lists all)",
-                counted(total - MAX_SHOWN_PER_RULE, "finding")
+                counted(count.hidden, "finding")
             );
         }
         table.push('\n');

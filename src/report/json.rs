@@ -4,11 +4,12 @@ use std::{borrow::Cow, fmt::Write, num::NonZero};
 
 use serde::Serialize;
 
-use super::inert;
+use super::{inert, summary};
 use crate::{
     catalog::SkillId,
-    check::{Diagnostic, Outcome},
-    config::Severity,
+    check::{Diagnostic, Grounds, Outcome},
+    config::{Profile, Severity},
+    hosts::Host,
     source::{Place, paths},
 };
 
@@ -50,12 +51,37 @@ pub struct Summary {
     skills: usize,
     errors: usize,
     warnings: usize,
+    /// How many findings comments and settings silenced.
+    suppressed: usize,
     /// How many findings a baseline took out, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<NonZero<usize>>,
     /// With `--since`, how many findings were there already.
     #[serde(skip_serializing_if = "Option::is_none")]
     older: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    profiles: Vec<ProfileEntry>,
+}
+
+/// Some skills that were judged alike.
+#[derive(Serialize)]
+struct ProfileEntry {
+    profile: Profile,
+    hosts: Vec<Host>,
+    skills: usize,
+    /// Null where the user chose.
+    reason: Option<String>,
+}
+
+impl ProfileEntry {
+    fn of(grounds: &Grounds) -> Self {
+        Self {
+            profile: grounds.profile,
+            hosts: grounds.hosts.clone(),
+            skills: grounds.skills,
+            reason: summary::reason(grounds),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -97,6 +123,8 @@ impl<'a> Findings<'a> {
             skills: outcome.skills.len(),
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
+            suppressed: outcome.suppressed,
+            profiles: outcome.grounds.iter().map(ProfileEntry::of).collect(),
             baselined: NonZero::new(outcome.baselined),
             older: outcome.since.as_ref().map(|since| since.older),
         };

@@ -7,7 +7,7 @@ mod concise;
 pub mod conflicts;
 pub mod curate;
 mod excerpt;
-pub mod first_run;
+
 mod github;
 mod gitlab;
 mod human;
@@ -29,7 +29,7 @@ use clap::ValueEnum;
 
 pub use human::{Style, diagnostics};
 pub use mentions::mentions;
-pub use summary::summary;
+pub use summary::{silenced, summary};
 
 use crate::check::Outcome;
 

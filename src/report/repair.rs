@@ -171,3 +171,20 @@ impl<'a> FixEntry<'a> {
         }
     }
 }
+
+/// The two ways on, where only their place has put plain Agent Skills under the `catalog` profile.
+pub fn profile_hint(outcome: &Outcome) -> String {
+    if outcome.diagnostics.is_empty()
+        || !outcome
+            .grounds
+            .iter()
+            .any(|grounds| grounds.may_want_standard)
+    {
+        return String::new();
+    }
+    let mut hint = "\nNo skill here follows the catalog's convention.\n".to_owned();
+    if outcome.has_withheld_catalog_fixes {
+        hint += "To add its keys and files, run `skillkit validate --profile catalog --fix`.\n";
+    }
+    hint + "For plain Agent Skills, pass `--profile standard`, or put `profile = \"standard\"` in skillkit.toml.\n"
+}

@@ -9,7 +9,8 @@ rule! {
     /// Two skills have one name, or one shortcut.
     ///
     /// A host keeps one of the two and drops the other, and hosts differ in which.
-    /// A folder that is reached by two paths, through a symlink, is one skill. Each plugin has names of its
+    /// A folder that is reached by two paths, through a symlink, is one skill, and so are the copies of a folder
+    /// in several hosts' folders: `stale-copy` compares those. Each plugin has names of its
     /// own, and so has each folder of a monorepo that holds a host's skills folder.
     ///
     /// Bad, in `SKILL.md`:
@@ -25,7 +26,7 @@ rule! {
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     // One skill may be installed for several hosts.
-    let Some(metadata) = skill.metadata.as_ref().filter(|_| !skill.is_copy()) else {
+    let Some(metadata) = skill.metadata.as_ref().filter(|_| skill.is_own()) else {
         return Vec::new();
     };
     let by_name = clash(

@@ -22,6 +22,8 @@ pub struct Rule {
     pub kinds: &'static [FileKind],
     /// Runs once, for what belongs to no one skill.
     pub whole_catalog: fn(&Catalog) -> Vec<Finding>,
+    /// Whether it goes by Git's log, which is then read first. Without one, the rule is skipped.
+    pub needs_history: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,7 @@ impl Rule {
         each_file: |_, _, _| Vec::new(),
         kinds: &[],
         whole_catalog: |_| Vec::new(),
+        needs_history: false,
     };
 
     /// Names the findings of a check that is not one of `validate`'s.
@@ -81,6 +84,11 @@ impl Rule {
 
     pub fn answers_to(&self, name: &str) -> bool {
         name.eq_ignore_ascii_case(self.name) || name.eq_ignore_ascii_case(self.id())
+    }
+
+    /// Whether `each_file` runs for files of this kind.
+    pub fn reads(&self, kind: FileKind) -> bool {
+        self.kinds.contains(&kind)
     }
 
     pub fn applies_under(&self, profile: Profile) -> bool {

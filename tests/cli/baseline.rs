@@ -55,8 +55,8 @@ fn version_2_is_what_is_written_and_both_versions_open() {
             let run = check(project.write(FILE, before), &[]);
             assert_quiet(&run);
             assert_eq!(
-                run.stdout,
-                "Checked 2 skills: no problems, apart from 4 findings in the baseline.\n"
+                run.stdout.lines().last(),
+                Some("Checked 2 skills: no problems, apart from 4 findings in the baseline.")
             );
             accept(&project, &[]);
             assert_eq!(project.read(FILE), after);
@@ -165,7 +165,7 @@ fn any_working_folder_and_any_selection_will_do() {
     let project = faulty();
     // The messages about both of these hold a path.
     project.write(
-        ".github/skills/deep/diff-summary/SKILL.md",
+        ".github/skills/deep/other-summary/SKILL.md",
         project.read(SKILL),
     );
     let run = project.run_in(
@@ -182,7 +182,7 @@ fn any_working_folder_and_any_selection_will_do() {
     assert_quiet(&project.run(&["validate", "--strict", "--baseline", "ci/known.json"]));
     for folder in [
         "skills/review/diff-summary",
-        ".github/skills/deep/diff-summary",
+        ".github/skills/deep/other-summary",
     ] {
         let baseline = project.path("ci/known.json");
         assert_quiet(&project.run_in(

@@ -103,7 +103,7 @@ fn copies_do_not_disturb_the_catalog_around_them() {
         0
     );
     assert!(project.path("skills/testing/fresh/SKILL.md").exists());
-    assert_eq!(skills_checked(&project, &[]), 3 + 2 * bundled);
+    assert_eq!(skills_checked(&project, &[]), 3 + bundled);
 }
 
 #[test]
@@ -386,16 +386,17 @@ fn a_skill_installed_for_two_hosts_is_routed_and_audited_once() {
             .map(|found| found["skill"].to_string());
         let mut names: Vec<String> = names.collect();
         names.sort();
+        let audit = project
+            .succeed(&format!("audit {folder} --format json"))
+            .json();
+        let summary = &audit["summary"];
         (
             names,
-            project
-                .succeed(&format!("audit {folder} --format json"))
-                .json()["summary"]
-                .clone(),
+            ["skills", "valid", "errors", "warnings"].map(|count| summary[count].as_u64().unwrap()),
         )
     };
     let once = seen(".");
-    assert!(!once.0.is_empty() && once.1.is_object(), "{once:?}");
+    assert!(!once.0.is_empty() && once.1[0] > 0, "{once:?}");
     project.succeed("install --bundled --host claude");
     assert_eq!(seen("."), once);
     assert_eq!(seen(".github/skills").0, once.0);

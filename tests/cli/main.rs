@@ -33,6 +33,7 @@ mod moving_round_trip;
 mod new;
 mod output;
 mod pack;
+mod place;
 mod plugins;
 mod route;
 mod rules;

@@ -30,8 +30,8 @@ fn assert_edit_is_clean(path: &str, old: &str, new: &str) {
 fn the_fixture_is_valid() {
     let run = Project::valid().run(&["validate", "--strict"]);
     assert_eq!(
-        (run.code, run.stdout.as_str()),
-        (0, "Checked 2 skills: no problems.\n")
+        (run.code, run.stdout.lines().last()),
+        (0, Some("Checked 2 skills: no problems."))
     );
 }
 

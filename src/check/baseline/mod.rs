@@ -153,7 +153,7 @@ impl Baseline {
         outcome
             .diagnostics
             .retain_mut(|diagnostic| !self.accept(diagnostic, &coverage, &mut tally));
-        version_1::accept(self, &coverage, &mut tally, &mut outcome.diagnostics);
+        version_1::accept(self, &coverage, &mut tally, outcome);
         outcome.baselined += before - outcome.diagnostics.len();
 
         let mut surplus = Vec::new();

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::{Baseline, Entry, KnownBy, Tally};
-use crate::check::{Diagnostic, coverage::Coverage};
+use crate::check::{Outcome, coverage::Coverage};
 
-/// Takes the accepted findings out of `diagnostics`.
+/// Takes the accepted findings out of `outcome`.
 ///
 /// An entry first accepts the findings with its message. Messages change between releases, so what is left of its
 /// count then accepts any finding of its rule in its file.
@@ -13,12 +13,13 @@ pub fn accept<'a>(
     baseline: &'a Baseline,
     coverage: &Coverage<'_>,
     tally: &mut Tally<'a>,
-    diagnostics: &mut Vec<Diagnostic>,
+    outcome: &mut Outcome,
 ) {
     let has_message = |entry: &Entry| matches!(entry.known_by, KnownBy::Message(_));
     if !baseline.counts.keys().any(has_message) {
         return;
     }
+    let diagnostics = &mut outcome.diagnostics;
     diagnostics.retain(|diagnostic| {
         let message = KnownBy::Message(without_measurements(&diagnostic.finding.message));
         let mut entries = baseline
@@ -30,7 +31,7 @@ pub fn accept<'a>(
     // Errors choose first, since a finding that a later release adds to a rule is nearly always a warning.
     let mut order: Vec<usize> = (0..diagnostics.len()).collect();
     order.sort_by_key(|&index| Reverse(diagnostics[index].severity));
-    let mut is_accepted = vec![false; diagnostics.len()];
+    let mut is_kept = vec![true; diagnostics.len()];
     let lowest = KnownBy::Message(String::new());
     for index in order {
         for first in baseline.entries_for(&diagnostics[index], &lowest, coverage) {
@@ -39,13 +40,12 @@ pub fn accept<'a>(
                 .range(&first..)
                 .take_while(|(entry, _)| entry.path == first.path && entry.rule == first.rule);
             if entries.any(|(entry, &count)| tally.take(entry, count)) {
-                is_accepted[index] = true;
+                is_kept[index] = false;
                 break;
             }
         }
     }
-    let mut is_accepted = is_accepted.into_iter();
-    diagnostics.retain(|_| is_accepted.next() == Some(false));
+    outcome.keep(is_kept);
 }
 
 /// `message` as version 1 stores it: with `N` for each count, size and line number, but not for numbers in quotes.

@@ -21,7 +21,7 @@ rule! {
     /// SKILL.md README.md
     /// SKILL.md README.md
     /// ```
-    name: "stale-readme", severity: Advice, each_skill: check
+    name: "stale-readme", severity: Advice, each_skill: check, needs_history: true
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

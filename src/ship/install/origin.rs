@@ -27,7 +27,7 @@ pub struct Origin {
 pub fn plain_skills() -> Flags {
     Flags {
         profile: Some(Profile::Standard),
-        hosts: Vec::new(),
+        ..Flags::default()
     }
 }
 

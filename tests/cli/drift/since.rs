@@ -14,8 +14,12 @@ fn only_new_findings_are_reported_however_lines_and_folders_move() {
         "## Usage\n\nOne more line.",
     );
     assert_eq!(
-        project.succeed("validate --since HEAD").stdout,
-        "Checked 2 skills: no problems since `HEAD` (1 older finding not shown).\n"
+        project
+            .succeed("validate --since HEAD")
+            .stdout
+            .lines()
+            .last(),
+        Some("Checked 2 skills: no problems since `HEAD` (1 older finding not shown).")
     );
     project.succeed("move diff-summary --category repo");
     assert_eq!(project.findings(&SINCE), [""; 0]);

@@ -1,0 +1,90 @@
+//! One skill that a project keeps in several hosts' folders.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Catalog, Skill,
+    place::{hosts_folder_around, project_of},
+};
+
+impl Catalog {
+    /// Marks each further copy of a skill as a repeat of the first. A skill outside the hosts' folders comes first.
+    pub(super) fn join_copies(&mut self) {
+        for group in self.groups_of_copies() {
+            let (&first, others) = group.split_first().expect("a group is never empty");
+            let (original, profile) = (self.skills[first].id.clone(), self.skills[first].profile);
+            for &index in others {
+                let copy = &mut self.skills[index];
+                (copy.is_repeat, copy.original) = (true, Some(original.clone()));
+                if !copy.is_copy() {
+                    copy.profile = profile;
+                }
+            }
+            self.share_hosts(first, others);
+        }
+    }
+
+    /// Has the first copy answer for the hosts of the equal ones, whose findings are folded into its own.
+    fn share_hosts(&mut self, first: usize, others: &[usize]) {
+        let text = |index: usize| Some(&self.skills[index].definition.page()?.file.text);
+        let mut hosts = self.skills[first].hosts.clone();
+        for &index in others.iter().filter(|&&index| text(index) == text(first)) {
+            let new = self.skills[index]
+                .hosts
+                .iter()
+                .filter(|host| !hosts.contains(host));
+            hosts.extend(Vec::from_iter(new));
+        }
+        if self.config.settings.hosts.is_none() {
+            hosts.sort();
+        }
+        self.skills[first].hosts = hosts;
+    }
+
+    /// The positions of the skills that have one folder name in one project, at most one from each host's folder.
+    fn groups_of_copies(&self) -> Vec<Vec<usize>> {
+        let mut groups: FxHashMap<(&Path, &str), Vec<usize>> = FxHashMap::default();
+        let home_of = |index: usize| hosts_folder_around(&self.skills[index].folder);
+        for (index, skill) in self.skills.iter().enumerate() {
+            let Some(home) = home_of(index).filter(|_| self.enclosing_skill(skill).is_none())
+            else {
+                continue;
+            };
+            let group = groups.entry((project_of(home), &skill.name)).or_default();
+            // A second one in the same folder is a duplicate, of which a host drops one.
+            if group.iter().all(|&other| home_of(other) != Some(home)) {
+                group.push(index);
+            }
+        }
+        if groups.is_empty() {
+            return Vec::new();
+        }
+        for (index, skill) in self
+            .skills
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| home_of(index).is_none())
+        {
+            if let Some(group) = groups.get_mut(&(self.project_around(skill), skill.name.as_str()))
+                && home_of(group[0]).is_some()
+            {
+                group.insert(0, index);
+            }
+        }
+        let mut groups: Vec<Vec<usize>> = groups
+            .into_values()
+            .filter(|group| group.len() > 1)
+            .collect();
+        for group in &mut groups {
+            group.sort_by_key(|&index| self.skills[index].is_copy());
+        }
+        groups
+    }
+
+    fn project_around<'a>(&'a self, skill: &'a Skill) -> &'a Path {
+        self.plugin_of(skill)
+            .map_or(self.root(), |plugin| plugin.folder())
+    }
+}

@@ -1,0 +1,267 @@
+//! Where each skill lies, and the profile and hosts that follow from it.
+
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::{Catalog, Skill, Slot, Triggers, contain, plugin::PluginFolder};
+use crate::{
+    config::Profile,
+    hosts::Host,
+    source::{parallel, paths},
+    syntax::Document,
+};
+
+/// Why a skill has its profile and hosts, where the user has chosen none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Whereabouts {
+    /// In a folder such as `.claude/skills`, or linked from one.
+    HostsFolder(String),
+    Plugin,
+    /// A copy that skillkit or another installer made.
+    Installed,
+    #[default]
+    Elsewhere,
+}
+
+/// The first sign that a project follows the `catalog` profile's convention.
+#[derive(Clone, Debug)]
+pub struct Convention {
+    pub file: PathBuf,
+    /// What to say of the file: "has `tier`".
+    pub sign: &'static str,
+}
+
+/// The links in hosts' folders, by the folder that each leads to.
+type Links<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
+
+impl Catalog {
+    /// Gives each skill its profile and hosts, and the catalog those that stand for them all.
+    pub(super) fn place_skills(&mut self) {
+        if self.config.settings.profile.is_none() {
+            self.convention = self.find_convention();
+        }
+        let links = self.links_by_target();
+        let places = parallel::map(&self.skills, |skill| self.place_of(skill, &links));
+        for (skill, place) in self.skills.iter_mut().zip(places) {
+            (skill.whereabouts, skill.profile, skill.hosts) = place;
+        }
+        self.join_copies();
+
+        let is_catalog = |skill: &Skill| skill.profile == Profile::Catalog;
+        let profile = if self.skills.iter().any(is_catalog) {
+            Profile::Catalog
+        } else {
+            Profile::Standard
+        };
+        let is_used = |host: &Host| self.selected().any(|skill| skill.hosts.contains(host));
+        let hosts = Host::ALL.into_iter().filter(is_used).collect();
+        self.config.fall_back_on(profile, hosts);
+        self.leave_out_unrelated_readme();
+    }
+
+    /// An application that only keeps skills for its own developers has a README about something else.
+    fn leave_out_unrelated_readme(&mut self) {
+        let is_application = self.config.profile() == Profile::Standard
+            && self.inventory.plugin_folders().next().is_none()
+            && self
+                .skills
+                .iter()
+                .all(|skill| hosts_folder_around(&skill.folder).is_some());
+        if is_application {
+            let is_named = |slot: &Slot| self.scope.named.iter().any(|named| named == slot.path());
+            self.pages
+                .retain(|slot| is_named(slot) || paths::parent(slot.path()) != self.scope.root);
+        }
+    }
+
+    /// The profile that a skill written in `folder` has.
+    pub fn profile_at(&self, folder: &Path) -> Profile {
+        self.profile_for(
+            hosts_folder_around(folder).is_some() || self.plugin_around(folder).is_some(),
+        )
+    }
+
+    /// Whether the `catalog` profile is in force only because of where the skills lie.
+    pub fn may_want_standard(&self) -> bool {
+        self.config.settings.profile.is_none()
+            && self.config.profile() == Profile::Catalog
+            && self.convention.is_none()
+    }
+
+    /// Whether nothing at all shows that the `catalog` profile is wanted, so that fixes must not impose it.
+    pub fn is_profile_presumed(&self) -> bool {
+        self.may_want_standard() && self.config.file.is_none()
+    }
+
+    fn profile_for(&self, is_in_hosts_reach: bool) -> Profile {
+        match self.config.settings.profile {
+            Some(chosen) => chosen,
+            None if is_in_hosts_reach && self.convention.is_none() => Profile::Standard,
+            None => Profile::Catalog,
+        }
+    }
+
+    fn place_of(&self, skill: &Skill, links: &Links<'_>) -> (Whereabouts, Profile, Vec<Host>) {
+        let linked_from = skill
+            .folder
+            .ancestors()
+            .filter_map(|above| links.get(above))
+            .flatten()
+            .copied();
+        let ways_in: Vec<&Path> = [skill.folder.as_path()]
+            .into_iter()
+            .chain(linked_from)
+            .collect();
+        let homes: Vec<&Path> = ways_in
+            .iter()
+            .filter_map(|way| hosts_folder_around(way))
+            .collect();
+        let plugin = self.plugin_around(&skill.folder).filter(|_| {
+            // A plugin's repository may keep skills for its own developers.
+            hosts_folder_around(&skill.folder).is_none() || self.plugin_of(skill).is_some()
+        });
+
+        let whereabouts = match (homes.first(), plugin) {
+            _ if skill.is_copy() => Whereabouts::Installed,
+            (_, Some(_)) => Whereabouts::Plugin,
+            (Some(home), None) => Whereabouts::HostsFolder(paths::relative(project_of(home), home)),
+            (None, None) => Whereabouts::Elsewhere,
+        };
+        let profile = match whereabouts {
+            Whereabouts::Installed => Profile::Standard,
+            _ => self.profile_for(whereabouts != Whereabouts::Elsewhere),
+        };
+        let hosts = match &self.config.settings.hosts {
+            _ if !skill.installed_for.is_empty() => skill.installed_for.clone(),
+            Some(chosen) => chosen.clone(),
+            None => readers(profile, &homes, plugin),
+        };
+        (whereabouts, profile, hosts)
+    }
+
+    fn links_by_target(&self) -> Links<'_> {
+        let mut links = Links::default();
+        for (link, target) in &self.inventory.tree.aliases {
+            links.entry(target).or_default().push(link);
+        }
+        links
+    }
+
+    /// Every skill counts, selected or not, so that one skill is judged alike alone and among the others.
+    fn find_convention(&self) -> Option<Convention> {
+        let own = || self.skills.iter().filter(|skill| !skill.is_copy());
+        own()
+            .find_map(sign_in_frontmatter)
+            .or_else(|| own().find_map(|skill| self.prompt_named_after(skill)))
+            .or_else(|| own().find_map(|skill| self.trigger_phrases_of(skill)))
+    }
+
+    /// Whether an edit that turns `old` into `new` can change the profile of other skills.
+    pub(super) fn may_change_convention(&self, old: &Skill, new: &Skill) -> bool {
+        let has_sign = |skill: &Skill| {
+            sign_in_frontmatter(skill)
+                .or_else(|| self.trigger_phrases_of(skill))
+                .is_some()
+        };
+        self.config.settings.profile.is_none() && has_sign(old) != has_sign(new)
+    }
+
+    fn prompt_named_after(&self, skill: &Skill) -> Option<Convention> {
+        self.files.entry(skill.prompt.path())?;
+        Some(Convention {
+            file: skill.prompt.path().to_owned(),
+            sign: "is named after a skill",
+        })
+    }
+
+    fn trigger_phrases_of(&self, skill: &Skill) -> Option<Convention> {
+        let path = skill.readme.path();
+        let read = || {
+            // A copy is parsed, to keep the model small. The README of a skill that is not selected is still unread.
+            let document = match &skill.readme {
+                Slot::Present(page) => Document::clone(page),
+                _ => Document::read(&self.files, self.files.entry(path).and(Some(path))?).ok()?,
+            };
+            memmem::find(document.body().to_ascii_lowercase().as_bytes(), b"trigger")?;
+            Triggers::of(&document)
+        };
+        contain(path, "loading", read).ok()??;
+        Some(Convention {
+            file: path.to_owned(),
+            sign: "has trigger phrases",
+        })
+    }
+}
+
+fn sign_in_frontmatter(skill: &Skill) -> Option<Convention> {
+    let metadata = skill.metadata.as_ref()?;
+    let signs = [
+        (metadata.tier.is_missing(), "has `tier`"),
+        (metadata.shortcut.is_missing(), "has `shortcut`"),
+        (metadata.supports.is_missing(), "has `supports`"),
+    ];
+    let (_, sign) = signs.into_iter().find(|&(is_missing, _)| !is_missing)?;
+    Some(Convention {
+        file: skill.definition.path().to_owned(),
+        sign,
+    })
+}
+
+/// The profile's default hosts that read a skill in `homes` or `plugin`, and the hosts whose own folder or form of
+/// plugin that is. Where no known host reads it, the defaults stand in.
+fn readers(profile: Profile, homes: &[&Path], plugin: Option<&PluginFolder>) -> Vec<Host> {
+    let formats = || {
+        plugin
+            .into_iter()
+            .flat_map(|plugin| &plugin.definitions)
+            .map(|definition| definition.format())
+    };
+    let is_reader = |&host: &Host| {
+        let is_default = profile.default_hosts().contains(&host);
+        let by_folder = homes
+            .iter()
+            .any(|home| reads(host, home) && (is_default || owns(host, home)));
+        by_folder
+            || formats().any(|format| {
+                format.is_own_form_of(host) || (is_default && format.is_read_by(host))
+            })
+    };
+    let hosts: Vec<Host> = Host::ALL.into_iter().filter(is_reader).collect();
+    if hosts.is_empty() {
+        profile.default_hosts().to_vec()
+    } else {
+        hosts
+    }
+}
+
+fn reads(host: Host, home: &Path) -> bool {
+    host.facts()
+        .folders
+        .iter()
+        .any(|folder| home.ends_with(folder))
+}
+
+/// `.claude/skills` is Claude Code's own, though other hosts read it too.
+fn owns(host: Host, home: &Path) -> bool {
+    host.facts()
+        .signs
+        .iter()
+        .any(|sign| paths::parent(home).ends_with(sign))
+}
+
+/// The nearest folder such as `.claude/skills` at or above `path`. Hosts that skillkit does not know name theirs alike.
+pub(super) fn hosts_folder_around(path: &Path) -> Option<&Path> {
+    // Most paths have no hidden folder in them.
+    memchr::memchr(b'.', path.as_os_str().as_encoded_bytes())?;
+    path.ancestors().find(|folder| {
+        paths::name(paths::parent(folder)).starts_with('.')
+            && (folder.ends_with("skills") || Host::ALL.into_iter().any(|host| reads(host, folder)))
+    })
+}
+
+/// A host's folder lies two levels below its project.
+pub(super) fn project_of(hosts_folder: &Path) -> &Path {
+    paths::parent(paths::parent(hosts_folder))
+}

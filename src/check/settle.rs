@@ -1,0 +1,121 @@
+//! From what the rules raise to what is reported: suppression comments, severities, and the fixes that may be offered.
+
+use std::{borrow::Cow, path::Path};
+
+use super::{Checker, Diagnostic, Outcome, checker::Raised, suppression::Suppressions};
+use crate::{
+    catalog::{OpenFile, Skill},
+    config::{Level, Severity},
+    rules::{Finding, Rule},
+    text::secrets,
+};
+
+impl Checker<'_> {
+    /// Settles the findings in `files`, which are `skill`'s if there is one.
+    pub(super) fn settle(
+        &self,
+        raised: Vec<Raised>,
+        files: &[OpenFile<'_>],
+        skill: Option<&Skill>,
+    ) -> Outcome {
+        let mut suppressions = Suppressions::read(if self.catalog.config.is_isolated {
+            &[]
+        } else {
+            files
+        });
+        let mut outcome = Outcome::default();
+        for (rule, finding) in raised {
+            let is_silenced = suppressions.silence(rule, &finding);
+            self.add(&mut outcome, (rule, finding), is_silenced, skill);
+        }
+        for unused in suppressions.unused(|rule, path| self.has_run(rule, path, skill)) {
+            self.add(&mut outcome, unused, false, skill);
+        }
+        outcome
+    }
+
+    fn add(
+        &self,
+        outcome: &mut Outcome,
+        (rule, mut finding): Raised,
+        is_silenced: bool,
+        skill: Option<&Skill>,
+    ) {
+        let severity = self.severity(rule, &finding.place.file.path);
+        let Some(severity) = severity.filter(|_| !is_silenced) else {
+            // Advice that `validate` never shows is not silenced by anyone.
+            outcome.suppressed += usize::from(severity.is_some() || rule.severity >= self.lowest);
+            return;
+        };
+        self.withhold_fix_in_copy(&mut finding, skill);
+        let imposing = finding
+            .fix
+            .take_if(|fix| fix.is_for_catalog && self.catalog.is_profile_presumed());
+        outcome.has_withheld_catalog_fixes |= imposing.is_some();
+        mask_secrets(&mut finding);
+        outcome.diagnostics.push(Diagnostic {
+            rule,
+            severity: if finding.is_minor {
+                severity.min(Severity::Warning)
+            } else {
+                severity
+            },
+            skill: skill.map(|skill| skill.id.clone()),
+            finding,
+        });
+    }
+
+    /// The severity of `rule` in the file at `path`; `None` if it is not reported there.
+    pub(super) fn severity(&self, rule: &Rule, path: &Path) -> Option<Severity> {
+        let level = self
+            .catalog
+            .config
+            .level(|name| rule.answers_to(name), path);
+        level
+            .map_or(Some(rule.severity), Level::severity)
+            .filter(|&severity| severity >= self.lowest)
+    }
+
+    /// Whether `rule` would have reported a fault in the file at `path`, so that a comment for it is of no use.
+    fn has_run(&self, rule: &Rule, path: &Path, skill: Option<&Skill>) -> bool {
+        // A copy's comments were written for its source, which has other hosts and settings.
+        skill.is_none_or(|skill| skill.metadata.is_some() && skill.is_own())
+            && self.rules_for(skill).any(|active| active == rule)
+            && self.severity(rule, path).is_some()
+    }
+
+    /// Takes the fix away where the file is not the user's to change.
+    fn withhold_fix_in_copy(&self, finding: &mut Finding, skill: Option<&Skill>) {
+        let (catalog, path) = (self.catalog, &finding.place.file.path);
+        if let Some(provenance) = catalog.foreign_installer(path) {
+            finding.fix = None;
+            finding.help = format!("{}; {}", finding.help, provenance.advice());
+        } else if skill.is_some_and(|skill| !skill.installed_for.is_empty()) {
+            finding.fix = None;
+            finding.help += "; this is an installed copy, so mend its source and run `skillkit install --update`";
+        }
+        let home = skill.map_or(path, |skill| &skill.folder);
+        finding
+            .fix
+            .take_if(|_| catalog.inventory.is_in_package(home));
+    }
+}
+
+/// A finding quotes the user's text, and reports are kept in logs that others can read.
+fn mask_secrets(finding: &mut Finding) {
+    let texts = [
+        &mut finding.message,
+        &mut finding.help,
+        &mut finding.subject,
+    ];
+    let title = finding.fix.as_mut().map(|fix| &mut fix.title);
+    for text in texts
+        .into_iter()
+        .chain(&mut finding.help_if_shared)
+        .chain(title)
+    {
+        if let Cow::Owned(masked) = secrets::mask(text) {
+            *text = masked;
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The profile and hosts that follow from where a skill lies, and copies of one skill.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+fn plain(name: &str) -> String {
+    format!(
+        "---\nname: {name}\ndescription: Reads logs. Use when a build fails.\n---\n\nRead the log.\n"
+    )
+}
+
+fn with_skills(folders: &[&str]) -> Project {
+    let project = Project::empty();
+    project.write(".git/HEAD", "");
+    for folder in folders {
+        project.write(
+            &format!("{folder}/SKILL.md"),
+            plain(folder.rsplit('/').next().unwrap()),
+        );
+    }
+    project
+}
+
+fn summary(project: &Project, arguments: &[&str]) -> Value {
+    project
+        .run(&[&["validate", "--format", "json"], arguments].concat())
+        .json()["summary"]
+        .clone()
+}
+
+/// Each group of skills, as "profile: hosts".
+fn judged(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let describe = |group: &Value| {
+        let hosts = group["hosts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|host| host.as_str().unwrap());
+        format!(
+            "{}: {}",
+            group["profile"].as_str().unwrap(),
+            Vec::from_iter(hosts).join(" ")
+        )
+    };
+    summary(project, arguments)["profiles"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
+}
+
+#[test]
+fn the_folder_gives_the_profile_and_the_hosts() {
+    for (folder, expected) in [
+        ("skills/logs", "catalog: vscode copilot"),
+        (".github/skills/logs", "standard: vscode copilot"),
+        (".claude/skills/logs", "standard: vscode copilot claude"),
+        ("app/.agents/skills/logs", "standard: vscode copilot codex"),
+        (".codex/skills/logs", "standard: codex"),
+        (".gemini/skills/logs", "standard: gemini"),
+        (".opencode/skill/logs", "standard: opencode"),
+        (
+            ".unknown/skills/logs",
+            "standard: vscode copilot claude codex",
+        ),
+    ] {
+        let project = with_skills(&[folder]);
+        for path in [".", folder] {
+            assert_eq!(judged(&project, &[path]), [expected], "{folder}");
+        }
+        assert_eq!(
+            project.run(&["validate"]).code == 0,
+            expected.starts_with("standard"),
+            "{folder}"
+        );
+    }
+}
+
+#[test]
+fn a_plugins_skills_are_for_the_hosts_that_read_its_form() {
+    for (manifest, expected) in [
+        (".claude-plugin", "standard: vscode copilot claude codex"),
+        (".codex-plugin", "standard: codex"),
+        (".cursor-plugin", "standard: codex cursor"),
+    ] {
+        let project = with_skills(&["skills/logs"]);
+        project.write(&format!("{manifest}/plugin.json"), r#"{"name": "logs"}"#);
+        assert_eq!(judged(&project, &[]), [expected]);
+    }
+}
+
+#[test]
+fn what_the_user_chooses_wins_and_the_summary_gives_the_reason_otherwise() {
+    let project = with_skills(&[".claude/skills/logs", "tools/tidy"]);
+    let report = project.run(&["validate"]).stdout;
+    for line in [
+        "Profile `standard`, for vscode, copilot and claude: 1 skill is in `.claude/skills`.\n",
+        "Profile `catalog`, for vscode and copilot: 1 skill is in no host's folder or plugin.\n",
+    ] {
+        assert!(report.contains(line), "{report}");
+    }
+    assert_eq!(
+        project
+            .succeed("validate --profile standard --host codex")
+            .stdout,
+        "Profile `standard`, for codex.\nChecked 2 skills: no problems.\n"
+    );
+    project.write("skillkit.toml", "profile = \"catalog\"");
+    assert_eq!(
+        judged(&project, &[".claude/skills/logs"]),
+        ["catalog: vscode copilot claude"]
+    );
+}
+
+#[test]
+fn any_skill_can_show_the_convention_but_a_prompts_folder_does_not() {
+    let with_tier = plain("tidy").replace("\n---\n\n", "\ntier: 2\n---\n\n");
+    for (path, text, expected) in [
+        (
+            ".github/prompts/release.prompt.md",
+            "Cut a release.\n",
+            "standard",
+        ),
+        (
+            ".github/skills/tidy/README.md",
+            "# Tidy\n\nIt triggers on its own.\n",
+            "standard",
+        ),
+        (".github/prompts/tidy.prompt.md", "Tidy up.\n", "catalog"),
+        (
+            ".github/skills/tidy/README.md",
+            "# Tidy\n\n## Trigger phrases\n\n- tidy up\n",
+            "catalog",
+        ),
+        (".github/skills/tidy/SKILL.md", &with_tier, "catalog"),
+    ] {
+        let project = with_skills(&[".github/skills/logs", ".github/skills/tidy"]);
+        project.write(path, text);
+        for named in [".", ".github/skills/logs"] {
+            let group = &summary(&project, &[named])["profiles"][0];
+            assert_eq!(group["profile"], expected, "{path}, {named}");
+            assert_eq!(
+                group["reason"].as_str().unwrap().contains(path),
+                expected == "catalog"
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_a_hosts_folder_links_to_lies_there() {
+    for (link, target) in [
+        (".claude/skills", "../skills"),
+        (".claude/skills/logs", "../../skills/logs"),
+    ] {
+        let project = with_skills(&["skills/logs"]);
+        project.symlink(link, target);
+        assert_eq!(
+            judged(&project, &[]),
+            ["standard: vscode copilot claude"],
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn new_writes_a_skill_that_passes_where_it_lies() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.succeed("new tidy");
+    assert!(project.path(".claude/skills/tidy/SKILL.md").exists());
+    project.succeed("validate");
+}
+
+#[test]
+fn a_project_without_skills_is_checked_but_not_its_readme() {
+    let project = with_skills(&[]);
+    project.write("README.md", "[The build](dist/index.html)\n");
+    project.refuse("validate", "no skills found");
+    project.write(".claude/agents/tidy.md", plain("tidy"));
+    assert_eq!(
+        project.succeed("validate").stdout,
+        "Checked 0 skills and 1 other file: no problems.\n"
+    );
+    project.edit(".claude/agents/tidy.md", "name: tidy", "name: [tidy");
+    assert!(
+        project
+            .findings(&[])
+            .iter()
+            .any(|found| found.contains(".claude/agents/tidy.md"))
+    );
+}
+
+#[test]
+fn equal_copies_are_one_skill_with_one_of_each_fault() {
+    let copies = [".agents/skills/logs", ".claude/skills/logs"];
+    let project = with_skills(&copies);
+    project.assert_clean();
+    assert_eq!(
+        judged(&project, &[]),
+        ["standard: vscode copilot claude codex"]
+    );
+    for copy in copies {
+        project.append(&format!("{copy}/SKILL.md"), "Read [the rules](gone.md).\n");
+    }
+    assert_eq!(
+        project.findings(&[]),
+        ["error broken-link .agents/skills/logs/SKILL.md:7"]
+    );
+    assert_eq!(
+        project.findings(&[copies[1]]),
+        ["error broken-link .claude/skills/logs/SKILL.md:7"]
+    );
+    assert_eq!(summary(&project, &[])["skills"], 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_project_that_another_installer_has_filled_passes() {
+    for installer in ["apm", "gh-skill", "npx-skills"] {
+        let project = crate::cases::copy_of(
+            &crate::support::repository()
+                .join("fixtures/cases/installers")
+                .join(installer),
+        );
+        project.succeed("validate");
+        assert_eq!(summary(&project, &[])["skills"], 2, "{installer}");
+    }
+}
+
+#[test]
+fn what_is_silenced_is_counted_and_isolation_shows_it() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project
+        .append(
+            ".claude/skills/logs/SKILL.md",
+            "\n<!-- skillkit-ignore broken-link: soon -->\n[a](a.md)\n\n[b](b.md)\n",
+        )
+        .edit(
+            ".claude/skills/logs/SKILL.md",
+            "name: logs",
+            "name: logs\nflavour: mild",
+        )
+        .write(
+            "skillkit.toml",
+            "baseline = \"known.json\"\n[rules]\nunknown-key = \"off\"\n",
+        )
+        .succeed("validate --write-baseline known.json");
+    let counts = |arguments: &[&str]| {
+        let summary = summary(&project, arguments);
+        json!([
+            summary["errors"],
+            summary["warnings"],
+            summary["suppressed"]
+        ])
+    };
+    assert_eq!(counts(&[]), json!([0, 0, 2]));
+    assert!(
+        project
+            .succeed("validate")
+            .stdout
+            .contains("silenced 2 findings")
+    );
+    assert!(
+        project
+            .succeed("validate --format sarif")
+            .stderr
+            .contains("silenced 2 findings")
+    );
+    assert_eq!(counts(&["--isolated"]), json!([2, 1, 0]));
+
+    project.write("skillkit.toml", "exclude = [\".claude\"]\nnot settings");
+    assert_eq!(counts(&["--isolated"]), json!([2, 1, 0]));
+    project.refuse(
+        "validate --isolated --baseline known.json",
+        "cannot be used with",
+    );
+}
+
+#[test]
+fn a_fault_that_many_files_have_is_one_entry_for_people() {
+    let folders = ["a", "b", "c", "d", "e"].map(|name| format!(".claude/skills/{name}"));
+    let project = with_skills(&folders.each_ref().map(String::as_str));
+    for folder in &folders {
+        project.append(
+            &format!("{folder}/SKILL.md"),
+            "Read [the playbook](playbook.md).\n",
+        );
+    }
+    project.append(".claude/skills/e/SKILL.md", "Read [the notes](notes.md).\n");
+    assert_eq!(project.findings(&[]).len(), 6);
+    insta::assert_snapshot!(project.run(&["validate"]).stdout);
+}
