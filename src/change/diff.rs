@@ -41,14 +41,18 @@ impl Plan {
                     path,
                     before,
                     after,
-                } => {
-                    let line = |target: &Path| format!("{}\n", target.display()).into_bytes();
-                    file_diff(path, Some(&line(before)), Some(&line(after)))
-                }
+                } => file_diff(path, Some(&as_line(before)), Some(&as_line(after))),
+                Step::Link { path, target } => file_diff(path, None, Some(&as_line(target))),
+                Step::Unlink { path, before } => file_diff(path, Some(&as_line(before)), None),
                 Step::Park { .. } | Step::Prune { .. } => String::new(),
             })
             .collect()
     }
+}
+
+/// A symlink's target, as Git shows it.
+fn as_line(target: &Path) -> Vec<u8> {
+    format!("{}\n", target.display()).into_bytes()
 }
 
 fn binary_diff(old_label: &str, new_label: &str) -> String {

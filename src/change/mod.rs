@@ -11,4 +11,4 @@ pub use content::Content;
 pub use edit::{Edit, apply_edits};
 pub use keys::{Keys, Level, NewValue, one_item_a_line};
 pub use plan::{Plan, Step};
-pub use writer::{recover, yield_to_signal};
+pub use writer::{interrupted_writes, recover};

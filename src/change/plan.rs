@@ -29,11 +29,13 @@ pub enum Step {
     },
     /// Fails unless the file still holds `before`.
     Remove { path: PathBuf, before: Vec<u8> },
-    /// `Create`, for a file that may be too large to hold in memory.
+    /// `Create`, for a file that may be too large to hold in memory, or too private to show in a diff.
     Stream {
         path: PathBuf,
         content: Content,
         is_executable: bool,
+        /// Whether only its owner may read it.
+        is_private: bool,
     },
     /// `Remove`, for such a file.
     Discard { path: PathBuf, before: Stamp },
@@ -43,6 +45,10 @@ pub enum Step {
     Rename { from: PathBuf, to: PathBuf },
     /// Sets a folder aside, freeing its path until a later `Rename` from that path takes it to its place.
     Park { path: PathBuf },
+    /// Makes a symlink to a folder. Fails if anything is at `path`.
+    Link { path: PathBuf, target: PathBuf },
+    /// Removes a symlink. Fails unless it still leads to `before`.
+    Unlink { path: PathBuf, before: PathBuf },
     /// Points a symlink elsewhere. Fails unless it still leads to `before`.
     Relink {
         path: PathBuf,
@@ -94,6 +100,8 @@ impl Step {
             | Self::Discard { path, .. }
             | Self::MakeExecutable { path }
             | Self::Park { path }
+            | Self::Link { path, .. }
+            | Self::Unlink { path, .. }
             | Self::Relink { path, .. }
             | Self::Prune { path } => path,
             Self::Rename { to, .. } => to,

@@ -1,11 +1,12 @@
 //! Applies a plan, whole or not at all. Each step is checked and turned into actions, and each action is in the
-//! journal before it is made: a failure or a signal undoes them at once, and after a kill the next run does.
+//! journal before it is made: a failure or a signal undoes them at once, and after a kill the next writer does.
 
 mod action;
 mod batch;
 mod disk;
-mod interrupt;
 mod journal;
+mod log;
+mod recovery;
 mod staging;
 
 use std::{
@@ -20,13 +21,12 @@ use rayon::prelude::*;
 use super::{Plan, Step};
 use crate::{
     catalog::Installers,
-    source::{Files, Stamp, boundary, describe_io, paths},
+    source::{Files, Stamp, boundary, describe_io, interrupt, paths},
 };
 use action::{Action, Effect, Likeness, Slot};
 use batch::Batch;
-pub use interrupt::yield_to_signal;
 use journal::Journal;
-pub use journal::recover;
+pub use recovery::{interrupted_writes, recover};
 
 /// Asked before each change to disk. It fails after a signal, and wherever a test wants it to.
 type MayGoOn<'a> = &'a (dyn Fn() -> io::Result<()> + Sync);
@@ -71,11 +71,11 @@ impl Plan {
             _ = writer.journal.remove();
             return Ok(());
         };
-        let (failure, home) = (failure(&writer.at, cause), writer.journal.home.clone());
+        let (failure, folder) = (failure(&writer.at, cause), writer.journal.folder.clone());
         match writer.journal.settle() {
             Ok(Some(undone)) => bail!("{failure}; {}", undone.outcome()),
             Ok(None) => bail!("{failure}; nothing was changed"),
-            Err(error) => bail!("{failure}; {}", journal::cannot_settle(&home, &error)),
+            Err(error) => bail!("{failure}; {}", recovery::cannot_settle(&folder, &error)),
         }
     }
 
@@ -97,7 +97,7 @@ impl Plan {
     /// The journal goes in the root; where that takes no new file, as far down as still holds every step.
     fn begin_journal(&self, root: &Path) -> Result<Journal> {
         let begin_at = |folder: &Path| {
-            require_writable_folder(&folder.join(action::JOURNAL_FOLDER))?;
+            require_writable_folder(&folder.join(journal::FOLDERS[0]))?;
             Ok(Journal::begin(
                 folder
                     .ancestors()
@@ -144,9 +144,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(&mut self, steps: &[Step]) -> Result<()> {
-        let (home, may_go_on) = (&self.journal.home, self.may_go_on);
+        let (folder, may_go_on) = (&self.journal.folder, self.may_go_on);
         let stage = |(index, step): (usize, &Step)| {
-            staging::stage(step, Slot(index).staged(home), may_go_on)
+            staging::stage(step, Slot(index).staged(folder), may_go_on)
                 .map_err(|cause| (step.path().to_owned(), cause))
         };
         match steps
@@ -180,11 +180,13 @@ impl Writer<'_> {
                 let path = self.place(path, paths::in_real_folder)?;
                 require_free(&path)?;
                 self.make_folders(paths::parent(&path));
+                let staged = slot.staged(&self.journal.folder);
                 self.push(
                     &path,
                     Effect::Create {
                         slot,
-                        new: Likeness::of(&slot.staged(&self.journal.home))?,
+                        new: Likeness::of(&staged)?,
+                        written: action::modified(&staged)?,
                     },
                 );
             }
@@ -230,6 +232,27 @@ impl Writer<'_> {
                 let aside = self.journal.home.join(name);
                 self.prepare_rename(path, &aside)?;
                 self.parked.insert(path.clone(), aside);
+            }
+            Step::Link { path, target } => {
+                let path = self.place(path, paths::in_real_folder)?;
+                require_free(&path)?;
+                self.make_folders(paths::parent(&path));
+                self.push(
+                    &path,
+                    Effect::Link {
+                        target: target.into(),
+                    },
+                );
+            }
+            Step::Unlink { path, before } => {
+                let path = self.place(path, paths::in_real_folder)?;
+                ensure!(paths::link_target(&path).as_ref() == Some(before), CHANGED);
+                self.push(
+                    &path,
+                    Effect::Unlink {
+                        target: before.into(),
+                    },
+                );
             }
             Step::Relink {
                 path,
@@ -287,8 +310,8 @@ impl Writer<'_> {
         }
         require_writable(path)?;
         let (staged, kept) = (
-            slot.staged(&self.journal.home),
-            slot.kept(&self.journal.home),
+            slot.staged(&self.journal.folder),
+            slot.kept(&self.journal.folder),
         );
         let new = Likeness::of(&staged)?;
         (self.may_go_on)()?;
@@ -391,7 +414,7 @@ impl Writer<'_> {
         for action in self.journal.announce(actions)? {
             let path = self.journal.home.join(&action.path);
             (self.may_go_on)()
-                .and_then(|()| action.make(&self.journal.home))
+                .and_then(|()| action.make(&self.journal.folder))
                 .inspect_err(|_| self.at = path.clone())?;
             if matches!(action.effect, Effect::Replace { in_place: true, .. }) {
                 overwritten.push(path);

@@ -104,8 +104,9 @@ impl Console {
         !crashes.is_empty()
     }
 
-    /// Settles any write that was cut short in or above the working folder, or a path among `arguments`.
-    pub fn recover(&self, arguments: &[OsString]) -> Result<()> {
+    /// Tells of each write that was cut short in or above the working folder, or a path among `arguments`. A command
+    /// that `writes` settles it first.
+    pub fn note_interrupted_writes(&self, arguments: &[OsString], writes: bool) -> Result<()> {
         // Each command has its own flags for paths. A word that is no path costs one look at the disk.
         let as_path = |argument: &OsString| match argument
             .to_str()
@@ -120,9 +121,14 @@ impl Console {
             .map(as_path)
             .chain([paths::absolute(Path::new("."))])
             .collect();
-        change::recover(&places)?
-            .iter()
-            .for_each(|recovery| self.note(&format!("note: {recovery}")));
+        let notes = if writes {
+            change::recover(&places)?
+        } else {
+            change::interrupted_writes(&places)
+        };
+        for note in notes {
+            self.note(&format!("note: {note}"));
+        }
         Ok(())
     }
 
@@ -135,11 +141,15 @@ impl Console {
         let describe = |step: &Step| {
             let path = paths::display(step.path());
             let line = match step {
-                Step::Create { .. } | Step::Stream { .. } => format!("created {path}"),
+                Step::Create { .. } | Step::Stream { .. } | Step::Link { .. } => {
+                    format!("created {path}")
+                }
                 Step::Replace { .. } | Step::Relink { .. } | Step::MakeExecutable { .. } => {
                     format!("updated {path}")
                 }
-                Step::Remove { .. } | Step::Discard { .. } => format!("removed {path}"),
+                Step::Remove { .. } | Step::Discard { .. } | Step::Unlink { .. } => {
+                    format!("removed {path}")
+                }
                 Step::Rename { from, .. } => format!("moved {} to {path}", paths::display(from)),
                 Step::Park { .. } | Step::Prune { .. } => return None,
             };

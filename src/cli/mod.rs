@@ -28,7 +28,9 @@ mod validate;
 
 use std::{ffi::OsString, process::ExitCode};
 
-use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{
+    ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
+};
 
 use console::Console;
 
@@ -90,6 +92,7 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
     console::make_panics_inert();
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let matches = help::grouped(Arguments::command()).try_get_matches_from(&arguments);
+    let writes = matches.as_ref().is_ok_and(changes_the_project);
     let Arguments { command, color } =
         match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
             Ok(parsed) => parsed,
@@ -104,7 +107,7 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
         };
     let console = Console::new(color);
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        console.recover(&arguments)?;
+        console.note_interrupted_writes(&arguments, writes)?;
         dispatch(command, &console)
     }));
     let status = result.unwrap_or_else(|_| {
@@ -116,8 +119,23 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
         console.note(&format!("error: {error:#}"));
         Status::CouldNotRun
     });
-    crate::change::yield_to_signal();
+    crate::source::interrupt::yield_to_signal();
     ExitCode::from(status as u8)
+}
+
+/// Whether the command line asks for files to be changed. A command that only saves a report leaves an interrupted write
+/// to the writer, which meets it if it lies in the same folder.
+fn changes_the_project(matches: &ArgMatches) -> bool {
+    let Some((command, arguments)) = matches.subcommand() else {
+        return false;
+    };
+    let has = |flag| matches!(arguments.try_get_one(flag), Ok(Some(true)));
+    let writes = match command {
+        "validate" => has("fix") || has("unsafe_fixes"),
+        "sync" | "new" | "move" | "init" | "install" | "uninstall" | "pack" => true,
+        _ => false,
+    };
+    writes && !has("diff")
 }
 
 fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {

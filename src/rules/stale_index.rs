@@ -6,6 +6,8 @@ rule! {
     ///
     /// The index is the table between `<!-- skillkit:index -->` and `<!-- /skillkit:index -->` in the root README or
     /// `skills/README.md`. Without the markers there is no index and no finding. Padding the cells changes nothing.
+    /// A refresh keeps what you have added: text around the table, columns, rows, and further sentences in a cell. A skill
+    /// that Git ignores is not listed.
     ///
     /// Bad, in the root README:
     /// ```markdown

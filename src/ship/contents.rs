@@ -34,10 +34,8 @@ impl Reader<'_> {
         while let Some((path, prefix)) = pending.pop() {
             if self.tree.folder(&path).is_none() && self.tree.repositories.contains(&path) {
                 // No skills are looked for in a submodule, but the skill around it needs its files.
-                let (tree, git_ignored) = (
-                    &Walker::new(self.files).walk(&[&path]),
-                    &GitIgnored::under(&path),
-                );
+                let tree = &Walker::new(self.files).walk(&[&path]);
+                let git_ignored = &GitIgnored::in_tree(self.files, &path, tree);
                 let nested = Reader {
                     tree,
                     git_ignored,
@@ -61,7 +59,7 @@ impl Reader<'_> {
             }
             for entry in folder.entries() {
                 let path = folder.path.join(&entry.name);
-                if self.git_ignored.has(&path, entry.kind == PathKind::Folder) {
+                if self.git_ignored.has(&path) {
                     continue;
                 }
                 let shown = || paths::display(&path);

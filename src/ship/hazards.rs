@@ -44,6 +44,7 @@ impl Hazards {
                 .warnings
                 .push(format!("{path}:{line}: this is a draft: {}", draft.message));
         }
+        hazards.warnings.extend(links_left_out(source, skill));
         let mut by_lowercase: FxHashMap<String, &str> = FxHashMap::default();
         for (name, item) in contents {
             let path = skill.folder.join(name);
@@ -85,11 +86,27 @@ impl Hazards {
         path: &Path,
         item: &Item,
     ) -> Result<()> {
-        let found = if lists(KEY_STORES, &extension(path)) {
+        // A symlink is shipped as its target, whatever the link is called.
+        let is_symlink = source
+            .catalog
+            .files
+            .entry(path)
+            .is_some_and(|entry| entry.is_symlink);
+        let target = is_symlink.then(|| paths::real(path));
+        let is_named = |test: fn(&Path) -> bool| test(path) || target.as_deref().is_some_and(test);
+        let holds_passwords = is_named(|path| secrets::is_credentials_file(&paths::name(path)));
+        let found = if is_named(|path| lists(KEY_STORES, &extension(path))) {
             Some("is a store of private keys".to_owned())
+        } else if let Some((what, line)) = first_credential(item, holds_passwords)? {
+            Some(format!("has what looks like a real {what} on line {line}"))
+        } else if is_named(is_environment_file) {
+            first_value(&item.bytes()?).map(|line| {
+                format!(
+                    "gives a value on line {line}, and is not named as an example (`.env.example`)"
+                )
+            })
         } else {
-            first_credential(item, secrets::is_credentials_file(&paths::name(path)))?
-                .map(|(what, line)| format!("has what looks like a real {what} on line {line}"))
+            None
         };
         self.credentials
             .extend(found.map(|found| format!("`{}` {found}", source.display(path))));
@@ -139,6 +156,58 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
         lines_before += lines_in(&text);
     }
     Ok(None)
+}
+
+/// Warnings of the symlinks in `skill` that stay behind because Git ignores what they lead to.
+fn links_left_out(source: &Source, skill: &Skill) -> Vec<String> {
+    let tree = &source.catalog.inventory.tree;
+    let mut warnings = Vec::new();
+    for folder in tree.within(&skill.folder).map(|at| &tree.folders[at]) {
+        for entry in folder.entries().filter(|entry| entry.is_symlink) {
+            let link = folder.path.join(&entry.name);
+            if source.ignores(&link) {
+                warnings.push(format!(
+                    "{}: this symlink is left out, because Git ignores it or its target",
+                    source.display(&link)
+                ));
+            }
+        }
+    }
+    warnings
+}
+
+/// `.env`, `.env.local` or `prod.env`, but no example or template.
+fn is_environment_file(path: &Path) -> bool {
+    let name = paths::name(path).to_ascii_lowercase();
+    let is_environment = name.ends_with(".env")
+        || name
+            .strip_prefix(".env")
+            .is_some_and(|rest| rest.starts_with(['.', '-', '_']));
+    is_environment && secrets::is_credentials_file(&name)
+}
+
+/// The first line of an environment file that gives a value. No name of a key shows that its value is harmless.
+fn first_value(bytes: &[u8]) -> Option<usize> {
+    let gives_a_value = |line: &str| {
+        let Some((key, value)) = line.split_once(['=', ':']) else {
+            return false;
+        };
+        let value = value.split(" #").next().unwrap_or_default();
+        let value = value.trim();
+        // A lone quote opens a value of several lines.
+        let unquoted = ['"', '\'']
+            .into_iter()
+            .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        let value = unquoted.unwrap_or(value);
+        let is_reference = value
+            .strip_prefix("${")
+            .and_then(|rest| rest.strip_suffix('}'))
+            .is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+        !key.trim_start().starts_with('#') && !value.is_empty() && !is_reference
+    };
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let position = crate::syntax::lines(&text).position(|(_, line)| gives_a_value(line))?;
+    Some(position + 1)
 }
 
 fn extension(path: &Path) -> String {

@@ -17,6 +17,7 @@ type Piece<'a> = Result<Cow<'a, [u8]>>;
 pub struct Item {
     pub body: Body,
     pub is_executable: bool,
+    pub is_private: bool,
 }
 
 pub enum Body {
@@ -43,6 +44,7 @@ impl Item {
         Self {
             body: Body::Held(bytes.into()),
             is_executable: false,
+            is_private: false,
         }
     }
 
@@ -61,6 +63,7 @@ impl Item {
         Ok(Self {
             body,
             is_executable: files.is_executable(path),
+            is_private: files.is_private(path),
         })
     }
 
@@ -127,6 +130,11 @@ impl Item {
 /// UTF-16 is text too, for all its NUL bytes.
 pub fn is_binary(start: &[u8]) -> bool {
     !matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) && memchr::memchr(0, start).is_some()
+}
+
+/// Enough of a digest to tell a few thousand paths apart, without giving them away.
+pub fn short_digest(text: &str) -> String {
+    hexadecimal(Sha256::new_with_prefix(text))[..8].to_owned()
 }
 
 pub fn hexadecimal(digest: Sha256) -> String {

@@ -59,7 +59,11 @@ impl Source {
             );
         }
         Ok(Self {
-            git_ignored: Some(GitIgnored::under(catalog.root())),
+            git_ignored: Some(GitIgnored::in_tree(
+                &files,
+                catalog.root(),
+                &catalog.inventory.tree,
+            )),
             catalog,
         })
     }
@@ -81,18 +85,16 @@ impl Source {
         self.git_ignored.is_none()
     }
 
+    /// Whether Git ignores the file at `path`, or what that is a symlink to.
+    pub(super) fn ignores(&self, path: &Path) -> bool {
+        self.git_ignored
+            .as_ref()
+            .is_some_and(|git_ignored| git_ignored.has(path))
+    }
+
     /// The skills that are written here and that Git does not ignore, sorted by name.
     pub(super) fn skills(&self) -> Vec<&Skill> {
-        let is_ignored = |skill: &Skill| {
-            let below_root = skill
-                .folder
-                .ancestors()
-                .take_while(|&above| above != self.catalog.root());
-            self.git_ignored.as_ref().is_some_and(|git_ignored| {
-                git_ignored.has(skill.definition.path(), false) || { below_root }
-                    .any(|above| git_ignored.has(above, true))
-            })
-        };
+        let is_ignored = |skill: &Skill| self.ignores(skill.definition.path());
         let mut skills: Vec<&Skill> = self
             .catalog
             .own_skills()

@@ -20,6 +20,7 @@ pub struct NewFile {
     pub bytes: NewBytes,
     pub digests: Digests,
     pub is_executable: bool,
+    pub is_private: bool,
 }
 
 pub enum NewBytes {
@@ -38,6 +39,7 @@ impl NewFile {
             bytes,
             digests,
             is_executable: item.is_executable,
+            is_private: item.is_private,
         })
     }
 }
@@ -83,12 +85,15 @@ impl Update {
             bytes,
             digests,
             is_executable,
+            is_private,
         } = new;
         if let Some(old) = self.existing(&path)? {
             if old.digests.of_text != digests.of_text {
                 self.claim(&path, &old, recorded);
             }
-            let has_mode = !cfg!(unix) || old.item.is_executable == is_executable;
+            let has_mode = !cfg!(unix)
+                || (old.item.is_executable == is_executable
+                    && (old.item.is_private || !is_private));
             if old.digests.exact == digests.exact && has_mode {
                 return Ok(());
             }
@@ -108,6 +113,12 @@ impl Update {
             self.take_away(path.clone(), old);
         }
         self.plan.steps.push(match bytes {
+            NewBytes::Held(bytes) if is_private => Step::Stream {
+                path,
+                content: Content::produced(move |sink| Ok(sink.write_all(&bytes)?)),
+                is_executable,
+                is_private,
+            },
             NewBytes::Held(bytes) => Step::Create {
                 path,
                 bytes,
@@ -117,6 +128,7 @@ impl Update {
                 path,
                 content,
                 is_executable,
+                is_private,
             },
         });
         Ok(())

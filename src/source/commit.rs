@@ -1,13 +1,16 @@
 //! The files as one commit has them, laid over the disk. Nothing is checked out.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{
     Encoding, Files, NoHistory, SourceFile, decode,
     history::{blobs, git},
-    paths,
+    past_links, paths,
 };
 
 pub struct Commit {
@@ -101,7 +104,7 @@ impl Commit {
         Ok(earlier)
     }
 
-    /// It reads only what has changed. Ignored files and symlinks' targets are taken as they are now.
+    /// It reads only what has changed. Ignored files are taken as they are now.
     pub fn snapshot(&self) -> Result<Snapshot, NoHistory> {
         let ask = |arguments: &str| {
             let answer = git(&self.root, &arguments.split(' ').collect::<Vec<_>>(), "")?;
@@ -129,11 +132,13 @@ impl Commit {
             "diff-index -z --raw --no-renames --ignore-submodules {} --",
             self.hash
         ))?;
+        let mut altered: BTreeSet<PathBuf> = added.iter().cloned().collect();
         let mut fields = differences.split_terminator('\0');
         while let Some((change, name)) = fields.next().zip(fields.next()) {
             let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else {
                 continue;
             };
+            altered.insert(paths::normalize(&top.join(name)));
             let is_file = mode.starts_with(":100");
             match name.strip_prefix(&prefix).map(below_root) {
                 Some(path) if status == "A" => added.push(path),
@@ -177,6 +182,9 @@ impl Commit {
                 .changed
                 .extend((!is_same || cfg!(unix)).then_some(path));
         }
+        let through_links =
+            past_links::lay_over(&mut snapshot.files, &self.root, &self.hash, &altered)?;
+        snapshot.changed.extend(through_links);
         Ok(snapshot)
     }
 }

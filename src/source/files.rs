@@ -5,12 +5,14 @@ use std::{
     fs,
     io::Read,
     path::{Path, PathBuf},
-    sync::{Arc, PoisonError, RwLock},
+    sync::{Arc, Mutex, PoisonError, RwLock},
 };
 
 use rustc_hash::FxHashMap;
 
-use super::{FolderEntry, Listing, PathKind, ReadError, SourceFile, encoding, paths, size_of_file};
+use super::{
+    FolderEntry, Listing, PathKind, ReadError, SourceFile, Tracked, encoding, paths, size_of_file,
+};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -32,6 +34,8 @@ pub struct Files {
     /// Files that a plan gives a run bit.
     made_executable: BTreeSet<PathBuf>,
     listings: Arc<RwLock<Listings>>,
+    /// By the repository's top.
+    tracked: Arc<Mutex<FxHashMap<PathBuf, Arc<Tracked>>>>,
 }
 
 impl Files {
@@ -81,6 +85,11 @@ impl Files {
         !self.overlay.contains_key(path) && self.run_bit(path) == Some(true)
     }
 
+    /// Whether the file's mode keeps other users from reading it. Only Unix has modes.
+    pub fn is_private(&self, path: &Path) -> bool {
+        self.mode(path).is_some_and(|mode| mode & 0o004 == 0)
+    }
+
     /// Whether the file could have a run bit and has none. Unsaved text has that of the file on disk.
     pub fn lacks_run_bit(&self, path: &Path) -> bool {
         self.run_bit(path) == Some(false) && !self.made_executable.contains(path)
@@ -94,14 +103,15 @@ impl Files {
         if let Some(&earlier) = self.run_bits.get(path).filter(|_| cfg!(unix)) {
             return Some(earlier);
         }
+        Some(self.mode(path)? & 0o100 != 0)
+    }
+
+    fn mode(&self, path: &Path) -> Option<u32> {
         #[cfg(unix)]
-        let run_bit =
-            |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0);
+        let mode = |found: fs::Metadata| Some(std::os::unix::fs::MetadataExt::mode(&found));
         #[cfg(not(unix))]
-        let run_bit = |_| None;
-        fs::metadata(self.on_disk(path).ok()?)
-            .ok()
-            .and_then(run_bit)
+        let mode = |_| None;
+        fs::metadata(self.on_disk(path).ok()?).ok().and_then(mode)
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ReadError> {
@@ -144,6 +154,15 @@ impl Files {
             }
             Err(_) => on_disk.is_symlink().then_some(PathKind::Dangling),
         }
+    }
+
+    /// What Git tracks in the repository at `top`.
+    pub fn tracked(&self, top: &Path) -> Arc<Tracked> {
+        let mut by_top = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
+        let tracked = by_top
+            .entry(top.to_owned())
+            .or_insert_with(|| Arc::new(Tracked::new(top)));
+        Arc::clone(tracked)
     }
 
     /// Lays `file` over whatever is at its path.

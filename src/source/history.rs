@@ -23,7 +23,8 @@ pub enum NoHistory {
 
 impl NoHistory {
     pub(super) fn lacks_contents() -> Self {
-        Self::Failed("this clone lacks the earlier contents of its files".to_owned())
+        Self::Failed("this partial clone lacks the earlier contents of its files; run `git fetch --refetch --no-filter`, or in CI \
+             check out without `filter`".to_owned())
     }
 }
 

@@ -121,15 +121,17 @@ impl Listing {
     }
 
     pub(super) fn add(&mut self, name: &OsStr, kind: PathKind) {
-        if let Err(index) = self.search(name) {
-            self.entries.insert(
+        match self.search(name) {
+            // It may be a symlink whose target only the overlay has.
+            Ok(index) => self.entries[index].kind = kind,
+            Err(index) => self.entries.insert(
                 index,
                 FolderEntry {
                     name: name.to_owned(),
                     kind,
                     is_symlink: false,
                 },
-            );
+            ),
         }
     }
 

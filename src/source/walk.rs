@@ -8,10 +8,10 @@ use std::{
     sync::Arc,
 };
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
-use super::{Files, FolderEntry, Listing, PathKind, ReadError, parallel, paths};
+use super::{Files, FolderEntry, Ignores, Listing, PathKind, ReadError, parallel, paths};
 
 pub struct Walker<'a> {
     files: &'a Files,
@@ -65,47 +65,6 @@ impl Folder {
     }
 }
 
-/// The patterns in force in a folder. The first list that has an opinion wins.
-#[derive(Clone, Default)]
-pub struct Ignores {
-    exclude: Option<Arc<Gitignore>>,
-    outermost_first: Arc<[Arc<Gitignore>]>,
-}
-
-impl Ignores {
-    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
-        let lists = self.exclude.iter().chain(self.outermost_first.iter().rev());
-        lists
-            .map(|list| list.matched(path, is_folder))
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
-    }
-
-    /// Adds the patterns of `file`, which apply from `folder` down.
-    pub fn with(mut self, files: &Files, folder: &Path, file: &Path) -> Self {
-        let Ok(bytes) = files.read_bytes(file) else {
-            return self;
-        };
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in String::from_utf8_lossy(&bytes)
-            .trim_start_matches('\u{FEFF}')
-            .lines()
-        {
-            // Git, too, passes over a pattern that it cannot parse.
-            _ = builder.add_line(None, line);
-        }
-        if let Ok(list) = builder.build() {
-            self.outermost_first = self
-                .outermost_first
-                .iter()
-                .cloned()
-                .chain([Arc::new(list)])
-                .collect();
-        }
-        self
-    }
-}
-
 impl<'a> Walker<'a> {
     pub fn new(files: &'a Files) -> Self {
         Self {
@@ -126,7 +85,7 @@ impl<'a> Walker<'a> {
         let mut tree = Tree::default();
         let mut walked: Vec<(&Path, PathBuf)> = Vec::new();
         for &start in starts {
-            let (ignores, was_cut_off) = self.ignores_above(start);
+            let (ignores, was_cut_off) = Ignores::above(self.files, start, self.exclude);
             let is_behind_boundary = tree.repositories.iter().any(|top| start.starts_with(top));
             if was_cut_off
                 || is_behind_boundary
@@ -144,65 +103,6 @@ impl<'a> Walker<'a> {
         tree.folders
             .dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         tree
-    }
-
-    /// The patterns that the folders above `start` bring, less any that would
-    /// hide `start` or all that is in it; and whether there were such.
-    fn ignores_above(&self, start: &Path) -> (Ignores, bool) {
-        let mut ignores = Ignores::default();
-        if let Some(top) = paths::repository_top(start) {
-            ignores = ignores.with(self.files, top, &top.join(".git/info/exclude"));
-            let above: Vec<&Path> = start
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| folder.starts_with(top))
-                .collect();
-            for folder in above.into_iter().rev() {
-                ignores = ignores.with(self.files, folder, &folder.join(".gitignore"));
-            }
-        }
-        let any_child = start.join("\u{1}");
-        let spares_start = |list: &Gitignore| {
-            start == list.path()
-                || !start.starts_with(list.path())
-                || !list
-                    .matched_path_or_any_parents(&any_child, true)
-                    .is_ignore()
-        };
-        let kept: Arc<[Arc<Gitignore>]> = ignores
-            .outermost_first
-            .iter()
-            .filter(|list| spares_start(list))
-            .cloned()
-            .collect();
-        let exclude = self.exclude.filter(|list| spares_start(list));
-        let was_cut_off = kept.len() < ignores.outermost_first.len()
-            || exclude.is_some() != self.exclude.is_some();
-        (
-            Ignores {
-                exclude: exclude.cloned().map(Arc::new),
-                outermost_first: kept,
-            },
-            was_cut_off,
-        )
-    }
-
-    /// Git's patterns inside `folder`, which need not exist, in the repository at `top`. `None` if they ignore it whole.
-    pub fn git_patterns_in(&self, top: &Path, folder: &Path) -> Option<Ignores> {
-        let lists = gitconfig_excludes_path()
-            .into_iter()
-            .chain([top.join(".git/info/exclude"), top.join(".gitignore")]);
-        let at_top = lists.fold(Ignores::default(), |ignores, list| {
-            ignores.with(self.files, top, &list)
-        });
-        let below: Vec<&Path> = folder
-            .ancestors()
-            .take_while(|above| *above != top && above.starts_with(top))
-            .collect();
-        below.into_iter().rev().try_fold(at_top, |ignores, folder| {
-            (!ignores.matches(folder, true))
-                .then(|| ignores.with(self.files, folder, &folder.join(".gitignore")))
-        })
     }
 
     /// Walks a folder that no path named.
@@ -239,13 +139,14 @@ impl<'a> Walker<'a> {
             .iter()
             .filter(|entry| entry.kind == PathKind::Folder && entry.name != ".git")
         {
-            match path.join(&entry.name) {
-                child if ignores.matches(&child, true) => {}
-                child if entry.is_symlink => tree.links.push((child, ignores.clone())),
-                child => children.push(child),
+            let child = path.join(&entry.name);
+            match ignores.inside(&child) {
+                None => {}
+                Some(inside) if entry.is_symlink => tree.links.push((child, inside)),
+                Some(inside) => children.push((child, inside)),
             }
         }
-        let below = parallel::map(children, |child| self.enter(child, ignores.clone()));
+        let below = parallel::map(children, |(child, inside)| self.enter(child, inside));
         tree.folders.push(Folder {
             path,
             listing,
@@ -280,6 +181,7 @@ impl<'a> Walker<'a> {
             if walked.iter().any(|(_, start)| start.starts_with(&target)) {
                 continue;
             }
+            let ignores = ignores.behind(self.files, &link, &target);
             let mut subtree = self.enter(link.clone(), ignores);
             subtree.folders.retain(|folder| {
                 let real = target.join(folder.path.strip_prefix(&link).unwrap_or(Path::new("")));

@@ -20,12 +20,15 @@ mod from_prompt;
 #[cfg(unix)]
 mod host_probes;
 mod hosts;
+mod index;
 mod init;
 mod install;
 mod installed;
 #[cfg(unix)]
 mod installers;
 mod intake;
+#[cfg(unix)]
+mod interruption;
 mod lsp;
 mod manual;
 mod moving;
@@ -42,3 +45,4 @@ mod settings;
 mod shipping;
 mod support;
 mod systems;
+mod tracking;

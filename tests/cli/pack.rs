@@ -301,3 +301,27 @@ fn an_archive_is_not_replaced_by_a_namesakes() {
         "seems to be the archive of `one/skills/tidy`",
     );
 }
+
+#[test]
+fn a_skill_past_the_limits_of_claudes_upload_gets_a_warning() {
+    let project = Project::valid();
+    let present = project
+        .files()
+        .into_keys()
+        .filter(|path| path.starts_with(FOLDER))
+        .count();
+    for number in present..200 {
+        project.write(&format!("{FOLDER}/assets/{number}.bin"), "");
+    }
+    assert_eq!(project.succeed("pack --output dist").stderr, "");
+    project.write(&format!("{FOLDER}/assets/large.bin"), vec![0; 30 << 20]);
+    let said = project.succeed("pack --output dist").stderr;
+    assert!(
+        said.contains("more than 200 files, and this skill has 201"),
+        "{said}"
+    );
+    assert!(
+        said.contains("more than 30 MB, and this skill's files hold 31 MB"),
+        "{said}"
+    );
+}

@@ -121,6 +121,7 @@ fn a_credential_is_shipped_only_by_force_and_never_shown() {
             ".netrc",
             b"machine db login me password tr0ub4dor\n".to_vec(),
         ),
+        (".env", b"# Local.\r\nDB='tr0ub4dor'\r\n".to_vec()),
         ("prod.env", b"URL=postgres://me:tr0ub4dor@db/app\n".to_vec()),
     ] {
         let project = one_skill();
@@ -142,7 +143,11 @@ fn samples_and_settings_are_no_credentials() {
     let settings = "PORT=8080\nAPI_KEY=\nTOKEN=${GITHUB_TOKEN}\nSECRET=your-secret-here\nPASSWORD=changeme\n\
         # PASSWORD=tr0ub4dor\nSSH_KEY=~/.ssh/id_rsa\nMAX_TOKENS=1000000\nURL=postgres://postgres:postgres@db/app\n";
     project
-        .write("skills/logs/.env", settings)
+        .write("skills/logs/.npmrc", settings)
+        .write(
+            "skills/logs/.env",
+            "# PORT=8080\nAPI_KEY= # yours\nUSER=\"\"\nTOKEN=${GITHUB_TOKEN}\n",
+        )
         .write("skills/logs/.env.example", "PASSWORD=tr0ub4dor\n");
     project.write(
         "skills/logs/keys.md",

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     catalog::{Catalog, Skill},
     hosts::Host,
-    source::{CommandFailure, ask_command, progress},
+    source::{CommandFailure, ask_command, interrupt, progress},
     text::{phrasing::clip, secrets::mask},
 };
 
@@ -42,7 +42,10 @@ impl Judge {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.min(requests.len()).max(1))
             .build()?;
-        Ok(pool.install(|| requests.par_iter().with_max_len(1).map(ask).collect()))
+        let ask_all = || requests.par_iter().with_max_len(1).map(ask).collect();
+        let choices = interrupt::held_during(|| pool.install(ask_all));
+        interrupt::yield_to_signal();
+        Ok(choices)
     }
 
     fn run(&self, prompt: String) -> Result<String, String> {

@@ -8,6 +8,7 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,6 @@ use sha2::{Digest, Sha256};
 
 use super::disk;
 use crate::source::{MAX_FILE_BYTES, describe_io, paths};
-
-pub const JOURNAL_FOLDER: &str = ".skillkit-journal";
 
 /// Paths are from the folder that holds the journal, so that it still serves when that has moved.
 #[derive(Serialize, Deserialize)]
@@ -34,6 +33,8 @@ pub enum Effect {
     Create {
         slot: Slot,
         new: Likeness,
+        /// A file with the same bytes and a later time is one that someone else has put there since.
+        written: SystemTime,
     },
     Replace {
         slot: Slot,
@@ -45,6 +46,12 @@ pub enum Effect {
     },
     Rename {
         from: OsString,
+    },
+    Link {
+        target: OsString,
+    },
+    Unlink {
+        target: OsString,
     },
     Relink {
         before: OsString,
@@ -61,12 +68,12 @@ pub enum Effect {
 pub struct Slot(pub usize);
 
 impl Slot {
-    pub fn staged(self, home: &Path) -> PathBuf {
-        home.join(JOURNAL_FOLDER).join(format!("{}.new", self.0))
+    pub fn staged(self, journal: &Path) -> PathBuf {
+        journal.join(format!("{}.new", self.0))
     }
 
-    pub fn kept(self, home: &Path) -> PathBuf {
-        home.join(JOURNAL_FOLDER).join(format!("{}.old", self.0))
+    pub fn kept(self, journal: &Path) -> PathBuf {
+        journal.join(format!("{}.old", self.0))
     }
 }
 
@@ -92,6 +99,10 @@ impl Likeness {
     }
 }
 
+pub fn modified(path: &Path) -> io::Result<SystemTime> {
+    fs::symlink_metadata(path)?.modified()
+}
+
 impl Action {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let from = if let Effect::Rename { from } = &self.effect {
@@ -102,7 +113,13 @@ impl Action {
         [&self.path].into_iter().chain(from).map(Path::new)
     }
 
-    pub fn make(&self, home: &Path) -> io::Result<()> {
+    pub fn only_makes_a_folder(&self) -> bool {
+        matches!(self.effect, Effect::MakeFolder)
+    }
+
+    /// `journal` is the journal's own folder.
+    pub fn make(&self, journal: &Path) -> io::Result<()> {
+        let home = paths::parent(journal);
         let path = home.join(&self.path);
         match &self.effect {
             Effect::MakeFolder => fs::create_dir(path),
@@ -116,13 +133,13 @@ impl Action {
                 ..
             } => {
                 // Half of the new text would pass for someone's edit, which undoing leaves alone.
-                disk::overwrite(&path, &slot.staged(home))
-                    .inspect_err(|_| _ = disk::overwrite(&path, &slot.kept(home)))
+                disk::overwrite(&path, &slot.staged(journal))
+                    .inspect_err(|_| _ = disk::overwrite(&path, &slot.kept(journal)))
             }
             Effect::Create { slot, .. } | Effect::Replace { slot, .. } => {
-                disk::move_file(&slot.staged(home), &path)
+                disk::move_file(&slot.staged(journal), &path)
             }
-            Effect::Remove { slot } => disk::move_file(&path, &slot.kept(home)),
+            Effect::Remove { slot } => disk::move_file(&path, &slot.kept(journal)),
             // The obstacle may be at either end, and the caller names only one.
             Effect::Rename { from } => fs::rename(home.join(from), path).map_err(|error| {
                 io::Error::other(format!(
@@ -131,13 +148,21 @@ impl Action {
                     paths::display(&home.join(from))
                 ))
             }),
+            Effect::Link { target } => disk::link_to_folder(Path::new(target), &path).map_err(|error| {
+                io::Error::other(format!(
+                    "a symlink cannot be made there ({}); `skillkit install` without `--link` makes copies",
+                    describe_io(&error)
+                ))
+            }),
+            Effect::Unlink { .. } => disk::remove_link(&path),
             Effect::Relink { after, .. } => disk::relink(&path, Path::new(after)),
             Effect::SetMode { after, .. } => disk::set_mode(&path, *after),
         }
     }
 
     /// Takes the action back if it was made. Where someone else's work is in the way, says what became of it.
-    pub fn undo(&self, home: &Path) -> io::Result<Option<String>> {
+    pub fn undo(&self, journal: &Path) -> io::Result<Option<String>> {
+        let home = paths::parent(journal);
         let path = home.join(&self.path);
         let left = |why: &str| Ok(Some(format!("`{}` {why}", paths::display(&path))));
         let left_beside_old = |kept: &Path| {
@@ -161,8 +186,12 @@ impl Action {
                 fs::create_dir_all(&path)?;
                 disk::set_mode(&path, *mode)?;
             }
-            Effect::Create { slot, .. } if disk::is_taken(&slot.staged(home)) => {}
-            Effect::Create { new, .. } if new.fits(&path) => fs::remove_file(&path)?,
+            Effect::Create { slot, .. } if disk::is_taken(&slot.staged(journal)) => {}
+            Effect::Create { new, written, .. }
+                if new.fits(&path) && modified(&path)? <= *written =>
+            {
+                fs::remove_file(&path)?
+            }
             Effect::Create { .. } if disk::is_taken(&path) => {
                 return left("has changed since and was left");
             }
@@ -171,7 +200,7 @@ impl Action {
                 new,
                 in_place,
             } => {
-                let kept = slot.kept(home);
+                let kept = slot.kept(journal);
                 match (Likeness::of(&kept), new.fits(&path)) {
                     (Err(_), _) if !disk::is_taken(&kept) => {}
                     (Ok(old), _) if old.fits(&path) => {}
@@ -184,7 +213,7 @@ impl Action {
                 }
             }
             Effect::Remove { slot } => {
-                let kept = slot.kept(home);
+                let kept = slot.kept(journal);
                 if !disk::is_taken(&kept) || Likeness::of(&kept).is_ok_and(|old| old.fits(&path)) {
                     return Ok(None);
                 }
@@ -212,6 +241,15 @@ impl Action {
                     fs::rename(&path, from)?;
                 }
             }
+            Effect::Link { target }
+                if paths::link_target(&path).is_some_and(|found| found == *target) =>
+            {
+                disk::remove_link(&path)?;
+            }
+            Effect::Unlink { target } if !disk::is_taken(&path) => {
+                fs::create_dir_all(paths::parent(&path))?;
+                disk::link_to_folder(Path::new(target), &path)?;
+            }
             Effect::Relink { before, after }
                 if paths::link_target(&path).is_some_and(|target| target == *after) =>
             {
@@ -224,6 +262,8 @@ impl Action {
             }
             Effect::RemoveFolder { .. }
             | Effect::Create { .. }
+            | Effect::Link { .. }
+            | Effect::Unlink { .. }
             | Effect::Relink { .. }
             | Effect::SetMode { .. } => {}
         }

@@ -29,7 +29,10 @@ impl Batch {
         } else {
             self.changed.extend(action.paths().map(lowercase));
         }
-        self.has_relink |= matches!(action.effect, Effect::Relink { .. });
+        self.has_relink |= matches!(
+            action.effect,
+            Effect::Relink { .. } | Effect::Link { .. } | Effect::Unlink { .. }
+        );
         self.actions.push(action);
     }
 

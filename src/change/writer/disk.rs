@@ -11,14 +11,15 @@ use crate::source::{Files, paths};
 /// Flushes that wait together share one commit of the file system's own log.
 const FLUSHING_THREADS: usize = 32;
 
-#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has run bits"))]
-pub fn create_new(path: &Path, is_executable: bool) -> io::Result<fs::File> {
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
+pub fn create_new(path: &Path, is_executable: bool, is_private: bool) -> io::Result<fs::File> {
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(
-        &mut options,
-        if is_executable { 0o777 } else { 0o666 },
-    );
+    {
+        let allowed = if is_executable { 0o777 } else { 0o666 };
+        let to_whom = if is_private { 0o700 } else { 0o777 };
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, allowed & to_whom);
+    }
     options.write(true).create_new(true).open(path)
 }
 
@@ -62,6 +63,10 @@ pub fn beside(path: &Path) -> PathBuf {
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to)?;
     copy_owner(from, to);
+    // Undoing goes by this time. A read-only file cannot be opened for it, and needs none: it is only put back.
+    if let Ok(copy) = fs::OpenOptions::new().write(true).open(to) {
+        copy.set_modified(fs::metadata(from)?.modified()?)?;
+    }
     flush(to)
 }
 
@@ -78,6 +83,18 @@ pub fn relink(path: &Path, target: &Path) -> io::Result<()> {
     let beside = beside(path);
     symlink(target, &beside)?;
     fs::rename(&beside, path).inspect_err(|_| _ = fs::remove_file(&beside))
+}
+
+pub fn link_to_folder(target: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_dir(target, link)
+}
+
+pub fn remove_link(link: &Path) -> io::Result<()> {
+    // To Windows, a link to a folder is a folder.
+    fs::remove_file(link).or_else(|_| fs::remove_dir(link))
 }
 
 fn symlink(target: &Path, link: &Path) -> io::Result<()> {
@@ -181,6 +198,10 @@ mod system {
         matches!((file.metadata(), fs::metadata(path)), (Ok(open), Ok(named)) if open.ino() == named.ino())
     }
 
+    pub fn inode(found: &fs::Metadata) -> u64 {
+        found.ino()
+    }
+
     pub fn is_own(found: &fs::Metadata) -> bool {
         let me = tempfile::tempfile().and_then(|file| file.metadata());
         me.map_or(true, |me| me.uid() == found.uid())
@@ -212,6 +233,10 @@ mod system {
 
     pub fn is_still_at(_: &fs::File, path: &Path) -> bool {
         path.exists()
+    }
+
+    pub fn inode(_: &fs::Metadata) -> u64 {
+        0
     }
 
     pub fn is_own(_: &fs::Metadata) -> bool {

@@ -2,110 +2,79 @@
 //! It is there only while a plan is being written, or after that was cut short.
 
 use std::{
-    collections::BTreeSet,
-    fmt, fs,
-    io::{self, Read, Seek, Write},
+    fs,
+    io::{self, Seek, Write},
     path::{Component, Path, PathBuf},
+    time::Duration,
 };
-
-use anyhow::{Result, anyhow};
-use serde::{Deserialize, Serialize};
 
 use super::{
-    action::{Action, JOURNAL_FOLDER},
-    disk, interrupt,
+    action::Action,
+    disk,
+    log::{self, FileIdentity, LogLine, Obstacle},
+    recovery::Recovery,
 };
-use crate::source::{describe_io, paths};
+use crate::source::{describe_io, head_commit, interrupt, paths};
 
+/// The second name serves while a journal that must not be settled has the first.
+pub const FOLDERS: [&str; 2] = [".skillkit-journal", ".skillkit-journal-2"];
 const LOG_FILE: &str = "log";
-
-/// One line of the log.
-#[derive(Serialize, Deserialize)]
-enum Record {
-    /// Actions that can each be undone whether or not the others were made.
-    Batch(Vec<Action>),
-    Complete,
-}
+const LOCK_POLL: Duration = Duration::from_millis(20);
 
 pub struct Journal {
     /// The real folder that holds the journal's own. Every action is inside it.
     pub home: PathBuf,
+    pub folder: PathBuf,
     /// Locked for as long as its writer lives, which is how a later run knows that it does not.
     log: fs::File,
-}
-
-/// What became of a write that had been cut short.
-pub struct Recovery {
-    home: PathBuf,
-    was_complete: bool,
-    left: Vec<String>,
-}
-
-/// Settles any write that was cut short in one of `places`, or a folder above one.
-pub fn recover(places: &[PathBuf]) -> Result<Vec<Recovery>> {
-    let folders: BTreeSet<&Path> = places.iter().flat_map(|place| place.ancestors()).collect();
-    let is_ours = |found: fs::Metadata| found.is_dir() && disk::is_own(&found);
-    let homes = folders
-        .into_iter()
-        .filter(|home| fs::symlink_metadata(home.join(JOURNAL_FOLDER)).is_ok_and(is_ours));
-    let mut recoveries = Vec::new();
-    for home in homes {
-        let home = &paths::real(home);
-        let stuck = |error| cannot_settle(home, &error);
-        let journal = match Journal::open(home) {
-            // Its writer has just finished.
-            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-            other => other.map_err(stuck)?,
-        };
-        if journal.log.try_lock().is_ok() && journal.is_current() {
-            recoveries.extend(interrupt::held_during(|| journal.settle()).map_err(stuck)?);
-        }
-    }
-    Ok(recoveries)
-}
-
-pub fn cannot_settle(home: &Path, error: &io::Error) -> anyhow::Error {
-    anyhow!(
-        "cannot undo a write that was cut short: {}; the old text is in `{}`, and each run tries again until you \
-         remove that",
-        describe_io(error),
-        paths::display(&home.join(JOURNAL_FOLDER))
-    )
 }
 
 impl Journal {
     /// Starts a journal in `home`, once any other writer there has finished.
     pub fn begin(home: &Path) -> io::Result<Self> {
-        let folder = home.join(JOURNAL_FOLDER);
+        for name in FOLDERS {
+            if let Some(journal) = Self::begin_in(&home.join(name))? {
+                return Ok(journal);
+            }
+        }
+        Err(in_the_way(&home.join(FOLDERS[0])))
+    }
+
+    /// `None` if `folder` holds a journal that must be left as it is.
+    fn begin_in(folder: &Path) -> io::Result<Option<Self>> {
         loop {
-            match disk::create_private_folder(&folder) {
+            match disk::create_private_folder(folder) {
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
                 Err(_)
-                    if fs::symlink_metadata(&folder)
+                    if fs::symlink_metadata(folder)
                         .is_ok_and(|found| !found.is_dir() || !disk::is_own(&found)) =>
                 {
-                    return Err(io::Error::other(format!(
-                        "`{}` is in the way",
-                        paths::display(&folder)
-                    )));
+                    return Err(in_the_way(folder));
                 }
                 _ => {}
             }
-            let journal = match Self::open(home) {
+            let mut options = fs::OpenOptions::new();
+            options.read(true).write(true).create(true);
+            let mut journal = match Self::open(folder, &options) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 other => other?,
             };
             while matches!(journal.log.try_lock(), Err(fs::TryLockError::WouldBlock)) {
                 interrupt::check()?;
-                std::thread::sleep(std::time::Duration::from_millis(20));
+                std::thread::sleep(LOCK_POLL);
             }
             if !journal.is_current() {
                 continue;
             }
-            if journal.log.metadata()?.len() == 0 && fs::read_dir(&folder)?.count() == 1 {
-                // Without it, a commit after a kill would take the folder in. Staging reports a full disk.
-                _ = fs::write(folder.join(".gitignore"), "*\n");
-                return Ok(journal);
+            if journal.is_unused() {
+                if let Err(error) = journal.start() {
+                    _ = journal.remove();
+                    return Err(error);
+                }
+                return Ok(Some(journal));
+            }
+            if journal.obstacle().is_some() {
+                return Ok(None);
             }
             if let Some(recovery) = journal.settle()? {
                 return Err(io::Error::other(format!(
@@ -115,33 +84,55 @@ impl Journal {
         }
     }
 
-    fn open(home: &Path) -> io::Result<Self> {
-        let path = home.join(JOURNAL_FOLDER).join(LOG_FILE);
-        if path.is_symlink() {
-            return Err(io::Error::other("its log is a symlink"));
+    fn start(&mut self) -> io::Result<()> {
+        self.append(&LogLine::Begun {
+            log: FileIdentity::of(&self.log)?,
+            head: head_commit(&self.home),
+        })?;
+        // Without it, a commit after a kill would take the folder in.
+        fs::write(self.folder.join(".gitignore"), "*\n")
+    }
+
+    /// The journal in `folder`, if its writer had begun and is gone.
+    pub fn abandoned(folder: &Path, options: &fs::OpenOptions) -> Option<Self> {
+        let journal = Self::open(folder, options).ok()?;
+        let is_abandoned =
+            journal.log.try_lock().is_ok() && journal.is_current() && !journal.is_unused();
+        is_abandoned.then_some(journal)
+    }
+
+    fn open(folder: &Path, options: &fs::OpenOptions) -> io::Result<Self> {
+        let path = folder.join(LOG_FILE);
+        if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
+            return Err(in_the_way(&path));
         }
-        let log = fs::OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)?;
         Ok(Self {
-            home: home.to_owned(),
-            log,
+            home: paths::parent(folder).to_owned(),
+            folder: folder.to_owned(),
+            log: options.open(path)?,
         })
     }
 
     /// Whoever held the lock before may have removed the log.
     fn is_current(&self) -> bool {
-        disk::is_still_at(&self.log, &self.home.join(JOURNAL_FOLDER).join(LOG_FILE))
+        disk::is_still_at(&self.log, &self.folder.join(LOG_FILE))
+    }
+
+    fn is_unused(&self) -> bool {
+        self.log.metadata().is_ok_and(|found| found.len() == 0)
+            && fs::read_dir(&self.folder).is_ok_and(|entries| entries.count() == 1)
+    }
+
+    /// What forbids settling a journal that another run left.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        log::obstacle(&self.log, &self.home)
     }
 
     /// Records `actions`, which may be made once this returns.
     pub fn announce(&mut self, actions: Vec<Action>) -> io::Result<Vec<Action>> {
-        let record = Record::Batch(actions);
+        let record = LogLine::Batch(actions);
         self.append(&record)?;
-        Ok(if let Record::Batch(actions) = record {
+        Ok(if let LogLine::Batch(actions) = record {
             actions
         } else {
             Vec::new()
@@ -149,10 +140,10 @@ impl Journal {
     }
 
     pub fn mark_complete(&mut self) -> io::Result<()> {
-        self.append(&Record::Complete)
+        self.append(&LogLine::Complete)
     }
 
-    fn append(&mut self, record: &Record) -> io::Result<()> {
+    fn append(&mut self, record: &LogLine) -> io::Result<()> {
         let start = self.log.stream_position()?;
         let written = self
             .log
@@ -164,12 +155,12 @@ impl Journal {
 
     /// Undoes all that the log names, unless it is marked complete, and removes the journal. `None` if there was no
     /// write to settle.
-    pub fn settle(mut self) -> io::Result<Option<Recovery>> {
-        let records = self.records()?;
-        let was_complete = matches!(records.last(), Some((_, Record::Complete)));
+    pub fn settle(self) -> io::Result<Option<Recovery>> {
+        let records = log::read(&self.log)?;
+        let was_complete = matches!(records.last(), Some((_, LogLine::Complete)));
         let mut left = Vec::new();
         for (start, record) in records.iter().rev() {
-            let Record::Batch(actions) = record else {
+            let LogLine::Batch(actions) = record else {
                 break;
             };
             for action in actions.iter().rev() {
@@ -180,7 +171,7 @@ impl Journal {
             disk::forgive_unsupported(self.log.sync_all())?;
         }
         let (home, had_staged) = (self.home.clone(), self.remove()?);
-        Ok((had_staged || !records.is_empty()).then_some(Recovery {
+        Ok((had_staged || records.len() > 1).then_some(Recovery {
             home,
             was_complete,
             left,
@@ -188,7 +179,7 @@ impl Journal {
     }
 
     fn undo(&self, action: &Action) -> io::Result<Option<String>> {
-        // A journal may have come with a clone or an archive.
+        // A folder on the way may have become a symlink since.
         let is_inside = |path: &Path| {
             let is_plain = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
             let real = paths::in_real_folder(&self.home.join(path));
@@ -205,34 +196,13 @@ impl Journal {
             )));
         }
         action
-            .undo(&self.home)
+            .undo(&self.folder)
             .map_err(|error| io::Error::other(format!("{} (`{}`)", describe_io(&error), shown())))
-    }
-
-    /// Each whole line, and where it starts. The actions of a torn last line were never begun.
-    fn records(&mut self) -> io::Result<Vec<(u64, Record)>> {
-        let mut bytes = Vec::new();
-        self.log.rewind()?;
-        self.log.read_to_end(&mut bytes)?;
-        let (mut records, mut start) = (Vec::new(), 0);
-        for line in bytes
-            .split_inclusive(|&byte| byte == b'\n')
-            .filter(|line| line.ends_with(b"\n"))
-        {
-            match serde_json::from_slice(line) {
-                Ok(record) => records.push((start as u64, record)),
-                // A power cut can leave a hole where the line was to go.
-                Err(_) if line.contains(&0) && start + line.len() == bytes.len() => {}
-                Err(_) => return Err(io::Error::other("its log is damaged")),
-            }
-            start += line.len();
-        }
-        Ok(records)
     }
 
     /// Says whether the folder held more than the log.
     pub fn remove(self) -> io::Result<bool> {
-        let folder = self.home.join(JOURNAL_FOLDER);
+        let folder = self.folder.clone();
         let mut held_more = false;
         for entry in fs::read_dir(&folder)? {
             let entry = entry?;
@@ -249,31 +219,6 @@ impl Journal {
     }
 }
 
-impl Recovery {
-    /// The state of the files, now that the write is undone.
-    pub(super) fn outcome(&self) -> String {
-        if self.left.is_empty() {
-            "nothing was changed".to_owned()
-        } else {
-            format!("it was undone, but {}", self.left.join("; "))
-        }
-    }
-}
-
-impl fmt::Display for Recovery {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fate = if self.was_complete {
-            "completed"
-        } else {
-            "undone"
-        };
-        write!(
-            out,
-            "an earlier write in `{}` was interrupted, and has now been {fate}",
-            paths::display(&self.home)
-        )?;
-        self.left
-            .iter()
-            .try_for_each(|left| write!(out, "; {left}"))
-    }
+fn in_the_way(path: &Path) -> io::Error {
+    io::Error::other(format!("`{}` is in the way", paths::display(path)))
 }

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use anyhow::Result;
@@ -13,8 +13,8 @@ use crate::change::Step;
 
 /// Writes the new bytes of `step`, if it has any, to `staged`.
 pub fn stage(step: &Step, staged: PathBuf, may_go_on: MayGoOn<'_>) -> Result<Option<PathBuf>> {
-    let open = |path: &Path, is_executable| {
-        disk::create_new(path, is_executable)
+    let open = |is_executable, is_private| {
+        disk::create_new(&staged, is_executable, is_private)
             .map(|file| io::BufWriter::new(Stoppable { file, may_go_on }))
     };
     match step {
@@ -22,14 +22,15 @@ pub fn stage(step: &Step, staged: PathBuf, may_go_on: MayGoOn<'_>) -> Result<Opt
             bytes,
             is_executable,
             ..
-        } => write_all(open(&staged, *is_executable)?, bytes)?,
-        Step::Replace { after, .. } => write_all(open(&staged, false)?, after)?,
+        } => write_all(open(*is_executable, false)?, bytes)?,
+        Step::Replace { after, .. } => write_all(open(false, false)?, after)?,
         Step::Stream {
             content,
             is_executable,
+            is_private,
             ..
         } => {
-            let mut sink = open(&staged, *is_executable)?;
+            let mut sink = open(*is_executable, *is_private)?;
             content.write_to(&mut sink)?;
             sink.flush()?;
         }

@@ -48,6 +48,7 @@ fn tree_and_plan() -> (tempfile::TempDir, Plan) {
         path: root.join(name),
         content,
         is_executable: false,
+        is_private: false,
     };
     let replace = |name: &str| Step::Replace {
         path: root.join(name),
@@ -110,6 +111,17 @@ fn tree_and_plan() -> (tempfile::TempDir, Plan) {
             after: "skills/ci/skill".into(),
         };
         plan.steps.insert(0, relink);
+        std::os::unix::fs::symlink("old", root.join("going")).unwrap();
+        plan.steps.extend([
+            Step::Unlink {
+                path: root.join("going"),
+                before: "old".into(),
+            },
+            Step::Link {
+                path: root.join("links/coming"),
+                target: "../skills".into(),
+            },
+        ]);
     }
     (scratch, plan)
 }
@@ -143,7 +155,7 @@ fn assert_is_applied(root: &Path) {
         expected.replace('*', "")
     };
     assert_eq!(texts.collect::<Vec<_>>().join(" "), expected);
-    assert!(!root.join("old").exists() && !root.join(action::JOURNAL_FOLDER).exists());
+    assert!(!root.join("old").exists() && !root.join(journal::FOLDERS[0]).exists());
 }
 
 #[test]
@@ -182,7 +194,7 @@ fn after_a_kill_at_any_action_the_next_run_undoes_the_plan() {
         }
         let recoveries = recover(&[scratch.path().join("old/skill")]).unwrap();
         assert!(
-            recoveries[0].to_string().ends_with("has now been undone"),
+            recoveries[0].ends_with("has now been undone"),
             "{}",
             recoveries[0]
         );
@@ -205,15 +217,11 @@ fn a_kill_after_the_last_action_completes_the_plan_and_a_live_writer_is_left_alo
             effect: Effect::MakeFolder,
         }])
         .unwrap();
-    made[0].make(&root[0]).unwrap();
+    made[0].make(&journal.folder).unwrap();
     assert!(recover(&root).unwrap().is_empty());
     journal.mark_complete().unwrap();
     drop(journal);
-    assert!(
-        recover(&root).unwrap()[0]
-            .to_string()
-            .ends_with("has now been completed")
-    );
+    assert!(recover(&root).unwrap()[0].ends_with("has now been completed"));
     assert_eq!(snapshot(&root[0]).into_keys().collect::<Vec<_>>(), ["new"]);
 }
 
@@ -229,7 +237,7 @@ fn undoing_spares_what_was_edited_after_the_kill() {
     let root = scratch.path();
     fs::write(root.join("edit.md"), "mine").unwrap();
     fs::write(root.join("a/b/new.md"), "mine too").unwrap();
-    let said = recover(&[root.to_owned()]).unwrap()[0].to_string();
+    let said = recover(&[root.to_owned()]).unwrap().remove(0);
     assert!(
         said.contains("edit.md` has changed since") && said.contains("new.md` has changed since"),
         "{said}"

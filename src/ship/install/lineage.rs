@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use sha2::{Digest, Sha256};
 
 use super::{
     home::Home,
@@ -11,7 +10,7 @@ use super::{
 };
 use crate::{
     catalog::{SKILL_FILE, Skill, installed::Installed},
-    ship::item::hexadecimal,
+    ship::item::short_digest,
     source::{Files, paths},
     syntax::Document,
     text::words,
@@ -21,7 +20,6 @@ use crate::{
 const LIKENESS_OF_A_RENAME: f64 = 0.5;
 /// The same, where the record does not tell which skills are new, so that a sibling could be taken for it.
 const LIKENESS_AMONG_SIBLINGS: f64 = 0.8;
-const MARK_LENGTH: usize = 8;
 
 /// The copies that came from one source, by name. `None` is for one whose skill is gone.
 pub type Lineage<'a> = BTreeMap<String, Option<&'a Skill>>;
@@ -144,7 +142,7 @@ pub fn passed_over(origin: &Origin, home: &Home) -> String {
 
 /// A digest, since a project's record should not publish the contents of a private catalog.
 fn mark(origin: &Origin, skill: &Skill) -> String {
-    hexadecimal(Sha256::new_with_prefix(origin.path_of(skill)))[..MARK_LENGTH].to_owned()
+    short_digest(&origin.path_of(skill))
 }
 
 /// The neighbouring words of a skill's description and body.

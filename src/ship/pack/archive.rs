@@ -78,6 +78,7 @@ pub fn zip_together(skills: Vec<SkillFolder>) -> Result<Zipped> {
             bytes: NewBytes::Streamed(content),
             digests,
             is_executable: false,
+            is_private: false,
         },
         size,
     })

@@ -23,6 +23,10 @@ pub struct Manifest {
 pub struct Single {
     pub name: String,
     pub description: String,
+    /// A digest of the way from the manifest to the folder that was packed, which tells one catalog's archives from
+    /// another's and publishes no path. The first manifests do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub catalog: Option<String>,
     #[serde(flatten)]
     pub archive: Archive,
 }

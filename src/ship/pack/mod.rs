@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     choice::{Choice, require_distinct},
     contents::Contents,
     hazards::{Hazards, refuse_credentials, suits_windows},
+    item::short_digest,
     loading::Loading,
     portable::{self, Target},
     shipment::{Change, Remarks, Shipment, Shipped},
@@ -139,6 +140,7 @@ impl Packer<'_> {
             .clamp(1, MAX_BATCH);
         let batches: Vec<Result<_>> = chosen.par_chunks(batch).map(zip_batch).collect();
         let zipped = batches.into_iter().collect::<Result<Vec<_>>>()?;
+        let catalog = Some(self.catalog_mark());
         let mut singles = Vec::new();
         for (skill, (zipped, hazards)) in chosen.iter().zip(zipped.into_iter().flatten()) {
             self.hazards.absorb(hazards);
@@ -151,12 +153,24 @@ impl Packer<'_> {
             singles.push(Single {
                 name: skill.name.clone(),
                 description: description_of(skill).to_owned(),
+                catalog: catalog.clone(),
                 archive,
             });
         }
         self.forget_replaced();
-        // What is left is from an earlier run: it stays beside some skills, and is out of date beside all of them.
-        for gone in self.manifest.skills.extract_if(.., |_| is_whole_catalog) {
+        // What is left is from an earlier run. Only a run on the same catalog shows that a skill is gone.
+        let present: FxHashSet<&String> = self
+            .source
+            .catalog
+            .skills
+            .iter()
+            .map(|skill| &skill.name)
+            .collect();
+        let can_tell = is_whole_catalog && self.source.catalog.unreadable_folders.is_empty();
+        let is_gone = |single: &mut Single| {
+            can_tell && single.catalog == catalog && !present.contains(&single.name)
+        };
+        for gone in self.manifest.skills.extract_if(.., is_gone) {
             let path = self.folder.join(&gone.archive.file);
             self.update
                 .remove(path.clone(), &gone.archive.sha256, &self.folder)?;
@@ -165,6 +179,11 @@ impl Packer<'_> {
         }
         self.manifest.skills.extend(singles);
         Ok(())
+    }
+
+    fn catalog_mark(&self) -> String {
+        let packed = paths::real(&self.source.catalog.scope.named[0]);
+        short_digest(&paths::relative(&paths::real(&self.folder), &packed))
     }
 
     fn bundle(&mut self, name: &str, chosen: &[&Skill], choice: &Choice) -> Result<()> {

@@ -4,11 +4,15 @@ use std::path::Path;
 
 use crate::{
     catalog::{SKILL_FILE, Skill},
-    ship::{contents::Contents, source::Source},
+    ship::{contents::Contents, item::Item, source::Source},
     source::{Spanned, paths},
+    text::phrasing::thousands,
 };
 
 const RESERVED_WORDS: [&str; 2] = ["claude", "anthropic"];
+const MAX_FILES: usize = 200;
+/// Of the files as they are unpacked.
+const MAX_MEGABYTES: u64 = 30;
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub fn warnings(source: &Source, skill: &Skill, contents: &Contents) -> Vec<String> {
@@ -60,6 +64,22 @@ pub fn warnings(source: &Source, skill: &Skill, contents: &Contents) -> Vec<Stri
             _ => continue,
         };
         refused.push((source.display(&skill.folder.join(name)), what.to_owned()));
+    }
+    let folder = source.display(&skill.folder);
+    if contents.len() > MAX_FILES {
+        let what = format!(
+            "more than {MAX_FILES} files, and this skill has {}; merge or remove some",
+            thousands(contents.len())
+        );
+        refused.push((folder.clone(), what));
+    }
+    let bytes: u64 = contents.values().map(Item::size).sum();
+    if bytes > MAX_MEGABYTES << 20 {
+        let what = format!(
+            "more than {MAX_MEGABYTES} MB, and this skill's files hold {} MB; remove the largest",
+            bytes.div_ceil(1 << 20)
+        );
+        refused.push((folder, what));
     }
     refused
         .into_iter()

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM wait while a plan is being written, and end the program at once at any other time.
+//! Ctrl-C and SIGTERM wait while a plan is being written or a judge is running, and end the program at once at any other time.
 
 use std::{
     io,

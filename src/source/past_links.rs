@@ -1,0 +1,120 @@
+//! Symlinks as a commit had them. The overlay holds only files, so a link that has changed, or whose target has, is laid
+//! over the disk as the files that it led to.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    Encoding, Files, NoHistory, PathKind, SourceFile,
+    history::{blobs, git},
+    paths,
+    tracked::fields,
+};
+
+/// As many links in a row as Linux follows.
+const MAX_HOPS: usize = 40;
+
+/// Lays the symlinks that `commit` has below `root` over `files`, which holds its other files already. `altered` is all
+/// that differs from that commit. Returns the paths that read differently for it.
+pub(super) fn lay_over(
+    files: &mut Files,
+    root: &Path,
+    commit: &str,
+    altered: &BTreeSet<PathBuf>,
+) -> Result<Vec<PathBuf>, NoHistory> {
+    if altered.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (links, past) = (links_at(root, commit)?, files.clone());
+    let mut laid = Vec::new();
+    for link in links.keys() {
+        let (target, is_redirected) = follow(link, &links, altered);
+        // A link to a folder around it would show itself without end.
+        if link.starts_with(&target) {
+            continue;
+        }
+        let mut shown = Vec::new();
+        if is_redirected {
+            add_files_at(&past, &target, &mut shown);
+        } else {
+            let from_target = altered.range(target.clone()..);
+            shown.extend(
+                from_target
+                    .take_while(|path| path.starts_with(&target))
+                    .cloned(),
+            );
+        }
+        for path in &shown {
+            let through_link = paths::rebase(path, &target, link);
+            if past.kind(path) == Some(PathKind::File) {
+                let (text, encoding) = match past.read(path) {
+                    Ok(file) => (file.text.clone(), file.encoding),
+                    Err(_) => (String::new(), Encoding::Utf8),
+                };
+                files.put(SourceFile::new(through_link.clone(), text, encoding));
+                files.set_run_bit(through_link.clone(), !past.lacks_run_bit(path));
+            } else {
+                files.hide(through_link.clone());
+            }
+            laid.push(through_link);
+        }
+    }
+    Ok(laid)
+}
+
+/// Each symlink below `root`, and the path that it names.
+fn links_at(root: &Path, commit: &str) -> Result<BTreeMap<PathBuf, PathBuf>, NoHistory> {
+    let (mut links, mut names) = (Vec::new(), Vec::new());
+    for entry in fields(&git(root, &["ls-tree", "-r", "-z", commit], "")?) {
+        if let Some((blob, name)) = entry
+            .strip_prefix("120000 blob ")
+            .and_then(|rest| rest.split_once('\t'))
+        {
+            links.push(paths::resolve(root, Path::new(name)));
+            names.push(blob.to_owned());
+        }
+    }
+    let mut targets = BTreeMap::new();
+    for (link, bytes) in links.into_iter().zip(blobs(root, &names)?) {
+        let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
+        let target = paths::resolve(
+            paths::parent(&link),
+            Path::new(&*String::from_utf8_lossy(&bytes)),
+        );
+        targets.insert(link, target);
+    }
+    Ok(targets)
+}
+
+/// Where `link` led in the end, and whether a link on the way has been changed or removed since.
+fn follow(
+    link: &Path,
+    links: &BTreeMap<PathBuf, PathBuf>,
+    altered: &BTreeSet<PathBuf>,
+) -> (PathBuf, bool) {
+    let (mut path, mut is_redirected) = (link.to_owned(), false);
+    for _ in 0..MAX_HOPS {
+        let Some((hop, target)) = path
+            .ancestors()
+            .find_map(|above| links.get_key_value(above))
+        else {
+            break;
+        };
+        is_redirected |= altered.contains(hop);
+        path = paths::rebase(&path, hop, target);
+    }
+    (path, is_redirected)
+}
+
+fn add_files_at(files: &Files, path: &Path, found: &mut Vec<PathBuf>) {
+    let Ok(listing) = files.list(path) else {
+        return found.push(path.to_owned());
+    };
+    for entry in listing.entries() {
+        if entry.kind != PathKind::Folder || !entry.is_symlink {
+            add_files_at(files, &path.join(&entry.name), found);
+        }
+    }
+}
