@@ -18,5 +18,5 @@ mkdir "$SCRATCH/bin"
 ln -s "$SKILLKIT" "$SCRATCH/bin/skillkit"
 cp -R "$REPO/fixtures/valid" "$SCRATCH/project"
 # Namespaces of their own cut the editor and the browser off from the network, and end them with the test.
-PATH=$SCRATCH/bin:$PATH HOME=$SCRATCH unshare --map-root-user --net --pid --kill-child --mount-proc \
+HOME=$SCRATCH SHELL=/bin/sh unshare --map-root-user --net --pid --kill-child --mount-proc \
     bash -c 'ip link set lo up && node test/editor.mjs "$@"' test "$SCRATCH" "$(command -v chromium)"

@@ -42,6 +42,8 @@ async function until(what, isSo) {
 
 async function startEditor() {
   write("data/User/settings.json", JSON.stringify(USER_SETTINGS));
+  // VS Code takes PATH from a login shell.
+  write(".profile", `PATH='${home}/bin':$PATH\n`);
   const folders = [`--user-data-dir=${home}/data`, `--extensions-dir=${home}/extensions`];
   // Unpacked by hand, because `--install-extension` never ends in this build of code-server.
   execFileSync("python3", ["-m", "zipfile", "-e", "dist/skillkit.vsix", `${home}/unpacked`]);
