@@ -42,6 +42,20 @@ pub fn catalog(root: &Path, count: usize) -> Result<()> {
     Ok(())
 }
 
+/// The folder of each skill under `root`, one a line.
+pub fn list_of_skills(root: &Path) -> Result<String> {
+    let mut list = String::new();
+    for file in files_under(&root.join("skills"))? {
+        if file.ends_with("SKILL.md") {
+            list += &format!(
+                "{}\n",
+                file.strip_prefix(root)?.with_file_name("").display()
+            );
+        }
+    }
+    Ok(list)
+}
+
 fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries: Vec<_> = WalkDir::new(folder)
         .sort_by_file_name()

@@ -12,12 +12,13 @@ use anyhow::{Context, Result};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use crate::measure::median;
+use crate::{measure::median, repository::Repository};
 
 const EDITS: usize = 41;
 
-pub fn one_edit(skillkit: &Path, root: &Path) -> Result<Duration> {
-    let skill = root.join("skills/review/code-review-hardening-0/SKILL.md");
+pub fn one_edit(skillkit: &Path, repository: &Repository) -> Result<Duration> {
+    let root = &repository.root;
+    let skill = root.join(&repository.changed_skill).join("SKILL.md");
     let (uri, text) = (
         format!("file://{}", skill.display()),
         fs::read_to_string(&skill)?,

@@ -1,35 +1,60 @@
-//! `cargo bench -- [FOLDER…]` compares skillkit with agnix, with an earlier skillkit, and with merely reading the files.
+//! `cargo bench -- [FOLDER…]` times every command, and prints the tables of docs/performance.md.
 
 mod copies;
 mod editor;
 mod measure;
+mod repository;
 
 use std::{
-    ffi::OsStr,
+    fs,
     path::{Path, PathBuf},
     process::Command,
-    time::Duration,
 };
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
-use measure::Cost;
-
-/// 49 and 490 copies of each bundled skill.
-const SIZES: [usize; 2] = [2_009, 20_090];
+use measure::Job;
+use repository::Repository;
 
 /// Every file but assets, which is all that skillkit reads and a little more.
-const READ_FLOOR: &str =
-    "find . -type f ! -path */.git/* ! -path */assets/* ! -path */templates/* -exec cat {} +";
+const FIND_AND_CAT: &str =
+    ". -path ./.git -prune -o -type f ! -path */assets/* ! -path */templates/* -exec cat {} +";
 
-/// A process this short varies more from run to run.
-const ROUNDS_FOR_ONE_SKILL: usize = 201;
+/// Each command, and whether it writes. `PROFILE` is the catalog's, and `SKILL` is the folder of one of its skills.
+/// The first is the one that the others are compared with.
+const COMMANDS: [(&str, bool); 18] = [
+    ("validate --profile PROFILE", false),
+    ("validate", false),
+    ("validate --profile PROFILE --since HEAD~1", false),
+    ("validate --profile PROFILE --staged", false),
+    ("validate --profile PROFILE --fix", true),
+    ("validate --profile PROFILE --unsafe-fixes", true),
+    ("audit --profile PROFILE", false),
+    ("audit --profile PROFILE --since HEAD~1", false),
+    ("sync", true),
+    ("new a-new-skill --profile PROFILE", true),
+    ("move SKILL a-new-name", true),
+    ("init", true),
+    ("route why is the build failing", false),
+    ("install SKILL --force", true),
+    ("list", false),
+    ("pack SKILL --force --profile PROFILE --output dist", true),
+    ("curate", true),
+    ("intake", true),
+];
 
 #[derive(Parser)]
 struct Arguments {
-    /// Real catalogs to measure too, under `standard`
+    /// Real folders of skills to measure too, under `standard`
     folders: Vec<PathBuf>,
+    /// The tables to make
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "peer,commands,checks,editor,growth"
+    )]
+    tables: Vec<Table>,
     /// How often each command is timed
     #[arg(long, default_value_t = 9)]
     rounds: usize,
@@ -39,122 +64,188 @@ struct Arguments {
     /// The peer's binary, from `pip install agnix`
     #[arg(long, default_value = "agnix")]
     agnix: PathBuf,
-    /// An earlier skillkit, to compare with on one skill and one edit
-    #[arg(long)]
-    earlier: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Table {
+    /// `validate` against agnix, and against merely reading the files
+    Peer,
+    /// Each command against `validate`
+    Commands,
+    /// `validate` with twenty house rules against none
+    Checks,
+    /// One keystroke in the language server
+    Editor,
+    /// Each command on ten times the skills
+    Growth,
+}
+
+struct Bench {
+    arguments: Arguments,
+    scratch: tempfile::TempDir,
+    /// By title: 41 and 2,009 copies of the bundled skills, then the real folders.
+    catalogs: Vec<(String, Repository)>,
+}
+
 fn main() -> Result<()> {
-    let arguments = Arguments::parse();
-    let scratch = tempfile::tempdir()?;
-    let roots = SIZES.map(|size| scratch.path().join(size.to_string()));
-    for (root, size) in roots.iter().zip(SIZES) {
-        copies::catalog(root, size)?;
-    }
-    // Writing them back to the disk would take a core from the first commands.
-    _ = Command::new("sync").status();
-    println!(
-        "| Catalog | `validate` | `find` and `cat` | agnix | agnix ÷ `validate` |\n|---|---|---|---|---|"
-    );
-    against_peer(&arguments, "2,009 copies, `catalog`", &roots[0], "catalog")?;
-    for folder in &arguments.folders {
-        against_peer(
-            &arguments,
-            &format!("{}, `standard`", folder.display()),
-            folder,
-            "standard",
-        )?;
-    }
-    growth(&arguments, &roots)?;
-    let alone = scratch.path().join("1");
-    copies::catalog(&alone, 1)?;
-    arguments.earlier.as_deref().map_or(Ok(()), |earlier| {
-        against_earlier(&arguments, earlier, &alone, &roots[0])
-    })
-}
-
-fn against_peer(arguments: &Arguments, title: &str, root: &Path, profile: &str) -> Result<()> {
-    let mut commands = vec![
-        command(&arguments.skillkit, &["validate", "--profile", profile]),
-        READ_FLOOR.split(' ').map(OsStr::new).collect(),
-    ];
-    if Command::new(&arguments.agnix)
-        .arg("--version")
-        .output()
-        .is_ok()
-    {
-        commands.push(command(&arguments.agnix, &["."]));
-    }
-    let jobs: Vec<_> = commands
-        .into_iter()
-        .map(|command| (root, command))
-        .collect();
-    let costs = measure::in_turns(&jobs, arguments.rounds)?;
-    let of_peer = costs.get(2).map_or("not installed |".to_owned(), |peer| {
-        format!("{peer} | {:.1}", peer.time.div_duration_f64(costs[0].time))
-    });
-    println!("| {title} | {} | {} | {of_peer} |", costs[0], costs[1]);
-    Ok(())
-}
-
-fn growth(arguments: &Arguments, roots: &[PathBuf; 2]) -> Result<()> {
-    println!(
-        "\n| Command | 2,009 copies | 20,090 copies | Times the time | Times the memory |\n|---|---|---|---|---|"
-    );
-    for name in ["validate", "audit", "sync"] {
-        let jobs = roots
-            .each_ref()
-            .map(|root| (root.as_path(), command(&arguments.skillkit, &[name])));
-        let costs = measure::in_turns(&jobs, arguments.rounds)?;
-        let (few, many): (&Cost, &Cost) = (&costs[0], &costs[1]);
-        let memory = few
-            .peak_kib
-            .zip(many.peak_kib)
-            .map(|(few, many)| format!("{:.1}", many as f64 / few as f64));
-        let time = many.time.div_duration_f64(few.time);
-        println!(
-            "| `{name}` | {few} | {many} | {time:.1} | {} |",
-            memory.unwrap_or_default()
-        );
-    }
-    Ok(())
-}
-
-fn against_earlier(
-    arguments: &Arguments,
-    earlier: &Path,
-    alone: &Path,
-    crowd: &Path,
-) -> Result<()> {
-    println!("\n| Work | Now | Earlier | Now ÷ earlier |\n|---|---|---|---|");
-    let row = |work: &str, now: Duration, then: Duration| {
-        println!(
-            "| {work} | {now:.2?} | {then:.2?} | {:.2} |",
-            now.div_duration_f64(then)
-        );
-    };
-    let binaries = [arguments.skillkit.as_path(), earlier];
-    let costs = measure::in_turns(
-        &binaries.map(|binary| (alone, command(binary, &["validate"]))),
-        ROUNDS_FOR_ONE_SKILL,
-    )?;
-    row("`validate` on one skill", costs[0].time, costs[1].time);
-    let mut edits = [Vec::new(), Vec::new()];
-    for _ in 0..arguments.rounds {
-        for (binary, times) in binaries.iter().zip(&mut edits) {
-            times.push(editor::one_edit(binary, crowd)?);
+    let bench = Bench::prepare(Arguments::parse())?;
+    for table in &bench.arguments.tables {
+        match table {
+            Table::Peer => bench.against_peer()?,
+            Table::Commands => bench.each_command()?,
+            Table::Checks => bench.house_rules()?,
+            Table::Editor => bench.keystroke()?,
+            Table::Growth => bench.growth()?,
         }
     }
-    let [now, then] = edits.map(measure::median);
-    row("One edit in `lsp`, among 2,009 skills", now, then);
     Ok(())
 }
 
-fn command<'a>(program: &'a Path, words: &[&'a str]) -> Vec<&'a OsStr> {
-    std::iter::once(program.as_os_str())
-        .chain(words.iter().copied().map(OsStr::new))
-        .collect()
+impl Bench {
+    fn prepare(arguments: Arguments) -> Result<Self> {
+        let scratch = tempfile::TempDir::with_prefix("bench-")?;
+        let mut catalogs = Vec::new();
+        for count in [41, 2_009] {
+            let repository = copies_in(scratch.path().join(count.to_string()), count)?;
+            catalogs.push((format!("{count} copies"), repository));
+        }
+        for (number, folder) in arguments.folders.iter().enumerate() {
+            let root = scratch.path().join(format!("real-{number}"));
+            let repository = Repository::with_copy_of(folder, root)?;
+            catalogs.push((folder.display().to_string(), repository));
+        }
+        flush_to_disk()?;
+        Ok(Self {
+            arguments,
+            scratch,
+            catalogs,
+        })
+    }
+
+    fn large_copies(&self) -> &Repository {
+        &self.catalogs[1].1
+    }
+
+    fn job(&self, repository: &Repository, (command, writes): (&str, bool)) -> Job {
+        let command = command
+            .replace("PROFILE", repository.profile)
+            .replace("SKILL", &repository.changed_skill);
+        Job::new(&repository.root, &self.arguments.skillkit, &command).writes(writes)
+    }
+
+    fn against_peer(&self) -> Result<()> {
+        print_header(&[
+            "Catalog",
+            "`validate`",
+            "`find` and `cat`",
+            "agnix",
+            "agnix ÷ `validate`",
+        ]);
+        for (title, repository) in &self.catalogs {
+            let jobs = [
+                self.job(repository, COMMANDS[0]),
+                Job::new(&repository.root, Path::new("find"), FIND_AND_CAT),
+                Job::new(&repository.root, &self.arguments.agnix, "."),
+            ];
+            let costs = measure::in_turns(&jobs, self.arguments.rounds)?;
+            let (ours, reading, peer) = (&costs[0], &costs[1], &costs[2]);
+            println!(
+                "| {title} | {ours} | {reading} | {peer} | {:.1} |",
+                peer.times(ours)
+            );
+        }
+        Ok(())
+    }
+
+    fn each_command(&self) -> Result<()> {
+        for (title, repository) in &self.catalogs {
+            print_header(&["Command", title, "÷ `validate`"]);
+            let jobs = COMMANDS.map(|command| self.job(repository, command));
+            let costs = measure::in_turns(&jobs, self.arguments.rounds)?;
+            for ((command, _), cost) in COMMANDS.iter().zip(&costs) {
+                println!("| `{command}` | {cost} | {:.1} |", cost.times(&costs[0]));
+            }
+        }
+        Ok(())
+    }
+
+    fn house_rules(&self) -> Result<()> {
+        let checked = copies_in(self.scratch.path().join("checked"), 2_009)?;
+        fs::write(
+            checked.root.join("skillkit.toml"),
+            include_str!("twenty-checks.toml"),
+        )?;
+        fs::write(
+            checked.root.join("LIST.txt"),
+            copies::list_of_skills(&checked.root)?,
+        )?;
+        flush_to_disk()?;
+        let jobs =
+            [self.large_copies(), &checked].map(|repository| self.job(repository, COMMANDS[0]));
+        let costs = measure::in_turns(&jobs, self.arguments.rounds)?;
+        print_header(&["`validate` on 2009 copies", "With twenty checks", "Ratio"]);
+        println!(
+            "| {} | {} | {:.2} |",
+            costs[0],
+            costs[1],
+            costs[1].times(&costs[0])
+        );
+        Ok(())
+    }
+
+    fn keystroke(&self) -> Result<()> {
+        print_header(&["Catalog", "One edit in `lsp`"]);
+        for (title, repository) in &self.catalogs {
+            let time = editor::one_edit(&self.arguments.skillkit, repository)?;
+            println!("| {title} | {time:.1?} |");
+        }
+        Ok(())
+    }
+
+    fn growth(&self) -> Result<()> {
+        let tenfold = copies_in(self.scratch.path().join("tenfold"), 20_090)?;
+        flush_to_disk()?;
+        print_header(&[
+            "Command",
+            "20090 copies",
+            "Times the time of 2009",
+            "Times the memory",
+        ]);
+        for command in COMMANDS {
+            let jobs =
+                [self.large_copies(), &tenfold].map(|repository| self.job(repository, command));
+            // Runs this long vary little.
+            let costs = measure::in_turns(&jobs, self.arguments.rounds.div_ceil(3))?;
+            let (few, many) = (&costs[0], &costs[1]);
+            let memory = many.peak_kib as f64 / few.peak_kib as f64;
+            println!(
+                "| `{}` | {many} | {:.1} | {memory:.1} |",
+                command.0,
+                many.times(few)
+            );
+        }
+        Ok(())
+    }
+}
+
+fn copies_in(root: PathBuf, count: usize) -> Result<Repository> {
+    copies::catalog(&root, count)?;
+    Repository::start(root, "catalog")
+}
+
+/// Writing new files back to the disk would take a core from the first commands.
+fn flush_to_disk() -> Result<()> {
+    Command::new("sync").status()?;
+    Ok(())
+}
+
+fn print_header(columns: &[&str]) {
+    println!(
+        "\n| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }
