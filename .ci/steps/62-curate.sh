@@ -21,8 +21,8 @@ echo '{"dependencies": {"react": "19"}}' >"$project/package.json"
 expect 'Project: web-app' '^HIGH: +react19-test-patterns ' '^LOW: +pytest-coverage ' '^MED: +git-commit '
 
 echo '{"dependencies": {"react": "^18.3.1", "@qdrant/js-client-rest": "1"}}' >"$project/package.json"
-expect '^MED: +react19-test-patterns ' '^MED: +anti-ui-slop ' '^LOW: +shopify-review-triage ' '^HIGH: +qdrant-scaling '
+expect '^MED: +react19-test-patterns ' '^MED: +anti-ui-slop ' '^MED: +shopify-review-triage ' '^MED: +qdrant-scaling .*resembles @qdrant/'
 
 rm "$project/package.json"
 printf 'apache-airflow\npytest\n' >"$project/requirements.txt"
-expect 'Project: data-pipeline' '^LOW: +react19-test-patterns ' '^HIGH: +pytest-coverage ' '^LOW: +qdrant-scaling ' '^MED: +git-commit '
+expect 'Project: data-pipeline' '^LOW: +react19-test-patterns ' '^HIGH: +pytest-coverage ' '^MED: +qdrant-scaling .*could not tell' '^MED: +git-commit '

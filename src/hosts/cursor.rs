@@ -88,7 +88,7 @@ pub(super) fn description(file: &SkillFile<'_>) -> Listed {
     {
         return Listed::of(alone.get("description"));
     }
-    match meant::description(file)
+    match meant::stated_text(file, "description")
         .flatten()
         .filter(|text| !text.trim().is_empty())
     {

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 pub use facts::{HostFacts, ListingFacts, SearchFacts};
 pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS};
 pub use loader::{
-    Fate, Fault, Location, SkillFile, Subject, Verdict, meant::is_cut_short, verdict,
+    Fate, Fault, Location, SkillFile, Subject, Verdict,
+    meant::{is_cut_short, stated_text},
+    verdict,
 };
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,

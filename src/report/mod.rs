@@ -4,16 +4,12 @@ pub mod audit;
 mod azure;
 pub mod baseline;
 mod concise;
-pub mod conflicts;
-pub mod curate;
 mod excerpt;
-
 mod github;
 mod gitlab;
 mod human;
 pub mod inert;
 pub mod installed;
-pub mod intake;
 pub mod json;
 mod junit;
 pub mod manual;
@@ -29,7 +25,7 @@ use clap::ValueEnum;
 
 pub use human::{Style, diagnostics};
 pub use mentions::mentions;
-pub use summary::{silenced, summary};
+pub use summary::{problems, silenced, summary};
 
 use crate::check::Outcome;
 
@@ -52,6 +48,13 @@ pub enum Format {
     Junit,
     /// A GitLab Code Quality report
     Gitlab,
+}
+
+/// `--format` for a command that has only these two.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum HumanOrJson {
+    Human,
+    Json,
 }
 
 pub fn render(outcome: &Outcome, format: Format, style: Style) -> String {

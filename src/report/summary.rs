@@ -83,7 +83,7 @@ fn totals(outcome: &Outcome) -> String {
 }
 
 /// "no problems", "1 error and 2 warnings".
-pub(super) fn problems(outcome: &Outcome) -> String {
+pub fn problems(outcome: &Outcome) -> String {
     let mut found = Vec::new();
     for severity in [Severity::Error, Severity::Warning] {
         match outcome.count(severity) {

@@ -1,6 +1,30 @@
-//! The mechanical part of three skills, each behind one command.
+//! The mechanical part of three skills. Each has one command, with its own arguments and reports.
 
 pub mod conflicts;
 pub mod curate;
 pub mod intake;
-pub mod stack;
+mod stack;
+
+/// What a workflow's command has for the terminal. It is printed even if the command then fails.
+#[derive(Default)]
+pub struct Printout {
+    /// For stdout, with users' text made harmless already.
+    pub result: String,
+    /// Lines for stderr.
+    pub notes: Vec<String>,
+    /// Whether the result holds an error that fails the run.
+    pub has_errors: bool,
+}
+
+impl Printout {
+    fn warn<'a>(&mut self, warnings: impl IntoIterator<Item = &'a String>) {
+        for warning in warnings {
+            self.notes.push(format!("warning: {warning}"));
+        }
+    }
+}
+
+/// `text` with a plain space for each no-break or other special one, which pasted text brings.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ")
+}

@@ -50,8 +50,8 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
             "Direct High false specs/001-orders/spec.md:13 specs/004-support/spec.md:13",
             "Priority Medium false specs/001-orders/spec.md:5 specs/004-support/spec.md:7",
             "DataModel Medium false specs/001-orders/spec.md:28 specs/004-support/spec.md:27",
-            "Tenant High true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "RBAC Medium true specs/001-orders/spec.md:15 specs/004-support/spec.md:14",
+            "Tenant Medium true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "Retention Medium true specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
             "Flow Medium true specs/001-orders/spec.md:16 specs/004-support/spec.md:15",
             "Versioning Medium true specs/001-orders/spec.md:19 specs/004-support/spec.md:18",
@@ -196,7 +196,7 @@ fn decisions_come_from_a_constitution_or_the_named_file() {
         adr,
         [
             "Medium adr.md:2 specs/004-support/spec.md:22",
-            "High adr.md:1 specs/004-support/spec.md:17"
+            "Medium adr.md:1 specs/004-support/spec.md:17"
         ]
     );
     project.write(
@@ -292,6 +292,19 @@ DataModel false | - A lead's stage MUST be one of new, won. | - Lead stage is ne
 RBAC false | **Viewers**;- Cannot delete posts | - Viewers MUST be able to delete posts.
 Priority false | - Split bills MUST work. (Priority: P1) | - [P3] Split bills MUST work.
 AcrossSpecs | - Logs MUST be kept for one year. | - System MUST retain logs for 12 months.
+AcrossSpecs | - Admins MUST be alerted after 3 failures. | - After 3 failures, admins MUST be alerted.
+AcrossSpecs | - If a card expires the system shall warn its owner. | - System MUST warn its owner if a card expires.
+AcrossSpecs | - System MUST log the reason and email the buyer. | - System MUST email the buyer and log the reason.
+AcrossSpecs | - System MUST send it to admins within 5 minutes. | - System MUST send it within 5 minutes to admins.
+Direct false | - When a cart is empty, users MUST NOT pay. | - Users MUST pay when a cart is empty.
+Direct true | - It MUST send mail to admins and texts to guests. | - It MUST send mail to guests and texts to admins.
+Direct true | - Refunds MUST be paid before goods arrive. | - After goods arrive, refunds MUST be paid.
+WithinSpec | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: No | - It MUST work.
+nothing | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: Yes | - It MUST work.
+nothing | - Admin sessions MUST end after 30 minutes.;## Clarifications;- Q: How long is a cart kept? → A: 30 minutes | - It MUST work.
+DataModel false | ## Entities;- **Tier**: one of free, pro | ## Entities;- **Tier**: One of free, pro or team.
+DataModel true | ## Entities;- **Order**: Has a state (new, paid, sent) | ## Entities;- **Order**: Has a status (new, paid)
+nothing | ## Entities;- **Web Session**: Has a state (open, shut, idle) | ## Entities;- **Chat Session**: Has a status (open, shut)
 Direct true | - System MUST allow moves to savings. | - System MUST allow moves from savings.
 nothing | ### Admin requirements;- Can delete posts | ### Guest requirements;- Cannot delete posts
 nothing | **Viewers**;- Cannot delete posts | **Editors**;- Can delete posts
@@ -390,5 +403,57 @@ fn a_requirement_stays_text_in_the_reports() {
         ![written, run.stdout]
             .iter()
             .any(|page| page.contains('\u{1b}') || page.contains("##["))
+    );
+}
+
+#[test]
+fn specs_in_other_languages_get_one_warning_an_index_and_exact_duplicates() {
+    let project = Project::empty();
+    let spanish = "# Pedidos\n\n## Requisitos\n\n- El sistema MUST permitir que un cliente cancele su pedido en línea.\n\
+        - El sistema MUST permitir que un cliente edite su pedido en línea.\n";
+    project
+        .write("001-a/spec.md", spanish)
+        .write("002-b/spec.md", spanish.replace("edite", "repita"))
+        .write(
+            "003-c/spec.md",
+            "## 要件\n\n- 注文を印刷できる\n- 注文を検索できる\n",
+        );
+    let json = project.run(&["conflicts", "--format", "json"]).json();
+    assert_eq!(
+        (
+            &json["summary"]["conflicts"],
+            &json["summary"]["duplicates"]
+        ),
+        (&json!(0), &json!(1))
+    );
+    let run = project.run(&["conflicts"]);
+    assert_eq!(run.stderr.matches("not in English").count(), 1, "{run:?}");
+    assert!(
+        run.stdout
+            .contains("- 003 — n/a — n/a — \"注文を検索できる\" — "),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_index_names_a_subject_and_an_action_only_where_the_grammar_shows_them() {
+    let project = Project::empty();
+    project.write(
+        "1/spec.md",
+        "## Requirements\n\n- Lazy load components\n- System MUST retain audit logs for 30 days.\n\
+         - System MUST allow guests to print a receipt.\n- When it rains, roofs MUST NOT be opened.\n",
+    );
+    let report = project.run(&["conflicts"]).stdout;
+    let lines = report
+        .lines()
+        .filter_map(|line| line.strip_prefix("- 1 — ")?.split(" — n/a — [").next());
+    assert_eq!(
+        lines.collect::<Vec<_>>(),
+        [
+            "n/a — n/a — \"Lazy load components\"",
+            "audit logs — retain — required, 30 days",
+            "guests — print — allowed",
+            "roofs — be opened — forbidden"
+        ]
     );
 }

@@ -67,12 +67,7 @@ impl Keys<'_> {
 
     /// Like [`Self::get`], for a parser that honours the merge key `<<`.
     pub fn get_merged(&self, key: &str) -> Option<&Node> {
-        self.get(key).or_else(|| {
-            let merged = self.get("<<")?;
-            std::iter::once(merged)
-                .chain(merged.items())
-                .find_map(|map| map.value_of(key))
-        })
+        self.get(key).or_else(|| self.get("<<")?.inherited(key))
     }
 
     /// The fault that a host finds if it expands every alias.

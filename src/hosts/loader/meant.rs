@@ -38,7 +38,7 @@ pub fn difference(file: &SkillFile<'_>, listed: &str) -> Option<Fault> {
     }) {
         return None;
     }
-    let Some(meant) = description(file)? else {
+    let Some(meant) = stated_text(file, "description")? else {
         let reason = "`description` is not text";
         return Some(Fault::new(
             Subject::Key("description"),
@@ -80,15 +80,14 @@ pub fn difference(file: &SkillFile<'_>, listed: &str) -> Option<Fault> {
     )
 }
 
-/// `None` where the file states no description; `Some(None)` where it states one that is not text.
-pub fn description(file: &SkillFile<'_>) -> Option<Option<String>> {
+/// What the author wrote for `key`, even in frontmatter that is not valid YAML. `None` where the file has no such
+/// key; `Some(None)` where its value is not text.
+pub fn stated_text(file: &SkillFile<'_>, key: &str) -> Option<Option<String>> {
     if let Some(known) = file.frontmatter {
-        return known
-            .get("description")
-            .map(|pair| text_of(&file.text, &pair.value));
+        return known.get(key).map(|pair| text_of(&file.text, &pair.value));
     }
     // The YAML as a whole may be broken by another key, so this one is read alone.
-    let entry = typed_entry(&file.text, "description")?;
+    let entry = typed_entry(&file.text, key)?;
     let root = yaml::parse(entry, Span::new(0, entry.len()))
         .ok()
         .and_then(|parsed| parsed.root);
@@ -100,9 +99,7 @@ pub fn description(file: &SkillFile<'_>) -> Option<Option<String>> {
         Some([pair]) => text_of(entry, &pair.value),
         _ => {
             let lenient = Dialect::JsYaml.parse(entry).ok();
-            let text = lenient
-                .as_ref()
-                .and_then(|keys| keys.get("description")?.as_str());
+            let text = lenient.as_ref().and_then(|keys| keys.get(key)?.as_str());
             Some(text.map_or(as_typed(entry.split_once(':')?.1), str::to_owned))
         }
     })

@@ -178,6 +178,18 @@ impl Node {
         Some(&self.get(key)?.value)
     }
 
+    /// Like [`Self::value_of`], for a reader that honours the merge key `<<`.
+    pub fn merged_value(&self, key: &str) -> Option<&Self> {
+        self.value_of(key)
+            .or_else(|| self.value_of("<<")?.inherited(key))
+    }
+
+    /// What this value of a `<<`, a map or a list of maps, gives for `key`.
+    pub fn inherited(&self, key: &str) -> Option<&Self> {
+        let mut maps = std::iter::once(self).chain(self.items());
+        maps.find_map(|map| map.merged_value(key))
+    }
+
     pub fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
     }

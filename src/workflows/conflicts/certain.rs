@@ -5,48 +5,48 @@ use rustc_hash::FxHashMap;
 
 use super::{
     finding::{Clash, ConflictType},
-    reading::{Claim, Footing, Side},
-    statement::Section,
+    parsed::{Compared, Demand, HeadingRelation},
+    statement::SpecPart,
 };
 use crate::text::{Force, Role, WordClass};
 
 /// A shorter sentence, among others, leans on them for its meaning: "The default is 5".
-const FEWEST_WORDS_AMONG_OTHERS: usize = 5;
+const MIN_WORDS_AMONG_OTHERS: usize = 5;
 /// Each number costs one look-up of the whole sentence.
-const MOST_NUMBERS: usize = 8;
+const MAX_NUMBERS: usize = 8;
 /// So many values in one frame and one file are the rows of a table.
-const FEWEST_ROWS: usize = 3;
-const HALF_THE_WORDS: f32 = 0.5;
+const MIN_TABLE_ROWS: usize = 3;
+const MIN_SHARED_WORDS: f32 = 0.5;
 
-type Said<'a> = (Side<'a>, &'a Claim);
+type Said<'a> = (Compared<'a>, &'a Demand);
 
-pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
+pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     // Each frame, and the place of the number that is left out of it.
     let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<Said<'_>>>::default();
     for &side in sides {
-        let fewest = if side.reading.claims.len() == 1 {
+        let fewest = if side.parsed.demands.len() == 1 {
             1
         } else {
-            FEWEST_WORDS_AMONG_OTHERS
+            MIN_WORDS_AMONG_OTHERS
         };
-        for claim in side
-            .reading
-            .first_claims()
+        for demand in side
+            .parsed
+            .first_demands()
             .iter()
-            .filter(|claim| claim.core.len() >= fewest)
+            .filter(|demand| demand.core.len() >= fewest)
         {
-            let numbers = claim
+            let numbers = demand
                 .words()
                 .enumerate()
                 .filter(|(_, word)| word.class == WordClass::Number);
             for slot in numbers
-                .take(MOST_NUMBERS)
+                .take(MAX_NUMBERS)
                 .map(|(slot, _)| Some(slot))
                 .chain([None])
             {
-                let mut keys = claim.keys();
+                let mut keys = demand.keys();
                 slot.into_iter().for_each(|slot| keys[slot] = "");
-                frames.entry((keys, slot)).or_default().push((side, claim));
+                frames.entry((keys, slot)).or_default().push((side, demand));
             }
         }
     }
@@ -54,7 +54,7 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
     for ((_, slot), said) in frames.into_iter().filter(|(_, said)| said.len() > 1) {
         let in_files = said.chunk_by(|a, b| a.0.statement.is_beside(b.0.statement));
         let said: Vec<Said<'_>> = in_files
-            .filter(|rows| slot.is_none() || rows.len() < FEWEST_ROWS)
+            .filter(|rows| slot.is_none() || rows.len() < MIN_TABLE_ROWS)
             .flatten()
             .copied()
             .collect();
@@ -70,11 +70,13 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
 }
 
 fn of_force((a, x): Said<'_>, (b, y): Said<'_>) -> Option<Clash> {
-    let is_preference = [x, y].iter().any(|claim| claim.force == Force::Recommended);
+    let is_preference = [x, y]
+        .iter()
+        .any(|demand| demand.force == Force::Recommended);
     let mut clash = (x.force != y.force).then(|| Clash::between(a, b))?;
-    clash.says = [x, y].map(|claim| claim.force.name().to_owned());
+    clash.says = [x, y].map(|demand| demand.force.name().to_owned());
     clash.is_preference = is_preference && !x.force.opposes(y.force);
-    Some(clash.doubted(
+    Some(clash.potential_if(
         !x.force.opposes(y.force),
         "one asks more firmly than the other, and both can be met",
     ))
@@ -96,8 +98,8 @@ fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
     }
     let mut clash = Clash::between(a, b);
     clash.says = [
-        a.reading.spell([own]).concat(),
-        b.reading.spell([theirs]).concat(),
+        a.parsed.spell([own]).concat(),
+        b.parsed.spell([theirs]).concat(),
     ];
     let amount = |key: &str| key.split(' ').next()?.parse::<f64>().ok();
     let is_ceiling = follows.is_some_and(|word| word.key.starts_with('<'));
@@ -106,52 +108,52 @@ fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
 }
 
 /// `clash`, as far as the places of its two sides let it stand.
-fn placed(clash: Clash, a: Side<'_>, b: Side<'_>) -> Option<Clash> {
+fn placed(clash: Clash, a: Compared<'_>, b: Compared<'_>) -> Option<Clash> {
     let examples = [a, b].map(|side| side.statement.section.is_example());
-    let footing = a.footing(b);
+    let relation = a.relation(b);
     if a.at == b.at
-        || footing == Footing::Apart
+        || relation == HeadingRelation::Apart
         || (examples == [true; 2] && a.statement.is_beside(b.statement))
     {
         return None;
     }
-    let says_more = [a, b].iter().any(|side| side.reading.claims.len() > 1)
-        && a.reading.terms.likeness(&b.reading.terms) < HALF_THE_WORDS;
-    let clash = clash.doubted(
+    let says_more = [a, b].iter().any(|side| side.parsed.demands.len() > 1)
+        && a.parsed.terms.likeness(&b.parsed.terms) < MIN_SHARED_WORDS;
+    let clash = clash.potential_if(
         says_more,
         "their other sentences differ, and may tell two cases apart",
     );
-    let clash = clash.doubted(
-        footing == Footing::Unsure,
+    let clash = clash.potential_if(
+        relation == HeadingRelation::Unsure,
         "they stand under two headings, which may be two cases",
     );
-    Some(clash.doubted(
+    Some(clash.potential_if(
         examples.contains(&true),
         "one of them describes a single case",
     ))
 }
 
 /// Statements that ask for one thing, and are marked with two priorities.
-pub fn priorities(sides: &[Side<'_>]) -> Vec<Clash> {
+pub fn priorities(sides: &[Compared<'_>]) -> Vec<Clash> {
     let mut first = FxHashMap::default();
     let mut clashes = Vec::new();
     // A scenario has its story's priority, but is no capability.
     for &side in sides
         .iter()
-        .filter(|side| side.statement.section != Section::Scenario)
+        .filter(|side| side.statement.section != SpecPart::Scenario)
     {
         let Some(priority) = side.statement.priority else {
             continue;
         };
-        let (earlier, its_priority) = *first.entry(side.reading.gist()).or_insert((side, priority));
-        if its_priority != priority && earlier.footing(side) != Footing::Apart {
+        let (earlier, its_priority) = *first.entry(side.parsed.gist()).or_insert((side, priority));
+        if its_priority != priority && earlier.relation(side) != HeadingRelation::Apart {
             clashes.push(reprioritised(earlier, side));
         }
     }
     clashes
 }
 
-pub fn reprioritised(a: Side<'_>, b: Side<'_>) -> Clash {
+pub fn reprioritised(a: Compared<'_>, b: Compared<'_>) -> Clash {
     let says = [a, b].map(|side| format!("P{}", side.statement.priority.unwrap_or_default()));
     Clash::over(&a.statement.text, says, [a, b]).of_kind(ConflictType::Priority)
 }

@@ -1,17 +1,24 @@
 //! Groups the statements that say the same, each group under the one to keep.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap, path::Path};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    reading::{Footing, Side, is_plain},
-    statement::Section,
+    parsed::{
+        Compared, Demand, HeadingRelation, ParsedStatement, is_conjunction, is_plain,
+        question_and_answer,
+    },
+    statement::SpecPart,
 };
-use crate::text::{Comparison, phrasing::counted, plain_words};
+use crate::text::{Comparison, Force, Word, WordClass, Wording, phrasing::counted, plain_words};
 
 /// With fewer words, an item without an id takes its meaning from the list that it is in.
-const FEWEST_WORDS: usize = 3;
+const MIN_WORDS: usize = 3;
+/// These keep the work for each statement constant.
+const MAX_CANDIDATES: usize = 32;
+const MAX_REORDERED_WORDS: usize = 60;
+const MAX_SHARED_EDGE: usize = 2;
 
 /// One requirement that is stated more than once.
 pub struct Duplicate {
@@ -23,7 +30,7 @@ pub struct Duplicate {
 }
 
 impl Duplicate {
-    fn of(sources: Vec<usize>, sides: &[Side<'_>]) -> Self {
+    fn of(sources: Vec<usize>, sides: &[Compared<'_>]) -> Self {
         let kept = sides[sources[0]].statement;
         let mut statements = sources.iter().map(|&at| sides[at].statement);
         let is_within_spec = statements
@@ -58,49 +65,15 @@ impl Duplicate {
     }
 }
 
-pub fn find(sides: &[Side<'_>]) -> Vec<Duplicate> {
-    let mut order: Vec<Side<'_>> = sides
-        .iter()
-        .copied()
-        .filter(|&side| could_be_merged(side))
-        .collect();
-    order.sort_by_key(|side| {
-        (
-            side.statement.section,
-            std::cmp::Reverse(side.reading.terms.len()),
-        )
-    });
-    let (mut by_claims, mut by_label) = (FxHashMap::default(), FxHashMap::default());
+pub fn find(sides: &[Compared<'_>]) -> Vec<Duplicate> {
+    let mut order = sides.to_vec();
+    order.retain(|&side| could_be_merged(side));
+    // The statement to keep comes before its repeats.
+    order.sort_by_key(|side| (side.statement.section, Reverse(side.parsed.terms.len())));
+    let mut originals = Originals::default();
     let mut groups = BTreeMap::<usize, Vec<usize>>::new();
     for side in order {
-        let same = *by_claims.entry(side.reading.gist()).or_insert(side);
-        let label = side.reading.label.as_ref();
-        let fuller = label.map(|label| {
-            *by_label
-                .entry((side.statement.path(), label))
-                .or_insert(side)
-        });
-        let kept = if same.at == side.at {
-            fuller.filter(|&fuller| is_abridged(side, fuller))
-        } else {
-            Some(same)
-        };
-        let is_mergeable = |kept: &Side<'_>| {
-            let has_two_labels = label
-                .zip(kept.reading.label.as_ref())
-                .is_some_and(|(a, b)| a != b);
-            let has_two_priorities = side
-                .statement
-                .priority
-                .zip(kept.statement.priority)
-                .is_some_and(|(a, b)| a != b);
-            kept.at != side.at
-                && kept.footing(side) == Footing::Same
-                && !has_two_labels
-                && !has_two_priorities
-        };
-        if let Some(kept) = kept.filter(is_mergeable) {
-            by_claims.insert(side.reading.gist(), kept);
+        if let Some(kept) = originals.find_or_add(side) {
             groups
                 .entry(kept.at)
                 .or_insert_with(|| vec![kept.at])
@@ -113,30 +86,206 @@ pub fn find(sides: &[Side<'_>]) -> Vec<Duplicate> {
         .collect()
 }
 
+/// The statements so far that repeat no other, filed by each way in which a later one may repeat them.
+#[derive(Default)]
+struct Originals<'a> {
+    /// Those that are not in English, by their text without spaces.
+    by_text: FxHashMap<String, Compared<'a>>,
+    /// By their words in alphabetical order.
+    by_words: FxHashMap<Vec<&'a str>, Vec<Compared<'a>>>,
+    by_label: FxHashMap<(&'a Path, &'a str), Compared<'a>>,
+    /// The requirements of each spec, by each word that they have.
+    requirements: FxHashMap<&'a Path, FxHashMap<&'a str, Vec<Compared<'a>>>>,
+}
+
+impl<'a> Originals<'a> {
+    /// The earlier statement that `side` repeats. If there is none, `side` becomes an original.
+    fn find_or_add(&mut self, side: Compared<'a>) -> Option<Compared<'a>> {
+        let Compared {
+            statement, parsed, ..
+        } = side;
+        if !statement.is_english {
+            let text = statement.text.trim_end_matches(['.', '。']).to_lowercase();
+            let first = *self.by_text.entry(text.replace(' ', "")).or_insert(side);
+            return is_mergeable(side, first).then_some(first);
+        }
+        let mut words: Vec<&str> = parsed.words().map(|word| word.key.as_str()).collect();
+        words.sort_unstable();
+        let anagrams = self.by_words.get(&words).into_iter().flatten().copied();
+        let same = anagrams
+            .take(MAX_CANDIDATES)
+            .find(|&other| says_the_same(side, other) && is_mergeable(side, other));
+        let label = parsed
+            .label
+            .as_deref()
+            .map(|label| (statement.path(), label));
+        let fuller = label.and_then(|label| self.by_label.get(&label)).copied();
+        let fuller =
+            fuller.filter(|&fuller| is_abridged(side, fuller) && is_mergeable(side, fuller));
+        if let Some(original) = same.or(fuller).or_else(|| self.requirement_behind(side)) {
+            return Some(original);
+        }
+        if let Some(label) = label {
+            self.by_label.entry(label).or_insert(side);
+        }
+        if statement.section == SpecPart::Requirement {
+            let by_word = self.requirements.entry(statement.path()).or_default();
+            for term in parsed.terms.iter() {
+                by_word.entry(&term.stem).or_default().push(side);
+            }
+        }
+        self.by_words.entry(words).or_default().push(side);
+        None
+    }
+
+    /// The requirement of its own spec that a clarification repeats.
+    fn requirement_behind(&self, side: Compared<'a>) -> Option<Compared<'a>> {
+        let statement = side.statement;
+        let (question, answer) = question_and_answer(&statement.text)
+            .filter(|_| statement.section == SpecPart::Clarification)?;
+        let (question, answer) = (Wording::of(question), Wording::of(answer));
+        // The answer's rarest word leads to the fewest candidates. A bare "yes" leaves only the question's.
+        let rarest = |wording: &Wording| {
+            let keys = wording.meaningful().map(|word| word.key.as_str());
+            let holders = keys.filter_map(|key| self.requirements.get(statement.path())?.get(key));
+            holders.min_by_key(|holders| holders.len())
+        };
+        let candidates = rarest(&answer).or_else(|| rarest(&question))?;
+        candidates
+            .iter()
+            .copied()
+            .take(MAX_CANDIDATES)
+            .find(|requirement| is_answered_by(&question, &answer, requirement.parsed))
+    }
+}
+
+fn is_mergeable(side: Compared<'_>, kept: Compared<'_>) -> bool {
+    let labels = side.parsed.label.as_ref().zip(kept.parsed.label.as_ref());
+    let priorities = side.statement.priority.zip(kept.statement.priority);
+    kept.at != side.at
+        && kept.relation(side) == HeadingRelation::Same
+        && labels.is_none_or(|(a, b)| a == b)
+        && priorities.is_none_or(|(a, b)| a == b)
+}
+
+fn says_the_same(a: Compared<'_>, b: Compared<'_>) -> bool {
+    let (own, theirs) = (&a.parsed.demands, &b.parsed.demands);
+    own.len() == theirs.len()
+        && own
+            .iter()
+            .zip(theirs)
+            .all(|(x, y)| x.force == y.force && is_reordering(x, y))
+}
+
+/// Whether two sentences are equal, or would be if two neighbouring parts of one changed places: the sides of an
+/// "and" or an "or", or a phrase such as "within 5 minutes" and what stands beside it.
+fn is_reordering(a: &Demand, b: &Demand) -> bool {
+    let (own, theirs) = (a.keys(), b.keys());
+    if own == theirs || own.len() != theirs.len() || own.len() > MAX_REORDERED_WORDS {
+        return own == theirs;
+    }
+    let start = own.iter().zip(&theirs).take_while(|(x, y)| x == y).count();
+    let same_ending = own
+        .iter()
+        .rev()
+        .zip(theirs.iter().rev())
+        .take_while(|(x, y)| x == y);
+    let end = own.len() - same_ending.count();
+    let opens_phrase = |at: usize| {
+        let word = &a.core[at].0;
+        !word.is_open_class() && !is_conjunction(word)
+    };
+    // Words that both parts start or end with count as unchanged above, so the parts may reach further out.
+    let spans = (start.saturating_sub(MAX_SHARED_EDGE)..=start)
+        .flat_map(|from| (end..=own.len().min(end + MAX_SHARED_EDGE)).map(move |to| (from, to)));
+    for (from, to) in spans {
+        for cut in from + 1..to {
+            let (first, rest) = (&own[from..cut], &own[cut..to]);
+            let is_swap = if is_conjunction(&a.core[cut].0) {
+                theirs[from..to] == [&rest[1..], &rest[..1], first].concat()
+            } else {
+                opens_phrase(from)
+                    && opens_phrase(cut)
+                    && theirs[from..to] == [rest, first].concat()
+            };
+            if is_swap {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether `requirement` has every word of the `answer`, with its numbers in the same order and the same negation,
+/// and most words of the `question`.
+fn is_answered_by(question: &Wording, answer: &Wording, requirement: &ParsedStatement) -> bool {
+    let full = &requirement.wording;
+    let said: Vec<&Word> = answer
+        .meaningful()
+        .filter(|word| {
+            word.class != WordClass::Modal
+                && !word.is_light()
+                && !answer.spelling(word).eq_ignore_ascii_case("yes")
+        })
+        .collect();
+    let mut numbers = full
+        .words()
+        .iter()
+        .filter(|word| word.class == WordClass::Number);
+    let mut own_numbers = said.iter().filter(|word| word.class == WordClass::Number);
+    let is_forbidden = requirement
+        .demands
+        .iter()
+        .any(|demand| demand.force == Force::Forbidden);
+    let agrees = match said
+        .iter()
+        .position(|word| word.class == WordClass::Negation)
+    {
+        Some(0) => is_forbidden,
+        Some(_) => true,
+        None => !is_forbidden,
+    };
+    let asked: Vec<&Word> = question
+        .meaningful()
+        .filter(|word| word.is_open_class() && !word.is_light())
+        .collect();
+    let missing = asked.iter().filter(|word| !full.has(&word.key)).count();
+    // The shorter the answer, the more it is the question that says what it is about.
+    let may_miss = if said.len() < MIN_WORDS {
+        0
+    } else {
+        asked.len() / 2
+    };
+    said.iter().all(|word| full.has(&word.key))
+        && own_numbers.all(|own| numbers.any(|number| number.key == own.key))
+        && agrees
+        && missing <= may_miss
+}
+
 /// A spec may repeat a decision, a scenario is there to restate its requirement, and each entity needs its own fields.
 fn could_be_merged(
-    Side {
-        statement, reading, ..
-    }: Side<'_>,
+    Compared {
+        statement, parsed, ..
+    }: Compared<'_>,
 ) -> bool {
-    let is_field = statement.section == Section::Entity && !statement.is_title;
-    let is_whole = statement.id.is_some() || reading.terms.len() >= FEWEST_WORDS;
+    let is_field = statement.section == SpecPart::Entity && !statement.is_title;
+    let is_whole = statement.id.is_some() || parsed.terms.len() >= MIN_WORDS;
     !statement.is_decision()
         && !statement.section.is_example()
         && !is_field
         && is_whole
-        && !reading.claims.is_empty()
+        && !parsed.demands.is_empty()
 }
 
 /// Whether `short` is `full` with some detail left out. Under one label in one spec, that is a draft left behind;
 /// anywhere else, the missing word may be the point.
-fn is_abridged(short: Side<'_>, full: Side<'_>) -> bool {
+fn is_abridged(short: Compared<'_>, full: Compared<'_>) -> bool {
     const ONE_FRAME: f32 = 0.75;
-    let comparison = Comparison::of(&short.reading.wording, &full.reading.wording);
+    let comparison = Comparison::of(&short.parsed.wording, &full.parsed.wording);
     let adds_nothing = short
-        .reading
+        .parsed
         .words()
-        .all(|word| full.reading.wording.has(&word.key));
+        .all(|word| full.parsed.wording.has(&word.key));
     let lacks_only_detail =
         comparison.only_right().all(is_plain) && comparison.only_left().next().is_none();
     comparison.frame >= ONE_FRAME

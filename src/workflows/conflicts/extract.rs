@@ -1,9 +1,14 @@
 //! Picks the statements out of a spec or a file of decisions.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{
+    language::{is_english, is_in_other_script},
     markers::{self, split_id, split_priority, trim_marks},
-    passages::{Passage, passages},
-    statement::{Section, Statement},
+    passages::{SpecPassage, passages},
+    statement::{SpecPart, SpecStatement},
 };
 use crate::{
     source::Span,
@@ -20,21 +25,21 @@ const IGNORED: &[&str] = &[
     "integration tests", "manual testing",
 ];
 
-const SECTIONS: [(&[&str], Section); 8] = [
-    (&["entities", "data model", "glossary"], Section::Entity),
-    (&["edge cases"], Section::EdgeCase),
-    (&["clarifications"], Section::Clarification),
-    (&["assumptions"], Section::Assumption),
+const SECTIONS: [(&[&str], SpecPart); 8] = [
+    (&["entities", "data model", "glossary"], SpecPart::Entity),
+    (&["edge cases"], SpecPart::EdgeCase),
+    (&["clarifications"], SpecPart::Clarification),
+    (&["assumptions"], SpecPart::Assumption),
     (
         &["success", "measurable outcomes"],
-        Section::SuccessCriterion,
+        SpecPart::SuccessCriterion,
     ),
     (
         &["requirements", "constraints", "business rules"],
-        Section::Requirement,
+        SpecPart::Requirement,
     ),
-    (&["acceptance"], Section::Scenario),
-    (&["scenarios", "user stories"], Section::Story),
+    (&["acceptance"], SpecPart::Scenario),
+    (&["scenarios", "user stories"], SpecPart::Story),
 ];
 
 /// Labels of paragraphs that explain a statement rather than make one.
@@ -50,18 +55,18 @@ const COMMENTARY: &[&str] = &[
 ];
 
 /// With fewer words, a heading such as "Must have" names a group of requirements and is not one.
-const FEWEST_WORDS_IN_HEADING: usize = 4;
-const LONGEST_NAME: usize = 60;
+const MIN_WORDS_IN_HEADING: usize = 4;
+const MAX_NAME_BYTES: usize = 60;
 /// A lead-in and its items are one statement when no item is longer, in bytes, and there are no more of them.
-const LONGEST_VALUE: usize = 40;
-const MOST_PARTS: usize = 24;
+const MAX_VALUE_BYTES: usize = 40;
+const MAX_PARTS: usize = 24;
 
 /// What a heading says about all that is under it.
 #[derive(Clone)]
-struct Context {
+struct HeadingScope {
     level: u8,
     /// None in an ignored section.
-    section: Option<Section>,
+    section: Option<SpecPart>,
     priority: Option<u8>,
     /// The heading's text, unless it only names a part of a spec.
     owner: Option<String>,
@@ -70,7 +75,8 @@ struct Context {
 struct Extractor<'a> {
     document: &'a Document,
     feature: Option<&'a str>,
-    statements: Vec<Statement>,
+    is_english: bool,
+    statements: Vec<SpecStatement>,
     /// The lead-ins that are in force, each after its list depth.
     lead_ins: Vec<(usize, String)>,
     /// The id in a heading whose requirement follows it.
@@ -78,27 +84,33 @@ struct Extractor<'a> {
 }
 
 /// The statements of a spec, or with no `feature`, of a file of decisions.
-pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> {
+pub fn statements(document: &Document, feature: Option<&str>) -> Vec<SpecStatement> {
     let passages = passages(document.markdown());
     let is_bare_list = !passages
         .iter()
         .skip(1)
         .any(|passage| matches!(passage.kind, BlockKind::Heading(_)));
     let in_spec = if is_bare_list {
-        Section::Requirement
+        SpecPart::Requirement
     } else {
-        Section::Other
+        SpecPart::Other
     };
-    let section = feature.map_or(Section::Decision, |_| in_spec);
-    let mut open = vec![Context {
+    let section = feature.map_or(SpecPart::Decision, |_| in_spec);
+    let mut open = vec![HeadingScope {
         level: 0,
         section: Some(section),
         priority: None,
         owner: None,
     }];
+    // Headings are left out, since a template may bring English ones to any spec.
+    let body = passages
+        .iter()
+        .filter(|passage| !matches!(passage.kind, BlockKind::Heading(_)));
+    let prose: Vec<&str> = body.map(|passage| passage.prose.as_str()).collect();
     let mut extractor = Extractor {
         document,
         feature,
+        is_english: is_english(&prose.join("\n")),
         statements: Vec::new(),
         lead_ins: Vec::new(),
         heading_id: None,
@@ -108,7 +120,7 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> 
         rest = after;
         if let BlockKind::Heading(level) = passage.kind {
             open.retain(|outer| outer.level < level);
-            let outer = Context {
+            let outer = HeadingScope {
                 level,
                 ..open[open.len() - 1].clone()
             };
@@ -128,7 +140,7 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<Statement> 
 }
 
 /// The part of a spec that `heading` names, and whose it is: "admin" for "Admin requirements".
-fn section_named(heading: &str) -> Option<(Section, Option<String>)> {
+fn section_named(heading: &str) -> Option<(SpecPart, Option<String>)> {
     let key = heading_key(heading);
     let find = |phrases: &[&str]| {
         phrases
@@ -140,7 +152,7 @@ fn section_named(heading: &str) -> Option<(Section, Option<String>)> {
         .find_map(|&(phrases, section)| Some((find(phrases)?, section)))?;
     let whose = key[..found.start].trim_matches(|c: char| !c.is_alphabetic());
     let is_owner =
-        section == Section::Requirement && !whose.is_empty() && !whose.contains("functional");
+        section == SpecPart::Requirement && !whose.is_empty() && !whose.contains("functional");
     Some((section, is_owner.then(|| whose.to_owned())))
 }
 
@@ -152,10 +164,15 @@ fn is_ignored(heading: &str, is_part: bool) -> bool {
 }
 
 impl Extractor<'_> {
-    fn heading(&mut self, heading: &Passage, next: Option<&Passage>, outer: Context) -> Context {
+    fn heading(
+        &mut self,
+        heading: &SpecPassage,
+        next: Option<&SpecPassage>,
+        outer: HeadingScope,
+    ) -> HeadingScope {
         (self.lead_ins, self.heading_id) = (Vec::new(), None);
         let (priority, title) = split_priority(&heading.text);
-        let context = Context {
+        let context = HeadingScope {
             priority: priority.or(outer.priority),
             ..outer
         };
@@ -166,27 +183,27 @@ impl Extractor<'_> {
             return context;
         };
         let story = story_title(&title)
-            .or((priority.is_some() && section == Section::Story).then_some(&title));
+            .or((priority.is_some() && section == SpecPart::Story).then_some(&title));
         if let Some(story) = story.filter(|_| self.feature.is_some()) {
             if !markers::is_placeholder(story) {
                 self.push(
                     heading.span,
-                    Section::Story,
+                    SpecPart::Story,
                     story.to_owned(),
                     context.priority,
                 )
                 .is_title = true;
             }
-            return Context {
-                section: Some(Section::Story),
+            return HeadingScope {
+                section: Some(SpecPart::Story),
                 owner: None,
                 ..context
             };
         }
         let id = split_id(&title);
         let has_body = next.is_some_and(|next| !matches!(next.kind, BlockKind::Heading(_)));
-        let is_rule = has_modal(&title) && word_count(&title) >= FEWEST_WORDS_IN_HEADING;
-        if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= Section::Requirement)
+        let is_rule = has_modal(&title) && word_count(&title) >= MIN_WORDS_IN_HEADING;
+        if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= SpecPart::Requirement)
         {
             self.take(heading, heading.span, &heading.text, &context);
             return context;
@@ -194,21 +211,21 @@ impl Extractor<'_> {
         match (id, section_named(&title).filter(|_| self.feature.is_some())) {
             (Some((id, name)), _) => {
                 self.heading_id = Some(id.to_owned());
-                Context {
+                HeadingScope {
                     owner: Some(name.to_owned()),
                     ..context
                 }
             }
-            _ if is_ignored(&title, context.level <= 2) => Context {
+            _ if is_ignored(&title, context.level <= 2) => HeadingScope {
                 section: None,
                 ..context
             },
-            (None, Some((named, owner))) => Context {
+            (None, Some((named, owner))) => HeadingScope {
                 section: Some(named),
                 owner,
                 ..context
             },
-            (None, None) => Context {
+            (None, None) => HeadingScope {
                 owner: Some(title),
                 ..context
             },
@@ -216,7 +233,12 @@ impl Extractor<'_> {
     }
 
     /// Takes `passage`, and says how many of those `after` it were a part of it.
-    fn passage(&mut self, passage: &Passage, after: &[Passage], context: &Context) -> usize {
+    fn passage(
+        &mut self,
+        passage: &SpecPassage,
+        after: &[SpecPassage],
+        context: &HeadingScope,
+    ) -> usize {
         let Some(section) = context.section else {
             return 0;
         };
@@ -232,7 +254,7 @@ impl Extractor<'_> {
             || (passage.is_bold_line && !has_modal(&text) && !text.ends_with('.'));
         if is_lead_in
             || passage.depth > 0
-            || section == Section::Entity && passage.kind == BlockKind::Paragraph
+            || section == SpecPart::Entity && passage.kind == BlockKind::Paragraph
         {
             self.lead_ins.retain(|&(depth, _)| depth < passage.depth);
         }
@@ -252,11 +274,11 @@ impl Extractor<'_> {
             .trim();
         let label = name.to_lowercase();
         let is_commentary = COMMENTARY.contains(&label.as_str())
-            && (section != Section::Entity || passage.depth == 0);
+            && (section != SpecPart::Entity || passage.depth == 0);
         let is_name =
-            name.len() <= LONGEST_NAME && name.starts_with(char::is_uppercase) && !is_commentary;
+            name.len() <= MAX_NAME_BYTES && name.starts_with(char::is_uppercase) && !is_commentary;
         let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || bold.is_some());
-        let is_entity = section == Section::Entity && opens_entity;
+        let is_entity = section == SpecPart::Entity && opens_entity;
         let is_left_out = self
             .lead_ins
             .iter()
@@ -281,31 +303,32 @@ impl Extractor<'_> {
 
     fn take(
         &mut self,
-        passage: &Passage,
+        passage: &SpecPassage,
         span: Span,
         text: &str,
-        context: &Context,
-    ) -> Option<&mut Statement> {
+        context: &HeadingScope,
+    ) -> Option<&mut SpecStatement> {
         let text = markers::settled(text)?;
         let (id, text) =
             split_id(&text).map_or((None, &*text), |(id, rest)| (Some(id.to_owned()), rest));
         let id = id.or(self.heading_id.take());
         let (own_priority, text) = split_priority(text);
         let section = match context.section? {
-            Section::Decision => Section::Decision,
+            SpecPart::Decision => SpecPart::Decision,
             _ if text.starts_with("Given ") && find_phrase(&text, "then").next().is_some() => {
-                Section::Scenario
+                SpecPart::Scenario
             }
-            Section::Other | Section::Story | Section::Entity if id.is_some() => {
-                Section::Requirement
+            SpecPart::Other | SpecPart::Story | SpecPart::Entity if id.is_some() => {
+                SpecPart::Requirement
             }
             section => section,
         };
         // In running text, only a modal verb tells a requirement from a remark.
         let is_narrative = match section {
-            Section::Other => true,
-            Section::Story => !text.starts_with("As a"),
-            Section::Decision | Section::Entity | Section::Scenario => false,
+            _ if !self.is_english => id.is_none() && passage.kind != BlockKind::Item,
+            SpecPart::Other => true,
+            SpecPart::Story => !text.starts_with("As a"),
+            SpecPart::Decision | SpecPart::Entity | SpecPart::Scenario => false,
             _ => id.is_none() && passage.kind != BlockKind::Item && !text.contains('?'),
         };
         let is_open_question = text.ends_with('?') && text.matches(['?', '.']).count() == 1;
@@ -318,7 +341,7 @@ impl Extractor<'_> {
         let lead_ins = self.lead_ins.iter().map(|(_, lead_in)| lead_in);
         let mut owners: Vec<String> = context.owner.iter().chain(lead_ins).cloned().collect();
         // Above an entity's name, a heading only groups entities.
-        if section == Section::Entity && !self.lead_ins.is_empty() && context.owner.is_some() {
+        if section == SpecPart::Entity && !self.lead_ins.is_empty() && context.owner.is_some() {
             owners.remove(0);
         }
         let statement = self.push(span, section, text, own_priority.or(context.priority));
@@ -329,15 +352,16 @@ impl Extractor<'_> {
     fn push(
         &mut self,
         span: Span,
-        section: Section,
+        section: SpecPart,
         text: String,
         priority: Option<u8>,
-    ) -> &mut Statement {
-        self.statements.push_mut(Statement {
+    ) -> &mut SpecStatement {
+        self.statements.push_mut(SpecStatement {
             place: self.document.at(span),
             feature: self.feature.map(str::to_owned),
             section,
             id: None,
+            is_english: self.is_english && !is_in_other_script(&text),
             text,
             owners: Vec::new(),
             is_title: false,
@@ -348,16 +372,22 @@ impl Extractor<'_> {
 }
 
 /// The passages that finish `passage`: short items after a colon, an answer, or a scenario's steps.
-fn parts<'a>(passage: &Passage, after: &'a [Passage], section: Section) -> &'a [Passage] {
-    let after = &after[..after.len().min(MOST_PARTS)];
+fn parts<'a>(
+    passage: &SpecPassage,
+    after: &'a [SpecPassage],
+    section: SpecPart,
+) -> &'a [SpecPassage] {
+    let after = &after[..after.len().min(MAX_PARTS)];
     let nested = after
         .iter()
         .take_while(|next| next.depth > passage.depth && next.kind == BlockKind::Item)
         .count();
-    let is_value = |item: &Passage| {
-        item.span.len() <= LONGEST_VALUE && split_id(&item.text).is_none() && !has_modal(&item.text)
+    let is_value = |item: &SpecPassage| {
+        item.span.len() <= MAX_VALUE_BYTES
+            && split_id(&item.text).is_none()
+            && !has_modal(&item.text)
     };
-    let is_entity = section == Section::Entity && passage.depth == 1;
+    let is_entity = section == SpecPart::Entity && passage.depth == 1;
     let len = if passage.text.starts_with("Given ") {
         after.iter().take_while(|next| is_step(next)).count()
     } else if passage.text.ends_with('?') {
@@ -378,7 +408,7 @@ fn parts<'a>(passage: &Passage, after: &'a [Passage], section: Section) -> &'a [
     &after[..len]
 }
 
-fn is_step(passage: &Passage) -> bool {
+fn is_step(passage: &SpecPassage) -> bool {
     !matches!(passage.kind, BlockKind::Heading(_))
         && ["When ", "Then ", "And "]
             .iter()
@@ -387,13 +417,7 @@ fn is_step(passage: &Passage) -> bool {
 
 /// The title in "User Story 2 - Title".
 fn story_title(heading: &str) -> Option<&str> {
-    let rest = ["User Story ", "User story ", "Story ", "US"]
-        .iter()
-        .find_map(|lead| heading.strip_prefix(lead))?;
-    let numbered = rest
-        .trim_start_matches('-')
-        .strip_prefix(|c: char| c.is_ascii_digit())?;
-    Some(trim_marks(
-        numbered.trim_start_matches(char::is_alphanumeric),
-    ))
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(User [Ss]tory |Story |US)-*[0-9][[:alnum:]]*").unwrap());
+    Some(trim_marks(&heading[NUMBER.find(heading)?.end()..]))
 }

@@ -1,13 +1,13 @@
 //! A clash as a detector finds it, and the conflict that a report shows, with severity and advice.
 
 use super::{
-    reading::{Side, is_plain},
-    statement::Statement,
+    parsed::{Compared, is_plain},
+    statement::SpecStatement,
 };
 use crate::text::{Comparison, Word, phrasing::clip};
 
-const LONGEST_QUOTE: usize = 80;
-const LONGEST_SUBJECT: usize = 5;
+const MAX_QUOTE_CHARACTERS: usize = 80;
+const MAX_SUBJECT_WORDS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
@@ -65,13 +65,13 @@ impl ConflictType {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
+pub enum ConflictSeverity {
     High,
     Medium,
     Low,
 }
 
-impl Severity {
+impl ConflictSeverity {
     pub const ALL: [Self; 3] = [Self::High, Self::Medium, Self::Low];
 
     pub fn name(self) -> &'static str {
@@ -102,20 +102,20 @@ pub struct Clash {
 
 impl Clash {
     /// A firm clash in whatever words `a` and `b` differ.
-    pub fn between(a: Side<'_>, b: Side<'_>) -> Self {
-        let comparison = Comparison::of(&a.reading.wording, &b.reading.wording);
+    pub fn between(a: Compared<'_>, b: Compared<'_>) -> Self {
+        let comparison = Comparison::of(&a.parsed.wording, &b.parsed.wording);
         let differences = match comparison.differences[..] {
             [] => [small_differences(a, b), small_differences(b, a)],
             _ => [
-                a.reading.spell(comparison.only_left()),
-                b.reading.spell(comparison.only_right()),
+                a.parsed.spell(comparison.only_left()),
+                b.parsed.spell(comparison.only_right()),
             ],
         };
         let shared = a
-            .reading
+            .parsed
             .words()
-            .filter(|word| is_plain(word) && b.reading.terms.contains(&word.key));
-        let subject = a.reading.spell(shared.take(LONGEST_SUBJECT)).join(" ");
+            .filter(|word| is_plain(word) && b.parsed.terms.contains(&word.key));
+        let subject = a.parsed.spell(shared.take(MAX_SUBJECT_WORDS)).join(" ");
         let says = differences.each_ref().map(|words| words.join(" "));
         Self {
             differences,
@@ -124,7 +124,7 @@ impl Clash {
     }
 
     /// A firm clash over `subject`, of which each side `says` its own.
-    pub fn over(subject: &str, says: [String; 2], sides: [Side<'_>; 2]) -> Self {
+    pub fn over(subject: &str, says: [String; 2], sides: [Compared<'_>; 2]) -> Self {
         let (sources, differences) = (
             sides.map(|side| side.at),
             says.clone().map(|said| vec![said]),
@@ -146,7 +146,12 @@ impl Clash {
         }
     }
 
-    pub fn doubted(self, is_in_doubt: bool, why: &'static str) -> Self {
+    /// Makes it potential for the reason `why`, unless it has such a reason already.
+    pub fn potential(self, why: &'static str) -> Self {
+        self.potential_if(true, why)
+    }
+
+    pub fn potential_if(self, is_in_doubt: bool, why: &'static str) -> Self {
         Self {
             doubt: self.doubt.or(is_in_doubt.then_some(why)),
             ..self
@@ -156,8 +161,8 @@ impl Clash {
 
 /// Where two statements have the same main words: those of `own` from where the two part, in a stop word or in their
 /// order, to where they meet again.
-fn small_differences(own: Side<'_>, other: Side<'_>) -> Vec<String> {
-    let [words, theirs] = [own, other].map(|side| side.reading.words().collect::<Vec<_>>());
+fn small_differences(own: Compared<'_>, other: Compared<'_>) -> Vec<String> {
+    let [words, theirs] = [own, other].map(|side| side.parsed.words().collect::<Vec<_>>());
     let is_same = |(x, y): &(&&Word, &&Word)| x.key == y.key;
     let start = words.iter().zip(&theirs).take_while(is_same).count();
     let end = words[start..]
@@ -166,22 +171,26 @@ fn small_differences(own: Side<'_>, other: Side<'_>) -> Vec<String> {
         .zip(theirs[start..].iter().rev())
         .take_while(is_same)
         .count();
-    own.reading
+    own.parsed
         .spell(words[start..words.len() - end].iter().copied())
 }
 
 pub struct Conflict {
     pub kind: ConflictType,
-    pub severity: Severity,
+    pub severity: ConflictSeverity,
     pub description: String,
     pub recommendation: String,
     pub clash: Clash,
 }
 
 impl Conflict {
-    pub fn new(kind: ConflictType, clash: Clash, statements: &[Statement]) -> Self {
+    pub fn new(kind: ConflictType, clash: Clash, statements: &[SpecStatement]) -> Self {
         let [a, b] = clash.sources.map(|at| &statements[at]);
-        let description = match clash.says.each_ref().map(|says| clip(says, LONGEST_QUOTE)) {
+        let description = match clash
+            .says
+            .each_ref()
+            .map(|says| clip(says, MAX_QUOTE_CHARACTERS))
+        {
             [own, theirs] if own.is_empty() => format!(
                 "{} says \"{theirs}\", and {} does not",
                 b.label(),
@@ -197,14 +206,20 @@ impl Conflict {
             ),
         };
         // The lower its rank, the better a statement serves as the single source of truth.
-        let rank = |statement: &Statement| {
+        let rank = |statement: &SpecStatement| {
             (
                 statement.section,
                 statement.effective_priority().unwrap_or(u8::MAX),
             )
         };
         let (owner, follower) = if rank(b) < rank(a) { (b, a) } else { (a, b) };
-        let recommendation = if owner.is_decision() && !follower.is_decision() {
+        let recommendation = if clash.doubt.is_some() {
+            format!(
+                "Read both {} and {}, and change neither unless one case cannot meet both.",
+                a.label(),
+                b.label()
+            )
+        } else if owner.is_decision() && !follower.is_decision() {
             format!(
                 "Change {} to follow {}, which is authoritative.",
                 follower.label(),
@@ -228,8 +243,8 @@ impl Conflict {
     }
 }
 
-fn severity(clash: &Clash, kind: ConflictType, sources: [&Statement; 2]) -> Severity {
-    let is_first = sources
+fn severity(clash: &Clash, kind: ConflictType, sources: [&SpecStatement; 2]) -> ConflictSeverity {
+    let touches_p1 = sources
         .iter()
         .filter_map(|source| source.effective_priority())
         .any(|priority| priority <= 1);
@@ -238,17 +253,16 @@ fn severity(clash: &Clash, kind: ConflictType, sources: [&Statement; 2]) -> Seve
         Some(side) => sources[side].is_decision(),
         None => sources.iter().any(|source| source.is_decision()),
     };
+    let is_firm = clash.doubt.is_none();
     match kind {
-        ConflictType::Terminology => Severity::Low,
-        _ if breaks_decision => Severity::High,
-        _ if clash.is_preference => Severity::Low,
-        ConflictType::Tenant if is_first => Severity::High,
-        ConflictType::Direct
-            if is_first && clash.doubt.is_none() && clash.lower_ceiling.is_none() =>
-        {
-            Severity::High
+        ConflictType::Terminology => ConflictSeverity::Low,
+        _ if is_firm && breaks_decision => ConflictSeverity::High,
+        _ if clash.is_preference => ConflictSeverity::Low,
+        ConflictType::Tenant if is_firm && touches_p1 => ConflictSeverity::High,
+        ConflictType::Direct if is_firm && touches_p1 && clash.lower_ceiling.is_none() => {
+            ConflictSeverity::High
         }
-        ConflictType::Priority if !is_first => Severity::Low,
-        _ => Severity::Medium,
+        ConflictType::Priority if !touches_p1 => ConflictSeverity::Low,
+        _ => ConflictSeverity::Medium,
     }
 }

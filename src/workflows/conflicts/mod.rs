@@ -1,21 +1,24 @@
 //! Finds requirements that clash or repeat, across and within specs, and indexes them for a reader.
 //!
-//! `extract` picks statements out of the Markdown, and `reading` prepares each for comparison. `certain` and `values`
+//! `extract` picks statements out of the Markdown, and `parsed` prepares each for comparison. `certain` and `values`
 //! find the firm conflicts; `alike` and `topics` find those that a reader must judge.
 
 mod alike;
 mod certain;
+pub mod command;
 mod duplicates;
 mod extract;
 mod finding;
+mod index;
+mod language;
 mod markers;
+mod parsed;
 mod passages;
-mod reading;
+mod report;
 mod saving;
 mod sources;
 mod statement;
 mod subjects;
-
 mod topics;
 mod values;
 
@@ -26,66 +29,60 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use duplicates::Duplicate;
-use finding::Clash;
-pub use finding::{Conflict, ConflictType, Severity};
-use reading::{Reading, Side};
-pub use saving::{SIGNATURE, plan_saving};
-pub use sources::Scope;
-use sources::Sources;
-pub use statement::Statement;
+use finding::{Clash, Conflict, ConflictSeverity, ConflictType};
+use index::IndexEntry;
+use parsed::{Compared, ParsedStatement};
+use saving::SIGNATURE;
+use sources::{SpecFiles, SpecSelection};
+use statement::SpecStatement;
 
 use crate::source::{Files, paths};
 
-pub struct Analysis {
-    pub spec_count: usize,
-    pub decision_files: Vec<PathBuf>,
-    pub statements: Vec<Statement>,
+struct Analysis {
+    spec_count: usize,
+    decision_files: Vec<PathBuf>,
+    statements: Vec<SpecStatement>,
     /// Firm ones first, then by severity, then the most alike.
-    pub conflicts: Vec<Conflict>,
-    pub duplicates: Vec<Duplicate>,
-    /// The statements that repeat no other: each one's position, and its subject, action and constraint.
-    pub index: Vec<(usize, [String; 3])>,
-    pub subjects: Vec<subjects::Subject>,
-    /// Files that were skipped, and why.
-    pub warnings: Vec<String>,
+    conflicts: Vec<Conflict>,
+    duplicates: Vec<Duplicate>,
+    /// The statements that repeat no other, each by its position.
+    index: Vec<(usize, IndexEntry)>,
+    subjects: Vec<subjects::CommonPhrase>,
+    /// What was skipped or only partly read, and why.
+    warnings: Vec<String>,
 }
 
 impl Analysis {
-    pub fn of(files: &Files, scope: &Scope) -> Result<Self> {
-        let mut sources = sources::load(files, scope)?;
+    fn of(files: &Files, selection: &SpecSelection) -> Result<Self> {
+        let mut sources = sources::load(files, selection)?;
         let mut statements = gather(&mut sources);
-        let readings: Vec<Reading> = statements.par_iter().map(Reading::of).collect();
-        lend_priorities(&mut statements, &readings);
-        let all: Vec<Side<'_>> = (0..statements.len())
-            .map(|at| Side {
+        sources.warnings.extend(language::warning(&statements));
+        let parsed_all: Vec<_> = statements.par_iter().map(ParsedStatement::of).collect();
+        inherit_priorities(&mut statements, &parsed_all);
+        let mut all = Vec::new();
+        for (at, (statement, parsed)) in statements.iter().zip(&parsed_all).enumerate() {
+            all.push(Compared {
                 at,
-                statement: &statements[at],
-                reading: &readings[at],
-            })
-            .collect();
+                statement,
+                parsed,
+            });
+        }
         let duplicates = duplicates::find(&all);
-        let repeats: FxHashSet<usize> = duplicates
+        let repeats = duplicates.iter().flat_map(|group| &group.sources[1..]);
+        let repeats: FxHashSet<usize> = repeats.copied().collect();
+        let mut kept = all.clone();
+        kept.retain(|side| !repeats.contains(&side.at));
+        let index = kept
             .iter()
-            .flat_map(|group| &group.sources[1..])
-            .copied()
+            .map(|&side| (side.at, IndexEntry::of(side)))
             .collect();
-        let kept: Vec<Side<'_>> = all
-            .iter()
-            .copied()
-            .filter(|side| !repeats.contains(&side.at))
-            .collect();
+        kept.retain(|side| side.statement.is_english);
+        let decision_files = sources.decisions.iter().map(|file| file.path().to_owned());
         Ok(Self {
             spec_count: sources.specs.len(),
-            decision_files: sources
-                .decisions
-                .iter()
-                .map(|document| document.path().to_owned())
-                .collect(),
+            decision_files: decision_files.collect(),
             conflicts: conflicts(&all, &kept, &statements),
-            index: kept
-                .iter()
-                .map(|side| (side.at, side.reading.normalized()))
-                .collect(),
+            index,
             subjects: subjects::widest(&all),
             duplicates,
             statements,
@@ -93,13 +90,8 @@ impl Analysis {
         })
     }
 
-    pub fn keep_kinds(&mut self, kinds: &[ConflictType]) {
-        self.conflicts
-            .retain(|conflict| kinds.contains(&conflict.kind));
-    }
-
     /// Returns the positions of the statements on `subject`, best first, and keeps only the findings that touch them.
-    pub fn narrow_to(&mut self, subject: &str) -> Vec<usize> {
+    fn narrow_to(&mut self, subject: &str) -> Vec<usize> {
         let found = subjects::statements_about(subject, &self.statements);
         let touches = |sources: &[usize]| sources.iter().any(|at| found.contains(at));
         self.conflicts
@@ -111,7 +103,7 @@ impl Analysis {
 }
 
 /// The statements of the decisions and then the specs, less what a template wrote.
-fn gather(sources: &mut Sources) -> Vec<Statement> {
+fn gather(sources: &mut SpecFiles) -> Vec<SpecStatement> {
     let templates = sources
         .templates
         .iter()
@@ -147,13 +139,13 @@ fn gather(sources: &mut Sources) -> Vec<Statement> {
 }
 
 /// Spec Kit gives priorities to stories alone. A requirement takes that of the story which has most of its words.
-fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
+fn inherit_priorities(statements: &mut [SpecStatement], mut parsed_all: &[ParsedStatement]) {
     /// The story must have one in so many of them.
     const ONE_IN: usize = 3;
     for spec in statements.chunk_by_mut(|a, b| a.is_beside(b)) {
-        let own = readings.split_off(..spec.len()).unwrap_or_default();
+        let own = parsed_all.split_off(..spec.len()).unwrap_or_default();
         let mut stories = BTreeMap::<u8, FxHashSet<&str>>::new();
-        for (statement, reading) in spec
+        for (statement, parsed) in spec
             .iter()
             .zip(own)
             .filter(|(statement, _)| statement.section.is_example())
@@ -162,10 +154,10 @@ fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
                 stories
                     .entry(priority)
                     .or_default()
-                    .extend(reading.terms.iter().map(|term| term.stem.as_str()));
+                    .extend(parsed.terms.iter().map(|term| term.stem.as_str()));
             }
         }
-        for (statement, Reading { terms, .. }) in spec.iter_mut().zip(own) {
+        for (statement, ParsedStatement { terms, .. }) in spec.iter_mut().zip(own) {
             let shared = |story: &FxHashSet<&str>| {
                 terms
                     .iter()
@@ -181,7 +173,11 @@ fn lend_priorities(statements: &mut [Statement], mut readings: &[Reading]) {
 }
 
 /// Each pair once, as the surest detector has it. Two entities may differ in several fields, each a conflict of its own.
-fn conflicts(all: &[Side<'_>], kept: &[Side<'_>], statements: &[Statement]) -> Vec<Conflict> {
+fn conflicts(
+    all: &[Compared<'_>],
+    kept: &[Compared<'_>],
+    statements: &[SpecStatement],
+) -> Vec<Conflict> {
     let detectors = [
         values::clashes,
         certain::clashes,

@@ -12,9 +12,9 @@ use crate::{
 const BULLETS: [char; 9] = ['•', '·', '◦', '▪', '●', '○', '■', '\u{F0B7}', '\u{F0A7}'];
 
 /// A paragraph with a wrapped line in every few is running text.
-const FEWEST_LINES_A_WRAP: usize = 4;
+const MIN_LINES_PER_WRAP: usize = 4;
 
-pub struct Passage {
+pub struct SpecPassage {
     pub kind: BlockKind,
     pub span: Span,
     /// How many lists it is in.
@@ -25,7 +25,7 @@ pub struct Passage {
     pub is_bold_line: bool,
 }
 
-pub fn passages(markdown: &Markdown) -> Vec<Passage> {
+pub fn passages(markdown: &Markdown) -> Vec<SpecPassage> {
     let mut passages = Vec::new();
     for block in &markdown.blocks {
         let source = markdown.file.slice(block.span);
@@ -44,7 +44,7 @@ pub fn passages(markdown: &Markdown) -> Vec<Passage> {
                 !is_indented || split_id(&item.text).is_some() || has_modal(&item.text)
             }));
         } else if block.is_prose() && block.kind != BlockKind::HeaderRow {
-            passages.push(Passage {
+            passages.push(SpecPassage {
                 kind: if block.is_quoted && block.kind != BlockKind::Item {
                     BlockKind::Paragraph
                 } else {
@@ -74,7 +74,7 @@ fn statement_lines(markdown: &Markdown, block: &Block) -> Vec<Span> {
         .windows(2)
         .filter(|pair| !pair[0].1.ends_with('.') && !starts_rule(pair[1].1))
         .count();
-    let is_one_a_line = block.kind != BlockKind::Item && wraps * FEWEST_LINES_A_WRAP < lines.len();
+    let is_one_a_line = block.kind != BlockKind::Item && wraps * MIN_LINES_PER_WRAP < lines.len();
     let mut spans: Vec<Span> = Vec::new();
     for (at, &(span, line)) in lines.iter().enumerate() {
         let bare = line
@@ -102,7 +102,7 @@ fn statement_lines(markdown: &Markdown, block: &Block) -> Vec<Span> {
     spans
 }
 
-fn item(markdown: &Markdown, block: &Block, span: Span) -> Passage {
+fn item(markdown: &Markdown, block: &Block, span: Span) -> SpecPassage {
     let source = markdown
         .file
         .slice(span)
@@ -110,7 +110,7 @@ fn item(markdown: &Markdown, block: &Block, span: Span) -> Passage {
         .trim_start();
     let text = Markdown::render_plain(source);
     let prose = source.split('`').step_by(2).collect();
-    Passage {
+    SpecPassage {
         kind: BlockKind::Item,
         span,
         depth: block.depth.max(1),

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    source::{Files, PathKind, ReadError, Walker, paths},
+    source::{Files, PathKind, ReadError, SourceFile, Walker, paths},
     syntax::Document,
     text::phrasing::{clip, series},
+    workflows::with_plain_spaces,
 };
 
 const DECISIONS: &[&str] = &[
@@ -23,7 +24,7 @@ const TEMPLATES: &[&str] = &[
     "templates/spec-template.md",
 ];
 
-pub struct Scope {
+pub struct SpecSelection {
     /// A folder to search, or one spec.
     pub path: PathBuf,
     /// Numbers or folder names; none for all.
@@ -31,7 +32,7 @@ pub struct Scope {
     pub decisions: Option<PathBuf>,
 }
 
-impl Scope {
+impl SpecSelection {
     /// Where the report of duplicates goes.
     pub fn folder(&self, files: &Files) -> &Path {
         if files.kind(&self.path) == Some(PathKind::Folder) {
@@ -42,7 +43,7 @@ impl Scope {
     }
 }
 
-pub struct Sources {
+pub struct SpecFiles {
     /// Each spec, after its feature's name.
     pub specs: Vec<(String, Document)>,
     pub decisions: Vec<Document>,
@@ -74,7 +75,7 @@ impl FoundSpec {
     }
 }
 
-pub fn load(files: &Files, scope: &Scope) -> Result<Sources> {
+pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
     let mut warnings = Vec::new();
     let found = find_specs(files, scope, &mut warnings)?;
     let holders: FxHashMap<&str, &str> = found
@@ -117,7 +118,7 @@ pub fn load(files: &Files, scope: &Scope) -> Result<Sources> {
         None => read_nearest(files, scope.folder(files), DECISIONS, &mut warnings),
     };
     let templates = read_nearest(files, scope.folder(files), TEMPLATES, &mut warnings);
-    Ok(Sources {
+    Ok(SpecFiles {
         specs,
         decisions,
         templates,
@@ -125,12 +126,18 @@ pub fn load(files: &Files, scope: &Scope) -> Result<Sources> {
     })
 }
 
-/// Specs are often pasted from Word, and saved in its encoding.
+/// Specs are often pasted from Word or a web page.
 fn read(files: &Files, path: &Path) -> Result<Document, ReadError> {
-    Document::parse(files.read_legacy(path)?)
+    let file = files.read_legacy(path)?;
+    let text = with_plain_spaces(&file.text);
+    Document::parse(SourceFile::new(path.to_owned(), text, file.encoding))
 }
 
-fn find_specs(files: &Files, scope: &Scope, warnings: &mut Vec<String>) -> Result<Vec<FoundSpec>> {
+fn find_specs(
+    files: &Files,
+    scope: &SpecSelection,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<FoundSpec>> {
     let shown = paths::display(&scope.path);
     let is_numbered =
         |folder: &&Path| paths::name(folder).starts_with(|c: char| c.is_ascii_digit());

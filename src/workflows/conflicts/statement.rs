@@ -3,11 +3,11 @@ use std::path::Path;
 use crate::source::Place;
 
 /// One item, paragraph or line of a spec or of the decisions.
-pub struct Statement {
+pub struct SpecStatement {
     pub place: Place,
     /// None for a decision.
     pub feature: Option<String>,
-    pub section: Section,
+    pub section: SpecPart,
     /// Such as `FR-004`.
     pub id: Option<String>,
     pub text: String,
@@ -15,6 +15,8 @@ pub struct Statement {
     pub owners: Vec<String>,
     /// Whether it is a user story's title, or the line that names an entity.
     pub is_title: bool,
+    /// Only English statements are compared by their words.
+    pub is_english: bool,
     /// 1 for P1, as marked on the statement or its heading.
     pub priority: Option<u8>,
     /// The priority of the user story that it serves, by its words.
@@ -24,7 +26,7 @@ pub struct Statement {
 /// Ordered by which of two duplicates is the one to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
-pub enum Section {
+pub enum SpecPart {
     Decision, Requirement, Entity, SuccessCriterion, Clarification, Assumption, EdgeCase, Story, Scenario, Other,
 }
 
@@ -32,7 +34,7 @@ pub enum Section {
 const SECTION_NAMES: [&str; 10] = ["decision", "requirement", "entity", "success criterion", "clarification",
     "assumption", "edge case", "user story", "scenario", "statement"];
 
-impl Section {
+impl SpecPart {
     pub fn name(self) -> &'static str {
         SECTION_NAMES[self as usize]
     }
@@ -43,7 +45,7 @@ impl Section {
     }
 }
 
-impl Statement {
+impl SpecStatement {
     pub fn path(&self) -> &Path {
         &self.place.file.path
     }
@@ -56,8 +58,14 @@ impl Statement {
         )
     }
 
+    /// The entity that it names or describes.
+    pub fn entity(&self) -> Option<&str> {
+        let first = self.owners.first().map(String::as_str);
+        first.filter(|_| self.section == SpecPart::Entity)
+    }
+
     pub fn is_decision(&self) -> bool {
-        self.section == Section::Decision
+        self.section == SpecPart::Decision
     }
 
     pub fn is_beside(&self, other: &Self) -> bool {

@@ -2,23 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{reading::Side, statement::Statement};
+use super::{parsed::Compared, statement::SpecStatement};
 use crate::text::{Request, SearchIndex, Terms};
 
-const MOST_STATEMENTS: usize = 40;
-const MOST_SUBJECTS: usize = 20;
+const MAX_STATEMENTS: usize = 40;
+const MAX_SUBJECTS: usize = 20;
 
 /// A phrase that several specs use.
 #[derive(Default, serde::Serialize)]
-pub struct Subject {
+pub struct CommonPhrase {
     pub subject: String,
     pub features: BTreeSet<String>,
     pub mentions: usize,
 }
 
 /// The positions of the statements on `subject`, best first.
-pub fn statements_about(subject: &str, statements: &[Statement]) -> Vec<usize> {
-    let terms = |statement: &Statement| {
+pub fn statements_about(subject: &str, statements: &[SpecStatement]) -> Vec<usize> {
+    let terms = |statement: &SpecStatement| {
         let (id, context) = (
             statement.id.as_deref().unwrap_or_default(),
             statement.context().unwrap_or_default(),
@@ -29,22 +29,22 @@ pub fn statements_about(subject: &str, statements: &[Statement]) -> Vec<usize> {
     Request::new(subject, &index)
         .hits()
         .iter()
-        .take(MOST_STATEMENTS)
+        .take(MAX_STATEMENTS)
         .map(|hit| hit.document)
         .collect()
 }
 
 /// The phrases of two words that the most specs use. Single words are too broad to read by.
-pub fn widest(sides: &[Side<'_>]) -> Vec<Subject> {
-    let mut subjects = BTreeMap::<[&str; 2], Subject>::new();
+pub fn widest(sides: &[Compared<'_>]) -> Vec<CommonPhrase> {
+    let mut subjects = BTreeMap::<[&str; 2], CommonPhrase>::new();
     for side in sides
         .iter()
-        .filter(|side| !side.statement.section.is_example())
+        .filter(|side| side.statement.is_english && !side.statement.section.is_example())
     {
         let Some(feature) = &side.statement.feature else {
             continue;
         };
-        for (keys, phrase) in side.reading.word_pairs() {
+        for (keys, phrase) in side.parsed.word_pairs() {
             let known = subjects.entry(keys).or_default();
             if known.mentions == 0 || phrase.len() < known.subject.len() {
                 known.subject = phrase.to_lowercase();
@@ -53,11 +53,11 @@ pub fn widest(sides: &[Side<'_>]) -> Vec<Subject> {
             known.mentions += 1;
         }
     }
-    let mut subjects: Vec<Subject> = subjects
+    let mut subjects: Vec<CommonPhrase> = subjects
         .into_values()
         .filter(|subject| subject.features.len() > 1)
         .collect();
     subjects.sort_by_key(|subject| std::cmp::Reverse((subject.features.len(), subject.mentions)));
-    subjects.truncate(MOST_SUBJECTS);
+    subjects.truncate(MAX_SUBJECTS);
     subjects
 }

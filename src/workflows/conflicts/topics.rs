@@ -8,8 +8,8 @@ use std::{
 
 use super::{
     finding::{Clash, ConflictType},
-    reading::{self, Claim, Footing, Side},
-    statement::Section,
+    parsed::{self, Compared, Demand, HeadingRelation},
+    statement::SpecPart,
 };
 use crate::text::{Force, Neighbours, Terms, Word, WordClass, Wording};
 
@@ -33,56 +33,56 @@ const OPPOSABLE: [(ConflictType, f32); 4] = [
     (ConflictType::Rbac, 0.8),
 ];
 
-fn says(claim: &Claim, cues: &Wording) -> bool {
-    claim.words().any(|word| cues.has(&word.key))
+fn says(demand: &Demand, cues: &Wording) -> bool {
+    demand.words().any(|word| cues.has(&word.key))
 }
 
-/// Whether `claim` takes the strict stand on `kind` or the loose one, if it takes either.
-fn is_strict(claim: &Claim, kind: ConflictType) -> Option<bool> {
-    let is_denied = claim.force == Force::Forbidden;
+/// Whether `demand` takes the strict stand on `kind` or the loose one, if it takes either.
+fn is_strict(demand: &Demand, kind: ConflictType) -> Option<bool> {
+    let is_denied = demand.force == Force::Forbidden;
     let before_tenant = |cues: &Wording| {
-        claim
+        demand
             .keys()
             .windows(2)
             .any(|pair| cues.has(pair[0]) && TENANT.has(pair[1]))
     };
-    let is_exclusive = claim
+    let is_exclusive = demand
         .actor()
         .next()
         .map(|word| word.key == "only")
         .filter(|_| !is_denied);
     let (strict, loose) = match kind {
         ConflictType::Tenant => (before_tenant(&OWN), before_tenant(&OTHERS)),
-        ConflictType::Retention => (says(claim, &KEEP), says(claim, &DELETE)),
-        ConflictType::Versioning => (says(claim, &VERSION), says(claim, &OVERWRITE)),
+        ConflictType::Retention => (says(demand, &KEEP), says(demand, &DELETE)),
+        ConflictType::Versioning => (says(demand, &VERSION), says(demand, &OVERWRITE)),
         _ => (
             is_exclusive?,
-            !is_exclusive? && claim.force == Force::Allowed,
+            !is_exclusive? && demand.force == Force::Allowed,
         ),
     };
     (strict != loose).then_some(strict != is_denied)
 }
 
 /// Requirements that take opposite stands on one thing, in whatever frame. A loose one is listed once.
-pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
+pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     let rules = sides
         .iter()
-        .filter(|side| side.statement.section <= Section::Requirement);
-    let claims = rules.flat_map(|&side| {
-        side.reading
-            .first_claims()
+        .filter(|side| side.statement.section <= SpecPart::Requirement);
+    let demands = rules.flat_map(|&side| {
+        side.parsed
+            .first_demands()
             .iter()
-            .map(move |claim| (side, claim))
+            .map(move |demand| (side, demand))
     });
     let mut clashes = Vec::new();
     for (kind, least) in OPPOSABLE {
-        let stands: Vec<_> = claims
+        let stands: Vec<_> = demands
             .clone()
             .filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?)))
             .collect();
         let things: Vec<Terms> = stands
             .iter()
-            .map(|&(_, claim, _)| thing(claim, kind))
+            .map(|&(_, demand, _)| thing(demand, kind))
             .collect();
         let mut pairs =
             Neighbours::new(things.iter().map(|thing| thing.iter().collect()).collect())
@@ -91,7 +91,8 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
         let mut listed = BTreeSet::new();
         for pair in pairs {
             let [(a, x, own), (b, y, theirs)] = pair.texts.map(|at| stands[at]);
-            let is_opposed = own != theirs && a.at != b.at && a.footing(b) != Footing::Apart;
+            let is_opposed =
+                own != theirs && a.at != b.at && a.relation(b) != HeadingRelation::Apart;
             let is_one_actor = kind == ConflictType::Rbac
                 && thing(x, ConflictType::Direct) == thing(y, ConflictType::Direct);
             if is_opposed && !is_one_actor && listed.insert(pair.texts[usize::from(own)]) {
@@ -99,38 +100,37 @@ pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
                     likeness: pair.likeness,
                     ..Clash::between(a, b).of_kind(kind)
                 };
-                clashes.push(clash.doubted(
-                    true,
-                    "they take opposite stands, but one may be an exception",
-                ));
+                clashes.push(
+                    clash.potential("they take opposite stands, but one may be an exception"),
+                );
             }
         }
     }
     clashes
 }
 
-/// What a stand on `kind` is taken about: the claim less its cues and amounts, and less who acts where that may vary.
-fn thing(claim: &Claim, kind: ConflictType) -> Terms {
+/// What a stand on `kind` is taken about: the demand less its cues and amounts, and less who acts where that may vary.
+fn thing(demand: &Demand, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
     let is_cue =
         |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
-    let words = claim.words().skip(
+    let words = demand.words().skip(
         if matches!(kind, ConflictType::Tenant | ConflictType::Rbac) {
-            claim.actor_len
+            demand.actor_len
         } else {
             0
         },
     );
-    reading::terms(words.filter(|word| !is_cue(word) && reading::is_plain(word)))
+    parsed::terms(words.filter(|word| !is_cue(word) && parsed::is_plain(word)))
 }
 
 /// The type of a clash that was found by its wording.
-pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
-    let claims = || sides.iter().flat_map(|side| &side.reading.claims);
+pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
+    let demands = || sides.iter().flat_map(|side| &side.parsed.demands);
     let both_say = |cues: &Wording| {
         sides
             .iter()
-            .all(|side| side.reading.claims.iter().any(|claim| says(claim, cues)))
+            .all(|side| side.parsed.demands.iter().any(|demand| says(demand, cues)))
     };
     let differing = Wording::of(&clash.differences.concat().join(", "));
     let is_timed = differing
@@ -141,15 +141,16 @@ pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
         .words()
         .iter()
         .any(|word| word.class == WordClass::Number);
-    let is_permission = |claim: &Claim| claim.force == Force::Allowed && claim.actor_len > 0;
+    let is_permission = |demand: &Demand| demand.force == Force::Allowed && demand.actor_len > 0;
     let signs = [
         (
             ConflictType::Tenant,
-            claims().all(|claim| is_strict(claim, ConflictType::Tenant).is_some()),
+            demands().all(|demand| is_strict(demand, ConflictType::Tenant).is_some()),
         ),
         (
             ConflictType::Retention,
-            is_timed && claims().any(|claim| is_strict(claim, ConflictType::Retention).is_some()),
+            is_timed
+                && demands().any(|demand| is_strict(demand, ConflictType::Retention).is_some()),
         ),
         (
             ConflictType::Versioning,
@@ -159,7 +160,7 @@ pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
             ConflictType::DataModel,
             sides
                 .iter()
-                .any(|side| side.statement.section == Section::Entity),
+                .any(|side| side.statement.section == SpecPart::Entity),
         ),
         (
             ConflictType::Flow,
@@ -167,7 +168,7 @@ pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
         ),
         (
             ConflictType::Rbac,
-            !is_counted && (both_say(&ACCESS) || claims().any(is_permission)),
+            !is_counted && (both_say(&ACCESS) || demands().any(is_permission)),
         ),
     ];
     signs
@@ -177,7 +178,7 @@ pub fn kind_of(clash: &Clash, sides: [Side<'_>; 2]) -> ConflictType {
 }
 
 /// Capitalised names of two words that are synonyms, such as "Company Admin" and "Tenant Admin", wherever they stand.
-pub fn renamings(sides: &[Side<'_>]) -> Vec<Clash> {
+pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
     /// "Admins" and "Administrator" are one name.
     const TELLING_LETTERS: usize = 3;
     let (mut first_uses, mut seen, mut clashes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
@@ -186,7 +187,7 @@ pub fn renamings(sides: &[Side<'_>]) -> Vec<Clash> {
             name.split([' ', '\'', '’'])
                 .all(|word| word.starts_with(char::is_uppercase))
         };
-        for (keys, name) in side.reading.word_pairs().filter(|(_, name)| is_name(name)) {
+        for (keys, name) in side.parsed.word_pairs().filter(|(_, name)| is_name(name)) {
             let meaning = keys.map(|key| if TENANT.has(key) { "tenant" } else { key });
             let letters = name
                 .split(' ')
@@ -203,7 +204,7 @@ pub fn renamings(sides: &[Side<'_>]) -> Vec<Clash> {
                 clashes.push(
                     clash
                         .of_kind(ConflictType::Terminology)
-                        .doubted(true, "the names may be of two things"),
+                        .potential("the names may be of two things"),
                 );
             }
         }

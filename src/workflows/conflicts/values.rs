@@ -1,66 +1,126 @@
 //! Two lists of values for one named field.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use super::{
     finding::{Clash, ConflictType},
-    reading::{Footing, Side, is_plain},
-    statement::Section,
+    parsed::{Compared, HeadingRelation, is_plain},
+    statement::SpecStatement,
 };
-use crate::text::{Wording, find_phrase, lists, plain_words, sentences, word_count};
+use crate::text::{
+    Wording, find_phrase, first_sentence, lists, plain_words, sentences, word_count,
+};
 
 /// What brings in a closed list, in a sentence or after a field's name.
 const INTRODUCTIONS: [&str; 5] = ["one of", "values are", "enum", "choices", "values"];
 /// Words that show a list to be a column's attributes, or only some of the values.
 const NOT_VALUES: &str = "fk pk nullable null unique indexed optional required etc e";
-const LONGEST_NAME: usize = 4;
-const LONGEST_VALUE: usize = 3;
+const MAX_NAME_WORDS: usize = 4;
+const MAX_VALUE_WORDS: usize = 3;
+/// Lists with different names are compared only if they have this many values in common.
+const MIN_SHARED_VALUES: usize = 2;
+const MAX_CANDIDATES: usize = 32;
 
-pub fn clashes(sides: &[Side<'_>]) -> Vec<Clash> {
-    let (mut first_lists, mut seen, mut clashes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
-    let plain = |values: &[String]| {
-        values
-            .iter()
-            .map(|value| plain_words(&spaced(value)))
-            .collect::<BTreeSet<_>>()
-    };
-    let lacking = |values: &[String], other: BTreeSet<String>| {
-        values
-            .iter()
-            .filter(|value| !other.contains(&plain_words(&spaced(value))))
-            .cloned()
-            .collect()
-    };
-    for &side in sides
-        .iter()
-        .filter(|side| !side.statement.section.is_example())
-    {
-        for (name, theirs) in value_lists(side) {
-            let field: BTreeSet<String> = Wording::of(&spaced(&name))
-                .meaningful()
-                .map(|it| it.key.clone())
+/// The values that one statement gives for a field.
+struct ValueList<'a> {
+    side: Compared<'a>,
+    name: String,
+    /// As written, each under a key that its spellings share.
+    values: Vec<(Vec<String>, String)>,
+}
+
+impl ValueList<'_> {
+    fn has(&self, key: &[String]) -> bool {
+        self.values.iter().any(|(own, _)| own == key)
+    }
+
+    /// Its values that `other` lacks.
+    fn beyond(&self, other: &Self) -> Vec<String> {
+        let own = self.values.iter().filter(|(key, _)| !other.has(key));
+        own.map(|(_, value)| value.clone()).collect()
+    }
+
+    fn shared_with(&self, other: &Self) -> usize {
+        self.values.len() - self.beyond(other).len()
+    }
+
+    fn clash(&self, other: &Self) -> Option<Clash> {
+        let says = [self, other].map(|list| {
+            let values: Vec<&str> = list
+                .values
+                .iter()
+                .map(|(_, value)| value.as_str())
                 .collect();
-            let (first, own) = first_lists
-                .entry(field.clone())
-                .or_insert((side, theirs.clone()));
-            let (is_owned, footing) = (field.len() > 1, first.footing(side));
-            if seen.insert((field, plain(&theirs)))
-                && side.at != first.at
-                && footing != Footing::Apart
-            {
-                let mut clash =
-                    Clash::over(&name, [own.join(", "), theirs.join(", ")], [*first, side]);
-                clash.differences = [lacking(own, plain(&theirs)), lacking(&theirs, plain(own))];
-                let is_unsure = !is_owned || footing == Footing::Unsure;
-                clashes.push(
-                    clash
-                        .of_kind(ConflictType::DataModel)
-                        .doubted(is_unsure, "they may be fields of two things"),
-                );
-            }
+            values.join(", ")
+        });
+        let mut clash = Clash::over(&other.name, says, [self.side, other.side]);
+        clash.differences = [self.beyond(other), other.beyond(self)];
+        let differs = clash.differences.iter().any(|values| !values.is_empty());
+        (differs && self.side.at != other.side.at).then(|| clash.of_kind(ConflictType::DataModel))
+    }
+}
+
+pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
+    let lists: Vec<ValueList<'_>> = sides.iter().flat_map(|&side| value_lists(side)).collect();
+    let mut by_name = BTreeMap::<BTreeSet<String>, &ValueList<'_>>::new();
+    // "Member Roles" and "Role" may be one entity, so entities go by the last word of their name.
+    let mut by_entity = BTreeMap::<String, Vec<&ValueList<'_>>>::new();
+    let (mut seen, mut clashes) = (BTreeSet::new(), Vec::new());
+    for list in &lists {
+        let name: BTreeSet<String> = keys(&list.name).into_iter().collect();
+        let values: BTreeSet<_> = list.values.iter().map(|(key, _)| key).collect();
+        if !seen.insert((name.clone(), values)) {
+            continue;
+        }
+        let names_owner = name.len() > 1;
+        let first = *by_name.entry(name).or_insert(list);
+        let relation = first.side.relation(list.side);
+        if let Some(clash) = first
+            .clash(list)
+            .filter(|_| relation != HeadingRelation::Apart)
+        {
+            // An entity's opening sentence has brackets for other things than a field's values.
+            let is_in_prose = [first, list]
+                .iter()
+                .all(|list| list.side.statement.is_title)
+                && first.shared_with(list) == 0;
+            let is_unsure = !names_owner || is_in_prose || relation == HeadingRelation::Unsure;
+            clashes.push(clash.potential_if(is_unsure, "they may be fields of two things"));
+        } else if let Some(noun) = entity_keys(list).pop() {
+            let earlier = by_entity.entry(noun).or_default();
+            let namesake = earlier.iter().take(MAX_CANDIDATES).find(|other| {
+                let (own, theirs) = (entity_keys(list), entity_keys(other));
+                (own.ends_with(&theirs) || theirs.ends_with(&own))
+                    && !other.side.statement.is_beside(list.side.statement)
+                    && other.shared_with(list) >= MIN_SHARED_VALUES
+            });
+            let clash = namesake.and_then(|other| other.clash(list));
+            clashes.extend(clash.map(|clash| {
+                clash.potential("their names differ, so they may be lists of two things")
+            }));
+            earlier.push(list);
         }
     }
     clashes
+}
+
+fn entity_keys(list: &ValueList<'_>) -> Vec<String> {
+    keys(list.side.statement.entity().unwrap_or_default())
+}
+
+/// The keys of the words of `name`, however it joins them. One such as "on" or "no" is its own key.
+fn keys(name: &str) -> Vec<String> {
+    let wording = Wording::of(&spaced(name).to_lowercase());
+    wording
+        .words()
+        .iter()
+        .map(|word| word.key.clone())
+        .collect()
 }
 
 /// `BillingTransaction` and `billing_transaction` as two words.
@@ -76,37 +136,60 @@ fn spaced(name: &str) -> String {
 }
 
 /// Each field that `side` gives the values of, by its full name.
-fn value_lists(side: Side<'_>) -> Vec<(String, Vec<String>)> {
-    let statement = side.statement;
-    let Some(entity) = statement
-        .owners
-        .first()
-        .filter(|_| statement.section == Section::Entity)
-    else {
-        return sentences(side.reading.wording.text())
+fn value_lists(side: Compared<'_>) -> Vec<ValueList<'_>> {
+    let named = match side.statement.entity() {
+        _ if side.statement.section.is_example() => Vec::new(),
+        Some(entity) => in_entity(entity, side.statement),
+        None => sentences(side.parsed.wording.text())
             .filter_map(in_sentence)
-            .collect();
+            .collect(),
     };
-
-    let mut found = Vec::new();
-    let pieces: Vec<&str> = statement.text.split('(').collect();
-    for pair in pieces.windows(2) {
-        let field = pair[0]
-            .rsplit([',', ':', ')', '.'])
-            .next()
-            .and_then(|before| before.split_whitespace().last());
-        let list = pair[1].split([')', '—', ';']).next().and_then(values);
-        found.extend(field.zip(list));
+    let mut lists = Vec::new();
+    for (name, values) in named {
+        let values = values
+            .into_iter()
+            .map(|value| (keys(&value), value))
+            .collect();
+        lists.push(ValueList { side, name, values });
     }
-    let after_colon = statement
+    lists
+}
+
+/// "status (new, paid)" or "status: new, paid" for a field, and "Role: one of buyer, seller" for the entity itself.
+fn in_entity(entity: &str, statement: &SpecStatement) -> Vec<(String, Vec<String>)> {
+    static BRACKETED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([^\s,:().]+) *\(([^()—;]*)").unwrap());
+    let mut found = Vec::new();
+    for captures in BRACKETED.captures_iter(&statement.text) {
+        let (_, [field, list]) = captures.extract();
+        found.extend(values(list).map(|values| (field, values)));
+    }
+    if let Some((field, rest)) = statement
         .text
         .split_once(": ")
-        .filter(|(field, _)| !statement.is_title && !field.contains('('));
-    found.extend(after_colon.and_then(|(field, list)| Some((field, values(list)?))));
-    found.retain(|(field, _)| field != entity);
+        .filter(|(field, _)| !field.contains('('))
+    {
+        if statement.is_title {
+            let introduced = INTRODUCTIONS
+                .iter()
+                .find_map(|phrase| find_phrase(rest, phrase).next());
+            let list = &rest[introduced.map_or(0, |phrase| phrase.end)..];
+            let list = values(first_sentence(list)).filter(|_| found.is_empty());
+            found.extend(list.map(|values| (entity, values)));
+        } else {
+            found.extend(values(rest).map(|values| (field, values)));
+        }
+    }
+    let full_name = |field| {
+        if entity.ends_with(field) {
+            entity.to_owned()
+        } else {
+            format!("{entity} {field}")
+        }
+    };
     found
         .into_iter()
-        .map(|(field, values)| (format!("{entity} {field}"), values))
+        .map(|(field, values)| (full_name(field), values))
         .collect()
 }
 
@@ -127,7 +210,7 @@ fn in_sentence(sentence: &str) -> Option<(String, Vec<String>)> {
         .map(|it| subject.spelling(it))
         .collect();
     let values = values(&sentence[found.end..])?;
-    ((1..=LONGEST_NAME).contains(&name.len()) && !subject.has("not"))
+    ((1..=MAX_NAME_WORDS).contains(&name.len()) && !subject.has("not"))
         .then(|| (name.join(" "), values))
 }
 
@@ -148,7 +231,7 @@ fn values(list: &str) -> Option<Vec<String>> {
         .map(str::to_owned)
         .collect();
     let is_value = |value: &String| {
-        word_count(value) <= LONGEST_VALUE
+        word_count(value) <= MAX_VALUE_WORDS
             && !plain_words(value)
                 .split(' ')
                 .any(|word| lists(NOT_VALUES, word))

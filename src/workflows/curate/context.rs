@@ -7,7 +7,7 @@ use crate::{
         Document,
         markdown::{Block, BlockKind, Markdown},
     },
-    workflows::stack::Reader,
+    workflows::stack::ProjectReader,
 };
 
 const PLACES: [&str; 2] = [
@@ -16,7 +16,7 @@ const PLACES: [&str; 2] = [
 ];
 
 #[derive(Default)]
-pub struct Context {
+pub struct ProjectContext {
     /// Each type that is ticked.
     pub types: Vec<ProjectType>,
     /// The values under "Tech stack" that are filled in.
@@ -31,8 +31,8 @@ pub struct Preferred {
     pub place: Place,
 }
 
-impl Context {
-    pub fn read(reader: &mut Reader<'_>) -> Option<Self> {
+impl ProjectContext {
+    pub fn read(reader: &mut ProjectReader<'_>) -> Option<Self> {
         PLACES
             .iter()
             .find_map(|place| reader.document(&reader.root.join(place)))

@@ -2,42 +2,65 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::tool::{Tool, ToolKind};
+use super::{
+    definition::ToolFile,
+    tool::{Tool, ToolKind},
+};
 use crate::{
-    catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
+    catalog::{CatalogFile, FileKind, Inventory, Owner, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
     hosts::Host,
-    source::{Files, PathKind as DiskKind, Tree, Walker, paths},
-    syntax::{Document, FrontmatterError, markdown::BlockKind},
-    workflows::stack::{Reader, is_incidental},
+    source::{Files, Folder, PathKind as DiskKind, Tree, Walker, parallel, paths},
+    workflows::stack::{ProjectReader, is_incidental},
 };
 
 /// Where Copilot CLI has a user's own skills. The hosts' other folders are the same at home as in a project.
 const COPILOT_AT_HOME: &str = ".copilot/skills";
 const INSTALLED_PLUGINS: &str = ".claude/plugins/installed_plugins.json";
 
-/// Every tool of the project and then of `home`. Of two with one kind and id, the first is kept.
-pub fn read(reader: &mut Reader<'_>, home: Option<&Path>) -> Vec<Tool> {
-    let root = reader.root;
+pub struct ToolInventory {
+    /// Sorted by kind and id.
+    pub tools: Vec<Tool>,
+    /// The project's Markdown files that are no part of a tool, among which are its stories.
+    pub documents: Vec<PathBuf>,
+}
+
+/// Every tool of the project and then of `home`. Of two with one kind and id, the first that a host finds is kept.
+pub fn read(reader: &mut ProjectReader<'_>, home: Option<&Path>) -> ToolInventory {
+    let (root, files) = (reader.root, reader.files);
     let mut collector = ToolCollector {
         reader,
-        tools: Vec::new(),
+        definitions: Vec::new(),
+        plugins: Vec::new(),
+        documents: Vec::new(),
     };
     collector.project(root);
+    let documents = std::mem::take(&mut collector.documents);
     if let Some(home) = home {
         collector.home(home);
     }
-    let mut tools = collector.tools;
-    tools.sort_by(|a, b| (a.kind, &a.id).cmp(&(b.kind, &b.id)));
+    let mut tools = parallel::map(collector.definitions, |file| file.read(files));
+    tools.append(&mut collector.plugins);
+    // A skill's prompt file is only a way to start that skill.
+    let skills = tools
+        .iter()
+        .filter(|tool| tool.kind == ToolKind::Skill && tool.is_in_reach);
+    let prompts: FxHashSet<String> = skills
+        .map(|skill| skill.id.clone() + PROMPT_SUFFIX)
+        .collect();
+    tools.retain(|tool| !prompts.contains(&*paths::name(&tool.path)));
+    tools.sort_by(|a, b| (a.kind, &a.id, !a.is_in_reach).cmp(&(b.kind, &b.id, !b.is_in_reach)));
     tools.dedup_by(|a, b| a.kind == b.kind && a.id == b.id);
-    tools
+    ToolInventory { tools, documents }
 }
 
 struct ToolCollector<'a, 'r> {
-    reader: &'a mut Reader<'r>,
-    tools: Vec<Tool>,
+    reader: &'a mut ProjectReader<'r>,
+    definitions: Vec<ToolFile>,
+    plugins: Vec<Tool>,
+    documents: Vec<PathBuf>,
 }
 
 impl ToolCollector<'_, '_> {
@@ -84,32 +107,44 @@ impl ToolCollector<'_, '_> {
             .filter(|folder| folder.listing.get(SKILL_FILE).is_some());
         let skills: Vec<SkillId> = with_skill.map(|folder| SkillId::of(&folder.path)).collect();
         let inventory = Inventory::new(files, &scope, tree, &skills);
-        let mut found: Vec<CatalogFile> = Vec::new();
-        for folder in inventory
-            .tree
-            .folders
-            .iter()
-            .filter(|folder| !inventory.is_in_package(&folder.path))
-        {
-            let names = self.reader.names(&folder.path).into_iter();
-            found.extend(names.filter_map(|name| inventory.file(&folder.path.join(name))));
-        }
-        found.retain(|file| !is_sample(root, file) && !is_inside_skill(root, &inventory, file));
-        // Skills come first, so that their prompt files are known.
-        found.sort_by_key(|file| file.kind);
-        for CatalogFile { path, kind, .. } in found {
-            let is_part = |folder: &str| {
-                is_plugin && path.starts_with(root.join(folder)) && is_definition(&path)
-            };
-            match kind {
-                FileKind::Skill => self.add_skill(&path),
-                FileKind::Agent if is_definition(&path) => self.add_page(&path, ToolKind::Agent),
-                FileKind::Command | FileKind::Prompt => self.add_page(&path, ToolKind::Command),
-                FileKind::PluginManifest => _ = self.plugins_in(&path),
-                FileKind::Marketplace => self.offered_in(&path, &inventory),
-                FileKind::Asset if is_part("agents") => self.add_page(&path, ToolKind::Agent),
-                FileKind::Asset if is_part("commands") => self.add_page(&path, ToolKind::Command),
-                _ => {}
+        let is_plugin_part = |path: &Path, folder| is_plugin && path.starts_with(root.join(folder));
+        for folder in &inventory.tree.folders {
+            for file in candidates(root, &inventory, folder) {
+                let path = &file.path;
+                let kind = match file.kind {
+                    FileKind::Skill => ToolKind::Skill,
+                    FileKind::PluginManifest => {
+                        self.plugins_in(path);
+                        continue;
+                    }
+                    FileKind::Marketplace => {
+                        self.offered_in(path, &inventory);
+                        continue;
+                    }
+                    _ if !is_definition(path) => continue,
+                    FileKind::Agent => ToolKind::Agent,
+                    FileKind::Command | FileKind::Prompt => ToolKind::Command,
+                    FileKind::Asset if is_plugin_part(path, "agents") => ToolKind::Agent,
+                    FileKind::Asset if is_plugin_part(path, "commands") => ToolKind::Command,
+                    _ => {
+                        self.documents.extend(
+                            (!folder.ignores(paths::name(path).as_ref())).then_some(file.path),
+                        );
+                        continue;
+                    }
+                };
+                let is_in_plugin = is_plugin
+                    || inventory
+                        .placement(&folder.path)
+                        .is_some_and(|place| place.plugin.is_some());
+                let is_in_reach = is_in_reach(root, &file, is_in_plugin);
+                if !is_sample(root, &file) {
+                    self.definitions.push(ToolFile {
+                        path: file.path,
+                        kind,
+                        is_in_reach,
+                    });
+                }
             }
         }
     }
@@ -164,91 +199,86 @@ impl ToolCollector<'_, '_> {
     }
 
     fn add_plugin(&mut self, name: &str, purpose: &str, path: &Path) {
-        self.tools.push(Tool {
+        self.plugins.push(Tool {
             id: name.trim().to_owned(),
             kind: ToolKind::Plugin,
             alias: String::new(),
             purpose: purpose.to_owned(),
             path: path.to_owned(),
-            prose: String::new(),
+            fault: None,
+            is_in_reach: true,
         });
     }
+}
 
-    fn add_skill(&mut self, path: &Path) {
-        let Some(document) = sound_document(self.reader, path) else {
-            return;
-        };
-        let folder = paths::name(paths::parent(path));
-        let name = document
-            .string("name")
-            .map(|(name, _)| name.trim())
-            .filter(|name| !name.is_empty());
-        self.tools.push(tool(
-            ToolKind::Skill,
-            name.unwrap_or(&folder),
-            &folder,
-            &document,
-        ));
+/// The files of `folder`, ignored by Git or not, unless they are an installed package's or a skill's own material.
+fn candidates(root: &Path, inventory: &Inventory, folder: &Folder) -> Vec<CatalogFile> {
+    // A skill at the top of a project or a plugin leaves room for other tools below it.
+    let is_in_skill = |folder: &Path| {
+        inventory.placement(folder).is_some_and(|place| {
+            let plugin = place.plugin.as_ref().map(|plugin| plugin.folder());
+            let skill = place.skill.as_ref().map(SkillId::folder);
+            skill.is_some_and(|skill| !root.starts_with(skill) && plugin != Some(skill))
+        })
+    };
+    if inventory.is_in_package(&folder.path) || is_in_skill(paths::parent(&folder.path)) {
+        return Vec::new();
     }
-
-    /// An agent or a command.
-    fn add_page(&mut self, path: &Path, kind: ToolKind) {
-        let name = paths::name(path);
-        let suffixes = [".agent.md", ".chatmode.md", PROMPT_SUFFIX, ".md"];
-        let stem = suffixes
-            .iter()
-            .find_map(|suffix| name.strip_suffix(suffix))
-            .unwrap_or(&name);
-        // A skill's prompt file is only a way to start that skill.
-        if name.ends_with(PROMPT_SUFFIX)
-            && self
-                .tools
-                .iter()
-                .any(|tool| tool.kind == ToolKind::Skill && tool.id == stem)
+    let is_skill = is_in_skill(&folder.path);
+    let mut found = Vec::new();
+    for entry in folder.listing.entries() {
+        if entry.kind != DiskKind::Folder
+            && (!is_skill || entry.name.eq_ignore_ascii_case(SKILL_FILE))
         {
-            return;
+            found.extend(inventory.file(&folder.path.join(&entry.name)));
         }
-        let Some(document) = sound_document(self.reader, path) else {
-            return;
-        };
-        // `commands/db/seed.md` is `/db:seed`.
-        let folder = paths::parent(path);
-        let top = folder
-            .ancestors()
-            .find(|above| kind == ToolKind::Command && above.ends_with("commands"));
-        let top =
-            top.filter(|top| !name.ends_with(PROMPT_SUFFIX) && !self.reader.root.starts_with(top));
-        let namespace = top
-            .and_then(|top| folder.strip_prefix(top).ok())
-            .into_iter()
-            .flatten();
-        let id = namespace
-            .map(|part| part.to_string_lossy())
-            .chain([stem.into()])
-            .collect::<Vec<_>>()
-            .join(":");
-        self.tools.push(tool(
-            kind,
-            &id,
-            document.string("name").map_or(stem, |(name, _)| name),
-            &document,
-        ));
     }
+    found.retain(|file| {
+        !matches!(file.kind, FileKind::PluginManifest | FileKind::Marketplace)
+            || !is_sample(root, file)
+    });
+    found
+}
+
+/// Whether a host looks for `file` where it lies. The planning kit adds `skills/` to the hosts' own folders.
+fn is_in_reach(root: &Path, file: &CatalogFile, is_in_plugin: bool) -> bool {
+    let folder = paths::parent(&file.path);
+    let below_root = folder.strip_prefix(root).unwrap_or(folder);
+    let is_under = |name: &str| below_root.ancestors().any(|above| above.ends_with(name));
+    match file.kind {
+        FileKind::Skill => {
+            is_in_plugin
+                || folder == root
+                || below_root.starts_with("skills")
+                || skill_folders().any(is_under)
+        }
+        FileKind::Prompt => folder.ends_with(".github/prompts") || is_under(".claude/commands"),
+        // A name such as `x.agent.md` makes an agent of a file anywhere.
+        FileKind::Agent if matches!(file.owner, Owner::Catalog) && !is_in_plugin => {
+            let mut homes = skill_folders().filter_map(|skills| skills.split('/').next());
+            homes.any(|home| {
+                below_root
+                    .ancestors()
+                    .skip(1)
+                    .any(|above| above.ends_with(home))
+            })
+        }
+        _ => true,
+    }
+}
+
+fn skill_folders() -> impl Iterator<Item = &'static str> {
+    let in_projects = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
+    in_projects.copied().chain([COPILOT_AT_HOME])
 }
 
 /// The hosts' folders for skills under `top`, and those beside them for their other tools.
 fn host_folders(top: &Path) -> Vec<PathBuf> {
-    let skills = Host::value_variants()
-        .iter()
-        .flat_map(|host| host.facts().folders)
-        .chain([&COPILOT_AT_HOME]);
-    let with_neighbours = skills.map(|folder| top.join(folder)).flat_map(|skills| {
-        ["agents", "commands", "prompts"]
-            .map(|name| skills.with_file_name(name))
-            .into_iter()
-            .chain([skills])
-    });
-    let mut folders: Vec<PathBuf> = with_neighbours.collect();
+    let mut folders = Vec::new();
+    for skills in skill_folders().map(|folder| top.join(folder)) {
+        folders.extend(["agents", "commands", "prompts"].map(|name| skills.with_file_name(name)));
+        folders.push(skills);
+    }
     folders.sort_unstable();
     folders.dedup();
     folders
@@ -263,7 +293,7 @@ fn walk(files: &Files, loaded: &[PathBuf], root: Option<&Path>) -> Tree {
         .map(PathBuf::as_path)
         .collect();
     let reached = Walker::new(files).walk(&tops);
-    let mut passed_over = Vec::new();
+    let mut left_out = Vec::new();
     for folder in reached
         .folders
         .iter()
@@ -279,11 +309,11 @@ fn walk(files: &Files, loaded: &[PathBuf], root: Option<&Path>) -> Tree {
             // A link to anything but a skill may lead back up.
             let is_safe = child.name != ".git"
                 && (!child.is_symlink || files.entry(&path.join(SKILL_FILE)).is_some());
-            passed_over.extend((is_safe && reached.position(&path).is_none()).then_some(path));
+            left_out.extend((is_safe && reached.position(&path).is_none()).then_some(path));
         }
     }
-    // Inner ones first, since the walk passes over a start that lies in an earlier one.
-    let starts: Vec<&Path> = passed_over
+    // Inner ones first, since the walk skips a start that lies in an earlier one.
+    let starts: Vec<&Path> = left_out
         .iter()
         .map(PathBuf::as_path)
         .chain(tops)
@@ -314,81 +344,7 @@ fn is_sample(root: &Path, file: &CatalogFile) -> bool {
     is_incidental(root, &root.join(parts.collect::<PathBuf>()))
 }
 
-/// A SKILL.md inside a skill is that one's own material, unless the outer one is a whole project or plugin.
-fn is_inside_skill(root: &Path, inventory: &Inventory, file: &CatalogFile) -> bool {
-    let outer = inventory
-        .placement(paths::parent(paths::parent(&file.path)))
-        .filter(|_| file.kind == FileKind::Skill);
-    outer.is_some_and(|outer| {
-        let is_top = |folder: &Path| {
-            root.starts_with(folder)
-                || outer
-                    .plugin
-                    .as_ref()
-                    .is_some_and(|plugin| plugin.folder() == folder)
-        };
-        outer
-            .skill
-            .as_ref()
-            .is_some_and(|skill| !is_top(skill.folder()))
-    })
-}
-
 fn is_definition(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "md")
         && !paths::name(path).eq_ignore_ascii_case("readme.md")
-}
-
-fn tool(kind: ToolKind, id: &str, alias: &str, document: &Document) -> Tool {
-    let markdown = document.markdown();
-    let prose = markdown
-        .blocks
-        .iter()
-        .filter(|block| block.is_prose() && block.heading_level().is_none());
-    Tool {
-        id: id.to_owned(),
-        kind,
-        alias: alias.to_owned(),
-        purpose: purpose(document),
-        path: document.path().to_owned(),
-        prose: prose
-            .map(|block| markdown.file.slice(block.span))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    }
-}
-
-/// A Markdown file whose frontmatter, if it has any, can be read.
-pub fn sound_document(reader: &mut Reader<'_>, path: &Path) -> Option<Document> {
-    let document = reader.document(path)?;
-    match &document.frontmatter {
-        Err(FrontmatterError::Unclosed) => {
-            reader.fail(path, "has frontmatter with no closing `---`")
-        }
-        Err(FrontmatterError::Invalid(error)) => {
-            let line = document.file.line_of(error.span.start);
-            reader.fail(
-                path,
-                format!("has invalid frontmatter at line {line}: {}", error.message),
-            )
-        }
-        _ if document.file.text.trim().is_empty() => reader.fail(path, "is empty"),
-        _ => Some(document),
-    }
-}
-
-/// The description, or else the first paragraph, as hosts do.
-fn purpose(document: &Document) -> String {
-    document
-        .string("description")
-        .map(|(text, _)| text.to_owned())
-        .unwrap_or_else(|| {
-            let markdown = document.markdown();
-            let first = markdown
-                .blocks
-                .iter()
-                .find(|block| block.kind == BlockKind::Paragraph)
-                .or(markdown.blocks.first());
-            first.map(|block| markdown.text(block)).unwrap_or_default()
-        })
 }

@@ -1,14 +1,16 @@
 //! Ranks the installed skills, agents, commands and plugins by their use to one project.
 
+pub mod command;
 mod context;
+mod definition;
+mod instructions;
 mod inventory;
-mod names;
 mod overlay;
-mod overrides;
 mod profile;
 mod project_type;
 mod rank;
 mod references;
+mod report;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -20,30 +22,29 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use context::Context;
+use context::{Preferred, ProjectContext};
+use instructions::{ToolEvidence, ToolRemarks};
 use jiff::civil::Date;
-use names::Usage;
-use overlay::{Destination, dashboard_warnings};
+use overlay::{OverlayPlace, dashboard_warnings};
 pub use profile::Filled;
-use profile::Profile;
+use profile::ProjectProfile;
 pub use rank::Rank;
-use references::Reference;
-use rustc_hash::{FxHashMap, FxHashSet};
+use references::ToolReference;
+use rustc_hash::FxHashSet;
 use tool::Tool;
 pub use tool::ToolKind;
 
 use crate::{
-    change::Plan,
-    source::Files,
-    text::phrasing::clip,
-    workflows::stack::{Reader, Workspace},
+    source::{Files, parallel, paths},
+    text::phrasing::{clip, counted},
+    workflows::stack::{Codebase, ProjectReader},
 };
 
 /// What a gap's rationale has left for the place that names it.
 const MAX_PLACE_CHARACTERS: usize = 58;
 
 #[derive(Debug)]
-pub struct Item {
+pub struct RankedItem {
     pub id: String,
     pub kind: ToolKind,
     pub rank: Rank,
@@ -54,11 +55,13 @@ pub struct Item {
     pub description: Option<String>,
     /// For a gap, each place that refers to it.
     pub referenced_in: Vec<String>,
+    /// The sentences of the project's instructions that name it.
+    pub evidence: Vec<ToolEvidence>,
 }
 
 pub struct Curation {
     /// By kind, then rank, then id, with each kind's gaps last.
-    pub items: Vec<Item>,
+    pub items: Vec<RankedItem>,
     pub project_type: &'static str,
     pub stack: Vec<&'static str>,
     pub context: Filled,
@@ -70,52 +73,56 @@ pub struct Curation {
 impl Curation {
     /// With `home`, the user's own tools are ranked too.
     pub fn new(files: &Files, root: &Path, home: Option<&Path>, today: Date) -> Self {
-        let workspace = Workspace::scan(files, root);
-        let mut reader = Reader::new(files, root);
-        let context = Context::read(&mut reader);
-        let profile = Profile::new(context.as_ref(), &workspace, &reader);
-        let tools = inventory::read(&mut reader, home);
-        let usage = Usage::of(&tools);
-        let instructions: Vec<_> = overrides::FILES
+        let workspace = Codebase::scan(files, root);
+        let mut reader = ProjectReader::new(files, root);
+        let context = ProjectContext::read(&mut reader);
+        let profile = ProjectProfile::new(context.as_ref(), &workspace);
+        let inventory = inventory::read(&mut reader, home);
+        let instructions = instructions::FILES.map(|file| reader.document(&root.join(file)));
+        let instructions: Vec<_> = instructions.into_iter().flatten().collect();
+        let references = references::read(
+            &mut reader,
+            context.as_ref(),
+            &instructions,
+            inventory.documents,
+        );
+        let referred_to: FxHashSet<String> = references
             .iter()
-            .filter_map(|file| reader.document(&root.join(file)))
+            .map(|found| found.name.to_lowercase())
             .collect();
-        let mut overrides = FxHashMap::default();
-        for document in &instructions {
-            overrides::read(
-                document,
-                &reader.relative(document.path()),
-                &tools,
-                &mut overrides,
-            );
+        let mut items: Vec<RankedItem> = gaps(references, &inventory.tools).collect();
+        let remarks = instructions::read(&instructions, &inventory.tools);
+        // The project's own files may send the model to a tool that no host would find.
+        let (tools, out_of_reach): (Vec<_>, Vec<_>) = inventory
+            .tools
+            .into_iter()
+            .zip(remarks)
+            .partition(|(tool, remarks)| {
+                let is_referred_to = [&tool.id, &tool.alias]
+                    .iter()
+                    .any(|name| referred_to.contains(&name.to_lowercase()));
+                tool.is_in_reach || is_referred_to || !remarks.evidence.is_empty()
+            });
+        if let Some((first, _)) = out_of_reach.first() {
+            reader.warnings.insert(format!(
+                "left out {} in places where no host looks, such as `{}`",
+                counted(out_of_reach.len(), "file"),
+                paths::display(&first.path)
+            ));
         }
-        let preferred = context
-            .as_ref()
-            .map_or(&[][..], |context| &context.preferred);
-        let ranked = tools.iter().enumerate().map(|(index, tool)| {
-            let (rank, rationale) = overrides.get(&index).map_or_else(
-                || rank::rank(tool, &profile, preferred, &usage),
-                overrides::Override::ranked,
-            );
-            Item {
-                id: tool.id.clone(),
-                kind: tool.kind,
-                rank,
-                rationale,
-                installed: true,
-                path: Some(tool.path.clone()),
-                description: Some(tool.purpose.trim().to_owned()),
-                referenced_in: Vec::new(),
-            }
-        });
-        let mut items: Vec<Item> = ranked
-            .chain(gaps(
-                references::read(&mut reader, context.as_ref(), &instructions),
-                &tools,
-            ))
-            .collect();
+        for (tool, _) in &tools {
+            let fault = tool
+                .fault
+                .as_ref()
+                .map(|fault| format!("`{}` is ranked LOW: {fault}", paths::display(&tool.path)));
+            reader.warnings.extend(fault);
+        }
+        let preferred = context.map(|context| context.preferred).unwrap_or_default();
+        items.extend(parallel::map(tools, |(tool, remarks)| {
+            installed_item(tool, remarks, &profile, &preferred)
+        }));
         items.sort_by_key(|item| (item.kind, item.rank, !item.installed));
-        let destination = Destination::choose(files, root, today);
+        let destination = OverlayPlace::choose(files, root, today);
         let skipped: BTreeSet<String> = workspace
             .warnings
             .into_iter()
@@ -135,13 +142,6 @@ impl Curation {
         }
     }
 
-    /// The plan that writes the overlay, whose `text` is a report.
-    pub fn plan(&self, root: &Path, text: String) -> Plan {
-        let mut plan = Plan::new(root);
-        plan.create(self.overlay.clone(), text);
-        plan
-    }
-
     /// Why the ranking is a best effort, if it is.
     pub fn caveat(&self) -> Option<&'static str> {
         match self.context {
@@ -159,8 +159,37 @@ impl Curation {
     }
 }
 
+fn installed_item(
+    tool: Tool,
+    remarks: ToolRemarks,
+    profile: &ProjectProfile,
+    preferred: &[Preferred],
+) -> RankedItem {
+    let (rank, rationale) = match (&tool.fault, remarks.rank) {
+        (Some(fault), _) => (Rank::Low, fault.clone()),
+        (None, Some((Rank::High, source))) => (Rank::High, format!("preferred by {source}")),
+        (None, Some((Rank::Med, source))) => (Rank::Med, format!("ranked MED by {source}")),
+        (None, Some((Rank::Low, source))) => (Rank::Low, format!("excluded by {source}")),
+        (None, None) => rank::rank(&tool, profile, preferred),
+    };
+    RankedItem {
+        description: Some(tool.purpose.trim().to_owned()),
+        id: tool.id,
+        kind: tool.kind,
+        rank,
+        rationale,
+        installed: true,
+        path: Some(tool.path),
+        referenced_in: Vec::new(),
+        evidence: remarks.evidence,
+    }
+}
+
 /// One item for each name that is referred to and not on disk.
-fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item> {
+fn gaps(
+    references: Vec<ToolReference>,
+    tools: &[Tool],
+) -> impl Iterator<Item = RankedItem> + use<> {
     // Skills and commands are both started with a slash, and people call either by both names.
     let family = |kind: ToolKind| {
         if kind == ToolKind::Command {
@@ -176,7 +205,7 @@ fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item
         })
         .collect();
     let mut missing: BTreeMap<(ToolKind, String), Vec<String>> = BTreeMap::new();
-    for Reference { name, kind, source } in references {
+    for ToolReference { name, kind, source } in references {
         let is_installed = |name: &str| installed.contains(&(family(kind), name.to_lowercase()));
         if !is_installed(&name) && !name.rsplit(':').next().is_some_and(is_installed) {
             missing.entry((kind, name)).or_default().push(source);
@@ -189,7 +218,7 @@ fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item
             "GAP — not installed; named in {}; fall back to general-purpose",
             clip(file, MAX_PLACE_CHARACTERS)
         );
-        Item {
+        RankedItem {
             id,
             kind,
             rank: Rank::Low,
@@ -198,6 +227,7 @@ fn gaps(references: Vec<Reference>, tools: &[Tool]) -> impl Iterator<Item = Item
             path: None,
             description: None,
             referenced_in,
+            evidence: Vec::new(),
         }
     })
 }

@@ -14,7 +14,7 @@ const KIT_FOLDER: &str = "_00-Project-Management";
 const MAX_OLDER_FILES_NAMED: usize = 3;
 const PREFIX: &str = "curate-toolkit-";
 
-pub struct Destination {
+pub struct OverlayPlace {
     pub path: PathBuf,
     /// Earlier overlays in either folder, oldest first.
     pub earlier: Vec<(Date, PathBuf)>,
@@ -22,7 +22,7 @@ pub struct Destination {
     pub unread_by_dashboard: Option<PathBuf>,
 }
 
-impl Destination {
+impl OverlayPlace {
     pub fn choose(files: &Files, root: &Path, today: Date) -> Self {
         let (at_root, in_kit) = (root.join(FOLDER), root.join(KIT_FOLDER).join(FOLDER));
         let is_folder = |path: &Path| files.kind(path) == Some(DiskKind::Folder);
@@ -75,7 +75,7 @@ fn run_of(name: &str) -> Option<(Date, u32)> {
     Some((Date::strptime("%Y%m%d", day).ok()?, number.parse().ok()?))
 }
 
-pub fn dashboard_warnings(destination: &Destination) -> Vec<String> {
+pub fn dashboard_warnings(destination: &OverlayPlace) -> Vec<String> {
     let beside = destination
         .earlier
         .iter()

@@ -3,19 +3,16 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{context::Context, project_type::ProjectType, versions};
+use super::{context::ProjectContext, project_type::ProjectType, versions};
 use crate::{
     text::words,
     workflows::stack::{
-        Category, Reader, Role, Runtime, Shape, Technology, Workspace,
-        mentions::{Stance, technologies_listed},
+        Category, Codebase, ProjectKind, Runtime, ServiceRole, Technology,
+        mentions::{Attitude, technologies_listed},
     },
 };
 
-const CONTEXT_FILE: &str = "PROJECT-CONTEXT.md";
-/// Where a service that needs no package, such as an issue tracker, still leaves its name.
-const TELLING_FILES: [&str; 4] = ["README.md", ".env.example", ".mcp.json", ".vscode/mcp.json"];
-const TELLING_FOLDERS: [&str; 3] = ["", ".github", ".github/workflows"];
+pub const CONTEXT_FILE: &str = "PROJECT-CONTEXT.md";
 
 /// How much PROJECT-CONTEXT.md tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,7 +25,7 @@ pub enum Filled {
     Complete,
 }
 
-pub struct Profile {
+pub struct ProjectProfile {
     /// Never empty; the main one is first.
     pub types: Vec<ProjectType>,
     pub filled: Filled,
@@ -38,14 +35,12 @@ pub struct Profile {
     pub is_type_declared: bool,
     /// The major versions that are declared or pinned.
     versions: Vec<(&'static Technology, u32)>,
-    /// For products that the table lacks: each word of the declared stack, a package or an image, and its file.
-    built_with: FxHashMap<String, String>,
-    /// The same for words that the project only has somewhere in view.
-    spoken_of: FxHashMap<String, String>,
+    /// Each package, image and declared value, with its file, under its first word.
+    pub packages: FxHashMap<String, (String, String)>,
 }
 
-impl Profile {
-    pub fn new(context: Option<&Context>, workspace: &Workspace, reader: &Reader<'_>) -> Self {
+impl ProjectProfile {
+    pub fn new(context: Option<&ProjectContext>, workspace: &Codebase) -> Self {
         let filled =
             match context.map(|context| (context.types.is_empty(), context.stack.is_empty())) {
                 None => Filled::Missing,
@@ -53,20 +48,47 @@ impl Profile {
                 Some((false, false)) => Filled::Complete,
                 Some(_) => Filled::Partial,
             };
-        let values = context.map_or(&[][..], |context| &context.stack);
-        let listed: Vec<_> = values
+        let mut profile = Self {
+            types: context
+                .map(|context| context.types.clone())
+                .unwrap_or_default(),
+            is_type_declared: context.is_some_and(|context| !context.types.is_empty()),
+            filled,
+            stack: Vec::new(),
+            versions: Vec::new(),
+            packages: FxHashMap::default(),
+        };
+        for value in context.iter().flat_map(|context| &context.stack) {
+            profile.add_declared(value);
+        }
+        profile.add_found(workspace);
+        if !profile.is_type_declared {
+            profile.types.push(infer_type(&profile.stack, workspace));
+        }
+        profile
+    }
+
+    fn add_declared(&mut self, value: &str) {
+        let mentions = technologies_listed(value);
+        for mention in mentions
             .iter()
-            .map(|value| technologies_listed(value))
-            .collect();
-        let declared = listed
-            .iter()
-            .flatten()
-            .filter(|mention| mention.stance != Stance::Denied);
-        let mut stack: Vec<_> = declared
-            .map(|mention| (mention.technology, CONTEXT_FILE.to_owned()))
-            .collect();
-        // What is declared decides the languages. The workspace adds detail within them.
-        let runtimes: Vec<Runtime> = stack
+            .filter(|mention| mention.attitude != Attitude::Denied)
+        {
+            let known = mention.technology;
+            self.add(known, CONTEXT_FILE);
+            let majors = versions::named_in(value, &mentions, known);
+            self.versions
+                .extend(majors.map(|majors| (known, *majors.start())));
+        }
+        for name in value.split(',') {
+            self.add_package(name.trim(), CONTEXT_FILE);
+        }
+    }
+
+    /// What is declared decides the languages. The workspace adds detail within them.
+    fn add_found(&mut self, workspace: &Codebase) {
+        let runtimes: Vec<Runtime> = self
+            .stack
             .iter()
             .filter_map(|(known, _)| known.runtime)
             .collect();
@@ -76,70 +98,46 @@ impl Profile {
                     .runtime
                     .is_none_or(|runtime| runtimes.contains(&runtime))
         };
-        let languages = workspace.core_projects().filter_map(|project| {
-            Some((
-                project
-                    .language
-                    .or_else(|| Technology::language_of(project.runtime?))?,
-                project.manifest.clone(),
-            ))
-        });
-        let used = workspace
-            .uses
-            .iter()
-            .map(|found| (found.technology, found.file.clone()));
-        for (known, file) in languages.chain(used).filter(|(known, _)| fits(known)) {
-            if stack.iter().all(|(other, _)| other.name != known.name) {
-                stack.push((known, file));
+        for project in workspace.core_projects() {
+            let language = project
+                .language
+                .or_else(|| Technology::language_of(project.runtime?));
+            if let Some(language) = language.filter(|known| fits(known)) {
+                self.add(language, &project.manifest);
             }
         }
-        let packages = || {
-            workspace
-                .core_projects()
-                .flat_map(|project| &project.dependencies)
-        };
-        let mut versions = Vec::new();
-        for &(known, _) in &stack {
-            let declared = values
-                .iter()
-                .zip(&listed)
-                .filter_map(|(value, mentions)| versions::named_in(value, mentions, known));
-            let pinned = packages()
-                .filter(|package| known.is_versioned_by(&package.name))
-                .filter_map(|package| package.major);
-            versions.extend(
-                declared
-                    .map(|majors| *majors.start())
-                    .chain(pinned)
-                    .map(|major| (known, major)),
-            );
+        for found in workspace
+            .used_and_planned()
+            .filter(|found| fits(found.technology))
+        {
+            self.add(found.technology, &found.file);
         }
-        let named = packages()
-            .chain(&workspace.images)
-            .map(|package| (package.name.as_str(), package.file.as_str()));
-        let built_with = files_by_word(
-            values
+        let packages = workspace
+            .core_projects()
+            .flat_map(|project| &project.dependencies);
+        for package in packages.chain(&workspace.images) {
+            self.add_package(&package.name, &package.file);
+            let versioned = self
+                .stack
                 .iter()
-                .map(|value| (value.as_str(), CONTEXT_FILE))
-                .chain(named),
-        );
-        let ticked = context
-            .map(|context| context.types.clone())
-            .filter(|types| !types.is_empty());
-        Self {
-            is_type_declared: ticked.is_some(),
-            types: ticked.unwrap_or_else(|| vec![infer_type(&stack, workspace)]),
-            filled,
-            stack,
-            versions,
-            built_with,
-            spoken_of: spoken_of(reader),
+                .find(|(known, _)| known.is_versioned_by(&package.name));
+            self.versions
+                .extend(versioned.map(|(known, _)| *known).zip(package.major));
         }
     }
 
-    /// Whether too little is known to say what the project does not use.
-    pub fn is_unknown(&self) -> bool {
-        self.stack.is_empty() && self.built_with.is_empty()
+    fn add(&mut self, known: &'static Technology, file: &str) {
+        if self.stack.iter().all(|(other, _)| other.name != known.name) {
+            self.stack.push((known, file.to_owned()));
+        }
+    }
+
+    fn add_package(&mut self, name: &str, file: &str) {
+        if let Some(word) = words(name).next() {
+            self.packages
+                .entry(word.to_lowercase())
+                .or_insert_with(|| (name.to_owned(), file.to_owned()));
+        }
     }
 
     pub fn versions_of(&self, wanted: &Technology) -> Vec<u32> {
@@ -150,37 +148,24 @@ impl Profile {
             .collect()
     }
 
-    /// The file that shows that the project is built with the product `name`.
-    pub fn source_of_product(&self, name: &str) -> Option<&str> {
-        self.built_with
-            .get(&name.to_lowercase())
-            .map(String::as_str)
-    }
-
-    /// A file that has `name` in it or in its own name, which proves nothing.
-    pub fn mention_of_product(&self, name: &str) -> Option<&str> {
-        self.spoken_of.get(&name.to_lowercase()).map(String::as_str)
-    }
-
-    /// The file that shows `wanted`, or a framework that is built on it.
+    /// The file that shows `wanted`, or something that is built on it.
     pub fn source_of(&self, wanted: &Technology) -> Option<&str> {
-        let implies = |known: &Technology| match (wanted.name, wanted.category) {
-            ("React", _) => matches!(known.name, "Next.js" | "Remix" | "Gatsby" | "React Native"),
-            ("Vue", _) => known.name == "Nuxt",
-            ("Svelte", _) => known.name == "SvelteKit",
-            ("Azure", _) => known.name.contains("Azure") || known.name == "CosmosDB",
-            ("JavaScript", _) => known.runtime == wanted.runtime,
-            (_, Category::Language) => {
-                known.runtime.is_some()
-                    && known.runtime.and_then(Technology::language_of) == Some(wanted)
-            }
-            _ => false,
-        };
-        let find =
-            |is_it: &dyn Fn(&Technology) -> bool| self.stack.iter().find(|(known, _)| is_it(known));
-        find(&|known| known == wanted)
-            .or_else(|| find(&implies))
-            .map(|(_, file)| file.as_str())
+        let itself = self
+            .stack
+            .iter()
+            .find(|(known, _)| known.name == wanted.name);
+        let found = itself.or_else(|| {
+            self.stack
+                .iter()
+                .find(|(known, _)| known.is_built_on(wanted))
+        });
+        found.map(|(_, file)| file.as_str())
+    }
+
+    /// Whether `wanted` could be the database behind an ORM whose driver no file names.
+    pub fn may_hide(&self, wanted: &Technology) -> bool {
+        let names_database = self.stack.iter().any(|(known, _)| known.is_database());
+        wanted.is_database() && !names_database && self.first_of(&[Category::AnyDatabase]).is_some()
     }
 
     /// The first technology of one of `categories`, and its file.
@@ -203,46 +188,10 @@ impl Profile {
     }
 }
 
-/// Each lowercase word of the texts, and the first file that has it.
-fn files_by_word<'a>(texts: impl Iterator<Item = (&'a str, &'a str)>) -> FxHashMap<String, String> {
-    let mut found = FxHashMap::default();
-    for (text, file) in texts {
-        words(text).for_each(|word| {
-            _ = found
-                .entry(word.to_lowercase())
-                .or_insert_with(|| file.to_owned())
-        });
-    }
-    found
-}
-
-fn spoken_of(reader: &Reader<'_>) -> FxHashMap<String, String> {
-    let names: Vec<String> = TELLING_FOLDERS
-        .iter()
-        .flat_map(|folder| reader.names(&reader.root.join(folder)))
-        .collect();
-    let read = |name: &'static str| {
-        Some((
-            reader.files.read_legacy(&reader.root.join(name)).ok()?,
-            name,
-        ))
-    };
-    let sources: Vec<_> = TELLING_FILES.into_iter().filter_map(read).collect();
-    let texts = sources
-        .iter()
-        .map(|(source, name)| (source.text.as_str(), *name));
-    files_by_word(
-        names
-            .iter()
-            .map(|name| (name.as_str(), name.as_str()))
-            .chain(texts),
-    )
-}
-
-fn infer_type(stack: &[(&Technology, String)], workspace: &Workspace) -> ProjectType {
+fn infer_type(stack: &[(&Technology, String)], workspace: &Codebase) -> ProjectType {
     let has = |category: Category| stack.iter().any(|(known, _)| known.category == category);
     let names = |name: &str| stack.iter().any(|(known, _)| known.name == name);
-    let serves = |role: Role| {
+    let serves = |role: ServiceRole| {
         workspace
             .services
             .iter()
@@ -253,7 +202,7 @@ fn infer_type(stack: &[(&Technology, String)], workspace: &Workspace) -> Project
         ProjectType::PowerPlatform
     } else if has(Category::Mobile) && !has(Category::FullStack) && !has(Category::Backend) {
         ProjectType::Mobile
-    } else if serves(Role::Frontend)
+    } else if serves(ServiceRole::Frontend)
         || has(Category::FullStack)
         || (has(Category::Frontend) && projects.peek().is_none())
     {
@@ -268,7 +217,7 @@ fn infer_type(stack: &[(&Technology, String)], workspace: &Workspace) -> Project
         ProjectType::DataPipeline
     } else if has(Category::Cli) {
         ProjectType::Cli
-    } else if projects.any(|project| project.shape == Shape::Library) {
+    } else if projects.any(|project| project.shape == ProjectKind::Library) {
         ProjectType::Library
     } else {
         ProjectType::Other

@@ -6,10 +6,9 @@ use serde::Serialize;
 
 use super::{
     context::Preferred,
-    names::Usage,
-    profile::Profile,
+    profile::{CONTEXT_FILE, ProjectProfile},
     project_type::ProjectType,
-    subject::{Field, Subject, WantedVersion},
+    subject::{ToolSubject, WorkField},
     tool::{Tool, ToolKind},
 };
 use crate::{
@@ -43,28 +42,22 @@ impl Rank {
 
 pub type Ranked = (Rank, String);
 
-pub fn rank(tool: &Tool, profile: &Profile, preferred: &[Preferred], usage: &Usage) -> Ranked {
-    let subject = Subject::of(tool, usage);
-    let judge = Judge {
+pub fn rank(tool: &Tool, profile: &ProjectProfile, preferred: &[Preferred]) -> Ranked {
+    let subject = ToolSubject::of(tool, profile);
+    let technologies = subject.technologies.iter();
+    let (used, unused) = technologies.partition(|known| profile.source_of(known).is_some());
+    let ranker = Ranker {
         subject: &subject,
         profile,
+        used,
+        unused,
     };
-    // A tool that is named for one product is judged by that, whatever else its description passes by.
-    let is_judged_by_stack =
-        !subject.is_general && (subject.is_named_for_technology || subject.products.is_empty());
-    let demoted = || {
-        judge
-            .other_type()
-            .or_else(|| judge.other_stack())
-            .or_else(|| judge.other_version())
-    };
-    match is_judged_by_stack.then(demoted).flatten() {
+    match ranker.objection() {
         Some(low @ (Rank::Low, _)) => low,
         doubt => mapped(tool, preferred)
-            .or_else(|| judge.other_product())
             .or(doubt)
-            .or_else(|| judge.fit().map(|fit| judge.narrowed(fit)))
-            .unwrap_or_else(|| judge.undecided()),
+            .or_else(|| ranker.fit())
+            .unwrap_or_else(|| (Rank::Med, ranker.undecided())),
     }
 }
 
@@ -79,306 +72,233 @@ fn mapped(tool: &Tool, preferred: &[Preferred]) -> Option<Ranked> {
     ))
 }
 
-/// What a tool is for that the project has, and the file that shows it.
-struct Fit<'a> {
-    purpose: String,
-    source: &'a str,
+struct Ranker<'a> {
+    subject: &'a ToolSubject,
+    profile: &'a ProjectProfile,
+    /// The tool's technologies that the project shows, and those that it does not.
+    used: Vec<&'static Technology>,
+    unused: Vec<&'static Technology>,
 }
 
-struct Judge<'a> {
-    subject: &'a Subject,
-    profile: &'a Profile,
-}
-
-impl Judge<'_> {
+impl Ranker<'_> {
     fn project_type(&self) -> &'static str {
         self.profile.types[0].name()
     }
 
-    fn is_ours(&self, field: &Field) -> bool {
+    fn is_ours(&self, field: &WorkField) -> bool {
         field
             .types
             .iter()
             .any(|wanted| self.profile.types.contains(wanted))
     }
 
-    /// The tool's technologies that the project has, or lacks.
-    fn technologies(&self, in_stack: bool) -> impl Iterator<Item = &'static Technology> {
-        let all = self.subject.technologies.iter().copied();
-        all.filter(move |known| self.profile.source_of(known).is_some() == in_stack)
+    /// What keeps the tool below HIGH.
+    fn objection(&self) -> Option<Ranked> {
+        if self.subject.is_general {
+            return None;
+        }
+        self.other_type()
+            .or_else(|| self.other_stack())
+            .or_else(|| self.other_version())
     }
 
     fn other_type(&self) -> Option<Ranked> {
         let field = self.subject.fields.first()?;
-        let is_relevant = |field: &&Field| {
+        let is_relevant = |field: &&WorkField| {
             self.is_ours(field) || self.profile.first_of(field.categories).is_some()
         };
-        let is_unknown =
-            self.profile.types == [ProjectType::Other] && self.profile.stack.is_empty();
-        if is_unknown
+        let is_type_unknown =
+            !self.profile.is_type_declared && self.profile.types == [ProjectType::Other];
+        if is_type_unknown
             || self.subject.fields.iter().any(is_relevant)
-            || self.technologies(true).any(is_framework)
+            || self.used.iter().any(|known| is_framework(known))
         {
             return None;
         }
-        let example = self
-            .technologies(false)
-            .find(|known| is_framework(known))
-            .map_or(String::new(), |known| format!(" ({})", known.name));
+        let framework = self.unused.iter().find(|known| is_framework(known));
+        let example = framework.map_or(String::new(), |known| format!(" ({})", known.name));
+        // "Reviews backend code" in a description may be one of the many things that a tool does.
+        let is_specialist = self.subject.is_named_for_field || framework.is_some();
+        let (rank, verb) = if is_specialist {
+            (Rank::Low, "for")
+        } else {
+            (Rank::Med, "speaks of")
+        };
+        let project_type = self.project_type();
         Some((
-            Rank::Low,
+            rank,
             format!(
-                "for {} work{example}, and this project's type is {}",
-                field.name,
-                self.project_type()
+                "{verb} {} work{example}, and this project's type is {project_type}",
+                field.name
             ),
         ))
     }
 
     fn other_stack(&self) -> Option<Ranked> {
-        let foreign: Vec<_> = self.technologies(false).collect();
-        let headline = self.profile.headline();
-        let names = series(
-            foreign
-                .iter()
-                .take(MAX_FOREIGN_NAMES_SHOWN)
-                .map(|known| known.name),
-            "and",
-        );
-        if foreign.is_empty() {
+        if self.unused.is_empty() {
             return None;
-        } else if headline.is_empty() && self.technologies(true).next().is_none() {
+        }
+        let shown = self.unused.iter().take(MAX_FOREIGN_NAMES_SHOWN);
+        let names = series(shown.map(|known| known.name), "and");
+        let mut headline = self.profile.headline();
+        if headline.is_empty() || self.unused.iter().all(|known| self.profile.may_hide(known)) {
             return Some((
                 Rank::Med,
                 format!("for {names}; nothing shows whether this project uses that"),
             ));
         }
-        let has_language = |known: &&Technology| {
-            self.profile
-                .stack
-                .iter()
-                .any(|(ours, _)| ours.runtime.is_some() && ours.runtime == known.runtime)
-        };
-        let shares_framework = self.technologies(true).any(is_framework);
-        let shares_any = self.technologies(true).next().is_some();
-        let rank = if self.subject.is_named_for_technology {
-            // A sister language, or a tool that may be adopted, is still of some use.
-            let is_near = |known: &&Technology| {
-                (matches!(known.category, Category::Language | Category::Tests)
-                    && has_language(known))
-                    || EASILY_ADOPTED.contains(&known.name)
-            };
-            if foreign.iter().all(is_near) {
-                Rank::Med
-            } else {
-                Rank::Low
-            }
-        } else if shares_framework {
+        let (rank, verb) = if self.subject.is_named_for_technology {
+            let is_near = self.unused.iter().all(|known| self.is_near(known));
+            (if is_near { Rank::Med } else { Rank::Low }, "for")
+        } else if self.used.iter().any(|known| is_framework(known)) {
             return None;
-        } else if foreign.iter().any(|known| is_framework(known)) {
-            Rank::Low
-        } else if shares_any {
-            return None;
-        } else if foreign
-            .iter()
-            .any(|known| known.runtime.is_some() && !has_language(known))
-        {
-            Rank::Low
-        } else if self.subject.fields.iter().any(|field| self.is_ours(field)) {
-            return None;
+        } else if self.unused.iter().any(|known| is_framework(known)) {
+            (Rank::Low, "for")
+        } else if self.used.is_empty() && !self.subject.is_named_for_field {
+            (Rank::Med, "mentions")
         } else {
-            Rank::Med
+            return None;
         };
-        let ours = if headline.is_empty() {
-            String::new()
-        } else {
-            format!(
-                " ({})",
-                headline[..headline.len().min(MAX_STACK_NAMES_SHOWN)].join(", ")
-            )
-        };
+        headline.truncate(MAX_STACK_NAMES_SHOWN);
+        let stack = headline.join(", ");
         Some((
             rank,
-            format!("for {names}, which is not in this project's stack{ours}"),
+            format!("{verb} {names}, not found in this project's stack ({stack})"),
         ))
     }
 
+    /// A sister language, another test runner, or a tool that may be adopted, is still of some use.
+    fn is_near(&self, known: &Technology) -> bool {
+        let mut stack = self.profile.stack.iter();
+        let shares_runtime =
+            stack.any(|(ours, _)| ours.runtime.is_some() && ours.runtime == known.runtime);
+        (shares_runtime && matches!(known.category, Category::Language | Category::Tests))
+            || EASILY_ADOPTED.contains(&known.name)
+    }
+
     fn other_version(&self) -> Option<Ranked> {
-        self.subject.versions.iter().find_map(
-            |WantedVersion {
-                 technology,
-                 majors,
-                 is_in_name,
-             }| {
-                let ours = self.profile.versions_of(technology);
-                if self.profile.source_of(technology).is_none()
-                    || ours.iter().any(|major| majors.contains(major))
-                {
-                    return None;
-                }
-                let name = technology.name;
-                Some(match ours.iter().min() {
-                    None if !is_in_name => return None,
-                    None => (
-                        Rank::Med,
-                        format!(
-                            "for {name} {}; nothing shows which version this project has",
-                            majors.start()
-                        ),
-                    ),
-                    Some(ours) if ours < majors.start() => (
-                        Rank::Med,
-                        format!(
-                            "for {name} {}, and this project has {ours}; of use for an upgrade",
-                            majors.start()
-                        ),
-                    ),
-                    Some(ours) => {
-                        let rank = if *is_in_name { Rank::Low } else { Rank::Med };
-                        (
-                            rank,
-                            format!("for {name} {}, and this project has {ours}", majors.end()),
-                        )
-                    }
-                })
-            },
-        )
-    }
-
-    fn other_product(&self) -> Option<Ranked> {
-        let products = &self.subject.products;
-        if products.is_empty()
-            || products
-                .iter()
-                .any(|name| self.profile.source_of_product(name).is_some())
-        {
-            return None;
-        }
-        let names = series(products.iter().take(MAX_FOREIGN_NAMES_SHOWN), "and");
-        Some(
-            match products
-                .iter()
-                .find_map(|name| self.profile.mention_of_product(name))
+        for wanted in &self.subject.versions {
+            let (name, majors) = (wanted.technology.name, &wanted.majors);
+            let ours = self.profile.versions_of(wanted.technology);
+            if !self.used.contains(&wanted.technology)
+                || ours.iter().any(|major| majors.contains(major))
             {
-                Some(file) => (
-                    Rank::Med,
-                    format!("for {names}, which no manifest has, though {file} names it"),
-                ),
-                None if self.profile.is_unknown() => (
-                    Rank::Med,
-                    format!("for {names}; nothing shows whether this project uses that"),
-                ),
+                continue;
+            }
+            let (first, last) = (majors.start(), majors.end());
+            return Some(match ours.iter().min() {
+                None if !wanted.is_in_name => continue,
                 None => (
-                    Rank::Low,
-                    format!("for {names}, which nothing in this project shows"),
+                    Rank::Med,
+                    format!("for {name} {first}; nothing shows which version this project has"),
                 ),
-            },
-        )
-    }
-
-    fn fit(&self) -> Option<Fit<'_>> {
-        let used = |name: &str, source| Fit {
-            purpose: format!("{name}, which this project uses"),
-            source,
-        };
-        let product = |name: &String| Some(used(name, self.profile.source_of_product(name)?));
-        let technology = || {
-            let own = self
-                .technologies(true)
-                .filter(|known| self.is_its_specialty(known));
-            let known = own
-                .min_by_key(|known| (!is_framework(known), known.category == Category::Language))?;
-            Some(used(known.name, self.profile.source_of(known)?))
-        };
-        self.subject
-            .products
-            .iter()
-            .find_map(product)
-            .or_else(technology)
-            .or_else(|| self.same_field())
-    }
-
-    /// A description often passes by the language that the tool is written in, Docker or Azure, or a list of frameworks.
-    fn is_its_specialty(&self, known: &'static Technology) -> bool {
-        let is_passing = known.category == Category::Language
-            || known.is_platform()
-            || !self.subject.leading.contains(&known)
-            || self
-                .technologies(false)
-                .any(|other| other.category == known.category);
-        self.subject.is_named_for_technology || !(is_passing || self.subject.is_general)
-    }
-
-    /// Only a name makes a specialist in a field, and only one that has technologies or a type to itself.
-    fn same_field(&self) -> Option<Fit<'_>> {
-        let mut fields = self
-            .subject
-            .fields
-            .iter()
-            .filter(|field| self.subject.is_named_for_field && self.is_ours(field));
-        fields.find_map(|field| match self.profile.first_of(field.categories) {
-            Some((known, source)) => Some(Fit {
-                purpose: format!(
-                    "{} work, which this project does with {}",
-                    field.name, known.name
+                Some(ours) if ours < first => (
+                    Rank::Med,
+                    format!(
+                        "for {name} {first}, and this project has {ours}; of use for an upgrade"
+                    ),
                 ),
-                source,
-            }),
-            None => (self.profile.is_type_declared && field.types.len() == 1).then(|| Fit {
-                purpose: format!("{} work, which is this project's type", field.name),
-                source: "PROJECT-CONTEXT.md",
-            }),
+                Some(ours) => {
+                    let rank = if wanted.is_in_name {
+                        Rank::Low
+                    } else {
+                        Rank::Med
+                    };
+                    (
+                        rank,
+                        format!("for {name} {last}, and this project has {ours}"),
+                    )
+                }
+            });
+        }
+        None
+    }
+
+    fn fit(&self) -> Option<Ranked> {
+        let specialties = self.used.iter().filter(|known| self.is_specialty(known));
+        let (purpose, source) = match specialties.min_by_key(|known| !is_framework(known)) {
+            Some(known) => (
+                format!("{}, which this project uses", known.name),
+                self.profile.source_of(known)?,
+            ),
+            None => self.same_field()?,
+        };
+        Some(if self.subject.is_one_off {
+            (Rank::Med, format!("a one-off job for {purpose} ({source})"))
+        } else {
+            (Rank::High, format!("for {purpose} ({source})"))
         })
     }
 
-    /// HIGH, unless the tool also needs something that the project does not show.
-    fn narrowed(&self, Fit { purpose, source }: Fit<'_>) -> Ranked {
-        match self.unshown_name() {
-            Some(name) => (
-                Rank::Med,
-                format!("for {purpose}, but also for {name}, which nothing here shows"),
-            ),
-            None if self.subject.is_one_off => {
-                (Rank::Med, format!("a one-off job for {purpose} ({source})"))
-            }
-            None => (Rank::High, format!("for {purpose} ({source})")),
+    /// A language or a platform has tools for all sorts of things, so only a name that says no more is a specialist's.
+    /// In a description, a framework among its rivals is an example.
+    fn is_specialty(&self, known: &Technology) -> bool {
+        let subject = self.subject;
+        if known.category == Category::Language || known.is_platform() {
+            return subject.is_named_for_technology && subject.unknown_words.is_empty();
         }
+        let has_rival = self
+            .unused
+            .iter()
+            .any(|other| other.category == known.category);
+        subject.is_named_for_technology || !(has_rival || subject.is_general)
     }
 
-    fn unshown_name(&self) -> Option<&String> {
-        let mut names = self.subject.products.iter().chain(&self.subject.qualifiers);
-        names.find(|name| self.profile.source_of_product(name).is_none())
-    }
-
-    fn undecided(&self) -> Ranked {
-        let project_type = self.project_type();
-        let covered = self
-            .technologies(true)
-            .find_map(|known| Some((known.name, self.profile.source_of(known)?)));
-        let field = self
-            .subject
+    /// Only a name makes a specialist in a field, and only one that has technologies or a type to itself.
+    fn same_field(&self) -> Option<(String, &str)> {
+        let subject = self.subject;
+        for field in subject
             .fields
-            .first()
-            .filter(|_| !self.subject.is_general);
-        let rationale = match (covered, field, self.unshown_name()) {
-            (Some((name, source)), ..) => {
-                format!("mentions {name} ({source}), but is not a tool for it alone")
+            .iter()
+            .filter(|field| subject.is_named_for_field && self.is_ours(field))
+        {
+            if let Some((known, source)) = self.profile.first_of(field.categories) {
+                return Some((
+                    format!(
+                        "{} work, which this project does with {}",
+                        field.name, known.name
+                    ),
+                    source,
+                ));
             }
-            (_, Some(field), _) => format!(
-                "for {} work, which may come up in this {project_type} project",
-                field.name
-            ),
-            _ if self.subject.is_general => {
+            if self.profile.is_type_declared && field.types.len() == 1 {
+                return Some((
+                    format!("{} work, which is this project's type", field.name),
+                    CONTEXT_FILE,
+                ));
+            }
+        }
+        None
+    }
+
+    fn undecided(&self) -> String {
+        let (subject, project_type) = (self.subject, self.project_type());
+        let used = self
+            .used
+            .first()
+            .and_then(|known| Some((known.name, self.profile.source_of(known)?)));
+        let package = subject
+            .unknown_words
+            .iter()
+            .find_map(|word| self.profile.packages.get(word));
+        match (used, subject.fields.first(), package) {
+            _ if subject.is_general => {
                 "general purpose; for work that every project has".to_owned()
             }
-            (.., Some(name)) => {
-                format!("could not tell; it is about {name}, which nothing here shows")
+            (.., Some((package, source))) => {
+                format!("could not tell; its name resembles {package} ({source})")
             }
+            (Some((name, source)), ..) => format!(
+                "could not tell; it names {name} ({source}), but may be for something narrower"
+            ),
+            (_, Some(field), _) => format!(
+                "speaks of {} work, which may come up in this {project_type} project",
+                field.name
+            ),
             _ => format!(
                 "could not tell; nothing ties it to this project's stack or type ({project_type})"
             ),
-        };
-        (Rank::Med, rationale)
+        }
     }
 }
 

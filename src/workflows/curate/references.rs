@@ -1,26 +1,28 @@
 //! The tools that a project's files refer to, installed or not.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use serde_json::Value;
 
 use super::{
-    context::Context,
-    inventory::sound_document,
+    context::ProjectContext,
     tool::{ToolKind, is_name},
 };
 use crate::{
-    source::{Place, paths},
-    syntax::{Document, markdown::Markdown},
-    text::words,
-    workflows::stack::{Reader, matches_any},
+    hosts::Host,
+    source::{Place, parallel, paths},
+    syntax::{Document, FrontmatterError, markdown::Markdown},
+    text::{Context, is_stand_in, words},
+    workflows::stack::{ProjectReader, matches_any},
 };
 
 /// Agents that the host brings with it.
 const BUILT_IN_AGENTS: &str = "general-purpose explore plan";
-
-/// Room for the one word on each side of a name.
-const NEIGHBOUR_BYTES: usize = 24;
 
 const LIST_KEYS: [(&str, ToolKind); 4] = [
     ("suggested_agents", ToolKind::Agent),
@@ -29,7 +31,7 @@ const LIST_KEYS: [(&str, ToolKind); 4] = [
     ("suggested_plugins", ToolKind::Plugin),
 ];
 
-pub struct Reference {
+pub struct ToolReference {
     pub name: String,
     pub kind: ToolKind,
     /// As in `stories/one.md:4`, relative to the working folder.
@@ -37,26 +39,24 @@ pub struct Reference {
 }
 
 pub fn read(
-    reader: &mut Reader<'_>,
-    context: Option<&Context>,
+    reader: &mut ProjectReader<'_>,
+    context: Option<&ProjectContext>,
     instructions: &[Document],
-) -> Vec<Reference> {
-    let mut found = Found {
+    documents: Vec<PathBuf>,
+) -> Vec<ToolReference> {
+    let mut found = References {
         references: Vec::new(),
     };
     for preferred in context.iter().flat_map(|context| &context.preferred) {
         found.add(&preferred.agent, ToolKind::Agent, &preferred.place);
     }
-    instructions
-        .iter()
-        .for_each(|document| found.in_prose(document.markdown()));
-    for folder in reader.walk_sources().folders {
-        for path in folder
-            .files()
-            .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        {
-            found.in_file(reader, &path);
-        }
+    for document in instructions {
+        found.in_prose(document.markdown());
+    }
+    let shared = &*reader;
+    let wanted = parallel::map(documents, |path| may_refer(shared, &path).then_some(path));
+    for path in wanted.into_iter().flatten() {
+        found.in_file(reader, &path);
     }
     for settings in [".claude/settings.json", ".claude/settings.local.json"] {
         let enabled = reader.json(&reader.root.join(settings)).unwrap_or_default();
@@ -67,7 +67,7 @@ pub fn read(
             .filter(|(_, on)| **on == Value::Bool(true))
         {
             let name = key.split('@').next().unwrap_or(key).to_owned();
-            found.references.push(Reference {
+            found.references.push(ToolReference {
                 name,
                 kind: ToolKind::Plugin,
                 source: paths::display(&reader.root.join(settings)),
@@ -77,23 +77,23 @@ pub fn read(
     found.references
 }
 
-struct Found {
-    references: Vec<Reference>,
+struct References {
+    references: Vec<ToolReference>,
 }
 
-impl Found {
+impl References {
     fn add(&mut self, name: &str, kind: ToolKind, place: &Place) {
         let is_built_in = match kind {
             ToolKind::Agent => matches_any(BUILT_IN_AGENTS, &name.to_lowercase()),
-            _ => crate::hosts::Host::Claude.facts().has_command(name),
+            _ => Host::ALL.iter().any(|host| host.facts().provides(name)),
         };
-        if is_name(name) && !is_built_in {
+        if is_name(name) && !is_built_in && !is_stand_in(name) {
             let source = format!(
                 "{}:{}",
                 paths::display(&place.file.path),
                 place.file.line_of(place.span.start)
             );
-            self.references.push(Reference {
+            self.references.push(ToolReference {
                 name: name.to_owned(),
                 kind,
                 source,
@@ -101,30 +101,22 @@ impl Found {
         }
     }
 
-    fn in_file(&mut self, reader: &mut Reader<'_>, path: &Path) {
-        let relative = reader.relative(path).to_lowercase();
-        let is_story = words(&relative).any(|word| word == "story" || word == "stories");
-        if words(&relative).any(|word| matches_any("template templates fixtures", word)) {
-            return;
-        }
-        // Most Markdown is nothing to us, so only a story that cannot be read is worth a warning.
-        if !is_story
-            && !reader
-                .files
-                .read_legacy(path)
-                .is_ok_and(|file| file.text.contains("suggested_"))
-        {
-            return;
-        }
-        let Some(document) = sound_document(reader, path) else {
+    fn in_file(&mut self, reader: &mut ProjectReader<'_>, path: &Path) {
+        let Some(document) = reader.document(path) else {
             return;
         };
+        if let Err(FrontmatterError::Invalid(error)) = &document.frontmatter {
+            let line = document.file.line_of(error.span.start);
+            reader.skip(
+                path,
+                format!("has invalid frontmatter at line {line}: {}", error.message),
+            );
+        }
         for (key, kind) in LIST_KEYS {
             let Some(pair) = document
                 .frontmatter
-                .as_ref()
-                .ok()
-                .and_then(|frontmatter| frontmatter.get(key))
+                .iter()
+                .find_map(|frontmatter| frontmatter.get(key))
             else {
                 continue;
             };
@@ -138,68 +130,73 @@ impl Found {
                 }
             }
         }
-        if is_story {
+        if is_story(&reader.relative(path)) {
             self.in_prose(document.markdown());
         }
     }
 
     /// Names in code that the words beside them call a tool: "the `x` agent", "run `/y`".
     fn in_prose(&mut self, markdown: &Markdown) {
-        let text = &markdown.file.text;
-        for span in markdown
-            .blocks
-            .iter()
-            .filter(|block| block.is_prose())
-            .flat_map(|block| markdown.literals(block))
-        {
-            let literal = markdown.file.slice(span).trim_matches('`');
-            let near = |piece: Option<&str>| {
-                piece
-                    .unwrap_or_default()
-                    .trim_matches(|c: char| !c.is_alphanumeric())
-                    .to_lowercase()
-            };
-            let before = &text
-                [text.ceil_char_boundary(span.start.saturating_sub(NEIGHBOUR_BYTES))..span.start];
-            let after = &text[span.end..text.floor_char_boundary(span.end + NEIGHBOUR_BYTES)];
-            let previous = near(
-                before
-                    .trim_end_matches(['`', ' '])
-                    .rsplit([' ', '\n'])
-                    .next()
-                    .filter(|word| !word.ends_with(['.', ','])),
-            );
-            let next = near(
-                after
-                    .trim_start_matches('`')
-                    .strip_prefix(' ')
-                    .and_then(|rest| rest.split_whitespace().next()),
-            );
-            let kind_of = |word: &str| match word {
-                "agent" | "subagent" | "sub-agent" => Some(ToolKind::Agent),
-                "skill" => Some(ToolKind::Skill),
-                _ => None,
-            };
-            let reference = if let Some(name) = literal.strip_prefix("@agent-") {
-                Some((name, ToolKind::Agent))
-            } else if let Some(command) = literal.strip_prefix('/') {
-                // Without such a word, `/health` is more likely a route.
-                let is_run = matches_any("run invoke command", &previous)
-                    || matches_any("command skill slash", &next);
-                is_run.then(|| {
-                    (
-                        command.split(' ').next().unwrap_or_default(),
-                        kind_of(&next).unwrap_or(ToolKind::Command),
-                    )
-                })
-            } else {
-                kind_of(&next)
-                    .or_else(|| kind_of(&previous))
-                    .map(|kind| (literal, kind))
-            };
-            if let Some((name, kind)) = reference {
-                self.add(name, kind, &markdown.file.at(span));
+        for block in markdown.blocks.iter().filter(|block| block.is_prose()) {
+            for span in markdown.literals(block) {
+                let literal = markdown.file.slice(span).trim_matches('`');
+                if let Some((name, kind)) =
+                    tool_named(literal, Context::at(&markdown.file.text, span.range()))
+                {
+                    self.add(name, kind, &markdown.file.at(span));
+                }
             }
         }
+    }
+}
+
+/// Most Markdown is nothing to us, and is not parsed. A tool's own hidden folder and a template hold only samples.
+fn may_refer(reader: &ProjectReader<'_>, path: &Path) -> bool {
+    let relative = reader.relative(path).to_lowercase();
+    let is_sample = relative.split('/').any(|part| part.starts_with('.'))
+        || words(&relative).any(|word| matches_any("template templates fixtures", word));
+    let has_list = || {
+        reader
+            .files
+            .read_legacy(path)
+            .is_ok_and(|file| file.text.contains("suggested_"))
+    };
+    !is_sample && (is_story(&relative) || has_list())
+}
+
+fn is_story(path: &str) -> bool {
+    words(&path.to_lowercase()).any(|word| word == "story" || word == "stories")
+}
+
+/// The tool that `literal` names, by its own form or by the word on either side.
+fn tool_named<'a>(literal: &'a str, context: Context<'_>) -> Option<(&'a str, ToolKind)> {
+    static WORD_BEFORE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([-[:alpha:]]+)[:*]* [*`]*$").unwrap());
+    static WORD_AFTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[*`]* ([-[:alpha:]]+)").unwrap());
+    let word = |pattern: &Regex, text| {
+        pattern
+            .captures(text)
+            .map_or(String::new(), |found| found[1].to_lowercase())
+    };
+    let (previous, next) = (
+        word(&WORD_BEFORE, context.before),
+        word(&WORD_AFTER, context.after),
+    );
+    let kind_of = |word: &str| match word {
+        "agent" | "subagent" | "sub-agent" => Some(ToolKind::Agent),
+        "skill" => Some(ToolKind::Skill),
+        _ => None,
+    };
+    if let Some(name) = literal.strip_prefix("@agent-") {
+        Some((name, ToolKind::Agent))
+    } else if let Some(command) = literal.strip_prefix('/') {
+        // Without such a word, `/health` is more likely a route.
+        let is_run = matches_any("run invoke command", &previous)
+            || matches_any("command skill slash", &next);
+        let name = command.split(' ').next()?;
+        is_run.then(|| (name, kind_of(&next).unwrap_or(ToolKind::Command)))
+    } else {
+        Some((literal, kind_of(&next).or_else(|| kind_of(&previous))?))
     }
 }

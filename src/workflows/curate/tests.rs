@@ -10,15 +10,15 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("typescript-pro", "Advanced types.", "HIGH LOW"),
     ("frontend-developer", "Builds pages.", "HIGH LOW"),
     ("a11y-auditor", "Audits pages against WCAG.", "MED LOW"),
-    ("polisher", "Makes a UI feel finished.", "MED LOW"),
-    ("chart-export", "Converts charts, in TypeScript.", "MED LOW"),
+    ("polisher", "Makes a UI feel finished.", "MED MED"),
+    ("chart-export", "Converts charts, in TypeScript.", "MED MED"),
     ("typescript-mcp-expert", "Builds MCP servers.", "MED LOW"),
     ("react-migrator", "Rewrites old patterns.", "MED LOW"),
-    ("shopify-review", "Triages reviews from the Shopify store.", "LOW LOW"),
-    ("qdrant-scaling", "Guides Qdrant scaling decisions.", "LOW LOW"),
-    ("python-pinecone", "Fills a Pinecone index.", "LOW LOW"),
+    ("shopify-review", "Triages reviews from the Shopify store.", "MED MED"),
+    ("qdrant-scaling", "Guides Qdrant scaling decisions.", "MED MED"),
+    ("python-pinecone", "Fills a Pinecone index.", "LOW MED"),
     ("conventional-names", "Follows the Conventional Branch rules.", "MED MED"),
-    ("mode-picker", "Runs a workflow (Debug, React or Loop).", "MED LOW"),
+    ("mode-picker", "Runs a workflow (Debug, React or Loop).", "MED MED"),
     ("gitops-coach", "Teaches GitOps on GitHub.", "MED MED"),
     ("component-tester", "Writes tests for React components.", "HIGH LOW"),
     ("vue-expert", "Vue 3 with TypeScript.", "LOW LOW"),
@@ -34,6 +34,7 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("incident-lead", "React to alerts, and express the impact clearly.", "MED MED"),
     ("go-live", "Checklist to go live with a release.", "MED MED"),
     ("react-fast", "Helps react to incidents.", "MED MED"),
+    ("oracle", "Gives a second opinion.", "MED MED"),
     ("go-to-market", "Plans a launch.", "MED MED"),
 ];
 
@@ -60,7 +61,7 @@ fn curate(contents: &[(&str, &str)]) -> Curation {
     )
 }
 
-fn item<'a>(curation: &'a Curation, id: &str) -> &'a Item {
+fn item<'a>(curation: &'a Curation, id: &str) -> &'a RankedItem {
     curation
         .items
         .iter()
@@ -140,21 +141,35 @@ fn a_tool_for_one_version_is_high_only_for_that_version() {
 }
 
 #[test]
-fn a_product_that_the_table_lacks_is_ranked_by_what_the_project_shows() {
-    for (path, text, expected) in [
-        ("api/requirements.txt", "qdrant-client", Rank::High),
-        (
-            "compose.yaml",
-            "services:\n  vectors: {image: 'qdrant/qdrant:v1'}",
-            Rank::High,
-        ),
-        (CONTEXT, &context("web-app", "Python, Qdrant"), Rank::High),
-        ("README.md", "We may move to Qdrant.", Rank::Med),
-        ("README.md", "A shop.", Rank::Low),
+fn a_database_is_ruled_out_only_by_another() {
+    for (packages, expected) in [
+        ("next @supabase/supabase-js", Rank::High),
+        ("next typeorm", Rank::Med),
+        ("next typeorm mysql2", Rank::Low),
     ] {
-        let curation = curate(&[("requirements.txt", "flask"), (path, text)]);
-        assert_eq!(item(&curation, "qdrant-scaling").rank, expected, "{text}");
+        let curation = curate(&[
+            ("package.json", &package(packages, "", "")),
+            (".claude/agents/postgres-tuner.md", "Tunes queries."),
+        ]);
+        assert_eq!(
+            item(&curation, "postgres-tuner").rank,
+            expected,
+            "{packages}"
+        );
     }
+}
+
+#[test]
+fn a_product_that_the_table_lacks_is_left_to_the_reader() {
+    let curation = curate(&[("requirements.txt", "flask\nqdrant-client")]);
+    let found = item(&curation, "qdrant-scaling");
+    assert_eq!(
+        (found.rank, &*found.rationale),
+        (
+            Rank::Med,
+            "could not tell; its name resembles qdrant-client (requirements.txt)"
+        )
+    );
 }
 
 #[test]
@@ -184,38 +199,28 @@ fn the_map_promotes_unless_an_earlier_criterion_demotes() {
 }
 
 #[test]
-fn instructions_override_the_criteria() {
-    for (text, expected) in [
-        ("Never use `bug-hunter`.", Rank::Low),
+fn only_a_list_or_a_table_sets_a_rank_and_any_sentence_is_evidence() {
+    for (text, rank, sentences) in [
+        ("## Excluded tools\n\n- bug-hunter: too slow", Rank::Low, 1),
+        ("Preferred agents:\n\n- `bug-*`", Rank::High, 1),
         (
-            "Do not use the python-pro or bug-hunter agents here.",
-            Rank::Low,
+            "| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |",
+            Rank::High,
+            1,
         ),
-        ("## Excluded tools\n\n- bug-hunter", Rank::Low),
+        ("## Excluded tools\n\n- Ask bug-hunter which", Rank::Med, 1),
         (
-            "## Toolkit overrides\n\nIgnore these:\n\n- `bug-*`",
-            Rank::Low,
+            "Never use `bug-hunter`. Or run @agent-bug-hunter.",
+            Rank::Med,
+            2,
         ),
-        ("Use `code-reviewer` instead of `bug-hunter`.", Rank::Low),
-        ("Instead of `bug-hunter`, use `code-reviewer`.", Rank::Low),
-        (
-            "Rather than running the `bug-hunter` agent, read the log.",
-            Rank::Low,
-        ),
-        ("Instead of `code-reviewer`, use `bug-hunter`.", Rank::High),
-        ("`bug-hunter` is not relevant to us.", Rank::Low),
-        ("| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |", Rank::High),
-        ("Always run @agent-bug-hunter before a release.", Rank::High),
-        ("Never merge without running `bug-hunter`.", Rank::High),
-        ("Don't skip `bug-hunter`.", Rank::High),
-        ("Avoid `vue-expert`, and prefer `bug-hunter`.", Rank::High),
-        ("Don't edit `bug-hunter` by hand.", Rank::Med),
-        ("`bug-hunter` ignores generated files.", Rank::Med),
-        ("```\nnever use bug-hunter\n```", Rank::Med),
+        ("```\nnever use bug-hunter\n```", Rank::Med, 0),
     ] {
+        let curation = curate(&[("CLAUDE.md", text)]);
+        let found = item(&curation, "bug-hunter");
         assert_eq!(
-            item(&curate(&[("CLAUDE.md", text)]), "bug-hunter").rank,
-            expected,
+            (found.rank, found.evidence.len()),
+            (rank, sentences),
             "{text}"
         );
     }
@@ -236,7 +241,8 @@ fn every_kind_is_found_and_every_reference_is_followed() {
         ("node_modules/x/skills/theirs/SKILL.md", "A package's."),
         (".github/prompts/deploy.prompt.md", "Starts the skill."),
         (".claude/commands/db/seed.md", "Fills the tables."),
-        (".claude/agents/broken.md", "---\nname: [\n---\n"),
+        (".claude/agents/blank.md", ""),
+        ("history/prompts/0001-plan.prompt.md", "A record."),
         (
             ".claude/settings.json",
             r#"{"enabledPlugins": {"lint@market": true, "off@market": false, "kit@market": true}}"#,
@@ -271,17 +277,17 @@ fn every_kind_is_found_and_every_reference_is_followed() {
             "skill deploy",
             "skill notes!",
             "agent scout",
+            "agent blank",
             "agent load-tester!",
             "command db:seed",
             "plugin kit",
             "plugin lint!"
         ]
     );
-    assert!(
-        curation.warnings.len() == 1 && curation.warnings[0].contains("broken.md"),
-        "{:?}",
-        curation.warnings
-    );
+    let [blank, record] = &curation.warnings[..] else {
+        panic!("{:?}", curation.warnings)
+    };
+    assert!(blank.contains("blank.md") && record.contains("0001-plan.prompt.md"));
 }
 
 #[test]

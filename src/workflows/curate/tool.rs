@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+const MAX_NAME_BYTES: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ToolKind {
@@ -34,8 +36,10 @@ pub struct Tool {
     pub purpose: String,
     /// The file that defines it; for a plugin with no manifest, its folder.
     pub path: PathBuf,
-    /// Its body without headings and code blocks, which shows how it spells its words.
-    pub prose: String,
+    /// Why no host can use it, if that is known.
+    pub fault: Option<String>,
+    /// Whether it lies where a host looks for it.
+    pub is_in_reach: bool,
 }
 
 impl Tool {
@@ -51,7 +55,7 @@ impl Tool {
 /// Whether `text` could be a tool's name, as opposed to a path, a command line or a placeholder.
 pub fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphanumeric)
-        && text.len() <= 100
+        && text.len() <= MAX_NAME_BYTES
         && text
             .chars()
             .all(|c| c.is_alphanumeric() || "-_:".contains(c))

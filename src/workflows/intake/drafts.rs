@@ -1,33 +1,36 @@
 //! The application's services, gathered from the workspace, the deployment plan and the prompt.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    form::Service,
-    prompt::{Prompt, is_functions},
+    form::FormService,
+    prompt::{UserPrompt, is_functions},
 };
 use crate::{
     source::paths,
-    text::words,
+    text::{plain_words, words},
     workflows::stack::{
-        Category, FUNCTIONS, PLAN_FILE, Page, Project, Role, Runtime, Shape, Technology, Workspace,
-        mentions::Stance,
+        Category, Codebase, FUNCTIONS, PLAN_FILE, Project, ProjectKind, Runtime, ServedPage,
+        ServiceRole, Technology,
+        mentions::{Attitude, technologies_listed},
     },
 };
 
-pub struct Draft<'a> {
-    pub service: Service,
+pub struct ServiceDraft<'a> {
+    pub service: FormService,
     /// `None` for a service that is yet to be written.
     pub project: Option<&'a Project>,
     /// With the evidence for it, unless it comes from the prompt.
     pub framework: Option<(&'static Technology, String)>,
-    pub page: Option<&'a Page>,
+    pub page: Option<&'a ServedPage>,
+    /// The other projects that are this service in another language or framework.
+    pub variants: Vec<&'a Project>,
 }
 
-impl Draft<'_> {
-    fn planned(name: &str, role: Role) -> Self {
+impl ServiceDraft<'_> {
+    fn planned(name: &str, role: ServiceRole) -> Self {
         Self {
-            service: Service {
+            service: FormService {
                 id: kebab(name, role),
                 label: String::new(),
                 role,
@@ -36,23 +39,24 @@ impl Draft<'_> {
             project: None,
             framework: None,
             page: None,
+            variants: Vec::new(),
         }
     }
 
-    fn built_on(&self, prompt: &Prompt) -> Option<&'static Technology> {
+    fn built_on(&self, prompt: &UserPrompt) -> Option<&'static Technology> {
         self.framework
             .as_ref()
             .map(|(known, _)| *known)
             .or_else(|| prompt.framework(self.service.role))
     }
 
-    pub fn is_functions(&self, prompt: &Prompt) -> bool {
+    pub fn is_functions(&self, prompt: &UserPrompt) -> bool {
         self.built_on(prompt).is_some_and(is_functions)
     }
 
     /// Whether it has pages that are made ahead of time.
-    pub fn is_static_site(&self, prompt: &Prompt) -> bool {
-        if self.service.role != Role::Frontend {
+    pub fn is_static_site(&self, prompt: &UserPrompt) -> bool {
+        if self.service.role != ServiceRole::Frontend {
             return self.page.is_some_and(|page| page.is_static);
         }
         let is_generator =
@@ -65,32 +69,32 @@ impl Draft<'_> {
     }
 
     /// Whether it has pages that its own server fills in.
-    pub fn is_server_rendered(&self, prompt: &Prompt) -> bool {
+    pub fn is_server_rendered(&self, prompt: &UserPrompt) -> bool {
         let framework = self.built_on(prompt);
         match self.service.role {
-            Role::Frontend => {
+            ServiceRole::Frontend => {
                 !self.is_static_site(prompt)
                     && framework.is_some_and(|known| known.category == Category::FullStack)
             }
-            Role::Backend => {
+            ServiceRole::Backend => {
                 self.page.is_some_and(|page| !page.is_static)
                     || framework.is_some_and(|known| {
                         matches!(known.name, "Streamlit" | "Gradio" | "Chainlit")
                     })
                     || (self.project.is_none() && prompt.has_backend_pages())
             }
-            Role::Worker => false,
+            ServiceRole::Worker => false,
         }
     }
 }
 
 /// At least one service, with unique ids, and a note on each that was assumed or left out.
-pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>, Vec<String>) {
-    let mut drafts: Vec<Draft<'a>> = Vec::new();
-    let left_out = |(name, file): &(String, String)| {
-        format!("left out `{name}`, which looks like a one-off job in {file}")
-    };
-    let mut notes: Vec<String> = workspace.jobs.iter().map(left_out).collect();
+pub fn gather<'a>(
+    workspace: &'a Codebase,
+    prompt: &UserPrompt,
+) -> (Vec<ServiceDraft<'a>>, Vec<String>) {
+    let mut drafts: Vec<ServiceDraft<'a>> = Vec::new();
+    let mut notes = workspace.left_out.clone();
     for found in &workspace.services {
         let framework = found
             .framework
@@ -104,16 +108,17 @@ pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>,
                 draft.service.id
             ));
         }
-        drafts.push(Draft {
+        drafts.push(ServiceDraft {
             framework,
             page: found.page.as_ref(),
             ..draft
         });
     }
+    merge_variants(&mut drafts);
     add_from_plan(&mut drafts, workspace);
-    for role in Role::ALL {
+    for role in ServiceRole::ALL {
         if prompt.asks_for(role) && !has_role(&drafts, role) {
-            drafts.push(Draft::planned(default_name(role), role));
+            drafts.push(ServiceDraft::planned(default_name(role), role));
         }
     }
     if drafts.is_empty() {
@@ -124,35 +129,79 @@ pub fn gather<'a>(workspace: &'a Workspace, prompt: &Prompt) -> (Vec<Draft<'a>>,
     }
     let is_new_frontend = drafts
         .iter()
-        .all(|draft| draft.project.is_none() && draft.service.role == Role::Frontend);
+        .all(|draft| draft.project.is_none() && draft.service.role == ServiceRole::Frontend);
     if is_new_frontend && needs_server(prompt) {
         drafts.insert(
             0,
-            Draft::planned(default_name(Role::Backend), Role::Backend),
+            ServiceDraft::planned(default_name(ServiceRole::Backend), ServiceRole::Backend),
         );
     }
     name_uniquely(&mut drafts);
     (drafts, notes)
 }
 
-fn has_role(drafts: &[Draft<'_>], role: Role) -> bool {
+/// Makes one service of neighbours such as `client` and `client-react`, whose names differ only in a technology.
+fn merge_variants(drafts: &mut Vec<ServiceDraft<'_>>) {
+    let mut firsts = FxHashMap::<_, usize>::default();
+    for draft in std::mem::take(drafts) {
+        let Some(project) = draft.project else {
+            continue;
+        };
+        let mut name = plain_words(&paths::name(&project.folder));
+        for mention in technologies_listed(&name).iter().rev() {
+            let known = mention.technology;
+            if project.language == Some(known)
+                || draft
+                    .framework
+                    .as_ref()
+                    .is_some_and(|(own, _)| *own == known)
+            {
+                name.replace_range(mention.range.clone(), "");
+            }
+        }
+        let key = (
+            paths::parent(&project.folder),
+            plain_words(&name),
+            draft.service.role,
+        );
+        let first = *firsts.entry(key).or_insert(drafts.len());
+        match drafts.get_mut(first) {
+            Some(first)
+                if first
+                    .project
+                    .is_some_and(|own| own.folder != project.folder) =>
+            {
+                first.variants.push(project)
+            }
+            _ => drafts.push(draft),
+        }
+    }
+}
+
+pub fn has_no_server(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> bool {
+    drafts.iter().all(|draft| {
+        draft.service.role == ServiceRole::Frontend && !draft.is_server_rendered(prompt)
+    })
+}
+
+fn has_role(drafts: &[ServiceDraft<'_>], role: ServiceRole) -> bool {
     drafts.iter().any(|draft| draft.service.role == role)
 }
 
-fn default_name(role: Role) -> &'static str {
+fn default_name(role: ServiceRole) -> &'static str {
     match role {
-        Role::Backend => "api",
-        Role::Frontend => "web-app",
-        Role::Worker => "worker",
+        ServiceRole::Backend => "api",
+        ServiceRole::Frontend => "web-app",
+        ServiceRole::Worker => "worker",
     }
 }
 
 fn existing<'a>(
-    workspace: &Workspace,
+    workspace: &Codebase,
     project: &'a Project,
     name: Option<&str>,
-    role: Role,
-) -> Draft<'a> {
+    role: ServiceRole,
+) -> ServiceDraft<'a> {
     let folder = paths::name(&project.folder);
     let named = name
         .or(project.name.as_deref())
@@ -172,8 +221,8 @@ fn existing<'a>(
     } else {
         format!("./{relative}")
     });
-    Draft {
-        service: Service {
+    ServiceDraft {
+        service: FormService {
             id: kebab(name, role),
             label: String::new(),
             role,
@@ -182,14 +231,15 @@ fn existing<'a>(
         project: Some(project),
         framework: None,
         page: None,
+        variants: Vec::new(),
     }
 }
 
 /// Adds the plan's components whose role no code has, and gives its word on hosting to those without a framework.
-fn add_from_plan(drafts: &mut Vec<Draft<'_>>, workspace: &Workspace) {
+fn add_from_plan(drafts: &mut Vec<ServiceDraft<'_>>, workspace: &Codebase) {
     let existing = drafts.len();
     for component in workspace.plan.iter().flat_map(|plan| &plan.components) {
-        let role = component.role.unwrap_or(Role::Backend);
+        let role = component.role.unwrap_or(ServiceRole::Backend);
         let framework = Technology::named(FUNCTIONS)
             .filter(|_| component.is_functions)
             .map(|known| (known, PLAN_FILE.to_owned()));
@@ -200,20 +250,20 @@ fn add_from_plan(drafts: &mut Vec<Draft<'_>>, workspace: &Workspace) {
         // A component called "web" that runs on a server may be a backend's own pages.
         let is_distinct = existing == 0
             || component.is_static
-            || (component.role.is_some() && role != Role::Frontend);
+            || (component.role.is_some() && role != ServiceRole::Frontend);
         if !is_written && is_distinct {
-            drafts.push(Draft {
+            drafts.push(ServiceDraft {
                 framework,
-                ..Draft::planned(&component.name, role)
+                ..ServiceDraft::planned(&component.name, role)
             });
         }
     }
 }
 
-fn assumed<'a>(workspace: &'a Workspace, prompt: &Prompt) -> Draft<'a> {
+fn assumed<'a>(workspace: &'a Codebase, prompt: &UserPrompt) -> ServiceDraft<'a> {
     let projects = || workspace.core_projects().chain(&workspace.projects);
     let project = projects()
-        .find(|project| project.shape != Shape::Container)
+        .find(|project| project.shape != ProjectKind::Container)
         .or(projects().next());
     let names_server_language = prompt
         .stated()
@@ -232,26 +282,26 @@ fn assumed<'a>(workspace: &'a Workspace, prompt: &Prompt) -> Draft<'a> {
             project,
             None,
             if is_visual(project) {
-                Role::Frontend
+                ServiceRole::Frontend
             } else {
-                Role::Backend
+                ServiceRole::Backend
             },
         ),
         None if prompt.is_empty() || (names_server_language && !prompt.rules_out_backend) => {
-            Draft::planned("api", Role::Backend)
+            ServiceDraft::planned("api", ServiceRole::Backend)
         }
-        None => Draft::planned(default_name(Role::Frontend), Role::Frontend),
+        None => ServiceDraft::planned(default_name(ServiceRole::Frontend), ServiceRole::Frontend),
     }
 }
 
 /// A browser cannot hold a database's credentials or run Python.
-fn needs_server(prompt: &Prompt) -> bool {
+fn needs_server(prompt: &UserPrompt) -> bool {
     let is_server_side = |known: &Technology| match known.category {
         Category::Language => known.runtime != Some(Runtime::Node) || known.name == "Node.js",
         category => matches!(category, Category::Stores(_) | Category::Resembles(_)),
     };
     let has_own_server = prompt
-        .framework(Role::Frontend)
+        .framework(ServiceRole::Frontend)
         .is_some_and(|known| known.category == Category::FullStack);
     let needs = [
         prompt.login(),
@@ -260,10 +310,10 @@ fn needs_server(prompt: &Prompt) -> bool {
     ];
     !prompt.rules_out_backend
         && !has_own_server
-        && (prompt.stated().any(is_server_side) || needs.contains(&Some(Stance::Stated)))
+        && (prompt.stated().any(is_server_side) || needs.contains(&Some(Attitude::Stated)))
 }
 
-fn name_uniquely(drafts: &mut [Draft<'_>]) {
+fn name_uniquely(drafts: &mut [ServiceDraft<'_>]) {
     let mut seen = FxHashSet::default();
     let repeated: FxHashSet<String> = drafts
         .iter()
@@ -275,7 +325,7 @@ fn name_uniquely(drafts: &mut [Draft<'_>]) {
         .iter()
         .map(|draft| draft.service.root.clone())
         .collect();
-    for (index, Draft { service, .. }) in drafts.iter_mut().enumerate() {
+    for (index, ServiceDraft { service, .. }) in drafts.iter_mut().enumerate() {
         if repeated.contains(&service.id) {
             // Services of one project stand side by side.
             let shares_root = [index.wrapping_sub(1), index + 1]
@@ -300,7 +350,7 @@ fn name_uniquely(drafts: &mut [Draft<'_>]) {
 }
 
 /// `Meters.WebApi` as `meters-web-api`. A name with no ASCII in it gives way to the role's.
-fn kebab(name: &str, role: Role) -> String {
+fn kebab(name: &str, role: ServiceRole) -> String {
     use unicode_normalization::UnicodeNormalization;
     let mut spaced = String::new();
     for c in name

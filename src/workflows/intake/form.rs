@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::workflows::stack::{Role, Store};
+use crate::workflows::stack::{ServiceRole, Store};
 
 pub const FILE: &str = ".azure/requirements.json";
 pub const SCHEMA_VERSION: &str = "2";
@@ -19,7 +19,7 @@ pub struct Requirements {
     pub mode: Mode,
     pub summary: String,
     pub workspace_signals: Signals,
-    pub services: Vec<Service>,
+    pub services: Vec<FormService>,
     pub questions: Vec<Question>,
 }
 
@@ -39,10 +39,10 @@ pub struct Signals {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Service {
+pub struct FormService {
     pub id: String,
     pub label: String,
-    pub role: Role,
+    pub role: ServiceRole,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root: Option<String>,
 }
@@ -60,15 +60,15 @@ pub struct Question {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allow_freeform_input: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub options: Vec<Choice>,
+    pub options: Vec<FormOption>,
     pub recommended_choice: Answer,
-    pub status: Status,
+    pub status: AnswerStatus,
     pub answer: Option<Answer>,
     pub rationale: String,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Choice {
+pub struct FormOption {
     pub label: String,
     pub description: &'static str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -84,16 +84,16 @@ pub enum Answer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum AnswerStatus {
     Inferred,
     NeedsInput,
 }
 
 /// What we make of one question.
 #[derive(Debug)]
-pub struct Verdict {
+pub struct Inference {
     pub choice: Answer,
-    pub status: Status,
+    pub status: AnswerStatus,
     pub rationale: String,
 }
 
@@ -106,10 +106,10 @@ impl Answer {
     }
 }
 
-impl Verdict {
+impl Inference {
     pub fn known(choice: &str, rationale: impl Into<String>) -> Self {
         Self {
-            status: Status::Inferred,
+            status: AnswerStatus::Inferred,
             ..Self::open(choice, rationale)
         }
     }
@@ -118,9 +118,15 @@ impl Verdict {
     pub fn open(choice: &str, rationale: impl Into<String>) -> Self {
         Self {
             choice: Answer::One(choice.to_owned()),
-            status: Status::NeedsInput,
+            status: AnswerStatus::NeedsInput,
             rationale: rationale.into(),
         }
+    }
+
+    /// Leaves the question to the user, for the reason in `remark`.
+    pub fn reopen(&mut self, remark: &str) {
+        self.status = AnswerStatus::NeedsInput;
+        self.rationale += remark;
     }
 
     /// There is no evidence, but the form needs a `choice`. `why` goes on from "Could not tell:".
@@ -134,13 +140,13 @@ pub fn could_not_tell(why: &str) -> String {
 }
 
 /// The languages that the form offers for `role`, each with its description.
-pub fn languages(role: Role) -> &'static [(&'static str, &'static str)] {
+pub fn languages(role: ServiceRole) -> &'static [(&'static str, &'static str)] {
     match role {
-        Role::Frontend => &[
+        ServiceRole::Frontend => &[
             ("TypeScript", "JavaScript with static types"),
             ("JavaScript", "No type checking"),
         ],
-        Role::Backend | Role::Worker => &[
+        ServiceRole::Backend | ServiceRole::Worker => &[
             ("TypeScript", "Runs on Node.js"),
             ("Python", "Runs on Python 3"),
             (CSHARP, "Runs on .NET"),
@@ -154,13 +160,17 @@ impl Question {
         self.rationale.starts_with(COULD_NOT_TELL)
     }
 
-    pub fn language(service: &Service, verdict: Verdict) -> Self {
+    pub fn language(service: &FormService, verdict: Inference) -> Self {
         let question = format!("Which programming language for {}?", service.label);
         Self::about(service, "Language", question, verdict).offering(languages(service.role), false)
     }
 
     /// The framework that is recommended is added to `usual`, so that the form can select it.
-    pub fn framework(service: &Service, usual: &[(&str, &'static str)], verdict: Verdict) -> Self {
+    pub fn framework(
+        service: &FormService,
+        usual: &[(&str, &'static str)],
+        verdict: Inference,
+    ) -> Self {
         let recommended = verdict.choice.text();
         let mut choices = usual.to_vec();
         if choices.iter().all(|(label, _)| *label != recommended) {
@@ -175,7 +185,7 @@ impl Question {
         .offering(&choices, true)
     }
 
-    pub fn features(service: &Service, verdict: Verdict) -> Self {
+    pub fn features(service: &FormService, verdict: Inference) -> Self {
         Self::about(
             service,
             "Features",
@@ -184,7 +194,7 @@ impl Question {
         )
     }
 
-    pub fn data_stores(verdict: Verdict) -> Self {
+    pub fn data_stores(verdict: Inference) -> Self {
         let describe = |store: Store| match store {
             Store::Blob => "Files, uploads and the storage account of a Functions app",
             Store::Queue => "Messages for background work",
@@ -208,7 +218,7 @@ impl Question {
         .offering(&choices, false)
     }
 
-    pub fn auth(verdict: Verdict) -> Self {
+    pub fn auth(verdict: Inference) -> Self {
         let choices = [
             ("Yes", "People sign in, and the API checks who they are"),
             ("No", "Anyone can use it without signing in"),
@@ -223,7 +233,12 @@ impl Question {
         .offering(&choices, false)
     }
 
-    fn about(service: &Service, header: &'static str, question: String, verdict: Verdict) -> Self {
+    fn about(
+        service: &FormService,
+        header: &'static str,
+        question: String,
+        verdict: Inference,
+    ) -> Self {
         let id = format!("{}:{}", service.id, header.to_lowercase());
         Self {
             service_id: Some(service.id.clone()),
@@ -236,9 +251,9 @@ impl Question {
         category: &'static str,
         header: &'static str,
         question: &str,
-        verdict: Verdict,
+        verdict: Inference,
     ) -> Self {
-        let Verdict {
+        let Inference {
             choice,
             status,
             rationale,
@@ -254,8 +269,8 @@ impl Question {
             allow_freeform_input: None,
             options: Vec::new(),
             answer: match status {
-                Status::Inferred => Some(choice.clone()),
-                Status::NeedsInput => multi_select.then(|| Answer::Many(Vec::new())),
+                AnswerStatus::Inferred => Some(choice.clone()),
+                AnswerStatus::NeedsInput => multi_select.then(|| Answer::Many(Vec::new())),
             },
             recommended_choice: choice,
             status,
@@ -264,7 +279,7 @@ impl Question {
     }
 
     fn offering(self, choices: &[(&str, &'static str)], allows_other: bool) -> Self {
-        let choice = |&(label, description): &(&str, &'static str)| Choice {
+        let choice = |&(label, description): &(&str, &'static str)| FormOption {
             label: label.to_owned(),
             description,
             exclusive: label == NO_STORE,

@@ -1,106 +1,88 @@
 //! Whether people sign in to the application.
 
-use super::{form::Verdict, prompt::Prompt};
-use crate::workflows::stack::{Category, Scope, SignIn, Workspace, mentions::Stance};
+use super::{
+    drafts::{ServiceDraft, has_no_server},
+    form::Inference,
+    prompt::UserPrompt,
+};
+use crate::workflows::stack::{Category, Codebase, Need, SignIn, Usage, mentions::Attitude};
 
-pub fn login(workspace: &Workspace, prompt: &Prompt) -> Verdict {
-    let Evidence { certain, likely } = Evidence::of(workspace);
+pub fn login(workspace: &Codebase, prompt: &UserPrompt, drafts: &[ServiceDraft<'_>]) -> Inference {
+    let (certain, likely) = evidence(workspace);
+    let is_only_pages = has_no_server(drafts, prompt)
+        && drafts.iter().all(|draft| draft.project.is_some())
+        && workspace.warnings.is_empty()
+        && workspace
+            .used_and_planned()
+            .all(|found| found.technology.store().is_none());
     match (prompt.login(), certain, likely) {
-        (Some(Stance::Stated), ..) => {
-            Verdict::known("Yes", "The prompt asks for accounts or sign-in.")
+        (Some(Attitude::Stated), ..) => {
+            Inference::known("Yes", "The prompt asks for accounts or sign-in.")
         }
-        (Some(Stance::Denied), None, _) => {
-            Verdict::known("No", "The prompt rules out accounts and sign-in.")
+        (Some(Attitude::Denied), None, _) => {
+            Inference::known("No", "The prompt rules out accounts and sign-in.")
         }
-        (Some(Stance::Denied), Some(found), _) => {
-            Verdict::open("No", format!("The prompt rules out sign-in, but {found}."))
+        (Some(Attitude::Denied), Some(found), _) => {
+            Inference::open("No", format!("The prompt rules out sign-in, but {found}."))
         }
-        (_, Some(found), _) => Verdict::known("Yes", format!("{found}.")),
-        (Some(Stance::Unsure), ..) => {
-            Verdict::open("Yes", "The prompt speaks of sign-in without settling it.")
+        (_, Some(found), _) => Inference::known("Yes", format!("{found}.")),
+        (Some(Attitude::Unsure), ..) => {
+            Inference::open("Yes", "The prompt speaks of sign-in without settling it.")
         }
-        (None, None, Some(found)) => Verdict::open("Yes", format!("{found}.")),
-        _ if prompt.says("private,personal,their own,users,members") == Some(Stance::Stated) => {
-            Verdict::open(
+        (None, None, Some(found)) => Inference::open("Yes", format!("{found}.")),
+        _ if prompt.says("private,personal,their own,users,members") == Some(Attitude::Stated) => {
+            Inference::open(
                 "Yes",
                 "The prompt speaks of users or their data, but not of sign-in.",
             )
         }
-        _ if prompt.rules_out_backend => Verdict::open(
+        _ if prompt.rules_out_backend => Inference::open(
             "No",
             "The prompt rules out a backend, so nothing would check who signs in.",
         ),
+        _ if is_only_pages => Inference::open(
+            "No",
+            "There is only a frontend, with no store and no sign-in page.",
+        ),
         // The form has no third choice. A needless "Yes" shows in the plan, but a wrong "No" leaves private data open.
-        _ => Verdict::guess(
+        _ => Inference::guess(
             "Yes",
             "nothing asks for sign-in or rules it out, and Yes is the safer mistake",
         ),
     }
 }
 
-/// What the workspace shows, each as a clause.
-struct Evidence {
-    certain: Option<String>,
-    likely: Option<String>,
-}
-
-impl Evidence {
-    fn of(workspace: &Workspace) -> Self {
-        let find = |category: Category| {
-            let mut uses = workspace
-                .uses
-                .iter()
-                .chain(workspace.plan.iter().flat_map(|plan| &plan.uses));
-            uses.find(|found| {
-                found.technology.category == category && found.scope == Scope::Runtime
-            })
-            .map(|found| found.evidence())
-        };
-        let (certain, likely) = match (
-            find(Category::Login),
-            &workspace.sign_in,
-            find(Category::Credentials),
-        ) {
-            (Some(library), ..) => (Some(format!("{library} signs users in")), None),
-            (
-                _,
-                Some(SignIn {
-                    file,
-                    address: None,
-                }),
-                _,
-            ) => (Some(format!("{file} is a sign-in page or route")), None),
-            (
-                _,
-                Some(SignIn {
-                    file,
-                    address: Some(address),
-                }),
-                Some(library),
-            ) => (
-                Some(format!("{file} has `{address}`, and there is {library}")),
-                None,
-            ),
-            (
-                _,
-                Some(SignIn {
-                    file,
-                    address: Some(address),
-                }),
-                None,
-            ) => (
-                None,
-                Some(format!(
-                    "{file} has `{address}`, which may be its own sign-in or another system's"
-                )),
-            ),
-            (_, None, library) => (
-                None,
-                library.map(|found| {
-                    format!("{found} suggests sign-in, but may only serve calls between services")
-                }),
-            ),
-        };
-        Self { certain, likely }
+/// What shows for certain that people sign in, and what only suggests it, each as a clause.
+fn evidence(workspace: &Codebase) -> (Option<String>, Option<String>) {
+    let find = |category: Category| {
+        let mut uses = workspace.used_and_planned();
+        let found = uses
+            .find(|found| found.technology.category == category && found.scope == Need::Runtime);
+        found.map(Usage::evidence)
+    };
+    if let Some(library) = find(Category::Login) {
+        return (Some(format!("{library} signs users in")), None);
+    }
+    let tokens = find(Category::Credentials);
+    let Some(SignIn { file, address }) = &workspace.sign_in else {
+        return (
+            None,
+            tokens.map(|found| {
+                format!("{found} suggests sign-in, but may only serve calls between services")
+            }),
+        );
+    };
+    match (address, tokens) {
+        (None, _) => (Some(format!("{file} is a sign-in page or route")), None),
+        (Some(address), Some(library)) => (
+            Some(format!("{file} has `{address}`, and there is {library}")),
+            None,
+        ),
+        (Some(address), None) => (
+            None,
+            Some(format!(
+                "{file} has `{address}`, which may be its own sign-in or another system's"
+            )),
+        ),
     }
 }

@@ -1,11 +1,13 @@
 //! `.azure/requirements.json`: the form in which Azure's planning agent has its requirements confirmed.
 
 mod check;
+pub mod command;
 mod drafts;
 mod form;
 mod login;
 mod per_service;
 mod prompt;
+mod report;
 mod stores;
 #[cfg(test)]
 mod tests;
@@ -13,11 +15,11 @@ mod tests;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-pub use check::{check, locate};
-use drafts::Draft;
-pub use form::{FILE, Mode, Question, Requirements, Status};
+
+use drafts::ServiceDraft;
+pub use form::{AnswerStatus, FILE, Mode, Question, Requirements};
 use form::{SCHEMA_VERSION, Signals};
-use prompt::Prompt;
+use prompt::UserPrompt;
 
 use crate::{
     change::Plan,
@@ -27,7 +29,7 @@ use crate::{
         phrasing::{clip, counted, series},
         sentences,
     },
-    workflows::stack::{Category, PLAN_FILE, Role, Workspace, names_of},
+    workflows::stack::{Category, Codebase, PLAN_FILE, ServiceRole, names_of},
 };
 
 const MAX_PAGES_NAMED: usize = 2;
@@ -41,8 +43,8 @@ pub struct Intake {
     pub warnings: Vec<String>,
 }
 
-pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Result<Intake> {
-    let prompt = Prompt::parse(prompt);
+pub fn gather(workspace: &Codebase, prompt: &str, now: jiff::Timestamp) -> Result<Intake> {
+    let prompt = UserPrompt::parse(prompt);
     if workspace.detected_files.is_empty() && prompt.is_empty() {
         let readable = if workspace.warnings.is_empty() {
             ""
@@ -63,7 +65,7 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
     questions.push(Question::data_stores(stores::data_stores(
         workspace, &prompt, &drafts,
     )));
-    questions.push(Question::auth(login::login(workspace, &prompt)));
+    questions.push(Question::auth(login::login(workspace, &prompt, &drafts)));
     let app_type = app_type(&drafts, &prompt);
     let test_runners = names_of(&workspace.uses, Category::Tests);
     let signals = signals(workspace, &test_runners);
@@ -84,7 +86,7 @@ pub fn gather(workspace: &Workspace, prompt: &str, now: jiff::Timestamp) -> Resu
     })
 }
 
-fn signals(workspace: &Workspace, test_runners: &[&str]) -> Signals {
+fn signals(workspace: &Codebase, test_runners: &[&str]) -> Signals {
     let is_only_planned = workspace
         .detected_files
         .iter()
@@ -112,7 +114,7 @@ fn signals(workspace: &Workspace, test_runners: &[&str]) -> Signals {
     }
 }
 
-fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
+fn summary(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> String {
     if !prompt.is_empty() {
         return clip(
             &sentences(&prompt.text)
@@ -123,7 +125,7 @@ fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
         )
         .into_owned();
     }
-    let parts = Role::ALL.into_iter().filter_map(|role| {
+    let parts = ServiceRole::ALL.into_iter().filter_map(|role| {
         let of_role = || drafts.iter().filter(|draft| draft.service.role == role);
         let mut frameworks: Vec<_> = of_role()
             .filter_map(|draft| Some(draft.framework.as_ref()?.0.name))
@@ -152,22 +154,22 @@ fn summary(drafts: &[Draft<'_>], prompt: &Prompt) -> String {
     format!("An application with {}.{pages}", series(parts, "and"))
 }
 
-fn app_type(drafts: &[Draft<'_>], prompt: &Prompt) -> &'static str {
-    let of_role = |role: Role| {
+fn app_type(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> &'static str {
+    let of_role = |role: ServiceRole| {
         drafts
             .iter()
             .filter(move |draft| draft.service.role == role)
     };
-    let has = |role: Role| of_role(role).next().is_some();
+    let has = |role: ServiceRole| of_role(role).next().is_some();
     // Beside a frontend, a backend's pages are mostly for its administrators.
     let with_pages = || {
-        of_role(if has(Role::Frontend) {
-            Role::Frontend
+        of_role(if has(ServiceRole::Frontend) {
+            ServiceRole::Frontend
         } else {
-            Role::Backend
+            ServiceRole::Backend
         })
     };
-    match (has(Role::Frontend), has(Role::Backend)) {
+    match (has(ServiceRole::Frontend), has(ServiceRole::Backend)) {
         _ if with_pages().any(|draft| draft.is_server_rendered(prompt)) => "Full-stack SSR",
         (true, true) if with_pages().all(|draft| draft.is_static_site(prompt)) => {
             "Static site + API"

@@ -1,13 +1,13 @@
 //! A service's language, framework and features.
 
 use super::{
-    drafts::Draft,
-    form::{CSHARP, Question, Status, Verdict, languages},
-    prompt::Prompt,
+    drafts::ServiceDraft,
+    form::{AnswerStatus, CSHARP, Inference, Question, languages},
+    prompt::UserPrompt,
 };
 use crate::{
     text::phrasing::{clip, series},
-    workflows::stack::{Category, FUNCTIONS, Project, Role, Runtime, Technology, names_of},
+    workflows::stack::{Category, FUNCTIONS, Project, Runtime, ServiceRole, Technology, names_of},
 };
 
 const STATED: &str = "Stated in the prompt.";
@@ -15,13 +15,32 @@ const NO_FRAMEWORK: &str = "No framework";
 const MAX_FEATURE_CHARACTERS: usize = 1_000;
 
 /// The questions about `draft`, which is one of `all`.
-pub fn questions(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Vec<Question> {
+pub fn questions(
+    draft: &ServiceDraft<'_>,
+    all: &[ServiceDraft<'_>],
+    prompt: &UserPrompt,
+) -> Vec<Question> {
     let service = &draft.service;
-    let language = language(draft, prompt).unwrap_or_else(|| likely_language(draft, all, prompt));
+    let mut language =
+        language(draft, prompt).unwrap_or_else(|| likely_language(draft, all, prompt));
     let usual = usual_frameworks(service.role, &language.choice.text());
+    let mut framework = framework(draft, prompt, usual[0].0);
+    for variant in &draft.variants {
+        let remark = format!(
+            " {} is another version of it; choose one.",
+            variant.manifest
+        );
+        framework.reopen(&remark);
+        if draft
+            .project
+            .is_some_and(|project| project.language != variant.language)
+        {
+            language.reopen(&remark);
+        }
+    }
     // For a Functions app there is no other framework to choose.
-    let framework = (!draft.is_functions(prompt))
-        .then(|| Question::framework(service, &usual, framework(draft, prompt, usual[0].0)));
+    let framework =
+        (!draft.is_functions(prompt)).then(|| Question::framework(service, &usual, framework));
     let features = Question::features(service, features(draft, prompt, all.len() == 1));
     [
         Some(Question::language(service, language)),
@@ -34,8 +53,12 @@ pub fn questions(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Vec<Q
 }
 
 /// Where nothing names a service's language, a team keeps to the one that its other servers have.
-fn likely_language(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Verdict {
-    let is_server = |draft: &Draft<'_>| draft.service.role != Role::Frontend;
+fn likely_language(
+    draft: &ServiceDraft<'_>,
+    all: &[ServiceDraft<'_>],
+    prompt: &UserPrompt,
+) -> Inference {
+    let is_server = |draft: &ServiceDraft<'_>| draft.service.role != ServiceRole::Frontend;
     let is_free = is_server(draft)
         && draft
             .project
@@ -44,18 +67,18 @@ fn likely_language(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Ver
     let settled = others.find_map(|other| {
         Some((
             other,
-            language(other, prompt).filter(|found| found.status == Status::Inferred)?,
+            language(other, prompt).filter(|found| found.status == AnswerStatus::Inferred)?,
         ))
     });
     match settled {
-        Some((other, found)) => Verdict::open(
+        Some((other, found)) => Inference::open(
             &found.choice.text(),
             format!(
                 "Nothing names its language; this is the one that {} has.",
                 other.service.label
             ),
         ),
-        None => Verdict::guess(
+        None => Inference::guess(
             "TypeScript",
             "neither the workspace nor the prompt settles the language",
         ),
@@ -63,7 +86,7 @@ fn likely_language(draft: &Draft<'_>, all: &[Draft<'_>], prompt: &Prompt) -> Ver
 }
 
 /// What the workspace or the prompt says of the language of this service.
-fn language(draft: &Draft<'_>, prompt: &Prompt) -> Option<Verdict> {
+fn language(draft: &ServiceDraft<'_>, prompt: &UserPrompt) -> Option<Inference> {
     let role = draft.service.role;
     let implied = || {
         let framework = prompt.framework(role).filter(|_| draft.project.is_none())?;
@@ -101,8 +124,8 @@ fn language(draft: &Draft<'_>, prompt: &Prompt) -> Option<Verdict> {
     };
     Some(
         match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
-            Some(asked) => Verdict {
-                status: Status::NeedsInput,
+            Some(asked) => Inference {
+                status: AnswerStatus::NeedsInput,
                 ..offered(
                     role,
                     asked,
@@ -115,21 +138,21 @@ fn language(draft: &Draft<'_>, prompt: &Prompt) -> Option<Verdict> {
 }
 
 /// `language` as an answer, if the form offers it for `role`.
-fn offered(role: Role, language: &Technology, evidence: &str) -> Verdict {
+fn offered(role: ServiceRole, language: &Technology, evidence: &str) -> Inference {
     let label = if language.name == "C#" {
         CSHARP
     } else {
         language.name
     };
     if languages(role).iter().any(|(choice, _)| *choice == label) {
-        return Verdict::known(label, evidence);
+        return Inference::known(label, evidence);
     }
-    let nearest = if language.runtime == Some(Runtime::Dotnet) && role != Role::Frontend {
+    let nearest = if language.runtime == Some(Runtime::Dotnet) && role != ServiceRole::Frontend {
         CSHARP
     } else {
         "TypeScript"
     };
-    Verdict::open(
+    Inference::open(
         nearest,
         format!(
             "{evidence} The form does not offer {} for a {}.",
@@ -155,39 +178,43 @@ fn tooling(project: &Project) -> String {
 
 /// The choices to offer. The first is recommended, so it must need no store: accepting every
 /// recommendation has to give answers that agree.
-fn usual_frameworks(role: Role, language: &str) -> Vec<(&'static str, &'static str)> {
+fn usual_frameworks(role: ServiceRole, language: &str) -> Vec<(&'static str, &'static str)> {
     let plain = (NO_FRAMEWORK, "A plain program");
     let functions = (FUNCTIONS, "Runs on demand, and needs a storage account");
     match (role, language) {
-        (Role::Frontend, _) => vec![
+        (ServiceRole::Frontend, _) => vec![
             ("React + Vite", "React, built by Vite"),
             ("Vue + Vite", "Vue, built by Vite"),
             ("Angular", "Angular, built by its own tools"),
             ("Svelte", "Svelte or SvelteKit"),
         ],
-        (Role::Backend, "Python") => vec![
+        (ServiceRole::Backend, "Python") => vec![
             ("FastAPI", "Typed and asynchronous"),
             ("Flask", "Small and synchronous"),
             ("Django", "With an ORM and an admin site"),
             functions,
         ],
-        (Role::Backend, CSHARP) => vec![("ASP.NET Core", "Minimal APIs or controllers"), functions],
-        (Role::Backend, _) => vec![
+        (ServiceRole::Backend, CSHARP) => {
+            vec![("ASP.NET Core", "Minimal APIs or controllers"), functions]
+        }
+        (ServiceRole::Backend, _) => vec![
             ("Express", "Small and widely known"),
             ("Fastify", "With schemas and plugins"),
             ("NestJS", "With modules and injection"),
             functions,
         ],
-        (Role::Worker, "Python") => vec![plain, ("Celery", "Task queue with a broker"), functions],
-        (Role::Worker, CSHARP) => vec![
+        (ServiceRole::Worker, "Python") => {
+            vec![plain, ("Celery", "Task queue with a broker"), functions]
+        }
+        (ServiceRole::Worker, CSHARP) => vec![
             (".NET Worker Service", "A long-running hosted service"),
             functions,
         ],
-        (Role::Worker, _) => vec![plain, ("BullMQ", "Task queue on Redis"), functions],
+        (ServiceRole::Worker, _) => vec![plain, ("BullMQ", "Task queue on Redis"), functions],
     }
 }
 
-fn framework(draft: &Draft<'_>, prompt: &Prompt, default: &str) -> Verdict {
+fn framework(draft: &ServiceDraft<'_>, prompt: &UserPrompt, default: &str) -> Inference {
     let label = |known: &Technology, has_vite: bool| match known.name {
         "React" | "Vue" if has_vite => format!("{} + Vite", known.name),
         "SvelteKit" => "Svelte".to_owned(),
@@ -197,26 +224,28 @@ fn framework(draft: &Draft<'_>, prompt: &Prompt, default: &str) -> Verdict {
         let has_vite = draft
             .project
             .is_some_and(|project| project.find("Vite").is_some());
-        return Verdict::known(&label(known, has_vite), format!("Found {evidence}."));
+        return Inference::known(&label(known, has_vite), format!("Found {evidence}."));
     }
     match (prompt.framework(draft.service.role), draft.project) {
-        (Some(known), _) => Verdict::known(
+        (Some(known), _) => Inference::known(
             &label(known, prompt.stated().all(|other| other.name != "webpack")),
             STATED,
         ),
         // Recommending a framework would be recommending a rewrite.
-        (None, Some(project)) => Verdict::open(
+        (None, Some(project)) => Inference::open(
             NO_FRAMEWORK,
             format!(
                 "{} names no framework that skillkit knows.",
                 project.manifest
             ),
         ),
-        (None, None) => Verdict::guess(default, "no framework is named, and this is a common one"),
+        (None, None) => {
+            Inference::guess(default, "no framework is named, and this is a common one")
+        }
     }
 }
 
-fn features(draft: &Draft<'_>, prompt: &Prompt, is_only_service: bool) -> Verdict {
+fn features(draft: &ServiceDraft<'_>, prompt: &UserPrompt, is_only_service: bool) -> Inference {
     let request = clip(&prompt.text, MAX_FEATURE_CHARACTERS);
     let description = draft.project.and_then(|project| {
         Some((
@@ -229,25 +258,25 @@ fn features(draft: &Draft<'_>, prompt: &Prompt, is_only_service: bool) -> Verdic
     });
     match description {
         _ if is_only_service && prompt.has_purpose() && request == prompt.text => {
-            Verdict::known(&request, STATED)
+            Inference::known(&request, STATED)
         }
         _ if !prompt.is_empty()
             && (draft.project.is_none() || prompt.asks_for(draft.service.role)) =>
         {
-            Verdict::open(
+            Inference::open(
                 &request,
                 "This is the whole prompt; keep what this service does.",
             )
         }
-        Some((project, text)) => Verdict::open(
+        Some((project, text)) => Inference::open(
             &clip(text.trim(), MAX_FEATURE_CHARACTERS),
             format!("This is the description in {}.", project.manifest),
         ),
-        None if draft.project.is_some() => Verdict::guess(
+        None if draft.project.is_some() => Inference::guess(
             "Keep the existing features",
             "a manifest does not say what a service does",
         ),
-        None => Verdict::guess(
+        None => Inference::guess(
             &format!("The main features of {}", draft.service.label),
             "nothing says what this service does",
         ),

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use crate::{
-    text::{is_negation, phrasing::on_one_line, sentences, words},
+    text::{is_denial, phrasing::on_one_line, sentences, words},
     workflows::stack::{
-        Category, Role, Runtime, Store, Technology, matches_any,
+        Category, Runtime, ServiceRole, Store, Technology, matches_any,
         mentions::{
-            Mention, Stance, phrases_in, stance, technologies_in, words_after, words_before,
+            Attitude, NamedTechnology, attitude, phrases_in, technologies_in, words_after,
+            words_before,
         },
     },
 };
@@ -32,16 +33,16 @@ const DATA: &str = "database,databases,db,datastore,data store,data stores,persi
 const MAX_BYTES_WITHIN_A_PHRASE: usize = 40;
 
 #[derive(Default)]
-pub struct Prompt {
+pub struct UserPrompt {
     /// On one line.
     pub text: String,
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<NamedTechnology>,
     /// Where each role is asked for, in reading order.
-    anchors: Vec<(Range<usize>, Role)>,
+    anchors: Vec<(Range<usize>, ServiceRole)>,
     pub rules_out_backend: bool,
 }
 
-impl Prompt {
+impl UserPrompt {
     pub fn parse(typed: &str) -> Self {
         // A line break ends a thought, as in a list.
         let lines = typed
@@ -65,18 +66,18 @@ impl Prompt {
         for mention in prompt
             .mentions
             .iter_mut()
-            .filter(|mention| mention.stance == Stance::Stated)
+            .filter(|mention| mention.attitude == Attitude::Stated)
         {
             if matches!(mention.technology.category, Category::Stores(_))
                 && is_topic(&prompt.text, &mention.range)
             {
-                mention.stance = Stance::Unsure;
+                mention.attitude = Attitude::Unsure;
             }
         }
         prompt.anchors = prompt.find_anchors();
-        prompt.rules_out_backend = !prompt.asks_for(Role::Backend)
-            && (prompt.says(NO_SERVER) == Some(Stance::Stated)
-                || prompt.says("backend,back-end,back end,server,api") == Some(Stance::Denied));
+        prompt.rules_out_backend = !prompt.asks_for(ServiceRole::Backend)
+            && (prompt.says(NO_SERVER) == Some(Attitude::Stated)
+                || prompt.says("backend,back-end,back end,server,api") == Some(Attitude::Denied));
         prompt
     }
 
@@ -84,13 +85,13 @@ impl Prompt {
         self.text.is_empty()
     }
 
-    pub fn asks_for(&self, role: Role) -> bool {
+    pub fn asks_for(&self, role: ServiceRole) -> bool {
         self.anchors.iter().any(|(_, asked)| *asked == role)
     }
 
     /// Whether it asks for pages, and names a backend framework that can render them.
     pub fn has_backend_pages(&self) -> bool {
-        self.says(PAGES) == Some(Stance::Stated)
+        self.says(PAGES) == Some(Attitude::Stated)
             && self.stated().any(|known| {
                 matches_any(
                     "Django Flask Streamlit Gradio Rails Laravel ASP.NET*",
@@ -102,28 +103,28 @@ impl Prompt {
     pub fn stated(&self) -> impl Iterator<Item = &'static Technology> {
         self.mentions
             .iter()
-            .filter(|mention| mention.stance == Stance::Stated)
+            .filter(|mention| mention.attitude == Attitude::Stated)
             .map(|mention| mention.technology)
     }
 
     /// The framework that is named for `role`.
-    pub fn framework(&self, role: Role) -> Option<&'static Technology> {
+    pub fn framework(&self, role: ServiceRole) -> Option<&'static Technology> {
         let fitting = self.stated().filter(|known| role_of(known) == Some(role));
         let hosting = self
             .stated()
-            .filter(|known| role == Role::Worker && is_functions(known));
+            .filter(|known| role == ServiceRole::Worker && is_functions(known));
         fitting
             .min_by_key(|known| known.precedence())
             .or(hosting.last())
     }
 
     /// The language that is named for `role`, or else for the whole application.
-    pub fn language(&self, role: Role) -> Option<&'static Technology> {
+    pub fn language(&self, role: ServiceRole) -> Option<&'static Technology> {
         let languages = self.mentions.iter().filter(|mention| {
             let known = mention.technology;
-            mention.stance == Stance::Stated
+            mention.attitude == Attitude::Stated
                 && known.category == Category::Language
-                && (role != Role::Frontend
+                && (role != ServiceRole::Frontend
                     || (known.runtime == Some(Runtime::Node) && known.name != "Node.js"))
         });
         let framework = self.framework(role).and_then(|framework| framework.runtime);
@@ -152,7 +153,7 @@ impl Prompt {
     }
 
     /// Whether people sign in, if the prompt speaks of it.
-    pub fn login(&self) -> Option<Stance> {
+    pub fn login(&self) -> Option<Attitude> {
         // A storage account and a bank account are nobody's login.
         let accounts = phrases_in(&self.text, "accounts").filter(|range| {
             let previous = words_before(&self.text, range.start).into_iter().next();
@@ -182,7 +183,7 @@ impl Prompt {
     }
 
     /// Whether it keeps files. Files that are only spoken of may be read and dropped.
-    pub fn files(&self) -> Option<Stance> {
+    pub fn files(&self) -> Option<Attitude> {
         let is_other_sense = |range: &Range<usize>| {
             words_before(&self.text, range.start)
                 .first()
@@ -192,7 +193,7 @@ impl Prompt {
         };
         let files = phrases_in(&self.text, FILES)
             .filter(|range| !is_other_sense(range) && !self.are_records(range));
-        let stances = files.map(|range| {
+        let attitudes = files.map(|range| {
             let (before, after) = (
                 words_before(&self.text, range.start),
                 words_after(&self.text, range.start),
@@ -202,14 +203,14 @@ impl Prompt {
                 .take(5)
                 .chain(after.iter().take(4))
                 .any(|word| matches_any(KEEPING, word));
-            let is_dropped = after.iter().take(4).any(|word| is_negation(word));
-            match stance(&self.text, &range) {
-                Stance::Stated if is_dropped => Stance::Denied,
-                Stance::Stated if !is_kept || self.is_kept_elsewhere(&range) => Stance::Unsure,
+            let is_dropped = after.iter().take(4).any(|word| is_denial(word));
+            match attitude(&self.text, &range) {
+                Attitude::Stated if is_dropped => Attitude::Denied,
+                Attitude::Stated if !is_kept || self.is_kept_elsewhere(&range) => Attitude::Unsure,
                 other => other,
             }
         });
-        stances.min_by_key(|stance| *stance as u8)
+        attitudes.min_by_key(|attitude| *attitude as u8)
     }
 
     /// Whether the "documents" at `range` are a database's records.
@@ -246,7 +247,7 @@ impl Prompt {
     }
 
     /// Whether it keeps data of any kind.
-    pub fn data(&self) -> Option<Stance> {
+    pub fn data(&self) -> Option<Attitude> {
         let is_about_files = |range: &Range<usize>| {
             let near = words_after(&self.text, range.end)
                 .into_iter()
@@ -259,8 +260,8 @@ impl Prompt {
             .filter(|range| !self.is_in_a_name(range) && !is_about_files(range));
         self.agreed(general).or_else(|| {
             self.says("stateless")
-                .filter(|said| *said == Stance::Stated)
-                .map(|_| Stance::Denied)
+                .filter(|said| *said == Attitude::Stated)
+                .map(|_| Attitude::Denied)
         })
     }
 
@@ -272,15 +273,15 @@ impl Prompt {
     }
 
     /// What it says of the comma-separated `phrases`.
-    pub fn says(&self, phrases: &str) -> Option<Stance> {
+    pub fn says(&self, phrases: &str) -> Option<Attitude> {
         self.agreed(phrases_in(&self.text, phrases).filter(|range| !self.is_in_a_name(range)))
     }
 
     /// The stance that all of `places` share. A prompt that says both yes and no is unsure.
-    fn agreed(&self, places: impl Iterator<Item = Range<usize>>) -> Option<Stance> {
+    fn agreed(&self, places: impl Iterator<Item = Range<usize>>) -> Option<Attitude> {
         places
-            .map(|range| stance(&self.text, &range))
-            .reduce(|a, b| if a == b { a } else { Stance::Unsure })
+            .map(|range| attitude(&self.text, &range))
+            .reduce(|a, b| if a == b { a } else { Attitude::Unsure })
     }
 
     /// Whether `range` is part of a technology's name, as "Server" is of "SQL Server".
@@ -293,28 +294,28 @@ impl Prompt {
             .is_some_and(|mention| mention.range.end > range.start)
     }
 
-    fn find_anchors(&self) -> Vec<(Range<usize>, Role)> {
+    fn find_anchors(&self) -> Vec<(Range<usize>, ServiceRole)> {
         let stated = self
             .mentions
             .iter()
-            .filter(|mention| mention.stance != Stance::Denied);
+            .filter(|mention| mention.attitude != Attitude::Denied);
         let mut anchors: Vec<_> = stated
             .filter_map(|mention| Some((mention.range.clone(), role_of(mention.technology)?)))
             .collect();
         let pages = if self.has_backend_pages() {
-            Role::Backend
+            ServiceRole::Backend
         } else {
-            Role::Frontend
+            ServiceRole::Frontend
         };
         for (phrases, role) in [
-            (FRONTEND, Role::Frontend),
+            (FRONTEND, ServiceRole::Frontend),
             (PAGES, pages),
-            (BACKEND, Role::Backend),
-            (WORKER, Role::Worker),
+            (BACKEND, ServiceRole::Backend),
+            (WORKER, ServiceRole::Worker),
         ] {
             let asked = phrases_in(&self.text, phrases).filter(|range| {
                 !self.is_in_a_name(range)
-                    && stance(&self.text, range) == Stance::Stated
+                    && attitude(&self.text, range) == Attitude::Stated
                     && self.is_ours(range, role)
             });
             anchors.extend(asked.map(|range| (range, role)));
@@ -325,13 +326,13 @@ impl Prompt {
                 .first()
                 .is_some_and(|next| next == "worker")
         };
-        anchors.retain(|(range, role)| *role != Role::Backend || !hosts_worker(range));
+        anchors.retain(|(range, role)| *role != ServiceRole::Backend || !hosts_worker(range));
         anchors.sort_by_key(|(range, _)| range.start);
         anchors
     }
 
     /// Whether the role at `range` is to be built, unlike "calls the weather API" or "a service worker".
-    fn is_ours(&self, range: &Range<usize>, role: Role) -> bool {
+    fn is_ours(&self, range: &Range<usize>, role: ServiceRole) -> bool {
         let before = words_before(&self.text, range.start);
         let follows = |count: usize, patterns: &str| {
             before
@@ -344,8 +345,8 @@ impl Prompt {
             .next()
             .unwrap_or_default();
         match role {
-            Role::Frontend => !follows(1, "azure swagger") && !follows(3, "scrape* crawl*"),
-            Role::Backend => {
+            ServiceRole::Frontend => !follows(1, "azure swagger") && !follows(3, "scrape* crawl*"),
+            ServiceRole::Backend => {
                 let is_called = follows(4, "call calls calling uses using from consum* quer*")
                     && follows(3, "the");
                 let is_built = follows(3, "own our my new");
@@ -353,12 +354,12 @@ impl Prompt {
                     && (is_built || !(is_called || follows(3, "external party existing")))
                     && !(follows(3, "public") && follows(6, "call* from uses using"))
             }
-            Role::Worker => !follows(1, "service web isolated social each every"),
+            ServiceRole::Worker => !follows(1, "service web isolated social each every"),
         }
     }
 
     /// The role that the language at `range` belongs to: "a Python API", "the API in Python".
-    fn owner_of(&self, range: &Range<usize>) -> Option<Role> {
+    fn owner_of(&self, range: &Range<usize>) -> Option<ServiceRole> {
         let next = self
             .anchors
             .partition_point(|(anchor, _)| anchor.start < range.end);
@@ -422,11 +423,11 @@ pub fn is_functions(known: &Technology) -> bool {
     known.name == crate::workflows::stack::FUNCTIONS
 }
 
-fn role_of(known: &Technology) -> Option<Role> {
+fn role_of(known: &Technology) -> Option<ServiceRole> {
     match known.category {
-        Category::Frontend | Category::FullStack | Category::Mobile => Some(Role::Frontend),
-        Category::Backend => Some(Role::Backend),
-        Category::Worker => Some(Role::Worker),
+        Category::Frontend | Category::FullStack | Category::Mobile => Some(ServiceRole::Frontend),
+        Category::Backend => Some(ServiceRole::Backend),
+        Category::Worker => Some(ServiceRole::Worker),
         _ => None,
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    drafts::Draft,
-    form::{Answer, NO_STORE, Status, Verdict, could_not_tell},
-    prompt::{Prompt, is_functions},
+    drafts::{ServiceDraft, has_no_server},
+    form::{Answer, AnswerStatus, Inference, NO_STORE, could_not_tell},
+    prompt::{UserPrompt, is_functions},
 };
+use crate::text::phrasing::series;
 use crate::workflows::stack::{
-    Category, PLAN_FILE, Project, Role, Runtime, Scope, Store, Technology, Use, Workspace,
-    mentions::Stance,
+    Category, Codebase, Need, PLAN_FILE, Project, Store, Technology, Usage, mentions::Attitude,
 };
 
 /// Stores, each with the first reason found for it.
@@ -19,6 +19,8 @@ struct Needs {
     likely: BTreeMap<Store, String>,
     /// Why a database is needed, where nothing says which.
     some_database: Option<String>,
+    /// The first of several databases that the code has clients for and may choose among.
+    alternative: Option<(Store, String)>,
     remarks: Vec<String>,
 }
 
@@ -73,26 +75,43 @@ impl Needs {
             .any(|store| store.is_database())
     }
 
-    fn add_workspace(&mut self, workspace: &Workspace) {
+    fn add_workspace(&mut self, workspace: &Codebase) {
         let has_queue = workspace
             .uses
             .iter()
             .any(|found| found.technology.category == Category::Stores(Store::Queue));
         // The emulator stands in for queues as well as blobs.
-        let counts = |found: &&Use| {
-            found.scope != Scope::Development && !(has_queue && found.technology.name == "Azurite")
+        let counts = |found: &&Usage| {
+            found.scope != Need::Development && !(has_queue && found.technology.name == "Azurite")
         };
+        let rivals = rival_databases(workspace);
+        if let Some(first) = rivals.first() {
+            let named = rivals
+                .iter()
+                .map(|found| format!("{} ({})", found.technology.name, found.evidence()));
+            let reason = format!(
+                "the code may run on {}; choose the one to deploy",
+                series(named, "or")
+            );
+            self.alternative = first.technology.store().map(|store| (store, reason));
+        }
         for found in workspace.uses.iter().filter(counts) {
+            if rivals
+                .iter()
+                .any(|rival| rival.technology == found.technology)
+            {
+                continue;
+            }
             self.add_technology(
                 found.technology,
-                found.scope == Scope::Runtime,
+                found.scope == Need::Runtime,
                 found.evidence(),
             );
         }
     }
 
     /// Lays the plan over what the code shows, and says whether it names any store.
-    fn add_plan(&mut self, workspace: &Workspace) -> bool {
+    fn add_plan(&mut self, workspace: &Codebase) -> bool {
         let mut planned = Self::default();
         for found in workspace.plan.iter().flat_map(|plan| &plan.uses) {
             planned.add_technology(found.technology, true, found.evidence());
@@ -113,11 +132,11 @@ impl Needs {
     }
 
     /// Where something needs a store that the prompt rules out, only the user can settle it.
-    fn reopen_denied(&mut self, prompt: &Prompt) {
+    fn reopen_denied(&mut self, prompt: &UserPrompt) {
         for mention in prompt
             .mentions
             .iter()
-            .filter(|mention| mention.stance == Stance::Denied)
+            .filter(|mention| mention.attitude == Attitude::Denied)
         {
             if let Category::Stores(store) = mention.technology.category
                 && let Some(reason) = self.firm.remove(&store)
@@ -131,27 +150,27 @@ impl Needs {
         }
     }
 
-    fn add_prompt(&mut self, prompt: &Prompt) {
+    fn add_prompt(&mut self, prompt: &UserPrompt) {
         for mention in prompt
             .mentions
             .iter()
-            .filter(|mention| mention.stance != Stance::Denied)
+            .filter(|mention| mention.attitude != Attitude::Denied)
         {
             let evidence = format!("`{}` in the prompt", &prompt.text[mention.range.clone()]);
             self.add_technology(
                 mention.technology,
-                mention.stance == Stance::Stated,
+                mention.attitude == Attitude::Stated,
                 evidence,
             );
         }
-        let keeps_nothing = prompt.data() == Some(Stance::Denied);
+        let keeps_nothing = prompt.data() == Some(Attitude::Denied);
         match prompt.files() {
-            Some(Stance::Stated) => self.add(
+            Some(Attitude::Stated) => self.add(
                 Store::Blob,
                 !prompt.rules_out_backend,
                 "the prompt says that it keeps files".to_owned(),
             ),
-            Some(Stance::Unsure) if !keeps_nothing => {
+            Some(Attitude::Unsure) if !keeps_nothing => {
                 self.add(Store::Blob, false, "the prompt speaks of files".to_owned())
             }
             _ => {}
@@ -170,19 +189,51 @@ impl Needs {
         ] {
             if prompt
                 .says(phrases)
-                .is_some_and(|said| said != Stance::Denied)
+                .is_some_and(|said| said != Attitude::Denied)
             {
                 self.add(store, false, format!("the prompt speaks of {thing}"));
             }
         }
-        if prompt.data().is_some() || prompt.login() == Some(Stance::Stated) {
+        if prompt.data().is_some() || prompt.login() == Some(Attitude::Stated) {
             self.some_database
                 .get_or_insert_with(|| "the prompt's data".to_owned());
         }
     }
 }
 
-pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>]) -> Verdict {
+/// The SQL databases that the code has clients for, if there are several and no service has each to itself.
+fn rival_databases(workspace: &Codebase) -> Vec<&Usage> {
+    let is_sql_server = |found: &&Usage| {
+        // SQLite is there for tests, Supabase is PostgreSQL, and ODBC reaches any of them.
+        matches!(
+            found.technology.name,
+            "PostgreSQL" | "Azure SQL" | "MySQL" | "Oracle Database"
+        ) && found.scope != Need::Development
+    };
+    let mut rivals: Vec<&Usage> = workspace.uses.iter().filter(is_sql_server).collect();
+    rivals.sort_by_key(|found| (found.technology.precedence(), found.scope));
+    rivals.dedup_by_key(|found| found.technology.name);
+    rivals.sort_by_key(|found| found.scope);
+    let is_sole_database_of_a_service = |rival: &&Usage| {
+        workspace.services.iter().any(|service| {
+            let own = workspace.projects[service.project]
+                .uses
+                .iter()
+                .filter(is_sql_server);
+            own.map(|found| found.technology).eq([rival.technology])
+        })
+    };
+    if rivals.len() < 2 || rivals.iter().all(is_sole_database_of_a_service) {
+        rivals.clear();
+    }
+    rivals
+}
+
+pub fn data_stores(
+    workspace: &Codebase,
+    prompt: &UserPrompt,
+    drafts: &[ServiceDraft<'_>],
+) -> Inference {
     let mut needs = Needs::default();
     needs.add_workspace(workspace);
     let is_planned = needs.add_plan(workspace);
@@ -198,6 +249,14 @@ pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>])
         );
     }
     needs.reopen_denied(prompt);
+    let names_database = is_planned || prompt.stated().any(Technology::is_database);
+    if let Some((store, reason)) = needs
+        .alternative
+        .take()
+        .filter(|_| !names_database || !needs.has_database())
+    {
+        needs.add(store, false, reason);
+    }
     if let Some(reason) = needs
         .some_database
         .take()
@@ -237,9 +296,9 @@ pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>])
         return no_store(prompt, drafts, &needs.remarks);
     }
     let status = if needs.likely.is_empty() {
-        Status::Inferred
+        AnswerStatus::Inferred
     } else {
-        Status::NeedsInput
+        AnswerStatus::NeedsInput
     };
     let doubt = is_unknown.then(|| could_not_tell("nothing shows whether it needs a database"));
     needs.firm.append(&mut needs.likely);
@@ -253,7 +312,7 @@ pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>])
         .chain(needs.remarks)
         .collect::<Vec<_>>()
         .join(" ");
-    Verdict {
+    Inference {
         choice: Answer::Many(needs.firm.keys().map(|store| store.label()).collect()),
         status,
         rationale,
@@ -261,12 +320,9 @@ pub fn data_stores(workspace: &Workspace, prompt: &Prompt, drafts: &[Draft<'_>])
 }
 
 /// Whether the code was read well enough that its having no client for a store says something.
-fn is_read_in_full(workspace: &Workspace, drafts: &[Draft<'_>]) -> bool {
+fn is_read_in_full(workspace: &Codebase, drafts: &[ServiceDraft<'_>]) -> bool {
     let is_parsed = |project: &Project| {
-        matches!(
-            project.runtime,
-            Some(Runtime::Node | Runtime::Python | Runtime::Dotnet)
-        ) && (project.has_page || !project.dependencies.is_empty())
+        project.is_parsed() && (project.has_page || !project.dependencies.is_empty())
     };
     workspace.warnings.is_empty()
         && drafts
@@ -275,25 +331,20 @@ fn is_read_in_full(workspace: &Workspace, drafts: &[Draft<'_>]) -> bool {
 }
 
 /// Whether the prompt or the plan has gone into stores, so that what it leaves out is not wanted.
-fn are_stores_settled(prompt: &Prompt, is_planned: bool) -> bool {
-    let is_store =
-        |known: &Technology| matches!(known.category, Category::Stores(_) | Category::Resembles(_));
+fn are_stores_settled(prompt: &UserPrompt, is_planned: bool) -> bool {
     is_planned
         || prompt.rules_out_backend
-        || prompt.data() == Some(Stance::Denied)
-        || prompt
-            .mentions
-            .iter()
-            .any(|mention| is_store(mention.technology) && mention.stance != Stance::Denied)
+        || prompt.data() == Some(Attitude::Denied)
+        || prompt.mentions.iter().any(|mention| {
+            mention.technology.store().is_some() && mention.attitude != Attitude::Denied
+        })
 }
 
 /// Only where something shows that nothing is stored.
-fn no_store(prompt: &Prompt, drafts: &[Draft<'_>], remarks: &[String]) -> Verdict {
-    let has_no_server = drafts
-        .iter()
-        .all(|draft| draft.service.role == Role::Frontend && !draft.is_server_rendered(prompt));
+fn no_store(prompt: &UserPrompt, drafts: &[ServiceDraft<'_>], remarks: &[String]) -> Inference {
+    let has_no_server = has_no_server(drafts, prompt);
     let (is_known, reason) = match prompt.data() {
-        Some(Stance::Denied) => (true, "The prompt says that nothing is stored."),
+        Some(Attitude::Denied) => (true, "The prompt says that nothing is stored."),
         None if has_no_server && (prompt.is_empty() || prompt.rules_out_backend) => (
             remarks.is_empty(),
             "There is only a frontend, and no client for any store.",
@@ -312,12 +363,12 @@ fn no_store(prompt: &Prompt, drafts: &[Draft<'_>], remarks: &[String]) -> Verdic
         .chain(remarks.iter().map(String::as_str))
         .collect::<Vec<_>>()
         .join(" ");
-    Verdict {
+    Inference {
         choice: Answer::Many(vec![NO_STORE]),
         status: if is_known {
-            Status::Inferred
+            AnswerStatus::Inferred
         } else {
-            Status::NeedsInput
+            AnswerStatus::NeedsInput
         },
         rationale,
     }

@@ -1,6 +1,6 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::*;
+use super::{check::check, *};
 use crate::workflows::stack::tests::{ROOT, files, package, scan};
 
 fn written(contents: &[(&str, &str)], prompt: &str) -> Requirements {
@@ -40,7 +40,7 @@ fn answers(contents: &[(&str, &str)], prompt: &str) -> String {
         format!(
             "{owner}{}{}",
             question.recommended_choice.text(),
-            if question.status == Status::NeedsInput {
+            if question.status == AnswerStatus::NeedsInput {
                 "?"
             } else {
                 ""
@@ -113,7 +113,7 @@ fn with_no_evidence_it_says_so_and_rules_nothing_out() {
         for (question, expected) in questions.iter().rev().zip(["Yes", stores]) {
             assert_eq!(
                 (&*question.recommended_choice.text(), question.status),
-                (expected, Status::NeedsInput),
+                (expected, AnswerStatus::NeedsInput),
                 "{prompt}"
             );
             assert!(
@@ -146,63 +146,63 @@ fn sign_in_that_is_written_by_hand_is_found() {
             "@sveltejs/kit",
             "src/routes/(auth)/login/+page.server.js",
             "",
-            Status::Inferred,
+            AnswerStatus::Inferred,
             "login/+page.server.js",
         ),
         (
             "react",
             "src/SignInPage.tsx",
             "",
-            Status::Inferred,
+            AnswerStatus::Inferred,
             "SignInPage.tsx",
         ),
         (
             "express",
             "templates/login.html",
             "",
-            Status::Inferred,
+            AnswerStatus::Inferred,
             "login.html",
         ),
         (
             "express jsonwebtoken",
             "app.js",
             "app.post('/api/sign-in', f)",
-            Status::Inferred,
+            AnswerStatus::Inferred,
             "`/api/sign-in`",
         ),
         (
             "express",
             "app.js",
             "crm.post('/login')",
-            Status::NeedsInput,
+            AnswerStatus::NeedsInput,
             "another system's",
         ),
         (
             "express",
             "app.js",
             "// app.post('/login')\nget('https://example.org/login/')",
-            Status::NeedsInput,
+            AnswerStatus::NeedsInput,
             "Could not",
         ),
         (
             "express",
             "cli/login.js",
             "import './login/'",
-            Status::NeedsInput,
+            AnswerStatus::NeedsInput,
             "Could not",
         ),
         (
             "react",
             "tests/login.tsx",
             "visit('/login')",
-            Status::NeedsInput,
+            AnswerStatus::NeedsInput,
             "Could not",
         ),
         (
             "react",
             "src/pages/blog-index.tsx",
             "",
-            Status::NeedsInput,
+            AnswerStatus::NeedsInput,
             "Could not",
         ),
     ] {
@@ -306,6 +306,58 @@ fn the_plan_settles_the_stores_and_can_stand_alone() {
         with_code,
         "api: Python | Flask | site: TypeScript? | React + Vite? | Blob Storage, CosmosDB | Yes?"
     );
+}
+
+#[test]
+fn alternatives_are_a_question() {
+    let (one, other) = (
+        ("a/requirements.txt", "flask\npsycopg"),
+        ("b/requirements.txt", "flask\npymssql"),
+    );
+    assert!(answers(&[one, other], "").ends_with("| PostgreSQL, Azure SQL | Yes?"));
+    let both = [("requirements.txt", "flask\npsycopg\npymssql")];
+    assert_eq!(
+        answers(&both, ""),
+        "shop: Python | Flask | PostgreSQL? | Yes?"
+    );
+    assert_eq!(
+        answers(&both, "Deploy it on SQL Server"),
+        "shop: Python | Flask | Azure SQL | Yes?"
+    );
+    let (vue, react) = (package("vue", "vite", ""), package("react", "vite", ""));
+    assert_eq!(
+        answers(
+            &[
+                ("web/package.json", &vue),
+                ("web-react/package.json", &react)
+            ],
+            ""
+        ),
+        "web: JavaScript | Vue + Vite? | No datastore required | No?"
+    );
+}
+
+#[test]
+fn storage_clients_count_in_every_language() {
+    for (manifest, text) in [
+        (
+            "go.mod",
+            "require github.com/aws/aws-sdk-go-v2/service/s3 v1",
+        ),
+        ("Gemfile", "gem 'aws-sdk-s3'"),
+        ("pom.xml", "<artifactId>minio</artifactId>"),
+        ("Cargo.toml", "azure_storage_blobs = '1'"),
+        (
+            "composer.json",
+            r#""league/flysystem-azure-blob-storage": "3""#,
+        ),
+        ("requirements.txt", "django-storages[s3]"),
+    ] {
+        assert!(
+            answers(&[(manifest, text)], "").contains("Blob Storage"),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Dependency, Project, Reader, Role, Runtime, Scope, Technology, Use, technology::matches_any,
+    Dependency, Need, Project, ProjectReader, Runtime, ServiceRole, Technology, Usage,
+    technology::matches_any,
 };
 use crate::{source::paths, syntax::yaml::Node, text::words};
 
@@ -15,7 +16,7 @@ pub struct Declared {
     pub name: String,
     /// Where its code may be, the likeliest first.
     pub folders: Vec<PathBuf>,
-    pub role: Option<Role>,
+    pub role: Option<ServiceRole>,
     /// Whether it has a port.
     pub listens: bool,
     /// Whether it does a job and ends, as one that seeds or migrates a database does.
@@ -26,12 +27,12 @@ pub struct Declared {
 #[derive(Default)]
 pub struct Deployment {
     pub declared: Vec<Declared>,
-    pub uses: Vec<Use>,
+    pub uses: Vec<Usage>,
     pub images: Vec<Dependency>,
 }
 
 impl Deployment {
-    pub fn read_folder(&mut self, reader: &mut Reader<'_>, folder: &Path) {
+    pub fn read_folder(&mut self, reader: &mut ProjectReader<'_>, folder: &Path) {
         for name in reader.names(folder) {
             let is_compose = matches_any("docker-compose* compose.*", &name)
                 && matches_any("*.yml *.yaml", &name);
@@ -43,7 +44,7 @@ impl Deployment {
                 continue;
             };
             let file = reader.relative(&path);
-            let services = field(&root, "services").map_or(&[][..], Node::pairs);
+            let services = root.merged_value("services").map_or(&[][..], Node::pairs);
             let awaited: FxHashSet<&str> = services
                 .iter()
                 .flat_map(|service| awaited_jobs(&service.value))
@@ -65,7 +66,11 @@ impl Deployment {
     }
 
     /// A project for each declared service that has code but no manifest.
-    pub fn without_manifest(&self, reader: &Reader<'_>, projects: &[Project]) -> Vec<Project> {
+    pub fn without_manifest(
+        &self,
+        reader: &ProjectReader<'_>,
+        projects: &[Project],
+    ) -> Vec<Project> {
         let mut known: FxHashSet<&Path> = projects
             .iter()
             .map(|project| project.folder.as_path())
@@ -109,7 +114,7 @@ impl Deployment {
         folder: &Path,
         file: &str,
     ) {
-        let Some(build) = field(service, "build") else {
+        let Some(build) = service.merged_value("build") else {
             return self.add_image(text(service, "image").unwrap_or_default(), service, file);
         };
         let context = paths::normalize(
@@ -122,7 +127,8 @@ impl Deployment {
         );
         let dockerfile =
             paths::normalize(&context.join(text(build, "dockerfile").unwrap_or("Dockerfile")));
-        let command = field(service, "command")
+        let command = service
+            .merged_value("command")
             .into_iter()
             .flat_map(|command| command.items().iter().chain([command]));
         // `--workers 4` is a web server's option, and `uvicorn.workers` its class.
@@ -135,16 +141,17 @@ impl Deployment {
                 matches_any("worker *worker sidekiq", word) && !word.contains("Uvicorn")
             })
         });
-        let listens = field(service, "ports")
-            .or(field(service, "expose"))
+        let listens = service
+            .merged_value("ports")
+            .or(service.merged_value("expose"))
             .is_some();
         // Profiles and `restart: "no"` are also put on lasting services, which a port, a command or a name then shows.
-        let is_lasting = listens || is_worker || Role::suggested_by(name).is_some();
+        let is_lasting = listens || is_worker || ServiceRole::suggested_by(name).is_some();
         let is_on_demand = is_optional(service, file) || text(service, "restart") == Some("no");
         self.declared.push(Declared {
             name: name.to_owned(),
             folders: vec![paths::parent(&dockerfile).to_owned(), context],
-            role: is_worker.then_some(Role::Worker),
+            role: is_worker.then_some(ServiceRole::Worker),
             listens,
             runs_once: is_awaited || (is_on_demand && !is_lasting),
             file: file.to_owned(),
@@ -163,9 +170,9 @@ impl Deployment {
             path.rsplit('/').next().unwrap_or_default()
         };
         let scope = if is_optional(service, file) {
-            Scope::Development
+            Need::Development
         } else {
-            Scope::Runtime
+            Need::Runtime
         };
         self.images.push(Dependency {
             name: path.clone(),
@@ -174,7 +181,7 @@ impl Deployment {
             major: None,
         });
         let found = Technology::of_package(name, None);
-        self.uses.extend(found.map(|technology| Use {
+        self.uses.extend(found.map(|technology| Usage {
             technology,
             scope,
             sign: name.to_owned(),
@@ -192,7 +199,7 @@ impl Deployment {
         } else {
             path
         };
-        let role = (text(service, "host") == Some("staticwebapp")).then_some(Role::Frontend);
+        let role = (text(service, "host") == Some("staticwebapp")).then_some(ServiceRole::Frontend);
         self.declared.push(Declared {
             name: name.to_owned(),
             folders: vec![code],
@@ -206,13 +213,14 @@ impl Deployment {
 
 /// A container behind a profile, or in a file for tests, is off unless it is asked for.
 fn is_optional(service: &Node, file: &str) -> bool {
-    field(service, "profiles").is_some()
+    service.merged_value("profiles").is_some()
         || words(file).any(|word| matches_any("test* ci e2e", word))
 }
 
 /// The containers that must have ended before `service` starts.
 fn awaited_jobs(service: &Node) -> impl Iterator<Item = &str> {
-    let needs = field(service, "depends_on")
+    let needs = service
+        .merged_value("depends_on")
         .map_or(&[][..], Node::pairs)
         .iter();
     needs
@@ -220,18 +228,6 @@ fn awaited_jobs(service: &Node) -> impl Iterator<Item = &str> {
         .map(|need| need.name())
 }
 
-/// A map's value for `key`, its own or one merged in with `<<`.
-fn field<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
-    map.get(key).map(|pair| &pair.value).or_else(|| {
-        let merged = &map.get("<<")?.value;
-        merged
-            .items()
-            .iter()
-            .chain([merged])
-            .find_map(|source| field(source, key))
-    })
-}
-
 fn text<'a>(map: &'a Node, key: &str) -> Option<&'a str> {
-    field(map, key)?.text()
+    map.merged_value(key)?.text()
 }

@@ -1,11 +1,16 @@
 //! Store clients that source files import, whether or not a manifest names them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Category, Project, Reader, Runtime, Scope, Technology, Use,
+    Need, Project, ProjectReader, Runtime, Technology, Usage,
     incidental::{is_incidental, is_incidental_file},
     matches_any,
 };
@@ -16,13 +21,13 @@ use crate::{
 
 pub(super) const MAX_FILES: usize = 10_000;
 /// Imports stand at the top of a file.
-const HEAD_BYTES: usize = 16 * 1024;
+const MAX_HEAD_BYTES: usize = 16 * 1024;
 /// Any other namespace may be the application's own, as `Shop.Redis` is.
 const VENDOR_NAMESPACES: &str =
     "azure microsoft system npgsql stackexchange mongodb mysql mysqlconnector oracle";
 
 /// Adds to each project the stores that its own source files import.
-pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
+pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project]) {
     let sources = sources(tree, projects);
     if sources.len() > MAX_FILES {
         reader.warnings.insert(format!(
@@ -38,21 +43,18 @@ pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
         };
         let project = &mut projects[owner];
         for (package, scope) in imported(
-            &source.text[..source.text.floor_char_boundary(HEAD_BYTES)],
+            &source.text[..source.text.floor_char_boundary(MAX_HEAD_BYTES)],
             runtime,
         ) {
             if !seen.insert((owner, package.clone(), scope as u8)) {
                 continue;
             }
             for technology in Technology::of_package(&package, Some(runtime)) {
-                let is_store = matches!(
-                    technology.category,
-                    Category::Stores(_) | Category::Resembles(_)
-                );
+                let is_store = technology.store().is_some();
                 // A manifest that calls a package optional knows better than an import.
                 let is_known = project.find(technology.name).is_some_and(|found| {
                     found.scope <= scope
-                        || (found.scope == Scope::Optional && project.depends_on(&found.sign))
+                        || (found.scope == Need::Optional && project.depends_on(&found.sign))
                 });
                 let is_own = || {
                     runtime == Runtime::Python && is_own_module(reader, project, &path, &package)
@@ -60,7 +62,7 @@ pub fn read(reader: &mut Reader<'_>, tree: &Tree, projects: &mut [Project]) {
                 if is_store && !is_known && !is_own() {
                     let file = reader.relative(&path);
                     reader.understood.insert(file.clone());
-                    project.uses.push(Use {
+                    project.uses.push(Usage {
                         technology,
                         scope,
                         sign: package.clone(),
@@ -102,7 +104,12 @@ fn sources(tree: &Tree, projects: &[Project]) -> Vec<(PathBuf, Runtime, usize)> 
         .collect()
 }
 
-fn is_own_module(reader: &Reader<'_>, project: &Project, source: &Path, package: &str) -> bool {
+fn is_own_module(
+    reader: &ProjectReader<'_>,
+    project: &Project,
+    source: &Path,
+    package: &str,
+) -> bool {
     let module = package.replace('-', "_");
     [
         paths::parent(source),
@@ -117,7 +124,7 @@ fn is_own_module(reader: &Reader<'_>, project: &Project, source: &Path, package:
 }
 
 /// The packages that `text` may be importing, named as a manifest would name them.
-fn imported(text: &str, runtime: Runtime) -> Vec<(String, Scope)> {
+fn imported(text: &str, runtime: Runtime) -> Vec<(String, Need)> {
     let mut found = Vec::new();
     let mut is_in_remark = false;
     for (_, line) in lines(text) {
@@ -140,9 +147,9 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Scope)> {
         // An indented import is under a condition, or may be allowed to fail.
         let is_guarded = runtime == Runtime::Python && line.starts_with([' ', '\t']);
         let scope = if is_guarded {
-            Scope::Optional
+            Need::Optional
         } else {
-            Scope::Runtime
+            Need::Runtime
         };
         found.extend(
             packages
@@ -154,30 +161,18 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Scope)> {
 }
 
 fn javascript(line: &str) -> Vec<String> {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        let lead = r"^import *|^(?:import|export|\}).*from *|(?:require|import)\( *";
+        Regex::new(&format!(r#"(?:{lead})["']((?:@[^/"']+/)?[^/"']+)"#)).unwrap()
+    });
     let line = line.split(" //").next().unwrap_or_default();
     if line.starts_with("import type ") || line.starts_with("export type ") {
         return Vec::new();
     }
-    let is_statement = matches_any("import* export* }*", line);
-    let marks: &[&str] = if is_statement {
-        &["from", "import", "require(", "import("]
-    } else {
-        &["require(", "import("]
-    };
-    let after_marks = marks.iter().flat_map(|mark| line.split(mark).skip(1));
-    let paths = after_marks.filter_map(|rest| {
-        rest.trim_start()
-            .strip_prefix(['"', '\''])?
-            .split(['"', '\''])
-            .next()
-    });
-    let package = |path: &str| {
-        path.split('/')
-            .take(if path.starts_with('@') { 2 } else { 1 })
-            .collect::<Vec<_>>()
-            .join("/")
-    };
-    paths.map(package).collect()
+    IMPORT
+        .captures_iter(line)
+        .map(|import| import[1].to_owned())
+        .collect()
 }
 
 fn python(line: &str) -> Vec<String> {
@@ -253,7 +248,7 @@ fn prefixes(dotted: &str, most: usize) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use crate::workflows::stack::{
-        Category, Scope,
+        Category, Need,
         tests::{csproj, package, scan},
     };
 
@@ -311,7 +306,7 @@ mod tests {
             let names: Vec<_> = stores
                 .map(|found| {
                     found.technology.name.to_owned()
-                        + if found.scope == Scope::Runtime {
+                        + if found.scope == Need::Runtime {
                             ""
                         } else {
                             "?"

@@ -41,6 +41,17 @@ pub const EVERYDAY_WORDS: &str = "react express go node swift rust spark flask n
     clap cobra dapper jest mocha celery rails expo electron helm prefect pyramid dart ruby clerk \
     cosmos oracle snowflake unity jasmine cypress angular quart drizzle";
 
+/// Each technology that brings another with it.
+pub const BUILT_ON: &[(&str, &str)] = &[
+    ("Next.js", "React"),
+    ("Remix", "React"),
+    ("Gatsby", "React"),
+    ("React Native", "React"),
+    ("Nuxt", "Vue"),
+    ("SvelteKit", "Svelte"),
+    ("Supabase", "PostgreSQL"),
+];
+
 /// Files that show a technology which no manifest names.
 pub const MARKER_FILES: &[(&str, &str)] = &[
     (
@@ -233,7 +244,6 @@ pub static TECHNOLOGIES: &[Technology] = &[
     row("django-allauth", Login, PYTHON, "django-allauth djoser dj-rest-auth djangorestframework-simplejwt", ""),
     row("FastAPI Users", Login, PYTHON, "fastapi-users", ""),
     row("JWT", Credentials, ANY, "jsonwebtoken jose express-jwt @nestjs/jwt @fastify/jwt pyjwt python-jose flask-jwt-extended *.jwtbearer", ""),
-    row("bcrypt", Credentials, ANY, "bcrypt bcryptjs argon2 argon2-cffi passlib pwdlib bcrypt.net*", ""),
     row("OAuth", Credentials, ANY, "authlib msal @azure/msal-node openid-client", ""),
 
     row("vitest", Tests, NODE, "vitest", ""),

@@ -1,9 +1,11 @@
 //! Finding a technology in the table.
 
 use super::{
-    known::TECHNOLOGIES,
+    known::{BUILT_ON, TECHNOLOGIES},
+    mentions::technologies_in,
     technology::{Category, Runtime, Technology, matches_any},
 };
+use crate::text::plain_words;
 
 impl Technology {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -15,16 +17,32 @@ impl Technology {
         package: &str,
         runtime: Option<Runtime>,
     ) -> impl Iterator<Item = &'static Self> {
-        // These are named after what they describe or observe, and come without it.
-        let is_namesake = matches_any(
-            "types-* @types/* *instrumentation* *healthchecks* *testcontainers*",
-            package,
-        );
+        let is_namesake = is_namesake(package);
         TECHNOLOGIES
             .iter()
             .filter(move |_| !is_namesake)
             .filter(move |known| known.runtime.is_none() || known.runtime == runtime)
             .filter(move |known| matches_any(known.packages, package))
+    }
+
+    /// The stores that `package` is named after, for a client that the table does not list: `flysystem-aws-s3-v3`.
+    pub fn stores_in_name(package: &str) -> impl Iterator<Item = &'static Self> {
+        let named = technologies_in(&plain_words(package)).into_iter();
+        named
+            .map(|mention| mention.technology)
+            .filter(|known| known.store().is_some() && !is_namesake(package))
+    }
+
+    /// Whether a project that has this technology has `base` too.
+    pub fn is_built_on(&self, base: &Self) -> bool {
+        match base.name {
+            "Azure" => self.name.contains("Azure") || self.name == "CosmosDB",
+            "JavaScript" => self.runtime == base.runtime,
+            _ if base.category == Category::Language => {
+                self.runtime.and_then(Self::language_of) == Some(base)
+            }
+            _ => BUILT_ON.contains(&(self.name, base.name)),
+        }
     }
 
     /// The usual language of a runtime.
@@ -46,4 +64,12 @@ impl Technology {
     pub fn is_versioned_by(&self, package: &str) -> bool {
         self.runtime.is_some() && self.packages.split(' ').next() == Some(package)
     }
+}
+
+/// Whether `package` is named after what it describes or observes, and comes without it.
+fn is_namesake(package: &str) -> bool {
+    matches_any(
+        "types-* @types/* *instrumentation* *healthchecks* *testcontainers*",
+        package,
+    )
 }

@@ -1,15 +1,17 @@
 //! Technologies and phrases in prose, and whether the prose asks for them or rules them out.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
+
+use rustc_hash::FxHashMap;
 
 use super::{
     known::{EVERYDAY_WORDS, TECHNOLOGIES},
     technology::{Technology, matches_any},
 };
-use crate::text::{Context, find_phrase, words};
+use crate::text::{Context, find_phrase, phrase_at, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
+pub enum Attitude {
     Stated,
     /// Hedged, put off, or one of several choices.
     Unsure,
@@ -17,25 +19,25 @@ pub enum Stance {
 }
 
 #[derive(Clone, Debug)]
-pub struct Mention {
+pub struct NamedTechnology {
     pub technology: &'static Technology,
     pub range: Range<usize>,
-    pub stance: Stance,
+    pub attitude: Attitude,
 }
 
 /// The room between the choices of "Postgres, or else Cosmos DB".
 const MAX_BYTES_BETWEEN_CHOICES: usize = 12;
-const TECHNICAL_NOUNS: &str = "app* api* backend* frontend* front server* service* component* hook* spa ui project* \
+pub const TECHNICAL_NOUNS: &str = "app* api* backend* frontend* front server* service* component* hook* spa ui project* \
     code* dev* expert* specialist* pro engineer* test* worker* job* module* program* site website web dashboard \
     router routes middleware db database typescript javascript chart* sql";
 
 /// The technologies that `text` names, in reading order.
-pub fn technologies_in(text: &str) -> Vec<Mention> {
+pub fn technologies_in(text: &str) -> Vec<NamedTechnology> {
     find(text, |range| is_technical_use(text, range))
 }
 
 /// Like [`technologies_in`], for a name or a list, where no word has its everyday sense.
-pub fn technologies_listed(text: &str) -> Vec<Mention> {
+pub fn technologies_listed(text: &str) -> Vec<NamedTechnology> {
     find(text, |range| {
         !text[range.start..].starts_with("go to ") && !is_idiom(text, range)
     })
@@ -50,17 +52,36 @@ pub fn phrases_in<'a>(text: &'a str, phrases: &'a str) -> impl Iterator<Item = R
         .flat_map(|phrase| find_phrase(text, phrase))
 }
 
-fn find(text: &str, is_technical: impl Fn(&Range<usize>) -> bool) -> Vec<Mention> {
-    let mut found: Vec<Mention> = Vec::new();
-    for technology in TECHNOLOGIES {
-        for range in find_phrase(text, technology.name).chain(phrases_in(text, technology.aliases))
-        {
-            if !matches_any(EVERYDAY_WORDS, &text[range.clone()].to_lowercase())
-                || is_technical(&range)
-            {
-                found.push(Mention {
+/// Each name and alias of a technology, under its first word in lowercase.
+static NAMES: LazyLock<FxHashMap<String, Vec<(&str, &Technology)>>> = LazyLock::new(|| {
+    let mut names = FxHashMap::<_, Vec<_>>::default();
+    for known in TECHNOLOGIES {
+        for name in known.aliases.split(',').chain([known.name]) {
+            if let Some(first) = words(name).next() {
+                names
+                    .entry(first.to_lowercase())
+                    .or_default()
+                    .push((name, known));
+            }
+        }
+    }
+    names
+});
+
+fn find(text: &str, is_technical: impl Fn(&Range<usize>) -> bool) -> Vec<NamedTechnology> {
+    let mut found: Vec<NamedTechnology> = Vec::new();
+    for word in text.split(|c: char| !c.is_ascii_alphanumeric()) {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        for &(name, technology) in NAMES.get(&word.to_ascii_lowercase()).into_iter().flatten() {
+            // ".NET" starts before its first word.
+            let place = start.checked_sub(usize::from(name.starts_with('.')));
+            let Some(range) = place.and_then(|place| phrase_at(text, place, name)) else {
+                continue;
+            };
+            if !matches_any(EVERYDAY_WORDS, &name.to_lowercase()) || is_technical(&range) {
+                found.push(NamedTechnology {
                     technology,
-                    stance: stance(text, &range),
+                    attitude: attitude(text, &range),
                     range,
                 });
             }
@@ -76,8 +97,8 @@ fn find(text: &str, is_technical: impl Fn(&Range<usize>) -> bool) -> Vec<Mention
         if between.len() < MAX_BYTES_BETWEEN_CHOICES && words(between).next() == Some("or") {
             let choices = found[index - 1..=index]
                 .iter_mut()
-                .filter(|choice| choice.stance == Stance::Stated);
-            choices.for_each(|choice| choice.stance = Stance::Unsure);
+                .filter(|choice| choice.attitude == Attitude::Stated);
+            choices.for_each(|choice| choice.attitude = Attitude::Unsure);
         }
     }
     found
@@ -119,17 +140,17 @@ fn is_technical_use(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// What the sentence around `range` says of the thing named there.
-pub fn stance(text: &str, range: &Range<usize>) -> Stance {
+pub fn attitude(text: &str, range: &Range<usize>) -> Attitude {
     let context = Context::at(text, range.clone());
     let sentence = context.before.to_lowercase();
     if sentence.contains("not sure") || sentence.contains("n't decided") {
-        Stance::Unsure
+        Attitude::Unsure
     } else if context.is_denied() {
-        Stance::Denied
+        Attitude::Denied
     } else if context.is_hedged() {
-        Stance::Unsure
+        Attitude::Unsure
     } else {
-        Stance::Stated
+        Attitude::Stated
     }
 }
 
@@ -148,10 +169,10 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> String {
-        let show = |mention: Mention| match mention.stance {
-            Stance::Stated => mention.technology.name.to_owned(),
-            Stance::Unsure => format!("{}?", mention.technology.name),
-            Stance::Denied => format!("-{}", mention.technology.name),
+        let show = |mention: NamedTechnology| match mention.attitude {
+            Attitude::Stated => mention.technology.name.to_owned(),
+            Attitude::Unsure => format!("{}?", mention.technology.name),
+            Attitude::Denied => format!("-{}", mention.technology.name),
         };
         technologies_in(text)
             .into_iter()

@@ -13,6 +13,7 @@ mod reader;
 mod role;
 mod routes;
 mod services;
+mod startup;
 mod technology;
 #[cfg(test)]
 pub mod tests;
@@ -25,27 +26,27 @@ use std::{
 use deployment::Deployment;
 pub use incidental::is_incidental;
 pub use plan::{DeploymentPlan, PLAN_FILE};
-pub use project::{Dependency, Project, Scope, Shape, Use};
-pub use reader::{Reader, require_folder};
-pub use role::Role;
-pub use routes::{Page, SignIn};
+pub use project::{Dependency, Launch, Need, Project, ProjectKind, Usage};
+pub use reader::{ProjectReader, require_folder};
+pub use role::ServiceRole;
+pub use routes::{ServedPage, SignIn};
 use rustc_hash::FxHashSet;
 pub use services::Service;
 pub use technology::{Category, FUNCTIONS, Runtime, Store, Technology, matches_any};
 
 use crate::source::{Files, Folder, Tree, paths};
 
-pub struct Workspace {
+pub struct Codebase {
     pub root: PathBuf,
     pub projects: Vec<Project>,
     pub services: Vec<Service>,
     /// What the application uses, from its projects, containers and marker files.
-    pub uses: Vec<Use>,
+    pub uses: Vec<Usage>,
     /// The container images that it runs, as packages.
     pub images: Vec<Dependency>,
     pub sign_in: Option<SignIn>,
-    /// Each container that was taken for a one-off job and so for no service, and its file.
-    pub jobs: Vec<(String, String)>,
+    /// A note on each container or package that could be taken for a service and is none.
+    pub left_out: Vec<String>,
     pub plan: Option<DeploymentPlan>,
     /// The files that this rests on, relative to `root` and sorted.
     pub detected_files: Vec<String>,
@@ -53,9 +54,9 @@ pub struct Workspace {
     pub warnings: BTreeSet<String>,
 }
 
-impl Workspace {
+impl Codebase {
     pub fn scan(files: &Files, root: &Path) -> Self {
-        let mut reader = Reader::new(files, root);
+        let mut reader = ProjectReader::new(files, root);
         let mut tree = reader.walk_sources();
         drop_toolkits(&mut tree, root);
         let mut projects = manifests::read(&mut reader, &tree);
@@ -77,11 +78,12 @@ impl Workspace {
         if services.is_empty()
             && !projects
                 .iter()
-                .any(|project| is_core(project) && project.shape != Shape::Container)
+                .any(|project| is_core(project) && project.shape != ProjectKind::Container)
         {
             // A repository of samples has nothing else to offer.
             services = services::find(&reader, &projects, &deployment.declared, |_| true);
         }
+        let mut left_out = startup::drop_unstarted(&reader, &projects, &mut services);
         imports::read(&mut reader, &tree, &mut projects);
         let sign_in = read_routes(&mut reader, &tree, &projects, &mut services);
         let is_served = |folder: &PathBuf| {
@@ -89,14 +91,18 @@ impl Workspace {
                 .iter()
                 .any(|service| projects[service.project].folder == *folder)
         };
-        let jobs = deployment
-            .declared
-            .iter()
-            .filter(|job| job.runs_once && !job.folders.iter().any(is_served));
-        let jobs = jobs.filter(|job| !job.folders.iter().any(|folder| is_incidental(root, folder)));
-        let jobs = jobs
-            .map(|job| (job.name.clone(), job.file.clone()))
-            .collect();
+        for job in deployment.declared.iter().filter(|job| job.runs_once) {
+            if !job
+                .folders
+                .iter()
+                .any(|folder| is_served(folder) || is_incidental(root, folder))
+            {
+                left_out.push(format!(
+                    "left out `{}`, which looks like a one-off job in {}",
+                    job.name, job.file
+                ));
+            }
+        }
         let mut uses = project_uses(root, &projects, &services);
         uses.append(&mut deployment.uses);
         uses.extend(marker_uses(&mut reader, &tree));
@@ -110,11 +116,18 @@ impl Workspace {
             uses,
             images,
             sign_in,
-            jobs,
+            left_out,
             plan,
             detected_files,
             warnings,
         }
+    }
+
+    /// What it uses, and then what its deployment plan names.
+    pub fn used_and_planned(&self) -> impl Iterator<Item = &Usage> {
+        self.uses
+            .iter()
+            .chain(self.plan.iter().flat_map(|plan| &plan.uses))
     }
 
     /// The projects that make up the application, as opposed to its tests, samples and scripts.
@@ -128,7 +141,7 @@ impl Workspace {
 }
 
 /// The names of the technologies of `category` among `uses`, each once.
-pub fn names_of(uses: &[Use], category: Category) -> Vec<&'static str> {
+pub fn names_of(uses: &[Usage], category: Category) -> Vec<&'static str> {
     let technologies = uses
         .iter()
         .map(|found| found.technology)
@@ -162,7 +175,7 @@ fn drop_toolkits(tree: &mut Tree, root: &Path) {
 }
 
 fn is_core(root: &Path, index: usize, project: &Project, services: &[Service]) -> bool {
-    (project.shape != Shape::Tests && !is_incidental(root, &project.folder))
+    (project.shape != ProjectKind::Tests && !is_incidental(root, &project.folder))
         || services
             .binary_search_by_key(&index, |service| service.project)
             .is_ok()
@@ -170,7 +183,7 @@ fn is_core(root: &Path, index: usize, project: &Project, services: &[Service]) -
 
 /// Gives each backend its page, if it has one, and looks for a way to sign in.
 fn read_routes(
-    reader: &mut Reader<'_>,
+    reader: &mut ProjectReader<'_>,
     tree: &Tree,
     projects: &[Project],
     services: &mut [Service],
@@ -182,7 +195,7 @@ fn read_routes(
     let files = routes::service_files(tree, projects, &served);
     for service in services
         .iter_mut()
-        .filter(|service| service.role == Role::Backend)
+        .filter(|service| service.role == ServiceRole::Backend)
     {
         service.page = routes::page(reader, &files, &projects[service.project].folder);
     }
@@ -192,12 +205,12 @@ fn read_routes(
 }
 
 /// From tests and samples, only the test runners count.
-fn project_uses(root: &Path, projects: &[Project], services: &[Service]) -> Vec<Use> {
+fn project_uses(root: &Path, projects: &[Project], services: &[Service]) -> Vec<Usage> {
     let mut uses = Vec::new();
     for (index, project) in projects.iter().enumerate() {
         let is_core = is_core(root, index, project, services);
-        let is_client = project.first(Category::Mobile, Scope::Runtime).is_some();
-        let counts = |found: &&Use| match found.technology.category {
+        let is_client = project.first(Category::Mobile, Need::Runtime).is_some();
+        let counts = |found: &&Usage| match found.technology.category {
             Category::Tests => true,
             // A phone's own database is none of the application's stores.
             Category::Resembles(_) if is_client => false,
@@ -209,7 +222,7 @@ fn project_uses(root: &Path, projects: &[Project], services: &[Service]) -> Vec<
 }
 
 /// A page at the top of a workspace that has no manifest.
-fn static_site(reader: &mut Reader<'_>) -> Option<Project> {
+fn static_site(reader: &mut ProjectReader<'_>) -> Option<Project> {
     let page = ["index.html", "src/index.html", "public/index.html"]
         .into_iter()
         .find(|page| reader.exists(reader.root.join(page)))?;
@@ -226,7 +239,7 @@ fn static_site(reader: &mut Reader<'_>) -> Option<Project> {
 }
 
 /// The first file that shows each technology of `MARKER_FILES`, and the first test.
-fn marker_uses(reader: &mut Reader<'_>, tree: &Tree) -> Vec<Use> {
+fn marker_uses(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Usage> {
     let mut wanted = known::MARKER_FILES.to_vec();
     let mut uses = Vec::new();
     let mut first_test = None;
@@ -248,9 +261,9 @@ fn marker_uses(reader: &mut Reader<'_>, tree: &Tree) -> Vec<Use> {
                 else {
                     return true;
                 };
-                uses.push(Use {
+                uses.push(Usage {
                     technology,
-                    scope: Scope::Runtime,
+                    scope: Need::Runtime,
                     sign: String::new(),
                     file: reader.relative(&path),
                 });

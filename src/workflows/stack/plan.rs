@@ -1,8 +1,8 @@
 //! `.azure/plan.md`, the deployment plan: which Azure service each component maps to.
 
 use super::{
-    Reader, Role, Scope, Use,
-    mentions::{Stance, phrases_in, technologies_in},
+    Need, ProjectReader, ServiceRole, Usage,
+    mentions::{Attitude, phrases_in, technologies_in},
     technology::matches_any,
 };
 use crate::syntax::markdown::{Block, BlockKind, Markdown, heading_key};
@@ -15,7 +15,7 @@ const SET_ASIDE: &str = "*alternative* *rejected* *future* *scope* *considered* 
 
 #[derive(Debug, Default)]
 pub struct DeploymentPlan {
-    pub uses: Vec<Use>,
+    pub uses: Vec<Usage>,
     pub components: Vec<Component>,
 }
 
@@ -24,13 +24,13 @@ pub struct DeploymentPlan {
 pub struct Component {
     pub name: String,
     /// `None` where neither its name nor its host tells.
-    pub role: Option<Role>,
+    pub role: Option<ServiceRole>,
     pub is_functions: bool,
     pub is_static: bool,
 }
 
 impl DeploymentPlan {
-    pub fn read(reader: &mut Reader<'_>) -> Option<Self> {
+    pub fn read(reader: &mut ProjectReader<'_>) -> Option<Self> {
         let document = reader.document(&reader.root.join(PLAN_FILE))?;
         let markdown = document.markdown();
         let mut plan = Self::default();
@@ -71,13 +71,13 @@ impl DeploymentPlan {
             let is_functions = names("functions,function app");
             let is_static = names("static");
             let by_host = if is_static {
-                Some(Role::Frontend)
+                Some(ServiceRole::Frontend)
             } else {
-                is_functions.then_some(Role::Backend)
+                is_functions.then_some(ServiceRole::Backend)
             };
             self.components.push(Component {
                 name: name.clone(),
-                role: Role::suggested_by(name).or(by_host),
+                role: ServiceRole::suggested_by(name).or(by_host),
                 is_functions,
                 is_static,
             });
@@ -87,12 +87,12 @@ impl DeploymentPlan {
     fn add_services(&mut self, text: &str) {
         for mention in technologies_in(text)
             .into_iter()
-            .filter(|mention| mention.stance == Stance::Stated)
+            .filter(|mention| mention.attitude == Attitude::Stated)
         {
             let sign = text[mention.range].to_owned();
-            self.uses.push(Use {
+            self.uses.push(Usage {
                 technology: mention.technology,
-                scope: Scope::Runtime,
+                scope: Need::Runtime,
                 sign,
                 file: PLAN_FILE.to_owned(),
             });

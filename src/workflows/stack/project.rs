@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::technology::{Category, Runtime, Technology};
+use super::technology::{Category, Runtime, Store, Technology};
 
 #[derive(Debug, Default)]
 pub struct Project {
@@ -15,17 +15,18 @@ pub struct Project {
     /// `None` where the files leave it open.
     pub language: Option<&'static Technology>,
     pub dependencies: Vec<Dependency>,
-    pub shape: Shape,
+    pub shape: ProjectKind,
+    pub launch: Launch,
     /// Whether it has an HTML page to start from.
     pub has_page: bool,
     /// Whether a `host.json` makes it an Azure Functions app.
     pub has_functions_host: bool,
     /// What `dependencies` and imports show, each once, in the table's order.
-    pub uses: Vec<Use>,
+    pub uses: Vec<Usage>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Shape {
+pub enum ProjectKind {
     #[default]
     Unknown,
     /// It has a way to be started.
@@ -36,19 +37,33 @@ pub enum Shape {
     Tests,
 }
 
+/// How the scripts of a `package.json` start the project.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Launch {
+    /// There are no scripts to tell by.
+    #[default]
+    Unknown,
+    Never,
+    /// One is called `start`, `serve` or `dev`. It may run the project, or only rebuild or preview it.
+    ByName,
+    /// One runs a bundler's web server.
+    DevServer,
+}
+
 #[derive(Clone, Debug)]
 pub struct Dependency {
     /// In lowercase.
     pub name: String,
-    pub scope: Scope,
+    pub scope: Need,
     /// The file that names it, relative to the workspace.
     pub file: String,
     /// Its major version, where the manifest allows only one.
     pub major: Option<u32>,
 }
 
+/// How firmly a project needs a package, the firmest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scope {
+pub enum Need {
     Runtime,
     Optional,
     Development,
@@ -56,15 +71,15 @@ pub enum Scope {
 
 /// A technology and the evidence for it.
 #[derive(Clone, Debug)]
-pub struct Use {
+pub struct Usage {
     pub technology: &'static Technology,
-    pub scope: Scope,
+    pub scope: Need,
     /// The package, image or words that show it; empty where the file's name does.
     pub sign: String,
     pub file: String,
 }
 
-impl Use {
+impl Usage {
     /// As in "`pg` in api/package.json".
     pub fn evidence(&self) -> String {
         if self.sign.is_empty() {
@@ -86,12 +101,12 @@ impl Project {
         }
     }
 
-    pub fn depend(&mut self, name: &str, scope: Scope, file: &str) {
+    pub fn depend(&mut self, name: &str, scope: Need, file: &str) {
         self.depend_at(name, "", scope, file);
     }
 
     /// `range` is as npm, pip or Poetry write it.
-    pub fn depend_at(&mut self, name: &str, range: &str, scope: Scope, file: &str) {
+    pub fn depend_at(&mut self, name: &str, range: &str, scope: Need, file: &str) {
         let major = pinned_major(range);
         self.dependencies.push(Dependency {
             name: name.to_lowercase(),
@@ -99,6 +114,18 @@ impl Project {
             file: file.to_owned(),
             major,
         });
+    }
+
+    /// Whether its manifests and imports are parsed, and not just searched for names.
+    pub fn is_parsed(&self) -> bool {
+        matches!(
+            self.runtime,
+            Some(Runtime::Node | Runtime::Python | Runtime::Dotnet)
+        )
+    }
+
+    pub fn has_bundler(&self) -> bool {
+        self.find("Vite").or(self.find("webpack")).is_some() || self.depends_on("parcel")
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
@@ -109,17 +136,23 @@ impl Project {
 
     /// Fills in `uses`, once every dependency is known.
     pub(super) fn recognise(&mut self) {
-        for Dependency {
-            name, scope, file, ..
-        } in &self.dependencies
-        {
-            let found = Technology::of_package(name, self.runtime);
-            self.uses.extend(found.map(|technology| Use {
+        let is_parsed = self.is_parsed();
+        for package in &self.dependencies {
+            let usage = |technology, scope| Usage {
                 technology,
-                scope: *scope,
-                sign: name.clone(),
-                file: file.clone(),
-            }));
+                scope,
+                sign: package.name.clone(),
+                file: package.file.clone(),
+            };
+            let listed = Technology::of_package(&package.name, self.runtime);
+            self.uses
+                .extend(listed.map(|known| usage(known, package.scope)));
+            // The table has the clients of the languages that the form offers. Elsewhere, and for file stores, which have
+            // countless adapters, a package's name has to do. It only makes the store likely.
+            let named = Technology::stores_in_name(&package.name)
+                .filter(|known| !is_parsed || known.category == Category::Resembles(Store::Blob));
+            self.uses
+                .extend(named.map(|known| usage(known, package.scope.max(Need::Optional))));
         }
         self.sort_uses();
     }
@@ -131,12 +164,12 @@ impl Project {
         self.uses.dedup_by_key(|found| found.technology.name);
     }
 
-    pub fn find(&self, name: &str) -> Option<&Use> {
+    pub fn find(&self, name: &str) -> Option<&Usage> {
         self.uses.iter().find(|found| found.technology.name == name)
     }
 
     /// The foremost technology of `category` that is needed at `scope` or more firmly.
-    pub fn first(&self, category: Category, scope: Scope) -> Option<&Use> {
+    pub fn first(&self, category: Category, scope: Need) -> Option<&Usage> {
         self.uses
             .iter()
             .find(|found| found.technology.category == category && found.scope <= scope)

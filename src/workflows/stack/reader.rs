@@ -13,13 +13,14 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::{
     source::{Files, PathKind, ReadError, SourceFile, Span, Tree, Walker, paths},
     syntax::{Document, json, yaml},
+    workflows::with_plain_spaces,
 };
 
 /// Installed packages, build output and tools' own folders, which not every project has in `.gitignore`.
 const NOT_SOURCE: &str = ".*/ node_modules/ bower_components/ venv/ site-packages/ __pycache__/ vendor/ \
     third_party/ bin/ obj/ dist/ target/ wwwroot/";
 
-pub struct Reader<'a> {
+pub struct ProjectReader<'a> {
     pub files: &'a Files,
     pub root: &'a Path,
     /// The files that were understood, relative to `root`.
@@ -27,7 +28,7 @@ pub struct Reader<'a> {
     pub warnings: BTreeSet<String>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ProjectReader<'a> {
     pub fn new(files: &'a Files, root: &'a Path) -> Self {
         Self {
             files,
@@ -127,10 +128,8 @@ impl<'a> Reader<'a> {
 
     pub fn yaml(&mut self, path: &Path) -> Option<yaml::Node> {
         let file = self.text(path)?;
-        // Pasted text brings no-break spaces, which YAML would take as part of a key or a value.
-        let text = file
-            .text
-            .replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
+        // YAML would take a no-break space as part of a key or a value.
+        let text = with_plain_spaces(&file.text);
         match yaml::parse(&text, Span::new(0, text.len())) {
             Ok(parsed) => parsed.root,
             Err(error) => {

@@ -9,15 +9,15 @@ const WORKER_NAMES: &str = "*worker *workers *processor consumer daemon backgrou
 const BACKEND_NAMES: &str = "api *webapi backend server service gateway bff";
 const FRONTEND_NAMES: &str = "frontend web webapp website site client ui spa portal dashboard";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum ServiceRole {
     Backend,
     Frontend,
     Worker,
 }
 
-impl Role {
+impl ServiceRole {
     pub const ALL: [Self; 3] = [Self::Backend, Self::Frontend, Self::Worker];
 
     pub fn name(self) -> &'static str {

@@ -8,7 +8,7 @@ use super::{
     imports::MAX_FILES,
     incidental::{is_incidental, is_incidental_file},
     project::Project,
-    reader::Reader,
+    reader::ProjectReader,
     technology::matches_any,
 };
 use crate::{
@@ -29,7 +29,7 @@ const SCREEN_SUFFIXES: &str = "page form view screen controller";
 
 /// A page that a backend serves.
 #[derive(Clone, Debug)]
-pub struct Page {
+pub struct ServedPage {
     pub file: String,
     /// Whether it is sent as it is, and not filled in by the server.
     pub is_static: bool,
@@ -95,11 +95,15 @@ pub fn service_files<'a>(
 }
 
 /// The first page of the backend in `project`.
-pub fn page(reader: &Reader<'_>, files: &[ServiceFile<'_>], project: &Path) -> Option<Page> {
+pub fn page(
+    reader: &ProjectReader<'_>,
+    files: &[ServiceFile<'_>],
+    project: &Path,
+) -> Option<ServedPage> {
     let pages = files
         .iter()
         .filter(|file| file.project == project && file.is_markup() && !file.is_mail());
-    let found = |file: &ServiceFile<'_>, is_static| Page {
+    let found = |file: &ServiceFile<'_>, is_static| ServedPage {
         file: reader.relative(&file.path),
         is_static,
     };
@@ -117,7 +121,7 @@ pub fn page(reader: &Reader<'_>, files: &[ServiceFile<'_>], project: &Path) -> O
     })
 }
 
-pub fn sign_in(reader: &Reader<'_>, files: &[ServiceFile<'_>]) -> Option<SignIn> {
+pub fn sign_in(reader: &ProjectReader<'_>, files: &[ServiceFile<'_>]) -> Option<SignIn> {
     let own = files
         .iter()
         .find(|file| file.is_sign_in_route())

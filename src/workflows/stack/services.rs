@@ -5,8 +5,8 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Category, FUNCTIONS, Page, Project, Reader, Role, Runtime, Scope, Shape, Use,
-    deployment::Declared, technology::matches_any,
+    Category, FUNCTIONS, Need, Project, ProjectKind, ProjectReader, Runtime, ServedPage,
+    ServiceRole, Usage, deployment::Declared, startup::has_entry_point,
 };
 use crate::source::paths;
 
@@ -14,17 +14,19 @@ use crate::source::paths;
 pub struct Service {
     /// An index into the workspace's projects.
     pub project: usize,
-    pub role: Role,
-    pub framework: Option<Use>,
+    pub role: ServiceRole,
+    pub framework: Option<Usage>,
     /// Its name in a Compose file, where it shares its project with another service.
     pub name: Option<String>,
-    pub page: Option<Page>,
+    pub page: Option<ServedPage>,
     /// Whether the files show only that it is deployed, and not in what role.
     pub is_role_assumed: bool,
+    /// Whether its folder has a Dockerfile, or a Compose file or `azure.yaml` names it.
+    pub is_deployed: bool,
 }
 
 impl Service {
-    fn new(project: usize, role: Role, framework: Option<&Use>) -> Self {
+    fn new(project: usize, role: ServiceRole, framework: Option<&Usage>) -> Self {
         Self {
             project,
             role,
@@ -32,13 +34,14 @@ impl Service {
             name: None,
             page: None,
             is_role_assumed: false,
+            is_deployed: false,
         }
     }
 }
 
 /// The services among `projects`, leaving out those that `is_candidate` refuses unless they are declared.
 pub fn find(
-    reader: &Reader<'_>,
+    reader: &ProjectReader<'_>,
     projects: &[Project],
     declared: &[Declared],
     is_candidate: impl Fn(&Project) -> bool,
@@ -80,17 +83,20 @@ pub fn find(
                 found.extend(by_deployment(index, project, &name, declared, is_deployed));
             }
             add_declared_worker(&mut found, project, declared);
-            services.append(&mut found);
+            services.extend(found.into_iter().map(|service| Service {
+                is_deployed,
+                ..service
+            }));
         }
     }
-    let echoes: Vec<bool> = services
+    let repeats: Vec<bool> = services
         .iter()
-        .map(|service| is_echo(reader, projects, service, &services))
+        .map(|service| repeats_inner(reader, projects, service, &services))
         .collect();
     services
         .into_iter()
-        .zip(echoes)
-        .filter(|(_, is_echo)| !is_echo)
+        .zip(repeats)
+        .filter(|(_, repeats_inner)| !repeats_inner)
         .map(|(service, _)| service)
         .collect()
 }
@@ -100,12 +106,12 @@ fn imported_names(projects: &[Project]) -> FxHashSet<(Option<Runtime>, &str)> {
     let mut names = FxHashSet::default();
     for project in projects
         .iter()
-        .filter(|project| project.shape != Shape::Container)
+        .filter(|project| project.shape != ProjectKind::Container)
     {
         // A bundled application may list its libraries as development packages.
-        let counts = |scope: Scope| {
-            scope == Scope::Runtime
-                || (project.runtime == Some(Runtime::Node) && project.shape == Shape::Program)
+        let counts = |scope: Need| {
+            scope == Need::Runtime
+                || (project.runtime == Some(Runtime::Node) && project.shape == ProjectKind::Program)
         };
         let others = project.dependencies.iter().filter(|package| {
             counts(package.scope) && project.name.as_ref() != Some(&package.name)
@@ -118,23 +124,23 @@ fn imported_names(projects: &[Project]) -> FxHashSet<(Option<Runtime>, &str)> {
 fn is_runnable(project: &Project, is_imported: bool, is_deployed: bool, is_declared: bool) -> bool {
     match project.shape {
         // A component library's start script runs a watcher or a showcase.
-        Shape::Program if is_imported && !is_deployed && !project.has_page => {
+        ProjectKind::Program if is_imported && !is_deployed && !project.has_page => {
             project
-                .first(Category::FullStack, Scope::Runtime)
-                .or(project.first(Category::Backend, Scope::Runtime))
+                .first(Category::FullStack, Need::Runtime)
+                .or(project.first(Category::Backend, Need::Runtime))
                 .is_some()
                 || project.runtime != Some(Runtime::Node)
                 || project.has_functions_host
         }
-        Shape::Program => true,
-        Shape::Unknown => is_deployed || !is_imported,
-        Shape::Library => is_declared && project.runtime != Some(Runtime::Dotnet),
-        Shape::Container | Shape::Tests => false,
+        ProjectKind::Program => true,
+        ProjectKind::Unknown => is_deployed || !is_imported,
+        ProjectKind::Library => is_declared && project.runtime != Some(Runtime::Dotnet),
+        ProjectKind::Container | ProjectKind::Tests => false,
     }
 }
 
 /// The names that the project's authors gave it. The workspace's own folder is named by whoever cloned it.
-fn own_name(reader: &Reader<'_>, project: &Project) -> String {
+fn own_name(reader: &ProjectReader<'_>, project: &Project) -> String {
     let folder = if project.folder == reader.root {
         "".into()
     } else {
@@ -144,68 +150,68 @@ fn own_name(reader: &Reader<'_>, project: &Project) -> String {
 }
 
 fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
-    let service = |role, framework: Option<&Use>| Service::new(index, role, framework);
-    let is_named_worker = Role::suggested_by(name) == Some(Role::Worker);
-    let worker = project.first(Category::Worker, Scope::Runtime);
+    let service = |role, framework: Option<&Usage>| Service::new(index, role, framework);
+    let is_named_worker = ServiceRole::suggested_by(name) == Some(ServiceRole::Worker);
+    let worker = project.first(Category::Worker, Need::Runtime);
     // Airflow and its like install a web framework for their own pages.
     let pipeline = project
-        .first(Category::Pipeline, Scope::Runtime)
+        .first(Category::Pipeline, Need::Runtime)
         .filter(|found| found.technology.runtime.is_some());
     let server = match project
         .find(FUNCTIONS)
         .filter(|_| project.has_functions_host)
-        .or(project.first(Category::Backend, Scope::Runtime))
+        .or(project.first(Category::Backend, Need::Runtime))
     {
         Some(functions) if functions.technology.name == FUNCTIONS && is_named_worker => {
-            Some(service(Role::Worker, Some(functions)))
+            Some(service(ServiceRole::Worker, Some(functions)))
         }
         // A worker often serves a health check.
-        Some(backend) if is_named_worker => Some(service(Role::Worker, worker.or(Some(backend)))),
+        Some(backend) if is_named_worker => {
+            Some(service(ServiceRole::Worker, worker.or(Some(backend))))
+        }
         Some(backend) if pipeline.is_none() || backend.technology.name != "Flask" => {
-            Some(service(Role::Backend, Some(backend)))
+            Some(service(ServiceRole::Backend, Some(backend)))
         }
         _ => worker
             .or(pipeline)
-            .map(|found| service(Role::Worker, Some(found))),
+            .map(|found| service(ServiceRole::Worker, Some(found))),
     };
     let mobile = project
-        .first(Category::Mobile, Scope::Runtime)
+        .first(Category::Mobile, Need::Runtime)
         .filter(|_| project.runtime == Some(Runtime::Node));
-    if let Some(whole) = project
-        .first(Category::FullStack, Scope::Runtime)
-        .or(mobile)
-    {
+    if let Some(whole) = project.first(Category::FullStack, Need::Runtime).or(mobile) {
         let functions = server.filter(|_| project.has_functions_host);
         return functions
             .into_iter()
-            .chain([service(Role::Frontend, Some(whole))])
+            .chain([service(ServiceRole::Frontend, Some(whole))])
             .collect();
     }
-    let is_bundled =
-        project.find("Vite").or(project.find("webpack")).is_some() || project.depends_on("parcel");
+    let is_bundled = project.has_bundler();
     let view = project
-        .first(Category::FullStack, Scope::Development)
+        .first(Category::FullStack, Need::Development)
         .filter(|_| server.is_none());
     let view = view.or(project.first(
         Category::Frontend,
         if is_bundled {
-            Scope::Development
+            Need::Development
         } else {
-            Scope::Runtime
+            Need::Runtime
         },
     ));
     match (view, server) {
         // Angular's server-side rendering installs Express.
         (Some(view), Some(_)) if project.depends_on("@angular/ssr") => {
-            vec![service(Role::Frontend, Some(view))]
+            vec![service(ServiceRole::Frontend, Some(view))]
         }
         (Some(view), Some(server)) if is_bundled || project.has_page => {
-            vec![server, service(Role::Frontend, Some(view))]
+            vec![server, service(ServiceRole::Frontend, Some(view))]
         }
         // Without a bundler or a page, a server's React renders mail or documents.
         (_, Some(server)) => vec![server],
-        (Some(view), None) => vec![service(Role::Frontend, Some(view))],
-        (None, None) if is_bundled && project.has_page => vec![service(Role::Frontend, None)],
+        (Some(view), None) => vec![service(ServiceRole::Frontend, Some(view))],
+        (None, None) if is_bundled && project.has_page => {
+            vec![service(ServiceRole::Frontend, None)]
+        }
         (None, None) => Vec::new(),
     }
 }
@@ -218,51 +224,55 @@ fn by_deployment(
     declared: &[&Declared],
     is_deployed: bool,
 ) -> Option<Service> {
-    if project.first(Category::Mobile, Scope::Runtime).is_some() {
+    if project.first(Category::Mobile, Need::Runtime).is_some() {
         return None;
     }
     let is_consumer = project
-        .first(Category::Broker, Scope::Runtime)
+        .first(Category::Broker, Need::Runtime)
         .or(project.find("Queue Storage"))
         .is_some();
     let is_served = ["gunicorn", "uvicorn", "hypercorn", "waitress"]
         .iter()
         .any(|server| project.depends_on(server));
-    let named = Role::suggested_by(name).or_else(|| {
+    let named = ServiceRole::suggested_by(name).or_else(|| {
         declared
             .iter()
-            .find_map(|declaration| Role::suggested_by(&declaration.name))
+            .find_map(|declaration| ServiceRole::suggested_by(&declaration.name))
     });
-    let named =
-        named.filter(|role| *role != Role::Frontend || project.runtime == Some(Runtime::Node));
+    let named = named
+        .filter(|role| *role != ServiceRole::Frontend || project.runtime == Some(Runtime::Node));
     let role = match declared
         .iter()
         .find_map(|declaration| declaration.role)
         .or(named)
     {
-        _ if is_served => Some(Role::Backend),
-        Some(Role::Frontend) => (is_deployed || project.has_page).then_some(Role::Frontend),
-        Some(Role::Backend) if is_consumer && project.runtime == Some(Runtime::Dotnet) => {
-            Some(Role::Worker)
+        _ if is_served => Some(ServiceRole::Backend),
+        Some(ServiceRole::Frontend) => {
+            (is_deployed || project.has_page).then_some(ServiceRole::Frontend)
+        }
+        Some(ServiceRole::Backend) if is_consumer && project.runtime == Some(Runtime::Dotnet) => {
+            Some(ServiceRole::Worker)
         }
         // `server-utils` is named like a backend, but nothing starts it.
-        Some(Role::Backend)
+        Some(ServiceRole::Backend)
             if project.runtime == Some(Runtime::Node)
-                && project.shape != Shape::Program
+                && project.shape != ProjectKind::Program
                 && !is_deployed =>
         {
             None
         }
         Some(role) => Some(role),
-        None if is_consumer => Some(Role::Worker),
-        None if project.has_page => Some(Role::Frontend),
-        None if declared.iter().any(|declaration| declaration.listens) => Some(Role::Backend),
+        None if is_consumer => Some(ServiceRole::Worker),
+        None if project.has_page => Some(ServiceRole::Frontend),
+        None if declared.iter().any(|declaration| declaration.listens) => {
+            Some(ServiceRole::Backend)
+        }
         None if !declared.is_empty()
-            || (is_deployed && project.first(Category::Cli, Scope::Runtime).is_none()) =>
+            || (is_deployed && project.first(Category::Cli, Need::Runtime).is_none()) =>
         {
             return Some(Service {
                 is_role_assumed: true,
-                ..Service::new(index, Role::Backend, None)
+                ..Service::new(index, ServiceRole::Backend, None)
             });
         }
         None => None,
@@ -274,20 +284,27 @@ fn by_deployment(
 fn add_declared_worker(found: &mut Vec<Service>, project: &Project, declared: &[&Declared]) {
     let worker = declared
         .iter()
-        .find(|declaration| declaration.role == Some(Role::Worker));
+        .find(|declaration| declaration.role == Some(ServiceRole::Worker));
     if let (Some(worker), Some(first)) = (worker, found.first())
-        && found.iter().all(|service| service.role != Role::Worker)
+        && found
+            .iter()
+            .all(|service| service.role != ServiceRole::Worker)
     {
-        let framework = project.first(Category::Worker, Scope::Optional);
+        let framework = project.first(Category::Worker, Need::Optional);
         found.push(Service {
             name: Some(worker.name.clone()),
-            ..Service::new(first.project, Role::Worker, framework)
+            ..Service::new(first.project, ServiceRole::Worker, framework)
         });
     }
 }
 
 /// Whether `service` is only tooling for another, or an outer manifest that repeats an inner one's packages.
-fn is_echo(reader: &Reader<'_>, projects: &[Project], service: &Service, all: &[Service]) -> bool {
+fn repeats_inner(
+    reader: &ProjectReader<'_>,
+    projects: &[Project],
+    service: &Service,
+    all: &[Service],
+) -> bool {
     let project = &projects[service.project];
     let framework = |service: &Service| {
         service
@@ -312,19 +329,5 @@ fn is_echo(reader: &Reader<'_>, projects: &[Project], service: &Service, all: &[
     if service.framework.is_none() {
         return !project.has_page && within.any(|other| other.framework.is_some());
     }
-    let has_code = || {
-        project.has_page
-            || project.has_functions_host
-            || project.runtime == Some(Runtime::Dotnet)
-            || ["", "src", "app", "pages"]
-                .iter()
-                .flat_map(|below| reader.names(&project.folder.join(below)))
-                .any(|name| {
-                    matches_any(
-                        "main.* app.* server.* index.* manage.py next.config.*",
-                        &name,
-                    )
-                })
-    };
-    within.any(|other| framework(other) == framework(service)) && !has_code()
+    within.any(|other| framework(other) == framework(service)) && !has_entry_point(reader, project)
 }

@@ -94,6 +94,18 @@ pub struct Technology {
 }
 
 impl Technology {
+    /// The store of the form that it is, or is nearest to.
+    pub fn store(&self) -> Option<Store> {
+        match self.category {
+            Category::Stores(store) | Category::Resembles(store) => Some(store),
+            _ => None,
+        }
+    }
+
+    pub fn is_database(&self) -> bool {
+        self.store().is_some_and(Store::is_database)
+    }
+
     /// Whether it is something that applications in any language are built or run with, as Docker and Azure are.
     pub fn is_platform(&self) -> bool {
         self.category == Category::Tool && self.runtime.is_none()

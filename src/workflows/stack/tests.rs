@@ -24,8 +24,8 @@ pub fn files(contents: &[(&str, &str)]) -> Files {
     files
 }
 
-pub fn scan(contents: &[(&str, &str)]) -> Workspace {
-    Workspace::scan(&files(contents), Path::new(ROOT))
+pub fn scan(contents: &[(&str, &str)]) -> Codebase {
+    Codebase::scan(&files(contents), Path::new(ROOT))
 }
 
 /// A package.json with the space-separated `dependencies` and `development` ones, and any `other` keys.
@@ -56,7 +56,7 @@ pub fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
 }
 
 /// Each service as "folder role language framework".
-fn services(workspace: &Workspace) -> Vec<String> {
+fn services(workspace: &Codebase) -> Vec<String> {
     let describe = |service: &Service| {
         let project = &workspace.projects[service.project];
         let (language, framework) = (
@@ -74,10 +74,10 @@ fn services(workspace: &Workspace) -> Vec<String> {
     workspace.services.iter().map(describe).collect()
 }
 
-fn stores(workspace: &Workspace) -> Vec<&'static str> {
+fn stores(workspace: &Codebase) -> Vec<&'static str> {
     let is_used = |store: &Store| {
         workspace.uses.iter().any(|found| {
-            found.technology.category == Category::Stores(*store) && found.scope == Scope::Runtime
+            found.technology.category == Category::Stores(*store) && found.scope == Need::Runtime
         })
     };
     Store::ALL
@@ -304,7 +304,7 @@ fn a_container_that_runs_once_is_no_service() {
             ("fill/Dockerfile", ""),
         ]);
         assert_eq!(
-            (workspace.services.len(), workspace.jobs.len()),
+            (workspace.services.len(), workspace.left_out.len()),
             if is_job { (1, 1) } else { (2, 0) },
             "{settings}"
         );
@@ -382,6 +382,30 @@ fn one_manifest_can_hold_two_services_or_only_repeat_another() {
             "apps/store frontend TypeScript Angular"
         ]
     );
+}
+
+#[test]
+fn a_package_is_a_service_only_if_something_serves_or_starts_it() {
+    for (packages, script, is_service) in [
+        ("react", r#""dev": "email dev""#, false),
+        ("vue webpack", r#""dev": "webpack --watch""#, false),
+        ("vue vite", r#""dev": "vite build --watch""#, false),
+        ("express", r#""build": "tsc""#, false),
+        ("vue webpack", r#""dev": "webpack serve""#, true),
+        ("react vite", r#""dev": "vite --host""#, true),
+        ("gatsby", r#""develop": "gatsby develop""#, true),
+    ] {
+        let manifest = package(packages, "", &format!(r#""scripts": {{{script}}}"#));
+        let workspace = scan(&[
+            ("api/requirements.txt", "flask"),
+            ("ui/package.json", &manifest),
+        ]);
+        assert_eq!(
+            (workspace.services.len() == 2, workspace.left_out.is_empty()),
+            (is_service, is_service),
+            "{script}"
+        );
+    }
 }
 
 #[test]

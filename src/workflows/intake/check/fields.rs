@@ -1,13 +1,13 @@
 //! Reading a JSON object's fields, and reporting those that are missing or of the wrong type.
 
-use super::{Breach, Checker};
+use super::{Breach, FormChecker};
 use crate::{
     source::Span,
     syntax::yaml::{Node, ScalarKind, Value},
     text::phrasing::{clip, code_series},
 };
 
-impl Checker {
+impl FormChecker {
     /// The objects of the list `key`, which must have at least one item.
     pub(super) fn objects<'a>(&mut self, parent: &'a Node, key: &str) -> Vec<&'a Node> {
         let Some(list) = self.required(parent, key) else {

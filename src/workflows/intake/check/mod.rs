@@ -21,8 +21,8 @@ use crate::{
     syntax::{json, yaml::Node},
     text::phrasing::clip,
     workflows::stack::{
-        FUNCTIONS, Role,
-        mentions::{Stance, technologies_in},
+        FUNCTIONS, ServiceRole,
+        mentions::{Attitude, technologies_in},
     },
 };
 
@@ -43,7 +43,7 @@ pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
     }
 }
 
-/// Checks the file at `path`. Service roots are looked for in `workspace`.
+/// Checks the file at `path`. FormService roots are looked for in `workspace`.
 pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
     let diagnostic = |severity, finding| Diagnostic {
         rule: &RULE,
@@ -93,7 +93,7 @@ pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
 }
 
 fn breaches(files: &Files, workspace: &Path, file: &SourceFile) -> Vec<Breach> {
-    let mut checker = Checker {
+    let mut checker = FormChecker {
         breaches: Vec::new(),
     };
     if file.encoding != Encoding::Utf8 {
@@ -124,19 +124,19 @@ fn breaches(files: &Files, workspace: &Path, file: &SourceFile) -> Vec<Breach> {
     checker.breaches
 }
 
-struct Checker {
+struct FormChecker {
     breaches: Vec<Breach>,
 }
 
 /// What a question needs to know of the services.
 struct Services<'a> {
     /// A role is `None` where it is invalid.
-    roles: FxHashMap<&'a str, Option<Role>>,
+    roles: FxHashMap<&'a str, Option<ServiceRole>>,
     /// The id of one that runs on Azure Functions.
     on_functions: Option<&'a str>,
 }
 
-impl Checker {
+impl FormChecker {
     fn document(&mut self, root: &Node, has_host: &dyn Fn(&str) -> bool) {
         self.one_of(root, "schemaVersion", &[SCHEMA_VERSION]);
         self.header(root);
@@ -212,12 +212,12 @@ impl Checker {
         }
     }
 
-    fn roles<'a>(&mut self, services: &[&'a Node]) -> FxHashMap<&'a str, Option<Role>> {
+    fn roles<'a>(&mut self, services: &[&'a Node]) -> FxHashMap<&'a str, Option<ServiceRole>> {
         let mut roles = FxHashMap::default();
         for &service in services {
             self.text_field(service, "label");
-            let role = self.one_of(service, "role", &Role::ALL.map(Role::name));
-            let role = Role::ALL
+            let role = self.one_of(service, "role", &ServiceRole::ALL.map(ServiceRole::name));
+            let role = ServiceRole::ALL
                 .into_iter()
                 .find(|known| Some(known.name()) == role);
             let (Some(id), Some(place)) = (self.text_field(service, "id"), field(service, "id"))
@@ -253,7 +253,7 @@ impl Checker {
             else {
                 continue;
             };
-            let framework = (*role == Some(Role::Frontend)).then_some("framework");
+            let framework = (*role == Some(ServiceRole::Frontend)).then_some("framework");
             for kind in ["language", "features"]
                 .into_iter()
                 .chain(framework)
@@ -301,9 +301,9 @@ fn functions_backend<'a>(
         .collect();
     let names_functions = |object: &Node, key: &str| {
         let mentions = technologies_in(string(object, key).unwrap_or_default());
-        mentions
-            .iter()
-            .any(|mention| mention.technology.name == FUNCTIONS && mention.stance == Stance::Stated)
+        mentions.iter().any(|mention| {
+            mention.technology.name == FUNCTIONS && mention.attitude == Attitude::Stated
+        })
     };
     let stores = questions
         .iter()
@@ -330,7 +330,7 @@ fn functions_backend<'a>(
     };
     let mut backends = services
         .iter()
-        .filter(|service| string(service, "role") == Some(Role::Backend.name()));
+        .filter(|service| string(service, "role") == Some(ServiceRole::Backend.name()));
     backends.find_map(|service| string(service, "id").filter(|id| is_on_functions(service, id)))
 }
 

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Services, field, opening, shown, string};
+use super::{FormChecker, Services, field, opening, shown, string};
 use crate::{
     syntax::yaml::{Node, ScalarKind, Value},
     text::phrasing::{clip, code_series},
     workflows::{
         intake::form::{NO_STORE, languages},
-        stack::{Role, Store},
+        stack::{ServiceRole, Store},
     },
 };
 
@@ -35,7 +35,7 @@ impl QuestionKind {
     }
 }
 
-impl Checker {
+impl FormChecker {
     pub(super) fn question(&mut self, question: &Node, services: &Services<'_>) {
         // Without an id there is no telling which rules apply.
         let (Some(id), Some(place)) = (self.text_field(question, "id"), field(question, "id"))
@@ -160,7 +160,7 @@ impl Checker {
         id: &str,
         kind: QuestionKind,
         services: &Services<'_>,
-    ) -> Option<Role> {
+    ) -> Option<ServiceRole> {
         let owner = match kind {
             QuestionKind::Language | QuestionKind::Framework | QuestionKind::Features => {
                 self.required(question, "serviceId")?
@@ -225,7 +225,7 @@ impl Checker {
         &mut self,
         question: &'a Node,
         kind: QuestionKind,
-        role: Option<Role>,
+        role: Option<ServiceRole>,
     ) -> FxHashSet<&'a str> {
         let fixed: Vec<&str> = match (kind, role) {
             (QuestionKind::Language, Some(role)) => {

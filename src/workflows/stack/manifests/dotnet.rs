@@ -5,14 +5,14 @@ use std::path::Path;
 use crate::{
     source::paths,
     workflows::stack::{
-        Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any,
+        Need, Project, ProjectKind, ProjectReader, Runtime, Technology, technology::matches_any,
     },
 };
 
 /// The XML parser recurses once for each level.
 const MAX_DEPTH: usize = 64;
 
-pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Vec<Project> {
+pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> Vec<Project> {
     // A solution only lists projects, which the walk finds anyway.
     for name in names
         .iter()
@@ -30,7 +30,7 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Vec<Pro
         .collect()
 }
 
-fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
+fn read_project(reader: &mut ProjectReader<'_>, path: &Path) -> Option<Project> {
     let folder = paths::parent(path);
     let mut project = Project::new(folder.to_owned(), reader.relative(path), Runtime::Dotnet);
     project.name = path
@@ -41,7 +41,7 @@ fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
         "vbproj" => project.language = Technology::named("Visual Basic"),
         _ => {}
     }
-    project.shape = Shape::Library;
+    project.shape = ProjectKind::Library;
     read_xml(reader, path, &mut project)?;
     read_xml(reader, &folder.join("packages.config"), &mut project);
     let has = |patterns: &str| {
@@ -51,19 +51,19 @@ fn read_project(reader: &mut Reader<'_>, path: &Path) -> Option<Project> {
             .any(|package| matches_any(patterns, &package.name))
     };
     if has("microsoft.net.test.sdk xunit xunit.v3* nunit mstest* tunit") {
-        project.shape = Shape::Tests;
+        project.shape = ProjectKind::Tests;
     } else if has("aspire.apphost.sdk aspire.hosting.apphost") {
-        project.shape = Shape::Container;
+        project.shape = ProjectKind::Container;
     } else if has(
         "microsoft.net.sdk.web microsoft.net.sdk.worker microsoft.net.sdk.blazorwebassembly",
     ) || reader.exists(folder.join("Global.asax"))
     {
-        project.shape = Shape::Program;
+        project.shape = ProjectKind::Program;
     }
     Some(project)
 }
 
-fn read_xml(reader: &mut Reader<'_>, path: &Path, project: &mut Project) -> Option<()> {
+fn read_xml(reader: &mut ProjectReader<'_>, path: &Path, project: &mut Project) -> Option<()> {
     let source = reader.text(path)?;
     if depth(&source.text) > MAX_DEPTH {
         return reader.fail(
@@ -86,21 +86,33 @@ fn read_xml(reader: &mut Reader<'_>, path: &Path, project: &mut Project) -> Opti
             "UseMaui" if text == "true" => Some("Microsoft.Maui.Controls"),
             _ => None,
         };
+        // A package under a condition is one of several that a build or a template chooses from.
+        let mut conditions = element
+            .ancestors()
+            .filter_map(|above| above.attribute("Condition"));
+        let is_conditional = conditions.any(|condition| !condition.contains("TargetFramework"));
+        let scope = if is_conditional {
+            Need::Optional
+        } else {
+            Need::Runtime
+        };
         for package in packages.into_iter().flat_map(|list| list.split(';')) {
             project.depend(
                 package.split('/').next().unwrap_or_default().trim(),
-                Scope::Runtime,
+                scope,
                 &file,
             );
         }
         match element.tag_name().name() {
             "Description" => project.description = Some(text.to_owned()),
-            "IsTestProject" if text == "true" => project.shape = Shape::Tests,
-            "OutputType" if text.eq_ignore_ascii_case("exe") && project.shape != Shape::Tests => {
-                project.shape = Shape::Program
+            "IsTestProject" if text == "true" => project.shape = ProjectKind::Tests,
+            "OutputType"
+                if text.eq_ignore_ascii_case("exe") && project.shape != ProjectKind::Tests =>
+            {
+                project.shape = ProjectKind::Program
             }
-            "AzureFunctionsVersion" if project.shape != Shape::Tests => {
-                project.shape = Shape::Program
+            "AzureFunctionsVersion" if project.shape != ProjectKind::Tests => {
+                project.shape = ProjectKind::Program
             }
             _ => {}
         }

@@ -6,7 +6,8 @@ use crate::{
     source::paths,
     syntax::lines,
     workflows::stack::{
-        FUNCTIONS, Project, Reader, Runtime, Scope, Shape, Technology, Use, technology::matches_any,
+        FUNCTIONS, Need, Project, ProjectKind, ProjectReader, Runtime, Technology, Usage,
+        technology::matches_any,
     },
 };
 
@@ -20,7 +21,7 @@ const BINDINGS: &[(&str, &[&str])] = &[
 
 /// Marks the project that the `host.json` in `folder` belongs to. That folder's projects start at `first_here`.
 pub fn read(
-    reader: &mut Reader<'_>,
+    reader: &mut ProjectReader<'_>,
     folder: &Path,
     projects: &mut Vec<Project>,
     first_here: usize,
@@ -52,7 +53,7 @@ pub fn read(
                 paths::parent(folder) == project.folder
                     && has_library(project)
                     && !project.has_functions_host
-                    && project.shape != Shape::Container
+                    && project.shape != ProjectKind::Container
             })
         });
     let owner = owner.unwrap_or_else(|| {
@@ -69,8 +70,8 @@ pub fn read(
         projects.len() - 1
     });
     let project = &mut projects[owner];
-    if project.shape != Shape::Tests {
-        (project.has_functions_host, project.shape) = (true, Shape::Program);
+    if project.shape != ProjectKind::Tests {
+        (project.has_functions_host, project.shape) = (true, ProjectKind::Program);
         add_use(project, FUNCTIONS, "", reader.relative(&host));
     }
 }
@@ -85,7 +86,7 @@ fn runtime_named(name: &str) -> Option<Runtime> {
     }
 }
 
-pub fn read_bindings(reader: &Reader<'_>, files: &[PathBuf], project: &mut Project) {
+pub fn read_bindings(reader: &ProjectReader<'_>, files: &[PathBuf], project: &mut Project) {
     let sources = files.iter().filter(|path| {
         matches_any(
             "function.json *.py *.ts *.js *.mjs *.cs",
@@ -116,9 +117,9 @@ pub fn read_bindings(reader: &Reader<'_>, files: &[PathBuf], project: &mut Proje
 }
 
 fn add_use(project: &mut Project, name: &str, sign: &str, file: String) {
-    let found = Technology::named(name).map(|technology| Use {
+    let found = Technology::named(name).map(|technology| Usage {
         technology,
-        scope: Scope::Runtime,
+        scope: Need::Runtime,
         sign: sign.to_owned(),
         file,
     });

@@ -8,11 +8,11 @@ mod python;
 
 use std::path::{Path, PathBuf};
 
-use super::{Project, Reader};
+use super::{Project, ProjectReader};
 use crate::source::Tree;
 
 /// Every project in `tree`, outer ones first.
-pub fn read(reader: &mut Reader<'_>, tree: &Tree) -> Vec<Project> {
+pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Project> {
     let mut projects = Vec::new();
     for folder in &tree.folders {
         let mut names = reader.names(&folder.path);

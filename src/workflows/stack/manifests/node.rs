@@ -1,11 +1,15 @@
 //! `package.json`, Nx's `project.json`, and Prisma's schema.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
+
+use regex::Regex;
 
 use serde_json::Value;
 
+use crate::text::words;
 use crate::workflows::stack::{
-    Category, Project, Reader, Runtime, Scope, Shape, Technology, technology::matches_any,
+    Category, Launch, Need, Project, ProjectKind, ProjectReader, Runtime, Technology,
+    technology::matches_any,
 };
 
 const PAGES: [&str; 4] = [
@@ -16,7 +20,7 @@ const PAGES: [&str; 4] = [
 ];
 
 pub fn read(
-    reader: &mut Reader<'_>,
+    reader: &mut ProjectReader<'_>,
     folder: &Path,
     names: &[String],
     outer: &[Project],
@@ -38,7 +42,7 @@ fn is_node_above(project: &Project, folder: &Path) -> bool {
     project.runtime == Some(Runtime::Node) && folder.starts_with(&project.folder)
 }
 
-fn read_package(reader: &mut Reader<'_>, folder: &Path) -> Option<Project> {
+fn read_package(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project> {
     let path = folder.join("package.json");
     let package = reader.json(&path)?;
     if !package.is_object() {
@@ -52,14 +56,14 @@ fn read_package(reader: &mut Reader<'_>, folder: &Path) -> Option<Project> {
     let is_bundled =
         keys(&package["devDependencies"]).any(|name| matches!(name, "@sveltejs/kit" | "nuxt"));
     for (key, scope) in [
-        ("dependencies", Scope::Runtime),
-        ("optionalDependencies", Scope::Optional),
+        ("dependencies", Need::Runtime),
+        ("optionalDependencies", Need::Optional),
         (
             "devDependencies",
             if is_bundled {
-                Scope::Runtime
+                Need::Runtime
             } else {
-                Scope::Development
+                Need::Development
             },
         ),
     ] {
@@ -70,12 +74,29 @@ fn read_package(reader: &mut Reader<'_>, folder: &Path) -> Option<Project> {
             project.depend_at(name, range.as_str().unwrap_or_default(), scope, &manifest);
         }
     }
+    let scripts = package["scripts"].as_object().into_iter().flatten();
+    let launches =
+        scripts.map(|(name, command)| launch(name, command.as_str().unwrap_or_default()));
+    project.launch = launches.max().unwrap_or_default();
     project.has_page = has_page(reader, folder);
     project.shape = shape(reader, folder, &package, project.has_page);
     Some(project)
 }
 
-fn has_page(reader: &Reader<'_>, folder: &Path) -> bool {
+fn launch(script: &str, command: &str) -> Launch {
+    static DEV_SERVER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^| )(vite|parcel)($| +(dev|preview|[-&]|\S+\.html))| (serve|start|develop)($| )|dev-server").unwrap()
+    });
+    if !words(script).any(|word| matches_any("start serve dev*", word)) {
+        Launch::Never
+    } else if DEV_SERVER.is_match(command) {
+        Launch::DevServer
+    } else {
+        Launch::ByName
+    }
+}
+
+fn has_page(reader: &ProjectReader<'_>, folder: &Path) -> bool {
     PAGES.iter().any(|page| reader.exists(folder.join(page)))
 }
 
@@ -86,7 +107,12 @@ fn keys(value: &Value) -> impl Iterator<Item = &str> {
         .flat_map(|map| map.keys().map(String::as_str))
 }
 
-fn shape(reader: &Reader<'_>, folder: &Path, package: &Value, has_page: bool) -> Shape {
+fn shape(
+    reader: &ProjectReader<'_>,
+    folder: &Path,
+    package: &Value,
+    has_page: bool,
+) -> ProjectKind {
     let has = |name: &str| reader.exists(folder.join(name));
     let is_workspace = !package["workspaces"].is_null()
         || ["pnpm-workspace.yaml", "lerna.json", "nx.json"]
@@ -107,23 +133,23 @@ fn shape(reader: &Reader<'_>, folder: &Path, package: &Value, has_page: bool) ->
         .any(|key| !package[key].is_null())
         && !is_in_development;
     if is_workspace && !has_own_code {
-        Shape::Container
+        ProjectKind::Container
     } else if keys(&package["peerDependencies"]).any(is_framework)
         || !package["engines"]["vscode"].is_null()
     {
-        Shape::Library
+        ProjectKind::Library
     } else if starts || has_page {
-        Shape::Program
+        ProjectKind::Program
     } else if is_imported && !has("Dockerfile") {
-        Shape::Library
+        ProjectKind::Library
     } else {
-        Shape::Unknown
+        ProjectKind::Unknown
     }
 }
 
 /// An Nx application has no packages of its own: it takes the workspace's that suit its side.
 fn read_nx_application(
-    reader: &mut Reader<'_>,
+    reader: &mut ProjectReader<'_>,
     folder: &Path,
     names: &[String],
     workspace: &Project,
@@ -134,7 +160,7 @@ fn read_nx_application(
         .filter(|settings| settings["projectType"] == "application")?;
     let mut project = Project::new(folder.to_owned(), reader.relative(&path), Runtime::Node);
     project.name = settings["name"].as_str().map(str::to_owned);
-    project.shape = Shape::Program;
+    project.shape = ProjectKind::Program;
     let is_full_stack = names
         .iter()
         .any(|name| matches_any("next.config.* nuxt.config.* remix.config.*", name));
@@ -155,7 +181,7 @@ fn read_nx_application(
 }
 
 fn language(
-    reader: &Reader<'_>,
+    reader: &ProjectReader<'_>,
     project: &Project,
     parent: Option<&Project>,
 ) -> Option<&'static str> {
@@ -189,7 +215,7 @@ fn language(
 }
 
 /// Prisma talks to its database without a driver package, so only the schema names it.
-pub fn read_prisma_schema(reader: &mut Reader<'_>, folder: &Path, projects: &mut [Project]) {
+pub fn read_prisma_schema(reader: &mut ProjectReader<'_>, folder: &Path, projects: &mut [Project]) {
     let Some(project) = projects
         .iter_mut()
         .rfind(|project| is_node_above(project, folder))
@@ -210,7 +236,7 @@ pub fn read_prisma_schema(reader: &mut Reader<'_>, folder: &Path, projects: &mut
             } else {
                 provider
             },
-            Scope::Runtime,
+            Need::Runtime,
             &reader.relative(&file.path),
         );
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::{
     syntax::lines,
-    workflows::stack::{Project, Reader, Runtime, Scope, Shape, Technology},
+    workflows::stack::{Need, Project, ProjectKind, ProjectReader, Runtime, Technology},
 };
 
 const MANIFESTS: &[(&str, Runtime)] = &[
@@ -20,7 +20,7 @@ const MANIFESTS: &[(&str, Runtime)] = &[
     ("Package.swift", Runtime::Apple),
 ];
 
-pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
+pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
     let &(name, runtime) = MANIFESTS
         .iter()
         .find(|(manifest, _)| names.iter().any(|name| name == manifest))?;
@@ -33,7 +33,7 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
     if source.text.contains("<modules>")
         || (source.text.contains("[workspace]") && !source.text.contains("[package]"))
     {
-        project.shape = Shape::Container;
+        project.shape = ProjectKind::Container;
     }
     let is_remark = |line: &str| {
         [
@@ -55,7 +55,9 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
     {
         let names = line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c));
         for name in names.filter(|name| name.starts_with(char::is_alphabetic)) {
-            project.depend(name.trim_end_matches(".workspace"), Scope::Runtime, &file);
+            // Cargo takes `_` for `-`.
+            let name = name.trim_end_matches(".workspace").replace('_', "-");
+            project.depend(&name, Need::Runtime, &file);
         }
     }
     Some(project)

@@ -8,13 +8,15 @@ use crate::{
     source::paths,
     syntax::lines,
     text::words,
-    workflows::stack::{Project, Reader, Runtime, Scope, Shape, technology::matches_any},
+    workflows::stack::{
+        Need, Project, ProjectKind, ProjectReader, Runtime, technology::matches_any,
+    },
 };
 
 const MAX_REQUIREMENTS_FILES: usize = 100;
 const DEVELOPMENT_WORDS: &str = "dev* test* lint* doc* typ* ci local check* build";
 
-pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
+pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> Option<Project> {
     // A `requirements` folder belongs to the project above it.
     if folder != reader.root && paths::name(folder) == "requirements" {
         return None;
@@ -44,10 +46,10 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
         .names(&folder.join("requirements"))
         .into_iter()
         .map(|name| folder.join("requirements").join(name));
-    let mut lists: Vec<(Scope, PathBuf)> = beside
+    let mut lists: Vec<(Need, PathBuf)> = beside
         .chain(below)
         .filter(|path| matches_any("*.txt *.in", &paths::name(path)))
-        .map(|path| (scope_of(&paths::name(&path), Scope::Runtime), path))
+        .map(|path| (scope_of(&paths::name(&path), Need::Runtime), path))
         .collect();
     // A development list often includes the main one, which must be read first to keep its scope.
     lists.sort();
@@ -61,11 +63,11 @@ pub fn read(reader: &mut Reader<'_>, folder: &Path, names: &[String]) -> Option<
     Some(manifests.project).filter(|project| !project.manifest.is_empty())
 }
 
-fn scope_of(group: &str, otherwise: Scope) -> Scope {
+fn scope_of(group: &str, otherwise: Need) -> Need {
     let is_development =
         words(group).any(|word| matches_any(DEVELOPMENT_WORDS, word) && word != "docker");
     if is_development {
-        Scope::Development
+        Need::Development
     } else {
         otherwise
     }
@@ -78,7 +80,7 @@ struct Manifests {
 
 impl Manifests {
     /// Notes `path` as one of the project's manifests, and gives its relative name.
-    fn adopt(&mut self, reader: &Reader<'_>, path: &Path) -> String {
+    fn adopt(&mut self, reader: &ProjectReader<'_>, path: &Path) -> String {
         let file = reader.relative(path);
         if self.project.manifest.is_empty() {
             self.project.manifest.clone_from(&file);
@@ -87,7 +89,7 @@ impl Manifests {
     }
 
     /// Adds a requirement such as `celery[redis]~=5.4`, as `celery` and `celery[redis]`.
-    fn require(&mut self, requirement: &str, scope: Scope, file: &str) {
+    fn require(&mut self, requirement: &str, scope: Need, file: &str) {
         let requirement = requirement.trim();
         let end = requirement
             .find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
@@ -106,7 +108,7 @@ impl Manifests {
     }
 
     /// Adds a list of requirements, or a table of them by name.
-    fn require_all(&mut self, requirements: Option<&Value>, scope: Scope, file: &str) {
+    fn require_all(&mut self, requirements: Option<&Value>, scope: Need, file: &str) {
         strings(requirements).for_each(|requirement| self.require(requirement, scope, file));
         for (name, details) in entries(requirements) {
             let extras: Vec<&str> = strings(details.get("extras")).collect();
@@ -124,7 +126,7 @@ impl Manifests {
             self.require(
                 &format!("{requirement} {range}"),
                 if is_optional {
-                    scope.max(Scope::Optional)
+                    scope.max(Need::Optional)
                 } else {
                     scope
                 },
@@ -133,7 +135,7 @@ impl Manifests {
         }
     }
 
-    fn pyproject(&mut self, reader: &mut Reader<'_>, path: &Path) {
+    fn pyproject(&mut self, reader: &mut ProjectReader<'_>, path: &Path) {
         let Some(root) = reader.toml(path).map(Value::Table) else {
             return;
         };
@@ -152,10 +154,10 @@ impl Manifests {
         };
         (self.project.name, self.project.description) = (text("name"), text("description"));
         for keys in ["project.dependencies", "tool.poetry.dependencies"] {
-            self.require_all(at(keys), Scope::Runtime, &file);
+            self.require_all(at(keys), Need::Runtime, &file);
         }
         for keys in ["tool.poetry.dev-dependencies", "tool.uv.dev-dependencies"] {
-            self.require_all(at(keys), Scope::Development, &file);
+            self.require_all(at(keys), Need::Development, &file);
         }
         for keys in [
             "project.optional-dependencies",
@@ -166,33 +168,33 @@ impl Manifests {
             for (group, list) in entries(at(keys)) {
                 self.require_all(
                     list.get("dependencies").or(Some(list)),
-                    scope_of(group, Scope::Optional),
+                    scope_of(group, Need::Optional),
                     &file,
                 );
             }
         }
         if at("tool.pytest").is_some() {
-            self.require("pytest", Scope::Development, &file);
+            self.require("pytest", Need::Development, &file);
         }
         let has_code = ["src", "app", "main.py", "manage.py"]
             .iter()
             .any(|name| reader.exists(self.project.folder.join(name)));
         if at("tool.uv.workspace").is_some() && !has_code {
-            self.project.shape = Shape::Container;
+            self.project.shape = ProjectKind::Container;
         }
     }
 
-    fn pipfile(&mut self, reader: &mut Reader<'_>, path: &Path) {
+    fn pipfile(&mut self, reader: &mut ProjectReader<'_>, path: &Path) {
         let Some(root) = reader.toml(path) else {
             return;
         };
         let file = self.adopt(reader, path);
-        self.require_all(root.get("packages"), Scope::Runtime, &file);
-        self.require_all(root.get("dev-packages"), Scope::Development, &file);
+        self.require_all(root.get("packages"), Need::Runtime, &file);
+        self.require_all(root.get("dev-packages"), Need::Development, &file);
     }
 
     /// `setup.py` is a program, which is never run: only a literal list is read from it.
-    fn setuptools(&mut self, reader: &mut Reader<'_>, path: &Path) {
+    fn setuptools(&mut self, reader: &mut ProjectReader<'_>, path: &Path) {
         let Some(source) = reader.text(path) else {
             return;
         };
@@ -208,17 +210,17 @@ impl Manifests {
                 .chunks_exact(2)
                 .take_while(|pair| !pair[0].contains(']'))
             {
-                self.require(pair[1], Scope::Runtime, &file);
+                self.require(pair[1], Need::Runtime, &file);
             }
         } else if file.ends_with(".cfg") {
             let indented = lines(rest)
                 .enumerate()
                 .take_while(|(index, (_, line))| *index == 0 || line.starts_with([' ', '\t']));
-            indented.for_each(|(_, (_, line))| self.require(line, Scope::Runtime, &file));
+            indented.for_each(|(_, (_, line))| self.require(line, Need::Runtime, &file));
         }
     }
 
-    fn requirements(&mut self, reader: &mut Reader<'_>, path: &Path, scope: Scope) {
+    fn requirements(&mut self, reader: &mut ProjectReader<'_>, path: &Path, scope: Need) {
         let real = paths::real(path);
         if self.seen.contains(&real) || self.seen.len() > MAX_REQUIREMENTS_FILES {
             return;

@@ -1,56 +1,47 @@
-//! A statement as it is compared: its words, whom they are said of, and what each sentence claims.
+//! A statement as it is compared: its words, whom they are said of, and what each sentence demands.
 
-use super::statement::{Section, Statement};
+use super::statement::{SpecPart, SpecStatement};
 use crate::text::{
     Force, Role, Term, Terms, Word, WordClass, Wording, has_modal, lists, sentences, word_count,
 };
 
 /// The most words in the label that opens "Race conditions: requests are queued".
-const LONGEST_LABEL: usize = 10;
+const MAX_LABEL_WORDS: usize = 10;
 /// Up to this many words without a modal are a value or a field, which say nothing without their owner.
-const LONGEST_FRAGMENT: usize = 4;
+const MAX_FRAGMENT_WORDS: usize = 4;
 
-const MOST_CLAIMS: usize = 40;
+const MAX_COMPARED_SENTENCES: usize = 40;
 const FORMS_OF_BE: &str = "be is are was were been being";
 /// The stop words that never change what is asked. Others can: "and" for "or", "to" for "from".
 const EMPTY_WORDS: &str = "a the do does that also please";
 
-pub struct Reading {
+pub struct ParsedStatement {
     /// Its text without its label, after the owner's name if it has no subject of its own.
     pub wording: Wording,
     /// What it stands under, and then its label.
     pub owners: Vec<Wording>,
     pub label: Option<String>,
     pub inherits_subject: bool,
-    pub claims: Vec<Claim>,
+    pub demands: Vec<Demand>,
     /// The words that say what it is about.
     pub terms: Terms,
 }
 
 /// One sentence. Two that ask the same of the same thing have equal `core` keys, in the active voice or the passive.
-pub struct Claim {
+pub struct Demand {
     pub force: Force,
     pub core: Vec<(Word, Role)>,
     /// How many words of `core` name who acts.
     pub actor_len: usize,
 }
 
-impl Reading {
-    pub fn of(statement: &Statement) -> Self {
-        let is_label = |(label, rest): &(&str, &str)| {
-            word_count(label) <= LONGEST_LABEL
-                && !has_modal(label)
-                && !label.contains(['(', '?'])
-                && !rest.is_empty()
+impl ParsedStatement {
+    pub fn of(statement: &SpecStatement) -> Self {
+        let is_entity = statement.section == SpecPart::Entity;
+        let (label, body) = match statement.text.split_once(": ") {
+            Some((label, body)) if !is_entity && is_label(label) => (Some(label), body),
+            _ => (None, statement.text.as_str()),
         };
-        let is_entity = statement.section == Section::Entity;
-        let split = statement
-            .text
-            .split_once(": ")
-            .filter(|split| !is_entity && is_label(split));
-        let (label, body) = split.map_or((None, &*statement.text), |(label, body)| {
-            (Some(label), body)
-        });
         let owners: Vec<&str> = statement
             .owners
             .iter()
@@ -60,7 +51,7 @@ impl Reading {
         let own = Wording::of(body);
         let opens_with =
             |word: &Word| word.class == WordClass::Modal || lists("it they", &word.key);
-        let is_fragment = own.words().len() <= LONGEST_FRAGMENT && !has_modal(body);
+        let is_fragment = own.words().len() <= MAX_FRAGMENT_WORDS && !has_modal(body);
         let lacks_subject = is_fragment || own.words().first().is_some_and(opens_with);
         let owner = match owners.last() {
             _ if statement.is_title => None,
@@ -68,8 +59,8 @@ impl Reading {
             owner => owner.filter(|owner| lacks_subject || has_modal(owner)),
         };
         let wording = owner.map_or(own, |owner| Wording::of(&format!("{owner} {body}")));
-        let claims = claims(&wording);
-        let terms = terms(claims.iter().flat_map(Claim::words));
+        let demands = demands(&wording);
+        let terms = terms(demands.iter().flat_map(Demand::words));
         let (label, inherits_subject) = (label.map(str::to_lowercase), owner.is_some());
         let owners = owners.into_iter().map(Wording::of).collect();
         Self {
@@ -77,7 +68,7 @@ impl Reading {
             owners,
             label,
             inherits_subject,
-            claims,
+            demands,
             terms,
         }
     }
@@ -94,9 +85,9 @@ impl Reading {
 
     /// Each two plain words that stand side by side: their keys, and the phrase as it is written.
     pub fn word_pairs(&self) -> impl Iterator<Item = ([&str; 2], &str)> {
-        self.claims
+        self.demands
             .iter()
-            .flat_map(|claim| claim.core.windows(2))
+            .flat_map(|demand| demand.core.windows(2))
             .filter_map(|pair| {
                 let (text, first, second) = (self.wording.text(), &pair[0].0, &pair[1].0);
                 let is_joined = text.get(first.span.end..second.span.start) == Some(" ");
@@ -109,54 +100,25 @@ impl Reading {
             })
     }
 
-    /// What it asks: equal for two statements that say the same.
+    /// Equal for two statements that say the same in the same order.
     pub fn gist(&self) -> Vec<(Vec<&str>, Force)> {
-        self.claims
+        self.demands
             .iter()
-            .map(|claim| (claim.keys(), claim.force))
+            .map(|demand| (demand.keys(), demand.force))
             .collect()
     }
 
-    /// The claims that are compared one by one. Each pair that is found costs a comparison of the whole statements.
-    pub fn first_claims(&self) -> &[Claim] {
-        &self.claims[..self.claims.len().min(MOST_CLAIMS)]
+    /// The demands that are compared one by one. Each pair that is found costs a comparison of the whole statements.
+    pub fn first_demands(&self) -> &[Demand] {
+        &self.demands[..self.demands.len().min(MAX_COMPARED_SENTENCES)]
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
-        self.claims.iter().flat_map(Claim::words)
-    }
-
-    /// The subject, action and constraint of its first claim, for the index.
-    pub fn normalized(&self) -> [String; 3] {
-        let Some(claim) = self.claims.first() else {
-            return Default::default();
-        };
-        let mut rest = claim
-            .words()
-            .skip(claim.actor_len)
-            .skip_while(|word| !is_plain(word));
-        let action = self.spell(rest.next()).concat();
-        let object = rest
-            .skip_while(|word| !is_plain(word))
-            .take_while(|word| is_plain(word));
-        let subject = if claim.actor_len > 0 {
-            self.spell(claim.actor())
-        } else {
-            self.spell(object)
-        };
-        let limits = claim
-            .words()
-            .filter(|word| matches!(word.class, WordClass::Number | WordClass::Symbol));
-        let constraint = format!("{}, {}", claim.force.name(), self.spell(limits).join(" "));
-        [
-            subject.join(" "),
-            action,
-            constraint.trim_end_matches(", ").to_owned(),
-        ]
+        self.demands.iter().flat_map(Demand::words)
     }
 }
 
-impl Claim {
+impl Demand {
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.core.iter().map(|(word, _)| word)
     }
@@ -176,10 +138,10 @@ impl Claim {
     }
 
     fn of(wording: &Wording, words: &[Word]) -> Self {
-        let (force, roles) = Force::of(wording, words);
+        let (force, tagged) = main_clause_first(wording, words);
         let mut core: Vec<(Word, Role)> = Vec::new();
         let (mut actor_len, mut follows_be) = (None, false);
-        for (word, role) in words.iter().zip(roles) {
+        for (word, role) in tagged {
             let is_be = word.class == WordClass::Filler && lists(FORMS_OF_BE, &word.key);
             // "Allow users to edit" reads as "users can edit".
             let is_link = force != Force::Required && word.key == "to";
@@ -207,17 +169,82 @@ impl Claim {
     }
 }
 
-fn claims(wording: &Wording) -> Vec<Claim> {
+pub type WordInRole<'a> = (&'a Word, Role);
+
+fn is_label(text: &str) -> bool {
+    word_count(text) <= MAX_LABEL_WORDS && !has_modal(text) && !text.contains(['(', '?'])
+}
+
+/// A sentence's force, and its words with their roles. A clause that stands before the subject goes to the end, so
+/// that "When X, the system MUST Y" reads as "The system MUST Y when X".
+pub fn main_clause_first<'a>(wording: &Wording, words: &'a [Word]) -> (Force, Vec<WordInRole<'a>>) {
+    let (force, roles) = Force::of(wording, words);
+    let mut tagged: Vec<_> = words.iter().zip(roles).collect();
+    let subject = subject_start(wording, &tagged).unwrap_or(0);
+    tagged.rotate_left(subject);
+    if subject > 0 && tagged[0].0.key == "then" {
+        tagged.remove(0);
+    }
+    for (_, role) in tagged
+        .iter_mut()
+        .take_while(|(_, role)| subject > 0 && *role == Role::Subordinate)
+    {
+        *role = Role::Main;
+    }
+    (force, tagged)
+}
+
+/// Where the subject starts, in a sentence that opens with something else.
+fn subject_start(wording: &Wording, tagged: &[WordInRole<'_>]) -> Option<usize> {
+    let follows_comma = |&at: &usize| {
+        let gap = wording
+            .text()
+            .get(tagged[at - 1].0.span.end..tagged[at].0.span.start);
+        gap.is_some_and(|gap| gap.contains(','))
+    };
+    let opens_with_condition = tagged.first()?.1 == Role::Subordinate;
+    let Some(modal) = tagged.iter().position(|(_, role)| *role == Role::Force) else {
+        return (1..tagged.len())
+            .find(follows_comma)
+            .filter(|_| opens_with_condition);
+    };
+    let Some(start) = (1..=modal).rfind(follows_comma) else {
+        // Without a comma, only "the system" is sure to be the subject.
+        let before = modal.checked_sub(1)?;
+        return (opens_with_condition && tagged[before].0.key == "system").then_some(before);
+    };
+    // In "Orders, invoices and receipts MUST", the comma is inside the subject.
+    let is_series = tagged[start..modal]
+        .iter()
+        .any(|(word, _)| is_conjunction(word));
+    (start < modal && (opens_with_condition || !is_series)).then_some(start)
+}
+
+pub fn is_conjunction(word: &Word) -> bool {
+    matches!(word.key.as_str(), "and" | "or")
+}
+
+/// The question and the answer of "Q: How long? → A: 30 days".
+pub fn question_and_answer(text: &str) -> Option<(&str, &str)> {
+    let (question, answer) = text.split_once('?')?;
+    let answer = answer.trim_start_matches([' ', '→', '-', '>', ',']);
+    Some((
+        question.trim_start_matches("Q:"),
+        answer.trim_start_matches("A:").trim(),
+    ))
+}
+
+fn demands(wording: &Wording) -> Vec<Demand> {
     let (mut rest, mut end) = (wording.words(), 0);
-    let claim = |sentence: &str| {
+    let demand = |sentence: &str| {
         end += wording.text()[end..].find(sentence).unwrap_or(0) + sentence.len();
         let (words, after) = rest.split_at(rest.partition_point(|word| word.span.start < end));
         rest = after;
-        Claim::of(wording, words)
+        Demand::of(wording, words)
     };
     sentences(wording.text())
-        .map(claim)
-        .filter(|claim| !claim.core.is_empty())
+        .map(demand)
+        .filter(|demand| !demand.core.is_empty())
         .collect()
 }
 
@@ -238,18 +265,18 @@ pub fn terms<'a>(words: impl Iterator<Item = &'a Word>) -> Terms {
         .collect()
 }
 
-/// A statement and its reading.
+/// A statement and its parsed.
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct Compared<'a> {
     /// Its position among the statements.
     pub at: usize,
-    pub statement: &'a Statement,
-    pub reading: &'a Reading,
+    pub statement: &'a SpecStatement,
+    pub parsed: &'a ParsedStatement,
 }
 
 /// What the places of two statements say about whether they speak of one thing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Footing {
+pub enum HeadingRelation {
     Same,
     /// Under two headings of one list, which may or may not be two cases.
     Unsure,
@@ -257,9 +284,9 @@ pub enum Footing {
     Apart,
 }
 
-impl Side<'_> {
-    pub fn footing(self, other: Self) -> Footing {
-        let (own, theirs) = (self.reading, other.reading);
+impl Compared<'_> {
+    pub fn relation(self, other: Self) -> HeadingRelation {
+        let (own, theirs) = (self.parsed, other.parsed);
         let keys = |owner: &Wording| {
             owner
                 .meaningful()
@@ -272,7 +299,7 @@ impl Side<'_> {
             .map(keys)
             .zip(theirs.owners.iter().map(keys));
         let Some((a, b)) = owners.find(|(a, b)| a != b) else {
-            return Footing::Same;
+            return HeadingRelation::Same;
         };
         let is_one_list = self.statement.is_in_list_of(other.statement);
         // "Free plan" and "Pro plan".
@@ -284,11 +311,11 @@ impl Side<'_> {
         if (own.inherits_subject && theirs.inherits_subject && have_two_subjects)
             || (are_siblings && is_one_list)
         {
-            Footing::Apart
+            HeadingRelation::Apart
         } else if are_siblings || is_one_list {
-            Footing::Unsure
+            HeadingRelation::Unsure
         } else {
-            Footing::Same
+            HeadingRelation::Same
         }
     }
 }

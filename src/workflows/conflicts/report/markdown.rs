@@ -6,10 +6,12 @@ use crate::{
     source::paths,
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
-    workflows::conflicts::{Analysis, Conflict, ConflictType, SIGNATURE, Severity, Statement},
+    workflows::conflicts::{
+        Analysis, Conflict, ConflictSeverity, ConflictType, IndexEntry, SIGNATURE, SpecStatement,
+    },
 };
 
-const QUOTE_LIMIT: usize = 300;
+const MAX_QUOTE_CHARACTERS: usize = 300;
 
 /// The conflict report, with links from the working folder.
 pub fn markdown(analysis: &Analysis) -> String {
@@ -47,7 +49,15 @@ pub fn markdown(analysis: &Analysis) -> String {
         page.push('\n');
     }
     page.push_str("## Appendix: Normalized Requirements Index\n\n");
-    for (at, [subject, action, constraint]) in &analysis.index {
+    for (
+        at,
+        IndexEntry {
+            subject,
+            action,
+            constraint,
+        },
+    ) in &analysis.index
+    {
         let statement = &analysis.statements[*at];
         let priority = statement
             .effective_priority()
@@ -78,7 +88,7 @@ fn summary(analysis: &Analysis, from: &Path) -> String {
             count(&|conflict| conflict.kind == kind)
         )
     });
-    let by_severity = Severity::ALL.map(|level| {
+    let by_severity = ConflictSeverity::ALL.map(|level| {
         format!(
             "{}: {}",
             level.name(),
@@ -122,18 +132,18 @@ fn summary(analysis: &Analysis, from: &Path) -> String {
             }
         ),
     ];
-    let cause =
-        |warning: &String| escape(&warning.trim_end_matches("; skipped").replacen('`', "", 2));
-    let skipped = analysis
-        .warnings
-        .iter()
-        .map(|warning| format!("Skipped: {}", cause(warning)));
-    lines
-        .into_iter()
-        .chain(skipped)
-        .map(|line| format!("- {line}\n"))
-        .collect::<Vec<_>>()
-        .concat()
+    let mut summary = String::new();
+    for line in lines {
+        _ = writeln!(summary, "- {line}");
+    }
+    for warning in &analysis.warnings {
+        let line = match warning.strip_suffix("; skipped") {
+            Some(cause) => format!("Skipped: {cause}"),
+            None => format!("Warning: {warning}"),
+        };
+        _ = writeln!(summary, "- {}", escape(&line.replace('`', "")));
+    }
+    summary
 }
 
 fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String> {
@@ -145,7 +155,7 @@ fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String>
         .clash
         .differences
         .each_ref()
-        .map(|it| escape(&clip(&it.join(", "), QUOTE_LIMIT)));
+        .map(|it| escape(&clip(&it.join(", "), MAX_QUOTE_CHARACTERS)));
     lines.push(format!("- Differences: {{{own}}} against {{{theirs}}}"));
     lines.extend(
         conflict
@@ -235,7 +245,7 @@ pub fn about(analysis: &Analysis, subject: &str, found: &[usize]) -> String {
     inert::lines(&page)
 }
 
-fn in_context(statement: &Statement) -> String {
+fn in_context(statement: &SpecStatement) -> String {
     statement.context().map_or_else(
         || statement.text.clone(),
         |context| format!("({context}) {}", statement.text),
@@ -250,11 +260,11 @@ fn numbered(at: usize, title: &str, lines: &[String]) -> String {
 }
 
 fn quoted(analysis: &Analysis, sources: &[usize], from: &Path) -> Vec<String> {
-    let quote = |it: &Statement| {
+    let quote = |it: &SpecStatement| {
         format!(
             "  - {}: {}",
             link(it, from),
-            escape(&clip(&in_context(it), QUOTE_LIMIT))
+            escape(&clip(&in_context(it), MAX_QUOTE_CHARACTERS))
         )
     };
     ["- Sources:".to_owned()]
@@ -263,7 +273,7 @@ fn quoted(analysis: &Analysis, sources: &[usize], from: &Path) -> Vec<String> {
         .collect()
 }
 
-fn link(statement: &Statement, from: &Path) -> String {
+fn link(statement: &SpecStatement, from: &Path) -> String {
     let (path, (first, last)) = (paths::relative(from, statement.path()), statement.lines());
     format!(
         "[{}]({}#L{first}-L{last})",

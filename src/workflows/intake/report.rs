@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Style, diagnostics, inert, json, summary::problems};
 use crate::{
     check::Outcome,
+    report::{Style, diagnostics, inert, json, problems},
     source::paths,
     text::phrasing::{clip, counted, thousands},
-    workflows::intake::{Intake, Mode, Question, Requirements, Status},
+    workflows::intake::{AnswerStatus, Intake, Mode, Question, Requirements},
 };
 
 const MAX_SHOWN: usize = 20;
@@ -57,7 +57,7 @@ pub fn human(intake: &Intake, written: &Path) -> String {
     }
     let open = questions
         .iter()
-        .filter(|question| question.status == Status::NeedsInput)
+        .filter(|question| question.status == AnswerStatus::NeedsInput)
         .count();
     let (inferred, open) = (counted(questions.len() - open, "answer"), thousands(open));
     lines.extend([
@@ -76,12 +76,12 @@ pub fn human(intake: &Intake, written: &Path) -> String {
 fn answer(question: &Question) -> String {
     let choice = question.recommended_choice.text();
     match question.status {
-        Status::Inferred => format!(
+        AnswerStatus::Inferred => format!(
             "  {:<13}{}",
             question.header,
             clip(&choice, MAX_ANSWER_CHARACTERS)
         ),
-        Status::NeedsInput => {
+        AnswerStatus::NeedsInput => {
             let worth = if question.is_guess() {
                 "a guess"
             } else {
@@ -98,7 +98,7 @@ fn answer(question: &Question) -> String {
 
 pub fn as_json(intake: &Intake, written: &Path) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
+    struct IntakeReport<'a> {
         path: String,
         app_type: &'a str,
         test_runners: &'a [&'a str],
@@ -110,7 +110,7 @@ pub fn as_json(intake: &Intake, written: &Path) -> String {
         test_runners,
         ..
     } = intake;
-    json::render(&Report {
+    json::render(&IntakeReport {
         path: paths::display(written),
         app_type,
         test_runners,

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use jiff::ZonedDateTime;
 use serde::Serialize;
 
-use super::{inert, json};
 use crate::{
+    report::{inert, json},
     source::paths,
     syntax::yaml::quote_if_needed,
     text::phrasing::{clip, counted},
-    workflows::curate::{Curation, Filled, Item, Rank, ToolKind},
+    workflows::curate::{Curation, Filled, Rank, RankedItem, ToolEvidence, ToolKind},
 };
 
 const MAX_SOURCES_SHOWN: usize = 3;
@@ -48,43 +48,16 @@ pub fn human(curation: &Curation) -> String {
         .max()
         .unwrap_or(0)
         .min(MAX_ID_COLUMN_WIDTH);
-    let mut group = |title: &str, items: Vec<&Item>, detail: &dyn Fn(&Item) -> String| {
-        lines.extend([
-            String::new(),
-            format!(
-                "{title}: {}",
-                if items.is_empty() {
-                    "none".to_owned()
-                } else {
-                    items.len().to_string()
-                }
-            ),
-        ]);
-        lines.extend(items.into_iter().map(|item| {
-            format!(
-                "  {:<width$}  {:<7}  {}",
-                plain_id(&item.id),
-                item.kind.name(),
-                detail(item)
-            )
-        }));
-    };
     for rank in Rank::ALL {
-        group(
-            rank.name(),
-            installed().filter(|item| item.rank == rank).collect(),
-            &|item| plain_rationale(&item.rationale),
-        );
+        let of_rank: Vec<_> = installed().filter(|item| item.rank == rank).collect();
+        add_group(&mut lines, rank.name(), &of_rank, width);
     }
-    group(
-        "Gaps (not installed)",
-        curation
-            .items
-            .iter()
-            .filter(|item| !item.installed)
-            .collect(),
-        &sources,
-    );
+    let gaps: Vec<_> = curation
+        .items
+        .iter()
+        .filter(|item| !item.installed)
+        .collect();
+    add_group(&mut lines, "Gaps (not installed)", &gaps, width);
     lines.push(String::new());
     lines.push(match curation.caveat() {
         Some(caveat) => format!("PROJECT-CONTEXT.md filled: no. {caveat}."),
@@ -105,7 +78,34 @@ pub fn human(curation: &Curation) -> String {
         .collect()
 }
 
-fn sources(item: &Item) -> String {
+fn add_group(lines: &mut Vec<String>, title: &str, items: &[&RankedItem], width: usize) {
+    lines.push(String::new());
+    lines.push(match items.len() {
+        0 => format!("{title}: none"),
+        count => format!("{title}: {count}"),
+    });
+    for item in items {
+        let detail = if item.installed {
+            plain_rationale(&item.rationale)
+        } else {
+            sources(item)
+        };
+        lines.push(format!(
+            "  {:<width$}  {:<7}  {detail}",
+            plain_id(&item.id),
+            item.kind.name()
+        ));
+        for sentence in item.evidence.iter().take(MAX_SOURCES_SHOWN) {
+            lines.push(format!(
+                "    {} says: {}",
+                sentence.source,
+                clip(&sentence.text, MAX_RATIONALE_CHARACTERS)
+            ));
+        }
+    }
+}
+
+fn sources(item: &RankedItem) -> String {
     let (shown, rest) = item
         .referenced_in
         .split_at(item.referenced_in.len().min(MAX_SOURCES_SHOWN));
@@ -119,7 +119,7 @@ fn sources(item: &Item) -> String {
 
 /// An item's id and rationale are spelt as in the overlay, so that a reader of one finds it in the other.
 #[derive(Serialize)]
-struct Record<'a> {
+struct OverlayRecord<'a> {
     id: String,
     kind: ToolKind,
     rank: Rank,
@@ -129,10 +129,12 @@ struct Record<'a> {
     description: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     referenced_in: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    evidence: &'a [ToolEvidence],
 }
 
-impl<'a> Record<'a> {
-    fn of(item: &'a Item) -> Self {
+impl<'a> OverlayRecord<'a> {
+    fn of(item: &'a RankedItem) -> Self {
         Self {
             id: plain_id(&item.id),
             kind: item.kind,
@@ -142,30 +144,31 @@ impl<'a> Record<'a> {
             path: item.path.as_deref().map(paths::display),
             description: item.description.as_deref(),
             referenced_in: &item.referenced_in,
+            evidence: &item.evidence,
         }
     }
 }
 
 pub fn as_json(curation: &Curation) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
+    struct CurateReport<'a> {
         project_type: &'a str,
         stack: &'a [&'a str],
         context: Filled,
         caveat: Option<&'a str>,
         previous_run: Option<String>,
         overlay: String,
-        items: Vec<Record<'a>>,
+        items: Vec<OverlayRecord<'a>>,
         warnings: &'a [String],
     }
-    json::render(&Report {
+    json::render(&CurateReport {
         project_type: curation.project_type,
         stack: &curation.stack,
         context: curation.context,
         caveat: curation.caveat(),
         previous_run: curation.previous_run.map(|date| date.to_string()),
         overlay: paths::display(&curation.overlay),
-        items: curation.items.iter().map(Record::of).collect(),
+        items: curation.items.iter().map(OverlayRecord::of).collect(),
         warnings: &curation.warnings,
     })
 }
