@@ -234,8 +234,8 @@ def each_host_and_rule_has_a_filter(page: Page) -> None:
 
 def each_host_has_its_reason_whole(page: Page) -> None:
     reasons = page.locator(".failing li", has_text="tagged")
-    expect(reasons.filter(has_text="VS Code")).to_contain_text("is taken for a tag")
-    expect(reasons.filter(has_text="Copilot CLI")).not_to_contain_text("is taken for a tag")
+    expect(reasons.filter(has_text="Claude Code")).to_contain_text("is taken for its end")
+    expect(reasons.filter(has_text="Copilot CLI")).not_to_contain_text("is taken for its end")
     clipped = "parts => parts.filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.textContent)"
     assert page.locator("html, #hosts, #hosts :is(ul, li, th, td)").evaluate_all(clipped) == []
 

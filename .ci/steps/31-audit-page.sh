@@ -15,6 +15,8 @@ sed -i 's#^tier: .*#tier: 9#' "$skill"
 sed -i '/^description: /s# Use when.*##' "$SCRATCH/catalog/skills/review/diff-summary/SKILL.md"
 mkdir "$SCRATCH/catalog/.github/agents"
 printf -- '---\ndescription: [Reviews code\n---\nReview it.\n' >"$SCRATCH/catalog/.github/agents/broken.agent.md"
+# Gemini CLI has no known budget.
+echo 'hosts = ["vscode", "copilot", "gemini"]' >"$SCRATCH/catalog/skillkit.toml"
 # Something for `--fix` to do.
 sed -i 's#^agent:#mode:#' "$SCRATCH/catalog/.github/prompts/flaky-tests.prompt.md"
 
@@ -31,7 +33,7 @@ done
 for name in go go-modules google-maps outer outer/inner; do
     plain_skill "my skills/$name" "Explains the history of ${name##*/} and its manual."
 done
-plain_skill "my skills/tagged" "Greets <name> politely. Use when a guest arrives." "argument-hint: [a, b]"
+plain_skill "my skills/tagged" "Greets --- politely. Use when a guest arrives." "argument-hint: [a, b]"
 plain_skill "my skills/s1" "Sorts cargo. Use when: a ship is due."
 printf 'Read [the notes](notes.md) and [the other skill](../s3/SKILL.md).\n' >>"my skills/s2/SKILL.md"
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{Catalog, Listing, Overlap, Skill, SkillId},
+    catalog::{Catalog, Overlap, Skill, SkillId, SkillListing},
     check::Past,
     hosts::Host,
 };
@@ -59,11 +59,11 @@ impl<'a> Changes<'a> {
             .collect();
         let tokens = |catalog: &Catalog| catalog.distinct().map(|(_, skill)| skill.tokens()).sum();
         let (before, after) = (past.catalog.listings(), today.listings());
-        let listed = |listings: &[Listing<'_>], host| {
+        let listed = |listings: &[&SkillListing], host| {
             listings
                 .iter()
-                .filter(|it| it.host == host)
-                .map(|it| it.characters)
+                .filter(|it| it.sent.host == host)
+                .map(|it| it.sent.characters)
                 .sum()
         };
         let growth = |&host: &Host| {

@@ -7,24 +7,25 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::{check::Diagnostic, config::Flags, source::paths, text::phrasing::shell_word};
+use crate::{
+    check::Diagnostic, config::Flags, hosts::Host, source::paths, text::phrasing::shell_word,
+};
 
 pub struct Commands {
     /// Each part starts with a space, or is empty.
     path: String,
     flags: String,
+    /// The part of `flags` that chooses the profile.
+    profile: String,
 }
 
 impl Commands {
     pub fn new(path: &Path, flags: &Flags, since: Option<&str>) -> Self {
-        let mut typed = String::new();
-        if let Some(profile) = flags.profile.and_then(|it| it.to_possible_value()) {
-            typed += &format!(" --profile {}", profile.get_name());
-        }
-        if !flags.hosts.is_empty() {
-            let names: Vec<String> = flags.hosts.iter().map(|host| host.name()).collect();
-            typed += &format!(" --host {}", names.join(","));
-        }
+        let profile = match flags.profile.and_then(|it| it.to_possible_value()) {
+            Some(profile) => format!(" --profile {}", profile.get_name()),
+            None => String::new(),
+        };
+        let mut typed = profile.clone() + &host_flag(&flags.hosts);
         if let Some(revision) = since {
             typed += &format!(" --since {}", shell_word(revision));
         }
@@ -32,7 +33,11 @@ impl Commands {
             "." => String::new(),
             other => format!(" {}", path_argument(other)),
         };
-        Self { path, flags: typed }
+        Self {
+            path,
+            flags: typed,
+            profile,
+        }
     }
 
     /// The audit itself.
@@ -42,6 +47,25 @@ impl Commands {
 
     pub fn fix(&self) -> String {
         self.with_flags("skillkit validate --fix")
+    }
+
+    /// `command`, which is `validate` or `audit` with any flags of its own, for one host.
+    pub fn for_host(&self, command: &str, host: Host) -> String {
+        format!(
+            "skillkit {command}{}{}{}",
+            self.path,
+            self.profile,
+            host_flag(&[host])
+        )
+    }
+
+    /// Installs the catalog at `root` in its own project. `install` takes both from the working folder.
+    pub fn install(root: &Path, hosts: &[Host]) -> String {
+        let install = format!("skillkit install{}", host_flag(hosts));
+        match paths::display(root).as_str() {
+            "." => install,
+            other => format!("cd {} && {install}", path_argument(other)),
+        }
     }
 
     fn with_flags(&self, command: &str) -> String {
@@ -73,6 +97,14 @@ impl Commands {
             _ => piece.to_owned(),
         }
     }
+}
+
+fn host_flag(hosts: &[Host]) -> String {
+    if hosts.is_empty() {
+        return String::new();
+    }
+    let names: Vec<String> = hosts.iter().map(|host| host.name()).collect();
+    format!(" --host {}", names.join(","))
 }
 
 fn path_argument(path: &str) -> String {

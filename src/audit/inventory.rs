@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    catalog::{Catalog, Skill, SkillId},
+    catalog::{Catalog, Skill, SkillId, SkillView},
     check::{Diagnostic, Outcome},
     config::{Level, Settings, Severity},
     hosts::{self, Host},
@@ -27,6 +27,8 @@ pub struct Row<'a> {
     pub verdicts: Vec<Verdict>,
     /// What each chosen host does with the skill.
     pub hosts: Vec<(Host, hosts::Verdict)>,
+    /// Whether each of those hosts finds the skill, and what it tells its model of it.
+    pub views: Vec<(Host, SkillView)>,
     /// Positions in the outcome's diagnostics.
     pub findings: Vec<usize>,
     /// For each of `findings`, where it is in this skill. One that many skills share points at only the first.
@@ -163,6 +165,11 @@ impl<'a> Row<'a> {
             platforms: platforms(skill),
             is_valid: is_valid(&own),
             verdicts: verdicts(skill, &own, catalog),
+            views: catalog
+                .host_views()
+                .iter()
+                .map(|view| (view.host, view.skills[&skill.id]))
+                .collect(),
             hosts: catalog.verdicts(skill, catalog.config.hosts()),
             places: own
                 .iter()

@@ -17,7 +17,7 @@ pub use inventory::{Row, Tallies, Verdict, coded_rules};
 pub use tasks::Task;
 
 use crate::{
-    catalog::{Catalog, Listing, Overlap},
+    catalog::{Catalog, Overlap, SkillListing},
     check::{Checker, Outcome, Past, Skipped},
     config::Severity,
     rules::RuleId,
@@ -35,7 +35,8 @@ pub struct Audit<'a> {
     pub tasks: Vec<Task>,
     /// Those that were not silenced, the strongest first.
     pub overlaps: Vec<&'a Overlap>,
-    pub listings: Vec<Listing<'a>>,
+    /// For each host, the one that needs the most room.
+    pub listings: Vec<&'a SkillListing>,
     pub skipped: Vec<Skipped>,
     /// With these, `outcome` and `tasks` hold only what is new.
     pub changes: Option<Changes<'a>>,

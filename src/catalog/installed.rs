@@ -8,9 +8,8 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Installer, Installers, Provenance, SKILL_FILE, Scope, Skill, discover::Found};
+use super::{Installer, Installers, Provenance, Scope, discover::Found};
 use crate::{
-    config::Config,
     hosts::Host,
     source::{Files, ReadError, paths},
 };
@@ -125,19 +124,6 @@ impl Record {
             .find(|name| !is_inside(name) || name.contains('/'))
             .or_else(|| files.find(|path| !is_inside(path)))
     }
-}
-
-/// The skills directly in a host's `folder`, whoever put them there. Only each SKILL.md is read.
-pub fn skills_in(files: &Files, config: &Config, folder: &Path) -> Vec<Skill> {
-    let listing = files.list(folder).unwrap_or_default();
-    let found = listing
-        .entries()
-        .iter()
-        .map(|entry| Found::new(&folder.join(&entry.name), SKILL_FILE));
-    found
-        .map(|found| Skill::load(files, config, &found, false))
-        .filter(|skill| skill.metadata.is_some())
-        .collect()
 }
 
 /// Marks the copies in `found`, and drops each one whose source is there too, unless a path singles it out.

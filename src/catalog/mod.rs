@@ -8,6 +8,7 @@ mod cost;
 mod crash;
 mod discover;
 mod history;
+mod host_view;
 mod id;
 pub mod index;
 pub mod installed;
@@ -27,6 +28,7 @@ mod page;
 mod place;
 pub mod platforms;
 pub mod plugin;
+mod reach;
 mod readme;
 mod reload;
 mod scope;
@@ -44,8 +46,8 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use cost::Listing;
 pub use crash::{Crash, contain};
+pub use host_view::{HostView, SkillListing, SkillView};
 pub use id::{PluginId, SkillId};
 pub use installers::{Installer, Installers, Provenance};
 pub use inventory::{CatalogFile, FileKind, Inventory, OpenFile, Owner, Placement};
@@ -56,6 +58,7 @@ pub use metadata::{CATALOG_KEYS, Field, Metadata, SUPPORTS};
 pub use overlap::Overlap;
 pub use page::{Page, Slot};
 pub use place::{Convention, Whereabouts};
+pub use reach::reached_skills;
 pub use readme::Readme;
 pub use scope::Scope;
 pub use skill::Skill;
@@ -108,6 +111,8 @@ struct Lookups {
     callable: OnceLock<lookup::Callable>,
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
+    host_views: OnceLock<Vec<HostView>>,
+    project: OnceLock<PathBuf>,
     lagging: OnceLock<history::Lagging>,
     of_tree: TreeLookups,
 }

@@ -11,7 +11,7 @@ use crate::{
     config::{Flags, Severity},
     report::{
         Style,
-        audit::{Format, is_own_report, render},
+        audit::{Format, is_own_report, listings, render},
     },
     source::{Files, ReadError, paths},
 };
@@ -29,6 +29,10 @@ pub struct Arguments {
     /// Lead with what has changed since this Git revision, and list only new findings
     #[arg(long, value_name = "REF")]
     since: Option<String>,
+
+    /// Print each host's list of skills as its model gets it, in place of the report
+    #[arg(long, conflicts_with_all = ["since", "format", "output"])]
+    listing: bool,
 
     /// [default: by the extension of --output, or else human]
     #[arg(long, value_enum)]
@@ -51,6 +55,10 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
     let catalog =
         Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
+    if arguments.listing {
+        console.print(&listings(&catalog))?;
+        return Ok(Status::Passed);
+    }
     let commands = Commands::new(&arguments.path, &flags, arguments.since.as_deref());
     let audit = match &arguments.since {
         Some(revision) => Audit::since(

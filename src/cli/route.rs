@@ -99,6 +99,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         timeout: Duration::from_secs(arguments.timeout.into()),
         jobs: arguments.jobs.get(),
     });
+    if let Some(caveat) = judge.as_ref().and_then(|judge| judge.caveat(&catalog)) {
+        console.note(&format!("note: {caveat}"));
+    }
     let status = match &arguments.check {
         Some(path) => check(
             &arguments,

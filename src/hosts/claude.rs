@@ -1,17 +1,21 @@
 //! Claude Code lists nearly anything. Where it finds no description, the body's first line stands in.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{
-    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission, PluginFacts,
+    PluginFormat, SearchFacts,
     keys::TEXT_OR_LIST,
+    listing::dictionary_order,
     loader::{
-        Fault, Listed, Loading, SkillFile, Storage, Subject,
+        Fault, Loaded, Loading, SkillFile, Storage, Subject,
         dialect::{Dialect, Keys},
         without_line_end,
     },
 };
 use crate::{
     schema::{Schema::*, optional},
-    source::Span,
+    source::{Span, paths},
     syntax::yaml::Node,
 };
 
@@ -56,10 +60,29 @@ pub const FACTS: HostFacts = HostFacts {
     runs_bang_commands: true,
     substitutes_arguments: true,
     listing: ListingFacts {
-        budget: Some(8_000),
-        longest_description: Some(1_536),
-        has_path: false,
-        markup: 5,
+        // A hundredth of the model's context.
+        budget: Some(30_000),
+        budget_depends_on_model: true,
+        // The last two keep only their names when room is short.
+        own_skills: &[
+            ("dataviz", 1_448),
+            ("update-config", 708),
+            ("keybindings-help", 249),
+            ("code-review", 1_076),
+            ("simplify", 189),
+            ("fewer-permission-prompts", 192),
+            ("loop", 345),
+            ("claude-api", 1_185),
+            ("workflow-authoring", 253),
+            ("run", 369),
+            ("plugin-authoring", 276),
+            ("init", 7),
+            ("security-review", 17),
+        ],
+        keeps_namesakes: false,
+        order: dictionary_order,
+        entry: listing_entry,
+        fit: fit_descriptions,
     },
     // Its bundled skills are left out: a skill of the same name replaces them by design.
     built_in_commands: "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
@@ -78,6 +101,8 @@ pub const FACTS: HostFacts = HostFacts {
 
 const MAX_FILE_BYTES: usize = 1_000_000;
 const MAX_FRONTMATTER_UNITS: usize = 65_536;
+const MAX_LISTED_DESCRIPTION: usize = 1_536;
+const MAX_FIRST_LINE: usize = 100;
 
 /// The namespace of the skills that it fetches from an account.
 const RESERVED_NAMESPACE: &str = "anthropic-skills";
@@ -89,7 +114,7 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         .and_then(frontmatter)
     {
         Ok(span) => span,
-        Err(fault) => return Ok(Listed::Without(fault)),
+        Err(fault) => return Ok(Loaded::Without(fault)),
     };
     let source = &file.text[span.range()];
     if source.len() > MAX_FRONTMATTER_UNITS && source.encode_utf16().count() > MAX_FRONTMATTER_UNITS
@@ -108,12 +133,12 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         reserved(keys.as_ref().ok(), folder),
         keys.as_ref().ok().and_then(Keys::runaway_alias),
     ];
-    let listed = match keys.map(|keys| Listed::of(keys.get_merged("description"))) {
-        Ok(Listed::With { description, .. }) => Listed::With {
+    let listed = match keys.map(|keys| Loaded::of(keys.get_merged("description"))) {
+        Ok(Loaded::With { description, .. }) => Loaded::With {
             description,
             suspect: early_end,
         },
-        Ok(Listed::Without(fault)) | Err(fault) => Listed::Without(early_end.unwrap_or(fault)),
+        Ok(Loaded::Without(fault)) | Err(fault) => Loaded::Without(early_end.unwrap_or(fault)),
     };
     listed.unless(refusals)
 }
@@ -195,4 +220,91 @@ fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
         format!("the name `{RESERVED_NAMESPACE}` is reserved"),
         "choose another name",
     ))
+}
+
+/// It calls a skill by its folder, and gives a `name` that differs in brackets.
+fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
+    let folder = paths::name(skill.folder);
+    let name = skill.in_plugin(&folder);
+    if skill.is_manual_only() || skill.value_of("paths").is_some_and(waits_for_a_file) {
+        return ListingEntry::absent(&name, Omission::Hidden);
+    }
+    let mut description = skill
+        .description
+        .map_or_else(|| first_line(skill), str::to_owned);
+    if let Some(when) = skill
+        .value_of("when_to_use")
+        .filter(|when| !when.is_blank())
+        .and_then(Node::text)
+    {
+        description = format!("{} - {when}", description.trim());
+    }
+    let lines: Vec<&str> = description
+        .trim()
+        .split(char::is_control)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let escaped = lines.join(" ").replace('<', "&lt;").replace('>', "&gt;");
+    let description = cut_to(escaped, MAX_LISTED_DESCRIPTION, "…");
+    let text = match skill.declared_name() {
+        declared if declared == folder => format!("- {name}: {description}\n"),
+        declared => format!("- {name} ({declared}): {description}\n"),
+    };
+    ListingEntry {
+        characters: text.trim_end().width() + 1,
+        ..ListingEntry::new(&name, &description, text)
+    }
+}
+
+/// Whether `paths` holds the skill back until the model touches a file that matches. `**` matches them all.
+fn waits_for_a_file(paths: &Node) -> bool {
+    let values = paths
+        .items()
+        .iter()
+        .chain([paths])
+        .filter(|value| !value.is_blank());
+    let mut patterns = values
+        .filter_map(Node::text)
+        .flat_map(|text| text.split(','));
+    patterns.any(|pattern| !matches!(pattern.trim(), "" | "**"))
+}
+
+fn first_line(skill: &LoadedSkill<'_>) -> String {
+    let line = skill.body_lines().next().unwrap_or("Skill");
+    cut_to(
+        line.trim_start_matches('#').trim().to_owned(),
+        MAX_FIRST_LINE,
+        "...",
+    )
+}
+
+fn cut_to(text: String, limit: usize, ending: &str) -> String {
+    if text.chars().count() <= limit {
+        return text;
+    }
+    let kept = text.chars().take(limit - ending.chars().count());
+    kept.chain(ending.chars()).collect()
+}
+
+/// Every name stays. Each description in turn is kept whole if it still fits.
+fn fit_descriptions(entries: &mut [&mut ListingEntry], room: usize) -> String {
+    fn name_only(entry: &ListingEntry) -> &str {
+        entry.text.split_once(": ").map_or("", |(name, _)| name)
+    }
+    let name_size = |entry: &ListingEntry| name_only(entry).width() + 1;
+    let mut left = room.saturating_sub(entries.iter().map(|entry| name_size(entry)).sum());
+    let mut text = String::new();
+    for entry in entries {
+        match left.checked_sub(entry.characters.saturating_sub(name_size(entry))) {
+            Some(rest) => {
+                left = rest;
+                text += &entry.text;
+            }
+            None => {
+                entry.crowd_out(Listed::Named);
+                text += &format!("{}\n", name_only(entry));
+            }
+        }
+    }
+    text
 }

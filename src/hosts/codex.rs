@@ -1,13 +1,17 @@
 //! Codex reads three keys and passes over the rest, so only those must be well typed and given once.
 
 use super::{
-    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission, PluginFacts,
+    PluginFormat, SearchFacts,
     loader::{
-        Fault, Listed, Loading, SkillFile, Subject, between_lines,
+        Fault, Loaded, Loading, SkillFile, Subject, between_lines,
         dialect::{self, Dialect, Keys},
     },
 };
-use crate::syntax::yaml::{Node, Pair, ScalarKind, Value};
+use crate::{
+    source::{Span, paths},
+    syntax::yaml::{self, Node, Pair, ScalarKind, Value},
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "Codex",
@@ -39,10 +43,19 @@ pub const FACTS: HostFacts = HostFacts {
     runs_bang_commands: false,
     substitutes_arguments: false,
     listing: ListingFacts {
-        budget: Some(8_000),
-        longest_description: Some(1_024),
-        has_path: true,
-        markup: 14,
+        // A fiftieth of the model's context, at four bytes a token.
+        budget: Some(21_760),
+        budget_depends_on_model: true,
+        own_skills: &[
+            ("imagegen", 44),
+            ("openai-docs", 48),
+            ("skill-creator", 52),
+            ("skill-installer", 56),
+        ],
+        keeps_namesakes: true,
+        order: str::cmp,
+        entry: listing_entry,
+        fit: fit_names,
     },
     // Skills are called as `$name`, which no slash command can shadow.
     built_in_commands: "",
@@ -50,6 +63,7 @@ pub const FACTS: HostFacts = HostFacts {
 };
 
 const MAX_NAME: usize = 64;
+const BYTES_PER_TOKEN: usize = 4;
 const SHORT_DESCRIPTION: &str = "short-description";
 
 fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
@@ -82,13 +96,13 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     let suspect = closing_line
         .starts_with([' ', '\t'])
         .then(|| Fault::early_end(&file.text, file.text.len() - closing_line.len()));
-    match Listed::of(keys.get("description")) {
-        Listed::With { description, .. } => Listed::With {
+    match Loaded::of(keys.get("description")) {
+        Loaded::With { description, .. } => Loaded::With {
             description,
             suspect,
         }
         .unless([too_long]),
-        Listed::Without(fault) => Err(too_long
+        Loaded::Without(fault) => Err(too_long
             .into_iter()
             .chain([suspect.unwrap_or(fault)])
             .collect()),
@@ -171,4 +185,51 @@ fn rewritten(source: &str) -> String {
         .map(|line| mend(line).unwrap_or_else(|| line.to_owned()))
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// It gives the model a name and a path, and no description. `r1` stands for the skills folder.
+fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
+    let name = skill.in_plugin(&skill.declared_name());
+    if forbids_implicit_use(skill) == Some(true) {
+        return ListingEntry::absent(&name, Omission::Hidden);
+    }
+    let path = paths::relative(skill.skills_folder, &skill.folder.join("SKILL.md"));
+    let text = format!("- {name}: (file: r1/{path})\n");
+    ListingEntry {
+        name,
+        characters: text.len().next_multiple_of(BYTES_PER_TOKEN),
+        text,
+        listed: Listed::Named,
+        omission: Some(Omission::HostSendsNames),
+    }
+}
+
+fn forbids_implicit_use(skill: &LoadedSkill<'_>) -> Option<bool> {
+    let folder = paths::parent(skill.document.path());
+    skill.files.entry(&folder.join("agents"))?;
+    let text = &skill
+        .files
+        .read(&folder.join("agents/openai.yaml"))
+        .ok()?
+        .text;
+    let root = yaml::parse(text, Span::new(0, text.len())).ok()?.root?;
+    let allows = root
+        .value_of("policy")?
+        .value_of("allow_implicit_invocation")?;
+    Some(allows.kind() == Some(ScalarKind::Bool) && !allows.meant_bool()?)
+}
+
+/// Each entry in turn is kept if it still fits. The model is not told of the others.
+fn fit_names(entries: &mut [&mut ListingEntry], mut room: usize) -> String {
+    let mut text = String::new();
+    for entry in entries {
+        match room.checked_sub(entry.characters) {
+            Some(rest) => {
+                room = rest;
+                text += &entry.text;
+            }
+            None => entry.crowd_out(Listed::Absent),
+        }
+    }
+    text
 }

@@ -1,9 +1,10 @@
 //! Copilot CLI makes no second try, and checks the type of every key that it reads.
 
 use super::{
-    Host, HostFacts, ListingFacts, MAX_DESCRIPTION, PluginFacts, PluginFormat, SearchFacts,
+    Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill, MAX_DESCRIPTION, Omission,
+    PluginFacts, PluginFormat, SearchFacts,
     loader::{
-        Fault, Listed, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
+        Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
     },
 };
 use crate::{
@@ -48,10 +49,14 @@ pub const FACTS: HostFacts = HostFacts {
     runs_bang_commands: false,
     substitutes_arguments: false,
     listing: ListingFacts {
-        budget: None,
-        longest_description: Some(1_024),
-        has_path: false,
-        markup: 5,
+        budget: Some(15_000),
+        budget_depends_on_model: false,
+        // They come last, and get what is left.
+        own_skills: &[],
+        keeps_namesakes: false,
+        order: str::cmp,
+        entry: listing_entry,
+        fit: fit_entries_then_names,
     },
     built_in_commands: "add-dir after agent agents allow-all app ask branch bug caffeinate cd changelog chronicle \
         clear clikit compact config context continue copy cwd delegate diff downgrade env every exit experimental \
@@ -65,6 +70,9 @@ pub const FACTS: HostFacts = HostFacts {
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_NAME: usize = 64;
+const MAX_LINE_OF_NAMES: usize = 5_000;
+/// This many lines of the body stand in for a missing description.
+const MAX_STAND_IN_LINES: usize = 3;
 
 fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     file.fits_in(MAX_FILE_BYTES)?;
@@ -85,7 +93,7 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         .and_then(Node::as_str)
         .filter(|text| text.len() > MAX_DESCRIPTION);
     let length = length.map_or(0, |text| text.encode_utf16().count());
-    Listed::of(description).unless([
+    Loaded::of(description).unless([
         keys.runaway_alias(),
         mistyped("name", "a string", is_string).or_else(|| {
             name_fault(
@@ -148,4 +156,63 @@ fn name_fault(name: &str) -> Option<Fault> {
         None => "the name does not start with a letter or a digit".to_owned(),
     };
     Some(Fault::name_form(reason))
+}
+
+fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
+    let name = skill.declared_name();
+    if skill.is_manual_only() {
+        return ListingEntry::absent(&name, Omission::Hidden);
+    }
+    let description = match skill.description {
+        Some(description) => description.to_owned(),
+        None if skill.value_of("description").is_some() => String::new(),
+        None => {
+            let prose = skill.body_lines().filter(|line| !line.starts_with('#'));
+            prose.take(MAX_STAND_IN_LINES).collect::<Vec<_>>().join(" ")
+        }
+    };
+    let escaped = description
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&apos;");
+    let location = if skill.plugin.is_some() {
+        "plugin"
+    } else {
+        "project"
+    };
+    let text = format!(
+        "<skill>\n  <name>{name}</name>\n  <description>{escaped}</description>\n  \
+         <location>{location}</location>\n</skill>\n"
+    );
+    ListingEntry::new(&name, &description, text)
+}
+
+/// Entries are whole up to the first that does not fit. The rest are named on one line, until that is full too.
+fn fit_entries_then_names(entries: &mut [&mut ListingEntry], mut room: usize) -> String {
+    let mut text = String::new();
+    let mut rest = entries.iter_mut().peekable();
+    while let Some(entry) = rest.next_if(|entry| entry.characters <= room) {
+        room -= entry.characters;
+        text += &entry.text;
+    }
+    if rest.peek().is_none() {
+        return text;
+    }
+    let mut line = "Additional skills available (invoke by name):".to_owned();
+    while let Some(entry) =
+        rest.next_if(|entry| line.len() + 1 + entry.name.len() <= MAX_LINE_OF_NAMES)
+    {
+        entry.crowd_out(Listed::Named);
+        line += &format!(" {},", entry.name);
+    }
+    text += line.trim_end_matches(',');
+    if rest.len() > 0 {
+        text += &format!("... and {} more", rest.len());
+    }
+    for entry in rest {
+        entry.crowd_out(Listed::Absent);
+    }
+    text + "\n"
 }

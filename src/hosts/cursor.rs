@@ -2,9 +2,11 @@
 //! Where that is silent, as it is on broken YAML, it is taken to read what was meant.
 
 use super::{
-    Host, HostFacts, ListingFacts, PluginFacts, PluginFormat, SearchFacts,
+    Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PluginFacts, PluginFormat,
+    SearchFacts,
     keys::TEXT_OR_LIST,
-    loader::{Fault, Listed, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
+    listing::fit_all,
+    loader::{Fault, Loaded, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
 };
 use crate::{
     schema::{Schema::*, optional},
@@ -41,9 +43,12 @@ pub const FACTS: HostFacts = HostFacts {
     substitutes_arguments: false,
     listing: ListingFacts {
         budget: None,
-        longest_description: None,
-        has_path: false,
-        markup: 5,
+        budget_depends_on_model: false,
+        own_skills: &[],
+        keeps_namesakes: false,
+        order: str::cmp,
+        entry: listing_entry,
+        fit: fit_all,
     },
     built_in_commands: "",
     built_in_skills: "",
@@ -64,12 +69,12 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
         Some(_) => None,
     };
     match description(file) {
-        Listed::Without(fault) => Err(misnamed.into_iter().chain([fault]).collect()),
+        Loaded::Without(fault) => Err(misnamed.into_iter().chain([fault]).collect()),
         listed => listed.unless([misnamed]),
     }
 }
 
-pub(super) fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
+fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
     let is_fence = |line: &str| is_fence(line.trim_end());
     if file.frontmatter.is_some() {
@@ -79,31 +84,39 @@ pub(super) fn has_frontmatter(file: &SkillFile<'_>) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn description(file: &SkillFile<'_>) -> Listed {
+fn description(file: &SkillFile<'_>) -> Loaded {
     if let Some(known) = file.frontmatter {
-        return Listed::of(known.get("description").map(|pair| &pair.value));
+        return Loaded::of(known.get("description").map(|pair| &pair.value));
     }
     if let Some(alone) = meant::typed_entry(&file.text, "description")
         .and_then(|entry| Dialect::JsYaml.parse(entry).ok())
     {
-        return Listed::of(alone.get("description"));
+        return Loaded::of(alone.get("description"));
     }
     match meant::stated_text(file, "description")
         .flatten()
         .filter(|text| !text.trim().is_empty())
     {
-        Some(text) => Listed::With {
+        Some(text) => Loaded::With {
             description: text.into(),
             suspect: None,
         },
-        None => Listed::of(None),
+        None => Loaded::of(None),
     }
 }
 
-pub(super) fn name(file: &SkillFile<'_>) -> Option<String> {
+fn name(file: &SkillFile<'_>) -> Option<String> {
     let name = match file.frontmatter {
         Some(known) => known.get("name")?.value.text()?.trim().to_owned(),
         None => meant::as_typed(meant::typed_entry(&file.text, "name")?.split_once(':')?.1),
     };
     (!name.is_empty()).then_some(name)
+}
+
+/// Its markup is not published, so the specification's stands in.
+fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
+    if skill.is_manual_only() {
+        return ListingEntry::absent(&skill.declared_name(), Omission::Hidden);
+    }
+    ListingEntry::with_location(skill)
 }

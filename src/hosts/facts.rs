@@ -1,6 +1,6 @@
 //! The questions that each host's file answers.
 
-use super::{PluginFacts, SkillFile, loader::Loading};
+use super::{ListingFacts, PluginFacts, SkillFile, loader::Loading};
 use crate::{schema::Key, text::lists};
 
 pub struct HostFacts {
@@ -66,18 +66,6 @@ impl SearchFacts {
             .iter()
             .any(|skipped| skipped.eq_ignore_ascii_case(folder))
     }
-}
-
-/// How a host lists skills for its model. All sizes are in characters.
-pub struct ListingFacts {
-    /// Where the budget is a share of the model's context, this is the host's fallback.
-    pub budget: Option<usize>,
-    /// A description is cut after this many.
-    pub longest_description: Option<usize>,
-    /// Whether each entry gives the path of SKILL.md.
-    pub has_path: bool,
-    /// An estimate of the tags or punctuation around each entry.
-    pub markup: usize,
 }
 
 impl HostFacts {

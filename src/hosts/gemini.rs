@@ -1,9 +1,10 @@
 //! Gemini CLI needs a name and a description. Where YAML does not yield both, it looks for their lines.
 
 use super::{
-    HostFacts, ListingFacts, SearchFacts,
+    HostFacts, ListingEntry, ListingFacts, SearchFacts,
+    listing::fit_all,
     loader::{
-        Fault, Listed, Loading, SkillFile, Storage, Subject, between_lines,
+        Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines,
         dialect::{Dialect, Keys},
         without_line_end,
     },
@@ -28,9 +29,12 @@ pub const FACTS: HostFacts = HostFacts {
     substitutes_arguments: false,
     listing: ListingFacts {
         budget: None,
-        longest_description: None,
-        has_path: true,
-        markup: 96,
+        budget_depends_on_model: false,
+        own_skills: &[],
+        keeps_namesakes: false,
+        order: str::cmp,
+        entry: ListingEntry::with_location,
+        fit: fit_all,
     },
     // Only the model calls skills.
     built_in_commands: "",
@@ -82,9 +86,9 @@ fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
             .chain([missing("description")])
             .collect()),
         Some(text) if text.trim().is_empty() => {
-            Listed::Without(empty("description")).unless([nameless])
+            Loaded::Without(empty("description")).unless([nameless])
         }
-        Some(text) => Listed::With {
+        Some(text) => Loaded::With {
             description: text.into(),
             suspect,
         }

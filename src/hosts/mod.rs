@@ -2,6 +2,7 @@
 
 mod facts;
 mod keys;
+mod listing;
 mod loader;
 mod plugin;
 
@@ -9,8 +10,9 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use facts::{HostFacts, ListingFacts, SearchFacts};
+pub use facts::{HostFacts, SearchFacts};
 pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS};
+pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};
 pub use loader::{
     Fate, Fault, Location, SkillFile, Subject, Verdict,
     meant::{is_cut_short, stated_text},
@@ -25,7 +27,7 @@ macro_rules! registry {
     ($($file:ident: $variant:ident $title:literal,)*) => {
         $(mod $file;)*
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, ValueEnum)]
         #[serde(rename_all = "kebab-case")]
         pub enum Host {
             $(#[doc = $title] $variant,)*

@@ -1,9 +1,10 @@
 //! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
 
 use super::{
-    HostFacts, ListingFacts, SearchFacts,
+    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, SearchFacts,
+    listing::{dictionary_order, fit_all},
     loader::{
-        Fault, Listed, Loading, SkillFile, Storage, Subject,
+        Fault, Loaded, Loading, SkillFile, Storage, Subject,
         dialect::{Dialect, Keys},
     },
 };
@@ -28,9 +29,12 @@ pub const FACTS: HostFacts = HostFacts {
     substitutes_arguments: false,
     listing: ListingFacts {
         budget: None,
-        longest_description: None,
-        has_path: true,
-        markup: 96,
+        budget_depends_on_model: false,
+        own_skills: &[],
+        keeps_namesakes: false,
+        order: dictionary_order,
+        entry: listing_entry,
+        fit: fit_all,
     },
     built_in_commands: "",
     built_in_skills: "",
@@ -61,7 +65,7 @@ fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
         .and_then(Node::text)
         .is_some_and(|name| !name.trim().is_empty());
     let nameless = (!has_name).then(|| Fault::unusable("name", name, "a string"));
-    Listed::of(description).unless([
+    Loaded::of(description).unless([
         nameless.or_else(|| not_string("name", name?)),
         description.and_then(|node| not_string("description", node)),
     ])
@@ -113,4 +117,11 @@ fn rewritten(source: &str) -> String {
         .lines()
         .map(|line| mend(line).unwrap_or_else(|| format!("{line}\n")))
         .collect()
+}
+
+fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
+    if skill.description.is_none() && skill.value_of("description").is_none() {
+        return ListingEntry::absent(&skill.declared_name(), Omission::NoDescription);
+    }
+    ListingEntry::with_location(skill)
 }

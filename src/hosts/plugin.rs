@@ -70,13 +70,7 @@ impl PluginFormat {
     }
 
     pub fn is_read_by(self, host: Host) -> bool {
-        // VS Code loads plugins through Copilot's runtime.
-        let loader = if host == Host::Vscode {
-            Host::Copilot
-        } else {
-            host
-        };
-        let facts = loader.facts().plugin.as_ref();
+        let facts = host.facts().plugin.as_ref();
         facts.is_some_and(|facts| facts.manifests.contains(&self))
     }
 

@@ -32,8 +32,8 @@ fn head(first: &str) -> String {
 fn facts() -> String {
     let size = |size: Option<usize>| size.map_or("none known".to_owned(), thousands);
     let mut table =
-        "| Host | `--host` | Version tested | Project folders | Listing budget | Longest description |\n".to_owned();
-    table += "|---|---|---|---|---|---|\n";
+        "| Host | `--host` | Version tested | Project folders | Listing budget |\n".to_owned();
+    table += "|---|---|---|---|---|\n";
     for host in Host::ALL {
         let (facts, flag) = (host.facts(), serde_json::to_value(host).unwrap());
         let cells = [
@@ -42,7 +42,6 @@ fn facts() -> String {
             facts.tested_version.unwrap_or("not tested").to_owned(),
             code_series(facts.folders, "and"),
             size(facts.listing.budget),
-            size(facts.listing.longest_description),
         ];
         table += &format!("| {} |\n", cells.join(" | "));
     }

@@ -450,7 +450,7 @@ fn a_listing_over_budget_names_the_host_and_the_costliest_skills() {
     assert_only(
         &project,
         "context-cost",
-        "in VS Code, whose budget is 400; the costliest: `diff-summary` (",
+        "in VS Code, whose budget is 400, so it only names 1 skill; the costliest: `diff-summary` (",
     );
     project.edit(SKILL, "tier:", "disable-model-invocation: true\ntier:");
     assert_quiet(&project, "context-cost");

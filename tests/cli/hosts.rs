@@ -54,7 +54,7 @@ fn one_fault_gives_one_finding_that_names_the_chosen_hosts() {
             skill("seeds", "description: Sorts seeds.\nallowed-tools:"),
             &[]
         ),
-        ["host-load 4: `allowed-tools` is empty, so Copilot CLI drops the skill"]
+        ["host-load 4: `allowed-tools` is empty, so VS Code and Copilot CLI drop the skill"]
     );
     assert_eq!(
         said_of(skill("seeds", "description: Sorts --- by month."), &[]),
@@ -65,18 +65,15 @@ fn one_fault_gives_one_finding_that_names_the_chosen_hosts() {
 }
 
 #[test]
-fn the_hosts_that_cannot_be_asked_follow_their_documents() {
+fn vs_code_loads_as_copilot_cli_does_and_cursor_follows_its_documents() {
     let tagged = skill("seeds", "description: Sorts <packet> files.");
+    assert_eq!(said_of(&tagged, &["vscode", "cursor"]), [""; 0]);
     assert_eq!(
-        said_of(&tagged, &[]),
-        [
-            "host-load 3: `<packet>` in `description` is taken for a tag and deleted, so VS Code misreads the skill"
-        ]
-    );
-    assert_eq!(said_of(&tagged, &["cursor"]), [""; 0]);
-    assert_eq!(
-        said_of(skill("seeds", "description: Turns a -> b, if a <> b."), &[]),
-        [""; 0]
+        said_of(
+            skill("seeds", "description: Sorts.\nallowed-tools:"),
+            &["vscode", "cursor"]
+        ),
+        ["host-load 4: `allowed-tools` is empty, so VS Code drops the skill"]
     );
     assert_eq!(
         said_of(plain("bulbs"), &["vscode", "cursor"]),
@@ -185,7 +182,7 @@ fn every_rendering_of_the_audit_has_the_grid() {
     project.write("skills/seeds/SKILL.md", plain("seeds"));
     project.write(
         "skills/bulbs/SKILL.md",
-        skill("bulbs", "description: Plants <b> bulbs.\nallowed-tools:"),
+        skill("bulbs", "description: Plants --- bulbs.\nallowed-tools:"),
     );
     let rendered = |format: &str| {
         project
@@ -199,13 +196,13 @@ fn every_rendering_of_the_audit_has_the_grid() {
         .collect();
     let grid = [
         "Hosts VS Code Copilot CLI Claude Code Codex",
-        "bulbs misread dropped loads loads",
-        "Skills that load 1 of 2 1 of 2 2 of 2 2 of 2",
+        "bulbs dropped dropped misread loads",
+        "Skills that load 1 of 2 1 of 2 1 of 2 2 of 2",
     ];
     assert!(words.windows(3).any(|lines| lines == grid), "{human}");
     let markdown = rendered("markdown");
     assert!(
-        markdown.contains("| `bulbs` | **misread** | **dropped** | loads | loads | "),
+        markdown.contains("| `bulbs` | **dropped** | **dropped** | **misread** | loads | "),
         "{markdown}"
     );
     assert!(
@@ -215,8 +212,8 @@ fn every_rendering_of_the_audit_has_the_grid() {
     let html = rendered("html");
     assert!(
         html.contains(
-            "dropped</span> <div><b>Copilot CLI:</b> <code>allowed-tools</code> is empty"
-        ) && html.contains("<code>&lt;b&gt;</code>")
+            "dropped</span> <div><b>VS Code and Copilot CLI:</b> <code>allowed-tools</code> is empty"
+        ) && html.contains("<code>---</code>")
     );
 }
 

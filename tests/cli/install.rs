@@ -472,7 +472,7 @@ fn a_crowded_listing_is_mentioned_with_a_smaller_choice() {
 
     // The skills that the project has already count too, against the project's own budget.
     let project = Project::empty();
-    project.write("skillkit.toml", "[listing-budgets]\nclaude = 1500\n");
+    project.write("skillkit.toml", "[listing-budgets]\nclaude = 9500\n");
     assert!(
         !project
             .succeed("install --bundled repo-memory --host claude --diff")

@@ -29,6 +29,7 @@ mod installers;
 mod intake;
 #[cfg(unix)]
 mod interruption;
+mod listings;
 mod lsp;
 mod manual;
 mod moving;

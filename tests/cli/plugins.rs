@@ -538,7 +538,7 @@ fn a_listing_budget_is_for_one_plugin() {
     };
     project.append(
         "skillkit.toml",
-        "hosts = [\"claude\"]\nlisting-budgets = { claude = 90 }\n",
+        "hosts = [\"copilot\"]\nlisting-budgets = { copilot = 200 }\n",
     );
     assert!(!is_over(&project));
     project.write("plugins/pots/skills/second/SKILL.md", page("second"));

@@ -233,7 +233,7 @@ fn a_judge_chooses_from_the_listing_and_no_text_reaches_the_shell() {
         "r.tsv",
         "query\tskill\n$(touch made) `touch made` bake\tflaky-tests\nsleep\tnone\nother\tdiff-summary\n",
     );
-    let judge = "p=$(cat); case $p in *'- flaky-tests: '*'Request: $(touch'*) echo 'So:'; echo '`Flaky-Tests`.';; *) echo none;; esac";
+    let judge = "p=$(cat); case $p in *'<name>flaky-tests</name>'*'Request: $(touch'*) echo 'So:'; echo '`Flaky-Tests`.';; *) echo none;; esac";
     let report = checked(&project, &["r.tsv", "--judge", judge]);
     assert_eq!(
         (&report["summary"]["top1"], &report["misses"][0]["line"]),
@@ -289,4 +289,26 @@ fn a_failed_or_unreadable_answer_is_never_a_pass() {
             ])
             .assert_refused(cause);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_judge_is_told_no_more_than_the_host_has_room_for() {
+    let project = Project::valid();
+    project.write("skillkit.toml", "[listing-budgets]\ncodex = 260\n");
+    let run = project.run(&[
+        "route",
+        "bake",
+        "--host",
+        "codex",
+        "--judge",
+        "cat >seen; echo flaky-tests",
+    ]);
+    run.assert_refused("neither a listed skill nor `none`");
+    assert!(run.stderr.contains("Codex leaves out 1 skill"), "{run:?}");
+    assert!(
+        project
+            .read("seen")
+            .contains(":\n\n- diff-summary: (file: r1/diff-summary/SKILL.md)\n\n")
+    );
 }

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::{
-    catalog::{Catalog, Skill},
-    hosts::Host,
+    catalog::Catalog,
+    hosts::{Host, HostListing, Listed},
     source::{CommandFailure, ask_command, interrupt, progress},
     text::{phrasing::clip, secrets::mask},
 };
@@ -24,13 +23,25 @@ pub struct Judge {
 pub type Choice = Result<Option<usize>, String>;
 
 impl Judge {
+    /// What a user should know about the listing that the judge is given.
+    pub fn caveat(&self, catalog: &Catalog) -> Option<String> {
+        let (listing, _) = offer(catalog, self.host);
+        let title = self.host.facts().title;
+        match listing.loss() {
+            Some(loss) => Some(format!(
+                "for lack of room, {title} {loss}, and so does the judge's listing"
+            )),
+            None if !listing.has_descriptions() => Some(format!(
+                "{title} sends no descriptions, so the judge chooses by name"
+            )),
+            None => None,
+        }
+    }
+
     /// One choice for each of `requests`, in their order.
     pub fn choose(&self, catalog: &Catalog, requests: &[&str]) -> anyhow::Result<Vec<Choice>> {
-        let offered = offered(catalog, self.host);
-        let listing: String = offered
-            .iter()
-            .map(|(name, position)| entry(name, &catalog.skills[*position], self.host))
-            .collect();
+        let (listing, offered) = offer(catalog, self.host);
+        let listing = mask(&listing.text);
         let ask = |request: &&str| {
             let choice = self
                 .run(prompt(&listing, request))
@@ -71,49 +82,19 @@ impl Judge {
     }
 }
 
-/// The skills that `host` would list, each under a name that tells it from the others where a plugin can.
-fn offered(catalog: &Catalog, host: Host) -> Vec<(String, usize)> {
-    let listed = || {
-        catalog
-            .distinct()
-            .filter(|(_, skill)| skill.listed_characters(host).is_some())
-    };
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    listed().for_each(|(_, skill)| *counts.entry(&skill.name).or_default() += 1);
-    let name = |skill: &Skill| match catalog
-        .plugin_of(skill)
-        .filter(|_| counts[skill.name.as_str()] > 1)
-    {
-        Some(plugin) => format!("{}:{}", plugin.name, skill.name),
-        None => skill.name.clone(),
-    };
-    listed()
-        .map(|(position, skill)| (name(skill), position))
-        .collect()
-}
-
-fn entry(name: &str, skill: &Skill, host: Host) -> String {
-    let when = skill
-        .when_to_use()
-        .filter(|_| host.facts().reads("when_to_use"));
-    let parts = skill
-        .description()
-        .map(|found| found.value.as_str())
-        .into_iter()
-        .chain(when);
-    let description = parts
-        .flat_map(str::split_whitespace)
-        .collect::<Vec<_>>()
-        .join(" ");
-    let longest = host
-        .facts()
-        .listing
-        .longest_description
-        .unwrap_or(usize::MAX);
-    format!(
-        "- {name}: {}\n",
-        mask(&description).chars().take(longest).collect::<String>()
-    )
+/// The listing of `host` with every selected skill installed, and the position of each skill that it names.
+fn offer(catalog: &Catalog, host: Host) -> (HostListing, Vec<(String, usize)>) {
+    let entry = |(_, skill)| catalog.entry_if_installed(skill, host, catalog.project_of(skill));
+    let listing = catalog
+        .config
+        .listing(host, catalog.distinct().map(entry).collect());
+    let mut offered = Vec::new();
+    for ((position, _), entry) in catalog.distinct().zip(&listing.entries) {
+        if entry.listed != Listed::Absent {
+            offered.push((entry.name.clone(), position));
+        }
+    }
+    (listing, offered)
 }
 
 fn prompt(listing: &str, request: &str) -> String {
@@ -142,7 +123,20 @@ fn read_answer(answer: &str, offered: &[(String, usize)]) -> Choice {
     let named = said
         .split_once(": ")
         .map_or(said.as_str(), |(name, _)| name);
-    match offered.iter().find(|(name, _)| bare(name) == named) {
+    let is_named = |(name, _): &&(String, usize)| bare(name) == named;
+    // `plugin:name` may be given without its plugin, if that leaves no doubt.
+    let in_plugins: Vec<_> = offered
+        .iter()
+        .filter(|(name, _)| {
+            name.split_once(':')
+                .is_some_and(|(_, own)| bare(own) == named)
+        })
+        .collect();
+    match offered.iter().find(is_named).or(in_plugins
+        .first()
+        .copied()
+        .filter(|_| in_plugins.len() == 1))
+    {
         Some(&(_, position)) => Ok(Some(position)),
         None if named == "none" => Ok(None),
         None => Err(format!(

@@ -43,9 +43,9 @@ pub enum Subject {
 }
 
 /// How a loader ends: the skill is listed, or refused for each of these faults.
-pub type Loading = Result<Listed, Vec<Fault>>;
+pub type Loading = Result<Loaded, Vec<Fault>>;
 
-pub enum Listed {
+pub enum Loaded {
     With {
         description: Arc<str>,
         /// What is to blame if that is not the description that was meant.
@@ -55,7 +55,7 @@ pub enum Listed {
     Without(Fault),
 }
 
-impl Listed {
+impl Loaded {
     /// `description` as a host lists it that takes any scalar but null.
     pub fn of(description: Option<&Node>) -> Self {
         match description

@@ -31,6 +31,11 @@ impl<'a> Location<'a> {
         paths::name(self.folder)
     }
 
+    /// Whether a host that searches so comes across a SKILL.md here.
+    pub fn is_found_by(&self, search: &SearchFacts) -> bool {
+        self.fault(search).is_none()
+    }
+
     pub(super) fn fault(&self, search: &SearchFacts) -> Option<Fault> {
         let depth = self.folder.iter().count();
         let is_hidden = |name: &&OsStr| name.as_encoded_bytes().starts_with(b".");

@@ -10,9 +10,11 @@ mod location;
 pub mod meant;
 mod skill_file;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-pub use fault::{Fault, Listed, Loading, Subject};
+pub use fault::{Fault, Loaded, Loading, Subject};
 pub use location::Location;
 pub use skill_file::{SkillFile, Storage, between_lines, without_line_end};
 
@@ -34,6 +36,8 @@ pub struct Verdict {
     pub fate: Fate,
     /// Each would bring that fate about by itself. Empty when the skill loads.
     pub faults: Vec<Fault>,
+    /// The description as the host reads it.
+    pub description: Option<Arc<str>>,
 }
 
 impl Fate {
@@ -57,6 +61,7 @@ impl Verdict {
         Self {
             fate: Fate::Dropped,
             faults: vec![fault],
+            description: None,
         }
     }
 
@@ -72,18 +77,24 @@ impl Verdict {
 
 /// Whether `host` loads, misreads or drops the skill that has this `file` in this `location`, and why.
 pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Verdict {
-    let listed = (host.facts().load)(file, &location.folder_name());
+    let loading = (host.facts().load)(file, &location.folder_name());
     let mut faults = Vec::from_iter(location.fault(&host.facts().search));
-    match listed {
-        Ok(listed) if faults.is_empty() => {
-            faults.extend(misreading(file, listed));
+    match loading {
+        Ok(loaded) if faults.is_empty() => {
+            let description = match &loaded {
+                Loaded::With { description, .. } => Some(Arc::clone(description)),
+                Loaded::Without(_) => None,
+            };
+            faults.extend(misreading(file, loaded));
+            let fate = if faults.is_empty() {
+                Fate::Loads
+            } else {
+                Fate::Misread
+            };
             return Verdict {
-                fate: if faults.is_empty() {
-                    Fate::Loads
-                } else {
-                    Fate::Misread
-                },
+                fate,
                 faults,
+                description,
             };
         }
         Ok(_) => {}
@@ -92,13 +103,14 @@ pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Ver
     Verdict {
         fate: Fate::Dropped,
         faults,
+        description: None,
     }
 }
 
-fn misreading(file: &SkillFile<'_>, listed: Listed) -> Option<Fault> {
-    match listed {
-        Listed::Without(fault) => Some(fault),
-        Listed::With {
+fn misreading(file: &SkillFile<'_>, loaded: Loaded) -> Option<Fault> {
+    match loaded {
+        Loaded::Without(fault) => Some(fault),
+        Loaded::With {
             description,
             suspect,
         } => {

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::{host_grid::HostGrid, wording};
+use super::{host_grid::HostGrid, model_view, wording};
 use crate::{
     audit::{Audit, Task},
     config::Severity,
     report::{Style, inert},
     text::{
-        phrasing::{clip, counted, series, thousands},
+        phrasing::{clip, counted, thousands},
         secrets,
     },
 };
@@ -45,6 +45,7 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
     screen.line(BOLD, &wording::headline(audit));
     screen.tasks(audit);
     screen.text.push('\n');
+    screen.models(audit);
     screen.hosts(&HostGrid::of(audit));
     for (title, counts) in audit.tallies.groups() {
         let counts: Vec<String> = counts
@@ -53,20 +54,6 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
             .collect();
         screen.labelled(title, &counts);
     }
-    let listings = audit
-        .listings
-        .iter()
-        .filter(|listing| listing.budget.is_some());
-    let listings: Vec<String> = listings
-        .map(|listing| {
-            format!(
-                "{} {}",
-                listing.host.facts().title,
-                wording::budget_share(listing)
-            )
-        })
-        .collect();
-    screen.labelled("Listing", &listings);
     for skipped in &audit.skipped {
         screen.line("", &skipped.to_string());
     }
@@ -121,20 +108,37 @@ impl Screen {
         }
     }
 
+    fn models(&mut self, audit: &Audit<'_>) {
+        let mut line =
+            |color: &str, title: &str, [finds, describes, names, omits, budget]: [&str; 5]| {
+                let cells = format!("{finds:>14}{describes:>11}{names:>12}{omits:>12}  {budget}");
+                self.line(color, &format!("{title:24}{cells}"));
+            };
+        line(BOLD, model_view::TITLE, model_view::COLUMNS);
+        for view in audit.catalog.host_views() {
+            let cells = model_view::cells(view, audit);
+            line(
+                "",
+                view.host.facts().title,
+                cells.each_ref().map(String::as_str),
+            );
+        }
+        for remark in model_view::remarks(audit) {
+            self.whole_line("", &remark);
+        }
+        self.text.push('\n');
+    }
+
+    /// Nothing, if every host loads every skill.
     fn hosts(&mut self, grid: &HostGrid<'_>) {
+        if grid.failing.is_empty() {
+            return;
+        }
         let titles: Vec<String> = grid
             .hosts
             .iter()
             .map(|host| host.facts().title.to_owned())
             .collect();
-        if grid.failing.is_empty() {
-            return self.wrapped(
-                "",
-                &format!("{:12}", "Hosts"),
-                &format!("every skill loads in {}", series(titles, "and")),
-                2,
-            );
-        }
         let totals = grid.totals();
         let widths: Vec<usize> = titles
             .iter()

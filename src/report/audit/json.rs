@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use crate::{
     audit::{Audit, Row, Task, Verdict, coded_rules},
-    catalog::{Listing, Overlap},
+    catalog::{Overlap, SkillListing},
     check::Skipped,
     config::{Profile, Severity},
-    hosts::{Fate, Host},
+    hosts::{Fate, Host, Listed},
     report::json::{self, FindingEntry, Findings, Summary},
     source::paths,
     text::secrets::mask,
@@ -26,7 +26,7 @@ struct Report<'a> {
     skills: Vec<SkillEntry<'a>>,
     inventory: BTreeMap<&'static str, BTreeMap<&'a str, usize>>,
     overlaps: Vec<OverlapEntry<'a>>,
-    listings: Vec<ListingEntry<'a>>,
+    listings: Vec<ListingTotals<'a>>,
     skipped: Vec<SkippedEntry<'a>>,
 }
 
@@ -64,6 +64,8 @@ struct SkillEntry<'a> {
     platforms: &'a [&'a str],
     checks: BTreeMap<&'static str, Verdict>,
     hosts: BTreeMap<Host, Fate>,
+    reach: BTreeMap<Host, bool>,
+    listed: BTreeMap<Host, Listed>,
     plugin: Option<&'a str>,
 }
 
@@ -76,10 +78,11 @@ struct OverlapEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct ListingEntry<'a> {
+struct ListingTotals<'a> {
     host: Host,
     plugin: Option<&'a str>,
     characters: usize,
+    own_characters: usize,
     budget: Option<usize>,
 }
 
@@ -109,18 +112,6 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         phrases: &overlap.phrases,
         words: &overlap.words,
     };
-    let listing = |&Listing {
-                       host,
-                       plugin,
-                       characters,
-                       budget,
-                       ..
-                   }: &Listing<'a>| ListingEntry {
-        host,
-        plugin: plugin.map(|plugin| plugin.name.as_str()),
-        characters,
-        budget,
-    };
     json::render(&Report {
         summary: Totals {
             findings: summary,
@@ -137,7 +128,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
             .map(|(key, values)| (key, counts(values)))
             .collect(),
         overlaps: audit.overlaps.iter().map(overlap).collect(),
-        listings: audit.listings.iter().map(listing).collect(),
+        listings: audit.listings.iter().copied().map(listing).collect(),
         skipped: audit
             .skipped
             .iter()
@@ -186,6 +177,26 @@ fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
             .iter()
             .map(|(host, verdict)| (*host, verdict.fate))
             .collect(),
+        reach: row
+            .views
+            .iter()
+            .map(|(host, view)| (*host, view.is_in_reach))
+            .collect(),
+        listed: row
+            .views
+            .iter()
+            .map(|(host, view)| (*host, view.listed))
+            .collect(),
         plugin: row.plugin,
+    }
+}
+
+fn listing(listing: &SkillListing) -> ListingTotals<'_> {
+    ListingTotals {
+        host: listing.sent.host,
+        plugin: listing.plugin.as_deref(),
+        characters: listing.sent.characters,
+        own_characters: listing.sent.own_characters,
+        budget: listing.sent.budget,
     }
 }

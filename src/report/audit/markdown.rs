@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{
     host_grid::{self, HostGrid},
-    wording,
+    model_view, wording,
 };
 use crate::{
     audit::{Audit, Row, Task, coded_rules},
@@ -172,24 +172,26 @@ fn overlaps(audit: &Audit<'_>) -> String {
 }
 
 fn listings(audit: &Audit<'_>) -> String {
-    let rows = audit.listings.iter().map(|listing| {
-        vec![
-            listing.host.facts().title.to_owned(),
-            thousands(listing.characters),
-            wording::budget_share(listing),
-        ]
-    });
-    format!(
-        "\n## Context cost\n\n{}",
-        table(
-            &[
-                "Host",
-                "Characters in the listing, estimated",
-                "Budget used"
-            ],
-            rows
-        )
-    )
+    let mut rows = Vec::new();
+    for view in audit.catalog.host_views() {
+        let title = view.host.facts().title.to_owned();
+        rows.push(
+            [title]
+                .into_iter()
+                .chain(model_view::cells(view, audit))
+                .collect(),
+        );
+    }
+    let columns: Vec<&str> = ["Host"].into_iter().chain(model_view::COLUMNS).collect();
+    let mut section = format!(
+        "\n## {}\n\n{}",
+        model_view::TITLE,
+        table(&columns, rows.into_iter())
+    );
+    for remark in model_view::remarks(audit) {
+        _ = writeln!(section, "\n{}", message(&remark));
+    }
+    section
 }
 
 fn inventory(audit: &Audit<'_>) -> String {

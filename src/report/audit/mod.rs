@@ -5,11 +5,14 @@ mod host_grid;
 mod html;
 mod human;
 mod json;
+mod listings;
 mod markdown;
+mod model_view;
 mod recognise;
 mod wording;
 
 use clap::ValueEnum;
+pub use listings::listings;
 pub use recognise::is_own_report;
 
 use super::Style;

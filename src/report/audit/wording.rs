@@ -2,7 +2,7 @@
 
 use crate::{
     audit::{Audit, Task, Verdict},
-    catalog::{Listing, Overlap},
+    catalog::Overlap,
     check::Diagnostic,
     config::Severity,
     source::{Place, paths},
@@ -85,22 +85,6 @@ pub fn file_and_line(place: &Place) -> String {
         paths::display(&place.file.path),
         place.start().line
     )
-}
-
-pub fn budget_share(listing: &Listing<'_>) -> String {
-    let share = match listing.budget {
-        Some(budget) => format!(
-            "{}% of {}",
-            thousands(listing.characters * 100 / budget.max(1)),
-            thousands(budget)
-        ),
-        None => "no known budget".to_owned(),
-    };
-    if listing.plugin.is_some() {
-        format!("{share} (largest plugin)")
-    } else {
-        share
-    }
 }
 
 /// What the two skills have in common, in a few words.

@@ -1,5 +1,10 @@
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::{
-    catalog::{Catalog, Listing, Skill},
+    catalog::{Catalog, Skill, SkillListing},
+    hosts::Host,
     rules::Finding,
     syntax::lines,
     text::phrasing::{counted, series, thousands},
@@ -12,10 +17,9 @@ rule! {
     /// at most 500 lines and 5,000 tokens, and a tenth more passes. A figure of your own (`max-skill-lines`,
     /// `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
     ///
-    /// Every name and description is also put before the model in every session. Past its budget,
-    /// a host cuts descriptions, and those skills are no longer chosen. The budget is 15,000 characters
-    /// in VS Code. Claude Code and Codex allow a share of the model's context and fall back on 8,000;
-    /// `listing-budgets` sets your own figure for a host. Each plugin is reckoned by itself.
+    /// A host also lists every skill for its model in every session. Past its budget, Claude Code sends names without
+    /// descriptions, Codex leaves skills out, and Copilot CLI and VS Code do both. The budgets are in `docs/hosts.md`,
+    /// and `listing-budgets` sets your own for a host. Each plugin is reckoned by itself.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -30,7 +34,7 @@ rule! {
     name: "context-cost", severity: Advice, profiles: Both, each_skill: check_size, whole_catalog: check_listings
 }
 
-const COSTLIEST_NAMED: usize = 5;
+const MAX_COSTLIEST_NAMED: usize = 5;
 
 fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else {
@@ -74,39 +78,89 @@ fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     )]
 }
 
+/// One finding for each project or plugin and each outcome, since VS Code and Copilot CLI have one listing.
 fn check_listings(catalog: &Catalog) -> Vec<Finding> {
-    let report = |listing: &Listing<'_>| {
-        let (excess, budget, facts) = (listing.excess()?, listing.budget?, listing.host.facts());
-        let costliest = listing.entries.iter().take(COSTLIEST_NAMED);
-        let costliest = costliest
-            .map(|(skill, characters)| format!("`{}` ({})", skill.name, thousands(*characters)));
-        let message = format!(
-            "listing {}{} takes about {} characters in {}, whose budget is {}; the costliest: {}",
-            counted(listing.entries.len(), "skill"),
-            listing
-                .plugin
-                .map(|plugin| format!(" of the plugin `{}`", plugin.name))
-                .unwrap_or_default(),
-            thousands(listing.characters),
-            facts.title,
-            thousands(budget),
-            series(costliest, "and"),
-        );
+    let mut crowded: Vec<(&SkillListing, Vec<Host>)> = Vec::new();
+    let mut reported = FxHashSet::default();
+    let mut first_with_text = FxHashMap::default();
+    for listing in catalog.host_views().iter().flat_map(|view| &view.listings) {
+        let (sent, group) = (&listing.sent, (&listing.folder, &listing.plugin));
+        // A project that is crowded as it is needs no word on how it would be with more skills.
+        if sent.excess().is_none() || !reported.insert((sent.host, group)) {
+            continue;
+        }
+        let at = *first_with_text
+            .entry((group, sent.budget, &sent.text))
+            .or_insert(crowded.len());
+        match crowded.get_mut(at) {
+            Some((_, hosts)) => hosts.push(sent.host),
+            None => crowded.push((listing, vec![sent.host])),
+        }
+    }
+    crowded
+        .iter()
+        .filter_map(|(listing, hosts)| over_budget(listing, hosts, catalog))
+        .collect()
+}
+
+fn over_budget(listing: &SkillListing, hosts: &[Host], catalog: &Catalog) -> Option<Finding> {
+    let sent = &listing.sent;
+    let mut costliest: Vec<_> = sent.entries.iter().zip(&listing.skills).collect();
+    costliest.retain(|(entry, _)| entry.characters > 0);
+    costliest.sort_by_key(|(entry, _)| Reverse(entry.characters));
+    let skills = counted(costliest.len(), "skill");
+    costliest.truncate(MAX_COSTLIEST_NAMED);
+
+    let of_plugin = listing
+        .plugin
+        .as_ref()
+        .map(|name| format!(" of the plugin `{name}`"));
+    let own = (sent.own_characters > 0).then(|| {
+        format!(
+            ", of which its own skills take {}",
+            thousands(sent.own_characters)
+        )
+    });
+    let loss = sent.loss().map(|loss| format!(", so it {loss}"));
+    let message = format!(
+        "listing {skills}{} {} {} characters in {}, whose budget is {}{}{}",
+        of_plugin.unwrap_or_default(),
+        if listing.is_supposed {
+            "would take"
+        } else {
+            "takes"
+        },
+        thousands(sent.characters),
+        series(hosts.iter().map(|host| host.facts().title), "and"),
+        thousands(sent.budget?),
+        own.unwrap_or_default(),
+        loss.unwrap_or_default(),
+    );
+    let finding = if sent.has_descriptions() {
+        let sizes = costliest
+            .iter()
+            .map(|(entry, _)| format!("`{}` ({})", entry.name, thousands(entry.characters)));
+        let message = format!("{message}; the costliest: {}", series(sizes, "and"));
         let help = format!(
             "cut {} by shortening descriptions, or install fewer skills",
-            counted(excess, "character")
+            counted(sent.excess()?, "character")
         );
-        let named = listing
-            .entries
+        let named = costliest
             .iter()
-            .take(COSTLIEST_NAMED)
-            .map(|&(skill, _)| skill);
-        Some(Finding::new(super::whole(catalog), message, help).concerning(named))
+            .filter_map(|&(_, position)| Some(&catalog.skills[(*position)?]));
+        Finding::new(super::whole(catalog), message, help).concerning(named)
+    } else {
+        let help = "install fewer skills; shorter descriptions gain nothing, since it sends none";
+        Finding::new(super::whole(catalog), message, help)
     };
-    let listings = catalog
-        .config
-        .hosts()
-        .iter()
-        .flat_map(|&host| catalog.listings_in(host));
-    listings.filter_map(|listing| report(&listing)).collect()
+    Some(
+        finding.about(
+            format!(
+                "{} {}",
+                sent.host.name(),
+                listing.plugin.as_deref().unwrap_or_default()
+            )
+            .trim_end(),
+        ),
+    )
 }

@@ -1,16 +1,19 @@
 //! Says so when an install crowds the list of skills that a host shows its model.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use anyhow::Result;
 
 use super::{delivery::Delivery, home::Home, origin::Origin};
 use crate::{
-    catalog::{Skill, installed::skills_in},
+    catalog::{Skill, reached_skills},
     config::{Config, Flags},
-    hosts::Host,
+    hosts::{Host, HostListing, ListingEntry},
     ship::{
-        choice::{CATEGORY, TIER},
+        choice::{CATEGORY, Facet, TIER},
         shipment::Change,
     },
     source::paths,
@@ -46,117 +49,123 @@ pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home
             written.contains(&skill.name)
                 && home.record.skills[&skill.name].path == Some(origin.path_of(skill))
         };
-        let ours: Vec<&Skill> = origins
-            .iter()
-            .flat_map(|origin| {
-                origin
-                    .source
-                    .skills()
-                    .into_iter()
-                    .filter(|skill| is_written(origin, skill))
-            })
-            .collect();
+        let mut ours = Vec::new();
+        for origin in origins {
+            let skills = origin
+                .source
+                .skills()
+                .into_iter()
+                .filter(|skill| is_written(origin, skill));
+            ours.extend(skills.map(|skill| (&origin.source.catalog, skill)));
+        }
         let config = Config::load(&delivery.update.disk, &home.project, &Flags::default())?;
         let mut notes = Vec::new();
         for host in hosts {
-            let Some(budget) = config
-                .settings
-                .listing_budgets
-                .get(&host)
-                .copied()
-                .or(host.facts().listing.budget)
-            else {
-                continue;
-            };
-            let folders = host
-                .facts()
-                .folders
-                .iter()
-                .map(|folder| paths::normalize(&home.project.join(folder)));
-            let mut others: Vec<Skill> = folders
-                .flat_map(|folder| skills_in(&delivery.update.disk, &config, &folder))
-                .collect();
-            let mut names: BTreeSet<String> = written
-                .iter()
-                .chain(&removed)
-                .map(|&name| name.clone())
-                .collect();
-            others.retain(|skill| names.insert(skill.name.clone()));
-            let listing = Crowd {
+            let mut others = reached_skills(&delivery.update.disk, &home.project, host);
+            others.retain(|other| {
+                let name = paths::name(&other.folder).into_owned();
+                !written.contains(&name) && !removed.contains(&name)
+            });
+            let crowd = Crowd {
                 host,
-                budget: budget.max(1),
-                others: others.iter().collect(),
+                config: &config,
+                others: others
+                    .iter()
+                    .map(|other| other.entry(&delivery.update.disk, host))
+                    .collect(),
             };
-            notes.extend(listing.note(&ours));
+            let arrivals: Vec<Arrival<'_>> = ours
+                .iter()
+                .map(|&(catalog, skill)| {
+                    (skill, catalog.entry_if_copied(skill, host, &home.project))
+                })
+                .collect();
+            notes.extend(crowd.note(&arrivals));
         }
         delivery.remarks.notes.append(&mut notes);
     }
     Ok(())
 }
 
+/// A skill that is being installed, and the entry that it will have.
+type Arrival<'a> = (&'a Skill, ListingEntry);
+
 struct Crowd<'a> {
     host: Host,
-    budget: usize,
-    /// The skills that the host finds in the project anyway.
-    others: Vec<&'a Skill>,
+    config: &'a Config,
+    /// The entries of the skills that the host finds in the project anyway.
+    others: Vec<ListingEntry>,
 }
 
 impl Crowd<'_> {
-    fn percent_with(&self, skills: &[&Skill]) -> usize {
-        let characters: usize = self
-            .others
-            .iter()
-            .chain(skills)
-            .filter_map(|skill| skill.listed_characters(self.host))
-            .sum();
-        (characters * 100 + self.budget / 2) / self.budget
+    fn listing_with(&self, arrivals: &[Arrival<'_>]) -> HostListing {
+        let entries = arrivals.iter().map(|(_, entry)| entry).chain(&self.others);
+        self.config.listing(self.host, entries.cloned().collect())
     }
 
-    fn note(&self, ours: &[&Skill]) -> Option<String> {
-        let percent =
-            Some(self.percent_with(ours)).filter(|&percent| percent >= CROWDED_PERCENT)?;
+    fn note(&self, arrivals: &[Arrival<'_>]) -> Option<String> {
+        let listing = self.listing_with(arrivals);
+        let percent = listing
+            .percent()
+            .filter(|&percent| percent >= CROWDED_PERCENT)?;
+        let outcome = match listing.loss() {
+            Some(loss) => format!(", so it {loss}"),
+            None => ", which your personal skills and plugins share".to_owned(),
+        };
         let choice = self
-            .smaller_choice(ours)
+            .smaller_choice(arrivals)
             .unwrap_or_else(|| "name only the skills that you need".to_owned());
+        let skills = listing.entries.iter().filter(|entry| entry.characters > 0);
         Some(format!(
-            "With {}, {}'s listing is at {}% of its budget of {} characters; past that, it cuts descriptions. \
+            "With {}, {}'s listing is at {}% of its budget of {} characters{outcome}. \
              For more room, {choice}; `skillkit uninstall` takes the others out.",
-            counted(ours.len() + self.others.len(), "skill"),
+            counted(skills.count(), "skill"),
             self.host.facts().title,
             thousands(percent),
-            thousands(self.budget),
+            thousands(listing.budget?),
         ))
     }
 
     /// The first tier that leaves room, or else the largest such category.
-    fn smaller_choice(&self, ours: &[&Skill]) -> Option<String> {
-        [("tier", TIER), ("category", CATEGORY)]
-            .into_iter()
-            .find_map(|(flag, read)| {
-                let mut groups: BTreeMap<_, Vec<&Skill>> = BTreeMap::new();
-                for &skill in ours {
-                    read(skill)
-                        .into_iter()
-                        .for_each(|value| groups.entry(value).or_default().push(skill));
-                }
-                let mut roomy = groups
-                    .iter()
-                    .filter(|(_, skills)| self.percent_with(skills) < CROWDED_PERCENT);
-                let (value, skills) = if flag == "tier" {
-                    roomy.next()
-                } else {
-                    roomy.max_by_key(|(_, skills)| skills.len())
-                }?;
-                let value = if value.contains(' ') {
-                    format!("\"{value}\"")
-                } else {
-                    value.to_string()
-                };
-                Some(format!(
-                    "choose `--{flag} {value}` ({}, {}%)",
-                    counted(skills.len(), "skill"),
-                    self.percent_with(skills)
-                ))
-            })
+    fn smaller_choice(&self, arrivals: &[Arrival<'_>]) -> Option<String> {
+        let tier = self.roomy_groups(arrivals, TIER).into_iter().next();
+        let (flag, (value, skills, percent)) = match tier {
+            Some(tier) => ("tier", tier),
+            None => {
+                let categories = self.roomy_groups(arrivals, CATEGORY).into_iter();
+                ("category", categories.max_by_key(|&(_, skills, _)| skills)?)
+            }
+        };
+        let value = if value.contains(' ') {
+            format!("\"{value}\"")
+        } else {
+            value.into_owned()
+        };
+        Some(format!(
+            "choose `--{flag} {value}` ({}, {percent}%)",
+            counted(skills, "skill")
+        ))
+    }
+
+    /// Each value of a key whose skills alone leave room, with their number and their share of the budget.
+    fn roomy_groups<'a>(
+        &self,
+        arrivals: &[Arrival<'a>],
+        value_of: Facet,
+    ) -> Vec<(Cow<'a, str>, usize, usize)> {
+        let mut groups: BTreeMap<Cow<'a, str>, Vec<Arrival<'_>>> = BTreeMap::new();
+        for arrival in arrivals {
+            if let Some(value) = value_of(arrival.0) {
+                groups.entry(value).or_default().push(arrival.clone());
+            }
+        }
+        let mut roomy = Vec::new();
+        for (value, group) in groups {
+            let percent = self.listing_with(&group).percent().unwrap_or_default();
+            if percent < CROWDED_PERCENT {
+                roomy.push((value, group.len(), percent));
+            }
+        }
+        roomy
     }
 }

@@ -171,7 +171,7 @@ fn files_are_renamed_and_saved_as_utf8() {
         for path in [SKILL, README] {
             fs::rename(project.path(path), project.path(&path.to_lowercase())).unwrap();
         }
-        assert_eq!(project.run(&["validate", "--fix", "--strict"]).code, 0);
+        project.succeed("validate --fix --strict --host codex");
         assert!(project.files() == before);
     }
 }

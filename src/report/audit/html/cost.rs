@@ -7,7 +7,7 @@ use super::{
     markup::{Html, html},
     parts::section,
 };
-use crate::{audit::Audit, catalog::Skill, report::audit::wording};
+use crate::{audit::Audit, catalog::Skill, report::audit::model_view};
 
 const MAX_SKILLS_CHARTED: usize = 6;
 
@@ -33,10 +33,10 @@ fn listings(audit: &Audit<'_>) -> Html {
     let mut bars = Vec::new();
     for listing in &audit.listings {
         bars.push(Bar {
-            label: html!("{host}", host = listing.host.facts().title),
-            value: listing.characters,
-            limit: listing.budget,
-            note: wording::budget_share(listing),
+            label: html!("{host}", host = listing.sent.host.facts().title),
+            value: listing.sent.needed(),
+            limit: listing.sent.budget,
+            note: model_view::budget_share(listing, &audit.catalog.config),
         });
     }
     html!(

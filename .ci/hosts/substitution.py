@@ -1,0 +1,63 @@
+"""Check what real hosts do to the text of a skill that is called with arguments.
+
+substitution.py             each probe of fixtures/hosts/substitution.tsv gets the recorded answer
+substitution.py --record    write the hosts' answers into that table
+"""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from listen import hear
+from probes import FOLDERS
+
+TABLE = Path(__file__).parents[2] / "fixtures/hosts/substitution.tsv"
+ARGUMENTS = "aa bb cc dd ee ff gg hh ii jj"
+# How each host gets to read a skill. Without a terminal, Copilot CLI and Gemini CLI take no typed call.
+CALLS = {"claude": "/", "codex": "/", "copilot": "@", "gemini": "@", "opencode": "/"}
+
+
+def effect(written: str, sent: str) -> str:
+    def is_rarer(pattern: str) -> bool:
+        return len(re.findall(pattern, sent)) < len(re.findall(pattern, written))
+
+    if is_rarer("!`|```!"):
+        return "run"
+    return "replaced" if is_rarer(r"\$\d") else "kept"
+
+
+def effects_in(host: str, probes: list[str]) -> list[str]:
+    # Claude Code takes two commands that are spelt alike for one.
+    texts = [probe.replace(r"%newline%", "\n").replace("echo ran", f"echo ran{at}") for at, probe in enumerate(probes)]
+    body = "".join(f"Probe: {text}\n\n" for text in [*texts, "end"])
+    with tempfile.TemporaryDirectory(prefix="project-") as project:
+        file = Path(project, FOLDERS[host], "probe/SKILL.md")
+        file.parent.mkdir(parents=True)
+        file.write_text(f"---\nname: probe\ndescription: Holds probes.\nallowed-tools: Bash\n---\n{body}")
+        heard = hear(host, Path(project), f"{CALLS[host]}probe {ARGUMENTS}")
+    sent = heard.split("Probe: ")[1 : len(texts) + 1]
+    return [effect(written, text) for written, text in zip(texts, sent, strict=True)]
+
+
+def main() -> int:
+    lines = TABLE.read_text().splitlines()
+    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    probes = [row[-1] for row in rows]
+    answers = {host: effects_in(host, probes) for host in CALLS}
+    if sys.argv[1:] == ["--record"]:
+        table = ["\t".join(row) for row in zip(*answers.values(), probes)]
+        TABLE.write_text("\n".join([line for line in lines if line.startswith("#")] + table) + "\n")
+        return 0
+    has_passed = True
+    for column, (host, effects) in enumerate(answers.items()):
+        different = [(row, found) for row, found in zip(rows, effects) if row[column] != found]
+        print(f"substitution: {host} agrees on {len(rows) - len(different)} of {len(rows)}")
+        for row, found in different:
+            print(f"    {row[-1]}: {found}, not {row[column]}")
+        has_passed &= not different
+    return 0 if has_passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
