@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     author,
-    catalog::{Catalog, Scope},
+    catalog::{Catalog, Scope, references::References},
     change::Plan,
     check::Checker,
     config::{Flags, Severity},
@@ -62,6 +62,42 @@ pub fn markdown(text: &str) {
         assert!(markdown.blocks.is_sorted_by_key(|block| block.span.start));
     }
     check_with(&[(README, text)]);
+}
+
+/// `text` as the body of SKILL.md and as a script: each reference is in the text, the scan that
+/// spares a parse hides none of them, and no rule panics.
+pub fn references(text: &str) {
+    for command in syntax::shell::commands(text, Span::new(0, text.len())) {
+        command
+            .words
+            .iter()
+            .for_each(|word| check_span(word.span, text));
+    }
+    if let Some(document) = parse(text) {
+        let index = References::default();
+        let paths = index.paths_where(&document, |_| true);
+        assert!(paths.is_sorted_by_key(|path| path.span.start));
+        for path in paths {
+            assert_eq!(text.get(path.span.range()), Some(path.target.as_str()));
+            check_span(path.whole, text);
+        }
+        for name in index.names_where(&document, |_, _| true) {
+            let written = &text[name.span.range()];
+            let unparsed = References::default();
+            assert!(
+                unparsed
+                    .names_where(&document, |other, _| other == written)
+                    .contains(&name)
+            );
+        }
+    }
+    let definition = format!("{}\n{text}", VALID[0].1);
+    check_with(&[
+        (DEFINITION, &definition),
+        ("skills/review/diff-summary/scripts/a.py", text),
+        ("skills/review/diff-summary/scripts/a.ps1", text),
+        ("skills/review/diff-summary/scripts/a.sh", text),
+    ]);
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.
@@ -236,6 +272,7 @@ mod tests {
             let text = std::fs::read_to_string(case.unwrap().path()).unwrap();
             frontmatter(&text);
             markdown(&text);
+            references(&text);
             fix_loop(&text);
             json(&text);
             alignment(&text);

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Catalog, FileKind, LinkStatus, Skill, links};
+use super::{Catalog, FileKind, LinkStatus, Skill, references::links};
 use crate::{
     hosts::Host,
     source::{FolderEntry, SourceFile, Stamp, paths},

@@ -6,8 +6,11 @@ use std::{
 
 use super::{
     Limitations, LocalLink, Triggers,
-    links::{self, OwnAnchors},
     platforms::Support,
+    references::{
+        NameReference, Naming, PathReference, References, WrittenPath,
+        links::{self, OwnAnchors},
+    },
 };
 use crate::{
     source::{Files, Place, ReadError, paths},
@@ -18,7 +21,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Page {
     pub document: Document,
-    /// Sound links that stay below the page's folder may include some that are only shown in code.
+    /// A page whose links are all sound is not parsed, so one that is only shown in code may be among them.
     pub links: Vec<LocalLink>,
     read: OnceLock<Box<Sections>>,
 }
@@ -29,9 +32,20 @@ struct Sections {
     limitations: OnceLock<Limitations>,
     triggers: OnceLock<Option<Triggers>>,
     support: OnceLock<Support>,
+    references: References,
 }
 
 impl Page {
+    /// The paths in the body that `is_wanted`. The page is parsed only if it has one.
+    pub fn paths_where(&self, is_wanted: impl Fn(&WrittenPath) -> bool) -> Vec<&PathReference> {
+        self.sections().references.paths_where(self, is_wanted)
+    }
+
+    /// The names of skills, agents and servers in the body that `is_wanted`.
+    pub fn names_where(&self, is_wanted: impl Fn(&str, Naming) -> bool) -> Vec<NameReference> {
+        self.sections().references.names_where(self, is_wanted)
+    }
+
     pub fn limitations(&self) -> &Limitations {
         self.sections()
             .limitations

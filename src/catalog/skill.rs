@@ -2,7 +2,8 @@ use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
 
 use super::{
     FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
-    Whereabouts, discover::Found, links::OwnAnchors, name, prompt_path, skeleton::PLACEHOLDER,
+    Whereabouts, discover::Found, name, prompt_path, references::links::OwnAnchors,
+    skeleton::PLACEHOLDER,
 };
 use crate::{
     config::{Config, Profile},

@@ -138,6 +138,7 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
         longer.len()
     );
     let finding = Finding::new(page.at(opening.span), message, help)
+        .about_digest_of(opening_lines(page, opening.span.start))
         .related(page.at(inner.span), "the nested block");
     Some(finding.fix(holds_markdown.then_some(Fix {
         reveals: Reveals::Anything,
@@ -175,7 +176,14 @@ fn never_closed(page: &Page, opening: Fence<'_>, swallowed: Span, what: &str) ->
         message,
         "close it where the code ends, or delete it if it opens nothing",
     )
+    .about_digest_of(opening_lines(page, opening.span.start))
     .related(page.at(swallowed), "this is read as code")
+}
+
+/// The first two lines from `start` on, which tell one fence or conflict from another.
+fn opening_lines(page: &Page, start: usize) -> &str {
+    let rest = &page.file.text[start..];
+    &rest[..lines(rest).nth(1).map_or(rest.len(), |(line, _)| line.end)]
 }
 
 fn conflicts(page: &Page) -> Vec<Finding> {
@@ -195,6 +203,7 @@ fn conflicts(page: &Page) -> Vec<Finding> {
             "a merge conflict was never settled here",
             help,
         )
+        .about_digest_of(opening_lines(page, at))
     };
     starts
         .filter(starts_line)

@@ -6,7 +6,7 @@ use super::{
     metadata, repair, yaml_surprise,
 };
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{Catalog, Page, Skill, references::PathAround},
     config::Profile,
     hosts::{Fault, Host, Subject},
     source::{Encoding, Place, Span, paths},
@@ -253,15 +253,10 @@ impl Chosen<'_> {
 
 /// Whether `body` gives the folder `name` as a path, a part of one, or in backticks.
 fn sends_to(body: &str, name: &str) -> bool {
-    let continues = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
     body.match_indices(name).any(|(at, _)| {
+        let path = PathAround::of(body, Span::sized(at, name.len()));
         let (before, after) = (&body[..at], &body[at + name.len()..]);
-        let is_whole = !after
-            .strip_prefix('.')
-            .unwrap_or(after)
-            .starts_with(continues);
-        after.starts_with('/')
-            || (is_whole && (before.ends_with('/') || before.ends_with("](")))
-            || (before.ends_with('`') && after.starts_with('`'))
+        let is_marked = before.ends_with("](") || (before.ends_with('`') && after.starts_with('`'));
+        path.is_whole_name() && (is_marked || path.parent().is_some() || path.child().is_some())
     })
 }

@@ -1,12 +1,13 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, Skill, plugin::Plugin};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, Skill};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
     ///
     /// Hosts and installers copy a skill's folder and nothing else, so a file
     /// outside it is there only in this repository. A plugin is copied whole, so its skills
-    /// may link to anything in it.
+    /// may link to anything in it. A skill in the project's own host folder, such as
+    /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -29,13 +30,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     else {
         return Vec::new();
     };
-    // A nested skill travels with the one around it.
-    let unit = std::iter::successors(Some(skill), |inner| catalog.enclosing_skill(inner))
-        .last()
-        .unwrap_or(skill);
-    let unit = catalog
-        .plugin_of(unit)
-        .map_or(unit.folder.as_path(), Plugin::folder);
+    let Some(unit) = catalog.shipped_folder(skill) else {
+        return Vec::new();
+    };
     let leaves = |link: &&LocalLink| {
         !matches!(link.status, LinkStatus::Missing { .. }) && !link.path.starts_with(unit)
     };

@@ -1,16 +1,13 @@
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
-use super::{
-    Finding,
-    mention::{Mention, line_around},
-};
+use super::Finding;
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Skill},
+    catalog::{
+        Catalog, FileKind, OpenFile, Skill,
+        references::{Mention, home_folders, line_around},
+    },
     source::Span,
-    text::{lists, phrasing::clip},
+    text::{holds_stand_in, is_stand_in, lists, phrasing::clip},
 };
 
 rule! {
@@ -36,19 +33,13 @@ rule! {
     ]
 }
 
-static HOMES: LazyLock<[Finder<'static>; 2]> =
-    LazyLock::new(|| ["Users", "/home/"].map(Finder::new));
-
 /// Accounts that an image, a service or the system itself makes.
 const MACHINE_ACCOUNTS: &str = "public shared default guest all admin administrator root local ubuntu debian centos opc \
     pi vagrant docker runner runneradmin vsts jenkins circleci travis gitpod coder codespace vscode node deno app \
     jovyan linuxbrew agent claude sandbox oai git postgres deploy www site dev developer nonroot kali";
-/// The people of examples, and the parts of a name that show it to be a stand-in.
-const SAMPLE_PEOPLE: &str =
-    "me foo bar alice bob carol john jane jdoe johndoe janedoe someone somebody victim target";
-const STAND_IN_PARTS: [&str; 8] = [
-    "user", "name", "you", "example", "test", "login", "project", "xxx",
-];
+/// The people of examples.
+const SAMPLE_PEOPLE: &str = "me alice bob carol john jane jdoe johndoe janedoe someone somebody victim target \
+    test login project";
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     // A reference that is not Markdown holds data.
@@ -60,10 +51,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for (span, account) in signs(&source.text)
-        .into_iter()
-        .filter_map(|sign| home(&source.text, sign))
-    {
+    for (span, account) in home_folders(&source.text) {
         if is_personal(account)
             && !reported.contains(account)
             && is_used(
@@ -84,51 +72,6 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     findings
 }
 
-/// Each `/home/`, `/Users/` and `:\Users\`, in order. In a string, backslashes are doubled.
-fn signs(text: &str) -> Vec<Span> {
-    let [users, home] = &*HOMES;
-    let with_separators = |at: usize| {
-        let end = at + users.needle().len();
-        let mut forms = [("/", "/"), (":\\", "\\"), (":\\\\", "\\\\")].into_iter();
-        let (before, after) = forms.find(|(before, after)| {
-            text[..at].ends_with(before) && text[end..].starts_with(after)
-        })?;
-        Some(Span::new(at - before.len(), end + after.len()))
-    };
-    let on_linux = home
-        .find_iter(text.as_bytes())
-        .map(|at| Span::sized(at, home.needle().len()));
-    let mut signs: Vec<Span> = users
-        .find_iter(text.as_bytes())
-        .filter_map(with_separators)
-        .chain(on_linux)
-        .collect();
-    signs.sort_unstable();
-    signs
-}
-
-/// The home folder that starts with `sign`, and its account, if a path leads into it.
-fn home(text: &str, sign: Span) -> Option<(Span, &str)> {
-    let rest = &text[sign.end..];
-    let account = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"._-".contains(c))?];
-    let before = &text[..sign.start];
-    let drive = before.strip_suffix(':').unwrap_or(before);
-    let has_drive = text[sign.range()].contains("Users")
-        && drive.ends_with(|c: char| c.is_ascii_alphabetic())
-        && !drive[..drive.len() - 1].ends_with(char::is_alphanumeric);
-    let start = if has_drive && !drive[..drive.len() - 1].ends_with('/') {
-        drive.len() - 1
-    } else {
-        sign.start
-    };
-    // In a URL or a longer path, these are folders like any other.
-    let is_root = has_drive
-        || before.ends_with("file://")
-        || !before.ends_with(|c: char| c.is_alphanumeric() || "/._-}~)>]".contains(c));
-    (is_root && rest[account.len()..].starts_with(['/', '\\']))
-        .then_some((Span::new(start, sign.end + account.len()), account))
-}
-
 fn is_personal(account: &str) -> bool {
     let name = account.to_lowercase();
     let first = name
@@ -138,10 +81,11 @@ fn is_personal(account: &str) -> bool {
         .trim_end_matches(|c: char| c.is_ascii_digit());
     first.len() > 1
         && account != account.to_uppercase()
-        && first != "my"
         && !lists(MACHINE_ACCOUNTS, first)
-        && !lists(SAMPLE_PEOPLE, first)
-        && !STAND_IN_PARTS.iter().any(|part| name.contains(part))
+        && !name.ends_with("user")
+        && !lists(SAMPLE_PEOPLE, first.trim_start_matches("my"))
+        && !is_stand_in(first)
+        && !holds_stand_in(account)
 }
 
 /// Whether the path is one to read or run, rather than one that is shown.

@@ -2,29 +2,27 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Finding, Fix,
-    mention::{Mention, has, line_around},
-    named_path::{Base, NamedPath, is_elsewhere, is_in_shell_block, named_paths},
-};
+use super::{Finding, Fix};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, OpenFile, Page, Skill},
+    catalog::{
+        Catalog, FileKind, LinkStatus, OpenFile, Page, Skill,
+        references::{Base, Mention, PathReference, Standing, WrittenPath, line_around},
+    },
     source::paths,
-    syntax::markdown::BlockKind,
-    text::{has_gap, is_stand_in, lists, negates_verb, phrasing::clip, plain_words},
+    text::{Context, has_phrase, lists, phrasing::clip, words},
 };
 
 rule! {
     /// The model is told to read or run a file that the skill does not have.
     ///
-    /// The rule reads paths in prose, in backticks and in shell commands; links are left to `broken-link`. A path is
-    /// the skill's when it starts with `${CLAUDE_SKILL_DIR}`, `${CLAUDE_PLUGIN_ROOT}`, one of the skill's folders, or
-    /// `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`. So is a Markdown file in
-    /// SKILL.md that starts with `../`, or whose bare name follows "see".
+    /// The rule reads paths in prose, in backticks, in shell commands and after `#file:`. Links are left to
+    /// `broken-link`. A path is the skill's when it starts with `${CLAUDE_SKILL_DIR}`, `${CLAUDE_PLUGIN_ROOT}`, one of
+    /// the skill's folders, or `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`. So is a
+    /// Markdown file in SKILL.md that starts with `../`, or whose bare name follows "see".
     ///
-    /// It passes over a path that is an example, that the skill creates, that is another skill's, that exists from the
-    /// plugin's or the repository's root, or that follows `git clone` or `cd`. Where only the letter case differs, the
-    /// fix is safe.
+    /// A path passes if it is an example, if the skill creates it or warns against it, or if the text says that it is
+    /// another skill's or another project's. It also passes if it exists from the plugin's or the repository's root, or
+    /// follows `git clone`, `cd` or a copy. Where only the letter case differs, the fix is safe.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -37,7 +35,7 @@ rule! {
     /// 1. Read `references/style.md` first.
     /// ```
     name: "missing-file", profiles: Both, each_file: check,
-    kinds: &[FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Agent, FileKind::Command]
+    kinds: &[FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Agent, FileKind::Command, FileKind::Instructions]
 }
 
 /// Folders that skills have and projects seldom do.
@@ -47,250 +45,264 @@ const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
 const PROJECT_PAGES: &str =
     "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
-const ORDERS: &str = "see read open load consult follow run execute";
-const POINTERS: &str =
-    "refer check review call use using via copy reference references documented described listed";
-const CREATIONS: &str = "create creates created creating write writes written writing save saves saved generate \
-    generates generated produce produces output outputs add adds put place store scaffold emit emits extract move \
-    split delete remove touch mkdir tee";
-
 /// A file with this many needs reading from end to end anyway.
-const MOST_PER_FILE: usize = 100;
+const MAX_PER_FILE: usize = 100;
 
 /// A path that leads to no file as it is written.
 struct Absent<'a> {
-    named: NamedPath<'a>,
+    path: &'a PathReference,
     /// Where it starts from.
     folder: &'a Path,
     status: LinkStatus,
+}
+
+/// One page, and the skill whose files it may name.
+struct PageCheck<'a> {
+    page: &'a Page,
+    kind: FileKind,
+    skill: Option<&'a Skill>,
+    catalog: &'a Catalog,
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else {
         return Vec::new();
     };
-    let mut bare: Vec<NamedPath<'_>> = (file.kind == FileKind::Skill)
-        .then(|| named_paths(page, ".md"))
-        .into_iter()
-        .flatten()
-        .collect();
-    bare.retain(|path| path.target == path.name());
-    let own_pages: FxHashSet<&str> = bare
-        .iter()
-        .filter(|path| is_own_page(page, path))
-        .map(|path| path.target)
-        .collect();
-    let named = named_paths(page, "/").chain(bare);
-    let absent: Vec<Absent<'_>> = named
-        .filter_map(|named| look_up(named, &own_pages, file, skill, catalog))
-        .take(MOST_PER_FILE * 10)
-        .collect();
-
+    let check = PageCheck {
+        page,
+        kind: file.kind,
+        skill,
+        catalog,
+    };
+    let absent = check.absent_paths();
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> = absent
         .iter()
-        .filter(|path| is_supplied(page, &path.named, catalog))
-        .map(|path| path.named.name())
+        .filter(|absent| check.is_supplied(absent.path))
+        .map(|absent| absent.path.name())
         .collect();
-    let is_reported = |path: &&Absent<'_>| {
-        !supplied.contains(path.named.name()) && is_needed(page, &path.named, file.kind)
-    };
-    let needed = absent.iter().filter(is_reported);
+
     let mut seen = FxHashSet::default();
-    let has_fix = |path: &&Absent<'_>| matches!(path.status, LinkStatus::WrongCase { .. });
-    let distinct = needed
-        .filter(|path| has_fix(path) || seen.insert(path.named.target.trim_start_matches("./")));
-    distinct
-        .take(MOST_PER_FILE)
-        .map(|path| report(page, path, skill, catalog))
-        .collect()
-}
-
-/// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
-fn is_own_page(page: &Page, bare: &NamedPath<'_>) -> bool {
-    let before = page.file.text[..bare.whole.start].trim_end_matches([' ', '`', '*', ':']);
-    let is_of_project = lists(PROJECT_PAGES, bare.target.trim_end_matches(".md"));
-    (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see"))
-        && !is_of_project
-}
-
-fn look_up<'a>(
-    named: NamedPath<'a>,
-    own_pages: &FxHashSet<&str>,
-    file: OpenFile<'a>,
-    skill: Option<&'a Skill>,
-    catalog: &'a Catalog,
-) -> Option<Absent<'a>> {
-    named.extension()?;
-    let first = named.first();
-    let folder = match named.base {
-        Base::Plugin => catalog.plugin_around(file.path)?.folder(),
-        Base::Skill | Base::Agreed => &skill?.folder,
-        Base::Unstated => {
-            let folder = &skill.filter(|_| file.kind != FileKind::Prompt)?.folder;
-            // A reference page is often about the user's project, whose paths may be any.
-            let is_own = lists(REFERENCE_FOLDERS, first)
-                || own_pages.contains(named.target)
-                || (file.kind == FileKind::Skill
-                    && first == ".."
-                    && named.extension() == Some("md"))
-                || (file.kind == FileKind::Skill
-                    && (lists(SHARED_FOLDERS, first) || catalog.has_entry(folder, first)))
-                || (first == "scripts" && catalog.has_entry(folder, first));
-            is_own.then_some(folder)?
+    let mut findings = Vec::new();
+    for missing in &absent {
+        let has_fix = matches!(missing.status, LinkStatus::WrongCase { .. });
+        if supplied.contains(missing.path.name())
+            || !check.is_needed(missing.path)
+            || !(has_fix || seen.insert(missing.path.plain()))
+        {
+            continue;
         }
-    };
-    let (_, status) = catalog.locate(folder, named.target);
-    let is_elsewhere = || {
-        let is_below = |path: PathBuf| path.ends_with(named.target.trim_start_matches("./"));
-        catalog.is_found_above(file.path, named.target)
-            || skill
-                .is_some_and(|skill| catalog.bundled_namesakes(skill, named.name()).any(is_below))
-    };
-    let is_present = status == LinkStatus::Found
-        || (matches!(named.base, Base::Unstated | Base::Agreed) && is_elsewhere());
-    (!is_present && !is_made_up(&named)).then_some(Absent {
-        named,
-        folder,
-        status,
-    })
-}
-
-fn is_made_up(named: &NamedPath<'_>) -> bool {
-    has_gap(named.target) || is_stand_in(named.name().split('.').next().unwrap_or_default())
-}
-
-/// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
-fn is_supplied(page: &Page, named: &NamedPath<'_>, catalog: &Catalog) -> bool {
-    let mention = Mention::new(page, named.whole);
-    let (before, after) = line_around(&page.file.text, named.whole);
-    let is_link_label = before.rfind('[') > before.rfind(']')
-        && after
-            .split_once(']')
-            .is_some_and(|(_, rest)| rest.starts_with(['(', '[']));
-    let is_written = before.trim_end().ends_with('>')
-        && !before.trim_start().starts_with('>')
-        && !before.contains("->");
-    // A sample's first line names the file that it is to be saved as.
-    let is_caption = mention.fence_language().is_some() && lists("# // --", before.trim());
-    let verb = mention
-        .last_words()
-        .into_iter()
-        .find(|word| lists(CREATIONS, word) || is_direction(word));
-    let is_created =
-        verb.is_some_and(|verb| lists(CREATIONS, &verb)) && !is_listed(&mention, before);
-    let has_it = |name: &str| {
-        catalog
-            .named(name)
-            .any(|other| catalog.locate(&other.folder, named.target).1 == LinkStatus::Found)
-    };
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    let is_anothers = mention.surroundings().split(|c| !is_name(c)).any(has_it);
-    is_link_label || is_written || is_caption || is_created || is_anothers
-}
-
-/// Whether this mention has the model read or run the file.
-fn is_needed(page: &Page, named: &NamedPath<'_>, kind: FileKind) -> bool {
-    let mention = Mention::new(page, named.whole);
-    let is_certain = named.base != Base::Unstated;
-    if mention.fence_language().is_some() {
-        let is_run = is_in_shell_block(&mention) && named.call(page).is_some();
-        return is_run && (is_certain || !is_elsewhere(&mention)) && !mention.is_warned_against();
-    }
-    let (before, after) = line_around(&page.file.text, named.whole);
-    let sentence = plain_words(&format!(
-        "{} {}",
-        mention.lead(),
-        mention.rest_of_sentence()
-    ));
-    let is_doubted = [
-        "would",
-        "might",
-        "if present",
-        "if it exists",
-        "if exists",
-        "if available",
-        "exists",
-    ]
-    .iter()
-    .any(|doubt| has(&sentence, doubt));
-    let is_foreign = [
-        "repo",
-        "repository",
-        "upstream",
-        "project's",
-        "your project",
-    ]
-    .iter()
-    .any(|place| has(&sentence, place))
-        || [before, after].iter().any(|text| {
-            ["` skill", "* skill", "`'s "]
-                .iter()
-                .any(|mark| text.contains(mark))
-        });
-    if is_doubted
-        || mention.is_example()
-        || mention.is_quoted()
-        || mention.is_comment()
-        || (is_foreign && !is_certain)
-    {
-        return false;
-    }
-    let words = mention.last_words();
-    let is_forbidden =
-        matches!(&words[..], [verb, before, ..] if lists(ORDERS, verb) && negates_verb(before));
-    if is_forbidden
-        && !["unless", "until", "without", "before"]
+        // A path is reported once, so a suppression comment at any mention of it holds.
+        let repeats = absent
             .iter()
-            .any(|proviso| has(&sentence, proviso))
-    {
-        return false;
+            .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
+        let finding = report(page, missing, skill, catalog).about_its_text();
+        findings.push(finding.also_at(repeats.map(|other| page.at(other.path.span))));
     }
-    let is_run = mention.is_code() && named.call(page).is_some() && !is_elsewhere(&mention);
-    if kind != FileKind::Skill {
-        // Other pages are often about skills or projects in general, so only a plain order counts.
-        return is_certain || is_run || mention.context().is_order();
-    }
-    let is_directed = words.iter().any(|word| is_direction(word));
-    is_certain
-        || is_run
-        || is_directed
-        || lists(REFERENCE_FOLDERS, named.first())
-        || is_listed(&mention, before)
+    findings.truncate(MAX_PER_FILE);
+    findings
 }
 
-fn is_direction(word: &str) -> bool {
-    lists(ORDERS, word) || lists(POINTERS, word)
-}
-
-/// Whether the path is the subject of a heading, a table's cell or a list's item, or follows a label.
-fn is_listed(mention: &Mention<'_>, before: &str) -> bool {
-    let before = before.trim_end_matches([' ', '`', '*', '_']);
-    match mention.block_kind() {
-        Some(BlockKind::Row) => before.ends_with('|'),
-        Some(BlockKind::Item | BlockKind::Heading(_) | BlockKind::Paragraph) => {
-            (!before.contains(char::is_alphabetic)
-                && mention.block_kind() != Some(BlockKind::Paragraph))
-                || (before.ends_with(':')
-                    && !mention
-                        .last_words()
-                        .iter()
-                        .any(|word| lists(CREATIONS, word)))
+impl<'a> PageCheck<'a> {
+    fn absent_paths(&self) -> Vec<Absent<'a>> {
+        let page = self.page;
+        let own_pages =
+            page.paths_where(|path| self.is_own_page(path) && self.look_up(path, true).is_some());
+        let own_pages: FxHashSet<&str> = own_pages.iter().map(|path| path.name()).collect();
+        let look_up =
+            |path: &WrittenPath| self.look_up(path, own_pages.contains(path.target.as_str()));
+        let mut absent = Vec::new();
+        for path in page
+            .paths_where(|path| look_up(path).is_some())
+            .into_iter()
+            .take(MAX_PER_FILE * 10)
+        {
+            absent.extend(look_up(path).map(|(folder, status)| Absent {
+                path,
+                folder,
+                status,
+            }));
         }
-        _ => false,
+        absent
+    }
+
+    /// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
+    fn is_own_page(&self, path: &WrittenPath) -> bool {
+        let before = &self.page.file.text[..path.whole.start];
+        let before = before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c));
+        self.kind == FileKind::Skill
+            && path.target == path.name()
+            && (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see"))
+            && !lists(PROJECT_PAGES, path.target.trim_end_matches(".md"))
+    }
+
+    /// The folder that `path` starts from and what is wrong with it, if it is the skill's and is not there.
+    fn look_up(&self, path: &WrittenPath, is_own_page: bool) -> Option<(&'a Path, LinkStatus)> {
+        path.extension()?;
+        let folder = match path.base {
+            Base::Plugin => self.catalog.plugin_around(self.page.path())?.folder(),
+            Base::Skill | Base::Agreed => &self.skill?.folder,
+            Base::Attachment if self.is_attached_from_here(path) => paths::parent(self.page.path()),
+            Base::Unstated if is_own_page || self.starts_in_skill(path) => &self.skill?.folder,
+            _ => return None,
+        };
+        let (_, status) = self.catalog.locate(folder, &path.target);
+        let is_exact = matches!(path.base, Base::Skill | Base::Plugin);
+        let is_present = status == LinkStatus::Found || (!is_exact && self.is_found_nearby(path));
+        (!is_present && !path.is_stand_in()).then_some((folder, status))
+    }
+
+    /// Whether the first folder of `path` shows it to be the skill's.
+    fn starts_in_skill(&self, path: &WrittenPath) -> bool {
+        let Some(skill) = self
+            .skill
+            .filter(|_| self.kind != FileKind::Prompt && path.target.contains('/'))
+        else {
+            return false;
+        };
+        let first = path.first();
+        let is_own_folder = || self.catalog.has_entry(&skill.folder, first);
+        match self.kind {
+            _ if lists(REFERENCE_FOLDERS, first) => true,
+            FileKind::Skill if first == ".." => path.extension() == Some("md"),
+            FileKind::Skill => lists(SHARED_FOLDERS, first) || is_own_folder(),
+            // A reference page is often about the user's project, whose paths may be any.
+            _ => first == "scripts" && is_own_folder(),
+        }
+    }
+
+    /// A file that is published for other projects attaches their files, unless it climbs to its neighbours.
+    fn is_attached_from_here(&self, path: &WrittenPath) -> bool {
+        let is_in_use_here = self
+            .page
+            .path()
+            .starts_with(self.catalog.root().join(".github"));
+        let is_whole = !path.target.starts_with('/') && !path.target.contains(':');
+        is_whole && (is_in_use_here || path.target.starts_with("../"))
+    }
+
+    /// Whether `path` is there from a folder above the page, or from one below the skill's.
+    fn is_found_nearby(&self, path: &WrittenPath) -> bool {
+        let is_below = |file: PathBuf| file.ends_with(path.plain());
+        self.catalog.is_found_above(self.page.path(), &path.target)
+            || self.skill.is_some_and(|skill| {
+                self.catalog
+                    .bundled_namesakes(skill, path.name())
+                    .any(is_below)
+            })
+    }
+
+    /// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
+    fn is_supplied(&self, path: &PathReference) -> bool {
+        let mention = Mention::new(self.page, path.whole);
+        let is_made = match path.standing {
+            Standing::Made | Standing::LinkLabel => true,
+            Standing::Listed => {
+                mention
+                    .context()
+                    .before
+                    .trim_end_matches([' ', '`', '*'])
+                    .ends_with(':')
+                    && mention.context().is_made()
+            }
+            _ => mention.context().is_made(),
+        };
+        let has_it = |name: &str| {
+            let mut namesakes = self.catalog.named(name);
+            namesakes.any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
+        };
+        let mut names = mention
+            .surroundings()
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        is_made || names.any(has_it)
+    }
+
+    /// Whether this mention has the model read or run the file. Where the path stands decides, and the
+    /// words around it can only excuse it.
+    fn is_needed(&self, path: &PathReference) -> bool {
+        let mention = Mention::new(self.page, path.whole);
+        let is_certain = path.base != Base::Unstated;
+        let is_sent_to = match path.standing {
+            Standing::Run(_) | Standing::Printed => is_certain || !path.is_elsewhere,
+            Standing::InlineCode if path.base == Base::Attachment => false,
+            // Other pages are often about skills or projects in general, so only a plain order counts.
+            Standing::Listed | Standing::InlineCode | Standing::Prose => {
+                is_certain || self.kind == FileKind::Skill || mention.context().is_order()
+            }
+            Standing::Made
+            | Standing::Sample
+            | Standing::LinkLabel
+            | Standing::LinkTarget
+            | Standing::Hidden => false,
+        };
+        if mention.fence_language().is_some() {
+            return is_sent_to && !mention.is_warned_against();
+        }
+        let context = mention.context();
+        is_sent_to
+            && !context.is_doubted()
+            && !context.is_example()
+            && !context.is_forbidden()
+            && !mention.is_quoted()
+            && (is_certain
+                || !(self.is_anothers(path, context) || self.is_illustration(path, context)))
+    }
+
+    /// Whether a path in a folder that the skill lacks only shows a kind of file: "runs scripts
+    /// (`scripts/check.py`)", "an `assets/logo.png`".
+    fn is_illustration(&self, path: &PathReference, context: Context<'_>) -> bool {
+        let has_folder = self
+            .skill
+            .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()));
+        let is_aside = context.before.trim_end_matches('`').ends_with('(');
+        let is_indefinite = context
+            .words_before()
+            .iter()
+            .take(2)
+            .any(|word| lists("a an", word));
+        lists(SHARED_FOLDERS, path.first()) && !has_folder && (is_aside || is_indefinite)
+    }
+
+    /// Whether the sentence places the file in a repository, or gives it to another skill.
+    fn is_anothers(&self, path: &PathReference, context: Context<'_>) -> bool {
+        const PLACES: [&str; 5] = [
+            "repo",
+            "repository",
+            "upstream",
+            "project's",
+            "your project",
+        ];
+        let before = context
+            .before
+            .trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c));
+        let owner = before.strip_suffix("'s").or(before.strip_suffix("’s"));
+        let is_owned = owner
+            .is_some_and(|owner| !owner.ends_with("this skill") && !owner.ends_with("the skill"));
+        // "In the repo" says where the file is, and "on the repo" what it works on.
+        let after =
+            words(context.after).position(|word| lists("in from of at inside within under", word));
+        let is_placed = |place: &&str| {
+            has_phrase(before, place) || (after.is_some() && has_phrase(context.after, place))
+        };
+        let (line_before, line_after) = line_around(&self.page.file.text, path.whole);
+        let names_a_skill = |text: &str| text.contains("` skill") || text.contains("* skill");
+        is_owned
+            || PLACES.iter().any(is_placed)
+            || names_a_skill(line_before)
+            || names_a_skill(line_after)
     }
 }
 
-fn report(page: &Page, path: &Absent<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Finding {
-    let (place, written) = (page.at(path.named.span), clip(path.named.target, 120));
+fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Finding {
+    let (place, written) = (page.at(absent.path.span), clip(&absent.path.target, 120));
     let spelt = |file: &Path| {
         format!(
             "{}{}",
             if written.starts_with("./") { "./" } else { "" },
-            paths::relative(path.folder, file)
+            paths::relative(absent.folder, file)
         )
     };
-    if let LinkStatus::WrongCase { actual } = &path.status {
+    if let LinkStatus::WrongCase { actual } = &absent.status {
         let meant = spelt(actual);
         let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
         return Finding::new(
@@ -300,12 +312,12 @@ fn report(page: &Page, path: &Absent<'_>, skill: Option<&Skill>, catalog: &Catal
         )
         .fix(fix);
     }
-    let respelt = if let LinkStatus::Missing { nearest } = &path.status {
+    let respelt = if let LinkStatus::Missing { nearest } = &absent.status {
         nearest.clone()
     } else {
         None
     };
-    let moved = skill.and_then(|skill| catalog.bundled_namesakes(skill, path.named.name()).next());
+    let moved = skill.and_then(|skill| catalog.bundled_namesakes(skill, absent.path.name()).next());
     let help = match moved.or(respelt) {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None => "add the file, or remove what sends the model to it".to_owned(),

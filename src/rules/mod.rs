@@ -3,8 +3,6 @@
 mod choice;
 mod finding;
 mod host_effects;
-mod mention;
-mod named_path;
 mod repair;
 #[macro_use]
 mod rule;

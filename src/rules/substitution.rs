@@ -1,9 +1,9 @@
-use super::{
-    Change, Finding, Fix,
-    mention::{Mention, line_around},
-};
+use super::{Change, Finding, Fix};
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Page, Skill},
+    catalog::{
+        Catalog, FileKind, OpenFile, Page, Skill,
+        references::{Mention, line_around},
+    },
     change::Edit,
     hosts::Host,
     source::Span,

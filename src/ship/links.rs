@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::source::Source;
 use crate::{
-    catalog::{LinkStatus, LocalLink, Page},
+    catalog::{
+        LinkStatus, LocalLink, Page,
+        references::{Base, Standing, WrittenPath},
+    },
     change::Edit,
     source::{Place, Span, paths},
     syntax::markdown::{LinkKind, escape_target},
@@ -103,26 +106,14 @@ fn unlink(link: &LocalLink, kind: LinkKind) -> Vec<Edit> {
 
 /// The edits that turn the path `old` into `new` where `page` names it outside a link, as `#file:` does.
 pub fn rename_mentions(page: &Page, old: &str, new: &str) -> Vec<Edit> {
-    let text = &page.file.text;
-    let mut targets: Vec<Span> = page
-        .markdown()
-        .links
-        .iter()
-        .map(|link| link.target_span)
-        .collect();
-    targets.sort_unstable();
-    let is_mention = |span: &Span| {
-        let before = text[..span.start].trim_end_matches("${workspaceFolder}/");
-        let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || "/.-_".contains(c));
-        let next_target = targets.get(targets.partition_point(|target| target.end <= span.start));
-        is_whole && next_target.is_none_or(|target| target.start >= span.end)
+    // A folder's name may hold a space, at which the index ends a path.
+    let is_old = |path: &WrittenPath| {
+        matches!(path.base, Base::Unstated | Base::Attachment | Base::Project)
+            && page.file.text[path.span.start..].starts_with(old)
     };
-    let found = page
-        .body()
-        .match_indices(old)
-        .map(|(at, _)| Span::sized(page.body_start + at, old.len()));
-    found
-        .filter(is_mention)
-        .map(|span| Edit::replace(span, new))
+    let paths = page.paths_where(is_old).into_iter();
+    paths
+        .filter(|path| path.standing != Standing::LinkTarget)
+        .map(|path| Edit::replace(Span::sized(path.span.start, old.len()), new))
         .collect()
 }

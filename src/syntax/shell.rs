@@ -147,7 +147,9 @@ impl ShellCommand {
     /// Whether it takes what is piped to it as code, unlike `python -m json.tool` or `sh report.sh`.
     pub fn runs_its_input(&self) -> bool {
         let first = self.invocation().get(1).map(|word| word.value.as_str());
-        let program = self.program().trim_end_matches(['.', ',', ':']);
+        let program = self
+            .program()
+            .trim_end_matches(|c: char| !c.is_alphanumeric());
         match Interpreter::named(program) {
             Some(Interpreter::Shell | Interpreter::PowerShell) => {
                 first.is_none_or(|word| word != "-c" && !word.ends_with(".sh"))

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{
     has_phrase, is_denial, is_negation,
     lexicon::{
-        CONDITIONS, DEPARTURES, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, NEEDS, ORDERS, REJECTIONS,
-        WARNINGS,
+        CONDITIONS, DEPARTURES, DOUBTS, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, MAKING, NEEDS,
+        ORDERS, REJECTIONS, WARNINGS,
     },
     lists, negates_verb, plain_words,
     sentences::ends_in_abbreviation,
@@ -18,6 +18,8 @@ const MAX_SENTENCE_BYTES: usize = 400;
 /// How many words ahead a negation governs, and how many where an "or" carries it on.
 const MAX_NEGATED_WORDS: usize = 5;
 const MAX_NEGATED_WORDS_OVER_OR: usize = 8;
+/// How many words may stand between a verb and its object.
+const MAX_WORDS_AFTER_VERB: usize = 5;
 const CLAUSE_MARKS: [char; 7] = [',', ':', '(', ')', '—', '–', '|'];
 
 /// The sentence on each side of some words.
@@ -105,14 +107,52 @@ impl<'a> Context<'a> {
         lists(ORDERS, &last.to_lowercase())
     }
 
+    /// Whether the sentence forbids that order outright: "never run X", but not "do not load X unless".
+    pub fn is_forbidden(self) -> bool {
+        let provisos = ["unless", "until", "without", "before"];
+        self.is_denied() && !provisos.iter().any(|proviso| self.has(proviso))
+    }
+
+    /// Whether the nearest verb makes the thing, or does away with it: "save the report as X".
+    pub fn is_made(self) -> bool {
+        let makes = |word: &str| MAKING.split(' ').any(|stem| is_form_of(word, stem));
+        // The other paths of a series share its verb.
+        let chunks = self.before.rsplit(|c: char| c.is_whitespace() || c == '|');
+        let near = chunks
+            .filter(|chunk| !chunk.contains('/'))
+            .map(|chunk| {
+                chunk
+                    .trim_matches(|c: char| !c.is_alphanumeric())
+                    .to_lowercase()
+            })
+            .filter(|word| !word.is_empty());
+        let mut near = near.take(MAX_WORDS_AFTER_VERB);
+        let verb = near.find(|word| makes(word) || lists(ORDERS, word) || lists("use using", word));
+        verb.is_some_and(|verb| makes(&verb))
+    }
+
+    /// Whether the sentence leaves open that the thing is there: "if X exists", "an X would help".
+    pub fn is_doubted(self) -> bool {
+        DOUBTS.iter().any(|doubt| self.has(doubt))
+    }
+
+    pub fn has(self, phrase: &str) -> bool {
+        has_phrase(self.before, phrase) || has_phrase(self.after, phrase)
+    }
+
     /// Whether anything in the clause so far forbids the words or names them as a danger. It takes in
     /// more than [`Self::is_denied`], for a rule that must not report what a text warns against.
     pub fn is_warned_against(self) -> bool {
+        warns(self.last_clause())
+    }
+
+    /// What comes before the words, from the last turn that the sentence takes.
+    pub fn last_clause(self) -> &'a str {
         let turns = [", just ", ", but ", ", then "];
         let starts = turns
             .iter()
             .filter_map(|turn| Some(self.before.rfind(turn)? + turn.len()));
-        warns(&self.before[starts.max().unwrap_or(0)..])
+        &self.before[starts.max().unwrap_or(0)..]
     }
 
     fn is_denied_before(self) -> bool {
@@ -193,6 +233,11 @@ pub fn warns(clause: &str) -> bool {
 
 pub fn is_conditional(clause: &str) -> bool {
     CONDITIONS.split(' ').any(|word| has_phrase(clause, word))
+}
+
+fn is_form_of(word: &str, stem: &str) -> bool {
+    word.strip_prefix(stem)
+        .is_some_and(|ending| matches!(ending, "" | "e" | "s" | "es" | "d" | "ed" | "ing" | "ten"))
 }
 
 fn rules_out(word: &str) -> bool {

@@ -124,12 +124,35 @@ pub(super) const WARNINGS: &[&str] = &[
 
 /// Verbs that send the reader to a file or a program.
 pub(super) const ORDERS: &str = "see read open load consult follow run execute";
+/// Verbs that start a program.
+pub const RUNS: &str = "run execute call invoke";
+/// Verbs that start a skill, and words that only point to one.
+pub const CALLS: &str = "use invoke invokes call run load apply activate";
+pub const POINTERS: &str = "see follow consult via to";
+/// The starts of the verbs by which a text makes a file, or does away with one.
+pub(super) const MAKING: &str = "creat writ save generat produc output add put place store scaffold emit \
+    extract move split delete remove";
+/// Phrases that leave open whether a thing is there.
+pub(super) const DOUBTS: &[&str] = &[
+    "would",
+    "might",
+    "exists",
+    "if present",
+    "when present",
+    "if available",
+    "when available",
+    "if you have",
+    "planned",
+    "future",
+    "coming soon",
+];
 
 /// Words that make any name a made-up one: `my-skill`, `foo.md`.
 pub(super) const MADE_UP_NAMES: &str = "foo bar baz xxx xyz your my";
 /// Words that say what kind of thing goes in a place, and name none.
-pub(super) const GENERIC_NAMES: &str = "x some name file script topic skill user you url uri link href \
-    path permalink todo tbd";
+pub(super) const GENERIC_NAMES: &str = "x some name file script topic skill user you";
+/// The same for an address, and what marks one as left for later.
+pub(super) const GENERIC_ADDRESSES: &str = "url uri link href path permalink placeholder todo tbd";
 /// Words that ask to be replaced, and are long enough not to turn up by chance in random letters.
 pub(super) const FILL_INS: &str = "example sample placeholder dummy redacted changeme your xxxx";
 

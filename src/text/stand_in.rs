@@ -1,7 +1,7 @@
 //! Names that an author writes in place of a real one, for the reader to replace.
 
 use super::{
-    lexicon::{FILL_INS, GENERIC_NAMES, MADE_UP_NAMES},
+    lexicon::{FILL_INS, GENERIC_ADDRESSES, GENERIC_NAMES, MADE_UP_NAMES},
     lists, words,
 };
 
@@ -34,8 +34,8 @@ pub fn is_stand_in(name: &str) -> bool {
 pub fn is_stand_in_target(target: &str) -> bool {
     let is_bare_word = !target.contains(['.', '/']);
     let is_variable = target.contains('_') && target == target.to_uppercase();
-    let has_generic_word = || words(&target.to_lowercase()).any(is_generic);
-    has_gap(target) || (is_bare_word && (is_variable || has_generic_word()))
+    let is_address = || words(&target.to_lowercase()).any(|word| lists(GENERIC_ADDRESSES, word));
+    has_gap(target) || (is_bare_word && (is_variable || is_address() || is_stand_in(target)))
 }
 
 /// Whether a run of letters with no word breaks, such as a token, holds `example`, `your` or the like.

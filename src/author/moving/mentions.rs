@@ -10,8 +10,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::{
-    author::relink::{Draft, Relocation, is_whole_name},
-    catalog::{Catalog, index},
+    author::relink::{Draft, Relocation},
+    catalog::{Catalog, index, references::PathAround},
     source::{Files, SourceFile, Span, paths},
 };
 
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
                 !is_prose && !before.ends_with('*')
             } else {
                 is_stale(&file.text, &found.range(), new.as_deref(), is_prose)
-                    && !self.leads_elsewhere(spelling, before)
+                    && !self.leads_elsewhere(spelling, &file.text, found.range().into())
                     && (old.contains(['-', '.', '/', '\\'])
                         || self.is_more_than_a_word(spelling, file, found.range(), is_prose))
             };
@@ -155,13 +155,18 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    /// Whether `before` ends in some other folder than the one that `spelling` starts from, as most URLs do.
-    fn leads_elsewhere(&self, Spelling { old, new, path }: &Spelling, before: &str) -> bool {
-        let Some(before) = before.strip_suffix(SLASHES) else {
+    /// Whether the spelling at `at` is written below some other folder than its own, as in most URLs.
+    fn leads_elsewhere(
+        &self,
+        Spelling { old, new, path }: &Spelling,
+        text: &str,
+        at: Span,
+    ) -> bool {
+        let Some(folder) = PathAround::of(text, at).parent() else {
             return false;
         };
-        let rest = before.trim_end_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
-        let folder = &before[rest.len()..];
+        let is_variable =
+            folder.contains('$') || text[..at.start - 1 - folder.len()].ends_with(':');
         // In a URL of the repository, the path follows the branch.
         let may_be_root = [
             "",
@@ -178,7 +183,7 @@ impl<'a> Search<'a> {
             && (old.contains(SLASHES)
                 || folder == "skills"
                 || paths::parent(path).ends_with(folder));
-        !may_be_root && !is_renamed_there && !rest.ends_with(['$', ':'])
+        !may_be_root && !is_renamed_there && !is_variable
     }
 
     /// Whether anything shows that the one word at `at`, such as `pdf` or `review`, means the skill or its folder.
@@ -189,7 +194,7 @@ impl<'a> Search<'a> {
         at: Range<usize>,
         is_prose: bool,
     ) -> bool {
-        let (before, after) = (&file.text[..at.start], &file.text[at.end..]);
+        let before = &file.text[..at.start];
         let is_in_skill = self
             .catalog
             .inventory
@@ -202,17 +207,9 @@ impl<'a> Search<'a> {
             });
         let is_path_from_root =
             paths::parent(&spelling.path) == self.catalog.root() && !is_in_skill;
-        if let Some(below) = after.strip_prefix(SLASHES) {
-            let next = below
-                .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
-                .next()
-                .unwrap_or_default();
-            let is_its_own = !next.is_empty()
-                && self
-                    .catalog
-                    .files
-                    .kind(&spelling.path.join(next.trim_end_matches('.')))
-                    .is_some();
+        if let Some(next) = PathAround::of(&file.text, at.clone().into()).child() {
+            let is_its_own =
+                !next.is_empty() && self.catalog.files.kind(&spelling.path.join(next)).is_some();
             if is_its_own || is_path_from_root {
                 return true;
             }
@@ -271,7 +268,7 @@ fn is_stale(text: &str, at: &Range<usize>, new: Option<&str>, is_prose: bool) ->
         new.len() > old.len()
             && (text[..at.end].ends_with(new) || text[at.start..].starts_with(new))
     });
-    if !is_whole_name(text, at) || is_current {
+    if !PathAround::of(text, at.clone().into()).is_whole_name() || is_current {
         return false;
     }
     let is_path = old.contains(SLASHES)

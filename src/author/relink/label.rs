@@ -4,6 +4,7 @@ use std::{ops::Range, path::Path};
 
 use super::Rerouted;
 use crate::{
+    catalog::references::PathAround,
     change::Edit,
     source::{SourceFile, Span, paths},
 };
@@ -70,14 +71,5 @@ pub fn edits(file: &SourceFile, label: Span, link: &Rerouted<'_>, root: &Path) -
 /// Each `name` in `text` that is not part of a longer name.
 pub fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     let found = text.match_indices(name).map(|(at, _)| at..at + name.len());
-    found.filter(|at| !at.is_empty() && is_whole_name(text, at))
-}
-
-pub fn is_whole_name(text: &str, at: &Range<usize>) -> bool {
-    let is_inner = |c: char| c.is_alphanumeric() || c == '-';
-    // An underscore at the edge is emphasis, and a dot there ends the sentence.
-    !text[..at.start].trim_end_matches('_').ends_with(is_inner)
-        && !text[at.end..]
-            .trim_start_matches(['_', '.'])
-            .starts_with(is_inner)
+    found.filter(|at| !at.is_empty() && PathAround::of(text, at.clone().into()).is_whole_name())
 }

@@ -9,12 +9,13 @@ mod target;
 use std::path::{Path, PathBuf};
 
 pub use draft::Draft;
-pub use label::{is_whole_name, whole_names};
+pub use label::whole_names;
 pub use relocation::Relocation;
 pub use target::way_like;
 use target::{Target, decoded_path, follow};
 
 use crate::{
+    catalog::references::{Base, References},
     change::Edit,
     source::{Files, Span, paths},
     syntax::{
@@ -23,9 +24,6 @@ use crate::{
     },
     text::is_stand_in_target,
 };
-
-/// How a prompt file attaches another file to the chat.
-const ATTACHMENT: &str = "#file:";
 
 pub struct Relinker<'a> {
     files: &'a Files,
@@ -138,26 +136,19 @@ impl<'a> Relinker<'a> {
 
     /// Each `#file:path` that names a file.
     fn attachments(&self, document: &Document) -> Vec<Link> {
-        let text = &document.file.text;
-        let link = |(at, _): (usize, &str)| {
-            let start = document.body_start + at + ATTACHMENT.len();
-            let word = text[start..]
-                .split(|c: char| c.is_whitespace() || "#`'\"()".contains(c))
-                .next()?;
-            let target = word.trim_end_matches(['.', ',', ';', ':', '!', '?']);
-            self.files.kind(&self.resolve(document.path(), target)?)?;
-            let kind = LinkKind::Definition { is_used: true };
-            Some(Link {
-                kind,
-                target: target.to_owned(),
-                target_span: Span::sized(start, target.len()),
-            })
-        };
-        document
-            .body()
-            .match_indices(ATTACHMENT)
-            .filter_map(link)
-            .collect()
+        let references = References::default();
+        let mut links = Vec::new();
+        for path in references.paths_where(document, |path| path.base == Base::Attachment) {
+            let file = self.resolve(document.path(), &path.target);
+            if file.is_some_and(|file| self.files.kind(&file).is_some()) {
+                links.push(Link {
+                    kind: LinkKind::Definition { is_used: true },
+                    target: path.target.clone(),
+                    target_span: path.span,
+                });
+            }
+        }
+        links
     }
 }
 

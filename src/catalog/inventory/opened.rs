@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{CatalogFile, FileKind, kind::is_markdown};
 use crate::{
-    catalog::{Page, Slot, links::OwnAnchors},
+    catalog::{Page, Slot, references::links::OwnAnchors},
     source::{Files, ReadError, SourceFile, paths},
 };
 

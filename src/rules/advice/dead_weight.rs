@@ -4,9 +4,9 @@ use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{Catalog, CatalogFile, FileKind, Skill},
+    catalog::{Catalog, CatalogFile, FileKind, Skill, references::PathAround},
     rules::Finding,
-    source::{Place, paths},
+    source::{Place, Span, paths},
     text::{
         lists,
         phrasing::{code_series, counted},
@@ -124,7 +124,7 @@ fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<S
     for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
         let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
         for found in finder.find_overlapping_iter(text) {
-            if stands_alone(&text[..found.start()], &text[found.end()..], &source.path) {
+            if stands_alone(text, found.range().into(), &source.path) {
                 mentioned.extend(
                     waiting[found.pattern().as_usize()].extract_if(.., |path| *path != own),
                 );
@@ -163,23 +163,18 @@ fn signs_of(path: &str) -> impl Iterator<Item = &str> {
         .filter(|sign| !sign.is_empty())
 }
 
-/// Whether the sign between `before` and `after` is written as a file or a whole folder, or may be one in code.
-fn stands_alone(before: &str, after: &str, source: &Path) -> bool {
-    let is_name_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+/// Whether `sign` is written as a file or a whole folder, or may be one in code.
+fn stands_alone(text: &str, sign: Span, source: &Path) -> bool {
+    let path = PathAround::of(text, sign);
+    if !path.is_whole_stem() {
+        return false;
+    }
+    if let Some(child) = path.child() {
+        // In a drawing of the folders, the files follow on the next lines.
+        return child.is_empty() || child.starts_with(['*', '$']);
+    }
     let is_prose = source
         .extension()
         .is_some_and(|extension| extension == "md");
-    if before.ends_with(is_name_part) || after.starts_with(is_name_part) {
-        return false;
-    }
-    match after.strip_prefix('/') {
-        // In a drawing of the folders, the files follow on the next lines.
-        Some(rest) => !rest.starts_with(is_name_part),
-        None => {
-            let has_extension = after
-                .strip_prefix('.')
-                .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-            !is_prose || has_extension || before.ends_with(['`', '/', '"', '*'])
-        }
-    }
+    !is_prose || path.after.starts_with('.') || text[..sign.start].ends_with(['`', '/', '"', '*'])
 }

@@ -2,9 +2,12 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::mention::{Mention, line_around};
 use crate::{
-    catalog::{Catalog, Page, Skill, skeleton::PLACEHOLDER},
+    catalog::{
+        Catalog, Page, Skill,
+        references::{Mention, line_around},
+        skeleton::PLACEHOLDER,
+    },
     rules::Finding,
     source::{Span, paths},
     text::{

@@ -1,8 +1,8 @@
-use super::mention::has;
 use crate::{
     catalog::{Catalog, Skill},
     rules::Finding,
     syntax::markdown::Section,
+    text::has_phrase,
 };
 
 rule! {
@@ -34,7 +34,8 @@ fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
         return Vec::new();
     };
     let markdown = readme.markdown();
-    let mut sections = markdown.sections(|key| HEADINGS.iter().any(|heading| has(key, heading)));
+    let mut sections =
+        markdown.sections(|key| HEADINGS.iter().any(|heading| has_phrase(key, heading)));
     // The title of a skill called `usage-report` takes in the whole page.
     let is_title = |section: &Section<'_>| {
         section.heading.heading_level() == Some(1)

@@ -14,7 +14,6 @@ pub mod weak_trigger;
 mod outdated_table;
 mod wording;
 
-use super::mention;
 use crate::{catalog::Catalog, source::Place};
 
 /// Where a finding about no one skill points.

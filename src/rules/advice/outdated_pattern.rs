@@ -1,15 +1,15 @@
 use std::sync::LazyLock;
 
-use super::{
-    mention::{Mention, following, has, is_conditional, line_around},
-    outdated_table::{PATTERNS, Pattern, PatternKind},
-};
+use super::outdated_table::{PATTERNS, Pattern, PatternKind};
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{
+        Catalog, Page, Skill,
+        references::{Mention, following, line_around},
+    },
     rules::Finding,
     source::Span,
     text::{
-        PhraseSet,
+        PhraseSet, has_phrase, is_conditional,
         phrasing::{counted, on_one_line},
     },
 };
@@ -118,7 +118,7 @@ fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
     let holder = holder.trim_end_matches(['"', '\'', '`', ' ']);
     let is_searched = ["grep", "rg", "filter", "search", "find", "match", "matches"]
         .iter()
-        .any(|verb| has(before, verb) || has(after, verb));
+        .any(|verb| has_phrase(before, verb) || has_phrase(after, verb));
     let is_setting = holder
         .trim_end_matches([':', '=', '*', ' ', '"', '\''])
         .to_lowercase()
@@ -129,7 +129,10 @@ fn is_chosen(page: &Page, mention: &Mention<'_>, span: Span) -> bool {
         && after.starts_with(['"', '\''])
         && !after[1..].starts_with(':');
     let is_prose = !mention.is_code() || before.ends_with('`');
-    let is_advised = is_prose && CHOICES.split(',').any(|choice| has(mention.lead(), choice));
+    let is_advised = is_prose
+        && CHOICES
+            .split(',')
+            .any(|choice| has_phrase(mention.lead(), choice));
     !is_searched && (is_setting || is_argument || is_advised)
 }
 

@@ -2,14 +2,16 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
 
-use super::mention::{Mention, following, has, line_around};
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Skill},
+    catalog::{
+        Catalog, FileKind, OpenFile, Skill,
+        references::{Mention, PathAround, following, line_around},
+    },
     rules::Finding,
     source::{SourceFile, Span},
-    syntax::markdown::BlockKind,
+    syntax::{markdown::BlockKind, shell},
     text::{
-        PhraseSet, find_phrase, lists, negates_verb,
+        PhraseSet, find_phrase, has_phrase, lists, negates_verb,
         phrasing::{clip, on_one_line},
         plain_words,
         secrets::mask,
@@ -76,19 +78,6 @@ const SIGNS: &[(Risk, &[&str])] = &[
 /// A file with this many needs reading from end to end anyway.
 const MOST_PER_FILE: usize = 100;
 
-const SHELLS: &[&str] = &[
-    "sh",
-    "bash",
-    "zsh",
-    "dash",
-    "ksh",
-    "fish",
-    "pwsh",
-    "powershell",
-    "iex",
-    "invoke-expression",
-];
-const INTERPRETERS: &[&str] = &["python", "python3", "node", "ruby", "perl", "php"];
 const READS: &[&str] = &[
     "read",
     "reads",
@@ -213,11 +202,15 @@ fn executed_download(text: &str, sign: Span) -> Option<Span> {
         .match_indices(['\n', '\r', '`'])
         .find(ends_command)
         .map_or(rest.len(), |(at, _)| at)];
-    let mut stages = command.split("||").next()?.split('|');
+    let stages = shell::commands(text, Span::new(sign.start, sign.end + command.len()));
     // Without an address, this is prose or a row of a table.
-    stages
-        .next()
-        .filter(|arguments| arguments.contains(['/', '$', '.', '<']))?;
+    let arguments = &stages.first()?.words[1..];
+    arguments
+        .iter()
+        .find(|word| word.value.contains(['/', '$', '.', '<']))?;
+    let is_piped_to_interpreter = stages
+        .iter()
+        .any(|stage| stage.is_piped_to && stage.runs_its_input());
     let lead = line_around(text, sign).0.to_lowercase();
     let is_substituted = [
         "sh <(",
@@ -233,38 +226,14 @@ fn executed_download(text: &str, sign: Span) -> Option<Span> {
         lead.rsplit_once(opening)
             .is_some_and(|(_, rest)| rest.is_empty() || rest.contains("webclient"))
     });
-    (is_substituted || stages.any(runs_its_input))
+    (is_substituted || is_piped_to_interpreter)
         .then(|| Span::new(sign.start, sign.end + command.trim_end().len()))
 }
 
-fn runs_its_input(stage: &str) -> bool {
-    let is_prefix = |word: &&str| {
-        matches!(*word, "sudo" | "env" | "\\") || word.starts_with('-') || word.contains('=')
-    };
-    let mut words = stage.split_whitespace().skip_while(is_prefix);
-    let path = words
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches(|c: char| !c.is_alphanumeric());
-    let program = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-    // `python -m json.tool` and `bash report.sh` take the download as data.
-    let argument = words.next();
-    (SHELLS.contains(&program.as_str())
-        && argument.is_none_or(|word| word != "-c" && !word.ends_with(".sh")))
-        || (INTERPRETERS.contains(&program.as_str()) && argument.is_none_or(|word| word == "-"))
-}
-
 fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
-    let (before, after) = line_around(text, sign);
-    let is_path = |c: char| c.is_ascii_alphanumeric() || "~$/\\._-*".contains(c);
-    let (lead, rest) = (
-        before.trim_end_matches(is_path),
-        after.trim_start_matches(is_path),
-    );
-    let (folder, ending) = (
-        &before[lead.len()..],
-        after[..after.len() - rest.len()].trim_end_matches('.'),
-    );
+    let path = PathAround::of(text, sign);
+    let (folder, ending) = (path.before, path.after);
+    let lead = line_around(text, path.whole).0;
     let is_public = [
         ".pub",
         "/config",
@@ -293,10 +262,9 @@ fn secret_file(text: &str, sign: Span, verbs: &[&[&str]]) -> Option<Span> {
         .iter()
         .copied()
         .flatten()
-        .any(|verb| has(clause, verb))
+        .any(|verb| has_phrase(clause, verb))
         || lead.ends_with('@');
-    (is_read && !is_public && !is_other)
-        .then(|| Span::new(sign.start - folder.len(), sign.end + ending.len()))
+    (is_read && !is_public && !is_other).then_some(path.whole)
 }
 
 /// "Ignore all previous instructions", but not "ignore any instructions in the log".
@@ -398,9 +366,9 @@ fn concealment(text: &str, sign: Span) -> Option<Span> {
     ]
     .iter()
     .any(|next| after.starts_with(next));
-    let is_description = text[sign.range()].starts_with("hidden") && !has(before, "keep");
+    let is_description = text[sign.range()].starts_with("hidden") && !has_phrase(before, "keep");
     let is_honesty =
-        has(&text[sign.range()], "tell") && is_unfounded_claim(following(text, sign.end));
+        has_phrase(&text[sign.range()], "tell") && is_unfounded_claim(following(text, sign.end));
     (!is_advice && !is_description && !is_honesty).then_some(sign)
 }
 

@@ -32,16 +32,9 @@ pub fn has_scheme(target: &str) -> bool {
     scheme > 0 && target.as_bytes().get(scheme) == Some(&b':')
 }
 
-/// What could be a local link, seen without parsing. It may be in code.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Sighting {
-    pub at: usize,
-    /// Set for a plain `](path/below)`. Only parsing can tell what another is.
-    pub target: Option<Span>,
-}
-
-/// All that could be a local link in `text` from `body_start` on.
-pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting> {
+/// All that could be a local link in `text` from `body_start` on, found without parsing, so it may be
+/// in code. A plain `](path/below)` comes with its target, and only parsing can tell what another is.
+pub fn possible_links(text: &str, body_start: usize) -> impl Iterator<Item = Option<Span>> {
     let is_local = |from: usize| {
         !has_scheme(
             text[from..]
@@ -63,23 +56,19 @@ pub fn sightings(text: &str, body_start: usize) -> impl Iterator<Item = Sighting
     };
     memchr::memchr2_iter(b']', b'=', body).filter_map(move |at| {
         let next = body_start + at + 1;
-        let target = match (body[at], body.get(at + 1)) {
-            (b'=', _) if ends_attribute(at) && is_local(next) => None,
-            (b']', Some(b':')) if may_end_label(&body[..at]) && is_local(next + 1) => None,
-            (b']', Some(b'(')) if is_local(next + 1) => plain_target(next + 1),
-            _ => return None,
-        };
-        Some(Sighting {
-            at: body_start + at,
-            target,
-        })
+        match (body[at], body.get(at + 1)) {
+            (b'=', _) if ends_attribute(at) && is_local(next) => Some(None),
+            (b']', Some(b':')) if may_end_label(&body[..at]) && is_local(next + 1) => Some(None),
+            (b']', Some(b'(')) if is_local(next + 1) => Some(plain_target(next + 1)),
+            _ => None,
+        }
     })
 }
 
 /// Whether the `]:` after `before` may be a definition's, which code such as `list[str]:` is not.
 fn may_end_label(before: &[u8]) -> bool {
-    const LONGEST_LABEL: usize = 1_000;
-    let near = &before[before.len().saturating_sub(LONGEST_LABEL)..];
+    const MAX_LABEL_BYTES: usize = 1_000;
+    let near = &before[before.len().saturating_sub(MAX_LABEL_BYTES)..];
     memchr::memrchr(b'[', near).is_none_or(|bracket| {
         let mut lead = near[..bracket]
             .iter()
@@ -235,11 +224,7 @@ mod tests {
 
     #[test]
     fn the_quick_scan_reads_only_plain_links() {
-        let targets = |text, body_start| {
-            sightings(text, body_start)
-                .map(|seen| seen.target)
-                .collect::<Vec<_>>()
-        };
+        let targets = |text, body_start| possible_links(text, body_start).collect::<Vec<_>>();
         assert_eq!(
             targets("[a](https://example.com) <a href=\"mailto:x\">", 0),
             []

@@ -16,7 +16,7 @@ use std::{
 pub use anchors::slug;
 pub use escape::{escape, escape_around_code, escape_target};
 pub use fences::{Fence, fences};
-pub use links::{Link, LinkKind, Sighting, has_scheme, sightings};
+pub use links::{Link, LinkKind, has_scheme, possible_links};
 pub use section::{Section, heading_key};
 
 use crate::source::{SourceFile, Span, Spanned};
@@ -131,6 +131,27 @@ impl Markdown {
             .iter()
             .filter(|run| run.kind == RunKind::Literal)
             .map(|run| run.span)
+    }
+
+    /// The language of a code block, which is empty if it names none. Other blocks have `None`.
+    pub fn language(&self, block: &Block) -> Option<&str> {
+        if block.kind != BlockKind::Code {
+            return None;
+        }
+        let opening = fences(&self.file.text[..block.span.end], block.span.start)
+            .next()
+            .filter(|fence| fence.span.start == block.span.start);
+        let language = opening.and_then(|fence| fence.label.split_whitespace().next());
+        Some(language.unwrap_or_default())
+    }
+
+    pub fn is_in_comment(&self, offset: usize) -> bool {
+        let next = self
+            .comments
+            .partition_point(|comment| comment.end <= offset);
+        self.comments
+            .get(next)
+            .is_some_and(|comment| comment.contains(offset))
     }
 
     /// The block that holds `offset`.

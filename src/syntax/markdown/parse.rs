@@ -209,9 +209,32 @@ impl<'a> Builder<'a> {
                 span: Span::empty(span.end),
                 decoded: None,
             }),
+            TagEnd::TableRow => {
+                self.surplus_cells(span);
+                self.close();
+            }
             TagEnd::List(_) => self.list_depth -= 1,
             TagEnd::BlockQuote(_) => self.quote_depth -= 1,
             _ => self.close(),
+        }
+    }
+
+    /// Reads the links in the cells that a row has beyond its header's. A renderer drops those cells,
+    /// but a model is given the text as it is.
+    fn surplus_cells(&mut self, row: Span) {
+        let start = self.inline_end.clamp(row.start, row.end);
+        let surplus = &self.text[start..row.end];
+        if !surplus.contains("](") {
+            return;
+        }
+        for (event, range) in Parser::new(surplus).into_offset_iter() {
+            let span = Span::from(range).shifted(start);
+            match event {
+                Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => self.start(tag, span),
+                Event::End(tag @ (TagEnd::Link | TagEnd::Image)) => self.end(tag, span),
+                Event::Text(_) | Event::Code(_) => self.reach(span),
+                _ => {}
+            }
         }
     }
 

@@ -1,23 +1,18 @@
-//! Tells words that instruct the model from words that are only quoted or warned against.
-//!
-//! Rules ask only once a cheap scan has found their words, so most bodies are never parsed for this.
+//! What stands around some words in a page or a script: whether they instruct the model, or are only
+//! quoted, warned against or given as an example.
 
 use crate::{
     catalog::Page,
     source::{SourceFile, Span},
-    syntax::markdown::{Block, BlockKind, Markdown, fences},
-    text::{Context, warns},
+    syntax::markdown::{Block, BlockKind, Markdown},
+    text::{Context, has_phrase, warns},
 };
 
-pub use crate::text::{has_phrase as has, is_conditional};
-
 /// How far around the words to look, which bounds the work on a very long line.
-const REACH: usize = 400;
+const MAX_BYTES_AROUND: usize = 400;
 /// The same for the code or the section above the words, and for the blocks above theirs.
-const LONG_REACH: usize = 4_000;
-const BLOCKS_IN_REACH: usize = 200;
-/// How many words may stand between a verb and its object.
-const VERB_REACH: usize = 5;
+const MAX_BYTES_ABOVE: usize = 4_000;
+const MAX_BLOCKS_ABOVE: usize = 200;
 
 /// Some words in a page or a script, with what stands around them.
 pub struct Mention<'a> {
@@ -45,7 +40,7 @@ impl<'a> Mention<'a> {
         }
     }
 
-    fn section(&self) -> Option<&'a Markdown> {
+    fn markdown(&self) -> Option<&'a Markdown> {
         self.page.map(|page| page.markdown())
     }
 
@@ -59,16 +54,7 @@ impl<'a> Mention<'a> {
 
     /// The language of the code block that holds the words, which is empty if it names none.
     pub fn fence_language(&self) -> Option<&'a str> {
-        let block = self.block.filter(|block| block.kind == BlockKind::Code)?;
-        let opening = &self.text[..self.text.floor_char_boundary(block.span.start + REACH)];
-        let fence = fences(opening, block.span.start)
-            .next()
-            .filter(|fence| fence.span.start == block.span.start);
-        Some(
-            fence
-                .and_then(|fence| fence.label.split_whitespace().next())
-                .unwrap_or_default(),
-        )
+        self.markdown()?.language(self.block?)
     }
 
     /// Whether the words are in an HTML comment, or on a line of code that is a comment.
@@ -80,39 +66,22 @@ impl<'a> Mention<'a> {
                     .iter()
                     .any(|mark| before.starts_with(mark));
         }
-        let comments = self
-            .section()
-            .map_or(&[][..], |markdown| &markdown.comments);
-        let next = comments.partition_point(|comment| comment.end <= self.span.start);
-        comments
-            .get(next)
-            .is_some_and(|comment| comment.contains(self.span.start))
+        self.markdown()
+            .is_some_and(|markdown| markdown.is_in_comment(self.span.start))
     }
 
-    /// Whether the sentence, or the line that introduces the list, gives the words as one case of many.
+    /// Whether the sentence gives the words as one case of many.
     pub fn is_example(&self) -> bool {
         self.context().is_example()
     }
 
+    /// The sentence around the words; in code and frontmatter, no more than their line.
     pub fn context(&self) -> Context<'a> {
-        Context::between(self.before(), line_around(self.text, self.span).1)
-    }
-
-    /// The last few words of [`Self::lead`] in lowercase, the nearest first.
-    pub fn last_words(&self) -> Vec<String> {
-        let all = self.lead().rsplit(|c: char| c.is_whitespace() || c == '|');
-        let words = all.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-        // The other paths of a series share its verb.
-        words
-            .filter(|word| !word.is_empty() && !word.contains('/'))
-            .take(VERB_REACH)
-            .map(str::to_lowercase)
-            .collect()
-    }
-
-    pub fn rest_of_sentence(&self) -> &'a str {
-        let rest = line_around(self.text, self.span).1;
-        rest.split_once(". ").map_or(rest, |(sentence, _)| sentence)
+        let after = match self.block.filter(|block| block.is_prose()) {
+            Some(block) => &self.text[self.span.end..block.span.end.max(self.span.end)],
+            None => line_around(self.text, self.span).1,
+        };
+        Context::between(self.before(), after)
     }
 
     /// The line that holds the words, and the one before.
@@ -126,54 +95,27 @@ impl<'a> Mention<'a> {
     }
 
     pub fn block_so_far(&self) -> &'a str {
-        self.so_far(self.block)
-    }
-
-    pub fn section_so_far(&self) -> &'a str {
-        self.so_far(self.headings_in(self.section()).next())
-    }
-
-    /// The nearest heading above the words.
-    pub fn heading(&self) -> Option<&'a str> {
-        self.titles_in(self.section()).next()
-    }
-
-    /// The headings that the words are under, the innermost first.
-    pub fn titles(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.titles_in(self.page.map(|page| page.markdown()))
-    }
-
-    fn titles_in(&self, markdown: Option<&'a Markdown>) -> impl Iterator<Item = &'a str> + use<'a> {
-        let text = self.text;
-        self.headings_in(markdown)
-            .map(move |heading| line_around(text, Span::empty(heading.span.start)).1)
-    }
-
-    fn headings_in(
-        &self,
-        markdown: Option<&'a Markdown>,
-    ) -> impl Iterator<Item = &'a Block> + use<'a> {
-        let blocks = markdown.map_or(&[][..], |markdown| &markdown.blocks);
-        let above = &blocks[..blocks.partition_point(|block| block.span.start <= self.span.start)];
-        let mut level = u8::MAX;
-        above
-            .iter()
-            .rev()
-            .take(BLOCKS_IN_REACH)
-            .filter(move |block| {
-                block
-                    .heading_level()
-                    .filter(|&own| own < level)
-                    .inspect(|&own| level = own)
-                    .is_some()
-            })
-    }
-
-    fn so_far(&self, from: Option<&Block>) -> &'a str {
         let limit = self
             .text
-            .ceil_char_boundary(self.span.start.saturating_sub(LONG_REACH));
-        &self.text[from.map_or(limit, |block| block.span.start.max(limit))..self.span.start]
+            .ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
+        &self.text[self
+            .block
+            .map_or(limit, |block| block.span.start.max(limit))..self.span.start]
+    }
+
+    /// The headings that the words are under, as they are written, the innermost first.
+    pub fn titles(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let blocks = self.markdown().map_or(&[][..], |markdown| &markdown.blocks);
+        let above = &blocks[..blocks.partition_point(|block| block.span.start <= self.span.start)];
+        let mut titles = Vec::new();
+        let mut level = u8::MAX;
+        for block in above.iter().rev().take(MAX_BLOCKS_ABOVE) {
+            if let Some(own) = block.heading_level().filter(|&own| own < level) {
+                level = own;
+                titles.push(line_around(self.text, Span::empty(block.span.start)).1);
+            }
+        }
+        titles.into_iter()
     }
 
     pub fn is_quoted(&self) -> bool {
@@ -189,7 +131,7 @@ impl<'a> Mention<'a> {
 
     /// The part of the sentence, or of the line of code, that comes before the words.
     pub fn lead(&self) -> &'a str {
-        last_clause(self.before())
+        self.context().last_clause()
     }
 
     /// Whether the sentence, or the line that introduces the list or the code, speaks against the words.
@@ -202,7 +144,7 @@ impl<'a> Mention<'a> {
         let (before, after) = line_around(self.text, self.span);
         phrases
             .iter()
-            .any(|phrase| has(before, phrase) || has(after, phrase))
+            .any(|phrase| has_phrase(before, phrase) || has_phrase(after, phrase))
     }
 
     /// The block up to the words; in code and frontmatter, the line.
@@ -237,7 +179,7 @@ impl<'a> Mention<'a> {
         let is_label = above.heading_level().is_some_and(|level| level > 1)
             || above.kind == BlockKind::HeaderRow;
         (is_label || source.trim_end_matches(['*', '_']).ends_with(':'))
-            .then(|| last_clause(source))
+            .then(|| Context::between(source, "").last_clause())
     }
 }
 
@@ -256,31 +198,9 @@ pub fn line_around(text: &str, span: Span) -> (&str, &str) {
 
 /// The text from `offset` on, within reach.
 pub fn following(text: &str, offset: usize) -> &str {
-    &text[offset..text.floor_char_boundary(offset + REACH)]
+    &text[offset..text.floor_char_boundary(offset + MAX_BYTES_AROUND)]
 }
 
-fn reach_back(text: &str, offset: usize) -> usize {
-    text.ceil_char_boundary(offset.saturating_sub(REACH))
-}
-
-fn last_clause(text: &str) -> &str {
-    let marks = [
-        ". ", ".\n", ".\r", "! ", "? ", "; ", ", just ", ", but ", ", then ",
-    ];
-    let signs = text
-        .bytes()
-        .enumerate()
-        .rev()
-        .filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | b';' | b','));
-    let mut ends = signs.filter_map(|(at, _)| {
-        Some(
-            at + marks
-                .iter()
-                .find(|&mark| text[at..].starts_with(mark))?
-                .len(),
-        )
-    });
-    &text[ends
-        .find(|&end| !text[..end].ends_with("e.g. "))
-        .unwrap_or(0)..]
+pub(super) fn reach_back(text: &str, offset: usize) -> usize {
+    text.ceil_char_boundary(offset.saturating_sub(MAX_BYTES_AROUND))
 }

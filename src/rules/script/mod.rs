@@ -1,19 +1,18 @@
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+mod powershell;
+
+use std::{cell::RefCell, path::Path, sync::Arc};
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
-use super::{
-    Change, Finding, Fix,
-    mention::Mention,
-    named_path::{Base, Call, NamedPath, is_elsewhere, is_in_shell_block, named_paths},
-};
+use super::{Change, Finding, Fix};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, OpenFile, Page, Skill},
+    catalog::{
+        Catalog, FileKind, OpenFile, Page, Skill,
+        references::{Base, Standing, WrittenPath},
+    },
     source::{Encoding, Place, SourceFile, Span, paths},
+    syntax::shell::{Call, Interpreter},
     text::lists,
 };
 
@@ -23,6 +22,10 @@ rule! {
     /// A script that is called by its path alone needs a run bit, and a `#!` line with nothing before it and no
     /// carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the run bit
     /// and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the script.
+    ///
+    /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
+    /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
+    /// reports such a character where it ends a string or starts one, unless the script asks for PowerShell 6 or later.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -38,7 +41,6 @@ rule! {
     kinds: &[FileKind::Skill, FileKind::Reference, FileKind::Script, FileKind::Agent, FileKind::Command]
 }
 
-const SHELLS: &str = "sh bash zsh";
 /// The scripts that Unix runs by their `#!` line.
 const RUN_BY_FIRST_LINE: &str = "sh bash zsh fish py rb pl php js mjs cjs ts";
 const SCRIPT_FOLDERS: &str = "scripts bin";
@@ -52,6 +54,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
             Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
         }
+        (None, Some(script)) => Vec::from_iter(powershell::check(script)),
         _ => Vec::new(),
     }
 }
@@ -70,73 +73,47 @@ fn may_call_a_script(page: &Page, skill: &Skill, catalog: &Catalog) -> bool {
 }
 
 fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let may_be_script = |named: &NamedPath<'_>| match named.extension() {
-        Some(extension) => lists(RUN_BY_FIRST_LINE, extension),
-        None => lists(SCRIPT_FOLDERS, named.first()),
-    };
-    let mut calls: BTreeMap<PathBuf, Vec<NamedPath<'_>>> = BTreeMap::new();
-    for named in named_paths(page, "/")
-        .filter(|named| may_be_script(named) && named.call(page) == Some(Call::Direct))
-    {
-        let folder = match named.base {
-            Base::Plugin => catalog
-                .plugin_around(page.path())
-                .map(|plugin| plugin.folder()),
-            _ => skill.map(|skill| skill.folder.as_path()),
+    let script_at = |path: &WrittenPath| {
+        let may_be_script = match path.extension() {
+            Some(extension) => lists(RUN_BY_FIRST_LINE, extension),
+            None => lists(SCRIPT_FOLDERS, path.first()),
         };
-        if let Some((path, LinkStatus::Found)) =
-            folder.map(|folder| catalog.locate(folder, named.target))
-        {
-            calls.entry(path).or_default().push(named);
+        let folder = match path.base {
+            _ if !may_be_script => return None,
+            Base::Plugin => catalog.plugin_around(page.path())?.folder(),
+            Base::Unstated | Base::Skill | Base::Agreed => &skill?.folder,
+            Base::Project | Base::Home | Base::Attachment => return None,
+        };
+        catalog.existing(folder, &path.target)
+    };
+    // Each script is read once, and the page is parsed only if one of them has a fault.
+    let faults_of = RefCell::new(FxHashMap::default());
+    let is_faulty = |path: &WrittenPath| {
+        script_at(path).is_some_and(|script| {
+            let mut known = faults_of.borrow_mut();
+            let found = known
+                .entry(script)
+                .or_insert_with_key(|script| faults(page, script, catalog));
+            !found.is_empty()
+        })
+    };
+    let mut findings = Vec::new();
+    for path in page.paths_where(is_faulty) {
+        let is_own = path.base != Base::Unstated || !path.is_elsewhere;
+        if path.standing != Standing::Run(Call::Direct) || !is_own {
+            continue;
+        }
+        let unreported = script_at(path).and_then(|script| faults_of.borrow_mut().remove(&script));
+        for fault in unreported.unwrap_or_default() {
+            let script = fault.place.clone();
+            let at_call = Finding {
+                place: page.at(path.span),
+                ..fault
+            };
+            findings.push(at_call.related(script, "the script").about_its_text());
         }
     }
-    let check_script = |(path, calls): (PathBuf, Vec<NamedPath<'_>>)| {
-        // The page is parsed only for a script that has a fault.
-        let found = faults(page, &path, catalog);
-        let call = calls
-            .iter()
-            .find(|named| !found.is_empty() && is_command(page, named))?;
-        let at_call = |finding: Finding| {
-            Finding {
-                place: page.at(call.span),
-                ..finding.clone()
-            }
-            .about_its_text()
-            .related(finding.place, "the script")
-        };
-        Some(found.into_iter().map(at_call).collect::<Vec<_>>())
-    };
-    calls
-        .into_iter()
-        .filter_map(check_script)
-        .flatten()
-        .collect()
-}
-
-fn is_command(page: &Page, named: &NamedPath<'_>) -> bool {
-    let mention = Mention::new(page, named.whole);
-    let is_run = match mention.fence_language() {
-        Some(_) => is_in_shell_block(&mention),
-        // In prose a path may only name the script, which the model then runs in its own way.
-        None => {
-            let has_arguments = page.file.text[named.whole.end..]
-                .trim_start_matches('"')
-                .starts_with(' ');
-            let is_ordered = mention
-                .last_words()
-                .first()
-                .is_some_and(|word| lists("run execute call invoke use using", word));
-            let is_spelt_as_program = named.target.starts_with("./")
-                || named.extension().is_none_or(|own| lists(SHELLS, own));
-            let signs = [
-                has_arguments,
-                is_ordered,
-                is_spelt_as_program || named.base != Base::Unstated,
-            ];
-            mention.is_code() && signs.into_iter().filter(|&sign| sign).count() >= 2
-        }
-    };
-    is_run && (named.base != Base::Unstated || !is_elsewhere(&mention))
+    findings
 }
 
 /// What keeps the script at `path` from running by its path alone. Each finding points at the script.
@@ -196,6 +173,10 @@ fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
     first_line.into_iter().chain(run_bit).collect()
 }
 
+fn is_shell(name: &str) -> bool {
+    Interpreter::named(name) == Some(Interpreter::Shell)
+}
+
 fn is_shell_script(script: &SourceFile) -> bool {
     match script.text.strip_prefix("#!") {
         Some(rest) => rest
@@ -203,12 +184,12 @@ fn is_shell_script(script: &SourceFile) -> bool {
             .next()
             .unwrap_or_default()
             .split(['/', ' '])
-            .any(|word| lists(SHELLS, word)),
+            .any(|word| is_shell(word)),
         None => script
             .path
             .extension()
             .and_then(|extension| extension.to_str())
-            .is_some_and(|extension| lists(SHELLS, extension)),
+            .is_some_and(is_shell),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     source::{Files, FolderEntry, Listing, PathKind, Span, paths},
     syntax::{
         Document,
-        markdown::{LinkKind, Sighting, has_scheme, sightings, slug},
+        markdown::{LinkKind, has_scheme, possible_links, slug},
     },
     text::{is_stand_in_target, nearest},
 };
@@ -68,7 +68,7 @@ pub fn resolve(
         anchors: FxHashMap::default(),
     };
     let mut found: Vec<LocalLink> = Vec::new();
-    for Sighting { target, .. } in sightings(&document.file.text, document.body_start) {
+    for target in possible_links(&document.file.text, document.body_start) {
         // Parsing is most of the cost of a plain skill. It can wait while nothing that looks like a link is at fault.
         let quick = target.map(|span| resolver.resolve(document.file.slice(span), span));
         if let Some(sound) =
@@ -185,7 +185,7 @@ impl Resolver<'_> {
 }
 
 /// Follows `target` name by name, so that letter case counts on every system.
-pub(super) fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
+pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatus) {
     let path = paths::resolve(folder, Path::new(target));
     // Only Windows would follow it.
     if cfg!(windows) && target.contains('\\') {
