@@ -36,8 +36,10 @@ def effects_in(host: str, probes: list[str]) -> list[str]:
         file.parent.mkdir(parents=True)
         file.write_text(f"---\nname: probe\ndescription: Holds probes.\nallowed-tools: Bash\n---\n{body}")
         heard = hear(host, Path(project), f"{CALLS[host]}probe {ARGUMENTS}")
-    sent = heard.split("Probe: ")[1 : len(texts) + 1]
-    return [effect(written, text) for written, text in zip(texts, sent, strict=True)]
+    sent = heard.split("Probe: ")[1:]
+    if len(sent) <= len(texts):
+        sys.exit(f"{host} sent {len(sent)} of {len(texts)} probes")
+    return [effect(written, text) for written, text in zip(texts, sent)]
 
 
 def main() -> int:
