@@ -22,6 +22,9 @@ pub struct Record {
     version: u64,
     /// By the name of the copy's folder.
     pub skills: BTreeMap<String, Installed>,
+    /// The symlinks of `install --link`, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub links: BTreeMap<String, Linked>,
     /// The skills that only their name brings back.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub uninstalled: BTreeSet<Uninstalled>,
@@ -49,6 +52,24 @@ pub struct Installed {
     /// The digest of the prompt file, if one was written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
+    /// Set if the source is in another Git repository than the project.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<GitSource>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GitSource {
+    /// The address of its remote, without credentials.
+    pub repository: Option<String>,
+    /// The commit that was checked out when the copy was last written.
+    pub commit: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Linked {
+    pub hosts: BTreeSet<Host>,
+    /// The way from the project to the catalog's root.
+    pub source: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -76,6 +97,7 @@ impl Default for Record {
         Self {
             version: VERSION,
             skills: BTreeMap::new(),
+            links: BTreeMap::new(),
             uninstalled: BTreeSet::new(),
             passed_over: BTreeMap::new(),
             empty_folders: BTreeSet::new(),
@@ -110,6 +132,26 @@ impl Record {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.skills.is_empty() && self.links.is_empty()
+    }
+
+    /// The hosts of each copy and each link.
+    pub fn hosts_by_name(&self) -> BTreeMap<&String, BTreeSet<Host>> {
+        let copies = self.skills.iter().map(|(name, copy)| (name, copy.hosts()));
+        let links = self
+            .links
+            .iter()
+            .map(|(name, link)| (name, link.hosts.clone()));
+        copies.chain(links).collect()
+    }
+
+    /// The source of each copy and each link.
+    pub fn sources(&self) -> impl Iterator<Item = &String> {
+        let of_copies = self.skills.values().map(|copy| &copy.source);
+        of_copies.chain(self.links.values().map(|link| &link.source))
+    }
+
     /// `install` removes files by these paths, so none may lead elsewhere.
     fn stray_path(&self) -> Option<&String> {
         let is_inside = |path: &str| {
@@ -121,6 +163,7 @@ impl Record {
         let mut files = self.skills.values().flat_map(|skill| skill.files.keys());
         self.skills
             .keys()
+            .chain(self.links.keys())
             .find(|name| !is_inside(name) || name.contains('/'))
             .or_else(|| files.find(|path| !is_inside(path)))
     }

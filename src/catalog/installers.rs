@@ -16,7 +16,7 @@ use super::{
     installed::{RECORD_FILE, Record},
 };
 use crate::{
-    source::{Files, Span, paths},
+    source::{Files, paths},
     syntax::{
         Document,
         yaml::{self, Node},
@@ -245,9 +245,7 @@ fn read_apm_locks(files: &Files, project: &Path, homes: &[PathBuf], claims: &mut
         return;
     };
     let text = files.read(lock).ok();
-    let Some(parsed) =
-        text.and_then(|file| yaml::parse(&file.text, Span::new(0, file.text.len())).ok())
-    else {
+    let Some(parsed) = text.and_then(|file| yaml::parse_tolerantly(&file.text).ok()) else {
         return claim_all(homes, Installer::Apm, claims);
     };
     let Some(root) = parsed.root else { return };

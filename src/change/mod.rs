@@ -5,6 +5,7 @@ mod diff;
 mod edit;
 mod keys;
 mod plan;
+mod preview;
 mod writer;
 
 pub use content::Content;

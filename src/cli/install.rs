@@ -12,7 +12,7 @@ use crate::{
     ship::{self, Destination, Supply},
 };
 
-/// Copy skills to where hosts find them, or update earlier copies
+/// Copy or link skills to where hosts find them, or update earlier copies
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -25,6 +25,10 @@ pub struct Arguments {
     /// Use the sources of the installed skills, as a project without skills of its own does anyway
     #[arg(long, conflicts_with = "bundled")]
     update: bool,
+
+    /// Make relative symlinks in place of copies, so that hosts see each edit at once
+    #[arg(long, conflicts_with_all = ["bundled", "update"])]
+    link: bool,
 
     /// The hosts that will load them [default: vscode; in an update, those that have copies]
     #[arg(long = "host", value_name = "HOST", value_enum, value_delimiter = ',')]
@@ -47,6 +51,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         skills,
         bundled,
         update,
+        link,
         hosts,
         into,
         force,
@@ -64,7 +69,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
             hosts,
             project: into,
             is_forced: force,
+            is_linked: link,
         },
     )?;
-    output.carry_out(&shipment, Job::Install, console)
+    let job = if link { Job::Link } else { Job::Install };
+    output.carry_out(&shipment, job, console)
 }

@@ -3,14 +3,21 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Console, Format, Status};
-use crate::{report::installed, ship};
+use crate::{
+    report::installed,
+    ship::{self, Listed},
+};
 
-/// List the installed skills: host, source, and whether each is edited or behind its source
+/// List the skills in the hosts' folders: who installed each, from where, and whether it is current
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project that has the copies [default: the one that you are in]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
+
+    /// Exit 1 if a copy is edited or behind its source
+    #[arg(long)]
+    check: bool,
 
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -22,5 +29,8 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         Format::Human => installed::human(&project, &copies),
         Format::Json => installed::as_json(&copies),
     })?;
+    if arguments.check && copies.iter().any(Listed::is_edited_or_behind) {
+        return Ok(Status::Failed);
+    }
     Ok(Status::Passed)
 }

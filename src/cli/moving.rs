@@ -1,10 +1,12 @@
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::{Console, Status};
 use crate::{
     author::{self, MoveRequest},
     catalog::LayoutName,
-    report,
+    report, ship,
 };
 
 /// Rename a skill, refile it, or restructure the catalog, and mend the links
@@ -46,7 +48,10 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         new_name,
         category,
     };
-    let planned = author::plan_move(&layout.map_or(of_skill, MoveRequest::Layout))?;
+    let mut planned = author::plan_move(&layout.map_or(of_skill, MoveRequest::Layout))?;
+    planned
+        .notes
+        .extend(ship::keep_current(&mut planned.plan, Path::new(".")));
     console.carry_out(&planned.plan, diff)?;
     if planned.plan.steps.is_empty() {
         console.note("nothing to change");

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -7,7 +7,7 @@ use crate::{
     author::{self, NewSkill},
     catalog::LayoutName,
     config::{Flags, Profile},
-    report,
+    report, ship,
 };
 
 /// Start a skill: SKILL.md, README.md and its prompt file, valid as they are
@@ -61,7 +61,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         profile,
         diff,
     } = arguments;
-    let scaffold = author::scaffold(
+    let mut scaffold = author::scaffold(
         &NewSkill {
             name,
             category,
@@ -76,6 +76,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
             ..Flags::default()
         },
     )?;
+    scaffold
+        .notes
+        .extend(ship::keep_current(&mut scaffold.plan, Path::new(".")));
     console.carry_out(&scaffold.plan, diff)?;
     report::diagnostics(&scaffold.warnings, report::Style { color: false })
         .lines()

@@ -35,6 +35,7 @@ impl From<Skills> for Choice {
             names,
             categories,
             tiers,
+            within: Vec::new(),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     ship::{self, Destination},
 };
 
-/// Remove the copies that `install` wrote
+/// Remove the copies and links that `install` wrote
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The skills to remove
@@ -51,6 +51,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
             hosts,
             project: into,
             is_forced: force,
+            is_linked: false,
         },
     )?;
     output.carry_out(&shipment, Job::Uninstall, console)

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{inert, json};
 use crate::{
+    catalog::Installer,
     hosts::Host,
     ship::{Listed, Standing},
     source::paths,
@@ -22,53 +23,67 @@ pub fn human(project: &Path, copies: &[Listed]) -> String {
     }
     let row = |copy: &Listed| {
         let hosts: Vec<String> = copy.hosts.iter().map(|host| host.name()).collect();
+        let installer = copy.installer.map_or("by hand", Installer::command);
         [
             copy.name.clone(),
             hosts.join(", "),
-            copy.source.clone(),
+            installer.to_owned(),
+            source(copy),
             state(copy),
         ]
         .map(|cell| inert::line(&cell).into_owned())
     };
-    let heading = ["Skill", "Host", "Source", "State"].map(str::to_owned);
-    let rows: Vec<[String; 4]> = [heading]
-        .into_iter()
-        .chain(copies.iter().map(row))
-        .collect();
-    let [first, second, third] = [0, 1, 2].map(|at| {
-        rows.iter()
-            .map(|row| row[at].chars().count())
-            .max()
-            .unwrap_or(0)
-    });
-    let table: String = rows
-        .iter()
-        .map(|[name, hosts, source, state]| {
-            format!("{name:first$}  {hosts:second$}  {source:third$}  {state}\n")
-        })
-        .collect();
+    let mut rows = vec![["Skill", "Host", "Installer", "Source", "State"].map(str::to_owned)];
+    rows.extend(copies.iter().map(row));
     let names: BTreeSet<&String> = copies.iter().map(|copy| &copy.name).collect();
-    let can_update = copies
-        .iter()
-        .any(|copy| is_behind(&copy.standing) == Some(true));
-    let hint = if can_update {
-        " `skillkit install --update` brings them up to date."
-    } else {
-        ""
-    };
-    format!(
-        "{table}\n{} installed.{hint}\n",
-        counted(names.len(), "skill")
-    )
+    let mut summary = format!("{} installed.", counted(names.len(), "skill"));
+    let (links, copies): (Vec<&Listed>, Vec<&Listed>) =
+        copies.iter().partition(|copy| copy.is_link);
+    if copies.iter().any(|copy| copy.is_behind() == Some(true)) {
+        summary += " `skillkit install --update` brings them up to date.";
+    }
+    if links.iter().any(|link| link.is_edited_or_behind()) {
+        summary += " `skillkit install --link` mends the links.";
+    }
+    format!("{}\n{summary}\n", table(&rows))
+}
+
+fn table(rows: &[[String; 5]]) -> String {
+    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths = [0, 1, 2, 3, 4].map(|column| width_of(column).unwrap_or(0));
+    let mut table = String::new();
+    for row in rows {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "));
+        table += cells.collect::<String>().trim_end();
+        table.push('\n');
+    }
+    table
+}
+
+/// A colleague has no use for the way to someone else's clone, so the address comes first.
+fn source(copy: &Listed) -> String {
+    const SHORT_HASH: usize = 7;
+    let git = copy.git.clone().unwrap_or_default();
+    let place = git.repository.or(copy.source.clone()).unwrap_or_default();
+    match git.commit {
+        Some(commit) => format!("{place} at {}", commit.get(..SHORT_HASH).unwrap_or(&commit)),
+        None => place,
+    }
 }
 
 fn state(copy: &Listed) -> String {
     let edited = match copy.edited_files.as_slice() {
         [] => None,
+        _ if copy.is_link => Some("the link is gone".to_owned()),
         [one] => Some(format!("edited ({})", paths::name(one))),
         several => Some(format!("edited ({})", counted(several.len(), "file"))),
     };
     let standing = match &copy.standing {
+        Standing::Current if copy.is_link => edited.is_none().then(|| "linked".to_owned()),
+        Standing::Unmanaged => copy.is_link.then(|| "linked".to_owned()),
         Standing::Current => edited.is_none().then(|| "up to date".to_owned()),
         Standing::Behind => Some("behind".to_owned()),
         Standing::Renamed(name) => Some(format!("behind: renamed to {name}")),
@@ -76,10 +91,6 @@ fn state(copy: &Listed) -> String {
         Standing::Unknown(cause) => Some(format!("source unavailable: {cause}")),
     };
     series(edited.into_iter().chain(standing), "and")
-}
-
-fn is_behind(standing: &Standing) -> Option<bool> {
-    (!matches!(standing, Standing::Unknown(_))).then_some(!matches!(standing, Standing::Current))
 }
 
 pub fn as_json(copies: &[Listed]) -> String {
@@ -92,7 +103,11 @@ pub fn as_json(copies: &[Listed]) -> String {
         name: &'a str,
         host: Host,
         path: String,
-        source: &'a str,
+        installer: Option<Installer>,
+        source: Option<&'a str>,
+        repository: Option<&'a str>,
+        commit: Option<&'a str>,
+        linked: bool,
         edited: bool,
         edited_files: Vec<String>,
         behind: Option<bool>,
@@ -107,19 +122,24 @@ pub fn as_json(copies: &[Listed]) -> String {
             Standing::Renamed(name) => ("renamed", Some(name.as_str())),
             Standing::Removed => ("removed", None),
             Standing::Unknown(_) => ("source-unavailable", None),
+            Standing::Unmanaged => ("unmanaged", None),
         };
         copy.hosts.iter().map(move |&host| Row {
             name: &copy.name,
             host,
             path: paths::display(&copy.path),
-            source: &copy.source,
+            installer: copy.installer,
+            source: copy.source.as_deref(),
+            repository: copy.git.as_ref().and_then(|git| git.repository.as_deref()),
+            commit: copy.git.as_ref().and_then(|git| git.commit.as_deref()),
+            linked: copy.is_link,
             edited: !copy.edited_files.is_empty(),
             edited_files: copy
                 .edited_files
                 .iter()
                 .map(|path| paths::display(path))
                 .collect(),
-            behind: is_behind(&copy.standing),
+            behind: copy.is_behind(),
             state,
             renamed_to,
         })

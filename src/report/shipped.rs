@@ -13,6 +13,7 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Job {
     Install,
+    Link,
     Uninstall,
     Pack,
 }
@@ -60,6 +61,7 @@ pub fn human(shipment: &Shipment, job: Job) -> String {
         totals.push(match job {
             _ if here.is_empty() => format!("Nothing changed in `{folder}`."),
             Job::Install => format!("Installed {present} into `{folder}`: {counts}."),
+            Job::Link => format!("Linked {present} into `{folder}`: {counts}."),
             Job::Pack => format!("Packed {present} into `{folder}`: {counts}."),
             Job::Uninstall => format!(
                 "Uninstalled {} from `{folder}`.",

@@ -1,6 +1,10 @@
 //! Which of a catalog's skills go.
 
-use std::{borrow::Cow, collections::BTreeSet, path::Path};
+use std::{
+    borrow::Cow,
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashMap;
@@ -11,12 +15,14 @@ use crate::{
     text::{nearest, phrasing::code_series},
 };
 
-/// The named skills, and those that pass both filters. With nothing set, all skills.
-#[derive(Default)]
+/// The named skills, and those that pass every filter. With nothing set, all skills.
+#[derive(Clone, Default)]
 pub struct Choice {
     pub names: Vec<String>,
     pub categories: Vec<String>,
     pub tiers: Vec<String>,
+    /// Folders of skills.
+    pub within: Vec<PathBuf>,
 }
 
 impl Choice {
@@ -25,7 +31,7 @@ impl Choice {
     }
 
     fn has_filter(&self) -> bool {
-        !(self.categories.is_empty() && self.tiers.is_empty())
+        !(self.categories.is_empty() && self.tiers.is_empty() && self.within.is_empty())
     }
 
     pub(super) fn names(&self, skill: &Skill) -> bool {
@@ -42,7 +48,10 @@ impl Choice {
                 || value
                     .is_some_and(|value| wanted.iter().any(|one| one.eq_ignore_ascii_case(&value)))
         };
-        allows(&self.categories, category_of(skill)) && allows(&self.tiers, tier_of(skill))
+        let is_within = |folder: &PathBuf| skill.folder.starts_with(folder);
+        (self.within.is_empty() || self.within.iter().any(is_within))
+            && allows(&self.categories, category_of(skill))
+            && allows(&self.tiers, tier_of(skill))
     }
 
     /// Refuses a name, category or tier that none of `all` has. `noun` is what they are called: "bundled skill".
@@ -75,6 +84,17 @@ impl Choice {
                     _ => format!("use {}", code_series(&known, "or")),
                 };
                 bail!("no {noun} has the {key} `{unknown}`; {help}");
+            }
+        }
+        for folder in &self.within {
+            if !all
+                .iter()
+                .any(|skill| skill.folder.starts_with(folder) && self.passes(skill))
+            {
+                bail!(
+                    "`{}` holds no such {noun}; a skill is a folder with a SKILL.md",
+                    paths::display(folder)
+                );
             }
         }
         if self.has_filter() && !all.iter().any(|skill| self.passes(skill)) {

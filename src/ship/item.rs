@@ -49,16 +49,18 @@ impl Item {
     }
 
     pub fn read(files: &Files, path: &Path) -> Result<Self, ReadError> {
-        let size = size_of_file(path)?;
-        let small = (size <= MAX_BYTES_HELD)
-            .then(|| files.read_bytes(path))
-            .transpose()?;
-        let body = match small.filter(|bytes| !is_binary(bytes)) {
-            Some(bytes) => Body::Held(bytes),
-            None => Body::OnDisk {
-                path: path.to_owned(),
-                size,
-            },
+        let body = match files.stored_at(path) {
+            None => Body::Held(files.read_bytes(path)?),
+            Some(stored) => {
+                let size = size_of_file(&stored)?;
+                let small = (size <= MAX_BYTES_HELD)
+                    .then(|| files.read_bytes(path))
+                    .transpose()?;
+                match small.filter(|bytes| !is_binary(bytes)) {
+                    Some(bytes) => Body::Held(bytes),
+                    None => Body::OnDisk { path: stored, size },
+                }
+            }
         };
         Ok(Self {
             body,

@@ -15,7 +15,7 @@ mod source;
 mod update;
 
 pub use choice::Choice;
-pub use install::{Destination, Listed, Standing, Supply, install, list, uninstall};
+pub use install::{Destination, Listed, Standing, Supply, install, keep_current, list, uninstall};
 pub use pack::{Output, Packing, pack};
 pub use shipment::{Change, Shipment, Shipped};
 pub use source::Source;

@@ -31,7 +31,8 @@ impl Source {
             choice
                 .names
                 .iter()
-                .map(|name| paths::absolute(Path::new(name))),
+                .map(|name| paths::absolute(Path::new(name)))
+                .chain(choice.within.iter().cloned()),
             flags,
         )
     }
@@ -43,14 +44,24 @@ impl Source {
         flags: &Flags,
     ) -> Result<Self> {
         let files = Files::default();
-        let mut scope = Scope::of(&files, folder)?.whole();
+        Self::of(&files, Scope::of(&files, folder)?, named, flags)
+    }
+
+    /// The whole catalog of `scope`, as `files` shows it.
+    pub(super) fn of(
+        files: &Files,
+        scope: Scope,
+        named: impl Iterator<Item = PathBuf>,
+        flags: &Flags,
+    ) -> Result<Self> {
+        let mut scope = scope.whole();
         let is_nested = |path: &PathBuf| {
             let top = paths::repository_top(path).filter(|_| files.kind(path).is_some());
             top.is_some_and(|top| top != scope.root && top.starts_with(&scope.root))
         };
         let nested: Vec<PathBuf> = named.filter(is_nested).collect();
         scope.named.extend(nested);
-        let catalog = Catalog::load(&files, scope, flags)?;
+        let catalog = Catalog::load(files, scope, flags)?;
         if let Some(crash) = catalog.crashes.first() {
             bail!(
                 "a bug in skillkit left `{}` unread: {}",
@@ -60,7 +71,7 @@ impl Source {
         }
         Ok(Self {
             git_ignored: Some(GitIgnored::in_tree(
-                &files,
+                files,
                 catalog.root(),
                 &catalog.inventory.tree,
             )),

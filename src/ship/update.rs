@@ -134,6 +134,18 @@ impl Update {
         Ok(())
     }
 
+    /// Adds a step that needs no digest, such as one for a symlink.
+    pub fn push(&mut self, step: Step) {
+        self.plan.steps.push(step);
+    }
+
+    /// Removes the symlink at `path`, if there is one.
+    pub fn unlink(&mut self, path: PathBuf) {
+        if let Some(before) = paths::link_target(&path) {
+            self.push(Step::Unlink { path, before });
+        }
+    }
+
     /// Rewrites a list of our own, such as a manifest, which has been read and understood.
     pub fn put_list(&mut self, path: PathBuf, list: &impl serde::Serialize) -> Result<()> {
         let own = self.existing(&path)?.map(|old| old.digests.exact);

@@ -29,6 +29,8 @@ pub struct Files {
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
     renames: Arc<Vec<(PathBuf, PathBuf)>>,
+    /// The files that a plan moves, by their new path. The overlay lists them there.
+    moved: BTreeMap<PathBuf, MovedFile>,
     /// The run bits that files had at an earlier time.
     run_bits: BTreeMap<PathBuf, bool>,
     /// Files that a plan gives a run bit.
@@ -36,6 +38,13 @@ pub struct Files {
     listings: Arc<RwLock<Listings>>,
     /// By the repository's top.
     tracked: Arc<Mutex<FxHashMap<PathBuf, Arc<Tracked>>>>,
+}
+
+#[derive(Clone)]
+struct MovedFile {
+    on_disk: PathBuf,
+    /// Otherwise the overlay has only a stand-in, since the file may be large or binary.
+    has_new_text: bool,
 }
 
 impl Files {
@@ -49,7 +58,7 @@ impl Files {
     }
 
     fn read_by(&self, decode: Decoder, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        if let Some(planned) = self.overlay.get(path) {
+        if let Some(planned) = self.laid_text(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
             let bytes = file.text.len() as u64;
             return if bytes > MAX_FILE_BYTES {
@@ -73,16 +82,30 @@ impl Files {
 
     /// A file's bytes, whatever they are and however many.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        match self.overlay.get(path) {
+        match self.laid_text(path) {
             Some(Some(file)) => Ok(file.encoding.encode(&file.text)),
             Some(None) => Err(ReadError::Missing),
             None => read_regular_file(&self.on_disk(path)?, u64::MAX),
         }
     }
 
+    /// Where on disk the bytes of the file at `path` are. `None` if they are laid over it.
+    pub fn stored_at(&self, path: &Path) -> Option<PathBuf> {
+        let on_disk = self.on_disk(path).ok()?;
+        self.laid_text(path).is_none().then(|| on_disk.into_owned())
+    }
+
+    fn laid_text(&self, path: &Path) -> Option<&Option<Arc<SourceFile>>> {
+        let is_only_moved = self
+            .moved
+            .get(path)
+            .is_some_and(|moved| !moved.has_new_text);
+        self.overlay.get(path).filter(|_| !is_only_moved)
+    }
+
     /// Whether the file has a run bit. Only Unix has them.
     pub fn is_executable(&self, path: &Path) -> bool {
-        !self.overlay.contains_key(path) && self.run_bit(path) == Some(true)
+        self.run_bit(path) == Some(true) || self.made_executable.contains(path)
     }
 
     /// Whether the file's mode keeps other users from reading it. Only Unix has modes.
@@ -167,7 +190,30 @@ impl Files {
 
     /// Lays `file` over whatever is at its path.
     pub fn put(&mut self, file: Arc<SourceFile>) {
+        if let Some(moved) = self.moved.get_mut(&file.path) {
+            moved.has_new_text = true;
+        }
         self.set(file.path.clone(), Some(file));
+    }
+
+    /// Shows the file at `from` at `to` instead.
+    pub fn move_file(&mut self, from: &Path, to: &Path) {
+        let laid = self.laid_text(from).cloned().flatten();
+        let moved = MovedFile {
+            on_disk: self
+                .on_disk(from)
+                .map_or_else(|_| from.to_owned(), Cow::into_owned),
+            has_new_text: laid.is_some(),
+        };
+        let (text, encoding) = laid
+            .map(|file| (file.text.clone(), file.encoding))
+            .unwrap_or_default();
+        self.hide(from.to_owned());
+        self.set(
+            to.to_owned(),
+            Some(SourceFile::new(to.to_owned(), text, encoding)),
+        );
+        self.moved.insert(to.to_owned(), moved);
     }
 
     /// Has the file at `path` read as if it had a run bit, or none.
@@ -177,6 +223,7 @@ impl Files {
 
     /// Hides the file at `path`.
     pub fn hide(&mut self, path: PathBuf) {
+        self.moved.remove(&path);
         self.set(path, None);
     }
 
@@ -198,6 +245,9 @@ impl Files {
 
     /// Where `path` is until the planned renames are made.
     fn on_disk<'a>(&self, path: &'a Path) -> Result<Cow<'a, Path>, ReadError> {
+        if let Some(moved) = self.moved.get(path) {
+            return Ok(moved.on_disk.clone().into());
+        }
         self.renames
             .iter()
             .rev()

@@ -36,5 +36,5 @@ pub use listing::{FolderEntry, Listing, PathKind};
 pub use pieces::{Pieces, size_of_file};
 pub use span::{Span, Spanned};
 pub use stamp::Stamp;
-pub use tracked::{Tracked, changed_by_commits, filters, head_commit};
+pub use tracked::{Tracked, changed_by_commits, filters, head_commit, remote_address};
 pub use walk::{Folder, Tree, Walker};

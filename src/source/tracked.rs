@@ -97,3 +97,34 @@ pub fn changed_by_commits(
         .map(|name| paths::resolve(folder, Path::new(name)))
         .collect())
 }
+
+/// Where the repository at `top` can be cloned from, without credentials: its `origin`, or else its first remote.
+pub fn remote_address(top: &Path) -> Option<String> {
+    let arguments = [
+        "config",
+        "-z",
+        "--local",
+        "--get-regexp",
+        r"^remote\..*\.url$",
+    ];
+    let remotes = fields(&git(top, &arguments, "").ok()?);
+    let origin = remotes
+        .iter()
+        .find(|remote| remote.starts_with("remote.origin.url\n"));
+    without_credentials(origin.or(remotes.first())?.split_once('\n')?.1)
+}
+
+/// `None` for a path, which means nothing on another machine. A token may stand as a password, as the user or in a query,
+/// so the only user that stays is `git`.
+fn without_credentials(address: &str) -> Option<String> {
+    let (scheme, rest) = address.split_at(address.find("://").map_or(0, |at| at + 3));
+    let (user, place) = rest.rsplit_once('@').unwrap_or(("", rest));
+    let place = place.split(['?', '#']).next()?;
+    // Git's short form is `host:path`, where a drive has one letter.
+    let is_short_form = place
+        .split_once(':')
+        .is_some_and(|(host, _)| host.len() > 1 && !host.contains(['/', '\\']));
+    let is_remote = scheme != "file://" && (!scheme.is_empty() || is_short_form);
+    let user = if user == "git" { "git@" } else { "" };
+    is_remote.then(|| format!("{scheme}{user}{place}"))
+}

@@ -1,3 +1,6 @@
+mod outside_skills;
+mod own_catalog;
+
 use std::collections::BTreeSet;
 
 use walkdir::WalkDir;

@@ -44,6 +44,7 @@ fn listed(project: &Project) -> Vec<String> {
         .as_array()
         .unwrap()
         .iter()
+        .filter(|row| row["installer"] == "skillkit")
         .map(brief)
         .collect()
 }

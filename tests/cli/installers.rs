@@ -1,5 +1,7 @@
 //! The copies of `npx skills`, `apm` and `gh skill` are theirs: no command changes, adopts or deletes one.
 
+use std::collections::BTreeSet;
+
 use crate::{
     cases::copy_of,
     support::{Project, repository},
@@ -85,4 +87,26 @@ fn a_lock_file_that_cannot_be_read_may_list_any_copy() {
     let project = filled_by("apm");
     project.write("apm.lock.yaml", "<<<<<<< ours\ndependencies: [\n");
     project.refuse("move frost-dates frosts", "`apm`");
+}
+
+#[test]
+fn list_shows_every_skill_and_who_installed_it() {
+    for (folder, installer) in [("npx-skills", "skills"), ("apm", "apm"), ("gh-skill", "gh")] {
+        let project = filled_by(folder);
+        own_skill(&project, "beds");
+        project.succeed("install --host claude");
+        project.write(".codex/skills/team/by-hand/SKILL.md", "");
+        let report = project.succeed("list --check --format json").json();
+        let mut found = BTreeSet::new();
+        for row in report["skills"].as_array().unwrap() {
+            found.insert((row["name"].as_str().unwrap(), row["installer"].as_str()));
+        }
+        let expected = [
+            ("beds", Some("skillkit")),
+            ("by-hand", None),
+            ("frost-dates", Some(installer)),
+            ("seed-sorter", Some(installer)),
+        ];
+        assert_eq!(found, expected.into());
+    }
 }

@@ -265,15 +265,6 @@ fn skills_in_a_hosts_folder_stay_there() {
 }
 
 #[test]
-fn an_installed_copy_is_left_as_install_made_it() {
-    let project = Project::valid();
-    project.succeed("install diff-summary --host claude");
-    let copy = project.read(".claude/skills/diff-summary/README.md");
-    project.succeed("move diff-summary change-notes");
-    assert_eq!(project.read(".claude/skills/diff-summary/README.md"), copy);
-}
-
-#[test]
 fn a_preview_and_a_move_to_the_same_place_write_nothing() {
     let project = indexed();
     let before = project.tree();

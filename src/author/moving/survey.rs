@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
-    catalog::{Catalog, Skill},
+    catalog::{Catalog, Installers, Skill},
     source::{Files, Folder, FolderEntry, PathKind, Walker, boundary, paths},
 };
 
@@ -119,6 +119,15 @@ impl Survey {
             .filter(|page| is_ours(page))
             .collect();
         survey.markdown.extend(own);
+        // A copy of the project's own skills is written afresh from them.
+        let installers = Installers::default();
+        let is_own_copy = |path: &PathBuf| {
+            installers.of(files, path).is_some_and(|found| {
+                !found.is_foreign() && found.source.is_some_and(|source| source == ".")
+            })
+        };
+        survey.markdown.retain(|path| !is_own_copy(path));
+        survey.others.retain(|path| !is_own_copy(path));
         // What another installer's copy says of a moved skill is only reported.
         let is_foreign = |path: &mut PathBuf| catalog.foreign_installer(path).is_some();
         survey

@@ -34,9 +34,10 @@ pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home
                 .map(|skill| &skill.name)
                 .collect()
         };
+        let hosts_by_name = home.record.hosts_by_name();
         let hosts: BTreeSet<Host> = changed(&[Change::Created])
             .iter()
-            .flat_map(|&name| home.record.skills[name].hosts())
+            .flat_map(|&name| hosts_by_name[name].clone())
             .collect();
         if hosts.is_empty() {
             continue;
@@ -46,8 +47,9 @@ pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home
             changed(&[Change::Removed]),
         );
         let is_written = |origin: &Origin, skill: &Skill| {
+            let copy = home.record.skills.get(&skill.name);
             written.contains(&skill.name)
-                && home.record.skills[&skill.name].path == Some(origin.path_of(skill))
+                && copy.is_none_or(|copy| copy.path == Some(origin.path_of(skill)))
         };
         let mut ours = Vec::new();
         for origin in origins {

@@ -51,7 +51,8 @@ pub struct Delivery {
     /// What follows a skill's name in a command that installs it as this one does.
     flags: String,
     credentials: Vec<String>,
-    drops: Vec<String>,
+    /// Why a host would not load a skill that is new to it.
+    pub drops: Vec<String>,
 }
 
 impl Delivery {
@@ -82,8 +83,8 @@ impl Delivery {
             .filter_map(|(name, skill)| Some(((*skill)?.folder.as_path(), name.as_str())))
             .collect();
         let copy_name = |skill: &Skill| copy_names.get(skill.folder.as_path()).copied();
-        let wanted = self.without_those_in_place(wanted, home);
-        let mut wanted = self.without_those_of_other_installers(wanted, home);
+        let mut wanted = self.without_those_in_place(wanted, home);
+        self.leave_out_other_installers(&mut wanted, home);
         require_distinct(wanted.iter().map(|one| one.skill))?;
         let arriving: Vec<&Skill> = wanted
             .iter()
@@ -178,11 +179,7 @@ impl Delivery {
     }
 
     /// Leaves out each skill whose place another installer holds, even by force.
-    fn without_those_of_other_installers<'a>(
-        &mut self,
-        mut wanted: Vec<Wanted<'a>>,
-        home: &Home,
-    ) -> Vec<Wanted<'a>> {
+    pub fn leave_out_other_installers(&mut self, wanted: &mut Vec<Wanted<'_>>, home: &Home) {
         let installers = Installers::default();
         wanted.retain(|one| {
             let place = home.folder.join(&one.skill.name);
@@ -196,7 +193,6 @@ impl Delivery {
             ));
             false
         });
-        wanted
     }
 
     /// The installed skills that are written again, so that their links reach those that are `arriving`.
@@ -287,14 +283,22 @@ impl Delivery {
         let Some((&host, others)) = hosts.split_last() else {
             bail!("`{}` is for no host", skill.name)
         };
-        let installed = Installed {
+        let mut installed = Installed {
             host,
             other_hosts: others.iter().copied().collect(),
             source: origin.label.clone(),
             path: Some(origin.path_of(skill)),
             files: copy.file_digests(),
             prompt: copy.prompt_digest(),
+            git: origin.git_source_of(skill, &home.project),
         };
+        // The source's other commits are no reason to change the project.
+        if let Some(previous) = home.record.skills.get(&skill.name)
+            && previous.git.is_some()
+            && (&previous.source, &previous.files) == (&installed.source, &installed.files)
+        {
+            installed.git.clone_from(&previous.git);
+        }
         home.write(&mut self.update, &skill.name, copy.files, copy.prompt)?;
         home.record
             .uninstalled
@@ -382,7 +386,7 @@ impl Delivery {
             folders.extend(
                 homes
                     .iter()
-                    .filter(|home| !home.record.skills.is_empty())
+                    .filter(|home| !home.record.is_empty())
                     .map(|home| home.folder.clone()),
             );
         }

@@ -49,9 +49,13 @@ pub fn project_folder(given: Option<&Path>) -> Result<PathBuf> {
         }
         return Ok(given);
     }
-    let scope = Scope::of(&files, Path::new("."))?;
+    Ok(project_of(&Scope::of(&files, Path::new("."))?))
+}
+
+/// The project whose hosts' folders serve the catalog of `scope`.
+pub fn project_of(scope: &Scope) -> PathBuf {
     let top = paths::repository_top(&scope.root).filter(|_| !scope.is_marked);
-    Ok(top.unwrap_or(&scope.root).to_owned())
+    top.unwrap_or(&scope.root).to_owned()
 }
 
 impl Home {
@@ -83,9 +87,9 @@ impl Home {
             };
             // Another installer may have taken a copy over since it was written.
             let mut record = as_read.clone();
-            record
-                .skills
-                .retain(|name, _| installers.foreign(&disk, &folder.join(name)).is_none());
+            let is_ours = |name: &String| installers.foreign(&disk, &folder.join(name)).is_none();
+            record.skills.retain(|name, _| is_ours(name));
+            record.links.retain(|name, _| is_ours(name));
             homes.push(Self {
                 project: project.to_owned(),
                 hosts: Host::ALL
@@ -161,6 +165,12 @@ impl Home {
         Ok(())
     }
 
+    /// Removes the link `name` from the folder and from the record. What it leads to stays.
+    pub fn remove_link(&mut self, update: &mut Update, name: &str) {
+        update.unlink(self.folder.join(name));
+        self.record.links.remove(name);
+    }
+
     pub fn remove_prompt(
         &self,
         update: &mut Update,
@@ -214,7 +224,7 @@ impl Home {
         if self.record == self.as_read {
             return Ok(());
         }
-        if self.record.skills.is_empty() {
+        if self.record.is_empty() {
             return update.remove_list(path, self.kept_around(&self.folder));
         }
         let has_prompts = self
@@ -274,7 +284,7 @@ impl Home {
             .find(is_link)
         {
             bail!(
-                "`{}` is a symlink, where the copy would go; remove it",
+                "`{}` is a symlink, where the copy would go; uninstall or remove it",
                 paths::display(link)
             );
         }

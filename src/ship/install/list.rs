@@ -1,4 +1,4 @@
-//! `skillkit list`: the copies that the records name, held against the disk and against their sources.
+//! `skillkit list`: every skill in the hosts' folders. The copies that the records name are held against their sources.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -16,16 +16,21 @@ use super::{
     origin::Origin,
 };
 use crate::{
+    catalog::{Installer, Installers, SKILL_FILE, installed::GitSource},
     hosts::Host,
-    source::{Files, paths},
+    source::{Files, PathKind, paths},
 };
 
 pub struct Listed {
     pub name: String,
     pub hosts: BTreeSet<Host>,
     pub path: PathBuf,
-    /// `bundled`, or the way from the project to the catalog.
-    pub source: String,
+    /// `None` for a skill that a person put there.
+    pub installer: Option<Installer>,
+    /// `bundled`, the way from the project to the catalog, or what another installer recorded.
+    pub source: Option<String>,
+    pub git: Option<GitSource>,
+    pub is_link: bool,
     /// The files that are missing, or are no longer what was written.
     pub edited_files: Vec<PathBuf>,
     pub standing: Standing,
@@ -41,9 +46,26 @@ pub enum Standing {
     Removed,
     /// The source, or the skill in it, cannot be read, for this reason.
     Unknown(String),
+    /// skillkit did not install it, and has nothing to compare it with.
+    Unmanaged,
 }
 
-/// The project, and its copies sorted by name.
+impl Listed {
+    /// `None` where there is no source to compare with.
+    pub fn is_behind(&self) -> Option<bool> {
+        match self.standing {
+            Standing::Current => Some(false),
+            Standing::Behind | Standing::Renamed(_) | Standing::Removed => Some(true),
+            Standing::Unknown(_) | Standing::Unmanaged => None,
+        }
+    }
+
+    pub fn is_edited_or_behind(&self) -> bool {
+        !self.edited_files.is_empty() || self.is_behind() == Some(true)
+    }
+}
+
+/// The project, and the skills in its hosts' folders sorted by name.
 pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
     let project = project_folder(project)?;
     ensure!(
@@ -67,7 +89,10 @@ pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
                     name: name.clone(),
                     hosts: copy.hosts(),
                     path: home.folder.join(name),
-                    source: label.clone(),
+                    installer: Some(Installer::Skillkit),
+                    source: Some(label.clone()),
+                    git: copy.git.clone(),
+                    is_link: false,
                     edited_files: home.edited_files(&disk, name, copy),
                     standing: match &mut standings {
                         Ok(standings) => standings.remove(name).unwrap_or(Standing::Removed),
@@ -77,8 +102,104 @@ pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
             }
         }
     }
+    for home in &homes {
+        listed.extend(links_in(home, &disk.disk));
+    }
+    let recorded: BTreeSet<PathBuf> = listed
+        .iter()
+        .map(|one| paths::in_real_folder(&one.path))
+        .collect();
+    let mut others = in_hosts_folders(&project, &disk.disk);
+    others.retain(|one| !recorded.contains(&paths::in_real_folder(&one.path)));
+    listed.append(&mut others);
     listed.sort_by(|a, b| (&a.name, &a.hosts).cmp(&(&b.name, &b.hosts)));
     Ok((project, listed))
+}
+
+fn links_in(home: &Home, disk: &Files) -> Vec<Listed> {
+    let mut listed = Vec::new();
+    for (name, link) in &home.record.links {
+        let path = home.folder.join(name);
+        let is_link = paths::link_target(&path).is_some();
+        let leads_to_a_skill = disk.kind(&path.join(SKILL_FILE)).is_some();
+        listed.push(Listed {
+            name: name.clone(),
+            hosts: link.hosts.clone(),
+            installer: Some(Installer::Skillkit),
+            source: Some(link.source.clone()),
+            git: None,
+            is_link: true,
+            edited_files: Vec::from_iter((!is_link).then(|| path.clone())),
+            standing: if is_link && !leads_to_a_skill {
+                Standing::Removed
+            } else {
+                Standing::Current
+            },
+            path,
+        });
+    }
+    listed
+}
+
+/// Every skill in a folder that a host reads, as if skillkit had installed none.
+fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<Listed> {
+    // Two folders that a symlink makes one are one.
+    let mut by_real: BTreeMap<PathBuf, (PathBuf, BTreeSet<Host>)> = BTreeMap::new();
+    for host in Host::ALL {
+        for folder in host.facts().folders {
+            let folder = paths::resolve(project, Path::new(folder));
+            let known = by_real
+                .entry(paths::real(&folder))
+                .or_insert((folder, BTreeSet::new()));
+            known.1.insert(host);
+        }
+    }
+    let (installers, mut listed) = (Installers::default(), Vec::new());
+    for (folder, hosts) in by_real.into_values() {
+        for path in skill_folders(disk, folder) {
+            let provenance = installers.foreign(disk, &path);
+            listed.push(Listed {
+                name: paths::name(&path).into_owned(),
+                hosts: hosts.clone(),
+                installer: provenance.as_ref().map(|found| found.installer),
+                source: provenance.and_then(|found| found.source),
+                git: None,
+                is_link: paths::link_target(&path).is_some(),
+                edited_files: Vec::new(),
+                standing: Standing::Unmanaged,
+                path,
+            });
+        }
+    }
+    listed
+}
+
+/// The outermost folders below `top` that hold a SKILL.md.
+fn skill_folders(disk: &Files, top: PathBuf) -> Vec<PathBuf> {
+    let (mut found, mut pending, mut entered) = (Vec::new(), vec![top], BTreeSet::new());
+    while let Some(folder) = pending.pop() {
+        // Symlinks may go round in a circle.
+        if !entered.insert(paths::real(&folder)) {
+            continue;
+        }
+        let listing = disk.list(&folder).unwrap_or_default();
+        for entry in listing
+            .entries()
+            .iter()
+            .filter(|entry| entry.kind == PathKind::Folder)
+        {
+            let path = folder.join(&entry.name);
+            if disk
+                .list(&path)
+                .is_ok_and(|inside| inside.get_any_case(SKILL_FILE).is_some())
+            {
+                found.push(path);
+            } else if entry.name != ".git" {
+                pending.push(path);
+            }
+        }
+    }
+    found
 }
 
 fn standings(origin: &Origin, home: &Home) -> BTreeMap<String, Standing> {

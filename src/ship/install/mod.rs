@@ -5,12 +5,16 @@ mod copy;
 mod delivery;
 mod home;
 mod lineage;
+mod linking;
 mod list;
 mod orders;
 mod origin;
+mod own_catalog;
+mod requests;
 mod site;
 mod uninstall;
 
 pub use list::{Listed, Standing, list};
 pub use orders::{Destination, Supply, install};
+pub use own_catalog::keep_current;
 pub use uninstall::uninstall;

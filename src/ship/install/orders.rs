@@ -12,12 +12,19 @@ use super::{
     delivery::{Delivery, Order, Wanted},
     home::{Home, project_folder},
     lineage::{Lineage, trace},
-    origin::{Origin, plain_skills, root_of},
+    linking,
+    origin::{Origin, root_of},
+    requests::{self, Request},
 };
 use crate::{
     catalog::Skill,
     hosts::Host,
-    ship::{choice::Choice, shipment::Shipment, source::Source, update::first_few},
+    ship::{
+        choice::{Choice, require_distinct},
+        shipment::Shipment,
+        source::Source,
+        update::first_few,
+    },
     source::paths,
     text::phrasing::counted,
 };
@@ -26,7 +33,7 @@ const DEFAULT_HOST: Host = Host::Vscode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Supply {
-    /// The catalog that the working folder is in; where that has no skills, as `Recorded`.
+    /// The catalogs that paths name, or else the one that the working folder is in; where that has no skills, as `Recorded`.
     Here,
     Bundled,
     /// The sources of the copies that the project has.
@@ -38,20 +45,39 @@ pub struct Destination {
     /// The project's folder; by default, that of the project that the working folder is in.
     pub project: Option<PathBuf>,
     pub is_forced: bool,
+    /// Whether to make symlinks in place of copies.
+    pub is_linked: bool,
 }
 
 pub fn install(supply: Supply, choice: &Choice, destination: &Destination) -> Result<Shipment> {
     let project = project_folder(destination.project.as_deref())?;
-    let source = match supply {
-        Supply::Here => Source::here(choice, &plain_skills())?,
-        Supply::Bundled => Source::bundled()?,
+    let requests = match supply {
+        Supply::Here => requests::by_catalog(choice)?,
+        Supply::Bundled => vec![Request {
+            source: Source::bundled()?,
+            choice: choice.clone(),
+            is_here: false,
+        }],
         Supply::Recorded => return from_records(choice, destination, &project),
     };
-    let origin = Origin::new(source, &project);
-    if only_consumes(&origin, choice, &destination.hosts, &project)? {
+    // What makes a later command with only a skill's name find the same source.
+    let supply_flag = match (supply, requests.iter().all(|request| request.is_here)) {
+        (Supply::Bundled, _) => " --bundled",
+        (_, false) => " --update",
+        (_, true) => "",
+    };
+    let sources: Vec<(Origin, Choice)> = requests
+        .into_iter()
+        .map(|request| (Origin::new(request.source, &project), request.choice))
+        .collect();
+    if let [(origin, choice)] = &sources[..]
+        && supply_flag.is_empty()
+        && !destination.is_linked
+        && only_consumes(origin, choice, &destination.hosts, &project)?
+    {
         return from_records(choice, destination, &project);
     }
-    from_source(&origin, choice, destination, &project)
+    from_sources(&sources, supply_flag, destination, &project)
 }
 
 /// Whether the project has copies from elsewhere, and `origin` has nothing to give it.
@@ -84,9 +110,9 @@ fn only_consumes(origin: &Origin, choice: &Choice, hosts: &[Host], project: &Pat
         && (own.is_empty() || !copies.any(|copy| origin.has_supplied(project, copy))))
 }
 
-fn from_source(
-    origin: &Origin,
-    choice: &Choice,
+fn from_sources(
+    sources: &[(Origin, Choice)],
+    supply_flag: &str,
     destination: &Destination,
     project: &Path,
 ) -> Result<Shipment> {
@@ -96,50 +122,62 @@ fn from_source(
         &destination.hosts
     };
     let mut homes = Home::all(project, hosts)?;
-    let supply = if origin.source.is_bundled() {
-        " --bundled"
-    } else {
-        ""
-    };
     let mut delivery = Delivery::new(
         Home::start_update(project, &homes),
-        destination.flags(supply),
+        destination.flags(supply_flag),
     );
-    let chosen = origin.source.choose(choice)?;
-    for home in &mut homes {
-        let here: Vec<Host> = hosts
-            .iter()
-            .copied()
-            .filter(|host| home.hosts.contains(host))
-            .collect();
-        let wanted = wanted(origin, &chosen, choice, &here, home, &mut delivery);
-        let order = Order {
-            origin,
-            lineage: trace(origin, home),
-            wanted,
-            removes_orphans: choice.is_everything(),
-        };
-        delivery.deliver(order, home)?;
+    let mut chosen = Vec::new();
+    for (origin, choice) in sources {
+        chosen.push(origin.source.choose(choice)?);
     }
+    if sources.len() > 1 {
+        require_distinct(chosen.iter().flatten().copied())?;
+    }
+    for ((origin, choice), chosen) in sources.iter().zip(&chosen) {
+        for home in &mut homes {
+            let mut here = hosts.to_vec();
+            here.retain(|host| home.hosts.contains(host));
+            let order = Order {
+                origin,
+                lineage: trace(origin, home),
+                wanted: wanted(origin, chosen, choice, &here, home, &mut delivery),
+                removes_orphans: choice.is_everything(),
+            };
+            if destination.is_linked {
+                linking::link(order, home, &mut delivery)?;
+            } else {
+                delivery.deliver(order, home)?;
+            }
+        }
+        if choice.is_everything() && origin.label == "." && !destination.is_linked {
+            note_other_sources(origin, destination, project, &mut delivery);
+        }
+    }
+    let origins: Vec<&Origin> = sources.iter().map(|(origin, _)| origin).collect();
+    budget::note_crowding(&mut delivery, &origins, &homes)?;
+    delivery.finish(&mut homes, destination.is_forced)
+}
+
+fn note_other_sources(
+    origin: &Origin,
+    destination: &Destination,
+    project: &Path,
+    delivery: &mut Delivery,
+) {
     // A damaged record in a folder that this run does not write is no reason to stop it.
-    let everywhere = (choice.is_everything() && origin.label == ".")
-        .then(|| Home::all(project, &destination.hosts));
-    let everywhere = everywhere.and_then(Result::ok).unwrap_or_default();
-    let copies = everywhere
+    let everywhere = Home::all(project, &destination.hosts).unwrap_or_default();
+    let others = everywhere
         .iter()
-        .flat_map(|home| home.record.skills.values());
-    let foreign = copies
+        .flat_map(|home| home.record.skills.values())
         .filter(|copy| !origin.has_supplied(project, copy))
         .count();
-    if foreign > 0 {
+    if others > 0 {
         let update = delivery.command("--update");
         delivery.remarks.notes.push(format!(
             "To update the {} from other sources too, run `{update}`.",
-            counted(foreign, "skill")
+            counted(others, "skill")
         ));
     }
-    budget::note_crowding(&mut delivery, &[origin], &homes)?;
-    delivery.finish(&mut homes, destination.is_forced)
 }
 
 fn from_records(choice: &Choice, destination: &Destination, project: &Path) -> Result<Shipment> {
@@ -330,6 +368,7 @@ impl Destination {
                 typed => format!(" --into {typed}"),
             }
         });
-        format!("{supply}{hosts}{into}")
+        let link = if self.is_linked { " --link" } else { "" };
+        format!("{supply}{link}{hosts}{into}")
     }
 }

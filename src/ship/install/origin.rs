@@ -1,15 +1,22 @@
 //! A source as a project's records know it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
 use super::home::Home;
 use crate::{
-    catalog::{Skill, installed::Installed},
+    catalog::{
+        Skill,
+        installed::{GitSource, Installed},
+    },
     config::{Flags, Profile},
     ship::{bundled, source::Source},
-    source::{Files, PathKind, paths},
+    source::{Files, PathKind, head_commit, paths, remote_address},
 };
 
 const BUNDLED: &str = "bundled";
@@ -21,6 +28,8 @@ pub struct Origin {
     /// Where the record's paths start.
     pub root: PathBuf,
     real_root: PathBuf,
+    /// By the repository's top.
+    git_sources: Mutex<FxHashMap<PathBuf, GitSource>>,
 }
 
 /// A host needs no README or prompt file.
@@ -64,6 +73,7 @@ impl Origin {
             label,
             root,
             real_root,
+            git_sources: Mutex::default(),
         }
     }
 
@@ -108,6 +118,33 @@ impl Origin {
 
     pub fn has_supplied(&self, project: &Path, copy: &Installed) -> bool {
         copy.source == self.label || root_of(project, &copy.source) == self.real_root
+    }
+
+    /// Whether someone else may have written `skill`: it lies outside `project`, or in another repository inside it.
+    pub fn is_outside(&self, skill: &Skill, project: &Path) -> bool {
+        let (folder, project) = (paths::real(&skill.folder), paths::real(project));
+        let is_inside = folder.starts_with(&project)
+            && paths::repository_top(&folder) == paths::repository_top(&project);
+        !is_inside && !self.source.is_bundled()
+    }
+
+    /// The repository that tracks `skill`, unless that is the project's own.
+    pub fn git_source_of(&self, skill: &Skill, project: &Path) -> Option<GitSource> {
+        let folder = paths::real(&skill.folder);
+        let top = paths::repository_top(&folder)?;
+        let is_tracked = || top == folder || self.source.catalog.files.tracked(top).holds(&folder);
+        if paths::repository_top(&paths::real(project)) == Some(top) || !is_tracked() {
+            return None;
+        }
+        let mut known = self
+            .git_sources
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let found = known.entry(top.to_owned()).or_insert_with(|| GitSource {
+            repository: remote_address(top),
+            commit: head_commit(top),
+        });
+        Some(found.clone())
     }
 
     /// What the record has as the `path` of `skill`.

@@ -33,12 +33,9 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         name == given || home.folder.join(name) == paths::absolute(given.as_ref())
     };
     let copies_in = |home: &Home| -> Vec<String> {
-        let copies = home
-            .record
-            .skills
-            .iter()
-            .filter(|(_, copy)| copy.hosts().iter().any(is_asked));
-        copies.map(|(name, _)| name.clone()).collect()
+        let mut installed = home.record.hosts_by_name();
+        installed.retain(|_, hosts| hosts.iter().any(is_asked));
+        installed.into_keys().cloned().collect()
     };
     let installed: Vec<Vec<String>> = homes.iter().map(copies_in).collect();
     let is_known = |given: &&String| {
@@ -81,13 +78,19 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         folders.extend((!chosen.is_empty()).then(|| home.folder.clone()));
         let mut gone = BTreeSet::new();
         for name in chosen {
-            let copy = home.record.skills[&name].clone();
+            let (hosts, source) = match home.record.links.get(&name) {
+                Some(link) => (link.hosts.clone(), link.source.clone()),
+                None => (
+                    home.record.skills[&name].hosts(),
+                    home.record.skills[&name].source.clone(),
+                ),
+            };
             let (leaving, staying): (BTreeSet<Host>, BTreeSet<Host>) =
-                copy.hosts().into_iter().partition(is_asked);
+                hosts.into_iter().partition(is_asked);
             let remember = |host| Uninstalled {
                 name: name.clone(),
                 host,
-                source: copy.source.clone(),
+                source: source.clone(),
             };
             home.record
                 .uninstalled
@@ -100,7 +103,9 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
                     Change::Updated
                 },
             );
-            if staying.is_empty() {
+            if staying.is_empty() && home.record.links.contains_key(&name) {
+                home.remove_link(&mut update, &name);
+            } else if staying.is_empty() {
                 home.remove(&mut update, &name, &mut remarks)?;
                 gone.insert(path.clone());
             } else {
@@ -109,7 +114,7 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
                     "`{}` stays for {titles}, which shares the folder.",
                     paths::display(&path)
                 ));
-                keep_for(staying, &name, copy, home, &mut update)?;
+                keep_for(staying, &name, home, &mut update)?;
             }
             skills.push(Shipped::new(&name, path, change));
         }
@@ -124,14 +129,18 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
     })
 }
 
-/// Leaves a copy to `hosts` alone.
+/// Leaves a copy or a link to `hosts` alone.
 fn keep_for(
     mut hosts: BTreeSet<Host>,
     name: &str,
-    mut copy: Installed,
     home: &mut Home,
     update: &mut Update,
 ) -> Result<()> {
+    if let Some(link) = home.record.links.get_mut(name) {
+        link.hosts = hosts;
+        return Ok(());
+    }
+    let mut copy = home.record.skills[name].clone();
     if !hosts.iter().any(|host| host.facts().reads_prompt_files) {
         home.remove_prompt(update, name, copy.prompt.take().as_deref())?;
     }

@@ -1,0 +1,123 @@
+//! `install PATH`, and what the project then knows about a skill from elsewhere.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Run};
+
+/// A catalog in `vendor/` and a project in `app/`, each a repository.
+fn vendor_and_app() -> Project {
+    let project = Project::empty();
+    for name in ["ci/logs", "ci/tests", "docs/notes"] {
+        let (_, own) = name.split_once('/').unwrap();
+        project.write(
+            &format!("vendor/skills/{name}/SKILL.md"),
+            format!("---\nname: {own}\ndescription: Reads {own}. Use when asked.\n---\n\nRead.\n"),
+        );
+    }
+    project
+        .git(&["init", "app"])
+        .git(&["init", "vendor"])
+        .git(&["-C", "vendor", "add", "--all"])
+        .git(&["-C", "vendor", "commit", "--message=start"]);
+    project
+}
+
+fn in_app(project: &Project, command: &str) -> Run {
+    project.run_in("app", &command.split(' ').collect::<Vec<_>>())
+}
+
+fn rows(project: &Project) -> Vec<Value> {
+    in_app(project, "list --format json").json()["skills"]
+        .as_array()
+        .unwrap()
+        .clone()
+}
+
+#[test]
+fn a_path_names_a_skill_a_folder_of_skills_or_a_catalog() {
+    for (arguments, expected) in [
+        ("../vendor/skills/ci/logs", &["logs"][..]),
+        (
+            "../vendor/skills/ci/logs/SKILL.md ../vendor/skills/docs/notes/",
+            &["logs", "notes"],
+        ),
+        ("../vendor/skills/ci", &["logs", "tests"]),
+        ("../vendor", &["logs", "notes", "tests"]),
+        ("../vendor notes", &["notes"]),
+        ("../vendor --category docs", &["notes"]),
+    ] {
+        let project = vendor_and_app();
+        let run = in_app(&project, &format!("install {arguments} --host claude"));
+        assert_eq!(run.code, 0, "{arguments}: {run:?}");
+        let rows = rows(&project);
+        assert_eq!(
+            Vec::from_iter(rows.iter().map(|row| row["name"].as_str().unwrap())),
+            expected
+        );
+        assert!(
+            rows.iter().all(|row| row["state"] == "current"),
+            "{arguments}: {rows:?}"
+        );
+    }
+    let project = vendor_and_app();
+    in_app(&project, "install ../nowhere").assert_refused("`../nowhere` does not exist");
+    in_app(&project, "install https://example.com/skills").assert_refused("clone the repository");
+}
+
+#[test]
+fn check_fails_for_a_copy_that_is_behind_or_edited() {
+    let project = vendor_and_app();
+    in_app(&project, "install ../vendor/skills/ci/logs --host claude");
+    assert_eq!(in_app(&project, "list --check").code, 0);
+    project.append("vendor/skills/ci/logs/SKILL.md", "More.\n");
+    assert_eq!(
+        (
+            in_app(&project, "list --check").code,
+            in_app(&project, "list").code
+        ),
+        (1, 0)
+    );
+    in_app(&project, "install");
+    assert_eq!(in_app(&project, "list --check").code, 0);
+    project.remove("vendor");
+    assert_eq!(in_app(&project, "list --check").code, 0);
+    project.append("app/.claude/skills/logs/SKILL.md", "Mine.\n");
+    assert_eq!(in_app(&project, "list --check").code, 1);
+}
+
+#[test]
+fn the_record_has_the_address_without_credentials_and_the_commit() {
+    for (remote, kept) in [
+        (
+            "https://me:s3cr@t@example.com/a/b.git",
+            json!("https://example.com/a/b.git"),
+        ),
+        (
+            "https://s3cr@example.com:8443/b?token=s3cr",
+            json!("https://example.com:8443/b"),
+        ),
+        ("git@example.com:a/b.git", json!("git@example.com:a/b.git")),
+        (
+            "ssh://git@example.com/a/b",
+            json!("ssh://git@example.com/a/b"),
+        ),
+        ("/home/s3cr/b", Value::Null),
+    ] {
+        let project = vendor_and_app();
+        project.git(&["-C", "vendor", "remote", "add", "origin", remote]);
+        in_app(&project, "install ../vendor notes --host claude");
+        let row = &rows(&project)[0];
+        assert_eq!(row["repository"], kept);
+        let commit = row["commit"].as_str().unwrap();
+        project.git(&["-C", "vendor", "cat-file", "commit", commit]);
+
+        let record = project.read("app/.claude/skills/.skillkit-install.json");
+        assert!(!record.contains("s3cr"), "{record}");
+        project.git(&["-C", "vendor", "commit", "--allow-empty", "--message=other"]);
+        in_app(&project, "install");
+        assert_eq!(
+            project.read("app/.claude/skills/.skillkit-install.json"),
+            record
+        );
+    }
+}
