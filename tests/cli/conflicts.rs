@@ -51,10 +51,10 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
             "Priority Medium false specs/001-orders/spec.md:5 specs/004-support/spec.md:7",
             "DataModel Medium false specs/001-orders/spec.md:28 specs/004-support/spec.md:27",
             "RBAC Medium true specs/001-orders/spec.md:15 specs/004-support/spec.md:14",
-            "Tenant Medium true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "Retention Medium true specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
             "Flow Medium true specs/001-orders/spec.md:16 specs/004-support/spec.md:15",
             "Versioning Medium true specs/001-orders/spec.md:19 specs/004-support/spec.md:18",
+            "Tenant Medium true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "Terminology Low true specs/001-orders/spec.md:20 specs/004-support/spec.md:19",
         ]
     );
@@ -297,8 +297,8 @@ AcrossSpecs | - If a card expires the system shall warn its owner. | - System MU
 AcrossSpecs | - System MUST log the reason and email the buyer. | - System MUST email the buyer and log the reason.
 AcrossSpecs | - System MUST send it to admins within 5 minutes. | - System MUST send it within 5 minutes to admins.
 Direct false | - When a cart is empty, users MUST NOT pay. | - Users MUST pay when a cart is empty.
-Direct true | - It MUST send mail to admins and texts to guests. | - It MUST send mail to guests and texts to admins.
-Direct true | - Refunds MUST be paid before goods arrive. | - After goods arrive, refunds MUST be paid.
+Direct true | - It MUST send mail to buyers and texts to guests. | - It MUST send mail to guests and texts to buyers.
+Flow true | - Refunds MUST be paid before goods arrive. | - After goods arrive, refunds MUST be paid.
 WithinSpec | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: No | - It MUST work.
 nothing | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: Yes | - It MUST work.
 nothing | - Admin sessions MUST end after 30 minutes.;## Clarifications;- Q: How long is a cart kept? → A: 30 minutes | - It MUST work.

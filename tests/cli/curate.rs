@@ -1,5 +1,7 @@
 //! `skillkit curate`: the overlay, the summary, and the home folder.
 
+mod ranks;
+
 use assert_cmd::Command;
 use serde_json::Value;
 

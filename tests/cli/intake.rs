@@ -1,5 +1,7 @@
 //! `skillkit intake`, on the workspaces under `fixtures/intake`.
 
+mod answers;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -7,6 +9,20 @@ use serde_json::Value;
 use crate::support::Project;
 
 const FILE: &str = ".azure/requirements.json";
+
+/// A package.json with the space-separated `dependencies` and `development` ones, and any `other` keys.
+pub fn package(dependencies: &str, development: &str, other: &str) -> String {
+    let mut package: Value = serde_json::from_str(&format!("{{{other}}}")).unwrap();
+    for (key, names) in [
+        ("dependencies", dependencies),
+        ("devDependencies", development),
+    ] {
+        for name in names.split_whitespace() {
+            package[key][name] = "1".into();
+        }
+    }
+    package.to_string()
+}
 
 fn distinct<'a>(values: impl Iterator<Item = &'a Value>) -> String {
     values

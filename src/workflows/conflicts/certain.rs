@@ -14,15 +14,15 @@ use crate::text::{Force, Role, WordClass};
 const MIN_WORDS_AMONG_OTHERS: usize = 5;
 /// Each number costs one look-up of the whole sentence.
 const MAX_NUMBERS: usize = 8;
-/// So many values in one frame and one file are the rows of a table.
+/// This many sentences of one file that differ only in a number are the rows of a table.
 const MIN_TABLE_ROWS: usize = 3;
 const MIN_SHARED_WORDS: f32 = 0.5;
 
-type Said<'a> = (Compared<'a>, &'a Demand);
+type PlacedDemand<'a> = (Compared<'a>, &'a Demand);
 
 pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
-    // Each frame, and the place of the number that is left out of it.
-    let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<Said<'_>>>::default();
+    // Sentences go by their words, and once more for each number, with that number left out.
+    let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<PlacedDemand<'_>>>::default();
     for &side in sides {
         let fewest = if side.parsed.demands.len() == 1 {
             1
@@ -53,7 +53,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     let mut clashes = Vec::new();
     for ((_, slot), said) in frames.into_iter().filter(|(_, said)| said.len() > 1) {
         let in_files = said.chunk_by(|a, b| a.0.statement.is_beside(b.0.statement));
-        let said: Vec<Said<'_>> = in_files
+        let said: Vec<PlacedDemand<'_>> = in_files
             .filter(|rows| slot.is_none() || rows.len() < MIN_TABLE_ROWS)
             .flatten()
             .copied()
@@ -63,13 +63,13 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
                 || of_force(said[0], other),
                 |slot| of_number(said[0], other, slot),
             );
-            clashes.extend(clash.and_then(|clash| placed(clash, said[0].0, other.0)));
+            clashes.extend(clash.and_then(|clash| weighed_by_place(clash, said[0].0, other.0)));
         }
     }
     clashes
 }
 
-fn of_force((a, x): Said<'_>, (b, y): Said<'_>) -> Option<Clash> {
+fn of_force((a, x): PlacedDemand<'_>, (b, y): PlacedDemand<'_>) -> Option<Clash> {
     let is_preference = [x, y]
         .iter()
         .any(|demand| demand.force == Force::Recommended);
@@ -82,7 +82,7 @@ fn of_force((a, x): Said<'_>, (b, y): Said<'_>) -> Option<Clash> {
     ))
 }
 
-fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
+fn of_number((a, x): PlacedDemand<'_>, (b, y): PlacedDemand<'_>, slot: usize) -> Option<Clash> {
     let ((own, role), (theirs, _)) = (&x.core[slot], &y.core[slot]);
     let follows = slot.checked_sub(1).map(|before| &x.core[before].0);
     let is_in_name = follows
@@ -107,8 +107,8 @@ fn of_number((a, x): Said<'_>, (b, y): Said<'_>, slot: usize) -> Option<Clash> {
     Some(clash)
 }
 
-/// `clash`, as far as the places of its two sides let it stand.
-fn placed(clash: Clash, a: Compared<'_>, b: Compared<'_>) -> Option<Clash> {
+/// Drops `clash`, or makes it potential, where the places of its statements suggest two different cases.
+fn weighed_by_place(clash: Clash, a: Compared<'_>, b: Compared<'_>) -> Option<Clash> {
     let examples = [a, b].map(|side| side.statement.section.is_example());
     let relation = a.relation(b);
     if a.at == b.at
@@ -119,18 +119,19 @@ fn placed(clash: Clash, a: Compared<'_>, b: Compared<'_>) -> Option<Clash> {
     }
     let says_more = [a, b].iter().any(|side| side.parsed.demands.len() > 1)
         && a.parsed.terms.likeness(&b.parsed.terms) < MIN_SHARED_WORDS;
-    let clash = clash.potential_if(
-        says_more,
-        "their other sentences differ, and may tell two cases apart",
-    );
-    let clash = clash.potential_if(
-        relation == HeadingRelation::Unsure,
-        "they stand under two headings, which may be two cases",
-    );
-    Some(clash.potential_if(
-        examples.contains(&true),
-        "one of them describes a single case",
-    ))
+    let doubt = if says_more {
+        Some("their other sentences differ, and may tell two cases apart")
+    } else if relation == HeadingRelation::Unsure {
+        Some("they stand under two headings, which may be two cases")
+    } else {
+        examples
+            .contains(&true)
+            .then_some("one of them describes a single case")
+    };
+    Some(Clash {
+        doubt: clash.doubt.or(doubt),
+        ..clash
+    })
 }
 
 /// Statements that ask for one thing, and are marked with two priorities.

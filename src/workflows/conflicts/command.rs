@@ -58,10 +58,10 @@ struct ChosenType(Option<ConflictType>);
 
 fn parse_type(text: &str) -> Result<ChosenType, String> {
     let name = text.replace([' ', '-', '_'], "");
-    let mut types = ConflictType::all().into_iter();
+    let mut types = ConflictType::ALL.into_iter();
     match types.find(|kind| kind.name().eq_ignore_ascii_case(&name)) {
         None if !name.eq_ignore_ascii_case("Duplicate") => {
-            let names = ConflictType::all().map(ConflictType::name);
+            let names = ConflictType::ALL.map(ConflictType::name);
             Err(format!("choose from {} or Duplicate", names.join(", ")))
         }
         found => Ok(ChosenType(found)),

@@ -13,54 +13,43 @@ const MAX_SUBJECT_WORDS: usize = 5;
 #[rustfmt::skip]
 pub enum ConflictType { Direct, Priority, DataModel, Rbac, Flow, Tenant, Retention, Versioning, Terminology }
 
-/// Each kind in order, with its name and the least that settles a conflict of it.
-const KINDS: [(ConflictType, &str, &str); 9] = [
-    (
-        ConflictType::Direct,
-        "Direct",
-        "Decide which holds, or name the condition under which each does",
-    ),
-    (ConflictType::Priority, "Priority", "Agree on one priority"),
-    (
-        ConflictType::DataModel,
-        "DataModel",
-        "Define the field once",
-    ),
-    (
-        ConflictType::Rbac,
-        "RBAC",
-        "Settle who may do this and where it is checked",
-    ),
-    (
-        ConflictType::Flow,
-        "Flow",
-        "Settle the order of steps and the allowed transitions",
-    ),
-    (
-        ConflictType::Tenant,
-        "Tenant",
-        "Keep the action within one tenant, or make it a named exception that is audited",
-    ),
-    (
-        ConflictType::Retention,
-        "Retention",
-        "Set one retention rule for this data",
-    ),
-    (
-        ConflictType::Versioning,
-        "Versioning",
-        "Say whether edits make versions, and which version a reference means",
-    ),
-    (ConflictType::Terminology, "Terminology", "Choose one name"),
-];
-
 impl ConflictType {
-    pub fn all() -> [Self; 9] {
-        KINDS.map(|(kind, ..)| kind)
+    pub const ALL: [Self; 9] = [
+        Self::Direct,
+        Self::Priority,
+        Self::DataModel,
+        Self::Rbac,
+        Self::Flow,
+        Self::Tenant,
+        Self::Retention,
+        Self::Versioning,
+        Self::Terminology,
+    ];
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Rbac => "RBAC".to_owned(),
+            other => format!("{other:?}"),
+        }
     }
 
-    pub fn name(self) -> &'static str {
-        KINDS[self as usize].1
+    /// The least that settles a conflict of this type.
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::Direct => "Decide which holds, or name the condition under which each does",
+            Self::Priority => "Agree on one priority",
+            Self::DataModel => "Define the field once",
+            Self::Rbac => "Settle who may do this and where it is checked",
+            Self::Flow => "Settle the order of steps and the allowed transitions",
+            Self::Tenant => {
+                "Keep the action within one tenant, or make it a named exception that is audited"
+            }
+            Self::Retention => "Set one retention rule for this data",
+            Self::Versioning => {
+                "Say whether edits make versions, and which version a reference means"
+            }
+            Self::Terminology => "Choose one name",
+        }
     }
 }
 
@@ -186,52 +175,36 @@ pub struct Conflict {
 impl Conflict {
     pub fn new(kind: ConflictType, clash: Clash, statements: &[SpecStatement]) -> Self {
         let [a, b] = clash.sources.map(|at| &statements[at]);
+        let (first, second) = (a.label(), b.label());
         let description = match clash
             .says
             .each_ref()
             .map(|says| clip(says, MAX_QUOTE_CHARACTERS))
         {
-            [own, theirs] if own.is_empty() => format!(
-                "{} says \"{theirs}\", and {} does not",
-                b.label(),
-                a.label()
-            ),
-            [own, theirs] if theirs.is_empty() => {
-                format!("{} says \"{own}\", and {} does not", a.label(), b.label())
+            [own, theirs] if own.is_empty() => {
+                format!("{second} says \"{theirs}\", and {first} does not")
             }
-            [own, theirs] => format!(
-                "\"{own}\" in {}, but \"{theirs}\" in {}",
-                a.label(),
-                b.label()
-            ),
+            [own, theirs] if theirs.is_empty() => {
+                format!("{first} says \"{own}\", and {second} does not")
+            }
+            [own, theirs] => format!("\"{own}\" in {first}, but \"{theirs}\" in {second}"),
         };
         // The lower its rank, the better a statement serves as the single source of truth.
-        let rank = |statement: &SpecStatement| {
-            (
-                statement.section,
-                statement.effective_priority().unwrap_or(u8::MAX),
-            )
+        let rank = |it: &SpecStatement| (it.section, it.effective_priority().unwrap_or(u8::MAX));
+        let (owner, follower) = if rank(b) < rank(a) {
+            (&second, &first)
+        } else {
+            (&first, &second)
         };
-        let (owner, follower) = if rank(b) < rank(a) { (b, a) } else { (a, b) };
         let recommendation = if clash.doubt.is_some() {
             format!(
-                "Read both {} and {}, and change neither unless one case cannot meet both.",
-                a.label(),
-                b.label()
+                "Read both {first} and {second}, and change neither unless one case cannot meet both."
             )
-        } else if owner.is_decision() && !follower.is_decision() {
-            format!(
-                "Change {} to follow {}, which is authoritative.",
-                follower.label(),
-                owner.label()
-            )
+        } else if a.is_decision() != b.is_decision() {
+            format!("Change {follower} to follow {owner}, which is authoritative.")
         } else {
-            let (.., remedy) = KINDS[kind as usize];
-            format!(
-                "{remedy}; record it in {}, and have {} refer to that.",
-                owner.label(),
-                follower.label()
-            )
+            let remedy = kind.remedy();
+            format!("{remedy}; record it in {owner}, and have {follower} refer to that.")
         };
         Self {
             kind,

@@ -265,7 +265,7 @@ pub fn terms<'a>(words: impl Iterator<Item = &'a Word>) -> Terms {
         .collect()
 }
 
-/// A statement and its parsed.
+/// A statement, with all that comparing it takes.
 #[derive(Clone, Copy)]
 pub struct Compared<'a> {
     /// Its position among the statements.

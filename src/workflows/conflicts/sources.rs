@@ -1,13 +1,17 @@
 //! Finds and reads the specs, the decisions and the templates.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use rayon::prelude::*;
+
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    source::{Files, PathKind, ReadError, SourceFile, Walker, paths},
+    source::{Files, PathKind, ReadError, SourceFile, Walker, parallel, paths},
     syntax::Document,
     text::phrasing::{clip, series},
     workflows::with_plain_spaces,
@@ -60,13 +64,11 @@ struct FoundSpec {
 impl FoundSpec {
     /// `004` of `004-roles`, and `20250101-093000` of `20250101-093000-roles`.
     fn number(&self) -> &str {
-        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-        let date = digits(&self.folder);
-        let has_time = date == 8
-            && self.folder[date..]
-                .strip_prefix('-')
-                .is_some_and(|rest| digits(rest) == 6);
-        &self.folder[..if has_time { 15 } else { date }]
+        static NUMBER: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^([0-9]{8}-[0-9]{6})(?:[^0-9]|$)|^([0-9]*)").unwrap());
+        NUMBER
+            .captures(&self.folder)
+            .map_or("", |found| found.extract::<1>().1[0])
     }
 
     fn is_named(&self, wanted: &str) -> bool {
@@ -86,30 +88,20 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
         .iter()
         .filter(|spec| holders[spec.number()] != spec.folder);
     let shared: FxHashSet<&str> = reused.map(FoundSpec::number).collect();
-    let features: Vec<&str> = scope
-        .features
-        .iter()
-        .map(|name| name.trim())
-        .filter(|name| !name.is_empty())
-        .collect();
-    let chosen = choose(&found, &features)?;
-    let documents: Vec<_> = chosen
-        .par_iter()
-        .map(|spec| read(files, &spec.path))
-        .collect();
+    let chosen = choose(&found, &scope.features)?;
+    let documents = parallel::map(&chosen, |spec| read(files, &spec.path));
     let mut specs = Vec::new();
     for (spec, document) in chosen.into_iter().zip(documents) {
         // Teams that work on branches reuse numbers; then only the folder tells features apart.
-        let feature = if shared.contains(spec.number()) {
+        let number = spec.number();
+        let feature = if shared.contains(number) {
             &spec.folder
         } else {
-            spec.number()
+            number
         };
         match document {
             Ok(document) => specs.push((feature.to_owned(), document)),
-            Err(error) => {
-                warnings.push(format!("`{}` {error}; skipped", paths::display(&spec.path)))
-            }
+            Err(error) => warnings.push(skipped(&spec.path, &error)),
         }
     }
     let refuse = |path, error| anyhow!("the decisions file `{}` {error}", paths::display(path));
@@ -145,41 +137,32 @@ fn find_specs(
         None => bail!("`{shown}` does not exist"),
         Some(PathKind::Folder) => {}
         Some(_) => {
-            let folder = paths::name(paths::parent(&scope.path)).into_owned();
-            let folder = if is_numbered(&paths::parent(&scope.path)) {
-                folder
-            } else {
-                "1".to_owned()
-            };
-            return Ok(vec![FoundSpec {
-                path: scope.path.clone(),
-                folder,
-            }]);
+            let parent = Some(paths::parent(&scope.path)).filter(is_numbered);
+            let folder = parent.map_or("1".into(), paths::name).into_owned();
+            let path = scope.path.clone();
+            return Ok(vec![FoundSpec { path, folder }]);
         }
     }
     let tree = Walker::new(files).walk(&[&scope.path]);
-    warnings.extend(
-        tree.unreadable
-            .iter()
-            .map(|(path, error)| format!("`{}` {error}; skipped", paths::display(path))),
-    );
-    let found: Vec<FoundSpec> = (tree.folders.iter())
-        .filter_map(|folder| {
-            let spec = folder
-                .listing
-                .get_any_case("spec.md")
-                .filter(|entry| !folder.ignores(&entry.name))?;
-            let feature = folder
-                .path
-                .ancestors()
-                .take_while(|above| above.starts_with(&scope.path))
-                .find(is_numbered)?;
-            Some(FoundSpec {
+    for (path, error) in &tree.unreadable {
+        warnings.push(skipped(path, error));
+    }
+    let mut found = Vec::new();
+    for folder in &tree.folders {
+        let mut above = folder
+            .path
+            .ancestors()
+            .take_while(|above| above.starts_with(&scope.path));
+        if let Some(spec) = folder.listing.get_any_case("spec.md")
+            && !folder.ignores(&spec.name)
+            && let Some(feature) = above.find(is_numbered)
+        {
+            found.push(FoundSpec {
                 path: folder.path.join(&spec.name),
                 folder: paths::name(feature).into_owned(),
-            })
-        })
-        .collect();
+            });
+        }
+    }
     let expected = "`spec.md` in numbered feature folders, such as `specs/001-login/spec.md`";
     ensure!(
         !found.is_empty(),
@@ -188,22 +171,27 @@ fn find_specs(
     Ok(found)
 }
 
-fn choose<'a>(found: &'a [FoundSpec], features: &[&str]) -> Result<Vec<&'a FoundSpec>> {
-    if let Some(unknown) = features
-        .iter()
-        .find(|wanted| !found.iter().any(|spec| spec.is_named(wanted)))
-    {
-        let mut known: Vec<&str> = found.iter().map(FoundSpec::number).collect();
-        known.dedup();
-        bail!(
-            "no spec has the feature `{unknown}`; choose from {}",
-            clip(&series(known, "or"), 120)
-        );
+fn skipped(path: &Path, error: &ReadError) -> String {
+    format!("`{}` {error}; skipped", paths::display(path))
+}
+
+fn choose<'a>(found: &'a [FoundSpec], features: &[String]) -> Result<Vec<&'a FoundSpec>> {
+    let mut wanted: Vec<&str> = features.iter().map(|name| name.trim()).collect();
+    wanted.retain(|name| !name.is_empty());
+    for name in &wanted {
+        if !found.iter().any(|spec| spec.is_named(name)) {
+            let mut known: Vec<&str> = found.iter().map(FoundSpec::number).collect();
+            known.dedup();
+            let known = series(known, "or");
+            bail!(
+                "no spec has the feature `{name}`; choose from {}",
+                clip(&known, 120)
+            );
+        }
     }
-    Ok(found
-        .iter()
-        .filter(|spec| features.is_empty() || features.iter().any(|wanted| spec.is_named(wanted)))
-        .collect())
+    let is_wanted =
+        |spec: &&FoundSpec| wanted.is_empty() || wanted.iter().any(|name| spec.is_named(name));
+    Ok(found.iter().filter(is_wanted).collect())
 }
 
 /// Those of `names` that exist in the nearest folder, at or above `start`, that has any.
@@ -220,20 +208,19 @@ fn read_nearest(
         .find(|folder| paths::name(folder) == "specs")
         .map(paths::parent);
     let top = paths::repository_top(start).or(project).unwrap_or(start);
-    let existing = |folder: &Path| -> Vec<PathBuf> {
-        names
-            .iter()
-            .map(|name| folder.join(name))
-            .filter(|path| files.kind(path).is_some())
-            .collect()
-    };
-    let nearest = start
-        .ancestors()
-        .take_while(|folder| folder.starts_with(top))
-        .map(existing)
-        .find(|found| !found.is_empty());
-    let mut skip =
-        |path: &Path, error| warnings.push(format!("`{}` {error}; skipped", paths::display(path)));
-    let read = |path: PathBuf| read(files, &path).map_err(|error| skip(&path, error)).ok();
-    nearest.into_iter().flatten().filter_map(read).collect()
+    let mut documents = Vec::new();
+    for folder in start.ancestors().take_while(|above| above.starts_with(top)) {
+        let mut existing: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
+        existing.retain(|path| files.kind(path).is_some());
+        for path in &existing {
+            match read(files, path) {
+                Ok(document) => documents.push(document),
+                Err(error) => warnings.push(skipped(path, &error)),
+            }
+        }
+        if !existing.is_empty() {
+            break;
+        }
+    }
+    documents
 }

@@ -80,13 +80,17 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             .clone()
             .filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?)))
             .collect();
-        let things: Vec<Terms> = stands
+        let topics: Vec<Terms> = stands
             .iter()
-            .map(|&(_, demand, _)| thing(demand, kind))
+            .map(|&(_, demand, _)| topic_of(demand, kind))
             .collect();
-        let mut pairs =
-            Neighbours::new(things.iter().map(|thing| thing.iter().collect()).collect())
-                .pairs(least);
+        let mut pairs = Neighbours::new(
+            topics
+                .iter()
+                .map(|topic_of| topic_of.iter().collect())
+                .collect(),
+        )
+        .pairs(least);
         pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         let mut listed = BTreeSet::new();
         for pair in pairs {
@@ -94,7 +98,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             let is_opposed =
                 own != theirs && a.at != b.at && a.relation(b) != HeadingRelation::Apart;
             let is_one_actor = kind == ConflictType::Rbac
-                && thing(x, ConflictType::Direct) == thing(y, ConflictType::Direct);
+                && topic_of(x, ConflictType::Direct) == topic_of(y, ConflictType::Direct);
             if is_opposed && !is_one_actor && listed.insert(pair.texts[usize::from(own)]) {
                 let clash = Clash {
                     likeness: pair.likeness,
@@ -110,7 +114,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
 }
 
 /// What a stand on `kind` is taken about: the demand less its cues and amounts, and less who acts where that may vary.
-fn thing(demand: &Demand, kind: ConflictType) -> Terms {
+fn topic_of(demand: &Demand, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
     let is_cue =
         |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
@@ -142,45 +146,31 @@ pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
         .iter()
         .any(|word| word.class == WordClass::Number);
     let is_permission = |demand: &Demand| demand.force == Force::Allowed && demand.actor_len > 0;
-    let signs = [
-        (
-            ConflictType::Tenant,
-            demands().all(|demand| is_strict(demand, ConflictType::Tenant).is_some()),
-        ),
-        (
-            ConflictType::Retention,
-            is_timed
-                && demands().any(|demand| is_strict(demand, ConflictType::Retention).is_some()),
-        ),
-        (
-            ConflictType::Versioning,
-            both_say(&VERSION) || both_say(&OVERWRITE),
-        ),
-        (
-            ConflictType::DataModel,
-            sides
-                .iter()
-                .any(|side| side.statement.section == SpecPart::Entity),
-        ),
-        (
-            ConflictType::Flow,
-            (differing.has("before") && differing.has("after")) || both_say(&FLOW),
-        ),
-        (
-            ConflictType::Rbac,
-            !is_counted && (both_say(&ACCESS) || demands().any(is_permission)),
-        ),
-    ];
-    signs
+    let has_stand = |demand, kind| is_strict(demand, kind).is_some();
+    if demands().all(|demand| has_stand(demand, ConflictType::Tenant)) {
+        ConflictType::Tenant
+    } else if is_timed && demands().any(|demand| has_stand(demand, ConflictType::Retention)) {
+        ConflictType::Retention
+    } else if both_say(&VERSION) || both_say(&OVERWRITE) {
+        ConflictType::Versioning
+    } else if sides
         .iter()
-        .find(|(_, is_shown)| *is_shown)
-        .map_or(ConflictType::Direct, |&(kind, _)| kind)
+        .any(|side| side.statement.section == SpecPart::Entity)
+    {
+        ConflictType::DataModel
+    } else if (differing.has("before") && differing.has("after")) || both_say(&FLOW) {
+        ConflictType::Flow
+    } else if !is_counted && (both_say(&ACCESS) || demands().any(is_permission)) {
+        ConflictType::Rbac
+    } else {
+        ConflictType::Direct
+    }
 }
 
 /// Capitalised names of two words that are synonyms, such as "Company Admin" and "Tenant Admin", wherever they stand.
 pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
     /// "Admins" and "Administrator" are one name.
-    const TELLING_LETTERS: usize = 3;
+    const COMPARED_LETTERS: usize = 3;
     let (mut first_uses, mut seen, mut clashes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for &side in sides.iter().filter(|side| !side.statement.is_title) {
         let is_name = |name: &str| {
@@ -191,7 +181,7 @@ pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
             let meaning = keys.map(|key| if TENANT.has(key) { "tenant" } else { key });
             let letters = name
                 .split(' ')
-                .flat_map(|word| word.chars().take(TELLING_LETTERS));
+                .flat_map(|word| word.chars().take(COMPARED_LETTERS));
             let (first, first_name) = *first_uses.entry(meaning).or_insert((side, name));
             if seen.insert((meaning, letters.collect::<String>().to_lowercase()))
                 && first.at != side.at

@@ -12,8 +12,7 @@ mod rank;
 mod references;
 mod report;
 mod subject;
-#[cfg(test)]
-mod tests;
+
 mod tool;
 mod versions;
 
@@ -143,19 +142,16 @@ impl Curation {
     }
 
     /// Why the ranking is a best effort, if it is.
-    pub fn caveat(&self) -> Option<&'static str> {
-        match self.context {
-            Filled::Missing => Some(
-                "PROJECT-CONTEXT.md is missing, so the type and stack are inferred from the workspace",
-            ),
-            Filled::Unfilled => Some(
-                "PROJECT-CONTEXT.md is unfilled, so the type and stack are inferred from the workspace",
-            ),
-            Filled::Partial => Some(
-                "PROJECT-CONTEXT.md is partly filled in, so the rest is inferred from the workspace",
-            ),
-            Filled::Complete => None,
-        }
+    pub fn caveat(&self) -> Option<String> {
+        let (state, inferred) = match self.context {
+            Filled::Missing => ("missing", "the type and stack are"),
+            Filled::Unfilled => ("unfilled", "the type and stack are"),
+            Filled::Partial => ("partly filled in", "the rest is"),
+            Filled::Complete => return None,
+        };
+        Some(format!(
+            "PROJECT-CONTEXT.md is {state}, so {inferred} inferred from the workspace"
+        ))
     }
 }
 

@@ -33,18 +33,10 @@ impl OverlayPlace {
         };
         let mut earlier: Vec<(Date, u32, PathBuf)> = Vec::new();
         for place in [&at_root, &in_kit] {
-            for entry in files
-                .list(place)
-                .iter()
-                .flat_map(|listing| listing.entries())
-            {
-                earlier.extend(
-                    entry
-                        .name
-                        .to_str()
-                        .and_then(run_of)
-                        .map(|(date, number)| (date, number, place.join(&entry.name))),
-                );
+            for entry in files.list(place).unwrap_or_default().entries() {
+                if let Some((date, number)) = entry.name.to_str().and_then(run_of) {
+                    earlier.push((date, number, place.join(&entry.name)));
+                }
             }
         }
         earlier.sort();

@@ -155,7 +155,7 @@ pub fn as_json(curation: &Curation) -> String {
         project_type: &'a str,
         stack: &'a [&'a str],
         context: Filled,
-        caveat: Option<&'a str>,
+        caveat: Option<String>,
         previous_run: Option<String>,
         overlay: String,
         items: Vec<OverlayRecord<'a>>,
@@ -184,29 +184,14 @@ pub fn overlay(curation: &Curation, now: &ZonedDateTime) -> String {
     if let Some(caveat) = curation.caveat() {
         _ = write!(text, "\n{caveat}.\n");
     }
-    for kind in ToolKind::ALL {
-        let mut items = curation
-            .items
-            .iter()
-            .filter(|item| item.kind == kind)
-            .peekable();
-        if items.peek().is_some() {
-            _ = write!(text, "\n## {}\n\n", kind.heading());
-        }
+    for items in curation.items.chunk_by(|a, b| a.kind == b.kind) {
+        _ = write!(text, "\n## {}\n\n", items[0].kind.heading());
         for item in items {
             let (id, rationale) = (plain_id(&item.id), plain_rationale(&item.rationale));
             let (id, rationale) = (quote_if_needed(&id), quote_if_needed(&rationale));
-            _ = writeln!(
-                text,
-                "- id: {id}\n  kind: {}\n  rank: {}",
-                kind.name(),
-                item.rank.name()
-            );
-            _ = writeln!(
-                text,
-                "  rationale: {rationale}\n  installed: {}",
-                item.installed
-            );
+            let (kind, rank, installed) = (item.kind.name(), item.rank.name(), item.installed);
+            _ = writeln!(text, "- id: {id}\n  kind: {kind}\n  rank: {rank}");
+            _ = writeln!(text, "  rationale: {rationale}\n  installed: {installed}");
         }
     }
     text
@@ -214,30 +199,12 @@ pub fn overlay(curation: &Curation, now: &ZonedDateTime) -> String {
 
 /// A name on one line, with nothing in it that YAML, Markdown or a terminal would act on.
 fn plain_id(name: &str) -> String {
-    let plain = |c: char| {
-        if c.is_alphanumeric() || " -_.:/@+#".contains(c) {
-            c
-        } else {
-            '-'
-        }
-    };
-    clip(name.trim(), MAX_ID_CHARACTERS)
-        .chars()
-        .map(plain)
-        .collect()
+    let is_marked = |c: char| !c.is_alphanumeric() && !" -_.:/@+#".contains(c);
+    clip(name.trim(), MAX_ID_CHARACTERS).replace(is_marked, "-")
 }
 
 fn plain_rationale(text: &str) -> String {
-    let plain = |c: char| {
-        if c.is_alphanumeric() || " -_.,;:/@+#()'—…".contains(c) {
-            c
-        } else {
-            '-'
-        }
-    };
-    clip(
-        &text.chars().map(plain).collect::<String>(),
-        MAX_RATIONALE_CHARACTERS,
-    )
-    .into_owned()
+    let is_marked = |c: char| !c.is_alphanumeric() && !" -_.,;:/@+#()'—…".contains(c);
+    let plain = text.replace('`', "").replace(is_marked, "-");
+    clip(&plain, MAX_RATIONALE_CHARACTERS).into_owned()
 }

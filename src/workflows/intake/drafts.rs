@@ -1,6 +1,10 @@
 //! The application's services, gathered from the workspace, the deployment plan and the prompt.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{
     form::FormService,
@@ -8,7 +12,7 @@ use super::{
 };
 use crate::{
     source::paths,
-    text::{plain_words, words},
+    text::plain_words,
     workflows::stack::{
         Category, Codebase, FUNCTIONS, PLAN_FILE, Project, ProjectKind, Runtime, ServedPage,
         ServiceRole, Technology,
@@ -184,7 +188,7 @@ pub fn has_no_server(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> bool {
     })
 }
 
-fn has_role(drafts: &[ServiceDraft<'_>], role: ServiceRole) -> bool {
+pub fn has_role(drafts: &[ServiceDraft<'_>], role: ServiceRole) -> bool {
     drafts.iter().any(|draft| draft.service.role == role)
 }
 
@@ -221,18 +225,9 @@ fn existing<'a>(
     } else {
         format!("./{relative}")
     });
-    ServiceDraft {
-        service: FormService {
-            id: kebab(name, role),
-            label: String::new(),
-            role,
-            root,
-        },
-        project: Some(project),
-        framework: None,
-        page: None,
-        variants: Vec::new(),
-    }
+    let mut draft = ServiceDraft::planned(name, role);
+    (draft.project, draft.service.root) = (Some(project), root);
+    draft
 }
 
 /// Adds the plan's components whose role no code has, and gives its word on hosting to those without a framework.
@@ -268,30 +263,24 @@ fn assumed<'a>(workspace: &'a Codebase, prompt: &UserPrompt) -> ServiceDraft<'a>
     let names_server_language = prompt
         .stated()
         .any(|known| known.category == Category::Language && known.runtime != Some(Runtime::Node));
-    let is_visual = |project: &Project| {
-        project.uses.iter().any(|found| {
-            matches!(
-                found.technology.category,
-                Category::Frontend | Category::Mobile
-            )
-        })
+    let Some(project) = project else {
+        let is_server = prompt.is_empty() || (names_server_language && !prompt.rules_out_backend);
+        let role = if is_server {
+            ServiceRole::Backend
+        } else {
+            ServiceRole::Frontend
+        };
+        return ServiceDraft::planned(default_name(role), role);
     };
-    match project {
-        Some(project) => existing(
-            workspace,
-            project,
-            None,
-            if is_visual(project) {
-                ServiceRole::Frontend
-            } else {
-                ServiceRole::Backend
-            },
-        ),
-        None if prompt.is_empty() || (names_server_language && !prompt.rules_out_backend) => {
-            ServiceDraft::planned("api", ServiceRole::Backend)
-        }
-        None => ServiceDraft::planned(default_name(ServiceRole::Frontend), ServiceRole::Frontend),
-    }
+    let mut categories = project.uses.iter().map(|found| found.technology.category);
+    let is_visual =
+        categories.any(|category| matches!(category, Category::Frontend | Category::Mobile));
+    let role = if is_visual {
+        ServiceRole::Frontend
+    } else {
+        ServiceRole::Backend
+    };
+    existing(workspace, project, None, role)
 }
 
 /// A browser cannot hold a database's credentials or run Python.
@@ -313,34 +302,25 @@ fn needs_server(prompt: &UserPrompt) -> bool {
         && (prompt.stated().any(is_server_side) || needs.contains(&Some(Attitude::Stated)))
 }
 
+/// A repeated id gives way to the service's folder, or gains its role where that folder is shared or the top.
 fn name_uniquely(drafts: &mut [ServiceDraft<'_>]) {
-    let mut seen = FxHashSet::default();
-    let repeated: FxHashSet<String> = drafts
-        .iter()
-        .map(|draft| draft.service.id.clone())
-        .filter(|id| !seen.insert(id.clone()))
-        .collect();
-    let mut taken: FxHashSet<String> = seen.difference(&repeated).cloned().collect();
-    let roots: Vec<Option<String>> = drafts
-        .iter()
-        .map(|draft| draft.service.root.clone())
-        .collect();
-    for (index, ServiceDraft { service, .. }) in drafts.iter_mut().enumerate() {
-        if repeated.contains(&service.id) {
-            // Services of one project stand side by side.
-            let shares_root = [index.wrapping_sub(1), index + 1]
-                .iter()
-                .any(|&other| roots.get(other) == Some(&service.root));
-            let base = match service
-                .root
-                .as_deref()
-                .filter(|root| !shares_root && *root != ".")
-            {
-                Some(root) => kebab(root, service.role),
-                None => format!("{}-{}", service.id, service.role.name()),
+    let (mut ids, mut roots) = (
+        FxHashMap::<_, usize>::default(),
+        FxHashMap::<_, usize>::default(),
+    );
+    for ServiceDraft { service, .. } in drafts.iter() {
+        *ids.entry(service.id.clone()).or_default() += 1;
+        *roots.entry(service.root.clone()).or_default() += 1;
+    }
+    let mut taken: FxHashSet<String> = ids.keys().filter(|id| ids[*id] == 1).cloned().collect();
+    for ServiceDraft { service, .. } in drafts {
+        if ids[&service.id] > 1 {
+            let base = match &service.root {
+                Some(root) if roots[&service.root] == 1 && root != "." => kebab(root, service.role),
+                _ => format!("{}-{}", service.id, service.role.name()),
             };
-            let mut candidates =
-                std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
+            let numbered = (2..).map(|number| format!("{base}-{number}"));
+            let mut candidates = std::iter::once(base.clone()).chain(numbered);
             service.id = candidates
                 .find(|id| taken.insert(id.clone()))
                 .unwrap_or(base);
@@ -351,28 +331,14 @@ fn name_uniquely(drafts: &mut [ServiceDraft<'_>]) {
 
 /// `Meters.WebApi` as `meters-web-api`. A name with no ASCII in it gives way to the role's.
 fn kebab(name: &str, role: ServiceRole) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    let mut spaced = String::new();
-    for c in name
-        .nfkd()
-        .filter(|c| !unicode_normalization::char::is_combining_mark(*c))
-    {
-        let starts_word = c.is_ascii_uppercase()
-            && spaced
-                .bytes()
-                .rev()
-                .take(2)
-                .filter(u8::is_ascii_lowercase)
-                .count()
-                == 2;
-        spaced.extend(starts_word.then_some(' '));
-        spaced.push(if c.is_ascii_alphanumeric() { c } else { ' ' });
-    }
-    let id = words(&spaced).collect::<Vec<_>>().join("-").to_lowercase();
-    if id.is_empty() {
-        default_name(role).to_owned()
-    } else {
-        id
+    static HUMP: LazyLock<Regex> = LazyLock::new(|| Regex::new("([a-z]{2})([A-Z])").unwrap());
+    let unaccented: String = name.nfkd().filter(|c| !is_combining_mark(*c)).collect();
+    let spaced = HUMP
+        .replace_all(&unaccented, "$1 $2")
+        .replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+    match plain_words(&spaced).replace(' ', "-") {
+        id if id.is_empty() => default_name(role).to_owned(),
+        id => id,
     }
 }
 

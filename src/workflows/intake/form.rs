@@ -176,46 +176,33 @@ impl Question {
         if choices.iter().all(|(label, _)| *label != recommended) {
             choices.insert(0, (&recommended, "What the workspace or the prompt has"));
         }
-        Self::about(
-            service,
-            "Framework",
-            format!("Which framework for {}?", service.label),
-            verdict,
-        )
-        .offering(&choices, true)
+        let question = format!("Which framework for {}?", service.label);
+        Self::about(service, "Framework", question, verdict).offering(&choices, true)
     }
 
     pub fn features(service: &FormService, verdict: Inference) -> Self {
-        Self::about(
-            service,
-            "Features",
-            format!("Describe the features or API routes for {}.", service.label),
-            verdict,
-        )
+        let question = format!("Describe the features or API routes for {}.", service.label);
+        Self::about(service, "Features", question, verdict)
     }
 
     pub fn data_stores(verdict: Inference) -> Self {
-        let describe = |store: Store| match store {
-            Store::Blob => "Files, uploads and the storage account of a Functions app",
-            Store::Queue => "Messages for background work",
-            Store::Postgres => "Tables and SQL, open source",
-            Store::Cosmos => "JSON documents",
-            Store::Redis => "Cache and short-lived data",
-            Store::AzureSql => "Tables and SQL, compatible with SQL Server",
-        };
-        let stores = Store::ALL.map(|store| (store.label(), describe(store)));
-        let choices: Vec<_> = [(NO_STORE, "Nothing is stored, queued or cached")]
-            .into_iter()
-            .chain(stores)
-            .collect();
-        Self::new(
-            "dataStores",
-            "data",
-            "Data Stores",
-            "Which data stores does your app need?",
-            verdict,
-        )
-        .offering(&choices, false)
+        let choices = [
+            (NO_STORE, "Nothing is stored, queued or cached"),
+            (
+                Store::Blob.label(),
+                "Files, uploads and the storage account of a Functions app",
+            ),
+            (Store::Queue.label(), "Messages for background work"),
+            (Store::Postgres.label(), "Tables and SQL, open source"),
+            (Store::Cosmos.label(), "JSON documents"),
+            (Store::Redis.label(), "Cache and short-lived data"),
+            (
+                Store::AzureSql.label(),
+                "Tables and SQL, compatible with SQL Server",
+            ),
+        ];
+        let question = "Which data stores does your app need?";
+        Self::new("dataStores", "data", "Data Stores", question, verdict).offering(&choices, false)
     }
 
     pub fn auth(verdict: Inference) -> Self {
@@ -223,14 +210,8 @@ impl Question {
             ("Yes", "People sign in, and the API checks who they are"),
             ("No", "Anyone can use it without signing in"),
         ];
-        Self::new(
-            "auth",
-            "auth",
-            "API Login",
-            "Does this app need user login?",
-            verdict,
-        )
-        .offering(&choices, false)
+        let question = "Does this app need user login?";
+        Self::new("auth", "auth", "API Login", question, verdict).offering(&choices, false)
     }
 
     fn about(

@@ -9,14 +9,12 @@ mod per_service;
 mod prompt;
 mod report;
 mod stores;
-#[cfg(test)]
-mod tests;
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use drafts::ServiceDraft;
+use drafts::{ServiceDraft, has_role};
 pub use form::{AnswerStatus, FILE, Mode, Question, Requirements};
 use form::{SCHEMA_VERSION, Signals};
 use prompt::UserPrompt;
@@ -24,7 +22,6 @@ use prompt::UserPrompt;
 use crate::{
     change::Plan,
     source::{Files, SourceFile, paths},
-    syntax::{json, yaml::Node},
     text::{
         phrasing::{clip, counted, series},
         sentences,
@@ -87,25 +84,16 @@ pub fn gather(workspace: &Codebase, prompt: &str, now: jiff::Timestamp) -> Resul
 }
 
 fn signals(workspace: &Codebase, test_runners: &[&str]) -> Signals {
-    let is_only_planned = workspace
+    let has_code = workspace
         .detected_files
         .iter()
-        .all(|file| file == PLAN_FILE);
-    let (decision, decision_reason) = if is_only_planned && workspace.warnings.is_empty() {
-        (
-            Mode::New,
-            "The workspace has no application code yet.".to_owned(),
-        )
-    } else {
-        let tests = if test_runners.is_empty() {
-            String::new()
-        } else {
-            format!(", tested with {}", series(test_runners, "and"))
-        };
-        (
-            Mode::Augment,
-            format!("The workspace already holds a project{tests}."),
-        )
+        .any(|file| file != PLAN_FILE)
+        || !workspace.warnings.is_empty();
+    let decision = if has_code { Mode::Augment } else { Mode::New };
+    let decision_reason = match series(test_runners, "and") {
+        _ if !has_code => "The workspace has no application code yet.".to_owned(),
+        runners if runners.is_empty() => "The workspace already holds a project.".to_owned(),
+        runners => format!("The workspace already holds a project, tested with {runners}."),
     };
     Signals {
         decision,
@@ -116,69 +104,50 @@ fn signals(workspace: &Codebase, test_runners: &[&str]) -> Signals {
 
 fn summary(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> String {
     if !prompt.is_empty() {
-        return clip(
-            &sentences(&prompt.text)
-                .take(2)
-                .collect::<Vec<_>>()
-                .join(" "),
-            MAX_SUMMARY_CHARACTERS,
-        )
-        .into_owned();
+        let opening: Vec<&str> = sentences(&prompt.text).take(2).collect();
+        return clip(&opening.join(" "), MAX_SUMMARY_CHARACTERS).into_owned();
     }
-    let parts = ServiceRole::ALL.into_iter().filter_map(|role| {
-        let of_role = || drafts.iter().filter(|draft| draft.service.role == role);
-        let mut frameworks: Vec<_> = of_role()
-            .filter_map(|draft| Some(draft.framework.as_ref()?.0.name))
-            .collect();
-        frameworks.sort_unstable();
-        frameworks.dedup();
-        let built_on = if frameworks.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", frameworks.join(", "))
-        };
-        of_role()
-            .next()
-            .map(|_| counted(of_role().count(), role.name()) + &built_on)
-    });
-    let pages: Vec<&str> = drafts
-        .iter()
-        .filter_map(|draft| Some(draft.page?.file.as_str()))
-        .take(MAX_PAGES_NAMED)
-        .collect();
-    let pages = if pages.is_empty() {
-        String::new()
-    } else {
-        format!(" It serves pages, such as {}.", series(pages, "and"))
-    };
-    format!("An application with {}.{pages}", series(parts, "and"))
+    let mut parts = Vec::new();
+    for role in ServiceRole::ALL
+        .into_iter()
+        .filter(|&role| has_role(drafts, role))
+    {
+        let of_role = drafts.iter().filter(|draft| draft.service.role == role);
+        let mut part = counted(of_role.clone().count(), role.name());
+        let frameworks = of_role.filter_map(|draft| draft.framework.as_ref());
+        let names: BTreeSet<&str> = frameworks.map(|(known, _)| known.name).collect();
+        if !names.is_empty() {
+            part += &format!(" ({})", Vec::from_iter(names).join(", "));
+        }
+        parts.push(part);
+    }
+    let mut summary = format!("An application with {}.", series(parts, "and"));
+    let pages = drafts.iter().filter_map(|draft| draft.page);
+    let pages = series(pages.map(|page| &page.file).take(MAX_PAGES_NAMED), "and");
+    if !pages.is_empty() {
+        summary += &format!(" It serves pages, such as {pages}.");
+    }
+    summary
 }
 
 fn app_type(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> &'static str {
-    let of_role = |role: ServiceRole| {
-        drafts
-            .iter()
-            .filter(move |draft| draft.service.role == role)
-    };
-    let has = |role: ServiceRole| of_role(role).next().is_some();
+    let has_frontend = has_role(drafts, ServiceRole::Frontend);
     // Beside a frontend, a backend's pages are mostly for its administrators.
-    let with_pages = || {
-        of_role(if has(ServiceRole::Frontend) {
-            ServiceRole::Frontend
-        } else {
-            ServiceRole::Backend
-        })
-    };
-    match (has(ServiceRole::Frontend), has(ServiceRole::Backend)) {
-        _ if with_pages().any(|draft| draft.is_server_rendered(prompt)) => "Full-stack SSR",
-        (true, true) if with_pages().all(|draft| draft.is_static_site(prompt)) => {
-            "Static site + API"
-        }
+    let mut with_pages = drafts
+        .iter()
+        .filter(|draft| !has_frontend || draft.service.role == ServiceRole::Frontend);
+    if with_pages
+        .clone()
+        .any(|draft| draft.is_server_rendered(prompt))
+    {
+        return "Full-stack SSR";
+    }
+    let is_static = |draft: &ServiceDraft<'_>| draft.is_static_site(prompt);
+    match (has_frontend, has_role(drafts, ServiceRole::Backend)) {
+        (true, true) if with_pages.all(is_static) => "Static site + API",
         (true, true) => "SPA + API",
         (true, false) => "Frontend only",
-        (false, true) if with_pages().any(|draft| draft.is_static_site(prompt)) => {
-            "Static site + API"
-        }
+        (false, true) if with_pages.any(is_static) => "Static site + API",
         (false, true) => "API only",
         (false, false) => "Background worker",
     }
@@ -228,30 +197,21 @@ pub fn replacement_warning(
 
 fn refuse_if_answered(old: &SourceFile) -> Result<()> {
     let shown = paths::display(&old.path);
-    let confirmed = match json::parse(&old.text) {
-        Ok(root) => {
-            let questions = root
-                .get("questions")
-                .map_or(&[][..], |pair| pair.value.items());
-            let is_confirmed = |question: &&Node| {
-                question
-                    .get("status")
-                    .is_some_and(|pair| pair.value.as_str() == Some("confirmed"))
-            };
-            questions.iter().filter(is_confirmed).count()
-        }
-        Err(_) if old.text.contains("confirmed") => {
-            bail!(
-                "`{shown}` is not valid JSON and may hold confirmed answers; see why with `--check`, or pass `--force` to replace it"
-            )
-        }
-        Err(_) => 0,
-    };
-    if confirmed > 0 {
-        bail!(
-            "`{shown}` holds {}; pass `--force` to replace it",
-            counted(confirmed, "confirmed answer")
+    let Ok(root) = serde_json::from_str::<serde_json::Value>(&old.text) else {
+        ensure!(
+            !old.text.contains("confirmed"),
+            "`{shown}` is not valid JSON and may hold confirmed answers; see why with `--check`, or pass `--force` to replace it"
         );
-    }
+        return Ok(());
+    };
+    let questions = root["questions"].as_array().into_iter().flatten();
+    let confirmed = questions
+        .filter(|question| question["status"] == "confirmed")
+        .count();
+    let answers = counted(confirmed, "confirmed answer");
+    ensure!(
+        confirmed == 0,
+        "`{shown}` holds {answers}; pass `--force` to replace it"
+    );
     Ok(())
 }

@@ -63,103 +63,68 @@ fn likely_language(
         && draft
             .project
             .is_none_or(|project| project.runtime.is_none());
-    let mut others = all.iter().filter(|other| is_free && is_server(other));
-    let settled = others.find_map(|other| {
-        Some((
-            other,
-            language(other, prompt).filter(|found| found.status == AnswerStatus::Inferred)?,
-        ))
-    });
-    match settled {
-        Some((other, found)) => Inference::open(
-            &found.choice.text(),
-            format!(
-                "Nothing names its language; this is the one that {} has.",
-                other.service.label
-            ),
-        ),
-        None => Inference::guess(
-            "TypeScript",
-            "neither the workspace nor the prompt settles the language",
-        ),
+    for other in all.iter().filter(|other| is_free && is_server(other)) {
+        if let Some(found) = language(other, prompt)
+            && found.status == AnswerStatus::Inferred
+        {
+            let label = &other.service.label;
+            let rationale =
+                format!("Nothing names its language; this is the one that {label} has.");
+            return Inference::open(&found.choice.text(), rationale);
+        }
     }
+    let why = "neither the workspace nor the prompt settles the language";
+    Inference::guess("TypeScript", why)
 }
 
 /// What the workspace or the prompt says of the language of this service.
 fn language(draft: &ServiceDraft<'_>, prompt: &UserPrompt) -> Option<Inference> {
     let role = draft.service.role;
-    let implied = || {
-        let framework = prompt.framework(role).filter(|_| draft.project.is_none())?;
-        let language = match framework.name {
-            "Angular" | "NestJS" => Technology::named("TypeScript"),
-            _ => Technology::language_of(
-                framework
-                    .runtime
-                    .filter(|runtime| *runtime != Runtime::Node)?,
-            ),
-        };
-        Some(offered(
-            role,
-            language?,
-            &format!("The prompt names {}.", framework.name),
-        ))
-    };
     let asked = prompt.language(role);
-    let Some((project, found)) = draft
-        .project
-        .and_then(|project| Some((project, project.language?)))
-    else {
-        let stated = asked.map(|language| offered(role, language, STATED));
-        return stated.or_else(implied);
+    if let Some(project) = draft.project
+        && let Some(found) = project.language
+    {
+        let evidence = format!(
+            "{} is a {} project.{}",
+            project.manifest,
+            found.name,
+            tooling(project)
+        );
+        let agrees = |asked: &Technology| {
+            asked == found || (asked.name == "Node.js" && asked.runtime == found.runtime)
+        };
+        let Some(asked) = asked.filter(|asked| !agrees(asked) && prompt.asks_for(role)) else {
+            return Some(offered(role, found, &evidence));
+        };
+        let mut inference = offered(role, asked, &evidence);
+        inference.reopen(&format!(" The prompt asks for {}.", asked.name));
+        return Some(inference);
+    }
+    if let Some(asked) = asked {
+        return Some(offered(role, asked, STATED));
+    }
+    let framework = prompt.framework(role).filter(|_| draft.project.is_none())?;
+    let implied = match framework.runtime? {
+        _ if matches!(framework.name, "Angular" | "NestJS") => Technology::named("TypeScript")?,
+        Runtime::Node => return None,
+        runtime => Technology::language_of(runtime)?,
     };
-    let evidence = format!(
-        "{} is a {} project.{}",
-        project.manifest,
-        found.name,
-        tooling(project)
-    );
-    let verdict = offered(role, found, &evidence);
-    let differs = |asked: &&Technology| {
-        *asked != found && !(asked.name == "Node.js" && asked.runtime == found.runtime)
-    };
-    Some(
-        match asked.filter(differs).filter(|_| prompt.asks_for(role)) {
-            Some(asked) => Inference {
-                status: AnswerStatus::NeedsInput,
-                ..offered(
-                    role,
-                    asked,
-                    &format!("{evidence} The prompt asks for {}.", asked.name),
-                )
-            },
-            None => verdict,
-        },
-    )
+    let evidence = format!("The prompt names {}.", framework.name);
+    Some(offered(role, implied, &evidence))
 }
 
 /// `language` as an answer, if the form offers it for `role`.
 fn offered(role: ServiceRole, language: &Technology, evidence: &str) -> Inference {
-    let label = if language.name == "C#" {
-        CSHARP
-    } else {
-        language.name
-    };
+    let name = language.name;
+    let label = if name == "C#" { CSHARP } else { name };
     if languages(role).iter().any(|(choice, _)| *choice == label) {
         return Inference::known(label, evidence);
     }
-    let nearest = if language.runtime == Some(Runtime::Dotnet) && role != ServiceRole::Frontend {
-        CSHARP
-    } else {
-        "TypeScript"
-    };
-    Inference::open(
-        nearest,
-        format!(
-            "{evidence} The form does not offer {} for a {}.",
-            language.name,
-            role.name()
-        ),
-    )
+    let is_dotnet = language.runtime == Some(Runtime::Dotnet) && role != ServiceRole::Frontend;
+    let nearest = if is_dotnet { CSHARP } else { "TypeScript" };
+    let role = role.name();
+    let rationale = format!("{evidence} The form does not offer {name} for a {role}.");
+    Inference::open(nearest, rationale)
 }
 
 /// What later steps should respect. The form has no question for it.
@@ -247,38 +212,22 @@ fn framework(draft: &ServiceDraft<'_>, prompt: &UserPrompt, default: &str) -> In
 
 fn features(draft: &ServiceDraft<'_>, prompt: &UserPrompt, is_only_service: bool) -> Inference {
     let request = clip(&prompt.text, MAX_FEATURE_CHARACTERS);
-    let description = draft.project.and_then(|project| {
-        Some((
-            project,
-            project
-                .description
-                .as_deref()
-                .filter(|text| !text.trim().is_empty())?,
-        ))
-    });
-    match description {
-        _ if is_only_service && prompt.has_purpose() && request == prompt.text => {
-            Inference::known(&request, STATED)
-        }
-        _ if !prompt.is_empty()
-            && (draft.project.is_none() || prompt.asks_for(draft.service.role)) =>
-        {
-            Inference::open(
-                &request,
-                "This is the whole prompt; keep what this service does.",
-            )
-        }
-        Some((project, text)) => Inference::open(
-            &clip(text.trim(), MAX_FEATURE_CHARACTERS),
-            format!("This is the description in {}.", project.manifest),
-        ),
-        None if draft.project.is_some() => Inference::guess(
-            "Keep the existing features",
-            "a manifest does not say what a service does",
-        ),
-        None => Inference::guess(
-            &format!("The main features of {}", draft.service.label),
-            "nothing says what this service does",
-        ),
+    if is_only_service && prompt.has_purpose() && request == prompt.text {
+        return Inference::known(&request, STATED);
     }
+    if !prompt.is_empty() && (draft.project.is_none() || prompt.asks_for(draft.service.role)) {
+        let rationale = "This is the whole prompt; keep what this service does.";
+        return Inference::open(&request, rationale);
+    }
+    let Some(project) = draft.project else {
+        let choice = format!("The main features of {}", draft.service.label);
+        return Inference::guess(&choice, "nothing says what this service does");
+    };
+    let description = project.description.as_deref().unwrap_or_default().trim();
+    if description.is_empty() {
+        let why = "a manifest does not say what a service does";
+        return Inference::guess("Keep the existing features", why);
+    }
+    let rationale = format!("This is the description in {}.", project.manifest);
+    Inference::open(&clip(description, MAX_FEATURE_CHARACTERS), rationale)
 }

@@ -38,43 +38,40 @@ pub struct UserPrompt {
     pub text: String,
     pub mentions: Vec<NamedTechnology>,
     /// Where each role is asked for, in reading order.
-    anchors: Vec<(Range<usize>, ServiceRole)>,
+    roles_asked: Vec<(Range<usize>, ServiceRole)>,
     pub rules_out_backend: bool,
 }
 
 impl UserPrompt {
     pub fn parse(typed: &str) -> Self {
         // A line break ends a thought, as in a list.
-        let lines = typed
+        let mut text = String::new();
+        for line in typed
             .lines()
             .map(on_one_line)
-            .filter(|line| !line.is_empty());
-        let text = lines.reduce(|all, line| {
-            let mark = if all.ends_with(['.', ',', ':', ';', '!', '?']) {
-                " "
-            } else {
-                "; "
-            };
-            all + mark + &line
-        });
-        let text = text.unwrap_or_default();
+            .filter(|line| !line.is_empty())
+        {
+            if text.ends_with(['.', ',', ':', ';', '!', '?']) {
+                text.push(' ');
+            } else if !text.is_empty() {
+                text.push_str("; ");
+            }
+            text.push_str(&line);
+        }
         let mut prompt = Self {
             mentions: technologies_in(&text),
             text,
             ..Self::default()
         };
-        for mention in prompt
-            .mentions
-            .iter_mut()
-            .filter(|mention| mention.attitude == Attitude::Stated)
-        {
-            if matches!(mention.technology.category, Category::Stores(_))
+        for mention in &mut prompt.mentions {
+            if mention.attitude == Attitude::Stated
+                && matches!(mention.technology.category, Category::Stores(_))
                 && is_topic(&prompt.text, &mention.range)
             {
                 mention.attitude = Attitude::Unsure;
             }
         }
-        prompt.anchors = prompt.find_anchors();
+        prompt.roles_asked = prompt.find_roles();
         prompt.rules_out_backend = !prompt.asks_for(ServiceRole::Backend)
             && (prompt.says(NO_SERVER) == Some(Attitude::Stated)
                 || prompt.says("backend,back-end,back end,server,api") == Some(Attitude::Denied));
@@ -86,7 +83,7 @@ impl UserPrompt {
     }
 
     pub fn asks_for(&self, role: ServiceRole) -> bool {
-        self.anchors.iter().any(|(_, asked)| *asked == role)
+        self.roles_asked.iter().any(|(_, asked)| *asked == role)
     }
 
     /// Whether it asks for pages, and names a backend framework that can render them.
@@ -155,77 +152,67 @@ impl UserPrompt {
     /// Whether people sign in, if the prompt speaks of it.
     pub fn login(&self) -> Option<Attitude> {
         // A storage account and a bank account are nobody's login.
+        let leads = "no with without has have need needs and or create their own customer member";
         let accounts = phrases_in(&self.text, "accounts").filter(|range| {
-            let previous = words_before(&self.text, range.start).into_iter().next();
-            previous.is_none_or(|word| {
-                matches_any(
-                    "no with without has have need needs and or create their own customer member",
-                    &word,
-                )
-            })
+            words_before(&self.text, range.start).is_empty() || self.follows(range, 1, leads)
         });
-        let is_for_services = |range: &Range<usize>| {
-            words_before(&self.text, range.start)
-                .iter()
-                .take(3)
-                .any(|word| matches_any("identity key keys service", word))
-        };
+        let logins = phrases_in(&self.text, LOGIN)
+            .filter(|range| !self.follows(range, 3, "identity key keys service"));
         let providers = self
             .mentions
             .iter()
             .filter(|mention| mention.technology.category == Category::Login);
-        let logins = phrases_in(&self.text, LOGIN).filter(|range| !is_for_services(range));
-        self.agreed(
-            logins
-                .chain(accounts)
-                .chain(providers.map(|mention| mention.range.clone())),
-        )
+        let providers = providers.map(|mention| mention.range.clone());
+        self.agreed(logins.chain(accounts).chain(providers))
+    }
+
+    /// Whether one of the `count` words before `range`, in its clause, fits one of `patterns`.
+    fn follows(&self, range: &Range<usize>, count: usize, patterns: &str) -> bool {
+        let mut before = words_before(&self.text, range.start)
+            .into_iter()
+            .take(count);
+        before.any(|word| matches_any(patterns, &word))
+    }
+
+    /// Like [`Self::follows`], for the words after `range`.
+    fn precedes(&self, range: &Range<usize>, count: usize, patterns: &str) -> bool {
+        let mut after = words_after(&self.text, range.end).into_iter().take(count);
+        after.any(|word| matches_any(patterns, &word))
     }
 
     /// Whether it keeps files. Files that are only spoken of may be read and dropped.
     pub fn files(&self) -> Option<Attitude> {
-        let is_other_sense = |range: &Range<usize>| {
-            words_before(&self.text, range.start)
-                .first()
-                .is_some_and(|word| {
-                    matches_any("docker container social config* log source static", word)
-                })
-        };
-        let files = phrases_in(&self.text, FILES)
-            .filter(|range| !is_other_sense(range) && !self.are_records(range));
-        let attitudes = files.map(|range| {
-            let (before, after) = (
-                words_before(&self.text, range.start),
-                words_after(&self.text, range.start),
-            );
-            let is_kept = before
+        let mut attitudes = Vec::new();
+        for range in phrases_in(&self.text, FILES) {
+            if self.follows(
+                &range,
+                1,
+                "docker container social config* log source static",
+            ) || self.are_records(&range)
+            {
+                continue;
+            }
+            let from_here = range.start..range.start;
+            let is_kept = self.follows(&range, 5, KEEPING) || self.precedes(&from_here, 4, KEEPING);
+            let is_dropped = words_after(&self.text, range.end)
                 .iter()
-                .take(5)
-                .chain(after.iter().take(4))
-                .any(|word| matches_any(KEEPING, word));
-            let is_dropped = after.iter().take(4).any(|word| is_denial(word));
-            match attitude(&self.text, &range) {
+                .take(3)
+                .any(|word| is_denial(word));
+            attitudes.push(match attitude(&self.text, &range) {
                 Attitude::Stated if is_dropped => Attitude::Denied,
                 Attitude::Stated if !is_kept || self.is_kept_elsewhere(&range) => Attitude::Unsure,
                 other => other,
-            }
-        });
-        attitudes.min_by_key(|attitude| *attitude as u8)
+            });
+        }
+        attitudes.into_iter().min()
     }
 
     /// Whether the "documents" at `range` are a database's records.
     fn are_records(&self, range: &Range<usize>) -> bool {
-        let before = words_before(&self.text, range.start);
-        let is_uploaded = before
-            .iter()
-            .take(3)
-            .any(|word| matches_any("upload* attach* scan* pdf word", word));
         self.text[range.clone()].eq_ignore_ascii_case("documents")
-            && !is_uploaded
+            && !self.follows(range, 3, "upload* attach* scan* pdf word")
             && (self.is_kept_elsewhere(range)
-                || before
-                    .first()
-                    .is_some_and(|word| matches_any("json bson nosql db cosmos* mongo*", word)))
+                || self.follows(range, 1, "json bson nosql db cosmos* mongo*"))
     }
 
     /// Whether a store other than one for files is named as the place for the things at `range`.
@@ -248,13 +235,9 @@ impl UserPrompt {
 
     /// Whether it keeps data of any kind.
     pub fn data(&self) -> Option<Attitude> {
+        let files = FILES.replace(',', " ");
         let is_about_files = |range: &Range<usize>| {
-            let near = words_after(&self.text, range.end)
-                .into_iter()
-                .take(2)
-                .chain(words_before(&self.text, range.start).into_iter().take(2));
-            near.into_iter()
-                .any(|word| FILES.split(',').any(|file| file.trim() == word))
+            self.follows(range, 2, &files) || self.precedes(range, 2, &files)
         };
         let general = phrases_in(&self.text, DATA)
             .filter(|range| !self.is_in_a_name(range) && !is_about_files(range));
@@ -294,12 +277,12 @@ impl UserPrompt {
             .is_some_and(|mention| mention.range.end > range.start)
     }
 
-    fn find_anchors(&self) -> Vec<(Range<usize>, ServiceRole)> {
+    fn find_roles(&self) -> Vec<(Range<usize>, ServiceRole)> {
         let stated = self
             .mentions
             .iter()
             .filter(|mention| mention.attitude != Attitude::Denied);
-        let mut anchors: Vec<_> = stated
+        let mut roles_asked: Vec<_> = stated
             .filter_map(|mention| Some((mention.range.clone(), role_of(mention.technology)?)))
             .collect();
         let pages = if self.has_backend_pages() {
@@ -318,39 +301,26 @@ impl UserPrompt {
                     && attitude(&self.text, range) == Attitude::Stated
                     && self.is_ours(range, role)
             });
-            anchors.extend(asked.map(|range| (range, role)));
+            roles_asked.extend(asked.map(|range| (range, role)));
         }
         // "A Functions worker" is one service.
-        let hosts_worker = |range: &Range<usize>| {
-            words_after(&self.text, range.end)
-                .first()
-                .is_some_and(|next| next == "worker")
-        };
-        anchors.retain(|(range, role)| *role != ServiceRole::Backend || !hosts_worker(range));
-        anchors.sort_by_key(|(range, _)| range.start);
-        anchors
+        roles_asked.retain(|(range, role)| {
+            *role != ServiceRole::Backend || !self.precedes(range, 1, "worker")
+        });
+        roles_asked.sort_by_key(|(range, _)| range.start);
+        roles_asked
     }
 
     /// Whether the role at `range` is to be built, unlike "calls the weather API" or "a service worker".
     fn is_ours(&self, range: &Range<usize>, role: ServiceRole) -> bool {
-        let before = words_before(&self.text, range.start);
-        let follows = |count: usize, patterns: &str| {
-            before
-                .iter()
-                .take(count)
-                .any(|word| matches_any(patterns, word))
-        };
-        let next = words_after(&self.text, range.end)
-            .into_iter()
-            .next()
-            .unwrap_or_default();
+        let follows = |count, patterns| self.follows(range, count, patterns);
         match role {
             ServiceRole::Frontend => !follows(1, "azure swagger") && !follows(3, "scrape* crawl*"),
             ServiceRole::Backend => {
                 let is_called = follows(4, "call calls calling uses using from consum* quer*")
                     && follows(3, "the");
                 let is_built = follows(3, "own our my new");
-                !matches_any("key keys side rendered flexible", &next)
+                !self.precedes(range, 1, "key keys side rendered flexible")
                     && (is_built || !(is_called || follows(3, "external party existing")))
                     && !(follows(3, "public") && follows(6, "call* from uses using"))
             }
@@ -361,8 +331,8 @@ impl UserPrompt {
     /// The role that the language at `range` belongs to: "a Python API", "the API in Python".
     fn owner_of(&self, range: &Range<usize>) -> Option<ServiceRole> {
         let next = self
-            .anchors
-            .partition_point(|(anchor, _)| anchor.start < range.end);
+            .roles_asked
+            .partition_point(|(place, _)| place.start < range.end);
         let is_joined = |between: Option<&str>, allows: &dyn Fn(&str) -> bool| {
             between.is_some_and(|between| {
                 between.len() < MAX_BYTES_WITHIN_A_PHRASE
@@ -370,13 +340,13 @@ impl UserPrompt {
                     && words(between).all(|word| allows(&word.to_lowercase()))
             })
         };
-        let after = self.anchors.get(next).filter(|(anchor, _)| {
-            is_joined(self.text.get(range.end..anchor.start), &|word| {
+        let after = self.roles_asked.get(next).filter(|(place, _)| {
+            is_joined(self.text.get(range.end..place.start), &|word| {
                 !matches_any("and with plus for that a an the app application", word)
             })
         });
-        let before = self.anchors[..next].last().filter(|(anchor, _)| {
-            is_joined(self.text.get(anchor.end..range.start), &|word| {
+        let before = self.roles_asked[..next].last().filter(|(place, _)| {
+            is_joined(self.text.get(place.end..range.start), &|word| {
                 matches_any(
                     "in using with written built is on app service should be",
                     word,
@@ -389,30 +359,13 @@ impl UserPrompt {
 
 /// Whether the store at `range` is only spoken of: "calls the Redis Cloud billing API", "a blog about Postgres".
 fn is_topic(text: &str, range: &Range<usize>) -> bool {
-    let (before, after) = (
-        words_before(text, range.start),
-        words_after(text, range.end),
-    );
-    let is_link = |word: &&String| {
-        matches_any(
-            "and with for to in on from as via through behind that which",
-            word,
-        )
+    let is_near = |words: Vec<String>, count: usize, patterns: &str| {
+        let links = "and with for to in on from as via through behind that which";
+        let phrase = words.iter().take_while(|word| !matches_any(links, word));
+        phrase.take(count).any(|word| matches_any(patterns, word))
     };
-    let lead = |patterns: &str| {
-        before
-            .iter()
-            .take_while(|word| !is_link(word))
-            .take(3)
-            .any(|word| matches_any(patterns, word))
-    };
-    let heads = |count: usize, patterns: &str| {
-        after
-            .iter()
-            .take_while(|word| !is_link(word))
-            .take(count)
-            .any(|word| matches_any(patterns, word))
-    };
+    let lead = |patterns| is_near(words_before(text, range.start), 3, patterns);
+    let heads = |count, patterns| is_near(words_after(text, range.end), count, patterns);
     lead("about monitors monitoring teaches compares")
         || heads(2, "pricing docs documentation tutorial*")
         || (heads(4, "api apis")

@@ -17,37 +17,26 @@ const MAX_ANSWER_CHARACTERS: usize = 80;
 const MAX_RECOMMENDATION_CHARACTERS: usize = 56;
 
 pub fn human(intake: &Intake, written: &Path) -> String {
-    let Requirements {
-        mode,
-        services,
-        questions,
-        ..
-    } = &intake.requirements;
-    let mut lines = vec![format!(
-        "{}: {}",
-        if *mode == Mode::New {
-            "New project"
-        } else {
-            "Existing project"
-        },
-        intake.app_type
-    )];
-    let mut rest = questions.iter().peekable();
-    for service in services {
+    let form = &intake.requirements;
+    let age = if form.mode == Mode::New {
+        "New"
+    } else {
+        "Existing"
+    };
+    let mut lines = vec![format!("{age} project: {}", intake.app_type)];
+    let mut questions = form.questions.iter().peekable();
+    for service in &form.services {
         let root = service.root.as_deref().unwrap_or("not written yet");
-        lines.extend([
-            String::new(),
-            format!("{} ({}, {root})", service.id, service.role.name()),
-        ]);
-        lines.extend(
-            std::iter::from_fn(|| {
-                rest.next_if(|question| question.service_id.as_ref() == Some(&service.id))
-            })
-            .map(answer),
-        );
+        lines.push(String::new());
+        lines.push(format!("{} ({}, {root})", service.id, service.role.name()));
+        while let Some(question) =
+            questions.next_if(|next| next.service_id.as_ref() == Some(&service.id))
+        {
+            lines.push(answer(question));
+        }
     }
     lines.extend([String::new(), "Whole project".to_owned()]);
-    lines.extend(rest.map(answer));
+    lines.extend(questions.map(answer));
     if !intake.test_runners.is_empty() {
         lines.push(format!(
             "  {:<13}{}",
@@ -55,18 +44,20 @@ pub fn human(intake: &Intake, written: &Path) -> String {
             intake.test_runners.join(", ")
         ));
     }
-    let open = questions
+    let open = form
+        .questions
         .iter()
         .filter(|question| question.status == AnswerStatus::NeedsInput)
         .count();
-    let (inferred, open) = (counted(questions.len() - open, "answer"), thousands(open));
-    lines.extend([
-        String::new(),
-        format!(
-            "Wrote {}: {inferred} inferred, {open} left for the form.",
-            paths::display(written)
-        ),
-    ]);
+    let (inferred, open) = (
+        counted(form.questions.len() - open, "answer"),
+        thousands(open),
+    );
+    let written = paths::display(written);
+    lines.push(String::new());
+    lines.push(format!(
+        "Wrote {written}: {inferred} inferred, {open} left for the form."
+    ));
     lines
         .iter()
         .map(|line| format!("{}\n", inert::line(line)))
@@ -74,26 +65,17 @@ pub fn human(intake: &Intake, written: &Path) -> String {
 }
 
 fn answer(question: &Question) -> String {
-    let choice = question.recommended_choice.text();
-    match question.status {
-        AnswerStatus::Inferred => format!(
-            "  {:<13}{}",
-            question.header,
-            clip(&choice, MAX_ANSWER_CHARACTERS)
-        ),
-        AnswerStatus::NeedsInput => {
-            let worth = if question.is_guess() {
-                "a guess"
-            } else {
-                "recommended"
-            };
-            format!(
-                "  {:<13}needs input ({worth}: {})",
-                question.header,
-                clip(&choice, MAX_RECOMMENDATION_CHARACTERS)
-            )
-        }
+    let (header, choice) = (question.header, question.recommended_choice.text());
+    if question.status == AnswerStatus::Inferred {
+        return format!("  {header:<13}{}", clip(&choice, MAX_ANSWER_CHARACTERS));
     }
+    let worth = if question.is_guess() {
+        "a guess"
+    } else {
+        "recommended"
+    };
+    let choice = clip(&choice, MAX_RECOMMENDATION_CHARACTERS);
+    format!("  {header:<13}needs input ({worth}: {choice})")
 }
 
 pub fn as_json(intake: &Intake, written: &Path) -> String {

@@ -26,53 +26,43 @@ struct Needs {
 
 impl Needs {
     fn add(&mut self, store: Store, is_firm: bool, reason: String) {
-        if is_firm {
+        let stores = if is_firm {
             &mut self.firm
         } else {
             &mut self.likely
-        }
-        .entry(store)
-        .or_insert(reason);
+        };
+        stores.entry(store).or_insert(reason);
     }
 
     fn add_technology(&mut self, known: &Technology, is_firm: bool, evidence: String) {
+        let name = known.name;
         match known.category {
             Category::Stores(store) => self.add(store, is_firm, evidence),
             // SQLite beside a real database is there for tests.
-            Category::Resembles(_) if known.name == "SQLite" => {
-                _ = self.some_database.get_or_insert(evidence)
-            }
-            Category::Resembles(store) => {
+            Category::Resembles(store) if name != "SQLite" => {
                 self.add(store, false, format!("the nearest choice for {evidence}"))
             }
-            Category::AnyDatabase => _ = self.some_database.get_or_insert(evidence),
-            _ if is_functions(known) && is_firm => {
-                self.add(
-                    Store::Blob,
-                    true,
-                    format!("Azure Functions needs a storage account ({evidence})"),
-                );
+            Category::Resembles(_) | Category::AnyDatabase => {
+                _ = self.some_database.get_or_insert(evidence)
             }
-            Category::Broker
-                if !self
-                    .remarks
-                    .iter()
-                    .any(|remark| remark.starts_with(known.name)) =>
-            {
-                self.remarks.push(format!(
-                    "{} is not among the choices ({evidence}).",
-                    known.name
-                ));
+            Category::Broker if !self.remarks.iter().any(|said| said.starts_with(name)) => {
+                let remark = format!("{name} is not among the choices ({evidence}).");
+                self.remarks.push(remark);
+            }
+            _ if is_functions(known) && is_firm => {
+                let reason = format!("Azure Functions needs a storage account ({evidence})");
+                self.add(Store::Blob, true, reason);
             }
             _ => {}
         }
     }
 
+    fn stores(&self) -> impl Iterator<Item = Store> {
+        self.firm.keys().chain(self.likely.keys()).copied()
+    }
+
     fn has_database(&self) -> bool {
-        self.firm
-            .keys()
-            .chain(self.likely.keys())
-            .any(|store| store.is_database())
+        self.stores().any(Store::is_database)
     }
 
     fn add_workspace(&mut self, workspace: &Codebase) {
@@ -133,35 +123,24 @@ impl Needs {
 
     /// Where something needs a store that the prompt rules out, only the user can settle it.
     fn reopen_denied(&mut self, prompt: &UserPrompt) {
-        for mention in prompt
-            .mentions
-            .iter()
-            .filter(|mention| mention.attitude == Attitude::Denied)
-        {
+        for mention in &prompt.mentions {
             if let Category::Stores(store) = mention.technology.category
+                && mention.attitude == Attitude::Denied
                 && let Some(reason) = self.firm.remove(&store)
             {
-                self.add(
-                    store,
-                    false,
-                    format!("{reason}, though the prompt rules it out"),
-                );
+                let reason = format!("{reason}, though the prompt rules it out");
+                self.add(store, false, reason);
             }
         }
     }
 
     fn add_prompt(&mut self, prompt: &UserPrompt) {
-        for mention in prompt
-            .mentions
-            .iter()
-            .filter(|mention| mention.attitude != Attitude::Denied)
-        {
-            let evidence = format!("`{}` in the prompt", &prompt.text[mention.range.clone()]);
-            self.add_technology(
-                mention.technology,
-                mention.attitude == Attitude::Stated,
-                evidence,
-            );
+        for mention in &prompt.mentions {
+            if mention.attitude != Attitude::Denied {
+                let evidence = format!("`{}` in the prompt", &prompt.text[mention.range.clone()]);
+                let is_firm = mention.attitude == Attitude::Stated;
+                self.add_technology(mention.technology, is_firm, evidence);
+            }
         }
         let keeps_nothing = prompt.data() == Some(Attitude::Denied);
         match prompt.files() {
@@ -239,14 +218,9 @@ pub fn data_stores(
     let is_planned = needs.add_plan(workspace);
     needs.add_prompt(prompt);
     if let Some(draft) = drafts.iter().find(|draft| draft.is_functions(prompt)) {
-        needs.add(
-            Store::Blob,
-            true,
-            format!(
-                "{} is a Functions app, which needs a storage account",
-                draft.service.label
-            ),
-        );
+        let label = &draft.service.label;
+        let reason = format!("{label} is a Functions app, which needs a storage account");
+        needs.add(Store::Blob, true, reason);
     }
     needs.reopen_denied(prompt);
     let names_database = is_planned || prompt.stated().any(Technology::is_database);
@@ -257,65 +231,52 @@ pub fn data_stores(
     {
         needs.add(store, false, reason);
     }
-    if let Some(reason) = needs
-        .some_database
-        .take()
-        .filter(|_| !needs.has_database() && !is_planned)
+    if let Some(reason) = needs.some_database.take()
+        && !needs.has_database()
+        && !is_planned
     {
-        needs.add(
-            Store::Postgres,
-            false,
-            format!("a guess at the database behind {reason}"),
-        );
+        let reason = format!("a guess at the database behind {reason}");
+        needs.add(Store::Postgres, false, reason);
     }
     needs
         .likely
         .retain(|store, _| !needs.firm.contains_key(store));
-    // What a skipped manifest would have added is unknown.
-    let is_complete = workspace.warnings.is_empty() || is_planned;
-    needs.remarks.extend(
-        (!is_complete).then(|| "Some files could not be read, and may name more.".to_owned()),
-    );
+    if !workspace.warnings.is_empty() && !is_planned {
+        let remark = "Some files could not be read, and may name more.";
+        needs.remarks.push(remark.to_owned());
+    }
+    let mut rationale = Vec::new();
     // A storage account, for files or for Functions, says nothing of a database.
-    let has_only_files = needs
-        .firm
-        .keys()
-        .chain(needs.likely.keys())
-        .all(|store| *store == Store::Blob);
-    let is_unknown = has_only_files
+    if needs.stores().all(|store| store == Store::Blob)
         && !are_stores_settled(prompt, is_planned)
-        && !is_read_in_full(workspace, drafts);
-    if is_unknown {
-        needs.add(
-            Store::Postgres,
-            false,
-            "a guess, since most applications keep records".to_owned(),
-        );
+        && !is_read_in_full(workspace, drafts)
+    {
+        let reason = "a guess, since most applications keep records";
+        needs.add(Store::Postgres, false, reason.to_owned());
+        rationale.push(could_not_tell("nothing shows whether it needs a database"));
     }
-    if needs.firm.is_empty() && needs.likely.is_empty() {
-        return no_store(prompt, drafts, &needs.remarks);
-    }
-    let status = if needs.likely.is_empty() {
-        AnswerStatus::Inferred
-    } else {
-        AnswerStatus::NeedsInput
-    };
-    let doubt = is_unknown.then(|| could_not_tell("nothing shows whether it needs a database"));
+    let mut is_known = needs.likely.is_empty();
     needs.firm.append(&mut needs.likely);
-    let reasons = needs
-        .firm
-        .iter()
-        .map(|(store, reason)| format!("{}: {reason}.", store.label()));
-    let rationale = doubt
-        .into_iter()
-        .chain(reasons)
-        .chain(needs.remarks)
-        .collect::<Vec<_>>()
-        .join(" ");
+    let mut choices = Vec::new();
+    for (store, reason) in &needs.firm {
+        choices.push(store.label());
+        rationale.push(format!("{}: {reason}.", store.label()));
+    }
+    if choices.is_empty() {
+        let (is_certain, reason) = why_no_store(prompt, drafts, needs.remarks.is_empty());
+        is_known = is_certain;
+        choices.push(NO_STORE);
+        rationale.push(reason.to_owned());
+    }
+    rationale.append(&mut needs.remarks);
     Inference {
-        choice: Answer::Many(needs.firm.keys().map(|store| store.label()).collect()),
-        status,
-        rationale,
+        choice: Answer::Many(choices),
+        status: if is_known {
+            AnswerStatus::Inferred
+        } else {
+            AnswerStatus::NeedsInput
+        },
+        rationale: rationale.join(" "),
     }
 }
 
@@ -340,15 +301,22 @@ fn are_stores_settled(prompt: &UserPrompt, is_planned: bool) -> bool {
         })
 }
 
-/// Only where something shows that nothing is stored.
-fn no_store(prompt: &UserPrompt, drafts: &[ServiceDraft<'_>], remarks: &[String]) -> Inference {
-    let has_no_server = has_no_server(drafts, prompt);
-    let (is_known, reason) = match prompt.data() {
+/// Whether it is certain that nothing is stored, and what suggests it.
+fn why_no_store(
+    prompt: &UserPrompt,
+    drafts: &[ServiceDraft<'_>],
+    has_no_remarks: bool,
+) -> (bool, &'static str) {
+    match prompt.data() {
         Some(Attitude::Denied) => (true, "The prompt says that nothing is stored."),
-        None if has_no_server && (prompt.is_empty() || prompt.rules_out_backend) => (
-            remarks.is_empty(),
-            "There is only a frontend, and no client for any store.",
-        ),
+        None if has_no_server(drafts, prompt)
+            && (prompt.is_empty() || prompt.rules_out_backend) =>
+        {
+            (
+                has_no_remarks,
+                "There is only a frontend, and no client for any store.",
+            )
+        }
         _ if prompt.rules_out_backend => (
             false,
             "The prompt rules out a backend, so any data stays in the browser.",
@@ -357,19 +325,5 @@ fn no_store(prompt: &UserPrompt, drafts: &[ServiceDraft<'_>], remarks: &[String]
             false,
             "No manifest or import names a client for a store. One may still be planned.",
         ),
-    };
-    let rationale = [reason]
-        .into_iter()
-        .chain(remarks.iter().map(String::as_str))
-        .collect::<Vec<_>>()
-        .join(" ");
-    Inference {
-        choice: Answer::Many(vec![NO_STORE]),
-        status: if is_known {
-            AnswerStatus::Inferred
-        } else {
-            AnswerStatus::NeedsInput
-        },
-        rationale,
     }
 }

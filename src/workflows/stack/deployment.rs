@@ -181,12 +181,8 @@ impl Deployment {
             major: None,
         });
         let found = Technology::of_package(name, None);
-        self.uses.extend(found.map(|technology| Usage {
-            technology,
-            scope,
-            sign: name.to_owned(),
-            file: file.to_owned(),
-        }));
+        self.uses
+            .extend(found.map(|known| Usage::new(known, scope, name, file)));
     }
 
     fn add_azure_service(&mut self, name: &str, service: &Node, folder: &Path, file: &str) {

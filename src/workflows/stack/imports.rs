@@ -61,13 +61,10 @@ pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project
                 };
                 if is_store && !is_known && !is_own() {
                     let file = reader.relative(&path);
-                    reader.understood.insert(file.clone());
-                    project.uses.push(Usage {
-                        technology,
-                        scope,
-                        sign: package.clone(),
-                        file,
-                    });
+                    project
+                        .uses
+                        .push(Usage::new(technology, scope, &package, &file));
+                    reader.understood.insert(file);
                     project.sort_uses();
                 }
             }
@@ -176,73 +173,41 @@ fn javascript(line: &str) -> Vec<String> {
 }
 
 fn python(line: &str) -> Vec<String> {
-    let first_words = |list: &str| -> Vec<String> {
-        let items = list
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .split([',', '(', ')', ';']);
-        items
-            .filter_map(|item| item.split_whitespace().next())
-            .map(str::to_owned)
-            .collect()
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(?:from (\S+) )?import ([^#]*)").unwrap());
+    let Some(import) = IMPORT.captures(line) else {
+        return Vec::new();
     };
-    let modules = match line
-        .strip_prefix("from ")
-        .and_then(|rest| rest.split_once(" import "))
-    {
-        Some((module, names)) => first_words(names)
-            .iter()
-            .map(|name| format!("{module}.{name}"))
-            .chain([module.to_owned()])
-            .collect(),
-        None => line
-            .strip_prefix("import ")
-            .map(first_words)
-            .unwrap_or_default(),
-    };
-    // Azure's packages share one top-level module.
-    let packages =
-        |module: &String| prefixes(module, if module.starts_with("azure.") { 3 } else { 1 });
-    modules
-        .iter()
-        .flat_map(packages)
-        .map(|package| package.replace(['.', '_'], "-"))
-        .collect()
+    let from = import
+        .get(1)
+        .map_or(String::new(), |module| format!("{}.", module.as_str()));
+    let names = import[2].split([',', '(', ')', ';']);
+    let mut packages = Vec::new();
+    for name in names.map(|name| name.split_whitespace().next().unwrap_or_default()) {
+        let module = format!("{from}{name}");
+        // Azure's packages share one top-level module.
+        let parts = if module.starts_with("azure.") { 3 } else { 1 };
+        packages.extend(prefixes(&module, parts).map(|name| name.replace(['.', '_'], "-")));
+    }
+    packages
 }
 
 fn csharp(line: &str) -> Vec<String> {
-    let Some(rest) = line.trim_start_matches("global ").strip_prefix("using ") else {
-        return Vec::new();
-    };
-    let directive = rest
-        .split_once(';')
-        .map(|(directive, _)| directive)
-        .filter(|text| !text.contains('('));
-    let namespace = directive
-        .and_then(|text| text.rsplit([' ', '=']).next())
-        .unwrap_or_default()
-        .to_lowercase();
-    let is_vendors = matches_any(
-        VENDOR_NAMESPACES,
-        namespace.split('.').next().unwrap_or_default(),
-    );
-    if is_vendors {
-        prefixes(&namespace, 4)
-    } else {
-        Vec::new()
+    static USING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:global )?using (?:[^;(]*[ =])?(([^ .;(]+)[^ ;(]*);").unwrap()
+    });
+    match USING.captures(&line.to_lowercase()) {
+        Some(using) if matches_any(VENDOR_NAMESPACES, &using[2]) => {
+            prefixes(&using[1], 4).map(str::to_owned).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
 /// `a`, `a.b` and so on, up to `most` parts.
-fn prefixes(dotted: &str, most: usize) -> Vec<String> {
-    let ends = dotted
-        .match_indices('.')
-        .map(|(at, _)| at)
-        .chain([dotted.len()]);
-    ends.take(most)
-        .map(|end| dotted[..end].to_owned())
-        .collect()
+fn prefixes(dotted: &str, most: usize) -> impl Iterator<Item = &str> {
+    let ends = dotted.match_indices('.').map(|(at, _)| &dotted[..at]);
+    ends.chain([dotted]).take(most)
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use super::{
 };
 use crate::text::{Context, find_phrase, phrase_at, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What prose says of something, the firmest request first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Attitude {
     Stated,
     /// Hedged, put off, or one of several choices.
@@ -106,15 +107,13 @@ fn find(text: &str, is_technical: impl Fn(&Range<usize>) -> bool) -> Vec<NamedTe
 
 /// "Go live", "a go/no-go meeting".
 fn is_idiom(text: &str, range: &Range<usize>) -> bool {
-    let (before, after) = (
-        words_before(text, range.start),
-        words_after(text, range.end),
-    );
+    let next = words_after(text, range.end)
+        .into_iter()
+        .next()
+        .unwrap_or_default();
     text[range.clone()].eq_ignore_ascii_case("go")
-        && (after
-            .first()
-            .is_some_and(|next| matches_any("live ahead no nogo offline wrong", next))
-            || before.starts_with(&["no".to_owned(), "go".to_owned()]))
+        && (matches_any("live ahead no nogo offline wrong", &next)
+            || words_before(text, range.start).starts_with(&["no".into(), "go".into()]))
 }
 
 fn is_technical_use(text: &str, range: &Range<usize>) -> bool {

@@ -16,7 +16,7 @@ mod services;
 mod startup;
 mod technology;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use std::{
     collections::BTreeSet,
@@ -240,8 +240,7 @@ fn static_site(reader: &mut ProjectReader<'_>) -> Option<Project> {
 
 /// The first file that shows each technology of `MARKER_FILES`, and the first test.
 fn marker_uses(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Usage> {
-    let mut wanted = known::MARKER_FILES.to_vec();
-    let mut uses = Vec::new();
+    let mut uses: Vec<Usage> = Vec::new();
     let mut first_test = None;
     for folder in &tree.folders {
         let is_incidental =
@@ -252,23 +251,20 @@ fn marker_uses(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Usage> {
             {
                 first_test = Some(reader.relative(&path));
             }
-            wanted.retain(|(patterns, technology)| {
-                let found = matches_any(patterns, &name)
-                    .then(|| Technology::named(technology))
-                    .flatten();
-                let Some(technology) =
-                    found.filter(|known| !is_incidental || known.category == Category::Tests)
-                else {
-                    return true;
-                };
-                uses.push(Usage {
-                    technology,
-                    scope: Need::Runtime,
-                    sign: String::new(),
-                    file: reader.relative(&path),
-                });
-                false
-            });
+            let shown = known::MARKER_FILES
+                .iter()
+                .filter(|(patterns, _)| matches_any(patterns, &name));
+            for technology in shown.filter_map(|(_, name)| Technology::named(name)) {
+                let counts = !is_incidental || technology.category == Category::Tests;
+                if counts && uses.iter().all(|found| found.technology != technology) {
+                    uses.push(Usage::new(
+                        technology,
+                        Need::Runtime,
+                        "",
+                        &reader.relative(&path),
+                    ));
+                }
+            }
         }
     }
     let configs = uses

@@ -85,17 +85,12 @@ impl DeploymentPlan {
     }
 
     fn add_services(&mut self, text: &str) {
-        for mention in technologies_in(text)
-            .into_iter()
-            .filter(|mention| mention.attitude == Attitude::Stated)
-        {
-            let sign = text[mention.range].to_owned();
-            self.uses.push(Usage {
-                technology: mention.technology,
-                scope: Need::Runtime,
-                sign,
-                file: PLAN_FILE.to_owned(),
-            });
+        for mention in technologies_in(text) {
+            if mention.attitude == Attitude::Stated {
+                let (known, sign) = (mention.technology, &text[mention.range]);
+                self.uses
+                    .push(Usage::new(known, Need::Runtime, sign, PLAN_FILE));
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What one manifest, or one folder's manifests of one language, says.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::LazyLock};
+
+use regex::Regex;
 
 use super::technology::{Category, Runtime, Store, Technology};
 
@@ -80,6 +82,15 @@ pub struct Usage {
 }
 
 impl Usage {
+    pub fn new(technology: &'static Technology, scope: Need, sign: &str, file: &str) -> Self {
+        Self {
+            technology,
+            scope,
+            sign: sign.to_owned(),
+            file: file.to_owned(),
+        }
+    }
+
     /// As in "`pg` in api/package.json".
     pub fn evidence(&self) -> String {
         if self.sign.is_empty() {
@@ -138,12 +149,7 @@ impl Project {
     pub(super) fn recognise(&mut self) {
         let is_parsed = self.is_parsed();
         for package in &self.dependencies {
-            let usage = |technology, scope| Usage {
-                technology,
-                scope,
-                sign: package.name.clone(),
-                file: package.file.clone(),
-            };
+            let usage = |known, scope| Usage::new(known, scope, &package.name, &package.file);
             let listed = Technology::of_package(&package.name, self.runtime);
             self.uses
                 .extend(listed.map(|known| usage(known, package.scope)));
@@ -178,21 +184,17 @@ impl Project {
 
 /// The major version of `^18.2`, `==4.2.1` or `>=4.2,<5`. An open range such as `>=4.2` has none.
 fn pinned_major(range: &str) -> Option<u32> {
-    let number = |text: &str| {
-        text.trim_start()
-            .split(|c: char| !c.is_ascii_digit())
-            .next()?
-            .parse::<u32>()
-            .ok()
-    };
-    let range = range.split([';', '#']).next()?.trim();
-    let Some(bounds) = range.strip_prefix(">=") else {
-        return number(range.trim_start_matches(['^', '~', '=', 'v']))
-            .filter(|_| !range.contains("||"));
-    };
-    let (lowest, limit) = (number(bounds)?, bounds.split_once('<')?.1.trim());
-    let is_next = limit.trim_end_matches(".0") == (u64::from(lowest) + 1).to_string();
-    (is_next || number(limit) == Some(lowest)).then_some(lowest)
+    static RANGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^ *(?:[\^~=v ]*([0-9]+)[^|]*$|>= *([0-9]+)[^<]*< *([0-9]+)([.0-9]*))").unwrap()
+    });
+    let found = RANGE.captures(range.split([';', '#']).next()?)?;
+    if let Some(only) = found.get(1) {
+        return only.as_str().parse().ok();
+    }
+    let (lowest, limit): (u32, u32) = (found[2].parse().ok()?, found[3].parse().ok()?);
+    let is_next =
+        limit.checked_sub(1) == Some(lowest) && found[4].trim_matches(['.', '0']).is_empty();
+    (is_next || limit == lowest).then_some(lowest)
 }
 
 #[cfg(test)]

@@ -115,13 +115,8 @@ impl<'a> ProjectReader<'a> {
             Ok(table) => Some(table),
             Err(error) => {
                 let line = file.line_of(error.span().map_or(0, |span| span.start));
-                self.fail(
-                    path,
-                    format!(
-                        "is not valid TOML: {} at line {line}",
-                        error.message().trim()
-                    ),
-                )
+                let fault = error.message().trim();
+                self.fail(path, format!("is not valid TOML: {fault} at line {line}"))
             }
         }
     }
@@ -133,16 +128,12 @@ impl<'a> ProjectReader<'a> {
         match yaml::parse(&text, Span::new(0, text.len())) {
             Ok(parsed) => parsed.root,
             Err(error) => {
-                let line = text
-                    .bytes()
-                    .take(error.span.start)
-                    .filter(|&byte| byte == b'\n')
+                let line = text[..text.floor_char_boundary(error.span.start)]
+                    .matches('\n')
                     .count()
                     + 1;
-                self.fail(
-                    path,
-                    format!("is not valid YAML at line {line}: {}", error.message),
-                )
+                let fault = error.message;
+                self.fail(path, format!("is not valid YAML at line {line}: {fault}"))
             }
         }
     }
@@ -155,14 +146,12 @@ impl<'a> ProjectReader<'a> {
 }
 
 pub fn require_folder(files: &Files, path: &Path) -> Result<()> {
+    let shown = paths::display(path);
     match files.kind(path) {
         Some(PathKind::Folder) => Ok(()),
         Some(PathKind::File | PathKind::Special) => {
-            bail!(
-                "`{}` is not a folder; name the project's folder",
-                paths::display(path)
-            )
+            bail!("`{shown}` is not a folder; name the project's folder")
         }
-        _ => bail!("`{}` does not exist", paths::display(path)),
+        _ => bail!("`{shown}` does not exist"),
     }
 }

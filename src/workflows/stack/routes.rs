@@ -1,6 +1,11 @@
 //! What the services' own files show and no manifest does: a backend's pages, and a way to sign in.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use rustc_hash::FxHashSet;
 
@@ -23,9 +28,6 @@ const CODE: &str = "js mjs cjs ts mts py cs go java kt rb php rs";
 const TEMPLATE_FOLDERS: &str = "templates views pages components";
 const STATIC_FOLDERS: &str = "public static";
 const ROUTE_FOLDERS: &str = "routes routers pages controllers views";
-/// Without their separators, so that `sign-in` and `SignInPage` are one.
-const SIGN_IN: [&str; 3] = ["login", "signin", "signup"];
-const SCREEN_SUFFIXES: &str = "page form view screen controller";
 
 /// A page that a backend serves.
 #[derive(Clone, Debug)]
@@ -100,48 +102,35 @@ pub fn page(
     files: &[ServiceFile<'_>],
     project: &Path,
 ) -> Option<ServedPage> {
-    let pages = files
+    let mut pages = files
         .iter()
         .filter(|file| file.project == project && file.is_markup() && !file.is_mail());
-    let found = |file: &ServiceFile<'_>, is_static| ServedPage {
-        file: reader.relative(&file.path),
-        is_static,
-    };
-    let template = pages
-        .clone()
-        .find(|file| file.is_under(TEMPLATE_FOLDERS))
-        .map(|file| found(file, false));
-    let is_front_page =
-        |file: &&ServiceFile<'_>| file.name == "index.html" && file.is_under(STATIC_FOLDERS);
-    template.or_else(|| {
-        pages
-            .clone()
-            .find(is_front_page)
-            .map(|file| found(file, true))
+    let template = pages.clone().find(|file| file.is_under(TEMPLATE_FOLDERS));
+    let page = template.or_else(|| {
+        pages.find(|file| file.name == "index.html" && file.is_under(STATIC_FOLDERS))
+    })?;
+    Some(ServedPage {
+        file: reader.relative(&page.path),
+        is_static: template.is_none(),
     })
 }
 
 pub fn sign_in(reader: &ProjectReader<'_>, files: &[ServiceFile<'_>]) -> Option<SignIn> {
-    let own = files
-        .iter()
-        .find(|file| file.is_sign_in_route())
-        .map(|file| (file, None));
-    let named = || {
-        let code = files
-            .iter()
-            .filter(|file| file.is_markup() || file.is_of(COMPONENTS) || file.is_of(CODE));
-        // Source code is no manifest, so one that cannot be read is not worth a warning.
-        code.take(MAX_FILES).find_map(|file| {
-            Some((
-                file,
-                Some(sign_in_address(
-                    &reader.files.read_legacy(&file.path).ok()?.text,
-                )?),
-            ))
-        })
+    let (found, address) = match files.iter().find(|file| file.is_sign_in_route()) {
+        Some(route) => (route, None),
+        None => {
+            let code = files
+                .iter()
+                .filter(|file| file.is_markup() || file.is_of(COMPONENTS) || file.is_of(CODE));
+            code.take(MAX_FILES).find_map(|file| {
+                // Source code is no manifest, so one that cannot be read is not worth a warning.
+                let source = reader.files.read_legacy(&file.path).ok()?;
+                Some((file, Some(sign_in_address(&source.text)?)))
+            })?
+        }
     };
-    own.or_else(named).map(|(file, address)| SignIn {
-        file: reader.relative(&file.path),
+    Some(SignIn {
+        file: reader.relative(&found.path),
         address,
     })
 }
@@ -181,21 +170,22 @@ impl ServiceFile<'_> {
     }
 }
 
+/// `login`, `sign-in` or `SignInPage`, in lowercase.
 fn is_sign_in(name: &str) -> bool {
-    let letters: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
-    let mut rests = SIGN_IN.iter().filter_map(|word| letters.strip_prefix(word));
-    rests.any(|rest| rest.is_empty() || lists(SCREEN_SUFFIXES, rest))
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("^(login|signin|signup)(page|form|view|screen|controller)?$").unwrap()
+    });
+    NAME.is_match(&name.replace(|c: char| !c.is_ascii_alphanumeric(), ""))
 }
 
 /// The first quoted path, such as `/auth/login` or Django's `login/`, outside a comment.
 fn sign_in_address(text: &str) -> Option<String> {
-    let code = lines(text)
-        .map(|(_, line)| line.trim_start())
-        .filter(|line| !line.starts_with(['/', '#', '*']));
-    let mut quoted = code.flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
+    let code = lines(text).filter(|(_, line)| !line.trim_start().starts_with(['/', '#', '*']));
+    let quoted = code.flat_map(|(_, line)| line.split(['"', '\'', '`']).skip(1).step_by(2));
     let is_path =
-        |text: &str| (text.starts_with('/') || text.ends_with('/')) && !text.contains(['.', ' ']);
+        |text: &&str| (text.starts_with('/') || text.ends_with('/')) && !text.contains(['.', ' ']);
     quoted
-        .find(|text| is_path(text) && text.to_lowercase().split('/').any(is_sign_in))
+        .filter(is_path)
+        .find(|path| path.to_lowercase().split('/').any(is_sign_in))
         .map(str::to_owned)
 }

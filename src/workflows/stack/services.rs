@@ -26,6 +26,10 @@ pub struct Service {
 }
 
 impl Service {
+    fn framework_name(&self) -> Option<&'static str> {
+        Some(self.framework.as_ref()?.technology.name)
+    }
+
     fn new(project: usize, role: ServiceRole, framework: Option<&Usage>) -> Self {
         Self {
             project,
@@ -89,16 +93,27 @@ pub fn find(
             }));
         }
     }
-    let repeats: Vec<bool> = services
-        .iter()
-        .map(|service| repeats_inner(reader, projects, service, &services))
-        .collect();
+    // An outer manifest may be only tooling for an inner one, or repeat its packages.
+    let mut inner_frameworks = FxHashSet::default();
+    for service in &services {
+        let framework = service.framework_name();
+        for outer in projects[service.project]
+            .folder
+            .ancestors()
+            .skip(1)
+            .filter(|_| framework.is_some())
+        {
+            inner_frameworks.extend([(outer, framework), (outer, None)]);
+        }
+    }
+    services.retain(|service| {
+        let project = &projects[service.project];
+        let has_own_code = || {
+            project.has_page || (service.framework.is_some() && has_entry_point(reader, project))
+        };
+        !inner_frameworks.contains(&(&*project.folder, service.framework_name())) || has_own_code()
+    });
     services
-        .into_iter()
-        .zip(repeats)
-        .filter(|(_, repeats_inner)| !repeats_inner)
-        .map(|(service, _)| service)
-        .collect()
 }
 
 /// The packages that projects build on, among which are the workspace's own libraries.
@@ -296,38 +311,4 @@ fn add_declared_worker(found: &mut Vec<Service>, project: &Project, declared: &[
             ..Service::new(first.project, ServiceRole::Worker, framework)
         });
     }
-}
-
-/// Whether `service` is only tooling for another, or an outer manifest that repeats an inner one's packages.
-fn repeats_inner(
-    reader: &ProjectReader<'_>,
-    projects: &[Project],
-    service: &Service,
-    all: &[Service],
-) -> bool {
-    let project = &projects[service.project];
-    let framework = |service: &Service| {
-        service
-            .framework
-            .as_ref()
-            .map(|found| found.technology.name)
-    };
-    // Services are in the order of their folders, so those within this one stand together.
-    let folder = |service: &Service| {
-        projects[service.project]
-            .folder
-            .as_os_str()
-            .as_encoded_bytes()
-    };
-    let near = all[all.partition_point(|other| folder(other) < folder(service))..].iter();
-    let mut within = near
-        .take_while(|other| folder(other).starts_with(folder(service)))
-        .filter(|other| {
-            other.project != service.project
-                && projects[other.project].folder.starts_with(&project.folder)
-        });
-    if service.framework.is_none() {
-        return !project.has_page && within.any(|other| other.framework.is_some());
-    }
-    within.any(|other| framework(other) == framework(service)) && !has_entry_point(reader, project)
 }

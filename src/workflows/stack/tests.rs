@@ -5,14 +5,14 @@ use std::path::Path;
 use super::*;
 use crate::source::{Encoding, SourceFile};
 
-pub const ROOT: &str = if cfg!(windows) {
+const ROOT: &str = if cfg!(windows) {
     r"C:\no-such-folder\shop"
 } else {
     "/no-such-folder/shop"
 };
 
 /// A workspace that exists only in the overlay.
-pub fn files(contents: &[(&str, &str)]) -> Files {
+fn files(contents: &[(&str, &str)]) -> Files {
     let mut files = Files::default();
     for (path, text) in contents {
         files.put(SourceFile::new(
@@ -24,12 +24,12 @@ pub fn files(contents: &[(&str, &str)]) -> Files {
     files
 }
 
-pub fn scan(contents: &[(&str, &str)]) -> Codebase {
+fn scan(contents: &[(&str, &str)]) -> Codebase {
     Codebase::scan(&files(contents), Path::new(ROOT))
 }
 
 /// A package.json with the space-separated `dependencies` and `development` ones, and any `other` keys.
-pub fn package(dependencies: &str, development: &str, other: &str) -> String {
+fn package(dependencies: &str, development: &str, other: &str) -> String {
     let map = |names: &str| {
         names
             .split_whitespace()
@@ -45,7 +45,7 @@ pub fn package(dependencies: &str, development: &str, other: &str) -> String {
     )
 }
 
-pub fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
+fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
     let references: String = packages
         .split_whitespace()
         .map(|name| format!("<PackageReference Include=\"{name}\" />"))

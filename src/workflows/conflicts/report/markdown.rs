@@ -7,7 +7,7 @@ use crate::{
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
     workflows::conflicts::{
-        Analysis, Conflict, ConflictSeverity, ConflictType, IndexEntry, SIGNATURE, SpecStatement,
+        Analysis, Conflict, ConflictSeverity, ConflictType, SIGNATURE, SpecStatement,
     },
 };
 
@@ -24,53 +24,33 @@ pub fn markdown(analysis: &Analysis) -> String {
         page.push_str("None found.\n\n");
     }
     for (at, conflict) in analysis.conflicts.iter().enumerate() {
-        let mark = if conflict.clash.doubt.is_some() {
-            " Potential"
-        } else {
-            ""
-        };
-        let title = format!(
-            "[{}] [{}]{mark}",
-            conflict.kind.name(),
-            conflict.severity.name()
-        );
+        let mark = conflict.clash.doubt.map_or("", |_| " Potential");
+        let (kind, severity) = (conflict.kind.name(), conflict.severity.name());
+        let title = format!("[{kind}] [{severity}]{mark}");
         page.push_str(&numbered(at, &title, &details(conflict, analysis, &from)));
     }
     if !analysis.subjects.is_empty() {
         page.push_str("## Subjects That Most Specs Touch\n\nRead each with `skillkit conflicts --about SUBJECT`.\n\n");
-        for subject in &analysis.subjects {
-            _ = writeln!(
-                page,
-                "- {}: {} specs",
-                escape(&subject.subject),
-                subject.features.len()
-            );
+        for phrase in &analysis.subjects {
+            let specs = phrase.features.len();
+            _ = writeln!(page, "- {}: {specs} specs", escape(&phrase.subject));
         }
         page.push('\n');
     }
     page.push_str("## Appendix: Normalized Requirements Index\n\n");
-    for (
-        at,
-        IndexEntry {
-            subject,
-            action,
-            constraint,
-        },
-    ) in &analysis.index
-    {
+    for (at, entry) in &analysis.index {
         let statement = &analysis.statements[*at];
-        let priority = statement
-            .effective_priority()
-            .map(|priority| format!("P{priority}"))
-            .unwrap_or_default();
+        let priority = statement.effective_priority();
+        let priority = priority.map_or(String::new(), |priority| format!("P{priority}"));
         let feature = statement.feature.as_deref().unwrap_or("Decision");
-        let keys = [feature, subject, action, constraint, &priority].map(|key| {
-            if key.is_empty() {
-                "n/a".to_owned()
-            } else {
-                escape(key)
-            }
-        });
+        let keys = [
+            feature,
+            &entry.subject,
+            &entry.action,
+            &entry.constraint,
+            &priority,
+        ];
+        let keys = keys.map(|key| escape(if key.is_empty() { "n/a" } else { key }));
         _ = writeln!(page, "- {} — {}", keys.join(" — "), link(statement, &from));
     }
     inert::lines(&page)
@@ -78,150 +58,84 @@ pub fn markdown(analysis: &Analysis) -> String {
 
 fn summary(analysis: &Analysis, from: &Path) -> String {
     let conflicts = &analysis.conflicts;
-    let count = |test: &dyn Fn(&Conflict) -> bool| {
-        conflicts.iter().filter(|conflict| test(conflict)).count()
-    };
-    let by_type = ConflictType::all().map(|kind| {
-        format!(
-            "{}: {}",
-            kind.name(),
-            count(&|conflict| conflict.kind == kind)
-        )
-    });
-    let by_severity = ConflictSeverity::ALL.map(|level| {
-        format!(
-            "{}: {}",
-            level.name(),
-            count(&|conflict| conflict.severity == level)
-        )
-    });
-    let sources = || {
-        conflicts
-            .iter()
-            .flat_map(|conflict| &conflict.clash.sources)
-    };
-    let decisions: Vec<String> = analysis
-        .decision_files
-        .iter()
-        .map(|path| escape(&paths::relative(from, path)))
-        .collect();
+    let count = |test: &dyn Fn(&Conflict) -> bool| conflicts.iter().filter(|it| test(it)).count();
+    let by_type =
+        ConflictType::ALL.map(|kind| format!("{}: {}", kind.name(), count(&|it| it.kind == kind)));
+    let by_severity = ConflictSeverity::ALL
+        .map(|level| format!("{}: {}", level.name(), count(&|it| it.severity == level)));
+    let sources = conflicts.iter().flat_map(|it| &it.clash.sources);
+    let features = escape(&features(analysis, sources.clone()).join(", "));
     let statements = counted(analysis.statements.len(), "statement");
-    let lines = [
+    let specs = counted(analysis.spec_count, "spec");
+    let mut decisions = paths_from(from, analysis.decision_files.iter().map(|path| &**path));
+    if decisions.is_empty() {
+        decisions.push_str("none found");
+    }
+    let mut lines = vec![
         format!("Total conflicts: {}", conflicts.len()),
         format!("By type: {{{}}}", by_type.join(", ")),
         format!("By severity: {{{}}}", by_severity.join(", ")),
-        format!(
-            "Potential: {}",
-            count(&|conflict| conflict.clash.doubt.is_some())
-        ),
-        format!(
-            "Affected features: [{}]",
-            escape(&features(analysis, sources()).join(", "))
-        ),
-        format!("Affected files: [{}]", files(analysis, sources(), from)),
-        format!(
-            "Read: {statements} in {}",
-            counted(analysis.spec_count, "spec")
-        ),
-        format!(
-            "Decisions: {}",
-            if decisions.is_empty() {
-                "none found".to_owned()
-            } else {
-                decisions.join(", ")
-            }
-        ),
+        format!("Potential: {}", count(&|it| it.clash.doubt.is_some())),
+        format!("Affected features: [{features}]"),
+        format!("Affected files: [{}]", files(analysis, sources, from)),
+        format!("Read: {statements} in {specs}"),
+        format!("Decisions: {decisions}"),
     ];
-    let mut summary = String::new();
-    for line in lines {
-        _ = writeln!(summary, "- {line}");
-    }
     for warning in &analysis.warnings {
-        let line = match warning.strip_suffix("; skipped") {
+        let warning = escape(&warning.replace('`', ""));
+        lines.push(match warning.strip_suffix("; skipped") {
             Some(cause) => format!("Skipped: {cause}"),
             None => format!("Warning: {warning}"),
-        };
-        _ = writeln!(summary, "- {}", escape(&line.replace('`', "")));
+        });
     }
-    summary
+    format!("- {}\n", lines.join("\n- "))
 }
 
 fn details(conflict: &Conflict, analysis: &Analysis, from: &Path) -> Vec<String> {
+    let clash = &conflict.clash;
+    let shown = |words: &Vec<String>| escape(&clip(&words.join(", "), MAX_QUOTE_CHARACTERS));
+    let [own, theirs] = clash.differences.each_ref().map(shown);
     let mut lines = vec![
-        format!("- Subject: {}", escape(&conflict.clash.subject)),
-        format!("- Description: {}", escape(&conflict.description)),
+        field("Subject", &clash.subject),
+        field("Description", &conflict.description),
+        format!("- Differences: {{{own}}} against {{{theirs}}}"),
     ];
-    let [own, theirs] = conflict
-        .clash
-        .differences
-        .each_ref()
-        .map(|it| escape(&clip(&it.join(", "), MAX_QUOTE_CHARACTERS)));
-    lines.push(format!("- Differences: {{{own}}} against {{{theirs}}}"));
-    lines.extend(
-        conflict
-            .clash
-            .doubt
-            .iter()
-            .map(|doubt| format!("- Potential because: {}", escape(doubt))),
-    );
-    lines.push(format!(
-        "- Impacted: {}",
-        escape(&features(analysis, &conflict.clash.sources).join(", "))
+    lines.extend(clash.doubt.map(|doubt| field("Potential because", doubt)));
+    lines.push(field(
+        "Impacted",
+        &features(analysis, &clash.sources).join(", "),
     ));
-    lines.extend(quoted(analysis, &conflict.clash.sources, from));
-    lines.push(format!(
-        "- Recommendation: {}",
-        escape(&conflict.recommendation)
-    ));
+    lines.extend(quoted(analysis, &clash.sources, from));
+    lines.push(field("Recommendation", &conflict.recommendation));
     lines
+}
+
+fn field(name: &str, value: &str) -> String {
+    format!("- {name}: {}", escape(value))
 }
 
 /// The report of duplicates, with links from the `folder` that it is written to.
 pub fn duplicates(analysis: &Analysis, folder: &Path) -> String {
     let all = &analysis.duplicates;
-    let within = all
-        .iter()
-        .filter(|duplicate| duplicate.scope == "WithinSpec")
-        .count();
+    let within = all.iter().filter(|it| it.scope == "WithinSpec").count();
+    let (total, across) = (all.len(), all.len() - within);
+    let files = files(analysis, all.iter().flat_map(|it| &it.sources), folder);
     let mut page = format!(
-        "# Duplicate Requirements\n\n{SIGNATURE}\n\n## Summary\n\n\
-         - Total duplicates: {}\n- By scope: {{WithinSpec: {within}, AcrossSpecs: {}}}\n- Affected files: [{}]\n\n## Duplicates\n\n",
-        all.len(),
-        all.len() - within,
-        files(
-            analysis,
-            all.iter().flat_map(|duplicate| &duplicate.sources),
-            folder
-        ),
+        "# Duplicate Requirements\n\n{SIGNATURE}\n\n## Summary\n\n- Total duplicates: {total}\n\
+         - By scope: {{WithinSpec: {within}, AcrossSpecs: {across}}}\n- Affected files: [{files}]\n\n## Duplicates\n\n"
     );
     if all.is_empty() {
         page.push_str("None found.\n");
     }
-    for (at, duplicate) in all.iter().enumerate() {
+    for (at, group) in all.iter().enumerate() {
+        let kept = &analysis.statements[group.sources[0]];
         let mut lines = vec![
-            format!(
-                "- Canonical Requirement: {}",
-                escape(&analysis.statements[duplicate.sources[0]].text)
-            ),
-            format!(
-                "- Match: {}",
-                if duplicate.is_exact {
-                    "exact"
-                } else {
-                    "reworded"
-                }
-            ),
+            field("Canonical Requirement", &kept.text),
+            field("Match", if group.is_exact { "exact" } else { "reworded" }),
         ];
-        lines.extend(quoted(analysis, &duplicate.sources, folder));
-        lines.push(format!(
-            "- Recommendation: {}",
-            escape(&duplicate.recommendation)
-        ));
-        page.push_str(&numbered(
-            at,
-            &format!("[Scope: {}]", duplicate.scope),
-            &lines,
-        ));
+        lines.extend(quoted(analysis, &group.sources, folder));
+        lines.push(field("Recommendation", &group.recommendation));
+        page.push_str(&numbered(at, &format!("[Scope: {}]", group.scope), &lines));
     }
     inert::lines(page.trim_end()) + "\n"
 }
@@ -260,33 +174,26 @@ fn numbered(at: usize, title: &str, lines: &[String]) -> String {
 }
 
 fn quoted(analysis: &Analysis, sources: &[usize], from: &Path) -> Vec<String> {
-    let quote = |it: &SpecStatement| {
-        format!(
-            "  - {}: {}",
-            link(it, from),
-            escape(&clip(&in_context(it), MAX_QUOTE_CHARACTERS))
-        )
-    };
-    ["- Sources:".to_owned()]
-        .into_iter()
-        .chain(sources.iter().map(|&at| quote(&analysis.statements[at])))
-        .collect()
+    let mut lines = vec!["- Sources:".to_owned()];
+    for statement in sources.iter().map(|&at| &analysis.statements[at]) {
+        let quote = escape(&clip(&in_context(statement), MAX_QUOTE_CHARACTERS));
+        lines.push(format!("  - {}: {quote}", link(statement, from)));
+    }
+    lines
 }
 
 fn link(statement: &SpecStatement, from: &Path) -> String {
     let (path, (first, last)) = (paths::relative(from, statement.path()), statement.lines());
-    format!(
-        "[{}]({}#L{first}-L{last})",
-        escape(&path),
-        escape_target(&path)
-    )
+    let (text, target) = (escape(&path), escape_target(&path));
+    format!("[{text}]({target}#L{first}-L{last})")
 }
 
 fn files<'a>(analysis: &Analysis, sources: impl Iterator<Item = &'a usize>, from: &Path) -> String {
     let paths: BTreeSet<&Path> = sources.map(|&at| analysis.statements[at].path()).collect();
-    paths
-        .iter()
-        .map(|path| escape(&paths::relative(from, path)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    paths_from(from, paths.into_iter())
+}
+
+fn paths_from<'a>(from: &Path, paths: impl Iterator<Item = &'a Path>) -> String {
+    let shown = paths.map(|path| escape(&paths::relative(from, path)));
+    shown.collect::<Vec<_>>().join(", ")
 }

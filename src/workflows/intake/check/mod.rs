@@ -3,13 +3,15 @@
 //! An error is what the form or the planning agent would refuse or misread. A
 //! warning is a part of the documented shape that both can do without.
 
-mod fields;
+mod functions;
 mod question;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Result, bail};
-use fields::{field, is_object, opening, shown, string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::form::{FILE, SCHEMA_VERSION};
@@ -17,23 +19,34 @@ use crate::{
     check::{Diagnostic, Outcome},
     config::Severity,
     rules::{Finding, Rule},
-    source::{Encoding, Files, PathKind, Place, ReadError, SourceFile, Span, paths},
-    syntax::{json, yaml::Node},
-    text::phrasing::clip,
-    workflows::stack::{
-        FUNCTIONS, ServiceRole,
-        mentions::{Attitude, technologies_in},
+    schema::{
+        Key,
+        Schema::{self, ListOf, Object, OneOf, Text},
+        departures, opening, optional, required, shown,
     },
+    source::{Encoding, Files, PathKind, Place, ReadError, SourceFile, Span, paths},
+    syntax::{
+        json,
+        yaml::{Node, Value},
+    },
+    workflows::stack::ServiceRole,
 };
 
 static RULE: Rule = Rule::standalone("requirements");
 
-struct Breach {
-    is_error: bool,
-    span: Span,
-    message: String,
-    help: String,
-}
+const MODE: Schema<'static> = OneOf("NEW AUGMENT");
+const SERVICE_KEYS: &[Key] = &[
+    required("id", Text),
+    required("label", Text),
+    required("role", OneOf("backend frontend worker")),
+];
+const TOP_KEYS: &[Key] = &[
+    required("schemaVersion", Text),
+    optional("mode", MODE),
+    optional("workspaceSignals", Object(&[optional("decision", MODE)])),
+    required("services", ListOf(&Object(SERVICE_KEYS))),
+    required("questions", ListOf(&Object(&[required("id", Text)]))),
+];
 
 /// The workspace and the file, given either of them.
 pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
@@ -43,41 +56,15 @@ pub fn locate<'a>(files: &Files, path: &'a Path) -> (&'a Path, PathBuf) {
     }
 }
 
-/// Checks the file at `path`. FormService roots are looked for in `workspace`.
+/// Checks the file at `path`. The services' roots are looked for in `workspace`.
 pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
-    let diagnostic = |severity, finding| Diagnostic {
-        rule: &RULE,
-        severity,
-        skill: None,
-        finding: Box::new(finding),
-    };
-    let diagnostics = match files.read(path) {
-        Ok(file) => {
-            let report = |Breach {
-                              is_error,
-                              span,
-                              message,
-                              help,
-                          }| {
-                let severity = if is_error {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                };
-                diagnostic(severity, Finding::new(file.at(span), message, help))
-            };
-            breaches(files, workspace, &file)
-                .into_iter()
-                .map(report)
-                .collect()
-        }
+    let shown = paths::display(path);
+    let mut diagnostics = match files.read(path) {
+        Ok(file) => FormChecker::run(file, files, workspace),
         Err(ReadError::Missing) => {
-            bail!(
-                "`{}` does not exist; run `skillkit intake` to write it",
-                paths::display(path)
-            )
+            bail!("`{shown}` does not exist; run `skillkit intake` to write it")
         }
-        Err(error @ ReadError::Io(_)) => bail!("`{}` {error}", paths::display(path)),
+        Err(error @ ReadError::Io(_)) => bail!("`{shown}` {error}"),
         Err(error) => {
             let place = Place::line_in(path.to_owned(), error.line().unwrap_or(1));
             vec![diagnostic(
@@ -86,255 +73,187 @@ pub fn check(files: &Files, workspace: &Path, path: &Path) -> Result<Outcome> {
             )]
         }
     };
+    diagnostics.sort_by_key(|found| found.finding.place.span);
     Ok(Outcome {
         diagnostics,
         ..Outcome::default()
     })
 }
 
-fn breaches(files: &Files, workspace: &Path, file: &SourceFile) -> Vec<Breach> {
-    let mut checker = FormChecker {
-        breaches: Vec::new(),
-    };
-    if file.encoding != Encoding::Utf8 {
-        checker.error(
-            Span::empty(0),
-            "the file starts with a byte order mark, which JSON readers refuse",
-            "save it as UTF-8 without one",
-        );
+fn diagnostic(severity: Severity, finding: Finding) -> Diagnostic {
+    Diagnostic {
+        rule: &RULE,
+        severity,
+        skill: None,
+        finding: Box::new(finding),
     }
-    match json::parse(&file.text) {
-        Ok(root) if is_object(&root) => checker.document(&root, &|folder| {
-            files
-                .entry(&paths::normalize(&workspace.join(folder)).join("host.json"))
-                .is_some()
-        }),
-        Ok(root) => checker.error(
-            opening(&root),
-            "the file is not a JSON object",
-            "run `skillkit intake` to see the shape",
-        ),
-        Err(error) => checker.error(
-            error.span,
-            format!("invalid JSON: {}", error.value),
-            "write strict JSON, with no comments or trailing commas",
-        ),
-    }
-    checker.breaches.sort_by_key(|breach| breach.span);
-    checker.breaches
 }
 
 struct FormChecker {
-    breaches: Vec<Breach>,
-}
-
-/// What a question needs to know of the services.
-struct Services<'a> {
-    /// A role is `None` where it is invalid.
-    roles: FxHashMap<&'a str, Option<ServiceRole>>,
-    /// The id of one that runs on Azure Functions.
-    on_functions: Option<&'a str>,
+    file: Arc<SourceFile>,
+    found: Vec<Diagnostic>,
+    /// By each service's id. A role is `None` where it is invalid.
+    roles: FxHashMap<String, Option<ServiceRole>>,
+    /// The id of a backend that runs on Azure Functions.
+    on_functions: Option<String>,
 }
 
 impl FormChecker {
-    fn document(&mut self, root: &Node, has_host: &dyn Fn(&str) -> bool) {
-        self.one_of(root, "schemaVersion", &[SCHEMA_VERSION]);
-        self.header(root);
-        let (service_nodes, questions) = (
-            self.objects(root, "services"),
-            self.objects(root, "questions"),
-        );
-        let on_functions = functions_backend(root, &service_nodes, &questions, has_host);
-        let services = Services {
-            roles: self.roles(&service_nodes),
-            on_functions,
+    fn run(file: Arc<SourceFile>, files: &Files, workspace: &Path) -> Vec<Diagnostic> {
+        let parsed = json::parse(&file.text);
+        let mut checker = Self {
+            file,
+            found: Vec::new(),
+            roles: FxHashMap::default(),
+            on_functions: None,
         };
-        let mut ids = FxHashSet::default();
-        for question in &questions {
-            self.question(question, &services);
-            if let Some(id) =
-                field(question, "id").filter(|id| id.as_str().is_some_and(|id| !ids.insert(id)))
-            {
-                self.error(
-                    id.span,
-                    format!("two questions have the id {}", shown(id)),
-                    "remove or rename one",
-                );
+        if checker.file.encoding != Encoding::Utf8 {
+            let message = "the file starts with a byte order mark, which JSON readers refuse";
+            checker.error(Span::empty(0), message, "save it as UTF-8 without one");
+        }
+        match parsed {
+            Ok(root) if root.is_map() => {
+                checker.on_functions =
+                    functions::backend(&root, files, workspace).map(str::to_owned);
+                checker.header(&root);
+                checker.lists(&root);
+            }
+            Ok(root) => {
+                let help = "run `skillkit intake` to see the shape";
+                checker.error(opening(&root), "the file is not a JSON object", help);
+            }
+            Err(error) => {
+                let help = "write strict JSON, with no comments or trailing commas";
+                checker.error(error.span, format!("invalid JSON: {}", error.value), help);
             }
         }
-        if let Some(list) = root.get("questions").filter(|_| !questions.is_empty()) {
-            for id in ["dataStores", "auth"]
-                .into_iter()
-                .filter(|id| !ids.contains(id))
-            {
-                self.error(
-                    list.key.span,
-                    format!("the shared question `{id}` is missing"),
-                    "add it, without a `serviceId`",
-                );
-            }
-            self.coverage(&service_nodes, &questions, &services);
-        }
+        checker.found
     }
 
     fn header(&mut self, root: &Node) {
-        for key in ["generatedAt", "mode", "summary", "workspaceSignals"]
-            .into_iter()
-            .filter(|key| field(root, key).is_none())
+        self.require(root, TOP_KEYS, "");
+        if let Some((version, span)) = string(root, "schemaVersion")
+            && !["", SCHEMA_VERSION].contains(&version)
         {
-            self.warning(opening(root), format!("`{key}` is missing"), "add it");
+            let message = format!("`schemaVersion` is `{}`", shown(version));
+            self.error(span, message, &format!("write `\"{SCHEMA_VERSION}\"`"));
         }
-        let mode = field(root, "mode").and_then(|_| self.one_of(root, "mode", &["NEW", "AUGMENT"]));
-        let signals =
-            field(root, "workspaceSignals").filter(|signals| field(signals, "decision").is_some());
-        let decision =
-            signals.and_then(|signals| self.one_of(signals, "decision", &["NEW", "AUGMENT"]));
-        if let (Some(mode), Some(decision), Some(place)) = (mode, decision, field(root, "mode"))
-            && mode != decision
-        {
-            self.warning(
-                place.span,
-                format!("`mode` is `{mode}`, but `decision` is `{decision}`"),
-                "make them the same",
-            );
+        for key in ["generatedAt", "mode", "summary", "workspaceSignals"] {
+            if root.value_of(key).is_none() {
+                self.warning(opening(root), format!("`{key}` is missing"), "add it");
+            }
         }
-        if let Some(date) = field(root, "generatedAt")
-            && date
-                .as_str()
-                .and_then(|text| text.get(..10)?.parse::<jiff::civil::Date>().ok())
-                .is_none()
+        let signals = root.value_of("workspaceSignals");
+        if let Some((mode, span)) = string(root, "mode")
+            && let Some((decision, _)) = signals.and_then(|signals| string(signals, "decision"))
+            && matches!([mode, decision], ["NEW", "AUGMENT"] | ["AUGMENT", "NEW"])
         {
-            self.warning(
-                date.span,
-                format!("`generatedAt` is {}, not an ISO date", shown(date)),
-                "write it like `2026-03-01T09:00:00Z`",
-            );
+            let message = format!("`mode` is `{mode}`, but `decision` is `{decision}`");
+            self.warning(span, message, "make them the same");
+        }
+        if let Some(date) = root.value_of("generatedAt") {
+            let day = date.as_str().and_then(|text| text.get(..10));
+            if day.is_none_or(|day| day.parse::<jiff::civil::Date>().is_err()) {
+                let help = "write it like `2026-03-01T09:00:00Z`";
+                self.warning(opening(date), "`generatedAt` is not an ISO date", help);
+            }
         }
     }
 
-    fn roles<'a>(&mut self, services: &[&'a Node]) -> FxHashMap<&'a str, Option<ServiceRole>> {
-        let mut roles = FxHashMap::default();
-        for &service in services {
-            self.text_field(service, "label");
-            let role = self.one_of(service, "role", &ServiceRole::ALL.map(ServiceRole::name));
+    fn lists(&mut self, root: &Node) {
+        let services = self.identified(root, "services");
+        for &(id, _, service) in &services {
+            let name = text(service, "role");
             let role = ServiceRole::ALL
                 .into_iter()
-                .find(|known| Some(known.name()) == role);
-            let (Some(id), Some(place)) = (self.text_field(service, "id"), field(service, "id"))
-            else {
-                continue;
-            };
-            if roles.insert(id, role).is_some() {
-                self.error(
-                    place.span,
-                    format!("two services have the id {}", shown(place)),
-                    "give each its own",
-                );
+                .find(|role| Some(role.name()) == name);
+            self.roles.insert(id.to_owned(), role);
+        }
+        let questions = self.identified(root, "questions");
+        let mut asked = FxHashSet::default();
+        for &(id, span, question) in &questions {
+            self.question(id, span, question);
+            let topic = id.rsplit(':').next().unwrap_or(id);
+            asked.insert((text(question, "serviceId").filter(|_| topic != id), topic));
+        }
+        let Some(list) = root.get("questions").filter(|_| !questions.is_empty()) else {
+            return;
+        };
+        for id in ["dataStores", "auth"] {
+            if !asked.contains(&(None, id)) {
+                let message = format!("the shared question `{id}` is missing");
+                self.error(list.key.span, message, "add it, without a `serviceId`");
             }
         }
-        roles
-    }
-
-    /// Whether each service has its questions.
-    fn coverage(&mut self, nodes: &[&Node], questions: &[&Node], services: &Services<'_>) {
-        let asked: FxHashSet<(&str, &str)> = questions
-            .iter()
-            .filter_map(|question| {
-                Some((
-                    string(question, "serviceId")?,
-                    string(question, "id")?.rsplit_once(':')?.1,
-                ))
-            })
-            .collect();
-        for place in nodes.iter().filter_map(|node| field(node, "id")) {
-            let Some((id, role)) = place
-                .as_str()
-                .and_then(|id| services.roles.get_key_value(id))
-            else {
-                continue;
-            };
-            let framework = (*role == Some(ServiceRole::Frontend)).then_some("framework");
-            for kind in ["language", "features"]
+        for (id, span, _) in services {
+            let is_frontend = self.roles[id] == Some(ServiceRole::Frontend);
+            let topics = ["language", "features"]
                 .into_iter()
-                .chain(framework)
-                .filter(|kind| !asked.contains(&(id, kind)))
-            {
-                let message = format!("the service {} has no {kind} question", shown(place));
-                let help = format!(
-                    "add `{}:{kind}`, with this id as its `serviceId`",
-                    clip(id, 60)
-                );
-                self.breaches.push(Breach {
-                    is_error: kind == "language",
-                    span: place.span,
-                    message,
-                    help,
-                });
+                .chain(is_frontend.then_some("framework"));
+            for topic in topics.filter(|topic| !asked.contains(&(Some(id), topic))) {
+                let id = shown(id);
+                let message = format!("the service `{id}` has no {topic} question");
+                let help = format!("add `{id}:{topic}`, with this id as its `serviceId`");
+                let report = if topic == "language" {
+                    Self::error
+                } else {
+                    Self::warning
+                };
+                report(self, span, message, &help);
             }
         }
     }
+
+    /// Each object of the list `key` that has an id, after that id and its span. No two may share one.
+    fn identified<'a>(&mut self, root: &'a Node, key: &str) -> Vec<(&'a str, Span, &'a Node)> {
+        let (mut found, mut ids) = (Vec::new(), FxHashSet::default());
+        for item in self.filled_list(root, key) {
+            let Some((id, span)) = string(item, "id").filter(|(id, _)| !id.is_empty()) else {
+                continue;
+            };
+            if !ids.insert(id) {
+                let message = format!("two {key} have the id `{}`", shown(id));
+                self.error(span, message, "remove or rename one");
+            }
+            found.push((id, span, item));
+        }
+        found
+    }
+
+    /// The items of `key`, which must have some if it is a list.
+    fn filled_list<'a>(&mut self, parent: &'a Node, key: &str) -> &'a [Node] {
+        let Some(list) = parent.value_of(key) else {
+            return &[];
+        };
+        if matches!(&list.value, Value::List(items) if items.is_empty()) {
+            let message = format!("`{key}` is an empty list");
+            self.error(list.span, message, "give it at least one item");
+        }
+        list.items()
+    }
+
+    fn require(&mut self, object: &Node, keys: &[Key], label: &str) {
+        for departure in departures(object, keys, label) {
+            self.error(departure.span, departure.message, &departure.help);
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        let finding = Finding::new(self.file.at(span), message.into(), help);
+        self.found.push(diagnostic(Severity::Error, finding));
+    }
+
+    fn warning(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        let finding = Finding::new(self.file.at(span), message.into(), help);
+        self.found.push(diagnostic(Severity::Warning, finding));
+    }
 }
 
-/// The id of a backend that runs on Azure Functions, by its files or by what is said of it.
-fn functions_backend<'a>(
-    root: &Node,
-    services: &[&'a Node],
-    questions: &[&Node],
-    has_host: &dyn Fn(&str) -> bool,
-) -> Option<&'a str> {
-    let detected =
-        field(root, "workspaceSignals").and_then(|signals| field(signals, "detectedFiles"));
-    let hosts: FxHashSet<&str> = detected
-        .into_iter()
-        .flat_map(Node::items)
-        .filter_map(|file| file.as_str()?.strip_suffix("host.json"))
-        .map(bare_folder)
-        .collect();
-    let frameworks: FxHashMap<&str, &Node> = questions
-        .iter()
-        .filter_map(|&question| {
-            Some((
-                string(question, "id")?.strip_suffix(":framework")?,
-                question,
-            ))
-        })
-        .collect();
-    let names_functions = |object: &Node, key: &str| {
-        let mentions = technologies_in(string(object, key).unwrap_or_default());
-        mentions.iter().any(|mention| {
-            mention.technology.name == FUNCTIONS && mention.attitude == Attitude::Stated
-        })
-    };
-    let stores = questions
-        .iter()
-        .find(|question| string(question, "id") == Some("dataStores"));
-    let is_described = names_functions(root, "summary")
-        || stores.is_some_and(|stores| names_functions(stores, "rationale"));
-    let is_on_functions = |service: &Node, id: &str| match frameworks.get(id) {
-        _ if string(service, "root")
-            .is_some_and(|folder| has_host(folder) || hosts.contains(bare_folder(folder))) =>
-        {
-            true
-        }
-        // A confirmed framework may have been chosen after the stores were recommended.
-        Some(question) => {
-            string(question, "status") == Some("inferred")
-                && string(question, "answer").is_some_and(|answer| answer.starts_with(FUNCTIONS))
-        }
-        // A Functions app is asked for no framework, so only the file's prose may show it.
-        None => {
-            id.split('-').any(|word| word == "functions")
-                || is_described
-                || names_functions(service, "label")
-        }
-    };
-    let mut backends = services
-        .iter()
-        .filter(|service| string(service, "role") == Some(ServiceRole::Backend.name()));
-    backends.find_map(|service| string(service, "id").filter(|id| is_on_functions(service, id)))
+fn string<'a>(object: &'a Node, key: &str) -> Option<(&'a str, Span)> {
+    let value = object.value_of(key)?;
+    Some((value.as_str()?, value.span))
 }
 
-/// `./api/` as `api`.
-fn bare_folder(folder: &str) -> &str {
-    folder.trim_matches(['.', '/'])
+fn text<'a>(object: &'a Node, key: &str) -> Option<&'a str> {
+    object.value_of(key)?.as_str()
 }

@@ -1,16 +1,40 @@
 //! The rules for one question.
 
-use rustc_hash::FxHashSet;
-
-use super::{FormChecker, Services, field, opening, shown, string};
+use super::{FormChecker, string};
 use crate::{
-    syntax::yaml::{Node, ScalarKind, Value},
-    text::phrasing::{clip, code_series},
+    schema::{
+        Key,
+        Schema::{Bool, ListOf, Object, OneOf, OrNull, Text},
+        optional, required, shown,
+    },
+    source::Span,
+    syntax::yaml::{Node, Value},
+    text::phrasing::code_series,
     workflows::{
         intake::form::{NO_STORE, languages},
-        stack::{ServiceRole, Store},
+        stack::{ServiceRole, Store, matches_any},
     },
 };
+
+const COMMON_KEYS: &[Key] = &[
+    required("category", Text),
+    required("header", Text),
+    required("question", Text),
+    required("multiSelect", Bool),
+    required("status", OneOf("inferred needs_input confirmed")),
+];
+const KEYS_FOR_OPTIONS: &[Key] = &[
+    required("allowFreeformInput", Bool),
+    required("options", ListOf(&Object(&[required("label", Text)]))),
+];
+const KEYS_FOR_ONE_ANSWER: &[Key] = &[
+    required("recommendedChoice", Text),
+    optional("answer", OrNull(&Text)),
+];
+const KEYS_FOR_STORES: &[Key] = &[
+    required("recommendedChoice", ListOf(&Text)),
+    optional("answer", ListOf(&Text)),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum QuestionKind {
@@ -21,202 +45,83 @@ enum QuestionKind {
     Auth,
     Other,
 }
-
-impl QuestionKind {
-    fn of(id: &str) -> Self {
-        match (id, id.rsplit_once(':').map(|(_, kind)| kind)) {
-            ("dataStores", _) => Self::DataStores,
-            ("auth", _) => Self::Auth,
-            (_, Some("language")) => Self::Language,
-            (_, Some("framework")) => Self::Framework,
-            (_, Some("features")) => Self::Features,
-            _ => Self::Other,
-        }
-    }
-}
+use QuestionKind::{Auth, DataStores, Features, Framework, Language, Other};
 
 impl FormChecker {
-    pub(super) fn question(&mut self, question: &Node, services: &Services<'_>) {
-        // Without an id there is no telling which rules apply.
-        let (Some(id), Some(place)) = (self.text_field(question, "id"), field(question, "id"))
-        else {
-            return;
+    /// `span` is that of the `id`.
+    pub(super) fn question(&mut self, id: &str, span: Span, question: &Node) {
+        let label = shown(id);
+        if let Some(help) = why_forbidden(id) {
+            return self.error(span, format!("`{label}` may not be asked"), help);
+        }
+        let kind = match (id, id.rsplit_once(':').map(|(_, topic)| topic)) {
+            ("dataStores", _) => DataStores,
+            ("auth", _) => Auth,
+            (_, Some("language")) => Language,
+            (_, Some("framework")) => Framework,
+            (_, Some("features")) => Features,
+            _ => Other,
         };
-        if self.is_forbidden(id, place) {
-            return;
+        self.require(question, COMMON_KEYS, &label);
+        let role = self.owner(question, id, kind);
+        self.fixed_flag(question, "multiSelect", kind == DataStores);
+        let mut labels = Vec::new();
+        if kind != Features {
+            self.require(question, KEYS_FOR_OPTIONS, &label);
+            labels = self.options(question, kind, role);
         }
-        let kind = QuestionKind::of(id);
-        for key in ["category", "header", "question"] {
-            self.text_field(question, key);
+        if !matches!(kind, Features | Other) {
+            self.fixed_flag(question, "allowFreeformInput", kind == Framework);
         }
-        let role = self.owner(question, id, kind, services);
-        self.flag(
-            question,
-            "multiSelect",
-            Some(kind == QuestionKind::DataStores),
-        );
-        match kind {
-            QuestionKind::Features => {}
-            QuestionKind::Other => self.flag(question, "allowFreeformInput", None),
-            _ => self.flag(
-                question,
-                "allowFreeformInput",
-                Some(kind == QuestionKind::Framework),
-            ),
+        if !matches!(kind, Language | DataStores | Auth) {
+            labels.clear();
         }
-        let labels = if kind == QuestionKind::Features {
-            FxHashSet::default()
-        } else {
-            self.options(question, kind, role)
-        };
-        let is_closed = matches!(
-            kind,
-            QuestionKind::Language | QuestionKind::DataStores | QuestionKind::Auth
-        ) && !labels.is_empty();
-        let allowed = is_closed.then_some(&labels);
-        let status = self.one_of(
-            question,
-            "status",
-            &["inferred", "needs_input", "confirmed"],
-        );
-        let recommended = self
-            .required(question, "recommendedChoice")
-            .filter(|choice| self.choice("recommendedChoice", choice, kind, allowed));
-        let answer = self
-            .answer(question, status, kind)
-            .filter(|answer| self.choice("answer", answer, kind, allowed));
-        if let Some(service) = services
-            .on_functions
-            .filter(|_| kind == QuestionKind::DataStores)
-        {
-            let lists = recommended
-                .into_iter()
-                .chain(answer.filter(|_| status == Some("inferred")));
-            for list in lists.filter(|list| {
-                list.items()
-                    .iter()
-                    .all(|item| item.as_str() != Some(Store::Blob.label()))
-            }) {
-                let message = format!(
-                    "`Blob Storage` is left out, though `{}` is a Functions app",
-                    clip(service, 60)
-                );
-                self.error(
-                    list.span,
-                    message,
-                    "add it: Azure Functions needs a storage account",
-                );
+        self.answers(question, &label, kind, &labels);
+        if question.get("rationale").is_none() {
+            match question.get("reason") {
+                Some(reason) => {
+                    let help = "rename it to `rationale`";
+                    self.error(reason.key.span, "the form does not read `reason`", help);
+                }
+                None => {
+                    let message = format!("`rationale` is missing from `{label}`");
+                    self.warning(span, message, "say why this is recommended");
+                }
             }
         }
-        match (question.get("rationale"), question.get("reason")) {
-            (None, Some(reason)) => self.error(
-                reason.key.span,
-                "the form does not read `reason`",
-                "rename it to `rationale`",
-            ),
-            (None, None) => self.warning(
-                place.span,
-                format!("`rationale` is missing from {}", shown(place)),
-                "say why this is recommended",
-            ),
-            _ => {}
-        }
-    }
-
-    fn is_forbidden(&mut self, id: &str, place: &Node) -> bool {
-        let plain: String = id
-            .to_lowercase()
-            .chars()
-            .filter(|c| c.is_alphanumeric() || *c == ':')
-            .collect();
-        let topic = plain.rsplit(':').next().unwrap_or_default();
-        let help = match topic {
-            "apptype" => "remove it: the app type follows from the services",
-            _ if [
-                "identityprovider",
-                "authprovider",
-                "credential",
-                "managedidentity",
-            ]
-            .iter()
-            .any(|word| topic.contains(word)) =>
-            {
-                "remove it: `auth` asks only whether users sign in"
-            }
-            _ => return false,
-        };
-        self.error(
-            place.span,
-            format!("{} may not be asked", shown(place)),
-            help,
-        );
-        true
     }
 
     /// Checks `serviceId`, and gives that service's role.
-    fn owner(
-        &mut self,
-        question: &Node,
-        id: &str,
-        kind: QuestionKind,
-        services: &Services<'_>,
-    ) -> Option<ServiceRole> {
-        let owner = match kind {
-            QuestionKind::Language | QuestionKind::Framework | QuestionKind::Features => {
-                self.required(question, "serviceId")?
-            }
-            _ => field(question, "serviceId")?,
-        };
-        if matches!(kind, QuestionKind::DataStores | QuestionKind::Auth) {
-            self.error(
-                owner.span,
-                format!("`{id}` is shared, but has a `serviceId`"),
-                "remove `serviceId`",
-            );
-            return None;
+    fn owner(&mut self, question: &Node, id: &str, kind: QuestionKind) -> Option<ServiceRole> {
+        if matches!(kind, Language | Framework | Features) {
+            self.require(question, &[required("serviceId", Text)], &shown(id));
         }
-        let Some((service, role)) = owner
-            .as_str()
-            .and_then(|service| services.roles.get_key_value(service))
-        else {
+        let (service, span) = string(question, "serviceId")?;
+        let (role, name) = (self.roles.get(service).copied(), shown(service));
+        if matches!(kind, DataStores | Auth) {
+            let message = format!("`{id}` is shared, but has a `serviceId`");
+            self.error(span, message, "remove `serviceId`");
+        } else if role.is_none() && !self.roles.is_empty() {
             // With no valid service at all, that is the one fault to report.
-            if !services.roles.is_empty() {
-                self.error(
-                    owner.span,
-                    format!("`serviceId` is {}, which is no service's id", shown(owner)),
-                    "use an id from `services`",
-                );
-            }
-            return None;
-        };
-        if id
+            let message = format!("`serviceId` is `{name}`, which is no service's id");
+            self.error(span, message, "use an id from `services`");
+        } else if id
             .rsplit_once(':')
-            .is_none_or(|(prefix, _)| prefix != *service)
+            .is_none_or(|(prefix, _)| prefix != service)
         {
-            let message = format!(
-                "the id `{}` does not start with its `serviceId`",
-                clip(id, 60)
-            );
-            self.warning(
-                owner.span,
-                message,
-                format!("start it with `{}:`", clip(service, 60)),
-            );
+            let message = format!("the id `{}` does not start with its `serviceId`", shown(id));
+            self.warning(span, message, &format!("start it with `{name}:`"));
         }
-        *role
+        role?
     }
 
-    /// Requires the boolean `key`, with the value `fixed` if there is one.
-    fn flag(&mut self, question: &Node, key: &str, fixed: Option<bool>) {
-        let Some(value) = self.required(question, key) else {
-            return;
-        };
-        if boolean(value).is_none_or(|found| fixed.is_some_and(|fixed| fixed != found)) {
-            let help = fixed.map_or(
-                "write `true` or `false`, without quotes".to_owned(),
-                |fixed| format!("write `{fixed}` for this question, without quotes"),
-            );
-            self.error(value.span, format!("`{key}` is {}", shown(value)), help);
+    fn fixed_flag(&mut self, question: &Node, key: &str, wanted: bool) {
+        if let Some(value) = question.value_of(key)
+            && Bool.has_type_of(value)
+            && value.meant_bool() != Some(wanted)
+        {
+            let help = format!("write `{wanted}` for this question");
+            self.error(value.span, format!("`{key}` is `{}`", !wanted), &help);
         }
     }
 
@@ -226,170 +131,137 @@ impl FormChecker {
         question: &'a Node,
         kind: QuestionKind,
         role: Option<ServiceRole>,
-    ) -> FxHashSet<&'a str> {
+    ) -> Vec<&'a str> {
         let fixed: Vec<&str> = match (kind, role) {
-            (QuestionKind::Language, Some(role)) => {
-                languages(role).iter().map(|(label, _)| *label).collect()
-            }
-            (QuestionKind::DataStores, _) => [NO_STORE]
-                .into_iter()
-                .chain(Store::ALL.map(Store::label))
-                .collect(),
-            (QuestionKind::Auth, _) => vec!["Yes", "No"],
+            (Language, Some(role)) => languages(role).iter().map(|(label, _)| *label).collect(),
+            (DataStores, _) => [&[NO_STORE][..], &Store::ALL.map(Store::label)].concat(),
+            (Auth, _) => vec!["Yes", "No"],
             _ => Vec::new(),
         };
-        let mut labels = FxHashSet::default();
-        for option in self.objects(question, "options") {
-            let (Some(label), Some(place)) =
-                (self.text_field(option, "label"), field(option, "label"))
-            else {
+        let mut labels = Vec::new();
+        for option in self.filled_list(question, "options") {
+            let Some((label, span)) = string(option, "label") else {
                 continue;
             };
-            labels.insert(label);
+            labels.push(label);
+            let name = shown(label);
             if !fixed.is_empty() && !fixed.contains(&label) {
-                self.error(
-                    place.span,
-                    format!("{} is not an option for this question", shown(place)),
-                    format!("offer only {}", code_series(&fixed, "and")),
-                );
+                let message = format!("`{name}` is not an option for this question");
+                let help = format!("offer only {}", code_series(&fixed, "and"));
+                self.error(span, message, &help);
             }
-            if kind == QuestionKind::DataStores
-                && (field(option, "exclusive").and_then(boolean) == Some(true))
-                    != (label == NO_STORE)
-            {
-                let (state, help) = if label == NO_STORE {
-                    ("not ", "add `\"exclusive\": true`")
-                } else {
-                    ("", "remove `exclusive`")
-                };
-                self.error(
-                    place.span,
-                    format!("{} is {state}exclusive", shown(place)),
-                    help,
-                );
+            let flag = option.value_of("exclusive");
+            let is_exclusive =
+                flag.is_some_and(|flag| Bool.has_type_of(flag) && flag.text() == Some("true"));
+            if kind == DataStores && label == NO_STORE && !is_exclusive {
+                let help = "add `\"exclusive\": true`";
+                self.error(span, format!("`{name}` is not exclusive"), help);
+            } else if kind == DataStores && label != NO_STORE && is_exclusive {
+                self.error(span, format!("`{name}` is exclusive"), "remove `exclusive`");
             }
         }
-        let needed = match kind {
-            QuestionKind::DataStores => &fixed[..1],
-            QuestionKind::Auth => &fixed[..],
-            _ => &[],
-        };
         if let Some(options) = question.get("options").filter(|_| !labels.is_empty()) {
-            for label in needed.iter().filter(|label| !labels.contains(*label)) {
-                self.error(
-                    options.key.span,
-                    format!("the option `{label}` is missing"),
-                    "add it",
-                );
+            for label in fixed {
+                if (kind == Auth || label == NO_STORE) && !labels.contains(&label) {
+                    let message = format!("the option `{label}` is missing");
+                    self.error(options.key.span, message, "add it");
+                }
             }
         }
         labels
     }
 
-    /// Checks that there is an answer just when `status` calls for one, and gives it.
-    fn answer<'a>(
-        &mut self,
-        question: &'a Node,
-        status: Option<&str>,
-        kind: QuestionKind,
-    ) -> Option<&'a Node> {
-        let answer = field(question, "answer");
-        let is_empty = |answer: &&Node| match &answer.value {
-            Value::List(items) => items.is_empty(),
-            _ => {
-                answer.kind() == Some(ScalarKind::Null)
-                    || string(question, "answer").is_some_and(|text| text.trim().is_empty())
-            }
+    /// Checks the recommendation, and that there is an answer just when the status calls for one.
+    fn answers(&mut self, question: &Node, label: &str, kind: QuestionKind, allowed: &[&str]) {
+        let (keys, blank) = match kind {
+            DataStores => (KEYS_FOR_STORES, "[]"),
+            _ => (KEYS_FOR_ONE_ANSWER, "null"),
         };
-        let given = answer.filter(|answer| !is_empty(answer));
-        let blank = if kind == QuestionKind::DataStores {
-            "[]"
-        } else {
-            "null"
+        self.require(question, keys, label);
+        self.filled_list(question, "recommendedChoice");
+        if let Some(choice) = question.value_of("recommendedChoice") {
+            self.choice("recommendedChoice", choice, allowed);
+            self.storage_account(choice, kind);
+        }
+        let Some((status, status_span)) = string(question, "status") else {
+            return;
         };
-        match (status?, given) {
+        let answer = question.value_of("answer");
+        let is_empty = |answer: &Node| {
+            answer.is_blank() || matches!(&answer.value, Value::List(items) if items.is_empty())
+        };
+        match (status, answer.filter(|answer| !is_empty(answer))) {
             ("needs_input", Some(given)) => {
+                let help = format!("write `{blank}`, or mark it `inferred`");
                 self.error(
                     given.span,
                     "a question that needs input has an answer",
-                    format!("write `{blank}`, or mark it `inferred`"),
+                    &help,
                 );
-                return None;
             }
-            ("needs_input", None) => {
-                if let Some(answer) = answer
-                    .filter(|answer| kind == QuestionKind::DataStores && answer.text().is_some())
-                {
-                    self.error(
-                        answer.span,
-                        format!("`answer` is {}", shown(answer)),
-                        "write `[]`: this answer is always a list",
-                    );
+            ("inferred" | "confirmed", None) => {
+                let span = answer.map_or(status_span, |answer| answer.span);
+                let message = format!("a question that is `{status}` has no answer");
+                self.error(span, message, "give the answer, or mark it `needs_input`");
+            }
+            (_, Some(given)) => {
+                self.choice("answer", given, allowed);
+                if status == "inferred" {
+                    self.storage_account(given, kind);
                 }
             }
-            (status, None) => {
-                let place = answer.or(field(question, "status"))?;
-                self.error(
-                    place.span,
-                    format!("a question that is `{status}` has no answer"),
-                    "give the answer, or mark it `needs_input`",
-                );
-            }
-            _ => {}
+            (_, None) => {}
         }
-        given
     }
 
-    /// Checks an answer or a recommendation, and says whether it has the right type.
-    fn choice(
-        &mut self,
-        key: &str,
-        choice: &Node,
-        kind: QuestionKind,
-        allowed: Option<&FxHashSet<&str>>,
-    ) -> bool {
-        let is_list = kind == QuestionKind::DataStores;
-        let values = if is_list {
-            choice.items()
-        } else {
-            std::slice::from_ref(choice)
-        };
-        if values.is_empty() || values.iter().any(|value| value.as_str().is_none()) {
-            let help = if is_list {
-                format!("make it a list of strings; for none, `[\"{NO_STORE}\"]`")
-            } else {
-                "make it a string".to_owned()
+    /// Checks an answer or a recommendation. With nothing `allowed`, any text will do.
+    fn choice(&mut self, key: &str, choice: &Node, allowed: &[&str]) {
+        for value in choice.items().iter().chain([choice]) {
+            let Some(label) = value.as_str() else {
+                continue;
             };
-            self.error(
-                opening(choice),
-                format!("`{key}` is {}", shown(choice)),
-                help,
-            );
-            return false;
-        }
-        for value in values {
-            let text = value.as_str().unwrap_or_default();
-            if allowed.is_some_and(|labels| !labels.contains(text)) {
-                self.error(
-                    value.span,
-                    format!(
-                        "`{key}` has {}, which is not among the options",
-                        shown(value)
-                    ),
-                    "use an option's `label`, letter for letter",
+            if !allowed.is_empty() && !allowed.contains(&label) {
+                let message = format!(
+                    "`{key}` has `{}`, which is not among the options",
+                    shown(label)
                 );
-            } else if text == NO_STORE && values.len() > 1 {
-                self.error(
-                    value.span,
-                    format!("`{key}` combines `{NO_STORE}` with a store"),
-                    "keep one or the other",
-                );
+                let help = "use an option's `label`, letter for letter";
+                self.error(value.span, message, help);
+            } else if label == NO_STORE && choice.items().len() > 1 {
+                let message = format!("`{key}` combines `{NO_STORE}` with a store");
+                self.error(value.span, message, "keep one or the other");
             }
         }
-        true
+    }
+
+    fn storage_account(&mut self, stores: &Node, kind: QuestionKind) {
+        let has_blob = stores
+            .items()
+            .iter()
+            .any(|store| store.as_str() == Some(Store::Blob.label()));
+        if let Some(service) = self.on_functions.as_deref().map(shown)
+            && kind == DataStores
+            && !has_blob
+            && !stores.items().is_empty()
+        {
+            let message =
+                format!("`Blob Storage` is left out, though `{service}` is a Functions app");
+            let help = "add it: Azure Functions needs a storage account";
+            self.error(stores.span, message, help);
+        }
     }
 }
 
-fn boolean(value: &Node) -> Option<bool> {
-    (value.kind() == Some(ScalarKind::Bool)).then(|| value.text() == Some("true"))
+/// The help for a question that the form's contract rules out.
+fn why_forbidden(id: &str) -> Option<&'static str> {
+    let topic = id.rsplit(':').next()?.to_lowercase();
+    let topic = topic.replace(|c: char| !c.is_alphanumeric(), "");
+    if topic == "apptype" {
+        return Some("remove it: the app type follows from the services");
+    }
+    matches_any(
+        "*identityprovider* *authprovider* *credential* *managedidentity*",
+        &topic,
+    )
+    .then_some("remove it: `auth` asks only whether users sign in")
 }

@@ -86,42 +86,33 @@ fn runtime_named(name: &str) -> Option<Runtime> {
     }
 }
 
-pub fn read_bindings(reader: &ProjectReader<'_>, files: &[PathBuf], project: &mut Project) {
-    let sources = files.iter().filter(|path| {
+pub fn read_bindings(
+    reader: &ProjectReader<'_>,
+    files: impl Iterator<Item = PathBuf>,
+    project: &mut Project,
+) {
+    let sources = files.filter(|path| {
         matches_any(
             "function.json *.py *.ts *.js *.mjs *.cs",
             &paths::name(path),
         )
     });
     // Source code is no manifest, so one that cannot be read is not worth a warning.
-    for source in sources.filter_map(|path| reader.files.read_legacy(path).ok()) {
+    for source in sources.filter_map(|path| reader.files.read_legacy(&path).ok()) {
+        let code = lines(&source.text).map(|(_, line)| line.trim_start());
+        let code: String = code
+            .filter(|line| !line.starts_with(['#', '/', '*']))
+            .collect();
         for (store, signs) in BINDINGS {
-            let is_live = |sign: &str| {
-                lines(&source.text).any(|(_, line)| {
-                    line.contains(sign) && !line.trim_start().starts_with(['#', '/', '*'])
-                })
-            };
-            if let Some(sign) = signs
-                .iter()
-                .find(|sign| source.text.contains(**sign) && is_live(sign))
-            {
-                add_use(
-                    project,
-                    store,
-                    sign.trim_matches(['.', '(', '[']),
-                    reader.relative(&source.path),
-                );
+            if let Some(sign) = signs.iter().find(|sign| code.contains(**sign)) {
+                let sign = sign.trim_matches(['.', '(', '[']);
+                add_use(project, store, sign, reader.relative(&source.path));
             }
         }
     }
 }
 
 fn add_use(project: &mut Project, name: &str, sign: &str, file: String) {
-    let found = Technology::named(name).map(|technology| Usage {
-        technology,
-        scope: Need::Runtime,
-        sign: sign.to_owned(),
-        file,
-    });
+    let found = Technology::named(name).map(|known| Usage::new(known, Need::Runtime, sign, &file));
     project.uses.extend(found);
 }

@@ -6,8 +6,6 @@ mod node;
 mod other;
 mod python;
 
-use std::path::{Path, PathBuf};
-
 use super::{Project, ProjectReader};
 use crate::source::Tree;
 
@@ -32,27 +30,12 @@ pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Project> {
     }
     for project in &mut projects {
         if project.has_functions_host {
-            functions::read_bindings(reader, &files_under(tree, &project.folder), project);
+            let files = tree
+                .within(&project.folder)
+                .flat_map(|at| tree.folders[at].files());
+            functions::read_bindings(reader, files, project);
         }
         project.recognise();
     }
     projects
-}
-
-/// The files at any depth below `folder`.
-fn files_under(tree: &Tree, folder: &Path) -> Vec<PathBuf> {
-    let prefix = folder.as_os_str().as_encoded_bytes();
-    let from = tree
-        .folders
-        .partition_point(|other| other.path.as_os_str() < folder.as_os_str());
-    let near = tree.folders[from..].iter().take_while(|other| {
-        other
-            .path
-            .as_os_str()
-            .as_encoded_bytes()
-            .starts_with(prefix)
-    });
-    near.filter(|other| other.path.starts_with(folder))
-        .flat_map(|other| other.files())
-        .collect()
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use crate::{
     syntax::lines,
-    workflows::stack::{Need, Project, ProjectKind, ProjectReader, Runtime, Technology},
+    workflows::stack::{
+        Need, Project, ProjectKind, ProjectReader, Runtime, Technology, matches_any,
+    },
 };
 
 const MANIFESTS: &[(&str, Runtime)] = &[
@@ -35,24 +37,9 @@ pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> 
     {
         project.shape = ProjectKind::Container;
     }
-    let is_remark = |line: &str| {
-        [
-            "#",
-            "//",
-            "<!--",
-            "<description",
-            "description",
-            "\"description",
-            "keywords",
-        ]
-        .iter()
-        .any(|start| line.starts_with(start))
-            || line.ends_with("// indirect")
-    };
-    for line in lines(&source.text)
-        .map(|(_, line)| line.trim())
-        .filter(|line| !is_remark(line))
-    {
+    let remarks = "#* //* <!--* <description* description* \"description* keywords*";
+    let code = lines(&source.text).map(|(_, line)| line.trim());
+    for line in code.filter(|line| !matches_any(remarks, line) && !line.ends_with("// indirect")) {
         let names = line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c));
         for name in names.filter(|name| name.starts_with(char::is_alphabetic)) {
             // Cargo takes `_` for `-`.

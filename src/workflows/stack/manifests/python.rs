@@ -1,6 +1,11 @@
 //! `pyproject.toml` (standard, Poetry, uv, PDM), `Pipfile`, setuptools and requirements files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use toml::Value;
 
@@ -90,48 +95,35 @@ impl Manifests {
 
     /// Adds a requirement such as `celery[redis]~=5.4`, as `celery` and `celery[redis]`.
     fn require(&mut self, requirement: &str, scope: Need, file: &str) {
-        let requirement = requirement.trim();
-        let end = requirement
-            .find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
-            .unwrap_or(requirement.len());
-        let name = requirement[..end].replace(['_', '.'], "-");
-        let extras = requirement[end..]
-            .trim_start()
-            .strip_prefix('[')
-            .and_then(|rest| rest.split(']').next());
-        for extra in extras.into_iter().flat_map(|extras| extras.split(',')) {
+        static REQUIREMENT: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^\s*([-_.A-Za-z0-9]+) *(?:\[([^\]]*)\])?(.*)").unwrap());
+        let Some(parts) = REQUIREMENT.captures(requirement) else {
+            return;
+        };
+        let name = parts[1].replace(['_', '.'], "-");
+        for extra in parts
+            .get(2)
+            .iter()
+            .flat_map(|extras| extras.as_str().split(','))
+        {
             self.project
                 .depend(&format!("{name}[{}]", extra.trim()), scope, file);
         }
-        let range = requirement[end..].rsplit(']').next().unwrap_or_default();
-        self.project.depend_at(&name, range, scope, file);
+        self.project.depend_at(&name, &parts[3], scope, file);
     }
 
     /// Adds a list of requirements, or a table of them by name.
     fn require_all(&mut self, requirements: Option<&Value>, scope: Need, file: &str) {
         strings(requirements).for_each(|requirement| self.require(requirement, scope, file));
         for (name, details) in entries(requirements) {
-            let extras: Vec<&str> = strings(details.get("extras")).collect();
-            let is_optional = details.get("optional").and_then(Value::as_bool) == Some(true);
-            let requirement = if extras.is_empty() {
-                name.clone()
-            } else {
-                format!("{name}[{}]", extras.join(","))
+            let extras = strings(details.get("extras")).collect::<Vec<_>>().join(",");
+            let range = details.get("version").unwrap_or(details).as_str();
+            let requirement = format!("{name}[{extras}] {}", range.unwrap_or_default());
+            let scope = match details.get("optional") {
+                Some(Value::Boolean(true)) => scope.max(Need::Optional),
+                _ => scope,
             };
-            let range = details
-                .get("version")
-                .unwrap_or(details)
-                .as_str()
-                .unwrap_or_default();
-            self.require(
-                &format!("{requirement} {range}"),
-                if is_optional {
-                    scope.max(Need::Optional)
-                } else {
-                    scope
-                },
-                file,
-            );
+            self.require(&requirement.replace("[]", ""), scope, file);
         }
     }
 
@@ -240,17 +232,10 @@ impl Manifests {
         // `uv export` names no input file in its notes, so there they cannot tell direct from indirect.
         let marks_direct = all.iter().any(|line| names_an_input(line));
         for (index, line) in all.iter().enumerate() {
-            if let Some(included) = line
-                .strip_prefix("--requirement")
-                .or_else(|| line.strip_prefix("-r"))
-            {
-                let name = included
-                    .trim_start_matches([' ', '='])
-                    .split(" #")
-                    .next()
-                    .unwrap_or_default()
-                    .trim();
-                let included = paths::normalize(&paths::parent(path).join(name));
+            static INCLUDE: LazyLock<Regex> =
+                LazyLock::new(|| Regex::new(r"^(?:--requirement|-r)[ =]*(.*?)(?: +#|$)").unwrap());
+            if let Some(include) = INCLUDE.captures(line) {
+                let included = paths::normalize(&paths::parent(path).join(&include[1]));
                 if included.starts_with(reader.root) {
                     self.requirements(reader, &included, scope);
                 }

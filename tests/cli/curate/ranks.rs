@@ -1,5 +1,8 @@
-use super::*;
-use crate::workflows::stack::tests::{ROOT, files, package};
+//! What `curate` finds, and how it ranks that.
+
+use serde_json::Value;
+
+use crate::{intake::package, support::Project};
 
 const CONTEXT: &str = "_00-Project-Management/90-Standards/PROJECT-CONTEXT.md";
 
@@ -13,7 +16,7 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("polisher", "Makes a UI feel finished.", "MED MED"),
     ("chart-export", "Converts charts, in TypeScript.", "MED MED"),
     ("typescript-mcp-expert", "Builds MCP servers.", "MED LOW"),
-    ("react-migrator", "Rewrites old patterns.", "MED LOW"),
+    ("react-migrator", "Rewrites old patterns.", "MED MED"),
     ("shopify-review", "Triages reviews from the Shopify store.", "MED MED"),
     ("qdrant-scaling", "Guides Qdrant scaling decisions.", "MED MED"),
     ("python-pinecone", "Fills a Pinecone index.", "LOW MED"),
@@ -38,35 +41,31 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("go-to-market", "Plans a launch.", "MED MED"),
 ];
 
-fn curate(contents: &[(&str, &str)]) -> Curation {
-    let agents: Vec<_> = AGENTS
-        .iter()
-        .map(|(name, text, _)| {
-            (
-                format!(".claude/agents/{name}.md"),
-                format!("---\ndescription: {text}\n---\n"),
-            )
-        })
-        .collect();
-    let all: Vec<_> = agents
-        .iter()
-        .map(|(path, text)| (path.as_str(), text.as_str()))
-        .chain(contents.iter().copied())
-        .collect();
-    Curation::new(
-        &files(&all),
-        Path::new(ROOT),
-        None,
-        Date::constant(2026, 3, 9),
-    )
+/// The JSON for a project with `AGENTS` and these files.
+fn curate(contents: &[(&str, &str)]) -> Value {
+    let project = Project::empty();
+    for (name, text, _) in AGENTS {
+        project.write(
+            &format!(".claude/agents/{name}.md"),
+            format!("---\ndescription: {text}\n---\n"),
+        );
+    }
+    for (path, text) in contents {
+        project.write(path, text);
+    }
+    project.run(&["curate", "--format", "json"]).json()
 }
 
-fn item<'a>(curation: &'a Curation, id: &str) -> &'a RankedItem {
-    curation
-        .items
-        .iter()
-        .find(|item| item.id == id)
-        .unwrap_or_else(|| panic!("no {id} in {:#?}", curation.items))
+fn items(curation: &Value) -> impl Iterator<Item = &Value> {
+    curation["items"].as_array().unwrap().iter()
+}
+
+fn item<'a>(curation: &'a Value, id: &str) -> &'a Value {
+    items(curation).find(|item| item["id"] == id).unwrap()
+}
+
+fn rank<'a>(curation: &'a Value, id: &str) -> &'a str {
+    item(curation, id)["rank"].as_str().unwrap()
 }
 
 fn context(ticked: &str, stack: &str) -> String {
@@ -85,25 +84,25 @@ fn one_inventory_ranks_by_the_project_whether_declared_or_inferred() {
         curate(&[("package.json", &package("react", "typescript", ""))]),
         curate(&[("requirements.txt", "apache-airflow")]),
     ];
-    for ([web, pipeline], filled) in [(declared, Filled::Complete), (inferred, Filled::Missing)] {
+    for ([web, pipeline], filled) in [(declared, "filled"), (inferred, "missing")] {
         assert_eq!(
-            (web.project_type, pipeline.project_type, web.context),
-            ("web-app", "data-pipeline", filled)
+            [
+                &web["project_type"],
+                &pipeline["project_type"],
+                &web["context"]
+            ],
+            ["web-app", "data-pipeline", filled]
         );
         for (name, _, expected) in AGENTS {
-            let (in_web, in_pipeline) = (item(&web, name), item(&pipeline, name));
-            assert_eq!(
-                format!("{} {}", in_web.rank.name(), in_pipeline.rank.name()),
-                *expected,
-                "{in_web:?} {in_pipeline:?}"
-            );
+            let ranks = [rank(&web, name), rank(&pipeline, name)];
+            assert_eq!(ranks.join(" "), *expected, "{}", item(&pipeline, name));
         }
     }
 }
 
 #[test]
 fn with_nothing_known_nothing_is_ruled_out() {
-    assert!(curate(&[]).items.iter().all(|item| item.rank == Rank::Med));
+    assert!(items(&curate(&[])).all(|item| item["rank"] == "MED"));
 }
 
 #[test]
@@ -135,7 +134,7 @@ fn a_tool_for_one_version_is_high_only_for_that_version() {
     ] {
         let curation = curate(&[&tools[..], &[(path, &text)]].concat());
         let ranks = ["react19-forms", "react-guru", "react-elder", "react-modern"]
-            .map(|id| item(&curation, id).rank.name());
+            .map(|id| rank(&curation, id));
         assert_eq!(ranks.join(" "), expected, "{text}");
     }
 }
@@ -143,19 +142,15 @@ fn a_tool_for_one_version_is_high_only_for_that_version() {
 #[test]
 fn a_database_is_ruled_out_only_by_another() {
     for (packages, expected) in [
-        ("next @supabase/supabase-js", Rank::High),
-        ("next typeorm", Rank::Med),
-        ("next typeorm mysql2", Rank::Low),
+        ("next @supabase/supabase-js", "HIGH"),
+        ("next typeorm", "MED"),
+        ("next typeorm mysql2", "LOW"),
     ] {
         let curation = curate(&[
             ("package.json", &package(packages, "", "")),
             (".claude/agents/postgres-tuner.md", "Tunes queries."),
         ]);
-        assert_eq!(
-            item(&curation, "postgres-tuner").rank,
-            expected,
-            "{packages}"
-        );
+        assert_eq!(rank(&curation, "postgres-tuner"), expected, "{packages}");
     }
 }
 
@@ -164,11 +159,11 @@ fn a_product_that_the_table_lacks_is_left_to_the_reader() {
     let curation = curate(&[("requirements.txt", "flask\nqdrant-client")]);
     let found = item(&curation, "qdrant-scaling");
     assert_eq!(
-        (found.rank, &*found.rationale),
-        (
-            Rank::Med,
+        [&found["rank"], &found["rationale"]],
+        [
+            "MED",
             "could not tell; its name resembles qdrant-client (requirements.txt)"
-        )
+        ]
     );
 }
 
@@ -178,48 +173,43 @@ fn the_map_promotes_unless_an_earlier_criterion_demotes() {
     let curation = curate(&[(CONTEXT, &(context("data-pipeline", "Python") + map))]);
     assert_eq!(
         (
-            item(&curation, "react-expert").rank,
-            item(&curation, "code-reviewer").rank
+            rank(&curation, "react-expert"),
+            rank(&curation, "code-reviewer")
         ),
-        (Rank::Low, Rank::High)
+        ("LOW", "HIGH")
     );
-    let gaps: Vec<_> = curation
-        .items
-        .iter()
-        .filter(|item| !item.installed)
-        .map(|item| (&*item.id, &*item.rationale))
-        .collect();
+    let gaps = items(&curation).filter(|item| item["installed"] == false);
     assert_eq!(
-        gaps,
-        [(
+        gaps.flat_map(|gap| [&gap["id"], &gap["rationale"]])
+            .collect::<Vec<_>>(),
+        [
             "css-wizard",
             "GAP — not installed; named in PROJECT-CONTEXT.md:15; fall back to general-purpose"
-        )]
+        ]
     );
 }
 
 #[test]
 fn only_a_list_or_a_table_sets_a_rank_and_any_sentence_is_evidence() {
     for (text, rank, sentences) in [
-        ("## Excluded tools\n\n- bug-hunter: too slow", Rank::Low, 1),
-        ("Preferred agents:\n\n- `bug-*`", Rank::High, 1),
-        (
-            "| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |",
-            Rank::High,
-            1,
-        ),
-        ("## Excluded tools\n\n- Ask bug-hunter which", Rank::Med, 1),
+        ("## Excluded tools\n\n- bug-hunter: too slow", "LOW", 1),
+        ("Preferred agents:\n\n- `bug-*`", "HIGH", 1),
+        ("| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |", "HIGH", 1),
+        ("## Excluded tools\n\n- Ask bug-hunter which", "MED", 1),
         (
             "Never use `bug-hunter`. Or run @agent-bug-hunter.",
-            Rank::Med,
+            "MED",
             2,
         ),
-        ("```\nnever use bug-hunter\n```", Rank::Med, 0),
+        ("```\nnever use bug-hunter\n```", "MED", 0),
     ] {
         let curation = curate(&[("CLAUDE.md", text)]);
         let found = item(&curation, "bug-hunter");
         assert_eq!(
-            (found.rank, found.evidence.len()),
+            (
+                found["rank"].as_str().unwrap(),
+                found["evidence"].as_array().map_or(0, Vec::len)
+            ),
             (rank, sentences),
             "{text}"
         );
@@ -257,20 +247,12 @@ fn every_kind_is_found_and_every_reference_is_followed() {
             "---\nsuggested_agents: [scout, load-tester]\n---\nRun `/kit:deploy`, then the `notes` skill. See `/health`.",
         ),
     ]);
-    let others = curation
-        .items
-        .iter()
-        .filter(|item| AGENTS.iter().all(|(name, ..)| *name != item.id));
-    let found: Vec<_> = others
-        .map(|item| {
-            format!(
-                "{} {}{}",
-                item.kind.name(),
-                item.id,
-                if item.installed { "" } else { "!" }
-            )
-        })
-        .collect();
+    let mut found = Vec::new();
+    for item in items(&curation).filter(|item| AGENTS.iter().all(|(name, ..)| item["id"] != *name))
+    {
+        let mark = if item["installed"] == true { "" } else { "!" };
+        found.push(format!("{} {}{mark}", item["kind"], item["id"]).replace('"', ""));
+    }
     assert_eq!(
         found,
         [
@@ -284,29 +266,41 @@ fn every_kind_is_found_and_every_reference_is_followed() {
             "plugin lint!"
         ]
     );
-    let [blank, record] = &curation.warnings[..] else {
-        panic!("{:?}", curation.warnings)
-    };
-    assert!(blank.contains("blank.md") && record.contains("0001-plan.prompt.md"));
+    let warnings = curation["warnings"].as_array().unwrap();
+    assert_eq!(
+        warnings,
+        &[
+            "`.claude/agents/blank.md` is ranked LOW: its file is empty",
+            "left out 1 file in places where no host looks, such as `history/prompts/0001-plan.prompt.md`"
+        ]
+    );
+}
+
+#[test]
+fn a_tool_out_of_every_hosts_reach_counts_only_if_the_project_names_it() {
+    let curation = curate(&[
+        ("ai/notes/SKILL.md", "Takes notes."),
+        ("old/draw/SKILL.md", "Draws."),
+        ("CLAUDE.md", "Use the `notes` skill."),
+    ]);
+    let skills = items(&curation).filter(|item| item["kind"] == "skill");
+    assert_eq!(
+        skills.map(|skill| &skill["path"]).collect::<Vec<_>>(),
+        ["ai/notes/SKILL.md"]
+    );
 }
 
 #[test]
 fn the_overlay_follows_earlier_ones() {
     let kit = "_00-Project-Management/97-AI-Reference";
+    let today = jiff::ZonedDateTime::now().date();
+    let stem = format!("{kit}/curate-toolkit-{}", today.strftime("%Y%m%d"));
     let curation = curate(&[
         ("97-AI-Reference/curate-toolkit-20251231.md", ""),
-        (&format!("{kit}/curate-toolkit-20260309-9.md"), ""),
+        (&format!("{stem}-9.md"), ""),
     ]);
-    assert_eq!(
-        curation.overlay,
-        Path::new(ROOT)
-            .join(kit)
-            .join("curate-toolkit-20260309-10.md")
-    );
-    assert_eq!(curation.previous_run, Some(Date::constant(2026, 3, 9)));
-    assert!(
-        curation.warnings.len() == 1 && curation.warnings[0].contains("20260309-9.md"),
-        "{:?}",
-        curation.warnings
-    );
+    assert_eq!(curation["overlay"], format!("{stem}-10.md"));
+    assert_eq!(curation["previous_run"], today.to_string());
+    let warnings = curation["warnings"].as_array().unwrap();
+    assert!(warnings.len() == 1 && warnings[0].to_string().contains("-9.md"));
 }

@@ -1,59 +1,84 @@
+//! What `intake` answers, and what `--check` makes of each breach of the form.
+
 use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::Value;
 
-use super::{check::check, *};
-use crate::workflows::stack::tests::{ROOT, files, package, scan};
+use super::{FILE, package};
+use crate::support::Project;
 
-fn written(contents: &[(&str, &str)], prompt: &str) -> Requirements {
-    let requirements = gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH)
-        .unwrap()
-        .requirements;
-    assert_eq!(
-        faults(contents, &serde_json::to_string(&requirements).unwrap()),
-        [""; 0],
-        "{prompt}"
-    );
-    requirements
+/// A project with these files in its folder `shop`.
+fn workspace(contents: &[(&str, &str)]) -> Project {
+    let project = Project::empty();
+    project.write("shop/.keep", "");
+    for (path, text) in contents {
+        project.write(&format!("shop/{path}"), text);
+    }
+    project
 }
 
-fn faults(contents: &[(&str, &str)], text: &str) -> Vec<String> {
-    let root = Path::new(ROOT);
-    let outcome = check(
-        &files(&[contents, &[(FILE, text)]].concat()),
-        root,
-        &root.join(FILE),
-    )
-    .unwrap();
-    outcome
-        .diagnostics
-        .into_iter()
-        .map(|found| format!("{}: {}", found.severity.name(), found.finding.message))
+/// The command's JSON, and the file on one line, which must pass the check.
+fn intake(contents: &[(&str, &str)], prompt: &str) -> (Value, String) {
+    let project = workspace(contents);
+    let json = project
+        .run(&["intake", "shop", "--prompt", prompt, "--format", "json"])
+        .json();
+    let file = project.read(&format!("shop/{FILE}"));
+    let file: String = file
+        .lines()
+        .map(|line| line.trim().replacen("\": ", "\":", 1))
+        .collect();
+    assert_eq!(faults(contents, &file), [""; 0], "{prompt}");
+    (json, file)
+}
+
+fn written(contents: &[(&str, &str)], prompt: &str) -> Value {
+    intake(contents, prompt).0["requirements"].take()
+}
+
+fn questions(contents: &[(&str, &str)], prompt: &str) -> Vec<Value> {
+    serde_json::from_value(written(contents, prompt)["questions"].take()).unwrap()
+}
+
+/// A string, or a list's strings with commas between them.
+fn text(value: &Value) -> String {
+    match value.as_array() {
+        Some(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
+        None => value.as_str().unwrap().to_owned(),
+    }
+}
+
+fn faults(contents: &[(&str, &str)], file: &str) -> Vec<String> {
+    let project = workspace(&[contents, &[(FILE, file)]].concat());
+    let json = project
+        .run(&["intake", "shop", "--check", "--format", "json"])
+        .json();
+    let findings = json["findings"].as_array().unwrap().iter();
+    findings
+        .map(|found| format!("{}: {}", text(&found["severity"]), text(&found["message"])))
         .collect()
 }
 
 /// Every answer but the features, with a `?` after one that needs input.
 fn answers(contents: &[(&str, &str)], prompt: &str) -> String {
-    let show = |question: &Question| {
-        let owner = question
-            .id
+    let mut shown = Vec::new();
+    for question in questions(contents, prompt) {
+        let id = text(&question["id"]);
+        let owner = id
             .strip_suffix(":language")
             .map_or(String::new(), |id| format!("{id}: "));
-        format!(
-            "{owner}{}{}",
-            question.recommended_choice.text(),
-            if question.status == AnswerStatus::NeedsInput {
-                "?"
-            } else {
-                ""
-            }
-        )
-    };
-    let questions = written(contents, prompt).questions;
-    questions
-        .iter()
-        .filter(|question| question.header != "Features")
-        .map(show)
-        .collect::<Vec<_>>()
-        .join(" | ")
+        let mark = if question["status"] == "inferred" {
+            ""
+        } else {
+            "?"
+        };
+        if question["header"] != "Features" {
+            shown.push(format!(
+                "{owner}{}{mark}",
+                text(&question["recommendedChoice"])
+            ));
+        }
+    }
+    shown.join(" | ")
 }
 
 #[test]
@@ -109,15 +134,18 @@ fn with_no_evidence_it_says_so_and_rules_nothing_out() {
             "PostgreSQL",
         ),
     ] {
-        let questions = written(contents, prompt).questions;
+        let questions = questions(contents, prompt);
         for (question, expected) in questions.iter().rev().zip(["Yes", stores]) {
             assert_eq!(
-                (&*question.recommended_choice.text(), question.status),
-                (expected, AnswerStatus::NeedsInput),
+                [
+                    text(&question["recommendedChoice"]),
+                    text(&question["status"])
+                ],
+                [expected, "needs_input"],
                 "{prompt}"
             );
             assert!(
-                question.rationale.starts_with("Could not tell: "),
+                text(&question["rationale"]).starts_with("Could not tell: "),
                 "{question:?}"
             );
         }
@@ -141,80 +169,77 @@ fn a_new_server_is_offered_the_language_of_the_others() {
 
 #[test]
 fn sign_in_that_is_written_by_hand_is_found() {
-    for (packages, path, text, status, evidence) in [
+    for (packages, path, code, status, evidence) in [
         (
             "@sveltejs/kit",
             "src/routes/(auth)/login/+page.server.js",
             "",
-            AnswerStatus::Inferred,
+            "inferred",
             "login/+page.server.js",
         ),
         (
             "react",
             "src/SignInPage.tsx",
             "",
-            AnswerStatus::Inferred,
+            "inferred",
             "SignInPage.tsx",
         ),
         (
             "express",
             "templates/login.html",
             "",
-            AnswerStatus::Inferred,
+            "inferred",
             "login.html",
         ),
         (
             "express jsonwebtoken",
             "app.js",
             "app.post('/api/sign-in', f)",
-            AnswerStatus::Inferred,
+            "inferred",
             "`/api/sign-in`",
         ),
         (
             "express",
             "app.js",
             "crm.post('/login')",
-            AnswerStatus::NeedsInput,
+            "needs_input",
             "another system's",
         ),
         (
             "express",
             "app.js",
             "// app.post('/login')\nget('https://example.org/login/')",
-            AnswerStatus::NeedsInput,
+            "needs_input",
             "Could not",
         ),
         (
             "express",
             "cli/login.js",
             "import './login/'",
-            AnswerStatus::NeedsInput,
+            "needs_input",
             "Could not",
         ),
         (
             "react",
             "tests/login.tsx",
             "visit('/login')",
-            AnswerStatus::NeedsInput,
-            "Could not",
+            "needs_input",
+            "no sign-in page",
         ),
         (
             "react",
             "src/pages/blog-index.tsx",
             "",
-            AnswerStatus::NeedsInput,
-            "Could not",
+            "needs_input",
+            "no sign-in page",
         ),
     ] {
-        let auth = written(
-            &[("package.json", &package(packages, "", "")), (path, text)],
-            "",
-        )
-        .questions
-        .pop()
-        .unwrap();
+        let manifest = package(packages, "", "");
+        let auth = questions(&[("package.json", &manifest), (path, code)], "")
+            .pop()
+            .unwrap();
         assert!(
-            auth.status == status && auth.rationale.contains(evidence),
+            auth["status"] == status && text(&auth["rationale"]).contains(evidence),
             "{path}: {auth:?}"
         );
     }
@@ -222,11 +247,8 @@ fn sign_in_that_is_written_by_hand_is_found() {
 
 #[test]
 fn a_backend_with_pages_is_more_than_an_api() {
-    let app_type = |contents: &[(&str, &str)], prompt| {
-        gather(&scan(contents), prompt, jiff::Timestamp::UNIX_EPOCH)
-            .unwrap()
-            .app_type
-    };
+    let app_type =
+        |contents: &[(&str, &str)], prompt| intake(contents, prompt).0["app_type"].take();
     for (page, expected) in [
         ("templates/index.html", "Full-stack SSR"),
         ("static/index.html", "Static site + API"),
@@ -294,7 +316,7 @@ fn the_plan_settles_the_stores_and_can_stand_alone() {
         answers(&[(".azure/plan.md", plan)], ""),
         "site: TypeScript? | React + Vite? | orders-api: TypeScript? | Blob Storage, CosmosDB | Yes?"
     );
-    assert_eq!(written(&[(".azure/plan.md", plan)], "").mode, Mode::New);
+    assert_eq!(written(&[(".azure/plan.md", plan)], "")["mode"], "NEW");
     let with_code = answers(
         &[
             (".azure/plan.md", plan),
@@ -370,11 +392,9 @@ fn ids_are_unique_whatever_the_names() {
         ("注文/package.json", &named("注文")),
         ("é/package.json", &named("CaféMenu")),
     ];
-    let ids: Vec<_> = written(&contents, "")
-        .services
-        .into_iter()
-        .map(|service| service.id)
-        .collect();
+    let form = written(&contents, "");
+    let services = form["services"].as_array().unwrap().iter();
+    let ids: Vec<_> = services.map(|service| &service["id"]).collect();
     assert_eq!(ids, ["a-2", "b", "a", "cafe-menu", "api"]);
 }
 
@@ -397,11 +417,7 @@ fn a_no_break_space_in_a_compose_file_hides_no_store() {
 
 #[test]
 fn a_functions_app_that_is_only_described_needs_blob_storage() {
-    let valid = serde_json::to_string(&written(
-        &[],
-        "build me a TypeScript Functions API with PostgreSQL",
-    ))
-    .unwrap();
+    let (_, valid) = intake(&[], "build me a TypeScript Functions API with PostgreSQL");
     let edited = valid.replace(r#""answer":["Blob Storage","#, r#""answer":["#);
     assert_eq!(
         faults(&[], &edited),
@@ -416,17 +432,17 @@ fn each_breach_is_one_finding() {
         ("api/requirements.txt", "redis"),
         ("web/package.json", &*package("vue", "", "")),
     ];
-    let valid = serde_json::to_string(&written(&contents, "")).unwrap();
+    let (_, valid) = intake(&contents, "");
     #[rustfmt::skip]
     let cases = [
-        (r#""schemaVersion":"2""#, r#""schemaVersion":2"#, "error: `schemaVersion` is the number `2`"),
-        (r#""role":"frontend""#, r#""role":"spa""#, "error: `role` is `spa`"),
+        (r#""schemaVersion":"2""#, r#""schemaVersion":2"#, "error: `schemaVersion` is a number, not a string"),
+        (r#""role":"frontend""#, r#""role":"spa""#, "error: `services[].role` is `spa`, which is not a known value"),
         (r#""id":"api:language""#, r#""id":"api:runtime""#, "error: the service `api` has no language question"),
-        (r#""serviceId":"web","header":"Features""#, r#""serviceId":"web","header":"""#, "error: `header` is empty"),
+        (r#""serviceId":"web","header":"Features""#, r#""serviceId":"web","header":"""#, "error: `web:features.header` is empty"),
         (r#""id":"auth","#, r#""id":"auth","serviceId":"api","#, "error: `auth` is shared, but has a `serviceId`"),
         (r#""questions":["#, r#""questions":[{"id":"appType"},"#, "error: `appType` may not be asked"),
         (r#""multiSelect":true"#, r#""multiSelect":false"#, "error: `multiSelect` is `false`"),
-        (r#""allowFreeformInput":true,"#, "", "error: `allowFreeformInput` is missing from `web:framework`"),
+        (r#""allowFreeformInput":true,"#, "", "error: `web:framework.allowFreeformInput` is missing"),
         (r#","exclusive":true"#, "", "error: `No datastore required` is not exclusive"),
         (r#"{"label":"Yes""#, r#"{"label":"Entra ID"},{"label":"Yes""#, "error: `Entra ID` is not an option for this question"),
         (r#""answer":["Blob Storage","#, r#""answer":["#, "error: `Blob Storage` is left out, though `api` is a Functions app"),
