@@ -119,9 +119,7 @@ fn print(
         None => {}
     }
     console.print(&report::render(outcome, format, console.style))?;
-    if !matches!(format, Format::Human | Format::Json) {
-        aside(&report::summary(outcome), false, console)?;
-    }
+    aside(&report::beside(outcome, format), false, console)?;
     if format == Format::Json {
         Ok(())
     } else {

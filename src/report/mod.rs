@@ -69,3 +69,14 @@ pub fn render(outcome: &Outcome, format: Format, style: Style) -> String {
         Format::Gitlab => gitlab::render(outcome),
     }
 }
+
+/// What people are told beside a report that is for a program.
+pub fn beside(outcome: &Outcome, format: Format) -> String {
+    match format {
+        Format::Human | Format::Json => String::new(),
+        Format::Sarif if let Some(left_out) = sarif::left_out(outcome) => {
+            format!("{left_out}\n{}", summary(outcome))
+        }
+        _ => summary(outcome),
+    }
+}

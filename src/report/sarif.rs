@@ -1,6 +1,6 @@
 //! SARIF 2.1.0, with all that GitHub code scanning asks for beyond the schema.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -11,10 +11,14 @@ use crate::{
     config::Severity,
     rules::Rule,
     source::{Place, paths},
+    text::phrasing::{counted, thousands},
 };
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub refuses a whole file that has more.
+const MAX_RESULTS: usize = 25_000;
 
 const ENCODED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -30,9 +34,8 @@ pub fn render(outcome: &Outcome) -> String {
         .map(|found| (found.rule.id(), found.rule))
         .collect();
     let mut hashes = Hashes::default();
-    let results: Vec<Value> = outcome
-        .diagnostics
-        .iter()
+    let results: Vec<Value> = gravest(outcome)
+        .into_iter()
         .map(|found| result(found, &mut hashes))
         .collect();
     let mut log = json!({
@@ -48,9 +51,37 @@ pub fn render(outcome: &Outcome) -> String {
             "columnKind": "unicodeCodePoints",
         }],
     });
+    if let Some(note) = left_out(outcome) {
+        log["runs"][0]["invocations"][0]["toolExecutionNotifications"] =
+            json!([{ "level": "warning", "message": { "text": note } }]);
+    }
     // Moved in, where the macro would copy them.
     log["runs"][0]["results"] = results.into();
     pretty(&log)
+}
+
+/// As many findings as there is room for, errors first.
+fn gravest(outcome: &Outcome) -> Vec<&Diagnostic> {
+    let mut findings: Vec<&Diagnostic> = outcome.diagnostics.iter().collect();
+    findings.sort_by_key(|found| Reverse(found.severity));
+    findings.truncate(MAX_RESULTS);
+    findings
+}
+
+/// A sentence on the findings that there is no room for, if there are any.
+pub fn left_out(outcome: &Outcome) -> Option<String> {
+    let excess = outcome
+        .diagnostics
+        .len()
+        .checked_sub(MAX_RESULTS)
+        .filter(|&excess| excess > 0)?;
+    let errors = outcome.count(Severity::Error).saturating_sub(MAX_RESULTS);
+    Some(format!(
+        "Left out {} and {}, since code scanning takes at most {} results; `--format concise` lists all.",
+        counted(errors, "error"),
+        counted(excess - errors, "warning"),
+        thousands(MAX_RESULTS)
+    ))
 }
 
 fn descriptor(rule: &Rule) -> Value {

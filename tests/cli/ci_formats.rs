@@ -327,3 +327,34 @@ fn errors_keep_hostile_text_inert() {
         }
     }
 }
+
+#[test]
+fn sarif_stays_within_the_limit_and_keeps_the_errors() {
+    let project = Project::valid();
+    let links = |target: &str, count: usize| format!("[a]({target})\n\n").repeat(count);
+    project
+        .write(
+            "skills/review/diff-summary/references/a.md",
+            links("style.md#gone", 13_000),
+        )
+        .write(
+            "skills/review/diff-summary/references/b.md",
+            links("style.md#gone", 12_000),
+        )
+        .append(
+            "skills/testing/flaky-tests/README.md",
+            &format!("\n## More\n\n{}", links("gone.md", 3)),
+        );
+    let run = project.run(&["validate", "--format", "sarif"]);
+    let log = &run.json()["runs"][0];
+    let results = log["results"].as_array().unwrap();
+    assert_eq!(results.len(), 25_000);
+    assert!(results[..3].iter().all(|result| result["level"] == "error"));
+    let note = log["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+        .as_str()
+        .unwrap();
+    assert!(
+        note.starts_with("Left out 0 errors and 3 warnings") && run.stderr.contains(note),
+        "{note}"
+    );
+}

@@ -39,6 +39,7 @@ mod output;
 mod pack;
 mod place;
 mod plugins;
+mod released;
 mod route;
 mod rules;
 mod schema;

@@ -184,7 +184,7 @@ fn a_project_without_skills_is_checked_but_not_its_readme() {
         project.succeed("validate").stdout,
         "Checked 0 skills and 1 other file: no problems.\n"
     );
-    project.edit(".claude/agents/tidy.md", "name: tidy", "name: [tidy");
+    project.append(".claude/agents/tidy.md", "Read this \u{202E} line.\n");
     assert!(
         project
             .findings(&[])
