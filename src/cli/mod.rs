@@ -3,14 +3,11 @@
 mod audit;
 mod baseline;
 mod completions;
-mod conflicts;
 mod console;
-mod curate;
 mod fix;
 mod help;
 mod init;
 mod install;
-mod intake;
 mod list;
 mod lsp;
 mod moving;
@@ -25,13 +22,16 @@ mod sync;
 mod target;
 mod uninstall;
 mod validate;
+mod workflow;
 
 use std::{ffi::OsString, process::ExitCode};
 
-use clap::{
-    ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
-};
+use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::{
+    report::HumanOrJson as Format,
+    workflows::{conflicts, curate, intake},
+};
 use console::Console;
 
 /// Validate, scaffold, audit and ship catalogs of agent skills
@@ -57,9 +57,9 @@ enum Command {
     Audit(audit::Arguments),
     Move(moving::Arguments),
     Init(init::Arguments),
-    Conflicts(conflicts::Arguments),
-    Curate(curate::Arguments),
-    Intake(intake::Arguments),
+    Conflicts(conflicts::command::ConflictsArguments),
+    Curate(curate::command::CurateArguments),
+    Intake(intake::command::IntakeArguments),
     Route(route::Arguments),
     Install(install::Arguments),
     List(list::Arguments),
@@ -70,13 +70,6 @@ enum Command {
     Completions(completions::Arguments),
     /// Print the JSON Schema of skillkit.toml
     Schema,
-}
-
-/// `--format` for a command that has only these two.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 /// How a command ended. An `Err` from one is `CouldNotRun`.
@@ -144,9 +137,15 @@ fn dispatch(command: Command, console: &Console) -> anyhow::Result<Status> {
         Command::Sync(arguments) => sync::run(arguments, console),
         Command::New(arguments) => new::run(arguments, console),
         Command::Audit(arguments) => audit::run(arguments, console),
-        Command::Conflicts(arguments) => conflicts::run(arguments, console),
-        Command::Curate(arguments) => curate::run(arguments, console),
-        Command::Intake(arguments) => intake::run(arguments, console),
+        Command::Conflicts(arguments) => {
+            workflow::run(console, |out| conflicts::command::run(arguments, out))
+        }
+        Command::Curate(arguments) => {
+            workflow::run(console, |out| curate::command::run(arguments, out))
+        }
+        Command::Intake(arguments) => workflow::run(console, |out| {
+            intake::command::run(arguments, console.style, out)
+        }),
         Command::Route(arguments) => route::run(arguments, console),
         Command::Install(arguments) => install::run(arguments, console),
         Command::List(arguments) => list::run(arguments, console),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::{Console, Status};
+use super::{Console, Status};
 use crate::workflows::Printout;
 
 pub fn run(console: &Console, command: impl FnOnce(&mut Printout) -> Result<()>) -> Result<Status> {
