@@ -120,7 +120,11 @@ impl Catalog {
         let others = if is_settled {
             Vec::new()
         } else {
-            self.other_files().collect()
+            let checks = &self.config.checks;
+            let assets = self.inventory.assets_outside_skills().map(|file| file.path);
+            let with_house_rule =
+                assets.filter(|path| self.scope.covers(path) && checks.cover(path));
+            self.other_files().chain(with_house_rule).collect()
         };
         self.unless_empty(&others)
     }

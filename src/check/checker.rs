@@ -5,14 +5,14 @@ use std::{fmt, path::Path};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::Outcome;
+use super::{Outcome, all_rules, ensure_rules_exist, house::HouseRules};
 use crate::{
     catalog::{
         Catalog, CatalogFile, Crash, FileKind, OpenFile, Owner, README_FILE, Skill, SkillId, Slot,
         contain,
     },
-    config::{Config, Level, Severity},
-    rules::{self, Finding, RULES, Rule},
+    config::{Level, Severity},
+    rules::{Finding, Rule},
     source::{parallel, progress},
 };
 
@@ -24,6 +24,7 @@ pub struct Checker<'a> {
     pub(super) catalog: &'a Catalog,
     /// Those that the settings turn off are here too, since what they find is counted.
     rules: Vec<&'static Rule>,
+    house_rules: HouseRules<'a>,
     /// Findings below this severity are dropped.
     pub(super) lowest: Severity,
     pub skipped: Vec<Skipped>,
@@ -53,10 +54,11 @@ impl<'a> Checker<'a> {
         let mut checker = Self {
             catalog,
             rules: Vec::new(),
+            house_rules: HouseRules::of(catalog),
             lowest,
             skipped: Vec::new(),
         };
-        for &rule in RULES {
+        for rule in all_rules(&catalog.config) {
             checker.enlist(rule);
         }
         Ok(checker)
@@ -95,9 +97,10 @@ impl<'a> Checker<'a> {
     pub fn run(&self) -> Outcome {
         let catalog = self.catalog;
         let mut crashes = catalog.crashes.clone();
-        let raised = raise(self.rules_for(None), catalog.root(), &mut crashes, |rule| {
+        let mut raised = raise(self.rules_for(None), catalog.root(), &mut crashes, |rule| {
             (rule.whole_catalog)(catalog)
         });
+        raised.extend(self.house_rules.idle());
         let mut by_owner = self.by_owner(raised);
 
         let work: Vec<(&Skill, Vec<Raised>)> = catalog
@@ -118,7 +121,8 @@ impl<'a> Checker<'a> {
 
         let pages = catalog.pages.iter().map(open_page).collect();
         let raised = by_owner.remove(&None).unwrap_or_default();
-        parts.push(self.check_files(None, pages, catalog.loose_files(), raised));
+        let others = catalog.loose_files().chain(self.house_rules.other_files());
+        parts.push(self.check_files(None, pages, others, raised));
         parts.push(Outcome {
             crashes,
             skipped: self.skipped.clone(),
@@ -188,7 +192,8 @@ impl<'a> Checker<'a> {
                 finding.place.file.path.as_os_str() == file.path.as_os_str()
             };
             let in_file: Vec<Raised> = raised.extract_if(.., is_in_file).collect();
-            if !in_file.is_empty() || self.rules_for(skill).any(|rule| rule.reads(file.kind)) {
+            let is_read = self.rules_for(skill).any(|rule| rule.reads(file.kind));
+            if is_read || !in_file.is_empty() || self.catalog.config.checks.cover(&file.path) {
                 work.push((file, in_file));
             }
         }
@@ -206,7 +211,12 @@ impl<'a> Checker<'a> {
         file: &CatalogFile,
         raised: Vec<Raised>,
     ) -> Outcome {
-        match contain(&file.path, "loading", || file.read(&self.catalog.files)) {
+        let mut as_read = file.clone();
+        // No rule of ours opens an asset, but a check may.
+        if file.kind == FileKind::Asset && self.house_rules.read(&file.path) {
+            as_read.kind = FileKind::Reference;
+        }
+        match contain(&file.path, "loading", || as_read.read(&self.catalog.files)) {
             Ok(content) => self.check_open(skill, &[file.with(&content)], raised),
             Err(crash) => Outcome::of_crash(crash),
         }
@@ -224,6 +234,12 @@ impl<'a> Checker<'a> {
             raised.extend(raise(rules, file.path, &mut crashes, |rule| {
                 (rule.each_file)(file, skill, self.catalog)
             }));
+            match contain(file.path, "the catalog's checks", || {
+                self.house_rules.check(file, skill)
+            }) {
+                Ok(found) => raised.extend(found),
+                Err(crash) => crashes.push(crash),
+            }
         }
         let path = files.first().map_or(self.catalog.root(), |file| file.path);
         let settled = contain(path, "reading suppressions", || {
@@ -249,14 +265,6 @@ pub fn validate(catalogs: &[Catalog]) -> Result<Outcome> {
         outcomes.push(Checker::validating(catalog)?.run());
     }
     Ok(Outcome::merge(outcomes))
-}
-
-/// Fails if `config` sets the level of a rule that there is not.
-pub fn ensure_rules_exist(config: &Config) -> Result<()> {
-    for name in config.rule_names() {
-        rules::find(name).map_err(|message| config.error_about(name, &message))?;
-    }
-    Ok(())
 }
 
 /// One of the catalog's pages that are no skill's own.
@@ -296,7 +304,7 @@ pub(super) fn raise(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Place;
+    use crate::{rules::RULES, source::Place};
 
     #[test]
     fn a_rule_that_panics_names_the_file_and_spares_the_others() {

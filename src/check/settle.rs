@@ -18,15 +18,17 @@ impl Checker<'_> {
         files: &[OpenFile<'_>],
         skill: Option<&Skill>,
     ) -> Outcome {
-        let mut suppressions = Suppressions::read(if self.catalog.config.is_isolated {
-            &[]
-        } else {
-            files
-        });
+        let config = &self.catalog.config;
+        let mut suppressions =
+            Suppressions::read(if config.is_isolated { &[] } else { files }, config);
         let mut outcome = Outcome::default();
         for (rule, finding) in raised {
             let is_silenced = suppressions.silence(rule, &finding);
             self.add(&mut outcome, (rule, finding), is_silenced, skill);
+        }
+        // A copy's comments were written for its source, which has other hosts, settings and checks.
+        if skill.is_some_and(|skill| !skill.is_own()) {
+            return outcome;
         }
         for unused in suppressions.unused(|rule, path| self.has_run(rule, path, skill)) {
             self.add(&mut outcome, unused, false, skill);
@@ -78,8 +80,7 @@ impl Checker<'_> {
 
     /// Whether `rule` would have reported a fault in the file at `path`, so that a comment for it is of no use.
     fn has_run(&self, rule: &Rule, path: &Path, skill: Option<&Skill>) -> bool {
-        // A copy's comments were written for its source, which has other hosts and settings.
-        skill.is_none_or(|skill| skill.metadata.is_some() && skill.is_own())
+        skill.is_none_or(|skill| skill.metadata.is_some())
             && self.rules_for(skill).any(|active| active == rule)
             && self.severity(rule, path).is_some()
     }

@@ -7,10 +7,11 @@ use std::{
 
 use memchr::memmem::Finder;
 
-use super::checker::Raised;
+use super::{checker::Raised, find_rule};
 use crate::{
     catalog::{OpenFile, Page},
-    rules::{self, Finding, Rule, RuleId},
+    config::Config,
+    rules::{Finding, Rule, RuleId},
     source::{Place, SourceFile, Span},
     syntax::{
         Frontmatter,
@@ -42,14 +43,16 @@ pub struct Suppressions {
 }
 
 impl Suppressions {
-    pub fn read(files: &[OpenFile<'_>]) -> Self {
+    pub fn read(files: &[OpenFile<'_>], config: &Config) -> Self {
         let mut all = Vec::new();
         for (file, source) in files.iter().filter_map(|file| Some((file, file.source?))) {
             let mut markers = FINDER.find_iter(source.text.as_bytes()).peekable();
             match file.page {
                 _ if markers.peek().is_none() => {}
-                Some(page) => all.extend(in_page(page)),
-                None => all.extend(markers.flat_map(|marker| in_line_comment(source, marker))),
+                Some(page) => all.extend(in_page(page, config)),
+                None => {
+                    all.extend(markers.flat_map(|marker| in_line_comment(source, marker, config)))
+                }
             }
         }
         all.sort_by_key(|suppression| (suppression.scope != WHOLE_FILE, suppression.scope.start));
@@ -125,23 +128,26 @@ impl Suppressions {
     }
 }
 
-fn in_page(page: &Page) -> Vec<Suppression> {
+fn in_page(page: &Page, config: &Config) -> Vec<Suppression> {
     let in_frontmatter = page.frontmatter.iter().flat_map(|frontmatter| {
         let comments = frontmatter.comments.iter();
         comments.flat_map(move |&comment| {
-            parse(&page.file, comment, || next_key(page, frontmatter, comment))
+            parse(&page.file, comment, config, || {
+                next_key(page, frontmatter, comment)
+            })
         })
     });
     let markdown = page.markdown();
-    let in_body = markdown
-        .comments
-        .iter()
-        .flat_map(|&comment| parse(&page.file, comment, || next_block(markdown, comment)));
+    let in_body = markdown.comments.iter().flat_map(|&comment| {
+        parse(&page.file, comment, config, || {
+            next_block(markdown, comment)
+        })
+    });
     in_frontmatter.chain(in_body).collect()
 }
 
 /// A `#` or `//` comment covers the line that it ends, or else the next one.
-fn in_line_comment(file: &Arc<SourceFile>, marker: usize) -> Vec<Suppression> {
+fn in_line_comment(file: &Arc<SourceFile>, marker: usize, config: &Config) -> Vec<Suppression> {
     let line = file.line_at(marker);
     let lead = file.text[line.start..marker].trim_end();
     let Some(code) = lead.strip_suffix('#').or_else(|| lead.strip_suffix("//")) else {
@@ -154,11 +160,21 @@ fn in_line_comment(file: &Arc<SourceFile>, marker: usize) -> Vec<Suppression> {
             line
         }
     };
-    parse(file, Span::new(line.start + code.len(), line.end), scope)
+    parse(
+        file,
+        Span::new(line.start + code.len(), line.end),
+        config,
+        scope,
+    )
 }
 
 /// One suppression for each rule that `comment` names, if it is one of ours.
-fn parse(file: &Arc<SourceFile>, comment: Span, scope: impl Fn() -> Span) -> Vec<Suppression> {
+fn parse(
+    file: &Arc<SourceFile>,
+    comment: Span,
+    config: &Config,
+    scope: impl Fn() -> Span,
+) -> Vec<Suppression> {
     let text = file
         .slice(comment)
         .trim_start_matches("<!--")
@@ -177,7 +193,8 @@ fn parse(file: &Arc<SourceFile>, comment: Span, scope: impl Fn() -> Span) -> Vec
         .unwrap_or_default()
         .split([',', ' ', '\t'])
         .filter(|name| !name.is_empty());
-    let mut found: Vec<Result<&'static Rule, String>> = names.map(rules::find).collect();
+    let mut found: Vec<Result<&'static Rule, String>> =
+        names.map(|name| find_rule(name, config)).collect();
     // Without a colon, the words of the reason follow the names.
     found.truncate(
         found

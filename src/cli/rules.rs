@@ -1,10 +1,15 @@
+use std::path::Path;
+
 use anyhow::{Error, Result};
 use clap::ValueEnum;
 
 use super::{Console, Status};
 use crate::{
+    catalog::Scope,
+    check::{all_rules, find_rule},
+    config::{Config, Flags},
     report::manual,
-    rules::{self, RULES},
+    source::Files,
 };
 
 /// List the rules, or explain one
@@ -25,17 +30,30 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let chosen = arguments
-        .rule
-        .as_deref()
-        .map(rules::find)
-        .transpose()
-        .map_err(Error::msg)?;
+    let config = settings_here(console)?;
+    let all = all_rules(&config);
+    let find = |name| find_rule(name, &config).map_err(Error::msg);
+    let chosen = arguments.rule.as_deref().map(find).transpose()?;
     console.print(&match (arguments.format, chosen) {
-        (Format::Json, _) => manual::as_json(chosen.as_ref().map_or(RULES, std::slice::from_ref)),
+        (Format::Json, Some(rule)) => manual::as_json(&[rule]),
+        (Format::Json, None) => manual::as_json(&all),
         (_, Some(rule)) => manual::page(rule),
-        (Format::Human, None) => manual::list(RULES),
-        (Format::Markdown, None) => manual::reference(RULES),
+        (Format::Human, None) => manual::list(&all),
+        (Format::Markdown, None) => manual::reference(&all),
     })?;
     Ok(Status::Passed)
+}
+
+/// Settings that are broken must not hide the manual, which is where one looks to mend them.
+fn settings_here(console: &Console) -> Result<Config> {
+    let files = Files::default();
+    let root = Scope::of(&files, Path::new("."))?.root;
+    Config::load(&files, &root, &Flags::default()).or_else(|error| {
+        console.note(&format!("The catalog's own checks are left out: {error}"));
+        let without_settings = Flags {
+            is_isolated: true,
+            ..Flags::default()
+        };
+        Config::load(&files, &root, &without_settings)
+    })
 }

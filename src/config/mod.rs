@@ -1,5 +1,6 @@
 //! `skillkit.toml` and the profiles.
 
+mod check;
 mod file;
 mod settings;
 mod thresholds;
@@ -16,6 +17,7 @@ use ignore::gitignore::Gitignore;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use check::{Check, Checks, Demand};
 pub use file::{ConfigError, key_declaration};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};
@@ -89,6 +91,7 @@ pub struct Config {
     pub file: Option<Arc<SourceFile>>,
     pub settings: Settings,
     pub exclude: Gitignore,
+    pub checks: Checks,
     /// The paths of each of `settings.overrides`.
     override_paths: Vec<Gitignore>,
     pub is_isolated: bool,
@@ -109,6 +112,7 @@ impl Config {
             file,
             settings: Settings::default(),
             exclude: Gitignore::empty(),
+            checks: Checks::default(),
             override_paths: Vec::new(),
             is_isolated: flags.is_isolated,
             fallback_profile: Profile::default(),
@@ -117,6 +121,7 @@ impl Config {
         if let Some(file) = &config.file {
             config.settings = file::parse(file)?;
             config.exclude = file::patterns(file, root, &config.settings.exclude)?;
+            config.checks = Checks::new(file, root, &config.settings.check)?;
             let overrides = config.settings.overrides.iter();
             config.override_paths = overrides
                 .map(|scope| file::patterns(file, root, &scope.paths))
@@ -209,12 +214,21 @@ impl Config {
         tables.flat_map(|table| table.keys()).map(String::as_str)
     }
 
-    /// An error about `word` in the file, with its line.
+    /// An error about the key `word` in the file, with its line.
     pub fn error_about(&self, word: &str, message: &str) -> anyhow::Error {
+        let is_key_at = |text: &str, at: usize| {
+            let after = text[at + word.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
+            after.starts_with('=')
+                && !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-')
+        };
         match &self.file {
             Some(source) => file::error_at(
                 source,
-                source.text.find(word).map(|at| Span::sized(at, word.len())),
+                source
+                    .text
+                    .match_indices(word)
+                    .find(|&(at, _)| is_key_at(&source.text, at))
+                    .map(|(at, _)| Span::sized(at, word.len())),
                 message,
             ),
             None => anyhow::anyhow!("{message}"),

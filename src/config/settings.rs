@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Severity};
+use super::{Profile, Severity, check::WrittenCheck};
 use crate::{hosts::Host, schema::Constraints};
 
 /// Settings for skillkit. Every key is optional.
@@ -25,6 +25,8 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
     /// Frontmatter keys of the catalog's own: known to unknown-key, and checked by key-value.
     pub keys: BTreeMap<String, Constraints>,
+    /// Rules of the catalog's own.
+    pub check: Vec<WrittenCheck>,
     /// The values that `category` may have.
     pub categories: Vec<String>,
     /// The values that `tier` may have.
@@ -67,6 +69,7 @@ impl Default for Settings {
             exclude: Vec::new(),
             baseline: None,
             keys: BTreeMap::new(),
+            check: Vec::new(),
             categories: owned(&[
                 "debugging",
                 "planning",

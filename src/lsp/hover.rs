@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{params::AtPosition, position, workspace::Workspace};
 use crate::{
-    check::SUPPRESSION_MARKER,
+    check::{SUPPRESSION_MARKER, find_rule},
     config::CONFIG_FILE,
     report::manual,
     rules::{self, Rule},
@@ -19,7 +19,7 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Value> {
         .map(|found| (found.rule, found.finding.place.span));
     let under_cursor = findings.filter(|(_, span)| (span.start..=span.end).contains(&offset));
     let mut rules: Vec<&Rule> = Vec::new();
-    for rule in rule_named_at(file, offset)
+    for rule in rule_named_at(workspace, file, offset)
         .into_iter()
         .chain(under_cursor.map(|(rule, _)| rule))
     {
@@ -33,7 +33,7 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Value> {
 }
 
 /// The rule whose name is at `offset`, in the settings or in a suppression.
-fn rule_named_at(file: &SourceFile, offset: usize) -> Option<&'static Rule> {
+fn rule_named_at(workspace: &Workspace, file: &SourceFile, offset: usize) -> Option<&'static Rule> {
     let line = file.line_at(offset);
     let (before, after) = (
         file.slice(Span::new(line.start, offset)),
@@ -42,13 +42,15 @@ fn rule_named_at(file: &SourceFile, offset: usize) -> Option<&'static Rule> {
     if !file.path.ends_with(CONFIG_FILE) && !before.contains(SUPPRESSION_MARKER) {
         return None;
     }
-    let ends_name = |c: char| !c.is_ascii_alphanumeric() && c != '-';
-    rules::find(
-        &[
-            before.rsplit(ends_name).next()?,
-            after.split(ends_name).next()?,
-        ]
-        .concat(),
-    )
-    .ok()
+    let ends_name = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_');
+    let name = [
+        before.rsplit(ends_name).next()?,
+        after.split(ends_name).next()?,
+    ]
+    .concat();
+    match workspace.catalog_of(&file.path) {
+        Some(catalog) => find_rule(&name, &catalog.config).ok(),
+        // The settings have not loaded.
+        None => rules::find(&name).ok(),
+    }
 }

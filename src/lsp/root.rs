@@ -92,6 +92,7 @@ impl Root {
                 || catalog
                     .selected()
                     .any(|skill| path.starts_with(&skill.folder))
+                || catalog.config.checks.cover(path)
                 || catalog.plugin_around(path).is_some()
                 || catalog
                     .skills
@@ -103,10 +104,11 @@ impl Root {
     /// Checks all the open skills, not only an edited one: its name and description bear on the others.
     fn check(&mut self) {
         // A prompts folder alone does not make a project ours to judge unasked.
-        let catalog = self
-            .catalog
-            .as_ref()
-            .filter(|catalog| !catalog.skills.is_empty() || catalog.loose_files().next().is_some());
+        let catalog = self.catalog.as_ref().filter(|catalog| {
+            !catalog.skills.is_empty()
+                || !catalog.config.checks.all.is_empty()
+                || catalog.loose_files().next().is_some()
+        });
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
         self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
         if let Some((baseline, catalog)) = self.baseline.as_ref().zip(catalog) {

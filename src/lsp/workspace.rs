@@ -15,7 +15,7 @@ use super::{
 use crate::{
     catalog::{Catalog, FileKind, Owner, Placement, README_FILE, SKILL_FILE, Scope, Slot},
     check::Diagnostic,
-    config::{CONFIG_FILE, Flags},
+    config::{CONFIG_FILE, Config, Flags},
     source::{Files, PathKind, SourceFile, paths},
 };
 
@@ -42,7 +42,7 @@ impl Workspace {
         if let Some(document) = self.documents.open(item.identifier, item.text) {
             let (path, overlay) = (document.file.path.clone(), document.overlay());
             self.lay_over(overlay);
-            self.needs_load |= is_checked(&self.files, &path);
+            self.needs_load |= is_checked(&self.files, &path) || has_house_rule(&self.files, &path);
         }
     }
 
@@ -144,7 +144,7 @@ impl Workspace {
         self.files = self.documents.over_disk();
         let open = self.documents.iter().map(|document| &document.file.path);
         let named: Vec<PathBuf> = open
-            .filter(|path| is_checked(&self.files, path))
+            .filter(|path| is_checked(&self.files, path) || has_house_rule(&self.files, path))
             .cloned()
             .collect();
         // To `of_all`, no path means the working folder.
@@ -181,4 +181,11 @@ fn is_checked(files: &Files, path: &Path) -> bool {
         }
         _ => true,
     }
+}
+
+/// Whether a `[[check]]` of the catalog around `path` is for that file, which may be of any kind.
+fn has_house_rule(files: &Files, path: &Path) -> bool {
+    let scope = Scope::of(files, path).ok().filter(|scope| scope.is_marked);
+    let config = scope.and_then(|scope| Config::load(files, &scope.root, &Flags::default()).ok());
+    config.is_some_and(|config| config.checks.cover(path))
 }

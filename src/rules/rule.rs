@@ -72,6 +72,15 @@ impl Rule {
         }
     }
 
+    /// Names the findings of a `[[check]]`.
+    pub const fn of_check(name: &'static str, manual: &'static str) -> Self {
+        Self {
+            profiles: Profiles::Both,
+            doc: manual,
+            ..Self::standalone(name)
+        }
+    }
+
     /// What output calls the rule: its code, or else its name.
     pub fn id(&self) -> &'static str {
         self.code.unwrap_or(self.name)

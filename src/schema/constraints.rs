@@ -211,6 +211,15 @@ impl Constraints {
         format!("set it to {wanted}")
     }
 
+    /// Whether any value could fail.
+    pub fn asks_anything(&self) -> bool {
+        self.required
+            || self.type_name.is_some()
+            || self.literals().is_some()
+            || self.pattern.is_some()
+            || self.min_length.or(self.max_length).is_some()
+    }
+
     /// Why no value could pass, as the rest of a sentence that starts with the key.
     pub fn contradiction(&self) -> Option<&'static str> {
         let is_map = self.type_name == Some(TypeName::Map);

@@ -10,10 +10,10 @@ mod pattern;
 
 use regex::Regex;
 
-pub use constraints::Constraints;
+pub use constraints::{Constraints, Literal, TypeName};
 pub use departure::{Departure, opening, shown};
 pub use key::{Key, departures, misspelt_keys, optional, required, slip_for};
-pub use pattern::Placeholders;
+pub use pattern::{Pattern, Placeholders};
 
 use crate::{
     syntax::{

@@ -61,6 +61,15 @@ impl<const BY_LINE: bool> Pattern<BY_LINE> {
             .map(Cow::Owned)
     }
 
+    pub fn as_written(&self) -> &str {
+        &self.written
+    }
+
+    /// As it is written, with the names of one file filled in.
+    pub fn shown(&self, names: &Placeholders) -> String {
+        names.fill(&self.written)
+    }
+
     fn compile(written: &str, folder: &str, file: &str) -> Result<Regex, regex::Error> {
         let [folder, file] = [folder, file].map(|name| format!("(?:{})", regex::escape(name)));
         RegexBuilder::new(&fill(written, &folder, &file))

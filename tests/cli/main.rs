@@ -20,6 +20,7 @@ mod from_prompt;
 #[cfg(unix)]
 mod host_probes;
 mod hosts;
+mod house_rules;
 mod index;
 mod init;
 mod install;

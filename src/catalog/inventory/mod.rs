@@ -151,6 +151,17 @@ impl Inventory {
             })
     }
 
+    /// The files that no host reads and no skill owns, apart from those of installed packages.
+    pub fn assets_outside_skills(&self) -> impl Iterator<Item = CatalogFile> {
+        (0..self.placements.len())
+            .filter(|&position| self.placements[position].package.is_none())
+            .flat_map(|position| {
+                self.files_in(position, |kind, owner| {
+                    kind == FileKind::Asset && !matches!(owner, Owner::Skill(_))
+                })
+            })
+    }
+
     /// Every file in `folder` and below it.
     pub fn within(&self, folder: &Path) -> impl Iterator<Item = CatalogFile> {
         self.tree

@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     catalog::{CATALOG_KEYS, PROMPT_SUFFIX, SUPPORTS, Skill},
+    check::all_rules,
     config::{Config, Profile},
-    rules::{RULES, known_keys},
+    rules::known_keys,
     schema::Placeholders,
     source::paths,
 };
@@ -40,7 +41,11 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
     let is_prompt = paths::name(&file.path).ends_with(PROMPT_SUFFIX);
 
     let words = match (&cursor.wanted, skill) {
-        (Wanted::Rule, _) => owned(RULES.iter().flat_map(|rule| rule.names())),
+        (Wanted::Rule, _) => owned(
+            all_rules(&catalog.config)
+                .into_iter()
+                .flat_map(|rule| rule.names()),
+        ),
         (Wanted::Key { parent }, Some(skill)) => {
             skill_keys(skill, &catalog.config, parent.is_some())
         }

@@ -350,3 +350,23 @@ fn a_plugin_without_skills_is_checked_as_it_is_typed() {
         .open("crew/scout.md")
         .assert_shows(&["warning agent-file crew/scout.md:1"]);
 }
+
+#[test]
+fn a_house_rule_is_checked_as_one_types_in_any_kind_of_file() {
+    let project = Project::valid();
+    project
+        .write(
+            "skillkit.toml",
+            "[[check]]\nname = 'ours'\nfiles = '*.cfg'\nforbid = 'XXX'\n",
+        )
+        .write("tools/a.cfg", "one\ntwo\n");
+    let mut editor = Editor::start(&project);
+    editor.open("tools/a.cfg").assert_shows(&[]);
+    editor
+        .edit("tools/a.cfg", "two", "XXX")
+        .assert_shows(&["error ours tools/a.cfg:2"]);
+    editor
+        .open("skillkit.toml")
+        .edit("skillkit.toml", "*.cfg", "*.ini");
+    editor.assert_shows(&["warning ours skillkit.toml:2"]);
+}
