@@ -7,13 +7,13 @@ from collections import defaultdict
 
 # Model-labelled: one request could go to either skill.
 COMPETE = [
-    {"horizontal-scaling", "qdrant-scaling"},
     {"structured-autonomy-generate", "structured-autonomy-implement"},
     {"create-implementation-plan", "update-implementation-plan"},
     {"dataverse-python-advanced-patterns", "dataverse-python-production-code"},
 ]
-# Written from one template, for products that a request would name.
+# Written from one template, for products that a request would name, or a router and its part.
 DO_NOT_COMPETE = [
+    {"horizontal-scaling", "qdrant-scaling"},
     {"convert-pdf-to-md", "convert-word-to-md"},
     {"csharp-nunit", "csharp-xunit"},
     {"csharp-docs", "java-docs"},

@@ -208,7 +208,8 @@ def the_best_match_is_first(page: Page) -> None:
 def a_dropped_skill_says_where_and_why(page: Page) -> None:
     reasons = open_by_search(page, "inner").locator(".reasons")
     expect(reasons).to_contain_text(re.compile("dropped .*Claude Code.*: .*nested"))
-    expect(reasons).not_to_contain_text("Codex")
+    expect(reasons.locator("li", has_text="Codex").locator(".badge")).to_have_text("not found")
+    expect(reasons).not_to_contain_text("loads")
 
 
 def a_shared_finding_has_its_own_line(page: Page) -> None:
@@ -222,7 +223,7 @@ def each_host_and_rule_has_a_filter(page: Page) -> None:
     reported = set(re.findall(r">(?:error|warning|advice) ([\w-]+)</button>", page.content()))
     offered = {option.split()[0] for option in page.locator("[data-key=rule] option").all_text_contents()[1:]}
     assert offered == reported and len(offered) >= 4, (offered, reported)
-    page.locator("#hosts").get_by_role("button", name="Claude Code: dropped").click()
+    page.locator("#hosts").get_by_role("button", name="Claude Code drops").click()
     assert "inner" in shown_names(page) and len(shown_names(page)) < 5
     page.select_option("[data-key=host]", "host:codex")
     assert "tagged" not in shown_names(page)

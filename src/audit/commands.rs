@@ -15,17 +15,20 @@ pub struct Commands {
     /// Each part starts with a space, or is empty.
     path: String,
     flags: String,
-    /// The part of `flags` that chooses the profile.
-    profile: String,
+    /// The part of `flags` that chooses the rules, whatever the hosts.
+    rules: String,
 }
 
 impl Commands {
     pub fn new(path: &Path, flags: &Flags, since: Option<&str>) -> Self {
-        let profile = match flags.profile.and_then(|it| it.to_possible_value()) {
+        let mut rules = match flags.profile.and_then(|it| it.to_possible_value()) {
             Some(profile) => format!(" --profile {}", profile.get_name()),
             None => String::new(),
         };
-        let mut typed = profile.clone() + &host_flag(&flags.hosts);
+        if flags.is_isolated {
+            rules += " --isolated";
+        }
+        let mut typed = rules.clone() + &host_flag(&flags.hosts);
         if let Some(revision) = since {
             typed += &format!(" --since {}", shell_word(revision));
         }
@@ -36,7 +39,7 @@ impl Commands {
         Self {
             path,
             flags: typed,
-            profile,
+            rules,
         }
     }
 
@@ -54,7 +57,7 @@ impl Commands {
         format!(
             "skillkit {command}{}{}{}",
             self.path,
-            self.profile,
+            self.rules,
             host_flag(&[host])
         )
     }

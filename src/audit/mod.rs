@@ -4,8 +4,11 @@ pub mod route;
 
 mod changes;
 mod commands;
+mod facts;
 mod inventory;
 mod tasks;
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,7 +21,7 @@ pub use tasks::Task;
 
 use crate::{
     catalog::{Catalog, Overlap, SkillListing},
-    check::{Checker, Outcome, Past, Skipped},
+    check::{Checker, Diagnostic, Outcome, Past, Skipped},
     config::Severity,
     rules::RuleId,
     source::Place,
@@ -28,6 +31,8 @@ pub struct Audit<'a> {
     pub catalog: &'a Catalog,
     pub commands: Commands,
     pub outcome: Outcome,
+    /// Advice that calls for no change, and so is in no task and no count.
+    pub facts: Vec<Diagnostic>,
     /// One for each selected skill, however many hosts it is installed for.
     pub rows: Vec<Row<'a>>,
     pub tallies: Tallies,
@@ -56,6 +61,8 @@ impl<'a> Audit<'a> {
         mut outcome: Outcome,
     ) -> Self {
         drop_repeats(catalog, &mut outcome);
+        let overlaps = reported_overlaps(catalog, &outcome);
+        let facts = facts::take_from(&mut outcome, catalog);
         let shared_places = SharedPlaces::of(&outcome);
         outcome.fold_habits();
         for found in &mut outcome.diagnostics {
@@ -67,7 +74,8 @@ impl<'a> Audit<'a> {
             commands,
             tallies: Tallies::of(&rows, &catalog.config.settings),
             tasks: Task::all(&outcome, &rows),
-            overlaps: reported_overlaps(catalog, &outcome),
+            overlaps,
+            facts,
             listings: catalog.listings(),
             skipped,
             changes: None,
@@ -83,6 +91,7 @@ impl<'a> Audit<'a> {
         let mut outcome = Outcome {
             diagnostics: whole.diagnostics.clone(),
             crashes: whole.crashes.clone(),
+            suppressed: whole.suppressed,
             ..Outcome::default()
         };
         past.keep_new(&checker, &mut outcome);
@@ -95,6 +104,14 @@ impl<'a> Audit<'a> {
 
     pub fn valid_skills(&self) -> usize {
         self.rows.iter().filter(|row| row.is_valid).count()
+    }
+
+    pub fn facts_by_rule(&self) -> BTreeMap<&str, Vec<&Diagnostic>> {
+        let mut by_rule: BTreeMap<&str, Vec<&Diagnostic>> = BTreeMap::new();
+        for fact in &self.facts {
+            by_rule.entry(fact.rule.id()).or_default().push(fact);
+        }
+        by_rule
     }
 
     /// How many findings `validate --fix` mends.

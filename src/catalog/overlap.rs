@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Catalog, Skill,
-    subjects::{LONGEST_READ, Subjects},
+    subjects::{self, MAX_DESCRIPTION_READ, Subjects},
 };
 use crate::{
     config::Profile,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A crowd of copies would otherwise make a pair of every two.
-const MOST_PAIRS_PER_SKILL: usize = 3;
+const MAX_PAIRS_PER_SKILL: usize = 3;
 
 #[derive(Debug)]
 pub struct Overlap {
@@ -32,6 +32,8 @@ pub struct Overlap {
     pub phrases: Vec<String>,
     /// The words that both descriptions have.
     pub words: Vec<String>,
+    /// Whether the authors have shown that they mean two skills: each has a topic of its own, or one names the other.
+    pub is_deliberate: bool,
 }
 
 /// A trigger phrase, in plain words, and where it is.
@@ -48,7 +50,7 @@ impl Catalog {
 }
 
 /// Two skills that may compete.
-struct Candidate {
+struct CandidatePair {
     skills: [usize; 2],
     likeness: f32,
     shared: Option<SharedPhrases>,
@@ -56,74 +58,86 @@ struct Candidate {
 
 fn find(catalog: &Catalog) -> Vec<Overlap> {
     let skills = &catalog.skills;
-    let terms = |skill| subject(skill).filter(|_| skill.is_matched()).collect();
-    let neighbours = Neighbours::new(skills.par_iter().map(terms).collect());
-    let shared = shared_phrases(skills);
-    let percents: Vec<usize> = skills
-        .iter()
-        .map(|skill| {
-            catalog
-                .config
-                .thresholds(skill.definition.path())
-                .overlap_percent
-        })
-        .collect();
-    let as_share = |percent: usize| percent as f32 / 100.0;
-    let mut close = neighbours.pairs(as_share(percents.iter().copied().min().unwrap_or(100)));
-    close.retain(|pair| {
-        pair.texts
-            .iter()
-            .all(|&skill| pair.reaches(as_share(percents[skill])))
-            && !shared.contains_key(&pair.texts)
-    });
-
-    let by_words = close.into_iter().map(|pair| Candidate {
-        skills: pair.texts,
-        likeness: pair.likeness,
-        shared: None,
-    });
-    let by_phrase = shared.into_iter().map(|(skills, shared)| Candidate {
-        skills,
-        likeness: neighbours.likeness(skills),
-        shared: Some(shared),
-    });
-    let mut candidates: Vec<Candidate> = by_phrase.chain(by_words).collect();
-    candidates.retain(|pair| pair.skills.iter().any(|&skill| skills[skill].is_selected));
-    candidates.retain(|&Candidate { skills: [a, b], .. }| {
-        catalog.namespace_of(&skills[a]) == catalog.namespace_of(&skills[b])
+    let mut candidates = candidates(catalog);
+    candidates.retain(|pair| {
+        let [a, b] = pair.skills.map(|position| &skills[position]);
+        // Two skills of one name are `duplicate-name`'s or `stale-copy`'s to report.
+        (a.is_selected || b.is_selected)
+            && a.name != b.name
+            && catalog.namespace_of(a) == catalog.namespace_of(b)
     });
     candidates.sort_by(|a, b| {
-        b.shared
-            .is_some()
-            .cmp(&a.shared.is_some())
-            .then(b.likeness.total_cmp(&a.likeness))
+        let by_phrase = b.shared.is_some().cmp(&a.shared.is_some());
+        by_phrase.then(b.likeness.total_cmp(&a.likeness))
     });
 
     let subjects = Subjects::of(catalog);
-    let mut counts = vec![0; skills.len()];
-    candidates.retain(
-        |Candidate {
-             skills: [a, b],
-             shared,
-             ..
-         }| {
-            let (a, b) = (*a, *b);
-            let has_room =
-                counts[a].min(counts[b]) == 0 || counts[a].max(counts[b]) < MOST_PAIRS_PER_SKILL;
-            // A phrase in a description may be part of a longer request; one in a README is the whole of it.
-            let is_listed =
-                |(_, places): &SharedPhrases| places[0].file.path != skills[a].definition.path();
-            let is_kept = has_room
-                && (shared.as_ref().is_some_and(is_listed) || !subjects.tell_apart([a, b]));
-            counts[a] += usize::from(is_kept);
-            counts[b] += usize::from(is_kept);
-            is_kept
-        },
-    );
-    candidates
-        .into_par_iter()
-        .filter_map(|candidate| describe(skills, candidate))
+    let mut pairs_of = vec![0; skills.len()];
+    let mut kept = Vec::new();
+    for pair in candidates {
+        let [a, b] = pair.skills;
+        // Among skills with one description, a pair says something only if it names a new one.
+        let is_same = skills[a].offer() == skills[b].offer();
+        let has_room = pairs_of[a].min(pairs_of[b]) == 0
+            || (!is_same && pairs_of[a].max(pairs_of[b]) < MAX_PAIRS_PER_SKILL);
+        if has_room && compete(&pair, skills, &subjects) {
+            pairs_of[a] += 1;
+            pairs_of[b] += 1;
+            kept.push(pair);
+        }
+    }
+    kept.into_par_iter()
+        .filter_map(|pair| describe(skills, pair))
         .collect()
+}
+
+/// The pairs that share a phrase, and those whose descriptions are as alike as the settings of both ask.
+fn candidates(catalog: &Catalog) -> Vec<CandidatePair> {
+    let skills = &catalog.skills;
+    let terms = |skill| subject(skill).filter(|_| skill.is_matched()).collect();
+    let neighbours = Neighbours::new(skills.par_iter().map(terms).collect());
+    let shared = shared_phrases(skills);
+    let mut thresholds = Vec::new();
+    for skill in skills {
+        let percent = catalog
+            .config
+            .thresholds(skill.definition.path())
+            .overlap_percent;
+        thresholds.push(percent as f32 / 100.0);
+    }
+
+    let mut candidates = Vec::new();
+    for pair in neighbours.pairs(thresholds.iter().copied().fold(1.0, f32::min)) {
+        let is_close = pair
+            .texts
+            .iter()
+            .all(|&skill| pair.reaches(thresholds[skill]));
+        if is_close && !shared.contains_key(&pair.texts) {
+            candidates.push(CandidatePair {
+                skills: pair.texts,
+                likeness: pair.likeness,
+                shared: None,
+            });
+        }
+    }
+    for (skills, shared) in shared {
+        candidates.push(CandidatePair {
+            skills,
+            likeness: neighbours.likeness(skills),
+            shared: Some(shared),
+        });
+    }
+    candidates
+}
+
+fn compete(pair: &CandidatePair, skills: &[Skill], subjects: &Subjects<'_>) -> bool {
+    let [a, b] = pair.skills.map(|position| &skills[position]);
+    match &pair.shared {
+        // A phrase in a description may be part of a longer request; one in a README is the whole of it.
+        Some((_, places)) if places[0].file.path != a.definition.path() => true,
+        Some(_) => !subjects.tell_apart(pair.skills),
+        None => !subjects.tell_apart(pair.skills) && !subjects::fill_one_pattern(a, b),
+    }
 }
 
 /// The description's terms, without those of "use when the user asks".
@@ -134,11 +148,11 @@ fn subject(skill: &Skill) -> impl Iterator<Item = &Term> {
 
 fn describe(
     all: &[Skill],
-    Candidate {
+    CandidatePair {
         mut skills,
         likeness,
         shared,
-    }: Candidate,
+    }: CandidatePair,
 ) -> Option<Overlap> {
     let [a, b] = skills.map(|position| &all[position]);
     let (phrases, mut places) = match shared {
@@ -152,7 +166,7 @@ fn describe(
     // In reading order, and without the pieces of a credential.
     let text = mask(&clip(
         a.description().map_or("", |found| &found.value),
-        LONGEST_READ,
+        MAX_DESCRIPTION_READ,
     ))
     .to_lowercase();
     let common = subject(a).filter(|term| b.description_terms().contains(&term.stem));
@@ -167,6 +181,9 @@ fn describe(
         percent: (likeness * 100.0).round() as usize,
         phrases,
         words,
+        is_deliberate: subjects::have_own_topics(a, b)
+            || subjects::names_in_body(a, b)
+            || subjects::names_in_body(b, a),
     })
 }
 
@@ -181,7 +198,7 @@ fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
             if earlier.last().is_some_and(|&(last, _)| last == skill) {
                 continue;
             }
-            for &(other, other_place) in earlier.iter().rev().take(MOST_PAIRS_PER_SKILL - 1) {
+            for &(other, other_place) in earlier.iter().rev().take(MAX_PAIRS_PER_SKILL - 1) {
                 let entry = shared.entry([other, skill]);
                 entry
                     .or_insert_with(|| (Vec::new(), [other_place.clone(), place.clone()]))

@@ -1,17 +1,17 @@
-//! Tells apart two skills whose descriptions are alike only because they come from one template.
+//! Tells apart two skills whose descriptions are alike for a reason: they are a series, or one leads to the other.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
 use super::{Catalog, Skill};
-use crate::text::{Terms, find_phrase, first_sentence, lists, words};
+use crate::text::{Terms, first_sentence, has_phrase, lists, words};
 
 /// No host shows its model more of a description than this.
-pub(super) const LONGEST_READ: usize = 2_048;
+pub(super) const MAX_DESCRIPTION_READ: usize = 2_048;
 
 /// From this many skills on, a first word that their names share marks a series.
-const FEWEST_IN_SERIES: usize = 3;
+const MIN_SERIES: usize = 3;
 
 /// Each language as names of skills spell it. Names abbreviate these, so a description does not repeat them.
 const LANGUAGES: &[&str] = &[
@@ -44,11 +44,9 @@ pub(super) struct Subjects<'a> {
 impl<'a> Subjects<'a> {
     pub fn of(catalog: &'a Catalog) -> Self {
         let mut series: FxHashMap<&str, usize> = FxHashMap::default();
-        catalog
-            .skills
-            .iter()
-            .filter_map(series_of)
-            .for_each(|word| *series.entry(word).or_default() += 1);
+        for word in catalog.skills.iter().filter_map(series_of) {
+            *series.entry(word).or_default() += 1;
+        }
         Self {
             catalog,
             series,
@@ -70,25 +68,68 @@ impl<'a> Subjects<'a> {
                 .zip(language_of(b))
                 .is_some_and(|(left, right)| left != right)
             || (has_own_product(positions[0], b) && has_own_product(positions[1], a))
-            || (self.are_one_series(a, b) && has_own_topic(a, b) && has_own_topic(b, a))
+            || (self.are_one_series(a, b) && have_own_topics(a, b))
             || self.are_parts_of_one(a, b)
+            || leads_to(a, b)
+            || leads_to(b, a)
     }
 
     fn are_one_series(&self, a: &Skill, b: &Skill) -> bool {
-        let is_long = |word: &str| self.series[word] >= FEWEST_IN_SERIES;
+        let is_long = |word: &str| self.series[word] >= MIN_SERIES;
         series_of(a) == series_of(b) && series_of(a).is_some_and(is_long)
     }
 
-    /// The skill around them sends the model to the one that it needs.
+    /// Whether one lies inside the other, or both inside a third, which sends the model to the part that it needs.
     fn are_parts_of_one(&self, a: &'a Skill, b: &'a Skill) -> bool {
-        let outermost = |skill: &'a Skill| {
-            std::iter::successors(Some(skill), |&inner| self.catalog.enclosing_skill(inner)).last()
-        };
-        let is_one_inside_other =
-            a.folder.starts_with(&b.folder) || b.folder.starts_with(&a.folder);
-        !is_one_inside_other
-            && outermost(a).map(|skill| &skill.id) == outermost(b).map(|skill| &skill.id)
+        self.outermost(a).id == self.outermost(b).id
     }
+
+    fn outermost(&self, mut skill: &'a Skill) -> &'a Skill {
+        while let Some(outer) = self.catalog.enclosing_skill(skill) {
+            skill = outer;
+        }
+        skill
+    }
+}
+
+/// Whether `router` is named for a family, such as `deploy` beside `deploy-web`, and its body names that member.
+fn leads_to(router: &Skill, member: &Skill) -> bool {
+    let family = router.name.split('-').next().unwrap_or_default();
+    let is_member = member.name.contains(&router.name) || series_of(member) == Some(family);
+    is_member && names_in_body(router, member) && !names_in_body(member, router)
+}
+
+/// Whether the body of `skill` names `other`. A name of one word counts only as code or as a command.
+pub(super) fn names_in_body(skill: &Skill, other: &Skill) -> bool {
+    let Some(body) = skill.definition.page().map(|page| page.body()) else {
+        return false;
+    };
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '-';
+    body.match_indices(&other.name).any(|(at, name)| {
+        let (before, after) = (&body[..at], &body[at + name.len()..]);
+        let is_whole = !before.ends_with(is_in_name) && !after.starts_with(is_in_name);
+        is_whole && (name.contains('-') || before.ends_with(['`', '/']))
+    })
+}
+
+/// Whether the two open with one sentence pattern, in which each has a proper name that the other lacks.
+pub(super) fn fill_one_pattern(a: &Skill, b: &Skill) -> bool {
+    let has_own_name = |skill: &Skill, other: &Skill| {
+        let description = other
+            .description()
+            .map_or("", |description| &description.value);
+        words(opening(skill)).skip(1).any(|word| {
+            word.starts_with(char::is_uppercase)
+                && !has_phrase(description, word)
+                && !has_phrase(&other.name, word)
+        })
+    };
+    has_own_name(a, b) && has_own_name(b, a)
+}
+
+/// Whether each is named for something that its description has too, and the other is not about.
+pub(super) fn have_own_topics(a: &Skill, b: &Skill) -> bool {
+    has_own_topic(a, b) && has_own_topic(b, a)
 }
 
 fn series_of(skill: &Skill) -> Option<&str> {
@@ -115,11 +156,9 @@ fn has_own_topic(skill: &Skill, other: &Skill) -> bool {
 /// As in "for a single file, use `other-skill`".
 fn refers_to(skill: &Skill, other: &Skill) -> bool {
     let names_other = |skill: &Skill| {
-        skill.description().is_some_and(|description| {
-            find_phrase(&description.value, &other.name)
-                .next()
-                .is_some()
-        })
+        skill
+            .description()
+            .is_some_and(|description| has_phrase(&description.value, &other.name))
     };
     // A copy of a description that names its own skill refers to nothing.
     other.name.contains('-')
@@ -147,12 +186,12 @@ fn products_of(skill: &Skill) -> Vec<String> {
 fn is_about(skill: &Skill, product: &str) -> bool {
     [&skill.name, opening(skill)]
         .iter()
-        .any(|text| find_phrase(text, product).next().is_some())
+        .any(|text| has_phrase(text, product))
 }
 
 fn opening(skill: &Skill) -> &str {
     let description = skill
         .description()
         .map_or("", |description| &description.value);
-    first_sentence(&description[..description.floor_char_boundary(LONGEST_READ)])
+    first_sentence(&description[..description.floor_char_boundary(MAX_DESCRIPTION_READ)])
 }

@@ -73,17 +73,18 @@ impl Outcome {
                     .push(index);
             }
         }
-        let shared: Vec<Vec<usize>> = groups
-            .into_values()
-            .filter(|group| group.len() >= MIN_SHARED)
-            .collect();
+        let groups: Vec<Vec<usize>> = groups.into_values().collect();
 
         let mut is_kept = vec![true; self.diagnostics.len()];
-        for group in shared {
-            let skills: Vec<SkillId> = group
+        for group in groups {
+            let mut skills: Vec<SkillId> = group
                 .iter()
                 .filter_map(|&index| self.diagnostics[index].skill.clone())
                 .collect();
+            skills.dedup();
+            if skills.len() < MIN_SHARED {
+                continue;
+            }
             let first = &mut self.diagnostics[group[0]].finding;
             first.message += &format!(", which {} have", counted(skills.len(), "skill"));
             first.help = first.help_if_shared.take().unwrap_or_default();

@@ -37,6 +37,15 @@ impl Limit {
     pub fn is_passed_by(self, size: usize) -> bool {
         size > self.most + self.spare
     }
+
+    /// Whether `size` is worth a rewrite: past a figure of the user's own, or twice an advised one.
+    pub fn is_far_passed_by(self, size: usize) -> bool {
+        size > if self.spare == 0 {
+            self.most
+        } else {
+            2 * self.most
+        }
+    }
 }
 
 impl Config {

@@ -26,6 +26,8 @@ pub struct Finding {
     pub related: Option<(Place, String)>,
     /// A lesser case of the rule's fault, which is never more than a warning.
     pub is_minor: bool,
+    /// Worth knowing, but no reason to change anything. While its level is advice, `audit` lists it apart.
+    pub is_fact: bool,
     pub fix: Option<Fix>,
     /// The skills that it is about, where it stands for several.
     pub concerns: Vec<SkillId>,
@@ -108,6 +110,7 @@ impl Finding {
             help: help.into(),
             related: None,
             is_minor: false,
+            is_fact: false,
             fix: None,
             concerns: Vec::new(),
             help_if_shared: None,
@@ -202,6 +205,10 @@ impl Finding {
             concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(),
             ..self
         }
+    }
+
+    pub fn fact_if(self, is_fact: bool) -> Self {
+        Self { is_fact, ..self }
     }
 
     pub fn minor(self) -> Self {

@@ -55,7 +55,7 @@ fn json_holds_the_inventory_the_matrix_and_the_ranked_tasks() {
     let report = neglected().run(&["audit", "--format", "json"]).json();
     assert_eq!(
         report["summary"],
-        json!({"skills": 2, "errors": 2, "warnings": 1, "advice": 7, "valid": 0})
+        json!({"skills": 2, "errors": 2, "warnings": 1, "advice": 7, "suppressed": 0, "valid": 0})
     );
     assert_eq!(
         report["inventory"]["platforms"],

@@ -196,17 +196,17 @@ fn every_rendering_of_the_audit_has_the_grid() {
         .collect();
     let grid = [
         "Hosts VS Code Copilot CLI Claude Code Codex",
-        "bulbs dropped dropped misread loads",
-        "Skills that load 1 of 2 1 of 2 1 of 2 2 of 2",
+        "bulbs dropped dropped misread would load",
+        "Skills that it can load 1 of 2 1 of 2 1 of 2 2 of 2",
     ];
     assert!(words.windows(3).any(|lines| lines == grid), "{human}");
     let markdown = rendered("markdown");
     assert!(
-        markdown.contains("| `bulbs` | **dropped** | **dropped** | **misread** | loads | "),
+        markdown.contains("| `bulbs` | **dropped** | **dropped** | **misread** | would load | "),
         "{markdown}"
     );
     assert!(
-        markdown.contains("| 1 other skill | loads | loads | loads | loads |"),
+        markdown.contains("| 1 other skill | would load | would load | would load | would load |"),
         "{markdown}"
     );
     let html = rendered("html");

@@ -91,8 +91,10 @@ impl Example {
                 .rsplit_once("```")
                 .unwrap()
                 .0;
-            text.replace("<U+202E>", "\u{202E}")
-                .replace("<600 lines of them>\n", &"- E1: try again\n".repeat(600))
+            text.replace("<U+202E>", "\u{202E}").replace(
+                "<1,200 lines of them>\n",
+                &"- E1: try again\n".repeat(1_200),
+            )
         };
         let file = match place {
             "in `SKILL.md`" => Some(SKILL),

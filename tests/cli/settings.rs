@@ -210,7 +210,7 @@ fn comments_and_baselines_still_know_each_files_use_of_a_shared_key() {
 #[test]
 fn thresholds_are_set_by_path_and_only_the_advised_ones_have_room_to_spare() {
     let project = with_keys(&[""; 4]);
-    for (name, lines) in [("a", 520), ("b", 600), ("c", 600), ("d", 16)] {
+    for (name, lines) in [("a", 990), ("b", 1_100), ("c", 600), ("d", 16)] {
         project.append(&format!("{name}/SKILL.md"), &"x\n".repeat(lines));
     }
     project.append("skillkit.toml", "[rules]\nweak-trigger = \"off\"\n");

@@ -75,6 +75,19 @@ impl<'a> Mention<'a> {
         self.context().is_example()
     }
 
+    /// Whether the words stand between `<example>` tags, or others such as `<bad_example>`.
+    pub fn is_in_example_tags(&self) -> bool {
+        let start = self
+            .text
+            .ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
+        let tags = self.text[start..self.span.start].rsplit('<');
+        let mut names = tags.filter_map(|tag| tag.split_once('>')?.0.split(' ').next());
+        let nearest = names.find(|name| {
+            name.to_ascii_lowercase().contains("example") && !name.contains(['.', '@'])
+        });
+        nearest.is_some_and(|name| !name.starts_with('/'))
+    }
+
     /// The sentence around the words; in code and frontmatter, no more than their line.
     pub fn context(&self) -> Context<'a> {
         let after = match self.block.filter(|block| block.is_prose()) {

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 pub use mention::{Mention, following, line_around};
 pub use names::{NameReference, Naming};
 pub use path_shape::{Base, PathAround, WrittenPath, home_folders};
-pub use paths::{PathReference, Standing};
+pub use paths::{PathReference, Standing, is_shell_language};
 
 use crate::{source::Span, syntax::Document};
 

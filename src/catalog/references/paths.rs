@@ -79,21 +79,25 @@ pub(super) fn all(markdown: &Markdown, body: Span) -> Vec<PathReference> {
     found
 }
 
+/// Whether a code block in `language` holds commands. One that names no language usually does.
+pub fn is_shell_language(language: &str) -> bool {
+    const SHELL_LANGUAGES: &str = "shell console terminal shell-session ps1 cmd bat";
+    language.is_empty()
+        || lists(SHELL_LANGUAGES, &language.to_ascii_lowercase())
+        || matches!(
+            Interpreter::named(language),
+            Some(Interpreter::Shell | Interpreter::PowerShell)
+        )
+}
+
 /// The shell commands of a code block that holds some, or of each piece of inline code.
 fn commands_in(markdown: &Markdown, block: &Block) -> Vec<ShellCommand> {
-    const SHELL_LANGUAGES: &str = "shell console terminal shell-session ps1 cmd bat";
     let text = &markdown.file.text;
     let mut code = markdown.literals(block);
     let Some(language) = markdown.language(block) else {
         return code.flat_map(|span| shell::commands(text, span)).collect();
     };
-    let is_shell = language.is_empty()
-        || lists(SHELL_LANGUAGES, &language.to_ascii_lowercase())
-        || matches!(
-            Interpreter::named(language),
-            Some(Interpreter::Shell | Interpreter::PowerShell)
-        );
-    let Some(first) = code.next().filter(|_| is_shell) else {
+    let Some(first) = code.next().filter(|_| is_shell_language(language)) else {
         return Vec::new();
     };
     shell::commands(

@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{host_grid::HostGrid, model_view, wording};
+use super::{
+    host_grid::{self, HostGrid},
+    model_view, wording,
+};
 use crate::{
     audit::{Audit, Task},
     config::Severity,
@@ -16,10 +19,10 @@ use crate::{
 const WIDTH: usize = 120;
 
 /// The lines that the to-do list may take. It gives each task more of them when there are few.
-const TASK_LINES: usize = 24;
+const MAX_TASK_LINES: usize = 24;
 
 /// The skills that get a line in the grid of hosts.
-const GRID_LINES: usize = 5;
+const MAX_GRID_LINES: usize = 5;
 const GRID_NAME_WIDTH: usize = 28;
 
 const BOLD: &str = "1";
@@ -54,14 +57,19 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
             .collect();
         screen.labelled(title, &counts);
     }
-    for skipped in &audit.skipped {
-        screen.line("", &skipped.to_string());
+    let facts = audit.facts_by_rule().into_iter();
+    let facts: Vec<String> = facts
+        .map(|(rule, facts)| format!("{rule} ({})", thousands(facts.len())))
+        .collect();
+    screen.labelled(wording::FACTS_TITLE, &facts);
+    for omission in wording::omissions(audit) {
+        screen.line("", &omission);
     }
     if audit.fixable() > 0 {
         let (fix, findings) = (audit.commands.fix(), counted(audit.fixable(), "finding"));
         screen.whole_line("", &format!("\u{2192} `{fix}` fixes {findings}."));
     }
-    if !audit.tasks.is_empty() {
+    if !audit.tasks.is_empty() || !audit.facts.is_empty() {
         let again = audit.commands.audit();
         screen.whole_line(FAINT, &format!("\u{2192} `{again} --output audit.html` shows every finding, and `skillkit rules RULE` explains one."));
     }
@@ -143,7 +151,7 @@ impl Screen {
         let widths: Vec<usize> = titles
             .iter()
             .zip(&totals)
-            .map(|(title, total)| title.len().max(total.len()))
+            .map(|(title, total)| title.len().max(total.len()).max("would load".len()))
             .collect();
         let mut line = |color: &str, name: &str, cells: &[String]| {
             let cells: String = cells
@@ -157,33 +165,31 @@ impl Screen {
             );
         };
         line(BOLD, "Hosts", &titles);
-        for row in grid.failing.iter().take(GRID_LINES) {
-            let cells: Vec<String> = row
-                .hosts
-                .iter()
-                .map(|(_, verdict)| verdict.fate.name().to_owned())
-                .collect();
-            line("", &row.skill.name, &cells);
+        for row in grid.failing.iter().take(MAX_GRID_LINES) {
+            line("", &row.skill.name, &host_grid::cells(&[row]));
         }
-        if grid.failing.len() > GRID_LINES {
+        if grid.failing.len() > MAX_GRID_LINES {
             line(
                 FAINT,
-                &format!("and {} more", thousands(grid.failing.len() - GRID_LINES)),
+                &format!(
+                    "and {} more",
+                    thousands(grid.failing.len() - MAX_GRID_LINES)
+                ),
                 &[],
             );
         }
-        line("", "Skills that load", &totals);
+        line("", "Skills that it can load", &totals);
         self.text.push('\n');
     }
 
     fn tasks(&mut self, audit: &Audit<'_>) {
-        let Some(share) = TASK_LINES.checked_div(audit.tasks.len()) else {
+        let Some(share) = MAX_TASK_LINES.checked_div(audit.tasks.len()) else {
             return;
         };
         self.text.push('\n');
         self.line(BOLD, "What to do first");
         // An example takes up to three lines. With many tasks, only the first ones get theirs.
-        let with_example = TASK_LINES.saturating_sub(audit.tasks.len()) / 3;
+        let with_example = MAX_TASK_LINES.saturating_sub(audit.tasks.len()) / 3;
         for (rank, task) in audit.tasks.iter().enumerate() {
             self.task(rank + 1, task, audit);
             let examples = (share.saturating_sub(1) / 3).max(usize::from(rank < with_example));

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::{
     audit::{Audit, Row, Task, Verdict, coded_rules},
-    catalog::{Overlap, SkillListing},
-    check::Skipped,
+    catalog::{Overlap, SkillId, SkillListing},
+    check::{Diagnostic, Skipped},
     config::{Profile, Severity},
     hosts::{Fate, Host, Listed},
     report::json::{self, FindingEntry, Findings, Summary},
@@ -23,6 +23,7 @@ struct Report<'a> {
     since: Option<serde_json::Value>,
     todo: Vec<TaskEntry<'a>>,
     findings: Vec<FindingEntry<'a>>,
+    facts: Vec<FactEntry<'a>>,
     skills: Vec<SkillEntry<'a>>,
     inventory: BTreeMap<&'static str, BTreeMap<&'a str, usize>>,
     overlaps: Vec<OverlapEntry<'a>>,
@@ -50,6 +51,15 @@ struct TaskEntry<'a> {
     advice: usize,
     fixable: usize,
     command: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FactEntry<'a> {
+    rule: &'static str,
+    skill: Option<Cow<'a, str>>,
+    path: String,
+    line: usize,
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -122,6 +132,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         profile: audit.catalog.config.profile(),
         todo: audit.tasks.iter().map(|own| task(own, audit)).collect(),
         findings,
+        facts: audit.facts.iter().map(fact).collect(),
         skills: audit.rows.iter().map(skill).collect(),
         inventory: inventory
             .into_iter()
@@ -152,6 +163,17 @@ fn task<'a>(task: &'a Task, audit: &Audit<'_>) -> TaskEntry<'a> {
         advice: audit.count(&task.findings, Severity::Advice),
         fixable: task.fixable,
         command: (task.fixable > 0).then(|| audit.commands.fix()),
+    }
+}
+
+fn fact(fact: &Diagnostic) -> FactEntry<'_> {
+    let place = &fact.finding.place;
+    FactEntry {
+        rule: fact.rule.id(),
+        skill: fact.skill.as_ref().map(SkillId::name),
+        path: paths::display(&place.file.path),
+        line: place.start().line,
+        message: &fact.finding.message,
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{
 
 const MAX_FINDINGS_PER_TASK: usize = 25;
 const MAX_FAILING_SKILLS: usize = 40;
+const MAX_FACTS_PER_RULE: usize = 10;
 const MAX_OVERLAPS: usize = 10;
 const MAX_SKILLS: usize = 150;
 const MAX_MESSAGE_CHARACTERS: usize = 1_000;
@@ -34,8 +35,8 @@ pub fn render(audit: &Audit<'_>) -> String {
         _ = writeln!(page, "## {}\n\n{lines}", message(&lead.title));
     }
     _ = writeln!(page, "{}", wording::headline(audit));
-    for skipped in &audit.skipped {
-        _ = writeln!(page, "\n{}", message(&skipped.to_string()));
+    for omission in wording::omissions(audit) {
+        _ = writeln!(page, "\n{}", message(&omission));
     }
     if !audit.tasks.is_empty() {
         page += &to_do(audit);
@@ -45,7 +46,7 @@ pub fn render(audit: &Audit<'_>) -> String {
     if audit.changes.is_some() {
         return page;
     }
-    page + &hosts(audit) + &overlaps(audit) + &listings(audit) + &inventory(audit)
+    page + &listings(audit) + &hosts(audit) + &overlaps(audit) + &facts(audit) + &inventory(audit)
 }
 
 fn to_do(audit: &Audit<'_>) -> String {
@@ -107,48 +108,64 @@ fn hosts(audit: &Audit<'_>) -> String {
     let header: Vec<&str> = ["Skill"].into_iter().chain(titles).chain(["Why"]).collect();
     let line =
         |first: String, cells: Vec<String>, last: String| [vec![first], cells, vec![last]].concat();
-    let cell = |fate: Fate| {
-        if fate == Fate::Loads {
-            fate.name().to_owned()
-        } else {
-            format!("**{}**", fate.name())
+    let mut rows = Vec::new();
+    for row in grid.failing.iter().take(MAX_FAILING_SKILLS) {
+        let mut cells = host_grid::cells(&[row]);
+        for (cell, (_, verdict)) in cells.iter_mut().zip(&row.hosts) {
+            if verdict.fate != Fate::Loads {
+                *cell = format!("**{cell}**");
+            }
         }
-    };
-    let failing = grid.failing.iter().take(MAX_FAILING_SKILLS).map(|row| {
-        let cells = row
-            .hosts
-            .iter()
-            .map(|(_, verdict)| cell(verdict.fate))
-            .collect();
-        line(code(&row.skill.name), cells, reasons(row))
-    });
-    let sound = (!grid.sound.is_empty()).then(|| {
-        line(
+        rows.push(line(code(&row.skill.name), cells, reasons(row)));
+    }
+    if !grid.sound.is_empty() {
+        rows.push(line(
             grid.rest(),
-            vec![cell(Fate::Loads); grid.hosts.len()],
+            host_grid::cells(&grid.sound),
             String::new(),
-        )
-    });
-    let totals =
-        (!grid.failing.is_empty()).then(|| line("Loaded".to_owned(), grid.totals(), String::new()));
+        ));
+    }
+    if !grid.failing.is_empty() {
+        rows.push(line("Can load".to_owned(), grid.totals(), String::new()));
+    }
     let rest = left_out(grid.failing.len(), MAX_FAILING_SKILLS, "more skill");
     format!(
         "\n## {}\n\n{}{rest}",
         host_grid::TITLE,
-        table(&header, failing.chain(sound).chain(totals))
+        table(&header, rows.into_iter())
     )
 }
 
 fn reasons(row: &Row<'_>) -> String {
     let mut lines = Vec::new();
-    for trouble in host_grid::troubles(row) {
-        lines.push(format!(
-            "{}: {}",
-            trouble.host_titles(),
-            message(trouble.reason)
-        ));
+    for note in host_grid::faults(row) {
+        lines.push(format!("{}: {}", note.host_titles(), message(&note.reason)));
     }
     lines.join("<br>")
+}
+
+fn facts(audit: &Audit<'_>) -> String {
+    if audit.facts.is_empty() {
+        return String::new();
+    }
+    let mut section = format!("\n## {}\n\n{}\n", wording::FACTS_TITLE, wording::FACTS_NOTE);
+    for (rule, facts) in audit.facts_by_rule() {
+        let mut rows = Vec::new();
+        for fact in facts.iter().take(MAX_FACTS_PER_RULE) {
+            let place = wording::location(fact, audit).map(|place| code(&place));
+            rows.push(vec![
+                place.unwrap_or_default(),
+                message(&fact.finding.message),
+            ]);
+        }
+        let rest = left_out(facts.len(), MAX_FACTS_PER_RULE, "more fact");
+        let title = format!("{rule}: {}", counted(facts.len(), "fact"));
+        section += &folded(
+            &title,
+            &(table(&["Where", "What"], rows.into_iter()) + &rest),
+        );
+    }
+    section
 }
 
 fn overlaps(audit: &Audit<'_>) -> String {

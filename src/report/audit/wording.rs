@@ -5,9 +5,19 @@ use crate::{
     catalog::Overlap,
     check::Diagnostic,
     config::Severity,
+    report,
     source::{Place, paths},
     text::phrasing::{counted, series, thousands},
 };
+
+pub const FACTS_TITLE: &str = "Also noted";
+pub const FACTS_NOTE: &str = "These are worth knowing, and call for no change.";
+
+/// What the audit left out: the rules that could not run, and the findings that were silenced.
+pub fn omissions(audit: &Audit<'_>) -> Vec<String> {
+    let skipped = audit.skipped.iter().map(ToString::to_string);
+    skipped.chain(report::silenced(&audit.outcome)).collect()
+}
 
 pub const WORST_FIRST: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Advice];
 

@@ -3,8 +3,8 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    catalog::{Catalog, Skill, SkillListing},
-    hosts::Host,
+    catalog::{Catalog, Page, Skill, SkillListing},
+    hosts::{Host, Listed},
     rules::Finding,
     syntax::lines,
     text::phrasing::{counted, series, thousands},
@@ -14,17 +14,18 @@ rule! {
     /// A SKILL.md is oversized, or the list of all skills exceeds a host's budget.
     ///
     /// SKILL.md is read whole each time the skill is used. The Agent Skills specification advises
-    /// at most 500 lines and 5,000 tokens, and a tenth more passes. A figure of your own (`max-skill-lines`,
-    /// `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
+    /// at most 500 lines and 5,000 tokens, and a tenth more passes. Up to twice as much is only noted as a fact. A figure
+    /// of your own (`max-skill-lines`, `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
     ///
     /// A host also lists every skill for its model in every session. Past its budget, Claude Code sends names without
     /// descriptions, Codex leaves skills out, and Copilot CLI and VS Code do both. The budgets are in `docs/hosts.md`,
-    /// and `listing-budgets` sets your own for a host. Each plugin is reckoned by itself.
+    /// and `listing-budgets` sets your own for a host. Each plugin is reckoned by itself. Unless you have chosen hosts or
+    /// budgets, only the host that loses most gets advice, and only about skills that it finds; the rest is noted.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
     /// ## Error codes
-    /// <600 lines of them>
+    /// <1,200 lines of them>
     /// ```
     /// Good:
     /// ```markdown
@@ -45,37 +46,45 @@ fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         skill.tokens(),
         lines(&page.file.text).count(),
     );
-    let (size, limit) = if limits.skill_tokens.is_passed_by(tokens) {
-        (
-            format!("about {}", counted(tokens, "token")),
-            limits.skill_tokens.most,
-        )
-    } else if limits.skill_lines.is_passed_by(lines) {
-        (counted(lines, "line"), limits.skill_lines.most)
-    } else {
-        return Vec::new();
-    };
+    let is_far_too_large = limits.skill_tokens.is_far_passed_by(tokens);
+    let is_far_too_long = limits.skill_lines.is_far_passed_by(lines);
+    let (size, limit) =
+        if is_far_too_large || (limits.skill_tokens.is_passed_by(tokens) && !is_far_too_long) {
+            (
+                format!("about {}", counted(tokens, "token")),
+                limits.skill_tokens.most,
+            )
+        } else if limits.skill_lines.is_passed_by(lines) {
+            (counted(lines, "line"), limits.skill_lines.most)
+        } else {
+            return Vec::new();
+        };
+    let message = format!(
+        "SKILL.md has {size}; the advised limit is {}",
+        thousands(limit)
+    );
+    let mut help =
+        "move what is not needed every time into linked files under `references/`".to_owned();
+    let is_fact = !is_far_too_large && !is_far_too_long;
+    // A fact is not worth parsing a large page for.
+    if !is_fact && let Some((heading, percent)) = largest_section(page) {
+        help += &format!(", starting with `{heading}` ({percent}% of the file)");
+    }
+    vec![Finding::new(page.top(), message, help).fact_if(is_fact)]
+}
+
+/// Its heading, and how much of the file it takes.
+fn largest_section(page: &Page) -> Option<(String, usize)> {
     let markdown = page.markdown();
-    let sections =
+    let headings =
         (0..markdown.blocks.len()).filter(|&at| markdown.blocks[at].heading_level() == Some(2));
-    let largest = sections
+    let largest = headings
         .map(|at| markdown.section_at(at))
-        .max_by_key(|section| section.span().len());
-    let start = largest.map_or_else(String::new, |section| {
-        let share = section.span().len() * 100 / page.file.text.len();
-        format!(
-            ", starting with `{}` ({share}% of the file)",
-            markdown.text(section.heading)
-        )
-    });
-    vec![Finding::new(
-        page.top(),
-        format!(
-            "SKILL.md has {size}; the advised limit is {}",
-            thousands(limit)
-        ),
-        format!("move what is not needed every time into linked files under `references/`{start}"),
-    )]
+        .max_by_key(|section| section.span().len())?;
+    Some((
+        markdown.text(largest.heading),
+        largest.span().len() * 100 / page.file.text.len(),
+    ))
 }
 
 /// One finding for each project or plugin and each outcome, since VS Code and Copilot CLI have one listing.
@@ -97,10 +106,24 @@ fn check_listings(catalog: &Catalog) -> Vec<Finding> {
             None => crowded.push((listing, vec![sent.host])),
         }
     }
-    crowded
-        .iter()
-        .filter_map(|(listing, hosts)| over_budget(listing, hosts, catalog))
-        .collect()
+    crowded.sort_by_key(|(listing, _)| {
+        Reverse(listing.sent.crowded(Listed::Named) + listing.sent.crowded(Listed::Absent))
+    });
+
+    let settings = &catalog.config.settings;
+    let mut advised = FxHashSet::default();
+    let mut findings = Vec::new();
+    for (listing, hosts) in crowded {
+        let is_asked_for =
+            settings.hosts.is_some() || settings.listing_budgets.contains_key(&listing.sent.host);
+        let is_loss = !listing.is_supposed && listing.sent.loss().is_some();
+        let is_advice =
+            is_asked_for || (is_loss && advised.insert((&listing.folder, &listing.plugin)));
+        findings.extend(
+            over_budget(listing, &hosts, catalog).map(|finding| finding.fact_if(!is_advice)),
+        );
+    }
+    findings
 }
 
 fn over_budget(listing: &SkillListing, hosts: &[Host], catalog: &Catalog) -> Option<Finding> {

@@ -1,8 +1,10 @@
 use std::{collections::BTreeMap, path::Path};
 
 use aho_corasick::AhoCorasick;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::samples;
 use crate::{
     catalog::{Catalog, CatalogFile, FileKind, Skill, references::PathAround},
     rules::Finding,
@@ -18,8 +20,11 @@ rule! {
     ///
     /// A model opens only the files that it is told of, and every user downloads them all. A file counts as mentioned
     /// when another file of the skill has its name, with or without the extension, or names a folder that holds it as a
-    /// whole. Licences, changelogs, hidden files, package manifests, tests and evaluations pass. An asset is large from
-    /// 2 MiB.
+    /// whole. So it does when another skill, an agent, a command or a hook has its path.
+    ///
+    /// The maintainers' own files pass: tests and evaluations, hidden files, and whatever lies beside SKILL.md with a
+    /// name in capitals or in another format than Markdown. Unmentioned files are only noted as a fact unless one is
+    /// a page that was written for the model. An asset is large from 2 MiB.
     ///
     /// Bad, as files:
     /// ```text
@@ -30,54 +35,37 @@ rule! {
     /// ```text
     /// skills/review/diff-summary/references/style.md
     /// ```
-    name: "dead-weight", severity: Advice, profiles: Both, each_skill: check
+    name: "dead-weight", severity: Advice, profiles: Both, each_skill: check_assets, whole_catalog: check_mentions
 }
 
-const LARGE_ASSET_BYTES: u64 = 2 << 20;
-const MOST_NAMED: usize = 5;
+const MAX_ASSET_BYTES: u64 = 2 << 20;
+const MAX_NAMED: usize = 5;
 
 /// Files that people or tools find by their names, in lowercase and up to the first dot, dash or underscore.
 const CONVENTIONAL: &str = "license licence notice copying readme changelog contributing authors attribution third \
-    security agents claude package requirements pyproject tsconfig makefile dockerfile metadata test conftest";
-const UNSHIPPED_FOLDERS: &str = "test tests evals eval __pycache__ __tests__";
+    security agents claude package requirements pyproject tsconfig makefile dockerfile metadata conftest";
 
-fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = skill
-        .definition
-        .page()
-        .filter(|_| !skill.is_copy() && skill.folder != catalog.root())
-    else {
+/// A skill at the root has the whole repository for its folder.
+fn is_judged(skill: &Skill, catalog: &Catalog) -> bool {
+    skill.definition.page().is_some() && !skill.is_copy() && skill.folder != catalog.root()
+}
+
+fn check_assets(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    if !is_judged(skill, catalog) {
         return Vec::new();
-    };
-    let files: Vec<CatalogFile> = catalog.bundled_files(skill).collect();
-    let mut findings: Vec<Finding> = files
-        .iter()
-        .filter_map(|file| oversized(file, catalog))
-        .collect();
-    let unmentioned = unmentioned(skill, &files, catalog);
-    if !unmentioned.is_empty() {
-        let mut names = code_series(unmentioned.iter().take(MOST_NAMED), "and");
-        if unmentioned.len() > MOST_NAMED {
-            names = format!(
-                "{}, among them {names}",
-                counted(unmentioned.len(), "bundled file")
-            );
-        }
-        let help = "say in SKILL.md when to use each one, or remove it";
-        let finding = Finding::new(
-            page.top(),
-            format!("nothing in the skill mentions {names}"),
-            help,
-        );
-        findings.push(finding);
     }
-    findings
+    let assets = catalog
+        .bundled_files(skill)
+        .filter(|file| file.kind == FileKind::Asset);
+    assets
+        .filter_map(|file| oversized(&file, catalog))
+        .collect()
 }
 
 fn oversized(file: &CatalogFile, catalog: &Catalog) -> Option<Finding> {
     let bytes = catalog
         .size_of(&file.path)
-        .filter(|&bytes| file.kind == FileKind::Asset && bytes >= LARGE_ASSET_BYTES)?;
+        .filter(|&bytes| bytes >= MAX_ASSET_BYTES)?;
     let mebibytes = bytes as f64 / f64::from(1 << 20);
     let message = format!(
         "`{}` adds {mebibytes:.1} MiB to every install",
@@ -90,68 +78,157 @@ fn oversized(file: &CatalogFile, catalog: &Catalog) -> Option<Finding> {
     ))
 }
 
-/// The paths, from the skill's folder, of those of `files` that no other file mentions.
-fn unmentioned(skill: &Skill, files: &[CatalogFile], catalog: &Catalog) -> Vec<String> {
-    let relative = |file: &CatalogFile| paths::relative(&skill.folder, &file.path);
-    let unconventional: Vec<String> = files
-        .iter()
-        .filter(|file| file.kind != FileKind::Agent)
-        .map(relative)
-        .filter(|path| !is_conventional(path))
+fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
+    let by_skill: Vec<(&Skill, Vec<String>)> = catalog
+        .skills
+        .par_iter()
+        .filter(|skill| skill.is_selected && is_judged(skill, catalog))
+        .map(|skill| (skill, unmentioned_within(skill, catalog)))
         .collect();
-    if unconventional.is_empty() {
-        return unconventional;
+    let all: Vec<&String> = by_skill.iter().flat_map(|(_, paths)| paths).collect();
+    let elsewhere = mentioned_elsewhere(&all, catalog);
+    let mut findings = Vec::new();
+    for (skill, paths) in &by_skill {
+        let unmentioned: Vec<&String> = paths
+            .iter()
+            .filter(|path| !elsewhere.contains(path))
+            .collect();
+        if !unmentioned.is_empty() {
+            findings.push(report(skill, unmentioned));
+        }
     }
-    let mut waiting: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for path in &unconventional {
-        signs_of(path).for_each(|sign| {
-            waiting
-                .entry(sign.to_ascii_lowercase())
-                .or_default()
-                .push(path)
-        });
-    }
-    let Ok(finder) = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .build(waiting.keys())
-    else {
-        return Vec::new();
-    };
-    let mut waiting: Vec<Vec<&str>> = waiting.into_values().collect();
+    findings
+}
 
-    let mut mentioned: FxHashSet<&str> = FxHashSet::default();
-    let bundled = files.iter().filter_map(|file| catalog.text_of(&file.path));
-    for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
-        let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
-        for found in finder.find_overlapping_iter(text) {
-            if stands_alone(text, found.range().into(), &source.path) {
-                mentioned.extend(
-                    waiting[found.pattern().as_usize()].extract_if(.., |path| *path != own),
-                );
-            }
-        }
-        if mentioned.len() == unconventional.len() {
-            break;
+fn report(skill: &Skill, mut unmentioned: Vec<&String>) -> Finding {
+    unmentioned.sort_by_key(|path| !is_page_for_model(path));
+    let mut names = code_series(unmentioned.iter().take(MAX_NAMED), "and");
+    if unmentioned.len() > MAX_NAMED {
+        names = format!(
+            "{}, among them {names}",
+            counted(unmentioned.len(), "bundled file")
+        );
+    }
+    let message = format!("nothing in the skill mentions {names}");
+    let help = "say in SKILL.md when to use each one, or remove it";
+    Finding::new(skill.definition.top(), message, help).fact_if(!is_page_for_model(unmentioned[0]))
+}
+
+/// A script or an asset may serve a build, and `docs/` and `examples/` may be for people.
+fn is_page_for_model(path: &str) -> bool {
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    path.ends_with(".md") && (folder.is_empty() || lists("references reference resources", folder))
+}
+
+/// The paths, from the skill's folder, of the files that no other file of the skill mentions.
+fn unmentioned_within(skill: &Skill, catalog: &Catalog) -> Vec<String> {
+    let files: Vec<CatalogFile> = catalog.bundled_files(skill).collect();
+    let mut offered = Vec::new();
+    for file in files.iter().filter(|file| file.kind != FileKind::Agent) {
+        let path = paths::relative(&skill.folder, &file.path);
+        if !is_for_maintainers(&path) {
+            offered.push(path);
         }
     }
-    unconventional
+    // Most skills name each file in SKILL.md, which spares reading the others.
+    let definition = skill.definition.page().map_or("", |page| &page.file.text);
+    offered.retain(|path| !definition.contains(path));
+    if offered.is_empty() {
+        return offered;
+    }
+    let mentioned = mentioned_within(skill, &offered, &files, catalog);
+    offered
         .iter()
         .filter(|path| !mentioned.contains(path.as_str()))
         .cloned()
         .collect()
 }
 
-fn is_conventional(path: &str) -> bool {
-    let path = path.to_lowercase();
+fn mentioned_within<'a>(
+    skill: &Skill,
+    offered: &'a [String],
+    files: &[CatalogFile],
+    catalog: &Catalog,
+) -> FxHashSet<&'a str> {
+    let mut by_sign: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for path in offered {
+        for sign in signs_of(path) {
+            by_sign
+                .entry(sign.to_ascii_lowercase())
+                .or_default()
+                .push(path);
+        }
+    }
+    let Ok(finder) = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build(by_sign.keys())
+    else {
+        return offered.iter().map(String::as_str).collect();
+    };
+    let mut waiting: Vec<Vec<&str>> = by_sign.into_values().collect();
+
+    let mut mentioned = FxHashSet::default();
+    let bundled = files.iter().filter_map(|file| catalog.text_of(&file.path));
+    for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
+        let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
+        for found in finder.find_overlapping_iter(text) {
+            if stands_alone(text, found.range().into(), &source.path) {
+                let paths = &mut waiting[found.pattern().as_usize()];
+                mentioned.extend(paths.extract_if(.., |path| *path != own));
+            }
+        }
+        if mentioned.len() == offered.len() {
+            break;
+        }
+    }
+    mentioned
+}
+
+/// Those of `paths` that end a longer path in any SKILL.md, or in an agent, a command or a hook.
+fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet<&'a String> {
+    if paths.is_empty() {
+        return FxHashSet::default();
+    }
+    let Ok(finder) = AhoCorasick::new(paths.iter().map(|path| format!("/{path}"))) else {
+        return paths.iter().copied().collect();
+    };
+    let pages = catalog
+        .skills
+        .iter()
+        .filter_map(|skill| skill.definition.page());
+    let loose = catalog
+        .loose_files()
+        .filter_map(|file| catalog.text_of(&file.path));
+    let sources: Vec<_> = pages.map(|page| page.file.clone()).chain(loose).collect();
+    let found = sources
+        .par_iter()
+        .flat_map_iter(|source| finder.find_overlapping_iter(&source.text));
+    found
+        .map(|found| paths[found.pattern().as_usize()])
+        .collect()
+}
+
+fn is_for_maintainers(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
-    let is_at_top = name == path;
-    let first = name.split(['.', '-', '_']).next().unwrap_or_default();
-    path.split('/')
-        .any(|part| part.starts_with('.') || lists(UNSHIPPED_FOLDERS, part))
-        || first.is_empty()
-        || name.contains(".test.")
-        || (lists(CONVENTIONAL, first)
-            && (is_at_top || !name.ends_with(".md") || first == "readme"))
+    let first = name
+        .split(['.', '-', '_'])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
+    let is_conventional = first.is_empty() || lists(CONVENTIONAL, &first);
+    let is_hidden = path
+        .split('/')
+        .any(|part| part.starts_with('.') || part.starts_with("__"));
+    let is_own = match name.strip_suffix(".md") {
+        Some(stem) if name == path => is_conventional || is_in_capitals(stem),
+        Some(_) => first == "readme",
+        None => is_conventional || name == path,
+    };
+    is_own || is_hidden || samples::is_test_file(Path::new(path))
+}
+
+fn is_in_capitals(name: &str) -> bool {
+    name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
 /// What would mention the file at `path`: each folder above it, and its name without the extension.
@@ -176,5 +253,10 @@ fn stands_alone(text: &str, sign: Span, source: &Path) -> bool {
     let is_prose = source
         .extension()
         .is_some_and(|extension| extension == "md");
-    !is_prose || path.after.starts_with('.') || text[..sign.start].ends_with(['`', '/', '"', '*'])
+    // A name of several words is no chance meeting.
+    let is_compound = text[sign.range()].contains(['-', '_']);
+    !is_prose
+        || is_compound
+        || path.after.starts_with('.')
+        || text[..sign.start].ends_with(['`', '/', '"', '*'])
 }

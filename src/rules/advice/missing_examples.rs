@@ -29,7 +29,7 @@ const HEADINGS: &[&str] = &[
     "quickstart", "getting started", "try it", "sample", "samples", "walkthrough", "demo",
 ];
 
-fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
+fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(readme) = skill.readme() else {
         return Vec::new();
     };
@@ -53,7 +53,7 @@ fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
         "a real request, such as `{}` with its input, and the result",
         skill.shortcut()
     );
-    vec![match sections.first() {
+    let finding = match sections.first() {
         Some(empty) => Finding::new(
             readme.at(markdown.content_span(empty.heading)),
             "the README has a heading for usage or examples, but nothing under it",
@@ -64,5 +64,6 @@ fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
             "the README has no usage or examples",
             format!("add `## Usage` with {request}"),
         ),
-    }]
+    };
+    vec![finding.fact_if(catalog.is_profile_presumed())]
 }

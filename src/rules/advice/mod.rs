@@ -12,7 +12,10 @@ pub mod version_mismatch;
 pub mod weak_trigger;
 
 mod outdated_table;
+mod samples;
 mod wording;
+
+pub use samples::is_maintained_here;
 
 use crate::{catalog::Catalog, source::Place};
 

@@ -8,6 +8,7 @@ use crate::{
     },
     rules::Finding,
     source::Span,
+    syntax::markdown::BlockKind,
     text::{
         PhraseSet, has_phrase, is_conditional,
         phrasing::{counted, on_one_line},
@@ -18,8 +19,8 @@ rule! {
     /// A skill names a retired model, has an old prompt key, or prompts as older models needed.
     ///
     /// The habits are asking for step-by-step thinking, coaxing, telling the model that it is one,
-    /// and assuming that it has no tools or little context. Words that are quoted or warned against
-    /// do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
+    /// and assuming that it has no tools or little context. Words that are quoted, warned against or
+    /// given as an example do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
     /// as history or as a string to search for. Each kind is reported once a file.
     ///
     /// Bad, in `SKILL.md`:
@@ -99,12 +100,21 @@ fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {
     let mention = Mention::new(page, span);
     let is_only_named = match pattern.kind {
         PatternKind::Model => mention.line_has(KNOWN_TO_BE_OLD) || !is_chosen(page, &mention, span),
-        PatternKind::Key | PatternKind::Habit => mention.is_code() || mention.is_quoted(),
+        PatternKind::Key | PatternKind::Habit => !is_addressed_to_model(&mention),
         PatternKind::Assumption => {
-            mention.is_code() || mention.is_quoted() || is_conditional(mention.lead())
+            !is_addressed_to_model(&mention) || is_conditional(mention.lead())
         }
     };
     !is_only_named && !mention.is_warned_against()
+}
+
+/// Whether the words are in the skill's own prose, and not in its description, a table or a sample.
+fn is_addressed_to_model(mention: &Mention<'_>) -> bool {
+    let is_prose = mention
+        .block_kind()
+        .is_some_and(|kind| kind != BlockKind::Row)
+        && !mention.is_code();
+    is_prose && !mention.is_quoted() && !mention.is_example() && !mention.is_in_example_tags()
 }
 
 /// Whether the model is the value of something, or what a sentence says to use.

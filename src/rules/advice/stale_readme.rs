@@ -34,6 +34,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 paths::display(skill.definition.path())
             ),
         )
+        .fact_if(catalog.is_profile_presumed())
     };
     Vec::from_iter(catalog.lagging_readme(skill).map(report))
 }

@@ -9,11 +9,17 @@ rule! {
     ///
     /// Phrases are those that a description quotes and, under `catalog`, those in the README.
     /// Descriptions are close from 50% on (`overlap-percent`), by the words they share, with
-    /// rare words counting most. Two close ones pass when one names the other skill, when both are parts of
-    /// one skill, or when they share a template but not a subject: each is named for a language, a product or,
-    /// in a series such as `azure-…`, a topic that the other is not about.
-    /// Skills of different plugins are not compared.
-    /// In a crowd of copies, each skill is reported with about three others. A pair is one finding,
+    /// rare words counting most. Skills of different plugins are not compared, and these pairs pass:
+    ///
+    /// - A router and its parts: one description names the other skill, one skill lies inside the other, or one is
+    ///   named for a family and its body names the other.
+    /// - A series: the two share a template, and each has a language, a product or a topic that the other lacks.
+    ///
+    /// A pair is only noted as a fact if it is less than 15 points over the threshold, or if the two are plainly
+    /// meant to differ: each is named for a topic of its own, or one's body names the other. A phrase that both
+    /// READMEs list, two that both descriptions quote, and a likeness of 95% are always advice.
+    ///
+    /// In a crowd of copies, each skill is named at least once. A pair is one finding,
     /// on the skill whose path sorts last, and a comment that silences it goes there.
     ///
     /// Bad, in `README.md`:
@@ -31,46 +37,65 @@ rule! {
     name: "trigger-overlap", severity: Advice, profiles: Both, whole_catalog: check
 }
 
-const MOST_WORDS_SHOWN: usize = 8;
+const MAX_WORDS_SHOWN: usize = 8;
+
+/// How many points over the threshold a pair must be for its likeness alone to call for a change.
+const CLEAR_MARGIN: usize = 15;
+/// From this likeness on, a model cannot tell two descriptions apart, whatever the names say.
+const NEARLY_SAME_PERCENT: usize = 95;
 
 fn check(catalog: &Catalog) -> Vec<Finding> {
-    let report = |overlap: &Overlap| {
-        let names = code_series(
-            overlap.skills.map(|skill| &catalog.skills[skill].name),
-            "and",
-        );
-        let (message, help) = match overlap.phrases.as_slice() {
-            [] => (
-                format!(
-                    "the descriptions of {names} are {}% alike, sharing {}",
-                    overlap.percent,
-                    some(&overlap.words)
-                ),
-                "merge the two, or say in each description when to use the other instead",
+    let overlaps = catalog.overlaps().iter();
+    overlaps.map(|overlap| report(overlap, catalog)).collect()
+}
+
+fn report(overlap: &Overlap, catalog: &Catalog) -> Finding {
+    let names = code_series(
+        overlap.skills.map(|skill| &catalog.skills[skill].name),
+        "and",
+    );
+    let (message, help) = match overlap.phrases.as_slice() {
+        [] => (
+            format!(
+                "the descriptions of {names} are {}% alike, sharing {}",
+                overlap.percent,
+                some(&overlap.words)
             ),
-            phrases => (
-                format!(
-                    "{names} share {}: {}",
-                    counted(phrases.len(), "trigger phrase"),
-                    some(phrases)
-                ),
-                "leave each phrase to one skill, and give the other a more specific one",
+            "merge the two, or say in each description when to use the other instead",
+        ),
+        phrases => (
+            format!(
+                "{names} share {}: {}",
+                counted(phrases.len(), "trigger phrase"),
+                some(phrases)
             ),
-        };
-        let [own, other] = overlap.places.clone();
-        Finding::new(own, message, help)
-            .about_its_text()
-            .related(other, "the other skill")
+            "leave each phrase to one skill, and give the other a more specific one",
+        ),
     };
-    catalog.overlaps().iter().map(report).collect()
+    let [own, other] = overlap.places.clone();
+    Finding::new(own, message, help)
+        .about_its_text()
+        .related(other, "the other skill")
+        .fact_if(!calls_for_change(overlap, catalog))
+}
+
+fn calls_for_change(overlap: &Overlap, catalog: &Catalog) -> bool {
+    let definition = catalog.skills[overlap.skills[0]].definition.path();
+    let is_in_readme = overlap.places[0].file.path != definition;
+    if is_in_readme || overlap.phrases.len() > 1 || overlap.percent >= NEARLY_SAME_PERCENT {
+        return true;
+    }
+    let threshold = catalog.config.thresholds(definition).overlap_percent;
+    let is_clear = !overlap.phrases.is_empty() || overlap.percent >= threshold + CLEAR_MARGIN;
+    is_clear && !overlap.is_deliberate
 }
 
 fn some(items: &[String]) -> String {
     let shown = items
         .iter()
-        .take(MOST_WORDS_SHOWN)
+        .take(MAX_WORDS_SHOWN)
         .map(|item| clip(item, 80));
-    match items.len().saturating_sub(MOST_WORDS_SHOWN) {
+    match items.len().saturating_sub(MAX_WORDS_SHOWN) {
         0 => code_series(shown, "and"),
         rest => format!(
             "`{}` and {rest} more",

@@ -12,7 +12,8 @@ rule! {
     ///
     /// SKILL.md gives `version` in its frontmatter, at the top level or under `metadata`.
     /// A version is one to three numbers, with an optional `v` and suffix: `2`, `v1.4`, `1.4.0-beta.1`.
-    /// `1.4` and `1.4.0` are the same. A missing one is reported once two thirds of the skills have one.
+    /// `1.4` and `1.4.0` are the same. A missing one is reported once two thirds of the skills have one,
+    /// and only noted as a fact if more than two lack it.
     /// The README and the prompt file are compared under `catalog` only.
     ///
     /// Bad, in `SKILL.md`:
@@ -25,6 +26,9 @@ rule! {
     /// ```
     name: "version-mismatch", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_missing
 }
+
+/// When more skills than this lack a version, it is a choice.
+const MAX_OVERSIGHTS: usize = 2;
 
 fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
     let own = declared(skill);
@@ -91,6 +95,7 @@ fn check_missing(catalog: &Catalog) -> Vec<Finding> {
             &message,
             format!("add `version: 1.0.0`{key}"),
         )
+        .fact_if(without.len() > MAX_OVERSIGHTS)
     };
     without.iter().map(report).collect()
 }

@@ -132,6 +132,7 @@ fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
     let is_silent = |skill: &&Skill| {
         skill.is_selected
             && skill.is_matched()
+            && super::is_maintained_here(skill, catalog)
             && skill.when_to_use().is_none()
             && skill
                 .description()

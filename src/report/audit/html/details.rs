@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use super::{
+    facts,
     filter::Filter,
     findings::{self, RowFinding},
     hosts,
@@ -11,6 +14,7 @@ use super::{
 };
 use crate::{
     audit::{Audit, Row, Verdict, coded_rules},
+    catalog::SkillId,
     config::Profile,
     source::paths,
 };
@@ -19,6 +23,7 @@ pub struct Details<'a> {
     audit: &'a Audit<'a>,
     /// One for each of the audit's findings, made once since many rows may have it.
     findings: Vec<RowFinding>,
+    facts: FxHashMap<&'a SkillId, Html>,
 }
 
 impl<'a> Details<'a> {
@@ -29,28 +34,39 @@ impl<'a> Details<'a> {
             .iter()
             .map(RowFinding::of)
             .collect();
-        Self { audit, findings }
+        let mut facts: FxHashMap<&SkillId, Html> = FxHashMap::default();
+        for fact in &audit.facts {
+            if let Some(skill) = &fact.skill {
+                *facts.entry(skill).or_default() += facts::in_skill(fact);
+            }
+        }
+        Self {
+            audit,
+            findings,
+            facts,
+        }
     }
 
     pub fn render(&self, row: &Row<'_>) -> Html {
         html!(
-            "{facts}{hosts}<ul class=findings>{findings}</ul>",
-            facts = self.facts(row),
-            hosts = hosts::reasons(row),
+            "{labels}{hosts}<ul class=findings>{findings}{facts}</ul>",
+            labels = self.labels(row),
+            facts = self.facts.get(&row.skill.id),
+            hosts = hosts::in_skill(row),
             findings = self.findings(row),
         )
     }
 
-    fn facts(&self, row: &Row<'_>) -> Html {
-        let mut facts = vec![html!(
+    fn labels(&self, row: &Row<'_>) -> Html {
+        let mut labels = vec![html!(
             "{folder}",
             folder = paths::display(&row.skill.folder)
         )];
         if let Some(plugin) = row.plugin {
             let filter = Filter::value("plugin", plugin);
-            facts.push(filter.link(&filter.label));
+            labels.push(filter.link(&filter.label));
         }
-        facts.extend(
+        labels.extend(
             row.platforms
                 .iter()
                 .map(|platform| html!("{platform}", platform)),
@@ -62,9 +78,9 @@ impl<'a> Details<'a> {
             .map(|(rule, _)| rule.id())
             .collect();
         if !unchecked.is_empty() && self.audit.catalog.config.profile() == Profile::Catalog {
-            facts.push(html!("not checked: {rules}", rules = unchecked.join(", ")));
+            labels.push(html!("not checked: {rules}", rules = unchecked.join(", ")));
         }
-        chips(facts)
+        chips(labels)
     }
 
     /// The worst first, and the skill's own before those that it shares.

@@ -1,11 +1,7 @@
 //! What the table of skills can be narrowed to. A row lists its tags, and a button those that it asks for.
 
 use super::markup::{Content, Html, address_part, html};
-use crate::{
-    audit::Task,
-    config::Severity,
-    hosts::{Fate, Host},
-};
+use crate::{audit::Task, config::Severity, hosts::Host};
 
 pub struct Filter {
     /// As it stands in the address. Commas part tags that must all be there.
@@ -35,13 +31,6 @@ impl Filter {
         Self {
             tag: format!("host:{}", host.name()),
             label: format!("trouble in {}", host.facts().title),
-        }
-    }
-
-    pub fn fate(host: Host, fate: Fate) -> Self {
-        Self {
-            tag: format!("host:{}/{}", host.name(), fate.name()),
-            label: format!("{}: {}", host.facts().title, fate.name()),
         }
     }
 

@@ -3,6 +3,7 @@
 mod categories;
 mod cost;
 mod details;
+mod facts;
 mod filter;
 mod findings;
 mod hosts;
@@ -30,7 +31,7 @@ pub fn render(audit: &Audit<'_>) -> String {
          <nav><a href=#to-do>To do</a><a href=#hosts>Hosts</a><a href=#cost>Context cost</a>\
          <a href=#overlaps>Overlaps</a><a href=#skills>Skills</a></nav>\n</header>\n\
          <main>\n{changes}{totals}{notes}{to_do}{hosts}\
-         <div class=columns>\n{cost}{categories}</div>\n{overlaps}{skills}</main>\n\
+         <div class=columns>\n{cost}{categories}</div>\n{overlaps}{facts}{skills}</main>\n\
          {footer}<script>\n{script}</script>\n</body>\n</html>\n",
         head = head(&name),
         name = &*name,
@@ -42,6 +43,7 @@ pub fn render(audit: &Audit<'_>) -> String {
         cost = cost::render(audit, &links),
         categories = categories::render(audit, &axes),
         overlaps = overlaps::render(audit, &links),
+        facts = facts::render(audit, &links),
         skills = skills::render(audit, &axes, &links),
         footer = footer(audit),
         script = Html::bundled(include_str!("page.js")),
@@ -80,11 +82,8 @@ fn changes(audit: &Audit<'_>) -> Option<Html> {
 
 fn notes(audit: &Audit<'_>) -> Html {
     let mut notes = Html::default();
-    for skipped in &audit.skipped {
-        notes += html!(
-            "<p class=note>{note}</p>",
-            note = message(&skipped.to_string())
-        );
+    for omission in super::wording::omissions(audit) {
+        notes += html!("<p class=note>{note}</p>", note = message(&omission));
     }
     notes
 }

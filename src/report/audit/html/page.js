@@ -56,6 +56,8 @@ function textOf(item) {
     const details = (item.querySelector("noscript")?.textContent ?? "")
       // A catalog-wide finding names other skills too.
       .replace(/<p class="message catalog-wide">.*?<\/p>/g, "")
+      // These words are the same for every sound skill.
+      .replace(/<span class="badge (none|passed)">[^<]*<\/span> <div>.*?<\/div>/g, "")
       .replace(/<\/?code>/g, "")
       .replace(/<[^>]*>/g, " ")
       .replace(/&#?\w+;/g, (entity) => ENTITIES[entity]);

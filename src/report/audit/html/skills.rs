@@ -11,7 +11,8 @@ use super::{
     categories::Axes,
     details::Details,
     filter::Filter,
-    findings, hosts,
+    findings,
+    hosts::HostCounts,
     links::Links,
     markup::{Html, html},
     parts::{badge, section},
@@ -82,6 +83,7 @@ struct SkillTable<'a> {
     axes: &'a Axes<'a>,
     links: &'a Links<'a>,
     details: Details<'a>,
+    host_counts: HostCounts,
     columns: Vec<Column>,
     /// For each finding, the tags of the filters that keep it.
     finding_tags: Vec<Vec<String>>,
@@ -93,6 +95,7 @@ pub fn render(audit: &Audit<'_>, axes: &Axes<'_>, links: &Links<'_>) -> Html {
         axes,
         links,
         details: Details::of(audit),
+        host_counts: HostCounts::of(audit),
         columns: Column::in_use(audit, axes),
         finding_tags: finding_tags(audit),
     };
@@ -168,7 +171,7 @@ impl SkillTable<'_> {
         let mut filters = self.axes.filters_of(row);
         filters.extend(row.plugin.map(|name| Filter::value("plugin", name)));
         filters.extend(row.is_valid.then(Filter::valid));
-        filters.extend(hosts::filters_of(row));
+        filters.extend(self.host_counts.filters_of(row));
         let mut tags: BTreeSet<String> = filters.into_iter().map(|filter| filter.tag).collect();
         for &at in &row.findings {
             tags.extend(self.finding_tags[at].iter().cloned());

@@ -1,0 +1,116 @@
+//! Downloads that go straight into an interpreter.
+
+use crate::{
+    catalog::{
+        Skill,
+        references::{following, line_around},
+    },
+    source::Span,
+    syntax::shell,
+    text::{lists, words},
+};
+
+pub const PROGRAMS: &[&str] = &[
+    "curl",
+    "wget",
+    "iwr",
+    "irm",
+    "invoke webrequest",
+    "invoke restmethod",
+    "downloadstring",
+];
+
+/// What stands right before a download whose output is run.
+const SUBSTITUTIONS: [&str; 7] = [
+    "sh <(",
+    "source <(",
+    "sh -c \"$(",
+    "eval \"$(",
+    "eval $(",
+    "iex (",
+    "invoke-expression (",
+];
+
+/// Parts of an installer's address that say nothing of whose it is.
+const COMMON_PARTS: &str = "www get raw cdn run install installer setup script scripts download downloads \
+    releases latest main master head refs heads public stable github githubusercontent sh ps1 bash cli";
+
+/// The domains that are set aside for documents and tests, and so are no vendor's.
+const RESERVED_LABELS: &str = "example test invalid localhost";
+
+/// The command from `sign` on, if what it fetches is run.
+pub fn executed(text: &str, sign: Span) -> Option<Span> {
+    let command = Span::new(
+        sign.start,
+        sign.end + rest_of_command(following(text, sign.end)).len(),
+    );
+    let stages = shell::commands(text, command);
+    // Without an address, this is prose or a row of a table.
+    let arguments = &stages.first()?.words[1..];
+    let has_address = arguments
+        .iter()
+        .any(|word| word.value.contains(['/', '$', '.', '<']));
+    let is_piped = stages
+        .iter()
+        .any(|stage| stage.is_piped_to && stage.runs_its_input());
+    (has_address && (is_piped || is_substituted(line_around(text, sign).0))).then_some(command)
+}
+
+/// Up to a backtick, or the end of a line that does not carry on.
+fn rest_of_command(rest: &str) -> &str {
+    for (at, mark) in rest.match_indices(['\n', '\r', '`']) {
+        let command = rest[..at].trim_end();
+        if mark == "`" || !command.ends_with(['\\', '|']) {
+            return command;
+        }
+    }
+    rest.trim_end()
+}
+
+fn is_substituted(before: &str) -> bool {
+    let before = before.to_lowercase();
+    let mut rests = SUBSTITUTIONS
+        .iter()
+        .filter_map(|opening| before.rsplit_once(opening));
+    rests.any(|(_, rest)| rest.is_empty() || rest.contains("webclient"))
+}
+
+/// Whether `command` fetches over HTTPS from an address that is named after something which the text is about, as
+/// `https://bun.sh/install` is in a page on Bun.
+pub fn is_vendors_installer(text: &str, command: Span, skill: Option<&Skill>) -> bool {
+    let Some((_, rest)) = text[command.range()].split_once("https://") else {
+        return false;
+    };
+    let address = rest
+        .split(|c: char| c.is_whitespace() || "\"'|)".contains(c))
+        .next()
+        .unwrap_or_default();
+    let (domain, path) = address.split_once('/').unwrap_or((address, ""));
+    let Some((owner, top_level)) = domain.rsplit_once('.') else {
+        return false;
+    };
+    if !top_level.chars().all(char::is_alphabetic)
+        || domain.split('.').any(|label| lists(RESERVED_LABELS, label))
+    {
+        return false;
+    }
+    let names = format!("{owner}/{path}").to_lowercase();
+    let names: Vec<&str> = names
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|part| part.len() > 1 && !lists(COMMON_PARTS, part))
+        .collect();
+    let prose = text
+        .split_whitespace()
+        .filter(|token| !token.contains("://"));
+    let mut subjects = prose
+        .chain(skill.map(|skill| skill.name.as_str()))
+        .flat_map(words);
+    subjects.any(|word| is_named_by(&word.to_lowercase(), &names))
+}
+
+/// An address may run words together, as `fluxcd` and `InstallAzureCLI` do.
+fn is_named_by(word: &str, names: &[&str]) -> bool {
+    const MIN_LETTERS_WITHIN: usize = 4;
+    let is_within = |name: &&str| word.len() >= MIN_LETTERS_WITHIN && name.contains(word);
+    (names.contains(&word) || names.iter().any(is_within)) && !lists(COMMON_PARTS, word)
+}

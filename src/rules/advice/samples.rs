@@ -1,0 +1,48 @@
+//! Tells the skills and files that a catalog offers from those that it keeps as test data or as templates.
+
+use std::path::Path;
+
+use crate::{
+    catalog::{Catalog, Skill},
+    text::{lists, words},
+};
+
+const TEST_FOLDERS: &str = "test tests testdata fixture fixtures eval evals";
+const TEMPLATE_FOLDERS: &str = "template templates";
+
+/// Whether anyone here would edit `skill` to improve it. An installer's copy is mended at its source, and a test's
+/// input or a template has its faults on purpose.
+pub fn is_maintained_here(skill: &Skill, catalog: &Catalog) -> bool {
+    // Whoever names a folder of samples wants to hear about them.
+    let mut named = catalog.scope.named.iter();
+    let below = named
+        .find_map(|named| skill.folder.strip_prefix(named).ok())
+        .unwrap_or(Path::new(""));
+    let is_template = below
+        .iter()
+        .any(|folder| lists(TEMPLATE_FOLDERS, &folder.to_string_lossy()));
+    !skill.is_copy() && !is_template && !is_in_test_folder(below)
+}
+
+/// Whether a folder of the relative `path` is one for tests: `tests/a.md`, `__fixtures__/a.md`.
+fn is_in_test_folder(path: &Path) -> bool {
+    let mut folders = path.parent().into_iter().flatten();
+    folders.any(|folder| {
+        lists(
+            TEST_FOLDERS,
+            folder.to_string_lossy().to_lowercase().trim_matches('_'),
+        )
+    })
+}
+
+/// Whether the file at the relative `path` is a test or a test's input: `tests/a.md`, `test_a.py`, `a.test.ts`.
+pub fn is_test_file(path: &Path) -> bool {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+        .replace('_', " ");
+    let is_page = name.ends_with(".md");
+    is_in_test_folder(path) || (!is_page && words(&name).any(|word| lists(TEST_FOLDERS, word)))
+}
