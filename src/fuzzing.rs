@@ -10,11 +10,12 @@ use crate::{
     config::{Flags, Severity},
     report::{self, Format, Style},
     source::{Encoding, Files, SourceFile, Span, paths},
+    sync::{self, Differences, Edits, Merge, Stated, Topic, words::Adjacent},
     syntax::{
         self, Document,
         yaml::{self, Node},
     },
-    text::{Comparison, Wording},
+    text::{Comparison, Wording, phrasing::on_one_line, words},
 };
 
 const DEFINITION: &str = "skills/review/diff-summary/SKILL.md";
@@ -183,6 +184,46 @@ pub fn alignment(text: &str) {
     ]);
 }
 
+/// The first three lines of `text` as a limitation: in the base, in the README now, and in the frontmatter now.
+/// The merge does not panic, keeps each word that only one side has added, and leaves the frontmatter readable.
+pub fn merge(text: &str) {
+    const LIMITATION: &str = "Reads at most 50 files of a diff.";
+    let [base, in_readme, in_frontmatter]: [String; 3] = text
+        .lines()
+        .take(3)
+        .map(on_one_line)
+        .collect::<Vec<_>>()
+        .try_into()
+        .unwrap_or_default();
+    assert_eq!(
+        sync::words::merge(&base, &in_readme, &base, Adjacent::Merge),
+        Some(in_readme.clone())
+    );
+    if let Some(merged) = sync::words::merge(&base, &in_frontmatter, &in_readme, Adjacent::Merge) {
+        let added = words(&in_readme)
+            .chain(words(&in_frontmatter))
+            .filter(|word| !word.chars().any(|c| base.contains(c)));
+        added.for_each(|word| assert!(merged.contains(word), "{merged}"));
+    }
+
+    let version = |declared: &str, listed: &str| {
+        let definition = VALID[0].1.replacen(LIMITATION, &yaml::quote(declared), 1);
+        load_with(&[
+            (DEFINITION, &definition),
+            (README, &VALID[1].1.replace(LIMITATION, listed)),
+        ])
+    };
+    let (then, now) = (version(&base, &base), version(&in_frontmatter, &in_readme));
+    let mut merge = Merge::new(&now, &now.skills[0], &|_| Differences::default());
+    for topic in Topic::ALL {
+        merge.merge_topic(topic, &Stated::of(&then.skills[0], &then), Edits::All);
+    }
+    assert_eq!(
+        merge.skill.metadata.is_some(),
+        now.skills[0].metadata.is_some()
+    );
+}
+
 fn check_spans(node: &Node, text: &str) {
     check_span(node.span, text);
     let pairs = node
@@ -230,8 +271,8 @@ fn check_node(node: &Node, text: &str) {
         .for_each(|child| check_node(child, text));
 }
 
-/// Checks a valid skill that exists only in the overlay, with each of `changed`: a path and its text.
-fn check_with(changed: &[(&str, &str)]) {
+/// The valid skill, with these files in place of its own.
+fn load_with(changed: &[(&str, &str)]) -> Catalog {
     let root = paths::absolute(Path::new("/skillkit-fuzzing"));
     let mut files = Files::default();
     // The rule that reads history would start git for each input.
@@ -248,7 +289,12 @@ fn check_with(changed: &[(&str, &str)]) {
     }
     let catalog =
         Scope::of(&files, &root).and_then(|scope| Catalog::load(&files, scope, &Flags::default()));
-    let catalog = catalog.expect("valid settings");
+    catalog.expect("valid settings")
+}
+
+/// No rule panics on the valid skill with these files, and the report is inert.
+fn check_with(changed: &[(&str, &str)]) {
+    let catalog = load_with(changed);
     let outcome = Checker::new(&catalog, Severity::Advice)
         .expect("valid settings")
         .run();
@@ -276,6 +322,7 @@ mod tests {
             fix_loop(&text);
             json(&text);
             alignment(&text);
+            merge(&text);
         }
     }
 }

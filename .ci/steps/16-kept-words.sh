@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# On real catalogs and under both profiles, `--unsafe-fixes` loses no word that it does not quote.
+# On real catalogs, `--unsafe-fixes`, `sync` and `move` lose no word that they do not quote.
 # shellcheck source=.ci/lib.sh
 source "$(dirname "$0")/../lib.sh"
 needs_shared
@@ -7,3 +7,4 @@ needs_shared
 for profile in catalog standard; do
     python3 .ci/kept_words.py "$SKILLKIT" "$profile" "$SHARED/corpus/origin" "$SHARED/corpus/awesome-copilot"
 done
+python3 -B .ci/kept_words_merge.py "$SKILLKIT" "$SHARED/corpus/origin" "$SHARED/corpus/awesome-copilot"

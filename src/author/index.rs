@@ -14,6 +14,7 @@ pub fn refreshed(catalog: &Catalog) -> impl Iterator<Item = (&Page, String)> {
         .pages
         .iter()
         .filter_map(Slot::page)
+        .filter(|page| page.conflict_markers().next().is_none())
         .filter_map(|page| {
             let between = index::markers(page)?.between?;
             let current = index::render(catalog, page);

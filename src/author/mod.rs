@@ -1,7 +1,6 @@
 //! Commands that change a catalog. Each returns a plan and writes nothing.
 
 mod fix;
-mod former;
 mod index;
 mod init;
 mod manifests;
@@ -16,4 +15,4 @@ pub use fix::{Attempt, repair};
 pub use init::init;
 pub use moving::{Mention, MoveRequest, plan_move};
 pub use new::{NewSkill, scaffold};
-pub use sync::{plan_sync, sync_fix};
+pub use sync::{SyncPlan, SyncRequest, SyncedSkill, plan_sync, sync_fix};

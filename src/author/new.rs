@@ -16,6 +16,7 @@ use crate::{
     check::{Checker, Diagnostic},
     config::{Flags, Profile, Severity},
     source::{Encoding, Files, SourceFile, paths},
+    sync::{BaseRecord, Bases},
     text::{
         nearest,
         phrasing::{code_series, counted},
@@ -39,6 +40,8 @@ pub struct Scaffold {
     /// What `validate` will warn of in the new skill.
     pub warnings: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    /// The first base for `sync`, to be saved once the plan is written.
+    pub record: Option<BaseRecord>,
 }
 
 /// Plans `skill` for the catalog that the working folder is in.
@@ -162,8 +165,14 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
             }
         }
     }
+    let with_copies = planned
+        .skill_in(&folder)
+        .filter(|skill| skill.profile == Profile::Catalog);
     Ok(Scaffold {
         plan,
+        record: with_copies
+            .map(|skill| Bases::record_new(&planned, skill))
+            .transpose()?,
         warnings: check_planned(&planned, &folder, source)?,
         notes,
     })

@@ -1,243 +1,284 @@
-//! `skillkit sync`: carries an edit from one of a skill's files to the others.
+//! `skillkit sync`: makes an edit to one of a skill's files in the others too.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{former::former_files, index};
+use super::index;
 use crate::{
     catalog::{Catalog, Skill, Slot},
     change::{Edit, Plan},
     check::{Checker, Diagnostic},
     config::{Flags, Profile},
-    rules::{Carry, Change, Finding, Fix, Versions},
-    source::{Commit, Files, SourceFile, Span, paths},
+    rules::{Change, Finding, Fix, RuleId},
+    source::{SourceFile, Span, paths},
+    sync::{
+        BaseRecord, Bases, Difference, Differences, Merge, Reference, Replacement, Side, Topic,
+        calls,
+    },
 };
+
+/// The rules that compare a skill's places with each other.
+const COMPARING: [RuleId; 2] = [RuleId::InSync, RuleId::PlatformSupport];
+
+#[derive(Clone, Copy, Default)]
+pub struct SyncRequest<'a> {
+    /// A revision to take as the only base.
+    pub since: Option<&'a str>,
+    /// The place that is right, where no base shows it.
+    pub from: Option<Side>,
+}
 
 /// What `sync` would do to one catalog.
 pub struct SyncPlan {
     pub plan: Plan,
-    /// A line for each edit that is carried.
-    pub carried: Vec<String>,
+    pub synced: Vec<SyncedSkill>,
     /// What the author has to settle.
     pub left: Vec<Diagnostic>,
     pub notes: Vec<String>,
-    /// False when a skill could not be read.
+    /// False when a skill was passed over.
     pub is_complete: bool,
+    /// To be saved once the plan is written.
+    pub record: BaseRecord,
 }
 
-/// One skill, in step as far as it can be brought.
-struct Synced {
-    skill: Skill,
-    carried: Vec<String>,
-    left: Vec<Diagnostic>,
+pub struct SyncedSkill {
+    pub name: String,
+    pub replacements: Vec<Replacement>,
 }
 
-/// `since` names the revision that tells which side has changed. Without it, that is HEAD, if there is one.
-pub fn plan_sync(catalog: &Catalog, flags: &Flags, since: Option<&str>) -> Result<SyncPlan> {
-    let commit = match since {
-        Some(revision) => Some(Commit::since(catalog.root(), revision)?),
-        None => Commit::head(catalog.root()),
-    };
-    let skills: Vec<&Skill> = catalog
-        .selected()
-        .filter(|skill| is_syncable(catalog, skill))
-        .collect();
-    let earlier = earlier_files(catalog.root(), &catalog.files, commit, &skills)?;
-    let (checker, revision) = (
-        Checker::validating(catalog)?,
-        format!("`{}`", since.unwrap_or("HEAD")),
-    );
-    let synced: Vec<Synced> = skills
-        .par_iter()
-        .map(|skill| sync(catalog, &checker, skill, &earlier, &revision))
-        .collect();
-
-    let mut planned = SyncPlan {
-        plan: Plan::new(catalog.root()),
-        carried: Vec::new(),
-        left: Vec::new(),
-        notes: Vec::new(),
-        is_complete: true,
-    };
-    let (mut files, mut written) = (catalog.files.clone(), FxHashSet::default());
-    for (
-        before,
-        Synced {
-            skill,
-            carried,
-            left,
-        },
-    ) in skills.into_iter().zip(synced)
-    {
-        for (old, new) in changes(before, &skill) {
-            // Two skills of one name share a prompt file, which cannot follow both.
-            if written.insert(old.path.clone()) {
-                planned.plan.replace(old, &new.text);
-                files.put(Arc::clone(new));
-            }
-        }
-        planned.notes.extend(misfiled(catalog, &skill));
-        planned.carried.extend(carried);
-        planned.left.extend(left);
-    }
+pub fn plan_sync(catalog: &Catalog, flags: &Flags, request: SyncRequest<'_>) -> Result<SyncPlan> {
+    let (mut skills, mut notes) = (Vec::new(), Vec::new());
     for skill in catalog
         .selected()
-        .filter(|skill| skill.profile == Profile::Catalog && skill.metadata.is_none())
+        .filter(|skill| has_copies(catalog, skill))
     {
-        planned.is_complete = false;
-        planned.notes.push(format!(
-            "`{}` was passed over, as its frontmatter cannot be read; `skillkit validate` says why",
-            skill.name
-        ));
+        match obstacle(skill) {
+            Some(why) => notes.push(format!("`{}` was passed over, as {why}", skill.name)),
+            None => skills.push(skill),
+        }
     }
-    index::refresh(
-        &Catalog::load(&files, catalog.scope.clone().whole(), flags)?,
-        &mut planned.plan,
+    let is_complete = notes.is_empty();
+
+    let checker = Checker::validating(catalog)?;
+    let find_differences = |skill: &Skill| differences(&checker, skill);
+    let (bases, mut merges) = rayon::join(
+        || Bases::open(catalog, request.since),
+        || {
+            skills
+                .par_iter()
+                .map(|skill| Merge::new(catalog, skill, &find_differences))
+                .collect::<Vec<_>>()
+        },
     );
-    Ok(planned)
+    let mut bases = bases?;
+    let references = bases.merge(&mut merges);
+    let left: Vec<Vec<Diagnostic>> = merges
+        .par_iter_mut()
+        .zip(references)
+        .map(|(merge, reference)| finish(&checker, merge, reference, request))
+        .collect();
+    if let Some(cause) = bases
+        .git_failure
+        .as_ref()
+        .filter(|_| left.iter().any(|own| !own.is_empty()))
+    {
+        notes.push(format!("the history cannot be read: {cause}"));
+    }
+
+    let (mut plan, mut synced) = (Plan::new(catalog.root()), Vec::new());
+    let (mut files, mut written) = (catalog.files.clone(), FxHashSet::default());
+    for (before, merge) in skills.into_iter().zip(&merges) {
+        notes.extend(misfiled(catalog, &merge.skill));
+        if merge.made.is_empty() {
+            continue;
+        }
+        // Two skills of one name share a prompt file, which cannot follow both.
+        for (old, new) in
+            changes(before, &merge.skill).filter(|(old, _)| written.insert(old.path.clone()))
+        {
+            plan.replace(old, &new.text);
+            files.put(Arc::clone(new));
+        }
+        notes.extend(doubtful_calls(merge));
+        synced.push(SyncedSkill {
+            name: before.name.clone(),
+            replacements: merge.made.clone(),
+        });
+    }
+    let whole = catalog.scope.clone().whole();
+    if synced.is_empty() && whole.named == catalog.scope.named {
+        index::refresh(catalog, &mut plan);
+    } else {
+        index::refresh(&Catalog::load(&files, whole, flags)?, &mut plan);
+    }
+
+    let states = merges
+        .into_iter()
+        .zip(&left)
+        .map(|(merge, left)| (merge.stated, left.is_empty()));
+    let record = bases.into_record(states);
+    let left = left.into_iter().flatten().collect();
+    Ok(SyncPlan {
+        plan,
+        synced,
+        left,
+        notes,
+        is_complete,
+        record,
+    })
 }
 
 /// What `sync` would do to the three files of `skill`, for an editor. `None` when that is nothing.
 pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
-    let skills = [Some(skill).filter(|skill| is_syncable(catalog, skill))?];
-    let earlier = earlier_files(
-        catalog.root(),
-        &as_read(catalog, skill),
-        Commit::head(catalog.root()),
-        &skills,
-    )
-    .ok()?;
-    let synced = sync(
-        catalog,
-        &Checker::validating(catalog).ok()?,
-        skill,
-        &earlier,
-        "`HEAD`",
-    );
+    if !has_copies(catalog, skill) || obstacle(skill).is_some() {
+        return None;
+    }
+    let checker = Checker::validating(catalog).ok()?;
+    let find_differences = |skill: &Skill| differences(&checker, skill);
+    let mut merges = [Merge::new(catalog, skill, &find_differences)];
+    Bases::open(catalog, None).ok()?.merge(&mut merges);
     let edit = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| Change::Edit {
         path: old.path.clone(),
         edit: between(&old.text, &new.text),
     };
     let fix = Fix::new(
         "carry the edit to the skill's other files (`skillkit sync`)",
-        changes(skill, &synced.skill).map(edit),
+        changes(skill, &merges[0].skill).map(edit),
     );
     (!fix.changes.is_empty()).then_some(fix)
 }
 
-fn is_syncable(catalog: &Catalog, skill: &Skill) -> bool {
-    skill.profile == Profile::Catalog
-        && skill.metadata.is_some()
-        && !catalog.inventory.is_in_package(&skill.folder)
+fn has_copies(catalog: &Catalog, skill: &Skill) -> bool {
+    skill.profile == Profile::Catalog && !catalog.inventory.is_in_package(&skill.folder)
 }
 
-/// The catalog's files, with those of `skill` as they were read. An editor's may be unsaved.
-fn as_read(catalog: &Catalog, skill: &Skill) -> Files {
-    let mut files = catalog.files.clone();
-    skill
-        .pages()
-        .for_each(|page| files.put(Arc::clone(&page.file)));
-    files
-}
-
-fn earlier_files(
-    root: &Path,
-    files: &Files,
-    commit: Option<Commit>,
-    skills: &[&Skill],
-) -> Result<Files> {
-    let Some(commit) = commit else {
-        return Ok(files.clone());
-    };
-    let paths: Vec<&Path> = skills
-        .iter()
-        .flat_map(|skill| skill.pages())
-        .map(|page| page.path())
-        .collect();
-    let mut earlier = commit
-        .over(files, &paths)
-        .map_err(|cause| anyhow!("cannot tell which file was edited: {cause}"))?;
-    if let Ok(snapshot) = commit.snapshot() {
-        former_files(root, &snapshot, skills)
-            .into_iter()
-            .for_each(|file| earlier.put(file));
-    }
-    Ok(earlier)
-}
-
-fn sync(
-    catalog: &Catalog,
-    checker: &Checker<'_>,
-    skill: &Skill,
-    earlier: &Files,
-    revision: &str,
-) -> Synced {
-    let mut files = as_read(catalog, skill);
-    let (then, mut carried) = (catalog.reread(earlier, skill), Vec::new());
-    let mut now = catalog.reread(&files, skill);
-    let mut carry_out = |now: &mut Skill, carries: Vec<Carry>| {
-        for carry in carries {
-            let Some((page, text)) = carry.apply(now, &catalog.config.settings) else {
-                continue;
-            };
-            files.put(SourceFile::new(
-                page.path().to_owned(),
-                text,
-                page.file.encoding,
+/// Why the files of `skill` must be left alone.
+fn obstacle(skill: &Skill) -> Option<String> {
+    for page in skill.pages() {
+        if let Some(at) = page.conflict_markers().next() {
+            let (path, line) = (paths::display(page.path()), page.file.line_of(at));
+            return Some(format!(
+                "`{path}:{line}` has a merge conflict; settle that first"
             ));
-            *now = catalog.reread(&files, skill);
-            let line = format!(
-                "{} of `{}` from {}",
-                carry.subject(),
-                skill.name,
-                carry.from.title()
-            );
-            if !carried.contains(&line) {
-                carried.push(line);
-            }
         }
-    };
-    carry_out(
-        &mut now,
-        Versions {
-            now: skill,
-            then: &then,
-            catalog,
-        }
-        .edits(),
-    );
-    let findings: Vec<Finding> = checker
-        .out_of_sync(&now)
-        .into_iter()
-        .map(|found| *found.finding)
-        .collect();
-    if !findings.is_empty() {
-        let defaults = Versions {
-            now: &now,
-            then: &then,
-            catalog,
-        }
-        .defaults(&findings);
-        carry_out(&mut now, defaults);
     }
+    skill
+        .metadata
+        .is_none()
+        .then(|| "its frontmatter cannot be read; `skillkit validate` says why".to_owned())
+}
 
-    let mut left = checker.out_of_sync(&now);
-    for found in left
-        .iter_mut()
-        .filter(|found| found.finding.help.contains("skillkit sync"))
-    {
-        found.finding.help =
-            "nothing shows which of the two is meant, so make them agree by hand".to_owned();
+fn differences(checker: &Checker<'_>, skill: &Skill) -> Differences {
+    let difference = |finding: &Finding| {
+        Difference::new(
+            skill,
+            &finding.place,
+            finding.related.as_ref().map(|(place, _)| place),
+        )
+    };
+    let mut differences = Differences::default();
+    for rule in COMPARING {
+        let raised = checker.raised(rule, skill);
+        if raised.is_empty() {
+            continue;
+        }
+        let reported = checker.settled(rule, skill, raised.clone());
+        let is_reported = |finding: &Finding| {
+            let is_it = |other: &Finding| {
+                other.place.span == finding.place.span && other.message == finding.message
+            };
+            reported.iter().any(|found| is_it(&found.finding))
+        };
+        if skill
+            .pages()
+            .any(|page| page.file.text.contains("skillkit-ignore"))
+        {
+            differences.suppressed.extend(
+                raised
+                    .iter()
+                    .filter(|finding| !is_reported(finding))
+                    .map(difference),
+            );
+        }
+        differences
+            .reported
+            .extend(reported.iter().map(|found| difference(&found.finding)));
     }
-    left.extend(checker.one_sided(&now, &then, revision));
-    Synced {
-        skill: now,
-        carried,
-        left,
+    differences
+}
+
+/// Applies `--from`, and returns what is left to the author.
+fn finish(
+    checker: &Checker<'_>,
+    merge: &mut Merge<'_>,
+    reference: Option<Reference>,
+    request: SyncRequest<'_>,
+) -> Vec<Diagnostic> {
+    if let Some(winner) = request.from.filter(|_| merge.has_reported()) {
+        merge.let_win(winner);
     }
+    let mut left = Vec::new();
+    for rule in COMPARING.into_iter().filter(|_| merge.has_reported()) {
+        let raised = checker.raised(rule, &merge.skill);
+        left.extend(checker.settled(rule, &merge.skill, raised));
+    }
+    for Diagnostic { rule, finding, .. } in &mut left {
+        if finding.help.contains("skillkit sync")
+            || (rule.is(RuleId::PlatformSupport) && request.from.is_none())
+        {
+            finding.help = help_to_settle(&merge.skill, finding, request);
+        }
+    }
+    let (base, name) = match reference {
+        Some(Reference::Committed(base)) => {
+            (base, format!("`{}`", request.since.unwrap_or("HEAD")))
+        }
+        Some(Reference::Recorded(base)) => (base, "the last `sync`".to_owned()),
+        None => return left,
+    };
+    left.extend(checker.one_sided(&merge.skill, &merge.stated, &base, &name));
+    left
+}
+
+fn help_to_settle(skill: &Skill, finding: &Finding, request: SyncRequest<'_>) -> String {
+    let path = &finding.place.file.path;
+    let other = match request.from {
+        Some(_) => return "make the two agree by hand; `sync` drops no link, comment, note or further sentence".to_owned(),
+        None if path == skill.readme.path() => " or `--from readme`",
+        None if path == skill.prompt.path() => " or `--from prompt`",
+        None => "",
+    };
+    format!(
+        "name the side that is right with `skillkit sync --from skill`{other}, or make the two agree by hand"
+    )
+}
+
+/// A note for each place that still has a replaced shortcut.
+fn doubtful_calls(merge: &Merge<'_>) -> Vec<String> {
+    let Some(Replacement {
+        old: Some(old),
+        new: Some(new),
+        ..
+    }) = merge.made.iter().find(|made| made.topic == Topic::Shortcut)
+    else {
+        return Vec::new();
+    };
+    let mut notes = Vec::new();
+    for page in merge.skill.pages() {
+        for call in calls(page, old) {
+            let (path, line) = (
+                paths::display(page.path()),
+                page.file.line_of(call.span.start),
+            );
+            notes.push(format!(
+                "`{path}:{line}` still has `{old}`; if it calls the skill, write `{new}`"
+            ));
+        }
+    }
+    notes
 }
 
 /// Each file that differs, before and after.

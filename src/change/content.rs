@@ -49,3 +49,6 @@ impl fmt::Debug for Content {
         }
     }
 }
+
+#[path = "state.rs"]
+mod state;

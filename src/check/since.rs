@@ -9,8 +9,8 @@ use super::{Checker, Diagnostic, Fingerprint, Outcome, ensure_rules_exist, outco
 use crate::{
     catalog::{Catalog, Skill, SkillId},
     config::{Config, Flags, Severity},
-    rules::{Finding, RuleId, Versions},
-    source::{Commit, Place, Snapshot, paths},
+    source::{Commit, Snapshot, paths},
+    sync::Stated,
 };
 
 pub struct Past {
@@ -79,7 +79,9 @@ impl Past {
             .selected()
             .filter(|skill| self.changed.contains(&skill.id));
         let one_sided = skills.filter_map(|now| {
-            Some(checker.one_sided(now, self.skill(&now.id)?, &format!("`{}`", self.revision)))
+            let base = Stated::of(self.skill(&now.id)?, &self.catalog);
+            let stated = Stated::of(now, checker.catalog);
+            Some(checker.one_sided(now, &stated, &base, &format!("`{}`", self.revision)))
         });
         let one_sided: Vec<Diagnostic> = one_sided.flatten().collect();
 
@@ -137,61 +139,5 @@ fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
     today.selected().filter_map(origin).collect()
 }
 
-impl Checker<'_> {
-    /// V-06's findings alone. `skill` may be a later version of the catalog's.
-    pub fn out_of_sync(&self, skill: &Skill) -> Vec<Diagnostic> {
-        self.as_in_sync(skill, || {
-            (RuleId::InSync.rule().each_skill)(skill, self.catalog)
-        })
-    }
-
-    /// V-06's warnings for paraphrases of which one side has changed since `then`, unless it reports the pair anyway.
-    pub fn one_sided(&self, now: &Skill, then: &Skill, revision: &str) -> Vec<Diagnostic> {
-        let mut warnings = self.as_in_sync(now, || {
-            Versions {
-                now,
-                then,
-                catalog: self.catalog,
-            }
-            .one_sided(revision)
-        });
-        let reported = if warnings.is_empty() {
-            Vec::new()
-        } else {
-            self.out_of_sync(now)
-        };
-        fn places(found: &Diagnostic) -> impl Iterator<Item = &Place> {
-            [&found.finding.place]
-                .into_iter()
-                .chain(found.finding.related.as_ref().map(|(place, _)| place))
-        }
-        warnings.retain(|warning| {
-            let is_covered = |found: &Diagnostic| {
-                places(found).all(|own| {
-                    places(warning)
-                        .any(|it| it.file.path == own.file.path && it.span.contains(own.span.start))
-                })
-            };
-            !reported.iter().any(is_covered)
-        });
-        warnings
-    }
-
-    fn as_in_sync(&self, skill: &Skill, find: impl Fn() -> Vec<Finding>) -> Vec<Diagnostic> {
-        let Some(rule) = self
-            .rules_for(Some(skill))
-            .find(|rule| rule.is(RuleId::InSync))
-        else {
-            return Vec::new();
-        };
-        let raised = find()
-            .into_iter()
-            .map(|finding| (rule, Box::new(finding)))
-            .collect();
-        let mut settled = self
-            .settle(raised, &skill.open_files().collect::<Vec<_>>(), Some(skill))
-            .diagnostics;
-        settled.retain(|found| found.rule == rule);
-        settled
-    }
-}
+#[path = "one_rule.rs"]
+mod one_rule;

@@ -80,6 +80,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         .notes
         .extend(ship::keep_current(&mut scaffold.plan, Path::new(".")));
     console.carry_out(&scaffold.plan, diff)?;
+    if let Some(record) = scaffold.record.as_ref().filter(|_| !diff) {
+        super::sync::save_record(record, console);
+    }
     report::diagnostics(&scaffold.warnings, report::Style { color: false })
         .lines()
         .for_each(|line| console.note(line));

@@ -4,15 +4,16 @@ use anyhow::Result;
 
 use super::{Console, Status};
 use crate::{
-    author,
+    author::{self, SyncPlan, SyncRequest},
     catalog::Catalog,
     config::{Flags, Profile},
-    report,
+    report, ship,
     source::Files,
+    sync::{BaseRecord, Side},
     text::phrasing::counted,
 };
 
-/// Carry an edit of the purpose, shortcut, category, tier or limitations to a skill's other files
+/// Carry an edit of the purpose, shortcut, category, tier, platforms or limitations to a skill's other files
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit codes: 0 all in step; 1 something is left for you to settle; 2 could not do the job."
@@ -22,7 +23,11 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Look for the edit since this Git revision, as when it is committed already [default: HEAD]
+    /// The side that wins where history does not show which was edited
+    #[arg(long, value_name = "SIDE")]
+    from: Option<Winner>,
+
+    /// Look for edits since this Git revision only [default: since the files last agreed]
     #[arg(long, value_name = "REF")]
     since: Option<String>,
 
@@ -31,71 +36,105 @@ pub struct Arguments {
     diff: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Winner {
+    /// SKILL.md's frontmatter
+    Skill,
+    Readme,
+    Prompt,
+}
+
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let flags = Flags::default();
+    let request = SyncRequest {
+        since: arguments.since.as_deref(),
+        from: arguments.from.map(|winner| match winner {
+            Winner::Skill => Side::Frontmatter,
+            Winner::Readme => Side::Readme,
+            Winner::Prompt => Side::Prompt,
+        }),
+    };
     let catalogs = Catalog::load_all(&Files::default(), &arguments.paths, &flags)?;
     let plans = catalogs
         .iter()
-        .map(|catalog| author::plan_sync(catalog, &flags, arguments.since.as_deref()));
-    let plans = plans.collect::<Result<Vec<_>>>()?;
-    // A preview's stdout is the diff alone.
-    let tell = |text: &str| {
-        if arguments.diff {
-            text.lines().for_each(|line| console.note(line));
-            return Ok(());
-        }
-        console.print(text)
-    };
-    for planned in &plans {
-        console.carry_out(&planned.plan, arguments.diff)?;
-        let verb = if arguments.diff {
-            "Would carry"
-        } else {
-            "Carried"
-        };
-        tell(
-            &planned
-                .carried
-                .iter()
-                .map(|what| format!("{verb} {}.\n", report::inert::line(what)))
-                .collect::<String>(),
-        )?;
+        .map(|catalog| author::plan_sync(catalog, &flags, request));
+    let mut plans = plans.collect::<Result<Vec<_>>>()?;
+    for planned in &mut plans {
+        let root = planned.plan.root.clone();
         planned
             .notes
-            .iter()
-            .for_each(|note| console.note(&format!("note: {note}")));
+            .extend(ship::keep_current(&mut planned.plan, &root));
+        carry_out(planned, arguments.diff, console)?;
     }
+
     let left: Vec<_> = plans.iter().flat_map(|planned| &planned.left).collect();
+    let is_complete = plans.iter().all(|planned| planned.is_complete);
+    let has_copies = |catalog: &Catalog| {
+        catalog
+            .selected()
+            .any(|skill| skill.profile == Profile::Catalog)
+    };
     if !left.is_empty() {
         let style = report::Style {
             color: console.style.color && !arguments.diff,
         };
-        tell(&format!(
-            "{}Left {} for you to settle.\n",
-            report::diagnostics(left.iter().copied(), style),
-            counted(left.len(), "difference")
-        ))?;
-    } else if catalogs
-        .iter()
-        .all(|catalog| catalog.config.profile() == Profile::Standard)
+        let findings = report::diagnostics(left.iter().copied(), style);
+        let count = counted(left.len(), "difference");
+        tell(
+            &format!("{findings}Left {count} for you to settle.\n"),
+            arguments.diff,
+            console,
+        )?;
+    } else if !catalogs.iter().any(has_copies)
+        && catalogs.iter().any(|catalog| !catalog.skills.is_empty())
     {
         console.note("Under the `standard` profile, a skill has no copies to keep in step.");
-    } else if plans.iter().all(|planned| planned.plan.steps.is_empty()) {
+    } else if is_complete && plans.iter().all(|planned| planned.plan.steps.is_empty()) {
         console.note("nothing to change");
     }
-    let has_crashed = catalogs
+
+    let crashed = catalogs
         .iter()
-        .filter(|catalog| console.note_crashes(&catalog.crashes))
-        .count()
-        > 0;
-    Ok(
-        match (
-            has_crashed,
-            left.is_empty() && plans.iter().all(|planned| planned.is_complete),
-        ) {
-            (true, _) => Status::CouldNotRun,
-            (false, true) => Status::Passed,
-            (false, false) => Status::Failed,
-        },
-    )
+        .filter(|catalog| console.note_crashes(&catalog.crashes));
+    Ok(if crashed.count() > 0 {
+        Status::CouldNotRun
+    } else if left.is_empty() && is_complete {
+        Status::Passed
+    } else {
+        Status::Failed
+    })
+}
+
+/// The files are written by now, so a record that cannot be saved is no failure of the command.
+pub fn save_record(record: &BaseRecord, console: &Console) {
+    if let Err(cause) = record.save() {
+        console.note(&format!(
+            "note: {cause}; the next `sync` will have only Git's history to go by"
+        ));
+    }
+}
+
+fn carry_out(planned: &SyncPlan, is_preview: bool, console: &Console) -> Result<()> {
+    console.carry_out(&planned.plan, is_preview)?;
+    if !is_preview {
+        save_record(&planned.record, console);
+    }
+    tell(
+        &report::sync::replacements(&planned.synced, is_preview),
+        is_preview,
+        console,
+    )?;
+    for note in &planned.notes {
+        console.note(&format!("note: {note}"));
+    }
+    Ok(())
+}
+
+/// A preview's stdout is the diff alone.
+fn tell(text: &str, is_preview: bool, console: &Console) -> Result<()> {
+    if !is_preview {
+        return console.print(text);
+    }
+    text.lines().for_each(|line| console.note(line));
+    Ok(())
 }

@@ -20,6 +20,7 @@ mod sarif;
 pub mod schema;
 pub mod shipped;
 mod summary;
+pub mod sync;
 
 use clap::ValueEnum;
 

@@ -1,5 +1,3 @@
-use memchr::memmem;
-
 use super::{Change, Finding, Fix, Reveals};
 use crate::{
     catalog::{Catalog, OpenFile, Page, Skill},
@@ -187,15 +185,6 @@ fn opening_lines(page: &Page, start: usize) -> &str {
 }
 
 fn conflicts(page: &Page) -> Vec<Finding> {
-    let text = &page.file.text;
-    let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
-    let is_outside_code = |&at: &usize| {
-        page.markdown()
-            .block_at(at)
-            .is_none_or(|block| block.kind != BlockKind::Code)
-    };
-    let starts =
-        memmem::find_iter(page.body().as_bytes(), "<<<<<<< ").map(|at| at + page.body_start);
     let report = |at: usize| {
         let help = "keep the right side, and delete the other with the marker lines";
         Finding::new(
@@ -205,9 +194,8 @@ fn conflicts(page: &Page) -> Vec<Finding> {
         )
         .about_digest_of(opening_lines(page, at))
     };
-    starts
-        .filter(starts_line)
-        .filter(is_outside_code)
+    page.conflict_markers()
+        .filter(|&at| at >= page.body_start)
         .map(report)
         .collect()
 }

@@ -2,6 +2,7 @@ use super::{Finding, repair};
 use crate::{
     catalog::{Catalog, Limitations, Page, Skill},
     source::Spanned,
+    sync::write::limitations::unknown_heading,
     text::phrasing::clip,
 };
 
@@ -44,7 +45,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .filter(|(page, _)| page.limitations().first_section().is_none())
         .map(|(page, _)| {
             let message = "SKILL.md has no limitations section";
-            match repair::limitations::unknown_heading(skill, page, &Limitations::default()) {
+            match unknown_heading(skill, page, &Limitations::default()) {
                 Some(heading) => under_unknown_heading(page, "SKILL.md", &heading),
                 None => Finding::new(
                     page.top(),

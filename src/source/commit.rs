@@ -27,12 +27,8 @@ pub struct Snapshot {
 }
 
 impl Commit {
-    pub fn head(root: &Path) -> Option<Self> {
-        paths::repository_top(&paths::real(root))?;
-        Some(Self {
-            root: root.to_owned(),
-            hash: line(root, &["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]).ok()?,
-        })
+    pub(super) fn hash(&self) -> &str {
+        &self.hash
     }
 
     /// Where the history of HEAD parts from that of `revision`, so that what only a base branch has is no change.
@@ -78,30 +74,6 @@ impl Commit {
             root: root.to_owned(),
             hash: line(root, &["merge-base", &hash, "HEAD"]).unwrap_or(hash),
         })
-    }
-
-    /// The disk, with those of `wanted` that the commit has as text as they were then.
-    pub fn over(&self, files: &Files, wanted: &[&Path]) -> Result<Files, NoHistory> {
-        let real_root = paths::real(&self.root);
-        let top = paths::repository_top(&real_root).ok_or(NoHistory::NoRepository)?;
-        // Git knows a file behind a symlink by its real path.
-        let name = |path: &Path| {
-            let inner = Some(paths::real(path))
-                .filter(|real| real.starts_with(top))
-                .map(|real| paths::relative(top, &real))?;
-            (!inner.contains(['\n', '\r'])).then(|| format!("{}:{inner}", self.hash))
-        };
-        let (known, names): (Vec<&Path>, Vec<String>) = wanted
-            .iter()
-            .filter_map(|&path| Some((path, name(path)?)))
-            .unzip();
-        let mut earlier = files.clone();
-        for (path, bytes) in known.into_iter().zip(blobs(&self.root, &names)?) {
-            if let Some((text, encoding)) = bytes.and_then(|bytes| decode(bytes).ok()) {
-                earlier.put(SourceFile::new(path.to_owned(), text, encoding));
-            }
-        }
-        Ok(earlier)
     }
 
     /// It reads only what has changed. Ignored files are taken as they are now.

@@ -1,7 +1,21 @@
-//! What a skill says in several places: how the copies are compared, and how one is rewritten.
+//! What a skill says in several places: how the copies are compared, merged and rewritten.
 
+mod base;
+mod calls;
 pub mod compare;
+mod merge;
+mod shown;
 mod side;
+mod stated;
+pub mod words;
 pub mod write;
 
+pub use base::{BaseRecord, Bases, Reference};
+pub use calls::{Call, calls};
+#[cfg(any(test, fuzzing))]
+pub use merge::Edits;
+pub use merge::{Difference, Differences, Merge, OneSidedEdit, one_sided, restated};
+pub use shown::with_code;
 pub use side::{Side, companions};
+pub use stated::{Stated, Topic, purpose_of};
+pub use write::Replacement;

@@ -1,7 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use crate::catalog::{Page, Skill};
 
 /// One of the places where a skill says something about itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     Frontmatter,
     /// Of SKILL.md.
@@ -11,6 +14,8 @@ pub enum Side {
 }
 
 impl Side {
+    pub const ALL: [Self; 4] = [Self::Frontmatter, Self::Body, Self::Readme, Self::Prompt];
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Frontmatter => "SKILL.md",

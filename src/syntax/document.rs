@@ -3,7 +3,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Frontmatter, FrontmatterError, frontmatter, limits, markdown::Markdown};
+use super::{
+    Frontmatter, FrontmatterError, frontmatter, limits,
+    markdown::{BlockKind, Markdown},
+};
 use crate::source::{Files, Place, ReadError, SourceFile, Span};
 
 /// A Markdown file: its frontmatter, and a body that is parsed on first use.
@@ -38,6 +41,20 @@ impl Document {
 
     pub fn body(&self) -> &str {
         &self.file.text[self.body_start..]
+    }
+
+    /// Where Git has marked the start of a merge conflict. A sample in a code block is none.
+    pub fn conflict_markers(&self) -> impl Iterator<Item = usize> {
+        let text = &self.file.text;
+        let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r']);
+        let is_outside_code = |&at: &usize| {
+            self.markdown()
+                .block_at(at)
+                .is_none_or(|block| block.kind != BlockKind::Code)
+        };
+        memchr::memmem::find_iter(text.as_bytes(), "<<<<<<< ")
+            .filter(starts_line)
+            .filter(is_outside_code)
     }
 
     pub fn is_blank(&self) -> bool {

@@ -11,6 +11,7 @@ mod neighbours;
 mod phrase_set;
 pub mod phrasing;
 mod quantity;
+mod renames;
 mod request;
 pub mod secrets;
 mod sentences;
@@ -29,6 +30,7 @@ pub use lexicon::{WordClass, is_denial, is_negated, is_negation, is_stop_word, n
 pub use nearest::nearest;
 pub use neighbours::Neighbours;
 pub use phrase_set::PhraseSet;
+pub use renames::{Likeness, find_renames};
 pub use request::Request;
 pub use sentences::{first_sentence, sentences};
 pub use stand_in::{has_gap, holds_stand_in, is_stand_in, is_stand_in_target};

@@ -161,6 +161,7 @@ impl Project {
     pub fn run_with(&self, folder: &str, environment: &[(&str, &str)], arguments: &[&str]) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_skillkit"))
             .current_dir(self.path(folder))
+            .env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .envs(environment.iter().copied())
             .args(arguments)
             .output()

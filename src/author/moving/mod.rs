@@ -185,7 +185,15 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         .retain(|path| baselines.iter().all(|baseline| baseline.path() != path));
     // Links to a catalog in a subfolder come from the whole repository.
     plan.root = survey.top;
-    let mentions = mentions::find(files, catalog, &relocation, &drafts, &survey.others)?;
+    let mut mentions = mentions::find(files, catalog, &relocation, &drafts, &survey.others)?;
+    if let Some(rename) = &rename {
+        mentions.extend(rename.doubtful_calls(&relocation));
+        mentions.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        // The search for the name may have found the same command.
+        mentions.dedup_by(|a, b| {
+            (&a.path, a.line) == (&b.path, b.line) && a.old.strip_prefix('/') == Some(&b.old)
+        });
+    }
     Ok(Move {
         plan,
         mentions,

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::{destinations::host_folders, draft_of};
+use super::{Mention, destinations::host_folders, draft_of};
 use crate::{
     author::{
         naming,
-        relink::{Draft, whole_names},
+        relink::{Draft, Relocation, whole_names},
     },
-    catalog::{Catalog, Skill, Slot, prompt_path, slash_commands},
+    catalog::{Catalog, Page, Skill, Slot, prompt_path},
     change::{Edit, Keys, Level, NewValue},
     config::Profile,
     source::{Span, paths},
+    sync::{Call, calls},
     syntax::{Document, yaml},
     text::phrasing::series,
 };
@@ -107,13 +108,8 @@ impl<'a> Rename<'a> {
 
     pub fn edit(&self, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
         set_key(self.skill, "name", &self.new, catalog, drafts)?;
-        let slots = self
-            .skill
-            .slots()
-            .into_iter()
-            .take(if self.owns_prompt { 3 } else { 2 });
         let mut own = FxHashSet::default();
-        for page in slots.filter_map(Slot::page) {
+        for page in self.own_pages() {
             let draft = draft_of(drafts, page.path(), catalog)?;
             let mut edits = self.in_title(&draft.document);
             if page
@@ -198,23 +194,50 @@ impl<'a> Rename<'a> {
         }
     }
 
-    /// Edits for each `/old` that `is_meant` accepts, given the name and whether it starts inline code.
+    /// Edits for each call of `/old` that `is_meant` accepts, given the name and whether it starts inline code.
     fn commands(&self, document: &Document, is_meant: impl Fn(&str, bool) -> bool) -> Vec<Edit> {
-        let (text, links) = (&document.file.text, &document.markdown().links);
-        let is_in_target = |at: usize| {
-            links[..links.partition_point(|link| link.target_span.start <= at)]
-                .last()
-                .is_some_and(|link| link.target_span.contains(at))
-        };
-        let commands = slash_commands(text).filter(|at| {
-            let name = &text[at.start + 1..at.end];
-            self.old.contains(&name)
-                && !is_in_target(at.start)
-                && is_meant(name, text[..at.start].ends_with('`'))
-        });
-        commands
-            .map(|at| Edit::replace(Span::new(at.start + 1, at.end), &self.new))
-            .collect()
+        let mut edits = Vec::new();
+        for (old, call) in self.calls(document).filter(|(_, call)| call.is_certain) {
+            if is_meant(old, document.file.text[..call.span.start].ends_with('`')) {
+                edits.push(Edit::replace(
+                    Span::new(call.span.start + 1, call.span.end),
+                    &self.new,
+                ));
+            }
+        }
+        edits
+    }
+
+    /// Each `/old` in the skill's own files that may be a call or a path.
+    pub fn doubtful_calls(&self, relocation: &Relocation) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        for page in self.own_pages() {
+            for (old, call) in self.calls(page).filter(|(_, call)| !call.is_certain) {
+                mentions.push(Mention {
+                    path: relocation.new_path(page.path()),
+                    line: page.file.line_of(call.span.start),
+                    old: format!("/{old}"),
+                    new: Some(format!("/{}", self.new)),
+                });
+            }
+        }
+        mentions
+    }
+
+    fn calls<'d>(&'d self, document: &'d Document) -> impl Iterator<Item = (&'d str, Call)> {
+        self.old.iter().flat_map(|&old| {
+            let found = calls(document, &format!("/{old}"));
+            found.into_iter().map(move |call| (old, call))
+        })
+    }
+
+    fn own_pages(&self) -> impl Iterator<Item = &'a Page> {
+        let count = if self.owns_prompt { 3 } else { 2 };
+        self.skill
+            .slots()
+            .into_iter()
+            .take(count)
+            .filter_map(Slot::page)
     }
 
     /// A first heading that spells the name. "Diff summary" is the author's own title, and stays.

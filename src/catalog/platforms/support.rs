@@ -102,6 +102,11 @@ impl Support {
         }
     }
 
+    /// The claims of the "Supported platforms" section. None, if it only says "all of them".
+    pub fn in_section(&self) -> &[Claim] {
+        &self.claims[..self.covered.len()]
+    }
+
     pub fn find(&self, platform: &str, stance: Stance) -> Option<&Claim> {
         self.claims
             .iter()

@@ -19,6 +19,7 @@ use crate::{
         verbatim::is_verbatim,
         verdict::{Changed, Drift, Verdict, judge, new_claim},
     },
+    sync::write::limitations::MAX_ENTRIES,
     syntax::markdown::BlockKind,
     text::{
         Word, Wording,
@@ -225,7 +226,8 @@ impl Check<'_> {
             "{title} lacks the limitation \"{}\"",
             clip(&entry.value, 80)
         );
-        let add = || repair::limitations::add(self.skill, page, found, &entry.value, self.settings);
+        let add =
+            || repair::limitations::add(self.skill, self.listing.side, &entry.value, self.settings);
         let help = "add it here or remove it from `limitations`; `skillkit sync` does whichever follows your edit";
         let finding = match self
             .is_mendable()
@@ -247,7 +249,7 @@ impl Check<'_> {
     }
 
     fn extra(&self, entry: &Spanned) -> Finding {
-        let Listing { page, found, .. } = *self.listing;
+        let page = self.listing.page;
         let list = self.metadata.limitations.get().map_or_else(
             || self.definition.top(),
             |list| self.definition.at(list.span),
@@ -266,7 +268,7 @@ impl Check<'_> {
         };
         finding.related(list, "not listed here").fix(
             self.is_mendable()
-                .then(|| repair::limitations::remove(page, found, entry))
+                .then(|| repair::limitations::remove(self.skill, self.listing.side, entry))
                 .flatten(),
         )
     }
@@ -294,8 +296,8 @@ impl Check<'_> {
         let restate = || {
             repair::limitations::restate(
                 self.skill,
-                self.listing.page,
-                copy.span,
+                self.listing.side,
+                copy,
                 &truth.value,
                 self.settings,
             )
@@ -304,8 +306,7 @@ impl Check<'_> {
     }
 
     fn is_mendable(&self) -> bool {
-        self.declared.len().max(self.listing.found.entries.len())
-            <= repair::limitations::MAX_ENTRIES
+        self.declared.len().max(self.listing.found.entries.len()) <= MAX_ENTRIES
     }
 
     /// Whether the extra words are in a place for saying more: a remark, a table's other cells, a workaround.

@@ -1,21 +1,22 @@
-mod carry;
 mod limitations;
 mod metadata;
 mod purpose;
 mod shortcut;
 
-pub use carry::{Carry, Versions};
-
 use super::Finding;
-use crate::catalog::{Catalog, Skill};
+use crate::{
+    catalog::{Catalog, Skill},
+    source::Span,
+    sync::{OneSidedEdit, Side, Topic},
+};
 
 const SYNC_HELP: &str = "run `skillkit sync` to carry the edit to the other files";
 
 rule! {
     /// The purpose, shortcut, metadata or limitations differ between the three files.
     ///
-    /// Each file is compared with SKILL.md's frontmatter. After an edit to any of them, `skillkit sync` carries it to the
-    /// others.
+    /// Each file is compared with SKILL.md's frontmatter. After an edit to any of them, `skillkit sync` makes the same
+    /// edit in the others.
     ///
     /// - **Purpose.** `description` is compared with the README's "Purpose" section (else its first paragraph) and the
     ///   prompt file's `description`. Both may go on in sentences of their own.
@@ -70,4 +71,27 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         &catalog.config.settings,
     ));
     findings
+}
+
+/// The warning for a paraphrase of which only one side has changed since `base`, which names a revision or a time.
+pub fn one_sided_finding(skill: &Skill, edit: &OneSidedEdit, base: &str) -> Option<Finding> {
+    let place = |(side, span): (Side, Span)| Some(side.page(skill)?.at(span));
+    let what = if edit.topic == Topic::Purpose {
+        "the purpose"
+    } else {
+        "this limitation"
+    };
+    let message = format!(
+        "{what} has changed in {} since {base}, but not in {}",
+        edit.changed.0.title(),
+        edit.kept.0.title()
+    );
+    let help =
+        "the two are in different words, so check that this one still holds, and reword it if not";
+    let finding = Finding::new(place(edit.kept)?, message, help).about_its_text();
+    Some(
+        finding
+            .related(place(edit.changed)?, "changed here")
+            .minor(),
+    )
 }

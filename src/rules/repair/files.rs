@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{keys, limitations};
+use super::keys;
 use crate::{
     catalog::{
         Catalog, PROMPT_SUFFIX, Page, Skill, Slot, name, neutral_terms::paired, prompt_path,
@@ -12,6 +12,7 @@ use crate::{
     config::Profile,
     rules::{Change, Fix, RuleId},
     source::{Span, paths},
+    sync::write::gathered,
     text::first_sentence,
 };
 
@@ -23,10 +24,10 @@ pub fn readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         .platforms
         .get()
         .map(|list| list.value.iter().map(|item| item.value.clone()).collect());
-    let entries = limitations::current(skill, settings)?;
+    let entries = gathered::current(skill, settings)?;
     let text = Outline {
         description: &paired(&skill.description()?.value, skill, settings),
-        platforms: &listed.unwrap_or_else(|| keys::platforms(skill, settings)),
+        platforms: &listed.unwrap_or_else(|| gathered::supported_platforms(skill, settings)),
         limitations: &entries
             .iter()
             .map(|entry| paired(entry, skill, settings))

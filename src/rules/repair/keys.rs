@@ -1,15 +1,13 @@
 //! Fills in the frontmatter's keys from what the skill's files already say.
 
-use super::limitations;
 use crate::{
-    catalog::{
-        CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, platforms::Stance, stated,
-    },
+    catalog::{CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, stated},
     change::{Edit, Keys, Level, NewValue},
     config::Settings,
     hosts::MAX_DESCRIPTION,
     rules::{Change, Fix, RuleId},
     source::Span,
+    sync::write::gathered,
     syntax::yaml,
     text::phrasing::{clip, code_series},
 };
@@ -26,7 +24,7 @@ pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let platforms = metadata
         .platforms
         .is_unset()
-        .then(|| platforms(skill, settings))
+        .then(|| gathered::supported_platforms(skill, settings))
         .filter(|list| !list.is_empty());
     let shortcut = metadata
         .shortcut
@@ -40,7 +38,7 @@ pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let limitations = metadata
         .limitations
         .is_unset()
-        .then(|| limitations::gathered(skill, settings))
+        .then(|| gathered::gathered(skill, settings))
         .map(|entries| {
             if entries.is_empty() {
                 vec!["none".to_owned()]
@@ -240,36 +238,6 @@ pub(super) fn stated_choice<'a>(
         .next()
         .filter(|first| known.all(|other| other == *first))
         .map(String::as_str)
-}
-
-/// The platforms that the README says are supported. None where it is silent, since only its author knows.
-pub(super) fn platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
-    let Some(page) = skill.readme.page().or(skill.definition.page()) else {
-        return Vec::new();
-    };
-    let limitations = page.limitations();
-    let support = page.support(&settings.platforms);
-    let takes_a_stance = support
-        .claims
-        .iter()
-        .any(|claim| claim.stance != Stance::Unclear);
-    if !(takes_a_stance
-        || support.says_all
-        || !support.covered.is_empty()
-        || limitations.platform.is_some())
-    {
-        return Vec::new();
-    }
-    let is_ruled_out = |id: &str| support.find(id, Stance::Unsupported).is_some();
-    let lists_the_supported = support.covered.iter().any(|id| !is_ruled_out(id));
-    let is_supported =
-        |id: &&String| !is_ruled_out(id) && (!lists_the_supported || support.covered.contains(id));
-    settings
-        .platforms
-        .iter()
-        .filter(is_supported)
-        .cloned()
-        .collect()
 }
 
 /// The declared shortcut; else the one that the prompt file or the README gives; else `/<name>`, once that is legal.

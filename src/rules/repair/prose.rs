@@ -3,11 +3,14 @@
 use super::{files, keys};
 use crate::{
     catalog::{Catalog, Page, Skill, neutral_terms::paired},
-    change::{Edit, Keys, Level, NewValue},
+    change::{Keys, Level, NewValue},
     config::Settings,
     rules::{Fix, RuleId},
     source::Span,
-    sync::write::markup,
+    sync::{
+        Side, purpose_of, restated,
+        write::{self, markup},
+    },
     syntax::markdown::{BlockKind, escape_around_code},
     text::{
         first_sentence,
@@ -39,25 +42,31 @@ pub fn shortcut(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     )
 }
 
-/// Puts the description's first sentence in place of the purpose that `page` has at `span`.
-pub fn purpose(skill: &Skill, page: &Page, span: Option<Span>, settings: &Settings) -> Option<Fix> {
+/// Gives `side` the description's first sentence as its purpose. Its markup and its further sentences stay.
+pub fn purpose(skill: &Skill, side: Side, settings: &Settings) -> Option<Fix> {
+    let page = side.page(skill)?;
     let sentence = on_one_line(first_sentence(&skill.description()?.value));
-    let sentence = paired(&sentence, skill, settings);
-    let edit = match span {
-        _ if page.path() != skill.readme.path() => {
-            Keys::at(page, Level::Top)?.set("description", NewValue::Text(&sentence))?
+    let neutral = paired(&sentence, skill, settings);
+    let stated = skill.readme().and_then(|readme| readme.purpose());
+    let edit = match (
+        purpose_of(skill, side).filter(|old| !old.text.is_empty()),
+        stated,
+    ) {
+        (Some(old), _) => {
+            let new = Some(restated(&old.text, &sentence)).filter(|new| *new != old.text)?;
+            write::purpose::replace(skill, side, &old.text, &new, settings)?
         }
-        Some(span) if span.is_empty() => {
-            markup::add_block(page, span, &escape_around_code(&sentence))
+        _ if side == Side::Prompt => {
+            Keys::at(page, Level::Top)?.set("description", NewValue::Text(&neutral))?
         }
-        Some(span) => Edit::replace(span.trimmed(&page.file.text), escape_around_code(&sentence)),
-        None => markup::add_sections(
+        (None, Some(blank)) => markup::add_block(page, blank.span, &escape_around_code(&neutral)),
+        (None, None) => markup::add_sections(
             page,
             opening(page),
-            &[("Purpose", escape_around_code(&sentence))],
+            &[("Purpose", escape_around_code(&neutral))],
         ),
     };
-    let title = format!("restate the purpose as \"{}\"", clip(&sentence, 80));
+    let title = format!("restate the purpose as \"{}\"", clip(&neutral, 80));
     Some(
         Fix::edit(title, &page.file, edit)
             .guess_if(true)

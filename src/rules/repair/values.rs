@@ -5,16 +5,13 @@ use crate::{
     change::{Keys, NewValue},
     rules::Fix,
     source::{Span, Spanned},
+    sync::write,
     syntax::yaml,
 };
 
 /// Puts `meant` in the place of `found`, and leaves the quotes or markup around it.
 pub fn respell(page: &Page, found: &Spanned, meant: &str) -> Option<Fix> {
-    let source = page.file.slice(found.span);
-    let at = source
-        .find(&found.value)
-        .filter(|&at| source.rfind(&found.value) == Some(at))?;
-    let place = page.at(Span::sized(found.span.start + at, found.value.len()));
+    let place = page.at(write::values::respell(page, found, meant)?.span);
     Some(Fix::replace(
         format!("change `{}` to `{meant}`", found.value),
         &place,

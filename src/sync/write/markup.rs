@@ -1,10 +1,10 @@
-//! Edits to a Markdown page that follow its own habits: its bullets, heading levels and rules between sections.
+//! Edits to a Markdown page that follow its own style: its bullets, heading levels and rules between sections.
 
 use crate::{
     catalog::{Page, says_there_are_none},
     change::Edit,
     source::Span,
-    syntax::markdown::{Block, BlockKind, escape, escape_around_code},
+    syntax::markdown::{Block, BlockKind, escape_around_code},
 };
 
 /// A section to add: its title, and its body in Markdown.
@@ -128,22 +128,6 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     ))
 }
 
-/// Gives the item, paragraph or table row at `span` other words.
-pub fn replace_entry(page: &Page, span: Span, entry: &str) -> Option<Edit> {
-    if page.markdown().block_at(span.start)?.kind != BlockKind::Row {
-        return Some(Edit::replace(span, escape_around_code(entry)));
-    }
-    let row = Some(page.file.slice(span)).filter(|row| !row.contains("\\|"))?;
-    let cell = row
-        .split('|')
-        .map(str::trim)
-        .max_by_key(|cell| cell.len())?;
-    Some(Edit::replace(
-        Span::sized(span.start + row.find(cell)?, cell.len()),
-        escape(entry),
-    ))
-}
-
 /// Removes the item, paragraph or table row at `span`. The last one of `section` gives way to "None."
 pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
     let block = page
@@ -155,8 +139,7 @@ pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
     } else {
         block.span.trimmed(&page.file.text)
     };
-    // An example under the entry is more than the entry, and only its author can place it.
-    if !blocks_in(page, whole).iter().all(Block::is_prose) {
+    if holds_more_than_its_words(page, whole) {
         return None;
     }
     let others = blocks_in(page, section)
@@ -173,6 +156,17 @@ pub fn remove_entry(page: &Page, section: Span, span: Span) -> Option<Edit> {
         Span::new(line_start(page, whole.start), end),
         "",
     ))
+}
+
+/// Notes, examples, links and comments are more than the entry, and only their author can place them.
+fn holds_more_than_its_words(page: &Page, entry: Span) -> bool {
+    let markdown = page.markdown();
+    let links = markdown.links.iter().map(|link| link.target_span);
+    let references = markdown.references.iter().map(|reference| reference.span);
+    let mut asides = links
+        .chain(references)
+        .chain(markdown.comments.iter().copied());
+    blocks_in(page, entry).len() > 1 || asides.any(|aside| entry.contains(aside.start))
 }
 
 /// Puts `shortcut` first in `section`: as a bullet where a list opens it, and else on a line of its own.

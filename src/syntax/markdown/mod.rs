@@ -154,6 +154,12 @@ impl Markdown {
             .is_some_and(|comment| comment.contains(offset))
     }
 
+    /// What a reader sees of a block, piece by piece: where it is written, its text, and whether that is literal.
+    pub fn pieces(&self, block: &Block) -> impl Iterator<Item = (Span, &str, bool)> {
+        let runs = self.runs[block.runs.clone()].iter();
+        runs.map(|run| (run.span, self.run_text(run), run.kind == RunKind::Literal))
+    }
+
     /// The block that holds `offset`.
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
         self.blocks[..self

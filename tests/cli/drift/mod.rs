@@ -2,6 +2,7 @@
 
 mod any_edit;
 mod findings;
+mod kept_words;
 mod since;
 mod sync;
 

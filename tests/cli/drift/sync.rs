@@ -20,21 +20,286 @@ fn assert_left(project: &Project, text: &str) {
 }
 
 #[test]
-fn head_tells_which_side_changed_and_without_it_the_frontmatter_wins() {
+fn each_replacement_is_printed() {
     let project = committed();
-    project.edit(README, "50 files", "80 files").succeed("sync");
+    project
+        .edit(README, "50 files", "80 files")
+        .edit(SKILL, &format!("  - {LIMIT}\n"), "");
+    insta::assert_snapshot!(project.succeed("sync").stdout);
+    project.assert_clean();
+}
+
+#[test]
+fn with_no_base_nothing_is_written_until_a_side_is_named() {
+    let edited = || {
+        let project = Project::valid();
+        project
+            .edit(README, "50 files", "80 files")
+            .edit(README, "reviewers", "authors");
+        project
+            .edit(README, &format!("- {LIMIT}\n"), "")
+            .edit(README, "/diff-summary", "/summary");
+        project.edit(README, "| Azure DevOps | Full |\n", "");
+        project
+    };
+    let project = edited();
+    for shown in ["50 files", "80 files", "--from skill` or `--from readme`"] {
+        assert_left(&project, shown);
+    }
+    project.succeed("sync --from skill");
+    assert_eq!(project.files(), Project::valid().files());
+
+    let project = edited();
+    project.succeed("sync --from readme");
+    let all = project.read(SKILL) + &project.read(PROMPT);
+    for gone in [
+        "50 files",
+        "reviewers",
+        LIMIT,
+        "shortcut: /diff-summary",
+        "azure-devops",
+    ] {
+        assert!(!all.contains(gone), "{gone}: {all}");
+    }
+}
+
+#[test]
+fn a_base_outranks_the_named_side_and_that_spares_further_sentences() {
+    let project = committed();
+    project
+        .edit(README, "50 files", "80 files")
+        .succeed("sync --from skill");
     assert_eq!(project.read(SKILL).matches("80 files").count(), 2);
 
     let project = Project::valid();
-    let before = project.files();
+    project.edit(
+        README,
+        "50 files of a diff.",
+        "80 files of a diff. Split a larger one.",
+    );
+    project.run(&["sync", "--from", "skill"]);
+    assert!(
+        project
+            .read(README)
+            .contains("50 files of a diff. Split a larger one.")
+    );
+}
+
+#[test]
+fn the_base_may_be_many_commits_and_a_rename_back() {
+    let project = committed();
+    project.edit(README, "50 files", "80 files").commit();
+    project.succeed("move diff-summary patch-summary");
+    let (skill, readme) = (
+        "skills/review/patch-summary/SKILL.md",
+        "skills/review/patch-summary/README.md",
+    );
+    for step in ["4. One.\n", "5. Two.\n"] {
+        project.commit().edit(
+            skill,
+            "\n## Limitations",
+            &format!("{step}\n## Limitations"),
+        );
+    }
+    project.commit().succeed("sync");
+    assert_eq!(
+        (project.read(skill) + &project.read(readme))
+            .matches("80 files")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn a_newer_agreement_is_never_undone_by_an_older_one() {
+    let project = committed();
     project
         .edit(README, "50 files", "80 files")
-        .edit(PROMPT, "reviewers", "authors");
+        .edit(SKILL, "50 files", "80 files")
+        .commit();
     project
-        .edit(README, &format!("- {LIMIT}\n"), "")
-        .edit(README, "/diff-summary", "/summary")
+        .edit(README, "80 files", "50 files")
+        .edit(SKILL, "80 files", "90 files")
+        .commit();
+    assert_left(&project, "90 files");
+}
+
+#[test]
+fn second_edits_and_second_thoughts_are_carried_with_or_without_git() {
+    for project in [committed(), Project::valid()] {
+        project.succeed("sync");
+        for (path, old, new) in [
+            (README, "50 f", "80 f"),
+            (SKILL, "80 f", "90 f"),
+            (README, "90 f", "50 f"),
+        ] {
+            project.edit(path, old, new).succeed("sync");
+            assert_eq!(
+                (project.read(SKILL) + &project.read(README))
+                    .matches(new)
+                    .count(),
+                3,
+                "{new}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_record_is_no_base_once_git_has_put_the_files_back() {
+    let project = committed();
+    let again = |new: &str| {
+        project.edit(README, "50 f", "80 f").succeed("sync");
+        project.git(&["restore", "."]).edit(README, "50 f", new);
+    };
+    again("70 f");
+    project.succeed("sync");
+    assert_eq!(project.read(SKILL).matches("70 f").count(), 2);
+
+    // This could as well be SKILL.md taking the edit back.
+    project.git(&["restore", "."]);
+    again("80 f");
+    assert_left(&project, "--from");
+    assert_left(&project, "--from");
+}
+
+#[test]
+fn edits_to_different_words_of_one_entry_are_merged() {
+    let project = committed();
+    project
+        .edit(README, "50 files", "80 files")
+        .edit(SKILL, "files of a diff", "files of a patch")
         .succeed("sync");
-    assert_eq!(project.files(), before);
+    assert_eq!(
+        (project.read(SKILL) + &project.read(README))
+            .matches("80 files of a patch")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn markup_stays_around_the_words_that_change() {
+    const OLD: &str = "Reads at most 50 files of a diff.";
+    for (marked, edited, expected) in [
+        (
+            "Reads at most **50** files of [a diff](https://a.test/).",
+            "Reads at most 80 files of a patch.",
+            "Reads at most **80** files of [a patch](https://a.test/).",
+        ),
+        (
+            "Reads *at most* 50 files of a diff. <!-- why? -->",
+            "Reads 50 files of a diff.",
+            "Reads 50 files of a diff. <!-- why? -->",
+        ),
+        (
+            "Reads at most **50 files** of a diff.",
+            "Reads at most 50 of a diff.",
+            "Reads at most **50** of a diff.",
+        ),
+        (
+            "Reads at most `50`\n  files of a diff.\n  - Ask for more.",
+            "Reads at most 80 files of a diff.",
+            "Reads at most `80`\n  files of a diff.\n  - Ask for more.",
+        ),
+        (
+            "Reads at most 50 files of a [diff](https://a.test/). Ask us.",
+            "Reads at most 50 *big* files of a diff.",
+            "Reads at most 50 \\*big\\* files of a [diff](https://a.test/). Ask us.",
+        ),
+        (
+            "Only 50 of the files in a diff get read.",
+            "Reads at most 80 files of a diff.",
+            "Only 80 of the files in a diff get read.",
+        ),
+    ] {
+        let project = Project::valid();
+        project
+            .edit(README, OLD, marked)
+            .commit()
+            .edit(SKILL, OLD, edited)
+            .run(&["sync"]);
+        let readme = project.read(README);
+        assert!(readme.contains(&format!("\n- {expected}\n")), "{readme}");
+    }
+}
+
+#[test]
+fn an_entry_with_more_than_its_words_is_left_for_the_author_to_delete() {
+    for more in [
+        " <!-- for now -->",
+        "\n  - Run them yourself.",
+        " [](https://a.test/)",
+        " Ask us.",
+    ] {
+        let project = Project::valid();
+        project
+            .edit(README, LIMIT, &format!("{LIMIT}{more}"))
+            .commit();
+        project
+            .edit(SKILL, &format!("  - {LIMIT}\n"), "")
+            .edit(SKILL, &format!("- {LIMIT}\n"), "");
+        assert_left(&project, LIMIT);
+        assert_left(&project, LIMIT);
+    }
+}
+
+#[test]
+fn a_platform_follows_between_the_list_and_the_table() {
+    const ROW: &str = "| Azure DevOps | Full |\n";
+    const ITEM: &str = "  - azure-devops\n";
+    for (path, line) in [(SKILL, ITEM), (README, ROW)] {
+        let project = committed();
+        let before = [SKILL, README].map(|path| project.read(path));
+        project.edit(path, line, "").succeed("sync");
+        assert_eq!(
+            [SKILL, README].map(|path| project.read(path)),
+            [before[0].replace(ITEM, ""), before[1].replace(ROW, "")]
+        );
+
+        project
+            .write(path, &before[usize::from(path == README)])
+            .succeed("sync");
+        assert_eq!([SKILL, README].map(|path| project.read(path)), before);
+    }
+}
+
+#[test]
+fn a_git_that_fails_is_quoted() {
+    let project = committed();
+    project
+        .write(".git/HEAD", "nonsense")
+        .edit(README, "50 files", "80 files");
+    assert_left(&project, "--from");
+    assert!(
+        project
+            .run(&["sync"])
+            .stderr
+            .contains("the history cannot be read: git failed: ")
+    );
+}
+
+#[test]
+fn a_new_shortcut_changes_calls_and_lists_what_may_be_a_path() {
+    let project = Project::valid();
+    let paths = "\n## Notes\n\nSend `GET /diff-summary` to https://a.test/?to=/diff-summary.\n";
+    project.append(README, paths).commit().edit(
+        SKILL,
+        "shortcut: /diff-summary",
+        "shortcut: /digest",
+    );
+    let run = project.succeed("sync");
+    let readme = project.read(README);
+    assert!(
+        readme.ends_with(paths) && readme.matches("`/digest`").count() == 2,
+        "{readme}"
+    );
+    assert_eq!(
+        run.stderr,
+        format!(
+            "note: `{README}:36` still has `/diff-summary`; if it calls the skill, write `/digest`\n"
+        )
+    );
 }
 
 #[test]
@@ -74,30 +339,6 @@ fn a_skill_keeps_its_history_through_a_move_that_is_not_committed() {
             "{command}"
         );
     }
-}
-
-#[test]
-fn an_edit_that_goes_on_from_a_carried_one_is_carried_too() {
-    let project = committed();
-    project
-        .edit(README, "50 files", "80 files")
-        .edit(PROMPT, "reviewers", "authors")
-        .succeed("sync");
-    project
-        .edit(README, "80 files", "80 pages")
-        .edit(PROMPT, "a diff for", "a patch for")
-        .succeed("sync");
-    assert_eq!(project.read(SKILL).matches("80 pages").count(), 2);
-    for path in [SKILL, README] {
-        assert!(
-            project
-                .read(path)
-                .contains("Summarises a patch for its authors."),
-            "{path}"
-        );
-    }
-    // This one takes back the first, so it may as well be its rival.
-    assert_left(project.edit(README, "80 pages", "90 pages"), "by hand");
 }
 
 #[test]
@@ -234,7 +475,7 @@ fn only_the_edited_words_change_whatever_the_files_look_like() {
     let expected = project
         .read(SKILL)
         .replace("run tests", "run: tests")
-        .replace("a diff\r\n  for its reviewers", "a patch for its reviewers");
+        .replace("Summarises a diff", "Summarises a patch");
     project
         .edit(README, "run tests", "run: linters")
         .edit(PROMPT, "a diff for", "a patch for");

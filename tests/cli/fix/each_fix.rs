@@ -112,7 +112,7 @@ fn values_are_quoted_and_keep_their_quotes() {
 #[test]
 fn what_is_a_guess_waits_for_unsafe_fixes() {
     let purpose = "Summarises a diff for its reviewers.";
-    let more = format!("{ENTRIES}- Ignores binary images.\n  - Convert them first.\n");
+    let more = format!("{ENTRIES}- Ignores binary images.\n");
     for (path, old, broken) in [
         (SKILL, "name: diff-summary", "name: summariser"),
         (SKILL, "category: review", "category: code-quality"),

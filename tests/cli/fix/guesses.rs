@@ -38,21 +38,20 @@ fn a_footer_is_no_limitation() {
 }
 
 #[test]
-fn what_a_guess_removes_is_quoted_whole_and_code_stays() {
+fn what_a_guess_removes_is_quoted_whole_and_code_and_notes_stay() {
     let (project, long) = (
         Project::valid(),
         "Ignores pictures".to_owned() + &", and more pictures".repeat(20),
     );
-    let with_code = "- Skips vendored folders.\n\n  ```sh\n  ls vendor\n  ```\n";
+    let with_code = "- Omits videos.\n  - Convert them.\n- Skips vendored folders.\n\n  ```sh\n  ls vendor\n  ```\n";
     project.edit(
         README,
         "- Does not run tests.\n",
-        &format!("- Does not run tests.\n- {long}.\n  - Convert them.\n{with_code}"),
+        &format!("- Does not run tests.\n- {long}.\n{with_code}"),
     );
     let run = project.run(&GUESS);
     assert!(
-        run.stdout
-            .contains(&format!("does not list: \"{long}. - Convert them.\"")),
+        run.stdout.contains(&format!("does not list: \"{long}.\"")),
         "{run:?}"
     );
     assert!(

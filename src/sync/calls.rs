@@ -1,0 +1,155 @@
+//! Where a page calls a skill by its slash command. `/health` may as well be the path of a URL.
+
+use crate::{
+    catalog::{Triggers, slash_commands},
+    source::Span,
+    syntax::Document,
+    text::{is_unspaced, lists, sentences, words},
+};
+
+/// How far from a command, in bytes, its sentence is read for signs of a path.
+const MAX_CONTEXT: usize = 120;
+const OPENING_MARKS: &str = "`*_([{\"'“‘«|>~-—";
+const BEFORE_A_CALL: &str = "type typing types invoke invoking shortcut command run running";
+const AROUND_A_PATH: &str = "endpoint endpoints route routes url urls uri path paths http https curl wget \
+    directory folder mount mounted port localhost server";
+const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
+
+pub struct Call {
+    /// The command, with its slash.
+    pub span: Span,
+    /// False in code, and in a sentence about URLs or folders. Only the author can tell what is meant there.
+    pub is_certain: bool,
+}
+
+/// Each place in `document` that calls `command`, or may. Part of a URL or of a longer path is neither.
+pub fn calls(document: &Document, command: &str) -> Vec<Call> {
+    let text = &document.file.text;
+    if !text.contains(command) {
+        return Vec::new();
+    }
+    let spans: Vec<Span> = slash_commands(text)
+        .filter(|range| text[range.clone()] == *command)
+        .map(Span::from)
+        .filter(|&span| !is_in_address(document, span))
+        .collect();
+    let phrases = Triggers::of(document)
+        .map(|triggers| triggers.phrases)
+        .unwrap_or_default();
+    let call = |span: Span| {
+        let is_trigger = phrases
+            .iter()
+            .any(|phrase| phrase.value == command && phrase.span.contains(span.start));
+        Call {
+            span,
+            is_certain: is_trigger || reads_as_call(document, span),
+        }
+    };
+    spans.into_iter().map(call).collect()
+}
+
+/// What stands before `span` with no space between.
+fn attached_before(text: &str, span: Span) -> &str {
+    let before =
+        &text[text.floor_char_boundary(span.start.saturating_sub(MAX_CONTEXT))..span.start];
+    before
+        .rsplit(|c: char| c.is_whitespace() || is_unspaced(c))
+        .next()
+        .unwrap_or_default()
+}
+
+fn is_in_address(document: &Document, span: Span) -> bool {
+    let (text, links) = (&document.file.text, &document.markdown().links);
+    let (lead, after) = (attached_before(text, span), &text[span.end..]);
+    let has_query = after
+        .strip_prefix(['?', '#'])
+        .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let started = links.partition_point(|link| link.target_span.start <= span.start);
+    let is_in_target = links[..started]
+        .last()
+        .is_some_and(|link| link.target_span.contains(span.start));
+    has_query || is_in_target || lead.contains("://") || lead.contains(['=', '$'])
+}
+
+fn reads_as_call(document: &Document, span: Span) -> bool {
+    let text = &document.file.text;
+    let within = match document.markdown().block_at(span.start) {
+        Some(block) if block.is_prose() => block.span,
+        None if span.start < document.body_start => document.file.line_at(span.start),
+        _ => return false,
+    };
+    let lead = attached_before(text, span);
+    let stands_alone = lead
+        .chars()
+        .all(|c| OPENING_MARKS.contains(c) || !(c.is_ascii() || c.is_alphanumeric()));
+    let backticks_before = text[within.start..span.start].matches('`').count();
+    let is_argument_in_code = !backticks_before.is_multiple_of(2) && !lead.ends_with('`');
+    if !stands_alone || is_argument_in_code {
+        return false;
+    }
+
+    let start = text.floor_char_boundary(span.start.saturating_sub(MAX_CONTEXT).max(within.start));
+    let end = text.floor_char_boundary((span.end + MAX_CONTEXT).min(within.end));
+    let up_to = sentences(&text[start..span.end]).last().unwrap_or_default();
+    let before = &up_to[..up_to.len().saturating_sub(span.len())];
+    let after = sentences(&text[span.start..end])
+        .next()
+        .and_then(|from| from.get(span.len()..));
+    let previous = words(before).last().unwrap_or_default().to_lowercase();
+    lists(BEFORE_A_CALL, &previous)
+        || !(speaks_of_paths(before) || speaks_of_paths(after.unwrap_or_default()))
+}
+
+fn speaks_of_paths(text: &str) -> bool {
+    let is_status_code = |word: &str| matches!(word.as_bytes(), [b'2'..=b'5', b'0', b'0'..=b'9']);
+    let outside_urls = text
+        .split_whitespace()
+        .filter(|token| !token.contains("://"));
+    outside_urls.flat_map(words).any(|word| {
+        lists(HTTP_METHODS, word)
+            || lists(AROUND_A_PATH, &word.to_lowercase())
+            || is_status_code(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn certainty(text: &str) -> Vec<bool> {
+        let document = Document::from_text(text);
+        calls(&document, "/health")
+            .iter()
+            .map(|call| call.is_certain)
+            .collect()
+    }
+
+    #[test]
+    fn a_call_is_told_from_a_path() {
+        for call in [
+            "---\nshortcut: /health\n---\n",
+            "Type `/health` to check an endpoint.",
+            "Ask for **/health** after a deployment. It reads a URL.",
+            "## Triggers\n\n- `/health` checks the endpoint",
+            "输入/health即可。",
+        ] {
+            assert_eq!(certainty(call), [true], "{call}");
+        }
+        for doubtful in [
+            "```yaml\npath: /health\n```",
+            "Send `GET /health` first.",
+            "The `/health` endpoint is open.",
+            "Wait until /health answers 200.",
+        ] {
+            assert_eq!(certainty(doubtful), [false], "{doubtful}");
+        }
+        for address in [
+            "See https://example.com/?next=/health now.",
+            "`curl \"$BASE\"/health`",
+            "[a](/health)",
+            "/health?full=1",
+        ] {
+            assert!(certainty(address).is_empty(), "{address}");
+        }
+    }
+}
