@@ -40,8 +40,7 @@ pub const FACTS: HostFacts = HostFacts {
         needs_dot_slash: true,
         is_below_plugin_root: |_| false,
     }),
-    runs_bang_commands: false,
-    substitutes_arguments: false,
+    substitution: None,
     listing: ListingFacts {
         // A fiftieth of the model's context, at four bytes a token.
         budget: Some(21_760),

@@ -46,8 +46,7 @@ pub const FACTS: HostFacts = HostFacts {
         needs_dot_slash: false,
         is_below_plugin_root: |_| true,
     }),
-    runs_bang_commands: false,
-    substitutes_arguments: false,
+    substitution: None,
     listing: ListingFacts {
         budget: Some(15_000),
         budget_depends_on_model: false,

@@ -1,6 +1,6 @@
 //! The questions that each host's file answers.
 
-use super::{ListingFacts, PluginFacts, SkillFile, loader::Loading};
+use super::{ListingFacts, PluginFacts, SkillFile, SubstitutionFacts, loader::Loading};
 use crate::{schema::Key, text::lists};
 
 pub struct HostFacts {
@@ -20,10 +20,8 @@ pub struct HostFacts {
     pub(super) load: fn(&SkillFile<'_>, &str) -> Loading,
     /// `None` for a host whose plugins have no manifest that skillkit knows.
     pub plugin: Option<PluginFacts>,
-    /// Whether it runs `` !`command` ``, and a fence opened with `!`, before the model sees the skill.
-    pub runs_bang_commands: bool,
-    /// Whether it puts a call's arguments in place of `$0`, `$1` and so on.
-    pub substitutes_arguments: bool,
+    /// `None` for a host that gives its model a skill as it is written.
+    pub substitution: Option<SubstitutionFacts>,
     pub listing: ListingFacts,
     /// Its own slash commands, separated by spaces.
     pub(super) built_in_commands: &'static str,

@@ -25,8 +25,7 @@ pub const FACTS: HostFacts = HostFacts {
     },
     load,
     plugin: None,
-    runs_bang_commands: false,
-    substitutes_arguments: false,
+    substitution: None,
     listing: ListingFacts {
         budget: None,
         budget_depends_on_model: false,

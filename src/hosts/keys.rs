@@ -1,6 +1,9 @@
 //! The frontmatter keys that every host knows.
 
-use crate::schema::{Key, Schema, optional};
+use crate::{
+    schema::{Key, Schema, optional},
+    syntax::yaml::Node,
+};
 
 pub(super) const TEXT_OR_LIST: Schema<'_> =
     Schema::Either(&[Schema::Scalar, Schema::ListOf(&Schema::Any)]);
@@ -18,3 +21,19 @@ pub const SPECIFICATION_KEYS: &[Key] = &[
 /// The most characters that the specification allows in these two values.
 pub const MAX_DESCRIPTION: usize = 1024;
 pub const MAX_COMPATIBILITY: usize = 500;
+
+/// The tools in a value such as that of `allowed-tools`: a list, or a string whose commas and spaces part them outside
+/// brackets.
+pub fn tool_names(value: &Node) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && (c == ',' || c.is_whitespace())
+    };
+    let in_string = value.text().unwrap_or_default().split(is_separator);
+    let in_list = value.items().iter().filter_map(Node::text);
+    in_string
+        .chain(in_list)
+        .filter(|tool| !tool.is_empty())
+        .collect()
+}

@@ -5,13 +5,14 @@ mod keys;
 mod listing;
 mod loader;
 mod plugin;
+mod substitution;
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use facts::{HostFacts, SearchFacts};
-pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS};
+pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, tool_names};
 pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};
 pub use loader::{
     Fate, Fault, Location, SkillFile, Subject, Verdict,
@@ -21,6 +22,7 @@ pub use loader::{
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
 };
+pub use substitution::{InjectedCommand, SubstitutionFacts};
 
 /// Makes a module and a variant of [`Host`] from each line: the file, the variant, and the title that `--help` shows.
 macro_rules! registry {

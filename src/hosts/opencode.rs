@@ -1,12 +1,13 @@
 //! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
 
 use super::{
-    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, SearchFacts,
+    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, SearchFacts, SubstitutionFacts,
     listing::{dictionary_order, fit_all},
     loader::{
         Fault, Loaded, Loading, SkillFile, Storage, Subject,
         dialect::{Dialect, Keys},
     },
+    substitution::{dollar_numbers, inline_commands},
 };
 use crate::{source::Span, syntax::yaml::Node};
 
@@ -25,8 +26,13 @@ pub const FACTS: HostFacts = HostFacts {
     search: SearchFacts::EVERYWHERE,
     load,
     plugin: None,
-    runs_bang_commands: false,
-    substitutes_arguments: false,
+    // Only when a user types the skill's name, not when the model calls it.
+    substitution: Some(SubstitutionFacts {
+        placeholders: dollar_numbers,
+        has_escape: false,
+        commands: |body| inline_commands(body, |_| true),
+        asks_permission: false,
+    }),
     listing: ListingFacts {
         budget: None,
         budget_depends_on_model: false,

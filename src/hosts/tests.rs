@@ -214,6 +214,34 @@ fn the_page_is_current_and_its_versions_are_the_ones_that_ci_asks() {
     }
 }
 
+#[test]
+fn substitution_is_what_the_real_hosts_did() {
+    const ASKED: [Host; 5] = [
+        Host::Claude,
+        Host::Codex,
+        Host::Copilot,
+        Host::Gemini,
+        Host::Opencode,
+    ];
+    let table = include_str!("../../fixtures/hosts/substitution.tsv");
+    for row in table.lines().filter(|row| !row.starts_with('#')) {
+        let (answers, text) = row.rsplit_once('\t').unwrap();
+        let body = format!("Probe: {}\n", text.replace("%newline%", "\n"));
+        let effect = |host: Host| match &host.facts().substitution {
+            Some(facts)
+                if (facts.commands)(&body)
+                    .iter()
+                    .any(|found| !found.is_for_older_releases) =>
+            {
+                "run"
+            }
+            Some(facts) if !(facts.placeholders)(&body).is_empty() => "replaced",
+            _ => "kept",
+        };
+        assert_eq!(ASKED.map(effect).join("\t"), answers, "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(1500) })]
 

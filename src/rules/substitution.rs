@@ -1,4 +1,6 @@
-use super::{Change, Finding, Fix};
+use std::{collections::BTreeMap, path::Path};
+
+use super::{Change, Finding, Fix, host_effects::titles};
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, Skill,
@@ -13,23 +15,27 @@ use crate::{
 rule! {
     /// A chosen host replaces part of the text with an argument, by accident.
     ///
-    /// When a skill or a command is called with arguments, Claude Code puts the first word in place of `$0`, the second
-    /// in place of `$1`, and so on, in code too. So `$0.15` reaches the model as `march.15`, and `awk '{print $1}'` as
-    /// another program. A backslash prevents it. In prose that is Markdown's own escape, so the fix is safe; in code,
-    /// other hosts would show it.
+    /// When a skill or a command is called with arguments, two hosts put them in place of `$1`, `$2` and so on, in code
+    /// too.
     ///
-    /// The rule reports prices, and parameters that belong to the code around them, up to `$9`. Any other `$1` is taken
-    /// as meant. The example needs `claude` among the hosts.
+    /// | Host | Replaces | Leaves alone | A backslash |
+    /// |---|---|---|---|
+    /// | Claude Code | `$0` to `$9`, as in `$1 per month`, `$0-20` and `WHERE id = $1` | `$0.15`, `$1,000`, `$1k`, `$25`, `US$1` and `awk '{print $1}'` | prevents it |
+    /// | OpenCode, when a user types the skill's name | Every `$` and number, so that `$0.15` becomes `undefined.15` | `${1}` | does not help |
+    ///
+    /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is taken as meant.
+    /// In prose a backslash is Markdown's own escape, so the fix for Claude Code is safe; in code, other hosts would
+    /// show it. The example needs `claude` among the hosts.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
     /// ## Steps
-    /// 1. Count $0.15 for each page.
+    /// 1. Count $1 per page.
     /// ```
     /// Good:
     /// ```markdown
     /// ## Steps
-    /// 1. Count \$0.15 for each page.
+    /// 1. Count \$1 per page.
     /// ```
     name: "substitution", profiles: Both, each_file: check, kinds: &[FileKind::Skill, FileKind::Command]
 }
@@ -41,68 +47,106 @@ const MONEY_WORDS: &[&str] = &[
 ];
 
 /// This bounds the work on a file of nothing else. The fix loop comes back for the rest.
-const MOST_PER_FILE: usize = 1_000;
+const MAX_PER_FILE: usize = 1_000;
+
+/// A `$` and number, and the hosts that replace it.
+type Placeholder = (Span, Vec<Host>);
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let chosen = skill.map_or(catalog.config.hosts(), |skill| catalog.hosts_of(skill));
-    // A command's place tells which host it is for, whichever are chosen.
-    let hosts: &[Host] = if file.kind == FileKind::Command {
-        &Host::ALL
-    } else {
-        chosen
-    };
-    let host = hosts
-        .iter()
-        .copied()
-        .find(|host| host.facts().substitutes_arguments);
-    let Some((page, host)) = file.page.zip(host) else {
+    let Some(page) = file.page else {
         return Vec::new();
     };
+    let hosts = match skill {
+        _ if file.kind == FileKind::Command => &[host_of_command(file.path)],
+        Some(skill) => catalog.hosts_of(skill),
+        None => catalog.config.hosts(),
+    };
     let (mut in_prose, mut in_code) = (Vec::new(), Vec::new());
-    for span in placeholders(page).take(MOST_PER_FILE) {
+    for (span, hosts) in placeholders(page, hosts).into_iter().take(MAX_PER_FILE) {
         let mention = Mention::new(page, span);
         let is_price = is_price(page, span, &mention);
         if !mention.is_code() && is_price {
-            in_prose.push(span);
+            in_prose.push((span, hosts));
         } else if mention.is_code() && (is_price || is_parameter(page, span, &mention)) {
-            in_code.push(span);
+            in_code.push((span, hosts));
         }
     }
-    let escape = |span: &Span| Change::Edit {
-        path: page.path().to_owned(),
-        edit: Edit::replace(Span::empty(span.start), "\\"),
-    };
-    let prose = report(
-        page,
-        host,
-        &in_prose,
-        "price",
-        "put a backslash before each `$`",
-    )
-    .map(|finding| finding.fix(Fix::new("escape the prices", in_prose.iter().map(escape))));
-    let code = report(
-        page,
-        host,
-        &in_code,
-        "code sample",
-        "move the code to a bundled file, or put a backslash before each `$`",
-    );
-    prose.into_iter().chain(code).collect()
+    prices(page, &in_prose)
+        .into_iter()
+        .chain(code_samples(page, &in_code))
+        .collect()
 }
 
-/// Each `$` and digit that the host takes for an argument.
-fn placeholders(page: &Page) -> impl Iterator<Item = Span> {
-    let text = &page.file.text;
-    let is_placeholder = |&at: &usize| {
-        let mut next = text[at + 1..].bytes();
-        next.next().is_some_and(|digit| digit.is_ascii_digit())
-            && next
-                .next()
-                .is_none_or(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')
-            && !text[..at].ends_with('\\')
+/// A command's place tells which host it is for, whichever are chosen. A plugin's are in Claude Code's form.
+fn host_of_command(path: &Path) -> Host {
+    let is_in_folder_of = |host: &Host| {
+        path.iter()
+            .any(|part| part == format!(".{}", host.name()).as_str())
     };
-    let dollars = memchr::memchr_iter(b'$', page.body().as_bytes()).map(|at| page.body_start + at);
-    dollars.filter(is_placeholder).map(|at| Span::sized(at, 2))
+    Host::ALL
+        .into_iter()
+        .find(is_in_folder_of)
+        .unwrap_or(Host::Claude)
+}
+
+/// In the order of the text.
+fn placeholders(page: &Page, hosts: &[Host]) -> Vec<Placeholder> {
+    let mut by_start: BTreeMap<usize, Placeholder> = BTreeMap::new();
+    for &host in hosts {
+        let Some(facts) = &host.facts().substitution else {
+            continue;
+        };
+        for span in (facts.placeholders)(page.body()) {
+            let span = span.shifted(page.body_start);
+            by_start
+                .entry(span.start)
+                .or_insert((span, Vec::new()))
+                .1
+                .push(host);
+        }
+    }
+    by_start.into_values().collect()
+}
+
+fn can_be_escaped(placeholders: &[Placeholder]) -> bool {
+    let mut hosts = placeholders.iter().flat_map(|(_, hosts)| hosts);
+    hosts.all(|host| {
+        host.facts()
+            .substitution
+            .as_ref()
+            .is_some_and(|facts| facts.has_escape)
+    })
+}
+
+fn prices(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
+    if !can_be_escaped(placeholders) {
+        return report(
+            page,
+            placeholders,
+            "price",
+            "write it without `$`, as in `USD 5`, or move it to a bundled file",
+        );
+    }
+    let escapes = placeholders.iter().map(|(span, _)| Change::Edit {
+        path: page.path().to_owned(),
+        edit: Edit::replace(Span::empty(span.start), "\\"),
+    });
+    let finding = report(
+        page,
+        placeholders,
+        "price",
+        "put a backslash before each `$`",
+    )?;
+    Some(finding.fix(Fix::new("escape the prices", escapes)))
+}
+
+fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
+    let help = if can_be_escaped(placeholders) {
+        "move the code to a bundled file, or put a backslash before each `$`"
+    } else {
+        "move the code to a bundled file"
+    };
+    report(page, placeholders, "code sample", help)
 }
 
 fn is_price(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
@@ -129,7 +173,9 @@ fn is_price(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
         .chain(after.split('$').skip(1))
         .any(is_amount)
         || mention.line_has(MONEY_WORDS);
-    has_more_digits || is_rate || (is_among_prices && !mention.is_code())
+    // Nobody counts arguments past nine, or writes one with a unit, as in `$5k`.
+    let is_large = span.len() > 2 || after.starts_with(['k', 'K', 'M', 'B']);
+    has_more_digits || is_rate || is_large || (is_among_prices && !mention.is_code())
 }
 
 /// Whether the code gives the placeholder a meaning of its own: a field, a query's parameter, a function's argument.
@@ -145,16 +191,17 @@ fn is_parameter(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
     is_program || is_script || before.contains("awk ")
 }
 
-fn report(page: &Page, host: Host, spans: &[Span], what: &str, help: &str) -> Option<Finding> {
-    let (&first, others) = spans.split_first()?;
+fn report(page: &Page, placeholders: &[Placeholder], what: &str, help: &str) -> Option<Finding> {
+    let (&(first, ref hosts), others) = placeholders.split_first()?;
     let more = if others.is_empty() {
         String::new()
     } else {
-        format!(", and does so in {}", counted(others.len(), "more place"))
+        format!(", and likewise in {}", counted(others.len(), "more place"))
     };
     let message = format!(
-        "{} replaces the `{}` of this {what} with an argument{more}",
-        host.facts().title,
+        "{} replace{} the `{}` of this {what} with an argument{more}",
+        titles(hosts.iter().copied()),
+        if hosts.len() == 1 { "s" } else { "" },
         page.file.slice(first)
     );
     Some(Finding::new(page.at(first), message, help).about_its_text())

@@ -328,32 +328,6 @@ fn a_skill_that_is_handed_to_or_related_must_exist() {
 }
 
 #[test]
-fn prices_and_parameters_are_kept_from_the_host() {
-    assert_each_gives(
-        "substitution",
-        &[
-            ("It is $5/month, or $1,200.", 6),
-            ("```sh\nawk '{print $1}' a\n```", 7),
-        ],
-    );
-    assert_each_is_clean(&[
-        "Look up the harbour $0 on day $1.",
-        "It is \\$0.15, or $25.",
-        "```sh\ntide \"$1\"\n```",
-    ]);
-    let project = with_body("Charge $0.15, or $2.50 for $0.");
-    assert_eq!(project.findings(&["--host", "codex"]), [""; 0]);
-    project
-        .edit(SKILL, " for $0", "")
-        .succeed("validate --fix --strict");
-    assert!(
-        project
-            .read(SKILL)
-            .ends_with("Charge \\$0.15, or \\$2.50.\n")
-    );
-}
-
-#[test]
 fn values_must_suit_their_readers_and_each_other() {
     let with_keys = |keys: &str| {
         with_body("")

@@ -1,5 +1,8 @@
 //! Each fault gives its own finding, at its own line, and nothing else.
 
+mod host_load;
+mod substitution;
+
 use crate::support::{PROMPT, Project, README, SKILL};
 
 const FLAKY: &str = "skills/testing/flaky-tests/SKILL.md";

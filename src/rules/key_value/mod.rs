@@ -1,13 +1,15 @@
 mod declared;
 
+use rustc_hash::FxHashSet;
+
 use super::{Finding, known_keys, yaml_surprise::is_read_as_other_type};
 use crate::{
     catalog::{Catalog, Page, Skill},
-    hosts::SPECIFICATION_KEYS,
+    hosts::{SPECIFICATION_KEYS, tool_names},
     schema::{Key, Schema},
     syntax::{
         Frontmatter,
-        yaml::{Node, Pair, ScalarKind},
+        yaml::{Pair, ScalarKind},
     },
     text::phrasing::clip,
 };
@@ -141,8 +143,8 @@ fn idle_agent(page: &Page, agent: &Pair, frontmatter: &Frontmatter) -> Option<Fi
 }
 
 fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option<Finding> {
-    let forbidden = tools(&disallowed.value);
-    let tool = tools(&allowed.value)
+    let forbidden = FxHashSet::from_iter(tool_names(&disallowed.value));
+    let tool = tool_names(&allowed.value)
         .into_iter()
         .find(|tool| forbidden.contains(tool))?;
     let message = format!("`{}` is both allowed and disallowed", clip(tool, 60));
@@ -153,21 +155,4 @@ fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option
     )
     .about(tool);
     Some(finding.related(page.at(allowed.key.span), "allowed here"))
-}
-
-/// The tools in a list, or in a string whose commas and spaces part them outside brackets.
-fn tools(value: &Node) -> rustc_hash::FxHashSet<&str> {
-    let mut depth = 0;
-    let parts = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0 && (c == ',' || c.is_whitespace())
-    };
-    let in_string = value
-        .text()
-        .unwrap_or_default()
-        .split(parts)
-        .filter(|tool| !tool.is_empty());
-    in_string
-        .chain(value.items().iter().filter_map(Node::text))
-        .collect()
 }

@@ -1,4 +1,4 @@
-use memchr::memmem;
+mod commands;
 
 use super::{
     Finding,
@@ -21,13 +21,13 @@ rule! {
     /// | Cause | Hosts |
     /// |---|---|
     /// | A byte order mark, UTF-16, or lines that end in a bare CR | Codex; most hosts for the last two |
-    /// | `allowed-tools` is empty, `argument-hint` is not a string, or a switch is not `true` or `false` | Copilot CLI |
+    /// | `allowed-tools` is empty, `argument-hint` is not a string, or a switch is not `true` or `false` | VS Code, Copilot CLI |
     /// | `---` inside the frontmatter, or a quoted value that goes on without indentation | Claude Code |
-    /// | The description has a `<tag>` | VS Code |
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, hidden, or nested in one that does not send the model to it | most |
-    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command | Claude Code |
+    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command that `allowed-tools` does not cover | Claude Code |
+    /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
     /// | The shortcut, or under `standard` and outside plugins the name, is a built-in command | VS Code, Copilot CLI, Claude Code |
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
@@ -66,13 +66,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         findings.push(with_effects(plain(skill, first), &alike));
     }
     findings.extend(chosen.built_in());
-    findings.extend(
-        skill
-            .definition
-            .page()
-            .into_iter()
-            .flat_map(|page| chosen.bang_commands(page)),
-    );
+    if let Some(page) = skill.definition.page() {
+        findings.extend(commands::check(page, catalog.hosts_of(skill)));
+    }
     findings
 }
 
@@ -206,48 +202,6 @@ impl Chosen<'_> {
                 "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
 ).about(format!("/{command}"))
         })
-    }
-
-    /// The host finds these by the raw text, so code blocks and inline code are no shelter.
-    fn bang_commands(self, page: &Page) -> Vec<Finding> {
-        const FENCE: &str = "```";
-        let Some(names) = self.that(|host| host.facts().runs_bang_commands) else {
-            return Vec::new();
-        };
-        let body = page.body();
-        let command_at = |at: usize| {
-            let (before, after) = (&body[..at], &body[at + 1..]);
-            let (span, extent, help) = if before.ends_with(FENCE) {
-                memmem::find(after.as_bytes(), FENCE.as_bytes())?;
-                (
-                    Span::new(at - FENCE.len(), at + 1),
-                    "this fenced block",
-                    "take the `!` off the fence",
-                )
-            } else {
-                let command = after
-                    .strip_prefix('`')
-                    .filter(|_| at == 0 || before.ends_with(char::is_whitespace))?;
-                command.find('`').filter(|&length| length > 0)?;
-                let help = "put something other than a space before the `!`";
-                (
-                    Span::sized(at, 2),
-                    "the text from here to the next backtick",
-                    help,
-                )
-            };
-            Some(
-                Finding::new(
-                    page.at(span.shifted(page.body_start)),
-                    format!("{names} runs {extent} as a shell command"),
-                    format!("{help}; if the command is meant, suppress this finding"),
-                )
-                .about(page.file.slice(page.file.line_at(page.body_start + at))),
-            )
-        };
-        memchr::memchr_iter(b'!', body.as_bytes())
-            .filter_map(command_at)
-            .collect()
     }
 }
 

@@ -1,0 +1,193 @@
+//! Shell commands that a host runs as it loads the skill.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    catalog::Page,
+    hosts::{Host, InjectedCommand, tool_names},
+    rules::{Finding, host_effects::titles},
+    source::Span,
+    syntax::shell::{self, Interpreter, ShellCommand},
+    text::phrasing::clip,
+};
+
+/// Each that `allowed-tools` does not show to be meant.
+pub fn check(page: &Page, hosts: &[Host]) -> Vec<Finding> {
+    let mut by_start: BTreeMap<usize, (InjectedCommand, Vec<Host>)> = BTreeMap::new();
+    for &host in hosts {
+        let Some(facts) = &host.facts().substitution else {
+            continue;
+        };
+        for found in (facts.commands)(page.body()) {
+            let (known, runners) = by_start
+                .entry(found.opening.start)
+                .or_insert((found, Vec::new()));
+            // A host that runs it today matters more than one that did.
+            if known.is_for_older_releases && !found.is_for_older_releases {
+                (*known, *runners) = (found, Vec::new());
+            }
+            if known.is_for_older_releases == found.is_for_older_releases {
+                runners.push(host);
+            }
+        }
+    }
+    if by_start.is_empty() {
+        return Vec::new();
+    }
+    let patterns = allowed_commands(page);
+    by_start
+        .into_values()
+        .filter_map(|(found, hosts)| report(page, found, &hosts, &patterns))
+        .collect()
+}
+
+fn report(
+    page: &Page,
+    found: InjectedCommand,
+    hosts: &[Host],
+    patterns: &[&str],
+) -> Option<Finding> {
+    let commands = shell::commands(&page.file.text, found.command.shifted(page.body_start));
+    let stands_alone = found.is_fenced
+        || page.body()[..found.opening.start]
+            .chars()
+            .next_back()
+            .is_none_or(char::is_whitespace);
+    let may_be_meant = stands_alone && !found.is_for_older_releases;
+    let uncovered = uncovered(page, &commands, patterns);
+    if may_be_meant && uncovered.is_none() {
+        return None;
+    }
+    let extent = if found.is_fenced {
+        "this fenced block"
+    } else {
+        "the text from here to the next backtick"
+    };
+    let names = titles(hosts.iter().copied());
+    let mut message = match (found.is_for_older_releases, hosts.len()) {
+        (true, _) => format!("older releases of {names} run {extent} as a shell command"),
+        (false, 1) => format!("{names} runs {extent} as a shell command"),
+        (false, _) => format!("{names} run {extent} as a shell command"),
+    };
+    let asks_permission = |host: &Host| {
+        host.facts()
+            .substitution
+            .as_ref()
+            .is_some_and(|facts| facts.asks_permission)
+    };
+    let mut help = if found.is_fenced {
+        "take the `!` off the fence"
+    } else if hosts.iter().all(asks_permission) {
+        "put something other than a space before the `!`"
+    } else {
+        "put a space between the `!` and the backtick"
+    }
+    .to_owned();
+    match (
+        uncovered.filter(|_| may_be_meant),
+        hosts.iter().copied().find(asks_permission),
+    ) {
+        (Some(command), Some(host)) => {
+            help += &format!(
+                "; if the command is meant, add `{}` to `allowed-tools`, or {} stops at it unless it is read-only",
+                permission_for(command),
+                host.facts().title
+            );
+            if !patterns.is_empty() {
+                message += ", which `allowed-tools` does not cover";
+            }
+        }
+        (Some(_), None) => help += "; if the command is meant, suppress this finding",
+        (None, _) => {}
+    }
+    let opening = found.opening.shifted(page.body_start);
+    let line = page.file.slice(page.file.line_at(opening.start));
+    Some(Finding::new(page.at(opening), message, help).about(line))
+}
+
+/// `Bash(gh pr *)` for `gh pr diff`: a subcommand or a script narrows it.
+fn permission_for(command: &ShellCommand) -> String {
+    let mut start = command.program().to_owned();
+    if let Some(second) = command
+        .invocation()
+        .get(1)
+        .filter(|word| !word.value.starts_with('-') && !word.value.contains(char::is_whitespace))
+    {
+        start += &format!(" {}", second.value);
+    }
+    format!("Bash({} *)", clip(&start, 100))
+}
+
+/// The patterns of `allowed-tools` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
+fn allowed_commands(page: &Page) -> Vec<&str> {
+    let pair = page
+        .frontmatter
+        .as_ref()
+        .ok()
+        .and_then(|keys| keys.get("allowed-tools"));
+    let mut patterns = Vec::new();
+    for tool in pair.into_iter().flat_map(|pair| tool_names(&pair.value)) {
+        match tool.trim().split_once('(') {
+            Some(("Bash" | "PowerShell", rest)) => patterns.extend(rest.strip_suffix(')')),
+            None if matches!(tool.trim(), "Bash" | "PowerShell") => patterns.push("*"),
+            _ => {}
+        }
+    }
+    patterns
+}
+
+/// The command that keeps the whole from being allowed. Beside one that is covered, a plain program such as `head` or
+/// `echo` is taken to be among those that the host allows anyway.
+fn uncovered<'a>(
+    page: &Page,
+    commands: &'a [ShellCommand],
+    patterns: &[&str],
+) -> Option<&'a ShellCommand> {
+    let is_covered = |span: Span| {
+        patterns
+            .iter()
+            .any(|pattern| covers(pattern, page.file.slice(span)))
+    };
+    let (covered, others): (Vec<&ShellCommand>, Vec<&ShellCommand>) = commands
+        .iter()
+        .partition(|command| is_covered(command.span()));
+    let runs_code = |command: &&ShellCommand| {
+        command.program().contains('/') || Interpreter::named(command.program()).is_some()
+    };
+    others
+        .iter()
+        .copied()
+        .find(runs_code)
+        .or(others.first().copied().filter(|_| covered.is_empty()))
+}
+
+/// `*` stands for any text. At the end, ` *` and `:*` stand for any arguments, or none. Quotes do not count.
+fn covers(pattern: &str, command: &str) -> bool {
+    let unquoted = |text: &str| text.replace(['"', '\''], "");
+    // Nor does where its errors go.
+    let command = command.split(" 2>").next().unwrap_or(command);
+    let (pattern, command) = (unquoted(pattern), unquoted(command));
+    match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *")) {
+        Some(start) => {
+            matches_whole(start, &command) || matches_whole(&format!("{start} *"), &command)
+        }
+        None => matches_whole(&pattern, &command),
+    }
+}
+
+fn matches_whole(pattern: &str, text: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let Some(mut rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = pieces.next_back() else {
+        return rest.is_empty();
+    };
+    for piece in pieces {
+        match rest.split_once(piece) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    rest.ends_with(last)
+}

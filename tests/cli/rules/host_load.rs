@@ -1,0 +1,77 @@
+//! Commands that a host runs. What hosts drop or misread is held to their own answers in `host_probes.rs`.
+
+use crate::support::Project;
+
+fn with_body(keys: &str, body: &str) -> Project {
+    let project = Project::empty();
+    let text = format!("---\nname: tides\ndescription: Looks up tides.\n{keys}\n---\n\n{body}\n");
+    project
+        .write("skillkit.toml", "profile = 'standard'\n")
+        .write("skills/tides/SKILL.md", text);
+    project
+}
+
+fn is_reported(keys: &str, body: &str, host: &str) -> bool {
+    let findings = with_body(keys, body).findings(&["--host", host]);
+    findings
+        .iter()
+        .any(|found| found.starts_with("warning host-load"))
+}
+
+#[test]
+fn a_command_that_allowed_tools_covers_is_meant() {
+    for (tools, command, is_covered) in [
+        ("Bash", "python3 -c 'print(1)'", true),
+        ("Bash(*)", "python3 -c 'print(1)'", true),
+        (
+            "Read Bash(python3 *)",
+            "python3 -c 'import os; print(1)' | head -1",
+            true,
+        ),
+        ("[Read, 'Bash(python3:*)']", "python3", true),
+        (
+            "Bash(git * --short)",
+            "git status --short 2>/dev/null || echo none",
+            true,
+        ),
+        ("Bash(python3)", "python3 -c 'print(1)'", false),
+        ("Bash(python *)", "python3 -c 'print(1)'", false),
+        ("Bash(git log *)", "python3 -c 'print(1)'", false),
+        ("Bash(python3 *)", "python3 a.py && perl -e 1", false),
+        ("Read", "gh pr diff", false),
+    ] {
+        let keys = format!("allowed-tools: {tools}");
+        assert_eq!(
+            is_reported(&keys, &format!("State: !`{command}`"), "claude"),
+            !is_covered,
+            "{tools}: {command}"
+        );
+    }
+}
+
+#[test]
+fn each_host_has_its_own_idea_of_a_command() {
+    for (body, in_claude, in_opencode) in [
+        ("```!\ndate\n```", true, false),
+        ("```md\n!`date`\n```", true, true),
+        ("Look for `#REF!` and `#N/A`.", false, true),
+        ("It ends with `!`.", false, false),
+    ] {
+        assert_eq!(is_reported("", body, "claude"), in_claude, "{body}");
+        assert_eq!(is_reported("", body, "opencode"), in_opencode, "{body}");
+        assert!(!is_reported("", body, "codex,copilot,gemini"), "{body}");
+    }
+    assert!(is_reported(
+        "allowed-tools: Bash",
+        "Look for `#REF!` and `#N/A`.",
+        "opencode"
+    ));
+}
+
+#[test]
+fn wording() {
+    let body = "Version: !`python3 -V`\n\nType `:w !` and then `wc`.\n\n```!\ndate\n```";
+    let project = with_body("allowed-tools: Bash(git log *)", body);
+    let said = ["claude", "opencode"].map(|host| project.run(&["validate", "--host", host]).stdout);
+    insta::assert_snapshot!(said.concat());
+}

@@ -1,0 +1,86 @@
+use crate::support::Project;
+
+const SKILL: &str = "skills/tides/SKILL.md";
+
+/// The body starts on line 6.
+fn with_body(body: &str) -> Project {
+    let project = Project::empty();
+    project.write("skillkit.toml", "profile = 'standard'\n");
+    project.write(
+        SKILL,
+        format!("---\nname: tides\ndescription: Looks up tides.\n---\n\n{body}\n"),
+    );
+    project
+}
+
+fn is_reported(body: &str, host: &str) -> bool {
+    let findings = with_body(body).findings(&["--host", host]);
+    assert!(
+        findings
+            .iter()
+            .all(|found| found.starts_with("warning substitution")),
+        "{findings:?}"
+    );
+    !findings.is_empty()
+}
+
+#[test]
+fn each_host_is_held_to_what_it_really_replaces() {
+    for (body, in_claude, in_opencode) in [
+        ("It is $5/month.", true, true),
+        ("Expect $0-20.", true, true),
+        ("```sql\nSELECT 1 WHERE id = $1\n```", true, true),
+        ("```sh\nawk '$1 > 3' a\n```", true, true),
+        ("```sh\nawk '{print $1}' a\n```", false, true),
+        ("It is $0.15.", false, true),
+        ("It is $1,200.", false, true),
+        ("It is $25.", false, true),
+        ("It is $5k.", false, true),
+        ("It is US$5 per day.", false, true),
+        ("It is \\$5/month.", false, true),
+        ("Look up the harbour $1 on day $2.", false, false),
+        ("```sh\ntide \"$1\" ${2}\n```", false, false),
+    ] {
+        assert_eq!(is_reported(body, "claude"), in_claude, "{body}");
+        assert_eq!(is_reported(body, "opencode"), in_opencode, "{body}");
+    }
+    assert!(!is_reported(
+        "It is $5/month.",
+        "vscode,copilot,codex,gemini,cursor"
+    ));
+}
+
+#[test]
+fn the_fix_escapes_only_what_a_backslash_saves() {
+    let project = with_body("Charge $0.15, or $2 per day.");
+    project.succeed("validate --fix --host claude,opencode");
+    assert!(
+        project
+            .read(SKILL)
+            .ends_with("Charge $0.15, or $2 per day.\n")
+    );
+    project.succeed("validate --fix --strict --host claude");
+    assert!(
+        project
+            .read(SKILL)
+            .ends_with("Charge $0.15, or \\$2 per day.\n")
+    );
+}
+
+#[test]
+fn a_command_is_judged_for_the_host_whose_file_it_is() {
+    let project = with_body("Look it up.");
+    project.write(".claude/commands/cost.md", "It is $0.15.\n\nOr $5/month.\n");
+    assert_eq!(
+        project.findings(&["--host", "opencode"]),
+        ["warning substitution .claude/commands/cost.md:3"]
+    );
+}
+
+#[test]
+fn wording() {
+    let project = with_body("It is $5/month, or $0.15 a day.\n\n```sql\nSELECT $1\n```");
+    let said = ["claude", "claude,opencode"]
+        .map(|hosts| project.run(&["validate", "--host", hosts]).stdout);
+    insta::assert_snapshot!(said.concat());
+}
