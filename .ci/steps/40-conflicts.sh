@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `conflicts` keeps the figures that docs/conflicts.md gives for it.
+# `conflicts` keeps its accuracy on labelled and on real specs.
 # shellcheck source=.ci/lib.sh
 source "$(dirname "$0")/../lib.sh"
 needs_shared

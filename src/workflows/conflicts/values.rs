@@ -173,8 +173,12 @@ fn in_entity(entity: &str, statement: &SpecStatement) -> Vec<(String, Vec<String
             let introduced = INTRODUCTIONS
                 .iter()
                 .find_map(|phrase| find_phrase(rest, phrase).next());
-            let list = &rest[introduced.map_or(0, |phrase| phrase.end)..];
-            let list = values(first_sentence(list)).filter(|_| found.is_empty());
+            let list = &rest[introduced.as_ref().map_or(0, |phrase| phrase.end)..];
+            // Without a phrase that introduces them, only single words are surely values and not a description.
+            let is_list =
+                |values: &Vec<String>| introduced.is_some() || !values.concat().contains(' ');
+            let list =
+                values(first_sentence(list)).filter(|values| found.is_empty() && is_list(values));
             found.extend(list.map(|values| (entity, values)));
         } else {
             found.extend(values(rest).map(|values| (field, values)));

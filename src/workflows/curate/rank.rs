@@ -153,7 +153,12 @@ impl Ranker<'_> {
         } else if self.used.iter().any(|known| is_framework(known)) {
             return None;
         } else if self.unused.iter().any(|known| is_framework(known)) {
-            (Rank::Low, "for")
+            // A tool that is named for a kind of work lists frameworks as examples.
+            if self.subject.is_named_for_field {
+                (Rank::Med, "mentions")
+            } else {
+                (Rank::Low, "for")
+            }
         } else if self.used.is_empty() && !self.subject.is_named_for_field {
             (Rank::Med, "mentions")
         } else {
