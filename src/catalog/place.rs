@@ -33,6 +33,9 @@ pub struct Convention {
     pub sign: &'static str,
 }
 
+/// A large collection of other people's skills has a few with any given key or heading, by chance.
+const MAX_SKILLS_PER_SIGN: usize = 20;
+
 /// The links in hosts' folders, by the folder that each leads to.
 type Links<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
@@ -152,20 +155,24 @@ impl Catalog {
     /// Every skill counts, selected or not, so that one skill is judged alike alone and among the others.
     fn find_convention(&self) -> Option<Convention> {
         let own = || self.skills.iter().filter(|skill| !skill.is_copy());
-        own()
-            .find_map(sign_in_frontmatter)
-            .or_else(|| own().find_map(|skill| self.prompt_named_after(skill)))
-            .or_else(|| own().find_map(|skill| self.trigger_phrases_of(skill)))
+        let needed = own().count().div_ceil(MAX_SKILLS_PER_SIGN);
+        let mut signs: Vec<Convention> = own()
+            .filter_map(|skill| self.sign_in(skill))
+            .take(needed)
+            .collect();
+        (signs.len() == needed && needed > 0).then(|| signs.swap_remove(0))
+    }
+
+    fn sign_in(&self, skill: &Skill) -> Option<Convention> {
+        sign_in_frontmatter(skill)
+            .or_else(|| self.prompt_named_after(skill))
+            .or_else(|| self.trigger_phrases_of(skill))
     }
 
     /// Whether an edit that turns `old` into `new` can change the profile of other skills.
     pub(super) fn may_change_convention(&self, old: &Skill, new: &Skill) -> bool {
-        let has_sign = |skill: &Skill| {
-            sign_in_frontmatter(skill)
-                .or_else(|| self.trigger_phrases_of(skill))
-                .is_some()
-        };
-        self.config.settings.profile.is_none() && has_sign(old) != has_sign(new)
+        self.config.settings.profile.is_none()
+            && self.sign_in(old).is_some() != self.sign_in(new).is_some()
     }
 
     fn prompt_named_after(&self, skill: &Skill) -> Option<Convention> {

@@ -149,6 +149,20 @@ fn any_skill_can_show_the_convention_but_a_prompts_folder_does_not() {
     }
 }
 
+#[test]
+fn a_stray_sign_in_a_large_collection_is_no_convention() {
+    let folders: Vec<String> = (1..=21)
+        .map(|number| format!(".github/skills/s{number}"))
+        .collect();
+    let project = with_skills(&Vec::from_iter(folders.iter().map(String::as_str)));
+    project.write(".github/prompts/s1.prompt.md", "Do it.\n");
+    assert_eq!(judged(&project, &[]), ["standard: vscode copilot"]);
+    assert_eq!(
+        judged(project.remove(&folders[20]), &[]),
+        ["catalog: vscode copilot"]
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn a_skill_that_a_hosts_folder_links_to_lies_there() {
