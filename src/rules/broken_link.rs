@@ -4,11 +4,12 @@ use super::{Finding, Fix, repair};
 use crate::{
     catalog::{
         Catalog, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder,
+        references::Mention,
     },
     config::Profile,
     source::paths,
     syntax::markdown::escape_target,
-    text::phrasing::clip,
+    text::{lists, names_a_sample, phrasing::clip, plain_words, words},
 };
 
 rule! {
@@ -21,8 +22,9 @@ rule! {
     /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning, and links within the page
     /// pass. A link that a reference file writes from the skill's root has a safe fix.
     ///
-    /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A link
-    /// to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
+    /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
+    /// link also passes in a changelog, between `<example>` tags, and in a bundled file that is named as an example, a
+    /// sample or a template. A link to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -141,6 +143,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
     Some(match &link.status {
         LinkStatus::Found => return None,
         LinkStatus::Missing { .. } if is_hosting_page(link, catalog) => return None,
+        LinkStatus::Missing { nearest: None } if is_only_shown(page, link) => return None,
         LinkStatus::Missing { nearest } => {
             let help = nearest
                 .as_ref()
@@ -186,6 +189,33 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             .minor()
         }
     })
+}
+
+/// Whether nobody is sent along `link`, since it is in a record of the past or in a sample.
+fn is_only_shown(page: &Page, link: &LocalLink) -> bool {
+    const RECORDS: [&str; 5] = [
+        "changelog",
+        "change log",
+        "changes",
+        "history",
+        "release notes",
+    ];
+    let is_record = |title: &str| RECORDS.contains(&plain_words(title).as_str());
+    let stem = page
+        .path()
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let folder = paths::name(paths::parent(page.path()));
+    let is_bundled = !lists("SKILL README", &stem) && !stem.ends_with(".prompt");
+    let is_sample_file =
+        names_a_sample(&stem) || words(&folder).any(|word| lists("examples samples", word));
+    let mention = Mention::new(page, link.span);
+    (is_bundled && (is_record(&stem) || is_sample_file))
+        || mention.is_in_sample()
+        || mention
+            .titles()
+            .any(|title| plain_words(title) == "changelog")
 }
 
 /// On GitHub, `../../issues` climbs out of the files to the repository's other tabs.

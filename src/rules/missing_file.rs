@@ -147,17 +147,17 @@ impl<'a> PageCheck<'a> {
             _ => return None,
         };
         let (_, status) = self.catalog.locate(folder, &path.target);
-        let is_exact = matches!(path.base, Base::Skill | Base::Plugin);
+        let is_exact = match path.base {
+            Base::Attachment => self.is_in_use_here(),
+            base => matches!(base, Base::Skill | Base::Plugin),
+        };
         let is_present = status == LinkStatus::Found || (!is_exact && self.is_found_nearby(path));
         (!is_present && !path.is_stand_in()).then_some((folder, status))
     }
 
     /// Whether the first folder of `path` shows it to be the skill's.
     fn starts_in_skill(&self, path: &WrittenPath) -> bool {
-        let Some(skill) = self
-            .skill
-            .filter(|_| self.kind != FileKind::Prompt && path.target.contains('/'))
-        else {
+        let Some(skill) = self.skill.filter(|_| self.kind != FileKind::Prompt) else {
             return false;
         };
         let first = path.first();
@@ -173,18 +173,29 @@ impl<'a> PageCheck<'a> {
 
     /// A file that is published for other projects attaches their files, unless it climbs to its neighbours.
     fn is_attached_from_here(&self, path: &WrittenPath) -> bool {
-        let is_in_use_here = self
-            .page
-            .path()
-            .starts_with(self.catalog.root().join(".github"));
         let is_whole = !path.target.starts_with('/') && !path.target.contains(':');
-        is_whole && (is_in_use_here || path.target.starts_with("../"))
+        is_whole && (self.is_in_use_here() || path.target.starts_with("../"))
     }
 
-    /// Whether `path` is there from a folder above the page, or from one below the skill's.
+    fn is_in_use_here(&self) -> bool {
+        self.page
+            .path()
+            .starts_with(self.catalog.root().join(".github"))
+    }
+
+    /// Whether `path` is there from a folder above the page, from one below the skill's, or from where a
+    /// linked SKILL.md really lies.
     fn is_found_nearby(&self, path: &WrittenPath) -> bool {
         let is_below = |file: PathBuf| file.ends_with(path.plain());
+        let is_beside_original = |skill: &Skill| {
+            skill.is_symlinked
+                && self
+                    .catalog
+                    .existing(paths::parent(&paths::real(self.page.path())), &path.target)
+                    .is_some()
+        };
         self.catalog.is_found_above(self.page.path(), &path.target)
+            || self.skill.is_some_and(is_beside_original)
             || self.skill.is_some_and(|skill| {
                 self.catalog
                     .bundled_namesakes(skill, path.name())
@@ -223,9 +234,14 @@ impl<'a> PageCheck<'a> {
         let mention = Mention::new(self.page, path.whole);
         let is_certain = path.base != Base::Unstated;
         let is_sent_to = match path.standing {
+            // Git checks a symlink out as its target's path where links cannot be made, which V-01 reports.
+            _ if self.page.file.text.trim() == path.target => false,
             Standing::Run(_) | Standing::Printed => is_certain || !path.is_elsewhere,
             Standing::InlineCode if path.base == Base::Attachment => false,
             // Other pages are often about skills or projects in general, so only a plain order counts.
+            Standing::Argument => {
+                is_certain || (self.kind == FileKind::Skill && !self.lacks_folder_of(path))
+            }
             Standing::Listed | Standing::InlineCode | Standing::Prose => {
                 is_certain || self.kind == FileKind::Skill || mention.context().is_order()
             }
@@ -241,26 +257,36 @@ impl<'a> PageCheck<'a> {
         let context = mention.context();
         is_sent_to
             && !context.is_doubted()
-            && !context.is_example()
+            && !mention.is_example()
             && !context.is_forbidden()
             && !mention.is_quoted()
             && (is_certain
                 || !(self.is_anothers(path, context) || self.is_illustration(path, context)))
     }
 
-    /// Whether a path in a folder that the skill lacks only shows a kind of file: "runs scripts
+    /// Whether `path` starts in a folder that projects have too, and that the skill does not.
+    fn lacks_folder_of(&self, path: &WrittenPath) -> bool {
+        let has_folder = |skill: &Skill| self.catalog.has_entry(&skill.folder, path.first());
+        lists(SHARED_FOLDERS, path.first()) && !self.skill.is_some_and(has_folder)
+    }
+
+    /// Whether a path in such a folder only shows a kind of file, and is no verb's object: "runs scripts
     /// (`scripts/check.py`)", "an `assets/logo.png`".
     fn is_illustration(&self, path: &PathReference, context: Context<'_>) -> bool {
-        let has_folder = self
-            .skill
-            .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()));
-        let is_aside = context.before.trim_end_matches('`').ends_with('(');
-        let is_indefinite = context
-            .words_before()
-            .iter()
-            .take(2)
-            .any(|word| lists("a an", word));
-        lists(SHARED_FOLDERS, path.first()) && !has_folder && (is_aside || is_indefinite)
+        let before = context
+            .before
+            .trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c));
+        let is_object = before.ends_with(char::is_alphabetic)
+            && !context
+                .words_before()
+                .iter()
+                .take(2)
+                .any(|word| lists("a an", word));
+        let is_subject = before.is_empty() && path.first() == "scripts";
+        matches!(path.standing, Standing::InlineCode | Standing::Prose)
+            && self.lacks_folder_of(path)
+            && !is_object
+            && !is_subject
     }
 
     /// Whether the sentence places the file in a repository, or gives it to another skill.
@@ -318,7 +344,11 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         None
     };
     let moved = skill.and_then(|skill| catalog.bundled_namesakes(skill, absent.path.name()).next());
-    let help = match moved.or(respelt) {
+    // `#file:` is read from the page's folder, and is often written from the project's root.
+    let from_root = catalog
+        .existing(catalog.root(), &absent.path.target)
+        .filter(|_| absent.path.base == Base::Attachment);
+    let help = match from_root.or(moved).or(respelt) {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None => "add the file, or remove what sends the model to it".to_owned(),
     };

@@ -249,7 +249,8 @@ impl<'a> Splitter<'a> {
                 self.read_commands(depth + 1);
             } else if self.take("||") || self.take(";") || self.take("&") || self.take("`") {
                 self.finish(&mut command);
-            } else if self.take("|") {
+            } else if self.take("|") || self.take("\\| ") {
+                // In a cell of a Markdown table, a pipe has a backslash.
                 self.finish(&mut command);
                 command.is_piped_to = true;
             } else if self.take(">&") || self.take("<<<") {

@@ -6,7 +6,7 @@ use super::{
     has_phrase, is_denial, is_negation,
     lexicon::{
         CONDITIONS, DEPARTURES, DOUBTS, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, MAKING, NEEDS,
-        ORDERS, REJECTIONS, WARNINGS,
+        ORDERS, REJECTIONS, SAMPLES, WARNINGS,
     },
     lists, negates_verb, plain_words,
     sentences::ends_in_abbreviation,
@@ -229,6 +229,11 @@ pub fn warns(clause: &str) -> bool {
     clause.contains(['❌', '✗', '✘', '🚫'])
         || said.split(' ').any(forbids)
         || WARNINGS.iter().any(|warning| has_phrase(said, warning))
+}
+
+/// Whether a heading, a label or a file's name says that what it stands for is a sample.
+pub fn names_a_sample(title: &str) -> bool {
+    words(title).any(|word| lists(SAMPLES, &word.to_lowercase()))
 }
 
 pub fn is_conditional(clause: &str) -> bool {

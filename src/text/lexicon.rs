@@ -102,6 +102,7 @@ pub(super) const NEEDS: &str = "needed required necessary used wanted";
 pub(super) const DEPARTURES: &str = "migrat mov switch port away rewrit";
 pub(super) const HEDGES: &str = "maybe perhaps possibly probably might later eventually someday optional \
     optionally future either whether unsure undecided considering tbd";
+pub(super) const SAMPLES: &str = "example sample template";
 pub(super) const CONDITIONS: &str = "if when where unless otherwise";
 pub(super) const EXAMPLE_SIGNS: &[&str] = &[
     "e.g",

@@ -22,7 +22,7 @@ mod wording;
 mod words;
 
 pub use comparison::Comparison;
-pub use context::{Context, is_conditional, warns};
+pub use context::{Context, is_conditional, names_a_sample, warns};
 pub use exclusions::without_exclusions;
 pub use force::{Force, Role, has_modal};
 pub use index::SearchIndex;

@@ -1,7 +1,14 @@
 //! Each fault gives its own finding, at its own line, and nothing else.
 
+mod broken_link;
 mod host_load;
+mod install_path;
+mod link_leaves_skill;
+mod local_path;
+mod missing_file;
+mod script;
 mod substitution;
+mod unknown_skill;
 
 use crate::support::{PROMPT, Project, README, SKILL};
 
@@ -10,6 +17,24 @@ const FLAKY_README: &str = "skills/testing/flaky-tests/README.md";
 const AZURE: &str = "- Azure DevOps is not supported, since the skill needs an editor; paste the output into VS Code.";
 const TRIGGERS: &str = "- `/diff-summary`\n- summarise this diff\n- describe my change for review";
 const PURPOSE: &str = "Summarises a diff for its reviewers.";
+
+/// Each finding of `rule` with its place, its message and its help, for a snapshot.
+fn wording(project: &Project, rule: &str) -> String {
+    let report = project.run(&["validate", "--format", "json"]).json();
+    let mut said = String::new();
+    for finding in report["findings"].as_array().unwrap() {
+        let text = |key: &str| finding[key].as_str().unwrap();
+        if text("rule") == rule {
+            let (path, line) = (text("path"), &finding["line"]);
+            said += &format!(
+                "{path}:{line}: {}\n  help: {}\n",
+                text("message"),
+                text("help")
+            );
+        }
+    }
+    said
+}
 
 #[track_caller]
 fn assert_edit_gives(path: &str, old: &str, new: &str, expected: &[(&str, usize)]) {

@@ -5,7 +5,7 @@ use crate::{
     catalog::Page,
     source::{SourceFile, Span},
     syntax::markdown::{Block, BlockKind, Markdown},
-    text::{Context, has_phrase, warns},
+    text::{Context, has_phrase, names_a_sample, warns},
 };
 
 /// How far around the words to look, which bounds the work on a very long line.
@@ -70,9 +70,16 @@ impl<'a> Mention<'a> {
             .is_some_and(|markdown| markdown.is_in_comment(self.span.start))
     }
 
-    /// Whether the sentence gives the words as one case of many.
+    /// Whether the sentence gives the words as one case of many, or they are in a sample.
     pub fn is_example(&self) -> bool {
-        self.context().is_example()
+        self.context().is_example() || self.is_in_sample()
+    }
+
+    /// Whether the words are in a sample: between `<example>` tags, or in a block quote that is
+    /// introduced as an example or a template.
+    pub fn is_in_sample(&self) -> bool {
+        let is_quote = self.block.is_some_and(|block| block.is_quoted);
+        self.is_in_example_tags() || (is_quote && self.introduction().is_some_and(names_a_sample))
     }
 
     /// Whether the words stand between `<example>` tags, or others such as `<bad_example>`.

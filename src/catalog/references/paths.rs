@@ -30,6 +30,8 @@ pub enum Standing {
     Printed,
     /// A shell command writes it, or it is the caption of a sample that is to be saved.
     Made,
+    /// It is an argument of a command in inline code.
+    Argument,
     /// Anywhere else in a code block.
     Sample,
     /// It opens a heading, a list's item or a table's cell, or it follows a label.
@@ -196,6 +198,7 @@ impl BlockReader<'_> {
                 let is_run = call == Call::Interpreted || self.is_called(command, path);
                 is_run.then_some(Standing::Run(call))
             }
+            _ if self.block.is_prose() && word.span != words[0].span => Some(Standing::Argument),
             _ => None,
         }
     }

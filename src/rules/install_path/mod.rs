@@ -1,4 +1,5 @@
 mod imports;
+mod text;
 
 use super::Finding;
 use crate::catalog::{Catalog, FileKind, OpenFile, Skill};
@@ -6,23 +7,34 @@ use crate::catalog::{Catalog, FileKind, OpenFile, Skill};
 rule! {
     /// A path works in the repository, and not where the host runs it.
     ///
-    /// An install copies a skill's folder, or its plugin's, and nothing else. A script that imports a
-    /// file from outside that folder fails once it is installed.
+    /// An install copies a skill's folder, or its plugin's, and nothing else. Commands then run in the user's project.
+    /// So the rule reports:
+    ///
+    /// - a plugin's skill, command or agent that runs a bundled file by its path from the root of the repository or the
+    ///   plugin, or from a host's folder such as `~/.claude/skills/`;
+    /// - under the `standard` profile, a skill that ships alone and runs its own file by its path from the repository's root;
+    /// - a project's skill that names its own file from a host's folder that it does not lie in, or from
+    ///   `${CLAUDE_PLUGIN_ROOT}`;
+    /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
+    ///   pass, and so does a skill in the project's own host folder, which is used where it lies.
     ///
     /// Bad, in `skills/review/diff-summary/scripts/count.mjs`:
     /// ```js
-    /// import notes from "../../../../README.md";
+    /// import style from "../../../../README.md" with { type: "text" };
     /// ```
     /// Good:
     /// ```js
-    /// import notes from "../references/style.md";
+    /// import style from "../references/style.md" with { type: "text" };
     /// ```
-    name: "install-path", profiles: Both, each_file: check, kinds: &[FileKind::Script]
+    name: "install-path", profiles: Both, each_file: check, kinds: &[FileKind::Skill, FileKind::Agent, FileKind::Command, FileKind::Script]
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     match (file.kind, file.source, skill) {
         (FileKind::Script, Some(script), Some(skill)) => imports::check(script, skill, catalog),
-        _ => Vec::new(),
+        _ => file
+            .page
+            .map(|page| text::check(page, skill, catalog))
+            .unwrap_or_default(),
     }
 }

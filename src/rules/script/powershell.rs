@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::{
-    rules::{Finding, Fix},
+    rules::Finding,
     source::{Encoding, SourceFile, Span},
 };
 
@@ -30,19 +30,7 @@ pub fn check(script: &Arc<SourceFile>) -> Option<Finding> {
         script.slice(span)
     );
     let help = "save the script as UTF-8 with a byte order mark, or keep to ASCII outside comments";
-    // A mark would hide a `#!` line from Unix.
-    let fix = (!script.text.starts_with("#!")).then(|| {
-        Fix::replace(
-            "add a byte order mark",
-            &script.at(Span::empty(0)),
-            "\u{FEFF}",
-        )
-    });
-    Some(
-        Finding::new(script.at(span), message, help)
-            .about("byte order mark")
-            .fix(fix),
-    )
+    Some(Finding::new(script.at(span), message, help).about("byte order mark"))
 }
 
 /// PowerShell 6 and later read UTF-8.

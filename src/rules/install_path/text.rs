@@ -1,0 +1,208 @@
+//! A page that runs a bundled file by a path that holds only in the repository, or only in one install.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    catalog::{
+        Catalog, Page, Skill,
+        references::{Base, Mention, PathReference, Standing, WrittenPath},
+    },
+    config::Profile,
+    hosts::{Host, PluginFormat},
+    rules::Finding,
+    source::paths,
+    text::phrasing::clip,
+};
+
+/// Why a path fails where the host runs it.
+#[derive(Clone, Copy)]
+enum WrongStart {
+    /// It starts in a host's skills folder, and the skill is installed with a plugin or lies in another.
+    HostsFolder,
+    /// It starts at the root of the repository or the plugin, and commands run in the user's project.
+    Root,
+    /// It starts at the root of a plugin, and the skill is in none.
+    NoPlugin,
+}
+
+struct PageCheck<'a> {
+    page: &'a Page,
+    skill: Option<&'a Skill>,
+    /// The folder of the plugin that the page is installed with.
+    plugin: Option<&'a Path>,
+    catalog: &'a Catalog,
+}
+
+pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let plugin = match skill {
+        Some(skill) => catalog.plugin_of(skill).map(|plugin| plugin.folder()),
+        None => catalog
+            .plugin_around(page.path())
+            .map(|plugin| plugin.folder()),
+    };
+    // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
+    let plugin = plugin.filter(|root| !paths::relative(root, page.path()).starts_with('.'));
+    let check = PageCheck {
+        page,
+        skill,
+        plugin,
+        catalog,
+    };
+
+    let mut reported = FxHashSet::default();
+    let mut findings = Vec::new();
+    for path in page.paths_where(|path| check.fault(path).is_some()) {
+        if let Some((start, file)) = check.fault(path)
+            && is_used(page, path)
+            && reported.insert(file.clone())
+        {
+            findings.push(check.report(path, start, &file));
+        }
+    }
+    findings
+}
+
+/// Whether the model is to run or read the file by this very path.
+fn is_used(page: &Page, path: &PathReference) -> bool {
+    let mention = Mention::new(page, path.whole);
+    let is_command = matches!(path.standing, Standing::Run(_) | Standing::Printed);
+    let is_ordered = matches!(path.standing, Standing::InlineCode | Standing::Prose)
+        && path.first().starts_with('.')
+        && mention.context().is_order();
+    (is_command || is_ordered)
+        && (path.base != Base::Unstated || !path.is_elsewhere)
+        && !mention.is_warned_against()
+        && !mention.is_example()
+}
+
+impl PageCheck<'_> {
+    /// What is wrong with `path`, and the bundled file that it means.
+    fn fault(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
+        path.extension()?;
+        match path.base {
+            Base::Home | Base::Project | Base::Unstated
+                if path.plain().starts_with('.') && path.first() != ".." =>
+            {
+                Some((WrongStart::HostsFolder, self.in_hosts_folder(path)?))
+            }
+            Base::Unstated if self.plugin.is_some() => {
+                Some((WrongStart::Root, self.below_root(path)?))
+            }
+            Base::Unstated => Some((WrongStart::Root, self.own_file_from_root(path)?)),
+            Base::Plugin => Some((WrongStart::NoPlugin, self.without_plugin(path)?)),
+            _ => None,
+        }
+    }
+
+    /// The file that `~/.claude/skills/NAME/…` means, if the skill is never installed there.
+    fn in_hosts_folder(&self, path: &WrittenPath) -> Option<PathBuf> {
+        let mut folders = Host::ALL.iter().flat_map(|host| host.facts().folders);
+        let below =
+            folders.find_map(|folder| path.plain().strip_prefix(folder)?.strip_prefix('/'))?;
+        let (name, rest) = below.split_once('/')?;
+        let Some(plugin) = self.plugin else {
+            // A skill that is published alone may be installed just there, and so may a project's own.
+            let skill = self
+                .skill
+                .filter(|skill| skill.name == name && path.base != Base::Home)?;
+            let is_in_project = self.catalog.shipped_folder(skill).is_none();
+            let is_there = self.catalog.is_found_above(self.page.path(), &path.target);
+            return self
+                .catalog
+                .existing(&skill.folder, rest)
+                .filter(|_| is_in_project && !is_there);
+        };
+        let mut skills = self
+            .catalog
+            .named(name)
+            .filter(|skill| skill.folder.starts_with(plugin));
+        skills.find_map(|skill| self.catalog.existing(&skill.folder, rest))
+    }
+
+    /// The plugin's file that `path` leads to from the root of the plugin or the repository.
+    fn below_root(&self, path: &WrittenPath) -> Option<PathBuf> {
+        let plugin = self.plugin.filter(|_| path.plain().contains('/'))?;
+        let mut roots = [plugin, self.catalog.root()].into_iter();
+        let file = roots.find_map(|root| self.catalog.existing(root, &path.target))?;
+        let is_own_too = self
+            .skill
+            .is_some_and(|skill| self.catalog.existing(&skill.folder, &path.target).is_some());
+        // Where the plugin is the whole repository, `scripts/test.sh` may as well be the project's.
+        let is_in_a_skill = || {
+            file.ancestors()
+                .any(|folder| folder != plugin && self.catalog.skill_in(folder).is_some())
+        };
+        let is_bundled =
+            file.starts_with(plugin) && (plugin != self.catalog.root() || is_in_a_skill());
+        (is_bundled && !is_own_too).then_some(file)
+    }
+
+    /// The file of a skill that ships alone, if `path` leads to it from the repository's root. Under the
+    /// `catalog` profile, a prompt file has the skill used right there.
+    fn own_file_from_root(&self, path: &WrittenPath) -> Option<PathBuf> {
+        let skill = self
+            .skill
+            .filter(|skill| skill.profile == Profile::Standard)?;
+        let file = paths::resolve(self.catalog.root(), Path::new(&path.target));
+        let is_own = file.starts_with(&skill.folder) && skill.folder != self.catalog.root();
+        if !is_own || self.catalog.shipped_folder(skill).is_none() {
+            return None;
+        }
+        self.catalog.existing(self.catalog.root(), &path.target)
+    }
+
+    /// The skill's own file that a path from `${CLAUDE_PLUGIN_ROOT}` means, in a project's skill.
+    fn without_plugin(&self, path: &WrittenPath) -> Option<PathBuf> {
+        let skill = self
+            .skill
+            .filter(|skill| self.catalog.shipped_folder(skill).is_none())?;
+        let own = format!("skills/{}/", skill.name);
+        let rest = path.target.strip_prefix(&own).unwrap_or(&path.target);
+        self.catalog.existing(&skill.folder, rest)
+    }
+
+    fn report(&self, path: &WrittenPath, start: WrongStart, file: &Path) -> Finding {
+        let reason = match (start, self.plugin) {
+            (WrongStart::HostsFolder, Some(_)) => {
+                "is not where an install of the plugin puts the file"
+            }
+            (WrongStart::HostsFolder, None) => "is not where this skill lies",
+            (WrongStart::Root, _) => {
+                "works only in this repository, and commands run in the user's project"
+            }
+            (WrongStart::NoPlugin, _) => {
+                "starts at a plugin's root, and this skill is in no plugin"
+            }
+        };
+        let written = clip(self.page.file.slice(path.whole), 120);
+        Finding::new(
+            self.page.at(path.whole),
+            format!("`{written}` {reason}"),
+            self.advice(file),
+        )
+        .about_its_text()
+    }
+
+    fn advice(&self, file: &Path) -> String {
+        let plugin = self.catalog.plugin_around(file);
+        let is_for_claude =
+            plugin.is_some_and(|plugin| plugin.is_for(PluginFormat::Of(Host::Claude)));
+        match (self.plugin, self.skill) {
+            (Some(root), _) if is_for_claude => {
+                format!(
+                    "write `${{CLAUDE_PLUGIN_ROOT}}/{}`",
+                    paths::relative(root, file)
+                )
+            }
+            (_, Some(skill)) => {
+                format!(
+                    "give the path from the skill's folder: `{}`",
+                    paths::relative(&skill.folder, file)
+                )
+            }
+            _ => "move the file into a skill, and have that skill run it".to_owned(),
+        }
+    }
+}

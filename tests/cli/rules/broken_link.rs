@@ -1,0 +1,56 @@
+use super::wording;
+use crate::bundled_files::{NOTES, assert_each_is_clean, with_body};
+
+#[test]
+fn a_link_from_the_skills_root_is_mended_and_other_dead_ones_are_warnings() {
+    let project = with_body("See [the notes](references/notes.md).");
+    project
+        .write(
+            NOTES,
+            "[Ports](references/ports.md#north)\n\n[Gone](gone.md) [Top](#no-such)\n",
+        )
+        .write("skills/tides/references/ports.md", "# North\n");
+    project.write("prompts/tide.prompt.md", "Follow [this](nowhere.md).\n");
+    project.succeed("validate --fix");
+    assert_eq!(
+        project.read(NOTES),
+        "[Ports](ports.md#north)\n\n[Gone](gone.md) [Top](#no-such)\n"
+    );
+    assert_eq!(
+        project.findings(&[]),
+        [
+            "warning broken-link prompts/tide.prompt.md:1".to_owned(),
+            format!("warning broken-link {NOTES}:3")
+        ]
+    );
+}
+
+#[test]
+fn a_link_in_a_surplus_cell_counts() {
+    let project = with_body("| Port |\n|---|\n| North | [chart](north.md) | [moon](SKILL.md) |");
+    insta::assert_snapshot!(wording(&project, "broken-link"));
+}
+
+#[test]
+fn a_dead_link_passes_where_nobody_is_sent_along_it() {
+    assert_each_is_clean(&[
+        "<example>\n\nSee [the guide](docs/guide.md).\n\n</example>",
+        "Example answer:\n\n> See [the guide](docs/guide.md).",
+        "## Changelog\n\n- Dropped [the table](old/table.md).",
+    ]);
+    let project = with_body("");
+    for file in [
+        "CHANGELOG.md",
+        "references/report-template.md",
+        "references/guide.md",
+    ] {
+        project.write(
+            &format!("skills/tides/{file}"),
+            "[The table](old/table.md)\n",
+        );
+    }
+    assert_eq!(
+        project.findings(&[]),
+        ["warning broken-link skills/tides/references/guide.md:1"]
+    );
+}

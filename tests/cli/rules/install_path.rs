@@ -1,0 +1,109 @@
+use super::wording;
+use crate::bundled_files::{SCRIPT, SKILL, with_body};
+use crate::support::Project;
+
+const MANIFEST: &str = r#"{"name": "sea", "version": "1.0.0", "description": "The sea."}"#;
+
+fn plugin_with(body: &str) -> Project {
+    let project = with_body(body);
+    project
+        .write(".claude-plugin/plugin.json", MANIFEST)
+        .write(SCRIPT, "true\n");
+    project
+}
+
+#[test]
+fn a_page_runs_its_files_from_where_they_are_installed() {
+    let mut said = String::new();
+    for body in [
+        "Run `sh ~/.claude/skills/tides/scripts/tides.sh`.",
+        "```sh\nsh skills/tides/scripts/tides.sh\n```",
+    ] {
+        said += &wording(&plugin_with(body), "install-path");
+    }
+    let alone = with_body("Run `sh skills/tides/scripts/tides.sh`.");
+    said += &wording(alone.write(SCRIPT, "true\n"), "install-path");
+
+    let in_project =
+        with_body("Run `sh .cursor/skills/tides/a.sh`, then `sh ${CLAUDE_PLUGIN_ROOT}/b.sh`.");
+    in_project
+        .write(".claude/skills/tides/SKILL.md", in_project.read(SKILL))
+        .write(".claude/skills/tides/a.sh", "true\n")
+        .write(".claude/skills/tides/b.sh", "true\n")
+        .remove("skills");
+    said += &wording(&in_project, "install-path");
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_path_that_holds_after_an_install_passes() {
+    for body in [
+        "Run `sh scripts/tides.sh`, or `sh ${CLAUDE_PLUGIN_ROOT}/skills/tides/scripts/tides.sh`.",
+        "Run the project's `sh tools/test.sh`.",
+        "Never run `sh ~/.claude/skills/tides/scripts/tides.sh`.",
+        "```sh\ngit clone https://example.com/sea && cd sea\nsh skills/tides/scripts/tides.sh\n```",
+        "Run `sh ~/.claude/skills/other/scripts/tides.sh`.",
+    ] {
+        assert_eq!(
+            plugin_with(body)
+                .write("tools/test.sh", "true\n")
+                .findings(&[]),
+            [""; 0],
+            "{body}"
+        );
+    }
+}
+
+fn with_script(name: &str, text: &str) -> Project {
+    let project = with_body("");
+    for shared in [
+        "common/clock.py",
+        "common/clock.js",
+        "common/clock.sh",
+        "skills/tides/lib/own.py",
+    ] {
+        project.write(shared, "\n");
+    }
+    project.write(&format!("skills/tides/scripts/{name}"), text);
+    project
+}
+
+#[test]
+fn a_script_loads_only_what_is_installed_with_it() {
+    let mut said = String::new();
+    for (name, text) in [
+        (
+            "a.py",
+            "ROOT = Path(__file__).resolve().parents[3]\nsys.path.insert(0, str(ROOT / \"common\"))\nimport clock\n",
+        ),
+        (
+            "b.py",
+            "sys.path.append(os.path.join(os.path.dirname(__file__), '..', '..', '..'))\r\nfrom common.clock import now\r\n",
+        ),
+        ("c.js", "const clock = require('../../../common/clock');\n"),
+        ("d.sh", ". \"$(dirname \"$0\")/../../../common/clock.sh\"\n"),
+    ] {
+        said += &wording(&with_script(name, text), "install-path");
+    }
+    insta::assert_snapshot!(said);
+
+    let outside = "sys.path.insert(0, str(Path(__file__).parents[3] / 'common'))\n";
+    for (name, text) in [
+        (
+            "a.py",
+            "sys.path.insert(0, str(Path(__file__).parent.parent / 'lib'))\nimport own\n"
+                .to_owned(),
+        ),
+        (
+            "a.py",
+            format!("{outside}try:\n    import clock\nexcept ImportError:\n    pass\n"),
+        ),
+        ("test_a.py", format!("{outside}import clock\n")),
+    ] {
+        assert_eq!(with_script(name, &text).findings(&[]), [""; 0], "{text}");
+    }
+    let in_plugin = with_script("a.py", &format!("{outside}import clock\n"));
+    in_plugin
+        .write(".claude-plugin/plugin.json", MANIFEST)
+        .assert_clean();
+}

@@ -1,0 +1,159 @@
+use super::wording;
+use crate::bundled_files::{NOTES, SKILL, assert_each_gives, assert_each_is_clean, with_body};
+
+#[test]
+fn a_file_that_the_model_is_sent_to_must_be_there() {
+    let bodies = [
+        ("If details are needed, open `resources/playbook.md`.", 6),
+        ("For the method, see METHOD.md.", 6),
+        ("Do not forget to run `scripts/tides.sh`.", 6),
+        (
+            "Don't load `references/rare.md` unless the tide is high.",
+            6,
+        ),
+        ("Read `../_shared/risks.md` first.", 6),
+        ("**Code examples**: See references/code.md for more.", 6),
+        ("## Files\n\n- **assets/chart.svg**: the chart", 8),
+        (
+            "| Task | File |\n|---|---|\n| Write a table | `references/tables.md` |",
+            8,
+        ),
+        (
+            "Run `python3 scripts/tides.py`, then read `scripts/tides.py`.",
+            6,
+        ),
+        ("```sh\nuv run scripts/tides.py --day 3\n```", 7),
+        ("```\n\"${CLAUDE_SKILL_DIR}/bin/tides.sh\"\n```", 7),
+    ];
+    assert_each_gives("missing-file", &bodies);
+    assert_each_is_clean(&[
+        "Keep schemas apart, e.g. in `references/finance.md`.",
+        "A `scripts/rotate.py` script would help.",
+        "Read the notes of moon-phases,\nwhich are in `references/moon.md`.",
+        "Create `scripts/check.sh`.\n\nThen run `bash scripts/check.sh`.",
+        "```sh\ngit clone https://example.com/tool\ncd tool\n./scripts/install.sh\n```",
+        "```yaml\n- run: python scripts/deploy.py\n```",
+        "Open `src/main.rs` and `docs/guide.md`, or https://example.com/references/a.md.",
+        "Read `references/<topic>.md`, `references/{name}.md` or `references/*.md`.",
+        "See [`references/far.md`](https://example.com/far.md).",
+        "Read `references/phaseN.md`.",
+        "Do not run `scripts/old.sh`; it was removed. Never read `references/old.md`.",
+        "Read PLAN.md, and see CONTRIBUTING.md.",
+        "Write `REPORT.md`.\n\nFor the result, see `REPORT.md`.",
+        "<!-- See references/later.md -->",
+    ]);
+    assert_eq!(
+        with_body("Run `sh scripts/release.sh`.")
+            .write("scripts/release.sh", "true\n")
+            .findings(&[]),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_missing_file_names_the_nearest_and_letter_case_is_mended() {
+    let project = with_body(
+        "Read `references/security.md`, `references/note.md` and FORMS.md. See references/security.md.",
+    );
+    project
+        .write("skills/tides/references/Security.md", "")
+        .write(NOTES, "")
+        .write("skills/tides/forms.md", "");
+    project.succeed("validate --fix");
+    let mended = "Read `references/Security.md`, `references/note.md` and forms.md. See references/Security.md.\n";
+    assert!(project.read(SKILL).ends_with(mended));
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("did you mean `references/notes.md`?")
+    );
+}
+
+#[test]
+fn a_plugin_has_its_own_root_and_its_own_prefix() {
+    let project = with_body(
+        "Run `sh ${CLAUDE_PLUGIN_ROOT}/tools/a.sh`.\n\nInvoke the `sea:moon` skill, or the `sky:stars` skill.",
+    );
+    project.write(
+        ".claude-plugin/plugin.json",
+        r#"{"name": "sea", "version": "1.0.0", "description": "The sea."}"#,
+    );
+    assert_eq!(
+        project.findings(&[]),
+        [
+            format!("warning missing-file {SKILL}:6"),
+            format!("warning unknown-skill {SKILL}:8")
+        ]
+    );
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("did you mean `sea:moon-phases`?")
+    );
+    assert_eq!(
+        project
+            .write("tools/a.sh", "true\n")
+            .edit(SKILL, "sea:moon", "sea:moon-phases")
+            .findings(&[]),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_name_in_any_script_is_a_name() {
+    let bodies = [
+        ("Read `references/café.md`.", 6),
+        ("Read `references/说明.md`.", 6),
+        ("请阅读references/说明.md文件。", 6),
+        ("Read\u{A0}`references/tone.md`.\r\n", 6),
+    ];
+    assert_each_gives("missing-file", &bodies);
+    let project = with_body("Read `references/café.md`, 请阅读references/说明.md文件。");
+    project
+        .write("skills/tides/references/cafe\u{301}.md", "")
+        .write("skills/tides/references/说明.md", "");
+    project.assert_clean();
+}
+
+#[test]
+fn where_a_path_stands_decides_and_words_only_excuse() {
+    let bodies = [
+        ("Run `scripts/tone.py` on the repo.", 6),
+        ("Study `scripts/tone.py` first.", 6),
+        ("Inspect `templates/card.md`.", 6),
+        ("Führe `scripts/tone.py` aus.", 6),
+        ("```sh\ncat references/tone.md\n```", 7),
+    ];
+    assert_each_gives("missing-file", &bodies);
+    assert_each_is_clean(&[
+        "Run `scripts/tone.py` in the user's repository.",
+        "Lay it out as in windsock's\n`references/gusts.md`.",
+        "An agent runs scripts (`scripts/check.py`) when it needs them.",
+        "Render it with `helm template --show-only templates/job.yaml`.",
+        "```sh\npython tool.py --out assets/chart.png\n```",
+        "```sh\ncp -r ../starter/. .\nsh scripts/setup.sh\n```",
+        "## Incorrect\n\n```sh\npython3 scripts/old.py\n```",
+        "<example>\n\nRead `references/old.md`.\n\n</example>",
+    ]);
+}
+
+#[test]
+fn a_comment_at_any_mention_silences_the_path() {
+    assert_each_is_clean(&[
+        "Read `references/a.md`.\n\n<!-- skillkit-ignore missing-file: made later -->\nSee `references/a.md`.",
+    ]);
+}
+
+#[test]
+fn each_fault_has_its_wording() {
+    let project =
+        with_body("Read `references/note.md` and `references/Notes.md`. Run `sh scripts/a.sh`.");
+    project.write(NOTES, "").write("docs/ports.md", "").write(
+        ".github/prompts/sea/sail.prompt.md",
+        "Use #file:../gone.md, #file:docs/ports.md and #file:../../../docs/ports.md.\n\n`#file:x/shown.md`\n",
+    );
+    project.write("prompts/shared.prompt.md", "Use #file:src/main.rs.\n");
+    insta::assert_snapshot!(wording(&project, "missing-file"));
+}

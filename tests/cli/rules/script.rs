@@ -1,0 +1,82 @@
+use super::wording;
+use crate::bundled_files::{SCRIPT, SKILL, with_body};
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_run_directly_gets_its_run_bit_and_line_ends() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = with_body(
+        "```sh\n./scripts/tides.sh\nscripts/chart.py --day 3\npython scripts/plain.py\n```",
+    );
+    let chart = "skills/tides/scripts/chart.py";
+    project
+        .write(SCRIPT, "#!/bin/sh\r\necho 4\r\n")
+        .write(chart, "#!/usr/bin/env python3\r\nprint()\r\n");
+    project.write("skills/tides/scripts/plain.py", "print()\r\n");
+    assert_eq!(project.findings(&[]).len(), 4);
+    project.succeed("validate --fix --strict");
+    assert_eq!(
+        project.read(SCRIPT) + &project.read(chart),
+        "#!/bin/sh\necho 4\n#!/usr/bin/env python3\nprint()\n"
+    );
+    assert_ne!(
+        project
+            .path(SCRIPT)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o100,
+        0
+    );
+    assert_eq!(
+        project.write(chart, "print()\n").findings(&[]),
+        [format!("warning script {SKILL}:8")]
+    );
+
+    for body in [
+        "Run `sh scripts/tides.sh`.",
+        "- `scripts/tides.sh`: the tides",
+        "```sh\nchmod +x scripts/tides.sh\n./scripts/tides.sh\n```",
+    ] {
+        assert_eq!(
+            with_body(body).write(SCRIPT, "#!/bin/sh\n").findings(&[]),
+            [""; 0],
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_script_that_is_a_value_or_an_argument_needs_no_run_bit() {
+    for body in [
+        "```sh\nTIDES=\"${CLAUDE_SKILL_DIR}/scripts/tides.sh\"\n```",
+        "```sh\nwatch \\\n  ./scripts/tides.sh --day 3\n```",
+        "Give `\"${CLAUDE_SKILL_DIR}/scripts/chart.py\"` as the path.",
+    ] {
+        let project = with_body(body);
+        project
+            .write(SCRIPT, "true\n")
+            .write("skills/tides/scripts/chart.py", "print()\n");
+        assert_eq!(project.findings(&[]), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn windows_powershell_needs_a_byte_order_mark_where_it_would_see_a_quote() {
+    const POWERSHELL: &str = "skills/tides/scripts/tides.ps1";
+    for text in [
+        "\u{FEFF}Write-Output \"High — low\"\n",
+        "# High — low\n<# — #>\nWrite-Output 'High — low', \"café\"\n",
+        "$text = @\"\nHigh — low\n\"@\n",
+        "#Requires -Version 7.2\nWrite-Output \"High — low\"\n",
+    ] {
+        assert_eq!(
+            with_body("").write(POWERSHELL, text).findings(&[]),
+            [""; 0],
+            "{text}"
+        );
+    }
+    let (project, text) = (with_body(""), "# Tides\r\nWrite-Output \"High — low\"\r\n");
+    insta::assert_snapshot!(wording(project.write(POWERSHELL, text), "script"));
+}

@@ -1,0 +1,57 @@
+use super::wording;
+use crate::bundled_files::{assert_each_gives, assert_each_is_clean, with_body};
+
+#[test]
+fn a_skill_that_is_handed_to_or_related_must_exist() {
+    let bodies = [
+        ("Use the `currents` skill next.", 6),
+        (
+            "## Related Skills\n\n- `@moon-phases` - the moon\n- **sea-winds**: the `--wind` flag",
+            9,
+        ),
+        (
+            "## Related skills\n\nWorks well with: `moon-phases`, `sea-winds`",
+            8,
+        ),
+        ("**Related skills:** `sea-winds`", 6),
+        (
+            "## Related skills\n\n1. `moon-phases`\n2. `sea-winds` - the wind",
+            9,
+        ),
+        ("Use skill `currents` next.", 6),
+        ("When done, hand off to `currents`.", 6),
+    ];
+    assert_each_gives("unknown-skill", &bodies);
+    assert_each_is_clean(&[
+        "Use the `moon-phases` skill, or the `code-review` skill.",
+        "Use the `currents` skill if it is installed.",
+        "Hand off to `moon-phases`, then hand off to `skill-creator`. Back off to `slow-mode`.",
+        "Use the domain-specific skill. This skill **never** writes.",
+        "## Related skills (separate installs)\n\n- `sea-winds`",
+        "```markdown\n## Related Skills\n- `sea-winds`\n```",
+    ]);
+}
+
+#[test]
+fn a_list_of_related_skills_is_read_in_any_of_markdowns_forms() {
+    let bodies = [
+        ("Related skills\n--------------\n\n- `sea-winds`", 9),
+        ("## Related skills\n\n  - `sea-winds`", 8),
+        ("## Related skills\n\n-\t`sea-winds`", 8),
+        ("## Related skills\r\n\r\n* sea-winds: the wind\r\n", 8),
+        ("**Related skills**\n\n+ `sea-winds`", 8),
+        (
+            "## Related skills\n\n| Skill | For |\n|---|---|\n| `sea-winds` | wind |",
+            10,
+        ),
+        ("Use the\n`sea-winds` skill.", 7),
+    ];
+    assert_each_gives("unknown-skill", &bodies);
+    assert_each_is_clean(&["## Related skills\n\n- `moon-phases`\n  - `full-moon` is its mode"]);
+}
+
+#[test]
+fn the_finding_suggests_the_nearest() {
+    let project = with_body("Use the `moon-phase` skill, then see the `currents` skill.");
+    insta::assert_snapshot!(wording(&project, "unknown-skill"));
+}
