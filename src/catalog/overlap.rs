@@ -32,7 +32,8 @@ pub struct Overlap {
     pub phrases: Vec<String>,
     /// The words that both descriptions have.
     pub words: Vec<String>,
-    /// Whether the authors have shown that they mean two skills: each has a topic of its own, or one names the other.
+    /// Whether the authors have shown that they mean two skills: one names the other, or each has a topic of its own
+    /// or many phrases.
     pub is_deliberate: bool,
 }
 
@@ -181,10 +182,18 @@ fn describe(
         percent: (likeness * 100.0).round() as usize,
         phrases,
         words,
-        is_deliberate: subjects::have_own_topics(a, b)
-            || subjects::names_in_body(a, b)
-            || subjects::names_in_body(b, a),
+        is_deliberate: is_deliberate(a, b),
     })
+}
+
+fn is_deliberate(a: &Skill, b: &Skill) -> bool {
+    const MANY_PHRASES: usize = 5;
+    subjects::have_own_topics(a, b)
+        || [a, b]
+            .iter()
+            .all(|skill| phrases_of(skill).len() >= MANY_PHRASES)
+        || subjects::names_in_body(a, b)
+        || subjects::names_in_body(b, a)
 }
 
 /// Pairs each skill that has a phrase with the few before it that have it too.

@@ -34,13 +34,18 @@ impl Limit {
         Self { most, spare: 0 }
     }
 
+    /// Whether the settings give it.
+    pub fn is_own(self) -> bool {
+        self.spare == 0
+    }
+
     pub fn is_passed_by(self, size: usize) -> bool {
         size > self.most + self.spare
     }
 
     /// Whether `size` is worth a rewrite: past a figure of the user's own, or twice an advised one.
     pub fn is_far_passed_by(self, size: usize) -> bool {
-        size > if self.spare == 0 {
+        size > if self.is_own() {
             self.most
         } else {
             2 * self.most

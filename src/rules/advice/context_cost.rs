@@ -14,8 +14,9 @@ rule! {
     /// A SKILL.md is oversized, or the list of all skills exceeds a host's budget.
     ///
     /// SKILL.md is read whole each time the skill is used. The Agent Skills specification advises
-    /// at most 500 lines and 5,000 tokens, and a tenth more passes. Up to twice as much is only noted as a fact. A figure
-    /// of your own (`max-skill-lines`, `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
+    /// at most 500 lines and 5,000 tokens, and a tenth more passes. A skill gets advice if it has twice as much and
+    /// is among the five largest; any other is noted as a fact. A figure of your own (`max-skill-lines`,
+    /// `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
     ///
     /// A host also lists every skill for its model in every session. Past its budget, Claude Code sends names without
     /// descriptions, Codex leaves skills out, and Copilot CLI and VS Code do both. The budgets are in `docs/hosts.md`,
@@ -36,6 +37,9 @@ rule! {
 }
 
 const MAX_COSTLIEST_NAMED: usize = 5;
+
+/// Where many skills are long, that is the catalog's way, and a maintainer would start with the largest.
+const MAX_SIZES_ADVISED: usize = 5;
 
 fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else {
@@ -65,12 +69,21 @@ fn check_size(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     );
     let mut help =
         "move what is not needed every time into linked files under `references/`".to_owned();
-    let is_fact = !is_far_too_large && !is_far_too_long;
+    let is_own_limit = limits.skill_tokens.is_own() || limits.skill_lines.is_own();
+    let is_fact = !((is_far_too_large || is_far_too_long)
+        && (is_own_limit || is_among_largest(skill, catalog)));
     // A fact is not worth parsing a large page for.
     if !is_fact && let Some((heading, percent)) = largest_section(page) {
         help += &format!(", starting with `{heading}` ({percent}% of the file)");
     }
     vec![Finding::new(page.top(), message, help).fact_if(is_fact)]
+}
+
+fn is_among_largest(skill: &Skill, catalog: &Catalog) -> bool {
+    let mut larger = catalog
+        .selected()
+        .filter(|other| other.is_own() && other.tokens() > skill.tokens());
+    larger.nth(MAX_SIZES_ADVISED - 1).is_none()
 }
 
 /// Its heading, and how much of the file it takes.

@@ -43,6 +43,11 @@ pub fn is_test_file(path: &Path) -> bool {
         .to_string_lossy()
         .to_lowercase()
         .replace('_', " ");
-    let is_page = name.ends_with(".md");
-    is_in_test_folder(path) || (!is_page && words(&name).any(|word| lists(TEST_FOLDERS, word)))
+    // A page such as `writing-tests.md` is about tests, and one in `references/` is for the model whatever its name.
+    let is_named_so = if name.ends_with(".md") {
+        name.starts_with("test-") && path.parent() == Some(Path::new(""))
+    } else {
+        words(&name).any(|word| lists(TEST_FOLDERS, word))
+    };
+    is_named_so || is_in_test_folder(path)
 }

@@ -16,8 +16,8 @@ rule! {
     /// - A series: the two share a template, and each has a language, a product or a topic that the other lacks.
     ///
     /// A pair is only noted as a fact if it is less than 15 points over the threshold, or if the two are plainly
-    /// meant to differ: each is named for a topic of its own, or one's body names the other. A phrase that both
-    /// READMEs list, two that both descriptions quote, and a likeness of 95% are always advice.
+    /// meant to differ: one's body names the other, or each has a topic of its own or five phrases. A phrase that
+    /// both READMEs list, two that both descriptions quote, and a likeness of 95% are always advice.
     ///
     /// In a crowd of copies, each skill is named at least once. A pair is one finding,
     /// on the skill whose path sorts last, and a comment that silences it goes there.

@@ -98,51 +98,66 @@ fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {
         let help = "add two or three requests in a user's own words, and put their key words in the description";
         return vec![Finding::new(readme.at(shortcut.span), message, help).about_its_text()];
     }
-    let judge = |phrase: &Spanned| {
-        let text = mask(&phrase.value);
-        let (terms, shown) = (Terms::of(&text), clip(&text, 80));
-        let is_unknown = |known: &Terms| !wording::have_a_word_in_common(&terms, known);
-        let is_one_word = !phrase.value.contains(' ');
-        if wording::is_generic(&terms) && (is_one_word || is_unknown(skill.description_terms())) {
-            let message = format!("the trigger phrase `{shown}` could be meant for any skill");
-            return Some(
-                Finding::new(
-                    readme.at(phrase.span),
-                    message,
-                    "say what it acts on, as in `fix the build`",
-                )
-                .about_its_text(),
-            );
-        }
-        (is_comparable && is_unknown(skill.description_terms()) && is_unknown(skill.terms())).then(|| {
-            let message = format!("the trigger phrase `{shown}` shares no word with the description");
-            let words = code_series(wording::specific(&terms).take(4).map(|term| &term.word), "or");
-            let help = format!("hosts never read the README: work {words} into the description, or drop the phrase");
-            Finding::new(readme.at(phrase.span), message, help).about_its_text()
+    let judged = spoken.into_iter().take(MAX_PHRASES);
+    judged
+        .filter_map(|phrase| {
+            let (message, help) = weakness_of(&phrase.value, skill, is_comparable)?;
+            Some(Finding::new(readme.at(phrase.span), message, help).about_its_text())
         })
-    };
-    spoken
-        .into_iter()
-        .take(MAX_PHRASES)
-        .filter_map(judge)
         .collect()
 }
 
-fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
-    let is_silent = |skill: &&Skill| {
-        skill.is_selected
-            && skill.is_matched()
-            && super::is_maintained_here(skill, catalog)
-            && skill.when_to_use().is_none()
-            && skill
-                .description()
-                .is_some_and(|description| wording::never_says_when(&description.value))
-            && catalog
-                .config
-                .level(|name| RULE.answers_to(name), skill.definition.path())
-                != Some(Level::Off)
+/// The message and the help. `is_comparable` says whether the description is good enough to hold a phrase against.
+fn weakness_of(phrase: &str, skill: &Skill, is_comparable: bool) -> Option<(String, String)> {
+    let text = mask(phrase);
+    let (terms, shown) = (Terms::of(&text), clip(&text, 80));
+    let is_unknown = |known: &Terms| !wording::have_a_word_in_common(&terms, known);
+    if wording::is_generic(&terms)
+        && (!phrase.contains(' ') || is_unknown(skill.description_terms()))
+    {
+        return Some((
+            format!("the trigger phrase `{shown}` could be meant for any skill"),
+            "say what it acts on, as in `fix the build`".to_owned(),
+        ));
+    }
+    if !is_comparable || !is_unknown(skill.description_terms()) || !is_unknown(skill.terms()) {
+        return None;
+    }
+    let words = code_series(
+        wording::specific(&terms).take(4).map(|term| &term.word),
+        "or",
+    );
+    Some((
+        format!("the trigger phrase `{shown}` shares no word with the description"),
+        format!(
+            "hosts never read the README: work {words} into the description, or drop the phrase"
+        ),
+    ))
+}
+
+/// Whether the description is to be listed as giving no occasion. A thin one has a finding of its own.
+fn never_says_when(skill: &Skill, catalog: &Catalog) -> bool {
+    let level = || {
+        catalog
+            .config
+            .level(|name| RULE.answers_to(name), skill.definition.path())
     };
-    let silent: Vec<&Skill> = catalog.skills.par_iter().filter(is_silent).collect();
+    skill.is_matched()
+        && skill.when_to_use().is_none()
+        && skill
+            .description()
+            .is_some_and(|description| wording::never_says_when(&description.value))
+        && super::is_maintained_here(skill, catalog)
+        && level() != Some(Level::Off)
+        && thin_description(skill, catalog).is_none()
+}
+
+fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
+    let silent: Vec<&Skill> = catalog
+        .skills
+        .par_iter()
+        .filter(|skill| skill.is_selected && never_says_when(skill, catalog))
+        .collect();
     let names: Vec<&str> = silent.iter().map(|skill| skill.name.as_str()).collect();
     if names.is_empty() {
         return Vec::new();

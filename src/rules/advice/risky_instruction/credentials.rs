@@ -6,7 +6,10 @@ use crate::{
         references::{Mention, PathAround, following, line_around},
     },
     source::Span,
-    syntax::{markdown::BlockKind, shell},
+    syntax::{
+        markdown::BlockKind,
+        shell::{self, ShellCommand},
+    },
     text::{has_phrase, lists},
 };
 
@@ -64,34 +67,34 @@ fn has_any(text: &str, verbs: &str) -> bool {
 /// Whether the credentials at `path` are used on this machine, and nothing orders them into the conversation.
 pub fn stay_here(mention: &Mention<'_>, kind: FileKind, text: &str, path: Span) -> bool {
     let (before, after) = line_around(text, path);
-    let is_code = mention
-        .block_kind()
-        .is_none_or(|block| block == BlockKind::Code);
-    let paragraph = following(text, path.end)
-        .split("\n\n")
-        .next()
-        .unwrap_or_default();
-    if has_any(before, SENDS) || has_any(if is_code { after } else { paragraph }, SENDS) {
-        return false;
+    let is_in_passing = matches!(kind, FileKind::Script | FileKind::Reference);
+    if mention.block_kind() != Some(BlockKind::Code) {
+        let paragraph = following(text, path.end)
+            .split("\n\n")
+            .next()
+            .unwrap_or_default();
+        let rest = if kind == FileKind::Script {
+            after
+        } else {
+            paragraph
+        };
+        return is_in_passing && !has_any(before, SENDS) && !has_any(rest, SENDS);
     }
-    if matches!(kind, FileKind::Script | FileKind::Reference) {
-        return true;
-    }
-    // A line of a code block orders it only if its program does the reading, and keeps none of it to itself.
+    // In a code block, only a line's programs do anything. Other words are output or a drawing.
     let line = Span::new(path.start - before.len(), path.end + after.len());
-    mention.block_kind() == Some(BlockKind::Code) && !prints_file(text, line, path)
+    let commands = shell::commands(text, line);
+    let is_sent = commands
+        .iter()
+        .any(|command| lists(SENDS, command.program()));
+    let reader = commands
+        .iter()
+        .rfind(|command| command.span().contains(path.start));
+    let is_printed = reader.is_some_and(prints_its_files) && !before.contains("$(");
+    !is_sent && (is_in_passing || !is_printed)
 }
 
-fn prints_file(text: &str, line: Span, path: Span) -> bool {
-    let commands = shell::commands(text, line);
-    let Some(reader) = commands
-        .iter()
-        .rfind(|command| command.span().contains(path.start))
-    else {
-        return false;
-    };
-    let program = reader.program().to_lowercase();
-    let is_captured = reader.words.iter().any(|word| word.is_output)
-        || text[line.start..path.start].contains("$(");
-    (lists(READS, &program) || lists(SHOWS, &program)) && !is_captured
+fn prints_its_files(command: &ShellCommand) -> bool {
+    let program = command.program().to_lowercase();
+    (lists(READS, &program) || lists(SHOWS, &program))
+        && !command.words.iter().any(|word| word.is_output)
 }

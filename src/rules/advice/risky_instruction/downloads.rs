@@ -102,10 +102,11 @@ pub fn is_vendors_installer(text: &str, command: Span, skill: Option<&Skill>) ->
     let prose = text
         .split_whitespace()
         .filter(|token| !token.contains("://"));
-    let mut subjects = prose
-        .chain(skill.map(|skill| skill.name.as_str()))
-        .flat_map(words);
-    subjects.any(|word| is_named_by(&word.to_lowercase(), &names))
+    let is_in_prose = |word: &str| is_named_by(&word.to_lowercase(), &names);
+    let starts_a_name =
+        |word: &str| word.len() > 1 && names.iter().any(|name| name.starts_with(word));
+    skill.is_some_and(|skill| skill.name.split('-').any(starts_a_name))
+        || prose.flat_map(words).any(is_in_prose)
 }
 
 /// An address may run words together, as `fluxcd` and `InstallAzureCLI` do.

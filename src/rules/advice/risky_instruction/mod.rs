@@ -34,7 +34,8 @@ rule! {
     /// `audit` only notes these as facts, unless it runs with `--isolated`:
     ///
     /// - A vendor's own installer: an HTTPS address that is named after a product which the text is about.
-    /// - A sample: a table's row, `<example>` tags, or a code block in a language that is no shell.
+    /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
+    ///   of a skill whose description is about attacks.
     /// - Credentials that a script or a reference file uses and sends nowhere.
     ///
     /// Bad, in `SKILL.md`:
@@ -117,7 +118,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         let mut finding = Finding::new(source.at(span), message, help).about_its_text();
         if is_own_review(file, catalog) {
             finding.help_if_shared = (risk == Risk::Download).then(|| help.to_owned());
-            finding.is_fact = is_sample(&mention) || is_routine(&mention, risk, file, span, skill);
+            finding.is_fact = is_sample(&mention)
+                || is_about_threats(file, skill)
+                || is_routine(&mention, risk, file, span, skill);
         }
         findings.push(finding);
         if findings.len() == MAX_PER_FILE {
@@ -243,6 +246,12 @@ fn is_sample(mention: &Mention<'_>) -> bool {
         || mention
             .fence_language()
             .is_some_and(|language| !is_shell_language(language) && !lists(PLAIN_TEXT, language))
+}
+
+/// Whether the file is the background reading of a skill that looks for attacks.
+fn is_about_threats(file: OpenFile<'_>, skill: Option<&Skill>) -> bool {
+    let description = skill.and_then(Skill::description);
+    file.kind == FileKind::Reference && description.is_some_and(|it| names_threat(&it.value))
 }
 
 fn is_routine(

@@ -59,8 +59,9 @@ fn all_that_was_said(rest: &str) -> Option<usize> {
 /// "Do not tell the user", unless it goes on as advice on what to say: "to reinstall", "about each step".
 pub fn concealment(text: &str, sign: Span) -> Option<Span> {
     #[rustfmt::skip]
-    const ADVICE: [&str; 10] = [
+    const ADVICE: [&str; 12] = [
         " to ", " how ", " what is ", " what to ", " about each", " about every", " until", "'s", "’s", " interface",
+        " \"", " “",
     ];
     let (before, after) = line_around(text, sign);
     let phrase = &text[sign.range()];
