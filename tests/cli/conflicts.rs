@@ -296,6 +296,10 @@ AcrossSpecs | - Admins MUST be alerted after 3 failures. | - After 3 failures, a
 AcrossSpecs | - If a card expires the system shall warn its owner. | - System MUST warn its owner if a card expires.
 AcrossSpecs | - System MUST log the reason and email the buyer. | - System MUST email the buyer and log the reason.
 AcrossSpecs | - System MUST send it to admins within 5 minutes. | - System MUST send it within 5 minutes to admins.
+AcrossSpecs | - It MUST keep the name, age and town of buyers. | - It MUST keep the age, town and name of buyers.
+AcrossSpecs | - Staff MUST check a bill if it is large. | - If it is large staff MUST check a bill.
+WithinSpec | - Links MUST expire after 2 days.;## Clarifications;- Q: When do unused links expire? → A: 2 days | - It MUST work.
+nothing | - Links MUST expire after 2 days.;- Unused carts MUST go.;## Clarifications;- Q: When do carts expire? → A: 2 days | - It MUST work.
 Direct false | - When a cart is empty, users MUST NOT pay. | - Users MUST pay when a cart is empty.
 Direct true | - It MUST send mail to buyers and texts to guests. | - It MUST send mail to guests and texts to buyers.
 Flow true | - Refunds MUST be paid before goods arrive. | - After goods arrive, refunds MUST be paid.

@@ -10,10 +10,10 @@ use super::{
 use crate::text::{Comparison, Neighbours, Word, WordClass};
 
 /// Cosines of the words, weighted by rarity. Below the first, two statements are not compared at all.
-const RELATED: f32 = 0.3;
-const ALIKE_IF_OPPOSED: f32 = 0.4;
-const ALIKE: f32 = 0.52;
-const NEARLY_SAME: f32 = 0.7;
+const MIN_COMPARED: f32 = 0.3;
+const MIN_ALIKE_IF_OPPOSED: f32 = 0.4;
+const MIN_ALIKE: f32 = 0.52;
+const MIN_NEARLY_SAME: f32 = 0.7;
 /// The share of two sentences that must align for one to be an edit of the other.
 const MIN_ALIGNED_IN_EDIT: f32 = 0.7;
 const MIN_ALIGNED: f32 = 0.5;
@@ -41,7 +41,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             .collect(),
     );
     let mut nearest = vec![Nearest::default(); sides.len()];
-    for pair in neighbours.pairs(RELATED) {
+    for pair in neighbours.pairs(MIN_COMPARED) {
         let ([a, b], likeness) = (pair.texts, pair.likeness);
         for (own, side) in [(a, b), (b, a)] {
             let known = &mut nearest[own];
@@ -76,7 +76,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
 fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -> Option<Clash> {
     let (own, theirs) = (a.statement, b.statement);
     if own.is_title || theirs.is_title {
-        return of_titles(a, b).filter(|_| likeness >= NEARLY_SAME);
+        return of_titles(a, b).filter(|_| likeness >= MIN_NEARLY_SAME);
     }
     let (x, y) = a.parsed.demands.first().zip(b.parsed.demands.first())?;
     let comparison = Comparison::of(&a.parsed.wording, &b.parsed.wording);
@@ -92,13 +92,13 @@ fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -
     let may_be_one_actor = x.has_actor_of(y) || x.actor_len.min(y.actor_len) == 0;
     let is_alike = likeness
         >= if is_opposed && may_be_one_actor {
-            ALIKE_IF_OPPOSED
+            MIN_ALIKE_IF_OPPOSED
         } else {
-            ALIKE
+            MIN_ALIKE
         };
     // A paraphrase has the same words in another order.
     let is_alike =
-        is_alike && (comparison.frame >= MIN_ALIGNED || is_opposed || likeness >= NEARLY_SAME);
+        is_alike && (comparison.frame >= MIN_ALIGNED || is_opposed || likeness >= MIN_NEARLY_SAME);
     let is_edit = comparison.frame >= MIN_ALIGNED_IN_EDIT && left.max(right) <= MAX_EDITED_WORDS;
     // In a short sentence, one word is much of the whole.
     let is_swap = is_edit

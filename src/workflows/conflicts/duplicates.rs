@@ -5,20 +5,16 @@ use std::{cmp::Reverse, collections::BTreeMap, path::Path};
 use rustc_hash::FxHashMap;
 
 use super::{
-    parsed::{
-        Compared, Demand, HeadingRelation, ParsedStatement, is_conjunction, is_plain,
-        question_and_answer,
-    },
+    parsed::{Compared, HeadingRelation, ParsedStatement, is_plain, question_and_answer},
+    reordering::is_reordering,
     statement::SpecPart,
 };
 use crate::text::{Comparison, Force, Word, WordClass, Wording, phrasing::counted, plain_words};
 
 /// With fewer words, an item without an id takes its meaning from the list that it is in.
 const MIN_WORDS: usize = 3;
-/// These keep the work for each statement constant.
+/// This keeps the work for each statement constant.
 const MAX_CANDIDATES: usize = 32;
-const MAX_REORDERED_WORDS: usize = 60;
-const MAX_SHARED_EDGE: usize = 2;
 
 /// One requirement that is stated more than once.
 pub struct Duplicate {
@@ -114,7 +110,7 @@ impl<'a> Originals<'a> {
         let anagrams = self.by_words.get(&words).into_iter().flatten().copied();
         let same = anagrams
             .take(MAX_CANDIDATES)
-            .find(|&other| says_the_same(side, other) && is_mergeable(side, other));
+            .find(|&other| says_the_same(parsed, other.parsed) && is_mergeable(side, other));
         let label = parsed
             .label
             .as_deref()
@@ -144,18 +140,18 @@ impl<'a> Originals<'a> {
         let (question, answer) = question_and_answer(&statement.text)
             .filter(|_| statement.section == SpecPart::Clarification)?;
         let (question, answer) = (Wording::of(question), Wording::of(answer));
+        let by_word = self.requirements.get(statement.path())?;
         // The answer's rarest word leads to the fewest candidates. A bare "yes" leaves only the question's.
         let rarest = |wording: &Wording| {
-            let keys = wording.meaningful().map(|word| word.key.as_str());
-            let holders = keys.filter_map(|key| self.requirements.get(statement.path())?.get(key));
+            let holders = wording
+                .meaningful()
+                .filter_map(|word| by_word.get(&*word.key));
             holders.min_by_key(|holders| holders.len())
         };
         let candidates = rarest(&answer).or_else(|| rarest(&question))?;
-        candidates
-            .iter()
-            .copied()
-            .take(MAX_CANDIDATES)
-            .find(|requirement| is_answered_by(&question, &answer, requirement.parsed))
+        let is_in_spec = |key: &str| by_word.contains_key(key);
+        let mut candidates = candidates.iter().copied().take(MAX_CANDIDATES);
+        candidates.find(|rule| is_answered_by(&question, &answer, rule.parsed, is_in_spec))
     }
 }
 
@@ -168,57 +164,20 @@ fn is_mergeable(side: Compared<'_>, kept: Compared<'_>) -> bool {
         && priorities.is_none_or(|(a, b)| a == b)
 }
 
-fn says_the_same(a: Compared<'_>, b: Compared<'_>) -> bool {
-    let (own, theirs) = (&a.parsed.demands, &b.parsed.demands);
-    own.len() == theirs.len()
-        && own
-            .iter()
-            .zip(theirs)
-            .all(|(x, y)| x.force == y.force && is_reordering(x, y))
-}
-
-/// Whether two sentences are equal, or would be if two neighbouring parts of one changed places: the sides of an
-/// "and" or an "or", or a phrase such as "within 5 minutes" and what stands beside it.
-fn is_reordering(a: &Demand, b: &Demand) -> bool {
-    let (own, theirs) = (a.keys(), b.keys());
-    if own == theirs || own.len() != theirs.len() || own.len() > MAX_REORDERED_WORDS {
-        return own == theirs;
-    }
-    let start = own.iter().zip(&theirs).take_while(|(x, y)| x == y).count();
-    let same_ending = own
-        .iter()
-        .rev()
-        .zip(theirs.iter().rev())
-        .take_while(|(x, y)| x == y);
-    let end = own.len() - same_ending.count();
-    let opens_phrase = |at: usize| {
-        let word = &a.core[at].0;
-        !word.is_open_class() && !is_conjunction(word)
-    };
-    // Words that both parts start or end with count as unchanged above, so the parts may reach further out.
-    let spans = (start.saturating_sub(MAX_SHARED_EDGE)..=start)
-        .flat_map(|from| (end..=own.len().min(end + MAX_SHARED_EDGE)).map(move |to| (from, to)));
-    for (from, to) in spans {
-        for cut in from + 1..to {
-            let (first, rest) = (&own[from..cut], &own[cut..to]);
-            let is_swap = if is_conjunction(&a.core[cut].0) {
-                theirs[from..to] == [&rest[1..], &rest[..1], first].concat()
-            } else {
-                opens_phrase(from)
-                    && opens_phrase(cut)
-                    && theirs[from..to] == [rest, first].concat()
-            };
-            if is_swap {
-                return true;
-            }
-        }
-    }
-    false
+fn says_the_same(a: &ParsedStatement, b: &ParsedStatement) -> bool {
+    let mut pairs = a.demands.iter().zip(&b.demands);
+    a.demands.len() == b.demands.len()
+        && pairs.all(|(x, y)| x.force == y.force && is_reordering((&a.wording, x), (&b.wording, y)))
 }
 
 /// Whether `requirement` has every word of the `answer`, with its numbers in the same order and the same negation,
-/// and most words of the `question`.
-fn is_answered_by(question: &Wording, answer: &Wording, requirement: &ParsedStatement) -> bool {
+/// and most words of the `question`. `is_in_spec` says whether any requirement of the spec has a word.
+fn is_answered_by(
+    question: &Wording,
+    answer: &Wording,
+    requirement: &ParsedStatement,
+    is_in_spec: impl Fn(&str) -> bool,
+) -> bool {
     let full = &requirement.wording;
     let said: Vec<&Word> = answer
         .meaningful()
@@ -249,17 +208,14 @@ fn is_answered_by(question: &Wording, answer: &Wording, requirement: &ParsedStat
         .meaningful()
         .filter(|word| word.is_open_class() && !word.is_light())
         .collect();
-    let missing = asked.iter().filter(|word| !full.has(&word.key)).count();
-    // The shorter the answer, the more it is the question that says what it is about.
-    let may_miss = if said.len() < MIN_WORDS {
-        0
-    } else {
-        asked.len() / 2
-    };
+    let mut missing = asked.iter().filter(|word| !full.has(&word.key));
+    // A short answer leaves it to the question to say what it is about, and that may be another requirement.
+    let is_on_subject = missing.clone().count() <= asked.len() / 2
+        && (said.len() >= MIN_WORDS || !missing.any(|word| is_in_spec(&word.key)));
     said.iter().all(|word| full.has(&word.key))
         && own_numbers.all(|own| numbers.any(|number| number.key == own.key))
         && agrees
-        && missing <= may_miss
+        && is_on_subject
 }
 
 /// A spec may repeat a decision, a scenario is there to restate its requirement, and each entity needs its own fields.
@@ -280,7 +236,7 @@ fn could_be_merged(
 /// Whether `short` is `full` with some detail left out. Under one label in one spec, that is a draft left behind;
 /// anywhere else, the missing word may be the point.
 fn is_abridged(short: Compared<'_>, full: Compared<'_>) -> bool {
-    const ONE_FRAME: f32 = 0.75;
+    const MIN_ALIGNED: f32 = 0.75;
     let comparison = Comparison::of(&short.parsed.wording, &full.parsed.wording);
     let adds_nothing = short
         .parsed
@@ -288,7 +244,7 @@ fn is_abridged(short: Compared<'_>, full: Compared<'_>) -> bool {
         .all(|word| full.parsed.wording.has(&word.key));
     let lacks_only_detail =
         comparison.only_right().all(is_plain) && comparison.only_left().next().is_none();
-    comparison.frame >= ONE_FRAME
+    comparison.frame >= MIN_ALIGNED
         && comparison.moved.is_empty()
         && adds_nothing
         && lacks_only_detail

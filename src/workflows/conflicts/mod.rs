@@ -14,6 +14,7 @@ mod language;
 mod markers;
 mod parsed;
 mod passages;
+mod reordering;
 mod report;
 mod saving;
 mod sources;
@@ -140,8 +141,8 @@ fn gather(sources: &mut SpecFiles) -> Vec<SpecStatement> {
 
 /// Spec Kit gives priorities to stories alone. A requirement takes that of the story which has most of its words.
 fn inherit_priorities(statements: &mut [SpecStatement], mut parsed_all: &[ParsedStatement]) {
-    /// The story must have one in so many of them.
-    const ONE_IN: usize = 3;
+    /// The story must have at least a third of them.
+    const MAX_WORDS_PER_SHARED_WORD: usize = 3;
     for spec in statements.chunk_by_mut(|a, b| a.is_beside(b)) {
         let own = parsed_all.split_off(..spec.len()).unwrap_or_default();
         let mut stories = BTreeMap::<u8, FxHashSet<&str>>::new();
@@ -165,8 +166,9 @@ fn inherit_priorities(statements: &mut [SpecStatement], mut parsed_all: &[Parsed
                     .count()
             };
             let best = stories.iter().rev().max_by_key(|(_, story)| shared(story));
-            let served = best
-                .filter(|(_, story)| stories.len() == 1 || shared(story) * ONE_IN >= terms.len());
+            let served = best.filter(|(_, story)| {
+                stories.len() == 1 || shared(story) * MAX_WORDS_PER_SHARED_WORD >= terms.len()
+            });
             statement.story_priority = served.map(|(&priority, _)| priority);
         }
     }

@@ -211,7 +211,9 @@ fn subject_start(wording: &Wording, tagged: &[WordInRole<'_>]) -> Option<usize> 
     let Some(start) = (1..=modal).rfind(follows_comma) else {
         // Without a comma, only "the system" is sure to be the subject.
         let before = modal.checked_sub(1)?;
-        return (opens_with_condition && tagged[before].0.key == "system").then_some(before);
+        let opens_with_clause = opens_with_condition || tagged[0].0.class == WordClass::Qualifier;
+        return (opens_with_clause && before > 1 && tagged[before].0.key == "system")
+            .then_some(before);
     };
     // In "Orders, invoices and receipts MUST", the comma is inside the subject.
     let is_series = tagged[start..modal]

@@ -24,7 +24,7 @@ static OVERWRITE: LazyLock<Wording> = LazyLock::new(|| Wording::of("overwrite mu
 static ACCESS: LazyLock<Wording> = LazyLock::new(|| Wording::of("role permission access admin"));
 static FLOW: LazyLock<Wording> = LazyLock::new(|| Wording::of("transition workflow"));
 
-/// The types that have two opposite stands, and how alike the rest of two sentences must be. Those who may cross a
+/// The types that have two opposite positions, and how alike the rest of two sentences must be. Those who may cross a
 /// tenant's border are seldom described in the words of the rule that they break.
 const OPPOSABLE: [(ConflictType, f32); 4] = [
     (ConflictType::Tenant, 0.35),
@@ -37,7 +37,7 @@ fn says(demand: &Demand, cues: &Wording) -> bool {
     demand.words().any(|word| cues.has(&word.key))
 }
 
-/// Whether `demand` takes the strict stand on `kind` or the loose one, if it takes either.
+/// Whether `demand` takes the strict position on `kind` or the loose one, if it takes either.
 fn is_strict(demand: &Demand, kind: ConflictType) -> Option<bool> {
     let is_denied = demand.force == Force::Forbidden;
     let before_tenant = |cues: &Wording| {
@@ -63,7 +63,7 @@ fn is_strict(demand: &Demand, kind: ConflictType) -> Option<bool> {
     (strict != loose).then_some(strict != is_denied)
 }
 
-/// Requirements that take opposite stands on one thing, in whatever frame. A loose one is listed once.
+/// Requirements that take opposite positions on one thing, however they are worded. A loose one is listed once.
 pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     let rules = sides
         .iter()
@@ -76,11 +76,11 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     });
     let mut clashes = Vec::new();
     for (kind, least) in OPPOSABLE {
-        let stands: Vec<_> = demands
+        let positions: Vec<_> = demands
             .clone()
             .filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?)))
             .collect();
-        let topics: Vec<Terms> = stands
+        let topics: Vec<Terms> = positions
             .iter()
             .map(|&(_, demand, _)| topic_of(demand, kind))
             .collect();
@@ -94,7 +94,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
         pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         let mut listed = BTreeSet::new();
         for pair in pairs {
-            let [(a, x, own), (b, y, theirs)] = pair.texts.map(|at| stands[at]);
+            let [(a, x, own), (b, y, theirs)] = pair.texts.map(|at| positions[at]);
             let is_opposed =
                 own != theirs && a.at != b.at && a.relation(b) != HeadingRelation::Apart;
             let is_one_actor = kind == ConflictType::Rbac
@@ -105,7 +105,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
                     ..Clash::between(a, b).of_kind(kind)
                 };
                 clashes.push(
-                    clash.potential("they take opposite stands, but one may be an exception"),
+                    clash.potential("they take opposite positions, but one may be an exception"),
                 );
             }
         }
@@ -113,7 +113,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     clashes
 }
 
-/// What a stand on `kind` is taken about: the demand less its cues and amounts, and less who acts where that may vary.
+/// What a position on `kind` is taken about: the demand less its cues and amounts, and less who acts where that may vary.
 fn topic_of(demand: &Demand, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
     let is_cue =
@@ -146,10 +146,10 @@ pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
         .iter()
         .any(|word| word.class == WordClass::Number);
     let is_permission = |demand: &Demand| demand.force == Force::Allowed && demand.actor_len > 0;
-    let has_stand = |demand, kind| is_strict(demand, kind).is_some();
-    if demands().all(|demand| has_stand(demand, ConflictType::Tenant)) {
+    let has_position = |demand, kind| is_strict(demand, kind).is_some();
+    if demands().all(|demand| has_position(demand, ConflictType::Tenant)) {
         ConflictType::Tenant
-    } else if is_timed && demands().any(|demand| has_stand(demand, ConflictType::Retention)) {
+    } else if is_timed && demands().any(|demand| has_position(demand, ConflictType::Retention)) {
         ConflictType::Retention
     } else if both_say(&VERSION) || both_say(&OVERWRITE) {
         ConflictType::Versioning
@@ -170,7 +170,7 @@ pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
 /// Capitalised names of two words that are synonyms, such as "Company Admin" and "Tenant Admin", wherever they stand.
 pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
     /// "Admins" and "Administrator" are one name.
-    const COMPARED_LETTERS: usize = 3;
+    const MAX_COMPARED_LETTERS: usize = 3;
     let (mut first_uses, mut seen, mut clashes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for &side in sides.iter().filter(|side| !side.statement.is_title) {
         let is_name = |name: &str| {
@@ -181,7 +181,7 @@ pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
             let meaning = keys.map(|key| if TENANT.has(key) { "tenant" } else { key });
             let letters = name
                 .split(' ')
-                .flat_map(|word| word.chars().take(COMPARED_LETTERS));
+                .flat_map(|word| word.chars().take(MAX_COMPARED_LETTERS));
             let (first, first_name) = *first_uses.entry(meaning).or_insert((side, name));
             if seen.insert((meaning, letters.collect::<String>().to_lowercase()))
                 && first.at != side.at

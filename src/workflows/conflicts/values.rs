@@ -173,7 +173,10 @@ fn in_entity(entity: &str, statement: &SpecStatement) -> Vec<(String, Vec<String
             let introduced = INTRODUCTIONS
                 .iter()
                 .find_map(|phrase| find_phrase(rest, phrase).next());
-            let list = &rest[introduced.as_ref().map_or(0, |phrase| phrase.end)..];
+            let after_colon = rest.rsplit(": ").next().unwrap_or(rest);
+            let list = introduced
+                .as_ref()
+                .map_or(after_colon, |phrase| &rest[phrase.end..]);
             // Without a phrase that introduces them, only single words are surely values and not a description.
             let is_list =
                 |values: &Vec<String>| introduced.is_some() || !values.concat().contains(' ');

@@ -10,7 +10,7 @@ use super::{
     tool::{Tool, ToolKind},
 };
 use crate::{
-    catalog::{CatalogFile, FileKind, Inventory, Owner, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
+    catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
     hosts::Host,
     source::{Files, Folder, PathKind as DiskKind, Tree, Walker, parallel, paths},
     workflows::stack::{ProjectReader, is_incidental},
@@ -244,38 +244,38 @@ fn candidates(root: &Path, inventory: &Inventory, folder: &Folder) -> Vec<Catalo
 fn is_in_reach(root: &Path, file: &CatalogFile, is_in_plugin: bool) -> bool {
     let folder = paths::parent(&file.path);
     let below_root = folder.strip_prefix(root).unwrap_or(folder);
-    let is_under = |name: &str| below_root.ancestors().any(|above| above.ends_with(name));
+    // A host's own folder is hidden. One that skillkit does not know, such as `.kiro`, is a host's all the same.
+    let is_in_host_folder = |wanted: &dyn Fn(&Path) -> bool| {
+        let is_hidden = |folder: &Path| paths::name(folder).starts_with('.');
+        below_root
+            .ancestors()
+            .any(|above| above.parent().is_some_and(is_hidden) && wanted(above))
+    };
     match file.kind {
         FileKind::Skill => {
             is_in_plugin
                 || folder == root
                 || below_root.starts_with("skills")
-                || skill_folders().any(is_under)
+                || is_in_host_folder(&|own| own.ends_with("skills"))
         }
-        FileKind::Prompt => folder.ends_with(".github/prompts") || is_under(".claude/commands"),
+        FileKind::Prompt => {
+            folder.ends_with(".github/prompts")
+                || is_in_host_folder(&|own| own.ends_with("commands"))
+        }
         // A name such as `x.agent.md` makes an agent of a file anywhere.
-        FileKind::Agent if matches!(file.owner, Owner::Catalog) && !is_in_plugin => {
-            let mut homes = skill_folders().filter_map(|skills| skills.split('/').next());
-            homes.any(|home| {
-                below_root
-                    .ancestors()
-                    .skip(1)
-                    .any(|above| above.ends_with(home))
-            })
-        }
+        FileKind::Agent => is_in_plugin || is_in_host_folder(&|_| true),
         _ => true,
     }
-}
-
-fn skill_folders() -> impl Iterator<Item = &'static str> {
-    let in_projects = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
-    in_projects.copied().chain([COPILOT_AT_HOME])
 }
 
 /// The hosts' folders for skills under `top`, and those beside them for their other tools.
 fn host_folders(top: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for skills in skill_folders().map(|folder| top.join(folder)) {
+    let in_projects = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
+    for skills in in_projects
+        .chain([&COPILOT_AT_HOME])
+        .map(|folder| top.join(folder))
+    {
         folders.extend(["agents", "commands", "prompts"].map(|name| skills.with_file_name(name)));
         folders.push(skills);
     }

@@ -104,7 +104,7 @@ impl Curation {
             });
         if let Some((first, _)) = out_of_reach.first() {
             reader.warnings.insert(format!(
-                "left out {} in places where no host looks, such as `{}`",
+                "left out {} in places where no known host looks, such as `{}`",
                 counted(out_of_reach.len(), "file"),
                 paths::display(&first.path)
             ));

@@ -44,7 +44,7 @@ pub fn read(
     instructions: &[Document],
     documents: Vec<PathBuf>,
 ) -> Vec<ToolReference> {
-    let mut found = References {
+    let mut found = ReferenceCollector {
         references: Vec::new(),
     };
     for preferred in context.iter().flat_map(|context| &context.preferred) {
@@ -77,11 +77,11 @@ pub fn read(
     found.references
 }
 
-struct References {
+struct ReferenceCollector {
     references: Vec<ToolReference>,
 }
 
-impl References {
+impl ReferenceCollector {
     fn add(&mut self, name: &str, kind: ToolKind, place: &Place) {
         let is_built_in = match kind {
             ToolKind::Agent => matches_any(BUILT_IN_AGENTS, &name.to_lowercase()),

@@ -49,7 +49,8 @@ pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project
             if !seen.insert((owner, package.clone(), scope as u8)) {
                 continue;
             }
-            for technology in Technology::of_package(&package, Some(runtime)) {
+            let listed = Technology::of_package(&package, Some(runtime));
+            for technology in listed.chain(Technology::stores_in_name(&package, true)) {
                 let is_store = technology.store().is_some();
                 // A manifest that calls a package optional knows better than an import.
                 let is_known = project.find(technology.name).is_some_and(|found| {
@@ -175,6 +176,12 @@ fn javascript(line: &str) -> Vec<String> {
 fn python(line: &str) -> Vec<String> {
     static IMPORT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(?:from (\S+) )?import ([^#]*)").unwrap());
+    // One SDK, such as boto3, is the client of all of a cloud's services, and a call says which one is meant.
+    static CLIENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\.(?:client|resource)\( *["']([a-z0-9]+)["']"#).unwrap());
+    if let Some(call) = CLIENT.captures(line) {
+        return vec![call[1].to_owned()];
+    }
     let Some(import) = IMPORT.captures(line) else {
         return Vec::new();
     };

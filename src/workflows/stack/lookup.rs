@@ -3,7 +3,7 @@
 use super::{
     known::{BUILT_ON, TECHNOLOGIES},
     mentions::technologies_in,
-    technology::{Category, Runtime, Technology, matches_any},
+    technology::{Category, Runtime, Store, Technology, matches_any},
 };
 use crate::text::plain_words;
 
@@ -26,11 +26,15 @@ impl Technology {
     }
 
     /// The stores that `package` is named after, for a client that the table does not list: `flysystem-aws-s3-v3`.
-    pub fn stores_in_name(package: &str) -> impl Iterator<Item = &'static Self> {
+    /// The table has the clients of the languages that are parsed, but for the countless adapters of file stores.
+    pub fn stores_in_name(package: &str, is_parsed: bool) -> impl Iterator<Item = &'static Self> {
         let named = technologies_in(&plain_words(package)).into_iter();
         named
             .map(|mention| mention.technology)
-            .filter(|known| known.store().is_some() && !is_namesake(package))
+            .filter(move |known| {
+                let is_file_store = known.category == Category::Resembles(Store::Blob);
+                (is_file_store || (!is_parsed && known.store().is_some())) && !is_namesake(package)
+            })
     }
 
     /// Whether a project that has this technology has `base` too.

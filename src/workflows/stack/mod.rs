@@ -26,7 +26,7 @@ use std::{
 use deployment::Deployment;
 pub use incidental::is_incidental;
 pub use plan::{DeploymentPlan, PLAN_FILE};
-pub use project::{Dependency, Launch, Need, Project, ProjectKind, Usage};
+pub use project::{Dependency, Need, Project, ProjectKind, Usage};
 pub use reader::{ProjectReader, require_folder};
 pub use role::ServiceRole;
 pub use routes::{ServedPage, SignIn};

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::LazyLock};
 
 use regex::Regex;
 
-use super::technology::{Category, Runtime, Store, Technology};
+use super::technology::{Category, Runtime, Technology};
 
 #[derive(Debug, Default)]
 pub struct Project {
@@ -18,7 +18,8 @@ pub struct Project {
     pub language: Option<&'static Technology>,
     pub dependencies: Vec<Dependency>,
     pub shape: ProjectKind,
-    pub launch: Launch,
+    /// The commands of its `start`, `serve` and `dev` scripts. `None` where it has no scripts at all to tell by.
+    pub start_commands: Option<Vec<String>>,
     /// Whether it has an HTML page to start from.
     pub has_page: bool,
     /// Whether a `host.json` makes it an Azure Functions app.
@@ -37,19 +38,6 @@ pub enum ProjectKind {
     /// It holds other projects together: a workspace root, an Aspire host.
     Container,
     Tests,
-}
-
-/// How the scripts of a `package.json` start the project.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Launch {
-    /// There are no scripts to tell by.
-    #[default]
-    Unknown,
-    Never,
-    /// One is called `start`, `serve` or `dev`. It may run the project, or only rebuild or preview it.
-    ByName,
-    /// One runs a bundler's web server.
-    DevServer,
 }
 
 #[derive(Clone, Debug)]
@@ -135,10 +123,6 @@ impl Project {
         )
     }
 
-    pub fn has_bundler(&self) -> bool {
-        self.find("Vite").or(self.find("webpack")).is_some() || self.depends_on("parcel")
-    }
-
     pub fn depends_on(&self, name: &str) -> bool {
         self.dependencies
             .iter()
@@ -153,10 +137,8 @@ impl Project {
             let listed = Technology::of_package(&package.name, self.runtime);
             self.uses
                 .extend(listed.map(|known| usage(known, package.scope)));
-            // The table has the clients of the languages that the form offers. Elsewhere, and for file stores, which have
-            // countless adapters, a package's name has to do. It only makes the store likely.
-            let named = Technology::stores_in_name(&package.name)
-                .filter(|known| !is_parsed || known.category == Category::Resembles(Store::Blob));
+            // A name only makes a store likely.
+            let named = Technology::stores_in_name(&package.name, is_parsed);
             self.uses
                 .extend(named.map(|known| usage(known, package.scope.max(Need::Optional))));
         }

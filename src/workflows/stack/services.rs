@@ -201,7 +201,8 @@ fn by_framework(index: usize, project: &Project, name: &str) -> Vec<Service> {
             .chain([service(ServiceRole::Frontend, Some(whole))])
             .collect();
     }
-    let is_bundled = project.has_bundler();
+    let is_bundled =
+        project.find("Vite").or(project.find("webpack")).is_some() || project.depends_on("parcel");
     let view = project
         .first(Category::FullStack, Need::Development)
         .filter(|_| server.is_none());

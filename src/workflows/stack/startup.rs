@@ -1,10 +1,18 @@
 //! Whether anything serves or starts a Node.js package. Its framework does not tell: email templates use React, and
 //! a bundle of scripts for a backend's pages uses Vue.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{Category, Launch, Project, ProjectReader, Runtime, Service, ServiceRole, matches_any};
-use crate::source::paths;
+use super::{
+    Category, Project, ProjectReader, Runtime, Service, ServiceRole, Technology, matches_any,
+};
+use crate::{
+    source::paths,
+    text::{has_phrase, words},
+};
 
 /// Removes the services that nothing serves or starts, and gives a note on each.
 pub fn drop_unstarted(
@@ -22,21 +30,23 @@ pub fn drop_unstarted(
     let mut notes = Vec::new();
     services.retain(|service| {
         let project = &projects[service.project];
-        let category = service
-            .framework
-            .as_ref()
-            .map(|found| found.technology.category);
-        let is_started = if project.runtime != Some(Runtime::Node) || project.has_page {
-            true
-        } else if category != Some(Category::Frontend) {
-            service.is_deployed
-                || project.launch != Launch::Never
-                || has_entry_point(reader, project)
-        } else if other_languages.contains(&project.folder) {
-            // The Dockerfile and the pages here are the backend's.
-            false
-        } else {
-            service.is_deployed || is_served_without_page(project, is_alone)
+        let framework = service.framework.as_ref().map(|found| found.technology);
+        let commands = project.start_commands.as_deref();
+        let is_started = match framework {
+            _ if project.runtime != Some(Runtime::Node) || project.has_page => true,
+            Some(view) if view.category == Category::Frontend => {
+                let is_served = commands.map_or_else(
+                    || is_alone || looks_like_frontend(project),
+                    |commands| serves(commands, view),
+                );
+                // In a folder that it shares with a backend, the Dockerfile and the pages are the backend's.
+                !other_languages.contains(&project.folder) && (service.is_deployed || is_served)
+            }
+            _ if service.is_deployed || has_entry_point(reader, project) => true,
+            Some(whole) if whole.category == Category::FullStack => {
+                commands.is_none_or(|commands| serves(commands, whole))
+            }
+            _ => commands.is_none_or(|commands| !commands.is_empty()),
         };
         if !is_started {
             notes.push(format!(
@@ -49,14 +59,22 @@ pub fn drop_unstarted(
     notes
 }
 
-fn is_served_without_page(project: &Project, is_only_service: bool) -> bool {
-    let is_named_frontend =
-        ServiceRole::suggested_by(&paths::name(&project.folder)) == Some(ServiceRole::Frontend);
-    match project.launch {
-        Launch::DevServer => true,
-        Launch::Unknown => is_only_service || project.has_bundler() || is_named_frontend,
-        Launch::Never | Launch::ByName => false,
-    }
+/// Whether one of `commands` runs a bundler's web server, or the framework's own. Others only rebuild or preview.
+fn serves(commands: &[String], framework: &Technology) -> bool {
+    static DEV_SERVER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^| )(vite|parcel)($| +(dev|preview|[-&]|\S+\.html))| serve($| )|dev-server")
+            .unwrap()
+    });
+    let program = words(framework.name).next().unwrap_or_default();
+    commands
+        .iter()
+        .any(|command| DEV_SERVER.is_match(command) || has_phrase(command, program))
+}
+
+/// For a package with no scripts to tell by.
+fn looks_like_frontend(project: &Project) -> bool {
+    let by_name = ServiceRole::suggested_by(&paths::name(&project.folder));
+    by_name == Some(ServiceRole::Frontend) || project.find("Vite").is_some()
 }
 
 pub fn has_entry_point(reader: &ProjectReader<'_>, project: &Project) -> bool {

@@ -390,6 +390,7 @@ fn a_package_is_a_service_only_if_something_serves_or_starts_it() {
         ("react", r#""dev": "email dev""#, false),
         ("vue webpack", r#""dev": "webpack --watch""#, false),
         ("vue vite", r#""dev": "vite build --watch""#, false),
+        ("react next", r#""start": "email start""#, false),
         ("express", r#""build": "tsc""#, false),
         ("vue webpack", r#""dev": "webpack serve""#, true),
         ("react vite", r#""dev": "vite --host""#, true),

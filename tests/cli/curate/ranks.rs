@@ -271,7 +271,7 @@ fn every_kind_is_found_and_every_reference_is_followed() {
         warnings,
         &[
             "`.claude/agents/blank.md` is ranked LOW: its file is empty",
-            "left out 1 file in places where no host looks, such as `history/prompts/0001-plan.prompt.md`"
+            "left out 1 file in places where no known host looks, such as `history/prompts/0001-plan.prompt.md`"
         ]
     );
 }

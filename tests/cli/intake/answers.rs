@@ -361,6 +361,11 @@ fn alternatives_are_a_question() {
 
 #[test]
 fn storage_clients_count_in_every_language() {
+    let boto = [
+        ("requirements.txt", "boto3"),
+        ("app.py", "files = boto3.client('s3')"),
+    ];
+    assert!(answers(&boto, "").contains("Blob Storage"));
     for (manifest, text) in [
         (
             "go.mod",

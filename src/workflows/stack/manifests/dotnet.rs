@@ -11,6 +11,8 @@ use crate::{
 
 /// The XML parser recurses once for each level.
 const MAX_DEPTH: usize = 64;
+/// How far back a template's `#if` is looked for.
+const MAX_SIBLINGS: usize = 100;
 
 pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> Vec<Project> {
     // A solution only lists projects, which the walk finds anyway.
@@ -86,12 +88,7 @@ fn read_xml(reader: &mut ProjectReader<'_>, path: &Path, project: &mut Project) 
             "UseMaui" if text == "true" => Some("Microsoft.Maui.Controls"),
             _ => None,
         };
-        // A package under a condition is one of several that a build or a template chooses from.
-        let mut conditions = element
-            .ancestors()
-            .filter_map(|above| above.attribute("Condition"));
-        let is_conditional = conditions.any(|condition| !condition.contains("TargetFramework"));
-        let scope = if is_conditional {
+        let scope = if packages.is_some() && element.ancestors().any(is_conditional) {
             Need::Optional
         } else {
             Need::Runtime
@@ -118,6 +115,18 @@ fn read_xml(reader: &mut ProjectReader<'_>, path: &Path, project: &mut Project) 
         }
     }
     Some(())
+}
+
+/// Whether a build or a template chooses between `element` and others: by its `Condition`, or by `<!--#if … -->`.
+fn is_conditional(element: roxmltree::Node<'_, '_>) -> bool {
+    let mut comments = element
+        .prev_siblings()
+        .take(MAX_SIBLINGS)
+        .filter(roxmltree::Node::is_comment);
+    let directive = comments.find_map(|comment| comment.text()?.trim().strip_prefix('#'));
+    let condition = element.attribute("Condition");
+    directive.is_some_and(|text| !text.starts_with("endif"))
+        || condition.is_some_and(|text| !text.contains("TargetFramework"))
 }
 
 /// How deep the elements of `xml` nest, judged from its tags alone.

@@ -1,14 +1,12 @@
 //! `package.json`, Nx's `project.json`, and Prisma's schema.
 
-use std::{path::Path, sync::LazyLock};
-
-use regex::Regex;
+use std::path::Path;
 
 use serde_json::Value;
 
 use crate::text::words;
 use crate::workflows::stack::{
-    Category, Launch, Need, Project, ProjectKind, ProjectReader, Runtime, Technology,
+    Category, Need, Project, ProjectKind, ProjectReader, Runtime, Technology,
     technology::matches_any,
 };
 
@@ -74,26 +72,18 @@ fn read_package(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project
             project.depend_at(name, range.as_str().unwrap_or_default(), scope, &manifest);
         }
     }
-    let scripts = package["scripts"].as_object().into_iter().flatten();
-    let launches =
-        scripts.map(|(name, command)| launch(name, command.as_str().unwrap_or_default()));
-    project.launch = launches.max().unwrap_or_default();
+    if let Some(scripts) = package["scripts"].as_object().filter(|all| !all.is_empty()) {
+        let is_start = |name: &str| words(name).any(|word| matches_any("start serve dev*", word));
+        let starts = scripts.iter().filter(|(name, _)| is_start(name));
+        project.start_commands = Some(
+            starts
+                .filter_map(|(_, command)| command.as_str().map(str::to_owned))
+                .collect(),
+        );
+    }
     project.has_page = has_page(reader, folder);
     project.shape = shape(reader, folder, &package, project.has_page);
     Some(project)
-}
-
-fn launch(script: &str, command: &str) -> Launch {
-    static DEV_SERVER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(^| )(vite|parcel)($| +(dev|preview|[-&]|\S+\.html))| (serve|start|develop)($| )|dev-server").unwrap()
-    });
-    if !words(script).any(|word| matches_any("start serve dev*", word)) {
-        Launch::Never
-    } else if DEV_SERVER.is_match(command) {
-        Launch::DevServer
-    } else {
-        Launch::ByName
-    }
 }
 
 fn has_page(reader: &ProjectReader<'_>, folder: &Path) -> bool {
