@@ -12,7 +12,7 @@ use crate::{
         contain,
     },
     config::{Level, Severity},
-    rules::{Finding, Rule},
+    rules::{Finding, Rule, drop_explained},
     source::{parallel, progress},
 };
 
@@ -167,6 +167,7 @@ impl<'a> Checker<'a> {
         raised.extend(raise(rules, path, &mut crashes, |rule| {
             (rule.each_skill)(skill, self.catalog)
         }));
+        drop_explained(&mut raised);
 
         let bundled = self.catalog.bundled_files(skill);
         let mut outcome =

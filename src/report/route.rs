@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::inert;
 use crate::{
-    audit::route::{Checked, Expected, Match, Miss},
+    audit::route::{CheckedSuite, Expected, Match, Miss},
     text::phrasing::{clip, code_series, counted, on_one_line},
 };
 
@@ -37,7 +37,7 @@ pub fn choice(chosen: &[Match<'_>]) -> String {
     )
 }
 
-pub fn checked(checked: &Checked<'_>, is_judged: bool) -> String {
+pub fn checked(checked: &CheckedSuite<'_>, is_judged: bool) -> String {
     let misses = checked
         .misses
         .iter()
@@ -71,7 +71,7 @@ pub fn checked(checked: &Checked<'_>, is_judged: bool) -> String {
 }
 
 /// What was skipped and what the judge left unanswered, for stderr. One cause in one file is one line.
-pub fn notes(checked: &Checked<'_>) -> Vec<String> {
+pub fn notes(checked: &CheckedSuite<'_>) -> Vec<String> {
     let mut skipped: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
     for item in checked.skipped {
         skipped

@@ -6,6 +6,7 @@ use super::{Rule, RuleId};
 use crate::{
     catalog::{Skill, SkillId},
     change::Edit,
+    hosts,
     schema::Departure,
     source::{Place, ReadError, SourceFile, paths},
     text::{lists, phrasing::on_one_line},
@@ -33,6 +34,10 @@ pub struct Finding {
     pub concerns: Vec<SkillId>,
     /// Set if it may be a habit of the catalog's: the help to give when many skills have this message.
     pub help_if_shared: Option<String>,
+    /// The faults that hosts stumble over for which it gives the cause.
+    pub explains: Vec<hosts::Subject>,
+    /// It is left out where another finding on the skill explains this fault.
+    pub gives_way_for: Option<hosts::Subject>,
 }
 
 #[derive(Clone, Debug)]
@@ -114,6 +119,8 @@ impl Finding {
             fix: None,
             concerns: Vec::new(),
             help_if_shared: None,
+            explains: Vec::new(),
+            gives_way_for: None,
         }
     }
 

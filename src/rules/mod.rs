@@ -43,6 +43,7 @@ mod unused_suppression;
 mod yaml_surprise;
 
 pub use finding::{Change, Finding, Fix, Reveals};
+pub use host_effects::drop_explained;
 pub use in_sync::one_sided_finding;
 pub use rule::{FixStage, Profiles, Rule};
 pub use unknown_key::{known_keys, own_keys};

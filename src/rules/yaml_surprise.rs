@@ -31,11 +31,7 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    check_naming(skill, &mut Effects::of(skill, catalog))
-}
-
-/// Each finding about SKILL.md takes from `effects` the hosts that fail because of it.
-pub(super) fn check_naming(skill: &Skill, effects: &mut Effects<'_>) -> Vec<Finding> {
+    let mut effects = Effects::of(skill, catalog);
     let mut findings = Vec::new();
     for page in [skill.definition.page(), skill.prompt()]
         .into_iter()

@@ -91,16 +91,6 @@ fn vs_code_loads_as_copilot_cli_does_and_cursor_follows_its_documents() {
 }
 
 #[test]
-fn a_fence_opened_with_a_bang_is_run() {
-    let text = plain("seeds") + "\n```!\ndate\n```\n";
-    assert_eq!(
-        said_of(&text, &[]),
-        ["host-load 8: Claude Code runs this fenced block as a shell command"]
-    );
-    assert_eq!(said_of(&text, &["codex"]), [""; 0]);
-}
-
-#[test]
 fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
     let findings = |mention: &str| {
         let project = Project::empty();

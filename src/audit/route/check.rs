@@ -13,8 +13,8 @@ use super::{
 use crate::{catalog::Catalog, source::paths, text::Request};
 
 #[derive(Serialize)]
-pub struct Checked<'a> {
-    pub summary: Tally,
+pub struct CheckedSuite<'a> {
+    pub summary: PassCounts,
     /// The tests that failed, within the top that was asked for.
     pub misses: Vec<Miss<'a>>,
     /// The tests to which the judge gave no answer.
@@ -24,7 +24,7 @@ pub struct Checked<'a> {
 
 /// A test that rules a skill out counts under both `top1` and `top3` when it passes.
 #[derive(Serialize)]
-pub struct Tally {
+pub struct PassCounts {
     pub requests: usize,
     pub top1: usize,
     pub top3: usize,
@@ -55,7 +55,7 @@ pub struct Unanswered<'a> {
     pub message: String,
 }
 
-impl Checked<'_> {
+impl CheckedSuite<'_> {
     pub fn percent_passed(&self) -> f64 {
         100.0 * (self.summary.requests - self.misses.len() - self.errors.len()) as f64
             / self.summary.requests as f64
@@ -101,7 +101,7 @@ pub fn check<'a>(
     suite: &'a Suite,
     top: usize,
     judge: Option<&Judge>,
-) -> Result<Checked<'a>> {
+) -> Result<CheckedSuite<'a>> {
     let rankings = match judge {
         Some(judge) => by_judge(catalog, &suite.tests, judge)?,
         None => by_words(catalog, &suite.tests),
@@ -111,13 +111,13 @@ pub fn check<'a>(
         .iter()
         .filter(|test| test.expected != Expected::Chosen)
         .count();
-    let summary = Tally {
+    let summary = PassCounts {
         requests: suite.tests.len(),
         top1: 0,
         top3: 0,
         negative: NonZero::new(negative),
     };
-    let mut checked = Checked {
+    let mut checked = CheckedSuite {
         summary,
         misses: Vec::new(),
         errors: Vec::new(),

@@ -20,7 +20,7 @@ pub struct Judge {
 }
 
 /// The position of the chosen skill, if there is one; or why there is no answer.
-pub type Choice = Result<Option<usize>, String>;
+pub type JudgesChoice = Result<Option<usize>, String>;
 
 impl Judge {
     /// What a user should know about the listing that the judge is given.
@@ -39,7 +39,11 @@ impl Judge {
     }
 
     /// One choice for each of `requests`, in their order.
-    pub fn choose(&self, catalog: &Catalog, requests: &[&str]) -> anyhow::Result<Vec<Choice>> {
+    pub fn choose(
+        &self,
+        catalog: &Catalog,
+        requests: &[&str],
+    ) -> anyhow::Result<Vec<JudgesChoice>> {
         let (listing, offered) = offer(catalog, self.host);
         let listing = mask(&listing.text);
         let ask = |request: &&str| {
@@ -105,7 +109,7 @@ fn prompt(listing: &str, request: &str) -> String {
 }
 
 /// The last line must be the name, since a sentence may name a skill only to reject it.
-fn read_answer(answer: &str, offered: &[(String, usize)]) -> Choice {
+fn read_answer(answer: &str, offered: &[(String, usize)]) -> JudgesChoice {
     let last = answer
         .lines()
         .rfind(|line| !line.trim().is_empty())

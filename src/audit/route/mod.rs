@@ -7,7 +7,7 @@ mod suite;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use check::{Checked, Miss, check};
+pub use check::{CheckedSuite, Miss, check};
 pub use judge::Judge;
 pub use suite::{Expected, Suite};
 

@@ -2,8 +2,8 @@ mod commands;
 
 use super::{
     Finding,
-    host_effects::{Effect, Effects, titles, with_effects},
-    metadata, repair, yaml_surprise,
+    host_effects::{Effects, HostEffect, titles, with_effects},
+    repair,
 };
 use crate::{
     catalog::{Catalog, Page, Skill, references::PathAround},
@@ -44,13 +44,8 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let chosen = Chosen { skill, catalog };
+    let chosen = SkillInHosts { skill, catalog };
     let mut effects = Effects::of(skill, catalog);
-    if !effects.unnamed().is_empty() {
-        // Their findings are their own to report. Here they only take the effects that they name.
-        metadata::check_naming(skill, catalog, &mut effects);
-        yaml_surprise::check_naming(skill, &mut effects);
-    }
     let mut findings = Vec::new();
     let encoding = effects.take(|fault| fault.subject == Subject::Encoding);
     findings.extend(
@@ -62,7 +57,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     findings.extend(chosen.symlink(&effects.take(|fault| fault.subject == Subject::Symlink)));
     findings.extend(chosen.depth(&effects.take(|fault| fault.subject == Subject::Depth)));
     while let Some(first) = effects.unnamed().first().map(|effect| effect.fault.clone()) {
-        let alike = effects.take(|fault| fault.reason == first.reason);
+        let alike =
+            effects.take(|fault| fault.reason == first.reason && fault.subject == first.subject);
         findings.push(with_effects(plain(skill, first), &alike));
     }
     findings.extend(chosen.built_in());
@@ -72,6 +68,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     findings
 }
 
+/// A fault in the loader's own words.
 fn plain(skill: &Skill, fault: Fault) -> Finding {
     let place = skill
         .definition
@@ -84,7 +81,10 @@ fn plain(skill: &Skill, fault: Fault) -> Finding {
         Subject::Comment | Subject::Wording => "description",
         _ => "",
     };
-    Finding::new(place, fault.reason, fault.help).about(subject)
+    Finding {
+        gives_way_for: Some(fault.subject),
+        ..Finding::new(place, fault.reason, fault.help).about(subject)
+    }
 }
 
 fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
@@ -107,12 +107,12 @@ fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
 
 /// A skill and the hosts that must load it.
 #[derive(Clone, Copy)]
-struct Chosen<'a> {
+struct SkillInHosts<'a> {
     skill: &'a Skill,
     catalog: &'a Catalog,
 }
 
-impl Chosen<'_> {
+impl SkillInHosts<'_> {
     /// The names of those that `is_affected`, if any is.
     fn that(self, is_affected: impl Fn(Host) -> bool) -> Option<String> {
         let mut hosts = self
@@ -125,7 +125,7 @@ impl Chosen<'_> {
         hosts.peek().is_some().then(|| titles(hosts))
     }
 
-    fn encoding(self, page: &Page, effects: &[Effect]) -> Option<Finding> {
+    fn encoding(self, page: &Page, effects: &[HostEffect]) -> Option<Finding> {
         let message = match (page.file.encoding, effects.first()) {
             (Encoding::Utf16 { .. }, Some(_)) => "SKILL.md is UTF-16".to_owned(),
             (_, Some(effect)) => effect.fault.reason.clone(),
@@ -144,7 +144,7 @@ impl Chosen<'_> {
     }
 
     /// Outside a host's folder too, since `install` is not the only way that skills get there.
-    fn symlink(self, effects: &[Effect]) -> Option<Finding> {
+    fn symlink(self, effects: &[HostEffect]) -> Option<Finding> {
         let names =
             self.that(|host| self.skill.is_symlinked && !host.facts().search.follows_file_symlink)?;
         let (place, help) = (
@@ -161,7 +161,7 @@ impl Chosen<'_> {
         ))
     }
 
-    fn depth(self, effects: &[Effect]) -> Option<Finding> {
+    fn depth(self, effects: &[HostEffect]) -> Option<Finding> {
         let Self { skill, catalog } = self;
         let host = effects.first()?.host;
         let Some(outer) = catalog.enclosing_skill(skill) else {

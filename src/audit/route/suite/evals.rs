@@ -17,7 +17,7 @@ pub fn read(file: &SourceFile, names: &Names<'_>, suite: &mut Suite) -> Result<b
         return Ok(false);
     };
     let list = |key: &str| root.value_of(key).map(Node::items);
-    let mut reader = Reader { file, names, suite };
+    let mut reader = EvalReader { file, names, suite };
     if root
         .items()
         .iter()
@@ -95,13 +95,13 @@ fn truth(item: &Node, key: &str) -> Option<bool> {
     item.value_of(key)?.text()?.to_lowercase().parse().ok()
 }
 
-struct Reader<'a, 'c> {
+struct EvalReader<'a, 'c> {
     file: &'a SourceFile,
     names: &'a Names<'c>,
     suite: &'a mut Suite,
 }
 
-impl Reader<'_, '_> {
+impl EvalReader<'_, '_> {
     /// Each item comes with the key of its request, and whether the skill should be chosen.
     fn of_one_skill<'n>(
         &mut self,

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use super::{Expected, Names, Suite};
 use crate::source::{SourceFile, paths};
 
-struct Row {
+struct TestRow {
     line: usize,
     cells: Vec<String>,
 }
@@ -35,7 +35,7 @@ pub fn read(file: &SourceFile, names: &Names<'_>, suite: &mut Suite) -> Result<b
     let Some((start, delimiter, columns)) = header else {
         return Ok(false);
     };
-    for Row { line, cells } in rows(file, start, delimiter) {
+    for TestRow { line, cells } in rows(file, start, delimiter) {
         let is_note = cells[0].starts_with('#') && (cells.len() == 1 || cells[0].starts_with("# "));
         let get = |column: usize| cells.get(column).filter(|cell| !cell.is_empty());
         let is_test = get(columns.skill).is_some_and(|skill| expectation(skill, names).is_ok());
@@ -63,7 +63,7 @@ pub fn read(file: &SourceFile, names: &Names<'_>, suite: &mut Suite) -> Result<b
     Ok(true)
 }
 
-fn rows(file: &SourceFile, start: usize, delimiter: u8) -> Vec<Row> {
+fn rows(file: &SourceFile, start: usize, delimiter: u8) -> Vec<TestRow> {
     let text = &file.text[start..];
     // Someone who types a tab-separated file quotes nothing, and a request may still start with a quotation mark.
     let is_quoted = delimiter != b'\t'
@@ -81,7 +81,7 @@ fn rows(file: &SourceFile, start: usize, delimiter: u8) -> Vec<Row> {
             .position()
             .map_or(0, |position| position.byte() as usize);
         let first = text.len() - text[offset..].trim_start_matches(['\r', '\n']).len();
-        Row {
+        TestRow {
             line: file.line_of(start + first),
             cells: record.iter().map(cell).collect(),
         }
