@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     author,
-    catalog::{Catalog, Scope, references::References},
+    catalog::{Catalog, Scope, references::ReferenceIndex},
     change::Plan,
     check::Checker,
     config::{Flags, Severity},
@@ -75,7 +75,7 @@ pub fn references(text: &str) {
             .for_each(|word| check_span(word.span, text));
     }
     if let Some(document) = parse(text) {
-        let index = References::default();
+        let index = ReferenceIndex::default();
         let paths = index.paths_where(&document, |_| true);
         assert!(paths.is_sorted_by_key(|path| path.span.start));
         for path in paths {
@@ -84,7 +84,7 @@ pub fn references(text: &str) {
         }
         for name in index.names_where(&document, |_, _| true) {
             let written = &text[name.span.range()];
-            let unparsed = References::default();
+            let unparsed = ReferenceIndex::default();
             assert!(
                 unparsed
                     .names_where(&document, |other, _| other == written)

@@ -8,7 +8,7 @@ use super::{
     Limitations, LocalLink, Triggers,
     platforms::Support,
     references::{
-        NameReference, Naming, PathReference, References, WrittenPath,
+        NameReference, Naming, PathReference, ReferenceIndex, WrittenPath,
         links::{self, OwnAnchors},
     },
 };
@@ -32,7 +32,7 @@ struct Sections {
     limitations: OnceLock<Limitations>,
     triggers: OnceLock<Option<Triggers>>,
     support: OnceLock<Support>,
-    references: References,
+    references: ReferenceIndex,
 }
 
 impl Page {

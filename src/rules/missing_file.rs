@@ -6,7 +6,7 @@ use super::{Finding, Fix};
 use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, OpenFile, Page, Skill,
-        references::{Base, Mention, PathReference, Standing, WrittenPath, line_around},
+        references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
     },
     source::paths,
     text::{Context, has_phrase, lists, phrasing::clip, words},
@@ -132,7 +132,10 @@ impl<'a> PageCheck<'a> {
         let before = before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c));
         self.kind == FileKind::Skill
             && path.target == path.name()
-            && (before.ends_with("See") || before.ends_with(" see") || before.ends_with("(see"))
+            && before
+                .rsplit(|c: char| !c.is_alphabetic())
+                .next()
+                .is_some_and(|word| word.eq_ignore_ascii_case("see"))
             && !lists(PROJECT_PAGES, path.target.trim_end_matches(".md"))
     }
 
@@ -206,9 +209,9 @@ impl<'a> PageCheck<'a> {
     /// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
     fn is_supplied(&self, path: &PathReference) -> bool {
         let mention = Mention::new(self.page, path.whole);
-        let is_made = match path.standing {
-            Standing::Made | Standing::LinkLabel => true,
-            Standing::Listed => {
+        let is_made = match path.role {
+            PathRole::Made | PathRole::LinkLabel => true,
+            PathRole::Listed => {
                 mention
                     .context()
                     .before
@@ -233,23 +236,23 @@ impl<'a> PageCheck<'a> {
     fn is_needed(&self, path: &PathReference) -> bool {
         let mention = Mention::new(self.page, path.whole);
         let is_certain = path.base != Base::Unstated;
-        let is_sent_to = match path.standing {
+        let is_sent_to = match path.role {
             // Git checks a symlink out as its target's path where links cannot be made, which V-01 reports.
             _ if self.page.file.text.trim() == path.target => false,
-            Standing::Run(_) | Standing::Printed => is_certain || !path.is_elsewhere,
-            Standing::InlineCode if path.base == Base::Attachment => false,
+            PathRole::Run(_) | PathRole::Printed => is_certain || !path.is_elsewhere,
+            PathRole::InlineCode if path.base == Base::Attachment => false,
             // Other pages are often about skills or projects in general, so only a plain order counts.
-            Standing::Argument => {
+            PathRole::Argument => {
                 is_certain || (self.kind == FileKind::Skill && !self.lacks_folder_of(path))
             }
-            Standing::Listed | Standing::InlineCode | Standing::Prose => {
+            PathRole::Listed | PathRole::InlineCode | PathRole::Prose => {
                 is_certain || self.kind == FileKind::Skill || mention.context().is_order()
             }
-            Standing::Made
-            | Standing::Sample
-            | Standing::LinkLabel
-            | Standing::LinkTarget
-            | Standing::Hidden => false,
+            PathRole::Made
+            | PathRole::Sample
+            | PathRole::LinkLabel
+            | PathRole::LinkTarget
+            | PathRole::Hidden => false,
         };
         if mention.fence_language().is_some() {
             return is_sent_to && !mention.is_warned_against();
@@ -283,7 +286,7 @@ impl<'a> PageCheck<'a> {
                 .take(2)
                 .any(|word| lists("a an", word));
         let is_subject = before.is_empty() && path.first() == "scripts";
-        matches!(path.standing, Standing::InlineCode | Standing::Prose)
+        matches!(path.role, PathRole::InlineCode | PathRole::Prose)
             && self.lacks_folder_of(path)
             && !is_object
             && !is_subject

@@ -8,7 +8,7 @@ use super::source::Source;
 use crate::{
     catalog::{
         LinkStatus, LocalLink, Page,
-        references::{Base, Standing, WrittenPath},
+        references::{Base, PathRole, WrittenPath},
     },
     change::Edit,
     source::{Place, Span, paths},
@@ -113,7 +113,7 @@ pub fn rename_mentions(page: &Page, old: &str, new: &str) -> Vec<Edit> {
     };
     let paths = page.paths_where(is_old).into_iter();
     paths
-        .filter(|path| path.standing != Standing::LinkTarget)
+        .filter(|path| path.role != PathRole::LinkTarget)
         .map(|path| Edit::replace(Span::sized(path.span.start, old.len()), new))
         .collect()
 }

@@ -15,7 +15,7 @@ pub use target::way_like;
 use target::{Target, decoded_path, follow};
 
 use crate::{
-    catalog::references::{Base, References},
+    catalog::references::{Base, ReferenceIndex},
     change::Edit,
     source::{Files, Span, paths},
     syntax::{
@@ -136,7 +136,7 @@ impl<'a> Relinker<'a> {
 
     /// Each `#file:path` that names a file.
     fn attachments(&self, document: &Document) -> Vec<Link> {
-        let references = References::default();
+        let references = ReferenceIndex::default();
         let mut links = Vec::new();
         for path in references.paths_where(document, |path| path.base == Base::Attachment) {
             let file = self.resolve(document.path(), &path.target);

@@ -14,18 +14,18 @@ use std::sync::OnceLock;
 pub use mention::{Mention, following, line_around};
 pub use names::{NameReference, Naming};
 pub use path_shape::{Base, PathAround, WrittenPath, home_folders};
-pub use paths::{PathReference, Standing, is_shell_language};
+pub use paths::{PathReference, PathRole, is_shell_language};
 
 use crate::{source::Span, syntax::Document};
 
 /// The paths and the names of one page. Each list is made when it is first needed.
 #[derive(Clone, Debug, Default)]
-pub struct References {
+pub struct ReferenceIndex {
     paths: OnceLock<Vec<PathReference>>,
     names: OnceLock<Vec<NameReference>>,
 }
 
-impl References {
+impl ReferenceIndex {
     /// The paths in `document` that `is_wanted`, in reading order.
     pub fn paths_where(
         &self,

@@ -81,12 +81,8 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
         .filter_map(|word| beside_the_word_skill(text, word))
         .collect();
     let mut add = |span, naming| names.push(NameReference { span, naming });
-    for sign in occurrences(text, body, "off to `") {
-        let verb = words(super::line_around(text, sign).0).last();
-        let is_handed = verb.is_some_and(|verb| lists("hand hands", &verb.to_lowercase()));
-        if let Some((span, true)) = name_at(text, sign.end - 1).filter(|_| is_handed) {
-            add(span, Naming::Referred);
-        }
+    for span in occurrences(text, body, "off").filter_map(|word| handed_off_to(text, word)) {
+        add(span, Naming::Referred);
     }
     static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -112,6 +108,19 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
 /// The server of each `mcp__server__tool` in the part `within` of `text`.
 pub fn tool_servers(text: &str, within: Span) -> impl Iterator<Item = Span> {
     occurrences(text, within, "mcp__").filter_map(|sign| tool_server(text, sign))
+}
+
+/// The name in "hand off to `name`", which needs no "skill" to be one.
+fn handed_off_to(text: &str, off: Span) -> Option<Span> {
+    let rest = text[off.end..]
+        .trim_start()
+        .strip_prefix("to")?
+        .trim_start();
+    let verb = words(super::line_around(text, off).0).last()?;
+    if !rest.starts_with('`') || !lists("hand hands", &verb.to_lowercase()) {
+        return None;
+    }
+    Some(name_at(text, text.len() - rest.len())?.0)
 }
 
 fn tool_server(text: &str, sign: Span) -> Option<Span> {

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct PathReference {
     pub written: WrittenPath,
-    pub standing: Standing,
+    pub role: PathRole,
     /// Whether an earlier command of the section has left the skill's folder or brought in other
     /// files, so that a relative path may be another project's.
     pub is_elsewhere: bool,
@@ -23,7 +23,7 @@ pub struct PathReference {
 
 /// Where a path stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum PathRole {
     /// A shell command runs it.
     Run(Call),
     /// A shell command prints it, as `cat` does.
@@ -72,7 +72,7 @@ pub(super) fn all(markdown: &Markdown, body: Span) -> Vec<PathReference> {
         };
         while let Some(written) = paths.next_if(|path| path.span.start < block.span.end) {
             found.push(PathReference {
-                standing: reader.standing(&written),
+                role: reader.role(&written),
                 is_elsewhere: departure.is_some_and(|at| at <= written.span.start),
                 written,
             });
@@ -132,52 +132,52 @@ struct BlockReader<'a> {
 }
 
 impl BlockReader<'_> {
-    fn standing(&self, path: &WrittenPath) -> Standing {
+    fn role(&self, path: &WrittenPath) -> PathRole {
         let at = path.span.start;
-        if let Some(standing) = self.in_link(at) {
-            return standing;
+        if let Some(role) = self.in_link(at) {
+            return role;
         }
         if !self.block.span.contains(at) || self.markdown.is_in_comment(at) {
-            return Standing::Hidden;
+            return PathRole::Hidden;
         }
-        if let Some(standing) = self.in_command(path) {
-            return standing;
+        if let Some(role) = self.in_command(path) {
+            return role;
         }
         let is_code_block = self.block.kind == BlockKind::Code;
         let line = super::line_around(&self.markdown.file.text, path.whole)
             .0
             .trim();
         if line == "//" || (is_code_block && matches!(line, "#" | "--")) {
-            return Standing::Made;
+            return PathRole::Made;
         }
         if is_code_block {
-            return Standing::Sample;
+            return PathRole::Sample;
         }
         if self.is_listed(self.text_before(path)) {
-            Standing::Listed
+            PathRole::Listed
         } else if self.is_in_code(at) {
-            Standing::InlineCode
+            PathRole::InlineCode
         } else {
-            Standing::Prose
+            PathRole::Prose
         }
     }
 
-    fn in_link(&self, at: usize) -> Option<Standing> {
+    fn in_link(&self, at: usize) -> Option<PathRole> {
         let links = &self.markdown.links;
         let link = links.get(links.partition_point(|link| link.target_span.end <= at));
         let labels = &self.markdown.references;
         let label = labels.get(labels.partition_point(|label| label.span.end <= at));
         if link.is_some_and(|link| link.target_span.contains(at)) {
-            return Some(Standing::LinkTarget);
+            return Some(PathRole::LinkTarget);
         }
         let is_label = label.is_some_and(|label| label.span.contains(at))
             || link.is_some_and(
                 |link| matches!(link.kind, LinkKind::Inline { label, .. } if label.contains(at)),
             );
-        is_label.then_some(Standing::LinkLabel)
+        is_label.then_some(PathRole::LinkLabel)
     }
 
-    fn in_command(&self, path: &WrittenPath) -> Option<Standing> {
+    fn in_command(&self, path: &WrittenPath) -> Option<PathRole> {
         let at = path.span.start;
         let started = self
             .commands
@@ -190,15 +190,15 @@ impl BlockReader<'_> {
         }
         let is_last = word.span == words[words.len() - 1].span;
         match (command.program(), command.script()) {
-            _ if word.is_output => Some(Standing::Made),
-            ("touch" | "tee" | "mkdir", _) => Some(Standing::Made),
-            ("cp" | "mv", _) if is_last => Some(Standing::Made),
-            ("cat", _) => Some(Standing::Printed),
+            _ if word.is_output => Some(PathRole::Made),
+            ("touch" | "tee" | "mkdir", _) => Some(PathRole::Made),
+            ("cp" | "mv", _) if is_last => Some(PathRole::Made),
+            ("cat", _) => Some(PathRole::Printed),
             (_, Some((script, call))) if script.span == word.span && is_all_of(word, path) => {
                 let is_run = call == Call::Interpreted || self.is_called(command, path);
-                is_run.then_some(Standing::Run(call))
+                is_run.then_some(PathRole::Run(call))
             }
-            _ if self.block.is_prose() && word.span != words[0].span => Some(Standing::Argument),
+            _ if self.block.is_prose() && word.span != words[0].span => Some(PathRole::Argument),
             _ => None,
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{
         Catalog, Page, Skill,
-        references::{Base, Mention, PathReference, Standing, WrittenPath},
+        references::{Base, Mention, PathReference, PathRole, WrittenPath},
     },
     config::Profile,
     hosts::{Host, PluginFormat},
@@ -27,7 +27,7 @@ enum WrongStart {
     NoPlugin,
 }
 
-struct PageCheck<'a> {
+struct InstalledPage<'a> {
     page: &'a Page,
     skill: Option<&'a Skill>,
     /// The folder of the plugin that the page is installed with.
@@ -44,7 +44,7 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
     };
     // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
     let plugin = plugin.filter(|root| !paths::relative(root, page.path()).starts_with('.'));
-    let check = PageCheck {
+    let check = InstalledPage {
         page,
         skill,
         plugin,
@@ -67,8 +67,8 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
 /// Whether the model is to run or read the file by this very path.
 fn is_used(page: &Page, path: &PathReference) -> bool {
     let mention = Mention::new(page, path.whole);
-    let is_command = matches!(path.standing, Standing::Run(_) | Standing::Printed);
-    let is_ordered = matches!(path.standing, Standing::InlineCode | Standing::Prose)
+    let is_command = matches!(path.role, PathRole::Run(_) | PathRole::Printed);
+    let is_ordered = matches!(path.role, PathRole::InlineCode | PathRole::Prose)
         && path.first().starts_with('.')
         && mention.context().is_order();
     (is_command || is_ordered)
@@ -77,7 +77,7 @@ fn is_used(page: &Page, path: &PathReference) -> bool {
         && !mention.is_example()
 }
 
-impl PageCheck<'_> {
+impl InstalledPage<'_> {
     /// What is wrong with `path`, and the bundled file that it means.
     fn fault(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
         path.extension()?;

@@ -9,7 +9,7 @@ use super::{Change, Finding, Fix};
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, Skill,
-        references::{Base, Standing, WrittenPath},
+        references::{Base, PathRole, WrittenPath},
     },
     source::{Encoding, Place, SourceFile, Span, paths},
     syntax::shell::{Call, Interpreter},
@@ -100,7 +100,7 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
     let mut findings = Vec::new();
     for path in page.paths_where(is_faulty) {
         let is_own = path.base != Base::Unstated || !path.is_elsewhere;
-        if path.standing != Standing::Run(Call::Direct) || !is_own {
+        if path.role != PathRole::Run(Call::Direct) || !is_own {
             continue;
         }
         let unreported = script_at(path).and_then(|script| faults_of.borrow_mut().remove(&script));
