@@ -74,7 +74,17 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         skill,
         catalog,
     };
-    let absent = check.absent_paths();
+    let mut absent = check.absent_paths();
+    if absent
+        .iter()
+        .any(|missing| check.is_in_sample_settings(missing.path))
+    {
+        // The page teaches how to write a plugin, and its paths are those of the reader's.
+        absent.retain(|missing| {
+            missing.path.base != Base::Plugin
+                || catalog.has_entry(missing.folder, missing.path.first())
+        });
+    }
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> = absent
         .iter()
@@ -124,6 +134,12 @@ impl<'a> PageCheck<'a> {
             }));
         }
         absent
+    }
+
+    /// Whether `path` is in a sample of a plugin's hooks or servers.
+    fn is_in_sample_settings(&self, path: &PathReference) -> bool {
+        path.base == Base::Plugin
+            && Mention::new(self.page, path.whole).fence_language() == Some("json")
     }
 
     /// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
@@ -239,6 +255,8 @@ impl<'a> PageCheck<'a> {
         let is_sent_to = match path.role {
             // Git checks a symlink out as its target's path where links cannot be made, which V-01 reports.
             _ if self.page.file.text.trim() == path.target => false,
+            // The command allows for the file's absence.
+            PathRole::Printed if mention.context().after.contains("2>/dev/null") => false,
             PathRole::Run(_) | PathRole::Printed => is_certain || !path.is_elsewhere,
             PathRole::InlineCode if path.base == Base::Attachment => false,
             // Other pages are often about skills or projects in general, so only a plain order counts.

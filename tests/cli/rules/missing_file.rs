@@ -134,9 +134,26 @@ fn where_a_path_stands_decides_and_words_only_excuse() {
         "Render it with `helm template --show-only templates/job.yaml`.",
         "```sh\npython tool.py --out assets/chart.png\n```",
         "```sh\ncp -r ../starter/. .\nsh scripts/setup.sh\n```",
+        "```sh\ncat references/local.md 2>/dev/null\n```",
         "## Incorrect\n\n```sh\npython3 scripts/old.py\n```",
         "<example>\n\nRead `references/old.md`.\n\n</example>",
     ]);
+}
+
+#[test]
+fn a_page_that_teaches_plugins_names_the_files_of_the_readers() {
+    let project = with_body(
+        "```json\n{\"command\": \"${CLAUDE_PLUGIN_ROOT}/hooks/a.sh\"}\n```\n\n\
+         ```sh\nsource ${CLAUDE_PLUGIN_ROOT}/lib/b.sh\nsh ${CLAUDE_PLUGIN_ROOT}/skills/tides/c.sh\n```",
+    );
+    project.write(
+        ".claude-plugin/plugin.json",
+        r#"{"name": "sea", "version": "1.0.0", "description": "The sea."}"#,
+    );
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning missing-file {SKILL}:12")]
+    );
 }
 
 #[test]
