@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::WantedReach;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, README_FILE, Scope, Skill, Slot, index},
     change::{Edit, Plan, apply_edits},
@@ -21,6 +22,8 @@ pub struct Setup {
     pub plan: Plan,
     /// What was left alone, and why.
     pub notes: Vec<String>,
+    /// `None` while there are no skills.
+    pub reach: Option<WantedReach>,
 }
 
 /// Plans whatever the catalog in the working folder still lacks.
@@ -36,7 +39,9 @@ pub fn init(flags: &Flags, wants_index: bool) -> Result<Setup> {
     let mut setup = Setup {
         plan: Plan::new(root),
         notes: Vec::new(),
+        reach: None,
     };
+    let mut chosen_hosts = catalog.config.settings.hosts.clone();
     let config = root.join(CONFIG_FILE);
     if files.kind(&config).is_some() {
         setup.notes.push(format!(
@@ -54,6 +59,13 @@ pub fn init(flags: &Flags, wants_index: bool) -> Result<Setup> {
             config,
             config_text(profile, &hosts) + &widespread_keys(&catalog, profile),
         );
+        chosen_hosts = Some(hosts);
+    }
+    if catalog.own_skills().next().is_some() {
+        let skills = catalog
+            .own_skills()
+            .filter(|skill| catalog.enclosing_skill(skill).is_none());
+        setup.reach = Some(WantedReach::of(&catalog, skills, chosen_hosts.as_deref()));
     }
     // The README of a repository that is one skill is that skill's own.
     if wants_index && catalog.skill_in(root).is_none() {

@@ -1,6 +1,7 @@
 //! Commands that change a catalog. Each returns a plan and writes nothing.
 
 mod fix;
+mod hook;
 mod index;
 mod init;
 mod manifests;
@@ -8,11 +9,14 @@ mod moving;
 mod naming;
 mod new;
 mod prompt;
+mod reach;
 mod relink;
 mod sync;
 
 pub use fix::{Attempt, repair};
+pub use hook::{HookSetup, plan_hook};
 pub use init::init;
 pub use moving::{Mention, MoveRequest, plan_move};
-pub use new::{NewSkill, scaffold};
+pub use new::{NewSkill, Scaffold, scaffold};
+pub use reach::{ReachStep, WantedReach};
 pub use sync::{SyncPlan, SyncRequest, SyncedSkill, plan_sync, sync_fix};

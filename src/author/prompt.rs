@@ -106,14 +106,13 @@ impl Prompt {
         })
     }
 
-    /// SKILL.md at `path`: `keys` as its frontmatter, then the prompt's text, then `ending`.
+    /// SKILL.md at `path`: `keys` as its frontmatter, then the prompt's text.
     pub fn definition(
         &self,
         files: &Files,
         root: &Path,
         path: &Path,
         keys: &str,
-        ending: &str,
     ) -> Result<String> {
         let file = &self.document.file;
         let relocation = Relocation {
@@ -137,10 +136,7 @@ impl Prompt {
         };
         draft.edit([
             Edit::replace(Span::new(0, self.document.body_start), head),
-            Edit::replace(
-                Span::empty(file.text.len()),
-                format!("{last_line_end}{ending}"),
-            ),
+            Edit::replace(Span::empty(file.text.len()), last_line_end),
         ]);
         Relinker::new(files, root, &relocation).relink(&mut draft);
         Ok(draft.text())

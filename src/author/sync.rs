@@ -171,7 +171,7 @@ fn obstacle(skill: &Skill) -> Option<String> {
         .then(|| "its frontmatter cannot be read; `skillkit validate` says why".to_owned())
 }
 
-fn differences(checker: &Checker<'_>, skill: &Skill) -> Differences {
+pub(super) fn differences(checker: &Checker<'_>, skill: &Skill) -> Differences {
     let difference = |finding: &Finding| {
         Difference::new(
             skill,

@@ -106,6 +106,10 @@ impl Catalog {
             lookups: Lookups::default(),
         };
         catalog.place_skills();
+        let templates = catalog.templates();
+        if !templates.is_empty() && catalog.config.leave_out(&templates) {
+            return Self::load_with(files, catalog.scope, catalog.config);
+        }
         catalog
     }
 

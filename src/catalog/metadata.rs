@@ -75,7 +75,7 @@ impl Field {
 }
 
 impl Metadata {
-    pub(super) fn read(frontmatter: &Frontmatter, source: &str) -> Self {
+    pub fn read(frontmatter: &Frontmatter, source: &str) -> Self {
         let find = |key: &str| frontmatter.get_or_in_metadata(key);
         let list = |key: &str| match frontmatter.get(key) {
             None => find(key).map_or(Field::Missing, |pair| portable_list(pair, source)),

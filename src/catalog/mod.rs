@@ -36,6 +36,7 @@ pub mod skeleton;
 mod skill;
 mod statements;
 mod subjects;
+mod template;
 mod triggers;
 mod verdict;
 
@@ -63,6 +64,7 @@ pub use references::links::{LinkStatus, LocalLink};
 pub use scope::Scope;
 pub use skill::Skill;
 pub use statements::stated;
+pub use template::NAME_MARK;
 pub use triggers::{Triggers, slash_commands};
 
 use crate::{

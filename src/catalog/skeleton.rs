@@ -36,24 +36,6 @@ pub fn placeholder_limitation() -> String {
 }
 
 impl Outline<'_> {
-    /// SKILL.md with the specification's keys alone.
-    pub fn standard_definition(&self) -> String {
-        format!(
-            "---\n{}---\n\n{}",
-            self.specification_keys(),
-            self.placeholder_steps()
-        )
-    }
-
-    pub fn definition(&self) -> String {
-        format!(
-            "---\n{}---\n\n{}{}",
-            self.catalog_keys(),
-            self.placeholder_steps(),
-            self.limitations_section()
-        )
-    }
-
     /// The lines of frontmatter that the `catalog` profile asks for, the specification's among them.
     pub fn catalog_keys(&self) -> String {
         let list = |items: &mut dyn Iterator<Item = &str>| -> String {
@@ -75,11 +57,6 @@ impl Outline<'_> {
             list(&mut SUPPORTS.into_iter()),
             list(&mut self.limitations.iter().map(String::as_str)),
         )
-    }
-
-    /// The last section of SKILL.md, with the blank line above it.
-    pub fn limitations_section(&self) -> String {
-        format!("\n## Limitations\n\n{}", bullets_or_none(self.limitations))
     }
 
     pub fn readme(&self) -> String {
@@ -171,7 +148,7 @@ impl Outline<'_> {
         )
     }
 
-    fn placeholder_steps(&self) -> String {
+    pub fn placeholder_steps(&self) -> String {
         format!(
             "# {}\n\n## Steps\n\n1. {PLACEHOLDER} with the steps to follow.\n\n## Output\n\n{PLACEHOLDER} with the shape of the result.\n",
             self.name

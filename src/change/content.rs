@@ -49,6 +49,3 @@ impl fmt::Debug for Content {
         }
     }
 }
-
-#[path = "state.rs"]
-mod state;

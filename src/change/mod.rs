@@ -6,10 +6,12 @@ mod edit;
 mod keys;
 mod plan;
 mod preview;
+mod state;
 mod writer;
 
 pub use content::Content;
 pub use edit::{Edit, apply_edits};
 pub use keys::{Keys, Level, NewValue, one_item_a_line};
 pub use plan::{Plan, Step};
+pub use state::save_state;
 pub use writer::{interrupted_writes, recover};

@@ -26,9 +26,3 @@ pub fn save_state(path: &Path, bytes: &[u8]) -> Result<()> {
         )
     })
 }
-
-impl crate::change::Plan {
-    pub fn save_state(path: &Path, bytes: &[u8]) -> Result<()> {
-        save_state(path, bytes)
-    }
-}

@@ -11,6 +11,7 @@ mod fold;
 mod grounds;
 mod house;
 mod known_rules;
+mod one_rule;
 mod outcome;
 mod settle;
 mod since;

@@ -1,6 +1,6 @@
 //! One rule's findings for a version of a skill that may be later than the catalog's.
 
-use crate::check::{Checker, Diagnostic};
+use super::{Checker, Diagnostic};
 use crate::{
     catalog::Skill,
     rules::{Finding, RuleId, one_sided_finding},

@@ -138,6 +138,3 @@ fn origins(today: &Catalog, past: &Catalog) -> FxHashMap<SkillId, SkillId> {
     };
     today.selected().filter_map(origin).collect()
 }
-
-#[path = "one_rule.rs"]
-mod one_rule;

@@ -1,8 +1,8 @@
 use anyhow::Result;
 
-use super::{Console, Status};
+use super::{Console, Status, new::reach_lines};
 use crate::{
-    author,
+    author::{self, HookSetup},
     config::{Flags, Profile},
     hosts::Host,
 };
@@ -22,6 +22,10 @@ pub struct Arguments {
     #[arg(long)]
     no_index: bool,
 
+    /// Write a Git pre-commit hook that runs `validate --staged`, unless there is another
+    #[arg(long)]
+    hook: bool,
+
     /// Print the changes and write nothing
     #[arg(long)]
     diff: bool,
@@ -36,10 +40,30 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         },
         !arguments.no_index,
     )?;
+    let hook = arguments
+        .hook
+        .then(|| author::plan_hook(&setup.plan.root))
+        .transpose()?;
     console.carry_out(&setup.plan, arguments.diff)?;
-    setup
-        .notes
-        .iter()
-        .for_each(|note| console.note(&format!("note: {note}")));
-    Ok(Status::Passed)
+
+    let (mut notes, mut status) = (setup.notes, Status::Passed);
+    match hook {
+        Some(HookSetup::Planned(plan)) => console.carry_out(&plan, arguments.diff)?,
+        Some(HookSetup::AlreadyThere(note)) => notes.push(note),
+        Some(HookSetup::LeftAlone(note)) => {
+            notes.push(note);
+            status = Status::Failed;
+        }
+        None => {}
+    }
+    for note in notes {
+        console.note(&format!("note: {note}"));
+    }
+    if !arguments.diff {
+        console.print_text(&match &setup.reach {
+            Some(reach) => reach.step().map(|step| reach_lines("the skills", &step)).unwrap_or_default(),
+            None => "Next: `skillkit new` starts a skill, and says how to put it within your hosts' reach.\n".to_owned(),
+        })?;
+    }
+    Ok(status)
 }

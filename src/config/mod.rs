@@ -24,7 +24,7 @@ pub use settings::{Closeness, Level, Settings};
 
 use crate::{
     hosts::Host,
-    source::{Files, SourceFile, Span, paths},
+    source::{Files, Place, SourceFile, Span, paths},
 };
 
 pub const CONFIG_FILE: &str = "skillkit.toml";
@@ -91,6 +91,8 @@ pub struct Config {
     pub file: Option<Arc<SourceFile>>,
     pub settings: Settings,
     pub exclude: Gitignore,
+    /// The patterns in `exclude` beyond those of the settings.
+    left_out: Vec<String>,
     pub checks: Checks,
     /// The paths of each of `settings.overrides`.
     override_paths: Vec<Gitignore>,
@@ -112,6 +114,7 @@ impl Config {
             file,
             settings: Settings::default(),
             exclude: Gitignore::empty(),
+            left_out: Vec::new(),
             checks: Checks::default(),
             override_paths: Vec::new(),
             is_isolated: flags.is_isolated,
@@ -126,6 +129,9 @@ impl Config {
             config.override_paths = overrides
                 .map(|scope| file::patterns(file, root, &scope.paths))
                 .collect::<Result<_>>()?;
+        }
+        if let Some(template) = config.template() {
+            config.leave_out(&[template]);
         }
         config.settings.profile = flags.profile.or(config.settings.profile);
         if !flags.hosts.is_empty() {
@@ -177,6 +183,43 @@ impl Config {
                 && paths.matched_path_or_any_parents(path, false).is_ignore()
         });
         in_force.map(|(scope, _)| scope)
+    }
+
+    /// The folder that `new` copies.
+    pub fn template(&self) -> Option<PathBuf> {
+        let template = self.settings.template.as_ref()?;
+        Some(paths::normalize(&self.root.join(template)))
+    }
+
+    /// Adds `folders` to `exclude`. Returns whether that leaves out any more.
+    pub fn leave_out(&mut self, folders: &[PathBuf]) -> bool {
+        let count = self.left_out.len();
+        for below in folders
+            .iter()
+            .filter_map(|folder| paths::below(&self.root, folder))
+        {
+            let is_special = |c: char| "*?[]{}\\!# ".contains(c);
+            let mut pattern = String::new();
+            for part in below {
+                pattern.push('/');
+                for c in part.to_string_lossy().chars() {
+                    pattern.extend(is_special(c).then_some('\\').into_iter().chain([c]));
+                }
+            }
+            if !pattern.is_empty() && !self.left_out.contains(&pattern) {
+                self.left_out.push(pattern);
+            }
+        }
+        let file = self
+            .file
+            .clone()
+            .unwrap_or_else(|| Place::whole_file(self.root.join(CONFIG_FILE)).file);
+        let lines = [&self.settings.exclude[..], &self.left_out].concat();
+        let Ok(exclude) = file::patterns(&file, &self.root, &lines) else {
+            return false;
+        };
+        self.exclude = exclude;
+        self.left_out.len() > count
     }
 
     pub fn baseline(&self) -> Option<PathBuf> {

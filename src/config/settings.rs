@@ -23,6 +23,9 @@ pub struct Settings {
     /// A file of accepted findings, from this file's folder, for `validate`, `pack` and the editor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<PathBuf>,
+    /// A skill's folder, from this file's folder, which `new` copies. It is not itself checked as a skill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<PathBuf>,
     /// Frontmatter keys of the catalog's own: known to unknown-key, and checked by key-value.
     pub keys: BTreeMap<String, Constraints>,
     /// Rules of the catalog's own.
@@ -68,6 +71,7 @@ impl Default for Settings {
             hosts: None,
             exclude: Vec::new(),
             baseline: None,
+            template: None,
             keys: BTreeMap::new(),
             check: Vec::new(),
             categories: owned(&[

@@ -80,7 +80,8 @@ impl Constraints {
         texts.iter().map(|text| quoted(text)).collect()
     }
 
-    fn accepts(&self, text: &str, names: &Placeholders) -> bool {
+    /// Whether `text`, one line of YAML, passes.
+    pub fn accepts(&self, text: &str, names: &Placeholders) -> bool {
         let root = yaml::parse(text, Span::new(0, text.len()))
             .ok()
             .and_then(|parsed| parsed.root);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::source::{
+use super::{
     Commit, NoHistory, decode,
     history::{blobs, git},
     paths,

@@ -216,8 +216,3 @@ mod tests {
         assert_eq!(normalize(Path::new("/r/a/./../b")), Path::new("/r/b"));
     }
 }
-
-#[path = "blobs.rs"]
-pub mod blobs;
-#[path = "state.rs"]
-pub mod state;

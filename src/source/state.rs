@@ -8,7 +8,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use crate::source::paths;
+use super::paths;
 
 /// The file for the project in `root`, in the folder `kind` of the user's state. `None` for a user without a home.
 pub fn state_file(kind: &str, root: &Path) -> Option<PathBuf> {

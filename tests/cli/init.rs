@@ -119,3 +119,93 @@ fn a_readme_that_cannot_take_the_index_is_left_alone() {
     );
     assert_eq!(project.read("README.md"), "```sh\nls\n");
 }
+
+#[test]
+fn it_says_how_to_put_the_skills_within_reach() {
+    let project = Project::valid();
+    let run = project.succeed("init --host claude");
+    assert!(
+        run.stdout.ends_with(
+            "within reach of Claude Code, run:\n  skillkit install --link --host claude\n"
+        ),
+        "{run:?}"
+    );
+    project.succeed("install --host claude");
+    assert!(!project.succeed("init").stdout.contains("within reach"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_hook_stops_a_commit_with_an_error() {
+    use crate::support::README;
+
+    let project = Project::valid();
+    project.refuse("init --hook", "needs a Git repository");
+    project.commit().succeed("init --hook");
+    assert!(
+        project
+            .succeed("init --hook")
+            .stderr
+            .contains("already runs")
+    );
+    let commits = || {
+        let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_skillkit"))
+            .parent()
+            .unwrap();
+        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let mut git = std::process::Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "commit",
+            "--all",
+            "--message=change",
+        ]);
+        git.env("PATH", path)
+            .env("GIT_CONFIG_GLOBAL", project.path("no-settings"));
+        git.current_dir(project.path(""))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    project.edit(README, "50 files", "80 files");
+    assert!(!commits());
+    project.succeed("sync");
+    assert!(commits());
+}
+
+#[test]
+fn another_hook_is_never_replaced_and_shared_hooks_get_none() {
+    let (project, hook) = (Project::valid(), ".git/hooks/pre-commit");
+    project.commit().write(hook, "#!/bin/sh\nmake lint\n");
+    let run = project.run(&["init", "--hook"]);
+    assert!(
+        run.code == 1
+            && run
+                .stderr
+                .contains("add `skillkit validate --staged || exit`"),
+        "{run:?}"
+    );
+    assert_eq!(project.read(hook), "#!/bin/sh\nmake lint\n");
+
+    let shared = Project::empty();
+    project.git(&[
+        "config",
+        "core.hooksPath",
+        shared.path("").to_str().unwrap(),
+    ]);
+    assert_eq!(project.run(&["init", "--hook"]).code, 1);
+    assert!(shared.files().is_empty());
+
+    project
+        .git(&["config", "core.hooksPath", "hooks"])
+        .succeed("init --hook");
+    assert!(
+        project
+            .read("hooks/pre-commit")
+            .ends_with("exec skillkit validate --staged\n")
+    );
+}

@@ -13,7 +13,7 @@ use crate::{
     ship::item::short_digest,
     source::{Files, paths},
     syntax::Document,
-    text::words,
+    text::{Likeness, find_renames},
 };
 
 /// The share of their word pairs that a copy and a skill of another name must have in common to be one skill.
@@ -72,8 +72,7 @@ fn find_successors<'a>(origin: &'a Origin, home: &Home, lineage: &mut Lineage<'a
                 .iter()
                 .any(|gone| gone.name == skill.name)
     };
-    let mut renamed: Option<Vec<(&Skill, WordPairs)>> = None;
-    let mut matches: Vec<(f64, String, &Skill)> = Vec::new();
+    let (mut lost_names, mut lost) = (Vec::new(), Vec::new());
     for (name, successor) in lineage.iter_mut().filter(|(_, skill)| skill.is_none()) {
         let namesakes: Vec<&Skill> = newcomers
             .iter()
@@ -85,34 +84,22 @@ fn find_successors<'a>(origin: &'a Origin, home: &Home, lineage: &mut Lineage<'a
             continue;
         }
         let copy = Document::read(&Files::default(), &home.folder.join(name).join(SKILL_FILE));
-        let copy = copy
-            .map(|document| WordPairs::of(&document, name))
-            .unwrap_or_default();
-        let likeness = |skill: &Skill| copy.likeness(&WordPairs::of_skill(skill));
+        let copy = likeness(name, copy.ok().as_ref());
+        let share = |skill: &Skill| copy.share(&likeness_of(skill));
         *successor = namesakes
             .into_iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            .max_by(|a, b| share(a).total_cmp(&share(b)));
         if successor.is_none() {
-            let free = newcomers.iter().filter(|skill| is_free(skill));
-            let renamed = renamed.get_or_insert_with(|| {
-                free.map(|&skill| (skill, WordPairs::of_skill(skill)))
-                    .collect()
-            });
-            let scored = renamed
-                .iter()
-                .map(|(skill, pairs)| (copy.likeness(pairs), *skill));
-            matches.extend(
-                scored
-                    .filter(|&(score, _)| score >= least)
-                    .map(|(score, skill)| (score, name.clone(), skill)),
-            );
+            lost_names.push(name.clone());
+            lost.push(copy);
         }
     }
-    matches.sort_by(|a, b| b.0.total_cmp(&a.0));
+    newcomers.retain(|skill| !lost.is_empty() && is_free(skill));
+    let free: Vec<Likeness> = newcomers.iter().map(|skill| likeness_of(skill)).collect();
     let mut taken = FxHashSet::default();
-    for (_, name, skill) in matches {
-        if lineage[&name].is_none() && taken.insert(&skill.name) {
-            lineage.insert(name, Some(skill));
+    for (old, new) in find_renames(&lost, &free, least) {
+        if taken.insert(&newcomers[new].name) {
+            lineage.insert(lost_names[old].clone(), Some(newcomers[new]));
         }
     }
 }
@@ -145,45 +132,18 @@ fn mark(origin: &Origin, skill: &Skill) -> String {
     short_digest(&origin.path_of(skill))
 }
 
-/// The neighbouring words of a skill's description and body.
-#[derive(Default)]
-struct WordPairs {
-    pairs: FxHashSet<[String; 2]>,
-    name: Vec<String>,
+fn likeness_of(skill: &Skill) -> Likeness {
+    likeness(
+        &skill.name,
+        skill.definition.page().map(|page| &page.document),
+    )
 }
 
-impl WordPairs {
-    fn of_skill(skill: &Skill) -> Self {
-        skill
-            .definition
-            .page()
-            .map(|page| Self::of(page, &skill.name))
-            .unwrap_or_default()
-    }
-
-    fn of(document: &Document, name: &str) -> Self {
+/// By the description and the body, which are what a copy is sure to have.
+fn likeness(name: &str, definition: Option<&Document>) -> Likeness {
+    let text = definition.map(|document| {
         let description = document.string("description").map_or("", |(text, _)| text);
-        let text: Vec<String> = words(description)
-            .chain(words(document.body()))
-            .map(str::to_lowercase)
-            .collect();
-        Self {
-            pairs: text
-                .windows(2)
-                .map(|pair| [pair[0].clone(), pair[1].clone()])
-                .collect(),
-            name: words(name).map(str::to_lowercase).collect(),
-        }
-    }
-
-    /// The words of the two names do not count, since a rename may or may not have changed them in the text.
-    fn likeness(&self, other: &Self) -> f64 {
-        let counts = |pair: &&[String; 2]| {
-            !pair
-                .iter()
-                .any(|word| self.name.contains(word) || other.name.contains(word))
-        };
-        let shared = self.pairs.intersection(&other.pairs).filter(counts).count();
-        shared as f64 / self.pairs.union(&other.pairs).filter(counts).count().max(1) as f64
-    }
+        format!("{description} {}", document.body())
+    });
+    Likeness::new(name, &text.unwrap_or_default())
 }

@@ -6,10 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     catalog::{Catalog, PROMPT_SUFFIX, README_FILE, SKILL_FILE, Skill, prompt_path},
-    source::{
-        Encoding, Files, NoHistory, SourceFile, paths,
-        paths::blobs::{BlobTexts, ChangeLog, CommitTree},
-    },
+    source::{BlobTexts, ChangeLog, CommitTree, Encoding, Files, NoHistory, SourceFile, paths},
     sync::Stated,
     syntax::Document,
     text::{Likeness, find_renames},

@@ -18,10 +18,7 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, Skill},
-    source::{
-        Commit, NoHistory, Stamp, paths,
-        paths::blobs::{BlobTexts, CommitTree},
-    },
+    source::{BlobTexts, Commit, CommitTree, NoHistory, Stamp, paths},
     text::{Likeness, find_renames},
 };
 

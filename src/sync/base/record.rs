@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::history::FileBlobs;
 use crate::{
     change,
-    source::{Files, paths::state::state_file},
+    source::{Files, state_file},
     sync::Stated,
 };
 
@@ -73,6 +73,6 @@ impl BaseRecord {
             return Ok(());
         }
         let path = self.path.as_ref().context("there is no home folder")?;
-        change::Plan::save_state(path, &serde_json::to_vec(self)?)
+        change::save_state(path, &serde_json::to_vec(self)?)
     }
 }

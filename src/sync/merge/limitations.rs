@@ -7,6 +7,7 @@ use super::{
 use crate::{
     catalog::platforms,
     sync::{Side, compare::matching::pair_up, stated::StatedText, write::limitations::MAX_ENTRIES},
+    syntax::markdown::BlockKind,
     text::plain_words,
 };
 
@@ -104,6 +105,9 @@ fn edited_list<'a>(
             (&[old], &[new]) if versions.are_same(&base[old].text, &now[new].text) => {
                 outcomes[old] = Some(Outcome::Kept(now[new].clone()));
             }
+            // A short entry that is given notes reads as their label, and they do not replace it.
+            (&[old], &[_]) if !pair.share_subject && is_now_a_label(versions, side, &base[old]) => {
+            }
             // An entry about a platform has a section of its own, so it takes no other's place.
             (&[old], &[new])
                 if pair.share_subject
@@ -157,6 +161,20 @@ fn is_deleted(versions: Versions<'_>, side: Side, entry: &StatedText) -> bool {
     side.page(versions.skill).is_some_and(|page| {
         page.limitations().first_section().is_some()
             && !plain_words(page.body()).contains(&plain_words(&entry.text))
+    })
+}
+
+fn is_now_a_label(versions: Versions<'_>, side: Side, entry: &StatedText) -> bool {
+    let page = side
+        .page(versions.skill)
+        .filter(|_| side != Side::Frontmatter);
+    page.is_some_and(|page| {
+        let mut items = page
+            .markdown()
+            .blocks
+            .iter()
+            .filter(|block| block.kind == BlockKind::Item);
+        items.any(|item| versions.are_same(&page.markdown().text(item), &entry.text))
     })
 }
 

@@ -245,6 +245,19 @@ fn an_entry_with_more_than_its_words_is_left_for_the_author_to_delete() {
 }
 
 #[test]
+fn a_note_below_a_short_entry_does_not_replace_it() {
+    let project = Project::valid();
+    project
+        .edit(SKILL, LIMIT, "Needs Git.")
+        .edit(README, LIMIT, "Needs Git.")
+        .commit();
+    assert_left(
+        project.edit(README, "Needs Git.", "Needs Git.\n  - Install it first."),
+        "Needs Git.",
+    );
+}
+
+#[test]
 fn a_platform_follows_between_the_list_and_the_table() {
     const ROW: &str = "| Azure DevOps | Full |\n";
     const ITEM: &str = "  - azure-devops\n";

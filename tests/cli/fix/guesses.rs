@@ -43,7 +43,7 @@ fn what_a_guess_removes_is_quoted_whole_and_code_and_notes_stay() {
         Project::valid(),
         "Ignores pictures".to_owned() + &", and more pictures".repeat(20),
     );
-    let with_code = "- Omits videos.\n  - Convert them.\n- Skips vendored folders.\n\n  ```sh\n  ls vendor\n  ```\n";
+    let with_code = "- Omits every video file.\n  - Convert them.\n- Skips vendored folders.\n\n  ```sh\n  ls vendor\n  ```\n";
     project.edit(
         README,
         "- Does not run tests.\n",

@@ -1,5 +1,10 @@
 //! `skillkit new`.
 
+mod keys;
+#[cfg(target_os = "linux")]
+mod questions;
+mod templates;
+
 use crate::support::Project;
 
 fn frontmatter(project: &Project, path: &str) -> serde_yaml::Value {
@@ -175,4 +180,123 @@ fn the_standard_profile_gets_one_file_and_diff_none() {
         ["skillkit.toml", "skills/demo/SKILL.md"]
     );
     project.assert_clean();
+}
+
+#[test]
+fn without_a_name_or_a_terminal_it_does_not_ask() {
+    Project::empty().refuse("new", "give the skill's name");
+}
+
+#[test]
+fn it_ends_with_the_next_steps_until_the_skill_is_within_reach() {
+    let project = Project::empty();
+    project.write("skillkit.toml", "hosts = ['copilot', 'claude']");
+    insta::assert_snapshot!(project.succeed("new first").stdout);
+
+    let project = Project::empty();
+    project.write(
+        ".claude/skills/first/SKILL.md",
+        "---\nname: first\ndescription: Reads logs.\n---\n\nRead.\n",
+    );
+    let run = project.succeed("new second");
+    assert!(
+        run.stdout
+            .ends_with("\nNext: write .claude/skills/second/SKILL.md.\n"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_skill_that_answers_to_the_same_description_is_named() {
+    let project = Project::valid();
+    let same = frontmatter(&project, "skills/review/diff-summary/SKILL.md")["description"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    for (name, description, warning) in [
+        (
+            "twin",
+            same.as_str(),
+            "`diff-summary` already has the same description",
+        ),
+        (
+            "near",
+            "Summarises a diff for reviewers. Use when a change is ready for review.",
+            "% alike",
+        ),
+    ] {
+        let run = project.run(&["new", name, "--description", description, "--diff"]);
+        assert!(run.code == 0 && run.stderr.contains(warning), "{run:?}");
+    }
+    assert_eq!(
+        project
+            .run(&["new", "apart", "--description", "Tags a release."])
+            .stderr,
+        ""
+    );
+}
+
+#[test]
+fn a_house_rule_that_fails_is_left_to_do() {
+    let project = Project::empty();
+    project.write(
+        "skillkit.toml",
+        "[[check]]\nname = 'has-licence'\nfiles = 'SKILL.md'\nbeside = 'LICENSE'\n",
+    );
+    let run = project.succeed("new demo");
+    assert!(
+        run.stderr.contains("has-licence") && run.stdout.contains("mend the 1 error above"),
+        "{run:?}"
+    );
+    assert!(
+        run.stdout
+            .lines()
+            .skip_while(|line| line.starts_with("created"))
+            .count()
+            <= 4
+    );
+}
+
+#[test]
+fn filling_in_the_definition_and_one_sync_leave_only_the_example() {
+    let (project, path) = (Project::empty(), "skills/log-reader/SKILL.md");
+    project.succeed("new log-reader");
+    for (placeholder, text) in [
+        (
+            "what log-reader does. Use when the user asks for log-reader.",
+            "Finds the first real error in a log. Use when a build fails.",
+        ),
+        (
+            "something the skill cannot do.",
+            "Does not read binary logs.",
+        ),
+        ("the steps to follow.", "Read the log from the top."),
+        (
+            "the shape of the result.",
+            "The line, and why it is the cause.",
+        ),
+    ] {
+        project.edit(
+            path,
+            &format!("Replace this placeholder with {placeholder}"),
+            text,
+        );
+    }
+    project.succeed("sync");
+    let readme = project.read("skills/log-reader/README.md");
+    let example = readme
+        .lines()
+        .position(|line| line.contains("a real request"))
+        .unwrap()
+        + 1;
+    assert_eq!(
+        project.findings_of("audit", &[]),
+        [format!(
+            "advice draft skills/log-reader/README.md:{example}"
+        )]
+    );
+    assert!(
+        readme.matches("placeholder").count() == 1 && !readme.contains("asks for"),
+        "{readme}"
+    );
 }
