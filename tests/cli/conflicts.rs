@@ -306,7 +306,7 @@ Flow true | - Refunds MUST be paid before goods arrive. | - After goods arrive, 
 WithinSpec | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: No | - It MUST work.
 nothing | - Guests MUST NOT export invoices.;## Clarifications;- Q: Can guests export invoices? → A: Yes | - It MUST work.
 nothing | - Admin sessions MUST end after 30 minutes.;## Clarifications;- Q: How long is a cart kept? → A: 30 minutes | - It MUST work.
-DataModel false | ## Entities;- **Tier**: one of free, pro | ## Entities;- **Tier**: One of free, pro or team.
+DataModel true | ## Entities;- **Tier**: one of free, pro | ## Entities;- **Tier**: One of free, pro or team.
 DataModel true | ## Entities;- **Order**: Has a state (new, paid, sent) | ## Entities;- **Order**: Has a status (new, paid)
 nothing | ## Entities;- **Web Session**: Has a state (open, shut, idle) | ## Entities;- **Chat Session**: Has a status (open, shut)
 Direct true | - System MUST allow moves to savings. | - System MUST allow moves from savings.

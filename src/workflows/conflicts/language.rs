@@ -16,20 +16,21 @@ use crate::{
 const MIN_WORDS: usize = 15;
 const MAX_FILES_NAMED: usize = 3;
 
-/// About a fifth of English text is "the", "and", "with" and the like. Specs in other languages borrow a few,
-/// such as "MUST" and "Given", so their accents and scripts count as well.
+/// About a fifth of English text is "the", "and", "with" and the like. Specs in other languages borrow a few, but with
+/// capitals: "MUST", "Given". A terse English spec may have no others either, so accents have to settle that case.
 pub fn is_english(text: &str) -> bool {
-    let (mut total, mut function_words, mut accented) = (0, 0, 0);
+    let (mut total, mut function_words, mut in_lowercase, mut accented) = (0, 0, 0, 0);
     for word in words(text) {
         total += 1;
         // Shorter ones, such as "a", "no" and "in", are words of many languages.
         function_words += usize::from(word.len() > 2 && is_stop_word(&word.to_lowercase()));
+        in_lowercase += usize::from(word.len() > 2 && is_stop_word(word));
         accented += usize::from(word.contains(|c: char| !c.is_ascii() && c.is_alphabetic()));
     }
-    let lacks_function_words = function_words * 50 < total;
-    let has_other_spelling = accented * 3 > function_words && accented * 20 > total;
-    !is_in_other_script(text)
-        && (total < MIN_WORDS || !(lacks_function_words || has_other_spelling))
+    let percent = |count: usize| count * 100 / total.max(1);
+    let is_other =
+        percent(function_words) < 2 || (percent(in_lowercase) < 5 && percent(accented) >= 2);
+    !is_in_other_script(text) && (total < MIN_WORDS || !is_other)
 }
 
 /// Whether a third of `text` is outside the Latin alphabet.
