@@ -191,18 +191,15 @@ impl ProjectProfile {
 fn infer_type(stack: &[(&Technology, String)], workspace: &Codebase) -> ProjectType {
     let has = |category: Category| stack.iter().any(|(known, _)| known.category == category);
     let names = |name: &str| stack.iter().any(|(known, _)| known.name == name);
-    let serves = |role: ServiceRole| {
-        workspace
-            .services
-            .iter()
-            .any(|service| service.role == role)
-    };
+    let mut services = workspace.services.iter();
+    let has_pages =
+        services.any(|service| service.role == ServiceRole::Frontend || service.page.is_some());
     let mut projects = workspace.core_projects().peekable();
     if names("Power Platform") {
         ProjectType::PowerPlatform
     } else if has(Category::Mobile) && !has(Category::FullStack) && !has(Category::Backend) {
         ProjectType::Mobile
-    } else if serves(ServiceRole::Frontend)
+    } else if has_pages
         || has(Category::FullStack)
         || (has(Category::Frontend) && projects.peek().is_none())
     {

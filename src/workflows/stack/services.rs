@@ -93,27 +93,34 @@ pub fn find(
             }));
         }
     }
-    // An outer manifest may be only tooling for an inner one, or repeat its packages.
-    let mut inner_frameworks = FxHashSet::default();
-    for service in &services {
-        let framework = service.framework_name();
-        for outer in projects[service.project]
-            .folder
-            .ancestors()
-            .skip(1)
-            .filter(|_| framework.is_some())
-        {
-            inner_frameworks.extend([(outer, framework), (outer, None)]);
-        }
+    drop_tooling(reader, projects, &mut services);
+    services
+}
+
+/// Removes a manifest with no framework beside or above one that has one, such as a linter's `package.json`, and an
+/// outer manifest that only repeats an inner one's framework.
+fn drop_tooling(reader: &ProjectReader<'_>, projects: &[Project], services: &mut Vec<Service>) {
+    let mut covered = FxHashSet::default();
+    for service in services
+        .iter()
+        .filter(|service| service.framework.is_some())
+    {
+        let folder = projects[service.project].folder.as_path();
+        covered.extend(folder.ancestors().map(|outer| (outer, None)));
+        covered.extend(
+            folder
+                .ancestors()
+                .skip(1)
+                .map(|outer| (outer, service.framework_name())),
+        );
     }
     services.retain(|service| {
         let project = &projects[service.project];
-        let has_own_code = || {
-            project.has_page || (service.framework.is_some() && has_entry_point(reader, project))
-        };
-        !inner_frameworks.contains(&(&*project.folder, service.framework_name())) || has_own_code()
+        !covered.contains(&(&*project.folder, service.framework_name()))
+            || service.name.is_some()
+            || project.has_page
+            || (service.framework.is_some() && has_entry_point(reader, project))
     });
-    services
 }
 
 /// The packages that projects build on, among which are the workspace's own libraries.

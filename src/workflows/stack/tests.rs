@@ -363,6 +363,12 @@ fn one_manifest_can_hold_two_services_or_only_repeat_another() {
         ("server/package.json", &express),
     ]);
     assert_eq!(services(&nested).len(), 2);
+    let linted = scan(&[
+        ("package.json", &package("", "biome", "")),
+        ("Gemfile", "gem 'rails'"),
+        ("Dockerfile", ""),
+    ]);
+    assert_eq!(services(&linted), [". backend Ruby Rails"]);
     let application = r#"{"projectType": "application"}"#;
     let nx = scan(&[
         (

@@ -101,6 +101,13 @@ fn one_inventory_ranks_by_the_project_whether_declared_or_inferred() {
 }
 
 #[test]
+fn a_backend_that_serves_pages_is_a_web_app() {
+    let curation = curate(&[("requirements.txt", "django"), ("templates/index.html", "")]);
+    assert_eq!(curation["project_type"], "web-app");
+    assert_eq!(rank(&curation, "frontend-developer"), "MED");
+}
+
+#[test]
 fn with_nothing_known_nothing_is_ruled_out() {
     assert!(items(&curate(&[])).all(|item| item["rank"] == "MED"));
 }
