@@ -24,12 +24,12 @@ fn files(contents: &[(&str, &str)]) -> Files {
     files
 }
 
-fn scan(contents: &[(&str, &str)]) -> Codebase {
+pub fn scan(contents: &[(&str, &str)]) -> Codebase {
     Codebase::scan(&files(contents), Path::new(ROOT))
 }
 
 /// A package.json with the space-separated `dependencies` and `development` ones, and any `other` keys.
-fn package(dependencies: &str, development: &str, other: &str) -> String {
+pub fn package(dependencies: &str, development: &str, other: &str) -> String {
     let map = |names: &str| {
         names
             .split_whitespace()
@@ -45,7 +45,7 @@ fn package(dependencies: &str, development: &str, other: &str) -> String {
     )
 }
 
-fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
+pub fn csproj(sdk: &str, properties: &str, packages: &str) -> String {
     let references: String = packages
         .split_whitespace()
         .map(|name| format!("<PackageReference Include=\"{name}\" />"))
