@@ -271,7 +271,7 @@ def run_commands(page: Page, folder: Path) -> int:
     before = problems()
     run(fix)
     assert promised > 0 and before - problems() == promised, (before, promised, problems())
-    commands = {html.unescape(code) for code in re.findall(r"<code[^>]*>(skillkit [^<]*)</code>", page.content())}
+    commands = {html.unescape(code) for code in re.findall(r"<code[^>]*>((?:cd [^<]*)?skillkit [^<]*)</code>", page.content())}
     for command in sorted(commands - {audit, fix}):
         run(command)
     return len(commands)

@@ -121,6 +121,7 @@ fn descriptions_without_an_occasion_make_one_finding() {
             "Explains a slow query plan. Reach for it if a page times out.",
         ),
         ("manual", "Rotates the signing keys of a service."),
+        ("typed", "Opens a ticket in the tracker."),
         ("exempt", "Draws a chart of weekly downloads."),
     ]);
     project.edit(
@@ -128,6 +129,7 @@ fn descriptions_without_an_occasion_make_one_finding() {
         "name:",
         "disable-model-invocation: true\nname:",
     );
+    project.edit("typed/SKILL.md", "name:", "argument-hint: <title>\nname:");
     project.append(
         "skillkit.toml",
         "[[overrides]]\npaths = [\"exempt\"]\nrules = { weak-trigger = \"off\" }\n",
@@ -374,6 +376,7 @@ fn outdated_patterns_are_told_from_talk_about_them() {
         "You cannot access files, so ask for them.",
     ];
     let good = [
+        "```js\nfetch(url, { model: \"gpt-4\" })\n```",
         "Use gpt-4.1, gpt-4o or Claude Sonnet 4.5.",
         "Replace gpt-3.5-turbo, which is retired.",
         "Claude 3.5 Sonnet was the first to offer it.",

@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use super::samples;
 use crate::{
     catalog::{Catalog, CatalogFile, FileKind, Skill, references::PathAround},
     rules::Finding,
-    source::{Place, Span, paths},
+    source::{Place, SourceFile, Span, paths},
     text::{
         lists,
         phrasing::{code_series, counted},
@@ -184,12 +184,12 @@ fn mentioned_within<'a>(
     mentioned
 }
 
-/// Those of `paths` that end a longer path in any SKILL.md, or in an agent, a command or a hook.
+/// Those of `paths` that a SKILL.md, an agent, a command or a hook has, and cannot mean a file of its own by.
 fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet<&'a String> {
     if paths.is_empty() {
         return FxHashSet::default();
     }
-    let Ok(finder) = AhoCorasick::new(paths.iter().map(|path| format!("/{path}"))) else {
+    let Ok(finder) = AhoCorasick::new(paths) else {
         return paths.iter().copied().collect();
     };
     let pages = catalog
@@ -200,12 +200,15 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
         .loose_files()
         .filter_map(|file| catalog.text_of(&file.path));
     let sources: Vec<_> = pages.map(|page| page.file.clone()).chain(loose).collect();
-    let found = sources
-        .par_iter()
-        .flat_map_iter(|source| finder.find_overlapping_iter(&source.text));
-    found
-        .map(|found| paths[found.pattern().as_usize()])
-        .collect()
+    let mentioned_in = |source: &Arc<SourceFile>| {
+        let found: FxHashSet<&String> = finder
+            .find_overlapping_iter(&source.text)
+            .map(|found| paths[found.pattern().as_usize()])
+            .collect();
+        let folder = paths::parent(&source.path).to_owned();
+        found.into_iter().filter(move |path| catalog.existing(&folder, path).is_none())
+    };
+    sources.par_iter().flat_map_iter(mentioned_in).collect()
 }
 
 fn is_for_maintainers(path: &str) -> bool {

@@ -21,7 +21,8 @@ rule! {
     /// The habits are asking for step-by-step thinking, coaxing, telling the model that it is one,
     /// and assuming that it has no tools or little context. Words that are quoted, warned against or
     /// given as an example do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
-    /// as history or as a string to search for. Each kind is reported once a file.
+    /// as history or as a string to search for. Each kind is reported once a file. A bare name such as `gpt-4` in a
+    /// single sample of code is only noted as a fact.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -81,16 +82,19 @@ fn in_text(page: &Page) -> Vec<Finding> {
         .filter(|&(pattern, span)| is_use(page, &PATTERNS[pattern], span))
         .collect();
     uses.sort_unstable();
-    let report_first = |same: &[(usize, Span)]| {
-        let (pattern, span) = (&PATTERNS[same[0].0], same[0].1);
-        let span = if pattern.kind == PatternKind::Model {
-            whole_name(&page.file.text, span)
-        } else {
-            span
-        };
-        report(page, pattern, span, same.len() - 1)
-    };
-    uses.chunk_by(|a, b| a.0 == b.0).map(report_first).collect()
+    let mut findings = Vec::new();
+    for same in uses.chunk_by(|a, b| a.0 == b.0) {
+        let (pattern, first) = (&PATTERNS[same[0].0], same[0].1);
+        if pattern.kind != PatternKind::Model {
+            findings.push(report(page, pattern, first, same.len() - 1));
+            continue;
+        }
+        let name = whole_name(&page.file.text, first);
+        // In one sample of code, a family's bare name stands for any model.
+        let is_stand_in = same.len() == 1 && name == first && Mention::new(page, first).fence_language().is_some();
+        findings.push(report(page, pattern, name, same.len() - 1).fact_if(is_stand_in));
+    }
+    findings
 }
 
 fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {

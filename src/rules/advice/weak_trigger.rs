@@ -20,7 +20,8 @@ rule! {
     /// A description is too thin with fewer than 3 words that say something
     /// (`min-description-words`), or when it only repeats the name. English
     /// descriptions that never say when to use the skill are listed in one finding
-    /// for the catalog; an override for a skill's path takes it off that list.
+    /// for the catalog; an override for a skill's path takes it off that list. So do arguments and `paths`, by which
+    /// a skill is chosen without its description. One or two among ten skills or more are only noted as a fact.
     /// A skill with `disable-model-invocation: true` needs neither.
     ///
     /// Under `catalog`, the rule also reports a README whose only phrase is the shortcut,
@@ -36,6 +37,9 @@ rule! {
     /// ```
     name: "weak-trigger", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_occasions
 }
+
+const MAX_STRAYS: usize = 2;
+const MIN_SKILLS_FOR_STRAYS: usize = 10;
 
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let thin = thin_description(skill, catalog);
@@ -147,9 +151,25 @@ fn never_says_when(skill: &Skill, catalog: &Catalog) -> bool {
         && skill
             .description()
             .is_some_and(|description| wording::never_says_when(&description.value))
+        && !is_chosen_otherwise(skill)
+        && !is_written_in_another_language(skill)
         && super::is_maintained_here(skill, catalog)
         && level() != Some(Level::Off)
         && thin_description(skill, catalog).is_none()
+}
+
+/// Whether a user types the skill as a command with arguments, or a host brings it in by the files at hand.
+fn is_chosen_otherwise(skill: &Skill) -> bool {
+    let Some(page) = skill.definition.page() else {
+        return false;
+    };
+    let has_key = |key| page.frontmatter.as_ref().is_ok_and(|keys| keys.get(key).is_some());
+    ["argument-hint", "arguments", "paths"].into_iter().any(has_key) || page.body().contains("$ARGUMENTS")
+}
+
+/// A description in another language may be mostly English terms, but a body is not.
+fn is_written_in_another_language(skill: &Skill) -> bool {
+    skill.definition.page().is_some_and(|page| wording::has_foreign_letters(page.body()))
 }
 
 fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
@@ -171,5 +191,7 @@ fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
         code_series(names, "and")
     );
     let help = "add a sentence such as `Use when a test fails at random.`";
-    vec![Finding::new(super::whole(catalog), message, help).concerning(silent)]
+    // Among many that do say when, a stray one has most likely said it in words that we do not know.
+    let is_stray = silent.len() <= MAX_STRAYS && catalog.distinct().count() >= MIN_SKILLS_FOR_STRAYS;
+    vec![Finding::new(super::whole(catalog), message, help).concerning(silent).fact_if(is_stray)]
 }

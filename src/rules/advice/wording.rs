@@ -59,14 +59,14 @@ pub fn is_generic(terms: &Terms) -> bool {
 
 /// A short form counts as its word: `repo` for `repository`.
 pub fn have_a_word_in_common(phrase: &Terms, description: &Terms) -> bool {
-    const MOST_COMPARED: usize = 200;
+    const MAX_COMPARED: usize = 200;
     let shortens =
         |short: &Term, long: &Term| short.stem.len() >= 4 && long.word.starts_with(&short.stem);
     phrase.shared(description).next().is_some()
-        || phrase.iter().take(MOST_COMPARED).any(|own| {
+        || phrase.iter().take(MAX_COMPARED).any(|own| {
             description
                 .iter()
-                .take(MOST_COMPARED)
+                .take(MAX_COMPARED)
                 .any(|other| shortens(own, other) || shortens(other, own))
         })
 }
@@ -83,6 +83,13 @@ pub fn never_says_when(description: &str) -> bool {
     CUES.find(description).next().is_none()
         && !sentences(description).any(opens_with_occasion)
         && is_english(description)
+}
+
+/// Whether more than ten of the first thousand letters of `text` are outside ASCII.
+pub fn has_foreign_letters(text: &str) -> bool {
+    const MAX_LETTERS_READ: usize = 1_000;
+    let letters = text.chars().filter(|c| c.is_alphabetic()).take(MAX_LETTERS_READ);
+    letters.filter(|c| !c.is_ascii()).count() * 100 > MAX_LETTERS_READ
 }
 
 fn is_among(list: &str, word: &str) -> bool {
