@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{Catalog, Overlap, Skill, SkillId, SkillListing},
+    catalog::{Catalog, Overlap, Skill, SkillId},
     check::Past,
     hosts::Host,
 };
@@ -31,67 +31,73 @@ pub struct Growth {
 impl<'a> Changes<'a> {
     /// `overlaps` are those of `today` that are reported.
     pub(super) fn of(today: &'a Catalog, past: &Past, overlaps: &[&'a Overlap]) -> Self {
-        let names = |catalog: &Catalog, is_wanted: &dyn Fn(&Skill) -> bool| {
-            let mut names: Vec<String> = catalog
-                .distinct()
-                .filter(|(_, skill)| is_wanted(skill))
-                .map(|(_, skill)| skill.name.clone())
-                .collect();
-            names.sort();
-            names
-        };
+        let then = &past.catalog;
         let survivors: FxHashSet<&SkillId> = today
             .selected()
             .filter_map(|skill| Some(&past.skill(&skill.id)?.id))
             .collect();
-        let pair = |catalog: &Catalog, overlap: &Overlap| {
-            let mut names = overlap
-                .skills
-                .map(|skill| catalog.skills[skill].name.clone());
-            names.sort();
-            names
-        };
-        let known: FxHashSet<_> = past
-            .catalog
-            .overlaps()
-            .iter()
-            .map(|overlap| pair(&past.catalog, overlap))
-            .collect();
-        let tokens = |catalog: &Catalog| catalog.distinct().map(|(_, skill)| skill.tokens()).sum();
-        let (before, after) = (past.catalog.listings(), today.listings());
-        let listed = |listings: &[&SkillListing], host| {
-            listings
-                .iter()
-                .filter(|it| it.sent.host == host)
-                .map(|it| it.sent.characters)
-                .sum()
-        };
-        let growth = |&host: &Host| {
-            (
-                host,
-                Growth {
-                    before: listed(&before, host),
-                    after: listed(&after, host),
-                },
-            )
-        };
+        let mut listings = Vec::new();
+        for &host in today.config.hosts() {
+            let (before, after) = (
+                listed_characters(then, host),
+                listed_characters(today, host),
+            );
+            listings.push((host, Growth { before, after }));
+        }
         Self {
             revision: past.revision.clone(),
-            added: names(today, &|skill| past.skill(&skill.id).is_none()),
-            removed: names(&past.catalog, &|skill| !survivors.contains(&skill.id)),
-            changed: names(today, &|skill| {
+            added: names(today, |skill| past.skill(&skill.id).is_none()),
+            removed: names(then, |skill| !survivors.contains(&skill.id)),
+            changed: names(today, |skill| {
                 past.skill(&skill.id).is_some() && past.changed.contains(&skill.id)
             }),
-            overlaps: overlaps
-                .iter()
-                .copied()
-                .filter(|overlap| !known.contains(&pair(today, overlap)))
-                .collect(),
+            overlaps: new_overlaps(today, then, overlaps),
             tokens: Growth {
-                before: tokens(&past.catalog),
+                before: tokens(then),
                 after: tokens(today),
             },
-            listings: today.config.hosts().iter().map(growth).collect(),
+            listings,
         }
     }
+}
+
+fn names(catalog: &Catalog, is_wanted: impl Fn(&Skill) -> bool) -> Vec<String> {
+    let wanted = catalog.distinct().filter(|(_, skill)| is_wanted(skill));
+    let mut names: Vec<String> = wanted.map(|(_, skill)| skill.name.clone()).collect();
+    names.sort();
+    names
+}
+
+fn new_overlaps<'a>(today: &Catalog, then: &Catalog, overlaps: &[&'a Overlap]) -> Vec<&'a Overlap> {
+    if overlaps.is_empty() {
+        return Vec::new();
+    }
+    let known: FxHashSet<_> = then
+        .overlaps()
+        .iter()
+        .map(|overlap| pair(then, overlap))
+        .collect();
+    let mut new = overlaps.to_vec();
+    new.retain(|overlap| !known.contains(&pair(today, overlap)));
+    new
+}
+
+fn pair<'a>(catalog: &'a Catalog, overlap: &Overlap) -> [&'a str; 2] {
+    let mut names = overlap
+        .skills
+        .map(|skill| catalog.skills[skill].name.as_str());
+    names.sort_unstable();
+    names
+}
+
+fn tokens(catalog: &Catalog) -> usize {
+    catalog.distinct().map(|(_, skill)| skill.tokens()).sum()
+}
+
+/// Of the host's costliest listing.
+fn listed_characters(catalog: &Catalog, host: Host) -> usize {
+    let mut listings = catalog.listings().into_iter();
+    listings
+        .find(|listing| listing.sent.host == host)
+        .map_or(0, |listing| listing.sent.characters)
 }

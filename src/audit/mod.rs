@@ -22,7 +22,7 @@ pub use tasks::Task;
 use crate::{
     catalog::{Catalog, Overlap, SkillListing},
     check::{Checker, Diagnostic, Outcome, Past, Skipped},
-    config::Severity,
+    config::{Flags, Severity},
     rules::RuleId,
     source::Place,
 };
@@ -84,10 +84,16 @@ impl<'a> Audit<'a> {
         }
     }
 
-    /// The audit with only the findings that `past` did not have. Each skill keeps its verdicts.
-    pub fn since(catalog: &'a Catalog, commands: Commands, past: &Past) -> Result<Self> {
+    /// The audit with only the findings that `revision` did not have. Each skill keeps its verdicts.
+    pub fn since(
+        catalog: &'a Catalog,
+        commands: Commands,
+        revision: &str,
+        flags: &Flags,
+    ) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let whole = checker.run();
+        let past = Past::behind(&checker, &whole, revision, flags)?;
         let mut outcome = Outcome {
             diagnostics: whole.diagnostics.clone(),
             crashes: whole.crashes.clone(),
@@ -98,7 +104,7 @@ impl<'a> Audit<'a> {
         let mut audit = Self::with(catalog, commands, checker.skipped, outcome);
         Row::judge_by(&mut audit.rows, catalog, &whole);
         audit.overlaps = reported_overlaps(catalog, &whole);
-        audit.changes = Some(Changes::of(catalog, past, &audit.overlaps));
+        audit.changes = Some(Changes::of(catalog, &past, &audit.overlaps));
         Ok(audit)
     }
 

@@ -24,6 +24,10 @@ pub struct Checker<'a> {
     pub(super) catalog: &'a Catalog,
     /// Those that the settings turn off are here too, since what they find is counted.
     rules: Vec<&'static Rule>,
+    /// For the skills in it, the only ones of `rules` to run.
+    rules_by_skill: FxHashMap<SkillId, Vec<&'static Rule>>,
+    /// If set, the only ones to run outside the skills and on the whole catalog.
+    rules_outside: Option<Vec<&'static Rule>>,
     house_rules: HouseRules<'a>,
     /// Findings below this severity are dropped.
     pub(super) lowest: Severity,
@@ -54,6 +58,8 @@ impl<'a> Checker<'a> {
         let mut checker = Self {
             catalog,
             rules: Vec::new(),
+            rules_by_skill: FxHashMap::default(),
+            rules_outside: None,
             house_rules: HouseRules::of(catalog),
             lowest,
             skipped: Vec::new(),
@@ -62,6 +68,15 @@ impl<'a> Checker<'a> {
             checker.enlist(rule);
         }
         Ok(checker)
+    }
+
+    /// Leaves out the other rules: for each skill of `by_skill`, and for all that is no one skill's.
+    pub(super) fn narrow(
+        &mut self,
+        by_skill: FxHashMap<SkillId, Vec<&'static Rule>>,
+        outside: Vec<&'static Rule>,
+    ) {
+        (self.rules_by_skill, self.rules_outside) = (by_skill, Some(outside));
     }
 
     fn enlist(&mut self, rule: &'static Rule) {
@@ -252,9 +267,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn rules_for(&self, skill: Option<&Skill>) -> impl Iterator<Item = &'static Rule> {
+        let only = match skill {
+            Some(skill) => self.rules_by_skill.get(&skill.id),
+            None => self.rules_outside.as_ref(),
+        };
         self.rules
             .iter()
             .copied()
+            .filter(move |rule| only.is_none_or(|only| only.contains(rule)))
             .filter(move |rule| skill.is_none_or(|skill| rule.applies_under(skill.profile)))
     }
 }

@@ -9,6 +9,7 @@ use super::{Checker, Diagnostic, Fingerprint, Outcome, ensure_rules_exist, outco
 use crate::{
     catalog::{Catalog, Skill, SkillId},
     config::{Config, Flags, Severity},
+    rules::{Rule, RuleId},
     source::{Commit, Snapshot, paths},
     sync::Stated,
 };
@@ -27,6 +28,60 @@ pub struct Past {
 impl Past {
     /// The same part of `today` at `revision`, with its findings down to the severity `lowest`.
     pub fn of(today: &Catalog, revision: &str, flags: &Flags, lowest: Severity) -> Result<Self> {
+        let past = Self::unchecked(today, revision, flags)?;
+        let outcome = Checker::new(&past.catalog, lowest)?.run();
+        Ok(past.with(outcome))
+    }
+
+    /// Like [`Self::of`], where today's findings are known. An earlier finding matters only if today has one of the
+    /// same rule in the same skill, so most rules need not run again.
+    pub fn behind(
+        today: &Checker<'_>,
+        found: &Outcome,
+        revision: &str,
+        flags: &Flags,
+    ) -> Result<Self> {
+        let past = Self::unchecked(today.catalog, revision, flags)?;
+        let mut checker = Checker::new(&past.catalog, today.lowest)?;
+        // Whether a comment is of no use depends on what the other rules find.
+        if !found
+            .diagnostics
+            .iter()
+            .any(|it| it.rule.is(RuleId::UnusedSuppression))
+        {
+            let mut anywhere: Vec<&Rule> = Vec::new();
+            for diagnostic in &found.diagnostics {
+                if !anywhere.contains(&diagnostic.rule) {
+                    anywhere.push(diagnostic.rule);
+                }
+            }
+            checker.narrow(past.rules_of_unchanged_skills(found), anywhere);
+        }
+        let outcome = checker.run();
+        Ok(past.with(outcome))
+    }
+
+    /// For each skill that has not changed, by its folder then, the rules that report it in `found`.
+    fn rules_of_unchanged_skills(&self, found: &Outcome) -> FxHashMap<SkillId, Vec<&'static Rule>> {
+        let mut rules: FxHashMap<SkillId, Vec<&'static Rule>> = FxHashMap::default();
+        for (now, then) in &self.origins {
+            if !self.changed.contains(now) {
+                rules.insert(then.clone(), Vec::new());
+            }
+        }
+        for diagnostic in &found.diagnostics {
+            let then = diagnostic
+                .skill
+                .as_ref()
+                .and_then(|now| self.origins.get(now));
+            if let Some(own) = then.and_then(|then| rules.get_mut(then)) {
+                own.push(diagnostic.rule);
+            }
+        }
+        rules
+    }
+
+    fn unchecked(today: &Catalog, revision: &str, flags: &Flags) -> Result<Self> {
         let snapshot = Commit::since(today.root(), revision)?.snapshot();
         let Snapshot { files, changed } =
             snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
@@ -45,22 +100,25 @@ impl Past {
             .filter(has_changed)
             .map(|skill| skill.id.clone())
             .collect();
-        let mut outcome = Checker::new(&catalog, lowest)?.run();
-        // A rule that goes by the log reads it up to HEAD, and so cannot be asked about the past of a skill that has changed.
-        outcome.diagnostics.retain(|found| {
-            !(found.rule.needs_history
-                && found
-                    .skill
-                    .as_ref()
-                    .is_some_and(|skill| changed.contains(skill)))
-        });
         Ok(Self {
             revision: revision.to_owned(),
             origins: origins(today, &catalog),
             catalog,
             changed,
-            outcome,
+            outcome: Outcome::default(),
         })
+    }
+
+    fn with(self, mut outcome: Outcome) -> Self {
+        // A rule that goes by the log reads it up to HEAD, and so cannot be asked about the past of a skill that has changed.
+        outcome.diagnostics.retain(|found| {
+            let has_changed = found
+                .skill
+                .as_ref()
+                .is_some_and(|skill| self.changed.contains(skill));
+            !(found.rule.needs_history && has_changed)
+        });
+        Self { outcome, ..self }
     }
 
     /// What `skill` was.

@@ -7,8 +7,7 @@ use crate::{
     audit::{Audit, Commands},
     catalog::{Catalog, Scope, Slot},
     change::{Plan, Step},
-    check::Past,
-    config::{Flags, Severity},
+    config::Flags,
     report::{
         Style,
         audit::{Format, is_own_report, listings, render},
@@ -61,11 +60,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     }
     let commands = Commands::new(&arguments.path, &flags, arguments.since.as_deref());
     let audit = match &arguments.since {
-        Some(revision) => Audit::since(
-            &catalog,
-            commands,
-            &Past::of(&catalog, revision, &flags, Severity::Advice)?,
-        )?,
+        Some(revision) => Audit::since(&catalog, commands, revision, &flags)?,
         None => Audit::of(&catalog, commands)?,
     };
     let format = arguments

@@ -206,7 +206,9 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
             .map(|found| paths[found.pattern().as_usize()])
             .collect();
         let folder = paths::parent(&source.path).to_owned();
-        found.into_iter().filter(move |path| catalog.existing(&folder, path).is_none())
+        found
+            .into_iter()
+            .filter(move |path| catalog.existing(&folder, path).is_none())
     };
     sources.par_iter().flat_map_iter(mentioned_in).collect()
 }

@@ -91,7 +91,9 @@ fn in_text(page: &Page) -> Vec<Finding> {
         }
         let name = whole_name(&page.file.text, first);
         // In one sample of code, a family's bare name stands for any model.
-        let is_stand_in = same.len() == 1 && name == first && Mention::new(page, first).fence_language().is_some();
+        let is_stand_in = same.len() == 1
+            && name == first
+            && Mention::new(page, first).fence_language().is_some();
         findings.push(report(page, pattern, name, same.len() - 1).fact_if(is_stand_in));
     }
     findings

@@ -163,13 +163,23 @@ fn is_chosen_otherwise(skill: &Skill) -> bool {
     let Some(page) = skill.definition.page() else {
         return false;
     };
-    let has_key = |key| page.frontmatter.as_ref().is_ok_and(|keys| keys.get(key).is_some());
-    ["argument-hint", "arguments", "paths"].into_iter().any(has_key) || page.body().contains("$ARGUMENTS")
+    let has_key = |key| {
+        page.frontmatter
+            .as_ref()
+            .is_ok_and(|keys| keys.get(key).is_some())
+    };
+    ["argument-hint", "arguments", "paths"]
+        .into_iter()
+        .any(has_key)
+        || page.body().contains("$ARGUMENTS")
 }
 
 /// A description in another language may be mostly English terms, but a body is not.
 fn is_written_in_another_language(skill: &Skill) -> bool {
-    skill.definition.page().is_some_and(|page| wording::has_foreign_letters(page.body()))
+    skill
+        .definition
+        .page()
+        .is_some_and(|page| wording::has_foreign_letters(page.body()))
 }
 
 fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
@@ -192,6 +202,11 @@ fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
     );
     let help = "add a sentence such as `Use when a test fails at random.`";
     // Among many that do say when, a stray one has most likely said it in words that we do not know.
-    let is_stray = silent.len() <= MAX_STRAYS && catalog.distinct().count() >= MIN_SKILLS_FOR_STRAYS;
-    vec![Finding::new(super::whole(catalog), message, help).concerning(silent).fact_if(is_stray)]
+    let is_stray =
+        silent.len() <= MAX_STRAYS && catalog.distinct().count() >= MIN_SKILLS_FOR_STRAYS;
+    vec![
+        Finding::new(super::whole(catalog), message, help)
+            .concerning(silent)
+            .fact_if(is_stray),
+    ]
 }

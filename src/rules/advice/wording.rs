@@ -88,7 +88,10 @@ pub fn never_says_when(description: &str) -> bool {
 /// Whether more than ten of the first thousand letters of `text` are outside ASCII.
 pub fn has_foreign_letters(text: &str) -> bool {
     const MAX_LETTERS_READ: usize = 1_000;
-    let letters = text.chars().filter(|c| c.is_alphabetic()).take(MAX_LETTERS_READ);
+    let letters = text
+        .chars()
+        .filter(|c| c.is_alphabetic())
+        .take(MAX_LETTERS_READ);
     letters.filter(|c| !c.is_ascii()).count() * 100 > MAX_LETTERS_READ
 }
 
