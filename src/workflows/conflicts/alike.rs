@@ -56,21 +56,20 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             }
         }
     }
-    let is_mutual = |&(at, own): &(usize, &Nearest)| at < own.side && nearest[own.side].side == at;
-    let clash = |(at, own): (usize, &Nearest)| {
-        let runner_up = own.runner_up.max(nearest[own.side].runner_up);
-        let has_lookalike = 1.0 - own.likeness > MAX_DISTANCE_RATIO * (1.0 - runner_up);
-        Some(Clash {
-            likeness: own.likeness,
-            ..judge(sides[at], sides[own.side], own.likeness, has_lookalike)?
-        })
-    };
-    nearest
-        .iter()
-        .enumerate()
-        .filter(is_mutual)
-        .filter_map(clash)
-        .collect()
+    let mut clashes = Vec::new();
+    for (at, own) in nearest.iter().enumerate() {
+        let other = nearest[own.side];
+        // Each pair once, and only if each is the other's nearest.
+        if own.side <= at || other.side != at {
+            continue;
+        }
+        let (likeness, runner_up) = (own.likeness, own.runner_up.max(other.runner_up));
+        let has_lookalike = 1.0 - likeness > MAX_DISTANCE_RATIO * (1.0 - runner_up);
+        if let Some(clash) = judge(sides[at], sides[own.side], likeness, has_lookalike) {
+            clashes.push(Clash { likeness, ..clash });
+        }
+    }
+    clashes
 }
 
 fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -> Option<Clash> {
@@ -90,15 +89,14 @@ fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -
         || (comparison.only_left().any(is_bound) && comparison.only_right().any(is_bound));
     let is_opposed = replaces_limit || x.force.opposes(y.force);
     let may_be_one_actor = x.has_actor_of(y) || x.actor_len.min(y.actor_len) == 0;
-    let is_alike = likeness
-        >= if is_opposed && may_be_one_actor {
-            MIN_ALIKE_IF_OPPOSED
-        } else {
-            MIN_ALIKE
-        };
+    let least = if is_opposed && may_be_one_actor {
+        MIN_ALIKE_IF_OPPOSED
+    } else {
+        MIN_ALIKE
+    };
     // A paraphrase has the same words in another order.
-    let is_alike =
-        is_alike && (comparison.frame >= MIN_ALIGNED || is_opposed || likeness >= MIN_NEARLY_SAME);
+    let is_paraphrase = comparison.frame < MIN_ALIGNED && likeness < MIN_NEARLY_SAME;
+    let is_alike = likeness >= least && (is_opposed || !is_paraphrase);
     let is_edit = comparison.frame >= MIN_ALIGNED_IN_EDIT && left.max(right) <= MAX_EDITED_WORDS;
     // In a short sentence, one word is much of the whole.
     let is_swap = is_edit

@@ -133,7 +133,8 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<SpecStateme
                 extractor.heading(passage, after.first(), outer)
             });
         } else {
-            rest = &after[extractor.passage(passage, after, &open[open.len() - 1])..];
+            let taken = extractor.passage(passage, after, &open[open.len() - 1]);
+            rest = &after[taken..];
         }
     }
     extractor.statements
@@ -205,7 +206,7 @@ impl Extractor<'_> {
         let is_rule = has_modal(&title) && word_count(&title) >= MIN_WORDS_IN_HEADING;
         if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= SpecPart::Requirement)
         {
-            self.take(heading, heading.span, &heading.text, &context);
+            self.add_statement(heading, heading.span, &heading.text, &context);
             return context;
         }
         match (id, section_named(&title).filter(|_| self.feature.is_some())) {
@@ -245,10 +246,8 @@ impl Extractor<'_> {
         let parts = parts(passage, after, section);
         let mut text = passage.text.clone();
         for (at, part) in parts.iter().enumerate() {
-            text.extend([
-                if at == 0 || is_step(part) { " " } else { ", " },
-                &part.text,
-            ]);
+            text.push_str(if at == 0 || is_step(part) { " " } else { ", " });
+            text.push_str(&part.text);
         }
         let is_lead_in = text.ends_with(':')
             || (passage.is_bold_line && !has_modal(&text) && !text.ends_with('.'));
@@ -258,38 +257,26 @@ impl Extractor<'_> {
         {
             self.lead_ins.retain(|&(depth, _)| depth < passage.depth);
         }
-        let source = self
-            .document
-            .file
-            .slice(passage.span)
-            .trim_start_matches(['-', ' ']);
-        let bold = source
-            .strip_prefix("**")
-            .and_then(|rest| rest.split("**").next());
-        let name = bold
-            .unwrap_or(&text)
-            .split([':', '—', '–', '('])
-            .next()
-            .unwrap_or_default()
-            .trim();
+        let source = self.document.file.slice(passage.span);
+        let (name, is_bold) = opening_label(source, &text);
         let label = name.to_lowercase();
         let is_commentary = COMMENTARY.contains(&label.as_str())
             && (section != SpecPart::Entity || passage.depth == 0);
         let is_name =
             name.len() <= MAX_NAME_BYTES && name.starts_with(char::is_uppercase) && !is_commentary;
-        let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || bold.is_some());
+        let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || is_bold);
         let is_entity = section == SpecPart::Entity && opens_entity;
         let is_left_out = self
             .lead_ins
             .iter()
             .any(|(_, lead_in)| is_ignored(lead_in, false));
-        let is_said = !is_commentary && !is_left_out && !markers::is_placeholder(&passage.prose);
+        let is_binding = !is_commentary && !is_left_out && !markers::is_placeholder(&passage.prose);
         if is_entity {
             self.lead_ins.push((passage.depth, name.to_owned()));
         }
-        if is_said && (!is_lead_in || is_entity && name.len() + 1 < text.len()) {
+        if is_binding && (!is_lead_in || is_entity && name.len() + 1 < text.len()) {
             let span = Span::new(passage.span.start, parts.last().unwrap_or(passage).span.end);
-            if let Some(statement) = self.take(passage, span, &text, context) {
+            if let Some(statement) = self.add_statement(passage, span, &text, context) {
                 statement.is_title = is_entity;
             }
         }
@@ -301,7 +288,7 @@ impl Extractor<'_> {
         parts.len()
     }
 
-    fn take(
+    fn add_statement(
         &mut self,
         passage: &SpecPassage,
         span: Span,
@@ -369,6 +356,14 @@ impl Extractor<'_> {
             story_priority: None,
         })
     }
+}
+
+/// What a passage has before its first colon, dash or bracket, and whether its `source` opens in bold.
+fn opening_label<'a>(source: &'a str, text: &'a str) -> (&'a str, bool) {
+    let after_stars = source.trim_start_matches(['-', ' ']).strip_prefix("**");
+    let bold = after_stars.and_then(|rest| rest.split("**").next());
+    let label = bold.unwrap_or(text).split([':', '—', '–', '(']).next();
+    (label.unwrap_or_default().trim(), bold.is_some())
 }
 
 /// The passages that finish `passage`: short items after a colon, an answer, or a scenario's steps.

@@ -18,7 +18,7 @@ use crate::text::{
 
 /// What brings in a closed list, in a sentence or after a field's name.
 const INTRODUCTIONS: [&str; 5] = ["one of", "values are", "enum", "choices", "values"];
-/// Words that show a list to be a column's attributes, or only some of the values.
+/// Words that show a list to be a column's attributes, or only some of the values. "E" is the start of "e.g.".
 const NOT_VALUES: &str = "fk pk nullable null unique indexed optional required etc e";
 const MAX_NAME_WORDS: usize = 4;
 const MAX_VALUE_WORDS: usize = 3;
