@@ -3,7 +3,7 @@ use std::{path::Path, time::Duration};
 use similar::TextDiff;
 
 use super::{Plan, Step};
-use crate::source::{decode_legacy, paths};
+use crate::source::{ReadError, decode_lossy, paths};
 
 impl Plan {
     /// The plan as a unified diff, with paths from the working folder.
@@ -66,10 +66,11 @@ fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String
         })
     };
     let (old_label, new_label) = (label("a", before), label("b", after));
-    let (Ok((old, _)), Ok((new, _))) = (
-        decode_legacy(before.unwrap_or_default().to_vec()),
-        decode_legacy(after.unwrap_or_default().to_vec()),
-    ) else {
+    let text = |bytes: Option<&[u8]>| {
+        let decoded = decode_lossy(bytes.unwrap_or_default());
+        (!matches!(decoded.fault, Some(ReadError::Binary { .. }))).then_some(decoded.text)
+    };
+    let (Some(old), Some(new)) = (text(before), text(after)) else {
         return binary_diff(&old_label, &new_label);
     };
     if old == new {

@@ -1,5 +1,6 @@
 //! Changes to disk: the plan, its diff, and the only code that writes.
 
+mod checksum;
 mod content;
 mod diff;
 mod edit;
@@ -9,6 +10,7 @@ mod preview;
 mod state;
 mod writer;
 
+pub use checksum::{is_unchanged_report, with_checksum};
 pub use content::Content;
 pub use edit::{Edit, apply_edits};
 pub use keys::{Keys, Level, NewValue, one_item_a_line};

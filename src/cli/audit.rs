@@ -6,11 +6,11 @@ use super::{Console, Status, discard, target::Target};
 use crate::{
     audit::{Audit, Commands},
     catalog::{Catalog, Scope, Slot},
-    change::{Plan, Step},
+    change::{Plan, Step, is_unchanged_report, with_checksum},
     config::Flags,
     report::{
         Style,
-        audit::{Format, is_own_report, listings, render},
+        audit::{Format, listings, render},
     },
     source::{Files, ReadError, paths},
 };
@@ -126,10 +126,11 @@ fn plan(
             paths::display(path)
         );
     }
+    let report = with_checksum(&report);
     let mut plan = Plan::new(paths::parent(&real));
     match files.read_bytes(path) {
-        Ok(before) if !is_forced && !is_own_report(&before) => bail!(
-            "`{}` was not written by skillkit, so nothing was changed; name another file, or pass `--force`",
+        Ok(before) if !is_forced && !is_unchanged_report(&before) => bail!(
+            "`{}` was not written by skillkit or has been edited since, so nothing was changed; name another file, or pass `--force`",
             paths::display(path)
         ),
         Ok(before) => plan.steps.push(Step::Replace {

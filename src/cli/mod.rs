@@ -103,6 +103,9 @@ pub fn run<I: IntoIterator<Item: Into<OsString> + Clone>>(arguments: I) -> ExitC
         console.note_interrupted_writes(&arguments, writes)?;
         dispatch(command, &console)
     }));
+    for warning in crate::source::warnings::take() {
+        console.note(&format!("warning: {warning}"));
+    }
     let status = result.unwrap_or_else(|_| {
         Err(anyhow::anyhow!(
             "a bug in skillkit stopped the run; please report it"

@@ -101,7 +101,9 @@ pub fn patterns(file: &Arc<SourceFile>, root: &Path, lines: &[String]) -> Result
             .strip_prefix('.')
             .filter(|rest| rest.starts_with('/'))
             .unwrap_or(line);
-        builder.add_line(None, pattern).map_err(|error| {
+        // Bytes that could not be decoded may stand for any letter, and a private folder must stay excluded.
+        let pattern = pattern.replace(char::REPLACEMENT_CHARACTER, "?*");
+        builder.add_line(None, &pattern).map_err(|error| {
             error_at(
                 file,
                 file.text.find(line).map(Span::empty),

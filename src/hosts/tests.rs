@@ -113,7 +113,6 @@ fn contents() -> String {
             "UTF-16 with its mark",
             Encoding::Utf16 {
                 big_endian: false,
-                bom: true,
             }
             .encode(&plain),
         ),

@@ -36,7 +36,7 @@ impl Document {
             .map(|saved| saved.encoding);
         self.is_saved_in_unknown_encoding = matches!(
             saved,
-            Err(ReadError::InvalidUtf8 { .. } | ReadError::InvalidUtf16 | ReadError::Utf32)
+            Err(ReadError::InvalidBytes { .. } | ReadError::Binary { .. })
         );
         if let Some(encoding) = saved
             .ok()

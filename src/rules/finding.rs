@@ -9,7 +9,7 @@ use crate::{
     hosts,
     schema::Departure,
     source::{Place, ReadError, SourceFile, paths},
-    text::{lists, phrasing::on_one_line},
+    text::{phrasing::on_one_line},
 };
 
 /// What a rule has to say. The engine adds the rule, the skill and the severity.
@@ -137,35 +137,7 @@ impl Finding {
 
     pub fn unreadable(place: Place, error: &ReadError) -> Self {
         let message = format!("`{}` {error}", paths::name(&place.file.path));
-        let has_extension = |list| {
-            place
-                .file
-                .path
-                .extension()
-                .is_some_and(|own| lists(list, &own.to_string_lossy().to_lowercase()))
-        };
-        // Windows reads its own scripts as Windows-1252, and a program may expect those bytes of any file but prose.
-        let is_mendable = matches!(
-            error,
-            ReadError::InvalidUtf8 {
-                is_western: true,
-                ..
-            }
-        ) && !has_extension("ps1 psm1 bat cmd");
-        let fix = is_mendable.then(|| {
-            let save = Fix::new(
-                "convert it from Windows-1252 to UTF-8",
-                [Change::ToUtf8 {
-                    path: place.file.path.clone(),
-                }],
-            );
-            Fix {
-                reveals: Reveals::Anything,
-                ..save
-            }
-            .guess_if(!has_extension("md markdown txt"))
-        });
-        Self::new(place, message, error.help()).fix(fix)
+        Self::new(place, message, error.help())
     }
 
     pub fn related(self, place: Place, label: impl Into<String>) -> Self {

@@ -47,7 +47,7 @@ fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Fin
 fn is_compiled(file: OpenFile<'_>, error: &ReadError) -> bool {
     let is_not_text = matches!(
         error,
-        ReadError::Binary { .. } | ReadError::TooLarge { .. } | ReadError::InvalidUtf8 { .. }
+        ReadError::Binary { .. } | ReadError::TooLarge { .. } | ReadError::InvalidBytes { .. }
     );
     is_not_text && file.kind == FileKind::Script && file.path.extension().is_none()
 }
@@ -63,17 +63,11 @@ fn utf16(file: OpenFile<'_>) -> Option<Finding> {
         && !name.ends_with(".psm1");
     is_misread.then(|| {
         let message = format!("`{name}` is UTF-16, which a model's tools read as binary");
-        Finding::new(
-            source.at(source.line_span(1)),
-            message,
-            "save the file as UTF-8 text",
-        )
-        .fix(Fix::new(
-            "save it as UTF-8",
-            [Change::ToUtf8 {
-                path: file.path.to_owned(),
-            }],
-        ))
+        let change = Change::ToUtf8 { path: file.path.to_owned() };
+        // A program may rely on the encoding, and an XML or HTML file may declare it.
+        let declares_it = source.text.to_ascii_lowercase().contains("utf-16");
+        let fix = (!declares_it).then(|| Fix::new("save it as UTF-8", [change]).guess_if(true));
+        Finding::new(source.at(source.line_span(1)), message, "save it as UTF-8").fix(fix)
     })
 }
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     catalog::Skill,
     rules::RuleId,
-    source::{MAX_FILE_BYTES, decode, paths},
+    source::{MAX_FILE_BYTES, decode_lossy, paths},
     text::{lists, secrets},
 };
 
@@ -137,10 +137,7 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
         if item.size() > MAX_FILE_BYTES && is_binary(&piece) {
             break;
         }
-        let text = decode(piece.to_vec()).map_or_else(
-            |_| String::from_utf8_lossy(&piece).into_owned(),
-            |(text, _)| text,
-        );
+        let text = decode_lossy(&piece).text;
         let lines_in = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let by_shape = secrets::find(&text)
             .next()
@@ -205,7 +202,7 @@ fn first_value(bytes: &[u8]) -> Option<usize> {
             .is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
         !key.trim_start().starts_with('#') && !value.is_empty() && !is_reference
     };
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = decode_lossy(bytes).text;
     let position = crate::syntax::lines(&text).position(|(_, line)| gives_a_value(line))?;
     Some(position + 1)
 }

@@ -16,14 +16,10 @@ pub enum ReadError {
     Binary {
         line: usize,
     },
-    InvalidUtf8 {
+    /// Not UTF-8, nor what its byte order mark says.
+    InvalidBytes {
         line: usize,
-        byte: u8,
-        /// Whether it reads as Western European text in Windows-1252.
-        is_western: bool,
     },
-    InvalidUtf16,
-    Utf32,
     /// Readable, but past a limit on its contents, which the text names.
     PastLimit {
         line: usize,
@@ -44,9 +40,7 @@ impl ReadError {
             Self::DanglingLink => "point the link at a file, or replace it with one",
             Self::Folder | Self::Special => "replace it with a regular file",
             Self::TooLarge { .. } | Self::PastLimit { .. } => "move the bulk into separate files",
-            Self::Binary { .. } | Self::InvalidUtf8 { .. } | Self::InvalidUtf16 | Self::Utf32 => {
-                "save the file as UTF-8 text"
-            }
+            Self::Binary { .. } | Self::InvalidBytes { .. } => "save it as UTF-8",
             Self::Malformed { help, .. } => help,
             Self::Io(_) => "check its permissions, and any link that leads to it",
         }
@@ -56,7 +50,7 @@ impl ReadError {
     pub fn line(&self) -> Option<usize> {
         match self {
             Self::Binary { line }
-            | Self::InvalidUtf8 { line, .. }
+            | Self::InvalidBytes { line }
             | Self::PastLimit { line, .. } => Some(*line),
             _ => None,
         }
@@ -82,12 +76,7 @@ impl fmt::Display for ReadError {
             Self::Binary { line } => {
                 write!(out, "is binary, not text: line {line} holds a NUL byte")
             }
-            Self::InvalidUtf8 { line, byte, .. } => write!(
-                out,
-                "is not valid UTF-8: line {line} holds the byte 0x{byte:02X}, as a legacy encoding such as Windows-1252 would"
-            ),
-            Self::InvalidUtf16 => write!(out, "starts as UTF-16 but is not valid UTF-16"),
-            Self::Utf32 => write!(out, "is encoded as UTF-32, which hosts do not read"),
+            Self::InvalidBytes { line } => write!(out, "is not valid UTF-8: line {line} holds bytes of another encoding"),
             Self::PastLimit { limit, .. } => write!(out, "{limit}"),
             Self::Malformed { fault, .. } => write!(out, "{fault}"),
             Self::Io(cause) => write!(out, "cannot be read: {cause}"),

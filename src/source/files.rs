@@ -16,8 +16,6 @@ use super::{
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
-type Decoder = fn(Vec<u8>) -> Result<(String, encoding::Encoding), ReadError>;
-
 type Listings = FxHashMap<OsString, Result<Arc<Listing>, ReadError>>;
 
 /// The disk as commands see it, with unsaved or planned text laid over it.
@@ -49,15 +47,6 @@ struct MovedFile {
 
 impl Files {
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        self.read_by(encoding::decode, path)
-    }
-
-    /// Like [`Self::read`], for a file whose real reader accepts Windows-1252: a spec, a manifest, a spreadsheet.
-    pub fn read_legacy(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        self.read_by(encoding::decode_legacy, path)
-    }
-
-    fn read_by(&self, decode: Decoder, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
         if let Some(planned) = self.laid_text(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
             let bytes = file.text.len() as u64;
@@ -67,16 +56,32 @@ impl Files {
                 Ok(file)
             };
         }
-        let (text, encoding) = decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
+        let (text, encoding) = encoding::decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
         Ok(SourceFile::new(path.to_owned(), text, encoding))
     }
 
-    /// Like [`Self::read_legacy`], for a file that may be absent, with an error that names it.
+    /// For a file that is only read: bytes that are not valid become U+FFFD, and come with a warning for the user.
+    pub fn read_lossy(&self, path: &Path) -> Result<(Arc<SourceFile>, Option<String>), ReadError> {
+        match self.read(path) {
+            Err(error @ ReadError::InvalidBytes { .. }) => {
+                let decoded = encoding::decode_lossy(&self.read_bytes(path)?);
+                let file = SourceFile::new(path.to_owned(), decoded.text, decoded.encoding);
+                let warning = format!("`{}` {error}; {}", paths::display(path), error.help());
+                Ok((file, Some(warning)))
+            }
+            other => Ok((other?, None)),
+        }
+    }
+
+    /// Like [`Self::read_lossy`], for settings that may be absent. The warning is printed at the end of the run.
     pub fn read_optional_legacy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
-        match self.read_legacy(path) {
-            Ok(file) => Ok(Some(file)),
+        match self.read_lossy(path) {
+            Ok((file, warning)) => {
+                super::warnings::add(warning);
+                Ok(Some(file))
+            }
             Err(ReadError::Missing) => Ok(None),
-            Err(error) => anyhow::bail!("`{}` {error}", paths::display(path)),
+            Err(error) => anyhow::bail!("`{}` {error}; {}", paths::display(path), error.help()),
         }
     }
 

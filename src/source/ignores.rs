@@ -11,7 +11,7 @@ use ignore::{
     gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path},
 };
 
-use super::{Files, Tracked, paths};
+use super::{Files, Tracked, decode_lossy, paths};
 
 /// A name that only a pattern for everything in a folder matches.
 pub(super) const ANY_NAME: &str = "\u{1}";
@@ -183,7 +183,7 @@ impl Ignores {
 
 fn read_patterns(files: &Files, file: &Path) -> String {
     let bytes = files.read_bytes(file).unwrap_or_default();
-    encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+    decode_lossy(&bytes).text
 }
 
 fn compile(folder: &Path, lines: &[&str]) -> Gitignore {

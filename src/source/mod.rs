@@ -25,11 +25,12 @@ mod stamp;
 mod state;
 mod tracked;
 mod walk;
+pub mod warnings;
 
 pub use blobs::{BlobTexts, ChangeLog, CommitTree};
 pub use command::{CommandFailure, ask_command};
 pub use commit::{Commit, Snapshot};
-pub use encoding::{Encoding, decode, decode_legacy, stray_bytes_as_windows_1252};
+pub use encoding::{Encoding, decode, decode_lossy};
 pub use error::{ReadError, describe_io};
 pub use file::{Place, Position, SourceFile};
 pub use files::{Files, MAX_FILE_BYTES};

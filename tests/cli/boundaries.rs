@@ -144,10 +144,3 @@ fn output_replaces_only_an_earlier_report() {
         "one of the catalog's own files",
     );
 }
-
-#[test]
-fn settings_may_be_in_windows_1252() {
-    Project::valid()
-        .write("skillkit.toml", b"# caf\xE9\n")
-        .assert_clean();
-}

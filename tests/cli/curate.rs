@@ -114,7 +114,7 @@ fn each_item_has_its_path_and_description_though_git_ignores_it() {
     insta::assert_snapshot!(found.join("\n"), @r#"
     "skills/hook-review/SKILL.md" "Reviews React hooks."
     ".claude/skills/clone/SKILL.md" "Is cloned."
-    ".claude/skills/mine/SKILL.md" "Orders a café."
+    ".claude/skills/mine/SKILL.md" "Orders a caf�."
     ".claude/agents/etl-builder.md" "Writes Airflow DAGs."
     null null
     ".claude/commands/standup.md" "Sums up yesterday."

@@ -174,7 +174,7 @@ fn a_breach_is_shown_where_it_is() {
 }
 
 #[test]
-fn windows_1252_is_read_in_manifests_and_code() {
+fn manifests_and_code_in_another_encoding_are_read_as_far_as_they_can_be() {
     let project = Project::empty();
     project
         .write("api/requirements.txt", b"# d\xE9pendances\nflask\n")
@@ -184,9 +184,9 @@ fn windows_1252_is_read_in_manifests_and_code() {
         b"{\"description\": \"Le caf\xE9\", \"dependencies\": {\"vue\": \"3\"}}",
     );
     let run = project.run(&["intake"]);
-    assert_eq!((run.code, &*run.stderr), (0, ""));
+    assert_eq!((run.code, run.stderr.matches("save it as UTF-8").count()), (0, 2), "{run:?}");
     assert!(
-        ["Flask", "Redis", "Le café"]
+        ["Flask", "Redis", "Le caf\u{FFFD}"]
             .iter()
             .all(|found| run.stdout.contains(found)),
         "{run:?}"

@@ -192,7 +192,7 @@ fn every_file_travels_and_symlinks_still_lead_where_they_did() {
     fs::create_dir(project.path(&inside("empty"))).unwrap();
     project.write(
         &inside("local/notes.md"),
-        b"caf\xE9 [terms](../../../../shared/terms.txt)",
+        "café [terms](../../../../shared/terms.txt)",
     );
     project.write(
         &inside("parts/inner/SKILL.md"),
@@ -213,8 +213,8 @@ fn every_file_travels_and_symlinks_still_lead_where_they_did() {
         "terms"
     );
     assert_eq!(
-        project.files()["diff-summary/local/notes.md"],
-        b"caf\xE9 [terms](../../shared/terms.txt)"
+        project.read("diff-summary/local/notes.md"),
+        "café [terms](../../shared/terms.txt)"
     );
     assert!(
         project.path("diff-summary/parts/inner/SKILL.md").exists()

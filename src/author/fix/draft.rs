@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow, bail};
 use crate::{
     change::{Edit, Plan, Step, apply_edits},
     rules::Change,
-    source::{Encoding, Files, SourceFile, decode_legacy, paths, stray_bytes_as_windows_1252},
+    source::{Encoding, Files, SourceFile, decode, paths},
 };
 
 #[derive(Clone, Default)]
@@ -81,22 +81,6 @@ impl Draft {
                 }
                 Change::MakeExecutable { path } => _ = draft.made_executable.insert(path.clone()),
                 Change::RenameFolder { .. } => bail!("a folder is renamed only between passes"),
-                Change::ToUtf8 { path } if !sources.contains_key(path.as_path()) => {
-                    let original = self
-                        .base
-                        .read_legacy(path)
-                        .map_err(|error| anyhow!("`{}` {error}", paths::display(path)))?;
-                    let text =
-                        stray_bytes_as_windows_1252(&original.encoding.encode(&original.text));
-                    let current = SourceFile::new(path.clone(), text, Encoding::Utf8);
-                    draft.planned.insert(
-                        path.clone(),
-                        Planned {
-                            original: Some(original),
-                            current,
-                        },
-                    );
-                }
                 Change::ToUtf8 { path } => {
                     draft.update(path, sources, |file| {
                         SourceFile::new(path.clone(), file.text.clone(), Encoding::Utf8)
@@ -138,7 +122,7 @@ impl Draft {
             match step {
                 Step::Rename { from, to } => base.rename(from, to),
                 Step::Replace { path, after, .. } => {
-                    let (text, encoding) = decode_legacy(after.clone())?;
+                    let (text, encoding) = decode(after.clone())?;
                     base.put(SourceFile::new(path.clone(), text, encoding));
                 }
                 // On disk it still leads to the old folder, which would pass for one more skill.

@@ -9,7 +9,7 @@ use crate::{
     author::relink::{Draft, Relocation},
     change::Step,
     check::Baseline,
-    source::{Files, Stamp, paths},
+    source::{Files, Stamp, decode_lossy, paths},
 };
 
 /// Room for some 300,000 findings. A larger file is somebody's data.
@@ -25,11 +25,7 @@ pub fn may_be_one(path: &Path) -> bool {
 pub fn find(files: &Files, candidates: &[PathBuf]) -> Vec<Baseline> {
     let has_key = |path: &&PathBuf| {
         Stamp::of(path).is_ok_and(|stamp| stamp.bytes <= MAX_BYTES)
-            && files.read_bytes(path).is_ok_and(|mut bytes| {
-                // PowerShell may have saved it as UTF-16.
-                bytes.retain(|&byte| byte != 0);
-                memchr::memmem::find(&bytes, b"\"accepted\"").is_some()
-            })
+            && files.read_bytes(path).is_ok_and(|bytes| decode_lossy(&bytes).text.contains("\"accepted\""))
     };
     candidates
         .iter()

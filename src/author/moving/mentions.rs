@@ -67,7 +67,7 @@ pub fn find(
     let in_others = others
         .par_iter()
         .filter(|path| !is_lock_file(path))
-        .filter_map(|path| files.read_legacy(path).ok())
+        .filter_map(|path| Some(files.read_lossy(path).ok()?.0))
         .flat_map_iter(|file| search.run(&file, is_plain_text(&file.path), |_| true));
     let mut mentions: Vec<Mention> = in_markdown
         .chain(in_others)

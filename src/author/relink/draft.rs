@@ -2,42 +2,25 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use crate::{
     change::{Edit, Step, apply_edits},
-    source::{Encoding, Files, ReadError, SourceFile, Span},
+    source::{Files, ReadError, SourceFile, Span},
     syntax::Document,
 };
 
 /// A document and the edits gathered for it. Of two that overlap, the first stands.
 pub struct Draft {
     pub document: Document,
-    /// Not UTF-8, and read as one character a byte, which gives the same bytes back.
-    is_legacy: bool,
     /// `None` for a span that is right as it is.
     settled: BTreeMap<Span, Option<String>>,
 }
 
 impl Draft {
     pub fn read(files: &Files, path: &Path) -> Result<Self, ReadError> {
-        let (file, is_legacy) = match files.read(path) {
-            Err(ReadError::InvalidUtf8 { .. }) => {
-                let text = files
-                    .read_bytes(path)?
-                    .into_iter()
-                    .map(char::from)
-                    .collect();
-                (SourceFile::new(path.to_owned(), text, Encoding::Utf8), true)
-            }
-            other => (other?, false),
-        };
-        Ok(Self {
-            is_legacy,
-            ..Self::of(file)?
-        })
+        Self::of(files.read(path)?)
     }
 
     pub fn of(file: Arc<SourceFile>) -> Result<Self, ReadError> {
         Ok(Self {
             document: Document::parse(file)?,
-            is_legacy: false,
             settled: BTreeMap::new(),
         })
     }
@@ -99,25 +82,11 @@ impl Draft {
 
     /// The step that gives the file `text`, once it is at `path`.
     pub fn replacement(&self, path: &Path, text: &str) -> Option<Step> {
-        let old = &self.document.file.text;
+        let SourceFile { text: old, encoding, .. } = &*self.document.file;
         (text != old).then(|| Step::Replace {
             path: path.to_owned(),
-            before: self.encode(old),
-            after: self.encode(text),
+            before: encoding.encode(old),
+            after: encoding.encode(text),
         })
-    }
-
-    fn encode(&self, text: &str) -> Vec<u8> {
-        if !self.is_legacy {
-            return self.document.file.encoding.encode(text);
-        }
-        let mut bytes = Vec::with_capacity(text.len());
-        for c in text.chars() {
-            match u8::try_from(c) {
-                Ok(byte) => bytes.push(byte),
-                Err(_) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
-            }
-        }
-        bytes
     }
 }

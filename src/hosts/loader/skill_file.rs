@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Fault, Subject};
 use crate::{
-    source::{Encoding, Span},
+    source::{Encoding, Span, decode_lossy},
     syntax::{Document, Frontmatter},
 };
 
@@ -24,21 +24,23 @@ pub enum Storage {
     Legacy,
     /// UTF-16 or UTF-32, after a byte order mark.
     MarkedWide,
-    UnmarkedWide,
+}
+
+impl Storage {
+    fn of(encoding: Encoding) -> Self {
+        match encoding {
+            Encoding::Utf8 => Self::Utf8,
+            Encoding::Utf8Bom => Self::MarkedUtf8,
+            Encoding::Utf16 { .. } => Self::MarkedWide,
+        }
+    }
 }
 
 impl<'a> SkillFile<'a> {
     pub fn of(document: &'a Document) -> Self {
-        let storage = match document.file.encoding {
-            Encoding::Utf8 => Storage::Utf8,
-            Encoding::Utf8Bom => Storage::MarkedUtf8,
-            Encoding::Utf16 { bom: true, .. } => Storage::MarkedWide,
-            Encoding::Utf16 { bom: false, .. } => Storage::UnmarkedWide,
-            Encoding::Windows1252 => Storage::Legacy,
-        };
         Self {
             text: Cow::Borrowed(&document.file.text),
-            storage,
+            storage: Storage::of(document.file.encoding),
             frontmatter: document.frontmatter.as_ref().ok(),
         }
     }
@@ -58,12 +60,15 @@ impl<'a> SkillFile<'a> {
             [0, 0, 0xFE, 0xFF, units @ ..] => {
                 (utf32(units, u32::from_be_bytes), Storage::MarkedWide)
             }
-            _ => match encoding_rs::UTF_8.decode(bytes) {
-                (text, found, _) if found != encoding_rs::UTF_8 => (text, Storage::MarkedWide),
-                (text, _, true) => (text, Storage::Legacy),
-                (text, ..) if text.len() < bytes.len() => (text, Storage::MarkedUtf8),
-                (text, ..) => (text, Storage::Utf8),
-            },
+            _ => {
+                let decoded = decode_lossy(bytes);
+                let storage = match Storage::of(decoded.encoding) {
+                    Storage::MarkedWide => Storage::MarkedWide,
+                    _ if str::from_utf8(bytes).is_err() => Storage::Legacy,
+                    storage => storage,
+                };
+                (decoded.text.into(), storage)
+            }
         };
         Self {
             text,
@@ -79,7 +84,7 @@ impl<'a> SkillFile<'a> {
             Storage::Utf8 => return Ok(&self.text),
             Storage::MarkedUtf8 => "SKILL.md starts with a byte order mark",
             Storage::Legacy => "SKILL.md is not valid UTF-8",
-            Storage::MarkedWide | Storage::UnmarkedWide => "SKILL.md is not UTF-8",
+            Storage::MarkedWide => "SKILL.md is not UTF-8",
         };
         Err(Fault::new(
             Subject::Encoding,

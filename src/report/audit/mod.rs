@@ -8,15 +8,13 @@ mod json;
 mod listings;
 mod markdown;
 mod model_view;
-mod recognise;
 mod wording;
 
 use clap::ValueEnum;
 pub use listings::listings;
-pub use recognise::is_own_report;
 
 use super::Style;
-use crate::audit::Audit;
+use crate::{audit::Audit, change::with_checksum};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -33,7 +31,8 @@ pub enum Format {
 pub fn render(audit: &Audit<'_>, format: Format, style: Style) -> String {
     match format {
         Format::Human => human::render(audit, style),
-        Format::Json => json::render(audit),
+        // With its checksum wherever it goes, so that a program reads the same from a file as from a pipe.
+        Format::Json => with_checksum(&json::render(audit)),
         Format::Markdown => markdown::render(audit),
         Format::Html => html::render(audit),
     }

@@ -98,11 +98,7 @@ pub(super) fn check_naming(
 }
 
 fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Finding {
-    let mut finding = Finding::unreadable(skill.definition.top(), error);
-    if *error == ReadError::Utf32 {
-        // Gemini CLI does read it, which the general message denies.
-        finding.message = "SKILL.md is UTF-32".to_owned();
-    }
+    let finding = Finding::unreadable(skill.definition.top(), error);
     // What else is wrong inside the file shows once it can be read.
     effects.name_in(finding, |about| {
         !matches!(

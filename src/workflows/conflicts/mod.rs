@@ -33,7 +33,6 @@ use duplicates::Duplicate;
 use finding::{Clash, Conflict, ConflictSeverity, ConflictType};
 use index::IndexEntry;
 use parsed::{Compared, ParsedStatement};
-use saving::SIGNATURE;
 use sources::{SpecFiles, SpecSelection};
 use statement::SpecStatement;
 

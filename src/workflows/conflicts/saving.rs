@@ -5,30 +5,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use crate::{
-    change::{Plan, Step},
+    change::{Plan, Step, is_unchanged_report, with_checksum},
     source::{Files, paths},
 };
 
 const DUPLICATES_FILE: &str = "REQUIREMENT_DUPLICATES.md";
 
-/// The third line of a report that may be replaced without a backup.
-pub const SIGNATURE: &str = "Written by `skillkit conflicts`, and replaced on each run.";
-
 pub struct Saving {
     pub plan: Plan,
     pub target: PathBuf,
-    /// Where the bytes of someone else's file at `target` are kept.
+    /// Where the bytes of an edited report, or of someone else's file, at `target` are kept.
     pub backup: Option<PathBuf>,
 }
 
 pub fn plan_saving(files: &Files, folder: &Path, report: String) -> Result<Saving> {
     let (mut plan, target, mut backup) = (Plan::new(folder), folder.join(DUPLICATES_FILE), None);
+    let report = with_checksum(&report);
     if files.kind(&target).is_none() {
         plan.create(target.clone(), report);
     } else if let Some(own) = files
         .read(&target)
         .ok()
-        .filter(|file| file.text.lines().nth(2) == Some(SIGNATURE))
+        .filter(|file| is_unchanged_report(file.text.as_bytes()))
     {
         plan.replace(&own, &report);
     } else {

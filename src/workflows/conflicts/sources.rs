@@ -89,9 +89,13 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
         .filter(|spec| holders[spec.number()] != spec.folder);
     let shared: FxHashSet<&str> = reused.map(FoundSpec::number).collect();
     let chosen = choose(&found, &scope.features)?;
-    let documents = parallel::map(&chosen, |spec| read(files, &spec.path));
+    let documents = parallel::map(&chosen, |spec| {
+        let mut warnings = Vec::new();
+        (read(files, &spec.path, &mut warnings), warnings)
+    });
     let mut specs = Vec::new();
-    for (spec, document) in chosen.into_iter().zip(documents) {
+    for (spec, (document, mut of_spec)) in chosen.into_iter().zip(documents) {
+        warnings.append(&mut of_spec);
         // Teams that work on branches reuse numbers; then only the folder tells features apart.
         let number = spec.number();
         let feature = if shared.contains(number) {
@@ -106,7 +110,7 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
     }
     let refuse = |path, error| anyhow!("the decisions file `{}` {error}", paths::display(path));
     let decisions = match &scope.decisions {
-        Some(path) => vec![read(files, path).map_err(|error| refuse(path, error))?],
+        Some(path) => vec![read(files, path, &mut warnings).map_err(|error| refuse(path, error))?],
         None => read_nearest(files, scope.folder(files), DECISIONS, &mut warnings),
     };
     let templates = read_nearest(files, scope.folder(files), TEMPLATES, &mut warnings);
@@ -119,8 +123,9 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
 }
 
 /// Specs are often pasted from Word or a web page.
-fn read(files: &Files, path: &Path) -> Result<Document, ReadError> {
-    let file = files.read_legacy(path)?;
+fn read(files: &Files, path: &Path, warnings: &mut Vec<String>) -> Result<Document, ReadError> {
+    let (file, warning) = files.read_lossy(path)?;
+    warnings.extend(warning);
     let text = with_plain_spaces(&file.text);
     Document::parse(SourceFile::new(path.to_owned(), text, file.encoding))
 }
@@ -213,7 +218,7 @@ fn read_nearest(
         let mut existing: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
         existing.retain(|path| files.kind(path).is_some());
         for path in &existing {
-            match read(files, path) {
+            match read(files, path, warnings) {
                 Ok(document) => documents.push(document),
                 Err(error) => warnings.push(skipped(path, &error)),
             }

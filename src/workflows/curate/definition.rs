@@ -29,7 +29,11 @@ impl ToolFile {
             fault: None,
             is_in_reach: self.is_in_reach,
         };
-        match files.read_legacy(&tool.path).and_then(Document::parse) {
+        let read = files.read_lossy(&tool.path).and_then(|(file, warning)| {
+            crate::source::warnings::add(warning);
+            Document::parse(file)
+        });
+        match read {
             Ok(document) if document.is_blank() => {
                 tool.fault = Some("its file is empty".to_owned())
             }

@@ -158,8 +158,11 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
     let path = root.join(FILE);
     let text = serde_json::to_string_pretty(requirements)? + "\n";
     let mut plan = Plan::new(root);
-    if !force && let Some(old) = files.read_optional_legacy(&path)? {
-        refuse_if_answered(&old)?;
+    match files.read(&path) {
+        _ if force => {}
+        Ok(old) => refuse_if_answered(&old)?,
+        Err(crate::source::ReadError::Missing) => {}
+        Err(error) => anyhow::bail!("`{}` {error}; {}, or pass `--force` to replace it", paths::display(&path), error.help()),
     }
     // The old encoding is not kept: the form reads only plain UTF-8.
     match files.read_bytes(&path) {

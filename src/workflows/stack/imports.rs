@@ -38,7 +38,7 @@ pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project
     let mut seen = FxHashSet::default();
     for (path, runtime, owner) in sources.into_iter().take(MAX_FILES) {
         // Source code is no manifest, so one that cannot be read is not worth a warning.
-        let Ok(source) = reader.files.read_legacy(&path) else {
+        let Ok((source, _)) = reader.files.read_lossy(&path) else {
             continue;
         };
         let project = &mut projects[owner];

@@ -83,10 +83,11 @@ impl<'a> ProjectReader<'a> {
             .insert(format!("skipped `{}`, which {fault}", paths::display(path)));
     }
 
-    /// A file's text, which Windows PowerShell may have saved as Windows-1252. One that is absent is no fault.
+    /// A file's text, as far as it can be decoded. One that is absent is no fault.
     pub fn text(&mut self, path: &Path) -> Option<Arc<SourceFile>> {
-        match self.files.read_legacy(path) {
-            Ok(file) => {
+        match self.files.read_lossy(path) {
+            Ok((file, warning)) => {
+                self.warnings.extend(warning);
                 self.understood.insert(self.relative(path));
                 Some(file)
             }

@@ -124,7 +124,7 @@ pub fn sign_in(reader: &ProjectReader<'_>, files: &[ServiceFile<'_>]) -> Option<
                 .filter(|file| file.is_markup() || file.is_of(COMPONENTS) || file.is_of(CODE));
             code.take(MAX_FILES).find_map(|file| {
                 // Source code is no manifest, so one that cannot be read is not worth a warning.
-                let source = reader.files.read_legacy(&file.path).ok()?;
+                let (source, _) = reader.files.read_lossy(&file.path).ok()?;
                 Some((file, Some(sign_in_address(&source.text)?)))
             })?
         }

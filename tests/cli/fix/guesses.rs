@@ -212,53 +212,6 @@ fn limitations_under_an_unknown_heading_get_no_second_section() {
     }
 }
 
-#[test]
-fn windows_1252_is_converted_and_other_encodings_are_left() {
-    for path in [SKILL, README] {
-        let project = Project::valid();
-        let text = project.read(path);
-        project.write(
-            path,
-            [text.as_bytes(), b"\n## Notes\n\nThe user\x92s caf\xE9.\n"].concat(),
-        );
-        assert_eq!(project.run(&["validate"]).code, 1);
-        project.succeed("validate --fix");
-        assert_eq!(
-            project.read(path),
-            format!("{text}\n## Notes\n\nThe user’s café.\n")
-        );
-
-        let before = project
-            .write(
-                path,
-                [text.as_bytes(), b"\xCF\xF0\xE8\xE2\xE5\xF2\n"].concat(),
-            )
-            .files();
-        assert!(project.run(&GUESS).code == 1 && project.files() == before);
-    }
-}
-
-#[test]
-fn a_script_in_windows_1252_is_not_converted_unasked() {
-    let (project, bytes) = (Project::valid(), b"# caf\xE9\n");
-    let [python, powershell] =
-        ["py", "ps1"].map(|extension| SKILL.replace("SKILL.md", &format!("scripts/a.{extension}")));
-    let before = project
-        .write(&python, bytes)
-        .write(&powershell, bytes)
-        .files();
-    project.run(&["validate", "--fix"]);
-    assert!(project.files() == before);
-    project.run(&GUESS);
-    assert_eq!(
-        (
-            project.read(&python).as_str(),
-            &project.files()[&powershell][..]
-        ),
-        ("# café\n", &bytes[..])
-    );
-}
-
 #[cfg(unix)]
 #[test]
 fn a_symlink_into_a_submodule_is_not_written_through() {

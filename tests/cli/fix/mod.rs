@@ -1,8 +1,10 @@
 //! `validate --fix`, `--unsafe-fixes` and `--diff`.
 
 mod each_fix;
+mod encodings;
 mod guesses;
 mod refusals;
+mod reports;
 
 use crate::support::{PROMPT, Project, README, SKILL};
 

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::{
     catalog::Catalog,
-    source::{PathKind, SourceFile, Walker, paths},
+    source::{warnings, PathKind, SourceFile, Walker, paths},
 };
 
 #[derive(Default)]
@@ -151,10 +151,12 @@ enum TestFormat {
 }
 
 fn open(path: &Path, catalog: &Catalog) -> Result<Arc<SourceFile>> {
-    catalog
+    let (file, warning) = catalog
         .files
-        .read_legacy(path)
-        .map_err(|error| anyhow!("`{}` {error}", paths::display(path)))
+        .read_lossy(path)
+        .map_err(|error| anyhow!("`{}` {error}", paths::display(path)))?;
+    warnings::add(warning);
+    Ok(file)
 }
 
 fn format_of(path: &Path) -> Option<TestFormat> {

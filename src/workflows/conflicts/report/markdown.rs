@@ -7,7 +7,7 @@ use crate::{
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
     workflows::conflicts::{
-        Analysis, Conflict, ConflictSeverity, ConflictType, SIGNATURE, SpecStatement,
+        Analysis, Conflict, ConflictSeverity, ConflictType, SpecStatement,
     },
 };
 
@@ -121,7 +121,7 @@ pub fn duplicates(analysis: &Analysis, folder: &Path) -> String {
     let (total, across) = (all.len(), all.len() - within);
     let files = files(analysis, all.iter().flat_map(|it| &it.sources), folder);
     let mut page = format!(
-        "# Duplicate Requirements\n\n{SIGNATURE}\n\n## Summary\n\n- Total duplicates: {total}\n\
+        "# Duplicate Requirements\n\nWritten by `skillkit conflicts`, and replaced on each run.\n\n## Summary\n\n- Total duplicates: {total}\n\
          - By scope: {{WithinSpec: {within}, AcrossSpecs: {across}}}\n- Affected files: [{files}]\n\n## Duplicates\n\n"
     );
     if all.is_empty() {

@@ -98,7 +98,7 @@ pub fn read_bindings(
         )
     });
     // Source code is no manifest, so one that cannot be read is not worth a warning.
-    for source in sources.filter_map(|path| reader.files.read_legacy(&path).ok()) {
+    for (source, _) in sources.filter_map(|path| reader.files.read_lossy(&path).ok()) {
         let code = lines(&source.text).map(|(_, line)| line.trim_start());
         let code: String = code
             .filter(|line| !line.starts_with(['#', '/', '*']))
