@@ -20,6 +20,7 @@ pub use inventory::{Row, Tallies, Verdict, coded_rules};
 pub use tasks::Task;
 
 use crate::{
+    ship::Abilities,
     catalog::{Catalog, Overlap, SkillListing},
     check::{Checker, Diagnostic, Outcome, Past, Skipped},
     config::{Flags, Severity},
@@ -48,6 +49,11 @@ pub struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
+    /// What each of `rows` can do. It reads their scripts, so only the reports that show it ask.
+    pub fn abilities(&self) -> Vec<Abilities> {
+        crate::source::parallel::map(&self.rows, |row| Abilities::of(row.skill, self.catalog))
+    }
+
     pub fn of(catalog: &'a Catalog, commands: Commands) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
         let outcome = checker.run();

@@ -57,7 +57,9 @@ impl Output {
             .for_each(|line| console.note(line));
         if self.diff {
             console.carry_out(&shipment.plan, true)?;
-            shipped::notes(shipment).for_each(|line| console.note(line));
+            for line in shipped::what_they_can_do(shipment).iter().chain(shipped::notes(shipment)) {
+                console.note(line);
+            }
         } else {
             shipment.plan.apply()?;
             console.print(&match self.format {

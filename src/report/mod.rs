@@ -1,5 +1,6 @@
 //! One file per output format. All escaping for output lives here.
 
+mod abilities;
 pub mod audit;
 mod azure;
 pub mod baseline;

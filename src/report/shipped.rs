@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{inert, json};
+use super::{abilities, inert, json};
 use crate::{
-    ship::{Change, Shipment, Shipped},
+    ship::{Abilities, Change, Shipment, Shipped},
     source::paths,
     text::phrasing::{counted, thousands},
 };
@@ -73,10 +73,29 @@ pub fn human(shipment: &Shipment, job: Job) -> String {
     lines.dedup();
     lines
         .iter()
+        .chain(&what_they_can_do(shipment))
         .chain(&totals)
         .chain(notes(shipment))
         .map(|line| format!("{}\n", inert::line(line)))
         .collect()
+}
+
+/// What each skill from outside the project can do, once however many folders it goes into.
+pub fn what_they_can_do(shipment: &Shipment) -> Vec<String> {
+    let (mut lines, mut told) = (Vec::new(), FxHashSet::default());
+    for skill in &shipment.skills {
+        let listed = skill.abilities.as_ref().map(abilities::lines).unwrap_or_default();
+        if listed.is_empty() || !told.insert((&skill.name, listed.clone())) {
+            continue;
+        }
+        lines.push(if skill.change == Change::Created && skill.replaces.is_none() {
+            format!("What `{}` can do:", skill.name)
+        } else {
+            format!("What is new in `{}`:", skill.name)
+        });
+        lines.extend(listed);
+    }
+    lines
 }
 
 pub fn as_json(shipment: &Shipment) -> String {
@@ -96,12 +115,15 @@ pub fn as_json(shipment: &Shipment) -> String {
         change: Change,
         #[serde(skip_serializing_if = "Option::is_none")]
         replaces: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        can: Option<&'a Abilities>,
     }
     let skills = shipment.skills.iter().map(|skill| Row {
         name: &skill.name,
         path: paths::display(&skill.path),
         change: skill.change,
         replaces: skill.replaces.as_deref(),
+        can: skill.abilities.as_ref(),
     });
     let folders: Vec<String> = shipment
         .folders

@@ -1,5 +1,6 @@
 //! Skills on their way to a host: the portable form, `install`, `list`, `uninstall` and `pack`. They return a plan.
 
+mod abilities;
 mod bundled;
 mod choice;
 mod contents;
@@ -14,6 +15,7 @@ mod shipment;
 mod source;
 mod update;
 
+pub use abilities::Abilities;
 pub use choice::Choice;
 pub use install::{Destination, Listed, Standing, Supply, install, keep_current, list, uninstall};
 pub use pack::{Output, Packing, pack};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::Abilities;
 use crate::change::Plan;
 
 pub struct Shipment {
@@ -31,6 +32,8 @@ pub struct Shipped {
     pub change: Change,
     /// The name that the skill had, if this copy takes the place of that one.
     pub replaces: Option<String>,
+    /// For a skill from outside the project: what it can do, or after an update what it could not do before.
+    pub abilities: Option<Abilities>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,6 +54,7 @@ impl Shipped {
             path,
             change,
             replaces: None,
+            abilities: None,
         }
     }
 }

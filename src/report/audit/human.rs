@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     audit::{Audit, Task},
+    ship::Abilities,
     config::Severity,
-    report::{Style, inert},
+    report::{Style, abilities, inert},
     text::{
         phrasing::{clip, counted, thousands},
         secrets,
@@ -62,6 +63,9 @@ pub fn render(audit: &Audit<'_>, style: Style) -> String {
         .map(|(rule, facts)| format!("{rule} ({})", thousands(facts.len())))
         .collect();
     screen.labelled(wording::FACTS_TITLE, &facts);
+    if audit.rows.len() == 1 {
+        screen.abilities(&audit.abilities()[0]);
+    }
     for omission in wording::omissions(audit) {
         screen.line("", &omission);
     }
@@ -90,6 +94,17 @@ impl Screen {
         } else {
             writeln!(self.text, "{text}")
         };
+    }
+
+    fn abilities(&mut self, abilities: &Abilities) {
+        let lines = abilities::lines(abilities);
+        if lines.is_empty() {
+            return self.line("", "It has no tools granted, hooks, commands run at load or scripts.");
+        }
+        self.line(BOLD, "What it can do");
+        for line in lines {
+            self.whole_line("", &line);
+        }
     }
 
     /// `items` on one line, or on two if they need it.

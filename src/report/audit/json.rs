@@ -5,6 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use serde::Serialize;
 
 use crate::{
+    ship::Abilities,
     audit::{Audit, Row, Task, Verdict, coded_rules},
     catalog::{Overlap, SkillId, SkillListing},
     check::{Diagnostic, Skipped},
@@ -76,6 +77,7 @@ struct SkillEntry<'a> {
     hosts: BTreeMap<Host, Fate>,
     reach: BTreeMap<Host, bool>,
     listed: BTreeMap<Host, Listed>,
+    can: Abilities,
     plugin: Option<&'a str>,
 }
 
@@ -133,7 +135,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         todo: audit.tasks.iter().map(|own| task(own, audit)).collect(),
         findings,
         facts: audit.facts.iter().map(fact).collect(),
-        skills: audit.rows.iter().map(skill).collect(),
+        skills: audit.rows.iter().zip(audit.abilities()).map(|(row, can)| skill(row, can)).collect(),
         inventory: inventory
             .into_iter()
             .map(|(key, values)| (key, counts(values)))
@@ -177,8 +179,9 @@ fn fact(fact: &Diagnostic) -> FactEntry<'_> {
     }
 }
 
-fn skill<'a>(row: &'a Row<'_>) -> SkillEntry<'a> {
+fn skill<'a>(row: &'a Row<'_>, can: Abilities) -> SkillEntry<'a> {
     SkillEntry {
+        can,
         name: &row.skill.name,
         path: paths::display(&row.skill.folder),
         category: row.category,

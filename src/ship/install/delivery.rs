@@ -11,6 +11,7 @@ use super::{
     home::Home,
     lineage::{Lineage, passed_over},
     origin::{Origin, root_of},
+    review::{Incoming, review},
     site::Site,
 };
 use crate::{
@@ -51,6 +52,7 @@ pub struct Delivery {
     /// What follows a skill's name in a command that installs it as this one does.
     flags: String,
     credentials: Vec<String>,
+    incoming: Vec<Incoming>,
     /// Why a host would not load a skill that is new to it.
     pub drops: Vec<String>,
 }
@@ -63,6 +65,7 @@ impl Delivery {
             remarks: Remarks::default(),
             flags,
             credentials: Vec::new(),
+            incoming: Vec::new(),
             drops: Vec::new(),
         }
     }
@@ -140,6 +143,9 @@ impl Delivery {
                 self.displace_namesake(origin, one.skill, &copy, home);
             }
             let change = self.write(origin, one, copy, home)?;
+            if change != Change::Unchanged {
+                self.note_incoming(origin, one.skill, copy_name(one.skill), home);
+            }
             let (name, replaces) = (
                 &one.skill.name,
                 copy_name(one.skill).filter(|&old| old != one.skill.name),
@@ -154,6 +160,29 @@ impl Delivery {
             home.record
                 .passed_over
                 .insert(origin.label.clone(), passed_over(origin, home));
+        }
+        Ok(())
+    }
+
+    /// Has `skill` reviewed if it comes from outside the project. `earlier_copy` is the name of the one that it replaces.
+    pub fn note_incoming(&mut self, origin: &Origin, skill: &Skill, earlier_copy: Option<&str>, home: &Home) {
+        if origin.is_outside(skill, &home.project) {
+            self.incoming.push(Incoming {
+                folder: skill.folder.clone(),
+                earlier_copy: earlier_copy.map(|name| home.folder.join(name)),
+                place: home.folder.join(&skill.name),
+            });
+        }
+    }
+
+    fn review_incoming(&mut self) -> Result<()> {
+        let mut by_place = FxHashMap::default();
+        for (skill, review) in self.incoming.iter().zip(review(&self.incoming)?) {
+            self.remarks.warnings.extend(review.warnings());
+            by_place.insert(&skill.place, review.abilities);
+        }
+        for shipped in &mut self.skills {
+            shipped.abilities = by_place.remove(&shipped.path);
         }
         Ok(())
     }
@@ -367,10 +396,11 @@ impl Delivery {
             );
         }
         self.remarks.warnings.append(&mut self.drops);
-        refuse_credentials(self.credentials, is_forced, &mut self.remarks)?;
+        refuse_credentials(std::mem::take(&mut self.credentials), is_forced, &mut self.remarks)?;
         homes
             .iter_mut()
             .try_for_each(|home| home.save(&mut self.update))?;
+        self.review_incoming()?;
         self.skills.sort_by(|a, b| a.path.cmp(&b.path));
         let is_used = |home: &&Home| {
             self.skills

@@ -66,6 +66,9 @@ pub fn link(order: Order<'_>, home: &mut Home, delivery: &mut Delivery) -> Resul
                 continue;
             }
         };
+        if matches!(change, Change::Created | Change::Updated) {
+            delivery.note_incoming(origin, skill, is_copied.then_some(&skill.name), home);
+        }
         if change != Change::InPlace {
             let known = home
                 .record

@@ -11,6 +11,7 @@ mod orders;
 mod origin;
 mod own_catalog;
 mod requests;
+mod review;
 mod site;
 mod uninstall;
 
