@@ -20,11 +20,11 @@ pub use inventory::{Row, Tallies, Verdict, coded_rules};
 pub use tasks::Task;
 
 use crate::{
-    ship::Abilities,
     catalog::{Catalog, Overlap, SkillListing},
     check::{Checker, Diagnostic, Outcome, Past, Skipped},
     config::{Flags, Severity},
     rules::RuleId,
+    ship::Abilities,
     source::Place,
 };
 

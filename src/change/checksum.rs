@@ -22,14 +22,29 @@ pub fn with_checksum(report: &str) -> String {
 pub fn is_unchanged_report(bytes: &[u8]) -> bool {
     let text = decode_lossy(bytes).text;
     let checksum = checksum_of(&text);
-    text.trim().is_empty() || text.lines().any(|line| stated_checksum(line) == Some(&checksum))
+    text.trim().is_empty()
+        || text
+            .lines()
+            .any(|line| stated_checksum(line) == Some(&checksum))
 }
 
 fn stated_checksum(line: &str) -> Option<&str> {
     let line = line.trim();
-    let in_comment = || line.strip_prefix("<!-- ")?.strip_prefix(LABEL)?.strip_prefix(": ")?.strip_suffix(" -->");
-    let in_json = || line.strip_prefix('"')?.strip_prefix(LABEL)?.strip_prefix("\": \"")?.strip_suffix("\",");
-    in_comment().or_else(in_json).filter(|stated| stated.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    let in_comment = || {
+        line.strip_prefix("<!-- ")?
+            .strip_prefix(LABEL)?
+            .strip_prefix(": ")?
+            .strip_suffix(" -->")
+    };
+    let in_json = || {
+        line.strip_prefix('"')?
+            .strip_prefix(LABEL)?
+            .strip_prefix("\": \"")?
+            .strip_suffix("\",")
+    };
+    in_comment()
+        .or_else(in_json)
+        .filter(|stated| stated.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// Of the words alone, since Git and editors change line ends and trim lines.
@@ -41,5 +56,8 @@ fn checksum_of(text: &str) -> String {
             digest.update(" ");
         }
     }
-    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    digest.finalize()[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

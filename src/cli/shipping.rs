@@ -57,7 +57,10 @@ impl Output {
             .for_each(|line| console.note(line));
         if self.diff {
             console.carry_out(&shipment.plan, true)?;
-            for line in shipped::what_they_can_do(shipment).iter().chain(shipped::notes(shipment)) {
+            for line in shipped::what_they_can_do(shipment)
+                .iter()
+                .chain(shipped::notes(shipment))
+            {
                 console.note(line);
             }
         } else {

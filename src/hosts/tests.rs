@@ -111,10 +111,7 @@ fn contents() -> String {
         ("A UTF-8 byte order mark", Encoding::Utf8Bom.encode(&plain)),
         (
             "UTF-16 with its mark",
-            Encoding::Utf16 {
-                big_endian: false,
-            }
-            .encode(&plain),
+            Encoding::Utf16 { big_endian: false }.encode(&plain),
         ),
         (
             "A Windows-1252 byte",

@@ -8,7 +8,12 @@ pub fn lines(abilities: &Abilities) -> Vec<String> {
     for (label, items) in abilities.labelled() {
         lines.push(format!("  {label}:"));
         // A command may have several lines.
-        lines.extend(items.iter().flat_map(|item| item.lines()).map(|line| format!("    {line}")));
+        lines.extend(
+            items
+                .iter()
+                .flat_map(|item| item.lines())
+                .map(|line| format!("    {line}")),
+        );
     }
     lines
 }

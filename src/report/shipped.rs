@@ -84,15 +84,21 @@ pub fn human(shipment: &Shipment, job: Job) -> String {
 pub fn what_they_can_do(shipment: &Shipment) -> Vec<String> {
     let (mut lines, mut told) = (Vec::new(), FxHashSet::default());
     for skill in &shipment.skills {
-        let listed = skill.abilities.as_ref().map(abilities::lines).unwrap_or_default();
+        let listed = skill
+            .abilities
+            .as_ref()
+            .map(abilities::lines)
+            .unwrap_or_default();
         if listed.is_empty() || !told.insert((&skill.name, listed.clone())) {
             continue;
         }
-        lines.push(if skill.change == Change::Created && skill.replaces.is_none() {
-            format!("What `{}` can do:", skill.name)
-        } else {
-            format!("What is new in `{}`:", skill.name)
-        });
+        lines.push(
+            if skill.change == Change::Created && skill.replaces.is_none() {
+                format!("What `{}` can do:", skill.name)
+            } else {
+                format!("What is new in `{}`:", skill.name)
+            },
+        );
         lines.extend(listed);
     }
     lines

@@ -9,7 +9,7 @@ use crate::{
     hosts,
     schema::Departure,
     source::{Place, ReadError, SourceFile, paths},
-    text::{phrasing::on_one_line},
+    text::phrasing::on_one_line,
 };
 
 /// What a rule has to say. The engine adds the rule, the skill and the severity.

@@ -63,7 +63,9 @@ fn utf16(file: OpenFile<'_>) -> Option<Finding> {
         && !name.ends_with(".psm1");
     is_misread.then(|| {
         let message = format!("`{name}` is UTF-16, which a model's tools read as binary");
-        let change = Change::ToUtf8 { path: file.path.to_owned() };
+        let change = Change::ToUtf8 {
+            path: file.path.to_owned(),
+        };
         // A program may rely on the encoding, and an XML or HTML file may declare it.
         let declares_it = source.text.to_ascii_lowercase().contains("utf-16");
         let fix = (!declares_it).then(|| Fix::new("save it as UTF-8", [change]).guess_if(true));

@@ -134,8 +134,14 @@ fn reshaped_number(page: &Page, pair: &Pair) -> Option<Finding> {
         .is_some_and(|(_, fraction)| fraction.len() > 1 && fraction.ends_with('0'))
         || (typed.len() > 1 && typed.starts_with('0') && !typed.starts_with("0."))
         || typed.contains(['e', 'E']);
-    (loses_digits && !matches!(pair.name(), "name" | "description" | "tier"))
-        .then(|| quote_it(page, pair, &format!("the number {read}")))
+    (loses_digits && !matches!(pair.name(), "name" | "description" | "tier")).then(|| {
+        let mut finding = quote_it(page, pair, &format!("the number {read}"));
+        // A program may want any other key, such as `temperature: 0.70`, as the number that it is.
+        finding.fix = finding
+            .fix
+            .map(|fix| fix.guess_if(!pair.name().contains("version")));
+        finding
+    })
 }
 
 /// Whether YAML makes a list or a map of what should be text, or a string of what should be a boolean.

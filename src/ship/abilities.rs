@@ -79,11 +79,17 @@ impl Abilities {
         let files = &catalog.files;
         let name = paths::name(path).to_lowercase();
         if name.ends_with(".md") {
-            if let Ok(document) = files.read_lossy(path).and_then(|(file, _)| Document::parse(file)) {
+            if let Ok(document) = files
+                .read_lossy(path)
+                .and_then(|(file, _)| Document::parse(file))
+            {
                 self.add_page(&document, kind);
             }
         } else if name == "hooks.json" {
-            let parsed = files.read(path).ok().and_then(|file| json::parse(&file.text).ok());
+            let parsed = files
+                .read(path)
+                .ok()
+                .and_then(|file| json::parse(&file.text).ok());
             if let Some(root) = parsed {
                 self.add_hooks(root.value_of("hooks").unwrap_or(&root));
             }
@@ -104,7 +110,9 @@ impl Abilities {
                     _ => {}
                 }
             }
-            let hosts = Host::ALL.iter().filter_map(|host| host.facts().substitution.as_ref());
+            let hosts = Host::ALL
+                .iter()
+                .filter_map(|host| host.facts().substitution.as_ref());
             for injected in hosts.flat_map(|facts| (facts.commands)(page.body())) {
                 let command = page.body()[injected.command.range()].trim();
                 self.add_domains_in_code(command);
@@ -124,12 +132,19 @@ impl Abilities {
             while let Some(node) = pending.pop() {
                 pending.extend(node.items());
                 pending.extend(node.value_of("hooks"));
-                for action in HOOK_ACTIONS.iter().filter_map(|key| node.value_of(key)?.text()) {
+                for action in HOOK_ACTIONS
+                    .iter()
+                    .filter_map(|key| node.value_of(key)?.text())
+                {
                     let arguments = node.value_of("args").map_or(&[][..], Node::items);
-                    let words: Vec<&str> = [action.trim()].into_iter().chain(arguments.iter().filter_map(Node::text)).collect();
+                    let words: Vec<&str> = [action.trim()]
+                        .into_iter()
+                        .chain(arguments.iter().filter_map(Node::text))
+                        .collect();
                     let action = words.join(" ");
                     self.add_domains_in_code(&action);
-                    self.hooks.insert(format!("{}: {}", event.name(), mask(&action)));
+                    self.hooks
+                        .insert(format!("{}: {}", event.name(), mask(&action)));
                 }
             }
         }
@@ -142,7 +157,9 @@ impl Abilities {
                 continue;
             }
             if line.contains("://") || line.contains("git@") {
-                let hosts = ADDRESS.captures_iter(line).map(|found| found[1].to_lowercase());
+                let hosts = ADDRESS
+                    .captures_iter(line)
+                    .map(|found| found[1].to_lowercase());
                 self.domains.extend(hosts);
             }
             if line.contains("curl ") || line.contains("wget ") {
@@ -158,8 +175,13 @@ fn keys_as_hosts_read(page: &Document) -> Vec<Pair> {
         return frontmatter.pairs.to_vec();
     }
     let head = &page.file.text[..page.body_start];
-    let is_key = |line: &str| line.starts_with("---") || !line.starts_with([' ', '\t', '-', '#']) && !line.is_empty();
-    let mut starts: Vec<usize> = lines(head).filter(|(_, line)| is_key(line)).map(|(span, _)| span.start).collect();
+    let is_key = |line: &str| {
+        line.starts_with("---") || !line.starts_with([' ', '\t', '-', '#']) && !line.is_empty()
+    };
+    let mut starts: Vec<usize> = lines(head)
+        .filter(|(_, line)| is_key(line))
+        .map(|(span, _)| span.start)
+        .collect();
     starts.push(head.len());
     let mut keys = Vec::new();
     for ends in starts.windows(2) {
@@ -184,7 +206,11 @@ fn tools_in(value: &Node) -> Vec<String> {
             }
             depth == 0 && (c == ',' || c.is_whitespace())
         };
-        tools.extend(text.split(parts_two_tools).filter(|tool| !tool.is_empty()).map(str::to_owned));
+        tools.extend(
+            text.split(parts_two_tools)
+                .filter(|tool| !tool.is_empty())
+                .map(str::to_owned),
+        );
     }
     tools
 }
@@ -192,7 +218,12 @@ fn tools_in(value: &Node) -> Vec<String> {
 /// A file that may be run though it lies among the assets: by its extension, or by its run bit and `#!` line.
 fn is_program(catalog: &Catalog, folder: &Path, path: &Path) -> bool {
     let at_the_top = catalog.inventory.file(&folder.join(&*paths::name(path)));
-    let has_first_line = || catalog.files.read(path).is_ok_and(|file| file.text.starts_with("#!"));
+    let has_first_line = || {
+        catalog
+            .files
+            .read(path)
+            .is_ok_and(|file| file.text.starts_with("#!"))
+    };
     at_the_top.is_some_and(|file| file.kind == FileKind::Script)
         || (catalog.files.is_executable(path) && has_first_line())
 }
@@ -200,14 +231,20 @@ fn is_program(catalog: &Catalog, folder: &Path, path: &Path) -> bool {
 /// The shell blocks of a page, and its inline code of several words. An address alone is no command.
 fn commands_shown(page: &Document) -> Vec<String> {
     let body = page.body();
-    if !["://", "git@", "curl ", "wget "].iter().any(|sign| body.contains(sign)) {
+    if !["://", "git@", "curl ", "wget "]
+        .iter()
+        .any(|sign| body.contains(sign))
+    {
         return Vec::new();
     }
     let (markdown, mut commands) = (page.markdown(), Vec::new());
     for block in &markdown.blocks {
         let code = markdown.literals(block).map(|span| page.file.slice(span));
         if block.kind != BlockKind::Code {
-            commands.extend(code.filter(|code| code.trim().contains(' ')).map(str::to_owned));
+            commands.extend(
+                code.filter(|code| code.trim().contains(' '))
+                    .map(str::to_owned),
+            );
         } else if markdown.language(block).is_none_or(is_shell_language) {
             commands.push(code.collect());
         }
@@ -224,7 +261,9 @@ fn bare_downloads(line: &str) -> Vec<String> {
         }
         for word in command.invocation().iter().filter(|word| !word.is_output) {
             let host = word.value.split_once('/').map_or("", |(host, _)| host);
-            let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
+            let is_label = |label: &str| {
+                !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-')
+            };
             if host.contains('.') && host.split('.').all(is_label) {
                 domains.push(host.to_lowercase());
             }

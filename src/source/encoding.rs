@@ -10,7 +10,9 @@ pub enum Encoding {
     Utf8,
     Utf8Bom,
     /// With its byte order mark.
-    Utf16 { big_endian: bool },
+    Utf16 {
+        big_endian: bool,
+    },
 }
 
 /// The best reading of some bytes.
@@ -29,7 +31,11 @@ impl Encoding {
             Self::Utf8 => text.into(),
             Self::Utf8Bom => [BYTE_ORDER_MARK, text].concat().into(),
             Self::Utf16 { big_endian } => {
-                let to_bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+                let to_bytes = if big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                };
                 let units = BYTE_ORDER_MARK.encode_utf16().chain(text.encode_utf16());
                 units.flat_map(to_bytes).collect()
             }
@@ -41,7 +47,9 @@ impl Encoding {
 pub fn decode_lossy(bytes: &[u8]) -> Decoded {
     let (text, found, has_invalid_bytes) = encoding_rs::UTF_8.decode(bytes);
     let encoding = if found != encoding_rs::UTF_8 {
-        Encoding::Utf16 { big_endian: found == encoding_rs::UTF_16BE }
+        Encoding::Utf16 {
+            big_endian: found == encoding_rs::UTF_16BE,
+        }
     } else if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
         Encoding::Utf8Bom
     } else {
@@ -49,19 +57,31 @@ pub fn decode_lossy(bytes: &[u8]) -> Decoded {
     };
     let line_at = |offset| memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1;
     let fault = if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        Some(ReadError::Binary { line: line_at(offset) })
+        Some(ReadError::Binary {
+            line: line_at(offset),
+        })
     } else if has_invalid_bytes {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        Some(ReadError::InvalidBytes { line: line_at(offset) })
+        Some(ReadError::InvalidBytes {
+            line: line_at(offset),
+        })
     } else {
         None
     };
-    Decoded { text: text.into_owned(), encoding, fault }
+    Decoded {
+        text: text.into_owned(),
+        encoding,
+        fault,
+    }
 }
 
 /// The text, if every byte is part of it.
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
-    let Decoded { text, encoding, fault } = decode_lossy(&bytes);
+    let Decoded {
+        text,
+        encoding,
+        fault,
+    } = decode_lossy(&bytes);
     fault.map_or(Ok((text, encoding)), Err)
 }
 
@@ -78,14 +98,26 @@ mod tests {
             Encoding::Utf16 { big_endian: true },
             Encoding::Utf16 { big_endian: false },
         ] {
-            assert_eq!(decode(encoding.encode(text)), Ok((text.to_owned(), encoding)));
+            assert_eq!(
+                decode(encoding.encode(text)),
+                Ok((text.to_owned(), encoding))
+            );
         }
     }
 
     #[test]
     fn what_is_not_text_names_its_line() {
-        assert_eq!(decode(b"one\ncaf\xE9".to_vec()), Err(ReadError::InvalidBytes { line: 2 }));
-        assert_eq!(decode(b"one\n\n\0".to_vec()), Err(ReadError::Binary { line: 3 }));
-        assert_eq!(decode(b"\xFF\xFEa".to_vec()), Err(ReadError::InvalidBytes { line: 1 }));
+        assert_eq!(
+            decode(b"one\ncaf\xE9".to_vec()),
+            Err(ReadError::InvalidBytes { line: 2 })
+        );
+        assert_eq!(
+            decode(b"one\n\n\0".to_vec()),
+            Err(ReadError::Binary { line: 3 })
+        );
+        assert_eq!(
+            decode(b"\xFF\xFEa".to_vec()),
+            Err(ReadError::InvalidBytes { line: 1 })
+        );
     }
 }

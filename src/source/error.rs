@@ -49,9 +49,9 @@ impl ReadError {
     /// The line where the trouble starts, when it has one.
     pub fn line(&self) -> Option<usize> {
         match self {
-            Self::Binary { line }
-            | Self::InvalidBytes { line }
-            | Self::PastLimit { line, .. } => Some(*line),
+            Self::Binary { line } | Self::InvalidBytes { line } | Self::PastLimit { line, .. } => {
+                Some(*line)
+            }
             _ => None,
         }
     }
@@ -76,7 +76,10 @@ impl fmt::Display for ReadError {
             Self::Binary { line } => {
                 write!(out, "is binary, not text: line {line} holds a NUL byte")
             }
-            Self::InvalidBytes { line } => write!(out, "is not valid UTF-8: line {line} holds bytes of another encoding"),
+            Self::InvalidBytes { line } => write!(
+                out,
+                "is not valid UTF-8: line {line} holds bytes of another encoding"
+            ),
             Self::PastLimit { limit, .. } => write!(out, "{limit}"),
             Self::Malformed { fault, .. } => write!(out, "{fault}"),
             Self::Io(cause) => write!(out, "cannot be read: {cause}"),

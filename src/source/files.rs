@@ -56,7 +56,8 @@ impl Files {
                 Ok(file)
             };
         }
-        let (text, encoding) = encoding::decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
+        let (text, encoding) =
+            encoding::decode(read_regular_file(&self.on_disk(path)?, MAX_FILE_BYTES)?)?;
         Ok(SourceFile::new(path.to_owned(), text, encoding))
     }
 

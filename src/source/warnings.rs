@@ -9,7 +9,10 @@ use std::{
 static PENDING: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub fn add(warning: Option<String>) {
-    PENDING.lock().unwrap_or_else(PoisonError::into_inner).extend(warning);
+    PENDING
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .extend(warning);
 }
 
 pub fn take() -> BTreeSet<String> {

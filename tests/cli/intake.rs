@@ -184,7 +184,11 @@ fn manifests_and_code_in_another_encoding_are_read_as_far_as_they_can_be() {
         b"{\"description\": \"Le caf\xE9\", \"dependencies\": {\"vue\": \"3\"}}",
     );
     let run = project.run(&["intake"]);
-    assert_eq!((run.code, run.stderr.matches("save it as UTF-8").count()), (0, 2), "{run:?}");
+    assert_eq!(
+        (run.code, run.stderr.matches("save it as UTF-8").count()),
+        (0, 2),
+        "{run:?}"
+    );
     assert!(
         ["Flask", "Redis", "Le caf\u{FFFD}"]
             .iter()

@@ -25,7 +25,9 @@ pub fn may_be_one(path: &Path) -> bool {
 pub fn find(files: &Files, candidates: &[PathBuf]) -> Vec<Baseline> {
     let has_key = |path: &&PathBuf| {
         Stamp::of(path).is_ok_and(|stamp| stamp.bytes <= MAX_BYTES)
-            && files.read_bytes(path).is_ok_and(|bytes| decode_lossy(&bytes).text.contains("\"accepted\""))
+            && files
+                .read_bytes(path)
+                .is_ok_and(|bytes| decode_lossy(&bytes).text.contains("\"accepted\""))
     };
     candidates
         .iter()

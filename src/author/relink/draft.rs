@@ -82,7 +82,11 @@ impl Draft {
 
     /// The step that gives the file `text`, once it is at `path`.
     pub fn replacement(&self, path: &Path, text: &str) -> Option<Step> {
-        let SourceFile { text: old, encoding, .. } = &*self.document.file;
+        let SourceFile {
+            text: old,
+            encoding,
+            ..
+        } = &*self.document.file;
         (text != old).then(|| Step::Replace {
             path: path.to_owned(),
             before: encoding.encode(old),

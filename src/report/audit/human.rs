@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     audit::{Audit, Task},
-    ship::Abilities,
     config::Severity,
     report::{Style, abilities, inert},
+    ship::Abilities,
     text::{
         phrasing::{clip, counted, thousands},
         secrets,
@@ -99,7 +99,10 @@ impl Screen {
     fn abilities(&mut self, abilities: &Abilities) {
         let lines = abilities::lines(abilities);
         if lines.is_empty() {
-            return self.line("", "It has no tools granted, hooks, commands run at load or scripts.");
+            return self.line(
+                "",
+                "It has no tools granted, hooks, commands run at load or scripts.",
+            );
         }
         self.line(BOLD, "What it can do");
         for line in lines {

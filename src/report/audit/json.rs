@@ -5,13 +5,13 @@ use std::{borrow::Cow, collections::BTreeMap};
 use serde::Serialize;
 
 use crate::{
-    ship::Abilities,
     audit::{Audit, Row, Task, Verdict, coded_rules},
     catalog::{Overlap, SkillId, SkillListing},
     check::{Diagnostic, Skipped},
     config::{Profile, Severity},
     hosts::{Fate, Host, Listed},
     report::json::{self, FindingEntry, Findings, Summary},
+    ship::Abilities,
     source::paths,
     text::secrets::mask,
 };
@@ -135,7 +135,12 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         todo: audit.tasks.iter().map(|own| task(own, audit)).collect(),
         findings,
         facts: audit.facts.iter().map(fact).collect(),
-        skills: audit.rows.iter().zip(audit.abilities()).map(|(row, can)| skill(row, can)).collect(),
+        skills: audit
+            .rows
+            .iter()
+            .zip(audit.abilities())
+            .map(|(row, can)| skill(row, can))
+            .collect(),
         inventory: inventory
             .into_iter()
             .map(|(key, values)| (key, counts(values)))

@@ -156,14 +156,7 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
         )
         .about("frontmatter"),
         FrontmatterError::Invalid(error) => {
-            let fix = error.unquoted.as_ref().map(|meant| {
-                Fix::replace(
-                    "quote the value",
-                    &page.at(meant.span),
-                    yaml::quote(&meant.value),
-                )
-                .guess_if(!meant.is_certain)
-            });
+            let fix = repair::values::quote_rejected(&page.file, error);
             let finding = Finding::new(page.at(error.span), &error.message, &error.help)
                 .about("frontmatter")
                 .fix(fix);

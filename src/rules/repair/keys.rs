@@ -187,14 +187,17 @@ pub fn frontmatter(skill: &Skill, page: &Page) -> Option<Fix> {
     Some(Fix::replace(title, &page.at(Span::empty(0)), text).guess_if(true))
 }
 
-/// Has the prompt file provide a shortcut that is not the skill's name.
+/// Has the prompt file provide a shortcut that is not the skill's name. The command of its own name then stops working.
 pub fn prompt_name(prompt: &Page, command: &str) -> Option<Fix> {
     let edit = Keys::at(prompt, Level::Top)?.set_first("name", NewValue::Text(command))?;
-    Some(Fix::edit(
-        format!("add `name: {command}` to the prompt file"),
-        &prompt.file,
-        edit,
-    ))
+    Some(
+        Fix::edit(
+            format!("add `name: {command}` to the prompt file"),
+            &prompt.file,
+            edit,
+        )
+        .guess_if(true),
+    )
 }
 
 /// Removes a top-level key.

@@ -1,13 +1,21 @@
 //! Writes a value again as it was meant.
 
+use std::{path::PathBuf, sync::Arc};
+
 use crate::{
     catalog::{Page, name},
     change::{Keys, NewValue},
     rules::Fix,
-    source::{Span, Spanned},
+    source::{Encoding, SourceFile, Span, Spanned},
     sync::write,
-    syntax::yaml,
+    syntax::{
+        Document, FrontmatterError, body_of, lines,
+        yaml::{self, YamlError},
+    },
 };
+
+/// Each costs a parse of the frontmatter.
+const MAX_QUOTED_VALUES: usize = 50;
 
 /// Puts `meant` in the place of `found`, and leaves the quotes or markup around it.
 pub fn respell(page: &Page, found: &Spanned, meant: &str) -> Option<Fix> {
@@ -30,6 +38,44 @@ pub fn quote(page: &Page, span: Span) -> Option<Fix> {
     // In `- "a": b`, the quotes are syntax rather than text.
     (!is_structure && !typed.starts_with(['"', '\'']))
         .then(|| Fix::replace("quote the value", &page.at(span), yaml::quote(typed)))
+}
+
+/// Quotes the value that YAML stopped at. That is safe only if quoting every such value makes the frontmatter valid, since a
+/// host that repairs invalid YAML in its own way may read a half-mended one differently.
+pub fn quote_rejected(file: &Arc<SourceFile>, error: &YamlError) -> Option<Fix> {
+    let meant = error.unquoted.as_ref()?;
+    let fix = Fix::replace(
+        "quote the value",
+        &file.at(meant.span),
+        yaml::quote(&meant.value),
+    );
+    Some(fix.guess_if(!is_mended_by_quoting(&file.text) || has_hooks(&file.text)))
+}
+
+fn is_mended_by_quoting(text: &str) -> bool {
+    let mut text = text[..text.len() - body_of(text).len()].to_owned();
+    for _ in 0..MAX_QUOTED_VALUES {
+        let Ok(document) = Document::parse(SourceFile::new(
+            PathBuf::new(),
+            text.clone(),
+            Encoding::Utf8,
+        )) else {
+            return false;
+        };
+        let Err(FrontmatterError::Invalid(error)) = &document.frontmatter else {
+            return document.frontmatter.is_ok();
+        };
+        let Some(meant) = error.unquoted.as_ref().filter(|meant| meant.is_certain) else {
+            return false;
+        };
+        text.replace_range(meant.span.range(), &yaml::quote(&meant.value));
+    }
+    false
+}
+
+/// Hooks in frontmatter that no host could read start to run once it is mended.
+fn has_hooks(text: &str) -> bool {
+    lines(text).any(|(_, line)| line.starts_with("hooks:"))
 }
 
 /// Makes a list of the text that `key` has in place of one.
@@ -94,5 +140,6 @@ pub fn lift_frontmatter(page: &Page, above: Span) -> Option<Fix> {
             &page.at(above),
             "",
         )
+        .guess_if(has_hooks(&page.file.text))
     })
 }

@@ -193,10 +193,35 @@ fn is_shell_script(script: &SourceFile) -> bool {
     }
 }
 
-/// The first line that ends in CRLF.
+/// The first line that ends in CRLF, unless it is the text of a here-document, such as an HTTP request.
 fn carriage_return(script: &Arc<SourceFile>) -> Option<Place> {
-    let at = memmem::find(script.text.as_bytes(), b"\r\n")?;
-    Some(script.at(Span::new(script.line_at(at).start, at)))
+    memmem::find(script.text.as_bytes(), b"\r\n")?;
+    let (mut start, mut delimiter) = (0, None);
+    for line in script.text.split_inclusive('\n') {
+        match delimiter {
+            Some(awaited) if line.trim() == awaited && !line.ends_with("\r\n") => delimiter = None,
+            Some(awaited) if line.trim() != awaited => {}
+            _ if line.ends_with("\r\n") => {
+                return Some(script.at(Span::sized(start, line.len() - 2)));
+            }
+            _ => delimiter = here_document_delimiter(line),
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// The `EOF` of `cat <<-'EOF'`.
+fn here_document_delimiter(line: &str) -> Option<&str> {
+    let rest = line
+        .split_once("<<")?
+        .1
+        .trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let word = rest
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        .then_some(word)
 }
 
 fn with_crlf(place: Place, script: &SourceFile) -> Finding {
@@ -210,6 +235,10 @@ fn with_crlf(place: Place, script: &SourceFile) -> Finding {
             path: script.path.clone(),
         }],
     );
+    // A carriage return that only some lines have, or that a here-document prints, may be meant.
+    let text = &script.text;
+    let is_mixed = text.matches('\n').count() != text.matches("\r\n").count();
+    let fix = fix.guess_if(is_mixed || (is_shell_script(script) && text.contains("<<")));
     Finding::new(
         place,
         message,

@@ -165,7 +165,13 @@ impl Delivery {
     }
 
     /// Has `skill` reviewed if it comes from outside the project. `earlier_copy` is the name of the one that it replaces.
-    pub fn note_incoming(&mut self, origin: &Origin, skill: &Skill, earlier_copy: Option<&str>, home: &Home) {
+    pub fn note_incoming(
+        &mut self,
+        origin: &Origin,
+        skill: &Skill,
+        earlier_copy: Option<&str>,
+        home: &Home,
+    ) {
         if origin.is_outside(skill, &home.project) {
             self.incoming.push(Incoming {
                 folder: skill.folder.clone(),
@@ -396,7 +402,11 @@ impl Delivery {
             );
         }
         self.remarks.warnings.append(&mut self.drops);
-        refuse_credentials(std::mem::take(&mut self.credentials), is_forced, &mut self.remarks)?;
+        refuse_credentials(
+            std::mem::take(&mut self.credentials),
+            is_forced,
+            &mut self.remarks,
+        )?;
         homes
             .iter_mut()
             .try_for_each(|home| home.save(&mut self.update))?;

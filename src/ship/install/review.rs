@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 
 use super::origin::plain_skills;
 use crate::{
-    ship::Abilities,
     catalog::{Catalog, SKILL_FILE, Scope, Skill, Slot},
     check::{Checker, Diagnostic},
     config::{Flags, Severity},
     rules::RuleId,
+    ship::Abilities,
     source::{Files, paths},
 };
 
@@ -66,53 +66,92 @@ pub fn review(incoming: &[Incoming]) -> Result<Vec<Review>> {
 
 fn load<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<Catalog>> {
     let files = Files::default();
-    let mut folders: Vec<PathBuf> = folders.filter(|folder| files.kind(folder).is_some()).cloned().collect();
+    let mut folders: Vec<PathBuf> = folders
+        .filter(|folder| files.kind(folder).is_some())
+        .cloned()
+        .collect();
     if folders.is_empty() {
         return Ok(Vec::new());
     }
     folders.sort();
     folders.dedup();
-    let flags = Flags { is_isolated: true, ..plain_skills() };
+    let flags = Flags {
+        is_isolated: true,
+        ..plain_skills()
+    };
     let scopes = Scope::of_all(&files, &folders)?;
-    scopes.into_iter().map(|scope| Catalog::load(&files, scope, &flags)).collect()
+    scopes
+        .into_iter()
+        .map(|scope| Catalog::load(&files, scope, &flags))
+        .collect()
 }
 
 fn checkers(catalogs: &[Catalog]) -> Result<Vec<(&Catalog, Checker<'_>)>> {
-    catalogs.iter().map(|catalog| Ok((catalog, Checker::new(catalog, Severity::Advice)?))).collect()
+    catalogs
+        .iter()
+        .map(|catalog| Ok((catalog, Checker::new(catalog, Severity::Advice)?)))
+        .collect()
 }
 
 fn review_one(checkers: &[(&Catalog, Checker<'_>)], folder: &Path) -> Review {
-    let found = checkers.iter().find_map(|(catalog, checker)| Some((catalog, checker, catalog.skill_in(folder)?)));
+    let found = checkers
+        .iter()
+        .find_map(|(catalog, checker)| Some((catalog, checker, catalog.skill_in(folder)?)));
     let Some((catalog, checker, skill)) = found else {
         return Review::default();
     };
     let tree = &catalog.inventory.tree;
-    let with_nested = tree.within(folder).filter_map(|at| catalog.skill_in(&tree.folders[at].path));
+    let with_nested = tree
+        .within(folder)
+        .filter_map(|at| catalog.skill_in(&tree.folders[at].path));
     let mut risks = Vec::new();
     for checked in with_nested {
         if let Slot::Unreadable(path, error) = &checked.definition {
             risks.push(Risk {
-                identity: (RuleId::UnreadableFile.rule().name, SKILL_FILE.to_owned(), String::new()),
-                warning: format!("`{}` {error}, so its instructions were not checked", paths::display(path)),
+                identity: (
+                    RuleId::UnreadableFile.rule().name,
+                    SKILL_FILE.to_owned(),
+                    String::new(),
+                ),
+                warning: format!(
+                    "`{}` {error}, so its instructions were not checked",
+                    paths::display(path)
+                ),
             });
         }
         let diagnostics = checker.check_skill(checked).diagnostics;
         risks.extend(diagnostics.iter().filter_map(|found| risk(found, skill)));
     }
-    Review { abilities: Abilities::of(skill, catalog), risks }
+    Review {
+        abilities: Abilities::of(skill, catalog),
+        risks,
+    }
 }
 
 fn risk(found: &Diagnostic, skill: &Skill) -> Option<Risk> {
     // A file that cannot be read has not been judged.
-    let rules = [RuleId::RiskyInstruction, RuleId::HiddenText, RuleId::UnreadableFile];
+    let rules = [
+        RuleId::RiskyInstruction,
+        RuleId::HiddenText,
+        RuleId::UnreadableFile,
+    ];
     if !rules.iter().any(|&rule| found.rule.is(rule)) {
         return None;
     }
     let (place, rule) = (&found.finding.place, found.rule.name);
     let (file, line) = (&place.file, place.start().line);
-    let in_skill = paths::below(&skill.folder, &file.path).map(|path| path.to_string_lossy().into_owned());
+    let in_skill =
+        paths::below(&skill.folder, &file.path).map(|path| path.to_string_lossy().into_owned());
     Some(Risk {
-        identity: (rule, in_skill.unwrap_or_default(), file.slice(file.line_span(line)).to_owned()),
-        warning: format!("{}:{line}: [{rule}] {}", paths::display(&file.path), found.finding.message),
+        identity: (
+            rule,
+            in_skill.unwrap_or_default(),
+            file.slice(file.line_span(line)).to_owned(),
+        ),
+        warning: format!(
+            "{}:{line}: [{rule}] {}",
+            paths::display(&file.path),
+            found.finding.message
+        ),
     })
 }

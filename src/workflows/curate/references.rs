@@ -158,7 +158,8 @@ fn may_refer(reader: &ProjectReader<'_>, path: &Path) -> bool {
     let has_list = || {
         reader
             .files
-            .read_lossy(path).is_ok_and(|(file, _)| file.text.contains("suggested_"))
+            .read_lossy(path)
+            .is_ok_and(|(file, _)| file.text.contains("suggested_"))
     };
     !is_sample && (is_story(&relative) || has_list())
 }

@@ -162,7 +162,11 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
         _ if force => {}
         Ok(old) => refuse_if_answered(&old)?,
         Err(crate::source::ReadError::Missing) => {}
-        Err(error) => anyhow::bail!("`{}` {error}; {}, or pass `--force` to replace it", paths::display(&path), error.help()),
+        Err(error) => anyhow::bail!(
+            "`{}` {error}; {}, or pass `--force` to replace it",
+            paths::display(&path),
+            error.help()
+        ),
     }
     // The old encoding is not kept: the form reads only plain UTF-8.
     match files.read_bytes(&path) {

@@ -8,11 +8,19 @@ fn no_fix_converts_a_file_that_is_not_utf8() {
     for path in [SKILL, README, &script] {
         let project = Project::valid();
         let text = project.write(&script, "").read(path);
-        project.write(path, [text.as_bytes(), b"The user\x92s caf\xE9.\n"].concat());
+        project.write(
+            path,
+            [text.as_bytes(), b"The user\x92s caf\xE9.\n"].concat(),
+        );
         let before = project.files();
         let said = project.run(&["validate", "--unsafe-fixes"]).stdout;
         let line = text.lines().count() + 1;
-        assert_eq!(said.matches(&format!("is not valid UTF-8: line {line}")).count(), 1, "{said}");
+        assert_eq!(
+            said.matches(&format!("is not valid UTF-8: line {line}"))
+                .count(),
+            1,
+            "{said}"
+        );
         assert!(said.contains("save it as UTF-8") && project.files() == before);
     }
 }
@@ -22,21 +30,29 @@ fn a_spec_in_another_encoding_is_read_with_a_warning_and_no_wrong_letters() {
     let project = Project::empty();
     // "Журнал" in Windows-1251.
     let spec = b"## Requirements\n\n- **FR-001**: System MUST keep the \xC6\xF3\xF0\xED\xE0\xEB log for 7 years.\n";
-    project.write("specs/001-a/spec.md", spec).write("specs/002-b/spec.md", spec);
+    project
+        .write("specs/001-a/spec.md", spec)
+        .write("specs/002-b/spec.md", spec);
     let run = project.succeed("conflicts --format json");
     let warning = run.json()["warnings"][0].as_str().unwrap().to_owned();
     assert_eq!(
         warning,
         "`specs/001-a/spec.md` is not valid UTF-8: line 3 holds bytes of another encoding; save it as UTF-8"
     );
-    assert!(run.stdout.contains("log for 7 years") && !run.stdout.contains("Æóðíàë"), "{run:?}");
+    assert!(
+        run.stdout.contains("log for 7 years") && !run.stdout.contains("Æóðíàë"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn settings_in_windows_1252_still_open_and_still_exclude() {
     let project = Project::valid();
     project
-        .write("skillkit.toml", b"# caf\xE9\nexclude = [\"skills/priv\xE9/\"]\n")
+        .write(
+            "skillkit.toml",
+            b"# caf\xE9\nexclude = [\"skills/priv\xE9/\"]\n",
+        )
         .write("skills/privé/broken/SKILL.md", "");
     let run = project.succeed("validate --strict");
     assert_eq!(
@@ -47,8 +63,16 @@ fn settings_in_windows_1252_still_open_and_still_exclude() {
 
 #[test]
 fn move_leaves_a_page_that_is_not_utf8_alone_and_says_so() {
-    let (project, page) = (Project::valid(), b"caf\xE9 [it](skills/review/diff-summary/SKILL.md)\n");
-    let run = project.write("notes.md", page).succeed("move diff-summary digest");
-    assert!(run.stderr.contains("`notes.md` is not valid UTF-8: line 1"), "{run:?}");
+    let (project, page) = (
+        Project::valid(),
+        b"caf\xE9 [it](skills/review/diff-summary/SKILL.md)\n",
+    );
+    let run = project
+        .write("notes.md", page)
+        .succeed("move diff-summary digest");
+    assert!(
+        run.stderr.contains("`notes.md` is not valid UTF-8: line 1"),
+        "{run:?}"
+    );
     assert_eq!(project.files()["notes.md"], page);
 }

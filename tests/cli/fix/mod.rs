@@ -5,6 +5,7 @@ mod encodings;
 mod guesses;
 mod refusals;
 mod reports;
+mod safety;
 
 use crate::support::{PROMPT, Project, README, SKILL};
 

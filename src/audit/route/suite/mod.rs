@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::{
     catalog::Catalog,
-    source::{warnings, PathKind, SourceFile, Walker, paths},
+    source::{PathKind, SourceFile, Walker, paths, warnings},
 };
 
 #[derive(Default)]

@@ -6,9 +6,7 @@ use crate::{
     source::paths,
     syntax::markdown::{escape, escape_target},
     text::phrasing::{clip, counted},
-    workflows::conflicts::{
-        Analysis, Conflict, ConflictSeverity, ConflictType, SpecStatement,
-    },
+    workflows::conflicts::{Analysis, Conflict, ConflictSeverity, ConflictType, SpecStatement},
 };
 
 const MAX_QUOTE_CHARACTERS: usize = 300;
