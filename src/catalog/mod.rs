@@ -24,6 +24,7 @@ pub mod neutral_terms;
 mod overlap;
 mod packaging;
 mod page;
+mod parts;
 mod place;
 pub mod platforms;
 pub mod plugin;
@@ -57,6 +58,7 @@ pub use limitations::{Limitations, says_there_are_none};
 pub use metadata::{CATALOG_KEYS, Field, Metadata, SUPPORTS};
 pub use overlap::Overlap;
 pub use page::{Page, Slot};
+pub use parts::{FormOfHost, Part, PartKind};
 pub use place::{Convention, Whereabouts};
 pub use reach::reached_skills;
 pub use readme::Readme;
@@ -111,6 +113,7 @@ struct Lookups {
     by_shortcut: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_qualified_name: OnceLock<FxHashMap<packaging::QualifiedName, Vec<usize>>>,
     callable: OnceLock<lookup::Callable>,
+    parts: OnceLock<Vec<Part>>,
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
     host_views: OnceLock<Vec<HostView>>,

@@ -6,8 +6,13 @@ use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    Host, HostFacts, InjectedCommand, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission,
-    PluginFacts, PluginFormat, SearchFacts, SubstitutionFacts,
+    Consequence::{self, Fails, Unknown, Warns},
+    DataSyntax,
+    FilePattern::*,
+    ForeignKey, Home, HookForm, HookGrammar, Host, HostFacts, InjectedCommand, Listed,
+    ListingEntry, ListingFacts, LoadedSkill, ManifestForm, MarketplaceForm, Omission, PageForm,
+    PageKind, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, SubstitutionFacts,
+    WithoutKey, WrongPlace, handlers_of,
     keys::TEXT_OR_LIST,
     listing::dictionary_order,
     loader::{
@@ -15,12 +20,20 @@ use super::{
         dialect::{Dialect, Keys},
         without_line_end,
     },
+    manifest,
+    parts::{OBJECT, TEXT_MAP, TEXTS},
     substitution::{dollar_numbers, inline_commands},
 };
 use crate::{
-    schema::{Schema::*, optional},
+    schema::{
+        Departure, Key,
+        Schema::{self, *},
+        departures, opening, optional, present, required, shown,
+    },
     source::{Span, paths},
+    syntax::markdown::has_scheme,
     syntax::yaml::Node,
+    text::lists,
 };
 
 pub const FACTS: HostFacts = HostFacts {
@@ -60,7 +73,11 @@ pub const FACTS: HostFacts = HostFacts {
         skill_depth: Some(1),
         needs_dot_slash: true,
         is_below_plugin_root: |source| !source.contains('/') && source != ".",
+        always_reads_default_files: true,
+        manifest: MANIFEST,
+        marketplace: MARKETPLACE,
     }),
+    parts: PARTS,
     substitution: Some(SubstitutionFacts {
         placeholders,
         has_escape: true,
@@ -408,4 +425,568 @@ fn ends_of_inline_code(body: &str) -> Vec<usize> {
         };
     }
     ends
+}
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[
+        PROJECT_AGENT,
+        PLUGIN_AGENT,
+        PROJECT_COMMAND,
+        PLUGIN_COMMAND,
+        RULE_FILE,
+    ],
+    hooks: &[SETTINGS_HOOKS, PLUGIN_HOOKS],
+    servers: &[PROJECT_SERVERS, PLUGIN_SERVERS],
+    wrong_places: &[
+        WrongPlace {
+            pattern: Below(".claude/skill", "SKILL.md"),
+            key: "description",
+            help: "rename the folder to `.claude/skills`",
+        },
+        WrongPlace {
+            pattern: Below(".claude/agent", ".md"),
+            key: "description",
+            help: "rename the folder to `.claude/agents`",
+        },
+        WrongPlace {
+            pattern: Below(".claude/command", ".md"),
+            key: "description",
+            help: "rename the folder to `.claude/commands`",
+        },
+        WrongPlace {
+            pattern: Named(".claude", "hooks.json"),
+            key: "hooks",
+            help: "move its `hooks` into `.claude/settings.json`",
+        },
+        WrongPlace {
+            pattern: Named(".claude/hooks", "hooks.json"),
+            key: "hooks",
+            help: "move its `hooks` into `.claude/settings.json`",
+        },
+        WrongPlace {
+            pattern: In(".claude", "mcp.json"),
+            key: "mcpServers",
+            help: "move it to `.mcp.json` at the project's root",
+        },
+        WrongPlace {
+            pattern: Named(".claude-plugin", "hooks.json"),
+            key: "hooks",
+            help: "move it to `hooks/hooks.json` at the plugin's root",
+        },
+        WrongPlace {
+            pattern: In(".claude-plugin", "mcp.json"),
+            key: "mcpServers",
+            help: "move it to `.mcp.json` at the plugin's root",
+        },
+    ],
+};
+
+const NAMES: Schema<'_> = OrNull(&Either(&[Text, TEXTS]));
+
+const PLUGIN_AGENT: PageForm = PageForm {
+    unreadable: Some(Warns("lists the agent without a description")),
+    refusal: Warns("lists the agent without a description"),
+    strict_keys: &[required("description", Text)],
+    keys: &[
+        optional("tools", NAMES),
+        optional("disallowedTools", NAMES),
+        optional("model", OrNull(&Text)),
+        optional("skills", NAMES),
+        optional(
+            "permissionMode",
+            OneOf("default manual acceptEdits auto dontAsk bypassPermissions plan"),
+        ),
+        optional("memory", OneOf("user project local")),
+        optional(
+            "effort",
+            Either(&[OneOf("low medium high xhigh max"), PositiveNumber]),
+        ),
+        optional("maxTurns", Any),
+        optional("mcpServers", Any),
+        optional("initialPrompt", Any),
+    ],
+    foreign_keys: &[
+        ForeignKey::ALLOWED_TOOLS,
+        ForeignKey {
+            name: "disallowed-tools",
+            meant: "disallowedTools",
+            result: "lets the agent use those tools",
+        },
+    ],
+    idle_keys: barred_in_plugins,
+    ..PageForm::new(PageKind::Agent, Home::Plugin(&["agents"]))
+};
+
+const PROJECT_AGENT: PageForm = PageForm {
+    home: Home::Project(&[Below(".claude/agents", ".md")]),
+    unreadable: Some(Consequence::NO_AGENT),
+    refusal: Consequence::NO_AGENT,
+    strict_keys: &[
+        required("name", Text),
+        required("description", Text),
+        optional("hooks", OrNull(&Map)),
+    ],
+    strict_checks: unusable_agent_name,
+    idle_keys: |_| Vec::new(),
+    hooks: Some((&HOOKS, Consequence::NO_AGENT)),
+    ..PLUGIN_AGENT
+};
+
+const PLUGIN_COMMAND: PageForm = PageForm {
+    unreadable: Some(Warns("ignores all its keys")),
+    keys: &[
+        optional("description", Any),
+        optional("allowed-tools", NAMES),
+        optional("argument-hint", Any),
+        optional("disable-model-invocation", Any),
+        optional("user-invocable", Any),
+    ],
+    ..PageForm::new(PageKind::Command, Home::Plugin(&["commands"]))
+};
+
+const PROJECT_COMMAND: PageForm = PageForm {
+    home: Home::Project(&[Below(".claude/commands", ".md")]),
+    ..PLUGIN_COMMAND
+};
+
+const RULE_FILE: PageForm = PageForm {
+    unreadable: Some(Warns("ignores all its keys")),
+    keys: &[optional("paths", NAMES)],
+    foreign_keys: &[ForeignKey {
+        name: "applyTo",
+        meant: "paths",
+        result: "applies the rule to every file",
+    }],
+    ..PageForm::new(
+        PageKind::Instructions,
+        Home::Project(&[Below(".claude/rules", ".md")]),
+    )
+};
+
+fn unusable_agent_name(root: &Node) -> Vec<Departure> {
+    let Some(node) = root.value_of("name") else {
+        return Vec::new();
+    };
+    match node.as_str() {
+        Some(name) if name.contains(':') || name.starts_with('-') => {
+            let message = format!("the name `{}` holds `:` or starts with `-`", shown(name));
+            vec![Departure::new(
+                node.span,
+                "name",
+                message,
+                "use lowercase letters, with hyphens between words",
+            )]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
+    let mut found = Vec::new();
+    for key in ["hooks", "mcpServers", "permissionMode"] {
+        if let Some(pair) = root
+            .get(key)
+            .filter(|pair| pair.value.text() != Some("default"))
+        {
+            let message = format!("a plugin's agent may not set `{key}`");
+            let help = "remove it, or keep the agent in `.claude/agents/`";
+            found.push((
+                Consequence::IGNORED,
+                Departure::new(pair.key.span, key, message, help),
+            ));
+        }
+    }
+    found
+}
+
+const PLUGIN_HOOKS: HookForm = HookForm {
+    home: Home::Plugin(&["hooks/hooks.json"]),
+    syntax: DataSyntax::MarkedJson,
+    is_settings: false,
+    needs_hooks_key: true,
+    unreadable: Consequence::NO_HOOKS,
+    top: |root| departures(root, &[optional("description", Text)], ""),
+    no_events: Consequence::NO_PLUGIN,
+    broken_guard: Consequence::NO_PLUGIN,
+    grammar: Some(&HOOKS),
+};
+
+const NO_SETTINGS: Consequence = Fails("applies nothing of this file");
+
+const SETTINGS_HOOKS: HookForm = HookForm {
+    home: Home::Project(&[
+        Named(".claude", "settings.json"),
+        Named(".claude", "settings.local.json"),
+    ]),
+    syntax: DataSyntax::OptionalJson,
+    is_settings: true,
+    needs_hooks_key: false,
+    unreadable: NO_SETTINGS,
+    top: |_| Vec::new(),
+    no_events: Consequence::IGNORED,
+    broken_guard: NO_SETTINGS,
+    grammar: Some(&HOOKS),
+};
+
+const GUARD_EVENTS: &str = "PreToolUse PermissionRequest PreSkillShellCommand";
+const TOOL_EVENTS: &str =
+    "PreToolUse PermissionRequest PostToolUse PostToolUseFailure PermissionDenied";
+const MATCHED_EVENTS: &str = "SessionStart Setup SessionEnd Notification SubagentStart SubagentStop PreCompact \
+    PostCompact ConfigChange DirectoryAdded FileChanged StopFailure InstructionsLoaded UserPromptExpansion Elicitation \
+    ElicitationResult PreModelSwitch PostModelSwitch Interrupt";
+const UNMATCHED_EVENTS: &str = "UserPromptSubmit PostToolBatch Stop TeammateIdle TaskCreated TaskCompleted \
+    WorktreeCreate WorktreeRemove MessageDisplay CwdChanged";
+pub(super) const EVENTS: [&str; 4] = [GUARD_EVENTS, TOOL_EVENTS, MATCHED_EVENTS, UNMATCHED_EVENTS];
+
+pub(super) const HOOKS: HookGrammar = HookGrammar {
+    events: &EVENTS,
+    has_no_other_event: true,
+    guards: GUARD_EVENTS,
+    takes_bare_handlers: false,
+    group: &[
+        required("hooks", ListOf(&OBJECT)),
+        optional("matcher", Text),
+    ],
+    handler: hook_handler,
+    malformed: Some(Consequence::NO_HOOK),
+    not_a_list: Some(Consequence::NO_HOOK),
+    idle_parts: |event, group| {
+        let matcher = group
+            .value_of("matcher")
+            .and_then(|matcher| idle_matcher(event, matcher));
+        let timeouts = handlers_of(group)
+            .iter()
+            .filter_map(timeout_in_milliseconds);
+        timeouts.chain(matcher).collect()
+    },
+};
+
+fn hook_handler(handler: &Node) -> Vec<Departure> {
+    const SHARED: &[Key] = &[
+        required("type", OneOf("command http mcp_tool prompt agent")),
+        optional("timeout", PositiveNumber),
+        optional("if", Text),
+    ];
+    let own: &[Key] = match handler.value_of("type").and_then(Node::as_str) {
+        Some("command") => {
+            const {
+                &[
+                    required("command", Text),
+                    optional("args", TEXTS),
+                    optional("async", Bool),
+                    optional("shell", OneOf("bash powershell")),
+                ]
+            }
+        }
+        Some("http") => const { &[required("url", Text)] },
+        Some("mcp_tool") => const { &[required("server", Text), required("tool", Text)] },
+        Some("prompt" | "agent") => const { &[required("prompt", Text)] },
+        _ => &[],
+    };
+    departures(handler, &[SHARED, own].concat(), "")
+}
+
+pub(super) fn timeout_in_milliseconds(handler: &Node) -> Option<(Consequence, Departure)> {
+    const MILLISECONDS: u64 = 1000;
+    let node = handler
+        .value_of("timeout")
+        .filter(|node| node.as_str().is_none())?;
+    let seconds = node.text()?.parse::<u64>().ok()?;
+    if seconds == 0 || seconds % MILLISECONDS != 0 {
+        return None;
+    }
+    let message = format!(
+        "`timeout` is in seconds, and {seconds} is {} minutes",
+        seconds / 60
+    );
+    let meant = (seconds / MILLISECONDS).to_string();
+    let departure = Departure::new(
+        node.span,
+        "timeout",
+        message,
+        format!("if you meant milliseconds, write `{meant}`"),
+    );
+    Some((Unknown, departure.guess(format!("write `{meant}`"), meant)))
+}
+
+/// A matcher that cannot do what it was written for.
+fn idle_matcher(event: &str, node: &Node) -> Option<(Consequence, Departure)> {
+    let matcher = node
+        .as_str()
+        .filter(|matcher| !matches!(*matcher, "" | "*" | ".*"))?;
+    let report = |result: &'static str, fault: &str, help: &str| {
+        let message = format!("the matcher `{}` {fault}", shown(matcher));
+        Some((
+            Warns(result),
+            Departure::new(node.span, matcher, message, help),
+        ))
+    };
+    if lists(UNMATCHED_EVENTS, event) {
+        let help = "remove the matcher, and test the input in the hook itself";
+        return report(
+            "runs the hook every time",
+            &format!("has no effect on `{event}`"),
+            help,
+        );
+    }
+    if !lists(TOOL_EVENTS, event) {
+        return None;
+    }
+    let is_name = |text: &str| {
+        !text.is_empty() && manifest::ascii_name(text).is_none() && !text.contains('.')
+    };
+    let is_unbalanced = !matcher.contains(['\\', '['])
+        && matcher.matches('(').count() != matcher.matches(')').count();
+    let is_permission_rule = matcher
+        .split_once('(')
+        .is_some_and(|(tool, rest)| is_name(tool) && rest.contains([' ', ':', '/']));
+    let is_server_alone = is_name(matcher)
+        && matcher
+            .strip_prefix("mcp__")
+            .is_some_and(|server| !server.contains("__"));
+    let never = "never runs the hook";
+    if matcher.starts_with(['*', '+', '?']) || is_unbalanced {
+        report(
+            never,
+            "is not a regular expression",
+            "match tools' names, as in `Edit|Write`",
+        )
+    } else if is_permission_rule {
+        report(
+            never,
+            "is tested against the tool's name alone",
+            "keep the name here, and put the rule in the handler's `if`",
+        )
+    } else if is_server_alone {
+        report(
+            never,
+            "names a server and no tool",
+            &format!("write `{}__.*`", shown(matcher)),
+        )
+    } else {
+        None
+    }
+}
+
+const PLUGIN_SERVERS: ServerForm = ServerForm {
+    home: Home::Plugin(&[".mcp.json"]),
+    syntax: DataSyntax::Json,
+    is_settings: false,
+    key: "mcpServers",
+    without_key: WithoutKey::TakesWholeFile,
+    unreadable: Consequence::NO_SERVERS,
+    refusal: Consequence::NO_SERVER,
+    server: |name, entry| {
+        let mut found = server(name, entry);
+        found.extend(unreachable_url(name, entry));
+        found
+    },
+};
+
+const PROJECT_SERVERS: ServerForm = ServerForm {
+    home: Home::Project(&[AtRoot(".mcp.json")]),
+    syntax: DataSyntax::OptionalJson,
+    without_key: WithoutKey::Refuses,
+    server: |name, entry| match name {
+        "workspace" => vec![Departure::new(
+            opening(entry),
+            name,
+            "the name `workspace` is reserved",
+            "rename the server",
+        )],
+        _ => server(name, entry),
+    },
+    ..PLUGIN_SERVERS
+};
+
+fn server(name: &str, entry: &Node) -> Vec<Departure> {
+    const TYPE: &[Key] = &[optional("type", OneOf("stdio http streamable-http sse ws"))];
+    const LOCAL: &[Key] = &[
+        required("command", Text),
+        optional("args", TEXTS),
+        optional("env", TEXT_MAP),
+        optional("timeout", PositiveNumber),
+    ];
+    const REMOTE: &[Key] = &[
+        present("url", Text),
+        optional("headers", TEXT_MAP),
+        optional("oauth", OBJECT),
+        optional("timeout", PositiveNumber),
+    ];
+    let wrong_type = departures(entry, TYPE, name);
+    if !wrong_type.is_empty() {
+        return wrong_type;
+    }
+    match (
+        entry.value_of("type").and_then(Node::as_str),
+        entry.get("url"),
+    ) {
+        (None, Some(url)) if entry.get("command").is_none() => {
+            let message = format!("`{name}` has a `url` and no `type`");
+            let departure = Departure::new(
+                url.key.span,
+                &format!("{name}.type"),
+                message,
+                "add `\"type\": \"http\"`, or `sse` or `ws`",
+            );
+            vec![departure.guess(
+                "add `\"type\": \"http\"`".to_owned(),
+                "\"type\": \"http\", \"url\"".to_owned(),
+            )]
+        }
+        (None | Some("stdio"), _) => departures(entry, LOCAL, name),
+        _ => departures(entry, REMOTE, name),
+    }
+}
+
+/// An empty address, or one that starts with a variable, is filled in later.
+fn unreachable_url(name: &str, entry: &Node) -> Option<Departure> {
+    let node = entry.value_of("url").filter(|_| {
+        entry
+            .value_of("type")
+            .and_then(Node::as_str)
+            .is_some_and(|kind| kind != "stdio")
+    })?;
+    node.as_str()
+        .filter(|url| !url.is_empty() && !url.contains("${") && !has_scheme(url))?;
+    Url.departures(node, &format!("{name}.url")).pop()
+}
+
+const PATHS: Schema<'_> = Either(&[Text, TEXTS]);
+const FILES_OR_INLINE: Schema<'_> = Either(&[Text, OBJECT, ListOf(&Either(&[Text, OBJECT]))]);
+const MCP_SERVERS: Schema<'_> = MapOf(&OBJECT);
+const LSP_SERVERS: Schema<'_> = MapOf(&Object(&[
+    required("command", Text),
+    required("extensionToLanguage", TEXT_MAP),
+]));
+const USER_OPTION: Schema<'_> = Object(&[
+    required("type", OneOf("string number boolean directory file")),
+    required("title", Text),
+    required("description", Text),
+]);
+
+const PLUGIN_KEYS: &[Key] = &[
+    optional("skills", PATHS),
+    optional("agents", PATHS),
+    optional(
+        "commands",
+        Either(&[
+            Text,
+            TEXTS,
+            MapOf(&Object(&[
+                optional("source", Text),
+                optional("content", Text),
+            ])),
+        ]),
+    ),
+    optional("hooks", FILES_OR_INLINE),
+    optional("workflows", PATHS),
+    optional("outputStyles", PATHS),
+    optional(
+        "mcpServers",
+        Either(&[Text, MCP_SERVERS, ListOf(&Either(&[Text, MCP_SERVERS]))]),
+    ),
+    optional(
+        "lspServers",
+        Either(&[Text, LSP_SERVERS, ListOf(&Either(&[Text, LSP_SERVERS]))]),
+    ),
+    optional("defaultEnabled", Bool),
+    optional("settings", OBJECT),
+    optional("userConfig", MapOf(&USER_OPTION)),
+    optional(
+        "dependencies",
+        ListOf(&Either(&[Text, Object(manifest::NAME)])),
+    ),
+    optional("channels", ListOf(&Object(&[required("server", Text)]))),
+];
+
+const MANIFEST: ManifestForm = ManifestForm {
+    syntax: DataSyntax::MarkedJson,
+    unreadable: Consequence::NO_PLUGIN,
+    refusal: Consequence::NO_PLUGIN,
+    name: loadable_name,
+    strict_keys: &[manifest::NAME, manifest::VERSION, PLUGIN_KEYS],
+    strict_checks: inline_parts,
+    keys: &[manifest::DESCRIPTIVE],
+    wrong_value: Warns("ignores it, and older versions refuse the plugin"),
+};
+
+const MARKETPLACE: MarketplaceForm = MarketplaceForm {
+    refusal: Consequence::NO_MARKETPLACE,
+    keys: &[manifest::MARKETPLACE, manifest::OWNED_MARKETPLACE],
+    name: loadable_name,
+    entry_refusal: Consequence::NO_INSTALL,
+    entry_keys: &[
+        manifest::ENTRY,
+        manifest::ENTRY_LABELS,
+        manifest::VERSION,
+        manifest::DESCRIPTIVE,
+        PLUGIN_KEYS,
+    ],
+    entry_name: manifest::ascii_name,
+    repeated_name: Fails("cannot install this one"),
+    missing_source: Consequence::NO_INSTALL,
+};
+
+fn loadable_name(name: &str) -> Option<String> {
+    manifest::stray_character(name, |c| {
+        !c.is_whitespace() && !c.is_control() && !"@:/\\".contains(c)
+    })
+}
+
+/// The commands and servers that a manifest defines in its own text.
+fn inline_parts(root: &Node) -> Vec<Departure> {
+    let mut found = Vec::new();
+    for command in root.value_of("commands").map_or(&[][..], Node::pairs) {
+        if command.value.is_map()
+            && command.value.get("source").is_some() == command.value.get("content").is_some()
+        {
+            let message = format!(
+                "the command `{}` needs exactly one of `source` and `content`",
+                shown(command.name())
+            );
+            found.push(Departure::new(
+                command.key.span,
+                command.name(),
+                message,
+                "give its file, or its text",
+            ));
+        }
+    }
+    for entry in root.inline_maps("mcpServers").flat_map(Node::pairs) {
+        // A manifest may name a server that the program around Claude Code provides.
+        if entry.value.is_map()
+            && entry.value.value_of("type").and_then(Node::as_str) != Some("sdk")
+        {
+            found.extend(server(
+                &format!("mcpServers.{}", shown(entry.name())),
+                &entry.value,
+            ));
+        }
+    }
+    found
+}
+
+/// Whether Claude Code keeps this name for a marketplace of its makers'.
+pub fn is_reserved_marketplace(name: &str) -> bool {
+    const RESERVED: &str = "claude-code-marketplace claude-code-plugins claude-plugins-official \
+        claude-plugins-community claude-community anthropic-marketplace anthropic-plugins agent-skills \
+        anthropic-agent-skills knowledge-work-plugins life-sciences claude-for-legal claude-for-financial-services \
+        financial-services-plugins first-party-plugins healthcare";
+    lists(RESERVED, name)
+}
+
+/// Whether `claude plugin validate` takes this name for that of a plugin by its makers.
+pub fn is_reserved_plugin(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is_maker = |word: &str| matches!(word, "claude" | "anthropic" | "anthropics");
+    let is_called_official =
+        |pair: &[&str]| pair.contains(&"official") && pair.iter().any(|word| is_maker(word));
+    words.first().is_some_and(|word| is_maker(word))
+        || matches!(words[..], ["cc", "plugin", _, ..])
+        || words.windows(2).any(is_called_official)
 }

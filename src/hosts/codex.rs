@@ -1,14 +1,25 @@
 //! Codex reads three keys and passes over the rest, so only those must be well typed and given once.
 
 use super::{
-    Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission, PluginFacts,
-    PluginFormat, SearchFacts,
+    Consequence::{self, Fails, Warns},
+    DataSyntax,
+    FilePattern::*,
+    Home, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
+    ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PluginFacts,
+    PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude, handlers_of,
     loader::{
         Fault, Loaded, Loading, SkillFile, Subject, between_lines,
         dialect::{self, Dialect, Keys},
     },
+    manifest,
+    parts::{OBJECT, TEXT_MAP, TEXTS, server_without_address},
 };
 use crate::{
+    schema::{
+        Departure, Key,
+        Schema::{self, *},
+        departures, optional, present, required, shown, unknown_keys,
+    },
     source::{Span, paths},
     syntax::yaml::{self, Node, Pair, ScalarKind, Value},
 };
@@ -39,7 +50,11 @@ pub const FACTS: HostFacts = HostFacts {
         skill_depth: None,
         needs_dot_slash: true,
         is_below_plugin_root: |_| false,
+        always_reads_default_files: false,
+        manifest: MANIFEST,
+        marketplace: MARKETPLACE,
     }),
+    parts: PARTS,
     substitution: None,
     listing: ListingFacts {
         // A fiftieth of the model's context, at four bytes a token.
@@ -232,3 +247,240 @@ fn fit_names(entries: &mut [&mut ListingEntry], mut room: usize) -> String {
     }
     text
 }
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[AGENT],
+    hooks: &[
+        PROJECT_HOOKS,
+        HookForm {
+            home: Home::Plugin(&["hooks/hooks.json"]),
+            ..PROJECT_HOOKS
+        },
+    ],
+    servers: &[PROJECT_SERVERS, PLUGIN_SERVERS],
+    wrong_places: &[WrongPlace {
+        pattern: In(".codex/agents", ".md"),
+        key: "description",
+        help: "write it as a `.toml` file with `name`, `description` and `developer_instructions`",
+    }],
+};
+
+/// It takes every key of `config.toml` too, so only other hosts' keys are known to be wrong.
+const AGENT: PageForm = PageForm {
+    unreadable: Some(Consequence::NO_AGENT),
+    refusal: Consequence::NO_AGENT,
+    strict_keys: &[
+        required("name", Text),
+        required("description", Text),
+        required("developer_instructions", Text),
+        optional("model", Text),
+        optional(
+            "sandbox_mode",
+            OneOf("read-only workspace-write danger-full-access"),
+        ),
+        optional("nickname_candidates", TEXTS),
+        optional("tools", Map),
+    ],
+    strict_checks: keys_of_other_hosts,
+    ..PageForm::new(
+        PageKind::Agent,
+        Home::Project(&[Below(".codex/agents", ".toml")]),
+    )
+};
+
+fn keys_of_other_hosts(root: &Node) -> Vec<Departure> {
+    let mut found = Vec::new();
+    for pair in root.pairs() {
+        // Its own keys are all lowercase, with `_` between words.
+        let name = pair.name();
+        if matches!(name, "color" | "prompt" | "mode" | "temperature")
+            || name.contains(|c: char| c == '-' || c.is_uppercase())
+        {
+            found.push(Departure::new(
+                pair.key.span,
+                name,
+                format!("`{}` is not a known key", shown(name)),
+                "remove it",
+            ));
+        }
+    }
+    found
+}
+
+const PROJECT_HOOKS: HookForm = HookForm {
+    home: Home::Project(&[Named(".codex", "hooks.json")]),
+    syntax: DataSyntax::Json,
+    is_settings: false,
+    needs_hooks_key: false,
+    unreadable: Consequence::NO_HOOKS,
+    top: |root| {
+        const KEYS: &[Key] = &[
+            optional("description", NULLABLE_TEXT),
+            optional("hooks", Any),
+        ];
+        let mut found = departures(root, KEYS, "");
+        found.extend(unknown_keys(root, KEYS, ""));
+        found
+    },
+    no_events: Consequence::NO_HOOKS,
+    broken_guard: Consequence::NO_HOOKS,
+    grammar: Some(&HookGrammar {
+        events: &[
+            "PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SessionStart SessionEnd \
+            UserPromptSubmit SubagentStart SubagentStop Stop Interrupt",
+        ],
+        has_no_other_event: true,
+        guards: "",
+        takes_bare_handlers: false,
+        group: &[
+            optional("hooks", ListOf(&OBJECT)),
+            optional("matcher", NULLABLE_TEXT),
+        ],
+        handler: hook_handler,
+        malformed: None,
+        not_a_list: None,
+        idle_parts: |_, group| {
+            let handlers = handlers_of(group).iter();
+            handlers
+                .filter_map(|handler| {
+                    unsupported(handler).or_else(|| claude::timeout_in_milliseconds(handler))
+                })
+                .collect()
+        },
+    }),
+};
+
+fn hook_handler(handler: &Node) -> Vec<Departure> {
+    let keys: &[Key] = match handler.value_of("type").and_then(Node::as_str) {
+        Some("command") => {
+            const {
+                &[
+                    present("command", Text),
+                    optional("timeout", OrNull(&WholeFrom(0))),
+                    optional("async", Bool),
+                ]
+            }
+        }
+        Some("mcp_tool") => const { &[present("server", Text), present("tool", Text)] },
+        _ => const { &[required("type", OneOf("command mcp_tool prompt agent"))] },
+    };
+    departures(handler, keys, "")
+}
+
+fn unsupported(handler: &Node) -> Option<(Consequence, Departure)> {
+    let node = handler.value_of("type")?;
+    let kind = node
+        .as_str()
+        .filter(|kind| matches!(*kind, "prompt" | "agent"))?;
+    let message = format!("this hook is of the type `{kind}`");
+    Some((
+        Warns("skips it"),
+        Departure::new(node.span, "type", message, "write it as a `command`"),
+    ))
+}
+
+const PLUGIN_SERVERS: ServerForm = ServerForm {
+    home: Home::Plugin(&[".mcp.json"]),
+    syntax: DataSyntax::Json,
+    is_settings: false,
+    key: "mcpServers",
+    without_key: WithoutKey::TakesWholeFile,
+    unreadable: Consequence::NO_SERVERS,
+    refusal: Consequence::NO_SERVER,
+    server,
+};
+
+const PROJECT_SERVERS: ServerForm = ServerForm {
+    home: Home::Project(&[Named(".codex", "config.toml")]),
+    syntax: DataSyntax::Toml,
+    is_settings: true,
+    key: "mcp_servers",
+    without_key: WithoutKey::HasNoServers,
+    unreadable: Fails("does not start"),
+    refusal: Fails("does not start"),
+    server,
+};
+
+fn server(name: &str, entry: &Node) -> Vec<Departure> {
+    const KEYS: &[Key] = &[
+        optional("command", NULLABLE_TEXT),
+        optional("url", NULLABLE_TEXT),
+        optional("args", NULLABLE_TEXTS),
+        optional("env", OrNull(&TEXT_MAP)),
+        optional("cwd", NULLABLE_TEXT),
+        optional("enabled", OrNull(&Bool)),
+    ];
+    let mut found = server_without_address(name, entry);
+    found.extend(departures(entry, KEYS, name));
+    let is_set = |key: &&str| {
+        entry
+            .value_of(key)
+            .is_some_and(|value| value.kind() != Some(ScalarKind::Null))
+    };
+    if let Some(url) = entry.get("url").filter(|_| is_set(&"url"))
+        && let Some(other) = ["command", "args", "env", "cwd"].into_iter().find(is_set)
+    {
+        let message = format!("`{name}` has both `url` and `{other}`");
+        found.push(Departure::new(
+            url.key.span,
+            &format!("{name}.url"),
+            message,
+            "keep only the keys of a local server, or of a remote one",
+        ));
+    }
+    found
+}
+
+const NULLABLE_TEXT: Schema<'_> = OrNull(&Text);
+const NULLABLE_TEXTS: Schema<'_> = OrNull(&TEXTS);
+
+const MANIFEST: ManifestForm = ManifestForm {
+    syntax: DataSyntax::Json,
+    unreadable: Consequence::NO_INSTALL,
+    refusal: Consequence::NO_INSTALL,
+    name: manifest::ascii_name,
+    strict_keys: &[&[
+        optional("name", Text),
+        optional("version", NULLABLE_TEXT),
+        optional("description", NULLABLE_TEXT),
+        optional("keywords", NULLABLE_TEXTS),
+        optional(
+            "interface",
+            OrNull(&Object(&[
+                optional("displayName", NULLABLE_TEXT),
+                optional("shortDescription", NULLABLE_TEXT),
+                optional("longDescription", NULLABLE_TEXT),
+                optional("developerName", NULLABLE_TEXT),
+                optional("category", NULLABLE_TEXT),
+                optional("capabilities", NULLABLE_TEXTS),
+                optional("screenshots", NULLABLE_TEXTS),
+            ])),
+        ),
+    ]],
+    strict_checks: |_| Vec::new(),
+    keys: &[manifest::LOOSE_PARTS],
+    wrong_value: Consequence::IGNORED,
+};
+
+const MARKETPLACE: MarketplaceForm = MarketplaceForm {
+    refusal: Consequence::NO_MARKETPLACE,
+    keys: &[manifest::MARKETPLACE],
+    name: |name| manifest::stray_character(name, |c| c.is_ascii_alphanumeric() || "_-".contains(c)),
+    entry_refusal: Consequence::NO_INSTALL,
+    entry_keys: &[
+        manifest::ENTRY,
+        &[optional(
+            "policy",
+            Object(&[
+                optional(
+                    "installation",
+                    OneOf("NOT_AVAILABLE AVAILABLE INSTALLED_BY_DEFAULT"),
+                ),
+                optional("authentication", OneOf("ON_INSTALL ON_USE")),
+            ]),
+        )],
+    ],
+    entry_name: manifest::ascii_name,
+    repeated_name: Fails("cannot install this one"),
+    missing_source: Consequence::NO_INSTALL,
+};

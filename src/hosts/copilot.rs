@@ -1,15 +1,26 @@
 //! Copilot CLI makes no second try, and checks the type of every key that it reads.
 
 use super::{
-    Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill, MAX_DESCRIPTION, Omission,
-    PluginFacts, PluginFormat, SearchFacts,
+    Consequence::{self, Fails, Unknown, Warns},
+    DataSyntax,
+    FilePattern::*,
+    ForeignKey, Home, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
+    LoadedSkill, MAX_DESCRIPTION, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind,
+    PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude,
     loader::{
         Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
     },
+    manifest,
+    parts::{OBJECT, TEXT_MAP, TEXTS},
 };
 use crate::{
-    schema::{Schema::*, optional},
+    schema::{
+        Departure, Key,
+        Schema::{self, *},
+        departures, opening, optional, present, required, shown,
+    },
     syntax::yaml::{Node, ScalarKind, Value},
+    text::lists,
 };
 
 pub const FACTS: HostFacts = HostFacts {
@@ -45,7 +56,11 @@ pub const FACTS: HostFacts = HostFacts {
         skill_depth: None,
         needs_dot_slash: false,
         is_below_plugin_root: |_| true,
+        always_reads_default_files: false,
+        manifest: MANIFEST,
+        marketplace: MARKETPLACE,
     }),
+    parts: PARTS,
     substitution: None,
     listing: ListingFacts {
         budget: Some(15_000),
@@ -214,4 +229,302 @@ fn fit_entries_then_names(entries: &mut [&mut ListingEntry], mut room: usize) ->
         entry.crowd_out(Listed::Absent);
     }
     text + "\n"
+}
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[PROJECT_AGENT, UNINSTALLED_AGENT, PLUGIN_AGENT, INSTRUCTIONS],
+    hooks: &[PROJECT_HOOKS, PLUGIN_HOOKS],
+    servers: &[PROJECT_SERVERS, PLUGIN_SERVERS],
+    wrong_places: &[
+        WrongPlace {
+            pattern: Below(".github/instructions", ".md"),
+            key: "applyTo",
+            help: "end its name with `.instructions.md`",
+        },
+        WrongPlace {
+            pattern: In(".github/chatmodes", ".chatmode.md"),
+            key: "description",
+            help: "move it to `.github/agents/`, and end its name with `.agent.md`",
+        },
+    ],
+};
+
+const NAMES: Schema<'_> = Either(&[Text, TEXTS]);
+
+const PROJECT_AGENT: PageForm = PageForm {
+    unreadable: Some(Consequence::NO_AGENT),
+    refusal: Consequence::NO_AGENT,
+    strict_keys: &[
+        present("description", Text),
+        optional("name", Text),
+        optional("tools", NAMES),
+        optional("model", NAMES),
+        optional("skills", TEXTS),
+        optional("user-invocable", Bool),
+        optional("disable-model-invocation", Bool),
+        optional("infer", Bool),
+        optional("mcp-servers", MapOf(&OBJECT)),
+    ],
+    strict_checks: servers_of_agent,
+    foreign_keys: &[ForeignKey::ALLOWED_TOOLS],
+    ..PageForm::new(
+        PageKind::Agent,
+        Home::Project(&[Below(".github/agents", ".md")]),
+    )
+};
+
+/// An agent that is not where the host reads it may yet be changed on its way there.
+const UNINSTALLED_AGENT: PageForm = PageForm {
+    home: Home::Project(&[
+        Below(".copilot/agents", ".md"),
+        Anywhere(".agent.md"),
+        Anywhere(".chatmode.md"),
+    ]),
+    unreadable: Some(Unknown),
+    refusal: Unknown,
+    ..PROJECT_AGENT
+};
+
+const PLUGIN_AGENT: PageForm = PageForm {
+    home: Home::Plugin(&["agents"]),
+    ..UNINSTALLED_AGENT
+};
+
+const INSTRUCTIONS: PageForm = PageForm {
+    keys: &[optional("applyTo", OrNull(&NAMES))],
+    foreign_keys: &[ForeignKey {
+        name: "globs",
+        meant: "applyTo",
+        result: "does not match files by it",
+    }],
+    ..PageForm::new(
+        PageKind::Instructions,
+        Home::Project(&[Anywhere(".instructions.md")]),
+    )
+};
+
+fn servers_of_agent(root: &Node) -> Vec<Departure> {
+    let mut found = Vec::new();
+    for entry in root.value_of("mcp-servers").map_or(&[][..], Node::pairs) {
+        let keys: &[Key] = match entry.value.get("url") {
+            Some(_) => const { &[required("tools", TEXTS)] },
+            None => {
+                const {
+                    &[
+                        present("command", Text),
+                        required("args", TEXTS),
+                        required("tools", TEXTS),
+                    ]
+                }
+            }
+        };
+        if entry.value.is_map() {
+            found.extend(departures(
+                &entry.value,
+                keys,
+                &format!("mcp-servers.{}", shown(entry.name())),
+            ));
+        }
+    }
+    found
+}
+
+const PROJECT_HOOKS: HookForm = HookForm {
+    home: Home::Project(&[In(".github/hooks", ".json")]),
+    syntax: DataSyntax::Json,
+    is_settings: false,
+    needs_hooks_key: true,
+    unreadable: Consequence::NO_HOOKS,
+    top: |root| {
+        wrong_version(root)
+            .into_iter()
+            .chain(own_events_without_list(root))
+            .collect()
+    },
+    no_events: Consequence::NO_HOOKS,
+    broken_guard: Unknown,
+    grammar: Some(&HOOKS),
+};
+
+const PLUGIN_HOOKS: HookForm = HookForm {
+    home: Home::Plugin(&["hooks.json", "hooks/hooks.json"]),
+    unreadable: Unknown,
+    no_events: Unknown,
+    ..PROJECT_HOOKS
+};
+
+const OWN_EVENTS: &str = "agentStop errorOccurred notification permissionRequest postToolUse postToolUseFailure \
+    preCompact preMcpToolCall preToolUse sessionEnd sessionStart subagentStart subagentStop userPromptSubmitted \
+    userPromptTransformed ErrorOccurred";
+
+pub(super) const HOOKS: HookGrammar = HookGrammar {
+    events: &[
+        OWN_EVENTS,
+        claude::EVENTS[0],
+        claude::EVENTS[1],
+        claude::EVENTS[2],
+        claude::EVENTS[3],
+    ],
+    has_no_other_event: false,
+    guards: "",
+    takes_bare_handlers: true,
+    group: &[
+        required("hooks", ListOf(&OBJECT)),
+        optional("matcher", Text),
+    ],
+    handler: hook_handler,
+    malformed: Some(Warns("skips the hook")),
+    // It refuses the whole file for one of its own events, and not for one of Claude Code's.
+    not_a_list: Some(Unknown),
+    idle_parts: |_, _| Vec::new(),
+};
+
+fn own_events_without_list(root: &Node) -> Vec<Departure> {
+    let mut found = Vec::new();
+    for event in root.value_of("hooks").map_or(&[][..], Node::pairs) {
+        let name = event.name();
+        if name.starts_with(char::is_lowercase)
+            && lists(OWN_EVENTS, name)
+            && !matches!(event.value.value, Value::List(_))
+        {
+            let message = format!("`{name}` is not a list");
+            found.push(Departure::new(
+                event.key.span,
+                &format!("{name}:"),
+                message,
+                "put its value between `[` and `]`",
+            ));
+        }
+    }
+    found
+}
+
+fn wrong_version(root: &Node) -> Vec<Departure> {
+    match root.value_of("version") {
+        Some(version)
+            if version.kind() != Some(ScalarKind::Number) || version.text() != Some("1") =>
+        {
+            vec![Departure::new(
+                opening(version),
+                "version",
+                "`version` is not the number 1",
+                "write `1`",
+            )]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn hook_handler(handler: &Node) -> Vec<Departure> {
+    const KEYS: &[Key] = &[
+        optional("type", OneOf("command http prompt")),
+        optional("bash", Text),
+        optional("powershell", Text),
+        optional("cwd", Text),
+        optional("env", TEXT_MAP),
+        optional("timeout", PositiveNumber),
+        optional("timeoutSec", PositiveNumber),
+    ];
+    // The last three are VS Code's, which reads the same files.
+    const ACTIONS: &str = "bash powershell command exec url prompt windows linux osx";
+    if handler
+        .pairs()
+        .iter()
+        .any(|pair| lists(ACTIONS, pair.name()))
+    {
+        return departures(handler, KEYS, "");
+    }
+    let help = "write an object with `bash`, `powershell` or `command`";
+    vec![Departure::new(
+        opening(handler),
+        "command",
+        "this hook has nothing to run",
+        help,
+    )]
+}
+
+const PROJECT_SERVERS: ServerForm = ServerForm {
+    home: Home::Project(&[AtRoot(".mcp.json"), Named(".github", "mcp.json")]),
+    syntax: DataSyntax::Json,
+    is_settings: false,
+    key: "mcpServers",
+    without_key: WithoutKey::TakesWholeFile,
+    unreadable: Consequence::NO_SERVERS,
+    refusal: Consequence::NO_SERVER,
+    server,
+};
+
+const PLUGIN_SERVERS: ServerForm = ServerForm {
+    home: Home::Plugin(&[".mcp.json", ".github/mcp.json"]),
+    refusal: Consequence::NO_SERVERS,
+    ..PROJECT_SERVERS
+};
+
+fn server(name: &str, entry: &Node) -> Vec<Departure> {
+    const SHARED: &[Key] = &[
+        optional("type", OneOf("stdio local http streamable-http sse")),
+        optional("tools", TEXTS),
+        optional("timeout", PositiveNumber),
+    ];
+    const LOCAL: &[Key] = &[
+        present("command", Text),
+        optional("args", TEXTS),
+        optional("env", TEXT_MAP),
+        optional("cwd", Text),
+    ];
+    let is_local = match entry.value_of("type").and_then(Node::as_str) {
+        Some(kind) => matches!(kind, "stdio" | "local"),
+        None => entry.get("command").is_some() || entry.get("url").is_none(),
+    };
+    let has_variable = entry
+        .value_of("url")
+        .and_then(Node::as_str)
+        .is_some_and(|url| url.contains('$'));
+    let remote = [
+        required("url", if has_variable { Text } else { Url }),
+        optional("headers", TEXT_MAP),
+    ];
+    let found = departures(entry, SHARED, name);
+    if found.is_empty() {
+        departures(entry, if is_local { LOCAL } else { &remote }, name)
+    } else {
+        found
+    }
+}
+
+pub(super) const MANIFEST: ManifestForm = ManifestForm {
+    syntax: DataSyntax::Json,
+    unreadable: Fails("cannot read it"),
+    refusal: Unknown,
+    name: manifest::lowercase_name,
+    strict_keys: &[],
+    strict_checks: |_| Vec::new(),
+    keys: &[
+        manifest::NAME,
+        manifest::VERSION,
+        manifest::DESCRIPTIVE,
+        manifest::LOOSE_PARTS,
+    ],
+    wrong_value: Unknown,
+};
+
+pub(super) const MARKETPLACE: MarketplaceForm = MarketplaceForm {
+    refusal: Consequence::NO_MARKETPLACE,
+    keys: &[manifest::MARKETPLACE, manifest::OWNED_MARKETPLACE],
+    name: offered_name,
+    entry_refusal: Consequence::NO_MARKETPLACE,
+    entry_keys: &[
+        manifest::ENTRY,
+        manifest::ENTRY_LABELS,
+        manifest::VERSION,
+        manifest::DESCRIPTIVE,
+        &[optional("skills", manifest::LOOSE_PATHS)],
+    ],
+    entry_name: offered_name,
+    repeated_name: Consequence::NO_MARKETPLACE,
+    missing_source: Consequence::NO_INSTALL,
+};
+
+fn offered_name(name: &str) -> Option<String> {
+    manifest::stray_character(name, |c| c.is_ascii_alphanumeric() || ".-".contains(c))
 }

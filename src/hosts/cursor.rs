@@ -2,11 +2,16 @@
 //! Where that is silent, as it is on broken YAML, it is taken to read what was meant.
 
 use super::{
-    Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PluginFacts, PluginFormat,
-    SearchFacts,
+    Consequence::Unknown,
+    DataSyntax,
+    FilePattern::Named,
+    Home, HookForm, Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, ManifestForm,
+    MarketplaceForm, Omission, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm,
+    WithoutKey, copilot,
     keys::TEXT_OR_LIST,
     listing::fit_all,
     loader::{Fault, Loaded, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
+    manifest,
 };
 use crate::{
     schema::{Schema::*, optional},
@@ -38,7 +43,11 @@ pub const FACTS: HostFacts = HostFacts {
         skill_depth: None,
         needs_dot_slash: false,
         is_below_plugin_root: |_| true,
+        always_reads_default_files: false,
+        manifest: MANIFEST,
+        marketplace: MARKETPLACE,
     }),
+    parts: PARTS,
     substitution: None,
     listing: ListingFacts {
         budget: None,
@@ -119,3 +128,53 @@ fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
     }
     ListingEntry::with_location(skill)
 }
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[],
+    hooks: &[HookForm {
+        home: Home::Plugin(&["hooks/hooks.json"]),
+        syntax: DataSyntax::Json,
+        is_settings: false,
+        needs_hooks_key: false,
+        unreadable: Unknown,
+        top: |_| Vec::new(),
+        no_events: Unknown,
+        broken_guard: Unknown,
+        grammar: None,
+    }],
+    servers: &[
+        PROJECT_SERVERS,
+        ServerForm {
+            home: Home::Plugin(&["mcp.json"]),
+            without_key: WithoutKey::TakesWholeFile,
+            ..PROJECT_SERVERS
+        },
+    ],
+    wrong_places: &[],
+};
+
+const PROJECT_SERVERS: ServerForm = ServerForm {
+    home: Home::Project(&[Named(".cursor", "mcp.json")]),
+    syntax: DataSyntax::Jsonc,
+    is_settings: false,
+    key: "mcpServers",
+    without_key: WithoutKey::HasNoServers,
+    unreadable: Unknown,
+    refusal: Unknown,
+    server: super::parts::server_without_address,
+};
+
+const MANIFEST: ManifestForm = ManifestForm {
+    unreadable: Unknown,
+    ..copilot::MANIFEST
+};
+
+const MARKETPLACE: MarketplaceForm = MarketplaceForm {
+    refusal: Unknown,
+    name: manifest::lowercase_name,
+    entry_refusal: Unknown,
+    entry_name: manifest::lowercase_name,
+    repeated_name: Unknown,
+    missing_source: Unknown,
+    ..copilot::MARKETPLACE
+};

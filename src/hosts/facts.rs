@@ -1,6 +1,6 @@
 //! The questions that each host's file answers.
 
-use super::{ListingFacts, PluginFacts, SkillFile, SubstitutionFacts, loader::Loading};
+use super::{ListingFacts, PartFacts, PluginFacts, SkillFile, SubstitutionFacts, loader::Loading};
 use crate::{schema::Key, text::lists};
 
 pub struct HostFacts {
@@ -20,6 +20,8 @@ pub struct HostFacts {
     pub(super) load: fn(&SkillFile<'_>, &str) -> Loading,
     /// `None` for a host whose plugins have no manifest that skillkit knows.
     pub plugin: Option<PluginFacts>,
+    /// Its agents, commands, instructions, hooks and MCP servers.
+    pub parts: PartFacts,
     /// `None` for a host that gives its model a skill as it is written.
     pub substitution: Option<SubstitutionFacts>,
     pub listing: ListingFacts,

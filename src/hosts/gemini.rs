@@ -1,13 +1,24 @@
 //! Gemini CLI needs a name and a description. Where YAML does not yield both, it looks for their lines.
 
 use super::{
-    HostFacts, ListingEntry, ListingFacts, SearchFacts,
+    Consequence::{self, Fails, Unknown, Warns},
+    DataSyntax,
+    FilePattern::*,
+    Home, HookForm, HookGrammar, HostFacts, ListingEntry, ListingFacts, PageForm, PageKind,
+    PartFacts, SearchFacts, ServerForm, WithoutKey,
     listing::fit_all,
     loader::{
         Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines,
         dialect::{Dialect, Keys},
         without_line_end,
     },
+    manifest,
+    parts::{OBJECT, TEXT_MAP, TEXTS, server_without_address},
+};
+use crate::{
+    schema::{Departure, Key, Schema::*, departures, optional, required, shown, unknown_keys},
+    syntax::yaml::Node,
+    text::{lists, nearest},
 };
 
 pub const FACTS: HostFacts = HostFacts {
@@ -26,6 +37,7 @@ pub const FACTS: HostFacts = HostFacts {
     load,
     plugin: None,
     substitution: None,
+    parts: PARTS,
     listing: ListingFacts {
         budget: None,
         budget_depends_on_model: false,
@@ -144,4 +156,157 @@ fn unquoted(value: &str) -> String {
         .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote))
         .unwrap_or(value)
         .to_owned()
+}
+
+const SETTINGS: Home = Home::Project(&[Named(".gemini", "settings.json")]);
+const NO_START: Consequence = Fails("does not start");
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[PageForm {
+        unreadable: Some(Consequence::NO_AGENT),
+        mends_yaml: false,
+        refusal: Consequence::NO_AGENT,
+        strict_checks: agent,
+        ..PageForm::new(
+            PageKind::Agent,
+            Home::Project(&[In(".gemini/agents", ".md")]),
+        )
+    }],
+    hooks: &[HookForm {
+        home: SETTINGS,
+        syntax: DataSyntax::CommentedJson,
+        is_settings: true,
+        needs_hooks_key: false,
+        unreadable: NO_START,
+        top: |_| Vec::new(),
+        no_events: Unknown,
+        broken_guard: Unknown,
+        grammar: Some(&HOOKS),
+    }],
+    servers: &[ServerForm {
+        home: SETTINGS,
+        syntax: DataSyntax::CommentedJson,
+        is_settings: true,
+        key: "mcpServers",
+        without_key: WithoutKey::HasNoServers,
+        unreadable: NO_START,
+        refusal: Warns("calls its settings invalid"),
+        server,
+    }],
+    wrong_places: &[],
+};
+
+const AGENT_KEYS: &[Key] = &[
+    required("name", Text),
+    required("description", Text),
+    optional("kind", OneOf("local remote")),
+    optional("display_name", Text),
+    optional("tools", TEXTS),
+    optional("mcp_servers", MapOf(&OBJECT)),
+    optional("model", Text),
+    optional("temperature", Number),
+    optional("max_turns", WholeFrom(1)),
+    optional("timeout_mins", WholeFrom(1)),
+];
+
+/// It refuses an agent that names any other tool of its own.
+const TOOLS: &str = "activate_skill ask_user complete_task enter_plan_mode exit_plan_mode get_internal_docs glob \
+    google_web_search grep_search invoke_agent list_directory list_mcp_resources read_file read_many_files \
+    read_mcp_resource replace run_shell_command search_file_content tracker_add_dependency tracker_create_task \
+    tracker_get_task tracker_list_tasks tracker_update_task tracker_visualize update_topic web_fetch write_file \
+    write_todos";
+
+fn agent(root: &Node) -> Vec<Departure> {
+    // A remote agent has other keys, and no text of its own.
+    if root
+        .pairs()
+        .iter()
+        .any(|pair| pair.name().starts_with("agent_card_"))
+    {
+        return Vec::new();
+    }
+    let mut found = departures(root, AGENT_KEYS, "");
+    found.extend(unknown_keys(root, AGENT_KEYS, ""));
+    if let Some(node) = root.value_of("name")
+        && let Some(name) = node.as_str()
+        && let Some(fault) =
+            manifest::stray_character(name, |c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'))
+    {
+        let message = format!("the name `{}` {fault}", shown(name));
+        found.push(Departure::new(
+            node.span,
+            "name",
+            message,
+            "use lowercase letters, digits, `-` and `_`",
+        ));
+    }
+    found.extend(
+        root.value_of("tools")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .filter_map(unknown_tool),
+    );
+    found
+}
+
+fn unknown_tool(node: &Node) -> Option<Departure> {
+    let tool = node.as_str()?;
+    let is_of_a_server = tool
+        .strip_prefix("mcp_")
+        .is_some_and(|rest| rest == "*" || (rest.contains('_') && !rest.starts_with('_')));
+    if tool == "*" || is_of_a_server || tool.starts_with("discovered_tool_") || lists(TOOLS, tool) {
+        return None;
+    }
+    let help = match nearest(tool, TOOLS.split_whitespace()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "name one such as `read_file` or `run_shell_command`, or a server's as `mcp_SERVER_TOOL`".to_owned(),
+    };
+    Some(Departure::new(
+        node.span,
+        tool,
+        format!("`{}` is not a tool", shown(tool)),
+        help,
+    ))
+}
+
+const HOOKS: HookGrammar = HookGrammar {
+    events: &[
+        "BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection Notification \
+        SessionStart SessionEnd PreCompress",
+    ],
+    has_no_other_event: true,
+    guards: "",
+    takes_bare_handlers: false,
+    group: &[required("hooks", ListOf(&OBJECT))],
+    handler: |handler| {
+        departures(
+            handler,
+            &[
+                required("type", OneOf("command")),
+                required("command", Text),
+            ],
+            "",
+        )
+    },
+    malformed: Some(Consequence::NO_HOOK),
+    not_a_list: Some(Consequence::NO_HOOK),
+    idle_parts: |_, _| Vec::new(),
+};
+
+fn server(name: &str, entry: &Node) -> Vec<Departure> {
+    const KEYS: &[Key] = &[
+        optional("command", Text),
+        optional("args", TEXTS),
+        optional("env", TEXT_MAP),
+        optional("cwd", Text),
+        optional("url", Text),
+        optional("httpUrl", Text),
+        optional("headers", TEXT_MAP),
+        optional("type", OneOf("stdio sse http")),
+    ];
+    let mut found = departures(entry, KEYS, name);
+    if entry.get("httpUrl").is_none() && entry.get("tcp").is_none() {
+        found.extend(server_without_address(name, entry));
+    }
+    found
 }

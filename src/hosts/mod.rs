@@ -4,13 +4,18 @@ mod facts;
 mod keys;
 mod listing;
 mod loader;
+mod manifest;
+mod parts;
 mod plugin;
 mod substitution;
+
+use std::path::Path;
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use claude::{is_reserved_marketplace, is_reserved_plugin};
 pub use facts::{HostFacts, SearchFacts};
 pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, tool_names};
 pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};
@@ -18,6 +23,11 @@ pub use loader::{
     Fate, Fault, Location, SkillFile, Subject, Verdict,
     meant::{is_cut_short, stated_text},
     verdict,
+};
+pub use manifest::{ManifestForm, MarketplaceForm, NameTest, REMOTE_SOURCES};
+pub use parts::{
+    Consequence, DataSyntax, FilePattern, ForeignKey, Home, HookForm, HookGrammar, PageForm,
+    PageKind, PartFacts, ServerForm, WithoutKey, WrongPlace, handlers_of,
 };
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
@@ -60,6 +70,17 @@ registry! {
 impl Host {
     /// The `standard` profile's hosts. The others are chosen only by flag or setting.
     pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
+
+    /// The host that a project's file `name` in `folder` may be meant for, though it does not look there.
+    pub fn wrong_place_of(folder: &Path, name: &str) -> Option<(Self, &'static WrongPlace)> {
+        Self::ALL.into_iter().find_map(|host| {
+            let mut places = host.facts().parts.wrong_places.iter();
+            Some((
+                host,
+                places.find(|place| place.pattern.matches(folder, name))?,
+            ))
+        })
+    }
 
     /// What flags and settings call it.
     pub fn name(self) -> String {

@@ -1,15 +1,29 @@
 //! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
 
 use super::{
-    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, SearchFacts, SubstitutionFacts,
+    Consequence::{self, Fails, Warns},
+    DataSyntax,
+    FilePattern::*,
+    Home, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
+    PartFacts, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
     listing::{dictionary_order, fit_all},
     loader::{
         Fault, Loaded, Loading, SkillFile, Storage, Subject,
         dialect::{Dialect, Keys},
     },
+    parts::{OBJECT, TEXT_MAP, TEXTS},
     substitution::{dollar_numbers, inline_commands},
 };
-use crate::{source::Span, syntax::yaml::Node};
+use crate::{
+    schema::{
+        Departure, Key,
+        Schema::{self, *},
+        departures, optional, present, required, shown,
+    },
+    source::Span,
+    syntax::yaml::Node,
+    text::{lists, phrasing::code_series},
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "OpenCode",
@@ -33,6 +47,7 @@ pub const FACTS: HostFacts = HostFacts {
         commands: |body| inline_commands(body, |_| true),
         asks_permission: false,
     }),
+    parts: PARTS,
     listing: ListingFacts {
         budget: None,
         budget_depends_on_model: false,
@@ -130,4 +145,139 @@ fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
         return ListingEntry::absent(&skill.declared_name(), Omission::NoDescription);
     }
     ListingEntry::with_location(skill)
+}
+
+const NO_CONFIGURATION: Consequence = Fails("refuses its whole configuration");
+
+const PARTS: PartFacts = PartFacts {
+    pages: &[AGENT, COMMAND],
+    hooks: &[],
+    servers: &[ServerForm {
+        home: Home::Project(&[
+            AtRoot("opencode.json"),
+            AtRoot("opencode.jsonc"),
+            Named(".opencode", "opencode.json"),
+            Named(".opencode", "opencode.jsonc"),
+        ]),
+        syntax: DataSyntax::Jsonc,
+        is_settings: true,
+        key: "mcp",
+        without_key: WithoutKey::HasNoServers,
+        unreadable: NO_CONFIGURATION,
+        refusal: NO_CONFIGURATION,
+        server,
+    }],
+    wrong_places: &[],
+};
+
+const ACTION: Schema<'_> = OneOf("allow ask deny");
+const THEME_COLORS: &str = "primary secondary accent success warning error info";
+
+const AGENT: PageForm = PageForm {
+    unreadable: Some(Warns("ignores all its keys")),
+    refusal: NO_CONFIGURATION,
+    strict_keys: &[
+        optional("description", Text),
+        optional("mode", OneOf("subagent primary all")),
+        optional("model", Text),
+        optional("variant", Text),
+        optional("temperature", Number),
+        optional("top_p", Number),
+        optional("steps", WholeFrom(1)),
+        optional("maxSteps", WholeFrom(1)),
+        optional("tools", MapOf(&Bool)),
+        optional(
+            "permission",
+            Either(&[ACTION, MapOf(&Either(&[ACTION, MapOf(&ACTION)]))]),
+        ),
+        optional("disable", Bool),
+        optional("hidden", Bool),
+        optional("options", OBJECT),
+        optional("color", Text),
+    ],
+    strict_checks: |root| {
+        root.value_of("color")
+            .and_then(unknown_color)
+            .into_iter()
+            .collect()
+    },
+    ..PageForm::new(
+        PageKind::Agent,
+        Home::Project(&[
+            Below(".opencode/agents", ".md"),
+            Below(".opencode/agent", ".md"),
+        ]),
+    )
+};
+
+const COMMAND: PageForm = PageForm {
+    unreadable: Some(Warns("ignores all its keys")),
+    refusal: NO_CONFIGURATION,
+    strict_keys: &[
+        optional("description", Text),
+        optional("agent", Text),
+        optional("model", Text),
+        optional("variant", Text),
+        optional("subtask", Bool),
+    ],
+    ..PageForm::new(
+        PageKind::Command,
+        Home::Project(&[
+            Below(".opencode/commands", ".md"),
+            Below(".opencode/command", ".md"),
+        ]),
+    )
+};
+
+fn unknown_color(node: &Node) -> Option<Departure> {
+    let color = node.as_str()?;
+    let is_hex = color.strip_prefix('#').is_some_and(|digits| {
+        digits.len() == "rrggbb".len() && digits.chars().all(|c| c.is_ascii_hexdigit())
+    });
+    if is_hex || lists(THEME_COLORS, color) {
+        return None;
+    }
+    let message = format!(
+        "`color` is `{}`, which is neither `#rrggbb` nor a colour of the theme",
+        shown(color)
+    );
+    let help = format!(
+        "write one such as `\"#ffcc00\"`, in quotes, or {}",
+        code_series(THEME_COLORS.split(' '), "or")
+    );
+    Some(Departure::new(node.span, "color", message, help))
+}
+
+fn server(name: &str, entry: &Node) -> Vec<Departure> {
+    // It takes any entry that has `enabled` for one that only turns a server on or off.
+    if entry
+        .value_of("enabled")
+        .is_some_and(|value| Bool.has_type_of(value))
+    {
+        return Vec::new();
+    }
+    let keys: &[Key] = match entry.value_of("type").and_then(Node::as_str) {
+        Some("local") => {
+            const {
+                &[
+                    required("command", TEXTS),
+                    optional("environment", TEXT_MAP),
+                    optional("timeout", WholeFrom(1)),
+                    optional("enabled", Bool),
+                ]
+            }
+        }
+        Some("remote") => {
+            const {
+                &[
+                    present("url", Text),
+                    optional("headers", TEXT_MAP),
+                    optional("timeout", WholeFrom(1)),
+                    optional("enabled", Bool),
+                ]
+            }
+        }
+        _ => const { &[required("type", OneOf("local remote"))] },
+    };
+    departures(entry, keys, name)
 }

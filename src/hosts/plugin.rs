@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::LazyLock};
 
-use super::Host;
+use super::{Host, ManifestForm, MarketplaceForm, manifest};
 
 pub const MANIFEST_FILE: &str = "plugin.json";
 pub const MARKETPLACE_FILE: &str = "marketplace.json";
@@ -21,6 +21,10 @@ pub struct PluginFacts {
     pub needs_dot_slash: bool,
     /// Whether it looks for a plugin with this source below the marketplace's `pluginRoot`.
     pub is_below_plugin_root: fn(&str) -> bool,
+    /// Whether it reads `hooks/hooks.json` and `.mcp.json` even where the manifest names other files.
+    pub always_reads_default_files: bool,
+    pub(super) manifest: ManifestForm,
+    pub marketplace: MarketplaceForm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +81,13 @@ impl PluginFormat {
     pub fn facts(self) -> &'static PluginFacts {
         let facts = self.host().facts().plugin.as_ref();
         facts.expect("only a host with plugins has a form")
+    }
+
+    pub fn manifest(self) -> &'static ManifestForm {
+        match self {
+            Self::Of(_) => &self.facts().manifest,
+            Self::AgentPlugins => &manifest::NEUTRAL,
+        }
     }
 
     /// The paths by which a manifest can give the skill in `folder`.

@@ -1,8 +1,18 @@
 //! VS Code's chats run on the Copilot harness, which is Copilot CLI's runtime. It finds, loads and lists skills as
 //! that does. What differs is the editor's own: its commands, the keys that it knows, and its prompt files.
 
-use super::{HostFacts, PluginFacts, copilot};
-use crate::schema::{Schema::*, optional};
+use super::{
+    Consequence::{self, Unknown, Warns},
+    DataSyntax,
+    FilePattern::*,
+    Home, HostFacts, PageForm, PageKind, PartFacts, PluginFacts, ServerForm, WithoutKey, copilot,
+    parts::{TEXTS, server_without_address},
+};
+use crate::{
+    schema::{Departure, Schema::*, optional, present, shown},
+    syntax::json,
+    syntax::yaml::Node,
+};
 
 pub const FACTS: HostFacts = HostFacts {
     title: "VS Code",
@@ -26,8 +36,119 @@ pub const FACTS: HostFacts = HostFacts {
         marketplace_folders: &[],
         ..copilot::FACTS.plugin.unwrap()
     }),
+    parts: PARTS,
     built_in_commands: "agents autoApprove clear compact create-agent create-hook create-instruction create-prompt \
         create-skill debug disableAutoApprove disableYolo doc explain fix fork hooks init instructions new newNotebook \
         plan prompts search setupTests skills startDebugging tests troubleshoot yolo",
     ..copilot::FACTS
 };
+
+/// The pages' forms are those of the editor's validator, beyond what Copilot CLI's own forms say.
+const PARTS: PartFacts = PartFacts {
+    pages: &[AGENT, INSTRUCTIONS],
+    hooks: &[],
+    servers: &[ServerForm {
+        home: Home::Project(&[Named(".vscode", "mcp.json")]),
+        syntax: DataSyntax::Jsonc,
+        is_settings: false,
+        key: "servers",
+        without_key: WithoutKey::HasNoServers,
+        unreadable: Unknown,
+        refusal: Unknown,
+        server: server_without_address,
+    }],
+    wrong_places: &[],
+};
+
+const MARKED: Consequence = Warns("marks it as an error");
+
+const AGENT: PageForm = PageForm {
+    unreadable: None,
+    keys: &[
+        optional("argument-hint", Scalar),
+        optional("target", OneOf("vscode github-copilot")),
+        optional("agents", TEXTS),
+        optional(
+            "handoffs",
+            ListOf(&Object(&[
+                present("label", Scalar),
+                present("agent", Scalar),
+                present("prompt", Scalar),
+                optional("send", Bool),
+            ])),
+        ),
+    ],
+    wrong_value: MARKED,
+    idle_keys: |root| {
+        let mut found = empty_values(root, &["name", "description"]);
+        if let Some(pair) = root.get("infer") {
+            let help = "use `disable-model-invocation`, which means the opposite";
+            found.push((
+                MARKED,
+                Departure::new(pair.key.span, "infer", "`infer` is deprecated", help),
+            ));
+        }
+        found
+    },
+    hooks: Some((&copilot::HOOKS, Unknown)),
+    ..PageForm::new(
+        PageKind::Agent,
+        Home::Project(&[
+            Below(".github/agents", ".md"),
+            Anywhere(".agent.md"),
+            Anywhere(".chatmode.md"),
+        ]),
+    )
+};
+
+const INSTRUCTIONS: PageForm = PageForm {
+    unreadable: None,
+    keys: &[optional("name", Scalar), optional("description", Scalar)],
+    wrong_value: MARKED,
+    idle_keys: |root| {
+        let mut found = empty_values(root, &["name", "description", "applyTo"]);
+        found.extend(root.value_of("applyTo").and_then(patterns_as_list));
+        found
+    },
+    ..PageForm::new(
+        PageKind::Instructions,
+        Home::Project(&[Anywhere(".instructions.md")]),
+    )
+};
+
+fn empty_values(root: &Node, keys: &[&str]) -> Vec<(Consequence, Departure)> {
+    let mut found = Vec::new();
+    for pair in keys
+        .iter()
+        .filter_map(|key| root.get(key))
+        .filter(|pair| pair.value.is_blank())
+    {
+        let message = format!("`{}` is empty", pair.name());
+        found.push((
+            MARKED,
+            Departure::new(
+                pair.key.span,
+                pair.name(),
+                message,
+                "give it a value, or remove the key",
+            ),
+        ));
+    }
+    found
+}
+
+fn patterns_as_list(value: &Node) -> Option<(Consequence, Departure)> {
+    let patterns: Vec<&str> = value.items().iter().filter_map(Node::text).collect();
+    let first = value.items().first()?;
+    let help = format!(
+        "write one string with commas between the patterns: `{}`",
+        shown(&json::quote(&patterns.join(",")))
+    );
+    let departure = Departure::new(
+        first.span,
+        "applyTo",
+        "`applyTo` is a list, not a string",
+        help,
+    );
+    Some((Warns("never applies the instructions by itself"), departure))
+}

@@ -7,6 +7,7 @@ use crate::{
     catalog::{Skill, SkillId},
     change::Edit,
     hosts,
+    hosts::{Consequence, Host},
     schema::Departure,
     source::{Place, ReadError, SourceFile, paths},
     text::phrasing::on_one_line,
@@ -188,6 +189,21 @@ impl Finding {
 
     pub fn fact_if(self, is_fact: bool) -> Self {
         Self { is_fact, ..self }
+    }
+
+    /// Ends the message with what `host` does about the fault. Unless something then fails to load, it is a warning.
+    pub fn so(mut self, host: Host, consequence: Consequence) -> Self {
+        if let Consequence::Fails(result) | Consequence::Warns(result) = consequence {
+            self.message = format!("{}, so {} {result}", self.message, host.facts().title);
+        }
+        self.is_minor |= !matches!(consequence, Consequence::Fails(_));
+        self
+    }
+
+    /// Adds the safe fix that writes `text` in place of what the finding underlines.
+    pub fn replacing(self, title: impl Into<String>, text: impl Into<String>) -> Self {
+        let fix = Fix::replace(title, &self.place, text);
+        self.fix(fix)
     }
 
     pub fn minor(self) -> Self {

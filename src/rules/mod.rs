@@ -22,6 +22,7 @@ mod limitations_section;
 mod link_leaves_skill;
 mod local_path;
 mod metadata;
+mod misplaced;
 mod missing_file;
 mod neutral_terms;
 mod platform_limitations;
@@ -38,6 +39,7 @@ mod tier;
 mod trigger_phrases;
 mod unknown_key;
 mod unknown_skill;
+mod unlisted;
 mod unreadable_file;
 mod unused_suppression;
 mod yaml_surprise;
@@ -73,6 +75,9 @@ registry! {
     Marketplace: plugin::marketplace::RULE,
     Hooks: plugin::hooks::RULE,
     AgentFile: plugin::agent_file::RULE,
+    Mcp: plugin::mcp::RULE,
+    Misplaced: misplaced::RULE,
+    Unlisted: unlisted::RULE,
     Secret: secret::RULE,
     HiddenText: hidden_text::RULE,
     MissingFile: missing_file::RULE,

@@ -23,11 +23,11 @@ pub struct Replacement {
 }
 
 impl Departure {
-    pub(super) fn new(span: Span, key: &str, message: String, help: impl Into<String>) -> Self {
+    pub fn new(span: Span, key: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             span,
             key: key.to_owned(),
-            message,
+            message: message.into(),
             help: help.into(),
             replacement: None,
         }
@@ -42,7 +42,7 @@ impl Departure {
     }
 
     /// Adds the one right way to write the value.
-    pub(super) fn replace_with(self, title: String, text: String) -> Self {
+    pub fn replace_with(self, title: String, text: String) -> Self {
         Self {
             replacement: Some(Replacement {
                 title,
@@ -54,7 +54,7 @@ impl Departure {
     }
 
     /// Adds what was probably meant.
-    pub(super) fn guess(self, title: String, text: String) -> Self {
+    pub fn guess(self, title: String, text: String) -> Self {
         Self {
             replacement: Some(Replacement {
                 title,

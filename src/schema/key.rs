@@ -6,7 +6,7 @@ use crate::{
         json,
         yaml::{Node, Pair},
     },
-    text::nearest,
+    text::{nearest, phrasing::code_series},
 };
 
 /// In a shorter word, one other letter makes another word.
@@ -17,6 +17,7 @@ pub struct Key {
     pub name: &'static str,
     pub schema: Schema<'static>,
     pub is_required: bool,
+    may_be_empty: bool,
 }
 
 pub const fn optional(name: &'static str, schema: Schema<'static>) -> Key {
@@ -24,6 +25,7 @@ pub const fn optional(name: &'static str, schema: Schema<'static>) -> Key {
         name,
         schema,
         is_required: false,
+        may_be_empty: true,
     }
 }
 
@@ -32,6 +34,15 @@ pub const fn required(name: &'static str, schema: Schema<'static>) -> Key {
         name,
         schema,
         is_required: true,
+        may_be_empty: false,
+    }
+}
+
+/// Required, though an empty string will do.
+pub const fn present(name: &'static str, schema: Schema<'static>) -> Key {
+    Key {
+        may_be_empty: true,
+        ..required(name, schema)
     }
 }
 
@@ -45,7 +56,7 @@ pub fn departures(node: &Node, keys: &[Key], label: &str) -> Vec<Departure> {
         }
         let label = below(label, key.name);
         match value {
-            Some(value) if key.is_required && value.as_str() == Some("") => {
+            Some(value) if !key.may_be_empty && value.as_str() == Some("") => {
                 found.push(Departure::empty(
                     value.span,
                     &label,
@@ -58,6 +69,32 @@ pub fn departures(node: &Node, keys: &[Key], label: &str) -> Vec<Departure> {
                 found.push(Departure::missing(opening(node), &label, help));
             }
         }
+    }
+    found
+}
+
+/// The keys of `node` that are not among `keys`, for a reader that takes no others.
+pub fn unknown_keys(node: &Node, keys: &[Key], label: &str) -> Vec<Departure> {
+    let known = || keys.iter().map(|key| key.name);
+    let mut found = Vec::new();
+    for pair in node.pairs() {
+        if known().any(|name| name == pair.name()) {
+            continue;
+        }
+        let label = below(label, &shown(pair.name()));
+        let help = match slip_for(pair.name(), known()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!(
+                "remove it: the only keys are {}",
+                code_series(known(), "and")
+            ),
+        };
+        found.push(Departure::new(
+            pair.key.span,
+            &label,
+            format!("`{label}` is not a known key"),
+            help,
+        ));
     }
     found
 }

@@ -12,7 +12,9 @@ use regex::Regex;
 
 pub use constraints::{Constraints, Literal, TypeName};
 pub use departure::{Departure, opening, shown};
-pub use key::{Key, departures, misspelt_keys, optional, required, slip_for};
+pub use key::{
+    Key, departures, misspelt_keys, optional, present, required, slip_for, unknown_keys,
+};
 pub use pattern::{Pattern, Placeholders};
 
 use crate::{
@@ -38,6 +40,8 @@ pub enum Schema<'a> {
     Bool,
     Number,
     PositiveNumber,
+    /// A whole number that is at least this.
+    WholeFrom(u64),
     /// A string that is one of these words, which spaces separate.
     OneOf(&'static str),
     /// A scalar of any type that is written as one of these.
@@ -98,7 +102,9 @@ impl Schema<'_> {
             Self::Text | Self::Url | Self::OneOf(_) => node.as_str().is_some(),
             Self::Scalar | Self::Among(_) | Self::Matching(_) => node.text().is_some(),
             Self::Bool => node.kind() == Some(ScalarKind::Bool),
-            Self::Number | Self::PositiveNumber => node.kind() == Some(ScalarKind::Number),
+            Self::Number | Self::PositiveNumber | Self::WholeFrom(_) => {
+                node.kind() == Some(ScalarKind::Number)
+            }
             Self::ListOf(_) => matches!(node.value, Value::List(_)),
             Self::Map | Self::MapOf(_) | Self::Object(_) => node.is_map(),
             Self::Either(schemas) => schemas.iter().any(|schema| schema.has_type_of(node)),
@@ -144,6 +150,16 @@ impl Schema<'_> {
             Self::PositiveNumber if text.parse::<f64>().is_ok_and(|number| number <= 0.0) => Some(
                 is_not("above zero", "write a larger number, or remove the key"),
             ),
+            Self::WholeFrom(least)
+                if text
+                    .parse::<f64>()
+                    .is_ok_and(|number| number.fract() != 0.0 || number < least as f64) =>
+            {
+                Some(is_not(
+                    &format!("a whole number from {least} up"),
+                    "write one, or remove the key",
+                ))
+            }
             Self::OneOf(_) => not_among(node, label, &self.choices()),
             Self::Among(values) => {
                 let values: Vec<&str> = values.iter().map(String::as_str).collect();
@@ -221,7 +237,7 @@ impl Schema<'_> {
             (Self::Bool, ScalarKind::String) => {
                 matches!(text, "true" | "false").then(|| text.to_owned())
             }
-            (Self::Number | Self::PositiveNumber, ScalarKind::String) => {
+            (Self::Number | Self::PositiveNumber | Self::WholeFrom(_), ScalarKind::String) => {
                 text.parse::<u32>().ok().map(|number| number.to_string())
             }
             (Self::ListOf(item), ScalarKind::String)
@@ -253,7 +269,7 @@ impl Schema<'_> {
             Self::Text | Self::Scalar => "a string".to_owned(),
             Self::Url => "a URL".to_owned(),
             Self::Bool => "`true` or `false`".to_owned(),
-            Self::Number | Self::PositiveNumber => "a number".to_owned(),
+            Self::Number | Self::PositiveNumber | Self::WholeFrom(_) => "a number".to_owned(),
             Self::OneOf(words) => code_series(words.split_whitespace(), "or"),
             Self::Among(values) => code_series(values, "or"),
             Self::Matching(regex) => format!("text that matches `{regex}`"),

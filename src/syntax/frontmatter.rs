@@ -41,6 +41,22 @@ impl Frontmatter {
     }
 }
 
+/// The frontmatter of `text` as a host that quotes values for its author reads it. Spans are true, and each value that
+/// lacks its quotes is a row of `x`.
+pub fn with_values_masked(text: &str) -> Option<Frontmatter> {
+    const MAX_MASKED_VALUES: usize = 8;
+    let mut text = text.to_owned();
+    for _ in 0..=MAX_MASKED_VALUES {
+        let span = match parse(&text).0 {
+            Ok(frontmatter) => return Some(frontmatter),
+            Err(FrontmatterError::Invalid(error)) => error.unquoted?.span,
+            Err(_) => return None,
+        };
+        text.replace_range(span.range(), &"x".repeat(span.len()));
+    }
+    None
+}
+
 /// The frontmatter of `text`, and where the body starts.
 pub fn parse(text: &str) -> (Result<Frontmatter, FrontmatterError>, usize) {
     let mut rest = lines(text);

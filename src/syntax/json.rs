@@ -31,7 +31,20 @@ const STRICT: ParseOptions = ParseOptions {
 
 /// Parses `text` as strict JSON, or says what is wrong with it and where.
 pub fn parse(text: &str) -> Result<Node, Spanned> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT)
+    parse_with(text, &STRICT)
+}
+
+/// Like [`parse`], and takes comments and trailing commas.
+pub fn parse_jsonc(text: &str) -> Result<Node, Spanned> {
+    let options = ParseOptions {
+        allow_trailing_commas: true,
+        ..STRICT
+    };
+    parse_with(&without_comments(text), &options)
+}
+
+fn parse_with(text: &str, options: &ParseOptions) -> Result<Node, Spanned> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), options)
         .map_err(|error| explain(text, &error))?;
     let root = parsed
         .value

@@ -6,10 +6,11 @@ pub mod json;
 mod limits;
 pub mod markdown;
 pub mod shell;
+pub mod toml;
 pub mod yaml;
 
 pub use document::Document;
-pub use frontmatter::{Frontmatter, FrontmatterError, is_fence};
+pub use frontmatter::{Frontmatter, FrontmatterError, is_fence, with_values_masked};
 
 use std::borrow::Cow;
 

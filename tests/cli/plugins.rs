@@ -125,6 +125,35 @@ fn there_is_an_error_exactly_where_the_real_host_fails() {
     assert!(wrong.is_empty() && probes.len() > 200, "{wrong:?}");
 }
 
+/// Each probe is a project of its own, as some files count only at a project's root.
+#[test]
+fn a_part_has_an_error_exactly_where_the_real_host_refuses_it() {
+    let table = std::fs::read_to_string(repository().join("fixtures/plugins/parts.jsonl")).unwrap();
+    let mut wrong = Vec::new();
+    for line in table.lines() {
+        let probe: Value = serde_json::from_str(line).unwrap();
+        let project = standard();
+        for (path, text) in probe["files"].as_object().unwrap() {
+            project.write(
+                path,
+                text.as_str()
+                    .map_or_else(|| text.to_string(), str::to_owned),
+            );
+        }
+        let findings = project.findings(&[]);
+        if probe["fails"] != findings.iter().any(|found| found.starts_with("error")) {
+            wrong.push(format!(
+                "{} {} {}: {findings:?}",
+                probe["host"], probe["kind"], probe["name"]
+            ));
+        }
+    }
+    assert!(
+        wrong.is_empty() && table.lines().count() > 300,
+        "{wrong:#?}"
+    );
+}
+
 #[test]
 fn a_manifest_is_mended_where_there_is_one_right_answer() {
     let project = garden();
@@ -161,7 +190,7 @@ fn hooks_get_their_wrapper_their_event_and_their_quotes() {
     );
     assert_finds(
         &project,
-        &["error hooks: `Stop` is not inside a `hooks` object"],
+        &["error hooks: `sessionstart` is not inside a `hooks` object"],
     );
     project.succeed("validate --fix --strict");
     assert_eq!(

@@ -1,14 +1,19 @@
 //! Each fault gives its own finding, at its own line, and nothing else.
 
+mod agent_file;
 mod broken_link;
+mod hooks;
 mod host_load;
 mod install_path;
 mod link_leaves_skill;
 mod local_path;
+mod mcp;
+mod misplaced;
 mod missing_file;
 mod script;
 mod substitution;
 mod unknown_skill;
+mod unlisted;
 
 use crate::support::{PROMPT, Project, README, SKILL};
 
@@ -17,6 +22,16 @@ const FLAKY_README: &str = "skills/testing/flaky-tests/README.md";
 const AZURE: &str = "- Azure DevOps is not supported, since the skill needs an editor; paste the output into VS Code.";
 const TRIGGERS: &str = "- `/diff-summary`\n- summarise this diff\n- describe my change for review";
 const PURPOSE: &str = "Summarises a diff for its reviewers.";
+
+/// The [`wording`] of `rule` in a project that has only `files`.
+fn wording_for(rule: &str, files: &[(&str, &str)]) -> String {
+    let project = Project::empty();
+    project.write("skillkit.toml", "profile = \"standard\"\n");
+    for (path, text) in files {
+        project.write(path, text);
+    }
+    wording(&project, rule)
+}
 
 /// Each finding of `rule` with its place, its message and its help, for a snapshot.
 fn wording(project: &Project, rule: &str) -> String {

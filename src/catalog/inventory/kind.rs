@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE, plugin::PluginFolder},
-    hosts::MANIFEST_FILE,
+    hosts::{Home, Host, MANIFEST_FILE, PageKind},
     text::lists,
 };
 
@@ -26,8 +26,14 @@ pub enum FileKind {
     Command,
     Instructions,
     Hooks,
+    /// A file of MCP servers.
+    Servers,
+    /// A host's settings for a project, which may hold hooks or servers.
+    Settings,
     PluginManifest,
     Marketplace,
+    /// By its name and place it may be meant for a host, which does not read it as that.
+    Stray,
 }
 
 const MARKDOWN: &str = "md markdown mdx";
@@ -47,6 +53,8 @@ impl FileKind {
         Self::Command,
         Self::Instructions,
         Self::Hooks,
+        Self::Servers,
+        Self::Settings,
         Self::PluginManifest,
         Self::Marketplace,
     ];
@@ -94,8 +102,12 @@ impl FileKind {
                     .any(|manifest| manifest.file.path == path())
             {
                 Some(Self::PluginManifest)
+            } else if is_default || plugin.hook_files.contains(&path()) {
+                Some(Self::Hooks)
             } else {
-                (is_default || plugin.hook_files.contains(&path())).then_some(Self::Hooks)
+                let is_usual = matches!(name, ".mcp.json" | "mcp.json")
+                    && (below.as_os_str().is_empty() || below == Path::new(".github"));
+                (is_usual || plugin.server_files.contains(&path())).then_some(Self::Servers)
             }
         } else if is_definition(name) {
             let path = path();
@@ -116,29 +128,47 @@ impl FileKind {
 
     /// The kind of the file `name`, whose folder is `below` a project's root, if a host reads it there.
     pub(super) fn in_project(below: &Path, name: &str) -> Option<Self> {
-        let is_under = |host: &str, folder: &str| {
-            below
+        if is_definition(name) && name.to_ascii_lowercase().ends_with(PROMPT_SUFFIX) {
+            return Some(Self::Prompt);
+        }
+        if !is_definition(name)
+            && ![".json", ".jsonc", ".toml"]
                 .iter()
-                .zip(below.iter().skip(1))
-                .any(|(outer, inner)| outer == host && inner == folder)
-        };
-        if name.ends_with(".json") {
-            below.ends_with(".github/hooks").then_some(Self::Hooks)
-        } else if !is_definition(name) {
-            None
-        } else if name.to_ascii_lowercase().ends_with(PROMPT_SUFFIX) {
-            Some(Self::Prompt)
-        } else if name.ends_with(".instructions.md") || is_under(".claude", "rules") {
-            Some(Self::Instructions)
-        } else if name.ends_with(".agent.md")
-            || name.ends_with(".chatmode.md")
-            || [".claude", ".github", ".copilot"]
-                .iter()
-                .any(|host| is_under(host, "agents"))
+                .any(|ending| name.ends_with(ending))
         {
-            Some(Self::Agent)
+            return None;
+        }
+        let holds = |home: Home| home.pattern_for(below, name).is_some();
+        let settings_or =
+            |is_settings: bool, kind: Self| if is_settings { Self::Settings } else { kind };
+        for host in Host::ALL {
+            let parts = &host.facts().parts;
+            if let Some(form) = parts.pages.iter().find(|form| holds(form.home)) {
+                return Some(Self::of_page(form.kind));
+            } else if let Some(form) = parts.hooks.iter().find(|form| holds(form.home)) {
+                return Some(settings_or(form.is_settings, Self::Hooks));
+            } else if let Some(form) = parts.servers.iter().find(|form| holds(form.home)) {
+                return Some(settings_or(form.is_settings, Self::Servers));
+            }
+        }
+        None
+    }
+
+    /// Whether the file `name`, which is of no other kind, looks like a host's. Its folder is `below` the project's root.
+    pub(super) fn is_stray(below: &Path, name: &str) -> bool {
+        let is_near_miss = if name.eq_ignore_ascii_case(README_FILE) {
+            below.ends_with("agents") || below.ends_with("commands")
         } else {
-            is_under(".claude", "commands").then_some(Self::Command)
+            is_definition(name) && below.iter().rev().take(2).any(|folder| folder == "skills")
+        };
+        is_near_miss || Host::wrong_place_of(below, name).is_some()
+    }
+
+    pub fn of_page(kind: PageKind) -> Self {
+        match kind {
+            PageKind::Agent => Self::Agent,
+            PageKind::Command => Self::Command,
+            PageKind::Instructions => Self::Instructions,
         }
     }
 }

@@ -112,6 +112,9 @@ impl Placement {
                     let below = paths::below(skill.folder(), folder).unwrap_or(folder);
                     (FileKind::in_skill(below, name), Owner::Skill(skill.clone()))
                 }
+                None if below(root).is_some_and(|below| FileKind::is_stray(below, name)) => {
+                    (FileKind::Stray, outer_owner())
+                }
                 None => (FileKind::Asset, outer_owner()),
             })
     }

@@ -26,6 +26,7 @@ pub struct PluginFolder {
     pub agent_homes: FxHashSet<PathBuf>,
     pub command_homes: FxHashSet<PathBuf>,
     pub hook_files: FxHashSet<PathBuf>,
+    pub server_files: FxHashSet<PathBuf>,
     /// The plugin that this one lies in.
     outer: Option<Arc<Self>>,
 }
@@ -83,6 +84,7 @@ impl PluginFolder {
                     .chain([folder.join("commands")])
                     .collect(),
                 hook_files: listed("hooks").collect(),
+                server_files: listed("mcpServers").collect(),
                 id,
                 definitions,
                 outer: outer.cloned(),

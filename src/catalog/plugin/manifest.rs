@@ -5,20 +5,12 @@ use std::{
     sync::Arc,
 };
 
+use super::DataFile;
 use crate::{
     hosts::{MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFormat},
-    source::{Files, Listing, SourceFile, Spanned, paths},
-    syntax::{json, yaml::Node},
+    source::{Files, Listing, paths},
+    syntax::yaml::Node,
 };
-
-/// A JSON file as a host reads it.
-#[derive(Debug)]
-pub struct JsonFile {
-    pub source: Arc<SourceFile>,
-    pub root: Result<Node, Spanned>,
-    /// Keys that count for nothing, as the same object gives them again.
-    pub overridden: Vec<Spanned>,
-}
 
 #[derive(Debug)]
 pub struct Manifest {
@@ -27,19 +19,7 @@ pub struct Manifest {
     /// The root of the plugin or the marketplace, where its paths start.
     pub base: PathBuf,
     /// `None` if the file cannot be read.
-    pub json: Option<JsonFile>,
-}
-
-impl JsonFile {
-    pub fn parse(source: Arc<SourceFile>) -> Self {
-        let mut root = json::parse(&source.text);
-        let overridden = root.as_mut().map(json::drop_overridden).unwrap_or_default();
-        Self {
-            source,
-            root,
-            overridden,
-        }
-    }
+    pub json: Option<DataFile>,
 }
 
 impl Manifest {
@@ -108,7 +88,10 @@ impl Manifest {
             let path = paths::normalize(&folder.join(home).join(name));
             files.entry(&path)?;
             Some(Self {
-                json: files.read(&path).ok().map(JsonFile::parse),
+                json: files
+                    .read(&path)
+                    .ok()
+                    .map(|source| DataFile::parse(source, format.manifest().syntax)),
                 path,
                 format,
                 base: folder.to_owned(),

@@ -1,4 +1,5 @@
 mod imports;
+mod launches;
 mod text;
 
 use super::Finding;
@@ -15,6 +16,9 @@ rule! {
     /// - under the `standard` profile, a skill that ships alone and runs its own file by its path from the repository's root;
     /// - a project's skill that names its own file from a host's folder that it does not lie in, or from
     ///   `${CLAUDE_PLUGIN_ROOT}`;
+    /// - a plugin's hook or MCP server that runs a bundled script by such a path, or a project's that uses
+    ///   `${CLAUDE_PLUGIN_ROOT}`;
+    /// - `$CLAUDE_PLUGIN_ROOT` without braces where no shell fills it in: in a page's text, a server's command or `args`;
     /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
     ///   pass, and so does a skill in the project's own host folder, which is used where it lies.
     ///
@@ -26,15 +30,21 @@ rule! {
     /// ```js
     /// import style from "../references/style.md" with { type: "text" };
     /// ```
-    name: "install-path", profiles: Both, each_file: check, kinds: &[FileKind::Skill, FileKind::Agent, FileKind::Command, FileKind::Script]
+    name: "install-path", profiles: Both, each_file: check,
+    kinds: &[
+        FileKind::Skill, FileKind::Agent, FileKind::Command, FileKind::Script, FileKind::Hooks, FileKind::Servers,
+        FileKind::Settings, FileKind::PluginManifest,
+    ]
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    match (file.kind, file.source, skill) {
-        (FileKind::Script, Some(script), Some(skill)) => imports::check(script, skill, catalog),
-        _ => file
-            .page
-            .map(|page| text::check(page, skill, catalog))
-            .unwrap_or_default(),
+    if let (FileKind::Script, Some(script), Some(skill)) = (file.kind, file.source, skill) {
+        return imports::check(script, skill, catalog);
     }
+    let mut findings = launches::check(file, catalog);
+    if let Some(page) = file.page {
+        findings.extend(text::check(page, skill, catalog));
+        findings.extend(launches::unbraced_in_text(page, catalog));
+    }
+    findings
 }

@@ -1,32 +1,34 @@
 use std::sync::Arc;
 
 use super::{
-    faults::{Effect, Faults, Flaw, NO_HOOKS, NO_PLUGIN, opening},
-    hook_command, hook_events,
+    agent_file::keys_of,
+    hook_events::EventCheck,
+    host_file::{HostFile, once_each},
+    launch::{self, Launch},
 };
 use crate::{
-    catalog::{
-        Catalog, FileKind, OpenFile, Skill,
-        plugin::{JsonFile, PluginFolder},
-    },
-    hosts::{
-        Host::*,
-        PluginFormat::{self, *},
-    },
-    rules::Finding,
-    schema::{Key, Schema::*, departures, optional},
+    catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
+    hosts::{Consequence, HookForm, HookGrammar, Host, PluginFormat},
+    rules::{Finding, Fix},
+    schema::opening,
     source::{SourceFile, Span},
-    syntax::yaml::{Node, Value},
+    syntax::{
+        json,
+        yaml::{Node, Pair, Value},
+    },
 };
 
 rule! {
     /// A hook does not load, never runs, or fails when it does.
     ///
-    /// It covers a plugin's hooks files, `.github/hooks/*.json`, and the `hooks` key of a skill. In a plugin for Claude
-    /// Code, invalid JSON and a missing `hooks` wrapper are errors, and so is a malformed hook for `PreToolUse` or
-    /// `PermissionRequest`, which stops the whole plugin. The rest are warnings: an unknown event, another malformed
-    /// hook, a matcher that cannot match, a timeout in milliseconds, an unquoted `${CLAUDE_PLUGIN_ROOT}`, and a script
-    /// that is missing or has no run bit.
+    /// It covers a plugin's hooks files, `.claude/settings.json`, `.github/hooks/*.json`, `.codex/hooks.json`,
+    /// `.gemini/settings.json`, and the `hooks` key of a skill or an agent. Each is held to its host's form.
+    ///
+    /// It is an error if the host then loads none of the file, as for invalid JSON or a missing `hooks` wrapper. Claude
+    /// Code takes a hook for `PreToolUse` or `PermissionRequest` for a safeguard: if one is malformed, it refuses the
+    /// whole plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher
+    /// that cannot match, a timeout in milliseconds, an unquoted `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or
+    /// has no run bit.
     ///
     /// Bad, in `.github/hooks/log.json`:
     /// ```json
@@ -37,197 +39,200 @@ rule! {
     /// { "version": 1, "hooks": { "sessionStart": [{ "type": "command", "bash": "date" }] } }
     /// ```
     name: "hooks", severity: Error, profiles: Both, each_file: check,
-    kinds: &[FileKind::Hooks, FileKind::Skill, FileKind::PluginManifest]
+    kinds: &[FileKind::Hooks, FileKind::Settings, FileKind::Skill, FileKind::Agent, FileKind::PluginManifest]
 }
-
-const FILE: &[Key] = &[optional("description", Text)];
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let findings = match file.kind {
-        FileKind::Skill => in_frontmatter(file),
-        FileKind::PluginManifest => commands_in_manifest(file, catalog),
-        _ => file.source.map(|source| in_own_file(source, catalog)),
+    let Some(source) = file.source else {
+        return Vec::new();
     };
-    findings.unwrap_or_default()
-}
-
-fn in_frontmatter(file: OpenFile<'_>) -> Option<Vec<Finding>> {
-    let events = &file.page?.frontmatter.as_ref().ok()?.get("hooks")?.value;
-    let mut faults = Faults::new(file.source?, Of(Claude));
-    hook_events::check(&mut faults, events, Effect::Unknown);
-    Some(faults.findings)
-}
-
-/// The form of a manifest's own hooks is for `plugin-manifest`, as a fault there is the manifest's.
-fn commands_in_manifest(file: OpenFile<'_>, catalog: &Catalog) -> Option<Vec<Finding>> {
-    let plugin = catalog.plugin_around(file.path)?;
-    let root = plugin
-        .manifest_for(Of(Claude))
-        .filter(|manifest| manifest.file.path == file.path)?
-        .node()?;
-    let mut faults = Faults::new(file.source?, Of(Claude));
-    for handler in hook_events::inline_maps(root).flat_map(hook_events::handlers) {
-        hook_command::check(&mut faults, handler, plugin.folder(), catalog);
+    let mut findings = match file.kind {
+        FileKind::Skill => in_skill(file).unwrap_or_default(),
+        FileKind::Agent => in_agent(file, catalog).unwrap_or_default(),
+        // A fault in the form of a manifest's own hooks is the manifest's, which `plugin-manifest` reports.
+        FileKind::PluginManifest => Vec::new(),
+        _ => in_own_file(source, catalog),
+    };
+    for launch in launch::of_hooks(file, catalog) {
+        findings.extend(user_config_in_shell(&launch));
+        findings.extend(unquoted_root(&launch));
+        findings.extend(launch.unusable_script("the hook", catalog));
     }
-    Some(faults.findings)
+    findings
+}
+
+fn in_skill(file: OpenFile<'_>) -> Option<Vec<Finding>> {
+    let events = &file.page?.frontmatter.as_ref().ok()?.get("hooks")?.value;
+    let judged = HostFile {
+        source: file.source?,
+        host: Host::Claude,
+    };
+    Some(EventCheck::for_claude(judged, Consequence::Unknown)?.check(events))
+}
+
+fn in_agent(file: OpenFile<'_>, catalog: &Catalog) -> Option<Vec<Finding>> {
+    let root = keys_of(file.page?)?;
+    let events = root.value_of("hooks")?;
+    let forms = catalog.page_forms(file.path, file.kind);
+    let (host, (grammar, broken_guard)) = forms
+        .iter()
+        .find_map(|known| Some((known.host, known.form.hooks?)))?;
+    let file = HostFile {
+        source: file.source?,
+        host,
+    };
+    Some(
+        EventCheck {
+            file,
+            grammar,
+            refusal: Consequence::Unknown,
+            broken_guard,
+            all_readers: &[],
+        }
+        .check(events),
+    )
 }
 
 fn in_own_file(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
-    let json = JsonFile::parse(Arc::clone(source));
-    let is_projects = source
-        .path
-        .parent()
-        .is_some_and(|folder| folder.ends_with(".github/hooks"));
-    let plugin = catalog.plugin_around(&source.path).filter(|_| !is_projects);
-    let Some(format) = plugin.map_or(Some(Of(Copilot)), |plugin| reader(&json, plugin)) else {
-        let mut faults = Faults::new(source, Of(Claude));
-        let flaw = Flaw::new(
-            Span::empty(0),
-            "`hooks.json` is at the plugin's root",
-            "move it to `hooks/hooks.json`",
+    let mut readers = catalog.hook_forms(&source.path);
+    if readers.is_empty() {
+        return at_plugins_root(source, catalog).into_iter().collect();
+    }
+    // `version` marks the form that Copilot CLI and Cursor share, so such a file is theirs if the plugin is.
+    let takes_version =
+        |known: &FormOfHost<HookForm>| matches!(known.host, Host::Copilot | Host::Cursor);
+    if readers.len() > 1
+        && readers.iter().any(takes_version)
+        && json::parse(&source.text).is_ok_and(|root| root.get("version").is_some())
+    {
+        readers.retain(takes_version);
+    }
+    // `mcp` reports a file of settings that has servers too and cannot be read.
+    let has_servers = !catalog.server_forms(&source.path).is_empty();
+    let grammars: Vec<_> = readers
+        .iter()
+        .filter_map(|known| known.form.grammar)
+        .collect();
+    let mut findings = Vec::new();
+    for FormOfHost { host, form } in readers {
+        let (file, data) = (
+            HostFile { source, host },
+            DataFile::parse(Arc::clone(source), form.syntax),
         );
-        faults.add(Effect::Warns("does not read it"), flaw);
-        return faults.findings;
-    };
-    let mut faults = Faults::new(source, format);
-    let unreadable = if format == Of(Claude) {
-        NO_HOOKS
-    } else {
-        Effect::Unknown
-    };
-    // Cursor has events of its own, and cannot be asked about them.
-    let Some(root) = faults
-        .object_in(&json, unreadable)
-        .filter(|_| format != Of(Cursor))
-    else {
-        return faults.findings;
-    };
-    faults.extend(unreadable, departures(root, FILE, ""));
-    let Some(events) = wrapped_events(&mut faults, root, unreadable) else {
-        return faults.findings;
-    };
-    hook_events::check(&mut faults, events, NO_PLUGIN);
-    if let Some(plugin) = plugin.filter(|_| format == Of(Claude)) {
-        for handler in hook_events::handlers(events) {
-            hook_command::check(&mut faults, handler, plugin.folder(), catalog);
+        let (root, unreadable) = file.object_in(&data, form.syntax, form.unreadable);
+        if !has_servers {
+            findings.extend(unreadable);
+        }
+        if let Some((root, grammar)) = root.zip(form.grammar) {
+            let check = EventCheck {
+                file,
+                grammar,
+                refusal: form.unreadable,
+                broken_guard: form.broken_guard,
+                all_readers: &grammars,
+            };
+            findings.extend(check_object(check, root, form));
         }
     }
-    faults.findings
+    once_each(findings)
 }
 
-/// The host whose form the file is held to. `None` if the plugin is for Claude Code alone, which does not look there.
-fn reader(json: &JsonFile, plugin: &PluginFolder) -> Option<PluginFormat> {
-    let path = &json.source.path;
-    let is_default = *path == plugin.folder().join("hooks/hooks.json");
-    let reads = |format: &PluginFormat| {
-        let mut definitions = plugin
-            .definitions
-            .iter()
-            .filter(|definition| definition.format() == *format);
-        definitions.any(|definition| {
-            definition.paths("hooks").contains(path)
-                || if *format == Of(Claude) {
-                    is_default
-                } else {
-                    definition.get("hooks").is_none()
-                }
-        })
-    };
-    // `version` marks the form that Copilot and Cursor share.
-    let has_version = json
-        .root
-        .as_ref()
-        .is_ok_and(|root| root.get("version").is_some());
-    let likeliest = if has_version {
-        [Of(Cursor), Of(Copilot), Of(Claude), Of(Codex)]
-    } else {
-        [Of(Claude), Of(Codex), Of(Copilot), Of(Cursor)]
-    };
+/// Other hosts may read a `hooks.json` there, so only a plugin for Claude Code alone is told.
+fn at_plugins_root(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Finding> {
+    let plugin = catalog.plugin_around(&source.path)?;
     let is_for_claude_alone = plugin
         .definitions
         .iter()
-        .all(|definition| definition.format() == Of(Claude));
-    likeliest
-        .into_iter()
-        .find(reads)
-        .or(
-            (!is_for_claude_alone).then_some(if plugin.is_for(Of(Cursor)) {
-                Of(Cursor)
-            } else {
-                Of(Copilot)
-            }),
+        .all(|definition| definition.format() == PluginFormat::Of(Host::Claude));
+    (is_for_claude_alone && source.path == plugin.folder().join("hooks.json")).then(|| {
+        Finding::new(
+            source.at(Span::empty(0)),
+            "`hooks.json` is at the plugin's root",
+            "move it to `hooks/hooks.json`",
         )
+        .so(Host::Claude, Consequence::Warns("does not read it"))
+    })
 }
 
-fn wrapped_events<'a>(
-    faults: &mut Faults<'_>,
-    root: &'a Node,
-    unreadable: Effect,
-) -> Option<&'a Node> {
-    let outside: Vec<_> = root
-        .pairs()
-        .iter()
-        .filter(|pair| hook_events::is_event(pair.name()))
-        .collect();
-    let events = root.value_of("hooks");
-    if let Some(first) = outside.first() {
-        let effect = match events {
-            _ if faults.format != Of(Claude) => Effect::Unknown,
-            _ if outside
-                .iter()
-                .any(|event| hook_events::is_guard(event.name())) =>
-            {
-                NO_PLUGIN
-            }
-            Some(_) => Effect::Warns("never runs its hooks"),
-            None => unreadable,
-        };
-        let message = format!("`{}` is not inside a `hooks` object", first.name());
-        let mut flaw = Flaw::new(
-            first.key.span,
-            message,
-            "write the file as `{ \"hooks\": { … } }`, with the events inside",
-        );
-        if root
-            .pairs()
-            .iter()
-            .all(|pair| matches!(pair.value.value, Value::List(_)))
-            && events.is_none()
-        {
-            flaw = flaw.mend_at(
-                root.span,
-                "wrap the events in `hooks`",
-                wrapped(faults.source, root, first.key.span),
+fn check_object(check: EventCheck<'_>, root: &Node, form: &HookForm) -> Vec<Finding> {
+    let file = check.file;
+    let outside = events_outside_hooks(root, check.grammar);
+    let mut departures = (form.top)(root);
+    departures.retain(|departure| outside.iter().all(|event| event.key.span != departure.span));
+    let mut findings = file.report(form.unreadable, departures);
+    findings.extend(not_wrapped(check, root, &outside, form));
+    match root.value_of("hooks") {
+        Some(events) if events.is_map() => findings.extend(check.check(events)),
+        Some(other) => {
+            let message = format!("`hooks` is {}, not an object", other.describe());
+            let help = "write an object whose keys are events, such as `SessionStart`";
+            findings.push(
+                Finding::new(file.source.at(opening(other)), message, help)
+                    .about("hooks")
+                    .so(file.host, form.no_events),
             );
         }
-        faults.add(effect, flaw);
-    } else if events.is_none() && root.get("modules").is_none() {
-        faults.add(
-            unreadable,
-            Flaw::new(
-                opening(root),
+        // A plugin for Claude Code may give its hooks as `modules` of code.
+        None if form.needs_hooks_key && outside.is_empty() && root.get("modules").is_none() => {
+            let finding = Finding::new(
+                file.source.at(opening(root)),
                 "`hooks` is missing",
                 "add `\"hooks\": {}`, or delete the file",
-            ),
-        );
+            );
+            findings.push(finding.about("hooks").so(file.host, form.unreadable));
+        }
+        None => {}
     }
-    if let Some(other) = events.filter(|events| !events.is_map()) {
-        let message = format!("`hooks` is {}, not an object", other.describe());
-        let flaw = Flaw::new(
-            opening(other),
-            message,
-            "write an object whose keys are events, such as `SessionStart`",
-        );
-        faults.add(
-            if faults.format == Of(Claude) {
-                NO_PLUGIN
-            } else {
-                Effect::Unknown
-            },
-            flaw,
-        );
-    }
-    events.filter(|events| events.is_map())
+    findings
+}
+
+fn events_outside_hooks<'a>(root: &'a Node, grammar: &HookGrammar) -> Vec<&'a Pair> {
+    let is_event = |pair: &&Pair| {
+        grammar
+            .events()
+            .any(|event| event.eq_ignore_ascii_case(pair.name()))
+    };
+    root.pairs().iter().filter(is_event).collect()
+}
+
+fn not_wrapped(
+    check: EventCheck<'_>,
+    root: &Node,
+    outside: &[&Pair],
+    form: &HookForm,
+) -> Option<Finding> {
+    let (source, first) = (check.file.source, outside.first()?);
+    let has_wrapper = root.get("hooks").is_some();
+    let takes_other_keys = form.is_settings || (has_wrapper && (form.top)(root).is_empty());
+    let consequence = if outside.iter().any(|event| check.is_guard(event.name())) {
+        form.broken_guard
+    } else if takes_other_keys {
+        Consequence::Warns("never runs its hooks")
+    } else {
+        form.unreadable
+    };
+    let has_only_events = root
+        .pairs()
+        .iter()
+        .all(|pair| matches!(pair.value.value, Value::List(_)));
+    let fix = (has_only_events
+        && !has_wrapper
+        && (!form.is_settings || outside.len() == root.pairs().len()))
+    .then(|| {
+        Fix::replace(
+            "wrap the events in `hooks`",
+            &source.at(root.span),
+            wrapped(source, root, first.key.span),
+        )
+    });
+    let message = format!("`{}` is not inside a `hooks` object", first.name());
+    let help = "write the file as `{ \"hooks\": { … } }`, with the events inside";
+    Some(
+        Finding::new(source.at(first.key.span), message, help)
+            .about(first.name())
+            .fix(fix)
+            .so(check.file.host, consequence),
+    )
 }
 
 /// `root` as the value of `hooks`, indented as the line of `first_key` is.
@@ -240,5 +245,58 @@ fn wrapped(source: &SourceFile, root: &Node, first_key: Span) -> String {
     format!(
         "{{\n{indent}\"hooks\": {}\n}}",
         text.replace('\n', &format!("\n{indent}"))
+    )
+}
+
+fn user_config_in_shell(launch: &Launch) -> Option<Finding> {
+    (launch.has_shell && launch.command().contains("${user_config.")).then(|| {
+        let help = "move the arguments into `args`, which no shell reads";
+        Finding::new(
+            launch.place(),
+            "a shell command holds `${user_config.…}`",
+            help,
+        )
+        .about_digest_of(launch.command())
+        .so(Host::Claude, Consequence::Warns("does not run the hook"))
+    })
+}
+
+fn unquoted_root(launch: &Launch) -> Option<Finding> {
+    let mut starts: Vec<Span> = Vec::new();
+    for word in launch
+        .commands
+        .iter()
+        .filter(|_| launch.is_posix && launch.plugin.is_some())
+        .flat_map(|command| command.invocation())
+    {
+        let roots = word
+            .variables
+            .iter()
+            .filter(|found| found.name == launch::PLUGIN_ROOT && found.quote.is_none());
+        starts.extend(roots.map(|found| found.span));
+    }
+    starts.sort_unstable();
+    starts.first()?;
+    let mut quoted = launch.command().to_owned();
+    for variable in starts.iter().rev() {
+        let rest = &quoted[variable.end..];
+        let path_length = rest
+            .find(|c: char| !c.is_alphanumeric() && !"/._-".contains(c))
+            .unwrap_or(rest.len());
+        quoted.insert(variable.end + path_length, '"');
+        quoted.insert(variable.start, '"');
+    }
+    let message = "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so the hook fails where the plugin's path holds a space";
+    let finding = Finding::new(launch.place(), message, "put the path in double quotes")
+        .about_digest_of(launch.command());
+    Some(
+        finding
+            .fix(launch::rewritten(
+                launch.source(),
+                &launch.node,
+                "quote the path",
+                &quoted,
+            ))
+            .minor(),
     )
 }

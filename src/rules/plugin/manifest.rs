@@ -1,20 +1,20 @@
-use super::{
-    faults::{Effect, Faults, Flaw, IGNORED, NO_INSTALL, NO_PLUGIN, opening, shown},
-    hook_events, parts,
-    schemas::*,
-    unlisted,
-};
+use std::path::Path;
+
+use super::{hook_events, host_file::HostFile, left_out, part_paths};
 use crate::{
     catalog::{
         Catalog, OpenFile, Skill,
         plugin::{Definition, PluginFolder},
     },
     hosts::{
-        Host::*,
-        PluginFormat::{self, *},
+        Consequence,
+        Host::{Claude, Codex},
+        NameTest,
+        PluginFormat::{self, AgentPlugins, Of},
+        is_reserved_plugin,
     },
-    rules::Finding,
-    schema::{Key, departures, misspelt_keys},
+    rules::{Finding, Fix},
+    schema::{Departure, departures, misspelt_keys, opening, shown},
     source::paths,
     syntax::{json, yaml::Node},
 };
@@ -22,9 +22,9 @@ use crate::{
 rule! {
     /// A `plugin.json` keeps its plugin, or a part of it, from loading.
     ///
-    /// The file's place tells which host it is for, and it is held to what that host does. Invalid JSON, a bad name, a
-    /// value of the wrong type, and a path that lacks `./`, leaves the plugin or leads nowhere are errors where the
-    /// host refuses them. What it passes over is a warning, as are a misspelt key, versions that disagree between
+    /// The file's place tells which host it is for, and it is held to what that host does. Invalid JSON, a bad or
+    /// reserved name, a value of the wrong type, and a path that lacks `./`, leaves the plugin or leads nowhere are errors
+    /// where the host refuses them. What it passes over is a warning, as are a misspelt key, versions that disagree between
     /// manifests, and a skill, agent or command that a list leaves out.
     ///
     /// Bad, in `.claude-plugin/plugin.json`:
@@ -38,267 +38,203 @@ rule! {
     name: "plugin-manifest", severity: Error, profiles: Both, each_file: check, kinds: &[FileKind::PluginManifest]
 }
 
-const MAX_NEUTRAL_NAME: usize = 64;
-const NEUTRAL_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
-
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let findings = || {
-        let plugin = catalog.plugin_around(file.path)?;
-        let definition = plugin
-            .manifests()
-            .find(|manifest| manifest.file.path == file.path)?;
-        let json = definition.file.json.as_ref()?;
-        let mut faults = Faults::new(&json.source, definition.format());
-        let unreadable = match faults.format {
-            Of(Claude) => NO_PLUGIN,
-            Of(Copilot) => Effect::Fails("cannot read it"),
-            Of(Codex) | AgentPlugins => NO_INSTALL,
-            Of(_) => Effect::Unknown,
-        };
-        if let Some(root) = faults.object_in(json, unreadable) {
-            keys(&mut faults, root);
-            if faults.format != AgentPlugins {
-                parts::check(&mut faults, root, plugin.folder(), NO_PLUGIN, catalog);
-                // What a list leaves out is beside the point while the list is wrong.
-                if faults.findings.iter().all(|finding| finding.is_minor) {
-                    unlisted::check(&mut faults, definition, plugin, catalog);
-                }
-            }
-            misplaced_parts(&mut faults, root, definition, catalog);
-            version(&mut faults, definition, plugin);
-        }
-        Some(faults.findings)
-    };
-    findings().unwrap_or_default()
+    check_manifest(file.path, catalog).unwrap_or_default()
 }
 
-fn keys(faults: &mut Faults<'_>, root: &Node) {
-    let (fatal, lesser): (&[&[Key]], &[&[Key]]) = match faults.format {
-        Of(Claude) => (
-            &[NAME, VERSION, CLAUDE_PARTS, CLAUDE_SETTINGS],
-            &[DESCRIPTIVE],
-        ),
-        Of(Codex) => (&[CODEX_MANIFEST], &[OTHER_PARTS]),
-        AgentPlugins => (&[AGENT_PLUGINS_MANIFEST], &[]),
-        Of(_) => (&[], &[NAME, VERSION, DESCRIPTIVE, OTHER_PARTS]),
+fn check_manifest(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
+    let plugin = catalog.plugin_around(path)?;
+    let definition = plugin
+        .manifests()
+        .find(|manifest| manifest.file.path == path)?;
+    let (json, format) = (definition.file.json.as_ref()?, definition.format());
+    let (file, form) = (
+        HostFile {
+            source: &json.source,
+            host: format.host(),
+        },
+        format.manifest(),
+    );
+    let (root, mut findings) = file.object_in(json, form.syntax, form.unreadable);
+    let Some(root) = root else {
+        return Some(findings);
     };
-    let (refusal, passed_over) = match faults.format {
-        Of(Claude) => (
-            NO_PLUGIN,
-            Effect::Warns("ignores it, and older versions refuse the plugin"),
-        ),
-        Of(Codex) | AgentPlugins => (NO_INSTALL, IGNORED),
-        Of(_) => (Effect::Unknown, Effect::Unknown),
-    };
-    faults.extend(
-        refusal,
-        fatal.iter().flat_map(|keys| departures(root, keys, "")),
-    );
-    faults.extend(
-        passed_over,
-        lesser.iter().flat_map(|keys| departures(root, keys, "")),
-    );
-    faults.extend(
-        IGNORED,
-        misspelt_keys(root.pairs(), &[fatal, lesser].concat()),
-    );
-    faults.extend(refusal, bad_name(root, faults.format, false));
-    match faults.format {
-        Of(Claude) => {
-            hook_events::inline(faults, root);
-            faults.extend(refusal, commands_without_text(root));
-            faults.extend(refusal, servers_without_address(root));
+    findings.extend(check_keys(file, root, format));
+    if format != AgentPlugins {
+        findings.extend(part_paths::check(
+            file,
+            format,
+            root,
+            plugin.folder(),
+            Consequence::NO_PLUGIN,
+            catalog,
+        ));
+        // What a list leaves out is beside the point while the list is wrong.
+        if findings.iter().all(|finding| finding.is_minor) {
+            findings.extend(left_out::check(file, definition, plugin, catalog));
         }
-        Of(Codex) if root.get("name").is_none() => faults.extend(
-            Effect::Warns("names the plugin after its version's folder"),
-            departures(root, NAME, ""),
-        ),
-        AgentPlugins => faults.extend(
-            refusal,
-            unknown_author_keys(root)
-                .into_iter()
-                .chain(unknown_schema(root)),
-        ),
-        _ => {}
     }
+    if format == Of(Claude) && !is_offered_by_anthropic(plugin) {
+        findings.extend(reserved_name(file, root));
+    }
+    findings.extend(parts_beside_manifest(file, root, definition, catalog));
+    findings.extend(forgotten_version(file, definition, plugin));
+    Some(findings)
 }
 
-/// The flaw of a plugin's name that the host of `format` refuses. A name `is_offered` in a marketplace.
-pub(super) fn bad_name(definition: &Node, format: PluginFormat, is_offered: bool) -> Option<Flaw> {
+fn check_keys(file: HostFile<'_>, root: &Node, format: PluginFormat) -> Vec<Finding> {
+    let form = format.manifest();
+    let mut findings = file.report(
+        form.refusal,
+        departures(root, &form.strict_keys.concat(), ""),
+    );
+    findings.extend(file.report(form.wrong_value, departures(root, &form.keys.concat(), "")));
+    findings.extend(file.report(
+        Consequence::IGNORED,
+        misspelt_keys(root.pairs(), &[form.strict_keys, form.keys].concat()),
+    ));
+    findings.extend(file.report(form.refusal, bad_name(root, form.name)));
+    findings.extend(file.report(form.refusal, (form.strict_checks)(root)));
+    if format == Of(Claude) {
+        findings.extend(hook_events::check_inline(file, root));
+    }
+    if format == Of(Codex) && root.get("name").is_none() {
+        let finding = Finding::new(
+            file.source.at(opening(root)),
+            "`name` is missing",
+            "add `name`, as a string",
+        );
+        findings.push(finding.about("name").so(
+            Codex,
+            Consequence::Warns("names the plugin after its version's folder"),
+        ));
+    }
+    findings
+}
+
+pub(super) fn bad_name(definition: &Node, test: NameTest) -> Option<Departure> {
     let node = definition.value_of("name")?;
     let name = node.as_str().filter(|name| !name.is_empty())?;
-    let is_allowed = |c: char| match format {
-        Of(Claude) if !is_offered => !c.is_whitespace() && !c.is_control() && !"@:/\\".contains(c),
-        Of(Claude) | Of(Codex) => c.is_ascii_alphanumeric() || "._-".contains(c),
-        Of(Copilot) if is_offered => c.is_ascii_alphanumeric() || ".-".contains(c),
-        Of(_) | AgentPlugins => c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c),
-    };
-    let fault = match name.chars().find(|&c| !is_allowed(c)) {
-        Some(' ') => "holds a space".to_owned(),
-        Some(c) => format!("holds `{}`", c.escape_debug()),
-        None if format != AgentPlugins => return None,
-        None if name.len() > MAX_NEUTRAL_NAME => {
-            format!("has more than {MAX_NEUTRAL_NAME} characters")
-        }
-        None if name.trim_matches(['.', '-']) != name
-            || name.contains("--")
-            || name.contains("..") =>
-        {
-            "has a hyphen or a dot at an end, or two in a row".to_owned()
-        }
-        None => return None,
-    };
-    let help = "use lowercase letters and digits, with single hyphens between words";
-    Some(Flaw::new(
+    let message = format!("the name `{}` {}", shown(name), test(name)?);
+    Some(Departure::new(
         node.span,
-        format!("the name `{}` {fault}", shown(name)),
-        help,
+        "name",
+        message,
+        "use lowercase letters and digits, with single hyphens between words",
     ))
 }
 
-fn commands_without_text(root: &Node) -> Vec<Flaw> {
-    let commands = root
-        .value_of("commands")
-        .map_or(&[][..], Node::pairs)
-        .iter()
-        .filter(|pair| pair.value.is_map());
-    let unclear = commands
-        .filter(|pair| pair.value.get("source").is_some() == pair.value.get("content").is_some());
-    let message = |name: &str| {
-        format!(
-            "the command `{}` needs exactly one of `source` and `content`",
-            shown(name)
-        )
-    };
-    unclear
-        .map(|pair| {
-            Flaw::new(
-                pair.key.span,
-                message(pair.name()),
-                "give its file, or its text",
-            )
-        })
-        .collect()
+/// Where a file is published cannot be seen from here, but its owner or author says.
+pub(super) fn is_anthropics(definition: &Node) -> bool {
+    let people = ["owner", "author"]
+        .into_iter()
+        .filter_map(|key| definition.value_of(key));
+    let mut texts = people
+        .flat_map(Node::pairs)
+        .filter_map(|pair| pair.value.as_str());
+    texts.any(|text| text.to_lowercase().contains("anthropic"))
 }
 
-fn servers_without_address(root: &Node) -> Vec<Flaw> {
-    let servers = root
-        .value_of("mcpServers")
-        .map_or(&[][..], Node::pairs)
+fn is_offered_by_anthropic(plugin: &PluginFolder) -> bool {
+    plugin
+        .definitions
         .iter()
-        .filter(|pair| pair.value.is_map());
-    let unreachable = servers.filter(|pair| {
-        ["command", "url", "type"]
-            .iter()
-            .all(|key| pair.value.get(key).is_none())
-    });
-    let message = |name: &str| format!("the server `{}` has no `command` or `url`", shown(name));
-    unreachable
-        .map(|pair| {
-            Flaw::new(
-                pair.key.span,
-                message(pair.name()),
-                "say how to start it, or where it is",
-            )
-        })
-        .collect()
+        .filter_map(|definition| definition.file.root())
+        .any(is_anthropics)
 }
 
-fn unknown_schema(root: &Node) -> Option<Flaw> {
-    let node = root
-        .value_of("$schema")
-        .filter(|node| node.as_str() != Some(NEUTRAL_SCHEMA))?;
-    Some(Flaw::new(
-        opening(node),
-        "`$schema` is not that of Agent Plugins 1.0",
-        format!("write `{NEUTRAL_SCHEMA}`"),
-    ))
-}
-
-fn unknown_author_keys(root: &Node) -> Vec<Flaw> {
-    let pairs = root.value_of("author").map_or(&[][..], Node::pairs);
-    let unknown = pairs
-        .iter()
-        .filter(|pair| !matches!(pair.name(), "name" | "email" | "url"));
-    let message = |key: &str| format!("`author` has the key `{}`", shown(key));
-    unknown
-        .map(|pair| {
-            Flaw::new(
-                pair.key.span,
-                message(pair.name()),
-                "keep to `name`, `email` and `url`",
-            )
-        })
-        .collect()
+pub(super) fn reserved_name(file: HostFile<'_>, definition: &Node) -> Option<Finding> {
+    let node = definition.value_of("name")?;
+    let name = node.as_str().filter(|name| is_reserved_plugin(name))?;
+    let message = format!(
+        "the name `{}` is reserved for Anthropic's plugins, so `claude plugin validate` fails",
+        shown(name)
+    );
+    let help = "name the plugin for what it does, with no `claude` or `anthropic` at the start or beside `official`";
+    Some(Finding::new(file.source.at(node.span), message, help).about(name))
 }
 
 /// Parts that were put beside the manifest, where no host looks.
-fn misplaced_parts(
-    faults: &mut Faults<'_>,
+fn parts_beside_manifest(
+    file: HostFile<'_>,
     root: &Node,
     definition: &Definition,
     catalog: &Catalog,
-) {
+) -> Vec<Finding> {
     let home = paths::parent(&definition.file.path);
+    let mut findings = Vec::new();
     for part in ["skills", "agents", "commands", "hooks"] {
-        let is_stray = |folder: &std::path::Path| {
-            catalog.is_folder(folder)
-                && !definition
-                    .paths(part)
-                    .iter()
-                    .any(|path| path.starts_with(folder))
+        let folder = home.join(part);
+        let is_listed = || {
+            definition
+                .paths(part)
+                .iter()
+                .any(|path| path.starts_with(&folder))
         };
-        if *home != *definition.folder && is_stray(&home.join(part)) {
+        if *home != *definition.folder && catalog.is_folder(&folder) && !is_listed() {
             let message = format!(
                 "`{part}` is inside `{}`",
                 paths::relative(&definition.folder, home)
             );
-            let flaw = Flaw::new(
-                opening(root),
+            let finding = Finding::new(
+                file.source.at(opening(root)),
                 message,
                 "move the folder to the plugin's root",
             );
-            faults.add(Effect::Warns("does not find it"), flaw);
+            findings.push(
+                finding
+                    .about(part)
+                    .so(file.host, Consequence::Warns("does not find it")),
+            );
         }
     }
+    findings
 }
 
 /// One plugin's manifests are released together, so one that differs from the first was forgotten.
-fn version(faults: &mut Faults<'_>, definition: &Definition, plugin: &PluginFolder) {
-    let mut same_plugin = plugin
-        .manifests()
-        .filter(|manifest| manifest.name() == definition.name());
-    if let Some(first) = same_plugin.find(|manifest| manifest.get("version").is_some()) {
-        other_version(faults, definition, first, "give both the same version");
-    }
+fn forgotten_version(
+    file: HostFile<'_>,
+    definition: &Definition,
+    plugin: &PluginFolder,
+) -> Option<Finding> {
+    let first = plugin.manifests().find(|manifest| {
+        manifest.name() == definition.name() && manifest.get("version").is_some()
+    })?;
+    other_version(file, definition, first, "give both the same version")
 }
 
-/// Reports the `version` of `definition` if it is not that of `manifest`.
+/// The finding for the `version` of `definition`, if it is not that of `manifest`.
 pub(super) fn other_version(
-    faults: &mut Faults<'_>,
+    file: HostFile<'_>,
     definition: &Definition,
     manifest: &Definition,
     help: &str,
-) -> Option<()> {
+) -> Option<Finding> {
     let (own, other) = (definition.get("version")?, manifest.get("version")?);
+    let (ours, theirs) = (own.as_str()?, other.as_str()?);
     // What follows a `+` only tells builds apart.
-    let release = |node: &Node| Some(node.as_str()?.split('+').next()?.to_owned());
-    if release(own)? == release(other)? {
+    if ours.split('+').next() == theirs.split('+').next() {
         return None;
     }
-    let (theirs, file) = (
-        other.as_str()?,
-        paths::relative(&definition.file.base, &manifest.file.path),
-    );
+    let other_file = paths::relative(&definition.file.base, &manifest.file.path);
     let message = format!(
-        "the version is `{}` here and `{}` in `{file}`",
-        shown(own.as_str()?),
+        "the version is `{}` here and `{}` in `{other_file}`",
+        shown(ours),
         shown(theirs)
     );
-    let flaw = Flaw::new(own.span, message, help)
-        .mend(format!("write `{}`", shown(theirs)), json::quote(theirs));
-    faults.add(Effect::Unknown, flaw.guess_if(true));
-    let place = manifest.file.json.as_ref()?.source.at(other.span);
-    faults.findings.last_mut()?.related = Some((place, "the other version".to_owned()));
-    Some(())
+    let place = file.source.at(own.span);
+    let fix = Fix::replace(
+        format!("write `{}`", shown(theirs)),
+        &place,
+        json::quote(theirs),
+    )
+    .guess_if(true);
+    let finding = Finding::new(place, message, help)
+        .about("version")
+        .fix(fix)
+        .minor();
+    Some(finding.related(
+        manifest.file.json.as_ref()?.source.at(other.span),
+        "the other version",
+    ))
 }

@@ -3,26 +3,26 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::{
-    faults::{
-        Effect, Faults, Flaw, IGNORED, NO_HOOKS, NO_INSTALL, NO_MARKETPLACE, NO_PLUGIN, opening,
-        shown,
-    },
     hook_events,
-    manifest::{bad_name, other_version},
-    parts::{self, WrittenPath},
-    schemas::*,
-    unlisted,
+    host_file::{HostFile, within},
+    left_out,
+    manifest::{bad_name, is_anthropics, other_version, reserved_name},
+    part_paths::{self, WrittenPath, meaning},
 };
 use crate::{
     catalog::{
         Catalog, OpenFile, Skill,
         plugin::{Definition, Manifest, PluginFolder, local_source},
     },
-    hosts::{Host::*, PluginFormat::*},
-    rules::Finding,
-    schema::{Key, departures, misspelt_keys},
+    hosts::{
+        Consequence,
+        Host::{Claude, Codex, Copilot},
+        MarketplaceForm, REMOTE_SOURCES, is_reserved_marketplace,
+    },
+    rules::{Finding, Fix},
+    schema::{departures, misspelt_keys, opening, shown},
     syntax::{json, yaml::Node},
-    text::{lists, phrasing::code_series},
+    text::phrasing::code_series,
 };
 
 rule! {
@@ -55,20 +55,19 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     let Some(json) = &marketplace.json else {
         return Vec::new();
     };
-    let mut faults = Faults::new(&json.source, marketplace.format);
-    let refusal = if faults.format == Of(Cursor) {
-        Effect::Unknown
-    } else {
-        NO_MARKETPLACE
+    let (format, form) = (marketplace.format, &marketplace.format.facts().marketplace);
+    let file = HostFile {
+        source: &json.source,
+        host: format.host(),
     };
-    let Some(root) = faults.object_in(json, refusal) else {
-        return faults.findings;
-    };
-    faults.extend(refusal, departures(root, MARKETPLACE, ""));
-    if faults.format != Of(Codex) {
-        faults.extend(refusal, departures(root, OWNED_MARKETPLACE, ""));
+    let (root, mut findings) = file.object_in(json, format.manifest().syntax, form.refusal);
+    let Some(root) = root else { return findings };
+    findings.extend(file.report(form.refusal, departures(root, &form.keys.concat(), "")));
+    findings.extend(file.report(form.refusal, bad_name(root, form.name)));
+    let may_not_use_reserved_names = file.host == Claude && !is_anthropics(root);
+    if may_not_use_reserved_names {
+        findings.extend(reserved_own_name(file, root));
     }
-    own_name(&mut faults, root, refusal);
 
     let mut names = FxHashSet::default();
     for (position, entry) in marketplace
@@ -77,147 +76,116 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         .enumerate()
         .filter(|(_, entry)| entry.is_map())
     {
-        if let Some(name) = entry
+        let name = entry
             .value_of("name")
-            .filter(|name| !name.as_str().is_none_or(|name| names.insert(name)))
-        {
-            let message = format!(
-                "an earlier plugin is named `{}` too",
-                shown(name.text().unwrap_or_default())
+            .and_then(|node| Some((node.as_str()?, node)));
+        let mut of_entry = check_entry_keys(file, entry, form);
+        if let Some((name, node)) = name.filter(|(name, _)| !names.insert(*name)) {
+            let message = format!("an earlier plugin is named `{}` too", shown(name));
+            let finding = Finding::new(
+                file.source.at(node.span),
+                message,
+                "rename one of the two, or remove it",
             );
-            let effect = if matches!(faults.format, Of(Claude) | Of(Codex)) {
-                Effect::Fails("cannot install this one")
-            } else {
-                refusal
-            };
-            faults.add(
-                effect,
-                Flaw::new(name.span, message, "rename one of the two, or remove it"),
-            );
+            of_entry.push(finding.about("name").so(file.host, form.repeated_name));
         }
-        entry_keys(&mut faults, entry, refusal);
-        let Some(folder) = source(&mut faults, marketplace, entry, catalog) else {
-            continue;
-        };
-        let found_before = faults.findings.len();
-        parts::check(&mut faults, entry, &folder, NO_INSTALL, catalog);
-        let Some(plugin) = catalog.plugin_in(&folder) else {
-            continue;
-        };
-        let is_this = |known: &&Definition| {
-            known.entry == Some(position) && known.file.path == marketplace.path
-        };
-        if let Some(definition) = plugin.definitions.iter().find(is_this) {
-            if faults.findings.len() == found_before {
-                unlisted::check(&mut faults, definition, plugin, catalog);
+        let mut has_manifest = false;
+        match local_folder(file, marketplace, entry, catalog) {
+            Some(Ok(folder)) => {
+                has_manifest = catalog.plugin_in(&folder).is_some_and(|plugin| {
+                    plugin
+                        .manifest_for(format)
+                        .is_some_and(|manifest| manifest.name() == name.map(|(name, _)| name))
+                });
+                of_entry.extend(check_local_plugin(
+                    file,
+                    marketplace,
+                    position,
+                    folder,
+                    catalog,
+                ));
             }
-            against_manifest(&mut faults, entry, definition, plugin);
+            Some(Err(finding)) => of_entry.push(finding.so(file.host, form.missing_source)),
+            None => {}
         }
+        // A manifest of the same name has the finding.
+        if may_not_use_reserved_names && !has_manifest {
+            of_entry.extend(reserved_name(file, entry));
+        }
+        findings.extend(within(name.map_or("", |(name, _)| name), of_entry));
     }
-    faults.findings
+    findings
 }
 
-fn own_name(faults: &mut Faults<'_>, root: &Node, refusal: Effect) -> Option<()> {
+fn reserved_own_name(file: HostFile<'_>, root: &Node) -> Option<Finding> {
     let node = root.value_of("name")?;
-    let name = node.as_str()?;
-    let flaw = |fault: &str, help: &str| {
-        Flaw::new(
-            node.span,
-            format!("the name `{}` {fault}", shown(name)),
-            help,
-        )
-    };
-    match bad_name(root, faults.format, faults.format != Of(Claude)) {
-        Some(flaw) => faults.add(refusal, flaw),
-        None if faults.format == Of(Codex) && name.contains('.') => {
-            faults.add(refusal, flaw("holds `.`", "write a hyphen"))
-        }
-        None if faults.format == Of(Claude) && lists(RESERVED_MARKETPLACES, name) => {
-            // Where the file is published cannot be seen from here, but its owner says.
-            let owner = faults
-                .source
-                .slice(root.value_of("owner")?.span)
-                .to_lowercase();
-            let effect = Effect::Fails("refuses the marketplace from anyone else");
-            faults.extend(
-                effect,
-                (!owner.contains("anthropic"))
-                    .then(|| flaw("is reserved for Anthropic", "choose another")),
-            );
-        }
-        None => {}
-    }
-    Some(())
+    let name = node.as_str().filter(|name| is_reserved_marketplace(name))?;
+    let finding = Finding::new(
+        file.source.at(node.span),
+        format!("the name `{name}` is reserved for Anthropic"),
+        "choose another",
+    );
+    Some(finding.about(name).so(
+        Claude,
+        Consequence::Fails("refuses the marketplace from anyone else"),
+    ))
 }
 
-/// Claude Code refuses a malformed entry alone. The other hosts meet it with the whole file's `refusal`.
-fn entry_keys(faults: &mut Faults<'_>, entry: &Node, refusal: Effect) {
-    let tables: &[&[Key]] = match faults.format {
-        Of(Claude) => &[
-            ENTRY,
-            ENTRY_LABELS,
-            VERSION,
-            DESCRIPTIVE,
-            CLAUDE_PARTS,
-            CLAUDE_SETTINGS,
-        ],
-        Of(Codex) | AgentPlugins => &[ENTRY, CODEX_ENTRY],
-        Of(_) => &[ENTRY, ENTRY_LABELS, VERSION, DESCRIPTIVE, COPILOT_SKILLS],
-    };
-    let of_entry = if matches!(faults.format, Of(Claude) | Of(Codex)) {
-        NO_INSTALL
-    } else {
-        refusal
-    };
-    faults.extend(
-        of_entry,
-        tables.iter().flat_map(|keys| departures(entry, keys, "")),
+fn check_entry_keys(file: HostFile<'_>, entry: &Node, form: &MarketplaceForm) -> Vec<Finding> {
+    let mut findings = file.report(
+        form.entry_refusal,
+        departures(entry, &form.entry_keys.concat(), ""),
     );
-    faults.extend(of_entry, bad_name(entry, faults.format, true));
-    faults.extend(IGNORED, misspelt_keys(entry.pairs(), tables));
-    faults.extend(of_entry, remote_source(faults, entry));
-    match entry
-        .value_of("hooks")
-        .filter(|_| faults.format == Of(Claude))
-    {
-        Some(hooks) if !hooks.is_map() => {
+    findings.extend(file.report(form.entry_refusal, bad_name(entry, form.entry_name)));
+    findings.extend(file.report(
+        Consequence::IGNORED,
+        misspelt_keys(entry.pairs(), form.entry_keys),
+    ));
+    let of_source = entry
+        .value_of("source")
+        .map_or_else(Vec::new, |source| check_remote_source(file, entry, source));
+    findings.extend(
+        of_source
+            .into_iter()
+            .map(|finding| finding.so(file.host, form.entry_refusal)),
+    );
+    match entry.value_of("hooks").filter(|_| file.host == Claude) {
+        Some(hooks) if hooks.is_map() => findings.extend(hook_events::check_inline(file, entry)),
+        Some(other) => {
             let help =
                 "move the key to the plugin's `plugin.json`, or the hooks to `hooks/hooks.json`";
-            faults.add(
-                NO_HOOKS,
-                Flaw::new(
-                    opening(hooks),
-                    "an entry's `hooks` is not an object of events",
-                    help,
-                ),
+            let finding = Finding::new(
+                file.source.at(opening(other)),
+                "an entry's `hooks` is not an object of events",
+                help,
             );
+            findings.push(finding.about("hooks").so(Claude, Consequence::NO_HOOKS));
         }
-        Some(_) => hook_events::inline(faults, entry),
         None => {}
     }
+    findings
 }
 
-/// The flaws of a source that is not a plain path.
-fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
-    let Some(source) = entry.value_of("source") else {
-        return Vec::new();
-    };
+/// The faults of a `source` that is not a plain path.
+fn check_remote_source(file: HostFile<'_>, entry: &Node, source: &Node) -> Vec<Finding> {
     if let Some(address) = source
         .as_str()
-        .filter(|_| faults.format == Of(Claude) && local_source(entry).is_none())
+        .filter(|_| file.host == Claude && local_source(entry).is_none())
     {
         let object = format!(
             "{{ \"source\": \"url\", \"url\": {} }}",
             json::quote(address)
         );
-        let flaw = Flaw::new(
-            source.span,
-            "`source` is an address, not a path",
-            format!("write `{}`", shown(&object)),
-        );
+        let place = file.source.at(source.span);
+        let fix = Fix::replace("write it as a `url` source", &place, &object).guess_if(true);
         return vec![
-            flaw.mend("write it as a `url` source", object)
-                .guess_if(true),
+            Finding::new(
+                place,
+                "`source` is an address, not a path",
+                format!("write `{}`", shown(&object)),
+            )
+            .about("source")
+            .fix(fix),
         ];
     }
     let Some((node, kind)) = source
@@ -226,196 +194,238 @@ fn remote_source(faults: &Faults<'_>, entry: &Node) -> Vec<Flaw> {
     else {
         return Vec::new();
     };
-    let keys = REMOTE_SOURCES
-        .iter()
-        .find(|(known, _)| *known == kind)
-        .map(|&(_, keys)| keys);
-    let unknown = |help: String| {
-        Flaw::new(
-            node.span,
+    let unknown = |help: &str| {
+        Finding::new(
+            file.source.at(node.span),
             format!("`{}` is not a kind of source", shown(kind)),
             help,
         )
+        .about("source")
     };
-    match (faults.format, keys) {
-        (Of(Claude) | Of(Copilot), None) if kind == "local" => {
-            let flaw =
-                unknown("that is Codex's form: write the path itself as `source`".to_owned());
-            let path = local_source(entry).map(|(path, _)| json::quote(path));
-            vec![path.into_iter().fold(flaw, |flaw, path| {
-                flaw.mend_at(source.span, "write the path alone", path)
-            })]
+    let of_keys = |keys| {
+        departures(source, keys, "source")
+            .into_iter()
+            .map(|departure| Finding::of_departure(file.source, departure))
+    };
+    match (
+        file.host,
+        REMOTE_SOURCES.iter().find(|(known, _)| *known == kind),
+    ) {
+        (Claude | Copilot, None) if kind == "local" => {
+            let fix = local_source(entry).map(|(path, _)| {
+                Fix::replace(
+                    "write the path alone",
+                    &file.source.at(source.span),
+                    json::quote(path),
+                )
+            });
+            vec![unknown("that is Codex's form: write the path itself as `source`").fix(fix)]
         }
-        (Of(Claude), None) => {
-            vec![unknown(format!(
-                "write {}",
-                code_series(REMOTE_SOURCES.iter().map(|(kind, _)| kind), "or")
-            ))]
-        }
-        (Of(Claude), Some(keys)) => {
-            let is_commit = |sha: &str| {
-                sha.len() == COMMIT_DIGITS
-                    && sha.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
-            };
-            let sha = source
-                .value_of("sha")
-                .filter(|sha| !sha.as_str().is_some_and(is_commit));
-            let help = format!(
-                "write all {COMMIT_DIGITS} digits, in lowercase; a branch or a tag goes in `ref`"
-            );
-            let short = sha
-                .map(|sha| Flaw::new(opening(sha), "`source.sha` is not a full commit hash", help));
-            departures(source, keys, "source")
-                .into_iter()
-                .map(Flaw::from)
-                .chain(short)
-                .collect()
-        }
-        (Of(Copilot), Some(keys)) if matches!(kind, "github" | "url") => {
-            departures(source, keys, "source")
-                .into_iter()
-                .map(Flaw::from)
-                .collect()
-        }
+        (Claude, None) => vec![unknown(&format!(
+            "write {}",
+            code_series(REMOTE_SOURCES.iter().map(|(kind, _)| kind), "or")
+        ))],
+        (Claude, Some((_, keys))) => of_keys(keys).chain(short_commit(file, source)).collect(),
+        (Copilot, Some(("github" | "url", keys))) => of_keys(keys).collect(),
         _ => Vec::new(),
     }
 }
 
-/// The folder of an entry whose plugin is in this repository, if the host finds it.
-fn source(
-    faults: &mut Faults<'_>,
+fn short_commit(file: HostFile<'_>, source: &Node) -> Option<Finding> {
+    let is_commit = |sha: &str| {
+        sha.len() == COMMIT_DIGITS
+            && sha
+                .bytes()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    let sha = source
+        .value_of("sha")
+        .filter(|sha| !sha.as_str().is_some_and(is_commit))?;
+    let help =
+        format!("write all {COMMIT_DIGITS} digits, in lowercase; a branch or a tag goes in `ref`");
+    Some(
+        Finding::new(
+            file.source.at(opening(sha)),
+            "`source.sha` is not a full commit hash",
+            help,
+        )
+        .about("source.sha"),
+    )
+}
+
+/// For an entry whose plugin is in this repository: its folder, or why the host does not find it.
+fn local_folder(
+    file: HostFile<'_>,
     marketplace: &Manifest,
     entry: &Node,
     catalog: &Catalog,
-) -> Option<PathBuf> {
+) -> Option<Result<PathBuf, Box<Finding>>> {
     let (text, node) = local_source(entry).filter(|(text, _)| !text.is_empty())?;
     let start = marketplace.start_of_source(text);
     let written = WrittenPath {
+        source: file.source,
         text,
         node,
         start: &start,
     };
-    let needs_dot_slash = faults.format.needs_dot_slash();
+    let needs_dot_slash = marketplace.format.needs_dot_slash();
     let found = if needs_dot_slash && text.split('/').any(|name| name == "..") {
         let help = "paths start from the marketplace's root, not from this file's folder: write one from `./` down";
-        Err(written.flaw("holds `..`", help))
-    } else if needs_dot_slash && text != "." && !marketplace.puts_below_plugin_root(text) {
-        written.bare().map_or_else(|| written.follow(catalog), Err)
+        Err(Box::new(written.finding("holds `..`", help)))
+    } else if needs_dot_slash
+        && text != "."
+        && !marketplace.puts_below_plugin_root(text)
+        && let Some(finding) = written.bare()
+    {
+        Err(Box::new(finding))
     } else {
         written.follow(catalog)
     };
-    // The usual slip is to count `pluginRoot` where the host does not, or the other way round.
-    let meant = || {
-        let other = if start == marketplace.base {
-            marketplace.plugin_root()?
-        } else {
-            marketplace.base.clone()
-        };
-        let folder = WrittenPath {
-            start: &other,
-            ..written
-        }
-        .follow(catalog)
-        .ok()?;
-        Some(written.way_to(&folder)).filter(|_| folder.starts_with(&start))
-    };
-    let flaw = match found {
-        Ok(folder) if catalog.is_folder(&folder) => return Some(folder),
-        Ok(_) => written.flaw("is a file, not a plugin's folder", "name the plugin's root"),
-        Err(flaw) => meant()
-            .into_iter()
-            .fold(flaw, |flaw, way| flaw.meaning(&way)),
-    };
-    faults.add(
-        if faults.format == Of(Cursor) {
-            Effect::Unknown
-        } else {
-            NO_INSTALL
+    Some(match found {
+        Ok(folder) if catalog.is_folder(&folder) => Ok(folder),
+        Ok(_) => Err(Box::new(written.finding(
+            "is a file, not a plugin's folder",
+            "name the plugin's root",
+        ))),
+        Err(finding) => match way_from_other_start(marketplace, written, catalog) {
+            Some(way) => Err(Box::new(meaning(*finding, &way))),
+            None => Err(finding),
         },
-        flaw,
-    );
-    None
+    })
 }
 
-fn against_manifest(
-    faults: &mut Faults<'_>,
-    entry: &Node,
+/// The usual slip is to count `pluginRoot` where the host does not, or the other way round.
+fn way_from_other_start(
+    marketplace: &Manifest,
+    written: WrittenPath<'_>,
+    catalog: &Catalog,
+) -> Option<String> {
+    let other = if written.start == marketplace.base {
+        marketplace.plugin_root()?
+    } else {
+        marketplace.base.clone()
+    };
+    let folder = WrittenPath {
+        start: &other,
+        ..written
+    }
+    .follow(catalog)
+    .ok()?;
+    folder
+        .starts_with(written.start)
+        .then(|| written.way_to(&folder))
+}
+
+fn check_local_plugin(
+    file: HostFile<'_>,
+    marketplace: &Manifest,
+    position: usize,
+    folder: PathBuf,
+    catalog: &Catalog,
+) -> Vec<Finding> {
+    let entry = &marketplace.entries()[position];
+    let mut findings = part_paths::check(
+        file,
+        marketplace.format,
+        entry,
+        &folder,
+        Consequence::NO_INSTALL,
+        catalog,
+    );
+    let Some(plugin) = catalog.plugin_in(&folder) else {
+        return findings;
+    };
+    let is_this =
+        |known: &&Definition| known.entry == Some(position) && known.file.path == marketplace.path;
+    let Some(definition) = plugin.definitions.iter().find(is_this) else {
+        return findings;
+    };
+    if findings.is_empty() {
+        findings = left_out::check(file, definition, plugin, catalog);
+    }
+    match plugin.manifest_for(marketplace.format) {
+        Some(manifest) => {
+            findings.extend(version_beside_manifest(file, definition, manifest, plugin));
+            findings.extend(other_name(file, definition, manifest));
+            findings.extend(not_strict(file, entry));
+        }
+        None => findings.extend(no_manifest(file, entry)),
+    }
+    findings
+}
+
+fn no_manifest(file: HostFile<'_>, entry: &Node) -> Option<Finding> {
+    let (text, node) = local_source(entry).filter(|_| file.host == Codex)?;
+    let finding = Finding::new(
+        file.source.at(node.span),
+        format!("`{}` has no manifest", shown(text)),
+        "add `.codex-plugin/plugin.json` there",
+    );
+    Some(finding.about(text).so(Codex, Consequence::NO_INSTALL))
+}
+
+fn version_beside_manifest(
+    file: HostFile<'_>,
     definition: &Definition,
+    manifest: &Definition,
     plugin: &PluginFolder,
-) -> Option<()> {
-    let Some(manifest) = plugin.manifest_for(faults.format) else {
-        let (text, node) = local_source(entry).filter(|_| faults.format == Of(Codex))?;
-        let message = format!("`{}` has no manifest", shown(text));
-        faults.add(
-            NO_INSTALL,
-            Flaw::new(node.span, message, "add `.codex-plugin/plugin.json` there"),
-        );
-        return None;
-    };
-    let (own, other) = (definition.name(), manifest.name());
+) -> Option<Finding> {
     // Where several entries share a folder, its manifest is the version of only the one that it names.
-    if own == other
-        || plugin
-            .definitions
-            .iter()
-            .filter(|known| known.file.path == definition.file.path)
-            .count()
-            == 1
-    {
-        other_version(
-            faults,
-            definition,
-            manifest,
-            "the manifest's decides when users get an update: keep that one only",
-        );
+    let sharers = plugin
+        .definitions
+        .iter()
+        .filter(|known| known.file.path == definition.file.path);
+    if definition.name() != manifest.name() && sharers.count() > 1 {
+        return None;
     }
-    let parts = || {
-        code_series(
-            CLAUDE_PARTS
-                .iter()
-                .map(|key| key.name)
-                .filter(|key| entry.get(key).is_some()),
-            "and",
-        )
-    };
-    match faults.format {
-        Of(Codex) if own? != other? => {
-            let message = format!(
-                "the plugin is `{}` here and `{}` in its manifest",
-                shown(own?),
-                shown(other?)
-            );
-            faults.add(
-                NO_INSTALL,
-                Flaw::new(
-                    entry.value_of("name")?.span,
-                    message,
-                    "give both the same name",
-                ),
-            );
-        }
-        Of(Claude)
-            if ["skills", "agents", "commands", "hooks", "outputStyles"]
-                .iter()
-                .any(|key| entry.get(key).is_some()) =>
-        {
-            let strict = entry
-                .value_of("strict")
-                .filter(|strict| strict.text() == Some("false"))?;
-            let message = format!(
-                "`strict` is false and the entry gives {}, but the plugin has a manifest",
-                parts()
-            );
-            faults.add(
-                NO_PLUGIN,
-                Flaw::new(
-                    strict.span,
-                    message,
-                    "set `strict` to true, or remove the manifest",
-                ),
-            );
-        }
-        _ => {}
+    other_version(
+        file,
+        definition,
+        manifest,
+        "the manifest's decides when users get an update: keep that one only",
+    )
+}
+
+fn other_name(
+    file: HostFile<'_>,
+    definition: &Definition,
+    manifest: &Definition,
+) -> Option<Finding> {
+    let (own, other) = (definition.name()?, manifest.name()?);
+    if file.host != Codex || own == other {
+        return None;
     }
-    Some(())
+    let message = format!(
+        "the plugin is `{}` here and `{}` in its manifest",
+        shown(own),
+        shown(other)
+    );
+    let finding = Finding::new(
+        file.source.at(definition.get("name")?.span),
+        message,
+        "give both the same name",
+    );
+    Some(finding.about("name").so(Codex, Consequence::NO_INSTALL))
+}
+
+/// For an entry whose plugin has a manifest.
+fn not_strict(file: HostFile<'_>, entry: &Node) -> Option<Finding> {
+    let strict = entry
+        .value_of("strict")
+        .filter(|strict| file.host == Claude && strict.text() == Some("false"))?;
+    let parts: Vec<&str> = ["skills", "agents", "commands", "hooks", "outputStyles"]
+        .into_iter()
+        .filter(|key| entry.get(key).is_some())
+        .collect();
+    parts.first()?;
+    let message = format!(
+        "`strict` is false and the entry gives {}, but the plugin has a manifest",
+        code_series(parts, "and")
+    );
+    let finding = Finding::new(
+        file.source.at(strict.span),
+        message,
+        "set `strict` to true, or remove the manifest",
+    );
+    Some(finding.about("strict").so(Claude, Consequence::NO_PLUGIN))
 }

@@ -1,14 +1,14 @@
-//! The rules for plugins and their parts. An error is what a real host refuses to install or load.
+//! The rules for plugins, and for what hosts load beside skills. An error is what a real host refuses to install or load.
 
 pub mod agent_file;
 pub mod hooks;
+pub mod launch;
 pub mod manifest;
 pub mod marketplace;
+pub mod mcp;
 
-mod faults;
-mod hook_command;
 mod hook_events;
+mod host_file;
+mod left_out;
 mod openai_yaml;
-mod parts;
-mod schemas;
-mod unlisted;
+mod part_paths;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::faults::{Effect, Faults, Flaw, IGNORED, shown};
+use super::host_file::HostFile;
 use crate::{
     catalog::{Catalog, LinkStatus},
-    hosts::{Host, PluginFormat},
+    hosts::{Consequence, Host},
     rules::Finding,
-    schema::{Key, Schema::*, departures, misspelt_keys, optional},
+    schema::{Key, Schema::*, departures, misspelt_keys, optional, shown},
     source::{SourceFile, Span, paths},
     syntax::yaml::{self, Node},
 };
@@ -31,50 +31,69 @@ const FILE: &[Key] = &[
 ];
 const SECTIONS: [(&str, &[Key]); 2] = [("interface", INTERFACE), ("policy", POLICY)];
 
-const IGNORED_WHOLE: Effect = Effect::Warns("ignores the whole file");
+const IGNORED_WHOLE: Consequence = Consequence::Warns("ignores the whole file");
 
 pub fn check(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
-    let mut faults = Faults::new(source, PluginFormat::Of(Host::Codex));
-    match yaml::parse(&source.text, Span::new(0, source.text.len())).map(|parsed| parsed.root) {
-        Err(error) => faults.add(IGNORED_WHOLE, Flaw::of_yaml(&error)),
-        Ok(Some(root)) => {
-            faults.extend(IGNORED_WHOLE, departures(&root, FILE, ""));
-            faults.extend(IGNORED, misspelt_keys(root.pairs(), &[FILE]));
-            for (section, keys) in SECTIONS {
-                let pairs = root.value_of(section).map_or(&[][..], Node::pairs);
-                faults.extend(IGNORED, misspelt_keys(pairs, &[keys]));
-                let mut outside = root
-                    .pairs()
-                    .iter()
-                    .filter(|pair| keys.iter().any(|key| key.name == pair.name()));
-                let flaw = outside.next().map(|pair| {
-                    let message = format!("`{}` is not under `{section}`", pair.name());
-                    Flaw::new(
-                        pair.key.span,
-                        message,
-                        format!("indent it below a line `{section}:`"),
-                    )
-                });
-                faults.extend(IGNORED, flaw);
-            }
-            let icons =
-                ["icon_small", "icon_large"].map(|key| missing_icon(&root, key, source, catalog));
-            faults.extend(Effect::Warns("shows no icon"), icons.into_iter().flatten());
+    let file = HostFile {
+        source,
+        host: Host::Codex,
+    };
+    let root = match yaml::parse(&source.text, Span::new(0, source.text.len()))
+        .map(|parsed| parsed.root)
+    {
+        Err(error) => return vec![file.invalid_yaml(&error).so(file.host, IGNORED_WHOLE)],
+        Ok(None) => return Vec::new(),
+        Ok(Some(root)) => root,
+    };
+    let mut findings = file.report(IGNORED_WHOLE, departures(&root, FILE, ""));
+    findings.extend(file.report(Consequence::IGNORED, misspelt_keys(root.pairs(), &[FILE])));
+    for (section, keys) in SECTIONS {
+        let pairs = root.value_of(section).map_or(&[][..], Node::pairs);
+        findings.extend(file.report(Consequence::IGNORED, misspelt_keys(pairs, &[keys])));
+        if let Some(pair) = root
+            .pairs()
+            .iter()
+            .find(|pair| keys.iter().any(|key| key.name == pair.name()))
+        {
+            let message = format!("`{}` is not under `{section}`", pair.name());
+            let finding = Finding::new(
+                source.at(pair.key.span),
+                message,
+                format!("indent it below a line `{section}:`"),
+            );
+            findings.push(
+                finding
+                    .about(pair.name())
+                    .so(file.host, Consequence::IGNORED),
+            );
         }
-        Ok(None) => {}
     }
-    faults.findings
+    findings.extend(
+        ["icon_small", "icon_large"]
+            .into_iter()
+            .filter_map(|key| missing_icon(file, &root, key, catalog)),
+    );
+    findings
 }
 
-fn missing_icon(root: &Node, key: &str, source: &SourceFile, catalog: &Catalog) -> Option<Flaw> {
+fn missing_icon(file: HostFile<'_>, root: &Node, key: &str, catalog: &Catalog) -> Option<Finding> {
     let node = root.value_of("interface")?.value_of(key)?;
-    let (written, skill_folder) = (node.as_str()?, paths::parent(paths::parent(&source.path)));
+    let (written, skill_folder) = (
+        node.as_str()?,
+        paths::parent(paths::parent(&file.source.path)),
+    );
+    if catalog.locate(skill_folder, written).1 == LinkStatus::Found {
+        return None;
+    }
     let help = "add the file, or correct the path, which starts from the skill's folder";
-    (catalog.locate(skill_folder, written).1 != LinkStatus::Found).then(|| {
-        Flaw::new(
-            node.span,
-            format!("`{}` does not exist", shown(written)),
-            help,
-        )
-    })
+    let finding = Finding::new(
+        file.source.at(node.span),
+        format!("`{}` does not exist", shown(written)),
+        help,
+    );
+    Some(
+        finding
+            .about(written)
+            .so(file.host, Consequence::Warns("shows no icon")),
+    )
 }

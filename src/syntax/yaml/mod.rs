@@ -190,6 +190,13 @@ impl Node {
         maps.find_map(|map| map.merged_value(key))
     }
 
+    /// The map under `key`, or the maps in the list under it.
+    pub fn inline_maps(&self, key: &str) -> impl Iterator<Item = &Self> + use<'_> {
+        let value = self.value_of(key);
+        let items = value.into_iter().flat_map(Self::items);
+        value.into_iter().chain(items).filter(|node| node.is_map())
+    }
+
     pub fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
     }

@@ -107,3 +107,74 @@ fn a_script_loads_only_what_is_installed_with_it() {
         .write(".claude-plugin/plugin.json", MANIFEST)
         .assert_clean();
 }
+
+fn hook(command: &str) -> String {
+    serde_json::json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } }).to_string()
+}
+
+#[test]
+fn a_hook_or_a_server_starts_its_script_from_the_plugins_root() {
+    let mut said = String::new();
+    for (path, text) in [
+        ("hooks/hooks.json", hook("sh ./bin/a.sh now")),
+        (
+            "hooks/hooks.json",
+            hook("sh ~/.claude/plugins/sea/bin/a.sh"),
+        ),
+        (
+            "hooks/hooks.json",
+            hook("sh '${CLAUDE_PLUGIN_ROOT}/bin/a.sh'"),
+        ),
+        (
+            ".mcp.json",
+            r#"{"a": {"command": "sh", "args": ["bin/a.sh"]}}"#.to_owned(),
+        ),
+        (
+            ".mcp.json",
+            r#"{"a": {"command": "sh", "args": ["$CLAUDE_PLUGIN_ROOT/bin/a.sh"]}}"#.to_owned(),
+        ),
+        (
+            ".claude/settings.json",
+            hook("sh \"${CLAUDE_PLUGIN_ROOT}/bin/a.sh\""),
+        ),
+        (
+            "commands/c.md",
+            "Run `sh $CLAUDE_PLUGIN_ROOT/bin/a.sh`.\n".to_owned(),
+        ),
+    ] {
+        let project = plugin_with("Text.");
+        said += &wording(
+            project.write("bin/a.sh", "true\n").write(path, text),
+            "install-path",
+        );
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_hook_may_run_the_projects_script_and_leave_the_root_to_its_shell() {
+    for command in [
+        "sh ./scripts/lint.sh",
+        "sh \"$CLAUDE_PLUGIN_ROOT/bin/a.sh\"",
+        "cd \"$CLAUDE_PLUGIN_ROOT\" && sh bin/a.sh",
+    ] {
+        let project = plugin_with("Text.");
+        project
+            .write("bin/a.sh", "true\n")
+            .write("hooks/hooks.json", hook(command));
+        assert_eq!(wording(&project, "install-path"), "", "{command}");
+    }
+}
+
+#[test]
+fn a_hooks_path_is_rewritten_from_the_plugins_root() {
+    let project = plugin_with("Text.");
+    project
+        .write("bin/a.sh", "true\n")
+        .write("hooks/hooks.json", hook("sh ./bin/a.sh now"));
+    project.succeed("validate --fix --unsafe-fixes --strict");
+    assert_eq!(
+        project.read("hooks/hooks.json"),
+        hook("sh \"${CLAUDE_PLUGIN_ROOT}/bin/a.sh\" now")
+    );
+}

@@ -1,0 +1,200 @@
+//! The paths in the command of a hook or an MCP server. Claude Code runs both in the user's project.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    catalog::{Catalog, OpenFile, Page},
+    hosts::{Host, PluginFormat},
+    rules::{
+        Finding,
+        plugin::launch::{self, Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable, rewritten},
+    },
+    schema::shown,
+    source::{Span, paths},
+    syntax::shell::{Call, Quote},
+};
+
+const UNBRACED_ROOT: &str = "$CLAUDE_PLUGIN_ROOT";
+const BRACED_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+
+pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for launch in launch::of_hooks(file, catalog)
+        .into_iter()
+        .chain(launch::of_servers(file, catalog))
+    {
+        let finding = match (&launch.plugin, &launch.project) {
+            (Some(root), _) => {
+                unexpanded_root(&launch).or_else(|| script_outside_root(&launch, root, catalog))
+            }
+            (None, Some(root)) => {
+                root_of_no_plugin(&launch).or_else(|| script_beside_file(&launch, root, catalog))
+            }
+            (None, None) => None,
+        };
+        findings.extend(finding);
+    }
+    findings
+}
+
+fn unexpanded_root(launch: &Launch) -> Option<Finding> {
+    let (script, _) = launch.script()?;
+    if launch.has_shell {
+        let variable = script
+            .variables
+            .iter()
+            .find(|found| found.name == PLUGIN_ROOT)?;
+        let is_literal = variable.quote == Some(Quote::Single) && launch.is_posix;
+        let message = "the shell leaves `${CLAUDE_PLUGIN_ROOT}` as it is between single quotes, so the script is not found";
+        return is_literal.then(|| {
+            Finding::new(launch.place(), message, "use double quotes").about(&script.value)
+        });
+    }
+    let node = [&launch.node]
+        .into_iter()
+        .chain(&launch.args)
+        .find(|node| {
+            node.as_str()
+                .is_some_and(|text| text.contains(UNBRACED_ROOT))
+        })?;
+    let text = node.as_str()?;
+    let message = "`$CLAUDE_PLUGIN_ROOT` has no braces and no shell reads it, so Claude Code passes it on as it is";
+    let fix = rewritten(
+        launch.source(),
+        node,
+        "add the braces",
+        &text.replace(UNBRACED_ROOT, BRACED_ROOT),
+    );
+    Some(
+        Finding::new(
+            launch.source().at(node.span),
+            message,
+            format!("write `{BRACED_ROOT}`"),
+        )
+        .about(text)
+        .fix(fix),
+    )
+}
+
+/// A plugin's own script, named by where it lies in the author's copy.
+fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
+    let written = script_path(launch)?;
+    let in_project = below_variable(written, PROJECT_ROOT);
+    let in_home = written
+        .strip_prefix("~/")
+        .or(below_variable(written, "HOME"));
+    let path = in_project
+        .or(in_home)
+        .unwrap_or(written)
+        .trim_start_matches("./");
+    if path.contains('$') || path.starts_with("..") {
+        return None;
+    }
+    // The plugin's folder, or `.claude`, may stand before the part that is in the plugin. A name alone says too little.
+    let tails = path
+        .match_indices('/')
+        .map(|(slash, _)| &path[slash + 1..])
+        .filter(|tail| tail.contains('/'));
+    let starts = [root, paths::parent(&launch.source().path)];
+    let script = [path].into_iter().chain(tails).find_map(|tail| {
+        starts
+            .iter()
+            .find_map(|start| file_at(start, tail, catalog))
+    })?;
+    let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
+    let message = format!(
+        "`{}` does not lead into the plugin once it is installed, as the command runs in the user's project",
+        shown(written)
+    );
+    with_new_path(launch, message, &meant)
+}
+
+/// A script of a project's skill, named from the skill's folder.
+fn script_beside_file(launch: &Launch, project: &Path, catalog: &Catalog) -> Option<Finding> {
+    let written = script_path(launch)
+        .filter(|path| !path.contains('$') && file_at(project, path, catalog).is_none())?;
+    let script = file_at(paths::parent(&launch.source().path), written, catalog)?;
+    let meant = format!("${{{PROJECT_ROOT}}}/{}", paths::relative(project, &script));
+    let message = format!(
+        "`{}` starts from this file's folder, but the command runs in the project's",
+        shown(written)
+    );
+    with_new_path(launch, message, &meant)
+}
+
+fn root_of_no_plugin(launch: &Launch) -> Option<Finding> {
+    let (script, _) = launch.script()?;
+    below_variable(&script.value, PLUGIN_ROOT)?;
+    let message = "`${CLAUDE_PLUGIN_ROOT}` is set only for a plugin, and this file is a project's";
+    let place = launch.source().at(launch.node_of(script).span);
+    Some(
+        Finding::new(place, message, "write the path from the project's root").about(&script.value),
+    )
+}
+
+/// A program without a folder is looked for on `PATH`.
+fn script_path(launch: &Launch) -> Option<&str> {
+    let (script, call) = launch.script()?;
+    (call == Call::Interpreted || script.value.contains('/')).then_some(&script.value)
+}
+
+fn file_at(start: &Path, path: &str, catalog: &Catalog) -> Option<PathBuf> {
+    catalog
+        .existing(start, path)
+        .filter(|found| !path.starts_with('/') && !catalog.is_folder(found))
+}
+
+fn with_new_path(launch: &Launch, message: String, meant: &str) -> Option<Finding> {
+    let (script, _) = launch.script()?;
+    let node = launch.node_of(script);
+    let mut text = meant.to_owned();
+    if launch.has_shell {
+        text = launch.command().to_owned();
+        text.replace_range(script.span.range(), &format!("\"{meant}\""));
+    }
+    let help = format!("write `{}`", shown(meant));
+    let fix = rewritten(launch.source(), node, &help, &text).map(|fix| fix.guess_if(true));
+    Some(
+        Finding::new(launch.source().at(node.span), message, help)
+            .about(&script.value)
+            .fix(fix),
+    )
+}
+
+/// In the text of a plugin's skill, agent or command, Claude Code fills in only the form with braces, and the shell that
+/// its model uses has no such variable.
+pub fn unbraced_in_text(page: &Page, catalog: &Catalog) -> Vec<Finding> {
+    if !page.body().contains(UNBRACED_ROOT) {
+        return Vec::new();
+    }
+    let plugin = catalog
+        .plugin_around(page.path())
+        .filter(|plugin| plugin.is_for(PluginFormat::Of(Host::Claude)));
+    // A page that sets the variable, or falls back on another path, knows that it may be unset.
+    let provides_for_it = ["CLAUDE_PLUGIN_ROOT=", "CLAUDE_PLUGIN_ROOT:-"]
+        .iter()
+        .any(|sign| page.body().contains(sign));
+    let Some(plugin) = plugin.filter(|_| !provides_for_it) else {
+        return Vec::new();
+    };
+    let (text, mut findings) = (&page.file.text, Vec::new());
+    let body_start = text.len() - page.body().len();
+    for (at, _) in page.body().match_indices(UNBRACED_ROOT) {
+        let span = Span::sized(body_start + at, UNBRACED_ROOT.len());
+        let Some(rest) = text[span.end..].trim_start_matches('"').strip_prefix('/') else {
+            continue;
+        };
+        let path = rest
+            .split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c))
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('.');
+        // Any other path is an example, for the reader's own plugin.
+        if !path.is_empty() && catalog.existing(plugin.folder(), path).is_some() {
+            let message = "`$CLAUDE_PLUGIN_ROOT` has no braces, so Claude Code does not fill it in";
+            let finding = Finding::new(page.at(span), message, format!("write `{BRACED_ROOT}`"));
+            findings.push(finding.about(path).replacing("add the braces", BRACED_ROOT));
+        }
+    }
+    findings
+}

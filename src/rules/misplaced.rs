@@ -1,0 +1,231 @@
+use std::{path::Path, sync::Arc};
+
+use super::Finding;
+use crate::{
+    catalog::{
+        Catalog, FileKind, OpenFile, Page, README_FILE, SKILL_FILE, Skill, plugin::PluginFolder,
+    },
+    hosts::{Consequence, Host, PluginFormat},
+    source::{SourceFile, Span, paths},
+    syntax::{json, with_values_masked},
+};
+
+rule! {
+    /// A skill, an agent or a plugin's part lies where no host finds it, or another file lies where a host takes it for one.
+    ///
+    /// - A skill is written as one file in a skills folder, or in a file that is not called SKILL.md.
+    /// - A plugin's only skills lie beside its manifest, and not in `skills/`.
+    /// - A plugin's `mcp.json` lacks its leading dot.
+    /// - Hooks, servers, agents or instructions are in a place that only looks right, such as `.claude/hooks.json` or
+    ///   `.claude/agent/`.
+    /// - A README lies among a plugin's agents or commands, and Claude Code lists it as one.
+    ///
+    /// Bad, as files:
+    /// ```text
+    /// .claude/commands/README.md
+    /// ```
+    /// Good:
+    /// ```text
+    /// .claude/README.md
+    /// ```
+    name: "misplaced", profiles: Both, each_file: check,
+    kinds: &[FileKind::Stray, FileKind::Servers, FileKind::Skill]
+}
+
+fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(source) = file.source else {
+        return Vec::new();
+    };
+    let finding = match (file.kind, file.page) {
+        (FileKind::Servers, _) => unread_servers(source, catalog),
+        (FileKind::Skill, Some(page)) => in_wrong_place(file, catalog)
+            .or_else(|| skill_among_agents(page))
+            .or_else(|| outside_skills_folder(page, catalog)),
+        (_, Some(page)) if paths::name(file.path).eq_ignore_ascii_case(README_FILE) => {
+            readme_among_parts(page, catalog)
+        }
+        (_, page) => in_wrong_place(file, catalog).or_else(|| skill_in_other_file(page?, catalog)),
+    };
+    finding.into_iter().collect()
+}
+
+fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
+    let (source, folder) = (
+        file.source?,
+        paths::below(catalog.root(), paths::parent(file.path))?,
+    );
+    let (host, place) = Host::wrong_place_of(folder, &paths::name(file.path))?;
+    let has_key = match file.page {
+        Some(_) => with_values_masked(&source.text)?.get(place.key).is_some(),
+        None => !json::parse_jsonc(&source.text)
+            .ok()?
+            .value_of(place.key)?
+            .pairs()
+            .is_empty(),
+    };
+    // The project's settings may merge the file in, or a script may pass it with a flag.
+    let is_in_force_elsewhere = match place.key {
+        "mcpServers" => catalog.has_entry(paths::parent(paths::parent(file.path)), ".mcp.json"),
+        "hooks" => has_hooks_in_settings(file.path, catalog),
+        _ => false,
+    };
+    (has_key && !is_in_force_elsewhere).then(|| {
+        let message = format!("{} does not look for this file here", host.facts().title);
+        Finding::new(source.at(Span::empty(0)), message, place.help)
+    })
+}
+
+fn has_hooks_in_settings(path: &Path, catalog: &Catalog) -> bool {
+    let folder = path.ancestors().find(|above| above.ends_with(".claude"));
+    let settings = folder.and_then(|folder| catalog.text_of(&folder.join("settings.json")));
+    settings.is_some_and(|settings| {
+        json::parse(&settings.text).is_ok_and(|root| root.get("hooks").is_some())
+    })
+}
+
+fn unread_servers(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Finding> {
+    let plugin = claudes_plugin(&source.path, catalog)?;
+    let has_servers = catalog.has_entry(plugin.folder(), ".mcp.json")
+        || plugin
+            .definitions
+            .iter()
+            .any(|known| known.get("mcpServers").is_some());
+    if has_servers
+        || source.path != plugin.folder().join("mcp.json")
+        || !catalog.server_forms(&source.path).is_empty()
+    {
+        return None;
+    }
+    let help = "rename it to `.mcp.json`, or name it under `mcpServers` in the manifest";
+    let finding = Finding::new(
+        source.at(Span::empty(0)),
+        "`mcp.json` lacks its leading dot",
+        help,
+    );
+    Some(finding.so(
+        Host::Claude,
+        Consequence::Warns("starts none of its servers"),
+    ))
+}
+
+fn claudes_plugin<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginFolder> {
+    catalog
+        .plugin_around(path)
+        .filter(|plugin| plugin.is_for(PluginFormat::Of(Host::Claude)))
+}
+
+/// `page` lies in a skills folder, or in a folder there that has no SKILL.md.
+fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
+    let keys = with_values_masked(&page.file.text)?;
+    keys.get("description")?;
+    let (folder, file_name) = (paths::parent(page.path()), paths::name(page.path()));
+    let stem = file_name.split('.').next()?;
+    let is_in_skills_folder = folder.ends_with("skills");
+    let own_folder = if is_in_skills_folder {
+        folder.join(stem)
+    } else {
+        folder.to_owned()
+    };
+    let home = paths::parent(&own_folder);
+    let is_read = Host::ALL
+        .iter()
+        .flat_map(|host| host.facts().folders)
+        .any(|known| home.ends_with(known))
+        || catalog.plugin_in(paths::parent(home)).is_some();
+    // An index of the skills has a description too, and a skill may have been moved with its old file left behind.
+    let is_named_as_skill = keys.get("name").is_some() || stem == paths::name(&own_folder);
+    let is_taken = catalog.skill_in(&own_folder).is_some()
+        || catalog.skills_below(&own_folder).next().is_some();
+    let is_one_of_many = !is_in_skills_folder
+        && stem != paths::name(folder)
+        && catalog.files_below(folder, FileKind::Stray).len() > 1;
+    if !is_read
+        || !is_named_as_skill
+        || is_taken
+        || is_one_of_many
+        || stem.starts_with('_')
+        || stem.eq_ignore_ascii_case("index")
+    {
+        return None;
+    }
+    let message =
+        format!("`{file_name}` is written as a skill, but hosts load only a folder's SKILL.md");
+    Some(Finding::new(
+        page.top(),
+        message,
+        format!(
+            "move it to `{}`",
+            paths::relative(catalog.root(), &own_folder.join(SKILL_FILE))
+        ),
+    ))
+}
+
+fn skill_among_agents(page: &Page) -> Option<Finding> {
+    paths::parent(paths::parent(page.path()))
+        .ends_with(".claude/agents")
+        .then(|| {
+            Finding::new(
+                page.top(),
+                "this SKILL.md is in `.claude/agents`",
+                "move its folder to `.claude/skills`, or give the file the agent's name",
+            )
+            .so(Host::Claude, Consequence::Warns("takes it for an agent"))
+        })
+}
+
+/// A plugin that ships other skills may keep this one back on purpose.
+fn outside_skills_folder(page: &Page, catalog: &Catalog) -> Option<Finding> {
+    let folder = paths::parent(page.path());
+    let plugin = catalog
+        .plugin_in(paths::parent(folder))
+        .filter(|_| catalog.plugin_in(folder).is_none())?;
+    let names_skills = plugin
+        .definitions
+        .iter()
+        .any(|definition| definition.get("skills").is_some());
+    if names_skills
+        || catalog.has_entry(plugin.folder(), "skills")
+        || catalog.has_entry(plugin.folder(), SKILL_FILE)
+    {
+        return None;
+    }
+    let help = format!(
+        "move it to `skills/{0}`, or add `\"skills\": [\"./{0}\"]` to the manifest",
+        paths::name(folder)
+    );
+    let finding = Finding::new(
+        page.top(),
+        "the skill is not in its plugin's `skills` folder",
+        help,
+    );
+    Some(finding.so(
+        plugin.definitions.first()?.format().host(),
+        Consequence::Warns("does not load it"),
+    ))
+}
+
+fn readme_among_parts(page: &Page, catalog: &Catalog) -> Option<Finding> {
+    let folder = paths::parent(page.path());
+    let key = paths::name(folder);
+    // A list in the manifest takes the place of the folder.
+    let is_read_in_plugin = claudes_plugin(folder, catalog).is_some_and(|plugin| {
+        plugin.folder() == paths::parent(folder)
+            && plugin
+                .definitions
+                .iter()
+                .all(|known| known.get(&key).is_none())
+    });
+    let result = match &*key {
+        "commands" if is_read_in_plugin || folder.ends_with(".claude/commands") => {
+            "lists it as a command"
+        }
+        "agents" if is_read_in_plugin => "lists it as an agent",
+        _ => return None,
+    };
+    let finding = Finding::new(
+        page.top(),
+        format!("the README is in `{key}`"),
+        "move it out of the folder",
+    );
+    Some(finding.so(Host::Claude, Consequence::Warns(result)))
+}

@@ -1,0 +1,186 @@
+use std::sync::Arc;
+
+use super::{
+    host_file::{HostFile, once_each},
+    launch::{self, Launch},
+};
+use crate::{
+    catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
+    hosts::{Consequence, Host, ServerForm, WithoutKey},
+    rules::{Finding, Fix},
+    schema::{Schema, opening, shown},
+    source::SourceFile,
+    syntax::{
+        json,
+        shell::Interpreter,
+        yaml::{Node, Pair},
+    },
+};
+
+rule! {
+    /// A host refuses an MCP server's entry, or cannot start the server.
+    ///
+    /// It covers a plugin's servers, `.mcp.json`, `.github/mcp.json`, `.vscode/mcp.json`, `.cursor/mcp.json`, and the
+    /// servers in `.codex/config.toml`, `.gemini/settings.json` and `opencode.json`. Each is held to its host's form, and
+    /// the forms differ: Claude Code needs `type` beside `url`, and OpenCode takes `command` as a list.
+    ///
+    /// It is an error if the host skips the server or refuses the file. Servers under another host's key, a whole command
+    /// line in `command`, and a script that is missing or has no run bit are warnings. No server is started.
+    ///
+    /// Bad, in `.mcp.json`:
+    /// ```json
+    /// { "mcpServers": { "tickets": { "url": "https://example.com/mcp" } } }
+    /// ```
+    /// Good:
+    /// ```json
+    /// { "mcpServers": { "tickets": { "type": "http", "url": "https://example.com/mcp" } } }
+    /// ```
+    name: "mcp", severity: Error, profiles: Both, each_file: check,
+    kinds: &[FileKind::Servers, FileKind::Settings, FileKind::PluginManifest]
+}
+
+/// What one host or another calls the map of servers.
+const SERVER_KEYS: [&str; 3] = ["mcpServers", "servers", "mcp_servers"];
+
+fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(source) = file.source else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    let readers = catalog.server_forms(file.path);
+    if readers.is_empty() && file.kind == FileKind::Settings {
+        findings.extend(in_claudes_settings(source));
+    }
+    for FormOfHost { host, form } in readers {
+        let (judged, data) = (
+            HostFile { source, host },
+            DataFile::parse(Arc::clone(source), form.syntax),
+        );
+        let (root, unreadable) = judged.object_in(&data, form.syntax, form.unreadable);
+        findings.extend(unreadable);
+        findings.extend(
+            root.into_iter()
+                .flat_map(|root| check_object(judged, root, form)),
+        );
+    }
+    for launch in launch::of_servers(file, catalog) {
+        findings.extend(
+            command_line_as_program(&launch)
+                .or_else(|| launch.unusable_script("the server", catalog)),
+        );
+    }
+    once_each(findings)
+}
+
+fn in_claudes_settings(source: &Arc<SourceFile>) -> Option<Finding> {
+    let root = json::parse(&source.text).ok()?;
+    let pair = root
+        .get("mcpServers")
+        .filter(|pair| !pair.value.pairs().is_empty())?;
+    let finding = Finding::new(
+        source.at(pair.key.span),
+        "`mcpServers` is not a setting",
+        "move it to `.mcp.json` at the project's root",
+    );
+    Some(finding.about(pair.name()).so(
+        Host::Claude,
+        Consequence::Warns("starts none of these servers"),
+    ))
+}
+
+fn check_object(file: HostFile<'_>, root: &Node, form: &ServerForm) -> Vec<Finding> {
+    if root.get(form.key).is_none() {
+        // A server that is itself called `servers` has more than objects in it.
+        let holds_servers = |pair: &&Pair| {
+            !pair.value.pairs().is_empty()
+                && pair.value.pairs().iter().all(|entry| entry.value.is_map())
+        };
+        if let Some(other) = SERVER_KEYS
+            .iter()
+            .filter_map(|key| root.get(key))
+            .find(holds_servers)
+        {
+            return vec![other_hosts_key(file, other, form)];
+        }
+        if form.without_key == WithoutKey::Refuses && !file.source.text.trim().is_empty() {
+            let help = format!(
+                "write the file as `{{ \"{}\": {{ … }} }}`, with the servers inside",
+                form.key
+            );
+            let finding = Finding::new(
+                file.source.at(opening(root)),
+                format!("`{}` is missing", form.key),
+                help,
+            );
+            return vec![finding.about(form.key).so(file.host, form.unreadable)];
+        }
+    }
+    let Some(servers) = form.servers_in(root) else {
+        return Vec::new();
+    };
+    let any_object = Schema::MapOf(&Schema::Any);
+    let mut findings = file.report(form.unreadable, any_object.departures(servers, form.key));
+    for entry in servers.pairs() {
+        let name = shown(entry.name());
+        if entry.value.is_map() {
+            findings.extend(file.report(form.refusal, (form.server)(&name, &entry.value)));
+        } else {
+            // Nothing is lost with a key that stands for a comment, unless the host refuses the whole file.
+            let is_comment =
+                entry.name().starts_with(['_', '$', '/']) && form.refusal == Consequence::NO_SERVER;
+            let consequence = if is_comment {
+                Consequence::Warns("reports it as a broken server")
+            } else {
+                form.refusal
+            };
+            findings.extend(file.report(consequence, any_object.departures(&entry.value, &name)));
+        }
+    }
+    findings
+}
+
+fn other_hosts_key(file: HostFile<'_>, other: &Pair, form: &ServerForm) -> Finding {
+    let place = file.source.at(other.key.span);
+    // The entries of a file of settings have another form too.
+    let fix = (!form.is_settings).then(|| {
+        Fix::replace(
+            format!("rename it to `{}`", form.key),
+            &place,
+            json::quote(form.key),
+        )
+        .guess_if(true)
+    });
+    let consequence = match form.without_key {
+        WithoutKey::HasNoServers => Consequence::Warns("starts none of them"),
+        _ => form.unreadable,
+    };
+    let message = format!(
+        "the servers are under `{}`, not `{}`",
+        other.name(),
+        form.key
+    );
+    Finding::new(place, message, format!("write `{}`", form.key))
+        .about(other.name())
+        .fix(fix)
+        .so(file.host, consequence)
+}
+
+/// No shell splits the command, and a program's own path may hold spaces.
+fn command_line_as_program(launch: &Launch) -> Option<Finding> {
+    let (program, rest) = launch.command().split_once(' ')?;
+    let is_name_alone = !program.contains(['/', '\\', ':', '$']);
+    if !is_name_alone && Interpreter::named(program).is_none() && !rest.starts_with('-') {
+        return None;
+    }
+    let message = format!("`command` holds arguments after `{}`", shown(program));
+    let finding = Finding::new(
+        launch.place(),
+        message,
+        "keep the program alone there, and put the rest in `args`",
+    );
+    Some(
+        finding
+            .about_digest_of(launch.command())
+            .so(Host::Claude, Consequence::Warns("cannot start the server")),
+    )
+}

@@ -1,0 +1,85 @@
+//! The plugins that lie beside those of a marketplace, and that it does not offer.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    catalog::{
+        Catalog,
+        plugin::{Definition, PluginFolder},
+    },
+    hosts::Consequence,
+    rules::Finding,
+    schema::shown,
+    source::paths,
+};
+
+pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
+    let marketplace = catalog.marketplace(path)?;
+    let (source, list) = (
+        &marketplace.json.as_ref()?.source,
+        marketplace.root()?.get("plugins")?,
+    );
+    let is_offered_here = |plugin: &&PluginFolder| {
+        plugin
+            .definitions
+            .iter()
+            .any(|known| known.file.path == path)
+    };
+    let (offered, others): (Vec<_>, Vec<_>) = catalog
+        .inventory
+        .plugin_folders()
+        .partition(is_offered_here);
+    let homes: FxHashSet<&Path> = offered
+        .iter()
+        .map(|plugin| paths::parent(plugin.folder()))
+        .collect();
+    // An entry of the same name may fetch the plugin from elsewhere, or has a wrong source and a finding of its own.
+    let names: FxHashSet<&str> = marketplace
+        .entries()
+        .iter()
+        .filter_map(|entry| entry.value_of("name")?.as_str())
+        .collect();
+
+    let mut findings = Vec::new();
+    for plugin in others {
+        let folder = plugin.folder();
+        let in_form = || {
+            plugin
+                .definitions
+                .iter()
+                .filter(|known| known.format() == marketplace.format)
+        };
+        let Some(manifest) = in_form()
+            .next()
+            .filter(|_| in_form().all(|known: &Definition| known.entry.is_none()))
+        else {
+            continue;
+        };
+        let folder_name = paths::name(folder);
+        let is_kept_back = folder_name.starts_with(['.', '_'])
+            || folder_name.contains("template")
+            || folder_name.contains("example");
+        let is_named = names.contains(manifest.name().unwrap_or(&folder_name));
+        if homes.contains(paths::parent(folder))
+            && folder.starts_with(&marketplace.base)
+            && !is_kept_back
+            && !is_named
+        {
+            let way = format!("./{}", paths::relative(&marketplace.base, folder));
+            let message = format!("`plugins` has no entry for `{}`", shown(&way));
+            let finding = Finding::new(
+                source.at(list.key.span),
+                message,
+                "add one, or move the plugin away from those on offer",
+            );
+            findings.push(finding.about(way).so(
+                marketplace.format.host(),
+                Consequence::Warns("cannot install it"),
+            ));
+        }
+    }
+    // A marketplace that offers the smaller part is a selection.
+    (findings.len() <= offered.len()).then_some(findings)
+}

@@ -1,0 +1,34 @@
+mod marketplace;
+mod readme;
+
+use super::Finding;
+use crate::catalog::{Catalog, FileKind, OpenFile, Skill};
+
+rule! {
+    /// A marketplace omits a plugin, or a README's table or count of all the skills is out of date.
+    ///
+    /// A plugin is reported if it has a manifest for the marketplace's host and lies beside the plugins that are listed.
+    /// A folder whose name starts with `.` or `_`, or has `template` or `example` in it, may be left out.
+    ///
+    /// The README is the catalog's own. Its tables and lists count as one of all the skills if they name three quarters
+    /// of them, or half under a heading such as "All skills". A skill that the README names anywhere is not missing. A
+    /// selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
+    ///
+    /// Bad, in the root README:
+    /// ```markdown
+    /// ## All 3 skills
+    /// ```
+    /// Good:
+    /// ```markdown
+    /// ## All 2 skills
+    /// ```
+    name: "unlisted", profiles: Both, each_file: check, kinds: &[FileKind::Marketplace, FileKind::Readme]
+}
+
+fn check(file: OpenFile<'_>, owner: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    match (file.kind, file.page) {
+        (FileKind::Marketplace, _) => marketplace::check(file.path, catalog).unwrap_or_default(),
+        (_, Some(page)) if owner.is_none() => readme::check(page, catalog),
+        _ => Vec::new(),
+    }
+}

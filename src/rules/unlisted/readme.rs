@@ -1,0 +1,229 @@
+//! A README's own table and count of all the skills.
+
+use std::{path::Path, sync::LazyLock};
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    catalog::{Catalog, Page, Skill, index},
+    rules::{Finding, Fix},
+    source::{Span, paths},
+    syntax::markdown::{Block, BlockKind},
+    text::{
+        lists,
+        phrasing::{code_series, counted},
+    },
+};
+
+/// Fewer are as likely to be examples.
+const MIN_LISTED: usize = 3;
+const MAX_NAMES_SHOWN: usize = 5;
+
+/// A heading with one of these words is over a selection.
+const SELECTIVE_WORDS: &str = "featured highlights highlighted popular recommended start started starter quick top \
+    example examples selected key core main new recent favorites essential";
+
+/// "holds 12 skills", "All 12 agent skills" or "Skills (12)", but not "12+ skills".
+static COUNT: LazyLock<Regex> = LazyLock::new(|| {
+    let after_verb = r"\b(all|holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of) \**([0-9]{1,4})\** (?:[a-z-]+ ){0,2}?skills\b";
+    let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
+    Regex::new(&format!("(?i-u){after_verb}|{in_heading}")).expect("the pattern is valid")
+});
+
+pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
+    let folder = paths::parent(page.path());
+    let skills: Vec<&Skill> = catalog
+        .skills_below(folder)
+        .filter(|skill| skill.is_own() && catalog.enclosing_skill(skill).is_none())
+        .collect();
+    if skills.len() < 2 || index::markers(page).is_some() {
+        return Vec::new();
+    }
+    let mut findings = stale_counts(page, &skills, catalog);
+    findings.extend(incomplete_table(page, &skills));
+    findings
+}
+
+fn incomplete_table(page: &Page, skills: &[&Skill]) -> Option<Finding> {
+    let markdown = page.markdown();
+    let by_name: FxHashMap<&str, &Skill> = skills
+        .iter()
+        .map(|skill| (skill.name.as_str(), *skill))
+        .collect();
+    let mut listed: FxHashMap<&str, &Skill> = FxHashMap::default();
+    let (mut heading, mut first_row, mut claims_all) = (String::new(), None, false);
+    for block in &markdown.blocks {
+        let has_word = |words: &str| {
+            heading
+                .split(|c: char| !c.is_alphanumeric())
+                .any(|word| lists(words, word))
+        };
+        if block.heading_level().is_some() {
+            heading = markdown.text(block).to_lowercase();
+        } else if matches!(block.kind, BlockKind::Row | BlockKind::Item)
+            && let Some(skill) = skill_of_row(&markdown.cells(block), &by_name)
+            && !has_word(SELECTIVE_WORDS)
+        {
+            listed.insert(&skill.name, skill);
+            first_row.get_or_insert(block.span);
+            claims_all |= has_word("all every complete full");
+        }
+    }
+
+    // Skills in another tree, such as a template or the maintainers' own, are not what the table is about.
+    let tree = common_folder(listed.values().map(|skill| paths::parent(&skill.folder)))?;
+    let text = page.file.text.to_lowercase();
+    let words: FxHashSet<&str> = text
+        .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
+        .collect();
+    let is_named = |name: &str| words.contains(name) || (!name.is_ascii() && text.contains(name));
+    let is_missing = |skill: &&&Skill| {
+        skill.folder.starts_with(tree)
+            && !is_kept_back(skill, tree)
+            && !is_named(&skill.name.to_lowercase())
+    };
+    let mut missing: Vec<&str> = skills
+        .iter()
+        .filter(is_missing)
+        .map(|skill| skill.name.as_str())
+        .collect();
+    missing.sort_unstable();
+    missing.dedup();
+    let most_missing = if claims_all {
+        listed.len()
+    } else {
+        listed.len() / 3
+    };
+    if listed.len() < MIN_LISTED || missing.is_empty() || missing.len() > most_missing {
+        return None;
+    }
+    let names = match missing.len().checked_sub(MAX_NAMES_SHOWN) {
+        Some(more @ 1..) => format!(
+            "`{}` and {more} more",
+            missing[..MAX_NAMES_SHOWN].join("`, `")
+        ),
+        _ => code_series(&missing, "and"),
+    };
+    let message = format!(
+        "the README lists {} and leaves out {names}",
+        counted(listed.len(), "skill")
+    );
+    let help = "add what is missing, or let `skillkit init` and `skillkit sync` keep an index here";
+    Some(
+        Finding::new(page.at(Span::empty(first_row?.start)), message, help)
+            .about(missing.join(" ")),
+    )
+}
+
+/// The skill whose name starts one of the first two cells. An item of a list is one cell.
+fn skill_of_row<'a>(cells: &[String], by_name: &FxHashMap<&str, &'a Skill>) -> Option<&'a Skill> {
+    cells.iter().take(2).find_map(|cell| {
+        let first_word = cell
+            .split_whitespace()
+            .find(|word| word.contains(char::is_alphanumeric))?;
+        let name = first_word
+            .trim_matches(|c: char| !c.is_alphanumeric())
+            .rsplit([':', '/'])
+            .next()?;
+        by_name.get(name).copied()
+    })
+}
+
+fn common_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
+    let mut common = folders.next()?;
+    for folder in folders {
+        common = common.ancestors().find(|above| folder.starts_with(above))?;
+    }
+    Some(common)
+}
+
+fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
+    let is_aside = |name: &str| {
+        name.starts_with(['.', '_'])
+            || name.contains("template")
+            || lists(
+                "drafts deprecated archive archived examples tests fixtures",
+                name,
+            )
+    };
+    paths::relative(tree, &skill.folder)
+        .split('/')
+        .any(is_aside)
+}
+
+fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
+    let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
+    let published: FxHashSet<&str> = skills
+        .iter()
+        .filter(|skill| !is_kept_back(skill, folder))
+        .map(|skill| skill.name.as_str())
+        .collect();
+    let total = published.len();
+    let mut findings = Vec::new();
+    let mut is_introduction = true;
+    for block in markdown
+        .blocks
+        .iter()
+        .filter(|block| matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph))
+    {
+        is_introduction &= block.heading_level().is_none_or(|level| level == 1);
+        let Some((span, stated)) = count_in(page, block, is_introduction) else {
+            continue;
+        };
+        // A number far from the true one counts something else. What `exclude` hides may be counted too.
+        let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
+        let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
+        if stated != total
+            && is_near
+            && !may_count_excluded
+            && !is_count_of_a_folder(stated, skills)
+        {
+            let place = page.at(span);
+            let fix =
+                Fix::replace(format!("write {total}"), &place, total.to_string()).guess_if(true);
+            let message = format!(
+                "the README counts {}, and there are {total}",
+                counted(stated, "skill")
+            );
+            findings.push(
+                Finding::new(
+                    place,
+                    message,
+                    format!("write {total}, or leave the number out"),
+                )
+                .about("count")
+                .fix(fix),
+            );
+        }
+    }
+    findings
+}
+
+/// The number of skills that `block` gives for the whole catalog. Further down, only a main heading speaks of that.
+fn count_in(page: &Page, block: &Block, is_introduction: bool) -> Option<(Span, usize)> {
+    let source = page.file.slice(block.span);
+    if !(is_introduction || block.heading_level() == Some(2))
+        || !source.contains(|c: char| c.is_ascii_digit())
+    {
+        return None;
+    }
+    let found = COUNT.captures(source)?;
+    let number = found.get(2).or(found.get(3))?;
+    Some((
+        Span::sized(block.span.start + number.start(), number.len()),
+        number.as_str().parse().ok()?,
+    ))
+}
+
+/// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.
+fn is_count_of_a_folder(count: usize, skills: &[&Skill]) -> bool {
+    let mut counts: FxHashMap<&Path, usize> = FxHashMap::default();
+    for above in skills
+        .iter()
+        .flat_map(|skill| skill.folder.ancestors().skip(1))
+    {
+        *counts.entry(above).or_default() += 1;
+    }
+    counts.values().any(|&held| held == count)
+}

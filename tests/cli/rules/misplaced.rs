@@ -1,0 +1,58 @@
+use super::wording_for;
+
+const MANIFEST: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
+const PAGE: &str =
+    "---\nname: tides\ndescription: Tells the tides. Use when asked.\n---\n\nText.\n";
+const SERVERS: &str = r#"{"mcpServers": {"tides": {"command": "tides"}}}"#;
+
+#[test]
+fn each_wrong_place_has_its_wording() {
+    let mut said = String::new();
+    for file in [
+        (".claude/skills/tides.md", PAGE),
+        ("skills/tides/tides.md", PAGE),
+        ("tides/SKILL.md", PAGE),
+        (".claude/agents/tides/SKILL.md", PAGE),
+        (".claude/agent/tides.md", PAGE),
+        (".codex/agents/tides.md", PAGE),
+        (
+            ".github/instructions/rust.md",
+            "---\napplyTo: '*.rs'\n---\n",
+        ),
+        ("mcp.json", SERVERS),
+        (".claude/mcp.json", SERVERS),
+        (".claude/hooks.json", r#"{"hooks": {"Stop": []}}"#),
+        ("commands/README.md", "# Commands\n"),
+    ] {
+        said += &wording_for("misplaced", &[MANIFEST, file]);
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_file_that_is_read_or_is_no_part_passes() {
+    let for_cursor = (".cursor-plugin/plugin.json", r#"{"name": "sea"}"#);
+    let naming_it = (MANIFEST.0, r#"{"name": "sea", "mcpServers": "./mcp.json"}"#);
+    for files in [
+        &[MANIFEST, for_cursor, ("mcp.json", SERVERS)][..],
+        &[naming_it, ("mcp.json", SERVERS)],
+        &[
+            MANIFEST,
+            (".claude/skills/notes.md", "# Notes\n"),
+            ("docs/skills/tides.md", PAGE),
+        ],
+        &[
+            MANIFEST,
+            (".claude/agents/README.md", "# Agents\n"),
+            ("src/commands/README.md", "# Commands\n"),
+        ],
+        &[
+            MANIFEST,
+            ("skills/tides/SKILL.md", PAGE),
+            ("skills/tides/other.md", PAGE),
+        ],
+        &[MANIFEST, (".github/instructions/notes.md", "# Notes\n")],
+    ] {
+        assert_eq!(wording_for("misplaced", files), "", "{files:?}");
+    }
+}

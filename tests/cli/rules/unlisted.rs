@@ -1,0 +1,75 @@
+use super::{wording, wording_for};
+use crate::support::Project;
+
+const TABLE: &str = "| Skill | Does |\n|---|---|\n| [crumb](skills/crumb/SKILL.md) | a |\n| `flour` | b |\n| **loaf** | c |\n";
+
+fn wording_of_readme(readme: &str) -> String {
+    let project = Project::empty();
+    project
+        .write("skillkit.toml", "profile = \"standard\"\n")
+        .write("README.md", readme);
+    for name in ["crumb", "flour", "loaf", "tin", "_draft"] {
+        project.write(
+            &format!("skills/{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: d\n---\n"),
+        );
+    }
+    wording(&project, "unlisted")
+}
+
+fn wording_of_marketplace(other_folder: &str, other_name: &str) -> String {
+    let marketplace = r#"{"name": "shed", "owner": {"name": "t"}, "plugins": [{"name": "one", "source": "./plugins/one"}]}"#;
+    wording_for(
+        "unlisted",
+        &[
+            (".claude-plugin/marketplace.json", marketplace),
+            (
+                "plugins/one/.claude-plugin/plugin.json",
+                r#"{"name": "one"}"#,
+            ),
+            (
+                &format!("{other_folder}/plugin.json"),
+                &format!(r#"{{"name": "{other_name}"}}"#),
+            ),
+        ],
+    )
+}
+
+#[test]
+fn each_omission_has_its_wording() {
+    let mut said = wording_of_marketplace("plugins/two/.claude-plugin", "two");
+    for readme in [
+        &format!("# Bread\n\n## Skills\n\n{TABLE}"),
+        "# Bread\r\n\r\n- crumb: a\r\n- `/flour` b\r\n- [loaf](skills/loaf) c\r\n",
+        "# Bread\n\nA collection of **3** agent skills.\n",
+        "# Bread\n\n## Skills (6)\n",
+    ] {
+        said += &wording_of_readme(readme);
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_selection_or_a_rough_count_passes() {
+    for readme in [
+        &format!("# Bread\n\n## Where to start\n\n{TABLE}"),
+        &format!("# Bread\n\n{TABLE}\nThe `tin` skill is on trial.\n"),
+        "# Bread\n\nIt holds 4 skills.\n",
+        "# Bread\n\nIt holds 3+ skills.\n",
+        "# Bread\n\n## History\n\nThe first release contains 3 skills.\n",
+    ] {
+        assert_eq!(wording_of_readme(readme), "", "{readme}");
+    }
+}
+
+#[test]
+fn a_plugin_that_is_kept_back_or_is_for_another_host_passes() {
+    for folder in [
+        "plugins/_two/.claude-plugin",
+        "plugins/template/.claude-plugin",
+        "tests/two/.claude-plugin",
+        "plugins/two/.codex-plugin",
+    ] {
+        assert_eq!(wording_of_marketplace(folder, "two"), "", "{folder}");
+    }
+}
