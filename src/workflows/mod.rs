@@ -5,6 +5,10 @@ pub mod curate;
 pub mod intake;
 mod stack;
 
+use std::sync::Arc;
+
+use crate::source::SourceFile;
+
 /// What a workflow's command has for the terminal. It is printed even if the command then fails.
 #[derive(Default)]
 pub struct Printout {
@@ -24,7 +28,10 @@ impl Printout {
     }
 }
 
-/// `text` with a plain space for each no-break or other special one, which pasted text brings.
-fn with_plain_spaces(text: &str) -> String {
-    text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ")
+/// `file` with a plain space for each no-break or other special one, which pasted text brings.
+fn with_plain_spaces(file: &SourceFile) -> Arc<SourceFile> {
+    let text = file
+        .text
+        .replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
+    SourceFile::new(file.path.clone(), text, file.encoding)
 }

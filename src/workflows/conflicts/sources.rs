@@ -11,7 +11,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    source::{Files, PathKind, ReadError, SourceFile, Walker, parallel, paths},
+    source::{Files, PathKind, ReadError, Walker, parallel, paths},
     syntax::Document,
     text::phrasing::{clip, series},
     workflows::with_plain_spaces,
@@ -126,8 +126,7 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
 fn read(files: &Files, path: &Path, warnings: &mut Vec<String>) -> Result<Document, ReadError> {
     let (file, warning) = files.read_lossy(path)?;
     warnings.extend(warning);
-    let text = with_plain_spaces(&file.text);
-    Document::parse(SourceFile::new(path.to_owned(), text, file.encoding))
+    Document::parse(with_plain_spaces(&file))
 }
 
 fn find_specs(

@@ -6,7 +6,7 @@ use super::tool::{Tool, ToolKind};
 use crate::{
     catalog::PROMPT_SUFFIX,
     hosts::{Fate, Host, Location, SkillFile, stated_text, verdict},
-    source::{Files, paths},
+    source::{Files, paths, warnings},
     syntax::{Document, markdown::BlockKind},
 };
 
@@ -30,7 +30,7 @@ impl ToolFile {
             is_in_reach: self.is_in_reach,
         };
         let read = files.read_lossy(&tool.path).and_then(|(file, warning)| {
-            crate::source::warnings::add(warning);
+            warnings::add(warning);
             Document::parse(file)
         });
         match read {
@@ -38,7 +38,12 @@ impl ToolFile {
                 tool.fault = Some("its file is empty".to_owned())
             }
             Ok(document) => describe(&mut tool, &document),
-            Err(error) => tool.fault = Some(format!("its file {error}")),
+            Err(error) => {
+                let shown = paths::display(&tool.path);
+                warnings::add(Some(format!(
+                    "`{shown}` {error}, so it is ranked by its name alone"
+                )));
+            }
         }
         tool
     }

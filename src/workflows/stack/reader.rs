@@ -89,7 +89,7 @@ impl<'a> ProjectReader<'a> {
             Ok((file, warning)) => {
                 self.warnings.extend(warning);
                 self.understood.insert(self.relative(path));
-                Some(file)
+                Some(with_plain_spaces(&file))
             }
             Err(ReadError::Missing) => None,
             Err(error) => self.fail(path, error),
@@ -124,16 +124,10 @@ impl<'a> ProjectReader<'a> {
 
     pub fn yaml(&mut self, path: &Path) -> Option<yaml::Node> {
         let file = self.text(path)?;
-        // YAML would take a no-break space as part of a key or a value.
-        let text = with_plain_spaces(&file.text);
-        match yaml::parse(&text, Span::new(0, text.len())) {
+        match yaml::parse(&file.text, Span::new(0, file.text.len())) {
             Ok(parsed) => parsed.root,
             Err(error) => {
-                let line = text[..text.floor_char_boundary(error.span.start)]
-                    .matches('\n')
-                    .count()
-                    + 1;
-                let fault = error.message;
+                let (line, fault) = (file.line_of(error.span.start), error.message);
                 self.fail(path, format!("is not valid YAML at line {line}: {fault}"))
             }
         }

@@ -108,6 +108,16 @@ fn a_backend_that_serves_pages_is_a_web_app() {
 }
 
 #[test]
+fn a_tool_that_cannot_be_read_is_ranked_by_its_name() {
+    let manifest = package("vue", "", "");
+    let curation = curate(&[
+        ("package.json", &manifest),
+        (".claude/agents/vue-pro.md", "\0"),
+    ]);
+    assert_eq!(rank(&curation, "vue-pro"), "HIGH");
+}
+
+#[test]
 fn with_nothing_known_nothing_is_ruled_out() {
     assert!(items(&curate(&[])).all(|item| item["rank"] == "MED"));
 }
@@ -200,6 +210,7 @@ fn the_map_promotes_unless_an_earlier_criterion_demotes() {
 fn only_a_list_or_a_table_sets_a_rank_and_any_sentence_is_evidence() {
     for (text, rank, sentences) in [
         ("## Excluded tools\n\n- bug-hunter: too slow", "LOW", 1),
+        ("##\u{A0}Excluded\u{A0}tools\n\n-\u{A0}bug-hunter", "LOW", 1),
         ("Preferred agents:\n\n- `bug-*`", "HIGH", 1),
         ("| Tool | Rank |\n|-|-|\n| bug-hunter | HIGH |", "HIGH", 1),
         ("## Excluded tools\n\n- Ask bug-hunter which", "MED", 1),
