@@ -8,10 +8,13 @@ use std::{cmp::Ordering, path::Path};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::Host;
+use super::{Host, loader::meant::typed_entry};
 use crate::{
-    source::{Files, paths},
-    syntax::{Document, yaml::Node},
+    source::{Encoding, Files, SourceFile, Span, paths},
+    syntax::{
+        Document,
+        yaml::{self, Node},
+    },
     text::phrasing::{counted, thousands},
 };
 
@@ -174,7 +177,9 @@ impl HostListing {
 
 impl ListingEntry {
     pub fn of(host: Host, skill: &LoadedSkill<'_>) -> Self {
-        (host.facts().listing.entry)(skill)
+        let recovered = recovered_keys(host, skill);
+        let document = recovered.as_ref().unwrap_or(skill.document);
+        (host.facts().listing.entry)(&LoadedSkill { document, ..*skill })
     }
 
     pub fn absent(name: &str, omission: Omission) -> Self {
@@ -219,6 +224,25 @@ impl ListingEntry {
         self.listed = listed;
         self.omission = Some(Omission::NoRoom);
     }
+}
+
+/// Where the host has got past YAML that is not valid, a SKILL.md of those of its keys that are valid by themselves.
+fn recovered_keys(host: Host, skill: &LoadedSkill<'_>) -> Option<Document> {
+    if skill.document.frontmatter.is_ok() || skill.description.is_none() {
+        return None;
+    }
+    let keys = host.facts().keys.iter().map(|key| key.name).chain(["name"]);
+    let mut entries: Vec<&str> = keys
+        .filter_map(|key| typed_entry(&skill.document.file.text, key))
+        .collect();
+    entries.retain(|entry| yaml::parse(entry, Span::new(0, entry.len())).is_ok());
+    let text = format!("---\n{}\n---\n", entries.join("\n"));
+    Document::parse(SourceFile::new(
+        skill.document.path().to_owned(),
+        text,
+        Encoding::Utf8,
+    ))
+    .ok()
 }
 
 /// The `fit` of a host that has no budget.

@@ -263,3 +263,23 @@ fn codex_is_not_told_to_shorten_what_it_does_not_send() {
         "{said}"
     );
 }
+
+#[test]
+fn a_skill_whose_yaml_the_host_mends_keeps_its_other_keys() {
+    let project = plain_project();
+    add_skill(
+        &project,
+        ".claude/skills/seeds",
+        "Use when: sowing.\ndisable-model-invocation: true",
+    );
+    add_skill(
+        &project,
+        ".claude/skills/bulbs",
+        "Use when: planting.\nwhen_to_use: In autumn.",
+    );
+    let listing = project.succeed("audit --listing --host claude").stdout;
+    assert!(
+        listing.ends_with("\n- bulbs: Use when: planting. - In autumn.\n"),
+        "{listing}"
+    );
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{
     Expected, Judge, Suite, offered,
-    suite::{Skipped, TriggerTest},
+    suite::{SkippedTest, TriggerTest},
 };
 use crate::{catalog::Catalog, source::paths, text::Request};
 
@@ -19,7 +19,7 @@ pub struct CheckedSuite<'a> {
     pub misses: Vec<Miss<'a>>,
     /// The tests to which the judge gave no answer.
     pub errors: Vec<Unanswered<'a>>,
-    pub skipped: &'a [Skipped],
+    pub skipped: &'a [SkippedTest],
 }
 
 /// A test that rules a skill out counts under both `top1` and `top3` when it passes.

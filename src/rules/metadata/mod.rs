@@ -41,15 +41,7 @@ rule! {
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    check_naming(skill, catalog, &mut Effects::of(skill, catalog))
-}
-
-/// Each finding takes from `effects` the hosts that fail because of it.
-pub(super) fn check_naming(
-    skill: &Skill,
-    catalog: &Catalog,
-    effects: &mut Effects<'_>,
-) -> Vec<Finding> {
+    let effects = &mut Effects::of(skill, catalog);
     let page = match &skill.definition {
         Slot::Present(page) => page,
         Slot::Unreadable(_, error) => return vec![unreadable(skill, error, effects)],

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Default)]
 pub struct Suite {
     pub tests: Vec<TriggerTest>,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedTest>,
 }
 
 pub struct TriggerTest {
@@ -43,7 +43,7 @@ pub enum Expected {
 }
 
 #[derive(Serialize)]
-pub struct Skipped {
+pub struct SkippedTest {
     pub path: String,
     pub line: Option<usize>,
     pub reason: String,
@@ -137,7 +137,7 @@ impl Suite {
     }
 
     fn skip(&mut self, path: &Path, line: Option<usize>, reason: &str) {
-        self.skipped.push(Skipped {
+        self.skipped.push(SkippedTest {
             path: paths::display(path),
             line,
             reason: reason.to_owned(),
