@@ -8,6 +8,8 @@ SKILLKIT=${SKILLKIT:-$REPO/target/release/skillkit}
 TOOLS=${SKILLKIT_CI_TOOLS:-$REPO/target/ci-tools}
 SCRATCH=$(mktemp -d)
 trap 'chmod -R u+w "$SCRATCH"; rm -rf "$SCRATCH"' EXIT
+# What `new` and `sync` record stays out of the user's home.
+export XDG_STATE_HOME=$SCRATCH/state
 cd "$REPO"
 
 fail() {

@@ -6,7 +6,6 @@ source "$(dirname "$0")/../lib.sh"
 source .ci/hosts/lib.sh
 needs_hosts
 
-export XDG_STATE_HOME=$SCRATCH/state
 git init -q "$SCRATCH/project"
 cd "$SCRATCH/project"
 

@@ -19,4 +19,4 @@ pub use init::init;
 pub use moving::{Mention, MoveRequest, plan_move};
 pub use new::{NewSkill, Scaffold, scaffold};
 pub use reach::{ReachStep, WantedReach};
-pub use sync::{SyncPlan, SyncRequest, SyncedSkill, plan_sync, sync_fix};
+pub use sync::{SyncPlan, SyncRequest, SyncedSkill, plan_sync, record_agreement, sync_fix};

@@ -1,6 +1,6 @@
 //! `skillkit sync`: makes an edit to one of a skill's files in the others too.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -13,10 +13,10 @@ use crate::{
     check::{Checker, Diagnostic},
     config::{Flags, Profile},
     rules::{Change, Finding, Fix, RuleId},
-    source::{SourceFile, Span, paths},
+    source::{Files, SourceFile, Span, paths},
     sync::{
-        BaseRecord, Bases, Difference, Differences, Merge, Reference, Replacement, Side, Topic,
-        calls,
+        BaseRecord, Bases, Difference, Differences, Merge, Reference, Replacement, Side, Stated,
+        Topic, calls,
     },
 };
 
@@ -149,6 +149,24 @@ pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
         changes(skill, &merges[0].skill).map(edit),
     );
     (!fix.changes.is_empty()).then_some(fix)
+}
+
+/// Records what the skill with the file `saved` says on disk, if its places all say the same.
+/// An editor's quick fix then counts as a `sync` does, once its files are saved.
+pub fn record_agreement(catalog: &Catalog, saved: &Path) -> Result<()> {
+    let has_file = |skill: &&Skill| skill.slots().iter().any(|slot| slot.path() == saved);
+    let Some(skill) = catalog
+        .selected()
+        .find(has_file)
+        .filter(|skill| has_copies(catalog, skill))
+    else {
+        return Ok(());
+    };
+    let on_disk = catalog.reread(&Files::default(), skill);
+    if obstacle(&on_disk).is_none() && Stated::of(&on_disk, catalog).is_uniform() {
+        Bases::record_settled(catalog, &on_disk)?.save()?;
+    }
+    Ok(())
 }
 
 fn has_copies(catalog: &Catalog, skill: &Skill) -> bool {

@@ -13,7 +13,7 @@ use super::{
     uri,
     workspace::Workspace,
 };
-use crate::{catalog::contain, config::Flags, report::inert};
+use crate::{author, catalog::contain, config::Flags, report::inert};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -160,12 +160,7 @@ impl Server {
                 self.awaited.insert(change.text_document.uri.clone());
                 self.workspace.change(change);
             }
-            "textDocument/didSave" => {
-                self.changed_on_disk(
-                    &parse::<About>(params)?.text_document.uri,
-                    FileChangeType::CHANGED,
-                );
-            }
+            "textDocument/didSave" => self.saved(&parse::<About>(params)?.text_document.uri),
             "textDocument/didClose" => self
                 .workspace
                 .close(&parse::<About>(params)?.text_document.uri),
@@ -177,6 +172,16 @@ impl Server {
             _ => {}
         }
         Ok(())
+    }
+
+    fn saved(&mut self, uri: &str) {
+        if let Some(path) = uri::to_path(uri)
+            && let Some(catalog) = self.workspace.catalog_of(&path)
+        {
+            // Without the record, `sync` still has Git's history, and says so if that is not enough.
+            _ = author::record_agreement(catalog, &path);
+        }
+        self.changed_on_disk(uri, FileChangeType::CHANGED);
     }
 
     fn changed_on_disk(&mut self, uri: &str, change: FileChangeType) {

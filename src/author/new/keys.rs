@@ -10,7 +10,7 @@ use crate::{
     config::Profile,
     hosts::Host,
     rules::known_keys,
-    schema::{Constraints, Placeholders},
+    schema::{Constraints, Placeholders, TypeName},
     source::Span,
     syntax::yaml::{self, Node, ScalarKind},
 };
@@ -95,6 +95,7 @@ fn as_yaml(
 ) -> String {
     let text = yaml::quote_if_needed(value);
     let wants_text = key.starts_with("metadata.")
+        || constraints.is_some_and(|own| matches!(own.type_name, Some(TypeName::Text)))
         || known_keys(&Host::ALL).any(|known| known.name == key && known.schema.is_text());
     let is_list = value.starts_with('[')
         && value.ends_with(']')

@@ -166,7 +166,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
             planned.config.settings.hosts.as_deref(),
         ),
         record: with_copies
-            .map(|new| Bases::record_new(&planned, new))
+            .map(|new| Bases::record_settled(&planned, new))
             .transpose()?,
     })
 }

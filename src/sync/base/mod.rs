@@ -134,8 +134,8 @@ impl<'a> Bases<'a> {
         self.record
     }
 
-    /// The record with the first state of a new `skill`.
-    pub fn record_new(catalog: &Catalog, skill: &Skill) -> Result<BaseRecord> {
+    /// The record with what `skill` says now, whose places agree.
+    pub fn record_settled(catalog: &Catalog, skill: &Skill) -> Result<BaseRecord> {
         let stated = Stated::of(skill, catalog);
         let mut bases = Bases::open(catalog, None)?;
         bases.locate(&[(skill, &stated)]);

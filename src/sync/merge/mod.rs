@@ -76,11 +76,13 @@ impl<'a> Merge<'a> {
         skill: &'a Skill,
         find_differences: FindDifferences<'a>,
     ) -> Self {
+        // A copy is parsed, which shares the text. Kept in the model, the parse would triple its size.
+        let parsed = skill.clone();
         Self {
             catalog,
             find_differences,
-            stated: Stated::of(skill, catalog),
-            differences: find_differences(skill),
+            stated: Stated::of(&parsed, catalog),
+            differences: find_differences(&parsed),
             skill: Cow::Borrowed(skill),
             made: Vec::new(),
             disputed: FxHashSet::default(),

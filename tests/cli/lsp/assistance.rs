@@ -204,3 +204,19 @@ fn hover_gives_the_manual_of_a_finding_or_a_named_rule() {
         manual("broken-link")
     );
 }
+
+#[test]
+fn a_save_that_leaves_the_files_agreed_is_the_base_of_the_next_edit() {
+    let project = Project::valid();
+    project.commit();
+    let mut editor = Editor::start(&project);
+    editor.open(README).settle();
+    project
+        .edit(README, "50 files", "80 files")
+        .edit(SKILL, "50 files", "80 files");
+    editor.tell("didSave", README).settle();
+    project.edit(README, "80 files", "90 files");
+    editor.tell("didSave", README).settle();
+    project.succeed("sync");
+    assert_eq!(project.read(SKILL).matches("90 files").count(), 2);
+}

@@ -29,6 +29,7 @@ impl<'a> Editor<'a> {
         command
             .args(["lsp", "--stdio", "--clientProcessId=1"])
             .args(flags)
+            .env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .current_dir(project.path(""));
         let mut server = command
             .stdin(Stdio::piped())
