@@ -55,7 +55,7 @@ impl ToolFile {
             return paths::name(folder).into_owned();
         }
         let name = paths::name(&self.path);
-        let suffixes = [".agent.md", ".chatmode.md", PROMPT_SUFFIX, ".md"];
+        let suffixes = [".agent.md", ".chatmode.md", PROMPT_SUFFIX, ".md", ".toml"];
         let stem = suffixes.iter().find_map(|suffix| name.strip_suffix(suffix));
         let mut parts = vec![stem.unwrap_or(&name).into()];
         if self.kind == ToolKind::Command
@@ -76,10 +76,21 @@ const MAX_NAMESPACES: usize = 3;
 
 fn describe(tool: &mut Tool, document: &Document) {
     let file = SkillFile::of(document);
-    let stated = |key| {
-        stated_text(&file, key)
-            .flatten()
-            .filter(|text| !text.trim().is_empty())
+    // Codex keeps its agents in TOML, and Gemini CLI its commands.
+    let is_toml = tool.path.extension() == Some("toml".as_ref());
+    let table = is_toml.then(|| {
+        document
+            .file
+            .text
+            .parse::<toml::Table>()
+            .unwrap_or_default()
+    });
+    let stated = |key: &str| {
+        let text = match &table {
+            Some(table) => table.get(key)?.as_str()?.to_owned(),
+            None => stated_text(&file, key)??,
+        };
+        (!text.trim().is_empty()).then_some(text)
     };
     tool.purpose = stated("description").unwrap_or_else(|| first_paragraph(document));
     let name = stated("name").map(|name| name.trim().to_owned());

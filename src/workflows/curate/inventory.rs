@@ -121,11 +121,26 @@ impl ToolCollector<'_, '_> {
                         self.offered_in(path, &inventory);
                         continue;
                     }
+                    FileKind::Agent | FileKind::Command
+                        if path.extension() == Some("toml".as_ref()) =>
+                    {
+                        if file.kind == FileKind::Agent {
+                            ToolKind::Agent
+                        } else {
+                            ToolKind::Command
+                        }
+                    }
                     _ if !is_definition(path) => continue,
                     FileKind::Agent => ToolKind::Agent,
                     FileKind::Command | FileKind::Prompt => ToolKind::Command,
-                    FileKind::Asset if is_plugin_part(path, "agents") => ToolKind::Agent,
-                    FileKind::Asset if is_plugin_part(path, "commands") => ToolKind::Command,
+                    _ if is_plugin_part(path, "commands") => ToolKind::Command,
+                    // Whether a host finds it there is decided below.
+                    _ if folder.path.ends_with("agents")
+                        || is_plugin_part(path, "agents")
+                        || paths::name(path).ends_with(".agent.md") =>
+                    {
+                        ToolKind::Agent
+                    }
                     _ => {
                         self.documents.extend(
                             (!folder.ignores(paths::name(path).as_ref())).then_some(file.path),
@@ -137,7 +152,9 @@ impl ToolCollector<'_, '_> {
                     || inventory
                         .placement(&folder.path)
                         .is_some_and(|place| place.plugin.is_some());
-                let is_in_reach = is_in_reach(root, &file, is_in_plugin);
+                let is_in_reach = is_plugin_part(path, "agents")
+                    || is_plugin_part(path, "commands")
+                    || is_in_reach(root, &file, is_in_plugin);
                 if !is_sample(root, &file) {
                     self.definitions.push(ToolFile {
                         path: file.path,
@@ -262,9 +279,9 @@ fn is_in_reach(root: &Path, file: &CatalogFile, is_in_plugin: bool) -> bool {
             folder.ends_with(".github/prompts")
                 || is_in_host_folder(&|own| own.ends_with("commands"))
         }
-        // A name such as `x.agent.md` makes an agent of a file anywhere.
+        FileKind::Command => true,
         FileKind::Agent => is_in_plugin || is_in_host_folder(&|_| true),
-        _ => true,
+        _ => is_in_host_folder(&|own| own.ends_with("agents")),
     }
 }
 

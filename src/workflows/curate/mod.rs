@@ -34,7 +34,7 @@ use tool::Tool;
 pub use tool::ToolKind;
 
 use crate::{
-    source::{Files, parallel, paths},
+    source::{Files, parallel, paths, warnings},
     text::phrasing::{clip, counted},
     workflows::stack::{Codebase, ProjectReader},
 };
@@ -77,6 +77,7 @@ impl Curation {
         let context = ProjectContext::read(&mut reader);
         let profile = ProjectProfile::new(context.as_ref(), &workspace);
         let inventory = inventory::read(&mut reader, home);
+        reader.warnings.append(&mut warnings::take());
         let instructions = instructions::FILES.map(|file| reader.document(&root.join(file)));
         let instructions: Vec<_> = instructions.into_iter().flatten().collect();
         let references = references::read(

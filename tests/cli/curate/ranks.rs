@@ -115,6 +115,7 @@ fn a_tool_that_cannot_be_read_is_ranked_by_its_name() {
         (".claude/agents/vue-pro.md", "\0"),
     ]);
     assert_eq!(rank(&curation, "vue-pro"), "HIGH");
+    assert!(curation["warnings"][0].to_string().contains("vue-pro.md"));
 }
 
 #[test]
@@ -299,8 +300,10 @@ fn a_tool_out_of_every_hosts_reach_counts_only_if_the_project_names_it() {
     let curation = curate(&[
         ("ai/notes/SKILL.md", "Takes notes."),
         ("old/draw/SKILL.md", "Draws."),
-        ("CLAUDE.md", "Use the `notes` skill."),
+        ("crew/agents/scout.md", "Looks ahead."),
+        ("CLAUDE.md", "Use the `notes` skill and the `scout` agent."),
     ]);
+    assert_eq!(item(&curation, "scout")["installed"], true);
     let skills = items(&curation).filter(|item| item["kind"] == "skill");
     assert_eq!(
         skills.map(|skill| &skill["path"]).collect::<Vec<_>>(),
