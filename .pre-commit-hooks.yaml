@@ -1,9 +1,10 @@
 # Both hooks check the whole catalog on every commit. pre-commit passes no deleted
 # file to a hook, and a change to one skill can break a link in another.
+# It leaves untracked files in place, which `--staged` does not count.
 - id: skillkit
   name: skillkit validate
   description: Check that agent skills are valid, load in their hosts and agree with themselves
-  entry: skillkit validate
+  entry: skillkit validate --staged
   language: rust
   pass_filenames: false
   always_run: true

@@ -11,7 +11,7 @@ mod tasks;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use changes::{Changes, Growth};
 pub use commands::Commands;
@@ -22,9 +22,10 @@ pub use tasks::Task;
 use crate::{
     catalog::{Catalog, Overlap, SkillListing},
     check::{Checker, Diagnostic, Outcome, Past, Skipped},
-    config::{Flags, Severity},
+    config::Severity,
     rules::RuleId,
     ship::Abilities,
+    ship::StaleCopies,
     source::Place,
 };
 
@@ -54,9 +55,9 @@ impl<'a> Audit<'a> {
         crate::source::parallel::map(&self.rows, |row| Abilities::of(row.skill, self.catalog))
     }
 
-    pub fn of(catalog: &'a Catalog, commands: Commands) -> Result<Self> {
+    pub fn of(catalog: &'a Catalog, copies: &StaleCopies, commands: Commands) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
-        let outcome = checker.run();
+        let outcome = Outcome::merge([checker.run(), copies.check(&checker)]);
         Ok(Self::with(catalog, commands, checker.skipped, outcome))
     }
 
@@ -66,11 +67,11 @@ impl<'a> Audit<'a> {
         skipped: Vec<Skipped>,
         mut outcome: Outcome,
     ) -> Self {
-        drop_repeats(catalog, &mut outcome);
+        outcome.count_copies_once(std::slice::from_ref(catalog));
         let overlaps = reported_overlaps(catalog, &outcome);
         let facts = facts::take_from(&mut outcome, catalog);
         let shared_places = SharedPlaces::of(&outcome);
-        outcome.fold_habits();
+        outcome.fold_shared();
         for found in &mut outcome.diagnostics {
             commands.complete_help(found);
         }
@@ -90,16 +91,16 @@ impl<'a> Audit<'a> {
         }
     }
 
-    /// The audit with only the findings that `revision` did not have. Each skill keeps its verdicts.
+    /// The audit with only the findings that `past` did not have. Each skill keeps its verdicts.
     pub fn since(
         catalog: &'a Catalog,
+        copies: &StaleCopies,
         commands: Commands,
-        revision: &str,
-        flags: &Flags,
+        mut past: Past,
     ) -> Result<Self> {
         let checker = Checker::new(catalog, Severity::Advice)?;
-        let whole = checker.run();
-        let past = Past::behind(&checker, &whole, revision, flags)?;
+        let whole = Outcome::merge([checker.run(), copies.check(&checker)]);
+        past.check(&checker, &whole)?;
         let mut outcome = Outcome {
             diagnostics: whole.diagnostics.clone(),
             crashes: whole.crashes.clone(),
@@ -154,29 +155,6 @@ impl<'a> Audit<'a> {
             .skills
             .map(|skill| self.catalog.skills[skill].name.as_str())
     }
-}
-
-/// The copies of a skill count once, and so does a fault that they share.
-fn drop_repeats(catalog: &Catalog, outcome: &mut Outcome) {
-    outcome.skills = catalog
-        .distinct()
-        .map(|(_, skill)| skill.id.clone())
-        .collect();
-    let copies: FxHashSet<_> = catalog
-        .selected()
-        .filter(|skill| skill.is_copy())
-        .map(|skill| &skill.id)
-        .collect();
-    let mut first_in = FxHashMap::default();
-    outcome.diagnostics.retain(|found| {
-        let Some(&copy) = found.skill.as_ref().and_then(|skill| copies.get(skill)) else {
-            return true;
-        };
-        *first_in
-            .entry((copy.name(), found.rule.name, found.finding.message.clone()))
-            .or_insert(copy)
-            == copy
-    });
 }
 
 /// The catalog's overlaps that `outcome` has a finding for.

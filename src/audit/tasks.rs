@@ -9,7 +9,7 @@ use crate::{
     catalog::Skill,
     check::{Diagnostic, Outcome},
     config::Severity,
-    rules::RuleId::{self, *},
+    rules::{RuleId, TaskKind},
 };
 
 pub struct Task {
@@ -25,73 +25,8 @@ pub struct Task {
     pub fixable: usize,
 }
 
-const ADD_SHORTCUTS: &str = "Add a shortcut and trigger phrases";
-
-/// Each task and its rules. Among tasks of one severity, this is their order.
-const TASKS: &[(&str, &[RuleId])] = &[
-    ("Remove credentials and hidden text", &[Secret, HiddenText]),
-    ("Make files readable", &[UnreadableFile]),
-    ("Add or repair metadata blocks", &[Metadata, Category, Tier]),
-    (
-        "Give each skill its own name and shortcut",
-        &[DuplicateName],
-    ),
-    ("Make skills load in their hosts", &[HostLoad]),
-    (
-        "Make plugins install and load",
-        &[PluginManifest, Marketplace],
-    ),
-    ("Mend hooks", &[Hooks]),
-    ("Mend MCP servers", &[Mcp]),
-    ("Move files to where their hosts look", &[Misplaced]),
-    ("Bring lists of skills and plugins up to date", &[Unlisted]),
-    ("Mend agents, commands and instructions", &[AgentFile]),
-    (ADD_SHORTCUTS, &[Readme, TriggerPhrases]),
-    ("Add prompt files", &[PromptFile]),
-    (
-        "Add platform limitations sections",
-        &[PlatformLimitations, LimitationsSection],
-    ),
-    (
-        "Align SKILL.md, README.md and the prompt file",
-        &[InSync, PlatformSupport],
-    ),
-    ("Mend links", &[BrokenLink, LinkLeavesSkill]),
-    (
-        "Supply the files and skills that are named",
-        &[MissingFile, UnknownSkill],
-    ),
-    (
-        "Make skills work on other machines",
-        &[Script, LocalPath, InstallPath],
-    ),
-    (
-        "Keep the text as it was written",
-        &[BrokenMarkdown, Substitution],
-    ),
-    ("Use terms that fit every platform", &[NeutralTerms]),
-    ("Tidy frontmatter", &[YamlSurprise, UnknownKey, KeyValue]),
-    ("Update prompt files", &[PromptFormat]),
-    (
-        "Bring folders and the index up to date",
-        &[CategoryFolder, StaleIndex],
-    ),
-    ("Remove unused suppressions", &[UnusedSuppression]),
-    ("Review risky instructions", &[RiskyInstruction]),
-    ("Finish drafts", &[Draft]),
-    ("Tell competing skills apart", &[TriggerOverlap]),
-    (
-        "Strengthen descriptions and trigger phrases",
-        &[WeakTrigger],
-    ),
-    ("Cut the cost in context", &[ContextCost]),
-    ("Remove dead weight", &[DeadWeight]),
-    ("Update stale READMEs", &[StaleReadme]),
-    ("Make versions agree", &[VersionMismatch]),
-    ("Replace outdated patterns", &[OutdatedPattern]),
-    ("Add usage examples", &[MissingExamples]),
-    ("Look at the other findings", &[]),
-];
+/// Rules whose files do not give their `task`.
+const TASKS: &[(TaskKind, RuleId)] = &[(TaskKind::PromptFormat, RuleId::PromptFormat)];
 
 impl Task {
     pub(super) fn all(outcome: &Outcome, rows: &[Row<'_>]) -> Vec<Self> {
@@ -101,13 +36,13 @@ impl Task {
                 .iter()
                 .for_each(|&at| holders[at].push(row.skill));
         }
-        let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let mut groups: BTreeMap<TaskKind, Vec<usize>> = BTreeMap::new();
         for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
             groups.entry(task_of(diagnostic)).or_default().push(at);
         }
         let mut tasks: Vec<Self> = groups
             .into_iter()
-            .map(|(task, findings)| Self::new(TASKS[task].0, findings, outcome, &holders))
+            .map(|(task, findings)| Self::new(task.title(), findings, outcome, &holders))
             .collect();
         tasks.sort_by_key(|task| Reverse(task.severity));
         tasks
@@ -158,16 +93,10 @@ impl Task {
     }
 }
 
-fn task_of(diagnostic: &Diagnostic) -> usize {
-    let is_its_task = |&(title, rules): &(&str, &[RuleId])| {
-        if diagnostic.rule.is(Metadata) && diagnostic.finding.subject == "shortcut" {
-            title == ADD_SHORTCUTS
-        } else {
-            rules.iter().any(|&id| diagnostic.rule.is(id))
-        }
-    };
-    TASKS
-        .iter()
-        .position(is_its_task)
-        .unwrap_or(TASKS.len() - 1)
+fn task_of(diagnostic: &Diagnostic) -> TaskKind {
+    let listed = TASKS.iter().find(|&&(_, id)| diagnostic.rule.is(id));
+    diagnostic
+        .finding
+        .task
+        .unwrap_or(listed.map_or(diagnostic.rule.task, |&(task, _)| task))
 }

@@ -21,7 +21,7 @@ pub(super) type Raised = (&'static Rule, Box<Finding>);
 
 /// A choice of rules, ready to run over one catalog.
 pub struct Checker<'a> {
-    pub(super) catalog: &'a Catalog,
+    pub catalog: &'a Catalog,
     /// Those that the settings turn off are here too, since what they find is counted.
     rules: Vec<&'static Rule>,
     /// For the skills in it, the only ones of `rules` to run.
@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
                 finding.place.file.path.as_os_str() == file.path.as_os_str()
             };
             let in_file: Vec<Raised> = raised.extract_if(.., is_in_file).collect();
-            let is_read = self.rules_for(skill).any(|rule| rule.reads(file.kind));
+            let is_read = self.rules_for(skill).any(|rule| (rule.reads)(file.kind));
             if is_read || !in_file.is_empty() || self.catalog.config.checks.cover(&file.path) {
                 work.push((file, in_file));
             }
@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
     ) -> Outcome {
         let mut crashes = Vec::new();
         for &file in files {
-            let rules = self.rules_for(skill).filter(|rule| rule.reads(file.kind));
+            let rules = self.rules_for(skill).filter(|rule| (rule.reads)(file.kind));
             raised.extend(raise(rules, file.path, &mut crashes, |rule| {
                 (rule.each_file)(file, skill, self.catalog)
             }));

@@ -17,6 +17,12 @@ pub const MIN_SHARED: usize = 3;
 impl Outcome {
     /// Makes the outcome of checking `catalogs` ready to report.
     pub fn conclude(&mut self, catalogs: &[Catalog]) {
+        self.count_copies_once(catalogs);
+        self.fold_shared();
+    }
+
+    /// The first part of [`Self::conclude`]: each skill counts once, and so does a fault that its copies share.
+    pub fn count_copies_once(&mut self, catalogs: &[Catalog]) {
         self.skills.clear();
         for catalog in catalogs {
             self.skills
@@ -27,7 +33,6 @@ impl Outcome {
             self.other_files = catalogs.iter().flat_map(Catalog::other_files).count();
         }
         self.grounds = Grounds::of(catalogs);
-        self.fold_shared();
     }
 
     /// Reports a fault that several copies of a skill have once, at the first copy that has it.
@@ -60,10 +65,7 @@ impl Outcome {
     }
 
     /// Keeps one finding, with the count, of each that has `help_if_shared` and that many skills have.
-    pub fn fold_habits(&mut self) {
-        self.fold_shared()
-    }
-    fn fold_shared(&mut self) {
+    pub fn fold_shared(&mut self) {
         let mut groups: FxHashMap<(Severity, &str), Vec<usize>> = FxHashMap::default();
         for (index, found) in self.diagnostics.iter().enumerate() {
             if found.finding.help_if_shared.is_some() && found.skill.is_some() {

@@ -1,11 +1,10 @@
-//! One rule's findings for a version of a skill that may be later than the catalog's.
+//! One rule's findings, outside a run of all: for a later version of a skill, or for a change since a revision.
 
-use super::{Checker, Diagnostic};
+use super::{Checker, Diagnostic, Outcome};
 use crate::{
-    catalog::Skill,
-    rules::{Finding, RuleId, one_sided_finding},
+    catalog::{Owner, Skill},
+    rules::{Finding, Rule, RuleId},
     source::Place,
-    sync::{Stated, one_sided},
 };
 
 impl Checker<'_> {
@@ -31,25 +30,55 @@ impl Checker<'_> {
         settled
     }
 
-    /// V-06's warnings for paraphrases of which one side has changed since `base`, unless it reports the pair anyway.
+    /// For `sync`.
     pub fn one_sided(
         &self,
         skill: &Skill,
-        now: &Stated,
-        base: &Stated,
-        base_name: &str,
+        now: &crate::sync::Stated,
+        base: &crate::sync::Stated,
+        name: &str,
     ) -> Vec<Diagnostic> {
-        let edits = one_sided(skill, self.catalog, now, base);
-        let raised = edits
-            .iter()
-            .filter_map(|edit| one_sided_finding(skill, edit, base_name));
-        let mut warnings = self.settled(RuleId::InSync, skill, raised.collect());
-        if !warnings.is_empty() {
-            let raised = self.raised(RuleId::InSync, skill);
-            let reported = self.settled(RuleId::InSync, skill, raised);
-            warnings.retain(|warning| !reported.iter().any(|found| lies_within(found, warning)));
-        }
+        let raised = crate::rules::one_sided_findings(skill, self.catalog, [now, base], name);
+        let mut warnings = self.settled(RuleId::InSync, skill, raised);
+        warnings.retain(|found| !self.is_reported_anyway(found, skill));
         warnings
+    }
+
+    /// Applies comments and settings to a finding in any file of the catalog.
+    pub fn report(&self, rule: &'static Rule, finding: Finding) -> Outcome {
+        let (catalog, path) = (self.catalog, &finding.place.file.path);
+        let file = catalog.inventory.file(path);
+        let skill = match file.as_ref().map(|file| &file.owner) {
+            Some(Owner::Skill(id)) => catalog.skill_in(id.folder()),
+            _ => catalog
+                .selected()
+                .find(|skill| skill.prompt.path().as_os_str() == path.as_os_str()),
+        };
+        if !self.rules_for(skill).any(|active| active == rule) {
+            return Outcome::default();
+        }
+        // Either side of a disagreement may hold the comment.
+        let content = file.as_ref().map(|file| (file, file.read(&catalog.files)));
+        let mut files = Vec::from_iter(skill.into_iter().flat_map(Skill::open_files));
+        files.extend(content.as_ref().map(|(file, content)| file.with(content)));
+        let mut settled = self.settle(vec![(rule, Box::new(finding))], &files, skill);
+        // The comments for other findings only seem unused here.
+        settled.diagnostics.retain(|found| found.rule == rule);
+        settled
+    }
+
+    /// Whether its rule reports the same places in `skill` even without knowing of the change that `found` is about.
+    pub fn is_reported_anyway(&self, found: &Diagnostic, skill: &Skill) -> bool {
+        let raised = (found.rule.each_skill)(skill, self.catalog);
+        let raised = raised
+            .into_iter()
+            .map(|finding| (found.rule, Box::new(finding)))
+            .collect();
+        let reported = self.settle(raised, &Vec::from_iter(skill.open_files()), Some(skill));
+        reported
+            .diagnostics
+            .iter()
+            .any(|other| other.rule == found.rule && lies_within(other, found))
     }
 }
 

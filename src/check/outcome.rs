@@ -59,15 +59,20 @@ impl Outcome {
     /// All of `parts`, in no order.
     pub(super) fn join(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self::default();
-        for mut part in parts {
-            whole.diagnostics.append(&mut part.diagnostics);
-            whole.crashes.append(&mut part.crashes);
-            whole.skills.append(&mut part.skills);
-            whole.skipped.append(&mut part.skipped);
-            whole.suppressed += part.suppressed;
-            whole.has_withheld_catalog_fixes |= part.has_withheld_catalog_fixes;
+        for part in parts {
+            whole.absorb(part);
         }
         whole
+    }
+
+    /// Adds what another part of the same run has found.
+    pub fn absorb(&mut self, mut part: Self) {
+        self.diagnostics.append(&mut part.diagnostics);
+        self.crashes.append(&mut part.crashes);
+        self.skills.append(&mut part.skills);
+        self.skipped.append(&mut part.skipped);
+        self.suppressed += part.suppressed;
+        self.has_withheld_catalog_fixes |= part.has_withheld_catalog_fixes;
     }
 
     pub(super) fn of_crash(crash: Crash) -> Self {

@@ -1,17 +1,19 @@
 //! A catalog as it was at a Git revision, and which of today's findings are new since.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Checker, Diagnostic, Fingerprint, Outcome, ensure_rules_exist, outcome::Since};
+use super::{
+    Checker, Diagnostic, Fingerprint, Outcome, checker::raise, ensure_rules_exist, outcome::Since,
+};
 use crate::{
     catalog::{Catalog, Skill, SkillId},
     config::{Config, Flags, Severity},
+    rules::Revisions,
     rules::{Rule, RuleId},
     source::{Commit, Snapshot, paths},
-    sync::Stated,
 };
 
 pub struct Past {
@@ -20,29 +22,17 @@ pub struct Past {
     pub catalog: Catalog,
     /// The skills that have a file which was added, removed or edited since.
     pub changed: FxHashSet<SkillId>,
+    pub changed_files: Vec<PathBuf>,
     /// For each of today's skills that was there, its folder then. A skill that has moved is known by its name.
     origins: FxHashMap<SkillId, SkillId>,
     outcome: Outcome,
 }
 
 impl Past {
-    /// The same part of `today` at `revision`, with its findings down to the severity `lowest`.
-    pub fn of(today: &Catalog, revision: &str, flags: &Flags, lowest: Severity) -> Result<Self> {
-        let past = Self::unchecked(today, revision, flags)?;
-        let outcome = Checker::new(&past.catalog, lowest)?.run();
-        Ok(past.with(outcome))
-    }
-
-    /// Like [`Self::of`], where today's findings are known. An earlier finding matters only if today has one of the
-    /// same rule in the same skill, so most rules need not run again.
-    pub fn behind(
-        today: &Checker<'_>,
-        found: &Outcome,
-        revision: &str,
-        flags: &Flags,
-    ) -> Result<Self> {
-        let past = Self::unchecked(today.catalog, revision, flags)?;
-        let mut checker = Checker::new(&past.catalog, today.lowest)?;
+    /// Finds what was wrong then. An earlier finding matters only if `today` has `found` one of the same rule in the
+    /// same skill, so most rules need not run again.
+    pub fn check(&mut self, today: &Checker<'_>, found: &Outcome) -> Result<()> {
+        let mut checker = Checker::new(&self.catalog, today.lowest)?;
         // Whether a comment is of no use depends on what the other rules find.
         if !found
             .diagnostics
@@ -55,10 +45,19 @@ impl Past {
                     anywhere.push(diagnostic.rule);
                 }
             }
-            checker.narrow(past.rules_of_unchanged_skills(found), anywhere);
+            checker.narrow(self.rules_of_unchanged_skills(found), anywhere);
         }
-        let outcome = checker.run();
-        Ok(past.with(outcome))
+        let mut outcome = checker.run();
+        // A rule that goes by the log reads it up to HEAD, and so knows nothing of the past of a skill that has changed.
+        outcome.diagnostics.retain(|found| {
+            let has_changed = found
+                .skill
+                .as_ref()
+                .is_some_and(|skill| self.changed.contains(skill));
+            !(found.rule.needs_history && has_changed)
+        });
+        self.outcome = outcome;
+        Ok(())
     }
 
     /// For each skill that has not changed, by its folder then, the rules that report it in `found`.
@@ -81,17 +80,23 @@ impl Past {
         rules
     }
 
-    fn unchecked(today: &Catalog, revision: &str, flags: &Flags) -> Result<Self> {
+    /// The same part of `today` at `revision`, not checked yet.
+    pub fn load(today: &Catalog, revision: &str, flags: &Flags) -> Result<Self> {
         let snapshot = Commit::since(today.root(), revision)?.snapshot();
-        let Snapshot { files, changed } =
-            snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
+        let Snapshot {
+            files,
+            changed: changed_files,
+        } = snapshot.map_err(|cause| anyhow!("cannot read `{revision}`: {cause}"))?;
         // Under its own settings, so that what a change to them brings about is new too.
         let config = Config::load(&files, today.root(), flags)
             .and_then(|config| ensure_rules_exist(&config).map(|()| config));
         let config = config.or_else(|_| Config::load(&today.files, today.root(), flags))?;
         let catalog = Catalog::load_with(&files, today.scope.clone(), config);
 
-        let changed: FxHashSet<&Path> = changed.iter().flat_map(|path| path.ancestors()).collect();
+        let changed: FxHashSet<&Path> = changed_files
+            .iter()
+            .flat_map(|path| path.ancestors())
+            .collect();
         let has_changed = |skill: &&Skill| {
             changed.contains(&*skill.folder) || changed.contains(skill.prompt.path())
         };
@@ -105,20 +110,9 @@ impl Past {
             origins: origins(today, &catalog),
             catalog,
             changed,
+            changed_files,
             outcome: Outcome::default(),
         })
-    }
-
-    fn with(self, mut outcome: Outcome) -> Self {
-        // A rule that goes by the log reads it up to HEAD, and so cannot be asked about the past of a skill that has changed.
-        outcome.diagnostics.retain(|found| {
-            let has_changed = found
-                .skill
-                .as_ref()
-                .is_some_and(|skill| self.changed.contains(skill));
-            !(found.rule.needs_history && has_changed)
-        });
-        Self { outcome, ..self }
     }
 
     /// What `skill` was.
@@ -126,33 +120,25 @@ impl Past {
         self.catalog.skill_in(self.origins.get(skill)?.folder())
     }
 
-    /// Takes out of `outcome` what was found then too, and adds the warnings that need both versions of a skill.
+    /// Takes out of `outcome` what was found then too, and adds the findings that need both versions.
     pub fn keep_new(&self, checker: &Checker<'_>, outcome: &mut Outcome) {
         let mut earlier: FxHashMap<(Fingerprint, Severity), usize> = FxHashMap::default();
         for found in &self.outcome.diagnostics {
             *earlier.entry(identity(found, None)).or_default() += 1;
         }
-        let skills = checker
-            .catalog
-            .selected()
-            .filter(|skill| self.changed.contains(&skill.id));
-        let one_sided = skills.filter_map(|now| {
-            let base = Stated::of(self.skill(&now.id)?, &self.catalog);
-            let stated = Stated::of(now, checker.catalog);
-            Some(checker.one_sided(now, &stated, &base, &format!("`{}`", self.revision)))
-        });
-        let one_sided: Vec<Diagnostic> = one_sided.flatten().collect();
-
         let count = outcome.diagnostics.len();
         outcome.diagnostics.retain(|found| {
             let origin = found
                 .skill
                 .as_ref()
                 .and_then(|skill| self.origins.get(skill));
-            let left = earlier
-                .get_mut(&identity(found, origin))
-                .filter(|left| **left > 0);
-            left.map(|left| *left -= 1).is_none()
+            match earlier.get_mut(&identity(found, origin)) {
+                None | Some(0) => true,
+                Some(unmatched) => {
+                    *unmatched -= 1;
+                    false
+                }
+            }
         });
         let older = outcome.since.as_ref().map_or(0, |since| since.older) + count
             - outcome.diagnostics.len();
@@ -160,8 +146,41 @@ impl Past {
             revision: self.revision.clone(),
             older,
         });
-        outcome.diagnostics.extend(one_sided);
+        self.add_findings_about_changes(checker, outcome);
         outcome.sort();
+    }
+
+    fn add_findings_about_changes(&self, checker: &Checker<'_>, outcome: &mut Outcome) {
+        let today = checker.catalog;
+        let changed = today
+            .selected()
+            .filter(|skill| self.changed.contains(&skill.id));
+        let revisions = Revisions {
+            now: today,
+            then: &self.catalog,
+            revision: &self.revision,
+            changed_files: &self.changed_files,
+            changed_skills: changed
+                .filter_map(|now| Some((now, self.skill(&now.id)?)))
+                .collect(),
+        };
+        let raised = raise(
+            checker.rules_for(None),
+            today.root(),
+            &mut outcome.crashes,
+            |rule| (rule.since)(&revisions),
+        );
+        for (rule, finding) in raised {
+            let mut settled = checker.report(rule, *finding);
+            settled.diagnostics.retain(|found| {
+                let skill = found
+                    .skill
+                    .as_ref()
+                    .and_then(|id| today.skill_in(id.folder()));
+                skill.is_none_or(|skill| !checker.is_reported_anyway(found, skill))
+            });
+            outcome.absorb(settled);
+        }
     }
 }
 

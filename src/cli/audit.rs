@@ -7,11 +7,13 @@ use crate::{
     audit::{Audit, Commands},
     catalog::{Catalog, Scope, Slot},
     change::{Plan, Step, is_unchanged_report, with_checksum},
+    check::Past,
     config::Flags,
     report::{
         Style,
         audit::{Format, listings, render},
     },
+    ship::StaleCopies,
     source::{Files, ReadError, paths},
 };
 
@@ -54,14 +56,20 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
     let catalog =
         Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
+    let mut copies = StaleCopies::of(&catalog);
+    let catalog = copies.add_edited_to(catalog);
     if arguments.listing {
         console.print(&listings(&catalog))?;
         return Ok(Status::Passed);
     }
     let commands = Commands::new(&arguments.path, &flags, arguments.since.as_deref());
     let audit = match &arguments.since {
-        Some(revision) => Audit::since(&catalog, commands, revision, &flags)?,
-        None => Audit::of(&catalog, commands)?,
+        Some(revision) => {
+            let past = Past::load(&catalog, revision, &flags)?;
+            copies.keep_if_changed(&past.changed_files, true);
+            Audit::since(&catalog, &copies, commands, past)?
+        }
+        None => Audit::of(&catalog, &copies, commands)?,
     };
     let format = arguments
         .format

@@ -33,17 +33,16 @@ pub struct Chosen {
 
 impl Arguments {
     /// Call this before any fix, so that a bad baseline stops the run with nothing changed.
-    pub fn open(&self, catalogs: &[Catalog]) -> Result<Chosen> {
-        let files = Files::default();
+    pub fn open(&self, files: &Files, catalogs: &[Catalog]) -> Result<Chosen> {
         let baselines = match (&self.baseline, &self.write_baseline) {
-            (Some(path), _) => vec![Baseline::read(&files, &paths::absolute(path))?],
-            (None, Some(path)) => vec![Baseline::read_or_start(&files, &paths::absolute(path))?],
+            (Some(path), _) => vec![Baseline::read(files, &paths::absolute(path))?],
+            (None, Some(path)) => vec![Baseline::read_or_start(files, &paths::absolute(path))?],
             (None, None) => {
                 let configured = catalogs
                     .iter()
                     .filter_map(|catalog| catalog.config.baseline());
                 configured
-                    .map(|path| Baseline::read(&files, &path))
+                    .map(|path| Baseline::read(files, &path))
                     .collect::<Result<_>>()?
             }
         };
@@ -58,20 +57,21 @@ impl Chosen {
     /// Takes the accepted findings out of `outcome`. With `--write-baseline` that is all of them, and the plan writes it.
     pub fn settle(
         &mut self,
+        files: &Files,
         catalogs: &[Catalog],
         outcome: &mut Outcome,
         console: &Console,
     ) -> Result<Option<Plan>> {
-        let (files, mut plan) = (Files::default(), None);
+        let mut plan = None;
         for baseline in &mut self.baselines {
             if self.is_written {
                 ensure!(
                     !console.note_crashes(&outcome.crashes),
                     "the baseline would be incomplete, so it was not written"
                 );
-                plan = Some(baseline.record(&files, catalogs, outcome)?);
+                plan = Some(baseline.record(files, catalogs, outcome)?);
             }
-            let unneeded = baseline.apply(&files, catalogs, outcome);
+            let unneeded = baseline.apply(files, catalogs, outcome);
             report::baseline::unneeded(baseline, &unneeded)
                 .iter()
                 .for_each(|line| console.note(line));

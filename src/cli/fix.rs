@@ -4,11 +4,15 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::Console;
 use crate::{
-    author,
+    author::{self, Attempt},
     catalog::Catalog,
-    check::{self, Outcome},
+    change::Plan,
+    check::{self, Checker, Outcome},
     config::Flags,
     report::{self, repair::Repairs},
+    rules::RuleId,
+    ship::{Change, StaleCopies},
+    source::Files,
 };
 
 #[derive(clap::Args)]
@@ -27,7 +31,66 @@ pub struct Arguments {
     diff: bool,
 }
 
-/// Catalogs as they now are on disk, and what is wrong with them.
+impl Arguments {
+    /// Mends `catalogs` if that was asked for, and checks them as they then are on disk.
+    pub fn mend_and_check(
+        &self,
+        catalogs: Vec<Catalog>,
+        flags: &Flags,
+        writes_baseline: bool,
+        console: &Console,
+    ) -> Result<Checked> {
+        // Alone, `--diff` previews `--fix`; beside `--write-baseline`, it previews that.
+        let previews_fixes = self.diff && !writes_baseline;
+        let mut repairs = Repairs {
+            diff: self.diff.then(String::new),
+            ..Repairs::default()
+        };
+        if !(self.fix || self.unsafe_fixes || previews_fixes) {
+            let outcome = check::validate(&catalogs)?;
+            return Ok(Checked {
+                catalogs,
+                outcome,
+                repairs: self.diff.then_some(repairs),
+            });
+        }
+        ensure!(
+            !(self.diff && writes_baseline),
+            "`--diff` previews either the fixes or `--write-baseline`; leave one out"
+        );
+        let unchanged = self.diff.then(|| check::validate(&catalogs)).transpose()?;
+        // All are planned before any is written.
+        let planned = catalogs
+            .into_iter()
+            .map(|catalog| author::repair(catalog, flags, self.unsafe_fixes));
+        let (mut catalogs, mut remaining) = (Vec::new(), Vec::new());
+        for mut repair in planned.collect::<Result<Vec<_>>>()? {
+            carry_out(&repair.plan, &mut repairs)?;
+            for line in report::mentions(&repair.mentions).lines() {
+                console.note(line);
+            }
+            if !repair.is_complete {
+                console.note("Fixing stopped at its limit of passes. Run it again for the rest.");
+            }
+            repairs.applied.extend(repair.applied);
+            repairs.dropped.extend(repair.dropped);
+            if refresh_copies(&repair.catalog, &mut repairs, console)? && !self.diff {
+                repair.catalog = Catalog::load(&Files::default(), repair.catalog.scope, flags)?;
+                repair.remaining = Checker::validating(&repair.catalog)?.run();
+            }
+            catalogs.push(repair.catalog);
+            remaining.push(repair.remaining);
+        }
+        let outcome = unchanged.unwrap_or_else(|| Outcome::merge(remaining));
+        Ok(Checked {
+            catalogs,
+            outcome,
+            repairs: Some(repairs),
+        })
+    }
+}
+
+/// Catalogs as they are on disk, and what is wrong with them.
 pub struct Checked {
     pub catalogs: Vec<Catalog>,
     pub outcome: Outcome,
@@ -35,62 +98,49 @@ pub struct Checked {
     pub repairs: Option<Repairs>,
 }
 
-/// Checks `catalogs`, after repairing them if that was asked for.
-pub fn check(
-    arguments: &Arguments,
-    writes_baseline: bool,
-    catalogs: Vec<Catalog>,
-    flags: &Flags,
-    console: &Console,
-) -> Result<Checked> {
-    let mut repairs = Repairs {
-        diff: arguments.diff.then(String::new),
-        ..Repairs::default()
-    };
-    // Alone, `--diff` previews `--fix`; beside `--write-baseline`, it previews that.
-    if !(arguments.fix || arguments.unsafe_fixes || (arguments.diff && !writes_baseline)) {
-        return Ok(Checked {
-            outcome: check::validate(&catalogs)?,
-            catalogs,
-            repairs: arguments.diff.then_some(repairs),
-        });
+/// Applies `plan`, or adds it to the preview.
+fn carry_out(plan: &Plan, repairs: &mut Repairs) -> Result<()> {
+    match &mut repairs.diff {
+        Some(diff) => diff.push_str(&plan.diff()),
+        None if repairs.applied.is_empty() => plan.apply()?,
+        None => plan
+            .apply()
+            .map_err(|error| anyhow!("{error} here, but the fixes before these were made"))?,
     }
-    ensure!(
-        !(arguments.diff && writes_baseline),
-        "`--diff` previews either the fixes or `--write-baseline`; leave one out"
-    );
-    let unchanged = arguments
-        .diff
-        .then(|| check::validate(&catalogs))
-        .transpose()?;
-    let planned = catalogs
-        .into_iter()
-        .map(|catalog| author::repair(catalog, flags, arguments.unsafe_fixes));
-    let (mut catalogs, mut remaining) = (Vec::new(), Vec::new());
-    for repair in planned.collect::<Result<Vec<_>>>()? {
-        match (&mut repairs.diff, repairs.applied.is_empty()) {
-            (Some(diff), _) => *diff += &repair.plan.diff(),
-            (None, true) => repair.plan.apply()?,
-            (None, false) => {
-                repair.plan.apply().map_err(|error| {
-                    anyhow!("{error} in this catalog, but those before it were mended")
-                })?;
+    Ok(())
+}
+
+/// Brings the installed copies up to date with their sources, which are mended by now. False if none was behind.
+fn refresh_copies(catalog: &Catalog, repairs: &mut Repairs, console: &Console) -> Result<bool> {
+    let fixes_before = repairs.applied.len();
+    for shipment in StaleCopies::of(catalog).refresh(&Checker::validating(catalog)?) {
+        let shipment = match shipment {
+            Ok(shipment) => shipment,
+            Err(refusal) => {
+                console.note(&format!(
+                    "The installed copies were not refreshed: {refusal:#}"
+                ));
+                continue;
             }
+        };
+        for line in report::shipped::faults(&shipment)
+            .into_iter()
+            .chain(report::shipped::notes(&shipment).map(String::from))
+        {
+            console.note(&line);
         }
-        report::mentions(&repair.mentions)
-            .lines()
-            .for_each(|line| console.note(line));
-        if !repair.is_complete {
-            console.note("Fixing stopped at its limit of passes. Run it again for the rest.");
-        }
-        repairs.applied.extend(repair.applied);
-        repairs.dropped.extend(repair.dropped);
-        catalogs.push(repair.catalog);
-        remaining.push(repair.remaining);
+        carry_out(&shipment.plan, repairs)?;
+        let refreshed = shipment
+            .skills
+            .into_iter()
+            .filter(|copy| copy.change != Change::Unchanged);
+        repairs.applied.extend(refreshed.map(|copy| Attempt {
+            rule: RuleId::StaleCopy.rule().id(),
+            path: copy.path,
+            title: "refresh the copy from its source".to_owned(),
+            is_safe: true,
+            objection: None,
+        }));
     }
-    Ok(Checked {
-        catalogs,
-        outcome: unchanged.unwrap_or_else(|| Outcome::merge(remaining)),
-        repairs: Some(repairs),
-    })
+    Ok(repairs.applied.len() > fixes_before)
 }

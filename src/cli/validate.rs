@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::{
     Console, Status, baseline, discard,
@@ -8,14 +8,15 @@ use super::{
     target::Target,
 };
 use crate::{
-    catalog::Catalog,
+    catalog::{Catalog, Scope},
     check::{Checker, Outcome, Past},
-    config::{Flags, Severity},
+    config::Flags,
     report::{
         self, Format,
         repair::{self, Repairs},
     },
-    source::Files,
+    ship::StaleCopies,
+    source::{Files, Snapshot},
 };
 
 /// Check that skills are valid, load in their hosts and agree with themselves
@@ -36,6 +37,10 @@ pub struct Arguments {
     #[arg(long, value_name = "REF", conflicts_with = "write_baseline")]
     since: Option<String>,
 
+    /// Check what the next commit will hold, not the working tree
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "diff", "write_baseline"])]
+    staged: bool,
+
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
@@ -48,13 +53,21 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let flags = Flags::from(arguments.target);
-    let files = Files::default();
-    let catalogs = Catalog::load_all(&files, &arguments.paths, &flags)?;
-    let mut chosen = arguments.baseline.open(&catalogs)?;
+    let staged = arguments
+        .staged
+        .then(|| Snapshot::of_staged(&arguments.paths))
+        .transpose()?;
+    let (catalogs, mut stale_copies) = load(&arguments.paths, staged.as_ref(), &flags)?;
+    let files = || {
+        staged
+            .as_ref()
+            .map_or_else(Files::default, |staged| staged.files.clone())
+    };
+    let mut baselines = arguments.baseline.open(&files(), &catalogs)?;
     let mut pasts = Vec::new();
     if let Some(revision) = &arguments.since {
         for catalog in &catalogs {
-            pasts.push(Past::of(catalog, revision, &flags, Severity::Warning)?);
+            pasts.push(Past::load(catalog, revision, &flags)?);
         }
     }
 
@@ -62,31 +75,38 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         catalogs,
         mut outcome,
         mut repairs,
-    } = fix::check(
-        &arguments.fixing,
-        chosen.is_written,
-        catalogs,
-        &flags,
-        console,
-    )?;
-    outcome.is_strict = arguments.strict;
-    if let Some(plan) = chosen.settle(&catalogs, &mut outcome, console)? {
+    } = arguments
+        .fixing
+        .mend_and_check(catalogs, &flags, baselines.is_written, console)?;
+    if repairs.is_some() {
+        stale_copies = catalogs.iter().map(StaleCopies::of).collect();
+    }
+    for (index, (catalog, copies)) in catalogs.iter().zip(&mut stale_copies).enumerate() {
+        if let Some(past) = pasts.get(index) {
+            copies.keep_if_changed(&past.changed_files, true);
+        }
+        outcome = Outcome::merge([outcome, copies.check(&Checker::validating(catalog)?)]);
+    }
+
+    if let Some(plan) = baselines.settle(&files(), &catalogs, &mut outcome, console)? {
         match repairs.as_mut().and_then(|repairs| repairs.diff.as_mut()) {
             Some(preview) => preview.push_str(&plan.diff()),
             None => baseline::write(&plan, console)?,
         }
     }
-    for (catalog, past) in catalogs.iter().zip(&pasts) {
-        past.keep_new(&Checker::validating(catalog)?, &mut outcome);
+    for (catalog, past) in catalogs.iter().zip(&mut pasts) {
+        let checker = Checker::validating(catalog)?;
+        past.check(&checker, &outcome)?;
+        past.keep_new(&checker, &mut outcome);
     }
-
+    outcome.is_strict = arguments.strict;
     outcome.conclude(&catalogs);
 
     print(&outcome, repairs.as_ref(), arguments.format, console)?;
     for skipped in &outcome.skipped {
         console.note(&skipped.to_string());
     }
-    discard((files, catalogs, pasts));
+    discard((catalogs, pasts));
     Ok(if console.note_crashes(&outcome.crashes) {
         Status::CouldNotRun
     } else if outcome.has_failed() {
@@ -94,6 +114,32 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     } else {
         Status::Passed
     })
+}
+
+/// The catalogs that `named` lead to, and for each its installed copies that have parted from their source.
+fn load(
+    named: &[PathBuf],
+    staged: Option<&Snapshot>,
+    flags: &Flags,
+) -> Result<(Vec<Catalog>, Vec<StaleCopies>)> {
+    let catalogs = match staged {
+        None => Catalog::load_all(&Files::default(), named, flags)?,
+        // A commit need hold no skill, as when it is the first or deletes the last.
+        Some(Snapshot { files, .. }) => Scope::of_all(files, named)
+            .map_err(|error| anyhow!("{error} in what is staged"))?
+            .into_iter()
+            .map(|scope| Catalog::load(files, scope, flags))
+            .collect::<Result<_>>()?,
+    };
+    let with_copies = |catalog: Catalog| {
+        let mut copies = StaleCopies::of(&catalog);
+        if let Some(staged) = staged {
+            // Copies are compared on disk, which says nothing about a skill that is staged otherwise.
+            copies.keep_if_changed(&staged.changed, false);
+        }
+        (copies.add_edited_to(catalog), copies)
+    };
+    Ok(catalogs.into_iter().map(with_copies).unzip())
 }
 
 fn print(

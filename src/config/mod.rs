@@ -222,6 +222,14 @@ impl Config {
         self.left_out.len() > count
     }
 
+    pub fn excludes(&self, path: &Path) -> bool {
+        path.starts_with(&self.root)
+            && self
+                .exclude
+                .matched_path_or_any_parents(path, true)
+                .is_ignore()
+    }
+
     pub fn baseline(&self) -> Option<PathBuf> {
         self.settings
             .baseline

@@ -110,6 +110,8 @@ fn workspace_edit(workspace: &Workspace, fix: &Fix, abilities: &Value) -> Option
             Change::ToUtf8 { .. } | Change::ToLf { .. } | Change::MakeExecutable { .. } => {
                 return None;
             }
+            // A file is deleted only where the change can be previewed.
+            Change::Remove { .. } => return None,
             // Its links are found only when the fix is made.
             Change::RenameFolder { .. } => return None,
         }

@@ -37,7 +37,8 @@ rule! {
     /// 1. Follow [the style notes](references/style.md).
     /// ```
     name: "broken-link", severity: Error, profiles: Both, each_skill: check_skill, whole_catalog: check_other_pages,
-    each_file: check_bundled, kinds: &[FileKind::Reference, FileKind::Prompt]
+    each_file: check_bundled,
+    reads: |kind| matches!(kind, FileKind::Reference | FileKind::Prompt), task: TaskKind::Links
 }
 
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

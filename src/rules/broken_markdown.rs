@@ -36,10 +36,7 @@ rule! {
     /// ~~~~
     /// ```
     name: "broken-markdown", profiles: Both, each_file: check,
-    kinds: &[
-        FileKind::Skill, FileKind::Readme, FileKind::Prompt, FileKind::Reference, FileKind::Agent, FileKind::Command,
-        FileKind::Instructions,
-    ]
+    reads: FileKind::is_markdown, task: TaskKind::Markup
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {

@@ -17,7 +17,7 @@ rule! {
     /// category: review
     /// ```
     code: Some("V-09"), name: "category", severity: Error, each_skill: check,
-    fix_stage: FixStage::Frontmatter
+    fix_stage: FixStage::Frontmatter, task: TaskKind::Metadata
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

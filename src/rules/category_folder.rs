@@ -20,7 +20,7 @@ rule! {
     /// # in skills/review/
     /// category: review
     /// ```
-    name: "category-folder", each_skill: check
+    name: "category-folder", each_skill: check, task: TaskKind::Layout
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -21,7 +21,8 @@ rule! {
     /// ```yaml
     /// shortcut: /diff-summary
     /// ```
-    name: "duplicate-name", severity: Error, profiles: Both, each_skill: check
+    name: "duplicate-name", severity: Error, profiles: Both, each_skill: check,
+    task: TaskKind::UniqueNames
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

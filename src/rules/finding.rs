@@ -2,7 +2,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use sha2::{Digest, Sha256};
 
-use super::{Rule, RuleId};
+use super::{Rule, RuleId, TaskKind};
 use crate::{
     catalog::{Skill, SkillId},
     change::Edit,
@@ -31,6 +31,8 @@ pub struct Finding {
     /// Worth knowing, but no reason to change anything. While its level is advice, `audit` lists it apart.
     pub is_fact: bool,
     pub fix: Option<Fix>,
+    /// Its entry in the audit's to-do list, where that is not its rule's.
+    pub task: Option<TaskKind>,
     /// The skills that it is about, where it stands for several.
     pub concerns: Vec<SkillId>,
     /// Set if it may be a habit of the catalog's: the help to give when many skills have this message.
@@ -83,6 +85,9 @@ pub enum Change {
         path: PathBuf,
         text: String,
     },
+    Remove {
+        path: PathBuf,
+    },
     /// Gives a file, never a folder, another name.
     Rename {
         from: PathBuf,
@@ -118,6 +123,7 @@ impl Finding {
             is_minor: false,
             is_fact: false,
             fix: None,
+            task: None,
             concerns: Vec::new(),
             help_if_shared: None,
             explains: Vec::new(),

@@ -24,7 +24,8 @@ rule! {
     /// ## Steps
     /// 1. Open report.md
     /// ```
-    name: "hidden-text", profiles: Both, each_file: check, kinds: FileKind::READ
+    name: "hidden-text", profiles: Both, each_file: check,
+    reads: FileKind::is_text, task: TaskKind::Credentials
 }
 
 fn is_tag(c: char) -> bool {

@@ -23,7 +23,7 @@ rule! {
     /// ## Platform Limitations
     /// None.
     /// ```
-    name: "limitations-section", each_skill: check
+    name: "limitations-section", each_skill: check, task: TaskKind::Limitations
 }
 
 /// The finding for a page, called `title`, that lists a limitation under `heading`.

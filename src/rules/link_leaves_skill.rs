@@ -19,7 +19,7 @@ rule! {
     /// ## Steps
     /// 1. Follow [the style notes](references/style.md).
     /// ```
-    name: "link-leaves-skill", profiles: Both, each_skill: check
+    name: "link-leaves-skill", profiles: Both, each_skill: check, task: TaskKind::Links
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -27,10 +27,7 @@ rule! {
     /// 1. Read `references/style.md`.
     /// ```
     name: "local-path", profiles: Both, each_file: check,
-    kinds: &[
-        FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Script, FileKind::Agent, FileKind::Command,
-        FileKind::Instructions, FileKind::Hooks,
-    ]
+    reads: |kind| kind.is_read_by_model() || kind.runs(), task: TaskKind::Portability
 }
 
 /// Accounts that an image, a service or the system itself makes.

@@ -29,7 +29,8 @@ rule! {
     /// .claude/README.md
     /// ```
     name: "misplaced", profiles: Both, each_file: check,
-    kinds: &[FileKind::Stray, FileKind::Servers, FileKind::Skill]
+    reads: |kind| matches!(kind, FileKind::Stray | FileKind::Servers | FileKind::Skill),
+    task: TaskKind::Misplaced
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

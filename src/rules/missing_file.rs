@@ -35,7 +35,7 @@ rule! {
     /// 1. Read `references/style.md` first.
     /// ```
     name: "missing-file", profiles: Both, each_file: check,
-    kinds: &[FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Agent, FileKind::Command, FileKind::Instructions]
+    reads: FileKind::is_read_by_model, task: TaskKind::NamedThings
 }
 
 /// Folders that skills have and projects seldom do.

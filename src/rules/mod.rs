@@ -6,6 +6,7 @@ mod host_effects;
 mod repair;
 #[macro_use]
 mod rule;
+mod task;
 
 pub mod advice;
 mod broken_link;
@@ -33,6 +34,7 @@ mod prompt_format;
 mod readme;
 mod script;
 mod secret;
+mod stale_copy;
 mod stale_index;
 mod substitution;
 mod tier;
@@ -46,8 +48,10 @@ mod yaml_surprise;
 
 pub use finding::{Change, Finding, Fix, Reveals};
 pub use host_effects::drop_explained;
-pub use in_sync::one_sided_finding;
-pub use rule::{FixStage, Profiles, Rule};
+pub use in_sync::one_sided_findings;
+pub use rule::{FixStage, Profiles, Revisions, Rule};
+pub use stale_copy::CopyFault;
+pub use task::TaskKind;
 pub use unknown_key::{known_keys, own_keys};
 
 use crate::text::nearest;
@@ -66,6 +70,7 @@ registry! {
     Tier: tier::RULE,
     BrokenLink: broken_link::RULE,
     DuplicateName: duplicate_name::RULE,
+    StaleCopy: stale_copy::RULE,
     UnreadableFile: unreadable_file::RULE,
     LinkLeavesSkill: link_leaves_skill::RULE,
     YamlSurprise: yaml_surprise::RULE,

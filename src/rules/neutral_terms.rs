@@ -47,7 +47,7 @@ rule! {
     /// 1. Read the work item or GitHub issue that the change closes.
     /// ```
     code: Some("V-07"), name: "neutral-terms", severity: Error, each_skill: check,
-    fix_stage: FixStage::Terms
+    fix_stage: FixStage::Terms, task: TaskKind::NeutralTerms
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

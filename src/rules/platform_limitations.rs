@@ -29,7 +29,8 @@ rule! {
     /// - GitHub Copilot
     /// - Azure DevOps
     /// ```
-    code: Some("V-05"), name: "platform-limitations", severity: Error, each_skill: check
+    code: Some("V-05"), name: "platform-limitations", severity: Error, each_skill: check,
+    task: TaskKind::Limitations
 }
 
 /// A platform that falls short, and where that is not yet said.

@@ -21,7 +21,8 @@ rule! {
     /// ## Supported platforms
     /// VS Code, GitHub Copilot and Azure DevOps.
     /// ```
-    code: Some("V-08"), name: "platform-support", severity: Error, each_skill: check
+    code: Some("V-08"), name: "platform-support", severity: Error, each_skill: check,
+    task: TaskKind::Agreement
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

@@ -19,7 +19,8 @@ rule! {
     /// skills/review/diff-summary/SKILL.md
     /// .github/prompts/diff-summary.prompt.md
     /// ```
-    code: Some("V-03"), name: "prompt-file", severity: Error, each_skill: check
+    code: Some("V-03"), name: "prompt-file", severity: Error, each_skill: check,
+    task: TaskKind::PromptFiles
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

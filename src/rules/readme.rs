@@ -20,7 +20,8 @@ rule! {
     /// ## Trigger phrases
     /// - `/diff-summary`
     /// ```
-    code: Some("V-02"), name: "readme", severity: Error, each_skill: check
+    code: Some("V-02"), name: "readme", severity: Error, each_skill: check,
+    task: TaskKind::Shortcuts
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

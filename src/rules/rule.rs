@@ -1,4 +1,6 @@
-use super::Finding;
+use std::path::PathBuf;
+
+use super::{Finding, TaskKind};
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Skill},
     config::{Profile, Severity},
@@ -13,17 +15,35 @@ pub struct Rule {
     pub severity: Severity,
     pub profiles: Profiles,
     pub fix_stage: FixStage,
+    /// The entry that its findings get in the audit's to-do list.
+    pub task: TaskKind,
     /// The doc comment, each line with its leading space.
     pub(super) doc: &'static str,
     /// Runs for each selected skill.
     pub each_skill: fn(&Skill, &Catalog) -> Vec<Finding>,
-    /// Runs for each selected file of one of `kinds`, with the skill that owns it, if one does.
+    /// Runs for each selected file of a kind that it `reads`, with the skill that owns it, if one does.
     pub each_file: fn(OpenFile<'_>, Option<&Skill>, &Catalog) -> Vec<Finding>,
-    pub kinds: &'static [FileKind],
+    /// A property such as [`FileKind::is_read_by_model`], so that a new kind of file is not left out.
+    pub reads: fn(FileKind) -> bool,
+
     /// Runs once, for what belongs to no one skill.
     pub whole_catalog: fn(&Catalog) -> Vec<Finding>,
+    /// Runs once under `--since`, for a fault that only a change shows. Its findings are always new.
+    pub since: fn(&Revisions<'_>) -> Vec<Finding>,
     /// Whether it goes by Git's log, which is then read first. Without one, the rule is skipped.
     pub needs_history: bool,
+}
+
+/// A catalog as it is, and as it was at the revision that `--since` names.
+pub struct Revisions<'a> {
+    pub now: &'a Catalog,
+    pub then: &'a Catalog,
+    /// As the user gave it.
+    pub revision: &'a str,
+    /// The files that were added, removed or edited in between.
+    pub changed_files: &'a [PathBuf],
+    /// Each selected skill with such a file, now and then. A skill that has moved is known by its name.
+    pub changed_skills: Vec<(&'a Skill, &'a Skill)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +78,11 @@ impl Rule {
         doc: "",
         each_skill: |_, _| Vec::new(),
         each_file: |_, _, _| Vec::new(),
-        kinds: &[],
+        reads: |_| false,
+
+        task: TaskKind::Other,
         whole_catalog: |_| Vec::new(),
+        since: |_| Vec::new(),
         needs_history: false,
     };
 
@@ -95,11 +118,6 @@ impl Rule {
         name.eq_ignore_ascii_case(self.name) || name.eq_ignore_ascii_case(self.id())
     }
 
-    /// Whether `each_file` runs for files of this kind.
-    pub fn reads(&self, kind: FileKind) -> bool {
-        self.kinds.contains(&kind)
-    }
-
     pub fn applies_under(&self, profile: Profile) -> bool {
         self.profiles == Profiles::Both || profile == Profile::Catalog
     }
@@ -129,7 +147,7 @@ macro_rules! rule {
     ($(#[doc = $doc:literal])+ $($field:ident: $value:expr),+ $(,)?) => {
         pub static RULE: $crate::rules::Rule = {
             #[allow(unused_imports, reason = "each rule names only some of them")]
-            use $crate::{catalog::FileKind, config::Severity::*, rules::{FixStage, Profiles::*}};
+            use $crate::{catalog::FileKind, config::Severity::*, rules::{FixStage, Profiles::*, TaskKind}};
             $crate::rules::Rule { doc: concat!($($doc, "\n"),+), $($field: $value,)+ ..$crate::rules::Rule::DEFAULTS }
         };
     };

@@ -21,7 +21,8 @@ rule! {
     /// ## Steps
     /// 1. Sign in with the token in `$GITLAB_TOKEN`.
     /// ```
-    name: "secret", profiles: Both, each_file: check, kinds: FileKind::READ
+    name: "secret", profiles: Both, each_file: check,
+    reads: FileKind::is_text, task: TaskKind::Credentials
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {

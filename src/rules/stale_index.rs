@@ -25,7 +25,7 @@ rule! {
     ///
     /// <!-- /skillkit:index -->
     /// ```
-    name: "stale-index", whole_catalog: check
+    name: "stale-index", whole_catalog: check, task: TaskKind::Layout
 }
 
 fn check(catalog: &Catalog) -> Vec<Finding> {

@@ -37,7 +37,8 @@ rule! {
     /// ## Steps
     /// 1. Count \$1 per page.
     /// ```
-    name: "substitution", profiles: Both, each_file: check, kinds: &[FileKind::Skill, FileKind::Command]
+    name: "substitution", profiles: Both, each_file: check,
+    reads: |kind| matches!(kind, FileKind::Skill | FileKind::Command), task: TaskKind::Markup
 }
 
 /// The languages in which `$1` may well be meant for the host.

@@ -17,7 +17,7 @@ rule! {
     /// tier: 1
     /// ```
     code: Some("V-10"), name: "tier", severity: Error, each_skill: check,
-    fix_stage: FixStage::Frontmatter
+    fix_stage: FixStage::Frontmatter, task: TaskKind::Metadata
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

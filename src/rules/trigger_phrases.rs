@@ -23,7 +23,8 @@ rule! {
     /// - `/diff-summary`
     /// - summarise this diff
     /// ```
-    code: Some("V-04"), name: "trigger-phrases", severity: Error, each_skill: check
+    code: Some("V-04"), name: "trigger-phrases", severity: Error, each_skill: check,
+    task: TaskKind::Shortcuts
 }
 
 pub(super) const MAX_PHRASES: usize = 1_000;

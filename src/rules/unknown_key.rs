@@ -28,7 +28,7 @@ rule! {
     /// ```yaml
     /// argument-hint: a branch name
     /// ```
-    name: "unknown-key", profiles: Both, each_skill: check
+    name: "unknown-key", profiles: Both, each_skill: check, task: TaskKind::Frontmatter
 }
 
 /// The specification's keys and those of `hosts`.

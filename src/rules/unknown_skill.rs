@@ -28,7 +28,7 @@ rule! {
     /// ## Steps
     /// 1. If a test fails at random, use the `flaky-tests` skill.
     /// ```
-    name: "unknown-skill", profiles: Both, each_skill: check
+    name: "unknown-skill", profiles: Both, each_skill: check, task: TaskKind::NamedThings
 }
 
 /// Phrases that say where a skill comes from, if not from the catalog.

@@ -20,8 +20,9 @@ rule! {
     /// ```text
     /// .github/prompts/triage.prompt.md
     /// ```
-    name: "unreadable-file", severity: Error, profiles: Both, each_file: check_file, kinds: FileKind::READ,
-    whole_catalog: check_folders
+    name: "unreadable-file", severity: Error, profiles: Both, each_file: check_file,
+    reads: FileKind::is_text,
+    whole_catalog: check_folders, task: TaskKind::Readability
 }
 
 fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {

@@ -18,5 +18,5 @@ rule! {
     /// <!-- skillkit-ignore V-07: this step is for one host -->
     /// 1. Open the GitHub issue.
     /// ```
-    name: "unused-suppression", profiles: Both
+    name: "unused-suppression", profiles: Both, task: TaskKind::Suppressions
 }

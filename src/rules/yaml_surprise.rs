@@ -27,7 +27,7 @@ rule! {
     /// ```yaml
     /// argument-hint: "[branch]"
     /// ```
-    name: "yaml-surprise", profiles: Both, each_skill: check
+    name: "yaml-surprise", profiles: Both, each_skill: check, task: TaskKind::Frontmatter
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

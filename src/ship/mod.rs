@@ -17,7 +17,9 @@ mod update;
 
 pub use abilities::Abilities;
 pub use choice::Choice;
-pub use install::{Destination, Listed, Standing, Supply, install, keep_current, list, uninstall};
+pub use install::{
+    Destination, Listed, StaleCopies, Standing, Supply, install, keep_current, list, uninstall,
+};
 pub use pack::{Output, Packing, pack};
 pub use shipment::{Change, Shipment, Shipped};
 pub use source::Source;

@@ -8,9 +8,10 @@ use std::{
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{
-    Encoding, Files, NoHistory, SourceFile, decode,
+    Encoding, Files, NoHistory, SourceFile,
     history::{blobs, git},
-    past_links, paths,
+    past_links::{self, Version},
+    paths,
 };
 
 pub struct Commit {
@@ -145,17 +146,18 @@ impl Commit {
             {
                 continue;
             }
-            let (text, encoding) = decode(bytes).unwrap_or((String::new(), Encoding::Utf8));
-            snapshot
-                .files
-                .put(SourceFile::new(path.clone(), text, encoding));
+            snapshot.files.put_bytes(path.clone(), bytes);
             snapshot.files.set_run_bit(path.clone(), is_executable);
             snapshot
                 .changed
                 .extend((!is_same || cfg!(unix)).then_some(path));
         }
-        let through_links =
-            past_links::lay_over(&mut snapshot.files, &self.root, &self.hash, &altered)?;
+        let through_links = past_links::lay_over(
+            &mut snapshot.files,
+            &self.root,
+            Version::Commit(&self.hash),
+            &altered,
+        )?;
         snapshot.changed.extend(through_links);
         Ok(snapshot)
     }

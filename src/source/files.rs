@@ -25,6 +25,10 @@ type Listings = FxHashMap<OsString, Result<Arc<Listing>, ReadError>>;
 pub struct Files {
     /// `None` hides a file that is on disk.
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
+    /// The files of the overlay whose bytes are no text, and why.
+    undecodable: BTreeMap<PathBuf, ReadError>,
+    /// Nothing on disk at or below these is seen.
+    hidden: BTreeSet<PathBuf>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
     renames: Arc<Vec<(PathBuf, PathBuf)>>,
     /// The files that a plan moves, by their new path. The overlay lists them there.
@@ -49,6 +53,9 @@ impl Files {
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
         if let Some(planned) = self.laid_text(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
+            if let Some(error) = self.undecodable.get(path) {
+                return Err(error.clone());
+            }
             let bytes = file.text.len() as u64;
             return if bytes > MAX_FILE_BYTES {
                 Err(ReadError::TooLarge { bytes })
@@ -222,6 +229,21 @@ impl Files {
         self.moved.insert(to.to_owned(), moved);
     }
 
+    /// Lays a file of any content over whatever is at `path`. One that is no text reads as it would from disk.
+    pub fn put_bytes(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        let (text, encoding) = encoding::decode(bytes).unwrap_or_else(|error| {
+            self.undecodable.insert(path.clone(), error);
+            (String::new(), encoding::Encoding::Utf8)
+        });
+        self.put(SourceFile::new(path, text, encoding));
+    }
+
+    /// Hides what is on disk at `path`, with all that is below it.
+    pub fn hide_all(&mut self, path: PathBuf) {
+        self.hidden.insert(path.clone());
+        self.hide(path);
+    }
+
     /// Has the file at `path` read as if it had a run bit, or none.
     pub fn set_run_bit(&mut self, path: PathBuf, is_set: bool) {
         self.run_bits.insert(path, is_set);
@@ -251,6 +273,9 @@ impl Files {
 
     /// Where `path` is until the planned renames are made.
     fn on_disk<'a>(&self, path: &'a Path) -> Result<Cow<'a, Path>, ReadError> {
+        if !self.hidden.is_empty() && path.ancestors().any(|above| self.hidden.contains(above)) {
+            return Err(ReadError::Missing);
+        }
         if let Some(moved) = self.moved.get(path) {
             return Ok(moved.on_disk.clone().into());
         }

@@ -21,6 +21,7 @@ pub mod paths;
 mod pieces;
 pub mod progress;
 mod span;
+mod staged;
 mod stamp;
 mod state;
 mod tracked;

@@ -1,4 +1,4 @@
-//! Symlinks as a commit had them. The overlay holds only files, so a link that has changed, or whose target has, is laid
+//! Symlinks as a commit or the index has them. The overlay holds only files, so a link that has changed, or whose target has, is laid
 //! over the disk as the files that it led to.
 
 use std::{
@@ -16,18 +16,24 @@ use super::{
 /// As many links in a row as Linux follows.
 const MAX_HOPS: usize = 40;
 
-/// Lays the symlinks that `commit` has below `root` over `files`, which holds its other files already. `altered` is all
-/// that differs from that commit. Returns the paths that read differently for it.
+#[derive(Clone, Copy)]
+pub(super) enum Version<'a> {
+    Commit(&'a str),
+    Staged,
+}
+
+/// Lays the symlinks that `version` has below `root` over `files`, which holds its other files already. `altered` is all
+/// that differs from it. Returns the paths that read differently for it.
 pub(super) fn lay_over(
     files: &mut Files,
     root: &Path,
-    commit: &str,
+    version: Version<'_>,
     altered: &BTreeSet<PathBuf>,
 ) -> Result<Vec<PathBuf>, NoHistory> {
     if altered.is_empty() {
         return Ok(Vec::new());
     }
-    let (links, past) = (links_at(root, commit)?, files.clone());
+    let (links, past) = (links_at(root, version)?, files.clone());
     let mut laid = Vec::new();
     for link in links.keys() {
         let (target, is_redirected) = follow(link, &links, altered);
@@ -65,12 +71,17 @@ pub(super) fn lay_over(
 }
 
 /// Each symlink below `root`, and the path that it names.
-fn links_at(root: &Path, commit: &str) -> Result<BTreeMap<PathBuf, PathBuf>, NoHistory> {
+fn links_at(root: &Path, version: Version<'_>) -> Result<BTreeMap<PathBuf, PathBuf>, NoHistory> {
     let (mut links, mut names) = (Vec::new(), Vec::new());
-    for entry in fields(&git(root, &["ls-tree", "-r", "-z", commit], "")?) {
-        if let Some((blob, name)) = entry
-            .strip_prefix("120000 blob ")
-            .and_then(|rest| rest.split_once('\t'))
+    // Each gives the mode, and then the blob: as the third word, or the second.
+    let (arguments, blob_position) = match version {
+        Version::Commit(commit) => (vec!["ls-tree", "-r", "-z", commit], 2),
+        Version::Staged => (vec!["ls-files", "--stage", "-z"], 1),
+    };
+    for entry in fields(&git(root, &arguments, "")?) {
+        if entry.starts_with("120000 ")
+            && let Some((facts, name)) = entry.split_once('\t')
+            && let Some(blob) = facts.split(' ').nth(blob_position)
         {
             links.push(paths::resolve(root, Path::new(name)));
             names.push(blob.to_owned());

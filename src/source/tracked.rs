@@ -5,7 +5,11 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{NoHistory, history::git, paths};
+use super::{
+    NoHistory, SourceFile, decode,
+    history::{blobs, git},
+    paths,
+};
 
 /// The files in one repository's index. Git is asked when the first question comes, and only then.
 #[derive(Debug)]
@@ -127,4 +131,17 @@ fn without_credentials(address: &str) -> Option<String> {
     let is_remote = scheme != "file://" && (!scheme.is_empty() || is_short_form);
     let user = if user == "git" { "git@" } else { "" };
     is_remote.then(|| format!("{scheme}{user}{place}"))
+}
+
+impl SourceFile {
+    /// Whether the last commit has this text, so that Git can bring it back.
+    pub fn is_committed(&self) -> bool {
+        let name = format!("HEAD:./{}", paths::name(&self.path));
+        let committed = blobs(paths::parent(&self.path), &[name])
+            .ok()
+            .and_then(|mut found| found.pop()?);
+        committed
+            .and_then(|bytes| decode(bytes).ok())
+            .is_some_and(|(text, _)| text.lines().eq(self.text.lines()))
+    }
 }

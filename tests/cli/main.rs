@@ -46,6 +46,7 @@ mod rules;
 mod schema;
 mod settings;
 mod shipping;
+mod staged;
 mod support;
 mod systems;
 mod tracking;

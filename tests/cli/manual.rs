@@ -2,6 +2,8 @@
 
 use crate::support::{PROMPT, Project, README, SKILL, assert_generated};
 
+const COPY: &str = ".claude/skills/flaky-tests/SKILL.md";
+
 #[test]
 fn the_reference_page_is_current() {
     assert_generated(
@@ -101,6 +103,7 @@ impl Example {
             "in `README.md`" => Some(README),
             "in the prompt file" => Some(PROMPT),
             "in the root README" => Some("README.md"),
+            "in a copy of the skill" => Some(COPY),
             "as files" | "as commits" => None,
             other => Some(
                 other
@@ -133,6 +136,15 @@ impl Example {
             }
             return;
         };
+        if file == COPY {
+            for name in ["SKILL.md", "README.md"] {
+                project.write(
+                    &COPY.replace("SKILL.md", name),
+                    project.read(&format!("skills/testing/flaky-tests/{name}")),
+                );
+            }
+            return;
+        }
         if !project.path(file).exists() {
             project.write(file, &self.good);
             return;

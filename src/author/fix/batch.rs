@@ -109,6 +109,7 @@ pub fn extent(change: &Change) -> (&Path, Span) {
         Change::Create { path, .. }
         | Change::Rename { from: path, .. }
         | Change::RenameFolder { from: path, .. }
+        | Change::Remove { path }
         | Change::ToLf { path }
         | Change::MakeExecutable { path }
         | Change::ToUtf8 { path } => (path, Span::new(0, usize::MAX)),

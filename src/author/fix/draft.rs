@@ -20,6 +20,8 @@ pub struct Draft {
     base: Files,
     planned: BTreeMap<PathBuf, Planned>,
     made_executable: BTreeSet<PathBuf>,
+    /// As they were read from disk.
+    removed: Vec<Arc<SourceFile>>,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,9 @@ impl Draft {
                 files.hide(renamed.path.clone());
             }
             files.put(Arc::clone(current));
+        }
+        for file in &self.removed {
+            files.hide(file.path.clone());
         }
         self.made_executable
             .iter()
@@ -67,6 +72,17 @@ impl Draft {
                             original: None,
                             current,
                         },
+                    );
+                }
+                Change::Remove { path } => {
+                    draft.update(path, sources, |file| {
+                        SourceFile::new(path.clone(), String::new(), file.encoding)
+                    })?;
+                    draft.removed.extend(
+                        draft
+                            .planned
+                            .remove(path)
+                            .and_then(|planned| planned.original),
                     );
                 }
                 Change::Rename { from, to } => {
@@ -157,6 +173,12 @@ impl Draft {
                     after,
                 });
             }
+        }
+        for file in &self.removed {
+            plan.steps.push(Step::Remove {
+                path: file.path.clone(),
+                before: bytes(file),
+            });
         }
         plan.steps.extend(
             self.made_executable

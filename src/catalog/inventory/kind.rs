@@ -36,28 +36,59 @@ pub enum FileKind {
     Stray,
 }
 
+/// Who acts on what a file says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    Model,
+    Person,
+    Shell,
+    Host,
+    Nobody,
+}
+
 const MARKDOWN: &str = "md markdown mdx";
 const PROSE: &str = "txt rst";
 const DATA: &str = "json yaml yml toml csv tsv xml html";
 const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts go rs java cs kt swift sql";
 
 impl FileKind {
-    /// The kinds that a host or a model reads.
-    pub const READ: &[Self] = &[
-        Self::Skill,
-        Self::Readme,
-        Self::Prompt,
-        Self::Reference,
-        Self::Script,
-        Self::Agent,
-        Self::Command,
-        Self::Instructions,
-        Self::Hooks,
-        Self::Servers,
-        Self::Settings,
-        Self::PluginManifest,
-        Self::Marketplace,
-    ];
+    /// Whether it is text that a host, a model or a person reads.
+    pub fn is_text(self) -> bool {
+        self.audience() != Audience::Nobody
+    }
+
+    /// Whether a model takes its words as instructions.
+    pub fn is_read_by_model(self) -> bool {
+        self.audience() == Audience::Model
+    }
+
+    /// Whether files of this kind are pages for a model or a person, which most often are Markdown.
+    pub fn is_markdown(self) -> bool {
+        matches!(self.audience(), Audience::Model | Audience::Person)
+    }
+
+    /// Whether it is a program, or holds commands that a host runs.
+    pub fn runs(self) -> bool {
+        self.audience() == Audience::Shell
+    }
+
+    /// Rules choose files by the properties above, and a new kind gets them all here.
+    fn audience(self) -> Audience {
+        match self {
+            Self::Skill
+            | Self::Prompt
+            | Self::Reference
+            | Self::Agent
+            | Self::Command
+            | Self::Instructions => Audience::Model,
+            Self::Readme => Audience::Person,
+            Self::Script | Self::Hooks => Audience::Shell,
+            Self::Servers | Self::Settings | Self::PluginManifest | Self::Marketplace => {
+                Audience::Host
+            }
+            Self::Asset | Self::Stray => Audience::Nobody,
+        }
+    }
 
     /// The kind of the file `name`, whose folder is `below` a skill's.
     pub(super) fn in_skill(below: &Path, name: &str) -> Self {

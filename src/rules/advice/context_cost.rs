@@ -33,7 +33,8 @@ rule! {
     /// ## Error codes
     /// Look the code up in `references/style.md`.
     /// ```
-    name: "context-cost", severity: Advice, profiles: Both, each_skill: check_size, whole_catalog: check_listings
+    name: "context-cost", severity: Advice, profiles: Both, each_skill: check_size, whole_catalog: check_listings,
+    task: TaskKind::ContextCost
 }
 
 const MAX_COSTLIEST_NAMED: usize = 5;

@@ -35,7 +35,8 @@ rule! {
     /// ```text
     /// skills/review/diff-summary/references/style.md
     /// ```
-    name: "dead-weight", severity: Advice, profiles: Both, each_skill: check_assets, whole_catalog: check_mentions
+    name: "dead-weight", severity: Advice, profiles: Both, each_skill: check_assets, whole_catalog: check_mentions,
+    task: TaskKind::DeadWeight
 }
 
 const MAX_ASSET_BYTES: u64 = 2 << 20;

@@ -34,7 +34,7 @@ rule! {
     /// ## Steps
     /// 1. Read the diff against the target branch.
     /// ```
-    name: "draft", severity: Advice, profiles: Both, each_skill: check
+    name: "draft", severity: Advice, profiles: Both, each_skill: check, task: TaskKind::Drafts
 }
 
 /// What the templates of `skillkit new`, skill-creator, `npx skills init` and VS Code leave to be filled in.

@@ -20,7 +20,7 @@ rule! {
     /// ## Usage
     /// Type `/diff-summary` on the branch that you want described.
     /// ```
-    name: "missing-examples", severity: Advice, each_skill: check
+    name: "missing-examples", severity: Advice, each_skill: check, task: TaskKind::Examples
 }
 
 #[rustfmt::skip]

@@ -34,7 +34,8 @@ rule! {
     /// ## Steps
     /// 1. Read the diff, and check that each changed file is in your summary.
     /// ```
-    name: "outdated-pattern", severity: Advice, profiles: Both, each_skill: check
+    name: "outdated-pattern", severity: Advice, profiles: Both, each_skill: check,
+    task: TaskKind::OutdatedPatterns
 }
 
 /// Each spelling, with its pattern's position in the table.

@@ -21,7 +21,8 @@ rule! {
     /// SKILL.md README.md
     /// SKILL.md README.md
     /// ```
-    name: "stale-readme", severity: Advice, each_skill: check, needs_history: true
+    name: "stale-readme", severity: Advice, each_skill: check, needs_history: true,
+    task: TaskKind::StaleReadmes
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

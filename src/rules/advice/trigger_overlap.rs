@@ -34,7 +34,8 @@ rule! {
     /// - `/diff-summary`
     /// - summarise this diff
     /// ```
-    name: "trigger-overlap", severity: Advice, profiles: Both, whole_catalog: check
+    name: "trigger-overlap", severity: Advice, profiles: Both, whole_catalog: check,
+    task: TaskKind::Overlaps
 }
 
 const MAX_WORDS_SHOWN: usize = 8;

@@ -24,7 +24,8 @@ rule! {
     /// ```yaml
     /// version: 1.4.0
     /// ```
-    name: "version-mismatch", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_missing
+    name: "version-mismatch", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_missing,
+    task: TaskKind::Versions
 }
 
 /// When more skills than this lack a version, it is a choice.

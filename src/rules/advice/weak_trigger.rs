@@ -35,7 +35,8 @@ rule! {
     /// ```yaml
     /// description: Summarises a diff for its reviewers. Use when a change is ready for review.
     /// ```
-    name: "weak-trigger", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_occasions
+    name: "weak-trigger", severity: Advice, profiles: Both, each_skill: check_skill, whole_catalog: check_occasions,
+    task: TaskKind::Triggers
 }
 
 const MAX_STRAYS: usize = 2;

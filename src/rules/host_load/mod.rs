@@ -40,7 +40,7 @@ rule! {
     /// ```yaml
     /// shortcut: /diff-summary
     /// ```
-    name: "host-load", profiles: Both, each_skill: check
+    name: "host-load", profiles: Both, each_skill: check, task: TaskKind::Loading
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {

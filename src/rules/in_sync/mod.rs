@@ -6,8 +6,9 @@ mod shortcut;
 use super::Finding;
 use crate::{
     catalog::{Catalog, Skill},
+    rules::Revisions,
     source::Span,
-    sync::{OneSidedEdit, Side, Topic},
+    sync::{OneSidedEdit, Side, Stated, Topic, one_sided},
 };
 
 const SYNC_HELP: &str = "run `skillkit sync` to carry the edit to the other files";
@@ -49,7 +50,8 @@ rule! {
     /// - It never runs the tests.
     /// - At most fifty files of a diff are read.
     /// ```
-    code: Some("V-06"), name: "in-sync", severity: Error, each_skill: check
+    code: Some("V-06"), name: "in-sync", severity: Error, each_skill: check, since: check_changes,
+    task: TaskKind::Agreement
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -73,8 +75,39 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     findings
 }
 
-/// The warning for a paraphrase of which only one side has changed since `base`, which names a revision or a time.
-pub fn one_sided_finding(skill: &Skill, edit: &OneSidedEdit, base: &str) -> Option<Finding> {
+fn check_changes(revisions: &Revisions<'_>) -> Vec<Finding> {
+    let name = format!("`{}`", revisions.revision);
+    let mut findings = Vec::new();
+    for &(now, then) in &revisions.changed_skills {
+        let (stated, base) = (
+            Stated::of(now, revisions.now),
+            Stated::of(then, revisions.then),
+        );
+        findings.extend(one_sided_findings(
+            now,
+            revisions.now,
+            [&stated, &base],
+            &name,
+        ));
+    }
+    findings
+}
+
+/// A warning for each paraphrase of which only one side has changed since `base`. Its name is a revision or a time.
+pub fn one_sided_findings(
+    skill: &Skill,
+    catalog: &Catalog,
+    [now, base]: [&Stated; 2],
+    base_name: &str,
+) -> Vec<Finding> {
+    let edits = one_sided(skill, catalog, now, base);
+    edits
+        .iter()
+        .filter_map(|edit| one_sided_finding(skill, edit, base_name))
+        .collect()
+}
+
+fn one_sided_finding(skill: &Skill, edit: &OneSidedEdit, base: &str) -> Option<Finding> {
     let place = |(side, span): (Side, Span)| Some(side.page(skill)?.at(span));
     let what = if edit.topic == Topic::Purpose {
         "the purpose"

@@ -31,10 +31,8 @@ rule! {
     /// import style from "../references/style.md" with { type: "text" };
     /// ```
     name: "install-path", profiles: Both, each_file: check,
-    kinds: &[
-        FileKind::Skill, FileKind::Agent, FileKind::Command, FileKind::Script, FileKind::Hooks, FileKind::Servers,
-        FileKind::Settings, FileKind::PluginManifest,
-    ]
+    reads: |kind| matches!(kind, FileKind::Skill | FileKind::Agent | FileKind::Command | FileKind::Script | FileKind::Hooks | FileKind::Servers | FileKind::Settings | FileKind::PluginManifest),
+    task: TaskKind::Portability
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

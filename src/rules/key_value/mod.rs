@@ -33,7 +33,7 @@ rule! {
     /// ```yaml
     /// context: fork
     /// ```
-    name: "key-value", profiles: Both, each_skill: check
+    name: "key-value", profiles: Both, each_skill: check, task: TaskKind::Frontmatter
 }
 
 /// A wrong type in one of these can make a host drop the skill, which `host-load` reports.

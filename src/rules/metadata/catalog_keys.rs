@@ -3,6 +3,7 @@
 use super::unusable;
 use crate::{
     catalog::{Catalog, Field, Metadata, Page, SUPPORTS, Skill, name, slash_commands},
+    rules::TaskKind,
     rules::{Finding, choice::unknown_value, repair},
     source::Spanned,
     text::phrasing::{clip, code_series},
@@ -96,6 +97,12 @@ pub fn check(skill: &Skill, page: &Page, metadata: &Metadata, catalog: &Catalog)
         .get()
         .and_then(|shortcut| check_shortcut(skill, page, shortcut));
     findings.extend(shortcut.map(|finding| finding.about("shortcut")));
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.subject == "shortcut")
+    {
+        finding.task = Some(TaskKind::Shortcuts);
+    }
     findings
 }
 

@@ -2,7 +2,7 @@ mod catalog_keys;
 mod specification;
 mod stand_in;
 
-use super::{Finding, Fix, host_effects::Effects, repair};
+use super::{Change, Finding, Fix, host_effects::Effects, repair};
 use crate::{
     catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot},
     config::Profile,
@@ -37,7 +37,8 @@ rule! {
     /// description: "Summarises a diff for its reviewers. Use when: a change needs review."
     /// ```
     code: Some("V-01"), name: "metadata", severity: Error, profiles: Both, each_skill: check,
-    whole_catalog: stand_in::packed_skills, fix_stage: FixStage::Frontmatter
+    whole_catalog: stand_in::packed_skills, fix_stage: FixStage::Frontmatter,
+    task: TaskKind::Metadata
 }
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -106,11 +107,36 @@ fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         || "restore SKILL.md, or delete what is left of the skill".to_owned(),
         |archive| stand_in::unpack(&archive),
     );
-    let finding = Finding::new(skill.definition.top(), message, help);
+    let finding = Finding::new(skill.definition.top(), message, help)
+        .fix(remove_leftover_prompt(skill, catalog));
     match skill.pages().next() {
         Some(other) => finding.related(other.top(), "this file belongs to the skill"),
         None => finding,
     }
+}
+
+/// Finishes the deletion of a skill whose folder is gone, if that loses nothing that someone wrote.
+fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
+    let prompt = skill.prompt.page()?;
+    let is_gone = catalog
+        .files
+        .list(&skill.folder)
+        .is_err_and(|error| error == ReadError::Missing);
+    let has_moved = catalog.named(&skill.name).next().is_some();
+    let is_only_a_pointer = prompt.body().trim().lines().count() == 1;
+    if !is_gone || has_moved || !(is_only_a_pointer || prompt.file.is_committed()) {
+        return None;
+    }
+    let removal = Fix::new(
+        format!(
+            "remove the prompt file of the deleted skill `{}`",
+            skill.name
+        ),
+        [Change::Remove {
+            path: prompt.path().to_owned(),
+        }],
+    );
+    Some(removal.guess_if(true))
 }
 
 fn miscased_file(page: &Page) -> Option<Finding> {

@@ -44,7 +44,8 @@ rule! {
     /// ---
     /// ```
     name: "agent-file", severity: Error, profiles: Both, each_file: check,
-    kinds: &[FileKind::Agent, FileKind::Command, FileKind::Instructions]
+    reads: |kind| matches!(kind, FileKind::Agent | FileKind::Command | FileKind::Instructions),
+    task: TaskKind::Agents
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

@@ -39,7 +39,8 @@ rule! {
     /// { "version": 1, "hooks": { "sessionStart": [{ "type": "command", "bash": "date" }] } }
     /// ```
     name: "hooks", severity: Error, profiles: Both, each_file: check,
-    kinds: &[FileKind::Hooks, FileKind::Settings, FileKind::Skill, FileKind::Agent, FileKind::PluginManifest]
+    reads: |kind| matches!(kind, FileKind::Hooks | FileKind::Settings | FileKind::Skill | FileKind::Agent | FileKind::PluginManifest),
+    task: TaskKind::Hooks
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

@@ -35,7 +35,8 @@ rule! {
     /// ```json
     /// { "name": "reviewing", "skills": ["./skills/review", "./skills/testing"] }
     /// ```
-    name: "plugin-manifest", severity: Error, profiles: Both, each_file: check, kinds: &[FileKind::PluginManifest]
+    name: "plugin-manifest", severity: Error, profiles: Both, each_file: check,
+    reads: |kind| kind == FileKind::PluginManifest, task: TaskKind::Plugins
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

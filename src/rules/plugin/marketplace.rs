@@ -43,7 +43,8 @@ rule! {
     /// { "name": "team", "owner": { "name": "Platform" },
     ///   "plugins": [{ "name": "reviewing", "source": "./", "skills": ["./skills/review", "./skills/testing"] }] }
     /// ```
-    name: "marketplace", severity: Error, profiles: Both, each_file: check, kinds: &[FileKind::Marketplace]
+    name: "marketplace", severity: Error, profiles: Both, each_file: check,
+    reads: |kind| kind == FileKind::Marketplace, task: TaskKind::Plugins
 }
 
 const COMMIT_DIGITS: usize = 40;

@@ -36,7 +36,8 @@ rule! {
     /// { "mcpServers": { "tickets": { "type": "http", "url": "https://example.com/mcp" } } }
     /// ```
     name: "mcp", severity: Error, profiles: Both, each_file: check,
-    kinds: &[FileKind::Servers, FileKind::Settings, FileKind::PluginManifest]
+    reads: |kind| matches!(kind, FileKind::Servers | FileKind::Settings | FileKind::PluginManifest),
+    task: TaskKind::Servers
 }
 
 /// What one host or another calls the map of servers.

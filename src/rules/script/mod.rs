@@ -38,7 +38,7 @@ rule! {
     /// 1. Run `sh scripts/count.sh`.
     /// ```
     name: "script", profiles: Both, each_file: check,
-    kinds: &[FileKind::Skill, FileKind::Reference, FileKind::Script, FileKind::Agent, FileKind::Command]
+    reads: |kind| kind.is_read_by_model() || kind.runs(), task: TaskKind::Portability
 }
 
 /// The scripts that Unix runs by their `#!` line.

@@ -22,7 +22,8 @@ rule! {
     /// ```markdown
     /// ## All 2 skills
     /// ```
-    name: "unlisted", profiles: Both, each_file: check, kinds: &[FileKind::Marketplace, FileKind::Readme]
+    name: "unlisted", profiles: Both, each_file: check,
+    reads: |kind| matches!(kind, FileKind::Marketplace | FileKind::Readme), task: TaskKind::Lists
 }
 
 fn check(file: OpenFile<'_>, owner: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

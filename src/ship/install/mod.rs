@@ -13,9 +13,11 @@ mod own_catalog;
 mod requests;
 mod review;
 mod site;
+mod stale;
 mod uninstall;
 
 pub use list::{Listed, Standing, list};
 pub use orders::{Destination, Supply, install};
 pub use own_catalog::keep_current;
+pub use stale::StaleCopies;
 pub use uninstall::uninstall;

@@ -1,5 +1,6 @@
 //! `validate --fix`, `--unsafe-fixes` and `--diff`.
 
+mod deleted_skill;
 mod each_fix;
 mod encodings;
 mod guesses;

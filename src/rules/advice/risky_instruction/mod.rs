@@ -49,7 +49,7 @@ rule! {
     /// 1. If `difft` is missing, ask the user to install it with their package manager.
     /// ```
     name: "risky-instruction", severity: Advice, profiles: Both, each_file: check,
-    kinds: &[FileKind::Skill, FileKind::Prompt, FileKind::Reference, FileKind::Script, FileKind::Agent, FileKind::Command]
+    reads: |kind| kind.is_read_by_model() || kind.runs(), task: TaskKind::Risks
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,156 @@
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use super::{Finding, Fix};
+use crate::{
+    catalog::{Catalog, Page, SKILL_FILE, Skill},
+    source::{Place, paths},
+};
+
+rule! {
+    /// Copies of one skill differ, or an installed copy is behind its source or was edited.
+    ///
+    /// A host follows the copy in its own folder, so an edit that reaches only one copy, or only the source, gives
+    /// hosts different instructions. Folders of one name in several hosts' folders of a project are copies of one
+    /// skill. They are equal if they differ only in line ends, encoding, README.md or `agents/openai.yaml`.
+    ///
+    /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
+    ///
+    /// Bad, in a copy of the skill:
+    /// ```markdown
+    /// 2. Look for shared state.
+    /// ```
+    /// Good:
+    /// ```markdown
+    /// 2. Look for shared state, clocks and ordering.
+    /// ```
+    name: "stale-copy", profiles: Both, each_skill: check, task: TaskKind::Copies
+}
+
+/// What is wrong with a copy that `install` made. Only `install` can tell, so it asks for these findings.
+pub enum CopyFault<'a> {
+    /// These files are missing, or are not what was written.
+    Edited(&'a [PathBuf]),
+    Behind,
+    Renamed(&'a str),
+    Removed,
+}
+
+impl CopyFault<'_> {
+    pub fn finding(&self, folder: &Path, catalog: &Catalog) -> Finding {
+        const UPDATE: &str = "run `skillkit install --update`";
+        let definition = folder.join(SKILL_FILE);
+        let place = match catalog.files.read(&definition) {
+            Ok(file) => file.at(file.line_span(1)),
+            Err(_) => Place::whole_file(definition),
+        };
+        match self {
+            Self::Edited(files) => {
+                let more = if files.len() > 1 {
+                    ", among others"
+                } else {
+                    ""
+                };
+                let first = files
+                    .first()
+                    .map(|file| paths::relative(folder, file))
+                    .unwrap_or_default();
+                let message = format!("this installed copy was edited, in `{first}`{more}");
+                let help =
+                    "move the edit to the source, and then run `skillkit install --update --force`";
+                Finding::new(place, message, help).about("edited")
+            }
+            Self::Behind => Finding::new(place, "this installed copy is behind its source", UPDATE)
+                .fix(Fix::new("refresh the copy from its source", [])),
+            Self::Renamed(name) => Finding::new(
+                place,
+                format!("the source of this installed copy was renamed to `{name}`"),
+                UPDATE,
+            ),
+            Self::Removed => Finding::new(
+                place,
+                "the source of this installed copy was deleted",
+                UPDATE,
+            ),
+        }
+    }
+}
+
+fn check(copy: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    // Each installer writes a skill in its own way, so only copies that came the same way can be compared.
+    let installer = |skill: &Skill| {
+        skill
+            .provenance
+            .as_ref()
+            .map(|provenance| provenance.installer)
+    };
+    let original = copy
+        .original
+        .as_ref()
+        .and_then(|id| catalog.skill_in(id.folder()));
+    let comparable = original
+        .filter(|original| copy.installed_for.is_empty() && installer(original) == installer(copy));
+    Vec::from_iter(comparable.and_then(|original| compare(copy, original, catalog)))
+}
+
+fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding> {
+    let (own, other) = (copy.definition.page()?, original.definition.page()?);
+    let folder = paths::display(&original.folder);
+    let help =
+        "make the two equal, or keep one folder and put a symlink to it in place of the other";
+    if let Some(line) = first_differing_line(&own.file.text, &other.file.text) {
+        let message =
+            format!("this copy differs from `{folder}`, so hosts follow different instructions");
+        return Some(
+            Finding::new(line_of(own, line), message, help)
+                .related(line_of(other, line), "the other copy"),
+        );
+    }
+    let (own_files, other_files) = (bundled(copy, catalog), bundled(original, catalog));
+    let differs = |name: &&String| match (own_files.get(*name), other_files.get(*name)) {
+        (Some(own), Some(other)) => !have_same_content(own, other, catalog),
+        _ => true,
+    };
+    let name = own_files.keys().chain(other_files.keys()).find(differs)?;
+    let message = match (own_files.contains_key(name), other_files.contains_key(name)) {
+        (true, true) => format!("`{name}` differs between this copy and `{folder}`"),
+        (true, false) => format!("this copy has `{name}`, which `{folder}` lacks"),
+        (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
+    };
+    Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// The files that `skill` ships for every host, by their path in it.
+fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeMap<String, PathBuf> {
+    let files = catalog
+        .bundled_files(skill)
+        .map(|file| (paths::relative(&skill.folder, &file.path), file.path));
+    files
+        .filter(|(name, _)| name != "agents/openai.yaml")
+        .collect()
+}
+
+fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {
+    match (catalog.files.read(a), catalog.files.read(b)) {
+        (Ok(a), Ok(b)) => first_differing_line(&a.text, &b.text).is_none(),
+        _ => catalog.files.read_bytes(a).ok() == catalog.files.read_bytes(b).ok(),
+    }
+}
+
+/// Counted from 1. Line ends and white space at the end of the text make no difference.
+fn first_differing_line(a: &str, b: &str) -> Option<usize> {
+    if a == b {
+        return None;
+    }
+    let (a, b) = (a.trim_end().lines(), b.trim_end().lines());
+    let equal_lines = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
+    a.ne(b).then_some(equal_lines + 1)
+}
+
+/// That line of `page`, or its last one.
+fn line_of(page: &Page, line: usize) -> Place {
+    let last = page.file.line_of(page.file.text.trim_end().len());
+    page.at(page.file.line_span(line.min(last)))
+}

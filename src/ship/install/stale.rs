@@ -1,0 +1,185 @@
+//! The copies that `install` made and that have parted from their source, for `validate` and `audit`.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::{
+    Listed, Standing,
+    delivery::{Delivery, Order, Wanted},
+    home::Home,
+    lineage::trace,
+    list,
+    origin::Origin,
+};
+use crate::{
+    catalog::{Catalog, PROMPT_SUFFIX, installed::RECORD_FILE},
+    check::{Checker, Outcome},
+    hosts::Host,
+    rules::{CopyFault, RuleId},
+    ship::Shipment,
+    source::paths,
+};
+
+/// Each copy with its project.
+pub struct StaleCopies(Vec<(PathBuf, Listed)>);
+
+impl StaleCopies {
+    /// Those that the user's paths choose, by the copy or by its source.
+    pub fn of(catalog: &Catalog) -> Self {
+        let mut stale = Vec::new();
+        for project in projects_with_copies(catalog) {
+            // A damaged record is a finding of its own.
+            let Ok((_, copies)) = list(Some(project)) else {
+                continue;
+            };
+            let selected: BTreeSet<&str> = catalog
+                .selected()
+                .map(|skill| skill.name.as_str())
+                .collect();
+            let is_chosen = |copy: &Listed| {
+                (catalog.scope.covers(&copy.path) || selected.contains(copy.name.as_str()))
+                    && !catalog.config.excludes(&copy.path)
+            };
+            let chosen = copies
+                .into_iter()
+                .filter(|copy| fault_of(copy).is_some() && is_chosen(copy));
+            stale.extend(chosen.map(|copy| (project.to_owned(), copy)));
+        }
+        Self(stale)
+    }
+
+    /// `catalog`, with the edited copies among its skills. It leaves out a copy whose source it has, since that has
+    /// the same faults, but an edit may have given the copy its own.
+    pub fn add_edited_to(&self, catalog: Catalog) -> Catalog {
+        let edited = self
+            .copies()
+            .filter(|copy| !copy.edited_files.is_empty() && catalog.is_folder(&copy.path));
+        let unchecked: Vec<PathBuf> = edited
+            .filter(|copy| {
+                catalog
+                    .skill_in(&copy.path)
+                    .is_none_or(|skill| !skill.is_selected)
+            })
+            .map(|copy| copy.path.clone())
+            .collect();
+        if unchecked.is_empty() {
+            return catalog;
+        }
+        let mut scope = catalog.scope;
+        scope.named.extend(unchecked);
+        Catalog::load_with(&catalog.files, scope, catalog.config)
+    }
+
+    /// Keeps the copies of the skills that have one of the `changed` files, or those of the skills that have none.
+    pub fn keep_if_changed(&mut self, changed: &[PathBuf], is_changed: bool) {
+        self.0.retain(|(project, copy)| {
+            let prompt = format!("{}{PROMPT_SUFFIX}", copy.name);
+            let mut parts = changed
+                .iter()
+                .flat_map(|path| path.strip_prefix(project).unwrap_or(path));
+            parts.any(|part| part == copy.name.as_str() || part == prompt.as_str()) == is_changed
+        });
+    }
+
+    /// Their findings, less what comments and settings silence.
+    pub fn check(&self, checker: &Checker<'_>) -> Outcome {
+        Outcome::merge(self.copies().map(|copy| report(copy, checker)))
+    }
+
+    /// Updates the copies that are behind and unedited, unless their finding is silenced. One shipment a project.
+    pub fn refresh(&self, checker: &Checker<'_>) -> Vec<Result<Shipment>> {
+        let is_refreshable = |copy: &Listed| {
+            matches!(fault_of(copy), Some(CopyFault::Behind))
+                && !report(copy, checker).diagnostics.is_empty()
+        };
+        let behind: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(_, copy)| is_refreshable(copy))
+            .collect();
+        let by_project = behind.chunk_by(|(a, _), (b, _)| a == b);
+        by_project
+            .map(|copies| {
+                refresh_in(
+                    &copies[0].0,
+                    &copies.iter().map(|(_, copy)| copy.path.as_path()).collect(),
+                )
+            })
+            .collect()
+    }
+
+    fn copies(&self) -> impl Iterator<Item = &Listed> {
+        self.0.iter().map(|(_, copy)| copy)
+    }
+}
+
+fn fault_of(copy: &Listed) -> Option<CopyFault<'_>> {
+    match &copy.standing {
+        // What stands in place of a link is compared like any copy that a person made.
+        _ if copy.is_link && !copy.edited_files.is_empty() => None,
+        _ if !copy.edited_files.is_empty() => Some(CopyFault::Edited(&copy.edited_files)),
+        Standing::Behind => Some(CopyFault::Behind),
+        Standing::Renamed(name) => Some(CopyFault::Renamed(name)),
+        Standing::Removed => Some(CopyFault::Removed),
+        // A colleague's checkout, or a build server's, need not have the source.
+        Standing::Current | Standing::Unknown(_) | Standing::Unmanaged => None,
+    }
+}
+
+fn report(copy: &Listed, checker: &Checker<'_>) -> Outcome {
+    let finding = fault_of(copy).map(|fault| fault.finding(&copy.path, checker.catalog));
+    finding
+        .map(|finding| checker.report(RuleId::StaleCopy.rule(), finding))
+        .unwrap_or_default()
+}
+
+/// The root's own hosts' folders count even where Git ignores them, since the hosts load them all the same.
+fn projects_with_copies(catalog: &Catalog) -> BTreeSet<&Path> {
+    let folders = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
+    let mut records = folders.map(|folder| catalog.root().join(folder).join(RECORD_FILE));
+    let root = records
+        .any(|record| catalog.files.kind(&record).is_some())
+        .then_some(catalog.root());
+
+    let walked = catalog.inventory.tree.folders.iter();
+    let homes = walked.filter(|folder| folder.listing.get(RECORD_FILE).is_some());
+    homes
+        .map(|home| paths::parent(paths::parent(&home.path)))
+        .chain(root)
+        .collect()
+}
+
+fn refresh_in(project: &Path, copies: &BTreeSet<&Path>) -> Result<Shipment> {
+    let mut homes = Home::all(project, &[])?;
+    let mut delivery = Delivery::new(Home::start_update(project, &homes), " --update".to_owned());
+    for (_, origin) in Origin::recorded(project, &homes) {
+        let Ok(origin) = origin else { continue };
+        for home in &mut homes {
+            let lineage = trace(&origin, home);
+            let wanted = lineage
+                .iter()
+                .filter(|(name, _)| copies.contains(home.folder.join(name).as_path()))
+                .filter_map(|(_, skill)| {
+                    Some(Wanted {
+                        skill: (*skill)?,
+                        hosts: Vec::new(),
+                    })
+                })
+                .collect();
+            delivery.deliver(
+                Order {
+                    origin: &origin,
+                    lineage,
+                    wanted,
+                    removes_orphans: false,
+                },
+                home,
+            )?;
+        }
+    }
+    delivery.finish(&mut homes, false)
+}

@@ -1,0 +1,48 @@
+//! What is left after a skill's folder is deleted.
+
+use crate::support::{PROMPT, Project};
+
+const FOLDER: &str = "skills/review/diff-summary";
+
+#[test]
+fn unsafe_fixes_remove_its_prompt_file_and_its_row() {
+    let project = Project::valid();
+    project.commit().remove(FOLDER).run(&["validate", "--fix"]);
+    assert!(project.path(PROMPT).exists());
+    project.succeed("validate --unsafe-fixes --strict");
+    assert!(!project.path(PROMPT).exists() && !project.read("README.md").contains("diff-summary"));
+}
+
+#[test]
+fn a_prompt_file_with_uncommitted_text_stays() {
+    let project = Project::valid();
+    project
+        .commit()
+        .append(PROMPT, "\nAlways thank the author.\n")
+        .remove(FOLDER);
+    assert_eq!(project.run(&["validate", "--unsafe-fixes"]).code, 1);
+    assert!(project.read(PROMPT).contains("thank the author"));
+    project.commit().succeed("validate --unsafe-fixes");
+    assert!(!project.path(PROMPT).exists());
+}
+
+#[test]
+fn the_prompt_file_of_a_skill_that_was_only_moved_or_damaged_stays() {
+    let project = Project::valid();
+    std::fs::rename(project.path(FOLDER), project.path("skills/review/summary")).unwrap();
+    project.run(&["validate", "--unsafe-fixes"]);
+    assert!(
+        project
+            .files()
+            .keys()
+            .filter(|path| path.ends_with(".prompt.md"))
+            .count()
+            >= 2
+    );
+
+    let project = Project::valid();
+    project
+        .remove(&format!("{FOLDER}/SKILL.md"))
+        .run(&["validate", "--unsafe-fixes"]);
+    assert!(project.path(PROMPT).exists());
+}

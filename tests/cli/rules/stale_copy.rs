@@ -1,0 +1,141 @@
+use crate::support::{Project, SKILL};
+
+const TEXT: &str = "---\nname: logs\ndescription: Reads logs. Use when a build fails.\n---\n\nRead [the guide](guide.md).\n";
+const INSTALLED: &str = ".claude/skills/diff-summary/SKILL.md";
+
+fn with_two_copies() -> Project {
+    let project = Project::empty();
+    for home in [".agents", ".claude"] {
+        project.write(&format!("{home}/skills/logs/SKILL.md"), TEXT);
+        project.write(
+            &format!("{home}/skills/logs/guide.md"),
+            "Start at the end.\n",
+        );
+    }
+    project
+}
+
+fn with_installed_copies() -> Project {
+    let project = Project::valid();
+    project.commit().succeed("install --host claude,codex");
+    project.assert_clean();
+    project
+}
+
+fn concise(project: &Project) -> String {
+    project.run(&["validate", "--format", "concise"]).stdout
+}
+
+#[test]
+fn line_ends_encoding_and_one_hosts_own_file_are_no_difference() {
+    let project = with_two_copies();
+    project
+        .write(
+            ".claude/skills/logs/SKILL.md",
+            TEXT.replace('\n', "\r\n") + "\r\n",
+        )
+        .write(".claude/skills/logs/guide.md", "\u{FEFF}Start at the end.")
+        .write(
+            ".agents/skills/logs/agents/openai.yaml",
+            "interface:\n  display_name: Logs\n",
+        )
+        .assert_clean();
+}
+
+#[test]
+fn wording() {
+    let mut shown = String::new();
+    for (path, text) in [
+        (
+            ".claude/skills/logs/SKILL.md",
+            &*format!("{TEXT}\nThen the rest.\n"),
+        ),
+        (".claude/skills/logs/guide.md", "Start at the top.\n"),
+        (".claude/skills/logs/extra.md", "More.\n"),
+        (".agents/skills/logs/extra.md", "More.\n"),
+    ] {
+        shown += &concise(with_two_copies().write(path, text));
+    }
+    let project = with_installed_copies();
+    shown += &concise(
+        project
+            .append(SKILL, "\nBe brief.\n")
+            .append(INSTALLED, "\nBe kind.\n"),
+    );
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn fix_refreshes_the_unedited_copy_and_spares_the_edited_one() {
+    let project = with_installed_copies();
+    project
+        .append(SKILL, "\nBe brief.\n")
+        .append(INSTALLED, "\nBe kind.\n");
+    let before = project.files();
+    assert!(
+        project
+            .succeed("validate --diff")
+            .stdout
+            .contains("+Be brief.")
+    );
+    assert_eq!(project.files(), before);
+
+    project.succeed("validate --fix");
+    assert!(
+        project
+            .read(".agents/skills/diff-summary/SKILL.md")
+            .contains("Be brief.")
+    );
+    assert_eq!(project.files()[INSTALLED], before[INSTALLED]);
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning stale-copy {INSTALLED}:1")]
+    );
+}
+
+#[test]
+fn an_edited_copy_is_checked_even_where_git_ignores_it() {
+    let project = with_installed_copies();
+    project
+        .write(".gitignore", ".claude/\n")
+        .append(INSTALLED, "\n[a](gone.md)\n");
+    let findings = project.findings(&[]);
+    assert!(
+        findings.len() == 2 && findings[1].starts_with("error broken-link .claude/"),
+        "{findings:?}"
+    );
+    project
+        .write("skillkit.toml", "exclude = [\".claude\"]")
+        .assert_clean();
+}
+
+#[test]
+fn a_rule_that_is_off_refreshes_nothing() {
+    let project = with_installed_copies();
+    project
+        .append(SKILL, "\nBe brief.\n")
+        .write("skillkit.toml", "[rules]\nstale-copy = \"off\"\n");
+    let before = project.files();
+    assert!(
+        project
+            .succeed("validate --fix")
+            .stdout
+            .contains("silenced 2 findings")
+    );
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn since_and_staged_go_by_what_has_changed() {
+    let project = with_installed_copies();
+    project.commit().append(SKILL, "\nBe brief.\n");
+    let counts = || {
+        (
+            project.findings(&["--since", "HEAD"]).len(),
+            project.findings(&["--staged"]).len(),
+        )
+    };
+    assert_eq!(counts(), (2, 0));
+    project.commit();
+    assert_eq!(counts(), (0, 2));
+}
