@@ -50,9 +50,12 @@ def world_vista() -> None:
         return score
 
     spec = SCRATCH / "spec.md"
-    spec.write_text("\n".join(texts))
-    found = {frozenset(it["line"] for it in conflict["sources"]) for conflict in run(spec)["conflicts"]}
-    assert macro_f1("skillkit", found) >= max(0.92, macro_f1("TF-IDF", baseline(texts)))
+    least = max(0.92, macro_f1("TF-IDF", baseline(texts)))
+    numbered = [f"- **FR-{number:03}**: {text}" for number, text in enumerate(texts, 1)]
+    for layout, lines in [("plain lines", texts), ("items with ids", numbered)]:
+        spec.write_text("\n".join(lines))
+        found = {frozenset(it["line"] for it in conflict["sources"]) for conflict in run(spec)["conflicts"]}
+        assert macro_f1(f"skillkit, {layout}", found) >= least
 
 
 def talent() -> None:

@@ -108,12 +108,6 @@ fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -
         [SpecPart::Decision, SpecPart::Decision] => is_swap,
         // A spec is expected to say a decision again in words of its own.
         [SpecPart::Decision, SpecPart::Requirement] => is_swap || (is_alike && is_opposed),
-        // Neighbours in a list were written together, and differ on purpose.
-        [SpecPart::Requirement, SpecPart::Requirement]
-            if own.is_beside(theirs) && b.at == a.at + 1 && own.id.is_some() =>
-        {
-            is_swap || (is_alike && is_edit && is_opposed)
-        }
         [SpecPart::Requirement, SpecPart::Requirement] => is_alike || is_swap,
         // Most lines of one entity differ in the fields that they list, which is no conflict.
         [SpecPart::Entity, SpecPart::Entity] => is_swap && is_alike && !own.is_beside(theirs),

@@ -148,7 +148,10 @@ pub fn priorities(sides: &[Compared<'_>]) -> Vec<Clash> {
         };
         let (earlier, its_priority) = *first.entry(side.parsed.gist()).or_insert((side, priority));
         if its_priority != priority && earlier.relation(side) != HeadingRelation::Apart {
-            clashes.push(reprioritised(earlier, side));
+            let are_lesser_stories = [earlier, side].iter().all(|it| it.statement.is_title)
+                && priority.min(its_priority) > 1;
+            let why = "below P1, a story's priority may only order the work within its spec";
+            clashes.push(reprioritised(earlier, side).potential_if(are_lesser_stories, why));
         }
     }
     clashes
