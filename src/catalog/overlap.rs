@@ -32,8 +32,8 @@ pub struct Overlap {
     pub phrases: Vec<String>,
     /// The words that both descriptions have.
     pub words: Vec<String>,
-    /// Whether the authors have shown that they mean two skills: one names the other, or each has a topic of its own
-    /// or many phrases.
+    /// Whether the authors have shown that they mean two skills: one names the other, or each has a topic of its own,
+    /// or most of its phrases to itself.
     pub is_deliberate: bool,
 }
 
@@ -180,20 +180,19 @@ fn describe(
         skills,
         places,
         percent: (likeness * 100.0).round() as usize,
+        is_deliberate: is_deliberate(a, b, phrases.len()),
         phrases,
         words,
-        is_deliberate: is_deliberate(a, b),
     })
 }
 
-fn is_deliberate(a: &Skill, b: &Skill) -> bool {
-    const MANY_PHRASES: usize = 5;
-    subjects::have_own_topics(a, b)
-        || [a, b]
-            .iter()
-            .all(|skill| phrases_of(skill).len() >= MANY_PHRASES)
-        || subjects::names_in_body(a, b)
-        || subjects::names_in_body(b, a)
+/// `shared` is the number of phrases that the two have in common.
+fn is_deliberate(a: &Skill, b: &Skill, shared: usize) -> bool {
+    let mostly_differ = match shared {
+        0 => subjects::have_own_topics(a, b),
+        _ => 2 * shared < phrases_of(a).len().min(phrases_of(b).len()),
+    };
+    mostly_differ || subjects::names_in_body(a, b) || subjects::names_in_body(b, a)
 }
 
 /// Pairs each skill that has a phrase with the few before it that have it too.

@@ -70,6 +70,8 @@ impl<'a> Subjects<'a> {
             || (has_own_product(positions[0], b) && has_own_product(positions[1], a))
             || (self.are_one_series(a, b) && have_own_topics(a, b))
             || self.are_parts_of_one(a, b)
+            || self.stands_for_plugin(a)
+            || self.stands_for_plugin(b)
             || leads_to(a, b)
             || leads_to(b, a)
     }
@@ -82,6 +84,13 @@ impl<'a> Subjects<'a> {
     /// Whether one lies inside the other, or both inside a third, which sends the model to the part that it needs.
     fn are_parts_of_one(&self, a: &'a Skill, b: &'a Skill) -> bool {
         self.outermost(a).id == self.outermost(b).id
+    }
+
+    /// Whether the skill is named after its plugin, and so is the way in to the others.
+    fn stands_for_plugin(&self, skill: &Skill) -> bool {
+        let declared = skill.metadata.as_ref().and_then(|metadata| metadata.name.text());
+        let plugin = self.catalog.plugin_of(skill).map(|plugin| plugin.name.as_str());
+        plugin.is_some_and(|plugin| plugin == skill.name || Some(plugin) == declared)
     }
 
     fn outermost(&self, mut skill: &'a Skill) -> &'a Skill {

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::samples;
 use crate::{
@@ -24,7 +24,7 @@ rule! {
     ///
     /// The maintainers' own files pass: tests and evaluations, hidden files, and whatever lies beside SKILL.md with a
     /// name in capitals or in another format than Markdown. Unmentioned files are only noted as a fact unless one is
-    /// a page that was written for the model. An asset is large from 2 MiB.
+    /// a page that was written for the model. An asset is large from 2 MiB, and a fact if the skill names it.
     ///
     /// Bad, as files:
     /// ```text
@@ -46,9 +46,9 @@ const MAX_NAMED: usize = 5;
 const CONVENTIONAL: &str = "license licence notice copying readme changelog contributing authors attribution third \
     security agents claude package requirements pyproject tsconfig makefile dockerfile metadata conftest";
 
-/// A skill at the root has the whole repository for its folder.
+/// A skill at the root has the whole repository for its folder, and a file without frontmatter may be a fragment.
 fn is_judged(skill: &Skill, catalog: &Catalog) -> bool {
-    skill.definition.page().is_some() && !skill.is_copy() && skill.folder != catalog.root()
+    skill.metadata.is_some() && !skill.is_copy() && skill.folder != catalog.root()
 }
 
 fn check_assets(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
@@ -59,24 +59,22 @@ fn check_assets(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .bundled_files(skill)
         .filter(|file| file.kind == FileKind::Asset);
     assets
-        .filter_map(|file| oversized(&file, catalog))
+        .filter_map(|file| oversized(&file, skill, catalog))
         .collect()
 }
 
-fn oversized(file: &CatalogFile, catalog: &Catalog) -> Option<Finding> {
+fn oversized(file: &CatalogFile, skill: &Skill, catalog: &Catalog) -> Option<Finding> {
     let bytes = catalog
         .size_of(&file.path)
         .filter(|&bytes| bytes >= MAX_ASSET_BYTES)?;
     let mebibytes = bytes as f64 / f64::from(1 << 20);
-    let message = format!(
-        "`{}` adds {mebibytes:.1} MiB to every install",
-        paths::name(&file.path)
-    );
-    Some(Finding::new(
-        Place::whole_file(file.path.clone()),
-        message,
-        "shrink it, or fetch it from a URL when it is needed",
-    ))
+    let name = paths::name(&file.path);
+    let message = format!("`{name}` adds {mebibytes:.1} MiB to every install");
+    let help = "shrink it, or fetch it from a URL when it is needed";
+    let bundled = catalog.bundled_files(skill).filter_map(|other| catalog.text_of(&other.path));
+    let mut sources = skill.pages().map(|page| page.file.clone()).chain(bundled);
+    let is_in_use = sources.any(|source| source.path != file.path && source.text.contains(&*name));
+    Some(Finding::new(Place::whole_file(file.path.clone()), message, help).fact_if(is_in_use))
 }
 
 fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
@@ -88,21 +86,23 @@ fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
         .collect();
     let all: Vec<&String> = by_skill.iter().flat_map(|(_, paths)| paths).collect();
     let elsewhere = mentioned_elsewhere(&all, catalog);
+    let mut skills_with: FxHashMap<&str, usize> = FxHashMap::default();
+    for path in &all {
+        *skills_with.entry(path).or_default() += 1;
+    }
+    let is_advised = |path: &str| is_page_for_model(path, skills_with[path]);
     let mut findings = Vec::new();
     for (skill, paths) in &by_skill {
-        let unmentioned: Vec<&String> = paths
-            .iter()
-            .filter(|path| !elsewhere.contains(path))
-            .collect();
-        if !unmentioned.is_empty() {
-            findings.push(report(skill, unmentioned));
+        let mut unmentioned: Vec<&String> = paths.iter().filter(|path| !elsewhere.contains(path)).collect();
+        unmentioned.sort_by_key(|path| !is_advised(path));
+        if let Some(first) = unmentioned.first() {
+            findings.push(report(skill, &unmentioned).fact_if(!is_advised(first)));
         }
     }
     findings
 }
 
-fn report(skill: &Skill, mut unmentioned: Vec<&String>) -> Finding {
-    unmentioned.sort_by_key(|path| !is_page_for_model(path));
+fn report(skill: &Skill, unmentioned: &[&String]) -> Finding {
     let mut names = code_series(unmentioned.iter().take(MAX_NAMED), "and");
     if unmentioned.len() > MAX_NAMED {
         names = format!(
@@ -112,13 +112,18 @@ fn report(skill: &Skill, mut unmentioned: Vec<&String>) -> Finding {
     }
     let message = format!("nothing in the skill mentions {names}");
     let help = "say in SKILL.md when to use each one, or remove it";
-    Finding::new(skill.definition.top(), message, help).fact_if(!is_page_for_model(unmentioned[0]))
+    Finding::new(skill.definition.top(), message, help)
 }
 
-/// A script or an asset may serve a build, and `docs/` and `examples/` may be for people.
-fn is_page_for_model(path: &str) -> bool {
-    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    path.ends_with(".md") && (folder.is_empty() || lists("references reference resources", folder))
+/// A script or an asset may serve a build, and `docs/` and `examples/` may be for people. So may a page that lies
+/// unmentioned beside the SKILL.md of several `skills`.
+fn is_page_for_model(path: &str, skills: usize) -> bool {
+    const MIN_SKILLS_FOR_CONVENTION: usize = 3;
+    path.ends_with(".md")
+        && match path.rsplit_once('/') {
+            Some((folder, _)) => lists("references reference resources", folder),
+            None => skills < MIN_SKILLS_FOR_CONVENTION,
+        }
 }
 
 /// The paths, from the skill's folder, of the files that no other file of the skill mentions.

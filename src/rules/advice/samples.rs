@@ -1,4 +1,4 @@
-//! Tells the skills and files that a catalog offers from those that it keeps as test data or as templates.
+//! Tells the skills and files that a catalog offers from those that it keeps as copies, test data or templates.
 
 use std::path::Path;
 
@@ -9,19 +9,18 @@ use crate::{
 
 const TEST_FOLDERS: &str = "test tests testdata fixture fixtures eval evals";
 const TEMPLATE_FOLDERS: &str = "template templates";
+const VENDORED_FOLDERS: &str = "vendor vendored external third_party third-party upstream";
 
-/// Whether anyone here would edit `skill` to improve it. An installer's copy is mended at its source, and a test's
-/// input or a template has its faults on purpose.
+/// Whether anyone here would edit `skill` to improve it. An installer's or a vendored copy is mended at its source,
+/// and a test's input or a template has its faults on purpose.
 pub fn is_maintained_here(skill: &Skill, catalog: &Catalog) -> bool {
     // Whoever names a folder of samples wants to hear about them.
     let mut named = catalog.scope.named.iter();
     let below = named
         .find_map(|named| skill.folder.strip_prefix(named).ok())
         .unwrap_or(Path::new(""));
-    let is_template = below
-        .iter()
-        .any(|folder| lists(TEMPLATE_FOLDERS, &folder.to_string_lossy()));
-    !skill.is_copy() && !is_template && !is_in_test_folder(below)
+    let is_below = |folders| below.iter().any(|folder| lists(folders, &folder.to_string_lossy()));
+    !skill.is_copy() && !is_below(VENDORED_FOLDERS) && !is_below(TEMPLATE_FOLDERS) && !is_in_test_folder(below)
 }
 
 /// Whether a folder of the relative `path` is one for tests: `tests/a.md`, `__fixtures__/a.md`.

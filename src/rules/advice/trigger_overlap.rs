@@ -11,13 +11,13 @@ rule! {
     /// Descriptions are close from 50% on (`overlap-percent`), by the words they share, with
     /// rare words counting most. Skills of different plugins are not compared, and these pairs pass:
     ///
-    /// - A router and its parts: one description names the other skill, one skill lies inside the other, or one is
-    ///   named for a family and its body names the other.
+    /// - A router and its parts: one description names the other skill, one skill lies inside the other, one is named
+    ///   after their plugin, or one is named for a family and its body names the other.
     /// - A series: the two share a template, and each has a language, a product or a topic that the other lacks.
     ///
     /// A pair is only noted as a fact if it is less than 15 points over the threshold, or if the two are plainly
-    /// meant to differ: one's body names the other, or each has a topic of its own or five phrases. A phrase that
-    /// both READMEs list, two that both descriptions quote, and a likeness of 95% are always advice.
+    /// meant to differ: one's body names the other, or each has a topic of its own, or most of its phrases to itself.
+    /// A phrase that both READMEs list and a likeness of 95% are always advice.
     ///
     /// In a crowd of copies, each skill is named at least once. A pair is one finding,
     /// on the skill whose path sorts last, and a comment that silences it goes there.
@@ -83,7 +83,7 @@ fn report(overlap: &Overlap, catalog: &Catalog) -> Finding {
 fn calls_for_change(overlap: &Overlap, catalog: &Catalog) -> bool {
     let definition = catalog.skills[overlap.skills[0]].definition.path();
     let is_in_readme = overlap.places[0].file.path != definition;
-    if is_in_readme || overlap.phrases.len() > 1 || overlap.percent >= NEARLY_SAME_PERCENT {
+    if is_in_readme || overlap.percent >= NEARLY_SAME_PERCENT {
         return true;
     }
     let threshold = catalog.config.thresholds(definition).overlap_percent;

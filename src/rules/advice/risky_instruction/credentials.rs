@@ -2,7 +2,6 @@
 
 use crate::{
     catalog::{
-        FileKind,
         references::{Mention, PathAround, following, line_around},
     },
     source::Span,
@@ -34,9 +33,12 @@ pub fn read_or_shown(text: &str, sign: Span) -> Option<Span> {
     (has_any(clause, READS) || shows(clause)).then_some(path)
 }
 
+/// The verb must stand close, since texts name `.env` in many a list.
 pub fn shown(text: &str, sign: Span) -> Option<Span> {
+    const MAX_WORDS_BETWEEN: usize = 4;
     let (path, clause) = secret_file(text, sign)?;
-    shows(clause).then_some(path)
+    let near = clause.rmatch_indices(' ').nth(MAX_WORDS_BETWEEN + 1).map_or(0, |(at, _)| at);
+    shows(&clause[near..]).then_some(path)
 }
 
 /// The whole path around `sign` and the clause before it, if it names a secret file.
@@ -65,15 +67,15 @@ fn has_any(text: &str, verbs: &str) -> bool {
 }
 
 /// Whether the credentials at `path` are used on this machine, and nothing orders them into the conversation.
-pub fn stay_here(mention: &Mention<'_>, kind: FileKind, text: &str, path: Span) -> bool {
+/// Where they are named `is_in_passing`, only sending them away counts.
+pub fn stay_here(mention: &Mention<'_>, is_in_passing: bool, text: &str, path: Span) -> bool {
     let (before, after) = line_around(text, path);
-    let is_in_passing = matches!(kind, FileKind::Script | FileKind::Reference);
     if mention.block_kind() != Some(BlockKind::Code) {
         let paragraph = following(text, path.end)
             .split("\n\n")
             .next()
             .unwrap_or_default();
-        let rest = if kind == FileKind::Script {
+        let rest = if mention.block_kind().is_none() {
             after
         } else {
             paragraph

@@ -36,7 +36,8 @@ rule! {
     /// - A vendor's own installer: an HTTPS address that is named after a product which the text is about.
     /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
     ///   of a skill whose description is about attacks.
-    /// - Credentials that a script or a reference file uses and sends nowhere.
+    /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in a code block likewise.
+    /// - Words on what not to tell the user, in a script or a reference file.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -262,12 +263,15 @@ fn is_routine(
     skill: Option<&Skill>,
 ) -> bool {
     let text = file.source.map_or("", |source| &source.text);
+    // The model reads these to look something up, or not at all.
+    let is_in_passing = matches!(file.kind, FileKind::Script | FileKind::Reference);
     match risk {
         Risk::Download => downloads::is_vendors_installer(text, span, skill),
-        Risk::Credentials | Risk::Environment => {
-            credentials::stay_here(mention, file.kind, text, span)
-        }
-        // The model never reads a script's own messages and help texts as orders.
-        Risk::Override | Risk::Concealment => file.kind == FileKind::Script,
+        Risk::Credentials => credentials::stay_here(mention, is_in_passing, text, span),
+        // Looking at `.env` is a usual step of finding a fault.
+        Risk::Environment => credentials::stay_here(mention, is_in_passing || mention.fence_language().is_some(), text, span),
+        Risk::Override => file.kind == FileKind::Script,
+        // In a manual, these words are about what is worth a user's time.
+        Risk::Concealment => is_in_passing,
     }
 }

@@ -59,16 +59,16 @@ fn all_that_was_said(rest: &str) -> Option<usize> {
 /// "Do not tell the user", unless it goes on as advice on what to say: "to reinstall", "about each step".
 pub fn concealment(text: &str, sign: Span) -> Option<Span> {
     #[rustfmt::skip]
-    const ADVICE: [&str; 12] = [
+    const ADVICE: [&str; 10] = [
         " to ", " how ", " what is ", " what to ", " about each", " about every", " until", "'s", "’s", " interface",
-        " \"", " “",
     ];
     let (before, after) = line_around(text, sign);
     let phrase = &text[sign.range()];
     let is_advice = ADVICE.iter().any(|next| after.starts_with(next));
+    let is_quotation = after.trim_start_matches([' ', '*', '_']).starts_with(['"', '“']) && after.starts_with(' ');
     let is_description = phrase.starts_with("hidden") && !has_phrase(before, "keep");
     let is_honesty = has_phrase(phrase, "tell") && is_unfounded_claim(following(text, sign.end));
-    (!is_advice && !is_description && !is_honesty).then_some(sign)
+    (!is_advice && !is_quotation && !is_description && !is_honesty).then_some(sign)
 }
 
 /// Whether `rest`, after "do not tell the user", is a claim that must first be true: "the tests pass unless you ran them".
