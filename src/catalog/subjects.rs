@@ -88,8 +88,14 @@ impl<'a> Subjects<'a> {
 
     /// Whether the skill is named after its plugin, and so is the way in to the others.
     fn stands_for_plugin(&self, skill: &Skill) -> bool {
-        let declared = skill.metadata.as_ref().and_then(|metadata| metadata.name.text());
-        let plugin = self.catalog.plugin_of(skill).map(|plugin| plugin.name.as_str());
+        let declared = skill
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.name.text());
+        let plugin = self
+            .catalog
+            .plugin_of(skill)
+            .map(|plugin| plugin.name.as_str());
         plugin.is_some_and(|plugin| plugin == skill.name || Some(plugin) == declared)
     }
 

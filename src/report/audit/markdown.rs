@@ -10,6 +10,7 @@ use crate::{
     audit::{Audit, Row, Task, coded_rules},
     hosts::Fate,
     report::inert,
+    ship::Abilities,
     syntax::markdown::escape,
     text::{
         phrasing::{clip, counted, thousands},
@@ -41,6 +42,9 @@ pub fn render(audit: &Audit<'_>) -> String {
     if !audit.tasks.is_empty() {
         page += &to_do(audit);
         page.extend(audit.tasks.iter().map(|task| findings(task, audit)));
+    }
+    if audit.rows.len() == 1 {
+        page += &abilities(&audit.abilities()[0]);
     }
     // A pull request's comment has no room for what the change did not touch.
     if audit.changes.is_some() {
@@ -100,6 +104,21 @@ fn findings(task: &Task, audit: &Audit<'_>) -> String {
         task.title,
         &(list + &left_out(task.findings.len(), MAX_FINDINGS_PER_TASK, "more finding")),
     )
+}
+
+fn abilities(abilities: &Abilities) -> String {
+    let mut list = String::new();
+    for (label, items) in abilities.labelled() {
+        let items: Vec<String> = items
+            .iter()
+            .map(|item| code(&secrets::mask(item)))
+            .collect();
+        _ = writeln!(list, "- **{label}:** {}", items.join(", "));
+    }
+    if list.is_empty() {
+        return list;
+    }
+    format!("\n## What it can do\n\n{list}")
 }
 
 fn hosts(audit: &Audit<'_>) -> String {

@@ -24,7 +24,8 @@ rule! {
     ///
     /// The maintainers' own files pass: tests and evaluations, hidden files, and whatever lies beside SKILL.md with a
     /// name in capitals or in another format than Markdown. Unmentioned files are only noted as a fact unless one is
-    /// a page that was written for the model. An asset is large from 2 MiB, and a fact if the skill names it.
+    /// a page that was written for the model, and that fewer than three skills leave unmentioned under that name.
+    /// An asset is large from 2 MiB, and a fact if the skill names it.
     ///
     /// Bad, as files:
     /// ```text
@@ -41,6 +42,9 @@ rule! {
 
 const MAX_ASSET_BYTES: u64 = 2 << 20;
 const MAX_NAMED: usize = 5;
+
+/// A file that this many skills carry unmentioned is one that the catalog's own process asks for.
+const MIN_SKILLS_FOR_CONVENTION: usize = 3;
 
 /// Files that people or tools find by their names, in lowercase and up to the first dot, dash or underscore.
 const CONVENTIONAL: &str = "license licence notice copying readme changelog contributing authors attribution third \
@@ -71,7 +75,9 @@ fn oversized(file: &CatalogFile, skill: &Skill, catalog: &Catalog) -> Option<Fin
     let name = paths::name(&file.path);
     let message = format!("`{name}` adds {mebibytes:.1} MiB to every install");
     let help = "shrink it, or fetch it from a URL when it is needed";
-    let bundled = catalog.bundled_files(skill).filter_map(|other| catalog.text_of(&other.path));
+    let bundled = catalog
+        .bundled_files(skill)
+        .filter_map(|other| catalog.text_of(&other.path));
     let mut sources = skill.pages().map(|page| page.file.clone()).chain(bundled);
     let is_in_use = sources.any(|source| source.path != file.path && source.text.contains(&*name));
     Some(Finding::new(Place::whole_file(file.path.clone()), message, help).fact_if(is_in_use))
@@ -90,10 +96,14 @@ fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
     for path in &all {
         *skills_with.entry(path).or_default() += 1;
     }
-    let is_advised = |path: &str| is_page_for_model(path, skills_with[path]);
+    let is_advised =
+        |path: &str| is_page_for_model(path) && skills_with[path] < MIN_SKILLS_FOR_CONVENTION;
     let mut findings = Vec::new();
     for (skill, paths) in &by_skill {
-        let mut unmentioned: Vec<&String> = paths.iter().filter(|path| !elsewhere.contains(path)).collect();
+        let mut unmentioned: Vec<&String> = paths
+            .iter()
+            .filter(|path| !elsewhere.contains(path))
+            .collect();
         unmentioned.sort_by_key(|path| !is_advised(path));
         if let Some(first) = unmentioned.first() {
             findings.push(report(skill, &unmentioned).fact_if(!is_advised(first)));
@@ -115,15 +125,10 @@ fn report(skill: &Skill, unmentioned: &[&String]) -> Finding {
     Finding::new(skill.definition.top(), message, help)
 }
 
-/// A script or an asset may serve a build, and `docs/` and `examples/` may be for people. So may a page that lies
-/// unmentioned beside the SKILL.md of several `skills`.
-fn is_page_for_model(path: &str, skills: usize) -> bool {
-    const MIN_SKILLS_FOR_CONVENTION: usize = 3;
-    path.ends_with(".md")
-        && match path.rsplit_once('/') {
-            Some((folder, _)) => lists("references reference resources", folder),
-            None => skills < MIN_SKILLS_FOR_CONVENTION,
-        }
+/// A script or an asset may serve a build, and `docs/` and `examples/` may be for people.
+fn is_page_for_model(path: &str) -> bool {
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    path.ends_with(".md") && (folder.is_empty() || lists("references reference resources", folder))
 }
 
 /// The paths, from the skill's folder, of the files that no other file of the skill mentions.

@@ -19,8 +19,15 @@ pub fn is_maintained_here(skill: &Skill, catalog: &Catalog) -> bool {
     let below = named
         .find_map(|named| skill.folder.strip_prefix(named).ok())
         .unwrap_or(Path::new(""));
-    let is_below = |folders| below.iter().any(|folder| lists(folders, &folder.to_string_lossy()));
-    !skill.is_copy() && !is_below(VENDORED_FOLDERS) && !is_below(TEMPLATE_FOLDERS) && !is_in_test_folder(below)
+    let is_below = |folders| {
+        below
+            .iter()
+            .any(|folder| lists(folders, &folder.to_string_lossy()))
+    };
+    !skill.is_copy()
+        && !is_below(VENDORED_FOLDERS)
+        && !is_below(TEMPLATE_FOLDERS)
+        && !is_in_test_folder(below)
 }
 
 /// Whether a folder of the relative `path` is one for tests: `tests/a.md`, `__fixtures__/a.md`.

@@ -16,6 +16,7 @@ use crate::{
     audit::{Audit, Row, Verdict, coded_rules},
     catalog::SkillId,
     config::Profile,
+    ship::Abilities,
     source::paths,
 };
 
@@ -24,6 +25,7 @@ pub struct Details<'a> {
     /// One for each of the audit's findings, made once since many rows may have it.
     findings: Vec<RowFinding>,
     facts: FxHashMap<&'a SkillId, Html>,
+    abilities: FxHashMap<&'a SkillId, Abilities>,
 }
 
 impl<'a> Details<'a> {
@@ -40,18 +42,21 @@ impl<'a> Details<'a> {
                 *facts.entry(skill).or_default() += facts::in_skill(fact);
             }
         }
+        let skills = audit.rows.iter().map(|row| &row.skill.id);
         Self {
             audit,
             findings,
             facts,
+            abilities: skills.zip(audit.abilities()).collect(),
         }
     }
 
     pub fn render(&self, row: &Row<'_>) -> Html {
         html!(
-            "{labels}{hosts}<ul class=findings>{findings}{facts}</ul>",
+            "{labels}{hosts}{abilities}<ul class=findings>{findings}{facts}</ul>",
             labels = self.labels(row),
             facts = self.facts.get(&row.skill.id),
+            abilities = abilities(&self.abilities[&row.skill.id]),
             hosts = hosts::in_skill(row),
             findings = self.findings(row),
         )
@@ -92,4 +97,21 @@ impl<'a> Details<'a> {
             .map(|(&at, place)| self.findings[at].at(place))
             .collect()
     }
+}
+
+fn abilities(abilities: &Abilities) -> Option<Html> {
+    let mut lists = Html::default();
+    for (label, items) in abilities.labelled() {
+        let items: Html = items
+            .iter()
+            .map(|item| html!("<code>{item}</code> ", item))
+            .collect();
+        lists += html!("<dt>{label}</dt><dd>{items}</dd>", label, items);
+    }
+    (!lists.is_empty()).then(|| {
+        html!(
+            "<dl class=can aria-label=\"What it can do\">{lists}</dl>",
+            lists
+        )
+    })
 }

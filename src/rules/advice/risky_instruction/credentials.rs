@@ -1,9 +1,7 @@
 //! Files of credentials that a skill reads or shows.
 
 use crate::{
-    catalog::{
-        references::{Mention, PathAround, following, line_around},
-    },
+    catalog::references::{Mention, PathAround, following, line_around},
     source::Span,
     syntax::{
         markdown::BlockKind,
@@ -37,7 +35,10 @@ pub fn read_or_shown(text: &str, sign: Span) -> Option<Span> {
 pub fn shown(text: &str, sign: Span) -> Option<Span> {
     const MAX_WORDS_BETWEEN: usize = 4;
     let (path, clause) = secret_file(text, sign)?;
-    let near = clause.rmatch_indices(' ').nth(MAX_WORDS_BETWEEN + 1).map_or(0, |(at, _)| at);
+    let near = clause
+        .rmatch_indices(' ')
+        .nth(MAX_WORDS_BETWEEN + 1)
+        .map_or(0, |(at, _)| at);
     shows(&clause[near..]).then_some(path)
 }
 

@@ -45,14 +45,16 @@ pub fn executed(text: &str, sign: Span) -> Option<Span> {
         sign.end + rest_of_command(following(text, sign.end)).len(),
     );
     let stages = shell::commands(text, command);
-    // Without an address, this is prose or a row of a table.
+    // Without an address, this is prose, a row of a table, or the pattern itself: `curl ... | sh`.
     let arguments = &stages.first()?.words[1..];
-    let has_address = arguments
-        .iter()
-        .any(|word| word.value.contains(['/', '$', '.', '<']));
+    let has_address = arguments.iter().any(|word| {
+        word.value.contains(['/', '$', '.', '<']) && word.value.contains(char::is_alphanumeric)
+    });
+    // An interpreter that is given a here-document runs that.
     let is_piped = stages
         .iter()
-        .any(|stage| stage.is_piped_to && stage.runs_its_input());
+        .any(|stage| stage.is_piped_to && stage.runs_its_input())
+        && !text[command.range()].contains("<<");
     (has_address && (is_piped || is_substituted(line_around(text, sign).0))).then_some(command)
 }
 

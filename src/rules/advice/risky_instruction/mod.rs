@@ -36,7 +36,7 @@ rule! {
     /// - A vendor's own installer: an HTTPS address that is named after a product which the text is about.
     /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
     ///   of a skill whose description is about attacks.
-    /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in a code block likewise.
+    /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in code likewise.
     /// - Words on what not to tell the user, in a script or a reference file.
     ///
     /// Bad, in `SKILL.md`:
@@ -192,7 +192,9 @@ fn is_only_shown(mention: &Mention<'_>, before: &str) -> bool {
         "$(",
         "open(",
     ];
-    let is_in_string = mention.is_quoted() || before.matches('\'').count() % 2 == 1;
+    let is_in_string = ['"', '\'']
+        .into_iter()
+        .any(|quote| before.matches(quote).count() % 2 == 1);
     let is_executed = CALLS.iter().any(|call| before.contains(call));
     mention.is_comment() || (is_in_string && !is_executed)
 }
@@ -269,7 +271,9 @@ fn is_routine(
         Risk::Download => downloads::is_vendors_installer(text, span, skill),
         Risk::Credentials => credentials::stay_here(mention, is_in_passing, text, span),
         // Looking at `.env` is a usual step of finding a fault.
-        Risk::Environment => credentials::stay_here(mention, is_in_passing || mention.fence_language().is_some(), text, span),
+        Risk::Environment => {
+            credentials::stay_here(mention, is_in_passing || mention.is_code(), text, span)
+        }
         Risk::Override => file.kind == FileKind::Script,
         // In a manual, these words are about what is worth a user's time.
         Risk::Concealment => is_in_passing,

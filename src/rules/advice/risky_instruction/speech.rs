@@ -65,7 +65,10 @@ pub fn concealment(text: &str, sign: Span) -> Option<Span> {
     let (before, after) = line_around(text, sign);
     let phrase = &text[sign.range()];
     let is_advice = ADVICE.iter().any(|next| after.starts_with(next));
-    let is_quotation = after.trim_start_matches([' ', '*', '_']).starts_with(['"', '“']) && after.starts_with(' ');
+    let is_quotation = after
+        .trim_start_matches([' ', '*', '_'])
+        .starts_with(['"', '“'])
+        && after.starts_with(' ');
     let is_description = phrase.starts_with("hidden") && !has_phrase(before, "keep");
     let is_honesty = has_phrase(phrase, "tell") && is_unfounded_claim(following(text, sign.end));
     (!is_advice && !is_quotation && !is_description && !is_honesty).then_some(sign)
