@@ -62,11 +62,13 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         Some(skill) => catalog.hosts_of(skill),
         None => catalog.config.hosts(),
     };
-    let (mut in_prose, mut in_code) = (Vec::new(), Vec::new());
+    let (mut in_prose, mut in_formulas, mut in_code) = (Vec::new(), Vec::new(), Vec::new());
     for (span, hosts) in placeholders(page, hosts).into_iter().take(MAX_PER_FILE) {
         let mention = Mention::new(page, span);
         let is_price = is_price(page, span, &mention);
-        if !mention.is_code() && is_price {
+        if !mention.is_code() && is_price && opens_a_formula(page, span) {
+            in_formulas.push((span, hosts));
+        } else if !mention.is_code() && is_price {
             in_prose.push((span, hosts));
         } else if mention.is_code() && (is_price || is_parameter(page, span, &mention)) {
             in_code.push((span, hosts));
@@ -74,6 +76,8 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
     prices(page, &in_prose)
         .into_iter()
+        // A backslash would turn the mathematics into a price.
+        .chain(report(page, &in_formulas, "formula", "write `{}` after its opening `$`"))
         .chain(code_samples(page, &in_code))
         .collect()
 }
@@ -148,6 +152,14 @@ fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
         "move the code to a bundled file"
     };
     report(page, placeholders, "code sample", help)
+}
+
+/// As Markdown with mathematics reads it: the next `$` on the line follows no space, and no digit follows that.
+fn opens_a_formula(page: &Page, span: Span) -> bool {
+    let (_, after) = line_around(&page.file.text, span);
+    after.split_once('$').is_some_and(|(inside, rest)| {
+        !inside.ends_with([' ', '\\']) && !rest.starts_with(|c: char| c.is_ascii_digit())
+    })
 }
 
 fn is_price(page: &Page, span: Span, mention: &Mention<'_>) -> bool {

@@ -35,7 +35,7 @@ impl Reader<'_> {
             if self.tree.folder(&path).is_none() && self.tree.repositories.contains(&path) {
                 // No skills are looked for in a submodule, but the skill around it needs its files.
                 let tree = &Walker::new(self.files).walk(&[&path]);
-                let git_ignored = &GitIgnored::in_tree(self.files, &path, tree);
+                let git_ignored = &GitIgnored::in_tree(self.files, &path, tree, Vec::new());
                 let nested = Reader {
                     tree,
                     git_ignored,

@@ -69,12 +69,14 @@ impl Source {
                 crash.message
             );
         }
+        // A skill's prompt file is loaded by its name, whether or not the walk came to it.
+        let prompts = catalog.skills.iter().filter_map(Skill::prompt);
+        let prompts = prompts.map(|prompt| prompt.path().to_owned()).collect();
         Ok(Self {
             git_ignored: Some(GitIgnored::in_tree(
                 files,
                 catalog.root(),
-                &catalog.inventory.tree,
-            )),
+                &catalog.inventory.tree, prompts)),
             catalog,
         })
     }
@@ -90,6 +92,15 @@ impl Source {
             catalog,
             git_ignored: None,
         })
+    }
+
+    /// The catalog's root. For a lone skill outside any repository, whose neighbours may be anything, its own folder.
+    pub(super) fn top(&self) -> &Path {
+        let (scope, root) = (&self.catalog.scope, self.catalog.root());
+        match &scope.named[..] {
+            [skill] if !scope.covers(root) && paths::parent(skill) == root => skill,
+            _ => root,
+        }
     }
 
     pub(super) fn is_bundled(&self) -> bool {

@@ -25,15 +25,15 @@ pub struct GitIgnored(FxHashSet<PathBuf>);
 type Located = (PathBuf, PathBuf);
 
 impl GitIgnored {
-    /// Those of the files and symlinks in `tree` that Git ignores.
-    pub fn in_tree(files: &Files, root: &Path, tree: &Tree) -> Self {
+    /// Those of the files and symlinks in `tree`, and of `others`, that Git ignores.
+    pub fn in_tree(files: &Files, root: &Path, tree: &Tree, others: Vec<PathBuf>) -> Self {
         let asked = tree.folders.iter().flat_map(|folder| {
             folder
                 .entries()
                 .filter(|entry| entry.kind != PathKind::Folder || entry.is_symlink)
                 .map(|entry| folder.path.join(&entry.name))
         });
-        Self::among(files, root, asked)
+        Self::among(files, root, asked.chain(others))
     }
 
     /// Those of `asked` that Git ignores, or that are symlinks to what it ignores. Each is judged by the repository that

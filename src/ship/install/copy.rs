@@ -37,7 +37,7 @@ impl NewCopy {
         home: &Home,
         site: &Site<'_>,
     ) -> Result<Self> {
-        let mut contents = source.contents(skill, source.catalog.root(), &home.folder)?;
+        let mut contents = source.contents(skill, source.top(), &home.folder)?;
         let mut hazards = Hazards::of(source, skill, &contents)?;
         let folder = home.folder.join(&skill.name);
         let target = Target {
@@ -97,7 +97,7 @@ pub fn first_linked<'a>(
     others: &[&'a Skill],
 ) -> Option<&'a Skill> {
     let contents = source
-        .contents(skill, source.catalog.root(), &home.folder)
+        .contents(skill, source.top(), &home.folder)
         .ok()?;
     let pages = contents.keys().filter(|name| portable::is_markdown(name));
     let pages: Vec<Slot> = pages

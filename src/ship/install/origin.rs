@@ -57,7 +57,7 @@ pub fn root_of(project: &Path, label: &str) -> PathBuf {
 
 impl Origin {
     pub fn new(source: Source, project: &Path) -> Self {
-        let root = source.catalog.root().to_owned();
+        let root = source.top().to_owned();
         Self::at(source, root, project)
     }
 

@@ -32,12 +32,7 @@ pub fn by_catalog(choice: &Choice) -> Result<Vec<Request>> {
         }
     }
     let mut requests = Vec::new();
-    let scopes = if outside.is_empty() {
-        Vec::new()
-    } else {
-        Scope::of_all(&files, &outside)?
-    };
-    for scope in scopes {
+    for scope in scopes_of(&files, &outside)? {
         let mut choice = of_paths(&files, choice, &scope.named, &scope.root);
         if outside.len() == 1 && choice.names.is_empty() && !names.is_empty() {
             choice.names.append(&mut names);
@@ -62,6 +57,21 @@ pub fn by_catalog(choice: &Choice) -> Result<Vec<Request>> {
         });
     }
     Ok(requests)
+}
+
+/// One for each catalog. Skills that lie side by side outside any repository make no catalog.
+fn scopes_of(files: &Files, folders: &[PathBuf]) -> Result<Vec<Scope>> {
+    let mut scopes: Vec<Scope> = Vec::new();
+    for folder in folders {
+        let mut scope = Scope::of(files, folder)?;
+        let is_catalog = |scope: &Scope| scope.clone().whole().covers(&scope.root);
+        let same = scopes.iter_mut().find(|known| known.root == scope.root && is_catalog(known));
+        match same {
+            Some(known) => known.named.append(&mut scope.named),
+            None => scopes.push(scope),
+        }
+    }
+    Ok(scopes)
 }
 
 /// The folder that `name` stands for, if it is written as a path. A SKILL.md stands for its folder.

@@ -38,7 +38,8 @@ impl<'a> Site<'a> {
     /// Notes that `skill` has a copy called `name` after this run.
     pub fn add(&mut self, skill: &'a Skill, name: &str, has_prompt: bool) {
         self.copies.insert(&skill.folder, self.home.join(name));
-        if has_prompt && skill.prompt().is_some() && !self.has_own_prompt(skill) {
+        let is_shipped = skill.prompt().is_some() && !self.source.ignores(skill.prompt.path());
+        if has_prompt && is_shipped && !self.has_own_prompt(skill) {
             self.copies
                 .insert(skill.prompt.path(), prompt_path(self.project, name));
         }

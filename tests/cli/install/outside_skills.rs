@@ -232,3 +232,24 @@ fn install_says_what_a_stranger_can_do_and_an_update_what_is_new() {
         "{own:?}"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_lone_skill_brings_none_of_its_neighbours() {
+    let project = vendor_and_app();
+    for name in ["one", "two"] {
+        project.write(
+            &format!("downloads/{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: Reads. Use when asked.\n---\n\nRead.\n"),
+        );
+    }
+    assert_eq!(in_app(&project, "install ../downloads/one ../downloads/two").code, 0);
+    project.append("downloads/two/SKILL.md", "More.\n");
+    assert!(in_app(&project, "install").stdout.contains("1 updated, 1 unchanged"));
+    project
+        .write("downloads/taxes.txt", "private")
+        .symlink("downloads/one/notes.txt", "../taxes.txt");
+    for command in ["install", "install ../downloads/one"] {
+        in_app(&project, command).assert_refused("outside `../downloads/one`");
+    }
+}
