@@ -236,10 +236,9 @@ fn mark(copies: &FxHashMap<PathBuf, Vec<Host>>, scope: &Scope, found: &mut Vec<F
         };
         skill.installed_for.clone_from(hosts);
         // A folder of copies that has been moved out of a host's folder still has its record.
-        skill.provenance.get_or_insert(Provenance {
-            installer: Installer::Skillkit,
-            source: None,
-        });
+        skill
+            .provenance
+            .get_or_insert(Provenance::new(Installer::Skillkit, None));
         skill.is_repeat = !names.insert(paths::name(&skill.folder).into_owned());
         sources
             .get(paths::name(copy).as_ref())

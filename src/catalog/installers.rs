@@ -65,13 +65,16 @@ pub struct Provenance {
     pub installer: Installer,
     /// A repository or a path, as the installer recorded it.
     pub source: Option<String>,
+    /// Set where all that is known is that this lock file, which cannot be read, may list it.
+    pub unreadable_lock: Option<PathBuf>,
 }
 
 impl Provenance {
-    fn new(installer: Installer, source: Option<&str>) -> Self {
+    pub(super) fn new(installer: Installer, source: Option<&str>) -> Self {
         Self {
             installer,
             source: source.map(str::to_owned),
+            unreadable_lock: None,
         }
     }
 
@@ -92,6 +95,13 @@ impl Provenance {
 
     /// What to do in place of changing the copy.
     pub fn advice(&self) -> String {
+        if let Some(lock) = &self.unreadable_lock {
+            return format!(
+                "`{}` may have installed this copy, and `{}` cannot be read, so mend that file first",
+                self.installer.command(),
+                paths::display(lock)
+            );
+        }
         let source = match &self.source {
             Some(source) => format!(", `{source}`,"),
             None => String::new(),
@@ -217,7 +227,7 @@ fn read_skills_locks(
         let Some(json) =
             text.and_then(|file| serde_json::from_str::<serde_json::Value>(&file.text).ok())
         else {
-            claim_all(homes, Installer::Skills, claims);
+            claim_all(homes, Installer::Skills, &lock, claims);
             continue;
         };
         for (name, entry) in json["skills"].as_object().into_iter().flatten() {
@@ -246,7 +256,7 @@ fn read_apm_locks(files: &Files, project: &Path, homes: &[PathBuf], claims: &mut
     };
     let text = files.read(lock).ok();
     let Some(parsed) = text.and_then(|file| yaml::parse_tolerantly(&file.text).ok()) else {
-        return claim_all(homes, Installer::Apm, claims);
+        return claim_all(homes, Installer::Apm, lock, claims);
     };
     let Some(root) = parsed.root else { return };
     let mut claim = |listed: &[Node], source: Option<&str>| {
@@ -263,9 +273,13 @@ fn read_apm_locks(files: &Files, project: &Path, homes: &[PathBuf], claims: &mut
 }
 
 /// A lock file that cannot be read, as in the middle of a merge, may list any skill in the hosts' folders.
-fn claim_all(homes: &[PathBuf], installer: Installer, claims: &mut Claims) {
+fn claim_all(homes: &[PathBuf], installer: Installer, lock: &Path, claims: &mut Claims) {
+    let provenance = Provenance {
+        unreadable_lock: Some(lock.to_owned()),
+        ..Provenance::new(installer, None)
+    };
     for home in homes {
-        claims.insert(home.clone(), Provenance::new(installer, None));
+        claims.insert(home.clone(), provenance.clone());
     }
 }
 

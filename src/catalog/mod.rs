@@ -156,7 +156,17 @@ impl Catalog {
 
     /// The installer, other than skillkit, that owns the file or folder at `path`. Nothing may be written there.
     pub fn foreign_installer(&self, path: &Path) -> Option<Provenance> {
-        self.lookups.of_tree.installers.foreign(&self.files, path)
+        // The skills are loaded, so the marks of `gh skill` need no second reading.
+        let of_skill = || {
+            path.ancestors()
+                .find_map(|above| self.skill_in(above)?.provenance.clone())
+        };
+        let listed = self
+            .lookups
+            .of_tree
+            .installers
+            .by_lock_file(&self.files, path);
+        listed.or_else(of_skill).filter(Provenance::is_foreign)
     }
 
     /// The skills that are written here, without the copies that any installer made.

@@ -77,7 +77,12 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     prices(page, &in_prose)
         .into_iter()
         // A backslash would turn the mathematics into a price.
-        .chain(report(page, &in_formulas, "formula", "write `{}` after its opening `$`"))
+        .chain(report(
+            page,
+            &in_formulas,
+            "formula",
+            "write `{}` after its opening `$`",
+        ))
         .chain(code_samples(page, &in_code))
         .collect()
 }

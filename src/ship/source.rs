@@ -76,7 +76,9 @@ impl Source {
             git_ignored: Some(GitIgnored::in_tree(
                 files,
                 catalog.root(),
-                &catalog.inventory.tree, prompts)),
+                &catalog.inventory.tree,
+                prompts,
+            )),
             catalog,
         })
     }

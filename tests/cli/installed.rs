@@ -181,11 +181,13 @@ fn uninstall_keeps_what_is_the_users() {
         listed(&project),
         ["invoices claude current", "photos claude current*"]
     );
+    let table = project.succeed("list --into app").stdout;
+    let words: Vec<&str> = table.split(' ').filter(|word| !word.is_empty()).collect();
     assert!(
-        project
-            .succeed("list --into app")
-            .stdout
-            .contains("photos    claude  ../catalog  edited (SKILL.md)\n")
+        words
+            .join(" ")
+            .contains("photos claude skillkit ../catalog edited (SKILL.md)\n"),
+        "{table}"
     );
     project.refuse(
         "uninstall invoices photos --into app",

@@ -86,7 +86,7 @@ fn a_copy_that_another_installer_takes_over_is_not_uninstalled() {
 fn a_lock_file_that_cannot_be_read_may_list_any_copy() {
     let project = filled_by("apm");
     project.write("apm.lock.yaml", "<<<<<<< ours\ndependencies: [\n");
-    project.refuse("move frost-dates frosts", "`apm`");
+    project.refuse("move frost-dates frosts", "`apm.lock.yaml` cannot be read");
 }
 
 #[test]

@@ -137,8 +137,14 @@ fn a_private_file_stays_private_in_its_copy() {
 #[test]
 fn an_ignored_prompt_file_is_not_installed() {
     let project = Project::valid();
-    project.write(".gitignore", "diff-summary.prompt.md\n/app/\n").commit();
+    project
+        .write(".gitignore", "diff-summary.prompt.md\n/app/\n")
+        .commit();
     project.succeed("install --into app");
-    let is_installed = |name: &str| project.path(&format!("app/.github/prompts/{name}.prompt.md")).exists();
+    let is_installed = |name: &str| {
+        project
+            .path(&format!("app/.github/prompts/{name}.prompt.md"))
+            .exists()
+    };
     assert!(is_installed("flaky-tests") && !is_installed("diff-summary"));
 }

@@ -222,9 +222,9 @@ impl Delivery {
                 return true;
             };
             self.remarks.errors.push(format!(
-                "`{}` belongs to `{}` and was left alone; update or remove it with that",
+                "`{}` was left alone: {}",
                 paths::display(&place),
-                provenance.installer.command()
+                provenance.advice()
             ));
             false
         });

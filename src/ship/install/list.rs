@@ -158,6 +158,15 @@ fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<Listed> {
     for (folder, hosts) in by_real.into_values() {
         for path in skill_folders(disk, folder) {
             let provenance = installers.foreign(disk, &path);
+            let unread = provenance
+                .as_ref()
+                .and_then(|found| found.unreadable_lock.as_deref());
+            let standing = match unread {
+                Some(lock) => {
+                    Standing::Unknown(format!("`{}` cannot be read", paths::display(lock)))
+                }
+                None => Standing::Unmanaged,
+            };
             listed.push(Listed {
                 name: paths::name(&path).into_owned(),
                 hosts: hosts.clone(),
@@ -166,7 +175,7 @@ fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<Listed> {
                 git: None,
                 is_link: paths::link_target(&path).is_some(),
                 edited_files: Vec::new(),
-                standing: Standing::Unmanaged,
+                standing,
                 path,
             });
         }

@@ -65,7 +65,9 @@ fn scopes_of(files: &Files, folders: &[PathBuf]) -> Result<Vec<Scope>> {
     for folder in folders {
         let mut scope = Scope::of(files, folder)?;
         let is_catalog = |scope: &Scope| scope.clone().whole().covers(&scope.root);
-        let same = scopes.iter_mut().find(|known| known.root == scope.root && is_catalog(known));
+        let same = scopes
+            .iter_mut()
+            .find(|known| known.root == scope.root && is_catalog(known));
         match same {
             Some(known) => known.named.append(&mut scope.named),
             None => scopes.push(scope),

@@ -243,9 +243,16 @@ fn a_lone_skill_brings_none_of_its_neighbours() {
             format!("---\nname: {name}\ndescription: Reads. Use when asked.\n---\n\nRead.\n"),
         );
     }
-    assert_eq!(in_app(&project, "install ../downloads/one ../downloads/two").code, 0);
+    assert_eq!(
+        in_app(&project, "install ../downloads/one ../downloads/two").code,
+        0
+    );
     project.append("downloads/two/SKILL.md", "More.\n");
-    assert!(in_app(&project, "install").stdout.contains("1 updated, 1 unchanged"));
+    assert!(
+        in_app(&project, "install")
+            .stdout
+            .contains("1 updated, 1 unchanged")
+    );
     project
         .write("downloads/taxes.txt", "private")
         .symlink("downloads/one/notes.txt", "../taxes.txt");
