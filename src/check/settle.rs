@@ -10,6 +10,8 @@ use crate::{
     text::secrets,
 };
 
+const UPDATE_COMMAND: &str = "skillkit install --update";
+
 impl Checker<'_> {
     /// Settles the findings in `files`, which are `skill`'s if there is one.
     pub(super) fn settle(
@@ -91,9 +93,13 @@ impl Checker<'_> {
         if let Some(provenance) = catalog.foreign_installer(path) {
             finding.fix = None;
             finding.help = format!("{}; {}", finding.help, provenance.advice());
-        } else if skill.is_some_and(|skill| !skill.installed_for.is_empty()) {
+        } else if skill.is_some_and(|skill| !skill.installed_for.is_empty())
+            && !finding.help.contains(UPDATE_COMMAND)
+        {
             finding.fix = None;
-            finding.help += "; this is an installed copy, so mend its source and run `skillkit install --update`";
+            finding.help += &format!(
+                "; this is an installed copy, so mend its source and run `{UPDATE_COMMAND}`"
+            );
         }
         let home = skill.map_or(path, |skill| &skill.folder);
         finding

@@ -190,7 +190,10 @@ impl FileKind {
         let is_near_miss = if name.eq_ignore_ascii_case(README_FILE) {
             below.ends_with("agents") || below.ends_with("commands")
         } else {
-            is_definition(name) && below.iter().rev().take(2).any(|folder| folder == "skills")
+            // A SKILL.md that is no skill of the catalog is an installed copy, for which its source is checked.
+            name != SKILL_FILE
+                && is_definition(name)
+                && below.iter().rev().take(2).any(|folder| folder == "skills")
         };
         is_near_miss || Host::wrong_place_of(below, name).is_some()
     }

@@ -8,7 +8,7 @@ use crate::{
     config::Profile,
     hosts::Subject,
     source::{ReadError, Span, paths},
-    syntax::{FrontmatterError, yaml},
+    syntax::FrontmatterError,
 };
 
 rule! {

@@ -59,7 +59,7 @@ fn wording() {
     let project = with_installed_copies();
     shown += &concise(
         project
-            .append(SKILL, "\nBe brief.\n")
+            .append(SKILL, "\n## Tone\n\nBe brief.\n")
             .append(INSTALLED, "\nBe kind.\n"),
     );
     insta::assert_snapshot!(shown);
@@ -69,7 +69,7 @@ fn wording() {
 fn fix_refreshes_the_unedited_copy_and_spares_the_edited_one() {
     let project = with_installed_copies();
     project
-        .append(SKILL, "\nBe brief.\n")
+        .append(SKILL, "\n## Tone\n\nBe brief.\n")
         .append(INSTALLED, "\nBe kind.\n");
     let before = project.files();
     assert!(
@@ -113,7 +113,7 @@ fn an_edited_copy_is_checked_even_where_git_ignores_it() {
 fn a_rule_that_is_off_refreshes_nothing() {
     let project = with_installed_copies();
     project
-        .append(SKILL, "\nBe brief.\n")
+        .append(SKILL, "\n## Tone\n\nBe brief.\n")
         .write("skillkit.toml", "[rules]\nstale-copy = \"off\"\n");
     let before = project.files();
     assert!(
@@ -128,7 +128,7 @@ fn a_rule_that_is_off_refreshes_nothing() {
 #[test]
 fn since_and_staged_go_by_what_has_changed() {
     let project = with_installed_copies();
-    project.commit().append(SKILL, "\nBe brief.\n");
+    project.commit().append(SKILL, "\n## Tone\n\nBe brief.\n");
     let counts = || {
         (
             project.findings(&["--since", "HEAD"]).len(),
@@ -138,4 +138,23 @@ fn since_and_staged_go_by_what_has_changed() {
     assert_eq!(counts(), (2, 0));
     project.commit();
     assert_eq!(counts(), (0, 2));
+}
+
+#[test]
+fn a_copy_from_another_catalog_is_refreshed_and_one_without_its_source_passes() {
+    let (source, project) = (Project::valid(), Project::empty());
+    source.run(&[
+        "install",
+        "--host",
+        "claude",
+        "--into",
+        project.path("").to_str().unwrap(),
+    ]);
+    source.append(SKILL, "\n## Tone\n\nBe brief.\n");
+    let report = project.run(&["validate", "--format", "json"]).json();
+    assert_eq!(report["findings"][0]["fixable"], true, "{report}");
+    project.succeed("validate --fix --strict");
+    assert!(project.read(INSTALLED).contains("Be brief."));
+    drop(source);
+    project.assert_clean();
 }
