@@ -26,7 +26,7 @@ pub struct Row<'a> {
     /// One for each of [`coded_rules`].
     pub verdicts: Vec<Verdict>,
     /// What each chosen host does with the skill.
-    pub hosts: Vec<(Host, hosts::Verdict)>,
+    pub hosts: Vec<(Host, hosts::LoadVerdict)>,
     /// Whether each of those hosts finds the skill, and what it tells its model of it.
     pub views: Vec<(Host, SkillView)>,
     /// Positions in the outcome's diagnostics.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Catalog, SKILL_FILE, Skill, Slot};
 use crate::{
-    hosts::{self, Host, Location, SkillFile, Verdict},
+    hosts::{self, Host, LoadVerdict, Location, SkillFile},
     source::{ReadError, paths},
 };
 
@@ -14,7 +14,7 @@ const MAX_OVERSIZED_BYTES: u64 = 32 << 20;
 impl Catalog {
     /// What each of `hosts` does with `skill`: where it lies if that is in one of the host's folders, and otherwise
     /// where `install` would put it.
-    pub fn verdicts(&self, skill: &Skill, hosts: &[Host]) -> Vec<(Host, Verdict)> {
+    pub fn verdicts(&self, skill: &Skill, hosts: &[Host]) -> Vec<(Host, LoadVerdict)> {
         let bytes = match &skill.definition {
             Slot::Unreadable(_, ReadError::TooLarge { bytes }) if *bytes > MAX_OVERSIZED_BYTES => {
                 None
@@ -28,7 +28,7 @@ impl Catalog {
             (None, None) => {
                 return hosts
                     .iter()
-                    .map(|&host| (host, Verdict::without_file()))
+                    .map(|&host| (host, LoadVerdict::without_file()))
                     .collect();
             }
         };

@@ -16,8 +16,8 @@ use super::{
     keys::TEXT_OR_LIST,
     listing::dictionary_order,
     loader::{
-        Fault, Loaded, Loading, SkillFile, Storage, Subject,
-        dialect::{Dialect, Keys},
+        Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
+        dialect::{Dialect, ParsedKeys},
         without_line_end,
     },
     manifest,
@@ -132,7 +132,7 @@ const MAX_FIRST_LINE: usize = 100;
 /// The namespace of the skills that it fetches from an account.
 const RESERVED_NAMESPACE: &str = "anthropic-skills";
 
-fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> LoadResult {
     file.fits_in(MAX_FILE_BYTES)?;
     let span = match file
         .decoded(&[Storage::MarkedUtf8, Storage::Legacy])
@@ -156,7 +156,7 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     });
     let refusals = [
         reserved(keys.as_ref().ok(), folder),
-        keys.as_ref().ok().and_then(Keys::runaway_alias),
+        keys.as_ref().ok().and_then(ParsedKeys::runaway_alias),
     ];
     let listed = match keys.map(|keys| Loaded::of(keys.get_merged("description"))) {
         Ok(Loaded::With { description, .. }) => Loaded::With {
@@ -228,7 +228,7 @@ fn may_be_syntax(value: &str) -> bool {
     }
 }
 
-fn reserved(keys: Option<&Keys<'_>>, folder: &str) -> Option<Fault> {
+fn reserved(keys: Option<&ParsedKeys<'_>>, folder: &str) -> Option<Fault> {
     let name = keys
         .and_then(|keys| keys.get("name"))
         .and_then(Node::text)

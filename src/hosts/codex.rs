@@ -8,8 +8,8 @@ use super::{
     ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PluginFacts,
     PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude, handlers_of,
     loader::{
-        Fault, Loaded, Loading, SkillFile, Subject, between_lines,
-        dialect::{self, Dialect, Keys},
+        Fault, LoadResult, Loaded, SkillFile, Subject, between_lines,
+        dialect::{self, Dialect, ParsedKeys},
     },
     manifest,
     parts::{OBJECT, TEXT_MAP, TEXTS, server_without_address},
@@ -80,7 +80,7 @@ const MAX_NAME: usize = 64;
 const BYTES_PER_TOKEN: usize = 4;
 const SHORT_DESCRIPTION: &str = "short-description";
 
-fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> LoadResult {
     let is_fence = |line: &str| line.trim() == "---";
     let span = between_lines(file.decoded(&[])?, is_fence, is_fence)?;
     let keys = Dialect::Libyaml
@@ -123,7 +123,7 @@ fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
     }
 }
 
-fn well_typed(keys: Keys<'_>) -> Result<Keys<'_>, Fault> {
+fn well_typed(keys: ParsedKeys<'_>) -> Result<ParsedKeys<'_>, Fault> {
     let not_text = |key| {
         let node = keys.get(key).filter(|node| node.text().is_none())?;
         Some(Fault::unusable(key, Some(node), "a string"))

@@ -8,7 +8,7 @@ use super::{
     LoadedSkill, MAX_DESCRIPTION, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind,
     PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude,
     loader::{
-        Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
+        Fault, LoadResult, Loaded, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
     },
     manifest,
     parts::{OBJECT, TEXT_MAP, TEXTS},
@@ -88,7 +88,7 @@ const MAX_LINE_OF_NAMES: usize = 5_000;
 /// This many lines of the body stand in for a missing description.
 const MAX_STAND_IN_LINES: usize = 3;
 
-fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> LoadResult {
     file.fits_in(MAX_FILE_BYTES)?;
     let is_fence = |line: &str| line.trim_end() == "---";
     let span = between_lines(

@@ -9,8 +9,9 @@ use super::{
     MarketplaceForm, Omission, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm,
     WithoutKey, copilot,
     keys::TEXT_OR_LIST,
-    listing::fit_all,
-    loader::{Fault, Loaded, Loading, SkillFile, Storage, between_lines, dialect::Dialect, meant},
+    loader::{
+        Fault, LoadResult, Loaded, SkillFile, Storage, between_lines, dialect::Dialect, meant,
+    },
     manifest,
 };
 use crate::{
@@ -50,19 +51,14 @@ pub const FACTS: HostFacts = HostFacts {
     parts: PARTS,
     substitution: None,
     listing: ListingFacts {
-        budget: None,
-        budget_depends_on_model: false,
-        own_skills: &[],
-        keeps_namesakes: false,
-        order: str::cmp,
         entry: listing_entry,
-        fit: fit_all,
+        ..ListingFacts::UNLIMITED
     },
     built_in_commands: "",
     built_in_skills: "",
 };
 
-fn load(file: &SkillFile<'_>, folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, folder: &str) -> LoadResult {
     has_frontmatter(file)?;
     let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
     let misnamed = match name(file) {

@@ -1,6 +1,8 @@
 //! The questions that each host's file answers.
 
-use super::{ListingFacts, PartFacts, PluginFacts, SkillFile, SubstitutionFacts, loader::Loading};
+use super::{
+    ListingFacts, PartFacts, PluginFacts, SkillFile, SubstitutionFacts, loader::LoadResult,
+};
 use crate::{schema::Key, text::lists};
 
 pub struct HostFacts {
@@ -17,7 +19,7 @@ pub struct HostFacts {
     pub reads_prompt_files: bool,
     pub search: SearchFacts,
     /// Its loader: what it makes of a SKILL.md in a folder of this name.
-    pub(super) load: fn(&SkillFile<'_>, &str) -> Loading,
+    pub(super) load: fn(&SkillFile<'_>, &str) -> LoadResult,
     /// `None` for a host whose plugins have no manifest that skillkit knows.
     pub plugin: Option<PluginFacts>,
     /// Its agents, commands, instructions, hooks and MCP servers.

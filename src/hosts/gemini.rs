@@ -4,12 +4,11 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    Home, HookForm, HookGrammar, HostFacts, ListingEntry, ListingFacts, PageForm, PageKind,
-    PartFacts, SearchFacts, ServerForm, WithoutKey,
-    listing::fit_all,
+    Home, HookForm, HookGrammar, HostFacts, ListingFacts, PageForm, PageKind, PartFacts,
+    SearchFacts, ServerForm, WithoutKey,
     loader::{
-        Fault, Loaded, Loading, SkillFile, Storage, Subject, between_lines,
-        dialect::{Dialect, Keys},
+        Fault, LoadResult, Loaded, SkillFile, Storage, Subject, between_lines,
+        dialect::{Dialect, ParsedKeys},
         without_line_end,
     },
     manifest,
@@ -38,21 +37,13 @@ pub const FACTS: HostFacts = HostFacts {
     plugin: None,
     substitution: None,
     parts: PARTS,
-    listing: ListingFacts {
-        budget: None,
-        budget_depends_on_model: false,
-        own_skills: &[],
-        keeps_namesakes: false,
-        order: str::cmp,
-        entry: ListingEntry::with_location,
-        fit: fit_all,
-    },
+    listing: ListingFacts::UNLIMITED,
     // Only the model calls skills.
     built_in_commands: "",
     built_in_skills: "",
 };
 
-fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, _folder: &str) -> LoadResult {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::MarkedWide, Storage::Legacy])?;
     let is_fence = |line: &str| without_line_end(line).trim_end_matches([' ', '\t']) == "---";
     let opens = |line: &str| is_fence(line.strip_prefix('\u{FEFF}').unwrap_or(line));
@@ -63,7 +54,7 @@ fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
     })?;
     let keys = Dialect::JsYaml
         .read(file, span)
-        .and_then(Keys::without_repeats);
+        .and_then(ParsedKeys::without_repeats);
     let string = |key| {
         keys.as_ref()
             .ok()?

@@ -33,6 +33,19 @@ pub struct ListingFacts {
     pub(super) fit: fn(&mut [&mut ListingEntry], usize) -> String,
 }
 
+impl ListingFacts {
+    /// Every skill in the form that the specification suggests, with no budget.
+    pub(super) const UNLIMITED: Self = Self {
+        budget: None,
+        budget_depends_on_model: false,
+        own_skills: &[],
+        keeps_namesakes: false,
+        order: str::cmp,
+        entry: ListingEntry::with_location,
+        fit: |entries, _| entries.iter().map(|entry| entry.text.as_str()).collect(),
+    };
+}
+
 /// A skill that a host has loaded.
 pub struct LoadedSkill<'a> {
     pub files: &'a Files,
@@ -243,11 +256,6 @@ fn recovered_keys(host: Host, skill: &LoadedSkill<'_>) -> Option<Document> {
         Encoding::Utf8,
     ))
     .ok()
-}
-
-/// The `fit` of a host that has no budget.
-pub(super) fn fit_all(entries: &mut [&mut ListingEntry], _room: usize) -> String {
-    entries.iter().map(|entry| entry.text.as_str()).collect()
 }
 
 /// JavaScript's `localeCompare`, for the characters that names have: `_`, `-`, digits, then letters in any case.

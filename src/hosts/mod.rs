@@ -20,7 +20,7 @@ pub use facts::{HostFacts, SearchFacts};
 pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, tool_names};
 pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};
 pub use loader::{
-    Fate, Fault, Location, SkillFile, Subject, Verdict,
+    Fate, Fault, LoadVerdict, Location, SkillFile, Subject,
     meant::{is_cut_short, stated_text},
     verdict,
 };
@@ -33,6 +33,7 @@ pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
 };
 pub use substitution::{InjectedCommand, SubstitutionFacts};
+pub use vscode::{BUILT_IN_AGENTS, PROMPT_KEYS};
 
 /// Makes a module and a variant of [`Host`] from each line: the file, the variant, and the title that `--help` shows.
 macro_rules! registry {

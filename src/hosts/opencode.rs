@@ -6,10 +6,10 @@ use super::{
     FilePattern::*,
     Home, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
     PartFacts, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
-    listing::{dictionary_order, fit_all},
+    listing::dictionary_order,
     loader::{
-        Fault, Loaded, Loading, SkillFile, Storage, Subject,
-        dialect::{Dialect, Keys},
+        Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
+        dialect::{Dialect, ParsedKeys},
     },
     parts::{OBJECT, TEXT_MAP, TEXTS},
     substitution::{dollar_numbers, inline_commands},
@@ -49,19 +49,15 @@ pub const FACTS: HostFacts = HostFacts {
     }),
     parts: PARTS,
     listing: ListingFacts {
-        budget: None,
-        budget_depends_on_model: false,
-        own_skills: &[],
-        keeps_namesakes: false,
         order: dictionary_order,
         entry: listing_entry,
-        fit: fit_all,
+        ..ListingFacts::UNLIMITED
     },
     built_in_commands: "",
     built_in_skills: "",
 };
 
-fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
+fn load(file: &SkillFile<'_>, _folder: &str) -> LoadResult {
     let text = file.decoded(&[Storage::MarkedUtf8, Storage::Legacy])?;
     let span = frontmatter(text).ok_or_else(|| Fault::no_frontmatter(text))?;
     // The second try looks for the frontmatter anew, and more strictly.
@@ -70,12 +66,12 @@ fn load(file: &SkillFile<'_>, _folder: &str) -> Loading {
         && span.end < text.len();
     let keys = Dialect::JsYaml
         .read(file, span)
-        .and_then(Keys::without_repeats)
+        .and_then(ParsedKeys::without_repeats)
         .or_else(|fault| {
             let retry = || {
                 Dialect::JsYaml
                     .parse(&rewritten(&text[span.range()]))
-                    .and_then(Keys::without_repeats)
+                    .and_then(ParsedKeys::without_repeats)
                     .ok()
             };
             may_retry.then(retry).flatten().ok_or(fault)

@@ -43,6 +43,16 @@ pub struct PartFacts {
     pub wrong_places: &'static [WrongPlace],
 }
 
+impl PartFacts {
+    /// For a host of which only the skills are known.
+    pub(super) const NONE: Self = Self {
+        pages: &[],
+        hooks: &[],
+        servers: &[],
+        wrong_places: &[],
+    };
+}
+
 /// Where a host finds the files of one form.
 #[derive(Clone, Copy)]
 pub enum Home {

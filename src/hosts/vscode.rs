@@ -9,7 +9,7 @@ use super::{
     parts::{TEXTS, server_without_address},
 };
 use crate::{
-    schema::{Departure, Schema::*, optional, present, shown},
+    schema::{Departure, Key, Schema::*, optional, present, shown},
     syntax::json,
     syntax::yaml::Node,
 };
@@ -46,7 +46,6 @@ pub const FACTS: HostFacts = HostFacts {
 /// The pages' forms are those of the editor's validator, beyond what Copilot CLI's own forms say.
 const PARTS: PartFacts = PartFacts {
     pages: &[AGENT, INSTRUCTIONS],
-    hooks: &[],
     servers: &[ServerForm {
         home: Home::Project(&[Named(".vscode", "mcp.json")]),
         syntax: DataSyntax::Jsonc,
@@ -57,7 +56,7 @@ const PARTS: PartFacts = PartFacts {
         refusal: Unknown,
         server: server_without_address,
     }],
-    wrong_places: &[],
+    ..PartFacts::NONE
 };
 
 const MARKED: Consequence = Warns("marks it as an error");
@@ -103,11 +102,16 @@ const AGENT: PageForm = PageForm {
 
 const INSTRUCTIONS: PageForm = PageForm {
     unreadable: None,
-    keys: &[optional("name", Scalar), optional("description", Scalar)],
+    keys: &[
+        optional("name", Scalar),
+        optional("description", Scalar),
+        optional("excludeAgent", Either(&[Scalar, ListOf(&Any)])),
+    ],
     wrong_value: MARKED,
     idle_keys: |root| {
         let mut found = empty_values(root, &["name", "description", "applyTo"]);
         found.extend(root.value_of("applyTo").and_then(patterns_as_list));
+        found.extend(root.value_of("applyTo").and_then(empty_pattern));
         found
     },
     ..PageForm::new(
@@ -137,6 +141,24 @@ fn empty_values(root: &Node, keys: &[&str]) -> Vec<(Consequence, Departure)> {
     found
 }
 
+fn empty_pattern(value: &Node) -> Option<(Consequence, Departure)> {
+    let patterns = value.text().filter(|_| !value.is_blank())?;
+    // Between braces, a comma belongs to the pattern.
+    let has_gap = !patterns.contains('{')
+        && patterns
+            .trim()
+            .trim_end_matches(',')
+            .split(',')
+            .any(|pattern| pattern.trim().is_empty());
+    let departure = Departure::new(
+        value.span,
+        "applyTo",
+        "`applyTo` has an empty pattern",
+        "remove the extra comma",
+    );
+    has_gap.then_some((MARKED, departure))
+}
+
 fn patterns_as_list(value: &Node) -> Option<(Consequence, Departure)> {
     let patterns: Vec<&str> = value.items().iter().filter_map(Node::text).collect();
     let first = value.items().first()?;
@@ -152,3 +174,23 @@ fn patterns_as_list(value: &Node) -> Option<(Consequence, Departure)> {
     );
     Some((Warns("never applies the instructions by itself"), departure))
 }
+
+/// What the editor's validator takes in a prompt file. It reads every scalar as text, and none may be blank.
+pub const PROMPT_KEYS: &[Key] = &[
+    optional("name", Scalar),
+    optional("description", Scalar),
+    optional("argument-hint", Scalar),
+    optional("agent", Scalar),
+    optional("model", Either(&[Scalar, ListOf(&Scalar)])),
+    optional("tools", Either(&[Scalar, ListOf(&Scalar)])),
+];
+
+/// The agents that a prompt file can name without defining them, and whether each takes the prompt's `tools`.
+/// `plan` comes with the Copilot Chat extension.
+pub const BUILT_IN_AGENTS: &[(&str, bool)] = &[
+    ("agent", true),
+    ("ask", false),
+    ("edit", false),
+    ("plan", true),
+    ("Plan", true),
+];

@@ -90,7 +90,7 @@ pub struct FindingEntry<'a> {
     severity: Severity,
     skill: Option<Cow<'a, str>>,
     #[serde(flatten)]
-    location: Location,
+    location: PlaceEntry,
     message: &'a str,
     help: &'a str,
     /// Whether `--fix` mends it.
@@ -102,7 +102,7 @@ pub struct FindingEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct Location {
+struct PlaceEntry {
     path: String,
     line: usize,
     column: usize,
@@ -113,7 +113,7 @@ struct Location {
 #[derive(Serialize)]
 struct Related<'a> {
     #[serde(flatten)]
-    location: Location,
+    location: PlaceEntry,
     message: &'a str,
 }
 
@@ -148,20 +148,20 @@ impl<'a> FindingEntry<'a> {
             rule: rule.id(),
             severity: *severity,
             skill: skill.as_ref().map(SkillId::name),
-            location: Location::of(&finding.place),
+            location: PlaceEntry::of(&finding.place),
             message: &finding.message,
             help: &finding.help,
             fixable: finding.fix.as_ref().is_some_and(|fix| fix.is_safe),
             unsafe_fixable: finding.fix.as_ref().is_some_and(|fix| !fix.is_safe),
             related: finding.related.as_ref().map(|(place, message)| Related {
-                location: Location::of(place),
+                location: PlaceEntry::of(place),
                 message,
             }),
         }
     }
 }
 
-impl Location {
+impl PlaceEntry {
     fn of(place: &Place) -> Self {
         let (start, end) = (place.start(), place.end());
         Self {

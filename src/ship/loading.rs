@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{contents::Contents, source::Source};
 use crate::{
     catalog::{SKILL_FILE, Skill},
-    hosts::{Fate, Host, Location, SkillFile, Verdict, verdict},
+    hosts::{Fate, Host, LoadVerdict, Location, SkillFile, verdict},
     source::paths,
     text::phrasing::series,
 };
@@ -30,7 +30,9 @@ impl Loading {
         for &host in hosts {
             let verdict = file
                 .as_ref()
-                .map_or_else(Verdict::without_file, |file| verdict(host, file, &location));
+                .map_or_else(LoadVerdict::without_file, |file| {
+                    verdict(host, file, &location)
+                });
             let (outcome, title) = ((verdict.fate, verdict.reason()), host.facts().title);
             match outcomes.iter_mut().find(|(known, _)| *known == outcome) {
                 Some((_, titles)) => titles.push(title),

@@ -14,7 +14,7 @@ fn an_empty_folder_becomes_a_catalog_whose_index_stays_current() {
     assert!(
         project
             .read("skillkit.toml")
-            .contains("codex, gemini, opencode, cursor.")
+            .contains("codex, gemini, opencode, cursor")
     );
     project.succeed("new one --category ci --layout category");
     project.succeed("new two --category repo");

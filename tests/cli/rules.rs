@@ -10,6 +10,7 @@ mod local_path;
 mod mcp;
 mod misplaced;
 mod missing_file;
+mod prompt_format;
 mod script;
 mod substitution;
 mod unknown_skill;

@@ -47,12 +47,12 @@ const STANDARD_TAGS: [&str; 13] = [
 ];
 
 /// The top-level keys, repeats included. There are none where the frontmatter is not a map.
-pub struct Keys<'a> {
+pub struct ParsedKeys<'a> {
     pairs: Cow<'a, [Pair]>,
     has_runaway_alias: bool,
 }
 
-impl Keys<'_> {
+impl ParsedKeys<'_> {
     pub fn pairs(&self) -> &[Pair] {
         &self.pairs
     }
@@ -105,7 +105,7 @@ pub fn repeated(pairs: &[Pair], counts: impl Fn(&str) -> bool) -> Option<Fault> 
 
 impl Dialect {
     /// Parses the part `span` of the file.
-    pub fn read<'a>(self, file: &'a SkillFile<'_>, span: Span) -> Result<Keys<'a>, Fault> {
+    pub fn read<'a>(self, file: &'a SkillFile<'_>, span: Span) -> Result<ParsedKeys<'a>, Fault> {
         let source = &file.text[span.range()];
         let known = file.frontmatter.filter(|known| {
             known.span.start == span.start
@@ -114,7 +114,7 @@ impl Dialect {
         match known.filter(|known| is_ordinary(source) && !ends_in_block(&known.pairs)) {
             Some(known) => {
                 self.check_layout(&file.text, span, &known.pairs)?;
-                Ok(Keys {
+                Ok(ParsedKeys {
                     pairs: Cow::Borrowed(&known.pairs),
                     has_runaway_alias: false,
                 })
@@ -123,7 +123,7 @@ impl Dialect {
         }
     }
 
-    pub fn parse(self, source: &str) -> Result<Keys<'static>, Fault> {
+    pub fn parse(self, source: &str) -> Result<ParsedKeys<'static>, Fault> {
         let mut source = self.in_our_terms(source)?;
         let parsed = self.parse_forgivingly(&mut source).map_err(|at| {
             let help = "check the indentation here, and put values that hold punctuation in quotes";
@@ -155,7 +155,7 @@ impl Dialect {
             _ => Vec::new(),
         };
         self.check_layout(&source, Span::new(0, source.len()), &pairs)?;
-        Ok(Keys {
+        Ok(ParsedKeys {
             pairs: Cow::Owned(pairs),
             has_runaway_alias: parsed.has_runaway_alias,
         })

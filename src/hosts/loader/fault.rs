@@ -43,7 +43,7 @@ pub enum Subject {
 }
 
 /// How a loader ends: the skill is listed, or refused for each of these faults.
-pub type Loading = Result<Loaded, Vec<Fault>>;
+pub type LoadResult = Result<Loaded, Vec<Fault>>;
 
 pub enum Loaded {
     With {
@@ -70,7 +70,7 @@ impl Loaded {
         }
     }
 
-    pub fn unless(self, refusals: impl IntoIterator<Item = Option<Fault>>) -> Loading {
+    pub fn unless(self, refusals: impl IntoIterator<Item = Option<Fault>>) -> LoadResult {
         let refusals: Vec<Fault> = refusals.into_iter().flatten().collect();
         if refusals.is_empty() {
             Ok(self)

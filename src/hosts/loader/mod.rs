@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use fault::{Fault, Loaded, Loading, Subject};
+pub use fault::{Fault, LoadResult, Loaded, Subject};
 pub use location::Location;
 pub use skill_file::{SkillFile, Storage, between_lines, without_line_end};
 
@@ -32,7 +32,7 @@ pub enum Fate {
 }
 
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct LoadVerdict {
     pub fate: Fate,
     /// Each would bring that fate about by itself. Empty when the skill loads.
     pub faults: Vec<Fault>,
@@ -50,7 +50,7 @@ impl Fate {
     }
 }
 
-impl Verdict {
+impl LoadVerdict {
     /// For a skill whose SKILL.md is not there, or cannot be opened.
     pub fn without_file() -> Self {
         let fault = Fault::new(
@@ -76,7 +76,7 @@ impl Verdict {
 }
 
 /// Whether `host` loads, misreads or drops the skill that has this `file` in this `location`, and why.
-pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Verdict {
+pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> LoadVerdict {
     let loading = (host.facts().load)(file, &location.folder_name());
     let mut faults = Vec::from_iter(location.fault(&host.facts().search));
     match loading {
@@ -91,7 +91,7 @@ pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Ver
             } else {
                 Fate::Misread
             };
-            return Verdict {
+            return LoadVerdict {
                 fate,
                 faults,
                 description,
@@ -100,7 +100,7 @@ pub fn verdict(host: Host, file: &SkillFile<'_>, location: &Location<'_>) -> Ver
         Ok(_) => {}
         Err(refusals) => faults.extend(refusals),
     }
-    Verdict {
+    LoadVerdict {
         fate: Fate::Dropped,
         faults,
         description: None,
