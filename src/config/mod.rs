@@ -107,7 +107,7 @@ impl Config {
         let file = if flags.is_isolated {
             None
         } else {
-            files.read_optional_legacy(&root.join(CONFIG_FILE))?
+            files.read_optional_lossy(&root.join(CONFIG_FILE))?
         };
         let mut config = Self {
             root: root.to_owned(),

@@ -82,7 +82,7 @@ impl Files {
     }
 
     /// Like [`Self::read_lossy`], for settings that may be absent. The warning is printed at the end of the run.
-    pub fn read_optional_legacy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
+    pub fn read_optional_lossy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
         match self.read_lossy(path) {
             Ok((file, warning)) => {
                 super::warnings::add(warning);
