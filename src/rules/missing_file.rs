@@ -305,7 +305,7 @@ impl<'a> PageCheck<'a> {
                 .any(|word| lists("a an", word));
         let is_subject = before.is_empty() && path.first() == "scripts";
         matches!(path.role, PathRole::InlineCode | PathRole::Prose)
-            && self.lacks_folder_of(path)
+            && (self.lacks_folder_of(path) || path.first() == "..")
             && !is_object
             && !is_subject
     }

@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
         let from_label = self.before.trim_start_matches(|c: char| !c.is_alphabetic());
         let label = from_label.split(':').next().unwrap_or_default();
         let is_labelled = lists(
-            "example examples",
+            "example examples good bad",
             &label.trim_end_matches('*').to_lowercase(),
         );
         // "Examples: see X" points at where they are.

@@ -184,7 +184,7 @@ fn is_shell_script(script: &SourceFile) -> bool {
             .next()
             .unwrap_or_default()
             .split(['/', ' '])
-            .any(|word| is_shell(word)),
+            .any(is_shell),
         None => script
             .path
             .extension()
