@@ -40,6 +40,7 @@ mod substitution;
 mod tier;
 mod trigger_phrases;
 mod unknown_key;
+mod unknown_name;
 mod unknown_skill;
 mod unlisted;
 mod unreadable_file;
@@ -91,6 +92,7 @@ registry! {
     LocalPath: local_path::RULE,
     InstallPath: install_path::RULE,
     UnknownSkill: unknown_skill::RULE,
+    UnknownName: unknown_name::RULE,
     Substitution: substitution::RULE,
     KeyValue: key_value::RULE,
     LimitationsSection: limitations_section::RULE,

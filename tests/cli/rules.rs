@@ -13,6 +13,7 @@ mod missing_file;
 mod prompt_format;
 mod script;
 mod substitution;
+mod unknown_name;
 mod unknown_skill;
 mod unlisted;
 

@@ -12,7 +12,7 @@ mod paths;
 use std::sync::OnceLock;
 
 pub use mention::{Mention, following, line_around};
-pub use names::{NameReference, Naming};
+pub use names::{NameReference, Naming, tool_servers};
 pub use path_shape::{Base, PathAround, WrittenPath, home_folders};
 pub use paths::{PathReference, PathRole, is_shell_language};
 

@@ -1,0 +1,136 @@
+//! The names that agents are registered under.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    catalog::{Catalog, FileKind, Page, Part, PartKind, plugin::PluginFolder, references::Naming},
+    hosts::Host,
+    rules::{Finding, Fix},
+    syntax::yaml::{Node, quote},
+    text::{is_stand_in, lists, nearest},
+};
+
+/// The agents that each host has without a file, in lowercase.
+const CLAUDES_OWN: &str = "general-purpose explore plan statusline-setup claude-code-guide";
+const VSCODES_OWN: &str = "agent ask edit plan explore";
+
+/// Each `subagent_type` that means an agent of the catalog's plugins, and that Claude Code refuses.
+pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Finding> {
+    let mut reported = FxHashSet::default();
+    let mut findings = Vec::new();
+    let is_refused = |name: &str, naming| naming == Naming::Subagent && refusal(name, own, catalog).is_some();
+    for name in page.names_where(is_refused) {
+        let written = page.file.slice(name.span);
+        if !super::is_meant(page, name.span) {
+            continue;
+        }
+        let place = page.at(name.span);
+        let message = format!("Claude Code has no agent `{written}`");
+        let finding = match refusal(written, own, catalog) {
+            Some(Refusal::KnownAs(meant)) => {
+                let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
+                Finding::new(place, message, format!("write `{meant}`, the name that it registers")).fix(fix.guess_if(true))
+            }
+            _ if !reported.insert(written) => continue,
+            _ => Finding::new(place, message, "name one of that plugin's agents, or add this one to it"),
+        };
+        findings.push(finding.about_its_text());
+    }
+    findings
+}
+
+fn agents(catalog: &Catalog) -> impl Iterator<Item = &Part> {
+    catalog.parts().iter().filter(|part| part.kind == PartKind::Agent)
+}
+
+fn name_of(agent: &Part) -> &str {
+    agent.declared_name.as_deref().unwrap_or(&agent.stem)
+}
+
+/// Claude Code compares agents' names without their letter case, dashes, underscores and spaces.
+fn is_same_to_claude(name: &str, other: &str) -> bool {
+    let key = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    key(name) == key(other)
+}
+
+enum Refusal {
+    /// The agent is there under this name.
+    KnownAs(String),
+    NoSuchAgent,
+}
+
+fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refusal> {
+    let (prefix, last) = match written.split_once(':') {
+        Some((prefix, rest)) => (Some(prefix), rest.rsplit(':').next().unwrap_or(rest)),
+        None => (None, written),
+    };
+    let plugin = match prefix {
+        Some(prefix) => catalog.inventory.plugins().find(|plugin| plugin.name == prefix)?,
+        None if lists(CLAUDES_OWN, &written.to_lowercase()) => return None,
+        None => own.plugins.first().filter(|_| own.plugins.len() == 1)?,
+    };
+    let mut meant = None;
+    for agent in agents(catalog).filter(|agent| agent.host == Host::Claude) {
+        let is_named = is_same_to_claude(name_of(agent), last);
+        let Some(owner) = &agent.plugin else {
+            if is_named && prefix.is_none() {
+                return None;
+            }
+            continue;
+        };
+        if owner.folder() == plugin.folder() && (is_named || agent.stem == last) {
+            let folders: String = agent.folders.iter().map(|folder| format!("{folder}:")).collect();
+            let registered = format!("{}:{folders}{}", plugin.name, name_of(agent));
+            // Where a manifest lists the agents, their folders may not count.
+            let mut definitions = catalog.plugin_in(plugin.folder())?.definitions.iter();
+            let is_listed = definitions.any(|definition| definition.get("agents").is_some());
+            if is_same_to_claude(&registered, written) || (is_listed && is_named && prefix.is_some()) {
+                return None;
+            }
+            meant = Some(Refusal::KnownAs(registered));
+        }
+    }
+    // A bare name that the plugin does not define may be one of the user's own agents.
+    meant.or((prefix.is_some() && !is_stand_in(last)).then_some(Refusal::NoSuchAgent))
+}
+
+/// The agents that a project's own VS Code agent or prompt names in its keys, and that are not there.
+pub fn in_keys(page: &Page, kind: FileKind, catalog: &Catalog) -> Vec<Finding> {
+    let is_in_use_here = page.path().starts_with(catalog.root().join(".github"));
+    let Some(frontmatter) = page.frontmatter.as_ref().ok().filter(|_| is_in_use_here) else {
+        return Vec::new();
+    };
+    let value = |key: &str| frontmatter.get(key).map(|pair| &pair.value);
+    let items = |key: &str| value(key).map_or(&[][..], Node::items);
+    let names: Vec<&Node> = match kind {
+        FileKind::Prompt => Vec::from_iter(value("agent")),
+        FileKind::Agent => {
+            let targets = items("handoffs").iter().filter_map(|handoff| handoff.value_of("agent"));
+            targets.chain(items("agents")).collect()
+        }
+        _ => Vec::new(),
+    };
+    names.into_iter().filter_map(|node| unknown_agent(page, node, catalog)).collect()
+}
+
+fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding> {
+    let written = node.as_str().filter(|name| !name.is_empty() && *name != "*")?;
+    if lists(VSCODES_OWN, &written.to_lowercase()) || agents(catalog).any(|agent| name_of(agent) == written) {
+        return None;
+    }
+    let neighbours = || agents(catalog).filter(|agent| agent.plugin.is_none());
+    let by_file = neighbours().find(|agent| agent.stem == written || name_of(agent).eq_ignore_ascii_case(written));
+    let meant = by_file
+        .map(name_of)
+        .or_else(|| nearest(written, neighbours().map(name_of)));
+    let help = match meant {
+        Some(meant) => format!("did you mean `{meant}`? an agent is known by its `name`"),
+        None => "give the `name` of an agent in `.github/agents/`, or add this one".to_owned(),
+    };
+    let place = page.at(node.span);
+    let fix = by_file.map(|agent| {
+        Fix::replace(format!("write `{}`", name_of(agent)), &place, quote(name_of(agent)))
+    });
+    let finding = Finding::new(place, format!("the project has no agent named `{written}`"), help);
+    Some(finding.about(written).fix(fix))
+}

@@ -1,0 +1,85 @@
+mod agents;
+mod skills;
+mod tools;
+
+use std::path::Path;
+
+use super::Finding;
+use crate::{
+    catalog::{Catalog, FileKind, OpenFile, Page, Skill, plugin::PluginFolder, references::Mention},
+    hosts::{Host, PluginFormat},
+    source::Span,
+};
+
+rule! {
+    /// An agent, a skill or a tool is called by a name that the host does not answer to.
+    ///
+    /// The call fails, and the model goes on without it or guesses. The rule judges only names that the project itself
+    /// defines, so those of a host or of another plugin pass.
+    ///
+    /// - Claude Code knows a plugin's agent as `plugin:name`, or as `plugin:folder:name` below `agents/`, where `name`
+    ///   is the agent's `name` key. It refuses any other `subagent_type`.
+    /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`.
+    /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only.
+    /// - Claude Code and Copilot do not let the model start a skill that has `disable-model-invocation`.
+    /// - VS Code knows an agent in `.github/agents/` by its `name` key, and by its file's name only where it has none.
+    ///   A handoff, an entry of `agents` and a prompt file's `agent` must give such a name.
+    ///
+    /// Bad, in `.github/agents/planner.agent.md`:
+    /// ```markdown
+    /// ---
+    /// name: Release Planner
+    /// description: Plans a release.
+    /// handoffs:
+    ///   - { label: Plan again, agent: planner, prompt: Plan it again. }
+    /// ---
+    /// Plan the release.
+    /// ```
+    /// Good:
+    /// ```markdown
+    /// ---
+    /// name: Release Planner
+    /// description: Plans a release.
+    /// handoffs:
+    ///   - { label: Plan again, agent: Release Planner, prompt: Plan it again. }
+    /// ---
+    /// Plan the release.
+    /// ```
+    name: "unknown-name", profiles: Both, each_file: check,
+    kinds: &[FileKind::Skill, FileKind::Reference, FileKind::Agent, FileKind::Command, FileKind::Prompt]
+}
+
+fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(page) = file.page else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    // A reference page is often a manual, whose names are samples.
+    if file.kind != FileKind::Reference {
+        findings.extend(skills::manual_only(page, skill, catalog));
+    }
+    findings.extend(agents::in_keys(page, file.kind, catalog));
+    if let Some(plugin) = claude_plugin_of(file.path, catalog) {
+        findings.extend(agents::subagents(page, plugin, catalog));
+        findings.extend(tools::check(page, plugin, catalog));
+        if file.kind == FileKind::Command {
+            findings.extend(skills::hidden_by(page, plugin, catalog));
+        }
+    }
+    findings
+}
+
+/// The plugin that Claude Code loads the file at `path` with.
+fn claude_plugin_of<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginFolder> {
+    let plugin = catalog.plugin_around(path)?;
+    // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
+    let below = path.strip_prefix(plugin.folder()).ok()?;
+    let is_shipped = !below.as_os_str().as_encoded_bytes().starts_with(b".");
+    (is_shipped && plugin.is_for(PluginFormat::Of(Host::Claude))).then_some(plugin)
+}
+
+/// Whether the text has the model use the name at `span`, rather than showing it or warning of it.
+fn is_meant(page: &Page, span: Span) -> bool {
+    let mention = Mention::new(page, span);
+    !mention.is_warned_against() && !mention.is_example()
+}

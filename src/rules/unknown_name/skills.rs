@@ -1,0 +1,88 @@
+//! Skills that are there, and that the model cannot start.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    catalog::{
+        Catalog, Page, Skill,
+        plugin::PluginFolder,
+        references::{Mention, Naming},
+    },
+    hosts::Host,
+    rules::Finding,
+    source::{Span, paths},
+    text::{lists, words},
+};
+
+/// Words by which a sentence leaves a call to the user.
+const FOR_THE_USER: &str = "user users suggest recommend offer manually";
+
+/// Each skill that `page` has the model start, though only a user may.
+pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let is_refused = |name: &str, naming| naming == Naming::Called && refused_skill(name, own, catalog).is_some();
+    let mut reported = FxHashSet::default();
+    let mut findings = Vec::new();
+    for name in page.names_where(is_refused) {
+        let written = page.file.slice(name.span);
+        if !is_for_the_model(page, name.span) || !reported.insert(written) {
+            continue;
+        }
+        let finding = Finding::new(
+            page.at(name.span),
+            format!("the model is told to start `{written}`, which has `disable-model-invocation`"),
+            format!("have it ask the user to run `/{written}`, or take that key out of the skill"),
+        );
+        findings.push(finding.about_its_text());
+    }
+    findings
+}
+
+fn refused_skill<'a>(written: &str, own: Option<&Skill>, catalog: &'a Catalog) -> Option<&'a Skill> {
+    let (prefix, name) = written.rsplit_once(':').unwrap_or(("", written));
+    let is_meant = |skill: &&Skill| {
+        prefix.is_empty() || catalog.plugin_of(skill).is_some_and(|plugin| plugin.name == prefix)
+    };
+    let meant: Vec<&Skill> = catalog.named(name).filter(is_meant).collect();
+    let is_refused = |skill: &&Skill| {
+        let is_enforced = |host: &Host| matches!(host, Host::Claude | Host::Copilot | Host::Vscode);
+        skill.is_manual_only()
+            && own.is_none_or(|own| own.id != skill.id)
+            && catalog.hosts_of(skill).iter().any(is_enforced)
+    };
+    meant.first().copied().filter(|_| meant.iter().all(is_refused))
+}
+
+fn is_for_the_model(page: &Page, name: Span) -> bool {
+    let mention = Mention::new(page, name);
+    let context = mention.context();
+    // "If the user asks, start it" is still an order.
+    let clause = context.before.rsplit(',').next().unwrap_or_default();
+    let is_left_to_user = words(clause).any(|word| lists(FOR_THE_USER, &word.to_lowercase()));
+    super::is_meant(page, name) && !is_left_to_user && !mention.is_quoted() && !context.before.ends_with('/')
+}
+
+/// The skill that `command` takes the place of, since both are `plugin:name`.
+pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Option<Finding> {
+    let name = command.path().file_stem()?.to_str()?;
+    if paths::parent(command.path()) != plugin.folder().join("commands") {
+        return None;
+    }
+    let skill = catalog.skill_in(&plugin.folder().join("skills").join(name))?;
+    let prefix = &catalog.plugin_of(skill)?.name;
+    // The model's call passes over a command that is for users only.
+    let keys = command.frontmatter.as_ref().ok();
+    let switch = keys.and_then(|keys| keys.get("disable-model-invocation"));
+    if switch.is_some_and(|pair| pair.value.meant_bool() == Some(true)) {
+        return None;
+    }
+    // A command that sends the model to the skill's file gets it there without the host.
+    if command.body().contains(&format!("{name}/SKILL.md")) {
+        return None;
+    }
+    let finding = Finding::new(
+        command.top(),
+        format!("this command and a skill are both `{prefix}:{name}`, so Claude Code never loads the skill"),
+        "delete the command, since a skill is a slash command too, or rename one of the two",
+    );
+    Some(finding.related(skill.definition.top(), "the skill").about(name))
+}

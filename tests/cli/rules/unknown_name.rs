@@ -1,0 +1,73 @@
+use serde_json::Value;
+
+use super::wording;
+use crate::support::{Project, repository};
+
+const CALLER: &str = "bakery/skills/bake-day/SKILL.md";
+const HIDDEN: &str = "warning unknown-name bakery/commands/loaf-timing.md:1";
+
+/// The project that Claude Code was asked about, with one more skill. Its body is on line 6.
+fn calling(body: &str) -> Project {
+    let project = Project::fixture("names/project");
+    let head = "---\nname: bake-day\ndescription: Plans a day of baking. Use when asked for a plan.\n---\n\n";
+    project.write(CALLER, format!("{head}{body}\n"));
+    project
+}
+
+fn unknown_names(project: &Project) -> Vec<String> {
+    let mut findings = project.findings(&[]);
+    findings.retain(|finding| finding.contains(" unknown-name "));
+    findings
+}
+
+#[test]
+fn a_call_is_reported_exactly_where_claude_code_refuses_it() {
+    let table = std::fs::read_to_string(repository().join("fixtures/names/calls.jsonl")).unwrap();
+    for line in table.lines() {
+        let probe: Value = serde_json::from_str(line).unwrap();
+        let name = probe["name"].as_str().unwrap();
+        let body = match probe["kind"].as_str().unwrap() {
+            "agent" => format!("Start an agent with `subagent_type: \"{name}\"`."),
+            "skill" => format!("Invoke the `{name}` skill."),
+            _ => format!("Call `{name}`."),
+        };
+        // The one skill that a command hides is reported at that command, whoever calls it.
+        let mut expected = vec![HIDDEN.to_owned()];
+        if probe["outcome"] == "refused" {
+            expected.push(format!("warning unknown-name {CALLER}:6"));
+        }
+        assert_eq!(unknown_names(&calling(&body)), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_name_passes_where_the_model_is_not_to_use_it_or_it_may_be_anothers() {
+    for body in [
+        "Ask the user to run the `order-flour` skill.",
+        "Never invoke the `order-flour` skill.",
+        "See the `order-flour` skill for prices.",
+        "Use `subagent_type: \"my-reviewer\"`, or `subagent_type: \"garden:weeder\"`.",
+        "Do not write `subagent_type: \"recipe-checker\"`.",
+        "Call `mcp__plugin_bakery_mill__grind`, or `mcp__mill__grind` where it was added by hand.",
+        "Call `mcp__github__get_issue`.",
+    ] {
+        assert_eq!(unknown_names(&calling(body)), [HIDDEN], "{body}");
+    }
+}
+
+#[test]
+fn each_fault_has_its_wording_and_a_handoff_is_mended() {
+    const PLANNER: &str = ".github/agents/planner.agent.md";
+    let project = calling(
+        "```\nTask(subagent_type=\"recipe-checker\")\nTask(subagent_type=\"bakery:nobody\")\n```\n\n\
+         Call `mcp__mill__grind`, then Skill(order-flour).",
+    );
+    let handoff = |agent| format!("  - {{ label: To {agent}, agent: {agent}, prompt: Go on. }}\n");
+    let handoffs = ["shopping", "Grocery Clerk", "agent", "planner", "nobody"].map(handoff);
+    project
+        .write(".github/agents/shopping.agent.md", "---\nname: Grocery Clerk\ndescription: Shops.\n---\nShop.\n")
+        .write(PLANNER, format!("---\ndescription: Plans.\nhandoffs:\n{}---\nPlan.\n", handoffs.concat()));
+    insta::assert_snapshot!(wording(&project, "unknown-name"));
+    project.run(&["validate", "--fix"]);
+    assert!(project.read(PLANNER).contains("To shopping, agent: \"Grocery Clerk\","));
+}
