@@ -21,8 +21,17 @@ use crate::{source::Span, syntax::Document};
 /// The paths and the names of one page. Each list is made when it is first needed.
 #[derive(Clone, Debug, Default)]
 pub struct ReferenceIndex {
+    /// What the scan of the bytes finds, which several rules ask about.
+    scanned_paths: OnceLock<Vec<WrittenPath>>,
+    scanned_names: OnceLock<ScannedNames>,
     paths: OnceLock<Vec<PathReference>>,
     names: OnceLock<Vec<NameReference>>,
+}
+
+#[derive(Clone, Debug)]
+struct ScannedNames {
+    in_sentences: Vec<NameReference>,
+    may_list_related: bool,
 }
 
 impl ReferenceIndex {
@@ -32,14 +41,12 @@ impl ReferenceIndex {
         document: &Document,
         is_wanted: impl Fn(&WrittenPath) -> bool,
     ) -> Vec<&PathReference> {
-        let body = body_span(document);
-        let mut written = path_shape::written_paths(&document.file.text, body);
-        if self.paths.get().is_none() && !written.any(|path| is_wanted(&path)) {
+        let scan = || path_shape::written_paths(&document.file.text, body_span(document)).collect();
+        let scanned = self.scanned_paths.get_or_init(scan);
+        if !scanned.iter().any(&is_wanted) {
             return Vec::new();
         }
-        let all = self
-            .paths
-            .get_or_init(|| paths::all(document.markdown(), body));
+        let all = self.paths.get_or_init(|| paths::all(document.markdown(), scanned));
         all.iter().filter(|path| is_wanted(path)).collect()
     }
 
@@ -49,17 +56,16 @@ impl ReferenceIndex {
         document: &Document,
         is_wanted: impl Fn(&str, Naming) -> bool,
     ) -> Vec<NameReference> {
-        let (text, body) = (&document.file.text, body_span(document));
+        let text = &document.file.text;
         let is_wanted = |name: &NameReference| is_wanted(&text[name.span.range()], name.naming);
-        if self.names.get().is_none()
-            && !names::may_list_related(text, body)
-            && !names::in_sentences(text, body).iter().any(is_wanted)
-        {
+        let scanned = self.scanned_names.get_or_init(|| ScannedNames {
+            in_sentences: names::in_sentences(text, body_span(document)),
+            may_list_related: names::may_list_related(text, body_span(document)),
+        });
+        if !scanned.may_list_related && !scanned.in_sentences.iter().any(is_wanted) {
             return Vec::new();
         }
-        let all = self
-            .names
-            .get_or_init(|| names::all(document.markdown(), body));
+        let all = self.names.get_or_init(|| names::all(document.markdown(), &scanned.in_sentences));
         all.iter().copied().filter(is_wanted).collect()
     }
 }

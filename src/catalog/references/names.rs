@@ -47,8 +47,8 @@ pub enum Naming {
 }
 
 /// In reading order.
-pub(super) fn all(markdown: &Markdown, body: Span) -> Vec<NameReference> {
-    let mut names = in_sentences(&markdown.file.text, body);
+pub(super) fn all(markdown: &Markdown, in_sentences: &[NameReference]) -> Vec<NameReference> {
+    let mut names = in_sentences.to_vec();
     names.retain(|name| !markdown.is_in_comment(name.span.start));
     for (index, block) in markdown.blocks.iter().enumerate() {
         let Some(title_end) = related_title(markdown, block) else {

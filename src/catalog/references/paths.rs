@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::path_shape::{Base, WrittenPath, written_paths};
+use super::path_shape::{Base, WrittenPath};
 use crate::{
     source::Span,
     syntax::{
@@ -53,13 +53,16 @@ impl Deref for PathReference {
 }
 
 /// In reading order.
-pub(super) fn all(markdown: &Markdown, body: Span) -> Vec<PathReference> {
+pub(super) fn all(markdown: &Markdown, scanned: &[WrittenPath]) -> Vec<PathReference> {
     let mut found = Vec::new();
-    let mut paths = written_paths(&markdown.file.text, body).peekable();
+    let mut paths = scanned.iter().cloned().peekable();
     let mut departure = None;
     for block in &markdown.blocks {
         if block.heading_level().is_some() {
             departure = None;
+        }
+        if paths.peek().is_none() {
+            break;
         }
         let commands = commands_in(markdown, block);
         let leaving = commands.iter().find(|command| leaves_the_skill(command));
