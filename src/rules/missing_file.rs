@@ -294,15 +294,20 @@ impl<'a> PageCheck<'a> {
     /// Whether a path in such a folder only shows a kind of file, and is no verb's object: "runs scripts
     /// (`scripts/check.py`)", "an `assets/logo.png`".
     fn is_illustration(&self, path: &PathReference, context: Context<'_>) -> bool {
-        let before = context
+        // The paths of a series share what stands before the first.
+        let mut earlier = context
             .before
-            .trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c));
-        let is_object = before.ends_with(char::is_alphabetic)
-            && !context
-                .words_before()
-                .iter()
-                .take(2)
-                .any(|word| lists("a an", word));
+            .split_whitespace()
+            .rev()
+            .filter(|chunk| !chunk.contains('/') && chunk.contains(|c| !"`*".contains(c)));
+        let before = earlier
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(['`', '*']);
+        let is_indefinite = [before, earlier.next().unwrap_or_default()]
+            .iter()
+            .any(|word| lists("a an A An", word));
+        let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite;
         let is_subject = before.is_empty() && path.first() == "scripts";
         matches!(path.role, PathRole::InlineCode | PathRole::Prose)
             && (self.lacks_folder_of(path) || path.first() == "..")

@@ -44,15 +44,16 @@ pub fn holds_stand_in(token: &str) -> bool {
     FILL_INS.split(' ').any(|word| lowercase.contains(word))
 }
 
-/// Whether `word` only says what kind of thing goes here. Two such may be run together: `yourname`.
+/// Whether `word` only says what kind of thing goes here. Several such may be run together: `myusername`.
 fn is_generic(word: &str) -> bool {
-    let is_listed = |part: &str| {
-        [GENERIC_NAMES, MADE_UP_NAMES, FILL_INS]
-            .iter()
-            .any(|list| lists(list, part))
-    };
-    let mut cuts = word.char_indices().skip(2).map(|(at, _)| word.split_at(at));
-    is_listed(word) || cuts.any(|(first, second)| is_listed(first) && is_listed(second))
+    const MAX_BYTES: usize = 24;
+    let lists = [GENERIC_NAMES, MADE_UP_NAMES, FILL_INS];
+    let mut known = lists.iter().flat_map(|list| list.split(' '));
+    word.len() <= MAX_BYTES
+        && known.any(|first| match word.strip_prefix(first) {
+            Some(rest) => rest.is_empty() || (first.len() > 1 && is_generic(rest)),
+            None => false,
+        })
 }
 
 #[cfg(test)]
@@ -62,7 +63,13 @@ mod tests {
     #[test]
     fn a_made_up_name_differs_from_one_that_only_holds_a_common_word() {
         for name in [
-            "foo", "your-api", "filename", "username", "step-NN", "example1", "{a}",
+            "foo",
+            "your-api",
+            "filename",
+            "myuserName",
+            "step-NN",
+            "example1",
+            "{a}",
         ] {
             assert!(is_stand_in(name), "{name}");
         }

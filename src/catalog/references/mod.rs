@@ -46,7 +46,9 @@ impl ReferenceIndex {
         if !scanned.iter().any(&is_wanted) {
             return Vec::new();
         }
-        let all = self.paths.get_or_init(|| paths::all(document.markdown(), scanned));
+        let all = self
+            .paths
+            .get_or_init(|| paths::all(document.markdown(), scanned));
         all.iter().filter(|path| is_wanted(path)).collect()
     }
 
@@ -65,7 +67,9 @@ impl ReferenceIndex {
         if !scanned.may_list_related && !scanned.in_sentences.iter().any(is_wanted) {
             return Vec::new();
         }
-        let all = self.names.get_or_init(|| names::all(document.markdown(), &scanned.in_sentences));
+        let all = self
+            .names
+            .get_or_init(|| names::all(document.markdown(), &scanned.in_sentences));
         all.iter().copied().filter(is_wanted).collect()
     }
 }

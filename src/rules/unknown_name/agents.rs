@@ -18,7 +18,8 @@ const VSCODES_OWN: &str = "agent ask edit plan explore";
 pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Finding> {
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    let is_refused = |name: &str, naming| naming == Naming::Subagent && refusal(name, own, catalog).is_some();
+    let is_refused =
+        |name: &str, naming| naming == Naming::Subagent && refusal(name, own, catalog).is_some();
     for name in page.names_where(is_refused) {
         let written = page.file.slice(name.span);
         if !super::is_meant(page, name.span) {
@@ -29,10 +30,19 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
         let finding = match refusal(written, own, catalog) {
             Some(Refusal::KnownAs(meant)) => {
                 let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
-                Finding::new(place, message, format!("write `{meant}`, the name that it registers")).fix(fix.guess_if(true))
+                Finding::new(
+                    place,
+                    message,
+                    format!("write `{meant}`, the name that it registers"),
+                )
+                .fix(fix.guess_if(true))
             }
             _ if !reported.insert(written) => continue,
-            _ => Finding::new(place, message, "name one of that plugin's agents, or add this one to it"),
+            _ => Finding::new(
+                place,
+                message,
+                "name one of that plugin's agents, or add this one to it",
+            ),
         };
         findings.push(finding.about_its_text());
     }
@@ -40,7 +50,10 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
 }
 
 fn agents(catalog: &Catalog) -> impl Iterator<Item = &Part> {
-    catalog.parts().iter().filter(|part| part.kind == PartKind::Agent)
+    catalog
+        .parts()
+        .iter()
+        .filter(|part| part.kind == PartKind::Agent)
 }
 
 fn name_of(agent: &Part) -> &str {
@@ -65,7 +78,10 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refus
         None => (None, written),
     };
     let plugin = match prefix {
-        Some(prefix) => catalog.inventory.plugins().find(|plugin| plugin.name == prefix)?,
+        Some(prefix) => catalog
+            .inventory
+            .plugins()
+            .find(|plugin| plugin.name == prefix)?,
         None if lists(CLAUDES_OWN, &written.to_lowercase()) => return None,
         None => own.plugins.first().filter(|_| own.plugins.len() == 1)?,
     };
@@ -79,12 +95,18 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refus
             continue;
         };
         if owner.folder() == plugin.folder() && (is_named || agent.stem == last) {
-            let folders: String = agent.folders.iter().map(|folder| format!("{folder}:")).collect();
+            let folders: String = agent
+                .folders
+                .iter()
+                .map(|folder| format!("{folder}:"))
+                .collect();
             let registered = format!("{}:{folders}{}", plugin.name, name_of(agent));
             // Where a manifest lists the agents, their folders may not count.
             let mut definitions = catalog.plugin_in(plugin.folder())?.definitions.iter();
             let is_listed = definitions.any(|definition| definition.get("agents").is_some());
-            if is_same_to_claude(&registered, written) || (is_listed && is_named && prefix.is_some()) {
+            if is_same_to_claude(&registered, written)
+                || (is_listed && is_named && prefix.is_some())
+            {
                 return None;
             }
             meant = Some(Refusal::KnownAs(registered));
@@ -105,21 +127,31 @@ pub fn in_keys(page: &Page, kind: FileKind, catalog: &Catalog) -> Vec<Finding> {
     let names: Vec<&Node> = match kind {
         FileKind::Prompt => Vec::from_iter(value("agent")),
         FileKind::Agent => {
-            let targets = items("handoffs").iter().filter_map(|handoff| handoff.value_of("agent"));
+            let targets = items("handoffs")
+                .iter()
+                .filter_map(|handoff| handoff.value_of("agent"));
             targets.chain(items("agents")).collect()
         }
         _ => Vec::new(),
     };
-    names.into_iter().filter_map(|node| unknown_agent(page, node, catalog)).collect()
+    names
+        .into_iter()
+        .filter_map(|node| unknown_agent(page, node, catalog))
+        .collect()
 }
 
 fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding> {
-    let written = node.as_str().filter(|name| !name.is_empty() && *name != "*")?;
-    if lists(VSCODES_OWN, &written.to_lowercase()) || agents(catalog).any(|agent| name_of(agent) == written) {
+    let written = node
+        .as_str()
+        .filter(|name| !name.is_empty() && *name != "*")?;
+    if lists(VSCODES_OWN, &written.to_lowercase())
+        || agents(catalog).any(|agent| name_of(agent) == written)
+    {
         return None;
     }
     let neighbours = || agents(catalog).filter(|agent| agent.plugin.is_none());
-    let by_file = neighbours().find(|agent| agent.stem == written || name_of(agent).eq_ignore_ascii_case(written));
+    let by_file = neighbours()
+        .find(|agent| agent.stem == written || name_of(agent).eq_ignore_ascii_case(written));
     let meant = by_file
         .map(name_of)
         .or_else(|| nearest(written, neighbours().map(name_of)));
@@ -129,8 +161,16 @@ fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding>
     };
     let place = page.at(node.span);
     let fix = by_file.map(|agent| {
-        Fix::replace(format!("write `{}`", name_of(agent)), &place, quote(name_of(agent)))
+        Fix::replace(
+            format!("write `{}`", name_of(agent)),
+            &place,
+            quote(name_of(agent)),
+        )
     });
-    let finding = Finding::new(place, format!("the project has no agent named `{written}`"), help);
+    let finding = Finding::new(
+        place,
+        format!("the project has no agent named `{written}`"),
+        help,
+    );
     Some(finding.about(written).fix(fix))
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use super::Finding;
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Page, Skill, plugin::PluginFolder, references::Mention},
+    catalog::{
+        Catalog, FileKind, OpenFile, Page, Skill, plugin::PluginFolder, references::Mention,
+    },
     hosts::{Host, PluginFormat},
     source::Span,
 };
@@ -46,7 +48,7 @@ rule! {
     /// Plan the release.
     /// ```
     name: "unknown-name", profiles: Both, each_file: check,
-    kinds: &[FileKind::Skill, FileKind::Reference, FileKind::Agent, FileKind::Command, FileKind::Prompt]
+    reads: FileKind::is_read_by_model, task: TaskKind::NamedThings
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {

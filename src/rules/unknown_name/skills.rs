@@ -19,7 +19,9 @@ const FOR_THE_USER: &str = "user users suggest recommend offer manually";
 
 /// Each skill that `page` has the model start, though only a user may.
 pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let is_refused = |name: &str, naming| naming == Naming::Called && refused_skill(name, own, catalog).is_some();
+    let is_refused = |name: &str, naming| {
+        naming == Naming::Called && refused_skill(name, own, catalog).is_some()
+    };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     for name in page.names_where(is_refused) {
@@ -37,10 +39,17 @@ pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<F
     findings
 }
 
-fn refused_skill<'a>(written: &str, own: Option<&Skill>, catalog: &'a Catalog) -> Option<&'a Skill> {
+fn refused_skill<'a>(
+    written: &str,
+    own: Option<&Skill>,
+    catalog: &'a Catalog,
+) -> Option<&'a Skill> {
     let (prefix, name) = written.rsplit_once(':').unwrap_or(("", written));
     let is_meant = |skill: &&Skill| {
-        prefix.is_empty() || catalog.plugin_of(skill).is_some_and(|plugin| plugin.name == prefix)
+        prefix.is_empty()
+            || catalog
+                .plugin_of(skill)
+                .is_some_and(|plugin| plugin.name == prefix)
     };
     let meant: Vec<&Skill> = catalog.named(name).filter(is_meant).collect();
     let is_refused = |skill: &&Skill| {
@@ -49,7 +58,10 @@ fn refused_skill<'a>(written: &str, own: Option<&Skill>, catalog: &'a Catalog) -
             && own.is_none_or(|own| own.id != skill.id)
             && catalog.hosts_of(skill).iter().any(is_enforced)
     };
-    meant.first().copied().filter(|_| meant.iter().all(is_refused))
+    meant
+        .first()
+        .copied()
+        .filter(|_| meant.iter().all(is_refused))
 }
 
 fn is_for_the_model(page: &Page, name: Span) -> bool {
@@ -58,7 +70,10 @@ fn is_for_the_model(page: &Page, name: Span) -> bool {
     // "If the user asks, start it" is still an order.
     let clause = context.before.rsplit(',').next().unwrap_or_default();
     let is_left_to_user = words(clause).any(|word| lists(FOR_THE_USER, &word.to_lowercase()));
-    super::is_meant(page, name) && !is_left_to_user && !mention.is_quoted() && !context.before.ends_with('/')
+    super::is_meant(page, name)
+        && !is_left_to_user
+        && !mention.is_quoted()
+        && !context.before.ends_with('/')
 }
 
 /// The skill that `command` takes the place of, since both are `plugin:name`.
@@ -81,8 +96,14 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
     }
     let finding = Finding::new(
         command.top(),
-        format!("this command and a skill are both `{prefix}:{name}`, so Claude Code never loads the skill"),
+        format!(
+            "this command and a skill are both `{prefix}:{name}`, so Claude Code never loads the skill"
+        ),
         "delete the command, since a skill is a slash command too, or rename one of the two",
     );
-    Some(finding.related(skill.definition.top(), "the skill").about(name))
+    Some(
+        finding
+            .related(skill.definition.top(), "the skill")
+            .about(name),
+    )
 }

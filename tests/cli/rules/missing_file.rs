@@ -157,6 +157,13 @@ fn a_page_that_teaches_plugins_names_the_files_of_the_readers() {
 }
 
 #[test]
+fn each_path_of_a_series_counts() {
+    let project =
+        with_body("Load `../shared/risks.md`, `../shared/ports.md` and `templates/card.md`.");
+    assert_eq!(project.findings(&[]).len(), 3);
+}
+
+#[test]
 fn a_comment_at_any_mention_silences_the_path() {
     assert_each_is_clean(&[
         "Read `references/a.md`.\n\n<!-- skillkit-ignore missing-file: made later -->\nSee `references/a.md`.",

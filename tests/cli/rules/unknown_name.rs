@@ -65,9 +65,22 @@ fn each_fault_has_its_wording_and_a_handoff_is_mended() {
     let handoff = |agent| format!("  - {{ label: To {agent}, agent: {agent}, prompt: Go on. }}\n");
     let handoffs = ["shopping", "Grocery Clerk", "agent", "planner", "nobody"].map(handoff);
     project
-        .write(".github/agents/shopping.agent.md", "---\nname: Grocery Clerk\ndescription: Shops.\n---\nShop.\n")
-        .write(PLANNER, format!("---\ndescription: Plans.\nhandoffs:\n{}---\nPlan.\n", handoffs.concat()));
+        .write(
+            ".github/agents/shopping.agent.md",
+            "---\nname: Grocery Clerk\ndescription: Shops.\n---\nShop.\n",
+        )
+        .write(
+            PLANNER,
+            format!(
+                "---\ndescription: Plans.\nhandoffs:\n{}---\nPlan.\n",
+                handoffs.concat()
+            ),
+        );
     insta::assert_snapshot!(wording(&project, "unknown-name"));
     project.run(&["validate", "--fix"]);
-    assert!(project.read(PLANNER).contains("To shopping, agent: \"Grocery Clerk\","));
+    assert!(
+        project
+            .read(PLANNER)
+            .contains("To shopping, agent: \"Grocery Clerk\",")
+    );
 }
