@@ -175,6 +175,11 @@ fn has_copies(catalog: &Catalog, skill: &Skill) -> bool {
 
 /// Why the files of `skill` must be left alone.
 fn obstacle(skill: &Skill) -> Option<String> {
+    for slot in skill.slots() {
+        if let Slot::Unreadable(path, error) = slot {
+            return Some(format!("`{}` {error}; {}", paths::display(path), error.help()));
+        }
+    }
     for page in skill.pages() {
         if let Some(at) = page.conflict_markers().next() {
             let (path, line) = (paths::display(page.path()), page.file.line_of(at));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Catalog, Skill, Whereabouts};
+use crate::syntax;
 
 /// What a template has for the name of the skill.
 pub const NAME_MARK: &str = "{{name}}";
@@ -27,7 +28,7 @@ fn has_mark_for_name(skill: &Skill) -> bool {
         return false;
     };
     // Without quotes the mark is no string to YAML, so the line itself is read.
-    let mut lines = page.file.text[..page.body_start].lines();
-    let name = lines.find_map(|line| line.strip_prefix("name:"));
+    let mut lines = syntax::lines(&page.file.text[..page.body_start]);
+    let name = lines.find_map(|(_, line)| line.strip_prefix("name:"));
     name.is_some_and(|name| name.trim().trim_matches(['"', '\'']) == NAME_MARK)
 }

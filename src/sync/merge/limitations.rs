@@ -50,29 +50,21 @@ fn add(
     }
     let source = &versions.now[&from];
     for (&to, list) in versions.now {
-        let is_on_its_way = proposal.replacements.iter().any(|other| {
-            other.to == to
-                && other
-                    .new
-                    .as_ref()
-                    .is_some_and(|new| versions.are_same(new, &entry.text))
-        });
-        if to == from || is_on_its_way || limits.differences.suppresses(to, &copies) {
+        if to == from || limits.differences.suppresses(to, &copies) {
             continue;
         }
-        let has_copy = list
-            .iter()
-            .any(|own| versions.are_same(&own.text, &entry.text));
+        // Two places may have added one limitation, each in its own words.
+        let from_others = proposal.replacements.iter().filter(|other| other.to == to && other.from != from);
+        let mut listed = texts(list);
+        listed.extend(from_others.filter(|other| other.old.is_none()).filter_map(|other| other.new.as_deref()));
+        let rewritten = proposal.replacements.iter().filter(|other| other.to == to).filter_map(|other| other.new.as_deref());
+        let has_copy = listed.iter().copied().chain(rewritten).any(|own| versions.are_same(own, &entry.text));
         let has_counterpart = || {
-            let pairs = pair_up(&texts(list), &texts(source), source.len());
-            pairs
-                .iter()
-                .any(|pair| pair.share_subject && pair.right.iter().any(|&at| source[at] == *entry))
+            let pairs = pair_up(&listed, &texts(source), source.len());
+            pairs.iter().any(|pair| pair.share_subject && pair.right.iter().any(|&at| source[at] == *entry))
         };
         if !has_copy && !has_counterpart() {
-            proposal
-                .replacements
-                .push(versions.replacement(from, to, None, Some(&entry.text)));
+            proposal.replacements.push(versions.replacement(from, to, None, Some(&entry.text)));
         }
     }
 }

@@ -258,6 +258,24 @@ fn a_note_below_a_short_entry_does_not_replace_it() {
 }
 
 #[test]
+fn one_limitation_added_twice_in_other_words_reaches_the_third_list_once() {
+    let project = committed();
+    project.edit(SKILL, &format!("  - {LIMIT}"), &format!("  - {LIMIT}\n  - Skips large images."));
+    project.edit(README, LIMIT, &format!("{LIMIT}\n- Skips vector images.")).run(&["sync"]);
+    assert_eq!(project.read(SKILL).matches("Skips").count(), 2);
+    assert_left(&project, "vector");
+}
+
+#[test]
+fn a_skill_with_an_unreadable_file_is_passed_over() {
+    let project = committed();
+    project.write(PROMPT, b"caf\xe9").edit(README, "50 files", "80 files");
+    let (before, run) = (project.files(), project.run(&["sync"]));
+    assert!(run.code == 1 && run.stderr.contains("UTF-8"), "{run:?}");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
 fn a_platform_follows_between_the_list_and_the_table() {
     const ROW: &str = "| Azure DevOps | Full |\n";
     const ITEM: &str = "  - azure-devops\n";
