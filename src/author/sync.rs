@@ -177,7 +177,11 @@ fn has_copies(catalog: &Catalog, skill: &Skill) -> bool {
 fn obstacle(skill: &Skill) -> Option<String> {
     for slot in skill.slots() {
         if let Slot::Unreadable(path, error) = slot {
-            return Some(format!("`{}` {error}; {}", paths::display(path), error.help()));
+            return Some(format!(
+                "`{}` {error}; {}",
+                paths::display(path),
+                error.help()
+            ));
         }
     }
     for page in skill.pages() {

@@ -131,7 +131,7 @@ mod tests {
             "Type `/health` to check an endpoint.",
             "Ask for **/health** after a deployment. It reads a URL.",
             "## Triggers\n\n- `/health` checks the endpoint",
-            "输入/health即可。",
+            "输入/health，即可。",
         ] {
             assert_eq!(certainty(call), [true], "{call}");
         }

@@ -54,17 +54,36 @@ fn add(
             continue;
         }
         // Two places may have added one limitation, each in its own words.
-        let from_others = proposal.replacements.iter().filter(|other| other.to == to && other.from != from);
+        let from_others = proposal
+            .replacements
+            .iter()
+            .filter(|other| other.to == to && other.from != from);
         let mut listed = texts(list);
-        listed.extend(from_others.filter(|other| other.old.is_none()).filter_map(|other| other.new.as_deref()));
-        let rewritten = proposal.replacements.iter().filter(|other| other.to == to).filter_map(|other| other.new.as_deref());
-        let has_copy = listed.iter().copied().chain(rewritten).any(|own| versions.are_same(own, &entry.text));
+        listed.extend(
+            from_others
+                .filter(|other| other.old.is_none())
+                .filter_map(|other| other.new.as_deref()),
+        );
+        let rewritten = proposal
+            .replacements
+            .iter()
+            .filter(|other| other.to == to)
+            .filter_map(|other| other.new.as_deref());
+        let has_copy = listed
+            .iter()
+            .copied()
+            .chain(rewritten)
+            .any(|own| versions.are_same(own, &entry.text));
         let has_counterpart = || {
             let pairs = pair_up(&listed, &texts(source), source.len());
-            pairs.iter().any(|pair| pair.share_subject && pair.right.iter().any(|&at| source[at] == *entry))
+            pairs
+                .iter()
+                .any(|pair| pair.share_subject && pair.right.iter().any(|&at| source[at] == *entry))
         };
         if !has_copy && !has_counterpart() {
-            proposal.replacements.push(versions.replacement(from, to, None, Some(&entry.text)));
+            proposal
+                .replacements
+                .push(versions.replacement(from, to, None, Some(&entry.text)));
         }
     }
 }

@@ -260,8 +260,14 @@ fn a_note_below_a_short_entry_does_not_replace_it() {
 #[test]
 fn one_limitation_added_twice_in_other_words_reaches_the_third_list_once() {
     let project = committed();
-    project.edit(SKILL, &format!("  - {LIMIT}"), &format!("  - {LIMIT}\n  - Skips large images."));
-    project.edit(README, LIMIT, &format!("{LIMIT}\n- Skips vector images.")).run(&["sync"]);
+    project.edit(
+        SKILL,
+        &format!("  - {LIMIT}"),
+        &format!("  - {LIMIT}\n  - Skips large images."),
+    );
+    project
+        .edit(README, LIMIT, &format!("{LIMIT}\n- Skips vector images."))
+        .run(&["sync"]);
     assert_eq!(project.read(SKILL).matches("Skips").count(), 2);
     assert_left(&project, "vector");
 }
@@ -269,7 +275,9 @@ fn one_limitation_added_twice_in_other_words_reaches_the_third_list_once() {
 #[test]
 fn a_skill_with_an_unreadable_file_is_passed_over() {
     let project = committed();
-    project.write(PROMPT, b"caf\xe9").edit(README, "50 files", "80 files");
+    project
+        .write(PROMPT, b"caf\xe9")
+        .edit(README, "50 files", "80 files");
     let (before, run) = (project.files(), project.run(&["sync"]));
     assert!(run.code == 1 && run.stderr.contains("UTF-8"), "{run:?}");
     assert_eq!(project.files(), before);

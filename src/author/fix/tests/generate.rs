@@ -61,7 +61,7 @@ const SPOILT_BY: [(Damage, Damage); 4] = [
     (StrayLimitation, MissingKey("limitations")),
 ];
 
-const STRAY: &str = "* Ignores binary images.\n  * Convert them first.\n\n  Any tool will do.\n";
+const STRAY: &str = "* Ignores binary images.\n";
 
 impl Damage {
     pub fn has_one_answer(self) -> bool {
