@@ -291,6 +291,8 @@ Retention false | - Logs MUST be kept for 30 days. | - System MUST retain logs f
 DataModel false | - A lead's stage MUST be one of new, won. | - Lead stage is new, won or lost.
 RBAC false | **Viewers**;- Cannot delete posts | - Viewers MUST be able to delete posts.
 Priority true | ### User Story 1 - Split bills (Priority: P2) | ### User Story 4 - Split bills (Priority: P3)
+DataModel true | ## Entities;- **User**;  - id (string, UUID) | ## Entities;- **User**;  - id (string/UUID, primary key)
+DataModel true | ## Entities;- **Task**;  - Fields: id, title | ## Entities;- **Task**;  - Fields: id, tags
 Priority false | - Split bills MUST work. (Priority: P1) | - [P3] Split bills MUST work.
 AcrossSpecs | - Logs MUST be kept for one year. | - System MUST retain logs for 12 months.
 AcrossSpecs | - Admins MUST be alerted after 3 failures. | - After 3 failures, admins MUST be alerted.

@@ -179,9 +179,11 @@ pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
         };
         for (keys, name) in side.parsed.word_pairs().filter(|(_, name)| is_name(name)) {
             let meaning = keys.map(|key| if TENANT.has(key) { "tenant" } else { key });
-            let letters = name
-                .split(' ')
-                .flat_map(|word| word.chars().take(MAX_COMPARED_LETTERS));
+            let letters = name.split(' ').flat_map(|word| {
+                word.trim_end_matches('s')
+                    .chars()
+                    .take(MAX_COMPARED_LETTERS)
+            });
             let (first, first_name) = *first_uses.entry(meaning).or_insert((side, name));
             if seen.insert((meaning, letters.collect::<String>().to_lowercase()))
                 && first.at != side.at

@@ -90,7 +90,12 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
                 .all(|list| list.side.statement.is_title)
                 && first.shared_with(list) == 0;
             let is_unsure = !names_owner || is_in_prose || relation == HeadingRelation::Unsure;
-            clashes.push(clash.potential_if(is_unsure, "they may be fields of two things"));
+            // Unlike "one of" in a requirement, an entity's list need not be complete, and one with an id lists columns.
+            let only_adds = clash.differences.iter().any(Vec::is_empty);
+            let may_be_partial =
+                list.side.statement.entity().is_some() && (only_adds || list.has(&keys("id")));
+            let clash = clash.potential_if(is_unsure, "they may be fields of two things");
+            clashes.push(clash.potential_if(may_be_partial, "one list may only add to the other"));
         } else if let Some(noun) = entity_keys(list).pop() {
             let earlier = by_entity.entry(noun).or_default();
             let namesake = earlier.iter().take(MAX_CANDIDATES).find(|other| {
