@@ -7,13 +7,10 @@ is marked `alone` because it can spoil the whole file or configuration. The scri
 own, and each host gets a scratch home.
 """
 
-import fcntl
 import http.server
 import json
 import os
 import re
-import socket
-import struct
 import subprocess
 import sys
 import tempfile
@@ -23,6 +20,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+from listen import bring_up_loopback, run_cut_off
 
 TABLE = Path(__file__).parents[2] / "fixtures/plugins/parts.jsonl"
 SETTINGS = {
@@ -221,7 +220,7 @@ def answer(probes: list[Probe], scratch: Path) -> None:
 
 def main() -> int:
     probes: list[Probe] = [json.loads(line) for line in TABLE.read_text(encoding="utf-8").splitlines()]
-    prefix = next((argument for argument in sys.argv[1:] if argument != "--record"), "")
+    prefix = next((argument for argument in sys.argv[1:] if not argument.startswith("--")), "")
     asked = [probe for probe in probes if f"{probe['host']}-{probe['kind']}".startswith(prefix)]
     projects = defaultdict(list)
     for probe in asked:
@@ -244,9 +243,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    if os.environ.get("IS_CUT_OFF"):
-        set_flags, up_and_loopback = 0x8914, 0x9
-        fcntl.ioctl(socket.socket(), set_flags, struct.pack("16sH22x", b"lo", up_and_loopback))
-        sys.exit(main())
-    os.environ["IS_CUT_OFF"] = "1"
-    os.execvp("unshare", ["unshare", "--map-root-user", "--net", sys.executable, *sys.argv])
+    if "--inside" not in sys.argv:
+        run_cut_off(__file__, sys.argv[1:])
+    bring_up_loopback()
+    sys.exit(main())

@@ -11,10 +11,12 @@ pub fn parse(text: &str) -> Result<Node, Spanned> {
         Ok(table) => Ok(node(&DeValue::Table(table.into_inner()), Span::empty(0))),
         Err(error) => {
             let start = error.span().map_or(0, |span| span.start);
-            let cause = error.message().trim().replace('\n', "; ");
+            let start = text.floor_char_boundary(start);
+            let is_by_no_break_space = text[start..].starts_with('\u{A0}') || text[..start].ends_with('\u{A0}');
+            let cause = if is_by_no_break_space { "U+00A0 in place of a space".to_owned() } else { error.message().trim().replace('\n', "; ") };
             Err(Spanned::new(
                 cause,
-                Span::empty(text.floor_char_boundary(start)),
+                Span::empty(start),
             ))
         }
     }

@@ -41,7 +41,7 @@ fn each_omission_has_its_wording() {
     for readme in [
         &format!("# Bread\n\n## Skills\n\n{TABLE}"),
         "# Bread\r\n\r\n- crumb: a\r\n- `/flour` b\r\n- [loaf](skills/loaf) c\r\n",
-        "# Bread\n\nA collection of **3** agent skills.\n",
+        "# Bread\n\nA collection of **3**\u{A0}agent\nskills.\n",
         "# Bread\n\n## Skills (6)\n",
     ] {
         said += &wording_of_readme(readme);
