@@ -208,6 +208,8 @@ fn outside_skills_folder(page: &Page, catalog: &Catalog) -> Option<Finding> {
 fn readme_among_parts(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let folder = paths::parent(page.path());
     let key = paths::name(folder);
+    // With frontmatter it is meant as one: a command that writes a README, say.
+    page.frontmatter.as_ref().err()?;
     // A list in the manifest takes the place of the folder.
     let is_read_in_plugin = claudes_plugin(folder, catalog).is_some_and(|plugin| {
         plugin.folder() == paths::parent(folder)

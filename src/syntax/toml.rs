@@ -12,12 +12,14 @@ pub fn parse(text: &str) -> Result<Node, Spanned> {
         Err(error) => {
             let start = error.span().map_or(0, |span| span.start);
             let start = text.floor_char_boundary(start);
-            let is_by_no_break_space = text[start..].starts_with('\u{A0}') || text[..start].ends_with('\u{A0}');
-            let cause = if is_by_no_break_space { "U+00A0 in place of a space".to_owned() } else { error.message().trim().replace('\n', "; ") };
-            Err(Spanned::new(
-                cause,
-                Span::empty(start),
-            ))
+            let is_by_no_break_space =
+                text[start..].starts_with('\u{A0}') || text[..start].ends_with('\u{A0}');
+            let cause = if is_by_no_break_space {
+                "U+00A0 in place of a space".to_owned()
+            } else {
+                error.message().trim().replace('\n', "; ")
+            };
+            Err(Spanned::new(cause, Span::empty(start)))
         }
     }
 }

@@ -192,7 +192,10 @@ fn hooks_get_their_wrapper_their_event_and_their_quotes() {
         &project,
         &["error hooks: `sessionstart` is not inside a `hooks` object"],
     );
-    project.succeed("validate --fix --strict");
+    let before = project.read(HOOKS);
+    project.run(&["validate", "--fix"]);
+    assert_eq!(project.read(HOOKS), before, "a safe fix made a hook run");
+    project.succeed("validate --fix --unsafe-fixes --strict");
     assert_eq!(
         project.read(HOOKS),
         "{\n  \"hooks\": {\n    \"SessionStart\": [],\n    \"Stop\": [{ \"hooks\": [{ \"type\": \"command\", \"command\": \"sh \\\"${CLAUDE_PLUGIN_ROOT}/season.sh\\\" now\" }] }]\n  }\n}\n"
@@ -268,7 +271,7 @@ fn a_hook_that_cannot_work_is_told_from_one_that_can() {
     if cfg!(unix) {
         project.write(HOOKS, hook("Stop", "", r#""${CLAUDE_PLUGIN_ROOT}/a.sh""#));
         assert_finds(&project, &["has no run bit"]);
-        project.succeed("validate --fix --strict");
+        project.succeed("validate --fix --unsafe-fixes --strict");
     }
 }
 
@@ -353,6 +356,48 @@ fn what_a_list_leaves_out_is_named() {
             marketplace(json!([entry("sowing"), entry("weeding")])),
         )
         .assert_clean();
+}
+
+#[test]
+fn a_changed_plugin_needs_a_new_version() {
+    let project = allotment();
+    project.commit();
+    let since = || project.findings(&["--since", "HEAD"]);
+    project
+        .write("plugins/beds/README.md", "# Beds\n")
+        .append("plugins/pots/skills/review/SKILL.md", "More.\n");
+    assert_eq!(since(), [""; 0]);
+    project.write("plugins/beds/agents/a.md", page("a"));
+    assert_eq!(
+        since(),
+        ["warning plugin-manifest plugins/beds/.claude-plugin/plugin.json:1"]
+    );
+    project.assert_clean();
+    project.edit("plugins/beds/.claude-plugin/plugin.json", "1.0.0", "1.1.0");
+    assert_eq!(since(), [""; 0]);
+}
+
+#[test]
+fn a_reserved_name_is_an_error_for_all_but_its_owner() {
+    let project = garden();
+    project.write(MANIFEST, r#"{"name": "claude-garden"}"#);
+    assert_finds(
+        &project,
+        &["error plugin-manifest: the name `claude-garden` is reserved"],
+    );
+    project
+        .write(
+            MANIFEST,
+            r#"{"name": "claude-garden", "author": {"name": "Anthropic"}}"#,
+        )
+        .assert_clean();
+    let entry =
+        json!({ "name": "anthropic-beds", "source": { "source": "github", "repo": "a/b" } });
+    project.write(MARKETPLACE, marketplace(json!([entry])));
+    assert_finds(
+        &project,
+        &["error marketplace: the name `anthropic-beds` is reserved"],
+    );
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn unexpanded_root(launch: &Launch) -> Option<Finding> {
         node,
         "add the braces",
         &text.replace(UNBRACED_ROOT, BRACED_ROOT),
-    );
+    )
+    .map(|fix| fix.guess_if(true));
     Some(
         Finding::new(
             launch.source().at(node.span),

@@ -182,9 +182,8 @@ fn foreign_key(file: HostFile<'_>, root: &Node, key: &ForeignKey) -> Option<Find
     } = *key;
     let pair = root.get(name).filter(|_| root.get(meant).is_none())?;
     let place = file.source.at(pair.key.span);
-    // A skill's rule such as `Bash(git *)` does not narrow an agent's tool.
-    let fix = Fix::replace(format!("rename it to `{meant}`"), &place, meant)
-        .guess_if(file.source.slice(pair.span()).contains('('));
+    // The key has done nothing so far, and the agent may have come to rely on that.
+    let fix = Fix::replace(format!("rename it to `{meant}`"), &place, meant).guess_if(true);
     let finding = Finding::new(
         place,
         format!("`{name}` is not a key of this kind of file"),

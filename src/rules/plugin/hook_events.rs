@@ -1,6 +1,6 @@
 //! A map of events to hooks, held to one host's grammar.
 
-use super::host_file::{HostFile, within};
+use super::host_file::{HostFile, with_unsafe_fixes, within};
 use crate::{
     hosts::{Consequence, HookGrammar, Host, handlers_of},
     rules::{Finding, Fix},
@@ -11,8 +11,6 @@ use crate::{
     },
     text::{lists, nearest, phrasing::code_series},
 };
-
-const MAX_SUGGESTED_EVENTS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct EventCheck<'a> {
@@ -141,10 +139,7 @@ impl<'a> EventCheck<'a> {
                     .collect();
                 usual.sort_unstable();
                 usual.dedup();
-                format!(
-                    "name one such as {}",
-                    code_series(usual.iter().take(MAX_SUGGESTED_EVENTS), "or")
-                )
+                format!("name one such as {}", code_series(usual, "or"))
             }
         };
         let place = self.file.source.at(event.key.span);
@@ -154,15 +149,7 @@ impl<'a> EventCheck<'a> {
             } else {
                 json::quote(meant)
             };
-            // Hooks in another host's form need more than the new name.
-            let has_right_form = self.grammar.takes_bare_handlers
-                || event
-                    .value
-                    .items()
-                    .iter()
-                    .all(|group| group.get("hooks").is_some());
             Fix::replace(format!("write `{meant}`"), &place, key)
-                .guess_if(!meant.eq_ignore_ascii_case(name) || !has_right_form)
         });
         let finding = Finding::new(place, format!("`{}` is not an event", shown(name)), help);
         Some(
@@ -186,7 +173,7 @@ pub fn check_inline(file: HostFile<'_>, definition: &Node) -> Vec<Finding> {
             None => findings.extend(check.check(events)),
         }
     }
-    findings
+    with_unsafe_fixes(findings)
 }
 
 fn needless_wrapper(check: EventCheck<'_>, outer: &Node, wrapper: &Pair) -> Finding {

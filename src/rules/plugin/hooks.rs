@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{
     agent_file::keys_of,
     hook_events::EventCheck,
-    host_file::{HostFile, once_each},
+    host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
 };
 use crate::{
@@ -54,11 +54,13 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         FileKind::PluginManifest => Vec::new(),
         _ => in_own_file(source, catalog),
     };
-    for launch in launch::of_hooks(file, catalog) {
-        findings.extend(user_config_in_shell(&launch));
-        findings.extend(unquoted_root(&launch));
+    let launches = launch::of_hooks(file, catalog);
+    for launch in &launches {
+        findings.extend(user_config_in_shell(launch));
         findings.extend(launch.unusable_script("the hook", catalog));
     }
+    let mut findings = with_unsafe_fixes(findings);
+    findings.extend(launches.iter().filter_map(unquoted_root));
     findings
 }
 
@@ -145,7 +147,10 @@ fn at_plugins_root(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Findin
         .definitions
         .iter()
         .all(|definition| definition.format() == PluginFormat::Of(Host::Claude));
-    (is_for_claude_alone && source.path == plugin.folder().join("hooks.json")).then(|| {
+    // In a folder `hooks` that has a manifest by mistake, the file is where the outer plugin wants it.
+    let is_at_root =
+        source.path == plugin.folder().join("hooks.json") && !plugin.folder().ends_with("hooks");
+    (is_for_claude_alone && is_at_root).then(|| {
         Finding::new(
             source.at(Span::empty(0)),
             "`hooks.json` is at the plugin's root",

@@ -141,6 +141,17 @@ pub fn within(scope: &str, findings: Vec<Finding>) -> impl Iterator<Item = Findi
     })
 }
 
+/// `findings` with each fix marked as unsafe. To mend a hook or a server is to have a program start that did not before.
+pub fn with_unsafe_fixes(mut findings: Vec<Finding>) -> Vec<Finding> {
+    for fix in findings
+        .iter_mut()
+        .filter_map(|finding| finding.fix.as_mut())
+    {
+        fix.is_safe = false;
+    }
+    findings
+}
+
 /// One finding for a fault that several hosts share: an error, or else the first.
 pub fn once_each(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.is_minor);

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{hook_events, host_file::HostFile, left_out, part_paths};
+use super::{hook_events, host_file::HostFile, left_out, part_paths, unchanged_version};
 use crate::{
     catalog::{
         Catalog, OpenFile, Skill,
@@ -27,6 +27,8 @@ rule! {
     /// where the host refuses them. What it passes over is a warning, as are a misspelt key, versions that disagree between
     /// manifests, and a skill, agent or command that a list leaves out.
     ///
+    /// Under `--since`, it also warns of a plugin that has changed while its `version` has not.
+    ///
     /// Bad, in `.claude-plugin/plugin.json`:
     /// ```json
     /// { "name": "reviewing", "skills": ["skills/review", "skills/testing"] }
@@ -35,7 +37,7 @@ rule! {
     /// ```json
     /// { "name": "reviewing", "skills": ["./skills/review", "./skills/testing"] }
     /// ```
-    name: "plugin-manifest", severity: Error, profiles: Both, each_file: check,
+    name: "plugin-manifest", severity: Error, profiles: Both, since: unchanged_version::check, each_file: check,
     reads: |kind| kind == FileKind::PluginManifest, task: TaskKind::Plugins
 }
 

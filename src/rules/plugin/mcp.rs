@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    host_file::{HostFile, once_each},
+    host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
 };
 use crate::{
@@ -70,7 +70,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 .or_else(|| launch.unusable_script("the server", catalog)),
         );
     }
-    once_each(findings)
+    with_unsafe_fixes(once_each(findings))
 }
 
 fn in_claudes_settings(source: &Arc<SourceFile>) -> Option<Finding> {
@@ -149,7 +149,6 @@ fn other_hosts_key(file: HostFile<'_>, other: &Pair, form: &ServerForm) -> Findi
             &place,
             json::quote(form.key),
         )
-        .guess_if(true)
     });
     let consequence = match form.without_key {
         WithoutKey::HasNoServers => Consequence::Warns("starts none of them"),

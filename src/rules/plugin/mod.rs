@@ -12,3 +12,4 @@ mod host_file;
 mod left_out;
 mod openai_yaml;
 mod part_paths;
+mod unchanged_version;

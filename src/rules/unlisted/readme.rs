@@ -29,7 +29,8 @@ static COUNT: LazyLock<Regex> = LazyLock::new(|| {
     let after_verb = r"\b(all|holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of) \**([0-9]{1,4})\** (?:[a-z-]+ ){0,2}?skills\b";
     let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
     // A space may be a no-break space, or the end of a wrapped line.
-    Regex::new(&format!("(?i-u){after_verb}|{in_heading}").replace(' ', "(?u:\\s)+")).expect("the pattern is valid")
+    Regex::new(&format!("(?i-u){after_verb}|{in_heading}").replace(' ', "(?u:\\s)+"))
+        .expect("the pattern is valid")
 });
 
 pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {

@@ -35,6 +35,7 @@ fn a_file_that_is_read_or_is_no_part_passes() {
     let naming_it = (MANIFEST.0, r#"{"name": "sea", "mcpServers": "./mcp.json"}"#);
     for files in [
         &[MANIFEST, for_cursor, ("mcp.json", SERVERS)][..],
+        &[MANIFEST, ("commands/readme.md", PAGE)],
         &[naming_it, ("mcp.json", SERVERS)],
         &[
             MANIFEST,

@@ -1,0 +1,96 @@
+//! A plugin that has changed under the same version, so that its users get no update.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    catalog::plugin::{Definition, PluginFolder},
+    rules::{Finding, Revisions},
+    schema::shown,
+    source::paths,
+    text::lists,
+};
+
+pub fn check(revisions: &Revisions<'_>) -> Vec<Finding> {
+    let mut seen = FxHashSet::default();
+    let mut findings = Vec::new();
+    for path in revisions.changed_files {
+        let Some(plugin) = revisions
+            .now
+            .plugin_around(path)
+            .filter(|_| revisions.now.scope.covers(path))
+        else {
+            continue;
+        };
+        for definition in versioned(plugin) {
+            if affects_users(definition, plugin, path)
+                && seen.insert((&definition.file.path, definition.entry))
+            {
+                findings.extend(same_version(definition, path, revisions));
+            }
+        }
+    }
+    findings
+}
+
+/// A manifest's version wins over that of a marketplace's entry. Further manifests are held to the first.
+fn versioned(plugin: &PluginFolder) -> Vec<&Definition> {
+    let has_version = |definition: &&Definition| definition.get("version").is_some();
+    match plugin.manifests().find(has_version) {
+        Some(manifest) => vec![manifest],
+        None => plugin.definitions.iter().filter(has_version).collect(),
+    }
+}
+
+fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) -> bool {
+    if definition.entry.is_some() && definition.lists_every_skill() {
+        return definition
+            .paths("skills")
+            .iter()
+            .any(|listed| path.starts_with(listed));
+    }
+    let below = paths::relative(plugin.folder(), path);
+    let first = below.split('/').next().unwrap_or_default();
+    let is_about_the_plugin = lists(
+        "readme changelog license licence contributing docs test tests evals skillkit",
+        &first.split('.').next().unwrap_or_default().to_lowercase(),
+    );
+    let is_hidden = first.starts_with('.') && !matches!(first, ".mcp.json" | ".lsp.json");
+    !is_about_the_plugin && !is_hidden
+}
+
+fn same_version(
+    definition: &Definition,
+    changed: &Path,
+    revisions: &Revisions<'_>,
+) -> Option<Finding> {
+    let node = definition.get("version")?;
+    let earlier = &revisions.then.plugin_in(&definition.folder)?.definitions;
+    let same = earlier
+        .iter()
+        .find(|then| then.file.path == definition.file.path && then.name() == definition.name())?;
+    let version = node
+        .text()
+        .filter(|now| same.get("version").and_then(|then| then.text()) == Some(now))?;
+    let message = format!(
+        "`{}` has changed since `{}`, and the version is still `{}`",
+        paths::relative(&definition.folder, changed),
+        revisions.revision,
+        shown(version)
+    );
+    let place = definition.file.json.as_ref()?.source.at(node.span);
+    let finding = Finding::new(
+        place,
+        message,
+        "raise the version, or those who have the plugin get no update",
+    );
+    Some(
+        finding
+            .about(format!(
+                "{}: version",
+                definition.name().unwrap_or_default()
+            ))
+            .minor(),
+    )
+}
