@@ -16,7 +16,7 @@ mod sync;
 pub use fix::{Attempt, repair};
 pub use hook::{HookSetup, plan_hook};
 pub use init::init;
-pub use moving::{Mention, MoveRequest, plan_move};
+pub use moving::{MoveRequest, StaleMention, plan_move};
 pub use new::{NewSkill, Scaffold, scaffold};
 pub use reach::{ReachStep, WantedReach};
 pub use sync::{SyncPlan, SyncRequest, SyncedSkill, plan_sync, record_agreement, sync_fix};

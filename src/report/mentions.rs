@@ -1,17 +1,17 @@
 use super::inert;
-use crate::{author::Mention, source::paths, text::phrasing::counted};
+use crate::{author::StaleMention, source::paths, text::phrasing::counted};
 
 /// The places that a move leaves for the user, as `path:line:`, which editors can jump to.
-pub fn mentions(mentions: &[Mention]) -> String {
+pub fn mentions(mentions: &[StaleMention]) -> String {
     if mentions.is_empty() {
         return String::new();
     }
-    let line = |Mention {
+    let line = |StaleMention {
                     path,
                     line,
                     old,
                     new,
-                }: &Mention| {
+                }: &StaleMention| {
         let change = new
             .as_ref()
             .map_or("may no longer match anything".to_owned(), |new| {

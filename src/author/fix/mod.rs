@@ -14,7 +14,7 @@ use draft::Draft;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verdict::View;
 
-use super::Mention;
+use super::StaleMention;
 use crate::{
     catalog::{Catalog, Page, Skill, SkillId, Slot},
     change::{Plan, Step},
@@ -32,7 +32,7 @@ pub struct Repair {
     pub applied: Vec<Attempt>,
     pub dropped: Vec<Attempt>,
     /// Places that still name a folder that a fix renames.
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<StaleMention>,
     /// False when it stopped at the limit of passes.
     pub is_complete: bool,
     /// The catalog as the plan leaves it.

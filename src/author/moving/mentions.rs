@@ -26,7 +26,7 @@ const CONTEXT_BYTES: usize = 200;
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
-pub struct Mention {
+pub struct StaleMention {
     /// Where the file is after the move.
     pub path: PathBuf,
     pub line: usize,
@@ -54,7 +54,7 @@ pub fn find(
     relocation: &Relocation,
     drafts: &[Draft],
     others: &[PathBuf],
-) -> Result<Vec<Mention>> {
+) -> Result<Vec<StaleMention>> {
     let search = Search::new(catalog, relocation)?;
     let in_markdown = drafts.par_iter().flat_map_iter(|draft| {
         let table = index::markers(&draft.document)
@@ -69,9 +69,9 @@ pub fn find(
         .filter(|path| !is_lock_file(path))
         .filter_map(|path| Some(files.read_lossy(path).ok()?.0))
         .flat_map_iter(|file| search.run(&file, is_plain_text(&file.path), |_| true));
-    let mut mentions: Vec<Mention> = in_markdown
+    let mut mentions: Vec<StaleMention> = in_markdown
         .chain(in_others)
-        .map(|mention| Mention {
+        .map(|mention| StaleMention {
             path: relocation.new_path(&mention.path),
             ..mention
         })
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
         file: &SourceFile,
         is_prose: bool,
         is_open: impl Fn(Span) -> bool,
-    ) -> Vec<Mention> {
+    ) -> Vec<StaleMention> {
         let mention = |found: aho_corasick::Match| {
             let spelling @ Spelling { old, new, .. } = &self.spellings[found.pattern().as_usize()];
             let before = &file.text[..found.start()];
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
                     && (old.contains(['-', '.', '/', '\\'])
                         || self.is_more_than_a_word(spelling, file, found.range(), is_prose))
             };
-            (is_stale && is_open(found.range().into())).then(|| Mention {
+            (is_stale && is_open(found.range().into())).then(|| StaleMention {
                 path: file.path.clone(),
                 line: file.line_of(found.start()),
                 old: old.clone(),

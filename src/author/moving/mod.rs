@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use mentions::Mention;
+pub use mentions::StaleMention;
 use rename::Rename;
 use survey::Survey;
 
@@ -46,7 +46,7 @@ pub enum MoveRequest {
 pub struct Move {
     pub plan: Plan,
     /// What is left for the user to change.
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<StaleMention>,
     pub notes: Vec<String>,
 }
 

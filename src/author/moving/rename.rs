@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::{Mention, destinations::host_folders, draft_of};
+use super::{StaleMention, destinations::host_folders, draft_of};
 use crate::{
     author::{
         naming,
@@ -209,11 +209,11 @@ impl<'a> Rename<'a> {
     }
 
     /// Each `/old` in the skill's own files that may be a call or a path.
-    pub fn doubtful_calls(&self, relocation: &Relocation) -> Vec<Mention> {
+    pub fn doubtful_calls(&self, relocation: &Relocation) -> Vec<StaleMention> {
         let mut mentions = Vec::new();
         for page in self.own_pages() {
             for (old, call) in self.calls(page).filter(|(_, call)| !call.is_certain) {
-                mentions.push(Mention {
+                mentions.push(StaleMention {
                     path: relocation.new_path(page.path()),
                     line: page.file.line_of(call.span.start),
                     old: format!("/{old}"),
