@@ -695,3 +695,36 @@ fn a_page_that_every_skill_carries_is_the_catalogs_convention() {
     assert_quiet(&project, "dead-weight");
     assert_eq!(facts(&project, "dead-weight").len(), 3);
 }
+
+#[test]
+fn a_word_that_many_skills_have_for_a_version_is_no_slip() {
+    let names = ["kites", "tides", "bees"];
+    let project =
+        plain(names.map(|name| (name.to_owned(), format!("Counts {name}. Use when asked."))));
+    for (name, advised) in names.into_iter().zip([1, 2, 0]) {
+        project.edit(
+            &format!("{name}/SKILL.md"),
+            "name:",
+            "version: latest\nname:",
+        );
+        let found = messages(&project, "version-mismatch", &[]);
+        assert_eq!(
+            found
+                .iter()
+                .filter(|message| message.contains("`latest`"))
+                .count(),
+            advised
+        );
+    }
+}
+
+#[test]
+fn the_readme_of_a_skill_outside_the_convention_gets_no_advice() {
+    let project = Project::valid();
+    project.edit(README, "- summarise this diff", "- bake some bread");
+    assert_only(&project, "weak-trigger", "shares no word");
+    assert_quiet(
+        project.edit(SKILL, "shortcut: /diff-summary\n", ""),
+        "weak-trigger",
+    );
+}

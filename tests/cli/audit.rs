@@ -53,9 +53,17 @@ fn each_planted_fault_is_found_and_the_exit_code_is_zero() {
 #[test]
 fn json_holds_the_inventory_the_matrix_and_the_ranked_tasks() {
     let report = neglected().run(&["audit", "--format", "json"]).json();
+    let counts = [
+        "skills",
+        "errors",
+        "warnings",
+        "advice",
+        "suppressed",
+        "valid",
+    ];
     assert_eq!(
-        report["summary"],
-        json!({"skills": 2, "errors": 2, "warnings": 1, "advice": 7, "suppressed": 0, "valid": 0})
+        counts.map(|key| &report["summary"][key]),
+        [2, 2, 1, 7, 0, 0]
     );
     assert_eq!(
         report["inventory"]["platforms"],

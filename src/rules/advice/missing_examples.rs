@@ -65,5 +65,5 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             format!("add `## Usage` with {request}"),
         ),
     };
-    vec![finding.fact_if(catalog.is_profile_presumed())]
+    vec![finding.fact_if(!super::samples::keeps_convention(skill, catalog))]
 }

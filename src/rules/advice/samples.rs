@@ -9,7 +9,7 @@ use crate::{
 
 const TEST_FOLDERS: &str = "test tests testdata fixture fixtures eval evals";
 const TEMPLATE_FOLDERS: &str = "template templates";
-const VENDORED_FOLDERS: &str = "vendor vendored external third_party third-party upstream";
+const VENDORED_FOLDERS: &str = "vendor vendored external third_party third-party upstream dist";
 
 /// Whether anyone here would edit `skill` to improve it. An installer's or a vendored copy is mended at its source,
 /// and a test's input or a template has its faults on purpose.
@@ -28,6 +28,12 @@ pub fn is_maintained_here(skill: &Skill, catalog: &Catalog) -> bool {
         && !is_below(VENDORED_FOLDERS)
         && !is_below(TEMPLATE_FOLDERS)
         && !is_in_test_folder(below)
+}
+
+/// Whether the skill keeps its README as the `catalog` profile means it. A stranger to that profile writes one for
+/// people, in any form and with sample requests that no host was meant to match.
+pub fn keeps_convention(skill: &Skill, catalog: &Catalog) -> bool {
+    catalog.config.settings.profile.is_some() || skill.declared_shortcut().is_some()
 }
 
 /// Whether a folder of the relative `path` is one for tests: `tests/a.md`, `__fixtures__/a.md`.

@@ -35,7 +35,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 paths::display(skill.definition.path())
             ),
         )
-        .fact_if(catalog.is_profile_presumed())
+        .fact_if(!super::samples::keeps_convention(skill, catalog))
     };
     Vec::from_iter(catalog.lagging_readme(skill).map(report))
 }

@@ -83,8 +83,11 @@ fn report(overlap: &Overlap, catalog: &Catalog) -> Finding {
 fn calls_for_change(overlap: &Overlap, catalog: &Catalog) -> bool {
     let definition = catalog.skills[overlap.skills[0]].definition.path();
     let is_in_readme = overlap.places[0].file.path != definition;
-    if is_in_readme || overlap.percent >= NEARLY_SAME_PERCENT {
+    if overlap.percent >= NEARLY_SAME_PERCENT {
         return true;
+    }
+    if is_in_readme {
+        return super::samples::keeps_convention(&catalog.skills[overlap.skills[0]], catalog);
     }
     let threshold = catalog.config.thresholds(definition).overlap_percent;
     let is_clear = !overlap.phrases.is_empty() || overlap.percent >= threshold + CLEAR_MARGIN;

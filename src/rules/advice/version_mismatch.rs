@@ -13,7 +13,7 @@ rule! {
     /// SKILL.md gives `version` in its frontmatter, at the top level or under `metadata`.
     /// A version is one to three numbers, with an optional `v` and suffix: `2`, `v1.4`, `1.4.0-beta.1`.
     /// `1.4` and `1.4.0` are the same. A missing one is reported once two thirds of the skills have one,
-    /// and only noted as a fact if more than two lack it.
+    /// and only noted as a fact if more than two lack it. So is a malformed one that more than two share.
     /// The README and the prompt file are compared under `catalog` only.
     ///
     /// Bad, in `SKILL.md`:
@@ -28,10 +28,10 @@ rule! {
     task: TaskKind::Versions
 }
 
-/// When more skills than this lack a version, it is a choice.
+/// When more skills than this lack a version, or spell one alike, it is a choice.
 const MAX_OVERSIGHTS: usize = 2;
 
-fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
+fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let own = declared(skill);
     let companions = [skill.readme.page(), skill.prompt()].into_iter().flatten();
     let companions = companions.filter(|_| skill.profile == Profile::Catalog);
@@ -52,6 +52,7 @@ fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
             message,
             "write it as `MAJOR.MINOR.PATCH`, such as `1.0.0`",
         )
+        .fact_if(is_widely_used(&version.value, catalog))
     });
     let differing = sound.iter().skip(1).filter_map(|(page, version)| {
         let (source, truth) = sound
@@ -72,6 +73,15 @@ fn check_skill(skill: &Skill, _: &Catalog) -> Vec<Finding> {
         )
     });
     malformed.chain(differing).collect()
+}
+
+/// Whether so many skills have this for a version that it is no slip.
+fn is_widely_used(version: &str, catalog: &Catalog) -> bool {
+    let mut alike = catalog
+        .own_skills()
+        .filter_map(declared)
+        .filter(|(_, own)| own.value == version);
+    alike.nth(MAX_OVERSIGHTS).is_some()
 }
 
 fn check_missing(catalog: &Catalog) -> Vec<Finding> {

@@ -45,9 +45,11 @@ const MIN_SKILLS_FOR_STRAYS: usize = 10;
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let thin = thin_description(skill, catalog);
     let is_comparable = skill.is_matched() && thin.is_none();
-    thin.into_iter()
-        .chain(weak_phrases(skill, is_comparable))
-        .collect()
+    let is_fact = !super::samples::keeps_convention(skill, catalog);
+    let phrases = weak_phrases(skill, is_comparable)
+        .into_iter()
+        .map(|finding| finding.fact_if(is_fact));
+    thin.into_iter().chain(phrases).collect()
 }
 
 fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
