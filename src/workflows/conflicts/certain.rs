@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     finding::{Clash, ConflictType},
-    parsed::{Compared, Demand, HeadingRelation},
+    parsed::{Compared, HeadingRelation, SpecDemand},
     statement::SpecPart,
 };
 use crate::text::{Force, Role, WordClass};
@@ -18,7 +18,7 @@ const MAX_NUMBERS: usize = 8;
 const MIN_TABLE_ROWS: usize = 3;
 const MIN_SHARED_WORDS: f32 = 0.5;
 
-type PlacedDemand<'a> = (Compared<'a>, &'a Demand);
+type PlacedDemand<'a> = (Compared<'a>, &'a SpecDemand);
 
 pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     // Sentences go by their words, and once more for each number, with that number left out.

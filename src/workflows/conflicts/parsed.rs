@@ -22,13 +22,13 @@ pub struct ParsedStatement {
     pub owners: Vec<Wording>,
     pub label: Option<String>,
     pub inherits_subject: bool,
-    pub demands: Vec<Demand>,
+    pub demands: Vec<SpecDemand>,
     /// The words that say what it is about.
     pub terms: Terms,
 }
 
 /// One sentence. Two that ask the same of the same thing have equal `core` keys, in the active voice or the passive.
-pub struct Demand {
+pub struct SpecDemand {
     pub force: Force,
     pub core: Vec<(Word, Role)>,
     /// How many words of `core` name who acts.
@@ -60,7 +60,7 @@ impl ParsedStatement {
         };
         let wording = owner.map_or(own, |owner| Wording::of(&format!("{owner} {body}")));
         let demands = demands(&wording);
-        let terms = terms(demands.iter().flat_map(Demand::words));
+        let terms = terms(demands.iter().flat_map(SpecDemand::words));
         let (label, inherits_subject) = (label.map(str::to_lowercase), owner.is_some());
         let owners = owners.into_iter().map(Wording::of).collect();
         Self {
@@ -109,16 +109,16 @@ impl ParsedStatement {
     }
 
     /// The demands that are compared one by one. Each pair that is found costs a comparison of the whole statements.
-    pub fn first_demands(&self) -> &[Demand] {
+    pub fn first_demands(&self) -> &[SpecDemand] {
         &self.demands[..self.demands.len().min(MAX_COMPARED_SENTENCES)]
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
-        self.demands.iter().flat_map(Demand::words)
+        self.demands.iter().flat_map(SpecDemand::words)
     }
 }
 
-impl Demand {
+impl SpecDemand {
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.core.iter().map(|(word, _)| word)
     }
@@ -236,13 +236,13 @@ pub fn question_and_answer(text: &str) -> Option<(&str, &str)> {
     ))
 }
 
-fn demands(wording: &Wording) -> Vec<Demand> {
+fn demands(wording: &Wording) -> Vec<SpecDemand> {
     let (mut rest, mut end) = (wording.words(), 0);
     let demand = |sentence: &str| {
         end += wording.text()[end..].find(sentence).unwrap_or(0) + sentence.len();
         let (words, after) = rest.split_at(rest.partition_point(|word| word.span.start < end));
         rest = after;
-        Demand::of(wording, words)
+        SpecDemand::of(wording, words)
     };
     sentences(wording.text())
         .map(demand)

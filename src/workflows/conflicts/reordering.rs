@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parsed::{Demand, is_conjunction};
+use super::parsed::{SpecDemand, is_conjunction};
 use crate::text::Wording;
 
 const MAX_WORDS: usize = 60;
@@ -11,7 +11,7 @@ const MAX_SHARED_WORDS: usize = 2;
 const MIN_WORDS_IN_CLAUSE: usize = 3;
 
 /// Each sentence comes with the text that its words are in.
-pub fn is_reordering(a: (&Wording, &Demand), b: (&Wording, &Demand)) -> bool {
+pub fn is_reordering(a: (&Wording, &SpecDemand), b: (&Wording, &SpecDemand)) -> bool {
     let (own, theirs) = (a.1.keys(), b.1.keys());
     if own == theirs || own.len() != theirs.len() || own.len() > MAX_WORDS {
         return own == theirs;
@@ -36,7 +36,7 @@ pub fn is_reordering(a: (&Wording, &Demand), b: (&Wording, &Demand)) -> bool {
 
 /// Whether the words before `cut` and those after it may change places: as two phrases such as "to admins" and
 /// "within 5 minutes", or as a sentence and a clause at its start or end.
-fn are_movable(demand: &Demand, from: usize, cut: usize, to: usize) -> bool {
+fn are_movable(demand: &SpecDemand, from: usize, cut: usize, to: usize) -> bool {
     let opens_phrase = |at: usize| {
         let (word, _) = &demand.core[at];
         !word.is_open_class() && !is_conjunction(word) && word.key != "only"
@@ -50,7 +50,7 @@ fn are_movable(demand: &Demand, from: usize, cut: usize, to: usize) -> bool {
 
 /// The conjunction and the sorted items of "a, b and c", if the words in `range` are such a series.
 fn series<'a>(
-    (wording, demand): (&Wording, &'a Demand),
+    (wording, demand): (&Wording, &'a SpecDemand),
     range: Range<usize>,
 ) -> Option<(&'a str, Vec<Vec<&'a str>>)> {
     let (mut conjunction, mut items) = (None, vec![Vec::new()]);

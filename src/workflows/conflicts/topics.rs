@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     finding::{Clash, ConflictType},
-    parsed::{self, Compared, Demand, HeadingRelation},
+    parsed::{self, Compared, HeadingRelation, SpecDemand},
     statement::SpecPart,
 };
 use crate::text::{Force, Neighbours, Terms, Word, WordClass, Wording};
@@ -33,12 +33,12 @@ const OPPOSABLE: [(ConflictType, f32); 4] = [
     (ConflictType::Rbac, 0.8),
 ];
 
-fn says(demand: &Demand, cues: &Wording) -> bool {
+fn says(demand: &SpecDemand, cues: &Wording) -> bool {
     demand.words().any(|word| cues.has(&word.key))
 }
 
 /// Whether `demand` takes the strict position on `kind` or the loose one, if it takes either.
-fn is_strict(demand: &Demand, kind: ConflictType) -> Option<bool> {
+fn is_strict(demand: &SpecDemand, kind: ConflictType) -> Option<bool> {
     let is_denied = demand.force == Force::Forbidden;
     let before_tenant = |cues: &Wording| {
         demand
@@ -114,7 +114,7 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
 }
 
 /// What a position on `kind` is taken about: the demand less its cues and amounts, and less who acts where that may vary.
-fn topic_of(demand: &Demand, kind: ConflictType) -> Terms {
+fn topic_of(demand: &SpecDemand, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
     let is_cue =
         |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
@@ -145,7 +145,8 @@ pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
         .words()
         .iter()
         .any(|word| word.class == WordClass::Number);
-    let is_permission = |demand: &Demand| demand.force == Force::Allowed && demand.actor_len > 0;
+    let is_permission =
+        |demand: &SpecDemand| demand.force == Force::Allowed && demand.actor_len > 0;
     let has_position = |demand, kind| is_strict(demand, kind).is_some();
     if demands().all(|demand| has_position(demand, ConflictType::Tenant)) {
         ConflictType::Tenant
