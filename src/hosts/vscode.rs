@@ -67,6 +67,8 @@ const AGENT: PageForm = PageForm {
         optional("argument-hint", Scalar),
         optional("target", OneOf("vscode github-copilot")),
         optional("agents", TEXTS),
+        // A prompt file's key, and no slip for `agents`.
+        optional("agent", Any),
         optional(
             "handoffs",
             ListOf(&Object(&[
