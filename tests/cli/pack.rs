@@ -154,6 +154,8 @@ fn a_manifest_of_format_1_still_opens() {
         pack(&project, &["diff-summary"]),
         ["diff-summary.zip", "repo-memory.zip"]
     );
+    let said = project.succeed("pack --output dist").stdout;
+    assert!(said.contains("`dist/repo-memory.zip` stays"), "{said}");
 }
 
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
-    catalog::{Catalog, Installers, Skill},
+    catalog::{Catalog, Installers, Skill, installed::RECORD_FILE},
     source::{Files, Folder, FolderEntry, PathKind, Walker, boundary, paths},
 };
 
@@ -119,12 +119,18 @@ impl Survey {
             .filter(|page| is_ours(page))
             .collect();
         survey.markdown.extend(own);
-        // A copy of the project's own skills is written afresh from them.
+        // The copies of the catalog's own skills, and their record, are written afresh.
         let installers = Installers::default();
+        let is_this_catalog =
+            |source: String| source == "." || paths::resolve(&top, Path::new(&source)) == root;
         let is_own_copy = |path: &PathBuf| {
-            installers.of(files, path).is_some_and(|found| {
-                !found.is_foreign() && found.source.is_some_and(|source| source == ".")
-            })
+            let ours = installers
+                .of(files, path)
+                .filter(|found| !found.is_foreign());
+            path.ends_with(RECORD_FILE)
+                || ours
+                    .and_then(|found| found.source)
+                    .is_some_and(is_this_catalog)
         };
         survey.markdown.retain(|path| !is_own_copy(path));
         survey.others.retain(|path| !is_own_copy(path));

@@ -98,6 +98,7 @@ fn extend(plan: &mut Plan, folder: &Path) -> Result<Vec<String>> {
     }
     let mut shipment = delivery.finish(&mut homes, false)?;
     notes.append(&mut shipment.remarks.errors);
+    notes.append(&mut shipment.remarks.notes);
     plan.steps.append(&mut shipment.plan.steps);
     plan.named.append(&mut shipment.plan.named);
     if plan.root.starts_with(&project) {

@@ -96,6 +96,18 @@ pub fn pack(source: &Source, choice: &Choice, output: &Output) -> Result<Packing
         warnings: hazards.warnings,
         ..Remarks::default()
     };
+    if choice.is_everything() && output.bundle.is_none() {
+        for single in manifest
+            .skills
+            .iter()
+            .filter(|single| single.catalog.is_none())
+        {
+            remarks.notes.push(format!(
+                "`{}` stays, since the manifest does not say which catalog made it. Delete it if its skill is gone.",
+                paths::display(&folder.join(&single.archive.file))
+            ));
+        }
+    }
     refuse_credentials(hazards.credentials, output.is_forced, &mut remarks)?;
     manifest.save(&mut update, &folder)?;
     Ok(Packing::Planned(Shipment {

@@ -152,3 +152,28 @@ fn a_link_to_a_skill_that_is_gone_fails_the_check_until_it_is_removed() {
     project.succeed("install --link --host claude,vscode");
     assert_current(&project, &["diff-summary"]);
 }
+
+#[test]
+fn a_catalog_in_a_subfolder_is_kept_current_too() {
+    let project = Project::empty();
+    for (name, body) in [("one", "See [two](../two/SKILL.md)."), ("two", "Read.")] {
+        project.write(
+            &format!("team/skills/{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: Reads. Use when asked.\n---\n\n{body}\n"),
+        );
+    }
+    project
+        .commit()
+        .run_in("team", &["install", "one", "--host", "claude"]);
+    let run = project.run_in("team", &["move", "two", "three"]);
+    assert!(
+        run.code == 0 && !run.stdout.contains("Left for you"),
+        "{run:?}"
+    );
+    let copy = project.read(".claude/skills/one/SKILL.md");
+    assert!(
+        copy.contains("(../../../team/skills/three/SKILL.md)"),
+        "{copy}"
+    );
+    project.succeed("list --check");
+}
