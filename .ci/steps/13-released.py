@@ -6,6 +6,7 @@
 The rest of fixtures/released-0.1/ is the input: a valid `project`, a `workspace`, and two lists of variations on the
 project's one skill. A variation is a list of [file, old, new]. With a null `old`, `new` is the whole file, and a null
 `new` deletes it. The findings of faults.json go into the baseline. In silenced.json, 0.1 finds nothing.
+tests/cli/released.rs checks both.
 """
 
 from __future__ import annotations
@@ -88,10 +89,10 @@ class Skillkit:
             sys.exit(f"FAILED: `{arguments}` exits {result.returncode}\n{result.stdout}{result.stderr}")
         return result.stdout
 
-    def findings(self, folder: Path, flags: str = "") -> Any:
-        result = self.run(folder, f"validate --format json {flags}")
+    def findings(self, folder: Path) -> Any:
+        result = self.run(folder, "validate --format json")
         if not result.stdout:
-            sys.exit(f"FAILED: `validate {flags}` gives no report\n{result.stderr}")
+            sys.exit(f"FAILED: `validate` gives no report\n{result.stderr}")
         return json.loads(result.stdout)["findings"]
 
     def fresh(self, name: str) -> Path:
@@ -101,11 +102,9 @@ class Skillkit:
         shutil.copytree(FIXTURE / ("project" if is_catalog else "workspace"), folder)
         if name != "workspace":
             shutil.copytree(RECORDED / ("project" if is_catalog else "workspace"), folder, dirs_exist_ok=True)
-        if name in ("faults", "silenced"):
+        if name == "faults":
             for skill, edits in json.loads((FIXTURE / f"{name}.json").read_text()).items():
                 add_variation(folder, skill, edits)
-        if name == "silenced":
-            (folder / "README.md").write_text("# No index\n")
         return folder
 
 
@@ -178,18 +177,7 @@ def lost_from_stored(skillkit: Skillkit) -> Iterator[str]:
     def shown(finding: Any) -> str:
         return f"{finding['path']}: [{finding['rule']}] {finding['message']}"
 
-    faults = skillkit.fresh("faults")
-    accepted = {
-        (entry["path"], entry["rule"]) for entry in json.loads((faults / "baseline.json").read_text())["accepted"]
-    }
-    for finding in skillkit.findings(faults, "--baseline baseline.json"):
-        if finding["severity"] == "error" or (finding["path"], finding["rule"]) in accepted:
-            yield f"the baseline does not accept {shown(finding)}"
-    for rule in {rule for _, rule in accepted} - {finding["rule"] for finding in skillkit.findings(faults)}:
-        yield f"`{rule}` no longer finds its fault"
-
-    for name in ("project", "silenced"):
-        yield from (f"{name} now has {shown(finding)}" for finding in skillkit.findings(skillkit.fresh(name)))
+    yield from (f"the project now has {shown(finding)}" for finding in skillkit.findings(skillkit.fresh("project")))
 
     # Without --force, a file is replaced only if the manifest or the record is understood to own it.
     project = skillkit.fresh("project")

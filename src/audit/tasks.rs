@@ -9,7 +9,7 @@ use crate::{
     catalog::Skill,
     check::{Diagnostic, Outcome},
     config::Severity,
-    rules::{RuleId, TaskKind},
+    rules::TaskKind,
 };
 
 pub struct Task {
@@ -25,9 +25,6 @@ pub struct Task {
     pub fixable: usize,
 }
 
-/// Rules whose files do not give their `task`.
-const TASKS: &[(TaskKind, RuleId)] = &[(TaskKind::PromptFormat, RuleId::PromptFormat)];
-
 impl Task {
     pub(super) fn all(outcome: &Outcome, rows: &[Row<'_>]) -> Vec<Self> {
         let mut holders = vec![Vec::new(); outcome.diagnostics.len()];
@@ -38,7 +35,8 @@ impl Task {
         }
         let mut groups: BTreeMap<TaskKind, Vec<usize>> = BTreeMap::new();
         for (at, diagnostic) in outcome.diagnostics.iter().enumerate() {
-            groups.entry(task_of(diagnostic)).or_default().push(at);
+            let task = diagnostic.finding.task.unwrap_or(diagnostic.rule.task);
+            groups.entry(task).or_default().push(at);
         }
         let mut tasks: Vec<Self> = groups
             .into_iter()
@@ -91,12 +89,4 @@ impl Task {
             findings,
         }
     }
-}
-
-fn task_of(diagnostic: &Diagnostic) -> TaskKind {
-    let listed = TASKS.iter().find(|&&(_, id)| diagnostic.rule.is(id));
-    diagnostic
-        .finding
-        .task
-        .unwrap_or(listed.map_or(diagnostic.rule.task, |&(task, _)| task))
 }

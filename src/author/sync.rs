@@ -12,7 +12,7 @@ use crate::{
     change::{Edit, Plan},
     check::{Checker, Diagnostic},
     config::{Flags, Profile},
-    rules::{Change, Finding, Fix, RuleId},
+    rules::{Change, Finding, Fix, RuleId, one_sided_findings},
     source::{Files, SourceFile, Span, paths},
     sync::{
         BaseRecord, Bases, Difference, Differences, Merge, Reference, Replacement, Side, Stated,
@@ -266,7 +266,14 @@ fn finish(
         Some(Reference::Recorded(base)) => (base, "the last `sync`".to_owned()),
         None => return left,
     };
-    left.extend(checker.one_sided(&merge.skill, &merge.stated, &base, &name));
+    let one_sided =
+        one_sided_findings(&merge.skill, checker.catalog, [&merge.stated, &base], &name);
+    let warnings = checker.settled(RuleId::InSync, &merge.skill, one_sided);
+    left.extend(
+        warnings
+            .into_iter()
+            .filter(|found| !checker.is_reported_anyway(found, &merge.skill)),
+    );
     left
 }
 

@@ -17,11 +17,12 @@ pub const MIN_SHARED: usize = 3;
 impl Outcome {
     /// Makes the outcome of checking `catalogs` ready to report.
     pub fn conclude(&mut self, catalogs: &[Catalog]) {
+        self.grounds = Grounds::of(catalogs);
         self.count_copies_once(catalogs);
         self.fold_shared();
     }
 
-    /// The first part of [`Self::conclude`]: each skill counts once, and so does a fault that its copies share.
+    /// A part of [`Self::conclude`]: each skill counts once, and so does a fault that its copies share.
     pub fn count_copies_once(&mut self, catalogs: &[Catalog]) {
         self.skills.clear();
         for catalog in catalogs {
@@ -32,7 +33,6 @@ impl Outcome {
         if self.skills.is_empty() {
             self.other_files = catalogs.iter().flat_map(Catalog::other_files).count();
         }
-        self.grounds = Grounds::of(catalogs);
     }
 
     /// Reports a fault that several copies of a skill have once, at the first copy that has it.

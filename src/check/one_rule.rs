@@ -30,20 +30,6 @@ impl Checker<'_> {
         settled
     }
 
-    /// For `sync`.
-    pub fn one_sided(
-        &self,
-        skill: &Skill,
-        now: &crate::sync::Stated,
-        base: &crate::sync::Stated,
-        name: &str,
-    ) -> Vec<Diagnostic> {
-        let raised = crate::rules::one_sided_findings(skill, self.catalog, [now, base], name);
-        let mut warnings = self.settled(RuleId::InSync, skill, raised);
-        warnings.retain(|found| !self.is_reported_anyway(found, skill));
-        warnings
-    }
-
     /// Applies comments and settings to a finding in any file of the catalog.
     pub fn report(&self, rule: &'static Rule, finding: Finding) -> Outcome {
         let (catalog, path) = (self.catalog, &finding.place.file.path);

@@ -35,7 +35,7 @@ pub struct Finding {
     pub task: Option<TaskKind>,
     /// The skills that it is about, where it stands for several.
     pub concerns: Vec<SkillId>,
-    /// Set if it may be a habit of the catalog's: the help to give when many skills have this message.
+    /// Set if many skills may have it on purpose: the help to give when many skills have this message.
     pub help_if_shared: Option<String>,
     /// The faults that hosts stumble over for which it gives the cause.
     pub explains: Vec<hosts::Subject>,

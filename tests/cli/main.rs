@@ -47,8 +47,7 @@ mod schema;
 mod settings;
 mod shipping;
 mod staged;
-#[path = "rules/stale_copy.rs"]
-mod stale_copy;
+
 mod support;
 mod systems;
 mod tracking;

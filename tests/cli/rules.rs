@@ -12,6 +12,7 @@ mod misplaced;
 mod missing_file;
 mod prompt_format;
 mod script;
+mod stale_copy;
 mod substitution;
 mod unknown_name;
 mod unknown_skill;

@@ -48,11 +48,14 @@ pub fn check(script: &Arc<SourceFile>, skill: &Skill, catalog: &Catalog) -> Vec<
     };
     let unit = catalog.plugin_of(skill).map_or("skill", |_| "plugin");
     let file = paths::relative(catalog.root(), &import.file);
-    vec![Finding::new(
-        script.at(import.span),
-        format!("the script loads `{file}`, which an install of the {unit} leaves behind"),
-        format!("move or copy that file into the {unit}'s folder"),
-    )]
+    vec![
+        Finding::new(
+            script.at(import.span),
+            format!("the script loads `{file}`, which an install of the {unit} leaves behind"),
+            format!("move or copy that file into the {unit}'s folder"),
+        )
+        .about(&file),
+    ]
 }
 
 /// Tests and evaluations run in the repository.

@@ -53,11 +53,13 @@ impl StaleCopies {
     }
 
     /// `catalog`, with the edited copies among its skills. It leaves out a copy whose source it has, since that has
-    /// the same faults, but an edit may have given the copy its own.
+    /// the same faults, but an edit may have given the copy its own. A stranger's record is no proof
+    /// that a copy is unedited, so `--isolated` adds every stale one.
     pub fn add_edited_to(&self, catalog: Catalog) -> Catalog {
-        let edited = self
-            .copies()
-            .filter(|copy| !copy.edited_files.is_empty() && catalog.is_folder(&copy.path));
+        let edited = self.copies().filter(|copy| {
+            (catalog.config.is_isolated || !copy.edited_files.is_empty())
+                && catalog.is_folder(&copy.path)
+        });
         let unchecked: Vec<PathBuf> = edited
             .filter(|copy| {
                 catalog

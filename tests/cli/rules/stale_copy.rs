@@ -158,3 +158,23 @@ fn a_copy_from_another_catalog_is_refreshed_and_one_without_its_source_passes() 
     drop(source);
     project.assert_clean();
 }
+
+#[test]
+fn isolation_checks_a_copy_that_is_only_behind() {
+    let project = Project::valid();
+    let clean = project.read(SKILL);
+    project
+        .append(SKILL, "\n## More\n\nRead this \u{202E} line.\n")
+        .succeed("install --host claude --force");
+    project.write(SKILL, clean);
+    let has_hidden_text = |arguments| {
+        project
+            .findings(arguments)
+            .iter()
+            .any(|found| found.contains("hidden-text"))
+    };
+    assert_eq!(
+        (has_hidden_text(&[]), has_hidden_text(&["--isolated"])),
+        (false, true)
+    );
+}
