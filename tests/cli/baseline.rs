@@ -165,7 +165,7 @@ fn any_working_folder_and_any_selection_will_do() {
     let project = faulty();
     // The messages about both of these hold a path.
     project.write(
-        ".github/skills/deep/other-summary/SKILL.md",
+        ".claude/skills/deep/other-summary/SKILL.md",
         project.read(SKILL),
     );
     let run = project.run_in(

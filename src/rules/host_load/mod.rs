@@ -9,6 +9,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, references::PathAround},
     config::Profile,
     hosts::{Fault, Host, Subject},
+    text::phrasing::clip,
     source::{Encoding, Place, Span, paths},
 };
 
@@ -23,6 +24,7 @@ rule! {
     /// | A byte order mark, UTF-16, or lines that end in a bare CR | Codex; most hosts for the last two |
     /// | `allowed-tools` is empty, `argument-hint` is not a string, or a switch is not `true` or `false` | VS Code, Copilot CLI |
     /// | `---` inside the frontmatter, or a quoted value that goes on without indentation | Claude Code |
+    /// | The description of a skill outside the hosts' folders has a `<tag>` | claude.ai's upload, where Claude Code is a host |
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, hidden, or nested in one that does not send the model to it | most |
@@ -62,6 +64,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         findings.push(with_effects(plain(skill, first), &alike));
     }
     findings.extend(chosen.built_in());
+    findings.extend(chosen.tag_in_description());
     if let Some(page) = skill.definition.page() {
         findings.extend(commands::check(page, catalog.hosts_of(skill)));
     }
@@ -185,6 +188,18 @@ impl SkillInHosts<'_> {
         Some(with_effects(finding.about("depth"), effects))
     }
 
+    /// Claude Code minds no tag, so a skill that is in a host's folder already is fine.
+    fn tag_in_description(self) -> Option<Finding> {
+        let Self { skill, catalog } = self;
+        let tag = first_tag(&skill.description()?.value)?;
+        let is_in_place = Host::ALL.iter().any(|&host| catalog.skills_folder_of(skill, host).is_some());
+        if is_in_place || !catalog.hosts_of(skill).contains(&Host::Claude) {
+            return None;
+        }
+        let message = format!("`{}` in `description` is taken for a tag, so claude.ai refuses the skill as an upload", clip(tag, 40));
+        Some(Finding::new(skill.description_place()?, message, "write it without `<` and `>`").about("description"))
+    }
+
     fn built_in(self) -> Option<Finding> {
         let Self { skill, catalog } = self;
         let (page, metadata) = skill.parsed()?;
@@ -213,4 +228,10 @@ fn sends_to(body: &str, name: &str) -> bool {
         let is_marked = before.ends_with("](") || (before.ends_with('`') && after.starts_with('`'));
         path.is_whole_name() && (is_marked || path.parent().is_some() || path.child().is_some())
     })
+}
+
+/// A `<`, at least one character, and the next `>`.
+fn first_tag(text: &str) -> Option<&str> {
+    let (start, _) = text.match_indices('<').find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
+    Some(&text[start..=start + text[start..].find('>')?])
 }

@@ -251,6 +251,7 @@ fn broken_settings_are_shown_and_the_last_sound_ones_apply() {
 fn the_encoding_on_disk_counts() {
     let project = Project::valid();
     let text = project.read(SKILL);
+    project.write("skillkit.toml", "hosts = ['codex']\n");
     project.write(SKILL, format!("\u{FEFF}{text}"));
     let mut editor = Editor::start(&project);
     editor

@@ -1,4 +1,4 @@
-//! Commands that a host runs. What hosts drop or misread is held to their own answers in `host_probes.rs`.
+//! Commands that a host runs, and tags. What hosts drop or misread is held to their own answers in `host_probes.rs`.
 
 use crate::support::Project;
 
@@ -66,6 +66,21 @@ fn each_host_has_its_own_idea_of_a_command() {
         "Look for `#REF!` and `#N/A`.",
         "opencode"
     ));
+}
+
+#[test]
+fn a_tag_matters_only_to_a_skill_that_may_be_uploaded() {
+    for (folder, text, host, count) in [
+        ("skills", "Reads <tide> files.", "claude", 1),
+        ("skills", "Reads <tide> files.", "vscode", 0),
+        ("skills", "Turns a -> b, if a <> b.", "claude", 0),
+        (".claude/skills", "Reads <tide> files.", "claude", 0),
+    ] {
+        let project = Project::empty();
+        project.write(&format!("{folder}/tides/SKILL.md"), format!("---\nname: tides\ndescription: {text}\n---\nRead.\n"));
+        let findings = project.findings(&["--profile", "standard", "--host", host]);
+        assert_eq!(findings.len(), count, "{folder} {text} {host}: {findings:?}");
+    }
 }
 
 #[test]
