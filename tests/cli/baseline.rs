@@ -182,7 +182,7 @@ fn any_working_folder_and_any_selection_will_do() {
     assert_quiet(&project.run(&["validate", "--strict", "--baseline", "ci/known.json"]));
     for folder in [
         "skills/review/diff-summary",
-        ".github/skills/deep/other-summary",
+        ".claude/skills/deep/other-summary",
     ] {
         let baseline = project.path("ci/known.json");
         assert_quiet(&project.run_in(

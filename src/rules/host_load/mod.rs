@@ -9,8 +9,8 @@ use crate::{
     catalog::{Catalog, Page, Skill, references::PathAround},
     config::Profile,
     hosts::{Fault, Host, Subject},
-    text::phrasing::clip,
     source::{Encoding, Place, Span, paths},
+    text::phrasing::clip,
 };
 
 rule! {
@@ -192,12 +192,24 @@ impl SkillInHosts<'_> {
     fn tag_in_description(self) -> Option<Finding> {
         let Self { skill, catalog } = self;
         let tag = first_tag(&skill.description()?.value)?;
-        let is_in_place = Host::ALL.iter().any(|&host| catalog.skills_folder_of(skill, host).is_some());
+        let is_in_place = Host::ALL
+            .iter()
+            .any(|&host| catalog.skills_folder_of(skill, host).is_some());
         if is_in_place || !catalog.hosts_of(skill).contains(&Host::Claude) {
             return None;
         }
-        let message = format!("`{}` in `description` is taken for a tag, so claude.ai refuses the skill as an upload", clip(tag, 40));
-        Some(Finding::new(skill.description_place()?, message, "write it without `<` and `>`").about("description"))
+        let message = format!(
+            "`{}` in `description` is taken for a tag, so claude.ai refuses the skill as an upload",
+            clip(tag, 40)
+        );
+        Some(
+            Finding::new(
+                skill.description_place()?,
+                message,
+                "write it without `<` and `>`",
+            )
+            .about("description"),
+        )
     }
 
     fn built_in(self) -> Option<Finding> {
@@ -232,6 +244,8 @@ fn sends_to(body: &str, name: &str) -> bool {
 
 /// A `<`, at least one character, and the next `>`.
 fn first_tag(text: &str) -> Option<&str> {
-    let (start, _) = text.match_indices('<').find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
+    let (start, _) = text
+        .match_indices('<')
+        .find(|&(at, _)| !text[at + 1..].starts_with('>'))?;
     Some(&text[start..=start + text[start..].find('>')?])
 }

@@ -116,26 +116,20 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refus
     meant.or((prefix.is_some() && !is_stand_in(last)).then_some(Refusal::NoSuchAgent))
 }
 
-/// The agents that a project's own VS Code agent or prompt names in its keys, and that are not there.
+/// The agents that a project's own VS Code agent names in its keys, and that are not there.
 pub fn in_keys(page: &Page, kind: FileKind, catalog: &Catalog) -> Vec<Finding> {
-    let is_in_use_here = page.path().starts_with(catalog.root().join(".github"));
+    let is_in_use_here =
+        kind == FileKind::Agent && page.path().starts_with(catalog.root().join(".github"));
     let Some(frontmatter) = page.frontmatter.as_ref().ok().filter(|_| is_in_use_here) else {
         return Vec::new();
     };
     let value = |key: &str| frontmatter.get(key).map(|pair| &pair.value);
     let items = |key: &str| value(key).map_or(&[][..], Node::items);
-    let names: Vec<&Node> = match kind {
-        FileKind::Prompt => Vec::from_iter(value("agent")),
-        FileKind::Agent => {
-            let targets = items("handoffs")
-                .iter()
-                .filter_map(|handoff| handoff.value_of("agent"));
-            targets.chain(items("agents")).collect()
-        }
-        _ => Vec::new(),
-    };
-    names
-        .into_iter()
+    let targets = items("handoffs")
+        .iter()
+        .filter_map(|handoff| handoff.value_of("agent"));
+    targets
+        .chain(items("agents"))
         .filter_map(|node| unknown_agent(page, node, catalog))
         .collect()
 }

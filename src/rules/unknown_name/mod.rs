@@ -25,7 +25,7 @@ rule! {
     /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only.
     /// - Claude Code and Copilot do not let the model start a skill that has `disable-model-invocation`.
     /// - VS Code knows an agent in `.github/agents/` by its `name` key, and by its file's name only where it has none.
-    ///   A handoff, an entry of `agents` and a prompt file's `agent` must give such a name.
+    ///   A handoff and an entry of `agents` must give such a name. `prompt-format` checks a prompt file's `agent`.
     ///
     /// Bad, in `.github/agents/planner.agent.md`:
     /// ```markdown

@@ -77,9 +77,16 @@ fn a_tag_matters_only_to_a_skill_that_may_be_uploaded() {
         (".claude/skills", "Reads <tide> files.", "claude", 0),
     ] {
         let project = Project::empty();
-        project.write(&format!("{folder}/tides/SKILL.md"), format!("---\nname: tides\ndescription: {text}\n---\nRead.\n"));
+        project.write(
+            &format!("{folder}/tides/SKILL.md"),
+            format!("---\nname: tides\ndescription: {text}\n---\nRead.\n"),
+        );
         let findings = project.findings(&["--profile", "standard", "--host", host]);
-        assert_eq!(findings.len(), count, "{folder} {text} {host}: {findings:?}");
+        assert_eq!(
+            findings.len(),
+            count,
+            "{folder} {text} {host}: {findings:?}"
+        );
     }
 }
 
