@@ -49,7 +49,7 @@ fn a_path_typed_in_another_case_is_checked_or_refused() {
 }
 
 #[test]
-fn without_git_sync_goes_by_the_frontmatter_and_since_says_what_it_needs() {
+fn without_git_sync_goes_by_its_record_and_since_says_what_it_needs() {
     let project = Project::valid();
     project.write(".git/HEAD", "ref: refs/heads/main\n").edit(
         SKILL,
@@ -58,13 +58,21 @@ fn without_git_sync_goes_by_the_frontmatter_and_since_says_what_it_needs() {
     );
     let run = |arguments| project.run_with("", &[("PATH", "nowhere")], arguments);
     run(&["validate", "--since", "main"]).assert_refused("`--since` needs git");
-    let synced = run(&["sync"]);
+    let left = run(&["sync"]);
     assert!(
-        [PROMPT, README]
-            .iter()
-            .all(|path| project.read(path).contains("a big diff for")),
-        "{synced:?}"
+        left.code == 1 && left.stderr.contains("git is not installed"),
+        "{left:?}"
     );
+    assert_eq!(run(&["sync", "--from", "skill"]).code, 0);
+
+    project.edit(README, "a big diff", "a small diff");
+    let synced = run(&["sync"]);
+    for path in [SKILL, PROMPT] {
+        assert!(
+            project.read(path).contains("a small diff for"),
+            "{synced:?}"
+        );
+    }
 }
 
 #[cfg(windows)]
