@@ -71,14 +71,14 @@ def filter_by_cell(page: Page) -> None:
 
 
 def filter_by_severity_and_rule(page: Page) -> None:
-    page.get_by_role("button", name="Errors 1 for 1 skill").click()
+    page.get_by_role("button", name="Errors 2 for 1 skill").click()
     expect_rows(page, FLAKY)
+    expect(page.locator("#outside li:visible")).to_contain_text("broken.agent.md")
     expect(page.locator("#count")).to_be_in_viewport()
     page.get_by_role("button", name="Valid skills").click()
     expect_rows(page, DIFF)
     page.locator(".totals").get_by_role("button", name="Warnings").click()
     expect_rows(page, FLAKY)
-    expect(page.locator("#outside")).to_contain_text("broken.agent.md")
     page.get_by_text("Replace outdated patterns").click()
     page.get_by_role("button", name="advice outdated-pattern").first.click()
     expect_rows(page, FLAKY)

@@ -10,7 +10,7 @@ cp -R fixtures/valid "$SCRATCH/catalog"
 skill=$SCRATCH/catalog/skills/testing/flaky-tests/SKILL.md
 sed -i 's#^description: #&a|b <script>window.ran=1</script><img src=x onerror="window.ran=1"> #' "$skill"
 sed -i 's#^1\. Compare#1. Take a deep breath. Compare#' "$skill"
-# An error in one skill, a catalog-wide finding about the other, and a warning about neither.
+# An error in one skill, a catalog-wide finding about the other, and an error about neither.
 sed -i 's#^tier: .*#tier: 9#' "$skill"
 sed -i '/^description: /s# Use when.*##' "$SCRATCH/catalog/skills/review/diff-summary/SKILL.md"
 mkdir "$SCRATCH/catalog/.github/agents"
