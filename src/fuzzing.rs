@@ -8,7 +8,7 @@ use crate::{
     change::Plan,
     check::Checker,
     config::{Flags, Severity},
-    report::{self, Format, Style},
+    report::{self, Format, ReportStyle},
     source::{Encoding, Files, SourceFile, Span, paths},
     sync::{self, Differences, Edits, Merge, Stated, Topic, words::Adjacent},
     syntax::{
@@ -299,7 +299,7 @@ fn check_with(changed: &[(&str, &str)]) {
         .expect("valid settings")
         .run();
     assert!(outcome.crashes.is_empty(), "{:?}", outcome.crashes);
-    let shown = report::render(&outcome, Format::Human, Style { color: false });
+    let shown = report::render(&outcome, Format::Human, ReportStyle { color: false });
     assert!(
         !shown.contains('\u{1b}') && !shown.contains("##["),
         "{shown}"

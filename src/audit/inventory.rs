@@ -24,7 +24,7 @@ pub struct Row<'a> {
     /// Whether it has no error.
     pub is_valid: bool,
     /// One for each of [`coded_rules`].
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<RuleVerdict>,
     /// What each chosen host does with the skill.
     pub hosts: Vec<(Host, hosts::LoadVerdict)>,
     /// Whether each of those hosts finds the skill, and what it tells its model of it.
@@ -37,7 +37,7 @@ pub struct Row<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum RuleVerdict {
     Pass,
     Warn,
     Fail,
@@ -200,15 +200,15 @@ fn is_valid(findings: &[&Diagnostic]) -> bool {
         .all(|found| found.severity < Severity::Error)
 }
 
-fn verdicts(skill: &Skill, findings: &[&Diagnostic], catalog: &Catalog) -> Vec<Verdict> {
+fn verdicts(skill: &Skill, findings: &[&Diagnostic], catalog: &Catalog) -> Vec<RuleVerdict> {
     let mut verdicts = Vec::new();
     for rule in coded_rules() {
         let of_rule = findings.iter().filter(|found| found.rule == rule);
         verdicts.push(match of_rule.map(|found| found.severity).max() {
-            Some(Severity::Error) => Verdict::Fail,
-            Some(_) => Verdict::Warn,
-            None if was_checked(rule, skill, catalog) => Verdict::Pass,
-            None => Verdict::Unchecked,
+            Some(Severity::Error) => RuleVerdict::Fail,
+            Some(_) => RuleVerdict::Warn,
+            None if was_checked(rule, skill, catalog) => RuleVerdict::Pass,
+            None => RuleVerdict::Unchecked,
         });
     }
     verdicts

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 pub use changes::{Changes, Growth};
 pub use commands::Commands;
 use inventory::SharedPlaces;
-pub use inventory::{Row, Tallies, Verdict, coded_rules};
+pub use inventory::{Row, RuleVerdict, Tallies, coded_rules};
 pub use tasks::Task;
 
 use crate::{

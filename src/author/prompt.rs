@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::relink::{Draft, Relinker, Relocation};
+use super::relink::{RelinkedPage, Relinker, Relocation};
 use crate::{
     catalog::{Limitations, name, skeleton::Outline},
-    change::{Edit, Keys, Level, NewValue, apply_edits},
+    change::{Edit, KeyLevel, Keys, NewValue, apply_edits},
     source::{Files, Span, paths},
     syntax::{
         Document, FrontmatterError, lines,
@@ -119,7 +119,7 @@ impl Prompt {
             moves: [(file.path.clone(), path.to_owned())].into(),
             ..Relocation::default()
         };
-        let mut draft = Draft::of(file.clone())?;
+        let mut draft = RelinkedPage::of(file.clone())?;
         let hint = self
             .value(HINT)
             .map(|hint| format!("{HINT}: {}\n", quote_if_needed(hint)));
@@ -155,7 +155,7 @@ impl Prompt {
 
     /// The skill's prompt file: this one's frontmatter above `body`. A key that has to give way becomes a comment.
     pub fn pointer(&self, outline: &Outline<'_>, body: &str) -> Option<String> {
-        let keys = Keys::at(&self.document, Level::Top)?;
+        let keys = Keys::at(&self.document, KeyLevel::Top)?;
         let command = outline.shortcut.trim_start_matches('/');
         let is_kept_description = self.value("description") == Some(outline.description);
         let description = if is_kept_description {

@@ -15,7 +15,7 @@ use crate::{
     rules::{Change, Finding, Fix, RuleId, one_sided_findings},
     source::{Files, SourceFile, Span, paths},
     sync::{
-        BaseRecord, Bases, Difference, Differences, Merge, Reference, Replacement, Side, Stated,
+        BaseRecord, Bases, Differences, Disagreement, Merge, Reference, Replacement, Side, Stated,
         Topic, calls,
     },
 };
@@ -200,7 +200,7 @@ fn obstacle(skill: &Skill) -> Option<String> {
 
 pub(super) fn differences(checker: &Checker<'_>, skill: &Skill) -> Differences {
     let difference = |finding: &Finding| {
-        Difference::new(
+        Disagreement::new(
             skill,
             &finding.place,
             finding.related.as_ref().map(|(place, _)| place),

@@ -38,7 +38,7 @@ pub struct Overlap {
 }
 
 /// A trigger phrase, in plain words, and where it is.
-type Phrase = (String, Place);
+type TriggerPhrase = (String, Place);
 
 /// The phrases that two skills share, and where each has the first.
 type SharedPhrases = (Vec<String>, [Place; 2]);
@@ -197,7 +197,7 @@ fn is_deliberate(a: &Skill, b: &Skill, shared: usize) -> bool {
 
 /// Pairs each skill that has a phrase with the few before it that have it too.
 fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
-    let phrases: Vec<Vec<Phrase>> = skills.par_iter().map(phrases_of).collect();
+    let phrases: Vec<Vec<TriggerPhrase>> = skills.par_iter().map(phrases_of).collect();
     let mut holders: FxHashMap<&str, Vec<(usize, &Place)>> = FxHashMap::default();
     let mut shared: BTreeMap<[usize; 2], SharedPhrases> = BTreeMap::new();
     for (skill, own) in phrases.iter().enumerate() {
@@ -220,7 +220,7 @@ fn shared_phrases(skills: &[Skill]) -> BTreeMap<[usize; 2], SharedPhrases> {
 }
 
 /// The README's phrases, and those that the description quotes. A shared shortcut is an error of its own.
-fn phrases_of(skill: &Skill) -> Vec<Phrase> {
+fn phrases_of(skill: &Skill) -> Vec<TriggerPhrase> {
     let mut phrases = Vec::new();
     if let Some(readme) = skill.readme().filter(|_| skill.profile == Profile::Catalog) {
         let listed = readme

@@ -10,7 +10,7 @@ use super::{
     plugin::{DataFile, PluginFolder},
 };
 use crate::{
-    hosts::{FilePattern, Home, HookForm, Host, PageForm, PageKind, PluginFormat, ServerForm},
+    hosts::{FilePattern, HookForm, Host, PageForm, PageKind, PartHome, PluginFormat, ServerForm},
     source::{SourceFile, paths},
     syntax::{toml, with_values_masked, yaml::Node},
 };
@@ -82,7 +82,7 @@ impl Catalog {
     fn readers<Form>(
         &self,
         forms: impl Iterator<Item = FormOfHost<Form>>,
-        home: fn(&Form) -> Home,
+        home: fn(&Form) -> PartHome,
         key: &str,
         path: &Path,
     ) -> Vec<FormOfHost<Form>> {
@@ -124,7 +124,7 @@ impl Catalog {
         }
     }
 
-    fn pattern_for(&self, home: Home, path: &Path) -> Option<FilePattern> {
+    fn pattern_for(&self, home: PartHome, path: &Path) -> Option<FilePattern> {
         let folder = paths::parent(path);
         home.pattern_for(
             paths::below(self.root(), folder).unwrap_or(folder),

@@ -37,7 +37,7 @@ pub struct Convention {
 const MAX_SKILLS_PER_SIGN: usize = 20;
 
 /// The links in hosts' folders, by the folder that each leads to.
-type Links<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
+type LinkedFolders<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
 impl Catalog {
     /// Gives each skill its profile and hosts, and the catalog those that stand for them all.
@@ -106,7 +106,11 @@ impl Catalog {
         }
     }
 
-    fn place_of(&self, skill: &Skill, links: &Links<'_>) -> (Whereabouts, Profile, Vec<Host>) {
+    fn place_of(
+        &self,
+        skill: &Skill,
+        links: &LinkedFolders<'_>,
+    ) -> (Whereabouts, Profile, Vec<Host>) {
         let linked_from = skill
             .folder
             .ancestors()
@@ -144,8 +148,8 @@ impl Catalog {
         (whereabouts, profile, hosts)
     }
 
-    fn links_by_target(&self) -> Links<'_> {
-        let mut links = Links::default();
+    fn links_by_target(&self) -> LinkedFolders<'_> {
+        let mut links = LinkedFolders::default();
         for (link, target) in &self.inventory.tree.aliases {
             links.entry(target).or_default().push(link);
         }

@@ -13,7 +13,7 @@ use crate::{
 const METADATA: &str = "metadata";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum KeyLevel {
     Top,
     /// Under `metadata:`, where every value is a string and a list has one item a line.
     Metadata,
@@ -32,11 +32,11 @@ pub enum NewValue<'a> {
 pub struct Keys<'a> {
     file: &'a SourceFile,
     frontmatter: &'a Frontmatter,
-    level: Level,
+    level: KeyLevel,
 }
 
 impl<'a> Keys<'a> {
-    pub fn at(document: &'a Document, level: Level) -> Option<Self> {
+    pub fn at(document: &'a Document, level: KeyLevel) -> Option<Self> {
         Some(Self {
             file: &document.file,
             frontmatter: document.frontmatter.as_ref().ok()?,
@@ -46,7 +46,7 @@ impl<'a> Keys<'a> {
 
     /// The level that has `key`, looking at the top first.
     pub fn holding(document: &'a Document, key: &str) -> Option<Self> {
-        let levels = [Level::Top, Level::Metadata].into_iter();
+        let levels = [KeyLevel::Top, KeyLevel::Metadata].into_iter();
         levels
             .filter_map(|level| Self::at(document, level))
             .find(|keys| keys.get(key).is_some())
@@ -67,7 +67,7 @@ impl<'a> Keys<'a> {
 
     /// Like [`Self::set`], but a new key goes above the others.
     pub fn set_first(&self, key: &str, value: NewValue<'_>) -> Option<Edit> {
-        if self.level != Level::Top || self.is_flow() || self.get(key).is_some() {
+        if self.level != KeyLevel::Top || self.is_flow() || self.get(key).is_some() {
             return self.set(key, value);
         }
         Some(insert(
@@ -139,7 +139,7 @@ impl<'a> Keys<'a> {
             .iter()
             .position(|pair| pair.name() == key)
             .filter(|_| self.has_own_text())?;
-        if self.level == Level::Metadata && pairs.len() == 1 {
+        if self.level == KeyLevel::Metadata && pairs.len() == 1 {
             return self.top().remove(METADATA);
         }
         let pair = &pairs[index];
@@ -160,7 +160,7 @@ impl<'a> Keys<'a> {
 
     fn top(&self) -> Self {
         Self {
-            level: Level::Top,
+            level: KeyLevel::Top,
             ..*self
         }
     }
@@ -168,13 +168,13 @@ impl<'a> Keys<'a> {
     fn parent(&self) -> Option<&'a Pair> {
         self.frontmatter
             .get(METADATA)
-            .filter(|_| self.level == Level::Metadata)
+            .filter(|_| self.level == KeyLevel::Metadata)
     }
 
     pub fn pairs(&self) -> &'a [Pair] {
         match self.level {
-            Level::Top => &self.frontmatter.pairs,
-            Level::Metadata => self.parent().map_or(&[], |parent| parent.value.pairs()),
+            KeyLevel::Top => &self.frontmatter.pairs,
+            KeyLevel::Metadata => self.parent().map_or(&[], |parent| parent.value.pairs()),
         }
     }
 
@@ -267,7 +267,7 @@ impl<'a> Keys<'a> {
 
     fn add_first(&self, entries: &[(&str, NewValue<'_>)]) -> Option<Edit> {
         let top = self.top();
-        if self.level == Level::Top {
+        if self.level == KeyLevel::Top {
             let at = self.frontmatter.span.end;
             return (!self.is_flow())
                 .then(|| insert(at, format!("{}\n", self.entries(entries, 0))));
@@ -370,7 +370,7 @@ impl<'a> Keys<'a> {
             )
         };
         match (value, self.level) {
-            (NewValue::Typed(text), Level::Top)
+            (NewValue::Typed(text), KeyLevel::Top)
                 if matches!(
                     ScalarKind::of_plain(text),
                     ScalarKind::Number | ScalarKind::Bool
@@ -379,7 +379,7 @@ impl<'a> Keys<'a> {
                 format!(" {text}")
             }
             (NewValue::Text(text) | NewValue::Typed(text), _) => scalar(text),
-            (NewValue::List(items), Level::Top) if is_flow || items.is_empty() => {
+            (NewValue::List(items), KeyLevel::Top) if is_flow || items.is_empty() => {
                 format!(
                     " [{}]",
                     items
@@ -389,15 +389,15 @@ impl<'a> Keys<'a> {
                         .join(", ")
                 )
             }
-            (NewValue::List(items), Level::Top) => {
+            (NewValue::List(items), KeyLevel::Top) => {
                 let indent = column + self.list_step();
                 items
                     .iter()
                     .map(|item| format!("\n{:indent$}-{}", "", scalar(item)))
                     .collect()
             }
-            (NewValue::List(items), Level::Metadata) if is_flow => scalar(&items.join("\n")),
-            (NewValue::List(items), Level::Metadata) => one_item_a_line(items, column),
+            (NewValue::List(items), KeyLevel::Metadata) if is_flow => scalar(&items.join("\n")),
+            (NewValue::List(items), KeyLevel::Metadata) => one_item_a_line(items, column),
         }
     }
 }

@@ -13,7 +13,7 @@ mod writer;
 pub use checksum::{is_unchanged_report, with_checksum};
 pub use content::Content;
 pub use edit::{Edit, apply_edits};
-pub use keys::{Keys, Level, NewValue, one_item_a_line};
+pub use keys::{KeyLevel, Keys, NewValue, one_item_a_line};
 pub use plan::{Plan, Step};
 pub use state::save_state;
 pub use writer::{interrupted_writes, recover};

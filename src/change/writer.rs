@@ -23,7 +23,7 @@ use crate::{
     catalog::Installers,
     source::{Files, Stamp, boundary, describe_io, interrupt, paths},
 };
-use action::{Action, Effect, Likeness, Slot};
+use action::{Action, Effect, FileDigest, JournalSlot};
 use batch::Batch;
 use journal::Journal;
 pub use recovery::{interrupted_writes, recover};
@@ -146,7 +146,7 @@ impl Writer<'_> {
     fn write(&mut self, steps: &[Step]) -> Result<()> {
         let (folder, may_go_on) = (&self.journal.folder, self.may_go_on);
         let stage = |(index, step): (usize, &Step)| {
-            staging::stage(step, Slot(index).staged(folder), may_go_on)
+            staging::stage(step, JournalSlot(index).staged(folder), may_go_on)
                 .map_err(|cause| (step.path().to_owned(), cause))
         };
         match steps
@@ -166,7 +166,7 @@ impl Writer<'_> {
                 self.make_batch()?;
             }
             self.at = step.path().to_owned();
-            self.prepare(step, Slot(index))?;
+            self.prepare(step, JournalSlot(index))?;
         }
         self.make_batch()?;
         (self.may_go_on)()?;
@@ -174,7 +174,7 @@ impl Writer<'_> {
     }
 
     /// Checks `step` against the disk, and adds its actions to the batch.
-    fn prepare(&mut self, step: &Step, slot: Slot) -> Result<()> {
+    fn prepare(&mut self, step: &Step, slot: JournalSlot) -> Result<()> {
         match step {
             Step::Create { path, .. } | Step::Stream { path, .. } => {
                 let path = self.place(path, paths::in_real_folder)?;
@@ -185,7 +185,7 @@ impl Writer<'_> {
                     &path,
                     Effect::Create {
                         slot,
-                        new: Likeness::of(&staged)?,
+                        new: FileDigest::of(&staged)?,
                         written: action::modified(&staged)?,
                     },
                 );
@@ -292,7 +292,7 @@ impl Writer<'_> {
         path: &Path,
         before: &[u8],
         after: &[u8],
-        slot: Slot,
+        slot: JournalSlot,
     ) -> Result<()> {
         let is_linked = disk::has_other_names(path);
         if is_linked {
@@ -313,7 +313,7 @@ impl Writer<'_> {
             slot.staged(&self.journal.folder),
             slot.kept(&self.journal.folder),
         );
-        let new = Likeness::of(&staged)?;
+        let new = FileDigest::of(&staged)?;
         (self.may_go_on)()?;
         let in_place =
             is_linked || disk::may_have_attributes(path) || fs::hard_link(path, &kept).is_err();

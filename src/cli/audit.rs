@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Console, Status, discard, target::Target};
+use super::{Console, Status, discard, target::TargetFlags};
 use crate::{
     audit::{Audit, Commands},
     catalog::{Catalog, Scope, Slot},
@@ -10,8 +10,8 @@ use crate::{
     check::Past,
     config::Flags,
     report::{
-        Style,
-        audit::{Format, listings, render},
+        ReportStyle,
+        audit::{AuditFormat, listings, render},
     },
     ship::StaleCopies,
     source::{Files, ReadError, paths},
@@ -19,13 +19,13 @@ use crate::{
 
 /// Report on a catalog's health, overlaps and context cost, and what to fix first
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct AuditArguments {
     /// A catalog, or a part of one
     #[arg(default_value = ".")]
     path: PathBuf,
 
     #[command(flatten)]
-    target: Target,
+    target: TargetFlags,
 
     /// Lead with what has changed since this Git revision, and list only new findings
     #[arg(long, value_name = "REF")]
@@ -37,7 +37,7 @@ pub struct Arguments {
 
     /// [default: by the extension of --output, or else human]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<AuditFormat>,
 
     /// Write the report to this file
     #[arg(long, short, value_name = "FILE")]
@@ -52,7 +52,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: AuditArguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
     let catalog =
         Catalog::load(&files, Scope::of(&files, &arguments.path)?, &flags)?.with_content()?;
@@ -74,11 +74,11 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     let format = arguments
         .format
         .or_else(|| format_of(arguments.output.as_ref()?))
-        .unwrap_or(Format::Human);
+        .unwrap_or(AuditFormat::Human);
     match &arguments.output {
         None => console.print(&render(&audit, format, console.style))?,
         Some(output) => {
-            let report = render(&audit, format, Style { color: false });
+            let report = render(&audit, format, ReportStyle { color: false });
             let plan = plan(
                 &files,
                 &catalog,
@@ -105,11 +105,11 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     })
 }
 
-fn format_of(output: &Path) -> Option<Format> {
+fn format_of(output: &Path) -> Option<AuditFormat> {
     match output.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "html" | "htm" => Some(Format::Html),
-        "md" | "markdown" => Some(Format::Markdown),
-        "json" => Some(Format::Json),
+        "html" | "htm" => Some(AuditFormat::Html),
+        "md" | "markdown" => Some(AuditFormat::Markdown),
+        "json" => Some(AuditFormat::Json),
         _ => None,
     }
 }

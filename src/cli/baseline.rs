@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(clap::Args)]
 #[group(id = "baselines", multiple = false)]
-pub struct Arguments {
+pub struct BaselineArguments {
     /// Report only the findings that FILE does not accept [default: `baseline` in skillkit.toml]
     #[arg(long, value_name = "FILE", conflicts_with = "isolated")]
     baseline: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Chosen {
     pub is_written: bool,
 }
 
-impl Arguments {
+impl BaselineArguments {
     /// Call this before any fix, so that a bad baseline stops the run with nothing changed.
     pub fn open(&self, files: &Files, catalogs: &[Catalog]) -> Result<Chosen> {
         let baselines = match (&self.baseline, &self.write_baseline) {

@@ -7,11 +7,11 @@ use crate::rules::RULES;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CompletionsArguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: CompletionsArguments, console: &Console) -> Result<Status> {
     let mut command = super::Arguments::command().mut_subcommand("rules", with_rule_names);
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();

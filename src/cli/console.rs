@@ -14,7 +14,7 @@ use super::progress::Progress;
 use crate::{
     catalog::Crash,
     change::{self, Plan, Step},
-    report::{Style, inert},
+    report::{ReportStyle, inert},
     source::{describe_io, paths},
 };
 
@@ -38,7 +38,7 @@ pub fn make_panics_inert() {
 }
 
 pub struct Console {
-    pub style: Style,
+    pub style: ReportStyle,
     /// The first output ends it.
     progress: Cell<Option<Progress>>,
 }
@@ -49,7 +49,7 @@ impl Console {
         let color = choice == ColorChoice::Always
             || (choice == ColorChoice::Auto && !is_declined && io::stdout().is_terminal());
         Self {
-            style: Style { color },
+            style: ReportStyle { color },
             progress: Cell::new(Some(Progress::start())),
         }
     }

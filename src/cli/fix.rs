@@ -11,13 +11,13 @@ use crate::{
     config::Flags,
     report::{self, repair::Repairs},
     rules::RuleId,
-    ship::{Change, StaleCopies},
+    ship::{ShippedChange, StaleCopies},
     source::Files,
 };
 
 #[derive(clap::Args)]
 #[group(id = "fixing")]
-pub struct Arguments {
+pub struct FixArguments {
     /// Mend what has one right answer, then report what is left
     #[arg(long)]
     fix: bool,
@@ -31,7 +31,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-impl Arguments {
+impl FixArguments {
     /// Mends `catalogs` if that was asked for, and checks them as they then are on disk.
     pub fn mend_and_check(
         &self,
@@ -133,7 +133,7 @@ fn refresh_copies(catalog: &Catalog, repairs: &mut Repairs, console: &Console) -
         let refreshed = shipment
             .skills
             .into_iter()
-            .filter(|copy| copy.change != Change::Unchanged);
+            .filter(|copy| copy.change != ShippedChange::Unchanged);
         repairs.applied.extend(refreshed.map(|copy| Attempt {
             rule: RuleId::StaleCopy.rule().id(),
             path: copy.path,

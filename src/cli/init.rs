@@ -9,7 +9,7 @@ use crate::{
 
 /// Write a skillkit.toml that suits this project, and add an index of skills to its README
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct InitArguments {
     /// The profile to write [default: the one that the skills follow]
     #[arg(long)]
     profile: Option<Profile>,
@@ -31,7 +31,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: InitArguments, console: &Console) -> Result<Status> {
     let setup = author::init(
         &Flags {
             profile: arguments.profile,

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     Console, Status,
-    shipping::{Output, Skills},
+    shipping::{ShippingOutput, Skills},
 };
 use crate::{
     hosts::Host,
@@ -14,7 +14,7 @@ use crate::{
 
 /// Copy or link skills to where hosts find them, or update earlier copies
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct InstallArguments {
     #[command(flatten)]
     skills: Skills,
 
@@ -43,11 +43,11 @@ pub struct Arguments {
     force: bool,
 
     #[command(flatten)]
-    output: Output,
+    output: ShippingOutput,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments {
+pub fn run(arguments: InstallArguments, console: &Console) -> Result<Status> {
+    let InstallArguments {
         skills,
         bundled,
         update,

@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::{Console, Format, Status};
 use crate::{
     report::installed,
-    ship::{self, Listed},
+    ship::{self, ListedSkill},
 };
 
 /// List the skills in the hosts' folders: who installed each, from where, and whether it is current
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ListArguments {
     /// The project that has the copies [default: the one that you are in]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
@@ -23,13 +23,13 @@ pub struct Arguments {
     format: Format,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: ListArguments, console: &Console) -> Result<Status> {
     let (project, copies) = ship::list(arguments.into.as_deref())?;
     console.print(&match arguments.format {
         Format::Human => installed::human(&project, &copies),
         Format::Json => installed::as_json(&copies),
     })?;
-    if arguments.check && copies.iter().any(Listed::is_edited_or_behind) {
+    if arguments.check && copies.iter().any(ListedSkill::is_edited_or_behind) {
         return Ok(Status::Failed);
     }
     Ok(Status::Passed)

@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::{Status, target::Target};
+use super::{Status, target::TargetFlags};
 use crate::{
     config::Flags,
     lsp::{self, Ending},
@@ -8,9 +8,9 @@ use crate::{
 
 /// Serve diagnostics, quick fixes, completion and hover to an editor
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct LspArguments {
     #[command(flatten)]
-    target: Target,
+    target: TargetFlags,
 
     /// Talk over stdin and stdout, which is the only way; some editors always pass this
     #[arg(long = "stdio")]
@@ -21,7 +21,7 @@ pub struct Arguments {
     _client_process_id: Option<u32>,
 }
 
-pub fn run(arguments: Arguments) -> Result<Status> {
+pub fn run(arguments: LspArguments) -> Result<Status> {
     Ok(match lsp::serve(Flags::from(arguments.target))? {
         Ending::Orderly => Status::Passed,
         Ending::WithoutShutdown => Status::Failed,

@@ -50,24 +50,24 @@ const EXIT_CODES: &str = "Exit codes: 0 no error; 1 errors found; 2 could not do
 
 #[derive(Subcommand)]
 enum Command {
-    Validate(validate::Arguments),
-    Sync(sync::Arguments),
+    Validate(validate::ValidateArguments),
+    Sync(sync::SyncArguments),
     #[command(visible_alias = "scaffold")]
-    New(new::Arguments),
-    Audit(audit::Arguments),
-    Move(moving::Arguments),
-    Init(init::Arguments),
+    New(new::NewArguments),
+    Audit(audit::AuditArguments),
+    Move(moving::MoveArguments),
+    Init(init::InitArguments),
     Conflicts(conflicts::command::ConflictsArguments),
     Curate(curate::command::CurateArguments),
     Intake(intake::command::IntakeArguments),
-    Route(route::Arguments),
-    Install(install::Arguments),
-    List(list::Arguments),
-    Uninstall(uninstall::Arguments),
-    Pack(pack::Arguments),
-    Rules(rules::Arguments),
-    Lsp(lsp::Arguments),
-    Completions(completions::Arguments),
+    Route(route::RouteArguments),
+    Install(install::InstallArguments),
+    List(list::ListArguments),
+    Uninstall(uninstall::UninstallArguments),
+    Pack(pack::PackArguments),
+    Rules(rules::RulesArguments),
+    Lsp(lsp::LspArguments),
+    Completions(completions::CompletionsArguments),
     /// Print the JSON Schema of skillkit.toml
     Schema,
 }

@@ -15,7 +15,7 @@ use crate::{
     override_usage = "skillkit move <NAME> <NEW_NAME>\n       skillkit move <NAME> --category <CATEGORY>\n       skillkit move --layout <LAYOUT>",
     group = clap::ArgGroup::new("change").args(["new_name", "category", "layout"]).required(true).multiple(true),
 )]
-pub struct Arguments {
+pub struct MoveArguments {
     /// The skill's name, or the path of its folder
     name: Option<String>,
 
@@ -35,8 +35,8 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments {
+pub fn run(arguments: MoveArguments, console: &Console) -> Result<Status> {
+    let MoveArguments {
         name,
         new_name,
         category,

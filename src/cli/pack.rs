@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     Console, Format, Status,
-    shipping::{Output, Skills},
+    shipping::{ShippingOutput, Skills},
 };
 use crate::{
     config::{Flags, Profile},
@@ -14,7 +14,7 @@ use crate::{
 
 /// Write one zip archive a skill, or one of them all, and a manifest with their checksums
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct PackArguments {
     #[command(flatten)]
     skills: Skills,
 
@@ -35,11 +35,11 @@ pub struct Arguments {
     force: bool,
 
     #[command(flatten)]
-    output: Output,
+    output: ShippingOutput,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments {
+pub fn run(arguments: PackArguments, console: &Console) -> Result<Status> {
+    let PackArguments {
         skills,
         folder,
         bundle,

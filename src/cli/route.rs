@@ -25,7 +25,7 @@ const SHOWN_BY_DEFAULT: usize = 5;
 /// A real model also understands meaning, so take a miss as a hint that a description lacks
 /// the words that people use, and a hit as no guarantee. With --judge, your own model chooses instead.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RouteArguments {
     /// What a user would type
     #[arg(required_unless_present = "check", conflicts_with = "check")]
     request: Vec<String>,
@@ -74,7 +74,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0 to 100")
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: RouteArguments, console: &Console) -> Result<Status> {
     let files = Files::default();
     let scope = match &arguments.catalog {
         Some(path) => Scope::of(&files, path)?,
@@ -120,7 +120,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
 }
 
 fn rank(
-    arguments: &Arguments,
+    arguments: &RouteArguments,
     catalog: &Catalog,
     judge: Option<&Judge>,
     console: &Console,
@@ -151,7 +151,7 @@ fn rank(
 }
 
 fn check(
-    arguments: &Arguments,
+    arguments: &RouteArguments,
     catalog: &Catalog,
     path: &Path,
     judge: Option<&Judge>,

@@ -14,32 +14,32 @@ use crate::{
 
 /// List the rules, or explain one
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RulesArguments {
     /// A code such as V-06, or a name such as broken-link
     rule: Option<String>,
 
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ManualFormat::Human)]
+    format: ManualFormat,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum ManualFormat {
     Human,
     Markdown,
     Json,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: RulesArguments, console: &Console) -> Result<Status> {
     let config = settings_here(console)?;
     let all = all_rules(&config);
     let find = |name| find_rule(name, &config).map_err(Error::msg);
     let chosen = arguments.rule.as_deref().map(find).transpose()?;
     console.print(&match (arguments.format, chosen) {
-        (Format::Json, Some(rule)) => manual::as_json(&[rule]),
-        (Format::Json, None) => manual::as_json(&all),
+        (ManualFormat::Json, Some(rule)) => manual::as_json(&[rule]),
+        (ManualFormat::Json, None) => manual::as_json(&all),
         (_, Some(rule)) => manual::page(rule),
-        (Format::Human, None) => manual::list(&all),
-        (Format::Markdown, None) => manual::reference(&all),
+        (ManualFormat::Human, None) => manual::list(&all),
+        (ManualFormat::Markdown, None) => manual::reference(&all),
     })?;
     Ok(Status::Passed)
 }

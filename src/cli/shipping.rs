@@ -41,7 +41,7 @@ impl From<Skills> for Choice {
 }
 
 #[derive(clap::Args)]
-pub struct Output {
+pub struct ShippingOutput {
     /// Print the changes and write nothing
     #[arg(long, conflicts_with = "format")]
     diff: bool,
@@ -50,7 +50,7 @@ pub struct Output {
     pub(super) format: Format,
 }
 
-impl Output {
+impl ShippingOutput {
     pub fn carry_out(&self, shipment: &Shipment, job: Job, console: &Console) -> Result<Status> {
         shipped::faults(shipment)
             .iter()

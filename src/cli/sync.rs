@@ -18,7 +18,7 @@ use crate::{
 #[command(
     after_help = "Exit codes: 0 all in step; 1 something is left for you to settle; 2 could not do the job."
 )]
-pub struct Arguments {
+pub struct SyncArguments {
     /// Catalogs, skills, or any of a skill's three files [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -44,7 +44,7 @@ enum Winner {
     Prompt,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: SyncArguments, console: &Console) -> Result<Status> {
     let flags = Flags::default();
     let request = SyncRequest {
         since: arguments.since.as_deref(),
@@ -75,7 +75,7 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
             .any(|skill| skill.profile == Profile::Catalog)
     };
     if !left.is_empty() {
-        let style = report::Style {
+        let style = report::ReportStyle {
             color: console.style.color && !arguments.diff,
         };
         let findings = report::diagnostics(left.iter().copied(), style);

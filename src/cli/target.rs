@@ -5,7 +5,7 @@ use crate::{
 
 /// The flags that say what skills are checked against.
 #[derive(clap::Args)]
-pub struct Target {
+pub struct TargetFlags {
     /// Which rules apply [default: by where each skill lies]
     #[arg(long)]
     profile: Option<Profile>,
@@ -19,8 +19,8 @@ pub struct Target {
     isolated: bool,
 }
 
-impl From<Target> for Flags {
-    fn from(target: Target) -> Self {
+impl From<TargetFlags> for Flags {
+    fn from(target: TargetFlags) -> Self {
         Self {
             profile: target.profile,
             hosts: target.hosts,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Console, Status, shipping::Output};
+use super::{Console, Status, shipping::ShippingOutput};
 use crate::{
     hosts::Host,
     report::shipped::Job,
@@ -11,7 +11,7 @@ use crate::{
 
 /// Remove the copies and links that `install` wrote
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct UninstallArguments {
     /// The skills to remove
     #[arg(value_name = "NAME", required_unless_present = "all")]
     names: Vec<String>,
@@ -33,11 +33,11 @@ pub struct Arguments {
     force: bool,
 
     #[command(flatten)]
-    output: Output,
+    output: ShippingOutput,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
-    let Arguments {
+pub fn run(arguments: UninstallArguments, console: &Console) -> Result<Status> {
+    let UninstallArguments {
         names,
         hosts,
         into,

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 use super::{
     Console, Status, baseline, discard,
     fix::{self, Checked},
-    target::Target,
+    target::TargetFlags,
 };
 use crate::{
     catalog::{Catalog, Scope},
@@ -21,13 +21,13 @@ use crate::{
 
 /// Check that skills are valid, load in their hosts and agree with themselves
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ValidateArguments {
     /// Catalogs, skills, plugins, or any of their files [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    target: Target,
+    target: TargetFlags,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -45,13 +45,13 @@ pub struct Arguments {
     format: Format,
 
     #[command(flatten)]
-    fixing: fix::Arguments,
+    fixing: fix::FixArguments,
 
     #[command(flatten)]
-    baseline: baseline::Arguments,
+    baseline: baseline::BaselineArguments,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: ValidateArguments, console: &Console) -> Result<Status> {
     let flags = Flags::from(arguments.target);
     let staged = arguments
         .staged

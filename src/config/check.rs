@@ -83,12 +83,12 @@ pub struct Check {
     pub place: Place,
     pub files: Vec<String>,
     pub message: Option<String>,
-    pub demand: Demand,
+    pub demand: CheckDemand,
 }
 
 /// What a check asks of each of its files.
 #[derive(Debug)]
-pub enum Demand {
+pub enum CheckDemand {
     Key(String, Box<Constraints>),
     Require(Pattern<true>),
     Forbid(Pattern<true>),
@@ -187,7 +187,7 @@ impl WrittenCheck {
         })
     }
 
-    fn demand(&self) -> Result<Demand, String> {
+    fn demand(&self) -> Result<CheckDemand, String> {
         let constraints = Constraints {
             required: self.required == Some(true),
             type_name: self.type_name,
@@ -205,18 +205,18 @@ impl WrittenCheck {
         let stated = [
             self.key
                 .clone()
-                .map(|key| Demand::Key(key, Box::new(constraints))),
-            self.require.clone().map(Demand::Require),
-            self.forbid.clone().map(Demand::Forbid),
-            self.beside.clone().map(Demand::Beside),
-            (self.banned == Some(true)).then_some(Demand::Banned),
-            self.listed_in.clone().map(Demand::ListedIn),
+                .map(|key| CheckDemand::Key(key, Box::new(constraints))),
+            self.require.clone().map(CheckDemand::Require),
+            self.forbid.clone().map(CheckDemand::Forbid),
+            self.beside.clone().map(CheckDemand::Beside),
+            (self.banned == Some(true)).then_some(CheckDemand::Banned),
+            self.listed_in.clone().map(CheckDemand::ListedIn),
         ];
         let named = SUBJECTS
             .into_iter()
             .zip(stated)
             .filter_map(|(name, demand)| Some((name, demand?)));
-        let (names, mut demands): (Vec<&str>, Vec<Demand>) = named.unzip();
+        let (names, mut demands): (Vec<&str>, Vec<CheckDemand>) = named.unzip();
         if demands.len() > 1 {
             return Err(format!(
                 "has {}; give each a check of its own",
@@ -228,15 +228,15 @@ impl WrittenCheck {
                 "asks for nothing; give it {}",
                 code_series(SUBJECTS, "or")
             )),
-            Some(Demand::Key(..)) if !asks_of_value => Err(
+            Some(CheckDemand::Key(..)) if !asks_of_value => Err(
                 "asks nothing of its `key`; add `required = true`, or say what the value must be"
                     .to_owned(),
             ),
-            Some(demand @ Demand::Key(..)) => Ok(demand),
+            Some(demand @ CheckDemand::Key(..)) => Ok(demand),
             Some(_) if asks_of_value => {
                 Err("says what a value must be, but has no `key`".to_owned())
             }
-            Some(Demand::ListedIn(path)) if leaves_its_folder(&path) => Err(
+            Some(CheckDemand::ListedIn(path)) if leaves_its_folder(&path) => Err(
                 "has a `listed-in` outside the catalog; give a path from this file's folder"
                     .to_owned(),
             ),

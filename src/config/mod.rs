@@ -17,7 +17,7 @@ use ignore::gitignore::Gitignore;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use check::{Check, Checks, Demand};
+pub use check::{Check, CheckDemand, Checks};
 pub use file::{ConfigError, key_declaration};
 use settings::Override;
 pub use settings::{Closeness, Level, Settings};

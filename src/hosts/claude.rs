@@ -9,7 +9,7 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    ForeignKey, Home, HookForm, HookGrammar, Host, HostFacts, InjectedCommand, Listed,
+    ForeignKey, PartHome, HookForm, HookGrammar, Host, HostFacts, InjectedCommand, Listed,
     ListingEntry, ListingFacts, LoadedSkill, ManifestForm, MarketplaceForm, Omission, PageForm,
     PageKind, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, SubstitutionFacts,
     WithoutKey, WrongPlace, handlers_of,
@@ -514,11 +514,11 @@ const PLUGIN_AGENT: PageForm = PageForm {
         },
     ],
     idle_keys: barred_in_plugins,
-    ..PageForm::new(PageKind::Agent, Home::Plugin(&["agents"]))
+    ..PageForm::new(PageKind::Agent, PartHome::Plugin(&["agents"]))
 };
 
 const PROJECT_AGENT: PageForm = PageForm {
-    home: Home::Project(&[Below(".claude/agents", ".md")]),
+    home: PartHome::Project(&[Below(".claude/agents", ".md")]),
     unreadable: Some(Consequence::NO_AGENT),
     refusal: Consequence::NO_AGENT,
     strict_keys: &[
@@ -541,11 +541,11 @@ const PLUGIN_COMMAND: PageForm = PageForm {
         optional("disable-model-invocation", Any),
         optional("user-invocable", Any),
     ],
-    ..PageForm::new(PageKind::Command, Home::Plugin(&["commands"]))
+    ..PageForm::new(PageKind::Command, PartHome::Plugin(&["commands"]))
 };
 
 const PROJECT_COMMAND: PageForm = PageForm {
-    home: Home::Project(&[Below(".claude/commands", ".md")]),
+    home: PartHome::Project(&[Below(".claude/commands", ".md")]),
     ..PLUGIN_COMMAND
 };
 
@@ -559,7 +559,7 @@ const RULE_FILE: PageForm = PageForm {
     }],
     ..PageForm::new(
         PageKind::Instructions,
-        Home::Project(&[Below(".claude/rules", ".md")]),
+        PartHome::Project(&[Below(".claude/rules", ".md")]),
     )
 };
 
@@ -600,7 +600,7 @@ fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
 }
 
 const PLUGIN_HOOKS: HookForm = HookForm {
-    home: Home::Plugin(&["hooks/hooks.json"]),
+    home: PartHome::Plugin(&["hooks/hooks.json"]),
     syntax: DataSyntax::MarkedJson,
     is_settings: false,
     needs_hooks_key: true,
@@ -614,7 +614,7 @@ const PLUGIN_HOOKS: HookForm = HookForm {
 const NO_SETTINGS: Consequence = Fails("applies nothing of this file");
 
 const SETTINGS_HOOKS: HookForm = HookForm {
-    home: Home::Project(&[
+    home: PartHome::Project(&[
         Named(".claude", "settings.json"),
         Named(".claude", "settings.local.json"),
     ]),
@@ -769,7 +769,7 @@ fn idle_matcher(event: &str, node: &Node) -> Option<(Consequence, Departure)> {
 }
 
 const PLUGIN_SERVERS: ServerForm = ServerForm {
-    home: Home::Plugin(&[".mcp.json"]),
+    home: PartHome::Plugin(&[".mcp.json"]),
     syntax: DataSyntax::Json,
     is_settings: false,
     key: "mcpServers",
@@ -784,7 +784,7 @@ const PLUGIN_SERVERS: ServerForm = ServerForm {
 };
 
 const PROJECT_SERVERS: ServerForm = ServerForm {
-    home: Home::Project(&[AtRoot(".mcp.json")]),
+    home: PartHome::Project(&[AtRoot(".mcp.json")]),
     syntax: DataSyntax::OptionalJson,
     without_key: WithoutKey::Refuses,
     server: |name, entry| match name {

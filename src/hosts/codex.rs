@@ -4,7 +4,7 @@ use super::{
     Consequence::{self, Fails, Warns},
     DataSyntax,
     FilePattern::*,
-    Home, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
+    PartHome, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
     ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PluginFacts,
     PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude, handlers_of,
     loader::{
@@ -253,7 +253,7 @@ const PARTS: PartFacts = PartFacts {
     hooks: &[
         PROJECT_HOOKS,
         HookForm {
-            home: Home::Plugin(&["hooks/hooks.json"]),
+            home: PartHome::Plugin(&["hooks/hooks.json"]),
             ..PROJECT_HOOKS
         },
     ],
@@ -284,7 +284,7 @@ const AGENT: PageForm = PageForm {
     strict_checks: keys_of_other_hosts,
     ..PageForm::new(
         PageKind::Agent,
-        Home::Project(&[Below(".codex/agents", ".toml")]),
+        PartHome::Project(&[Below(".codex/agents", ".toml")]),
     )
 };
 
@@ -308,7 +308,7 @@ fn keys_of_other_hosts(root: &Node) -> Vec<Departure> {
 }
 
 const PROJECT_HOOKS: HookForm = HookForm {
-    home: Home::Project(&[Named(".codex", "hooks.json")]),
+    home: PartHome::Project(&[Named(".codex", "hooks.json")]),
     syntax: DataSyntax::Json,
     is_settings: false,
     needs_hooks_key: false,
@@ -380,7 +380,7 @@ fn unsupported(handler: &Node) -> Option<(Consequence, Departure)> {
 }
 
 const PLUGIN_SERVERS: ServerForm = ServerForm {
-    home: Home::Plugin(&[".mcp.json"]),
+    home: PartHome::Plugin(&[".mcp.json"]),
     syntax: DataSyntax::Json,
     is_settings: false,
     key: "mcpServers",
@@ -391,7 +391,7 @@ const PLUGIN_SERVERS: ServerForm = ServerForm {
 };
 
 const PROJECT_SERVERS: ServerForm = ServerForm {
-    home: Home::Project(&[Named(".codex", "config.toml")]),
+    home: PartHome::Project(&[Named(".codex", "config.toml")]),
     syntax: DataSyntax::Toml,
     is_settings: true,
     key: "mcp_servers",

@@ -4,7 +4,7 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    ForeignKey, Home, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
+    ForeignKey, PartHome, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
     LoadedSkill, MAX_DESCRIPTION, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind,
     PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude,
     loader::{
@@ -269,13 +269,13 @@ const PROJECT_AGENT: PageForm = PageForm {
     foreign_keys: &[ForeignKey::ALLOWED_TOOLS],
     ..PageForm::new(
         PageKind::Agent,
-        Home::Project(&[Below(".github/agents", ".md")]),
+        PartHome::Project(&[Below(".github/agents", ".md")]),
     )
 };
 
 /// An agent that is not where the host reads it may yet be changed on its way there.
 const UNINSTALLED_AGENT: PageForm = PageForm {
-    home: Home::Project(&[
+    home: PartHome::Project(&[
         Below(".copilot/agents", ".md"),
         Anywhere(".agent.md"),
         Anywhere(".chatmode.md"),
@@ -286,7 +286,7 @@ const UNINSTALLED_AGENT: PageForm = PageForm {
 };
 
 const PLUGIN_AGENT: PageForm = PageForm {
-    home: Home::Plugin(&["agents"]),
+    home: PartHome::Plugin(&["agents"]),
     ..UNINSTALLED_AGENT
 };
 
@@ -299,7 +299,7 @@ const INSTRUCTIONS: PageForm = PageForm {
     }],
     ..PageForm::new(
         PageKind::Instructions,
-        Home::Project(&[Anywhere(".instructions.md")]),
+        PartHome::Project(&[Anywhere(".instructions.md")]),
     )
 };
 
@@ -330,7 +330,7 @@ fn servers_of_agent(root: &Node) -> Vec<Departure> {
 }
 
 const PROJECT_HOOKS: HookForm = HookForm {
-    home: Home::Project(&[In(".github/hooks", ".json")]),
+    home: PartHome::Project(&[In(".github/hooks", ".json")]),
     syntax: DataSyntax::Json,
     is_settings: false,
     needs_hooks_key: true,
@@ -347,7 +347,7 @@ const PROJECT_HOOKS: HookForm = HookForm {
 };
 
 const PLUGIN_HOOKS: HookForm = HookForm {
-    home: Home::Plugin(&["hooks.json", "hooks/hooks.json"]),
+    home: PartHome::Plugin(&["hooks.json", "hooks/hooks.json"]),
     unreadable: Unknown,
     no_events: Unknown,
     ..PROJECT_HOOKS
@@ -444,7 +444,7 @@ fn hook_handler(handler: &Node) -> Vec<Departure> {
 }
 
 const PROJECT_SERVERS: ServerForm = ServerForm {
-    home: Home::Project(&[AtRoot(".mcp.json"), Named(".github", "mcp.json")]),
+    home: PartHome::Project(&[AtRoot(".mcp.json"), Named(".github", "mcp.json")]),
     syntax: DataSyntax::Json,
     is_settings: false,
     key: "mcpServers",
@@ -455,7 +455,7 @@ const PROJECT_SERVERS: ServerForm = ServerForm {
 };
 
 const PLUGIN_SERVERS: ServerForm = ServerForm {
-    home: Home::Plugin(&[".mcp.json", ".github/mcp.json"]),
+    home: PartHome::Plugin(&[".mcp.json", ".github/mcp.json"]),
     refusal: Consequence::NO_SERVERS,
     ..PROJECT_SERVERS
 };

@@ -5,7 +5,7 @@ use super::{
     Consequence::Unknown,
     DataSyntax,
     FilePattern::Named,
-    Home, HookForm, Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, ManifestForm,
+    PartHome, HookForm, Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, ManifestForm,
     MarketplaceForm, Omission, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm,
     WithoutKey, copilot,
     keys::TEXT_OR_LIST,
@@ -128,7 +128,7 @@ fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
 const PARTS: PartFacts = PartFacts {
     pages: &[],
     hooks: &[HookForm {
-        home: Home::Plugin(&["hooks/hooks.json"]),
+        home: PartHome::Plugin(&["hooks/hooks.json"]),
         syntax: DataSyntax::Json,
         is_settings: false,
         needs_hooks_key: false,
@@ -141,7 +141,7 @@ const PARTS: PartFacts = PartFacts {
     servers: &[
         PROJECT_SERVERS,
         ServerForm {
-            home: Home::Plugin(&["mcp.json"]),
+            home: PartHome::Plugin(&["mcp.json"]),
             without_key: WithoutKey::TakesWholeFile,
             ..PROJECT_SERVERS
         },
@@ -150,7 +150,7 @@ const PARTS: PartFacts = PartFacts {
 };
 
 const PROJECT_SERVERS: ServerForm = ServerForm {
-    home: Home::Project(&[Named(".cursor", "mcp.json")]),
+    home: PartHome::Project(&[Named(".cursor", "mcp.json")]),
     syntax: DataSyntax::Jsonc,
     is_settings: false,
     key: "mcpServers",

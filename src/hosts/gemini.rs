@@ -4,7 +4,7 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    Home, HookForm, HookGrammar, HostFacts, ListingFacts, PageForm, PageKind, PartFacts,
+    PartHome, HookForm, HookGrammar, HostFacts, ListingFacts, PageForm, PageKind, PartFacts,
     SearchFacts, ServerForm, WithoutKey,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, Subject, between_lines,
@@ -149,7 +149,7 @@ fn unquoted(value: &str) -> String {
         .to_owned()
 }
 
-const SETTINGS: Home = Home::Project(&[Named(".gemini", "settings.json")]);
+const SETTINGS: PartHome = PartHome::Project(&[Named(".gemini", "settings.json")]);
 const NO_START: Consequence = Fails("does not start");
 
 const PARTS: PartFacts = PartFacts {
@@ -160,7 +160,7 @@ const PARTS: PartFacts = PartFacts {
         strict_checks: agent,
         ..PageForm::new(
             PageKind::Agent,
-            Home::Project(&[In(".gemini/agents", ".md")]),
+            PartHome::Project(&[In(".gemini/agents", ".md")]),
         )
     }],
     hooks: &[HookForm {

@@ -26,8 +26,8 @@ pub use loader::{
 };
 pub use manifest::{ManifestForm, MarketplaceForm, NameTest, REMOTE_SOURCES};
 pub use parts::{
-    Consequence, DataSyntax, FilePattern, ForeignKey, Home, HookForm, HookGrammar, PageForm,
-    PageKind, PartFacts, ServerForm, WithoutKey, WrongPlace, handlers_of,
+    Consequence, DataSyntax, FilePattern, ForeignKey, HookForm, HookGrammar, PageForm, PageKind,
+    PartFacts, PartHome, ServerForm, WithoutKey, WrongPlace, handlers_of,
 };
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,

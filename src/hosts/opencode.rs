@@ -4,7 +4,7 @@ use super::{
     Consequence::{self, Fails, Warns},
     DataSyntax,
     FilePattern::*,
-    Home, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
+    PartHome, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
     PartFacts, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
     listing::dictionary_order,
     loader::{
@@ -149,7 +149,7 @@ const PARTS: PartFacts = PartFacts {
     pages: &[AGENT, COMMAND],
     hooks: &[],
     servers: &[ServerForm {
-        home: Home::Project(&[
+        home: PartHome::Project(&[
             AtRoot("opencode.json"),
             AtRoot("opencode.jsonc"),
             Named(".opencode", "opencode.json"),
@@ -199,7 +199,7 @@ const AGENT: PageForm = PageForm {
     },
     ..PageForm::new(
         PageKind::Agent,
-        Home::Project(&[
+        PartHome::Project(&[
             Below(".opencode/agents", ".md"),
             Below(".opencode/agent", ".md"),
         ]),
@@ -218,7 +218,7 @@ const COMMAND: PageForm = PageForm {
     ],
     ..PageForm::new(
         PageKind::Command,
-        Home::Project(&[
+        PartHome::Project(&[
             Below(".opencode/commands", ".md"),
             Below(".opencode/command", ".md"),
         ]),

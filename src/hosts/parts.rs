@@ -55,7 +55,7 @@ impl PartFacts {
 
 /// Where a host finds the files of one form.
 #[derive(Clone, Copy)]
-pub enum Home {
+pub enum PartHome {
     Project(&'static [FilePattern]),
     /// In a plugin for this host: at these paths below its root, and where its manifest says.
     Plugin(&'static [&'static str]),
@@ -90,7 +90,7 @@ impl FilePattern {
     }
 }
 
-impl Home {
+impl PartHome {
     /// The pattern by which this holds the project's file `name` in `folder`.
     pub fn pattern_for(self, folder: &Path, name: &str) -> Option<FilePattern> {
         match self {
@@ -142,7 +142,7 @@ pub enum PageKind {
 /// What a host takes one kind of Markdown file to be, or for Codex a TOML file.
 pub struct PageForm {
     pub kind: PageKind,
-    pub home: Home,
+    pub home: PartHome,
     /// What comes of frontmatter that the host cannot read. `None` if it reads nearly anything.
     pub unreadable: Option<Consequence>,
     /// Whether it mends invalid YAML as it does a skill's.
@@ -163,7 +163,7 @@ pub struct PageForm {
 }
 
 impl PageForm {
-    pub(super) const fn new(kind: PageKind, home: Home) -> Self {
+    pub(super) const fn new(kind: PageKind, home: PartHome) -> Self {
         Self {
             kind,
             home,
@@ -200,7 +200,7 @@ impl ForeignKey {
 
 /// A file whose `hooks` key maps events to hooks.
 pub struct HookForm {
-    pub home: Home,
+    pub home: PartHome,
     pub syntax: DataSyntax,
     /// Whether the file has other settings too.
     pub is_settings: bool,
@@ -249,7 +249,7 @@ pub fn handlers_of(group: &Node) -> &[Node] {
 
 /// A file that maps names to MCP servers.
 pub struct ServerForm {
-    pub home: Home,
+    pub home: PartHome,
     pub syntax: DataSyntax,
     /// Whether the file has other settings too.
     pub is_settings: bool,

@@ -5,7 +5,7 @@ use super::{
     Consequence::{self, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    Home, HostFacts, PageForm, PageKind, PartFacts, PluginFacts, ServerForm, WithoutKey, copilot,
+    PartHome, HostFacts, PageForm, PageKind, PartFacts, PluginFacts, ServerForm, WithoutKey, copilot,
     parts::{TEXTS, server_without_address},
 };
 use crate::{
@@ -47,7 +47,7 @@ pub const FACTS: HostFacts = HostFacts {
 const PARTS: PartFacts = PartFacts {
     pages: &[AGENT, INSTRUCTIONS],
     servers: &[ServerForm {
-        home: Home::Project(&[Named(".vscode", "mcp.json")]),
+        home: PartHome::Project(&[Named(".vscode", "mcp.json")]),
         syntax: DataSyntax::Jsonc,
         is_settings: false,
         key: "servers",
@@ -94,7 +94,7 @@ const AGENT: PageForm = PageForm {
     hooks: Some((&copilot::HOOKS, Unknown)),
     ..PageForm::new(
         PageKind::Agent,
-        Home::Project(&[
+        PartHome::Project(&[
             Below(".github/agents", ".md"),
             Anywhere(".agent.md"),
             Anywhere(".chatmode.md"),
@@ -118,7 +118,7 @@ const INSTRUCTIONS: PageForm = PageForm {
     },
     ..PageForm::new(
         PageKind::Instructions,
-        Home::Project(&[Anywhere(".instructions.md")]),
+        PartHome::Project(&[Anywhere(".instructions.md")]),
     )
 };
 

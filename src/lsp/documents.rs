@@ -15,7 +15,7 @@ use crate::{
     source::{Encoding, Files, ReadError, SourceFile, paths},
 };
 
-pub struct Document {
+pub struct OpenDocument {
     /// As the editor spells it.
     pub uri: String,
     pub version: Option<i32>,
@@ -23,7 +23,7 @@ pub struct Document {
     is_saved_in_unknown_encoding: bool,
 }
 
-impl Document {
+impl OpenDocument {
     /// The text to check. A file that hosts cannot decode has none, however well the editor shows it.
     pub fn overlay(&self) -> Option<Arc<SourceFile>> {
         (!self.is_saved_in_unknown_encoding).then(|| Arc::clone(&self.file))
@@ -49,18 +49,18 @@ impl Document {
 
 /// Documents by URI.
 #[derive(Default)]
-pub struct Documents(BTreeMap<String, Document>);
+pub struct Documents(BTreeMap<String, OpenDocument>);
 
 impl Documents {
-    pub fn iter(&self) -> impl Iterator<Item = &Document> {
+    pub fn iter(&self) -> impl Iterator<Item = &OpenDocument> {
         self.0.values()
     }
 
-    pub fn get(&self, uri: &str) -> Option<&Document> {
+    pub fn get(&self, uri: &str) -> Option<&OpenDocument> {
         self.0.get(uri)
     }
 
-    pub fn at(&self, path: &Path) -> Option<&Document> {
+    pub fn at(&self, path: &Path) -> Option<&OpenDocument> {
         self.iter()
             .find(|document| document.file.path.as_os_str() == path.as_os_str())
     }
@@ -75,9 +75,9 @@ impl Documents {
         &mut self,
         Identifier { uri, version }: Identifier,
         text: String,
-    ) -> Option<&Document> {
+    ) -> Option<&OpenDocument> {
         let file = buffer(as_catalog_knows(uri::to_path(&uri)?), text, Encoding::Utf8);
-        let mut document = Document {
+        let mut document = OpenDocument {
             uri: uri.clone(),
             version,
             file,
@@ -87,7 +87,7 @@ impl Documents {
         Some(self.0.entry(uri).insert_entry(document).into_mut())
     }
 
-    pub fn change(&mut self, id: &Identifier, changes: Vec<TextChange>) -> Option<&Document> {
+    pub fn change(&mut self, id: &Identifier, changes: Vec<TextChange>) -> Option<&OpenDocument> {
         let document = self.0.get_mut(&id.uri)?;
         for TextChange { range, mut text } in changes {
             let old = &document.file;
@@ -100,7 +100,7 @@ impl Documents {
         Some(document)
     }
 
-    pub fn close(&mut self, uri: &str) -> Option<Document> {
+    pub fn close(&mut self, uri: &str) -> Option<OpenDocument> {
         self.0.remove(uri)
     }
 

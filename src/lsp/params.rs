@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::protocol::{FileChangeType, Position, Range};
+use super::protocol::{EditorPosition, FileChangeType, Range};
 
 #[derive(Deserialize)]
 pub struct Identifier {
@@ -12,7 +12,7 @@ pub struct Identifier {
 }
 
 #[derive(Deserialize)]
-pub struct Item {
+pub struct DocumentItem {
     #[serde(flatten)]
     pub identifier: Identifier,
     pub text: String,
@@ -26,7 +26,7 @@ pub struct About<Document = Identifier> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Changed {
+pub struct DocumentChange {
     pub text_document: Identifier,
     pub content_changes: Vec<TextChange>,
 }
@@ -42,7 +42,7 @@ pub struct TextChange {
 #[serde(rename_all = "camelCase")]
 pub struct AtPosition {
     pub text_document: Identifier,
-    pub position: Position,
+    pub position: EditorPosition,
 }
 
 #[derive(Deserialize)]

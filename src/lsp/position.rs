@@ -1,6 +1,6 @@
 //! Byte offsets to the protocol's positions, which start at 0 and count UTF-16 units, and back.
 
-use super::protocol::{Position, Range};
+use super::protocol::{EditorPosition, Range};
 use crate::source::{SourceFile, Span};
 
 pub fn range(file: &SourceFile, span: Span) -> Range {
@@ -10,7 +10,7 @@ pub fn range(file: &SourceFile, span: Span) -> Range {
     }
 }
 
-fn position(file: &SourceFile, offset: usize) -> Position {
+fn position(file: &SourceFile, offset: usize) -> EditorPosition {
     let line = file.line_of(offset);
     let before = &file.text[file.line_span(line).start..offset];
     let units = if before.is_ascii() {
@@ -18,14 +18,14 @@ fn position(file: &SourceFile, offset: usize) -> Position {
     } else {
         before.encode_utf16().count()
     };
-    Position {
+    EditorPosition {
         line: line as u32 - 1,
         character: units as u32,
     }
 }
 
 /// A position past the end of its line, or of the file, means that end.
-pub fn offset(file: &SourceFile, position: Position) -> usize {
+pub fn offset(file: &SourceFile, position: EditorPosition) -> usize {
     let line = file.line_span(position.line as usize + 1);
     let mut units = 0;
     let found = file.slice(line).char_indices().find(|(_, c)| {
@@ -51,13 +51,13 @@ mod tests {
         let x = file.text.find('x').unwrap();
         assert_eq!(
             position(&file, x),
-            Position {
+            EditorPosition {
                 line: 1,
                 character: 3
             }
         );
         let offsets = [(1, 3), (1, 2), (1, 99), (99, 0)]
-            .map(|(line, character)| offset(&file, Position { line, character }));
+            .map(|(line, character)| offset(&file, EditorPosition { line, character }));
         assert_eq!(offsets, [x, x - 4, x + 1, file.text.len()]);
     }
 }

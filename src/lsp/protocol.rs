@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
+pub struct EditorPosition {
     pub line: u32,
     pub character: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Range {
-    pub start: Position,
-    pub end: Position,
+    pub start: EditorPosition,
+    pub end: EditorPosition,
 }
 
 #[derive(Serialize)]

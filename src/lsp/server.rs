@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     Ending, completion, diagnostics, fixes, hover,
-    params::{About, Changed, Item, Watched},
+    params::{About, DocumentChange, DocumentItem, Watched},
     protocol::{FULL_TEXT_SYNC, FileChangeType, Grade},
     transport::{ErrorCode, Incoming, Refusal},
     uri,
@@ -151,12 +151,12 @@ impl Server {
         match method {
             "initialized" => self.ask_to_watch_files(),
             "textDocument/didOpen" => {
-                let item = parse::<About<Item>>(params)?.text_document;
+                let item = parse::<About<DocumentItem>>(params)?.text_document;
                 self.awaited.insert(item.identifier.uri.clone());
                 self.workspace.open(item);
             }
             "textDocument/didChange" => {
-                let change: Changed = parse(params)?;
+                let change: DocumentChange = parse(params)?;
                 self.awaited.insert(change.text_document.uri.clone());
                 self.workspace.change(change);
             }

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     documents::Documents,
-    params::{Changed, Item},
+    params::{DocumentChange, DocumentItem},
     protocol::FileChangeType,
     root::Root,
 };
@@ -38,7 +38,7 @@ impl Workspace {
         }
     }
 
-    pub fn open(&mut self, item: Item) {
+    pub fn open(&mut self, item: DocumentItem) {
         if let Some(document) = self.documents.open(item.identifier, item.text) {
             let (path, overlay) = (document.file.path.clone(), document.overlay());
             self.lay_over(overlay);
@@ -46,7 +46,7 @@ impl Workspace {
         }
     }
 
-    pub fn change(&mut self, change: Changed) {
+    pub fn change(&mut self, change: DocumentChange) {
         if let Some(document) = self
             .documents
             .change(&change.text_document, change.content_changes)

@@ -27,12 +27,12 @@ const MAX_FILES_NAMED: usize = 2;
 const LONG_RUN: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Style {
+pub struct ReportStyle {
     pub color: bool,
 }
 
 /// A finding to show, and the others of the same fault.
-struct Entry<'a> {
+struct ShownFinding<'a> {
     first: &'a Diagnostic,
     repeats: Vec<&'a Diagnostic>,
 }
@@ -45,11 +45,11 @@ struct RuleCount {
     hidden: usize,
 }
 
-pub fn render(outcome: &Outcome, style: Style) -> String {
+pub fn render(outcome: &Outcome, style: ReportStyle) -> String {
     let handler = handler(style);
     let mut counts: FxHashMap<&str, RuleCount> = FxHashMap::default();
     let mut text = String::new();
-    for Entry { first, repeats } in entries(&outcome.diagnostics) {
+    for ShownFinding { first, repeats } in entries(&outcome.diagnostics) {
         let count = counts.entry(first.rule.id()).or_default();
         count.findings += 1 + repeats.len();
         count.entries += 1;
@@ -68,7 +68,7 @@ pub fn render(outcome: &Outcome, style: Style) -> String {
 }
 
 /// One entry for each finding, but only one for a fault that many files have, as when a template has spread it.
-fn entries(diagnostics: &[Diagnostic]) -> Vec<Entry<'_>> {
+fn entries(diagnostics: &[Diagnostic]) -> Vec<ShownFinding<'_>> {
     let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, found) in diagnostics.iter().enumerate() {
         let fault = (
@@ -79,13 +79,13 @@ fn entries(diagnostics: &[Diagnostic]) -> Vec<Entry<'_>> {
         );
         groups.entry(fault).or_default().push(index);
     }
-    let mut entries: Vec<(usize, Entry<'_>)> = Vec::new();
+    let mut entries: Vec<(usize, ShownFinding<'_>)> = Vec::new();
     for group in groups.into_values() {
         let all = group.iter().map(|&index| &diagnostics[index]);
         if files_of(all.clone()).len() >= MIN_FILES_JOINED {
             entries.push((
                 group[0],
-                Entry {
+                ShownFinding {
                     first: &diagnostics[group[0]],
                     repeats: all.skip(1).collect(),
                 },
@@ -94,7 +94,7 @@ fn entries(diagnostics: &[Diagnostic]) -> Vec<Entry<'_>> {
             entries.extend(group.iter().map(|&index| {
                 (
                     index,
-                    Entry {
+                    ShownFinding {
                         first: &diagnostics[index],
                         repeats: Vec::new(),
                     },
@@ -153,7 +153,7 @@ fn repeats_line(repeats: &[&Diagnostic]) -> String {
 /// Each of `diagnostics` with its source line and help, and a blank line after it.
 pub fn diagnostics<'a>(
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
-    style: Style,
+    style: ReportStyle,
 ) -> String {
     let handler = handler(style);
     diagnostics
@@ -162,7 +162,7 @@ pub fn diagnostics<'a>(
         .collect()
 }
 
-fn handler(style: Style) -> GraphicalReportHandler {
+fn handler(style: ReportStyle) -> GraphicalReportHandler {
     let theme = if style.color {
         GraphicalTheme::unicode()
     } else {

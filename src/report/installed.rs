@@ -8,20 +8,20 @@ use super::{inert, json};
 use crate::{
     catalog::Installer,
     hosts::Host,
-    ship::{Listed, Standing},
+    ship::{ListedSkill, Standing},
     source::paths,
     text::phrasing::{counted, series},
 };
 
 /// A table with a row for each copy, and a line that says what to do.
-pub fn human(project: &Path, copies: &[Listed]) -> String {
+pub fn human(project: &Path, copies: &[ListedSkill]) -> String {
     if copies.is_empty() {
         return format!(
             "No skills are installed in `{}`.\n",
             inert::line(&paths::display(project))
         );
     }
-    let row = |copy: &Listed| {
+    let row = |copy: &ListedSkill| {
         let hosts: Vec<String> = copy.hosts.iter().map(|host| host.name()).collect();
         let installer = copy.installer.map_or("by hand", Installer::command);
         [
@@ -37,7 +37,7 @@ pub fn human(project: &Path, copies: &[Listed]) -> String {
     rows.extend(copies.iter().map(row));
     let names: BTreeSet<&String> = copies.iter().map(|copy| &copy.name).collect();
     let mut summary = format!("{} installed.", counted(names.len(), "skill"));
-    let (links, copies): (Vec<&Listed>, Vec<&Listed>) =
+    let (links, copies): (Vec<&ListedSkill>, Vec<&ListedSkill>) =
         copies.iter().partition(|copy| copy.is_link);
     if copies.iter().any(|copy| copy.is_behind() == Some(true)) {
         summary += " `skillkit install --update` brings them up to date.";
@@ -64,7 +64,7 @@ fn table(rows: &[[String; 5]]) -> String {
 }
 
 /// A colleague has no use for the way to someone else's clone, so the address comes first.
-fn source(copy: &Listed) -> String {
+fn source(copy: &ListedSkill) -> String {
     const SHORT_HASH: usize = 7;
     let git = copy.git.clone().unwrap_or_default();
     let place = git.repository.or(copy.source.clone()).unwrap_or_default();
@@ -74,7 +74,7 @@ fn source(copy: &Listed) -> String {
     }
 }
 
-fn state(copy: &Listed) -> String {
+fn state(copy: &ListedSkill) -> String {
     let edited = match copy.edited_files.as_slice() {
         [] => None,
         _ if copy.is_link => Some("the link is gone".to_owned()),
@@ -93,13 +93,13 @@ fn state(copy: &Listed) -> String {
     series(edited.into_iter().chain(standing), "and")
 }
 
-pub fn as_json(copies: &[Listed]) -> String {
+pub fn as_json(copies: &[ListedSkill]) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
-        skills: Vec<Row<'a>>,
+    struct InstalledReport<'a> {
+        skills: Vec<InstalledRow<'a>>,
     }
     #[derive(Serialize)]
-    struct Row<'a> {
+    struct InstalledRow<'a> {
         name: &'a str,
         host: Host,
         path: String,
@@ -124,7 +124,7 @@ pub fn as_json(copies: &[Listed]) -> String {
             Standing::Unknown(_) => ("source-unavailable", None),
             Standing::Unmanaged => ("unmanaged", None),
         };
-        copy.hosts.iter().map(move |&host| Row {
+        copy.hosts.iter().map(move |&host| InstalledRow {
             name: &copy.name,
             host,
             path: paths::display(&copy.path),
@@ -144,7 +144,7 @@ pub fn as_json(copies: &[Listed]) -> String {
             renamed_to,
         })
     });
-    json::render(&Report {
+    json::render(&InstalledReport {
         skills: rows.collect(),
     })
 }

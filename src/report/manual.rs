@@ -78,7 +78,7 @@ pub fn reference(rules: &[&Rule]) -> String {
 
 pub fn as_json(rules: &[&Rule]) -> String {
     #[derive(Serialize)]
-    struct Listing {
+    struct RuleList {
         rules: Vec<RuleEntry>,
     }
     #[derive(Serialize)]
@@ -98,7 +98,7 @@ pub fn as_json(rules: &[&Rule]) -> String {
         summary: rule.summary(),
         manual: rule.manual(),
     };
-    json::render(&Listing {
+    json::render(&RuleList {
         rules: rules.iter().map(entry).collect(),
     })
 }

@@ -25,7 +25,7 @@ pub mod sync;
 
 use clap::ValueEnum;
 
-pub use human::{Style, diagnostics};
+pub use human::{ReportStyle, diagnostics};
 pub use mentions::mentions;
 pub use summary::{problems, silenced, summary};
 
@@ -59,7 +59,7 @@ pub enum HumanOrJson {
     Json,
 }
 
-pub fn render(outcome: &Outcome, format: Format, style: Style) -> String {
+pub fn render(outcome: &Outcome, format: Format, style: ReportStyle) -> String {
     match format {
         Format::Human => human::render(outcome, style),
         Format::Concise => concise::render(outcome),

@@ -126,7 +126,7 @@ pub fn mendable(outcome: &Outcome) -> String {
 /// The findings, with the fixes beside them.
 pub fn json(outcome: &Outcome, repairs: &Repairs) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
+    struct RepairReport<'a> {
         #[serde(flatten)]
         findings: json::Findings<'a>,
         fixes: Vec<FixEntry<'a>>,
@@ -134,7 +134,7 @@ pub fn json(outcome: &Outcome, repairs: &Repairs) -> String {
         #[serde(skip_serializing_if = "Option::is_none")]
         diff: Option<&'a str>,
     }
-    json::render(&Report {
+    json::render(&RepairReport {
         findings: json::Findings::of(outcome),
         fixes: repairs.applied.iter().map(FixEntry::of).collect(),
         dropped_fixes: repairs.dropped.iter().map(FixEntry::of).collect(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{abilities, inert, json};
 use crate::{
-    ship::{Abilities, Change, Shipment, Shipped},
+    ship::{Abilities, Shipment, Shipped, ShippedChange},
     source::paths,
     text::phrasing::{counted, thousands},
 };
@@ -18,12 +18,12 @@ pub enum Job {
     Pack,
 }
 
-const CHANGES: [(Change, &str); 5] = [
-    (Change::Created, "created"),
-    (Change::Updated, "updated"),
-    (Change::Removed, "removed"),
-    (Change::Unchanged, "unchanged"),
-    (Change::InPlace, "already in place"),
+const CHANGES: [(ShippedChange, &str); 5] = [
+    (ShippedChange::Created, "created"),
+    (ShippedChange::Updated, "updated"),
+    (ShippedChange::Removed, "removed"),
+    (ShippedChange::Unchanged, "unchanged"),
+    (ShippedChange::InPlace, "already in place"),
 ];
 
 /// A line for each skill that changed, one for each folder that counts them, and the notes.
@@ -38,7 +38,7 @@ pub fn human(shipment: &Shipment, job: Job) -> String {
         let mut counts = Vec::new();
         for (change, word) in CHANGES {
             let skills: Vec<_> = here.iter().filter(|skill| skill.change == change).collect();
-            if !matches!(change, Change::Unchanged | Change::InPlace) {
+            if !matches!(change, ShippedChange::Unchanged | ShippedChange::InPlace) {
                 lines.extend(skills.iter().map(|skill| {
                     let formerly = skill
                         .replaces
@@ -53,7 +53,7 @@ pub fn human(shipment: &Shipment, job: Job) -> String {
         }
         let present = counted(
             here.iter()
-                .filter(|skill| skill.change != Change::Removed)
+                .filter(|skill| skill.change != ShippedChange::Removed)
                 .count(),
             "skill",
         );
@@ -93,7 +93,7 @@ pub fn what_they_can_do(shipment: &Shipment) -> Vec<String> {
             continue;
         }
         lines.push(
-            if skill.change == Change::Created && skill.replaces.is_none() {
+            if skill.change == ShippedChange::Created && skill.replaces.is_none() {
                 format!("What `{}` can do:", skill.name)
             } else {
                 format!("What is new in `{}`:", skill.name)
@@ -106,25 +106,25 @@ pub fn what_they_can_do(shipment: &Shipment) -> Vec<String> {
 
 pub fn as_json(shipment: &Shipment) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
+    struct ShippedReport<'a> {
         folder: String,
         folders: &'a [String],
-        skills: Vec<Row<'a>>,
+        skills: Vec<ShippedRow<'a>>,
         errors: &'a [String],
         warnings: Vec<&'a String>,
         notes: Vec<&'a String>,
     }
     #[derive(Serialize)]
-    struct Row<'a> {
+    struct ShippedRow<'a> {
         name: &'a str,
         path: String,
-        change: Change,
+        change: ShippedChange,
         #[serde(skip_serializing_if = "Option::is_none")]
         replaces: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         can: Option<&'a Abilities>,
     }
-    let skills = shipment.skills.iter().map(|skill| Row {
+    let skills = shipment.skills.iter().map(|skill| ShippedRow {
         name: &skill.name,
         path: paths::display(&skill.path),
         change: skill.change,
@@ -136,7 +136,7 @@ pub fn as_json(shipment: &Shipment) -> String {
         .iter()
         .map(|folder| paths::display(folder))
         .collect();
-    json::render(&Report {
+    json::render(&ShippedReport {
         folder: folders.first().cloned().unwrap_or_default(),
         folders: &folders,
         skills: skills.collect(),

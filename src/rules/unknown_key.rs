@@ -47,7 +47,7 @@ pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Ite
 }
 
 /// Past this difference in length, a key that starts as a known one does is another key: `license_source`.
-const LONGEST_SLIP: usize = 3;
+const MAX_SLIP_LENGTH: usize = 3;
 
 fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = skill.definition.page() else {
@@ -155,6 +155,6 @@ fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
         absent
             .iter()
             .copied()
-            .filter(|known| key.len() <= known.len() + LONGEST_SLIP),
+            .filter(|known| key.len() <= known.len() + MAX_SLIP_LENGTH),
     )
 }

@@ -11,12 +11,12 @@ pub struct Departure {
     pub key: String,
     pub message: String,
     pub help: String,
-    pub replacement: Option<Replacement>,
+    pub replacement: Option<SuggestedValue>,
 }
 
 /// New text for a departure's span.
 #[derive(Debug)]
-pub struct Replacement {
+pub struct SuggestedValue {
     pub title: String,
     pub text: String,
     pub is_guess: bool,
@@ -44,7 +44,7 @@ impl Departure {
     /// Adds the one right way to write the value.
     pub fn replace_with(self, title: String, text: String) -> Self {
         Self {
-            replacement: Some(Replacement {
+            replacement: Some(SuggestedValue {
                 title,
                 text,
                 is_guess: false,
@@ -56,7 +56,7 @@ impl Departure {
     /// Adds what was probably meant.
     pub fn guess(self, title: String, text: String) -> Self {
         Self {
-            replacement: Some(Replacement {
+            replacement: Some(SuggestedValue {
                 title,
                 text,
                 is_guess: true,

@@ -18,8 +18,8 @@ mod update;
 pub use abilities::Abilities;
 pub use choice::Choice;
 pub use install::{
-    Destination, Listed, StaleCopies, Standing, Supply, install, keep_current, list, uninstall,
+    Destination, ListedSkill, StaleCopies, Standing, Supply, install, keep_current, list, uninstall,
 };
 pub use pack::{Output, Packing, pack};
-pub use shipment::{Change, Shipment, Shipped};
+pub use shipment::{Shipment, Shipped, ShippedChange};
 pub use source::Source;

@@ -29,7 +29,7 @@ pub struct Shipped {
     pub name: String,
     /// The copy's folder, or the archive.
     pub path: PathBuf,
-    pub change: Change,
+    pub change: ShippedChange,
     /// The name that the skill had, if this copy takes the place of that one.
     pub replaces: Option<String>,
     /// For a skill from outside the project: what it can do, or after an update what it could not do before.
@@ -38,7 +38,7 @@ pub struct Shipped {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Change {
+pub enum ShippedChange {
     Created,
     Updated,
     Removed,
@@ -48,7 +48,7 @@ pub enum Change {
 }
 
 impl Shipped {
-    pub(super) fn new(name: &str, path: PathBuf, change: Change) -> Self {
+    pub(super) fn new(name: &str, path: PathBuf, change: ShippedChange) -> Self {
         Self {
             name: name.to_owned(),
             path,
@@ -59,7 +59,7 @@ impl Shipped {
     }
 }
 
-impl Change {
+impl ShippedChange {
     pub(super) fn of(was_there: bool, has_steps: bool) -> Self {
         match (was_there, has_steps) {
             (false, _) => Self::Created,

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-const FEWEST_TO_SHARE: usize = 4;
+const MIN_ITEMS_TO_SHARE: usize = 4;
 
 /// Skills differ much in size. Left to choose, rayon ends with one thread on a long batch and the others idle.
-const LONGEST_BATCH: usize = 16;
+const MAX_BATCH_LENGTH: usize = 16;
 
 /// What `work` makes of each of `items`, in their order.
 pub fn map<I: Send, T: Send>(
@@ -13,12 +13,12 @@ pub fn map<I: Send, T: Send>(
     work: impl Fn(I) -> T + Sync,
 ) -> Vec<T> {
     let items = Vec::from_iter(items);
-    if items.len() < FEWEST_TO_SHARE {
+    if items.len() < MIN_ITEMS_TO_SHARE {
         return items.into_iter().map(work).collect();
     }
     items
         .into_par_iter()
-        .with_max_len(LONGEST_BATCH)
+        .with_max_len(MAX_BATCH_LENGTH)
         .map(&work)
         .collect()
 }
@@ -29,7 +29,7 @@ pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if items < FEWEST_TO_SHARE {
+    if items < MIN_ITEMS_TO_SHARE {
         (a(), b())
     } else {
         rayon::join(a, b)

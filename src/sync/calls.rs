@@ -15,7 +15,7 @@ const AROUND_A_PATH: &str = "endpoint endpoints route routes url urls uri path p
     directory folder mount mounted port localhost server";
 const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
 
-pub struct Call {
+pub struct SlashCall {
     /// The command, with its slash.
     pub span: Span,
     /// False in code, and in a sentence about URLs or folders. Only the author can tell what is meant there.
@@ -23,7 +23,7 @@ pub struct Call {
 }
 
 /// Each place in `document` that calls `command`, or may. Part of a URL or of a longer path is neither.
-pub fn calls(document: &Document, command: &str) -> Vec<Call> {
+pub fn calls(document: &Document, command: &str) -> Vec<SlashCall> {
     let text = &document.file.text;
     if !text.contains(command) {
         return Vec::new();
@@ -40,7 +40,7 @@ pub fn calls(document: &Document, command: &str) -> Vec<Call> {
         let is_trigger = phrases
             .iter()
             .any(|phrase| phrase.value == command && phrase.span.contains(span.start));
-        Call {
+        SlashCall {
             span,
             is_certain: is_trigger || reads_as_call(document, span),
         }

@@ -11,10 +11,10 @@ pub mod words;
 pub mod write;
 
 pub use base::{BaseRecord, Bases, Reference};
-pub use calls::{Call, calls};
+pub use calls::{SlashCall, calls};
 #[cfg(any(test, fuzzing))]
 pub use merge::Edits;
-pub use merge::{Difference, Differences, Merge, OneSidedEdit, one_sided, restated};
+pub use merge::{Differences, Disagreement, Merge, OneSidedEdit, one_sided, restated};
 pub use shown::with_code;
 pub use side::{Side, companions};
 pub use stated::{Stated, Topic, purpose_of};

@@ -27,10 +27,10 @@ pub enum WordClass {
 }
 
 /// The keys that a word or phrase stands for. "Cannot" has two.
-pub(super) type Reading = &'static [(WordClass, &'static str)];
+pub(super) type WordKeys = &'static [(WordClass, &'static str)];
 
 #[rustfmt::skip]
-const PHRASES: &[(Reading, &str)] = {
+const PHRASES: &[(WordKeys, &str)] = {
     use WordClass::*;
     const NOT: (WordClass, &str) = (Negation, "not");
     &[
@@ -65,7 +65,7 @@ const PHRASES: &[(Reading, &str)] = {
 
 /// Bounds only before a number: "over 50 MB", but "over the network".
 #[rustfmt::skip]
-const BEFORE_A_NUMBER: &[(Reading, &str)] = {
+const BEFORE_A_NUMBER: &[(WordKeys, &str)] = {
     use WordClass::Symbol;
     &[
         (&[(Symbol, "<=")], "up to,within,a maximum of,maximum of,maximum,max"),
@@ -173,22 +173,22 @@ pub(super) fn implies_denial(key: &str) -> bool {
     IMPLIED_DENIAL_KEYS.contains(key)
 }
 
-struct Phrase {
+struct LexiconPhrase {
     words: Vec<&'static str>,
-    reading: Reading,
+    reading: WordKeys,
     needs_number: bool,
 }
 
 /// By first word, longest first.
-static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
-    let mut table: FxHashMap<&str, Vec<Phrase>> = FxHashMap::default();
+static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<LexiconPhrase>>> = LazyLock::new(|| {
+    let mut table: FxHashMap<&str, Vec<LexiconPhrase>> = FxHashMap::default();
     for (rows, needs_number) in [(PHRASES, false), (BEFORE_A_NUMBER, true)] {
         for &(reading, phrases) in rows {
             for words in phrases
                 .split(',')
                 .map(|phrase| phrase.split(' ').collect::<Vec<_>>())
             {
-                table.entry(words[0]).or_default().push(Phrase {
+                table.entry(words[0]).or_default().push(LexiconPhrase {
                     words,
                     reading,
                     needs_number,
@@ -203,9 +203,9 @@ static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| 
 });
 
 /// The longest closed-class phrase that the lowercase `words` start with: how many it takes, and its reading.
-pub(super) fn phrase_at(words: &[&str]) -> Option<(usize, Reading)> {
+pub(super) fn phrase_at(words: &[&str]) -> Option<(usize, WordKeys)> {
     let first = *words.first()?;
-    let fits = |phrase: &&Phrase| {
+    let fits = |phrase: &&LexiconPhrase| {
         words.starts_with(&phrase.words)
             && (!phrase.needs_number
                 || super::quantity::read(&words[phrase.words.len()..]).is_some())

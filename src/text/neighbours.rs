@@ -14,7 +14,7 @@ const COMPARED_PER_ROUND: usize = 3;
 const SORT_KEY_TERMS: usize = 4;
 
 /// Among a handful of texts, a term that two share is not yet a common one.
-const FEWEST_TEXTS_FOR_RARITY: usize = 100;
+const MIN_TEXTS_FOR_RARITY: usize = 100;
 
 /// Texts, known by their position, as vectors of terms weighted by rarity.
 pub struct Neighbours {
@@ -28,13 +28,13 @@ pub struct Neighbours {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pair {
+pub struct NeighbourPair {
     /// The earlier text first.
     pub texts: [usize; 2],
     pub likeness: f32,
 }
 
-impl Pair {
+impl NeighbourPair {
     pub fn reaches(&self, likeness: f32) -> bool {
         // Rounding may leave equal texts just short of 1.
         self.likeness + 1e-4 >= likeness
@@ -57,7 +57,7 @@ impl Neighbours {
             text.sort_unstable();
             text.iter().for_each(|&term| holders[term] += 1);
         }
-        let total = texts.len().max(FEWEST_TEXTS_FOR_RARITY) as f32;
+        let total = texts.len().max(MIN_TEXTS_FOR_RARITY) as f32;
         let weights: Vec<f32> = holders
             .iter()
             .map(|&count| (1.0 + total / count as f32).ln().powi(2))
@@ -91,14 +91,14 @@ impl Neighbours {
     }
 
     /// Pairs with at least this `likeness`, in the order of the texts. A crowd of equal texts yields a few for each.
-    pub fn pairs(&self, likeness: f32) -> Vec<Pair> {
+    pub fn pairs(&self, likeness: f32) -> Vec<NeighbourPair> {
         let mut met: Vec<[usize; 2]> = (0..ROUNDS)
             .into_par_iter()
             .flat_map_iter(|round| self.meet(round))
             .collect();
         met.par_sort_unstable();
         met.dedup();
-        let measured = met.into_par_iter().map(|texts| Pair {
+        let measured = met.into_par_iter().map(|texts| NeighbourPair {
             texts,
             likeness: self.likeness(texts),
         });
@@ -166,7 +166,7 @@ mod tests {
     use super::*;
     use crate::text::Terms;
 
-    fn pairs(texts: &[Terms], likeness: f32) -> Vec<Pair> {
+    fn pairs(texts: &[Terms], likeness: f32) -> Vec<NeighbourPair> {
         Neighbours::new(texts.iter().map(|terms| terms.iter().collect()).collect()).pairs(likeness)
     }
 

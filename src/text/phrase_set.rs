@@ -5,7 +5,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 /// The most bytes between two words: a line break and its indentation, or some emphasis.
-const LONGEST_GAP: usize = 16;
+const MAX_GAP: usize = 16;
 
 /// ASCII phrases, each with a value. `gpt 3 5` matches `GPT-3.5`, and a phrase may wrap onto the next line.
 pub struct PhraseSet<T> {
@@ -73,7 +73,7 @@ impl<T> PhraseSet<T> {
 fn gap(characters: impl Iterator<Item = char>) -> usize {
     let is_joint = |c: &char| c.is_whitespace() || "-_.*'’>".contains(*c);
     characters
-        .take(LONGEST_GAP)
+        .take(MAX_GAP)
         .take_while(is_joint)
         .map(char::len_utf8)
         .sum()

@@ -83,7 +83,7 @@ const SPELLINGS: [(&str, &str); 10] = [
     ("tre", "ter"),
 ];
 /// In shorter words those endings are no suffix: "four", "rise".
-const SHORTEST_RESPELT: usize = 6;
+const MIN_RESPELT_LENGTH: usize = 6;
 
 static BASES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     let forms = |row: &'static str| {
@@ -136,7 +136,7 @@ pub(super) fn root(word: &str) -> String {
             "{}{american}",
             singular
                 .strip_suffix(british)
-                .filter(|_| singular.len() >= SHORTEST_RESPELT)?
+                .filter(|_| singular.len() >= MIN_RESPELT_LENGTH)?
         ))
     });
     let mut root = stem(respelt.as_deref().unwrap_or(word));

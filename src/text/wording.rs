@@ -59,7 +59,7 @@ impl Wording {
             // No phrase or number runs across a comma or a full stop.
             let joined = pieces[at + 1..]
                 .iter()
-                .take(LONGEST_PHRASE)
+                .take(MAX_PHRASE_LENGTH)
                 .take_while(|next| !next.follows_pause)
                 .count();
             let ahead = &lower[at..=at + joined];
@@ -147,7 +147,7 @@ impl Wording {
 }
 
 /// In pieces: "two hundred and fifty thousand bytes", after "no more than".
-const LONGEST_PHRASE: usize = 9;
+const MAX_PHRASE_LENGTH: usize = 9;
 
 /// Longest first, each with its key.
 #[rustfmt::skip]
@@ -159,7 +159,7 @@ const SIGNS: [(&str, &str); 24] = [
 
 /// A run of letters, a number or a sign.
 #[derive(Default)]
-struct Piece {
+struct TextPiece {
     span: Range<usize>,
     sign: Option<&'static str>,
     follows_pause: bool,
@@ -169,11 +169,11 @@ struct Piece {
     is_identifier: bool,
 }
 
-fn pieces(text: &str) -> Vec<Piece> {
-    let mut pieces: Vec<Piece> = Vec::new();
-    let mut next = Piece {
+fn pieces(text: &str) -> Vec<TextPiece> {
+    let mut pieces: Vec<TextPiece> = Vec::new();
+    let mut next = TextPiece {
         starts_sentence: true,
-        ..Piece::default()
+        ..TextPiece::default()
     };
     let (mut at, mut chunk_end, mut is_identifier) = (0, 0, false);
     while let Some(first) = text[at..].chars().next() {
@@ -210,12 +210,12 @@ fn pieces(text: &str) -> Vec<Piece> {
             at += first.len_utf8();
             continue;
         }
-        let following = Piece {
+        let following = TextPiece {
             is_in_backticks: next.is_in_backticks,
-            ..Piece::default()
+            ..TextPiece::default()
         };
         let piece = std::mem::replace(&mut next, following);
-        pieces.push(Piece {
+        pieces.push(TextPiece {
             span: at..at + len,
             sign: sign.map(|&(_, key)| key),
             is_identifier,
@@ -238,12 +238,12 @@ fn looks_like_identifier(chunk: &str) -> bool {
 
 /// The length of the link target or HTML tag that `text` starts with.
 fn markup_len(text: &str) -> Option<usize> {
-    const LONGEST_TARGET: usize = 400;
+    const MAX_TARGET_LENGTH: usize = 400;
     const TAGS: &str = "b i em strong code kbd br sub sup u";
     if text.starts_with("](") {
         return text
             .bytes()
-            .take(LONGEST_TARGET)
+            .take(MAX_TARGET_LENGTH)
             .position(|byte| byte == b')')
             .map(|end| end + 1);
     }
@@ -286,7 +286,7 @@ fn word_len(text: &str) -> usize {
         .map_or(0, |mark| mark.len())
 }
 
-fn open_class(piece: &Piece, written: &str, lower: &str) -> (WordClass, String) {
+fn open_class(piece: &TextPiece, written: &str, lower: &str) -> (WordClass, String) {
     let contracted = ["'s", "'re", "'ve", "'ll", "'d", "'m"]
         .iter()
         .find_map(|ending| lower.strip_suffix(ending));

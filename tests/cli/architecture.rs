@@ -98,3 +98,17 @@ fn only_source_and_change_touch_the_disk() {
         }
     }
 }
+
+#[test]
+fn no_two_types_share_a_name() {
+    let definition =
+        regex::Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut defined_in = std::collections::HashMap::new();
+    for (code, path) in layers().iter().flat_map(|layer| sources(layer)) {
+        for found in definition.captures_iter(&code) {
+            let earlier = defined_in.insert(found[1].to_owned(), path.clone());
+            assert_eq!(earlier, None, "`{}` is defined in {path} too", &found[1]);
+        }
+    }
+    assert!(defined_in.contains_key("Catalog"));
+}

@@ -19,10 +19,10 @@ pub struct Candidate<'a> {
 }
 
 /// The skill that a finding belongs to. `None` stands for the catalog's other pages.
-pub type Owner<'a> = Option<&'a SkillId>;
+pub type FindingOwner<'a> = Option<&'a SkillId>;
 
 /// The fixes of one pass.
-pub type Batch<'a> = BTreeMap<Owner<'a>, Vec<Candidate<'a>>>;
+pub type FixBatch<'a> = BTreeMap<FindingOwner<'a>, Vec<Candidate<'a>>>;
 
 impl Candidate<'_> {
     fn stage(&self) -> FixStage {
@@ -37,9 +37,9 @@ impl Candidate<'_> {
 /// Each skill's most urgent fixes that do not touch; just one for a skill that `goes_singly`.
 pub fn choose<'a>(
     candidates: impl Iterator<Item = Candidate<'a>>,
-    goes_singly: impl Fn(Owner<'_>) -> bool,
-) -> Batch<'a> {
-    let mut batch = Batch::new();
+    goes_singly: impl Fn(FindingOwner<'_>) -> bool,
+) -> FixBatch<'a> {
+    let mut batch = FixBatch::new();
     for candidate in candidates {
         batch
             .entry(candidate.diagnostic.skill.as_ref())
@@ -50,7 +50,7 @@ pub fn choose<'a>(
     if batch.len() > 1 {
         batch.remove(&None);
     }
-    let mut claims = Claims::default();
+    let mut claims = TakenRanges::default();
     for (owner, candidates) in &mut batch {
         // Entries that one section lacks are added in the order in which they are declared.
         candidates.sort_by_key(
@@ -82,9 +82,9 @@ pub fn choose<'a>(
 
 /// For each file, the start and end of each range that a chosen fix changes.
 #[derive(Default)]
-struct Claims<'a>(FxHashMap<&'a Path, BTreeMap<usize, usize>>);
+struct TakenRanges<'a>(FxHashMap<&'a Path, BTreeMap<usize, usize>>);
 
-impl<'a> Claims<'a> {
+impl<'a> TakenRanges<'a> {
     /// Claims all that `fix` changes, if none of it is taken. Ranges that only meet clash too, as their order is open.
     fn take(&mut self, fix: &'a Fix) -> bool {
         let is_taken = |(path, span): (&Path, Span)| {

@@ -9,7 +9,7 @@ mod verdict;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use batch::{Batch, Candidate, Owner};
+use batch::{Candidate, FindingOwner, FixBatch};
 use draft::Draft;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verdict::View;
@@ -63,17 +63,17 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
     };
     let mut mentions = Vec::new();
     let mut state = State::of(catalog, Draft::default())?;
-    let mut mender = Mender {
+    let mut fix_loop = FixLoop {
         may_guess,
         aliases: aliases(&state),
-        ..Mender::default()
+        ..FixLoop::default()
     };
     let mut is_complete = false;
     for _ in 0..MAX_PASSES {
-        let batch = mender.choose(&state);
+        let batch = fix_loop.choose(&state);
         if batch.is_empty() {
             // A folder's turn comes last, since the frontmatter that names it may need mending first.
-            let renames = folders::compatible(mender.candidates(&state));
+            let renames = folders::compatible(fix_loop.candidates(&state));
             if !renames.is_empty() {
                 let whole = Catalog::load(
                     &state.catalog.files,
@@ -82,7 +82,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
                 )?;
                 match folders::plan(&whole, &renames) {
                     Ok(mut moved) => {
-                        mender.record(&renames, &state.pages());
+                        fix_loop.record(&renames, &state.pages());
                         state.draft.add_to(&mut plan);
                         state = state.after_move(&moved.plan.steps, flags)?;
                         plan.steps.append(&mut moved.plan.steps);
@@ -92,20 +92,20 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
                     Err(error) => {
                         let culprits = folders::culprits(&whole, &renames, &error);
                         culprits.into_iter().for_each(|(candidate, objection)| {
-                            mender.reject(&candidate, objection)
+                            fix_loop.reject(&candidate, objection)
                         });
                     }
                 }
                 continue;
             }
-            is_complete = !mender.reconsider();
+            is_complete = !fix_loop.reconsider();
             if is_complete {
                 break;
             }
             continue;
         }
         let next = state.after(&batch, flags)?;
-        if mender.accepts(&batch, &state, &next) {
+        if fix_loop.accepts(&batch, &state, &next) {
             state = next;
         }
     }
@@ -116,7 +116,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
     } = state;
     let mut dropped = Vec::new();
     for diagnostic in &mut remaining.diagnostics {
-        if let Some(attempt) = mender.dropped.get(&identity(diagnostic)) {
+        if let Some(attempt) = fix_loop.dropped.get(&identity(diagnostic)) {
             dropped.push(attempt.clone());
             diagnostic.finding.fix = None;
         }
@@ -124,7 +124,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
     draft.add_to(&mut plan);
     Ok(Repair {
         plan,
-        applied: mender.applied,
+        applied: fix_loop.applied,
         dropped,
         mentions,
         is_complete,
@@ -149,7 +149,7 @@ impl State {
         })
     }
 
-    fn after(&self, batch: &Batch<'_>, flags: &Flags) -> Result<Self> {
+    fn after(&self, batch: &FixBatch<'_>, flags: &Flags) -> Result<Self> {
         let changes = batch
             .values()
             .flatten()
@@ -202,7 +202,7 @@ impl State {
             .collect()
     }
 
-    fn by_owner(&self) -> FxHashMap<Owner<'_>, Vec<&Diagnostic>> {
+    fn by_owner(&self) -> FxHashMap<FindingOwner<'_>, Vec<&Diagnostic>> {
         let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for diagnostic in &self.outcome.diagnostics {
             groups
@@ -216,7 +216,7 @@ impl State {
 
 /// What the loop has learnt so far.
 #[derive(Default)]
-struct Mender {
+struct FixLoop {
     may_guess: bool,
     aliases: FxHashSet<PathBuf>,
     applied: Vec<Attempt>,
@@ -227,7 +227,7 @@ struct Mender {
     has_moved_on: bool,
 }
 
-impl Mender {
+impl FixLoop {
     fn candidate<'a>(&self, diagnostic: &'a Diagnostic) -> Option<Candidate<'a>> {
         let fix = diagnostic
             .finding
@@ -247,7 +247,7 @@ impl Mender {
             .filter_map(|diagnostic| self.candidate(diagnostic))
     }
 
-    fn choose<'a>(&self, state: &'a State) -> Batch<'a> {
+    fn choose<'a>(&self, state: &'a State) -> FixBatch<'a> {
         let candidates = self
             .candidates(state)
             .filter(|candidate| folders::renamed_by(candidate.fix).is_none());
@@ -255,7 +255,7 @@ impl Mender {
     }
 
     /// Whether `batch`, which led from `before` to `after`, may stand. If not, the next choice is another.
-    fn accepts(&mut self, batch: &Batch<'_>, before: &State, after: &State) -> bool {
+    fn accepts(&mut self, batch: &FixBatch<'_>, before: &State, after: &State) -> bool {
         let (old, new, old_pages, new_pages) = (
             before.by_owner(),
             after.by_owner(),

@@ -10,7 +10,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::source::{Files, decode};
 
-type Tree = BTreeMap<String, Vec<u8>>;
+type FilesByPath = BTreeMap<String, Vec<u8>>;
 
 struct Scratch(tempfile::TempDir);
 
@@ -61,7 +61,7 @@ impl Scratch {
         faults
     }
 
-    fn tree(&self) -> Tree {
+    fn tree(&self) -> FilesByPath {
         let entries = walkdir::WalkDir::new(self.0.path())
             .into_iter()
             .map(Result::unwrap);

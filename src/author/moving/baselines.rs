@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    author::relink::{Draft, Relocation},
+    author::relink::{RelinkedPage, Relocation},
     change::Step,
     check::Baseline,
     source::{Files, Stamp, decode_lossy, paths},
@@ -41,9 +41,9 @@ pub fn steps(
     baselines: &[Baseline],
     root: &Path,
     relocation: &Relocation,
-    drafts: &[Draft],
+    drafts: &[RelinkedPage],
 ) -> Result<Vec<Step>> {
-    let drafts: FxHashMap<&Path, &Draft> = drafts
+    let drafts: FxHashMap<&Path, &RelinkedPage> = drafts
         .iter()
         .map(|draft| (draft.document.path(), draft))
         .collect();

@@ -10,7 +10,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::{
-    author::relink::{Draft, Relocation},
+    author::relink::{RelinkedPage, Relocation},
     catalog::{Catalog, index, references::PathAround},
     source::{Files, SourceFile, Span, paths},
 };
@@ -36,12 +36,12 @@ pub struct StaleMention {
 }
 
 struct Search<'a> {
-    spellings: Vec<Spelling>,
+    spellings: Vec<MentionSpelling>,
     matcher: AhoCorasick,
     catalog: &'a Catalog,
 }
 
-struct Spelling {
+struct MentionSpelling {
     old: String,
     new: Option<String>,
     /// What it stands for, before the move.
@@ -52,7 +52,7 @@ pub fn find(
     files: &Files,
     catalog: &Catalog,
     relocation: &Relocation,
-    drafts: &[Draft],
+    drafts: &[RelinkedPage],
     others: &[PathBuf],
 ) -> Result<Vec<StaleMention>> {
     let search = Search::new(catalog, relocation)?;
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
     fn new(catalog: &'a Catalog, relocation: &Relocation) -> Result<Self> {
         let (root, mut spellings) = (catalog.root(), Vec::new());
         let mut add = |path: &Path, old, new| {
-            spellings.push(Spelling {
+            spellings.push(MentionSpelling {
                 old,
                 new,
                 path: path.to_owned(),
@@ -132,7 +132,8 @@ impl<'a> Search<'a> {
         is_open: impl Fn(Span) -> bool,
     ) -> Vec<StaleMention> {
         let mention = |found: aho_corasick::Match| {
-            let spelling @ Spelling { old, new, .. } = &self.spellings[found.pattern().as_usize()];
+            let spelling @ MentionSpelling { old, new, .. } =
+                &self.spellings[found.pattern().as_usize()];
             let before = &file.text[..found.start()];
             let is_stale = if old == GLOB {
                 !is_prose && !before.ends_with('*')
@@ -158,7 +159,7 @@ impl<'a> Search<'a> {
     /// Whether the spelling at `at` is written below some other folder than its own, as in most URLs.
     fn leads_elsewhere(
         &self,
-        Spelling { old, new, path }: &Spelling,
+        MentionSpelling { old, new, path }: &MentionSpelling,
         text: &str,
         at: Span,
     ) -> bool {
@@ -189,7 +190,7 @@ impl<'a> Search<'a> {
     /// Whether anything shows that the one word at `at`, such as `pdf` or `review`, means the skill or its folder.
     fn is_more_than_a_word(
         &self,
-        spelling: &Spelling,
+        spelling: &MentionSpelling,
         file: &SourceFile,
         at: Range<usize>,
         is_prose: bool,

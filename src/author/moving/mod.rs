@@ -25,7 +25,7 @@ use super::{
     manifests::ManifestEdits,
     naming,
     new::choose,
-    relink::{Draft, Relinker, Relocation},
+    relink::{RelinkedPage, Relinker, Relocation},
 };
 use crate::{
     catalog::{Catalog, LayoutName, Scope, Skill},
@@ -142,7 +142,7 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
             .others
             .binary_search(&path)
             .ok()
-            .zip(Draft::of(source).ok())
+            .zip(RelinkedPage::of(source).ok())
         {
             Some((position, mut draft)) => {
                 survey.others.remove(position);
@@ -250,10 +250,10 @@ impl<'a> Intent<'a> {
     }
 }
 
-fn read_drafts(files: &Files, markdown: &[PathBuf], notes: &mut Vec<String>) -> Vec<Draft> {
+fn read_drafts(files: &Files, markdown: &[PathBuf], notes: &mut Vec<String>) -> Vec<RelinkedPage> {
     let read: Vec<_> = markdown
         .par_iter()
-        .map(|path| (path, Draft::read(files, path)))
+        .map(|path| (path, RelinkedPage::read(files, path)))
         .collect();
     let mut note = |path, error| {
         notes.push(format!(
@@ -267,7 +267,11 @@ fn read_drafts(files: &Files, markdown: &[PathBuf], notes: &mut Vec<String>) -> 
 }
 
 /// The draft of a skill's own file, which may be a symlink to it.
-fn draft_of<'a>(drafts: &'a mut [Draft], path: &Path, catalog: &Catalog) -> Result<&'a mut Draft> {
+fn draft_of<'a>(
+    drafts: &'a mut [RelinkedPage],
+    path: &Path,
+    catalog: &Catalog,
+) -> Result<&'a mut RelinkedPage> {
     let real = paths::real(path);
     let found = drafts
         .iter_mut()

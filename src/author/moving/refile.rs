@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{draft_of, rename::set_key};
 use crate::{
-    author::relink::Draft,
+    author::relink::RelinkedPage,
     catalog::{Catalog, Skill, stated},
     change::Edit,
     config::Profile,
@@ -12,7 +12,12 @@ use crate::{
 
 const KEY: &str = "category";
 
-pub fn edit(skill: &Skill, category: &str, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
+pub fn edit(
+    skill: &Skill,
+    category: &str,
+    catalog: &Catalog,
+    drafts: &mut [RelinkedPage],
+) -> Result<()> {
     let is_undeclared = skill
         .metadata
         .as_ref()

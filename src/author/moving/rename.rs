@@ -9,13 +9,13 @@ use super::{StaleMention, destinations::host_folders, draft_of};
 use crate::{
     author::{
         naming,
-        relink::{Draft, Relocation, whole_names},
+        relink::{RelinkedPage, Relocation, whole_names},
     },
     catalog::{Catalog, Page, Skill, Slot, prompt_path},
-    change::{Edit, Keys, Level, NewValue},
+    change::{Edit, KeyLevel, Keys, NewValue},
     config::Profile,
     source::{Span, paths},
-    sync::{Call, calls},
+    sync::{SlashCall, calls},
     syntax::{Document, yaml},
     text::phrasing::series,
 };
@@ -106,7 +106,7 @@ impl<'a> Rename<'a> {
             .then(|| format!("`/{}` is a built-in command of {titles}", self.new))
     }
 
-    pub fn edit(&self, catalog: &Catalog, drafts: &mut [Draft]) -> Result<()> {
+    pub fn edit(&self, catalog: &Catalog, drafts: &mut [RelinkedPage]) -> Result<()> {
         set_key(self.skill, "name", &self.new, catalog, drafts)?;
         let mut own = FxHashSet::default();
         for page in self.own_pages() {
@@ -116,7 +116,7 @@ impl<'a> Rename<'a> {
                 .string("name")
                 .is_some_and(|(name, _)| self.old.contains(&name))
             {
-                edits.extend(new_value(&draft.document, "name", &self.new, Level::Top));
+                edits.extend(new_value(&draft.document, "name", &self.new, KeyLevel::Top));
             }
             edits.extend(self.commands(&draft.document, |_, _| true));
             draft.edit(edits);
@@ -139,7 +139,7 @@ impl<'a> Rename<'a> {
     }
 
     /// `plugin:old` can mean nothing else, wherever it stands.
-    fn edit_plugin_calls(&self, catalog: &Catalog, drafts: &mut [Draft]) {
+    fn edit_plugin_calls(&self, catalog: &Catalog, drafts: &mut [RelinkedPage]) {
         let Some(plugin) = catalog.plugin_of(self.skill) else {
             return;
         };
@@ -162,7 +162,11 @@ impl<'a> Rename<'a> {
     }
 
     /// Outside the skill's own files, `/health` may as well be a URL's path. It takes two signs to call it the command.
-    fn edit_elsewhere<'d>(&self, catalog: &Catalog, drafts: impl Iterator<Item = &'d mut Draft>) {
+    fn edit_elsewhere<'d>(
+        &self,
+        catalog: &Catalog,
+        drafts: impl Iterator<Item = &'d mut RelinkedPage>,
+    ) {
         let slots = catalog
             .skills
             .iter()
@@ -224,7 +228,7 @@ impl<'a> Rename<'a> {
         mentions
     }
 
-    fn calls<'d>(&'d self, document: &'d Document) -> impl Iterator<Item = (&'d str, Call)> {
+    fn calls<'d>(&'d self, document: &'d Document) -> impl Iterator<Item = (&'d str, SlashCall)> {
         self.old.iter().flat_map(|&old| {
             let found = calls(document, &format!("/{old}"));
             found.into_iter().map(move |call| (old, call))
@@ -277,7 +281,7 @@ pub fn set_key(
     key: &str,
     value: &str,
     catalog: &Catalog,
-    drafts: &mut [Draft],
+    drafts: &mut [RelinkedPage],
 ) -> Result<()> {
     let path = paths::display(skill.definition.path());
     let Some((page, metadata)) = skill.parsed() else {
@@ -298,9 +302,9 @@ pub fn set_key(
         key,
         value,
         if is_nested {
-            Level::Metadata
+            KeyLevel::Metadata
         } else {
-            Level::Top
+            KeyLevel::Top
         },
     );
     let edit = edit.with_context(|| {
@@ -313,7 +317,7 @@ pub fn set_key(
 }
 
 /// Like [`Keys::set`], but a value that was in quotes stays in the same ones.
-fn new_value(document: &Document, key: &str, value: &str, level: Level) -> Option<Edit> {
+fn new_value(document: &Document, key: &str, value: &str, level: KeyLevel) -> Option<Edit> {
     let keys = Keys::at(document, level)?;
     let edit = keys.set(key, NewValue::Text(value))?;
     let Some(old) = keys.get(key).map(|pair| &pair.value) else {

@@ -19,13 +19,13 @@ use crate::{
     text::plain_words,
 };
 
-pub struct NewFile {
+pub struct SkillFileText {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub is_executable: bool,
 }
 
-impl NewFile {
+impl SkillFileText {
     fn text(path: PathBuf, text: String) -> Self {
         Self {
             path,
@@ -41,16 +41,16 @@ pub fn of(
     choices: &Choices<'_>,
     folder: &Path,
     source: Option<&Prompt>,
-) -> Result<Vec<NewFile>> {
+) -> Result<Vec<SkillFileText>> {
     let (path, profile) = (folder.join(SKILL_FILE), catalog.profile_at(folder));
     let mut frontmatter = definition(catalog, choices, &path, source)?;
     keys::add(&mut frontmatter, catalog, folder, &choices.request.keys)?;
-    let mut files = vec![NewFile::text(path.clone(), frontmatter.into_text())];
+    let mut files = vec![SkillFileText::text(path.clone(), frontmatter.into_text())];
     let copied = choices.template.iter().flat_map(|template| &template.files);
     files.extend(
         copied
             .filter(|file| file.path != Path::new(SKILL_FILE))
-            .map(|file| NewFile {
+            .map(|file| SkillFileText {
                 path: folder.join(&file.path),
                 bytes: file.bytes.clone(),
                 is_executable: file.is_executable,
@@ -77,7 +77,7 @@ pub fn of(
             } else {
                 outline.triggers
             };
-            files.push(NewFile::text(
+            files.push(SkillFileText::text(
                 readme,
                 Outline {
                     triggers,
@@ -91,13 +91,17 @@ pub fn of(
     let pointer =
         source.and_then(|source| source.pointer(&outline, &outline.prompt_body(&prompt, &path)));
     let text = pointer.unwrap_or_else(|| outline.prompt(&prompt, &path));
-    files.push(NewFile::text(prompt, text));
+    files.push(SkillFileText::text(prompt, text));
     Ok(files)
 }
 
 /// Gives the copies that a template has of the frontmatter's values those that the arguments have changed.
 /// False if there was nothing to change.
-pub fn bring_into_line(planned: &Catalog, folder: &Path, files: &mut [NewFile]) -> Result<bool> {
+pub fn bring_into_line(
+    planned: &Catalog,
+    folder: &Path,
+    files: &mut [SkillFileText],
+) -> Result<bool> {
     let Some(skill) = planned
         .skill_in(folder)
         .filter(|skill| skill.profile == Profile::Catalog)
@@ -193,7 +197,7 @@ fn real_entries(entries: &[String]) -> Vec<String> {
         .collect()
 }
 
-fn add_trigger(readme: &mut NewFile, phrase: &str) -> Option<()> {
+fn add_trigger(readme: &mut SkillFileText, phrase: &str) -> Option<()> {
     let page = page_of(
         &readme.path,
         String::from_utf8_lossy(&readme.bytes).into_owned(),

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 
 use choices::Choices;
 pub(super) use choices::choose;
-use contents::NewFile;
+use contents::SkillFileText;
 
 use super::{WantedReach, index, manifests::ManifestEdits, naming, prompt::Prompt};
 use crate::{
@@ -101,7 +101,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
     let findings = review::findings(&planned, &folder, &choices, source)?;
 
     let mut plan = Plan::new(catalog.root());
-    for NewFile {
+    for SkillFileText {
         path,
         bytes,
         is_executable,
@@ -175,11 +175,11 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
 fn with_files(
     catalog: &Catalog,
     folder: &Path,
-    new_files: &[NewFile],
+    new_files: &[SkillFileText],
     flags: &Flags,
 ) -> Result<Catalog> {
     let mut files = catalog.files.clone();
-    for NewFile {
+    for SkillFileText {
         path,
         bytes,
         is_executable,

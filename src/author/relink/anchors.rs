@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::{Draft, Relinker, Target};
+use super::{LinkTarget, RelinkedPage, Relinker};
 use crate::{
     change::Edit,
     source::SourceFile,
@@ -16,7 +16,7 @@ use crate::{
 
 impl Relinker<'_> {
     /// Call it last, once `drafts` have all their other edits.
-    pub fn follow_headings(&self, drafts: &mut [Draft]) {
+    pub fn follow_headings(&self, drafts: &mut [RelinkedPage]) {
         let changed = drafts.iter().filter(|draft| draft.is_changed());
         let renamed: FxHashMap<(PathBuf, String), String> =
             changed.flat_map(renamed_anchors).collect();
@@ -26,7 +26,7 @@ impl Relinker<'_> {
         for draft in drafts {
             let document = &draft.document;
             let edits = document.markdown().links.iter().filter_map(|link| {
-                let target = Target::read(&document.file, link.target_span, &link.target)?;
+                let target = LinkTarget::read(&document.file, link.target_span, &link.target)?;
                 let anchor = target.anchor?;
                 let page = if target.path.is_empty() {
                     document.path().to_owned()
@@ -43,7 +43,7 @@ impl Relinker<'_> {
     }
 }
 
-fn renamed_anchors(draft: &Draft) -> Vec<((PathBuf, String), String)> {
+fn renamed_anchors(draft: &RelinkedPage) -> Vec<((PathBuf, String), String)> {
     let file = &draft.document.file;
     let Ok(edited) = Document::parse(SourceFile::new(
         file.path.clone(),

@@ -7,13 +7,13 @@ use crate::{
 };
 
 /// A document and the edits gathered for it. Of two that overlap, the first stands.
-pub struct Draft {
+pub struct RelinkedPage {
     pub document: Document,
     /// `None` for a span that is right as it is.
     settled: BTreeMap<Span, Option<String>>,
 }
 
-impl Draft {
+impl RelinkedPage {
     pub fn read(files: &Files, path: &Path) -> Result<Self, ReadError> {
         Self::of(files.read(path)?)
     }

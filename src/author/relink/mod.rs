@@ -8,11 +8,11 @@ mod target;
 
 use std::path::{Path, PathBuf};
 
-pub use draft::Draft;
+pub use draft::RelinkedPage;
 pub use label::whole_names;
 pub use relocation::Relocation;
 pub use target::way_like;
-use target::{Target, decoded_path, follow};
+use target::{LinkTarget, decoded_path, follow};
 
 use crate::{
     catalog::references::{Base, ReferenceIndex},
@@ -56,12 +56,12 @@ impl<'a> Relinker<'a> {
     }
 
     /// Rewrites the links of `draft`, and their text where that spells the old path.
-    pub fn relink(&self, draft: &mut Draft) {
+    pub fn relink(&self, draft: &mut RelinkedPage) {
         let document = &draft.document;
         let (file, markdown) = (&document.file, document.markdown());
         let (mut edits, mut labels) = (Vec::new(), Vec::new());
         for link in markdown.links.iter().chain(&self.attachments(document)) {
-            let Some(target) = Target::read(file, link.target_span, &link.target) else {
+            let Some(target) = LinkTarget::read(file, link.target_span, &link.target) else {
                 continue;
             };
             edits.extend(

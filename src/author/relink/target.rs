@@ -12,7 +12,7 @@ use crate::{
     syntax::markdown::{escape_target, has_scheme},
 };
 
-pub struct Target<'a> {
+pub struct LinkTarget<'a> {
     /// The part before any `#` or `?`. Empty for a link within the page.
     pub span: Span,
     /// What follows `#`.
@@ -23,7 +23,7 @@ pub struct Target<'a> {
     allows_spaces: bool,
 }
 
-impl<'a> Target<'a> {
+impl<'a> LinkTarget<'a> {
     /// The target written at `whole`, which Markdown reads as `unescaped`; `None` for a URL.
     pub fn read(file: &'a SourceFile, whole: Span, unescaped: &str) -> Option<Self> {
         let whole = whole.trimmed(&file.text);
@@ -131,7 +131,7 @@ mod tests {
             let document = Document::from_text(text);
             let link = &document.markdown().links[0];
             assert_eq!(
-                Target::read(&document.file, link.target_span, &link.target)
+                LinkTarget::read(&document.file, link.target_span, &link.target)
                     .unwrap()
                     .spell(path),
                 expected

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE, plugin::PluginFolder},
-    hosts::{Home, Host, MANIFEST_FILE, PageKind},
+    hosts::{Host, MANIFEST_FILE, PageKind, PartHome},
     text::lists,
 };
 
@@ -169,7 +169,7 @@ impl FileKind {
         {
             return None;
         }
-        let holds = |home: Home| home.pattern_for(below, name).is_some();
+        let holds = |home: PartHome| home.pattern_for(below, name).is_some();
         let settings_or =
             |is_settings: bool, kind: Self| if is_settings { Self::Settings } else { kind };
         for host in Host::ALL {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
 use crate::text::find_phrase;
 
-pub struct Term {
+pub struct PlatformTerm {
     /// In the singular. Earlier forms win over later ones that overlap them.
     forms: &'static [&'static str],
     neutral: &'static str,
@@ -17,15 +17,15 @@ const fn term(
     forms: &'static [&'static str],
     neutral: &'static str,
     equivalents: &'static [&'static str],
-) -> Term {
-    Term {
+) -> PlatformTerm {
+    PlatformTerm {
         forms,
         neutral,
         equivalents,
     }
 }
 
-const TERMS: &[Term] = &[
+const TERMS: &[PlatformTerm] = &[
     term(
         &["github repository", "github repositories", "github repo"],
         "repository",
@@ -86,10 +86,10 @@ const TERMS: &[Term] = &[
     ),
 ];
 
-const GIST: Term = term(&["gist"], "snippet", &["snippet"]);
+const GIST: PlatformTerm = term(&["gist"], "snippet", &["snippet"]);
 
 /// "GitHub" alone, where it is the place that code lives in.
-const PLACE: Term = term(
+const PLACE: PlatformTerm = term(
     &["github"],
     "the remote",
     &["remote", "hosting service", "git host"],
@@ -105,7 +105,7 @@ pub struct Use<'a> {
     pub range: Range<usize>,
     pub text: String,
     pub neutral: &'a str,
-    built_in: Option<&'static Term>,
+    built_in: Option<&'static PlatformTerm>,
 }
 
 impl Use<'_> {
@@ -153,7 +153,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn uses(&self, prose: &str) -> Vec<Use<'a>> {
-        let mut found: Vec<(Range<usize>, &'a str, Option<&'static Term>)> = Vec::new();
+        let mut found: Vec<(Range<usize>, &'a str, Option<&'static PlatformTerm>)> = Vec::new();
         for (form, neutral) in self.extra.iter().filter(|(form, _)| !form.is_empty()) {
             found.extend(
                 singular_or_plural(prose, form)

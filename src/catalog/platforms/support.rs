@@ -64,7 +64,7 @@ impl Support {
             .flat_map(|section| section.blocks)
             .filter(|block| !limits.contains(block.span.start));
 
-        let mut reader = Reader {
+        let mut reader = SupportReader {
             markdown,
             platforms,
             lead_in: Stance::Full,
@@ -73,7 +73,7 @@ impl Support {
             claims: Vec::new(),
         };
         blocks.for_each(|block| reader.read(block));
-        let Reader {
+        let SupportReader {
             mut claims,
             says_all,
             ..
@@ -172,7 +172,7 @@ pub fn claims_in<'a>(
     found.into_iter()
 }
 
-struct Reader<'a, 'b> {
+struct SupportReader<'a, 'b> {
     markdown: &'b Markdown,
     platforms: &'a [String],
     /// What a bare name means here: "Not supported:" above a list changes it.
@@ -182,7 +182,7 @@ struct Reader<'a, 'b> {
     claims: Vec<Claim>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> SupportReader<'a, '_> {
     fn read(&mut self, block: &Block) {
         let span = self.markdown.content_span(block);
         let cells = self.markdown.cells(block);

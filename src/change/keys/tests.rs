@@ -1,8 +1,8 @@
-use super::{Level::*, NewValue::*, *};
+use super::{KeyLevel::*, NewValue::*, *};
 use crate::change::apply_edits;
 
 /// The frontmatter `yaml` after an edit, which a second reader must accept.
-fn edited(yaml: &str, level: Level, edit: impl Fn(Keys<'_>) -> Option<Edit>) -> String {
+fn edited(yaml: &str, level: KeyLevel, edit: impl Fn(Keys<'_>) -> Option<Edit>) -> String {
     let document = Document::from_text(&format!("---\n{yaml}---\n"));
     let text = apply_edits(
         &document.file,

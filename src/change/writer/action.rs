@@ -31,18 +31,18 @@ pub enum Effect {
         mode: u32,
     },
     Create {
-        slot: Slot,
-        new: Likeness,
+        slot: JournalSlot,
+        new: FileDigest,
         /// A file with the same bytes and a later time is one that someone else has put there since.
         written: SystemTime,
     },
     Replace {
-        slot: Slot,
-        new: Likeness,
+        slot: JournalSlot,
+        new: FileDigest,
         in_place: bool,
     },
     Remove {
-        slot: Slot,
+        slot: JournalSlot,
     },
     Rename {
         from: OsString,
@@ -65,9 +65,9 @@ pub enum Effect {
 
 /// Where one step's new and old bytes are kept in the journal's folder.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Slot(pub usize);
+pub struct JournalSlot(pub usize);
 
-impl Slot {
+impl JournalSlot {
     pub fn staged(self, journal: &Path) -> PathBuf {
         journal.join(format!("{}.new", self.0))
     }
@@ -79,9 +79,9 @@ impl Slot {
 
 /// A file's length, and a digest of as much of it as any text file has.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Likeness(u64, [u8; 32]);
+pub struct FileDigest(u64, [u8; 32]);
 
-impl Likeness {
+impl FileDigest {
     pub fn of(path: &Path) -> io::Result<Self> {
         let found = fs::symlink_metadata(path)?;
         if !found.is_file() {
@@ -201,7 +201,7 @@ impl Action {
                 in_place,
             } => {
                 let kept = slot.kept(journal);
-                match (Likeness::of(&kept), new.fits(&path)) {
+                match (FileDigest::of(&kept), new.fits(&path)) {
                     (Err(_), _) if !disk::is_taken(&kept) => {}
                     (Ok(old), _) if old.fits(&path) => {}
                     (_, true) if *in_place => {
@@ -214,7 +214,8 @@ impl Action {
             }
             Effect::Remove { slot } => {
                 let kept = slot.kept(journal);
-                if !disk::is_taken(&kept) || Likeness::of(&kept).is_ok_and(|old| old.fits(&path)) {
+                if !disk::is_taken(&kept) || FileDigest::of(&kept).is_ok_and(|old| old.fits(&path))
+                {
                     return Ok(None);
                 }
                 if disk::is_taken(&path) {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::{
-    config::{CONFIG_FILE, Check, Demand},
+    config::{CONFIG_FILE, Check, CheckDemand},
     rules::Rule,
     text::phrasing::{code_series, on_one_line},
 };
@@ -31,12 +31,12 @@ pub fn rule_of(check: &Check) -> &'static Rule {
 
 fn page(check: &Check) -> String {
     let fault = match &check.demand {
-        Demand::Key(key, _) => format!("`{key}` is not as the catalog asks"),
-        Demand::Require(pattern) => format!("Nothing matches `{}`", pattern.as_written()),
-        Demand::Forbid(pattern) => format!("Something matches `{}`", pattern.as_written()),
-        Demand::Beside(path) => format!("`{path}` is missing"),
-        Demand::Banned => "A file is not allowed".to_owned(),
-        Demand::ListedIn(path) => format!("`{path}` does not name the folder"),
+        CheckDemand::Key(key, _) => format!("`{key}` is not as the catalog asks"),
+        CheckDemand::Require(pattern) => format!("Nothing matches `{}`", pattern.as_written()),
+        CheckDemand::Forbid(pattern) => format!("Something matches `{}`", pattern.as_written()),
+        CheckDemand::Beside(path) => format!("`{path}` is missing"),
+        CheckDemand::Banned => "A file is not allowed".to_owned(),
+        CheckDemand::ListedIn(path) => format!("`{path}` does not name the folder"),
     };
     let summary = on_one_line(check.message.as_deref().unwrap_or(&fault));
     format!(

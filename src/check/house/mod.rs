@@ -15,7 +15,7 @@ pub(super) use manual::rule_of;
 use super::checker::Raised;
 use crate::{
     catalog::{Catalog, CatalogFile, FileKind, OpenFile, SKILL_FILE, Skill},
-    config::{Check, Demand},
+    config::{Check, CheckDemand},
     rules::{Finding, Rule},
     schema::Placeholders,
     source::{Place, ReadError, SourceFile, Span, paths},
@@ -81,7 +81,7 @@ impl<'a> HouseRules<'a> {
         checks.for_file(path).any(|position| {
             matches!(
                 checks.all[position].demand,
-                Demand::Key(..) | Demand::Require(_) | Demand::Forbid(_)
+                CheckDemand::Key(..) | CheckDemand::Require(_) | CheckDemand::Forbid(_)
             )
         })
     }
@@ -123,7 +123,8 @@ impl<'a> HouseRules<'a> {
         let (catalog, checks) = (self.catalog, &self.catalog.config.checks);
         // To have no file is what `banned` asks for.
         let may_be_idle = |check: &Check| {
-            !matches!(check.demand, Demand::Banned) && catalog.scope.covers(&check.place.file.path)
+            !matches!(check.demand, CheckDemand::Banned)
+                && catalog.scope.covers(&check.place.file.path)
         };
         let mut is_idle: Vec<bool> = checks.all.iter().map(may_be_idle).collect();
         let mut files = catalog.inventory.within(catalog.root());
@@ -167,24 +168,24 @@ impl<'a> HouseRules<'a> {
     fn breaches(&self, check: &Check, checked: &CheckedFile<'_>) -> Vec<Finding> {
         let CheckedFile { file, names, .. } = checked;
         match (&check.demand, file.source) {
-            (Demand::Banned, _) => vec![Finding::new(
+            (CheckDemand::Banned, _) => vec![Finding::new(
                 checked.top(),
                 "this file is not allowed here",
                 "remove it",
             )],
-            (Demand::Beside(path), _) => self
+            (CheckDemand::Beside(path), _) => self
                 .missing_beside(&names.fill(path), checked)
                 .into_iter()
                 .collect(),
-            (Demand::ListedIn(path), _) => self
+            (CheckDemand::ListedIn(path), _) => self
                 .unlisted(&names.fill(path), checked)
                 .into_iter()
                 .collect(),
             (_, None) => checked.unreadable().into_iter().collect(),
-            (Demand::Key(key, constraints), Some(source)) => {
+            (CheckDemand::Key(key, constraints), Some(source)) => {
                 key::check(*file, source, key, constraints, names)
             }
-            (Demand::Require(pattern), Some(source)) => match pattern.regex(names) {
+            (CheckDemand::Require(pattern), Some(source)) => match pattern.regex(names) {
                 Some(regex) if regex.is_match(&source.text) => Vec::new(),
                 _ => {
                     let message =
@@ -192,7 +193,7 @@ impl<'a> HouseRules<'a> {
                     vec![Finding::new(checked.top(), message, "add what is missing")]
                 }
             },
-            (Demand::Forbid(pattern), Some(source)) => {
+            (CheckDemand::Forbid(pattern), Some(source)) => {
                 let regex = pattern.regex(names);
                 let matches = regex.iter().flat_map(|regex| regex.find_iter(&source.text));
                 matches

@@ -16,7 +16,7 @@ use crate::{
 
 /// Start a skill: SKILL.md, README.md and its prompt file, valid as they are
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct NewArguments {
     /// Lowercase letters, digits and hyphens; without it, `new` asks its questions on a terminal
     name: Option<String>,
 
@@ -69,7 +69,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+pub fn run(arguments: NewArguments, console: &Console) -> Result<Status> {
     let flags = Flags {
         profile: arguments.profile,
         ..Flags::default()
@@ -96,7 +96,9 @@ pub fn run(arguments: Arguments, console: &Console) -> Result<Status> {
         .extend(ship::keep_current(&mut scaffold.plan, Path::new(".")));
     console.carry_out(&scaffold.plan, arguments.diff)?;
 
-    for line in report::diagnostics(&scaffold.findings, report::Style { color: false }).lines() {
+    for line in
+        report::diagnostics(&scaffold.findings, report::ReportStyle { color: false }).lines()
+    {
         console.note(line);
     }
     for warning in &scaffold.warnings {

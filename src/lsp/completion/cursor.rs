@@ -7,7 +7,7 @@ use crate::{
 };
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Wanted<'a> {
+pub enum WantedWord<'a> {
     /// A key at the top level, or under `parent`.
     Key {
         parent: Option<&'a str>,
@@ -20,7 +20,7 @@ pub enum Wanted<'a> {
 }
 
 pub struct Cursor<'a> {
-    pub wanted: Wanted<'a>,
+    pub wanted: WantedWord<'a>,
     /// The word under the cursor, which a completion replaces.
     pub word: Span,
     /// The frontmatter's other lines.
@@ -35,7 +35,7 @@ impl<'a> Cursor<'a> {
         let word = Span::new(line.start + before.len(), line.end - after.len());
         if let Some((_, names)) = before.split_once(SUPPRESSION_MARKER) {
             return (!names.contains([':', '>'])).then_some(Self {
-                wanted: Wanted::Rule,
+                wanted: WantedWord::Rule,
                 word,
                 others: Vec::new(),
             });
@@ -70,9 +70,9 @@ fn frontmatter_around(text: &str, line: Span) -> Option<(Vec<&str>, Vec<&str>)> 
 }
 
 /// `before` is the cursor's line up to the word.
-fn wanted<'a>(before: &'a str, above: &[&'a str]) -> Option<Wanted<'a>> {
+fn wanted<'a>(before: &'a str, above: &[&'a str]) -> Option<WantedWord<'a>> {
     if before.is_empty() {
-        return Some(Wanted::Key { parent: None });
+        return Some(WantedWord::Key { parent: None });
     }
     let is_item = before.trim_start().starts_with("- ");
     // A list's dashes may stand in the same column as its key.
@@ -88,14 +88,14 @@ fn wanted<'a>(before: &'a str, above: &[&'a str]) -> Option<Wanted<'a>> {
         let starts_value = rest.starts_with(' ')
             && (rest.trim().is_empty() || rest.trim_end().ends_with(['[', ',']));
         return (starts_value && matches!(parent, None | Some("metadata")))
-            .then_some(Wanted::Value { key: key.trim() });
+            .then_some(WantedWord::Value { key: key.trim() });
     }
     match (
         before.trim().trim_end_matches(['"', '\'']).trim_end(),
         parent?,
     ) {
-        ("", "metadata") => Some(Wanted::Key { parent }),
-        ("" | "-", key) => Some(Wanted::Value { key }),
+        ("", "metadata") => Some(WantedWord::Key { parent }),
+        ("" | "-", key) => Some(WantedWord::Value { key }),
         _ => None,
     }
 }
@@ -117,13 +117,16 @@ mod tests {
 
     #[test]
     fn the_place_is_read_from_half_typed_text() {
-        let value = |key| Some(Wanted::Value { key });
+        let value = |key| Some(WantedWord::Value { key });
         for (marked, expected) in [
-            ("---\ncat@", Some(Wanted::Key { parent: None })),
-            ("---\nname: a\n@\n---\n", Some(Wanted::Key { parent: None })),
+            ("---\ncat@", Some(WantedWord::Key { parent: None })),
+            (
+                "---\nname: a\n@\n---\n",
+                Some(WantedWord::Key { parent: None }),
+            ),
             (
                 "---\nmetadata:\n  tier: x\n  @",
-                Some(Wanted::Key {
+                Some(WantedWord::Key {
                     parent: Some("metadata"),
                 }),
             ),
@@ -136,7 +139,10 @@ mod tests {
             ),
             ("---\nsupports:\n- prompt-file\n- @", value("supports")),
             ("---\nmetadata:\n  platforms: |\n    @", value("platforms")),
-            ("<!-- skillkit-ignore V-01, bro@ -->", Some(Wanted::Rule)),
+            (
+                "<!-- skillkit-ignore V-01, bro@ -->",
+                Some(WantedWord::Rule),
+            ),
             ("<!-- skillkit-ignore V-01: beca@", None),
             ("---\ndescription: |\n  category: @", None),
             ("---\ncategory:@", None),

@@ -18,7 +18,7 @@ use crate::{
     schema::Placeholders,
     source::paths,
 };
-use cursor::{Cursor, Wanted};
+use cursor::{Cursor, WantedWord};
 
 const PROMPT_KEYS: [&str; 6] = [
     "description",
@@ -41,20 +41,20 @@ pub fn at(workspace: &Workspace, request: &AtPosition) -> Option<Vec<Value>> {
     let is_prompt = paths::name(&file.path).ends_with(PROMPT_SUFFIX);
 
     let words = match (&cursor.wanted, skill) {
-        (Wanted::Rule, _) => owned(
+        (WantedWord::Rule, _) => owned(
             all_rules(&catalog.config)
                 .into_iter()
                 .flat_map(|rule| rule.names()),
         ),
-        (Wanted::Key { parent }, Some(skill)) => {
+        (WantedWord::Key { parent }, Some(skill)) => {
             skill_keys(skill, &catalog.config, parent.is_some())
         }
-        (Wanted::Value { key }, Some(skill)) => skill_values(skill, &catalog.config, key),
-        (Wanted::Key { parent: None }, None) if is_prompt => owned(PROMPT_KEYS),
-        (Wanted::Value { key: "agent" }, None) if is_prompt => owned(PROMPT_AGENTS),
+        (WantedWord::Value { key }, Some(skill)) => skill_values(skill, &catalog.config, key),
+        (WantedWord::Key { parent: None }, None) if is_prompt => owned(PROMPT_KEYS),
+        (WantedWord::Value { key: "agent" }, None) if is_prompt => owned(PROMPT_AGENTS),
         _ => return None,
     };
-    let is_key = matches!(cursor.wanted, Wanted::Key { .. });
+    let is_key = matches!(cursor.wanted, WantedWord::Key { .. });
     let (kind, ending) = match is_key {
         true if file.text[cursor.word.end..].starts_with(':') => (PROPERTY_COMPLETION, ""),
         true => (PROPERTY_COMPLETION, ": "),

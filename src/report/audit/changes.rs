@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The JSON has the rest.
-const MOST_NAMED: usize = 30;
+const MAX_NAMED: usize = 30;
 
 pub struct Lead {
     pub title: String,
@@ -97,12 +97,12 @@ pub fn json(audit: &Audit<'_>) -> Option<Value> {
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> Option<String> {
     let rest = items
         .len()
-        .checked_sub(MOST_NAMED)
+        .checked_sub(MAX_NAMED)
         .filter(|&rest| rest > 0)
         .map(|rest| format!("and {} more", thousands(rest)));
     Some(
         items
-            .take(MOST_NAMED)
+            .take(MAX_NAMED)
             .chain(rest)
             .collect::<Vec<_>>()
             .join(", "),

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     audit::{Audit, Task},
     config::Severity,
-    report::{Style, abilities, inert},
+    report::{ReportStyle, abilities, inert},
     ship::Abilities,
     text::{
         phrasing::{clip, counted, thousands},
@@ -31,10 +31,10 @@ const FAINT: &str = "2";
 
 struct Screen {
     text: String,
-    style: Style,
+    style: ReportStyle,
 }
 
-pub fn render(audit: &Audit<'_>, style: Style) -> String {
+pub fn render(audit: &Audit<'_>, style: ReportStyle) -> String {
     let mut screen = Screen {
         text: String::new(),
         style,

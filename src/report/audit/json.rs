@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use serde::Serialize;
 
 use crate::{
-    audit::{Audit, Row, Task, Verdict, coded_rules},
+    audit::{Audit, Row, RuleVerdict, Task, coded_rules},
     catalog::{Overlap, SkillId, SkillListing},
     check::{Diagnostic, Skipped},
     config::{Profile, Severity},
@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct AuditReport<'a> {
     summary: Totals,
     profile: Profile,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,7 +73,7 @@ struct SkillEntry<'a> {
     tokens: usize,
     description: Option<Cow<'a, str>>,
     platforms: &'a [&'a str],
-    checks: BTreeMap<&'static str, Verdict>,
+    checks: BTreeMap<&'static str, RuleVerdict>,
     hosts: BTreeMap<Host, Fate>,
     reach: BTreeMap<Host, bool>,
     listed: BTreeMap<Host, Listed>,
@@ -124,7 +124,7 @@ pub fn render<'a>(audit: &'a Audit<'_>) -> String {
         phrases: &overlap.phrases,
         words: &overlap.words,
     };
-    json::render(&Report {
+    json::render(&AuditReport {
         summary: Totals {
             findings: summary,
             advice: audit.outcome.count(Severity::Advice),

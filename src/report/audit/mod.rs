@@ -13,11 +13,11 @@ mod wording;
 use clap::ValueEnum;
 pub use listings::listings;
 
-use super::Style;
+use super::ReportStyle;
 use crate::{audit::Audit, change::with_checksum};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum AuditFormat {
     /// One screen, with what to do first
     Human,
     /// One JSON object, with every finding
@@ -28,12 +28,12 @@ pub enum Format {
     Html,
 }
 
-pub fn render(audit: &Audit<'_>, format: Format, style: Style) -> String {
+pub fn render(audit: &Audit<'_>, format: AuditFormat, style: ReportStyle) -> String {
     match format {
-        Format::Human => human::render(audit, style),
+        AuditFormat::Human => human::render(audit, style),
         // With its checksum wherever it goes, so that a program reads the same from a file as from a pipe.
-        Format::Json => with_checksum(&json::render(audit)),
-        Format::Markdown => markdown::render(audit),
-        Format::Html => html::render(audit),
+        AuditFormat::Json => with_checksum(&json::render(audit)),
+        AuditFormat::Markdown => markdown::render(audit),
+        AuditFormat::Html => html::render(audit),
     }
 }

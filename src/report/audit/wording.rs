@@ -1,7 +1,7 @@
 //! Sentences that the renderings share. All are plain text, not yet escaped.
 
 use crate::{
-    audit::{Audit, Task, Verdict},
+    audit::{Audit, RuleVerdict, Task},
     catalog::Overlap,
     check::Diagnostic,
     config::Severity,
@@ -110,21 +110,21 @@ pub fn shared(overlap: &Overlap) -> String {
 }
 
 /// A verdict's sign and its meaning.
-pub fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
+pub fn verdict(verdict: RuleVerdict) -> (&'static str, &'static str) {
     match verdict {
-        Verdict::Pass => ("✓", "passed"),
-        Verdict::Warn => ("!", "warning"),
-        Verdict::Fail => ("✗", "failed"),
-        Verdict::Unchecked => ("–", "not checked"),
+        RuleVerdict::Pass => ("✓", "passed"),
+        RuleVerdict::Warn => ("!", "warning"),
+        RuleVerdict::Fail => ("✗", "failed"),
+        RuleVerdict::Unchecked => ("–", "not checked"),
     }
 }
 
 pub fn legend() -> String {
     let all = [
-        Verdict::Pass,
-        Verdict::Warn,
-        Verdict::Fail,
-        Verdict::Unchecked,
+        RuleVerdict::Pass,
+        RuleVerdict::Warn,
+        RuleVerdict::Fail,
+        RuleVerdict::Unchecked,
     ]
     .map(verdict);
     all.map(|(sign, meaning)| format!("{sign} {meaning}"))

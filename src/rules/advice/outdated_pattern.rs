@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use super::outdated_table::{PATTERNS, Pattern, PatternKind};
+use super::outdated_table::{OutdatedPattern, PATTERNS, PatternKind};
 use crate::{
     catalog::{
         Catalog, Page, Skill,
@@ -18,7 +18,7 @@ use crate::{
 rule! {
     /// A skill names a retired model, has an old prompt key, or prompts as older models needed.
     ///
-    /// The habits are asking for step-by-step thinking, coaxing, telling the model that it is one,
+    /// The phrasings are asking for step-by-step thinking, coaxing, telling the model that it is one,
     /// and assuming that it has no tools or little context. Words that are quoted, warned against or
     /// given as an example do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
     /// as history or as a string to search for. Each kind is reported once a file. A bare name such as `gpt-4` in a
@@ -100,14 +100,14 @@ fn in_text(page: &Page) -> Vec<Finding> {
     findings
 }
 
-fn is_use(page: &Page, pattern: &Pattern, span: Span) -> bool {
+fn is_use(page: &Page, pattern: &OutdatedPattern, span: Span) -> bool {
     if pattern.kind == PatternKind::Model && starts_a_longer_number(&page.file.text, span) {
         return false;
     }
     let mention = Mention::new(page, span);
     let is_only_named = match pattern.kind {
         PatternKind::Model => mention.line_has(KNOWN_TO_BE_OLD) || !is_chosen(page, &mention, span),
-        PatternKind::Key | PatternKind::Habit => !is_addressed_to_model(&mention),
+        PatternKind::Key | PatternKind::Phrasing => !is_addressed_to_model(&mention),
         PatternKind::Assumption => {
             !is_addressed_to_model(&mention) || is_conditional(mention.lead())
         }
@@ -176,7 +176,7 @@ fn whole_name(text: &str, span: Span) -> Span {
     Span::new(span.start, span.end + rest.trim_end_matches('-').len())
 }
 
-fn report(page: &Page, pattern: &Pattern, span: Span, repeats: usize) -> Finding {
+fn report(page: &Page, pattern: &OutdatedPattern, span: Span, repeats: usize) -> Finding {
     let more = if repeats == 0 {
         String::new()
     } else {

@@ -14,7 +14,7 @@ use crate::{
     },
     source::{Place, Spanned},
     sync::compare::{
-        limitations::{Listing, counterparts, declared, is_placeholder, listings},
+        limitations::{LimitationsList, counterparts, declared, is_placeholder, listings},
         passage::{Passage, fault},
         verbatim::is_verbatim,
         verdict::{Changed, Drift, Verdict, judge, new_claim},
@@ -36,7 +36,7 @@ pub fn check(
     let Some(declared) = declared(metadata) else {
         return Vec::new();
     };
-    let listings: Vec<Listing<'_>> = listings(skill).collect();
+    let listings: Vec<LimitationsList<'_>> = listings(skill).collect();
     let gaps = LazyCell::new(|| undocumented(skill, settings));
     // Where V-05 asks for a platform to be named in one more place, that is the whole fault.
     let is_left_to_v05 = |entry: &Spanned| {
@@ -46,7 +46,7 @@ pub fn check(
 
     let mut findings = Vec::new();
     for listing in &listings {
-        let check = Check {
+        let check = LimitationsCheck {
             skill,
             definition,
             metadata,
@@ -92,16 +92,16 @@ pub fn check(
     findings
 }
 
-struct Check<'a> {
+struct LimitationsCheck<'a> {
     skill: &'a Skill,
     definition: &'a Page,
     metadata: &'a Metadata,
     settings: &'a Settings,
     declared: &'a [Spanned],
-    listing: &'a Listing<'a>,
+    listing: &'a LimitationsList<'a>,
 }
 
-impl Check<'_> {
+impl LimitationsCheck<'_> {
     fn compare(&self, truths: &[&Spanned], copies: &[&Spanned]) -> Option<Finding> {
         let (page, title) = (self.listing.page, self.listing.side.title());
         let one_each = if let ([truth], [copy]) = (truths, copies) {
@@ -186,7 +186,7 @@ impl Check<'_> {
 
     /// The heading under which `entry` belongs.
     fn heading_for(&self, entry: &Spanned) -> Place {
-        let Listing { page, found, .. } = self.listing;
+        let LimitationsList { page, found, .. } = self.listing;
         let section = found
             .platform
             .filter(|_| platforms::names_any(&entry.value))
@@ -220,7 +220,8 @@ impl Check<'_> {
     }
 
     fn missing(&self, entry: &Spanned) -> Finding {
-        let (Listing { page, found, .. }, title) = (self.listing, self.listing.side.title());
+        let (LimitationsList { page, found, .. }, title) =
+            (self.listing, self.listing.side.title());
         let place = self.heading_for(entry);
         let message = format!(
             "{title} lacks the limitation \"{}\"",

@@ -7,7 +7,7 @@ use super::{
     host_file::{HostFile, within},
     left_out,
     manifest::{bad_name, is_anthropics, other_version, reserved_name},
-    part_paths::{self, WrittenPath, meaning},
+    part_paths::{self, PartPath, meaning},
 };
 use crate::{
     catalog::{
@@ -263,7 +263,7 @@ fn local_folder(
 ) -> Option<Result<PathBuf, Box<Finding>>> {
     let (text, node) = local_source(entry).filter(|(text, _)| !text.is_empty())?;
     let start = marketplace.start_of_source(text);
-    let written = WrittenPath {
+    let written = PartPath {
         source: file.source,
         text,
         node,
@@ -298,7 +298,7 @@ fn local_folder(
 /// The usual slip is to count `pluginRoot` where the host does not, or the other way round.
 fn way_from_other_start(
     marketplace: &Manifest,
-    written: WrittenPath<'_>,
+    written: PartPath<'_>,
     catalog: &Catalog,
 ) -> Option<String> {
     let other = if written.start == marketplace.base {
@@ -306,7 +306,7 @@ fn way_from_other_start(
     } else {
         marketplace.base.clone()
     };
-    let folder = WrittenPath {
+    let folder = PartPath {
         start: &other,
         ..written
     }

@@ -30,7 +30,7 @@ const PART_KEYS: [&str; 9] = [
 
 /// A path as it stands in a JSON file.
 #[derive(Clone, Copy)]
-pub struct WrittenPath<'a> {
+pub struct PartPath<'a> {
     pub source: &'a Arc<SourceFile>,
     pub text: &'a str,
     pub node: &'a Node,
@@ -38,7 +38,7 @@ pub struct WrittenPath<'a> {
     pub start: &'a Path,
 }
 
-impl WrittenPath<'_> {
+impl PartPath<'_> {
     pub fn finding(self, fault: &str, help: impl Into<String>) -> Finding {
         Finding::new(
             self.source.at(self.node.span),
@@ -150,7 +150,7 @@ pub fn check(
             .value_of(key)
             .is_some_and(|value| value.text().is_none());
         for (text, node) in written_paths(definition, key) {
-            let written = WrittenPath {
+            let written = PartPath {
                 source: file.source,
                 text,
                 node,
@@ -189,7 +189,7 @@ pub fn check(
 }
 
 /// Generators write `"skills": "./skills/"` for a plugin that has no skills too, and nothing is lost by it.
-fn is_idle_default(key: &str, written: WrittenPath<'_>, catalog: &Catalog) -> bool {
+fn is_idle_default(key: &str, written: PartPath<'_>, catalog: &Catalog) -> bool {
     key == "skills"
         && paths::normalize(&written.start.join(written.text)) == written.start.join(key)
         && catalog.skills_below(written.start).next().is_none()
@@ -198,7 +198,7 @@ fn is_idle_default(key: &str, written: WrittenPath<'_>, catalog: &Catalog) -> bo
 /// Claude Code takes only files for agents and hooks.
 fn wrong_ending(
     key: &str,
-    written: WrittenPath<'_>,
+    written: PartPath<'_>,
     is_in_list: bool,
     catalog: &Catalog,
 ) -> Option<Finding> {
@@ -236,7 +236,7 @@ fn wrong_ending(
     ))
 }
 
-fn unloadable(key: &str, written: WrittenPath<'_>, catalog: &Catalog) -> Option<Finding> {
+fn unloadable(key: &str, written: PartPath<'_>, catalog: &Catalog) -> Option<Finding> {
     if !paths::normalize(&written.start.join(written.text)).starts_with(written.start) {
         return Some(written.finding(
             "is outside the plugin",

@@ -2,7 +2,7 @@
 
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Metadata, Page, SUPPORTS, Skill, name, stated},
-    change::{Edit, Keys, Level, NewValue},
+    change::{Edit, KeyLevel, Keys, NewValue},
     config::Settings,
     hosts::MAX_DESCRIPTION,
     rules::{Change, Fix, RuleId},
@@ -120,7 +120,7 @@ pub fn name(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
     }
     let (title, keys) = (
         format!("set `name` to `{}`, as its folder is called", skill.name),
-        Keys::at(page, Level::Top)?,
+        Keys::at(page, KeyLevel::Top)?,
     );
     let edit = keys.set_first("name", NewValue::Text(&skill.name))?;
     let is_guess = !metadata.name.is_unset()
@@ -155,7 +155,7 @@ fn is_meant(name: &str, skill: &Skill, page: &Page) -> bool {
 /// Guesses that the README's purpose will do as a `description`.
 pub fn description(skill: &Skill, page: &Page, metadata: &Metadata) -> Option<Fix> {
     let purpose = purpose(skill).filter(|_| metadata.description.is_unset())?;
-    let keys = Keys::at(page, Level::Top)?;
+    let keys = Keys::at(page, KeyLevel::Top)?;
     let value = NewValue::Text(&purpose);
     let edit = match keys.get("description") {
         Some(_) => keys.set("description", value)?,
@@ -189,7 +189,7 @@ pub fn frontmatter(skill: &Skill, page: &Page) -> Option<Fix> {
 
 /// Has the prompt file provide a shortcut that is not the skill's name. The command of its own name then stops working.
 pub fn prompt_name(prompt: &Page, command: &str) -> Option<Fix> {
-    let edit = Keys::at(prompt, Level::Top)?.set_first("name", NewValue::Text(command))?;
+    let edit = Keys::at(prompt, KeyLevel::Top)?.set_first("name", NewValue::Text(command))?;
     Some(
         Fix::edit(
             format!("add `name: {command}` to the prompt file"),
@@ -205,7 +205,7 @@ pub fn remove(page: &Page, key: &str) -> Option<Fix> {
     Some(Fix::edit(
         format!("remove `{key}`"),
         &page.file,
-        Keys::at(page, Level::Top)?.remove(key)?,
+        Keys::at(page, KeyLevel::Top)?.remove(key)?,
     ))
 }
 
@@ -305,9 +305,9 @@ fn changes(
     let keys = Keys::at(
         page,
         if metadata.is_portable {
-            Level::Metadata
+            KeyLevel::Metadata
         } else {
-            Level::Top
+            KeyLevel::Top
         },
     )?;
     let (mut edits, mut absent): (Vec<Edit>, Vec<_>) = Default::default();

@@ -3,7 +3,7 @@
 use super::{files, keys};
 use crate::{
     catalog::{Catalog, Page, Skill, neutral_terms::paired},
-    change::{Keys, Level, NewValue},
+    change::{KeyLevel, Keys, NewValue},
     config::Settings,
     rules::{Fix, RuleId},
     source::Span,
@@ -57,7 +57,7 @@ pub fn purpose(skill: &Skill, side: Side, settings: &Settings) -> Option<Fix> {
             write::purpose::replace(skill, side, &old.text, &new, settings)?
         }
         _ if side == Side::Prompt => {
-            Keys::at(page, Level::Top)?.set("description", NewValue::Text(&neutral))?
+            Keys::at(page, KeyLevel::Top)?.set("description", NewValue::Text(&neutral))?
         }
         (None, Some(blank)) => markup::add_block(page, blank.span, &escape_around_code(&neutral)),
         (None, None) => markup::add_sections(

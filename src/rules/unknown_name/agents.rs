@@ -28,7 +28,7 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
         let place = page.at(name.span);
         let message = format!("Claude Code has no agent `{written}`");
         let finding = match refusal(written, own, catalog) {
-            Some(Refusal::KnownAs(meant)) => {
+            Some(NameRefusal::KnownAs(meant)) => {
                 let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
                 Finding::new(
                     place,
@@ -66,13 +66,13 @@ fn is_same_to_claude(name: &str, other: &str) -> bool {
     key(name) == key(other)
 }
 
-enum Refusal {
+enum NameRefusal {
     /// The agent is there under this name.
     KnownAs(String),
     NoSuchAgent,
 }
 
-fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refusal> {
+fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<NameRefusal> {
     let (prefix, last) = match written.split_once(':') {
         Some((prefix, rest)) => (Some(prefix), rest.rsplit(':').next().unwrap_or(rest)),
         None => (None, written),
@@ -109,11 +109,11 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<Refus
             {
                 return None;
             }
-            meant = Some(Refusal::KnownAs(registered));
+            meant = Some(NameRefusal::KnownAs(registered));
         }
     }
     // A bare name that the plugin does not define may be one of the user's own agents.
-    meant.or((prefix.is_some() && !is_stand_in(last)).then_some(Refusal::NoSuchAgent))
+    meant.or((prefix.is_some() && !is_stand_in(last)).then_some(NameRefusal::NoSuchAgent))
 }
 
 /// The agents that a project's own VS Code agent names in its keys, and that are not there.

@@ -14,7 +14,7 @@ use crate::{
     hosts::{Host, HostListing, ListingEntry},
     ship::{
         choice::{CATEGORY, Facet, TIER},
-        shipment::Change,
+        shipment::ShippedChange,
     },
     source::paths,
     text::phrasing::{counted, thousands},
@@ -25,7 +25,7 @@ const CROWDED_PERCENT: usize = 75;
 
 pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home]) -> Result<()> {
     for home in homes {
-        let changed = |wanted: &[Change]| -> BTreeSet<&String> {
+        let changed = |wanted: &[ShippedChange]| -> BTreeSet<&String> {
             let here = delivery
                 .skills
                 .iter()
@@ -35,7 +35,7 @@ pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home
                 .collect()
         };
         let hosts_by_name = home.record.hosts_by_name();
-        let hosts: BTreeSet<Host> = changed(&[Change::Created])
+        let hosts: BTreeSet<Host> = changed(&[ShippedChange::Created])
             .iter()
             .flat_map(|&name| hosts_by_name[name].clone())
             .collect();
@@ -43,8 +43,12 @@ pub fn note_crowding(delivery: &mut Delivery, origins: &[&Origin], homes: &[Home
             continue;
         }
         let (written, removed) = (
-            changed(&[Change::Created, Change::Updated, Change::Unchanged]),
-            changed(&[Change::Removed]),
+            changed(&[
+                ShippedChange::Created,
+                ShippedChange::Updated,
+                ShippedChange::Unchanged,
+            ]),
+            changed(&[ShippedChange::Removed]),
         );
         let is_written = |origin: &Origin, skill: &Skill| {
             let copy = home.record.skills.get(&skill.name);

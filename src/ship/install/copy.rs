@@ -13,7 +13,7 @@ use crate::{
         item::Item,
         links::LostLink,
         loading::Loading,
-        portable::{self, Target},
+        portable::{self, PortableTarget},
         source::Source,
         update::NewFile,
     },
@@ -40,7 +40,7 @@ impl NewCopy {
         let mut contents = source.contents(skill, source.top(), &home.folder)?;
         let mut hazards = Hazards::of(source, skill, &contents)?;
         let folder = home.folder.join(&skill.name);
-        let target = Target {
+        let target = PortableTarget {
             folder: &folder,
             readers: &home.readers,
             locate_outside: &|path| site.locate(path),

@@ -11,7 +11,7 @@ use super::{
     home::Home,
     lineage::{Lineage, passed_over},
     origin::{Origin, root_of},
-    review::{Incoming, review},
+    review::{OutsideSkill, review},
     site::Site,
 };
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
         choice::require_distinct,
         hazards::refuse_credentials,
         links::LostLink,
-        shipment::{Change, Remarks, Shipment, Shipped},
+        shipment::{Remarks, Shipment, Shipped, ShippedChange},
         update::{Update, first_few},
     },
     source::paths,
@@ -52,7 +52,7 @@ pub struct Delivery {
     /// What follows a skill's name in a command that installs it as this one does.
     flags: String,
     credentials: Vec<String>,
-    incoming: Vec<Incoming>,
+    incoming: Vec<OutsideSkill>,
     /// Why a host would not load a skill that is new to it.
     pub drops: Vec<String>,
 }
@@ -133,8 +133,11 @@ impl Delivery {
                 |renamed| is_wanted(&renamed.name),
             ) {
                 home.remove(&mut self.update, name, &mut self.remarks)?;
-                self.skills
-                    .push(Shipped::new(name, home.folder.join(name), Change::Removed));
+                self.skills.push(Shipped::new(
+                    name,
+                    home.folder.join(name),
+                    ShippedChange::Removed,
+                ));
             }
         }
         for (one, copy) in wanted.iter().zip(copies) {
@@ -143,7 +146,7 @@ impl Delivery {
                 self.displace_namesake(origin, one.skill, &copy, home);
             }
             let change = self.write(origin, one, copy, home)?;
-            if change != Change::Unchanged {
+            if change != ShippedChange::Unchanged {
                 self.note_incoming(origin, one.skill, copy_name(one.skill), home);
             }
             let (name, replaces) = (
@@ -173,7 +176,7 @@ impl Delivery {
         home: &Home,
     ) {
         if origin.is_outside(skill, &home.project) {
-            self.incoming.push(Incoming {
+            self.incoming.push(OutsideSkill {
                 folder: skill.folder.clone(),
                 earlier_copy: earlier_copy.map(|name| home.folder.join(name)),
                 place: home.folder.join(&skill.name),
@@ -208,8 +211,9 @@ impl Delivery {
             .iter()
             .map(|one| &one.skill.name)
             .filter(|name| !names.contains(name));
-        self.skills
-            .extend(alone.map(|name| Shipped::new(name, home.folder.join(name), Change::InPlace)));
+        self.skills.extend(
+            alone.map(|name| Shipped::new(name, home.folder.join(name), ShippedChange::InPlace)),
+        );
         others
     }
 
@@ -313,7 +317,7 @@ impl Delivery {
         wanted: &Wanted<'_>,
         copy: NewCopy,
         home: &mut Home,
-    ) -> Result<Change> {
+    ) -> Result<ShippedChange> {
         let (Wanted { skill, hosts }, steps) = (wanted, self.update.steps());
         let Some((&host, others)) = hosts.split_last() else {
             bail!("`{}` is for no host", skill.name)
@@ -339,10 +343,10 @@ impl Delivery {
             .uninstalled
             .retain(|gone| gone.name != skill.name || !hosts.contains(&gone.host));
         let previous = home.record.skills.insert(skill.name.clone(), installed);
-        let change = Change::of(previous.is_some(), self.update.steps() > steps);
+        let change = ShippedChange::of(previous.is_some(), self.update.steps() > steps);
 
         // What was forced once need not be forced again while it stays the same.
-        let previous = previous.filter(|_| change == Change::Unchanged);
+        let previous = previous.filter(|_| change == ShippedChange::Unchanged);
         if previous.is_none() {
             self.credentials.extend(copy.hazards.credentials);
         }

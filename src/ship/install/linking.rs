@@ -21,7 +21,7 @@ use crate::{
         contents::Contents,
         item::Item,
         loading::Loading,
-        shipment::{Change, Shipped},
+        shipment::{Shipped, ShippedChange},
     },
     source::paths,
 };
@@ -42,9 +42,11 @@ pub fn link(order: Order<'_>, home: &mut Home, delivery: &mut Delivery) -> Resul
             skill.is_some_and(|skill| skill.name != *name && names.contains(&skill.name));
         if is_renamed {
             home.remove(&mut delivery.update, name, &mut delivery.remarks)?;
-            delivery
-                .skills
-                .push(Shipped::new(name, home.folder.join(name), Change::Removed));
+            delivery.skills.push(Shipped::new(
+                name,
+                home.folder.join(name),
+                ShippedChange::Removed,
+            ));
         }
     }
     if removes_orphans {
@@ -66,10 +68,10 @@ pub fn link(order: Order<'_>, home: &mut Home, delivery: &mut Delivery) -> Resul
                 continue;
             }
         };
-        if matches!(change, Change::Created | Change::Updated) {
+        if matches!(change, ShippedChange::Created | ShippedChange::Updated) {
             delivery.note_incoming(origin, skill, is_copied.then_some(&skill.name), home);
         }
-        if change != Change::InPlace {
+        if change != ShippedChange::InPlace {
             let known = home
                 .record
                 .links
@@ -106,16 +108,16 @@ fn place_link(
     home: &Home,
     was_copied: bool,
     delivery: &mut Delivery,
-) -> Result<Change, String> {
+) -> Result<ShippedChange, String> {
     let (path, update) = (home.folder.join(&skill.name), &mut delivery.update);
     let (folder, real) = (paths::real(&home.folder), paths::real(&skill.folder));
     let target = PathBuf::from(paths::relative(&folder, &real).replace('/', MAIN_SEPARATOR_STR));
     let known = home.record.links.get(&skill.name);
     if paths::real(&path) == real {
         return Ok(if known.is_some() {
-            Change::Unchanged
+            ShippedChange::Unchanged
         } else {
-            Change::InPlace
+            ShippedChange::InPlace
         });
     }
     if folder.starts_with(&real) {
@@ -130,7 +132,7 @@ fn place_link(
             before,
             after: target,
         });
-        return Ok(Change::Updated);
+        return Ok(ShippedChange::Updated);
     }
     let is_taken = if was_copied {
         update.leaves_files_in(&path)
@@ -144,7 +146,7 @@ fn place_link(
         ));
     }
     update.push(Step::Link { path, target });
-    Ok(Change::of(was_copied, true))
+    Ok(ShippedChange::of(was_copied, true))
 }
 
 /// Removes the links of `origin` that lead to no skill, unless one of `names` is about to take their place.
@@ -169,7 +171,7 @@ fn remove_orphans(
         delivery.skills.push(Shipped::new(
             &name,
             home.folder.join(&name),
-            Change::Removed,
+            ShippedChange::Removed,
         ));
     }
 }

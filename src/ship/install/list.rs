@@ -21,7 +21,7 @@ use crate::{
     source::{Files, PathKind, paths},
 };
 
-pub struct Listed {
+pub struct ListedSkill {
     pub name: String,
     pub hosts: BTreeSet<Host>,
     pub path: PathBuf,
@@ -50,7 +50,7 @@ pub enum Standing {
     Unmanaged,
 }
 
-impl Listed {
+impl ListedSkill {
     /// `None` where there is no source to compare with.
     pub fn is_behind(&self) -> Option<bool> {
         match self.standing {
@@ -66,7 +66,7 @@ impl Listed {
 }
 
 /// The project, and the skills in its hosts' folders sorted by name.
-pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
+pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSkill>)> {
     let project = project_folder(project)?;
     ensure!(
         Files::default().kind(&project).is_some(),
@@ -85,7 +85,7 @@ pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
                 .iter()
                 .filter(|(_, copy)| copy.source == label)
             {
-                listed.push(Listed {
+                listed.push(ListedSkill {
                     name: name.clone(),
                     hosts: copy.hosts(),
                     path: home.folder.join(name),
@@ -116,13 +116,13 @@ pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<Listed>)> {
     Ok((project, listed))
 }
 
-fn links_in(home: &Home, disk: &Files) -> Vec<Listed> {
+fn links_in(home: &Home, disk: &Files) -> Vec<ListedSkill> {
     let mut listed = Vec::new();
     for (name, link) in &home.record.links {
         let path = home.folder.join(name);
         let is_link = paths::link_target(&path).is_some();
         let leads_to_a_skill = disk.kind(&path.join(SKILL_FILE)).is_some();
-        listed.push(Listed {
+        listed.push(ListedSkill {
             name: name.clone(),
             hosts: link.hosts.clone(),
             installer: Some(Installer::Skillkit),
@@ -142,7 +142,7 @@ fn links_in(home: &Home, disk: &Files) -> Vec<Listed> {
 }
 
 /// Every skill in a folder that a host reads, as if skillkit had installed none.
-fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<Listed> {
+fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<ListedSkill> {
     // Two folders that a symlink makes one are one.
     let mut by_real: BTreeMap<PathBuf, (PathBuf, BTreeSet<Host>)> = BTreeMap::new();
     for host in Host::ALL {
@@ -167,7 +167,7 @@ fn in_hosts_folders(project: &Path, disk: &Files) -> Vec<Listed> {
                 }
                 None => Standing::Unmanaged,
             };
-            listed.push(Listed {
+            listed.push(ListedSkill {
                 name: paths::name(&path).into_owned(),
                 hosts: hosts.clone(),
                 installer: provenance.as_ref().map(|found| found.installer),

@@ -16,7 +16,7 @@ mod site;
 mod stale;
 mod uninstall;
 
-pub use list::{Listed, Standing, list};
+pub use list::{ListedSkill, Standing, list};
 pub use orders::{Destination, Supply, install};
 pub use own_catalog::keep_current;
 pub use stale::StaleCopies;

@@ -14,7 +14,7 @@ use super::{
     lineage::{Lineage, trace},
     linking,
     origin::{Origin, root_of},
-    requests::{self, Request},
+    requests::{self, InstallRequest},
 };
 use crate::{
     catalog::Skill,
@@ -53,7 +53,7 @@ pub fn install(supply: Supply, choice: &Choice, destination: &Destination) -> Re
     let project = project_folder(destination.project.as_deref())?;
     let requests = match supply {
         Supply::Here => requests::by_catalog(choice)?,
-        Supply::Bundled => vec![Request {
+        Supply::Bundled => vec![InstallRequest {
             source: Source::bundled()?,
             choice: choice.clone(),
             is_here: false,

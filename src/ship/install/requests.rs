@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// What is asked of one catalog.
-pub struct Request {
+pub struct InstallRequest {
     pub source: Source,
     pub choice: Choice,
     /// Whether it is the catalog that the working folder is in.
@@ -20,7 +20,7 @@ pub struct Request {
 }
 
 /// One request for each catalog that `choice` leads to. Beside the path of one other catalog, a name means a skill of it.
-pub fn by_catalog(choice: &Choice) -> Result<Vec<Request>> {
+pub fn by_catalog(choice: &Choice) -> Result<Vec<InstallRequest>> {
     let files = Files::default();
     let root = Scope::of(&files, Path::new("."))?.root;
     let (mut names, mut inside, mut outside) = (Vec::new(), Vec::new(), Vec::new());
@@ -40,7 +40,7 @@ pub fn by_catalog(choice: &Choice) -> Result<Vec<Request>> {
         }
         let named = scope.named.clone().into_iter();
         let source = Source::of(&files, scope, named, &plain_skills())?;
-        requests.push(Request {
+        requests.push(InstallRequest {
             source,
             choice,
             is_here: false,
@@ -50,7 +50,7 @@ pub fn by_catalog(choice: &Choice) -> Result<Vec<Request>> {
         let mut choice = of_paths(&files, choice, &inside, &root);
         choice.names.append(&mut names);
         let source = Source::here(&choice, &plain_skills())?;
-        requests.push(Request {
+        requests.push(InstallRequest {
             source,
             choice,
             is_here: true,

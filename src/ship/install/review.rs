@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A skill from outside that this run installs or changes.
-pub struct Incoming {
+pub struct OutsideSkill {
     pub folder: PathBuf,
     /// The copy that it replaces.
     pub earlier_copy: Option<PathBuf>,
@@ -30,11 +30,11 @@ pub struct Incoming {
 #[derive(Clone, Default)]
 pub struct Review {
     pub abilities: Abilities,
-    risks: Vec<Risk>,
+    risks: Vec<ReviewedRisk>,
 }
 
 #[derive(Clone)]
-struct Risk {
+struct ReviewedRisk {
     /// The rule, the file in the skill, and the line's text. They stay the same when the line moves.
     identity: (&'static str, String, String),
     warning: String,
@@ -47,7 +47,7 @@ impl Review {
 }
 
 /// One review for each of `incoming`, in their order.
-pub fn review(incoming: &[Incoming]) -> Result<Vec<Review>> {
+pub fn review(incoming: &[OutsideSkill]) -> Result<Vec<Review>> {
     let new = load(incoming.iter().map(|skill| &skill.folder))?;
     let old = load(incoming.iter().flat_map(|skill| &skill.earlier_copy))?;
     let (new, old) = (checkers(&new)?, checkers(&old)?);
@@ -107,7 +107,7 @@ fn review_one(checkers: &[(&Catalog, Checker<'_>)], folder: &Path) -> Review {
     let mut risks = Vec::new();
     for checked in with_nested {
         if let Slot::Unreadable(path, error) = &checked.definition {
-            risks.push(Risk {
+            risks.push(ReviewedRisk {
                 identity: (
                     RuleId::UnreadableFile.rule().name,
                     SKILL_FILE.to_owned(),
@@ -128,7 +128,7 @@ fn review_one(checkers: &[(&Catalog, Checker<'_>)], folder: &Path) -> Review {
     }
 }
 
-fn risk(found: &Diagnostic, skill: &Skill) -> Option<Risk> {
+fn risk(found: &Diagnostic, skill: &Skill) -> Option<ReviewedRisk> {
     // A file that cannot be read has not been judged.
     let rules = [
         RuleId::RiskyInstruction,
@@ -142,7 +142,7 @@ fn risk(found: &Diagnostic, skill: &Skill) -> Option<Risk> {
     let (file, line) = (&place.file, place.start().line);
     let in_skill =
         paths::below(&skill.folder, &file.path).map(|path| path.to_string_lossy().into_owned());
-    Some(Risk {
+    Some(ReviewedRisk {
         identity: (
             rule,
             in_skill.unwrap_or_default(),

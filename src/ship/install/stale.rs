@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    Listed, Standing,
+    ListedSkill, Standing,
     delivery::{Delivery, Order, Wanted},
     home::Home,
     lineage::trace,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Each copy with its project.
-pub struct StaleCopies(Vec<(PathBuf, Listed)>);
+pub struct StaleCopies(Vec<(PathBuf, ListedSkill)>);
 
 impl StaleCopies {
     /// Those that the user's paths choose, by the copy or by its source.
@@ -40,7 +40,7 @@ impl StaleCopies {
                 .selected()
                 .map(|skill| skill.name.as_str())
                 .collect();
-            let is_chosen = |copy: &Listed| {
+            let is_chosen = |copy: &ListedSkill| {
                 (catalog.scope.covers(&copy.path) || selected.contains(copy.name.as_str()))
                     && !catalog.config.excludes(&copy.path)
             };
@@ -94,7 +94,7 @@ impl StaleCopies {
 
     /// Updates the copies that are behind and unedited, unless their finding is silenced. One shipment a project.
     pub fn refresh(&self, checker: &Checker<'_>) -> Vec<Result<Shipment>> {
-        let is_refreshable = |copy: &Listed| {
+        let is_refreshable = |copy: &ListedSkill| {
             matches!(fault_of(copy), Some(CopyFault::Behind))
                 && !report(copy, checker).diagnostics.is_empty()
         };
@@ -114,12 +114,12 @@ impl StaleCopies {
             .collect()
     }
 
-    fn copies(&self) -> impl Iterator<Item = &Listed> {
+    fn copies(&self) -> impl Iterator<Item = &ListedSkill> {
         self.0.iter().map(|(_, copy)| copy)
     }
 }
 
-fn fault_of(copy: &Listed) -> Option<CopyFault<'_>> {
+fn fault_of(copy: &ListedSkill) -> Option<CopyFault<'_>> {
     match &copy.standing {
         // What stands in place of a link is compared like any copy that a person made.
         _ if copy.is_link && !copy.edited_files.is_empty() => None,
@@ -132,7 +132,7 @@ fn fault_of(copy: &Listed) -> Option<CopyFault<'_>> {
     }
 }
 
-fn report(copy: &Listed, checker: &Checker<'_>) -> Outcome {
+fn report(copy: &ListedSkill, checker: &Checker<'_>) -> Outcome {
     let finding = fault_of(copy).map(|fault| fault.finding(&copy.path, checker.catalog));
     finding
         .map(|finding| checker.report(RuleId::StaleCopy.rule(), finding))

@@ -17,7 +17,7 @@ use crate::{
     ship::{
         choice::no_such,
         portable::is_markdown,
-        shipment::{Change, Remarks, Shipment, Shipped},
+        shipment::{Remarks, Shipment, Shipped, ShippedChange},
         update::Update,
     },
     source::paths,
@@ -98,9 +98,9 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
             let (path, change) = (
                 home.folder.join(&name),
                 if staying.is_empty() {
-                    Change::Removed
+                    ShippedChange::Removed
                 } else {
-                    Change::Updated
+                    ShippedChange::Updated
                 },
             );
             if staying.is_empty() && home.record.links.contains_key(&name) {

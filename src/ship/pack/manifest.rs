@@ -11,7 +11,7 @@ const FILE: &str = "manifest.json";
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct PackManifest {
     version: u64,
     pub skills: Vec<Single>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -46,7 +46,7 @@ pub struct Archive {
     pub sha256: String,
 }
 
-impl Manifest {
+impl PackManifest {
     /// That of an earlier run. Any other `manifest.json` is the user's.
     pub fn read(update: &mut Update, folder: &Path) -> Result<Self> {
         let (path, empty) = (

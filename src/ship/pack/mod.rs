@@ -16,8 +16,8 @@ use super::{
     hazards::{Hazards, refuse_credentials, suits_windows},
     item::short_digest,
     loading::Loading,
-    portable::{self, Target},
-    shipment::{Change, Remarks, Shipment, Shipped},
+    portable::{self, PortableTarget},
+    shipment::{Remarks, Shipment, Shipped, ShippedChange},
     source::Source,
     update::Update,
 };
@@ -27,7 +27,7 @@ use crate::{
     source::{PathKind, paths},
 };
 use archive::Zipped;
-use manifest::{Archive, Bundle, Manifest, Single};
+use manifest::{Archive, Bundle, PackManifest, Single};
 
 /// How many skills share a compressor.
 const MAX_BATCH: usize = 128;
@@ -65,7 +65,7 @@ pub fn pack(source: &Source, choice: &Choice, output: &Output) -> Result<Packing
             paths::display(&folder)
         );
     }
-    let manifest = Manifest::read(&mut update, &folder)?;
+    let manifest = PackManifest::read(&mut update, &folder)?;
     let earlier = manifest
         .archives()
         .map(|archive| (archive.file.clone(), archive.sha256.clone()))
@@ -122,7 +122,7 @@ struct Packer<'a> {
     source: &'a Source,
     folder: PathBuf,
     update: Update,
-    manifest: Manifest,
+    manifest: PackManifest,
     /// The digests of the archives of earlier runs that this one has not written again, by file name.
     earlier: FxHashMap<String, String>,
     skills: Vec<Shipped>,
@@ -158,7 +158,7 @@ impl Packer<'_> {
             self.hazards.absorb(hazards);
             let (archive, change) = self.put(&skill.name, zipped)?;
             let path = self.folder.join(&archive.file);
-            if change == Change::Updated {
+            if change == ShippedChange::Updated {
                 self.displace_other(skill, &path);
             }
             self.skills.push(Shipped::new(&skill.name, path, change));
@@ -187,7 +187,7 @@ impl Packer<'_> {
             self.update
                 .remove(path.clone(), &gone.archive.sha256, &self.folder)?;
             self.skills
-                .push(Shipped::new(&gone.name, path, Change::Removed));
+                .push(Shipped::new(&gone.name, path, ShippedChange::Removed));
         }
         self.manifest.skills.extend(singles);
         Ok(())
@@ -244,7 +244,7 @@ impl Packer<'_> {
             archive::zip_together(folders).with_context(|| format!("cannot pack `{name}`"))?,
         )?;
         let path = self.folder.join(&archive.file);
-        if change == Change::Updated
+        if change == ShippedChange::Updated
             && self
                 .manifest
                 .skills
@@ -276,7 +276,7 @@ impl Packer<'_> {
             file: zipped,
             size: bytes,
         }: Zipped,
-    ) -> Result<(Archive, Change)> {
+    ) -> Result<(Archive, ShippedChange)> {
         let archive = Archive {
             file: format!("{name}.zip"),
             bytes,
@@ -287,7 +287,7 @@ impl Packer<'_> {
             .put(self.folder.join(&archive.file), zipped, previous.as_deref())?;
         Ok((
             archive,
-            Change::of(previous.is_some(), self.update.steps() > steps),
+            ShippedChange::of(previous.is_some(), self.update.steps() > steps),
         ))
     }
 
@@ -356,7 +356,7 @@ fn prepare(
 ) -> Result<(Contents, Hazards)> {
     let mut contents = source.contents(skill, &skill.folder, output)?;
     let mut hazards = Hazards::of(source, skill, &contents)?;
-    let target = Target {
+    let target = PortableTarget {
         folder: &output.join(&skill.name),
         readers: &[],
         locate_outside,

@@ -20,7 +20,7 @@ use crate::{
 const METADATA: &str = "metadata";
 
 /// A key, its value, and the lines that they take.
-struct Block<'a> {
+struct KeyBlock<'a> {
     pair: &'a Pair,
     /// From the comments above the key to those above the next one.
     span: Span,
@@ -28,7 +28,7 @@ struct Block<'a> {
     line: usize,
 }
 
-struct Writer<'a> {
+struct FrontmatterWriter<'a> {
     file: &'a SourceFile,
     comments: &'a [Span],
     readers: &'a [Host],
@@ -40,14 +40,14 @@ pub fn edits(document: &Document, readers: &[Host]) -> Vec<Edit> {
         return Vec::new();
     };
     let file = &*document.file;
-    let writer = Writer {
+    let writer = FrontmatterWriter {
         file,
         comments: &frontmatter.comments,
         readers,
     };
     let blocks = writer.blocks(&frontmatter.pairs, frontmatter.span);
     let is_block_map = writer.column_of(&blocks) == Some(0);
-    let moved: Vec<&Block<'_>> = blocks
+    let moved: Vec<&KeyBlock<'_>> = blocks
         .iter()
         .filter(|block| writer.type_at_top(block.pair).is_none())
         .collect();
@@ -90,23 +90,23 @@ pub fn type_at_top(file: &SourceFile, pair: &Pair, readers: &[Host]) -> Option<S
     }
 }
 
-impl<'a> Writer<'a> {
+impl<'a> FrontmatterWriter<'a> {
     fn type_at_top(&self, pair: &Pair) -> Option<Schema<'static>> {
         type_at_top(self.file, pair, self.readers)
     }
 
-    fn is_kept_at_top(&self, block: &Block<'_>) -> bool {
+    fn is_kept_at_top(&self, block: &KeyBlock<'_>) -> bool {
         let is_mistyped = self.type_at_top(block.pair).is_some_and(Schema::is_text)
             && block.pair.value.text().is_none();
         !is_mistyped && self.is_strict(block, block.span)
     }
 
-    fn is_strict(&self, block: &Block<'_>, span: Span) -> bool {
+    fn is_strict(&self, block: &KeyBlock<'_>, span: Span) -> bool {
         strict::accepts(self.file, span, block.pair, self.comments_in(span))
     }
 
     /// `metadata:` with the keys that it had and those that move in; nothing if there are none.
-    fn metadata(&self, existing: Option<&Block<'a>>, moved: &[&Block<'_>]) -> String {
+    fn metadata(&self, existing: Option<&KeyBlock<'a>>, moved: &[&KeyBlock<'_>]) -> String {
         let own = existing.map_or(Vec::new(), |block| self.blocks_under(block));
         let column = self.column_of(&own).filter(|&column| column > 0);
         let indent = column.unwrap_or(2);
@@ -155,7 +155,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `key` and what follows its colon, below all of the block's comments.
-    fn entry(&self, block: &Block<'_>, key: &str, value: &str, indent: usize) -> String {
+    fn entry(&self, block: &KeyBlock<'_>, key: &str, value: &str, indent: usize) -> String {
         format!(
             "{}{:indent$}{}:{value}\n",
             self.comment_lines(block.span, indent),
@@ -184,8 +184,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Cuts `whole` into one block for each of `pairs`.
-    fn blocks(&self, pairs: &'a [Pair], whole: Span) -> Vec<Block<'a>> {
-        let mut blocks: Vec<Block<'a>> = Vec::new();
+    fn blocks(&self, pairs: &'a [Pair], whole: Span) -> Vec<KeyBlock<'a>> {
+        let mut blocks: Vec<KeyBlock<'a>> = Vec::new();
         for pair in pairs {
             let key = pair.key.span.start;
             let line = if self.is_first_on_its_line(key) {
@@ -204,7 +204,7 @@ impl<'a> Writer<'a> {
                 previous.span.end = above.map_or(line, |comment| self.line_start(comment.start));
                 previous.span.end
             });
-            blocks.push(Block {
+            blocks.push(KeyBlock {
                 pair,
                 span: Span::new(start, whole.end),
                 line,
@@ -213,13 +213,13 @@ impl<'a> Writer<'a> {
         blocks
     }
 
-    fn blocks_under(&self, parent: &Block<'a>) -> Vec<Block<'a>> {
+    fn blocks_under(&self, parent: &KeyBlock<'a>) -> Vec<KeyBlock<'a>> {
         let (pairs, end) = (parent.pair.value.pairs(), parent.span.end);
         if self.file.slice(parent.pair.value.span).starts_with('*') {
             // An alias: its keys are written elsewhere, and have no lines here.
             return pairs
                 .iter()
-                .map(|pair| Block {
+                .map(|pair| KeyBlock {
                     pair,
                     span: Span::empty(end),
                     line: end,
@@ -242,8 +242,8 @@ impl<'a> Writer<'a> {
     }
 
     /// The column of a block map's keys; `None` for a map in any other style.
-    fn column_of(&self, blocks: &[Block<'_>]) -> Option<usize> {
-        let column = |block: &Block<'_>| {
+    fn column_of(&self, blocks: &[KeyBlock<'_>]) -> Option<usize> {
+        let column = |block: &KeyBlock<'_>| {
             let key = block.pair.key.span.start;
             (block.span.contains(key) && self.is_first_on_its_line(key)).then(|| key - block.line)
         };

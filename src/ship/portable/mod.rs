@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// Where a skill goes, and who reads it there.
-pub struct Target<'a> {
+pub struct PortableTarget<'a> {
     pub folder: &'a Path,
     /// None for any reader of the specification.
     pub readers: &'a [Host],
@@ -41,7 +41,7 @@ pub fn convert(
     source: &Source,
     skill: &Skill,
     contents: &mut Contents,
-    target: &Target<'_>,
+    target: &PortableTarget<'_>,
 ) -> Vec<LostLink> {
     let real_folder = paths::real(&skill.folder);
     let locate = |path: &Path| {

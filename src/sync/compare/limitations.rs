@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A page's list of limitations, which repeats the frontmatter's.
-pub struct Listing<'a> {
+pub struct LimitationsList<'a> {
     pub page: &'a Page,
     pub side: Side,
     pub found: &'a Limitations,
@@ -30,8 +30,8 @@ pub fn declared(metadata: &Metadata) -> Option<Vec<Spanned>> {
 }
 
 /// The README's list, and those of SKILL.md's body and the prompt file where they have one.
-pub fn listings(skill: &Skill) -> impl Iterator<Item = Listing<'_>> {
-    let listing = |page, side| Listing {
+pub fn listings(skill: &Skill) -> impl Iterator<Item = LimitationsList<'_>> {
+    let listing = |page, side| LimitationsList {
         page,
         side,
         found: Page::limitations(page),

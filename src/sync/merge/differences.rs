@@ -4,7 +4,7 @@ use super::{Copies, touches};
 use crate::{catalog::Skill, source::Place, sync::Side};
 
 /// Where a finding points: at one place, and perhaps back at the frontmatter.
-pub struct Difference {
+pub struct Disagreement {
     side: Side,
     at: usize,
     in_frontmatter: Option<usize>,
@@ -12,12 +12,12 @@ pub struct Difference {
 
 #[derive(Default)]
 pub struct Differences {
-    pub reported: Vec<Difference>,
+    pub reported: Vec<Disagreement>,
     /// A difference that a comment suppresses is the author's to keep.
-    pub suppressed: Vec<Difference>,
+    pub suppressed: Vec<Disagreement>,
 }
 
-impl Difference {
+impl Disagreement {
     pub fn new(skill: &Skill, place: &Place, related: Option<&Place>) -> Self {
         let side = match skill
             .definition

@@ -13,7 +13,7 @@ use crate::{
 
 /// What has become of a text of the base.
 #[derive(Clone)]
-pub enum Outcome {
+pub enum EntryFate {
     Kept(StatedText),
     Changed(StatedText),
     Deleted,
@@ -26,7 +26,7 @@ pub enum Outcome {
 pub struct Member<'a> {
     pub side: Side,
     pub base: &'a str,
-    pub outcome: Outcome,
+    pub outcome: EntryFate,
 }
 
 /// How two copies stood to each other in the base.
@@ -55,17 +55,17 @@ impl Versions<'_> {
 impl Member<'_> {
     pub fn now(&self) -> Option<&StatedText> {
         match &self.outcome {
-            Outcome::Kept(now) | Outcome::Changed(now) => Some(now),
-            Outcome::Deleted | Outcome::Unclear => None,
+            EntryFate::Kept(now) | EntryFate::Changed(now) => Some(now),
+            EntryFate::Deleted | EntryFate::Unclear => None,
         }
     }
 
     fn is_changed(&self) -> bool {
-        matches!(self.outcome, Outcome::Changed(_))
+        matches!(self.outcome, EntryFate::Changed(_))
     }
 
     fn is_deleted(&self) -> bool {
-        matches!(self.outcome, Outcome::Deleted)
+        matches!(self.outcome, EntryFate::Deleted)
     }
 }
 
@@ -123,7 +123,7 @@ fn delete(
     target: &Member<'_>,
     proposal: &mut Proposal,
 ) {
-    let Outcome::Kept(StatedText { text, .. }) = &target.outcome else {
+    let EntryFate::Kept(StatedText { text, .. }) = &target.outcome else {
         return;
     };
     let goes_on = sentences(text).count() > sentences(source.base).count();

@@ -2,7 +2,7 @@
 
 use super::{
     Limits, Proposal, Versions,
-    entries::{Member, Outcome, merge_members},
+    entries::{EntryFate, Member, merge_members},
 };
 use crate::{
     catalog::platforms,
@@ -114,7 +114,7 @@ fn edited_list<'a>(
         match (&pair.left[..], &pair.right[..]) {
             (&[old], &[new]) if outcomes[old].is_some() => added.push(&now[new]),
             (&[old], &[new]) if versions.are_same(&base[old].text, &now[new].text) => {
-                outcomes[old] = Some(Outcome::Kept(now[new].clone()));
+                outcomes[old] = Some(EntryFate::Kept(now[new].clone()));
             }
             // A short entry that is given notes reads as their label, and they do not replace it.
             (&[old], &[_]) if !pair.share_subject && is_now_a_label(versions, side, &base[old]) => {
@@ -125,12 +125,12 @@ fn edited_list<'a>(
                     || platforms::names_any(&base[old].text)
                         == platforms::names_any(&now[new].text) =>
             {
-                outcomes[old] = Some(Outcome::Changed(now[new].clone()));
+                outcomes[old] = Some(EntryFate::Changed(now[new].clone()));
             }
             (olds, news) if !pair.share_subject => {
                 for &old in olds {
                     outcomes[old] =
-                        is_deleted(versions, side, &base[old]).then_some(Outcome::Deleted);
+                        is_deleted(versions, side, &base[old]).then_some(EntryFate::Deleted);
                 }
                 added.extend(news.iter().map(|&new| &now[new]));
             }
@@ -140,8 +140,10 @@ fn edited_list<'a>(
                 let has_kept = news.iter().any(|&new| is_kept(&now[new]));
                 for &old in olds.iter().filter(|_| has_kept) {
                     outcomes[old] = match now.iter().find(|own| **own == base[old]) {
-                        Some(kept) => Some(Outcome::Kept(kept.clone())),
-                        None => is_deleted(versions, side, &base[old]).then_some(Outcome::Deleted),
+                        Some(kept) => Some(EntryFate::Kept(kept.clone())),
+                        None => {
+                            is_deleted(versions, side, &base[old]).then_some(EntryFate::Deleted)
+                        }
                     };
                 }
                 added.extend(
@@ -152,10 +154,10 @@ fn edited_list<'a>(
             }
         }
     }
-    let member = |(old, outcome): (&'a StatedText, Option<Outcome>)| Member {
+    let member = |(old, outcome): (&'a StatedText, Option<EntryFate>)| Member {
         side,
         base: &old.text,
-        outcome: outcome.unwrap_or(Outcome::Unclear),
+        outcome: outcome.unwrap_or(EntryFate::Unclear),
     };
     EditedList {
         side,

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-pub use differences::{Difference, Differences};
+pub use differences::{Differences, Disagreement};
 pub use one_sided::{OneSidedEdit, one_sided};
 pub use winner::restated;
 

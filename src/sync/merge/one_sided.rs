@@ -2,7 +2,7 @@
 
 use super::{
     Versions,
-    entries::{Member, Outcome, Relation},
+    entries::{EntryFate, Member, Relation},
     limitations,
 };
 use crate::{
@@ -108,7 +108,7 @@ fn holds(versions: Versions<'_>, sentences: &[StatedText], wanted: &StatedText) 
 
 fn in_limitations(versions: Versions<'_>) -> Vec<OneSidedEdit> {
     let has_changed = |member: &Member<'_>| match &member.outcome {
-        Outcome::Changed(now) => versions.relation(member.base, &now.text) != Relation::Same,
+        EntryFate::Changed(now) => versions.relation(member.base, &now.text) != Relation::Same,
         _ => false,
     };
     let mut found = Vec::new();

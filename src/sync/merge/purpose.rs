@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{
     Limits, Proposal, Versions,
-    entries::{Member, Outcome, Relation, merge_members},
+    entries::{EntryFate, Member, Relation, merge_members},
     limitations::texts,
 };
 use crate::{
@@ -63,9 +63,9 @@ fn members<'a>(side: Side, base: &'a [StatedText], now: &[StatedText]) -> Vec<Me
     let (old_keys, new_keys) = (keys(base), keys(now));
     // A README or prompt file may leave out what the description says, but not the reverse.
     let missing = if side == Side::Frontmatter {
-        Outcome::Deleted
+        EntryFate::Deleted
     } else {
-        Outcome::Unclear
+        EntryFate::Unclear
     };
     let mut outcomes = vec![missing; base.len()];
     for step in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
@@ -73,16 +73,16 @@ fn members<'a>(side: Side, base: &'a [StatedText], now: &[StatedText]) -> Vec<Me
             for (at, successors) in successors(&base[old.clone()], &now[new.clone()]) {
                 let successors = &now[new.clone()][successors];
                 let text = StatedText::new(texts(successors).join(" "), successors[0].span);
-                outcomes[old.start + at] = Outcome::Changed(text);
+                outcomes[old.start + at] = EntryFate::Changed(text);
             }
         }
     }
     for (outcome, key) in outcomes.iter_mut().zip(&old_keys) {
         if let Some(at) = new_keys.iter().position(|own| own == key) {
-            *outcome = Outcome::Kept(now[at].clone());
+            *outcome = EntryFate::Kept(now[at].clone());
         }
     }
-    let member = |(old, outcome): (&'a StatedText, Outcome)| Member {
+    let member = |(old, outcome): (&'a StatedText, EntryFate)| Member {
         side,
         base: &old.text,
         outcome,

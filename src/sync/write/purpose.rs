@@ -3,7 +3,7 @@
 use super::{reword, with_neutral_terms};
 use crate::{
     catalog::Skill,
-    change::{Edit, Keys, Level, NewValue},
+    change::{Edit, KeyLevel, Keys, NewValue},
     config::Settings,
     sync::{Side, stated::purpose_of},
     text::{phrasing::on_one_line, sentences},
@@ -40,7 +40,7 @@ pub fn replace(
         &whole,
         std::slice::from_ref(&whole),
     )
-    .or_else(|| Keys::at(page, Level::Top)?.set("description", NewValue::Text(&whole)))
+    .or_else(|| Keys::at(page, KeyLevel::Top)?.set("description", NewValue::Text(&whole)))
 }
 
 /// What stands before and after the sentences `wanted` in `text`.

@@ -2,7 +2,7 @@
 
 use crate::{
     catalog::{Page, Skill, stated},
-    change::{Edit, Keys, Level, NewValue},
+    change::{Edit, KeyLevel, Keys, NewValue},
     source::{Span, Spanned},
     sync::{Side, calls},
 };
@@ -47,7 +47,7 @@ pub fn replace_shortcut(skill: &Skill, page: &Page, side: Side, old: &str, new: 
     if answers_to != name {
         edits.retain(|edit| own.is_none_or(|(_, span)| !span.contains(edit.span.start)));
         edits.extend(
-            Keys::at(page, Level::Top)
+            Keys::at(page, KeyLevel::Top)
                 .and_then(|keys| keys.set_first("name", NewValue::Text(name))),
         );
     }

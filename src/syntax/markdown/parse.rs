@@ -20,14 +20,14 @@ impl Markdown {
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_STRIKETHROUGH;
-        let mut builder = Builder::new(file, within);
+        let mut builder = MarkdownBuilder::new(file, within);
         let mut events = Parser::new_ext(&body, options).into_offset_iter();
         for (event, range) in events.by_ref() {
             builder.take(event, Span::from(range).shifted(within.start));
         }
         builder.close();
 
-        let Builder {
+        let MarkdownBuilder {
             mut markdown,
             used_targets,
             ..
@@ -56,7 +56,7 @@ struct OpenLink {
     span: Span,
 }
 
-struct Builder<'a> {
+struct MarkdownBuilder<'a> {
     text: &'a str,
     markdown: Markdown,
     /// The block that is taking runs.
@@ -69,7 +69,7 @@ struct Builder<'a> {
     inline_end: usize,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> MarkdownBuilder<'a> {
     fn new(file: &'a Arc<SourceFile>, span: Span) -> Self {
         let markdown = Markdown {
             file: Arc::clone(file),

@@ -13,9 +13,9 @@ const MAX_TEXT_BYTES: usize = 4 << 20;
 /// Parses the part `span` of `text`. All spans in the result index `text`.
 pub fn parse(text: &str, span: Span) -> Result<Parsed, YamlError> {
     reject_control_characters(text, span)?;
-    let mut builder = Builder {
+    let mut builder = NodeBuilder {
         text,
-        ..Builder::default()
+        ..NodeBuilder::default()
     };
     let offset = |marker: &granit_parser::Marker| {
         text.floor_char_boundary((span.start + marker.byte_offset().unwrap_or(0)).min(span.end))
@@ -38,10 +38,10 @@ pub fn parse(text: &str, span: Span) -> Result<Parsed, YamlError> {
 /// Parses all of `text` as other programs might: keys may repeat, and what is past our limits is no error, though
 /// aliases past them stand for nothing. The error is an offset.
 pub fn parse_tolerantly(text: &str) -> Result<Parsed, usize> {
-    let mut builder = Builder {
+    let mut builder = NodeBuilder {
         text,
         is_tolerant: true,
-        ..Builder::default()
+        ..NodeBuilder::default()
     };
     let offset = |marker: &granit_parser::Marker| {
         text.floor_char_boundary(marker.byte_offset().unwrap_or(0))
@@ -79,7 +79,7 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Builder<'a> {
+struct NodeBuilder<'a> {
     text: &'a str,
     open: Vec<Open>,
     anchors: FxHashMap<usize, (Node, Weight)>,
@@ -91,7 +91,7 @@ struct Builder<'a> {
     is_tolerant: bool,
 }
 
-impl Builder<'_> {
+impl NodeBuilder<'_> {
     fn into_parsed(self) -> Parsed {
         Parsed {
             root: self.root,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{FILE, check, gather, replacement_warning, report, write};
 use crate::{
     config::Severity,
-    report::{HumanOrJson, Style, inert, json},
+    report::{HumanOrJson, ReportStyle, inert, json},
     source::{Files, paths},
     workflows::{
         Printout,
@@ -40,7 +40,7 @@ pub struct IntakeArguments {
     format: HumanOrJson,
 }
 
-pub fn run(arguments: IntakeArguments, style: Style, out: &mut Printout) -> Result<()> {
+pub fn run(arguments: IntakeArguments, style: ReportStyle, out: &mut Printout) -> Result<()> {
     let (files, root) = (Files::default(), paths::absolute(&arguments.path));
     if arguments.check {
         let (workspace, file) = check::locate(&files, &root);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     check::Outcome,
-    report::{Style, diagnostics, inert, json, problems},
+    report::{ReportStyle, diagnostics, inert, json, problems},
     source::paths,
     text::phrasing::{clip, counted, thousands},
     workflows::intake::{AnswerStatus, Intake, Mode, Question, Requirements},
@@ -100,7 +100,7 @@ pub fn as_json(intake: &Intake, written: &Path) -> String {
     })
 }
 
-pub fn verdict(outcome: &Outcome, file: &Path, style: Style) -> String {
+pub fn verdict(outcome: &Outcome, file: &Path, style: ReportStyle) -> String {
     let hidden = outcome.diagnostics.len().saturating_sub(MAX_SHOWN);
     let more = if hidden == 0 {
         String::new()

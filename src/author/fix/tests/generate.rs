@@ -77,7 +77,7 @@ pub struct Specimen {
     damages: Vec<Damage>,
     limitations: Vec<&'static str>,
     /// For each key: where it goes, how it is quoted or listed, and its comments.
-    habits: [(u8, u8, u8); 11],
+    styles: [(u8, u8, u8); 11],
     is_portable: bool,
     has_crlf: bool,
     ends_last_line: bool,
@@ -98,7 +98,7 @@ pub fn specimen() -> impl Strategy<Value = Specimen> {
             |(
                 damages,
                 limitations,
-                habits,
+                styles,
                 [is_portable, has_crlf, ends_last_line, has_rules, has_footer],
             )| Specimen {
                 damages: damages
@@ -112,7 +112,7 @@ pub fn specimen() -> impl Strategy<Value = Specimen> {
                     .collect(),
                 has_footer,
                 limitations,
-                habits,
+                styles,
                 is_portable,
                 has_crlf,
                 ends_last_line,
@@ -204,7 +204,7 @@ impl Specimen {
         ];
         let mut written: Vec<(u8, bool, String)> = Vec::new();
         for (index, ((key, items), (position, style, comments))) in
-            keys.into_iter().zip(self.habits).enumerate()
+            keys.into_iter().zip(self.styles).enumerate()
         {
             let is_nested = self.is_portable && index >= 5;
             let value = match key {
@@ -251,7 +251,7 @@ impl Specimen {
         written.retain(|(_, is_nested, _)| !is_nested);
         written.extend(
             self.is_portable
-                .then(|| (self.habits[6].0, false, format!("metadata:\n{nested}"))),
+                .then(|| (self.styles[6].0, false, format!("metadata:\n{nested}"))),
         );
         written.sort();
         written.into_iter().map(|(.., text)| text).collect()

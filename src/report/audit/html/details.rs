@@ -13,7 +13,7 @@ use super::{
     parts::chips,
 };
 use crate::{
-    audit::{Audit, Row, Verdict, coded_rules},
+    audit::{Audit, Row, RuleVerdict, coded_rules},
     catalog::SkillId,
     config::Profile,
     ship::Abilities,
@@ -79,7 +79,7 @@ impl<'a> Details<'a> {
         // The findings name the rules that failed, but only a tooltip would name these.
         let unchecked: Vec<&str> = coded_rules()
             .zip(&row.verdicts)
-            .filter(|(_, verdict)| **verdict == Verdict::Unchecked)
+            .filter(|(_, verdict)| **verdict == RuleVerdict::Unchecked)
             .map(|(rule, _)| rule.id())
             .collect();
         if !unchecked.is_empty() && self.audit.catalog.config.profile() == Profile::Catalog {

@@ -1,6 +1,6 @@
 //! What the table of skills can be narrowed to. A row lists its tags, and a button those that it asks for.
 
-use super::markup::{Content, Html, address_part, html};
+use super::markup::{Fillable, Html, address_part, html};
 use crate::{audit::Task, config::Severity, hosts::Host};
 
 pub struct Filter {
@@ -60,7 +60,7 @@ impl Filter {
         }
     }
 
-    pub fn button(&self, attributes: Html, content: impl Content) -> Html {
+    pub fn button(&self, attributes: Html, content: impl Fillable) -> Html {
         let Self { tag, label } = self;
         html!(
             "<button data-filter=\"{tag}\" data-label=\"{label}\" {attributes}>{content}</button>",
@@ -72,7 +72,7 @@ impl Filter {
     }
 
     /// A button that looks like a link.
-    pub fn link(&self, content: impl Content) -> Html {
+    pub fn link(&self, content: impl Fillable) -> Html {
         self.button(html!("class=link"), content)
     }
 

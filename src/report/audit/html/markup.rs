@@ -65,12 +65,12 @@ impl FromIterator<Html> for Html {
 }
 
 /// What a template can be filled with.
-pub trait Content {
+pub trait Fillable {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result;
 }
 
 /// Only for [`html!`].
-pub struct Escaped<'a>(pub &'a dyn Content);
+pub struct Escaped<'a>(pub &'a dyn Fillable);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -78,14 +78,14 @@ impl Display for Escaped<'_> {
     }
 }
 
-impl Content for Html {
+impl Fillable for Html {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
     }
 }
 
 /// Safe between tags and in a quoted attribute.
-impl Content for str {
+impl Fillable for str {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let masked = secrets::mask(self).replace(['\n', '\r'], " ");
         for c in inert::line(&masked).chars() {
@@ -102,26 +102,26 @@ impl Content for str {
     }
 }
 
-impl Content for String {
+impl Fillable for String {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         self.as_str().write(out)
     }
 }
 
 /// A count, as people read it: 1,988.
-impl Content for usize {
+impl Fillable for usize {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str(&thousands(*self))
     }
 }
 
-impl<T: Content> Content for Option<T> {
+impl<T: Fillable> Fillable for Option<T> {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         self.as_ref().map_or(Ok(()), |content| content.write(out))
     }
 }
 
-impl<T: Content + ?Sized> Content for &T {
+impl<T: Fillable + ?Sized> Fillable for &T {
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
         (**self).write(out)
     }

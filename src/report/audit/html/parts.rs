@@ -1,9 +1,9 @@
 //! Markup that several sections use.
 
-use super::markup::{Content, Html, html};
+use super::markup::{Fillable, Html, html};
 use crate::config::Severity;
 
-pub fn section(id: &'static str, title: impl Content, body: Html) -> Html {
+pub fn section(id: &'static str, title: impl Fillable, body: Html) -> Html {
     html!(
         "<section id={id}>\n<h2>{title}</h2>\n{body}\n</section>\n",
         id,

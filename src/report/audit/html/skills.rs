@@ -19,7 +19,7 @@ use super::{
     tools,
 };
 use crate::{
-    audit::{Audit, Row, Verdict, coded_rules},
+    audit::{Audit, Row, RuleVerdict, coded_rules},
     config::{Profile, Severity},
     report::audit::wording,
     text::phrasing::thousands,
@@ -223,7 +223,7 @@ impl SkillTable<'_> {
             Column::Category => words(row.category),
             Column::Tier => words(row.tier),
             Column::Checks => {
-                let failed = row.verdicts.iter().filter(|&&own| own == Verdict::Fail);
+                let failed = row.verdicts.iter().filter(|&&own| own == RuleVerdict::Fail);
                 ranked(failed.count(), matrix(row))
             }
             Column::Tokens => {

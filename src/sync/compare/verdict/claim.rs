@@ -7,12 +7,12 @@ use crate::text::{Word, WordClass, Wording, are_related, lists};
 /// or need something quite different.
 pub fn new_claim(truth: &Wording, copy: &Wording, skill_name: &str) -> Option<Drift> {
     /// Shorter names are mostly abbreviations of what the other side spells out.
-    const SHORTEST_NAME: usize = 3;
+    const MIN_NAME_LENGTH: usize = 3;
     let own_name = Wording::of(skill_name);
     let facts = |own: &Wording, other: &Wording| -> Vec<Word> {
         let is_fact = |word: &&Word| match word.class {
             WordClass::Name => {
-                own.spelling(word).trim_end_matches('s').len() >= SHORTEST_NAME
+                own.spelling(word).trim_end_matches('s').len() >= MIN_NAME_LENGTH
                     && !own_name.has(&word.key)
             }
             WordClass::Number => own.spelling(word).starts_with(|c: char| c.is_ascii_digit()),

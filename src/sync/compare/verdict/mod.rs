@@ -63,10 +63,10 @@ pub fn judge_texts(truth: &str, copy: &str) -> Verdict {
 
 pub fn judge(truth: &Wording, copy: &Wording) -> Verdict {
     let (truth, copy) = (
-        variants::levelled(truth, copy),
-        variants::levelled(copy, truth),
+        variants::with_shared_spellings(truth, copy),
+        variants::with_shared_spellings(copy, truth),
     );
-    let whole = Pair::new(&truth, &copy).verdict();
+    let whole = ComparedTexts::new(&truth, &copy).verdict();
     let bare = [
         variants::without_lead_in(&truth, &copy),
         variants::without_lead_in(&copy, &truth),
@@ -75,7 +75,7 @@ pub fn judge(truth: &Wording, copy: &Wording) -> Verdict {
         return whole;
     }
     // "Not covered: tests" needs its lead-in, and "Note: it runs no tests" does not.
-    let without = Pair::new(
+    let without = ComparedTexts::new(
         bare[0].as_ref().unwrap_or(&truth),
         bare[1].as_ref().unwrap_or(&copy),
     )
@@ -86,13 +86,13 @@ pub fn judge(truth: &Wording, copy: &Wording) -> Verdict {
     }
 }
 
-struct Pair<'a> {
+struct ComparedTexts<'a> {
     truth: &'a Wording,
     copy: &'a Wording,
     comparison: Comparison<'a>,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> ComparedTexts<'a> {
     fn new(truth: &'a Wording, copy: &'a Wording) -> Self {
         let mut comparison = Comparison::of(truth, copy);
         let is_rebuilt =

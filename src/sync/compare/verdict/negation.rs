@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::{Changed, Drift, Pair, Verdict, index_of, variants::is_stop};
+use super::{Changed, ComparedTexts, Drift, Verdict, index_of, variants::is_stop};
 use crate::text::{Word, WordClass, Wording, lists};
 
 /// With less shared frame, a negation may be only another way to put it.
-const LEAST_FRAME: f32 = 0.5;
+const MIN_FRAME: f32 = 0.5;
 /// In words. It bounds the work on a text without punctuation.
-const LONGEST_CLAUSE: usize = 40;
+const MAX_CLAUSE_LENGTH: usize = 40;
 
 /// `None` when negations settle nothing.
-pub fn verdict(pair: &Pair<'_>) -> Option<Verdict> {
+pub fn verdict(pair: &ComparedTexts<'_>) -> Option<Verdict> {
     let surplus: Vec<&Word> = pair.differing().filter(|word| is_negation(word)).collect();
     let differs_in = |keys: &str| pair.differing().any(|word| lists(keys, &word.key));
     let others = || {
@@ -77,7 +77,7 @@ pub fn verdict(pair: &Pair<'_>) -> Option<Verdict> {
         && (pair.comparison.moved.is_empty() || !has_other_words)
         && !differs_in_clause(denying, negation)
         && !differs_in_clause(stating, stated);
-    (is_certain || (pair.comparison.frame >= LEAST_FRAME && !is_limited_otherwise)).then(|| {
+    (is_certain || (pair.comparison.frame >= MIN_FRAME && !is_limited_otherwise)).then(|| {
         Verdict::Edited(pair.drift(
             if is_certain {
                 Changed::Negation
@@ -112,7 +112,7 @@ pub fn is_shared(own: &Wording, negation: &Word, other: &Wording) -> bool {
 }
 
 /// A negation that has gone over to another word, or a "but" that takes a word out of its reach.
-fn shifted(pair: &Pair<'_>) -> Option<Drift> {
+fn shifted(pair: &ComparedTexts<'_>) -> Option<Drift> {
     let unreached = |denying: &Wording, stating| {
         reversals(denying, stating)
             .map(|(_, stated)| stated)
@@ -147,7 +147,7 @@ fn shifted(pair: &Pair<'_>) -> Option<Drift> {
     if let Some((truth, copy)) = narrowed(in_truth, pair.truth, pair.copy)
         .or_else(|| narrowed(in_copy, pair.copy, pair.truth).map(|(copy, truth)| (truth, copy)))
     {
-        return (pair.comparison.frame >= LEAST_FRAME).then(|| drift(&truth, &copy));
+        return (pair.comparison.frame >= MIN_FRAME).then(|| drift(&truth, &copy));
     }
     let crossed = in_truth.zip(in_copy);
     let excepted = || {
@@ -156,7 +156,7 @@ fn shifted(pair: &Pair<'_>) -> Option<Drift> {
         in_truth.or(in_copy.map(|(copy, truth)| (truth, copy)))
     };
     crossed
-        .filter(|_| pair.comparison.frame >= LEAST_FRAME)
+        .filter(|_| pair.comparison.frame >= MIN_FRAME)
         .or_else(excepted)
         .map(|(truth, copy)| drift(truth, copy))
 }
@@ -197,7 +197,7 @@ fn reversals<'a, 'b>(
         .words()
         .iter()
         .filter(|word| is_negation(word))
-        .take(LONGEST_CLAUSE)
+        .take(MAX_CLAUSE_LENGTH)
         .filter_map(move |negation| {
             let head =
                 head(denying, negation).filter(|_| !is_shared(denying, negation, stating))?;
@@ -270,8 +270,8 @@ fn clause_at(wording: &Wording, at: usize) -> Range<usize> {
             || (gap.contains(',') && after_comma())
     };
     let (first, last) = (
-        at.saturating_sub(LONGEST_CLAUSE),
-        words.len().min(at + LONGEST_CLAUSE),
+        at.saturating_sub(MAX_CLAUSE_LENGTH),
+        words.len().min(at + MAX_CLAUSE_LENGTH),
     );
     let start = (first + 1..=at)
         .rfind(|&at| opens_clause(at))

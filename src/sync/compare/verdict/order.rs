@@ -4,7 +4,7 @@ use super::{Changed, Drift, variants::is_stop};
 use crate::text::{Word, WordClass, Wording, lists};
 
 /// The most words of a thing that changes places with another.
-const LONGEST_SWAPPED: usize = 6;
+const MAX_SWAPPED_LENGTH: usize = 6;
 const OPPOSITES: [[&str; 2]; 6] = [
     ["and", "or"],
     ["from", "to"],
@@ -49,8 +49,8 @@ pub fn changed(truth: &Wording, copy: &Wording) -> Option<Drift> {
             || is_stop(truth.gap_before(gap))
     };
     let len = old.len();
-    let lengths = (1..=LONGEST_SWAPPED)
-        .flat_map(|first| (1..=LONGEST_SWAPPED).map(move |last| (first, last)));
+    let lengths = (1..=MAX_SWAPPED_LENGTH)
+        .flat_map(|first| (1..=MAX_SWAPPED_LENGTH).map(move |last| (first, last)));
     lengths
         .filter(|(first, last)| first + last < len)
         .find_map(|(first, last)| {

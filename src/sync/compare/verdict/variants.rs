@@ -5,14 +5,14 @@ use crate::text::{Word, WordClass, Wording, lists};
 
 const NEGATIVE_PREFIXES: [&str; 5] = ["un", "in", "im", "non", "dis"];
 /// In words, fillers too.
-const LONGEST_LEAD_IN: usize = 10;
-const LONGEST_HEADING: usize = 3;
-const LONGEST_ABBREVIATION: usize = 4;
+const MAX_LEAD_IN_LENGTH: usize = 10;
+const MAX_HEADING_LENGTH: usize = 3;
+const MAX_ABBREVIATION_LENGTH: usize = 4;
 /// Each word is looked for in the other text, so only this many are.
 const MAX_LEVELLED: usize = 400;
 
 /// `own`, in the words of `other` wherever both have the same word in another form.
-pub fn levelled(own: &Wording, other: &Wording) -> Wording {
+pub fn with_shared_spellings(own: &Wording, other: &Wording) -> Wording {
     let lacking: Vec<&Word> = other
         .words()
         .iter()
@@ -62,7 +62,7 @@ pub fn levelled(own: &Wording, other: &Wording) -> Wording {
 /// How many of `words` the abbreviation `short` stands for: "PRs" for "pull requests", "ADO" for "Azure DevOps".
 fn spells_out(wording: &Wording, words: &[Word], short: &str) -> Option<usize> {
     let short = short.trim_end_matches('s');
-    if !(2..=LONGEST_ABBREVIATION).contains(&short.len())
+    if !(2..=MAX_ABBREVIATION_LENGTH).contains(&short.len())
         || !short.bytes().all(|byte| byte.is_ascii_uppercase())
     {
         return None;
@@ -79,7 +79,7 @@ fn spells_out(wording: &Wording, words: &[Word], short: &str) -> Option<usize> {
     };
     words
         .iter()
-        .take(LONGEST_ABBREVIATION)
+        .take(MAX_ABBREVIATION_LENGTH)
         .position(reaches)
         .map(|last| last + 1)
 }
@@ -160,7 +160,7 @@ pub fn without_lead_in(own: &Wording, other: &Wording) -> Option<Wording> {
         let start = index_of(
             own,
             own.meaningful()
-                .take(LONGEST_LEAD_IN)
+                .take(MAX_LEAD_IN_LENGTH)
                 .find(|word| word.key == opening.key)?,
         );
         // The other text may have its first word a second time: "Deletes what is safe to delete".
@@ -176,9 +176,9 @@ pub fn without_lead_in(own: &Wording, other: &Wording) -> Option<Wording> {
 /// How many words stand before an early colon or dash.
 fn label_len(wording: &Wording) -> Option<usize> {
     let words = wording.words();
-    (1..words.len().min(LONGEST_LEAD_IN)).find(|&len| {
+    (1..words.len().min(MAX_LEAD_IN_LENGTH)).find(|&len| {
         let gap = wording.gap_before(len);
-        let is_heading = len <= LONGEST_HEADING
+        let is_heading = len <= MAX_HEADING_LENGTH
             && !words[..len]
                 .iter()
                 .any(|word| word.class == WordClass::Negation);
