@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::plugin::DataFile,
     hosts::{Consequence, DataSyntax, Host},
-    rules::{Change, Finding, Fix},
+    rules::{Change, Finding, Fix, repair::values::quote_rejected},
     schema::{Departure, opening, shown},
     source::{Encoding, SourceFile, Span},
     syntax::{
         json,
-        yaml::{self, Node, YamlError},
+        yaml::{Node, YamlError},
     },
 };
 
@@ -35,14 +35,7 @@ impl HostFile<'_> {
     }
 
     pub fn invalid_yaml(self, error: &YamlError) -> Finding {
-        let fix = error.unquoted.as_ref().map(|meant| {
-            Fix::replace(
-                "quote the value",
-                &self.source.at(meant.span),
-                yaml::quote(&meant.value),
-            )
-            .guess_if(!meant.is_certain)
-        });
+        let fix = quote_rejected(self.source, error);
         Finding::new(self.source.at(error.span), &error.message, &error.help).fix(fix)
     }
 
