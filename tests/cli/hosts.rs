@@ -1,37 +1,9 @@
 //! The findings and grids that tell what hosts do with a skill.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::rules::helpers::hosts::{plain, said, skill};
 use crate::support::Project;
-
-fn skill(name: &str, keys: &str) -> String {
-    format!("---\nname: {name}\n{keys}\n---\n\nList the packets.\n")
-}
-
-fn plain(name: &str) -> String {
-    skill(name, "description: Sorts seeds by month.")
-}
-
-/// Each of `validate`'s findings for `hosts`, as "rule line: message".
-fn said(project: &Project, hosts: &[&str]) -> Vec<String> {
-    let mut arguments = vec!["validate", "--profile", "standard", "--format", "json"];
-    arguments.extend(hosts.iter().flat_map(|host| ["--host", host]));
-    let report = project.run(&arguments).json();
-    let brief = |found: &Value| {
-        format!(
-            "{} {}: {}",
-            found["rule"].as_str().unwrap(),
-            found["line"],
-            found["message"].as_str().unwrap()
-        )
-    };
-    report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(brief)
-        .collect()
-}
 
 fn said_of(text: impl AsRef<[u8]>, hosts: &[&str]) -> Vec<String> {
     said(Project::empty().write("skills/seeds/SKILL.md", text), hosts)
@@ -88,35 +60,6 @@ fn vs_code_loads_as_copilot_cli_does_and_cursor_follows_its_documents() {
             "host-load 2: the name has letters outside ASCII, so VS Code and Copilot CLI drop the skill"
         ]
     );
-}
-
-#[test]
-fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
-    let findings = |mention: &str| {
-        let project = Project::empty();
-        project
-            .write("skills/games/SKILL.md", plain("games") + mention)
-            .write("skills/games/web/SKILL.md", plain("web"));
-        said(&project, &[])
-            .into_iter()
-            .filter(|found| found.starts_with("host-load"))
-            .count()
-    };
-    for mention in [
-        "Read web/SKILL.md.",
-        "Use games/web.",
-        "Read `<kind>/SKILL.md` for `web`.",
-        "[Browsers](web)",
-    ] {
-        assert_eq!(findings(mention), 0, "{mention}");
-    }
-    for mention in [
-        "Search the web.",
-        "See `references/web.md`.",
-        "Use `games/web-old`.",
-    ] {
-        assert_eq!(findings(mention), 1, "{mention}");
-    }
 }
 
 #[test]
@@ -205,21 +148,4 @@ fn every_rendering_of_the_audit_has_the_grid() {
             "dropped</span> <div><b>VS Code and Copilot CLI:</b> <code>allowed-tools</code> is empty"
         ) && html.contains("<code>---</code>")
     );
-}
-
-#[test]
-fn every_spelling_of_true_makes_a_skill_manual_only() {
-    let advice = |value: &str| {
-        let keys = format!("description: Seeds.\ndisable-model-invocation: {value}");
-        let project = Project::empty();
-        project.write("skills/seeds/SKILL.md", skill("seeds", &keys));
-        let findings = project.findings_of("audit", &["--profile", "standard", "--host", "claude"]);
-        findings.iter().any(|found| found.contains("weak-trigger"))
-    };
-    for value in ["true", "True", "yes", "on", "1", "\"true\""] {
-        assert!(!advice(value), "{value}");
-    }
-    for value in ["false", "no", "0"] {
-        assert!(advice(value), "{value}");
-    }
 }

@@ -6,7 +6,6 @@ mod audit;
 mod bad_input;
 mod baseline;
 mod boundaries;
-mod bundled_files;
 #[cfg(unix)]
 mod cases;
 mod ci_formats;

@@ -1,8 +1,9 @@
 //! The manual is current, and its examples are true.
 
-use crate::support::{PROMPT, Project, README, SKILL, assert_generated};
-
-const COPY: &str = ".claude/skills/flaky-tests/SKILL.md";
+use crate::{
+    rules::helpers::examples::{Example, command_for},
+    support::{Project, assert_generated},
+};
 
 #[test]
 fn the_reference_page_is_current() {
@@ -34,20 +35,7 @@ fn every_bad_example_fails_and_every_good_one_passes() {
             Example::parse(rule["manual"].as_str().unwrap()),
         );
         let project = Project::valid();
-        let command = if rule["severity"] == "advice" {
-            "audit"
-        } else {
-            "validate"
-        };
-        let needs_claude = rule["manual"]
-            .as_str()
-            .unwrap()
-            .contains("`claude` among the hosts");
-        let flags: &[&str] = if needs_claude {
-            &["--host", "claude"]
-        } else {
-            &[]
-        };
+        let (command, flags) = command_for(rule);
         example.apply_good(&project);
         let mut findings = project.findings_of(command, flags);
         // An example may take the place of the steps that mention the fixture's reference file.
@@ -63,162 +51,5 @@ fn every_bad_example_fails_and_every_good_one_passes() {
                 .any(|finding| finding.split(' ').nth(1) == Some(id)),
             "the bad example of {id} gives {findings:?}"
         );
-    }
-}
-
-/// A manual's two snippets, which are worked into the `valid` fixture.
-struct Example {
-    /// `None` when the snippets are lists of files or of commits.
-    file: Option<String>,
-    is_history: bool,
-    is_yaml: bool,
-    bad: String,
-    good: String,
-}
-
-impl Example {
-    fn parse(manual: &str) -> Self {
-        let (place, snippets) = manual
-            .split_once("\nBad, ")
-            .unwrap()
-            .1
-            .split_once(":\n")
-            .unwrap();
-        let (bad, good) = snippets.split_once("\nGood:\n").unwrap();
-        let unfenced = |snippet: &str| {
-            let text = snippet
-                .split_once('\n')
-                .unwrap()
-                .1
-                .rsplit_once("```")
-                .unwrap()
-                .0;
-            text.replace("<U+202E>", "\u{202E}").replace(
-                "<1,200 lines of them>\n",
-                &"- E1: try again\n".repeat(1_200),
-            )
-        };
-        let file = match place {
-            "in `SKILL.md`" => Some(SKILL),
-            "in `README.md`" => Some(README),
-            "in the prompt file" => Some(PROMPT),
-            "in the root README" => Some("README.md"),
-            "in a copy of the skill" => Some(COPY),
-            "as files" | "as commits" => None,
-            other => Some(
-                other
-                    .strip_prefix("in `")
-                    .and_then(|path| path.strip_suffix('`'))
-                    .expect(other),
-            ),
-        };
-        Self {
-            file: file.map(str::to_owned),
-            is_history: place == "as commits",
-            is_yaml: bad.starts_with("```yaml"),
-            bad: unfenced(bad),
-            good: unfenced(good),
-        }
-    }
-
-    /// Puts the good snippet in place of the key or section of the same name, or adds it.
-    fn apply_good(&self, project: &Project) {
-        if self.is_history {
-            return commit_each(project, &self.good);
-        }
-        let Some(file) = &self.file else {
-            for path in self
-                .good
-                .lines()
-                .filter(|path| !project.path(path).exists())
-            {
-                project.write(path, "Text.\n");
-            }
-            return;
-        };
-        if file == COPY {
-            for name in ["SKILL.md", "README.md"] {
-                project.write(
-                    &COPY.replace("SKILL.md", name),
-                    project.read(&format!("skills/testing/flaky-tests/{name}")),
-                );
-            }
-            return;
-        }
-        if !project.path(file).exists() {
-            project.write(file, &self.good);
-            return;
-        }
-        let is_bundled =
-            |word: &&str| word.starts_with("scripts/") || word.starts_with("references/");
-        for named in self.good.split([' ', '`']).filter(is_bundled) {
-            project.write(
-                &SKILL.replace("SKILL.md", named.trim_end().trim_end_matches('.')),
-                "Text.\n",
-            );
-        }
-        let text = project.read(file);
-        let (start, end) = if self.is_yaml {
-            let key = self
-                .good
-                .lines()
-                .find(|line| !line.starts_with('#'))
-                .unwrap()
-                .split(':')
-                .next()
-                .unwrap();
-            let line = text.find(&format!("\n{key}:")).map(|at| at + 1);
-            line.map_or((4, 4), |start| {
-                (start, start + text[start..].find('\n').unwrap() + 1)
-            })
-        } else {
-            let start = text
-                .find(&format!("{}\n", self.good.lines().next().unwrap()))
-                .unwrap_or(text.len());
-            (
-                start,
-                text[start..]
-                    .find("\n## ")
-                    .map_or(text.len(), |at| start + at),
-            )
-        };
-        project.write(
-            file,
-            format!("{}{}{}", &text[..start], self.good, &text[end..]),
-        );
-    }
-
-    fn turn_bad(&self, project: &Project) {
-        if self.is_history {
-            return commit_each(project, &self.bad);
-        }
-        if let Some(file) = &self.file {
-            project.edit(file, &self.good, &self.bad);
-            return;
-        }
-        for path in self
-            .good
-            .lines()
-            .filter(|path| !self.bad.lines().any(|kept| kept == *path))
-        {
-            project.remove(path);
-        }
-        for path in self.bad.lines().filter(|path| !project.path(path).exists()) {
-            if path.ends_with('/') {
-                std::fs::create_dir_all(project.path(path)).unwrap();
-            } else {
-                project.write(path, "Text.\n");
-            }
-        }
-    }
-}
-
-/// Makes a commit for each line, which changes the skill's files that the line names.
-fn commit_each(project: &Project, commits: &str) {
-    for names in commits.lines() {
-        for name in names.split(' ') {
-            project.append(&SKILL.replace("SKILL.md", name), "\n## More\n\nText.\n");
-        }
-        project.commit();
     }
 }

@@ -1,6 +1,10 @@
 //! Which agents are errors is held to the real hosts in `plugins.rs`.
 
-use super::wording_for;
+use super::helpers::{
+    examples::wording_of_bad_example,
+    plugins::{assert_finds, garden},
+    wording::wording_for,
+};
 
 fn wording_of(path: &str, keys: &str) -> String {
     wording_for(
@@ -51,4 +55,89 @@ fn a_note_among_agents_is_no_agent() {
             "{folder}"
         );
     }
+}
+
+#[test]
+fn agents_commands_and_instructions_are_read_as_their_hosts_read_them() {
+    for (path, keys, expected) in [
+        ("agents/a.md", "description: Use when: asked", None),
+        (
+            "agents/a.md",
+            "description: d\nmode: primary\ncolor: magenta",
+            None,
+        ),
+        (
+            "agents/a.md",
+            "description: d\nallowed-tools: Read",
+            Some("gives the agent every tool"),
+        ),
+        (
+            "agents/a.md",
+            "description: d\npermissionMode: plan",
+            Some("may not set `permissionMode`"),
+        ),
+        (
+            "agents/a.md",
+            "name: a\ndescription: d\n<example>\nuser: x",
+            Some("warning agent-file"),
+        ),
+        (
+            ".claude/agents/a.md",
+            "name: a\ndescription: d\n<example>\nuser: x",
+            Some("error agent-file"),
+        ),
+        (
+            ".claude/agents/a.md",
+            "name: a",
+            Some("error agent-file: `description` is missing"),
+        ),
+        (".claude/agents/a.md", "title: Notes", None),
+        ("commands/c.md", "argument-hint: [from] [to]", None),
+        (
+            "commands/c.md",
+            "allowedTools: Read",
+            Some("`allowedTools` is not a known key"),
+        ),
+        (
+            ".github/agents/a.agent.md",
+            "description: d\ntools: [read]",
+            None,
+        ),
+        (
+            ".github/agents/a.agent.md",
+            "description: d\nuser-invocable: 'false'",
+            Some("is a string, not `true`"),
+        ),
+        (
+            ".github/instructions/a.instructions.md",
+            "globs: '*.rs'",
+            Some("`globs` is not a key"),
+        ),
+        (
+            "skills/sowing/agents/openai.yaml",
+            "allow_implicit_invocation: false",
+            Some("is not under `policy`"),
+        ),
+        (
+            "skills/sowing/agents/openai.yaml",
+            "interface:\n  display_name: a: b",
+            Some("ignores the whole file"),
+        ),
+    ] {
+        let project = garden();
+        project.write(
+            path,
+            if path.ends_with(".md") {
+                format!("---\n{keys}\n---\n\nText.\n")
+            } else {
+                keys.to_owned()
+            },
+        );
+        assert_finds(&project, expected.as_slice());
+    }
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("agent-file"));
 }

@@ -1,5 +1,10 @@
-use super::wording;
-use crate::bundled_files::{NOTES, assert_each_is_clean, with_body};
+use super::helpers::{
+    edits::{assert_edit_gives, assert_edit_is_clean},
+    examples::wording_of_bad_example,
+    tides::{NOTES, assert_each_is_clean, with_body},
+    wording::wording,
+};
+use crate::support::SKILL;
 
 #[test]
 fn a_link_from_the_skills_root_is_mended_and_other_dead_ones_are_warnings() {
@@ -53,4 +58,38 @@ fn a_dead_link_passes_where_nobody_is_sent_along_it() {
         project.findings(&[]),
         ["warning broken-link skills/tides/references/guide.md:1"]
     );
+}
+
+#[test]
+fn links_are_followed_in_every_spelling() {
+    let link = "[the style notes](references/style.md)";
+    for fine in [
+        "[a](./references/style.md#style \"t\")",
+        "[a](references/)",
+        "[a](references/%73tyle.md?raw=1)",
+        "[a](URL)",
+        "[a](#steps)",
+    ] {
+        assert_edit_is_clean(SKILL, link, fine);
+    }
+    for broken in [
+        "![a](logo.png)",
+        "[a](References/style.md)",
+        "<img src=\"logo.png\">",
+        "[a](references\\style.md)",
+    ] {
+        assert_edit_gives(SKILL, link, broken, &[("error broken-link", 25)]);
+    }
+    assert_edit_gives(
+        SKILL,
+        link,
+        "[a](references/style.md#tone)",
+        &[("warning broken-link", 25)],
+    );
+    assert_edit_is_clean("README.md", "Two", "[Report a bug](../../issues/new). Two");
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("broken-link"));
 }

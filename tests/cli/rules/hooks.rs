@@ -1,6 +1,17 @@
 //! Which hooks are errors is held to the real hosts in `plugins.rs`.
 
-use super::wording_for;
+use serde_json::json;
+
+use super::helpers::{
+    examples::wording_of_bad_example,
+    plugins::{HOOKS, assert_finds, garden},
+    wording::wording_for,
+};
+
+fn hook(event: &str, matcher: &str, command: &str) -> String {
+    json!({ "hooks": { event: [{ "matcher": matcher, "hooks": [{ "type": "command", "command": command }] }] } })
+        .to_string()
+}
 
 #[test]
 fn settings_and_agents_are_held_to_their_hosts_form() {
@@ -48,4 +59,103 @@ fn settings_without_hooks_pass() {
     for text in ["", "{}", "\u{FEFF}{\"permissions\": {\"allow\": []}}"] {
         assert_eq!(wording_for("hooks", &[(".claude/settings.json", text)]), "");
     }
+}
+
+#[test]
+fn hooks_get_their_wrapper_their_event_and_their_quotes() {
+    let project = garden();
+    project.write("season.sh", "date\n").write(
+        HOOKS,
+        "{\n  \"sessionstart\": [],\n  \"Stop\": [{ \"hooks\": [{ \"type\": \"command\", \"command\": \"sh ${CLAUDE_PLUGIN_ROOT}/season.sh now\" }] }]\n}\n",
+    );
+    assert_finds(
+        &project,
+        &["error hooks: `sessionstart` is not inside a `hooks` object"],
+    );
+    let before = project.read(HOOKS);
+    project.run(&["validate", "--fix"]);
+    assert_eq!(project.read(HOOKS), before, "a safe fix made a hook run");
+    project.succeed("validate --fix --unsafe-fixes --strict");
+    assert_eq!(
+        project.read(HOOKS),
+        "{\n  \"hooks\": {\n    \"SessionStart\": [],\n    \"Stop\": [{ \"hooks\": [{ \"type\": \"command\", \"command\": \"sh \\\"${CLAUDE_PLUGIN_ROOT}/season.sh\\\" now\" }] }]\n  }\n}\n"
+    );
+}
+
+#[test]
+fn a_hook_that_cannot_work_is_told_from_one_that_can() {
+    let project = garden();
+    project.write("a.sh", "date\n");
+    for (event, matcher, command, expected) in [
+        (
+            "PreToolUse",
+            "Edit|Write",
+            r#"sh "${CLAUDE_PLUGIN_ROOT}"/a.sh"#,
+            None,
+        ),
+        (
+            "PreToolUse",
+            "mcp__(a|b)__.*",
+            r#"echo "$(cat "${CLAUDE_PLUGIN_ROOT}/a.sh")""#,
+            None,
+        ),
+        (
+            "Stop",
+            "*",
+            r#"[ -f "${CLAUDE_PLUGIN_ROOT}/gone.sh" ] || true"#,
+            None,
+        ),
+        ("Stop", "", r#"sh "${CLAUDE_PLUGIN_ROOT}/run-$OS.sh""#, None),
+        ("FileChanged", "*.env", "date", None),
+        (
+            "Stop",
+            "",
+            r#"node "${CLAUDE_PLUGIN_ROOT}/dist/a.js""#,
+            Some("`dist/a.js`, which is not in the plugin"),
+        ),
+        (
+            "Stop",
+            "",
+            "sh $CLAUDE_PLUGIN_ROOT/a.sh",
+            Some("has no quotes"),
+        ),
+        ("Stop", "Bash", "date", Some("has no effect on `Stop`")),
+        (
+            "PreToolUse",
+            "Bash(git commit:*)",
+            "date",
+            Some("the tool's name alone"),
+        ),
+        (
+            "PostToolUse",
+            "*.py",
+            "date",
+            Some("is not a regular expression"),
+        ),
+        (
+            "PostToolUse",
+            "mcp__memory",
+            "date",
+            Some("names a server and no tool"),
+        ),
+        (
+            "PreCommit",
+            "",
+            "date",
+            Some("warning hooks: `PreCommit` is not an event"),
+        ),
+    ] {
+        project.write(HOOKS, hook(event, matcher, command));
+        assert_finds(&project, expected.as_slice());
+    }
+    if cfg!(unix) {
+        project.write(HOOKS, hook("Stop", "", r#""${CLAUDE_PLUGIN_ROOT}/a.sh""#));
+        assert_finds(&project, &["has no run bit"]);
+        project.succeed("validate --fix --unsafe-fixes --strict");
+    }
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("hooks"));
 }

@@ -1,5 +1,13 @@
-//! Commands that a host runs, and tags. What hosts drop or misread is held to their own answers in `host_probes.rs`.
+//! Commands that a host runs, tags and nested skills. What hosts drop or misread is also held to their own answers,
+//! in `host_probes.rs`.
 
+use serde_json::json;
+
+use super::helpers::{
+    examples::wording_of_bad_example,
+    hosts::{plain, said},
+    plugins::{MANIFEST, garden, page},
+};
 use crate::support::Project;
 
 fn with_body(keys: &str, body: &str) -> Project {
@@ -96,4 +104,94 @@ fn wording() {
     let project = with_body("allowed-tools: Bash(git log *)", body);
     let said = ["claude", "opencode"].map(|host| project.run(&["validate", "--host", host]).stdout);
     insta::assert_snapshot!(said.concat());
+}
+
+#[test]
+fn a_nested_skill_is_out_of_some_hosts_reach() {
+    let project = Project::empty();
+    let skill = |name: &str| format!("---\nname: {name}\ndescription: Does {name}.\n---\n");
+    project.write(".claude/skills/group/deep/SKILL.md", skill("deep"));
+    project
+        .write("outer/SKILL.md", skill("outer"))
+        .write("outer/inner/SKILL.md", skill("inner"));
+    let expected = [
+        "warning host-load .claude/skills/group/deep/SKILL.md:1",
+        "warning host-load outer/inner/SKILL.md:1",
+    ];
+    assert_eq!(project.findings(&["--profile", "standard"]), expected);
+    assert_eq!(
+        project.findings(&["--profile", "standard", "--host", "codex"]),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_nested_skill_is_dropped_unless_its_plugin_offers_it() {
+    let project = garden();
+    let inner = |project: &Project| {
+        let audit = project
+            .run(&["audit", "--format", "json", "--host", "claude,codex"])
+            .json();
+        audit["skills"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|skill| skill["name"] == "peas")
+            .unwrap()["hosts"]
+            .clone()
+    };
+    project.write("skills/sowing/peas/SKILL.md", page("peas"));
+    assert_eq!(
+        inner(&project),
+        json!({"claude": "dropped", "codex": "loads"})
+    );
+    let said = project.run(&["validate", "--host", "claude,codex"]).stdout;
+    assert!(
+        said.contains("this skill is nested in `sowing`, so Claude Code drops the skill"),
+        "{said}"
+    );
+
+    project.write(
+        MANIFEST,
+        r#"{"name": "garden", "skills": ["./skills/sowing", "./skills/sowing/peas"]}"#,
+    );
+    assert_eq!(
+        inner(&project),
+        json!({"claude": "loads", "codex": "loads"})
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
+    let findings = |mention: &str| {
+        let project = Project::empty();
+        project
+            .write("skills/games/SKILL.md", plain("games") + mention)
+            .write("skills/games/web/SKILL.md", plain("web"));
+        said(&project, &[])
+            .into_iter()
+            .filter(|found| found.starts_with("host-load"))
+            .count()
+    };
+    for mention in [
+        "Read web/SKILL.md.",
+        "Use games/web.",
+        "Read `<kind>/SKILL.md` for `web`.",
+        "[Browsers](web)",
+    ] {
+        assert_eq!(findings(mention), 0, "{mention}");
+    }
+    for mention in [
+        "Search the web.",
+        "See `references/web.md`.",
+        "Use `games/web-old`.",
+    ] {
+        assert_eq!(findings(mention), 1, "{mention}");
+    }
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("host-load"));
 }

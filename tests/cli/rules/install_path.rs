@@ -1,5 +1,8 @@
-use super::wording;
-use crate::bundled_files::{SCRIPT, SKILL, with_body};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    tides::{SCRIPT, TIDES, with_body},
+    wording::wording,
+};
 use crate::support::Project;
 
 const MANIFEST: &str = r#"{"name": "sea", "version": "1.0.0", "description": "The sea."}"#;
@@ -27,7 +30,7 @@ fn a_page_runs_its_files_from_where_they_are_installed() {
     let in_project =
         with_body("Run `sh .cursor/skills/tides/a.sh`, then `sh ${CLAUDE_PLUGIN_ROOT}/b.sh`.");
     in_project
-        .write(".claude/skills/tides/SKILL.md", in_project.read(SKILL))
+        .write(".claude/skills/tides/SKILL.md", in_project.read(TIDES))
         .write(".claude/skills/tides/a.sh", "true\n")
         .write(".claude/skills/tides/b.sh", "true\n")
         .remove("skills");
@@ -177,4 +180,9 @@ fn a_hooks_path_is_rewritten_from_the_plugins_root() {
         project.read("hooks/hooks.json"),
         hook("sh \"${CLAUDE_PLUGIN_ROOT}/bin/a.sh\" now")
     );
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("install-path"));
 }

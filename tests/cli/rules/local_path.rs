@@ -1,5 +1,8 @@
-use super::wording;
-use crate::bundled_files::{SCRIPT, assert_each_gives, assert_each_is_clean, with_body};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    tides::{SCRIPT, assert_each_gives, assert_each_is_clean, with_body},
+    wording::wording,
+};
 
 #[test]
 fn a_personal_home_folder_is_reported_once() {
@@ -31,4 +34,9 @@ fn the_finding_names_the_folder() {
         &with_body("Read `/home/józef/tides.md`."),
         "local-path"
     ));
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("local-path"));
 }

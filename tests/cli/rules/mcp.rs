@@ -1,6 +1,6 @@
 //! Which entries are errors is held to the real hosts in `plugins.rs`.
 
-use super::wording_for;
+use super::helpers::{examples::wording_of_bad_example, wording::wording_for};
 
 const MANIFEST: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
 const URL_ALONE: &str = r#"{"mcpServers": {"tides": {"url": "https://example.com"}}}"#;
@@ -83,4 +83,9 @@ fn what_its_host_takes_passes() {
         wording_for("mcp", &[MANIFEST, ("samples/.mcp.json", "{bad")]),
         ""
     );
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("mcp"));
 }

@@ -1,4 +1,4 @@
-use super::wording_for;
+use super::helpers::{examples::wording_of_bad_example, wording::wording_for};
 
 const MANIFEST: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
 const PAGE: &str =
@@ -56,4 +56,9 @@ fn a_file_that_is_read_or_is_no_part_passes() {
     ] {
         assert_eq!(wording_for("misplaced", files), "", "{files:?}");
     }
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("misplaced"));
 }

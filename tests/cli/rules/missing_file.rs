@@ -1,5 +1,8 @@
-use super::wording;
-use crate::bundled_files::{NOTES, SKILL, assert_each_gives, assert_each_is_clean, with_body};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    tides::{NOTES, TIDES, assert_each_gives, assert_each_is_clean, with_body},
+    wording::wording,
+};
 
 #[test]
 fn a_file_that_the_model_is_sent_to_must_be_there() {
@@ -61,7 +64,7 @@ fn a_missing_file_names_the_nearest_and_letter_case_is_mended() {
         .write("skills/tides/forms.md", "");
     project.succeed("validate --fix");
     let mended = "Read `references/Security.md`, `references/note.md` and forms.md. See references/Security.md.\n";
-    assert!(project.read(SKILL).ends_with(mended));
+    assert!(project.read(TIDES).ends_with(mended));
     assert!(
         project
             .run(&["validate"])
@@ -82,8 +85,8 @@ fn a_plugin_has_its_own_root_and_its_own_prefix() {
     assert_eq!(
         project.findings(&[]),
         [
-            format!("warning missing-file {SKILL}:6"),
-            format!("warning unknown-skill {SKILL}:8")
+            format!("warning missing-file {TIDES}:6"),
+            format!("warning unknown-skill {TIDES}:8")
         ]
     );
     assert!(
@@ -95,7 +98,7 @@ fn a_plugin_has_its_own_root_and_its_own_prefix() {
     assert_eq!(
         project
             .write("tools/a.sh", "true\n")
-            .edit(SKILL, "sea:moon", "sea:moon-phases")
+            .edit(TIDES, "sea:moon", "sea:moon-phases")
             .findings(&[]),
         [""; 0]
     );
@@ -152,7 +155,7 @@ fn a_page_that_teaches_plugins_names_the_files_of_the_readers() {
     );
     assert_eq!(
         project.findings(&[]),
-        [format!("warning missing-file {SKILL}:12")]
+        [format!("warning missing-file {TIDES}:12")]
     );
 }
 
@@ -180,4 +183,9 @@ fn each_fault_has_its_wording() {
     );
     project.write("prompts/shared.prompt.md", "Use #file:src/main.rs.\n");
     insta::assert_snapshot!(wording(&project, "missing-file"));
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("missing-file"));
 }

@@ -1,3 +1,4 @@
+use super::helpers::examples::wording_of_bad_example;
 use crate::support::{PROMPT, Project, repository};
 
 fn with_prompt(path: &str, keys: &str) -> Project {
@@ -97,4 +98,9 @@ fn wording() {
         "---\nname: Head Cook\ndescription: Cooks.\n---\nCook.\n",
     );
     insta::assert_snapshot!(project.run(&["validate"]).stdout);
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("prompt-format"));
 }

@@ -1,5 +1,7 @@
-use super::wording;
-use crate::bundled_files::{SCRIPT, SKILL, with_body};
+use super::helpers::{
+    tides::{SCRIPT, TIDES, with_body},
+    wording::wording,
+};
 
 #[cfg(unix)]
 #[test]
@@ -31,7 +33,7 @@ fn a_script_that_is_run_directly_gets_its_run_bit_and_line_ends() {
     );
     assert_eq!(
         project.write(chart, "print()\n").findings(&[]),
-        [format!("warning script {SKILL}:8")]
+        [format!("warning script {TIDES}:8")]
     );
 
     for body in [
@@ -79,4 +81,13 @@ fn windows_powershell_needs_a_byte_order_mark_where_it_would_see_a_quote() {
     }
     let (project, text) = (with_body(""), "# Tides\r\nWrite-Output \"High — low\"\r\n");
     insta::assert_snapshot!(wording(project.write(POWERSHELL, text), "script"));
+}
+
+// Only Unix has run bits.
+#[cfg(unix)]
+#[test]
+fn bad_example() {
+    use super::helpers::examples::wording_of_bad_example;
+
+    insta::assert_snapshot!(wording_of_bad_example("script"));
 }

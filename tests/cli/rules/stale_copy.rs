@@ -1,3 +1,4 @@
+use super::helpers::examples::wording_of_bad_example;
 use crate::support::{Project, SKILL};
 
 const TEXT: &str = "---\nname: logs\ndescription: Reads logs. Use when a build fails.\n---\n\nRead [the guide](guide.md).\n";
@@ -177,4 +178,9 @@ fn isolation_checks_a_copy_that_is_only_behind() {
         (has_hidden_text(&[]), has_hidden_text(&["--isolated"])),
         (false, true)
     );
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("stale-copy"));
 }

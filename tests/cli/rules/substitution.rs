@@ -1,3 +1,4 @@
+use super::helpers::examples::wording_of_bad_example;
 use crate::support::Project;
 
 const SKILL: &str = "skills/tides/SKILL.md";
@@ -83,4 +84,9 @@ fn wording() {
     let said = ["claude", "claude,opencode"]
         .map(|hosts| project.run(&["validate", "--host", hosts]).stdout);
     insta::assert_snapshot!(said.concat());
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("substitution"));
 }

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::wording;
+use super::helpers::{examples::wording_of_bad_example, wording::wording};
 use crate::support::{Project, repository};
 
 const CALLER: &str = "bakery/skills/bake-day/SKILL.md";
@@ -83,4 +83,9 @@ fn each_fault_has_its_wording_and_a_handoff_is_mended() {
             .read(PLANNER)
             .contains("To shopping, agent: \"Grocery Clerk\",")
     );
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("unknown-name"));
 }

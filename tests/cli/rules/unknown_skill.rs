@@ -1,5 +1,8 @@
-use super::wording;
-use crate::bundled_files::{assert_each_gives, assert_each_is_clean, with_body};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    tides::{assert_each_gives, assert_each_is_clean, with_body},
+    wording::wording,
+};
 
 #[test]
 fn a_skill_that_is_handed_to_or_related_must_exist() {
@@ -54,4 +57,9 @@ fn a_list_of_related_skills_is_read_in_any_of_markdowns_forms() {
 fn the_finding_suggests_the_nearest() {
     let project = with_body("Use the `moon-phase` skill, then see the `currents` skill.");
     insta::assert_snapshot!(wording(&project, "unknown-skill"));
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("unknown-skill"));
 }

@@ -1,4 +1,7 @@
-use super::{wording, wording_for};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    wording::{wording, wording_for},
+};
 use crate::support::Project;
 
 const TABLE: &str = "| Skill | Does |\n|---|---|\n| [crumb](skills/crumb/SKILL.md) | a |\n| `flour` | b |\n| **loaf** | c |\n";
@@ -72,4 +75,9 @@ fn a_plugin_that_is_kept_back_or_is_for_another_host_passes() {
     ] {
         assert_eq!(wording_of_marketplace(folder, "two"), "", "{folder}");
     }
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("unlisted"));
 }

@@ -1,0 +1,40 @@
+use super::helpers::{
+    examples::wording_of_bad_example,
+    tides::{TIDES, with_body},
+};
+
+#[test]
+fn values_must_suit_their_readers_and_each_other() {
+    let with_keys = |keys: &str| {
+        with_body("")
+            .edit(TIDES, "name: tides\n", &format!("name: tides\n{keys}\n"))
+            .findings(&[])
+    };
+    for (keys, line) in [
+        ("effort: extreme", 3),
+        ("agent: Explore", 3),
+        ("user-invocable: false\ndisable-model-invocation: true", 4),
+        (
+            "allowed-tools: Read Bash(git diff *)\ndisallowed-tools: Bash(git diff *)",
+            4,
+        ),
+        ("allowed-tools: Bash(git diff, Read", 3),
+    ] {
+        assert_eq!(
+            with_keys(keys),
+            [format!("warning key-value {TIDES}:{line}")],
+            "{keys}"
+        );
+    }
+    assert_eq!(
+        with_keys(
+            "context: fork\nagent: Explore\neffort: max\nallowed-tools: Bash(a *)\ndisallowed-tools: Bash(b *)"
+        ),
+        [""; 0]
+    );
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("key-value"));
+}

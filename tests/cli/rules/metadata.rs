@@ -1,0 +1,112 @@
+use super::helpers::{
+    edits::{PURPOSE, assert_edit_gives, assert_edit_is_clean},
+    examples::wording_of_bad_example,
+    tides::{TIDES, with_body},
+};
+use crate::support::{PROMPT, Project, README, SKILL};
+
+#[test]
+fn there_is_one_finding_for_each_way_to_break_the_frontmatter() {
+    let cases = [
+        ("---\nname", "name", 1),
+        ("---\nname", "\n---\nname", 1),
+        ("tests.\n---\n", "tests.\n", 1),
+        ("name: diff-summary\n", "", 1),
+        ("name: diff-summary", "name: 404", 2),
+        ("name: diff-summary", "name: Diff_Summary", 2),
+        ("name: diff-summary", "name: other", 2),
+        ("Use when a", "Use when: a", 3),
+        ("tier: 2", "tier: 2\ntier: 3", 6),
+        ("  - azure-devops", "  - azure-devop", 9),
+        ("  - azure-devops", "\t- azure-devops", 9),
+        ("shortcut: /diff-summary\n", "", 1),
+        ("shortcut: /diff-summary", "shortcut: diff summary", 10),
+        ("  - prompt-file", "  - telepathy", 12),
+        (
+            "  - Reads at most 50 files of a diff.\n  - Does not run tests.\n",
+            "",
+            15,
+        ),
+        ("  - Does not run tests.", "  - Tests: not run", 17),
+    ];
+    for (old, new, line) in cases {
+        assert_edit_gives(SKILL, old, new, &[("error V-01", line)]);
+    }
+}
+
+#[test]
+fn it_counts_a_description_in_characters() {
+    let with_length = |length: usize| {
+        format!(
+            "description: {PURPOSE} {}\n# ",
+            "é".repeat(length - PURPOSE.len() - 1)
+        )
+    };
+    assert_edit_is_clean(SKILL, "description: ", &with_length(1024));
+    assert_edit_gives(
+        SKILL,
+        "description: ",
+        &with_length(1025),
+        &[("error V-01", 3)],
+    );
+}
+
+#[test]
+fn a_shortcut_that_is_not_the_name_needs_the_prompt_to_provide_it() {
+    let project = Project::valid();
+    project
+        .edit(SKILL, "/diff-summary", "/summary")
+        .edit(README, "/diff-summary", "/summary");
+    assert_eq!(project.findings(&[]), [format!("error V-01 {SKILL}:10")]);
+    project
+        .edit(PROMPT, "agent: agent", "name: summary")
+        .assert_clean();
+}
+
+#[test]
+fn the_portable_form_means_the_same() {
+    let project = Project::valid();
+    let text = project.read(SKILL);
+    let keys = &text[text.find("category:").unwrap()..text.find("---\n\n").unwrap()];
+    let portable = "metadata:\n  category: review\n  tier: \"2\"\n  shortcut: /diff-summary\n  supports: prompt-file\n  \
+                    platforms: |\n    vscode\n    github-copilot\n    azure-devops\n  \
+                    limitations: \"Reads at most 50 files of a diff.\\nDoes not run tests.\"\n";
+    project.edit(SKILL, keys, portable).assert_clean();
+    assert_eq!(
+        project.edit(SKILL, "    vscode", "    vim").findings(&[]),
+        [format!("error V-01 {SKILL}:10")]
+    );
+}
+
+#[test]
+fn a_symlink_as_text_and_an_archive_are_named_for_what_they_are() {
+    let project = with_body("");
+    project
+        .write(TIDES, "../../source/tides.md")
+        .write("skills/winds/winds.skill", "PK");
+    assert_eq!(
+        project.findings(&[]),
+        [
+            format!("error V-01 {TIDES}:1"),
+            "warning V-01 skills/winds/winds.skill:1".to_owned()
+        ]
+    );
+    project.write(
+        "skills/winds/README.md",
+        "# Winds\n\n## Trigger phrases\n\n- `/winds`\n",
+    );
+    let said = project.run(&["validate", "--fix"]).stdout;
+    assert!(
+        said.contains("symlink") && said.contains("unpack") && !said.contains("delete"),
+        "{said}"
+    );
+    assert_eq!(project.read(TIDES), "../../source/tides.md");
+    Project::empty()
+        .write("winds.zip", "PK")
+        .refuse("validate", "unpack it");
+}
+
+#[test]
+fn bad_example() {
+    insta::assert_snapshot!(wording_of_bad_example("metadata"));
+}
