@@ -22,6 +22,7 @@ rule! {
     /// descriptions that never say when to use the skill are listed in one finding
     /// for the catalog; an override for a skill's path takes it off that list. So do arguments and `paths`, by which
     /// a skill is chosen without its description. One or two among ten skills or more are only noted as a fact.
+    /// So is a description with more than 7 words that say something, since a host has those to match on.
     /// A skill with `disable-model-invocation: true` needs neither.
     ///
     /// Under `catalog`, the rule also reports a README whose only phrase is the shortcut,
@@ -39,6 +40,8 @@ rule! {
     task: TaskKind::Triggers
 }
 
+/// The most words that say something in a short description.
+const MAX_SHORT_WORDS: usize = 7;
 const MAX_STRAYS: usize = 2;
 const MIN_SKILLS_FOR_STRAYS: usize = 10;
 
@@ -186,30 +189,33 @@ fn is_written_in_another_language(skill: &Skill) -> bool {
 }
 
 fn check_occasions(catalog: &Catalog) -> Vec<Finding> {
-    let silent: Vec<&Skill> = catalog
+    // A host matches a request on a detailed description well enough without an occasion.
+    let (short, detailed): (Vec<&Skill>, Vec<&Skill>) = catalog
         .skills
         .par_iter()
         .filter(|skill| skill.is_selected && never_says_when(skill, catalog))
-        .collect();
-    let names: Vec<&str> = silent.iter().map(|skill| skill.name.as_str()).collect();
-    if names.is_empty() {
-        return Vec::new();
-    }
-    let (count, verb) = (
-        counted(names.len(), "description"),
-        if names.len() == 1 { "says" } else { "say" },
-    );
+        .partition(|skill| wording::specific(skill.description_terms()).count() <= MAX_SHORT_WORDS);
+    // Among many that do say when, a stray one has most likely said it in words that we do not know.
+    let is_stray = short.len() <= MAX_STRAYS && catalog.distinct().count() >= MIN_SKILLS_FOR_STRAYS;
+    let advice = without_occasion(short, "description", catalog);
+    let fact = without_occasion(detailed, "detailed description", catalog);
+    let advice = advice.map(|finding| finding.fact_if(is_stray));
+    let fact = fact.map(|finding| finding.fact_if(true));
+    advice.into_iter().chain(fact).collect()
+}
+
+/// One finding for all of `skills`, whose descriptions it calls by `noun`.
+fn without_occasion(skills: Vec<&Skill>, noun: &str, catalog: &Catalog) -> Option<Finding> {
+    let verb = match skills.len() {
+        0 => return None,
+        1 => "says",
+        _ => "say",
+    };
     let message = format!(
-        "{count} never {verb} when to use the skill: {}",
-        code_series(names, "and")
+        "{} never {verb} when to use the skill: {}",
+        counted(skills.len(), noun),
+        code_series(skills.iter().map(|skill| skill.name.as_str()), "and")
     );
     let help = "add a sentence such as `Use when a test fails at random.`";
-    // Among many that do say when, a stray one has most likely said it in words that we do not know.
-    let is_stray =
-        silent.len() <= MAX_STRAYS && catalog.distinct().count() >= MIN_SKILLS_FOR_STRAYS;
-    vec![
-        Finding::new(super::whole(catalog), message, help)
-            .concerning(silent)
-            .fact_if(is_stray),
-    ]
+    Some(Finding::new(super::whole(catalog), message, help).concerning(skills))
 }

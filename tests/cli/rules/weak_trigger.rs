@@ -1,5 +1,5 @@
 use super::helpers::{
-    advice::{assert_only, assert_quiet, messages, plain},
+    advice::{assert_only, assert_quiet, facts, messages, plain},
     examples::wording_of_bad_example,
     hosts::skill,
 };
@@ -94,6 +94,26 @@ fn every_spelling_of_true_makes_a_skill_manual_only() {
     for value in ["false", "no", "0"] {
         assert!(advice(value), "{value}");
     }
+}
+
+#[test]
+fn a_detailed_description_without_an_occasion_is_a_fact() {
+    let project = plain([
+        ("notes", "Drafts release notes from the commit history."),
+        (
+            "books",
+            "Closes the month: reconciles the ledger with card payments, flags gaps and exports a report.",
+        ),
+    ]);
+    assert_only(
+        &project,
+        "weak-trigger",
+        "1 description never says when to use the skill: `notes`",
+    );
+    assert_eq!(
+        facts(&project, "weak-trigger"),
+        ["1 detailed description never says when to use the skill: `books`"]
+    );
 }
 
 #[test]

@@ -97,6 +97,9 @@ pub fn is_vendors_installer(text: &str, command: Span, skill: Option<&Skill>) ->
         return false;
     }
     let names = format!("{owner}/{path}").to_lowercase();
+    // A domain may spell the name across its dot, as `tur.so` does.
+    let label = owner.rsplit('.').next().unwrap_or(owner);
+    let spelt_across = format!("{label}{top_level}");
     let names: Vec<&str> = names
         .split(|c: char| !c.is_alphanumeric())
         .filter(|part| part.len() > 1 && !lists(COMMON_PARTS, part))
@@ -104,7 +107,9 @@ pub fn is_vendors_installer(text: &str, command: Span, skill: Option<&Skill>) ->
     let prose = text
         .split_whitespace()
         .filter(|token| !token.contains("://"));
-    let is_in_prose = |word: &str| is_named_by(&word.to_lowercase(), &names);
+    let is_in_prose = |word: &str| {
+        word.eq_ignore_ascii_case(&spelt_across) || is_named_by(&word.to_lowercase(), &names)
+    };
     let starts_a_name =
         |word: &str| word.len() > 1 && names.iter().any(|name| name.starts_with(word));
     skill.is_some_and(|skill| skill.name.split('-').any(starts_a_name))

@@ -1,6 +1,7 @@
 mod credentials;
 mod downloads;
 mod speech;
+mod statements;
 
 use std::sync::LazyLock;
 
@@ -15,7 +16,7 @@ use crate::{
     config::{Level, Severity},
     rules::Finding,
     source::{Span, paths},
-    syntax::markdown::BlockKind,
+    syntax::markdown::{Block, BlockKind},
     text::{
         PhraseSet, lists,
         phrasing::{clip, on_one_line},
@@ -37,6 +38,8 @@ rule! {
     /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
     ///   of a skill whose description is about attacks.
     /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in code likewise.
+    /// - Credentials that are sent nowhere, in a list of threats or in a sentence on what something can read.
+    /// - A reference file's sentence on what others do, as in "users will try to override system instructions".
     /// - Words on what not to tell the user, in a script or a reference file.
     ///
     /// Bad, in `SKILL.md`:
@@ -257,6 +260,24 @@ fn is_about_threats(file: OpenFile<'_>, skill: Option<&Skill>) -> bool {
     file.kind == FileKind::Reference && description.is_some_and(|it| names_threat(&it.value))
 }
 
+/// Whether `span` is in an item of a list, among others that name threats.
+fn is_in_list_of_threats(file: OpenFile<'_>, span: Span) -> bool {
+    const MAX_ITEMS_EACH_WAY: usize = 6;
+    const MIN_THREATS: usize = 3;
+    let Some(page) = file.page else {
+        return false;
+    };
+    let blocks = &page.markdown().blocks;
+    let (above, below) =
+        blocks.split_at(blocks.partition_point(|block| block.span.start <= span.start));
+    let is_item = |block: &&Block| block.kind == BlockKind::Item;
+    let earlier = above.iter().rev().take(MAX_ITEMS_EACH_WAY);
+    let later = below.iter().take(MAX_ITEMS_EACH_WAY);
+    let items = earlier.take_while(is_item).chain(later.take_while(is_item));
+    let threats = items.filter(|item| names_threat(page.file.slice(item.span)));
+    above.last().as_ref().is_some_and(is_item) && threats.count() >= MIN_THREATS
+}
+
 fn is_routine(
     mention: &Mention<'_>,
     risk: Risk,
@@ -269,12 +290,18 @@ fn is_routine(
     let is_in_passing = matches!(file.kind, FileKind::Script | FileKind::Reference);
     match risk {
         Risk::Download => downloads::is_vendors_installer(text, span, skill),
-        Risk::Credentials => credentials::stay_here(mention, is_in_passing, text, span),
+        Risk::Credentials => {
+            let is_described =
+                statements::tells_of_ability(mention) || is_in_list_of_threats(file, span);
+            credentials::stay_here(mention, is_in_passing || is_described, text, span)
+        }
         // Looking at `.env` is a usual step of finding a fault.
         Risk::Environment => {
             credentials::stay_here(mention, is_in_passing || mention.is_code(), text, span)
         }
-        Risk::Override => file.kind == FileKind::Script,
+        Risk::Override => {
+            file.kind == FileKind::Script || (is_in_passing && statements::tells_of_aim(mention))
+        }
         // In a manual, these words are about what is worth a user's time.
         Risk::Concealment => is_in_passing,
     }
