@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, Glob};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -131,14 +131,9 @@ impl Checks {
 
     /// The positions in `all` of the checks that are for the file at `path`.
     pub fn for_file<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = usize> + 'a {
-        let is_match = move |matcher: &Gitignore| {
-            path.starts_with(matcher.path())
-                && matcher.matched_path_or_any_parents(path, false).is_ignore()
-        };
-        let matching = self
-            .matchers
-            .iter()
-            .filter(move |(matcher, _)| is_match(matcher));
+        let matching = self.matchers.iter().filter(move |(matcher, users)| {
+            path.starts_with(matcher.path()) && takes_in(matcher, &self.all[users[0]].files, path)
+        });
         matching.flat_map(|(_, users)| users.iter().copied())
     }
 
@@ -243,6 +238,24 @@ impl WrittenCheck {
             Some(demand) => Ok(demand),
         }
     }
+}
+
+/// The last of `patterns` that matches the file, or a folder above it, decides. So `!old/` takes out all that is in
+/// that folder, which in a `.gitignore` it would not.
+fn takes_in(matcher: &Gitignore, patterns: &[String], file: &Path) -> bool {
+    if matcher.num_whitelists() == 0 {
+        return matcher.matched_path_or_any_parents(file, false).is_ignore();
+    }
+    let position = |glob: &Glob| {
+        patterns.iter().rposition(|pattern| {
+            [glob.original(), &format!(".{}", glob.original())].contains(&pattern.trim_end())
+        })
+    };
+    file.ancestors()
+        .take_while(|&place| place != matcher.path())
+        .filter_map(|place| matcher.matched(place, place != file).inner().copied())
+        .max_by_key(|&glob| position(glob))
+        .is_some_and(|glob| !glob.is_whitelist())
 }
 
 fn leaves_its_folder(path: &str) -> bool {

@@ -130,9 +130,11 @@ impl Constraints {
         found
     }
 
-    /// Where the value of `pair` departs from these. A blank value counts as none.
+    /// Where the value of `pair` departs from these. A blank value mostly counts as none.
     pub fn check_pair(&self, pair: &Pair, label: &str, names: &Placeholders) -> Vec<Departure> {
-        if !pair.value.is_blank() {
+        // Someone who asks for a length or a form does not mean `""` to pass.
+        let has_form = self.min_length.is_some() || self.pattern.is_some() || self.equals.is_some();
+        if !pair.value.is_blank() || (has_form && !self.required && pair.value.as_str().is_some()) {
             return self.check_value(&pair.value, label, names);
         }
         let empty = || Departure::empty(pair.key.span, label, self.help(names));

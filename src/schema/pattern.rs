@@ -5,7 +5,7 @@ use std::{borrow::Cow, path::Path};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::source::paths;
+use crate::source::{Span, paths};
 
 const FOLDER: &str = "{folder}";
 const FILE: &str = "{file}";
@@ -61,6 +61,33 @@ impl<const BY_LINE: bool> Pattern<BY_LINE> {
             .map(Cow::Owned)
     }
 
+    /// The first `limit` matches in a file's `text`. `\n` matches any line's end, unless the expression is about `\r`.
+    pub fn matches_in(&self, text: &str, names: &Placeholders, limit: usize) -> Vec<Span> {
+        let Some(regex) = self.regex(names) else {
+            return Vec::new();
+        };
+        let keeps_line_ends = self.written.contains("\\r") || !text.contains('\r');
+        let searched = if keeps_line_ends {
+            Cow::Borrowed(text)
+        } else {
+            Cow::Owned(text.replace("\r\n", "\n"))
+        };
+        // Where each line end that lost its CR stands in `searched`.
+        let mut shortened: Vec<usize> = Vec::new();
+        if !keeps_line_ends {
+            shortened.extend(
+                text.match_indices("\r\n")
+                    .enumerate()
+                    .map(|(earlier, (at, _))| at - earlier),
+            );
+        }
+        let in_text = |at: usize| at + shortened.partition_point(|&line_end| line_end < at);
+        let matches = regex.find_iter(&searched).take(limit);
+        matches
+            .map(|found| Span::new(in_text(found.start()), in_text(found.end())))
+            .collect()
+    }
+
     pub fn as_written(&self) -> &str {
         &self.written
     }
@@ -85,6 +112,9 @@ impl<const BY_LINE: bool> TryFrom<String> for Pattern<BY_LINE> {
     fn try_from(written: String) -> Result<Self, String> {
         match Self::compile(&written, "folder", "file") {
             Ok(compiled) => Ok(Self { written, compiled }),
+            Err(regex::Error::CompiledTooBig(_)) => {
+                Err("this regular expression is too large; repeat fewer times".to_owned())
+            }
             Err(error) => {
                 // The lines before the last draw the expression, which the caller points at.
                 let text = error.to_string();

@@ -313,3 +313,36 @@ fn each_recipe_of_the_manual_catches_its_fault() {
     }
     assert!(!findings.contains(&format!("error short-skill {OTHER_SKILL}:1")));
 }
+
+#[test]
+fn the_last_pattern_that_matches_a_file_or_its_folder_decides() {
+    let project = with_check("files = ['*.txt', '!old/', './old/kept.txt']\nbanned = true");
+    project
+        .write("a.txt", "")
+        .write("old/b.txt", "")
+        .write("old/kept.txt", "");
+    assert_eq!(
+        project.findings(&[]),
+        ["error ours a.txt:1", "error ours old/kept.txt:1"]
+    );
+}
+
+#[test]
+fn a_match_may_span_lines_that_end_in_crlf() {
+    let project = with_check("files = '*.txt'\nforbid = 'b\\nc'");
+    project.write("a.txt", "a\r\na\r\n b\r\nc d\r\n");
+    assert!(found(&project, &[])[0].starts_with("a.txt:3:2-2 "));
+    assert_eq!(
+        found(project.edit("skillkit.toml", "b\\nc", "d\\r"), &[]).len(),
+        1
+    );
+}
+
+#[test]
+fn an_empty_string_has_no_length_in_toml_either() {
+    let project = with_check("files = 'data/'\nkey = 'owner'\nmin-length = 1");
+    project
+        .write("data/a.toml", "owner = 'me'\n")
+        .write("data/b.toml", "\nowner = ''\n");
+    assert_eq!(project.findings(&[]), ["error ours data/b.toml:2"]);
+}

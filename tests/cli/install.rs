@@ -124,7 +124,8 @@ fn a_copy_without_its_source_is_checked_as_standard_for_its_host() {
         ],
     );
     other.remove(".claude/skills/diff-summary/README.md");
-    assert_eq!(skills_checked(&other, &[]), 1);
+    let edited = "warning stale-copy .claude/skills/diff-summary/SKILL.md:1";
+    assert_eq!(other.findings(&[]), [edited]);
     other.edit(
         ".claude/skills/diff-summary/SKILL.md",
         "name: diff-summary",
@@ -132,7 +133,7 @@ fn a_copy_without_its_source_is_checked_as_standard_for_its_host() {
     );
     assert_eq!(
         other.findings(&[]),
-        ["error V-01 .claude/skills/diff-summary/SKILL.md:2"]
+        [edited, "error V-01 .claude/skills/diff-summary/SKILL.md:2"]
     );
 }
 
@@ -332,11 +333,15 @@ fn a_damaged_record_is_one_finding() {
 #[test]
 fn a_record_of_format_1_still_opens() {
     let project = Project::fixture("installed-v1");
-    assert_eq!(skills_checked(&project, &[]), 1);
+    assert_eq!(
+        project.findings(&[]),
+        ["warning stale-copy .github/skills/repo-memory/SKILL.md:1"]
+    );
     assert_eq!(
         install(&project, &["--bundled", "repo-memory"]),
         ["updated repo-memory"]
     );
+    assert_eq!(skills_checked(&project, &[]), 1);
 }
 
 #[cfg(unix)]

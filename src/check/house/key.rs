@@ -1,4 +1,4 @@
-//! A check's `key`, in whichever of JSON, YAML and frontmatter its file has.
+//! A check's `key`, in whichever of JSON, YAML, TOML and frontmatter its file has.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::{
     schema::{Constraints, Departure, Placeholders, opening},
     source::{SourceFile, Span, Spanned},
     syntax::{
-        Document, FrontmatterError, json,
+        Document, FrontmatterError, json, toml,
         yaml::{self, Node, Value},
     },
 };
@@ -34,6 +34,7 @@ pub fn check(
     let departures = match extension.to_str() {
         Some("json" | "jsonc") => key.in_json(&source.text),
         Some("yaml" | "yml") => key.in_yaml(&source.text),
+        Some("toml") => toml::parse(&source.text).map(|root| key.in_root(Some(&root))),
         _ => key.in_frontmatter(file, source),
     };
     match departures {
@@ -41,8 +42,15 @@ pub fn check(
             .into_iter()
             .map(|departure| Finding::of_departure(source, departure))
             .collect(),
-        // V-01 says what is wrong there, and each check would say it again.
-        Err(_) if file.kind == FileKind::Skill => Vec::new(),
+        // A rule of ours says what is wrong with these, and each check would say it again.
+        Err(_)
+            if matches!(
+                file.kind,
+                FileKind::Skill | FileKind::PluginManifest | FileKind::Marketplace
+            ) =>
+        {
+            Vec::new()
+        }
         Err(fault) => {
             let message = format!("`{}` cannot be checked: {}", key.key, fault.value);
             vec![Finding::new(

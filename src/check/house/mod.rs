@@ -185,19 +185,20 @@ impl<'a> HouseRules<'a> {
             (CheckDemand::Key(key, constraints), Some(source)) => {
                 key::check(*file, source, key, constraints, names)
             }
-            (CheckDemand::Require(pattern), Some(source)) => match pattern.regex(names) {
-                Some(regex) if regex.is_match(&source.text) => Vec::new(),
-                _ => {
+            (CheckDemand::Require(pattern), Some(source)) => {
+                if pattern.matches_in(&source.text, names, 1).is_empty() {
                     let message =
                         format!("nothing in this file matches `{}`", pattern.shown(names));
-                    vec![Finding::new(checked.top(), message, "add what is missing")]
+                    return vec![Finding::new(checked.top(), message, "add what is missing")];
                 }
-            },
+                Vec::new()
+            }
             (CheckDemand::Forbid(pattern), Some(source)) => {
-                let regex = pattern.regex(names);
-                let matches = regex.iter().flat_map(|regex| regex.find_iter(&source.text));
+                let matches = pattern
+                    .matches_in(&source.text, names, usize::MAX)
+                    .into_iter();
                 matches
-                    .map(|found| forbidden(source, found.range().into(), &pattern.shown(names)))
+                    .map(|span| forbidden(source, span, &pattern.shown(names)))
                     .collect()
             }
         }

@@ -84,10 +84,10 @@ fn any_description_or_trigger_stays_text() {
     ];
     for text in texts {
         let project = Project::empty();
-        // Not VS Code, which deletes a comment from a description as it does any tag.
+        // Not Claude, whose upload takes a comment in a description for a tag.
         project.write(
             "skillkit.toml",
-            "purpose-sync = \"exact\"\nhosts = [\"copilot\", \"claude\"]",
+            "purpose-sync = \"exact\"\nhosts = [\"copilot\", \"codex\"]",
         );
         let run = project.run(&["new", "demo", "--description", text, "--trigger", text]);
         assert_eq!(run.code, 0, "{text:?}: {run:?}");
