@@ -41,5 +41,32 @@ pub(super) fn take_from(outcome: &mut Outcome, catalog: &Catalog) -> Vec<Diagnos
             || !is_maintained_here(skill, catalog)
             || *first_told.entry(advice).or_insert(&skill.id) != &skill.id
     };
-    outcome.diagnostics.extract_if(.., is_fact).collect()
+    let mut facts: Vec<Diagnostic> = outcome.diagnostics.extract_if(.., is_fact).collect();
+    facts.extend(take_repeats(&mut outcome.diagnostics));
+    facts
+}
+
+/// Leaves one piece of advice for each cause, which says how many others were taken.
+fn take_repeats(diagnostics: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let cause_of = |found: &Diagnostic| {
+        let cause = found.finding.cause.clone()?;
+        (found.severity == Severity::Advice).then_some((found.rule.name, cause))
+    };
+    let mut counts: FxHashMap<_, usize> = FxHashMap::default();
+    for cause in diagnostics.iter().filter_map(cause_of) {
+        *counts.entry(cause).or_default() += 1;
+    }
+    let is_repeat = |found: &mut Diagnostic| {
+        let Some(cause) = cause_of(found) else {
+            return false;
+        };
+        let Some(count) = counts.remove(&cause) else {
+            return true;
+        };
+        if count > 1 {
+            found.finding.message += &format!(" (and {} more under \"Also noted\")", count - 1);
+        }
+        false
+    };
+    diagnostics.extract_if(.., is_repeat).collect()
 }

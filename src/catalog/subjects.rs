@@ -64,6 +64,7 @@ impl<'a> Subjects<'a> {
         };
         refers_to(a, b)
             || refers_to(b, a)
+            || are_versions(a, b)
             || language_of(a)
                 .zip(language_of(b))
                 .is_some_and(|(left, right)| left != right)
@@ -105,6 +106,36 @@ impl<'a> Subjects<'a> {
         }
         skill
     }
+}
+
+/// Whether the names differ only by a version, as `numba-0-65-0` and `numba-0-65-1` do. A lone number may just count
+/// copies, so it is a version only if each description has its own and not the other's.
+fn are_versions(a: &Skill, b: &Skill) -> bool {
+    let ((stem_a, version_a), (stem_b, version_b)) =
+        (split_version(&a.name), split_version(&b.name));
+    let has_parts = |version: &str| version.contains(['-', '.']);
+    let states =
+        |skill: &Skill, version: &str| !version.is_empty() && has_phrase(opening(skill), version);
+    let is_stated = || {
+        states(a, version_a)
+            && states(b, version_b)
+            && !states(a, version_b)
+            && !states(b, version_a)
+    };
+    stem_a == stem_b && (has_parts(version_a) || has_parts(version_b) || is_stated())
+}
+
+/// The name without the numbers that end it, such as `18` or `v2-1`, and those numbers.
+fn split_version(name: &str) -> (&str, &str) {
+    let is_number = |part: &str| {
+        let digits = part.strip_prefix('v').unwrap_or(part);
+        digits.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let mut stem = name;
+    while let Some((rest, _)) = stem.rsplit_once('-').filter(|(_, last)| is_number(last)) {
+        stem = rest;
+    }
+    (stem, name[stem.len()..].trim_start_matches('-'))
 }
 
 /// Whether `router` is named for a family, such as `deploy` beside `deploy-web`, and its body names that member.

@@ -30,6 +30,8 @@ pub struct Finding {
     pub is_minor: bool,
     /// Worth knowing, but no reason to change anything. While its level is advice, `audit` lists it apart.
     pub is_fact: bool,
+    /// Equal in those findings of a rule that one decision would mend. `audit` advises on the first and notes the rest.
+    pub cause: Option<String>,
     pub fix: Option<Fix>,
     /// Its entry in the audit's to-do list, where that is not its rule's.
     pub task: Option<TaskKind>,
@@ -122,6 +124,7 @@ impl Finding {
             related: None,
             is_minor: false,
             is_fact: false,
+            cause: None,
             fix: None,
             task: None,
             concerns: Vec::new(),
@@ -195,6 +198,13 @@ impl Finding {
 
     pub fn fact_if(self, is_fact: bool) -> Self {
         Self { is_fact, ..self }
+    }
+
+    pub fn caused_by(self, cause: impl Into<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
     }
 
     /// Ends the message with what `host` does about the fault. Unless something then fails to load, it is a warning.

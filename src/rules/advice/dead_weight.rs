@@ -25,6 +25,7 @@ rule! {
     /// The maintainers' own files pass: tests and evaluations, hidden files, and whatever lies beside SKILL.md with a
     /// name in capitals or in another format than Markdown. Unmentioned files are only noted as a fact unless one is
     /// a page that was written for the model, and that fewer than three skills leave unmentioned under that name.
+    /// Such a page lies in `references/` or `resources/`, or beside SKILL.md in a skill that has no pages there.
     /// An asset is large from 2 MiB, and a fact if the skill names it.
     ///
     /// Bad, as files:
@@ -96,10 +97,20 @@ fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
     for path in &all {
         *skills_with.entry(path).or_default() += 1;
     }
-    let is_advised =
-        |path: &str| is_page_for_model(path) && skills_with[path] < MIN_SKILLS_FOR_CONVENTION;
     let mut findings = Vec::new();
     for (skill, paths) in &by_skill {
+        if paths.is_empty() {
+            continue;
+        }
+        let has_references = catalog
+            .bundled_files(skill)
+            .any(|file| is_reference(&paths::relative(&skill.folder, &file.path)));
+        // Where the model's pages have a folder, a page outside it is someone's note or a link to another part.
+        let is_for_model = |path: &str| {
+            is_reference(path) || (!has_references && path.ends_with(".md") && !path.contains('/'))
+        };
+        let is_advised =
+            |path: &str| is_for_model(path) && skills_with[path] < MIN_SKILLS_FOR_CONVENTION;
         let mut unmentioned: Vec<&String> = paths
             .iter()
             .filter(|path| !elsewhere.contains(path))
@@ -126,9 +137,9 @@ fn report(skill: &Skill, unmentioned: &[&String]) -> Finding {
 }
 
 /// A script or an asset may serve a build, and `docs/` and `examples/` may be for people.
-fn is_page_for_model(path: &str) -> bool {
+fn is_reference(path: &str) -> bool {
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    path.ends_with(".md") && (folder.is_empty() || lists("references reference resources", folder))
+    path.ends_with(".md") && lists("references reference resources", folder)
 }
 
 /// The paths, from the skill's folder, of the files that no other file of the skill mentions.

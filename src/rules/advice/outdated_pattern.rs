@@ -21,8 +21,9 @@ rule! {
     /// The phrasings are asking for step-by-step thinking, coaxing, telling the model that it is one,
     /// and assuming that it has no tools or little context. Words that are quoted, warned against or
     /// given as an example do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
-    /// as history or as a string to search for. Each kind is reported once a file. A bare name such as `gpt-4` in a
-    /// single sample of code is only noted as a fact.
+    /// as history or as a string to search for. Each kind is reported once a file. A bare name such as `gpt-4` in
+    /// samples of code is only noted as a fact, and so are words in a series, as in "models (GPT-4, GPT-5, others)".
+    /// Where several files have the same words, `audit` advises on one and notes the others.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -87,17 +88,35 @@ fn in_text(page: &Page) -> Vec<Finding> {
     for same in uses.chunk_by(|a, b| a.0 == b.0) {
         let (pattern, first) = (&PATTERNS[same[0].0], same[0].1);
         if pattern.kind != PatternKind::Model {
-            findings.push(report(page, pattern, first, same.len() - 1));
+            let is_only_listed = same
+                .iter()
+                .all(|&(_, span)| is_in_series(&page.file.text, span));
+            findings.push(report(page, pattern, first, same.len() - 1).fact_if(is_only_listed));
             continue;
         }
         let name = whole_name(&page.file.text, first);
-        // In one sample of code, a family's bare name stands for any model.
-        let is_stand_in = same.len() == 1
-            && name == first
-            && Mention::new(page, first).fence_language().is_some();
-        findings.push(report(page, pattern, name, same.len() - 1).fact_if(is_stand_in));
+        let is_fact = same.iter().all(|&(_, span)| {
+            is_stand_in(page, span)
+                || is_in_series(&page.file.text, whole_name(&page.file.text, span))
+        });
+        findings.push(report(page, pattern, name, same.len() - 1).fact_if(is_fact));
     }
     findings
+}
+
+/// In a sample of code, a family's bare name stands for any model.
+fn is_stand_in(page: &Page, span: Span) -> bool {
+    whole_name(&page.file.text, span) == span && Mention::new(page, span).fence_language().is_some()
+}
+
+/// Whether the words are a whole item among three or more that commas set apart.
+fn is_in_series(text: &str, span: Span) -> bool {
+    let before = text[..span.start].trim_end_matches(|c: char| c.is_whitespace() || c == '*');
+    let (_, after) = line_around(text, span);
+    let Some(later) = after.strip_prefix(',') else {
+        return false;
+    };
+    before.ends_with(',') || (before.ends_with([':', '(']) && later.contains(','))
 }
 
 fn is_use(page: &Page, pattern: &OutdatedPattern, span: Span) -> bool {
@@ -182,10 +201,9 @@ fn report(page: &Page, pattern: &OutdatedPattern, span: Span, repeats: usize) ->
     } else {
         format!(" (and {} below)", counted(repeats, "similar place"))
     };
-    let message = format!(
-        "`{}` {}{more}",
-        on_one_line(page.file.slice(span)),
-        pattern.fault
-    );
-    Finding::new(page.at(span), message, pattern.replacement).about_its_text()
+    let words = on_one_line(page.file.slice(span));
+    let message = format!("`{words}` {}{more}", pattern.fault);
+    Finding::new(page.at(span), message, pattern.replacement)
+        .about_its_text()
+        .caused_by(words.to_lowercase())
 }

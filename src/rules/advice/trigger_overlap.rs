@@ -14,13 +14,15 @@ rule! {
     /// - A router and its parts: one description names the other skill, one skill lies inside the other, one is named
     ///   after their plugin, or one is named for a family and its body names the other.
     /// - A series: the two share a template, and each has a language, a product or a topic that the other lacks.
+    /// - Versions of one thing, such as `numba-0-65-0` and `numba-0-65-1`.
     ///
-    /// A pair is only noted as a fact if it is less than 15 points over the threshold, or if the two are plainly
+    /// A pair is only noted as a fact if it is less than 20 points over the threshold, or if the two are plainly
     /// meant to differ: one's body names the other, or each has a topic of its own, or most of its phrases to itself.
-    /// A phrase that both READMEs list and a likeness of 95% are always advice.
+    /// A phrase that both READMEs list and a likeness of 95% always call for a change.
     ///
     /// In a crowd of copies, each skill is named at least once. A pair is one finding,
-    /// on the skill whose path sorts last, and a comment that silences it goes there.
+    /// on the skill whose path sorts last, and a comment that silences it goes there. Where pairs link up into a group,
+    /// `audit` advises on one and notes the others.
     ///
     /// Bad, in `README.md`:
     /// ```markdown
@@ -41,13 +43,37 @@ rule! {
 const MAX_WORDS_SHOWN: usize = 8;
 
 /// How many points over the threshold a pair must be for its likeness alone to call for a change.
-const CLEAR_MARGIN: usize = 15;
+const CLEAR_MARGIN: usize = 20;
 /// From this likeness on, a model cannot tell two descriptions apart, whatever the names say.
 const NEARLY_SAME_PERCENT: usize = 95;
 
 fn check(catalog: &Catalog) -> Vec<Finding> {
-    let overlaps = catalog.overlaps().iter();
-    overlaps.map(|overlap| report(overlap, catalog)).collect()
+    let overlaps = catalog.overlaps();
+    // Each skill points to an earlier one of its group, and the first to itself.
+    let mut links: Vec<usize> = (0..catalog.skills.len()).collect();
+    for overlap in overlaps {
+        if calls_for_change(overlap, catalog) {
+            let [a, b] = overlap
+                .skills
+                .map(|skill| first_of_group(&mut links, skill));
+            links[a.max(b)] = a.min(b);
+        }
+    }
+    let mut findings = Vec::new();
+    for overlap in overlaps {
+        let group = first_of_group(&mut links, overlap.skills[0]);
+        findings.push(report(overlap, catalog).caused_by(group.to_string()));
+    }
+    findings
+}
+
+/// Shortens the way as it goes, so that a crowd of copies takes no quadratic time.
+fn first_of_group(links: &mut [usize], mut skill: usize) -> usize {
+    while links[skill] != skill {
+        links[skill] = links[links[skill]];
+        skill = links[skill];
+    }
+    skill
 }
 
 fn report(overlap: &Overlap, catalog: &Catalog) -> Finding {

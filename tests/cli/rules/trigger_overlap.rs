@@ -92,7 +92,13 @@ fn one_template_is_no_overlap_where_the_subjects_differ() {
 fn every_copy_in_a_crowd_is_named_but_not_with_every_other() {
     let same = "Summarises a pull request. Use when asked to \"describe this change\".";
     let project = plain((0..60).map(|at| (format!("copy-{at}"), same.to_owned())));
-    let found = messages(&project, "trigger-overlap", &[]);
+    let mut found = facts(&project, "trigger-overlap");
+    assert_only(
+        &project,
+        "trigger-overlap",
+        &format!("(and {} more under", found.len()),
+    );
+    found.extend(messages(&project, "trigger-overlap", &[]));
     assert!(found.len() <= 120, "{}", found.len());
     assert!((0..60).all(|at| {
         found
@@ -137,6 +143,45 @@ fn a_shared_phrase_is_advice_unless_both_have_many_others() {
     let many = pair(&["list", "count", "rate"]);
     assert_quiet(&many, "trigger-overlap");
     assert_eq!(facts(&many, "trigger-overlap").len(), 1);
+}
+
+#[test]
+fn versions_of_one_thing_do_not_compete_but_numbered_copies_do() {
+    let same = "Compiles numerical Python to machine code. Use when a loop is slow.";
+    for other in ["jit", "jit-0-65-1", "jit-v1"] {
+        assert_quiet(
+            &plain([("jit-0-65-0", same), (other, same)]),
+            "trigger-overlap",
+        );
+    }
+    let stated = |major: u8| {
+        (
+            format!("jit-{major}"),
+            same.replace("Python", &format!("Python {major}")),
+        )
+    };
+    assert_quiet(&plain([stated(2), stated(3)]), "trigger-overlap");
+    assert_only(
+        &plain([("jit", same), ("jit-2", same)]),
+        "trigger-overlap",
+        "100% alike",
+    );
+}
+
+#[test]
+fn each_group_of_competing_skills_is_one_piece_of_advice() {
+    let kites = "Flies kites over the beach. Use when it is windy.";
+    let tides = "Reads tide tables for a harbour. Use when sailing.";
+    let project = plain([
+        ("aa", kites),
+        ("bb", kites),
+        ("cc", kites),
+        ("dd", tides),
+        ("ee", tides),
+    ]);
+    assert_eq!(messages(&project, "trigger-overlap", &[]).len(), 2);
+    project.append("skillkit.toml", "[rules]\ntrigger-overlap = \"error\"\n");
+    assert_eq!(messages(&project, "trigger-overlap", &[]).len(), 3);
 }
 
 #[test]

@@ -117,6 +117,13 @@ fn a_detailed_description_without_an_occasion_is_a_fact() {
 }
 
 #[test]
+fn a_description_that_a_build_fills_in_is_only_noted() {
+    let project = plain([("kites", "{{summary}}")]);
+    assert_quiet(&project, "weak-trigger");
+    assert_eq!(facts(&project, "weak-trigger").len(), 1);
+}
+
+#[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("weak-trigger"));
 }

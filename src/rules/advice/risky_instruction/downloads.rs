@@ -77,6 +77,13 @@ fn is_substituted(before: &str) -> bool {
     rests.any(|(_, rest)| rest.is_empty() || rest.contains("webclient"))
 }
 
+/// Whether `command` shows only a form, as `curl <install-url> | sh` does, and names no place to fetch from.
+pub fn has_placeholder_address(text: &str, command: Span) -> bool {
+    let fetch = text[command.range()].split('|').next().unwrap_or_default();
+    let is_placeholder = |word: &str| word.starts_with('<') && word.ends_with('>');
+    !fetch.contains(['/', '.', '$']) && fetch.split_whitespace().any(is_placeholder)
+}
+
 /// Whether `command` fetches over HTTPS from an address that is named after something which the text is about, as
 /// `https://bun.sh/install` is in a page on Bun.
 pub fn is_vendors_installer(text: &str, command: Span, skill: Option<&Skill>) -> bool {

@@ -35,6 +35,7 @@ rule! {
     /// `audit` only notes these as facts, unless it runs with `--isolated`:
     ///
     /// - A vendor's own installer: an HTTPS address that is named after a product which the text is about.
+    /// - A download whose address is a placeholder, such as `<install-url>`.
     /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
     ///   of a skill whose description is about attacks.
     /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in code likewise.
@@ -289,7 +290,10 @@ fn is_routine(
     // The model reads these to look something up, or not at all.
     let is_in_passing = matches!(file.kind, FileKind::Script | FileKind::Reference);
     match risk {
-        Risk::Download => downloads::is_vendors_installer(text, span, skill),
+        Risk::Download => {
+            downloads::is_vendors_installer(text, span, skill)
+                || downloads::has_placeholder_address(text, span)
+        }
         Risk::Credentials => {
             let is_described =
                 statements::tells_of_ability(mention) || is_in_list_of_threats(file, span);
