@@ -8,3 +8,4 @@ needs_hosts
 export PYTHONDONTWRITEBYTECODE=1
 
 python3 .ci/hosts/substitution.py
+python3 .ci/hosts/commands.py

@@ -46,6 +46,15 @@ impl Page {
         self.sections().references.names_where(self, is_wanted)
     }
 
+    /// Whether the body has a sample of a skill's frontmatter, as a page does that teaches how to write skills.
+    pub fn shows_a_skill(&self) -> bool {
+        let lines = || self.body().lines().map(str::trim);
+        let mut triples = lines().zip(lines().skip(1)).zip(lines().skip(2));
+        triples.any(|((first, second), third)| {
+            first == "---" && second.starts_with("name:") && third.starts_with("description:")
+        })
+    }
+
     pub fn limitations(&self) -> &Limitations {
         self.sections()
             .limitations

@@ -44,6 +44,11 @@ pub struct Skill {
 }
 
 impl Skill {
+    /// Whether it teaches how to write skills, so that its reference pages name the files of made-up ones.
+    pub fn is_about_skills(&self) -> bool {
+        self.definition.page().is_some_and(Page::shows_a_skill)
+    }
+
     pub(super) fn load(files: &Files, config: &Config, found: &Found, is_selected: bool) -> Self {
         let name = paths::name(&found.folder).into_owned();
         let companion = |path: PathBuf| {

@@ -9,9 +9,9 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    ForeignKey, PartHome, HookForm, HookGrammar, Host, HostFacts, InjectedCommand, Listed,
-    ListingEntry, ListingFacts, LoadedSkill, ManifestForm, MarketplaceForm, Omission, PageForm,
-    PageKind, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, SubstitutionFacts,
+    ForeignKey, HookForm, HookGrammar, Host, HostFacts, InjectedCommand, Listed, ListingEntry,
+    ListingFacts, LoadedSkill, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind,
+    PartFacts, PartHome, PluginFacts, PluginFormat, SearchFacts, ServerForm, SubstitutionFacts,
     WithoutKey, WrongPlace, handlers_of,
     keys::TEXT_OR_LIST,
     listing::dictionary_order,
@@ -22,6 +22,7 @@ use super::{
     },
     manifest,
     parts::{OBJECT, TEXT_MAP, TEXTS},
+    read_only::only_reads_project,
     substitution::{dollar_numbers, inline_commands},
 };
 use crate::{
@@ -82,7 +83,7 @@ pub const FACTS: HostFacts = HostFacts {
         placeholders,
         has_escape: true,
         commands: injected_commands,
-        asks_permission: true,
+        needs_no_permission: Some(only_reads_project),
     }),
     listing: ListingFacts {
         // A hundredth of the model's context.

@@ -7,6 +7,7 @@ mod loader;
 mod manifest;
 mod parts;
 mod plugin;
+mod read_only;
 mod substitution;
 
 use std::path::Path;

@@ -4,8 +4,8 @@ use super::{
     Consequence::{self, Fails, Warns},
     DataSyntax,
     FilePattern::*,
-    PartHome, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
-    PartFacts, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
+    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind, PartFacts,
+    PartHome, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
     listing::dictionary_order,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
@@ -45,7 +45,7 @@ pub const FACTS: HostFacts = HostFacts {
         placeholders: dollar_numbers,
         has_escape: false,
         commands: |body| inline_commands(body, |_| true),
-        asks_permission: false,
+        needs_no_permission: None,
     }),
     parts: PARTS,
     listing: ListingFacts {

@@ -1,6 +1,6 @@
 //! What a host does to a skill's body before its model sees it: arguments go in, and commands run.
 
-use crate::source::Span;
+use crate::{source::Span, syntax::shell::ShellCommand};
 
 /// Each span indexes the body that was given.
 pub struct SubstitutionFacts {
@@ -9,8 +9,8 @@ pub struct SubstitutionFacts {
     /// Whether it takes `\$1` for a plain `$1`.
     pub has_escape: bool,
     pub commands: fn(&str) -> Vec<InjectedCommand>,
-    /// Whether `allowed-tools` decides if a command may run.
-    pub asks_permission: bool,
+    /// Whether a command runs although `allowed-tools` does not cover it. `None` if the host never asks for permission.
+    pub needs_no_permission: Option<fn(&ShellCommand) -> bool>,
 }
 
 /// A shell command whose output the host puts in its place. It is found by the raw text, so a code block is no shelter.

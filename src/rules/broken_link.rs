@@ -24,7 +24,8 @@ rule! {
     ///
     /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, between `<example>` tags, and in a bundled file that is named as an example, a
-    /// sample or a template. A link to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
+    /// sample or a template. So does a reference page's link into a missing folder, if SKILL.md shows a sample of a
+    /// skill's frontmatter. A link to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -83,15 +84,30 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
         return Vec::new();
     };
     let check = |link| {
-        skill
-            .and_then(|skill| from_skill_root(page, link, skill, catalog))
-            .or_else(|| check_link(page, link, catalog))
+        if let Some(finding) = skill.and_then(|skill| from_skill_root(page, link, skill, catalog)) {
+            return Some(finding);
+        }
+        let is_sample = skill.is_some_and(|skill| is_of_made_up_skill(page, link, skill, catalog));
+        check_link(page, link, catalog).filter(|_| !is_sample)
     };
     page.links
         .iter()
         .filter_map(check)
         .map(Finding::minor)
         .collect()
+}
+
+/// In a skill that teaches how to write skills, a link down into a folder that is not there belongs to a sample.
+fn is_of_made_up_skill(page: &Page, link: &LocalLink, skill: &Skill, catalog: &Catalog) -> bool {
+    if !matches!(link.status, LinkStatus::Missing { nearest: None }) {
+        return false;
+    }
+    let folder = paths::parent(page.path());
+    let target = paths::relative(folder, &link.path);
+    let enters_missing_folder = target
+        .split_once('/')
+        .is_some_and(|(first, _)| first != ".." && !catalog.has_entry(folder, first));
+    enters_missing_folder && skill.is_about_skills()
 }
 
 /// A link that would be right in SKILL.md, from where its text was probably moved.

@@ -22,7 +22,8 @@ rule! {
     ///
     /// A path passes if it is an example, if the skill creates it or warns against it, or if the text says that it is
     /// another skill's or another project's. It also passes if it exists from the plugin's or the repository's root, or
-    /// follows `git clone`, `cd` or a copy. Where only the letter case differs, the fix is safe.
+    /// follows `git clone`, `cd` or a copy. In a skill that shows a sample of a skill's frontmatter, the plain paths of
+    /// its reference pages are taken for samples too. Where only the letter case differs, the fix is safe.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -84,6 +85,12 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             missing.path.base != Base::Plugin
                 || catalog.has_entry(missing.folder, missing.path.first())
         });
+    }
+    if !absent.is_empty()
+        && file.kind == FileKind::Reference
+        && skill.is_some_and(Skill::is_about_skills)
+    {
+        absent.retain(|missing| missing.path.base != Base::Unstated);
     }
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> = absent

@@ -14,7 +14,8 @@ rule! {
     ///
     /// A host follows the copy in its own folder, so an edit that reaches only one copy, or only the source, gives
     /// hosts different instructions. Folders of one name in several hosts' folders of a project are copies of one
-    /// skill. They are equal if they differ only in line ends, encoding, README.md or `agents/openai.yaml`.
+    /// skill. They are equal if they differ only in line ends, blank lines, encoding, README.md or
+    /// `agents/openai.yaml`.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -100,12 +101,12 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     let folder = paths::display(&original.folder);
     let help =
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
-    if let Some(line) = first_differing_line(&own.file.text, &other.file.text) {
+    if let Some((own_line, other_line)) = first_differing_lines(&own.file.text, &other.file.text) {
         let message =
             format!("this copy differs from `{folder}`, so hosts follow different instructions");
         return Some(
-            Finding::new(line_of(own, line), message, help)
-                .related(line_of(other, line), "the other copy"),
+            Finding::new(line_of(own, own_line), message, help)
+                .related(line_of(other, other_line), "the other copy"),
         );
     }
     let (own_files, other_files) = (bundled(copy, catalog), bundled(original, catalog));
@@ -134,19 +135,35 @@ fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeMap<String, PathBuf> {
 
 fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {
     match (catalog.files.read(a), catalog.files.read(b)) {
-        (Ok(a), Ok(b)) => first_differing_line(&a.text, &b.text).is_none(),
+        (Ok(a), Ok(b)) => first_differing_lines(&a.text, &b.text).is_none(),
         _ => catalog.files.read_bytes(a).ok() == catalog.files.read_bytes(b).ok(),
     }
 }
 
-/// Counted from 1. Line ends and white space at the end of the text make no difference.
-fn first_differing_line(a: &str, b: &str) -> Option<usize> {
+/// The line of each text, counted from 1, at which the two part. Blank lines and white space at a line's end, which
+/// formatters add and remove, make no difference.
+fn first_differing_lines(a: &str, b: &str) -> Option<(usize, usize)> {
+    const PAST_THE_END: (usize, &str) = (usize::MAX, "");
     if a == b {
         return None;
     }
-    let (a, b) = (a.trim_end().lines(), b.trim_end().lines());
-    let equal_lines = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
-    a.ne(b).then_some(equal_lines + 1)
+    let (mut a, mut b) = (filled_lines(a), filled_lines(b));
+    loop {
+        let (in_a, in_b) = match (a.next(), b.next()) {
+            (None, None) => return None,
+            (in_a, in_b) => (in_a.unwrap_or(PAST_THE_END), in_b.unwrap_or(PAST_THE_END)),
+        };
+        if in_a.1 != in_b.1 {
+            return Some((in_a.0, in_b.0));
+        }
+    }
+}
+
+/// Each line that is not blank, with its number.
+fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..)
+        .zip(text.lines().map(str::trim_end))
+        .filter(|(_, line)| !line.is_empty())
 }
 
 /// That line of `page`, or its last one.

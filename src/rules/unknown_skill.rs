@@ -71,7 +71,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
     let callable = catalog.callable();
     if let Some((plugin, name)) = written.rsplit_once(':') {
-        return !callable.has_plugin(plugin) || callable.has(name);
+        // A skill's `name` may have the plugin's in it, and Claude Code then answers to that.
+        return !callable.has_plugin(plugin) || callable.has(name) || callable.has(written);
     }
     callable.has(written)
         || callable.has_plugin(written)

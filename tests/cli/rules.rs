@@ -150,7 +150,7 @@ fn hosts_decide_which_keys_and_hazards_count() {
     let project = Project::valid();
     project
         .edit(SKILL, "tier: 2", "tier: 2\neffort: high")
-        .append(SKILL, "\n## Notes\n\nRun !`date` first, not `!`.\n");
+        .append(SKILL, "\n## Notes\n\nRun !`make` first, not `!`.\n");
     assert_eq!(
         project.findings(&[]),
         [format!("warning unknown-key {SKILL}:6")]

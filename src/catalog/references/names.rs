@@ -228,6 +228,11 @@ fn qualified_name(text: &str, colon: Span) -> Option<Span> {
     if name.is_empty() || name.ends_with('-') || !before.ends_with(is_name_part) {
         return None;
     }
+    // In `plugin:group:name`, `plugin:group` is not a name.
+    let rest = after[name.len()..].strip_prefix(':');
+    if rest.is_some_and(|rest| rest.starts_with(is_name_part)) {
+        return None;
+    }
     let start = before.trim_end_matches(is_name_part).len();
     Some(Span::new(start, colon.end + name.len()))
 }

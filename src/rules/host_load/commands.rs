@@ -6,12 +6,11 @@ use crate::{
     catalog::Page,
     hosts::{Host, InjectedCommand, tool_names},
     rules::{Finding, host_effects::titles},
-    source::Span,
     syntax::shell::{self, Interpreter, ShellCommand},
     text::phrasing::clip,
 };
 
-/// Each that `allowed-tools` does not show to be meant.
+/// Each that `allowed-tools` does not show to be meant, unless it is so harmless that a host does not ask about it.
 pub fn check(page: &Page, hosts: &[Host]) -> Vec<Finding> {
     let mut by_start: BTreeMap<usize, (InjectedCommand, Vec<Host>)> = BTreeMap::new();
     for &host in hosts {
@@ -47,7 +46,10 @@ fn report(
     hosts: &[Host],
     patterns: &[&str],
 ) -> Option<Finding> {
-    let commands = shell::commands(&page.file.text, found.command.shifted(page.body_start));
+    let mut commands = shell::commands(&page.file.text, found.command.shifted(page.body_start));
+    if let Some(is_harmless) = hosts.iter().find_map(|&host| needs_no_permission(host)) {
+        commands.retain(|command| !is_harmless(command) || is_covered(page, command, patterns));
+    }
     let stands_alone = found.is_fenced
         || page.body()[..found.opening.start]
             .chars()
@@ -69,12 +71,7 @@ fn report(
         (false, 1) => format!("{names} runs {extent} as a shell command"),
         (false, _) => format!("{names} run {extent} as a shell command"),
     };
-    let asks_permission = |host: &Host| {
-        host.facts()
-            .substitution
-            .as_ref()
-            .is_some_and(|facts| facts.asks_permission)
-    };
+    let asks_permission = |host: &Host| needs_no_permission(*host).is_some();
     let mut help = if found.is_fenced {
         "take the `!` off the fence"
     } else if hosts.iter().all(asks_permission) {
@@ -89,7 +86,7 @@ fn report(
     ) {
         (Some(command), Some(host)) => {
             help += &format!(
-                "; if the command is meant, add `{}` to `allowed-tools`, or {} stops at it unless it is read-only",
+                "; if the command is meant, add `{}` to `allowed-tools`, or {} stops at it unless it only reads inside the project",
                 permission_for(command),
                 host.facts().title
             );
@@ -103,6 +100,10 @@ fn report(
     let opening = found.opening.shifted(page.body_start);
     let line = page.file.slice(page.file.line_at(opening.start));
     Some(Finding::new(page.at(opening), message, help).about(line))
+}
+
+fn needs_no_permission(host: Host) -> Option<fn(&ShellCommand) -> bool> {
+    host.facts().substitution.as_ref()?.needs_no_permission
 }
 
 /// `Bash(gh pr *)` for `gh pr diff`: a subcommand or a script narrows it.
@@ -143,14 +144,9 @@ fn uncovered<'a>(
     commands: &'a [ShellCommand],
     patterns: &[&str],
 ) -> Option<&'a ShellCommand> {
-    let is_covered = |span: Span| {
-        patterns
-            .iter()
-            .any(|pattern| covers(pattern, page.file.slice(span)))
-    };
     let (covered, others): (Vec<&ShellCommand>, Vec<&ShellCommand>) = commands
         .iter()
-        .partition(|command| is_covered(command.span()));
+        .partition(|command| is_covered(page, command, patterns));
     let runs_code = |command: &&ShellCommand| {
         command.program().contains('/') || Interpreter::named(command.program()).is_some()
     };
@@ -159,6 +155,11 @@ fn uncovered<'a>(
         .copied()
         .find(runs_code)
         .or(others.first().copied().filter(|_| covered.is_empty()))
+}
+
+fn is_covered(page: &Page, command: &ShellCommand, patterns: &[&str]) -> bool {
+    let written = page.file.slice(command.span());
+    patterns.iter().any(|pattern| covers(pattern, written))
 }
 
 /// `*` stands for any text. At the end, ` *` and `:*` stand for any arguments, or none. Quotes do not count.

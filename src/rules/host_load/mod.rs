@@ -28,7 +28,7 @@ rule! {
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, hidden, or nested in one that does not send the model to it | most |
-    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command that `allowed-tools` does not cover | Claude Code |
+    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command that `allowed-tools` does not cover, and that does more than read inside the project | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
     /// | The shortcut, or under `standard` and outside plugins the name, is a built-in command | VS Code, Copilot CLI, Claude Code |
     ///

@@ -93,3 +93,17 @@ fn links_are_followed_in_every_spelling() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("broken-link"));
 }
+
+#[test]
+fn a_skill_about_skills_may_link_into_the_folders_of_made_up_ones() {
+    const SAMPLE: &str = "```yaml\n---\nname: pdf\ndescription: Fills forms.\n---\n```";
+    for (body, target, count) in [
+        (SAMPLE, "references/forms.md", 0),
+        (SAMPLE, "forms.md", 1),
+        ("Look up tides.", "references/forms.md", 1),
+    ] {
+        let project = with_body(body);
+        project.write(NOTES, format!("See [the forms]({target}).\n"));
+        assert_eq!(project.findings(&[]).len(), count, "{body} {target}");
+    }
+}

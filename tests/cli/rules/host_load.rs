@@ -8,7 +8,7 @@ use super::helpers::{
     hosts::{plain, said},
     plugins::{MANIFEST, garden, page},
 };
-use crate::support::Project;
+use crate::support::{Project, repository};
 
 fn with_body(keys: &str, body: &str) -> Project {
     let project = Project::empty();
@@ -58,10 +58,23 @@ fn a_command_that_allowed_tools_covers_is_meant() {
 }
 
 #[test]
+fn a_command_is_reported_where_claude_code_stops_at_it() {
+    let table = std::fs::read_to_string(repository().join("fixtures/hosts/commands.tsv")).unwrap();
+    for line in table.lines().filter(|line| !line.starts_with('#')) {
+        let (answer, command) = line.split_once('\t').unwrap();
+        assert_eq!(
+            is_reported("", &format!("State: !`{command}`"), "claude"),
+            answer == "stops",
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn each_host_has_its_own_idea_of_a_command() {
     for (body, in_claude, in_opencode) in [
-        ("```!\ndate\n```", true, false),
-        ("```md\n!`date`\n```", true, true),
+        ("```!\nmake\n```", true, false),
+        ("```md\n!`make`\n```", true, true),
         ("Look for `#REF!` and `#N/A`.", false, true),
         ("It ends with `!`.", false, false),
     ] {
@@ -100,7 +113,7 @@ fn a_tag_matters_only_to_a_skill_that_may_be_uploaded() {
 
 #[test]
 fn wording() {
-    let body = "Version: !`python3 -V`\n\nType `:w !` and then `wc`.\n\n```!\ndate\n```";
+    let body = "Version: !`python3 -V`\n\nType `:w !` and then `wc`.\n\n```!\nmake\n```";
     let project = with_body("allowed-tools: Bash(git log *)", body);
     let said = ["claude", "opencode"].map(|host| project.run(&["validate", "--host", host]).stdout);
     insta::assert_snapshot!(said.concat());

@@ -189,3 +189,15 @@ fn each_fault_has_its_wording() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("missing-file"));
 }
+
+#[test]
+fn the_reference_pages_of_a_skill_about_skills_name_made_up_files() {
+    const SAMPLE: &str = "```yaml\n---\nname: pdf\ndescription: Fills forms.\n---\n```";
+    for (body, count) in [(SAMPLE, 0), ("Look up tides.", 1)] {
+        let project = with_body(body);
+        project.write(NOTES, "Read `references/forms.md` first.\n");
+        assert_eq!(project.findings(&[]).len(), count, "{body}");
+    }
+    let body = format!("Read `references/forms.md` first.\n\n{SAMPLE}");
+    assert_each_gives("missing-file", &[(&body, 6)]);
+}

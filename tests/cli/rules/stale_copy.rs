@@ -44,6 +44,20 @@ fn line_ends_encoding_and_one_hosts_own_file_are_no_difference() {
 }
 
 #[test]
+fn a_formatters_blank_lines_are_no_difference_and_indentation_is_one() {
+    const COPY: &str = ".claude/skills/logs/SKILL.md";
+    let project = with_two_copies();
+    project
+        .write(COPY, TEXT.replace("\n\n", "\n").replace(").", "). "))
+        .assert_clean();
+    project.write(COPY, TEXT.replace("\n\nRead", "\n\n\n  Read"));
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning stale-copy {COPY}:7")]
+    );
+}
+
+#[test]
 fn wording() {
     let mut shown = String::new();
     for (path, text) in [

@@ -63,3 +63,20 @@ fn the_finding_suggests_the_nearest() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("unknown-skill"));
 }
+
+#[test]
+fn a_skill_answers_to_a_declared_name_with_colons() {
+    for (call, count) in [("sea:winds", 0), ("sea:deep:currents", 0), ("sea:ice", 1)] {
+        let project = with_body(&format!("Then run `/{call}`."));
+        project.write(".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
+        for (folder, name) in [("gales", "sea:winds"), ("drift", "sea:deep:currents")] {
+            project.write(
+                &format!("skills/{folder}/SKILL.md"),
+                format!("---\nname: {name}\ndescription: Looks up {folder}.\n---\nLook.\n"),
+            );
+        }
+        let mut findings = project.findings(&[]);
+        findings.retain(|found| found.contains("unknown-skill"));
+        assert_eq!(findings.len(), count, "{call}");
+    }
+}

@@ -1,0 +1,45 @@
+"""Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TABLE = Path(__file__).parents[2] / "fixtures/hosts/commands.tsv"
+LISTEN = Path(__file__).with_name("listen.py")
+
+
+def answer(project: Path, commands: list[str]) -> str:
+    """`runs` if a skill that holds all of `commands`, and has no `allowed-tools`, reaches the model."""
+    file = project / ".claude/skills/probe/SKILL.md"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    body = "".join(f"Probe: !`{command}`\n" for command in commands)
+    file.write_text(f"---\nname: probe\ndescription: Holds probes.\n---\n{body}")
+    call = [sys.executable, str(LISTEN), "claude", str(project), "/probe"]
+    heard = subprocess.run(call, capture_output=True, text=True)
+    if "permission check failed" in heard.stderr:
+        return "stops"
+    if "Probe:" not in heard.stdout:
+        sys.exit(heard.stderr)
+    return "runs"
+
+
+def main() -> None:
+    rows = [line.split("\t") for line in TABLE.read_text().splitlines() if not line.startswith("#")]
+    # One refusal stops a skill, so the commands that run can share one.
+    probes = [("runs", [command for recorded, command in rows if recorded == "runs"])]
+    probes += [(recorded, [command]) for recorded, command in rows if recorded != "runs"]
+    with tempfile.TemporaryDirectory(prefix="project-") as folder:
+        project = Path(folder)
+        (project / "a.json").write_text("{}\n")
+        git = ["git", "-C", folder, "-c", "user.name=Probe", "-c", "user.email=probe@example.com"]
+        subprocess.run([*git, "init", "-q"], check=True)
+        subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
+        for recorded, commands in probes:
+            if answer(project, commands) != recorded:
+                sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}")
+    print(f"commands: claude agrees on {len(rows)} of {len(rows)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+//! The shell commands that Claude Code runs without asking. `fixtures/hosts/commands.tsv` has its answers.
+
+use crate::{
+    syntax::shell::{ShellCommand, ShellWord},
+    text::lists,
+};
+
+const READERS: &str = "basename cat cut date dirname echo grep head jq ls pwd sort tail test tr true uniq wc which whoami";
+const GIT_READERS: &str = "describe diff log ls-files merge-base rev-list rev-parse show status";
+/// These list when they are given only [`GIT_LISTING_OPTIONS`], and otherwise change the repository.
+const GIT_LISTERS: &str = "branch remote tag";
+const GIT_LISTING_OPTIONS: &str = "-a -l -r -v -vv --list --show-current";
+/// The starts of the options with which `find` acts on what it finds.
+const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
+
+/// Whether `command` is known only to read, and only inside the project.
+pub(super) fn only_reads_project(command: &ShellCommand) -> bool {
+    let mut words = Vec::new();
+    for word in &command.words {
+        if word.is_output && word.value == "/dev/null" {
+            continue;
+        }
+        if word.is_output || may_leave_project(word) {
+            return false;
+        }
+        // A number is a count, or the stream of a redirection.
+        if word.value.parse::<u32>().is_err() {
+            words.push(word.value.as_str());
+        }
+    }
+    let has_option = |start: &str| words.iter().any(|word| word.starts_with(start));
+    match words.as_slice() {
+        _ if has_option("--output") => false,
+        ["git", "stash", "list", ..] => true,
+        ["git", action, options @ ..] if lists(GIT_LISTERS, action) => options
+            .iter()
+            .all(|option| lists(GIT_LISTING_OPTIONS, option)),
+        ["git", action, ..] => lists(GIT_READERS, action),
+        ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
+        ["sort", ..] if has_option("-o") => false,
+        [program, ..] => lists(READERS, program),
+        [] => false,
+    }
+}
+
+/// A variable may hold any path, and a plugin's own folder lies outside the project.
+fn may_leave_project(word: &ShellWord) -> bool {
+    let value = &word.value;
+    value.starts_with(['/', '~'])
+        || value.split('/').any(|part| part == "..")
+        || value.contains("$(")
+        || !word.variables.is_empty()
+}
