@@ -18,6 +18,7 @@ use crate::{
         BaseRecord, Bases, Differences, Disagreement, Merge, Reference, Replacement, Side, Stated,
         Topic, calls,
     },
+    text::plain_words,
 };
 
 /// The rules that compare a skill's places with each other.
@@ -109,16 +110,24 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, request: SyncRequest<'_>) -> 
         });
     }
     let whole = catalog.scope.clone().whole();
-    if synced.is_empty() && whole.named == catalog.scope.named {
-        index::refresh(catalog, &mut plan);
+    let mut replaced = if synced.is_empty() && whole.named == catalog.scope.named {
+        index::refresh(catalog, &mut plan)
     } else {
-        index::refresh(&Catalog::load(&files, whole, flags)?, &mut plan);
-    }
+        index::refresh(&Catalog::load(&files, whole, flags)?, &mut plan)
+    };
+    // What the merge has replaced is printed already.
+    let printed: FxHashSet<String> = synced
+        .iter()
+        .flat_map(|skill| &skill.replacements)
+        .filter_map(|replacement| replacement.old.as_deref().map(plain_words))
+        .collect();
+    replaced.retain(|purpose| !printed.contains(&plain_words(purpose)));
+    notes.extend(index::note_on(&replaced));
 
     let states = merges
         .into_iter()
         .zip(&left)
-        .map(|(merge, left)| (merge.stated, left.is_empty()));
+        .map(|(merge, left)| (merge.stated, merge.made, left.is_empty()));
     let record = bases.into_record(states);
     let left = left.into_iter().flatten().collect();
     Ok(SyncPlan {

@@ -52,7 +52,12 @@ fn check_page(page: &Page, catalog: &Catalog) -> Option<Finding> {
     };
     let current = index::render(catalog, page);
     (!index::reads_the_same(page.file.slice(between), &current)).then(|| {
-        let fix = Fix::replace("refresh the index", &page.at(between), current);
+        let replaced = index::replaced_purposes(page.file.slice(between), &current);
+        let mut title = "refresh the index".to_owned();
+        if !replaced.is_empty() {
+            title += &format!(", in place of {}", index::quoted(&replaced));
+        }
+        let fix = Fix::replace(title, &page.at(between), current);
         Finding::new(
             page.at(markers.start),
             "the index is out of date",

@@ -173,10 +173,11 @@ fn links_left_out(source: &Source, skill: &Skill) -> Vec<String> {
     warnings
 }
 
-/// `.env`, `.env.local` or `prod.env`, but no example or template.
+/// `.env`, `.env.local`, `prod.env` or direnv's `.envrc`, but no example or template.
 fn is_environment_file(path: &Path) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
     let is_environment = name.ends_with(".env")
+        || name.starts_with(".envrc")
         || name
             .strip_prefix(".env")
             .is_some_and(|rest| rest.starts_with(['.', '-', '_']));

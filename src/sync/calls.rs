@@ -3,7 +3,7 @@
 use crate::{
     catalog::{Triggers, slash_commands},
     source::Span,
-    syntax::Document,
+    syntax::{Document, markdown::BlockKind},
     text::{is_unspaced, lists, sentences, words},
 };
 
@@ -11,6 +11,9 @@ use crate::{
 const MAX_CONTEXT: usize = 120;
 const OPENING_MARKS: &str = "`*_([{\"'“‘«|>~-—";
 const BEFORE_A_CALL: &str = "type typing types invoke invoking shortcut command run running";
+/// One uses or calls an endpoint too.
+const MAY_BE_BEFORE_A_CALL: &str = "use using call calling try enter";
+const BEFORE_A_PLACE: &str = "in into inside within under below beneath at to from on onto";
 const AROUND_A_PATH: &str = "endpoint endpoints route routes url urls uri path paths http https curl wget \
     directory folder mount mounted port localhost server";
 const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
@@ -18,7 +21,7 @@ const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
 pub struct SlashCall {
     /// The command, with its slash.
     pub span: Span,
-    /// False in code, and in a sentence about URLs or folders. Only the author can tell what is meant there.
+    /// False in code, and wherever it reads like a URL or a folder. Only the author can tell what is meant there.
     pub is_certain: bool,
 }
 
@@ -73,7 +76,8 @@ fn is_in_address(document: &Document, span: Span) -> bool {
 
 fn reads_as_call(document: &Document, span: Span) -> bool {
     let text = &document.file.text;
-    let within = match document.markdown().block_at(span.start) {
+    let block = document.markdown().block_at(span.start);
+    let within = match block {
         Some(block) if block.is_prose() => block.span,
         None if span.start < document.body_start => document.file.line_at(span.start),
         _ => return false,
@@ -96,8 +100,32 @@ fn reads_as_call(document: &Document, span: Span) -> bool {
         .next()
         .and_then(|from| from.get(span.len()..));
     let previous = words(before).last().unwrap_or_default().to_lowercase();
-    lists(BEFORE_A_CALL, &previous)
-        || !(speaks_of_paths(before) || speaks_of_paths(after.unwrap_or_default()))
+    if lists(BEFORE_A_CALL, &previous) {
+        return true;
+    }
+    let is_near_paths = speaks_of_paths(before) || speaks_of_paths(after.unwrap_or_default());
+    if is_near_paths || header_of_row(document, span).is_some_and(|header| speaks_of_paths(&header))
+    {
+        return false;
+    }
+    // `/diff-summary` is seldom a folder. `/logs` often is, and in a language that these lists do not cover.
+    if text[span.start..span.end].contains('-') || block.is_none() {
+        return true;
+    }
+    let is_set_apart = !lead.is_empty() || text[..span.start].ends_with(is_unspaced);
+    !lists(BEFORE_A_PLACE, &previous)
+        && (is_set_apart || previous.is_empty() || lists(MAY_BE_BEFORE_A_CALL, &previous))
+}
+
+/// The header of the table that has `span` in one of its rows.
+fn header_of_row(document: &Document, span: Span) -> Option<String> {
+    let markdown = document.markdown();
+    let up_to = markdown
+        .blocks
+        .partition_point(|block| block.span.start <= span.start);
+    let mut above = markdown.blocks[..up_to].iter().rev();
+    let header = above.find(|block| block.kind != BlockKind::Row)?;
+    (header.kind == BlockKind::HeaderRow).then(|| markdown.text(header))
 }
 
 fn speaks_of_paths(text: &str) -> bool {
@@ -132,6 +160,9 @@ mod tests {
             "Ask for **/health** after a deployment. It reads a URL.",
             "## Triggers\n\n- `/health` checks the endpoint",
             "输入/health，即可。",
+            "Use /health after a deployment.",
+            "Tapez `/health` ensuite.",
+            "| Shortcut | Job |\n|---|---|\n| `/health` | Checks |",
         ] {
             assert_eq!(certainty(call), [true], "{call}");
         }
@@ -140,6 +171,10 @@ mod tests {
             "Send `GET /health` first.",
             "The `/health` endpoint is open.",
             "Wait until /health answers 200.",
+            "Write the output to `/health`.",
+            "Files in /health are rotated.",
+            "Die Dateien liegen unter /health.",
+            "| Route | Use |\n|---|---|\n| `/health` | Status |",
         ] {
             assert_eq!(certainty(doubtful), [false], "{doubtful}");
         }

@@ -160,10 +160,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         .map(|draft| (relocation.new_path(draft.document.path()), draft.text()))
         .collect();
     let planned = planned_catalog(catalog, &survey, &relocation, &texts)?;
-    texts.extend(
-        index::refreshed(&planned)
-            .map(|(page, text)| (relocation.new_path(&survey.locate(page.path())), text)),
-    );
+    for (page, text, replaced) in index::refreshed(&planned) {
+        texts.insert(relocation.new_path(&survey.locate(page.path())), text);
+        notes.extend(index::note_on(&replaced));
+    }
     for draft in &drafts {
         let path = relocation.new_path(draft.document.path());
         plan.steps.extend(

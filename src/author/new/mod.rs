@@ -125,12 +125,13 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
             }),
         }
     }
-    index::refresh(&planned, &mut plan);
+    let replaced_purposes = index::refresh(&planned, &mut plan);
 
     let is_replaced = own_prompt.is_some() && profile == Profile::Catalog;
     let mut notes = source
         .map(|source| source.notes(is_replaced))
         .unwrap_or_default();
+    notes.extend(index::note_on(&replaced_purposes));
     notes.extend(
         choices
             .template

@@ -31,7 +31,7 @@ const UNSAFE_IN_CODE: [char; 10] = ['"', '\'', '`', '$', '\\', ';', '|', '&', '<
 pub struct Template {
     pub folder: PathBuf,
     pub files: Vec<TemplateFile>,
-    /// What could not be filled in.
+    /// What was not copied, or could not be filled in.
     pub notes: Vec<String>,
 }
 
@@ -80,6 +80,13 @@ impl Template {
                 paths::real(&path).starts_with(&real_folder),
                 "`{shown}` leads out of the template; put the file itself there"
             );
+            // Where SKILL.md is private too, the umask made it so, and does the same for the copies.
+            if files.is_private(&path) && !files.is_private(&folder.join(SKILL_FILE)) {
+                template.notes.push(format!(
+                    "`{shown}` was not copied, because other users may not read it"
+                ));
+                continue;
+            }
             let bytes = files
                 .read_bytes(&path)
                 .map_err(|error| anyhow!("`{shown}` {error}"))?;

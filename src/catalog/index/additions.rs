@@ -3,7 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cells, HEADINGS};
-use crate::{syntax::lines, text::first_sentence};
+use crate::{
+    syntax::lines,
+    text::{first_sentence, words},
+};
 
 const SKILL: usize = 1;
 const PURPOSE: usize = 2;
@@ -120,6 +123,31 @@ impl<'a> SkillLink<'a> {
         let folder = percent_encoding::percent_decode_str(folder).decode_utf8_lossy();
         !self.target.contains(':') && (folder == self.name.replace('\\', "") || folder == ".")
     }
+}
+
+/// The purposes in the index `old` that have a word which their skill's row in `new` lacks.
+/// Nothing shows whether that word is from an earlier description or a person typed it there.
+pub fn replaced_purposes(old: &str, new: &str) -> Vec<String> {
+    let (old, new) = (Additions::read(old), Additions::read(new));
+    let mut purposes_by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for row in &new.old_rows {
+        if let Some(link) = SkillLink::of(row) {
+            purposes_by_name
+                .entry(link.name)
+                .or_default()
+                .push(&row[PURPOSE]);
+        }
+    }
+    let mut replaced = Vec::new();
+    for row in &old.old_rows {
+        let purpose = first_sentence(&row[PURPOSE]);
+        let is_kept_in = |now: &&str| words(purpose).all(|word| words(now).any(|own| own == word));
+        let now = SkillLink::of(row).and_then(|link| purposes_by_name.get(link.name));
+        if now.is_some_and(|now| !now.iter().any(is_kept_in)) {
+            replaced.push(purpose.to_owned());
+        }
+    }
+    replaced
 }
 
 fn merge(old: &Cells, new: &mut Cells) {

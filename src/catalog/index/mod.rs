@@ -5,6 +5,7 @@ mod additions;
 use std::path::{Path, PathBuf};
 
 use additions::Additions;
+pub use additions::replaced_purposes;
 
 use super::{Catalog, Metadata, README_FILE, Skill};
 use crate::{
@@ -77,6 +78,12 @@ pub fn render(catalog: &Catalog, document: &Document) -> String {
         .filter(|part| !part.is_empty())
         .collect();
     format!("\n\n{}\n\n", parts.join("\n\n"))
+}
+
+/// `purposes` for a message, each in quotes.
+pub fn quoted(purposes: &[String]) -> String {
+    let all: Vec<String> = purposes.iter().map(|one| format!("\"{one}\"")).collect();
+    all.join(", ")
 }
 
 /// By category, those without one last, then by name.

@@ -5,7 +5,7 @@ use std::{
     path::{MAIN_SEPARATOR_STR, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{
     delivery::{Delivery, Order, Wanted},
@@ -54,12 +54,18 @@ pub fn link(order: Order<'_>, home: &mut Home, delivery: &mut Delivery) -> Resul
     }
     for Wanted { skill, hosts } in &wanted {
         let mut hosts = BTreeSet::from_iter(hosts.iter().copied());
+        let place = home.folder.join(&skill.name);
         let is_copied = lineage.contains_key(&skill.name);
         if is_copied {
             hosts.extend(home.record.skills[&skill.name].hosts());
             home.remove(&mut delivery.update, &skill.name, &mut delivery.remarks)?;
+            // Going on would leave the host with neither the copy nor a link.
+            ensure!(
+                !delivery.update.leaves_files_in(&place),
+                "`{}` has files that skillkit did not write, so nothing was changed; move them out of it, and a link can take its place",
+                paths::display(&place)
+            );
         }
-        let place = home.folder.join(&skill.name);
         let change = match place_link(origin, skill, home, is_copied, delivery) {
             Ok(change) => change,
             Err(obstacle) => {
@@ -134,12 +140,7 @@ fn place_link(
         });
         return Ok(ShippedChange::Updated);
     }
-    let is_taken = if was_copied {
-        update.leaves_files_in(&path)
-    } else {
-        update.disk.entry(&path).is_some()
-    };
-    if is_taken {
+    if !was_copied && update.disk.entry(&path).is_some() {
         return Err(format!(
             "`{}` is in the way; uninstall or remove it",
             paths::display(&path)

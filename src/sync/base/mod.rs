@@ -13,7 +13,7 @@ pub use record::BaseRecord;
 use record::RecordedState;
 
 use super::{
-    Side, Stated, Topic,
+    Replacement, Side, Stated, Topic,
     merge::{Edits, Merge},
 };
 use crate::{
@@ -115,10 +115,13 @@ impl<'a> Bases<'a> {
         references
     }
 
-    /// The record with what each skill of the last [`Self::merge`] says now, and whether it is settled.
+    /// The record with what each skill of the last [`Self::merge`] says now, what was replaced, and whether it is settled.
     /// With `--since`, nothing is known of `HEAD`, so nothing is added.
-    pub fn into_record(mut self, states: impl Iterator<Item = (Stated, bool)>) -> BaseRecord {
-        for (origin, (stated, is_settled)) in self
+    pub fn into_record(
+        mut self,
+        states: impl Iterator<Item = (Stated, Vec<Replacement>, bool)>,
+    ) -> BaseRecord {
+        for (origin, (stated, made, is_settled)) in self
             .origins
             .into_iter()
             .zip(states)
@@ -128,6 +131,7 @@ impl<'a> Bases<'a> {
                 committed: origin.committed,
                 is_settled,
                 stated,
+                edited_in: made.iter().map(|one| (one.topic, one.from)).collect(),
             };
             self.record.add(&origin.folder, &origin.recorded_as, state);
         }
@@ -139,7 +143,7 @@ impl<'a> Bases<'a> {
         let stated = Stated::of(skill, catalog);
         let mut bases = Bases::open(catalog, None)?;
         bases.locate(&[(skill, &stated)]);
-        Ok(bases.into_record([(stated, true)].into_iter()))
+        Ok(bases.into_record([(stated, Vec::new(), true)].into_iter()))
     }
 
     fn or_note_failure<T: Default>(&mut self, answer: Result<T, NoHistory>) -> T {
@@ -315,10 +319,14 @@ fn merge_from(
 ) {
     for topic in Topic::ALL {
         let mut edits = edits;
-        for base in recorded.iter().map(|state| &state.stated).chain(committed) {
-            if let Some(committed) =
-                committed.filter(|committed| may_be_reset(merge, topic, base, committed))
-            {
+        let states = recorded.iter().map(|state| (&state.stated, Some(*state)));
+        for (base, state) in states.chain(committed.map(|stated| (stated, None))) {
+            let is_in_doubt = |committed: &&Stated| {
+                may_be_reset(merge, topic, base, committed)
+                    || state
+                        .is_some_and(|state| is_only_copy_put_back(merge, topic, state, committed))
+            };
+            if let Some(committed) = committed.filter(is_in_doubt) {
                 merge.merge_unless_contradicted(topic, committed, base, edits);
                 break;
             }
@@ -328,14 +336,47 @@ fn merge_from(
     }
 }
 
+/// Whether a file that only `sync` had changed says again what is committed, while the author's own edit stands.
+/// Restoring or stashing that one file does this, and does not show that the author wants the edit gone.
+fn is_only_copy_put_back(
+    merge: &Merge<'_>,
+    topic: Topic,
+    state: &RecordedState,
+    committed: &Stated,
+) -> bool {
+    let (now, recorded, committed) = (
+        merge.stated.on(topic),
+        state.stated.on(topic),
+        committed.on(topic),
+    );
+    let file_of = |side: Side| side.page(&merge.skill).map(|page| page.path());
+    let is_authors = |side: Side| {
+        let mut edits = state.edited_in.iter();
+        edits.any(|&(own, edited)| own == topic && file_of(edited) == file_of(side))
+    };
+    let (mut has_edit, mut is_put_back) = (false, false);
+    for (&side, said) in now {
+        let is_as_committed = committed.get(&side) == Some(said);
+        if is_authors(side) {
+            has_edit |= !is_as_committed;
+        } else {
+            is_put_back |= is_as_committed && recorded.get(&side) != Some(said);
+        }
+    }
+    has_edit && is_put_back
+}
+
 /// Whether Git may have put the files back since `recorded`, which is then no base.
-/// One place says again what is committed, as after `git restore`, and another has been edited after that.
+/// Every place says again what is committed, as after `git restore`, or one does and another has been edited after that.
 fn may_be_reset(merge: &Merge<'_>, topic: Topic, recorded: &Stated, committed: &Stated) -> bool {
     let (now, recorded, committed) = (
         merge.stated.on(topic),
         recorded.on(topic),
         committed.on(topic),
     );
+    if now == committed && now != recorded {
+        return true;
+    }
     let is_as_committed = |side: &Side| now.get(side) == committed.get(side);
     let written = |side: &Side| Stamp::of(side.page(&merge.skill)?.path()).ok()?.modified;
     let mut put_back = now

@@ -1,7 +1,7 @@
 //! What each skill said when `new` or `sync` last ran. It lies among the user's state, so it needs no Git.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use super::history::FileBlobs;
 use crate::{
     change,
     source::{Files, state_file},
-    sync::Stated,
+    sync::{Side, Stated, Topic},
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -26,6 +26,9 @@ pub struct RecordedState {
     /// Whether `sync` left nothing for the author.
     pub is_settled: bool,
     pub stated: Stated,
+    /// The places from which `sync` has carried an edit since `committed`.
+    #[serde(default)]
+    pub edited_in: BTreeSet<(Topic, Side)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -56,7 +59,11 @@ impl BaseRecord {
     }
 
     /// Makes `state` the newest of the skill in `folder`, whose states so far are those of `former_folder`.
-    pub fn add(&mut self, folder: &str, former_folder: &str, state: RecordedState) {
+    pub fn add(&mut self, folder: &str, former_folder: &str, mut state: RecordedState) {
+        let newest = self.skills.get(former_folder).and_then(|all| all.first());
+        if let Some(newest) = newest.filter(|newest| newest.committed == state.committed) {
+            state.edited_in.extend(&newest.edited_in);
+        }
         let is_known = |states: &Vec<RecordedState>| states.first() == Some(&state);
         if self.skills.get(folder).is_some_and(is_known) {
             return;

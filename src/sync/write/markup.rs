@@ -67,10 +67,11 @@ pub fn add_sections(page: &Page, after: Option<Span>, sections: &[NewSection<'_>
 
 /// Adds `text` as a block of its own below `above`.
 pub fn add_block(page: &Page, above: Span, text: &str) -> Edit {
-    let (file, line) = (
-        &page.file,
-        page.file.line_of(above.trimmed(&page.file.text).end),
-    );
+    let (file, above_end) = (&page.file, above.trimmed(&page.file.text).end);
+    // The line of dashes below a table's header belongs to no block.
+    let last = page.markdown().block_at(above_end.saturating_sub(1));
+    let ends_in_header = last.is_some_and(|block| block.kind == BlockKind::HeaderRow);
+    let line = file.line_of(above_end) + usize::from(ends_in_header);
     let end = file.line_span(line).end;
     let needs_line_end =
         end == file.text.len() || !file.slice(file.line_span(line + 1)).trim().is_empty();

@@ -164,6 +164,32 @@ fn a_record_is_no_base_once_git_has_put_the_files_back() {
 }
 
 #[test]
+fn putting_back_a_file_that_only_sync_had_changed_undoes_no_edit() {
+    for is_edit_committed in [false, true] {
+        let project = committed();
+        project.edit(README, "50 f", "80 f").succeed("sync");
+        if is_edit_committed {
+            project.git(&["commit", "-m", "Raise the limit", README]);
+        }
+        project.succeed("sync");
+        project.git(&["restore", SKILL]);
+        assert_left(&project, "--from");
+        assert_left(&project, "--from");
+    }
+}
+
+#[test]
+fn a_committed_edit_is_not_undone_after_its_sync_was_discarded() {
+    let project = committed();
+    project
+        .edit(README, "50 f", "80 f")
+        .commit()
+        .succeed("sync");
+    project.git(&["restore", "."]);
+    assert_left(&project, "--from");
+}
+
+#[test]
 fn edits_to_different_words_of_one_entry_are_merged() {
     let project = committed();
     project
