@@ -3,7 +3,7 @@ parameters:
   # A release's tag, whose binary is fetched, or any other revision, which is built.
   - name: version
     type: string
-    default: v0.2.0
+    default: v0.3.0
   - name: repository
     type: string
     default: https://github.com/OWNER/skillkit
