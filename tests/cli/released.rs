@@ -128,7 +128,9 @@ fn the_baseline_of_0_2_accepts_what_it_did() {
 #[test]
 fn comments_and_settings_silence_what_they_did() {
     let project = project_with("silenced.json", &["released-0.1", "released-0.2"]);
-    assert_eq!(project.findings(&[]), [""; 0]);
+    // Claude Code runs that skill's command without asking, so what its comment silenced was a false alarm.
+    let needless = "warning unused-suppression skills/testing/bang/SKILL.md:20";
+    assert_eq!(project.findings(&[]), [needless]);
     let summary = project.run(&["validate", "--format", "json"]).json()["summary"].take();
     assert!(summary["suppressed"].as_u64() >= Some(20), "{summary}");
 }
