@@ -4,8 +4,8 @@ use super::{
     Consequence::{self, Fails, Warns},
     DataSyntax,
     FilePattern::*,
-    PartHome, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
-    ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PluginFacts,
+    HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
+    ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PartHome, PluginFacts,
     PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude, handlers_of,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Subject, between_lines,

@@ -4,9 +4,10 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    ForeignKey, PartHome, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
+    ForeignKey, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
     LoadedSkill, MAX_DESCRIPTION, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind,
-    PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude,
+    PartFacts, PartHome, PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey,
+    WrongPlace, claude,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, Subject, between_lines, dialect::Dialect,
     },

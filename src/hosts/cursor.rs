@@ -5,9 +5,9 @@ use super::{
     Consequence::Unknown,
     DataSyntax,
     FilePattern::Named,
-    PartHome, HookForm, Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, ManifestForm,
-    MarketplaceForm, Omission, PartFacts, PluginFacts, PluginFormat, SearchFacts, ServerForm,
-    WithoutKey, copilot,
+    HookForm, Host, HostFacts, ListingEntry, ListingFacts, LoadedSkill, ManifestForm,
+    MarketplaceForm, Omission, PartFacts, PartHome, PluginFacts, PluginFormat, SearchFacts,
+    ServerForm, WithoutKey, copilot,
     keys::TEXT_OR_LIST,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, between_lines, dialect::Dialect, meant,

@@ -4,7 +4,7 @@ use super::{
     Consequence::{self, Fails, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    PartHome, HookForm, HookGrammar, HostFacts, ListingFacts, PageForm, PageKind, PartFacts,
+    HookForm, HookGrammar, HostFacts, ListingFacts, PageForm, PageKind, PartFacts, PartHome,
     SearchFacts, ServerForm, WithoutKey,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, Subject, between_lines,

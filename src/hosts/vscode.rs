@@ -5,7 +5,8 @@ use super::{
     Consequence::{self, Unknown, Warns},
     DataSyntax,
     FilePattern::*,
-    PartHome, HostFacts, PageForm, PageKind, PartFacts, PluginFacts, ServerForm, WithoutKey, copilot,
+    HostFacts, PageForm, PageKind, PartFacts, PartHome, PluginFacts, ServerForm, WithoutKey,
+    copilot,
     parts::{TEXTS, server_without_address},
 };
 use crate::{
