@@ -23,7 +23,7 @@ const FIND_AND_CAT: &str =
 
 /// Each command, and whether it writes. `PROFILE` is the catalog's, and `SKILL` is the folder of one of its skills.
 /// The first is the one that the others are compared with.
-const COMMANDS: [(&str, bool); 18] = [
+const COMMANDS: [(&str, bool); 17] = [
     ("validate --profile PROFILE", false),
     ("validate", false),
     ("validate --profile PROFILE --since HEAD~1", false),
@@ -41,7 +41,6 @@ const COMMANDS: [(&str, bool); 18] = [
     ("list", false),
     ("pack SKILL --force --profile PROFILE --output dist", true),
     ("curate", true),
-    ("intake", true),
 ];
 
 #[derive(Parser)]
