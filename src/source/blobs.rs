@@ -124,18 +124,7 @@ pub struct Turnover<'a> {
 impl ChangeLog {
     /// For the files under `root` whose names match one of `globs`. A merged branch counts as one commit.
     pub fn read(root: &Path, globs: &[&str]) -> Result<Self, NoHistory> {
-        let options = "log --first-parent -m --root --raw -z --no-abbrev --no-renames --relative --no-color \
-                       --no-show-signature --format=%H HEAD --";
-        let patterns: Vec<String> = globs
-            .iter()
-            .map(|glob| format!(":(glob,icase)**/{glob}"))
-            .collect();
-        let arguments: Vec<&str> = options
-            .split_whitespace()
-            .chain(patterns.iter().map(String::as_str))
-            .collect();
-        let log = git(root, &arguments, "")?;
-        let log = String::from_utf8_lossy(&log);
+        let log = super::history::raw_log(root, "--no-renames --format=%H", globs)?;
 
         let mut changes: FxHashMap<PathBuf, Vec<FileChange>> = FxHashMap::default();
         let mut commits = 0_usize;

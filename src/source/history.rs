@@ -59,6 +59,23 @@ pub struct History {
     revisions: FxHashMap<String, Vec<Revision>>,
 }
 
+/// Git's raw log, along first parents, of the files under `root` whose names match one of `globs`.
+pub(super) fn raw_log(root: &Path, options: &str, globs: &[&str]) -> Result<String, NoHistory> {
+    let command = format!(
+        "log --first-parent -m --root --raw -z --no-abbrev --relative --no-color --no-show-signature {options} HEAD --"
+    );
+    let patterns: Vec<String> = globs
+        .iter()
+        .map(|glob| format!(":(glob,icase)**/{glob}"))
+        .collect();
+    let arguments: Vec<&str> = command
+        .split_whitespace()
+        .chain(patterns.iter().map(String::as_str))
+        .collect();
+    let log = git(root, &arguments, "")?;
+    Ok(String::from_utf8_lossy(&log).into_owned())
+}
+
 impl History {
     /// The revisions of every file under `root` that has one of `names`. A merged branch counts as one commit.
     pub fn read(root: &Path, names: &[&str]) -> Result<Self, NoHistory> {
@@ -67,20 +84,11 @@ impl History {
             return Err(NoHistory::Shallow);
         }
         // `--ignore-missing` lets a repository have no commit yet.
-        let options = "log --first-parent -m --root --raw -z --no-abbrev -M100% --relative --no-color \
-                       --no-show-signature --date=short --format=%H/%cd --ignore-missing HEAD --";
-        let patterns: Vec<String> = names
-            .iter()
-            .map(|name| format!(":(glob,icase)**/{name}"))
-            .collect();
-        let arguments: Vec<&str> = options
-            .split_whitespace()
-            .chain(patterns.iter().map(String::as_str))
-            .collect();
-        let log = git(root, &arguments, "")?;
+        let options = "-M100% --date=short --format=%H/%cd --ignore-missing";
+        let log = raw_log(root, options, names)?;
         Ok(Self {
             root: root.to_owned(),
-            revisions: parse_log(&String::from_utf8_lossy(&log)),
+            revisions: parse_log(&log),
         })
     }
 
