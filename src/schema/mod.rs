@@ -175,29 +175,29 @@ impl Schema<'_> {
             }
             Self::MinLength(least) => {
                 let (length, unit) = length_of(node);
+                if length >= least {
+                    return None;
+                }
                 let message = format!(
                     "`{label}` has {}; it needs at least {}",
                     counted(length, unit),
                     thousands(least)
                 );
-                let help = format!(
-                    "add at least {}",
-                    counted(least.saturating_sub(length), unit)
-                );
-                (length < least).then(|| Departure::new(opening(node), label, message, help))
+                let help = format!("add at least {}", counted(least - length, unit));
+                Some(Departure::new(opening(node), label, message, help))
             }
             Self::MaxLength(most) => {
                 let (length, unit) = length_of(node);
+                if length <= most {
+                    return None;
+                }
                 let message = format!(
                     "`{label}` has {}; the limit is {}",
                     counted(length, unit),
                     thousands(most)
                 );
-                let help = format!(
-                    "cut at least {}",
-                    counted(length.saturating_sub(most), unit)
-                );
-                (length > most).then(|| Departure::new(opening(node), label, message, help))
+                let help = format!("cut at least {}", counted(length - most, unit));
+                Some(Departure::new(opening(node), label, message, help))
             }
             _ => None,
         }
