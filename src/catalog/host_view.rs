@@ -131,9 +131,10 @@ impl Catalog {
     }
 
     /// Whether a manifest or a marketplace in a form that `host` reads gives it `skill`.
-    fn plugin_offers(&self, plugin: &Plugin, skill: &Skill, host: Host) -> bool {
+    fn plugin_offers(&self, skill: &Skill, host: Host) -> bool {
+        // The plugin's own folder was not walked if the user named a folder inside it.
         let Some(folder) = self
-            .plugin_in(plugin.folder())
+            .plugin_around(&skill.folder)
             .filter(|_| host.facts().plugin.is_some())
         else {
             return false;
@@ -160,7 +161,7 @@ impl HostView {
                 (Some(entry), _) => project.installed.push((position, entry)),
                 (None, Namespace::Plugin(plugin)) => {
                     let members = plugins.entry((plugin.folder(), &plugin.name)).or_default();
-                    members.push((position, catalog.plugin_offers(plugin, skill, host)));
+                    members.push((position, catalog.plugin_offers(skill, host)));
                 }
                 (None, Namespace::Project(_)) => project.uninstalled.push(position),
             }

@@ -177,6 +177,20 @@ fn a_plugin_is_in_reach_of_the_hosts_that_read_its_form_and_is_listed_alone() {
 }
 
 #[test]
+fn a_plugin_is_in_reach_when_only_its_skills_folder_is_audited() {
+    let project = Project::empty();
+    project.write("pots/.claude-plugin/plugin.json", r#"{"name": "pots"}"#);
+    add_skill(&project, "pots/skills/seeds", "Sorts seeds by month.");
+    let report = project
+        .succeed("audit pots/skills --host claude,gemini --format json")
+        .json();
+    assert_eq!(
+        report["skills"][0]["reach"],
+        json!({"claude": true, "gemini": false})
+    );
+}
+
+#[test]
 fn an_installed_skill_is_not_crowded_by_those_that_are_not() {
     let project = plain_project();
     add_long_skills(&project, "skills", 20);
