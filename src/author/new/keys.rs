@@ -173,12 +173,15 @@ fn usual_keys<'a>(catalog: &'a Catalog, folder: &Path) -> BTreeMap<String, Vec<H
         }
     }
     keys.retain(|key, values| {
-        let is_the_profiles = catalog.profile_at(folder) == Profile::Catalog
-            && CATALOG_KEYS.contains(&key.trim_start_matches("metadata."));
-        is_nearly_all(values.len(), peers.len())
-            && !is_the_profiles
-            && !NEVER_COPIED.contains(&key.as_str())
+        is_nearly_all(values.len(), peers.len()) && !NEVER_COPIED.contains(&key.as_str())
     });
+    // Under `catalog` these keys are written anyway, and `standard` among such skills asks for one without them.
+    let is_catalog_key = |key: &str| CATALOG_KEYS.contains(&key.trim_start_matches("metadata."));
+    let peers_have_every_catalog_key =
+        keys.keys().filter(|key| is_catalog_key(key)).count() >= CATALOG_KEYS.len();
+    if catalog.profile_at(folder) == Profile::Catalog || peers_have_every_catalog_key {
+        keys.retain(|key, _| !is_catalog_key(key));
+    }
     keys
 }
 

@@ -80,6 +80,16 @@ fn a_key_that_nearly_all_skills_have_is_written_too() {
 }
 
 #[test]
+fn a_plain_skill_among_three_file_skills_gets_none_of_their_keys() {
+    let project = Project::valid();
+    project.succeed("new demo --profile standard --layout skills");
+    let written = project.read(DEMO);
+    for key in ["category", "tier", "platforms", "shortcut", "supports", "limitations"] {
+        assert!(!written.contains(&format!("\n{key}:")), "{written}");
+    }
+}
+
+#[test]
 fn limitations_and_platforms_reach_every_file() {
     let project = Project::empty();
     let run = project.run(&[
