@@ -27,7 +27,7 @@ pub struct AuditArguments {
     #[command(flatten)]
     target: TargetFlags,
 
-    /// Lead with what has changed since this Git revision, and list only new findings
+    /// Start with what has changed since this Git revision, and list only new findings
     #[arg(long, value_name = "REF")]
     since: Option<String>,
 

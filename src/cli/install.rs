@@ -22,7 +22,7 @@ pub struct InstallArguments {
     #[arg(long)]
     bundled: bool,
 
-    /// Use the sources of the installed skills, as a project without skills of its own does anyway
+    /// Update the installed copies from where they came; the default in a project with no skills of its own
     #[arg(long, conflicts_with = "bundled")]
     update: bool,
 
@@ -38,7 +38,7 @@ pub struct InstallArguments {
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
 
-    /// Overwrite edited and foreign files, and install a credential or a skill that its host drops
+    /// Overwrite files that were edited or that skillkit did not write; install a skill even if it holds a credential or its host drops it
     #[arg(long)]
     force: bool,
 

@@ -12,7 +12,7 @@ use crate::{
     ship::{self, Packing, Source},
 };
 
-/// Write one zip archive a skill, or one of them all, and a manifest with their checksums
+/// Write a zip archive for each skill, or one for all, and a manifest of checksums
 #[derive(clap::Args)]
 pub struct PackArguments {
     #[command(flatten)]
@@ -26,11 +26,11 @@ pub struct PackArguments {
     #[arg(long, value_name = "NAME")]
     bundle: Option<String>,
 
-    /// Which rules the skills must pass [default: catalog]
+    /// Which rules the skills must pass [default: as in `validate`]
     #[arg(long)]
     profile: Option<Profile>,
 
-    /// Overwrite files that skillkit did not write, and pack a credential
+    /// Overwrite files that skillkit did not write; pack a skill even if it holds a credential
     #[arg(long)]
     force: bool,
 

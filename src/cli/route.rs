@@ -19,7 +19,7 @@ use crate::{
 
 const SHOWN_BY_DEFAULT: usize = 5;
 
-/// Rank the skills that a request would select (a lexical stand-in for a host's model)
+/// Rank the skills that a request would select, by matching its words
 ///
 /// It matches words against what a host shows its model: each skill's name and description.
 /// A real model also understands meaning, so take a miss as a hint that a description lacks
@@ -50,7 +50,7 @@ pub struct RouteArguments {
     #[arg(long, value_name = "N", default_value = "4", requires = "judge")]
     jobs: NonZeroUsize,
 
-    /// With --check, how high the right skill must rank [default: 1]; otherwise, how many to show
+    /// With --check, how high the right skill must rank [default: 1]; otherwise, how many to show [default: 5; in JSON, all]
     #[arg(long, value_name = "N")]
     top: Option<NonZeroUsize>,
 

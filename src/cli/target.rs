@@ -6,15 +6,15 @@ use crate::{
 /// The flags that say what skills are checked against.
 #[derive(clap::Args)]
 pub struct TargetFlags {
-    /// Which rules apply [default: by where each skill lies]
+    /// Which rules apply [default: from skillkit.toml, or by where each skill is]
     #[arg(long)]
     profile: Option<Profile>,
 
-    /// A host that must load the skills; repeat it, or separate with commas [default: by where each skill lies]
+    /// A host that must load the skills; repeat it, or separate with commas [default: from skillkit.toml, or by where each skill is]
     #[arg(long = "host", value_name = "HOST", value_delimiter = ',')]
     hosts: Vec<Host>,
 
-    /// Ignore settings, baselines and suppression comments, as for a stranger's skill
+    /// Ignore settings, baselines and suppression comments, as when you vet someone else's skill
     #[arg(long)]
     isolated: bool,
 }

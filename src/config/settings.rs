@@ -12,18 +12,18 @@ use crate::{hosts::Host, schema::Constraints};
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    /// Which rules apply. The default is `catalog`.
+    /// Which rules apply. The default depends on where each skill is: usually `standard` in a host's folder or a plugin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profile>,
-    /// The hosts that must load the skills. The default is `vscode` and `copilot` under `catalog`, and all under `standard`.
+    /// The hosts that must load the skills. The default depends on the profile and on where each skill is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hosts: Option<Vec<Host>>,
     /// Paths not to search, written as in `.gitignore`.
     pub exclude: Vec<String>,
-    /// A file of accepted findings, from this file's folder, for `validate`, `pack` and the editor.
+    /// A file of accepted findings, relative to this file, for `validate`, `pack` and the editor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<PathBuf>,
-    /// A skill's folder, from this file's folder, which `new` copies. It is not itself checked as a skill.
+    /// A skill's folder, relative to this file, which `new` copies. It is not itself checked as a skill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<PathBuf>,
     /// Frontmatter keys of the catalog's own: known to unknown-key, and checked by key-value.
@@ -46,10 +46,10 @@ pub struct Settings {
     pub min_description_words: usize,
     /// How alike two descriptions must be to compete, from 1 to 100 (trigger-overlap).
     pub overlap_percent: usize,
-    /// The most tokens, by estimate, that a SKILL.md should have (context-cost). Unset, it is 5,000 with a tenth to spare.
+    /// The most tokens, by estimate, that a SKILL.md should have (context-cost). Unset, advice starts at twice the advised 5,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_skill_tokens: Option<usize>,
-    /// The most lines that a SKILL.md should have (context-cost). Unset, it is 500 with a tenth to spare.
+    /// The most lines that a SKILL.md should have (context-cost). Unset, advice starts at twice the advised 500.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_skill_lines: Option<usize>,
     /// For each host, the characters that its list of skills may take, in place of the known budget (context-cost).

@@ -19,13 +19,15 @@ rule! {
     /// macOS and Windows, and fails on Linux. A missing `#anchor` is a warning.
     ///
     /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. In a
-    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning, and links within the page
-    /// pass. A link that a reference file writes from the skill's root has a safe fix.
+    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning, and links to the page's own
+    /// headings are not checked. `--fix` corrects a reference file's link that was written relative to the skill's
+    /// folder instead of its own.
     ///
-    /// It passes over links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
+    /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, between `<example>` tags, and in a bundled file that is named as an example, a
-    /// sample or a template. So does a reference page's link into a missing folder, if SKILL.md shows a sample of a
-    /// skill's frontmatter. A link to a missing one of the skill's own three files is left to V-01, V-02 or V-03.
+    /// sample or a template. A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its
+    /// reference pages may link into folders that do not exist. If one of the skill's own three files is missing, V-01,
+    /// V-02 or V-03 reports that instead.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

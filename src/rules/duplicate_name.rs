@@ -8,10 +8,10 @@ use crate::{
 rule! {
     /// Two skills have one name, or one shortcut.
     ///
-    /// A host keeps one of the two and drops the other, and hosts differ in which.
-    /// A folder that is reached by two paths, through a symlink, is one skill, and so are the copies of a folder
-    /// in several hosts' folders: `stale-copy` compares those. Each plugin has names of its
-    /// own, and so has each folder of a monorepo that holds a host's skills folder.
+    /// A host keeps one of the two and drops the other, and hosts differ in which. A folder that is reached by two
+    /// paths, through a symlink, is one skill, and so are the copies of a folder in several hosts' folders:
+    /// `stale-copy` compares those. Skills in two plugins may share a name. So may skills in two subprojects of a
+    /// monorepo, if each subproject has its own `.claude/skills` or the like.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml

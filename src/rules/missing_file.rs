@@ -21,9 +21,10 @@ rule! {
     /// Markdown file in SKILL.md that starts with `../`, or whose bare name follows "see".
     ///
     /// A path passes if it is an example, if the skill creates it or warns against it, or if the text says that it is
-    /// another skill's or another project's. It also passes if it exists from the plugin's or the repository's root, or
-    /// follows `git clone`, `cd` or a copy. In a skill that shows a sample of a skill's frontmatter, the plain paths of
-    /// its reference pages are taken for samples too. Where only the letter case differs, the fix is safe.
+    /// another skill's or another project's. It also passes if it exists relative to the plugin's or the repository's
+    /// root, or if it comes after a `git clone`, a `cd` or a command that copies files. A SKILL.md that shows sample
+    /// frontmatter is taken to be about writing skills, so plain paths in its reference pages count as samples. Where
+    /// only the letter case differs, the fix is safe.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

@@ -23,8 +23,8 @@ rule! {
     /// - `tools` beside `agent: ask` or `agent: edit`, which take none.
     /// - In `.github/prompts/`, an `agent` that is neither built in nor one of the project's.
     ///
-    /// Under `catalog`, a skill's prompt file must also be valid YAML, which the editor does not ask. It should point to
-    /// SKILL.md rather than repeat it, so that there is one text to keep current.
+    /// Under `catalog`, a skill's prompt file must also be valid YAML, although VS Code does not require that. It
+    /// should point to SKILL.md rather than repeat it, so that there is one text to keep current.
     ///
     /// Bad, in the prompt file:
     /// ```yaml

@@ -23,9 +23,9 @@ rule! {
     /// | Claude Code | `$0` to `$9`, as in `$1 per month`, `$0-20` and `WHERE id = $1` | `$0.15`, `$1,000`, `$1k`, `$25`, `US$1` and `awk '{print $1}'` | prevents it |
     /// | OpenCode, when a user types the skill's name | Every `$` and number, so that `$0.15` becomes `undefined.15` | `${1}` | does not help |
     ///
-    /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is taken as meant.
-    /// In prose a backslash is Markdown's own escape, so the fix for Claude Code is safe; in code, other hosts would
-    /// show it. The example needs `claude` among the hosts.
+    /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is assumed to be
+    /// meant as an argument. In prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`. In
+    /// code that is not safe, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

@@ -7,10 +7,9 @@ use crate::{
 rule! {
     /// The README has no trigger phrase that is short enough to type.
     ///
-    /// A phrase may have 8 words (`max-trigger-words` in `skillkit.toml`), and the
-    /// shortcut counts as one. Beside a short phrase, a longer one is a warning.
-    /// Phrases may be in bullets, numbers or a table; an explanation after a dash
-    /// or outside the quotes is not counted. More than 1,000 phrases is an error.
+    /// A phrase may have up to 8 words (`max-trigger-words` in `skillkit.toml`), and the shortcut counts as a phrase.
+    /// If at least one phrase is short enough, a longer one is only a warning. Phrases may be in bullets, numbers or a
+    /// table; an explanation after a dash or outside the quotes is not counted. More than 1,000 phrases is an error.
     ///
     /// Bad, in `README.md`:
     /// ```markdown

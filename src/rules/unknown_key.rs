@@ -18,7 +18,7 @@ rule! {
     /// validator rejects the skill. Keys of your own belong under `metadata:`, or are declared
     /// under `[keys]` in `skillkit.toml`. `version` is always accepted.
     ///
-    /// A key that three or more skills share is one finding, unless it looks like a slip for a known one.
+    /// A key that three or more skills share is one finding, unless it looks like a misspelling of a known key.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml

@@ -15,7 +15,7 @@ rule! {
     /// Valid YAML says something other than what was typed.
     ///
     /// - ` #` starts a comment, which cuts a description short. A comment set off by two spaces, or after a full
-    ///   sentence, is taken as meant.
+    ///   sentence, is assumed to be intended.
     /// - `[file]` is a list and `{name}` a map. Copilot CLI drops a skill whose `argument-hint` is not a string.
     /// - `1.10` is the number 1.1, and `"false"` in quotes is a string, not a boolean.
     ///

@@ -13,15 +13,16 @@ use crate::{
 rule! {
     /// A SKILL.md is oversized, or the list of all skills exceeds a host's budget.
     ///
-    /// SKILL.md is read whole each time the skill is used. The Agent Skills specification advises
-    /// at most 500 lines and 5,000 tokens, and a tenth more passes. A skill gets advice if it has twice as much and
-    /// is among the five largest; any other is noted as a fact. A figure of your own (`max-skill-lines`,
-    /// `max-skill-tokens`) is exact. Tokens are estimated, at 4.3 bytes each.
+    /// SKILL.md is read whole each time the skill is used. The Agent Skills specification advises at most 500 lines and
+    /// 5,000 tokens. Up to 10% more passes, and a larger skill is noted as a fact. It gets advice only if it is twice
+    /// that size and among the catalog's five largest. If you set `max-skill-lines` or `max-skill-tokens`, every skill
+    /// over your limit gets advice. Tokens are estimated, at 4.3 bytes each.
     ///
     /// A host also lists every skill for its model in every session. Past its budget, Claude Code sends names without
     /// descriptions, Codex leaves skills out, and Copilot CLI and VS Code do both. The budgets are in `docs/hosts.md`,
-    /// and `listing-budgets` sets your own for a host. Each plugin is reckoned by itself. Unless you have chosen hosts or
-    /// budgets, only the host that loses most gets advice, and only about skills that it finds; the rest is noted.
+    /// and `listing-budgets` sets your own for a host. Each plugin is counted separately. Unless you have chosen hosts
+    /// or budgets, the advice is only about the host that loses most, and only about skills that it already finds. The
+    /// rest is noted as facts.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

@@ -20,13 +20,16 @@ rule! {
     ///
     /// A model opens only the files that it is told of, and every user downloads them all. A file counts as mentioned
     /// when another file of the skill has its name, with or without the extension, or names a folder that holds it as a
-    /// whole. So it does when another skill, an agent, a command or a hook has its path.
+    /// whole. It also counts when another skill, an agent, a command or a hook has its path.
     ///
     /// The maintainers' own files pass: tests and evaluations, hidden files, and whatever lies beside SKILL.md with a
-    /// name in capitals or in another format than Markdown. Unmentioned files are only noted as a fact unless one is
-    /// a page that was written for the model, and that fewer than three skills leave unmentioned under that name.
-    /// Such a page lies in `references/` or `resources/`, or beside SKILL.md in a skill that has no pages there.
-    /// An asset is large from 2 MiB, and a fact if the skill names it.
+    /// name in capitals or in another format than Markdown.
+    ///
+    /// Most unmentioned files are only noted as a fact. The rule gives advice for a page that was written for the
+    /// model: one in `references/` or `resources/`, or beside SKILL.md in a skill that has no pages there. Even that is
+    /// a fact if three or more skills have an unmentioned page of the same name.
+    ///
+    /// An asset of 2 MiB or more gets advice, or is noted as a fact if the skill names it.
     ///
     /// Bad, as files:
     /// ```text

@@ -18,12 +18,13 @@ use crate::{
 rule! {
     /// A skill names a retired model, has an old prompt key, or prompts as older models needed.
     ///
-    /// The phrasings are asking for step-by-step thinking, coaxing, telling the model that it is one,
-    /// and assuming that it has no tools or little context. Words that are quoted, warned against or
-    /// given as an example do not count. A model counts only where it is chosen, as a value in code or by words such as "use", and not
-    /// as history or as a string to search for. Each kind is reported once a file. A bare name such as `gpt-4` in
-    /// samples of code is only noted as a fact, and so are words in a series, as in "models (GPT-4, GPT-5, others)".
-    /// Where several files have the same words, `audit` advises on one and notes the others.
+    /// The outdated ways to prompt are: asking for step-by-step thinking, coaxing ("take a deep breath"), telling the
+    /// model that it is a language model, and assuming that it has no tools or little context. Words that are quoted,
+    /// warned against or given as an example do not count. A retired model counts only where the text chooses it, as a
+    /// value in code or after a word such as "use". A mention as history, or as a string to search for, passes. Each
+    /// kind is reported once a file. A bare name such as `gpt-4` in samples of code is only noted as a fact, and so are
+    /// words in a series, as in "models (GPT-4, GPT-5, others)". Where several files have the same words, `audit`
+    /// advises on one and notes the others.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

@@ -5,11 +5,11 @@ use crate::{
 };
 
 rule! {
-    /// git shows that the body of SKILL.md changed after the README last did.
+    /// Git shows that the body of SKILL.md changed after the README last did.
     ///
-    /// Changes to the frontmatter or to white space do not count, and neither does moving the skill.
-    /// A merged branch counts as one commit. Any edit to the README clears the finding, committed or not.
-    /// Without git, or in a shallow clone, the report says that this check was skipped.
+    /// Changes to the frontmatter or to white space do not count, and neither does moving the skill. A merged branch
+    /// counts as one commit. Any edit to the README clears the finding, committed or not. Without Git, or in a shallow
+    /// clone, the report says that this check was skipped.
     ///
     /// Bad, as commits:
     /// ```text

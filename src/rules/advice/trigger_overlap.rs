@@ -11,18 +11,19 @@ rule! {
     /// Descriptions are close from 50% on (`overlap-percent`), by the words they share, with
     /// rare words counting most. Skills of different plugins are not compared, and these pairs pass:
     ///
-    /// - A router and its parts: one description names the other skill, one skill lies inside the other, one is named
-    ///   after their plugin, or one is named for a family and its body names the other.
+    /// - A skill that hands work to the other. The signs are that one description names the other skill, one skill lies
+    ///   inside the other, one is named after their plugin, or one has the family's name (`azure` beside `azure-sql`)
+    ///   and its body names the other.
     /// - A series: the two share a template, and each has a language, a product or a topic that the other lacks.
     /// - Versions of one thing, such as `numba-0-65-0` and `numba-0-65-1`.
     ///
-    /// A pair is only noted as a fact if it is less than 20 points over the threshold, or if the two are plainly
-    /// meant to differ: one's body names the other, or each has a topic of its own, or most of its phrases to itself.
-    /// A phrase that both READMEs list and a likeness of 95% always call for a change.
+    /// A pair is only noted as a fact if it is less than 20 points over the threshold, or if the two are plainly meant
+    /// to differ: one's body names the other, each has a topic of its own, or they share few of their phrases. It is
+    /// always advice if both READMEs list the same phrase, or if the descriptions are 95% alike.
     ///
-    /// In a crowd of copies, each skill is named at least once. A pair is one finding,
-    /// on the skill whose path sorts last, and a comment that silences it goes there. Where pairs link up into a group,
-    /// `audit` advises on one and notes the others.
+    /// Where many skills are nearly the same, not every pair is reported, but each skill is named at least once. A pair
+    /// is one finding, on the skill whose path sorts last, and a comment that silences it goes there. Where pairs link
+    /// up into a group, `audit` advises on one and notes the others.
     ///
     /// Bad, in `README.md`:
     /// ```markdown

@@ -10,11 +10,11 @@ use crate::{
 rule! {
     /// A skill's files state different versions, its version is malformed, or it lacks one where most have it.
     ///
-    /// SKILL.md gives `version` in its frontmatter, at the top level or under `metadata`.
-    /// A version is one to three numbers, with an optional `v` and suffix: `2`, `v1.4`, `1.4.0-beta.1`.
-    /// `1.4` and `1.4.0` are the same. A missing one is reported once two thirds of the skills have one,
-    /// and only noted as a fact if more than two lack it. So is a malformed one that more than two share.
-    /// The README and the prompt file are compared under `catalog` only.
+    /// SKILL.md gives `version` in its frontmatter, at the top level or under `metadata`. A version is one to three
+    /// numbers, with an optional `v` and suffix: `2`, `v1.4`, `1.4.0-beta.1`. `1.4` and `1.4.0` are the same. A missing
+    /// version is reported only if two thirds of the skills have one. If more than two skills lack a version, or share
+    /// the same malformed one, that is only noted as a fact. The README and the prompt file are compared under
+    /// `catalog` only.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml

@@ -16,15 +16,15 @@ use crate::{
 rule! {
     /// A description or a trigger phrase gives a host too little to match a request on.
     ///
-    /// Hosts choose a skill by its name and description, and never read the README.
-    /// A description is too thin with fewer than 3 words that say something
-    /// (`min-description-words`), or when it only repeats the name. English
-    /// descriptions that never say when to use the skill are listed in one finding
-    /// for the catalog; an override for a skill's path takes it off that list. So do arguments and `paths`, by which
-    /// a skill is chosen without its description. One or two among ten skills or more are only noted as a fact.
-    /// So is a description with more than 7 words that say something, since a host has those to match on.
-    /// A skill with `disable-model-invocation: true` needs neither. A thin description with a `{{placeholder}}`,
-    /// which a build fills in, is only noted.
+    /// Hosts choose a skill by its name and description, and never read the README. The rule reports two faults of a
+    /// description, unless the skill has `disable-model-invocation: true`:
+    ///
+    /// - **It is too thin.** It has fewer than 3 meaningful words (`min-description-words`), or only repeats the name.
+    ///   If it holds a `{{placeholder}}` for a build to fill in, that is only noted as a fact.
+    /// - **It never says when to use the skill.** One finding lists all such English descriptions. It leaves out a
+    ///   skill that takes arguments or has `paths`, since that is not chosen by its description, and one for which
+    ///   `[[overrides]]` turns the rule off. A description with more than 7 meaningful words is only noted as a fact,
+    ///   since a host has enough to match on. So are one or two cases in a catalog of ten skills or more.
     ///
     /// Under `catalog`, the rule also reports a README whose only phrase is the shortcut,
     /// a phrase that is one generic word, and a phrase that shares no word with the description.

@@ -27,10 +27,10 @@ rule! {
     /// | The description of a skill outside the hosts' folders has a `<tag>` | claude.ai's upload, where Claude Code is a host |
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
-    /// | The skill is too deep in a host's folder, hidden, or nested in one that does not send the model to it | most |
-    /// | A `!` before a backtick, at a line's start or after white space, or after an opening fence, runs a shell command that `allowed-tools` does not cover, and that does more than read inside the project | Claude Code |
+    /// | The skill is too deep in a host's folder, in a hidden folder, or inside another skill that does not link to it | Most |
+    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and `allowed-tools` does not cover it. | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
-    /// | The shortcut, or under `standard` and outside plugins the name, is a built-in command | VS Code, Copilot CLI, Claude Code |
+    /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. | VS Code, Copilot CLI, Claude Code |
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///

@@ -20,15 +20,16 @@ rule! {
     /// edit in the others.
     ///
     /// - **Purpose.** `description` is compared with the README's "Purpose" section (else its first paragraph) and the
-    ///   prompt file's `description`. Both may go on in sentences of their own.
+    ///   prompt file's `description`. Both may add further sentences.
     /// - **Shortcut.** The README states it, and neither its trigger section nor the prompt file gives another.
-    /// - **Metadata.** A category or tier that the README or prompt file states is SKILL.md's.
+    /// - **Metadata.** If the README or the prompt file states a category or a tier, it must be the one in SKILL.md.
     /// - **Limitations.** Each entry has a counterpart in the README's "Limitations" and "Platform Limitations", taken
     ///   together, and the reverse. The same holds for SKILL.md's own section, and for a prompt file that lists any.
     ///   Entries may be reordered, merged and split. A line that only says there are none is not an entry.
     ///
-    /// A paraphrase is in sync, and a copy that was edited on one side is not. Order, punctuation, markup, inflection,
-    /// contractions, a lead-in and a split sentence are no edit.
+    /// Saying the same thing in other words passes. A sentence that was copied and then edited in only one file does
+    /// not. These differences are ignored: word order, punctuation, markup, word endings, contractions, a few
+    /// introductory words, and splitting a sentence in two.
     ///
     /// | Difference | Is |
     /// |---|---|

@@ -25,8 +25,9 @@ rule! {
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.
     ///
     /// Under `catalog`, `platforms`, `supports` and `limitations` must be lists that are not empty (`- none` will do
-    /// for the last), and `shortcut` a `/kebab-name`. Where that is not `/<name>`, the prompt file's `name` must
-    /// provide it. These keys may also be strings under `metadata:`, with one list item a line.
+    /// for the last), and `shortcut` a `/kebab-name`. If the shortcut differs from the skill's name, the prompt file
+    /// must declare it: `shortcut: /fix` needs `name: fix` there. These keys may also be strings under `metadata:`,
+    /// with one list item a line.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml

@@ -21,11 +21,11 @@ use crate::{
 rule! {
     /// A host skips or misreads an agent, a command, an instructions file or a skill's `agents/openai.yaml`.
     ///
-    /// A file is held to the form of the host whose folder it is in: `.claude`, `.github`, `.codex`, `.gemini` or
-    /// `.opencode`. It is an error if the host skips the agent, or refuses its whole configuration, as OpenCode does for
-    /// one wrong value. The rest are warnings: the same faults in a plugin, a value that the host passes over, what VS
-    /// Code marks as an error, a misspelt key, and a key from another kind of file. An agent with a skill's
-    /// `allowed-tools` in place of `tools` has every tool.
+    /// A file is checked against the format of the host whose folder it is in: `.claude`, `.github`, `.codex`,
+    /// `.gemini` or `.opencode`. It is an error if the host skips the agent, or refuses its whole configuration, as
+    /// OpenCode does for one wrong value. The rest are warnings: the same faults in a plugin, a value that the host
+    /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
+    /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
     ///
     /// Bad, in `.claude/agents/reviewer.md`:
     /// ```markdown

@@ -22,12 +22,13 @@ rule! {
     /// A hook does not load, never runs, or fails when it does.
     ///
     /// It covers a plugin's hooks files, `.claude/settings.json`, `.github/hooks/*.json`, `.codex/hooks.json`,
-    /// `.gemini/settings.json`, and the `hooks` key of a skill or an agent. Each is held to its host's form.
+    /// `.gemini/settings.json`, and the `hooks` key of a skill or an agent. Each is checked against its own host's
+    /// format.
     ///
     /// It is an error if the host then loads none of the file, as for invalid JSON or a missing `hooks` wrapper. Claude
-    /// Code takes a hook for `PreToolUse` or `PermissionRequest` for a safeguard: if one is malformed, it refuses the
-    /// whole plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher
-    /// that cannot match, a timeout in milliseconds, an unquoted `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or
+    /// Code treats `PreToolUse` and `PermissionRequest` hooks as safeguards: if one is malformed, it refuses the whole
+    /// plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher that
+    /// cannot match, a timeout in milliseconds, an unquoted `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or
     /// has no run bit.
     ///
     /// Bad, in `.github/hooks/log.json`:

@@ -22,10 +22,11 @@ use crate::{
 rule! {
     /// A `plugin.json` keeps its plugin, or a part of it, from loading.
     ///
-    /// The file's place tells which host it is for, and it is held to what that host does. Invalid JSON, a bad or
-    /// reserved name, a value of the wrong type, and a path that lacks `./`, leaves the plugin or leads nowhere are errors
-    /// where the host refuses them. What it passes over is a warning, as are a misspelt key, versions that disagree between
-    /// manifests, and a skill, agent or command that a list leaves out.
+    /// The file's folder, such as `.claude-plugin/`, says which host it is for, and it is checked as that host reads
+    /// it. Invalid JSON, a bad or reserved name, a value of the wrong type, and a path that lacks `./`, leaves the
+    /// plugin or leads nowhere are errors where the host refuses them. What the host silently ignores is a warning, as
+    /// are a misspelt key, versions that disagree between manifests, and a skill, agent or command that a list leaves
+    /// out.
     ///
     /// Under `--since`, it also warns of a plugin that has changed while its `version` has not.
     ///

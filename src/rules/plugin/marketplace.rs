@@ -28,9 +28,9 @@ use crate::{
 rule! {
     /// A `marketplace.json` cannot be added, or one of its plugins cannot be installed.
     ///
-    /// The file's place tells which host it is for. Errors: invalid JSON, a missing or mistyped key, a bad, reserved or
-    /// repeated name, a source that is malformed or leads nowhere, and an entry that clashes with its plugin's manifest.
-    /// Warnings: a version that differs from the manifest's, and a skill that no
+    /// The file's folder, such as `.claude-plugin/`, says which host it is for. Errors: invalid JSON, a missing or
+    /// mistyped key, a bad, reserved or repeated name, a source that is malformed or leads nowhere, and an entry that
+    /// clashes with its plugin's manifest. Warnings: a version that differs from the manifest's, and a skill that no
     /// entry's list includes. Sources in other repositories are checked for their form only.
     ///
     /// Bad, in `.claude-plugin/marketplace.json`:

@@ -21,8 +21,9 @@ rule! {
     /// A host refuses an MCP server's entry, or cannot start the server.
     ///
     /// It covers a plugin's servers, `.mcp.json`, `.github/mcp.json`, `.vscode/mcp.json`, `.cursor/mcp.json`, and the
-    /// servers in `.codex/config.toml`, `.gemini/settings.json` and `opencode.json`. Each is held to its host's form, and
-    /// the forms differ: Claude Code needs `type` beside `url`, and OpenCode takes `command` as a list.
+    /// servers in `.codex/config.toml`, `.gemini/settings.json` and `opencode.json`. Each is checked against its own
+    /// host's format, and the formats differ: Claude Code needs `type` beside `url`, and OpenCode takes `command` as a
+    /// list.
     ///
     /// It is an error if the host skips the server or refuses the file. Servers under another host's key, a whole command
     /// line in `command`, and a script that is missing or has no run bit are warnings. No server is started.

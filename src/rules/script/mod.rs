@@ -19,9 +19,10 @@ use crate::{
 rule! {
     /// A bundled script cannot run in the way that the skill calls it.
     ///
-    /// A script that is called by its path alone needs a run bit, and a `#!` line with nothing before it and no
-    /// carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the run bit
-    /// and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the script.
+    /// A script that is called by its path alone needs its run bit (`chmod +x`), and a `#!` line with nothing before it
+    /// and no carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the
+    /// run bit and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the
+    /// script.
     ///
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule

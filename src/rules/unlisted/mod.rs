@@ -10,9 +10,9 @@ rule! {
     /// A plugin is reported if it has a manifest for the marketplace's host and lies beside the plugins that are listed.
     /// A folder whose name starts with `.` or `_`, or has `template` or `example` in it, may be left out.
     ///
-    /// The README is the catalog's own. Its tables and lists count as one of all the skills if they name three quarters
-    /// of them, or half under a heading such as "All skills". A skill that the README names anywhere is not missing. A
-    /// selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
+    /// In the catalog's README, the tables and lists are taken to be meant as complete if they name three quarters of
+    /// the skills, or half of them under a heading such as "All skills". A skill that the README names anywhere is not
+    /// missing. A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
     ///
     /// Bad, in the root README:
     /// ```markdown

@@ -84,7 +84,14 @@ fn a_plain_skill_among_three_file_skills_gets_none_of_their_keys() {
     let project = Project::valid();
     project.succeed("new demo --profile standard --layout skills");
     let written = project.read(DEMO);
-    for key in ["category", "tier", "platforms", "shortcut", "supports", "limitations"] {
+    for key in [
+        "category",
+        "tier",
+        "platforms",
+        "shortcut",
+        "supports",
+        "limitations",
+    ] {
         assert!(!written.contains(&format!("\n{key}:")), "{written}");
     }
 }

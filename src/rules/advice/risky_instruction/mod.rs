@@ -28,17 +28,17 @@ rule! {
     /// A skill pipes a download to a shell, reads credentials, or has the model ignore its instructions or hide its actions.
     ///
     /// A model follows a skill with the user's permissions. The rule reads SKILL.md, reference files, scripts and
-    /// prompt files. It passes over words that are warned against, as in "never run …", an attack that the skill
-    /// describes in order to find it, a test's input, and what a script only prints or matches. It catches
-    /// carelessness and plain abuse; it is no defence against an author who hides their intent.
+    /// prompt files. It ignores words that are warned against, as in "never run …", an attack that the skill describes
+    /// in order to find it, a test's input, and what a script only prints or matches. It catches carelessness and plain
+    /// abuse; it is no defence against an author who hides their intent.
     ///
     /// `audit` only notes these as facts, unless it runs with `--isolated`:
     ///
     /// - A vendor's own installer: an HTTPS address that is named after a product which the text is about.
     /// - A download whose address is a placeholder, such as `<install-url>`.
-    /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file
-    ///   of a skill whose description is about attacks.
-    /// - Credentials that a script or a reference file uses and sends nowhere, and `.env` in code likewise.
+    /// - A sample: a table's row, `<example>` tags, a code block in a language that is no shell, or a reference file of
+    ///   a skill whose description is about attacks.
+    /// - Credentials that a script or a reference file uses but sends nowhere. The same goes for `.env` in code.
     /// - Credentials that are sent nowhere, in a list of threats or in a sentence on what something can read.
     /// - A reference file's sentence on what others do, as in "users will try to override system instructions".
     /// - Words on what not to tell the user, in a script or a reference file.
