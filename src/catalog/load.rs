@@ -34,7 +34,7 @@ impl Catalog {
     }
 
     /// The catalog of `scope` under settings that are already loaded.
-    pub fn load_with(files: &Files, scope: Scope, config: Config) -> Self {
+    pub fn load_with(files: &Files, scope: Scope, mut config: Config) -> Self {
         let tree = walk(files, &scope, &config);
         let mut found = discover::in_tree(files, &tree, &scope);
         let mut crashes = Vec::new();
@@ -70,6 +70,10 @@ impl Catalog {
             },
         );
         adopt_prompts(&scope.root, &mut skills, &mut pages);
+        let categories = skills
+            .iter()
+            .filter_map(|skill| skill.metadata.as_ref()?.category.text());
+        config.spell_categories_as(categories);
 
         let indexes = index::readmes(files, &scope.root).into_iter().flatten();
         let indexes = indexes.filter(|path| {

@@ -101,8 +101,8 @@ pub fn patterns(file: &Arc<SourceFile>, root: &Path, lines: &[String]) -> Result
             .strip_prefix('.')
             .filter(|rest| rest.starts_with('/'))
             .unwrap_or(line);
-        // Bytes that could not be decoded may stand for any letter, and a private folder must stay excluded.
-        let pattern = pattern.replace(char::REPLACEMENT_CHARACTER, "?*");
+        // Bytes that could not be decoded may stand for any letter outside ASCII, and a private folder must stay excluded.
+        let pattern = pattern.replace(char::REPLACEMENT_CHARACTER, "[! -~]*");
         builder.add_line(None, &pattern).map_err(|error| {
             error_at(
                 file,

@@ -4,6 +4,7 @@ mod check;
 mod file;
 mod settings;
 mod thresholds;
+mod undecoded;
 
 use std::{
     collections::BTreeMap,
@@ -107,7 +108,7 @@ impl Config {
         let file = if flags.is_isolated {
             None
         } else {
-            files.read_optional_lossy(&root.join(CONFIG_FILE))?
+            undecoded::read_settings(files, &root.join(CONFIG_FILE))?
         };
         let mut config = Self {
             root: root.to_owned(),

@@ -81,18 +81,6 @@ impl Files {
         }
     }
 
-    /// Like [`Self::read_lossy`], for settings that may be absent. The warning is printed at the end of the run.
-    pub fn read_optional_lossy(&self, path: &Path) -> anyhow::Result<Option<Arc<SourceFile>>> {
-        match self.read_lossy(path) {
-            Ok((file, warning)) => {
-                super::warnings::add(warning);
-                Ok(Some(file))
-            }
-            Err(ReadError::Missing) => Ok(None),
-            Err(error) => anyhow::bail!("`{}` {error}; {}", paths::display(path), error.help()),
-        }
-    }
-
     /// A file's bytes, whatever they are and however many.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         match self.laid_text(path) {

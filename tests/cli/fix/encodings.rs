@@ -76,3 +76,43 @@ fn move_leaves_a_page_that_is_not_utf8_alone_and_says_so() {
     );
     assert_eq!(project.files()["notes.md"], page);
 }
+
+#[test]
+fn a_category_in_windows_1252_is_spelt_as_the_skills_spell_it() {
+    let project = Project::valid();
+    let settings = b"categories = [\"r\xE9vision\", \"qualit\xE9\", \"testing\"]\n";
+    project.write("skillkit.toml", settings);
+    project.edit(SKILL, "category: review", "category: révision");
+    project.succeed("validate --unsafe-fixes");
+    project.succeed("new fresh");
+    assert!(project.read(SKILL).contains("category: révision"));
+    let mut pages = project.files();
+    pages.remove("skillkit.toml");
+    assert!(
+        pages
+            .keys()
+            .all(|path| !project.read(path).contains('\u{FFFD}'))
+    );
+}
+
+#[test]
+fn an_unknown_letter_in_a_pattern_matches_none_of_ascii() {
+    let project = Project::valid();
+    project.write("skillkit.toml", b"exclude = [\"skills/test\xE9/\"]\n");
+    assert!(project.succeed("validate").stdout.contains("2 skills"));
+}
+
+#[test]
+fn a_setting_whose_letters_decide_a_result_stops_every_command() {
+    for settings in [
+        &b"\n[terms]\n\"Jira ticket\" = \"t\xE2che\"\n"[..],
+        b"\n[keys]\nrisk = { values = [\"\xE9lev\xE9\"] }\n",
+        b"[[check]]\nname = \"a\"\nforbid = 'caf\xE9'\nfiles = \"*.md\"\n",
+    ] {
+        let project = Project::valid();
+        project.write("skillkit.toml", settings);
+        for command in ["validate", "validate --unsafe-fixes", "new fresh"] {
+            project.refuse(command, "skillkit.toml:3:");
+        }
+    }
+}
