@@ -71,9 +71,10 @@ impl Chosen {
                 );
                 plan = Some(baseline.record(files, catalogs, outcome)?);
             }
-            let unneeded = baseline.apply(files, catalogs, outcome);
-            report::baseline::unneeded(baseline, &unneeded)
+            let remarks = baseline.apply(files, catalogs, outcome);
+            report::baseline::unneeded(baseline, &remarks.surplus)
                 .iter()
+                .chain(&report::baseline::doubtful(&remarks.doubtful))
                 .for_each(|line| console.note(line));
         }
         Ok(plan)

@@ -29,6 +29,11 @@ pub fn run(arguments: ListArguments, console: &Console) -> Result<Status> {
         Format::Human => installed::human(&project, &copies),
         Format::Json => installed::as_json(&copies),
     })?;
+    if arguments.check
+        && let Some(warning) = installed::not_compared(&copies)
+    {
+        console.note(&format!("warning: {warning}"));
+    }
     if arguments.check && copies.iter().any(ListedSkill::is_edited_or_behind) {
         return Ok(Status::Failed);
     }

@@ -1,9 +1,12 @@
-//! The entries that a baseline no longer needs, in whole or in part.
+//! The entries that a baseline no longer needs, in whole or in part, and the findings that it may accept wrongly.
 
 use crate::{
-    check::{Baseline, Surplus},
+    check::{Baseline, Diagnostic, Surplus},
     source::paths,
-    text::phrasing::thousands,
+    text::{
+        phrasing::{counted, thousands},
+        secrets,
+    },
 };
 
 const MAX_SHOWN: usize = 10;
@@ -26,6 +29,26 @@ pub fn unneeded(baseline: &Baseline, entries: &[Surplus]) -> Vec<String> {
         ),
     };
     [list(baseline, removal, &gone), list(baseline, fall, &fewer)].concat()
+}
+
+/// Lines for stderr on the findings that a baseline of version 1 accepts by their file and rule alone.
+pub fn doubtful(findings: &[Diagnostic]) -> Vec<String> {
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![format!(
+        "The baseline is of version 1, and accepts {} by file and rule alone. Check that none is new, then run `--write-baseline`:",
+        counted(findings.len(), "finding")
+    )];
+    for Diagnostic { rule, finding, .. } in findings {
+        let (path, line) = (
+            paths::display(&finding.place.file.path),
+            finding.place.start().line,
+        );
+        let message = secrets::mask(&finding.message);
+        lines.push(format!("  {path}:{line}: [{}] {message}", rule.id()));
+    }
+    lines
 }
 
 fn list(baseline: &Baseline, headline: String, entries: &[&Surplus]) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::{
     hosts::Host,
     ship::{ListedSkill, Standing},
     source::paths,
-    text::phrasing::{counted, series},
+    text::phrasing::{code_series, counted, series},
 };
 
 /// A table with a row for each copy, and a line that says what to do.
@@ -46,6 +46,21 @@ pub fn human(project: &Path, copies: &[ListedSkill]) -> String {
         summary += " `skillkit install --link` mends the links.";
     }
     format!("{}\n{summary}\n", table(&rows))
+}
+
+/// Names the skills that `--check` could not hold against their source, if there are any.
+pub fn not_compared(copies: &[ListedSkill]) -> Option<String> {
+    let names: BTreeSet<&String> = copies
+        .iter()
+        .filter(|copy| matches!(copy.standing, Standing::Unknown(_)))
+        .map(|copy| &copy.name)
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "the source of {} is unavailable, so `--check` found any edits but cannot tell what is behind",
+            code_series(names, "and")
+        )
+    })
 }
 
 fn table(rows: &[[String; 5]]) -> String {

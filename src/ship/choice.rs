@@ -133,7 +133,7 @@ fn tier_of(skill: &Skill) -> Option<Cow<'_, str>> {
 }
 
 /// A shell completes a name to a folder, with its `/`.
-fn is_meant(skill: &Skill, name: &str) -> bool {
+pub(super) fn is_meant(skill: &Skill, name: &str) -> bool {
     skill.name == name || skill.folder == paths::absolute(Path::new(name))
 }
 

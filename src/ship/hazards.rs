@@ -1,8 +1,9 @@
 //! What should not leave a catalog unseen: credentials, drafts, archives, and names that Windows cannot hold.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use anyhow::{Result, bail};
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -16,7 +17,7 @@ use crate::{
     catalog::Skill,
     rules::RuleId,
     source::{MAX_FILE_BYTES, decode_lossy, paths},
-    text::{lists, secrets},
+    text::{holds_stand_in, lists, secrets},
 };
 
 const ARCHIVES: &str = "zip skill tar tgz gz bz2 xz zst 7z rar";
@@ -147,12 +148,55 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
                 .position(secrets::sets_password)
                 .map(|line| ("password or key", line))
         };
-        if let Some((what, line)) = by_shape.or_else(|| holds_passwords.then(by_key).flatten()) {
+        let generated = || Some(("password", lines_in(&text[..generated_password(&text)?])));
+        let found = by_shape
+            .or_else(|| holds_passwords.then(by_key).flatten())
+            .or_else(generated);
+        if let Some((what, line)) = found {
             return Ok(Some((what, lines_before + line + 1)));
         }
         lines_before += lines_in(&text);
     }
     Ok(None)
+}
+
+/// Where `text` first has a random-looking password: in an address, or in quotes after the word "password".
+fn generated_password(text: &str) -> Option<usize> {
+    static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
+        let in_address = r"://[^/\s:@]*:([^/\s@]+)@";
+        let assigned = r#"(?:assw(?:or)?d|ASSW(?:OR)?D)["']? *[=:] *["']([^"'\s]+)["']"#;
+        Regex::new(&format!("{in_address}|{assigned}")).expect("a fixed pattern")
+    });
+    let may_have_one = text.contains("assw") || text.contains("ASSW") || text.contains('@');
+    may_have_one.then_some(())?;
+    PASSWORD
+        .captures_iter(text)
+        .filter_map(|found| found.get(1).or(found.get(2)))
+        .find(|password| looks_generated(password.as_str()))
+        .map(|password| password.start())
+}
+
+/// A generator switches between capitals, small letters and digits at most steps. A sample, `SecurePass123!`, does not.
+fn looks_generated(password: &str) -> bool {
+    const MIN_LENGTH: usize = 12;
+    let kinds: [fn(&u8) -> bool; 3] = [
+        u8::is_ascii_uppercase,
+        u8::is_ascii_lowercase,
+        u8::is_ascii_digit,
+    ];
+    let kind_of = |byte: &u8| kinds.iter().position(|is_it| is_it(byte));
+    let bytes = password.as_bytes();
+    let switches = bytes
+        .windows(2)
+        .filter(|two| kind_of(&two[0]) != kind_of(&two[1]));
+    let is_sample = password.contains(['{', '<', '('])
+        || password.starts_with(['$', '%'])
+        || password.to_ascii_lowercase().contains("ssw")
+        || holds_stand_in(password);
+    bytes.len() >= MIN_LENGTH
+        && kinds.iter().all(|is_it| bytes.iter().any(is_it))
+        && switches.count() * 2 >= bytes.len()
+        && !is_sample
 }
 
 /// Warnings of the symlinks in `skill` that stay behind because Git ignores what they lead to.

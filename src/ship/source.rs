@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rustc_hash::FxHashSet;
 
 use super::{
     bundled,
-    choice::Choice,
+    choice::{Choice, is_meant},
     contents::{Contents, Reader},
 };
 use crate::{
-    catalog::{Catalog, Scope, Skill},
+    catalog::{Catalog, SKILL_FILE, Scope, Skill},
     check::{Checker, Outcome},
-    config::{Flags, Severity},
+    config::{CONFIG_FILE, Flags, Severity},
     source::{Files, GitIgnored, paths},
 };
 
@@ -131,6 +131,7 @@ impl Source {
     /// The skills that `choice` asks for, sorted by name. It is an error if there are none.
     pub(super) fn choose(&self, choice: &Choice) -> Result<Vec<&Skill>> {
         let mut skills = self.skills();
+        self.refuse_left_out(choice, &skills)?;
         if skills.is_empty() {
             bail!(
                 "no skills of its own found in `{}`; `skillkit new <name>` starts one, and `skillkit install --bundled` installs skillkit's",
@@ -147,6 +148,33 @@ impl Source {
         )?;
         skills.retain(|skill| choice.includes(skill));
         Ok(skills)
+    }
+
+    /// Names the cause where `choice` asks for a skill that is on disk, but is not among those that may be `shipped`.
+    fn refuse_left_out(&self, choice: &Choice, shipped: &[&Skill]) -> Result<()> {
+        let (files, root) = (&self.catalog.files, self.catalog.root());
+        let mut folders = choice.within.clone();
+        folders.retain(|folder| !shipped.iter().any(|skill| skill.folder.starts_with(folder)));
+        for name in &choice.names {
+            if !shipped.iter().any(|skill| is_meant(skill, name)) {
+                folders.push(paths::absolute(Path::new(name)));
+            }
+        }
+        folders.retain(|folder| folder.starts_with(root) && files.kind(folder).is_some());
+        let definitions = folders.iter().map(|folder| folder.join(SKILL_FILE));
+        let ignored = GitIgnored::among(files, root, definitions);
+        for folder in &folders {
+            let (shown, definition) = (paths::display(folder), folder.join(SKILL_FILE));
+            ensure!(
+                !ignored.has(&definition),
+                "Git ignores `{shown}`, and what it ignores is never shipped; track it with `git add --force`, or take it out of `.gitignore`"
+            );
+            ensure!(
+                !self.catalog.config.excludes(&definition),
+                "`exclude` in `{CONFIG_FILE}` leaves out `{shown}`; take it out of that list to ship it"
+            );
+        }
+        Ok(())
     }
 
     /// `path` as messages show it. The bundled catalog is on no disk.

@@ -79,7 +79,12 @@ fn version_1_matches_by_message_and_then_by_file_and_rule() {
 
     project.edit(FILE, "does not exist", "was put in other words");
     assert!(check(&project, &[]).stdout.contains("1 error"));
-    assert_quiet(&check(project.edit(SKILL, "[new](new.md)", ""), &[]));
+    let run = check(project.edit(SKILL, "[new](new.md)", ""), &[]);
+    assert_eq!(run.code, 0, "{run:?}");
+    assert!(
+        run.stderr.contains("by file and rule alone") && run.stderr.contains("`gone.md` does"),
+        "{run:?}"
+    );
 }
 
 #[test]

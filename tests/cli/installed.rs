@@ -165,7 +165,7 @@ fn uninstall_keeps_what_is_the_users() {
     );
     project.refuse(
         "uninstall own --into app --force",
-        "no installed skill called `own`",
+        "skillkit did not install",
     );
     project.refuse("uninstall photo --into app", "did you mean `photos`?");
     project.refuse(

@@ -171,3 +171,20 @@ fn a_judge_is_ended_with_its_children_by_a_timeout_or_a_signal() {
         assert!(!said.contains("outlived"));
     }
 }
+
+#[test]
+fn a_journal_of_version_0_2_is_explained_and_never_obeyed() {
+    let batch = r#"{"Batch":[{"path":{"Unix":[97]},"effect":{"Remove":{"slot":0}}}]}"#;
+    for (end, said) in [
+        ("\n", "an earlier version of skillkit began it"),
+        ("\n\"Complete\"\n", "finished a write"),
+    ] {
+        let project = Project::valid();
+        project.write(".skillkit-journal/log", format!("{batch}{end}"));
+        project.write(".skillkit-journal/0.old", "old text");
+        let run = project.succeed("new fresh");
+        assert!(run.stderr.contains(said), "{run:?}");
+        assert_eq!(project.read(".skillkit-journal/0.old"), "old text");
+        assert!(!project.path("a").exists());
+    }
+}

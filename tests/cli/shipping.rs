@@ -212,3 +212,59 @@ fn a_large_file_is_streamed_and_still_known_as_ours() {
         .edit(".claude/skills/logs/data.txt", "\r\n", "\n");
     project.succeed("uninstall logs");
 }
+
+#[test]
+fn a_generated_password_is_refused_in_any_file_and_a_sample_is_not() {
+    let (project, path) = (Project::valid(), "skills/review/diff-summary/assets/db.py");
+    for line in ["url = 'postgres://app:X@db/main'", "DB_PASSWORD = \"X\""] {
+        project.write(path, line.replace('X', "q7Lm2Zx9Rt4Vb8"));
+        project.refuse("install --into app", "a real password on line 1");
+        for sample in ["SecurePass123!", "${Db2Pw3Of4Me5}", "password"] {
+            project.write(path, line.replace('X', sample));
+            project.succeed("install --into app --diff");
+        }
+    }
+}
+
+#[test]
+fn a_skill_that_is_left_out_is_refused_with_the_cause() {
+    let project = Project::valid();
+    project.write(".gitignore", "skills/review/\n").commit();
+    project.write("skillkit.toml", "exclude = ['skills/testing']\n");
+    for (path, cause) in [
+        (
+            "skills/review/diff-summary",
+            "Git ignores `skills/review/diff-summary`",
+        ),
+        ("skills/review", "Git ignores `skills/review`"),
+        ("skills/testing/flaky-tests", "`exclude` in `skillkit.toml`"),
+    ] {
+        project.refuse(&format!("install {path} --into app"), cause);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn uninstall_says_that_a_link_was_made_by_hand() {
+    let project = Project::valid();
+    project.symlink(
+        ".claude/skills/diff-summary",
+        "../../skills/review/diff-summary",
+    );
+    project.refuse("uninstall diff-summary", "a symlink that was made by hand");
+}
+
+#[test]
+fn a_check_says_which_copies_it_could_not_compare() {
+    let (catalog, project) = (Project::valid(), Project::empty());
+    let source = catalog.path("");
+    project.run(&["install", source.to_str().unwrap(), "diff-summary"]);
+    assert_eq!(project.succeed("list --check").stderr, "");
+    drop(catalog);
+    let run = project.succeed("list --check --format json");
+    assert!(
+        run.stderr
+            .contains("source of `diff-summary` is unavailable"),
+        "{run:?}"
+    );
+}

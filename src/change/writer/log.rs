@@ -50,13 +50,15 @@ pub enum Obstacle {
     MadeElsewhere,
     CommittedSince,
     Damaged,
+    /// Version 0.2 wrote it, which noted neither the checkout nor the commit.
+    EarlierVersion {
+        is_complete: bool,
+    },
 }
 
 /// Each whole line, and where it starts. The actions of a torn last line were never begun.
-pub fn read(mut log: &fs::File) -> io::Result<Vec<(u64, LogLine)>> {
-    let mut bytes = Vec::new();
-    log.rewind()?;
-    log.read_to_end(&mut bytes)?;
+pub fn read(log: &fs::File) -> io::Result<Vec<(u64, LogLine)>> {
+    let bytes = bytes_of(log)?;
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in bytes
         .split_inclusive(|&byte| byte == b'\n')
@@ -73,8 +75,21 @@ pub fn read(mut log: &fs::File) -> io::Result<Vec<(u64, LogLine)>> {
     Ok(lines)
 }
 
+fn bytes_of(mut log: &fs::File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// What forbids undoing the actions in `log`, whose paths start at `home`.
 pub fn obstacle(log: &fs::File, home: &Path) -> Option<Obstacle> {
+    if let Ok(bytes) = bytes_of(log)
+        && bytes.starts_with(b"{\"Batch\"")
+    {
+        let is_complete = bytes.ends_with(b"\"Complete\"\n");
+        return Some(Obstacle::EarlierVersion { is_complete });
+    }
     let Ok(lines) = read(log) else {
         return Some(Obstacle::Damaged);
     };

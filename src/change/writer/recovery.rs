@@ -76,6 +76,14 @@ fn unsettled(folder: &Path, obstacle: Option<Obstacle>) -> String {
                  that writes, and it is undone first; to keep the files as they are, delete `{folder}`"
             );
         }
+        Some(Obstacle::EarlierVersion { is_complete: true }) => {
+            return format!(
+                "an earlier version of skillkit finished a write in `{home}`, but left its journal behind; delete `{folder}`"
+            );
+        }
+        Some(Obstacle::EarlierVersion { .. }) => {
+            "an earlier version of skillkit began it, and did not record enough to undo it safely"
+        }
         Some(Obstacle::MadeElsewhere) => "its journal was not made in this checkout",
         Some(Obstacle::CommittedSince) => "its files have been committed or checked out since",
         Some(Obstacle::Damaged) => "its journal cannot be read",

@@ -26,6 +26,13 @@ pub struct Surplus {
     pub found: usize,
 }
 
+/// What a run has to say about a baseline.
+pub struct BaselineRemarks {
+    pub surplus: Vec<Surplus>,
+    /// The findings that an entry of version 1 accepts although it has another message.
+    pub doubtful: Vec<Diagnostic>,
+}
+
 pub struct Baseline {
     /// With symlinks resolved.
     path: PathBuf,
@@ -141,19 +148,19 @@ impl Baseline {
         }))
     }
 
-    /// Takes the accepted findings out of `outcome`, and returns the entries that accept more than was found.
+    /// Takes the accepted findings out of `outcome`.
     pub fn apply(
         &self,
         files: &Files,
         catalogs: &[Catalog],
         outcome: &mut Outcome,
-    ) -> Vec<Surplus> {
+    ) -> BaselineRemarks {
         let coverage = Coverage::of(files, catalogs, outcome);
         let (mut tally, before) = (Tally::default(), outcome.diagnostics.len());
         outcome
             .diagnostics
             .retain_mut(|diagnostic| !self.accept(diagnostic, &coverage, &mut tally));
-        version_1::accept(self, &coverage, &mut tally, outcome);
+        let doubtful = version_1::accept(self, &coverage, &mut tally, outcome);
         outcome.baselined += before - outcome.diagnostics.len();
 
         let mut surplus = Vec::new();
@@ -167,7 +174,7 @@ impl Baseline {
                 });
             }
         }
-        surplus
+        BaselineRemarks { surplus, doubtful }
     }
 
     pub fn path(&self) -> &Path {

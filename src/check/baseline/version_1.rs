@@ -3,21 +3,21 @@
 use std::cmp::Reverse;
 
 use super::{Baseline, Entry, KnownBy, Tally};
-use crate::check::{Outcome, coverage::Coverage};
+use crate::check::{Diagnostic, Outcome, coverage::Coverage};
 
 /// Takes the accepted findings out of `outcome`.
 ///
 /// An entry first accepts the findings with its message. Messages change between releases, so what is left of its
-/// count then accepts any finding of its rule in its file.
+/// count then accepts any finding of its rule in its file. Those findings are returned, since one may be new.
 pub fn accept<'a>(
     baseline: &'a Baseline,
     coverage: &Coverage<'_>,
     tally: &mut Tally<'a>,
     outcome: &mut Outcome,
-) {
+) -> Vec<Diagnostic> {
     let has_message = |entry: &Entry| matches!(entry.known_by, KnownBy::Message(_));
     if !baseline.counts.keys().any(has_message) {
-        return;
+        return Vec::new();
     }
     let diagnostics = &mut outcome.diagnostics;
     diagnostics.retain(|diagnostic| {
@@ -45,7 +45,13 @@ pub fn accept<'a>(
             }
         }
     }
+    let accepted = diagnostics
+        .iter()
+        .zip(&is_kept)
+        .filter(|(_, is_kept)| !**is_kept);
+    let accepted = accepted.map(|(found, _)| found.clone()).collect();
     outcome.keep(is_kept);
+    accepted
 }
 
 /// `message` as version 1 stores it: with `N` for each count, size and line number, but not for numbers in quotes.

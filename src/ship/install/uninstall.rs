@@ -1,11 +1,15 @@
 //! `skillkit uninstall`: removes what the records say that `install` wrote, and remembers it.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 
 use super::{
     home::{Home, project_folder},
+    list::{ListedSkill, Standing, list},
     orders::Destination,
 };
 use crate::{
@@ -54,6 +58,7 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         format!(" for {titles}")
     };
     if let Some(unknown) = names.iter().find(|given| !is_known(given)) {
+        refuse_unmanaged(&project, unknown, &destination.hosts)?;
         let help = "`skillkit list` shows the installed ones";
         return Err(no_such(
             &format!("installed skill{whom}"),
@@ -64,7 +69,7 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
     }
     if installed.iter().all(Vec::is_empty) {
         bail!(
-            "no skills are installed{whom} in `{}`",
+            "no skills are installed{whom} in `{}` by skillkit, which removes only its own copies and links",
             paths::display(&project)
         );
     }
@@ -127,6 +132,29 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
         skills,
         remarks,
     })
+}
+
+/// Says whose it is, where `given` names a skill in the folders of `hosts` that skillkit did not put there.
+fn refuse_unmanaged(project: &Path, given: &str, hosts: &[Host]) -> Result<()> {
+    let is_meant = |skill: &ListedSkill| {
+        (skill.name == given || skill.path == paths::absolute(given.as_ref()))
+            && (hosts.is_empty() || hosts.iter().any(|host| skill.hosts.contains(host)))
+            && matches!(skill.standing, Standing::Unmanaged)
+    };
+    let Some(skill) = list(Some(project))?.1.into_iter().find(is_meant) else {
+        return Ok(());
+    };
+    let help = match skill.installer {
+        Some(installer) => format!("remove it with `{}`, which did", installer.command()),
+        None if skill.is_link => {
+            "it is a symlink that was made by hand, so delete the link yourself".to_owned()
+        }
+        None => "it may be the only copy, so delete it yourself if you mean to".to_owned(),
+    };
+    bail!(
+        "skillkit did not install `{}`; {help}",
+        paths::display(&skill.path)
+    )
 }
 
 /// Leaves a copy or a link to `hosts` alone.
