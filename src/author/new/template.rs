@@ -13,7 +13,7 @@ use crate::{
     source::{Encoding, Files, SourceFile, Span, Walker, decode, paths},
     syntax::{
         Document, FrontmatterError, json,
-        markdown::{Markdown, escape_around_code},
+        markdown::{Block, Markdown, escape_around_code},
         yaml::{self, Node},
     },
     text::phrasing::on_one_line,
@@ -163,7 +163,7 @@ impl Filling<'_> {
         }
         let file = SourceFile::new(file.path.clone(), text, Encoding::Utf8);
         let line = on_one_line(self.description);
-        match file
+        let text = match file
             .path
             .extension()
             .and_then(|extension| extension.to_str())
@@ -183,13 +183,14 @@ impl Filling<'_> {
                 self.fill(&file.text, &quoted[1..quoted.len() - 1])
             }
             Some("txt") => self.fill(&file.text, self.description),
-            _ if line.contains(UNSAFE_IN_CODE) && file.text.contains(MARKS_AS_WORDS[1].1) => {
-                let name = paths::name(&file.path);
-                notes.push(format!("fill in `{DESCRIPTION_MARK}` in `{name}` yourself; the description has signs that mean something to a script"));
-                self.fill(&file.text, DESCRIPTION_MARK)
-            }
-            _ => self.fill(&file.text, &line),
+            _ => self.fill(&file.text, &for_code(&line)),
+        };
+        let marks_in = |text: &str| text.matches(DESCRIPTION_MARK).count();
+        if marks_in(&text) > marks_in(&file.text) && !line.contains(DESCRIPTION_MARK) {
+            let name = paths::name(&file.path);
+            notes.push(format!("fill in `{DESCRIPTION_MARK}` in `{name}` yourself; the description has signs that mean something to a script"));
         }
+        text
     }
 
     fn in_markdown(self, file: &Arc<SourceFile>) -> String {
@@ -206,11 +207,10 @@ impl Filling<'_> {
             self.in_yaml(file, &pair.value, &mut edits);
         }
         self.in_rest(file, edits, |at| {
-            let is_as_typed = at < document.body_start || is_in_code(document.markdown(), at);
-            if is_as_typed {
+            if at < document.body_start {
                 line.clone()
             } else {
-                escape_around_code(&line)
+                in_body(document.markdown(), at, &line)
             }
         })
     }
@@ -289,8 +289,22 @@ impl Filling<'_> {
     }
 }
 
-fn is_in_code(markdown: &Markdown, at: usize) -> bool {
-    markdown
-        .block_at(at)
-        .is_some_and(|block| markdown.literals(block).any(|span| span.contains(at)))
+/// The description `line` as it is written at `at` in a page's body.
+fn in_body(markdown: &Markdown, at: usize, line: &str) -> String {
+    let is_in_code = |block: &&Block| markdown.literals(block).any(|span| span.contains(at));
+    let Some(block) = markdown.block_at(at).filter(is_in_code) else {
+        return escape_around_code(line);
+    };
+    let is_plain_text = matches!(markdown.language(block), Some("text" | "markdown" | "md"));
+    if is_plain_text && !line.starts_with(['`', '~']) {
+        line.to_owned()
+    } else {
+        for_code(line)
+    }
+}
+
+/// The description `line`, or its mark again if code would take it for more than text.
+fn for_code(line: &str) -> String {
+    let is_safe = !line.contains(UNSAFE_IN_CODE) && !line.starts_with('~');
+    if is_safe { line } else { DESCRIPTION_MARK }.to_owned()
 }

@@ -173,3 +173,25 @@ fn a_script_keeps_its_run_bit_and_gets_no_text_that_it_would_run() {
         "leads out of the template",
     );
 }
+
+#[test]
+fn code_in_a_page_gets_no_text_that_a_shell_would_run() {
+    let (project, description) = (Project::empty(), "Prints $(date); use it when asked.");
+    let code = "```sh\necho \"{{description}}\"\n```\n\nRun `echo {{description}}`.\n";
+    let head = "---\nname: {{name}}\ndescription: {{description}}\n---\n\n";
+    project.write(
+        "skillkit.toml",
+        "profile = 'standard'\ntemplate = 'blank'\n",
+    );
+    project.write(
+        "blank/SKILL.md",
+        [head, code, "\n```text\n{{description}}\n```\n"].concat(),
+    );
+    let run = project.run(&["new", "clock", "--description", description]);
+    assert!(run.stderr.contains("in `SKILL.md` yourself"), "{run:?}");
+    let text = project.read("skills/clock/SKILL.md");
+    assert!(
+        text.contains(code) && text.contains(&format!("text\n{description}\n")),
+        "{text}"
+    );
+}
