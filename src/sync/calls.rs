@@ -4,7 +4,7 @@ use crate::{
     catalog::{Triggers, slash_commands},
     source::Span,
     syntax::{Document, markdown::BlockKind},
-    text::{is_unspaced, lists, sentences, words},
+    text::{is_stop_word, is_unspaced, lists, sentences, words},
 };
 
 /// How far from a command, in bytes, its sentence is read for signs of a path.
@@ -16,6 +16,8 @@ const MAY_BE_BEFORE_A_CALL: &str = "use using call calling try enter";
 const BEFORE_A_PLACE: &str = "in into inside within under below beneath at to from on onto";
 const AROUND_A_PATH: &str = "endpoint endpoints route routes url urls uri path paths http https curl wget \
     directory folder mount mounted port localhost server";
+const ALSO_IN_OTHER_LANGUAGES: &str = "all also are been but can did etc for had has her him just more most \
+    once over per via was will";
 const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
 
 pub struct SlashCall {
@@ -104,17 +106,32 @@ fn reads_as_call(document: &Document, span: Span) -> bool {
         return true;
     }
     let is_near_paths = speaks_of_paths(before) || speaks_of_paths(after.unwrap_or_default());
-    if is_near_paths || header_of_row(document, span).is_some_and(|header| speaks_of_paths(&header))
-    {
+    let header = header_of_row(document, span).unwrap_or_default();
+    if is_near_paths || speaks_of_paths(&header) {
         return false;
     }
     // `/diff-summary` is seldom a folder. `/logs` often is, and in a language that these lists do not cover.
     if text[span.start..span.end].contains('-') || block.is_none() {
         return true;
     }
-    let is_set_apart = !lead.is_empty() || text[..span.start].ends_with(is_unspaced);
-    !lists(BEFORE_A_PLACE, &previous)
-        && (is_set_apart || previous.is_empty() || lists(MAY_BE_BEFORE_A_CALL, &previous))
+    if lists(BEFORE_A_PLACE, &previous) {
+        return false;
+    }
+    let is_under_a_label = words(&header).any(|word| lists(BEFORE_A_CALL, &word.to_lowercase()));
+    if is_under_a_label || lists(MAY_BE_BEFORE_A_CALL, &previous) {
+        return true;
+    }
+    // That no word here speaks of a folder shows something only where the words are English.
+    let around = format!("{} {}", &text[start..span.start], &text[span.end..end]);
+    let is_understood = words(&around).next().is_none() || has_english_words(&around);
+    is_understood && (!lead.is_empty() || previous.is_empty())
+}
+
+/// Whether `text` has a function word that is English and nothing else.
+fn has_english_words(text: &str) -> bool {
+    words(text)
+        .map(str::to_lowercase)
+        .any(|word| word.len() > 2 && is_stop_word(&word) && !lists(ALSO_IN_OTHER_LANGUAGES, &word))
 }
 
 /// The header of the table that has `span` in one of its rows.
@@ -159,9 +176,8 @@ mod tests {
             "Type `/health` to check an endpoint.",
             "Ask for **/health** after a deployment. It reads a URL.",
             "## Triggers\n\n- `/health` checks the endpoint",
-            "输入/health，即可。",
             "Use /health after a deployment.",
-            "Tapez `/health` ensuite.",
+            "# `/health`",
             "| Shortcut | Job |\n|---|---|\n| `/health` | Checks |",
         ] {
             assert_eq!(certainty(call), [true], "{call}");
@@ -174,6 +190,12 @@ mod tests {
             "Write the output to `/health`.",
             "Files in /health are rotated.",
             "Die Dateien liegen unter /health.",
+            "Die Dateien liegen also unter `/health`.",
+            "`/health` enthält die Dateien.",
+            "Les fichiers sont dans **/health**.",
+            "Filerne ligger i mappen `/health` for nu.",
+            "文件在/health中。",
+            "| Ordner | Inhalt |\n|---|---|\n| `/health` | Dateien |",
             "| Route | Use |\n|---|---|\n| `/health` | Status |",
         ] {
             assert_eq!(certainty(doubtful), [false], "{doubtful}");

@@ -9,7 +9,7 @@ use crate::{
     text::phrasing::on_one_line,
 };
 
-/// On one line and without markup, but for the backticks around code, which YAML has too.
+/// On one line and without markup, but for the backticks around code and the underscores of `__name__`, which YAML has too.
 #[derive(Default)]
 pub struct ShownText {
     pub text: String,
@@ -27,6 +27,9 @@ impl ShownText {
             } else if is_literal && source[..span.start].ends_with('`') {
                 let with_backticks = Span::new(span.start - 1, span.end + 1);
                 shown.add(source, with_backticks, &format!("`{text}`"));
+            } else if is_name_in_underscores(source, span) {
+                let with_underscores = Span::new(span.start - 2, span.end + 2);
+                shown.add(source, with_underscores, &format!("__{text}__"));
             } else if let [only] = text.chars().take(2).collect::<Vec<_>>()[..] {
                 // A line end, or an entity such as `&amp;`.
                 shown.push(source, only, span);
@@ -109,17 +112,27 @@ impl ShownText {
     }
 }
 
-/// An entry of a Markdown list, with the backticks that it was typed with.
+/// Whether `span` is the inside of a name such as `__init__`, which Markdown takes for a word in bold.
+fn is_name_in_underscores(source: &str, span: Span) -> bool {
+    let name = &source[span.range()];
+    source[..span.start].ends_with("__")
+        && source[span.end..].starts_with("__")
+        && name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// An entry of a Markdown list, with the backticks and underscores that it was typed with.
 pub fn with_code(page: &Page, entry: &Spanned) -> String {
     let value = on_one_line(&entry.value);
     let markdown = page.markdown();
-    let has_code = page.file.slice(entry.span).contains('`');
+    let typed = page.file.slice(entry.span);
+    let has_code = typed.contains('`') || typed.contains("__");
     let Some(block) = markdown.block_at(entry.span.start).filter(|_| has_code) else {
         return value;
     };
     let shown = ShownText::of_block(markdown, block).text;
     // An entry under a platform's name starts with that name.
-    match value.strip_suffix(&shown.replace('`', "")) {
+    match value.strip_suffix(&on_one_line(&markdown.text(block))) {
         Some(label) => format!("{label}{shown}"),
         None => value,
     }

@@ -5,6 +5,7 @@ use crate::{
     change::Edit,
     source::Span,
     syntax::markdown::{Block, BlockKind, escape_around_code},
+    text::{first_sentence, plain_words},
 };
 
 /// A section to add: its title, and its body in Markdown.
@@ -97,8 +98,11 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     if let [_, only] = own
         && matches!(only.kind, BlockKind::Paragraph | BlockKind::Item)
         && says_there_are_none(&markdown.text(only))
+        && let Some(rest) = after_first_sentence(page, only)
     {
-        return Some(Edit::replace(only.span.trimmed(&page.file.text), alone()));
+        let text = format!("{}\n\n{rest}", alone());
+        let span = only.span.trimmed(&page.file.text);
+        return Some(Edit::replace(span, text.trim_end()));
     }
     let Some(item) = own.iter().rfind(|block| is_top_item(block)) else {
         // Beside a list, paragraphs would no longer be entries.
@@ -127,6 +131,15 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
         Span::empty(end),
         format!("\n{indent}{next} {}", escape_around_code(entry)),
     ))
+}
+
+/// The comments and sentences that follow the first sentence of `block`. `None` if markup ties them to it.
+fn after_first_sentence<'a>(page: &'a Page, block: &Block) -> Option<&'a str> {
+    let markdown = page.markdown();
+    let typed = page.file.slice(markdown.content_span(block));
+    let first = first_sentence(typed.split("<!--").next()?);
+    let is_whole = plain_words(first) == plain_words(first_sentence(&markdown.text(block)));
+    Some(typed.strip_prefix(first).filter(|_| is_whole)?.trim())
 }
 
 /// Removes the item, paragraph or table row at `span`. The last one of `section` gives way to "None."

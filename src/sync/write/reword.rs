@@ -29,13 +29,12 @@ pub fn block(page: &Document, at: usize, new: &str) -> Option<Edit> {
     );
     let new = on_one_line(new);
 
-    let mut candidates = in_place(
-        &page.file,
-        &shown,
-        &new,
-        content,
-        &[str::to_owned, escaped_markdown],
-    );
+    let mut spellings: [Spelling; 2] = [str::to_owned, escaped_markdown];
+    // A bare `__name__` reads back as itself, but a reader would see it in bold.
+    if new.matches("__").count() > shown.text.matches("__").count() {
+        spellings.reverse();
+    }
+    let mut candidates = in_place(&page.file, &shown, &new, content, &spellings);
     let has_markup = shown.stretches(0..shown.text.len()) != [content];
     if !has_markup {
         candidates.push(Edit::replace(content, escape_around_code(&new)));

@@ -569,3 +569,58 @@ fn two_needs_with_nothing_else_in_common_differ() {
         .edit(README, LIMIT, "Requires a paid licence.");
     assert_eq!(project.findings(&[]), [format!("warning V-06 {README}:28")]);
 }
+
+#[test]
+fn a_name_keeps_its_underscores_in_every_file() {
+    for path in [README, SKILL] {
+        let project = committed();
+        project
+            .edit(path, "its reviewers", "its __main__ reviewers")
+            .edit(
+                path,
+                "files of a diff",
+                "files of a diff, and no __init__.py",
+            )
+            .succeed("sync");
+        let (skill, readme) = (project.read(SKILL), project.read(README));
+        assert_eq!(
+            skill.replace('\\', "").matches("no __init__.py").count(),
+            2,
+            "{skill}"
+        );
+        assert!(project.read(PROMPT).contains("its __main__ reviewers"));
+        assert!(
+            path == README || readme.contains(r"no \_\_init\_\_.py"),
+            "{readme}"
+        );
+        project.assert_clean();
+    }
+}
+
+#[test]
+fn a_word_in_bold_underscores_follows_an_edit() {
+    let project = Project::valid();
+    project.edit(README, "50 files", "50 __files__").commit();
+    project.edit(SKILL, "50 files", "50 hunks").succeed("sync");
+    assert!(project.read(README).contains("50 __hunks__ of"));
+}
+
+#[test]
+fn what_follows_none_stays_when_the_first_limitation_arrives() {
+    for note in ["<!-- ask the docs team -->", "Ask the docs team."] {
+        let project = committed();
+        project.edit(README, "None.", &format!("None. {note}"));
+        project.edit(
+            SKILL,
+            "limitations:",
+            "limitations:\n  - Is slow in Azure DevOps.",
+        );
+        project.run(&["sync"]);
+        let readme = project.read(README);
+        let wanted = format!("- Is slow in Azure DevOps.\n\n{note}");
+        assert!(
+            readme.contains(&wanted) && !readme.contains("None."),
+            "{readme}"
+        );
+    }
+}
