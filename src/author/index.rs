@@ -1,43 +1,68 @@
+//! The index, as one more part of a command's plan.
+
 use crate::{
-    catalog::{Catalog, Page, Slot, index},
+    catalog::{
+        Catalog, Page, Slot,
+        index::{self, OldCell},
+    },
     change::{Edit, Plan, apply_edits},
+    sync::index::{IndexRecord, IndexRefresh, fault_of, quoted},
+    text::secrets,
 };
 
-/// Adds to `plan` whatever brings the indexes of `catalog` up to date. Returns the purposes that this replaces.
-pub fn refresh(catalog: &Catalog, plan: &mut Plan) -> Vec<String> {
-    let mut purposes = Vec::new();
-    for (page, text, replaced) in refreshed(catalog) {
-        plan.replace(&page.file, &text);
-        purposes.extend(replaced);
+/// What brings the indexes of a catalog up to date.
+#[derive(Default)]
+pub struct IndexUpdate<'a> {
+    /// Each page whose index is out of date, and its text with a current one.
+    pub pages: Vec<(&'a Page, String)>,
+    /// The earlier purposes that this replaces.
+    pub replaced: Vec<String>,
+    pub kept: Vec<OldCell>,
+    /// To be saved once the plan is written.
+    pub record: Option<IndexRecord>,
+}
+
+impl<'a> IndexUpdate<'a> {
+    /// `planned` is the catalog `before`, as the rest of the plan leaves it.
+    pub fn of(planned: &'a Catalog, before: &Catalog) -> Self {
+        let mut update = Self::default();
+        for page in planned.pages.iter().filter_map(Slot::page) {
+            let between = index::markers(page).and_then(|markers| markers.between);
+            let Some(between) = between.filter(|_| page.conflict_markers().next().is_none()) else {
+                continue;
+            };
+            let refresh = IndexRefresh::of(planned, before, page, between);
+            if let Some(text) = refresh.text {
+                let edits = vec![Edit::replace(between, text)];
+                update.pages.push((page, apply_edits(&page.file, edits)));
+            }
+            update.replaced.extend(refresh.replaced);
+            update.kept.extend(refresh.kept);
+        }
+        update.record = (!update.pages.is_empty()).then(|| IndexRecord::of(planned));
+        update
     }
-    purposes
-}
 
-/// Quotes the `replaced` purposes, since a person may have typed in one.
-pub fn note_on(replaced: &[String]) -> Option<String> {
-    (!replaced.is_empty()).then(|| {
-        format!(
-            "the index follows each skill's `description`, and no longer says {}",
-            index::quoted(replaced)
-        )
-    })
-}
+    pub fn add_to(&self, plan: &mut Plan) {
+        for (page, text) in &self.pages {
+            plan.replace(&page.file, text);
+        }
+    }
 
-/// Each page whose index is out of date, its text with a current one, and the purposes that this replaces.
-pub fn refreshed(catalog: &Catalog) -> impl Iterator<Item = (&Page, String, Vec<String>)> {
-    catalog
-        .pages
-        .iter()
-        .filter_map(Slot::page)
-        .filter(|page| page.conflict_markers().next().is_none())
-        .filter_map(|page| {
-            let between = index::markers(page)?.between?;
-            let current = index::render(catalog, page);
-            let is_stale = !index::reads_the_same(page.file.slice(between), &current);
-            is_stale.then(|| {
-                let replaced = index::replaced_purposes(page.file.slice(between), &current);
-                let text = apply_edits(&page.file, vec![Edit::replace(between, current)]);
-                (page, text, replaced)
-            })
-        })
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.replaced.is_empty() {
+            notes.push(format!(
+                "the index follows each skill's `description`, and no longer says {}",
+                quoted(&self.replaced)
+            ));
+        }
+        for (fault, help) in self.kept.iter().map(fault_of) {
+            notes.push(format!("{fault} (left as it is); {help}"));
+        }
+        notes
+            .iter()
+            .map(|note| secrets::mask(note).into_owned())
+            .collect()
+    }
 }

@@ -14,6 +14,7 @@ use crate::{
     hosts::Host,
     rules,
     source::{Encoding, Files, SourceFile, Span, paths},
+    sync::index::IndexRecord,
     syntax::{Document, markdown::escape},
     text::phrasing::counted,
 };
@@ -24,6 +25,8 @@ pub struct Setup {
     pub notes: Vec<String>,
     /// `None` while there are no skills.
     pub reach: Option<WantedReach>,
+    /// To be saved once the plan is written.
+    pub index_record: Option<IndexRecord>,
 }
 
 /// Plans whatever the catalog in the working folder still lacks.
@@ -40,6 +43,7 @@ pub fn init(flags: &Flags, wants_index: bool) -> Result<Setup> {
         plan: Plan::new(root),
         notes: Vec::new(),
         reach: None,
+        index_record: None,
     };
     let mut chosen_hosts = catalog.config.settings.hosts.clone();
     let config = root.join(CONFIG_FILE);
@@ -212,6 +216,7 @@ fn add_index(files: &Files, catalog: &Catalog, setup: &mut Setup) -> Result<()> 
         ));
         return Ok(());
     }
+    setup.index_record = Some(IndexRecord::of(catalog));
     match readmes().next() {
         Some(Slot::Present(page)) => {
             let text = with_index(catalog, page);
@@ -256,7 +261,7 @@ fn with_index(catalog: &Catalog, readme: &Document) -> String {
     let section = format!(
         "{gap}## Skill index\n\n{}{}{}\n",
         index::START,
-        index::render(catalog, readme),
+        index::IndexTable::of(catalog, readme).render(|_| true),
         index::END
     );
     apply_edits(

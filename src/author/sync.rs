@@ -6,9 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::index;
+use super::index::IndexUpdate;
 use crate::{
-    catalog::{Catalog, Skill, Slot},
+    catalog::{Catalog, Skill, Slot, index},
     change::{Edit, Plan},
     check::{Checker, Diagnostic},
     config::{Flags, Profile},
@@ -16,7 +16,7 @@ use crate::{
     source::{Files, SourceFile, Span, paths},
     sync::{
         BaseRecord, Bases, Differences, Disagreement, Merge, Reference, Replacement, Side, Stated,
-        Topic, calls,
+        Topic, calls, index::IndexRecord,
     },
     text::plain_words,
 };
@@ -39,10 +39,11 @@ pub struct SyncPlan {
     /// What the author has to settle.
     pub left: Vec<Diagnostic>,
     pub notes: Vec<String>,
-    /// False when a skill was passed over.
+    /// False when a skill, or its cell in the index, was passed over.
     pub is_complete: bool,
     /// To be saved once the plan is written.
     pub record: BaseRecord,
+    pub index_record: Option<IndexRecord>,
 }
 
 pub struct SyncedSkill {
@@ -61,7 +62,7 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, request: SyncRequest<'_>) -> 
             None => skills.push(skill),
         }
     }
-    let is_complete = notes.is_empty();
+    let mut is_complete = notes.is_empty();
 
     let checker = Checker::validating(catalog)?;
     let find_differences = |skill: &Skill| differences(&checker, skill);
@@ -110,24 +111,28 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, request: SyncRequest<'_>) -> 
         });
     }
     let whole = catalog.scope.clone().whole();
-    let mut replaced = if synced.is_empty() && whole.named == catalog.scope.named {
-        index::refresh(catalog, &mut plan)
-    } else {
-        index::refresh(&Catalog::load(&files, whole, flags)?, &mut plan)
-    };
+    let is_whole = whole.named == catalog.scope.named;
+    let reloaded = (!synced.is_empty() || !is_whole).then(|| Catalog::load(&files, whole, flags));
+    let reloaded = reloaded.transpose()?;
+    let mut index = IndexUpdate::of(reloaded.as_ref().unwrap_or(catalog), catalog);
+    index.add_to(&mut plan);
+    let chosen: FxHashSet<&str> = catalog.selected().map(|skill| &*skill.name).collect();
+    is_complete &= !(index.kept.iter()).any(|cell| is_whole || chosen.contains(&*cell.skill));
     // What the merge has replaced is printed already.
     let printed: FxHashSet<String> = synced
         .iter()
         .flat_map(|skill| &skill.replacements)
         .filter_map(|replacement| replacement.old.as_deref().map(plain_words))
         .collect();
-    replaced.retain(|purpose| !printed.contains(&plain_words(purpose)));
-    notes.extend(index::note_on(&replaced));
+    index
+        .replaced
+        .retain(|purpose| !printed.contains(&plain_words(purpose)));
+    notes.extend(index.notes());
 
     let states = merges
         .into_iter()
         .zip(&left)
-        .map(|(merge, left)| (merge.stated, merge.made, left.is_empty()));
+        .map(|(merge, left)| Some((merge.stated, merge.made, left.is_empty())));
     let record = bases.into_record(states);
     let left = left.into_iter().flatten().collect();
     Ok(SyncPlan {
@@ -137,32 +142,34 @@ pub fn plan_sync(catalog: &Catalog, flags: &Flags, request: SyncRequest<'_>) -> 
         notes,
         is_complete,
         record,
+        index_record: index.record,
     })
 }
 
 /// What `sync` would do to the three files of `skill`, for an editor. `None` when that is nothing.
 pub fn sync_fix(catalog: &Catalog, skill: &Skill) -> Option<Fix> {
-    if !has_copies(catalog, skill) || obstacle(skill).is_some() {
+    if !can_be_merged(catalog, skill) {
         return None;
     }
     let checker = Checker::validating(catalog).ok()?;
     let find_differences = |skill: &Skill| differences(&checker, skill);
     let mut merges = [Merge::new(catalog, skill, &find_differences)];
     Bases::open(catalog, None).ok()?.merge(&mut merges);
-    let edit = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| Change::Edit {
-        path: old.path.clone(),
-        edit: between(&old.text, &new.text),
-    };
     let fix = Fix::new(
         "carry the edit to the skill's other files (`skillkit sync`)",
-        changes(skill, &merges[0].skill).map(edit),
+        edits_between(skill, &merges[0].skill),
     );
     (!fix.changes.is_empty()).then_some(fix)
 }
 
 /// Records what the skill with the file `saved` says on disk, if its places all say the same.
-/// An editor's quick fix then counts as a `sync` does, once its files are saved.
+/// An editor's quick fix then counts as a `sync` does, once its files are saved. So does one that refreshes the index.
 pub fn record_agreement(catalog: &Catalog, saved: &Path) -> Result<()> {
+    let mut pages = catalog.pages.iter().filter_map(Slot::page);
+    let has_index = pages.any(|page| page.path() == saved && index::markers(page).is_some());
+    if has_index && IndexUpdate::of(catalog, catalog).pages.is_empty() {
+        IndexRecord::of(catalog).save()?;
+    }
     let has_file = |skill: &&Skill| skill.slots().iter().any(|slot| slot.path() == saved);
     let Some(skill) = catalog
         .selected()
@@ -176,6 +183,19 @@ pub fn record_agreement(catalog: &Catalog, saved: &Path) -> Result<()> {
         Bases::record_settled(catalog, &on_disk)?.save()?;
     }
     Ok(())
+}
+
+pub(super) fn can_be_merged(catalog: &Catalog, skill: &Skill) -> bool {
+    has_copies(catalog, skill) && obstacle(skill).is_none()
+}
+
+/// The edits that make the three files of `before` those of `after`.
+pub(super) fn edits_between(before: &Skill, after: &Skill) -> Vec<Change> {
+    let edit = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| Change::Edit {
+        path: old.path.clone(),
+        edit: between(&old.text, &new.text),
+    };
+    changes(before, after).map(edit).collect()
 }
 
 fn has_copies(catalog: &Catalog, skill: &Skill) -> bool {

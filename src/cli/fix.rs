@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::Console;
+use super::{Console, sync::save_records};
 use crate::{
     author::{self, Attempt},
     catalog::Catalog,
@@ -66,6 +66,13 @@ impl FixArguments {
         let (mut catalogs, mut remaining) = (Vec::new(), Vec::new());
         for mut repair in planned.collect::<Result<Vec<_>>>()? {
             carry_out(&repair.plan, &mut repairs)?;
+            if !self.diff {
+                save_records(
+                    repair.record.as_ref(),
+                    repair.index_record.as_ref(),
+                    console,
+                );
+            }
             for line in report::mentions(&repair.mentions).lines() {
                 console.note(line);
             }

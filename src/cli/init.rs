@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::{Console, Status, new::reach_lines};
+use super::{Console, Status, new::reach_lines, sync::save_records};
 use crate::{
     author::{self, HookSetup},
     config::{Flags, Profile},
@@ -60,6 +60,7 @@ pub fn run(arguments: InitArguments, console: &Console) -> Result<Status> {
         console.note(&format!("note: {note}"));
     }
     if !arguments.diff {
+        save_records(None, setup.index_record.as_ref(), console);
         console.print_text(&match &setup.reach {
             Some(reach) => reach.step().map(|step| reach_lines("the skills", &step)).unwrap_or_default(),
             None => "Next: `skillkit new` starts a skill, and says how to put it within your hosts' reach.\n".to_owned(),

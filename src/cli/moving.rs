@@ -2,7 +2,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Console, Status};
+use super::{Console, Status, sync::save_records};
 use crate::{
     author::{self, MoveRequest},
     catalog::LayoutName,
@@ -60,6 +60,7 @@ pub fn run(arguments: MoveArguments, console: &Console) -> Result<Status> {
     if diff {
         mentions.lines().for_each(|line| console.note(line));
     } else {
+        save_records(None, planned.index_record.as_ref(), console);
         console.print(&mentions)?;
     }
     planned

@@ -9,7 +9,7 @@ use crate::{
     config::{Flags, Profile},
     report, ship,
     source::Files,
-    sync::{BaseRecord, Side},
+    sync::{BaseRecord, Side, index::IndexRecord},
     text::phrasing::counted,
 };
 
@@ -106,8 +106,9 @@ pub fn run(arguments: SyncArguments, console: &Console) -> Result<Status> {
 }
 
 /// The files are written by now, so a record that cannot be saved is no failure of the command.
-pub fn save_record(record: &BaseRecord, console: &Console) {
-    if let Err(cause) = record.save() {
+pub fn save_records(bases: Option<&BaseRecord>, index: Option<&IndexRecord>, console: &Console) {
+    let saved = bases.map_or(Ok(()), BaseRecord::save);
+    if let Err(cause) = saved.and(index.map_or(Ok(()), IndexRecord::save)) {
         console.note(&format!(
             "note: {cause}; the next `sync` will have only Git's history to go by"
         ));
@@ -117,7 +118,11 @@ pub fn save_record(record: &BaseRecord, console: &Console) {
 fn carry_out(planned: &SyncPlan, is_preview: bool, console: &Console) -> Result<()> {
     console.carry_out(&planned.plan, is_preview)?;
     if !is_preview {
-        save_record(&planned.record, console);
+        save_records(
+            Some(&planned.record),
+            planned.index_record.as_ref(),
+            console,
+        );
     }
     tell(
         &report::sync::replacements(&planned.synced, is_preview),

@@ -1,5 +1,8 @@
 use super::{Finding, Fix};
-use crate::catalog::{Catalog, Page, Slot, index};
+use crate::{
+    catalog::{Catalog, Page, Slot, index},
+    sync::index::{IndexRefresh, fault_of, quoted},
+};
 
 rule! {
     /// The index of skills is out of date.
@@ -8,6 +11,9 @@ rule! {
     /// `skills/README.md`. Without the markers there is no index and no finding. Padding the cells changes nothing.
     /// A refresh keeps what you have added: text around the table, columns, rows, and further sentences in a cell. A skill
     /// that Git ignores is not listed.
+    ///
+    /// A category or purpose is replaced only if skillkit's record, Git's history or the skill's other files show that
+    /// a skill once said it. Any other may have been typed into the index, so it stays and gets a finding of its own.
     ///
     /// Bad, in the root README:
     /// ```markdown
@@ -37,32 +43,39 @@ fn check(catalog: &Catalog) -> Vec<Finding> {
         .pages
         .iter()
         .filter_map(Slot::page)
-        .filter_map(|page| check_page(page, catalog))
+        .flat_map(|page| check_page(page, catalog))
         .collect()
 }
 
-fn check_page(page: &Page, catalog: &Catalog) -> Option<Finding> {
-    let markers = index::markers(page)?;
+fn check_page(page: &Page, catalog: &Catalog) -> Vec<Finding> {
+    let Some(markers) = index::markers(page) else {
+        return Vec::new();
+    };
     let Some(between) = markers.between else {
-        return Some(Finding::new(
+        return vec![Finding::new(
             page.at(markers.start),
             "the index has no closing marker",
             format!("add `{}` after the table", index::END),
-        ));
+        )];
     };
-    let current = index::render(catalog, page);
-    (!index::reads_the_same(page.file.slice(between), &current)).then(|| {
-        let replaced = index::replaced_purposes(page.file.slice(between), &current);
+    let refresh = IndexRefresh::of(catalog, catalog, page, between);
+    let mut findings = Vec::new();
+    if let Some(text) = refresh.text {
         let mut title = "refresh the index".to_owned();
-        if !replaced.is_empty() {
-            title += &format!(", in place of {}", index::quoted(&replaced));
+        if !refresh.replaced.is_empty() {
+            title += &format!(", in place of {}", quoted(&refresh.replaced));
         }
-        let fix = Fix::replace(title, &page.at(between), current);
-        Finding::new(
+        let finding = Finding::new(
             page.at(markers.start),
             "the index is out of date",
             "run `skillkit validate --fix`",
-        )
-        .fix(fix)
-    })
+        );
+        findings.push(finding.fix(Fix::replace(title, &page.at(between), text)));
+    }
+    for cell in &refresh.kept {
+        let (message, help) = fault_of(cell);
+        let finding = Finding::new(page.at(cell.row), message, help).about(&cell.skill);
+        findings.push(finding.also_at([page.at(markers.start)]));
+    }
+    findings
 }

@@ -156,6 +156,15 @@ impl ChangeLog {
         self.change_at(path, age)?.after.as_deref()
     }
 
+    /// Every version of the files whose path `is_wanted`.
+    pub fn blobs_of(&self, is_wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = &str> {
+        self.changes
+            .iter()
+            .filter(move |(path, _)| is_wanted(path))
+            .flat_map(|(_, changes)| changes)
+            .filter_map(|change| change.after.as_deref())
+    }
+
     /// The commits that both added and removed a file called `name`.
     pub fn additions_beside_removals(&self, name: &str) -> Vec<Turnover<'_>> {
         let mut by_age: FxHashMap<usize, Turnover<'_>> = FxHashMap::default();

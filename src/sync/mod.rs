@@ -3,6 +3,7 @@
 mod base;
 mod calls;
 pub mod compare;
+pub mod index;
 mod merge;
 mod shown;
 mod side;

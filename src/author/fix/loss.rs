@@ -54,7 +54,8 @@ pub fn objection(candidate: &Candidate<'_>, pages: &Pages<'_>) -> Option<String>
     })
 }
 
-fn losing_words<'a>(
+/// The edits of `candidate` that take words away.
+pub fn losing_words<'a>(
     candidate: &'a Candidate<'_>,
     pages: &'a Pages<'_>,
 ) -> impl Iterator<Item = (&'a SourceFile, &'a Edit)> {
@@ -74,14 +75,17 @@ fn losing_words<'a>(
             .get(path.as_path())
             .map(|page| &page.file)
             .or(found_in)?;
-        loses_words(file.text.get(edit.span.range())?, &edit.text).then_some((&**file, edit))
+        let lost = lost_words(file.text.get(edit.span.range())?, &edit.text);
+        (!lost.is_empty()).then_some((&**file, edit))
     })
 }
 
-fn loses_words(old: &str, new: &str) -> bool {
+/// The words that `old` has more often than `new`, in lowercase.
+pub fn lost_words(old: &str, new: &str) -> Vec<String> {
     let mut surplus: FxHashMap<String, isize> = FxHashMap::default();
     for (text, sign) in [(old, 1), (new, -1)] {
         words(text).for_each(|word| *surplus.entry(word.to_lowercase()).or_default() += sign);
     }
-    surplus.values().any(|&count| count > 0)
+    surplus.retain(|_, count| *count > 0);
+    surplus.into_keys().collect()
 }

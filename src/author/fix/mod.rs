@@ -2,15 +2,20 @@
 
 mod batch;
 mod draft;
+mod drift;
 mod folders;
 mod loss;
 mod verdict;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use batch::{Candidate, FindingOwner, FixBatch};
 use draft::Draft;
+use drift::{DriftMerger, MergedEdits};
 use rustc_hash::{FxHashMap, FxHashSet};
 use verdict::View;
 
@@ -20,7 +25,9 @@ use crate::{
     change::{Plan, Step},
     check::{Checker, Diagnostic, Outcome},
     config::Flags,
-    source::{boundary, paths},
+    rules::{Change, RuleId},
+    source::{SourceFile, boundary, paths},
+    sync::{BaseRecord, index::IndexRecord},
 };
 
 /// A skill needs about six. Only a frontmatter with very many unquoted values needs more, one for each.
@@ -39,6 +46,9 @@ pub struct Repair {
     pub catalog: Catalog,
     /// What is still wrong with that.
     pub remaining: Outcome,
+    /// These two are to be saved once the plan is written.
+    pub record: Option<BaseRecord>,
+    pub index_record: Option<IndexRecord>,
 }
 
 /// A fix that was tried.
@@ -70,6 +80,12 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
     };
     let mut is_complete = false;
     for _ in 0..MAX_PASSES {
+        let mut merged = fix_loop.merge_drift(&state)?;
+        if !merged.changes.is_empty() {
+            fix_loop.applied.append(&mut merged.attempts);
+            state = state.after_changes(merged.changes.iter(), std::iter::empty(), flags)?;
+            continue;
+        }
         let batch = fix_loop.choose(&state);
         if batch.is_empty() {
             // A folder's turn comes last, since the frontmatter that names it may need mending first.
@@ -122,8 +138,12 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         }
     }
     draft.add_to(&mut plan);
+    let stale_index = RuleId::StaleIndex.rule().id();
+    let writes_index = fix_loop.applied.iter().any(|fix| fix.rule == stale_index);
     Ok(Repair {
         plan,
+        record: fix_loop.drift.record,
+        index_record: writes_index.then(|| IndexRecord::of(&catalog)),
         applied: fix_loop.applied,
         dropped,
         mentions,
@@ -163,6 +183,16 @@ impl State {
                 .map(|(place, _)| &place.file)
                 .chain([&finding.place.file])
         });
+        self.after_changes(changes, found_in, flags)
+    }
+
+    /// The state after `changes` to the pages, and to the files that findings were `found_in`.
+    fn after_changes<'a>(
+        &'a self,
+        changes: impl Iterator<Item = &'a Change>,
+        found_in: impl Iterator<Item = &'a Arc<SourceFile>>,
+        flags: &Flags,
+    ) -> Result<Self> {
         let pages = self.pages().into_values().map(|page| &page.file);
         let sources = found_in
             .filter(|file| !file.text.trim().is_empty())
@@ -219,6 +249,7 @@ impl State {
 struct FixLoop {
     may_guess: bool,
     aliases: FxHashSet<PathBuf>,
+    drift: DriftMerger,
     applied: Vec<Attempt>,
     dropped: FxHashMap<Identity, Attempt>,
     /// Skills whose fixes failed together, and are now tried one by one to find the cause.
@@ -247,6 +278,26 @@ impl FixLoop {
             .filter_map(|diagnostic| self.candidate(diagnostic))
     }
 
+    /// What `sync` would do about the differences in `state`. If that is nothing, drops each guess that would lose words.
+    fn merge_drift(&mut self, state: &State) -> Result<MergedEdits> {
+        let guesses: Vec<_> = self.candidates(state).filter(drift::takes_a_side).collect();
+        if guesses.is_empty() {
+            return Ok(MergedEdits::default());
+        }
+        let (catalog, aliases) = (&state.catalog, &self.aliases);
+        let may_write = |changes: &[Change]| forbidden(changes.iter(), aliases, catalog).is_none();
+        let merged = self.drift.merge(catalog, &guesses, may_write)?;
+        if merged.changes.is_empty() {
+            let pages = state.pages();
+            for guess in &guesses {
+                if let Some(objection) = self.drift.objection(guess, &pages) {
+                    self.reject(guess, objection);
+                }
+            }
+        }
+        Ok(merged)
+    }
+
     fn choose<'a>(&self, state: &'a State) -> FixBatch<'a> {
         let candidates = self
             .candidates(state)
@@ -273,9 +324,8 @@ impl FixLoop {
                 diagnostics: new.get(owner).map_or(&[], Vec::as_slice),
                 pages: &new_pages,
             };
-            let objection = self
-                .edit_through_alias(applied)
-                .or_else(|| trespass(applied, catalog))
+            let changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
+            let objection = forbidden(changes, &self.aliases, catalog)
                 .or_else(|| {
                     applied
                         .iter()
@@ -320,18 +370,6 @@ impl FixLoop {
         );
     }
 
-    fn edit_through_alias(&self, applied: &[Candidate<'_>]) -> Option<String> {
-        let mut changed = applied
-            .iter()
-            .flat_map(|candidate| &candidate.fix.changes)
-            .map(|change| batch::extent(change).0);
-        let alias = changed.find(|path| self.aliases.contains(*path))?;
-        Some(format!(
-            "`{}` is a symlink to a file that serves another purpose too",
-            paths::name(alias)
-        ))
-    }
-
     /// Gives the dropped fixes another chance if things have changed since, as a second run would.
     fn reconsider(&mut self) -> bool {
         let has_moved_on = std::mem::take(&mut self.has_moved_on);
@@ -342,13 +380,23 @@ impl FixLoop {
     }
 }
 
-/// A symlink can lead from a skill into a submodule or another installer's copy. The writer would refuse the whole plan
-/// for that.
-fn trespass(applied: &[Candidate<'_>], catalog: &Catalog) -> Option<String> {
-    let mut changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
+/// Why one of `changes` must not be made. A symlink can lead from a skill to a file with another job, into a submodule or
+/// into another installer's copy. The writer would refuse the whole plan for that.
+fn forbidden<'a>(
+    mut changes: impl Iterator<Item = &'a Change>,
+    aliases: &FxHashSet<PathBuf>,
+    catalog: &Catalog,
+) -> Option<String> {
     let root = paths::real(catalog.root());
     changes.find_map(|change| {
-        let path = paths::real(batch::extent(change).0);
+        let path = batch::extent(change).0;
+        if aliases.contains(path) {
+            return Some(format!(
+                "`{}` is a symlink to a file that serves another purpose too",
+                paths::name(path)
+            ));
+        }
+        let path = paths::real(path);
         boundary::trespass(&root, &path, &catalog.scope.named)
             .or_else(|| Some(catalog.foreign_installer(&path)?.advice()))
     })

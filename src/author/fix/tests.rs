@@ -2,7 +2,7 @@
 
 mod generate;
 
-use std::{collections::BTreeMap, fs};
+use std::{collections::BTreeMap, fs, process::Command};
 
 use generate::{Damage, Specimen};
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -39,7 +39,26 @@ impl Scratch {
         .remove(0)
     }
 
+    /// A guess replaces only words that Git can bring back.
+    fn commit(&self) {
+        let commit =
+            "-c user.name=test -c user.email=test@example.com commit --allow-empty --message=test";
+        for arguments in ["init", "add --all", commit] {
+            let mut git = Command::new("git");
+            git.env("GIT_CONFIG_GLOBAL", self.0.path().join("no-settings"))
+                .env("GIT_CONFIG_NOSYSTEM", "1");
+            for of_a_hook in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+                git.env_remove(of_a_hook);
+            }
+            git.args(arguments.split(' ')).current_dir(self.0.path());
+            assert!(git.output().unwrap().status.success(), "git {arguments}");
+        }
+    }
+
     fn fix(&self, may_guess: bool) -> Repair {
+        if may_guess {
+            self.commit();
+        }
         let repair = repair(self.load(), &Flags::default(), may_guess).unwrap();
         repair.plan.apply().unwrap();
         repair
@@ -64,6 +83,7 @@ impl Scratch {
     fn tree(&self) -> FilesByPath {
         let entries = walkdir::WalkDir::new(self.0.path())
             .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
             .map(Result::unwrap);
         let files = entries.filter(|entry| entry.file_type().is_file());
         files

@@ -21,7 +21,7 @@ use rename::Rename;
 use survey::Survey;
 
 use super::{
-    index,
+    index::IndexUpdate,
     manifests::ManifestEdits,
     naming,
     new::choose,
@@ -32,6 +32,7 @@ use crate::{
     change::Plan,
     config::Flags,
     source::{Files, SourceFile, boundary, paths},
+    sync::index::IndexRecord,
 };
 
 pub enum MoveRequest {
@@ -48,6 +49,8 @@ pub struct Move {
     /// What is left for the user to change.
     pub mentions: Vec<StaleMention>,
     pub notes: Vec<String>,
+    /// To be saved once the plan is written.
+    pub index_record: Option<IndexRecord>,
 }
 
 /// A request, with its names looked up and checked.
@@ -160,9 +163,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         .map(|draft| (relocation.new_path(draft.document.path()), draft.text()))
         .collect();
     let planned = planned_catalog(catalog, &survey, &relocation, &texts)?;
-    for (page, text, replaced) in index::refreshed(&planned) {
+    let index = IndexUpdate::of(&planned, catalog);
+    notes.extend(index.notes());
+    for (page, text) in index.pages {
         texts.insert(relocation.new_path(&survey.locate(page.path())), text);
-        notes.extend(index::note_on(&replaced));
     }
     for draft in &drafts {
         let path = relocation.new_path(draft.document.path());
@@ -198,6 +202,7 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
         plan,
         mentions,
         notes,
+        index_record: index.record,
     })
 }
 

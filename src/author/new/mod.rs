@@ -16,14 +16,14 @@ use choices::Choices;
 pub(super) use choices::choose;
 use contents::SkillFileText;
 
-use super::{WantedReach, index, manifests::ManifestEdits, naming, prompt::Prompt};
+use super::{WantedReach, index::IndexUpdate, manifests::ManifestEdits, naming, prompt::Prompt};
 use crate::{
     catalog::{Catalog, Layout, LayoutName, SKILL_FILE, prompt_path},
     change::{Plan, Step, apply_edits},
     check::Diagnostic,
     config::{Flags, Profile},
     source::{Files, SourceFile, decode, paths},
-    sync::{BaseRecord, Bases},
+    sync::{BaseRecord, Bases, index::IndexRecord},
 };
 
 /// What the user asked for. Whatever is left out gets a default or a placeholder.
@@ -60,6 +60,7 @@ pub struct Scaffold {
     pub reach: WantedReach,
     /// The first base for `sync`, to be saved once the plan is written.
     pub record: Option<BaseRecord>,
+    pub index_record: Option<IndexRecord>,
 }
 
 /// Plans `skill` for the catalog that the working folder is in.
@@ -125,13 +126,14 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
             }),
         }
     }
-    let replaced_purposes = index::refresh(&planned, &mut plan);
+    let index = IndexUpdate::of(&planned, &catalog);
+    index.add_to(&mut plan);
 
     let is_replaced = own_prompt.is_some() && profile == Profile::Catalog;
     let mut notes = source
         .map(|source| source.notes(is_replaced))
         .unwrap_or_default();
-    notes.extend(index::note_on(&replaced_purposes));
+    notes.extend(index.notes());
     notes.extend(
         choices
             .template
@@ -169,6 +171,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
         record: with_copies
             .map(|new| Bases::record_settled(&planned, new))
             .transpose()?,
+        index_record: index.record,
     })
 }
 

@@ -3,11 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cells, HEADINGS};
-use crate::{
-    syntax::lines,
-    text::{first_sentence, words},
-};
+use crate::{catalog::name, source::Span, syntax::lines, text::first_sentence};
 
+const CATEGORY: usize = 0;
 const SKILL: usize = 1;
 const PURPOSE: usize = 2;
 
@@ -16,7 +14,18 @@ pub struct Additions {
     pub below: String,
     /// Ours, then the added ones.
     pub headings: Cells,
-    old_rows: Vec<Cells>,
+    old_rows: Vec<(Span, Cells)>,
+}
+
+/// A category, or the first sentence of a purpose, with words that a refresh would take away.
+/// skillkit may have written them for an earlier version of the skill, or a person may have typed them.
+pub struct OldCell {
+    pub skill: String,
+    pub is_purpose: bool,
+    pub text: String,
+    /// What a refresh has in its place. `None` if the skill is gone.
+    pub current: Option<String>,
+    pub row: Span,
 }
 
 /// The link that starts a row's cell under "Skill".
@@ -28,8 +37,11 @@ struct SkillLink<'a> {
 }
 
 impl Additions {
-    pub fn read(index: &str) -> Self {
-        let lines: Vec<&str> = lines(index).map(|(_, line)| line).collect();
+    /// Reads `index`, which starts at `offset` of its file.
+    pub fn read(index: &str, offset: usize) -> Self {
+        let (spans, lines): (Vec<Span>, Vec<&str>) = lines(index)
+            .map(|(span, line)| (span.shifted(offset), line))
+            .unzip();
         let is_header = |line: &&str| is_row(line) && split_row(line).contains(&HEADINGS[SKILL]);
         let start = lines.iter().position(is_header).unwrap_or(lines.len());
         let end = start
@@ -44,24 +56,26 @@ impl Additions {
             old_rows: Vec::new(),
         };
         if let Some((header, rows)) = lines[start..end].split_first() {
-            additions.read_table(header, rows);
+            additions.read_table(header, rows, &spans[start + 1..]);
         }
         additions
     }
 
-    fn read_table(&mut self, header: &str, rows: &[&str]) {
-        let is_rule = |cells: &Vec<&str>| {
+    fn read_table(&mut self, header: &str, rows: &[&str], spans: &[Span]) {
+        let is_rule = |cells: &[&str]| {
             cells
                 .iter()
                 .all(|cell| cell.trim_matches(['-', ':']).is_empty())
         };
-        let rows: Vec<Vec<&str>> = rows
+        let rows: Vec<(Vec<&str>, &Span)> = rows
             .iter()
             .map(|row| split_row(row))
-            .filter(|cells| !is_rule(cells))
+            .zip(spans)
+            .filter(|(cells, _)| !is_rule(cells))
             .collect();
         let mut header = split_row(header);
-        header.resize(rows.iter().map(Vec::len).fold(header.len(), usize::max), "");
+        let widths = rows.iter().map(|(cells, _)| cells.len());
+        header.resize(widths.fold(header.len(), usize::max), "");
         let mut columns = Vec::new();
         for heading in header {
             let ours = HEADINGS.iter().position(|own| *own == heading);
@@ -70,17 +84,18 @@ impl Additions {
                 self.headings.len() - 1
             }));
         }
-        for cells in rows {
+        for (cells, &span) in rows {
             let mut row = vec![String::new(); self.headings.len()];
             for (cell, &column) in cells.into_iter().zip(&columns) {
                 row[column] = cell.to_owned();
             }
-            self.old_rows.push(row);
+            self.old_rows.push((span, row));
         }
     }
 
     /// Gives each of the generated `rows` what was added to its old one, and appends the rows that a person wrote.
-    pub fn merge_into(&mut self, rows: &mut Vec<Cells>) {
+    /// `keeps` is asked about each cell that would lose words.
+    pub fn merge_into(&self, rows: &mut Vec<Cells>, keeps: &mut dyn FnMut(OldCell) -> bool) {
         let (mut by_target, mut by_name) = (FxHashMap::default(), FxHashMap::default());
         for (position, row) in rows.iter().enumerate() {
             if let Some(link) = SkillLink::of(row) {
@@ -92,19 +107,44 @@ impl Additions {
         for row in rows.iter_mut() {
             row.resize(self.headings.len(), String::new());
         }
-        for old in std::mem::take(&mut self.old_rows) {
-            let link = SkillLink::of(&old);
-            let position = link.as_ref().and_then(|link| {
-                let moved = by_name.get(link.name).filter(|_| link.is_to_a_skill());
-                by_target.get(link.target).or(moved).copied()
-            });
+        for (span, old) in &self.old_rows {
+            let Some(link) = SkillLink::of(old) else {
+                rows.push(old.clone());
+                continue;
+            };
+            let mut is_kept = |column: usize, current: Option<&str>| {
+                let text = generated_part(old, column);
+                loses_words(text, current.unwrap_or_default())
+                    && keeps(OldCell {
+                        skill: link.name.replace('\\', ""),
+                        is_purpose: column == PURPOSE,
+                        text: text.to_owned(),
+                        current: current.map(str::to_owned),
+                        row: *span,
+                    })
+            };
+            let moved = by_name.get(link.name).filter(|_| link.is_to_a_skill());
+            let position = by_target.get(link.target).or(moved).copied();
             match position.filter(|&position| !is_merged[position]) {
                 Some(position) => {
                     is_merged[position] = true;
-                    merge(&old, &mut rows[position]);
+                    let new = &mut rows[position];
+                    for column in [CATEGORY, PURPOSE] {
+                        if is_kept(column, Some(&new[column])) {
+                            new[column] = generated_part(old, column).to_owned();
+                        }
+                    }
+                    merge(old, &link, new);
                 }
-                None if link.is_some_and(|link| link.is_to_a_skill()) && !has_additions(&old) => {}
-                None => rows.push(old),
+                None => {
+                    if !link.is_to_a_skill()
+                        || has_additions(old)
+                        || is_kept(PURPOSE, None)
+                        || is_kept(CATEGORY, None)
+                    {
+                        rows.push(old.clone());
+                    }
+                }
             }
         }
     }
@@ -125,33 +165,29 @@ impl<'a> SkillLink<'a> {
     }
 }
 
-/// The purposes in the index `old` that have a word which their skill's row in `new` lacks.
-/// Nothing shows whether that word is from an earlier description or a person typed it there.
-pub fn replaced_purposes(old: &str, new: &str) -> Vec<String> {
-    let (old, new) = (Additions::read(old), Additions::read(new));
-    let mut purposes_by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for row in &new.old_rows {
-        if let Some(link) = SkillLink::of(row) {
-            purposes_by_name
-                .entry(link.name)
-                .or_default()
-                .push(&row[PURPOSE]);
-        }
+/// The part of a cell that skillkit writes.
+fn generated_part(row: &Cells, column: usize) -> &str {
+    match column {
+        PURPOSE => first_sentence(&row[PURPOSE]),
+        _ => &row[column],
     }
-    let mut replaced = Vec::new();
-    for row in &old.old_rows {
-        let purpose = first_sentence(&row[PURPOSE]);
-        let is_kept_in = |now: &&str| words(purpose).all(|word| words(now).any(|own| own == word));
-        let now = SkillLink::of(row).and_then(|link| purposes_by_name.get(link.name));
-        if now.is_some_and(|now| !now.iter().any(is_kept_in)) {
-            replaced.push(purpose.to_owned());
-        }
-    }
-    replaced
 }
 
-fn merge(old: &Cells, new: &mut Cells) {
-    new[SKILL] += SkillLink::of(old).map_or("", |link| link.rest);
+/// Whether `old` has a word that `new` lacks, or has elsewhere.
+fn loses_words(old: &str, new: &str) -> bool {
+    let bare = |word: &str| word.trim_end_matches(['.', ',']).replace('\\', "");
+    let mut rest = new.split_whitespace().map(bare);
+    let is_in_rest = |word: String| rest.any(|own| own == word);
+    old != new && !old.split_whitespace().map(bare).all(is_in_rest)
+}
+
+fn merge(old: &Cells, link: &SkillLink<'_>, new: &mut Cells) {
+    let has_own_label = !link.is_to_a_skill() && name::fault(link.name).is_some();
+    if has_own_label {
+        new[SKILL].clone_from(&old[SKILL]);
+    } else {
+        new[SKILL] += link.rest;
+    }
     let further = further_sentences(old);
     if !further.is_empty() {
         // Without its stop, the purpose and what follows would read as one generated sentence next time.

@@ -5,7 +5,7 @@ mod additions;
 use std::path::{Path, PathBuf};
 
 use additions::Additions;
-pub use additions::replaced_purposes;
+pub use additions::OldCell;
 
 use super::{Catalog, Metadata, README_FILE, Skill};
 use crate::{
@@ -54,36 +54,41 @@ pub fn markers(document: &Document) -> Option<Markers> {
     })
 }
 
-/// What belongs between the markers in `document`: a row for each skill, and all that a person added there.
-pub fn render(catalog: &Catalog, document: &Document) -> String {
-    let between = markers(document).and_then(|markers| markers.between);
-    let mut additions = Additions::read(between.map_or("", |span| document.file.slice(span)));
-    let folder = paths::parent(document.path());
-    let mut rows: Vec<Cells> = Vec::new();
-    for skill in listed_skills(catalog, document) {
-        let target = escape_target(&paths::relative(folder, &skill.folder));
-        let purpose = first_sentence(field(skill, |metadata| metadata.description.text()));
-        rows.push(vec![
-            escape(category_of(skill)),
-            format!("[{}]({target})", escape(&skill.name)),
-            escape(purpose),
-        ]);
-    }
-    additions.merge_into(&mut rows);
-    let table = table(&additions.headings, &rows);
-    let parts = [&additions.above, &table, &additions.below];
-    let parts: Vec<&str> = parts
-        .map(String::as_str)
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect();
-    format!("\n\n{}\n\n", parts.join("\n\n"))
+/// What belongs between the markers in one page: a row for each skill, and all that a person added there.
+pub struct IndexTable {
+    rows: Vec<Cells>,
+    additions: Additions,
 }
 
-/// `purposes` for a message, each in quotes.
-pub fn quoted(purposes: &[String]) -> String {
-    let all: Vec<String> = purposes.iter().map(|one| format!("\"{one}\"")).collect();
-    all.join(", ")
+impl IndexTable {
+    pub fn of(catalog: &Catalog, document: &Document) -> Self {
+        let between = markers(document).and_then(|markers| markers.between);
+        let between = between.unwrap_or_default();
+        let folder = paths::parent(document.path());
+        let mut rows: Vec<Cells> = Vec::new();
+        for skill in listed_skills(catalog, document) {
+            let target = escape_target(&paths::relative(folder, &skill.folder));
+            rows.push(vec![
+                escape(category_of(skill)),
+                format!("[{}]({target})", escape(&skill.name)),
+                escape(purpose_of(skill)),
+            ]);
+        }
+        Self {
+            rows,
+            additions: Additions::read(document.file.slice(between), between.start),
+        }
+    }
+
+    /// The text between the markers. `keeps` says whether a cell that would lose words stays as it is.
+    pub fn render(&self, mut keeps: impl FnMut(OldCell) -> bool) -> String {
+        let (mut rows, additions) = (self.rows.clone(), &self.additions);
+        additions.merge_into(&mut rows, &mut keeps);
+        let table = table(&additions.headings, &rows);
+        let mut parts = vec![additions.above.as_str(), &table, &additions.below];
+        parts.retain(|part| !part.is_empty());
+        format!("\n\n{}\n\n", parts.join("\n\n"))
+    }
 }
 
 /// By category, those without one last, then by name.
@@ -107,7 +112,11 @@ fn listed_skills<'a>(catalog: &'a Catalog, document: &Document) -> Vec<&'a Skill
     skills
 }
 
-fn category_of(skill: &Skill) -> &str {
+pub fn purpose_of(skill: &Skill) -> &str {
+    first_sentence(field(skill, |metadata| metadata.description.text()))
+}
+
+pub fn category_of(skill: &Skill) -> &str {
     field(skill, |metadata| metadata.category.text())
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Console, Status, sync::save_record};
+use super::{Console, Status, sync::save_records};
 use crate::{
     author::{self, NewSkill, ReachStep, Scaffold},
     catalog::LayoutName,
@@ -108,10 +108,11 @@ pub fn run(arguments: NewArguments, console: &Console) -> Result<Status> {
         console.note(&format!("note: {note}"));
     }
     if !arguments.diff {
-        scaffold
-            .record
-            .iter()
-            .for_each(|record| save_record(record, console));
+        save_records(
+            scaffold.record.as_ref(),
+            scaffold.index_record.as_ref(),
+            console,
+        );
         console.print_text(&next_steps(&scaffold))?;
     }
     Ok(Status::Passed)

@@ -116,7 +116,7 @@ fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
     }
 }
 
-/// Finishes the deletion of a skill whose folder is gone, if that loses nothing that someone wrote.
+/// Finishes the deletion of a skill whose folder is gone, if Git can bring its prompt file back.
 fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let prompt = skill.prompt.page()?;
     let is_gone = catalog
@@ -124,8 +124,7 @@ fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         .list(&skill.folder)
         .is_err_and(|error| error == ReadError::Missing);
     let has_moved = catalog.named(&skill.name).next().is_some();
-    let is_only_a_pointer = prompt.body().trim().lines().count() == 1;
-    if !is_gone || has_moved || !(is_only_a_pointer || prompt.file.is_committed()) {
+    if !is_gone || has_moved || !prompt.file.is_committed() {
         return None;
     }
     let removal = Fix::new(

@@ -73,6 +73,22 @@ impl<'a> Bases<'a> {
         Ok(bases)
     }
 
+    /// Goes by `record`, which is newer than the saved one.
+    pub fn use_record(&mut self, record: BaseRecord) {
+        self.record = record;
+    }
+
+    /// The text of the three files in `HEAD`, for each skill of the last [`Self::merge`]. One that Git lacks is empty.
+    pub fn committed_texts(&self) -> Vec<[String; 3]> {
+        let blobs = self.origins.iter().map(|origin| &origin.committed);
+        let texts = self.texts(blobs.clone()).unwrap_or_default();
+        let text = |blob: &Option<String>| {
+            let text = blob.as_ref().and_then(|blob| texts.get(blob));
+            text.unwrap_or_default().to_owned()
+        };
+        blobs.map(|own| own.each_ref().map(text)).collect()
+    }
+
     /// Gives each of `merges` the edits that its bases show.
     pub fn merge(&mut self, merges: &mut [Merge<'_>]) -> Vec<Option<Reference>> {
         self.locate(
@@ -116,17 +132,20 @@ impl<'a> Bases<'a> {
     }
 
     /// The record with what each skill of the last [`Self::merge`] says now, what was replaced, and whether it is settled.
-    /// With `--since`, nothing is known of `HEAD`, so nothing is added.
+    /// A skill whose state is `None` is left out. With `--since`, nothing is known of `HEAD`, so nothing is added.
     pub fn into_record(
         mut self,
-        states: impl Iterator<Item = (Stated, Vec<Replacement>, bool)>,
+        states: impl Iterator<Item = Option<(Stated, Vec<Replacement>, bool)>>,
     ) -> BaseRecord {
-        for (origin, (stated, made, is_settled)) in self
+        for (origin, state) in self
             .origins
             .into_iter()
             .zip(states)
             .filter(|_| !self.is_given)
         {
+            let Some((stated, made, is_settled)) = state else {
+                continue;
+            };
             let state = RecordedState {
                 committed: origin.committed,
                 is_settled,
@@ -143,7 +162,7 @@ impl<'a> Bases<'a> {
         let stated = Stated::of(skill, catalog);
         let mut bases = Bases::open(catalog, None)?;
         bases.locate(&[(skill, &stated)]);
-        Ok(bases.into_record([(stated, Vec::new(), true)].into_iter()))
+        Ok(bases.into_record([Some((stated, Vec::new(), true))].into_iter()))
     }
 
     fn or_note_failure<T: Default>(&mut self, answer: Result<T, NoHistory>) -> T {

@@ -101,6 +101,7 @@ fn restating_an_edited_purpose_spares_the_sentences_after_it() {
             PURPOSE,
             "Summarises a diff for its authors. It is quick.",
         )
+        .commit()
         .succeed("validate --unsafe-fixes");
     assert!(
         project

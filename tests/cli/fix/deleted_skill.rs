@@ -46,3 +46,12 @@ fn the_prompt_file_of_a_skill_that_was_only_moved_or_damaged_stays() {
         .run(&["validate", "--unsafe-fixes"]);
     assert!(project.path(PROMPT).exists());
 }
+
+#[test]
+fn a_prompt_file_with_an_uncommitted_description_stays() {
+    let project = Project::valid();
+    project.commit().remove(FOLDER);
+    project.edit(PROMPT, "its reviewers", "its auditors");
+    assert_eq!(project.run(&["validate", "--unsafe-fixes"]).code, 1);
+    assert!(project.read(PROMPT).contains("its auditors"));
+}

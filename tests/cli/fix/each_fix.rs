@@ -23,7 +23,9 @@ fn assert_mends(flag: &str, (path, old, broken, mended): (&str, &str, &str, &str
         project.run(&["validate", "--fix"]);
         assert_eq!(project.read(path), damaged);
     }
-    let run = project.run(&["validate", "--strict", flag]);
+    // A guess replaces only words that Git can bring back.
+    let run = project.commit().run(&["validate", "--strict", flag]);
+    project.remove(".git");
     assert_eq!(
         project.read(path).as_bytes().escape_ascii().to_string(),
         expected[path].escape_ascii().to_string(),

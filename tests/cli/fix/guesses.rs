@@ -49,7 +49,7 @@ fn what_a_guess_removes_is_quoted_whole_and_code_and_notes_stay() {
         "- Does not run tests.\n",
         &format!("- Does not run tests.\n- {long}.\n{with_code}"),
     );
-    let run = project.run(&GUESS);
+    let run = project.commit().run(&GUESS);
     assert!(
         run.stdout.contains(&format!("does not list: \"{long}.\"")),
         "{run:?}"

@@ -1,6 +1,7 @@
 //! `validate --fix`, `--unsafe-fixes` and `--diff`.
 
 mod deleted_skill;
+mod drift;
 mod each_fix;
 mod encodings;
 mod guesses;
@@ -15,6 +16,7 @@ const PLAIN: &str = "---\nname: a\ndescription: Use when: asked\n---\n\nOpen the
 #[test]
 fn a_drifted_catalog_is_mended_in_two_steps() {
     let project = Project::fixture("drifted");
+    project.commit();
     let mut shown = String::new();
     for (flag, code) in [
         ("--strict", 1),
@@ -33,7 +35,7 @@ fn a_drifted_catalog_is_mended_in_two_steps() {
 #[test]
 fn a_preview_writes_nothing_and_json_stays_one_object() {
     let project = Project::fixture("drifted");
-    let before = project.files();
+    let before = project.commit().files();
     let preview = project
         .run(&["validate", "--diff", "--unsafe-fixes", "--format", "json"])
         .json();

@@ -7,6 +7,13 @@ use crate::support::Project;
 /// The last file that the plan for `drifted` changes, so that there is much to undo.
 const LAST: &str = "skills/flaky-tests/README.md";
 
+/// `LAST` lacks a limitation, which a guess adds whether or not there is a commit.
+fn drifted() -> Project {
+    let project = Project::fixture("drifted");
+    project.edit(LAST, "- Repeats a test at most 20 times.\n", "");
+    project
+}
+
 #[track_caller]
 fn assert_refused_whole(project: &Project, cause: &str) {
     let before = project.files();
@@ -21,7 +28,7 @@ fn assert_refused_whole(project: &Project, cause: &str) {
 
 #[test]
 fn a_read_only_file() {
-    let project = Project::fixture("drifted");
+    let project = drifted();
     let mut permissions = fs::metadata(project.path(LAST)).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(project.path(LAST), permissions).unwrap();
@@ -30,7 +37,7 @@ fn a_read_only_file() {
 
 #[test]
 fn a_name_that_is_taken() {
-    let project = Project::fixture("drifted");
+    let project = drifted();
     project
         .remove(".github/prompts")
         .write(".github/prompts", "a file")
@@ -42,7 +49,7 @@ fn a_name_that_is_taken() {
 #[test]
 fn a_read_only_folder() {
     use std::os::unix::fs::PermissionsExt;
-    let project = Project::fixture("drifted");
+    let project = drifted();
     let set_mode = |mode| {
         fs::set_permissions(
             project.path("skills/flaky-tests"),
@@ -58,7 +65,7 @@ fn a_read_only_folder() {
 #[test]
 fn a_symlink_that_leads_out() {
     for path in [LAST, ".github/prompts"] {
-        let (project, outside) = (Project::fixture("drifted"), Project::fixture("drifted"));
+        let (project, outside) = (drifted(), drifted());
         let before = outside.files();
         project.remove(path).symlink(path, outside.path(path));
         assert_refused_whole(&project, "outside");
@@ -69,7 +76,7 @@ fn a_symlink_that_leads_out() {
 #[cfg(unix)]
 #[test]
 fn a_write_that_runs_out_of_room() {
-    let project = Project::fixture("drifted");
+    let project = drifted();
     let before = project
         .append(LAST, &"\n<!-- padding -->\n".repeat(1000))
         .files();
@@ -93,7 +100,7 @@ fn a_write_that_runs_out_of_room() {
 #[cfg(unix)]
 #[test]
 fn a_readme_that_links_to_skill_md_is_not_edited_as_a_readme() {
-    let project = Project::fixture("drifted");
+    let project = drifted();
     project.remove(LAST).symlink(LAST, "SKILL.md");
     let before = project.read(LAST);
     assert!(
