@@ -10,11 +10,11 @@ use crate::{
 /// Write a skillkit.toml that suits this project, and add an index of skills to its README
 #[derive(clap::Args)]
 pub struct InitArguments {
-    /// The profile to write [default: the one that the skills follow]
+    /// The profile to put in skillkit.toml [default: the one that the skills follow]
     #[arg(long)]
     profile: Option<Profile>,
 
-    /// A host to write; repeat it, or separate with commas [default: those that the project uses]
+    /// A host to put in skillkit.toml; repeat it, or separate with commas [default: those that the project uses]
     #[arg(long = "host", value_name = "HOST", value_delimiter = ',')]
     hosts: Vec<Host>,
 
@@ -22,7 +22,7 @@ pub struct InitArguments {
     #[arg(long)]
     no_index: bool,
 
-    /// Write a Git pre-commit hook that runs `validate --staged`, unless there is another
+    /// Also write a Git pre-commit hook that runs `validate --staged`; another hook is never replaced
     #[arg(long)]
     hook: bool,
 

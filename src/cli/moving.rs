@@ -9,7 +9,7 @@ use crate::{
     report, ship,
 };
 
-/// Rename a skill, refile it, or restructure the catalog, and mend the links
+/// Rename a skill, or change its category or the catalog's layout, and mend the links
 #[derive(clap::Args)]
 #[command(
     override_usage = "skillkit move <NAME> <NEW_NAME>\n       skillkit move <NAME> --category <CATEGORY>\n       skillkit move --layout <LAYOUT>",

@@ -13,7 +13,9 @@ use crate::{
     text::phrasing::counted,
 };
 
-/// Carry an edit of the purpose, shortcut, category, tier, platforms or limitations to a skill's other files
+/// Copy an edit in one of a skill's three files to the other two
+///
+/// It covers the purpose, shortcut, category, tier, platforms and limitations.
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit codes: 0 all in step; 1 something is left for you to settle; 2 could not do the job."
@@ -23,7 +25,7 @@ pub struct SyncArguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// The side that wins where history does not show which was edited
+    /// The file whose text to keep, where skillkit cannot tell which one was edited
     #[arg(long, value_name = "SIDE")]
     from: Option<Winner>,
 
@@ -40,7 +42,9 @@ pub struct SyncArguments {
 enum Winner {
     /// SKILL.md's frontmatter
     Skill,
+    /// The skill's README.md
     Readme,
+    /// The skill's prompt file
     Prompt,
 }
 

@@ -44,7 +44,7 @@ pub struct NewArguments {
     #[arg(long = "platform", value_name = "P", value_delimiter = ',')]
     platforms: Vec<String>,
 
-    /// A further key of the frontmatter; may be repeated, and a dot in KEY goes down a level
+    /// A further key of the frontmatter; may be repeated, and may be nested, as in metadata.owner=platform
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
     keys: Vec<(String, String)>,
 
@@ -60,7 +60,7 @@ pub struct NewArguments {
     #[arg(long)]
     layout: Option<LayoutName>,
 
-    /// `standard` writes SKILL.md alone [default: catalog]
+    /// `standard` writes SKILL.md alone [default: from skillkit.toml, or by where the skill goes]
     #[arg(long)]
     profile: Option<Profile>,
 
