@@ -194,7 +194,7 @@ mod tests {
             "`/health` enthält die Dateien.",
             "Les fichiers sont dans **/health**.",
             "Filerne ligger i mappen `/health` for nu.",
-            "文件在/health中。",
+            "文件在`/health`中。",
             "| Ordner | Inhalt |\n|---|---|\n| `/health` | Dateien |",
             "| Route | Use |\n|---|---|\n| `/health` | Status |",
         ] {

@@ -26,7 +26,16 @@ pub struct Journal {
     pub home: PathBuf,
     pub folder: PathBuf,
     /// Locked for as long as its writer lives, which is how a later run knows that it does not.
-    log: fs::File,
+    log: LogFile,
+}
+
+struct LogFile(fs::File);
+
+impl Drop for LogFile {
+    /// Closing is not enough: a process that another thread is starting holds the file open for a moment.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
 }
 
 impl Journal {
@@ -59,7 +68,7 @@ impl Journal {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 other => other?,
             };
-            while matches!(journal.log.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            while matches!(journal.log.0.try_lock(), Err(fs::TryLockError::WouldBlock)) {
                 interrupt::check()?;
                 std::thread::sleep(LOCK_POLL);
             }
@@ -86,7 +95,7 @@ impl Journal {
 
     fn start(&mut self) -> io::Result<()> {
         self.append(&LogLine::Begun {
-            log: FileIdentity::of(&self.log)?,
+            log: FileIdentity::of(&self.log.0)?,
             head: head_commit(&self.home),
         })?;
         // Without it, a commit after a kill would take the folder in.
@@ -97,7 +106,7 @@ impl Journal {
     pub fn abandoned(folder: &Path, options: &fs::OpenOptions) -> Option<Self> {
         let journal = Self::open(folder, options).ok()?;
         let is_abandoned =
-            journal.log.try_lock().is_ok() && journal.is_current() && !journal.is_unused();
+            journal.log.0.try_lock().is_ok() && journal.is_current() && !journal.is_unused();
         is_abandoned.then_some(journal)
     }
 
@@ -109,23 +118,23 @@ impl Journal {
         Ok(Self {
             home: paths::parent(folder).to_owned(),
             folder: folder.to_owned(),
-            log: options.open(path)?,
+            log: LogFile(options.open(path)?),
         })
     }
 
     /// Whoever held the lock before may have removed the log.
     fn is_current(&self) -> bool {
-        disk::is_still_at(&self.log, &self.folder.join(LOG_FILE))
+        disk::is_still_at(&self.log.0, &self.folder.join(LOG_FILE))
     }
 
     fn is_unused(&self) -> bool {
-        self.log.metadata().is_ok_and(|found| found.len() == 0)
+        self.log.0.metadata().is_ok_and(|found| found.len() == 0)
             && fs::read_dir(&self.folder).is_ok_and(|entries| entries.count() == 1)
     }
 
     /// What forbids settling a journal that another run left.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        log::obstacle(&self.log, &self.home)
+        log::obstacle(&self.log.0, &self.home)
     }
 
     /// Records `actions`, which may be made once this returns.
@@ -144,19 +153,20 @@ impl Journal {
     }
 
     fn append(&mut self, record: &LogLine) -> io::Result<()> {
-        let start = self.log.stream_position()?;
+        let start = self.log.0.stream_position()?;
         let written = self
             .log
+            .0
             .write_all((serde_json::to_string(record)? + "\n").as_bytes());
         written
-            .and_then(|()| disk::forgive_unsupported(self.log.sync_all()))
-            .inspect_err(|_| _ = self.log.set_len(start))
+            .and_then(|()| disk::forgive_unsupported(self.log.0.sync_all()))
+            .inspect_err(|_| _ = self.log.0.set_len(start))
     }
 
     /// Undoes all that the log names, unless it is marked complete, and removes the journal. `None` if there was no
     /// write to settle.
     pub fn settle(self) -> io::Result<Option<Recovery>> {
-        let records = log::read(&self.log)?;
+        let records = log::read(&self.log.0)?;
         let was_complete = matches!(records.last(), Some((_, LogLine::Complete)));
         let mut left = Vec::new();
         for (start, record) in records.iter().rev() {
@@ -167,8 +177,8 @@ impl Journal {
                 left.extend(self.undo(action)?);
             }
             // Once earlier batches are undone too, this one's paths may mean other files.
-            self.log.set_len(*start)?;
-            disk::forgive_unsupported(self.log.sync_all())?;
+            self.log.0.set_len(*start)?;
+            disk::forgive_unsupported(self.log.0.sync_all())?;
         }
         let (home, had_staged) = (self.home.clone(), self.remove()?);
         Ok((had_staged || records.len() > 1).then_some(Recovery {
