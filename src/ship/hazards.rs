@@ -1,10 +1,15 @@
 //! What should not leave a catalog unseen: credentials, drafts, archives, and names that Windows cannot hold.
 
-use std::{path::Path, sync::LazyLock};
+use std::{
+    io::{Cursor, Read},
+    path::Path,
+    sync::LazyLock,
+};
 
 use anyhow::{Result, bail};
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use zip::ZipArchive;
 
 use super::{
     contents::Contents,
@@ -21,6 +26,9 @@ use crate::{
 };
 
 const ARCHIVES: &str = "zip skill tar tgz gz bz2 xz zst 7z rar";
+const ZIP_ARCHIVES: &str = "zip skill";
+/// Of one archive, both packed and unpacked.
+const MAX_ARCHIVE_BYTES: u64 = 64 << 20;
 const KEY_STORES: &str = "p12 pfx jks keystore kdbx";
 const WINDOWS_DEVICES: &str = "con prn aux nul com1 com2 com3 com4 com5 com6 com7 com8 com9 \
     lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
@@ -57,7 +65,7 @@ impl Hazards {
             };
             if lists(ARCHIVES, &extension(&path)) {
                 warn(
-                    "this archive goes along unopened; if it is an old build, remove or ignore it",
+                    "this archive goes along as it is; if it is an old build, remove or ignore it",
                 );
             }
             if let Some(part) = name
@@ -95,19 +103,9 @@ impl Hazards {
             .is_some_and(|entry| entry.is_symlink);
         let target = is_symlink.then(|| paths::real(path));
         let is_named = |test: fn(&Path) -> bool| test(path) || target.as_deref().is_some_and(test);
-        let holds_passwords = is_named(|path| secrets::is_credentials_file(&paths::name(path)));
-        let found = if is_named(|path| lists(KEY_STORES, &extension(path))) {
-            Some("is a store of private keys".to_owned())
-        } else if let Some((what, line)) = first_credential(item, holds_passwords)? {
-            Some(format!("has what looks like a real {what} on line {line}"))
-        } else if is_named(is_environment_file) {
-            first_value(&item.bytes()?).map(|line| {
-                format!(
-                    "gives a value on line {line}, and is not named as an example (`.env.example`)"
-                )
-            })
-        } else {
-            None
+        let found = match credential_in(item, is_named)? {
+            None if is_searched_archive(path, item) => credential_in_archive(&item.bytes()?),
+            found => found,
         };
         self.credentials
             .extend(found.map(|found| format!("`{}` {found}", source.display(path))));
@@ -129,6 +127,48 @@ pub fn refuse_credentials(
     }
     remarks.warnings.extend(credentials);
     Ok(())
+}
+
+/// What makes `item` a credential, as the rest of a sentence on it. `is_named` puts a test to the file's names.
+fn credential_in(
+    item: &Item,
+    is_named: impl Fn(fn(&Path) -> bool) -> bool,
+) -> Result<Option<String>> {
+    let holds_passwords = is_named(|path| secrets::is_credentials_file(&paths::name(path)));
+    Ok(if is_named(|path| lists(KEY_STORES, &extension(path))) {
+        Some("is a store of private keys".to_owned())
+    } else if let Some((what, line)) = first_credential(item, holds_passwords)? {
+        Some(format!("has what looks like a real {what} on line {line}"))
+    } else if is_named(is_environment_file) {
+        first_value(&item.bytes()?).map(|line| {
+            format!("gives a value on line {line}, and is not named as an example (`.env.example`)")
+        })
+    } else {
+        None
+    })
+}
+
+fn is_searched_archive(path: &Path, item: &Item) -> bool {
+    lists(ZIP_ARCHIVES, &extension(path)) && item.size() <= MAX_ARCHIVE_BYTES
+}
+
+/// An old build of the skill may hold a file that has been removed or ignored since.
+fn credential_in_archive(bytes: &[u8]) -> Option<String> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let mut room = MAX_ARCHIVE_BYTES;
+    for index in 0..archive.len() {
+        let Ok(entry) = archive.by_index(index) else {
+            continue;
+        };
+        let (name, mut unpacked) = (entry.enclosed_name().unwrap_or_default(), Vec::new());
+        // What can be read of a damaged entry is still searched.
+        _ = entry.take(room).read_to_end(&mut unpacked);
+        room -= unpacked.len() as u64;
+        if let Some(found) = credential_in(&Item::plain(unpacked), |test| test(&name)).ok()? {
+            return Some(format!("holds `{}`, which {found}", name.display()));
+        }
+    }
+    None
 }
 
 fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'static str, usize)>> {

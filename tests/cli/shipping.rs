@@ -268,3 +268,19 @@ fn a_check_says_which_copies_it_could_not_compare() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_credential_in_an_old_build_is_refused() {
+    let (project, folder) = (Project::valid(), "skills/review/diff-summary");
+    project.write(&format!("{folder}/.env"), "HOST=db\n");
+    project.succeed("pack diff-summary --output dist --force");
+    project.remove(&format!("{folder}/.env"));
+    project.write(
+        &format!("{folder}/old.zip"),
+        &project.files()["dist/diff-summary.zip"],
+    );
+    project.refuse(
+        "install --into app",
+        "holds `diff-summary/.env`, which gives a value",
+    );
+}
