@@ -51,8 +51,8 @@ fn each_planted_type_is_found_and_json_writes_nothing() {
             "Priority Medium false specs/001-orders/spec.md:5 specs/004-support/spec.md:7",
             "DataModel Medium false specs/001-orders/spec.md:28 specs/004-support/spec.md:27",
             "RBAC Medium true specs/001-orders/spec.md:15 specs/004-support/spec.md:14",
-            "Retention Medium true specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
             "Flow Medium true specs/001-orders/spec.md:16 specs/004-support/spec.md:15",
+            "Retention Medium true specs/001-orders/spec.md:18 specs/004-support/spec.md:17",
             "Versioning Medium true specs/001-orders/spec.md:19 specs/004-support/spec.md:18",
             "Tenant Medium true specs/001-orders/spec.md:17 specs/004-support/spec.md:16",
             "Terminology Low true specs/001-orders/spec.md:20 specs/004-support/spec.md:19",
@@ -313,6 +313,13 @@ DataModel true | ## Entities;- **Tier**: one of free, pro | ## Entities;- **Tier
 DataModel true | ## Entities;- **Order**: Has a state (new, paid, sent) | ## Entities;- **Order**: Has a status (new, paid)
 nothing | ## Entities;- **Web Session**: Has a state (open, shut, idle) | ## Entities;- **Chat Session**: Has a status (open, shut)
 Direct true | - System MUST allow moves to savings. | - System MUST allow moves from savings.
+nothing | - Users MUST be able to create and rename lists. | - Users MUST be able to create, rename and sort lists.
+nothing | - It MUST show a team page to admins.;- Teams MUST have names.;- An idle team MUST close. | - It MUST show a user page to admins.;- Users MUST sign up by mail.;- A user MUST pay monthly fees.
+nothing | - Access tokens MUST last for 7 days.;- Refresh tokens MUST last for 30 days. | - It MUST work.
+nothing | ### User Story 1 - Create a scoped token (Priority: P1) | ### User Story 4 - Users create scoped tokens (Priority: P6)
+Direct true | - Export of 500 rows MUST end within 10 seconds. | - Export of up to 500 rows MUST end within 30 seconds.
+nothing | ## Entities;- **Cart**;  - Edit code (secret, kept);  - View code (public, kept) | - It MUST work.
+DataModel true | ## Entities;- **Cart**;  - Edit code (secret, kept) | ## Entities;- **Cart**;  - View code (public, kept)
 nothing | ### Admin requirements;- Can delete posts | ### Guest requirements;- Cannot delete posts
 nothing | **Viewers**;- Cannot delete posts | **Editors**;- Can delete posts
 nothing | ### Free plan;- Uploads MUST stop at 1 GB.;### Pro plan;- Uploads MUST stop at 9 GB. | - It MUST work.
@@ -448,7 +455,8 @@ fn the_index_names_a_subject_and_an_action_only_where_the_grammar_shows_them() {
     project.write(
         "1/spec.md",
         "## Requirements\n\n- Lazy load components\n- System MUST retain audit logs for 30 days.\n\
-         - System MUST allow guests to print a receipt.\n- When it rains, roofs MUST NOT be opened.\n",
+         - System MUST allow guests to print a receipt.\n- When it rains, roofs MUST NOT be opened.\n\
+         - Guests MUST NOT edit view-only pages.\n- Users can lazy load images.\n",
     );
     let report = project.run(&["conflicts"]).stdout;
     let lines = report
@@ -458,9 +466,11 @@ fn the_index_names_a_subject_and_an_action_only_where_the_grammar_shows_them() {
         lines.collect::<Vec<_>>(),
         [
             "n/a — n/a — \"Lazy load components\"",
-            "audit logs — retain — required, 30 days",
-            "guests — print — allowed",
-            "roofs — be opened — forbidden"
+            "System — retain audit logs for 30 days — required",
+            "System — allow guests to print a receipt — required",
+            "n/a — n/a — \"When it rains, roofs MUST NOT be opened.\"",
+            "Guests — edit view-only pages — forbidden",
+            "Users — lazy load images — allowed"
         ]
     );
 }

@@ -1,152 +1,108 @@
 //! Statements that are worded alike and differ in a few words. Only a reader can tell whether those words clash, so
 //! each pair is potential.
 
+use rustc_hash::FxHashMap;
+
 use super::{
-    certain,
-    finding::{Clash, ConflictType},
+    finding::Clash,
     parsed::{Compared, HeadingRelation, is_plain},
     statement::SpecPart,
 };
 use crate::text::{Comparison, Neighbours, Word, WordClass};
 
-/// Cosines of the words, weighted by rarity. Below the first, two statements are not compared at all.
+/// Cosines of the words, weighted by rarity.
 const MIN_COMPARED: f32 = 0.3;
-const MIN_ALIKE_IF_OPPOSED: f32 = 0.4;
+const MIN_ALIKE_IF_REVERSED: f32 = 0.4;
 const MIN_ALIKE: f32 = 0.52;
-const MIN_NEARLY_SAME: f32 = 0.7;
-/// The share of two sentences that must align for one to be an edit of the other.
-const MIN_ALIGNED_IN_EDIT: f32 = 0.7;
+/// The share of two sentences that must stand in the same order. A paraphrase has less.
 const MIN_ALIGNED: f32 = 0.5;
-const MAX_EDITED_WORDS: usize = 3;
-/// A third statement that is almost as near, by this ratio of distances, shows that all three fill in a template.
-const MAX_DISTANCE_RATIO: f32 = 0.8;
+const MIN_ALIGNED_IN_EDIT: f32 = 0.7;
+/// With more words of its own on each side, "must" and "must not" are said of two things.
+const MAX_OWN_WORDS_IF_REVERSED: usize = 2;
+/// A word that more statements have names a part of the product, such as "invoice". A rarer one may be a value.
+const MAX_USES_OF_A_VALUE: usize = 2;
 
-/// The statement that is most like another, and how alike the runner-up is.
-#[derive(Clone, Copy, Default)]
-struct Nearest {
-    side: usize,
-    likeness: f32,
-    runner_up: f32,
-}
+/// How many statements have each word.
+type WordUses<'a> = FxHashMap<&'a str, usize>;
 
 pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
-    // Scenarios vary one case on purpose. A story's title can still differ in priority.
-    let is_compared =
-        |side: &&Compared<'_>| !side.statement.section.is_example() || side.statement.is_title;
-    let sides: Vec<Compared<'_>> = sides.iter().filter(is_compared).copied().collect();
-    let neighbours = Neighbours::new(
-        sides
-            .iter()
-            .map(|side| side.parsed.terms.iter().collect())
-            .collect(),
-    );
-    let mut nearest = vec![Nearest::default(); sides.len()];
-    for pair in neighbours.pairs(MIN_COMPARED) {
-        let ([a, b], likeness) = (pair.texts, pair.likeness);
-        for (own, side) in [(a, b), (b, a)] {
-            let known = &mut nearest[own];
-            if likeness > known.likeness {
-                *known = Nearest {
-                    side,
-                    likeness,
-                    runner_up: known.likeness,
-                };
-            } else {
-                known.runner_up = known.runner_up.max(likeness);
-            }
-        }
+    let mut sides = sides.to_vec();
+    // Scenarios vary one case on purpose, and entities differ in the fields that they list.
+    sides.retain(|side| {
+        let section = side.statement.section;
+        !section.is_example() && section != SpecPart::Entity
+    });
+    let mut uses = WordUses::default();
+    for term in sides.iter().flat_map(|side| side.parsed.terms.iter()) {
+        *uses.entry(&term.stem).or_default() += 1;
     }
+    let terms = sides.iter().map(|side| side.parsed.terms.iter().collect());
+    let mut pairs = Neighbours::new(terms.collect()).pairs(MIN_COMPARED);
+    pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
+    let mut has_nearer = vec![false; sides.len()];
     let mut clashes = Vec::new();
-    for (at, own) in nearest.iter().enumerate() {
-        let other = nearest[own.side];
-        // Each pair once, and only if each is the other's nearest.
-        if own.side <= at || other.side != at {
+    for pair in pairs {
+        let (first, second) = (
+            pair.texts[0].min(pair.texts[1]),
+            pair.texts[0].max(pair.texts[1]),
+        );
+        let (a, b) = (sides[first], sides[second]);
+        let are_nearest = !has_nearer[first] && !has_nearer[second];
+        (has_nearer[first], has_nearer[second]) = (true, true);
+        if !are_nearest || !may_clash(a, b, pair.likeness, &uses) {
             continue;
         }
-        let (likeness, runner_up) = (own.likeness, own.runner_up.max(other.runner_up));
-        let has_lookalike = 1.0 - likeness > MAX_DISTANCE_RATIO * (1.0 - runner_up);
-        if let Some(clash) = judge(sides[at], sides[own.side], likeness, has_lookalike) {
-            clashes.push(Clash { likeness, ..clash });
+        let mut clash = Clash::between(a, b);
+        clash.likeness = pair.likeness;
+        if clash.differences.iter().any(|words| !words.is_empty()) {
+            let why = "they are worded alike; what differs may clash, add detail, or say the same";
+            clashes.push(clash.potential(why));
         }
     }
     clashes
 }
 
-fn judge(a: Compared<'_>, b: Compared<'_>, likeness: f32, has_lookalike: bool) -> Option<Clash> {
+/// Most statements that are worded alike ask the same of two things, or repeat an earlier spec in more detail.
+/// Neither is a conflict.
+fn may_clash(a: Compared<'_>, b: Compared<'_>, likeness: f32, uses: &WordUses<'_>) -> bool {
+    let (Some(x), Some(y)) = (a.parsed.demands.first(), b.parsed.demands.first()) else {
+        return false;
+    };
     let (own, theirs) = (a.statement, b.statement);
-    if own.is_title || theirs.is_title {
-        return of_titles(a, b).filter(|_| likeness >= MIN_NEARLY_SAME);
+    if a.relation(b) == HeadingRelation::Apart || (own.is_decision() && theirs.is_decision()) {
+        return false;
     }
-    let (x, y) = a.parsed.demands.first().zip(b.parsed.demands.first())?;
     let comparison = Comparison::of(&a.parsed.wording, &b.parsed.wording);
-    let left = comparison.only_left().filter(|word| is_plain(word)).count();
-    let right = comparison
-        .only_right()
-        .filter(|word| is_plain(word))
-        .count();
+    let left: Vec<&Word> = comparison.only_left().filter(|it| is_plain(it)).collect();
+    let right: Vec<&Word> = comparison.only_right().filter(|it| is_plain(it)).collect();
+    let own_words = left.len().min(right.len());
+    let is_alike = likeness >= MIN_ALIKE && comparison.frame >= MIN_ALIGNED;
     let is_bound = |word: &Word| word.class == WordClass::Symbol && word.key != "→";
     let replaces_limit = comparison.replaces(WordClass::Number)
         || (comparison.only_left().any(is_bound) && comparison.only_right().any(is_bound));
-    let is_opposed = replaces_limit || x.force.opposes(y.force);
-    let may_be_one_actor = x.has_actor_of(y) || x.actor_len.min(y.actor_len) == 0;
-    let least = if is_opposed && may_be_one_actor {
-        MIN_ALIKE_IF_OPPOSED
-    } else {
-        MIN_ALIKE
-    };
-    // A paraphrase has the same words in another order.
-    let is_paraphrase = comparison.frame < MIN_ALIGNED && likeness < MIN_NEARLY_SAME;
-    let is_alike = likeness >= least && (is_opposed || !is_paraphrase);
-    let is_edit = comparison.frame >= MIN_ALIGNED_IN_EDIT && left.max(right) <= MAX_EDITED_WORDS;
-    // In a short sentence, one word is much of the whole.
-    let is_swap = is_edit
-        && left == right
-        && left <= 1
-        && comparison.differences.len() == 1
-        && x.has_actor_of(y);
-    let is_listed = match [own.section, theirs.section] {
-        [SpecPart::Decision, SpecPart::Decision] => is_swap,
-        // A spec is expected to say a decision again in words of its own.
-        [SpecPart::Decision, SpecPart::Requirement] => is_swap || (is_alike && is_opposed),
-        [SpecPart::Requirement, SpecPart::Requirement] => is_alike || is_swap,
-        // Most lines of one entity differ in the fields that they list, which is no conflict.
-        [SpecPart::Entity, SpecPart::Entity] => is_swap && is_alike && !own.is_beside(theirs),
-        // The other parts of a spec are there to say its requirements again, in more words or fewer.
-        _ => {
-            is_swap
-                || (is_alike
-                    && left.min(right) <= MAX_EDITED_WORDS
-                    && (replaces_limit || is_edit && is_opposed))
-        }
-    };
-    let is_template = has_lookalike && !is_opposed && left.min(right) > 0;
-    let clash = (is_listed && !is_template && a.relation(b) != HeadingRelation::Apart)
-        .then(|| Clash::between(a, b))?;
-    let differs = clash.differences.iter().any(|words| !words.is_empty());
-    differs.then(|| {
-        clash
-            .potential("they are worded alike; what differs may clash, add detail, or say the same")
-    })
-}
-
-/// Stories of two specs with two priorities, or entities with one definition and two names.
-fn of_titles(a: Compared<'_>, b: Compared<'_>) -> Option<Clash> {
-    let (own, theirs) = (a.statement, b.statement);
-    if own.is_title != theirs.is_title || own.section != theirs.section || own.is_beside(theirs) {
-        return None;
+    if is_alike && replaces_limit && (own_words == 0 || !own.is_beside(theirs)) {
+        return true;
     }
-    if own.section == SpecPart::Entity {
-        let names = [own, theirs].map(|entity| entity.owners.concat());
-        let is_renamed = !Comparison::of(a.parsed.owners.first()?, b.parsed.owners.first()?)
-            .differences
-            .is_empty();
-        let clash =
-            Clash::over(&names[0], names.clone(), [a, b]).of_kind(ConflictType::Terminology);
-        return is_renamed.then(|| {
-            clash.potential("their definitions are alike, but they could be two entities")
-        });
+    // The other parts of a spec are there to say its requirements again.
+    if own.section.max(theirs.section) > SpecPart::Requirement {
+        return false;
     }
-    (own.priority? != theirs.priority?).then(|| {
-        certain::reprioritised(a, b).potential("the wording differs, so the capabilities may too")
-    })
+    if x.force.opposes(y.force) && own_words <= MAX_OWN_WORDS_IF_REVERSED {
+        let may_be_one_actor = x.has_actor_of(y) || x.actor_len.min(y.actor_len) == 0;
+        return likeness >= MIN_ALIKE || (may_be_one_actor && likeness >= MIN_ALIKE_IF_REVERSED);
+    }
+    let is_value = |word: &&Word| uses.get(&*word.key) <= Some(&MAX_USES_OF_A_VALUE);
+    let replaces_value =
+        comparison.differences.len() == 1 && left.iter().chain(&right).any(is_value);
+    let mut differing = comparison.only_left().chain(comparison.only_right());
+    let changes_scope =
+        comparison.replaces(WordClass::Qualifier) || differing.any(|word| word.key == "only");
+    match (left.len(), right.len()) {
+        (0, 0) => likeness >= MIN_ALIKE,
+        (1, 1) if replaces_value => x.has_actor_of(y) && comparison.frame >= MIN_ALIGNED_IN_EDIT,
+        // Within one spec, the shorter may be a draft that was left behind.
+        (0, _) | (_, 0) => is_alike && (changes_scope || own.is_beside(theirs)),
+        (1, _) | (_, 1) => is_alike && (changes_scope || comparison.is_reversed()),
+        _ => false,
+    }
 }

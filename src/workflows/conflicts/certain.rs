@@ -24,26 +24,14 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     // Sentences go by their words, and once more for each number, with that number left out.
     let mut frames = FxHashMap::<(Vec<&str>, Option<usize>), Vec<PlacedDemand<'_>>>::default();
     for &side in sides {
-        let fewest = if side.parsed.demands.len() == 1 {
-            1
-        } else {
-            MIN_WORDS_AMONG_OTHERS
-        };
-        for demand in side
-            .parsed
-            .first_demands()
-            .iter()
-            .filter(|demand| demand.core.len() >= fewest)
-        {
-            let numbers = demand
-                .words()
-                .enumerate()
-                .filter(|(_, word)| word.class == WordClass::Number);
-            for slot in numbers
-                .take(MAX_NUMBERS)
-                .map(|(slot, _)| Some(slot))
-                .chain([None])
-            {
+        let is_alone = side.parsed.demands.len() == 1;
+        for demand in side.parsed.first_demands() {
+            if !is_alone && demand.core.len() < MIN_WORDS_AMONG_OTHERS {
+                continue;
+            }
+            let is_number = |&slot: &usize| demand.core[slot].0.class == WordClass::Number;
+            let numbers = (0..demand.core.len()).filter(is_number);
+            for slot in numbers.take(MAX_NUMBERS).map(Some).chain([None]) {
                 let mut keys = demand.keys();
                 slot.into_iter().for_each(|slot| keys[slot] = "");
                 frames.entry((keys, slot)).or_default().push((side, demand));
@@ -150,14 +138,12 @@ pub fn priorities(sides: &[Compared<'_>]) -> Vec<Clash> {
         if its_priority != priority && earlier.relation(side) != HeadingRelation::Apart {
             let are_lesser_stories = [earlier, side].iter().all(|it| it.statement.is_title)
                 && priority.min(its_priority) > 1;
+            let says = [its_priority, priority].map(|it| format!("P{it}"));
+            let clash = Clash::over(&earlier.statement.text, says, [earlier, side]);
+            let clash = clash.of_kind(ConflictType::Priority);
             let why = "below P1, a story's priority may only order the work within its spec";
-            clashes.push(reprioritised(earlier, side).potential_if(are_lesser_stories, why));
+            clashes.push(clash.potential_if(are_lesser_stories, why));
         }
     }
     clashes
-}
-
-pub fn reprioritised(a: Compared<'_>, b: Compared<'_>) -> Clash {
-    let says = [a, b].map(|side| format!("P{}", side.statement.priority.unwrap_or_default()));
-    Clash::over(&a.statement.text, says, [a, b]).of_kind(ConflictType::Priority)
 }

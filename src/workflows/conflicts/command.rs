@@ -34,6 +34,7 @@ pub struct ConflictsArguments {
     #[arg(long, value_name = "FILE")]
     decisions: Option<PathBuf>,
 
+    /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: ConflictsFormat,
 

@@ -28,26 +28,19 @@ pub struct Duplicate {
 impl Duplicate {
     fn of(sources: Vec<usize>, sides: &[Compared<'_>]) -> Self {
         let kept = sides[sources[0]].statement;
-        let mut statements = sources.iter().map(|&at| sides[at].statement);
-        let is_within_spec = statements
-            .clone()
-            .all(|statement| statement.is_beside(kept));
-        let is_exact = statements
-            .clone()
-            .all(|statement| plain_words(&statement.text) == plain_words(&kept.text));
+        let all = || sources.iter().map(|&at| sides[at].statement);
+        let is_within_spec = all().all(|it| it.is_beside(kept));
+        let is_exact = all().all(|it| plain_words(&it.text) == plain_words(&kept.text));
         let repeats = match sources[1..] {
             [only] => sides[only].statement.label(),
             _ => format!("the other {}", counted(sources.len() - 1, "statement")),
         };
-        let recommendation =
-            if is_within_spec && statements.all(|statement| statement.section == kept.section) {
-                format!("Merge {repeats} into {}.", kept.label())
-            } else {
-                format!(
-                    "Keep {}, and replace {repeats} with a reference to it.",
-                    kept.label()
-                )
-            };
+        let label = kept.label();
+        let recommendation = if all().all(|it| it.is_in_list_of(kept)) {
+            format!("Merge {repeats} into {label}.")
+        } else {
+            format!("Keep {label}, and replace {repeats} with a reference to it.")
+        };
         Self {
             sources,
             is_exact,
@@ -179,27 +172,15 @@ fn is_answered_by(
     is_in_spec: impl Fn(&str) -> bool,
 ) -> bool {
     let full = &requirement.wording;
-    let said: Vec<&Word> = answer
-        .meaningful()
-        .filter(|word| {
-            word.class != WordClass::Modal
-                && !word.is_light()
-                && !answer.spelling(word).eq_ignore_ascii_case("yes")
-        })
-        .collect();
-    let mut numbers = full
-        .words()
-        .iter()
-        .filter(|word| word.class == WordClass::Number);
-    let mut own_numbers = said.iter().filter(|word| word.class == WordClass::Number);
-    let is_forbidden = requirement
-        .demands
-        .iter()
-        .any(|demand| demand.force == Force::Forbidden);
-    let agrees = match said
-        .iter()
-        .position(|word| word.class == WordClass::Negation)
-    {
+    let is_yes = |word: &Word| answer.spelling(word).eq_ignore_ascii_case("yes");
+    let mut said: Vec<&Word> = answer.meaningful().collect();
+    said.retain(|word| word.class != WordClass::Modal && !word.is_light() && !is_yes(word));
+    let is_number = |word: &&Word| word.class == WordClass::Number;
+    let mut numbers = full.words().iter().filter(is_number);
+    let mut own_numbers = said.iter().copied().filter(is_number);
+    let mut demands = requirement.demands.iter();
+    let is_forbidden = demands.any(|demand| demand.force == Force::Forbidden);
+    let agrees = match said.iter().position(|it| it.class == WordClass::Negation) {
         Some(0) => is_forbidden,
         Some(_) => true,
         None => !is_forbidden,
@@ -219,11 +200,8 @@ fn is_answered_by(
 }
 
 /// A spec may repeat a decision, a scenario is there to restate its requirement, and each entity needs its own fields.
-fn could_be_merged(
-    Compared {
-        statement, parsed, ..
-    }: Compared<'_>,
-) -> bool {
+fn could_be_merged(side: Compared<'_>) -> bool {
+    let (statement, parsed) = (side.statement, side.parsed);
     let is_field = statement.section == SpecPart::Entity && !statement.is_title;
     let is_whole = statement.id.is_some() || parsed.terms.len() >= MIN_WORDS;
     !statement.is_decision()

@@ -169,14 +169,11 @@ impl Extractor<'_> {
         &mut self,
         heading: &SpecPassage,
         next: Option<&SpecPassage>,
-        outer: HeadingScope,
+        mut context: HeadingScope,
     ) -> HeadingScope {
         (self.lead_ins, self.heading_id) = (Vec::new(), None);
         let (priority, title) = split_priority(&heading.text);
-        let context = HeadingScope {
-            priority: priority.or(outer.priority),
-            ..outer
-        };
+        context.priority = priority.or(context.priority);
         let Some(section) = context
             .section
             .filter(|_| !title.starts_with("Feature Spec"))
@@ -187,19 +184,12 @@ impl Extractor<'_> {
             .or((priority.is_some() && section == SpecPart::Story).then_some(&title));
         if let Some(story) = story.filter(|_| self.feature.is_some()) {
             if !markers::is_placeholder(story) {
-                self.push(
-                    heading.span,
-                    SpecPart::Story,
-                    story.to_owned(),
-                    context.priority,
-                )
-                .is_title = true;
+                let (span, priority) = (heading.span, context.priority);
+                let statement = self.push(span, SpecPart::Story, story.to_owned(), priority);
+                statement.is_title = true;
             }
-            return HeadingScope {
-                section: Some(SpecPart::Story),
-                owner: None,
-                ..context
-            };
+            (context.section, context.owner) = (Some(SpecPart::Story), None);
+            return context;
         }
         let id = split_id(&title);
         let has_body = next.is_some_and(|next| !matches!(next.kind, BlockKind::Heading(_)));
@@ -209,28 +199,18 @@ impl Extractor<'_> {
             self.add_statement(heading, heading.span, &heading.text, &context);
             return context;
         }
-        match (id, section_named(&title).filter(|_| self.feature.is_some())) {
-            (Some((id, name)), _) => {
-                self.heading_id = Some(id.to_owned());
-                HeadingScope {
-                    owner: Some(name.to_owned()),
-                    ..context
-                }
-            }
-            _ if is_ignored(&title, context.level <= 2) => HeadingScope {
-                section: None,
-                ..context
-            },
-            (None, Some((named, owner))) => HeadingScope {
-                section: Some(named),
-                owner,
-                ..context
-            },
-            (None, None) => HeadingScope {
-                owner: Some(title),
-                ..context
-            },
+        let named = section_named(&title).filter(|_| self.feature.is_some());
+        if let Some((id, name)) = id {
+            self.heading_id = Some(id.to_owned());
+            context.owner = Some(name.to_owned());
+        } else if is_ignored(&title, context.level <= 2) {
+            context.section = None;
+        } else if let Some((section, owner)) = named {
+            (context.section, context.owner) = (Some(section), owner);
+        } else {
+            context.owner = Some(title);
         }
+        context
     }
 
     /// Takes `passage`, and says how many of those `after` it were a part of it.
@@ -386,11 +366,7 @@ fn parts<'a>(
     let len = if passage.text.starts_with("Given ") {
         after.iter().take_while(|next| is_step(next)).count()
     } else if passage.text.ends_with('?') {
-        usize::from(
-            after
-                .first()
-                .is_some_and(|next| next.text.starts_with("A:")),
-        )
+        usize::from(after.first().is_some_and(|it| it.text.starts_with("A:")))
     } else if passage.text.ends_with(':')
         && passage.depth > 0
         && !is_entity

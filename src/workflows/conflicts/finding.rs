@@ -114,15 +114,11 @@ impl Clash {
 
     /// A firm clash over `subject`, of which each side `says` its own.
     pub fn over(subject: &str, says: [String; 2], sides: [Compared<'_>; 2]) -> Self {
-        let (sources, differences) = (
-            sides.map(|side| side.at),
-            says.clone().map(|said| vec![said]),
-        );
         Self {
-            sources,
+            sources: sides.map(|side| side.at),
             subject: subject.to_owned(),
+            differences: says.clone().map(|said| vec![said]),
             says,
-            differences,
             likeness: 1.0,
             ..Self::default()
         }
@@ -176,18 +172,16 @@ impl Conflict {
     pub fn new(kind: ConflictType, clash: Clash, statements: &[SpecStatement]) -> Self {
         let [a, b] = clash.sources.map(|at| &statements[at]);
         let (first, second) = (a.label(), b.label());
-        let description = match clash
+        let [own, theirs] = clash
             .says
             .each_ref()
-            .map(|says| clip(says, MAX_QUOTE_CHARACTERS))
-        {
-            [own, theirs] if own.is_empty() => {
-                format!("{second} says \"{theirs}\", and {first} does not")
-            }
-            [own, theirs] if theirs.is_empty() => {
-                format!("{first} says \"{own}\", and {second} does not")
-            }
-            [own, theirs] => format!("\"{own}\" in {first}, but \"{theirs}\" in {second}"),
+            .map(|it| clip(it, MAX_QUOTE_CHARACTERS));
+        let description = if own.is_empty() {
+            format!("{second} says \"{theirs}\", and {first} does not")
+        } else if theirs.is_empty() {
+            format!("{first} says \"{own}\", and {second} does not")
+        } else {
+            format!("\"{own}\" in {first}, but \"{theirs}\" in {second}")
         };
         // The lower its rank, the better a statement serves as the single source of truth.
         let rank = |it: &SpecStatement| (it.section, it.effective_priority().unwrap_or(u8::MAX));
@@ -217,10 +211,8 @@ impl Conflict {
 }
 
 fn severity(clash: &Clash, kind: ConflictType, sources: [&SpecStatement; 2]) -> ConflictSeverity {
-    let touches_p1 = sources
-        .iter()
-        .filter_map(|source| source.effective_priority())
-        .any(|priority| priority <= 1);
+    let mut priorities = sources.iter().filter_map(|it| it.effective_priority());
+    let touches_p1 = priorities.any(|priority| priority <= 1);
     // A spec that sets a lower ceiling than a decision keeps to it.
     let breaks_decision = match clash.lower_ceiling {
         Some(side) => sources[side].is_decision(),

@@ -74,7 +74,7 @@ impl Analysis {
         kept.retain(|side| !repeats.contains(&side.at));
         let index = kept
             .iter()
-            .map(|&side| (side.at, IndexEntry::of(side)))
+            .map(|&side| (side.at, IndexEntry::of(side.statement)))
             .collect();
         kept.retain(|side| side.statement.is_english);
         let decision_files = sources.decisions.iter().map(|file| file.path().to_owned());
@@ -121,19 +121,14 @@ fn gather(sources: &mut SpecFiles) -> Vec<SpecStatement> {
         .par_iter()
         .map(|(feature, document)| extract::statements(document, Some(feature)))
         .collect();
-    for ((_, document), found) in sources.specs.iter().zip(specs) {
-        let count_before = statements.len();
-        statements.extend(
-            found
-                .into_iter()
-                .filter(|statement| !boilerplate.contains(&statement.text)),
-        );
-        if statements.len() == count_before {
-            sources.warnings.push(format!(
-                "`{}` states no requirements; skipped",
-                paths::display(document.path())
-            ));
+    for ((_, document), mut found) in sources.specs.iter().zip(specs) {
+        found.retain(|statement| !boilerplate.contains(&statement.text));
+        if found.is_empty() {
+            let shown = paths::display(document.path());
+            let warning = format!("`{shown}` states no requirements; skipped");
+            sources.warnings.push(warning);
         }
+        statements.append(&mut found);
     }
     statements
 }
@@ -145,25 +140,15 @@ fn inherit_priorities(statements: &mut [SpecStatement], mut parsed_all: &[Parsed
     for spec in statements.chunk_by_mut(|a, b| a.is_beside(b)) {
         let own = parsed_all.split_off(..spec.len()).unwrap_or_default();
         let mut stories = BTreeMap::<u8, FxHashSet<&str>>::new();
-        for (statement, parsed) in spec
-            .iter()
-            .zip(own)
-            .filter(|(statement, _)| statement.section.is_example())
-        {
-            if let Some(priority) = statement.priority {
-                stories
-                    .entry(priority)
-                    .or_default()
-                    .extend(parsed.terms.iter().map(|term| term.stem.as_str()));
+        for (statement, parsed) in spec.iter().zip(own) {
+            if let (true, Some(priority)) = (statement.section.is_example(), statement.priority) {
+                let stems = parsed.terms.iter().map(|term| term.stem.as_str());
+                stories.entry(priority).or_default().extend(stems);
             }
         }
         for (statement, ParsedStatement { terms, .. }) in spec.iter_mut().zip(own) {
-            let shared = |story: &FxHashSet<&str>| {
-                terms
-                    .iter()
-                    .filter(|term| story.contains(&*term.stem))
-                    .count()
-            };
+            let stems = || terms.iter().map(|term| term.stem.as_str());
+            let shared = |story: &FxHashSet<&str>| stems().filter(|it| story.contains(it)).count();
             let best = stories.iter().rev().max_by_key(|(_, story)| shared(story));
             let served = best.filter(|(_, story)| {
                 stories.len() == 1 || shared(story) * MAX_WORDS_PER_SHARED_WORD >= terms.len()
@@ -200,15 +185,12 @@ fn conflicts(
             .total_cmp(&a.likeness)
             .then(a.sources.cmp(&b.sources))
     });
-    let kind = |clash: &Clash| {
-        clash
-            .kind
-            .unwrap_or_else(|| topics::kind_of(clash, clash.sources.map(|at| all[at])))
-    };
-    let mut conflicts: Vec<_> = clashes
-        .into_iter()
-        .map(|clash| Conflict::new(kind(&clash), clash, statements))
-        .collect();
+    let mut conflicts = Vec::new();
+    for clash in clashes {
+        let by_topic = || topics::kind_of(&clash, clash.sources.map(|at| all[at]));
+        let kind = clash.kind.unwrap_or_else(by_topic);
+        conflicts.push(Conflict::new(kind, clash, statements));
+    }
     conflicts.sort_by_key(|conflict| (conflict.clash.doubt.is_some(), conflict.severity));
     conflicts
 }

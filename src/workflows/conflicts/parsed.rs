@@ -42,12 +42,8 @@ impl ParsedStatement {
             Some((label, body)) if !is_entity && is_label(label) => (Some(label), body),
             _ => (None, statement.text.as_str()),
         };
-        let owners: Vec<&str> = statement
-            .owners
-            .iter()
-            .map(String::as_str)
-            .chain(label)
-            .collect();
+        let mut owners: Vec<&str> = statement.owners.iter().map(String::as_str).collect();
+        owners.extend(label);
         let own = Wording::of(body);
         let opens_with =
             |word: &Word| word.class == WordClass::Modal || lists("it they", &word.key);
@@ -85,19 +81,14 @@ impl ParsedStatement {
 
     /// Each two plain words that stand side by side: their keys, and the phrase as it is written.
     pub fn word_pairs(&self) -> impl Iterator<Item = ([&str; 2], &str)> {
-        self.demands
-            .iter()
-            .flat_map(|demand| demand.core.windows(2))
-            .filter_map(|pair| {
-                let (text, first, second) = (self.wording.text(), &pair[0].0, &pair[1].0);
-                let is_joined = text.get(first.span.end..second.span.start) == Some(" ");
-                (is_joined && is_plain(first) && is_plain(second)).then(|| {
-                    (
-                        [&*first.key, &*second.key],
-                        &text[first.span.start..second.span.end],
-                    )
-                })
-            })
+        let pairs = self.demands.iter().flat_map(|it| it.core.windows(2));
+        pairs.filter_map(|pair| {
+            let (text, first, second) = (self.wording.text(), &pair[0].0, &pair[1].0);
+            let is_joined = text.get(first.span.end..second.span.start) == Some(" ");
+            let phrase = text.get(first.span.start..second.span.end)?;
+            let keys = [&*first.key, &*second.key];
+            (is_joined && is_plain(first) && is_plain(second)).then_some((keys, phrase))
+        })
     }
 
     /// Equal for two statements that say the same in the same order.
@@ -169,7 +160,7 @@ impl SpecDemand {
     }
 }
 
-pub type WordInRole<'a> = (&'a Word, Role);
+type WordInRole<'a> = (&'a Word, Role);
 
 fn is_label(text: &str) -> bool {
     word_count(text) <= MAX_LABEL_WORDS && !has_modal(text) && !text.contains(['(', '?'])
@@ -177,7 +168,7 @@ fn is_label(text: &str) -> bool {
 
 /// A sentence's force, and its words with their roles. A clause that stands before the subject goes to the end, so
 /// that "When X, the system MUST Y" reads as "The system MUST Y when X".
-pub fn main_clause_first<'a>(wording: &Wording, words: &'a [Word]) -> (Force, Vec<WordInRole<'a>>) {
+fn main_clause_first<'a>(wording: &Wording, words: &'a [Word]) -> (Force, Vec<WordInRole<'a>>) {
     let (force, roles) = Force::of(wording, words);
     let mut tagged: Vec<_> = words.iter().zip(roles).collect();
     let subject = subject_start(wording, &tagged).unwrap_or(0);
@@ -289,17 +280,9 @@ pub enum HeadingRelation {
 impl Compared<'_> {
     pub fn relation(self, other: Self) -> HeadingRelation {
         let (own, theirs) = (self.parsed, other.parsed);
-        let keys = |owner: &Wording| {
-            owner
-                .meaningful()
-                .map(|word| word.key.clone())
-                .collect::<Vec<_>>()
-        };
-        let mut owners = own
-            .owners
-            .iter()
-            .map(keys)
-            .zip(theirs.owners.iter().map(keys));
+        let keys = |owner: &Wording| Vec::from_iter(owner.meaningful().map(|it| it.key.clone()));
+        let owners = own.owners.iter().zip(&theirs.owners);
+        let mut owners = owners.map(|(a, b)| (keys(a), keys(b)));
         let Some((a, b)) = owners.find(|(a, b)| a != b) else {
             return HeadingRelation::Same;
         };

@@ -19,7 +19,7 @@ pub struct SpecStatement {
     pub is_english: bool,
     /// 1 for P1, as marked on the statement or its heading.
     pub priority: Option<u8>,
-    /// The priority of the user story that it serves, by its words.
+    /// The priority of the user story that has most of its words. It is a guess, so it weighs severity and is not shown.
     pub story_priority: Option<u8>,
 }
 

@@ -19,10 +19,8 @@ pub struct CommonPhrase {
 /// The positions of the statements on `subject`, best first.
 pub fn statements_about(subject: &str, statements: &[SpecStatement]) -> Vec<usize> {
     let terms = |statement: &SpecStatement| {
-        let (id, context) = (
-            statement.id.as_deref().unwrap_or_default(),
-            statement.context().unwrap_or_default(),
-        );
+        let id = statement.id.as_deref().unwrap_or_default();
+        let context = statement.context().unwrap_or_default();
         Terms::of(&format!("{id} {context} {}", statement.text))
     };
     let index = SearchIndex::new(statements.iter().map(terms).collect());

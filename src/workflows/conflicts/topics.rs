@@ -40,57 +40,44 @@ fn says(demand: &SpecDemand, cues: &Wording) -> bool {
 /// Whether `demand` takes the strict position on `kind` or the loose one, if it takes either.
 fn is_strict(demand: &SpecDemand, kind: ConflictType) -> Option<bool> {
     let is_denied = demand.force == Force::Forbidden;
+    let keys = demand.keys();
     let before_tenant = |cues: &Wording| {
-        demand
-            .keys()
-            .windows(2)
-            .any(|pair| cues.has(pair[0]) && TENANT.has(pair[1]))
+        keys.windows(2)
+            .any(|it| cues.has(it[0]) && TENANT.has(it[1]))
     };
-    let is_exclusive = demand
-        .actor()
-        .next()
-        .map(|word| word.key == "only")
-        .filter(|_| !is_denied);
     let (strict, loose) = match kind {
         ConflictType::Tenant => (before_tenant(&OWN), before_tenant(&OTHERS)),
         ConflictType::Retention => (says(demand, &KEEP), says(demand, &DELETE)),
         ConflictType::Versioning => (says(demand, &VERSION), says(demand, &OVERWRITE)),
-        _ => (
-            is_exclusive?,
-            !is_exclusive? && demand.force == Force::Allowed,
-        ),
+        _ if is_denied => return None,
+        _ => {
+            let is_exclusive = demand.actor().next()?.key == "only";
+            (
+                is_exclusive,
+                !is_exclusive && demand.force == Force::Allowed,
+            )
+        }
     };
     (strict != loose).then_some(strict != is_denied)
 }
 
 /// Requirements that take opposite positions on one thing, however they are worded. A loose one is listed once.
 pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
-    let rules = sides
-        .iter()
-        .filter(|side| side.statement.section <= SpecPart::Requirement);
-    let demands = rules.flat_map(|&side| {
-        side.parsed
-            .first_demands()
-            .iter()
-            .map(move |demand| (side, demand))
-    });
+    let mut rules = sides.to_vec();
+    rules.retain(|side| side.statement.section <= SpecPart::Requirement);
     let mut clashes = Vec::new();
     for (kind, least) in OPPOSABLE {
-        let positions: Vec<_> = demands
-            .clone()
-            .filter_map(|(side, it)| Some((side, it, is_strict(it, kind)?)))
-            .collect();
-        let topics: Vec<Terms> = positions
-            .iter()
-            .map(|&(_, demand, _)| topic_of(demand, kind))
-            .collect();
-        let mut pairs = Neighbours::new(
-            topics
-                .iter()
-                .map(|topic_of| topic_of.iter().collect())
-                .collect(),
-        )
-        .pairs(least);
+        let (mut positions, mut topics) = (Vec::new(), Vec::new());
+        for &side in &rules {
+            for demand in side.parsed.first_demands() {
+                if let Some(is_strict) = is_strict(demand, kind) {
+                    positions.push((side, demand, is_strict));
+                    topics.push(topic_of(demand, kind));
+                }
+            }
+        }
+        let topics = topics.iter().map(|topic| topic.iter().collect());
+        let mut pairs = Neighbours::new(topics.collect()).pairs(least);
         pairs.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         let mut listed = BTreeSet::new();
         for pair in pairs {
@@ -100,13 +87,10 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             let is_one_actor = kind == ConflictType::Rbac
                 && topic_of(x, ConflictType::Direct) == topic_of(y, ConflictType::Direct);
             if is_opposed && !is_one_actor && listed.insert(pair.texts[usize::from(own)]) {
-                let clash = Clash {
-                    likeness: pair.likeness,
-                    ..Clash::between(a, b).of_kind(kind)
-                };
-                clashes.push(
-                    clash.potential("they take opposite positions, but one may be an exception"),
-                );
+                let mut clash = Clash::between(a, b).of_kind(kind);
+                clash.likeness = pair.likeness;
+                let why = "they take opposite positions, but one may be an exception";
+                clashes.push(clash.potential(why));
             }
         }
     }
@@ -118,13 +102,9 @@ fn topic_of(demand: &SpecDemand, kind: ConflictType) -> Terms {
     let cues = [&TENANT, &OTHERS, &KEEP, &DELETE, &VERSION, &OVERWRITE];
     let is_cue =
         |word: &Word| kind != ConflictType::Rbac && cues.iter().any(|cues| cues.has(&word.key));
-    let words = demand.words().skip(
-        if matches!(kind, ConflictType::Tenant | ConflictType::Rbac) {
-            demand.actor_len
-        } else {
-            0
-        },
-    );
+    let has_any_actor = matches!(kind, ConflictType::Tenant | ConflictType::Rbac);
+    let skipped = if has_any_actor { demand.actor_len } else { 0 };
+    let words = demand.words().skip(skipped);
     parsed::terms(words.filter(|word| !is_cue(word) && parsed::is_plain(word)))
 }
 
@@ -137,14 +117,9 @@ pub fn kind_of(clash: &Clash, sides: [Compared<'_>; 2]) -> ConflictType {
             .all(|side| side.parsed.demands.iter().any(|demand| says(demand, cues)))
     };
     let differing = Wording::of(&clash.differences.concat().join(", "));
-    let is_timed = differing
-        .words()
-        .iter()
-        .any(|word| word.key.ends_with(" ms") || word.key.ends_with(" months"));
-    let is_counted = differing
-        .words()
-        .iter()
-        .any(|word| word.class == WordClass::Number);
+    let words = || differing.words().iter();
+    let is_timed = words().any(|word| word.key.ends_with(" ms") || word.key.ends_with(" months"));
+    let is_counted = words().any(|word| word.class == WordClass::Number);
     let is_permission =
         |demand: &SpecDemand| demand.force == Force::Allowed && demand.actor_len > 0;
     let has_position = |demand, kind| is_strict(demand, kind).is_some();
@@ -189,16 +164,10 @@ pub fn renamings(sides: &[Compared<'_>]) -> Vec<Clash> {
             if seen.insert((meaning, letters.collect::<String>().to_lowercase()))
                 && first.at != side.at
             {
-                let clash = Clash::over(
-                    first_name,
-                    [first_name, name].map(str::to_owned),
-                    [first, side],
-                );
-                clashes.push(
-                    clash
-                        .of_kind(ConflictType::Terminology)
-                        .potential("the names may be of two things"),
-                );
+                let names = [first_name, name].map(str::to_owned);
+                let clash = Clash::over(first_name, names, [first, side]);
+                let clash = clash.of_kind(ConflictType::Terminology);
+                clashes.push(clash.potential("the names may be of two things"));
             }
         }
     }

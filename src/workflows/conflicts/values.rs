@@ -22,7 +22,7 @@ const INTRODUCTIONS: [&str; 5] = ["one of", "values are", "enum", "choices", "va
 const NOT_VALUES: &str = "fk pk nullable null unique indexed optional required etc e";
 const MAX_NAME_WORDS: usize = 4;
 const MAX_VALUE_WORDS: usize = 3;
-/// Lists with different names are compared only if they have this many values in common.
+/// With fewer values in common, two lists may well be of two things.
 const MIN_SHARED_VALUES: usize = 2;
 const MAX_CANDIDATES: usize = 32;
 
@@ -50,14 +50,8 @@ impl ValueList<'_> {
     }
 
     fn clash(&self, other: &Self) -> Option<Clash> {
-        let says = [self, other].map(|list| {
-            let values: Vec<&str> = list
-                .values
-                .iter()
-                .map(|(_, value)| value.as_str())
-                .collect();
-            values.join(", ")
-        });
+        let spellings = |list: &Self| Vec::from_iter(list.values.iter().map(|it| it.1.clone()));
+        let says = [self, other].map(|list| spellings(list).join(", "));
         let mut clash = Clash::over(&other.name, says, [self.side, other.side]);
         clash.differences = [self.beyond(other), other.beyond(self)];
         let differs = clash.differences.iter().any(|values| !values.is_empty());
@@ -84,12 +78,13 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             .clash(list)
             .filter(|_| relation != HeadingRelation::Apart)
         {
-            // An entity's opening sentence has brackets for other things than a field's values.
-            let is_in_prose = [first, list]
-                .iter()
-                .all(|list| list.side.statement.is_title)
-                && first.shared_with(list) == 0;
-            let is_unsure = !names_owner || is_in_prose || relation == HeadingRelation::Unsure;
+            // Brackets after a word hold other things than its values, and one word may end the names of two fields.
+            let may_be_remarks = list.side.statement.entity().is_some()
+                && first.shared_with(list) < MIN_SHARED_VALUES;
+            if may_be_remarks && first.side.statement.is_in_list_of(list.side.statement) {
+                continue;
+            }
+            let is_unsure = !names_owner || may_be_remarks || relation == HeadingRelation::Unsure;
             // Unlike "one of" in a requirement, an entity's list need not be complete, and one with an id lists columns.
             let only_adds = clash.differences.iter().any(Vec::is_empty);
             let may_be_partial =

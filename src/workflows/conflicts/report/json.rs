@@ -44,7 +44,7 @@ fn sources(analysis: &Analysis, positions: &[usize]) -> Value {
         json!({
             "path": paths::display(statement.path()), "line": line, "end_line": end_line,
             "feature": statement.feature, "section": statement.section.name(), "id": statement.id,
-            "priority": statement.effective_priority().map(|priority| format!("P{priority}")),
+            "priority": statement.priority.map(|priority| format!("P{priority}")),
             "context": statement.context(), "text": statement.text,
         })
     }))

@@ -38,8 +38,9 @@ pub fn markdown(analysis: &Analysis) -> String {
     page.push_str("## Appendix: Normalized Requirements Index\n\n");
     for (at, entry) in &analysis.index {
         let statement = &analysis.statements[*at];
-        let priority = statement.effective_priority();
-        let priority = priority.map_or(String::new(), |priority| format!("P{priority}"));
+        let priority = statement
+            .priority
+            .map_or(String::new(), |priority| format!("P{priority}"));
         let feature = statement.feature.as_deref().unwrap_or("Decision");
         let keys = [
             feature,
