@@ -41,10 +41,10 @@ fn the_summary_lists_each_rank_and_the_gaps() {
       hook-review      skill    for React, which this project uses (package.json)
 
     MED: 1
-      standup          command  could not tell; nothing ties it to this project's stack or type (web-app)
+      standup          command  could not tell from its name and description
 
     LOW: 1
-      etl-builder      agent    for data pipeline work (Airflow), and this project's type is web-app
+      etl-builder      agent    for data pipeline work (Airflow), and this project's type may be web-app
 
     Gaps (not installed): 1
       threat-modeller  agent    named in stories/login.md:3

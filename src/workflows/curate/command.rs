@@ -25,6 +25,7 @@ pub struct CurateArguments {
     #[arg(long, conflicts_with = "format")]
     diff: bool,
 
+    /// Print a summary, or one JSON object
     #[arg(long, value_enum, default_value_t = HumanOrJson::Human)]
     format: HumanOrJson,
 }

@@ -89,12 +89,11 @@ fn stack_value(markdown: &Markdown, block: &Block) -> Option<String> {
         || source.contains("*<e.g")
         || source.contains("<e.g.")
         || source.contains("<fill in>");
-    if is_placeholder
-        || !matches!(
-            block.kind,
-            BlockKind::Item | BlockKind::Row | BlockKind::Paragraph
-        )
-    {
+    let is_text = matches!(
+        block.kind,
+        BlockKind::Item | BlockKind::Row | BlockKind::Paragraph
+    );
+    if is_placeholder || !is_text {
         return None;
     }
     let text = markdown.text(block);
@@ -114,26 +113,17 @@ fn preferred_in(markdown: &Markdown, row: &Block) -> Vec<Preferred> {
         return Vec::new();
     };
     let source = markdown.file.slice(row.span);
-    let second_cell = row.span.start
-        + source
-            .match_indices('|')
-            .map(|(at, _)| at)
-            .find(|&at| at > 0)
-            .unwrap_or(0);
+    let mut bars = source.match_indices('|').map(|(at, _)| at);
+    let second_cell = row.span.start + bars.find(|&at| at > 0).unwrap_or(0);
     let mut names: Vec<&str> = markdown
         .literals(row)
         .filter(|span| span.start > second_cell)
         .map(|span| markdown.file.slice(span))
         .collect();
     if names.is_empty() && !source.contains('<') && !agents.eq_ignore_ascii_case("n/a") {
-        names = agents
-            .split('(')
-            .next()
-            .unwrap_or_default()
-            .split(['/', ','])
-            .map(str::trim)
-            .filter(|name| name.contains('-'))
-            .collect();
+        let listed = agents.split('(').next().unwrap_or_default();
+        names = listed.split(['/', ',']).map(str::trim).collect();
+        names.retain(|name| name.contains('-'));
     }
     let preferred = |name: &str| Preferred {
         agent: name.to_owned(),

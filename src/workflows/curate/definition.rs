@@ -120,14 +120,9 @@ fn refusal(file: &SkillFile<'_>, folder: &Path) -> Option<String> {
             |above: &&Path| host.facts().folders.iter().any(|own| above.ends_with(own));
         if let Some(top) = folder.ancestors().find(is_searched) {
             let folder = folder.strip_prefix(top).ok()?;
-            let found = verdict(
-                host,
-                file,
-                &Location {
-                    folder,
-                    ..Location::installed("")
-                },
-            );
+            let mut location = Location::installed("");
+            location.folder = folder;
+            let found = verdict(host, file, &location);
             if found.fate != Fate::Dropped {
                 return None;
             }

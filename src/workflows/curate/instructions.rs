@@ -56,22 +56,14 @@ pub fn read(documents: &[Document], tools: &[Tool]) -> Vec<ToolRemarks> {
             by_name.entry(name.to_lowercase()).or_default().push(index);
         }
     }
-    let tools_named = |name: &str| match name
-        .strip_suffix('*')
-        .filter(|prefix| prefix.ends_with(['-', ':']))
-    {
-        Some(prefix) => (0..tools.len())
-            .filter(|&at| tools[at].id.starts_with(prefix))
-            .collect(),
-        None => {
-            let name = name.to_lowercase();
-            let without_plugin = || by_name.get(name.rsplit(':').next()?);
-            by_name
-                .get(&name)
-                .or_else(without_plugin)
-                .cloned()
-                .unwrap_or_default()
+    let tools_named = |name: &str| {
+        if let Some(prefix) = name.strip_suffix('*').filter(|it| it.ends_with(['-', ':'])) {
+            return Vec::from_iter((0..tools.len()).filter(|&at| tools[at].id.starts_with(prefix)));
         }
+        let name = name.to_lowercase();
+        let without_plugin = || by_name.get(name.rsplit(':').next()?);
+        let found = by_name.get(&name).or_else(without_plugin);
+        found.cloned().unwrap_or_default()
     };
     let mut remarks = vec![ToolRemarks::default(); tools.len()];
     for document in documents {
@@ -79,11 +71,8 @@ pub fn read(documents: &[Document], tools: &[Tool]) -> Vec<ToolRemarks> {
         let mut under: Option<String> = None;
         for block in markdown.blocks.iter().filter(|block| block.is_prose()) {
             let text = markdown.cells(block).join(" | ");
-            let source = format!(
-                "{}:{}",
-                paths::display(document.path()),
-                document.file.line_of(block.span.start)
-            );
+            let line = document.file.line_of(block.span.start);
+            let source = format!("{}:{line}", paths::display(document.path()));
             if let Some((name, rank)) = stated_rank(block, &text, under.as_deref()) {
                 for index in tools_named(name) {
                     remarks[index].rank = Some((rank, source.clone()));

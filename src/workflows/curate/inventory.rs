@@ -109,8 +109,11 @@ impl ToolCollector<'_, '_> {
         let inventory = Inventory::new(files, &scope, tree, &skills);
         let is_plugin_part = |path: &Path, folder| is_plugin && path.starts_with(root.join(folder));
         for folder in &inventory.tree.folders {
+            let place = inventory.placement(&folder.path);
+            let is_in_plugin = is_plugin || place.is_some_and(|place| place.plugin.is_some());
             for file in candidates(root, &inventory, folder) {
                 let path = &file.path;
+                let is_toml = path.extension() == Some("toml".as_ref());
                 let kind = match file.kind {
                     FileKind::Skill => ToolKind::Skill,
                     FileKind::PluginManifest => {
@@ -121,15 +124,8 @@ impl ToolCollector<'_, '_> {
                         self.offered_in(path, &inventory);
                         continue;
                     }
-                    FileKind::Agent | FileKind::Command
-                        if path.extension() == Some("toml".as_ref()) =>
-                    {
-                        if file.kind == FileKind::Agent {
-                            ToolKind::Agent
-                        } else {
-                            ToolKind::Command
-                        }
-                    }
+                    FileKind::Agent if is_toml => ToolKind::Agent,
+                    FileKind::Command if is_toml => ToolKind::Command,
                     _ if !is_definition(path) => continue,
                     FileKind::Agent => ToolKind::Agent,
                     FileKind::Command | FileKind::Prompt => ToolKind::Command,
@@ -141,17 +137,12 @@ impl ToolCollector<'_, '_> {
                     {
                         ToolKind::Agent
                     }
+                    _ if folder.ignores(paths::name(path).as_ref()) => continue,
                     _ => {
-                        self.documents.extend(
-                            (!folder.ignores(paths::name(path).as_ref())).then_some(file.path),
-                        );
+                        self.documents.push(file.path);
                         continue;
                     }
                 };
-                let is_in_plugin = is_plugin
-                    || inventory
-                        .placement(&folder.path)
-                        .is_some_and(|place| place.plugin.is_some());
                 let is_in_reach = is_plugin_part(path, "agents")
                     || is_plugin_part(path, "commands")
                     || is_in_reach(root, &file, is_in_plugin);
@@ -311,17 +302,12 @@ fn walk(files: &Files, loaded: &[PathBuf], root: Option<&Path>) -> Tree {
         .collect();
     let reached = Walker::new(files).walk(&tops);
     let mut left_out = Vec::new();
-    for folder in reached
-        .folders
-        .iter()
-        .filter(|folder| folder.listing.get(SKILL_FILE).is_none())
-    {
-        for child in folder
-            .listing
-            .entries()
-            .iter()
-            .filter(|child| child.kind == DiskKind::Folder)
-        {
+    for folder in &reached.folders {
+        if folder.listing.get(SKILL_FILE).is_some() {
+            continue;
+        }
+        let children = folder.listing.entries().iter();
+        for child in children.filter(|child| child.kind == DiskKind::Folder) {
             let path = folder.path.join(&child.name);
             // A link to anything but a skill may lead back up.
             let is_safe = child.name != ".git"

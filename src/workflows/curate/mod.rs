@@ -17,7 +17,7 @@ mod tool;
 mod versions;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
@@ -111,11 +111,12 @@ impl Curation {
             ));
         }
         for (tool, _) in &tools {
-            let fault = tool
-                .fault
-                .as_ref()
-                .map(|fault| format!("`{}` is ranked LOW: {fault}", paths::display(&tool.path)));
-            reader.warnings.extend(fault);
+            if let Some(fault) = &tool.fault {
+                let shown = paths::display(&tool.path);
+                reader
+                    .warnings
+                    .insert(format!("`{shown}` is ranked LOW: {fault}"));
+            }
         }
         let preferred = context.map(|context| context.preferred).unwrap_or_default();
         items.extend(parallel::map(tools, |(tool, remarks)| {
@@ -123,21 +124,15 @@ impl Curation {
         }));
         items.sort_by_key(|item| (item.kind, item.rank, !item.installed));
         let destination = OverlayPlace::choose(files, root, today);
-        let skipped: BTreeSet<String> = workspace
-            .warnings
-            .into_iter()
-            .chain(reader.warnings)
-            .collect();
+        let mut warnings = Vec::from_iter(workspace.warnings.union(&reader.warnings).cloned());
+        warnings.extend(dashboard_warnings(&destination));
         Self {
             items,
             project_type: profile.types[0].name(),
             stack: profile.headline(),
             context: profile.filled,
             previous_run: destination.earlier.last().map(|(date, _)| *date),
-            warnings: skipped
-                .into_iter()
-                .chain(dashboard_warnings(&destination))
-                .collect(),
+            warnings,
             overlay: destination.path,
         }
     }

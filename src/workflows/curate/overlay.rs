@@ -40,11 +40,10 @@ impl OverlayPlace {
             }
         }
         earlier.sort();
-        let last_today = earlier
+        let of_today = earlier
             .iter()
-            .filter(|(date, _, path)| *date == today && path.starts_with(folder))
-            .map(|(_, number, _)| *number)
-            .max();
+            .filter(|it| it.0 == today && it.2.starts_with(folder));
+        let last_today = of_today.map(|(_, number, _)| *number).max();
         let suffix = last_today.map_or(String::new(), |number| {
             format!("-{}", u64::from(number) + 1)
         });

@@ -87,16 +87,9 @@ impl ProjectProfile {
 
     /// What is declared decides the languages. The workspace adds detail within them.
     fn add_found(&mut self, workspace: &Codebase) {
-        let runtimes: Vec<Runtime> = self
-            .stack
-            .iter()
-            .filter_map(|(known, _)| known.runtime)
-            .collect();
+        let runtimes: Vec<Runtime> = self.stack.iter().filter_map(|it| it.0.runtime).collect();
         let fits = |known: &Technology| {
-            runtimes.is_empty()
-                || known
-                    .runtime
-                    .is_none_or(|runtime| runtimes.contains(&runtime))
+            runtimes.is_empty() || known.runtime.is_none_or(|it| runtimes.contains(&it))
         };
         for project in workspace.core_projects() {
             let language = project
@@ -150,15 +143,9 @@ impl ProjectProfile {
 
     /// The file that shows `wanted`, or something that is built on it.
     pub fn source_of(&self, wanted: &Technology) -> Option<&str> {
-        let itself = self
-            .stack
-            .iter()
-            .find(|(known, _)| known.name == wanted.name);
-        let found = itself.or_else(|| {
-            self.stack
-                .iter()
-                .find(|(known, _)| known.is_built_on(wanted))
-        });
+        let mut stack = self.stack.iter();
+        let itself = stack.clone().find(|(known, _)| known.name == wanted.name);
+        let found = itself.or_else(|| stack.find(|(known, _)| known.is_built_on(wanted)));
         found.map(|(_, file)| file.as_str())
     }
 

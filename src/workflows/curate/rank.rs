@@ -81,10 +81,6 @@ struct Ranker<'a> {
 }
 
 impl Ranker<'_> {
-    fn project_type(&self) -> &'static str {
-        self.profile.types[0].name()
-    }
-
     fn is_ours(&self, field: &WorkField) -> bool {
         field
             .types
@@ -118,20 +114,20 @@ impl Ranker<'_> {
         let framework = self.unused.iter().find(|known| is_framework(known));
         let example = framework.map_or(String::new(), |known| format!(" ({})", known.name));
         // "Reviews backend code" in a description may be one of the many things that a tool does.
-        let is_specialist = self.subject.is_named_for_field || framework.is_some();
-        let (rank, verb) = if is_specialist {
+        let is_named_for_it = self.subject.is_named_for_field && !self.subject.name_says_more;
+        let (rank, verb) = if is_named_for_it || framework.is_some() {
             (Rank::Low, "for")
         } else {
             (Rank::Med, "speaks of")
         };
-        let project_type = self.project_type();
-        Some((
-            rank,
-            format!(
-                "{verb} {} work{example}, and this project's type is {project_type}",
-                field.name
-            ),
-        ))
+        let (work, ours) = (field.name, self.profile.types[0].name());
+        let is = if self.profile.is_type_declared {
+            "is"
+        } else {
+            "may be"
+        };
+        let why = format!("{verb} {work} work{example}, and this project's type {is} {ours}");
+        Some((rank, why))
     }
 
     fn other_stack(&self) -> Option<Ranked> {
@@ -142,10 +138,8 @@ impl Ranker<'_> {
         let names = series(shown.map(|known| known.name), "and");
         let mut headline = self.profile.headline();
         if headline.is_empty() || self.unused.iter().all(|known| self.profile.may_hide(known)) {
-            return Some((
-                Rank::Med,
-                format!("for {names}; nothing shows whether this project uses that"),
-            ));
+            let why = format!("for {names}; nothing shows whether this project uses that");
+            return Some((Rank::Med, why));
         }
         let (rank, verb) = if self.subject.is_named_for_technology {
             let is_near = self.unused.iter().all(|known| self.is_near(known));
@@ -191,30 +185,18 @@ impl Ranker<'_> {
                 continue;
             }
             let (first, last) = (majors.start(), majors.end());
-            return Some(match ours.iter().min() {
+            let is_outdated = wanted.is_in_name && ours.iter().all(|ours| ours > last);
+            let why = match ours.iter().min() {
                 None if !wanted.is_in_name => continue,
-                None => (
-                    Rank::Med,
-                    format!("for {name} {first}; nothing shows which version this project has"),
-                ),
-                Some(ours) if ours < first => (
-                    Rank::Med,
-                    format!(
-                        "for {name} {first}, and this project has {ours}; of use for an upgrade"
-                    ),
-                ),
-                Some(ours) => {
-                    let rank = if wanted.is_in_name {
-                        Rank::Low
-                    } else {
-                        Rank::Med
-                    };
-                    (
-                        rank,
-                        format!("for {name} {last}, and this project has {ours}"),
-                    )
+                None => format!("{first}; nothing shows which version this project has"),
+                Some(ours) if ours < first => {
+                    format!("{first}, and this project has {ours}; of use for an upgrade")
                 }
-            });
+                Some(ours) => format!("{last}, and this project has {ours}"),
+            };
+            let is_low = is_outdated && !ours.is_empty();
+            let rank = if is_low { Rank::Low } else { Rank::Med };
+            return Some((rank, format!("for {name} {why}")));
         }
         None
     }
@@ -252,57 +234,37 @@ impl Ranker<'_> {
     /// Only a name makes a specialist in a field, and only one that has technologies or a type to itself.
     fn same_field(&self) -> Option<(String, &str)> {
         let subject = self.subject;
-        for field in subject
-            .fields
-            .iter()
-            .filter(|field| subject.is_named_for_field && self.is_ours(field))
-        {
+        if !subject.is_named_for_field {
+            return None;
+        }
+        for field in subject.fields.iter().filter(|field| self.is_ours(field)) {
+            let work = field.name;
             if let Some((known, source)) = self.profile.first_of(field.categories) {
-                return Some((
-                    format!(
-                        "{} work, which this project does with {}",
-                        field.name, known.name
-                    ),
-                    source,
-                ));
+                let purpose = format!("{work} work, which this project does with {}", known.name);
+                return Some((purpose, source));
             }
             if self.profile.is_type_declared && field.types.len() == 1 {
-                return Some((
-                    format!("{} work, which is this project's type", field.name),
-                    CONTEXT_FILE,
-                ));
+                let purpose = format!("{work} work, which is this project's type");
+                return Some((purpose, CONTEXT_FILE));
             }
         }
         None
     }
 
     fn undecided(&self) -> String {
-        let (subject, project_type) = (self.subject, self.project_type());
-        let used = self
-            .used
-            .first()
-            .and_then(|known| Some((known.name, self.profile.source_of(known)?)));
-        let package = subject
-            .unknown_words
-            .iter()
-            .find_map(|word| self.profile.packages.get(word));
-        match (used, subject.fields.first(), package) {
-            _ if subject.is_general => {
-                "general purpose; for work that every project has".to_owned()
-            }
-            (.., Some((package, source))) => {
-                format!("could not tell; its name resembles {package} ({source})")
-            }
-            (Some((name, source)), ..) => format!(
-                "could not tell; it names {name} ({source}), but may be for something narrower"
-            ),
-            (_, Some(field), _) => format!(
-                "speaks of {} work, which may come up in this {project_type} project",
-                field.name
-            ),
-            _ => format!(
-                "could not tell; nothing ties it to this project's stack or type ({project_type})"
-            ),
+        let (subject, profile) = (self.subject, self.profile);
+        let mut words = subject.unknown_words.iter();
+        if subject.is_general {
+            "looks general purpose; its name ties it to no stack".to_owned()
+        } else if let Some((package, source)) = words.find_map(|it| profile.packages.get(it)) {
+            format!("could not tell; its name resembles {package} ({source})")
+        } else if let Some(known) = self.used.first() {
+            let (name, source) = (known.name, profile.source_of(known).unwrap_or_default());
+            format!("could not tell; it names {name} ({source}), but may be for something narrower")
+        } else if let Some(field) = subject.fields.first() {
+            format!("speaks of {} work, which may come up here", field.name)
+        } else {
+            "could not tell from its name and description".to_owned()
         }
     }
 }

@@ -7,8 +7,6 @@ use std::{
 
 use regex::Regex;
 
-use serde_json::Value;
-
 use super::{
     context::ProjectContext,
     tool::{ToolKind, is_name},
@@ -60,12 +58,8 @@ pub fn read(
     }
     for settings in [".claude/settings.json", ".claude/settings.local.json"] {
         let enabled = reader.json(&reader.root.join(settings)).unwrap_or_default();
-        for (key, _) in enabled["enabledPlugins"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, on)| **on == Value::Bool(true))
-        {
+        let plugins = enabled["enabledPlugins"].as_object().into_iter().flatten();
+        for (key, _) in plugins.filter(|(_, is_on)| **is_on == true) {
             let name = key.split('@').next().unwrap_or(key).to_owned();
             found.references.push(ToolReference {
                 name,
@@ -88,11 +82,8 @@ impl ReferenceCollector {
             _ => Host::ALL.iter().any(|host| host.facts().provides(name)),
         };
         if is_name(name) && !is_built_in && !is_stand_in(name) {
-            let source = format!(
-                "{}:{}",
-                paths::display(&place.file.path),
-                place.file.line_of(place.span.start)
-            );
+            let line = place.file.line_of(place.span.start);
+            let source = format!("{}:{line}", paths::display(&place.file.path));
             self.references.push(ToolReference {
                 name: name.to_owned(),
                 kind,
@@ -107,26 +98,17 @@ impl ReferenceCollector {
         };
         if let Err(FrontmatterError::Invalid(error)) = &document.frontmatter {
             let line = document.file.line_of(error.span.start);
-            reader.skip(
-                path,
-                format!("has invalid frontmatter at line {line}: {}", error.message),
-            );
+            let fault = format!("has invalid frontmatter at line {line}: {}", error.message);
+            reader.skip(path, fault);
         }
         for (key, kind) in LIST_KEYS {
-            let Some(pair) = document
-                .frontmatter
-                .iter()
-                .find_map(|frontmatter| frontmatter.get(key))
-            else {
+            let Some(pair) = document.frontmatter.iter().find_map(|it| it.get(key)) else {
                 continue;
             };
             for item in pair.value.items().iter().chain([&pair.value]) {
                 for name in item.as_str().unwrap_or_default().split(',') {
-                    self.add(
-                        name.trim().trim_start_matches(['/', '@']),
-                        kind,
-                        &document.at(item.span),
-                    );
+                    let name = name.trim().trim_start_matches(['/', '@']);
+                    self.add(name, kind, &document.at(item.span));
                 }
             }
         }

@@ -22,11 +22,8 @@ const MAX_RATIONALE_CHARACTERS: usize = 120;
 pub fn human(curation: &Curation) -> String {
     let installed = || curation.items.iter().filter(|item| item.installed);
     let counts = ToolKind::ALL.map(|kind| {
-        format!(
-            "{} {}",
-            kind.heading(),
-            installed().filter(|item| item.kind == kind).count()
-        )
+        let count = installed().filter(|item| item.kind == kind).count();
+        format!("{} {count}", kind.heading())
     });
     let stack = if curation.stack.is_empty() {
         String::new()
@@ -41,13 +38,8 @@ pub fn human(curation: &Curation) -> String {
             counted(curation.items.len(), "item")
         ),
     ];
-    let width = curation
-        .items
-        .iter()
-        .map(|item| item.id.chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(MAX_ID_COLUMN_WIDTH);
+    let widths = curation.items.iter().map(|item| item.id.chars().count());
+    let width = widths.max().unwrap_or(0).min(MAX_ID_COLUMN_WIDTH);
     for rank in Rank::ALL {
         let of_rank: Vec<_> = installed().filter(|item| item.rank == rank).collect();
         add_group(&mut lines, rank.name(), &of_rank, width);
@@ -90,17 +82,11 @@ fn add_group(lines: &mut Vec<String>, title: &str, items: &[&RankedItem], width:
         } else {
             sources(item)
         };
-        lines.push(format!(
-            "  {:<width$}  {:<7}  {detail}",
-            plain_id(&item.id),
-            item.kind.name()
-        ));
+        let (id, kind) = (plain_id(&item.id), item.kind.name());
+        lines.push(format!("  {id:<width$}  {kind:<7}  {detail}"));
         for sentence in item.evidence.iter().take(MAX_SOURCES_SHOWN) {
-            lines.push(format!(
-                "    {} says: {}",
-                sentence.source,
-                clip(&sentence.text, MAX_RATIONALE_CHARACTERS)
-            ));
+            let text = clip(&sentence.text, MAX_RATIONALE_CHARACTERS);
+            lines.push(format!("    {} says: {text}", sentence.source));
         }
     }
 }

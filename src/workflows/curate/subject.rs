@@ -39,7 +39,7 @@ const FIELDS: &[WorkField] = {
         WorkField { name: "backend", types: &[BackendService, WebApp], categories: &[Category::Backend],
             phrases: "backend,back-end,rest apis,restful,api design,api endpoints,api designer,openapi,microservice,microservices,grpc" },
         WorkField { name: "data pipeline", types: &[DataPipeline], categories: &[Category::Pipeline, Category::Analysis],
-            phrases: "etl,elt,data pipeline,data pipelines,data engineer,data engineering,data warehouse,warehouse,lakehouse,dataframe,dataframes,data quality,data science,data scientist,dag,dags,parquet,batch processing" },
+            phrases: "etl,elt,data pipeline,data pipelines,data engineer,data engineering,data warehouse,warehouse,lakehouse,dataframe,dataframes,data quality,data science,data scientist,dag,dags,parquet" },
         WorkField { name: "command-line tool", types: &[Cli], categories: &[Category::Cli],
             phrases: "cli developer,cli design,cli builder,command-line tools,command-line applications,command-line interfaces,tui,terminal ui,argument parsing,shell completions" },
         WorkField { name: "library", types: &[Library], categories: &[], phrases: "library author,library authors,package publishing,publish packages,public api surface" },
@@ -74,6 +74,8 @@ pub struct ToolSubject {
     /// Whether the name itself has the technologies, which makes it a specialist in them.
     pub is_named_for_technology: bool,
     pub is_named_for_field: bool,
+    /// Whether the name has more than a kind of work and a last word, as `ios-integration-specialist` does.
+    pub name_says_more: bool,
     pub versions: Vec<WantedVersion>,
     /// The words of its name that are neither a technology nor a kind of work: the "mcp" of `typescript-mcp-expert`.
     pub unknown_words: Vec<String>,
@@ -122,12 +124,16 @@ impl ToolSubject {
                 });
             }
         }
+        let unknown_words = unknown_words(&name, &in_name);
         Self {
             is_general: !is_specialist
                 && (is_broad(&technologies, &fields)
                     || (is_cross_cutting && !opens_with_specialty)),
             is_one_off: words(&name).any(|word| matches_any(ONE_OFF, word)),
-            unknown_words: unknown_words(&name, &in_name),
+            name_says_more: unknown_words.iter().any(|word| {
+                !name.ends_with(word) && !fields.iter().any(|it| has_phrase(it.phrases, word))
+            }),
+            unknown_words,
             technologies,
             fields,
             is_named_for_technology,

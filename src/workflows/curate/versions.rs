@@ -4,7 +4,10 @@ use std::{ops::RangeInclusive, sync::LazyLock};
 
 use regex::Regex;
 
-use crate::workflows::stack::{Technology, mentions::NamedTechnology};
+use crate::{
+    text::plain_words,
+    workflows::stack::{Technology, mentions::NamedTechnology},
+};
 
 /// From the lowest to the highest version that `text` gives for `wanted`, among its `mentions`.
 pub fn named_in(
@@ -13,15 +16,9 @@ pub fn named_in(
     wanted: &Technology,
 ) -> Option<RangeInclusive<u32>> {
     let mut majors = Vec::new();
-    for mention in mentions
-        .iter()
-        .filter(|mention| mention.technology == wanted)
-    {
-        // "Expo 52" is no version of React Native.
-        let letters = |name: &str| {
-            name.to_lowercase()
-                .replace(|c: char| !c.is_alphanumeric(), "")
-        };
+    // "Expo 52" is no version of React Native.
+    let letters = |name: &str| plain_words(name).replace(' ', "");
+    for mention in mentions.iter().filter(|it| it.technology == wanted) {
         if letters(&text[mention.range.clone()]).starts_with(&letters(wanted.name)) {
             majors.extend(leading_majors(&text[mention.range.end..]));
         }

@@ -36,6 +36,7 @@ pub struct IntakeArguments {
     #[arg(long, conflicts_with = "format")]
     diff: bool,
 
+    /// Print a summary, or one JSON object
     #[arg(long, value_enum, default_value_t = HumanOrJson::Human)]
     format: HumanOrJson,
 }

@@ -6,16 +6,14 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{
-    form::FormService,
-    prompt::{UserPrompt, is_functions},
-};
+use super::{form::FormService, prompt::UserPrompt};
 use crate::{
     source::paths,
     text::plain_words,
     workflows::stack::{
         Category, Codebase, FUNCTIONS, PLAN_FILE, Project, ProjectKind, Runtime, ServedPage,
-        ServiceRole, Technology,
+        ServiceRole::{self, Backend, Frontend, Worker},
+        Technology,
         mentions::{Attitude, technologies_listed},
     },
 };
@@ -47,20 +45,22 @@ impl ServiceDraft<'_> {
         }
     }
 
+    fn unnamed(role: ServiceRole) -> Self {
+        Self::planned(default_name(role), role)
+    }
+
     fn built_on(&self, prompt: &UserPrompt) -> Option<&'static Technology> {
-        self.framework
-            .as_ref()
-            .map(|(known, _)| *known)
-            .or_else(|| prompt.framework(self.service.role))
+        let found = self.framework.as_ref().map(|(known, _)| *known);
+        found.or_else(|| prompt.framework(self.service.role))
     }
 
     pub fn is_functions(&self, prompt: &UserPrompt) -> bool {
-        self.built_on(prompt).is_some_and(is_functions)
+        self.built_on(prompt).is_some_and(Technology::is_functions)
     }
 
     /// Whether it has pages that are made ahead of time.
     pub fn is_static_site(&self, prompt: &UserPrompt) -> bool {
-        if self.service.role != ServiceRole::Frontend {
+        if self.service.role != Frontend {
             return self.page.is_some_and(|page| page.is_static);
         }
         let is_generator =
@@ -76,18 +76,18 @@ impl ServiceDraft<'_> {
     pub fn is_server_rendered(&self, prompt: &UserPrompt) -> bool {
         let framework = self.built_on(prompt);
         match self.service.role {
-            ServiceRole::Frontend => {
+            Frontend => {
                 !self.is_static_site(prompt)
                     && framework.is_some_and(|known| known.category == Category::FullStack)
             }
-            ServiceRole::Backend => {
+            Backend => {
                 self.page.is_some_and(|page| !page.is_static)
                     || framework.is_some_and(|known| {
                         matches!(known.name, "Streamlit" | "Gradio" | "Chainlit")
                     })
                     || (self.project.is_none() && prompt.has_backend_pages())
             }
-            ServiceRole::Worker => false,
+            Worker => false,
         }
     }
 }
@@ -100,10 +100,8 @@ pub fn gather<'a>(
     let mut drafts: Vec<ServiceDraft<'a>> = Vec::new();
     let mut notes = workspace.left_out.clone();
     for found in &workspace.services {
-        let framework = found
-            .framework
-            .as_ref()
-            .map(|used| (used.technology, used.evidence()));
+        let framework = found.framework.as_ref();
+        let framework = framework.map(|used| (used.technology, used.evidence()));
         let project = &workspace.projects[found.project];
         let draft = existing(workspace, project, found.name.as_deref(), found.role);
         if found.is_role_assumed {
@@ -122,7 +120,7 @@ pub fn gather<'a>(
     add_from_plan(&mut drafts, workspace);
     for role in ServiceRole::ALL {
         if prompt.asks_for(role) && !has_role(&drafts, role) {
-            drafts.push(ServiceDraft::planned(default_name(role), role));
+            drafts.push(ServiceDraft::unnamed(role));
         }
     }
     if drafts.is_empty() {
@@ -133,12 +131,9 @@ pub fn gather<'a>(
     }
     let is_new_frontend = drafts
         .iter()
-        .all(|draft| draft.project.is_none() && draft.service.role == ServiceRole::Frontend);
+        .all(|draft| draft.project.is_none() && draft.service.role == Frontend);
     if is_new_frontend && needs_server(prompt) {
-        drafts.insert(
-            0,
-            ServiceDraft::planned(default_name(ServiceRole::Backend), ServiceRole::Backend),
-        );
+        drafts.insert(0, ServiceDraft::unnamed(Backend));
     }
     name_uniquely(&mut drafts);
     (drafts, notes)
@@ -152,40 +147,26 @@ fn merge_variants(drafts: &mut Vec<ServiceDraft<'_>>) {
             continue;
         };
         let mut name = plain_words(&paths::name(&project.folder));
+        let own = [project.language, draft.framework.as_ref().map(|it| it.0)];
         for mention in technologies_listed(&name).iter().rev() {
-            let known = mention.technology;
-            if project.language == Some(known)
-                || draft
-                    .framework
-                    .as_ref()
-                    .is_some_and(|(own, _)| *own == known)
-            {
+            if own.contains(&Some(mention.technology)) {
                 name.replace_range(mention.range.clone(), "");
             }
         }
-        let key = (
-            paths::parent(&project.folder),
-            plain_words(&name),
-            draft.service.role,
-        );
+        let parent = paths::parent(&project.folder);
+        let key = (parent, plain_words(&name), draft.service.role);
         let first = *firsts.entry(key).or_insert(drafts.len());
         match drafts.get_mut(first) {
-            Some(first)
-                if first
-                    .project
-                    .is_some_and(|own| own.folder != project.folder) =>
-            {
-                first.variants.push(project)
-            }
+            Some(first) if first.service.root != draft.service.root => first.variants.push(project),
             _ => drafts.push(draft),
         }
     }
 }
 
 pub fn has_no_server(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> bool {
-    drafts.iter().all(|draft| {
-        draft.service.role == ServiceRole::Frontend && !draft.is_server_rendered(prompt)
-    })
+    drafts
+        .iter()
+        .all(|draft| draft.service.role == Frontend && !draft.is_server_rendered(prompt))
 }
 
 pub fn has_role(drafts: &[ServiceDraft<'_>], role: ServiceRole) -> bool {
@@ -194,9 +175,9 @@ pub fn has_role(drafts: &[ServiceDraft<'_>], role: ServiceRole) -> bool {
 
 fn default_name(role: ServiceRole) -> &'static str {
     match role {
-        ServiceRole::Backend => "api",
-        ServiceRole::Frontend => "web-app",
-        ServiceRole::Worker => "worker",
+        Backend => "api",
+        Frontend => "web-app",
+        Worker => "worker",
     }
 }
 
@@ -220,13 +201,13 @@ fn existing<'a>(
         .filter(|name| name.contains(|c: char| c.is_ascii_alphanumeric()))
         .unwrap_or(&folder);
     let relative = paths::relative(&workspace.root, &project.folder);
-    let root = Some(if relative == "." {
+    let mut draft = ServiceDraft::planned(name, role);
+    draft.project = Some(project);
+    draft.service.root = Some(if relative == "." {
         relative
     } else {
         format!("./{relative}")
     });
-    let mut draft = ServiceDraft::planned(name, role);
-    (draft.project, draft.service.root) = (Some(project), root);
     draft
 }
 
@@ -234,23 +215,19 @@ fn existing<'a>(
 fn add_from_plan(drafts: &mut Vec<ServiceDraft<'_>>, workspace: &Codebase) {
     let existing = drafts.len();
     for component in workspace.plan.iter().flat_map(|plan| &plan.components) {
-        let role = component.role.unwrap_or(ServiceRole::Backend);
-        let framework = Technology::named(FUNCTIONS)
-            .filter(|_| component.is_functions)
-            .map(|known| (known, PLAN_FILE.to_owned()));
+        let role = component.role.unwrap_or(Backend);
         let id = kebab(&component.name, role);
         let is_written = drafts[..existing]
             .iter()
             .any(|draft| draft.service.role == role || draft.service.id == id);
         // A component called "web" that runs on a server may be a backend's own pages.
-        let is_distinct = existing == 0
-            || component.is_static
-            || (component.role.is_some() && role != ServiceRole::Frontend);
+        let is_distinct =
+            existing == 0 || component.is_static || (component.role.is_some() && role != Frontend);
         if !is_written && is_distinct {
-            drafts.push(ServiceDraft {
-                framework,
-                ..ServiceDraft::planned(&component.name, role)
-            });
+            let mut draft = ServiceDraft::planned(&component.name, role);
+            let functions = Technology::named(FUNCTIONS).filter(|_| component.is_functions);
+            draft.framework = functions.map(|known| (known, PLAN_FILE.to_owned()));
+            drafts.push(draft);
         }
     }
 }
@@ -265,21 +242,12 @@ fn assumed<'a>(workspace: &'a Codebase, prompt: &UserPrompt) -> ServiceDraft<'a>
         .any(|known| known.category == Category::Language && known.runtime != Some(Runtime::Node));
     let Some(project) = project else {
         let is_server = prompt.is_empty() || (names_server_language && !prompt.rules_out_backend);
-        let role = if is_server {
-            ServiceRole::Backend
-        } else {
-            ServiceRole::Frontend
-        };
-        return ServiceDraft::planned(default_name(role), role);
+        return ServiceDraft::unnamed(if is_server { Backend } else { Frontend });
     };
     let mut categories = project.uses.iter().map(|found| found.technology.category);
     let is_visual =
         categories.any(|category| matches!(category, Category::Frontend | Category::Mobile));
-    let role = if is_visual {
-        ServiceRole::Frontend
-    } else {
-        ServiceRole::Backend
-    };
+    let role = if is_visual { Frontend } else { Backend };
     existing(workspace, project, None, role)
 }
 
@@ -290,7 +258,7 @@ fn needs_server(prompt: &UserPrompt) -> bool {
         category => matches!(category, Category::Stores(_) | Category::Resembles(_)),
     };
     let has_own_server = prompt
-        .framework(ServiceRole::Frontend)
+        .framework(Frontend)
         .is_some_and(|known| known.category == Category::FullStack);
     let needs = [
         prompt.login(),
@@ -304,10 +272,8 @@ fn needs_server(prompt: &UserPrompt) -> bool {
 
 /// A repeated id gives way to the service's folder, or gains its role where that folder is shared or the top.
 fn name_uniquely(drafts: &mut [ServiceDraft<'_>]) {
-    let (mut ids, mut roots) = (
-        FxHashMap::<_, usize>::default(),
-        FxHashMap::<_, usize>::default(),
-    );
+    let mut ids = FxHashMap::<_, usize>::default();
+    let mut roots = FxHashMap::<_, usize>::default();
     for ServiceDraft { service, .. } in drafts.iter() {
         *ids.entry(service.id.clone()).or_default() += 1;
         *roots.entry(service.root.clone()).or_default() += 1;

@@ -65,24 +65,16 @@ fn evidence(workspace: &Codebase) -> (Option<String>, Option<String>) {
     }
     let tokens = find(Category::Credentials);
     let Some(SignIn { file, address }) = &workspace.sign_in else {
-        return (
-            None,
-            tokens.map(|found| {
-                format!("{found} suggests sign-in, but may only serve calls between services")
-            }),
-        );
+        let doubt = "suggests sign-in, but may only serve calls between services";
+        return (None, tokens.map(|library| format!("{library} {doubt}")));
     };
-    match (address, tokens) {
-        (None, _) => (Some(format!("{file} is a sign-in page or route")), None),
-        (Some(address), Some(library)) => (
-            Some(format!("{file} has `{address}`, and there is {library}")),
-            None,
-        ),
-        (Some(address), None) => (
-            None,
-            Some(format!(
-                "{file} has `{address}`, which may be its own sign-in or another system's"
-            )),
-        ),
+    let Some(address) = address else {
+        return (Some(format!("{file} is a sign-in page or route")), None);
+    };
+    let found = format!("{file} has `{address}`");
+    let doubt = "which may be its own sign-in or another system's";
+    match tokens {
+        Some(library) => (Some(format!("{found}, and there is {library}")), None),
+        None => (None, Some(format!("{found}, {doubt}"))),
     }
 }

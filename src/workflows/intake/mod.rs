@@ -43,11 +43,8 @@ pub struct Intake {
 pub fn gather(workspace: &Codebase, prompt: &str, now: jiff::Timestamp) -> Result<Intake> {
     let prompt = UserPrompt::parse(prompt);
     if workspace.detected_files.is_empty() && prompt.is_empty() {
-        let readable = if workspace.warnings.is_empty() {
-            ""
-        } else {
-            "readable "
-        };
+        let is_empty = workspace.warnings.is_empty();
+        let readable = if is_empty { "" } else { "readable " };
         bail!(
             "no {readable}project files in `{}`; run it where there is a package.json, pyproject.toml, requirements.txt, \
              .csproj, host.json, Compose file or .azure/plan.md, or describe the app with `--prompt TEXT`",
@@ -59,9 +56,8 @@ pub fn gather(workspace: &Codebase, prompt: &str, now: jiff::Timestamp) -> Resul
         .iter()
         .flat_map(|draft| per_service::questions(draft, &drafts, &prompt))
         .collect();
-    questions.push(Question::data_stores(stores::data_stores(
-        workspace, &prompt, &drafts,
-    )));
+    let stores = stores::data_stores(workspace, &prompt, &drafts);
+    questions.push(Question::data_stores(stores));
     questions.push(Question::auth(login::login(workspace, &prompt, &drafts)));
     let app_type = app_type(&drafts, &prompt);
     let test_runners = names_of(&workspace.uses, Category::Tests);

@@ -7,7 +7,11 @@ use super::{
 };
 use crate::{
     text::phrasing::{clip, series},
-    workflows::stack::{Category, FUNCTIONS, Project, Runtime, ServiceRole, Technology, names_of},
+    workflows::stack::{
+        Category, FUNCTIONS, Project, Runtime,
+        ServiceRole::{self, Backend, Frontend, Worker},
+        Technology, names_of,
+    },
 };
 
 const STATED: &str = "Stated in the prompt.";
@@ -38,18 +42,14 @@ pub fn questions(
             language.reopen(&remark);
         }
     }
+    let mut questions = vec![Question::language(service, language)];
     // For a Functions app there is no other framework to choose.
-    let framework =
-        (!draft.is_functions(prompt)).then(|| Question::framework(service, &usual, framework));
-    let features = Question::features(service, features(draft, prompt, all.len() == 1));
-    [
-        Some(Question::language(service, language)),
-        framework,
-        Some(features),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    if !draft.is_functions(prompt) {
+        questions.push(Question::framework(service, &usual, framework));
+    }
+    let features = features(draft, prompt, all.len() == 1);
+    questions.push(Question::features(service, features));
+    questions
 }
 
 /// Where nothing names a service's language, a team keeps to the one that its other servers have.
@@ -58,7 +58,7 @@ fn likely_language(
     all: &[ServiceDraft<'_>],
     prompt: &UserPrompt,
 ) -> Inference {
-    let is_server = |draft: &ServiceDraft<'_>| draft.service.role != ServiceRole::Frontend;
+    let is_server = |draft: &ServiceDraft<'_>| draft.service.role != Frontend;
     let is_free = is_server(draft)
         && draft
             .project
@@ -120,7 +120,7 @@ fn offered(role: ServiceRole, language: &Technology, evidence: &str) -> Inferenc
     if languages(role).iter().any(|(choice, _)| *choice == label) {
         return Inference::known(label, evidence);
     }
-    let is_dotnet = language.runtime == Some(Runtime::Dotnet) && role != ServiceRole::Frontend;
+    let is_dotnet = language.runtime == Some(Runtime::Dotnet) && role != Frontend;
     let nearest = if is_dotnet { CSHARP } else { "TypeScript" };
     let role = role.name();
     let rationale = format!("{evidence} The form does not offer {name} for a {role}.");
@@ -147,35 +147,35 @@ fn usual_frameworks(role: ServiceRole, language: &str) -> Vec<(&'static str, &'s
     let plain = (NO_FRAMEWORK, "A plain program");
     let functions = (FUNCTIONS, "Runs on demand, and needs a storage account");
     match (role, language) {
-        (ServiceRole::Frontend, _) => vec![
+        (Frontend, _) => vec![
             ("React + Vite", "React, built by Vite"),
             ("Vue + Vite", "Vue, built by Vite"),
             ("Angular", "Angular, built by its own tools"),
             ("Svelte", "Svelte or SvelteKit"),
         ],
-        (ServiceRole::Backend, "Python") => vec![
+        (Backend, "Python") => vec![
             ("FastAPI", "Typed and asynchronous"),
             ("Flask", "Small and synchronous"),
             ("Django", "With an ORM and an admin site"),
             functions,
         ],
-        (ServiceRole::Backend, CSHARP) => {
+        (Backend, CSHARP) => {
             vec![("ASP.NET Core", "Minimal APIs or controllers"), functions]
         }
-        (ServiceRole::Backend, _) => vec![
+        (Backend, _) => vec![
             ("Express", "Small and widely known"),
             ("Fastify", "With schemas and plugins"),
             ("NestJS", "With modules and injection"),
             functions,
         ],
-        (ServiceRole::Worker, "Python") => {
+        (Worker, "Python") => {
             vec![plain, ("Celery", "Task queue with a broker"), functions]
         }
-        (ServiceRole::Worker, CSHARP) => vec![
+        (Worker, CSHARP) => vec![
             (".NET Worker Service", "A long-running hosted service"),
             functions,
         ],
-        (ServiceRole::Worker, _) => vec![plain, ("BullMQ", "Task queue on Redis"), functions],
+        (Worker, _) => vec![plain, ("BullMQ", "Task queue on Redis"), functions],
     }
 }
 
@@ -192,18 +192,15 @@ fn framework(draft: &ServiceDraft<'_>, prompt: &UserPrompt, default: &str) -> In
         return Inference::known(&label(known, has_vite), format!("Found {evidence}."));
     }
     match (prompt.framework(draft.service.role), draft.project) {
-        (Some(known), _) => Inference::known(
-            &label(known, prompt.stated().all(|other| other.name != "webpack")),
-            STATED,
-        ),
+        (Some(known), _) => {
+            let has_vite = prompt.stated().all(|other| other.name != "webpack");
+            Inference::known(&label(known, has_vite), STATED)
+        }
         // Recommending a framework would be recommending a rewrite.
-        (None, Some(project)) => Inference::open(
-            NO_FRAMEWORK,
-            format!(
-                "{} names no framework that skillkit knows.",
-                project.manifest
-            ),
-        ),
+        (None, Some(Project { manifest, .. })) => {
+            let why = format!("{manifest} names no framework that skillkit knows.");
+            Inference::open(NO_FRAMEWORK, why)
+        }
         (None, None) => {
             Inference::guess(default, "no framework is named, and this is a common one")
         }
@@ -212,7 +209,9 @@ fn framework(draft: &ServiceDraft<'_>, prompt: &UserPrompt, default: &str) -> In
 
 fn features(draft: &ServiceDraft<'_>, prompt: &UserPrompt, is_only_service: bool) -> Inference {
     let request = clip(&prompt.text, MAX_FEATURE_CHARACTERS);
-    if is_only_service && prompt.has_purpose() && request == prompt.text {
+    // Of existing code, a request says what to do with it, and not what it does.
+    let is_whole_application = is_only_service && draft.project.is_none();
+    if is_whole_application && prompt.has_purpose() && request == prompt.text {
         return Inference::known(&request, STATED);
     }
     if !prompt.is_empty() && (draft.project.is_none() || prompt.asks_for(draft.service.role)) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     drafts::{ServiceDraft, has_no_server},
     form::{Answer, AnswerStatus, Inference, NO_STORE, could_not_tell},
-    prompt::{UserPrompt, is_functions},
+    prompt::UserPrompt,
 };
 use crate::text::phrasing::series;
 use crate::workflows::stack::{
@@ -49,7 +49,7 @@ impl Needs {
                 let remark = format!("{name} is not among the choices ({evidence}).");
                 self.remarks.push(remark);
             }
-            _ if is_functions(known) && is_firm => {
+            _ if known.is_functions() && is_firm => {
                 let reason = format!("Azure Functions needs a storage account ({evidence})");
                 self.add(Store::Blob, true, reason);
             }
@@ -66,37 +66,40 @@ impl Needs {
     }
 
     fn add_workspace(&mut self, workspace: &Codebase) {
-        let has_queue = workspace
-            .uses
-            .iter()
-            .any(|found| found.technology.category == Category::Stores(Store::Queue));
+        let mut uses = workspace.uses.iter();
+        let has_queue = uses.any(|found| found.technology.store() == Some(Store::Queue));
         // The emulator stands in for queues as well as blobs.
         let counts = |found: &&Usage| {
             found.scope != Need::Development && !(has_queue && found.technology.name == "Azurite")
         };
         let rivals = rival_databases(workspace);
         if let Some(first) = rivals.first() {
-            let named = rivals
-                .iter()
-                .map(|found| format!("{} ({})", found.technology.name, found.evidence()));
-            let reason = format!(
-                "the code may run on {}; choose the one to deploy",
-                series(named, "or")
-            );
+            let name = |it: &&Usage| format!("{} ({})", it.technology.name, it.evidence());
+            let names = series(rivals.iter().map(name), "or");
+            let reason = format!("the code may run on {names}; choose the one to deploy");
             self.alternative = first.technology.store().map(|store| (store, reason));
         }
+        let mut clients = workspace.core_projects().flat_map(|project| &project.uses);
+        let names_clients = clients.any(|it| matches!(it.technology.category, Category::Stores(_)));
         for found in workspace.uses.iter().filter(counts) {
-            if rivals
-                .iter()
-                .any(|rival| rival.technology == found.technology)
-            {
+            let known = found.technology;
+            if rivals.iter().any(|rival| rival.technology == known) {
                 continue;
             }
-            self.add_technology(
-                found.technology,
-                found.scope == Need::Runtime,
-                found.evidence(),
-            );
+            // Where the code has clients for its other stores, a container with none may be left over from a template.
+            let mut projects = workspace.core_projects();
+            if let Category::Stores(store) = known.category
+                && names_clients
+                && projects.all(|project| project.find(known.name).is_none())
+            {
+                self.add(
+                    store,
+                    false,
+                    format!("{}, but no client for it", found.evidence()),
+                );
+            } else {
+                self.add_technology(known, found.scope == Need::Runtime, found.evidence());
+            }
         }
     }
 
@@ -157,20 +160,14 @@ impl Needs {
         if keeps_nothing || prompt.rules_out_backend {
             return;
         }
-        for (phrases, store, thing) in [
-            ("queue,queues", Store::Queue, "a queue"),
-            ("cache,caching", Store::Redis, "a cache"),
-            (
-                "nosql,document database",
-                Store::Cosmos,
-                "a document database",
-            ),
+        for (phrases, store) in [
+            ("queue,queues", Store::Queue),
+            ("cache,caching", Store::Redis),
+            ("nosql,document database", Store::Cosmos),
         ] {
-            if prompt
-                .says(phrases)
-                .is_some_and(|said| said != Attitude::Denied)
-            {
-                self.add(store, false, format!("the prompt speaks of {thing}"));
+            if let Some(Attitude::Stated | Attitude::Unsure) = prompt.says(phrases) {
+                let (word, _) = phrases.split_once(',').unwrap_or_default();
+                self.add(store, false, format!("the prompt speaks of `{word}`"));
             }
         }
         if prompt.data().is_some() || prompt.login() == Some(Attitude::Stated) {
@@ -195,10 +192,8 @@ fn rival_databases(workspace: &Codebase) -> Vec<&Usage> {
     rivals.sort_by_key(|found| found.scope);
     let is_sole_database_of_a_service = |rival: &&Usage| {
         workspace.services.iter().any(|service| {
-            let own = workspace.projects[service.project]
-                .uses
-                .iter()
-                .filter(is_sql_server);
+            let own = workspace.projects[service.project].uses.iter();
+            let own = own.filter(is_sql_server);
             own.map(|found| found.technology).eq([rival.technology])
         })
     };
@@ -224,11 +219,8 @@ pub fn data_stores(
     }
     needs.reopen_denied(prompt);
     let names_database = is_planned || prompt.stated().any(Technology::is_database);
-    if let Some((store, reason)) = needs
-        .alternative
-        .take()
-        .filter(|_| !names_database || !needs.has_database())
-    {
+    let is_chosen = names_database && needs.has_database();
+    if let Some((store, reason)) = needs.alternative.take().filter(|_| !is_chosen) {
         needs.add(store, false, reason);
     }
     if let Some(reason) = needs.some_database.take()
@@ -256,6 +248,13 @@ pub fn data_stores(
         rationale.push(could_not_tell("nothing shows whether it needs a database"));
     }
     let mut is_known = needs.likely.is_empty();
+    if let Some(client) = other_cloud(workspace).filter(|_| !is_planned) {
+        is_known = false;
+        let (evidence, cloud) = (client.evidence(), client.technology.name);
+        needs
+            .remarks
+            .push(format!("It may keep more data in {cloud} ({evidence})."));
+    }
     needs.firm.append(&mut needs.likely);
     let mut choices = Vec::new();
     for (store, reason) in &needs.firm {
@@ -278,6 +277,12 @@ pub fn data_stores(
         },
         rationale: rationale.join(" "),
     }
+}
+
+/// One package can be the client of all of a cloud's stores, so with it no list of stores is known to be whole.
+fn other_cloud(workspace: &Codebase) -> Option<&Usage> {
+    let mut needed = workspace.uses.iter().filter(|it| it.scope == Need::Runtime);
+    needed.find(|found| matches!(found.technology.name, "AWS" | "Google Cloud"))
 }
 
 /// Whether the code was read well enough that its having no client for a store says something.
@@ -307,23 +312,19 @@ fn why_no_store(
     drafts: &[ServiceDraft<'_>],
     has_no_remarks: bool,
 ) -> (bool, &'static str) {
-    match prompt.data() {
-        Some(Attitude::Denied) => (true, "The prompt says that nothing is stored."),
-        None if has_no_server(drafts, prompt)
-            && (prompt.is_empty() || prompt.rules_out_backend) =>
-        {
-            (
-                has_no_remarks,
-                "There is only a frontend, and no client for any store.",
-            )
-        }
-        _ if prompt.rules_out_backend => (
-            false,
-            "The prompt rules out a backend, so any data stays in the browser.",
-        ),
-        _ => (
-            false,
-            "No manifest or import names a client for a store. One may still be planned.",
-        ),
+    let data = prompt.data();
+    let plans_no_server = prompt.is_empty() || prompt.rules_out_backend;
+    if data == Some(Attitude::Denied) {
+        return (true, "The prompt says that nothing is stored.");
     }
+    if data.is_none() && plans_no_server && has_no_server(drafts, prompt) {
+        let why = "There is only a frontend, and no client for any store.";
+        return (has_no_remarks, why);
+    }
+    let why = if prompt.rules_out_backend {
+        "The prompt rules out a backend, so any data stays in the browser."
+    } else {
+        "No manifest or import names a client for a store. One may still be planned."
+    };
+    (false, why)
 }

@@ -50,16 +50,11 @@ impl Deployment {
                 .flat_map(|service| awaited_jobs(&service.value))
                 .collect();
             for service in services {
+                let (name, settings) = (service.name(), &service.value);
                 if is_compose {
-                    self.add_container(
-                        service.name(),
-                        &service.value,
-                        awaited.contains(service.name()),
-                        folder,
-                        &file,
-                    );
+                    self.add_container(name, settings, awaited.contains(name), folder, &file);
                 } else {
-                    self.add_azure_service(service.name(), &service.value, folder, &file);
+                    self.add_azure_service(name, settings, folder, &file);
                 }
             }
         }
@@ -86,11 +81,8 @@ impl Deployment {
             let names = reader.names(folder);
             let has = |patterns: &str| names.iter().any(|name| matches_any(patterns, name));
             // A Dockerfile alone may only configure a proxy or a database.
-            if has("*.py *.js *.ts *.go *.php *.rb *.java")
-                && folders
-                    .iter()
-                    .all(|folder| !known.contains(folder.as_path()))
-            {
+            let is_known = folders.iter().any(|it| known.contains(it.as_path()));
+            if !is_known && has("*.py *.js *.ts *.go *.php *.rb *.java") {
                 known.insert(folder);
                 let runtime = has("*.py").then_some(Runtime::Python);
                 let language = runtime.and_then(Technology::language_of);
@@ -117,14 +109,8 @@ impl Deployment {
         let Some(build) = service.merged_value("build") else {
             return self.add_image(text(service, "image").unwrap_or_default(), service, file);
         };
-        let context = paths::normalize(
-            &folder.join(
-                build
-                    .text()
-                    .or_else(|| text(build, "context"))
-                    .unwrap_or("."),
-            ),
-        );
+        let context = build.text().or(text(build, "context")).unwrap_or(".");
+        let context = paths::normalize(&folder.join(context));
         let dockerfile =
             paths::normalize(&context.join(text(build, "dockerfile").unwrap_or("Dockerfile")));
         let command = service
@@ -141,10 +127,8 @@ impl Deployment {
                 matches_any("worker *worker sidekiq", word) && !word.contains("Uvicorn")
             })
         });
-        let listens = service
-            .merged_value("ports")
-            .or(service.merged_value("expose"))
-            .is_some();
+        let has = |key| service.merged_value(key).is_some();
+        let listens = has("ports") || has("expose");
         // Profiles and `restart: "no"` are also put on lasting services, which a port, a command or a name then shows.
         let is_lasting = listens || is_worker || ServiceRole::suggested_by(name).is_some();
         let is_on_demand = is_optional(service, file) || text(service, "restart") == Some("no");

@@ -42,10 +42,8 @@ pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project
             continue;
         };
         let project = &mut projects[owner];
-        for (package, scope) in imported(
-            &source.text[..source.text.floor_char_boundary(MAX_HEAD_BYTES)],
-            runtime,
-        ) {
+        let head = &source.text[..source.text.floor_char_boundary(MAX_HEAD_BYTES)];
+        for (package, scope) in imported(head, runtime) {
             if !seen.insert((owner, package.clone(), scope as u8)) {
                 continue;
             }
@@ -149,11 +147,7 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Need)> {
         } else {
             Need::Runtime
         };
-        found.extend(
-            packages
-                .into_iter()
-                .map(|package| (package.to_lowercase(), scope)),
-        );
+        found.extend(packages.iter().map(|name| (name.to_lowercase(), scope)));
     }
     found
 }
@@ -192,8 +186,9 @@ fn python(line: &str) -> Vec<String> {
     let mut packages = Vec::new();
     for name in names.map(|name| name.split_whitespace().next().unwrap_or_default()) {
         let module = format!("{from}{name}");
-        // Azure's packages share one top-level module.
-        let parts = if module.starts_with("azure.") { 3 } else { 1 };
+        // A cloud's packages share one top-level module.
+        let is_shared = matches_any("azure.* google.*", &module);
+        let parts = if is_shared { 3 } else { 1 };
         packages.extend(prefixes(&module, parts).map(|name| name.replace(['.', '_'], "-")));
     }
     packages

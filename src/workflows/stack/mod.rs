@@ -61,12 +61,10 @@ impl Codebase {
         drop_toolkits(&mut tree, root);
         let mut projects = manifests::read(&mut reader, &tree);
         let mut deployment = Deployment::default();
-        for folder in tree
-            .folders
-            .iter()
-            .filter(|folder| !is_incidental(root, &folder.path))
-        {
-            deployment.read_folder(&mut reader, &folder.path);
+        for folder in &tree.folders {
+            if !is_incidental(root, &folder.path) {
+                deployment.read_folder(&mut reader, &folder.path);
+            }
         }
         projects.append(&mut deployment.without_manifest(&reader, &projects));
         projects.sort_by(|a, b| a.folder.as_os_str().cmp(b.folder.as_os_str()));
@@ -86,21 +84,14 @@ impl Codebase {
         let mut left_out = startup::drop_unstarted(&reader, &projects, &mut services);
         imports::read(&mut reader, &tree, &mut projects);
         let sign_in = read_routes(&mut reader, &tree, &projects, &mut services);
-        let is_served = |folder: &PathBuf| {
-            services
-                .iter()
-                .any(|service| projects[service.project].folder == *folder)
-        };
-        for job in deployment.declared.iter().filter(|job| job.runs_once) {
-            if !job
-                .folders
-                .iter()
-                .any(|folder| is_served(folder) || is_incidental(root, folder))
-            {
-                left_out.push(format!(
-                    "left out `{}`, which looks like a one-off job in {}",
-                    job.name, job.file
-                ));
+        let served = services.iter().map(|it| &*projects[it.project].folder);
+        let served: FxHashSet<&Path> = served.collect();
+        let is_known = |it: &PathBuf| served.contains(it.as_path()) || is_incidental(root, it);
+        for job in &deployment.declared {
+            if job.runs_once && !job.folders.iter().any(is_known) {
+                let (name, file) = (&job.name, &job.file);
+                let note = format!("left out `{name}`, which looks like a one-off job in {file}");
+                left_out.push(note);
             }
         }
         let mut uses = project_uses(root, &projects, &services);
@@ -142,15 +133,11 @@ impl Codebase {
 
 /// The names of the technologies of `category` among `uses`, each once.
 pub fn names_of(uses: &[Usage], category: Category) -> Vec<&'static str> {
-    let technologies = uses
-        .iter()
-        .map(|found| found.technology)
-        .filter(|known| known.category == category);
-    technologies
-        .map(|known| known.name)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    let mut names = BTreeSet::new();
+    for found in uses.iter().filter(|it| it.technology.category == category) {
+        names.insert(found.technology.name);
+    }
+    Vec::from_iter(names)
 }
 
 /// Installed skills and the planning kit bring scripts and manifests that are none of the project's.
@@ -160,18 +147,10 @@ fn drop_toolkits(tree: &mut Tree, root: &Path) {
             && (folder.listing.get("SKILL.md").is_some()
                 || folder.path.ends_with("_00-Project-Management"))
     };
-    let toolkits: FxHashSet<PathBuf> = tree
-        .folders
-        .iter()
-        .filter(is_toolkit)
-        .map(|folder| folder.path.clone())
-        .collect();
-    tree.folders.retain(|folder| {
-        !folder
-            .path
-            .ancestors()
-            .any(|above| toolkits.contains(above))
-    });
+    let toolkits = tree.folders.iter().filter(is_toolkit);
+    let toolkits: FxHashSet<PathBuf> = toolkits.map(|it| it.path.clone()).collect();
+    let is_in_toolkit = |path: &Path| path.ancestors().any(|above| toolkits.contains(above));
+    tree.folders.retain(|folder| !is_in_toolkit(&folder.path));
 }
 
 fn is_core(root: &Path, index: usize, project: &Project, services: &[Service]) -> bool {
@@ -257,12 +236,8 @@ fn marker_uses(reader: &mut ProjectReader<'_>, tree: &Tree) -> Vec<Usage> {
             for technology in shown.filter_map(|(_, name)| Technology::named(name)) {
                 let counts = !is_incidental || technology.category == Category::Tests;
                 if counts && uses.iter().all(|found| found.technology != technology) {
-                    uses.push(Usage::new(
-                        technology,
-                        Need::Runtime,
-                        "",
-                        &reader.relative(&path),
-                    ));
+                    let file = reader.relative(&path);
+                    uses.push(Usage::new(technology, Need::Runtime, "", &file));
                 }
             }
         }

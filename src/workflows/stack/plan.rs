@@ -55,18 +55,11 @@ impl DeploymentPlan {
         // The other columns often name what is being replaced.
         let (name, service) = (&cells[0], &cells[column]);
         self.add_services(service);
-        if phrases_in(service, "storage account,azure storage")
-            .next()
-            .is_some()
-        {
-            self.add_services(
-                &cells[column..]
-                    .join(" ")
-                    .to_lowercase()
-                    .replace("queue", "storage queue"),
-            );
-        }
         let names = |phrases: &str| phrases_in(service, phrases).next().is_some();
+        if names("storage account,azure storage") {
+            let rest = cells[column..].join(" ").to_lowercase();
+            self.add_services(&rest.replace("queue", "storage queue"));
+        }
         if names(HOSTS) && !names(SHARED_HOSTING) {
             let is_functions = names("functions,function app");
             let is_static = names("static");

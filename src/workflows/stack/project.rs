@@ -117,10 +117,15 @@ impl Project {
 
     /// Whether its manifests and imports are parsed, and not just searched for names.
     pub fn is_parsed(&self) -> bool {
-        matches!(
-            self.runtime,
-            Some(Runtime::Node | Runtime::Python | Runtime::Dotnet)
-        )
+        self.is_node() || self.is_dotnet() || self.runtime == Some(Runtime::Python)
+    }
+
+    pub fn is_node(&self) -> bool {
+        self.runtime == Some(Runtime::Node)
+    }
+
+    pub fn is_dotnet(&self) -> bool {
+        self.runtime == Some(Runtime::Dotnet)
     }
 
     pub fn depends_on(&self, name: &str) -> bool {

@@ -83,15 +83,17 @@ pub fn service_files<'a>(
         {
             continue;
         }
-        found.extend(folder.files().filter_map(|path| {
-            let name = paths::name(&path).to_lowercase();
-            (!is_incidental_file(&name)).then(|| ServiceFile {
-                path,
-                project,
-                folders: folders.clone(),
-                name,
-            })
-        }));
+        for path in folder.files() {
+            let (name, folders) = (paths::name(&path).to_lowercase(), folders.clone());
+            if !is_incidental_file(&name) {
+                found.push(ServiceFile {
+                    path,
+                    project,
+                    folders,
+                    name,
+                });
+            }
+        }
     }
     found
 }

@@ -6,9 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{
-    Category, Project, ProjectReader, Runtime, Service, ServiceRole, Technology, matches_any,
-};
+use super::{Category, Project, ProjectReader, Service, ServiceRole, Technology, matches_any};
 use crate::{
     source::paths,
     text::{has_phrase, words},
@@ -24,7 +22,7 @@ pub fn drop_unstarted(
         .iter()
         .filter(|service| service.role != ServiceRole::Frontend);
     let servers = servers.map(|service| &projects[service.project]);
-    let others = servers.filter(|project| project.runtime != Some(Runtime::Node));
+    let others = servers.filter(|project| !project.is_node());
     let other_languages: FxHashSet<_> = others.map(|project| &project.folder).collect();
     let is_alone = services.len() == 1;
     let mut notes = Vec::new();
@@ -33,7 +31,7 @@ pub fn drop_unstarted(
         let framework = service.framework.as_ref().map(|found| found.technology);
         let commands = project.start_commands.as_deref();
         let is_started = match framework {
-            _ if project.runtime != Some(Runtime::Node) || project.has_page => true,
+            _ if !project.is_node() || project.has_page => true,
             Some(view) if view.category == Category::Frontend => {
                 let is_served = commands.map_or_else(
                     || is_alone || looks_like_frontend(project),
@@ -82,7 +80,7 @@ pub fn has_entry_point(reader: &ProjectReader<'_>, project: &Project) -> bool {
     let mut names = folders.iter().flat_map(|folder| reader.names(folder));
     project.has_page
         || project.has_functions_host
-        || project.runtime == Some(Runtime::Dotnet)
+        || project.is_dotnet()
         || names.any(|name| {
             matches_any(
                 "main.* app.* server.* index.* manage.py next.config.*",

@@ -102,6 +102,10 @@ impl Technology {
         }
     }
 
+    pub fn is_functions(&self) -> bool {
+        self.name == FUNCTIONS
+    }
+
     pub fn is_database(&self) -> bool {
         self.store().is_some_and(Store::is_database)
     }

@@ -28,6 +28,7 @@ const AGENTS: &[(&str, &str, &str)] = &[
     ("store-builder", "Writes Vue stores in TypeScript.", "LOW LOW"),
     ("django-pro", "Python web services.", "LOW LOW"),
     ("ios-developer", "Ships apps to phones.", "LOW LOW"),
+    ("ios-payload-checker", "Checks what the phones send.", "MED MED"),
     ("terraform-helper", "Writes modules.", "LOW LOW"),
     ("python-pro", "Idiomatic code.", "LOW HIGH"),
     ("dag-author", "Writes Airflow DAGs.", "LOW HIGH"),
@@ -116,6 +117,16 @@ fn a_tool_that_cannot_be_read_is_ranked_by_its_name() {
     ]);
     assert_eq!(rank(&curation, "vue-pro"), "HIGH");
     assert!(curation["warnings"][0].to_string().contains("vue-pro.md"));
+}
+
+#[test]
+fn a_toml_agent_is_ranked_by_its_description() {
+    let agent = "name = 'tuner'\ndescription = 'Tunes PostgreSQL queries.'";
+    let curation = curate(&[
+        ("requirements.txt", "psycopg"),
+        (".codex/agents/tuner.toml", agent),
+    ]);
+    assert_eq!(rank(&curation, "tuner"), "HIGH");
 }
 
 #[test]

@@ -366,6 +366,11 @@ fn storage_clients_count_in_every_language() {
         ("app.py", "files = boto3.client('s3')"),
     ];
     assert!(answers(&boto, "").contains("Blob Storage"));
+    let google = [
+        ("requirements.txt", "flask"),
+        ("app.py", "from google.cloud import storage"),
+    ];
+    assert!(answers(&google, "").contains("Blob Storage"));
     for (manifest, text) in [
         (
             "go.mod",
@@ -379,12 +384,47 @@ fn storage_clients_count_in_every_language() {
             r#""league/flysystem-azure-blob-storage": "3""#,
         ),
         ("requirements.txt", "django-storages[s3]"),
+        ("requirements.txt", "google-cloud-storage"),
+        ("go.mod", "require cloud.google.com/go/storage v1"),
+        ("Cargo.toml", "google-cloud-storage = '1'"),
+        ("Gemfile", "gem 'google-cloud-storage'"),
+        (
+            "build.gradle",
+            "api 'com.google.cloud:google-cloud-storage:2'",
+        ),
+        ("composer.json", r#""google/cloud-storage": "1""#),
+        ("package.json", &package("@google-cloud/storage", "", "")),
+        ("package.json", &package("@vercel/blob", "", "")),
+        (
+            "A.csproj",
+            r#"<Project><PackageReference Include="Google.Cloud.Storage.V1" /></Project>"#,
+        ),
     ] {
         assert!(
             answers(&[(manifest, text)], "").contains("Blob Storage"),
             "{text}"
         );
     }
+}
+
+#[test]
+fn the_stores_are_a_question_when_the_list_may_be_too_long_or_too_short() {
+    let unused = ("compose.yaml", "services: {cache: {image: redis}}");
+    assert_eq!(
+        answers(&[("requirements.txt", "flask\npsycopg"), unused], ""),
+        "shop: Python | Flask | PostgreSQL, Redis? | Yes?"
+    );
+    assert_eq!(
+        answers(&[("requirements.txt", "flask\npsycopg\nboto3")], ""),
+        "shop: Python | Flask | PostgreSQL? | Yes?"
+    );
+}
+
+#[test]
+fn a_request_about_existing_code_is_not_its_features() {
+    let status = |contents| questions(contents, "An API for booking courts")[2]["status"].take();
+    assert_eq!(status(&[]), "inferred");
+    assert_eq!(status(&[("requirements.txt", "flask")]), "needs_input");
 }
 
 #[test]

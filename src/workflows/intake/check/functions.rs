@@ -8,10 +8,7 @@ use super::text;
 use crate::{
     source::{Files, paths},
     syntax::yaml::Node,
-    workflows::stack::{
-        FUNCTIONS,
-        mentions::{Attitude, technologies_in},
-    },
+    workflows::stack::mentions::{Attitude, technologies_in},
 };
 
 /// The id of such a backend, by its files or by what is said of it.
@@ -63,5 +60,5 @@ pub fn backend<'a>(root: &'a Node, files: &Files, workspace: &Path) -> Option<&'
 fn names_functions(object: &Node, key: &str) -> bool {
     let mut mentions = technologies_in(text(object, key).unwrap_or_default()).into_iter();
     mentions
-        .any(|mention| mention.technology.name == FUNCTIONS && mention.attitude == Attitude::Stated)
+        .any(|mention| mention.technology.is_functions() && mention.attitude == Attitude::Stated)
 }

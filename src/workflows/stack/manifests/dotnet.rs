@@ -15,21 +15,17 @@ const MAX_DEPTH: usize = 64;
 const MAX_SIBLINGS: usize = 100;
 
 pub fn read(reader: &mut ProjectReader<'_>, folder: &Path, names: &[String]) -> Vec<Project> {
-    // A solution only lists projects, which the walk finds anyway.
-    for name in names
-        .iter()
-        .filter(|name| matches_any("*.sln *.slnx", name))
-    {
-        reader
-            .understood
-            .insert(reader.relative(&folder.join(name)));
+    let mut projects = Vec::new();
+    for name in names {
+        if matches_any("*.csproj *.fsproj *.vbproj", name) {
+            projects.extend(read_project(reader, &folder.join(name)));
+        } else if matches_any("*.sln *.slnx", name) {
+            // A solution only lists projects, which the walk finds anyway.
+            let file = reader.relative(&folder.join(name));
+            reader.understood.insert(file);
+        }
     }
-    let manifests = names
-        .iter()
-        .filter(|name| matches_any("*.csproj *.fsproj *.vbproj", name));
-    manifests
-        .filter_map(|name| read_project(reader, &folder.join(name)))
-        .collect()
+    projects
 }
 
 fn read_project(reader: &mut ProjectReader<'_>, path: &Path) -> Option<Project> {
@@ -47,10 +43,8 @@ fn read_project(reader: &mut ProjectReader<'_>, path: &Path) -> Option<Project> 
     read_xml(reader, path, &mut project)?;
     read_xml(reader, &folder.join("packages.config"), &mut project);
     let has = |patterns: &str| {
-        project
-            .dependencies
-            .iter()
-            .any(|package| matches_any(patterns, &package.name))
+        let mut packages = project.dependencies.iter();
+        packages.any(|package| matches_any(patterns, &package.name))
     };
     if has("microsoft.net.test.sdk xunit xunit.v3* nunit mstest* tunit") {
         project.shape = ProjectKind::Tests;
@@ -94,23 +88,15 @@ fn read_xml(reader: &mut ProjectReader<'_>, path: &Path, project: &mut Project) 
             Need::Runtime
         };
         for package in packages.into_iter().flat_map(|list| list.split(';')) {
-            project.depend(
-                package.split('/').next().unwrap_or_default().trim(),
-                scope,
-                &file,
-            );
+            let name = package.split('/').next().unwrap_or_default();
+            project.depend(name.trim(), scope, &file);
         }
         match element.tag_name().name() {
             "Description" => project.description = Some(text.to_owned()),
             "IsTestProject" if text == "true" => project.shape = ProjectKind::Tests,
-            "OutputType"
-                if text.eq_ignore_ascii_case("exe") && project.shape != ProjectKind::Tests =>
-            {
-                project.shape = ProjectKind::Program
-            }
-            "AzureFunctionsVersion" if project.shape != ProjectKind::Tests => {
-                project.shape = ProjectKind::Program
-            }
+            _ if project.shape == ProjectKind::Tests => {}
+            "OutputType" if !text.eq_ignore_ascii_case("exe") => {}
+            "OutputType" | "AzureFunctionsVersion" => project.shape = ProjectKind::Program,
             _ => {}
         }
     }

@@ -36,13 +36,9 @@ pub fn read(
         runtime_named(settings["Values"]["FUNCTIONS_WORKER_RUNTIME"].as_str()?)
     });
     let has_library = |project: &Project| {
-        let is_library =
-            |name: &str| Technology::of_package(name, None).any(|known| known.name == FUNCTIONS);
-        folder.starts_with(&project.folder)
-            && project
-                .dependencies
-                .iter()
-                .any(|package| is_library(&package.name))
+        let names = project.dependencies.iter().map(|package| &package.name);
+        let mut known = names.flat_map(|name| Technology::of_package(name, None));
+        known.any(Technology::is_functions)
     };
     let here = || first_here..projects.len();
     let owner = here()
@@ -91,12 +87,8 @@ pub fn read_bindings(
     files: impl Iterator<Item = PathBuf>,
     project: &mut Project,
 ) {
-    let sources = files.filter(|path| {
-        matches_any(
-            "function.json *.py *.ts *.js *.mjs *.cs",
-            &paths::name(path),
-        )
-    });
+    let patterns = "function.json *.py *.ts *.js *.mjs *.cs";
+    let sources = files.filter(|path| matches_any(patterns, &paths::name(path)));
     // Source code is no manifest, so one that cannot be read is not worth a warning.
     for (source, _) in sources.filter_map(|path| reader.files.read_lossy(&path).ok()) {
         let code = lines(&source.text).map(|(_, line)| line.trim_start());

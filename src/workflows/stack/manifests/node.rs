@@ -37,7 +37,7 @@ pub fn read(
 }
 
 fn is_node_above(project: &Project, folder: &Path) -> bool {
-    project.runtime == Some(Runtime::Node) && folder.starts_with(&project.folder)
+    project.is_node() && folder.starts_with(&project.folder)
 }
 
 fn read_package(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project> {
@@ -53,17 +53,15 @@ fn read_package(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project
     // SvelteKit and Nuxt bundle their server, so its packages are often all under `devDependencies`.
     let is_bundled =
         keys(&package["devDependencies"]).any(|name| matches!(name, "@sveltejs/kit" | "nuxt"));
+    let development = if is_bundled {
+        Need::Runtime
+    } else {
+        Need::Development
+    };
     for (key, scope) in [
         ("dependencies", Need::Runtime),
         ("optionalDependencies", Need::Optional),
-        (
-            "devDependencies",
-            if is_bundled {
-                Need::Runtime
-            } else {
-                Need::Development
-            },
-        ),
+        ("devDependencies", development),
     ] {
         if !package[key].is_null() && !package[key].is_object() {
             return reader.fail(&path, format!("has a `{key}` that is not an object"));
@@ -220,14 +218,7 @@ pub fn read_prisma_schema(reader: &mut ProjectReader<'_>, folder: &Path, project
         settings.filter(|(key, _)| key.trim().ends_with("provider") && !key.contains("//"))
     {
         let provider = value.split('"').nth(1).unwrap_or_default();
-        project.depend(
-            if provider == "sqlserver" {
-                "mssql"
-            } else {
-                provider
-            },
-            Need::Runtime,
-            &reader.relative(&file.path),
-        );
+        let package = provider.replace("sqlserver", "mssql");
+        project.depend(&package, Need::Runtime, &reader.relative(&file.path));
     }
 }

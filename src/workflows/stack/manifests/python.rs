@@ -101,13 +101,11 @@ impl Manifests {
             return;
         };
         let name = parts[1].replace(['_', '.'], "-");
-        for extra in parts
-            .get(2)
-            .iter()
-            .flat_map(|extras| extras.as_str().split(','))
-        {
-            self.project
-                .depend(&format!("{name}[{}]", extra.trim()), scope, file);
+        if let Some(extras) = parts.get(2) {
+            for extra in extras.as_str().split(',') {
+                let name = format!("{name}[{}]", extra.trim());
+                self.project.depend(&name, scope, file);
+            }
         }
         self.project.depend_at(&name, &parts[3], scope, file);
     }
@@ -158,11 +156,8 @@ impl Manifests {
             "tool.pdm.dev-dependencies",
         ] {
             for (group, list) in entries(at(keys)) {
-                self.require_all(
-                    list.get("dependencies").or(Some(list)),
-                    scope_of(group, Need::Optional),
-                    &file,
-                );
+                let list = list.get("dependencies").or(Some(list));
+                self.require_all(list, scope_of(group, Need::Optional), &file);
             }
         }
         if at("tool.pytest").is_some() {
@@ -223,10 +218,8 @@ impl Manifests {
         };
         let all: Vec<&str> = lines(&source.text).map(|(_, line)| line.trim()).collect();
         if let Some(index) = all.iter().position(|line| !is_requirement_line(line)) {
-            return reader.skip(
-                path,
-                format!("is not a list of requirements: see line {}", index + 1),
-            );
+            let fault = format!("is not a list of requirements: see line {}", index + 1);
+            return reader.skip(path, fault);
         }
         let file = self.adopt(reader, path);
         // `uv export` names no input file in its notes, so there they cannot tell direct from indirect.
@@ -250,11 +243,8 @@ impl Manifests {
 
 /// Whether pip could take `line`. Prose and the marks of a merge conflict fail.
 fn is_requirement_line(line: &str) -> bool {
-    let mut tokens = line
-        .split('#')
-        .next()
-        .unwrap_or_default()
-        .split_whitespace();
+    let code = line.split('#').next().unwrap_or_default();
+    let mut tokens = code.split_whitespace();
     let is_word = |token: &str| token.chars().all(char::is_alphabetic);
     match (tokens.next(), tokens.next()) {
         (Some(first), _) if first.starts_with(['<', '=', '>', '{']) => false,
@@ -265,16 +255,9 @@ fn is_requirement_line(line: &str) -> bool {
 
 /// Whether a compiled list's `# via` notes say that only other packages asked for this one.
 fn is_transitive(line: &str, following: &[&str]) -> bool {
-    let notes = following
-        .iter()
-        .copied()
-        .take_while(|next| next.starts_with('#') || next.starts_with("--hash"));
-    let notes: Vec<&str> = line
-        .find('#')
-        .map(|at| &line[at..])
-        .into_iter()
-        .chain(notes)
-        .collect();
+    let is_note = |next: &&&str| next.starts_with('#') || next.starts_with("--hash");
+    let mut notes: Vec<&str> = following.iter().take_while(is_note).copied().collect();
+    notes.extend(line.find('#').map(|at| &line[at..]));
     notes.iter().any(|note| note.starts_with("# via"))
         && !notes.iter().any(|note| names_an_input(note))
 }
