@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Content;
-use crate::source::{SourceFile, Stamp};
+use crate::source::{Files, SourceFile, Stamp};
 
 /// Every change that one command makes. It is applied whole or not at all.
 #[derive(Debug)]
@@ -74,6 +74,17 @@ impl Plan {
             bytes: bytes.into(),
             is_executable: false,
         });
+    }
+
+    /// Keeps `bytes` beside `path`, under the first free name of `NAME.bak`, `NAME.bak2` and so on. Returns that path.
+    pub fn back_up(&mut self, files: &Files, path: &Path, bytes: Vec<u8>) -> PathBuf {
+        let (mut free, mut number) = (path.with_added_extension("bak"), 1);
+        while files.kind(&free).is_some() {
+            number += 1;
+            free.set_extension(format!("bak{number}"));
+        }
+        self.create(free.clone(), bytes);
+        free
     }
 
     /// Gives `file` new text in its own encoding, unless that is the text it has.

@@ -151,8 +151,11 @@ fn replacing_a_different_draft_is_said() {
     project.edit(FILE, "\"summary\": \"", "\"summary\": \"Edited: ");
     assert_eq!(
         stderr(),
-        format!("warning: replaced an earlier `{FILE}` with different content\n")
+        format!(
+            "warning: replaced an earlier `{FILE}` with different content, and kept it as `requirements.json.bak`\n"
+        )
     );
+    assert!(project.read(&format!("{FILE}.bak")).contains("Edited: "));
 }
 
 #[test]

@@ -33,18 +33,12 @@ pub fn plan_saving(files: &Files, folder: &Path, report: String) -> Result<Savin
         let before = files
             .read_bytes(&target)
             .map_err(|error| anyhow!("`{}` {error}", paths::display(&target)))?;
-        let (mut free, mut number) = (target.with_extension("md.bak"), 1);
-        while files.kind(&free).is_some() {
-            number += 1;
-            free.set_extension(format!("bak{number}"));
-        }
-        plan.create(free.clone(), before.clone());
+        backup = Some(plan.back_up(files, &target, before.clone()));
         plan.steps.push(Step::Replace {
             path: target.clone(),
             before,
             after: report.into_bytes(),
         });
-        backup = Some(free);
     }
     Ok(Saving {
         plan,

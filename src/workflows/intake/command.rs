@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{FILE, check, gather, replacement_warning, report, write};
+use super::{FILE, check, gather, report, write};
 use crate::{
     config::Severity,
     report::{HumanOrJson, ReportStyle, inert, json},
@@ -59,12 +59,11 @@ pub fn run(arguments: IntakeArguments, style: ReportStyle, out: &mut Printout) -
     let prompt = arguments.prompt.unwrap_or_default();
     let intake = gather(&workspace, &prompt, jiff::Timestamp::now())?;
     out.warn(&intake.warnings);
-    let plan = write(&files, &root, &intake.requirements, arguments.force)?;
+    let (plan, replaced) = write(&files, &root, &intake.requirements, arguments.force)?;
     if arguments.diff {
         out.result = inert::lines(&plan.diff());
         return Ok(());
     }
-    let replaced = replacement_warning(&files, &root, &intake.requirements);
     plan.apply()?;
     out.warn(&replaced);
     out.result = match arguments.format {

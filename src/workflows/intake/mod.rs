@@ -149,8 +149,14 @@ fn app_type(drafts: &[ServiceDraft<'_>], prompt: &UserPrompt) -> &'static str {
     }
 }
 
-/// The plan that writes the file. Without `force`, it refuses to replace what a person may have answered.
-pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: bool) -> Result<Plan> {
+/// The plan that writes the file. Without `force`, it refuses to replace what a person may have answered,
+/// and backs up a file with other content. The warning says where.
+pub fn write(
+    files: &Files,
+    root: &Path,
+    requirements: &Requirements,
+    force: bool,
+) -> Result<(Plan, Option<String>)> {
     let path = root.join(FILE);
     let text = serde_json::to_string_pretty(requirements)? + "\n";
     let mut plan = Plan::new(root);
@@ -164,38 +170,36 @@ pub fn write(files: &Files, root: &Path, requirements: &Requirements, force: boo
             error.help()
         ),
     }
-    // The old encoding is not kept: the form reads only plain UTF-8.
-    match files.read_bytes(&path) {
-        Ok(before) => plan.steps.push(crate::change::Step::Replace {
-            path,
-            before,
-            after: text.into_bytes(),
-        }),
-        Err(_) => plan.create(path, text),
+    let Ok(before) = files.read_bytes(&path) else {
+        plan.create(path, text);
+        return Ok((plan, None));
+    };
+    let mut warning = None;
+    if !force && differs(&before, requirements) {
+        let backup = plan.back_up(files, &path, before.clone());
+        warning = Some(format!(
+            "replaced an earlier `{}` with different content, and kept it as `{}`",
+            paths::display(&path),
+            paths::name(&backup)
+        ));
     }
-    Ok(plan)
+    // The old encoding is not kept: the form reads only plain UTF-8.
+    plan.steps.push(crate::change::Step::Replace {
+        path,
+        before,
+        after: text.into_bytes(),
+    });
+    Ok((plan, warning))
 }
 
-/// What to say after writing, where the file exists and differs in more than its date and layout.
-pub fn replacement_warning(
-    files: &Files,
-    root: &Path,
-    requirements: &Requirements,
-) -> Option<String> {
-    let path = root.join(FILE);
+/// Whether the file `old` differs from `requirements` in more than its date and layout.
+fn differs(old: &[u8], requirements: &Requirements) -> bool {
     let undated = |mut value: serde_json::Value| {
         value.as_object_mut()?.remove("generatedAt");
         Some(value)
     };
-    let old = serde_json::from_slice(&files.read_bytes(&path).ok()?)
-        .ok()
-        .and_then(undated);
-    (old != serde_json::to_value(requirements).ok().and_then(undated)).then(|| {
-        format!(
-            "replaced an earlier `{}` with different content",
-            paths::display(&path)
-        )
-    })
+    let old = serde_json::from_slice(old).ok().and_then(undated);
+    old != serde_json::to_value(requirements).ok().and_then(undated)
 }
 
 fn refuse_if_answered(old: &SourceFile) -> Result<()> {
