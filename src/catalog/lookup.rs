@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Catalog, FileKind, LinkStatus, Skill, references::links};
+use super::{Catalog, FileKind, LinkStatus, Skill, place::hosts_folder_around, references::links};
 use crate::{
     hosts::Host,
     source::{FolderEntry, SourceFile, Stamp, paths},
@@ -33,7 +33,9 @@ impl Catalog {
             return Some(plugin.folder());
         }
         let is_found_by = |host| self.skills_folder_of(skill, host).is_some();
-        (!Host::ALL.into_iter().any(is_found_by)).then_some(&outermost.folder)
+        let is_used_here =
+            hosts_folder_around(&skill.folder).is_some() || Host::ALL.into_iter().any(is_found_by);
+        (!is_used_here).then_some(&outermost.folder)
     }
 
     /// Whether `name` is in `folder`, in any letter case.
@@ -72,16 +74,14 @@ impl Catalog {
         false
     }
 
-    /// The files of `skill`, in whatever folder, that go by `name` in any letter case.
-    pub fn bundled_namesakes<'a>(
+    /// The files in `top` and below it that go by `name` in any letter case.
+    pub fn files_named<'a>(
         &'a self,
-        skill: &'a Skill,
+        top: &'a Path,
         name: &'a str,
     ) -> impl Iterator<Item = PathBuf> + 'a {
         let tree = &self.inventory.tree;
-        let folders = tree
-            .within(&skill.folder)
-            .map(|position| &tree.folders[position]);
+        let folders = tree.within(top).map(|position| &tree.folders[position]);
         folders.filter_map(move |folder| {
             Some(folder.path.join(&folder.listing.get_any_case(name)?.name))
         })
@@ -191,9 +191,9 @@ impl Callable {
                 file.kind,
                 FileKind::Agent | FileKind::Command | FileKind::Prompt
             ) {
-                names
-                    .others
-                    .extend(paths::name(&file.path).split('.').next().map(str::to_owned));
+                // `specs.plan.md` is called `plan` for short, and `plan.agent.md` is `plan`.
+                let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+                names.others.extend(stem.split('.').map(str::to_owned));
             }
         }
         names.plugins.extend(

@@ -11,6 +11,7 @@ use crate::{
     hosts::Host,
     source::{parallel, paths},
     syntax::Document,
+    text::lists,
 };
 
 /// Why a skill has its profile and hosts, where the user has chosen none.
@@ -21,6 +22,8 @@ pub enum Whereabouts {
     Plugin,
     /// A copy that skillkit or another installer made.
     Installed,
+    /// In a corner such as `archive/` or `docs/`, while the project's skills are in hosts' folders or plugins.
+    Stray,
     #[default]
     Elsewhere,
 }
@@ -39,6 +42,24 @@ const MAX_SKILLS_PER_SIGN: usize = 20;
 /// The links in hosts' folders, by the folder that each leads to.
 type LinkedFolders<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
+/// Where a skill is a stray, in a project that shows no convention and has skills in hosts' folders or plugins.
+struct Corners {
+    /// The root's `skills` folder, unless most skills in it are plugins' or are linked from a host's folder.
+    catalog_home: Option<PathBuf>,
+}
+
+impl Corners {
+    /// Whether the skill in `folder` lies outside the places where a catalog keeps its skills.
+    fn holds(&self, folder: &Path, catalog: &Catalog) -> bool {
+        let parent = paths::parent(folder);
+        let categories = &catalog.config.settings.categories;
+        let is_in_category = paths::parent(parent) == catalog.root()
+            && categories.iter().any(|category| parent.ends_with(category));
+        let is_at_home = |home: &PathBuf| folder.starts_with(home);
+        !is_in_category && !self.catalog_home.as_ref().is_some_and(is_at_home)
+    }
+}
+
 impl Catalog {
     /// Gives each skill its profile and hosts, and the catalog those that stand for them all.
     pub(super) fn place_skills(&mut self) {
@@ -50,6 +71,7 @@ impl Catalog {
         for (skill, place) in self.skills.iter_mut().zip(places) {
             (skill.whereabouts, skill.profile, skill.hosts) = place;
         }
+        self.place_strays();
         self.join_copies();
 
         let is_catalog = |skill: &Skill| skill.profile == Profile::Catalog;
@@ -62,6 +84,61 @@ impl Catalog {
         let hosts = Host::ALL.into_iter().filter(is_used).collect();
         self.config.fall_back_on(profile, hosts);
         self.leave_out_unrelated_readme();
+    }
+
+    /// Spares the skills that nobody meant to be part of a catalog its convention.
+    fn place_strays(&mut self) {
+        let Some(corners) = self.corners() else {
+            return;
+        };
+        let is_stray = |skill: &Skill| {
+            skill.whereabouts == Whereabouts::Elsewhere && corners.holds(&skill.folder, self)
+        };
+        let strays: Vec<bool> = self.skills.iter().map(is_stray).collect();
+        for (skill, _) in self.skills.iter_mut().zip(strays).filter(|(_, is)| *is) {
+            (skill.whereabouts, skill.profile) = (Whereabouts::Stray, Profile::Standard);
+            if self.config.settings.hosts.is_none() {
+                skill.hosts = Profile::Standard.default_hosts().to_vec();
+            }
+        }
+    }
+
+    /// `None` if a skill gets the `catalog` profile, or the chosen one, wherever outside hosts' reach it lies.
+    fn corners(&self) -> Option<Corners> {
+        if self.config.settings.profile.is_some() || self.convention.is_some() {
+            return None;
+        }
+        let is_loaded = |skill: &&Skill| {
+            matches!(
+                skill.whereabouts,
+                Whereabouts::HostsFolder(_) | Whereabouts::Plugin
+            )
+        };
+        let mut loaded = self.skills.iter().filter(is_loaded);
+        loaded.find(|skill| self.test_data_around(&skill.folder).is_none())?;
+        let home = self.root().join("skills");
+        let loaded_at_home = self.skills_below(&home).filter(is_loaded).count();
+        let is_catalogs = loaded_at_home * 2 <= self.skills_below(&home).count();
+        Some(Corners {
+            catalog_home: is_catalogs.then_some(home),
+        })
+    }
+
+    /// The folder of tests or of their data that holds the skill's folder or the file at `path`.
+    pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
+        let mut folder = self.root().to_owned();
+        for (depth, name) in paths::below(self.root(), paths::parent(path))?.iter().enumerate() {
+            folder.push(name);
+            let name = name.to_str()?.trim_matches('_');
+            // From here down, a folder is a category or a namespace.
+            if name.starts_with('.') || lists("skills agents commands", name) {
+                return None;
+            }
+            if lists("fixtures testdata", name) || (depth == 0 && lists("test tests", name)) {
+                return Some(folder);
+            }
+        }
+        None
     }
 
     /// An application that only keeps skills for its own developers has a README about something else.
@@ -81,6 +158,10 @@ impl Catalog {
 
     /// The profile that a skill written in `folder` has.
     pub fn profile_at(&self, folder: &Path) -> Profile {
+        let is_stray = |corners: Corners| corners.holds(folder, self);
+        if self.corners().is_some_and(is_stray) {
+            return Profile::Standard;
+        }
         self.profile_for(
             hosts_folder_around(folder).is_some() || self.plugin_around(folder).is_some(),
         )

@@ -1,4 +1,4 @@
-use std::{borrow::Cow, path::PathBuf, sync::OnceLock};
+use std::{borrow::Cow, path::{Path, PathBuf}, sync::OnceLock};
 
 use super::{
     FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
@@ -47,6 +47,22 @@ impl Skill {
     /// Whether it teaches how to write skills, so that its reference pages name the files of made-up ones.
     pub fn is_about_skills(&self) -> bool {
         self.definition.page().is_some_and(Page::shows_a_skill)
+    }
+
+    /// Whether SKILL.md mentions the bundled file at `path`, or a folder that holds it. Nothing leads a model to the
+    /// other files, which are often the author's notes.
+    pub fn mentions(&self, path: &Path) -> bool {
+        let Some(page) = self.definition.page() else {
+            return true;
+        };
+        let text = &page.file.text;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let folders = paths::below(&self.folder, paths::parent(path));
+        text.contains(&*stem)
+            || folders
+                .into_iter()
+                .flatten()
+                .any(|folder| text.contains(&format!("{}/", folder.to_string_lossy())))
     }
 
     pub(super) fn load(files: &Files, config: &Config, found: &Found, is_selected: bool) -> Self {

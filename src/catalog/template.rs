@@ -12,7 +12,7 @@ impl Catalog {
     /// The folders whose SKILL.md has the mark for its `name`. Where a host would load one, it is a broken skill.
     pub(super) fn templates(&self) -> Vec<PathBuf> {
         let is_out_of_reach = |skill: &Skill| match skill.whereabouts {
-            Whereabouts::Elsewhere => true,
+            Whereabouts::Elsewhere | Whereabouts::Stray => true,
             Whereabouts::Plugin => self.plugin_of(skill).is_none(),
             Whereabouts::HostsFolder(_) | Whereabouts::Installed => false,
         };

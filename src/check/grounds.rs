@@ -55,7 +55,7 @@ fn deciding_whereabouts<'a>(skill: &'a Skill, catalog: &Catalog) -> Option<&'a W
     let settings = &catalog.config.settings;
     let has_decided = match skill.whereabouts {
         Whereabouts::Installed => true,
-        Whereabouts::Elsewhere => settings.profile.is_none(),
+        Whereabouts::Elsewhere | Whereabouts::Stray => settings.profile.is_none(),
         Whereabouts::HostsFolder(_) | Whereabouts::Plugin => {
             settings.profile.is_none() || settings.hosts.is_none()
         }

@@ -1,11 +1,11 @@
 //! From what the rules raise to what is reported: suppression comments, severities, and the fixes that may be offered.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, path::{Path, PathBuf}};
 
 use super::{Checker, Diagnostic, Outcome, checker::Raised, suppression::Suppressions};
 use crate::{
     catalog::{OpenFile, Skill},
-    config::{Level, Severity},
+    config::{Level, Profile, Severity},
     rules::{Finding, Rule},
     text::secrets,
 };
@@ -46,11 +46,17 @@ impl Checker<'_> {
         skill: Option<&Skill>,
     ) {
         let severity = self.severity(rule, &finding.place.file.path);
-        let Some(severity) = severity.filter(|_| !is_silenced) else {
+        let Some(mut severity) = severity.filter(|_| !is_silenced) else {
             // Advice that `validate` never shows is not silenced by anyone.
             outcome.suppressed += usize::from(severity.is_some() || rule.severity >= self.lowest);
             return;
         };
+        if self.is_only_advice(rule, &finding, skill) {
+            if self.lowest > Severity::Advice {
+                return;
+            }
+            (severity, finding.is_fact) = (Severity::Advice, true);
+        }
         self.withhold_fix_in_copy(&mut finding, skill);
         let imposing = finding
             .fix
@@ -67,6 +73,26 @@ impl Checker<'_> {
             skill: skill.map(|skill| skill.id.clone()),
             finding,
         });
+    }
+
+    /// Whether the finding is pedantic or is in test data, and the user has not asked for strictness.
+    fn is_only_advice(&self, rule: &Rule, finding: &Finding, skill: Option<&Skill>) -> bool {
+        let (catalog, path) = (self.catalog, &finding.place.file.path);
+        let config = &catalog.config;
+        let profile = skill.map_or(config.profile(), |skill| skill.profile);
+        let has_chosen = config.settings.profile.is_some()
+            || config.settings.hosts.is_some()
+            || config.is_isolated;
+        if has_chosen || profile == Profile::Catalog {
+            return false;
+        }
+        let is_unnamed = |tests: PathBuf| {
+            let mut named = catalog.scope.named.iter();
+            !named.any(|named| named.starts_with(&tests))
+        };
+        let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
+        (finding.is_pedantic || tests.is_some_and(is_unnamed))
+            && config.level(|name| rule.answers_to(name), path).is_none()
     }
 
     /// The severity of `rule` in the file at `path`; `None` if it is not reported there.

@@ -41,6 +41,9 @@ pub(super) fn reason(grounds: &Grounds) -> Option<String> {
         Whereabouts::HostsFolder(folder) => format!("in `{folder}`"),
         Whereabouts::Plugin => "in a plugin".to_owned(),
         Whereabouts::Installed => "installed from elsewhere".to_owned(),
+        Whereabouts::Stray => {
+            "outside the hosts' folders and plugins that hold the project's other skills".to_owned()
+        }
         Whereabouts::Elsewhere => "in no host's folder or plugin".to_owned(),
     };
     let verb = if grounds.skills == 1 { "is" } else { "are" };

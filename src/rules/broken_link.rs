@@ -3,8 +3,8 @@ use std::path::Path;
 use super::{Finding, Fix, repair};
 use crate::{
     catalog::{
-        Catalog, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder,
-        references::Mention,
+        Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder,
+        references::{Mention, line_around},
     },
     config::Profile,
     source::paths,
@@ -24,10 +24,16 @@ rule! {
     /// folder instead of its own.
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
-    /// link also passes in a changelog, between `<example>` tags, and in a bundled file that is named as an example, a
-    /// sample or a template. A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its
-    /// reference pages may link into folders that do not exist. If one of the skill's own three files is missing, V-01,
-    /// V-02 or V-03 reports that instead.
+    /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
+    /// under a heading that names a page to be written, and in a bundled file that is named as an example, a sample or a
+    /// template.
+    ///
+    /// A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its reference pages may link into
+    /// folders that do not exist. If one of the skill's own three files is missing, V-01, V-02 or V-03 reports that
+    /// instead.
+    ///
+    /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
+    /// to something other than a Markdown page, or if SKILL.md does not mention the page.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -90,13 +96,23 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
             return Some(finding);
         }
         let is_sample = skill.is_some_and(|skill| is_of_made_up_skill(page, link, skill, catalog));
-        check_link(page, link, catalog).filter(|_| !is_sample)
+        let finding = check_link(page, link, catalog).filter(|_| !is_sample)?;
+        let is_copied = file.kind == FileKind::Reference && is_of_another_site(link, skill);
+        Some(finding.pedantic_if(is_copied || file.is_unmentioned_in(skill)))
     };
     page.links
         .iter()
         .filter_map(check)
         .map(Finding::minor)
         .collect()
+}
+
+/// Whether a dead link looks left over from the site or the repository that its page was copied from. Then it leads
+/// out of the skill, or to something that is no page, such as a picture or a route.
+fn is_of_another_site(link: &LocalLink, skill: Option<&Skill>) -> bool {
+    let is_page = link.path.extension().is_some_and(|ending| ending == "md");
+    let is_inside = skill.is_some_and(|skill| link.path.starts_with(&skill.folder));
+    link.status == (LinkStatus::Missing { nearest: None }) && !(is_page && is_inside)
 }
 
 /// In a skill that teaches how to write skills, a link down into a folder that is not there belongs to a sample.
@@ -162,7 +178,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
     Some(match &link.status {
         LinkStatus::Found => return None,
         LinkStatus::Missing { .. } if is_hosting_page(link, catalog) => return None,
-        LinkStatus::Missing { nearest: None } if is_only_shown(page, link) => return None,
+        LinkStatus::Missing { nearest: None } if is_only_shown(page, link, catalog) => return None,
         LinkStatus::Missing { nearest } => {
             let help = nearest
                 .as_ref()
@@ -211,7 +227,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
 }
 
 /// Whether nobody is sent along `link`, since it is in a record of the past or in a sample.
-fn is_only_shown(page: &Page, link: &LocalLink) -> bool {
+fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
     const RECORDS: [&str; 5] = [
         "changelog",
         "change log",
@@ -230,8 +246,23 @@ fn is_only_shown(page: &Page, link: &LocalLink) -> bool {
     let is_sample_file =
         names_a_sample(&stem) || words(&folder).any(|word| lists("examples samples", word));
     let mention = Mention::new(page, link.span);
+    // Words in quotes are for the model to write, so their link is to a file of the user's.
+    let is_quoted = || {
+        let (before, after) = line_around(&page.file.text, link.path_span);
+        before.ends_with("](") && after.contains(['"', '”']) && mention.is_quoted()
+    };
+    // A section that is headed by the name of a page that is not here says what to write in that page.
+    let describes_other_page = |title: &str| {
+        let name = title.split('`').nth(1).unwrap_or_default();
+        name.ends_with(".md")
+            && !link.path.ends_with(name)
+            && catalog.existing(paths::parent(page.path()), name).is_none()
+    };
     (is_bundled && (is_record(&stem) || is_sample_file))
         || mention.is_in_sample()
+        || mention.is_in_broken_sample()
+        || is_quoted()
+        || mention.titles().next().is_some_and(describes_other_page)
         || mention
             .titles()
             .any(|title| plain_words(title) == "changelog")

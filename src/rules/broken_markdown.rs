@@ -17,6 +17,8 @@ rule! {
     /// length closes it early, and from there on code and prose change places, so only the first such fault in a file
     /// is reported. Conflict markers in a code block are a sample, and pass.
     ///
+    /// A faulty fence is pedantic in a reference page that SKILL.md does not mention.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
     /// ## Steps
@@ -39,7 +41,7 @@ rule! {
     reads: FileKind::is_markdown, task: TaskKind::Markup
 }
 
-fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else {
         return Vec::new();
     };
@@ -51,7 +53,10 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
             .filter(|block| block.kind == BlockKind::Code);
         code.find_map(|block| check_block(page, block))
     });
-    fence.flatten().into_iter().chain(conflicts(page)).collect()
+    let fence = fence
+        .flatten()
+        .map(|finding| finding.pedantic_if(file.is_unmentioned_in(skill)));
+    fence.into_iter().chain(conflicts(page)).collect()
 }
 
 /// Whether each fence is closed by the next one that could, which spares the parser.

@@ -1,6 +1,6 @@
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Field, Metadata, Skill},
+    catalog::{Catalog, Field, Metadata, Skill, Whereabouts},
     config::Profile,
     source::paths,
 };
@@ -12,6 +12,8 @@ rule! {
     /// paths, through a symlink, is one skill, and so are the copies of a folder in several hosts' folders:
     /// `stale-copy` compares those. Skills in two plugins may share a name. So may skills in two subprojects of a
     /// monorepo, if each subproject has its own `.claude/skills` or the like.
+    ///
+    /// A clash with a stray skill, such as an old version in an archive, is pedantic.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -80,6 +82,7 @@ fn clash<'a>(
             format!("give one of the two another {key}, or remove the copy"),
         )
         .about(value)
+        .pedantic_if(skill.whereabouts == Whereabouts::Stray || other.whereabouts == Whereabouts::Stray)
         .related(locate(other)?, "also used here"),
     )
 }

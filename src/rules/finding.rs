@@ -28,6 +28,9 @@ pub struct Finding {
     pub related: Option<(Place, String)>,
     /// A lesser case of the rule's fault, which is never more than a warning.
     pub is_minor: bool,
+    /// True, but seldom worth a change. It is advice for as long as the user has chosen no profile, hosts or level
+    /// for the rule, and the `catalog` profile does not apply.
+    pub is_pedantic: bool,
     /// Worth knowing, but no reason to change anything. While its level is advice, `audit` lists it apart.
     pub is_fact: bool,
     /// Equal in those findings of a rule that one decision would mend. `audit` advises on the first and notes the rest.
@@ -123,6 +126,7 @@ impl Finding {
             help: help.into(),
             related: None,
             is_minor: false,
+            is_pedantic: false,
             is_fact: false,
             cause: None,
             fix: None,
@@ -192,6 +196,13 @@ impl Finding {
     pub fn concerning<'a>(self, skills: impl IntoIterator<Item = &'a Skill>) -> Self {
         Self {
             concerns: skills.into_iter().map(|skill| skill.id.clone()).collect(),
+            ..self
+        }
+    }
+
+    pub fn pedantic_if(self, is_pedantic: bool) -> Self {
+        Self {
+            is_pedantic,
             ..self
         }
     }

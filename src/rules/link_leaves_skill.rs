@@ -1,5 +1,5 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, Skill};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -8,6 +8,8 @@ rule! {
     /// outside it is there only in this repository. A plugin is copied whole, so its skills
     /// may link to anything in it. A skill in the project's own host folder, such as
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
+    ///
+    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -54,7 +56,11 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             "`{}` is outside the skill, so the link breaks when the skill is installed alone",
             page.file.slice(link.path_span)
         );
-        Finding::new(page.at(link.path_span), message, help).about_its_text()
+        let is_whole_skill =
+            link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
+        Finding::new(page.at(link.path_span), message, help)
+            .about_its_text()
+            .pedantic_if(is_whole_skill)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

@@ -7,14 +7,22 @@ use crate::{
         references::{Mention, home_folders, line_around},
     },
     source::Span,
-    text::{holds_stand_in, is_stand_in, lists, phrasing::clip},
+    text::{holds_stand_in, is_stand_in, lists, names_a_sample, phrasing::clip, words},
 };
 
 rule! {
     /// A path leads into one person's home folder.
     ///
-    /// It works on the author's machine and on no other. Stand-ins such as `/home/user` pass, and so do the accounts of
-    /// containers and build agents, examples, and sample output. Each home folder is reported once in a file.
+    /// It works on the author's machine and on no other. Each home folder is reported once in a file.
+    ///
+    /// These paths pass:
+    ///
+    /// - A made-up path, such as `/home/user` or `/Users/kim/my-project`.
+    /// - The home of a container, a build agent or the program that the skill is about.
+    /// - A path in an example, in sample output, or in a code block of data such as JSON.
+    ///
+    /// Reference pages often quote other people's sessions. A path there is pedantic, unless it leads to a skill and
+    /// SKILL.md mentions the page.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -38,7 +46,7 @@ const MACHINE_ACCOUNTS: &str = "public shared default guest all admin administra
 const SAMPLE_PEOPLE: &str = "me alice bob carol john jane jdoe johndoe janedoe someone somebody victim target \
     test login project";
 
-fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     // A reference that is not Markdown holds data.
     let Some(source) = file
         .source
@@ -51,6 +59,8 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     for (span, account) in home_folders(&source.text) {
         if is_personal(account)
             && !reported.contains(account)
+            && !is_made_up(span, &source.text)
+            && !is_programs_home(account, span, &source.text, skill)
             && is_used(
                 &Mention::in_file(source, file.page, span),
                 span,
@@ -63,7 +73,13 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
                 clip(source.slice(span), 80)
             );
             let help = "give the path from the skill's folder, or start it with `~`, here and in the rest of the file";
-            findings.push(Finding::new(source.at(span), message, help).about_its_text());
+            let is_followed = |skill: &Skill| {
+                skill.mentions(file.path)
+                    && folders_below(span, &source.text).any(|folder| folder.ends_with("skills"))
+            };
+            let is_quoted = file.kind == FileKind::Reference && !skill.is_some_and(is_followed);
+            let finding = Finding::new(source.at(span), message, help);
+            findings.push(finding.about_its_text().pedantic_if(is_quoted));
         }
     }
     findings
@@ -85,6 +101,37 @@ fn is_personal(account: &str) -> bool {
         && !holds_stand_in(account)
 }
 
+/// The parts of the path that go on from the home folder at `span`.
+fn folders_below(span: Span, text: &str) -> impl Iterator<Item = &str> {
+    let after = line_around(text, span).1;
+    let mut pieces = after.split(|c: char| c.is_whitespace() || "`\"'".contains(c));
+    let path = pieces.next().unwrap_or_default();
+    path.split(['/', '\\']).filter(|part| !part.is_empty())
+}
+
+/// Whether a folder on the path only says what kind of thing goes there: `project`, `my-app`, `some-repo`.
+fn is_made_up(span: Span, text: &str) -> bool {
+    folders_below(span, text).take(2).any(|folder| {
+        let mut parts = words(folder);
+        let first = parts.next().unwrap_or_default();
+        // People do keep a folder `my-notes`, so the word after "my" must be generic too.
+        let kind = match parts.next() {
+            Some(second) if is_stand_in(first) => second,
+            Some(_) => "",
+            None => first.trim_start_matches("my"),
+        };
+        lists("project repo app", kind)
+    })
+}
+
+/// Whether the account is that of the program that the skill is named after, or is where a container mounts a folder.
+fn is_programs_home(account: &str, span: Span, text: &str, skill: Option<&Skill>) -> bool {
+    let host_side = line_around(text, span).0.rsplit(' ').next().unwrap_or_default();
+    let is_mount = host_side.ends_with(':') && host_side.contains(['/', '$']);
+    text[span.range()].starts_with("/home/")
+        && (is_mount || skill.is_some_and(|skill| words(&skill.name).any(|word| word == account)))
+}
+
 /// Whether the path is one to read or run, rather than one that is shown.
 fn is_used(mention: &Mention<'_>, span: Span, text: &str) -> bool {
     let before = line_around(text, span).0.trim_start();
@@ -103,8 +150,10 @@ fn is_used(mention: &Mention<'_>, span: Span, text: &str) -> bool {
                     .chars()
                     .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
         }
-        Some(_) => mention.is_comment(),
+        Some(language) => mention.is_comment() || lists("json jsonc jsonl", language),
         None => mention.is_comment() || mention.is_example(),
     };
-    !is_shown && !mention.is_warned_against()
+    // "Example for a design at X:" introduces a sample, though it has no "for example".
+    let opens_a_sample = words(mention.context().before).next().is_some_and(names_a_sample);
+    !is_shown && !opens_a_sample && !mention.is_labelled_as_sample() && !mention.is_warned_against()
 }

@@ -20,11 +20,21 @@ rule! {
     /// the skill's folders, or `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`. So is a
     /// Markdown file in SKILL.md that starts with `../`, or whose bare name follows "see".
     ///
-    /// A path passes if it is an example, if the skill creates it or warns against it, or if the text says that it is
-    /// another skill's or another project's. It also passes if it exists relative to the plugin's or the repository's
-    /// root, or if it comes after a `git clone`, a `cd` or a command that copies files. A SKILL.md that shows sample
-    /// frontmatter is taken to be about writing skills, so plain paths in its reference pages count as samples. Where
-    /// only the letter case differs, the fix is safe.
+    /// A path passes in these cases:
+    ///
+    /// - It is an example, or the skill creates it or warns against it.
+    /// - The text or a heading above it says that it is another skill's, or the text places it in another project.
+    /// - It exists relative to the plugin's or the repository's root.
+    /// - It is a bare name, and the page gives its full path elsewhere or the plugin has a file of that name.
+    /// - It comes after a `git clone`, a `cd` or a command that copies files.
+    /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
+    ///   SKILL.md tells the model to read or run count.
+    ///
+    /// A finding is pedantic in a page that SKILL.md does not mention. In a skill that is installed into other projects,
+    /// so is a path that may be theirs: a script that a reference page runs, or a path in a folder such as `assets/`
+    /// that the skill lacks, unless SKILL.md lists it or sends the model to it.
+    ///
+    /// Where only the letter case differs, the fix is safe.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -87,11 +97,14 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
                 || catalog.has_entry(missing.folder, missing.path.first())
         });
     }
-    if !absent.is_empty()
-        && file.kind == FileKind::Reference
-        && skill.is_some_and(Skill::is_about_skills)
-    {
-        absent.retain(|missing| missing.path.base != Base::Unstated);
+    if !absent.is_empty() && (skill.is_some_and(Skill::is_about_skills) || page.shows_a_skill()) {
+        absent.retain(|missing| {
+            if file.kind == FileKind::Reference {
+                missing.path.base != Base::Unstated
+            } else {
+                missing.path.base == Base::Attachment || check.is_ordered(missing.path)
+            }
+        });
     }
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> = absent
@@ -114,7 +127,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         let repeats = absent
             .iter()
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
-        let finding = report(page, missing, skill, catalog).about_its_text();
+        let finding = report(page, missing, skill, catalog)
+            .about_its_text()
+            .pedantic_if(file.is_unmentioned_in(skill) || check.may_be_the_users(missing.path));
         findings.push(finding.also_at(repeats.map(|other| page.at(other.path.span))));
     }
     findings.truncate(MAX_PER_FILE);
@@ -142,6 +157,32 @@ impl<'a> PageCheck<'a> {
             }));
         }
         absent
+    }
+
+    /// Whether a command runs `path`, or its sentence sends the model to it.
+    fn is_ordered(&self, path: &PathReference) -> bool {
+        matches!(path.role, PathRole::Run(_) | PathRole::Printed)
+            || Mention::new(self.page, path.whole).context().follows_an_order()
+    }
+
+    /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
+    fn may_be_the_users(&self, path: &PathReference) -> bool {
+        let is_shipped = |skill| self.catalog.shipped_folder(skill).is_some();
+        if path.base != Base::Unstated || !self.skill.is_some_and(is_shipped) {
+            return false;
+        }
+        if self.kind == FileKind::Reference {
+            return path.first() == "scripts";
+        }
+        let is_after_clone = || self.page.file.text[..path.whole.start].contains("git clone");
+        let is_in_list = || {
+            let (before, _) = line_around(&self.page.file.text, path.whole);
+            let marker = before.trim_matches([' ', '`']);
+            path.role == PathRole::Listed
+                && !marker.is_empty()
+                && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
+        };
+        self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
     }
 
     /// Whether `path` is in a sample of a plugin's hooks or servers.
@@ -178,8 +219,20 @@ impl<'a> PageCheck<'a> {
             Base::Attachment => self.is_in_use_here(),
             base => matches!(base, Base::Skill | Base::Plugin),
         };
-        let is_present = status == LinkStatus::Found || (!is_exact && self.is_found_nearby(path));
+        let is_present = status == LinkStatus::Found
+            || (!is_exact && self.is_found_nearby(path))
+            || (is_own_page && matches!(status, LinkStatus::Missing { .. }) && self.is_short_for_another(path));
         (!is_present && !path.is_stand_in()).then_some((folder, status))
+    }
+
+    /// Whether the bare name `path` is that of a file elsewhere in the plugin, or ends a longer path on the page.
+    fn is_short_for_another(&self, path: &WrittenPath) -> bool {
+        let plugin = self.catalog.plugin_around(self.page.path());
+        self.page.file.text.contains(&format!("/{}", path.target))
+            || plugin.is_some_and(|plugin| {
+                let mut namesakes = self.catalog.files_named(plugin.folder(), path.name());
+                namesakes.next().is_some()
+            })
     }
 
     /// Whether the first folder of `path` shows it to be the skill's.
@@ -225,7 +278,7 @@ impl<'a> PageCheck<'a> {
             || self.skill.is_some_and(is_beside_original)
             || self.skill.is_some_and(|skill| {
                 self.catalog
-                    .bundled_namesakes(skill, path.name())
+                    .files_named(&skill.folder, path.name())
                     .any(is_below)
             })
     }
@@ -249,9 +302,9 @@ impl<'a> PageCheck<'a> {
             let mut namesakes = self.catalog.named(name);
             namesakes.any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
         };
-        let mut names = mention
-            .surroundings()
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        let around = mention.titles().chain(mention.introduction()).chain([mention.surroundings()]);
+        let mut names =
+            around.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
         is_made || names.any(has_it)
     }
 
@@ -281,12 +334,15 @@ impl<'a> PageCheck<'a> {
             | PathRole::Hidden => false,
         };
         if mention.fence_language().is_some() {
-            return is_sent_to && !mention.is_warned_against();
+            // A sample of a call is still a call, so only a page that is not SKILL.md can make one up.
+            let is_made_up = self.kind != FileKind::Skill && mention.is_labelled_as_sample();
+            return is_sent_to && !mention.is_warned_against() && !is_made_up;
         }
         let context = mention.context();
         is_sent_to
             && !context.is_doubted()
             && !mention.is_example()
+            && !mention.is_in_broken_sample()
             && !context.is_forbidden()
             && !mention.is_quoted()
             && (is_certain
@@ -346,7 +402,13 @@ impl<'a> PageCheck<'a> {
         };
         let (line_before, line_after) = line_around(&self.page.file.text, path.whole);
         let names_a_skill = |text: &str| text.contains("` skill") || text.contains("* skill");
+        // "See `guide.md` in the other folder".
+        let is_located = path.target == path.name()
+            && after == Some(0)
+            && ["folder", "directory"].iter().any(|word| context.has(word))
+            && !context.has("this");
         is_owned
+            || is_located
             || PLACES.iter().any(is_placed)
             || names_a_skill(line_before)
             || names_a_skill(line_after)
@@ -377,7 +439,7 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     } else {
         None
     };
-    let moved = skill.and_then(|skill| catalog.bundled_namesakes(skill, absent.path.name()).next());
+    let moved = skill.and_then(|skill| catalog.files_named(&skill.folder, absent.path.name()).next());
     // `#file:` is read from the page's folder, and is often written from the project's root.
     let from_root = catalog
         .existing(catalog.root(), &absent.path.target)

@@ -1,7 +1,10 @@
+use std::path::Path;
+
 use super::Finding;
 use crate::{
     catalog::{Catalog, OpenFile, Skill},
-    text::secrets,
+    source::paths,
+    text::{secrets, words},
 };
 
 rule! {
@@ -10,6 +13,9 @@ rule! {
     /// Skills are copied, published and sent to models. The rule knows the shapes of private keys and of tokens for
     /// GitHub, GitLab, AWS, Azure storage, Google, Slack, Stripe, npm, Hugging Face, OpenAI and Anthropic. Samples such
     /// as `ghp_xxxx…` pass. No output of skillkit shows the credential, only its prefix.
+    ///
+    /// A private key that an ellipsis cuts short passes. A private key in a test, which was most likely made for that
+    /// test, is pedantic.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -36,6 +42,12 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
             "revoke it, and read it from an environment variable instead",
         )
         .about_digest_of(source.slice(secret.span))
+        .pedantic_if(secret.is_private_key() && is_test(file.path))
     };
-    secrets::find(&source.text).map(report).collect()
+    let whole = secrets::find(&source.text).filter(|secret| !secret.is_cut_short(&source.text));
+    whole.map(report).collect()
+}
+
+fn is_test(path: &Path) -> bool {
+    words(&paths::name(path)).any(|word| word == "test")
 }

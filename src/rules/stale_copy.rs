@@ -6,7 +6,10 @@ use std::{
 use super::{Finding, Fix};
 use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
+    hosts::{Host, SPECIFICATION_KEYS},
     source::{Place, paths},
+    syntax::yaml::Pair,
+    text::words,
 };
 
 rule! {
@@ -16,6 +19,9 @@ rule! {
     /// hosts different instructions. Folders of one name in several hosts' folders of a project are copies of one
     /// skill. They are equal if they differ only in line ends, blank lines, encoding, README.md or
     /// `agents/openai.yaml`.
+    ///
+    /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
+    /// only in the names of hosts and their files, or if one copy has a key that only some hosts read.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -101,12 +107,17 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     let folder = paths::display(&original.folder);
     let help =
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
-    if let Some((own_line, other_line)) = first_differing_lines(&own.file.text, &other.file.text) {
+    let texts = (own.file.text.as_str(), other.file.text.as_str());
+    if let Some(first) = first_differing_lines(texts.0, texts.1, str::eq) {
+        let beyond_hosts = first_differing_lines(texts.0, texts.1, differ_only_in_hosts);
+        let (own_line, other_line) = beyond_hosts.unwrap_or(first);
+        let is_tailored = beyond_hosts.is_none() || hosts_keys(own) != hosts_keys(other);
         let message =
             format!("this copy differs from `{folder}`, so hosts follow different instructions");
         return Some(
             Finding::new(line_of(own, own_line), message, help)
-                .related(line_of(other, other_line), "the other copy"),
+                .related(line_of(other, other_line), "the other copy")
+                .pedantic_if(is_tailored),
         );
     }
     let (own_files, other_files) = (bundled(copy, catalog), bundled(original, catalog));
@@ -123,6 +134,30 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
 }
 
+/// The keys of `page` that a host adds to the specification's, sorted.
+fn hosts_keys(page: &Page) -> Vec<&str> {
+    let pairs = page.frontmatter.iter().flat_map(|keys| keys.pairs.iter());
+    let mut keys: Vec<&str> = pairs.map(Pair::name).collect();
+    keys.retain(|&key| {
+        SPECIFICATION_KEYS.iter().all(|known| known.name != key)
+            && Host::ALL.iter().any(|host| host.facts().reads(key))
+    });
+    keys.sort_unstable();
+    keys
+}
+
+/// Whether two lines are equal apart from words such as "Claude Code", `.codex` and `AGENTS.md`.
+fn differ_only_in_hosts(a: &str, b: &str) -> bool {
+    let names_no_host = |word: &&str| {
+        let in_titles = Host::ALL.iter().flat_map(|host| words(host.facts().title));
+        !in_titles.chain(["agents"]).any(|known| known.eq_ignore_ascii_case(word))
+    };
+    let pieces = |line| str::split(line, |c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
+    let count = |line| pieces(line).count();
+    let others = |line| pieces(line).filter(names_no_host);
+    a == b || (others(a).count() < count(a) && others(a).eq(others(b)))
+}
+
 /// The files that `skill` ships for every host, by their path in it.
 fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeMap<String, PathBuf> {
     let files = catalog
@@ -135,14 +170,14 @@ fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeMap<String, PathBuf> {
 
 fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {
     match (catalog.files.read(a), catalog.files.read(b)) {
-        (Ok(a), Ok(b)) => first_differing_lines(&a.text, &b.text).is_none(),
+        (Ok(a), Ok(b)) => first_differing_lines(&a.text, &b.text, str::eq).is_none(),
         _ => catalog.files.read_bytes(a).ok() == catalog.files.read_bytes(b).ok(),
     }
 }
 
 /// The line of each text, counted from 1, at which the two part. Blank lines and white space at a line's end, which
 /// formatters add and remove, make no difference.
-fn first_differing_lines(a: &str, b: &str) -> Option<(usize, usize)> {
+fn first_differing_lines(a: &str, b: &str, are_equal: fn(&str, &str) -> bool) -> Option<(usize, usize)> {
     const PAST_THE_END: (usize, &str) = (usize::MAX, "");
     if a == b {
         return None;
@@ -153,7 +188,7 @@ fn first_differing_lines(a: &str, b: &str) -> Option<(usize, usize)> {
             (None, None) => return None,
             (in_a, in_b) => (in_a.unwrap_or(PAST_THE_END), in_b.unwrap_or(PAST_THE_END)),
         };
-        if in_a.1 != in_b.1 {
+        if !are_equal(in_a.1, in_b.1) {
             return Some((in_a.0, in_b.0));
         }
     }

@@ -20,6 +20,8 @@ rule! {
     ///
     /// A key that three or more skills share is one finding, unless it looks like a misspelling of a known key.
     ///
+    /// Only a key that looks like a slip changes what a skill does. Any other, such as `author` or `tags`, is pedantic.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
     /// argument_hint: a branch name
@@ -57,7 +59,14 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let describe = |pair: &Pair| {
         let key = pair.name();
         let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
-        let (help, help_if_shared) = match slip_for(key, &absent) {
+        let slip = slip_for(key, &absent);
+        // An agent's file has `tools` where a skill has `allowed-tools`.
+        let names_tools = pair.value.as_str().is_some() || !pair.value.items().is_empty();
+        let is_agents_key = key == "tools" && names_tools && absent.contains(&"allowed-tools");
+        // No host acts on `version`.
+        let was_meant_to_act = is_agents_key || slip.is_some_and(|meant| meant != "version");
+        let is_pedantic = !was_meant_to_act || !readers.is_empty();
+        let (help, help_if_shared) = match slip {
             _ if !readers.is_empty() => {
                 let help = format!(
                     "only {} reads it: add that to `hosts`, or remove the key",
@@ -70,6 +79,10 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 )
             }
             Some(meant) => (format!("did you mean `{meant}`?"), None),
+            None if is_agents_key => {
+                let help = format!("did you mean `allowed-tools`? to keep it, {}", declaration(key));
+                (help.clone(), Some(help))
+            }
             None => {
                 let declaration = declaration(key);
                 let if_shared = ["if it is the catalog's own, ", &declaration].concat();
@@ -82,6 +95,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let message = format!("no chosen host reads the key `{}`", clip(key, 60));
         Finding {
             help_if_shared,
+            is_pedantic,
             ..Finding::new(page.at(pair.key.span), message, help).about(key)
         }
     };

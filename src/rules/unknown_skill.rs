@@ -8,15 +8,20 @@ use crate::{
     },
     hosts::Host,
     source::{Span, paths},
-    text::{Context, has_phrase, is_stand_in, nearest},
+    text::{Context, has_phrase, is_stand_in, is_stop_word, nearest},
 };
 
 rule! {
     /// SKILL.md hands off to, or lists as related, a skill that the catalog does not have.
     ///
-    /// The model looks for it and finds nothing. The catalog's agents, commands and prompts count as known. A skill
-    /// passes if it is an example, if a host provides it, if the text says that it is installed separately or may be
-    /// absent, or if its `plugin:` prefix is not one of the catalog's.
+    /// The model looks for it and finds nothing. A name passes in these cases:
+    ///
+    /// - It is that of an agent, a command or a prompt in the catalog, or of a page or folder in the skill itself.
+    /// - A host provides the skill, or its `plugin:` prefix is not one of the catalog's.
+    /// - The text gives it as an example, or says that it is installed separately or may be absent.
+    ///
+    /// Users often have skills from several sources. So a finding is pedantic unless something ties the name to this
+    /// catalog: the prefix of one of its plugins, a likeness to one of its skills or, in a hand-off, the same first word.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -61,7 +66,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .take(MAX_PER_FILE * 10)
     {
         if is_meant(page, name, catalog) && reported.insert(page.file.slice(name.span)) {
-            findings.push(report(page, name.span, catalog));
+            let is_pedantic = may_be_installed_separately(page, name, catalog);
+            findings.push(report(page, name.span, catalog).pedantic_if(is_pedantic));
         }
     }
     findings.truncate(MAX_PER_FILE);
@@ -79,10 +85,14 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
         || Host::ALL.iter().any(|host| host.facts().provides(written))
         // `skill-a` and `example-name` are made up, whatever follows.
         || is_stand_in(written)
+        // "Use **this** skill" stresses a word.
+        || is_stop_word(written)
         || written.split('-').next().is_some_and(is_stand_in)
         // The paths that were named may have left its neighbours out of the catalog.
         || catalog.has_entry(paths::parent(&skill.folder), written)
-        || catalog.has_entry(&skill.folder, written)
+        || [written, &format!("{written}.md")]
+            .iter()
+            .any(|name| catalog.files_named(&skill.folder, name).next().is_some())
 }
 
 /// Whether the text sends the model to a skill of this name, and expects to find it here.
@@ -103,7 +113,22 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
         && mention.fence_language().is_none()
         && !mention.is_quoted()
         && !mention.is_example()
+        && !mention.is_in_broken_sample()
         && !is_from_elsewhere
+}
+
+/// Whether nothing in `name` ties it to this catalog: no plugin's prefix, no likeness to a skill here and, for a skill
+/// that the model is to use, no first word in common with one.
+fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
+    let written = page.file.slice(name.span);
+    let is_of_a_family = || {
+        let family = written.split_inclusive('-').next().unwrap_or(written);
+        let mut skills = catalog.callable().skills.iter();
+        family.ends_with('-') && skills.any(|known| known.starts_with(family))
+    };
+    !written.contains(':')
+        && lookalike(written, catalog).is_none()
+        && (name.naming == Naming::Related || !is_of_a_family())
 }
 
 /// Whether `plugin:name` is a slash command, or stands on a line that speaks of a skill.

@@ -107,6 +107,11 @@ impl<'a> Context<'a> {
         lists(ORDERS, &last.to_lowercase())
     }
 
+    /// Whether the sentence so far has such a word anywhere, as it has for each file of a series.
+    pub fn follows_an_order(self) -> bool {
+        words(self.before).any(|word| lists(ORDERS, &word.to_lowercase()))
+    }
+
     /// Whether the sentence forbids that order outright: "never run X", but not "do not load X unless".
     pub fn is_forbidden(self) -> bool {
         let provisos = ["unless", "until", "without", "before"];

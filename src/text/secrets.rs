@@ -68,6 +68,21 @@ pub struct Secret {
     pub hidden: Span,
 }
 
+impl Secret {
+    pub fn is_private_key(&self) -> bool {
+        self.name == PRIVATE_KEY
+    }
+
+    /// Whether it is a private key of which `text` gives only the first line, and then an ellipsis.
+    pub fn is_cut_short(&self, text: &str) -> bool {
+        const MAX_LINE_BYTES: usize = 76;
+        let rest = text[self.span.end..].trim_start();
+        self.is_private_key()
+            && self.hidden.len() <= MAX_LINE_BYTES
+            && rest.trim_start_matches(['[', '(']).starts_with(['.', '…'])
+    }
+}
+
 pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {

@@ -93,7 +93,7 @@ fn a_plugins_skills_are_for_the_hosts_that_read_its_form() {
 
 #[test]
 fn what_the_user_chooses_wins_and_the_summary_gives_the_reason_otherwise() {
-    let project = with_skills(&[".claude/skills/logs", "tools/tidy"]);
+    let project = with_skills(&[".claude/skills/logs", "skills/tidy"]);
     let report = project.run(&["validate"]).stdout;
     for line in [
         "Profile `standard`, for vscode, copilot and claude: 1 skill is in `.claude/skills`.\n",
@@ -306,4 +306,88 @@ fn a_fault_that_many_files_have_is_one_entry_for_people() {
     project.append(".claude/skills/e/SKILL.md", "Read [the notes](notes.md).\n");
     assert_eq!(project.findings(&[]).len(), 6);
     insta::assert_snapshot!(project.run(&["validate"]).stdout);
+}
+
+#[test]
+fn a_stray_beside_skills_that_hosts_load_is_spared_the_convention() {
+    for stray in ["archive/old", "docs/examples/old", "packages/cli/skills/old", "old"] {
+        let project = with_skills(&[".claude/skills/logs", stray]);
+        for path in [".", stray] {
+            let report = project.succeed(&format!("validate {path}")).stdout;
+            let reason = "1 skill is outside the hosts' folders and plugins that hold the project's other skills.\n";
+            assert!(report.contains(reason), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_project_that_could_be_a_catalog_has_no_strays() {
+    let is_catalog = |project: &Project| judged(project, &[]).contains(&"catalog: vscode copilot".to_owned());
+    for folders in [
+        &["archive/old"][..],
+        &[".claude/skills/logs", "skills/old"],
+        &[".claude/skills/logs", "debugging/old"],
+        &["tests/app/.claude/skills/logs", "tools/old"],
+    ] {
+        assert!(is_catalog(&with_skills(folders)), "{folders:?}");
+    }
+    let project = with_skills(&[".codex/skills/logs", "archive/old"]);
+    project.edit("archive/old/SKILL.md", "name: old", "name: old\ntier: 2");
+    assert!(is_catalog(&project));
+}
+
+#[test]
+fn a_skills_folder_of_plugins_or_of_linked_skills_is_no_catalogs() {
+    for (marketplace, source) in [
+        (".claude-plugin", json!("./skills/logs")),
+        (".github/plugin", json!("./skills/logs")),
+        (".cursor-plugin", json!("./skills/logs")),
+        (".agents/plugins", json!({"source": "local", "path": "./skills/logs"})),
+        (".claude-plugin", json!("./")),
+    ] {
+        let project = with_skills(&["skills/logs"]);
+        let entry = json!({"name": "logs", "source": source});
+        let text = json!({"name": "tools", "owner": {"name": "Us"}, "plugins": [entry]});
+        project.write(&format!("{marketplace}/marketplace.json"), text.to_string());
+        assert!(judged(&project, &[])[0].starts_with("standard"), "{marketplace}");
+    }
+    let project = with_skills(&["skills/logs", "skills/tidy", "skills/draft"]);
+    for name in ["logs", "tidy"] {
+        project.write(&format!("skills/{name}/.claude-plugin/plugin.json"), json!({"name": name}).to_string());
+    }
+    project.succeed("validate");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skills_folder_that_a_hosts_folder_links_to_is_that_hosts() {
+    let project = with_skills(&["skills/logs"]);
+    project.symlink(".claude/skills", "../skills");
+    assert_eq!(judged(&project, &[]), ["standard: vscode copilot claude"]);
+}
+
+#[test]
+fn findings_in_test_data_and_pedantic_ones_wait_until_they_are_asked_for() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project
+        .write("tool/fixtures/bad/SKILL.md", "No frontmatter.\n")
+        .edit(".claude/skills/logs/SKILL.md", "name: logs", "name: logs\ntags: [a]");
+    let broken = "error V-01 tool/fixtures/bad/SKILL.md:1";
+    let key = "warning unknown-key .claude/skills/logs/SKILL.md:3";
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["tool/fixtures/bad"]), [broken]);
+    for choice in [&["--profile", "standard"][..], &["--host", "codex"], &["--isolated"]] {
+        assert_eq!(project.findings(choice), [key, broken], "{choice:?}");
+    }
+    let audit = project.run(&["audit", "--format", "json"]).stdout;
+    assert!(audit.contains("no chosen host reads the key `tags`"), "{audit}");
+    project.write("skillkit.toml", "[rules]\nunknown-key = \"warning\"\n");
+    assert_eq!(project.findings(&[]), [key]);
+}
+
+#[test]
+fn a_category_of_skills_about_tests_is_no_test_data() {
+    let project = with_skills(&[".codex/skills/fixtures/logs"]);
+    project.write(".codex/skills/fixtures/logs/SKILL.md", "No frontmatter.\n");
+    assert_eq!(project.run(&["validate"]).code, 1);
 }

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{CatalogFile, FileKind, kind::is_markdown};
 use crate::{
-    catalog::{Page, Slot, references::links::OwnAnchors},
+    catalog::{Page, Skill, Slot, references::links::OwnAnchors},
     source::{Files, ReadError, SourceFile, paths},
 };
 
@@ -27,6 +27,13 @@ pub struct OpenFile<'a> {
     pub source: Option<&'a Arc<SourceFile>>,
     /// Why it could not be read.
     pub error: Option<&'a ReadError>,
+}
+
+impl OpenFile<'_> {
+    /// Whether it is a reference file that the SKILL.md of its `owner` does not lead a model to.
+    pub fn is_unmentioned_in(self, owner: Option<&Skill>) -> bool {
+        self.kind == FileKind::Reference && owner.is_some_and(|skill| !skill.mentions(self.path))
+    }
 }
 
 impl CatalogFile {

@@ -4,8 +4,8 @@
 use crate::{
     catalog::Page,
     source::{SourceFile, Span},
-    syntax::markdown::{Block, BlockKind, Markdown},
-    text::{Context, has_phrase, names_a_sample, warns},
+    syntax::markdown::{Block, BlockKind, Markdown, fences},
+    text::{Context, has_phrase, lists, names_a_sample, warns, word_count},
 };
 
 /// How far around the words to look, which bounds the work on a very long line.
@@ -80,6 +80,40 @@ impl<'a> Mention<'a> {
     pub fn is_in_sample(&self) -> bool {
         let is_quote = self.block.is_some_and(|block| block.is_quoted);
         self.is_in_example_tags() || (is_quote && self.introduction().is_some_and(names_a_sample))
+    }
+
+    /// Whether the words were meant to be in a fenced sample of Markdown, which a fence nested in it closed early.
+    pub fn is_in_broken_sample(&self) -> bool {
+        let text = self.text;
+        let start = text.ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
+        let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);
+        let (mut depth, mut is_nested) = (0, false);
+        for fence in fences(&text[..end], start) {
+            let is_after = fence.span.start > self.span.start;
+            match (depth, fence.label) {
+                (0, _) if is_after => return false,
+                (0, label) => (depth, is_nested) = (usize::from(lists("markdown md", label)), false),
+                (1, "") if is_after => return is_nested,
+                (_, "") => depth -= 1,
+                _ => (depth, is_nested) = (depth + 1, is_nested || !is_after),
+            }
+        }
+        false
+    }
+
+    /// Whether the comment above the words in a code block labels them as wrong or as an example.
+    pub fn is_labelled_as_sample(&self) -> bool {
+        if self.block_kind() != Some(BlockKind::Code) {
+            return false;
+        }
+        let above = self.block_so_far().lines().rev().skip(1).map(str::trim);
+        let mut group = above.take_while(|line| !line.is_empty());
+        let Some(comment) = group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
+        else {
+            return false;
+        };
+        let label = comment.split([':', '-', '—', '–', '(']).next().unwrap_or_default();
+        word_count(label) <= 1 && (warns(label) || names_a_sample(label))
     }
 
     /// Whether the words stand between `<example>` tags, or others such as `<bad_example>`.

@@ -226,6 +226,10 @@ impl WrittenPath {
         self.is_cut_short
             || self.target.contains(['\\', '~'])
             || has_gap(&self.target)
+            || self.target.contains("YYYY")
+            || self.target.split('/').any(|part| part.contains('-') && is_stand_in(part))
+            // `SCRIPTS/run.py` starts with a variable.
+            || (self.plain().contains('/') && self.first().bytes().all(|byte| byte.is_ascii_uppercase()))
             || is_stand_in(self.name().split('.').next().unwrap_or_default())
     }
 }

@@ -99,7 +99,8 @@ fn report(
     }
     let opening = found.opening.shifted(page.body_start);
     let line = page.file.slice(page.file.line_at(opening.start));
-    Some(Finding::new(page.at(opening), message, help).about(line))
+    let finding = Finding::new(page.at(opening), message, help).about(line);
+    Some(finding.pedantic_if(found.is_for_older_releases))
 }
 
 fn needs_no_permission(host: Host) -> Option<fn(&ShellCommand) -> bool> {

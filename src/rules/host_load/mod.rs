@@ -34,6 +34,9 @@ rule! {
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
+    /// Three causes are pedantic: a `<tag>`, which matters only if you upload the skill, a command that only older
+    /// releases of a host run, and the built-in command of a host whose folders and files the project does not have.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
     /// shortcut: /diff
@@ -208,7 +211,8 @@ impl SkillInHosts<'_> {
                 message,
                 "write it without `<` and `>`",
             )
-            .about("description"),
+            .about("description")
+            .pedantic_if(true),
         )
     }
 
@@ -221,13 +225,18 @@ impl SkillInHosts<'_> {
         let source = shortcut.or(metadata.name.get())?;
         let command = source.value.trim_start_matches('/');
         let names = self.that(|host| host.facts().has_command(command))?;
+        let is_in_use = |host: Host| {
+            let mut signs = host.facts().signs.iter();
+            signs.any(|sign| catalog.existing(catalog.root(), sign).is_some())
+        };
+        let clashes_here = || self.that(|host| host.facts().has_command(command) && is_in_use(host));
         // A plugin's skills are called as `/plugin:name`.
         (shortcut.is_some() || catalog.plugin_of(skill).is_none()).then(|| {
             Finding::new(
                 page.at(source.span),
                 format!("`/{command}` is also a built-in command of {names}"),
                 "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
-).about(format!("/{command}"))
+).about(format!("/{command}")).pedantic_if(clashes_here().is_none())
         })
     }
 }

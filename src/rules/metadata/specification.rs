@@ -2,7 +2,7 @@
 
 use super::unusable;
 use crate::{
-    catalog::{Catalog, Metadata, Page, Skill, name},
+    catalog::{Catalog, Metadata, Page, Skill, Whereabouts, name},
     hosts::{MAX_COMPATIBILITY, MAX_DESCRIPTION, Subject},
     rules::{Finding, host_effects::Effects, repair},
     source::{Span, Spanned},
@@ -118,6 +118,8 @@ fn check_name(
             None => "give the skill and its folder one short name of lowercase letters, digits and hyphens".to_owned(),
         },
     };
+    // No host reads a stray where it lies, and an installer names its folder after it.
+    let is_pedantic = fault.is_none() && skill.whereabouts == Whereabouts::Stray;
     let fault = fault.unwrap_or_else(|| format!("differs from its folder, `{folder}`"));
     Some(
         Finding::new(
@@ -125,7 +127,8 @@ fn check_name(
             format!("the name `{}` {fault}", clip(&found.value, 70)),
             help,
         )
-        .about("name"),
+        .about("name")
+        .pedantic_if(is_pedantic),
     )
 }
 

@@ -14,6 +14,9 @@ rule! {
     /// the skills, or half of them under a heading such as "All skills". A skill that the README names anywhere is not
     /// missing. A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
     ///
+    /// A skill with `user-invocable: false`, or with `internal: true` under `metadata`, may be left out unless the README
+    /// lists others like it. So may a skill that a file in the `hooks` folder beside the README loads.
+    ///
     /// Bad, in the root README:
     /// ```markdown
     /// ## All 3 skills

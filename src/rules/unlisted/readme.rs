@@ -1,6 +1,6 @@
 //! A README's own table and count of all the skills.
 
-use std::{path::Path, sync::LazyLock};
+use std::{path::Path, sync::{Arc, LazyLock}};
 
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     catalog::{Catalog, Page, Skill, index},
     rules::{Finding, Fix},
-    source::{Span, paths},
+    source::{SourceFile, Span, paths},
     syntax::markdown::{Block, BlockKind},
     text::{
         lists,
@@ -43,11 +43,11 @@ pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = stale_counts(page, &skills, catalog);
-    findings.extend(incomplete_table(page, &skills));
+    findings.extend(incomplete_table(page, &skills, catalog));
     findings
 }
 
-fn incomplete_table(page: &Page, skills: &[&Skill]) -> Option<Finding> {
+fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option<Finding> {
     let markdown = page.markdown();
     let by_name: FxHashMap<&str, &Skill> = skills
         .iter()
@@ -76,20 +76,29 @@ fn incomplete_table(page: &Page, skills: &[&Skill]) -> Option<Finding> {
     // Skills in another tree, such as a template or the maintainers' own, are not what the table is about.
     let tree = common_folder(listed.values().map(|skill| paths::parent(&skill.folder)))?;
     let text = page.file.text.to_lowercase();
-    let words: FxHashSet<&str> = text
-        .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
-        .collect();
-    let is_named = |name: &str| words.contains(name) || (!name.is_ascii() && text.contains(name));
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c);
+    let words: FxHashSet<&str> = text.split(is_separator).collect();
+    let is_named = |name: &str| {
+        let name = name.to_lowercase();
+        words.contains(name.as_str()) || (name.contains(is_separator) && text.contains(&name))
+    };
+    let lists_internal = listed.values().any(|skill| is_internal(skill));
     let is_missing = |skill: &&&Skill| {
         skill.folder.starts_with(tree)
             && !is_kept_back(skill, tree)
-            && !is_named(&skill.name.to_lowercase())
+            && !is_named(&skill.name)
+            && !declared_name(skill).is_some_and(is_named)
+            && (lists_internal || !is_internal(skill))
     };
     let mut missing: Vec<&str> = skills
         .iter()
         .filter(is_missing)
         .map(|skill| skill.name.as_str())
         .collect();
+    if !missing.is_empty() && listed.len() >= MIN_LISTED {
+        let hooks = hook_files(paths::parent(page.path()), catalog);
+        missing.retain(|name| !hooks.iter().any(|file| file.text.contains(&format!("/{name}/"))));
+    }
     missing.sort_unstable();
     missing.dedup();
     let most_missing = if claims_all {
@@ -116,6 +125,27 @@ fn incomplete_table(page: &Page, skills: &[&Skill]) -> Option<Finding> {
         Finding::new(page.at(Span::empty(first_row?.start)), message, help)
             .about(missing.join(" ")),
     )
+}
+
+fn declared_name(skill: &Skill) -> Option<&str> {
+    skill.metadata.as_ref()?.name.text()
+}
+
+/// Whether the frontmatter hides the skill from users: from the slash menu, or from installers.
+fn is_internal(skill: &Skill) -> bool {
+    let Some(keys) = skill.definition.page().and_then(|page| page.frontmatter.as_ref().ok()) else {
+        return false;
+    };
+    let is_invocable = keys.get("user-invocable").and_then(|pair| pair.value.meant_bool());
+    let internal = keys.get("metadata").and_then(|pair| pair.value.get("internal"));
+    is_invocable == Some(false) || internal.is_some_and(|pair| pair.value.meant_bool() == Some(true))
+}
+
+/// The files in the `hooks` folder beside the README. A skill that they load is no skill for users to choose.
+fn hook_files(folder: &Path, catalog: &Catalog) -> Vec<Arc<SourceFile>> {
+    let hooks = folder.join("hooks");
+    let files = catalog.inventory.within(&hooks);
+    files.filter_map(|file| catalog.text_of(&file.path)).collect()
 }
 
 /// The skill whose name starts one of the first two cells. An item of a list is one cell.

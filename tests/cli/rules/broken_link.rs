@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
     edits::{assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
     tides::{NOTES, assert_each_is_clean, with_body},
@@ -106,4 +106,31 @@ fn a_skill_about_skills_may_link_into_the_folders_of_made_up_ones() {
         project.write(NOTES, format!("See [the forms]({target}).\n"));
         assert_eq!(project.findings(&[]).len(), count, "{body} {target}");
     }
+}
+
+#[test]
+fn a_link_that_the_model_is_to_write_passes() {
+    assert_each_is_clean(&[
+        "Cite the page: \"Based on [its title](pages/harbour.md).\"",
+        "## `index.md`\n\n- [Harbours](harbours.md)",
+    ]);
+    let sample = "```markdown\n```sh\nls\n```\nSee [the guide](guide.md).\n```\n```\n";
+    let findings = with_body(&format!("{sample}\nSee [the notes](notes.md).")).findings(&[]);
+    let links = findings.iter().filter(|found| found.contains("broken-link"));
+    assert_eq!(Vec::from_iter(links), ["error broken-link skills/tides/SKILL.md:14"]);
+}
+
+#[test]
+fn what_is_left_of_another_site_or_is_in_an_unmentioned_page_is_pedantic() {
+    let with_link = |body: &str, target: &str| {
+        let project = plugin_with(body);
+        project.write(NOTES, format!("See [there]({target}).\n"));
+        project
+    };
+    let order = "See `references/notes.md`.";
+    for target in ["img/chart.png", "guides/setup", "../../../docs/setup.md"] {
+        assert_pedantic(&with_link(order, target), "broken-link");
+    }
+    assert_reported(&with_link(order, "setup.md"), "broken-link");
+    assert_pedantic(&with_link("Look it up.", "setup.md"), "broken-link");
 }

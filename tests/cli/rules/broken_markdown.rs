@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
     examples::wording_of_bad_example,
     tides::{TIDES, assert_each_gives, assert_each_is_clean, with_body},
 };
@@ -30,4 +30,15 @@ fn fences_must_end_where_they_were_meant_to() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("broken-markdown"));
+}
+
+#[test]
+fn a_fence_in_a_page_that_the_skill_does_not_mention_is_pedantic() {
+    let with_notes = |body: &str| {
+        let project = plugin_with(body);
+        project.write("skills/tides/log/day.md", "```sh\nls\n\n# Next\n");
+        project
+    };
+    assert_pedantic(&with_notes("Look it up."), "broken-markdown");
+    assert_reported(&with_notes("Look in `log/`."), "broken-markdown");
 }

@@ -1,6 +1,17 @@
-use super::helpers::examples::wording_of_bad_example;
+use super::helpers::{examples::wording_of_bad_example, first_run::{assert_pedantic, assert_reported}, hosts::plain};
 
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("duplicate-name"));
+}
+
+#[test]
+fn a_clash_with_a_stray_skill_is_pedantic() {
+    let project = crate::support::Project::empty();
+    project
+        .write(".claude/skills/seeds/SKILL.md", plain("seeds"))
+        .write("archive/seeds-old/SKILL.md", plain("seeds"));
+    assert_pedantic(&project, "duplicate-name");
+    project.write(".claude/skills/seeds-new/SKILL.md", plain("seeds"));
+    assert_reported(&project, "duplicate-name");
 }

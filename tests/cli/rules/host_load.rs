@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, tides::TIDES, 
     examples::wording_of_bad_example,
     hosts::{plain, said},
     plugins::{MANIFEST, garden, page},
@@ -207,4 +207,18 @@ fn a_nested_skill_that_its_parent_sends_the_model_to_is_fine() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("host-load"));
+}
+
+#[test]
+fn a_tag_and_what_only_an_old_or_unused_host_does_are_pedantic() {
+    let tagged = plugin_with("Look it up.");
+    tagged.edit(TIDES, "Looks up tides.", "Looks up tides at <port>.");
+    assert_pedantic(&tagged, "host-load");
+    assert_pedantic(&plugin_with("Keep `word !` or `word ?` as it is."), "host-load");
+
+    let project = Project::empty();
+    project.write(".claude/skills/changelog/SKILL.md", plain("changelog"));
+    assert_pedantic(&project, "host-load");
+    project.write(".github/copilot-instructions.md", "Be brief.\n");
+    assert_reported(&project, "host-load");
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported}, 
     examples::wording_of_bad_example,
     plugins::{allotment, assert_finds, page},
     tides::{TIDES, with_body},
@@ -37,4 +37,28 @@ fn a_link_may_lead_anywhere_in_its_own_plugin() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("link-leaves-skill"));
+}
+
+#[test]
+fn a_link_to_a_whole_skill_is_pedantic_and_one_to_its_file_is_not() {
+    let project = allotment();
+    project.remove("skillkit.toml");
+    let link_to = |target: &str| {
+        let link = format!("\nSee [pots](../../../pots/skills/review/{target}).\n");
+        project.write("plugins/beds/skills/review/SKILL.md", page("review") + &link)
+    };
+    project.write("plugins/pots/skills/review/sizes.md", "# Sizes\n");
+    assert_pedantic(link_to("SKILL.md"), "link-leaves-skill");
+    assert_pedantic(link_to(""), "link-leaves-skill");
+    assert_reported(link_to("sizes.md"), "link-leaves-skill");
+}
+
+#[test]
+fn a_skill_in_an_unknown_hosts_folder_is_used_where_it_lies() {
+    let project = with_body("Look it up.");
+    let text = page("sowing") + "\nSee [the guide](../../../guide.md).\n";
+    project
+        .write(".other/skills/sowing/SKILL.md", text)
+        .write("guide.md", "# Guide\n");
+    assert_finds(&project, &[]);
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
     examples::wording_of_bad_example,
     tides::{SCRIPT, assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
@@ -39,4 +39,35 @@ fn the_finding_names_the_folder() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("local-path"));
+}
+
+#[test]
+fn a_made_up_path_and_a_programs_home_pass() {
+    assert_each_is_clean(&[
+        "Open `/Users/mvarga/myproject/notes.md`.",
+        "```sh\ncd /Users/mvarga/work/some-repo\n```",
+        "```json\n{\"cwd\": \"/Users/mvarga/harbour\"}\n```",
+        "```sh\ndocker run -v ./stubs:/home/wiremock/mappings wiremock\n```",
+        "```sh\nls /home/tides/data\n```",
+        "**Example for a design at `/Users/mvarga/harbour/design.md`:**",
+        "```swift\n// Wrong: it differs for each user\nlet path = \"/Users/mvarga/Library/a.json\"\n```",
+    ]);
+    assert_each_gives(
+        "local-path",
+        &[
+            ("Open `/Users/mvarga/my-notes/today.md`.", 6),
+            ("Open `/Users/mvarga/projects/harbour/today.md`.", 6),
+            ("```sh\n# Detect drift\ncd /Users/mvarga/harbour\n```", 8),
+        ],
+    );
+}
+
+#[test]
+fn in_a_reference_page_only_a_path_to_a_skill_is_reported_on_a_first_run() {
+    let project = plugin_with("See `references/notes.md`.");
+    let notes = "skills/tides/references/notes.md";
+    project.write(notes, "Open `/Users/mvarga/Documents/main.py`.\n");
+    assert_pedantic(&project, "local-path");
+    project.write(notes, "Open `/Users/mvarga/skills/tides/SKILL.md`.\n");
+    assert_reported(&project, "local-path");
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported}, hosts::plain, 
     edits::{PURPOSE, assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
     tides::{TIDES, with_body},
@@ -109,4 +109,15 @@ fn a_symlink_as_text_and_an_archive_are_named_for_what_they_are() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("metadata"));
+}
+
+#[test]
+fn the_folders_name_is_pedantic_only_for_a_stray_skill() {
+    let project = Project::empty();
+    project
+        .write(".claude/skills/seeds/SKILL.md", plain("seeds"))
+        .write("packages/cli/SKILL.md", plain("garden"));
+    assert_pedantic(&project, "V-01");
+    project.write(".claude/skills/seeds/SKILL.md", plain("sowing"));
+    assert_reported(&project, "V-01");
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
     examples::wording_of_bad_example,
     tides::{NOTES, TIDES, assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
@@ -200,4 +200,48 @@ fn the_reference_pages_of_a_skill_about_skills_name_made_up_files() {
     }
     let body = format!("Read `references/forms.md` first.\n\n{SAMPLE}");
     assert_each_gives("missing-file", &[(&body, 6)]);
+}
+
+#[test]
+fn a_file_whose_place_the_page_gives_elsewhere_passes() {
+    assert_each_is_clean(&[
+        "## In `moon-phases/`\n\nIts pages:\n\n- One.\n- Read `references/moon.md`.",
+        "Read [the table](https://example.org/docs/sun.md), and see `sun.md` for the rest.",
+        "See `sun.md` (in the astronomy folder).",
+    ]);
+    assert_eq!(plugin_with("For the phases, see `moon.md`.").findings(&[]), [""; 0]);
+    assert_reported(&plugin_with("For the phases, see `sun.md`."), "missing-file");
+}
+
+#[test]
+fn a_path_with_a_made_up_part_passes() {
+    assert_each_is_clean(&[
+        "Run `scripts/YYYY-MM-DD-backup.sh`.",
+        "Read `references/my-topic/notes.md`.",
+    ]);
+}
+
+#[test]
+fn a_skill_about_skills_needs_only_the_files_that_it_sends_the_model_to() {
+    let sample = "```yaml\n---\nname: a\ndescription: b\n---\n```\n\n";
+    assert_each_is_clean(&[&format!("{sample}- `references/patterns.md` for long patterns")]);
+    assert_each_gives("missing-file", &[(&format!("{sample}Read `references/patterns.md`."), 13)]);
+}
+
+#[test]
+fn a_path_that_may_be_in_the_users_project_is_pedantic() {
+    for body in [
+        "**File:** `assets/shaders/water.frag`",
+        "First `git clone` the model.\n\n## Train\n\n```sh\npython scripts/train.py\n```",
+    ] {
+        assert_pedantic(&plugin_with(body), "missing-file");
+    }
+    for body in [
+        "Run `scripts/train.py`.",
+        "See the notes and `scripts/train.py`.",
+        "- `scripts/train.py`: trains it",
+        "**File:** `references/water.md`",
+    ] {
+        assert_reported(&plugin_with(body), "missing-file");
+    }
 }

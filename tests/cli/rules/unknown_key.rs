@@ -1,6 +1,18 @@
-use super::helpers::examples::wording_of_bad_example;
+use super::helpers::{examples::wording_of_bad_example, first_run::{assert_pedantic, assert_reported, plugin_with}, tides::TIDES};
 
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("unknown-key"));
+}
+
+#[test]
+fn only_a_slip_is_reported_on_a_first_run() {
+    let with_key = |key: &str| {
+        let project = plugin_with("Look it up.");
+        project.edit(TIDES, "name: tides", &format!("name: tides\n{key}"));
+        project
+    };
+    assert_reported(&with_key("user_invocable: false"), "unknown-key");
+    assert_reported(&with_key("tools: Read"), "unknown-key");
+    assert_pedantic(&with_key("author: The harbour office"), "unknown-key");
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with},
     examples::wording_of_bad_example,
     tides::{assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
@@ -78,5 +78,26 @@ fn a_skill_answers_to_a_declared_name_with_colons() {
         let mut findings = project.findings(&[]);
         findings.retain(|found| found.contains("unknown-skill"));
         assert_eq!(findings.len(), count, "{call}");
+    }
+}
+
+#[test]
+fn a_stressed_word_a_page_of_the_skill_and_a_commands_short_name_are_known() {
+    assert_each_is_clean(&["Use **this** skill for tides. It applies to **any** skill."]);
+    let project = with_body("Use the `currents` skill. Then use the `forecast` skill.");
+    assert_eq!(project.findings(&[]).len(), 2);
+    project
+        .write("skills/tides/parts/currents.md", "# Currents\n")
+        .write(".claude/commands/coast.forecast.md", "Forecast it.\n");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_name_that_nothing_ties_to_the_catalog_is_pedantic() {
+    for body in ["Use the `web-access` skill.", "## Related skills\n\n- `moon-landing`"] {
+        assert_pedantic(&plugin_with(body), "unknown-skill");
+    }
+    for name in ["moon-phase", "moon-landing", "coast:harbours"] {
+        assert_reported(&plugin_with(&format!("Use the `{name}` skill.")), "unknown-skill");
     }
 }

@@ -1,4 +1,4 @@
-use super::helpers::{
+use super::helpers::{hosts::skill, 
     examples::wording_of_bad_example,
     wording::{wording, wording_for},
 };
@@ -80,4 +80,29 @@ fn a_plugin_that_is_kept_back_or_is_for_another_host_passes() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("unlisted"));
+}
+
+#[test]
+fn a_skill_that_is_internal_or_listed_by_its_declared_name_is_not_missing() {
+    let is_missing = |name: &str, key: &str, hook: &str| {
+        let project = Project::empty();
+        let mut readme = "# Garden\n\nTry `/garden:list:beds`.\n\n".to_owned();
+        for listed in ["sow", "weed", "water"] {
+            let text = skill(listed, "description: Gardens.");
+            project.write(&format!("skills/{listed}/SKILL.md"), text);
+            readme += &format!("- `{listed}`\n");
+        }
+        let text = skill(name, &format!("description: Lists beds.{key}"));
+        project
+            .write("skills/list-beds/SKILL.md", text)
+            .write("README.md", readme)
+            .write("hooks/start", hook);
+        let findings = project.findings(&["--profile", "standard"]);
+        findings.iter().any(|found| found.contains("unlisted"))
+    };
+    assert!(is_missing("list-beds", "", ""));
+    assert!(!is_missing("list:beds", "", ""));
+    assert!(!is_missing("list-beds", "\nuser-invocable: false", ""));
+    assert!(!is_missing("list-beds", "\nmetadata:\n  internal: true", ""));
+    assert!(!is_missing("list-beds", "", "cat skills/list-beds/SKILL.md"));
 }

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod edits;
 pub mod examples;
+pub mod first_run;
 pub mod hosts;
 pub mod plugins;
 pub mod tides;
