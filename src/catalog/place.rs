@@ -127,7 +127,10 @@ impl Catalog {
     /// The folder of tests or of their data that holds the skill's folder or the file at `path`.
     pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
         let mut folder = self.root().to_owned();
-        for (depth, name) in paths::below(self.root(), paths::parent(path))?.iter().enumerate() {
+        for (depth, name) in paths::below(self.root(), paths::parent(path))?
+            .iter()
+            .enumerate()
+        {
             folder.push(name);
             let name = name.to_str()?.trim_matches('_');
             // From here down, a folder is a category or a namespace.

@@ -1,4 +1,8 @@
-use std::{borrow::Cow, path::{Path, PathBuf}, sync::OnceLock};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 use super::{
     FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,

@@ -116,6 +116,7 @@ impl<'a> Checker<'a> {
             (rule.whole_catalog)(catalog)
         });
         raised.extend(self.house_rules.idle());
+        raised.extend(self.house_rules.banned_links());
         let mut by_owner = self.by_owner(raised);
 
         let work: Vec<(&Skill, Vec<Raised>)> = catalog

@@ -1,6 +1,9 @@
 //! From what the rules raise to what is reported: suppression comments, severities, and the fixes that may be offered.
 
-use std::{borrow::Cow, path::{Path, PathBuf}};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 use super::{Checker, Diagnostic, Outcome, checker::Raised, suppression::Suppressions};
 use crate::{

@@ -8,6 +8,7 @@ use crate::{
     catalog::{Catalog, Scope, Skill, Slot},
     check::{self, Baseline, Checker, Outcome},
     config::{Config, Flags},
+    ship::StaleCopies,
     source::Files,
 };
 
@@ -17,6 +18,8 @@ pub struct Root {
     pub catalog: Option<Catalog>,
     pub settings_error: Option<Error>,
     baseline: Option<Baseline>,
+    /// Installed copies are compared on disk, so only a new load can change this.
+    stale_copies: Option<StaleCopies>,
     pub outcome: Outcome,
 }
 
@@ -46,6 +49,7 @@ impl Root {
             });
         let mut root = Self {
             path,
+            stale_copies: catalog.as_ref().map(StaleCopies::of),
             catalog,
             settings_error,
             baseline,
@@ -110,7 +114,17 @@ impl Root {
                 || catalog.loose_files().next().is_some()
         });
         let checker = catalog.and_then(|catalog| Checker::validating(catalog).ok());
-        self.outcome = checker.map(|checker| checker.run()).unwrap_or_default();
+        let outcome = checker
+            .zip(self.stale_copies.as_ref())
+            .map(|(checker, copies)| {
+                let mut of_copies = copies.check(&checker);
+                // Refreshing a copy is more than an edit of text, so the editor cannot offer it.
+                for diagnostic in &mut of_copies.diagnostics {
+                    diagnostic.finding.fix = None;
+                }
+                Outcome::merge([checker.run(), of_copies])
+            });
+        self.outcome = outcome.unwrap_or_default();
         if let Some((baseline, catalog)) = self.baseline.as_ref().zip(catalog) {
             baseline.apply(
                 &catalog.files,

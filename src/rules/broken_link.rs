@@ -3,7 +3,8 @@ use std::path::Path;
 use super::{Finding, Fix, repair};
 use crate::{
     catalog::{
-        Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot, prompts_folder,
+        Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot,
+        prompts_folder,
         references::{Mention, line_around},
     },
     config::Profile,

@@ -82,7 +82,9 @@ fn clash<'a>(
             format!("give one of the two another {key}, or remove the copy"),
         )
         .about(value)
-        .pedantic_if(skill.whereabouts == Whereabouts::Stray || other.whereabouts == Whereabouts::Stray)
+        .pedantic_if(
+            skill.whereabouts == Whereabouts::Stray || other.whereabouts == Whereabouts::Stray,
+        )
         .related(locate(other)?, "also used here"),
     )
 }

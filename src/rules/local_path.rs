@@ -126,7 +126,11 @@ fn is_made_up(span: Span, text: &str) -> bool {
 
 /// Whether the account is that of the program that the skill is named after, or is where a container mounts a folder.
 fn is_programs_home(account: &str, span: Span, text: &str, skill: Option<&Skill>) -> bool {
-    let host_side = line_around(text, span).0.rsplit(' ').next().unwrap_or_default();
+    let host_side = line_around(text, span)
+        .0
+        .rsplit(' ')
+        .next()
+        .unwrap_or_default();
     let is_mount = host_side.ends_with(':') && host_side.contains(['/', '$']);
     text[span.range()].starts_with("/home/")
         && (is_mount || skill.is_some_and(|skill| words(&skill.name).any(|word| word == account)))
@@ -154,6 +158,8 @@ fn is_used(mention: &Mention<'_>, span: Span, text: &str) -> bool {
         None => mention.is_comment() || mention.is_example(),
     };
     // "Example for a design at X:" introduces a sample, though it has no "for example".
-    let opens_a_sample = words(mention.context().before).next().is_some_and(names_a_sample);
+    let opens_a_sample = words(mention.context().before)
+        .next()
+        .is_some_and(names_a_sample);
     !is_shown && !opens_a_sample && !mention.is_labelled_as_sample() && !mention.is_warned_against()
 }

@@ -162,7 +162,9 @@ impl<'a> PageCheck<'a> {
     /// Whether a command runs `path`, or its sentence sends the model to it.
     fn is_ordered(&self, path: &PathReference) -> bool {
         matches!(path.role, PathRole::Run(_) | PathRole::Printed)
-            || Mention::new(self.page, path.whole).context().follows_an_order()
+            || Mention::new(self.page, path.whole)
+                .context()
+                .follows_an_order()
     }
 
     /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
@@ -221,7 +223,9 @@ impl<'a> PageCheck<'a> {
         };
         let is_present = status == LinkStatus::Found
             || (!is_exact && self.is_found_nearby(path))
-            || (is_own_page && matches!(status, LinkStatus::Missing { .. }) && self.is_short_for_another(path));
+            || (is_own_page
+                && matches!(status, LinkStatus::Missing { .. })
+                && self.is_short_for_another(path));
         (!is_present && !path.is_stand_in()).then_some((folder, status))
     }
 
@@ -302,7 +306,10 @@ impl<'a> PageCheck<'a> {
             let mut namesakes = self.catalog.named(name);
             namesakes.any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
         };
-        let around = mention.titles().chain(mention.introduction()).chain([mention.surroundings()]);
+        let around = mention
+            .titles()
+            .chain(mention.introduction())
+            .chain([mention.surroundings()]);
         let mut names =
             around.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
         is_made || names.any(has_it)
@@ -439,7 +446,11 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     } else {
         None
     };
-    let moved = skill.and_then(|skill| catalog.files_named(&skill.folder, absent.path.name()).next());
+    let moved = skill.and_then(|skill| {
+        catalog
+            .files_named(&skill.folder, absent.path.name())
+            .next()
+    });
     // `#file:` is read from the page's folder, and is often written from the project's root.
     let from_root = catalog
         .existing(catalog.root(), &absent.path.target)

@@ -150,9 +150,12 @@ fn hosts_keys(page: &Page) -> Vec<&str> {
 fn differ_only_in_hosts(a: &str, b: &str) -> bool {
     let names_no_host = |word: &&str| {
         let in_titles = Host::ALL.iter().flat_map(|host| words(host.facts().title));
-        !in_titles.chain(["agents"]).any(|known| known.eq_ignore_ascii_case(word))
+        !in_titles
+            .chain(["agents"])
+            .any(|known| known.eq_ignore_ascii_case(word))
     };
-    let pieces = |line| str::split(line, |c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
+    let pieces =
+        |line| str::split(line, |c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
     let count = |line| pieces(line).count();
     let others = |line| pieces(line).filter(names_no_host);
     a == b || (others(a).count() < count(a) && others(a).eq(others(b)))
@@ -177,7 +180,11 @@ fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {
 
 /// The line of each text, counted from 1, at which the two part. Blank lines and white space at a line's end, which
 /// formatters add and remove, make no difference.
-fn first_differing_lines(a: &str, b: &str, are_equal: fn(&str, &str) -> bool) -> Option<(usize, usize)> {
+fn first_differing_lines(
+    a: &str,
+    b: &str,
+    are_equal: fn(&str, &str) -> bool,
+) -> Option<(usize, usize)> {
     const PAST_THE_END: (usize, &str) = (usize::MAX, "");
     if a == b {
         return None;

@@ -80,7 +80,10 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             }
             Some(meant) => (format!("did you mean `{meant}`?"), None),
             None if is_agents_key => {
-                let help = format!("did you mean `allowed-tools`? to keep it, {}", declaration(key));
+                let help = format!(
+                    "did you mean `allowed-tools`? to keep it, {}",
+                    declaration(key)
+                );
                 (help.clone(), Some(help))
             }
             None => {

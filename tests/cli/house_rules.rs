@@ -146,6 +146,23 @@ fn a_missing_readme_is_not_a_banned_file() {
     assert!(found(project.remove(README), &[]).is_empty());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_symlink_to_a_folder_can_be_banned() {
+    let project = with_check("files = 'latest'\nbanned = true");
+    project
+        .symlink("latest", "skills/review")
+        .symlink("skills/testing/flaky-tests/latest", "../../review");
+    assert_eq!(
+        project.findings(&[]),
+        [
+            "error ours latest:1",
+            "error ours skills/testing/flaky-tests/latest:1"
+        ]
+    );
+    assert!(found(&project, &["skills/review"]).is_empty());
+}
+
 #[test]
 fn a_check_with_no_file_is_a_warning_unless_it_bans_them() {
     let project = with_check("files = 'SKILLS.md'\nrequire = 'x'");

@@ -310,7 +310,12 @@ fn a_fault_that_many_files_have_is_one_entry_for_people() {
 
 #[test]
 fn a_stray_beside_skills_that_hosts_load_is_spared_the_convention() {
-    for stray in ["archive/old", "docs/examples/old", "packages/cli/skills/old", "old"] {
+    for stray in [
+        "archive/old",
+        "docs/examples/old",
+        "packages/cli/skills/old",
+        "old",
+    ] {
         let project = with_skills(&[".claude/skills/logs", stray]);
         for path in [".", stray] {
             let report = project.succeed(&format!("validate {path}")).stdout;
@@ -322,7 +327,8 @@ fn a_stray_beside_skills_that_hosts_load_is_spared_the_convention() {
 
 #[test]
 fn a_project_that_could_be_a_catalog_has_no_strays() {
-    let is_catalog = |project: &Project| judged(project, &[]).contains(&"catalog: vscode copilot".to_owned());
+    let is_catalog =
+        |project: &Project| judged(project, &[]).contains(&"catalog: vscode copilot".to_owned());
     for folders in [
         &["archive/old"][..],
         &[".claude/skills/logs", "skills/old"],
@@ -342,18 +348,27 @@ fn a_skills_folder_of_plugins_or_of_linked_skills_is_no_catalogs() {
         (".claude-plugin", json!("./skills/logs")),
         (".github/plugin", json!("./skills/logs")),
         (".cursor-plugin", json!("./skills/logs")),
-        (".agents/plugins", json!({"source": "local", "path": "./skills/logs"})),
+        (
+            ".agents/plugins",
+            json!({"source": "local", "path": "./skills/logs"}),
+        ),
         (".claude-plugin", json!("./")),
     ] {
         let project = with_skills(&["skills/logs"]);
         let entry = json!({"name": "logs", "source": source});
         let text = json!({"name": "tools", "owner": {"name": "Us"}, "plugins": [entry]});
         project.write(&format!("{marketplace}/marketplace.json"), text.to_string());
-        assert!(judged(&project, &[])[0].starts_with("standard"), "{marketplace}");
+        assert!(
+            judged(&project, &[])[0].starts_with("standard"),
+            "{marketplace}"
+        );
     }
     let project = with_skills(&["skills/logs", "skills/tidy", "skills/draft"]);
     for name in ["logs", "tidy"] {
-        project.write(&format!("skills/{name}/.claude-plugin/plugin.json"), json!({"name": name}).to_string());
+        project.write(
+            &format!("skills/{name}/.claude-plugin/plugin.json"),
+            json!({"name": name}).to_string(),
+        );
     }
     project.succeed("validate");
 }
@@ -371,16 +386,27 @@ fn findings_in_test_data_and_pedantic_ones_wait_until_they_are_asked_for() {
     let project = with_skills(&[".claude/skills/logs"]);
     project
         .write("tool/fixtures/bad/SKILL.md", "No frontmatter.\n")
-        .edit(".claude/skills/logs/SKILL.md", "name: logs", "name: logs\ntags: [a]");
+        .edit(
+            ".claude/skills/logs/SKILL.md",
+            "name: logs",
+            "name: logs\ntags: [a]",
+        );
     let broken = "error V-01 tool/fixtures/bad/SKILL.md:1";
     let key = "warning unknown-key .claude/skills/logs/SKILL.md:3";
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(project.findings(&["tool/fixtures/bad"]), [broken]);
-    for choice in [&["--profile", "standard"][..], &["--host", "codex"], &["--isolated"]] {
+    for choice in [
+        &["--profile", "standard"][..],
+        &["--host", "codex"],
+        &["--isolated"],
+    ] {
         assert_eq!(project.findings(choice), [key, broken], "{choice:?}");
     }
     let audit = project.run(&["audit", "--format", "json"]).stdout;
-    assert!(audit.contains("no chosen host reads the key `tags`"), "{audit}");
+    assert!(
+        audit.contains("no chosen host reads the key `tags`"),
+        "{audit}"
+    );
     project.write("skillkit.toml", "[rules]\nunknown-key = \"warning\"\n");
     assert_eq!(project.findings(&[]), [key]);
 }

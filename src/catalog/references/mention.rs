@@ -92,7 +92,9 @@ impl<'a> Mention<'a> {
             let is_after = fence.span.start > self.span.start;
             match (depth, fence.label) {
                 (0, _) if is_after => return false,
-                (0, label) => (depth, is_nested) = (usize::from(lists("markdown md", label)), false),
+                (0, label) => {
+                    (depth, is_nested) = (usize::from(lists("markdown md", label)), false)
+                }
                 (1, "") if is_after => return is_nested,
                 (_, "") => depth -= 1,
                 _ => (depth, is_nested) = (depth + 1, is_nested || !is_after),
@@ -108,11 +110,15 @@ impl<'a> Mention<'a> {
         }
         let above = self.block_so_far().lines().rev().skip(1).map(str::trim);
         let mut group = above.take_while(|line| !line.is_empty());
-        let Some(comment) = group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
+        let Some(comment) =
+            group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
         else {
             return false;
         };
-        let label = comment.split([':', '-', '—', '–', '(']).next().unwrap_or_default();
+        let label = comment
+            .split([':', '-', '—', '–', '('])
+            .next()
+            .unwrap_or_default();
         word_count(label) <= 1 && (warns(label) || names_a_sample(label))
     }
 

@@ -118,6 +118,26 @@ impl<'a> HouseRules<'a> {
         found
     }
 
+    /// The symlinks that a check bans and that lead to a folder of the catalog. The walk does not count them as files.
+    pub fn banned_links(&self) -> Vec<Raised> {
+        let (catalog, checks) = (self.catalog, &self.catalog.config.checks);
+        let mut found = Vec::new();
+        for (link, _) in &catalog.inventory.tree.aliases {
+            for position in checks.for_file(link) {
+                let check = &checks.all[position];
+                if matches!(check.demand, CheckDemand::Banned) && catalog.scope.covers(link) {
+                    let names = Placeholders::new(&self.folder_of(link), link);
+                    let finding = banned(Place::whole_file(link.clone()));
+                    found.push((
+                        self.rules[position],
+                        Box::new(in_own_words(finding, check, &names)),
+                    ));
+                }
+            }
+        }
+        found
+    }
+
     /// A warning for each check that has no file to look at, as after a slip in its pattern.
     pub fn idle(&self) -> Vec<Raised> {
         let (catalog, checks) = (self.catalog, &self.catalog.config.checks);
@@ -168,11 +188,7 @@ impl<'a> HouseRules<'a> {
     fn breaches(&self, check: &Check, checked: &CheckedFile<'_>) -> Vec<Finding> {
         let CheckedFile { file, names, .. } = checked;
         match (&check.demand, file.source) {
-            (CheckDemand::Banned, _) => vec![Finding::new(
-                checked.top(),
-                "this file is not allowed here",
-                "remove it",
-            )],
+            (CheckDemand::Banned, _) => vec![banned(checked.top())],
             (CheckDemand::Beside(path), _) => self
                 .missing_beside(&names.fill(path), checked)
                 .into_iter()
@@ -261,6 +277,10 @@ impl CheckedFile<'_> {
         let place = Place::line_in(self.file.path.to_owned(), error.line().unwrap_or(1));
         Some(Finding::unreadable(place, error))
     }
+}
+
+fn banned(place: Place) -> Finding {
+    Finding::new(place, "this file is not allowed here", "remove it")
 }
 
 fn forbidden(source: &Arc<SourceFile>, span: Span, pattern: &str) -> Finding {

@@ -229,7 +229,8 @@ impl SkillInHosts<'_> {
             let mut signs = host.facts().signs.iter();
             signs.any(|sign| catalog.existing(catalog.root(), sign).is_some())
         };
-        let clashes_here = || self.that(|host| host.facts().has_command(command) && is_in_use(host));
+        let clashes_here =
+            || self.that(|host| host.facts().has_command(command) && is_in_use(host));
         // A plugin's skills are called as `/plugin:name`.
         (shortcut.is_some() || catalog.plugin_of(skill).is_none()).then(|| {
             Finding::new(

@@ -1,6 +1,9 @@
 //! A README's own table and count of all the skills.
 
-use std::{path::Path, sync::{Arc, LazyLock}};
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,7 +100,11 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
         .collect();
     if !missing.is_empty() && listed.len() >= MIN_LISTED {
         let hooks = hook_files(paths::parent(page.path()), catalog);
-        missing.retain(|name| !hooks.iter().any(|file| file.text.contains(&format!("/{name}/"))));
+        missing.retain(|name| {
+            !hooks
+                .iter()
+                .any(|file| file.text.contains(&format!("/{name}/")))
+        });
     }
     missing.sort_unstable();
     missing.dedup();
@@ -133,19 +140,30 @@ fn declared_name(skill: &Skill) -> Option<&str> {
 
 /// Whether the frontmatter hides the skill from users: from the slash menu, or from installers.
 fn is_internal(skill: &Skill) -> bool {
-    let Some(keys) = skill.definition.page().and_then(|page| page.frontmatter.as_ref().ok()) else {
+    let Some(keys) = skill
+        .definition
+        .page()
+        .and_then(|page| page.frontmatter.as_ref().ok())
+    else {
         return false;
     };
-    let is_invocable = keys.get("user-invocable").and_then(|pair| pair.value.meant_bool());
-    let internal = keys.get("metadata").and_then(|pair| pair.value.get("internal"));
-    is_invocable == Some(false) || internal.is_some_and(|pair| pair.value.meant_bool() == Some(true))
+    let is_invocable = keys
+        .get("user-invocable")
+        .and_then(|pair| pair.value.meant_bool());
+    let internal = keys
+        .get("metadata")
+        .and_then(|pair| pair.value.get("internal"));
+    is_invocable == Some(false)
+        || internal.is_some_and(|pair| pair.value.meant_bool() == Some(true))
 }
 
 /// The files in the `hooks` folder beside the README. A skill that they load is no skill for users to choose.
 fn hook_files(folder: &Path, catalog: &Catalog) -> Vec<Arc<SourceFile>> {
     let hooks = folder.join("hooks");
     let files = catalog.inventory.within(&hooks);
-    files.filter_map(|file| catalog.text_of(&file.path)).collect()
+    files
+        .filter_map(|file| catalog.text_of(&file.path))
+        .collect()
 }
 
 /// The skill whose name starts one of the first two cells. An item of a list is one cell.

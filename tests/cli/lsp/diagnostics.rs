@@ -371,3 +371,19 @@ fn a_house_rule_is_checked_as_one_types_in_any_kind_of_file() {
         .edit("skillkit.toml", "*.cfg", "*.ini");
     editor.assert_shows(&["warning ours skillkit.toml:2"]);
 }
+
+#[test]
+fn an_installed_copy_falls_behind_when_its_source_is_saved() {
+    let project = Project::valid();
+    project.succeed("install --host claude");
+    let mut editor = Editor::start(&project);
+    let edited = project.read(SKILL) + "\n## Notes\n\nBe brief.\n";
+    editor
+        .open(SKILL)
+        .set_text(SKILL, &edited)
+        .assert_shows(&[]);
+    project.write(SKILL, edited);
+    editor
+        .tell("didSave", SKILL)
+        .assert_shows(&["warning stale-copy .claude/skills/diff-summary/SKILL.md:1"]);
+}

@@ -1,6 +1,7 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
+use super::helpers::{
     edits::{assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{NOTES, assert_each_is_clean, with_body},
     wording::wording,
 };
@@ -116,8 +117,13 @@ fn a_link_that_the_model_is_to_write_passes() {
     ]);
     let sample = "```markdown\n```sh\nls\n```\nSee [the guide](guide.md).\n```\n```\n";
     let findings = with_body(&format!("{sample}\nSee [the notes](notes.md).")).findings(&[]);
-    let links = findings.iter().filter(|found| found.contains("broken-link"));
-    assert_eq!(Vec::from_iter(links), ["error broken-link skills/tides/SKILL.md:14"]);
+    let links = findings
+        .iter()
+        .filter(|found| found.contains("broken-link"));
+    assert_eq!(
+        Vec::from_iter(links),
+        ["error broken-link skills/tides/SKILL.md:14"]
+    );
 }
 
 #[test]

@@ -1,4 +1,8 @@
-use super::helpers::{examples::wording_of_bad_example, first_run::{assert_pedantic, assert_reported}, hosts::plain};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported},
+    hosts::plain,
+};
 
 #[test]
 fn bad_example() {

@@ -3,10 +3,12 @@
 
 use serde_json::json;
 
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, tides::TIDES, 
+use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     hosts::{plain, said},
     plugins::{MANIFEST, garden, page},
+    tides::TIDES,
 };
 use crate::support::{Project, repository};
 
@@ -214,7 +216,10 @@ fn a_tag_and_what_only_an_old_or_unused_host_does_are_pedantic() {
     let tagged = plugin_with("Look it up.");
     tagged.edit(TIDES, "Looks up tides.", "Looks up tides at <port>.");
     assert_pedantic(&tagged, "host-load");
-    assert_pedantic(&plugin_with("Keep `word !` or `word ?` as it is."), "host-load");
+    assert_pedantic(
+        &plugin_with("Keep `word !` or `word ?` as it is."),
+        "host-load",
+    );
 
     let project = Project::empty();
     project.write(".claude/skills/changelog/SKILL.md", plain("changelog"));

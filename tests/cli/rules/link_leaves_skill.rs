@@ -1,5 +1,6 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported}, 
+use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported},
     plugins::{allotment, assert_finds, page},
     tides::{TIDES, with_body},
     wording::wording,
@@ -45,7 +46,10 @@ fn a_link_to_a_whole_skill_is_pedantic_and_one_to_its_file_is_not() {
     project.remove("skillkit.toml");
     let link_to = |target: &str| {
         let link = format!("\nSee [pots](../../../pots/skills/review/{target}).\n");
-        project.write("plugins/beds/skills/review/SKILL.md", page("review") + &link)
+        project.write(
+            "plugins/beds/skills/review/SKILL.md",
+            page("review") + &link,
+        )
     };
     project.write("plugins/pots/skills/review/sizes.md", "# Sizes\n");
     assert_pedantic(link_to("SKILL.md"), "link-leaves-skill");

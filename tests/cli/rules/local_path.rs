@@ -1,5 +1,6 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
+use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{SCRIPT, assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
 };

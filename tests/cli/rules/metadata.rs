@@ -1,6 +1,8 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported}, hosts::plain, 
+use super::helpers::{
     edits::{PURPOSE, assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported},
+    hosts::plain,
     tides::{TIDES, with_body},
 };
 use crate::support::{PROMPT, Project, README, SKILL};

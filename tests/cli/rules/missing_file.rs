@@ -1,5 +1,6 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
+use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{NOTES, TIDES, assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
 };
@@ -209,8 +210,14 @@ fn a_file_whose_place_the_page_gives_elsewhere_passes() {
         "Read [the table](https://example.org/docs/sun.md), and see `sun.md` for the rest.",
         "See `sun.md` (in the astronomy folder).",
     ]);
-    assert_eq!(plugin_with("For the phases, see `moon.md`.").findings(&[]), [""; 0]);
-    assert_reported(&plugin_with("For the phases, see `sun.md`."), "missing-file");
+    assert_eq!(
+        plugin_with("For the phases, see `moon.md`.").findings(&[]),
+        [""; 0]
+    );
+    assert_reported(
+        &plugin_with("For the phases, see `sun.md`."),
+        "missing-file",
+    );
 }
 
 #[test]
@@ -224,8 +231,13 @@ fn a_path_with_a_made_up_part_passes() {
 #[test]
 fn a_skill_about_skills_needs_only_the_files_that_it_sends_the_model_to() {
     let sample = "```yaml\n---\nname: a\ndescription: b\n---\n```\n\n";
-    assert_each_is_clean(&[&format!("{sample}- `references/patterns.md` for long patterns")]);
-    assert_each_gives("missing-file", &[(&format!("{sample}Read `references/patterns.md`."), 13)]);
+    assert_each_is_clean(&[&format!(
+        "{sample}- `references/patterns.md` for long patterns"
+    )]);
+    assert_each_gives(
+        "missing-file",
+        &[(&format!("{sample}Read `references/patterns.md`."), 13)],
+    );
 }
 
 #[test]

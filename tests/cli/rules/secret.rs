@@ -1,6 +1,7 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with}, 
+use super::helpers::{
     edits::{assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
 };
 use crate::support::SKILL;
 
@@ -24,7 +25,10 @@ fn bad_example() {
 fn a_private_key_that_is_cut_short_passes_and_one_in_a_test_is_pedantic() {
     let key = |end: &str| {
         let line = "MIIq7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2Eq7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf";
-        format!("-----BEGIN PRIVATE {0}-----\n{line}{end}\n-----END PRIVATE {0}-----\n", "KEY")
+        format!(
+            "-----BEGIN PRIVATE {0}-----\n{line}{end}\n-----END PRIVATE {0}-----\n",
+            "KEY"
+        )
     };
     for end in ["...", "\n…", "\n[...]"] {
         assert_eq!(plugin_with(&key(end)).findings(&[]), [""; 0], "{end}");

@@ -1,4 +1,8 @@
-use super::helpers::{examples::wording_of_bad_example, first_run::{assert_pedantic, assert_reported}, hosts::skill};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported},
+    hosts::skill,
+};
 use crate::support::{Project, SKILL};
 
 const TEXT: &str = "---\nname: logs\ndescription: Reads logs. Use when a build fails.\n---\n\nRead [the guide](guide.md).\n";
@@ -203,9 +207,14 @@ fn bad_example() {
 fn copies_that_were_written_for_each_host_are_pedantic() {
     let copies = |claudes_key: &str, claudes_line: &str, other_line: &str| {
         let project = Project::empty();
-        let text = |key: &str, line: &str| skill("seeds", &format!("description: Sorts seeds.{key}")) + line;
+        let text = |key: &str, line: &str| {
+            skill("seeds", &format!("description: Sorts seeds.{key}")) + line
+        };
         project
-            .write(".claude/skills/seeds/SKILL.md", text(claudes_key, claudes_line))
+            .write(
+                ".claude/skills/seeds/SKILL.md",
+                text(claudes_key, claudes_line),
+            )
             .write(".agents/skills/seeds/SKILL.md", text("", other_line));
         project
     };
@@ -213,6 +222,10 @@ fn copies_that_were_written_for_each_host_are_pedantic() {
     assert_pedantic(&renamed, "stale-copy");
     let generated = copies("\nargument-hint: a month", "Call /sow.", "Call it.");
     assert_pedantic(&generated, "stale-copy");
-    let edited = copies("", "Claude Code reads CLAUDE.md twice.", "Codex reads AGENTS.md.");
+    let edited = copies(
+        "",
+        "Claude Code reads CLAUDE.md twice.",
+        "Codex reads AGENTS.md.",
+    );
     assert_reported(&edited, "stale-copy");
 }

@@ -1,4 +1,8 @@
-use super::helpers::{examples::wording_of_bad_example, first_run::{assert_pedantic, assert_reported, plugin_with}, tides::TIDES};
+use super::helpers::{
+    examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
+    tides::TIDES,
+};
 
 #[test]
 fn bad_example() {

@@ -1,5 +1,6 @@
-use super::helpers::{first_run::{assert_pedantic, assert_reported, plugin_with},
+use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
 };
@@ -94,10 +95,16 @@ fn a_stressed_word_a_page_of_the_skill_and_a_commands_short_name_are_known() {
 
 #[test]
 fn a_name_that_nothing_ties_to_the_catalog_is_pedantic() {
-    for body in ["Use the `web-access` skill.", "## Related skills\n\n- `moon-landing`"] {
+    for body in [
+        "Use the `web-access` skill.",
+        "## Related skills\n\n- `moon-landing`",
+    ] {
         assert_pedantic(&plugin_with(body), "unknown-skill");
     }
     for name in ["moon-phase", "moon-landing", "coast:harbours"] {
-        assert_reported(&plugin_with(&format!("Use the `{name}` skill.")), "unknown-skill");
+        assert_reported(
+            &plugin_with(&format!("Use the `{name}` skill.")),
+            "unknown-skill",
+        );
     }
 }

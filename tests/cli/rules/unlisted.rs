@@ -1,5 +1,6 @@
-use super::helpers::{hosts::skill, 
+use super::helpers::{
     examples::wording_of_bad_example,
+    hosts::skill,
     wording::{wording, wording_for},
 };
 use crate::support::Project;
@@ -103,6 +104,14 @@ fn a_skill_that_is_internal_or_listed_by_its_declared_name_is_not_missing() {
     assert!(is_missing("list-beds", "", ""));
     assert!(!is_missing("list:beds", "", ""));
     assert!(!is_missing("list-beds", "\nuser-invocable: false", ""));
-    assert!(!is_missing("list-beds", "\nmetadata:\n  internal: true", ""));
-    assert!(!is_missing("list-beds", "", "cat skills/list-beds/SKILL.md"));
+    assert!(!is_missing(
+        "list-beds",
+        "\nmetadata:\n  internal: true",
+        ""
+    ));
+    assert!(!is_missing(
+        "list-beds",
+        "",
+        "cat skills/list-beds/SKILL.md"
+    ));
 }

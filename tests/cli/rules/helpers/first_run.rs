@@ -14,7 +14,9 @@ pub fn plugin_with(body: &str) -> Project {
 
 fn is_found(project: &Project, rule: &str, arguments: &[&str]) -> bool {
     let findings = project.findings(arguments);
-    findings.iter().any(|found| found.split(' ').nth(1) == Some(rule))
+    findings
+        .iter()
+        .any(|found| found.split(' ').nth(1) == Some(rule))
 }
 
 #[track_caller]
