@@ -41,16 +41,13 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
     let mut clashes = Vec::new();
     for ((_, slot), said) in frames.into_iter().filter(|(_, said)| said.len() > 1) {
         let in_files = said.chunk_by(|a, b| a.0.statement.is_beside(b.0.statement));
-        let said: Vec<PlacedDemand<'_>> = in_files
-            .filter(|rows| slot.is_none() || rows.len() < MIN_TABLE_ROWS)
-            .flatten()
-            .copied()
-            .collect();
+        let lone = in_files.filter(|rows| slot.is_none() || rows.len() < MIN_TABLE_ROWS);
+        let said: Vec<PlacedDemand<'_>> = lone.flatten().copied().collect();
         for &other in said.iter().skip(1) {
-            let clash = slot.map_or_else(
-                || of_force(said[0], other),
-                |slot| of_number(said[0], other, slot),
-            );
+            let clash = match slot {
+                Some(slot) => of_number(said[0], other, slot),
+                None => of_force(said[0], other),
+            };
             clashes.extend(clash.and_then(|clash| weighed_by_place(clash, said[0].0, other.0)));
         }
     }
@@ -58,16 +55,12 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
 }
 
 fn of_force((a, x): PlacedDemand<'_>, (b, y): PlacedDemand<'_>) -> Option<Clash> {
-    let is_preference = [x, y]
-        .iter()
-        .any(|demand| demand.force == Force::Recommended);
+    let is_opposed = x.force.opposes(y.force);
     let mut clash = (x.force != y.force).then(|| Clash::between(a, b))?;
     clash.says = [x, y].map(|demand| demand.force.name().to_owned());
-    clash.is_preference = is_preference && !x.force.opposes(y.force);
-    Some(clash.potential_if(
-        !x.force.opposes(y.force),
-        "one asks more firmly than the other, and both can be met",
-    ))
+    clash.is_preference = !is_opposed && [x.force, y.force].contains(&Force::Recommended);
+    let why = "one asks more firmly than the other, and both can be met";
+    Some(clash.potential_if(!is_opposed, why))
 }
 
 fn of_number((a, x): PlacedDemand<'_>, (b, y): PlacedDemand<'_>, slot: usize) -> Option<Clash> {

@@ -63,10 +63,8 @@ pub fn find(sides: &[Compared<'_>]) -> Vec<Duplicate> {
     let mut groups = BTreeMap::<usize, Vec<usize>>::new();
     for side in order {
         if let Some(kept) = originals.find_or_add(side) {
-            groups
-                .entry(kept.at)
-                .or_insert_with(|| vec![kept.at])
-                .push(side.at);
+            let group = groups.entry(kept.at).or_insert_with(|| vec![kept.at]);
+            group.push(side.at);
         }
     }
     groups
@@ -90,9 +88,7 @@ struct Originals<'a> {
 impl<'a> Originals<'a> {
     /// The earlier statement that `side` repeats. If there is none, `side` becomes an original.
     fn find_or_add(&mut self, side: Compared<'a>) -> Option<Compared<'a>> {
-        let Compared {
-            statement, parsed, ..
-        } = side;
+        let (statement, parsed) = (side.statement, side.parsed);
         if !statement.is_english {
             let text = statement.text.trim_end_matches(['.', '。']).to_lowercase();
             let first = *self.by_text.entry(text.replace(' ', "")).or_insert(side);

@@ -86,10 +86,7 @@ struct Extractor<'a> {
 /// The statements of a spec, or with no `feature`, of a file of decisions.
 pub fn statements(document: &Document, feature: Option<&str>) -> Vec<SpecStatement> {
     let passages = passages(document.markdown());
-    let is_bare_list = !passages
-        .iter()
-        .skip(1)
-        .any(|passage| matches!(passage.kind, BlockKind::Heading(_)));
+    let is_bare_list = !passages.iter().skip(1).any(is_heading);
     let in_spec = if is_bare_list {
         SpecPart::Requirement
     } else {
@@ -103,9 +100,7 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<SpecStateme
         owner: None,
     }];
     // Headings are left out, since a template may bring English ones to any spec.
-    let body = passages
-        .iter()
-        .filter(|passage| !matches!(passage.kind, BlockKind::Heading(_)));
+    let body = passages.iter().filter(|passage| !is_heading(passage));
     let prose: Vec<&str> = body.map(|passage| passage.prose.as_str()).collect();
     let mut extractor = Extractor {
         document,
@@ -143,11 +138,7 @@ pub fn statements(document: &Document, feature: Option<&str>) -> Vec<SpecStateme
 /// The part of a spec that `heading` names, and whose it is: "admin" for "Admin requirements".
 fn section_named(heading: &str) -> Option<(SpecPart, Option<String>)> {
     let key = heading_key(heading);
-    let find = |phrases: &[&str]| {
-        phrases
-            .iter()
-            .find_map(|phrase| find_phrase(&key, phrase).next())
-    };
+    let find = |phrases: &[&str]| phrases.iter().find_map(|it| find_phrase(&key, it).next());
     let (found, section) = SECTIONS
         .iter()
         .find_map(|&(phrases, section)| Some((find(phrases)?, section)))?;
@@ -192,7 +183,7 @@ impl Extractor<'_> {
             return context;
         }
         let id = split_id(&title);
-        let has_body = next.is_some_and(|next| !matches!(next.kind, BlockKind::Heading(_)));
+        let has_body = next.is_some_and(|next| !is_heading(next));
         let is_rule = has_modal(&title) && word_count(&title) >= MIN_WORDS_IN_HEADING;
         if (id.is_some() && (is_rule || !has_body)) || (is_rule && section <= SpecPart::Requirement)
         {
@@ -246,10 +237,7 @@ impl Extractor<'_> {
             name.len() <= MAX_NAME_BYTES && name.starts_with(char::is_uppercase) && !is_commentary;
         let opens_entity = self.lead_ins.is_empty() && is_name && (is_lead_in || is_bold);
         let is_entity = section == SpecPart::Entity && opens_entity;
-        let is_left_out = self
-            .lead_ins
-            .iter()
-            .any(|(_, lead_in)| is_ignored(lead_in, false));
+        let is_left_out = self.lead_ins.iter().any(|it| is_ignored(&it.1, false));
         let is_binding = !is_commentary && !is_left_out && !markers::is_placeholder(&passage.prose);
         if is_entity {
             self.lead_ins.push((passage.depth, name.to_owned()));
@@ -379,11 +367,13 @@ fn parts<'a>(
     &after[..len]
 }
 
+fn is_heading(passage: &SpecPassage) -> bool {
+    matches!(passage.kind, BlockKind::Heading(_))
+}
+
 fn is_step(passage: &SpecPassage) -> bool {
-    !matches!(passage.kind, BlockKind::Heading(_))
-        && ["When ", "Then ", "And "]
-            .iter()
-            .any(|step| passage.text.starts_with(step))
+    let opens_with = |step: &&str| passage.text.starts_with(step);
+    !is_heading(passage) && ["When ", "Then ", "And "].iter().any(opens_with)
 }
 
 /// The title in "User Story 2 - Title".

@@ -104,11 +104,11 @@ impl Analysis {
 
 /// The statements of the decisions and then the specs, less what a template wrote.
 fn gather(sources: &mut SpecFiles) -> Vec<SpecStatement> {
-    let templates = sources
-        .templates
-        .iter()
-        .flat_map(|template| extract::statements(template, Some("")));
-    let boilerplate: FxHashSet<String> = templates.map(|statement| statement.text).collect();
+    let mut boilerplate = FxHashSet::default();
+    for template in &sources.templates {
+        let found = extract::statements(template, Some(""));
+        boilerplate.extend(found.into_iter().map(|it| it.text));
+    }
     let mut statements = Vec::new();
     sources.decisions.retain(|document| {
         let found = extract::statements(document, None);

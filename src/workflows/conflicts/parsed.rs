@@ -57,13 +57,11 @@ impl ParsedStatement {
         let wording = owner.map_or(own, |owner| Wording::of(&format!("{owner} {body}")));
         let demands = demands(&wording);
         let terms = terms(demands.iter().flat_map(SpecDemand::words));
-        let (label, inherits_subject) = (label.map(str::to_lowercase), owner.is_some());
-        let owners = owners.into_iter().map(Wording::of).collect();
         Self {
             wording,
-            owners,
-            label,
-            inherits_subject,
+            owners: owners.iter().map(|it| Wording::of(it)).collect(),
+            label: label.map(str::to_lowercase),
+            inherits_subject: owner.is_some(),
             demands,
             terms,
         }
@@ -176,10 +174,8 @@ fn main_clause_first<'a>(wording: &Wording, words: &'a [Word]) -> (Force, Vec<Wo
     if subject > 0 && tagged[0].0.key == "then" {
         tagged.remove(0);
     }
-    for (_, role) in tagged
-        .iter_mut()
-        .take_while(|(_, role)| subject > 0 && *role == Role::Subordinate)
-    {
+    let is_moved_up = |it: &&mut WordInRole<'_>| subject > 0 && it.1 == Role::Subordinate;
+    for (_, role) in tagged.iter_mut().take_while(is_moved_up) {
         *role = Role::Main;
     }
     (force, tagged)

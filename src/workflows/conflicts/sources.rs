@@ -80,14 +80,11 @@ impl FoundSpec {
 pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
     let mut warnings = Vec::new();
     let found = find_specs(files, scope, &mut warnings)?;
-    let holders: FxHashMap<&str, &str> = found
-        .iter()
-        .map(|spec| (spec.number(), &*spec.folder))
-        .collect();
-    let reused = found
-        .iter()
-        .filter(|spec| holders[spec.number()] != spec.folder);
-    let shared: FxHashSet<&str> = reused.map(FoundSpec::number).collect();
+    let mut folders = FxHashMap::<&str, FxHashSet<&str>>::default();
+    for spec in &found {
+        let numbered_alike = folders.entry(spec.number()).or_default();
+        numbered_alike.insert(&spec.folder);
+    }
     let chosen = choose(&found, &scope.features)?;
     let documents = parallel::map(&chosen, |spec| {
         let mut warnings = Vec::new();
@@ -98,7 +95,7 @@ pub fn load(files: &Files, scope: &SpecSelection) -> Result<SpecFiles> {
         warnings.append(&mut of_spec);
         // Teams that work on branches reuse numbers; then only the folder tells features apart.
         let number = spec.number();
-        let feature = if shared.contains(number) {
+        let feature = if folders[number].len() > 1 {
             &spec.folder
         } else {
             number

@@ -74,10 +74,8 @@ impl ToolCollector<'_, '_> {
 
     fn home(&mut self, home: &Path) {
         self.collect(home, &host_folders(home), false, false);
-        let record = self
-            .reader
-            .json(&home.join(INSTALLED_PLUGINS))
-            .unwrap_or_default();
+        let record = self.reader.json(&home.join(INSTALLED_PLUGINS));
+        let record = record.unwrap_or_default();
         for (key, installs) in record["plugins"].as_object().into_iter().flatten() {
             // The record's first format has one install for each plugin, and its second a list.
             let install = installs.get(0).unwrap_or(installs);
@@ -187,11 +185,7 @@ impl ToolCollector<'_, '_> {
             .cloned();
         let mut plugins = listed.unwrap_or_else(|| vec![manifest]);
         let count = plugins.len();
-        plugins.retain(|plugin| {
-            plugin["name"]
-                .as_str()
-                .is_some_and(|name| !name.trim().is_empty())
-        });
+        plugins.retain(|it| !it["name"].as_str().unwrap_or_default().trim().is_empty());
         if plugins.len() < count {
             self.reader.warnings.insert(format!(
                 "skipped a plugin in `{}`, which has no `name`",

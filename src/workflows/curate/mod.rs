@@ -98,9 +98,8 @@ impl Curation {
             .into_iter()
             .zip(remarks)
             .partition(|(tool, remarks)| {
-                let is_referred_to = [&tool.id, &tool.alias]
-                    .iter()
-                    .any(|name| referred_to.contains(&name.to_lowercase()));
+                let is_named = |name: &str| referred_to.contains(&name.to_lowercase());
+                let is_referred_to = is_named(&tool.id) || is_named(&tool.alias);
                 tool.is_in_reach || is_referred_to || !remarks.evidence.is_empty()
             });
         if let Some((first, _)) = out_of_reach.first() {
@@ -183,19 +182,16 @@ fn gaps(
     tools: &[Tool],
 ) -> impl Iterator<Item = RankedItem> + use<> {
     // Skills and commands are both started with a slash, and people call either by both names.
-    let family = |kind: ToolKind| {
-        if kind == ToolKind::Command {
-            ToolKind::Skill
-        } else {
-            kind
-        }
+    let family = |kind| match kind {
+        ToolKind::Command => ToolKind::Skill,
+        other => other,
     };
-    let installed: FxHashSet<(ToolKind, String)> = tools
-        .iter()
-        .flat_map(|tool| {
-            [&tool.id, &tool.alias].map(|name| (family(tool.kind), name.to_lowercase()))
-        })
-        .collect();
+    let mut installed = FxHashSet::default();
+    for tool in tools {
+        for name in [&tool.id, &tool.alias] {
+            installed.insert((family(tool.kind), name.to_lowercase()));
+        }
+    }
     let mut missing: BTreeMap<(ToolKind, String), Vec<String>> = BTreeMap::new();
     for ToolReference { name, kind, source } in references {
         let is_installed = |name: &str| installed.contains(&(family(kind), name.to_lowercase()));

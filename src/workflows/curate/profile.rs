@@ -41,18 +41,16 @@ pub struct ProjectProfile {
 
 impl ProjectProfile {
     pub fn new(context: Option<&ProjectContext>, workspace: &Codebase) -> Self {
-        let filled =
-            match context.map(|context| (context.types.is_empty(), context.stack.is_empty())) {
-                None => Filled::Missing,
-                Some((true, true)) => Filled::Unfilled,
-                Some((false, false)) => Filled::Complete,
-                Some(_) => Filled::Partial,
-            };
+        let types = context.map_or(Vec::new(), |context| context.types.clone());
+        let filled = match context.map(|it| (it.types.is_empty(), it.stack.is_empty())) {
+            None => Filled::Missing,
+            Some((true, true)) => Filled::Unfilled,
+            Some((false, false)) => Filled::Complete,
+            Some(_) => Filled::Partial,
+        };
         let mut profile = Self {
-            types: context
-                .map(|context| context.types.clone())
-                .unwrap_or_default(),
-            is_type_declared: context.is_some_and(|context| !context.types.is_empty()),
+            is_type_declared: !types.is_empty(),
+            types,
             filled,
             stack: Vec::new(),
             versions: Vec::new(),
@@ -70,10 +68,7 @@ impl ProjectProfile {
 
     fn add_declared(&mut self, value: &str) {
         let mentions = technologies_listed(value);
-        for mention in mentions
-            .iter()
-            .filter(|mention| mention.attitude != Attitude::Denied)
-        {
+        for mention in mentions.iter().filter(|it| it.attitude != Attitude::Denied) {
             let known = mention.technology;
             self.add(known, CONTEXT_FILE);
             let majors = versions::named_in(value, &mentions, known);
@@ -99,23 +94,19 @@ impl ProjectProfile {
                 self.add(language, &project.manifest);
             }
         }
-        for found in workspace
-            .used_and_planned()
-            .filter(|found| fits(found.technology))
-        {
-            self.add(found.technology, &found.file);
+        for found in workspace.used_and_planned() {
+            if fits(found.technology) {
+                self.add(found.technology, &found.file);
+            }
         }
         let packages = workspace
             .core_projects()
             .flat_map(|project| &project.dependencies);
         for package in packages.chain(&workspace.images) {
             self.add_package(&package.name, &package.file);
-            let versioned = self
-                .stack
-                .iter()
-                .find(|(known, _)| known.is_versioned_by(&package.name));
-            self.versions
-                .extend(versioned.map(|(known, _)| *known).zip(package.major));
+            let mut stack = self.stack.iter().map(|(known, _)| *known);
+            let versioned = stack.find(|known| known.is_versioned_by(&package.name));
+            self.versions.extend(versioned.zip(package.major));
         }
     }
 
@@ -165,13 +156,11 @@ impl ProjectProfile {
     /// The languages and frameworks, for showing.
     pub fn headline(&self) -> Vec<&'static str> {
         use Category::{Backend, Frontend, FullStack, Language, Mobile, Pipeline, Worker};
-        let main = self.stack.iter().filter(|(known, _)| {
-            matches!(
-                known.category,
-                Language | FullStack | Frontend | Mobile | Backend | Worker | Pipeline
-            )
-        });
-        main.map(|(known, _)| known.name).collect()
+        let main = [
+            Language, FullStack, Frontend, Mobile, Backend, Worker, Pipeline,
+        ];
+        let shown = self.stack.iter().filter(|it| main.contains(&it.0.category));
+        shown.map(|(known, _)| known.name).collect()
     }
 }
 

@@ -42,9 +42,7 @@ pub fn read(
     instructions: &[Document],
     documents: Vec<PathBuf>,
 ) -> Vec<ToolReference> {
-    let mut found = ReferenceCollector {
-        references: Vec::new(),
-    };
+    let mut found = ReferenceCollector::default();
     for preferred in context.iter().flat_map(|context| &context.preferred) {
         found.add(&preferred.agent, ToolKind::Agent, &preferred.place);
     }
@@ -71,6 +69,7 @@ pub fn read(
     found.references
 }
 
+#[derive(Default)]
 struct ReferenceCollector {
     references: Vec<ToolReference>,
 }
@@ -137,12 +136,8 @@ fn may_refer(reader: &ProjectReader<'_>, path: &Path) -> bool {
     let relative = reader.relative(path).to_lowercase();
     let is_sample = relative.split('/').any(|part| part.starts_with('.'))
         || words(&relative).any(|word| matches_any("template templates fixtures", word));
-    let has_list = || {
-        reader
-            .files
-            .read_lossy(path)
-            .is_ok_and(|(file, _)| file.text.contains("suggested_"))
-    };
+    let text = || reader.files.read_lossy(path);
+    let has_list = || text().is_ok_and(|(file, _)| file.text.contains("suggested_"));
     !is_sample && (is_story(&relative) || has_list())
 }
 
@@ -161,10 +156,8 @@ fn tool_named<'a>(literal: &'a str, context: Context<'_>) -> Option<(&'a str, To
             .captures(text)
             .map_or(String::new(), |found| found[1].to_lowercase())
     };
-    let (previous, next) = (
-        word(&WORD_BEFORE, context.before),
-        word(&WORD_AFTER, context.after),
-    );
+    let previous = word(&WORD_BEFORE, context.before);
+    let next = word(&WORD_AFTER, context.after);
     let kind_of = |word: &str| match word {
         "agent" | "subagent" | "sub-agent" => Some(ToolKind::Agent),
         "skill" => Some(ToolKind::Skill),

@@ -164,19 +164,13 @@ fn technologies_in_name(
     profile: &ProjectProfile,
 ) -> Vec<NamedTechnology> {
     let mut found = technologies_listed(name);
-    if !found.is_empty() {
-        let certain = technologies_in(name);
-        found.retain(|mention| {
-            let known = mention.technology;
-            let is_used_here = profile.source_of(known).is_some()
-                && !has_phrase(opening, &name[mention.range.clone()]);
-            is_used_here
-                || certain
-                    .iter()
-                    .chain(in_opening)
-                    .any(|other| other.technology == known)
-        });
-    }
+    found.retain(|mention| {
+        let known = mention.technology;
+        let is_same = |other: &NamedTechnology| other.technology == known;
+        let is_used_here = profile.source_of(known).is_some()
+            && !has_phrase(opening, &name[mention.range.clone()]);
+        is_used_here || in_opening.iter().any(is_same) || technologies_in(name).iter().any(is_same)
+    });
     found
 }
 
@@ -214,13 +208,9 @@ fn spaced_name(id: &str) -> String {
                 && word[..at].ends_with(char::is_lowercase)
                 && is_technology(&word[..at])
         };
-        match word
-            .char_indices()
-            .rfind(starts_part)
-            .filter(|_| !is_technology(word))
-        {
-            Some((at, _)) => format!("{} {}", &word[..at], &word[at..]),
-            None => word.to_owned(),
+        match word.char_indices().rfind(starts_part) {
+            Some((at, _)) if !is_technology(word) => format!("{} {}", &word[..at], &word[at..]),
+            _ => word.to_owned(),
         }
     });
     plain_words(&spaced.collect::<Vec<_>>().join(" "))

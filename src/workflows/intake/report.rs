@@ -38,21 +38,13 @@ pub fn human(intake: &Intake, written: &Path) -> String {
     lines.extend([String::new(), "Whole project".to_owned()]);
     lines.extend(questions.map(answer));
     if !intake.test_runners.is_empty() {
-        lines.push(format!(
-            "  {:<13}{}",
-            "Tests",
-            intake.test_runners.join(", ")
-        ));
+        let runners = intake.test_runners.join(", ");
+        lines.push(format!("  {:<13}{runners}", "Tests"));
     }
-    let open = form
-        .questions
-        .iter()
-        .filter(|question| question.status == AnswerStatus::NeedsInput)
-        .count();
-    let (inferred, open) = (
-        counted(form.questions.len() - open, "answer"),
-        thousands(open),
-    );
+    let is_open = |it: &&Question| it.status == AnswerStatus::NeedsInput;
+    let open = form.questions.iter().filter(is_open).count();
+    let inferred = counted(form.questions.len() - open, "answer");
+    let open = thousands(open);
     let written = paths::display(written);
     lines.push(String::new());
     lines.push(format!(

@@ -70,14 +70,17 @@ impl Codebase {
         projects.sort_by(|a, b| a.folder.as_os_str().cmp(b.folder.as_os_str()));
         let is_core = |project: &Project| !is_incidental(root, &project.folder);
         if !projects.iter().any(is_core) {
-            projects.extend(static_site(&mut reader));
+            projects.extend(static_site(&mut reader, root));
         }
         let mut services = services::find(&reader, &projects, &deployment.declared, is_core);
-        if services.is_empty()
-            && !projects
-                .iter()
-                .any(|project| is_core(project) && project.shape != ProjectKind::Container)
-        {
+        // Below a service at the top, a folder of pages is that service's own.
+        let mut served = services.iter().map(|it| &projects[it.project].folder);
+        if served.all(|folder| folder != root) {
+            projects.extend(frontend_folders(&mut reader, &tree, &projects));
+            services = services::find(&reader, &projects, &deployment.declared, is_core);
+        }
+        let has_code = |it: &Project| is_core(it) && it.shape != ProjectKind::Container;
+        if services.is_empty() && !projects.iter().any(has_code) {
             // A repository of samples has nothing else to offer.
             services = services::find(&reader, &projects, &deployment.declared, |_| true);
         }
@@ -98,19 +101,17 @@ impl Codebase {
         uses.append(&mut deployment.uses);
         uses.extend(marker_uses(&mut reader, &tree));
         let plan = DeploymentPlan::read(&mut reader);
-        let detected_files = reader.understood.into_iter().collect();
-        let (images, warnings) = (deployment.images, reader.warnings);
         Self {
             root: root.to_owned(),
             projects,
             services,
             uses,
-            images,
+            images: deployment.images,
             sign_in,
             left_out,
             plan,
-            detected_files,
-            warnings,
+            detected_files: Vec::from_iter(reader.understood),
+            warnings: reader.warnings,
         }
     }
 
@@ -172,11 +173,10 @@ fn read_routes(
         .map(|service| projects[service.project].folder.as_path())
         .collect();
     let files = routes::service_files(tree, projects, &served);
-    for service in services
-        .iter_mut()
-        .filter(|service| service.role == ServiceRole::Backend)
-    {
-        service.page = routes::page(reader, &files, &projects[service.project].folder);
+    for service in services {
+        if service.role == ServiceRole::Backend {
+            service.page = routes::page(reader, &files, &projects[service.project].folder);
+        }
     }
     let sign_in = routes::sign_in(reader, &files)?;
     reader.understood.insert(sign_in.file.clone());
@@ -200,21 +200,40 @@ fn project_uses(root: &Path, projects: &[Project], services: &[Service]) -> Vec<
     uses
 }
 
-/// A page at the top of a workspace that has no manifest.
-fn static_site(reader: &mut ProjectReader<'_>) -> Option<Project> {
-    let page = ["index.html", "src/index.html", "public/index.html"]
-        .into_iter()
-        .find(|page| reader.exists(reader.root.join(page)))?;
-    // With a manifest that could not be read, the page is only part of something unknown.
-    reader.warnings.is_empty().then(|| {
-        reader.understood.insert(page.to_owned());
-        let project = Project::new(reader.root.to_owned(), page.to_owned(), Runtime::Node);
-        Project {
-            language: Technology::named("JavaScript"),
-            has_page: true,
-            ..project
+/// The folders at the top that are named like a frontend, and have pages but no manifest.
+fn frontend_folders(
+    reader: &mut ProjectReader<'_>,
+    tree: &Tree,
+    projects: &[Project],
+) -> Vec<Project> {
+    let taken: FxHashSet<&Path> = projects
+        .iter()
+        .flat_map(|it| it.folder.ancestors())
+        .collect();
+    let mut sites = Vec::new();
+    for Folder { path, .. } in &tree.folders {
+        if path.parent() == Some(reader.root)
+            && !taken.contains(path.as_path())
+            && ServiceRole::suggested_by(&paths::name(path)) == Some(ServiceRole::Frontend)
+        {
+            sites.extend(static_site(reader, path));
         }
-    })
+    }
+    sites
+}
+
+/// The pages in a `folder` that has no manifest.
+fn static_site(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project> {
+    let pages = ["index.html", "src/index.html", "public/index.html"].map(|it| folder.join(it));
+    let page = pages.iter().find(|it| reader.exists(it.to_path_buf()))?;
+    // With a manifest that could not be read, the page is only part of something unknown.
+    if !reader.warnings.is_empty() {
+        return None;
+    }
+    let mut project = Project::new(folder.to_owned(), reader.relative(page), Runtime::Node);
+    (project.language, project.has_page) = (Technology::named("JavaScript"), true);
+    reader.understood.insert(project.manifest.clone());
+    Some(project)
 }
 
 /// The first file that shows each technology of `MARKER_FILES`, and the first test.

@@ -63,13 +63,9 @@ impl<'a> ProjectReader<'a> {
         let Ok(listing) = self.files.list(folder) else {
             return Vec::new();
         };
-        let files = listing
-            .entries()
-            .iter()
-            .filter(|entry| entry.kind != PathKind::Folder);
-        files
-            .map(|entry| entry.name.to_string_lossy().into_owned())
-            .collect()
+        let entries = listing.entries().iter();
+        let files = entries.filter(|entry| entry.kind != PathKind::Folder);
+        files.map(|it| it.name.to_string_lossy().into()).collect()
     }
 
     pub fn exists(&self, path: PathBuf) -> bool {

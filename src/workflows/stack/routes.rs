@@ -14,6 +14,7 @@ use super::{
     incidental::{is_incidental, is_incidental_file},
     project::Project,
     reader::ProjectReader,
+    role::ServiceRole,
     technology::matches_any,
 };
 use crate::{
@@ -77,10 +78,8 @@ pub fn service_files<'a>(
             .map(|part| part.to_string_lossy().to_lowercase())
             .collect();
         // Within a service, `templates` holds its pages, and no starter projects.
-        if folders
-            .iter()
-            .any(|part| part != "templates" && is_incidental(Path::new(""), Path::new(part)))
-        {
+        let is_aside = |part: &String| is_incidental(Path::new(""), Path::new(part));
+        if folders.iter().any(|it| it != "templates" && is_aside(it)) {
             continue;
         }
         for path in folder.files() {
@@ -108,9 +107,12 @@ pub fn page(
         .iter()
         .filter(|file| file.project == project && file.is_markup() && !file.is_mail());
     let template = pages.clone().find(|file| file.is_under(TEMPLATE_FOLDERS));
-    let page = template.or_else(|| {
-        pages.find(|file| file.name == "index.html" && file.is_under(STATIC_FOLDERS))
-    })?;
+    let is_frontend = |it: &String| ServiceRole::suggested_by(it) == Some(ServiceRole::Frontend);
+    let is_static = |file: &&ServiceFile<'_>| {
+        file.is_under(STATIC_FOLDERS) || file.folders.iter().any(is_frontend)
+    };
+    let page =
+        template.or_else(|| pages.find(|file| file.name == "index.html" && is_static(file)))?;
     Some(ServedPage {
         file: reader.relative(&page.path),
         is_static: template.is_none(),

@@ -252,6 +252,7 @@ fn a_backend_with_pages_is_more_than_an_api() {
     for (page, expected) in [
         ("templates/index.html", "Full-stack SSR"),
         ("static/index.html", "Static site + API"),
+        ("frontend/index.html", "Static site + API"),
         ("templates/email/welcome.html", "API only"),
         ("docs/templates/index.html", "API only"),
     ] {
@@ -262,6 +263,20 @@ fn a_backend_with_pages_is_more_than_an_api() {
         );
     }
     assert_eq!(app_type(&[], "A Django website"), "Full-stack SSR");
+}
+
+#[test]
+fn a_folder_of_pages_beside_a_backend_is_a_frontend() {
+    let contents = [
+        ("api/requirements.txt", "flask"),
+        ("frontend/index.html", ""),
+        ("coverage/index.html", ""),
+    ];
+    assert_eq!(intake(&contents, "").0["app_type"], "Static site + API");
+    assert_eq!(
+        answers(&contents, ""),
+        "api: Python | Flask | frontend: JavaScript | No framework? | No datastore required? | Yes?"
+    );
 }
 
 #[test]

@@ -73,11 +73,8 @@ fn read_package(reader: &mut ProjectReader<'_>, folder: &Path) -> Option<Project
     if let Some(scripts) = package["scripts"].as_object().filter(|all| !all.is_empty()) {
         let is_start = |name: &str| words(name).any(|word| matches_any("start serve dev*", word));
         let starts = scripts.iter().filter(|(name, _)| is_start(name));
-        project.start_commands = Some(
-            starts
-                .filter_map(|(_, command)| command.as_str().map(str::to_owned))
-                .collect(),
-        );
+        let commands = starts.filter_map(|(_, command)| command.as_str());
+        project.start_commands = Some(commands.map(str::to_owned).collect());
     }
     project.has_page = has_page(reader, folder);
     project.shape = shape(reader, folder, &package, project.has_page);
@@ -103,13 +100,11 @@ fn shape(
 ) -> ProjectKind {
     let has = |name: &str| reader.exists(folder.join(name));
     let is_workspace = !package["workspaces"].is_null()
-        || ["pnpm-workspace.yaml", "lerna.json", "nx.json"]
-            .into_iter()
-            .any(has);
-    let has_own_code = has_page
-        || ["src", "app", "pages", "server.js", "app.js", "index.js"]
-            .into_iter()
-            .any(has);
+        || has("pnpm-workspace.yaml")
+        || has("lerna.json")
+        || has("nx.json");
+    let own_code = ["src", "app", "pages", "server.js", "app.js", "index.js"];
+    let has_own_code = has_page || own_code.into_iter().any(has);
     let is_framework = |name: &str| {
         Technology::of_package(name, Some(Runtime::Node))
             .any(|known| matches!(known.category, Category::Frontend | Category::Backend))
@@ -204,10 +199,7 @@ fn language(
 
 /// Prisma talks to its database without a driver package, so only the schema names it.
 pub fn read_prisma_schema(reader: &mut ProjectReader<'_>, folder: &Path, projects: &mut [Project]) {
-    let Some(project) = projects
-        .iter_mut()
-        .rfind(|project| is_node_above(project, folder))
-    else {
+    let Some(project) = projects.iter_mut().rfind(|it| is_node_above(it, folder)) else {
         return;
     };
     let Some(file) = reader.text(&folder.join("schema.prisma")) else {
