@@ -113,6 +113,7 @@ struct Lookups {
     by_shortcut: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_qualified_name: OnceLock<FxHashMap<packaging::QualifiedName, Vec<usize>>>,
     callable: OnceLock<lookup::Callable>,
+    has_copies: OnceLock<bool>,
     parts: OnceLock<Vec<Part>>,
     search: OnceLock<SearchIndex>,
     overlaps: OnceLock<Vec<Overlap>>,
@@ -157,7 +158,9 @@ impl Catalog {
     /// The installer, other than skillkit, that owns the file or folder at `path`. Nothing may be written there.
     pub fn foreign_installer(&self, path: &Path) -> Option<Provenance> {
         // The skills are loaded, so the marks of `gh skill` need no second reading.
+        let has_copies = || self.skills.iter().any(Skill::is_copy);
         let of_skill = || {
+            self.lookups.has_copies.get_or_init(has_copies).then_some(())?;
             path.ancestors()
                 .find_map(|above| self.skill_in(above)?.provenance.clone())
         };

@@ -188,7 +188,7 @@ impl Past {
 fn identity(found: &Diagnostic, origin: Option<&SkillId>) -> (Fingerprint, Severity) {
     let path = &found.finding.place.file.path;
     let path = match found.skill.as_ref().zip(origin) {
-        Some((now, then)) if path.starts_with(now.folder()) => {
+        Some((now, then)) if now != then && path.starts_with(now.folder()) => {
             paths::rebase(path, now.folder(), then.folder())
         }
         _ => path.clone(),

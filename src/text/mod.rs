@@ -1,5 +1,6 @@
 //! Words, stems, similarity and the search index. Nothing here knows about skills.
 
+mod any_case;
 mod comparison;
 mod context;
 mod exclusions;
@@ -21,6 +22,7 @@ mod terms;
 mod wording;
 mod words;
 
+pub use any_case::AnyCaseFinder;
 pub use comparison::Comparison;
 pub use context::{Context, is_conditional, names_a_sample, warns};
 pub use exclusions::without_exclusions;

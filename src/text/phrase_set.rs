@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use super::AnyCaseFinder;
 
 /// The most bytes between two words: a line break and its indentation, or some emphasis.
 const MAX_GAP: usize = 16;
@@ -10,7 +10,7 @@ const MAX_GAP: usize = 16;
 /// ASCII phrases, each with a value. `gpt 3 5` matches `GPT-3.5`, and a phrase may wrap onto the next line.
 pub struct PhraseSet<T> {
     /// Each phrase's longest word, which is the one least often there by chance.
-    anchors: AhoCorasick,
+    anchors: AnyCaseFinder,
     phrases: Vec<Phrase<T>>,
 }
 
@@ -34,10 +34,7 @@ impl<T> PhraseSet<T> {
             }
         };
         let phrases: Vec<Phrase<T>> = phrases.into_iter().map(prepare).collect();
-        let anchors = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA))
-            .build(phrases.iter().map(|phrase| phrase.words[phrase.anchor]))
+        let anchors = AnyCaseFinder::new(phrases.iter().map(|phrase| phrase.words[phrase.anchor]))
             .expect("the phrases are few and short");
         Self { anchors, phrases }
     }
@@ -45,9 +42,10 @@ impl<T> PhraseSet<T> {
     /// Each place where a phrase stands as whole words, and its value.
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, &'a T)> {
         self.anchors
-            .find_overlapping_iter(text)
-            .filter_map(|anchor| {
-                let phrase = &self.phrases[anchor.pattern()];
+            .find(text)
+            .into_iter()
+            .filter_map(|(anchor, position)| {
+                let phrase = &self.phrases[position];
                 let (before, after) = (
                     &phrase.words[..phrase.anchor],
                     &phrase.words[phrase.anchor + 1..],
@@ -55,10 +53,10 @@ impl<T> PhraseSet<T> {
                 let start = before
                     .iter()
                     .rev()
-                    .try_fold(anchor.start(), |at, word| word_before(text, at, word))?;
+                    .try_fold(anchor.start, |at, word| word_before(text, at, word))?;
                 let end = after
                     .iter()
-                    .try_fold(anchor.end(), |at, word| word_after(text, at, word))?;
+                    .try_fold(anchor.end, |at, word| word_after(text, at, word))?;
                 let is_edge = |inner: &str, outer: Option<char>| {
                     !(inner.starts_with(char::is_alphanumeric)
                         && outer.is_some_and(char::is_alphanumeric))

@@ -1,6 +1,9 @@
 //! The words that carry meaning, reduced to stems.
 
+use std::cell::RefCell;
+
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 
 use super::{is_stop_word, is_unspaced, words};
 
@@ -18,7 +21,6 @@ pub struct Terms(Vec<Term>);
 
 impl Terms {
     pub fn of(text: &str) -> Self {
-        let stemmer = Stemmer::create(Algorithm::English);
         let mut terms = Vec::new();
         for word in words(text) {
             let word = word.to_lowercase().replace('’', "'");
@@ -30,7 +32,7 @@ impl Terms {
                 }));
             } else if !is_stop_word(&word) {
                 terms.push(Term {
-                    stem: stemmer.stem(&word).into_owned(),
+                    stem: stem(&word),
                     word,
                     count: 1,
                 });
@@ -94,7 +96,18 @@ impl FromIterator<Term> for Terms {
 
 /// The stem of a lowercase word.
 pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+    thread_local! {
+        /// Stemming is slow, and a catalog has the same few thousand words over and over.
+        static KNOWN: RefCell<FxHashMap<String, String>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| {
+        if let Some(stem) = known.get(word) {
+            return stem.clone();
+        }
+        let stem = Stemmer::create(Algorithm::English).stem(word).into_owned();
+        known.insert(word.to_owned(), stem.clone());
+        stem
+    })
 }
 
 /// Without a dictionary, overlapping pairs are the usual stand-in for words.

@@ -22,16 +22,23 @@ use crate::{source::Span, syntax::Document};
 #[derive(Clone, Debug, Default)]
 pub struct ReferenceIndex {
     /// What the scan of the bytes finds, which several rules ask about.
-    scanned_paths: OnceLock<Vec<WrittenPath>>,
+    scanned_paths: OnceLock<Vec<ScannedPath>>,
     scanned_names: OnceLock<ScannedNames>,
-    paths: OnceLock<Vec<PathReference>>,
     names: OnceLock<Vec<NameReference>>,
+}
+
+#[derive(Clone, Debug)]
+struct ScannedPath {
+    written: WrittenPath,
+    /// Set once a rule has wanted it.
+    described: OnceLock<Box<PathReference>>,
 }
 
 #[derive(Clone, Debug)]
 struct ScannedNames {
     in_sentences: Vec<NameReference>,
-    may_list_related: bool,
+    /// Only a parse can tell which of these are entries of such a list.
+    near_related_titles: Vec<NameReference>,
 }
 
 impl ReferenceIndex {
@@ -41,15 +48,24 @@ impl ReferenceIndex {
         document: &Document,
         is_wanted: impl Fn(&WrittenPath) -> bool,
     ) -> Vec<&PathReference> {
-        let scan = || path_shape::written_paths(&document.file.text, body_span(document)).collect();
-        let scanned = self.scanned_paths.get_or_init(scan);
-        if !scanned.iter().any(&is_wanted) {
+        let scan = || {
+            let found = path_shape::written_paths(&document.file.text, body_span(document));
+            Vec::from_iter(found.map(|written| ScannedPath {
+                written,
+                described: OnceLock::new(),
+            }))
+        };
+        let scanned = self.scanned_paths.get_or_init(scan).iter();
+        let wanted: Vec<&ScannedPath> = scanned.filter(|path| is_wanted(&path.written)).collect();
+        if wanted.is_empty() {
             return Vec::new();
         }
-        let all = self
-            .paths
-            .get_or_init(|| paths::all(document.markdown(), scanned));
-        all.iter().filter(|path| is_wanted(path)).collect()
+        let described = paths::describe(document.markdown(), wanted.iter().map(|path| &path.written));
+        wanted
+            .into_iter()
+            .zip(described)
+            .map(|(path, described)| &**path.described.get_or_init(|| Box::new(described)))
+            .collect()
     }
 
     /// The names in `document` that `is_wanted`, in reading order.
@@ -62,9 +78,10 @@ impl ReferenceIndex {
         let is_wanted = |name: &NameReference| is_wanted(&text[name.span.range()], name.naming);
         let scanned = self.scanned_names.get_or_init(|| ScannedNames {
             in_sentences: names::in_sentences(text, body_span(document)),
-            may_list_related: names::may_list_related(text, body_span(document)),
+            near_related_titles: names::near_related_titles(text, body_span(document)),
         });
-        if !scanned.may_list_related && !scanned.in_sentences.iter().any(is_wanted) {
+        let mut possible = scanned.in_sentences.iter().chain(&scanned.near_related_titles);
+        if !possible.any(is_wanted) {
             return Vec::new();
         }
         let all = self

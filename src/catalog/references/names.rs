@@ -7,7 +7,7 @@ use regex::Regex;
 use super::mention::{following, reach_back};
 use crate::{
     source::Span,
-    syntax::markdown::{Block, BlockKind, Markdown, heading_key},
+    syntax::{lines, markdown::{Block, BlockKind, Markdown, heading_key}},
     text::{
         lexicon::{CALLS, POINTERS},
         lists, words,
@@ -64,14 +64,54 @@ pub(super) fn all(markdown: &Markdown, in_sentences: &[NameReference]) -> Vec<Na
     names
 }
 
-/// Whether `body` may have a list of related skills, which only a parse can read.
-pub(super) fn may_list_related(text: &str, body: Span) -> bool {
-    occurrences_of_skill(text, body).any(|word| {
-        let (before, after) = super::line_around(text, word);
-        let title = || words(before).chain(words(after).take(MAX_TITLE_WORDS));
-        after.starts_with(['s', 'S'])
-            && words(before).count() < MAX_TITLE_WORDS
-            && title().any(|word| lists(RELATIONS, &word.to_lowercase()))
+/// All that could be an entry of a list of related skills, found without parsing.
+pub(super) fn near_related_titles(text: &str, body: Span) -> Vec<NameReference> {
+    let mut names = Vec::new();
+    let mut read_to = 0;
+    for word in occurrences_of_skill(text, body) {
+        if word.start < read_to || !may_be_related_title(text, word) {
+            continue;
+        }
+        // The list ends at a heading, unless that may be a line of a code block or of HTML.
+        let mut is_plain = true;
+        for (line, written) in lines(&text[word.start..body.end]) {
+            let is_first = line.start == 0;
+            is_plain &= !["```", "~~~", "<"].iter().any(|mark| written.contains(mark));
+            if is_plain && !is_first && written.starts_with('#') && written.trim_start_matches('#').starts_with(' ') {
+                break;
+            }
+            let line = line.shifted(word.start);
+            names.extend(possible_entries(text, line).map(|span| NameReference {
+                span,
+                naming: Naming::Related,
+            }));
+            read_to = line.end;
+        }
+    }
+    names
+}
+
+fn may_be_related_title(text: &str, skill: Span) -> bool {
+    if !text[skill.end..].starts_with(['s', 'S']) {
+        return false;
+    }
+    let (before, after) = super::line_around(text, skill);
+    let mut title = words(before).chain(words(after).take(MAX_TITLE_WORDS));
+    words(before).count() < MAX_TITLE_WORDS && title.any(|word| lists(RELATIONS, &word.to_lowercase()))
+}
+
+/// The names on `line` that have markup, and the first word if it has a dash in it.
+fn possible_entries(text: &str, line: Span) -> impl Iterator<Item = Span> {
+    let written = &text[line.range()];
+    let first_letter = written.find(char::is_alphabetic).unwrap_or(0);
+    let mut start = 0;
+    let parts = written.split_inclusive(|c: char| c.is_whitespace() || matches!(c, '|' | ',' | ':'));
+    parts.filter_map(move |part| {
+        let at = start;
+        start += part.len();
+        let is_opening = (at..start).contains(&first_letter);
+        let may_be_entry = part.starts_with(['`', '*', '@']) || (is_opening && part.contains(['-', ':']));
+        may_be_entry.then(|| name_at(text, line.start + at))?.map(|(name, _)| name)
     })
 }
 
@@ -97,8 +137,8 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
     for span in tool_servers(text, body) {
         add(span, Naming::Server);
     }
-    for colon in occurrences(text, body, ":") {
-        if let Some(span) = qualified_name(text, colon) {
+    for at in memchr::memchr_iter(b':', text[body.range()].as_bytes()) {
+        if let Some(span) = qualified_name(text, Span::sized(body.start + at, 1)) {
             add(span, Naming::Qualified);
         }
     }
@@ -155,7 +195,9 @@ fn occurrences<'a>(
 }
 
 fn occurrences_of_skill(text: &str, body: Span) -> impl Iterator<Item = Span> {
-    occurrences(text, body, "skill").chain(occurrences(text, body, "Skill"))
+    occurrences(text, body, "kill")
+        .filter(move |end| text[body.start..end.start].ends_with(['s', 'S']))
+        .map(|end| Span::new(end.start - 1, end.end))
 }
 
 /// The name in "use the `name` skill", "use the skill `name`" or `Skill(name)`.

@@ -52,21 +52,31 @@ impl Deref for PathReference {
     }
 }
 
-/// In reading order.
-pub(super) fn all(markdown: &Markdown, scanned: &[WrittenPath]) -> Vec<PathReference> {
+/// What the parse tree shows of each of `wanted`, which are in reading order. It ends early for those past the last block.
+pub(super) fn describe<'a>(
+    markdown: &Markdown,
+    wanted: impl Iterator<Item = &'a WrittenPath>,
+) -> Vec<PathReference> {
     let mut found = Vec::new();
-    let mut paths = scanned.iter().cloned().peekable();
+    let mut paths = wanted.peekable();
     let mut departure = None;
-    for block in &markdown.blocks {
+    // Commands are slow to read, so those of a block are read only for a path in it or later in its section.
+    let mut first_unread = 0;
+    for (index, block) in markdown.blocks.iter().enumerate() {
         if block.heading_level().is_some() {
-            departure = None;
+            (departure, first_unread) = (None, index);
         }
-        if paths.peek().is_none() {
-            break;
+        match paths.peek() {
+            None => break,
+            Some(next) if next.span.start >= block.span.end => continue,
+            Some(_) => {}
         }
         let commands = commands_in(markdown, block);
-        let leaving = commands.iter().find(|command| leaves_the_skill(command));
-        departure = departure.or(leaving.map(|command| command.span().end));
+        let mut earlier = markdown.blocks[first_unread..index].iter();
+        departure = departure
+            .or_else(|| earlier.find_map(|block| departure_in(&commands_in(markdown, block))))
+            .or_else(|| departure_in(&commands));
+        first_unread = index + 1;
         let reader = BlockReader {
             markdown,
             block,
@@ -75,13 +85,19 @@ pub(super) fn all(markdown: &Markdown, scanned: &[WrittenPath]) -> Vec<PathRefer
         };
         while let Some(written) = paths.next_if(|path| path.span.start < block.span.end) {
             found.push(PathReference {
-                role: reader.role(&written),
+                role: reader.role(written),
                 is_elsewhere: departure.is_some_and(|at| at <= written.span.start),
-                written,
+                written: written.clone(),
             });
         }
     }
     found
+}
+
+/// Where the first of `commands` ends that leaves the skill.
+fn departure_in(commands: &[ShellCommand]) -> Option<usize> {
+    let leaving = commands.iter().find(|command| leaves_the_skill(command))?;
+    Some(leaving.span().end)
 }
 
 /// Whether a code block in `language` holds commands. One that names no language usually does.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::{
     audit::{Audit, Commands, Row},
-    catalog::{HostView, SkillId, SkillListing, SkillView},
+    catalog::{HostView, Provenance, SkillId, SkillListing, SkillView},
     config::Config,
     hosts::{Host, HostListing, Listed, Omission},
     text::phrasing::{code_series, counted, series, thousands},
@@ -188,7 +188,9 @@ fn not_finding(view: &HostView, audit: &Audit<'_>) -> Option<Trouble> {
 /// How many skills `install` would bring within the host's reach. It leaves other installers' copies alone.
 fn installable(view: &HostView, audit: &Audit<'_>) -> usize {
     let is_installable = |&(skill, seen): &(&SkillId, &SkillView)| {
-        let is_foreign = audit.catalog.foreign_installer(skill.folder()).is_some();
+        let skill = audit.catalog.skill_in(skill.folder());
+        let provenance = skill.and_then(|skill| skill.provenance.as_ref());
+        let is_foreign = provenance.is_some_and(Provenance::is_foreign);
         !seen.is_in_reach && seen.omission != Some(Omission::Dropped) && !is_foreign
     };
     view.skills.iter().filter(is_installable).count()

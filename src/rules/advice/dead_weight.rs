@@ -1,7 +1,8 @@
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::{Arc, LazyLock}};
 
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::samples;
@@ -10,7 +11,7 @@ use crate::{
     rules::Finding,
     source::{Place, SourceFile, Span, paths},
     text::{
-        lists,
+        AnyCaseFinder, lists,
         phrasing::{code_series, counted},
     },
 };
@@ -54,6 +55,9 @@ const MIN_SKILLS_FOR_CONVENTION: usize = 3;
 const CONVENTIONAL: &str = "license licence notice copying readme changelog contributing authors attribution third \
     security agents claude package requirements pyproject tsconfig makefile dockerfile metadata conftest";
 
+/// Files that are large and never text. To find that out by reading them would take a third of an audit.
+const MEDIA: &str = "png jpg jpeg gif webp ico pdf ttf otf woff woff2 mp3 mp4 wav zip gz docx pptx xlsx";
+
 /// A skill at the root has the whole repository for its folder, and a file without frontmatter may be a fragment.
 fn is_judged(skill: &Skill, catalog: &Catalog) -> bool {
     skill.metadata.is_some() && !skill.is_copy() && skill.folder != catalog.root()
@@ -79,12 +83,21 @@ fn oversized(file: &CatalogFile, skill: &Skill, catalog: &Catalog) -> Option<Fin
     let name = paths::name(&file.path);
     let message = format!("`{name}` adds {mebibytes:.1} MiB to every install");
     let help = "shrink it, or fetch it from a URL when it is needed";
+    let is_in_use = texts_of(skill, catalog).any(|source| source.path != file.path && source.text.contains(&*name));
+    Some(Finding::new(Place::whole_file(file.path.clone()), message, help).fact_if(is_in_use))
+}
+
+/// The skill's files that may mention another, each read when its turn comes.
+fn texts_of<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = Arc<SourceFile>> {
+    let is_media = |file: &CatalogFile| {
+        let extension = file.path.extension().unwrap_or_default();
+        lists(MEDIA, &extension.to_string_lossy().to_ascii_lowercase())
+    };
     let bundled = catalog
         .bundled_files(skill)
-        .filter_map(|other| catalog.text_of(&other.path));
-    let mut sources = skill.pages().map(|page| page.file.clone()).chain(bundled);
-    let is_in_use = sources.any(|source| source.path != file.path && source.text.contains(&*name));
-    Some(Finding::new(Place::whole_file(file.path.clone()), message, help).fact_if(is_in_use))
+        .filter(move |file| !is_media(file))
+        .filter_map(|file| catalog.text_of(&file.path));
+    skill.pages().map(|page| page.file.clone()).chain(bundled)
 }
 
 fn check_mentions(catalog: &Catalog) -> Vec<Finding> {
@@ -147,9 +160,8 @@ fn is_reference(path: &str) -> bool {
 
 /// The paths, from the skill's folder, of the files that no other file of the skill mentions.
 fn unmentioned_within(skill: &Skill, catalog: &Catalog) -> Vec<String> {
-    let files: Vec<CatalogFile> = catalog.bundled_files(skill).collect();
     let mut offered = Vec::new();
-    for file in files.iter().filter(|file| file.kind != FileKind::Agent) {
+    for file in catalog.bundled_files(skill).filter(|file| file.kind != FileKind::Agent) {
         let path = paths::relative(&skill.folder, &file.path);
         if !is_for_maintainers(&path) {
             offered.push(path);
@@ -161,7 +173,7 @@ fn unmentioned_within(skill: &Skill, catalog: &Catalog) -> Vec<String> {
     if offered.is_empty() {
         return offered;
     }
-    let mentioned = mentioned_within(skill, &offered, &files, catalog);
+    let mentioned = mentioned_within(skill, &offered, catalog);
     offered
         .iter()
         .filter(|path| !mentioned.contains(path.as_str()))
@@ -172,7 +184,6 @@ fn unmentioned_within(skill: &Skill, catalog: &Catalog) -> Vec<String> {
 fn mentioned_within<'a>(
     skill: &Skill,
     offered: &'a [String],
-    files: &[CatalogFile],
     catalog: &Catalog,
 ) -> FxHashSet<&'a str> {
     let mut by_sign: BTreeMap<String, Vec<&str>> = BTreeMap::new();
@@ -184,21 +195,17 @@ fn mentioned_within<'a>(
                 .push(path);
         }
     }
-    let Ok(finder) = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .build(by_sign.keys())
-    else {
+    let Ok(finder) = AnyCaseFinder::new(by_sign.keys().map(String::as_str)) else {
         return offered.iter().map(String::as_str).collect();
     };
     let mut waiting: Vec<Vec<&str>> = by_sign.into_values().collect();
 
     let mut mentioned = FxHashSet::default();
-    let bundled = files.iter().filter_map(|file| catalog.text_of(&file.path));
-    for source in skill.pages().map(|page| page.file.clone()).chain(bundled) {
+    for source in texts_of(skill, catalog) {
         let (text, own) = (&source.text, paths::relative(&skill.folder, &source.path));
-        for found in finder.find_overlapping_iter(text) {
-            if stands_alone(text, found.range().into(), &source.path) {
-                let paths = &mut waiting[found.pattern().as_usize()];
+        for (span, sign) in finder.find(text) {
+            let paths = &mut waiting[sign];
+            if !paths.is_empty() && stands_alone(text, span, &source.path) {
                 mentioned.extend(paths.extract_if(.., |path| *path != own));
             }
         }
@@ -226,8 +233,9 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
         .filter_map(|file| catalog.text_of(&file.path));
     let sources: Vec<_> = pages.map(|page| page.file.clone()).chain(loose).collect();
     let mentioned_in = |source: &Arc<SourceFile>| {
-        let found: FxHashSet<&String> = finder
-            .find_overlapping_iter(&source.text)
+        // Each of the paths has a folder or is a page's, and few lines have either.
+        let found: FxHashSet<&String> = lines_with_paths(&source.text)
+            .flat_map(|line| finder.find_overlapping_iter(line))
             .map(|found| paths[found.pattern().as_usize()])
             .collect();
         let folder = paths::parent(&source.path).to_owned();
@@ -236,6 +244,17 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
             .filter(move |path| catalog.existing(&folder, path).is_none())
     };
     sources.par_iter().flat_map_iter(mentioned_in).collect()
+}
+
+fn lines_with_paths(text: &str) -> impl Iterator<Item = &str> {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/|\.md").expect("a fixed pattern"));
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let sign = SIGN.find_at(text, from)?.start();
+        let start = text[..sign].rfind('\n').map_or(0, |at| at + 1);
+        from = text[sign..].find('\n').map_or(text.len(), |at| sign + at);
+        Some(&text[start..from])
+    })
 }
 
 fn is_for_maintainers(path: &str) -> bool {

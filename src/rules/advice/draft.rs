@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::{
     catalog::{
@@ -49,8 +49,10 @@ const STARTERS: [&str; 8] = [
     "Describe what this skill does",
 ];
 
-static FINDER: LazyLock<AhoCorasick> =
-    LazyLock::new(|| AhoCorasick::new(STARTERS).expect("they are few"));
+static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    // Only with a leftmost kind does the library use its vector search.
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STARTERS).expect("they are few")
+});
 
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
     placeholders(skill)

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::text::{PhraseSet, Term, Terms, sentences, words};
+use crate::text::{PhraseSet, Term, Terms, lists, sentences, words};
 
 /// Words that fit any skill.
 static FILLER: LazyLock<Terms> = LazyLock::new(|| {
@@ -78,7 +78,7 @@ pub fn never_says_when(description: &str) -> bool {
     let opens_with_occasion = |sentence: &str| {
         words(sentence)
             .next()
-            .is_some_and(|first| is_among("for if once while use say", first))
+            .is_some_and(|first| lists("for if once while use say", &first.to_ascii_lowercase()))
     };
     CUES.find(description).next().is_none()
         && !sentences(description).any(opens_with_occasion)
@@ -88,6 +88,9 @@ pub fn never_says_when(description: &str) -> bool {
 /// Whether more than ten of the first thousand letters of `text` are outside ASCII.
 pub fn has_foreign_letters(text: &str) -> bool {
     const MAX_LETTERS_READ: usize = 1_000;
+    if text.is_ascii() {
+        return false;
+    }
     let letters = text
         .chars()
         .filter(|c| c.is_alphabetic())
@@ -95,13 +98,9 @@ pub fn has_foreign_letters(text: &str) -> bool {
     letters.filter(|c| !c.is_ascii()).count() * 100 > MAX_LETTERS_READ
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|known| known.eq_ignore_ascii_case(word))
-}
-
 fn is_english(text: &str) -> bool {
-    let count = |list: &str| words(text).filter(|word| is_among(list, word)).count();
+    let lowercase = text.to_ascii_lowercase();
+    let count = |list: &str| words(&lowercase).filter(|word| lists(list, word)).count();
     let accented = text
         .chars()
         .filter(|c| c.is_alphabetic() && !c.is_ascii())

@@ -92,6 +92,10 @@ static DEFAULT_SIGNS: LazyLock<[(&str, Signs); 11]> = LazyLock::new(|| {
 
 /// Sets `category` to what the skill's other files or its folder say; or else, as a guess, to what its words speak for.
 pub fn fix(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
+    super::if_wanted(catalog, || set_category(skill, catalog))
+}
+
+fn set_category(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let allowed = &catalog.config.settings.categories;
     let folder = catalog.category_folder(skill).map(paths::name);
     let known = stated_choice(skill, "category", allowed).or_else(|| {

@@ -18,6 +18,10 @@ use crate::{
 
 /// Writes a README that is missing or blank.
 pub fn readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
+    super::if_wanted(catalog, || write_readme(skill, catalog))
+}
+
+fn write_readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let (page, metadata) = skill.parsed()?;
     let settings = &catalog.config.settings;
     let listed = metadata

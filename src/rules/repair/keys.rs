@@ -17,6 +17,10 @@ const EXISTING: &str = "existing";
 
 /// Fills in those of `platforms`, `shortcut`, `supports` and `limitations` that are missing or empty.
 pub fn required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
+    super::if_wanted(catalog, || fill_required(skill, catalog))
+}
+
+fn fill_required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let (page, metadata) = skill.parsed()?;
     let settings = &catalog.config.settings;
     // The tier goes in with the others, since afterwards nothing shows that the skill was older.
