@@ -4,6 +4,7 @@
 //! changes, adopts or deletes one.
 
 use std::{
+    ffi::{OsStr, OsString},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
@@ -117,7 +118,7 @@ impl Provenance {
 /// Reads the installers' lock files and records, each once.
 #[derive(Debug, Default)]
 pub struct Installers {
-    by_project: Mutex<FxHashMap<PathBuf, Arc<Claims>>>,
+    by_project: Mutex<FxHashMap<OsString, Arc<Claims>>>,
 }
 
 /// The files and folders that the installers of one project list, by real path.
@@ -142,11 +143,10 @@ impl Installers {
 
     /// The part of [`Self::of`] that reads no SKILL.md, for the caller that has parsed it already.
     pub(super) fn by_lock_file(&self, files: &Files, path: &Path) -> Option<Provenance> {
-        let projects = path
-            .ancestors()
-            .filter(|folder| is_hidden(folder) || folder.ends_with("skills"))
-            .map(paths::parent);
-        for project in projects {
+        let names_and_parents = path.iter().rev().zip(path.ancestors().skip(1));
+        for (_, project) in
+            names_and_parents.filter(|&(name, _)| is_hidden(name) || name == "skills")
+        {
             let claims = self.claims_in(files, project);
             if claims.is_empty() {
                 continue;
@@ -164,10 +164,12 @@ impl Installers {
             .by_project
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        let claims = by_project
-            .entry(project.to_owned())
-            .or_insert_with(|| Arc::new(read_claims(files, project)));
-        Arc::clone(claims)
+        if let Some(known) = by_project.get(project.as_os_str()) {
+            return Arc::clone(known);
+        }
+        let claims = Arc::new(read_claims(files, project));
+        by_project.insert(project.into(), Arc::clone(&claims));
+        claims
     }
 }
 
@@ -204,7 +206,7 @@ fn hosts_folders(files: &Files, project: &Path) -> Vec<PathBuf> {
     listing
         .entries()
         .iter()
-        .filter(|entry| is_hidden(Path::new(&entry.name)))
+        .filter(|entry| is_hidden(&entry.name))
         .map(|entry| project.join(&entry.name).join("skills"))
         .filter(|home| files.kind(home).is_some())
         .map(|home| paths::real(&home))
@@ -291,14 +293,14 @@ fn items_of<'a>(map: &'a Node, key: &str) -> &'a [Node] {
     map.value_of(key).map_or(&[], Node::items)
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 /// Whether `path` is somewhere below a `.NAME/skills`.
 fn is_in_hosts_folder(path: &Path) -> bool {
-    path.ancestors()
-        .skip(1)
-        .any(|above| above.ends_with("skills") && is_hidden(paths::parent(above)))
+    let folders = || paths::parent(path).iter();
+    folders()
+        .zip(folders().skip(1))
+        .any(|(above, name)| is_hidden(above) && name == "skills")
 }

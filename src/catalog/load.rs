@@ -34,7 +34,16 @@ impl Catalog {
     }
 
     /// The catalog of `scope` under settings that are already loaded.
-    pub fn load_with(files: &Files, scope: Scope, mut config: Config) -> Self {
+    pub fn load_with(files: &Files, scope: Scope, config: Config) -> Self {
+        Self::build(files, scope, config, None)
+    }
+
+    /// Like [`Self::load_with`], for `files` that differ little from this catalog's. The two share the pages that are the same.
+    pub fn load_variant(&self, files: &Files, scope: Scope, config: Config) -> Self {
+        Self::build(files, scope, config, Some(self))
+    }
+
+    fn build(files: &Files, scope: Scope, mut config: Config, earlier: Option<&Self>) -> Self {
         let tree = walk(files, &scope, &config);
         let mut found = discover::in_tree(files, &tree, &scope);
         let mut crashes = Vec::new();
@@ -65,7 +74,7 @@ impl Catalog {
             || Inventory::new(files, &scope, tree, &ids()),
             || {
                 load_each(&found, &mut crashes, |skill| {
-                    Skill::load(files, &config, skill, selection.includes(skill))
+                    Skill::load(files, &config, skill, selection.includes(skill), earlier)
                 })
             },
         );
@@ -112,7 +121,7 @@ impl Catalog {
         catalog.place_skills();
         let templates = catalog.templates();
         if !templates.is_empty() && catalog.config.leave_out(&templates) {
-            return Self::load_with(files, catalog.scope, catalog.config);
+            return Self::build(files, catalog.scope, catalog.config, earlier);
         }
         catalog
     }

@@ -160,7 +160,10 @@ impl Catalog {
         // The skills are loaded, so the marks of `gh skill` need no second reading.
         let has_copies = || self.skills.iter().any(Skill::is_copy);
         let of_skill = || {
-            self.lookups.has_copies.get_or_init(has_copies).then_some(())?;
+            self.lookups
+                .has_copies
+                .get_or_init(has_copies)
+                .then_some(())?;
             path.ancestors()
                 .find_map(|above| self.skill_in(above)?.provenance.clone())
         };

@@ -13,7 +13,7 @@ use super::{
     },
 };
 use crate::{
-    source::{Files, Place, ReadError, paths},
+    source::{Files, Place, ReadError},
     syntax::Document,
 };
 
@@ -107,8 +107,16 @@ impl Slot {
         neighbour: Option<&Page>,
         own_anchors: OwnAnchors,
     ) -> Self {
-        let mut slot = Self::load_without_links(files, path);
-        if let Self::Present(page) = &mut slot {
+        Self::load_without_links(files, path).with_links(files, neighbour, own_anchors)
+    }
+
+    pub(super) fn with_links(
+        mut self,
+        files: &Files,
+        neighbour: Option<&Page>,
+        own_anchors: OwnAnchors,
+    ) -> Self {
+        if let Self::Present(page) = &mut self {
             page.links = links::resolve(
                 files,
                 &page.document,
@@ -116,33 +124,23 @@ impl Slot {
                 own_anchors,
             );
         }
-        slot
+        self
     }
 
     pub(super) fn load_without_links(files: &Files, path: &Path) -> Self {
         match Document::read(files, path) {
-            Ok(document) => Self::Present(Box::new(Page {
-                document,
-                links: Vec::new(),
-                read: OnceLock::new(),
-            })),
+            Ok(document) => Self::without_links(document),
             Err(ReadError::Missing) => Self::Missing(path.to_owned()),
             Err(error) => Self::Unreadable(path.to_owned(), error),
         }
     }
 
-    /// Loads `path`, or a file beside it whose name differs only in letter case.
-    pub(super) fn load_any_case(files: &Files, path: PathBuf) -> Self {
-        let listing = files.list(paths::parent(&path));
-        match listing
-            .as_ref()
-            .ok()
-            .zip(path.file_name())
-            .and_then(|(listing, name)| listing.get_any_case(name))
-        {
-            Some(entry) => Self::load(files, &path.with_file_name(&entry.name)),
-            None => Self::Missing(path),
-        }
+    pub(super) fn without_links(document: Document) -> Self {
+        Self::Present(Box::new(Page {
+            document,
+            links: Vec::new(),
+            read: OnceLock::new(),
+        }))
     }
 
     pub fn page(&self) -> Option<&Page> {

@@ -63,7 +63,7 @@ impl Catalog {
             provenance: old.provenance.clone(),
             is_repeat: old.is_repeat,
         };
-        let mut new = Skill::load(files, &self.config, &found, true);
+        let mut new = Skill::load(files, &self.config, &found, true, None);
         (new.profile, new.hosts) = (old.profile, old.hosts.clone());
         (new.whereabouts, new.original) = (old.whereabouts.clone(), old.original.clone());
         new

@@ -5,7 +5,7 @@ use std::{
 };
 
 use super::{
-    FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
+    Catalog, FileKind, Metadata, OpenFile, Page, Provenance, README_FILE, Readme, SkillId, Slot,
     Whereabouts, discover::Found, name, prompt_path, references::links::OwnAnchors,
     skeleton::PLACEHOLDER,
 };
@@ -69,23 +69,39 @@ impl Skill {
                 .any(|folder| text.contains(&format!("{}/", folder.to_string_lossy())))
     }
 
-    pub(super) fn load(files: &Files, config: &Config, found: &Found, is_selected: bool) -> Self {
-        let name = paths::name(&found.folder).into_owned();
-        let companion = |path: PathBuf| {
-            if is_selected {
-                Slot::load_any_case(files, path)
-            } else {
-                Slot::Missing(path)
+    /// A file that an `earlier` load has read from the same place is not read and parsed again.
+    pub(super) fn load(
+        files: &Files,
+        config: &Config,
+        found: &Found,
+        is_selected: bool,
+        earlier: Option<&Catalog>,
+    ) -> Self {
+        let read = |path: &Path| {
+            let known = earlier.and_then(|earlier| {
+                let mut pages = earlier.skill_in(&found.folder)?.pages();
+                let page = pages.find(|page| page.path().as_os_str() == path.as_os_str())?;
+                files.reads_like(&earlier.files, path).then_some(page)
+            });
+            match known {
+                Some(page) => Slot::without_links(page.document.clone()),
+                None => Slot::load_without_links(files, path),
             }
         };
+        let name = paths::name(&found.folder).into_owned();
+        let companion =
+            |path: PathBuf| match is_selected.then(|| in_any_case(files, &path)).flatten() {
+                Some(actual) => read(&actual).with_links(files, None, OwnAnchors::Checked),
+                None => Slot::Missing(path),
+            };
         let readme = companion(found.folder.join(README_FILE));
         let entry = files.entry(&found.file);
         let definition = match (&entry, is_selected) {
             (None, _) => Slot::Missing(found.file.clone()),
             (Some(_), true) => {
-                Slot::load_with(files, &found.file, readme.page(), OwnAnchors::Checked)
+                read(&found.file).with_links(files, readme.page(), OwnAnchors::Checked)
             }
-            (Some(_), false) => Slot::load_without_links(files, &found.file),
+            (Some(_), false) => read(&found.file),
         };
         let provenance = found
             .provenance
@@ -262,4 +278,10 @@ impl Skill {
         self.terms
             .get_or_init(|| Terms::of(&format!("{} {}", self.name, self.offer())))
     }
+}
+
+/// `path`, or a file beside it whose name differs only in letter case.
+fn in_any_case(files: &Files, path: &Path) -> Option<PathBuf> {
+    let listing = files.list(paths::parent(path)).ok()?;
+    Some(path.with_file_name(&listing.get_any_case(path.file_name()?)?.name))
 }

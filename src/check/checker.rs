@@ -110,6 +110,11 @@ impl<'a> Checker<'a> {
 
     /// Checks every selected skill, the files outside them, and the catalog as a whole.
     pub fn run(&self) -> Outcome {
+        self.run_for(|_| true)
+    }
+
+    /// Like [`Self::run`], with only the findings of the skills that `is_wanted`. `None` stands for the files outside them.
+    pub fn run_for(&self, is_wanted: impl Fn(Option<&SkillId>) -> bool) -> Outcome {
         let catalog = self.catalog;
         let mut crashes = catalog.crashes.clone();
         let mut raised = raise(self.rules_for(None), catalog.root(), &mut crashes, |rule| {
@@ -121,6 +126,7 @@ impl<'a> Checker<'a> {
 
         let work: Vec<(&Skill, Vec<Raised>)> = catalog
             .selected()
+            .filter(|skill| is_wanted(Some(&skill.id)))
             .map(|skill| {
                 (
                     skill,
@@ -135,10 +141,12 @@ impl<'a> Checker<'a> {
             outcome
         });
 
-        let pages = catalog.pages.iter().map(open_page).collect();
-        let raised = by_owner.remove(&None).unwrap_or_default();
-        let others = catalog.loose_files().chain(self.house_rules.other_files());
-        parts.push(self.check_files(None, pages, others, raised));
+        if is_wanted(None) {
+            let pages = catalog.pages.iter().map(open_page).collect();
+            let raised = by_owner.remove(&None).unwrap_or_default();
+            let others = catalog.loose_files().chain(self.house_rules.other_files());
+            parts.push(self.check_files(None, pages, others, raised));
+        }
         parts.push(Outcome {
             crashes,
             skipped: self.skipped.clone(),

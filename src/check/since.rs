@@ -82,7 +82,7 @@ impl Past {
 
     /// The same part of `today` at `revision`, not checked yet.
     pub fn load(today: &Catalog, revision: &str, flags: &Flags) -> Result<Self> {
-        let snapshot = Commit::since(today.root(), revision)?.snapshot();
+        let snapshot = Commit::since(today.root(), revision)?.snapshot(&today.files);
         let Snapshot {
             files,
             changed: changed_files,
@@ -91,7 +91,7 @@ impl Past {
         let config = Config::load(&files, today.root(), flags)
             .and_then(|config| ensure_rules_exist(&config).map(|()| config));
         let config = config.or_else(|_| Config::load(&today.files, today.root(), flags))?;
-        let catalog = Catalog::load_with(&files, today.scope.clone(), config);
+        let catalog = today.load_variant(&files, today.scope.clone(), config);
 
         let changed: FxHashSet<&Path> = changed_files
             .iter()

@@ -78,7 +78,7 @@ impl Commit {
     }
 
     /// It reads only what has changed. Ignored files are taken as they are now.
-    pub fn snapshot(&self) -> Result<Snapshot, NoHistory> {
+    pub fn snapshot(&self, today: &Files) -> Result<Snapshot, NoHistory> {
         let ask = |arguments: &str| {
             let answer = git(&self.root, &arguments.split(' ').collect::<Vec<_>>(), "")?;
             Ok::<_, NoHistory>(String::from_utf8_lossy(&answer).into_owned())
@@ -89,22 +89,25 @@ impl Commit {
             .ancestors()
             .nth(prefix.matches('/').count())
             .unwrap_or(&self.root);
-        let (disk, mut snapshot) = (
-            Files::default(),
-            Snapshot {
-                files: Files::default(),
-                changed: Vec::new(),
-            },
+        let disk = today.without_overlay();
+        let mut snapshot = Snapshot {
+            files: disk.clone(),
+            changed: Vec::new(),
+        };
+        let comparison = format!(
+            "diff-index -z --raw --no-renames --ignore-submodules {} --",
+            self.hash
         );
-        let untracked = ask("ls-files -z --others --exclude-standard")?;
+        // Each goes through the whole tree.
+        let (untracked, differences) = rayon::join(
+            || ask("ls-files -z --others --exclude-standard"),
+            || ask(&comparison),
+        );
+        let (untracked, differences) = (untracked?, differences?);
         let below_root = |name: &str| paths::normalize(&self.root.join(name));
         let mut added: Vec<PathBuf> = untracked.split_terminator('\0').map(below_root).collect();
 
         let (mut edited, mut names, mut removed_outside) = (Vec::new(), Vec::new(), Vec::new());
-        let differences = ask(&format!(
-            "diff-index -z --raw --no-renames --ignore-submodules {} --",
-            self.hash
-        ))?;
         let mut altered: BTreeSet<PathBuf> = added.iter().cloned().collect();
         let mut fields = differences.split_terminator('\0');
         while let Some((change, name)) = fields.next().zip(fields.next()) {

@@ -3,6 +3,7 @@
 use super::ReadError;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+const TELLING_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -77,6 +78,12 @@ pub fn decode_lossy(bytes: &[u8]) -> Decoded {
 
 /// The text, if every byte is part of it.
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
+    // An image shows in its first bytes that it is no text, and the rest would be slow to go through.
+    if let Some(start) = bytes.get(..TELLING_BYTES)
+        && let Some(fault @ ReadError::Binary { .. }) = decode_lossy(start).fault
+    {
+        return Err(fault);
+    }
     let Decoded {
         text,
         encoding,

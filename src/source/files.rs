@@ -96,6 +96,24 @@ impl Files {
         self.laid_text(path).is_none().then(|| on_disk.into_owned())
     }
 
+    /// The disk with nothing laid over it. Folders that have been listed that way are not listed again.
+    pub fn without_overlay(&self) -> Self {
+        let mut disk = Self::default();
+        if self.overlay.is_empty() && self.renames.is_empty() {
+            disk.listings = Arc::clone(&self.listings);
+        }
+        disk
+    }
+
+    /// Whether `other` reads the file at `path` from the same place.
+    pub fn reads_like(&self, other: &Self, path: &Path) -> bool {
+        match (self.laid_text(path), other.laid_text(path)) {
+            (None, None) => self.on_disk(path) == other.on_disk(path),
+            (Some(Some(own)), Some(Some(others))) => Arc::ptr_eq(own, others),
+            _ => false,
+        }
+    }
+
     fn laid_text(&self, path: &Path) -> Option<&Option<Arc<SourceFile>>> {
         let is_only_moved = self
             .moved

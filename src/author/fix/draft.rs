@@ -35,6 +35,13 @@ struct Planned {
 pub type Sources<'a> = rustc_hash::FxHashMap<&'a Path, &'a Arc<SourceFile>>;
 
 impl Draft {
+    pub fn over(base: Files) -> Self {
+        Self {
+            base,
+            ..Self::default()
+        }
+    }
+
     /// The disk with the draft laid over it.
     pub fn files(&self) -> Files {
         let mut files = self.base.clone();
@@ -146,10 +153,7 @@ impl Draft {
                 _ => {}
             }
         }
-        Ok(Self {
-            base,
-            ..Self::default()
-        })
+        Ok(Self::over(base))
     }
 
     pub fn add_to(&self, plan: &mut Plan) {

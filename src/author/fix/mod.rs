@@ -24,7 +24,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, SkillId, Slot},
     change::{Plan, Step},
     check::{Checker, Diagnostic, Outcome},
-    config::Flags,
+    config::{Config, Flags},
     rules::{Change, RuleId},
     source::{SourceFile, boundary, paths},
     sync::{BaseRecord, index::IndexRecord},
@@ -72,7 +72,8 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         ..Plan::new(catalog.root())
     };
     let mut mentions = Vec::new();
-    let mut state = State::of(catalog, Draft::default())?;
+    let draft = Draft::over(catalog.files.clone());
+    let mut state = State::of(catalog, draft)?;
     let mut fix_loop = FixLoop {
         may_guess,
         aliases: aliases(&state),
@@ -83,10 +84,16 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         let mut merged = fix_loop.merge_drift(&state)?;
         if !merged.changes.is_empty() {
             fix_loop.applied.append(&mut merged.attempts);
-            state = state.after_changes(merged.changes.iter(), std::iter::empty(), flags)?;
+            let (catalog, draft) =
+                state.load_after(merged.changes.iter(), std::iter::empty(), flags)?;
+            state = State::of(catalog, draft)?;
             continue;
         }
         let batch = fix_loop.choose(&state);
+        if batch.is_empty() && !state.is_checked_whole {
+            state = state.checked_whole()?;
+            continue;
+        }
         if batch.is_empty() {
             // A folder's turn comes last, since the frontmatter that names it may need mending first.
             let renames = folders::compatible(fix_loop.candidates(&state));
@@ -129,7 +136,8 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         draft,
         catalog,
         outcome: mut remaining,
-    } = state;
+        ..
+    } = state.checked_whole()?;
     let mut dropped = Vec::new();
     for diagnostic in &mut remaining.diagnostics {
         if let Some(attempt) = fix_loop.dropped.get(&identity(diagnostic)) {
@@ -157,6 +165,8 @@ struct State {
     draft: Draft,
     catalog: Catalog,
     outcome: Outcome,
+    /// False when only the skills that were last changed have been checked.
+    is_checked_whole: bool,
 }
 
 impl State {
@@ -166,7 +176,15 @@ impl State {
             draft,
             catalog,
             outcome,
+            is_checked_whole: true,
         })
+    }
+
+    fn checked_whole(self) -> Result<Self> {
+        if self.is_checked_whole {
+            return Ok(self);
+        }
+        Self::of(self.catalog, self.draft)
     }
 
     fn after(&self, batch: &FixBatch<'_>, flags: &Flags) -> Result<Self> {
@@ -183,16 +201,28 @@ impl State {
                 .map(|(place, _)| &place.file)
                 .chain([&finding.place.file])
         });
-        self.after_changes(changes, found_in, flags)
+        let (catalog, draft) = self.load_after(changes, found_in, flags)?;
+        let has_spared_most = batch.len() * 2 < catalog.selected().count();
+        if batch.contains_key(&None) || !has_spared_most {
+            return Self::of(catalog, draft);
+        }
+        // A few skills may need many passes, and the others can wait for the last.
+        let outcome = Checker::validating(&catalog)?.run_for(|owner| batch.contains_key(&owner));
+        Ok(Self {
+            draft,
+            catalog,
+            outcome,
+            is_checked_whole: false,
+        })
     }
 
-    /// The state after `changes` to the pages, and to the files that findings were `found_in`.
-    fn after_changes<'a>(
+    /// The catalog and the draft after `changes` to the pages, and to the files that findings were `found_in`.
+    fn load_after<'a>(
         &'a self,
         changes: impl Iterator<Item = &'a Change>,
         found_in: impl Iterator<Item = &'a Arc<SourceFile>>,
         flags: &Flags,
-    ) -> Result<Self> {
+    ) -> Result<(Catalog, Draft)> {
         let pages = self.pages().into_values().map(|page| &page.file);
         let sources = found_in
             .filter(|file| !file.text.trim().is_empty())
@@ -201,10 +231,9 @@ impl State {
             changes,
             &sources.map(|file| (file.path.as_path(), file)).collect(),
         )?;
-        Self::of(
-            Catalog::load(&draft.files(), self.catalog.scope.clone(), flags)?,
-            draft,
-        )
+        let (files, scope) = (draft.files(), self.catalog.scope.clone());
+        let config = Config::load(&files, &scope.root, flags)?;
+        Ok((self.catalog.load_variant(&files, scope, config), draft))
     }
 
     fn after_move(&self, steps: &[Step], flags: &Flags) -> Result<Self> {

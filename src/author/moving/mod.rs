@@ -30,7 +30,7 @@ use super::{
 use crate::{
     catalog::{Catalog, LayoutName, Scope, Skill},
     change::Plan,
-    config::Flags,
+    config::{Config, Flags},
     source::{Files, SourceFile, boundary, paths},
     sync::index::IndexRecord,
 };
@@ -310,14 +310,12 @@ fn planned_catalog(
         files.hide(slot.path().to_owned());
     }
     for page in slots().filter_map(|slot| slot.page()) {
-        let text = texts
-            .get(&relocation.new_path(&survey.locate(page.path())))
-            .unwrap_or(&page.file.text);
-        files.put(SourceFile::new(
-            relocation.new_path(page.path()),
-            text.clone(),
-            page.file.encoding,
-        ));
+        let path = relocation.new_path(page.path());
+        let edited = texts.get(&relocation.new_path(&survey.locate(page.path())));
+        if edited.is_some() || path != page.path() {
+            let text = edited.unwrap_or(&page.file.text).clone();
+            files.put(SourceFile::new(path, text, page.file.encoding));
+        }
     }
     let mut scope = catalog.scope.clone();
     scope
@@ -325,7 +323,8 @@ fn planned_catalog(
         .iter_mut()
         .filter(|named| *named != catalog.root())
         .for_each(|named| *named = relocation.new_path(named));
-    let planned = Catalog::load(&files, scope, &Flags::default())?;
+    let config = Config::load(&files, &scope.root, &Flags::default())?;
+    let planned = catalog.load_variant(&files, scope, config);
     let readable = catalog
         .skills
         .iter()

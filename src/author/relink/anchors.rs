@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::{LinkTarget, RelinkedPage, Relinker};
+use super::{LinkTarget, RelinkedPage, Relinker, may_have_local_links};
 use crate::{
     change::Edit,
     source::SourceFile,
@@ -23,7 +23,10 @@ impl Relinker<'_> {
         if renamed.is_empty() {
             return;
         }
-        for draft in drafts {
+        for draft in drafts
+            .iter_mut()
+            .filter(|draft| may_have_local_links(&draft.document))
+        {
             let document = &draft.document;
             let edits = document.markdown().links.iter().filter_map(|link| {
                 let target = LinkTarget::read(&document.file, link.target_span, &link.target)?;

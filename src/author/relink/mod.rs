@@ -20,7 +20,7 @@ use crate::{
     source::{Files, Span, paths},
     syntax::{
         Document,
-        markdown::{Link, LinkKind, has_scheme},
+        markdown::{Link, LinkKind, has_scheme, possible_links},
     },
     text::is_stand_in_target,
 };
@@ -58,6 +58,9 @@ impl<'a> Relinker<'a> {
     /// Rewrites the links of `draft`, and their text where that spells the old path.
     pub fn relink(&self, draft: &mut RelinkedPage) {
         let document = &draft.document;
+        if !may_have_local_links(document) && !document.body().contains("#file:") {
+            return;
+        }
         let (file, markdown) = (&document.file, document.markdown());
         let (mut edits, mut labels) = (Vec::new(), Vec::new());
         for link in markdown.links.iter().chain(&self.attachments(document)) {
@@ -150,6 +153,13 @@ impl<'a> Relinker<'a> {
         }
         links
     }
+}
+
+/// Most pages have none, and then need not be parsed.
+fn may_have_local_links(document: &Document) -> bool {
+    possible_links(&document.file.text, document.body_start)
+        .next()
+        .is_some()
 }
 
 fn label_of(document: &Document, link: &Link) -> Option<Span> {

@@ -60,7 +60,8 @@ impl ReferenceIndex {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let described = paths::describe(document.markdown(), wanted.iter().map(|path| &path.written));
+        let described =
+            paths::describe(document.markdown(), wanted.iter().map(|path| &path.written));
         wanted
             .into_iter()
             .zip(described)
@@ -80,7 +81,10 @@ impl ReferenceIndex {
             in_sentences: names::in_sentences(text, body_span(document)),
             near_related_titles: names::near_related_titles(text, body_span(document)),
         });
-        let mut possible = scanned.in_sentences.iter().chain(&scanned.near_related_titles);
+        let mut possible = scanned
+            .in_sentences
+            .iter()
+            .chain(&scanned.near_related_titles);
         if !possible.any(is_wanted) {
             return Vec::new();
         }

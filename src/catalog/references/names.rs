@@ -7,7 +7,10 @@ use regex::Regex;
 use super::mention::{following, reach_back};
 use crate::{
     source::Span,
-    syntax::{lines, markdown::{Block, BlockKind, Markdown, heading_key}},
+    syntax::{
+        lines,
+        markdown::{Block, BlockKind, Markdown, heading_key},
+    },
     text::{
         lexicon::{CALLS, POINTERS},
         lists, words,
@@ -76,8 +79,14 @@ pub(super) fn near_related_titles(text: &str, body: Span) -> Vec<NameReference> 
         let mut is_plain = true;
         for (line, written) in lines(&text[word.start..body.end]) {
             let is_first = line.start == 0;
-            is_plain &= !["```", "~~~", "<"].iter().any(|mark| written.contains(mark));
-            if is_plain && !is_first && written.starts_with('#') && written.trim_start_matches('#').starts_with(' ') {
+            is_plain &= !["```", "~~~", "<"]
+                .iter()
+                .any(|mark| written.contains(mark));
+            if is_plain
+                && !is_first
+                && written.starts_with('#')
+                && written.trim_start_matches('#').starts_with(' ')
+            {
                 break;
             }
             let line = line.shifted(word.start);
@@ -97,7 +106,8 @@ fn may_be_related_title(text: &str, skill: Span) -> bool {
     }
     let (before, after) = super::line_around(text, skill);
     let mut title = words(before).chain(words(after).take(MAX_TITLE_WORDS));
-    words(before).count() < MAX_TITLE_WORDS && title.any(|word| lists(RELATIONS, &word.to_lowercase()))
+    words(before).count() < MAX_TITLE_WORDS
+        && title.any(|word| lists(RELATIONS, &word.to_lowercase()))
 }
 
 /// The names on `line` that have markup, and the first word if it has a dash in it.
@@ -105,13 +115,17 @@ fn possible_entries(text: &str, line: Span) -> impl Iterator<Item = Span> {
     let written = &text[line.range()];
     let first_letter = written.find(char::is_alphabetic).unwrap_or(0);
     let mut start = 0;
-    let parts = written.split_inclusive(|c: char| c.is_whitespace() || matches!(c, '|' | ',' | ':'));
+    let parts =
+        written.split_inclusive(|c: char| c.is_whitespace() || matches!(c, '|' | ',' | ':'));
     parts.filter_map(move |part| {
         let at = start;
         start += part.len();
         let is_opening = (at..start).contains(&first_letter);
-        let may_be_entry = part.starts_with(['`', '*', '@']) || (is_opening && part.contains(['-', ':']));
-        may_be_entry.then(|| name_at(text, line.start + at))?.map(|(name, _)| name)
+        let may_be_entry =
+            part.starts_with(['`', '*', '@']) || (is_opening && part.contains(['-', ':']));
+        may_be_entry
+            .then(|| name_at(text, line.start + at))?
+            .map(|(name, _)| name)
     })
 }
 

@@ -1,4 +1,8 @@
-use std::{collections::BTreeMap, path::Path, sync::{Arc, LazyLock}};
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
@@ -55,9 +59,6 @@ const MIN_SKILLS_FOR_CONVENTION: usize = 3;
 const CONVENTIONAL: &str = "license licence notice copying readme changelog contributing authors attribution third \
     security agents claude package requirements pyproject tsconfig makefile dockerfile metadata conftest";
 
-/// Files that are large and never text. To find that out by reading them would take a third of an audit.
-const MEDIA: &str = "png jpg jpeg gif webp ico pdf ttf otf woff woff2 mp3 mp4 wav zip gz docx pptx xlsx";
-
 /// A skill at the root has the whole repository for its folder, and a file without frontmatter may be a fragment.
 fn is_judged(skill: &Skill, catalog: &Catalog) -> bool {
     skill.metadata.is_some() && !skill.is_copy() && skill.folder != catalog.root()
@@ -83,19 +84,15 @@ fn oversized(file: &CatalogFile, skill: &Skill, catalog: &Catalog) -> Option<Fin
     let name = paths::name(&file.path);
     let message = format!("`{name}` adds {mebibytes:.1} MiB to every install");
     let help = "shrink it, or fetch it from a URL when it is needed";
-    let is_in_use = texts_of(skill, catalog).any(|source| source.path != file.path && source.text.contains(&*name));
+    let is_in_use = texts_of(skill, catalog)
+        .any(|source| source.path != file.path && source.text.contains(&*name));
     Some(Finding::new(Place::whole_file(file.path.clone()), message, help).fact_if(is_in_use))
 }
 
 /// The skill's files that may mention another, each read when its turn comes.
 fn texts_of<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = Arc<SourceFile>> {
-    let is_media = |file: &CatalogFile| {
-        let extension = file.path.extension().unwrap_or_default();
-        lists(MEDIA, &extension.to_string_lossy().to_ascii_lowercase())
-    };
     let bundled = catalog
         .bundled_files(skill)
-        .filter(move |file| !is_media(file))
         .filter_map(|file| catalog.text_of(&file.path));
     skill.pages().map(|page| page.file.clone()).chain(bundled)
 }
@@ -161,7 +158,10 @@ fn is_reference(path: &str) -> bool {
 /// The paths, from the skill's folder, of the files that no other file of the skill mentions.
 fn unmentioned_within(skill: &Skill, catalog: &Catalog) -> Vec<String> {
     let mut offered = Vec::new();
-    for file in catalog.bundled_files(skill).filter(|file| file.kind != FileKind::Agent) {
+    for file in catalog
+        .bundled_files(skill)
+        .filter(|file| file.kind != FileKind::Agent)
+    {
         let path = paths::relative(&skill.folder, &file.path);
         if !is_for_maintainers(&path) {
             offered.push(path);
@@ -247,7 +247,8 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
 }
 
 fn lines_with_paths(text: &str) -> impl Iterator<Item = &str> {
-    static SIGN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/|\.md").expect("a fixed pattern"));
+    static SIGN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"/|\.md").expect("a fixed pattern"));
     let mut from = 0;
     std::iter::from_fn(move || {
         let sign = SIGN.find_at(text, from)?.start();

@@ -51,7 +51,10 @@ const STARTERS: [&str; 8] = [
 
 static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     // Only with a leftmost kind does the library use its vector search.
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STARTERS).expect("they are few")
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(STARTERS)
+        .expect("they are few")
 });
 
 fn check(skill: &Skill, _: &Catalog) -> Vec<Finding> {
