@@ -247,14 +247,27 @@ fn is_pointer(text: &str) -> bool {
     text.starts_with("See ") || text.starts_with("Back to ")
 }
 
-/// Whether a line says only that there is no limitation: "None.", "VS Code: fully supported".
-pub fn says_there_are_none(text: &str) -> bool {
-    const FAULTS: &str = "none limitation limitations gap gaps restriction restrictions difference differences caveats constraints issues";
-    const FILLER: &str = "known platform platforms specific skill currently present time identified far yet beyond listed above below \
-        apply applies additional further extra supported support supports three across works work runs full fully moment \
-        report documented today noted stated nothing n applicable particular special related exist yes";
+const FAULTS: &str = "none limitation limitations gap gaps restriction restrictions difference differences caveats constraints issues";
+const FILLER: &str = "known platform platforms specific skill currently present time identified far yet beyond listed above below \
+    apply applies additional further extra supported support supports three across works work runs full fully moment \
+    report documented today noted stated nothing n applicable particular special related exist yes";
+const OTHER_SIGNS: &str =
+    "nothing n applicable full fully all supported works same identical identically equally alike";
 
-    const OTHER_SIGNS: &str = "nothing n applicable full fully all supported works same identical identically equally alike";
+/// Whether a line says that there is no limitation, and has no note of its author's. Such a line can be replaced.
+pub fn says_only_none(text: &str) -> bool {
+    let is_formula = |word: &str| {
+        is_stop_word(word)
+            || [FAULTS, FILLER, OTHER_SIGNS]
+                .iter()
+                .any(|list| lists(list, word))
+    };
+    says_there_are_none(text)
+        && words(&platforms::without_names(text).to_lowercase()).all(is_formula)
+}
+
+/// Whether a line starts by saying that there is no limitation: "None.", "VS Code: fully supported".
+pub fn says_there_are_none(text: &str) -> bool {
     static SIGNS: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| words(FAULTS).chain(words(OTHER_SIGNS)).collect());
 

@@ -54,7 +54,7 @@ pub use id::{PluginId, SkillId};
 pub use installers::{Installer, Installers, Provenance};
 pub use inventory::{CatalogFile, FileKind, Inventory, OpenFile, Owner, Placement};
 pub use layout::{Layout, LayoutName};
-pub use limitations::{Limitations, says_there_are_none};
+pub use limitations::{Limitations, says_only_none, says_there_are_none};
 pub use metadata::{CATALOG_KEYS, Field, Metadata, SUPPORTS};
 pub use overlap::Overlap;
 pub use page::{Page, Slot};

@@ -4,7 +4,7 @@ use crate::{
     catalog::{Triggers, slash_commands},
     source::Span,
     syntax::{Document, markdown::BlockKind},
-    text::{is_stop_word, is_unspaced, lists, sentences, words},
+    text::{is_unspaced, lists, sentences, words},
 };
 
 /// How far from a command, in bytes, its sentence is read for signs of a path.
@@ -16,8 +16,7 @@ const MAY_BE_BEFORE_A_CALL: &str = "use using call calling try enter";
 const BEFORE_A_PLACE: &str = "in into inside within under below beneath at to from on onto";
 const AROUND_A_PATH: &str = "endpoint endpoints route routes url urls uri path paths http https curl wget \
     directory folder mount mounted port localhost server";
-const ALSO_IN_OTHER_LANGUAGES: &str = "all also are been but can did etc for had has her him just more most \
-    once over per via was will";
+const AROUND_A_CALL: &str = "skill shortcut slash chat";
 const HTTP_METHODS: &str = "GET HEAD POST PUT PATCH DELETE";
 
 pub struct SlashCall {
@@ -105,33 +104,39 @@ fn reads_as_call(document: &Document, span: Span) -> bool {
     if lists(BEFORE_A_CALL, &previous) {
         return true;
     }
-    let is_near_paths = speaks_of_paths(before) || speaks_of_paths(after.unwrap_or_default());
+    let after = after.unwrap_or_default();
     let header = header_of_row(document, span).unwrap_or_default();
-    if is_near_paths || speaks_of_paths(&header) {
+    if [before, after, &header].into_iter().any(speaks_of_paths) {
         return false;
     }
-    // `/diff-summary` is seldom a folder. `/logs` often is, and in a language that these lists do not cover.
+    // `/diff-summary` is seldom a folder. `/logs` often is, so it takes a sign that it is a call.
     if text[span.start..span.end].contains('-') || block.is_none() {
         return true;
     }
     if lists(BEFORE_A_PLACE, &previous) {
         return false;
     }
-    let is_under_a_label = words(&header).any(|word| lists(BEFORE_A_CALL, &word.to_lowercase()));
-    if is_under_a_label || lists(MAY_BE_BEFORE_A_CALL, &previous) {
-        return true;
-    }
-    // That no word here speaks of a folder shows something only where the words are English.
-    let around = format!("{} {}", &text[start..span.start], &text[span.end..end]);
-    let is_understood = words(&around).next().is_none() || has_english_words(&around);
-    is_understood && (!lead.is_empty() || previous.is_empty())
+    let has_word_of =
+        |list: &str, text: &str| words(text).any(|word| lists(list, &word.to_lowercase()));
+    let is_title = block.is_some_and(|block| block.heading_level() == Some(1));
+    (is_title && previous.is_empty())
+        || lists(MAY_BE_BEFORE_A_CALL, &previous)
+        || has_word_of(BEFORE_A_CALL, &header)
+        || words(after).next() == Some("command")
+        || [before, after, &header]
+            .into_iter()
+            .any(|text| has_word_of(AROUND_A_CALL, text))
+        || (previous.is_empty() && is_under_usage(document, span))
 }
 
-/// Whether `text` has a function word that is English and nothing else.
-fn has_english_words(text: &str) -> bool {
-    words(text)
-        .map(str::to_lowercase)
-        .any(|word| word.len() > 2 && is_stop_word(&word) && !lists(ALSO_IN_OTHER_LANGUAGES, &word))
+/// Whether the nearest heading above `span` is about how the skill is started.
+fn is_under_usage(document: &Document, span: Span) -> bool {
+    const USAGE: &str = "usage use invocation shortcut command commands trigger triggers";
+    let markdown = document.markdown();
+    let mut blocks = markdown.blocks.iter();
+    let heading =
+        blocks.rposition(|block| block.span.start <= span.start && block.heading_level().is_some());
+    heading.is_some_and(|index| words(markdown.heading_key(index)).any(|word| lists(USAGE, word)))
 }
 
 /// The header of the table that has `span` in one of its rows.
@@ -174,7 +179,9 @@ mod tests {
         for call in [
             "---\nshortcut: /health\n---\n",
             "Type `/health` to check an endpoint.",
-            "Ask for **/health** after a deployment. It reads a URL.",
+            "Ask for **/health** in chat. It reads a URL.",
+            "The `/health` command comes first.",
+            "## Usage\n\n`/health` checks each service.",
             "## Triggers\n\n- `/health` checks the endpoint",
             "Use /health after a deployment.",
             "# `/health`",
@@ -189,6 +196,9 @@ mod tests {
             "Wait until /health answers 200.",
             "Write the output to `/health`.",
             "Files in /health are rotated.",
+            "The load balancer polls `/health` every minute.",
+            "`/health` is polled every minute.",
+            "## Probes\n\n- `/health`: liveness",
             "Die Dateien liegen unter /health.",
             "Die Dateien liegen also unter `/health`.",
             "`/health` enthält die Dateien.",

@@ -161,3 +161,17 @@ fn the_index_follows_one_description_after_another() {
         }
     }
 }
+
+#[test]
+fn a_link_that_was_given_a_title_or_a_page_keeps_its_one_row() {
+    for ending in [" \"The first one\")", "/README.md)"] {
+        let (project, link) = (indexed(), format!("diff-summary{ending}"));
+        project.edit("README.md", "diff-summary)", &link);
+        project.succeed("validate --fix");
+        let page = project.read("README.md");
+        assert!(
+            page.contains(&link) && page.matches("[diff-summary]").count() == 1,
+            "{page}"
+        );
+    }
+}

@@ -10,10 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Attempt, Pages, batch::Candidate, loss};
 use crate::{
     author::sync::{can_be_merged, differences, edits_between},
-    catalog::{Catalog, Skill, SkillId, says_there_are_none, skeleton::PLACEHOLDER},
+    catalog::{
+        Catalog, Skill, SkillId, says_only_none,
+        skeleton::{PLACEHOLDER, placeholder_description, placeholder_limitation},
+    },
     check::Checker,
     rules::{Change, RuleId},
-    source::{Files, SourceFile, Span},
+    source::{Files, SourceFile, Span, paths},
     sync::{BaseRecord, Bases, Merge, Replacement},
     syntax::lines,
     text::words,
@@ -89,8 +92,12 @@ impl DriftMerger {
                 && prompts.insert(skill.prompt.path());
             if is_taken {
                 edits.changes.extend(changes);
+                // The frontmatter and the body of SKILL.md may have had the same edit.
+                let mut listed = FxHashSet::default();
                 let attempts = merge.made.iter().filter_map(|made| attempt(skill, made));
-                edits.attempts.extend(attempts);
+                edits.attempts.extend(
+                    attempts.filter(|new| listed.insert((new.path.clone(), new.title.clone()))),
+                );
             }
             let is_settled = is_taken && !merge.has_reported();
             states.push(is_settled.then_some((merge.stated, merge.made, true)));
@@ -103,8 +110,9 @@ impl DriftMerger {
     pub fn objection(&self, guess: &Candidate<'_>, pages: &Pages<'_>) -> Option<String> {
         let is_typed = loss::losing_words(guess, pages).any(|(file, edit)| {
             let old = file.slice(edit.span);
-            let is_filler = old.contains(PLACEHOLDER) || says_there_are_none(old);
-            let lost = loss::lost_words(old, &edit.text);
+            let spared = format!("{} {}", edit.text, placeholders_in(old, guess));
+            let lost = loss::lost_words(old, &spared);
+            let is_filler = lost.is_empty() || says_only_none(old);
             let uncommitted = self.uncommitted.get(&file.path);
             !is_filler && uncommitted.is_none_or(|text| text.has_any(&lost, file, edit.span))
         });
@@ -147,6 +155,19 @@ impl UncommittedText {
         lines(file.slice(whole_lines)).any(|(_, line)| !self.committed_lines.contains(line))
             && lost.iter().any(|word| self.words.contains(word))
     }
+}
+
+/// The words that `new` has written, if `text` still has a placeholder. Any other word there was typed.
+fn placeholders_in(text: &str, guess: &Candidate<'_>) -> String {
+    let skill = guess
+        .diagnostic
+        .skill
+        .as_ref()
+        .filter(|_| text.contains(PLACEHOLDER));
+    skill.map_or_else(String::new, |skill| {
+        let description = placeholder_description(&paths::name(skill.folder()));
+        format!("{description} {}", placeholder_limitation())
+    })
 }
 
 fn attempt(skill: &Skill, made: &Replacement) -> Option<Attempt> {

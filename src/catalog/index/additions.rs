@@ -3,7 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cells, HEADINGS};
-use crate::{catalog::name, source::Span, syntax::lines, text::first_sentence};
+use crate::{
+    catalog::{README_FILE, SKILL_FILE, name},
+    source::Span,
+    syntax::lines,
+    text::first_sentence,
+};
 
 const CATEGORY: usize = 0;
 const SKILL: usize = 1;
@@ -124,7 +129,7 @@ impl Additions {
                     })
             };
             let moved = by_name.get(link.name).filter(|_| link.is_to_a_skill());
-            let position = by_target.get(link.target).or(moved).copied();
+            let position = by_target.get(link.folder()).or(moved).copied();
             match position.filter(|&position| !is_merged[position]) {
                 Some(position) => {
                     is_merged[position] = true;
@@ -157,6 +162,14 @@ impl<'a> SkillLink<'a> {
         Some(Self { name, target, rest })
     }
 
+    /// Where it leads, without a title or a page that a person has added.
+    fn folder(&self) -> &'a str {
+        let path = self.target.split(" \"").next().unwrap_or_default();
+        let pages = [README_FILE, SKILL_FILE].into_iter();
+        let mut folders = pages.filter_map(|page| path.strip_suffix(page));
+        folders.next().unwrap_or(path).trim_end_matches('/')
+    }
+
     /// Whether skillkit could have written it: it leads to a folder of the link's own name.
     fn is_to_a_skill(&self) -> bool {
         let folder = self.target.rsplit('/').next().unwrap_or_default();
@@ -183,7 +196,7 @@ fn loses_words(old: &str, new: &str) -> bool {
 
 fn merge(old: &Cells, link: &SkillLink<'_>, new: &mut Cells) {
     let has_own_label = !link.is_to_a_skill() && name::fault(link.name).is_some();
-    if has_own_label {
+    if has_own_label || link.folder() != link.target {
         new[SKILL].clone_from(&old[SKILL]);
     } else {
         new[SKILL] += link.rest;

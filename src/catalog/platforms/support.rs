@@ -333,6 +333,18 @@ fn split_subject<'a>(clause: &str, platforms: &'a [String]) -> (Vec<&'a str>, St
 const FILLER: &str = "is are this the skill it in on for by with at all currently yet has have does do be can also and or both \
     following these platform platforms contexts context chat there use used";
 
+const POSITIVE: &str = "yes supported support supports work works run runs available applicable full fully complete primary native";
+const NEGATIVE: &str = "no not none n a unsupported unavailable cannot doesn't isn't aren't";
+const PARTIAL: &str = "partial partially partly limited only";
+
+/// Whether `word` can be part of a bare verdict, such as "Not yet supported".
+pub fn is_verdict_word(word: &str) -> bool {
+    let word = word.to_lowercase();
+    [POSITIVE, NEGATIVE, PARTIAL, FILLER]
+        .iter()
+        .any(|list| lists(list, &word))
+}
+
 /// The verdict at the start of a status, before any reason or detail.
 fn head(status: &str) -> &str {
     const JOINS: [&str; 7] = ["- ", "via ", "through ", "because ", "since ", "as ", "so "];
@@ -364,9 +376,6 @@ fn stance(status: &str) -> Option<Stance> {
         .collect();
     let says = |list: &str| said.iter().any(|word| lists(list, word));
     let is_only = |list: &str| said.iter().all(|word| lists(list, word));
-    const POSITIVE: &str = "yes supported support supports work works run runs available applicable full fully complete primary native";
-    const NEGATIVE: &str = "no not none n a unsupported unavailable cannot doesn't isn't aren't";
-    const PARTIAL: &str = "partial partially partly limited only";
 
     let is_status = said
         .iter()

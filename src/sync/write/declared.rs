@@ -2,7 +2,7 @@
 
 use super::reword;
 use crate::{
-    catalog::{Page, says_there_are_none},
+    catalog::{Page, says_only_none},
     change::{Edit, Keys, NewValue},
     source::{Span, Spanned},
     text::phrasing::on_one_line,
@@ -16,12 +16,12 @@ pub struct DeclaredList<'a> {
 }
 
 impl DeclaredList<'_> {
-    /// Adds `new` at the end, or in place of a line that says there are none.
+    /// Adds `new` at the end, or in place of a line that only says there are none.
     pub fn add(&self, new: &str) -> Option<Edit> {
         let keys = Keys::holding(self.page, self.key)?;
         match self.items {
             [] => keys.set(self.key, NewValue::List(&[new.to_owned()])),
-            [only] if self.key == "limitations" && says_there_are_none(&only.value) => {
+            [only] if self.key == "limitations" && says_only_none(&only.value) => {
                 self.replace(&only.value, new)
             }
             _ => keys.push(self.key, new),

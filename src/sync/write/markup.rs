@@ -1,7 +1,7 @@
 //! Edits to a Markdown page that follow its own style: its bullets, heading levels and rules between sections.
 
 use crate::{
-    catalog::{Page, says_there_are_none},
+    catalog::{Page, says_only_none, says_there_are_none},
     change::Edit,
     source::Span,
     syntax::markdown::{Block, BlockKind, escape_around_code},
@@ -95,10 +95,14 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     };
     let own = all.get(..1 + all.windows(2).take_while(goes_on).count())?;
     let alone = || list(page, &[entry.to_owned()]);
-    if let [_, only] = own
-        && matches!(only.kind, BlockKind::Paragraph | BlockKind::Item)
-        && says_there_are_none(&markdown.text(only))
-        && let Some(rest) = after_first_sentence(page, only)
+    let none = match own {
+        [_, only] if matches!(only.kind, BlockKind::Paragraph | BlockKind::Item) => {
+            Some(only).filter(|only| says_there_are_none(&markdown.text(only)))
+        }
+        _ => None,
+    };
+    if let Some(only) = none
+        && let Some(rest) = note_after_none(page, only)
     {
         let text = format!("{}\n\n{rest}", alone());
         let span = only.span.trimmed(&page.file.text);
@@ -107,6 +111,7 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     let Some(item) = own.iter().rfind(|block| is_top_item(block)) else {
         // Beside a list, paragraphs would no longer be entries.
         let is_prose = own.len() > 1
+            && none.is_none()
             && own[1..]
                 .iter()
                 .all(|block| block.kind == BlockKind::Paragraph);
@@ -133,13 +138,21 @@ pub fn add_entry(page: &Page, section: Span, entry: &str) -> Option<Edit> {
     ))
 }
 
-/// The comments and sentences that follow the first sentence of `block`. `None` if markup ties them to it.
-fn after_first_sentence<'a>(page: &'a Page, block: &Block) -> Option<&'a str> {
+/// What `block` goes on to say after "None": comments, a remark, further sentences. `None` if markup ties them to it.
+fn note_after_none<'a>(page: &'a Page, block: &Block) -> Option<&'a str> {
     let markdown = page.markdown();
     let typed = page.file.slice(markdown.content_span(block));
     let first = first_sentence(typed.split("<!--").next()?);
-    let is_whole = plain_words(first) == plain_words(first_sentence(&markdown.text(block)));
-    Some(typed.strip_prefix(first).filter(|_| is_whole)?.trim())
+    let shown = markdown.text(block);
+    if says_only_none(first_sentence(&shown)) {
+        let is_whole = plain_words(first) == plain_words(first_sentence(&shown));
+        return Some(typed.strip_prefix(first).filter(|_| is_whole)?.trim());
+    }
+    let joints = [';', ':', ',', '—', '–', '-'];
+    let clause = first.split(joints).next()?.split('(').next()?;
+    let is_plain = says_only_none(clause) && !clause.contains(['*', '_', '[', '`', '<', '~']);
+    let note = typed.strip_prefix(clause).filter(|_| is_plain)?;
+    Some(note.trim_start_matches(joints).trim())
 }
 
 /// Removes the item, paragraph or table row at `span`. The last one of `section` gives way to "None."

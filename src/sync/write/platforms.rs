@@ -11,11 +11,8 @@ use crate::{
     source::Span,
     sync::shown::ShownText,
     syntax::markdown::{Block, BlockKind, escape},
-    text::word_count,
+    text::words,
 };
-
-/// The most words of a cell or an item that gives the extent of support and nothing else.
-const MAX_STATUS_WORDS: usize = 2;
 
 /// Makes the section say that the platform `id` is supported.
 pub fn add(readme: &Page, id: &str, settings: &Settings) -> Option<Edit> {
@@ -47,12 +44,18 @@ pub fn remove(readme: &Page, id: &str, settings: &Settings) -> Option<Edit> {
     let support = readme.support(&settings.platforms);
     let block = own_block(readme, support, id)?;
     let text = readme.markdown().text(block);
-    let is_bare = word_count(&text) <= word_count(platforms::title(id)) + 1;
-    is_bare
+    is_bare(&text, id)
         .then(|| markup::remove_entry(readme, section(readme, support)?, block.span))
         .flatten()
         .or_else(|| restate_extent(readme, block, id, "Not supported"))
         .filter(|edit| is_supported_after(readme, edit, id, settings) == Some(false))
+}
+
+/// Whether `text` has the platform's name and the extent of support at most, so that no note is lost with it.
+fn is_bare(text: &str, id: &str) -> bool {
+    let is_in_name = |word: &str| id.split('-').any(|part| part.eq_ignore_ascii_case(word));
+    words(&platforms::without_names(text))
+        .all(|word| platforms::is_verdict_word(word) || is_in_name(word))
 }
 
 /// The row or item that is about `id` and no other platform.
@@ -83,7 +86,7 @@ fn restate_extent(readme: &Page, row: &Block, id: &str, extent: &str) -> Option<
     let (name, old) = (&cells[column], cells.get(column + 1)?);
     let shown = ShownText::of_block(readme.markdown(), row).text;
     let new = shown.replacen(&format!("{name} {old}"), &format!("{name} {extent}"), 1);
-    reword::block(readme, row.span.start, &new).filter(|_| word_count(old) <= MAX_STATUS_WORDS)
+    reword::block(readme, row.span.start, &new).filter(|_| is_bare(old, id))
 }
 
 fn is_supported_after(readme: &Page, edit: &Edit, id: &str, settings: &Settings) -> Option<bool> {

@@ -624,3 +624,38 @@ fn what_follows_none_stays_when_the_first_limitation_arrives() {
         );
     }
 }
+
+#[test]
+fn a_note_in_the_sentence_that_says_none_stays() {
+    for line in [
+        "None (checked by Dana).",
+        "N/A - checked by Dana.",
+        "**None, as checked by Dana.**",
+        "It works the same on all platforms that Dana checked.",
+    ] {
+        let project = committed();
+        project.edit(README, "None.", line).edit(
+            SKILL,
+            "limitations:",
+            "limitations:\n  - Is slow in Azure DevOps.",
+        );
+        project.run(&["sync"]);
+        let readme = project.read(README);
+        assert!(
+            readme.contains("Dana") && readme.contains("- Is slow in Azure DevOps."),
+            "{readme}"
+        );
+    }
+}
+
+#[test]
+fn a_note_in_a_platforms_cell_stays() {
+    for cell in ["✅ Needs Boards", "Full Boards", "Boards"] {
+        let project = committed();
+        project
+            .edit(README, "DevOps | Full", &format!("DevOps | {cell}"))
+            .edit(SKILL, "  - azure-devops\n", "")
+            .run(&["sync"]);
+        assert!(project.read(README).contains(cell), "{cell}");
+    }
+}

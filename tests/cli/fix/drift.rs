@@ -60,3 +60,20 @@ fn with_no_base_committed_words_give_way_to_skill_md() {
     let readme = project.read(README);
     assert!(readme.contains("50 files") && readme.contains("tried on 80 files"));
 }
+
+#[test]
+fn words_typed_beside_a_placeholder_stay() {
+    let project = Project::valid();
+    project.commit().succeed("new log-reader");
+    let page = |name: &str| format!("skills/system/log-reader/{name}");
+    let placeholder = "Replace this placeholder with something the skill cannot do.";
+    project
+        .edit(
+            &page("README.md"),
+            placeholder,
+            &format!("Ask Dana: {placeholder}"),
+        )
+        .edit(&page("SKILL.md"), placeholder, "Is slow.")
+        .run(&["validate", "--unsafe-fixes"]);
+    assert!(project.read(&page("README.md")).contains("Ask Dana"));
+}
