@@ -65,7 +65,7 @@ impl Choice {
                 noun,
                 unknown,
                 all.iter().map(|skill| &skill.name),
-                "give a skill's name, or none for all",
+                "give a skill's name, or none for all. A skill that Git ignores or that `exclude` matches does not count",
             ));
         }
         for (key, wanted, read) in [

@@ -4,6 +4,7 @@ mod abilities;
 mod bundled;
 mod choice;
 mod contents;
+mod credentials;
 mod hazards;
 mod install;
 mod item;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashSet;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::item::{Body, Digests, Item};
 use crate::{
-    change::{Content, Plan, Step},
-    source::{Files, PathKind, ReadError, Stamp, paths},
+    change::{Content, Plan, Step, added_key},
+    source::{Files, PathKind, ReadError, Stamp, decode_lossy, paths},
     text::phrasing::{series, thousands},
 };
 
@@ -147,8 +148,12 @@ impl Update {
     }
 
     /// Rewrites a list of our own, such as a manifest, which has been read and understood.
-    pub fn put_list(&mut self, path: PathBuf, list: &impl serde::Serialize) -> Result<()> {
-        let own = self.existing(&path)?.map(|old| old.digests.exact);
+    pub fn put_list<T: Serialize + DeserializeOwned>(
+        &mut self,
+        path: PathBuf,
+        list: &T,
+    ) -> Result<()> {
+        let own = self.claim_list::<T>(&path)?;
         self.put(
             path,
             NewFile::of(Item::plain(serde_json::to_string_pretty(list)? + "\n"))?,
@@ -157,9 +162,27 @@ impl Update {
     }
 
     /// Removes such a list, as [`Self::remove`] does a file.
-    pub fn remove_list(&mut self, path: PathBuf, keep: &Path) -> Result<()> {
-        self.existing(&path)?
-            .map_or(Ok(()), |old| self.remove(path, &old.digests.exact, keep))
+    pub fn remove_list<T: Serialize + DeserializeOwned>(
+        &mut self,
+        path: PathBuf,
+        keep: &Path,
+    ) -> Result<()> {
+        self.claim_list::<T>(&path)?
+            .map_or(Ok(()), |own| self.remove(path, &own, keep))
+    }
+
+    /// The digest of the list at `path`, if there is one. What a person has added to it is lost only by force.
+    fn claim_list<T: Serialize + DeserializeOwned>(
+        &mut self,
+        path: &Path,
+    ) -> Result<Option<String>> {
+        let Some(old) = self.existing(path)? else {
+            return Ok(None);
+        };
+        if let Some(fault) = added_key::<T>(&decode_lossy(&old.item.bytes()?).text) {
+            self.conflict(path, &fault);
+        }
+        Ok(Some(old.digests.exact))
     }
 
     /// Removes a file that we wrote, and the folders below `keep` that are empty without it.

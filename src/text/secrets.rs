@@ -206,7 +206,7 @@ fn is_sample(token: &str) -> bool {
 }
 
 /// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
-fn looks_random(token: &str) -> bool {
+pub fn looks_random(token: &str) -> bool {
     let distinct = token
         .bytes()
         .fold(0_u128, |seen, byte| seen | 1 << byte)

@@ -284,3 +284,88 @@ fn a_credential_in_an_old_build_is_refused() {
         "holds `diff-summary/.env`, which gives a value",
     );
 }
+
+#[test]
+fn a_credential_is_found_in_a_tarball_and_in_an_archive_within_it() {
+    let tarball = |name: &str, bytes: &[u8]| {
+        let packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        let (mut archive, mut header) = (tar::Builder::new(packer), tar::Header::new_gnu());
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, name, bytes).unwrap();
+        archive.into_inner().unwrap().finish().unwrap()
+    };
+    let inner = tarball(".env", b"HOST=db\n");
+    for (name, bytes) in [
+        ("old.tar.gz", tarball("older.tgz", &inner)),
+        ("old.tgz", inner),
+    ] {
+        let project = Project::valid();
+        project.write(&format!("skills/review/diff-summary/{name}"), bytes);
+        project.refuse("pack --output dist", "holds `.env`, which gives a value");
+    }
+}
+
+#[test]
+fn a_generated_password_is_refused_with_or_without_quotes() {
+    let (project, path) = (Project::valid(), "skills/review/diff-summary/seed.txt");
+    for line in [
+        "DB_PASSWORD=x7Kq2LmP9vRt4Zw8",
+        "password: x7Kq2LmP9vRt4Zw8",
+        "password = 'x7Kq2LmP(9vRt4Zw8'",
+        "password = '7c1e94b05a3df682e1b7c40d9a5f3e28'",
+    ] {
+        project.write(path, line);
+        project.refuse("pack --output dist", "real password on line 1");
+    }
+    project.write(path, "password = toB64Str(aB3)\nPASSWORD=$dB1xQ9zR2wE4t\n");
+    project.succeed("pack --output dist");
+}
+
+#[test]
+fn a_key_that_was_added_to_one_of_our_json_files_is_not_dropped() {
+    let (pack, baseline) = (
+        "pack --output dist",
+        "validate --write-baseline baseline.json",
+    );
+    for (write, path, rewrite) in [
+        (pack, "dist/manifest.json", pack),
+        (
+            "install --host claude",
+            ".claude/skills/.skillkit-install.json",
+            "uninstall --all",
+        ),
+        (baseline, "baseline.json", baseline),
+    ] {
+        let project = Project::valid();
+        project.succeed(write);
+        project.edit(path, "\"version\"", "\"owner\": \"docs team\", \"version\"");
+        project.refuse(rewrite, "has a key `owner`");
+        assert!(project.read(path).contains("docs team"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn uninstall_leaves_what_has_taken_the_place_of_a_copy_or_a_link() {
+    let path = ".claude/skills/diff-summary";
+    let project = Project::valid();
+    project.succeed("install diff-summary --host claude");
+    project
+        .remove(path)
+        .symlink(path, "../../skills/review/diff-summary");
+    let run = project.succeed("uninstall diff-summary");
+    assert!(
+        project.path(path).is_symlink() && !run.stdout.contains("removed"),
+        "{run:?}"
+    );
+
+    let project = Project::valid();
+    project.succeed("install diff-summary --host claude --link");
+    std::fs::remove_file(project.path(path)).unwrap();
+    project.write(&format!("{path}/notes.md"), "Mine.\n");
+    let run = project.succeed("uninstall diff-summary");
+    assert!(
+        project.path(path).is_dir() && !run.stdout.contains("removed"),
+        "{run:?}"
+    );
+}

@@ -162,6 +162,7 @@ mod system {
         fs, io,
         os::unix::fs::{MetadataExt, PermissionsExt, chown},
         path::Path,
+        time::SystemTime,
     };
 
     pub fn mode(path: &Path) -> io::Result<u32> {
@@ -198,8 +199,10 @@ mod system {
         matches!((file.metadata(), fs::metadata(path)), (Ok(open), Ok(named)) if open.ino() == named.ino())
     }
 
-    pub fn inode(found: &fs::Metadata) -> u64 {
-        found.ino()
+    /// The file's number, and when it was made, since a deleted file's number is soon given out again.
+    pub fn identity(file: &fs::File) -> io::Result<(u64, Option<SystemTime>)> {
+        let found = file.metadata()?;
+        Ok((found.ino(), found.created().ok()))
     }
 
     pub fn is_own(found: &fs::Metadata) -> bool {
@@ -210,7 +213,7 @@ mod system {
 
 #[cfg(not(unix))]
 mod system {
-    use std::{fs, io, path::Path};
+    use std::{fs, io, path::Path, time::SystemTime};
 
     pub fn mode(_: &Path) -> io::Result<u32> {
         Ok(0)
@@ -235,8 +238,9 @@ mod system {
         path.exists()
     }
 
-    pub fn inode(_: &fs::Metadata) -> u64 {
-        0
+    /// NTFS gives no number out twice. The time that a file was made tells nothing: archivers restore it.
+    pub fn identity(file: &fs::File) -> io::Result<(u64, Option<SystemTime>)> {
+        Ok((winapi_util::file::information(file)?.file_index(), None))
     }
 
     pub fn is_own(_: &fs::Metadata) -> bool {

@@ -36,11 +36,8 @@ pub struct FileIdentity {
 
 impl FileIdentity {
     pub fn of(file: &fs::File) -> io::Result<Self> {
-        let found = file.metadata()?;
-        Ok(Self {
-            inode: disk::inode(&found),
-            created: found.created().ok(),
-        })
+        let (inode, created) = disk::identity(file)?;
+        Ok(Self { inode, created })
     }
 }
 

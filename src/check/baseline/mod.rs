@@ -237,6 +237,16 @@ impl Baseline {
     }
 
     fn text_of(&self, counts: &Counts) -> Result<String> {
+        if let Some(fault) = self
+            .file
+            .as_ref()
+            .and_then(|file| stored::addition_to(&file.text))
+        {
+            let shown = paths::display(&self.path);
+            bail!(
+                "the baseline `{shown}` {fault}, so nothing was changed; move that note to another file"
+            );
+        }
         let line_end = self.file.as_ref().map_or("\n", |file| file.line_end());
         Ok(stored::to_text(self.version, counts)?.replace('\n', line_end))
     }

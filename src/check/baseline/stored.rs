@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::Fingerprint;
+use crate::{change::added_key, check::Fingerprint};
 
 pub const VERSION: u64 = 2;
 
@@ -89,6 +89,11 @@ pub fn parse(text: &str) -> Result<(u64, Counts), String> {
         add(&mut counts, entry, count);
     }
     Ok((version, counts))
+}
+
+/// What writing the baseline `text` again would lose, to follow the file's name.
+pub fn addition_to(text: &str) -> Option<String> {
+    added_key::<StoredBaseline>(text)
 }
 
 pub fn to_text(version: u64, counts: &Counts) -> serde_json::Result<String> {

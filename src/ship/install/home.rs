@@ -225,7 +225,7 @@ impl Home {
             return Ok(());
         }
         if self.record.is_empty() {
-            return update.remove_list(path, self.kept_around(&self.folder));
+            return update.remove_list::<Record>(path, self.kept_around(&self.folder));
         }
         let has_prompts = self
             .record

@@ -100,19 +100,26 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
             home.record
                 .uninstalled
                 .extend(leaving.into_iter().map(remember));
-            let (path, change) = (
-                home.folder.join(&name),
-                if staying.is_empty() {
-                    ShippedChange::Removed
-                } else {
-                    ShippedChange::Updated
-                },
-            );
-            if staying.is_empty() && home.record.links.contains_key(&name) {
+            let path = home.folder.join(&name);
+            let was_link = home.record.links.contains_key(&name);
+            let entry = update.disk.entry(&path);
+            let change = if entry.is_some_and(|entry| entry.is_symlink != was_link) {
+                remarks.notes.push(format!(
+                    "`{}` stays, since it has taken the place of what skillkit put there.",
+                    paths::display(&path)
+                ));
+                home.record.links.remove(&name);
+                if let Some(copy) = home.record.skills.remove(&name) {
+                    home.remove_prompt(&mut update, &name, copy.prompt.as_deref())?;
+                }
+                ShippedChange::Unchanged
+            } else if staying.is_empty() && was_link {
                 home.remove_link(&mut update, &name);
+                ShippedChange::Removed
             } else if staying.is_empty() {
                 home.remove(&mut update, &name, &mut remarks)?;
                 gone.insert(path.clone());
+                ShippedChange::Removed
             } else {
                 let titles = series(staying.iter().map(|host| host.facts().title), "and");
                 remarks.notes.push(format!(
@@ -120,7 +127,8 @@ pub fn uninstall(names: &[String], destination: &Destination) -> Result<Shipment
                     paths::display(&path)
                 ));
                 keep_for(staying, &name, home, &mut update)?;
-            }
+                ShippedChange::Updated
+            };
             skills.push(Shipped::new(&name, path, change));
         }
         remarks.warnings.extend(links_into(&gone, home, &update));
