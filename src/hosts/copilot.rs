@@ -109,7 +109,7 @@ fn load(file: &SkillFile<'_>, folder: &str) -> LoadResult {
         .filter(|text| text.len() > MAX_DESCRIPTION);
     let length = length.map_or(0, |text| text.encode_utf16().count());
     Loaded::of(description).unless([
-        keys.runaway_alias(),
+        keys.runaway_alias().or_else(|| keys.untypable_value()),
         mistyped("name", "a string", is_string).or_else(|| {
             name_fault(
                 keys.get("name")

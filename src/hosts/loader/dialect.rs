@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{Fault, SkillFile, Subject};
+use super::{Fault, SkillFile, Subject, refusals};
 use crate::{
     hosts::MAX_DESCRIPTION,
     source::Span,
@@ -30,6 +30,8 @@ const FIRST_LINE: usize = 2;
 /// Each costs another parse.
 const MAX_TIGHT_COMMENTS: usize = 8;
 
+const MISTAGGED: &str = "a value is tagged as a number, and is not one";
+
 const STANDARD_TAGS: [&str; 13] = [
     "str",
     "int",
@@ -50,6 +52,7 @@ const STANDARD_TAGS: [&str; 13] = [
 pub struct ParsedKeys<'a> {
     pairs: Cow<'a, [Pair]>,
     has_runaway_alias: bool,
+    has_mistagged_number: bool,
 }
 
 impl ParsedKeys<'_> {
@@ -75,6 +78,16 @@ impl ParsedKeys<'_> {
         let reason = "YAML aliases expand without end, or nearly so";
         self.has_runaway_alias
             .then(|| Fault::new(Subject::Frontmatter, reason, "write the values out"))
+    }
+
+    /// The fault that a host finds if it gives every value its type, also those of keys that it does not know.
+    pub fn untypable_value(&self) -> Option<Fault> {
+        let fault = |reason, help| Fault::new(Subject::Frontmatter, reason, help);
+        if self.has_mistagged_number {
+            return Some(fault(MISTAGGED, "delete the tag"));
+        }
+        let reason = "a number has more than 64 bits, or a value is nested too deeply";
+        refusals::oversized_value(&self.pairs).map(|_| fault(reason, "put the value in quotes"))
     }
 
     /// Fails if any map, however deep, gives a key twice.
@@ -117,6 +130,7 @@ impl Dialect {
                 Ok(ParsedKeys {
                     pairs: Cow::Borrowed(&known.pairs),
                     has_runaway_alias: false,
+                    has_mistagged_number: false,
                 })
             }
             None => self.parse(source),
@@ -147,6 +161,10 @@ impl Dialect {
                 "put the whole value in quotes",
             ));
         }
+        let mistagged = refusals::mistagged_number(&source, &parsed);
+        if let Some(at) = mistagged.filter(|_| self == Self::JsYaml) {
+            return Err(fault_at(&source, at, MISTAGGED, "delete the tag"));
+        }
         let pairs = match parsed.root {
             Some(Node {
                 value: Value::Map(pairs),
@@ -158,6 +176,7 @@ impl Dialect {
         Ok(ParsedKeys {
             pairs: Cow::Owned(pairs),
             has_runaway_alias: parsed.has_runaway_alias,
+            has_mistagged_number: mistagged.is_some(),
         })
     }
 
@@ -232,6 +251,16 @@ impl Dialect {
                 "a colon has no key before it",
                 "write the key",
             );
+        }
+        let refused = match self {
+            Self::Libyaml => refusals::colon_at_bracket(text, pairs)
+                .or_else(|| refusals::odd_anchor(text, pairs)),
+            Self::JsYaml => refusals::merged_scalar(pairs),
+            Self::Bun => None,
+        };
+        if let Some(at) = refused {
+            let reason = "the frontmatter uses a rare form of YAML that not every parser takes";
+            return fault(at, reason, "put this key and its value in quotes");
         }
         if is_ordinary(source) {
             return Ok(());

@@ -8,6 +8,7 @@ pub mod dialect;
 mod fault;
 mod location;
 pub mod meant;
+mod refusals;
 mod skill_file;
 
 use std::sync::Arc;
