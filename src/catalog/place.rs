@@ -124,7 +124,7 @@ impl Catalog {
         })
     }
 
-    /// The folder of tests or of their data that holds the skill's folder or the file at `path`.
+    /// The folder of tests, of their data or of a plugin's template that holds the skill's folder or the file at `path`.
     pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
         let mut folder = self.root().to_owned();
         for (depth, name) in paths::below(self.root(), paths::parent(path))?
@@ -137,7 +137,20 @@ impl Catalog {
             if name.starts_with('.') || lists("skills agents commands", name) {
                 return None;
             }
-            if lists("fixtures testdata", name) || (depth == 0 && lists("test tests", name)) {
+            let is_on_offer = |plugin: &PluginFolder| {
+                plugin
+                    .definitions
+                    .iter()
+                    .any(|definition| definition.entry.is_some())
+            };
+            let is_template = name.contains("template")
+                && self
+                    .plugin_in(&folder)
+                    .is_some_and(|plugin| !is_on_offer(plugin));
+            if is_template
+                || lists("fixtures testdata", name)
+                || (depth == 0 && lists("test tests", name))
+            {
                 return Some(folder);
             }
         }

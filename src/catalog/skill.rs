@@ -1,5 +1,6 @@
 use std::{
     borrow::Cow,
+    ffi::OsStr,
     path::{Path, PathBuf},
     sync::OnceLock,
 };
@@ -61,12 +62,21 @@ impl Skill {
         };
         let text = &page.file.text;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        // A stem of one word may be in any sentence.
+        let name = if stem.contains(['-', '_']) {
+            stem
+        } else {
+            paths::name(path)
+        };
+        // A folder is not meant as a whole where the name of another file follows it.
+        let is_meant_whole = |folder: &OsStr| {
+            let folder = format!("{}/", folder.to_string_lossy());
+            text.split(&folder)
+                .skip(1)
+                .any(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
         let folders = paths::below(&self.folder, paths::parent(path));
-        text.contains(&*stem)
-            || folders
-                .into_iter()
-                .flatten()
-                .any(|folder| text.contains(&format!("{}/", folder.to_string_lossy())))
+        text.contains(&*name) || folders.into_iter().flatten().any(is_meant_whole)
     }
 
     /// A file that an `earlier` load has read from the same place is not read and parsed again.

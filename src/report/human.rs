@@ -58,7 +58,7 @@ pub fn render(outcome: &Outcome, style: ReportStyle) -> String {
             continue;
         }
         text += &draw(&handler, first);
-        text += &repeats_line(&repeats);
+        text += &repeats_line(first, &repeats);
         text += "\n";
     }
     if outcome.diagnostics.len() >= LONG_RUN {
@@ -126,8 +126,9 @@ fn files_of<'a>(findings: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'a Path>
     files
 }
 
-fn repeats_line(repeats: &[&Diagnostic]) -> String {
-    let files = files_of(repeats.iter().copied());
+fn repeats_line(first: &Diagnostic, repeats: &[&Diagnostic]) -> String {
+    let mut files = files_of(repeats.iter().copied());
+    files.retain(|&path| path != first.finding.place.file.path);
     if files.is_empty() {
         return String::new();
     }

@@ -30,7 +30,8 @@ rule! {
     /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
     ///   SKILL.md tells the model to read or run count.
     ///
-    /// A finding is pedantic in a page that SKILL.md does not mention. In a skill that is installed into other projects,
+    /// A finding is pedantic in a page that SKILL.md does not mention, and in a list that is introduced as examples.
+    /// In a skill that is installed into other projects,
     /// so is a path that may be theirs: a script that a reference page runs, or a path in a folder such as `assets/`
     /// that the skill lacks, unless SKILL.md lists it or sends the model to it.
     ///
@@ -127,9 +128,12 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         let repeats = absent
             .iter()
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
+        let is_pedantic = file.is_unmentioned_in(skill)
+            || check.may_be_the_users(missing.path)
+            || check.is_among_examples(missing.path);
         let finding = report(page, missing, skill, catalog)
             .about_its_text()
-            .pedantic_if(file.is_unmentioned_in(skill) || check.may_be_the_users(missing.path));
+            .pedantic_if(is_pedantic);
         findings.push(finding.also_at(repeats.map(|other| page.at(other.path.span))));
     }
     findings.truncate(MAX_PER_FILE);
@@ -185,6 +189,15 @@ impl<'a> PageCheck<'a> {
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
         self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
+    }
+
+    /// Whether `path` is in a list of examples. A path such as `examples/login.md` is the skill's own example.
+    fn is_among_examples(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        let speaks_of_examples = |text: &str| text.to_lowercase().contains("example");
+        path.role == PathRole::Listed
+            && introduction.is_some_and(speaks_of_examples)
+            && !speaks_of_examples(&path.target)
     }
 
     /// Whether `path` is in a sample of a plugin's hooks or servers.

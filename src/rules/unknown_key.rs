@@ -4,7 +4,7 @@ use crate::{
     config::{Profile, key_declaration},
     hosts::{Host, SPECIFICATION_KEYS},
     schema::Key,
-    syntax::yaml::Pair,
+    syntax::yaml::{Node, Pair},
     text::{
         nearest,
         phrasing::{clip, series},
@@ -21,6 +21,7 @@ rule! {
     /// A key that three or more skills share is one finding, unless it looks like a misspelling of a known key.
     ///
     /// Only a key that looks like a slip changes what a skill does. Any other, such as `author` or `tags`, is pedantic.
+    /// So is a slip whose value is the default anyway, as in `user_invocable: true`.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -63,8 +64,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         // An agent's file has `tools` where a skill has `allowed-tools`.
         let names_tools = pair.value.as_str().is_some() || !pair.value.items().is_empty();
         let is_agents_key = key == "tools" && names_tools && absent.contains(&"allowed-tools");
-        // No host acts on `version`.
-        let was_meant_to_act = is_agents_key || slip.is_some_and(|meant| meant != "version");
+        let was_meant_to_act =
+            is_agents_key || slip.is_some_and(|meant| would_act(meant, &pair.value));
         let is_pedantic = !was_meant_to_act || !readers.is_empty();
         let (help, help_if_shared) = match slip {
             _ if !readers.is_empty() => {
@@ -103,6 +104,16 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         }
     };
     unknown.into_iter().map(describe).collect()
+}
+
+/// Whether a host would treat the skill otherwise if it had `key` with `value`.
+fn would_act(key: &str, value: &Node) -> bool {
+    match key {
+        "version" => false,
+        "user-invocable" => value.meant_bool() != Some(true),
+        "disable-model-invocation" => value.meant_bool() != Some(false),
+        _ => true,
+    }
 }
 
 fn declaration(key: &str) -> String {

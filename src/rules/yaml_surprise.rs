@@ -19,6 +19,8 @@ rule! {
     /// - `[file]` is a list and `{name}` a map. Copilot CLI drops a skill whose `argument-hint` is not a string.
     /// - `1.10` is the number 1.1, and `"false"` in quotes is a string, not a boolean.
     ///
+    /// A list or a map on lines of its own, where text belongs, is pedantic if every chosen host still loads the skill.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
     /// argument-hint: [branch]
@@ -77,9 +79,15 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             }
         };
         let typed = frontmatter.pairs.iter().filter(is_typed_here);
-        findings.extend(
-            typed.filter_map(|pair| Some(name_hosts(read_as_other_type(page, pair)?, pair, false))),
-        );
+        findings.extend(typed.filter_map(|pair| {
+            let finding = name_hosts(read_as_other_type(page, pair)?, pair, false);
+            // Only a list or a map that was written as one on purpose has no fix.
+            let is_harmless = is_definition
+                && pair.value.text().is_none()
+                && finding.fix.is_none()
+                && finding.explains.is_empty();
+            Some(finding.pedantic_if(is_harmless))
+        }));
     }
     findings
 }

@@ -417,3 +417,25 @@ fn a_category_of_skills_about_tests_is_no_test_data() {
     project.write(".codex/skills/fixtures/logs/SKILL.md", "No frontmatter.\n");
     assert_eq!(project.run(&["validate"]).code, 1);
 }
+
+#[test]
+fn a_plugins_template_is_checked_when_it_is_named_or_on_offer() {
+    let (project, template) = (Project::empty(), "starters/plugin-template");
+    project
+        .write(".claude/skills/log-reader/SKILL.md", plain("log-reader"))
+        .write(
+            &format!("{template}/.claude-plugin/plugin.json"),
+            r#"{"name": "starter"}"#,
+        )
+        .write(
+            &format!("{template}/skills/first/SKILL.md"),
+            plain("Skill Name"),
+        );
+    assert_eq!(project.run(&["validate"]).code, 0);
+    assert_eq!(project.run(&["validate", template]).code, 1);
+
+    let entry = json!({"name": "starter", "source": format!("./{template}")});
+    let marketplace = json!({"name": "team", "owner": {"name": "Team"}, "plugins": [entry]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    assert_eq!(project.run(&["validate"]).code, 1);
+}

@@ -3,7 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    catalog::{Catalog, FileKind, Page, Part, PartKind, plugin::PluginFolder, references::Naming},
+    catalog::{
+        Catalog, FileKind, Page, Part, PartKind,
+        plugin::{Plugin, PluginFolder},
+        references::Naming,
+    },
     hosts::Host,
     rules::{Finding, Fix},
     syntax::yaml::{Node, quote},
@@ -73,23 +77,34 @@ enum NameRefusal {
 }
 
 fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<NameRefusal> {
-    let (prefix, last) = match written.split_once(':') {
-        Some((prefix, rest)) => (Some(prefix), rest.rsplit(':').next().unwrap_or(rest)),
-        None => (None, written),
+    let Some((prefix, _)) = written.split_once(':') else {
+        let is_built_in = lists(CLAUDES_OWN, &written.to_lowercase());
+        let plugin = own
+            .plugins
+            .first()
+            .filter(|_| own.plugins.len() == 1 && !is_built_in)?;
+        return refusal_in(plugin, written, catalog);
     };
-    let plugin = match prefix {
-        Some(prefix) => catalog
-            .inventory
-            .plugins()
-            .find(|plugin| plugin.name == prefix)?,
-        None if lists(CLAUDES_OWN, &written.to_lowercase()) => return None,
-        None => own.plugins.first().filter(|_| own.plugins.len() == 1)?,
-    };
+    // A repository may wrap one plugin for several hosts, each time under the same name.
+    let namesakes = catalog
+        .inventory
+        .plugins()
+        .filter(|plugin| plugin.name == prefix);
+    let refusals = namesakes.map(|plugin| refusal_in(plugin, written, catalog));
+    let refusals: Vec<NameRefusal> = refusals.collect::<Option<_>>()?;
+    refusals
+        .into_iter()
+        .max_by_key(|refusal| matches!(refusal, NameRefusal::KnownAs(_)))
+}
+
+fn refusal_in(plugin: &Plugin, written: &str, catalog: &Catalog) -> Option<NameRefusal> {
+    let has_prefix = written.contains(':');
+    let last = written.rsplit(':').next().unwrap_or(written);
     let mut meant = None;
     for agent in agents(catalog).filter(|agent| agent.host == Host::Claude) {
         let is_named = is_same_to_claude(name_of(agent), last);
         let Some(owner) = &agent.plugin else {
-            if is_named && prefix.is_none() {
+            if is_named && !has_prefix {
                 return None;
             }
             continue;
@@ -104,16 +119,14 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<NameR
             // Where a manifest lists the agents, their folders may not count.
             let mut definitions = catalog.plugin_in(plugin.folder())?.definitions.iter();
             let is_listed = definitions.any(|definition| definition.get("agents").is_some());
-            if is_same_to_claude(&registered, written)
-                || (is_listed && is_named && prefix.is_some())
-            {
+            if is_same_to_claude(&registered, written) || (is_listed && is_named && has_prefix) {
                 return None;
             }
             meant = Some(NameRefusal::KnownAs(registered));
         }
     }
     // A bare name that the plugin does not define may be one of the user's own agents.
-    meant.or((prefix.is_some() && !is_stand_in(last)).then_some(NameRefusal::NoSuchAgent))
+    meant.or((has_prefix && !is_stand_in(last)).then_some(NameRefusal::NoSuchAgent))
 }
 
 /// The agents that a project's own VS Code agent names in its keys, and that are not there.

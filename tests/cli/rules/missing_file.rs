@@ -257,3 +257,27 @@ fn a_path_that_may_be_in_the_users_project_is_pedantic() {
         assert_reported(&plugin_with(body), "missing-file");
     }
 }
+
+#[test]
+fn a_path_in_a_list_of_examples_is_pedantic_unless_it_is_an_example_itself() {
+    let listing =
+        |path: &str| plugin_with(&format!("**Skill examples:**\n- `{path}` - the fields"));
+    assert_pedantic(&listing("references/schema.md"), "missing-file");
+    assert_reported(&listing("references/examples.md"), "missing-file");
+}
+
+#[test]
+fn a_page_is_not_mentioned_by_a_common_word_or_by_its_neighbours_path() {
+    let with_notes = |body: &str| {
+        let project = plugin_with(body);
+        project
+            .write("skills/tides/references/moon.md", "# Moon\n")
+            .write(NOTES, "Read `references/gone.md` first.\n");
+        project
+    };
+    assert_pedantic(
+        &with_notes("Take notes. Read `references/moon.md`."),
+        "missing-file",
+    );
+    assert_reported(&with_notes("Read all of `references/`."), "missing-file");
+}

@@ -20,3 +20,12 @@ fn only_a_slip_is_reported_on_a_first_run() {
     assert_reported(&with_key("tools: Read"), "unknown-key");
     assert_pedantic(&with_key("author: The harbour office"), "unknown-key");
 }
+
+#[test]
+fn a_slip_that_repeats_the_default_is_pedantic() {
+    let project = plugin_with("Look it up.");
+    project.edit(TIDES, "name:", "user_invocable: true\nname:");
+    assert_pedantic(&project, "unknown-key");
+    project.edit(TIDES, ": true", ": false");
+    assert_reported(&project, "unknown-key");
+}

@@ -89,3 +89,15 @@ fn each_fault_has_its_wording_and_a_handoff_is_mended() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("unknown-name"));
 }
+
+#[test]
+fn a_wrapper_of_the_plugin_for_another_host_hides_none_of_its_agents() {
+    let project = calling("```\nTask(subagent_type=\"bakery:recipe-checker\")\n```");
+    let before = project.findings(&[]);
+    project.write(
+        "a-wrapper/bakery/.codex-plugin/plugin.json",
+        r#"{"name": "bakery"}"#,
+    );
+    let is_new = |found: &String| found.contains("unknown-name") && !before.contains(found);
+    assert!(!project.findings(&[]).iter().any(is_new));
+}

@@ -1,6 +1,8 @@
 use super::helpers::{
     edits::{assert_edit_gives, assert_edit_is_clean},
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
+    tides::TIDES,
 };
 use crate::support::SKILL;
 
@@ -34,4 +36,15 @@ fn yaml_that_means_something_else_is_a_warning() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("yaml-surprise"));
+}
+
+#[test]
+fn a_map_that_was_meant_is_pedantic_unless_a_host_fails() {
+    let with_map = |key: &str| {
+        let project = plugin_with("Look it up.");
+        project.edit(TIDES, "name:", &format!("{key}:\n  node: 20\nname:"));
+        project
+    };
+    assert_pedantic(&with_map("compatibility"), "yaml-surprise");
+    assert_reported(&with_map("argument-hint"), "yaml-surprise");
 }
