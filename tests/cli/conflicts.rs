@@ -474,3 +474,21 @@ fn the_index_names_a_subject_and_an_action_only_where_the_grammar_shows_them() {
         ]
     );
 }
+
+#[test]
+fn the_index_neither_turns_a_ban_round_nor_cuts_a_wrapped_sentence() {
+    let project = Project::empty();
+    project.write(
+        "specs/001-shop/spec.md",
+        "# Shop\n\n## Requirements\n\n- **FR-001**: No guest may export invoices.\n\
+         - **FR-002**: The system MUST show \"تعذر إتمام عملية الدفع، حاول مرة أخرى لاحقا\".\n\n\
+         The two roles of the shop\nMUST be checked by the database.\n",
+    );
+    let run = project.run(&["conflicts"]);
+    assert!(
+        run.stdout.contains("\"No guest may export invoices.\""),
+        "{run:?}"
+    );
+    assert!(run.stdout.contains("shop MUST be checked"), "{run:?}");
+    assert!(!format!("{run:?}").contains("not in English"), "{run:?}");
+}

@@ -132,7 +132,7 @@ fn report_and_save(
     if let Some(backup) = saving.backup.as_deref().map(paths::display) {
         let verb = if is_preview { "would be" } else { "is" };
         out.notes.push(format!(
-            "`{target}` was not written by skillkit; its content {verb} kept as `{backup}`"
+            "`{target}` was edited, or was not written by skillkit; its content {verb} kept as `{backup}`"
         ));
     }
     Ok(())

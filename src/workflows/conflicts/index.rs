@@ -41,7 +41,9 @@ impl IndexEntry {
         let action = sentence[modal.last()?.span.end..].trim_matches([' ', '.']);
         let is_subject = (1..=MAX_SUBJECT_WORDS).contains(&word_count(subject))
             && !subject.contains([':', ',', ';', '(', '"'])
-            && !roles[..start].contains(&Role::Subordinate);
+            // In "No guest may export", the subject sets the force too.
+            && roles[..start].iter().all(|role| *role == Role::Main)
+            && words[..start].last().is_some_and(|last| last.key != "and" && last.key != "or");
         (is_subject && !sentence.contains('?')).then(|| Self {
             subject: subject.to_owned(),
             action: clip(action, MAX_QUOTE_CHARACTERS).into_owned(),

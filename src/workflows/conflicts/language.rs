@@ -33,10 +33,11 @@ pub fn is_english(text: &str) -> bool {
     !is_in_other_script(text) && (total < MIN_WORDS || !is_other)
 }
 
-/// Whether a third of `text` is outside the Latin alphabet.
+/// Whether a third of `text` is outside the Latin alphabet. A message that it quotes may be in any language.
 pub fn is_in_other_script(text: &str) -> bool {
     const LAST_LATIN_LETTER: char = '\u{24F}';
-    let letters = text.chars().filter(|c| c.is_alphabetic());
+    let own_words = text.split(['"', '“', '”']).step_by(2);
+    let letters = own_words.flat_map(str::chars).filter(|c| c.is_alphabetic());
     letters.clone().filter(|&c| c > LAST_LATIN_LETTER).count() * 3 > letters.count()
 }
 

@@ -69,7 +69,10 @@ fn statement_lines(markdown: &Markdown, block: &Block) -> Vec<Span> {
         .map(|(span, line)| (span.shifted(block.span.start), line.trim()))
         .collect();
     // Wrapping seldom ends a line where its sentence ends, or starts one with a capital.
-    let starts_rule = |line: &str| line.starts_with(char::is_uppercase) && has_modal(line);
+    let starts_rule = |line: &str| {
+        let first_word = line.split(' ').next().unwrap_or_default();
+        line.starts_with(char::is_uppercase) && has_modal(line) && !has_modal(first_word)
+    };
     let wraps = lines
         .windows(2)
         .filter(|pair| !pair[0].1.ends_with('.') && !starts_rule(pair[1].1))

@@ -140,10 +140,18 @@ impl ProjectProfile {
         found.map(|(_, file)| file.as_str())
     }
 
-    /// Whether `wanted` could be the database behind an ORM whose driver no file names.
+    /// Whether `wanted` could be behind something that the project has: a database behind an ORM whose driver no
+    /// file names, or a cloud or a cluster behind Terraform, whose files are not read.
     pub fn may_hide(&self, wanted: &Technology) -> bool {
-        let names_database = self.stack.iter().any(|(known, _)| known.is_database());
-        wanted.is_database() && !names_database && self.first_of(&[Category::AnyDatabase]).is_some()
+        let has = |is_it: fn(&Technology) -> bool| self.stack.iter().any(|(known, _)| is_it(known));
+        if wanted.is_platform() {
+            return has(|known| {
+                matches!(known.name, "Terraform" | "Bicep" | "Ansible" | "Kubernetes")
+            });
+        }
+        wanted.is_database()
+            && !has(Technology::is_database)
+            && has(|known| known.category == Category::AnyDatabase)
     }
 
     /// The first technology of one of `categories`, and its file.

@@ -211,7 +211,10 @@ impl Ranker<'_> {
             None => self.same_field()?,
         };
         Some(if self.subject.is_one_off {
-            (Rank::Med, format!("a one-off job for {purpose} ({source})"))
+            (
+                Rank::Med,
+                format!("may be a one-off job for {purpose} ({source})"),
+            )
         } else {
             (Rank::High, format!("for {purpose} ({source})"))
         })

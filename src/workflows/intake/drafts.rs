@@ -65,8 +65,7 @@ impl ServiceDraft<'_> {
         }
         let is_generator =
             |known: &Technology| matches!(known.name, "Astro" | "Gatsby" | "Docusaurus");
-        self.project
-            .is_some_and(|project| project.depends_on("@sveltejs/adapter-static"))
+        self.project.is_some_and(|project| project.is_exported)
             || self
                 .built_on(prompt)
                 .map_or(self.project.is_some(), is_generator)

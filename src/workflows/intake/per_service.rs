@@ -138,7 +138,7 @@ fn tooling(project: &Project) -> String {
         }
     };
     sentence(Category::Tests, "It is tested with")
-        + &sentence(Category::Validation, "It validates with")
+        + &sentence(Category::Validation, "For validation it depends on")
 }
 
 /// The choices to offer. The first is recommended, so it must need no store: accepting every

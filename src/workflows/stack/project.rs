@@ -22,6 +22,8 @@ pub struct Project {
     pub start_commands: Option<Vec<String>>,
     /// Whether it has an HTML page to start from.
     pub has_page: bool,
+    /// Whether its full-stack framework is set to build plain files.
+    pub is_exported: bool,
     /// Whether a `host.json` makes it an Azure Functions app.
     pub has_functions_host: bool,
     /// What `dependencies` and imports show, each once, in the table's order.

@@ -1,7 +1,7 @@
 //! Whether anything serves or starts a Node.js package. Its framework does not tell: email templates use React, and
 //! a bundle of scripts for a backend's pages uses Vue.
 
-use std::sync::LazyLock;
+use std::{path::PathBuf, sync::LazyLock};
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -30,6 +30,14 @@ pub fn drop_unstarted(
         let project = &projects[service.project];
         let framework = service.framework.as_ref().map(|found| found.technology);
         let commands = project.start_commands.as_deref();
+        let server = framework.filter(|known| known.category == Category::Backend);
+        if let Some(server) = server.filter(|_| only_serves_its_page(reader, project)) {
+            let (name, manifest) = (server.name, &project.manifest);
+            notes.push(format!(
+                "left out {name} in {manifest}, since nothing there starts a server"
+            ));
+            return false;
+        }
         let is_started = match framework {
             _ if !project.is_node() || project.has_page => true,
             Some(view) if view.category == Category::Frontend => {
@@ -67,6 +75,24 @@ fn serves(commands: &[String], framework: &Technology) -> bool {
     commands
         .iter()
         .any(|command| DEV_SERVER.is_match(command) || has_phrase(command, program))
+}
+
+/// A frontend may depend on its backend's framework for types or for a client.
+fn only_serves_its_page(reader: &ProjectReader<'_>, project: &Project) -> bool {
+    let is_bundler =
+        |command: &String| command.starts_with("vite") && !command.contains(['&', ';']);
+    let commands = project.start_commands.as_deref().unwrap_or_default();
+    let has_server = |folder: PathBuf| {
+        let entries = ["server", "server.js", "server.ts", "backend", "worker"];
+        entries.iter().any(|name| reader.exists(folder.join(name)))
+    };
+    project.has_page
+        && !commands.is_empty()
+        && commands.iter().all(is_bundler)
+        // `src/api` is mostly the frontend's own client.
+        && !reader.exists(project.folder.join("api"))
+        && !has_server(project.folder.clone())
+        && !has_server(project.folder.join("src"))
 }
 
 /// For a package with no scripts to tell by.

@@ -416,6 +416,36 @@ fn a_package_is_a_service_only_if_something_serves_or_starts_it() {
 }
 
 #[test]
+fn a_frontend_that_only_depends_on_a_servers_framework_is_no_backend() {
+    for (script, source, count) in [
+        ("vite", "src/main.tsx", 1),
+        ("vite", "server/index.ts", 2),
+        ("vite & tsx main.ts", "main.ts", 2),
+    ] {
+        let scripts = format!(r#""scripts": {{"dev": "{script}"}}"#);
+        let manifest = package("react hono", "vite", &scripts);
+        let workspace = scan(&[
+            ("package.json", &manifest),
+            ("index.html", ""),
+            (source, ""),
+        ]);
+        assert_eq!(workspace.services.len(), count, "{script}, {source}");
+    }
+}
+
+#[test]
+fn a_next_site_is_static_if_its_settings_export_it() {
+    for (line, is_exported) in [("output: 'export',", true), ("// output: 'export',", false)] {
+        let (manifest, settings) = (
+            package("next", "", ""),
+            format!("export default {{\n  {line}\n}}"),
+        );
+        let workspace = scan(&[("package.json", &manifest), ("next.config.mjs", &settings)]);
+        assert_eq!(workspace.projects[0].is_exported, is_exported, "{line}");
+    }
+}
+
+#[test]
 fn a_malformed_manifest_is_named_and_the_rest_is_read() {
     let deep = "<a>".repeat(100_000);
     for (path, text) in [

@@ -336,3 +336,15 @@ fn the_overlay_follows_earlier_ones() {
     let warnings = curation["warnings"].as_array().unwrap();
     assert!(warnings.len() == 1 && warnings[0].to_string().contains("-9.md"));
 }
+
+#[test]
+fn a_cloud_that_terraform_may_use_is_not_ruled_out() {
+    let agent = (
+        ".claude/agents/azure-planner.md",
+        "---\ndescription: Plans.\n---\n",
+    );
+    let manifest = ("requirements.txt", "flask");
+    assert_eq!(rank(&curate(&[agent, manifest]), "azure-planner"), "LOW");
+    let with_terraform = curate(&[agent, manifest, ("infra/main.tf", "")]);
+    assert_eq!(rank(&with_terraform, "azure-planner"), "MED");
+}

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::text::words;
 use crate::workflows::stack::{
     Category, Need, Project, ProjectKind, ProjectReader, Runtime, Technology,
     technology::matches_any,
 };
+use crate::{source::paths, text::words};
 
 const PAGES: [&str; 4] = [
     "index.html",
@@ -32,8 +32,23 @@ pub fn read(
     } else {
         return None;
     };
+    project.is_exported = project.depends_on("@sveltejs/adapter-static")
+        || names
+            .iter()
+            .any(|name| sets_static_export(reader, &folder.join(name)));
     project.language = language(reader, &project, parent()).and_then(Technology::named);
     Some(project)
+}
+
+/// Whether `path` is the settings of a Next.js site that needs no server.
+fn sets_static_export(reader: &ProjectReader<'_>, path: &Path) -> bool {
+    let is_setting =
+        |line: &str| words(line).eq(["output", "export"]) && line.trim().starts_with('o');
+    matches_any("next.config.*", &paths::name(path))
+        && reader
+            .files
+            .read(path)
+            .is_ok_and(|file| file.text.lines().any(is_setting))
 }
 
 fn is_node_above(project: &Project, folder: &Path) -> bool {
