@@ -492,3 +492,27 @@ fn the_index_neither_turns_a_ban_round_nor_cuts_a_wrapped_sentence() {
     assert!(run.stdout.contains("shop MUST be checked"), "{run:?}");
     assert!(!format!("{run:?}").contains("not in English"), "{run:?}");
 }
+
+#[test]
+fn past_changes_and_unnumbered_specs_are_named_and_not_compared() {
+    let project = Project::empty();
+    for (folder, rows) in [
+        ("specs/001-export", 500),
+        ("openspec/specs/export", 500),
+        (
+            "openspec/changes/archive/2026-01-05-export/specs/export",
+            100,
+        ),
+    ] {
+        let rule =
+            format!("## Requirements\n\n- **FR-001**: An export MUST have at most {rows} rows.\n");
+        project.write(&format!("{folder}/spec.md"), rule);
+    }
+    let report = project.run(&["conflicts", "--format", "json"]).json();
+    assert_eq!(report["conflicts"], json!([]));
+    let warning = report["warnings"].to_string();
+    assert!(
+        warning.contains("openspec/specs/") && warning.contains("archive/"),
+        "{warning}"
+    );
+}

@@ -38,8 +38,13 @@ impl Duplicate {
         let label = kept.label();
         let recommendation = if all().all(|it| it.is_in_list_of(kept)) {
             format!("Merge {repeats} into {label}.")
-        } else {
+        } else if is_within_spec {
             format!("Keep {label}, and replace {repeats} with a reference to it.")
+        } else {
+            // "After a deletion" may mean an invoice in one spec and a user in another.
+            format!(
+                "Keep {label}, and replace {repeats} with a reference to it, if the specs mean the same thing by these words."
+            )
         };
         Self {
             sources,

@@ -148,21 +148,35 @@ fn find_specs(
     for (path, error) in &tree.unreadable {
         warnings.push(skipped(path, error));
     }
-    let mut found = Vec::new();
+    let (mut found, mut passed_over) = (Vec::new(), Vec::new());
     for folder in &tree.folders {
         let mut above = folder
             .path
             .ancestors()
             .take_while(|above| above.starts_with(&scope.path));
-        if let Some(spec) = folder.listing.get_any_case("spec.md")
-            && !folder.ignores(&spec.name)
-            && let Some(feature) = above.find(is_numbered)
-        {
-            found.push(FoundSpec {
-                path: folder.path.join(&spec.name),
+        let spec = folder.listing.get_any_case("spec.md");
+        let Some(spec) = spec.filter(|spec| !folder.ignores(&spec.name)) else {
+            continue;
+        };
+        let path = folder.path.join(&spec.name);
+        // OpenSpec dates the folders of its past changes, each of which may overrule the one before.
+        let is_past_change = above
+            .clone()
+            .any(|above| above.ends_with("changes/archive"));
+        match above.find(is_numbered).filter(|_| !is_past_change) {
+            Some(feature) => found.push(FoundSpec {
+                path,
                 folder: paths::name(feature).into_owned(),
-            });
+            }),
+            None => passed_over.push(format!("`{}`", paths::display(&path))),
         }
+    }
+    if !passed_over.is_empty() {
+        let named = series(passed_over, "and");
+        warnings.push(format!(
+            "skipped what is in no numbered feature folder: {}",
+            clip(&named, 400)
+        ));
     }
     let expected = "`spec.md` in numbered feature folders, such as `specs/001-login/spec.md`";
     ensure!(

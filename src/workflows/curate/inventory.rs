@@ -13,6 +13,7 @@ use crate::{
     catalog::{CatalogFile, FileKind, Inventory, PROMPT_SUFFIX, SKILL_FILE, Scope, SkillId},
     hosts::Host,
     source::{Files, Folder, PathKind as DiskKind, Tree, Walker, parallel, paths},
+    text::phrasing::counted,
     workflows::stack::{ProjectReader, is_incidental},
 };
 
@@ -51,8 +52,34 @@ pub fn read(reader: &mut ProjectReader<'_>, home: Option<&Path>) -> ToolInventor
         .map(|skill| skill.id.clone() + PROMPT_SUFFIX)
         .collect();
     tools.retain(|tool| !prompts.contains(&*paths::name(&tool.path)));
-    tools.sort_by(|a, b| (a.kind, &a.id, !a.is_in_reach).cmp(&(b.kind, &b.id, !b.is_in_reach)));
-    tools.dedup_by(|a, b| a.kind == b.kind && a.id == b.id);
+    let known = host_folders(root);
+    let is_unknown_hosts = |tool: &Tool| {
+        paths::below(root, &tool.path).is_some_and(|below| below.to_string_lossy().starts_with('.'))
+            && !known.iter().any(|folder| tool.path.starts_with(folder))
+    };
+    tools.sort_by_cached_key(|tool| {
+        (
+            tool.kind,
+            tool.id.clone(),
+            !tool.is_in_reach,
+            is_unknown_hosts(tool),
+        )
+    });
+    let mut hidden = Vec::new();
+    tools.dedup_by(|later, kept| {
+        let is_namesake = later.kind == kept.kind && later.id == kept.id;
+        let is_own = later.kind != ToolKind::Plugin && later.path.starts_with(root);
+        if is_namesake && is_own && later.is_in_reach && later.purpose != kept.purpose {
+            hidden.push(later.path.clone());
+        }
+        is_namesake
+    });
+    if let Some(first) = hidden.first() {
+        let (count, first) = (counted(hidden.len(), "tool"), paths::display(first));
+        reader.warnings.insert(format!(
+            "left out {count} with the name of a listed one and another description, such as `{first}`"
+        ));
+    }
     ToolInventory { tools, documents }
 }
 

@@ -26,6 +26,9 @@ const MAX_HEAD_BYTES: usize = 16 * 1024;
 const VENDOR_NAMESPACES: &str =
     "azure microsoft system npgsql stackexchange mongodb mysql mysqlconnector oracle";
 
+/// How Flask, Django, FastAPI and ASP.NET Core hand over an upload, for which they need no package.
+const UPLOADS: [&str; 4] = ["request.files", "request.FILES", "UploadFile", "IFormFile"];
+
 /// Adds to each project the stores that its own source files import.
 pub fn read(reader: &mut ProjectReader<'_>, tree: &Tree, projects: &mut [Project]) {
     let sources = sources(tree, projects);
@@ -135,11 +138,15 @@ fn imported(text: &str, runtime: Runtime) -> Vec<(String, Need)> {
         if was_in_remark || code.starts_with(['/', '#']) {
             continue;
         }
-        let packages = match runtime {
+        let mut packages = match runtime {
             Runtime::Python => python(code),
             Runtime::Dotnet => csharp(code),
             _ => javascript(code),
         };
+        let uploads = UPLOADS
+            .iter()
+            .filter(|name| runtime != Runtime::Node && code.contains(*name));
+        packages.extend(uploads.map(|name| name.to_string()));
         // An indented import is under a condition, or may be allowed to fail.
         let is_guarded = runtime == Runtime::Python && line.starts_with([' ', '\t']);
         let scope = if is_guarded {
@@ -215,7 +222,7 @@ fn prefixes(dotted: &str, most: usize) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use crate::workflows::stack::{
-        Category, Need,
+        Need,
         tests::{csproj, package, scan},
     };
 
@@ -241,6 +248,7 @@ mod tests {
                 "// import 'pg'\n/*\nimport 'pg'\n*/\nimport type { P } from 'pg'\nimport './redis'",
                 "",
             ),
+            ("app.py", "photo = request.files['photo']", "Uploaded files"),
             ("src/a.test.js", "import 'pg'", ""),
             ("scripts/seed.js", "import 'pg'", ""),
             (
@@ -269,7 +277,7 @@ mod tests {
             let stores = workspace
                 .uses
                 .iter()
-                .filter(|found| matches!(found.technology.category, Category::Stores(_)));
+                .filter(|found| found.technology.store().is_some());
             let names: Vec<_> = stores
                 .map(|found| {
                     found.technology.name.to_owned()

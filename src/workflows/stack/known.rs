@@ -218,6 +218,7 @@ pub static TECHNOLOGIES: &[Technology] = &[
     row("Hosted file storage", Resembles(Blob), ANY, "@vercel/blob @netlify/blobs uploadthing b2sdk oss2 ali-oss *aliyun-oss-* aliyun-sdk-oss django-storages", ""),
     row("Cloudinary", Resembles(Blob), ANY, "cloudinary", ""),
     row("Azurite", Resembles(Blob), ANY, "azurite", ""),
+    row("Uploaded files", Resembles(Blob), ANY, "request.files uploadfile iformfile", ""),
     row("Multer", Resembles(Blob), NODE, "multer express-fileupload formidable @fastify/multipart", ""),
     row("Prisma", AnyDatabase, NODE, "prisma @prisma/client", ""),
     row("Drizzle", AnyDatabase, NODE, "drizzle-orm", ""),

@@ -166,8 +166,14 @@ impl ServiceCandidate<'_> {
     fn services(&self) -> Vec<Service> {
         let mut found = self.by_framework();
         let is_job = !self.declared.is_empty() && self.declared.iter().all(|it| it.runs_once);
-        if found.is_empty() && !is_job && self.needs(Category::Mobile).is_none() {
-            found.extend(self.without_framework());
+        match self.needs(Category::Mobile) {
+            _ if !found.is_empty() || is_job => {}
+            // A phone app that has a container is built for the web too.
+            Some(mobile) => found.extend(
+                self.is_deployed
+                    .then(|| self.service(Frontend, Some(mobile))),
+            ),
+            None => found.extend(self.without_framework()),
         }
         // One image is often started twice: as a web server, and with a command that runs its jobs.
         let worker = self.declared.iter().find(|it| it.role == Some(Worker));

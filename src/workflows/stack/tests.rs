@@ -446,6 +446,14 @@ fn a_next_site_is_static_if_its_settings_export_it() {
 }
 
 #[test]
+fn a_phone_app_is_a_frontend_only_if_it_is_deployed() {
+    let manifest = ("app/pubspec.yaml", "dependencies:\n  flutter:\n");
+    assert_eq!(services(&scan(&[manifest])), [""; 0]);
+    let deployed = scan(&[manifest, ("app/Dockerfile", "FROM nginx")]);
+    assert_eq!(services(&deployed), ["app frontend Dart Flutter"]);
+}
+
+#[test]
 fn a_malformed_manifest_is_named_and_the_rest_is_read() {
     let deep = "<a>".repeat(100_000);
     for (path, text) in [

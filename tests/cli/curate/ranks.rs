@@ -348,3 +348,20 @@ fn a_cloud_that_terraform_may_use_is_not_ruled_out() {
     let with_terraform = curate(&[agent, manifest, ("infra/main.tf", "")]);
     assert_eq!(rank(&with_terraform, "azure-planner"), "MED");
 }
+
+#[test]
+fn of_two_namesakes_that_of_a_known_host_is_ranked() {
+    let curation = curate(&[(
+        ".agent/agents/oracle.md",
+        "---\ndescription: Writes Rust.\n---\n",
+    )]);
+    assert_eq!(
+        item(&curation, "oracle")["description"],
+        "Gives a second opinion."
+    );
+    assert!(
+        curation["warnings"]
+            .to_string()
+            .contains(".agent/agents/oracle.md")
+    );
+}
