@@ -15,7 +15,7 @@ use crate::{
         self, Document,
         yaml::{self, Node},
     },
-    text::{Comparison, Wording, phrasing::on_one_line, words},
+    text::{Comparison, Wording, phrasing::on_one_line},
 };
 
 const DEFINITION: &str = "skills/review/diff-summary/SKILL.md";
@@ -66,7 +66,7 @@ pub fn markdown(text: &str) {
 }
 
 /// `text` as the body of SKILL.md and as a script: each reference is in the text, the scan that
-/// spares a parse hides none of them, and no rule panics.
+/// spares a parse hides none of them, CRLF gives the same ones, and no rule panics.
 pub fn references(text: &str) {
     for command in syntax::shell::commands(text, Span::new(0, text.len())) {
         command
@@ -92,6 +92,12 @@ pub fn references(text: &str) {
             );
         }
     }
+    if !text.contains('\r') {
+        assert_eq!(
+            references_in(text),
+            references_in(&text.replace('\n', "\r\n"))
+        );
+    }
     let definition = format!("{}\n{text}", VALID[0].1);
     check_with(&[
         (DEFINITION, &definition),
@@ -99,6 +105,22 @@ pub fn references(text: &str) {
         ("skills/review/diff-summary/scripts/a.ps1", text),
         ("skills/review/diff-summary/scripts/a.sh", text),
     ]);
+}
+
+/// Each path and name in `text`, with its use.
+fn references_in(text: &str) -> Vec<String> {
+    let Some(document) = parse(text) else {
+        return Vec::new();
+    };
+    let index = ReferenceIndex::default();
+    let mut found = Vec::new();
+    for path in index.paths_where(&document, |_| true) {
+        found.push(format!("{} {:?} {:?}", path.target, path.base, path.role));
+    }
+    for name in index.names_where(&document, |_, _| true) {
+        found.push(format!("{} {:?}", &text[name.span.range()], name.naming));
+    }
+    found
 }
 
 /// `text` as SKILL.md or the README: fixing comes to an end, and a second run changes nothing.
@@ -158,7 +180,7 @@ pub fn json(text: &str) {
     check_with(&files.map(|path| (path, text)));
 }
 
-/// The two halves of `text` as sentences: words are in their text, and a sentence does not differ from itself.
+/// The first line of `text` and the rest as two sentences: words are in their text, and a sentence does not differ from itself.
 pub fn alignment(text: &str) {
     let (left, right) = text.split_once('\n').unwrap_or((text, ""));
     let wordings = [left, right].map(Wording::of);
@@ -185,7 +207,7 @@ pub fn alignment(text: &str) {
 }
 
 /// The first three lines of `text` as a limitation: in the base, in the README now, and in the frontmatter now.
-/// The merge does not panic, keeps each word that only one side has added, and leaves the frontmatter readable.
+/// The hunks rebuild the edit, no file loses a word that was added to it, and the frontmatter stays readable.
 pub fn merge(text: &str) {
     const LIMITATION: &str = "Reads at most 50 files of a diff.";
     let [base, in_readme, in_frontmatter]: [String; 3] = text
@@ -195,15 +217,15 @@ pub fn merge(text: &str) {
         .collect::<Vec<_>>()
         .try_into()
         .unwrap_or_default();
-    assert_eq!(
-        sync::words::merge(&base, &in_readme, &base, Adjacent::Merge),
-        Some(in_readme.clone())
-    );
+    let mut rebuilt = base.clone();
+    for hunk in sync::words::hunks(&base, &in_readme).into_iter().rev() {
+        rebuilt.replace_range(hunk.range, hunk.text);
+    }
+    assert_eq!(rebuilt, in_readme);
     if let Some(merged) = sync::words::merge(&base, &in_frontmatter, &in_readme, Adjacent::Merge) {
-        let added = words(&in_readme)
-            .chain(words(&in_frontmatter))
-            .filter(|word| !word.chars().any(|c| base.contains(c)));
-        added.for_each(|word| assert!(merged.contains(word), "{merged}"));
+        for word in added_words(&base, &in_readme).chain(added_words(&base, &in_frontmatter)) {
+            assert!(merged.contains(word), "{word} is not in {merged}");
+        }
     }
 
     let version = |declared: &str, listed: &str| {
@@ -222,6 +244,26 @@ pub fn merge(text: &str) {
         merge.skill.metadata.is_some(),
         now.skills[0].metadata.is_some()
     );
+    for (slot, edited) in [
+        (&merge.skill.definition, &in_frontmatter),
+        (&merge.skill.readme, &in_readme),
+    ] {
+        let written = slot.page().map_or("", |page| &page.file.text);
+        for word in added_words(&base, edited) {
+            assert!(
+                written.to_lowercase().contains(&word.to_lowercase()),
+                "{word} is not in {written}"
+            );
+        }
+    }
+}
+
+/// The plain words of `edited` that are nowhere in `base`.
+fn added_words<'a>(base: &'a str, edited: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    edited
+        .split(' ')
+        .filter(move |word| is_plain(word) && !base.contains(word))
 }
 
 fn check_spans(node: &Node, text: &str) {

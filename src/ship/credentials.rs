@@ -2,7 +2,7 @@
 
 use std::{
     io::{Cursor, Read},
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     sync::LazyLock,
 };
 
@@ -37,7 +37,8 @@ fn search(item: &Item, names: &[&Path], depth: usize, room: &mut u64) -> Result<
     if depth < MAX_NESTING && item.size() <= MAX_ARCHIVE_BYTES {
         for (name, bytes) in unpack(item, names[0], room)? {
             if let Some(found) = search(&Item::plain(bytes), &[&name], depth + 1, room)? {
-                return Ok(Some(format!("holds `{}`, which {found}", name.display())));
+                let shown = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+                return Ok(Some(format!("holds `{shown}`, which {found}")));
             }
         }
     }

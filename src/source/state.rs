@@ -1,9 +1,8 @@
 //! Where skillkit keeps what it remembers of a project, outside that project.
 
 use std::{
-    env, fs,
+    env,
     path::{Path, PathBuf},
-    time::UNIX_EPOCH,
 };
 
 use sha2::{Digest, Sha256};
@@ -21,17 +20,36 @@ pub fn state_file(kind: &str, root: &Path) -> Option<PathBuf> {
         .or_else(|| variable("LOCALAPPDATA").filter(|_| cfg!(windows)))
         .or_else(|| Some(env::home_dir()?.join(".local/state")))?;
 
-    // Another project that is later made at the same path must not inherit it.
-    let created = fs::metadata(root).and_then(|folder| folder.created()).ok();
-    let created = created
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
-        .unwrap_or_default();
     let digest = Sha256::new_with_prefix(paths::real(root).as_os_str().as_encoded_bytes())
-        .chain_update(created.as_nanos().to_le_bytes())
+        .chain_update(birthmark(root).unwrap_or_default().to_le_bytes())
         .finalize();
     let name: String = digest[..16]
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect();
     Some(home.join("skillkit").join(kind).join(name + ".json"))
+}
+
+/// What tells the folder from one that is later made at the same path, whose project must not inherit the state.
+#[cfg(not(windows))]
+fn birthmark(folder: &Path) -> Option<u128> {
+    let created = std::fs::metadata(folder).ok()?.created().ok()?;
+    Some(
+        created
+            .duration_since(std::time::UNIX_EPOCH)
+            .ok()?
+            .as_nanos(),
+    )
+}
+
+/// Windows gives a folder the creation time of one that was just deleted under its name, but never its number.
+#[cfg(windows)]
+fn birthmark(folder: &Path) -> Option<u128> {
+    let handle = winapi_util::Handle::from_path_any(folder).ok()?;
+    Some(
+        winapi_util::file::information(handle)
+            .ok()?
+            .file_index()
+            .into(),
+    )
 }

@@ -68,6 +68,13 @@ impl Project {
     }
 
     pub fn remove(&self, path: &str) -> &Self {
+        // Git's objects are read-only, which keeps Wine from deleting them.
+        #[cfg(windows)]
+        for entry in walkdir::WalkDir::new(self.path(path)).into_iter().flatten() {
+            let mut permissions = fs::metadata(entry.path()).unwrap().permissions();
+            permissions.set_readonly(false);
+            fs::set_permissions(entry.path(), permissions).unwrap();
+        }
         fs::remove_file(self.path(path))
             .or_else(|_| fs::remove_dir_all(self.path(path)))
             .unwrap();
@@ -120,7 +127,7 @@ impl Project {
             let permissions = entry
                 .file_type()
                 .is_file()
-                .then(|| entry.metadata().unwrap().permissions());
+                .then(|| fs::metadata(entry.path()).unwrap().permissions());
             (
                 entry.path().strip_prefix(self.0.path()).unwrap().to_owned(),
                 format!("{permissions:?} {contents}"),

@@ -1,6 +1,8 @@
 //! A project that holds its own catalog, linked or copied, and the commands that keep that current.
 
-use crate::support::{Project, SKILL};
+use crate::support::Project;
+#[cfg(unix)]
+use crate::support::SKILL;
 
 const COPY: &str = ".claude/skills/diff-summary/SKILL.md";
 

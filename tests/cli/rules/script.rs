@@ -1,5 +1,7 @@
+#[cfg(unix)]
+use super::helpers::tides::TIDES;
 use super::helpers::{
-    tides::{SCRIPT, TIDES, with_body},
+    tides::{SCRIPT, with_body},
     wording::wording,
 };
 
