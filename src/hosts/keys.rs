@@ -37,3 +37,13 @@ pub fn tool_names(value: &Node) -> Vec<&str> {
         .filter(|tool| !tool.is_empty())
         .collect()
 }
+
+/// Whether a host would treat a file otherwise if it had `key` with `value`.
+pub fn would_act(key: &str, value: &Node) -> bool {
+    match key {
+        "version" => false,
+        "user-invocable" => value.meant_bool() != Some(true),
+        "disable-model-invocation" => value.meant_bool() != Some(false),
+        _ => true,
+    }
+}

@@ -27,6 +27,8 @@ rule! {
     /// meant as an argument. In prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`. In
     /// code that is not safe, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
+    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
     /// ## Steps
@@ -84,7 +86,18 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             "write `{}` after its opening `$`",
         ))
         .chain(code_samples(page, &in_code))
+        .map(|finding| finding.pedantic_if(takes_no_arguments(page)))
         .collect()
+}
+
+/// Whether no user can call the skill, and nothing leads the model to pass it arguments.
+fn takes_no_arguments(page: &Page) -> bool {
+    page.frontmatter.as_ref().is_ok_and(|keys| {
+        let is_invocable = keys
+            .get("user-invocable")
+            .and_then(|pair| pair.value.meant_bool());
+        is_invocable == Some(false) && keys.get("argument-hint").is_none()
+    }) && !page.body().contains("$ARGUMENTS")
 }
 
 /// A command's place tells which host it is for, whichever are chosen. A plugin's are in Claude Code's form.

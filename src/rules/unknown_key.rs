@@ -2,9 +2,9 @@ use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
     config::{Profile, key_declaration},
-    hosts::{Host, SPECIFICATION_KEYS},
+    hosts::{Host, SPECIFICATION_KEYS, would_act},
     schema::Key,
-    syntax::yaml::{Node, Pair},
+    syntax::yaml::Pair,
     text::{
         nearest,
         phrasing::{clip, series},
@@ -104,16 +104,6 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         }
     };
     unknown.into_iter().map(describe).collect()
-}
-
-/// Whether a host would treat the skill otherwise if it had `key` with `value`.
-fn would_act(key: &str, value: &Node) -> bool {
-    match key {
-        "version" => false,
-        "user-invocable" => value.meant_bool() != Some(true),
-        "disable-model-invocation" => value.meant_bool() != Some(false),
-        _ => true,
-    }
 }
 
 fn declaration(key: &str) -> String {

@@ -133,7 +133,11 @@ impl<'a> Context<'a> {
             .filter(|word| !word.is_empty());
         let mut near = near.take(MAX_WORDS_AFTER_VERB);
         let verb = near.find(|word| makes(word) || lists(ORDERS, word) || lists("use using", word));
-        verb.is_some_and(|verb| makes(&verb))
+        match verb {
+            Some(verb) => makes(&verb),
+            // Whatever the verb, what goes "into" a file is written there.
+            None => super::words(self.before).last() == Some("into") && !self.has("look into"),
+        }
     }
 
     /// Whether the sentence leaves open that the thing is there: "if X exists", "an X would help".

@@ -90,9 +90,7 @@ fn report(
                 permission_for(command),
                 host.facts().title
             );
-            if !patterns.is_empty() {
-                message += ", which `allowed-tools` does not cover";
-            }
+            message += ", which `allowed-tools` does not cover";
         }
         (Some(_), None) => help += "; if the command is meant, suppress this finding",
         (None, _) => {}

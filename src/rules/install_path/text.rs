@@ -13,7 +13,7 @@ use crate::{
     hosts::{Host, PluginFormat},
     rules::Finding,
     source::paths,
-    text::phrasing::clip,
+    text::{lists, phrasing::clip},
 };
 
 /// Why a path fails where the host runs it.
@@ -183,6 +183,12 @@ impl InstalledPage<'_> {
             self.advice(file),
         )
         .about_its_text()
+        // A test is run by whoever maintains the skill, in its repository.
+        .pedantic_if(
+            path.plain()
+                .split('/')
+                .any(|part| lists("test tests", part)),
+        )
     }
 
     fn advice(&self, file: &Path) -> String {

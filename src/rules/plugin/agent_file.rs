@@ -167,7 +167,16 @@ fn check_keys(file: HostFile<'_>, root: &Node, form: &PageForm) -> Vec<Finding> 
     );
     let mut misspelt = misspelt_keys(root.pairs(), &[form.strict_keys, form.keys]);
     misspelt.retain(|slip| form.foreign_keys.iter().all(|key| key.name != slip.key));
-    findings.extend(file.report(Consequence::IGNORED, misspelt));
+    for slip in misspelt {
+        let value = root.value_of(&slip.key);
+        let is_default = slip
+            .replacement
+            .as_ref()
+            .zip(value)
+            .is_some_and(|(meant, value)| !hosts::would_act(&meant.text, value));
+        let found = file.report(Consequence::IGNORED, [slip]).into_iter();
+        findings.extend(found.map(|finding| finding.pedantic_if(is_default)));
+    }
     for (consequence, departure) in (form.idle_keys)(root) {
         findings.extend(file.report(consequence, [departure]));
     }

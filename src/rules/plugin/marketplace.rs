@@ -383,7 +383,7 @@ fn version_beside_manifest(
         file,
         definition,
         manifest,
-        "the manifest's decides when users get an update: keep that one only",
+        "keep only the manifest's version, which decides when users get an update",
     )
 }
 

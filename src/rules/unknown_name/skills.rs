@@ -99,7 +99,7 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
         format!(
             "this command and a skill are both `{prefix}:{name}`, so Claude Code never loads the skill"
         ),
-        "delete the command, since a skill is a slash command too, or rename one of the two",
+        "rename one of the two, or merge the command into the skill, which is a slash command too",
     );
     Some(
         finding

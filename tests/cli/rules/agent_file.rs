@@ -2,6 +2,7 @@
 
 use super::helpers::{
     examples::wording_of_bad_example,
+    first_run,
     plugins::{assert_finds, garden},
     wording::wording_for,
 };
@@ -140,4 +141,16 @@ fn agents_commands_and_instructions_are_read_as_their_hosts_read_them() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("agent-file"));
+}
+
+#[test]
+fn a_slip_that_repeats_the_default_is_pedantic() {
+    let (project, path) = (first_run::plugin_with("Look it up."), "commands/ebb.md");
+    project.write(
+        path,
+        "---\ndescription: Ebbs.\nuser_invocable: true\n---\nEbb.\n",
+    );
+    first_run::assert_pedantic(&project, "agent-file");
+    project.edit(path, "true", "false");
+    first_run::assert_reported(&project, "agent-file");
 }

@@ -1,5 +1,6 @@
 use super::helpers::{
     examples::wording_of_bad_example,
+    first_run,
     tides::{SCRIPT, TIDES, with_body},
     wording::wording,
 };
@@ -185,4 +186,16 @@ fn a_hooks_path_is_rewritten_from_the_plugins_root() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("install-path"));
+}
+
+#[test]
+fn the_path_of_a_test_is_pedantic() {
+    let running = |script: &str| {
+        let path = format!("skills/tides/{script}");
+        let project = first_run::plugin_with(&format!("```sh\nbash {path}\n```"));
+        project.write(&path, "true\n");
+        project
+    };
+    first_run::assert_reported(&running("scripts/ebb.sh"), "install-path");
+    first_run::assert_pedantic(&running("tests/ebb.sh"), "install-path");
 }

@@ -281,3 +281,9 @@ fn a_page_is_not_mentioned_by_a_common_word_or_by_its_neighbours_path() {
     );
     assert_reported(&with_notes("Read all of `references/`."), "missing-file");
 }
+
+#[test]
+fn a_file_that_something_goes_into_is_made() {
+    assert_each_is_clean(&["Fold the rates into `references/rates.md`."]);
+    assert_each_gives("missing-file", &[("Look into `references/rates.md`.", 6)]);
+}

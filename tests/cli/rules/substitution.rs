@@ -1,4 +1,4 @@
-use super::helpers::examples::wording_of_bad_example;
+use super::helpers::{examples::wording_of_bad_example, first_run};
 use crate::support::Project;
 
 const SKILL: &str = "skills/tides/SKILL.md";
@@ -89,4 +89,12 @@ fn wording() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("substitution"));
+}
+
+#[test]
+fn a_skill_that_takes_no_arguments_is_spared_on_a_first_run() {
+    let project = first_run::plugin_with("It costs $1 per page.");
+    first_run::assert_reported(&project, "substitution");
+    project.edit(SKILL, "name:", "user-invocable: false\nname:");
+    first_run::assert_pedantic(&project, "substitution");
 }
