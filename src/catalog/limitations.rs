@@ -157,7 +157,7 @@ impl Limitations {
         let mut heading = String::new();
         // An item such as "Azure DevOps:" whose children are the entries, and its depth.
         let mut group: Option<(String, usize)> = None;
-        let (mut has_entry, mut has_said_none) = (false, false);
+        let (mut has_entry, mut has_said_none, mut is_below_pointer) = (false, false, false);
         for (index, block) in blocks
             .iter()
             .enumerate()
@@ -183,8 +183,17 @@ impl Limitations {
                 has_said_none |= !text.is_empty();
                 continue;
             }
+            if block.kind == BlockKind::Paragraph {
+                is_below_pointer = is_pointer(&text);
+            }
+            let is_link = || {
+                markdown
+                    .file
+                    .slice(markdown.content_span(block))
+                    .starts_with('[')
+            };
             let is_entry = match block.kind {
-                _ if is_footer[index] => false,
+                _ if is_footer[index] || (is_below_pointer && is_link()) => false,
                 BlockKind::Item => block.depth == group.as_ref().map_or(1, |(_, depth)| depth + 1),
                 // After "None.", more prose is usually the page's footer.
                 BlockKind::Paragraph if has_said_none && !is_negated(&text) => false,

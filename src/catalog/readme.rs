@@ -31,6 +31,10 @@ impl<'a> Readme<'a> {
     /// The "Purpose" section, or else the first paragraph. The span is its first block's.
     pub fn purpose(&self) -> Option<Spanned> {
         let markdown = self.markdown();
+        let is_badge_or_navigation = |block: &Block| {
+            let source = self.file.slice(block.span).trim_end();
+            source.starts_with(['[', '!']) && source.ends_with([')', ']'])
+        };
         if let Some(section) = markdown
             .sections(|key| key == "purpose" || key.starts_with("purpose and "))
             .first()
@@ -39,6 +43,7 @@ impl<'a> Readme<'a> {
                 .blocks
                 .iter()
                 .filter(|block| block.is_prose() && block.heading_level().is_none())
+                .filter(|block| !is_badge_or_navigation(block))
                 .collect();
             let text: Vec<String> = blocks.iter().map(|block| markdown.text(block)).collect();
             let span = blocks
@@ -49,12 +54,10 @@ impl<'a> Readme<'a> {
             return Some(Spanned::new(text.join(" "), span));
         }
         let is_lead = |block: &&Block| {
-            let (source, text) = (self.file.slice(block.span), markdown.text(block));
-            let is_badge_or_navigation =
-                source.starts_with(['[', '!']) && source.ends_with([')', ']']);
+            let text = markdown.text(block);
             block.kind == BlockKind::Paragraph
                 && word_count(&text) > 1
-                && !is_badge_or_navigation
+                && !is_badge_or_navigation(block)
                 && !statements::is_statement(&text)
         };
         // A paragraph under a later heading is about that heading's subject.

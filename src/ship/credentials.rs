@@ -58,7 +58,7 @@ fn search(item: &Item, names: &[&Path], depth: usize, room: &mut u64) -> Result<
     }))
 }
 
-/// The files in `item`, if its `name` is that of an archive, until they have filled `room`.
+/// The files in `item`, if it is an archive, until they have filled `room`.
 fn unpack(item: &Item, name: &Path, room: &mut u64) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut files = Vec::new();
     let mut keep = |name: PathBuf, entry: &mut dyn Read| {
@@ -70,7 +70,13 @@ fn unpack(item: &Item, name: &Path, room: &mut u64) -> Result<Vec<(PathBuf, Vec<
     };
     let stem = || PathBuf::from(name.file_stem().unwrap_or_default());
     match extension(name).as_str() {
-        "zip" | "skill" => {
+        // Office documents, wheels and many other packages are zip files too.
+        _ if item
+            .pieces()?
+            .next()
+            .transpose()?
+            .is_some_and(|start| start.starts_with(b"PK\x03\x04")) =>
+        {
             if let Ok(mut archive) = ZipArchive::new(Cursor::new(item.bytes()?)) {
                 for index in 0..archive.len() {
                     if let Ok(mut entry) = archive.by_index(index) {
@@ -128,11 +134,9 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
 fn generated_password(text: &str) -> Option<usize> {
     static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
         let in_address = r"://[^/\s:@]*:([^/\s@]+)@";
-        let assigned = r#"(?:assw(?:or)?d|ASSW(?:OR)?D)["']? *[=:] *["']?([^"'`\s]+)"#;
+        let assigned = r#"(?i-u:passw(?:or)?d|pwd|_pass)["']? *[=:>] *["']?([^"'`;<\s]+)"#;
         Regex::new(&format!("{in_address}|{assigned}")).expect("a fixed pattern")
     });
-    let may_have_one = text.contains("assw") || text.contains("ASSW") || text.contains('@');
-    may_have_one.then_some(())?;
     PASSWORD
         .captures_iter(text)
         .filter_map(|found| found.get(1).or(found.get(2)))

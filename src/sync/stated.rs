@@ -13,13 +13,21 @@ use super::{
     shown::{ShownText, with_code},
 };
 use crate::{
-    catalog::{Catalog, Metadata, Page, Skill, platforms::Stance, stated},
+    catalog::{
+        Catalog, Metadata, Page, Skill,
+        platforms::{Claim, Stance},
+        stated,
+    },
     source::{Span, Spanned},
-    text::{phrasing::on_one_line, sentences},
+    syntax::markdown::{Block, BlockKind, Markdown},
+    text::{Comparison, Wording, first_sentence, phrasing::on_one_line, sentences},
 };
 
 /// Each sentence is compared with each, so only this many of a purpose are followed.
 const MAX_SENTENCES: usize = 20;
+const MAX_FURTHER_PARAGRAPHS: usize = 3;
+/// A paragraph that shares this much of its first sentence with the description's is the purpose.
+const ALIKE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -148,22 +156,51 @@ impl FromIterator<(Topic, BySide)> for Stated {
     }
 }
 
-/// The `description` of `side`, or the first paragraph of the README's purpose.
+/// The `description` of `side`, or the paragraph in which the README gives the purpose.
 pub fn purpose_of(skill: &Skill, side: Side) -> Option<StatedText> {
     if side != Side::Readme {
         let (text, span) = side.page(skill)?.string("description")?;
         return Some(StatedText::new(on_one_line(text), span));
     }
+    let mut paragraphs = purpose_paragraphs(skill)?;
+    // A notice or a picture may stand above it.
+    let description = skill.description().filter(|_| paragraphs.len() > 1);
+    let wanted = description.map(|own| Wording::of(first_sentence(&own.value)));
+    let is_alike = |paragraph: &StatedText| {
+        let own = Wording::of(first_sentence(&paragraph.text));
+        wanted
+            .as_ref()
+            .is_some_and(|wanted| Comparison::of(wanted, &own).overlap >= ALIKE)
+    };
+    let at = paragraphs.iter().position(is_alike).unwrap_or(0);
+    Some(paragraphs.swap_remove(at))
+}
+
+/// The first paragraph of the README's purpose, and the few that follow it under the same heading.
+pub fn purpose_paragraphs(skill: &Skill) -> Option<Vec<StatedText>> {
     let readme = skill.readme()?;
-    let span = readme
+    let first = readme
         .purpose()
         .filter(|purpose| !purpose.span.is_empty())?
         .span;
-    let block = readme.markdown().block_at(span.start)?;
-    Some(StatedText::new(
-        ShownText::of_block(readme.markdown(), block).text,
-        span,
-    ))
+    let markdown = readme.markdown();
+    let shown =
+        |block: &Block, span| StatedText::new(ShownText::of_block(markdown, block).text, span);
+    let below = markdown
+        .blocks
+        .partition_point(|block| block.span.start <= first.start);
+    let further = markdown.blocks[below..]
+        .iter()
+        .take(MAX_FURTHER_PARAGRAPHS)
+        .take_while(|block| block.heading_level().is_none())
+        .filter(|block| block.kind == BlockKind::Paragraph)
+        .map(|block| shown(block, markdown.content_span(block)));
+    Some(
+        [shown(markdown.block_at(first.start)?, first)]
+            .into_iter()
+            .chain(further)
+            .collect(),
+    )
 }
 
 fn purposes(skill: &Skill) -> BySide {
@@ -281,16 +318,40 @@ fn platforms(skill: &Skill, metadata: &Metadata, catalog: &Catalog) -> BySide {
             .any(|claim| claim.platform == id && claim.stance == Stance::Unsupported)
     };
     let supported = claims.iter().filter(|claim| !is_ruled_out(&claim.platform));
+    let mut in_readme: Vec<StatedText> = supported
+        .map(|claim| StatedText::new(&claim.platform, claim.span))
+        .collect();
+    in_readme.extend(unknown_platforms(readme.markdown(), claims));
     BySide::from([
         (
             Side::Frontmatter,
             listed.value.iter().map(StatedText::of).collect(),
         ),
-        (
-            Side::Readme,
-            supported
-                .map(|claim| StatedText::new(&claim.platform, claim.span))
-                .collect(),
-        ),
+        (Side::Readme, in_readme),
     ])
+}
+
+/// The first cell of each row or item around `claims` that names no platform that we know.
+fn unknown_platforms(markdown: &Markdown, claims: &[Claim]) -> Vec<StatedText> {
+    let is_claimed = |block: &Block| {
+        claims
+            .iter()
+            .any(|claim| block.span.contains(claim.span.start))
+    };
+    let is_listed = |block: &Block| matches!(block.kind, BlockKind::Row | BlockKind::Item);
+    let lists = markdown
+        .blocks
+        .chunk_by(|a, b| is_listed(a) && is_listed(b));
+    let name = |block: &Block| {
+        Some(StatedText::new(
+            markdown.cells(block).into_iter().next()?,
+            block.span,
+        ))
+    };
+    lists
+        .filter(|list| list.iter().any(is_claimed))
+        .flatten()
+        .filter(|block| block.depth <= 1 && !is_claimed(block))
+        .filter_map(name)
+        .collect()
 }

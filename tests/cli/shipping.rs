@@ -276,7 +276,7 @@ fn a_credential_in_an_old_build_is_refused() {
     project.succeed("pack diff-summary --output dist --force");
     project.remove(&format!("{folder}/.env"));
     project.write(
-        &format!("{folder}/old.zip"),
+        &format!("{folder}/old.vsix"),
         &project.files()["dist/diff-summary.zip"],
     );
     project.refuse(
@@ -311,6 +311,8 @@ fn a_generated_password_is_refused_with_or_without_quotes() {
     for line in [
         "DB_PASSWORD=x7Kq2LmP9vRt4Zw8",
         "password: x7Kq2LmP9vRt4Zw8",
+        "Server=db;Pwd=x7Kq2LmP9vRt4Zw8;",
+        "<password>x7Kq2LmP9vRt4Zw8</password>",
         "password = 'x7Kq2LmP(9vRt4Zw8'",
         "password = '7c1e94b05a3df682e1b7c40d9a5f3e28'",
     ] {

@@ -6,7 +6,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-pub use support::{Stance, Support, claims_in, is_verdict_word};
+pub use support::{Claim, Stance, Support, claims_in, is_verdict_word};
 
 use crate::text::{find_phrase, phrase_at};
 

@@ -151,6 +151,11 @@ impl<'a> Bases<'a> {
                 is_settled,
                 stated,
                 edited_in: made.iter().map(|one| (one.topic, one.from)).collect(),
+                added: made
+                    .into_iter()
+                    .filter(|one| one.topic == Topic::Limitations && one.old.is_none())
+                    .filter_map(|one| Some((one.from, one.new?)))
+                    .collect(),
             };
             self.record.add(&origin.folder, &origin.recorded_as, state);
         }
@@ -336,6 +341,9 @@ fn merge_from(
     committed: Option<&Stated>,
     edits: Edits,
 ) {
+    for (typed, text) in recorded.iter().flat_map(|state| &state.added) {
+        merge.spare(*typed, text);
+    }
     for topic in Topic::ALL {
         let mut edits = edits;
         let states = recorded.iter().map(|state| (&state.stated, Some(*state)));

@@ -29,6 +29,9 @@ pub struct RecordedState {
     /// The places from which `sync` has carried an edit since `committed`.
     #[serde(default)]
     pub edited_in: BTreeSet<(Topic, Side)>,
+    /// The limitations that were new in this state, and where each was typed.
+    #[serde(default)]
+    pub added: BTreeSet<(Side, String)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -63,6 +66,9 @@ impl BaseRecord {
         let newest = self.skills.get(former_folder).and_then(|all| all.first());
         if let Some(newest) = newest.filter(|newest| newest.committed == state.committed) {
             state.edited_in.extend(&newest.edited_in);
+            if newest.stated == state.stated {
+                state.added.extend(newest.added.iter().cloned());
+            }
         }
         let is_known = |states: &Vec<RecordedState>| states.first() == Some(&state);
         if self.skills.get(folder).is_some_and(is_known) {

@@ -181,7 +181,7 @@ pub fn other_subject(
 }
 
 /// The other skill, if any, whose description `purpose` plainly paraphrases.
-fn better_owner<'a>(skill: &Skill, catalog: &'a Catalog, purpose: &Terms) -> Option<&'a Skill> {
+pub fn better_owner<'a>(skill: &Skill, catalog: &'a Catalog, purpose: &Terms) -> Option<&'a Skill> {
     let hits = catalog.search_index().search(purpose);
     let own_score = hits
         .iter()

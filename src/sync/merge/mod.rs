@@ -2,6 +2,7 @@
 //! Words are replaced only where they are still the base's.
 
 mod differences;
+mod doubts;
 mod entries;
 mod limitations;
 mod one_sided;
@@ -95,9 +96,31 @@ impl<'a> Merge<'a> {
 
     /// Gives the other places the `edits` to `topic` that were made since `base`.
     pub fn merge_topic(&mut self, topic: Topic, base: &Stated, edits: Edits) {
+        let doubted = doubts::texts(self.versions(topic, base), &self.stated, base);
+        self.disputed.extend(doubted);
         let proposal = self.propose(topic, base, edits);
         self.disputed.extend(proposal.disputed);
         self.apply(proposal.replacements);
+    }
+
+    /// Keeps the limitation `text` where its author has just `typed` it, if only a file that `sync` wrote it to lacks
+    /// it. That file may have been restored, or saved from an editor that still had it open.
+    pub fn spare(&mut self, typed: Side, text: &str) {
+        let file_of = |side: Side| side.page(&self.skill).map(|page| page.path());
+        let lists = self.stated.on(Topic::Limitations);
+        let lacks_it = |list: &Vec<StatedText>| list.iter().all(|own| own.text != text);
+        let mut in_typed_file = lists
+            .iter()
+            .filter(|(side, _)| file_of(**side) == file_of(typed));
+        let is_shorter =
+            |list: &Vec<StatedText>| lists.get(&typed).is_some_and(|own| list.len() < own.len());
+        if !in_typed_file.any(|(_, list)| lacks_it(list))
+            && lists
+                .values()
+                .any(|list| lacks_it(list) && is_shorter(list))
+        {
+            self.disputed.insert(text.to_owned());
+        }
     }
 
     /// For two bases of which either may be the right one. Nothing is written that `other` would write otherwise.

@@ -10,7 +10,11 @@ use super::{
     limitations::texts,
 };
 use crate::{
-    sync::{Side, compare::verbatim::signs, stated::StatedText},
+    sync::{
+        Side,
+        compare::verbatim::signs,
+        stated::{StatedText, purpose_paragraphs},
+    },
     text::{Comparison, Wording, plain_words},
 };
 
@@ -19,6 +23,11 @@ pub fn propose(versions: Versions<'_>, limits: Limits<'_>) -> Proposal {
     for (&side, now) in versions.now {
         let base = versions.base.get(&side).map_or(&[][..], Vec::as_slice);
         let mut members = members(side, base, now);
+        if side == Side::Readme && is_pushed_down(versions, base, now) {
+            members
+                .iter_mut()
+                .for_each(|member| member.outcome = EntryFate::Unclear);
+        }
         for (index, group) in groups.iter_mut().enumerate() {
             let is_copy = |member: &Member<'_>| {
                 versions.relation(group[0].base, member.base) == Relation::Same
@@ -39,6 +48,19 @@ pub fn propose(versions: Versions<'_>, limits: Limits<'_>) -> Proposal {
         merge_members(versions, limits, members, &mut proposal);
     }
     proposal
+}
+
+/// Whether the README still has its old purpose, below a paragraph that is new.
+fn is_pushed_down(versions: Versions<'_>, base: &[StatedText], now: &[StatedText]) -> bool {
+    base.first()
+        .filter(|old| !now.contains(old))
+        .is_some_and(|old| {
+            let paragraphs = purpose_paragraphs(versions.skill).unwrap_or_default();
+            paragraphs
+                .iter()
+                .skip(1)
+                .any(|own| own.text.starts_with(&old.text))
+        })
 }
 
 /// Which of `sentences` has most in common with `wanted`; the first, if none has anything.

@@ -193,7 +193,11 @@ fn holds_more_than_its_words(page: &Page, entry: Span) -> bool {
     let mut asides = links
         .chain(references)
         .chain(markdown.comments.iter().copied());
-    blocks_in(page, entry).len() > 1 || asides.any(|aside| entry.contains(aside.start))
+    let has_attribute =
+        page.file.slice(entry).contains("=\"") && page.file.slice(entry).contains("</");
+    blocks_in(page, entry).len() > 1
+        || has_attribute
+        || asides.any(|aside| entry.contains(aside.start))
 }
 
 /// Puts `shortcut` first in `section`: as a bullet where a list opens it, and else on a line of its own.

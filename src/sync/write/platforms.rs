@@ -43,7 +43,14 @@ pub fn add(readme: &Page, id: &str, settings: &Settings) -> Option<Edit> {
 pub fn remove(readme: &Page, id: &str, settings: &Settings) -> Option<Edit> {
     let support = readme.support(&settings.platforms);
     let block = own_block(readme, support, id)?;
-    let text = readme.markdown().text(block);
+    let text = match block.kind {
+        // Markdown does not show a cell past the header's last.
+        BlockKind::Row => readme
+            .file
+            .slice(readme.file.line_at(block.span.start))
+            .to_owned(),
+        _ => readme.markdown().text(block),
+    };
     is_bare(&text, id)
         .then(|| markup::remove_entry(readme, section(readme, support)?, block.span))
         .flatten()

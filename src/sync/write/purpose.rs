@@ -21,7 +21,8 @@ pub fn replace(
     let (before, after) = around(&purpose.text, &on_one_line(old))?;
     let new = with_neutral_terms(skill, side, old, new, settings);
     // Without its full stop, it would run into the next sentence.
-    let needs_stop = !after.is_empty() && new.ends_with(char::is_alphanumeric);
+    let last_words = new.trim_end_matches([')', ']', '"', '\'', '`']);
+    let needs_stop = !after.is_empty() && last_words.ends_with(char::is_alphanumeric);
     let whole = on_one_line(&format!(
         "{before}{new}{}{after}",
         if needs_stop { "." } else { "" }

@@ -659,3 +659,117 @@ fn a_note_in_a_platforms_cell_stays() {
         assert!(project.read(README).contains(cell), "{cell}");
     }
 }
+
+#[test]
+fn a_stale_copy_takes_no_new_limitation_from_where_it_was_typed() {
+    for project in [committed(), Project::valid()] {
+        project.succeed("sync");
+        project.edit(README, "50 f", "80 f").succeed("sync");
+        let stale = project.read(README);
+        project.edit(
+            SKILL,
+            "limitations:",
+            "limitations:\n  - Needs a yak token.",
+        );
+        project.succeed("sync");
+        project.succeed("sync");
+        project.write(README, stale);
+        assert_left(&project, "--from");
+        assert_left(&project, "--from");
+        project.succeed("sync --from readme");
+        assert!(!project.read(SKILL).contains("yak"));
+    }
+}
+
+#[test]
+fn a_new_limitation_can_be_reworded_anywhere_and_taken_back_where_it_was_typed() {
+    let (project, entry) = (Project::valid(), "  - Needs a yak token.\n");
+    project.succeed("sync");
+    let add = || {
+        project
+            .edit(SKILL, "limitations:\n", &format!("limitations:\n{entry}"))
+            .succeed("sync")
+    };
+    add();
+    project.edit(SKILL, entry, "").succeed("sync");
+    assert!(!project.read(README).contains("yak"));
+    add();
+    project.edit(README, "a yak", "a gnu").succeed("sync");
+    assert!(project.read(SKILL).contains("a gnu token"));
+}
+
+#[test]
+fn a_paragraph_above_the_purpose_is_not_the_purpose() {
+    for notice in [
+        "> **Note:** being rewritten.",
+        "![screenshot](a.png)",
+        "TODO: shorten this",
+    ] {
+        for purpose in [PURPOSE, "Tells people what a change does."] {
+            let project = Project::valid();
+            project.edit(README, PURPOSE, purpose).commit();
+            let before = project.read(SKILL);
+            project.edit(README, purpose, &format!("{notice}\n\n{purpose}"));
+            project.run(&["sync"]);
+            assert_eq!(project.read(SKILL), before, "{notice}");
+        }
+        let project = committed();
+        let edited = PURPOSE.replace("reviewers", "authors");
+        project
+            .edit(README, PURPOSE, &format!("{notice}\n\n{edited}"))
+            .succeed("sync");
+        assert!(project.read(SKILL).contains(&edited), "{notice}");
+    }
+}
+
+#[test]
+fn a_change_that_may_be_a_slip_is_left_to_the_author() {
+    for (path, old, new) in [
+        (
+            SKILL,
+            "  - Does not run tests.",
+            "  - Does not run #slow tests.",
+        ),
+        (SKILL, "- azure-devops", "- azure-devop"),
+        (README, "| Azure DevOps", "| Azure Pipelines"),
+        (README, "most 50", "most ~~50~~ 80"),
+        (README, "50 files", "50 <name>_test.go files"),
+    ] {
+        let project = committed();
+        let before = project.edit(path, old, new).files();
+        project.run(&["sync"]);
+        assert!(project.files() == before, "{new}");
+    }
+}
+
+#[test]
+fn another_skills_readme_is_no_edit() {
+    let project = committed();
+    project.write(README, project.read("skills/testing/flaky-tests/README.md"));
+    assert_left(&project, "flaky-tests");
+}
+
+#[test]
+fn further_reading_is_no_limitation_and_a_hidden_note_stays() {
+    let project = committed();
+    let (last, row) = ("- Does not run tests.\n", "| Azure DevOps | Full |");
+    project
+        .edit(
+            README,
+            last,
+            &format!("{last}\nSee also:\n\n- [The FAQ](https://example.com)\n"),
+        )
+        .edit(README, row, &format!("{row} ask Dana |"))
+        .edit(SKILL, "  - azure-devops\n", "")
+        .run(&["sync"]);
+    assert!(!project.read(SKILL).contains("FAQ") && project.read(README).contains("ask Dana"));
+}
+
+#[test]
+fn a_purpose_that_ends_in_a_bracket_gets_its_full_stop() {
+    let project = committed();
+    project
+        .edit(PROMPT, "reviewers.", "reviewers (in brief)")
+        .run(&["sync"]);
+    assert!(project.read(SKILL).contains("(in brief). Use when"));
+}
