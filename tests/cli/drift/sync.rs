@@ -703,7 +703,7 @@ fn a_paragraph_above_the_purpose_is_not_the_purpose() {
     for notice in [
         "> **Note:** being rewritten.",
         "![screenshot](a.png)",
-        "TODO: shorten this",
+        "TODO: shorten this.",
     ] {
         for purpose in [PURPOSE, "Tells people what a change does."] {
             let project = Project::valid();
