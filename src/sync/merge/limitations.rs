@@ -59,6 +59,14 @@ fn add(
             .iter()
             .filter(|other| other.to == to && other.from != from);
         let mut listed = texts(list);
+        // An entry that is about to be reworded answers to what it will say.
+        for other in proposal.replacements.iter().filter(|other| other.to == to) {
+            if let Some((old, new)) = other.old.as_ref().zip(other.new.as_ref())
+                && let Some(own) = listed.iter_mut().find(|own| *own == old)
+            {
+                *own = new;
+            }
+        }
         listed.extend(
             from_others
                 .filter(|other| other.old.is_none())

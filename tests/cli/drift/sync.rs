@@ -773,3 +773,13 @@ fn a_purpose_that_ends_in_a_bracket_gets_its_full_stop() {
         .run(&["sync"]);
     assert!(project.read(SKILL).contains("(in brief). Use when"));
 }
+
+#[test]
+fn a_limitation_that_is_split_in_two_is_carried_in_one_run() {
+    let project = committed();
+    let split = "  - Does not run unit tests.\n  - Does not run e2e tests.";
+    project
+        .edit(SKILL, "  - Does not run tests.", split)
+        .succeed("sync");
+    assert!(project.read(README).contains(&split.replace("  - ", "- ")));
+}
