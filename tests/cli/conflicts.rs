@@ -516,3 +516,25 @@ fn past_changes_and_unnumbered_specs_are_named_and_not_compared() {
         "{warning}"
     );
 }
+
+#[test]
+fn a_decision_counts_before_a_list_and_under_a_heading_about_testing() {
+    let rule = "Sessions MUST expire after 30 minutes.";
+    for decision in [
+        format!(
+            "## Sessions\n\n{rule} Check these:\n\n- the cookie has its own date of expiry as well.\n"
+        ),
+        format!("## Testing Requirements\n\n{rule}\n"),
+    ] {
+        let project = Project::empty();
+        let spec = format!(
+            "## Requirements\n\n- **FR-001**: {}\n",
+            rule.replace("30", "60")
+        );
+        project.write("specs/001-login/spec.md", spec).write(
+            ".specify/memory/constitution.md",
+            format!("# Rules\n\n{decision}"),
+        );
+        assert_eq!(types(&project, &[]).len(), 1, "{decision}");
+    }
+}

@@ -194,7 +194,7 @@ impl Extractor<'_> {
         if let Some((id, name)) = id {
             self.heading_id = Some(id.to_owned());
             context.owner = Some(name.to_owned());
-        } else if is_ignored(&title, context.level <= 2) {
+        } else if is_ignored(&title, context.level <= 2) && !self.is_testing_decision(&title) {
             context.section = None;
         } else if let Some((section, owner)) = named {
             (context.section, context.owner) = (Some(section), owner);
@@ -202,6 +202,11 @@ impl Extractor<'_> {
             context.owner = Some(title);
         }
         context
+    }
+
+    /// In a spec, how to test is no part of the product. In a constitution, it is one of the decisions.
+    fn is_testing_decision(&self, heading: &str) -> bool {
+        self.feature.is_none() && heading_key(heading).contains("test")
     }
 
     /// Takes `passage`, and says how many of those `after` it were a part of it.
@@ -247,6 +252,11 @@ impl Extractor<'_> {
             if let Some(statement) = self.add_statement(passage, span, &text, context) {
                 statement.is_title = is_entity;
             }
+        } else if is_binding
+            && let Some((whole, _)) = text.rsplit_once(". ").filter(|(whole, _)| has_modal(whole))
+        {
+            // Only the last sentence leads in to the list.
+            self.add_statement(passage, passage.span, &format!("{whole}."), context);
         }
         if is_lead_in && !is_entity && (has_modal(&text) || section_named(&text).is_none()) {
             let lead_in = split_id(&text).map_or(&*text, |(_, rest)| rest);

@@ -255,6 +255,12 @@ pub fn data_stores(
             .remarks
             .push(format!("It may keep more data in {cloud} ({evidence})."));
     }
+    if let Some(container) = workspace.unknown_store.as_ref().filter(|_| !is_planned) {
+        is_known = false;
+        needs.remarks.push(format!(
+            "The container {container} has a volume, so it may be a store too."
+        ));
+    }
     needs.firm.append(&mut needs.likely);
     let mut choices = Vec::new();
     for (store, reason) in &needs.firm {

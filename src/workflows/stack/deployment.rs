@@ -29,6 +29,8 @@ pub struct Deployment {
     pub declared: Vec<Declared>,
     pub uses: Vec<Usage>,
     pub images: Vec<Dependency>,
+    /// The first image that is of no known kind and keeps data in a volume, with its file.
+    pub unknown_store: Option<String>,
 }
 
 impl Deployment {
@@ -164,7 +166,11 @@ impl Deployment {
             file: file.to_owned(),
             major: None,
         });
-        let found = Technology::of_package(name, None);
+        let mut found = Technology::of_package(name, None).peekable();
+        if found.peek().is_none() && scope == Need::Runtime && keeps_data(service) {
+            self.unknown_store
+                .get_or_insert_with(|| format!("`{name}` in {file}"));
+        }
         self.uses
             .extend(found.map(|known| Usage::new(known, scope, name, file)));
     }
@@ -189,6 +195,15 @@ impl Deployment {
             file: file.to_owned(),
         });
     }
+}
+
+/// Whether the container has a named volume. A folder of the project's only brings settings or code in.
+fn keeps_data(service: &Node) -> bool {
+    let volumes = service.merged_value("volumes").map_or(&[][..], Node::items);
+    let mut sources = volumes
+        .iter()
+        .filter_map(|volume| volume.text().or(text(volume, "source")));
+    sources.any(|source| source.starts_with(char::is_alphabetic))
 }
 
 /// A container behind a profile, or in a file for tests, is off unless it is asked for.

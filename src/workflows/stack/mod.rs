@@ -44,6 +44,8 @@ pub struct Codebase {
     pub uses: Vec<Usage>,
     /// The container images that it runs, as packages.
     pub images: Vec<Dependency>,
+    /// A container that keeps data, and is no store that we know.
+    pub unknown_store: Option<String>,
     pub sign_in: Option<SignIn>,
     /// A note on each container or package that could be taken for a service and is none.
     pub left_out: Vec<String>,
@@ -107,6 +109,7 @@ impl Codebase {
             services,
             uses,
             images: deployment.images,
+            unknown_store: deployment.unknown_store,
             sign_in,
             left_out,
             plan,

@@ -531,3 +531,22 @@ proptest! {
         written(&[("host.json", "{}")], &prompt);
     }
 }
+
+#[test]
+fn an_unknown_container_that_keeps_data_leaves_the_stores_open() {
+    for (volume, status) in [
+        ("events:/data", "needs_input"),
+        ("./conf:/etc/conf", "inferred"),
+    ] {
+        let compose =
+            format!("services:\n  events:\n    image: acme/events\n    volumes: [{volume:?}]\n");
+        let questions = questions(
+            &[
+                ("requirements.txt", "flask\npsycopg2"),
+                ("compose.yaml", &compose),
+            ],
+            "",
+        );
+        assert_eq!(questions[questions.len() - 2]["status"], status, "{volume}");
+    }
+}
