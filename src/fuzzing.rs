@@ -180,7 +180,8 @@ pub fn json(text: &str) {
     check_with(&files.map(|path| (path, text)));
 }
 
-/// The first line of `text` and the rest as two sentences: words are in their text, and a sentence does not differ from itself.
+/// The first line of `text` and the rest as two sentences: words are in their text,
+/// and a sentence does not differ from itself.
 pub fn alignment(text: &str) {
     let (left, right) = text.split_once('\n').unwrap_or((text, ""));
     let wordings = [left, right].map(Wording::of);

@@ -34,6 +34,8 @@ pub struct Convention {
     pub file: PathBuf,
     /// What to say of the file: "has `tier`".
     pub sign: &'static str,
+    /// Plain Agent Skills have prompt files of the same names too.
+    pub may_be_chance: bool,
 }
 
 /// A large collection of other people's skills has a few with any given key or heading, by chance.
@@ -281,6 +283,7 @@ impl Catalog {
         Some(Convention {
             file: skill.prompt.path().to_owned(),
             sign: "is named after a skill",
+            may_be_chance: true,
         })
     }
 
@@ -299,6 +302,7 @@ impl Catalog {
         Some(Convention {
             file: path.to_owned(),
             sign: "has trigger phrases",
+            may_be_chance: false,
         })
     }
 }
@@ -314,6 +318,7 @@ fn sign_in_frontmatter(skill: &Skill) -> Option<Convention> {
     Some(Convention {
         file: skill.definition.path().to_owned(),
         sign,
+        may_be_chance: false,
     })
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{inert, json};
 use crate::{
     author::Attempt,
-    check::Outcome,
+    check::{Grounds, Outcome},
     source::paths,
     text::phrasing::{counted, thousands},
 };
@@ -172,17 +172,22 @@ impl<'a> FixEntry<'a> {
     }
 }
 
-/// The two ways on, where only their place has put plain Agent Skills under the `catalog` profile.
+/// The two ways on, where only their place or a prompt file's name has put plain Agent Skills under the `catalog` profile.
 pub fn profile_hint(outcome: &Outcome) -> String {
-    if outcome.diagnostics.is_empty()
-        || !outcome
-            .grounds
-            .iter()
-            .any(|grounds| grounds.may_want_standard)
-    {
+    let any = |holds: fn(&Grounds) -> bool| {
+        !outcome.diagnostics.is_empty() && outcome.grounds.iter().any(holds)
+    };
+    let mut hint = "\n".to_owned();
+    if any(|grounds| grounds.may_want_standard) {
+        hint += "No skill here follows the catalog's convention.\n";
+    } else if !any(|grounds| {
+        grounds
+            .convention
+            .as_ref()
+            .is_some_and(|sign| sign.may_be_chance)
+    }) {
         return String::new();
     }
-    let mut hint = "\nNo skill here follows the catalog's convention.\n".to_owned();
     if outcome.has_withheld_catalog_fixes {
         hint += "To add its keys and files, run `skillkit validate --profile catalog --fix`.\n";
     }

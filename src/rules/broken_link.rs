@@ -180,6 +180,9 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
         LinkStatus::Found => return None,
         LinkStatus::Missing { .. } if is_hosting_page(link, catalog) => return None,
         LinkStatus::Missing { nearest: None } if is_only_shown(page, link, catalog) => return None,
+        LinkStatus::WrongCase { .. } if Mention::new(page, link.span).is_in_broken_sample() => {
+            return None;
+        }
         LinkStatus::Missing { nearest } => {
             let help = nearest
                 .as_ref()

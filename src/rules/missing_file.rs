@@ -30,10 +30,12 @@ rule! {
     /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
     ///   SKILL.md tells the model to read or run count.
     ///
-    /// A finding is pedantic in a page that SKILL.md does not mention, and in a list that is introduced as examples.
-    /// In a skill that is installed into other projects,
-    /// so is a path that may be theirs: a script that a reference page runs, or a path in a folder such as `assets/`
-    /// that the skill lacks, unless SKILL.md lists it or sends the model to it.
+    /// A finding is pedantic in these cases:
+    ///
+    /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples.
+    /// - A neighbouring skill has the file, and the line is not in English.
+    /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
+    ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md lists it or sends the model to it.
     ///
     /// Where only the letter case differs, the fix is safe.
     ///
@@ -130,7 +132,8 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
         let is_pedantic = file.is_unmentioned_in(skill)
             || check.may_be_the_users(missing.path)
-            || check.is_among_examples(missing.path);
+            || check.is_among_examples(missing.path)
+            || check.may_be_said_to_be_anothers(missing.path);
         let finding = report(page, missing, skill, catalog)
             .about_its_text()
             .pedantic_if(is_pedantic);
@@ -189,6 +192,19 @@ impl<'a> PageCheck<'a> {
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
         self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
+    }
+
+    /// Whether a skill beside this one has `path`, and its line is in a script in which we cannot read whose it is.
+    fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
+        let (before, after) = line_around(&self.page.file.text, path.whole);
+        let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
+        let has_it = |other: &Skill| self.catalog.existing(&other.folder, &path.target).is_some();
+        (before.contains(is_foreign) || after.contains(is_foreign))
+            && self.skill.is_some_and(|skill| {
+                self.catalog
+                    .skills_below(paths::parent(&skill.folder))
+                    .any(has_it)
+            })
     }
 
     /// Whether `path` is in a list of examples. A path such as `examples/login.md` is the skill's own example.

@@ -439,3 +439,16 @@ fn a_plugins_template_is_checked_when_it_is_named_or_on_offer() {
     project.write(".claude-plugin/marketplace.json", marketplace.to_string());
     assert_eq!(project.run(&["validate"]).code, 1);
 }
+
+#[test]
+fn a_convention_that_rests_on_a_prompt_files_name_comes_with_the_way_out() {
+    let project = Project::empty();
+    project
+        .write(".github/skills/log-reader/SKILL.md", plain("log-reader"))
+        .write(".github/prompts/log-reader.prompt.md", "Read the log.\n");
+    let run = project.run(&["validate"]);
+    assert!(
+        format!("{run:?}").contains("pass `--profile standard`"),
+        "{run:?}"
+    );
+}

@@ -22,6 +22,8 @@ rule! {
     /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
     ///   pass, and so does a skill in the project's own host folder, which is used where it lies.
     ///
+    /// The path of a test is pedantic, since tests are run in the repository.
+    ///
     /// Bad, in `skills/review/diff-summary/scripts/count.mjs`:
     /// ```js
     /// import style from "../../../../README.md" with { type: "text" };

@@ -27,6 +27,8 @@ rule! {
     /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
     /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
     ///
+    /// A misspelt key is pedantic if its value is the default anyway.
+    ///
     /// Bad, in `.claude/agents/reviewer.md`:
     /// ```markdown
     /// ---

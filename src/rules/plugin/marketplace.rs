@@ -153,14 +153,17 @@ fn check_entry_keys(file: HostFile<'_>, entry: &Node, form: &MarketplaceForm) ->
     match entry.value_of("hooks").filter(|_| file.host == Claude) {
         Some(hooks) if hooks.is_map() => findings.extend(hook_events::check_inline(file, entry)),
         Some(other) => {
-            let help =
-                "move the key to the plugin's `plugin.json`, or the hooks to `hooks/hooks.json`";
+            let help = "delete the key, and keep the hooks in `hooks/hooks.json` or name their file in the plugin's `plugin.json`";
             let finding = Finding::new(
                 file.source.at(opening(other)),
                 "an entry's `hooks` is not an object of events",
                 help,
             );
-            findings.push(finding.about("hooks").so(Claude, Consequence::NO_HOOKS));
+            findings.push(
+                finding
+                    .about("hooks")
+                    .so(Claude, Consequence::Fails("lists the plugin with an error")),
+            );
         }
         None => {}
     }

@@ -110,7 +110,7 @@ impl PartPath<'_> {
                 finding
             }
             (_, LinkStatus::Missing { .. }) => missing(&format!(
-                "correct the path, which starts from `{}`, or remove it",
+                "correct the path, which is relative to the folder `{}/`, or remove it",
                 paths::display(self.start)
             )),
             (path, _) => return Ok(path),

@@ -9,6 +9,8 @@ pub struct Fence<'a> {
     mark: u8,
     /// How many bytes stand before it on its line.
     pub indent: usize,
+    /// Whether a bullet or a number stands before it. Inside a code block, that line is code, as in a doc comment.
+    opens_item: bool,
     /// What follows it on its line.
     pub label: &'a str,
 }
@@ -17,6 +19,7 @@ impl Fence<'_> {
     /// Whether it is of the kind of `opening`, long enough to close it, and not indented into its content.
     pub fn reaches(&self, opening: &Self) -> bool {
         self.mark == opening.mark
+            && !self.opens_item
             && self.span.len() >= opening.span.len()
             && self.indent < opening.indent + 4
     }
@@ -55,6 +58,7 @@ pub fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
                     span: Span::new(start, end),
                     mark,
                     indent: lead.len(),
+                    opens_item: lead.iter().any(|byte| !b" \t>".contains(byte)),
                     label,
                 });
             }

@@ -140,3 +140,11 @@ fn what_is_left_of_another_site_or_is_in_an_unmentioned_page_is_pedantic() {
     assert_reported(&with_link(order, "setup.md"), "broken-link");
     assert_pedantic(&with_link("Look it up.", "setup.md"), "broken-link");
 }
+
+#[test]
+fn a_link_in_a_sample_that_closes_early_may_differ_in_case() {
+    let sample = "```markdown\n```sh\nls\n```\n\nSee [the notes](references/NOTES.md).\n```";
+    let project = super::helpers::tides::with_body(sample);
+    project.write("skills/tides/references/notes.md", "# Notes\n");
+    assert!(!project.findings(&[]).concat().contains("broken-link"));
+}

@@ -43,3 +43,8 @@ fn a_fence_in_a_page_that_the_skill_does_not_mention_is_pedantic() {
     assert_pedantic(&with_notes("Look it up."), "broken-markdown");
     assert_reported(&with_notes("Look in `log/`."), "broken-markdown");
 }
+
+#[test]
+fn a_fence_in_a_doc_comment_is_code() {
+    assert_each_is_clean(&["```ts\n/**\n * ```ts\n * ebb()\n * ```\n */\n```\n\nGo on."]);
+}

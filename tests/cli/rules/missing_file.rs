@@ -287,3 +287,15 @@ fn a_file_that_something_goes_into_is_made() {
     assert_each_is_clean(&["Fold the rates into `references/rates.md`."]);
     assert_each_gives("missing-file", &[("Look into `references/rates.md`.", 6)]);
 }
+
+#[test]
+fn another_skills_file_is_pedantic_in_a_language_that_is_not_read() {
+    assert_pedantic(
+        &plugin_with("月のスキルの `references/moon.md` を読む。"),
+        "missing-file",
+    );
+    assert_reported(
+        &plugin_with("まず `references/sun.md` を読む。"),
+        "missing-file",
+    );
+}
