@@ -17,7 +17,7 @@ rust_flags=() wheel_flags=()
 if [[ $target == *linux* ]]; then
     # A static glibc runs on any Linux, as musl does, and its allocator is not slow under threads.
     rust_flags=(-Ctarget-feature=+crt-static)
-    wheel_flags=(--compatibility manylinux2014 musllinux_1_1)
+    wheel_flags=(--compatibility manylinux2014)
 fi
 
 # with_flag FLAG COMMAND...
