@@ -49,12 +49,14 @@ pub fn one_edit(skillkit: &Path, repository: &Repository) -> Result<Duration> {
     let mut times = Vec::new();
     for version in 1..=EDITS {
         // Each edit adds a fault of its own, so that its diagnostics cannot be mistaken for an earlier one's.
-        let key = format!("typed-{version}-key");
-        let changed = text.replacen(
+        // It is a dead link, which every profile reports.
+        let key = format!("typed-{version}-page.md");
+        let edited = text.replacen(
             "\ndescription: ",
-            &format!("\n{key}: x\ndescription: Edit {version} "),
+            &format!("\ndescription: Edit {version} "),
             1,
         );
+        let changed = edited.replacen("\n---\n", &format!("\n---\n\nRead [this]({key}).\n"), 1);
         let started = Instant::now();
         let change = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": changed}]});
         notification("textDocument/didChange", change).write(&mut input)?;
