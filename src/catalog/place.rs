@@ -159,6 +159,16 @@ impl Catalog {
         None
     }
 
+    /// The `src` folder that holds a stray. The application itself loads such a skill, by rules of its own.
+    pub fn source_code_around(&self, skill: &Skill) -> Option<PathBuf> {
+        let mut above = skill
+            .folder
+            .ancestors()
+            .take_while(|folder| *folder != self.root());
+        let source = above.find(|folder| folder.ends_with("src"))?;
+        (skill.whereabouts == Whereabouts::Stray).then(|| source.to_owned())
+    }
+
     /// An application that only keeps skills for its own developers has a README about something else.
     fn leave_out_unrelated_readme(&mut self) {
         let is_application = self.config.profile() == Profile::Standard
@@ -258,18 +268,20 @@ impl Catalog {
     /// Every skill counts, selected or not, so that one skill is judged alike alone and among the others.
     fn find_convention(&self) -> Option<Convention> {
         let own = || self.skills.iter().filter(|skill| !skill.is_copy());
-        let needed = own().count().div_ceil(MAX_SKILLS_PER_SIGN);
-        let mut signs: Vec<Convention> = own()
-            .filter_map(|skill| self.sign_in(skill))
-            .take(needed)
-            .collect();
-        (signs.len() == needed && needed > 0).then(|| signs.swap_remove(0))
+        let count = own().count();
+        let first_of = |needed: usize, sign_in: &dyn Fn(&Skill) -> Option<Convention>| {
+            let mut signs: Vec<Convention> = own().filter_map(sign_in).take(needed).collect();
+            (signs.len() == needed && needed > 0).then(|| signs.swap_remove(0))
+        };
+        first_of(count.div_ceil(MAX_SKILLS_PER_SIGN), &|skill| {
+            self.sign_in(skill)
+        })
+        // An application that has moved from prompt files to skills keeps a few of the same names.
+        .or_else(|| first_of((count / 2).max(1), &|skill| self.prompt_named_after(skill)))
     }
 
     fn sign_in(&self, skill: &Skill) -> Option<Convention> {
-        sign_in_frontmatter(skill)
-            .or_else(|| self.prompt_named_after(skill))
-            .or_else(|| self.trigger_phrases_of(skill))
+        sign_in_frontmatter(skill).or_else(|| self.trigger_phrases_of(skill))
     }
 
     /// Whether an edit that turns `old` into `new` can change the profile of other skills.

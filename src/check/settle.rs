@@ -78,7 +78,7 @@ impl Checker<'_> {
         });
     }
 
-    /// Whether the finding is pedantic or is in test data, and the user has not asked for strictness.
+    /// Whether the finding is pedantic or is in test data or source code, and the user has not asked for strictness.
     fn is_only_advice(&self, rule: &Rule, finding: &Finding, skill: Option<&Skill>) -> bool {
         let (catalog, path) = (self.catalog, &finding.place.file.path);
         let config = &catalog.config;
@@ -94,7 +94,8 @@ impl Checker<'_> {
             !named.any(|named| named.starts_with(&tests))
         };
         let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
-        (finding.is_pedantic || tests.is_some_and(is_unnamed))
+        let source_code = skill.and_then(|skill| catalog.source_code_around(skill));
+        (finding.is_pedantic || tests.or(source_code).is_some_and(is_unnamed))
             && config.level(|name| rule.answers_to(name), path).is_none()
     }
 

@@ -25,7 +25,7 @@ rule! {
     /// - It is an example, or the skill creates it or warns against it.
     /// - The text or a heading above it says that it is another skill's, or the text places it in another project.
     /// - It exists relative to the plugin's or the repository's root.
-    /// - It is a bare name, and the page gives its full path elsewhere or the plugin has a file of that name.
+    /// - It is a bare name, and the page gives its full path elsewhere or the project has a file of that name.
     /// - It comes after a `git clone`, a `cd` or a command that copies files.
     /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
     ///   SKILL.md tells the model to read or run count.
@@ -258,14 +258,18 @@ impl<'a> PageCheck<'a> {
         (!is_present && !path.is_stand_in()).then_some((folder, status))
     }
 
-    /// Whether the bare name `path` is that of a file elsewhere in the plugin, or ends a longer path on the page.
+    /// Whether the bare name `path` is that of a file elsewhere in the project, or ends a longer path on the page.
     fn is_short_for_another(&self, path: &WrittenPath) -> bool {
+        // Another skill's page of that name is no excuse, but one of the project's or the plugin's is.
         let plugin = self.catalog.plugin_around(self.page.path());
-        self.page.file.text.contains(&format!("/{}", path.target))
-            || plugin.is_some_and(|plugin| {
-                let mut namesakes = self.catalog.files_named(plugin.folder(), path.name());
-                namesakes.next().is_some()
-            })
+        let is_within_reach = |file: PathBuf| {
+            plugin.is_some_and(|plugin| file.starts_with(plugin.folder()))
+                || file
+                    .ancestors()
+                    .all(|folder| self.catalog.skill_in(folder).is_none())
+        };
+        let mut namesakes = self.catalog.files_named(self.catalog.root(), path.name());
+        self.page.file.text.contains(&format!("/{}", path.target)) || namesakes.any(is_within_reach)
     }
 
     /// Whether the first folder of `path` shows it to be the skill's.

@@ -27,7 +27,8 @@ rule! {
     /// meant as an argument. In prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`. In
     /// code that is not safe, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
-    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments.
+    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments. So is `$4` or higher in code,
+    /// which Claude Code replaces only in a call with five arguments or more.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -48,6 +49,9 @@ const COMMAND_FENCES: &str = "sh bash shell zsh console powershell text markdown
 const MONEY_WORDS: &[&str] = &[
     "cost", "costs", "price", "priced", "fee", "free", "pay", "charge", "spend", "budget", "usd",
 ];
+
+/// Claude Code counts from `$0`, and leaves this one and higher ones alone unless a call has five arguments or more.
+const MANY_ARGUMENTS: usize = 4;
 
 /// This bounds the work on a file of nothing else. The fix loop comes back for the rest.
 const MAX_PER_FILE: usize = 1_000;
@@ -86,7 +90,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             "write `{}` after its opening `$`",
         ))
         .chain(code_samples(page, &in_code))
-        .map(|finding| finding.pedantic_if(takes_no_arguments(page)))
+        .map(|finding| {
+            let is_pedantic = finding.is_pedantic || takes_no_arguments(page);
+            finding.pedantic_if(is_pedantic)
+        })
         .collect()
 }
 
@@ -169,7 +176,14 @@ fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
     } else {
         "move the code to a bundled file"
     };
-    report(page, placeholders, "code sample", help)
+    let is_far = |(span, hosts): &Placeholder| {
+        let number = page.file.slice(*span)[1..].parse::<usize>();
+        hosts == &[Host::Claude] && number.is_ok_and(|number| number >= MANY_ARGUMENTS)
+    };
+    Some(
+        report(page, placeholders, "code sample", help)?
+            .pedantic_if(placeholders.iter().all(is_far)),
+    )
 }
 
 /// As Markdown with mathematics reads it: the next `$` on the line follows no space, and no digit follows that.

@@ -155,7 +155,7 @@ fn a_stray_sign_in_a_large_collection_is_no_convention() {
         .map(|number| format!(".github/skills/s{number}"))
         .collect();
     let project = with_skills(&Vec::from_iter(folders.iter().map(String::as_str)));
-    project.write(".github/prompts/s1.prompt.md", "Do it.\n");
+    project.edit(".github/skills/s1/SKILL.md", "name:", "tier: 1\nname:");
     assert_eq!(judged(&project, &[]), ["standard: vscode copilot"]);
     assert_eq!(
         judged(project.remove(&folders[20]), &[]),
@@ -451,4 +451,28 @@ fn a_convention_that_rests_on_a_prompt_files_name_comes_with_the_way_out() {
         format!("{run:?}").contains("pass `--profile standard`"),
         "{run:?}"
     );
+}
+
+#[test]
+fn a_few_prompt_files_that_are_named_after_skills_show_no_convention() {
+    let project = Project::empty();
+    for name in ["build", "deploy", "lint", "release"] {
+        project.write(&format!(".github/skills/{name}/SKILL.md"), plain(name));
+    }
+    let add_prompt = |name: &str| {
+        let prompt = "---\ndescription: Reads logs.\n---\n\nRead the log.\n";
+        let path = format!(".github/prompts/{name}.prompt.md");
+        project.write(&path, prompt).run(&["validate"]).code
+    };
+    assert_eq!([add_prompt("build"), add_prompt("deploy")], [0, 1]);
+}
+
+#[test]
+fn a_stray_in_the_source_code_is_checked_when_it_is_named() {
+    let project = Project::empty();
+    project
+        .write(".claude/skills/log-reader/SKILL.md", plain("log-reader"))
+        .write("api/src/agents/planner/SKILL.md", plain("The Planner"));
+    assert_eq!(project.run(&["validate"]).code, 0);
+    assert_eq!(project.run(&["validate", "api/src"]).code, 1);
 }

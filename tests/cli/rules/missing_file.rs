@@ -299,3 +299,12 @@ fn another_skills_file_is_pedantic_in_a_language_that_is_not_read() {
         "missing-file",
     );
 }
+
+#[test]
+fn a_bare_name_may_be_that_of_a_page_of_the_project() {
+    let project = with_body("For the method, see METHOD.md.");
+    project.write("skills/moon-phases/METHOD.md", "# Method\n");
+    assert_eq!(project.findings(&[]).len(), 1);
+    project.write("docs/METHOD.md", "# Method\n");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -98,3 +98,11 @@ fn a_skill_that_takes_no_arguments_is_spared_on_a_first_run() {
     project.edit(SKILL, "name:", "user-invocable: false\nname:");
     first_run::assert_pedantic(&project, "substitution");
 }
+
+#[test]
+fn a_far_parameter_in_code_is_pedantic() {
+    let with =
+        |field: &str| first_run::plugin_with(&format!("```sql\nSELECT 1 WHERE id = {field}\n```"));
+    first_run::assert_reported(&with("$1"), "substitution");
+    first_run::assert_pedantic(&with("$7"), "substitution");
+}
