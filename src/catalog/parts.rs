@@ -12,7 +12,7 @@ use super::{
 use crate::{
     hosts::{FilePattern, HookForm, Host, PageForm, PageKind, PartHome, PluginFormat, ServerForm},
     source::{SourceFile, paths},
-    syntax::{toml, with_values_masked, yaml::Node},
+    syntax::{toml, as_if_quoted, yaml::Node},
 };
 
 /// A host that reads a file, and the form that it expects.
@@ -320,7 +320,7 @@ fn declared_name(source: &SourceFile) -> Option<String> {
     {
         toml::parse(&source.text).ok()?.value_of("name")?.clone()
     } else {
-        with_values_masked(&source.text)?.get("name")?.value.clone()
+        as_if_quoted(&source.text)?.get("name")?.value.clone()
     };
     name.text().filter(|_| !name.is_blank()).map(str::to_owned)
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{
     lines,
-    yaml::{self, Pair, Value, YamlError},
+    yaml::{self, Node, Pair, Unquoted, Value, YamlError},
 };
 use crate::source::Span;
 
@@ -41,20 +41,41 @@ impl Frontmatter {
     }
 }
 
-/// The frontmatter of `text` as a host that quotes values for its author reads it. Spans are true, and each value that
-/// lacks its quotes is a row of `x`.
-pub fn with_values_masked(text: &str) -> Option<Frontmatter> {
-    const MAX_MASKED_VALUES: usize = 8;
-    let mut text = text.to_owned();
-    for _ in 0..=MAX_MASKED_VALUES {
-        let span = match parse(&text).0 {
-            Ok(frontmatter) => return Some(frontmatter),
-            Err(FrontmatterError::Invalid(error)) => error.unquoted?.span,
+/// The frontmatter of `text` as a host that quotes values for its author reads it.
+pub fn as_if_quoted(text: &str) -> Option<Frontmatter> {
+    const MAX_UNQUOTED_VALUES: usize = 8;
+    let (mut text, mut unquoted) = (text.to_owned(), Vec::new());
+    for _ in 0..=MAX_UNQUOTED_VALUES {
+        let value = match parse(&text).0 {
+            Ok(frontmatter) => {
+                let mut pairs = frontmatter.pairs.to_vec();
+                for pair in &mut pairs {
+                    put_back(&mut pair.value, &unquoted);
+                }
+                let pairs = pairs.into();
+                return Some(Frontmatter { pairs, ..frontmatter });
+            }
+            Err(FrontmatterError::Invalid(error)) => *error.unquoted?,
             Err(_) => return None,
         };
-        text.replace_range(span.range(), &"x".repeat(span.len()));
+        // Real quotes would shift every span after them.
+        text.replace_range(value.span.range(), &"x".repeat(value.span.len()));
+        unquoted.push(value);
     }
     None
+}
+
+/// Gives each of the `unquoted` values in `node` its text again.
+fn put_back(node: &mut Node, unquoted: &[Unquoted]) {
+    match &mut node.value {
+        Value::Map(pairs) => pairs.iter_mut().for_each(|pair| put_back(&mut pair.value, unquoted)),
+        Value::List(items) => items.iter_mut().for_each(|item| put_back(item, unquoted)),
+        Value::Scalar { text, .. } => {
+            if let Some(meant) = unquoted.iter().find(|meant| meant.span.start == node.span.start) {
+                *text = meant.value.as_str().into();
+            }
+        }
+    }
 }
 
 /// The frontmatter of `text`, and where the body starts.
@@ -100,7 +121,7 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
     })?;
     let pairs = match parsed.root {
         None => Vec::new(),
-        Some(yaml::Node {
+        Some(Node {
             value: Value::Map(pairs),
             ..
         }) => pairs,
@@ -166,6 +187,16 @@ mod tests {
             );
             assert_eq!(&text[body..], "body");
         }
+    }
+
+    #[test]
+    fn a_value_that_lacks_its_quotes_keeps_its_text_and_its_span() {
+        let text = "---\nname: Plan: big\nhooks:\n  - run: echo a: b\n---\n";
+        let keys = as_if_quoted(text).unwrap();
+        let name = &keys.get("name").unwrap().value;
+        assert_eq!((name.as_str(), &text[name.span.range()]), (Some("Plan: big"), "Plan: big"));
+        let hook = &keys.get("hooks").unwrap().value.items()[0];
+        assert_eq!(hook.value_of("run").unwrap().as_str(), Some("echo a: b"));
     }
 
     #[test]

@@ -10,7 +10,7 @@ pub mod toml;
 pub mod yaml;
 
 pub use document::Document;
-pub use frontmatter::{Frontmatter, FrontmatterError, is_fence, with_values_masked};
+pub use frontmatter::{Frontmatter, FrontmatterError, is_fence, as_if_quoted};
 
 use std::borrow::Cow;
 

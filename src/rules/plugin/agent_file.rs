@@ -13,7 +13,7 @@ use crate::{
     schema::{departures, misspelt_keys},
     source::paths,
     syntax::{
-        FrontmatterError, with_values_masked,
+        FrontmatterError, as_if_quoted,
         yaml::{Node, Value},
     },
 };
@@ -86,14 +86,25 @@ fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> 
     {
         return vec![finding.so(file.host, consequence)];
     }
-    keys_of(page).map_or_else(Vec::new, |root| check_keys(file, &root, form))
+    let mut findings = keys_of(page).map_or_else(Vec::new, |root| check_keys(file, &root, form));
+    if let Err(FrontmatterError::Invalid(error)) = &page.frontmatter {
+        // The keys are a host's guess at invalid YAML, and a fix would write that guess into the file.
+        findings.iter_mut().for_each(|finding| finding.fix = None);
+        // A list with a slip in it is read as text. The slip is the fault to name.
+        if let Some(list) = error.unquoted.as_ref().filter(|value| value.is_collection) {
+            for finding in findings.iter_mut().filter(|finding| finding.place.span == list.span) {
+                finding.help = format!("{}: {}", error.message, error.help);
+            }
+        }
+    }
+    findings
 }
 
 /// The frontmatter as one map, even where a value lacks its quotes.
 pub(super) fn keys_of(page: &Page) -> Option<Node> {
     let pairs = match &page.frontmatter {
         Ok(frontmatter) => frontmatter.pairs.to_vec(),
-        Err(_) => with_values_masked(&page.file.text)?.pairs.to_vec(),
+        Err(_) => as_if_quoted(&page.file.text)?.pairs.to_vec(),
     };
     Some(Node {
         value: Value::Map(pairs),

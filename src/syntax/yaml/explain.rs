@@ -154,7 +154,16 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         .key
         .map_or("list item".to_owned(), |key| format!("`{key}`"));
     let start = Span::sized(typed.value.start, first.len_utf8());
+    let after_collection = after_collection(raw).filter(|_| !typed.key.is_some_and(holds_prose));
     let (span, message) = match first {
+        _ if let Some(stray) = after_collection.filter(|rest| !rest.is_empty()) => (
+            Span::new(typed.value.end - stray.len(), typed.value.end),
+            format!("{subject} has a stray `{stray}` after its closing bracket"),
+        ),
+        _ if after_collection.is_some() => (
+            start,
+            format!("an item in the brackets of {subject} is not valid YAML"),
+        ),
         '"' | '\'' if raw.len() > 1 && raw.ends_with(first) => {
             let inner = raw[1..raw.len() - 1].find(first)?;
             let how = if first == '"' {
@@ -200,20 +209,40 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         .filter(|line| !line.is_empty())
         .collect::<Vec<_>>()
         .join(" ");
-    let help = if !may_hold_key {
-        "put the whole value in quotes"
-    } else {
-        "put the whole value in quotes, or unindent the line if it is a key of its own"
+    let help = match after_collection {
+        Some("") => "put a comma between the items, and quotes around each that holds punctuation",
+        Some(_) => "remove it",
+        None if may_hold_key => {
+            "put the whole value in quotes, or unindent the line if it is a key of its own"
+        }
+        None => "put the whole value in quotes",
     };
     let unquoted = Unquoted {
         value: meant,
         span: typed.value,
-        is_certain: !may_hold_key && !raw.contains(" #"),
+        is_certain: !may_hold_key && !raw.contains(" #") && after_collection.is_none(),
+        is_collection: after_collection.is_some(),
     };
     Some(YamlError {
         unquoted: (is_prose || !may_hold_key).then(|| Box::new(unquoted)),
         ..YamlError::new(span, message, help)
     })
+}
+
+/// Whether the value of `key` is text even in brackets, as in `argument-hint: [@file]`.
+fn holds_prose(key: &str) -> bool {
+    ["name", "description", "argument-hint"].contains(&key)
+}
+
+/// If `raw` is one pair of brackets, the commas and the like that were left after it, as when it is copied from JSON.
+fn after_collection(raw: &str) -> Option<&str> {
+    let collection = raw.trim_end_matches([',', ';', '.', ' ']);
+    let inside = collection.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let inside = inside.or_else(|| collection.strip_prefix('{')?.strip_suffix('}'))?;
+    // `[file] [--all]` closes its first bracket early, and `{{name}}` is a template's gap.
+    let first_bracket = inside.chars().find(|c| "[]{}".contains(*c));
+    let is_text = first_bracket.is_some_and(|c| "]}".contains(c)) || raw.starts_with("{{");
+    (!is_text).then(|| raw[collection.len()..].trim_start())
 }
 
 #[cfg(test)]
@@ -252,6 +281,8 @@ mod tests {
     #[test]
     fn a_value_with_two_readings_is_left_to_its_author() {
         assert_eq!(meant("name: a\n  tier: 1\n"), None);
+        assert_eq!(meant("platforms: [vscode, copilot],\n"), None);
+        assert_eq!(meant("tools: [read, @acme/search]\n"), None);
         assert_eq!(meant("description: 'it's odd'\n"), None);
         assert_eq!(meant("description: \"open\nname: a\n"), None);
     }

@@ -70,6 +70,8 @@ pub struct Unquoted {
     pub span: Span,
     /// False when part of it could be a comment or an over-indented key instead.
     pub is_certain: bool,
+    /// Whether it was meant as a list or a map, of which quotes would make one string.
+    pub is_collection: bool,
 }
 
 impl YamlError {

@@ -154,3 +154,20 @@ fn a_slip_that_repeats_the_default_is_pedantic() {
     project.edit(path, "true", "false");
     first_run::assert_reported(&project, "agent-file");
 }
+
+#[test]
+fn no_fix_rewrites_a_list_that_is_not_valid_yaml() {
+    for path in [".github/agents/a.agent.md", ".claude/agents/a.md", ".gemini/agents/a.md"] {
+        for list in ["agents: [research, code],", "tools: [read, @acme/search]", "tools: [a, b];"] {
+            let (project, text) = (garden(), format!("---\nname: a\ndescription: Runs it.\n{list}\n---\n\nGo.\n"));
+            project.write(path, &text).run(&["validate", "--unsafe-fixes"]);
+            assert_eq!(project.read(path), text);
+        }
+    }
+}
+
+#[test]
+fn a_comma_after_a_list_is_named() {
+    let said = wording_of(".github/agents/a.agent.md", "description: Runs it.\nagents: [research, code],");
+    assert!(said.contains("stray `,` after its closing bracket"), "{said}");
+}
