@@ -5,7 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Catalog, FileKind, LinkStatus, Skill, place::hosts_folder_around, references::links};
+use super::{
+    Catalog, FileKind, LinkStatus, Skill, parts::declared_name, place::hosts_folder_around,
+    references::links,
+};
 use crate::{
     hosts::Host,
     source::{FolderEntry, SourceFile, Stamp, paths},
@@ -194,6 +197,13 @@ impl Callable {
                 // `specs.plan.md` is called `plan` for short, and `plan.agent.md` is `plan`.
                 let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
                 names.others.extend(stem.split('.').map(str::to_owned));
+                if file.kind == FileKind::Command {
+                    // Claude Code answers to a command's `name` key too.
+                    let source = catalog.text_of(&file.path);
+                    names
+                        .others
+                        .extend(source.and_then(|source| declared_name(&source)));
+                }
             }
         }
         names.plugins.extend(

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     hosts::{FilePattern, HookForm, Host, PageForm, PageKind, PartHome, PluginFormat, ServerForm},
     source::{SourceFile, paths},
-    syntax::{toml, as_if_quoted, yaml::Node},
+    syntax::{as_if_quoted, toml, yaml::Node},
 };
 
 /// A host that reads a file, and the form that it expects.
@@ -312,7 +312,7 @@ fn is_read_in(
                 .any(|default| path == plugin.folder().join(default)))
 }
 
-fn declared_name(source: &SourceFile) -> Option<String> {
+pub(super) fn declared_name(source: &SourceFile) -> Option<String> {
     let name = if source
         .path
         .extension()

@@ -159,14 +159,23 @@ impl Catalog {
         None
     }
 
-    /// The `src` folder that holds a stray. The application itself loads such a skill, by rules of its own.
-    pub fn source_code_around(&self, skill: &Skill) -> Option<PathBuf> {
+    /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
+    /// rules of its own, or one such as `.claude/archive`, where it is put aside.
+    pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
             .folder
             .ancestors()
             .take_while(|folder| *folder != self.root());
-        let source = above.find(|folder| folder.ends_with("src"))?;
-        (skill.whereabouts == Whereabouts::Stray).then(|| source.to_owned())
+        let is_beside_live_skills = |folder: &Path| {
+            let live = folder.with_file_name("skills");
+            folder != skill.folder
+                && hosts_folder_around(&live).is_some()
+                && self.skills_below(&live).next().is_some()
+        };
+        (skill.whereabouts == Whereabouts::Stray).then_some(())?;
+        let hideaway =
+            above.find(|folder| folder.ends_with("src") || is_beside_live_skills(folder));
+        hideaway.map(Path::to_owned)
     }
 
     /// An application that only keeps skills for its own developers has a README about something else.

@@ -78,7 +78,7 @@ impl Checker<'_> {
         });
     }
 
-    /// Whether the finding is pedantic or is in test data or source code, and the user has not asked for strictness.
+    /// Whether the finding is pedantic or is where no host is meant to look, and the user has not asked for strictness.
     fn is_only_advice(&self, rule: &Rule, finding: &Finding, skill: Option<&Skill>) -> bool {
         let (catalog, path) = (self.catalog, &finding.place.file.path);
         let config = &catalog.config;
@@ -94,8 +94,11 @@ impl Checker<'_> {
             !named.any(|named| named.starts_with(&tests))
         };
         let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
-        let source_code = skill.and_then(|skill| catalog.source_code_around(skill));
-        (finding.is_pedantic || tests.or(source_code).is_some_and(is_unnamed))
+        // That a skill lies where no host finds it is all that `misplaced` has to say.
+        let hideaway = skill
+            .filter(|_| !rule.answers_to("misplaced"))
+            .and_then(|skill| catalog.hideaway_of(skill));
+        (finding.is_pedantic || tests.or(hideaway).is_some_and(is_unnamed))
             && config.level(|name| rule.answers_to(name), path).is_none()
     }
 

@@ -41,6 +41,7 @@ pub fn tool_names(value: &Node) -> Vec<&str> {
 /// Whether a host would treat a file otherwise if it had `key` with `value`.
 pub fn would_act(key: &str, value: &Node) -> bool {
     match key {
+        _ if value.is_blank() => false,
         "version" => false,
         "user-invocable" => value.meant_bool() != Some(true),
         "disable-model-invocation" => value.meant_bool() != Some(false),

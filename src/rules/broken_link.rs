@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Finding, Fix, repair};
 use crate::{
@@ -34,7 +34,8 @@ rule! {
     /// instead.
     ///
     /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
-    /// to something other than a Markdown page, or if SKILL.md does not mention the page.
+    /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
+    /// page, or if the skill is an installed copy.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -94,11 +95,13 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
     };
     let check = |link| {
         if let Some(finding) = skill.and_then(|skill| from_skill_root(page, link, skill, catalog)) {
-            return Some(finding);
+            // The model knows the skill's folder, and finds the file from there.
+            return Some(finding.pedantic_if(true));
         }
         let is_sample = skill.is_some_and(|skill| is_of_made_up_skill(page, link, skill, catalog));
         let finding = check_link(page, link, catalog).filter(|_| !is_sample)?;
-        let is_copied = file.kind == FileKind::Reference && is_of_another_site(link, skill);
+        let is_copied = file.kind == FileKind::Reference
+            && (is_of_another_site(link, skill) || skill.is_some_and(Skill::is_copy));
         Some(finding.pedantic_if(is_copied || file.is_unmentioned_in(skill)))
     };
     page.links
@@ -185,9 +188,10 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
         }
         LinkStatus::Missing { nearest } => {
             let help = nearest
-                .as_ref()
+                .clone()
+                .or_else(|| from_folder_above(page, link, catalog))
                 .map_or("create the file, or correct the link".to_owned(), |meant| {
-                    format!("did you mean `{}`?", target_for(meant))
+                    format!("did you mean `{}`?", target_for(&meant))
                 });
             Finding::new(
                 place,
@@ -230,6 +234,35 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
     })
 }
 
+/// The file that `link` leads to if it was written from the project's root, or climbs too few or too many folders.
+fn from_folder_above(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
+    let target = paths::relative(paths::parent(page.path()), &link.path);
+    // A bare name such as `README.md` is in many folders by chance.
+    let descent = Some(target.trim_start_matches("../")).filter(|rest| rest.contains('/'))?;
+    let above = page.path().ancestors().skip(1);
+    let mut in_project = above.take_while(|folder| folder.starts_with(catalog.root()));
+    in_project.find_map(|folder| catalog.existing(folder, descent))
+}
+
+/// Whether the name in `link` is a gap that the page marks elsewhere, as `PLAN-ID.md` is beside `[PLAN-ID]`.
+fn is_gap(page: &Page, link: &LocalLink) -> bool {
+    let stem = link.path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_marked = |gap: &String| {
+        let mut rests = page.file.text.split(gap.as_str()).skip(1);
+        // Those would make a link of the brackets.
+        rests.any(|rest| !rest.starts_with(['(', '[', ':']))
+    };
+    stem.contains(char::is_uppercase)
+        && !stem.contains(char::is_lowercase)
+        && [
+            format!("[{stem}]"),
+            format!("<{stem}>"),
+            format!("{{{stem}}}"),
+        ]
+        .iter()
+        .any(is_marked)
+}
+
 /// Whether nobody is sent along `link`, since it is in a record of the past or in a sample.
 fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
     const RECORDS: [&str; 5] = [
@@ -266,6 +299,7 @@ fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
         || mention.is_in_sample()
         || mention.is_in_broken_sample()
         || is_quoted()
+        || is_gap(page, link)
         || mention.titles().next().is_some_and(describes_other_page)
         || mention
             .titles()

@@ -1,6 +1,6 @@
 use super::{Change, Finding, Fix, Reveals};
 use crate::{
-    catalog::{Catalog, OpenFile, Page, Skill},
+    catalog::{Catalog, FileKind, OpenFile, Page, Skill},
     change::Edit,
     source::Span,
     syntax::{
@@ -17,7 +17,7 @@ rule! {
     /// length closes it early, and from there on code and prose change places, so only the first such fault in a file
     /// is reported. Conflict markers in a code block are a sample, and pass.
     ///
-    /// A faulty fence is pedantic in a reference page that SKILL.md does not mention.
+    /// A faulty fence is pedantic in a reference page, which the model reads as plain text and people seldom open.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -41,7 +41,7 @@ rule! {
     reads: FileKind::is_markdown, task: TaskKind::Markup
 }
 
-fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else {
         return Vec::new();
     };
@@ -55,7 +55,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding>
     });
     let fence = fence
         .flatten()
-        .map(|finding| finding.pedantic_if(file.is_unmentioned_in(skill)));
+        .map(|finding| finding.pedantic_if(file.kind == FileKind::Reference));
     fence.into_iter().chain(conflicts(page)).collect()
 }
 

@@ -13,7 +13,8 @@ rule! {
     /// `stale-copy` compares those. Skills in two plugins may share a name. So may skills in two subprojects of a
     /// monorepo, if each subproject has its own `.claude/skills` or the like.
     ///
-    /// A clash with a stray skill, such as an old version in an archive, is pedantic.
+    /// A clash with a stray skill, such as an old version in an archive, is pedantic. So is one between two hosts'
+    /// folders where one folder's name is the other's with a prefix, since each host has its own copy.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -83,8 +84,18 @@ fn clash<'a>(
         )
         .about(value)
         .pedantic_if(
-            skill.whereabouts == Whereabouts::Stray || other.whereabouts == Whereabouts::Stray,
+            skill.whereabouts == Whereabouts::Stray
+                || other.whereabouts == Whereabouts::Stray
+                || are_for_two_hosts(skill, other),
         )
         .related(locate(other)?, "also used here"),
     )
+}
+
+fn are_for_two_hosts(a: &Skill, b: &Skill) -> bool {
+    let has_prefix = |long: &Skill, short: &Skill| long.name.ends_with(&format!("-{}", short.name));
+    matches!(
+        (&a.whereabouts, &b.whereabouts),
+        (Whereabouts::HostsFolder(one), Whereabouts::HostsFolder(other)) if one != other
+    ) && (has_prefix(a, b) || has_prefix(b, a))
 }

@@ -7,7 +7,7 @@ use crate::{
         references::{Mention, home_folders, line_around},
     },
     source::Span,
-    text::{holds_stand_in, is_stand_in, lists, names_a_sample, phrasing::clip, words},
+    text::{holds_stand_in, is_stand_in, lists, names_a_sample, phrasing::clip, word_count, words},
 };
 
 rule! {
@@ -161,5 +161,13 @@ fn is_used(mention: &Mention<'_>, span: Span, text: &str) -> bool {
     let opens_a_sample = words(mention.context().before)
         .next()
         .is_some_and(names_a_sample);
-    !is_shown && !opens_a_sample && !mention.is_labelled_as_sample() && !mention.is_warned_against()
+    // "Example usage:" is over a command to run, and a bare "Example:" over a made-up case.
+    let is_titled_as_sample = mention
+        .introduction()
+        .is_some_and(|title| word_count(title) == 1 && names_a_sample(title));
+    !is_shown
+        && !opens_a_sample
+        && !is_titled_as_sample
+        && !mention.is_labelled_as_sample()
+        && !mention.is_warned_against()
 }

@@ -7,7 +7,7 @@ use crate::{
     },
     hosts::{Consequence, Host, PluginFormat},
     source::{SourceFile, Span, paths},
-    syntax::{json, as_if_quoted},
+    syntax::{as_if_quoted, json},
 };
 
 rule! {
@@ -68,7 +68,14 @@ fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
     let is_in_force_elsewhere = match place.key {
         "mcpServers" => catalog.has_entry(paths::parent(paths::parent(file.path)), ".mcp.json"),
         "hooks" => has_hooks_in_settings(file.path, catalog),
-        _ => false,
+        // The page is the source of a file in the host's own format, or is left over from one.
+        _ => {
+            file.page.is_some()
+                && catalog.has_entry(
+                    paths::parent(file.path),
+                    &paths::name(&file.path.with_extension("toml")),
+                )
+        }
     };
     (has_key && !is_in_force_elsewhere).then(|| {
         let message = format!("{} does not look for this file here", host.facts().title);
@@ -146,6 +153,7 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
         || is_one_of_many
         || stem.starts_with('_')
         || stem.eq_ignore_ascii_case("index")
+        || is_linked_as_command(page.path(), paths::parent(home), catalog)
     {
         return None;
     }
@@ -159,6 +167,14 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
             paths::relative(catalog.root(), &own_folder.join(SKILL_FILE))
         ),
     ))
+}
+
+/// Whether a command in `host_folder`, such as `.claude`, is a symlink to the file at `path`.
+fn is_linked_as_command(path: &Path, host_folder: &Path, catalog: &Catalog) -> bool {
+    let commands = host_folder.join("commands");
+    let name = paths::name(path);
+    let mut namesakes = catalog.files_named(&commands, &name);
+    namesakes.any(|command| paths::real(&command) == paths::real(path))
 }
 
 fn skill_among_agents(page: &Page) -> Option<Finding> {

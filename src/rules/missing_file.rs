@@ -34,6 +34,8 @@ rule! {
     ///
     /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples.
     /// - A neighbouring skill has the file, and the line is not in English.
+    /// - The path is listed, in a folder that the skill lacks, and one of the skill's scripts names it.
+    /// - The skill is the project's own, and `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md lists it or sends the model to it.
     ///
@@ -132,6 +134,8 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
         let is_pedantic = file.is_unmentioned_in(skill)
             || check.may_be_the_users(missing.path)
+            || check.may_be_in_sibling_repository(missing.path)
+            || check.may_be_made_by_script(missing.path)
             || check.is_among_examples(missing.path)
             || check.may_be_said_to_be_anothers(missing.path);
         let finding = report(page, missing, skill, catalog)
@@ -192,6 +196,42 @@ impl<'a> PageCheck<'a> {
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
         self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
+    }
+
+    /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.
+    fn may_be_in_sibling_repository(&self, path: &PathReference) -> bool {
+        let Some((sibling, rest)) = path
+            .target
+            .strip_prefix("../")
+            .and_then(|rest| rest.split_once('/'))
+        else {
+            return false;
+        };
+        let is_part_of_a_skill = lists(REFERENCE_FOLDERS, rest.split('/').next().unwrap_or(rest));
+        let is_used_here = |skill: &Skill| {
+            self.catalog.shipped_folder(skill).is_none()
+                && !self
+                    .catalog
+                    .has_entry(paths::parent(&skill.folder), sibling)
+        };
+        path.base == Base::Unstated
+            && sibling != ".."
+            && !is_part_of_a_skill
+            && self.skill.is_some_and(is_used_here)
+    }
+
+    /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks.
+    fn may_be_made_by_script(&self, path: &PathReference) -> bool {
+        let names_it = |skill: &Skill| {
+            let scripts = self.catalog.files_below(&skill.folder, FileKind::Script);
+            let mut texts = scripts
+                .iter()
+                .filter_map(|script| self.catalog.text_of(script));
+            texts.any(|script| script.text.contains(path.plain()))
+        };
+        path.role == PathRole::Listed
+            && self.lacks_folder_of(path)
+            && self.skill.is_some_and(names_it)
     }
 
     /// Whether a skill beside this one has `path`, and its line is in a script in which we cannot read whose it is.

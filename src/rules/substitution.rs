@@ -27,7 +27,7 @@ rule! {
     /// meant as an argument. In prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`. In
     /// code that is not safe, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
-    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments. So is `$4` or higher in code,
+    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments. So is `$4` or higher,
     /// which Claude Code replaces only in a call with five arguments or more.
     ///
     /// Bad, in `SKILL.md`:
@@ -176,14 +176,15 @@ fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
     } else {
         "move the code to a bundled file"
     };
-    let is_far = |(span, hosts): &Placeholder| {
+    report(page, placeholders, "code sample", help)
+}
+
+/// Whether only a call with many arguments replaces any of `placeholders`.
+fn are_far(page: &Page, placeholders: &[Placeholder]) -> bool {
+    placeholders.iter().all(|(span, hosts)| {
         let number = page.file.slice(*span)[1..].parse::<usize>();
         hosts == &[Host::Claude] && number.is_ok_and(|number| number >= MANY_ARGUMENTS)
-    };
-    Some(
-        report(page, placeholders, "code sample", help)?
-            .pedantic_if(placeholders.iter().all(is_far)),
-    )
+    })
 }
 
 /// As Markdown with mathematics reads it: the next `$` on the line follows no space, and no digit follows that.
@@ -249,5 +250,6 @@ fn report(page: &Page, placeholders: &[Placeholder], what: &str, help: &str) -> 
         if hosts.len() == 1 { "s" } else { "" },
         page.file.slice(first)
     );
-    Some(Finding::new(page.at(first), message, help).about_its_text())
+    let finding = Finding::new(page.at(first), message, help).about_its_text();
+    Some(finding.pedantic_if(are_far(page, placeholders)))
 }

@@ -4,7 +4,7 @@ use super::Finding;
 use crate::{
     catalog::{
         Catalog, Page, Skill,
-        references::{Mention, NameReference, Naming},
+        references::{Mention, NameReference, Naming, line_around},
     },
     hosts::Host,
     source::{Span, paths},
@@ -22,6 +22,7 @@ rule! {
     ///
     /// Users often have skills from several sources. So a finding is pedantic unless something ties the name to this
     /// catalog: the prefix of one of its plugins, a likeness to one of its skills or, in a hand-off, the same first word.
+    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -66,7 +67,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .take(MAX_PER_FILE * 10)
     {
         if is_meant(page, name, catalog) && reported.insert(page.file.slice(name.span)) {
-            let is_pedantic = may_be_installed_separately(page, name, catalog);
+            let is_pedantic = may_be_installed_separately(page, name, catalog)
+                || is_replaced_in_row(page, name.span, catalog);
             findings.push(report(page, name.span, catalog).pedantic_if(is_pedantic));
         }
     }
@@ -129,6 +131,19 @@ fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catal
     !written.contains(':')
         && lookalike(written, catalog).is_none()
         && (name.naming == Naming::Related || !is_of_a_family())
+}
+
+/// Whether `name` is in a table's first cell and the next cell calls a skill that is here, as in a table of old and new.
+fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
+    let (before, after) = line_around(&page.file.text, name);
+    let next_cell = after.split('|').nth(1).unwrap_or_default();
+    let call = next_cell
+        .trim_start_matches([' ', '`', '/'])
+        .split([' ', '`'])
+        .next();
+    let successor = call.and_then(|call| call.rsplit(':').next());
+    before.trim_matches([' ', '`', '/']) == "|"
+        && successor.is_some_and(|name| catalog.callable().has(name))
 }
 
 /// Whether `plugin:name` is a slash command, or stands on a line that speaks of a skill.

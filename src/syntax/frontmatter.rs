@@ -53,7 +53,10 @@ pub fn as_if_quoted(text: &str) -> Option<Frontmatter> {
                     put_back(&mut pair.value, &unquoted);
                 }
                 let pairs = pairs.into();
-                return Some(Frontmatter { pairs, ..frontmatter });
+                return Some(Frontmatter {
+                    pairs,
+                    ..frontmatter
+                });
             }
             Err(FrontmatterError::Invalid(error)) => *error.unquoted?,
             Err(_) => return None,
@@ -68,10 +71,15 @@ pub fn as_if_quoted(text: &str) -> Option<Frontmatter> {
 /// Gives each of the `unquoted` values in `node` its text again.
 fn put_back(node: &mut Node, unquoted: &[Unquoted]) {
     match &mut node.value {
-        Value::Map(pairs) => pairs.iter_mut().for_each(|pair| put_back(&mut pair.value, unquoted)),
+        Value::Map(pairs) => pairs
+            .iter_mut()
+            .for_each(|pair| put_back(&mut pair.value, unquoted)),
         Value::List(items) => items.iter_mut().for_each(|item| put_back(item, unquoted)),
         Value::Scalar { text, .. } => {
-            if let Some(meant) = unquoted.iter().find(|meant| meant.span.start == node.span.start) {
+            if let Some(meant) = unquoted
+                .iter()
+                .find(|meant| meant.span.start == node.span.start)
+            {
                 *text = meant.value.as_str().into();
             }
         }
@@ -194,7 +202,10 @@ mod tests {
         let text = "---\nname: Plan: big\nhooks:\n  - run: echo a: b\n---\n";
         let keys = as_if_quoted(text).unwrap();
         let name = &keys.get("name").unwrap().value;
-        assert_eq!((name.as_str(), &text[name.span.range()]), (Some("Plan: big"), "Plan: big"));
+        assert_eq!(
+            (name.as_str(), &text[name.span.range()]),
+            (Some("Plan: big"), "Plan: big")
+        );
         let hook = &keys.get("hooks").unwrap().value.items()[0];
         assert_eq!(hook.value_of("run").unwrap().as_str(), Some("echo a: b"));
     }

@@ -10,7 +10,7 @@ pub mod toml;
 pub mod yaml;
 
 pub use document::Document;
-pub use frontmatter::{Frontmatter, FrontmatterError, is_fence, as_if_quoted};
+pub use frontmatter::{Frontmatter, FrontmatterError, as_if_quoted, is_fence};
 
 use std::borrow::Cow;
 

@@ -476,3 +476,11 @@ fn a_stray_in_the_source_code_is_checked_when_it_is_named() {
     assert_eq!(project.run(&["validate"]).code, 0);
     assert_eq!(project.run(&["validate", "api/src"]).code, 1);
 }
+
+#[test]
+fn a_stray_that_was_put_aside_in_a_hosts_folder_is_checked_when_it_is_named() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.write(".claude/archive/skills/old/SKILL.md", plain("Old_One"));
+    assert_eq!(project.run(&["validate"]).code, 0);
+    assert_eq!(project.run(&["validate", ".claude/archive"]).code, 1);
+}

@@ -82,8 +82,24 @@ impl<'a> Mention<'a> {
         self.is_in_example_tags() || (is_quote && self.introduction().is_some_and(names_a_sample))
     }
 
-    /// Whether the words were meant to be in a fenced sample of Markdown, which a fence nested in it closed early.
+    /// Whether the words were meant to be in a fenced sample of Markdown, which was closed early or never opened.
     pub fn is_in_broken_sample(&self) -> bool {
+        self.is_above_leftover_fence() || self.is_after_nested_fence()
+    }
+
+    /// Whether the paragraph ends at a bare fence above a blank line, which was meant to close something.
+    fn is_above_leftover_fence(&self) -> bool {
+        let Some(block) = self.block.filter(|block| block.is_prose()) else {
+            return false;
+        };
+        let mut below = following(self.text, block.span.end)
+            .lines()
+            .skip(1)
+            .map(str::trim);
+        below.next() == Some("```") && below.next().is_none_or(str::is_empty)
+    }
+
+    fn is_after_nested_fence(&self) -> bool {
         let text = self.text;
         let start = text.ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
         let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);

@@ -226,7 +226,12 @@ impl SkillInHosts<'_> {
         let command = source.value.trim_start_matches('/');
         let names = self.that(|host| host.facts().has_command(command))?;
         let is_in_use = |host: Host| {
-            let mut signs = host.facts().signs.iter();
+            // Most hosts read this folder, so it does not tell which are used.
+            let mut signs = host
+                .facts()
+                .signs
+                .iter()
+                .filter(|&&sign| sign != ".agents/skills");
             signs.any(|sign| catalog.existing(catalog.root(), sign).is_some())
         };
         let clashes_here =

@@ -25,6 +25,8 @@ rule! {
     /// - `user-invocable: false` with `disable-model-invocation: true` leaves nobody who can start the skill.
     /// - `agent` does nothing without `context: fork`, and no tool can be both allowed and disallowed.
     ///
+    /// A wrong `shell` is pedantic in a skill that runs no command as it loads.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
     /// context: forked
@@ -93,7 +95,9 @@ fn wrong_value(page: &Page, pair: &Pair, key: Key) -> Option<Finding> {
         return None;
     }
     let departure = key.schema.departures(&pair.value, key.name).pop()?;
-    Some(Finding::of_departure(&page.file, departure))
+    let is_idle =
+        key.name == "shell" && !page.body().contains("!`") && !page.body().contains("```!");
+    Some(Finding::of_departure(&page.file, departure).pedantic_if(is_idle))
 }
 
 fn unclosed_bracket(page: &Page, pair: &Pair) -> Option<Finding> {

@@ -92,7 +92,10 @@ fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> 
         findings.iter_mut().for_each(|finding| finding.fix = None);
         // A list with a slip in it is read as text. The slip is the fault to name.
         if let Some(list) = error.unquoted.as_ref().filter(|value| value.is_collection) {
-            for finding in findings.iter_mut().filter(|finding| finding.place.span == list.span) {
+            for finding in findings
+                .iter_mut()
+                .filter(|finding| finding.place.span == list.span)
+            {
                 finding.help = format!("{}: {}", error.message, error.help);
             }
         }

@@ -43,7 +43,10 @@ pub fn quote(page: &Page, span: Span) -> Option<Fix> {
 /// Quotes the value that YAML stopped at. That is safe only if quoting every such value makes the frontmatter valid, since a
 /// host that repairs invalid YAML in its own way may read a half-mended one differently.
 pub fn quote_rejected(file: &Arc<SourceFile>, error: &YamlError) -> Option<Fix> {
-    let meant = error.unquoted.as_ref().filter(|meant| !meant.is_collection)?;
+    let meant = error
+        .unquoted
+        .as_ref()
+        .filter(|meant| !meant.is_collection)?;
     let fix = Fix::replace(
         "quote the value",
         &file.at(meant.span),

@@ -80,10 +80,14 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     let tree = common_folder(listed.values().map(|skill| paths::parent(&skill.folder)))?;
     let text = page.file.text.to_lowercase();
     let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c);
-    let words: FxHashSet<&str> = text.split(is_separator).collect();
+    let words: FxHashSet<&str> = text
+        .split(is_separator)
+        .map(|word| word.trim_matches('_'))
+        .collect();
     let is_named = |name: &str| {
         let name = name.to_lowercase();
-        words.contains(name.as_str()) || (name.contains(is_separator) && text.contains(&name))
+        words.contains(name.trim_matches('_'))
+            || (name.contains(is_separator) && text.contains(&name))
     };
     let lists_internal = listed.values().any(|skill| is_internal(skill));
     let is_missing = |skill: &&&Skill| {

@@ -237,7 +237,9 @@ fn holds_prose(key: &str) -> bool {
 /// If `raw` is one pair of brackets, the commas and the like that were left after it, as when it is copied from JSON.
 fn after_collection(raw: &str) -> Option<&str> {
     let collection = raw.trim_end_matches([',', ';', '.', ' ']);
-    let inside = collection.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let inside = collection
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
     let inside = inside.or_else(|| collection.strip_prefix('{')?.strip_suffix('}'))?;
     // `[file] [--all]` closes its first bracket early, and `{{name}}` is a template's gap.
     let first_bracket = inside.chars().find(|c| "[]{}".contains(*c));

@@ -157,10 +157,23 @@ fn a_slip_that_repeats_the_default_is_pedantic() {
 
 #[test]
 fn no_fix_rewrites_a_list_that_is_not_valid_yaml() {
-    for path in [".github/agents/a.agent.md", ".claude/agents/a.md", ".gemini/agents/a.md"] {
-        for list in ["agents: [research, code],", "tools: [read, @acme/search]", "tools: [a, b];"] {
-            let (project, text) = (garden(), format!("---\nname: a\ndescription: Runs it.\n{list}\n---\n\nGo.\n"));
-            project.write(path, &text).run(&["validate", "--unsafe-fixes"]);
+    for path in [
+        ".github/agents/a.agent.md",
+        ".claude/agents/a.md",
+        ".gemini/agents/a.md",
+    ] {
+        for list in [
+            "agents: [research, code],",
+            "tools: [read, @acme/search]",
+            "tools: [a, b];",
+        ] {
+            let (project, text) = (
+                garden(),
+                format!("---\nname: a\ndescription: Runs it.\n{list}\n---\n\nGo.\n"),
+            );
+            project
+                .write(path, &text)
+                .run(&["validate", "--unsafe-fixes"]);
             assert_eq!(project.read(path), text);
         }
     }
@@ -168,6 +181,12 @@ fn no_fix_rewrites_a_list_that_is_not_valid_yaml() {
 
 #[test]
 fn a_comma_after_a_list_is_named() {
-    let said = wording_of(".github/agents/a.agent.md", "description: Runs it.\nagents: [research, code],");
-    assert!(said.contains("stray `,` after its closing bracket"), "{said}");
+    let said = wording_of(
+        ".github/agents/a.agent.md",
+        "description: Runs it.\nagents: [research, code],",
+    );
+    assert!(
+        said.contains("stray `,` after its closing bracket"),
+        "{said}"
+    );
 }

@@ -148,3 +148,41 @@ fn a_link_in_a_sample_that_closes_early_may_differ_in_case() {
     project.write("skills/tides/references/notes.md", "# Notes\n");
     assert!(!project.findings(&[]).concat().contains("broken-link"));
 }
+
+#[test]
+fn a_gap_and_a_sample_that_lost_its_opening_fence_are_no_dead_links() {
+    assert_each_is_clean(&["# Plan [PLAN-ID]\n\nSee [the spec](specs/PLAN-ID.md)."]);
+    assert_reported(
+        &plugin_with("See [PLAN-ID](specs/PLAN-ID.md)."),
+        "broken-link",
+    );
+    let with_leftover = with_body("See [the rules](RULES.md).\n```\n\nmore");
+    assert_eq!(wording(&with_leftover, "broken-link"), "");
+    assert_reported(
+        &plugin_with("See [the rules](RULES.md).\n```\nls\n```"),
+        "broken-link",
+    );
+}
+
+#[test]
+fn a_link_that_starts_in_the_wrong_folder_is_given_the_right_one() {
+    for written in [
+        "docs/ports.md",
+        "../docs/ports.md",
+        "../../../docs/ports.md",
+    ] {
+        let project = with_body(&format!("Read [the ports]({written})."));
+        let said = wording(project.write("docs/ports.md", "# Ports\n"), "broken-link");
+        assert!(
+            said.contains("did you mean `../../docs/ports.md`?"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_bundled_pages_link_from_the_skills_folder_is_pedantic() {
+    let project = plugin_with("Read `references/notes.md`.");
+    project.write(NOTES, "See [the notes](references/notes.md).\n");
+    assert_pedantic(&project, "broken-link");
+}

@@ -34,14 +34,13 @@ fn bad_example() {
 }
 
 #[test]
-fn a_fence_in_a_page_that_the_skill_does_not_mention_is_pedantic() {
-    let with_notes = |body: &str| {
-        let project = plugin_with(body);
-        project.write("skills/tides/log/day.md", "```sh\nls\n\n# Next\n");
-        project
-    };
-    assert_pedantic(&with_notes("Look it up."), "broken-markdown");
-    assert_reported(&with_notes("Look in `log/`."), "broken-markdown");
+fn a_fence_in_a_bundled_page_is_pedantic() {
+    let (project, unclosed) = (plugin_with("Look in `log/`."), "```sh\nls\n\n# Next\n");
+    assert_pedantic(
+        project.write("skills/tides/log/day.md", unclosed),
+        "broken-markdown",
+    );
+    assert_reported(&plugin_with(unclosed), "broken-markdown");
 }
 
 #[test]

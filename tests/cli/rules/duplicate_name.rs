@@ -19,3 +19,17 @@ fn a_clash_with_a_stray_skill_is_pedantic() {
     project.write(".claude/skills/seeds-new/SKILL.md", plain("seeds"));
     assert_reported(&project, "duplicate-name");
 }
+
+#[test]
+fn a_copy_for_another_host_in_a_folder_with_a_prefix_is_pedantic() {
+    let with = |folder: &str| {
+        let project = crate::support::Project::empty();
+        project
+            .write(".claude/skills/tides/SKILL.md", plain("tides"))
+            .write(&format!("{folder}/SKILL.md"), plain("tides"));
+        project
+    };
+    assert_reported(&with(".agents/skills/waves"), "duplicate-name");
+    assert_reported(&with(".claude/skills/sea-tides"), "duplicate-name");
+    assert_pedantic(&with(".agents/skills/sea-tides"), "duplicate-name");
+}

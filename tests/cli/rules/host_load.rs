@@ -227,3 +227,14 @@ fn a_tag_and_what_only_an_old_or_unused_host_does_are_pedantic() {
     project.write(".github/copilot-instructions.md", "Be brief.\n");
     assert_reported(&project, "host-load");
 }
+
+#[test]
+fn the_folder_that_most_hosts_read_shows_none_to_be_in_use() {
+    let project = Project::empty();
+    project.write(".agents/skills/worktree/SKILL.md", plain("worktree"));
+    assert_pedantic(&project, "host-load");
+    assert_reported(
+        project.write(".github/copilot-instructions.md", "Be brief.\n"),
+        "host-load",
+    );
+}

@@ -1,5 +1,6 @@
 use super::helpers::{
     examples::wording_of_bad_example,
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{TIDES, with_body},
 };
 
@@ -37,4 +38,15 @@ fn values_must_suit_their_readers_and_each_other() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("key-value"));
+}
+
+#[test]
+fn a_wrong_shell_is_pedantic_where_no_command_runs() {
+    let with = |body: &str| {
+        let project = plugin_with(body);
+        project.edit(TIDES, "name:", "shell: zsh\nname:");
+        project
+    };
+    assert_reported(&with("Today is !`date`."), "key-value");
+    assert_pedantic(&with("Look it up."), "key-value");
 }

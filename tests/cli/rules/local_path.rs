@@ -72,3 +72,10 @@ fn in_a_reference_page_only_a_path_to_a_skill_is_reported_on_a_first_run() {
     project.write(notes, "Open `/Users/mvarga/skills/tides/SKILL.md`.\n");
     assert_reported(&project, "local-path");
 }
+
+#[test]
+fn a_block_that_is_titled_as_an_example_passes() {
+    let block = "```sh\npython /home/mvarga/tools/tides.py\n```";
+    assert_each_is_clean(&[&format!("Example:\n{block}")]);
+    assert_reported(&plugin_with(&format!("Usage:\n{block}")), "local-path");
+}

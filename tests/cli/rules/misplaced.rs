@@ -62,3 +62,23 @@ fn a_file_that_is_read_or_is_no_part_passes() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("misplaced"));
 }
+
+#[test]
+fn a_page_beside_the_hosts_own_form_of_it_passes() {
+    let page = (".codex/agents/tides.md", PAGE);
+    assert_ne!(wording_for("misplaced", &[page]), "");
+    assert_eq!(
+        wording_for("misplaced", &[page, (".codex/agents/tides.toml", "")]),
+        ""
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_a_command_links_to_is_loaded() {
+    let project = crate::support::Project::empty();
+    project.write(".claude/skills/tides.md", PAGE);
+    super::helpers::first_run::assert_reported(&project, "misplaced");
+    project.symlink(".claude/commands/tides.md", "../skills/tides.md");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -308,3 +308,29 @@ fn a_bare_name_may_be_that_of_a_page_of_the_project() {
     project.write("docs/METHOD.md", "# Method\n");
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_path_that_may_be_in_a_repository_beside_the_project_is_pedantic() {
+    let with = |path: &str| {
+        let project = crate::support::Project::empty();
+        let text = format!(
+            "{}\nRead `{path}` first.\n",
+            super::helpers::hosts::plain("tides")
+        );
+        project.write(".claude/skills/tides/SKILL.md", text);
+        project
+    };
+    assert_pedantic(&with("../harbour-specs/plans/main.md"), "missing-file");
+    assert_reported(&with("../moon/references/phases.md"), "missing-file");
+}
+
+#[test]
+fn a_listed_file_that_a_script_may_make_is_pedantic() {
+    let project = plugin_with("Files:\n\n- `assets/table.json` holds the heights");
+    assert_reported(&project, "missing-file");
+    project.write(
+        "skills/tides/scripts/sync.py",
+        "open('assets/table.json', 'w')\n",
+    );
+    assert_pedantic(&project, "missing-file");
+}

@@ -100,7 +100,7 @@ fn a_skill_that_takes_no_arguments_is_spared_on_a_first_run() {
 }
 
 #[test]
-fn a_far_parameter_in_code_is_pedantic() {
+fn a_far_parameter_is_pedantic() {
     let with =
         |field: &str| first_run::plugin_with(&format!("```sql\nSELECT 1 WHERE id = {field}\n```"));
     first_run::assert_reported(&with("$1"), "substitution");

@@ -29,3 +29,10 @@ fn a_slip_that_repeats_the_default_is_pedantic() {
     project.edit(TIDES, ": true", ": false");
     assert_reported(&project, "unknown-key");
 }
+
+#[test]
+fn a_misspelt_key_without_a_value_is_pedantic() {
+    let project = plugin_with("Look it up.");
+    assert_pedantic(project.edit(TIDES, "name:", "modle:\nname:"), "unknown-key");
+    assert_reported(project.edit(TIDES, "modle:", "modle: haiku"), "unknown-key");
+}

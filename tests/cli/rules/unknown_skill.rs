@@ -108,3 +108,26 @@ fn a_name_that_nothing_ties_to_the_catalog_is_pedantic() {
         );
     }
 }
+
+#[test]
+fn an_old_name_in_a_table_of_old_and_new_is_pedantic() {
+    let with = |new: &str| {
+        plugin_with(&format!(
+            "| Old | New |\n|---|---|\n| `/coast:ebb` | {new} |"
+        ))
+    };
+    assert_reported(&with("Tells the ebb"), "unknown-skill");
+    assert_pedantic(&with("`/coast:tides --ebb`"), "unknown-skill");
+}
+
+#[test]
+fn a_command_answers_to_its_name_key() {
+    let project = plugin_with("Then run `/coast:ebb`.");
+    let command = |keys: &str| format!("---\n{keys}description: Tells the ebb.\n---\n\nTell it.\n");
+    assert_reported(
+        project.write("commands/low-water.md", command("")),
+        "unknown-skill",
+    );
+    project.write("commands/low-water.md", command("name: coast:ebb\n"));
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -115,3 +115,9 @@ fn a_skill_that_is_internal_or_listed_by_its_declared_name_is_not_missing() {
         "cat skills/list-beds/SKILL.md"
     ));
 }
+
+#[test]
+fn a_name_between_underscores_is_listed() {
+    assert!(wording_of_readme(TABLE).contains("`tin`"));
+    assert_eq!(wording_of_readme(&format!("{TABLE}| _tin_ | d |\n")), "");
+}
