@@ -200,6 +200,10 @@ fn name_of(agent: &Part) -> &str {
 fn old_mode(prompt: &Page, frontmatter: &Frontmatter) -> Option<Finding> {
     let place = prompt.at(frontmatter.get("mode")?.key.span);
     Some(match frontmatter.get("agent") {
+        Some(agent) if agent.value.is_blank() => {
+            let help = "move its value to `agent`, which is empty, and remove `mode`";
+            Finding::new(place, "`mode` is obsolete beside `agent`", help).about("mode")
+        }
         Some(agent) => Finding::new(place, "`mode` is obsolete beside `agent`", "remove `mode`")
             .about("mode")
             .related(prompt.at(agent.key.span), "this replaces it")

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Finding, Fix};
+use super::{Finding, Fix, known_keys};
 use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
     hosts::{Host, SPECIFICATION_KEYS},
@@ -17,11 +17,12 @@ rule! {
     ///
     /// A host follows the copy in its own folder, so an edit that reaches only one copy, or only the source, gives
     /// hosts different instructions. Folders of one name in several hosts' folders of a project are copies of one
-    /// skill. They are equal if they differ only in line ends, blank lines, encoding, README.md or
-    /// `agents/openai.yaml`.
+    /// skill. They are equal if they differ only in line ends, blank lines, encoding, how the frontmatter is quoted
+    /// and wrapped, README.md or `agents/openai.yaml`.
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
-    /// only in the names of hosts and their files, or if one copy has a key that only some hosts read.
+    /// only in the names of hosts and their files or in keys that no host reads, or if one copy has a key that only
+    /// some hosts read.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -107,9 +108,10 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     let folder = paths::display(&original.folder);
     let help =
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
-    let texts = (own.file.text.as_str(), other.file.text.as_str());
-    if let Some(first) = first_differing_lines(texts.0, texts.1, str::eq) {
-        let beyond_hosts = first_differing_lines(texts.0, texts.1, differ_only_in_hosts);
+    let has_equal_keys = agree_in_keys(own, other, |_| true);
+    if let Some(first) = where_pages_part(own, other, has_equal_keys, str::eq) {
+        let hosts_read_alike = agree_in_keys(own, other, is_read_by_a_host);
+        let beyond_hosts = where_pages_part(own, other, hosts_read_alike, differ_only_in_hosts);
         let (own_line, other_line) = beyond_hosts.unwrap_or(first);
         let is_tailored = beyond_hosts.is_none() || hosts_keys(own) != hosts_keys(other);
         let message =
@@ -132,6 +134,39 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// The line of each page at which the two first differ.
+fn where_pages_part(
+    a: &Page,
+    b: &Page,
+    skips_frontmatter: bool,
+    are_equal: fn(&str, &str) -> bool,
+) -> Option<(usize, usize)> {
+    if !skips_frontmatter {
+        return first_differing_lines(&a.file.text, &b.file.text, are_equal);
+    }
+    let (in_a, in_b) = first_differing_lines(a.body(), b.body(), are_equal)?;
+    let in_file =
+        |page: &Page, line: usize| line.saturating_add(page.file.line_of(page.body_start) - 1);
+    Some((in_file(a, in_a), in_file(b, in_b)))
+}
+
+/// Whether the keys that `counts` have the same values in both pages. Generators quote and wrap values anew.
+fn agree_in_keys(a: &Page, b: &Page, counts: fn(&str) -> bool) -> bool {
+    let (Ok(a), Ok(b)) = (&a.frontmatter, &b.frontmatter) else {
+        return false;
+    };
+    let keys = a.pairs.iter().chain(b.pairs.iter()).map(Pair::name);
+    keys.filter(|key| counts(key)).all(|key| {
+        a.get(key)
+            .zip(b.get(key))
+            .is_some_and(|(a, b)| a.value.says_the_same_as(&b.value))
+    })
+}
+
+fn is_read_by_a_host(key: &str) -> bool {
+    known_keys(&Host::ALL).any(|known| known.name == key)
 }
 
 /// The keys of `page` that a host adds to the specification's, sorted.

@@ -135,6 +135,10 @@ fn reshaped_number(page: &Page, pair: &Pair) -> Option<Finding> {
         .value
         .text()
         .filter(|_| pair.value.kind() == Some(ScalarKind::Number))?;
+    // An alias is mended where its number is written.
+    if page.file.slice(pair.value.span).starts_with('*') {
+        return None;
+    }
     let read = typed.parse::<f64>().ok()?;
     // `1.0` may come back as `1`, but it is still the same version; `1.10` and `007` are not.
     let loses_digits = typed
@@ -169,7 +173,9 @@ fn read_as_other_type(page: &Page, pair: &Pair) -> Option<Finding> {
         return Some(boolean_as_string(page, pair));
     }
     let source = page.file.slice(pair.value.span);
-    if source.starts_with(['[', '{']) && !source.contains('\n') {
+    // As one string, a list of names would name nothing.
+    let takes_a_name = matches!(key.name, "model" | "agent") || !key.schema.choices().is_empty();
+    if source.starts_with(['[', '{']) && !source.contains('\n') && !takes_a_name {
         return Some(quote_it(page, pair, pair.value.describe()));
     }
     let message = format!("`{}` is {}, not a string", key.name, pair.value.describe());
@@ -188,6 +194,7 @@ fn boolean_as_string(page: &Page, pair: &Pair) -> Finding {
     let meant = pair.value.meant_bool().map(|meant| meant.to_string());
     let fix = meant
         .as_ref()
+        .filter(|_| !pair.value.is_block())
         .map(|meant| Fix::replace(format!("write `{meant}`"), &place, meant));
     let message = format!("YAML reads `{}` as a string, not a boolean", pair.name());
     let help = format!(

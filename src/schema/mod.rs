@@ -231,7 +231,10 @@ impl Schema<'_> {
     fn converted(self, node: &Node) -> Option<String> {
         let text = node
             .text()
-            .filter(|text| !text.is_empty() && !text.contains('\n'))?;
+            .filter(|text| !text.is_empty() && !text.contains('\n') && !node.is_block())?;
+        // Anything else may be a list with a slip in it.
+        let is_one_item =
+            !text.contains([',', ';', ' ', '[', ']', '{', '}', '"']) && !text.starts_with('-');
         match (self, node.kind()?) {
             (Self::Text, ScalarKind::Number) => Some(json::quote(text)),
             (Self::Bool, ScalarKind::String) => {
@@ -240,9 +243,7 @@ impl Schema<'_> {
             (Self::Number | Self::PositiveNumber | Self::WholeFrom(_), ScalarKind::String) => {
                 text.parse::<u32>().ok().map(|number| number.to_string())
             }
-            (Self::ListOf(item), ScalarKind::String)
-                if item.has_type_of(node) && !text.contains([',', ' ']) =>
-            {
+            (Self::ListOf(item), ScalarKind::String) if item.has_type_of(node) && is_one_item => {
                 Some(format!("[{}]", json::quote(text)))
             }
             // `Ann <ann@example.com>` holds more than a name.

@@ -21,6 +21,10 @@ pub fn body_of(text: &str) -> &str {
     &text[frontmatter::parse(text).1..]
 }
 
+pub fn frontmatter_of(text: &str) -> Result<Frontmatter, FrontmatterError> {
+    frontmatter::parse(text).0
+}
+
 /// Each line of `text`, without its line end, whichever of the three that is.
 pub fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
     let mut start = 0;

@@ -27,7 +27,10 @@ pub fn parse(text: &str) -> Result<Node, Spanned> {
 fn node(value: &DeValue<'_>, span: Span) -> Node {
     let value = match value {
         DeValue::String(text) => scalar(text, ScalarKind::String),
-        DeValue::Integer(number) => scalar(number.as_str(), ScalarKind::Number),
+        DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix()) {
+            Ok(value) => scalar(&value.to_string(), ScalarKind::Number),
+            Err(_) => scalar(number.as_str(), ScalarKind::Number),
+        },
         DeValue::Float(number) => scalar(number.as_str(), ScalarKind::Number),
         DeValue::Boolean(truth) => scalar(&truth.to_string(), ScalarKind::Bool),
         DeValue::Datetime(date) => scalar(&date.to_string(), ScalarKind::String),

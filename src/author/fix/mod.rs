@@ -5,6 +5,7 @@ mod draft;
 mod drift;
 mod folders;
 mod loss;
+mod soundness;
 mod verdict;
 
 use std::{
@@ -348,10 +349,12 @@ impl FixLoop {
             let before = View {
                 diagnostics: old.get(owner).map_or(&[], Vec::as_slice),
                 pages: &old_pages,
+                catalog,
             };
             let after = View {
                 diagnostics: new.get(owner).map_or(&[], Vec::as_slice),
                 pages: &new_pages,
+                catalog: &after.catalog,
             };
             let changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
             let objection = forbidden(changes, &self.aliases, catalog)

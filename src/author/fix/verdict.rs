@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use super::{
     Pages,
     batch::{Candidate, extent},
+    soundness,
 };
 use crate::{
+    catalog::Catalog,
     check::Diagnostic,
     rules::{Change, Reveals},
     source::paths,
@@ -18,6 +20,7 @@ use crate::{
 pub struct View<'a> {
     pub diagnostics: &'a [&'a Diagnostic],
     pub pages: &'a Pages<'a>,
+    pub catalog: &'a Catalog,
 }
 
 /// Why `applied`, which led from `before` to `after`, cannot stand. A finding that `will_be_mended` is only a step on the way.
@@ -42,10 +45,21 @@ fn broken_file(applied: &[Candidate<'_>], before: &View<'_>, after: &View<'_>) -
     let broken = edited.find(
         |path| match (before.pages.get(path), after.pages.get(path)) {
             (Some(old), Some(new)) => old.frontmatter.is_ok() && new.frontmatter.is_err(),
-            (old, new) => old.is_some() && new.is_none(),
+            (Some(_), None) => true,
+            // Agents, manifests and the like are no part of the model.
+            (None, _) => {
+                let texts = before
+                    .catalog
+                    .text_of(path)
+                    .zip(after.catalog.text_of(path));
+                texts.is_some_and(|(old, new)| soundness::is_spoilt(&old, &new))
+            }
         },
     )?;
-    Some(format!("`{}` would no longer parse", paths::name(broken)))
+    Some(format!(
+        "`{}` would no longer parse as it is written",
+        paths::name(broken)
+    ))
 }
 
 fn added_fault(
@@ -98,13 +112,16 @@ fn is_in_vain(applied: &[Candidate<'_>], before: &View<'_>, after: &View<'_>) ->
         )
     };
     let (old, new) = (count(before), count(after));
-    // The parser stops at its first error, and the next may read the same.
-    let mut checked = applied
-        .iter()
-        .filter(|candidate| candidate.fix.reveals != Reveals::Anything);
-    checked.any(|candidate| {
-        new.get(&candidate.diagnostic.finding.message)
-            >= old.get(&candidate.diagnostic.finding.message)
+    applied.iter().any(|candidate| {
+        let finding = &candidate.diagnostic.finding;
+        let is_same = |found: &&Diagnostic| {
+            let (place, other) = (&finding.place, &found.finding.place);
+            (&place.file.path, place.span.start) == (&other.file.path, other.span.start)
+                && found.finding.message == finding.message
+        };
+        // The parser stops at its first error, and the next may read the same.
+        new.get(&finding.message) >= old.get(&finding.message)
+            && (candidate.fix.reveals != Reveals::Anything || after.diagnostics.iter().any(is_same))
     })
 }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    host_file::{HostFile, once_each},
+    host_file::{HostFile, once_each, with_unsafe_fixes},
     openai_yaml,
 };
 use crate::{
@@ -9,12 +9,12 @@ use crate::{
     hosts::{
         self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile, Subject,
     },
-    rules::{Finding, Fix},
+    rules::{Finding, Fix, repair::values::starts_programs},
     schema::{departures, misspelt_keys},
     source::paths,
     syntax::{
         FrontmatterError, as_if_quoted,
-        yaml::{Node, Value},
+        yaml::{Node, Quoting, Value},
     },
 };
 
@@ -73,6 +73,9 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
             }
         }
     }
+    if !findings.is_empty() && starts_programs(&source.text) {
+        findings = with_unsafe_fixes(findings);
+    }
     once_each(findings)
 }
 
@@ -91,7 +94,11 @@ fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> 
         // The keys are a host's guess at invalid YAML, and a fix would write that guess into the file.
         findings.iter_mut().for_each(|finding| finding.fix = None);
         // A list with a slip in it is read as text. The slip is the fault to name.
-        if let Some(list) = error.unquoted.as_ref().filter(|value| value.is_collection) {
+        if let Some(list) = error
+            .unquoted
+            .as_ref()
+            .filter(|value| value.quoting == Quoting::Wrong)
+        {
             for finding in findings
                 .iter_mut()
                 .filter(|finding| finding.place.span == list.span)

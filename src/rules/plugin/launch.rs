@@ -15,7 +15,7 @@ use crate::{
     syntax::{
         json,
         shell::{self, Call, ShellCommand, ShellWord},
-        yaml::{Node, Style, Value},
+        yaml::Node,
     },
 };
 
@@ -285,12 +285,5 @@ pub fn below_variable<'a>(path: &'a str, name: &str) -> Option<&'a str> {
 
 /// The fix that gives the string `node` this `text`. JSON's quoting serves for YAML too, but cannot replace a block.
 pub fn rewritten(source: &Arc<SourceFile>, node: &Node, title: &str, text: &str) -> Option<Fix> {
-    let is_block = matches!(
-        node.value,
-        Value::Scalar {
-            style: Style::Block,
-            ..
-        }
-    );
-    (!is_block).then(|| Fix::replace(title, &source.at(node.span), json::quote(text)))
+    (!node.is_block()).then(|| Fix::replace(title, &source.at(node.span), json::quote(text)))
 }

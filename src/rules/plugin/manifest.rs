@@ -1,9 +1,13 @@
 use std::path::Path;
 
-use super::{hook_events, host_file::HostFile, left_out, part_paths, unchanged_version};
+use super::{
+    hook_events,
+    host_file::{HostFile, with_unsafe_fixes},
+    left_out, part_paths, unchanged_version,
+};
 use crate::{
     catalog::{
-        Catalog, OpenFile, Skill,
+        Catalog, FileKind, OpenFile, Skill,
         plugin::{Definition, PluginFolder},
     },
     hosts::{
@@ -43,7 +47,27 @@ rule! {
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    check_manifest(file.path, catalog).unwrap_or_default()
+    let findings = check_manifest(file.path, catalog).unwrap_or_default();
+    if findings.iter().any(|finding| finding.fix.is_some()) && may_start_programs(file, catalog) {
+        return with_unsafe_fixes(findings);
+    }
+    findings
+}
+
+/// Whether the plugin has hooks or servers, which start to run once its manifest is mended.
+fn may_start_programs(manifest: OpenFile<'_>, catalog: &Catalog) -> bool {
+    let names = |key: &&str| {
+        manifest
+            .source
+            .is_some_and(|source| source.text.contains(&format!("\"{key}\"")))
+    };
+    let has_files = |plugin: &PluginFolder| {
+        [FileKind::Hooks, FileKind::Servers]
+            .into_iter()
+            .any(|kind| !catalog.files_below(plugin.folder(), kind).is_empty())
+    };
+    ["hooks", "mcpServers", "lspServers"].iter().any(names)
+        || catalog.plugin_around(manifest.path).is_some_and(has_files)
 }
 
 fn check_manifest(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {

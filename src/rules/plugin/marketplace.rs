@@ -222,6 +222,8 @@ fn check_remote_source(file: HostFile<'_>, entry: &Node, source: &Node) -> Vec<F
                     &file.source.at(source.span),
                     json::quote(path),
                 )
+                // Any key beside `source` and `path` would go.
+                .guess_if(source.pairs().len() > 2)
             });
             vec![unknown("that is Codex's form: write the path itself as `source`").fix(fix)]
         }
@@ -279,7 +281,7 @@ fn local_folder(
     } else if needs_dot_slash
         && text != "."
         && !marketplace.puts_below_plugin_root(text)
-        && let Some(finding) = written.bare()
+        && let Some(finding) = written.bare(catalog)
     {
         Err(Box::new(finding))
     } else {

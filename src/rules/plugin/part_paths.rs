@@ -62,7 +62,7 @@ impl PartPath<'_> {
     }
 
     /// The finding for a path that does not start with `./`.
-    pub fn bare(self) -> Option<Finding> {
+    pub fn bare(self, catalog: &Catalog) -> Option<Finding> {
         if self.text.starts_with("./") {
             return None;
         }
@@ -81,6 +81,14 @@ impl PartPath<'_> {
                     finding
                 }
                 None if slashed == "." => meaning(finding, "./"),
+                // `owner/repo` and an address are no paths, and `./` would hide that.
+                None if matches!(
+                    catalog.locate(self.start, &slashed).1,
+                    LinkStatus::Missing { .. }
+                ) =>
+                {
+                    finding
+                }
                 None => meaning(finding, &format!("./{slashed}")),
             },
         )
@@ -103,10 +111,10 @@ impl PartPath<'_> {
                     nearest: Some(meant),
                 },
             ) => {
-                let mut finding = meaning(missing(""), &self.way_to(&meant));
-                finding.fix = finding
-                    .fix
-                    .map(|fix| fix.guess_if(!self.text.contains('\\')));
+                let slashed = catalog.existing(self.start, &self.text.replace('\\', "/"));
+                let meant = slashed.as_ref().unwrap_or(&meant);
+                let mut finding = meaning(missing(""), &self.way_to(meant));
+                finding.fix = finding.fix.map(|fix| fix.guess_if(slashed.is_none()));
                 finding
             }
             (_, LinkStatus::Missing { .. }) => missing(&format!(
@@ -161,7 +169,7 @@ pub fn check(
                 continue;
             }
             if format.needs_dot_slash()
-                && let Some(finding) = written.bare()
+                && let Some(finding) = written.bare(catalog)
             {
                 findings.push(finding.so(
                     file.host,

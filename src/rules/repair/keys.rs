@@ -206,11 +206,9 @@ pub fn prompt_name(prompt: &Page, command: &str) -> Option<Fix> {
 
 /// Removes a top-level key.
 pub fn remove(page: &Page, key: &str) -> Option<Fix> {
-    Some(Fix::edit(
-        format!("remove `{key}`"),
-        &page.file,
-        Keys::at(page, KeyLevel::Top)?.remove(key)?,
-    ))
+    let edit = Keys::at(page, KeyLevel::Top)?.remove(key)?;
+    let takes_a_comment = page.file.slice(edit.span).contains('#');
+    Some(Fix::edit(format!("remove `{key}`"), &page.file, edit).guess_if(takes_a_comment))
 }
 
 pub(super) fn set_key(skill: &Skill, key: &str, value: NewValue<'_>, shown: &str) -> Option<Fix> {

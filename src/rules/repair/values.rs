@@ -5,12 +5,13 @@ use std::{path::PathBuf, sync::Arc};
 use crate::{
     catalog::{Page, name},
     change::{Keys, NewValue},
-    rules::Fix,
+    hosts::Host,
+    rules::{Fix, known_keys},
     source::{Encoding, SourceFile, Span, Spanned},
     sync::write,
     syntax::{
         Document, FrontmatterError, body_of, lines,
-        yaml::{self, YamlError},
+        yaml::{self, Quoting, YamlError},
     },
 };
 
@@ -46,13 +47,13 @@ pub fn quote_rejected(file: &Arc<SourceFile>, error: &YamlError) -> Option<Fix> 
     let meant = error
         .unquoted
         .as_ref()
-        .filter(|meant| !meant.is_collection)?;
+        .filter(|meant| meant.quoting != Quoting::Wrong)?;
     let fix = Fix::replace(
         "quote the value",
         &file.at(meant.span),
         yaml::quote(&meant.value),
     );
-    Some(fix.guess_if(!is_mended_by_quoting(&file.text) || has_hooks(&file.text)))
+    Some(fix.guess_if(!is_mended_by_quoting(&file.text) || starts_programs(&file.text)))
 }
 
 fn is_mended_by_quoting(text: &str) -> bool {
@@ -68,7 +69,11 @@ fn is_mended_by_quoting(text: &str) -> bool {
         let Err(FrontmatterError::Invalid(error)) = &document.frontmatter else {
             return document.frontmatter.is_ok();
         };
-        let Some(meant) = error.unquoted.as_ref().filter(|meant| meant.is_certain) else {
+        let Some(meant) = error
+            .unquoted
+            .as_ref()
+            .filter(|meant| meant.quoting == Quoting::Right && !ends_in_a_key(&meant.value))
+        else {
             return false;
         };
         text.replace_range(meant.span.range(), &yaml::quote(&meant.value));
@@ -76,9 +81,34 @@ fn is_mended_by_quoting(text: &str) -> bool {
     false
 }
 
-/// Hooks in frontmatter that no host could read start to run once it is mended.
-fn has_hooks(text: &str) -> bool {
-    lines(text).any(|(_, line)| line.starts_with("hooks:"))
+/// Whether `value` may be two lines that were joined: `Deploys it. disable-model-invocation: true`.
+fn ends_in_a_key(value: &str) -> bool {
+    let forms = || Host::ALL.iter().flat_map(|host| host.facts().parts.pages);
+    let is_key = |word: &str| {
+        let of_parts = forms().flat_map(|form| form.strict_keys.iter().chain(form.keys).copied());
+        known_keys(&Host::ALL)
+            .chain(of_parts)
+            .any(|key| key.name == word)
+    };
+    // Prose that names a key goes on to the end of its sentence.
+    !value.ends_with('.')
+        && value
+            .match_indices(": ")
+            .any(|(colon, _)| value[..colon].rsplit(' ').next().is_some_and(is_key))
+}
+
+/// Whether `text` declares hooks or servers, which start to run once a host can load the file.
+pub fn starts_programs(text: &str) -> bool {
+    const KEYS: [&str; 4] = ["hooks", "mcpServers", "mcp_servers", "mcp-servers"];
+    // The file may not parse, so a key is whatever starts a line, in YAML or in TOML.
+    lines(text).any(|(_, line)| {
+        let key = line.split([':', '.', ']', '=']).next().unwrap_or(line);
+        KEYS.contains(
+            &key.trim_start_matches('[')
+                .trim_end()
+                .trim_matches(['"', '\'']),
+        )
+    })
 }
 
 /// Makes a list of the text that `key` has in place of one.
@@ -143,6 +173,6 @@ pub fn lift_frontmatter(page: &Page, above: Span) -> Option<Fix> {
             &page.at(above),
             "",
         )
-        .guess_if(has_hooks(&page.file.text))
+        .guess_if(starts_programs(&page.file.text))
     })
 }

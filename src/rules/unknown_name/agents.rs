@@ -167,7 +167,7 @@ fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding>
         None => "give the `name` of an agent in `.github/agents/`, or add this one".to_owned(),
     };
     let place = page.at(node.span);
-    let fix = by_file.map(|agent| {
+    let fix = by_file.filter(|_| !node.is_block()).map(|agent| {
         Fix::replace(
             format!("write `{}`", name_of(agent)),
             &place,

@@ -2,7 +2,10 @@
 
 use granit_parser::{ErrorKind, Parser, ScanError};
 
-use super::{Unquoted, YamlError};
+use super::{
+    Quoting, Unquoted, YamlError,
+    unquoted::{Slip, folded, may_hold_syntax, slip_in},
+};
 use crate::{source::Span, syntax::lines};
 
 /// A `key: value` or `- value` as it was typed, continuation lines included.
@@ -143,6 +146,11 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
     if is_alias || Parser::new_from_str(&alone).all(|event| event.is_ok()) {
         return None;
     }
+    let is_left_open = "[{".contains(first) && !raw.contains([']', '}']);
+    let is_block = "|>".contains(first) && raw.contains(['\n', '\r']);
+    if is_left_open || is_block {
+        return None;
+    }
     // An over-indented key, or a comment, has another likely meaning than being part of the value.
     let may_hold_key = lines(raw)
         .skip(1)
@@ -154,16 +162,25 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         .key
         .map_or("list item".to_owned(), |key| format!("`{key}`"));
     let start = Span::sized(typed.value.start, first.len_utf8());
-    let after_collection = after_collection(raw).filter(|_| !typed.key.is_some_and(holds_prose));
+    let unquoted = |quoting| {
+        Box::new(Unquoted {
+            value: folded(raw),
+            span: typed.value,
+            quoting,
+        })
+    };
+    if let Some(Slip { span, fault, help }) = slip_in(raw, typed.key) {
+        let error = YamlError::new(
+            span.shifted(typed.value.start),
+            format!("{subject} {fault}"),
+            help,
+        );
+        return Some(YamlError {
+            unquoted: Some(unquoted(Quoting::Wrong)),
+            ..error
+        });
+    }
     let (span, message) = match first {
-        _ if let Some(stray) = after_collection.filter(|rest| !rest.is_empty()) => (
-            Span::new(typed.value.end - stray.len(), typed.value.end),
-            format!("{subject} has a stray `{stray}` after its closing bracket"),
-        ),
-        _ if after_collection.is_some() => (
-            start,
-            format!("an item in the brackets of {subject} is not valid YAML"),
-        ),
         '"' | '\'' if raw.len() > 1 && raw.ends_with(first) => {
             let inner = raw[1..raw.len() - 1].find(first)?;
             let how = if first == '"' {
@@ -186,8 +203,6 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
                 format!("end the value with {first}"),
             ));
         }
-        '[' | '{' if !raw.contains([']', '}']) => return None,
-        '|' | '>' if raw.contains(['\n', '\r']) => return None,
         '"' | '\'' | '[' | '{' | '@' | '`' | '*' | '&' | '!' | '%' | '|' | '>' | ',' | '-'
         | '?' => (
             start,
@@ -204,47 +219,20 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
             )
         }
     };
-    let meant = lines(raw)
-        .map(|(_, line)| line.trim())
-        .filter(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ");
-    let help = match after_collection {
-        Some("") => "put a comma between the items, and quotes around each that holds punctuation",
-        Some(_) => "remove it",
-        None if may_hold_key => {
-            "put the whole value in quotes, or unindent the line if it is a key of its own"
-        }
-        None => "put the whole value in quotes",
+    let help = if may_hold_key {
+        "put the whole value in quotes, or unindent the line if it is a key of its own"
+    } else {
+        "put the whole value in quotes"
     };
-    let unquoted = Unquoted {
-        value: meant,
-        span: typed.value,
-        is_certain: !may_hold_key && !raw.contains(" #") && after_collection.is_none(),
-        is_collection: after_collection.is_some(),
+    let quoting = if may_hold_key || may_hold_syntax(raw, typed.key) {
+        Quoting::Doubtful
+    } else {
+        Quoting::Right
     };
     Some(YamlError {
-        unquoted: (is_prose || !may_hold_key).then(|| Box::new(unquoted)),
+        unquoted: (is_prose || !may_hold_key).then(|| unquoted(quoting)),
         ..YamlError::new(span, message, help)
     })
-}
-
-/// Whether the value of `key` is text even in brackets, as in `argument-hint: [@file]`.
-fn holds_prose(key: &str) -> bool {
-    ["name", "description", "argument-hint"].contains(&key)
-}
-
-/// If `raw` is one pair of brackets, the commas and the like that were left after it, as when it is copied from JSON.
-fn after_collection(raw: &str) -> Option<&str> {
-    let collection = raw.trim_end_matches([',', ';', '.', ' ']);
-    let inside = collection
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
-    let inside = inside.or_else(|| collection.strip_prefix('{')?.strip_suffix('}'))?;
-    // `[file] [--all]` closes its first bracket early, and `{{name}}` is a template's gap.
-    let first_bracket = inside.chars().find(|c| "[]{}".contains(*c));
-    let is_text = first_bracket.is_some_and(|c| "]}".contains(c)) || raw.starts_with("{{");
-    (!is_text).then(|| raw[collection.len()..].trim_start())
 }
 
 #[cfg(test)]
@@ -255,7 +243,7 @@ mod tests {
         yaml::parse(text, Span::new(0, text.len()))
             .unwrap_err()
             .unquoted
-            .filter(|meant| meant.is_certain)
+            .filter(|meant| meant.quoting == yaml::Quoting::Right)
             .map(|meant| meant.value)
     }
 
@@ -269,7 +257,14 @@ mod tests {
             meant("description: First line\n  then this: more\nname: a\n").unwrap(),
             "First line then this: more"
         );
-        assert_eq!(meant("hint: [file] [--all]\n").unwrap(), "[file] [--all]");
+        assert_eq!(
+            meant("argument-hint: [file] [--all]\n").unwrap(),
+            "[file] [--all]"
+        );
+        assert_eq!(
+            meant("a: One: two\n\n  three\n").unwrap(),
+            "One: two\nthree"
+        );
         assert_eq!(
             meant("limitations:\n  - `git` is needed\n").unwrap(),
             "`git` is needed"

@@ -3,11 +3,13 @@
 mod explain;
 mod parse;
 mod scalar;
+mod unquoted;
 
 use std::sync::Arc;
 
 pub use parse::{is_forbidden, parse, parse_tolerantly};
 pub use scalar::{ScalarKind, quote, quote_if_needed};
+pub use unquoted::{Quoting, Unquoted};
 
 use crate::source::Span;
 
@@ -60,18 +62,8 @@ pub struct YamlError {
     pub help: String,
     /// The first use of a repeated key.
     pub first_use: Option<Span>,
-    /// When quoting would mend it: the value as it was meant, and its span.
+    /// The value that it lies in, if quotes around that would make it valid.
     pub unquoted: Option<Box<Unquoted>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Unquoted {
-    pub value: String,
-    pub span: Span,
-    /// False when part of it could be a comment or an over-indented key instead.
-    pub is_certain: bool,
-    /// Whether it was meant as a list or a map, of which quotes would make one string.
-    pub is_collection: bool,
 }
 
 impl YamlError {
@@ -143,6 +135,39 @@ impl Node {
             "true" | "yes" | "on" | "1" => Some(true),
             "false" | "no" | "off" | "0" => Some(false),
             _ => None,
+        }
+    }
+
+    /// Whether it is a `|` or `>` block. Its span leaves that sign out, so no other form of value can take its place.
+    pub fn is_block(&self) -> bool {
+        matches!(
+            self.value,
+            Value::Scalar {
+                style: Style::Block,
+                ..
+            }
+        )
+    }
+
+    /// Whether the two hold the same data, however it is quoted and wrapped.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        match (&self.value, &other.value) {
+            (Value::List(own), Value::List(others)) => {
+                own.len() == others.len()
+                    && own.iter().zip(others).all(|(a, b)| a.says_the_same_as(b))
+            }
+            (Value::Map(own), Value::Map(others)) => {
+                own.len() == others.len()
+                    && own.iter().all(|pair| {
+                        other
+                            .value_of(pair.name())
+                            .is_some_and(|value| pair.value.says_the_same_as(value))
+                    })
+            }
+            _ => self
+                .text()
+                .zip(other.text())
+                .is_some_and(|(a, b)| a.trim() == b.trim()),
         }
     }
 

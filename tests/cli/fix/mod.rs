@@ -162,7 +162,7 @@ fn a_fix_that_would_break_parsing_or_mend_nothing_is_dropped() {
             PROMPT,
             "agent: agent",
             "mode: &how agent\nagent: *how",
-            "would no longer parse",
+            "would no longer parse as it is written",
         ),
     ] {
         let project = Project::valid();

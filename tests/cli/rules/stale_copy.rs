@@ -229,3 +229,25 @@ fn copies_that_were_written_for_each_host_are_pedantic() {
     );
     assert_reported(&edited, "stale-copy");
 }
+
+#[test]
+fn frontmatter_is_compared_by_its_values() {
+    const COPY: &str = ".claude/skills/logs/SKILL.md";
+    let project = with_two_copies();
+    project.edit(
+        COPY,
+        "description: Reads logs. Use",
+        "description: >-\n  Reads logs.\n  Use",
+    );
+    assert_eq!(project.findings(&["--profile", "standard"]), [""; 0]);
+    assert_pedantic(
+        project.edit(COPY, "name:", "targets: [a]\nname:"),
+        "stale-copy",
+    );
+    project.edit(COPY, "Read [the", "Skim [the");
+    assert!(
+        concise(&project).contains(&format!("{COPY}:9:")),
+        "{}",
+        concise(&project)
+    );
+}
