@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Catalog, Skill, Slot, Triggers, contain, plugin::PluginFolder};
 use crate::{
@@ -46,7 +46,7 @@ type LinkedFolders<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
 /// Where a skill is a stray, in a project that shows no convention and has skills in hosts' folders or plugins.
 struct Corners {
-    /// The root's `skills` folder, unless most skills in it are plugins' or are linked from a host's folder.
+    /// The root's `skills` folder, unless most skills in it are plugins', or are linked or copied to a host's folder.
     catalog_home: Option<PathBuf>,
 }
 
@@ -119,7 +119,16 @@ impl Catalog {
         let mut loaded = self.skills.iter().filter(is_loaded);
         loaded.find(|skill| self.test_data_around(&skill.folder).is_none())?;
         let home = self.root().join("skills");
-        let loaded_at_home = self.skills_below(&home).filter(is_loaded).count();
+        // A generator may copy them to the hosts' folders, where others link them.
+        let in_hosts_folders = self
+            .skills
+            .iter()
+            .filter(|skill| matches!(skill.whereabouts, Whereabouts::HostsFolder(_)));
+        let copied: FxHashSet<&str> = in_hosts_folders.map(|skill| skill.name.as_str()).collect();
+        let at_home = self.skills_below(&home);
+        let loaded_at_home = at_home
+            .filter(|skill| is_loaded(skill) || copied.contains(skill.name.as_str()))
+            .count();
         let is_catalogs = loaded_at_home * 2 <= self.skills_below(&home).count();
         Some(Corners {
             catalog_home: is_catalogs.then_some(home),

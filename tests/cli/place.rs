@@ -484,3 +484,11 @@ fn a_stray_that_was_put_aside_in_a_hosts_folder_is_checked_when_it_is_named() {
     assert_eq!(project.run(&["validate"]).code, 0);
     assert_eq!(project.run(&["validate", ".claude/archive"]).code, 1);
 }
+
+#[test]
+fn skills_that_are_mostly_copied_to_a_hosts_folder_are_no_catalog() {
+    let project = with_skills(&["skills/a", "skills/b", "skills/c", ".claude/skills/a"]);
+    assert_eq!(project.run(&["validate"]).code, 1);
+    project.write(".claude/skills/b/SKILL.md", plain("b"));
+    assert_eq!(project.run(&["validate"]).code, 0);
+}
