@@ -233,8 +233,8 @@ impl Schema<'_> {
             .text()
             .filter(|text| !text.is_empty() && !text.contains('\n') && !node.is_block())?;
         // Anything else may be a list with a slip in it.
-        let is_one_item =
-            !text.contains([',', ';', ' ', '[', ']', '{', '}', '"']) && !text.starts_with('-');
+        let is_one_item = !text.contains(|c: char| c.is_whitespace() || ",，、;[]{}\"".contains(c))
+            && !text.starts_with('-');
         match (self, node.kind()?) {
             (Self::Text, ScalarKind::Number) => Some(json::quote(text)),
             (Self::Bool, ScalarKind::String) => {
@@ -248,7 +248,8 @@ impl Schema<'_> {
             }
             // `Ann <ann@example.com>` holds more than a name.
             (Self::Object(_), ScalarKind::String)
-                if self.first_required_key() == Some("name") && !text.contains(['<', '@', '(']) =>
+                if self.first_required_key() == Some("name")
+                    && !text.contains(['<', '@', '(', ':']) =>
             {
                 Some(format!("{{ \"name\": {} }}", json::quote(text)))
             }

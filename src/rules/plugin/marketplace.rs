@@ -182,14 +182,18 @@ fn check_remote_source(file: HostFile<'_>, entry: &Node, source: &Node) -> Vec<F
         );
         let place = file.source.at(source.span);
         let fix = Fix::replace("write it as a `url` source", &place, &object).guess_if(true);
+        // `github:owner/repo` and `npm:name` are other kinds of source.
+        let is_url = address.contains("://") || address.starts_with("git@");
+        let help = if is_url {
+            format!("write `{}`", shown(&object))
+        } else {
+            let kinds = code_series(REMOTE_SOURCES.iter().map(|(kind, _)| kind), "or");
+            format!("write an object whose `source` is {kinds}")
+        };
         return vec![
-            Finding::new(
-                place,
-                "`source` is an address, not a path",
-                format!("write `{}`", shown(&object)),
-            )
-            .about("source")
-            .fix(fix),
+            Finding::new(place, "`source` is an address, not a path", help)
+                .about("source")
+                .fix(is_url.then_some(fix)),
         ];
     }
     let Some((node, kind)) = source

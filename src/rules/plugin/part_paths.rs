@@ -234,6 +234,16 @@ fn wrong_ending(
         .map(|agent| json::quote(&written.way_to(agent)))
         .collect();
     let items = items.join(", ");
+    // The list may name some of them already.
+    let is_listed = |agent: &PathBuf| {
+        written
+            .source
+            .text
+            .contains(&json::quote(&written.way_to(agent)))
+    };
+    if agents.iter().any(is_listed) {
+        return Some(finding);
+    }
     Some(finding.replacing(
         "list the folder's files",
         if is_in_list {

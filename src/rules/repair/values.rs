@@ -101,7 +101,8 @@ fn ends_in_a_key(value: &str) -> bool {
 pub fn starts_programs(text: &str) -> bool {
     const KEYS: [&str; 4] = ["hooks", "mcpServers", "mcp_servers", "mcp-servers"];
     // The file may not parse, so a key is whatever starts a line, in YAML or in TOML.
-    lines(text).any(|(_, line)| {
+    let head = &text[..text.len() - body_of(text).len()];
+    lines(if head.is_empty() { text } else { head }).any(|(_, line)| {
         let key = line.split([':', '.', ']', '=']).next().unwrap_or(line);
         KEYS.contains(
             &key.trim_start_matches('[')

@@ -101,15 +101,24 @@ fn stray(raw: &str, end: usize, closer: &str) -> Option<Slip> {
     })
 }
 
-/// Whether `raw` may hold syntax as well as text: a comment, a tag, an anchor, a list or the end of a quotation.
+/// Whether `raw` may hold syntax as well as text: a comment, a tag, an anchor, a list, a key or the end of a quotation.
 pub(super) fn may_hold_syntax(raw: &str, key: Option<&str>) -> bool {
     let lacks_opening = |quote: &char| raw.ends_with(*quote) && raw.matches(*quote).count() == 1;
+    let starts_with_key = |line: &str| {
+        let (word, _) = line.trim().split_once(':').unwrap_or_default();
+        word.starts_with(char::is_lowercase) && !word.contains(' ')
+    };
+    let mut later_lines = lines(raw).skip(1).map(|(_, line)| line.trim());
+    let may_be_nested = raw.starts_with(['[', '"', '\''])
+        || starts_with_key(raw)
+        || later_lines.any(|line| line.starts_with("- "));
     raw.contains(" #")
+        || lines(raw).skip(1).any(|(_, line)| starts_with_key(line))
         || raw.contains("\t#")
         || raw.starts_with("!!")
         || raw.starts_with('&')
         || ['"', '\''].iter().any(lacks_opening)
-        || (raw.starts_with(['[', '"', '\'']) && key.is_some_and(|key| !holds_prose(key)))
+        || (may_be_nested && key.is_some_and(|key| !holds_prose(key)))
 }
 
 /// The lines of `raw` joined as YAML joins them: by a space, or by a line break for each blank line.

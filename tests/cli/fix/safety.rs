@@ -119,6 +119,9 @@ fn quoting_what_may_be_a_key_or_a_comment_is_a_guess() {
         "description: Deploys it. disable-model-invocation: true",
         "description: Use when: asked\t# note",
         "description: !!str Use when: asked",
+        "description: Use when: asked\n  model:opus",
+        "allowed-tools: Read:\n  - Grep",
+        "metadata: team: sea",
     ] {
         assert_only_guessed(&with_page(OWN_SKILL, keys));
     }
@@ -127,6 +130,7 @@ fn quoting_what_may_be_a_key_or_a_comment_is_a_guess() {
         "description: Reviews code. tools: [read_file]",
     ));
     let prose = with_page(OWN_SKILL, "description: Runs these tools: grep and awk.");
+    prose.edit(OWN_SKILL, "Go.", "```yaml\nhooks: {}\n```");
     prose.succeed("validate --fix");
 }
 
@@ -189,6 +193,11 @@ fn a_manifests_path_is_mended_only_where_it_then_leads_to_the_file() {
         project
     };
     assert_left_to_the_author(&plugin("https://example.com/commands"));
+    let twice = r#"{"name": "p", "agents": ["./agents", "./agents/b.md"]}"#;
+    assert_left_to_the_author(with_page("agents/b.md", "").write(MANIFEST, twice));
+    let offer =
+        r#"{"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "p", "source": "npm:sea"}]}"#;
+    assert_left_to_the_author(Project::empty().write(".claude-plugin/marketplace.json", offer));
     for (path, is_mended) in [("./commands\\c.md", true), ("./commands\\gone.md", false)] {
         let project = plugin(path);
         let before = project.read(MANIFEST);
