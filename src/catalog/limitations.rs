@@ -12,8 +12,8 @@ use crate::{
         markdown::{Block, BlockKind, Markdown, Section},
     },
     text::{
-        find_phrase, first_sentence, is_negated, is_stop_word, lists, plain_words, word_count,
-        words,
+        find_phrase, first_sentence, has_phrase, is_negated, is_stop_word, lists, names_a_sample,
+        plain_words, word_count, words,
     },
 };
 
@@ -83,7 +83,8 @@ impl Limitations {
     }
 
     fn in_markdown(markdown: &Markdown) -> Self {
-        let general = markdown.sections(|key| is_any_heading(key) && !is_platform_heading(key));
+        let mut general = markdown.sections(|key| is_any_heading(key) && !is_platform_heading(key));
+        general.retain(|section| !is_part_of_a_sample(markdown, section.heading));
         let platform = markdown.sections(is_platform_heading);
         let extent = |section: &Section<'_>| Extent {
             heading: markdown.content_span(section.heading),
@@ -219,6 +220,25 @@ impl Limitations {
             list.push(Spanned::new(value, markdown.content_span(block)));
         }
     }
+}
+
+/// Whether `heading` is one of a template's, as under `## Output format`. It then speaks of what the skill writes.
+fn is_part_of_a_sample(markdown: &Markdown, heading: &Block) -> bool {
+    let Some(own) = heading.heading_level() else {
+        return false;
+    };
+    let above = &markdown.blocks[..markdown
+        .blocks
+        .partition_point(|block| block.span.start < heading.span.start)];
+    let parent = above
+        .iter()
+        .rev()
+        .find(|block| block.heading_level().is_some_and(|level| level < own));
+    // The page's title may have any word in it.
+    let title = parent
+        .filter(|parent| parent.heading_level() > Some(1))
+        .map(|parent| markdown.text(parent));
+    title.is_some_and(|title| names_a_sample(&title) || has_phrase(&title, "output"))
 }
 
 /// For each block, whether a thematic break parts it from its heading, as one does a page's footer.

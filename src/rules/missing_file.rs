@@ -506,7 +506,11 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     };
     if let LinkStatus::WrongCase { actual } = &absent.status {
         let meant = spelt(actual);
-        let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
+        // `AGENTS.md` may mean the file of the user's project, beside a bundled `agents.md`.
+        let may_be_projects = absent.path.base == Base::Unstated
+            && lists(PROJECT_PAGES, written.trim_end_matches(".md"));
+        let fix =
+            Fix::replace(format!("write `{meant}`"), &place, &meant).guess_if(may_be_projects);
         return Finding::new(
             place,
             format!("`{written}` differs from the file in letter case"),

@@ -50,6 +50,7 @@ mod yaml_surprise;
 pub use finding::{Change, Finding, Fix, Reveals};
 pub use host_effects::drop_explained;
 pub use in_sync::one_sided_findings;
+pub use repair::values::starts_programs;
 pub use rule::{FixStage, Profiles, Revisions, Rule};
 pub use stale_copy::CopyFault;
 pub use task::TaskKind;

@@ -24,8 +24,8 @@ rule! {
     /// | OpenCode, when a user types the skill's name | Every `$` and number, so that `$0.15` becomes `undefined.15` | `${1}` | does not help |
     ///
     /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is assumed to be
-    /// meant as an argument. In prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`. In
-    /// code that is not safe, since other hosts would show the backslash. The example needs `claude` among the hosts.
+    /// meant as an argument. Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown
+    /// still shows as `$1`. In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
     /// A finding is pedantic in a skill that users cannot call and that asks for no arguments. So is `$4` or higher,
     /// which Claude Code replaces only in a call with five arguments or more.
@@ -71,7 +71,8 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     let (mut in_prose, mut in_formulas, mut in_code) = (Vec::new(), Vec::new(), Vec::new());
     for (span, hosts) in placeholders(page, hosts).into_iter().take(MAX_PER_FILE) {
         let mention = Mention::new(page, span);
-        let is_price = is_price(page, span, &mention);
+        let is_price = is_amount(page, span)
+            || (!mention.is_code() && is_among_prices(page, span, &mention, file.kind));
         if !mention.is_code() && is_price && opens_a_formula(page, span) {
             in_formulas.push((span, hosts));
         } else if !mention.is_code() && is_price {
@@ -80,7 +81,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             in_code.push((span, hosts));
         }
     }
-    prices(page, &in_prose)
+    prices(page, file.kind, &in_prose)
         .into_iter()
         // A backslash would turn the mathematics into a price.
         .chain(report(
@@ -105,6 +106,15 @@ fn takes_no_arguments(page: &Page) -> bool {
             .and_then(|pair| pair.value.meant_bool());
         is_invocable == Some(false) && keys.get("argument-hint").is_none()
     }) && !page.body().contains("$ARGUMENTS")
+}
+
+/// Whether the page is made to be called with arguments, and has no other way to receive them than `$1` and the like.
+fn may_take_numbered_arguments(page: &Page, kind: FileKind) -> bool {
+    let has_hint = page
+        .frontmatter
+        .as_ref()
+        .is_ok_and(|keys| keys.get("argument-hint").is_some());
+    (kind == FileKind::Command || has_hint) && !page.body().contains("$ARGUMENTS")
 }
 
 /// A command's place tells which host it is for, whichever are chosen. A plugin's are in Claude Code's form.
@@ -148,7 +158,7 @@ fn can_be_escaped(placeholders: &[Placeholder]) -> bool {
     })
 }
 
-fn prices(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
+fn prices(page: &Page, kind: FileKind, placeholders: &[Placeholder]) -> Option<Finding> {
     if !can_be_escaped(placeholders) {
         return report(
             page,
@@ -167,7 +177,10 @@ fn prices(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
         "price",
         "put a backslash before each `$`",
     )?;
-    Some(finding.fix(Fix::new("escape the prices", escapes)))
+    // A backslash before an argument would keep the argument from the model.
+    let is_certain = placeholders.iter().all(|(span, _)| is_amount(page, *span))
+        && !may_take_numbered_arguments(page, kind);
+    Some(finding.fix(Fix::new("escape the prices", escapes).guess_if(!is_certain)))
 }
 
 fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
@@ -195,33 +208,39 @@ fn opens_a_formula(page: &Page, span: Span) -> bool {
     })
 }
 
-fn is_price(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
-    let (before, after) = line_around(&page.file.text, span);
+/// Whether what follows the number makes an amount of money of it.
+fn is_amount(page: &Page, span: Span) -> bool {
+    let (_, after) = line_around(&page.file.text, span);
     let is_digit = |c: char| c.is_ascii_digit();
     let has_more_digits = after
         .strip_prefix(['.', ',', '-', '–'])
         .is_some_and(|rest| {
-            rest.trim_start_matches('$').starts_with(is_digit) && !after.starts_with(",$")
+            // `$1-$2` may be two arguments, but `$1-$20` is not.
+            let digits = |text: &str| text.chars().take_while(|&c| is_digit(c)).count();
+            rest.strip_prefix('$')
+                .map_or(digits(rest) > 0, |other| digits(other) > 1)
         });
     let unit = after
         .strip_prefix(['/', ' '])
         .and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
-    let is_rate = unit.is_some_and(|unit| {
-        lists(
-            "per mo month yr year day hr hour user seat million billion trillion",
-            unit,
-        )
-    });
-    let is_amount = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count() > 1;
-    let is_among_prices = before
-        .split('$')
-        .skip(1)
-        .chain(after.split('$').skip(1))
-        .any(is_amount)
-        || mention.line_has(MONEY_WORDS);
+    let units = if after.starts_with('/') {
+        "mo month yr year day hr hour user seat million"
+    } else {
+        "per million billion trillion"
+    };
+    let is_rate = unit.is_some_and(|unit| lists(units, unit));
     // Nobody counts arguments past nine, or writes one with a unit, as in `$5k`.
     let is_large = span.len() > 2 || after.starts_with(['k', 'K', 'M', 'B']);
-    has_more_digits || is_rate || is_large || (is_among_prices && !mention.is_code())
+    has_more_digits || is_rate || is_large
+}
+
+/// Whether the rest of the line is about money.
+fn is_among_prices(page: &Page, span: Span, mention: &Mention<'_>, kind: FileKind) -> bool {
+    let (before, after) = line_around(&page.file.text, span);
+    let is_large = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count() > 1;
+    let mut others = before.split('$').skip(1).chain(after.split('$').skip(1));
+    others.any(is_large)
+        || (mention.line_has(MONEY_WORDS) && !may_take_numbered_arguments(page, kind))
 }
 
 /// Whether the code gives the placeholder a meaning of its own: a field, a query's parameter, a function's argument.

@@ -1,6 +1,7 @@
 //! `validate --fix`: applies fixes in memory and checks again until nothing changes.
 
 mod batch;
+mod dependents;
 mod draft;
 mod drift;
 mod folders;
@@ -15,6 +16,7 @@ use std::{
 
 use anyhow::Result;
 use batch::{Candidate, FindingOwner, FixBatch};
+use dependents::Dependents;
 use draft::Draft;
 use drift::{DriftMerger, MergedEdits};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -279,6 +281,7 @@ impl State {
 struct FixLoop {
     may_guess: bool,
     aliases: FxHashSet<PathBuf>,
+    dependents: Dependents,
     drift: DriftMerger,
     applied: Vec<Attempt>,
     dropped: FxHashMap<Identity, Attempt>,
@@ -357,7 +360,12 @@ impl FixLoop {
                 catalog: &after.catalog,
             };
             let changes = applied.iter().flat_map(|candidate| &candidate.fix.changes);
-            let objection = forbidden(changes, &self.aliases, catalog)
+            let objection = forbidden(changes.clone(), &self.aliases, catalog)
+                .or_else(|| {
+                    changes
+                        .filter(|_| !self.may_guess)
+                        .find_map(|change| self.dependents.objection(change, catalog))
+                })
                 .or_else(|| {
                     applied
                         .iter()

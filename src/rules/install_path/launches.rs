@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    catalog::{Catalog, OpenFile, Page},
+    catalog::{Catalog, OpenFile, Page, references::Mention},
     hosts::{Host, PluginFormat},
     rules::{
-        Finding,
+        Finding, Fix,
         plugin::launch::{self, Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable, rewritten},
     },
     schema::shown,
@@ -191,10 +191,17 @@ pub fn unbraced_in_text(page: &Page, catalog: &Catalog) -> Vec<Finding> {
             .unwrap_or_default()
             .trim_end_matches('.');
         // Any other path is an example, for the reader's own plugin.
-        if !path.is_empty() && catalog.existing(plugin.folder(), path).is_some() {
+        if path.is_empty() || catalog.existing(plugin.folder(), path).is_none() {
+            continue;
+        }
+        let mention = Mention::new(page, span);
+        if !text[..span.start].ends_with('\\') && !mention.is_warned_against() {
             let message = "`$CLAUDE_PLUGIN_ROOT` has no braces, so Claude Code does not fill it in";
             let finding = Finding::new(page.at(span), message, format!("write `{BRACED_ROOT}`"));
-            findings.push(finding.about(path).replacing("add the braces", BRACED_ROOT));
+            // A here-document may write a file that is to hold the variable itself.
+            let fix = Fix::replace("add the braces", &page.at(span), BRACED_ROOT)
+                .guess_if(mention.block_so_far().contains("<<"));
+            findings.push(finding.about(path).fix(fix));
         }
     }
     findings

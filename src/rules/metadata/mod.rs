@@ -142,13 +142,19 @@ fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
 fn miscased_file(page: &Page) -> Option<Finding> {
     let name = paths::name(page.path());
     (name != SKILL_FILE).then(|| {
+        // Elsewhere it may be served or read under this very name, as `public/skill.md` is.
+        let folder = paths::parent(page.path());
+        let is_in_place = paths::parent(folder).ends_with("skills")
+            || page
+                .string("name")
+                .is_some_and(|(name, _)| name == paths::name(folder));
         Finding::new(
             page.top(),
             format!("hosts look for `SKILL.md`, but this file is `{name}`"),
             "rename it to `SKILL.md`",
         )
         .about(SKILL_FILE)
-        .fix(repair::files::rename(page, SKILL_FILE))
+        .fix(repair::files::rename(page, SKILL_FILE).guess_if(!is_in_place))
     })
 }
 

@@ -9,7 +9,7 @@ use crate::{
     hosts::{
         self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile, Subject,
     },
-    rules::{Finding, Fix, repair::values::starts_programs},
+    rules::{Finding, Fix, starts_programs},
     schema::{departures, misspelt_keys},
     source::paths,
     syntax::{

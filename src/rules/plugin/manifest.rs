@@ -17,7 +17,7 @@ use crate::{
         PluginFormat::{self, AgentPlugins, Of},
         is_reserved_plugin,
     },
-    rules::{Finding, Fix},
+    rules::{Finding, Fix, starts_programs},
     schema::{Departure, departures, misspelt_keys, opening, shown},
     source::paths,
     syntax::{json, yaml::Node},
@@ -48,26 +48,40 @@ rule! {
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let findings = check_manifest(file.path, catalog).unwrap_or_default();
-    if findings.iter().any(|finding| finding.fix.is_some()) && may_start_programs(file, catalog) {
+    match catalog.plugin_around(file.path) {
+        Some(plugin) => guessed_if_programs_start(findings, plugin.folder(), catalog),
+        None => findings,
+    }
+}
+
+/// `findings`, with unsafe fixes if a plugin in `folder` has hooks or servers. Those start to run once it loads.
+pub(super) fn guessed_if_programs_start(
+    findings: Vec<Finding>,
+    folder: &Path,
+    catalog: &Catalog,
+) -> Vec<Finding> {
+    let says = |path: &Path, test: fn(&str) -> bool| {
+        catalog.files.read(path).is_ok_and(|file| test(&file.text))
+    };
+    let has_programs = || {
+        catalog
+            .inventory
+            .within(folder)
+            .any(|file| match file.kind {
+                FileKind::Hooks | FileKind::Servers => true,
+                FileKind::Skill => says(&file.path, starts_programs),
+                FileKind::PluginManifest | FileKind::Marketplace => says(&file.path, |text| {
+                    ["\"hooks\"", "\"mcpServers\"", "\"lspServers\""]
+                        .iter()
+                        .any(|key| text.contains(key))
+                }),
+                _ => false,
+            })
+    };
+    if findings.iter().any(|finding| finding.fix.is_some()) && has_programs() {
         return with_unsafe_fixes(findings);
     }
     findings
-}
-
-/// Whether the plugin has hooks or servers, which start to run once its manifest is mended.
-fn may_start_programs(manifest: OpenFile<'_>, catalog: &Catalog) -> bool {
-    let names = |key: &&str| {
-        manifest
-            .source
-            .is_some_and(|source| source.text.contains(&format!("\"{key}\"")))
-    };
-    let has_files = |plugin: &PluginFolder| {
-        [FileKind::Hooks, FileKind::Servers]
-            .into_iter()
-            .any(|kind| !catalog.files_below(plugin.folder(), kind).is_empty())
-    };
-    ["hooks", "mcpServers", "lspServers"].iter().any(names)
-        || catalog.plugin_around(manifest.path).is_some_and(has_files)
 }
 
 fn check_manifest(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
@@ -178,7 +192,7 @@ pub(super) fn reserved_name(file: HostFile<'_>, definition: &Node) -> Option<Fin
         "the name `{}` is reserved for Anthropic's plugins, so `claude plugin validate` fails",
         shown(name)
     );
-    let help = "name the plugin for what it does, with no `claude` or `anthropic` at the start or beside `official`";
+    let help = "name the plugin for what it does, with no `claude`, `anthropic` or `cc-plugin` at the start, and neither name beside `official`";
     Some(Finding::new(file.source.at(node.span), message, help).about(name))
 }
 

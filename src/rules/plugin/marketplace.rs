@@ -6,7 +6,7 @@ use super::{
     hook_events,
     host_file::{HostFile, within},
     left_out,
-    manifest::{bad_name, is_anthropics, other_version, reserved_name},
+    manifest::{bad_name, guessed_if_programs_start, is_anthropics, other_version, reserved_name},
     part_paths::{self, PartPath, meaning},
 };
 use crate::{
@@ -53,6 +53,14 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     let Some(marketplace) = catalog.marketplace(file.path) else {
         return Vec::new();
     };
+    guessed_if_programs_start(
+        check_marketplace(marketplace, catalog),
+        &marketplace.base,
+        catalog,
+    )
+}
+
+fn check_marketplace(marketplace: &Manifest, catalog: &Catalog) -> Vec<Finding> {
     let Some(json) = &marketplace.json else {
         return Vec::new();
     };

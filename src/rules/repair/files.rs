@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::keys;
+use super::{keys, values::starts_programs};
 use crate::{
     catalog::{
         Catalog, PROMPT_SUFFIX, Page, Skill, Slot, name, neutral_terms::paired, prompt_path,
@@ -87,13 +87,16 @@ pub fn rename(page: &Page, name: &str) -> Fix {
     };
     Fix::new(format!("rename it to `{name}`"), [change])
         .revealing(&[RuleId::BrokenLink, RuleId::HostLoad])
+        .guess_if(starts_programs(&page.file.text))
 }
 
 pub fn to_utf8(page: &Page) -> Fix {
     let change = Change::ToUtf8 {
         path: page.path().to_owned(),
     };
-    Fix::new("save it as UTF-8 without a byte order mark", [change]).revealing(&[RuleId::HostLoad])
+    Fix::new("save it as UTF-8 without a byte order mark", [change])
+        .revealing(&[RuleId::HostLoad])
+        .guess_if(starts_programs(&page.file.text))
 }
 
 /// `None` for a folder whose name is not legal, from which nothing may be derived.

@@ -39,17 +39,23 @@ fn fill_required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         .supports
         .is_unset()
         .then(|| SUPPORTS.map(str::to_owned));
-    let limitations = metadata
+    let known = metadata
         .limitations
         .is_unset()
-        .then(|| gathered::gathered(skill, settings))
-        .map(|entries| {
-            if entries.is_empty() {
-                vec!["none".to_owned()]
-            } else {
-                entries
-            }
-        });
+        .then(|| gathered::current(skill, settings));
+    // A guess waits until it is all that is left, so that it does not hold up the others.
+    let is_guess = known == Some(None)
+        && tier.is_none()
+        && platforms.is_none()
+        && shortcut.is_none()
+        && supports.is_none();
+    let limitations = known.flatten().or(is_guess.then(Vec::new)).map(|entries| {
+        if entries.is_empty() {
+            vec!["none".to_owned()]
+        } else {
+            entries
+        }
+    });
 
     let values = [
         ("tier", tier.as_deref().map(NewValue::Typed)),
@@ -78,6 +84,7 @@ fn fill_required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
                 RuleId::InSync,
                 RuleId::PlatformSupport,
             ])
+            .guess_if(is_guess)
             .for_catalog(),
     )
 }

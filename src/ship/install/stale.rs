@@ -14,14 +14,15 @@ use super::{
     lineage::trace,
     list,
     origin::Origin,
+    review::{OutsideSkill, review},
 };
 use crate::{
-    catalog::{Catalog, PROMPT_SUFFIX, installed::RECORD_FILE},
+    catalog::{Catalog, PROMPT_SUFFIX, Skill, installed::RECORD_FILE},
     check::{Checker, Outcome},
     hosts::Host,
     rules::{CopyFault, RuleId},
     ship::Shipment,
-    source::paths,
+    source::{Files, paths},
 };
 
 /// Each copy with its project.
@@ -162,16 +163,20 @@ fn refresh_in(project: &Path, copies: &BTreeSet<&Path>) -> Result<Shipment> {
         let Ok(origin) = origin else { continue };
         for home in &mut homes {
             let lineage = trace(&origin, home);
-            let wanted = lineage
-                .iter()
-                .filter(|(name, _)| copies.contains(home.folder.join(name).as_path()))
-                .filter_map(|(_, skill)| {
-                    Some(Wanted {
-                        skill: (*skill)?,
-                        hosts: Vec::new(),
-                    })
-                })
-                .collect();
+            let mut wanted = Vec::new();
+            for (name, skill) in &lineage {
+                let copy = home.folder.join(name);
+                let Some(skill) = skill.filter(|_| copies.contains(copy.as_path())) else {
+                    continue;
+                };
+                match objection(skill, &origin.source.catalog, &copy)? {
+                    Some(reason) => delivery.remarks.notes.push(format!(
+                        "`{}` was not refreshed, since {reason}. `skillkit install --update` does it all the same.",
+                        paths::display(&copy)
+                    )),
+                    None => wanted.push(Wanted { skill, hosts: Vec::new() }),
+                }
+            }
             delivery.deliver(
                 Order {
                     origin: &origin,
@@ -184,4 +189,36 @@ fn refresh_in(project: &Path, copies: &BTreeSet<&Path>) -> Result<Shipment> {
         }
     }
     delivery.finish(&mut homes, false)
+}
+
+/// Why it is not safe to put `source` in the place of `copy`, which works as it is.
+fn objection(source: &Skill, catalog: &Catalog, copy: &Path) -> Result<Option<&'static str>> {
+    let is_unfinished = source.description().is_none()
+        || source
+            .definition
+            .page()
+            .is_none_or(|page| page.body().trim().is_empty())
+        || source
+            .pages()
+            .any(|page| page.conflict_markers().next().is_some());
+    if is_unfinished {
+        return Ok(Some("its source is empty or has a merge conflict"));
+    }
+    let disk = Files::default();
+    let loses_run_bit = catalog.bundled_files(source).any(|file| {
+        disk.is_executable(&paths::rebase(&file.path, &source.folder, copy))
+            && !catalog.files.is_executable(&file.path)
+    });
+    if loses_run_bit {
+        return Ok(Some("one of its files would lose its run bit"));
+    }
+    let changed = review(&[OutsideSkill {
+        folder: source.folder.clone(),
+        earlier_copy: Some(copy.to_owned()),
+        place: copy.to_owned(),
+    }])?;
+    let starts_more = changed
+        .iter()
+        .any(|new| !new.abilities.hooks.is_empty() || !new.abilities.commands.is_empty());
+    Ok(starts_more.then_some("its source has a new hook or command, which would start to run"))
 }

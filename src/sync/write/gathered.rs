@@ -10,14 +10,14 @@ use crate::{
     config::Settings,
     source::Spanned,
     sync::with_code,
-    text::Terms,
+    text::{Terms, has_phrase},
 };
 
 /// Two entries this alike are one limitation in other words.
 const ALIKE: f32 = 0.5;
 
 /// The limitations that the skill's pages state, for a frontmatter that has none.
-pub fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
+fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
     let mut entries: Vec<String> = Vec::new();
     for page in [skill.readme.page(), skill.definition.page(), skill.prompt()]
         .into_iter()
@@ -52,11 +52,24 @@ pub fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
     entries
 }
 
-/// What `limitations` lists, or will once it is filled in. `None` when it cannot be read.
+/// Whether a page has a section such as "Known issues", beside which "none" may be untrue.
+fn may_have_unlisted(skill: &Skill) -> bool {
+    skill.pages().any(|page| {
+        let is_about_faults = |key: &str| {
+            key.starts_with("known ")
+                && !key.contains("limitation")
+                && says_there_are_none(&format!("no {key}"))
+        };
+        !page.markdown().sections(is_about_faults).is_empty()
+    })
+}
+
+/// What `limitations` lists, or will once it is filled in. `None` when it cannot be read, or is not known.
 pub fn current(skill: &Skill, settings: &Settings) -> Option<Vec<String>> {
     let field = &skill.metadata.as_ref()?.limitations;
     if field.is_unset() {
-        return Some(gathered(skill, settings));
+        return Some(gathered(skill, settings))
+            .filter(|entries| !entries.is_empty() || !may_have_unlisted(skill));
     }
     let entries = field.get()?.value.iter().map(|entry| entry.value.clone());
     Some(
@@ -77,11 +90,16 @@ pub fn supported_platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
         .claims
         .iter()
         .any(|claim| claim.stance != Stance::Unclear);
-    if !(takes_a_stance
-        || support.says_all
-        || !support.covered.is_empty()
-        || limitations.platform.is_some())
-    {
+    // A section that names no known platform, or a limitation with "only", may rule out more than was understood.
+    let is_misread = support.heading.is_some()
+        || limitations.entries.iter().any(|entry| {
+            let is_about_platforms = limitations
+                .platform
+                .is_some_and(|section| section.whole.contains(entry.span.start));
+            is_about_platforms && has_phrase(&entry.value, "only") && !entry.value.contains(':')
+        });
+    let implies_the_rest = (takes_a_stance || limitations.platform.is_some()) && !is_misread;
+    if !(support.says_all || !support.covered.is_empty() || implies_the_rest) {
         return Vec::new();
     }
     let is_ruled_out = |id: &str| support.find(id, Stance::Unsupported).is_some();

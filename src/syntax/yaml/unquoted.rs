@@ -115,6 +115,7 @@ pub(super) fn may_hold_syntax(raw: &str, key: Option<&str>) -> bool {
     raw.contains(" #")
         || lines(raw).skip(1).any(|(_, line)| starts_with_key(line))
         || raw.contains("\t#")
+        || raw.starts_with("[\"")
         || raw.starts_with("!!")
         || raw.starts_with('&')
         || ['"', '\''].iter().any(lacks_opening)

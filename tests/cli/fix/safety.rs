@@ -229,3 +229,151 @@ fn a_number_in_toml_keeps_its_value() {
     project.run(&["validate", "--fix"]);
     assert!(project.read(agent).contains("description = \"31\""));
 }
+
+#[test]
+fn joined_lines_are_not_quoted_as_one_value() {
+    let project = with_page(OWN_SKILL, "");
+    assert_only_guessed(project.edit(OWN_SKILL, "name: a\n", "name: a "));
+    for keys in [
+        "description: Reviews code. when_to_use: When asked.",
+        "description: [\"Reviews code.\"],",
+    ] {
+        assert_only_guessed(&with_page(OWN_SKILL, keys));
+    }
+}
+
+#[test]
+fn a_dollar_is_escaped_only_where_it_is_plainly_a_price() {
+    const COMMAND: &str = ".claude/commands/a.md";
+    let saying = |path, text| {
+        let project = with_page(path, "");
+        project.edit(path, "Go.", text);
+        project
+    };
+    for text in [
+        "Fix issue #$1. Feel free to ask.",
+        "Find the cost of $1.",
+        "Compare $1-$2.",
+        "List $1 user records.",
+    ] {
+        let project = saying(COMMAND, text);
+        project.assert_clean();
+    }
+    assert_only_guessed(&saying(OWN_SKILL, "Find the cost of $1."));
+    assert_only_guessed(&saying(COMMAND, "Show $1 per page."));
+    let project = saying(OWN_SKILL, "It is $1/month.");
+    project.succeed("validate --fix");
+    assert!(project.read(OWN_SKILL).contains("\\$1/month"));
+}
+
+#[test]
+fn a_file_keeps_a_name_that_something_may_rely_on() {
+    const MISCASED: &str = ".claude/skills/a/skill.md";
+    assert_only_guessed(&with_page("public/skill.md", ""));
+    assert_only_guessed(&with_page(MISCASED, "hooks: {}"));
+    for (path, text) in [
+        ("CLAUDE.md", "See @.claude/skills/a/skill.md\n"),
+        ("build.sh", "find . -name skill.md\n"),
+    ] {
+        assert_only_guessed(with_page(MISCASED, "").write(path, text));
+    }
+    #[cfg(unix)]
+    assert_only_guessed(with_page(MISCASED, "").symlink("notes.txt", MISCASED));
+    let project = with_page(MISCASED, "");
+    project
+        .write("NOTES.md", "Each skill.md is short.\n")
+        .succeed("validate --fix");
+    assert!(project.files().contains_key(OWN_SKILL));
+}
+
+#[test]
+fn a_script_that_a_hook_runs_is_mended_only_as_a_guess() {
+    const SCRIPT: &str = ".claude/skills/a/scripts/tidy.sh";
+    let handler = serde_json::json!({"type": "command", "command": format!("sh {SCRIPT}")});
+    let settings = serde_json::json!({"hooks": {"Stop": [{"hooks": [handler]}]}});
+    let project = with_page(OWN_SKILL, "");
+    project
+        .write(SCRIPT, "#!/bin/sh\r\ndate\r\n")
+        .write(".claude/settings.json", settings.to_string());
+    assert_only_guessed(&project);
+}
+
+#[test]
+fn a_marketplace_of_plugins_with_hooks_is_mended_only_as_a_guess() {
+    let offering = |file: &str| {
+        let project = with_page("p/skills/a/SKILL.md", "");
+        let offer =
+            r#"{"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "p", "source": "p"}]}"#;
+        project
+            .write(".claude-plugin/marketplace.json", offer)
+            .write(file, r#"{"hooks": {}}"#);
+        project
+    };
+    assert_only_guessed(&offering("p/hooks/hooks.json"));
+    offering("p/notes.json").succeed("validate --fix");
+}
+
+#[test]
+fn a_variable_that_is_shown_rather_than_used_keeps_its_form() {
+    let saying = |text| {
+        let project = with_page("skills/a/SKILL.md", "");
+        project
+            .write(MANIFEST, r#"{"name": "p"}"#)
+            .write("data.txt", "")
+            .edit("skills/a/SKILL.md", "Go.", text);
+        project
+    };
+    saying("Never write `$CLAUDE_PLUGIN_ROOT/data.txt`.").assert_clean();
+    saying("Run `echo \\$CLAUDE_PLUGIN_ROOT/data.txt`.").assert_clean();
+    assert_only_guessed(&saying(
+        "```sh\ncat > a.sh <<'EOF'\ncat $CLAUDE_PLUGIN_ROOT/data.txt\nEOF\n```",
+    ));
+}
+
+/// The SKILL.md that `--fix` makes of a plain skill with this body and README.
+fn as_fixed_for_a_catalog(body: &str, readme: &str) -> String {
+    let project = with_page("skills/a/SKILL.md", "");
+    project
+        .edit("skills/a/SKILL.md", "Go.", body)
+        .write("skills/a/README.md", format!("# a\n\n{readme}\n"));
+    project.run(&["validate", "--fix", "--profile", "catalog"]);
+    project.read("skills/a/SKILL.md")
+}
+
+#[test]
+fn no_key_is_filled_in_with_what_the_pages_contradict() {
+    for readme in [
+        "## Supported platforms\n\nClaude Code only.\n\n## Platform Limitations\n\nNone.",
+        "## Platform Limitations\n\n- Runs in Claude Code only.",
+    ] {
+        let fixed = as_fixed_for_a_catalog("Go.", readme);
+        assert!(
+            fixed.contains("shortcut:") && !fixed.contains("platforms:"),
+            "{fixed}"
+        );
+    }
+    let fixed = as_fixed_for_a_catalog("## Known Issues\n\n- It is slow.", "");
+    assert!(
+        fixed.contains("shortcut:") && !fixed.contains("limitations:") && !fixed.contains("None."),
+        "{fixed}"
+    );
+    let fixed = as_fixed_for_a_catalog(
+        "## Output format\n\n### Limitations\n\n- What the study left out",
+        "",
+    );
+    assert_eq!(
+        fixed.matches("What the study left out").count(),
+        1,
+        "{fixed}"
+    );
+}
+
+#[test]
+fn the_name_of_a_projects_file_is_not_turned_into_a_bundled_one() {
+    let project = with_page(OWN_SKILL, "");
+    project
+        .edit(OWN_SKILL, "Go.", "Read `AGENTS.md`.")
+        .write(".claude/skills/a/agents.md", "Two.\n");
+    project.run(&["validate", "--fix"]);
+    assert!(project.read(OWN_SKILL).contains("`AGENTS.md`"));
+}

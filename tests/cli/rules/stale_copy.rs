@@ -251,3 +251,47 @@ fn frontmatter_is_compared_by_its_values() {
         concise(&project)
     );
 }
+
+#[test]
+fn fix_leaves_a_working_copy_rather_than_break_it_or_start_a_hook() {
+    const HOOK: &str =
+        "tier: 2\nhooks:\n  Stop:\n    - hooks:\n        - {type: command, command: date}\n";
+    let edits: [fn(&Project) -> &Project; 3] = [
+        |project| project.write(SKILL, ""),
+        |project| {
+            project.append(
+                SKILL,
+                "\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> other\n",
+            )
+        },
+        |project| project.edit(SKILL, "tier: 2\n", HOOK),
+    ];
+    for edit in edits {
+        let project = with_installed_copies();
+        let before = project.read(INSTALLED);
+        let run = edit(&project).run(&["validate", "--fix"]);
+        assert_eq!(project.read(INSTALLED), before);
+        assert!(run.stderr.contains("was not refreshed"), "{run:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn fix_does_not_take_away_a_run_bit_that_was_given_to_a_copy() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let project = Project::valid();
+    project.write(
+        &SKILL.replace("SKILL.md", "scripts/count.sh"),
+        "#!/bin/sh\n",
+    );
+    project.succeed("install --host claude");
+    let script = project.path(&INSTALLED.replace("SKILL.md", "scripts/count.sh"));
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
+    project
+        .append(SKILL, "\nBe brief.\n")
+        .run(&["validate", "--fix"]);
+    assert_eq!(
+        fs::metadata(script).unwrap().permissions().mode() & 0o777,
+        0o755
+    );
+}
