@@ -27,7 +27,7 @@ pub fn fault(name: &str) -> Option<String> {
         ))
     } else if let Some(c) = name.chars().find(|&c| !c.is_alphanumeric() && c != '-') {
         Some(format!(
-            "holds {}; only letters, digits and hyphens are allowed",
+            "holds {}; only lowercase letters, digits and hyphens are allowed",
             if c == ' ' {
                 "a space".to_owned()
             } else {

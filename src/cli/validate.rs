@@ -85,7 +85,17 @@ pub fn run(arguments: ValidateArguments, console: &Console) -> Result<Status> {
         if let Some(past) = pasts.get(index) {
             copies.keep_if_changed(&past.changed_files, true);
         }
-        outcome = Outcome::merge([outcome, copies.check(&Checker::validating(catalog)?)]);
+        let mut of_copies = copies.check(&Checker::validating(catalog)?);
+        // What is still behind after a fix was left so on purpose.
+        if repairs
+            .as_ref()
+            .is_some_and(|repairs| repairs.diff.is_none())
+        {
+            for diagnostic in &mut of_copies.diagnostics {
+                diagnostic.finding.fix = None;
+            }
+        }
+        outcome = Outcome::merge([outcome, of_copies]);
     }
 
     if let Some(plan) = baselines.settle(&files(), &catalogs, &mut outcome, console)? {

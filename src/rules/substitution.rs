@@ -9,7 +9,7 @@ use crate::{
     change::Edit,
     hosts::Host,
     source::Span,
-    text::{lists, phrasing::counted},
+    text::{is_stop_word, lists, phrasing::counted, words},
 };
 
 rule! {
@@ -210,7 +210,7 @@ fn opens_a_formula(page: &Page, span: Span) -> bool {
 
 /// Whether what follows the number makes an amount of money of it.
 fn is_amount(page: &Page, span: Span) -> bool {
-    let (_, after) = line_around(&page.file.text, span);
+    let (before, after) = line_around(&page.file.text, span);
     let is_digit = |c: char| c.is_ascii_digit();
     let has_more_digits = after
         .strip_prefix(['.', ',', '-', '–'])
@@ -228,10 +228,22 @@ fn is_amount(page: &Page, span: Span) -> bool {
     } else {
         "per million billion trillion"
     };
-    let is_rate = unit.is_some_and(|unit| lists(units, unit));
+    // "Review $1 per the guide" names no unit.
+    let is_by_the_book = after
+        .strip_prefix(" per ")
+        .and_then(|rest| words(rest).next())
+        .is_some_and(is_stop_word);
+    let is_rate = unit.is_some_and(|unit| lists(units, unit)) && !is_by_the_book;
     // Nobody counts arguments past nine, or writes one with a unit, as in `$5k`.
     let is_large = span.len() > 2 || after.starts_with(['k', 'K', 'M', 'B']);
-    has_more_digits || is_rate || is_large
+    is_large || ((has_more_digits || is_rate) && !is_in_a_path(before, after))
+}
+
+/// As in `reports/$1/user.json` and `$1-2024.md`.
+fn is_in_a_path(before: &str, after: &str) -> bool {
+    let rest_of_word = after.split(char::is_whitespace).next().unwrap_or_default();
+    let mut after_dots = rest_of_word.split('.').skip(1);
+    before.ends_with('/') || after_dots.any(|part| part.starts_with(char::is_lowercase))
 }
 
 /// Whether the rest of the line is about money.

@@ -1,4 +1,4 @@
-//! What should not leave a catalog unseen: credentials, drafts, archives, and names that Windows cannot hold.
+//! What should not leave a catalog unseen: credentials, drafts, conflicts, archives, and names that Windows cannot hold.
 
 use std::path::Path;
 
@@ -11,6 +11,7 @@ use super::{
     item::Item,
     shipment::Remarks,
     source::Source,
+    unfinished::conflicted_file,
     update::first_few,
 };
 use crate::{catalog::Skill, rules::RuleId, source::paths, text::lists};
@@ -40,6 +41,11 @@ impl Hazards {
                 .push(format!("{path}:{line}: this is a draft: {}", draft.message));
         }
         hazards.warnings.extend(links_left_out(source, skill));
+        let conflicted = conflicted_file(skill, &source.catalog);
+        hazards.warnings.extend(
+            conflicted
+                .map(|path| format!("{}: this file has a merge conflict", source.display(&path))),
+        );
         let mut by_lowercase: FxHashMap<String, &str> = FxHashMap::default();
         for (name, item) in contents {
             let path = skill.folder.join(name);

@@ -14,6 +14,7 @@ mod pack;
 mod portable;
 mod shipment;
 mod source;
+mod unfinished;
 mod update;
 
 pub use abilities::Abilities;

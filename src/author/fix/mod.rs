@@ -131,7 +131,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
             continue;
         }
         let next = state.after(&batch, flags)?;
-        if fix_loop.accepts(&batch, &state, &next) {
+        if fix_loop.accepts(&batch, &state, &next, flags) {
             state = next;
         }
     }
@@ -339,7 +339,13 @@ impl FixLoop {
     }
 
     /// Whether `batch`, which led from `before` to `after`, may stand. If not, the next choice is another.
-    fn accepts(&mut self, batch: &FixBatch<'_>, before: &State, after: &State) -> bool {
+    fn accepts(
+        &mut self,
+        batch: &FixBatch<'_>,
+        before: &State,
+        after: &State,
+        flags: &Flags,
+    ) -> bool {
         let (old, new, old_pages, new_pages) = (
             before.by_owner(),
             after.by_owner(),
@@ -364,7 +370,7 @@ impl FixLoop {
                 .or_else(|| {
                     changes
                         .filter(|_| !self.may_guess)
-                        .find_map(|change| self.dependents.objection(change, catalog))
+                        .find_map(|change| self.dependents.objection(change, catalog, flags))
                 })
                 .or_else(|| {
                     applied

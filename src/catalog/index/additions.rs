@@ -98,6 +98,14 @@ impl Additions {
         }
     }
 
+    /// What skillkit wrote in the old row of the skill `name`.
+    pub fn category_and_purpose(&self, name: &str) -> Option<(String, String)> {
+        let mut rows = self.old_rows.iter().map(|(_, row)| row);
+        let row = rows.find(|row| SkillLink::of(row).is_some_and(|link| link.name == name))?;
+        let cell = |column| generated_part(row, column).to_owned();
+        Some((cell(CATEGORY), cell(PURPOSE)))
+    }
+
     /// Gives each of the generated `rows` what was added to its old one, and appends the rows that a person wrote.
     /// `keeps` is asked about each cell that would lose words.
     pub fn merge_into(&self, rows: &mut Vec<Cells>, keeps: &mut dyn FnMut(OldCell) -> bool) {

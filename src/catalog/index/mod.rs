@@ -65,19 +65,28 @@ impl IndexTable {
         let between = markers(document).and_then(|markers| markers.between);
         let between = between.unwrap_or_default();
         let folder = paths::parent(document.path());
-        let mut rows: Vec<Cells> = Vec::new();
+        let additions = Additions::read(document.file.slice(between), between.start);
+        let mut rows: Vec<(&String, Cells)> = Vec::new();
         for skill in listed_skills(catalog, document) {
             let target = escape_target(&paths::relative(folder, &skill.folder));
-            rows.push(vec![
-                escape(category_of(skill)),
-                format!("[{}]({target})", escape(&skill.name)),
-                escape(purpose_of(skill)),
-            ]);
+            let name = escape(&skill.name);
+            // A slip in the frontmatter is no reason to forget what the skill is for.
+            let earlier = skill
+                .metadata
+                .is_none()
+                .then(|| additions.category_and_purpose(&name));
+            let (category, purpose) = earlier
+                .flatten()
+                .unwrap_or_else(|| (escape(category_of(skill)), escape(purpose_of(skill))));
+            rows.push((
+                &skill.name,
+                vec![category, format!("[{name}]({target})"), purpose],
+            ));
         }
-        Self {
-            rows,
-            additions: Additions::read(document.file.slice(between), between.start),
-        }
+        // By category, those without one last, then by name.
+        rows.sort_by_cached_key(|(name, row)| (row[0].is_empty(), row[0].replace('\\', ""), *name));
+        let rows = rows.into_iter().map(|(_, row)| row).collect();
+        Self { rows, additions }
     }
 
     /// The text between the markers. `keeps` says whether a cell that would lose words stays as it is.
@@ -91,7 +100,6 @@ impl IndexTable {
     }
 }
 
-/// By category, those without one last, then by name.
 fn listed_skills<'a>(catalog: &'a Catalog, document: &Document) -> Vec<&'a Skill> {
     let mut skills: Vec<&Skill> = catalog.own_skills().collect();
     skills.retain(|skill| {
@@ -102,13 +110,6 @@ fn listed_skills<'a>(catalog: &'a Catalog, document: &Document) -> Vec<&'a Skill
         .map(|skill| skill.definition.path().to_owned());
     let ignored = GitIgnored::among(&catalog.files, paths::parent(document.path()), definitions);
     skills.retain(|skill| !ignored.has(skill.definition.path()));
-    skills.sort_by_key(|skill| {
-        (
-            category_of(skill).is_empty(),
-            category_of(skill),
-            &skill.name,
-        )
-    });
     skills
 }
 

@@ -261,6 +261,11 @@ impl<'a> SupportReader<'a, '_> {
             }
             return;
         }
+        if self.starts_with_all_except(text) {
+            self.says_all = true;
+            let (excepted, _) = split_subject(text, self.platforms);
+            return self.claim(excepted, Stance::Unsupported, span);
+        }
         let mut is_about_skill = true;
         for clause in sentences(text)
             .flat_map(|sentence| sentence.split(';'))
@@ -291,6 +296,16 @@ impl<'a> SupportReader<'a, '_> {
         if block.kind == BlockKind::Paragraph {
             self.claim(named, Stance::Unclear, span);
         }
+    }
+
+    /// As "All platforms except Azure DevOps" does.
+    fn starts_with_all_except(&self, text: &str) -> bool {
+        let mentions = mentions_of(text, self.platforms);
+        let first = mentions.iter().map(|(range, _)| range.start).min();
+        let head = text[..first.unwrap_or_default()].to_lowercase();
+        let last = words(&head).filter(|word| !lists(FILLER, word)).last();
+        words(&head).any(|word| word == "all" || word.starts_with("every"))
+            && matches!(last, Some("except" | "but"))
     }
 
     fn claim(&mut self, platforms: Vec<&'a str>, stance: Stance, span: Span) {
@@ -430,6 +445,8 @@ mod tests {
             ),
             ("- VS Code\n- Azure DevOps".to_owned(), Full),
             ("- **Azure DevOps** — limited".to_owned(), Partial),
+            ("All platforms except Azure DevOps.".to_owned(), Unsupported),
+            ("Everything but Azure DevOps.".to_owned(), Unsupported),
             ("Not supported:\n\n- Azure DevOps".to_owned(), Unsupported),
             (
                 "Works in VS Code and GitHub Copilot, but not in Azure DevOps.".to_owned(),

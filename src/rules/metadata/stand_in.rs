@@ -17,11 +17,11 @@ pub(super) fn symlink_as_text(page: &Page) -> Option<Finding> {
         && (target.starts_with("../") || !target.contains(' '));
     is_path.then(|| {
         let message = format!(
-            "SKILL.md holds only the path `{}`: it is a Git symlink that was checked out as text",
+            "SKILL.md holds only the path `{}`, as if a symlink had been written out as text",
             clip(target, 120)
         );
         let help =
-            "set `git config core.symlinks true` and check the file out again, or put the real file in its place";
+            "put the real file or a symlink in its place; if Git holds it as a symlink, set `git config core.symlinks true` and check it out again";
         Finding::new(page.top(), message, help)
     })
 }

@@ -43,19 +43,24 @@ fn fill_required(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
         .limitations
         .is_unset()
         .then(|| gathered::current(skill, settings));
-    // A guess waits until it is all that is left, so that it does not hold up the others.
-    let is_guess = known == Some(None)
-        && tier.is_none()
-        && platforms.is_none()
-        && shortcut.is_none()
-        && supports.is_none();
-    let limitations = known.flatten().or(is_guess.then(Vec::new)).map(|entries| {
-        if entries.is_empty() {
-            vec!["none".to_owned()]
-        } else {
-            entries
-        }
-    });
+    let is_in_doubt = platforms.is_some() && gathered::are_platforms_in_doubt(skill, settings);
+    let has_certain = tier.is_some()
+        || shortcut.is_some()
+        || supports.is_some()
+        || (platforms.is_some() && !is_in_doubt)
+        || matches!(known, Some(Some(_)));
+    // Guesses wait until they are all that is left, so that they do not hold up the others.
+    let is_guess = !has_certain;
+    let platforms = platforms.filter(|_| is_guess || !is_in_doubt);
+    let limitations = known
+        .and_then(|entries| entries.or(is_guess.then(Vec::new)))
+        .map(|entries| {
+            if entries.is_empty() {
+                vec!["none".to_owned()]
+            } else {
+                entries
+            }
+        });
 
     let values = [
         ("tier", tier.as_deref().map(NewValue::Typed)),

@@ -11,7 +11,7 @@ use crate::{
     sync::write,
     syntax::{
         Document, FrontmatterError, body_of, lines,
-        yaml::{self, Quoting, Unquoted, YamlError},
+        yaml::{self, Quoting, YamlError},
     },
 };
 
@@ -72,7 +72,7 @@ fn is_mended_by_quoting(text: &str) -> bool {
         let Some(meant) = error
             .unquoted
             .as_ref()
-            .filter(|meant| meant.quoting == Quoting::Right && !ends_in_a_key(&text, meant))
+            .filter(|meant| meant.quoting == Quoting::Right && !ends_in_a_key(&meant.value))
         else {
             return false;
         };
@@ -82,7 +82,7 @@ fn is_mended_by_quoting(text: &str) -> bool {
 }
 
 /// Whether `value` may be two lines that were joined: `Deploys it. disable-model-invocation: true`.
-fn ends_in_a_key(text: &str, Unquoted { value, span, .. }: &Unquoted) -> bool {
+fn ends_in_a_key(value: &str) -> bool {
     let forms = || Host::ALL.iter().flat_map(|host| host.facts().parts.pages);
     let is_key = |word: &str| {
         let of_parts = forms().flat_map(|form| form.strict_keys.iter().chain(form.keys).copied());
@@ -90,13 +90,13 @@ fn ends_in_a_key(text: &str, Unquoted { value, span, .. }: &Unquoted) -> bool {
             .chain(of_parts)
             .any(|key| key.name == word)
     };
-    // Prose that names a key does so in the middle of a sentence, and goes on to its end.
-    let is_prose = value.ends_with('.') && text[..span.start].trim_end().ends_with("description:");
     value.match_indices(": ").any(|(colon, _)| {
         let (before, word) = value[..colon]
             .rsplit_once(' ')
             .unwrap_or(("", &value[..colon]));
-        is_key(word) && (!is_prose || before.ends_with('.'))
+        // Prose that names a key does so in the middle of a sentence, and goes on to its end.
+        let is_prose = value.ends_with('.') && before.contains(' ') && !before.ends_with('.');
+        is_key(word) && (!is_prose || word == "description")
     })
 }
 

@@ -18,7 +18,7 @@ use crate::{
     catalog::{Scope, Skill},
     change::Plan,
     hosts::Host,
-    ship::source::Source,
+    ship::{source::Source, unfinished::unfinished},
     source::{Files, paths},
 };
 
@@ -70,7 +70,7 @@ fn extend(plan: &mut Plan, folder: &Path) -> Result<Vec<String>> {
     for home in &mut homes {
         follow_links(&moves, home);
         let lineage = lineage_after(&moves, &origin, home);
-        let mut copies = unedited(&lineage, home, &delivery, &mut notes);
+        let mut copies = unedited(&lineage, &origin, home, &delivery, &mut notes);
         let (link_hosts, copy_hosts) = hosts_served(&origin, home);
         if link_hosts.is_empty() {
             copies.extend(for_hosts(&created, &copy_hosts));
@@ -141,6 +141,7 @@ fn lineage_after<'a>(moves: &Moves, origin: &'a Origin, home: &Home) -> Lineage<
 /// The skills whose copies may be written again.
 fn unedited<'a>(
     lineage: &Lineage<'a>,
+    origin: &Origin,
     home: &Home,
     delivery: &Delivery,
     notes: &mut Vec<String>,
@@ -148,7 +149,12 @@ fn unedited<'a>(
     let mut wanted = Vec::new();
     for (name, skill) in lineage {
         let Some(skill) = *skill else { continue };
-        if home
+        if let Some(reason) = unfinished(skill, &origin.source.catalog) {
+            notes.push(format!(
+                "`{}` was not updated, since {reason}",
+                paths::display(&home.folder.join(name))
+            ));
+        } else if home
             .edited_files(&delivery.update, name, &home.record.skills[name])
             .is_empty()
         {

@@ -21,7 +21,7 @@ use crate::{
     check::{Checker, Outcome},
     hosts::Host,
     rules::{CopyFault, RuleId},
-    ship::Shipment,
+    ship::{Abilities, Shipment, unfinished::unfinished},
     source::{Files, paths},
 };
 
@@ -192,17 +192,9 @@ fn refresh_in(project: &Path, copies: &BTreeSet<&Path>) -> Result<Shipment> {
 }
 
 /// Why it is not safe to put `source` in the place of `copy`, which works as it is.
-fn objection(source: &Skill, catalog: &Catalog, copy: &Path) -> Result<Option<&'static str>> {
-    let is_unfinished = source.description().is_none()
-        || source
-            .definition
-            .page()
-            .is_none_or(|page| page.body().trim().is_empty())
-        || source
-            .pages()
-            .any(|page| page.conflict_markers().next().is_some());
-    if is_unfinished {
-        return Ok(Some("its source is empty or has a merge conflict"));
+fn objection(source: &Skill, catalog: &Catalog, copy: &Path) -> Result<Option<String>> {
+    if let Some(reason) = unfinished(source, catalog) {
+        return Ok(Some(reason));
     }
     let disk = Files::default();
     let loses_run_bit = catalog.bundled_files(source).any(|file| {
@@ -210,15 +202,19 @@ fn objection(source: &Skill, catalog: &Catalog, copy: &Path) -> Result<Option<&'
             && !catalog.files.is_executable(&file.path)
     });
     if loses_run_bit {
-        return Ok(Some("one of its files would lose its run bit"));
+        return Ok(Some("one of its files would lose its run bit".to_owned()));
+    }
+    let starts_any = |can: &Abilities| !can.hooks.is_empty() || !can.commands.is_empty();
+    // That spares most skills a second load.
+    if !starts_any(&Abilities::of(source, catalog)) {
+        return Ok(None);
     }
     let changed = review(&[OutsideSkill {
         folder: source.folder.clone(),
         earlier_copy: Some(copy.to_owned()),
         place: copy.to_owned(),
     }])?;
-    let starts_more = changed
-        .iter()
-        .any(|new| !new.abilities.hooks.is_empty() || !new.abilities.commands.is_empty());
-    Ok(starts_more.then_some("its source has a new hook or command, which would start to run"))
+    let starts_more = changed.iter().any(|new| starts_any(&new.abilities));
+    Ok(starts_more
+        .then(|| "its source has a new hook or command, which would start to run".to_owned()))
 }

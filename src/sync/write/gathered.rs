@@ -8,9 +8,9 @@ use crate::{
         says_there_are_none,
     },
     config::Settings,
-    source::Spanned,
+    source::{Span, Spanned},
     sync::with_code,
-    text::{Terms, has_phrase},
+    text::{Terms, has_phrase, is_negated},
 };
 
 /// Two entries this alike are one limitation in other words.
@@ -52,16 +52,31 @@ fn gathered(skill: &Skill, settings: &Settings) -> Vec<String> {
     entries
 }
 
-/// Whether a page has a section such as "Known issues", beside which "none" may be untrue.
+/// Whether a page may list limitations where they are not read, as under "Known issues". "None" is then a guess.
 fn may_have_unlisted(skill: &Skill) -> bool {
-    skill.pages().any(|page| {
-        let is_about_faults = |key: &str| {
-            key.starts_with("known ")
-                && !key.contains("limitation")
-                && says_there_are_none(&format!("no {key}"))
-        };
-        !page.markdown().sections(is_about_faults).is_empty()
-    })
+    let is_about_faults = |key: &str| {
+        let (head, _) = key.split_once(" and ").unwrap_or((key, ""));
+        let is_faults = |name: &str| says_there_are_none(&format!("no {name}"));
+        key.contains("limitation")
+            || key == "caveats"
+            || (key.starts_with("known ") && is_faults(head))
+            || (is_negated(key) && (key.ends_with(" not do") || key.ends_with(" supported")))
+    };
+    let has_a_section = skill
+        .pages()
+        .any(|page| page.limitations().general.is_some());
+    !has_a_section
+        && skill.pages().any(|page| {
+            let platform = page
+                .limitations()
+                .platform
+                .map_or(Span::default(), |section| section.whole);
+            let sections = page.markdown().sections(is_about_faults);
+            sections
+                .iter()
+                .any(|section| !platform.contains(section.heading.span.start))
+                || page.body().contains("**Limitations")
+        })
 }
 
 /// What `limitations` lists, or will once it is filled in. `None` when it cannot be read, or is not known.
@@ -90,14 +105,8 @@ pub fn supported_platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
         .claims
         .iter()
         .any(|claim| claim.stance != Stance::Unclear);
-    // A section that names no known platform, or a limitation with "only", may rule out more than was understood.
-    let is_misread = support.heading.is_some()
-        || limitations.entries.iter().any(|entry| {
-            let is_about_platforms = limitations
-                .platform
-                .is_some_and(|section| section.whole.contains(entry.span.start));
-            is_about_platforms && has_phrase(&entry.value, "only") && !entry.value.contains(':')
-        });
+    // A section that names no known platform may rule out more than was understood.
+    let is_misread = support.heading.is_some();
     let implies_the_rest = (takes_a_stance || limitations.platform.is_some()) && !is_misread;
     if !(support.says_all || !support.covered.is_empty() || implies_the_rest) {
         return Vec::new();
@@ -112,6 +121,29 @@ pub fn supported_platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
         .filter(is_supported)
         .cloned()
         .collect()
+}
+
+/// Whether the README says something of platforms that [`supported_platforms`] did not understand, such as "planned".
+pub fn are_platforms_in_doubt(skill: &Skill, settings: &Settings) -> bool {
+    let Some(page) = skill.readme.page().or(skill.definition.page()) else {
+        return false;
+    };
+    let (limitations, support) = (page.limitations(), page.support(&settings.platforms));
+    let is_settled = |id: &String| {
+        let mut claims = support.claims.iter();
+        claims.any(|claim| claim.platform == *id && claim.stance != Stance::Unclear)
+    };
+    let may_rule_out = |entry: &Spanned| {
+        limitations
+            .platform
+            .is_some_and(|section| section.whole.contains(entry.span.start))
+            && (!platforms::names_any(&entry.value) || has_phrase(&entry.value, "only"))
+    };
+    if support.covered.is_empty() {
+        !support.says_all && limitations.entries.iter().any(may_rule_out)
+    } else {
+        !support.covered.iter().all(is_settled)
+    }
 }
 
 pub fn supports_every_platform(

@@ -255,6 +255,8 @@ fn a_dollar_is_escaped_only_where_it_is_plainly_a_price() {
         "Find the cost of $1.",
         "Compare $1-$2.",
         "List $1 user records.",
+        "Review $1 per the style guide.",
+        "Write reports/$1/user.json, $1/day-plan.md and $1-2024.md.",
     ] {
         let project = saying(COMMAND, text);
         project.assert_clean();
@@ -281,7 +283,10 @@ fn a_file_keeps_a_name_that_something_may_rely_on() {
     assert_only_guessed(with_page(MISCASED, "").symlink("notes.txt", MISCASED));
     let project = with_page(MISCASED, "");
     project
-        .write("NOTES.md", "Each skill.md is short.\n")
+        .write(
+            "NOTES.md",
+            "Each skill.md is short. See @.claude/skills/other/skill.md.\n",
+        )
         .succeed("validate --fix");
     assert!(project.files().contains_key(OWN_SKILL));
 }
@@ -296,6 +301,28 @@ fn a_script_that_a_hook_runs_is_mended_only_as_a_guess() {
         .write(SCRIPT, "#!/bin/sh\r\ndate\r\n")
         .write(".claude/settings.json", settings.to_string());
     assert_only_guessed(&project);
+
+    let beside = |files: &[(&str, &str)]| {
+        let project = with_page(OWN_SKILL, "");
+        project.write(SCRIPT, "#!/bin/sh\r\ndate\r\n");
+        files
+            .iter()
+            .for_each(|(path, text)| _ = project.write(path, text));
+        project
+    };
+    const LOCAL: &str = ".claude/settings.local.json";
+    let (direct, wrapped) = (
+        settings.to_string(),
+        settings.to_string().replace(SCRIPT, "pre-tidy.sh"),
+    );
+    assert_only_guessed(beside(&[(LOCAL, &direct), (".gitignore", LOCAL)]).git(&["init"]));
+    assert_only_guessed(&beside(&[(LOCAL, &wrapped), ("pre-tidy.sh", SCRIPT)]));
+    let allowed = format!(r#"{{"permissions": {{"allow": ["Bash({SCRIPT}:*)"]}}}}"#);
+    for text in [&wrapped, &allowed] {
+        let project = beside(&[(LOCAL, text)]);
+        project.succeed("validate --fix");
+        assert!(!project.read(SCRIPT).contains('\r'));
+    }
 }
 
 #[test]
@@ -345,6 +372,8 @@ fn no_key_is_filled_in_with_what_the_pages_contradict() {
     for readme in [
         "## Supported platforms\n\nClaude Code only.\n\n## Platform Limitations\n\nNone.",
         "## Platform Limitations\n\n- Runs in Claude Code only.",
+        "## Platform Limitations\n\n- Requires Claude Code.",
+        "## Supported platforms\n\n- VS Code\n- Azure DevOps (planned)",
     ] {
         let fixed = as_fixed_for_a_catalog("Go.", readme);
         assert!(
@@ -376,4 +405,38 @@ fn the_name_of_a_projects_file_is_not_turned_into_a_bundled_one() {
         .write(".claude/skills/a/agents.md", "Two.\n");
     project.run(&["validate", "--fix"]);
     assert!(project.read(OWN_SKILL).contains("`AGENTS.md`"));
+}
+
+#[test]
+fn an_excepted_platform_is_left_out() {
+    let fixed = as_fixed_for_a_catalog("Go.", "## Supported platforms\n\nAll except Azure DevOps.");
+    assert!(
+        fixed.contains("- vscode") && !fixed.contains("azure-devops"),
+        "{fixed}"
+    );
+}
+
+#[test]
+fn none_is_not_written_beside_limitations_that_were_not_read() {
+    for label in [
+        "## Output\n\n### Limitations",
+        "## Known issues and workarounds",
+        "## Caveats",
+        "## Not supported",
+        "## What this skill does not do",
+        "## Current Limitations to Document",
+        "**Limitations:** two.",
+    ] {
+        let fixed = as_fixed_for_a_catalog(&format!("{label}\n\n- Reads no PDF."), "");
+        assert!(!fixed.to_lowercase().contains("none"), "{fixed}");
+    }
+}
+
+#[test]
+fn prose_that_names_a_key_is_quoted() {
+    with_page(
+        OWN_SKILL,
+        "compatibility: Requires these tools: git and gh.",
+    )
+    .succeed("validate --fix");
 }

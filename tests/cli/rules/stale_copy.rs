@@ -295,3 +295,44 @@ fn fix_does_not_take_away_a_run_bit_that_was_given_to_a_copy() {
         0o755
     );
 }
+
+#[test]
+fn no_command_copies_an_unfinished_source_unasked() {
+    const CONFLICT: &str = "<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> other\n";
+    for (file, text) in [
+        ("SKILL.md", ""),
+        ("scripts/a.sh", CONFLICT),
+        ("references/a.md", CONFLICT),
+    ] {
+        for command in [&["sync"][..], &["validate", "--fix"]] {
+            let project = with_installed_copies();
+            let copies = || {
+                let mut files = project.files();
+                files.retain(|path, _| path.starts_with(".claude"));
+                files
+            };
+            let before = copies();
+            let run = project
+                .write(&SKILL.replace("SKILL.md", file), text)
+                .run(command);
+            assert!(copies() == before, "{run:?}");
+            assert!(
+                !run.stdout.contains("can be mended with `--fix`"),
+                "{run:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_skill_that_cannot_be_read_keeps_its_row_of_the_index() {
+    let project = Project::valid();
+    project.write(
+        "README.md",
+        "<!-- skillkit:index -->\n<!-- /skillkit:index -->\n",
+    );
+    project.succeed("validate --fix");
+    let before = project.read("README.md");
+    project.edit(SKILL, "tier: 2", "tier: [2").run(&["sync"]);
+    assert_eq!(project.read("README.md"), before);
+}
