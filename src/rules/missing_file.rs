@@ -385,7 +385,17 @@ impl<'a> PageCheck<'a> {
             .chain([mention.surroundings()]);
         let mut names =
             around.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
-        is_made || names.any(has_it)
+        // A list under "Generate the reports" names what is written, and a later "see" means that.
+        let is_output = || {
+            let title = mention
+                .titles()
+                .next()
+                .filter(|title| title.starts_with("##"));
+            path.role == PathRole::Listed
+                && path.target == path.name()
+                && title.is_some_and(|title| Context::between(title, "").is_made())
+        };
+        is_made || is_output() || names.any(has_it)
     }
 
     /// Whether this mention has the model read or run the file. Where the path stands decides, and the

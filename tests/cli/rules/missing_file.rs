@@ -334,3 +334,12 @@ fn a_listed_file_that_a_script_may_make_is_pedantic() {
     );
     assert_pedantic(&project, "missing-file");
 }
+
+#[test]
+fn a_page_that_the_skill_lists_as_its_output_need_not_be_there() {
+    let under = |title: &str| {
+        format!("## {title}\n\n1. **`gap.md`** — a note.\n\n## Next\n\nSee `gap.md` for more.")
+    };
+    with_body(&under("Generate the notes")).assert_clean();
+    assert_eq!(with_body(&under("Files")).findings(&[]).len(), 1);
+}
