@@ -338,7 +338,11 @@ impl<'a> Splitter<'a> {
             }
             self.at += len;
         }
-        word.span.end = self.at;
+        // A continuation after the word is no part of it.
+        let written = &self.text[word.span.start..self.at];
+        let unbroken = written.trim_end_matches(['\n', '\r']);
+        let continued = unbroken.strip_suffix('\\').filter(|_| unbroken != written);
+        word.span.end = word.span.start + continued.unwrap_or(written).len();
         word
     }
 }

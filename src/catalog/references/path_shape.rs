@@ -130,7 +130,10 @@ fn end_of_path(text: &str, name: Span) -> usize {
         is_in_extension = c == '.' || (is_in_extension && c != '/');
         end += c.len_utf8();
     }
-    name.end + text[name.end..end].trim_end_matches('.').len()
+    // There a backslash continues a command, or breaks a line of Markdown.
+    let is_at_line_end = text[end..].starts_with(['\n', '\r']);
+    let is_no_part = |c: char| c == '.' || (c == '\\' && is_at_line_end);
+    name.end + text[name.end..end].trim_end_matches(is_no_part).len()
 }
 
 /// Each path in the part `within` of `text` that has a folder, names a Markdown file or is attached.

@@ -27,6 +27,8 @@ fn a_file_that_the_model_is_sent_to_must_be_there() {
             6,
         ),
         ("```sh\nuv run scripts/tides.py --day 3\n```", 7),
+        ("```sh\nuv run scripts/tides.py\\\n  --day 3\n```", 7),
+        ("```sh\nuv run scripts/tides.py\\\r\n  --day 3\n```", 7),
         ("```\n\"${CLAUDE_SKILL_DIR}/bin/tides.sh\"\n```", 7),
     ];
     assert_each_gives("missing-file", &bodies);
