@@ -259,13 +259,12 @@ pub fn merge(text: &str) {
     }
 }
 
-/// The plain words of `edited` that are nowhere in `base`, in any letter case.
+/// The plain words of `edited` that are nowhere in `base`.
 fn added_words<'a>(base: &'a str, edited: &'a str) -> impl Iterator<Item = &'a str> {
     let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let base = base.to_lowercase();
     edited
         .split(' ')
-        .filter(move |word| is_plain(word) && !base.contains(&word.to_lowercase()))
+        .filter(move |word| is_plain(word) && !base.contains(word))
 }
 
 fn check_spans(node: &Node, text: &str) {

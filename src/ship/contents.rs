@@ -59,7 +59,7 @@ impl Reader<'_> {
             }
             for entry in folder.entries() {
                 let path = folder.path.join(&entry.name);
-                if self.git_ignored.has(&path) {
+                if self.git_ignored.has(&path) || self.is_editors_leftover(&path) {
                     continue;
                 }
                 let shown = || paths::display(&path);
@@ -93,6 +93,14 @@ impl Reader<'_> {
             }
         }
         Ok(contents)
+    }
+
+    /// A swap file or a backup holds text that its author has not saved, or has deleted.
+    fn is_editors_leftover(&self, path: &Path) -> bool {
+        let name = paths::name(path);
+        let is_swap = name.starts_with('.') && (name.ends_with(".swp") || name.ends_with(".swo"));
+        let is_tracked = |top| self.files.tracked(top).holds(path);
+        (is_swap || name.ends_with('~')) && !paths::repository_top(path).is_some_and(is_tracked)
     }
 
     fn check_link(&self, link: &Path) -> Result<()> {

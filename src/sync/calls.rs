@@ -4,7 +4,7 @@ use crate::{
     catalog::{Triggers, slash_commands},
     source::Span,
     syntax::{Document, markdown::BlockKind},
-    text::{is_unspaced, lists, sentences, words},
+    text::{Context, is_unspaced, lists, sentences, words},
 };
 
 /// How far from a command, in bytes, its sentence is read for signs of a path.
@@ -109,11 +109,15 @@ fn reads_as_call(document: &Document, span: Span) -> bool {
     if [before, after, &header].into_iter().any(speaks_of_paths) {
         return false;
     }
+    let is_place = lists(BEFORE_A_PLACE, &previous);
+    if is_place && Context::between(before, after).is_made() {
+        return false;
+    }
     // `/diff-summary` is seldom a folder. `/logs` often is, so it takes a sign that it is a call.
     if text[span.start..span.end].contains('-') || block.is_none() {
         return true;
     }
-    if lists(BEFORE_A_PLACE, &previous) {
+    if is_place {
         return false;
     }
     let has_word_of =
@@ -172,6 +176,13 @@ mod tests {
             .iter()
             .map(|call| call.is_certain)
             .collect()
+    }
+
+    #[test]
+    fn a_name_with_a_hyphen_is_a_call_unless_something_is_put_there() {
+        let is_certain = |text| calls(&Document::from_text(text), "/diff-summary")[0].is_certain;
+        assert!(is_certain("Then hand over to `/diff-summary`."));
+        assert!(!is_certain("Reports are saved in `/diff-summary`."));
     }
 
     #[test]

@@ -371,3 +371,24 @@ fn uninstall_leaves_what_has_taken_the_place_of_a_copy_or_a_link() {
         "{run:?}"
     );
 }
+
+#[test]
+fn an_editors_leftovers_are_shipped_only_if_git_tracks_them() {
+    let project = Project::valid();
+    let beside = |name| crate::support::SKILL.replace("SKILL.md", name);
+    project.write(&beside("kept~"), "x").commit();
+    project
+        .write(&beside(".SKILL.md.swp"), "x")
+        .write(&beside("SKILL.md~"), "x");
+    project.succeed("install --host claude");
+    let is_shipped = |name| {
+        project
+            .path(".claude/skills/diff-summary")
+            .join(name)
+            .exists()
+    };
+    assert_eq!(
+        ["kept~", ".SKILL.md.swp", "SKILL.md~"].map(is_shipped),
+        [true, false, false]
+    );
+}

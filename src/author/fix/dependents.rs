@@ -145,15 +145,26 @@ fn launchers(project: &Catalog) -> Vec<Launcher> {
             _ => None,
         });
     }
-    // A hook's script may do no more than call another.
+    // A hook's script may do no more than call another, and so may that one.
     let folders = project.inventory.tree.folders.iter();
-    let is_run = |path: &PathBuf| {
-        let is_page = path.extension().is_some_and(|extension| extension == "md");
-        !is_page && found.iter().any(|launcher| launcher.runs(path))
-    };
-    let all = folders.flat_map(|folder| folder.files());
-    let scripts: Vec<Launcher> = all.filter(is_run).filter_map(read).collect();
-    found.extend(scripts);
+    let mut others: Vec<PathBuf> = folders.flat_map(|folder| folder.files()).collect();
+    others.retain(|path| path.extension().is_none_or(|extension| extension != "md"));
+    let mut pending = std::mem::take(&mut found);
+    while let Some(launcher) = pending.pop() {
+        for named in others
+            .extract_if(.., |path| launcher.runs(path))
+            .filter_map(read)
+        {
+            // To follow every file's names would lead through all of an application's code.
+            let is_script = named.text.starts_with("#!")
+                || named
+                    .path
+                    .extension()
+                    .is_some_and(|extension| extension == "sh");
+            if is_script { &mut pending } else { &mut found }.push(named);
+        }
+        found.push(launcher);
+    }
     found
 }
 

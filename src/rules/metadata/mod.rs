@@ -19,8 +19,7 @@ rule! {
     /// - SKILL.md must exist, in that letter case, wherever there is plainly a skill: a `skill.md`, a prompt file that
     ///   links to it, or a README with trigger phrases beside other skills. It must be readable text within the limits.
     /// - A SKILL.md that holds only a path is no skill. Git writes a symlink that way where it may not make one.
-    ///   A folder in `skills/` that holds
-    ///   only a `.skill` or `.zip` archive gets a warning to unpack it.
+    /// - A folder in `skills/` that holds only a `.skill` or `.zip` archive gets a warning to unpack it.
     /// - The frontmatter must come first, be closed, be valid YAML and repeat no key.
     /// - By the Agent Skills specification, `name` is 1 to 64 lowercase letters, digits and single hyphens, and equals
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.

@@ -24,10 +24,14 @@ pub fn readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
 fn write_readme(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     let (page, metadata) = skill.parsed()?;
     let settings = &catalog.config.settings;
-    let listed = metadata
+    let listed: Option<Vec<String>> = metadata
         .platforms
         .get()
         .map(|list| list.value.iter().map(|item| item.value.clone()).collect());
+    // A guess that is written into the README would be read back as a fact.
+    if listed.is_none() && gathered::are_platforms_in_doubt(skill, settings) {
+        return None;
+    }
     let entries = gathered::current(skill, settings)?;
     let text = Outline {
         description: &paired(&skill.description()?.value, skill, settings),

@@ -8,7 +8,7 @@ use crate::{
         stated::StatedText,
         words::{Adjacent, merge, renumber},
     },
-    text::sentences,
+    text::{sentences, words},
 };
 
 /// What has become of a text of the base.
@@ -62,6 +62,17 @@ impl Member<'_> {
 
     fn is_changed(&self) -> bool {
         matches!(self.outcome, EntryFate::Changed(_))
+    }
+
+    /// Whether a word has other capitals than in the base, as "NOT" may. That is too little to carry, but it was typed.
+    fn is_recased(&self) -> bool {
+        let in_base = |is_it: &dyn Fn(&str) -> bool| words(self.base).any(is_it);
+        self.now().is_some_and(|now| {
+            words(&now.text).any(|word| {
+                !in_base(&|old| old == word)
+                    && in_base(&|old| old.to_lowercase() == word.to_lowercase())
+            })
+        })
     }
 
     fn is_deleted(&self) -> bool {
@@ -127,7 +138,10 @@ fn delete(
         return;
     };
     let goes_on = sentences(text).count() > sentences(source.base).count();
-    if goes_on || versions.relation(source.base, target.base) == Relation::Edited {
+    if goes_on
+        || target.is_recased()
+        || versions.relation(source.base, target.base) == Relation::Edited
+    {
         proposal.disputed.push(text.clone());
     } else {
         proposal.replacements.push(versions.replacement(
@@ -158,14 +172,7 @@ fn reword(
             continue;
         }
         let relation = versions.relation(source.base, target.base);
-        match with_edit(
-            versions,
-            source.base,
-            edited,
-            &text,
-            relation,
-            target.is_changed(),
-        ) {
+        match with_edit(versions, source.base, edited, &text, relation, target) {
             Some(new) if new == text => {}
             Some(new) => {
                 proposal.replacements.push(versions.replacement(
@@ -192,15 +199,17 @@ fn with_edit(
     edited: &str,
     own: &str,
     relation: Relation,
-    is_changed: bool,
+    target: &Member<'_>,
 ) -> Option<String> {
     if relation == Relation::Paraphrase {
         return renumber(base, edited, own);
     }
-    if is_changed {
+    if target.is_changed() {
         return merge(base, edited, own, Adjacent::Conflict);
     }
     merge(base, edited, own, Adjacent::Merge)
-        .or_else(|| versions.are_same(base, own).then(|| edited.to_owned()))
+        .or_else(|| {
+            (versions.are_same(base, own) && !target.is_recased()).then(|| edited.to_owned())
+        })
         .or_else(|| renumber(base, edited, own))
 }

@@ -783,3 +783,20 @@ fn a_limitation_that_is_split_in_two_is_carried_in_one_run() {
         .succeed("sync");
     assert!(project.read(README).contains(&split.replace("  - ", "- ")));
 }
+
+#[test]
+fn capitals_that_were_typed_are_not_overwritten() {
+    let project = Project::valid();
+    project
+        .commit()
+        .edit(README, "Does not run", "Does NOT run");
+    project.write(
+        SKILL,
+        project.read(SKILL).replace("Does not run", "Only lists"),
+    );
+    let run = project.run(&["sync"]);
+    assert!(
+        run.code == 1 && project.read(README).contains("Does NOT run"),
+        "{run:?}"
+    );
+}

@@ -317,6 +317,11 @@ fn a_script_that_a_hook_runs_is_mended_only_as_a_guess() {
     );
     assert_only_guessed(beside(&[(LOCAL, &direct), (".gitignore", LOCAL)]).git(&["init"]));
     assert_only_guessed(&beside(&[(LOCAL, &wrapped), ("pre-tidy.sh", SCRIPT)]));
+    assert_only_guessed(&beside(&[
+        (LOCAL, &wrapped),
+        ("pre-tidy.sh", "sh inner.sh"),
+        ("inner.sh", SCRIPT),
+    ]));
     let allowed = format!(r#"{{"permissions": {{"allow": ["Bash({SCRIPT}:*)"]}}}}"#);
     for text in [&wrapped, &allowed] {
         let project = beside(&[(LOCAL, text)]);
@@ -439,4 +444,17 @@ fn prose_that_names_a_key_is_quoted() {
         "compatibility: Requires these tools: git and gh.",
     )
     .succeed("validate --fix");
+}
+
+#[test]
+fn a_doubtful_platform_does_not_become_a_fact_by_way_of_a_new_readme() {
+    let project = with_page("skills/a/SKILL.md", "");
+    project.edit(
+        "skills/a/SKILL.md",
+        "Go.",
+        "## Supported platforms\n\n- VS Code\n- Azure DevOps (planned)",
+    );
+    project.run(&["validate", "--fix", "--profile", "catalog"]);
+    assert!(!project.read("skills/a/SKILL.md").contains("azure-devops"));
+    assert!(!project.files().contains_key("skills/a/README.md"));
 }
