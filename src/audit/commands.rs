@@ -5,8 +5,6 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
-
 use crate::{
     check::Diagnostic, config::Flags, hosts::Host, source::paths, text::phrasing::shell_word,
 };
@@ -21,8 +19,8 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(path: &Path, flags: &Flags, since: Option<&str>) -> Self {
-        let mut rules = match flags.profile.and_then(|it| it.to_possible_value()) {
-            Some(profile) => format!(" --profile {}", profile.get_name()),
+        let mut rules = match flags.profile {
+            Some(profile) => format!(" --profile {}", profile.name()),
             None => String::new(),
         };
         if flags.is_isolated {

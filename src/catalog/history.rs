@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Catalog, README_FILE, SKILL_FILE, Skill};
 use crate::{
-    source::{History, NoHistory, Revision},
+    source::{BlobTexts, History, NoHistory, Revision},
     syntax::body_of,
 };
 
@@ -50,10 +50,12 @@ fn lagging(catalog: &Catalog) -> Lagging {
         .selected()
         .filter_map(|skill| Suspect::of(skill, &history))
         .collect();
-    let texts = history.texts(
+    let texts = BlobTexts::read(
+        catalog.root(),
         suspects
             .iter()
-            .flat_map(|suspect| [suspect.readme, suspect.then, suspect.now]),
+            .flat_map(|suspect| [suspect.readme, suspect.then, suspect.now])
+            .map(|revision| revision.blob.as_str()),
     )?;
     let confirmed = suspects
         .iter()
@@ -80,7 +82,7 @@ impl<'a> Suspect<'a> {
         })
     }
 
-    fn is_behind(&self, texts: &FxHashMap<String, String>) -> Option<bool> {
+    fn is_behind(&self, texts: &BlobTexts) -> Option<bool> {
         let says_the_same = |a: &str, b: &str| a.split_whitespace().eq(b.split_whitespace());
         let is_being_edited = !says_the_same(
             texts.get(&self.readme.blob)?,

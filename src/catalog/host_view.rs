@@ -116,8 +116,7 @@ impl Catalog {
         let homes = Host::ALL
             .into_iter()
             .filter_map(|host| self.skills_folder_of(skill, host));
-        // Each host's folder lies two levels below its project.
-        match homes.map(|home| paths::parent(paths::parent(home))).max() {
+        match homes.map(super::place::project_of).max() {
             Some(project) => project,
             None => self.project(),
         }

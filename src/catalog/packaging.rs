@@ -8,10 +8,7 @@ use super::{
     Catalog, FileKind, Skill,
     plugin::{Manifest, Plugin, PluginFolder},
 };
-use crate::{
-    hosts::Host,
-    source::{PathKind, paths},
-};
+use crate::{hosts::Host, source::PathKind};
 
 /// Skills that are installed together.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +38,7 @@ impl Catalog {
             let homes = Host::ALL
                 .into_iter()
                 .filter_map(|host| self.skills_folder_of(skill, host));
-            // Each host's folder lies two levels below its project.
-            let projects = homes.map(|home| paths::parent(paths::parent(home)));
+            let projects = homes.map(super::place::project_of);
             projects
                 .filter(|project| project.starts_with(self.root()))
                 .max()

@@ -33,14 +33,13 @@ impl Catalog {
         let in_folder = forms().filter(|known| {
             pattern(known).is_some_and(|found| !matches!(found, FilePattern::Anywhere(_)))
         });
-        let by_name = forms().filter(|known| pattern(known).is_some());
-        let (in_folder, by_name): (Vec<_>, Vec<_>) = (in_folder.collect(), by_name.collect());
+        let in_folder: Vec<_> = in_folder.collect();
+        if !in_folder.is_empty() {
+            return in_folder;
+        }
+        let by_name: Vec<_> = forms().filter(|known| pattern(known).is_some()).collect();
         if !by_name.is_empty() {
-            return if in_folder.is_empty() {
-                by_name
-            } else {
-                in_folder
-            };
+            return by_name;
         }
         let Some(plugin) = self
             .plugin_around(path)
@@ -130,6 +129,12 @@ impl Catalog {
             paths::below(self.root(), folder).unwrap_or(folder),
             &paths::name(path),
         )
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = &Part> {
+        self.parts()
+            .iter()
+            .filter(|part| part.kind == PartKind::Agent)
     }
 
     /// The agents, commands and MCP servers of the project and its plugins, selected or not.
@@ -269,6 +274,13 @@ pub struct Part {
     pub stem: String,
     /// The value of its `name` key.
     pub declared_name: Option<String>,
+}
+
+impl Part {
+    /// What it is called by.
+    pub fn name(&self) -> &str {
+        self.declared_name.as_deref().unwrap_or(&self.stem)
+    }
 }
 
 fn all_forms<Form>(of_host: fn(Host) -> &'static [Form]) -> impl Iterator<Item = FormOfHost<Form>> {

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::source::decode_lossy;
+use crate::source::{decode_lossy, hexadecimal};
 
 const LABEL: &str = "skillkit-checksum";
 
@@ -56,8 +56,5 @@ fn checksum_of(text: &str) -> String {
             digest.update(" ");
         }
     }
-    digest.finalize()[..8]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hexadecimal(digest)[..16].to_owned()
 }

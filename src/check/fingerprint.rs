@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::Diagnostic;
+use crate::source::hexadecimal;
 
 /// Users store these, so a change to how one is made needs a new baseline version.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,9 +41,6 @@ impl Hashes {
         let digest = Sha256::new().chain_update(format!("{path}\0{rule}\0{subject}\0"));
         let repeats = self.0.entry(fingerprint).or_default();
         *repeats += 1;
-        digest.chain_update(repeats.to_string()).finalize()[..16]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        hexadecimal(digest.chain_update(repeats.to_string()))[..32].to_owned()
     }
 }

@@ -82,6 +82,15 @@ impl Console {
         self.progress.set(None);
     }
 
+    /// Lines for people: part of a report that is for them, and otherwise kept off stdout.
+    pub fn aside(&self, text: &str, is_in_report: bool) -> Result<()> {
+        if is_in_report {
+            return self.print(text);
+        }
+        text.lines().for_each(|line| self.note(line));
+        Ok(())
+    }
+
     /// One line on stderr.
     pub fn note(&self, line: &str) {
         self.end_progress();

@@ -57,12 +57,10 @@ pub fn run(arguments: MoveArguments, console: &Console) -> Result<Status> {
         console.note("nothing to change");
     }
     let mentions = report::mentions(&planned.mentions);
-    if diff {
-        mentions.lines().for_each(|line| console.note(line));
-    } else {
+    if !diff {
         save_records(None, planned.index_record.as_ref(), console);
-        console.print(&mentions)?;
     }
+    console.aside(&mentions, !diff)?;
     planned
         .notes
         .iter()

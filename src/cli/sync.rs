@@ -84,10 +84,9 @@ pub fn run(arguments: SyncArguments, console: &Console) -> Result<Status> {
         };
         let findings = report::diagnostics(left.iter().copied(), style);
         let count = counted(left.len(), "difference");
-        tell(
+        console.aside(
             &format!("{findings}Left {count} for you to settle.\n"),
-            arguments.diff,
-            console,
+            !arguments.diff,
         )?;
     } else if !catalogs.iter().any(has_copies)
         && catalogs.iter().any(|catalog| !catalog.skills.is_empty())
@@ -128,22 +127,12 @@ fn carry_out(planned: &SyncPlan, is_preview: bool, console: &Console) -> Result<
             console,
         );
     }
-    tell(
+    console.aside(
         &report::sync::replacements(&planned.synced, is_preview),
-        is_preview,
-        console,
+        !is_preview,
     )?;
     for note in &planned.notes {
         console.note(&format!("note: {note}"));
     }
-    Ok(())
-}
-
-/// A preview's stdout is the diff alone.
-fn tell(text: &str, is_preview: bool, console: &Console) -> Result<()> {
-    if !is_preview {
-        return console.print(text);
-    }
-    text.lines().for_each(|line| console.note(line));
     Ok(())
 }

@@ -169,29 +169,19 @@ fn print(
             },
         ) => {
             console.print_text(diff)?;
-            return aside(&repair::text(repairs), false, console);
+            return console.aside(&repair::text(repairs), false);
         }
-        Some(repairs) => aside(&repair::text(repairs), is_human, console)?,
+        Some(repairs) => console.aside(&repair::text(repairs), is_human)?,
         None => {}
     }
     console.print(&report::render(outcome, format, console.style))?;
-    aside(&report::beside(outcome, format), false, console)?;
+    console.aside(&report::beside(outcome, format), false)?;
     if format == Format::Json {
         Ok(())
     } else {
-        aside(
+        console.aside(
             &(repair::mendable(outcome) + &repair::profile_hint(outcome)),
             is_human,
-            console,
         )
     }
-}
-
-/// Lines for people: part of a report that is for them, and otherwise kept off stdout.
-fn aside(text: &str, is_in_report: bool, console: &Console) -> Result<()> {
-    if is_in_report {
-        return console.print(text);
-    }
-    text.lines().for_each(|line| console.note(line));
-    Ok(())
 }

@@ -1,6 +1,6 @@
 use super::{Finding, Fix, metadata::unreadable_frontmatter, repair};
 use crate::{
-    catalog::{Catalog, LinkStatus, OpenFile, Page, Part, PartKind, SKILL_FILE, Skill},
+    catalog::{Catalog, LinkStatus, OpenFile, Page, Part, SKILL_FILE, Skill},
     config::Profile,
     hosts::{BUILT_IN_AGENTS, PROMPT_KEYS},
     schema::{Key, shown},
@@ -151,12 +151,8 @@ fn unknown_agent(prompt: &Page, frontmatter: &Frontmatter, catalog: &Catalog) ->
     {
         return None;
     }
-    let agents: Vec<&Part> = catalog
-        .parts()
-        .iter()
-        .filter(|part| part.kind == PartKind::Agent)
-        .collect();
-    known.extend(agents.iter().map(|agent| name_of(agent)));
+    let agents: Vec<&Part> = catalog.agents().collect();
+    known.extend(agents.iter().map(|agent| agent.name()));
     // The editor also finds a name in frontmatter that is not valid YAML.
     let may_declare_it = |agent: &&Part| {
         let text = agent
@@ -176,7 +172,7 @@ fn unknown_agent(prompt: &Page, frontmatter: &Frontmatter, catalog: &Catalog) ->
     let by_file = agents
         .iter()
         .find(|agent| agent.stem == name)
-        .map(|agent| name_of(agent));
+        .map(|agent| agent.name());
     let help = match by_file.or_else(|| nearest(name, known.iter().copied())) {
         Some(meant) => {
             format!("did you mean `{meant}`? an agent is called by its `name`, if it has one")
@@ -191,10 +187,6 @@ fn unknown_agent(prompt: &Page, frontmatter: &Frontmatter, catalog: &Catalog) ->
         shown(name)
     );
     Some(Finding::new(prompt.at(agent.span), message, help).about("agent"))
-}
-
-fn name_of(agent: &Part) -> &str {
-    agent.declared_name.as_deref().unwrap_or(&agent.stem)
 }
 
 fn old_mode(prompt: &Page, frontmatter: &Frontmatter) -> Option<Finding> {

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use sha2::{Digest, Sha256};
 
-use crate::source::{Files, Pieces, ReadError, paths, size_of_file};
+use crate::source::{Files, Pieces, ReadError, hexadecimal, paths, size_of_file};
 
 const MAX_BYTES_HELD: u64 = 1 << 20;
 
@@ -137,14 +137,6 @@ pub fn is_binary(start: &[u8]) -> bool {
 /// Enough of a digest to tell a few thousand paths apart, without giving them away.
 pub fn short_digest(text: &str) -> String {
     hexadecimal(Sha256::new_with_prefix(text))[..8].to_owned()
-}
-
-pub fn hexadecimal(digest: Sha256) -> String {
-    digest
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
 }
 
 pub fn unreadable(path: &Path, error: &ReadError) -> anyhow::Error {

@@ -9,7 +9,7 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{decode, paths};
+use super::paths;
 
 /// Why there is no history to go by.
 #[derive(Clone, Debug)]
@@ -97,20 +97,6 @@ impl History {
         self.revisions
             .get(&paths::relative(&self.root, path))
             .map_or(&[], Vec::as_slice)
-    }
-
-    /// The text of each revision, by its blob. One that is not text is left out.
-    pub fn texts<'a>(
-        &self,
-        revisions: impl Iterator<Item = &'a Revision>,
-    ) -> Result<FxHashMap<String, String>, NoHistory> {
-        let names: Vec<String> = revisions.map(|revision| revision.blob.clone()).collect();
-        let mut texts = FxHashMap::default();
-        for (name, bytes) in names.iter().zip(blobs(&self.root, &names)?) {
-            let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
-            texts.extend(decode(bytes).ok().map(|(text, _)| (name.clone(), text)));
-        }
-        Ok(texts)
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use super::paths;
+use super::{hexadecimal, paths};
 
 /// The file for the project in `root`, in the folder `kind` of the user's state. `None` for a user without a home.
 pub fn state_file(kind: &str, root: &Path) -> Option<PathBuf> {
@@ -21,12 +21,8 @@ pub fn state_file(kind: &str, root: &Path) -> Option<PathBuf> {
         .or_else(|| Some(env::home_dir()?.join(".local/state")))?;
 
     let digest = Sha256::new_with_prefix(paths::real(root).as_os_str().as_encoded_bytes())
-        .chain_update(birthmark(root).unwrap_or_default().to_le_bytes())
-        .finalize();
-    let name: String = digest[..16]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+        .chain_update(birthmark(root).unwrap_or_default().to_le_bytes());
+    let name = hexadecimal(digest)[..32].to_owned();
     Some(home.join("skillkit").join(kind).join(name + ".json"))
 }
 

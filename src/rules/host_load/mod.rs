@@ -81,28 +81,27 @@ fn plain(skill: &Skill, fault: Fault) -> Finding {
         .page()
         .and_then(|page| place_of(page, &fault));
     let place = place.unwrap_or_else(|| skill.definition.top());
-    let subject = match fault.subject {
-        Subject::Key(key) => key,
-        Subject::NameForm | Subject::NameLetters => "name",
-        Subject::Comment | Subject::Wording => "description",
-        _ => "",
-    };
+    let subject = key_of(fault.subject).unwrap_or_default();
     Finding {
         gives_way_for: Some(fault.subject),
         ..Finding::new(place, fault.reason, fault.help).about(subject)
     }
 }
 
+fn key_of(subject: Subject) -> Option<&'static str> {
+    match subject {
+        Subject::Key(key) => Some(key),
+        Subject::NameForm | Subject::NameLetters => Some("name"),
+        Subject::Comment | Subject::Wording => Some("description"),
+        _ => None,
+    }
+}
+
 fn place_of(page: &Page, fault: &Fault) -> Option<Place> {
-    let key = match (fault.line, fault.subject) {
-        (Some(line), _) => {
-            return Some(page.at(page.file.line_span(line).trimmed(&page.file.text)));
-        }
-        (_, Subject::Key(key)) => key,
-        (_, Subject::NameForm | Subject::NameLetters) => "name",
-        (_, Subject::Comment | Subject::Wording) => "description",
-        _ => return None,
-    };
+    if let Some(line) = fault.line {
+        return Some(page.at(page.file.line_span(line).trimmed(&page.file.text)));
+    }
+    let key = key_of(fault.subject)?;
     let pair = page.frontmatter.as_ref().ok()?.get(key)?;
     Some(page.at(if pair.value.span.is_empty() {
         pair.key.span

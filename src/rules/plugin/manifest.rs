@@ -47,11 +47,11 @@ rule! {
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let findings = check_manifest(file.path, catalog).unwrap_or_default();
-    match catalog.plugin_around(file.path) {
-        Some(plugin) => guessed_if_programs_start(findings, plugin.folder(), catalog),
-        None => findings,
-    }
+    let Some(plugin) = catalog.plugin_around(file.path) else {
+        return Vec::new();
+    };
+    let findings = check_manifest(file.path, plugin, catalog).unwrap_or_default();
+    guessed_if_programs_start(findings, plugin.folder(), catalog)
 }
 
 /// `findings`, with unsafe fixes if a plugin in `folder` has hooks or servers. Those start to run once it loads.
@@ -84,8 +84,7 @@ pub(super) fn guessed_if_programs_start(
     findings
 }
 
-fn check_manifest(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
-    let plugin = catalog.plugin_around(path)?;
+fn check_manifest(path: &Path, plugin: &PluginFolder, catalog: &Catalog) -> Option<Vec<Finding>> {
     let definition = plugin
         .manifests()
         .find(|manifest| manifest.file.path == path)?;

@@ -233,17 +233,11 @@ fn wrong_ending(
         .iter()
         .map(|agent| json::quote(&written.way_to(agent)))
         .collect();
-    let items = items.join(", ");
     // The list may name some of them already.
-    let is_listed = |agent: &PathBuf| {
-        written
-            .source
-            .text
-            .contains(&json::quote(&written.way_to(agent)))
-    };
-    if agents.iter().any(is_listed) {
+    if items.iter().any(|item| written.source.text.contains(item)) {
         return Some(finding);
     }
+    let items = items.join(", ");
     Some(finding.replacing(
         "list the folder's files",
         if is_in_list {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{
-        Catalog, FileKind, Page, Part, PartKind,
+        Catalog, FileKind, Page, Part,
         plugin::{Plugin, PluginFolder},
         references::Naming,
     },
@@ -53,17 +53,6 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
     findings
 }
 
-fn agents(catalog: &Catalog) -> impl Iterator<Item = &Part> {
-    catalog
-        .parts()
-        .iter()
-        .filter(|part| part.kind == PartKind::Agent)
-}
-
-fn name_of(agent: &Part) -> &str {
-    agent.declared_name.as_deref().unwrap_or(&agent.stem)
-}
-
 /// Claude Code compares agents' names without their letter case, dashes, underscores and spaces.
 fn is_same_to_claude(name: &str, other: &str) -> bool {
     let key = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
@@ -101,8 +90,8 @@ fn refusal_in(plugin: &Plugin, written: &str, catalog: &Catalog) -> Option<NameR
     let has_prefix = written.contains(':');
     let last = written.rsplit(':').next().unwrap_or(written);
     let mut meant = None;
-    for agent in agents(catalog).filter(|agent| agent.host == Host::Claude) {
-        let is_named = is_same_to_claude(name_of(agent), last);
+    for agent in catalog.agents().filter(|agent| agent.host == Host::Claude) {
+        let is_named = is_same_to_claude(agent.name(), last);
         let Some(owner) = &agent.plugin else {
             if is_named && !has_prefix {
                 return None;
@@ -115,7 +104,7 @@ fn refusal_in(plugin: &Plugin, written: &str, catalog: &Catalog) -> Option<NameR
                 .iter()
                 .map(|folder| format!("{folder}:"))
                 .collect();
-            let registered = format!("{}:{folders}{}", plugin.name, name_of(agent));
+            let registered = format!("{}:{folders}{}", plugin.name, agent.name());
             // Where a manifest lists the agents, their folders may not count.
             let mut definitions = catalog.plugin_in(plugin.folder())?.definitions.iter();
             let is_listed = definitions.any(|definition| definition.get("agents").is_some());
@@ -152,16 +141,16 @@ fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding>
         .as_str()
         .filter(|name| !name.is_empty() && *name != "*")?;
     if lists(VSCODES_OWN, &written.to_lowercase())
-        || agents(catalog).any(|agent| name_of(agent) == written)
+        || catalog.agents().any(|agent| agent.name() == written)
     {
         return None;
     }
-    let neighbours = || agents(catalog).filter(|agent| agent.plugin.is_none());
+    let neighbours = || catalog.agents().filter(|agent| agent.plugin.is_none());
     let by_file = neighbours()
-        .find(|agent| agent.stem == written || name_of(agent).eq_ignore_ascii_case(written));
+        .find(|agent| agent.stem == written || agent.name().eq_ignore_ascii_case(written));
     let meant = by_file
-        .map(name_of)
-        .or_else(|| nearest(written, neighbours().map(name_of)));
+        .map(Part::name)
+        .or_else(|| nearest(written, neighbours().map(Part::name)));
     let help = match meant {
         Some(meant) => format!("did you mean `{meant}`? an agent is known by its `name`"),
         None => "give the `name` of an agent in `.github/agents/`, or add this one".to_owned(),
@@ -169,9 +158,9 @@ fn unknown_agent(page: &Page, node: &Node, catalog: &Catalog) -> Option<Finding>
     let place = page.at(node.span);
     let fix = by_file.filter(|_| !node.is_block()).map(|agent| {
         Fix::replace(
-            format!("write `{}`", name_of(agent)),
+            format!("write `{}`", agent.name()),
             &place,
-            quote(name_of(agent)),
+            quote(agent.name()),
         )
     });
     let finding = Finding::new(

@@ -65,8 +65,8 @@ impl ListedSkill {
     }
 }
 
-/// The project, and the skills in its hosts' folders sorted by name.
-pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSkill>)> {
+/// The project, and the copies and links that `install` recorded in it, sorted by name.
+pub(super) fn recorded(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSkill>)> {
     let project = project_folder(project)?;
     ensure!(
         Files::default().kind(&project).is_some(),
@@ -105,12 +105,19 @@ pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSkill>)> {
     for home in &homes {
         listed.extend(links_in(home, &disk.disk));
     }
-    let recorded: BTreeSet<PathBuf> = listed
+    listed.sort_by(|a, b| (&a.name, &a.hosts).cmp(&(&b.name, &b.hosts)));
+    Ok((project, listed))
+}
+
+/// The project, and the skills in its hosts' folders sorted by name.
+pub fn list(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSkill>)> {
+    let (project, mut listed) = recorded(project)?;
+    let known: BTreeSet<PathBuf> = listed
         .iter()
         .map(|one| paths::in_real_folder(&one.path))
         .collect();
-    let mut others = in_hosts_folders(&project, &disk.disk);
-    others.retain(|one| !recorded.contains(&paths::in_real_folder(&one.path)));
+    let mut others = in_hosts_folders(&project, &Files::default());
+    others.retain(|one| !known.contains(&paths::in_real_folder(&one.path)));
     listed.append(&mut others);
     listed.sort_by(|a, b| (&a.name, &a.hosts).cmp(&(&b.name, &b.hosts)));
     Ok((project, listed))

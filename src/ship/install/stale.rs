@@ -12,7 +12,7 @@ use super::{
     delivery::{Delivery, Order, Wanted},
     home::Home,
     lineage::trace,
-    list,
+    list::recorded,
     origin::Origin,
     review::{OutsideSkill, review},
 };
@@ -34,7 +34,7 @@ impl StaleCopies {
         let mut stale = Vec::new();
         for project in projects_with_copies(catalog) {
             // A damaged record is a finding of its own.
-            let Ok((_, copies)) = list(Some(project)) else {
+            let Ok((_, copies)) = recorded(Some(project)) else {
                 continue;
             };
             let selected: BTreeSet<&str> = catalog

@@ -10,9 +10,10 @@ use crate::{
     change::Content,
     ship::{
         contents::Contents,
-        item::{Digests, Item, hexadecimal},
+        item::{Digests, Item},
         update::{NewBytes, NewFile},
     },
+    source::hexadecimal,
 };
 
 /// Files of more bytes than this together are zipped as a stream, with each one's size after its data.

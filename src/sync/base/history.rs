@@ -41,6 +41,9 @@ pub fn paths_in(
             && catalog.files.kind(path).is_none()
     };
     let gone: Vec<(&Path, &str)> = tree.files().filter(|(path, _)| is_gone(path)).collect();
+    if gone.is_empty() {
+        return Ok(all);
+    }
     let texts = BlobTexts::read(catalog.root(), gone.iter().map(|&(_, blob)| blob))?;
     let before: Vec<Likeness> = gone
         .iter()

@@ -106,8 +106,8 @@ pub fn supported_platforms(skill: &Skill, settings: &Settings) -> Vec<String> {
         .iter()
         .any(|claim| claim.stance != Stance::Unclear);
     // A section that names no known platform may rule out more than was understood.
-    let is_misread = support.heading.is_some();
-    let implies_the_rest = (takes_a_stance || limitations.platform.is_some()) && !is_misread;
+    let implies_the_rest =
+        (takes_a_stance || limitations.platform.is_some()) && support.heading.is_none();
     if !(support.says_all || !support.covered.is_empty() || implies_the_rest) {
         return Vec::new();
     }

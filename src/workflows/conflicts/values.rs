@@ -93,8 +93,9 @@ pub fn clashes(sides: &[Compared<'_>]) -> Vec<Clash> {
             clashes.push(clash.potential_if(may_be_partial, "one list may only add to the other"));
         } else if let Some(noun) = entity_keys(list).pop() {
             let earlier = by_entity.entry(noun).or_default();
+            let own = entity_keys(list);
             let namesake = earlier.iter().take(MAX_CANDIDATES).find(|other| {
-                let (own, theirs) = (entity_keys(list), entity_keys(other));
+                let theirs = entity_keys(other);
                 (own.ends_with(&theirs) || theirs.ends_with(&own))
                     && !other.side.statement.is_beside(list.side.statement)
                     && other.shared_with(list) >= MIN_SHARED_VALUES

@@ -78,8 +78,11 @@ impl Codebase {
         // Below a service at the top, a folder of pages is that service's own.
         let mut served = services.iter().map(|it| &projects[it.project].folder);
         if served.all(|folder| folder != root) {
-            projects.extend(frontend_folders(&mut reader, &tree, &projects));
-            services = services::find(&reader, &projects, &deployment.declared, is_core);
+            let sites = frontend_folders(&mut reader, &tree, &projects);
+            if !sites.is_empty() {
+                projects.extend(sites);
+                services = services::find(&reader, &projects, &deployment.declared, is_core);
+            }
         }
         let has_code = |it: &Project| is_core(it) && it.shape != ProjectKind::Container;
         if services.is_empty() && !projects.iter().any(has_code) {
