@@ -1,4 +1,7 @@
-"""Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded."""
+"""Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded.
+
+Also check that a skill takes the place of the built-in command that it is named after.
+"""
 
 import subprocess
 import sys
@@ -9,13 +12,13 @@ TABLE = Path(__file__).parents[2] / "fixtures/hosts/commands.tsv"
 LISTEN = Path(__file__).with_name("listen.py")
 
 
-def answer(project: Path, commands: list[str]) -> str:
+def answer(project: Path, commands: list[str], name: str = "probe") -> str:
     """`runs` if a skill that holds all of `commands`, and has no `allowed-tools`, reaches the model."""
-    file = project / ".claude/skills/probe/SKILL.md"
+    file = project / f".claude/skills/{name}/SKILL.md"
     file.parent.mkdir(parents=True, exist_ok=True)
     body = "".join(f"Probe: !`{command}`\n" for command in commands)
-    file.write_text(f"---\nname: probe\ndescription: Holds probes.\n---\n{body}")
-    call = [sys.executable, str(LISTEN), "claude", str(project), "/probe"]
+    file.write_text(f"---\nname: {name}\ndescription: Holds probes.\n---\n{body}")
+    call = [sys.executable, str(LISTEN), "claude", str(project), f"/{name}"]
     heard = subprocess.run(call, capture_output=True, text=True)
     if "permission check failed" in heard.stderr:
         return "stops"
@@ -38,6 +41,9 @@ def main() -> None:
         for recorded, commands in probes:
             if answer(project, commands) != recorded:
                 sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}")
+        for built_in in ("review", "compact"):
+            if answer(project, ["pwd"], built_in) != "runs":
+                sys.exit(f"Claude Code does not run a skill called `{built_in}`")
     print(f"commands: claude agrees on {len(rows)} of {len(rows)}")
 
 

@@ -5,11 +5,14 @@ use crate::{
     text::lists,
 };
 
-const READERS: &str = "basename cat cut date dirname echo grep head jq ls pwd sort tail test tr true uniq wc which whoami";
-const GIT_READERS: &str = "describe diff log ls-files merge-base rev-list rev-parse show status";
+const READERS: &str = "[ [[ basename cat cd cmp column comm cut date df diff dirname du echo false file grep head hostname id \
+    jq ls nl nproc paste printf ps pwd readlink realpath rev rg seq sha256sum sleep sort stat tac tail test tr tree true \
+    type uname uniq uptime wc which whoami";
+const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base reflog rev-list \
+    rev-parse shortlog show status";
 /// These list when they are given only [`GIT_LISTING_OPTIONS`], and otherwise change the repository.
 const GIT_LISTERS: &str = "branch remote tag";
-const GIT_LISTING_OPTIONS: &str = "-a -l -r -v -vv --list --show-current";
+const GIT_LISTING_OPTIONS: &str = "-a -l -r -v -vv --list --merged --show-current";
 /// The starts of the options with which `find` acts on what it finds.
 const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
 
@@ -28,13 +31,27 @@ pub(super) fn only_reads_project(command: &ShellCommand) -> bool {
             words.push(word.value.as_str());
         }
     }
+    only_reads(&words)
+}
+
+fn only_reads(words: &[&str]) -> bool {
     let has_option = |start: &str| words.iter().any(|word| word.starts_with(start));
-    match words.as_slice() {
+    match words {
+        ["if" | "then" | "else", command @ ..] => only_reads(command),
+        ["fi"] => true,
         _ if has_option("--output") => false,
-        ["git", "stash", "list", ..] => true,
+        ["git", "stash", "list" | "show", ..]
+        | ["git", "worktree", "list", ..]
+        | ["git", "config", "--get", ..]
+        | ["node", "-v" | "--version"]
+        | ["python3", "--version"] => true,
         ["git", action, options @ ..] if lists(GIT_LISTERS, action) => options
             .iter()
-            .all(|option| lists(GIT_LISTING_OPTIONS, option)),
+            .all(|option| lists(GIT_LISTING_OPTIONS, option) || option.starts_with("--sort=")),
+        // It prints some lines of a file, or edits what is piped to it.
+        ["sed", "-n", script, ..] => script.ends_with('p'),
+        ["sed", script] => script.starts_with("s/"),
+        ["xargs", command @ ..] => only_reads(command),
         ["git", action, ..] => lists(GIT_READERS, action),
         ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
         ["sort", ..] if has_option("-o") => false,
@@ -48,6 +65,7 @@ fn may_leave_project(word: &ShellWord) -> bool {
     let value = &word.value;
     value.starts_with(['/', '~'])
         || value.split('/').any(|part| part == "..")
-        || value.contains("$(")
+        // Within a longer word, the host lets some output pass and not other, so nothing is claimed of it.
+        || (value.starts_with("$(") && value.ends_with(')'))
         || !word.variables.is_empty()
 }
