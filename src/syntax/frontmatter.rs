@@ -101,10 +101,10 @@ pub fn parse(text: &str) -> (Result<Frontmatter, FrontmatterError>, usize) {
         return (Err(FrontmatterError::Unclosed), 0);
     };
     let body_start = rest.next().map_or(text.len(), |(span, _)| span.start);
-    (
-        parse_yaml(text, Span::new(start, closing.start)),
-        body_start,
-    )
+    match parse_yaml(text, Span::new(start, closing.start)) {
+        unclosed @ Err(FrontmatterError::Unclosed) => (unclosed, 0),
+        parsed => (parsed, body_start),
+    }
 }
 
 fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
@@ -121,7 +121,7 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
         )));
     }
     let parsed = yaml::parse(text, span).map_err(|error| {
-        if runs_into_body(&text[span.start..error.span.end.max(span.start)]) {
+        if runs_into_body(&text[span.range()]) {
             FrontmatterError::Unclosed
         } else {
             invalid(error)
@@ -149,18 +149,30 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
     })
 }
 
-/// Whether YAML that failed here has passed a blank line and a heading into
-/// prose. Then the closing `---` is really a rule further down the body.
-fn runs_into_body(up_to_error: &str) -> bool {
-    let all: Vec<&str> = lines(up_to_error).map(|(_, line)| line).collect();
-    all.windows(2)
-        .rposition(|pair| pair[0].trim().is_empty() && pair[1].starts_with("# "))
-        .is_some_and(|heading| {
-            !all[heading..].iter().any(|line| {
-                line.split_once(':')
-                    .is_some_and(|(key, _)| !key.contains([' ', '*', '`']))
-            })
-        })
+/// Whether what failed as YAML has a heading, and ends in prose rather than with a key. Then the closing `---` is
+/// really a rule further down the body.
+fn runs_into_body(yaml: &str) -> bool {
+    let all: Vec<&str> = lines(yaml).map(|(_, line)| line).collect();
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_key = |line: &str| {
+        line.starts_with(char::is_lowercase)
+            && line
+                .split_once(':')
+                .is_some_and(|(key, _)| !key.contains(' '))
+    };
+    let last_heading = all
+        .windows(2)
+        .rposition(|pair| pair[0].trim().is_empty() && is_heading(pair[1]));
+    last_heading.is_some_and(|heading| {
+        let mut below = all[heading + 2..]
+            .iter()
+            .filter(|line| !line.trim().is_empty());
+        let last_at_margin = below
+            .clone()
+            .rfind(|line| line.starts_with(char::is_alphabetic));
+        below.next().is_some() && !last_at_margin.is_some_and(|line| is_key(line))
+    })
 }
 
 /// Whether `line` opens or closes frontmatter.
@@ -169,7 +181,10 @@ pub fn is_fence(line: &str) -> bool {
 }
 
 fn misplaced(text: &str) -> Option<Span> {
-    let mut top = lines(text).take(MAX_LINES_ABOVE);
+    // Frontmatter in a code block is a sample, unless the whole file was pasted with its fence.
+    let mut top = lines(text)
+        .take(MAX_LINES_ABOVE)
+        .take_while(|(span, line)| span.start == 0 || !line.starts_with("```"));
     let (fence, line) = top.find(|(_, line)| is_fence(line.trim_start()))?;
     let has_keys = top
         .take_while(|(_, line)| !is_fence(line))
@@ -215,10 +230,26 @@ mod tests {
         use FrontmatterError::*;
         assert!(matches!(parse("# Title\n\n---\n\ntext").0, Err(Absent)));
         assert!(matches!(parse("\n---\nname: a\n---\n").0, Err(NotFirst(_))));
+        assert!(matches!(
+            parse("# Form\n```md\n---\nname: a\n---\n```\n").0,
+            Err(Absent)
+        ));
+        assert!(matches!(
+            parse("```md\n---\nname: a\n---\n```\n").0,
+            Err(NotFirst(_))
+        ));
         assert!(matches!(parse("---\nname: a\n").0, Err(Unclosed)));
         assert!(matches!(
             parse("---\nname: a\n\n# Title\n\nSome prose.\nMore.\n\n---\n").0,
             Err(Unclosed)
+        ));
+        assert!(matches!(
+            parse("---\nname: a\n\nYou plan.\n\n## Steps\n\n- Read.\n\n---\n"),
+            (Err(Unclosed), 0)
+        ));
+        assert!(matches!(
+            parse("---\nname: a\n\n# A comment\ndescription: Use when: asked\n\n---\n").0,
+            Err(Invalid(_))
         ));
         assert!(matches!(parse("---\n- a\n---\n").0, Err(Invalid(_))));
     }

@@ -46,6 +46,9 @@ pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlErro
             "retype it as a plain space",
         );
     }
+    if let Some(found) = unindented_text(text, &all, failing) {
+        return found;
+    }
     // The parser may notice a mistake lines after the value that holds it.
     let mut nearby = (failing.saturating_sub(40)..all.len().min(failing + 1))
         .filter_map(|index| typed_at(text, &all, index));
@@ -69,6 +72,27 @@ pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlErro
         _ => "check the indentation here, and put values that hold punctuation in quotes",
     };
     YamlError::new(span, format!("invalid YAML: {}", error.info()), help)
+}
+
+/// A bare value in prose that goes on at the margin, as a description does with its `<example>` blocks. Quotes would
+/// not mend it. `failing` is the line that the parser stopped at.
+fn unindented_text(text: &str, all: &[Span], failing: usize) -> Option<YamlError> {
+    let line = |index: usize| &text[all[index].range()];
+    let stray = (0..all.len()).find(|&index| {
+        line(index).starts_with(|c: char| c == '<' || c.is_uppercase())
+            && key_of(line(index).trim_end()).is_none()
+    })?;
+    let owner = (0..stray).rfind(|&index| line(index).starts_with(char::is_lowercase))?;
+    let key = key_of(line(owner))?;
+    let value = line(owner)[key.len() + 1..].trim();
+    let is_prose = value.starts_with(char::is_alphanumeric) && value.split(' ').count() > 2;
+    (is_prose && owner <= failing).then(|| {
+        YamlError::new(
+            all[stray].trimmed(text),
+            format!("the text of `{key}` goes on without indentation"),
+            format!("write `{key}: |`, and put all of its text below that, indented"),
+        )
+    })
 }
 
 /// A no-break space where YAML needs a real one: in the indentation, or after a dash or a key's colon.
@@ -219,11 +243,17 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
             )
         }
     };
-    let help = if may_hold_key {
-        "put the whole value in quotes, or unindent the line if it is a key of its own"
-    } else {
-        "put the whole value in quotes"
-    };
+    let mut help = match (raw.contains('"'), raw.contains('\'')) {
+        (true, true) if typed.key.is_some() => {
+            "write `>-` after the key's colon, and the value below it, indented"
+        }
+        (true, false) => "put the whole value in single quotes",
+        _ => "put the whole value in quotes",
+    }
+    .to_owned();
+    if may_hold_key {
+        help += ", or unindent the line if it is a key of its own";
+    }
     let quoting = if may_hold_key || may_hold_syntax(raw, typed.key) {
         Quoting::Doubtful
     } else {
@@ -273,6 +303,21 @@ mod tests {
             meant("a: |\n  b: c: d\ne: **bold** text\n").unwrap(),
             "**bold** text"
         );
+    }
+
+    #[test]
+    fn text_that_goes_on_at_the_margin_needs_a_block() {
+        for text in [
+            "description: Runs the tests.\n\n<example>\nuser: Test it\n</example>\n",
+            "description: Runs the tests. Examples:\n<example>\nuser: Test it\n</example>\n",
+            "description: Runs the tests.\nExamples:\nRun them all.\nThen stop.\nmodel: a\n",
+        ] {
+            let error = yaml::parse(text, Span::new(0, text.len())).unwrap_err();
+            assert_eq!(
+                error.message,
+                "the text of `description` goes on without indentation"
+            );
+        }
     }
 
     #[test]
