@@ -116,6 +116,7 @@ impl Catalog {
             unreadable_folders,
             crashes,
             convention: None,
+            merely_carries_strays: false,
             lookups: Lookups::default(),
         };
         catalog.place_skills();

@@ -48,6 +48,15 @@ impl Catalog {
             .is_ok_and(|listing| listing.get_any_case(name).is_some())
     }
 
+    /// Whether Git would ignore a file at `path`, so that it may be there on a user's machine and in no clone.
+    pub fn would_be_ignored(&self, path: &Path) -> bool {
+        let nearest = path
+            .ancestors()
+            .skip(1)
+            .find_map(|above| self.inventory.tree.folder(above));
+        nearest.is_some_and(|folder| folder.would_ignore(path))
+    }
+
     /// Whether `target` is there from a folder above `folder`: a plugin's root, the repository's, or one between.
     pub fn is_found_above(&self, folder: &Path, target: &str) -> bool {
         let first = target

@@ -103,6 +103,8 @@ pub struct Catalog {
     pub crashes: Vec<Crash>,
     /// Looked for only where no profile is chosen.
     pub convention: Option<Convention>,
+    /// Whether the project is an application or a marketplace that has a few skills outside hosts' reach.
+    merely_carries_strays: bool,
     lookups: Lookups,
 }
 

@@ -108,7 +108,8 @@ impl Catalog {
         owner.into_iter().collect()
     }
 
-    fn uses(&self, host: Host) -> bool {
+    /// Whether `host` is chosen or, if none is, the project has a file or a folder of its own.
+    pub fn uses(&self, host: Host) -> bool {
         match &self.config.settings.hosts {
             Some(chosen) => chosen.contains(&host),
             None => {

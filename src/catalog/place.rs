@@ -11,7 +11,7 @@ use crate::{
     hosts::Host,
     source::{parallel, paths},
     syntax::Document,
-    text::lists,
+    text::{lists, words},
 };
 
 /// Why a skill has its profile and hosts, where the user has chosen none.
@@ -22,7 +22,7 @@ pub enum Whereabouts {
     Plugin,
     /// A copy that skillkit or another installer made.
     Installed,
-    /// In a corner such as `archive/` or `docs/`, while the project's skills are in hosts' folders or plugins.
+    /// Outside hosts' folders and plugins, in a project that is no catalog, such as an application or a marketplace.
     Stray,
     #[default]
     Elsewhere,
@@ -41,12 +41,16 @@ pub struct Convention {
 /// A large collection of other people's skills has a few with any given key or heading, by chance.
 const MAX_SKILLS_PER_SIGN: usize = 20;
 
+/// A young catalog has a few files beside its skills too, such as a README, a licence and a script.
+const MIN_FILES_OF_APPLICATION: usize = 40;
+
 /// The links in hosts' folders, by the folder that each leads to.
 type LinkedFolders<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
-/// Where a skill is a stray, in a project that shows no convention and has skills in hosts' folders or plugins.
+/// Where a skill is a stray, in a project that shows no convention and is no catalog.
 struct Corners {
-    /// The root's `skills` folder, unless most skills in it are plugins', or are linked or copied to a host's folder.
+    /// The root's `skills` folder, unless the project is mostly something else, or most skills in that folder are
+    /// plugins' or are linked or copied to a host's folder.
     catalog_home: Option<PathBuf>,
 }
 
@@ -73,6 +77,7 @@ impl Catalog {
         for (skill, place) in self.skills.iter_mut().zip(places) {
             (skill.whereabouts, skill.profile, skill.hosts) = place;
         }
+        self.merely_carries_strays = self.convention.is_none() && self.is_mostly_something_else();
         self.place_strays();
         self.join_copies();
 
@@ -110,6 +115,9 @@ impl Catalog {
         if self.config.settings.profile.is_some() || self.convention.is_some() {
             return None;
         }
+        if self.merely_carries_strays {
+            return Some(Corners { catalog_home: None });
+        }
         let is_loaded = |skill: &&Skill| {
             matches!(
                 skill.whereabouts,
@@ -135,18 +143,39 @@ impl Catalog {
         })
     }
 
+    /// Whether the project has no settings, and merely carries the skills that lie outside hosts' reach.
+    fn is_mostly_something_else(&self) -> bool {
+        let carried = self
+            .skills
+            .iter()
+            .filter(|skill| skill.whereabouts == Whereabouts::Elsewhere);
+        let in_skills: usize = carried
+            .map(|skill| self.entries_within(skill).count())
+            .sum();
+        let folders = self.inventory.tree.folders.iter();
+        let all: usize = folders.map(|folder| folder.listing.entries().len()).sum();
+        // Each skill's folder is an entry too, and so may its category's be.
+        let others = all.saturating_sub(in_skills + 2 * self.skills.len());
+        self.config.file.is_none()
+            && in_skills > 0
+            && others >= in_skills.max(MIN_FILES_OF_APPLICATION)
+    }
+
     /// The folder of tests, of their data or of a plugin's template that holds the skill's folder or the file at `path`.
     pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
         let mut folder = self.root().to_owned();
+        let (mut is_among_skills, mut is_in_skill) = (false, false);
         for (depth, name) in paths::below(self.root(), paths::parent(path))?
             .iter()
             .enumerate()
         {
             folder.push(name);
             let name = name.to_str()?.trim_matches('_');
-            // From here down, a folder is a category or a namespace.
-            if name.starts_with('.') || lists("skills agents commands", name) {
-                return None;
+            // From here down to a skill's own folder, a folder is a category or a namespace.
+            is_among_skills |= name.starts_with('.') || lists("skills agents commands", name);
+            if is_among_skills && !is_in_skill {
+                is_in_skill = self.skill_in(&folder).is_some();
+                continue;
             }
             let is_on_offer = |plugin: &PluginFolder| {
                 plugin
@@ -159,8 +188,8 @@ impl Catalog {
                     .plugin_in(&folder)
                     .is_some_and(|plugin| !is_on_offer(plugin));
             if is_template
-                || lists("fixtures testdata", name)
-                || (depth == 0 && lists("test tests", name))
+                || words(name).any(|word| lists("fixtures testdata", word))
+                || ((depth == 0 || is_in_skill) && lists("test tests", name))
             {
                 return Some(folder);
             }
@@ -169,7 +198,8 @@ impl Catalog {
     }
 
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
-    /// rules of its own, or one such as `.claude/archive`, where it is put aside.
+    /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application, that is any folder
+    /// but those where installers look for skills.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
             .folder
@@ -182,8 +212,14 @@ impl Catalog {
                 && self.skills_below(&live).next().is_some()
         };
         (skill.whereabouts == Whereabouts::Stray).then_some(())?;
-        let hideaway =
-            above.find(|folder| folder.ends_with("src") || is_beside_live_skills(folder));
+        let is_off_the_way = |folder: &Path| {
+            let is_on_offer = folder.ends_with("skills")
+                || (folder == skill.folder && !paths::name(folder).starts_with('.'));
+            self.merely_carries_strays && paths::parent(folder) == self.root() && !is_on_offer
+        };
+        let hideaway = above.find(|folder| {
+            folder.ends_with("src") || is_beside_live_skills(folder) || is_off_the_way(folder)
+        });
         hideaway.map(Path::to_owned)
     }
 

@@ -38,6 +38,8 @@ pub struct Outcome {
     pub skipped: Vec<Skipped>,
     /// How many findings comments and settings silenced.
     pub suppressed: usize,
+    /// How many pedantic findings were left out, since the user has chosen no profile.
+    pub pedantic: usize,
     /// How many findings a baseline took out of `diagnostics`.
     pub baselined: usize,
     /// Set when `diagnostics` holds only what is new since a revision.
@@ -72,6 +74,7 @@ impl Outcome {
         self.skills.append(&mut part.skills);
         self.skipped.append(&mut part.skipped);
         self.suppressed += part.suppressed;
+        self.pedantic += part.pedantic;
         self.has_withheld_catalog_fixes |= part.has_withheld_catalog_fixes;
     }
 

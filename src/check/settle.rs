@@ -56,6 +56,7 @@ impl Checker<'_> {
         };
         if self.is_only_advice(rule, &finding, skill) {
             if self.lowest > Severity::Advice {
+                outcome.pedantic += 1;
                 return;
             }
             (severity, finding.is_fact) = (Severity::Advice, true);
@@ -94,9 +95,9 @@ impl Checker<'_> {
             !named.any(|named| named.starts_with(&tests))
         };
         let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
-        // That a skill lies where no host finds it is all that `misplaced` has to say.
+        // That a skill lies where no host finds it is all that `misplaced` has to say, and a secret leaks from anywhere.
         let hideaway = skill
-            .filter(|_| !rule.answers_to("misplaced"))
+            .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"))
             .and_then(|skill| catalog.hideaway_of(skill));
         (finding.is_pedantic || tests.or(hideaway).is_some_and(is_unnamed))
             && config.level(|name| rule.answers_to(name), path).is_none()

@@ -16,6 +16,10 @@ pub fn summary(outcome: &Outcome) -> String {
     if let Some(silenced) = silenced(outcome) {
         _ = writeln!(text, "{silenced}");
     }
+    if outcome.pedantic > 0 {
+        let count = counted(outcome.pedantic, "pedantic finding");
+        _ = writeln!(text, "Left out {count}; `--profile standard` shows all.");
+    }
     text + &totals(outcome)
 }
 
@@ -42,7 +46,7 @@ pub(super) fn reason(grounds: &Grounds) -> Option<String> {
         Whereabouts::Plugin => "in a plugin".to_owned(),
         Whereabouts::Installed => "installed from elsewhere".to_owned(),
         Whereabouts::Stray => {
-            "outside the hosts' folders and plugins that hold the project's other skills".to_owned()
+            "outside hosts' folders and plugins, in a project that is no catalog".to_owned()
         }
         Whereabouts::Elsewhere => "in no host's folder or plugin".to_owned(),
     };

@@ -9,7 +9,7 @@ use crate::{
     },
     config::Profile,
     source::paths,
-    syntax::markdown::escape_target,
+    syntax::markdown::{escape_target, slug},
     text::{lists, names_a_sample, phrasing::clip, plain_words, words},
 };
 
@@ -35,7 +35,8 @@ rule! {
     ///
     /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
     /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
-    /// page, or if the skill is an installed copy.
+    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. On any page, so are a link to a
+    /// heading that a faulty fence hides, and one to a file that Git would ignore from a skill that is used where it lies.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -70,7 +71,14 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .filter(|(_, link)| link.status != LinkStatus::Found);
     broken
         .filter(|(_, link)| !is_reported_elsewhere(link))
-        .filter_map(|(page, link)| check_link(page, link, catalog))
+        .filter_map(|(page, link)| {
+            let is_local = || {
+                matches!(link.status, LinkStatus::Missing { .. })
+                    && catalog.shipped_folder(skill).is_none()
+                    && catalog.would_be_ignored(&link.path)
+            };
+            Some(check_link(page, link, catalog)?.pedantic_if(is_local()))
+        })
         .collect()
 }
 
@@ -112,11 +120,15 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
 }
 
 /// Whether a dead link looks left over from the site or the repository that its page was copied from. Then it leads
-/// out of the skill, or to something that is no page, such as a picture or a route.
+/// out of the skill, or to something that is no page, such as a picture, a route or the site's name for a heading.
 fn is_of_another_site(link: &LocalLink, skill: Option<&Skill>) -> bool {
     let is_page = link.path.extension().is_some_and(|ending| ending == "md");
     let is_inside = skill.is_some_and(|skill| link.path.starts_with(&skill.folder));
-    link.status == (LinkStatus::Missing { nearest: None }) && !(is_page && is_inside)
+    match &link.status {
+        LinkStatus::Missing { nearest: None } => !(is_page && is_inside),
+        LinkStatus::Missing { .. } => link.path.extension().is_none(),
+        status => matches!(status, LinkStatus::MissingAnchor { .. }),
+    }
 }
 
 /// In a skill that teaches how to write skills, a link down into a folder that is not there belongs to a sample.
@@ -230,15 +242,23 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             )
             .about(format!("{written}#{anchor}"))
             .minor()
+            .pedantic_if(written.is_empty() && has_heading_in_code(page, anchor))
         }
     })
+}
+
+/// Whether the heading for `anchor` is on the page but read as code, as it is after a faulty fence.
+fn has_heading_in_code(page: &Page, anchor: &str) -> bool {
+    let mut headings = page.body().lines().filter(|line| line.starts_with('#'));
+    headings.any(|line| slug(line.trim_start_matches('#').trim()) == slug(anchor))
 }
 
 /// The file that `link` leads to if it was written from the project's root, or climbs too few or too many folders.
 fn from_folder_above(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
     let target = paths::relative(paths::parent(page.path()), &link.path);
-    // A bare name such as `README.md` is in many folders by chance.
-    let descent = Some(target.trim_start_matches("../")).filter(|rest| rest.contains('/'))?;
+    // These are in many folders by chance.
+    let descent =
+        Some(target.trim_start_matches("../")).filter(|rest| !lists("README.md SKILL.md", rest))?;
     let above = page.path().ancestors().skip(1);
     let mut in_project = above.take_while(|folder| folder.starts_with(catalog.root()));
     in_project.find_map(|folder| catalog.existing(folder, descent))

@@ -46,12 +46,14 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
         return Vec::new();
     };
     let fence = (!has_paired_fences(page)).then(|| {
-        let mut code = page
-            .markdown()
-            .blocks
-            .iter()
-            .filter(|block| block.kind == BlockKind::Code);
-        code.find_map(|block| check_block(page, block))
+        let blocks = page.markdown().blocks.iter();
+        let code: Vec<&Block> = blocks
+            .filter(|block| block.kind == BlockKind::Code)
+            .collect();
+        code.iter().enumerate().find_map(|(index, block)| {
+            let finding = check_block(page, block)?;
+            Some(cause_above(page, &code[..=index]).unwrap_or(finding))
+        })
     });
     let fence = fence
         .flatten()
@@ -71,6 +73,36 @@ fn has_paired_fences(page: &Page) -> bool {
         }
     }
     true
+}
+
+/// The real fault, if the last of `blocks` starts at a fence that was meant to close one. A bare inner fence closes
+/// the outer one unnoticed, or one fence too many opens a block, and that shows only further down.
+fn cause_above(page: &Page, blocks: &[&Block]) -> Option<Finding> {
+    let text = &page.file.text;
+    let own_fences = |block: &Block| fences(&text[..block.span.end], block.span.start);
+    let mut openings = blocks
+        .iter()
+        .rev()
+        .filter_map(|block| Some((block, own_fences(block).next()?)))
+        .peekable();
+    let is_out_of_step = |(_, fence): &(_, Fence<'_>)| !fence.looks_like_opening(text);
+    let out_of_step: Vec<_> = std::iter::from_fn(|| openings.next_if(is_out_of_step)).collect();
+    let (_, first) = out_of_step.last()?;
+    let closed_early = openings.next().and_then(|(block, outer)| {
+        let inner = own_fences(block).skip(1).last()?;
+        inner
+            .looks_like_opening(text)
+            .then(|| nested(page, outer, inner))?
+    });
+    closed_early.or_else(|| {
+        let finding = Finding::new(
+            page.at(first.span),
+            "this fence has nothing to close, so code and prose change places after it",
+            "delete it, or add the fence that it was meant to close",
+        );
+        (out_of_step.len() > 1)
+            .then(|| finding.about_digest_of(opening_lines(page, first.span.start)))
+    })
 }
 
 fn check_block(page: &Page, block: &Block) -> Option<Finding> {
@@ -96,18 +128,24 @@ fn check_block(page: &Page, block: &Block) -> Option<Finding> {
 }
 
 fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
-    // Where the author meant the block to end: each labelled fence takes one bare one.
+    // Where the author meant the block to end: each fence that opens a block takes one that does not.
     let (mut depth, mut longest) = (1, opening.span.len());
     let mut later =
         fences(&page.file.text, inner.span.start).filter(|fence| fence.reaches(&opening));
     let meant_end = later.find(|fence| {
-        depth += if fence.label.is_empty() { -1 } else { 1 };
+        depth += if fence.looks_like_opening(&page.file.text) {
+            1
+        } else {
+            -1
+        };
         longest = longest.max(fence.span.len());
         depth == 0
     });
     let holds_markdown = lists("markdown md mdx", opening.label);
-    // Code holds a block of its own language only by a slip.
-    let is_sibling = !holds_markdown && inner.label == opening.label;
+    // Code holds a block of its own language only by a slip, or in a file that it writes.
+    let has_heredoc = page.file.text[opening.span.end..inner.span.start].contains("<<");
+    let is_sibling =
+        !holds_markdown && !has_heredoc && !inner.label.is_empty() && inner.label == opening.label;
     // Code starts right below its fence, so a bare fence above a blank line was meant to close something.
     let second_line = lines(&page.file.text[opening.span.end..]).nth(1);
     let is_stray =
@@ -128,10 +166,13 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     )
     .guess_if(true);
     // Around anything but Markdown, the fence may as well have lost its end.
-    let message = format!(
-        "the `{}` block nested in this one closes it early",
-        clip(inner.label, 30)
-    );
+    let message = match inner.label {
+        "" => "a block nested in this one closes it early".to_owned(),
+        label => format!(
+            "the `{}` block nested in this one closes it early",
+            clip(label, 30)
+        ),
+    };
     let help = format!(
         "make this fence, and the one on line {}, {} characters long; or if the two are not nested, close this one first",
         page.file.line_of(end.span.start),

@@ -202,7 +202,7 @@ impl Finding {
 
     pub fn pedantic_if(self, is_pedantic: bool) -> Self {
         Self {
-            is_pedantic,
+            is_pedantic: self.is_pedantic || is_pedantic,
             ..self
         }
     }

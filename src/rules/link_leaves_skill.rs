@@ -1,5 +1,5 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, references::Mention};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -9,7 +9,8 @@ rule! {
     /// may link to anything in it. A skill in the project's own host folder, such as
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
-    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
+    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
+    /// one that only cites a source, in a sentence that does not send the model to it.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -52,15 +53,21 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             }
             None => "copy the file into the skill's folder, or link to it by URL".to_owned(),
         };
+        let whole = if catalog.plugin_of(skill).is_some() {
+            "plugin"
+        } else {
+            "skill"
+        };
         let message = format!(
-            "`{}` is outside the skill, so the link breaks when the skill is installed alone",
+            "`{}` is outside the {whole}, so the link breaks when the {whole} is installed alone",
             page.file.slice(link.path_span)
         );
         let is_whole_skill =
             link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
+        let is_followed = Mention::new(page, link.span).context().follows_an_order();
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_whole_skill)
+            .pedantic_if(is_whole_skill || !is_followed)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

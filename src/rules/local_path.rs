@@ -3,8 +3,8 @@ use rustc_hash::FxHashSet;
 use super::Finding;
 use crate::{
     catalog::{
-        Catalog, FileKind, OpenFile, Skill,
-        references::{Mention, home_folders, line_around},
+        Catalog, FileKind, OpenFile, Page, Skill,
+        references::{Mention, home_folders, is_shell_language, line_around},
     },
     source::Span,
     text::{holds_stand_in, is_stand_in, lists, names_a_sample, phrasing::clip, word_count, words},
@@ -18,11 +18,12 @@ rule! {
     /// These paths pass:
     ///
     /// - A made-up path, such as `/home/user` or `/Users/kim/my-project`.
-    /// - The home of a container, a build agent or the program that the skill is about.
+    /// - The home of a container, a build agent, a server that the file copies to, or the program that the skill is about.
     /// - A path in an example, in sample output, or in a code block of data such as JSON.
     ///
     /// Reference pages often quote other people's sessions. A path there is pedantic, unless it leads to a skill and
-    /// SKILL.md mentions the page.
+    /// SKILL.md mentions the page. So is one in a script that SKILL.md does not mention. On other pages a path is
+    /// pedantic unless a command uses it, the model is sent to it, or it ends in a path of the project or of a host.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -46,7 +47,7 @@ const MACHINE_ACCOUNTS: &str = "public shared default guest all admin administra
 const SAMPLE_PEOPLE: &str = "me alice bob carol john jane jdoe johndoe janedoe someone somebody victim target \
     test login project";
 
-fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     // A reference that is not Markdown holds data.
     let Some(source) = file
         .source
@@ -56,8 +57,14 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding>
     };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for (span, account) in home_folders(&source.text) {
+    let homes = home_folders(&source.text);
+    let remote = homes
+        .iter()
+        .filter(|(span, _)| is_on_another_machine(*span, &source.text));
+    let remote: FxHashSet<&str> = remote.map(|&(_, account)| account).collect();
+    for &(span, account) in &homes {
         if is_personal(account)
+            && !remote.contains(account)
             && !reported.contains(account)
             && !is_made_up(span, &source.text)
             && !is_programs_home(account, span, &source.text, skill)
@@ -72,17 +79,71 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding>
                 "`{}` is one person's home folder",
                 clip(source.slice(span), 80)
             );
-            let help = "give the path from the skill's folder, or start it with `~`, here and in the rest of the file";
+            let help = format!(
+                "give the path from {}, or start it with `~`, here and in the rest of the file",
+                known_folder(file, skill, catalog)
+            );
             let is_followed = |skill: &Skill| {
                 skill.mentions(file.path)
                     && folders_below(span, &source.text).any(|folder| folder.ends_with("skills"))
             };
             let is_quoted = file.kind == FileKind::Reference && !skill.is_some_and(is_followed);
+            let mut mentions = homes.iter().filter(|(_, other)| *other == account);
+            let is_needed = match file.page {
+                Some(page) => mentions.any(|&(span, _)| is_needed(page, span, catalog)),
+                None => skill.is_none_or(|skill| skill.mentions(file.path)),
+            };
             let finding = Finding::new(source.at(span), message, help);
-            findings.push(finding.about_its_text().pedantic_if(is_quoted));
+            findings.push(
+                finding
+                    .about_its_text()
+                    .pedantic_if(is_quoted || !is_needed),
+            );
         }
     }
     findings
+}
+
+/// Whether something shows that the path from the home folder at `span` is a real one, which the model needs.
+fn is_needed(page: &Page, span: Span, catalog: &Catalog) -> bool {
+    let mention = Mention::new(page, span);
+    let is_in_command = match mention.fence_language() {
+        Some(language) => language == "!" || is_shell_language(language),
+        None => mention.is_code() && !mention.context().before.ends_with('`'),
+    };
+    let parts: Vec<&str> = folders_below(span, &page.file.text).collect();
+    // One name may be the project's by chance.
+    let ends_in_project = (0..parts.len().saturating_sub(1)).any(|first| {
+        catalog
+            .existing(catalog.root(), &parts[first..].join("/"))
+            .is_some()
+    });
+    is_in_command
+        || mention.context().follows_an_order()
+        || ends_in_project
+        || parts
+            .iter()
+            .any(|part| part.starts_with('.') || *part == "skills")
+}
+
+/// The folder from which `file` can name others on any machine.
+fn known_folder(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> &'static str {
+    let is_shipped = skill.is_some_and(|skill| catalog.shipped_folder(skill).is_some());
+    match (skill, catalog.plugin_around(file.path)) {
+        (Some(_), _) if is_shipped => "the skill's folder",
+        (None, Some(_)) => "the plugin's root",
+        _ => "the project's root",
+    }
+}
+
+/// Whether the path follows a host's name and a colon, as `scp` and a container's mount write it, or an `ssh`.
+fn is_on_another_machine(span: Span, text: &str) -> bool {
+    let before = line_around(text, span).0;
+    let host_side = before.rsplit(' ').next().unwrap_or_default();
+    let is_copied_or_mounted = host_side.ends_with(':')
+        && (host_side.contains(['/', '$', '@'])
+            || words(before).any(|word| lists("scp rsync", word)));
+    text[span.range()].starts_with("/home/") && (is_copied_or_mounted || before.contains("ssh "))
 }
 
 fn is_personal(account: &str) -> bool {
@@ -124,16 +185,10 @@ fn is_made_up(span: Span, text: &str) -> bool {
     })
 }
 
-/// Whether the account is that of the program that the skill is named after, or is where a container mounts a folder.
+/// Whether the account is that of the program that the skill is named after.
 fn is_programs_home(account: &str, span: Span, text: &str, skill: Option<&Skill>) -> bool {
-    let host_side = line_around(text, span)
-        .0
-        .rsplit(' ')
-        .next()
-        .unwrap_or_default();
-    let is_mount = host_side.ends_with(':') && host_side.contains(['/', '$']);
     text[span.range()].starts_with("/home/")
-        && (is_mount || skill.is_some_and(|skill| words(&skill.name).any(|word| word == account)))
+        && skill.is_some_and(|skill| words(&skill.name).any(|word| word == account))
 }
 
 /// Whether the path is one to read or run, rather than one that is shown.

@@ -9,7 +9,7 @@ use crate::{
         references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
     },
     source::paths,
-    text::{Context, has_phrase, lists, phrasing::clip, words},
+    text::{Context, has_phrase, lists, names_a_sample, phrasing::clip, words},
 };
 
 rule! {
@@ -26,16 +26,18 @@ rule! {
     /// - The text or a heading above it says that it is another skill's, or the text places it in another project.
     /// - It exists relative to the plugin's or the repository's root.
     /// - It is a bare name, and the page gives its full path elsewhere or the project has a file of that name.
-    /// - It comes after a `git clone`, a `cd` or a command that copies files.
+    /// - It comes after a `git clone`, a `cd` or a command that copies files, or its command allows for a failure.
+    /// - A template for it lies beside it, such as `config.example.json`.
     /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
     ///   SKILL.md tells the model to read or run count.
     ///
     /// A finding is pedantic in these cases:
     ///
-    /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples.
-    /// - A neighbouring skill has the file, and the line is not in English.
+    /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples or as things to make.
+    /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
+    /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is listed, in a folder that the skill lacks, and one of the skill's scripts names it.
-    /// - The skill is the project's own, and `../NAME/` may be a repository beside the project.
+    /// - The skill is the project's own, and Git would ignore the file, or `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md lists it or sends the model to it.
     ///
@@ -114,7 +116,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     // What one mention shows of a path holds for the others.
     let supplied: FxHashSet<&str> = absent
         .iter()
-        .filter(|absent| check.is_supplied(absent.path))
+        .filter(|absent| check.is_supplied(absent.path) || check.has_template(absent))
         .map(|absent| absent.path.name())
         .collect();
 
@@ -136,7 +138,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             || check.may_be_the_users(missing.path)
             || check.may_be_in_sibling_repository(missing.path)
             || check.may_be_made_by_script(missing.path)
+            || check.may_be_local(missing)
+            || check.may_be_of_readers_plugin(missing)
             || check.is_among_examples(missing.path)
+            || check.is_among_outputs(missing.path)
             || check.may_be_said_to_be_anothers(missing.path);
         let finding = report(page, missing, skill, catalog)
             .about_its_text()
@@ -234,17 +239,28 @@ impl<'a> PageCheck<'a> {
             && self.skill.is_some_and(names_it)
     }
 
-    /// Whether a skill beside this one has `path`, and its line is in a script in which we cannot read whose it is.
+    /// Whether a skill beside this one has `path`, and the page names that skill or the line is in a script in which
+    /// we cannot read whose it is.
     fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
         let (before, after) = line_around(&self.page.file.text, path.whole);
         let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
-        let has_it = |other: &Skill| self.catalog.existing(&other.folder, &path.target).is_some();
-        (before.contains(is_foreign) || after.contains(is_foreign))
-            && self.skill.is_some_and(|skill| {
-                self.catalog
-                    .skills_below(paths::parent(&skill.folder))
-                    .any(has_it)
-            })
+        let is_unread = before.contains(is_foreign) || after.contains(is_foreign);
+        let is_meant = |other: &Skill| {
+            (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
+                && self.catalog.existing(&other.folder, &path.target).is_some()
+        };
+        self.skill.is_some_and(|skill| {
+            self.catalog
+                .skills_below(paths::parent(&skill.folder))
+                .any(is_meant)
+        })
+    }
+
+    /// Whether a reference page may be telling its reader how to write the paths of their own plugin.
+    fn may_be_of_readers_plugin(&self, missing: &Absent<'_>) -> bool {
+        self.kind == FileKind::Reference
+            && missing.path.base == Base::Plugin
+            && !self.catalog.has_entry(missing.folder, missing.path.first())
     }
 
     /// Whether `path` is in a list of examples. A path such as `examples/login.md` is the skill's own example.
@@ -254,6 +270,40 @@ impl<'a> PageCheck<'a> {
         path.role == PathRole::Listed
             && introduction.is_some_and(speaks_of_examples)
             && !speaks_of_examples(&path.target)
+    }
+
+    /// Whether `path` is in a list below a sentence such as "Move the details to these files:".
+    fn is_among_outputs(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        introduction.is_some_and(|text| {
+            text.trim_end_matches('*').ends_with(':')
+                && words(text).any(|word| Context::between(word, "").is_made())
+        })
+    }
+
+    /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.
+    fn may_be_local(&self, missing: &Absent<'_>) -> bool {
+        let is_ignored_in = |folder: &Path| {
+            let file = paths::resolve(folder, Path::new(&missing.path.target));
+            self.catalog.would_be_ignored(&file)
+        };
+        self.skill
+            .is_some_and(|skill| self.catalog.shipped_folder(skill).is_none())
+            && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
+    }
+
+    /// Whether the user is to make the file from one beside it, as `config.json` from `config.example.json`.
+    fn has_template(&self, missing: &Absent<'_>) -> bool {
+        let file = paths::resolve(missing.folder, Path::new(&missing.path.target));
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let is_template = |other: PathBuf| {
+            let name = paths::name(&other);
+            name.strip_prefix(&*stem)
+                .is_some_and(|rest| rest.starts_with(['.', '_', '-']) && names_a_sample(rest))
+        };
+        let folder = self.catalog.inventory.tree.folder(paths::parent(&file));
+        missing.path.extension() != Some("md")
+            && folder.is_some_and(|folder| folder.files().any(is_template))
     }
 
     /// Whether `path` is in a sample of a plugin's hooks or servers.
@@ -318,7 +368,15 @@ impl<'a> PageCheck<'a> {
             return false;
         };
         let first = path.first();
-        let is_own_folder = || self.catalog.has_entry(&skill.folder, first);
+        let is_own_folder = || {
+            let is_file = |found: PathBuf| !self.catalog.is_folder(&found);
+            self.catalog.has_entry(&skill.folder, first)
+                && !(first != path.plain()
+                    && self
+                        .catalog
+                        .existing(&skill.folder, first)
+                        .is_some_and(is_file))
+        };
         match self.kind {
             _ if lists(REFERENCE_FOLDERS, first) => true,
             FileKind::Skill if first == ".." => path.extension() == Some("md"),
@@ -408,6 +466,7 @@ impl<'a> PageCheck<'a> {
             _ if self.page.file.text.trim() == path.target => false,
             // The command allows for the file's absence.
             PathRole::Printed if mention.context().after.contains("2>/dev/null") => false,
+            PathRole::Run(_) if mention.context().after.contains("2>/dev/null ||") => false,
             PathRole::Run(_) | PathRole::Printed => is_certain || !path.is_elsewhere,
             PathRole::InlineCode if path.base == Base::Attachment => false,
             // Other pages are often about skills or projects in general, so only a plain order counts.
@@ -533,11 +592,10 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     } else {
         None
     };
-    let moved = skill.and_then(|skill| {
-        catalog
-            .files_named(&skill.folder, absent.path.name())
-            .next()
-    });
+    let named_in = |folder| catalog.files_named(folder, absent.path.name()).next();
+    let moved = skill
+        .and_then(|skill| named_in(&skill.folder))
+        .or_else(|| named_in(absent.folder));
     // `#file:` is read from the page's folder, and is often written from the project's root.
     let from_root = catalog
         .existing(catalog.root(), &absent.path.target)

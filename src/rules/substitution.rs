@@ -27,8 +27,9 @@ rule! {
     /// meant as an argument. Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown
     /// still shows as `$1`. In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
-    /// A finding is pedantic in a skill that users cannot call and that asks for no arguments. So is `$4` or higher,
-    /// which Claude Code replaces only in a call with five arguments or more.
+    /// Claude Code leaves a `$1` alone unless the call has that many arguments. So a finding about code is pedantic
+    /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, and in a skill that
+    /// users cannot call and that asks for no arguments.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -92,29 +93,35 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         ))
         .chain(code_samples(page, &in_code))
         .map(|finding| {
-            let is_pedantic = finding.is_pedantic || takes_no_arguments(page);
-            finding.pedantic_if(is_pedantic)
+            finding.pedantic_if(is_for_model_only(page) && arguments_asked_for(page) == 0)
         })
         .collect()
 }
 
-/// Whether no user can call the skill, and nothing leads the model to pass it arguments.
-fn takes_no_arguments(page: &Page) -> bool {
-    page.frontmatter.as_ref().is_ok_and(|keys| {
-        let is_invocable = keys
-            .get("user-invocable")
-            .and_then(|pair| pair.value.meant_bool());
-        is_invocable == Some(false) && keys.get("argument-hint").is_none()
-    }) && !page.body().contains("$ARGUMENTS")
+fn is_for_model_only(page: &Page) -> bool {
+    let keys = page.frontmatter.as_ref().ok();
+    let switch = keys.and_then(|keys| keys.get("user-invocable"));
+    switch.and_then(|pair| pair.value.meant_bool()) == Some(false)
+}
+
+/// As it is written, since YAML may take it for a list.
+fn argument_hint(page: &Page) -> Option<&str> {
+    let pair = page.frontmatter.as_ref().ok()?.get("argument-hint")?;
+    Some(page.file.slice(pair.value.span))
+}
+
+/// One for each word of the hint, or else one if the page uses its arguments at all.
+fn arguments_asked_for(page: &Page) -> usize {
+    match argument_hint(page) {
+        Some(hint) => hint.split_whitespace().count(),
+        None => usize::from(page.body().contains("$ARGUMENTS")),
+    }
 }
 
 /// Whether the page is made to be called with arguments, and has no other way to receive them than `$1` and the like.
 fn may_take_numbered_arguments(page: &Page, kind: FileKind) -> bool {
-    let has_hint = page
-        .frontmatter
-        .as_ref()
-        .is_ok_and(|keys| keys.get("argument-hint").is_some());
-    (kind == FileKind::Command || has_hint) && !page.body().contains("$ARGUMENTS")
+    (kind == FileKind::Command || argument_hint(page).is_some())
+        && !page.body().contains("$ARGUMENTS")
 }
 
 /// A command's place tells which host it is for, whichever are chosen. A plugin's are in Claude Code's form.
@@ -175,7 +182,7 @@ fn prices(page: &Page, kind: FileKind, placeholders: &[Placeholder]) -> Option<F
         page,
         placeholders,
         "price",
-        "put a backslash before each `$`",
+        "put a backslash before each such `$`",
     )?;
     // A backslash before an argument would keep the argument from the model.
     let is_certain = placeholders.iter().all(|(span, _)| is_amount(page, *span))
@@ -185,18 +192,20 @@ fn prices(page: &Page, kind: FileKind, placeholders: &[Placeholder]) -> Option<F
 
 fn code_samples(page: &Page, placeholders: &[Placeholder]) -> Option<Finding> {
     let help = if can_be_escaped(placeholders) {
-        "move the code to a bundled file, or put a backslash before each `$`"
+        "move the code to a bundled file, or put a backslash before each such `$`"
     } else {
         "move the code to a bundled file"
     };
-    report(page, placeholders, "code sample", help)
+    let finding = report(page, placeholders, "code sample", help)?;
+    Some(finding.pedantic_if(are_beyond(page, placeholders, arguments_asked_for(page))))
 }
 
-/// Whether only a call with many arguments replaces any of `placeholders`.
-fn are_far(page: &Page, placeholders: &[Placeholder]) -> bool {
+/// Whether a call with `count` arguments leaves all of `placeholders` alone. Claude Code counts from `$0`, and OpenCode
+/// replaces them whether or not there are arguments.
+fn are_beyond(page: &Page, placeholders: &[Placeholder], count: usize) -> bool {
     placeholders.iter().all(|(span, hosts)| {
         let number = page.file.slice(*span)[1..].parse::<usize>();
-        hosts == &[Host::Claude] && number.is_ok_and(|number| number >= MANY_ARGUMENTS)
+        hosts == &[Host::Claude] && number.is_ok_and(|number| number >= count)
     })
 }
 
@@ -282,5 +291,5 @@ fn report(page: &Page, placeholders: &[Placeholder], what: &str, help: &str) -> 
         page.file.slice(first)
     );
     let finding = Finding::new(page.at(first), message, help).about_its_text();
-    Some(finding.pedantic_if(are_far(page, placeholders)))
+    Some(finding.pedantic_if(are_beyond(page, placeholders, MANY_ARGUMENTS)))
 }

@@ -82,7 +82,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             Some(meant) => (format!("did you mean `{meant}`?"), None),
             None if is_agents_key => {
                 let help = format!(
-                    "did you mean `allowed-tools`? to keep it, {}",
+                    "a skill has only `allowed-tools`, which lets its tools run without asking; to keep the key, {}",
                     declaration(key)
                 );
                 (help.clone(), Some(help))

@@ -179,7 +179,11 @@ fn lookalike<'a>(name: &str, catalog: &'a Catalog) -> Option<&'a str> {
 fn report(page: &Page, name: Span, catalog: &Catalog) -> Finding {
     let written = page.file.slice(name);
     let (prefix, bare) = written.split_at(written.rfind(':').map_or(0, |colon| colon + 1));
-    let help = match lookalike(bare, catalog) {
+    let joined = written.replace(':', "-");
+    let help = match Some(joined.as_str())
+        .filter(|name| catalog.callable().has(name))
+        .or_else(|| lookalike(bare, catalog))
+    {
         Some(meant) => format!("did you mean `{prefix}{meant}`?"),
         None => "name a skill that is here, say where to install this one, or remove it".to_owned(),
     };

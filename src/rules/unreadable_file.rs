@@ -12,6 +12,8 @@ rule! {
     /// a warning: one that is binary, past a limit, or in another encoding than UTF-8. A skill's own three files are
     /// covered by V-01, V-02 and V-03. Assets are not read, and a compiled program in `bin/` or `scripts/` passes.
     ///
+    /// A finding is pedantic for a reference file that SKILL.md does not mention.
+    ///
     /// Bad, as files:
     /// ```text
     /// .github/prompts/triage.prompt.md/
@@ -42,7 +44,8 @@ fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Fin
         )),
         None => utf16(file),
     };
-    Vec::from_iter(finding.map(Finding::minor))
+    let is_unmentioned = file.is_unmentioned_in(skill);
+    Vec::from_iter(finding.map(|finding| finding.minor().pedantic_if(is_unmentioned)))
 }
 
 fn is_compiled(file: OpenFile<'_>, error: &ReadError) -> bool {

@@ -42,6 +42,12 @@ impl Folder {
         self.ignores.matches(&self.path.join(name), false)
     }
 
+    /// Whether a file at `path`, which is below this folder, would be left out by itself or with a folder on the way.
+    pub fn would_ignore(&self, path: &Path) -> bool {
+        let mut way = path.ancestors().take_while(|step| *step != self.path);
+        way.any(|step| self.ignores.matches(step, step != path))
+    }
+
     /// The entries that are not ignored. A symlink to a folder answers to the patterns for both.
     pub fn entries(&self) -> impl Iterator<Item = &FolderEntry> {
         self.listing.entries().iter().filter(|entry| {

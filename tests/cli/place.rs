@@ -319,7 +319,8 @@ fn a_stray_beside_skills_that_hosts_load_is_spared_the_convention() {
         let project = with_skills(&[".claude/skills/logs", stray]);
         for path in [".", stray] {
             let report = project.succeed(&format!("validate {path}")).stdout;
-            let reason = "1 skill is outside the hosts' folders and plugins that hold the project's other skills.\n";
+            let reason =
+                "1 skill is outside hosts' folders and plugins, in a project that is no catalog.\n";
             assert!(report.contains(reason), "{report}");
         }
     }
@@ -491,4 +492,76 @@ fn skills_that_are_mostly_copied_to_a_hosts_folder_are_no_catalog() {
     assert_eq!(project.run(&["validate"]).code, 1);
     project.write(".claude/skills/b/SKILL.md", plain("b"));
     assert_eq!(project.run(&["validate"]).code, 0);
+}
+
+fn application_with(folders: &[&str]) -> Project {
+    let project = with_skills(folders);
+    for number in 0..50 {
+        project.write(&format!("server/part{number}.go"), "package server\n");
+    }
+    project
+}
+
+#[test]
+fn an_application_that_offers_a_plain_skill_is_no_catalog() {
+    let project = application_with(&["skills/logs"]);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.append("skills/logs/SKILL.md", "Read [the notes](notes.md).\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["error broken-link skills/logs/SKILL.md:7"]
+    );
+
+    let as_catalog = ["catalog: vscode copilot"];
+    project.write("skillkit.toml", "");
+    assert_eq!(judged(&project, &[]), as_catalog);
+    project.remove("skillkit.toml");
+    project.edit("skills/logs/SKILL.md", "name: logs", "name: logs\ntier: 2");
+    assert_eq!(judged(&project, &[]), as_catalog);
+}
+
+#[test]
+fn an_application_that_has_no_skill_yet_starts_a_catalog() {
+    let project = application_with(&[]);
+    project.run(&[
+        "new",
+        "logs",
+        "--category",
+        "debugging",
+        "--description",
+        "Reads logs. Use when a build fails.",
+    ]);
+    assert_eq!(judged(&project, &[]), ["catalog: vscode copilot"]);
+}
+
+#[test]
+fn what_an_application_keeps_off_the_way_is_counted_and_shown_on_request() {
+    let project = application_with(&["game/config/skills/haggle"]);
+    project.append(
+        "game/config/skills/haggle/SKILL.md",
+        "Read [the notes](notes.md).\n",
+    );
+    let report = project.succeed("validate").stdout;
+    assert!(
+        report.contains("Left out 1 pedantic finding; `--profile standard` shows all.\n"),
+        "{report}"
+    );
+    assert_eq!(project.findings(&["--profile", "standard"]).len(), 1);
+    assert_eq!(project.findings(&["game/config/skills/haggle"]).len(), 1);
+}
+
+#[test]
+fn test_data_may_lie_in_a_skill_or_in_a_folder_with_a_longer_name() {
+    for (folder, is_test_data) in [
+        (".claude/skills/logs/tests/skills/sample", true),
+        ("tools/fixtures-old/.claude/skills/sample", true),
+        (".claude/skills/tests/sample", false),
+    ] {
+        let project = with_skills(&[".claude/skills/logs", folder]);
+        project.append(
+            &format!("{folder}/SKILL.md"),
+            "Read [the notes](notes.md).\n",
+        );
+        assert_eq!(project.findings(&[]).is_empty(), is_test_data, "{folder}");
+    }
 }

@@ -262,7 +262,8 @@ fn base_before(before: &str) -> Option<(Base, usize)> {
 pub fn home_folders(text: &str) -> Vec<(Span, &str)> {
     static HOME: LazyLock<Regex> = LazyLock::new(|| {
         // In a string, backslashes are doubled.
-        let start = r"(?:[A-Za-z]:(?:/|\\\\?)Users(?:/|\\\\?)|/[a-z]/Users/|/Users/|/home/)";
+        let start =
+            r"(?:[A-Za-z]:(?:/|\\\\?)Users(?:/|\\\\?)|(?:/mnt)?/[a-z]/Users/|/Users/|/home/)";
         Regex::new(&format!(r"{start}([A-Za-z0-9._[^\x00-\x7F]-]+)[/\\]")).unwrap()
     });
     let has = |sign: &str| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
@@ -276,7 +277,7 @@ pub fn home_folders(text: &str) -> Vec<(Span, &str)> {
         };
         let before = &text[..whole.start()];
         // In a URL or a longer path, these are folders like any other.
-        let is_root = ["file://", "file:///", "/mnt"]
+        let is_root = ["file://", "file:///"]
             .iter()
             .any(|root| before.ends_with(root))
             || !before.ends_with(|c| is_path_character(c) || "})>]".contains(c));

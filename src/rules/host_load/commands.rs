@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    catalog::Page,
+    catalog::{Page, references::Mention},
     hosts::{Host, InjectedCommand, tool_names},
     rules::{Finding, host_effects::titles},
     syntax::shell::{self, Interpreter, ShellCommand},
@@ -71,6 +71,7 @@ fn report(
         (false, 1) => format!("{names} runs {extent} as a shell command"),
         (false, _) => format!("{names} run {extent} as a shell command"),
     };
+    let opening = found.opening.shifted(page.body_start);
     let asks_permission = |host: &Host| needs_no_permission(*host).is_some();
     let mut help = if found.is_fenced {
         "take the `!` off the fence"
@@ -85,17 +86,24 @@ fn report(
         hosts.iter().copied().find(asks_permission),
     ) {
         (Some(command), Some(host)) => {
-            help += &format!(
-                "; if the command is meant, add `{}` to `allowed-tools`, or {} stops at it unless it only reads inside the project",
+            let allow = format!(
+                "add `{}` to `allowed-tools`, or {} stops at it unless it only reads inside the project",
                 permission_for(command),
                 host.facts().title
             );
+            let is_in_sample = Mention::new(page, opening)
+                .fence_language()
+                .is_some_and(|language| language != "!");
+            help = if is_in_sample {
+                format!("{help}; if the command is meant, {allow}")
+            } else {
+                format!("{allow}; if no command is meant, {help}")
+            };
             message += ", which `allowed-tools` does not cover";
         }
         (Some(_), None) => help += "; if the command is meant, suppress this finding",
         (None, _) => {}
     }
-    let opening = found.opening.shifted(page.body_start);
     let line = page.file.slice(page.file.line_at(opening.start));
     let finding = Finding::new(page.at(opening), message, help).about(line);
     Some(finding.pedantic_if(found.is_for_older_releases))

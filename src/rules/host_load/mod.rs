@@ -30,12 +30,12 @@ rule! {
     /// | The skill is too deep in a host's folder, in a hidden folder, or inside another skill that does not link to it | Most |
     /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and `allowed-tools` does not cover it. | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
-    /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. | VS Code, Copilot CLI, Claude Code |
+    /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. Claude Code runs the skill in place of its own command; what the others do is not known. | VS Code, Copilot CLI, Claude Code |
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
     /// Three causes are pedantic: a `<tag>`, which matters only if you upload the skill, a command that only older
-    /// releases of a host run, and the built-in command of a host whose folders and files the project does not have.
+    /// releases of a host run, and the name of a built-in command, which projects take over on purpose.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -224,24 +224,13 @@ impl SkillInHosts<'_> {
         let source = shortcut.or(metadata.name.get())?;
         let command = source.value.trim_start_matches('/');
         let names = self.that(|host| host.facts().has_command(command))?;
-        let is_in_use = |host: Host| {
-            // Most hosts read this folder, so it does not tell which are used.
-            let mut signs = host
-                .facts()
-                .signs
-                .iter()
-                .filter(|&&sign| sign != ".agents/skills");
-            signs.any(|sign| catalog.existing(catalog.root(), sign).is_some())
-        };
-        let clashes_here =
-            || self.that(|host| host.facts().has_command(command) && is_in_use(host));
+        let help = "one of the two hides the other: choose another name, or add `# skillkit-ignore host-load: reason` above";
         // A plugin's skills are called as `/plugin:name`.
         (shortcut.is_some() || catalog.plugin_of(skill).is_none()).then(|| {
-            Finding::new(
-                page.at(source.span),
-                format!("`/{command}` is also a built-in command of {names}"),
-                "the host may run its own command instead: choose another name, or add `# skillkit-ignore host-load: reason` above",
-).about(format!("/{command}")).pedantic_if(clashes_here().is_none())
+            let message = format!("`/{command}` is also a built-in command of {names}");
+            Finding::new(page.at(source.span), message, help)
+                .about(format!("/{command}"))
+                .pedantic_if(true)
         })
     }
 }

@@ -56,6 +56,7 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
     for path in page.paths_where(|path| check.fault(path).is_some()) {
         if let Some((start, file)) = check.fault(path)
             && is_used(page, path)
+            && !check.is_led_to(path, &file)
             && reported.insert(file.clone())
         {
             findings.push(check.report(path, start, &file));
@@ -78,6 +79,32 @@ fn is_used(page: &Page, path: &PathReference) -> bool {
 }
 
 impl InstalledPage<'_> {
+    /// Whether the page leads the model to the plugin's folder for `path`: a command further up changes into it, or
+    /// prose only names a script that the page gives from `${CLAUDE_PLUGIN_ROOT}` elsewhere.
+    fn is_led_to(&self, path: &PathReference, file: &Path) -> bool {
+        let Some(plugin) = self.plugin else {
+            return false;
+        };
+        let (text, name) = (&self.page.file.text, paths::name(plugin));
+        let enters_plugin = |line: &str| {
+            let target = line
+                .split_once("cd ")
+                .and_then(|(_, rest)| rest.split(' ').next());
+            target.is_some_and(|target| {
+                let target = target.trim_end_matches(['"', '/', '`', '}']);
+                target.ends_with(&*name) || target.ends_with("CLAUDE_PLUGIN_ROOT")
+            })
+        };
+        let is_short_for_full_path = Mention::new(self.page, path.whole)
+            .fence_language()
+            .is_none()
+            && text.contains(&format!(
+                "CLAUDE_PLUGIN_ROOT}}/{}",
+                paths::relative(plugin, file)
+            ));
+        is_short_for_full_path || text[..path.whole.start].lines().any(enters_plugin)
+    }
+
     /// What is wrong with `path`, and the bundled file that it means.
     fn fault(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
         path.extension()?;

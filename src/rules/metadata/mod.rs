@@ -24,6 +24,9 @@ rule! {
     /// - By the Agent Skills specification, `name` is 1 to 64 lowercase letters, digits and single hyphens, and equals
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.
     ///
+    /// A finding about `name` is pedantic if each of the skill's hosts loads it all the same, and the name is missing or
+    /// has a word in common with the folder's.
+    ///
     /// Under `catalog`, `platforms`, `supports` and `limitations` must be lists that are not empty (`- none` will do
     /// for the last), and `shortcut` a `/kebab-name`. If the shortcut differs from the skill's name, the prompt file
     /// must declare it: `shortcut: /fix` needs `name: fix` there. These keys may also be strings under `metadata:`,
@@ -160,12 +163,14 @@ fn miscased_file(page: &Page) -> Option<Finding> {
 
 pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> Finding {
     match error {
-        FrontmatterError::Absent => Finding::new(
-            page.top(),
-            "SKILL.md has no frontmatter",
-            "start the file with `name:` and `description:` between two `---` lines",
-        )
-        .about("frontmatter"),
+        FrontmatterError::Absent => {
+            let help = if page.file.text.starts_with("name:") {
+                "put a `---` line above the keys, and another below them"
+            } else {
+                "start the file with `name:` and `description:` between two `---` lines"
+            };
+            Finding::new(page.top(), "SKILL.md has no frontmatter", help).about("frontmatter")
+        }
         FrontmatterError::NotFirst(above) => Finding::new(
             page.at(*above),
             "the frontmatter is not the first thing in the file",

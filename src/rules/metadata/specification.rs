@@ -54,6 +54,8 @@ pub fn check(
             )
         })
         .map(|finding| {
+            let is_harmless = finding.explains.is_empty() && stands_for_folder(metadata, skill);
+            let finding = finding.pedantic_if(is_harmless);
             finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))
         }),
         about(
@@ -98,6 +100,20 @@ pub fn check(
     .collect()
 }
 
+/// Whether the name is left to the folder, or is the author's own spelling of it. One that has no word in common with
+/// the folder's was more likely copied from another skill.
+fn stands_for_folder(metadata: &Metadata, skill: &Skill) -> bool {
+    let Some(name) = metadata.name.get() else {
+        return metadata.name.is_missing();
+    };
+    let (name, folder) = (name.value.to_lowercase(), skill.name.to_lowercase());
+    let is_separator = |c: char| !c.is_alphanumeric();
+    let is_shared =
+        |word: &str| !word.is_empty() && folder.split(is_separator).any(|own| own == word);
+    // Some hosts take only ASCII for a name, so a folder in another script needs a name of its own.
+    !folder.is_ascii() || name.split(is_separator).any(is_shared)
+}
+
 fn check_name(
     skill: &Skill,
     page: &Page,
@@ -111,6 +127,9 @@ fn check_name(
         return None;
     }
     let help = match (name::fault(folder), &fault) {
+        (None, None) if folder == "skills" => {
+            format!("move the skill into a folder of its own, `skills/{}`", found.value)
+        }
         (None, None) => format!("write `name: {folder}`, or rename the folder"),
         (None, Some(_)) => format!("write `name: {folder}`"),
         (Some(_), _) => match name::suggest(&found.value) {

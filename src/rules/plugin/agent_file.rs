@@ -27,7 +27,8 @@ rule! {
     /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
     /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
     ///
-    /// A misspelt key is pedantic if its value is the default anyway.
+    /// A misspelt key is pedantic if its value is the default anyway. So is the lack of frontmatter in a plugin's agent
+    /// that one of its skills reads as a file, or that its list of agents passes over.
     ///
     /// Bad, in `.claude/agents/reviewer.md`:
     /// ```markdown
@@ -76,7 +77,37 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     if !findings.is_empty() && starts_programs(&source.text) {
         findings = with_unsafe_fixes(findings);
     }
+    if !findings.is_empty()
+        && file
+            .page
+            .is_some_and(|page| is_plain_text_of_plugin(page, catalog))
+    {
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.is_pedantic = true);
+    }
     once_each(findings)
+}
+
+/// Whether the page has no frontmatter and is not meant as an agent: its plugin lists others, or a skill gives its path.
+fn is_plain_text_of_plugin(page: &Page, catalog: &Catalog) -> bool {
+    let (Err(FrontmatterError::Absent), Some(plugin)) =
+        (&page.frontmatter, catalog.plugin_around(page.path()))
+    else {
+        return false;
+    };
+    let path = paths::relative(plugin.folder(), page.path());
+    let definitions = plugin.definitions.iter();
+    let listed: Vec<_> = definitions
+        .flat_map(|known| known.paths("agents"))
+        .collect();
+    let is_passed_over =
+        !listed.is_empty() && !listed.iter().any(|own| page.path().starts_with(own));
+    let skills = catalog.skills_below(plugin.folder());
+    is_passed_over
+        || skills
+            .filter_map(|skill| skill.definition.page())
+            .any(|own| own.body().contains(&path))
 }
 
 fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> {

@@ -293,7 +293,7 @@ fn unquoted_root(launch: &Launch) -> Option<Finding> {
         quoted.insert(variable.end + path_length, '"');
         quoted.insert(variable.start, '"');
     }
-    let message = "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so the hook fails where the plugin's path holds a space";
+    let message = "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so the hook fails for a user whose home folder has a space in its path";
     let finding = Finding::new(launch.place(), message, "put the path in double quotes")
         .about_digest_of(launch.command());
     Some(

@@ -207,6 +207,15 @@ impl Launch {
         argument.unwrap_or(&self.node)
     }
 
+    /// Whether the plugin at `root` has a hook for a session's start, in another file than this command.
+    fn is_beside_start_hook(&self, root: &Path, catalog: &Catalog) -> bool {
+        let files = catalog.files_below(root, FileKind::Hooks);
+        let others = files.iter().filter(|path| **path != self.source.path);
+        others
+            .filter_map(|path| catalog.text_of(path))
+            .any(|hooks| hooks.text.contains("\"SessionStart\""))
+    }
+
     /// The finding for a script in the plugin or the project that is missing or has no run bit.
     pub fn unusable_script(&self, runner: &str, catalog: &Catalog) -> Option<Finding> {
         let (word, call) = self.script()?;
@@ -250,10 +259,13 @@ impl Launch {
                 &missing,
                 format!("did you mean `{}`?", paths::relative(root, &meant)),
             )),
-            (_, LinkStatus::Missing { .. }) => Some(report(
-                &missing,
-                "add the file, or correct the path".to_owned(),
-            )),
+            (path, LinkStatus::Missing { .. }) => {
+                // Each developer builds it, or the plugin does so as a session starts.
+                let is_built = catalog.would_be_ignored(&path)
+                    && (self.plugin.is_none() || self.is_beside_start_hook(root, catalog));
+                let finding = report(&missing, "add the file, or correct the path".to_owned());
+                Some(finding.pedantic_if(is_built))
+            }
             (path, _)
                 if call == Call::Direct
                     && (self.is_posix || !self.has_shell)

@@ -14,6 +14,7 @@ use crate::{
     rules::Finding,
     schema::opening,
     source::paths,
+    text::names_a_sample,
 };
 
 const LEFT_OUT: Consequence = Consequence::Warns("does not load it");
@@ -107,7 +108,8 @@ fn skills(
                 place.clone(),
                 format!("`skills` leaves out `{way}`"),
                 "add it to the list, or move it out of the folder",
-            );
+            )
+            .pedantic_if(names_a_sample(&skill.name));
             findings.push(finding.about(way).so(file.host, LEFT_OUT));
         } else if !has_list && reported.insert(parent) {
             let way = way_to(parent);

@@ -12,7 +12,7 @@ use crate::{
     },
     hosts::{
         Consequence,
-        Host::{Claude, Codex},
+        Host::{Claude, Codex, Copilot},
         NameTest,
         PluginFormat::{self, AgentPlugins, Of},
         is_reserved_plugin,
@@ -31,6 +31,9 @@ rule! {
     /// plugin or leads nowhere are errors where the host refuses them. What the host silently ignores is a warning, as
     /// are a misspelt key, versions that disagree between manifests, and a skill, agent or command that a list leaves
     /// out.
+    ///
+    /// A `plugin.json` at the plugin's root is Copilot CLI's. Its findings are pedantic if it is the only manifest of a
+    /// plugin in a marketplace for Claude Code, and the project has no file of Copilot's.
     ///
     /// Under `--since`, it also warns of a plugin that has changed while its `version` has not.
     ///
@@ -51,7 +54,20 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         return Vec::new();
     };
     let findings = check_manifest(file.path, plugin, catalog).unwrap_or_default();
-    guessed_if_programs_start(findings, plugin.folder(), catalog)
+    let is_pedantic = is_meant_for_claude_only(file.path, plugin, catalog);
+    let findings = findings
+        .into_iter()
+        .map(|finding| finding.pedantic_if(is_pedantic));
+    guessed_if_programs_start(findings.collect(), plugin.folder(), catalog)
+}
+
+/// Whether the manifest at `path` lies where only Copilot CLI reads it, though it is the only one of a plugin that is
+/// offered to Claude Code, in a project with no sign of Copilot.
+fn is_meant_for_claude_only(path: &Path, plugin: &PluginFolder, catalog: &Catalog) -> bool {
+    path == plugin.folder().join("plugin.json")
+        && plugin.manifests().count() == 1
+        && plugin.is_for(Of(Claude))
+        && !catalog.uses(Copilot)
 }
 
 /// `findings`, with unsafe fixes if a plugin in `folder` has hooks or servers. Those start to run once it loads.
@@ -258,10 +274,14 @@ pub(super) fn other_version(
         return None;
     }
     let other_file = paths::relative(&definition.file.base, &manifest.file.path);
+    let worded = |version: &str| match version {
+        "" => "empty".to_owned(),
+        _ => format!("`{}`", shown(version)),
+    };
     let message = format!(
-        "the version is `{}` here and `{}` in `{other_file}`",
-        shown(ours),
-        shown(theirs)
+        "the version is {} here and {} in `{other_file}`",
+        worded(ours),
+        worded(theirs)
     );
     let place = file.source.at(own.span);
     let fix = Fix::replace(

@@ -400,7 +400,7 @@ fn version_beside_manifest(
         file,
         definition,
         manifest,
-        "keep only the manifest's version, which decides when users get an update",
+        "keep the right version in the manifest alone, since that one decides when users get an update",
     )
 }
 

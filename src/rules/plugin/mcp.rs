@@ -1,4 +1,7 @@
-use std::sync::Arc;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     host_file::{HostFile, once_each, with_unsafe_fixes},
@@ -9,7 +12,7 @@ use crate::{
     hosts::{Consequence, Host, ServerForm, WithoutKey},
     rules::{Finding, Fix},
     schema::{Schema, opening, shown},
-    source::SourceFile,
+    source::{SourceFile, paths},
     syntax::{
         json,
         shell::Interpreter,
@@ -27,6 +30,9 @@ rule! {
     ///
     /// It is an error if the host skips the server or refuses the file. Servers under another host's key, a whole command
     /// line in `command`, and a script that is missing or has no run bit are warnings. No server is started.
+    ///
+    /// Visual Studio reads `servers` from the `.mcp.json` beside a solution, so that key is pedantic there.
+    /// So is a missing script that Git would ignore, unless it is a plugin's and no `SessionStart` hook may build it.
     ///
     /// Bad, in `.mcp.json`:
     /// ```json
@@ -71,7 +77,20 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 .or_else(|| launch.unusable_script("the server", catalog)),
         );
     }
+    for finding in &mut findings {
+        finding.is_pedantic |=
+            finding.subject == "servers" && is_beside_solution(file.path, catalog);
+    }
     with_unsafe_fixes(once_each(findings))
+}
+
+fn is_beside_solution(path: &Path, catalog: &Catalog) -> bool {
+    let is_solution = |file: PathBuf| {
+        file.extension()
+            .is_some_and(|ending| ending == "sln" || ending == "slnx")
+    };
+    let folder = catalog.inventory.tree.folder(paths::parent(path));
+    path.ends_with(".mcp.json") && folder.is_some_and(|folder| folder.files().any(is_solution))
 }
 
 fn in_claudes_settings(source: &Arc<SourceFile>) -> Option<Finding> {

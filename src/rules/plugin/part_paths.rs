@@ -57,6 +57,17 @@ impl PartPath<'_> {
         }
     }
 
+    /// Has `finding` suggest the right path, if this one leads into the plugin from the folder of its own file.
+    fn or_from_own_folder(self, finding: Finding, catalog: &Catalog) -> Finding {
+        let found = catalog.existing(paths::parent(&self.source.path), self.text);
+        let Some(meant) = found.filter(|path| path.starts_with(self.start)) else {
+            return finding;
+        };
+        let mut finding = meaning(finding, &self.way_to(&meant));
+        finding.fix = finding.fix.map(|fix| fix.guess_if(true));
+        finding
+    }
+
     fn is_absolute(self) -> bool {
         self.text.starts_with(['/', '~', '$']) || self.text.get(1..2) == Some(":")
     }
@@ -78,7 +89,7 @@ impl PartPath<'_> {
             {
                 Some(rest) => meaning(finding, &format!("./{rest}")),
                 None if self.is_absolute() || slashed.starts_with("..") || slashed.is_empty() => {
-                    finding
+                    self.or_from_own_folder(finding, catalog)
                 }
                 None if slashed == "." => meaning(finding, "./"),
                 // `owner/repo` and an address are no paths, and `./` would hide that.
@@ -117,10 +128,15 @@ impl PartPath<'_> {
                 finding.fix = finding.fix.map(|fix| fix.guess_if(slashed.is_none()));
                 finding
             }
-            (_, LinkStatus::Missing { .. }) => missing(&format!(
-                "correct the path, which is relative to the folder `{}/`, or remove it",
-                paths::display(self.start)
-            )),
+            (_, LinkStatus::Missing { .. }) => {
+                let start = if self.start == catalog.root() {
+                    "the project's root".to_owned()
+                } else {
+                    format!("the folder `{}/`", paths::display(self.start))
+                };
+                let help = format!("correct the path, which is relative to {start}, or remove it");
+                self.or_from_own_folder(missing(&help), catalog)
+            }
             (path, _) => return Ok(path),
         };
         Err(Box::new(finding))
@@ -250,10 +266,11 @@ fn wrong_ending(
 
 fn unloadable(key: &str, written: PartPath<'_>, catalog: &Catalog) -> Option<Finding> {
     if !paths::normalize(&written.start.join(written.text)).starts_with(written.start) {
-        return Some(written.finding(
+        let finding = written.finding(
             "is outside the plugin",
             "move it into the plugin's folder, or put a symlink to it there",
-        ));
+        );
+        return Some(written.or_from_own_folder(finding, catalog));
     }
     match written.follow(catalog) {
         Err(finding) => Some(*finding),

@@ -48,7 +48,9 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
                 "name one of that plugin's agents, or add this one to it",
             ),
         };
-        findings.push(finding.about_its_text());
+        // An agent that shows how it is called makes no call.
+        let is_own_name = page.path().ends_with(format!("agents/{written}.md"));
+        findings.push(finding.about_its_text().pedantic_if(is_own_name));
     }
     findings
 }

@@ -29,10 +29,20 @@ pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<F
         if !is_for_the_model(page, name.span) || !reported.insert(written) {
             continue;
         }
+        let is_its_command = own.is_none()
+            && page
+                .path()
+                .file_stem()
+                .is_some_and(|stem| written.rsplit(':').next() == stem.to_str());
+        let help = if is_its_command {
+            "merge this command into the skill, which is a slash command too".to_owned()
+        } else {
+            format!("have it ask the user to run `/{written}`, or take that key out of the skill")
+        };
         let finding = Finding::new(
             page.at(name.span),
             format!("the model is told to start `{written}`, which has `disable-model-invocation`"),
-            format!("have it ask the user to run `/{written}`, or take that key out of the skill"),
+            help,
         );
         findings.push(finding.about_its_text());
     }
@@ -92,6 +102,11 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
     }
     // A command that sends the model to the skill's file gets it there without the host.
     if command.body().contains(&format!("{name}/SKILL.md")) {
+        return None;
+    }
+    // A skill that only stands in for the command, in hosts that have no commands, loses nothing.
+    let page = skill.definition.page();
+    if page.is_some_and(|page| page.body().contains(&format!("commands/{name}.md"))) {
         return None;
     }
     let finding = Finding::new(

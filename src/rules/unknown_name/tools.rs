@@ -8,6 +8,7 @@ use crate::{
         plugin::PluginFolder,
         references::{Naming, tool_servers},
     },
+    hosts::Host,
     rules::Finding,
     source::Span,
 };
@@ -17,8 +18,10 @@ pub fn check(page: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Vec<Findi
     let ([only], true) = (&plugin.plugins[..], text.contains("mcp__")) else {
         return Vec::new();
     };
-    let is_own =
-        |part: &&Part| part.kind == PartKind::Server && part.plugin.as_ref() == Some(&plugin.id);
+    let is_own = |part: &&Part| {
+        (part.kind, part.host) == (PartKind::Server, Host::Claude)
+            && part.plugin.as_ref() == Some(&plugin.id)
+    };
     let servers: Vec<&str> = catalog
         .parts()
         .iter()

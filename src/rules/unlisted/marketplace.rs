@@ -13,6 +13,7 @@ use crate::{
     rules::Finding,
     schema::shown,
     source::paths,
+    text::names_a_sample,
 };
 
 pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
@@ -58,9 +59,7 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
             continue;
         };
         let folder_name = paths::name(folder);
-        let is_kept_back = folder_name.starts_with(['.', '_'])
-            || folder_name.contains("template")
-            || folder_name.contains("example");
+        let is_kept_back = folder_name.starts_with(['.', '_']) || names_a_sample(&folder_name);
         let is_named = names.contains(manifest.name().unwrap_or(&folder_name));
         if homes.contains(paths::parent(folder))
             && folder.starts_with(&marketplace.base)

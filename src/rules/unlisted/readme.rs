@@ -195,7 +195,7 @@ fn common_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a 
 fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
     let is_aside = |name: &str| {
         name.starts_with(['.', '_'])
-            || name.contains("template")
+            || name.to_lowercase().contains("template")
             || lists(
                 "drafts deprecated archive archived examples tests fixtures",
                 name,

@@ -190,3 +190,35 @@ fn a_comma_after_a_list_is_named() {
         "{said}"
     );
 }
+
+#[test]
+fn a_prompt_that_a_skill_reads_needs_no_frontmatter() {
+    for (body, is_read) in [
+        ("Read `../../agents/grader.md`.", true),
+        ("Start the grader.", false),
+    ] {
+        let project = first_run::plugin_with(body);
+        project.write("agents/grader.md", "# Grader\n");
+        if is_read {
+            first_run::assert_pedantic(&project, "agent-file");
+        } else {
+            first_run::assert_reported(&project, "agent-file");
+        }
+    }
+}
+
+#[test]
+fn a_page_that_the_list_of_agents_passes_over_needs_no_frontmatter() {
+    let project = first_run::plugin_with("Look it up.");
+    project
+        .write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "coast", "agents": ["./agents/pilot.md"]}"#,
+        )
+        .write(
+            "agents/pilot.md",
+            "---\nname: pilot\ndescription: Steers.\n---\n",
+        )
+        .write("agents/notes/charts.md", "# Charts\n");
+    first_run::assert_pedantic(&project, "agent-file");
+}

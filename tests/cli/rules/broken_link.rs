@@ -186,3 +186,29 @@ fn a_bundled_pages_link_from_the_skills_folder_is_pedantic() {
     project.write(NOTES, "See [the notes](references/notes.md).\n");
     assert_pedantic(&project, "broken-link");
 }
+
+#[test]
+fn a_link_with_one_level_too_few_is_led_to_the_root() {
+    let project = with_body("Read [the plan](../PLAN.md).");
+    project.write("PLAN.md", "# Plan\n");
+    let said = wording(&project, "broken-link");
+    assert!(said.contains("did you mean `../../PLAN.md`?"), "{said}");
+}
+
+#[test]
+fn a_route_or_an_anchor_in_a_reference_page_is_pedantic() {
+    for link in ["[Ports](port)", "[Ports](ports.md#dover)"] {
+        let project = plugin_with("Read `references/notes.md`.");
+        project
+            .write(NOTES, link)
+            .write("skills/tides/references/ports.md", "# Ports\n");
+        assert_pedantic(&project, "broken-link");
+    }
+}
+
+#[test]
+fn a_heading_that_a_fence_hides_is_left_to_that_fault() {
+    let project = plugin_with("See [the end](#end).\n\n```sh\nls\n\n## End\n\nStop here.");
+    assert_pedantic(&project, "broken-link");
+    assert_reported(&project, "broken-markdown");
+}

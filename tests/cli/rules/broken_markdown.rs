@@ -1,3 +1,4 @@
+use super::helpers::wording::wording;
 use super::helpers::{
     examples::wording_of_bad_example,
     first_run::{assert_pedantic, assert_reported, plugin_with},
@@ -46,4 +47,28 @@ fn a_fence_in_a_bundled_page_is_pedantic() {
 #[test]
 fn a_fence_in_a_doc_comment_is_code() {
     assert_each_is_clean(&["```ts\n/**\n * ```ts\n * ebb()\n * ```\n */\n```\n\nGo on."]);
+}
+
+#[test]
+fn a_bare_block_inside_a_template_is_blamed_on_the_template() {
+    let body =
+        "```markdown\n# Report\n\nSteps:\n```\none\n```\n\nThen:\n\n```sh\nls\n```\n\nDone.\n```";
+    let said = wording(&with_body(body), "broken-markdown");
+    assert!(
+        said.contains(":6: a block nested in this one closes it early"),
+        "{said}"
+    );
+    assert!(said.contains("the one on line 21,"), "{said}");
+}
+
+#[test]
+fn the_first_fence_that_is_out_of_step_is_blamed() {
+    let said = |body: &str| wording(&with_body(body), "broken-markdown");
+    let stray = said("Look.\n```\n\nThen:\n```\none\n```\n\nLast:\n\n```sh\nls\n```");
+    assert!(
+        stray.contains(":7: this fence has nothing to close"),
+        "{stray}"
+    );
+    let written = said("```sh\ncat > a.md << EOF\n```sh\nls\n```\nEOF\n```\n\nDone.");
+    assert!(written.contains("the one on line 12,"), "{written}");
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::helpers::{
     examples::wording_of_bad_example,
-    first_run::{assert_pedantic, assert_reported, plugin_with},
+    first_run::{assert_pedantic, plugin_with},
     hosts::{plain, said},
     plugins::{MANIFEST, garden, page},
     tides::TIDES,
@@ -212,7 +212,7 @@ fn bad_example() {
 }
 
 #[test]
-fn a_tag_and_what_only_an_old_or_unused_host_does_are_pedantic() {
+fn a_tag_and_what_only_an_old_host_does_are_pedantic() {
     let tagged = plugin_with("Look it up.");
     tagged.edit(TIDES, "Looks up tides.", "Looks up tides at <port>.");
     assert_pedantic(&tagged, "host-load");
@@ -220,21 +220,11 @@ fn a_tag_and_what_only_an_old_or_unused_host_does_are_pedantic() {
         &plugin_with("Keep `word !` or `word ?` as it is."),
         "host-load",
     );
-
-    let project = Project::empty();
-    project.write(".claude/skills/changelog/SKILL.md", plain("changelog"));
-    assert_pedantic(&project, "host-load");
-    project.write(".github/copilot-instructions.md", "Be brief.\n");
-    assert_reported(&project, "host-load");
 }
 
 #[test]
-fn the_folder_that_most_hosts_read_shows_none_to_be_in_use() {
+fn a_project_may_take_over_a_built_in_command() {
     let project = Project::empty();
-    project.write(".agents/skills/worktree/SKILL.md", plain("worktree"));
+    project.write(".claude/skills/review/SKILL.md", plain("review"));
     assert_pedantic(&project, "host-load");
-    assert_reported(
-        project.write(".github/copilot-instructions.md", "Be brief.\n"),
-        "host-load",
-    );
 }

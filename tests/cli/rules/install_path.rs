@@ -199,3 +199,16 @@ fn the_path_of_a_test_is_pedantic() {
     first_run::assert_reported(&running("scripts/ebb.sh"), "install-path");
     first_run::assert_pedantic(&running("tests/ebb.sh"), "install-path");
 }
+
+#[test]
+fn a_page_that_leads_to_the_plugins_folder_may_give_a_short_path() {
+    const CALL: &str = "## Use\n\nRun `sh skills/tides/scripts/tides.sh` now.";
+    first_run::assert_reported(&plugin_with(CALL), "install-path");
+    for lead in [
+        "```sh\ncd \"${CLAUDE_PLUGIN_ROOT}\"\n```",
+        "The script is `${CLAUDE_PLUGIN_ROOT}/skills/tides/scripts/tides.sh`.",
+    ] {
+        let project = plugin_with(&format!("{lead}\n\n{CALL}"));
+        assert_eq!(wording(&project, "install-path"), "", "{lead}");
+    }
+}

@@ -1,3 +1,4 @@
+use super::helpers::hosts::plain;
 use super::helpers::{
     examples::wording_of_bad_example,
     first_run::{assert_pedantic, assert_reported},
@@ -5,6 +6,7 @@ use super::helpers::{
     tides::{TIDES, with_body},
     wording::wording,
 };
+use crate::support::Project;
 
 #[test]
 fn only_a_skill_that_ships_alone_must_keep_its_links_inside() {
@@ -65,4 +67,24 @@ fn a_skill_in_an_unknown_hosts_folder_is_used_where_it_lies() {
         .write(".other/skills/sowing/SKILL.md", text)
         .write("guide.md", "# Guide\n");
     assert_finds(&project, &[]);
+}
+
+#[test]
+fn a_link_that_only_cites_a_source_is_pedantic() {
+    let with = |body: &str| {
+        let project = Project::empty();
+        project
+            .write("coast/.claude-plugin/plugin.json", r#"{"name": "coast"}"#)
+            .write("coast/skills/tides/SKILL.md", plain("tides") + body)
+            .write("VISION.md", "# Vision\n");
+        project
+    };
+    assert_pedantic(
+        &with("Keep it short ([rule 9](../../../VISION.md)).\n"),
+        "link-leaves-skill",
+    );
+    assert_reported(
+        &with("Read [the vision](../../../VISION.md).\n"),
+        "link-leaves-skill",
+    );
 }

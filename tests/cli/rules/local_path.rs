@@ -79,3 +79,37 @@ fn a_block_that_is_titled_as_an_example_passes() {
     assert_each_is_clean(&[&format!("Example:\n{block}")]);
     assert_reported(&plugin_with(&format!("Usage:\n{block}")), "local-path");
 }
+
+#[test]
+fn a_home_on_another_machine_passes_in_the_whole_file() {
+    assert_each_is_clean(&[
+        "Run `scp site.tar web:/home/tidesite/www/`, then read `/home/tidesite/www/log.txt`.",
+        "```sh\nssh web ls /home/tidesite/www/\n```",
+    ]);
+}
+
+#[test]
+fn a_path_that_nothing_shows_to_be_needed_is_pedantic() {
+    for body in [
+        "The page for `/home/mvarga/work/api` has another name.",
+        "```yaml\npath: /Users/mvarga/code/harbour\n```",
+    ] {
+        assert_pedantic(&plugin_with(body), "local-path");
+    }
+    for body in [
+        "Read `/home/mvarga/work/ports.md`.",
+        "```sh\ncd /mnt/c/Users/mvarga/harbour\n```",
+        "Data: `/home/mvarga/code/coast/skills/tides`.",
+    ] {
+        assert_reported(&plugin_with(body), "local-path");
+    }
+    let script = "cat /home/mvarga/work/ports.txt\n";
+    assert_pedantic(
+        plugin_with("Look it up.").write(SCRIPT, script),
+        "local-path",
+    );
+    assert_reported(
+        plugin_with("Run `sh scripts/tides.sh`.").write(SCRIPT, script),
+        "local-path",
+    );
+}

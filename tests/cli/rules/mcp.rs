@@ -1,6 +1,8 @@
 //! Which entries are errors is held to the real hosts in `plugins.rs`.
 
+use super::helpers::first_run;
 use super::helpers::{examples::wording_of_bad_example, wording::wording_for};
+use crate::support::Project;
 
 const MANIFEST: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
 const URL_ALONE: &str = r#"{"mcpServers": {"tides": {"url": "https://example.com"}}}"#;
@@ -88,4 +90,29 @@ fn what_its_host_takes_passes() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("mcp"));
+}
+
+#[test]
+fn servers_beside_a_solution_may_be_for_visual_studio() {
+    let project = Project::empty();
+    project.write(
+        ".mcp.json",
+        r#"{"servers": {"tides": {"command": "tides"}}}"#,
+    );
+    first_run::assert_reported(&project, "mcp");
+    first_run::assert_pedantic(project.write("Harbour.sln", ""), "mcp");
+}
+
+#[test]
+fn an_ignored_server_may_be_built_as_a_session_starts() {
+    let project = first_run::plugin_with("Look it up.");
+    let servers = r#"{"mcpServers": {"tides": {"command": "${CLAUDE_PLUGIN_ROOT}/bin/tides"}}}"#;
+    project
+        .write(".git/HEAD", "")
+        .write(".gitignore", "bin/\n")
+        .write(".mcp.json", servers);
+    first_run::assert_reported(&project, "mcp");
+    let hooks =
+        r#"{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "make"}]}]}}"#;
+    first_run::assert_pedantic(project.write("hooks/hooks.json", hooks), "mcp");
 }

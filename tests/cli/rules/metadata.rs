@@ -123,3 +123,19 @@ fn the_folders_name_is_pedantic_only_for_a_stray_skill() {
     project.write(".claude/skills/seeds/SKILL.md", plain("sowing"));
     assert_reported(&project, "V-01");
 }
+
+#[test]
+fn a_name_that_every_host_loads_is_pedantic_unless_it_looks_copied() {
+    let named = |home: &str, line: &str| {
+        let project = Project::empty();
+        let text = plain("tide-table").replace("name: tide-table\n", line);
+        project.write(&format!("{home}/tide-table/SKILL.md"), text);
+        project
+    };
+    for line in ["", "name: Tide Table\n", "name: coast-tide-table\n"] {
+        assert_pedantic(&named(".claude/skills", line), "V-01");
+    }
+    assert_reported(&named(".claude/skills", "name: moon-phases\n"), "V-01");
+    assert_reported(&named(".claude/skills", "name: tide&table\n"), "V-01");
+    assert_reported(&named(".gemini/skills", ""), "V-01");
+}

@@ -1,9 +1,11 @@
+use super::helpers::hosts::plain;
 use super::helpers::{
     examples::wording_of_bad_example,
     first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::{NOTES, TIDES, assert_each_gives, assert_each_is_clean, with_body},
     wording::wording,
 };
+use crate::support::Project;
 
 #[test]
 fn a_file_that_the_model_is_sent_to_must_be_there() {
@@ -344,4 +346,47 @@ fn a_page_that_the_skill_lists_as_its_output_need_not_be_there() {
     };
     with_body(&under("Generate the notes")).assert_clean();
     assert_eq!(with_body(&under("Files")).findings(&[]).len(), 1);
+}
+
+#[test]
+fn a_file_that_may_be_absent_or_is_no_path_passes() {
+    assert_each_is_clean(&[
+        "Give the path to SKILL.md/agent.md as the argument.",
+        "```sh\nsh scripts/report.sh 2>/dev/null || echo none\n```",
+    ]);
+    let project = with_body("Read `config/ports.json`.");
+    project.write("skills/tides/config/other.example.json", "{}");
+    assert_reported(&project, "missing-file");
+    project.write("skills/tides/config/ports.example.json", "{}");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_file_that_is_to_be_made_or_may_be_anothers_is_pedantic() {
+    for body in [
+        "Move the details to these pages:\n\n- Ports: `references/ports.md`",
+        "Start with `moon-phases`.\n\nThen do the sums.\n\nRead `references/moon.md`.",
+    ] {
+        assert_pedantic(&plugin_with(body), "missing-file");
+    }
+    let project = plugin_with("Read `references/notes.md`.");
+    project.write(
+        NOTES,
+        "Use `${CLAUDE_PLUGIN_ROOT}/server.js` as the path.\n",
+    );
+    assert_pedantic(&project, "missing-file");
+}
+
+#[test]
+fn an_ignored_file_of_a_skill_that_is_used_here_is_pedantic() {
+    let project = Project::empty();
+    let text =
+        plain("tides") + "Run `node scripts/dist/tides.js` now, and read [the log](log.md).\n";
+    project
+        .write(".git/HEAD", "")
+        .write(".claude/skills/tides/SKILL.md", text);
+    for rule in ["missing-file", "broken-link"] {
+        assert_reported(project.write(".gitignore", ""), rule);
+        assert_pedantic(project.write(".gitignore", "dist/\nlog.md\n"), rule);
+    }
 }

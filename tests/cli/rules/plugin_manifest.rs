@@ -2,6 +2,8 @@ use super::helpers::{
     examples::wording_of_bad_example,
     plugins::{MANIFEST, allotment, garden, page},
 };
+use super::helpers::{first_run, wording::wording_for};
+use crate::support::Project;
 
 #[test]
 fn a_manifest_is_mended_where_there_is_one_right_answer() {
@@ -41,4 +43,29 @@ fn a_changed_plugin_needs_a_new_version() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("plugin-manifest"));
+}
+
+#[test]
+fn copilots_manifest_is_pedantic_in_a_marketplace_that_is_only_for_claude() {
+    let project = Project::empty();
+    let marketplace = r#"{"name": "shed", "owner": {"name": "t"}, "plugins": [{"name": "sea", "source": "./sea"}]}"#;
+    project
+        .write(".claude-plugin/marketplace.json", marketplace)
+        .write(
+            "sea/plugin.json",
+            r#"{"name": "sea", "commands": ["./gone"]}"#,
+        );
+    first_run::assert_pedantic(&project, "plugin-manifest");
+    project.write(".github/copilot-instructions.md", "Be brief.\n");
+    first_run::assert_reported(&project, "plugin-manifest");
+}
+
+#[test]
+fn a_path_from_the_manifests_own_folder_is_led_to_the_root() {
+    let manifest = (MANIFEST, r#"{"name": "sea", "commands": "../tools"}"#);
+    let said = wording_for(
+        "plugin-manifest",
+        &[manifest, ("tools/tides.md", "Look.\n")],
+    );
+    assert!(said.contains("write `./tools`"), "{said}");
 }

@@ -100,9 +100,14 @@ fn a_skill_that_takes_no_arguments_is_spared_on_a_first_run() {
 }
 
 #[test]
-fn a_far_parameter_is_pedantic() {
-    let with =
-        |field: &str| first_run::plugin_with(&format!("```sql\nSELECT 1 WHERE id = {field}\n```"));
-    first_run::assert_reported(&with("$1"), "substitution");
-    first_run::assert_pedantic(&with("$7"), "substitution");
+fn a_parameter_that_no_documented_call_reaches_is_pedantic() {
+    let with = |field: &str, hint: &str| {
+        let project = first_run::plugin_with(&format!("```sql\nSELECT 1 WHERE id = {field}\n```"));
+        project.edit(SKILL, "name:", &format!("{hint}\nname:"));
+        project
+    };
+    first_run::assert_reported(&with("$1", "argument-hint: <port> <day>"), "substitution");
+    first_run::assert_pedantic(&with("$1", "argument-hint: <port>"), "substitution");
+    first_run::assert_pedantic(&with("$0", "license: MIT"), "substitution");
+    first_run::assert_pedantic(&with("$4", "argument-hint: a b c d e f"), "substitution");
 }

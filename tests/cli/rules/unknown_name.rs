@@ -101,3 +101,21 @@ fn a_wrapper_of_the_plugin_for_another_host_hides_none_of_its_agents() {
     let is_new = |found: &String| found.contains("unknown-name") && !before.contains(found);
     assert!(!project.findings(&[]).iter().any(is_new));
 }
+
+#[test]
+fn a_server_that_only_copilot_reads_has_no_name_in_claude_code() {
+    let project = calling("Call `mcp__scale__weigh`.");
+    let manifest = r#"{"name": "bakery", "mcpServers": {"scale": {"command": "scale"}}}"#;
+    project.write("bakery/plugin.json", manifest);
+    assert_eq!(unknown_names(&project), [HIDDEN]);
+}
+
+#[test]
+fn a_skill_that_stands_in_for_its_command_may_be_hidden() {
+    let project = calling("Bake.");
+    project.append(
+        "bakery/skills/loaf-timing/SKILL.md",
+        "Follow `../../commands/loaf-timing.md`.\n",
+    );
+    assert_eq!(unknown_names(&project), [""; 0]);
+}

@@ -121,3 +121,15 @@ fn a_name_between_underscores_is_listed() {
     assert!(wording_of_readme(TABLE).contains("`tin`"));
     assert_eq!(wording_of_readme(&format!("{TABLE}| _tin_ | d |\n")), "");
 }
+
+#[test]
+fn a_template_is_kept_back_in_any_letter_case() {
+    assert_eq!(
+        wording_of_marketplace("plugins/PLUGIN_TEMPLATE/.claude-plugin", "two"),
+        ""
+    );
+    assert_ne!(
+        wording_of_marketplace("plugins/two/.claude-plugin", "two"),
+        ""
+    );
+}

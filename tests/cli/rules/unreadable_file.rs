@@ -1,3 +1,4 @@
+use super::helpers::first_run;
 use super::helpers::{
     examples::wording_of_bad_example,
     tides::{NOTES, SCRIPT, with_body},
@@ -33,4 +34,15 @@ fn a_bundled_file_that_cannot_be_read_is_one_warning_and_spares_the_rest() {
 #[test]
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("unreadable-file"));
+}
+
+#[test]
+fn a_reference_that_nothing_leads_to_is_pedantic() {
+    let with = |body: &str| {
+        let project = first_run::plugin_with(body);
+        project.write(NOTES, b"Caf\xe9\n");
+        project
+    };
+    first_run::assert_pedantic(&with("Look it up."), "unreadable-file");
+    first_run::assert_reported(&with("Read `references/notes.md`."), "unreadable-file");
 }
