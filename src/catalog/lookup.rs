@@ -12,6 +12,7 @@ use super::{
 use crate::{
     hosts::Host,
     source::{FolderEntry, SourceFile, Stamp, paths},
+    text::lists,
 };
 
 impl Catalog {
@@ -48,13 +49,15 @@ impl Catalog {
             .is_ok_and(|listing| listing.get_any_case(name).is_some())
     }
 
-    /// Whether Git would ignore a file at `path`, so that it may be there on a user's machine and in no clone.
-    pub fn would_be_ignored(&self, path: &Path) -> bool {
-        let nearest = path
-            .ancestors()
-            .skip(1)
-            .find_map(|above| self.inventory.tree.folder(above));
-        nearest.is_some_and(|folder| folder.would_ignore(path))
+    /// Whether Git would ignore a file at `path`, so that it may be on a user's machine and in no clone. A pattern for
+    /// the whole folder of the `referrer`, which was added in spite of it, says nothing of that.
+    pub fn would_be_ignored(&self, path: &Path, referrer: &Path) -> bool {
+        let is_ignored = |path: &Path| {
+            let mut above = path.ancestors().skip(1);
+            let nearest = above.find_map(|above| self.inventory.tree.folder(above));
+            nearest.is_some_and(|folder| folder.would_ignore(path))
+        };
+        is_ignored(path) && !is_ignored(&referrer.with_file_name("any-file"))
     }
 
     /// Whether `target` is there from a folder above `folder`: a plugin's root, the repository's, or one between.
@@ -84,6 +87,18 @@ impl Catalog {
             }
         }
         false
+    }
+
+    /// The file that was meant, if `page` gives the way to `missing` from the project's root, or climbs too few or too
+    /// many folders.
+    pub fn meant_from_above(&self, page: &Path, missing: &Path) -> Option<PathBuf> {
+        let target = paths::relative(paths::parent(page), missing);
+        // These are in many folders by chance.
+        let descent = Some(target.trim_start_matches("../"))
+            .filter(|rest| !lists("README.md SKILL.md", rest))?;
+        let above = page.ancestors().skip(1);
+        let mut in_project = above.take_while(|folder| folder.starts_with(self.root()));
+        in_project.find_map(|folder| self.existing(folder, descent))
     }
 
     /// The files in `top` and below it that go by `name` in any letter case.

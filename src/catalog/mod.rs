@@ -36,6 +36,7 @@ mod scope;
 pub mod skeleton;
 mod skill;
 mod statements;
+mod strays;
 mod subjects;
 mod template;
 mod triggers;

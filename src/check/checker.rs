@@ -31,6 +31,8 @@ pub struct Checker<'a> {
     house_rules: HouseRules<'a>,
     /// Findings below this severity are dropped.
     pub(super) lowest: Severity,
+    /// Whether the skills are to go to hosts that are not known, which may hold them to the specification.
+    pub(super) is_for_shipping: bool,
     pub skipped: Vec<Skipped>,
 }
 
@@ -53,6 +55,14 @@ impl<'a> Checker<'a> {
         Self::new(catalog, Severity::Warning)
     }
 
+    /// Reports the errors that keep a skill from being installed or packed.
+    pub fn shipping(catalog: &'a Catalog) -> Result<Self> {
+        Ok(Self {
+            is_for_shipping: true,
+            ..Self::new(catalog, Severity::Error)?
+        })
+    }
+
     pub fn new(catalog: &'a Catalog, lowest: Severity) -> Result<Self> {
         ensure_rules_exist(&catalog.config)?;
         let mut checker = Self {
@@ -62,6 +72,7 @@ impl<'a> Checker<'a> {
             rules_outside: None,
             house_rules: HouseRules::of(catalog),
             lowest,
+            is_for_shipping: false,
             skipped: Vec::new(),
         };
         for rule in all_rules(&catalog.config) {

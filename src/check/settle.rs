@@ -87,7 +87,8 @@ impl Checker<'_> {
         let has_chosen = config.settings.profile.is_some()
             || config.settings.hosts.is_some()
             || config.is_isolated;
-        if has_chosen || profile == Profile::Catalog {
+        let must_load_anywhere = self.is_for_shipping && rule.answers_to("V-01");
+        if has_chosen || must_load_anywhere || profile == Profile::Catalog {
             return false;
         }
         let is_unnamed = |tests: PathBuf| {

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Finding, Fix, repair};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     },
     config::Profile,
     source::paths,
-    syntax::markdown::{escape_target, slug},
+    syntax::markdown::escape_target,
     text::{lists, names_a_sample, phrasing::clip, plain_words, words},
 };
 
@@ -35,8 +35,8 @@ rule! {
     ///
     /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
     /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
-    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. On any page, so are a link to a
-    /// heading that a faulty fence hides, and one to a file that Git would ignore from a skill that is used where it lies.
+    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. So is a link to a file that Git
+    /// would ignore, from a skill that is used where it lies.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -75,7 +75,7 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             let is_local = || {
                 matches!(link.status, LinkStatus::Missing { .. })
                     && catalog.shipped_folder(skill).is_none()
-                    && catalog.would_be_ignored(&link.path)
+                    && catalog.would_be_ignored(&link.path, page.path())
             };
             Some(check_link(page, link, catalog)?.pedantic_if(is_local()))
         })
@@ -201,7 +201,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
         LinkStatus::Missing { nearest } => {
             let help = nearest
                 .clone()
-                .or_else(|| from_folder_above(page, link, catalog))
+                .or_else(|| catalog.meant_from_above(page.path(), &link.path))
                 .map_or("create the file, or correct the link".to_owned(), |meant| {
                     format!("did you mean `{}`?", target_for(&meant))
                 });
@@ -242,26 +242,8 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             )
             .about(format!("{written}#{anchor}"))
             .minor()
-            .pedantic_if(written.is_empty() && has_heading_in_code(page, anchor))
         }
     })
-}
-
-/// Whether the heading for `anchor` is on the page but read as code, as it is after a faulty fence.
-fn has_heading_in_code(page: &Page, anchor: &str) -> bool {
-    let mut headings = page.body().lines().filter(|line| line.starts_with('#'));
-    headings.any(|line| slug(line.trim_start_matches('#').trim()) == slug(anchor))
-}
-
-/// The file that `link` leads to if it was written from the project's root, or climbs too few or too many folders.
-fn from_folder_above(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
-    let target = paths::relative(paths::parent(page.path()), &link.path);
-    // These are in many folders by chance.
-    let descent =
-        Some(target.trim_start_matches("../")).filter(|rest| !lists("README.md SKILL.md", rest))?;
-    let above = page.path().ancestors().skip(1);
-    let mut in_project = above.take_while(|folder| folder.starts_with(catalog.root()));
-    in_project.find_map(|folder| catalog.existing(folder, descent))
 }
 
 /// Whether the name in `link` is a gap that the page marks elsewhere, as `PLAN-ID.md` is beside `[PLAN-ID]`.

@@ -85,14 +85,14 @@ fn cause_above(page: &Page, blocks: &[&Block]) -> Option<Finding> {
         .rev()
         .filter_map(|block| Some((block, own_fences(block).next()?)))
         .peekable();
-    let is_out_of_step = |(_, fence): &(_, Fence<'_>)| !fence.looks_like_opening(text);
+    let is_out_of_step = |(_, fence): &(_, Fence<'_>)| fence.looks_like_closing(text);
     let out_of_step: Vec<_> = std::iter::from_fn(|| openings.next_if(is_out_of_step)).collect();
     let (_, first) = out_of_step.last()?;
     let closed_early = openings.next().and_then(|(block, outer)| {
         let inner = own_fences(block).skip(1).last()?;
-        inner
-            .looks_like_opening(text)
-            .then(|| nested(page, outer, inner))?
+        meant_end(text, outer, inner, |fence| fence.looks_like_opening(text))
+            .filter(|(end, _)| end.span.start > first.span.start)
+            .and_then(|_| nested(page, outer, inner))
     });
     closed_early.or_else(|| {
         let finding = Finding::new(
@@ -127,30 +127,36 @@ fn check_block(page: &Page, block: &Block) -> Option<Finding> {
     }
 }
 
-fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
-    // Where the author meant the block to end: each fence that opens a block takes one that does not.
+/// The fence at which the author meant `opening` to end, and the length of the longest on the way. Each fence from
+/// `inner` on that `opens` a block takes one that does not.
+fn meant_end<'a>(
+    text: &'a str,
+    opening: Fence<'_>,
+    inner: Fence<'_>,
+    opens: impl Fn(&Fence<'_>) -> bool,
+) -> Option<(Fence<'a>, usize)> {
     let (mut depth, mut longest) = (1, opening.span.len());
-    let mut later =
-        fences(&page.file.text, inner.span.start).filter(|fence| fence.reaches(&opening));
-    let meant_end = later.find(|fence| {
-        depth += if fence.looks_like_opening(&page.file.text) {
-            1
-        } else {
-            -1
-        };
+    let mut later = fences(text, inner.span.start).filter(|fence| fence.reaches(&opening));
+    let end = later.find(|fence| {
+        depth += if opens(fence) { 1 } else { -1 };
         longest = longest.max(fence.span.len());
         depth == 0
     });
+    Some((end?, longest))
+}
+
+fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
+    let text = &page.file.text;
+    // The look of a bare fence may deceive, so labels alone decide where it leads to no end.
+    let meant_end = meant_end(text, opening, inner, |fence| fence.looks_like_opening(text))
+        .or_else(|| meant_end(text, opening, inner, |fence| !fence.label.is_empty()));
     let holds_markdown = lists("markdown md mdx", opening.label);
     // Code holds a block of its own language only by a slip, or in a file that it writes.
     let has_heredoc = page.file.text[opening.span.end..inner.span.start].contains("<<");
     let is_sibling =
         !holds_markdown && !has_heredoc && !inner.label.is_empty() && inner.label == opening.label;
-    // Code starts right below its fence, so a bare fence above a blank line was meant to close something.
-    let second_line = lines(&page.file.text[opening.span.end..]).nth(1);
-    let is_stray =
-        opening.label.is_empty() && second_line.is_some_and(|(_, line)| line.trim().is_empty());
-    let Some(end) = meant_end.filter(|_| !is_sibling && !is_stray) else {
+    let is_stray = opening.looks_like_closing(text);
+    let Some((end, longest)) = meant_end.filter(|_| !is_sibling && !is_stray) else {
         // A sample of Markdown that ends with its inner block is still shown as it was meant.
         return (!holds_markdown)
             .then(|| never_closed(page, opening, inner.span, "the next code block"));

@@ -1,6 +1,6 @@
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Field, Metadata, Skill, Whereabouts},
+    catalog::{Catalog, Field, Metadata, Skill, Whereabouts, plugin::Definition},
     config::Profile,
     source::paths,
 };
@@ -37,7 +37,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         skill,
         "name",
         |metadata| &metadata.name,
-        catalog.namesakes(skill),
+        catalog
+            .namesakes(skill)
+            .filter(|other| !are_in_two_forms_of_a_plugin(skill, other, catalog)),
     );
     let by_shortcut = || {
         let holders = catalog.with_shortcut(
@@ -90,6 +92,27 @@ fn clash<'a>(
         )
         .related(locate(other)?, "also used here"),
     )
+}
+
+/// Whether a plugin gives each of the two to another host, so that none sees both.
+fn are_in_two_forms_of_a_plugin(a: &Skill, b: &Skill, catalog: &Catalog) -> bool {
+    let Some(plugin) = catalog
+        .plugin_around(&a.folder)
+        .filter(|plugin| b.folder.starts_with(plugin.folder()))
+    else {
+        return false;
+    };
+    let gives = |definition: &Definition, skill: &Skill| {
+        let mut homes = definition.paths("skills");
+        if homes.is_empty() || !definition.lists_every_skill() {
+            homes.push(plugin.folder().join("skills"));
+        }
+        homes.iter().any(|home| skill.folder.starts_with(home))
+    };
+    let mut definitions = plugin.definitions.iter();
+    definitions.clone().any(|known| gives(known, a))
+        && definitions.clone().any(|known| gives(known, b))
+        && !definitions.any(|known| gives(known, a) && gives(known, b))
 }
 
 fn are_for_two_hosts(a: &Skill, b: &Skill) -> bool {

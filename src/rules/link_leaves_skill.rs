@@ -10,7 +10,7 @@ rule! {
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
     /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
-    /// one that only cites a source, in a sentence that does not send the model to it.
+    /// one that only cites a source, in a sentence that gives no order or only says "see".
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -64,7 +64,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         );
         let is_whole_skill =
             link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
-        let is_followed = Mention::new(page, link.span).context().follows_an_order();
+        let context = Mention::new(page, link.span).context();
+        let is_followed = context.follows_an_order() && !context.has("see");
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
             .pedantic_if(is_whole_skill || !is_followed)

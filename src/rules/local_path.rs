@@ -91,7 +91,11 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             let mut mentions = homes.iter().filter(|(_, other)| *other == account);
             let is_needed = match file.page {
                 Some(page) => mentions.any(|&(span, _)| is_needed(page, span, catalog)),
-                None => skill.is_none_or(|skill| skill.mentions(file.path)),
+                // An agent in TOML is prose too.
+                None => {
+                    file.kind != FileKind::Agent
+                        && skill.is_none_or(|skill| skill.mentions(file.path))
+                }
             };
             let finding = Finding::new(source.at(span), message, help);
             findings.push(

@@ -189,7 +189,7 @@ impl Source {
     /// The errors that `validate` finds in `skills`.
     pub(super) fn errors_in(&self, skills: &[&Skill]) -> Result<Outcome> {
         let chosen: FxHashSet<_> = skills.iter().map(|skill| &skill.id).collect();
-        let mut outcome = Checker::new(&self.catalog, Severity::Error)?.run();
+        let mut outcome = Checker::shipping(&self.catalog)?.run();
         if let Some(crash) = outcome.crashes.first() {
             bail!(
                 "a bug in skillkit left `{}` unchecked: {}",

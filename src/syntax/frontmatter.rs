@@ -156,18 +156,17 @@ fn runs_into_body(yaml: &str) -> bool {
     let is_heading =
         |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_key = |line: &str| {
-        line.starts_with(char::is_lowercase)
-            && line
-                .split_once(':')
-                .is_some_and(|(key, _)| !key.contains(' '))
+        line.split_once(':')
+            .is_some_and(|(key, _)| !key.contains([' ', '*', '`']))
     };
-    let last_heading = all
+    let heading = all
         .windows(2)
-        .rposition(|pair| pair[0].trim().is_empty() && is_heading(pair[1]));
-    last_heading.is_some_and(|heading| {
-        let mut below = all[heading + 2..]
+        .position(|pair| pair[0].trim().is_empty() && is_heading(pair[1]));
+    heading.is_some_and(|heading| {
+        // To YAML, a heading is a comment, and there may be several.
+        let mut below = all[heading..]
             .iter()
-            .filter(|line| !line.trim().is_empty());
+            .filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
         let last_at_margin = below
             .clone()
             .rfind(|line| line.starts_with(char::is_alphabetic));
@@ -251,6 +250,10 @@ mod tests {
             parse("---\nname: a\n\n# A comment\ndescription: Use when: asked\n\n---\n").0,
             Err(Invalid(_))
         ));
+        for end in ["# model: a\n# effort: b", "# Mine\nAuthor: Me"] {
+            let text = format!("---\ndescription: Use when: asked\n\n{end}\n---\n");
+            assert!(matches!(parse(&text).0, Err(Invalid(_))), "{end}");
+        }
         assert!(matches!(parse("---\n- a\n---\n").0, Err(Invalid(_))));
     }
 }

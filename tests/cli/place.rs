@@ -536,9 +536,9 @@ fn an_application_that_has_no_skill_yet_starts_a_catalog() {
 
 #[test]
 fn what_an_application_keeps_off_the_way_is_counted_and_shown_on_request() {
-    let project = application_with(&["game/config/skills/haggle"]);
+    let project = application_with(&["game/config/haggle"]);
     project.append(
-        "game/config/skills/haggle/SKILL.md",
+        "game/config/haggle/SKILL.md",
         "Read [the notes](notes.md).\n",
     );
     let report = project.succeed("validate").stdout;
@@ -547,7 +547,7 @@ fn what_an_application_keeps_off_the_way_is_counted_and_shown_on_request() {
         "{report}"
     );
     assert_eq!(project.findings(&["--profile", "standard"]).len(), 1);
-    assert_eq!(project.findings(&["game/config/skills/haggle"]).len(), 1);
+    assert_eq!(project.findings(&["game/config/haggle"]).len(), 1);
 }
 
 #[test]
@@ -555,6 +555,7 @@ fn test_data_may_lie_in_a_skill_or_in_a_folder_with_a_longer_name() {
     for (folder, is_test_data) in [
         (".claude/skills/logs/tests/skills/sample", true),
         ("tools/fixtures-old/.claude/skills/sample", true),
+        (".claude/skills/logs/templates/sample", true),
         (".claude/skills/tests/sample", false),
     ] {
         let project = with_skills(&[".claude/skills/logs", folder]);
@@ -564,4 +565,53 @@ fn test_data_may_lie_in_a_skill_or_in_a_folder_with_a_longer_name() {
         );
         assert_eq!(project.findings(&[]).is_empty(), is_test_data, "{folder}");
     }
+}
+
+#[test]
+fn what_an_application_offers_is_checked_from_any_folder() {
+    for folder in [
+        "skills/logs",
+        "agent-skills/logs",
+        "packages/cli/skills/logs",
+        "logs",
+    ] {
+        let project = application_with(&[folder]);
+        project.write(&format!("{folder}/SKILL.md"), "# Logs\n");
+        assert_eq!(
+            project.findings(&[]),
+            [format!("error V-01 {folder}/SKILL.md:1")]
+        );
+    }
+    assert_eq!(
+        application_with(&["skills/logs"]).findings(&["skills"]),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_plugin_about_fixtures_is_no_test_data() {
+    let project = with_skills(&["plugins/py-fixtures/skills/logs"]);
+    project.write("plugins/py-fixtures/.claude-plugin/plugin.json", "{bad");
+    assert_eq!(project.findings(&[]).len(), 1);
+}
+
+#[test]
+fn a_name_that_hosts_here_forgive_is_not_packed() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.edit(
+        ".claude/skills/logs/SKILL.md",
+        "name: logs",
+        "name: Build Logs",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+    let run = project.run(&["pack", "--output", "out"]);
+    assert_ne!(run.code, 0);
+    assert!((run.stdout + &run.stderr).contains("Build Logs"));
+}
+
+#[test]
+fn a_route_that_serves_a_skill_is_no_broken_one() {
+    let project = application_with(&[".claude/skills/logs"]);
+    project.write("app/agent-skills/[skill]/SKILL.md/route.ts", "");
+    assert_eq!(project.findings(&[]), [""; 0]);
 }

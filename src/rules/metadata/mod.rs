@@ -4,7 +4,7 @@ mod stand_in;
 
 use super::{Change, Finding, Fix, host_effects::Effects, repair};
 use crate::{
-    catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot},
+    catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot, Whereabouts},
     config::Profile,
     hosts::Subject,
     source::{ReadError, Span, paths},
@@ -95,7 +95,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 }
 
 fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Finding {
-    let finding = Finding::unreadable(skill.definition.top(), error);
+    // A web application may have a folder of this name, as the route that serves a skill.
+    let may_be_route = *error == ReadError::Folder && skill.whereabouts == Whereabouts::Stray;
+    let finding = Finding::unreadable(skill.definition.top(), error).pedantic_if(may_be_route);
     // What else is wrong inside the file shows once it can be read.
     effects.name_in(finding, |about| {
         !matches!(

@@ -5,13 +5,13 @@ use super::{
     openai_yaml,
 };
 use crate::{
-    catalog::{Catalog, FormOfHost, OpenFile, Page, Skill, plugin::DataFile},
+    catalog::{Catalog, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention},
     hosts::{
         self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile, Subject,
     },
     rules::{Finding, Fix, starts_programs},
     schema::{departures, misspelt_keys},
-    source::paths,
+    source::{Span, paths},
     syntax::{
         FrontmatterError, as_if_quoted,
         yaml::{Node, Quoting, Value},
@@ -89,7 +89,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     once_each(findings)
 }
 
-/// Whether the page has no frontmatter and is not meant as an agent: its plugin lists others, or a skill gives its path.
+/// Whether the page has no frontmatter and is not meant as an agent: its plugin lists others, or a skill has it read.
 fn is_plain_text_of_plugin(page: &Page, catalog: &Catalog) -> bool {
     let (Err(FrontmatterError::Absent), Some(plugin)) =
         (&page.frontmatter, catalog.plugin_around(page.path()))
@@ -103,11 +103,19 @@ fn is_plain_text_of_plugin(page: &Page, catalog: &Catalog) -> bool {
         .collect();
     let is_passed_over =
         !listed.is_empty() && !listed.iter().any(|own| page.path().starts_with(own));
+    let is_sent_to = |own: &Page| {
+        let mut mentions = own.file.text.match_indices(&path);
+        mentions.any(|(at, _)| {
+            Mention::new(own, Span::sized(at, path.len()))
+                .context()
+                .follows_an_order()
+        })
+    };
     let skills = catalog.skills_below(plugin.folder());
     is_passed_over
         || skills
             .filter_map(|skill| skill.definition.page())
-            .any(|own| own.body().contains(&path))
+            .any(is_sent_to)
 }
 
 fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> {
@@ -244,6 +252,10 @@ fn foreign_key(file: HostFile<'_>, root: &Node, key: &ForeignKey) -> Option<Find
         result,
     } = *key;
     let pair = root.get(name).filter(|_| root.get(meant).is_none())?;
+    // A pattern for every file asks for what the host does without the key.
+    if matches!(pair.value.as_str(), Some("**" | "**/*")) {
+        return None;
+    }
     let place = file.source.at(pair.key.span);
     // The key has done nothing so far, and the agent may have come to rely on that.
     let fix = Fix::replace(format!("rename it to `{meant}`"), &place, meant).guess_if(true);

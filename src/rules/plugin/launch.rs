@@ -207,13 +207,19 @@ impl Launch {
         argument.unwrap_or(&self.node)
     }
 
-    /// Whether the plugin at `root` has a hook for a session's start, in another file than this command.
-    fn is_beside_start_hook(&self, root: &Path, catalog: &Catalog) -> bool {
-        let files = catalog.files_below(root, FileKind::Hooks);
-        let others = files.iter().filter(|path| **path != self.source.path);
-        others
-            .filter_map(|path| catalog.text_of(path))
-            .any(|hooks| hooks.text.contains("\"SessionStart\""))
+    /// Whether a script in the `hooks` folder of the plugin at `root` names `file`, as one that builds it would.
+    fn is_named_by_hook(&self, file: &Path, root: &Path, catalog: &Catalog) -> bool {
+        let (hooks, name) = (root.join("hooks"), format!("/{}", paths::name(file)));
+        let scripts = catalog
+            .inventory
+            .tree
+            .folder(&hooks)
+            .into_iter()
+            .flat_map(|folder| folder.files());
+        scripts
+            .filter(|path| *path != self.source.path)
+            .filter_map(|path| catalog.text_of(&path))
+            .any(|script| script.text.contains(&name))
     }
 
     /// The finding for a script in the plugin or the project that is missing or has no run bit.
@@ -261,8 +267,8 @@ impl Launch {
             )),
             (path, LinkStatus::Missing { .. }) => {
                 // Each developer builds it, or the plugin does so as a session starts.
-                let is_built = catalog.would_be_ignored(&path)
-                    && (self.plugin.is_none() || self.is_beside_start_hook(root, catalog));
+                let is_built = catalog.would_be_ignored(&path, &self.source.path)
+                    && (self.plugin.is_none() || self.is_named_by_hook(&path, root, catalog));
                 let finding = report(&missing, "add the file, or correct the path".to_owned());
                 Some(finding.pedantic_if(is_built))
             }

@@ -80,6 +80,13 @@ fn skills(
         .map(|path| paths::parent(path).to_owned())
         .collect();
     let has_list = !listed.is_empty();
+    // A host that is given a folder of its own is not meant to have the others' skills.
+    if has_list
+        && definition.lists_every_skill()
+        && !listed.iter().any(|path| path.starts_with(&home))
+    {
+        return Vec::new();
+    }
     let mut entries = peers.iter().filter(|peer| peer.entry.is_some()).peekable();
     let is_shared_out = entries.peek().is_some() && entries.all(|entry| entry.lists_every_skill());
     if !is_shared_out && !definition.lists_every_skill() {

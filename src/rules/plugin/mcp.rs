@@ -32,7 +32,7 @@ rule! {
     /// line in `command`, and a script that is missing or has no run bit are warnings. No server is started.
     ///
     /// Visual Studio reads `servers` from the `.mcp.json` beside a solution, so that key is pedantic there.
-    /// So is a missing script that Git would ignore, unless it is a plugin's and no `SessionStart` hook may build it.
+    /// So is a missing script that Git would ignore, unless it is a plugin's and no hook's script names it.
     ///
     /// Bad, in `.mcp.json`:
     /// ```json

@@ -28,18 +28,22 @@ impl Fence<'_> {
         self.label.is_empty() && self.reaches(opening)
     }
 
+    /// Whether its author will have meant it to close a block: it is bare, and no code starts right below it.
+    pub fn looks_like_closing(&self, text: &str) -> bool {
+        let below = text[self.span.end..].lines().nth(1);
+        self.label.is_empty() && below.is_none_or(|line| line.trim().is_empty())
+    }
+
     /// Whether its author will have meant it to open a block: it has a label, or code starts right below it and a
     /// blank line, a colon or a heading stands above it.
     pub fn looks_like_opening(&self, text: &str) -> bool {
         let above = text[..self.span.start - self.indent].lines().next_back();
-        let below = text[self.span.end..].lines().nth(1);
         let is_introduced = |line: &str| {
             let line = line.trim_end_matches([' ', '*']);
             line.is_empty() || line.ends_with(':') || line.starts_with("##")
         };
         !self.label.is_empty()
-            || (above.is_some_and(is_introduced)
-                && below.is_some_and(|line| !line.trim().is_empty()))
+            || (above.is_some_and(is_introduced) && !self.looks_like_closing(text))
     }
 }
 

@@ -78,10 +78,14 @@ pub fn explain(text: &str, yaml: Span, at: usize, error: &ScanError) -> YamlErro
 /// not mend it. `failing` is the line that the parser stopped at.
 fn unindented_text(text: &str, all: &[Span], failing: usize) -> Option<YamlError> {
     let line = |index: usize| &text[all[index].range()];
-    let stray = (0..all.len()).find(|&index| {
-        line(index).starts_with(|c: char| c == '<' || c.is_uppercase())
-            && key_of(line(index).trim_end()).is_none()
-    })?;
+    let is_text = |line: &str| {
+        let is_tag = line
+            .strip_prefix('<')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        // With a colon, it may be a key of several words.
+        is_tag || (line.starts_with(char::is_uppercase) && !line.contains(':'))
+    };
+    let stray = (0..all.len()).find(|&index| is_text(line(index)))?;
     let owner = (0..stray).rfind(|&index| line(index).starts_with(char::is_lowercase))?;
     let key = key_of(line(owner))?;
     let value = line(owner)[key.len() + 1..].trim();
@@ -207,7 +211,9 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
     let (span, message) = match first {
         '"' | '\'' if raw.len() > 1 && raw.ends_with(first) => {
             let inner = raw[1..raw.len() - 1].find(first)?;
-            let how = if first == '"' {
+            let how = if !raw.contains('\'') {
+                "put the whole value in single quotes, or write each inner one as `\\\"`"
+            } else if first == '"' {
                 "write each inner one as `\\\"`"
             } else {
                 "write each inner one twice, or use double quotes"

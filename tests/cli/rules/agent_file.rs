@@ -222,3 +222,12 @@ fn a_page_that_the_list_of_agents_passes_over_needs_no_frontmatter() {
         .write("agents/notes/charts.md", "# Charts\n");
     first_run::assert_pedantic(&project, "agent-file");
 }
+
+#[test]
+fn a_rule_for_every_file_needs_no_paths() {
+    assert_eq!(wording_of(".claude/rules/tone.md", "applyTo: \"**/*\""), "");
+    assert_ne!(
+        wording_of(".claude/rules/tone.md", "applyTo: \"**/*.rs\""),
+        ""
+    );
+}

@@ -205,10 +205,3 @@ fn a_route_or_an_anchor_in_a_reference_page_is_pedantic() {
         assert_pedantic(&project, "broken-link");
     }
 }
-
-#[test]
-fn a_heading_that_a_fence_hides_is_left_to_that_fault() {
-    let project = plugin_with("See [the end](#end).\n\n```sh\nls\n\n## End\n\nStop here.");
-    assert_pedantic(&project, "broken-link");
-    assert_reported(&project, "broken-markdown");
-}

@@ -72,3 +72,19 @@ fn the_first_fence_that_is_out_of_step_is_blamed() {
     let written = said("```sh\ncat > a.md << EOF\n```sh\nls\n```\nEOF\n```\n\nDone.");
     assert!(written.contains("the one on line 12,"), "{written}");
 }
+
+#[test]
+fn a_sound_fence_of_unusual_looks_is_not_blamed() {
+    for (body, line) in [
+        (
+            "One.\n```\na\n```\nTwo.\n```\nb\n```\nThree.\n```\nc\n\nThen:\n\n```sh\nls\n```",
+            15,
+        ),
+        (
+            "```python\nx = 1\n\n```\nDone.\n```\n\nThen:\n\n```sh\nls\n```",
+            11,
+        ),
+    ] {
+        assert_each_gives("broken-markdown", &[(body, line)]);
+    }
+}

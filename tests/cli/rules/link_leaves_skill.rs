@@ -47,7 +47,7 @@ fn a_link_to_a_whole_skill_is_pedantic_and_one_to_its_file_is_not() {
     let project = allotment();
     project.remove("skillkit.toml");
     let link_to = |target: &str| {
-        let link = format!("\nSee [pots](../../../pots/skills/review/{target}).\n");
+        let link = format!("\nRead [pots](../../../pots/skills/review/{target}).\n");
         project.write(
             "plugins/beds/skills/review/SKILL.md",
             page("review") + &link,

@@ -114,5 +114,9 @@ fn an_ignored_server_may_be_built_as_a_session_starts() {
     first_run::assert_reported(&project, "mcp");
     let hooks =
         r#"{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "make"}]}]}}"#;
-    first_run::assert_pedantic(project.write("hooks/hooks.json", hooks), "mcp");
+    first_run::assert_reported(project.write("hooks/hooks.json", hooks), "mcp");
+    first_run::assert_pedantic(
+        project.write("hooks/start.sh", "go build -o bin/tides\n"),
+        "mcp",
+    );
 }

@@ -390,3 +390,42 @@ fn an_ignored_file_of_a_skill_that_is_used_here_is_pedantic() {
         assert_pedantic(project.write(".gitignore", "dist/\nlog.md\n"), rule);
     }
 }
+
+#[test]
+fn an_order_or_a_pattern_for_the_whole_skill_excuses_nothing() {
+    for body in [
+        "Before you write to a file, read:\n\n- `references/rules.md`",
+        "Generate the report by following these files:\n\n- `references/rules.md`",
+    ] {
+        assert_reported(&plugin_with(body), "missing-file");
+    }
+    let project = Project::empty();
+    project
+        .write(".git/HEAD", "")
+        .write(".gitignore", ".claude/\n")
+        .write(
+            ".claude/skills/tides/SKILL.md",
+            plain("tides") + "Read `references/rules.md`.\n",
+        );
+    assert_eq!(project.findings(&[".claude/skills/tides"]).len(), 1);
+}
+
+#[test]
+fn a_list_of_files_that_may_be_absent_is_pedantic() {
+    let body = "It runs an extra check if one exists:\n\n- `scripts/extra.sh`";
+    assert_pedantic(&plugin_with(body), "missing-file");
+    let of_the_user = "Look for a logo:\n\n- `assets/logo.png`\n- `public/logo.png`";
+    assert_pedantic(&plugin_with(of_the_user), "missing-file");
+}
+
+#[test]
+fn a_path_that_climbs_too_far_is_led_back() {
+    let said = wording(
+        &with_body("Read `../../moon-phases/references/moon.md`."),
+        "missing-file",
+    );
+    assert!(
+        said.contains("did you mean `../moon-phases/references/moon.md`?"),
+        "{said}"
+    );
+}

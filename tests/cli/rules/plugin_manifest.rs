@@ -69,3 +69,14 @@ fn a_path_from_the_manifests_own_folder_is_led_to_the_root() {
     );
     assert!(said.contains("write `./tools`"), "{said}");
 }
+
+#[test]
+fn each_host_may_be_given_a_folder_of_its_own() {
+    let project = first_run::plugin_with("Look it up.");
+    let codex = r#"{"name": "coast", "skills": "./codex-skills/"}"#;
+    project.write(".codex-plugin/plugin.json", codex).write(
+        "codex-skills/tides/SKILL.md",
+        super::helpers::hosts::plain("tides"),
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -1,3 +1,5 @@
+mod doubts;
+
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -33,7 +35,8 @@ rule! {
     ///
     /// A finding is pedantic in these cases:
     ///
-    /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples or as things to make.
+    /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples, as things to make or
+    ///   as files that may be absent.
     /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is listed, in a folder that the skill lacks, and one of the skill's scripts names it.
@@ -134,18 +137,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         let repeats = absent
             .iter()
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
-        let is_pedantic = file.is_unmentioned_in(skill)
-            || check.may_be_the_users(missing.path)
-            || check.may_be_in_sibling_repository(missing.path)
-            || check.may_be_made_by_script(missing.path)
-            || check.may_be_local(missing)
-            || check.may_be_of_readers_plugin(missing)
-            || check.is_among_examples(missing.path)
-            || check.is_among_outputs(missing.path)
-            || check.may_be_said_to_be_anothers(missing.path);
         let finding = report(page, missing, skill, catalog)
             .about_its_text()
-            .pedantic_if(is_pedantic);
+            .pedantic_if(file.is_unmentioned_in(skill) || check.is_in_doubt(missing));
         findings.push(finding.also_at(repeats.map(|other| page.at(other.path.span))));
     }
     findings.truncate(MAX_PER_FILE);
@@ -183,115 +177,6 @@ impl<'a> PageCheck<'a> {
                 .follows_an_order()
     }
 
-    /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
-    fn may_be_the_users(&self, path: &PathReference) -> bool {
-        let is_shipped = |skill| self.catalog.shipped_folder(skill).is_some();
-        if path.base != Base::Unstated || !self.skill.is_some_and(is_shipped) {
-            return false;
-        }
-        if self.kind == FileKind::Reference {
-            return path.first() == "scripts";
-        }
-        let is_after_clone = || self.page.file.text[..path.whole.start].contains("git clone");
-        let is_in_list = || {
-            let (before, _) = line_around(&self.page.file.text, path.whole);
-            let marker = before.trim_matches([' ', '`']);
-            path.role == PathRole::Listed
-                && !marker.is_empty()
-                && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
-        };
-        self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
-    }
-
-    /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.
-    fn may_be_in_sibling_repository(&self, path: &PathReference) -> bool {
-        let Some((sibling, rest)) = path
-            .target
-            .strip_prefix("../")
-            .and_then(|rest| rest.split_once('/'))
-        else {
-            return false;
-        };
-        let is_part_of_a_skill = lists(REFERENCE_FOLDERS, rest.split('/').next().unwrap_or(rest));
-        let is_used_here = |skill: &Skill| {
-            self.catalog.shipped_folder(skill).is_none()
-                && !self
-                    .catalog
-                    .has_entry(paths::parent(&skill.folder), sibling)
-        };
-        path.base == Base::Unstated
-            && sibling != ".."
-            && !is_part_of_a_skill
-            && self.skill.is_some_and(is_used_here)
-    }
-
-    /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks.
-    fn may_be_made_by_script(&self, path: &PathReference) -> bool {
-        let names_it = |skill: &Skill| {
-            let scripts = self.catalog.files_below(&skill.folder, FileKind::Script);
-            let mut texts = scripts
-                .iter()
-                .filter_map(|script| self.catalog.text_of(script));
-            texts.any(|script| script.text.contains(path.plain()))
-        };
-        path.role == PathRole::Listed
-            && self.lacks_folder_of(path)
-            && self.skill.is_some_and(names_it)
-    }
-
-    /// Whether a skill beside this one has `path`, and the page names that skill or the line is in a script in which
-    /// we cannot read whose it is.
-    fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
-        let (before, after) = line_around(&self.page.file.text, path.whole);
-        let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
-        let is_unread = before.contains(is_foreign) || after.contains(is_foreign);
-        let is_meant = |other: &Skill| {
-            (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
-                && self.catalog.existing(&other.folder, &path.target).is_some()
-        };
-        self.skill.is_some_and(|skill| {
-            self.catalog
-                .skills_below(paths::parent(&skill.folder))
-                .any(is_meant)
-        })
-    }
-
-    /// Whether a reference page may be telling its reader how to write the paths of their own plugin.
-    fn may_be_of_readers_plugin(&self, missing: &Absent<'_>) -> bool {
-        self.kind == FileKind::Reference
-            && missing.path.base == Base::Plugin
-            && !self.catalog.has_entry(missing.folder, missing.path.first())
-    }
-
-    /// Whether `path` is in a list of examples. A path such as `examples/login.md` is the skill's own example.
-    fn is_among_examples(&self, path: &PathReference) -> bool {
-        let introduction = Mention::new(self.page, path.whole).introduction();
-        let speaks_of_examples = |text: &str| text.to_lowercase().contains("example");
-        path.role == PathRole::Listed
-            && introduction.is_some_and(speaks_of_examples)
-            && !speaks_of_examples(&path.target)
-    }
-
-    /// Whether `path` is in a list below a sentence such as "Move the details to these files:".
-    fn is_among_outputs(&self, path: &PathReference) -> bool {
-        let introduction = Mention::new(self.page, path.whole).introduction();
-        introduction.is_some_and(|text| {
-            text.trim_end_matches('*').ends_with(':')
-                && words(text).any(|word| Context::between(word, "").is_made())
-        })
-    }
-
-    /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.
-    fn may_be_local(&self, missing: &Absent<'_>) -> bool {
-        let is_ignored_in = |folder: &Path| {
-            let file = paths::resolve(folder, Path::new(&missing.path.target));
-            self.catalog.would_be_ignored(&file)
-        };
-        self.skill
-            .is_some_and(|skill| self.catalog.shipped_folder(skill).is_none())
-            && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
-    }
-
     /// Whether the user is to make the file from one beside it, as `config.json` from `config.example.json`.
     fn has_template(&self, missing: &Absent<'_>) -> bool {
         let file = paths::resolve(missing.folder, Path::new(&missing.path.target));
@@ -302,8 +187,11 @@ impl<'a> PageCheck<'a> {
                 .is_some_and(|rest| rest.starts_with(['.', '_', '-']) && names_a_sample(rest))
         };
         let folder = self.catalog.inventory.tree.folder(paths::parent(&file));
-        missing.path.extension() != Some("md")
-            && folder.is_some_and(|folder| folder.files().any(is_template))
+        let is_data = lists(
+            "json yaml yml toml ini",
+            missing.path.extension().unwrap_or_default(),
+        );
+        is_data && folder.is_some_and(|folder| folder.files().any(is_template))
     }
 
     /// Whether `path` is in a sample of a plugin's hooks or servers.
@@ -600,7 +488,13 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     let from_root = catalog
         .existing(catalog.root(), &absent.path.target)
         .filter(|_| absent.path.base == Base::Attachment);
-    let help = match from_root.or(moved).or(respelt) {
+    let from_above = || {
+        let file = paths::resolve(absent.folder, Path::new(&absent.path.target));
+        catalog
+            .meant_from_above(page.path(), &file)
+            .filter(|_| absent.path.first() == "..")
+    };
+    let help = match from_root.or_else(from_above).or(moved).or(respelt) {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None => "add the file, or remove what sends the model to it".to_owned(),
     };

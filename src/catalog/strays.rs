@@ -1,0 +1,176 @@
+//! The skills that lie outside hosts' reach and are no catalog's, and the places where no host is meant to look.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
+use crate::{
+    config::Profile,
+    source::paths,
+    text::{lists, words},
+};
+
+/// A young catalog has a few files beside its skills too, such as a README, a licence and a script.
+const MIN_FILES_OF_APPLICATION: usize = 40;
+
+/// Where a skill is a stray, in a project that shows no convention and is no catalog.
+pub(super) struct Corners {
+    /// The root's `skills` folder, unless the project is mostly something else, or most skills in that folder are
+    /// plugins' or are linked or copied to a host's folder.
+    catalog_home: Option<PathBuf>,
+}
+
+impl Corners {
+    /// Whether the skill in `folder` lies outside the places where a catalog keeps its skills.
+    pub(super) fn holds(&self, folder: &Path, catalog: &Catalog) -> bool {
+        let parent = paths::parent(folder);
+        let categories = &catalog.config.settings.categories;
+        let is_in_category = paths::parent(parent) == catalog.root()
+            && categories.iter().any(|category| parent.ends_with(category));
+        let is_at_home = |home: &PathBuf| folder.starts_with(home);
+        !is_in_category && !self.catalog_home.as_ref().is_some_and(is_at_home)
+    }
+}
+
+impl Catalog {
+    /// Spares the skills that nobody meant to be part of a catalog its convention.
+    pub(super) fn place_strays(&mut self) {
+        let Some(corners) = self.corners() else {
+            return;
+        };
+        let is_stray = |skill: &Skill| {
+            skill.whereabouts == Whereabouts::Elsewhere && corners.holds(&skill.folder, self)
+        };
+        let strays: Vec<bool> = self.skills.iter().map(is_stray).collect();
+        for (skill, _) in self.skills.iter_mut().zip(strays).filter(|(_, is)| *is) {
+            (skill.whereabouts, skill.profile) = (Whereabouts::Stray, Profile::Standard);
+            if self.config.settings.hosts.is_none() {
+                skill.hosts = Profile::Standard.default_hosts().to_vec();
+            }
+        }
+    }
+
+    /// `None` if a skill gets the `catalog` profile, or the chosen one, wherever outside hosts' reach it lies.
+    pub(super) fn corners(&self) -> Option<Corners> {
+        if self.config.settings.profile.is_some() || self.convention.is_some() {
+            return None;
+        }
+        if self.merely_carries_strays {
+            return Some(Corners { catalog_home: None });
+        }
+        let is_loaded = |skill: &&Skill| {
+            matches!(
+                skill.whereabouts,
+                Whereabouts::HostsFolder(_) | Whereabouts::Plugin
+            )
+        };
+        let mut loaded = self.skills.iter().filter(is_loaded);
+        loaded.find(|skill| self.test_data_around(&skill.folder).is_none())?;
+        let home = self.root().join("skills");
+        // A generator may copy them to the hosts' folders, where others link them.
+        let in_hosts_folders = self
+            .skills
+            .iter()
+            .filter(|skill| matches!(skill.whereabouts, Whereabouts::HostsFolder(_)));
+        let copied: FxHashSet<&str> = in_hosts_folders.map(|skill| skill.name.as_str()).collect();
+        let at_home = self.skills_below(&home);
+        let loaded_at_home = at_home
+            .filter(|skill| is_loaded(skill) || copied.contains(skill.name.as_str()))
+            .count();
+        let is_catalogs = loaded_at_home * 2 <= self.skills_below(&home).count();
+        Some(Corners {
+            catalog_home: is_catalogs.then_some(home),
+        })
+    }
+
+    /// Whether the project has no settings, and merely carries the skills that lie outside hosts' reach.
+    pub(super) fn is_mostly_something_else(&self) -> bool {
+        let carried = self
+            .skills
+            .iter()
+            .filter(|skill| skill.whereabouts == Whereabouts::Elsewhere);
+        let in_skills: usize = carried
+            .map(|skill| self.entries_within(skill).count())
+            .sum();
+        let folders = self.inventory.tree.folders.iter();
+        let all: usize = folders.map(|folder| folder.listing.entries().len()).sum();
+        // Each skill's folder is an entry too, and so may its category's be.
+        let others = all.saturating_sub(in_skills + 2 * self.skills.len());
+        self.config.file.is_none()
+            && in_skills > 0
+            && others >= in_skills.max(MIN_FILES_OF_APPLICATION)
+    }
+
+    /// The folder of tests, of their data or of a plugin's template that holds the skill's folder or the file at `path`.
+    pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
+        let mut folder = self.root().to_owned();
+        let (mut is_among_skills, mut is_in_skill) = (false, false);
+        for (depth, name) in paths::below(self.root(), paths::parent(path))?
+            .iter()
+            .enumerate()
+        {
+            folder.push(name);
+            let name = name.to_str()?.trim_matches('_');
+            // From here down to a skill's own folder, a folder is a category or a namespace.
+            is_among_skills |= name.starts_with('.') || lists("skills agents commands", name);
+            if is_among_skills && !is_in_skill {
+                is_in_skill = self.skill_in(&folder).is_some();
+                continue;
+            }
+            let is_on_offer = |plugin: &PluginFolder| {
+                plugin
+                    .definitions
+                    .iter()
+                    .any(|definition| definition.entry.is_some())
+            };
+            let is_template = name.contains("template")
+                && self
+                    .plugin_in(&folder)
+                    .is_some_and(|plugin| !is_on_offer(plugin));
+            // A plugin or a skill may be about fixtures.
+            let is_of_fixtures = lists("fixtures testdata", name)
+                || (words(name).any(|word| lists("fixtures testdata", word))
+                    && self.plugin_in(&folder).is_none()
+                    && self.skill_in(&folder).is_none());
+            if is_template
+                || is_of_fixtures
+                || (is_in_skill && lists("assets examples templates", name))
+                || ((depth == 0 || is_in_skill) && lists("test tests", name))
+            {
+                return Some(folder);
+            }
+        }
+        None
+    }
+
+    /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
+    /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application, that is also any
+    /// folder in which nobody would look for skills.
+    pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
+        let mut above = skill
+            .folder
+            .ancestors()
+            .take_while(|folder| *folder != self.root());
+        let is_beside_live_skills = |folder: &Path| {
+            let live = folder.with_file_name("skills");
+            folder != skill.folder
+                && hosts_folder_around(&live).is_some()
+                && self.skills_below(&live).next().is_some()
+        };
+        (skill.whereabouts == Whereabouts::Stray).then_some(())?;
+        // Packages and installers keep the skills that they offer right in a folder that is named for that.
+        let is_on_offer = paths::name(paths::parent(&skill.folder)).ends_with("skills");
+        let is_off_the_way = |folder: &Path| {
+            let is_hidden = paths::name(folder).starts_with('.');
+            let is_home = folder == skill.folder || paths::name(folder).ends_with("skills");
+            self.merely_carries_strays
+                && paths::parent(folder) == self.root()
+                && (is_hidden || !(is_home || is_on_offer))
+        };
+        let hideaway = above.find(|folder| {
+            folder.ends_with("src") || is_beside_live_skills(folder) || is_off_the_way(folder)
+        });
+        hideaway.map(Path::to_owned)
+    }
+}

@@ -1,0 +1,165 @@
+//! Signs that a path may not be the skill's to supply, which make its finding pedantic.
+
+use std::path::Path;
+
+use super::{Absent, PageCheck, REFERENCE_FOLDERS, SHARED_FOLDERS};
+use crate::{
+    catalog::{
+        FileKind, Skill,
+        references::{Base, Mention, PathReference, PathRole, following, line_around},
+    },
+    source::paths,
+    text::{Context, lists, words},
+};
+
+impl PageCheck<'_> {
+    pub(super) fn is_in_doubt(&self, missing: &Absent<'_>) -> bool {
+        self.may_be_the_users(missing.path)
+            || self.may_be_in_sibling_repository(missing.path)
+            || self.may_be_made_by_script(missing.path)
+            || self.may_be_local(missing)
+            || self.may_be_of_readers_plugin(missing)
+            || self.is_among_examples(missing.path)
+            || self.is_among_outputs(missing.path)
+            || self.is_in_doubted_list(missing.path)
+            || self.may_be_said_to_be_anothers(missing.path)
+    }
+
+    /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
+    fn may_be_the_users(&self, path: &PathReference) -> bool {
+        let is_shipped = |skill| self.catalog.shipped_folder(skill).is_some();
+        if path.base != Base::Unstated || !self.skill.is_some_and(is_shipped) {
+            return false;
+        }
+        if self.kind == FileKind::Reference {
+            return path.first() == "scripts";
+        }
+        let is_after_clone = || self.page.file.text[..path.whole.start].contains("git clone");
+        let is_in_list = || {
+            let (before, _) = line_around(&self.page.file.text, path.whole);
+            let marker = before.trim_matches([' ', '`']);
+            path.role == PathRole::Listed
+                && !self.is_listed_with_users_files(path)
+                && !marker.is_empty()
+                && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
+        };
+        self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
+    }
+
+    /// Whether the next item of the list that holds `path`, or the one after it, is in a folder that no skill has.
+    fn is_listed_with_users_files(&self, path: &PathReference) -> bool {
+        let items = following(&self.page.file.text, path.whole.end)
+            .lines()
+            .skip(1)
+            .take(2);
+        let mut folders = items.map_while(|item| {
+            let (folder, _) = item.trim_start().strip_prefix("- `")?.split_once('/')?;
+            folder.chars().all(char::is_alphanumeric).then_some(folder)
+        });
+        folders.any(|folder| {
+            !lists(SHARED_FOLDERS, folder)
+                && !lists(REFERENCE_FOLDERS, folder)
+                && !self
+                    .skill
+                    .is_some_and(|skill| self.catalog.has_entry(&skill.folder, folder))
+        })
+    }
+
+    /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.
+    fn may_be_in_sibling_repository(&self, path: &PathReference) -> bool {
+        let Some((sibling, rest)) = path
+            .target
+            .strip_prefix("../")
+            .and_then(|rest| rest.split_once('/'))
+        else {
+            return false;
+        };
+        let is_part_of_a_skill = lists(REFERENCE_FOLDERS, rest.split('/').next().unwrap_or(rest));
+        let is_used_here = |skill: &Skill| {
+            self.catalog.shipped_folder(skill).is_none()
+                && !self
+                    .catalog
+                    .has_entry(paths::parent(&skill.folder), sibling)
+        };
+        path.base == Base::Unstated
+            && sibling != ".."
+            && !is_part_of_a_skill
+            && self.skill.is_some_and(is_used_here)
+    }
+
+    /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks.
+    fn may_be_made_by_script(&self, path: &PathReference) -> bool {
+        let names_it = |skill: &Skill| {
+            let scripts = self.catalog.files_below(&skill.folder, FileKind::Script);
+            let mut texts = scripts
+                .iter()
+                .filter_map(|script| self.catalog.text_of(script));
+            texts.any(|script| script.text.contains(path.plain()))
+        };
+        path.role == PathRole::Listed
+            && self.lacks_folder_of(path)
+            && self.skill.is_some_and(names_it)
+    }
+
+    /// Whether a skill beside this one has `path`, and the page names that skill or the line is in a script in which
+    /// we cannot read whose it is.
+    fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
+        let (before, after) = line_around(&self.page.file.text, path.whole);
+        let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
+        let is_unread = before.contains(is_foreign) || after.contains(is_foreign);
+        let is_meant = |other: &Skill| {
+            (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
+                && self.catalog.existing(&other.folder, &path.target).is_some()
+        };
+        self.skill.is_some_and(|skill| {
+            self.catalog
+                .skills_below(paths::parent(&skill.folder))
+                .any(is_meant)
+        })
+    }
+
+    /// Whether a reference page may be telling its reader how to write the paths of their own plugin.
+    fn may_be_of_readers_plugin(&self, missing: &Absent<'_>) -> bool {
+        self.kind == FileKind::Reference
+            && missing.path.base == Base::Plugin
+            && !self.catalog.has_entry(missing.folder, missing.path.first())
+    }
+
+    /// Whether `path` is in a list of examples. A path such as `examples/login.md` is the skill's own example.
+    fn is_among_examples(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        let speaks_of_examples = |text: &str| text.to_lowercase().contains("example");
+        path.role == PathRole::Listed
+            && introduction.is_some_and(speaks_of_examples)
+            && !speaks_of_examples(&path.target)
+    }
+
+    /// Whether `path` is in a list below a sentence such as "Move the details to these files:".
+    fn is_among_outputs(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        introduction.is_some_and(|text| {
+            let verb = words(text).next().unwrap_or_default();
+            Context::between(verb, "").is_made()
+                && words(text).any(|word| lists("to into", word))
+                && !Context::between(text, "").follows_an_order()
+        })
+    }
+
+    /// Whether the sentence above the list leaves open that its files are there.
+    fn is_in_doubted_list(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        path.role == PathRole::Listed
+            && introduction.is_some_and(|text| Context::between(text, "").is_doubted())
+    }
+
+    /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.
+    fn may_be_local(&self, missing: &Absent<'_>) -> bool {
+        let is_ignored_in = |folder: &Path| {
+            let file = paths::resolve(folder, Path::new(&missing.path.target));
+            self.catalog.would_be_ignored(&file, self.page.path())
+        };
+        self.skill
+            .is_some_and(|skill| self.catalog.shipped_folder(skill).is_none())
+            && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
+    }
+}
