@@ -46,6 +46,14 @@ pub fn code_series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunctio
     )
 }
 
+/// "`a`, `b` and 3 more", with at most `limit` of the items.
+pub fn some_as_code<S: AsRef<str>>(items: &[S], limit: usize) -> String {
+    let (shown, rest) = items.split_at(limit.min(items.len()));
+    let named = shown.iter().map(|item| format!("`{}`", item.as_ref()));
+    let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
+    series(named.chain(more), "and")
+}
+
 /// `word` as one argument of a command that a user is told to type.
 pub fn shell_word(word: &str) -> String {
     let is_plain =

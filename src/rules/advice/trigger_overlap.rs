@@ -1,7 +1,7 @@
 use crate::{
     catalog::{Catalog, Overlap},
     rules::Finding,
-    text::phrasing::{clip, code_series, counted},
+    text::phrasing::{clip, code_series, counted, some_as_code},
 };
 
 rule! {
@@ -122,15 +122,6 @@ fn calls_for_change(overlap: &Overlap, catalog: &Catalog) -> bool {
 }
 
 fn some(items: &[String]) -> String {
-    let shown = items
-        .iter()
-        .take(MAX_WORDS_SHOWN)
-        .map(|item| clip(item, 80));
-    match items.len().saturating_sub(MAX_WORDS_SHOWN) {
-        0 => code_series(shown, "and"),
-        rest => format!(
-            "`{}` and {rest} more",
-            shown.collect::<Vec<_>>().join("`, `")
-        ),
-    }
+    let clipped: Vec<_> = items.iter().map(|item| clip(item, 80)).collect();
+    some_as_code(&clipped, MAX_WORDS_SHOWN)
 }

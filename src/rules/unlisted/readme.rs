@@ -15,7 +15,7 @@ use crate::{
     syntax::markdown::{Block, BlockKind},
     text::{
         lists,
-        phrasing::{code_series, counted},
+        phrasing::{counted, some_as_code},
     },
 };
 
@@ -120,13 +120,7 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     if listed.len() < MIN_LISTED || missing.is_empty() || missing.len() > most_missing {
         return None;
     }
-    let names = match missing.len().checked_sub(MAX_NAMES_SHOWN) {
-        Some(more @ 1..) => format!(
-            "`{}` and {more} more",
-            missing[..MAX_NAMES_SHOWN].join("`, `")
-        ),
-        _ => code_series(&missing, "and"),
-    };
+    let names = some_as_code(&missing, MAX_NAMES_SHOWN);
     let message = format!(
         "the README lists {} and leaves out {names}",
         counted(listed.len(), "skill")
