@@ -759,7 +759,11 @@ fn idle_matcher(event: &str, node: &Node) -> Option<(Consequence, Departure)> {
             "keep the name here, and put the rule in the handler's `if`",
         )
     } else if is_server_alone && matcher.ends_with("__") {
-        report(never, "is only the start of a tool's name", &format!("write `{}.*`", shown(matcher)))
+        report(
+            never,
+            "is only the start of a tool's name",
+            &format!("write `{}.*`", shown(matcher)),
+        )
     } else if is_server_alone {
         report(
             never,

@@ -159,3 +159,10 @@ fn a_hook_that_cannot_work_is_told_from_one_that_can() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("hooks"));
 }
+
+#[test]
+fn the_start_of_a_tools_name_is_completed() {
+    let hooks = r#"{"hooks": {"PreToolUse": [{"matcher": "mcp__", "hooks": [{"type": "command", "command": "true"}]}]}}"#;
+    let said = super::helpers::wording::wording_for("hooks", &[(".claude/settings.json", hooks)]);
+    assert!(said.contains("write `mcp__.*`"), "{said}");
+}

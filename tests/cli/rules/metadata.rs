@@ -139,3 +139,27 @@ fn a_name_that_every_host_loads_is_pedantic_unless_it_looks_copied() {
     assert_reported(&named(".claude/skills", "name: tide&table\n"), "V-01");
     assert_reported(&named(".gemini/skills", ""), "V-01");
 }
+
+#[test]
+fn the_help_fits_what_is_there() {
+    for (path, text, help) in [
+        (
+            TIDES,
+            "name: tides\ndescription: Looks.\n",
+            "put a `---` line above the keys",
+        ),
+        (
+            "sea/skills/SKILL.md",
+            &plain("waves"),
+            "a folder of its own, `skills/waves`",
+        ),
+        (
+            TIDES,
+            "---\nname: tides\ndescription: Use when: \"high\"\n---\n",
+            "in single quotes",
+        ),
+    ] {
+        let said = super::helpers::wording::wording_for("V-01", &[(path, text)]);
+        assert!(said.contains(help), "{said}");
+    }
+}

@@ -131,3 +131,14 @@ fn a_command_answers_to_its_name_key() {
     project.write("commands/low-water.md", command("name: coast:ebb\n"));
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_name_that_repeats_its_plugins_is_suggested() {
+    let project = plugin_with("Use the `coast:maps` skill.");
+    project.write(
+        "skills/coast-maps/SKILL.md",
+        super::helpers::hosts::plain("coast-maps"),
+    );
+    let said = wording(&project, "unknown-skill");
+    assert!(said.contains("did you mean `coast:coast-maps`?"), "{said}");
+}
