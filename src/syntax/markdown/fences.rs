@@ -1,6 +1,6 @@
 //! The lines that may open or close a code block, found without parsing.
 
-use crate::source::Span;
+use crate::{source::Span, syntax::lines};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fence<'a> {
@@ -30,14 +30,20 @@ impl Fence<'_> {
 
     /// Whether its author will have meant it to close a block: it is bare, and no code starts right below it.
     pub fn looks_like_closing(&self, text: &str) -> bool {
-        let below = text[self.span.end..].lines().nth(1);
-        self.label.is_empty() && below.is_none_or(|line| line.trim().is_empty())
+        let below = lines(&text[self.span.end..]).nth(1);
+        self.label.is_empty() && below.is_none_or(|(_, line)| line.trim().is_empty())
     }
 
     /// Whether its author will have meant it to open a block: it has a label, or code starts right below it and a
     /// blank line, a colon or a heading stands above it.
     pub fn looks_like_opening(&self, text: &str) -> bool {
-        let above = text[..self.span.start - self.indent].lines().next_back();
+        let before = &text[..self.span.start - self.indent];
+        let before = before.strip_suffix('\n').unwrap_or(before);
+        let above = before
+            .strip_suffix('\r')
+            .unwrap_or(before)
+            .rsplit(['\n', '\r'])
+            .next();
         let is_introduced = |line: &str| {
             let line = line.trim_end_matches([' ', '*']);
             line.is_empty() || line.ends_with(':') || line.starts_with("##")

@@ -54,6 +54,10 @@ fn a_bare_block_inside_a_template_is_blamed_on_the_template() {
     let body =
         "```markdown\n# Report\n\nSteps:\n```\none\n```\n\nThen:\n\n```sh\nls\n```\n\nDone.\n```";
     let said = wording(&with_body(body), "broken-markdown");
+    for end in ["\r", "\r\n"] {
+        let saved = with_body(&body.replace('\n', end));
+        assert_eq!(wording(&saved, "broken-markdown"), said);
+    }
     assert!(
         said.contains(":6: a block nested in this one closes it early"),
         "{said}"
