@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Finding, Fix, repair};
 use crate::{
@@ -199,8 +199,8 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             return None;
         }
         LinkStatus::Missing { nearest } => {
-            let help = nearest
-                .clone()
+            let help = moved_with_its_folder(page, link, catalog)
+                .or_else(|| nearest.clone())
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
                 .map_or("create the file, or correct the link".to_owned(), |meant| {
                     format!("did you mean `{}`?", target_for(&meant))
@@ -244,6 +244,22 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             .minor()
         }
     })
+}
+
+/// The only file of the project that has the name and the folder's name of one that a project's skill links to.
+fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
+    let skill = catalog.skill_in(paths::parent(page.path()))?;
+    if link.path.starts_with(&skill.folder) || catalog.shipped_folder(skill).is_some() {
+        return None;
+    }
+    let (name, folder) = (
+        paths::name(&link.path),
+        paths::parent(&link.path).file_name()?,
+    );
+    let mut namesakes = catalog
+        .files_named(catalog.root(), &name)
+        .filter(|file| paths::parent(file).ends_with(folder));
+    namesakes.next().filter(|_| namesakes.next().is_none())
 }
 
 /// Whether the name in `link` is a gap that the page marks elsewhere, as `PLAN-ID.md` is beside `[PLAN-ID]`.

@@ -22,7 +22,7 @@ rule! {
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
     /// only in the names of hosts and their files or in keys that no host reads, or if one copy has a key that only
-    /// some hosts read.
+    /// some hosts read. So is one from a copy whose frontmatter is missing or broken, which V-01 reports.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -113,7 +113,10 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         let hosts_read_alike = agree_in_keys(own, other, is_read_by_a_host);
         let beyond_hosts = where_pages_part(own, other, hosts_read_alike, differ_only_in_hosts);
         let (own_line, other_line) = beyond_hosts.unwrap_or(first);
-        let is_tailored = beyond_hosts.is_none() || hosts_keys(own) != hosts_keys(other);
+        // V-01 reports the copy that has no frontmatter.
+        let is_tailored = beyond_hosts.is_none()
+            || hosts_keys(own) != hosts_keys(other)
+            || own.frontmatter.is_ok() != other.frontmatter.is_ok();
         let message =
             format!("this copy differs from `{folder}`, so hosts follow different instructions");
         return Some(

@@ -8,7 +8,7 @@ use crate::{
     },
     hosts::Host,
     source::{Span, paths},
-    text::{Context, has_phrase, is_stand_in, is_stop_word, nearest},
+    text::{Context, has_phrase, is_stand_in, is_stop_word, lists, nearest},
 };
 
 rule! {
@@ -22,7 +22,8 @@ rule! {
     ///
     /// Users often have skills from several sources. So a finding is pedantic unless something ties the name to this
     /// catalog: the prefix of one of its plugins, a likeness to one of its skills or, in a hand-off, the same first word.
-    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here.
+    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here, and where the
+    /// sentence places the skill in another project.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -68,6 +69,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     {
         if is_meant(page, name, catalog) && reported.insert(page.file.slice(name.span)) {
             let is_pedantic = may_be_installed_separately(page, name, catalog)
+                || is_placed_in_a_project(page, name.span)
                 || is_replaced_in_row(page, name.span, catalog);
             findings.push(report(page, name.span, catalog).pedantic_if(is_pedantic));
         }
@@ -133,6 +135,14 @@ fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catal
         && (name.naming == Naming::Related || !is_of_a_family())
 }
 
+/// Whether the sentence goes on to say where the skill is, as "in the harbour project" does.
+fn is_placed_in_a_project(page: &Page, name: Span) -> bool {
+    let after = Mention::new(page, name).context().words_after();
+    let mut place = after.iter().skip_while(|word| !lists("in from of", word));
+    place.any(|word| lists("project repo repository", word))
+        && !after.iter().any(|word| word == "this")
+}
+
 /// Whether `name` is in a table's first cell and the next cell calls a skill that is here, as in a table of old and new.
 fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
     let (before, after) = line_around(&page.file.text, name);
@@ -148,6 +158,10 @@ fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
 
 /// Whether `plugin:name` is a slash command, or stands on a line that speaks of a skill.
 fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
+    // `plugin:skills/name` gives a path in that plugin.
+    if page.file.text[name.end..].starts_with('/') {
+        return false;
+    }
     if !page.file.text[..name.start].ends_with('/') {
         return Mention::new(page, name).line_has(&["skill"]);
     }

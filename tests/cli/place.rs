@@ -615,3 +615,13 @@ fn a_route_that_serves_a_skill_is_no_broken_one() {
     project.write("app/agent-skills/[skill]/SKILL.md/route.ts", "");
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_copy_without_frontmatter_is_one_fault() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.write(".agents/skills/logs/SKILL.md", "Read the log.\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["error V-01 .agents/skills/logs/SKILL.md:1"]
+    );
+}

@@ -132,7 +132,7 @@ fn leaves_the_skill(command: &ShellCommand) -> bool {
         return false;
     };
     match command.program() {
-        "git" => argument.value == "clone",
+        "git" => lists("clone merge pull cherry-pick apply", &argument.value),
         "cd" | "pushd" | "Set-Location" => {
             let folder = argument.value.to_ascii_lowercase();
             !folder.contains("skill") && !folder.contains("basedir")

@@ -116,6 +116,10 @@ fn needs_no_permission(host: Host) -> Option<fn(&ShellCommand) -> bool> {
 /// `Bash(gh pr *)` for `gh pr diff`: a subcommand or a script narrows it.
 fn permission_for(command: &ShellCommand) -> String {
     let mut start = command.program().to_owned();
+    if start.is_empty() {
+        // No pattern is known to cover a line that only sets a variable.
+        return "Bash".to_owned();
+    }
     if let Some(second) = command
         .invocation()
         .get(1)

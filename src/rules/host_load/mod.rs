@@ -6,7 +6,7 @@ use super::{
     repair,
 };
 use crate::{
-    catalog::{Catalog, Page, Skill, references::PathAround},
+    catalog::{Catalog, Page, Skill, Whereabouts, references::PathAround},
     config::Profile,
     hosts::{Fault, Host, Subject},
     source::{Encoding, Place, Span, paths},
@@ -34,7 +34,7 @@ rule! {
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
-    /// Three causes are pedantic: a `<tag>`, which matters only if you upload the skill, a command that only older
+    /// Four causes are pedantic: a stray inside another skill, a `<tag>`, which matters only if you upload the skill, a command that only older
     /// releases of a host run, and the name of a built-in command, which projects take over on purpose.
     ///
     /// Bad, in `SKILL.md`:
@@ -186,7 +186,9 @@ impl SkillInHosts<'_> {
         }
         let nested = format!("this skill is nested in `{}`", outer.name);
         let help = "move it beside that skill, or link to it from that SKILL.md";
-        let finding = Finding::new(skill.definition.top(), nested, help);
+        // No host searches where a stray lies, and an installer takes it alone.
+        let finding = Finding::new(skill.definition.top(), nested, help)
+            .pedantic_if(skill.whereabouts == Whereabouts::Stray);
         Some(with_effects(finding.about("depth"), effects))
     }
 

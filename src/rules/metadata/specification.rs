@@ -10,7 +10,10 @@ use crate::{
         Frontmatter,
         yaml::{ScalarKind, Value},
     },
-    text::phrasing::{clip, counted, thousands},
+    text::{
+        lists,
+        phrasing::{clip, counted, thousands},
+    },
 };
 
 pub fn check(
@@ -127,7 +130,7 @@ fn check_name(
         return None;
     }
     let help = match (name::fault(folder), &fault) {
-        (None, None) if folder == "skills" => {
+        (None, None) if lists("skill skills", folder) => {
             format!("move the skill into a folder of its own, `skills/{}`", found.value)
         }
         (None, None) => format!("write `name: {folder}`, or rename the folder"),

@@ -15,6 +15,7 @@ use crate::{
 impl PageCheck<'_> {
     pub(super) fn is_in_doubt(&self, missing: &Absent<'_>) -> bool {
         self.may_be_the_users(missing.path)
+            || (missing.path.is_elsewhere && self.lacks_folder_of(missing.path))
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)

@@ -228,7 +228,10 @@ fn parts_beside_manifest(
                 .iter()
                 .any(|path| path.starts_with(&folder))
         };
-        if *home != *definition.folder && catalog.is_folder(&folder) && !is_listed() {
+        // Without that file, the folder holds only scripts, which may lie anywhere.
+        let holds_parts = part != "hooks" || catalog.has_entry(&folder, "hooks.json");
+        if *home != *definition.folder && catalog.is_folder(&folder) && holds_parts && !is_listed()
+        {
             let message = format!(
                 "`{part}` is inside `{}`",
                 paths::relative(&definition.folder, home)

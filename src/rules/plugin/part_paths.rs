@@ -59,8 +59,12 @@ impl PartPath<'_> {
 
     /// Has `finding` suggest the right path, if this one leads into the plugin from the folder of its own file.
     fn or_from_own_folder(self, finding: Finding, catalog: &Catalog) -> Finding {
-        let found = catalog.existing(paths::parent(&self.source.path), self.text);
-        let Some(meant) = found.filter(|path| path.starts_with(self.start)) else {
+        let home = paths::parent(&self.source.path);
+        // A folder of parts beside the manifest has a finding of its own, which says to move it.
+        let is_in_place = |path: &PathBuf| {
+            path.starts_with(self.start) && !(path.starts_with(home) && catalog.is_folder(path))
+        };
+        let Some(meant) = catalog.existing(home, self.text).filter(is_in_place) else {
             return finding;
         };
         let mut finding = meaning(finding, &self.way_to(&meant));

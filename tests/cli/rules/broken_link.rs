@@ -205,3 +205,15 @@ fn a_route_or_an_anchor_in_a_reference_page_is_pedantic() {
         assert_pedantic(&project, "broken-link");
     }
 }
+
+#[test]
+fn a_file_that_moved_with_its_folder_is_found() {
+    let project = crate::support::Project::empty();
+    let text = super::helpers::hosts::plain("css") + "Read [it](../../../ui/row/NOTES.md).\n";
+    project
+        .write(".claude/skills/css/SKILL.md", text)
+        .write("ui/rows/NOTES.md", "")
+        .write("ui/css/row/NOTES.md", "");
+    let said = wording(&project, "broken-link");
+    assert!(said.contains("`../../../ui/css/row/NOTES.md`?"), "{said}");
+}

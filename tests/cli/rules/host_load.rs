@@ -228,3 +228,16 @@ fn a_project_may_take_over_a_built_in_command() {
     project.write(".claude/skills/review/SKILL.md", plain("review"));
     assert_pedantic(&project, "host-load");
 }
+
+#[test]
+fn a_stray_may_lie_below_another() {
+    let project = Project::empty();
+    for (folder, name) in [
+        (".claude/skills/a", "a"),
+        ("public", "public"),
+        ("public/skills/b", "b"),
+    ] {
+        project.write(&format!("{folder}/SKILL.md"), plain(name));
+    }
+    assert_pedantic(&project, "host-load");
+}

@@ -429,3 +429,10 @@ fn a_path_that_climbs_too_far_is_led_back() {
         "{said}"
     );
 }
+
+#[test]
+fn a_file_that_a_merge_brings_in_is_pedantic() {
+    let body = "```sh\ngit merge upstream/watch\n```\n\nThen there is:\n\n- `scripts/watch.sh`";
+    assert_pedantic(&plugin_with(body), "missing-file");
+    assert_reported(&plugin_with(&body.replace("merge", "log")), "missing-file");
+}

@@ -80,3 +80,13 @@ fn each_host_may_be_given_a_folder_of_its_own() {
     );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn scripts_may_lie_beside_the_manifest() {
+    let said = |file: &str| {
+        let files = [(MANIFEST, r#"{"name": "sea"}"#), (file, "{}")];
+        wording_for("plugin-manifest", &files)
+    };
+    assert_eq!(said(".claude-plugin/hooks/start.js"), "");
+    assert_ne!(said(".claude-plugin/hooks/hooks.json"), "");
+}

@@ -142,3 +142,17 @@ fn a_name_that_repeats_its_plugins_is_suggested() {
     let said = wording(&project, "unknown-skill");
     assert!(said.contains("did you mean `coast:coast-maps`?"), "{said}");
 }
+
+#[test]
+fn a_path_in_a_plugin_or_a_skill_of_another_project_is_no_call() {
+    let path = plugin_with("That skill is at `coast:skills/moon-phases/`.");
+    assert_eq!(wording(&path, "unknown-skill"), "");
+    assert_pedantic(
+        &plugin_with("See the `moon-phase` skill in the harbour project."),
+        "unknown-skill",
+    );
+    assert_reported(
+        &plugin_with("See the `moon-phase` skill in this project."),
+        "unknown-skill",
+    );
+}
