@@ -67,6 +67,7 @@ pub use references::links::{LinkStatus, LocalLink};
 pub use scope::Scope;
 pub use skill::Skill;
 pub use statements::stated;
+pub use strays::is_put_aside;
 pub use template::NAME_MARK;
 pub use triggers::{Triggers, slash_commands};
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::{Catalog, Skill, Slot, Triggers, contain, plugin::PluginFolder, strays::Corners};
+use super::{
+    Catalog, Field, SUPPORTS, Skill, Slot, Triggers, contain, plugin::PluginFolder, strays::Corners,
+};
 use crate::{
     config::Profile,
     hosts::Host,
@@ -174,21 +176,23 @@ impl Catalog {
             let mut signs: Vec<Convention> = own().filter_map(sign_in).take(needed).collect();
             (signs.len() == needed && needed > 0).then(|| signs.swap_remove(0))
         };
-        first_of(count.div_ceil(MAX_SKILLS_PER_SIGN), &|skill| {
-            self.sign_in(skill)
-        })
-        // An application that has moved from prompt files to skills keeps a few of the same names.
-        .or_else(|| first_of((count / 2).max(1), &|skill| self.prompt_named_after(skill)))
-    }
-
-    fn sign_in(&self, skill: &Skill) -> Option<Convention> {
-        sign_in_frontmatter(skill).or_else(|| self.trigger_phrases_of(skill))
+        // Plain skills document their triggers too, and an application that has moved from prompt files to skills
+        // keeps a few of the same names.
+        let half = (count / 2).max(1);
+        first_of(count.div_ceil(MAX_SKILLS_PER_SIGN), &sign_in_frontmatter)
+            .or_else(|| first_of(half, &|skill| self.trigger_phrases_of(skill)))
+            .or_else(|| first_of(half, &|skill| self.prompt_named_after(skill)))
     }
 
     /// Whether an edit that turns `old` into `new` can change the profile of other skills.
     pub(super) fn may_change_convention(&self, old: &Skill, new: &Skill) -> bool {
-        self.config.settings.profile.is_none()
-            && self.sign_in(old).is_some() != self.sign_in(new).is_some()
+        let signs = |skill| {
+            (
+                sign_in_frontmatter(skill).is_some(),
+                self.trigger_phrases_of(skill).is_some(),
+            )
+        };
+        self.config.settings.profile.is_none() && signs(old) != signs(new)
     }
 
     fn prompt_named_after(&self, skill: &Skill) -> Option<Convention> {
@@ -220,14 +224,30 @@ impl Catalog {
     }
 }
 
+/// Other projects have keys of these names for schemes of their own, such as `tier: controller`. So a key is a sign
+/// only with a value of the convention's kind, or with none yet.
 fn sign_in_frontmatter(skill: &Skill) -> Option<Convention> {
     let metadata = skill.metadata.as_ref()?;
+    let has = |field: &Field, fits: fn(&str) -> bool| {
+        !field.is_missing() && field.text().is_none_or(fits)
+    };
+    let is_tier = |text: &str| text == "existing" || text.parse::<u32>().is_ok();
+    let supports = metadata.supports.get();
+    let has_supports = !metadata.supports.is_missing()
+        && supports.is_none_or(|list| {
+            list.value
+                .iter()
+                .any(|item| SUPPORTS.contains(&item.value.as_str()))
+        });
     let signs = [
-        (metadata.tier.is_missing(), "has `tier`"),
-        (metadata.shortcut.is_missing(), "has `shortcut`"),
-        (metadata.supports.is_missing(), "has `supports`"),
+        (has(&metadata.tier, is_tier), "has `tier`"),
+        (
+            has(&metadata.shortcut, |text| text.starts_with('/')),
+            "has `shortcut`",
+        ),
+        (has_supports, "has `supports`"),
     ];
-    let (_, sign) = signs.into_iter().find(|&(is_missing, _)| !is_missing)?;
+    let (_, sign) = signs.into_iter().find(|&(is_there, _)| is_there)?;
     Some(Convention {
         file: skill.definition.path().to_owned(),
         sign,

@@ -33,6 +33,19 @@ impl Corners {
     }
 }
 
+/// Whether `folder`, or one between `tree` and that, is named as one whose skills are not on offer.
+pub fn is_put_aside(folder: &Path, tree: &Path) -> bool {
+    let is_aside = |name: &str| {
+        name.starts_with(['.', '_'])
+            || name.to_lowercase().contains("template")
+            || lists(
+                "drafts deprecated archive archived examples tests fixtures",
+                name,
+            )
+    };
+    paths::relative(tree, folder).split('/').any(is_aside)
+}
+
 impl Catalog {
     /// Spares the skills that nobody meant to be part of a catalog its convention.
     pub(super) fn place_strays(&mut self) {

@@ -3,6 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rustc_hash::FxHashSet;
+
 use super::{Finding, Fix, known_keys};
 use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
@@ -22,7 +24,8 @@ rule! {
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
     /// only in the names of hosts and their files or in keys that no host reads, or if one copy has a key that only
-    /// some hosts read. So is one from a copy whose frontmatter is missing or broken, which V-01 reports.
+    /// some hosts read. So is one from a copy whose frontmatter is missing or broken, which V-01 reports, and
+    /// one between long pages that have less than half of their lines in common.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -116,7 +119,8 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         // V-01 reports the copy that has no frontmatter.
         let is_tailored = beyond_hosts.is_none()
             || hosts_keys(own) != hosts_keys(other)
-            || own.frontmatter.is_ok() != other.frontmatter.is_ok();
+            || own.frontmatter.is_ok() != other.frontmatter.is_ok()
+            || have_little_in_common(own, other);
         let message =
             format!("this copy differs from `{folder}`, so hosts follow different instructions");
         return Some(
@@ -137,6 +141,15 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// Whether both pages are long and share few lines, as a translation does, or another skill of the same name.
+fn have_little_in_common(a: &Page, b: &Page) -> bool {
+    const MIN_LINES: usize = 20;
+    let [a, b] =
+        [a, b].map(|page| FxHashSet::from_iter(filled_lines(page.body()).map(|(_, line)| line)));
+    let shorter = a.len().min(b.len());
+    shorter >= MIN_LINES && a.intersection(&b).count() * 2 < shorter
 }
 
 /// The line of each page at which the two first differ.

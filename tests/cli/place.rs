@@ -625,3 +625,72 @@ fn a_copy_without_frontmatter_is_one_fault() {
         ["error V-01 .agents/skills/logs/SKILL.md:1"]
     );
 }
+
+#[test]
+fn a_key_of_another_scheme_or_a_few_readmes_are_no_convention() {
+    let folders = ["a", "b", "c", "d"].map(|name| format!(".github/skills/{name}"));
+    let with = |line: &str| {
+        let project = with_skills(&folders.each_ref().map(String::as_str));
+        project.edit(
+            ".github/skills/a/SKILL.md",
+            "name:",
+            &format!("{line}\nname:"),
+        );
+        project
+    };
+    for line in ["tier: controller", "shortcut: opt", "supports: [linux]"] {
+        assert_eq!(
+            judged(&with(line), &[]),
+            ["standard: vscode copilot"],
+            "{line}"
+        );
+    }
+    for line in [
+        "tier: 9",
+        "tier:",
+        "shortcut: /opt",
+        "supports: [prompt-file]",
+    ] {
+        assert_eq!(
+            judged(&with(line), &[]),
+            ["catalog: vscode copilot"],
+            "{line}"
+        );
+    }
+    let project = with("license: MIT");
+    for (name, expected) in [
+        ("a", "standard: vscode copilot"),
+        ("b", "catalog: vscode copilot"),
+    ] {
+        project.write(
+            &format!(".github/skills/{name}/README.md"),
+            "## Trigger phrases\n\n- tidy up\n",
+        );
+        assert_eq!(judged(&project, &[]), [expected]);
+    }
+}
+
+#[test]
+fn a_skill_may_be_put_aside_in_a_hosts_folder() {
+    assert_eq!(
+        with_skills(&[".claude/skills/deprecated/logs"]).findings(&[]),
+        [""; 0]
+    );
+    assert_eq!(
+        with_skills(&[".claude/skills/build/log-template"])
+            .findings(&[])
+            .len(),
+        1
+    );
+}
+
+#[test]
+fn two_skills_that_share_little_but_a_name_are_no_stale_copies() {
+    let steps = |word: &str| String::from_iter((0..30).map(|step| format!("{word} {step}.\n")));
+    for (other, count) in [(steps("Lies"), 0), (steps("Read") + "Stop.\n", 1)] {
+        let project = with_skills(&[".claude/skills/logs", ".agents/skills/logs"]);
+        project.append(".claude/skills/logs/SKILL.md", &steps("Read"));
+        project.append(".agents/skills/logs/SKILL.md", &other);
+        assert_eq!(project.findings(&[]).len(), count);
+    }
+}

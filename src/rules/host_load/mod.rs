@@ -6,7 +6,7 @@ use super::{
     repair,
 };
 use crate::{
-    catalog::{Catalog, Page, Skill, Whereabouts, references::PathAround},
+    catalog::{Catalog, Page, Skill, Whereabouts, is_put_aside, references::PathAround},
     config::Profile,
     hosts::{Fault, Host, Subject},
     source::{Encoding, Place, Span, paths},
@@ -34,7 +34,8 @@ rule! {
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
-    /// Four causes are pedantic: a stray inside another skill, a `<tag>`, which matters only if you upload the skill, a command that only older
+    /// These causes are pedantic: a stray inside another skill, a skill put aside in a folder such as `deprecated`,
+    /// a `<tag>`, which matters only if you upload the skill, a command that only older
     /// releases of a host run, and the name of a built-in command, which projects take over on purpose.
     ///
     /// Bad, in `SKILL.md`:
@@ -173,7 +174,9 @@ impl SkillInHosts<'_> {
             let home = catalog.skills_folder_of(skill, host)?;
             let message = format!("this skill is not directly in `{}`", paths::display(home));
             let help = format!("move it to `{}`", paths::display(&home.join(&skill.name)));
-            let finding = Finding::new(skill.definition.top(), message, help);
+            let category = paths::parent(&skill.folder);
+            let finding = Finding::new(skill.definition.top(), message, help)
+                .pedantic_if(category != home && is_put_aside(category, home));
             return Some(with_effects(finding.about("depth"), effects));
         };
         // An outer skill that sends the model to the inner one loads it without the host's help.

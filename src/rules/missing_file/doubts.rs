@@ -19,6 +19,7 @@ impl PageCheck<'_> {
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
+            || self.may_be_shortened(missing.path)
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
             || self.is_among_outputs(missing.path)
@@ -151,6 +152,21 @@ impl PageCheck<'_> {
         let introduction = Mention::new(self.page, path.whole).introduction();
         path.role == PathRole::Listed
             && introduction.is_some_and(|text| Context::between(text, "").is_doubted())
+    }
+
+    /// Whether a skill that works on this project gives only the end of the path of one of the project's files.
+    fn may_be_shortened(&self, path: &PathReference) -> bool {
+        let is_used_here = |skill: &Skill| {
+            self.catalog.shipped_folder(skill).is_none()
+                && !self.catalog.has_entry(&skill.folder, path.first())
+        };
+        let mut namesakes = self.catalog.files_named(self.catalog.root(), path.name());
+        !matches!(path.role, PathRole::Run(_))
+            && self.skill.is_some_and(is_used_here)
+            && namesakes.any(|file| {
+                file.ends_with(path.plain())
+                    && !file.starts_with(paths::parent(paths::parent(self.page.path())))
+            })
     }
 
     /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.

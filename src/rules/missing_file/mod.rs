@@ -41,7 +41,8 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command, or is listed and one of the skill's
     ///   scripts names it.
-    /// - The skill is the project's own, and Git would ignore the file, or `../NAME/` may be a repository beside the project.
+    /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
+    ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md lists it or sends the model to it.
     ///

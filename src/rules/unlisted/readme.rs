@@ -9,7 +9,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    catalog::{Catalog, Page, Skill, index},
+    catalog::{Catalog, Page, Skill, index, is_put_aside},
     rules::{Finding, Fix},
     source::{SourceFile, Span, paths},
     syntax::markdown::{Block, BlockKind},
@@ -92,7 +92,7 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     let lists_internal = listed.values().any(|skill| is_internal(skill));
     let is_missing = |skill: &&&Skill| {
         skill.folder.starts_with(tree)
-            && !is_kept_back(skill, tree)
+            && !is_put_aside(&skill.folder, tree)
             && !is_named(&skill.name)
             && !declared_name(skill).is_some_and(is_named)
             && (lists_internal || !is_internal(skill))
@@ -186,25 +186,11 @@ fn common_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a 
     Some(common)
 }
 
-fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
-    let is_aside = |name: &str| {
-        name.starts_with(['.', '_'])
-            || name.to_lowercase().contains("template")
-            || lists(
-                "drafts deprecated archive archived examples tests fixtures",
-                name,
-            )
-    };
-    paths::relative(tree, &skill.folder)
-        .split('/')
-        .any(is_aside)
-}
-
 fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
     let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
     let published: FxHashSet<&str> = skills
         .iter()
-        .filter(|skill| !is_kept_back(skill, folder))
+        .filter(|skill| !is_put_aside(&skill.folder, folder))
         .map(|skill| skill.name.as_str())
         .collect();
     let total = published.len();

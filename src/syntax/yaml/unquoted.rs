@@ -38,6 +38,12 @@ pub(super) fn slip_in(raw: &str, key: Option<&str>) -> Option<Slip> {
     let first_word = raw.split_whitespace().next()?;
     let is_prose = key.is_some_and(holds_prose);
     match raw.chars().next()? {
+        // The bracket closes one that was opened after the first quotation, as in `"a" ["b"]`.
+        '"' | '\''
+            if raw.ends_with(']') && raw.matches('[').count() == raw.matches(']').count() =>
+        {
+            None
+        }
         quote @ ('"' | '\'') => stray_after(raw, raw[1..].rfind(quote)? + 2, "quote"),
         // `{{name}}` is a template's gap.
         '[' | '{' if !is_prose && !raw.starts_with("{{") => match end_of_brackets(raw) {

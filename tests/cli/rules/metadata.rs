@@ -158,6 +158,11 @@ fn the_help_fits_what_is_there() {
             "---\nname: tides\ndescription: Use when: \"high\"\n---\n",
             "in single quotes",
         ),
+        (
+            TIDES,
+            "---\nname: tides\nargument-hint: \"a\" [\"b\"]\n---\n",
+            "in single quotes",
+        ),
     ] {
         let said = super::helpers::wording::wording_for("V-01", &[(path, text)]);
         assert!(said.contains(help), "{said}");

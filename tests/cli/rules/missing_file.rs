@@ -436,3 +436,20 @@ fn a_file_that_a_merge_brings_in_is_pedantic() {
     assert_pedantic(&plugin_with(body), "missing-file");
     assert_reported(&plugin_with(&body.replace("merge", "log")), "missing-file");
 }
+
+#[test]
+fn the_end_of_a_path_in_the_project_is_pedantic() {
+    let project = Project::empty();
+    project.write(
+        ".claude/skills/tides/SKILL.md",
+        plain("tides") + "Read `references/ports.md`.\n",
+    );
+    assert_reported(
+        project.write(".claude/skills/moon/references/ports.md", ""),
+        "missing-file",
+    );
+    assert_pedantic(
+        project.write("docs/coast/references/ports.md", ""),
+        "missing-file",
+    );
+}
