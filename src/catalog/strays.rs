@@ -159,7 +159,7 @@ impl Catalog {
 
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
     /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application, that is also any
-    /// folder in which nobody would look for skills.
+    /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
             .folder
@@ -171,6 +171,12 @@ impl Catalog {
                 && hosts_folder_around(&live).is_some()
                 && self.skills_below(&live).next().is_some()
         };
+        if skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none() {
+            let plugin = self.plugin_around(&skill.folder)?.folder();
+            let mut within = above.take_while(|folder| *folder != plugin);
+            let hidden = within.find(|folder| paths::name(folder).starts_with('.'));
+            return hidden.map(Path::to_owned);
+        }
         (skill.whereabouts == Whereabouts::Stray).then_some(())?;
         // Packages and installers keep the skills that they offer right in a folder that is named for that.
         let is_on_offer = paths::name(paths::parent(&skill.folder)).ends_with("skills");

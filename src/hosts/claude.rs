@@ -584,13 +584,25 @@ fn unusable_agent_name(root: &Node) -> Vec<Departure> {
 
 fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
     let mut found = Vec::new();
-    for key in ["hooks", "mcpServers", "permissionMode"] {
+    for (key, help) in [
+        (
+            "hooks",
+            "move them to the plugin's `hooks/hooks.json`, or keep the agent in `.claude/agents/`",
+        ),
+        (
+            "mcpServers",
+            "move them to the plugin's `.mcp.json`, or keep the agent in `.claude/agents/`",
+        ),
+        (
+            "permissionMode",
+            "limit the agent with `tools` instead, or keep it in `.claude/agents/`",
+        ),
+    ] {
         if let Some(pair) = root
             .get(key)
             .filter(|pair| pair.value.text() != Some("default"))
         {
             let message = format!("a plugin's agent may not set `{key}`");
-            let help = "remove it, or keep the agent in `.claude/agents/`";
             found.push((
                 Consequence::IGNORED,
                 Departure::new(pair.key.span, key, message, help),

@@ -35,8 +35,8 @@ rule! {
     ///
     /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
     /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
-    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. So is a link to a file that Git
-    /// would ignore, from a skill that is used where it lies.
+    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill that is used where it
+    /// lies, so is a link that is right from the project's root, or that leads to a file that Git would ignore.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -72,10 +72,16 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     broken
         .filter(|(_, link)| !is_reported_elsewhere(link))
         .filter_map(|(page, link)| {
+            // The model works in the project's root, and finds the file from there.
+            let is_from_root = || {
+                catalog
+                    .existing(catalog.root(), page.file.slice(link.path_span))
+                    .is_some()
+            };
             let is_local = || {
                 matches!(link.status, LinkStatus::Missing { .. })
                     && catalog.shipped_folder(skill).is_none()
-                    && catalog.would_be_ignored(&link.path, page.path())
+                    && (is_from_root() || catalog.would_be_ignored(&link.path, page.path()))
             };
             Some(check_link(page, link, catalog)?.pedantic_if(is_local()))
         })

@@ -694,3 +694,57 @@ fn two_skills_that_share_little_but_a_name_are_no_stale_copies() {
         assert_eq!(project.findings(&[]).len(), count);
     }
 }
+
+#[test]
+fn an_unknown_program_may_name_its_files_in_lowercase() {
+    for (home, count) in [(".harbour/skills", 0), (".claude/skills", 1)] {
+        let project = with_skills(&[]);
+        project.write(&format!("{home}/logs/skill.md"), plain("logs"));
+        assert_eq!(project.findings(&[]).len(), count, "{home}");
+    }
+}
+
+#[test]
+fn a_plugin_may_keep_a_skill_back_in_a_hidden_folder() {
+    let project = with_skills(&["sea/skills/logs"]);
+    project
+        .write("sea/.claude-plugin/plugin.json", r#"{"name": "sea"}"#)
+        .write("sea/.evals/before/SKILL.md", plain("moon"));
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["sea/.evals/before"]).len(), 1);
+}
+
+#[test]
+fn a_link_from_the_root_works_in_a_projects_own_skill() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.append(
+        ".claude/skills/logs/SKILL.md",
+        "Read [the job](etl/run.py).\n",
+    );
+    assert_eq!(project.findings(&[]).len(), 1);
+    assert_eq!(project.write("etl/run.py", "").findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["--profile", "standard"]).len(), 1);
+}
+
+#[test]
+fn a_marketplaces_readme_need_not_list_a_skill_that_no_plugin_holds() {
+    let names = ["a", "b", "c", "d"];
+    let folders = names.map(|name| format!("plugins/{name}/skills/{name}"));
+    let project = with_skills(&folders.each_ref().map(String::as_str));
+    let offer = |name: &str| {
+        let manifest = format!(r#"{{"name": "{name}"}}"#);
+        project.write(
+            &format!("plugins/{name}/.claude-plugin/plugin.json"),
+            manifest,
+        )
+    };
+    for name in &names[..3] {
+        offer(name);
+    }
+    project.write(
+        "README.md",
+        "| Skill | Does |\n|---|---|\n| `a` | x |\n| `b` | x |\n| `c` | x |\n",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(offer("d").findings(&[]).len(), 1);
+}

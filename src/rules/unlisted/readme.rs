@@ -9,7 +9,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    catalog::{Catalog, Page, Skill, index, is_put_aside},
+    catalog::{Catalog, Page, Skill, Whereabouts, index, is_put_aside},
     rules::{Finding, Fix},
     source::{SourceFile, Span, paths},
     syntax::markdown::{Block, BlockKind},
@@ -90,8 +90,13 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
             || (name.contains(is_separator) && text.contains(&name))
     };
     let lists_internal = listed.values().any(|skill| is_internal(skill));
+    // In a marketplace, a skill that no plugin holds is not on offer.
+    let lists_strays = listed
+        .values()
+        .any(|skill| skill.whereabouts == Whereabouts::Stray);
     let is_missing = |skill: &&&Skill| {
         skill.folder.starts_with(tree)
+            && (lists_strays || skill.whereabouts != Whereabouts::Stray)
             && !is_put_aside(&skill.folder, tree)
             && !is_named(&skill.name)
             && !declared_name(skill).is_some_and(is_named)
