@@ -591,11 +591,11 @@ fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
         ),
         (
             "mcpServers",
-            "move them to the plugin's `.mcp.json`, or keep the agent in `.claude/agents/`",
+            "define them in the plugin's `.mcp.json`, or keep the agent in `.claude/agents/`",
         ),
         (
             "permissionMode",
-            "limit the agent with `tools` instead, or keep it in `.claude/agents/`",
+            "remove it and set `tools` if it was meant as a limit, or keep the agent in `.claude/agents/`",
         ),
     ] {
         if let Some(pair) = root

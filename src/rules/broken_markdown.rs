@@ -17,7 +17,8 @@ rule! {
     /// length closes it early, and from there on code and prose change places, so only the first such fault in a file
     /// is reported. Conflict markers in a code block are a sample, and pass.
     ///
-    /// A faulty fence is pedantic in a reference page, which the model reads as plain text and people seldom open.
+    /// A faulty fence is pedantic in a reference page, which the model reads as plain text and people seldom open,
+    /// and in an installed copy.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -41,7 +42,7 @@ rule! {
     reads: FileKind::is_markdown, task: TaskKind::Markup
 }
 
-fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
+fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else {
         return Vec::new();
     };
@@ -55,9 +56,9 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
             Some(cause_above(page, &code[..=index]).unwrap_or(finding))
         })
     });
-    let fence = fence
-        .flatten()
-        .map(|finding| finding.pedantic_if(file.kind == FileKind::Reference));
+    let fence = fence.flatten().map(|finding| {
+        finding.pedantic_if(file.kind == FileKind::Reference || skill.is_some_and(Skill::is_copy))
+    });
     fence.into_iter().chain(conflicts(page)).collect()
 }
 

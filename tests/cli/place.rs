@@ -748,3 +748,14 @@ fn a_marketplaces_readme_need_not_list_a_skill_that_no_plugin_holds() {
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(offer("d").findings(&[]).len(), 1);
 }
+
+#[test]
+fn another_tools_template_is_no_skill() {
+    for name in ["{{SKILL_NAME}}", "<skill-name>", "\"{name}\""] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project.write("tools/templates/SKILL.md", plain(name));
+        assert_eq!(summary(&project, &[])["skills"], 1, "{name}");
+        project.write("skills/unfilled/SKILL.md", plain(name));
+        assert_eq!(summary(&project, &[])["skills"], 2, "{name}");
+    }
+}

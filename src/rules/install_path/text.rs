@@ -13,7 +13,7 @@ use crate::{
     hosts::{Host, PluginFormat},
     rules::Finding,
     source::paths,
-    text::{lists, phrasing::clip},
+    text::{lexicon::RUNS, lists, phrasing::clip},
 };
 
 /// Why a path fails where the host runs it.
@@ -72,7 +72,15 @@ fn is_used(page: &Page, path: &PathReference) -> bool {
     let is_ordered = matches!(path.role, PathRole::InlineCode | PathRole::Prose)
         && path.first().starts_with('.')
         && mention.context().is_order();
+    // "That skill runs `X`" describes a command that is given elsewhere.
+    let before = mention.context().words_before();
+    let is_described = mention.fence_language().is_none()
+        && before
+            .iter()
+            .take(2)
+            .any(|word| word.strip_suffix('s').is_some_and(|verb| lists(RUNS, verb)));
     (is_command || is_ordered)
+        && !is_described
         && (path.base != Base::Unstated || !path.is_elsewhere)
         && !mention.is_warned_against()
         && !mention.is_example()

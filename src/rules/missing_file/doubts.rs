@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{Absent, PageCheck, REFERENCE_FOLDERS, SHARED_FOLDERS};
+use super::{Absent, PageCheck, REFERENCE_FOLDERS};
 use crate::{
     catalog::{
         FileKind, Skill,
-        references::{Base, Mention, PathReference, PathRole, following, line_around},
+        references::{Base, Mention, PathReference, PathRole, line_around},
     },
     source::paths,
     text::{Context, lists, words},
@@ -41,30 +41,12 @@ impl PageCheck<'_> {
             let (before, _) = line_around(&self.page.file.text, path.whole);
             let marker = before.trim_matches([' ', '`']);
             path.role == PathRole::Listed
-                && !self.is_listed_with_users_files(path)
+                // Web projects have this folder more often than skills do.
+                && path.first() != "assets"
                 && !marker.is_empty()
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
         self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
-    }
-
-    /// Whether the next item of the list that holds `path`, or the one after it, is in a folder that no skill has.
-    fn is_listed_with_users_files(&self, path: &PathReference) -> bool {
-        let items = following(&self.page.file.text, path.whole.end)
-            .lines()
-            .skip(1)
-            .take(2);
-        let mut folders = items.map_while(|item| {
-            let (folder, _) = item.trim_start().strip_prefix("- `")?.split_once('/')?;
-            folder.chars().all(char::is_alphanumeric).then_some(folder)
-        });
-        folders.any(|folder| {
-            !lists(SHARED_FOLDERS, folder)
-                && !lists(REFERENCE_FOLDERS, folder)
-                && !self
-                    .skill
-                    .is_some_and(|skill| self.catalog.has_entry(&skill.folder, folder))
-        })
     }
 
     /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.

@@ -44,7 +44,8 @@ rule! {
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
-    ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md lists it or sends the model to it.
+    ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md sends the model to it or, outside
+    ///   `assets/`, lists it.
     ///
     /// Where only the letter case differs, the fix is safe.
     ///

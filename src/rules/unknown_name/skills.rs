@@ -109,6 +109,9 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
     if page.is_some_and(|page| page.body().contains(&format!("commands/{name}.md"))) {
         return None;
     }
+    // A plugin for several hosts may say the same twice: in a command, and in a skill for those that have no commands.
+    let is_twin =
+        plugin.manifests().count() > 1 && !command.body().to_lowercase().contains("skill");
     let finding = Finding::new(
         command.top(),
         format!(
@@ -119,6 +122,7 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
     Some(
         finding
             .related(skill.definition.top(), "the skill")
-            .about(name),
+            .about(name)
+            .pedantic_if(is_twin),
     )
 }

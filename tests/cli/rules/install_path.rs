@@ -212,3 +212,13 @@ fn a_page_that_leads_to_the_plugins_folder_may_give_a_short_path() {
         assert_eq!(wording(&project, "install-path"), "", "{lead}");
     }
 }
+
+#[test]
+fn a_sentence_that_describes_a_command_gives_none() {
+    let said = |verb: &str| {
+        let body = format!("{verb} `sh skills/tides/scripts/tides.sh` now.");
+        wording(&plugin_with(&body), "install-path")
+    };
+    assert_eq!(said("The other skill runs"), "");
+    assert_ne!(said("Run"), "");
+}

@@ -330,11 +330,11 @@ fn a_path_that_may_be_in_a_repository_beside_the_project_is_pedantic() {
 
 #[test]
 fn a_listed_file_that_a_script_may_make_is_pedantic() {
-    let project = plugin_with("Files:\n\n- `assets/table.json` holds the heights");
+    let project = plugin_with("Files:\n\n- `templates/table.json` holds the heights");
     assert_reported(&project, "missing-file");
     project.write(
         "skills/tides/scripts/sync.py",
-        "open('assets/table.json', 'w')\n",
+        "open('templates/table.json', 'w')\n",
     );
     assert_pedantic(&project, "missing-file");
 }

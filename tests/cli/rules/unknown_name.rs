@@ -107,7 +107,14 @@ fn a_server_that_only_copilot_reads_has_no_name_in_claude_code() {
     let project = calling("Call `mcp__scale__weigh`.");
     let manifest = r#"{"name": "bakery", "mcpServers": {"scale": {"command": "scale"}}}"#;
     project.write("bakery/plugin.json", manifest);
-    assert_eq!(unknown_names(&project), [HIDDEN]);
+    let found = unknown_names(&project);
+    assert!(found.iter().all(|line| !line.contains(CALLER)), "{found:?}");
+    project.write("bakery/.claude-plugin/plugin.json", manifest);
+    assert!(
+        unknown_names(&project)
+            .iter()
+            .any(|line| line.contains(CALLER))
+    );
 }
 
 #[test]
@@ -118,4 +125,13 @@ fn a_skill_that_stands_in_for_its_command_may_be_hidden() {
         "Follow `../../commands/loaf-timing.md`.\n",
     );
     assert_eq!(unknown_names(&project), [""; 0]);
+}
+
+#[test]
+fn a_command_may_hide_its_twin_for_another_host() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    project.write("commands/tides.md", "Look it up.\n");
+    super::helpers::first_run::assert_reported(&project, "unknown-name");
+    project.write(".codex-plugin/plugin.json", r#"{"name": "coast"}"#);
+    super::helpers::first_run::assert_pedantic(&project, "unknown-name");
 }
