@@ -1,6 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::{
+    cell::LazyCell,
+    path::{Path, PathBuf},
+};
 
-use super::{Finding, Fix, repair};
+use super::{Finding, Fix, broken_markdown::has_paired_fences, repair};
 use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot,
@@ -38,6 +41,9 @@ rule! {
     /// page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill that is used where it
     /// lies, so is a link that is right from the project's root, or that leads to a file that Git would ignore.
     ///
+    /// Also pedantic are a missing picture or the like in a skill's README, and a link to a heading of its own page if a
+    /// fence there is faulty.
+    ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
     /// ## Steps
@@ -65,38 +71,47 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             link.path == skill.folder.join(SKILL_FILE) && skill.definition.path() != link.path;
         skill.slots().into_iter().take(required).any(is_absent) || is_miscased_file
     };
-    let broken = skill
-        .pages()
-        .flat_map(|page| page.links.iter().map(move |link| (page, link)))
-        .filter(|(_, link)| link.status != LinkStatus::Found);
-    broken
-        .filter(|(_, link)| !is_reported_elsewhere(link))
-        .filter_map(|(page, link)| {
-            // The model works in the project's root, and finds the file from there.
-            let is_from_root = || {
-                catalog
-                    .existing(catalog.root(), page.file.slice(link.path_span))
-                    .is_some()
-            };
-            let is_local = || {
-                matches!(link.status, LinkStatus::Missing { .. })
-                    && catalog.shipped_folder(skill).is_none()
-                    && (is_from_root() || catalog.would_be_ignored(&link.path, page.path()))
-            };
-            Some(check_link(page, link, catalog)?.pedantic_if(is_local()))
-        })
-        .collect()
+    let is_pedantic = |page: &Page, link: &LocalLink| {
+        // The model works in the project's root, and finds the file from there.
+        let written = page.file.slice(link.path_span);
+        let is_from_root =
+            || !written.starts_with("..") && catalog.existing(catalog.root(), written).is_some();
+        let is_local = || is_from_root() || catalog.would_be_ignored(&link.path, page.path());
+        let only_illustrates = || {
+            page.path() == skill.readme.path()
+                && is_of_another_site(link, Some(skill))
+                && link.path.starts_with(&skill.folder)
+        };
+        matches!(link.status, LinkStatus::Missing { .. })
+            && ((catalog.shipped_folder(skill).is_none() && is_local()) || only_illustrates())
+    };
+    let mut findings = Vec::new();
+    for page in skill.pages() {
+        let broken = broken_links(page, catalog).filter(|(link, _)| !is_reported_elsewhere(link));
+        findings.extend(broken.map(|(link, finding)| finding.pedantic_if(is_pedantic(page, link))));
+    }
+    findings
 }
 
 fn check_other_pages(catalog: &Catalog) -> Vec<Finding> {
     let pages = catalog.pages.iter().filter_map(Slot::page);
     pages
-        .flat_map(|page| {
-            page.links
-                .iter()
-                .filter_map(|link| check_link(page, link, catalog))
-        })
+        .flat_map(|page| broken_links(page, catalog))
+        .map(|(_, finding)| finding)
         .collect()
+}
+
+fn broken_links<'a>(
+    page: &'a Page,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = (&'a LocalLink, Finding)> {
+    // A faulty fence hides the headings after it, and `broken-markdown` reports that.
+    let hides_headings = LazyCell::new(|| !has_paired_fences(page));
+    page.links.iter().filter_map(move |link| {
+        let finding = check_link(page, link, catalog)?;
+        let may_be_hidden = link.path == page.path() && *hides_headings;
+        Some((link, finding.pedantic_if(may_be_hidden)))
+    })
 }
 
 /// The files that are no part of the model. No host refuses a skill for a link in them.

@@ -63,7 +63,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Finding>
 }
 
 /// Whether each fence is closed by the next one that could, which spares the parser.
-fn has_paired_fences(page: &Page) -> bool {
+pub(super) fn has_paired_fences(page: &Page) -> bool {
     let mut all = fences(&page.file.text, page.body_start);
     while let Some(opening) = all.next() {
         if !all

@@ -10,7 +10,7 @@ use crate::{
         Catalog, FileKind, LinkStatus, OpenFile, Page, Skill,
         references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
     },
-    source::paths,
+    source::{Span, paths},
     text::{Context, has_phrase, lists, names_a_sample, phrasing::clip, words},
 };
 
@@ -207,6 +207,15 @@ impl<'a> PageCheck<'a> {
     fn is_own_page(&self, path: &WrittenPath) -> bool {
         let before = &self.page.file.text[..path.whole.start];
         let before = before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c));
+        // `See: guide.md`, all in backticks, shows how to write such a pointer.
+        let is_shown = || {
+            line_around(before, Span::empty(before.len()))
+                .0
+                .matches('`')
+                .count()
+                % 2
+                == 1
+        };
         self.kind == FileKind::Skill
             && path.target == path.name()
             && before
@@ -214,6 +223,7 @@ impl<'a> PageCheck<'a> {
                 .next()
                 .is_some_and(|word| word.eq_ignore_ascii_case("see"))
             && !lists(PROJECT_PAGES, path.target.trim_end_matches(".md"))
+            && !is_shown()
     }
 
     /// The folder that `path` starts from and what is wrong with it, if it is the skill's and is not there.

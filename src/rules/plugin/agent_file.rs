@@ -194,9 +194,13 @@ fn unreadable(
             "the file has no frontmatter",
             "start it with `name:` and `description:` between two `---` lines, or move it if it is no agent",
         ),
-        FrontmatterError::NotFirst(_) => at_top(
+        // A command needs no frontmatter, so below a title and some text, the keys may be part of its body.
+        FrontmatterError::NotFirst(above) => at_top(
             "the frontmatter is not the first thing in the file",
             "make `---` the very first line",
+        )
+        .pedantic_if(
+            form.kind == PageKind::Command && page.file.slice(*above).trim().lines().count() > 2,
         ),
         FrontmatterError::Unclosed => at_top(
             "the frontmatter is never closed",

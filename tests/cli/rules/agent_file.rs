@@ -231,3 +231,17 @@ fn a_rule_for_every_file_needs_no_paths() {
         ""
     );
 }
+
+#[test]
+fn keys_below_a_commands_text_may_be_its_body() {
+    let with = |above: &str| {
+        let project = first_run::plugin_with("Look it up.");
+        project.write(
+            "commands/plan.md",
+            format!("{above}\n---\nname: Plan\n---\n"),
+        );
+        project
+    };
+    first_run::assert_pedantic(&with("# Plan\n\nDo this task:\n"), "agent-file");
+    first_run::assert_reported(&with("<!-- Generated -->"), "agent-file");
+}

@@ -217,3 +217,22 @@ fn a_file_that_moved_with_its_folder_is_found() {
     let said = wording(&project, "broken-link");
     assert!(said.contains("`../../../ui/css/row/NOTES.md`?"), "{said}");
 }
+
+#[test]
+fn a_heading_that_a_fence_may_hide_or_a_picture_in_a_readme_is_pedantic() {
+    assert_reported(&plugin_with("See [the end](#end)."), "broken-link");
+    let project = plugin_with("See [the end](#end).\n\n```sh\nls\n\n## End\n\nStop here.");
+    assert_pedantic(&project, "broken-link");
+    assert_reported(&project, "broken-markdown");
+
+    let project = plugin_with("Look it up.");
+    let readme = "skills/tides/README.md";
+    assert_pedantic(
+        project.write(readme, "![A chart](assets/chart.png)\n"),
+        "broken-link",
+    );
+    assert_reported(
+        project.write(readme, "[The guide](guide.md)\n"),
+        "broken-link",
+    );
+}

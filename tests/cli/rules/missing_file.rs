@@ -453,3 +453,9 @@ fn the_end_of_a_path_in_the_project_is_pedantic() {
         "missing-file",
     );
 }
+
+#[test]
+fn a_pointer_that_is_all_in_backticks_is_a_sample() {
+    assert_each_is_clean(&["Point to pages with `See: reference.md`."]);
+    assert_each_gives("missing-file", &[("See `reference.md`.", 6)]);
+}
