@@ -24,6 +24,7 @@ rule! {
     /// Reference pages often quote other people's sessions. A path there is pedantic, unless it leads to a skill and
     /// SKILL.md mentions the page. So is one in a script that SKILL.md does not mention. On other pages a path is
     /// pedantic unless a command uses it, the model is sent to it, or it ends in a path of the project or of a host.
+    /// Any path is pedantic in a project's own skill, agent or command, which is not installed elsewhere.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -98,11 +99,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
                 }
             };
             let finding = Finding::new(source.at(span), message, help);
-            findings.push(
-                finding
-                    .about_its_text()
-                    .pedantic_if(is_quoted || !is_needed),
-            );
+            findings.push(finding.about_its_text().pedantic_if(
+                is_quoted || !is_needed || is_for_this_checkout(file, skill, catalog),
+            ));
         }
     }
     findings
@@ -128,6 +127,14 @@ fn is_needed(page: &Page, span: Span, catalog: &Catalog) -> bool {
         || parts
             .iter()
             .any(|part| part.starts_with('.') || *part == "skills")
+}
+
+/// Whether `file` is a page or a skill's script that is never installed elsewhere, so that its author may be its only user.
+fn is_for_this_checkout(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> bool {
+    match skill {
+        Some(skill) => catalog.shipped_folder(skill).is_none(),
+        None => file.page.is_some() && catalog.plugin_around(file.path).is_none(),
+    }
 }
 
 /// The folder from which `file` can name others on any machine.

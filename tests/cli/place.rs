@@ -759,3 +759,23 @@ fn another_tools_template_is_no_skill() {
         assert_eq!(summary(&project, &[])["skills"], 2, "{name}");
     }
 }
+
+#[test]
+fn a_home_folder_matters_in_a_projects_hook_and_less_in_its_skill() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.append(
+        ".claude/skills/logs/SKILL.md",
+        "Read `/home/mvarga/work/ports.md`.\n",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["--profile", "standard"]).len(), 1);
+    let hook = r#"{"type": "command", "command": "sh /home/mvarga/work/start.sh"}"#;
+    project.write(
+        ".codex/hooks.json",
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{hook}]}}]}}}}"#),
+    );
+    assert_eq!(
+        project.findings(&[]),
+        ["warning local-path .codex/hooks.json:1"]
+    );
+}
