@@ -77,7 +77,6 @@ impl Scope {
         };
         let (root, searches_root) = match (marked, top) {
             (Some(root), _) => (root, true),
-            (None, Some(top)) if folder == top.join("skills") => (top, true),
             (None, _) if !is_skill() => (folder, true),
             (None, Some(top)) => (top, true),
             (None, None) => (above_lone_skill(folder), false),

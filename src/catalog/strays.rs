@@ -37,9 +37,8 @@ impl Corners {
 pub fn is_put_aside(folder: &Path, tree: &Path) -> bool {
     let is_aside = |name: &str| {
         name.starts_with(['.', '_'])
-            || name.to_lowercase().contains("template")
             || lists(
-                "drafts deprecated archive archived examples tests fixtures",
+                "drafts deprecated archive archived examples tests fixtures template templates",
                 name,
             )
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Catalog, Skill, Whereabouts};
-use crate::{source::paths, syntax};
+use crate::{source::paths, syntax, text::lists};
 
 /// What a template has for the name of the skill.
 pub const NAME_MARK: &str = "{{name}}";
@@ -38,6 +38,10 @@ fn has_mark_for_name(skill: &Skill, root: &Path) -> bool {
         let name = name.trim().trim_matches(['"', '\'']);
         // Elsewhere, another tool's gap is one that somebody forgot to fill.
         let is_gap = name.starts_with(['{', '<']) && name.ends_with(['}', '>']);
-        name == NAME_MARK || (is_gap && paths::relative(root, &skill.folder).contains("template"))
+        name == NAME_MARK
+            || (is_gap
+                && paths::relative(root, &skill.folder)
+                    .split('/')
+                    .any(|folder| lists("template templates", folder)))
     })
 }

@@ -270,7 +270,12 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
 /// The only file of the project that has the name and the folder's name of one that a project's skill links to.
 fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
     let skill = catalog.skill_in(paths::parent(page.path()))?;
-    if link.path.starts_with(&skill.folder) || catalog.shipped_folder(skill).is_some() {
+    // Each link searches the whole project.
+    const MAX_LINKS: usize = 200;
+    if page.links.len() > MAX_LINKS
+        || link.path.starts_with(&skill.folder)
+        || catalog.shipped_folder(skill).is_some()
+    {
         return None;
     }
     let (name, folder) = (

@@ -1,7 +1,5 @@
 use super::Finding;
-use crate::catalog::{
-    Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, Whereabouts, references::Mention,
-};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, references::Mention};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -12,8 +10,7 @@ rule! {
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
     /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
-    /// one that only cites a source, in a sentence that gives no order or only says "see", and any link of a stray,
-    /// which may be used where it lies.
+    /// one that only cites a source, in a sentence that gives no order or only says "see".
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -71,7 +68,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let is_followed = context.follows_an_order() && !context.has("see");
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_whole_skill || !is_followed || skill.whereabouts == Whereabouts::Stray)
+            .pedantic_if(is_whole_skill || !is_followed)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

@@ -24,7 +24,7 @@ rule! {
     /// Reference pages often quote other people's sessions. A path there is pedantic, unless it leads to a skill and
     /// SKILL.md mentions the page. So is one in a script that SKILL.md does not mention. On other pages a path is
     /// pedantic unless a command uses it, the model is sent to it, or it ends in a path of the project or of a host.
-    /// Any path is pedantic in a project's own skill, agent or command, which is not installed elsewhere.
+    /// In a project's own skill, agent or command, it is pedantic unless it leads to a skill.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -84,10 +84,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
                 "give the path from {}, or start it with `~`, here and in the rest of the file",
                 known_folder(file, skill, catalog)
             );
-            let is_followed = |skill: &Skill| {
-                skill.mentions(file.path)
-                    && folders_below(span, &source.text).any(|folder| folder.ends_with("skills"))
-            };
+            let leads_to_a_skill =
+                folders_below(span, &source.text).any(|folder| folder.ends_with("skills"));
+            let is_followed = |skill: &Skill| leads_to_a_skill && skill.mentions(file.path);
             let is_quoted = file.kind == FileKind::Reference && !skill.is_some_and(is_followed);
             let mut mentions = homes.iter().filter(|(_, other)| *other == account);
             let is_needed = match file.page {
@@ -100,7 +99,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             };
             let finding = Finding::new(source.at(span), message, help);
             findings.push(finding.about_its_text().pedantic_if(
-                is_quoted || !is_needed || is_for_this_checkout(file, skill, catalog),
+                is_quoted
+                    || !is_needed
+                    || (is_for_this_checkout(file, skill, catalog) && !leads_to_a_skill),
             ));
         }
     }

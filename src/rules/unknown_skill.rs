@@ -138,9 +138,14 @@ fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catal
 /// Whether the sentence goes on to say where the skill is, as "in the harbour project" does.
 fn is_placed_in_a_project(page: &Page, name: Span) -> bool {
     let after = Mention::new(page, name).context().words_after();
-    let mut place = after.iter().skip_while(|word| !lists("in from of", word));
-    place.any(|word| lists("project repo repository", word))
-        && !after.iter().any(|word| word == "this")
+    let place: Vec<&String> = after
+        .iter()
+        .skip_while(|word| !lists("in from of", word))
+        .collect();
+    // With no name before it, "the repo" is this one.
+    place
+        .windows(2)
+        .any(|pair| !is_stop_word(pair[0]) && lists("project repo repository", pair[1]))
 }
 
 /// Whether `name` is in a table's first cell and the next cell calls a skill that is here, as in a table of old and new.

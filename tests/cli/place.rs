@@ -568,7 +568,7 @@ fn test_data_may_lie_in_a_skill_or_in_a_folder_with_a_longer_name() {
 }
 
 #[test]
-fn what_an_application_offers_is_checked_from_any_folder() {
+fn what_an_application_offers_is_checked_in_any_folder() {
     for folder in [
         "skills/logs",
         "agent-skills/logs",
@@ -582,10 +582,6 @@ fn what_an_application_offers_is_checked_from_any_folder() {
             [format!("error V-01 {folder}/SKILL.md:1")]
         );
     }
-    assert_eq!(
-        application_with(&["skills/logs"]).findings(&["skills"]),
-        [""; 0]
-    );
 }
 
 #[test]
@@ -677,7 +673,7 @@ fn a_skill_may_be_put_aside_in_a_hosts_folder() {
         [""; 0]
     );
     assert_eq!(
-        with_skills(&[".claude/skills/build/log-template"])
+        with_skills(&[".claude/skills/email-templates/welcome"])
             .findings(&[])
             .len(),
         1
@@ -697,9 +693,11 @@ fn two_skills_that_share_little_but_a_name_are_no_stale_copies() {
 
 #[test]
 fn an_unknown_program_may_name_its_files_in_lowercase() {
-    for (home, count) in [(".harbour/skills", 0), (".claude/skills", 1)] {
+    for (home, count) in [(".harbour/skills", 0), (".claude/skills", 2)] {
         let project = with_skills(&[]);
         project.write(&format!("{home}/logs/skill.md"), plain("logs"));
+        assert_eq!(project.findings(&[]).len(), 1, "{home}");
+        project.write(&format!("{home}/tidy/skill.md"), plain("tidy"));
         assert_eq!(project.findings(&[]).len(), count, "{home}");
     }
 }
@@ -755,7 +753,7 @@ fn another_tools_template_is_no_skill() {
         let project = with_skills(&[".claude/skills/logs"]);
         project.write("tools/templates/SKILL.md", plain(name));
         assert_eq!(summary(&project, &[])["skills"], 1, "{name}");
-        project.write("skills/unfilled/SKILL.md", plain(name));
+        project.write("skills/email-template/SKILL.md", plain(name));
         assert_eq!(summary(&project, &[])["skills"], 2, "{name}");
     }
 }
@@ -777,5 +775,20 @@ fn a_home_folder_matters_in_a_projects_hook_and_less_in_its_skill() {
     assert_eq!(
         project.findings(&[]),
         ["warning local-path .codex/hooks.json:1"]
+    );
+}
+
+#[test]
+fn a_pack_in_the_skills_folder_takes_nothing_from_outside_it() {
+    let project = with_skills(&["skills/logs", "private/keys"]);
+    let report = project
+        .run_in(
+            "skills",
+            &["pack", "--profile", "standard", "--output", "../out"],
+        )
+        .stdout;
+    assert!(
+        report.contains("logs") && !report.contains("keys"),
+        "{report}"
     );
 }

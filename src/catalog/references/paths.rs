@@ -132,7 +132,7 @@ fn leaves_the_skill(command: &ShellCommand) -> bool {
         return false;
     };
     match command.program() {
-        "git" => lists("clone merge pull cherry-pick apply", &argument.value),
+        "git" => argument.value == "clone",
         "cd" | "pushd" | "Set-Location" => {
             let folder = argument.value.to_ascii_lowercase();
             !folder.contains("skill") && !folder.contains("basedir")

@@ -6,7 +6,10 @@ use crate::{
     catalog::{Page, references::Mention},
     hosts::{Host, InjectedCommand, tool_names},
     rules::{Finding, host_effects::titles},
-    syntax::shell::{self, Interpreter, ShellCommand},
+    syntax::{
+        Frontmatter, as_if_quoted,
+        shell::{self, Interpreter, ShellCommand},
+    },
     text::phrasing::clip,
 };
 
@@ -33,7 +36,9 @@ pub fn check(page: &Page, hosts: &[Host]) -> Vec<Finding> {
     if by_start.is_empty() {
         return Vec::new();
     }
-    let patterns = allowed_commands(page);
+    // The host mends a value that lacks its quotes, and then reads the other keys.
+    let keys = as_if_quoted(&page.file.text);
+    let patterns = allowed_commands(keys.as_ref());
     by_start
         .into_values()
         .filter_map(|(found, hosts)| report(page, found, &hosts, &patterns))
@@ -131,12 +136,8 @@ fn permission_for(command: &ShellCommand) -> String {
 }
 
 /// The patterns of `allowed-tools` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
-fn allowed_commands(page: &Page) -> Vec<&str> {
-    let pair = page
-        .frontmatter
-        .as_ref()
-        .ok()
-        .and_then(|keys| keys.get("allowed-tools"));
+fn allowed_commands(keys: Option<&Frontmatter>) -> Vec<&str> {
+    let pair = keys.and_then(|keys| keys.get("allowed-tools"));
     let mut patterns = Vec::new();
     for tool in pair.into_iter().flat_map(|pair| tool_names(&pair.value)) {
         match tool.trim().split_once('(') {
@@ -170,6 +171,9 @@ fn uncovered<'a>(
 
 fn is_covered(page: &Page, command: &ShellCommand, patterns: &[&str]) -> bool {
     let written = page.file.slice(command.span());
+    let written = written
+        .trim_start_matches("then ")
+        .trim_start_matches("else ");
     patterns.iter().any(|pattern| covers(pattern, written))
 }
 

@@ -25,7 +25,7 @@ rule! {
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.
     ///
     /// A finding about `name` is pedantic if each of the skill's hosts loads it all the same, and the name is missing or
-    /// has a word in common with the folder's. So is a `skill.md` in the hidden folder of an unknown program.
+    /// has a word in common with the folder's. So is a `skill.md` among others in the hidden folder of an unknown program.
     ///
     /// Under `catalog`, `platforms`, `supports` and `limitations` must be lists that are not empty (`- none` will do
     /// for the last), and `shortcut` a `/kebab-name`. If the shortcut differs from the skill's name, the prompt file
@@ -145,12 +145,18 @@ fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
     Some(removal.guess_if(true))
 }
 
-/// Whether the skill is in the hidden folder of a program that we do not know, and that may name its files otherwise.
+/// Whether the skill is in the hidden folder of a program that we do not know, and others there are named alike.
 fn is_for_unknown_program(skill: &Skill, catalog: &Catalog) -> bool {
     let is_found_by = |host| catalog.skills_folder_of(skill, host).is_some();
     let is_in_hidden_folder = matches!(skill.whereabouts, Whereabouts::HostsFolder(_))
         && catalog.shipped_folder(skill).is_none();
-    is_in_hidden_folder && !Host::ALL.into_iter().any(is_found_by)
+    let is_miscased =
+        |other: &Skill| other.id != skill.id && !other.definition.path().ends_with(SKILL_FILE);
+    is_in_hidden_folder
+        && !Host::ALL.into_iter().any(is_found_by)
+        && catalog
+            .skills_below(paths::parent(&skill.folder))
+            .any(is_miscased)
 }
 
 fn miscased_file(page: &Page) -> Option<Finding> {

@@ -1,6 +1,6 @@
 //! Signs that a path may not be the skill's to supply, which make its finding pedantic.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Absent, PageCheck, REFERENCE_FOLDERS};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 impl PageCheck<'_> {
     pub(super) fn is_in_doubt(&self, missing: &Absent<'_>) -> bool {
         self.may_be_the_users(missing.path)
-            || (missing.path.is_elsewhere && self.lacks_folder_of(missing.path))
+            || self.may_be_brought_in(missing.path)
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
@@ -136,19 +136,36 @@ impl PageCheck<'_> {
             && introduction.is_some_and(|text| Context::between(text, "").is_doubted())
     }
 
-    /// Whether a skill that works on this project gives only the end of the path of one of the project's files.
+    /// Whether `path` is in a folder that the skill lacks, after a command that brings files into the project.
+    fn may_be_brought_in(&self, path: &PathReference) -> bool {
+        let is_after_merge = || self.page.file.text[..path.whole.start].contains("git merge ");
+        self.lacks_folder_of(path) && (path.is_elsewhere || is_after_merge())
+    }
+
+    /// Whether a skill that works on this project gives only the end of the path of one of the project's files. Another
+    /// skill's file counts only if the page names that skill.
     fn may_be_shortened(&self, path: &PathReference) -> bool {
-        let is_used_here = |skill: &Skill| {
-            self.catalog.shipped_folder(skill).is_none()
-                && !self.catalog.has_entry(&skill.folder, path.first())
+        let Some(skill) = self
+            .skill
+            .filter(|skill| self.catalog.shipped_folder(skill).is_none())
+        else {
+            return false;
         };
-        let mut namesakes = self.catalog.files_named(self.catalog.root(), path.name());
+        let is_meant = |file: PathBuf| {
+            let owner = file
+                .ancestors()
+                .find_map(|folder| self.catalog.skill_in(folder));
+            file.ends_with(path.plain())
+                && match owner {
+                    Some(other) => self.page.body().contains(&format!("/{}/", other.name)),
+                    None => !self.catalog.has_entry(&skill.folder, path.first()),
+                }
+        };
         !matches!(path.role, PathRole::Run(_))
-            && self.skill.is_some_and(is_used_here)
-            && namesakes.any(|file| {
-                file.ends_with(path.plain())
-                    && !file.starts_with(paths::parent(paths::parent(self.page.path())))
-            })
+            && self
+                .catalog
+                .files_named(self.catalog.root(), path.name())
+                .any(is_meant)
     }
 
     /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.

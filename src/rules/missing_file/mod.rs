@@ -28,7 +28,7 @@ rule! {
     /// - The text or a heading above it says that it is another skill's, or the text places it in another project.
     /// - It exists relative to the plugin's or the repository's root.
     /// - It is a bare name, and the page gives its full path elsewhere or the project has a file of that name.
-    /// - It is run after a `cd`, or a command that copies, clones or merges files, or its command allows for a failure.
+    /// - It is run after a `git clone`, a `cd` or a command that copies files, or its command allows for a failure.
     /// - A template for it lies beside it, such as `config.example.json`.
     /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
     ///   SKILL.md tells the model to read or run count.
@@ -39,7 +39,7 @@ rule! {
     ///   as files that may be absent.
     /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
-    /// - The path is in a folder that the skill lacks, and follows such a command, or is listed and one of the skill's
+    /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.

@@ -97,7 +97,7 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     let is_missing = |skill: &&&Skill| {
         skill.folder.starts_with(tree)
             && (lists_strays || skill.whereabouts != Whereabouts::Stray)
-            && !is_put_aside(&skill.folder, tree)
+            && !is_kept_back(skill, tree)
             && !is_named(&skill.name)
             && !declared_name(skill).is_some_and(is_named)
             && (lists_internal || !is_internal(skill))
@@ -191,11 +191,16 @@ fn common_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a 
     Some(common)
 }
 
+fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
+    let way = paths::relative(tree, &skill.folder);
+    is_put_aside(&skill.folder, tree) || way.to_lowercase().contains("template")
+}
+
 fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
     let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
     let published: FxHashSet<&str> = skills
         .iter()
-        .filter(|skill| !is_put_aside(&skill.folder, folder))
+        .filter(|skill| !is_kept_back(skill, folder))
         .map(|skill| skill.name.as_str())
         .collect();
     let total = published.len();

@@ -241,3 +241,15 @@ fn a_stray_may_lie_below_another() {
     }
     assert_pedantic(&project, "host-load");
 }
+
+#[test]
+fn a_permission_counts_beside_invalid_yaml_and_inside_a_condition() {
+    let keys = "allowed-tools: Bash(python3 *)\nargument-hint: [a] [b]";
+    assert!(!is_reported(keys, "State: !`python3 a.py`", "claude"));
+    let body = "State: !`if true; then python3 a.py; fi`";
+    assert!(!is_reported(
+        "allowed-tools: Bash(python3 *)",
+        body,
+        "claude"
+    ));
+}

@@ -444,8 +444,9 @@ fn the_end_of_a_path_in_the_project_is_pedantic() {
         ".claude/skills/tides/SKILL.md",
         plain("tides") + "Read `references/ports.md`.\n",
     );
+    project.write("sea/skills/waves/SKILL.md", plain("waves"));
     assert_reported(
-        project.write(".claude/skills/moon/references/ports.md", ""),
+        project.write("sea/skills/waves/references/ports.md", ""),
         "missing-file",
     );
     assert_pedantic(
@@ -458,4 +459,13 @@ fn the_end_of_a_path_in_the_project_is_pedantic() {
 fn a_pointer_that_is_all_in_backticks_is_a_sample() {
     assert_each_is_clean(&["Point to pages with `See: reference.md`."]);
     assert_each_gives("missing-file", &[("See `reference.md`.", 6)]);
+}
+
+#[test]
+fn a_pull_supplies_no_bundled_script() {
+    let project = plugin_with("```sh\ngit pull\npython scripts/gone.py\n```");
+    assert_reported(
+        project.write("skills/tides/scripts/here.py", ""),
+        "missing-file",
+    );
 }

@@ -152,7 +152,7 @@ fn a_path_in_a_plugin_or_a_skill_of_another_project_is_no_call() {
         "unknown-skill",
     );
     assert_reported(
-        &plugin_with("See the `moon-phase` skill in this project."),
+        &plugin_with("See the `moon-phase` skill from the root of the repo."),
         "unknown-skill",
     );
 }
