@@ -127,7 +127,10 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let keys = as_if_quoted(&page.file.text)?;
     keys.get("description")?;
     let (folder, file_name) = (paths::parent(page.path()), paths::name(page.path()));
-    let stem = file_name.split('.').next()?;
+    // A dot before a digit belongs to a version in the name.
+    let mut dots = file_name.match_indices('.').map(|(at, _)| at);
+    let ending = dots.find(|&at| !file_name[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
+    let stem = &file_name[..ending];
     let is_in_skills_folder = folder.ends_with("skills");
     let own_folder = if is_in_skills_folder {
         folder.join(stem)

@@ -17,8 +17,8 @@ use crate::{
     },
 };
 
-/// A name, which may have a plugin's in front of it.
-const NAME: &str = "[a-z0-9](?:[a-z0-9:-]*[a-z0-9])?";
+/// A name, which may have a plugin's in front of it, and a version in it.
+const NAME: &str = r"[a-z0-9](?:[a-z0-9:-]*[a-z0-9]|\.[0-9])*";
 const SPACE: &str = "[ \t\r\n\u{A0}]+";
 /// What makes "skills" in a heading mean others than this one.
 const RELATIONS: &str = "related other companion complementary sibling sub invoke required";
@@ -280,13 +280,23 @@ fn name_at(text: &str, start: usize) -> Option<(Span, bool)> {
 fn qualified_name(text: &str, colon: Span) -> Option<Span> {
     let is_name_part = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     let (before, after) = (&text[..colon.start], &text[colon.end..]);
-    let name = &after[..after.len() - after.trim_start_matches(is_name_part).len()];
+    let mut rest = after.trim_start_matches(is_name_part);
+    // The dot of a version, as in `migrate-2.5`, does not end the name.
+    while let Some(more) = rest
+        .strip_prefix('.')
+        .filter(|more| more.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        rest = more.trim_start_matches(is_name_part);
+    }
+    let name = &after[..after.len() - rest.len()];
     if name.is_empty() || name.ends_with('-') || !before.ends_with(is_name_part) {
         return None;
     }
     // In `plugin:group:name`, `plugin:group` is not a name.
-    let rest = after[name.len()..].strip_prefix(':');
-    if rest.is_some_and(|rest| rest.starts_with(is_name_part)) {
+    if rest
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.starts_with(is_name_part))
+    {
         return None;
     }
     let start = before.trim_end_matches(is_name_part).len();

@@ -25,7 +25,8 @@ rule! {
     /// - `user-invocable: false` with `disable-model-invocation: true` leaves nobody who can start the skill.
     /// - `agent` does nothing without `context: fork`, and no tool can be both allowed and disallowed.
     ///
-    /// A wrong `shell` is pedantic in a skill that runs no command as it loads.
+    /// A wrong `shell` is pedantic in a skill that runs no command as it loads. So is a skill that nobody can start,
+    /// since that is how authors switch one off.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -127,6 +128,7 @@ fn nobody_can_start(page: &Page, (for_user, for_model): (&Pair, &Pair)) -> Optio
         )
         .about(for_model.name())
         .related(page.at(for_user.span()), "this shuts out the user")
+        .pedantic_if(true)
     })
 }
 

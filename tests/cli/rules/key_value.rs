@@ -50,3 +50,11 @@ fn a_wrong_shell_is_pedantic_where_no_command_runs() {
     assert_reported(&with("Today is !`date`."), "key-value");
     assert_pedantic(&with("Look it up."), "key-value");
 }
+
+#[test]
+fn a_skill_that_is_switched_off_is_pedantic() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    let keys = "user-invocable: false\ndisable-model-invocation: true\nname:";
+    project.edit("skills/tides/SKILL.md", "name:", keys);
+    super::helpers::first_run::assert_pedantic(&project, "key-value");
+}

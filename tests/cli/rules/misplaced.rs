@@ -82,3 +82,16 @@ fn a_file_that_a_command_links_to_is_loaded() {
     project.symlink(".claude/commands/tides.md", "../skills/tides.md");
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_version_stays_in_the_folders_name() {
+    let page = "---\nname: tides\ndescription: Looks.\n---\n";
+    let said = super::helpers::wording::wording_for(
+        "misplaced",
+        &[(".claude/skills/tides-7.5.skill.md", page)],
+    );
+    assert!(
+        said.contains("`.claude/skills/tides-7.5/SKILL.md`"),
+        "{said}"
+    );
+}

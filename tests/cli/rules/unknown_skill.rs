@@ -156,3 +156,24 @@ fn a_path_in_a_plugin_or_a_skill_of_another_project_is_no_call() {
         "unknown-skill",
     );
 }
+
+#[test]
+fn a_name_may_hold_a_version() {
+    for call in [
+        "Run `/coast:migrate-2.5` once.",
+        "Use the `migrate-2.5` skill.",
+        "Run /coast:migrate-2.5.",
+    ] {
+        let project = plugin_with(call);
+        project.write(
+            "skills/migrate-2.5/SKILL.md",
+            super::helpers::hosts::plain("migrate-2.5"),
+        );
+        assert_eq!(wording(&project, "unknown-skill"), "", "{call}");
+        project.edit("skills/tides/SKILL.md", "2.5", "2.6");
+        assert!(
+            wording(&project, "unknown-skill").contains("migrate-2.6`"),
+            "{call}"
+        );
+    }
+}
