@@ -56,7 +56,7 @@ impl Catalog {
         for (skill, place) in self.skills.iter_mut().zip(places) {
             (skill.whereabouts, skill.profile, skill.hosts) = place;
         }
-        self.merely_carries_strays = self.convention.is_none() && self.is_mostly_something_else();
+        self.merely_carries_strays = self.is_mostly_something_else();
         self.place_strays();
         self.join_copies();
 

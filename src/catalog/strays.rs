@@ -96,8 +96,14 @@ impl Catalog {
         })
     }
 
-    /// Whether the project has no settings, and merely carries the skills that lie outside hosts' reach.
+    /// Whether the project has no settings and no convention, and merely carries the skills that lie outside hosts' reach.
     pub(super) fn is_mostly_something_else(&self) -> bool {
+        if self.config.file.is_some()
+            || self.config.settings.profile.is_some()
+            || self.convention.is_some()
+        {
+            return false;
+        }
         let carried = self
             .skills
             .iter()
@@ -109,9 +115,7 @@ impl Catalog {
         let all: usize = folders.map(|folder| folder.listing.entries().len()).sum();
         // Each skill's folder is an entry too, and so may its category's be.
         let others = all.saturating_sub(in_skills + 2 * self.skills.len());
-        self.config.file.is_none()
-            && in_skills > 0
-            && others >= in_skills.max(MIN_FILES_OF_APPLICATION)
+        in_skills > 0 && others >= in_skills.max(MIN_FILES_OF_APPLICATION)
     }
 
     /// The folder of tests, of their data or of a plugin's template that holds the skill's folder or the file at `path`.

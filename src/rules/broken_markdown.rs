@@ -5,7 +5,7 @@ use crate::{
     source::Span,
     syntax::{
         lines,
-        markdown::{Block, BlockKind, Fence, fences},
+        markdown::{Block, BlockKind, Fence, fences, is_heading_line},
     },
     text::{lists, phrasing::clip},
 };
@@ -197,8 +197,6 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
 /// A block that runs on to `end` is a fault if it takes in a heading or a paragraph.
 fn unclosed(page: &Page, opening: Fence<'_>, end: usize) -> Option<Finding> {
     let content = &page.file.text[opening.span.end..end];
-    let is_heading =
-        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_sentence = |line: &str| {
         line.trim_start_matches(|c: char| !c.is_alphabetic())
             .starts_with(char::is_uppercase)
@@ -208,7 +206,7 @@ fn unclosed(page: &Page, opening: Fence<'_>, end: usize) -> Option<Finding> {
         .zip(lines(content).skip(1))
         .filter(|((_, above), _)| above.trim().is_empty());
     let (_, (span, _)) =
-        after_blank.find(|(_, (_, line))| is_heading(line) || is_sentence(line))?;
+        after_blank.find(|(_, (_, line))| is_heading_line(line) || is_sentence(line))?;
     Some(never_closed(
         page,
         opening,

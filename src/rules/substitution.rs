@@ -9,6 +9,7 @@ use crate::{
     change::Edit,
     hosts::Host,
     source::Span,
+    syntax::Frontmatter,
     text::{is_stop_word, lists, phrasing::counted, words},
 };
 
@@ -93,15 +94,14 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         ))
         .chain(code_samples(page, &in_code))
         .map(|finding| {
-            finding.pedantic_if(is_for_model_only(page) && arguments_asked_for(page) == 0)
+            finding.pedantic_if(
+                page.frontmatter
+                    .as_ref()
+                    .is_ok_and(Frontmatter::shuts_out_users)
+                    && arguments_asked_for(page) == 0,
+            )
         })
         .collect()
-}
-
-fn is_for_model_only(page: &Page) -> bool {
-    let keys = page.frontmatter.as_ref().ok();
-    let switch = keys.and_then(|keys| keys.get("user-invocable"));
-    switch.and_then(|pair| pair.value.meant_bool()) == Some(false)
 }
 
 /// As it is written, since YAML may take it for a list.

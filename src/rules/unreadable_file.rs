@@ -44,8 +44,9 @@ fn check_file(file: OpenFile<'_>, skill: Option<&Skill>, _: &Catalog) -> Vec<Fin
         )),
         None => utf16(file),
     };
-    let is_unmentioned = file.is_unmentioned_in(skill);
-    Vec::from_iter(finding.map(|finding| finding.minor().pedantic_if(is_unmentioned)))
+    Vec::from_iter(
+        finding.map(|finding| finding.minor().pedantic_if(file.is_unmentioned_in(skill))),
+    )
 }
 
 fn is_compiled(file: OpenFile<'_>, error: &ReadError) -> bool {

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use super::{
     lines,
+    markdown::is_heading_line,
     yaml::{self, Node, Pair, Unquoted, Value, YamlError},
 };
 use crate::source::Span;
@@ -32,6 +33,13 @@ pub enum FrontmatterError {
 impl Frontmatter {
     pub fn get(&self, key: &str) -> Option<&Pair> {
         self.pairs.iter().find(|pair| pair.name() == key)
+    }
+
+    /// Whether `user-invocable` keeps the page out of the slash menu.
+    pub fn shuts_out_users(&self) -> bool {
+        self.get("user-invocable")
+            .and_then(|pair| pair.value.meant_bool())
+            == Some(false)
     }
 
     /// `key` at the top level, or else under `metadata:`, where the specification wants the keys that it does not name.
@@ -153,15 +161,13 @@ fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {
 /// really a rule further down the body.
 fn runs_into_body(yaml: &str) -> bool {
     let all: Vec<&str> = lines(yaml).map(|(_, line)| line).collect();
-    let is_heading =
-        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_key = |line: &str| {
         line.split_once(':')
             .is_some_and(|(key, _)| !key.contains([' ', '*', '`']))
     };
     let heading = all
         .windows(2)
-        .position(|pair| pair[0].trim().is_empty() && is_heading(pair[1]));
+        .position(|pair| pair[0].trim().is_empty() && is_heading_line(pair[1]));
     heading.is_some_and(|heading| {
         // To YAML, a heading is a comment, and there may be several.
         let mut below = all[heading..]

@@ -493,19 +493,19 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
     } else {
         None
     };
-    let named_in = |folder| catalog.files_named(folder, absent.path.name()).next();
-    let moved = skill
-        .and_then(|skill| named_in(&skill.folder))
-        .or_else(|| named_in(absent.folder));
+    let own = skill.map(|skill| skill.folder.as_path());
+    let start = Some(absent.folder).filter(|&folder| own != Some(folder));
+    let moved = own
+        .into_iter()
+        .chain(start)
+        .find_map(|folder| catalog.files_named(folder, absent.path.name()).next());
     // `#file:` is read from the page's folder, and is often written from the project's root.
     let from_root = catalog
         .existing(catalog.root(), &absent.path.target)
         .filter(|_| absent.path.base == Base::Attachment);
     let from_above = || {
         let file = paths::resolve(absent.folder, Path::new(&absent.path.target));
-        catalog
-            .meant_from_above(page.path(), &file)
-            .filter(|_| absent.path.first() == "..")
+        (absent.path.first() == "..").then(|| catalog.meant_from_above(page.path(), &file))?
     };
     let help = match from_root.or_else(from_above).or(moved).or(respelt) {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),

@@ -81,10 +81,7 @@ fn skills(
         .collect();
     let has_list = !listed.is_empty();
     // A host that is given a folder of its own is not meant to have the others' skills.
-    if has_list
-        && definition.lists_every_skill()
-        && !listed.iter().any(|path| path.starts_with(&home))
-    {
+    if definition.lists_every_skill() && !listed.iter().any(|path| path.starts_with(&home)) {
         return Vec::new();
     }
     let mut entries = peers.iter().filter(|peer| peer.entry.is_some()).peekable();

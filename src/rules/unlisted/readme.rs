@@ -150,14 +150,10 @@ fn is_internal(skill: &Skill) -> bool {
     else {
         return false;
     };
-    let is_invocable = keys
-        .get("user-invocable")
-        .and_then(|pair| pair.value.meant_bool());
     let internal = keys
         .get("metadata")
         .and_then(|pair| pair.value.get("internal"));
-    is_invocable == Some(false)
-        || internal.is_some_and(|pair| pair.value.meant_bool() == Some(true))
+    keys.shuts_out_users() || internal.is_some_and(|pair| pair.value.meant_bool() == Some(true))
 }
 
 /// The files in the `hooks` folder beside the README. A skill that they load is no skill for users to choose.

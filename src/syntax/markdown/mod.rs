@@ -17,7 +17,7 @@ pub use anchors::slug;
 pub use escape::{escape, escape_around_code, escape_target};
 pub use fences::{Fence, fences};
 pub use links::{Link, LinkKind, has_scheme, possible_links};
-pub use section::{Section, heading_key};
+pub use section::{Section, heading_key, is_heading_line};
 
 use crate::source::{SourceFile, Span, Spanned};
 

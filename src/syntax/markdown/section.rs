@@ -135,6 +135,11 @@ impl Markdown {
     }
 }
 
+/// Whether `line` is written as a heading, for text that the parser does not read as Markdown.
+pub fn is_heading_line(line: &str) -> bool {
+    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
