@@ -277,7 +277,7 @@ pub fn home_folders(text: &str) -> Vec<(Span, &str)> {
         };
         let before = &text[..whole.start()];
         // In a URL or a longer path, these are folders like any other.
-        let is_root = ["file://", "file:///"]
+        let is_root = ["file://", "file:///", "/mnt"]
             .iter()
             .any(|root| before.ends_with(root))
             || !before.ends_with(|c| is_path_character(c) || "})>]".contains(c));

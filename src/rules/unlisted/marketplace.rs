@@ -59,7 +59,11 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
             continue;
         };
         let folder_name = paths::name(folder);
-        let is_kept_back = folder_name.starts_with(['.', '_']) || names_a_sample(&folder_name);
+        let is_kept_back = folder_name.starts_with(['.', '_'])
+            || names_a_sample(&folder_name)
+            || ["template", "example"]
+                .iter()
+                .any(|word| folder_name.contains(word));
         let is_named = names.contains(manifest.name().unwrap_or(&folder_name));
         if homes.contains(paths::parent(folder))
             && folder.starts_with(&marketplace.base)

@@ -113,3 +113,11 @@ fn a_path_that_nothing_shows_to_be_needed_is_pedantic() {
         "local-path",
     );
 }
+
+#[test]
+fn a_home_folder_may_be_on_a_mounted_disk() {
+    assert_each_gives(
+        "local-path",
+        &[("Read `/mnt/home/mvarga/work/ports.md`.", 6)],
+    );
+}

@@ -133,3 +133,11 @@ fn a_template_is_kept_back_in_any_letter_case() {
         ""
     );
 }
+
+#[test]
+fn a_folder_of_examples_is_kept_back() {
+    assert_eq!(
+        wording_of_marketplace("plugins/examples/.claude-plugin", "two"),
+        ""
+    );
+}
