@@ -8,7 +8,7 @@ use crate::{
 const READERS: &str = "[ [[ basename cat cd cmp column comm cut date df diff dirname du echo false file grep head hostname id \
     jq ls nl nproc paste printf ps pwd readlink realpath rev rg seq sha256sum sleep sort stat tac tail test tr tree true \
     type uname uniq uptime wc which whoami";
-const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base reflog rev-list \
+const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base rev-list \
     rev-parse shortlog show status";
 /// These list when they are given only [`GIT_LISTING_OPTIONS`], and otherwise change the repository.
 const GIT_LISTERS: &str = "branch remote tag";
@@ -48,6 +48,9 @@ fn only_reads(words: &[&str]) -> bool {
         ["git", action, options @ ..] if lists(GIT_LISTERS, action) => options
             .iter()
             .all(|option| lists(GIT_LISTING_OPTIONS, option) || option.starts_with("--sort=")),
+        ["git", "reflog", rest @ ..] => rest
+            .first()
+            .is_none_or(|first| *first == "show" || first.starts_with('-')),
         // It prints some lines of a file, or edits what is piped to it.
         ["sed", "-n", script, ..] => script.ends_with('p'),
         ["sed", script] => script.starts_with("s/"),
