@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Placement, SKILL_FILE, SkillId, prompts_folder};
+use super::{Placement, SKILL_FILE, SkillId, place::hosts_folder_around, prompts_folder};
 use crate::{
     config::CONFIG_FILE,
+    hosts::Host,
     source::{Files, PathKind, paths},
 };
 
@@ -25,11 +26,11 @@ impl Scope {
     /// One scope for each root that `named` leads to. No path means the working folder.
     pub fn of_all(files: &Files, named: &[PathBuf]) -> Result<Vec<Self>> {
         if named.is_empty() {
-            return Ok(vec![Self::of(files, Path::new("."))?]);
+            return Ok(vec![Self::to_check(files, Path::new("."))?]);
         }
         let mut scopes: Vec<Self> = Vec::new();
         for path in named {
-            let mut scope = Self::of(files, path)?;
+            let mut scope = Self::to_check(files, path)?;
             match scopes.iter_mut().find(|known| known.root == scope.root) {
                 Some(known) => {
                     known.named.append(&mut scope.named);
@@ -39,6 +40,22 @@ impl Scope {
             }
         }
         Ok(scopes)
+    }
+
+    /// Like [`Self::of`], but a part of a project is read with the rest of it, so that it is judged as it is there.
+    pub fn to_check(files: &Files, named: &Path) -> Result<Self> {
+        let scope = Self::of(files, named)?;
+        if scope.is_marked {
+            return Ok(scope);
+        }
+        Ok(match project_around(files, &scope.root) {
+            Some(root) => Self {
+                root: root.to_owned(),
+                named: vec![in_stored_case(files, root, &scope.named[0])],
+                ..scope
+            },
+            None => scope,
+        })
     }
 
     pub fn of(files: &Files, named: &Path) -> Result<Self> {
@@ -105,6 +122,33 @@ impl Scope {
     pub fn covers(&self, path: &Path) -> bool {
         self.named.iter().any(|named| path.starts_with(named))
     }
+}
+
+/// The outermost project in the repository of which `folder` is plainly a part. Any other folder may be a catalog of its
+/// own, such as a sample or one of a monorepo's.
+fn project_around<'a>(files: &Files, folder: &'a Path) -> Option<&'a Path> {
+    paths::repository_top(folder)?;
+    let placement = Placement::of(files, folder);
+    let is_category = || {
+        !files
+            .list(folder)
+            .is_ok_and(|it| it.get("skills").is_some())
+    };
+    let is_part = |part: &&Path| {
+        let project = paths::parent(part);
+        let name = paths::name(part);
+        let mut signs = Host::ALL.iter().flat_map(|host| host.facts().signs);
+        let is_of_host = signs.any(|sign| sign.split('/').next() == Some(&name))
+            || hosts_folder_around(folder).is_some_and(|home| paths::parent(home) == *part);
+        let is_of_skills = name == "skills"
+            && (*part == folder || (*part == paths::parent(folder) && is_category()));
+        is_of_host || is_of_skills || placement.is_root_of_plugin_or_marketplace(project)
+    };
+    let reach = Vec::from_iter(within_reach(folder));
+    let (_top, below_top) = reach.split_last()?;
+    let outermost = below_top.iter().copied().rfind(is_part)?;
+    // A repository of a user's settings may have the whole home folder as its top.
+    Some(paths::parent(outermost)).filter(|project| !is_common_ground(project))
 }
 
 /// `path` as the walk from `root` will spell it. Windows and macOS open `Skills` where the folder is `skills`.

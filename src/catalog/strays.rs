@@ -96,12 +96,9 @@ impl Catalog {
         })
     }
 
-    /// Whether the project has no settings and no convention, and merely carries the skills that lie outside hosts' reach.
+    /// Whether the project has no chosen profile and no convention, and merely carries the skills that lie outside hosts' reach.
     pub(super) fn is_mostly_something_else(&self) -> bool {
-        if self.config.file.is_some()
-            || self.config.settings.profile.is_some()
-            || self.convention.is_some()
-        {
+        if self.config.settings.profile.is_some() || self.convention.is_some() {
             return false;
         }
         let carried = self

@@ -481,7 +481,7 @@ fn a_stray_in_the_source_code_is_checked_when_it_is_named() {
 #[test]
 fn a_stray_that_was_put_aside_in_a_hosts_folder_is_checked_when_it_is_named() {
     let project = with_skills(&[".claude/skills/logs"]);
-    project.write(".claude/archive/skills/old/SKILL.md", plain("Old_One"));
+    project.write(".claude/archive/skills/old/SKILL.md", plain("Old(1)"));
     assert_eq!(project.run(&["validate"]).code, 0);
     assert_eq!(project.run(&["validate", ".claude/archive"]).code, 1);
 }
@@ -512,12 +512,81 @@ fn an_application_that_offers_a_plain_skill_is_no_catalog() {
         ["error broken-link skills/logs/SKILL.md:7"]
     );
 
-    let as_catalog = ["catalog: vscode copilot"];
-    project.write("skillkit.toml", "");
-    assert_eq!(judged(&project, &[]), as_catalog);
-    project.remove("skillkit.toml");
+    let as_plain = ["standard: vscode copilot claude codex"];
+    assert_eq!(judged(&project, &["skills"]), as_plain);
+    project.write("skillkit.toml", "exclude = [\"vendor\"]");
+    assert_eq!(judged(&project, &[]), as_plain);
     project.edit("skills/logs/SKILL.md", "name: logs", "name: logs\ntier: 2");
-    assert_eq!(judged(&project, &[]), as_catalog);
+    assert_eq!(judged(&project, &[]), ["catalog: vscode copilot"]);
+}
+
+#[test]
+fn a_part_of_a_project_is_judged_as_it_is_in_the_whole() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.write("docs/setup.md", "# Setup\n");
+    project.append(
+        ".claude/skills/logs/SKILL.md",
+        "Read [the setup](docs/setup.md) and [the notes](notes.md).\n",
+    );
+    project.write(".claude/settings.json", "{bad");
+    project.write(".mcp.json", "{bad");
+    let (link, settings) = (
+        "error broken-link .claude/skills/logs/SKILL.md:7",
+        "error hooks .claude/settings.json:1",
+    );
+    assert_eq!(project.findings(&[".claude/skills"]), [link]);
+    assert_eq!(project.findings(&[".claude/settings.json"]), [settings]);
+    assert_eq!(project.findings(&[".claude"]), [settings, link]);
+    let audit = project.succeed("audit .claude/skills --format json").json();
+    assert_eq!(audit["summary"]["errors"], 1);
+}
+
+#[test]
+fn a_part_of_a_marketplace_is_judged_as_it_is_in_the_whole() {
+    let project = with_skills(&["plugins/ci/skills/logs", "plugins/ci/skills/builds"]);
+    let entry = json!({"name": "ci", "source": "./plugins/ci"});
+    let marketplace = json!({"name": "tools", "owner": {"name": "Team"}, "plugins": [entry]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    project.write("plugins/ci/scripts/tail.sh", "tail log\n");
+    project.append(
+        "plugins/ci/skills/logs/SKILL.md",
+        "\n```sh\nsh plugins/ci/scripts/tail.sh\n```\n",
+    );
+    for part in [".", "plugins", "plugins/ci", "plugins/ci/skills"] {
+        assert_eq!(
+            project.findings(&[part]),
+            ["warning install-path plugins/ci/skills/logs/SKILL.md:9"],
+            "{part}"
+        );
+    }
+}
+
+#[test]
+fn a_catalog_that_is_no_part_of_its_repository_is_its_own_root() {
+    let project = with_skills(&["teams/web/skills/logs", "teams/api/skills/logs"]);
+    for part in ["teams/web", "teams/web/skills"] {
+        let findings = project.findings(&[part, "--profile", "standard"]);
+        assert_eq!(findings, [""; 0], "{part}");
+    }
+    project.run(&[
+        "validate",
+        "teams/web/skills",
+        "--profile=catalog",
+        "--unsafe-fixes",
+    ]);
+    assert!(
+        project
+            .path("teams/web/.github/prompts/logs.prompt.md")
+            .exists()
+    );
+}
+
+#[test]
+fn the_skill_of_a_plugins_template_is_no_skill() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    project.write("kit/templates/plugin.json", r#"{"name": "{{PLUGIN}}"}"#);
+    project.write("kit/templates/SKILL.md", plain("{{SKILL_NAME}}"));
+    assert_eq!(project.findings(&[]), [""; 0]);
 }
 
 #[test]

@@ -75,6 +75,16 @@ impl Placement {
             .find(|manifest| manifest.path == path)
     }
 
+    /// Whether the plugin or one of the marketplaces of this placement has `folder` as its root.
+    pub fn is_root_of_plugin_or_marketplace(&self, folder: &Path) -> bool {
+        let offering = self
+            .marketplaces
+            .iter()
+            .map(|it| it.manifest.base.as_path());
+        let plugin = self.plugin.as_deref().map(PluginFolder::folder);
+        offering.chain(plugin).any(|root| root == folder)
+    }
+
     /// The kind and owner of the file `name` in `folder`, which has this placement in the project at `root`.
     pub fn classify(&self, root: &Path, folder: &Path, name: &str) -> (FileKind, Owner) {
         let skill_folder = self.skill.as_ref().map(SkillId::folder);
