@@ -42,6 +42,18 @@ impl Catalog {
         (!is_used_here).then_some(&outermost.folder)
     }
 
+    /// Whether `skill` works on the project that it lies in, and is installed into no other.
+    pub fn is_used_in_place(&self, skill: &Skill) -> bool {
+        self.shipped_folder(skill).is_none()
+    }
+
+    /// Whether one of the scripts of `skill` has `text` in it, and so may make the file or the folder of that name.
+    pub fn is_in_script_of(&self, skill: &Skill, text: &str) -> bool {
+        let scripts = self.files_below(&skill.folder, FileKind::Script);
+        let mut sources = scripts.iter().filter_map(|script| self.text_of(script));
+        sources.any(|script| script.text.contains(text))
+    }
+
     /// Whether `name` is in `folder`, in any letter case.
     pub fn has_entry(&self, folder: &Path, name: &str) -> bool {
         self.files

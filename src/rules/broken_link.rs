@@ -41,8 +41,9 @@ rule! {
     /// page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill that is used where it
     /// lies, so is a link that is right from the project's root, or that leads to a file that Git would ignore.
     ///
-    /// Also pedantic are a missing picture or the like in a skill's README, and a link to a heading of its own page if a
-    /// fence there is faulty.
+    /// Also pedantic are a missing picture or the like in a skill's README, a link to a heading of its own page if a
+    /// fence there is faulty, a link to a folder that one of the skill's scripts names, and one that leads out of an
+    /// installed copy.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -82,8 +83,19 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 && is_of_another_site(link, Some(skill))
                 && link.path.starts_with(&skill.folder)
         };
+        // Git keeps no empty folder, so a skill leaves one for its script to make.
+        let may_be_made = || {
+            link.path.extension().is_none()
+                && link.path.starts_with(&skill.folder)
+                && catalog.is_in_script_of(skill, &paths::name(&link.path))
+        };
+        // The link was right where the skill came from, and the installer brought nothing from around it.
+        let is_left_behind = || skill.is_copy() && !link.path.starts_with(&skill.folder);
         matches!(link.status, LinkStatus::Missing { .. })
-            && ((catalog.shipped_folder(skill).is_none() && is_local()) || only_illustrates())
+            && ((catalog.is_used_in_place(skill) && is_local())
+                || only_illustrates()
+                || may_be_made()
+                || is_left_behind())
     };
     let mut findings = Vec::new();
     for page in skill.pages() {
@@ -274,7 +286,7 @@ fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Op
     const MAX_LINKS: usize = 200;
     if page.links.len() > MAX_LINKS
         || link.path.starts_with(&skill.folder)
-        || catalog.shipped_folder(skill).is_some()
+        || !catalog.is_used_in_place(skill)
     {
         return None;
     }

@@ -1,5 +1,5 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, references::Mention};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -9,8 +9,7 @@ rule! {
     /// may link to anything in it. A skill in the project's own host folder, such as
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
-    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
-    /// one that only cites a source, in a sentence that gives no order or only says "see".
+    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -64,11 +63,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         );
         let is_whole_skill =
             link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
-        let context = Mention::new(page, link.span).context();
-        let is_followed = context.follows_an_order() && !context.has("see");
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_whole_skill || !is_followed)
+            .pedantic_if(is_whole_skill)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

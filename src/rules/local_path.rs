@@ -133,14 +133,14 @@ fn is_needed(page: &Page, span: Span, catalog: &Catalog) -> bool {
 /// Whether `file` is a page or a skill's script that is never installed elsewhere, so that its author may be its only user.
 fn is_for_this_checkout(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> bool {
     match skill {
-        Some(skill) => catalog.shipped_folder(skill).is_none(),
+        Some(skill) => catalog.is_used_in_place(skill),
         None => file.page.is_some() && catalog.plugin_around(file.path).is_none(),
     }
 }
 
 /// The folder from which `file` can name others on any machine.
 fn known_folder(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> &'static str {
-    let is_shipped = skill.is_some_and(|skill| catalog.shipped_folder(skill).is_some());
+    let is_shipped = skill.is_some_and(|skill| !catalog.is_used_in_place(skill));
     match (skill, catalog.plugin_around(file.path)) {
         (Some(_), _) if is_shipped => "the skill's folder",
         (None, Some(_)) => "the plugin's root",

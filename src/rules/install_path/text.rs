@@ -142,7 +142,7 @@ impl InstalledPage<'_> {
             let skill = self
                 .skill
                 .filter(|skill| skill.name == name && path.base != Base::Home)?;
-            let is_in_project = self.catalog.shipped_folder(skill).is_none();
+            let is_in_project = self.catalog.is_used_in_place(skill);
             let is_there = self.catalog.is_found_above(self.page.path(), &path.target);
             return self
                 .catalog
@@ -182,7 +182,7 @@ impl InstalledPage<'_> {
             .filter(|skill| skill.profile == Profile::Standard)?;
         let file = paths::resolve(self.catalog.root(), Path::new(&path.target));
         let is_own = file.starts_with(&skill.folder) && skill.folder != self.catalog.root();
-        if !is_own || self.catalog.shipped_folder(skill).is_none() {
+        if !is_own || self.catalog.is_used_in_place(skill) {
             return None;
         }
         self.catalog.existing(self.catalog.root(), &path.target)
@@ -192,7 +192,7 @@ impl InstalledPage<'_> {
     fn without_plugin(&self, path: &WrittenPath) -> Option<PathBuf> {
         let skill = self
             .skill
-            .filter(|skill| self.catalog.shipped_folder(skill).is_none())?;
+            .filter(|skill| self.catalog.is_used_in_place(skill))?;
         let own = format!("skills/{}/", skill.name);
         let rest = path.target.strip_prefix(&own).unwrap_or(&path.target);
         self.catalog.existing(&skill.folder, rest)

@@ -148,8 +148,8 @@ fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
 /// Whether the skill is in the hidden folder of a program that we do not know, and others there are named alike.
 fn is_for_unknown_program(skill: &Skill, catalog: &Catalog) -> bool {
     let is_found_by = |host| catalog.skills_folder_of(skill, host).is_some();
-    let is_in_hidden_folder = matches!(skill.whereabouts, Whereabouts::HostsFolder(_))
-        && catalog.shipped_folder(skill).is_none();
+    let is_in_hidden_folder =
+        matches!(skill.whereabouts, Whereabouts::HostsFolder(_)) && catalog.is_used_in_place(skill);
     let is_miscased =
         |other: &Skill| other.id != skill.id && !other.definition.path().ends_with(SKILL_FILE);
     is_in_hidden_folder

@@ -13,6 +13,7 @@ use crate::{
     text::{
         lists,
         phrasing::{clip, counted, thousands},
+        words,
     },
 };
 
@@ -110,11 +111,9 @@ fn stands_for_folder(metadata: &Metadata, skill: &Skill) -> bool {
         return metadata.name.is_missing();
     };
     let (name, folder) = (name.value.to_lowercase(), skill.name.to_lowercase());
-    let is_separator = |c: char| !c.is_alphanumeric();
-    let is_shared =
-        |word: &str| !word.is_empty() && folder.split(is_separator).any(|own| own == word);
+    let is_shared = |word: &str| words(&folder).any(|own| own == word);
     // Some hosts take only ASCII for a name, so a folder in another script needs a name of its own.
-    !folder.is_ascii() || name.split(is_separator).any(is_shared)
+    !folder.is_ascii() || words(&name).any(is_shared)
 }
 
 fn check_name(

@@ -29,7 +29,7 @@ impl PageCheck<'_> {
 
     /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
     fn may_be_the_users(&self, path: &PathReference) -> bool {
-        let is_shipped = |skill| self.catalog.shipped_folder(skill).is_some();
+        let is_shipped = |skill| !self.catalog.is_used_in_place(skill);
         if path.base != Base::Unstated || !self.skill.is_some_and(is_shipped) {
             return false;
         }
@@ -60,7 +60,7 @@ impl PageCheck<'_> {
         };
         let is_part_of_a_skill = lists(REFERENCE_FOLDERS, rest.split('/').next().unwrap_or(rest));
         let is_used_here = |skill: &Skill| {
-            self.catalog.shipped_folder(skill).is_none()
+            self.catalog.is_used_in_place(skill)
                 && !self
                     .catalog
                     .has_entry(paths::parent(&skill.folder), sibling)
@@ -73,13 +73,7 @@ impl PageCheck<'_> {
 
     /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks.
     fn may_be_made_by_script(&self, path: &PathReference) -> bool {
-        let names_it = |skill: &Skill| {
-            let scripts = self.catalog.files_below(&skill.folder, FileKind::Script);
-            let mut texts = scripts
-                .iter()
-                .filter_map(|script| self.catalog.text_of(script));
-            texts.any(|script| script.text.contains(path.plain()))
-        };
+        let names_it = |skill: &Skill| self.catalog.is_in_script_of(skill, path.plain());
         path.role == PathRole::Listed
             && self.lacks_folder_of(path)
             && self.skill.is_some_and(names_it)
@@ -147,7 +141,7 @@ impl PageCheck<'_> {
     fn may_be_shortened(&self, path: &PathReference) -> bool {
         let Some(skill) = self
             .skill
-            .filter(|skill| self.catalog.shipped_folder(skill).is_none())
+            .filter(|skill| self.catalog.is_used_in_place(skill))
         else {
             return false;
         };
@@ -175,7 +169,7 @@ impl PageCheck<'_> {
             self.catalog.would_be_ignored(&file, self.page.path())
         };
         self.skill
-            .is_some_and(|skill| self.catalog.shipped_folder(skill).is_none())
+            .is_some_and(|skill| self.catalog.is_used_in_place(skill))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
     }
 }

@@ -209,12 +209,8 @@ impl<'a> PageCheck<'a> {
         let before = before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c));
         // `See: guide.md`, all in backticks, shows how to write such a pointer.
         let is_shown = || {
-            line_around(before, Span::empty(before.len()))
-                .0
-                .matches('`')
-                .count()
-                % 2
-                == 1
+            let mention = Mention::new(self.page, Span::empty(before.len()));
+            mention.is_code() && mention.fence_language().is_none()
         };
         self.kind == FileKind::Skill
             && path.target == path.name()

@@ -236,3 +236,25 @@ fn a_heading_that_a_fence_may_hide_or_a_picture_in_a_readme_is_pedantic() {
         "broken-link",
     );
 }
+
+#[test]
+fn a_folder_that_a_script_may_make_is_pedantic() {
+    let project = plugin_with("Run the script, and then see [the charts](charts/).");
+    assert_reported(&project, "broken-link");
+    project.write("skills/tides/scripts/get.sh", "mkdir -p \"$1/charts\"\n");
+    assert_pedantic(&project, "broken-link");
+}
+
+#[test]
+fn a_link_out_of_an_installed_copy_is_pedantic() {
+    let with_link_to = |target: &str| {
+        let project = crate::support::Project::empty();
+        let text = super::helpers::hosts::plain("css") + &format!("Read [it]({target}).\n");
+        project
+            .write(".agents/skills/css/SKILL.md", text)
+            .write("skills-lock.json", r#"{"skills": {"css": {}}}"#);
+        project
+    };
+    assert_pedantic(&with_link_to("../html/FORMS.md"), "broken-link");
+    assert_reported(&with_link_to("FORMS.md"), "broken-link");
+}
