@@ -40,6 +40,10 @@ impl ReadError {
             Self::DanglingLink => "point the link at a file, or replace it with one",
             Self::Folder | Self::Special => "replace it with a regular file",
             Self::TooLarge { .. } | Self::PastLimit { .. } => "move the bulk into separate files",
+            // Unmarked UTF-16 has one in its first line.
+            Self::Binary { line: 2.. } => {
+                "delete that byte, or write it as an escape such as `\\0`"
+            }
             Self::Binary { .. } | Self::InvalidBytes { .. } => "save it as UTF-8",
             Self::Malformed { help, .. } => help,
             Self::Io(_) => "check its permissions, and any link that leads to it",

@@ -280,15 +280,18 @@ fn name_at(text: &str, start: usize) -> Option<(Span, bool)> {
 fn qualified_name(text: &str, colon: Span) -> Option<Span> {
     let is_name_part = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     let (before, after) = (&text[..colon.start], &text[colon.end..]);
-    let mut rest = after.trim_start_matches(is_name_part);
+    // Hosts load a name such as `2_plan`, though the specification forbids it.
+    let goes_on = |c: char| is_name_part(c) || c == '_';
+    let mut rest = after.trim_start_matches(goes_on);
     // The dot of a version, as in `migrate-2.5`, does not end the name.
     while let Some(more) = rest
         .strip_prefix('.')
         .filter(|more| more.starts_with(|c: char| c.is_ascii_digit()))
     {
-        rest = more.trim_start_matches(is_name_part);
+        rest = more.trim_start_matches(goes_on);
     }
-    let name = &after[..after.len() - rest.len()];
+    // An underscore at the end closes emphasis.
+    let name = after[..after.len() - rest.len()].trim_end_matches('_');
     if name.is_empty() || name.ends_with('-') || !before.ends_with(is_name_part) {
         return None;
     }

@@ -60,7 +60,9 @@ fn report(
             .chars()
             .next_back()
             .is_none_or(char::is_whitespace);
-    let may_be_meant = stands_alone && !found.is_for_older_releases;
+    // Between two pieces of inline code there may be mere punctuation, as in a page that shows this syntax.
+    let has_words = page.body()[found.command.range()].contains(char::is_alphabetic);
+    let may_be_meant = stands_alone && has_words && !found.is_for_older_releases;
     let uncovered = uncovered(page, &commands, patterns);
     if may_be_meant && uncovered.is_none() {
         return None;

@@ -65,8 +65,8 @@ fn is_for_development(path: &str) -> bool {
 
 fn in_javascript(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        let start = r"(?:import |export |\} |(?:const|let|var) [^=\n]+= *require\()";
-        Regex::new(&format!(r#"(?m)^{start}[^'"\n]*['"](\.\./[^'"\n]+)['"]"#)).unwrap()
+        let start = r#"(?:import|(?:import|export|\}) ?[^'"\n]*from|(?:const|let|var) [^=\n]+= *require\()"#;
+        Regex::new(&format!(r#"(?m)^{start} *['"](\.\./[^'"\n]+)['"]"#)).unwrap()
     });
     let folder = paths::parent(&script.path);
     let mut imports = Vec::new();

@@ -112,10 +112,16 @@ impl PartPath<'_> {
     /// What the path leads to, or why that is nothing.
     pub fn follow(self, catalog: &Catalog) -> Result<PathBuf, Box<Finding>> {
         let missing = |help: &str| self.finding("does not exist", help);
+        // A pattern such as `dist/` matches only a folder, and so only what would lie in it.
+        let is_ignored =
+            |path: &Path| catalog.would_be_ignored(&path.join("any"), &self.source.path);
         let finding = match catalog.locate(self.start, self.text) {
             (_, LinkStatus::WrongCase { actual }) => meaning(
                 self.finding("does not exist where letter case counts", ""),
                 &self.way_to(&actual),
+            ),
+            (path, LinkStatus::Missing { .. }) if is_ignored(&path) => missing(
+                "Git ignores it, so no clone has it: commit it, or build it before you check and publish",
             ),
             _ if self.text.contains('*') => {
                 missing("hosts expand no `*`: name each one, or their folder")

@@ -77,7 +77,12 @@ fn claude_plugin_of<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginF
     // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
     let below = path.strip_prefix(plugin.folder()).ok()?;
     let is_shipped = !below.as_os_str().as_encoded_bytes().starts_with(b".");
-    (is_shipped && plugin.is_for(PluginFormat::Of(Host::Claude))).then_some(plugin)
+    // A plugin for several hosts may have a page for each, with the names as that host has them.
+    let is_for_other_host = Host::ALL.into_iter().any(|host| {
+        host != Host::Claude && path.ends_with(format!("references/{}.md", host.name()))
+    });
+    (is_shipped && !is_for_other_host && plugin.is_for(PluginFormat::Of(Host::Claude)))
+        .then_some(plugin)
 }
 
 /// Whether the text has the model use the name at `span`, rather than showing it or warning of it.

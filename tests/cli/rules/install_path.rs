@@ -222,3 +222,27 @@ fn a_sentence_that_describes_a_command_gives_none() {
     assert_eq!(said("The other skill runs"), "");
     assert_ne!(said("Run"), "");
 }
+
+#[test]
+fn a_path_in_an_exported_value_is_no_import() {
+    let with = |line: &str| {
+        let project = super::helpers::tides::with_body("Look it up.");
+        project
+            .write("skills/tides/scripts/chart.mjs", line)
+            .write("sea.mjs", "");
+        project.findings(&[])
+    };
+    assert_eq!(
+        with("export const SEA = resolve(here, '../../../sea.mjs');"),
+        [""; 0]
+    );
+    for import in [
+        "export * from '../../../sea.mjs';",
+        "import '../../../sea.mjs';",
+        "import{level}from'../../../sea.mjs';",
+        "} from \"../../../sea.mjs\";",
+    ] {
+        let expected = ["warning install-path skills/tides/scripts/chart.mjs:1"];
+        assert_eq!(with(import), expected, "{import}");
+    }
+}

@@ -90,3 +90,14 @@ fn scripts_may_lie_beside_the_manifest() {
     assert_eq!(said(".claude-plugin/hooks/start.js"), "");
     assert_ne!(said(".claude-plugin/hooks/hooks.json"), "");
 }
+
+#[test]
+fn a_part_that_git_ignores_is_not_taken_for_a_slip() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    let manifest = r#"{"name": "coast", "skills": "./skills-built/"}"#;
+    project
+        .write(".claude-plugin/plugin.json", manifest)
+        .write(".gitignore", "skills-built/\n");
+    let said = super::helpers::wording::wording(&project, "plugin-manifest");
+    assert!(said.contains("Git ignores it"), "{said}");
+}

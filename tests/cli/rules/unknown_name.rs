@@ -135,3 +135,14 @@ fn a_command_may_hide_its_twin_for_another_host() {
     project.write(".codex-plugin/plugin.json", r#"{"name": "coast"}"#);
     super::helpers::first_run::assert_pedantic(&project, "unknown-name");
 }
+
+#[test]
+fn a_page_for_another_host_has_that_hosts_names() {
+    let in_page = |name: &str| {
+        let project = calling("Bake it.");
+        let page = CALLER.replace("SKILL.md", &format!("references/{name}.md"));
+        project.write(&page, "Use `subagent_type: \"recipe-checker\"`.\n");
+        unknown_names(&project).len()
+    };
+    assert_eq!((in_page("opencode"), in_page("claude")), (1, 2));
+}

@@ -177,3 +177,13 @@ fn a_name_may_hold_a_version() {
         );
     }
 }
+
+#[test]
+fn a_name_may_hold_an_underscore() {
+    let project = plugin_with("Run /coast:2_plan once, and then _/coast:tides_.");
+    let skill = super::helpers::hosts::plain("2_plan");
+    project.write("skills/2_plan/SKILL.md", skill);
+    assert_eq!(wording(&project, "unknown-skill"), "");
+    project.edit("skills/tides/SKILL.md", "2_plan", "2_plant");
+    assert!(wording(&project, "unknown-skill").contains("2_plant`"));
+}
