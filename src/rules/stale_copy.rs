@@ -1,5 +1,5 @@
 use std::{
-    collections::BTreeMap,
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
@@ -23,9 +23,13 @@ rule! {
     /// and wrapped, README.md or `agents/openai.yaml`.
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
-    /// only in the names of hosts and their files or in keys that no host reads, or if one copy has a key that only
-    /// some hosts read. So is one from a copy whose frontmatter is missing or broken, which V-01 reports, and
-    /// one between long pages that have less than half of their lines in common.
+    /// only in the names of hosts and their files, in how a command is called, or in keys that no host reads or that
+    /// one copy lacks, or if only one copy has a key that only some hosts read. It is also pedantic in these cases:
+    ///
+    /// - One copy's frontmatter is missing or broken, which V-01 reports.
+    /// - The pages are long and have less than half of their lines in common.
+    /// - One copy is a stub that sends the model to the other.
+    /// - One copy lies where no host is meant to load it, such as an export in a hidden folder.
     ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
@@ -103,7 +107,11 @@ fn check(copy: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .and_then(|id| catalog.skill_in(id.folder()));
     let comparable = original
         .filter(|original| copy.installed_for.is_empty() && installer(original) == installer(copy));
-    Vec::from_iter(comparable.and_then(|original| compare(copy, original, catalog)))
+    Vec::from_iter(comparable.and_then(|original| {
+        // No host follows an export or a template of the application's.
+        let is_unread = catalog.hideaway_of(original).is_some();
+        Some(compare(copy, original, catalog)?.pedantic_if(is_unread))
+    }))
 }
 
 fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding> {
@@ -113,14 +121,22 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
     let has_equal_keys = agree_in_keys(own, other, |_| true);
     if let Some(first) = where_pages_part(own, other, has_equal_keys, str::eq) {
-        let hosts_read_alike = agree_in_keys(own, other, is_read_by_a_host);
+        // A host that needs no `name`, or that ignores `allowed-tools`, gets a copy without it.
+        let is_in_both = |key: &str| {
+            let mut both = [own, other].into_iter();
+            both.all(|page| page.frontmatter.iter().any(|keys| keys.get(key).is_some()))
+        };
+        let hosts_read_alike =
+            agree_in_keys(own, other, |key| is_read_by_a_host(key) && is_in_both(key));
         let beyond_hosts = where_pages_part(own, other, hosts_read_alike, differ_only_in_hosts);
         let (own_line, other_line) = beyond_hosts.unwrap_or(first);
         // V-01 reports the copy that has no frontmatter.
         let is_tailored = beyond_hosts.is_none()
             || hosts_keys(own) != hosts_keys(other)
             || own.frontmatter.is_ok() != other.frontmatter.is_ok()
-            || have_little_in_common(own, other);
+            || have_little_in_common(own, other)
+            || points_at(own, other, catalog)
+            || points_at(other, own, catalog);
         let message =
             format!("this copy differs from `{folder}`, so hosts follow different instructions");
         return Some(
@@ -130,17 +146,28 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         );
     }
     let (own_files, other_files) = (bundled(copy, catalog), bundled(original, catalog));
-    let differs = |name: &&String| match (own_files.get(*name), other_files.get(*name)) {
-        (Some(own), Some(other)) => !have_same_content(own, other, catalog),
-        _ => true,
+    // A file behind a symlinked folder is listed only where it really lies.
+    let differs = |name: &&String| {
+        !have_same_content(
+            &copy.folder.join(name),
+            &original.folder.join(name),
+            catalog,
+        )
     };
-    let name = own_files.keys().chain(other_files.keys()).find(differs)?;
-    let message = match (own_files.contains_key(name), other_files.contains_key(name)) {
+    let name = own_files.union(&other_files).find(differs)?;
+    let message = match (own_files.contains(name), other_files.contains(name)) {
         (true, true) => format!("`{name}` differs between this copy and `{folder}`"),
         (true, false) => format!("this copy has `{name}`, which `{folder}` lacks"),
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// Whether `stub` sends the model to `full`, so that hosts end up at the same instructions. A page that gives its own
+/// path does so in each copy.
+fn points_at(stub: &Page, full: &Page, catalog: &Catalog) -> bool {
+    let path = paths::relative(catalog.root(), full.path());
+    stub.body().contains(&path) && !full.body().contains(&path)
 }
 
 /// Whether both pages are long and share few lines, as a translation does, or another skill of the same name.
@@ -169,7 +196,7 @@ fn where_pages_part(
 }
 
 /// Whether the keys that `counts` have the same values in both pages. Generators quote and wrap values anew.
-fn agree_in_keys(a: &Page, b: &Page, counts: fn(&str) -> bool) -> bool {
+fn agree_in_keys(a: &Page, b: &Page, counts: impl Fn(&str) -> bool) -> bool {
     let (Ok(a), Ok(b)) = (&a.frontmatter, &b.frontmatter) else {
         return false;
     };
@@ -197,7 +224,8 @@ fn hosts_keys(page: &Page) -> Vec<&str> {
     keys
 }
 
-/// Whether two lines are equal apart from words such as "Claude Code", `.codex` and `AGENTS.md`.
+/// Whether two lines are equal apart from words such as "Claude Code", `.codex` and `AGENTS.md`, or from how a
+/// command is called: `/git:sync`, `/git-sync` or `$git-sync`.
 fn differ_only_in_hosts(a: &str, b: &str) -> bool {
     let names_no_host = |word: &&str| {
         let in_titles = Host::ALL.iter().flat_map(|host| words(host.facts().title));
@@ -209,17 +237,16 @@ fn differ_only_in_hosts(a: &str, b: &str) -> bool {
         |line| str::split(line, |c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
     let count = |line| pieces(line).count();
     let others = |line| pieces(line).filter(names_no_host);
-    a == b || (others(a).count() < count(a) && others(a).eq(others(b)))
+    let as_call = |line: &str| line.replace('$', "/").replace(':', "-");
+    as_call(a) == as_call(b) || (others(a).count() < count(a) && others(a).eq(others(b)))
 }
 
 /// The files that `skill` ships for every host, by their path in it.
-fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeMap<String, PathBuf> {
+fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeSet<String> {
     let files = catalog
         .bundled_files(skill)
-        .map(|file| (paths::relative(&skill.folder, &file.path), file.path));
-    files
-        .filter(|(name, _)| name != "agents/openai.yaml")
-        .collect()
+        .map(|file| paths::relative(&skill.folder, &file.path));
+    files.filter(|name| name != "agents/openai.yaml").collect()
 }
 
 fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {

@@ -336,3 +336,58 @@ fn a_skill_that_cannot_be_read_keeps_its_row_of_the_index() {
     project.edit(SKILL, "tier: 2", "tier: [2").run(&["sync"]);
     assert_eq!(project.read("README.md"), before);
 }
+
+#[test]
+fn a_copy_that_is_written_for_its_host_is_pedantic() {
+    const COPY: &str = ".claude/skills/logs/SKILL.md";
+    let with = |in_original: &str, old: &str, new: &str| {
+        let project = with_two_copies();
+        project.append(".agents/skills/logs/SKILL.md", in_original);
+        project.edit(COPY, old, new);
+        project
+    };
+    let (end, call) = ("(guide.md).\n", "Then type `/ci:retry`.\n");
+    let ending_in = |line: &str| format!("{end}{line}\n");
+    assert_pedantic(
+        &with(call, end, &ending_in("Then type `$ci-retry`.")),
+        "stale-copy",
+    );
+    assert_reported(
+        &with(call, end, &ending_in("Then type `/ci:cancel`.")),
+        "stale-copy",
+    );
+    assert_pedantic(&with("", "name: logs\n", ""), "stale-copy");
+    assert_pedantic(
+        &with("", "name:", "allowed-tools: Read\nname:"),
+        "stale-copy",
+    );
+
+    let steps = "Find the first error, and read the lines above it.\n".repeat(5);
+    let stub = ending_in("Follow `.agents/skills/logs/SKILL.md`.");
+    assert_pedantic(&with(&steps, end, &stub), "stale-copy");
+    assert_reported(&with(&steps, end, end), "stale-copy");
+}
+
+#[test]
+fn a_copy_that_no_host_is_meant_to_load_is_pedantic() {
+    let with_copy_in = |folder: &str| {
+        let project = with_two_copies();
+        project.write(&format!("{folder}/logs/SKILL.md"), format!("{TEXT}Stop.\n"));
+        project
+    };
+    assert_pedantic(&with_copy_in("src/exports"), "stale-copy");
+    assert_reported(&with_copy_in("skills"), "stale-copy");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_one_copy_links_to_is_in_both() {
+    let project = with_two_copies();
+    project.write(".agents/skills/logs/scripts/tail.sh", "tail log\n");
+    assert_reported(&project, "stale-copy");
+    project.symlink(
+        ".claude/skills/logs/scripts",
+        "../../../.agents/skills/logs/scripts",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
