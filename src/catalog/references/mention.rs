@@ -119,16 +119,19 @@ impl<'a> Mention<'a> {
         false
     }
 
-    /// Whether the comment above the words in a code block labels them as wrong or as an example.
-    pub fn is_labelled_as_sample(&self) -> bool {
+    /// The comment that heads the words' group of lines, in a code block.
+    pub fn comment_above(&self) -> Option<&'a str> {
         if self.block_kind() != Some(BlockKind::Code) {
-            return false;
+            return None;
         }
         let above = self.block_so_far().lines().rev().skip(1).map(str::trim);
         let mut group = above.take_while(|line| !line.is_empty());
-        let Some(comment) =
-            group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
-        else {
+        group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
+    }
+
+    /// Whether the comment above the words in a code block labels them as wrong or as an example.
+    pub fn is_labelled_as_sample(&self) -> bool {
+        let Some(comment) = self.comment_above() else {
             return false;
         };
         let label = comment

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::{Absent, PageCheck, REFERENCE_FOLDERS};
 use crate::{
     catalog::{
-        FileKind, Skill,
-        references::{Base, Mention, PathReference, PathRole, line_around},
+        FileKind, LinkStatus, Skill,
+        references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
     },
     source::paths,
-    text::{Context, lists, words},
+    syntax::markdown::BlockKind,
+    text::{Context, lexicon::CALLS, lists, words},
 };
 
 impl PageCheck<'_> {
@@ -23,8 +24,34 @@ impl PageCheck<'_> {
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
             || self.is_among_outputs(missing.path)
-            || self.is_in_doubted_list(missing.path)
+            || self.is_introduced_with_doubt(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
+            || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
+    }
+
+    /// Whether nothing shows that the model is sent to `path`. A sentence can name a file for more reasons than could
+    /// be listed, and may be in any language.
+    fn is_merely_mentioned(&self, path: &PathReference) -> bool {
+        let mention = Mention::new(self.page, path.whole);
+        path.base == Base::Unstated
+            && match path.role {
+                PathRole::InlineCode | PathRole::Prose => !is_pointed_at(mention.context()),
+                // A heading may as well be the caption of a sample.
+                PathRole::Listed => {
+                    matches!(mention.block_kind(), Some(BlockKind::Heading(_)))
+                        && self.lacks_folder_of(path)
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether the skill has a file of that name in another folder, or one that is spelt much alike in that folder.
+    fn has_namesake(&self, missing: &Absent<'_>) -> bool {
+        let mut namesakes = self
+            .catalog
+            .files_named(missing.folder, missing.path.name());
+        !matches!(missing.status, LinkStatus::Missing { nearest: None })
+            || namesakes.next().is_some()
     }
 
     /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
@@ -46,7 +73,24 @@ impl PageCheck<'_> {
                 && !marker.is_empty()
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
-        self.lacks_folder_of(path) && (!(self.is_ordered(path) || is_in_list()) || is_after_clone())
+        // A skill's few scripts lie side by side, and a project sorts its many into folders.
+        let is_sorted = || path.first() == "scripts" && path.plain().matches('/').count() > 1;
+        self.lacks_folder_of(path)
+            && (is_after_clone()
+                || (!is_in_list()
+                    && (!self.is_ordered(path) || is_sorted() || self.knows_another_project())))
+    }
+
+    /// Whether the page names several source files that are not here, and so is written for one project that has them.
+    fn knows_another_project(&self) -> bool {
+        const MIN_SOURCE_FILES: usize = 2;
+        let is_absent = |path: &WrittenPath| {
+            path.base == Base::Unstated
+                && path.first() == "src"
+                && path.extension().is_some()
+                && !self.catalog.is_found_above(self.page.path(), &path.target)
+        };
+        self.page.paths_where(is_absent).len() >= MIN_SOURCE_FILES
     }
 
     /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.
@@ -83,8 +127,7 @@ impl PageCheck<'_> {
     /// we cannot read whose it is.
     fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
         let (before, after) = line_around(&self.page.file.text, path.whole);
-        let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
-        let is_unread = before.contains(is_foreign) || after.contains(is_foreign);
+        let is_unread = is_foreign(before) || is_foreign(after);
         let is_meant = |other: &Skill| {
             (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
                 && self.catalog.existing(&other.folder, &path.target).is_some()
@@ -123,11 +166,14 @@ impl PageCheck<'_> {
         })
     }
 
-    /// Whether the sentence above the list leaves open that its files are there.
-    fn is_in_doubted_list(&self, path: &PathReference) -> bool {
-        let introduction = Mention::new(self.page, path.whole).introduction();
-        path.role == PathRole::Listed
-            && introduction.is_some_and(|text| Context::between(text, "").is_doubted())
+    /// Whether the sentence above the list, or the comment above the command, leaves open that the file is there.
+    fn is_introduced_with_doubt(&self, path: &PathReference) -> bool {
+        let mention = Mention::new(self.page, path.whole);
+        let introduction = match path.role {
+            PathRole::Listed => mention.introduction(),
+            _ => mention.comment_above(),
+        };
+        introduction.is_some_and(|text| Context::between(text, "").is_doubted())
     }
 
     /// Whether `path` is in a folder that the skill lacks, after a command that brings files into the project.
@@ -172,4 +218,26 @@ impl PageCheck<'_> {
             .is_some_and(|skill| self.catalog.is_used_in_place(skill))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
     }
+}
+
+/// Whether the sentence orders a use of the path, says what it is for or whose it is, or ends with it.
+fn is_pointed_at(context: Context<'_>) -> bool {
+    if is_foreign(context.before) || is_foreign(context.after) {
+        // We cannot read it, but a sentence that names nothing else is most often about the file.
+        return context.before.matches('`').count() + context.after.matches('`').count() <= 2;
+    }
+    let rest = context.after.trim_start_matches(['`', '*', ' ']);
+    let is_last = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ',');
+    let has_purpose = words(rest).next().is_some_and(|word| lists("for to", word));
+    // "The pages in `docs/` (above all `references/a.md`)".
+    let follows_a_folder = context.before.contains("/`");
+    context.follows_an_order()
+        || words(context.before).any(|word| lists(CALLS, &word.to_lowercase()))
+        || context.has("this skill")
+        || ((is_last || has_purpose) && !follows_a_folder)
+}
+
+/// Whether `text` has letters that English lacks.
+fn is_foreign(text: &str) -> bool {
+    text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }

@@ -36,7 +36,9 @@ rule! {
     /// A finding is pedantic in these cases:
     ///
     /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples, as things to make or
-    ///   as files that may be absent.
+    ///   as files that may be absent, or in a command whose comment says that it may be.
+    /// - A sentence names the path in passing: it gives no order, does not say what the file is for, and does not end
+    ///   with it. In a language other than English, that is one that names other things in backticks too. If the skill has a file of much the same name, the finding stands.
     /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
@@ -45,7 +47,8 @@ rule! {
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md sends the model to it or, outside
-    ///   `assets/`, lists it.
+    ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in `scripts/`, or if
+    ///   the page names files in `src/` that are not here.
     ///
     /// Where only the letter case differs, the fix is safe.
     ///
@@ -449,10 +452,7 @@ impl<'a> PageCheck<'a> {
         let (line_before, line_after) = line_around(&self.page.file.text, path.whole);
         let names_a_skill = |text: &str| text.contains("` skill") || text.contains("* skill");
         // "See `guide.md` in the other folder".
-        let is_located = path.target == path.name()
-            && after == Some(0)
-            && ["folder", "directory"].iter().any(|word| context.has(word))
-            && !context.has("this");
+        let is_located = path.target == path.name() && after == Some(0) && !context.has("this");
         is_owned
             || is_located
             || PLACES.iter().any(is_placed)

@@ -469,3 +469,42 @@ fn a_pull_supplies_no_bundled_script() {
         "missing-file",
     );
 }
+
+#[test]
+fn a_path_that_is_named_in_passing_is_pedantic() {
+    for body in [
+        "Its own `references/ports.md` is the better start.",
+        "Ejecuta el paso final para generar `references/ports.md` de nuevo.",
+        "示例：财务的 `references/costs.md`、港口的 `references/ports.md`",
+        "Copy it.\n\n```sh\n# If the list exists\ncat references/ports.md\n```",
+        "The other manual is in `~/manuals/` (above all `references/ports.md`).",
+    ] {
+        assert_pedantic(&plugin_with(body), "missing-file");
+    }
+    for body in [
+        "Use `references/ports.md` as the list of ports.",
+        "Refer to `references/ports.md` for the ports.",
+        "The ports are in `references/ports.md`.",
+        "港の一覧は `references/ports.md`。",
+    ] {
+        assert_reported(&plugin_with(body), "missing-file");
+    }
+    let moved = plugin_with("Its own `references/ports.md` is the better start.");
+    moved.write("skills/tides/ports.md", "# Ports\n");
+    assert_reported(&moved, "missing-file");
+}
+
+#[test]
+fn a_script_of_the_project_that_a_plugin_is_for_is_pedantic() {
+    let running =
+        |script: &str, text: &str| plugin_with(&format!("{text}\n\n```sh\nnode {script}\n```"));
+    assert_reported(&running("scripts/chart.js", "Draw it."), "missing-file");
+    assert_pedantic(
+        &running("scripts/maps/chart.js", "Draw it."),
+        "missing-file",
+    );
+    assert_pedantic(
+        &running("scripts/chart.js", "Edit `src/moon.ts` and `src/sea.ts`."),
+        "missing-file",
+    );
+}
