@@ -138,9 +138,9 @@ impl Catalog {
                     .any(|definition| definition.entry.is_some())
             };
             let is_template = name.contains("template")
-                && self
-                    .plugin_in(&folder)
-                    .is_some_and(|plugin| !is_on_offer(plugin));
+                && self.plugin_around(path).is_some_and(|plugin| {
+                    plugin.folder().starts_with(&folder) && !is_on_offer(plugin)
+                });
             // A plugin or a skill may be about fixtures.
             let is_of_fixtures = lists("fixtures testdata", name)
                 || (words(name).any(|word| lists("fixtures testdata", word))

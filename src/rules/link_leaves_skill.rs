@@ -1,5 +1,5 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill};
+use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, references::Mention};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -9,7 +9,8 @@ rule! {
     /// may link to anything in it. A skill in the project's own host folder, such as
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
-    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
+    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
+    /// one that only cites a page of a plugin's repository, in a sentence that gives no order or only says "see".
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -63,9 +64,12 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         );
         let is_whole_skill =
             link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
+        let context = Mention::new(page, link.span).context();
+        let is_followed = context.follows_an_order() && !context.has("see");
+        let is_citation = unit != skill.folder && !is_followed;
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_whole_skill)
+            .pedantic_if(is_whole_skill || is_citation)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

@@ -25,11 +25,11 @@ rule! {
     /// | OpenCode, when a user types the skill's name | Every `$` and number, so that `$0.15` becomes `undefined.15` | `${1}` | does not help |
     ///
     /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is assumed to be
-    /// meant as an argument. Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown
+    /// meant as an argument, and then so are those in the page's code, except in `awk`, if it asks for arguments. Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown
     /// still shows as `$1`. In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
     /// Claude Code leaves a `$1` alone unless the call has that many arguments. So a finding about code is pedantic
-    /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, and in a skill that
+    /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, in an installed copy, and in a skill that
     /// users cannot call and that asks for no arguments.
     ///
     /// Bad, in `SKILL.md`:
@@ -71,6 +71,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         None => catalog.config.hosts(),
     };
     let (mut in_prose, mut in_formulas, mut in_code) = (Vec::new(), Vec::new(), Vec::new());
+    let mut uses_numbered_arguments = false;
     for (span, hosts) in placeholders(page, hosts).into_iter().take(MAX_PER_FILE) {
         let mention = Mention::new(page, span);
         let is_price = is_amount(page, span)
@@ -81,7 +82,13 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             in_prose.push((span, hosts));
         } else if mention.is_code() && (is_price || is_parameter(page, span, &mention)) {
             in_code.push((span, hosts));
+        } else if mention.fence_language().is_none() && arguments_asked_for(page) > 0 {
+            uses_numbered_arguments = true;
         }
+    }
+    if uses_numbered_arguments {
+        // Its code is then a template that they fill in.
+        in_code.retain(|&(span, _)| is_amount(page, span) || is_in_awk(page, span));
     }
     prices(page, file.kind, &in_prose)
         .into_iter()
@@ -94,12 +101,14 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         ))
         .chain(code_samples(page, &in_code))
         .map(|finding| {
-            finding.pedantic_if(
-                page.frontmatter
-                    .as_ref()
-                    .is_ok_and(Frontmatter::shuts_out_users)
-                    && arguments_asked_for(page) == 0,
-            )
+            finding
+                .pedantic_if(
+                    page.frontmatter
+                        .as_ref()
+                        .is_ok_and(Frontmatter::shuts_out_users)
+                        && arguments_asked_for(page) == 0,
+                )
+                .pedantic_if(skill.is_some_and(Skill::is_copy))
         })
         .collect()
 }
@@ -266,7 +275,6 @@ fn is_among_prices(page: &Page, span: Span, mention: &Mention<'_>, kind: FileKin
 
 /// Whether the code gives the placeholder a meaning of its own: a field, a query's parameter, a function's argument.
 fn is_parameter(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
-    let (before, _) = line_around(&page.file.text, span);
     let is_program = mention
         .fence_language()
         .is_some_and(|language| !language.is_empty() && !lists(COMMAND_FENCES, language));
@@ -274,7 +282,11 @@ fn is_parameter(page: &Page, span: Span, mention: &Mention<'_>) -> bool {
         && ["#!/", "() {"]
             .iter()
             .any(|sign| mention.block_so_far().contains(sign));
-    is_program || is_script || before.contains("awk ")
+    is_program || is_script || is_in_awk(page, span)
+}
+
+fn is_in_awk(page: &Page, span: Span) -> bool {
+    line_around(&page.file.text, span).0.contains("awk ")
 }
 
 fn report(page: &Page, placeholders: &[Placeholder], what: &str, help: &str) -> Option<Finding> {

@@ -582,10 +582,12 @@ fn a_catalog_that_is_no_part_of_its_repository_is_its_own_root() {
 }
 
 #[test]
-fn the_skill_of_a_plugins_template_is_no_skill() {
+fn a_plugins_template_and_its_skill_pass() {
     let project = with_skills(&[".claude/skills/logs"]);
     project.write("kit/templates/plugin.json", r#"{"name": "{{PLUGIN}}"}"#);
     project.write("kit/templates/SKILL.md", plain("{{SKILL_NAME}}"));
+    let manifest = r#"{"name": "{{PLUGIN}}", "dependencies": {}}"#;
+    project.write("templates/plugin/.claude-plugin/plugin.json", manifest);
     assert_eq!(project.findings(&[]), [""; 0]);
 }
 

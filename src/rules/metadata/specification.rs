@@ -58,7 +58,7 @@ pub fn check(
             )
         })
         .map(|finding| {
-            let is_harmless = finding.explains.is_empty() && stands_for_folder(metadata, skill);
+            let is_harmless = finding.explains.is_empty() && is_chosen_name(metadata, skill, page);
             let finding = finding.pedantic_if(is_harmless);
             finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))
         }),
@@ -104,16 +104,21 @@ pub fn check(
     .collect()
 }
 
-/// Whether the name is left to the folder, or is the author's own spelling of it. One that has no word in common with
-/// the folder's was more likely copied from another skill.
-fn stands_for_folder(metadata: &Metadata, skill: &Skill) -> bool {
+/// Whether the name is left to the folder, is the author's own spelling of it, or is one that the skill calls itself by.
+/// Any other was more likely copied from another skill.
+fn is_chosen_name(metadata: &Metadata, skill: &Skill, page: &Page) -> bool {
     let Some(name) = metadata.name.get() else {
         return metadata.name.is_missing();
     };
     let (name, folder) = (name.value.to_lowercase(), skill.name.to_lowercase());
+    let is_titled = || {
+        let title = page.body().lines().find(|line| line.starts_with("# "));
+        title.is_some_and(|title| words(&title.to_lowercase()).eq(words(&name)))
+    };
     let is_shared = |word: &str| words(&folder).any(|own| own == word);
+    let is_called = || page.body().contains(&format!("/{name}")) || is_titled();
     // Some hosts take only ASCII for a name, so a folder in another script needs a name of its own.
-    !folder.is_ascii() || words(&name).any(is_shared)
+    !folder.is_ascii() || words(&name).any(is_shared) || is_called()
 }
 
 fn check_name(

@@ -22,7 +22,7 @@ rule! {
     /// A script that is called by its path alone needs its run bit (`chmod +x`), and a `#!` line with nothing before it
     /// and no carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the
     /// run bit and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the
-    /// script.
+    /// script. In an installed copy, a finding about a call is pedantic.
     ///
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
@@ -111,7 +111,9 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
                 place: page.at(path.span),
                 ..fault
             };
-            findings.push(at_call.related(script, "the script").about_its_text());
+            let finding = at_call.related(script, "the script").about_its_text();
+            // The model names the interpreter at its second try, and an update would undo a change.
+            findings.push(finding.pedantic_if(skill.is_some_and(Skill::is_copy)));
         }
     }
     findings

@@ -70,7 +70,7 @@ fn a_skill_in_an_unknown_hosts_folder_is_used_where_it_lies() {
 }
 
 #[test]
-fn a_link_out_of_a_plugin_is_reported_however_it_is_worded() {
+fn a_link_that_only_cites_a_source_is_pedantic_in_a_plugin() {
     let with = |body: &str| {
         let project = Project::empty();
         project
@@ -79,7 +79,7 @@ fn a_link_out_of_a_plugin_is_reported_however_it_is_worded() {
             .write("VISION.md", "# Vision\n");
         project
     };
-    assert_reported(
+    assert_pedantic(
         &with("Keep it short ([rule 9](../../../VISION.md)).\n"),
         "link-leaves-skill",
     );
@@ -87,4 +87,9 @@ fn a_link_out_of_a_plugin_is_reported_however_it_is_worded() {
         &with("Read [the vision](../../../VISION.md).\n"),
         "link-leaves-skill",
     );
+    let alone = with("Keep it short ([rule 9](../../../VISION.md)).\n");
+    alone
+        .remove("coast/.claude-plugin")
+        .write(".claude/skills/sowing/SKILL.md", plain("sowing"));
+    assert_reported(&alone, "link-leaves-skill");
 }

@@ -168,3 +168,15 @@ fn the_help_fits_what_is_there() {
         assert!(said.contains(help), "{said}");
     }
 }
+
+#[test]
+fn a_name_that_the_skill_calls_itself_by_is_pedantic() {
+    let with = |body: &str| {
+        let project = Project::empty();
+        project.write(".claude/skills/tdd/SKILL.md", plain("tests-first") + body);
+        project
+    };
+    assert_pedantic(&with("\n# Tests First\n"), "V-01");
+    assert_pedantic(&with("Type `/tests-first` to start.\n"), "V-01");
+    assert_reported(&with("\n# Red, green\n"), "V-01");
+}

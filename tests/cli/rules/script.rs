@@ -93,3 +93,20 @@ fn bad_example() {
 
     insta::assert_snapshot!(wording_of_bad_example("script"));
 }
+
+#[test]
+fn a_script_that_needs_its_interpreter_is_pedantic_in_an_installed_copy() {
+    use super::helpers::{first_run, hosts::plain};
+    let project = crate::support::Project::empty();
+    let body = "It costs $1 per page.\n\n```sh\n./scripts/count.py\n```\n";
+    project
+        .write(".claude/skills/pages/SKILL.md", plain("pages") + body)
+        .write(".claude/skills/pages/scripts/count.py", "print(1)\n");
+    for rule in ["script", "substitution"] {
+        first_run::assert_reported(&project, rule);
+    }
+    project.write("skills-lock.json", r#"{"skills": {"pages": {}}}"#);
+    for rule in ["script", "substitution"] {
+        first_run::assert_pedantic(&project, rule);
+    }
+}

@@ -111,3 +111,16 @@ fn a_parameter_that_no_documented_call_reaches_is_pedantic() {
     first_run::assert_pedantic(&with("$0", "license: MIT"), "substitution");
     first_run::assert_pedantic(&with("$4", "argument-hint: a b c d e f"), "substitution");
 }
+
+#[test]
+fn what_the_text_uses_as_an_argument_is_one_in_its_code_too() {
+    let with = |text: &str| {
+        let project = first_run::plugin_with(&format!("{text}\n\n```go\npackage $0\n```"));
+        project.edit(SKILL, "name:", "argument-hint: <package>\nname:");
+        project
+    };
+    first_run::assert_reported(&with("Add a package."), "substitution");
+    assert_eq!(with("Add the package `$0`.").findings(&[]), [""; 0]);
+    let awk = "Add `$0`.\n\n```sh\nawk '!seen[$0]++' list\n```";
+    first_run::assert_reported(&with(awk), "substitution");
+}
