@@ -26,11 +26,11 @@ impl Scope {
     /// One scope for each root that `named` leads to. No path means the working folder.
     pub fn of_all(files: &Files, named: &[PathBuf]) -> Result<Vec<Self>> {
         if named.is_empty() {
-            return Ok(vec![Self::to_check(files, Path::new("."))?]);
+            return Ok(vec![Self::within_project(files, Path::new("."))?]);
         }
         let mut scopes: Vec<Self> = Vec::new();
         for path in named {
-            let mut scope = Self::to_check(files, path)?;
+            let mut scope = Self::within_project(files, path)?;
             match scopes.iter_mut().find(|known| known.root == scope.root) {
                 Some(known) => {
                     known.named.append(&mut scope.named);
@@ -43,7 +43,7 @@ impl Scope {
     }
 
     /// Like [`Self::of`], but a part of a project is read with the rest of it, so that it is judged as it is there.
-    pub fn to_check(files: &Files, named: &Path) -> Result<Self> {
+    pub fn within_project(files: &Files, named: &Path) -> Result<Self> {
         let scope = Self::of(files, named)?;
         if scope.is_marked {
             return Ok(scope);
@@ -58,6 +58,7 @@ impl Scope {
         })
     }
 
+    /// Goes above a folder only to a marked root. That suits `pack` and `install`, which take all that the root holds.
     pub fn of(files: &Files, named: &Path) -> Result<Self> {
         let path = paths::absolute(named);
         let placement;
@@ -129,24 +130,28 @@ impl Scope {
 fn project_around<'a>(files: &Files, folder: &'a Path) -> Option<&'a Path> {
     paths::repository_top(folder)?;
     let placement = Placement::of(files, folder);
-    let is_category = || {
-        !files
-            .list(folder)
-            .is_ok_and(|it| it.get("skills").is_some())
+    let is_hosts = |part: &Path| {
+        let mut signs = Host::ALL.iter().flat_map(|host| host.facts().signs);
+        signs.any(|sign| sign.split('/').next() == Some(&paths::name(part)))
+            || hosts_folder_around(folder).is_some_and(|home| paths::parent(home) == part)
+    };
+    let is_catalog_of_its_own = |part: &Path| {
+        files.kind(&part.join("skills")) == Some(PathKind::Folder)
+            && !is_hosts(part)
+            && !placement.is_root_of_plugin_or_marketplace(part)
     };
     let is_part = |part: &&Path| {
-        let project = paths::parent(part);
-        let name = paths::name(part);
-        let mut signs = Host::ALL.iter().flat_map(|host| host.facts().signs);
-        let is_of_host = signs.any(|sign| sign.split('/').next() == Some(&name))
-            || hosts_folder_around(folder).is_some_and(|home| paths::parent(home) == *part);
-        let is_of_skills = name == "skills"
-            && (*part == folder || (*part == paths::parent(folder) && is_category()));
-        is_of_host || is_of_skills || placement.is_root_of_plugin_or_marketplace(project)
+        let is_home =
+            part.ends_with("skills") && (*part == folder || *part == paths::parent(folder));
+        is_home || is_hosts(part) || placement.is_root_of_plugin_or_marketplace(paths::parent(part))
     };
     let reach = Vec::from_iter(within_reach(folder));
     let (_top, below_top) = reach.split_last()?;
-    let outermost = below_top.iter().copied().rfind(is_part)?;
+    let parts = below_top
+        .iter()
+        .copied()
+        .take_while(|part| !is_catalog_of_its_own(part));
+    let outermost = parts.filter(is_part).last()?;
     // A repository of a user's settings may have the whole home folder as its top.
     Some(paths::parent(outermost)).filter(|project| !is_common_ground(project))
 }

@@ -54,8 +54,12 @@ pub struct AuditArguments {
 
 pub fn run(arguments: AuditArguments, console: &Console) -> Result<Status> {
     let (files, flags) = (Files::default(), Flags::from(arguments.target));
-    let catalog =
-        Catalog::load(&files, Scope::to_check(&files, &arguments.path)?, &flags)?.with_content()?;
+    let catalog = Catalog::load(
+        &files,
+        Scope::within_project(&files, &arguments.path)?,
+        &flags,
+    )?
+    .with_content()?;
     let mut copies = StaleCopies::of(&catalog);
     let catalog = copies.add_edited_to(catalog);
     if arguments.listing {

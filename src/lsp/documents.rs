@@ -127,7 +127,7 @@ fn buffer(path: PathBuf, mut text: String, encoding: Encoding) -> Arc<SourceFile
 /// A folder that is also reached through a symlink within its catalog is known there by its real path.
 fn as_catalog_knows(path: PathBuf) -> PathBuf {
     let within_root = || {
-        let root = Scope::to_check(&Files::default(), &path).ok()?.root;
+        let root = Scope::within_project(&Files::default(), &path).ok()?.root;
         let real = paths::in_real_folder(&path);
         Some(root.join(real.strip_prefix(paths::real(&root)).ok()?))
     };

@@ -85,9 +85,9 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         };
         // Git keeps no empty folder, so a skill leaves one for its script to make.
         let may_be_made = || {
-            link.path.extension().is_none()
+            written.ends_with('/')
                 && link.path.starts_with(&skill.folder)
-                && catalog.is_in_script_of(skill, &paths::name(&link.path))
+                && catalog.is_in_script_of(skill, &format!("/{}", paths::name(&link.path)))
         };
         // The link was right where the skill came from, and the installer brought nothing from around it.
         let is_left_behind = || skill.is_copy() && !link.path.starts_with(&skill.folder);

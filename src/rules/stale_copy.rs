@@ -163,11 +163,10 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
 }
 
-/// Whether `stub` sends the model to `full`, so that hosts end up at the same instructions. A page that gives its own
-/// path does so in each copy.
+/// Whether `stub` is much the shorter and sends the model to `full`, so that hosts end up at the same instructions.
 fn points_at(stub: &Page, full: &Page, catalog: &Catalog) -> bool {
     let path = paths::relative(catalog.root(), full.path());
-    stub.body().contains(&path) && !full.body().contains(&path)
+    stub.body().len() * 2 < full.body().len() && stub.body().contains(&path)
 }
 
 /// Whether both pages are long and share few lines, as a translation does, or another skill of the same name.

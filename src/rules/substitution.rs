@@ -25,8 +25,11 @@ rule! {
     /// | OpenCode, when a user types the skill's name | Every `$` and number, so that `$0.15` becomes `undefined.15` | `${1}` | does not help |
     ///
     /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is assumed to be
-    /// meant as an argument, and then so are those in the page's code, except in `awk`, if it asks for arguments. Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown
-    /// still shows as `$1`. In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
+    /// meant as an argument. If a page asks for arguments and uses one so in its text, its code is taken for a template
+    /// that they fill in, except for `awk` programs.
+    ///
+    /// Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`.
+    /// In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
     /// Claude Code leaves a `$1` alone unless the call has that many arguments. So a finding about code is pedantic
     /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, in an installed copy, and in a skill that

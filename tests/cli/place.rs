@@ -863,3 +863,27 @@ fn a_pack_in_the_skills_folder_takes_nothing_from_outside_it() {
         "{report}"
     );
 }
+
+#[test]
+fn a_sample_in_a_plugin_is_a_catalog_of_its_own() {
+    let project = with_skills(&["skills/logs", "examples/demo/skills/logs"]);
+    project.write(".claude-plugin/plugin.json", r#"{"name": "ci"}"#);
+    project.run(&["validate", "examples/demo", "--profile=catalog", "--fix"]);
+    assert!(project.path("examples/demo/.github/prompts").exists());
+    assert!(!project.path(".github").exists());
+}
+
+#[test]
+fn a_skill_that_is_started_in_a_part_of_a_project_joins_those_there() {
+    let project = application_with(&["skills/logs", ".claude/skills/a", ".claude/skills/b"]);
+    for (part, name) in [("skills", "builds"), (".claude/skills", "tests")] {
+        let description = "Reads reports. Use when a build fails.";
+        let run = project.run_in(part, &["new", name, "--description", description]);
+        assert!(
+            project.path(&format!("{part}/{name}/SKILL.md")).exists(),
+            "{run:?}"
+        );
+        assert!(!project.path(&format!("{part}/.github")).exists());
+    }
+    assert_eq!(project.run(&["validate"]).code, 0);
+}

@@ -84,12 +84,7 @@ pub fn scaffold(skill: &NewSkill, flags: &Flags) -> Result<Scaffold> {
         source.filter(|source| paths::real(source.document.path()) == paths::real(&prompt));
 
     let mut choices = Choices::of(skill, &catalog, source, own_prompt)?;
-    let layout = placement::layout_for(
-        skill,
-        &catalog,
-        catalog.plugin_around(&working_folder),
-        choices.has_category,
-    );
+    let layout = placement::layout_for(skill, &catalog, &working_folder, choices.has_category);
     let folder = layout.folder_for(&skill.name, &choices.category);
     placement::check_free(&files, &catalog, &skill.name, &folder, own_prompt.is_some())?;
     let profile = catalog.profile_at(&folder);

@@ -11,30 +11,41 @@ use crate::{
     source::{Files, paths},
 };
 
-/// The catalog of `folder`, which takes in the whole of a plugin around it.
+/// The catalog of `folder`, which takes in the whole of a plugin or a project around it.
 pub fn scope_around(files: &Files, folder: &Path) -> Result<Scope> {
     let scope = Scope::of(files, folder)?.whole();
     match Placement::of(files, folder).plugin {
         Some(plugin) if !scope.is_marked && !scope.covers(plugin.folder()) => {
             Ok(Scope::of(files, plugin.folder())?.whole())
         }
-        _ => Ok(scope),
+        Some(_) => Ok(scope),
+        None => Ok(Scope::within_project(files, folder)?.whole()),
     }
 }
 
-/// The layout for `skill`, within the `plugin` that the working folder is in.
+/// The layout for `skill`, within the plugin that `working_folder` is in.
 pub fn layout_for(
     skill: &NewSkill,
     catalog: &Catalog,
-    plugin: Option<&PluginFolder>,
+    working_folder: &Path,
     has_category: bool,
 ) -> Layout {
-    let top = plugin
+    let top = catalog
+        .plugin_around(working_folder)
         .map(PluginFolder::folder)
         .filter(|top| top.starts_with(catalog.root()));
     match (skill.layout, top) {
         (Some(name), _) => Layout::named(name, top.unwrap_or(catalog.root())),
-        (None, None) => catalog.layout(has_category),
+        (None, None) => {
+            // Where nothing marks the root, a skill that is started in a part of the project joins those in that part.
+            let is_here = |skill: &&Skill| skill.folder.starts_with(working_folder);
+            let mut neighbours = catalog.own_skills().filter(is_here).peekable();
+            if catalog.scope.is_marked || neighbours.peek().is_none() {
+                catalog.layout(has_category)
+            } else {
+                catalog.layout_among(neighbours, catalog.root(), has_category)
+            }
+        }
         (None, Some(top)) => {
             let is_shipped = |skill: &&Skill| {
                 catalog

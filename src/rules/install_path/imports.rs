@@ -65,7 +65,7 @@ fn is_for_development(path: &str) -> bool {
 
 fn in_javascript(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        let start = r#"(?:import|(?:import|export|\}) ?[^'"\n]*from|(?:const|let|var) [^=\n]+= *require\()"#;
+        let start = r#"(?:import|(?:import|export|\}|const|let|var)[^'"\n]*(?:from|require\())"#;
         Regex::new(&format!(r#"(?m)^{start} *['"](\.\./[^'"\n]+)['"]"#)).unwrap()
     });
     let folder = paths::parent(&script.path);

@@ -116,9 +116,18 @@ fn is_chosen_name(metadata: &Metadata, skill: &Skill, page: &Page) -> bool {
         title.is_some_and(|title| words(&title.to_lowercase()).eq(words(&name)))
     };
     let is_shared = |word: &str| words(&folder).any(|own| own == word);
-    let is_called = || page.body().contains(&format!("/{name}")) || is_titled();
+    let is_called = || {
+        let mut chunks = page.body().split(|c: char| c.is_whitespace() || c == '`');
+        // A plugin's skill is called as `/plugin:name`.
+        chunks.any(|chunk| {
+            let command = chunk
+                .strip_prefix('/')
+                .and_then(|call| call.rsplit(':').next());
+            command == Some(&name)
+        })
+    };
     // Some hosts take only ASCII for a name, so a folder in another script needs a name of its own.
-    !folder.is_ascii() || words(&name).any(is_shared) || is_called()
+    !folder.is_ascii() || words(&name).any(is_shared) || is_titled() || is_called()
 }
 
 fn check_name(

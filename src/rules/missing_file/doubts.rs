@@ -10,7 +10,7 @@ use crate::{
     },
     source::paths,
     syntax::markdown::BlockKind,
-    text::{Context, lexicon::CALLS, lists, words},
+    text::{Context, lists, words},
 };
 
 impl PageCheck<'_> {
@@ -29,20 +29,30 @@ impl PageCheck<'_> {
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
     }
 
-    /// Whether nothing shows that the model is sent to `path`. A sentence can name a file for more reasons than could
-    /// be listed, and may be in any language.
+    /// Whether the text only names `path` in passing, and the skill has no such folder to show that it is meant.
     fn is_merely_mentioned(&self, path: &PathReference) -> bool {
+        let has_folder = |skill: &Skill| self.catalog.has_entry(&skill.folder, path.first());
+        if path.base != Base::Unstated || self.skill.is_some_and(has_folder) {
+            return false;
+        }
         let mention = Mention::new(self.page, path.whole);
-        path.base == Base::Unstated
-            && match path.role {
-                PathRole::InlineCode | PathRole::Prose => !is_pointed_at(mention.context()),
-                // A heading may as well be the caption of a sample.
-                PathRole::Listed => {
-                    matches!(mention.block_kind(), Some(BlockKind::Heading(_)))
-                        && self.lacks_folder_of(path)
-                }
-                _ => false,
+        let context = mention.context();
+        let is_unread = has_foreign_letters(context.before) || has_foreign_letters(context.after);
+        let backticks = context.before.matches('`').count() + context.after.matches('`').count();
+        // "The pages in `docs/` (above all `references/a.md`)".
+        let follows_a_folder = context.before.contains("/`");
+        match path.role {
+            // A heading may as well be the caption of a sample.
+            PathRole::Listed => {
+                matches!(mention.block_kind(), Some(BlockKind::Heading(_)))
+                    && self.lacks_folder_of(path)
             }
+            // A sentence that we cannot read, and that names other things too, may say anything of the path.
+            PathRole::InlineCode | PathRole::Prose => {
+                !context.follows_an_order() && (follows_a_folder || (is_unread && backticks > 2))
+            }
+            _ => false,
+        }
     }
 
     /// Whether the skill has a file of that name in another folder, or one that is spelt much alike in that folder.
@@ -127,7 +137,7 @@ impl PageCheck<'_> {
     /// we cannot read whose it is.
     fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
         let (before, after) = line_around(&self.page.file.text, path.whole);
-        let is_unread = is_foreign(before) || is_foreign(after);
+        let is_unread = has_foreign_letters(before) || has_foreign_letters(after);
         let is_meant = |other: &Skill| {
             (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
                 && self.catalog.existing(&other.folder, &path.target).is_some()
@@ -171,7 +181,10 @@ impl PageCheck<'_> {
         let mention = Mention::new(self.page, path.whole);
         let introduction = match path.role {
             PathRole::Listed => mention.introduction(),
-            _ => mention.comment_above(),
+            // "Check that the file exists" may as well say what one of the skill's own scripts does.
+            _ => mention
+                .comment_above()
+                .filter(|_| self.lacks_folder_of(path)),
         };
         introduction.is_some_and(|text| Context::between(text, "").is_doubted())
     }
@@ -220,24 +233,7 @@ impl PageCheck<'_> {
     }
 }
 
-/// Whether the sentence orders a use of the path, says what it is for or whose it is, or ends with it.
-fn is_pointed_at(context: Context<'_>) -> bool {
-    if is_foreign(context.before) || is_foreign(context.after) {
-        // We cannot read it, but a sentence that names nothing else is most often about the file.
-        return context.before.matches('`').count() + context.after.matches('`').count() <= 2;
-    }
-    let rest = context.after.trim_start_matches(['`', '*', ' ']);
-    let is_last = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ',');
-    let has_purpose = words(rest).next().is_some_and(|word| lists("for to", word));
-    // "The pages in `docs/` (above all `references/a.md`)".
-    let follows_a_folder = context.before.contains("/`");
-    context.follows_an_order()
-        || words(context.before).any(|word| lists(CALLS, &word.to_lowercase()))
-        || context.has("this skill")
-        || ((is_last || has_purpose) && !follows_a_folder)
-}
-
 /// Whether `text` has letters that English lacks.
-fn is_foreign(text: &str) -> bool {
+fn has_foreign_letters(text: &str) -> bool {
     text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }

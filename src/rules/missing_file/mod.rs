@@ -37,8 +37,9 @@ rule! {
     ///
     /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples, as things to make or
     ///   as files that may be absent, or in a command whose comment says that it may be.
-    /// - A sentence names the path in passing: it gives no order, does not say what the file is for, and does not end
-    ///   with it. In a language other than English, that is one that names other things in backticks too. If the skill has a file of much the same name, the finding stands.
+    /// - The skill has neither the path's folder nor a file of much the same name, and the path is only named in passing.
+    ///   That is, it follows another folder in its sentence, it is one of several things in a sentence that is not in
+    ///   English, or it is a heading and projects have such a folder too.
     /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
@@ -452,7 +453,10 @@ impl<'a> PageCheck<'a> {
         let (line_before, line_after) = line_around(&self.page.file.text, path.whole);
         let names_a_skill = |text: &str| text.contains("` skill") || text.contains("* skill");
         // "See `guide.md` in the other folder".
-        let is_located = path.target == path.name() && after == Some(0) && !context.has("this");
+        let is_located = path.target == path.name()
+            && after == Some(0)
+            && (context.has("folder") || context.has("directory") || context.after.contains("/`"))
+            && !context.has("this");
         is_owned
             || is_located
             || PLACES.iter().any(is_placed)

@@ -240,6 +240,7 @@ fn a_heading_that_a_fence_may_hide_or_a_picture_in_a_readme_is_pedantic() {
 #[test]
 fn a_folder_that_a_script_may_make_is_pedantic() {
     let project = plugin_with("Run the script, and then see [the charts](charts/).");
+    project.write("skills/tides/scripts/get.sh", "# Draws charts\n");
     assert_reported(&project, "broken-link");
     project.write("skills/tides/scripts/get.sh", "mkdir -p \"$1/charts\"\n");
     assert_pedantic(&project, "broken-link");

@@ -239,6 +239,8 @@ fn a_path_in_an_exported_value_is_no_import() {
     for import in [
         "export * from '../../../sea.mjs';",
         "import '../../../sea.mjs';",
+        "} = require('../../../sea.mjs');",
+        "export const sea = require('../../../sea.mjs');",
         "import{level}from'../../../sea.mjs';",
         "} from \"../../../sea.mjs\";",
     ] {

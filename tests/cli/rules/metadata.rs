@@ -178,5 +178,5 @@ fn a_name_that_the_skill_calls_itself_by_is_pedantic() {
     };
     assert_pedantic(&with("\n# Tests First\n"), "V-01");
     assert_pedantic(&with("Type `/tests-first` to start.\n"), "V-01");
-    assert_reported(&with("\n# Red, green\n"), "V-01");
+    assert_reported(&with("\n# Red, green\n\nSee src/tests-first/a.\n"), "V-01");
 }

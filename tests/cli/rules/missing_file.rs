@@ -473,25 +473,29 @@ fn a_pull_supplies_no_bundled_script() {
 #[test]
 fn a_path_that_is_named_in_passing_is_pedantic() {
     for body in [
-        "Its own `references/ports.md` is the better start.",
-        "Ejecuta el paso final para generar `references/ports.md` de nuevo.",
         "示例：财务的 `references/costs.md`、港口的 `references/ports.md`",
-        "Copy it.\n\n```sh\n# If the list exists\ncat references/ports.md\n```",
         "The other manual is in `~/manuals/` (above all `references/ports.md`).",
     ] {
-        assert_pedantic(&plugin_with(body), "missing-file");
+        let project = plugin_with(body);
+        assert_pedantic(&project, "missing-file");
+        assert_reported(project.write(NOTES, "# Notes\n"), "missing-file");
     }
     for body in [
-        "Use `references/ports.md` as the list of ports.",
-        "Refer to `references/ports.md` for the ports.",
-        "The ports are in `references/ports.md`.",
-        "港の一覧は `references/ports.md`。",
+        "Read `references/ports.md` before you edit the `résumé` field.",
+        "`references/ports.md` must be read before you start.",
+        "Score each port by `references/ports.md`, then sum.",
+        "See `ports.md` in full before you start.",
     ] {
         assert_reported(&plugin_with(body), "missing-file");
     }
-    let moved = plugin_with("Its own `references/ports.md` is the better start.");
-    moved.write("skills/tides/ports.md", "# Ports\n");
-    assert_reported(&moved, "missing-file");
+}
+
+#[test]
+fn a_comment_puts_in_doubt_only_a_script_that_may_be_the_projects() {
+    let project = plugin_with("```sh\n# If the script exists\npython scripts/sync.py\n```");
+    assert_pedantic(&project, "missing-file");
+    project.write("skills/tides/scripts/chart.py", "");
+    assert_reported(&project, "missing-file");
 }
 
 #[test]

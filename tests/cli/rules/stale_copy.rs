@@ -366,6 +366,7 @@ fn a_copy_that_is_written_for_its_host_is_pedantic() {
     let stub = ending_in("Follow `.agents/skills/logs/SKILL.md`.");
     assert_pedantic(&with(&steps, end, &stub), "stale-copy");
     assert_reported(&with(&steps, end, end), "stale-copy");
+    assert_reported(&with("Never deploy.\n", end, &stub), "stale-copy");
 }
 
 #[test]
