@@ -43,6 +43,7 @@ fn only_reads(words: &[&str]) -> bool {
         ["git", "stash", "list" | "show", ..]
         | ["git", "worktree", "list", ..]
         | ["git", "config", "--get", ..]
+        | ["docker", "ps" | "images" | "logs" | "inspect", ..]
         | ["node", "-v" | "--version"]
         | ["python3", "--version"] => true,
         ["git", action, options @ ..] if lists(GIT_LISTERS, action) => options

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use super::{
     host_file::{HostFile, once_each, with_unsafe_fixes},
@@ -13,9 +13,10 @@ use crate::{
     schema::{departures, misspelt_keys},
     source::{Span, paths},
     syntax::{
-        FrontmatterError, as_if_quoted,
+        FrontmatterError, as_if_quoted, toml,
         yaml::{Node, Quoting, Value},
     },
+    text::lists,
 };
 
 rule! {
@@ -26,6 +27,9 @@ rule! {
     /// OpenCode does for one wrong value. The rest are warnings: the same faults in a plugin, a value that the host
     /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
     /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
+    ///
+    /// A Codex agent that `.codex/config.toml` names as a `config_file` needs no `name` or `developer_instructions`, and
+    /// its `description` may be there.
     ///
     /// A misspelt key is pedantic if its value is the default anyway. So is the lack of frontmatter in a plugin's agent
     /// that one of its skills reads as a file, or that its list of agents passes over.
@@ -67,10 +71,15 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 let data = DataFile::parse(Arc::clone(source), DataSyntax::Toml);
                 let (root, unreadable) = judged.object_in(&data, DataSyntax::Toml, form.refusal);
                 findings.extend(unreadable);
-                findings.extend(
-                    root.into_iter()
-                        .flat_map(|root| check_keys(judged, root, form)),
-                );
+                let Some(root) = root else { continue };
+                let mut found = check_keys(judged, root, form);
+                if !found.is_empty() {
+                    let spared = keys_that_settings_spare(file.path, catalog);
+                    found.retain(|finding| {
+                        root.get(&finding.subject).is_some() || !lists(spared, &finding.subject)
+                    });
+                }
+                findings.extend(found);
             }
         }
     }
@@ -87,6 +96,27 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
             .for_each(|finding| finding.is_pedantic = true);
     }
     once_each(findings)
+}
+
+/// The keys that Codex does not ask of the agent at `path`, since it is the `config_file` of one in `config.toml`.
+fn keys_that_settings_spare(path: &Path, catalog: &Catalog) -> &'static str {
+    let declaration = || {
+        let home = path.ancestors().find(|above| above.ends_with(".codex"))?;
+        let settings = toml::parse(&catalog.text_of(&home.join("config.toml"))?.text).ok()?;
+        let leads_here = |agent: &&Node| {
+            let file = agent.value_of("config_file").and_then(Node::as_str);
+            file.is_some_and(|file| paths::resolve(home, Path::new(file)) == path)
+        };
+        let agents = settings.value_of("agents")?.pairs().iter();
+        agents.map(|pair| &pair.value).find(leads_here).cloned()
+    };
+    match declaration() {
+        Some(agent) if agent.get("description").is_some() => {
+            "name developer_instructions description"
+        }
+        Some(_) => "name developer_instructions",
+        None => "",
+    }
 }
 
 /// Whether the page has no frontmatter and is not meant as an agent: its plugin lists others, or a skill has it read.
