@@ -42,6 +42,9 @@ pub struct Convention {
 /// A large collection of other people's skills has a few with any given key or heading, by chance.
 const MAX_SKILLS_PER_SIGN: usize = 20;
 
+/// One or two skills with only `tier` may be a catalog's start. This many rank their skills by a scheme of their own.
+const MIN_SKILLS_OF_OWN_SCHEME: usize = 5;
+
 /// The links in hosts' folders, by the folder that each leads to.
 type LinkedFolders<'a> = FxHashMap<&'a Path, Vec<&'a Path>>;
 
@@ -179,7 +182,12 @@ impl Catalog {
         // Plain skills document their triggers too, and an application that has moved from prompt files to skills
         // keeps a few of the same names.
         let half = (count / 2).max(1);
+        let is_tier_their_own = || {
+            let tiered = own().filter(|skill| sign_in_frontmatter(skill).is_some());
+            tiered.count() >= MIN_SKILLS_OF_OWN_SCHEME && !own().any(has_keys_beyond_tier)
+        };
         first_of(count.div_ceil(MAX_SKILLS_PER_SIGN), &sign_in_frontmatter)
+            .filter(|_| !is_tier_their_own())
             .or_else(|| first_of(half, &|skill| self.trigger_phrases_of(skill)))
             .or_else(|| first_of(half, &|skill| self.prompt_named_after(skill)))
     }
@@ -189,6 +197,7 @@ impl Catalog {
         let signs = |skill| {
             (
                 sign_in_frontmatter(skill).is_some(),
+                has_keys_beyond_tier(skill),
                 self.trigger_phrases_of(skill).is_some(),
             )
         };
@@ -252,6 +261,12 @@ fn sign_in_frontmatter(skill: &Skill) -> Option<Convention> {
         file: skill.definition.path().to_owned(),
         sign,
         may_be_chance: false,
+    })
+}
+
+fn has_keys_beyond_tier(skill: &Skill) -> bool {
+    skill.metadata.as_ref().is_some_and(|keys| {
+        !(keys.shortcut.is_missing() && keys.supports.is_missing() && keys.platforms.is_missing())
     })
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
+    hosts::Host,
     source::paths,
     text::{lists, words},
 };
@@ -157,9 +158,33 @@ impl Catalog {
         None
     }
 
+    /// The folder of a copy of the project that holds `path`: one of Claude Code's worktrees that was committed, or a
+    /// hidden folder with hosts' folders deep in it, as an updater keeps to merge against.
+    pub fn snapshot_around(&self, path: &Path) -> Option<PathBuf> {
+        let above = || {
+            path.ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.root())
+        };
+        let is_hidden = |folder: &&Path| paths::name(folder).starts_with('.');
+        let is_hosts = |folder: &&Path| {
+            let mut homes = Host::ALL.iter().flat_map(|host| host.facts().folders);
+            homes.any(|home| folder.ends_with(paths::parent(Path::new(home))))
+        };
+        let around_hosts_folder = || {
+            let mut outer = above()
+                .skip_while(|folder| !(is_hidden(folder) && is_hosts(folder)))
+                .skip(2);
+            outer.find(is_hidden)
+        };
+        let worktrees = above().find(|folder| folder.ends_with(".claude/worktrees"));
+        worktrees.or_else(around_hosts_folder).map(Path::to_owned)
+    }
+
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
     /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application, that is also any
-    /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder.
+    /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder, and a skill
+    /// quotes another among its references.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
             .folder
@@ -171,6 +196,14 @@ impl Catalog {
                 && hosts_folder_around(&live).is_some()
                 && self.skills_below(&live).next().is_some()
         };
+        let references = self
+            .enclosing_skill(skill)
+            .map(|outer| outer.folder.join("references"));
+        if let Some(references) =
+            references.filter(|references| skill.folder.starts_with(references))
+        {
+            return Some(references);
+        }
         if skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none() {
             let plugin = self.plugin_around(&skill.folder)?.folder();
             let mut within = above.take_while(|folder| *folder != plugin);

@@ -98,8 +98,9 @@ impl Checker<'_> {
         let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
         // That a skill lies where no host finds it is all that `misplaced` has to say, and a secret leaks from anywhere.
         let hideaway = skill
-            .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"))
-            .and_then(|skill| catalog.hideaway_of(skill));
+            .and_then(|skill| catalog.hideaway_of(skill))
+            .or_else(|| catalog.snapshot_around(path))
+            .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"));
         (finding.is_pedantic || tests.or(hideaway).is_some_and(is_unnamed))
             && config.level(|name| rule.answers_to(name), path).is_none()
     }

@@ -887,3 +887,30 @@ fn a_skill_that_is_started_in_a_part_of_a_project_joins_those_there() {
     }
     assert_eq!(project.run(&["validate"]).code, 0);
 }
+
+#[test]
+fn a_snapshot_of_the_project_or_a_quoted_skill_is_checked_when_it_is_named() {
+    for (hideaway, folder) in [
+        (".claude/worktrees", "fix/.claude/skills/old"),
+        (".updater", "base/.claude/skills/old"),
+        (".claude/skills/logs/references", "upstream/old"),
+    ] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project.write(&format!("{hideaway}/{folder}/SKILL.md"), "# Old\n");
+        assert_eq!(project.run(&["validate"]).code, 0, "{hideaway}");
+        let named = format!("{hideaway}/{folder}");
+        assert_eq!(project.run(&["validate", &named]).code, 1, "{hideaway}");
+    }
+}
+
+#[test]
+fn many_skills_with_a_tier_and_nothing_else_have_a_scheme_of_their_own() {
+    let project = with_skills(&[]);
+    for name in ["a", "b", "c", "d", "e"] {
+        let text = plain(name).replace("description:", "tier: 2\ndescription:");
+        project.write(&format!(".github/skills/{name}/SKILL.md"), text);
+    }
+    assert_eq!(judged(&project, &[]), ["standard: vscode copilot"]);
+    project.edit(".github/skills/a/SKILL.md", "tier:", "shortcut: /a\ntier:");
+    assert_eq!(judged(&project, &[]), ["catalog: vscode copilot"]);
+}
