@@ -8,7 +8,7 @@ use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot,
         prompts_folder,
-        references::{Mention, line_around},
+        references::{Mention, following, line_around},
     },
     config::Profile,
     source::paths,
@@ -29,14 +29,14 @@ rule! {
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
-    /// under a heading that names a page to be written, and in a bundled file that is named as an example, a sample or a
+    /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a page to be written, and in a bundled file that is named as an example, a sample or a
     /// template.
     ///
     /// A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its reference pages may link into
     /// folders that do not exist. If one of the skill's own three files is missing, V-01, V-02 or V-03 reports that
     /// instead.
     ///
-    /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads out of the skill or
+    /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads up and nowhere, out of the skill or
     /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
     /// page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill that is used where it
     /// lies, so is a link that is right from the project's root, or that leads to a file that Git would ignore.
@@ -73,10 +73,11 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         skill.slots().into_iter().take(required).any(is_absent) || is_miscased_file
     };
     let is_pedantic = |page: &Page, link: &LocalLink| {
-        // The model works in the project's root, and finds the file from there.
+        // The model works in the project's root, and finds the file from there, also with a line's number after it.
         let written = page.file.slice(link.path_span);
+        let file = written.split(':').next().unwrap_or(written);
         let is_from_root =
-            || !written.starts_with("..") && catalog.existing(catalog.root(), written).is_some();
+            || !file.starts_with("..") && catalog.existing(catalog.root(), file).is_some();
         let is_local = || is_from_root() || catalog.would_be_ignored(&link.path, page.path());
         let only_illustrates = || {
             page.path() == skill.readme.path()
@@ -142,7 +143,9 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
         let is_sample = skill.is_some_and(|skill| is_of_made_up_skill(page, link, skill, catalog));
         let finding = check_link(page, link, catalog).filter(|_| !is_sample)?;
         let is_copied = file.kind == FileKind::Reference
-            && (is_of_another_site(link, skill) || skill.is_some_and(Skill::is_copy));
+            && (is_of_another_site(link, skill)
+                || climbs_into_nothing(page, link, catalog)
+                || skill.is_some_and(Skill::is_copy));
         Some(finding.pedantic_if(is_copied || file.is_unmentioned_in(skill)))
     };
     page.links
@@ -162,6 +165,16 @@ fn is_of_another_site(link: &LocalLink, skill: Option<&Skill>) -> bool {
         LinkStatus::Missing { .. } => link.path.extension().is_none(),
         status => matches!(status, LinkStatus::MissingAnchor { .. }),
     }
+}
+
+/// Whether `link` goes up a tree of pages of which only a branch was copied, rather than one folder too far.
+fn climbs_into_nothing(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
+    let written = page.file.slice(link.path_span);
+    let is_beside_page = |rest| catalog.existing(paths::parent(page.path()), rest).is_some();
+    matches!(link.status, LinkStatus::Missing { nearest: None })
+        && written
+            .strip_prefix("../")
+            .is_some_and(|rest| !is_beside_page(rest))
 }
 
 /// In a skill that teaches how to write skills, a link down into a folder that is not there belongs to a sample.
@@ -351,7 +364,20 @@ fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
             && !link.path.ends_with(name)
             && catalog.existing(paths::parent(page.path()), name).is_none()
     };
-    (is_bundled && (is_record(&stem) || is_sample_file))
+    let (before, after) = line_around(&page.file.text, link.span);
+    // A line that also has a link with dots for its target says how to write one.
+    let teaches_links = [before, after]
+        .iter()
+        .any(|text| text.contains("](...)") || text.contains("](…)"));
+    // A table that ends in a row of dots is a form to fill in.
+    let is_in_form = || {
+        let below = following(&page.file.text, link.span.end).lines().skip(1);
+        let mut rows = below.take_while(|line| line.trim_start().starts_with('|'));
+        rows.any(|row| row.contains(['.', '…']) && row.chars().all(|c| "|.… ".contains(c)))
+    };
+    teaches_links
+        || is_in_form()
+        || (is_bundled && (is_record(&stem) || is_sample_file))
         || mention.is_in_sample()
         || mention.is_in_broken_sample()
         || is_quoted()

@@ -23,7 +23,7 @@ rule! {
     /// and wrapped, README.md or `agents/openai.yaml`.
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
-    /// only in the names of hosts and their files, in how a command is called, or in keys that no host reads or that
+    /// only in the names of hosts and their files, in how a command is called, or in `metadata` or other keys that no host acts on or that
     /// one copy lacks, or if only one copy has a key that only some hosts read. It is also pedantic in these cases:
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
@@ -126,8 +126,9 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             let mut both = [own, other].into_iter();
             both.all(|page| page.frontmatter.iter().any(|keys| keys.get(key).is_some()))
         };
-        let hosts_read_alike =
-            agree_in_keys(own, other, |key| is_read_by_a_host(key) && is_in_both(key));
+        let hosts_read_alike = agree_in_keys(own, other, |key| {
+            key != "metadata" && is_read_by_a_host(key) && is_in_both(key)
+        });
         let beyond_hosts = where_pages_part(own, other, hosts_read_alike, differ_only_in_hosts);
         let (own_line, other_line) = beyond_hosts.unwrap_or(first);
         // V-01 reports the copy that has no frontmatter.
@@ -236,8 +237,19 @@ fn differ_only_in_hosts(a: &str, b: &str) -> bool {
         |line| str::split(line, |c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
     let count = |line| pieces(line).count();
     let others = |line| pieces(line).filter(names_no_host);
-    let as_call = |line: &str| line.replace('$', "/").replace(':', "-");
-    as_call(a) == as_call(b) || (others(a).count() < count(a) && others(a).eq(others(b)))
+    are_equal_but_for_calls(a, b) || (others(a).count() < count(a) && others(a).eq(others(b)))
+}
+
+/// Codex calls a skill with `$` where other hosts call a command with `/`, and some have `-` for a command's `:`.
+fn are_equal_but_for_calls(a: &str, b: &str) -> bool {
+    let sign = |word: &str| word.chars().find(|c| !"`*\"(".contains(*c));
+    let are_alike = |(a, b): (&str, &str)| match (sign(a), sign(b)) {
+        (Some('$'), Some('/')) | (Some('/'), Some('$')) => true,
+        (Some('/'), Some('/')) => a.replace(':', "-") == b.replace(':', "-"),
+        _ => a == b,
+    };
+    let (a, b) = (a.split(' '), b.split(' '));
+    a.clone().count() == b.clone().count() && a.zip(b).all(are_alike)
 }
 
 /// The files that `skill` ships for every host, by their path in it.

@@ -2,7 +2,7 @@ use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
     config::{Profile, key_declaration},
-    hosts::{Host, SPECIFICATION_KEYS, would_act},
+    hosts::{Host, SPECIFICATION_KEYS, tool_names, would_act},
     schema::Key,
     syntax::yaml::Pair,
     text::{
@@ -21,7 +21,8 @@ rule! {
     /// A key that three or more skills share is one finding, unless it looks like a misspelling of a known key.
     ///
     /// Only a key that looks like a slip changes what a skill does. Any other, such as `author` or `tags`, is pedantic.
-    /// So is a slip whose value is the default anyway, as in `user_invocable: true`.
+    /// So is a slip whose value is the default anyway, as in `user_invocable: true`, and an agent's key `tools` with
+    /// a list that allows both commands and edits.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -64,8 +65,12 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         // An agent's file has `tools` where a skill has `allowed-tools`.
         let names_tools = pair.value.as_str().is_some() || !pair.value.items().is_empty();
         let is_agents_key = key == "tools" && names_tools && absent.contains(&"allowed-tools");
+        // A list that allows both commands and edits is meant to forbid nothing that matters.
+        let tools = tool_names(&pair.value);
+        let is_limit =
+            !(tools.contains(&"Bash") && (tools.contains(&"Write") || tools.contains(&"Edit")));
         let was_meant_to_act =
-            is_agents_key || slip.is_some_and(|meant| would_act(meant, &pair.value));
+            (is_agents_key && is_limit) || slip.is_some_and(|meant| would_act(meant, &pair.value));
         let is_pedantic = !was_meant_to_act || !readers.is_empty();
         let (help, help_if_shared) = match slip {
             _ if !readers.is_empty() => {

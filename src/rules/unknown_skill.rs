@@ -94,6 +94,8 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
         || written.split('-').next().is_some_and(is_stand_in)
         // The paths that were named may have left its neighbours out of the catalog.
         || catalog.has_entry(paths::parent(&skill.folder), written)
+        // A lock file lists it, and each developer installs it from that.
+        || catalog.foreign_installer(&catalog.root().join(".agents/skills").join(written)).is_some()
         || [written, &format!("{written}.md")]
             .iter()
             .any(|name| catalog.files_named(&skill.folder, name).next().is_some())

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{
-    has_phrase, is_denial, is_negation,
+    has_phrase, is_denial, is_negation, is_stop_word,
     lexicon::{
-        CONDITIONS, DEPARTURES, DOUBTS, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, MAKING, NEEDS,
+        CALLS, CONDITIONS, DEPARTURES, DOUBTS, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, MAKING, NEEDS,
         ORDERS, REJECTIONS, SAMPLES, WARNINGS,
     },
     lists, negates_verb, plain_words,
@@ -20,6 +20,8 @@ const MAX_NEGATED_WORDS: usize = 5;
 const MAX_NEGATED_WORDS_OVER_OR: usize = 8;
 /// How many words may stand between a verb and its object.
 const MAX_WORDS_AFTER_VERB: usize = 5;
+/// Room for a verb, or for a short phrase in Chinese or Japanese.
+const MAX_OPENING_CHARACTERS: usize = 10;
 const CLAUSE_MARKS: [char; 7] = [',', ':', '(', ')', '—', '–', '|'];
 
 /// The sentence on each side of some words.
@@ -110,6 +112,26 @@ impl<'a> Context<'a> {
     /// Whether the sentence so far has such a word anywhere, as it has for each file of a series.
     pub fn follows_an_order(self) -> bool {
         words(self.before).any(|word| lists(ORDERS, &word.to_lowercase()))
+    }
+
+    /// Whether anything in the sentence's form suggests that it sends the reader to the words.
+    pub fn may_send_reader(self) -> bool {
+        let lead = self.before.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_order = |word: &str| lists(ORDERS, &word.to_lowercase());
+        let is_used = words(lead).any(|word| lists(CALLS, &word.to_lowercase()));
+        // "Score each item", "Fill in".
+        let mut opening = words(lead).map(|word| is_stop_word(&word.to_lowercase()));
+        let is_imperative =
+            lead.is_ascii() && (opening.next(), opening.next()) == (Some(false), Some(true));
+        // "The details are in".
+        let is_located = words(lead).any(|word| lists("is are", word))
+            && words(lead).any(|word| lists("in at", word));
+        // In any language, a sentence that gets to them this soon is about them.
+        lead.chars().count() <= MAX_OPENING_CHARACTERS
+            || words(lead).chain(words(self.after)).any(is_order)
+            || is_used
+            || is_imperative
+            || is_located
     }
 
     /// Whether the sentence forbids that order outright: "never run X", but not "do not load X unless".

@@ -116,7 +116,21 @@ fn commands_in(markdown: &Markdown, block: &Block) -> Vec<ShellCommand> {
     let text = &markdown.file.text;
     let mut code = markdown.literals(block);
     let Some(language) = markdown.language(block) else {
-        return code.flat_map(|span| shell::commands(text, span)).collect();
+        let in_inline_code = |span: Span| {
+            // The span of code that runs over two lines has its backticks in it.
+            let code = text[span.range()].trim_start_matches('`');
+            let span = Span::sized(span.end - code.len(), code.trim_end_matches('`').len());
+            // A line's end is only a space there, so what follows it goes on with the command above.
+            let goes_on = |command: &ShellCommand| {
+                let above =
+                    text[span.start..command.span().start].trim_end_matches([' ', '\t', '>']);
+                above.ends_with('\n')
+            };
+            let mut commands = shell::commands(text, span);
+            commands.retain(|command| !goes_on(command));
+            commands
+        };
+        return code.flat_map(in_inline_code).collect();
     };
     let Some(first) = code.next().filter(|_| is_shell_language(language)) else {
         return Vec::new();

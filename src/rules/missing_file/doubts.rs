@@ -29,30 +29,30 @@ impl PageCheck<'_> {
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
     }
 
-    /// Whether the text only names `path` in passing, and the skill has no such folder to show that it is meant.
+    /// Whether the text only names `path` in passing. A sentence can do that for more reasons than could be listed.
     fn is_merely_mentioned(&self, path: &PathReference) -> bool {
-        let has_folder = |skill: &Skill| self.catalog.has_entry(&skill.folder, path.first());
-        if path.base != Base::Unstated || self.skill.is_some_and(has_folder) {
-            return false;
-        }
         let mention = Mention::new(self.page, path.whole);
         let context = mention.context();
-        let is_unread = has_foreign_letters(context.before) || has_foreign_letters(context.after);
-        let backticks = context.before.matches('`').count() + context.after.matches('`').count();
         // "The pages in `docs/` (above all `references/a.md`)".
-        let follows_a_folder = context.before.contains("/`");
-        match path.role {
-            // A heading may as well be the caption of a sample.
-            PathRole::Listed => {
-                matches!(mention.block_kind(), Some(BlockKind::Heading(_)))
-                    && self.lacks_folder_of(path)
+        let follows_a_folder = || context.before.contains("/`") && !context.follows_an_order();
+        // "See `notes.md` in your memory".
+        let is_placed = || {
+            let after = context.words_after();
+            path.target == path.name()
+                && matches!(&after[..], [first, place, ..] if first == "in" && !lists("this full detail", place))
+        };
+        path.base == Base::Unstated
+            && match path.role {
+                // A heading may as well be the caption of a sample.
+                PathRole::Listed => {
+                    matches!(mention.block_kind(), Some(BlockKind::Heading(_)))
+                        && self.lacks_folder_of(path)
+                }
+                PathRole::InlineCode | PathRole::Prose => {
+                    !context.may_send_reader() || follows_a_folder() || is_placed()
+                }
+                _ => false,
             }
-            // A sentence that we cannot read, and that names other things too, may say anything of the path.
-            PathRole::InlineCode | PathRole::Prose => {
-                !context.follows_an_order() && (follows_a_folder || (is_unread && backticks > 2))
-            }
-            _ => false,
-        }
     }
 
     /// Whether the skill has a file of that name in another folder, or one that is spelt much alike in that folder.

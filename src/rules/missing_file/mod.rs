@@ -37,9 +37,9 @@ rule! {
     ///
     /// - SKILL.md does not mention the page, or the path is in a list that is introduced as examples, as things to make or
     ///   as files that may be absent, or in a command whose comment says that it may be.
-    /// - The skill has neither the path's folder nor a file of much the same name, and the path is only named in passing.
-    ///   That is, it follows another folder in its sentence, it is one of several things in a sentence that is not in
-    ///   English, or it is a heading and projects have such a folder too.
+    /// - The path is only named in passing, and the skill has no file of much the same name. That is, the path comes late
+    ///   in a sentence that gives no order and does not say where something is, the sentence puts it in another place, or
+    ///   it is a heading and starts in a folder such as `scripts/` that the skill lacks.
     /// - A neighbouring skill has the file, and the page names that skill or the line is not in English.
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's

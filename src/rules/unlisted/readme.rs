@@ -126,10 +126,7 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
         return None;
     }
     let names = some_as_code(&missing, MAX_NAMES_SHOWN);
-    let message = format!(
-        "the README lists {} and leaves out {names}",
-        counted(listed.len(), "skill")
-    );
+    let message = format!("the README's list of skills leaves out {names}");
     let help = "add what is missing, or let `skillkit init` and `skillkit sync` keep an index here";
     Some(
         Finding::new(page.at(Span::empty(first_row?.start)), message, help)

@@ -259,3 +259,32 @@ fn a_link_out_of_an_installed_copy_is_pedantic() {
     assert_pedantic(&with_link_to("../html/FORMS.md"), "broken-link");
     assert_reported(&with_link_to("FORMS.md"), "broken-link");
 }
+
+#[test]
+fn a_link_in_a_form_or_in_a_lesson_on_links_passes() {
+    let table = "| Port | Report |\n|---|---|\n| Dover | [dover.md](./dover.md) |\n";
+    assert_reported(&plugin_with(table), "broken-link");
+    for body in [
+        &format!("{table}| ... | ... |"),
+        "End with `see [X](...)`, as in [`tides`](../config.md).",
+    ] {
+        assert_eq!(plugin_with(body).findings(&[]), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_line_of_the_projects_code_or_the_rest_of_a_copied_site_is_pedantic() {
+    let project = crate::support::Project::empty();
+    let text = super::helpers::hosts::plain("css") + "See [the rule](ui/row.css:12).\n";
+    project.write(".claude/skills/css/SKILL.md", text);
+    assert_reported(&project, "broken-link");
+    assert_pedantic(project.write("ui/row.css", ""), "broken-link");
+
+    let project = plugin_with("Read `references/notes.md`.");
+    assert_pedantic(
+        project.write(NOTES, "[Help](../CONTRIBUTING.md)"),
+        "broken-link",
+    );
+    project.write("skills/tides/references/CONTRIBUTING.md", "# Help\n");
+    assert_reported(&project, "broken-link");
+}

@@ -472,21 +472,31 @@ fn a_pull_supplies_no_bundled_script() {
 
 #[test]
 fn a_path_that_is_named_in_passing_is_pedantic() {
-    for body in [
-        "示例：财务的 `references/costs.md`、港口的 `references/ports.md`",
-        "The other manual is in `~/manuals/` (above all `references/ports.md`).",
-    ] {
+    let with = |body: &str| {
         let project = plugin_with(body);
-        assert_pedantic(&project, "missing-file");
-        assert_reported(project.write(NOTES, "# Notes\n"), "missing-file");
+        project.write(NOTES, "# Notes\n");
+        project
+    };
+    for body in [
+        "如有经验或陷阱需要记录，请写入 `references/ports.md`，不要修改本文件。",
+        "Ejecuta el paso final para generar `references/ports.md` de nuevo.",
+        "Adapted skills often receive `references/ports.md` as well.",
+        "The other manual is in `~/manuals/` (above all `references/ports.md`).",
+        "See `ports.md` in memory.",
+    ] {
+        assert_pedantic(&with(body), "missing-file");
     }
     for body in [
         "Read `references/ports.md` before you edit the `résumé` field.",
+        "Lies `references/ports.md` für die Felder `id` und `name`.",
+        "必ず `references/ports.md` を読んでから `make` を実行する。",
         "`references/ports.md` must be read before you start.",
-        "Score each port by `references/ports.md`, then sum.",
+        "Format the report according to `references/ports.md` and send it.",
+        "The full list is in `references/ports.md`, by country.",
         "See `ports.md` in full before you start.",
+        "Adapted skills often receive `references/notez.md` as well.",
     ] {
-        assert_reported(&plugin_with(body), "missing-file");
+        assert_reported(&with(body), "missing-file");
     }
 }
 

@@ -110,3 +110,18 @@ fn a_script_that_needs_its_interpreter_is_pedantic_in_an_installed_copy() {
         first_run::assert_pedantic(&project, rule);
     }
 }
+
+#[test]
+fn a_command_in_backticks_goes_on_over_a_lines_end() {
+    let with = |body: &str| {
+        let project = super::helpers::tides::with_body(body);
+        project.write("skills/tides/scripts/count.py", "print(1)\n");
+        project.findings(&[])
+    };
+    assert_eq!(
+        with("1. Run `python3\n   scripts/count.py --all`."),
+        [""; 0]
+    );
+    let direct = with("1. Run `scripts/count.py --all\n   --fast`.");
+    assert_eq!(direct[0], "warning script skills/tides/SKILL.md:6");
+}

@@ -349,7 +349,11 @@ fn a_copy_that_is_written_for_its_host_is_pedantic() {
     let (end, call) = ("(guide.md).\n", "Then type `/ci:retry`.\n");
     let ending_in = |line: &str| format!("{end}{line}\n");
     assert_pedantic(
-        &with(call, end, &ending_in("Then type `$ci-retry`.")),
+        &with(call, end, &ending_in("Then type `$retry-build`.")),
+        "stale-copy",
+    );
+    assert_pedantic(
+        &with(call, end, &ending_in("Then type `/ci-retry`.")),
         "stale-copy",
     );
     assert_reported(

@@ -36,3 +36,15 @@ fn a_misspelt_key_without_a_value_is_pedantic() {
     assert_pedantic(project.edit(TIDES, "name:", "modle:\nname:"), "unknown-key");
     assert_reported(project.edit(TIDES, "modle:", "modle: haiku"), "unknown-key");
 }
+
+#[test]
+fn tools_that_limit_nothing_are_pedantic() {
+    use super::helpers::{first_run, tides::TIDES};
+    let with = |tools: &str| {
+        let project = first_run::plugin_with("Look it up.");
+        project.edit(TIDES, "name:", &format!("tools: {tools}\nname:"));
+        project
+    };
+    first_run::assert_reported(&with("Read, Grep, Bash"), "unknown-key");
+    first_run::assert_pedantic(&with("Read, Write, Bash"), "unknown-key");
+}

@@ -187,3 +187,11 @@ fn a_name_may_hold_an_underscore() {
     project.edit("skills/tides/SKILL.md", "2_plan", "2_plant");
     assert!(wording(&project, "unknown-skill").contains("2_plant`"));
 }
+
+#[test]
+fn a_skill_that_a_lock_file_lists_is_known_before_it_is_installed() {
+    let project = plugin_with("Use the `moon-phase` skill.");
+    assert_reported(&project, "unknown-skill");
+    project.write("skills-lock.json", r#"{"skills": {"moon-phase": {}}}"#);
+    assert_eq!(wording(&project, "unknown-skill"), "");
+}
