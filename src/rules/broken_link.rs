@@ -12,7 +12,7 @@ use crate::{
     },
     config::Profile,
     source::paths,
-    syntax::markdown::escape_target,
+    syntax::{lines, markdown::escape_target},
     text::{lists, names_a_sample, phrasing::clip, plain_words, words},
 };
 
@@ -371,7 +371,9 @@ fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
         .any(|text| text.contains("](...)") || text.contains("](…)"));
     // A table that ends in a row of dots is a form to fill in.
     let is_in_form = || {
-        let below = following(&page.file.text, link.span.end).lines().skip(1);
+        let below = lines(following(&page.file.text, link.span.end))
+            .skip(1)
+            .map(|(_, line)| line);
         let mut rows = below.take_while(|line| line.trim_start().starts_with('|'));
         rows.any(|row| row.contains(['.', '…']) && row.chars().all(|c| "|.… ".contains(c)))
     };

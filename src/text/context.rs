@@ -121,8 +121,8 @@ impl<'a> Context<'a> {
         let is_used = words(lead).any(|word| lists(CALLS, &word.to_lowercase()));
         // "Score each item", "Fill in".
         let mut opening = words(lead).map(|word| is_stop_word(&word.to_lowercase()));
-        let is_imperative =
-            lead.is_ascii() && (opening.next(), opening.next()) == (Some(false), Some(true));
+        let is_imperative = words(lead).all(str::is_ascii)
+            && (opening.next(), opening.next()) == (Some(false), Some(true));
         // "The details are in".
         let is_located = words(lead).any(|word| lists("is are", word))
             && words(lead).any(|word| lists("in at", word));

@@ -124,7 +124,7 @@ fn commands_in(markdown: &Markdown, block: &Block) -> Vec<ShellCommand> {
             let goes_on = |command: &ShellCommand| {
                 let above =
                     text[span.start..command.span().start].trim_end_matches([' ', '\t', '>']);
-                above.ends_with('\n')
+                above.ends_with(['\n', '\r'])
             };
             let mut commands = shell::commands(text, span);
             commands.retain(|command| !goes_on(command));

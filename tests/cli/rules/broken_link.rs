@@ -266,6 +266,7 @@ fn a_link_in_a_form_or_in_a_lesson_on_links_passes() {
     assert_reported(&plugin_with(table), "broken-link");
     for body in [
         &format!("{table}| ... | ... |"),
+        &format!("{table}| ... | ... |").replace('\n', "\r"),
         "End with `see [X](...)`, as in [`tides`](../config.md).",
     ] {
         assert_eq!(plugin_with(body).findings(&[]), [""; 0], "{body}");

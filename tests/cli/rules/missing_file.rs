@@ -491,7 +491,7 @@ fn a_path_that_is_named_in_passing_is_pedantic() {
         "Lies `references/ports.md` für die Felder `id` und `name`.",
         "必ず `references/ports.md` を読んでから `make` を実行する。",
         "`references/ports.md` must be read before you start.",
-        "Format the report according to `references/ports.md` and send it.",
+        "Format the\u{a0}report according to `references/ports.md` and send it.",
         "The full list is in `references/ports.md`, by country.",
         "See `ports.md` in full before you start.",
         "Adapted skills often receive `references/notez.md` as well.",
