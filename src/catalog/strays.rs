@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
-    hosts::Host,
+    hosts::{Host, MARKETPLACE_FILE},
     source::paths,
     text::{lists, words},
 };
@@ -116,7 +116,7 @@ impl Catalog {
         in_skills > 0 && others >= in_skills.max(MIN_FILES_OF_APPLICATION)
     }
 
-    /// The folder of tests, of their data or of a plugin's template that holds the skill's folder or the file at `path`.
+    /// The folder of tests, of their data or of a sample plugin or marketplace that holds the skill's folder or the file at `path`.
     pub fn test_data_around(&self, path: &Path) -> Option<PathBuf> {
         let mut folder = self.root().to_owned();
         let (mut is_among_skills, mut is_in_skill) = (false, false);
@@ -138,16 +138,18 @@ impl Catalog {
                     .iter()
                     .any(|definition| definition.entry.is_some())
             };
-            let is_template = name.contains("template")
-                && self.plugin_around(path).is_some_and(|plugin| {
-                    plugin.folder().starts_with(&folder) && !is_on_offer(plugin)
-                });
+            let is_unoffered = |plugin: &PluginFolder| {
+                plugin.folder().starts_with(&folder) && !is_on_offer(plugin)
+            };
+            let is_sample = (name.contains("template") || lists("examples test tests", name))
+                && (path.ends_with(MARKETPLACE_FILE)
+                    || self.plugin_around(path).is_some_and(is_unoffered));
             // A plugin or a skill may be about fixtures.
             let is_of_fixtures = lists("fixtures testdata", name)
                 || (words(name).any(|word| lists("fixtures testdata", word))
                     && self.plugin_in(&folder).is_none()
                     && self.skill_in(&folder).is_none());
-            if is_template
+            if is_sample
                 || is_of_fixtures
                 || (is_in_skill && lists("assets examples templates", name))
                 || ((depth == 0 || is_in_skill) && lists("test tests", name))

@@ -40,8 +40,12 @@ pub fn tool_names(value: &Node) -> Vec<&str> {
 
 /// Whether a host would treat a file otherwise if it had `key` with `value`.
 pub fn would_act(key: &str, value: &Node) -> bool {
+    let is_empty_collection =
+        value.text().is_none() && value.items().is_empty() && value.pairs().is_empty();
+    // No tools at all is a limit, where no key would allow every tool.
+    let is_empty_collection = is_empty_collection && key != "tools";
     match key {
-        _ if value.is_blank() => false,
+        _ if value.is_blank() || is_empty_collection => false,
         "version" => false,
         "user-invocable" => value.meant_bool() != Some(true),
         "disable-model-invocation" => value.meant_bool() != Some(false),

@@ -182,19 +182,22 @@ fn folders_below(span: Span, text: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\']).filter(|part| !part.is_empty())
 }
 
-/// Whether a folder on the path only says what kind of thing goes there: `project`, `my-app`, `some-repo`.
+/// Whether a folder on the path only says what kind of thing goes there: `path/to`, `project`, `my-app`, `some-repo`.
 fn is_made_up(span: Span, text: &str) -> bool {
-    folders_below(span, text).take(2).any(|folder| {
-        let mut parts = words(folder);
-        let first = parts.next().unwrap_or_default();
-        // People do keep a folder `my-notes`, so the word after "my" must be generic too.
-        let kind = match parts.next() {
-            Some(second) if is_stand_in(first) => second,
-            Some(_) => "",
-            None => first.trim_start_matches("my"),
-        };
-        lists("project repo app", kind)
-    })
+    let stands_for_any =
+        text[span.range()].ends_with("path") && folders_below(span, text).next() == Some("to");
+    stands_for_any
+        || folders_below(span, text).take(2).any(|folder| {
+            let mut parts = words(folder);
+            let first = parts.next().unwrap_or_default();
+            // People do keep a folder `my-notes`, so the word after "my" must be generic too.
+            let kind = match parts.next() {
+                Some(second) if is_stand_in(first) => second,
+                Some(_) => "",
+                None => first.trim_start_matches("my"),
+            };
+            lists("project repo app", kind)
+        })
 }
 
 /// Whether the account is that of the program that the skill is named after.

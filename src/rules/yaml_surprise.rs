@@ -15,7 +15,7 @@ rule! {
     /// Valid YAML says something other than what was typed.
     ///
     /// - ` #` starts a comment, which cuts a description short. A comment set off by two spaces, or after a full
-    ///   sentence, is assumed to be intended.
+    ///   sentence, is assumed to be intended. In a key that no host reads, it is pedantic.
     /// - `[file]` is a list and `{name}` a map. Copilot CLI drops a skill whose `argument-hint` is not a string.
     /// - `1.10` is the number 1.1, and `"false"` in quotes is a string, not a boolean.
     ///
@@ -65,7 +65,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         for pair in frontmatter.pairs.iter().chain(nested) {
             let values = std::iter::once(&pair.value).chain(pair.value.items());
             let cut = values.filter_map(|value| cut_by_comment(page, frontmatter, pair, value));
-            findings.extend(cut.map(|finding| name_hosts(finding, pair, true)));
+            let is_read = known_keys(&Host::ALL).any(|known| known.name == pair.name());
+            findings
+                .extend(cut.map(|finding| name_hosts(finding, pair, true).pedantic_if(!is_read)));
             findings.extend(
                 reshaped_number(page, pair).map(|finding| name_hosts(finding, pair, false)),
             );

@@ -914,3 +914,20 @@ fn many_skills_with_a_tier_and_nothing_else_have_a_scheme_of_their_own() {
     project.edit(".github/skills/a/SKILL.md", "tier:", "shortcut: /a\ntier:");
     assert_eq!(judged(&project, &[]), ["catalog: vscode copilot"]);
 }
+
+#[test]
+fn a_sample_marketplace_or_a_plugin_for_tests_is_checked_when_it_is_named() {
+    let project = with_skills(&[".claude/skills/logs"]);
+    let entry = json!({"name": "gone", "source": "./gone"});
+    let marketplace = json!({"name": "tools", "owner": {"name": "Team"}, "plugins": [entry]});
+    project.write(
+        "kit/examples/.claude-plugin/marketplace.json",
+        marketplace.to_string(),
+    );
+    let manifest = r#"{"name": "gold", "skills": ["gone"]}"#;
+    project.write("kit/tests/gold/.claude-plugin/plugin.json", manifest);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    for sample in ["kit/examples", "kit/tests/gold"] {
+        assert_eq!(project.run(&["validate", sample]).code, 1, "{sample}");
+    }
+}

@@ -120,10 +120,14 @@ impl<'a> EventCheck<'a> {
 
     fn unknown_event(self, event: &Pair) -> Option<Finding> {
         let (name, known) = (event.name(), self.grammar.events());
-        // Where the host could not be asked for its list, an unknown name may be a newer event.
-        let meant = if self.grammar.has_no_other_event {
+        let as_end = name.replace("Stop", "End");
+        // `SessionStop` is spelt more like `SessionStart`, which is its opposite.
+        let meant = if let Some(end) = known.clone().find(|known| *known == as_end) {
+            Some(end)
+        } else if self.grammar.has_no_other_event {
             nearest(name, known.clone())
         } else {
+            // The host could not be asked for its list, so an unknown name may be a newer event.
             Some(slip_for(name, known.clone())?)
         };
         let help = match meant {

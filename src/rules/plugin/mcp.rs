@@ -97,7 +97,7 @@ fn in_claudes_settings(source: &Arc<SourceFile>) -> Option<Finding> {
     let root = json::parse(&source.text).ok()?;
     let pair = root
         .get("mcpServers")
-        .filter(|pair| !pair.value.pairs().is_empty())?;
+        .filter(|pair| pair.value.pairs().iter().any(|entry| entry.value.is_map()))?;
     let finding = Finding::new(
         source.at(pair.key.span),
         "`mcpServers` is not a setting",

@@ -3,7 +3,7 @@ mod powershell;
 use std::{cell::RefCell, path::Path, sync::Arc};
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Finding, Fix};
 use crate::{
@@ -22,7 +22,8 @@ rule! {
     /// A script that is called by its path alone needs its run bit (`chmod +x`), and a `#!` line with nothing before it
     /// and no carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the
     /// run bit and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the
-    /// script. In an installed copy, a finding about a call is pedantic.
+    /// script. A finding about a call is pedantic in an installed copy, and on a page that also runs the script with its
+    /// interpreter.
     ///
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
@@ -99,7 +100,12 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
         })
     };
     let mut findings = Vec::new();
-    for path in page.paths_where(is_faulty) {
+    let paths = page.paths_where(is_faulty);
+    let interpreted = paths
+        .iter()
+        .filter(|path| path.role == PathRole::Run(Call::Interpreted));
+    let interpreted: FxHashSet<&str> = interpreted.map(|path| path.name()).collect();
+    for path in &paths {
         let is_own = path.base != Base::Unstated || !path.is_elsewhere;
         if path.role != PathRole::Run(Call::Direct) || !is_own {
             continue;
@@ -112,8 +118,9 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
                 ..fault
             };
             let finding = at_call.related(script, "the script").about_its_text();
-            // The model names the interpreter at its second try, and an update would undo a change.
-            findings.push(finding.pedantic_if(skill.is_some_and(Skill::is_copy)));
+            // The model names the interpreter if the page shows which, and an update would undo a change to a copy.
+            let is_shown = interpreted.contains(path.name());
+            findings.push(finding.pedantic_if(is_shown || skill.is_some_and(Skill::is_copy)));
         }
     }
     findings

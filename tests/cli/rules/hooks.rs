@@ -166,3 +166,12 @@ fn the_start_of_a_tools_name_is_completed() {
     let said = super::helpers::wording::wording_for("hooks", &[(".claude/settings.json", hooks)]);
     assert!(said.contains("write `mcp__.*`"), "{said}");
 }
+
+#[test]
+fn a_sessions_stop_is_its_end() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    let hooks =
+        r#"{"hooks": {"SessionStop": [{"hooks": [{"type": "command", "command": "date"}]}]}}"#;
+    let said = super::helpers::wording::wording(project.write("hooks/hooks.json", hooks), "hooks");
+    assert!(said.contains("did you mean `SessionEnd`?"), "{said}");
+}

@@ -121,3 +121,8 @@ fn a_home_folder_may_be_on_a_mounted_disk() {
         &[("Read `/mnt/home/mvarga/work/ports.md`.", 6)],
     );
 }
+
+#[test]
+fn a_path_to_anything_is_nobodys_home() {
+    super::helpers::tides::assert_each_is_clean(&["```sh\nls /Users/path/to/charts\n```"]);
+}

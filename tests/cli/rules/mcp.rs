@@ -120,3 +120,13 @@ fn an_ignored_server_may_be_built_as_a_session_starts() {
         "mcp",
     );
 }
+
+#[test]
+fn a_setting_that_defines_no_server_loses_none() {
+    let project = super::helpers::plugins::standard();
+    project.write(
+        ".claude/settings.json",
+        r#"{"mcpServers": {"autoConnect": ["tickets"]}}"#,
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

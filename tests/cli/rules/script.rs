@@ -125,3 +125,16 @@ fn a_command_in_backticks_goes_on_over_a_lines_end() {
     let direct = with("1. Run `scripts/count.py --all\n   --fast`.");
     assert_eq!(direct[0], "warning script skills/tides/SKILL.md:6");
 }
+
+#[test]
+fn a_bare_call_is_pedantic_where_the_page_shows_the_interpreter() {
+    use super::helpers::first_run;
+    let project = first_run::plugin_with("```\n./scripts/count.py\n```");
+    project.write("skills/tides/scripts/count.py", "print(1)\n");
+    first_run::assert_reported(&project, "script");
+    project.append(
+        "skills/tides/SKILL.md",
+        "\nRun `python3 scripts/count.py --all`.\n",
+    );
+    first_run::assert_pedantic(&project, "script");
+}

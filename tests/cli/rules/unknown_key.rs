@@ -48,3 +48,12 @@ fn tools_that_limit_nothing_are_pedantic() {
     first_run::assert_reported(&with("Read, Grep, Bash"), "unknown-key");
     first_run::assert_pedantic(&with("Read, Write, Bash"), "unknown-key");
 }
+
+#[test]
+fn a_slip_with_an_empty_list_is_pedantic() {
+    use super::helpers::{first_run, tides::TIDES};
+    let project = first_run::plugin_with("Look it up.");
+    project.edit(TIDES, "name:", "allowedTools: []\nname:");
+    first_run::assert_pedantic(&project, "unknown-key");
+    first_run::assert_reported(project.edit(TIDES, "[]", "[Read]"), "unknown-key");
+}

@@ -48,3 +48,19 @@ fn a_map_that_was_meant_is_pedantic_unless_a_host_fails() {
     assert_pedantic(&with_map("compatibility"), "yaml-surprise");
     assert_reported(&with_map("argument-hint"), "yaml-surprise");
 }
+
+#[test]
+fn a_comment_in_a_key_that_no_host_reads_is_pedantic() {
+    use super::helpers::{first_run, tides::TIDES};
+    let project = first_run::plugin_with("Look it up.");
+    project.edit(
+        TIDES,
+        "name:",
+        "source: an incident (issue #267, in May)\nname:",
+    );
+    first_run::assert_pedantic(&project, "yaml-surprise");
+    first_run::assert_reported(
+        project.edit(TIDES, "source:", "when_to_use:"),
+        "yaml-surprise",
+    );
+}
