@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
-    hosts::{Host, MARKETPLACE_FILE},
+    hosts::MARKETPLACE_FILE,
     source::paths,
     text::{lists, words},
 };
@@ -141,9 +141,14 @@ impl Catalog {
             let is_unoffered = |plugin: &PluginFolder| {
                 plugin.folder().starts_with(&folder) && !is_on_offer(plugin)
             };
-            let is_sample = (name.contains("template") || lists("examples test tests", name))
-                && (path.ends_with(MARKETPLACE_FILE)
-                    || self.plugin_around(path).is_some_and(is_unoffered));
+            let holds_samples = lists("template templates", name)
+                || (lists("examples test tests", name)
+                    && self.plugin_around(paths::parent(&folder)).is_some());
+            let is_sample = (name.contains("template")
+                && self.plugin_in(&folder).is_some_and(is_unoffered))
+                || (holds_samples
+                    && (path.ends_with(MARKETPLACE_FILE)
+                        || self.plugin_around(path).is_some_and(is_unoffered)));
             // A plugin or a skill may be about fixtures.
             let is_of_fixtures = lists("fixtures testdata", name)
                 || (words(name).any(|word| lists("fixtures testdata", word))
@@ -161,30 +166,28 @@ impl Catalog {
     }
 
     /// The folder of a copy of the project that holds `path`: one of Claude Code's worktrees that was committed, or a
-    /// hidden folder with hosts' folders deep in it, as an updater keeps to merge against.
+    /// hidden folder with a twin of a file in the project's own hidden folders, as an updater keeps to merge against.
     pub fn snapshot_around(&self, path: &Path) -> Option<PathBuf> {
-        let above = || {
-            path.ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.root())
+        let below = paths::below(self.root(), path)?;
+        let is_hidden = |path: &Path| path.as_os_str().as_encoded_bytes().starts_with(b".");
+        let is_snapshot = |folder: &&Path| {
+            let has_twin = |inner: &Path| {
+                let twin = self.root().join(inner);
+                is_hidden(inner)
+                    && self.files.kind(&twin).is_some()
+                    && paths::real(&twin) != paths::real(path)
+            };
+            folder.ends_with(".claude/worktrees")
+                || (is_hidden(folder) && below.strip_prefix(folder).is_ok_and(has_twin))
         };
-        let is_hidden = |folder: &&Path| paths::name(folder).starts_with('.');
-        let is_hosts = |folder: &&Path| {
-            let mut homes = Host::ALL.iter().flat_map(|host| host.facts().folders);
-            homes.any(|home| folder.ends_with(paths::parent(Path::new(home))))
-        };
-        let around_hosts_folder = || {
-            let mut outer = above()
-                .skip_while(|folder| !(is_hidden(folder) && is_hosts(folder)))
-                .skip(2);
-            outer.find(is_hidden)
-        };
-        let worktrees = above().find(|folder| folder.ends_with(".claude/worktrees"));
-        worktrees.or_else(around_hosts_folder).map(Path::to_owned)
+        let mut folders = below.ancestors().skip(1);
+        folders
+            .find(is_snapshot)
+            .map(|folder| self.root().join(folder))
     }
 
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
-    /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application, that is also any
+    /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application without settings, that is also any
     /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder, and a skill
     /// quotes another among its references.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
@@ -219,6 +222,7 @@ impl Catalog {
             let is_hidden = paths::name(folder).starts_with('.');
             let is_home = folder == skill.folder || paths::name(folder).ends_with("skills");
             self.merely_carries_strays
+                && self.config.file.is_none()
                 && paths::parent(folder) == self.root()
                 && (is_hidden || !(is_home || is_on_offer))
         };

@@ -14,11 +14,11 @@ impl Catalog {
     pub(super) fn templates(&self) -> Vec<PathBuf> {
         let is_out_of_reach = |skill: &Skill| match skill.whereabouts {
             Whereabouts::Elsewhere | Whereabouts::Stray => true,
-            // A template of a plugin has a manifest too.
-            Whereabouts::Plugin => {
-                self.plugin_of(skill).is_none()
-                    || self.test_data_around(skill.definition.path()).is_some()
-            }
+            // A folder of templates may have one of `plugin.json` beside that of SKILL.md.
+            Whereabouts::Plugin => self.plugin_of(skill).is_none_or(|plugin| {
+                plugin.folder() == skill.folder
+                    && self.test_data_around(skill.definition.path()).is_some()
+            }),
             Whereabouts::HostsFolder(_) | Whereabouts::Installed => false,
         };
         let marked = self

@@ -10,6 +10,7 @@ use crate::{
     catalog::{OpenFile, Skill},
     config::{Level, Profile, Severity},
     rules::{Finding, Rule},
+    source::paths,
     text::secrets,
 };
 
@@ -95,7 +96,15 @@ impl Checker<'_> {
             let mut named = catalog.scope.named.iter();
             !named.any(|named| named.starts_with(&tests))
         };
-        let tests = catalog.test_data_around(skill.map_or(path, |skill| &skill.folder));
+        // Tests make up their credentials, where a sample or a template may have been copied from real use.
+        let is_of_tests = |folder: &PathBuf| {
+            ["test", "fixtures"]
+                .iter()
+                .any(|word| paths::name(folder).contains(word))
+        };
+        let tests = catalog
+            .test_data_around(skill.map_or(path, |skill| &skill.folder))
+            .filter(|folder| !rule.answers_to("secret") || is_of_tests(folder));
         // That a skill lies where no host finds it is all that `misplaced` has to say, and a secret leaks from anywhere.
         let hideaway = skill
             .and_then(|skill| catalog.hideaway_of(skill))

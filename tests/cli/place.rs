@@ -892,7 +892,7 @@ fn a_skill_that_is_started_in_a_part_of_a_project_joins_those_there() {
 fn a_snapshot_of_the_project_or_a_quoted_skill_is_checked_when_it_is_named() {
     for (hideaway, folder) in [
         (".claude/worktrees", "fix/.claude/skills/old"),
-        (".updater", "base/.claude/skills/old"),
+        (".updater", "base/.claude/skills/logs"),
         (".claude/skills/logs/references", "upstream/old"),
     ] {
         let project = with_skills(&[".claude/skills/logs"]);
@@ -918,6 +918,7 @@ fn many_skills_with_a_tier_and_nothing_else_have_a_scheme_of_their_own() {
 #[test]
 fn a_sample_marketplace_or_a_plugin_for_tests_is_checked_when_it_is_named() {
     let project = with_skills(&[".claude/skills/logs"]);
+    project.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     let entry = json!({"name": "gone", "source": "./gone"});
     let marketplace = json!({"name": "tools", "owner": {"name": "Team"}, "plugins": [entry]});
     project.write(
@@ -929,5 +930,57 @@ fn a_sample_marketplace_or_a_plugin_for_tests_is_checked_when_it_is_named() {
     assert_eq!(project.findings(&[]), [""; 0]);
     for sample in ["kit/examples", "kit/tests/gold"] {
         assert_eq!(project.run(&["validate", sample]).code, 1, "{sample}");
+    }
+}
+
+#[test]
+fn a_live_skill_is_not_taken_for_a_snapshot_or_a_sample() {
+    for (plugin, folder) in [
+        ("other", ".dotfiles/claude/.claude/skills/bad"),
+        ("examples/kit", "examples/kit/skills/bad"),
+        ("packages/test", "packages/test/skills/bad"),
+        ("template-engine/kit", "template-engine/kit/skills/bad"),
+    ] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project.write(
+            &format!("{plugin}/.claude-plugin/plugin.json"),
+            r#"{"name": "kit"}"#,
+        );
+        project.write(&format!("{folder}/SKILL.md"), "# Bad\n");
+        assert_eq!(project.run(&["validate"]).code, 1, "{folder}");
+    }
+    let project = application_with(&[]);
+    project
+        .write("agent/tools/bad/SKILL.md", "# Bad\n")
+        .write("skillkit.toml", "");
+    assert_eq!(project.run(&["validate"]).code, 1);
+}
+
+#[test]
+fn a_secret_in_a_template_of_a_plugin_is_reported() {
+    let project = with_skills(&["templates/kit/skills/logs"]);
+    project.write(
+        "templates/kit/.claude-plugin/plugin.json",
+        r#"{"name": "kit"}"#,
+    );
+    let token = ["ghp", "_q8Zr2LmV0cTn5HwB7yKd3XsJ9aFg4PeU6iNo"].concat();
+    project.append("templates/kit/skills/logs/SKILL.md", &token);
+    assert_eq!(
+        project.findings(&[]),
+        ["warning secret templates/kit/skills/logs/SKILL.md:7"]
+    );
+}
+
+#[test]
+fn a_first_skill_goes_into_the_hosts_folder_in_which_it_is_started() {
+    for part in [".agents", ".agents/skills"] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project.write(".agents/skills/.keep", "");
+        let description = "Reads reports. Use when a build fails.";
+        let run = project.run_in(part, &["new", "builds", "--description", description]);
+        assert!(
+            project.path(".agents/skills/builds/SKILL.md").exists(),
+            "{run:?}"
+        );
     }
 }

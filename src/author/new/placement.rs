@@ -36,15 +36,18 @@ pub fn layout_for(
         .filter(|top| top.starts_with(catalog.root()));
     match (skill.layout, top) {
         (Some(name), _) => Layout::named(name, top.unwrap_or(catalog.root())),
+        (None, None) if catalog.scope.is_marked || working_folder == catalog.root() => {
+            catalog.layout(has_category)
+        }
+        // Where nothing marks the root, a skill that is started in a part of the project stays in that part.
         (None, None) => {
-            // Where nothing marks the root, a skill that is started in a part of the project joins those in that part.
             let is_here = |skill: &&Skill| skill.folder.starts_with(working_folder);
-            let mut neighbours = catalog.own_skills().filter(is_here).peekable();
-            if catalog.scope.is_marked || neighbours.peek().is_none() {
-                catalog.layout(has_category)
+            let top = if working_folder.ends_with("skills") {
+                paths::parent(working_folder)
             } else {
-                catalog.layout_among(neighbours, catalog.root(), has_category)
-            }
+                working_folder
+            };
+            catalog.layout_among(catalog.own_skills().filter(is_here), top, has_category)
         }
         (None, Some(top)) => {
             let is_shipped = |skill: &&Skill| {

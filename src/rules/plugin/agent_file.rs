@@ -16,7 +16,6 @@ use crate::{
         FrontmatterError, as_if_quoted, toml,
         yaml::{Node, Quoting, Value},
     },
-    text::lists,
 };
 
 rule! {
@@ -75,9 +74,8 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 let mut found = check_keys(judged, root, form);
                 if !found.is_empty() {
                     let spared = keys_that_settings_spare(file.path, catalog);
-                    found.retain(|finding| {
-                        root.get(&finding.subject).is_some() || !lists(spared, &finding.subject)
-                    });
+                    let is_spared = |key: &str| spared.contains(&key) && root.get(key).is_none();
+                    found.retain(|finding| !is_spared(&finding.subject));
                 }
                 findings.extend(found);
             }
@@ -99,7 +97,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
 }
 
 /// The keys that Codex does not ask of the agent at `path`, since it is the `config_file` of one in `config.toml`.
-fn keys_that_settings_spare(path: &Path, catalog: &Catalog) -> &'static str {
+fn keys_that_settings_spare(path: &Path, catalog: &Catalog) -> &'static [&'static str] {
     let declaration = || {
         let home = path.ancestors().find(|above| above.ends_with(".codex"))?;
         let settings = toml::parse(&catalog.text_of(&home.join("config.toml"))?.text).ok()?;
@@ -112,10 +110,10 @@ fn keys_that_settings_spare(path: &Path, catalog: &Catalog) -> &'static str {
     };
     match declaration() {
         Some(agent) if agent.get("description").is_some() => {
-            "name developer_instructions description"
+            &["name", "developer_instructions", "description"]
         }
-        Some(_) => "name developer_instructions",
-        None => "",
+        Some(_) => &["name", "developer_instructions"],
+        None => &[],
     }
 }
 

@@ -360,6 +360,10 @@ fn a_copy_that_is_written_for_its_host_is_pedantic() {
         &with(call, end, &ending_in("Then type `/ci:cancel`.")),
         "stale-copy",
     );
+    assert_reported(
+        &with(call, end, &ending_in("Then type `$cancel`.")),
+        "stale-copy",
+    );
     assert_pedantic(&with("", "name: logs\n", ""), "stale-copy");
     assert_pedantic(
         &with("", "name:", "allowed-tools: Read\nname:"),
