@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    Catalog, FileKind, LinkStatus, Skill, parts::declared_name, place::hosts_folder_around,
-    references::links,
+    Catalog, FileKind, LinkStatus, Skill, Whereabouts, parts::declared_name,
+    place::hosts_folder_around, references::links,
 };
 use crate::{
     hosts::Host,
@@ -45,6 +45,14 @@ impl Catalog {
     /// Whether `skill` works on the project that it lies in, and is installed into no other.
     pub fn is_used_in_place(&self, skill: &Skill) -> bool {
         self.shipped_folder(skill).is_none()
+    }
+
+    /// Whether `skill` is in the hidden folder of a program that we do not know, which may have rules of its own.
+    pub fn is_in_unknown_hosts_folder(&self, skill: &Skill) -> bool {
+        let is_found_by = |host| self.skills_folder_of(skill, host).is_some();
+        matches!(skill.whereabouts, Whereabouts::HostsFolder(_))
+            && self.is_used_in_place(skill)
+            && !Host::ALL.into_iter().any(is_found_by)
     }
 
     /// Whether one of the scripts of `skill` has `text` in it, and so may make the file or the folder of that name.

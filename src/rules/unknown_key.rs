@@ -22,7 +22,7 @@ rule! {
     ///
     /// Only a key that looks like a slip changes what a skill does. Any other, such as `author` or `tags`, is pedantic.
     /// So is a slip whose value is the default anyway, as in `user_invocable: true`, and an agent's key `tools` with
-    /// a list that allows both commands and edits.
+    /// a list that allows both commands and edits. In the folder of a host that skillkit does not know, every key is.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -71,7 +71,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             !(tools.contains(&"Bash") && (tools.contains(&"Write") || tools.contains(&"Edit")));
         let was_meant_to_act =
             (is_agents_key && is_limit) || slip.is_some_and(|meant| would_act(meant, &pair.value));
-        let is_pedantic = !was_meant_to_act || !readers.is_empty();
+        let is_pedantic =
+            !was_meant_to_act || !readers.is_empty() || catalog.is_in_unknown_hosts_folder(skill);
         let (help, help_if_shared) = match slip {
             _ if !readers.is_empty() => {
                 let help = format!(

@@ -106,13 +106,32 @@ pub fn parse(text: &str) -> (Result<Frontmatter, FrontmatterError>, usize) {
     let mut rest = rest.peekable();
     let start = rest.peek().map_or(text.len(), |(span, _)| span.start);
     let Some((closing, _)) = rest.find(|(_, line)| is_fence(line)) else {
-        return (Err(FrontmatterError::Unclosed), 0);
+        return (
+            Err(spoilt_fence(text).unwrap_or(FrontmatterError::Unclosed)),
+            0,
+        );
     };
     let body_start = rest.next().map_or(text.len(), |(span, _)| span.start);
     match parse_yaml(text, Span::new(start, closing.start)) {
-        unclosed @ Err(FrontmatterError::Unclosed) => (unclosed, 0),
-        parsed => (parsed, body_start),
+        Ok(frontmatter) => (Ok(frontmatter), body_start),
+        Err(error) => match (spoilt_fence(&text[..closing.start]), error) {
+            (Some(cause), _) | (None, cause @ FrontmatterError::Unclosed) => (Err(cause), 0),
+            (None, error) => (Err(error), body_start),
+        },
     }
+}
+
+/// A line right below the keys that was meant to close them, such as `---# Title` or a longer row of dashes.
+fn spoilt_fence(text: &str) -> Option<FrontmatterError> {
+    let mut keys = lines(text)
+        .skip(1)
+        .take_while(|(_, line)| !line.trim().is_empty());
+    let (span, _) = keys.find(|(_, line)| line.starts_with("---"))?;
+    Some(FrontmatterError::Invalid(Box::new(YamlError::new(
+        span,
+        "this line has more than `---`, and does not close the frontmatter",
+        "leave three dashes alone on the line",
+    ))))
 }
 
 fn parse_yaml(text: &str, span: Span) -> Result<Frontmatter, FrontmatterError> {

@@ -6,7 +6,7 @@ use super::{Change, Finding, Fix, host_effects::Effects, repair};
 use crate::{
     catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot, Whereabouts},
     config::Profile,
-    hosts::{Host, Subject},
+    hosts::Subject,
     source::{ReadError, Span, paths},
     syntax::FrontmatterError,
 };
@@ -147,13 +147,9 @@ fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
 
 /// Whether the skill is in the hidden folder of a program that we do not know, and others there are named alike.
 fn is_for_unknown_program(skill: &Skill, catalog: &Catalog) -> bool {
-    let is_found_by = |host| catalog.skills_folder_of(skill, host).is_some();
-    let is_in_hidden_folder =
-        matches!(skill.whereabouts, Whereabouts::HostsFolder(_)) && catalog.is_used_in_place(skill);
     let is_miscased =
         |other: &Skill| other.id != skill.id && !other.definition.path().ends_with(SKILL_FILE);
-    is_in_hidden_folder
-        && !Host::ALL.into_iter().any(is_found_by)
+    catalog.is_in_unknown_hosts_folder(skill)
         && catalog
             .skills_below(paths::parent(&skill.folder))
             .any(is_miscased)

@@ -511,5 +511,11 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None => "add the file, or remove what sends the model to it".to_owned(),
     };
-    Finding::new(place, format!("`{written}` does not exist"), help)
+    // The path is quoted without its variable, and may be right from the skill's folder.
+    let start = if absent.path.base == Base::Plugin {
+        " from `${CLAUDE_PLUGIN_ROOT}`"
+    } else {
+        ""
+    };
+    Finding::new(place, format!("`{written}` does not exist{start}"), help)
 }

@@ -58,7 +58,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     let mut findings = Vec::new();
     // A reference page is often a manual, whose names are samples.
     if file.kind != FileKind::Reference {
-        findings.extend(skills::manual_only(page, skill, catalog));
+        findings.extend(skills::manual_only(page, file.kind, skill, catalog));
     }
     findings.extend(agents::in_keys(page, file.kind, catalog));
     if let Some(plugin) = claude_plugin_of(file.path, catalog) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{
-        Catalog, Page, Skill,
+        Catalog, FileKind, Page, Skill,
         plugin::PluginFolder,
         references::{Mention, Naming},
     },
@@ -18,7 +18,12 @@ use crate::{
 const FOR_THE_USER: &str = "user users suggest recommend offer manually";
 
 /// Each skill that `page` has the model start, though only a user may.
-pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+pub fn manual_only(
+    page: &Page,
+    kind: FileKind,
+    own: Option<&Skill>,
+    catalog: &Catalog,
+) -> Vec<Finding> {
     let is_refused = |name: &str, naming| {
         naming == Naming::Called && refused_skill(name, own, catalog).is_some()
     };
@@ -29,7 +34,7 @@ pub fn manual_only(page: &Page, own: Option<&Skill>, catalog: &Catalog) -> Vec<F
         if !is_for_the_model(page, name.span) || !reported.insert(written) {
             continue;
         }
-        let is_its_command = own.is_none()
+        let is_its_command = kind == FileKind::Command
             && page
                 .path()
                 .file_stem()

@@ -180,3 +180,20 @@ fn a_name_that_the_skill_calls_itself_by_is_pedantic() {
     assert_pedantic(&with("Type `/tests-first` to start.\n"), "V-01");
     assert_reported(&with("\n# Red, green\n\nSee src/tests-first/a.\n"), "V-01");
 }
+
+#[test]
+fn a_closing_line_with_more_on_it_is_named() {
+    for closing in [
+        "---# Tides",
+        "--------",
+        "---# Tides\n\nLook it up: twice: a day\n\n---",
+    ] {
+        let project = with_body("Look it up.");
+        project.edit(TIDES, "tides.\n---", &format!("tides.\n{closing}"));
+        assert_eq!(
+            project.findings(&[]),
+            [format!("error V-01 {TIDES}:4")],
+            "{closing}"
+        );
+    }
+}

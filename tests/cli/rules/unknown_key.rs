@@ -57,3 +57,16 @@ fn a_slip_with_an_empty_list_is_pedantic() {
     first_run::assert_pedantic(&project, "unknown-key");
     first_run::assert_reported(project.edit(TIDES, "[]", "[Read]"), "unknown-key");
 }
+
+#[test]
+fn a_key_may_be_that_of_an_unknown_host() {
+    use super::helpers::{first_run, hosts::skill};
+    let in_folder = |home: &str| {
+        let project = crate::support::Project::empty();
+        let text = skill("seeds", "description: Sorts seeds.\nuser_invocable: false");
+        project.write(&format!("{home}/skills/seeds/SKILL.md"), text);
+        project
+    };
+    first_run::assert_reported(&in_folder(".claude"), "unknown-key");
+    first_run::assert_pedantic(&in_folder(".other"), "unknown-key");
+}
