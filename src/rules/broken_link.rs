@@ -248,9 +248,10 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             let help = moved_with_its_folder(page, link, catalog)
                 .or_else(|| nearest.clone())
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
-                .map_or("create the file, or correct the link".to_owned(), |meant| {
-                    format!("did you mean `{}`?", target_for(&meant))
-                });
+                .map_or(
+                    "create the file, or correct or remove the link".to_owned(),
+                    |meant| format!("did you mean `{}`?", target_for(&meant)),
+                );
             Finding::new(
                 place,
                 format!("link target `{written}` does not exist"),

@@ -81,7 +81,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
                 clip(source.slice(span), 80)
             );
             let help = format!(
-                "give the path from {}, or start it with `~`, here and in the rest of the file",
+                "give the path from {} or from `~`, or take it from an argument, here and in the rest of the file",
                 known_folder(file, skill, catalog)
             );
             let leads_to_a_skill =

@@ -115,12 +115,18 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
             .take(1)
             .chain(mention.introduction())
             .any(is_excused_by);
+    // "The logs skill, `ci-logs`".
+    let is_short_for_full_name = || {
+        let ending = format!("-{}`", page.file.slice(name.span));
+        line_around(&page.file.text, name.span).1.contains(&ending)
+    };
     (name.naming != Naming::Qualified || is_qualified_call(page, name.span, catalog))
         && mention.fence_language().is_none()
         && !mention.is_quoted()
         && !mention.is_example()
         && !mention.is_in_broken_sample()
         && !is_from_elsewhere
+        && !is_short_for_full_name()
 }
 
 /// Whether nothing in `name` ties it to this catalog: no plugin's prefix, no likeness to a skill here and, for a skill

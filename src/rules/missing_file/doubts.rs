@@ -83,8 +83,9 @@ impl PageCheck<'_> {
                 && !marker.is_empty()
                 && !marker.contains(|c: char| c.is_alphabetic() || "#|".contains(c))
         };
-        // A skill's few scripts lie side by side, and a project sorts its many into folders.
-        let is_sorted = || path.first() == "scripts" && path.plain().matches('/').count() > 1;
+        // A skill's few scripts lie side by side, and its other files hardly deeper. A project sorts its many into folders.
+        let usual_depth = if path.first() == "scripts" { 1 } else { 2 };
+        let is_sorted = || path.plain().matches('/').count() > usual_depth;
         self.lacks_folder_of(path)
             && (is_after_clone()
                 || (!is_in_list()

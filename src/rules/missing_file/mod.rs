@@ -48,7 +48,7 @@ rule! {
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md sends the model to it or, outside
-    ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in `scripts/`, or if
+    ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in such a folder, or if
     ///   the page names files in `src/` that are not here.
     ///
     /// Where only the letter case differs, the fix is safe.
@@ -507,7 +507,21 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         let file = paths::resolve(absent.folder, Path::new(&absent.path.target));
         (absent.path.first() == "..").then(|| catalog.meant_from_above(page.path(), &file))?
     };
-    let help = match from_root.or_else(from_above).or(moved).or(respelt) {
+    let in_neighbour = || {
+        let neighbours = catalog.skills_below(paths::parent(own?));
+        let mut files =
+            neighbours.filter_map(|other| catalog.existing(&other.folder, &absent.path.target));
+        // Many skills have a `references/examples.md` of their own.
+        files
+            .next()
+            .filter(|_| files.next().is_none() && absent.path.base != Base::Plugin)
+    };
+    let help = match from_root
+        .or_else(from_above)
+        .or(moved)
+        .or(respelt)
+        .or_else(in_neighbour)
+    {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None => "add the file, or remove what sends the model to it".to_owned(),
     };

@@ -105,7 +105,7 @@ fn in_claudes_settings(source: &Arc<SourceFile>) -> Option<Finding> {
     );
     Some(finding.about(pair.name()).so(
         Host::Claude,
-        Consequence::Warns("starts none of these servers"),
+        Consequence::Warns("starts no server from here"),
     ))
 }
 

@@ -1,5 +1,6 @@
 //! A README's own table and count of all the skills.
 
+use std::cmp::Reverse;
 use std::{
     path::Path,
     sync::{Arc, LazyLock},
@@ -57,7 +58,8 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
         .map(|skill| (skill.name.as_str(), *skill))
         .collect();
     let mut listed: FxHashMap<&str, &Skill> = FxHashMap::default();
-    let (mut heading, mut first_row, mut claims_all) = (String::new(), None, false);
+    let (mut heading, mut claims_all) = (String::new(), false);
+    let mut rows_by_section: Vec<Vec<Span>> = vec![Vec::new()];
     for block in &markdown.blocks {
         let has_word = |words: &str| {
             heading
@@ -66,12 +68,13 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
         };
         if block.heading_level().is_some() {
             heading = markdown.text(block).to_lowercase();
+            rows_by_section.push(Vec::new());
         } else if matches!(block.kind, BlockKind::Row | BlockKind::Item)
             && let Some(skill) = skill_of_row(&markdown.cells(block), &by_name)
             && !has_word(SELECTIVE_WORDS)
         {
             listed.insert(&skill.name, skill);
-            first_row.get_or_insert(block.span);
+            rows_by_section.last_mut()?.push(block.span);
             claims_all |= has_word("all every complete full");
         }
     }
@@ -127,9 +130,13 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     }
     let names = some_as_code(&missing, MAX_NAMES_SHOWN);
     let message = format!("the README's list of skills leaves out {names}");
+    // A few skills may be shown in other tables, above the one that lists them all.
+    let longest = rows_by_section
+        .iter()
+        .min_by_key(|rows| Reverse(rows.len()))?;
     let help = "add what is missing, or let `skillkit init` and `skillkit sync` keep an index here";
     Some(
-        Finding::new(page.at(Span::empty(first_row?.start)), message, help)
+        Finding::new(page.at(Span::empty(longest.first()?.start)), message, help)
             .about(missing.join(" ")),
     )
 }

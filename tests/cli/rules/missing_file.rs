@@ -522,3 +522,24 @@ fn a_script_of_the_project_that_a_plugin_is_for_is_pedantic() {
         "missing-file",
     );
 }
+
+#[test]
+fn a_file_deep_in_a_folder_that_projects_have_is_pedantic() {
+    assert_reported(
+        &plugin_with("Read `templates/maps/coast.tex`."),
+        "missing-file",
+    );
+    assert_pedantic(
+        &plugin_with("Read `resources/views/maps/coast.php`."),
+        "missing-file",
+    );
+}
+
+#[test]
+fn the_only_neighbour_that_has_the_file_is_suggested() {
+    let said = wording(&with_body("Read `references/moon.md`."), "missing-file");
+    assert!(
+        said.contains("`../moon-phases/references/moon.md`?"),
+        "{said}"
+    );
+}

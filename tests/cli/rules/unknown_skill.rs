@@ -195,3 +195,10 @@ fn a_skill_that_a_lock_file_lists_is_known_before_it_is_installed() {
     project.write("skills-lock.json", r#"{"skills": {"moon-phase": {}}}"#);
     assert_eq!(wording(&project, "unknown-skill"), "");
 }
+
+#[test]
+fn a_short_name_beside_the_full_one_is_prose() {
+    let said = |body: &str| wording(&plugin_with(body), "unknown-skill");
+    assert_ne!(said("Run the `moon-phase` skill."), "");
+    assert_eq!(said("Run the `moon-phase` skill, `coast-moon-phase`."), "");
+}

@@ -141,3 +141,21 @@ fn a_folder_of_examples_is_kept_back() {
         ""
     );
 }
+
+#[test]
+fn an_omission_is_shown_at_the_longest_list() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    for name in ["winds", "waves"] {
+        project.write(
+            &format!("skills/{name}/SKILL.md"),
+            super::helpers::hosts::plain(name),
+        );
+    }
+    let row = |name: &str| format!("- `{name}`: looks it up\n");
+    let all = ["tides", "moon-phases", "winds"].map(row).concat();
+    project.write(
+        "README.md",
+        format!("## Stages\n\n{}\n## Skills\n\n{all}", row("tides")),
+    );
+    assert_eq!(project.findings(&[]), ["warning unlisted README.md:7"]);
+}
