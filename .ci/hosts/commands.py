@@ -1,6 +1,7 @@
 """Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded.
 
-Also check that a skill takes the place of the built-in command that it is named after.
+Also check that a skill takes the place of the built-in command that it is named after, and that the project's
+settings can allow a command.
 """
 
 import subprocess
@@ -44,6 +45,9 @@ def main() -> None:
         for built_in in ("review", "compact"):
             if answer(project, ["pwd"], built_in) != "runs":
                 sys.exit(f"Claude Code does not run a skill called `{built_in}`")
+        (project / ".claude/settings.json").write_text('{"permissions": {"allow": ["Bash(touch *)"]}}')
+        if (answer(project, ["touch made"]), answer(project, ["mkdir other"])) != ("runs", "stops"):
+            sys.exit("Claude Code does not run just the command that the project's settings allow")
     print(f"commands: claude agrees on {len(rows)} of {len(rows)}")
 
 

@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    catalog::{Page, references::Mention},
+    catalog::{Catalog, Page, Skill, references::Mention},
     hosts::{Host, InjectedCommand, tool_names},
     rules::{Finding, host_effects::titles},
     syntax::{
-        Frontmatter, as_if_quoted,
+        as_if_quoted, json,
         shell::{self, Interpreter, ShellCommand},
+        yaml::Node,
     },
     text::phrasing::clip,
 };
 
-/// Each that `allowed-tools` does not show to be meant, unless it is so harmless that a host does not ask about it.
-pub fn check(page: &Page, hosts: &[Host]) -> Vec<Finding> {
+/// Each that no permission shows to be meant, unless it is so harmless that a host does not ask about it.
+pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let mut by_start: BTreeMap<usize, (InjectedCommand, Vec<Host>)> = BTreeMap::new();
-    for &host in hosts {
+    for &host in catalog.hosts_of(skill) {
         let Some(facts) = &host.facts().substitution else {
             continue;
         };
@@ -38,7 +39,12 @@ pub fn check(page: &Page, hosts: &[Host]) -> Vec<Finding> {
     }
     // The host mends a value that lacks its quotes, and then reads the other keys.
     let keys = as_if_quoted(&page.file.text);
-    let patterns = allowed_commands(keys.as_ref());
+    let own = keys
+        .as_ref()
+        .and_then(|keys| keys.get("allowed-tools"))
+        .map(|pair| &pair.value);
+    let of_project = allowed_in_settings(skill, catalog);
+    let patterns = allowed_commands(own.into_iter().chain(&of_project));
     by_start
         .into_values()
         .filter_map(|(found, hosts)| report(page, found, &hosts, &patterns))
@@ -137,11 +143,18 @@ fn permission_for(command: &ShellCommand) -> String {
     format!("Bash({} *)", clip(&start, 100))
 }
 
-/// The patterns of `allowed-tools` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
-fn allowed_commands(keys: Option<&Frontmatter>) -> Vec<&str> {
-    let pair = keys.and_then(|keys| keys.get("allowed-tools"));
+/// What Claude Code's shared settings allow, in the project whose own skill this is.
+fn allowed_in_settings(skill: &Skill, catalog: &Catalog) -> Option<Node> {
+    let home = catalog.skills_folder_of(skill, Host::Claude)?;
+    let settings =
+        json::parse(&catalog.text_of(&home.with_file_name("settings.json"))?.text).ok()?;
+    settings.value_of("permissions")?.value_of("allow").cloned()
+}
+
+/// The patterns in `permissions` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
+fn allowed_commands<'a>(permissions: impl Iterator<Item = &'a Node>) -> Vec<&'a str> {
     let mut patterns = Vec::new();
-    for tool in pair.into_iter().flat_map(|pair| tool_names(&pair.value)) {
+    for tool in permissions.flat_map(tool_names) {
         match tool.trim().split_once('(') {
             Some(("Bash" | "PowerShell", rest)) => patterns.extend(rest.strip_suffix(')')),
             None if matches!(tool.trim(), "Bash" | "PowerShell") => patterns.push("*"),

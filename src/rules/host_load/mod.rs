@@ -28,7 +28,7 @@ rule! {
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, in a hidden folder, or inside another skill that does not link to it | Most |
-    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and `allowed-tools` does not cover it. | Claude Code |
+    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and neither `allowed-tools` nor the project's `.claude/settings.json` allows it. | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
     /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. Claude Code runs the skill in place of its own command; what the others do is not known. | VS Code, Copilot CLI, Claude Code |
     ///
@@ -70,7 +70,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     findings.extend(chosen.built_in());
     findings.extend(chosen.tag_in_description());
     if let Some(page) = skill.definition.page() {
-        findings.extend(commands::check(page, catalog.hosts_of(skill)));
+        findings.extend(commands::check(page, skill, catalog));
     }
     findings
 }

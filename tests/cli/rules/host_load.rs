@@ -253,3 +253,24 @@ fn a_permission_counts_beside_invalid_yaml_and_inside_a_condition() {
         "claude"
     ));
 }
+
+#[test]
+fn the_projects_settings_may_allow_a_command() {
+    let project = Project::empty();
+    project.write(
+        ".claude/skills/tides/SKILL.md",
+        plain("tides") + "State: !`gh issue list`\n",
+    );
+    let allowing = |rule: &str| {
+        project.write(
+            ".claude/settings.json",
+            json!({"permissions": {"allow": [rule]}}).to_string(),
+        );
+        project.findings(&[])
+    };
+    assert_eq!(allowing("Bash(gh issue *)"), [""; 0]);
+    assert_eq!(
+        allowing("Bash(gh pr *)"),
+        ["warning host-load .claude/skills/tides/SKILL.md:7"]
+    );
+}
