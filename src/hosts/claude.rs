@@ -600,7 +600,7 @@ fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
     ] {
         if let Some(pair) = root
             .get(key)
-            .filter(|pair| pair.value.text() != Some("default"))
+            .filter(|pair| super::would_act(key, &pair.value))
         {
             let message = format!("a plugin's agent may not set `{key}`");
             found.push((

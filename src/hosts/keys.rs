@@ -47,6 +47,7 @@ pub fn would_act(key: &str, value: &Node) -> bool {
     match key {
         _ if value.is_blank() || is_empty_collection => false,
         "version" => false,
+        "permissionMode" => value.text() != Some("default"),
         "user-invocable" => value.meant_bool() != Some(true),
         "disable-model-invocation" => value.meant_bool() != Some(false),
         _ => true,

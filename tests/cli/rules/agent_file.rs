@@ -245,3 +245,11 @@ fn keys_below_a_commands_text_may_be_its_body() {
     first_run::assert_pedantic(&with("# Plan\n\nDo this task:\n"), "agent-file");
     first_run::assert_reported(&with("<!-- Generated -->"), "agent-file");
 }
+
+#[test]
+fn a_key_that_a_plugins_agent_leaves_empty_loses_nothing() {
+    let project = super::helpers::first_run::plugin_with("Look it up.");
+    let keys = "name: pilot\ndescription: Steers.\nhooks:\nmcpServers: []\npermissionMode: default";
+    project.write("agents/pilot.md", format!("---\n{keys}\n---\n\nSteer.\n"));
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
