@@ -118,7 +118,8 @@ impl ShellCommand {
     }
 
     /// What the command runs: an interpreter's script, or else the program. It is `None` where an
-    /// interpreter gets its code in another way, as with `python -m` or `sh -c`.
+    /// interpreter gets its code in another way, as with `python -m` or `sh -c`, or from another folder, as with
+    /// `uv run --directory`.
     pub fn script(&self) -> Option<(&ShellWord, Call)> {
         let (program, arguments) = self.invocation().split_first()?;
         let Some(mut interpreter) = Interpreter::named(&program.value) else {
@@ -127,7 +128,7 @@ impl ShellCommand {
         let mut follows_option = false;
         for word in arguments.iter().filter(|word| !word.is_output) {
             let value = word.value.as_str();
-            if takes_code(interpreter, value) {
+            if takes_code(interpreter, value) || changes_folder(value) {
                 return None;
             }
             // In `uv run --with httpx tool.py`, the word after the option is its value.
@@ -158,6 +159,10 @@ impl ShellCommand {
             Some(Interpreter::Launcher) | None => false,
         }
     }
+}
+
+fn changes_folder(option: &str) -> bool {
+    matches!(option.split('=').next(), Some("--directory" | "--cwd"))
 }
 
 /// Whether `option` gives the interpreter code or a module in place of a file.

@@ -248,3 +248,26 @@ fn a_path_in_an_exported_value_is_no_import() {
         assert_eq!(with(import), expected, "{import}");
     }
 }
+
+#[test]
+fn a_launcher_may_change_into_the_plugins_folder() {
+    let found_with = |options: &str| {
+        let command = format!("uv run {options} skills/tides/main.py");
+        let project = first_run::plugin_with(&format!("```sh\n{command}\n```"));
+        let handler = serde_json::json!({"type": "command", "command": command});
+        let hooks = serde_json::json!({"hooks": {"Stop": [{"hooks": [handler]}]}});
+        project
+            .write("skills/tides/main.py", "print(1)\n")
+            .write("hooks/hooks.json", hooks.to_string());
+        project.findings(&[])
+    };
+    assert_eq!(
+        found_with("--quiet --with httpx"),
+        [
+            "warning install-path hooks/hooks.json:1",
+            "warning install-path skills/tides/SKILL.md:7"
+        ]
+    );
+    assert_eq!(found_with("--directory \"${CLAUDE_PLUGIN_ROOT}\""), [""; 0]);
+    assert_eq!(found_with("--directory=\"${CLAUDE_PLUGIN_ROOT}\""), [""; 0]);
+}
