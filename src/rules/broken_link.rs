@@ -29,17 +29,18 @@ rule! {
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
-    /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a page to be written, and in a bundled file that is named as an example, a sample or a
-    /// template.
+    /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a
+    /// page to be written, and in a bundled file that is named as an example, a sample or a template.
     ///
     /// A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its reference pages may link into
     /// folders that do not exist. If one of the skill's own three files is missing, V-01, V-02 or V-03 reports that
     /// instead.
     ///
-    /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads up and nowhere, out of the skill or
-    /// to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md does not mention the
-    /// page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill that is used where it
-    /// lies, so is a link that is right from the project's root, or that leads to a file that Git would ignore.
+    /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads up and nowhere, out
+    /// of the skill or to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md
+    /// does not mention the page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill
+    /// that is used where it lies, so is a link that is right from the project's root, or that leads to a file that Git
+    /// would ignore.
     ///
     /// Also pedantic are a missing picture or the like in a skill's README, a link to a heading of its own page if a
     /// fence there is faulty, a link to a folder that one of the skill's scripts names, and one that leads out of an

@@ -9,8 +9,8 @@ rule! {
     /// may link to anything in it. A skill in the project's own host folder, such as
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
-    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name. So is
-    /// one that only cites a page of a plugin's repository, in a sentence that gives no order or only says "see".
+    /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
+    /// So is one that only cites a page of a plugin's repository, in a sentence that gives no order or only says "see".
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown

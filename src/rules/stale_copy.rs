@@ -23,8 +23,9 @@ rule! {
     /// and wrapped, README.md or `agents/openai.yaml`.
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
-    /// only in the names of hosts and their files, in how a command is called, or in `metadata` or other keys that no host acts on or that
-    /// one copy lacks, or if only one copy has a key that only some hosts read. It is also pedantic in these cases:
+    /// only in the names of hosts and their files, in how a command is called, or in `metadata` or other keys that no
+    /// host acts on or that one copy lacks, or if only one copy has a key that only some hosts read. It is also
+    /// pedantic in these cases:
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
     /// - The pages are long and have less than half of their lines in common.

@@ -32,8 +32,8 @@ rule! {
     /// In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
     ///
     /// Claude Code leaves a `$1` alone unless the call has that many arguments. So a finding about code is pedantic
-    /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, in an installed copy, and in a skill that
-    /// users cannot call and that asks for no arguments.
+    /// unless `argument-hint` asks for that many. Any finding is pedantic for `$4` and higher, in an installed copy,
+    /// and in a skill that users cannot call and that asks for no arguments.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
