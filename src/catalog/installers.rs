@@ -28,7 +28,7 @@ use crate::{
 const SKILLS_LOCKS: [&str; 2] = ["skills-lock.json", ".agents/.skill-lock.json"];
 const APM_LOCKS: [&str; 2] = ["apm.lock.yaml", "apm.lock"];
 /// Where `npx skills` keeps its one real copy, to which the other hosts' folders link.
-const SKILLS_HOME: &str = ".agents/skills";
+pub(super) const SKILLS_HOME: &str = ".agents/skills";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    Catalog, FileKind, LinkStatus, Skill, Whereabouts, parts::declared_name,
-    place::hosts_folder_around, references::links,
+    Catalog, FileKind, LinkStatus, Skill, Whereabouts, installers::SKILLS_HOME,
+    parts::declared_name, place::hosts_folder_around, references::links,
 };
 use crate::{
     hosts::Host,
@@ -53,6 +53,12 @@ impl Catalog {
         matches!(skill.whereabouts, Whereabouts::HostsFolder(_))
             && self.is_used_in_place(skill)
             && !Host::ALL.into_iter().any(is_found_by)
+    }
+
+    /// Whether another installer's lock file lists a skill called `name`, which each developer installs from that.
+    pub fn is_in_lock_file(&self, name: &str) -> bool {
+        self.foreign_installer(&self.root().join(SKILLS_HOME).join(name))
+            .is_some()
     }
 
     /// Whether one of the scripts of `skill` has `text` in it, and so may make the file or the folder of that name.

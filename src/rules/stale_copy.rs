@@ -5,7 +5,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Fix, known_keys};
+use super::{Finding, Fix, unknown_key::is_read_by_a_host};
 use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
     hosts::{Host, SPECIFICATION_KEYS},
@@ -109,9 +109,9 @@ fn check(copy: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let comparable = original
         .filter(|original| copy.installed_for.is_empty() && installer(original) == installer(copy));
     Vec::from_iter(comparable.and_then(|original| {
+        let finding = compare(copy, original, catalog)?;
         // No host follows an export or a template of the application's.
-        let is_unread = catalog.hideaway_of(original).is_some();
-        Some(compare(copy, original, catalog)?.pedantic_if(is_unread))
+        Some(finding.pedantic_if(catalog.hideaway_of(original).is_some()))
     }))
 }
 
@@ -207,10 +207,6 @@ fn agree_in_keys(a: &Page, b: &Page, counts: impl Fn(&str) -> bool) -> bool {
             .zip(b.get(key))
             .is_some_and(|(a, b)| a.value.says_the_same_as(&b.value))
     })
-}
-
-fn is_read_by_a_host(key: &str) -> bool {
-    known_keys(&Host::ALL).any(|known| known.name == key)
 }
 
 /// The keys of `page` that a host adds to the specification's, sorted.

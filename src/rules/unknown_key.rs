@@ -43,6 +43,10 @@ pub fn known_keys(hosts: &[Host]) -> impl Iterator<Item = Key> {
         .copied()
 }
 
+pub(super) fn is_read_by_a_host(key: &str) -> bool {
+    known_keys(&Host::ALL).any(|known| known.name == key)
+}
+
 /// The keys of `skill` that nobody reads and that are no slip for a known one.
 pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
     let (unknown, absent) = mismatch(skill, catalog);

@@ -94,8 +94,7 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
         || written.split('-').next().is_some_and(is_stand_in)
         // The paths that were named may have left its neighbours out of the catalog.
         || catalog.has_entry(paths::parent(&skill.folder), written)
-        // A lock file lists it, and each developer installs it from that.
-        || catalog.foreign_installer(&catalog.root().join(".agents/skills").join(written)).is_some()
+        || catalog.is_in_lock_file(written)
         || [written, &format!("{written}.md")]
             .iter()
             .any(|name| catalog.files_named(&skill.folder, name).next().is_some())

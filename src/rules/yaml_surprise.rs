@@ -1,4 +1,8 @@
-use super::{Finding, Fix, host_effects::Effects, unknown_key::known_keys};
+use super::{
+    Finding, Fix,
+    host_effects::Effects,
+    unknown_key::{is_read_by_a_host, known_keys},
+};
 use crate::{
     catalog::{Catalog, Page, Skill},
     hosts::{Host, Subject, is_cut_short},
@@ -65,9 +69,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         for pair in frontmatter.pairs.iter().chain(nested) {
             let values = std::iter::once(&pair.value).chain(pair.value.items());
             let cut = values.filter_map(|value| cut_by_comment(page, frontmatter, pair, value));
-            let is_read = known_keys(&Host::ALL).any(|known| known.name == pair.name());
-            findings
-                .extend(cut.map(|finding| name_hosts(finding, pair, true).pedantic_if(!is_read)));
+            findings.extend(cut.map(|finding| {
+                name_hosts(finding, pair, true).pedantic_if(!is_read_by_a_host(pair.name()))
+            }));
             findings.extend(
                 reshaped_number(page, pair).map(|finding| name_hosts(finding, pair, false)),
             );

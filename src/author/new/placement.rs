@@ -13,14 +13,14 @@ use crate::{
 
 /// The catalog of `folder`, which takes in the whole of a plugin or a project around it.
 pub fn scope_around(files: &Files, folder: &Path) -> Result<Scope> {
+    let Some(plugin) = Placement::of(files, folder).plugin else {
+        return Ok(Scope::within_project(files, folder)?.whole());
+    };
     let scope = Scope::of(files, folder)?.whole();
-    match Placement::of(files, folder).plugin {
-        Some(plugin) if !scope.is_marked && !scope.covers(plugin.folder()) => {
-            Ok(Scope::of(files, plugin.folder())?.whole())
-        }
-        Some(_) => Ok(scope),
-        None => Ok(Scope::within_project(files, folder)?.whole()),
+    if scope.is_marked || scope.covers(plugin.folder()) {
+        return Ok(scope);
     }
+    Ok(Scope::of(files, plugin.folder())?.whole())
 }
 
 /// The layout for `skill`, within the plugin that `working_folder` is in.

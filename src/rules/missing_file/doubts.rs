@@ -138,7 +138,8 @@ impl PageCheck<'_> {
     /// we cannot read whose it is.
     fn may_be_said_to_be_anothers(&self, path: &PathReference) -> bool {
         let (before, after) = line_around(&self.page.file.text, path.whole);
-        let is_unread = has_foreign_letters(before) || has_foreign_letters(after);
+        let is_foreign = |c: char| c.is_alphabetic() && !c.is_ascii();
+        let is_unread = before.contains(is_foreign) || after.contains(is_foreign);
         let is_meant = |other: &Skill| {
             (is_unread || self.page.body().contains(&format!("`{}`", other.name)))
                 && self.catalog.existing(&other.folder, &path.target).is_some()
@@ -232,9 +233,4 @@ impl PageCheck<'_> {
             .is_some_and(|skill| self.catalog.is_used_in_place(skill))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
     }
-}
-
-/// Whether `text` has letters that English lacks.
-fn has_foreign_letters(text: &str) -> bool {
-    text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }

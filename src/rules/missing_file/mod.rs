@@ -156,8 +156,11 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
 impl<'a> PageCheck<'a> {
     fn absent_paths(&self) -> Vec<Absent<'a>> {
         let page = self.page;
-        let own_pages =
-            page.paths_where(|path| self.is_own_page(path) && self.look_up(path, true).is_some());
+        let own_pages = page.paths_where(|path| {
+            self.is_own_page(path)
+                && self.look_up(path, true).is_some()
+                && !self.is_shown_pointer(path)
+        });
         let own_pages: FxHashSet<&str> = own_pages.iter().map(|path| path.name()).collect();
         let look_up =
             |path: &WrittenPath| self.look_up(path, own_pages.contains(path.target.as_str()));
@@ -209,21 +212,26 @@ impl<'a> PageCheck<'a> {
 
     /// "Read PLAN.md" may mean the user's project, but "see FORMS.md" is how a text refers to its own pages.
     fn is_own_page(&self, path: &WrittenPath) -> bool {
-        let before = &self.page.file.text[..path.whole.start];
-        let before = before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c));
-        // `See: guide.md`, all in backticks, shows how to write such a pointer.
-        let is_shown = || {
-            let mention = Mention::new(self.page, Span::empty(before.len()));
-            mention.is_code() && mention.fence_language().is_none()
-        };
         self.kind == FileKind::Skill
             && path.target == path.name()
-            && before
+            && self
+                .lead_of(path)
                 .rsplit(|c: char| !c.is_alphabetic())
                 .next()
                 .is_some_and(|word| word.eq_ignore_ascii_case("see"))
             && !lists(PROJECT_PAGES, path.target.trim_end_matches(".md"))
-            && !is_shown()
+    }
+
+    /// `See: guide.md`, all in backticks, shows how to write such a pointer. Asking this parses the page.
+    fn is_shown_pointer(&self, path: &WrittenPath) -> bool {
+        let mention = Mention::new(self.page, Span::empty(self.lead_of(path).len()));
+        mention.is_code() && mention.fence_language().is_none()
+    }
+
+    /// The page up to the last word before `path`.
+    fn lead_of(&self, path: &WrittenPath) -> &str {
+        let before = &self.page.file.text[..path.whole.start];
+        before.trim_end_matches(|c: char| c.is_whitespace() || "`*:".contains(c))
     }
 
     /// The folder that `path` starts from and what is wrong with it, if it is the skill's and is not there.

@@ -1,7 +1,7 @@
 //! A README's own table and count of all the skills.
 
-use std::cmp::Reverse;
 use std::{
+    cmp::Reverse,
     path::Path,
     sync::{Arc, LazyLock},
 };
