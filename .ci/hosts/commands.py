@@ -13,12 +13,13 @@ TABLE = Path(__file__).parents[2] / "fixtures/hosts/commands.tsv"
 LISTEN = Path(__file__).with_name("listen.py")
 
 
-def answer(project: Path, commands: list[str], name: str = "probe") -> str:
-    """`runs` if a skill that holds all of `commands`, and has no `allowed-tools`, reaches the model."""
+def answer(project: Path, commands: list[str], name: str = "probe", allowed: str = "") -> str:
+    """`runs` if a skill that holds all of `commands`, and has `allowed` as its `allowed-tools`, reaches the model."""
     file = project / f".claude/skills/{name}/SKILL.md"
     file.parent.mkdir(parents=True, exist_ok=True)
     body = "".join(f"Probe: !`{command}`\n" for command in commands)
-    file.write_text(f"---\nname: {name}\ndescription: Holds probes.\n---\n{body}")
+    key = f"allowed-tools: {allowed}\n" if allowed else ""
+    file.write_text(f"---\nname: {name}\ndescription: Holds probes.\n{key}---\n{body}")
     call = [sys.executable, str(LISTEN), "claude", str(project), f"/{name}"]
     heard = subprocess.run(call, capture_output=True, text=True)
     if "permission check failed" in heard.stderr:
@@ -29,19 +30,22 @@ def answer(project: Path, commands: list[str], name: str = "probe") -> str:
 
 
 def main() -> None:
-    rows = [line.split("\t") for line in TABLE.read_text().splitlines() if not line.startswith("#")]
+    rows = [f"{line}\t".split("\t")[:3] for line in TABLE.read_text().splitlines() if not line.startswith("#")]
     # One refusal stops a skill, so the commands that run can share one.
-    probes = [("runs", [command for recorded, command in rows if recorded == "runs"])]
-    probes += [(recorded, [command]) for recorded, command in rows if recorded != "runs"]
+    probes = [
+        ("runs", [command for recorded, command, own in rows if (recorded, own) == ("runs", allowed)], allowed)
+        for allowed in sorted({allowed for recorded, _, allowed in rows if recorded == "runs"})
+    ]
+    probes += [(recorded, [command], allowed) for recorded, command, allowed in rows if recorded != "runs"]
     with tempfile.TemporaryDirectory(prefix="project-") as folder:
         project = Path(folder)
         (project / "a.json").write_text("{}\n")
         git = ["git", "-C", folder, "-c", "user.name=Probe", "-c", "user.email=probe@example.com"]
         subprocess.run([*git, "init", "-q"], check=True)
         subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
-        for recorded, commands in probes:
-            if answer(project, commands) != recorded:
-                sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}")
+        for recorded, commands, allowed in probes:
+            if answer(project, commands, allowed=allowed) != recorded:
+                sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}, with `{allowed}` allowed")
         for built_in in ("review", "compact"):
             if answer(project, ["pwd"], built_in) != "runs":
                 sys.exit(f"Claude Code does not run a skill called `{built_in}`")

@@ -22,7 +22,7 @@ use super::{
     },
     manifest,
     parts::{OBJECT, TEXT_MAP, TEXTS},
-    read_only::only_reads_project,
+    permission,
     substitution::{dollar_numbers, inline_commands},
 };
 use crate::{
@@ -83,7 +83,7 @@ pub const FACTS: HostFacts = HostFacts {
         placeholders,
         has_escape: true,
         commands: injected_commands,
-        needs_no_permission: Some(only_reads_project),
+        permission: Some(permission::OF_CLAUDE),
     }),
     listing: ListingFacts {
         // A hundredth of the model's context.
@@ -595,7 +595,7 @@ fn barred_in_plugins(root: &Node) -> Vec<(Consequence, Departure)> {
         ),
         (
             "permissionMode",
-            "remove it and set `tools` if it was meant as a limit, or keep the agent in `.claude/agents/`",
+            "remove it, or keep the agent in `.claude/agents/`; in a plugin, only `tools` and `disallowedTools` limit an agent",
         ),
     ] {
         if let Some(pair) = root

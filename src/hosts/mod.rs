@@ -6,8 +6,8 @@ mod listing;
 mod loader;
 mod manifest;
 mod parts;
+mod permission;
 mod plugin;
-mod read_only;
 mod substitution;
 
 use std::path::Path;
@@ -30,6 +30,7 @@ pub use parts::{
     Consequence, DataSyntax, FilePattern, ForeignKey, HookForm, HookGrammar, PageForm, PageKind,
     PartFacts, PartHome, ServerForm, WithoutKey, WrongPlace, handlers_of,
 };
+pub use permission::PermissionFacts;
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
 };

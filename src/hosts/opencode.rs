@@ -45,7 +45,7 @@ pub const FACTS: HostFacts = HostFacts {
         placeholders: dollar_numbers,
         has_escape: false,
         commands: |body| inline_commands(body, |_| true),
-        needs_no_permission: None,
+        permission: None,
     }),
     parts: PARTS,
     listing: ListingFacts {

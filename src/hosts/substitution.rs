@@ -1,6 +1,7 @@
 //! What a host does to a skill's body before its model sees it: arguments go in, and commands run.
 
-use crate::{source::Span, syntax::shell::ShellCommand};
+use super::PermissionFacts;
+use crate::source::Span;
 
 /// Each span indexes the body that was given.
 pub struct SubstitutionFacts {
@@ -9,8 +10,8 @@ pub struct SubstitutionFacts {
     /// Whether it takes `\$1` for a plain `$1`.
     pub has_escape: bool,
     pub commands: fn(&str) -> Vec<InjectedCommand>,
-    /// Whether a command runs although `allowed-tools` does not cover it. `None` if the host never asks for permission.
-    pub needs_no_permission: Option<fn(&ShellCommand) -> bool>,
+    /// `None` if the host runs a command without asking.
+    pub permission: Option<PermissionFacts>,
 }
 
 /// A shell command whose output the host puts in its place. It is found by the raw text, so a code block is no shelter.

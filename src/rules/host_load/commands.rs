@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::{
     catalog::{Catalog, Page, Skill, references::Mention},
-    hosts::{Host, InjectedCommand, tool_names},
+    hosts::{Host, InjectedCommand, PermissionFacts, tool_names},
     rules::{Finding, host_effects::titles},
+    source::Span,
     syntax::{
         as_if_quoted, json,
         shell::{self, Interpreter, ShellCommand},
@@ -44,23 +45,68 @@ pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         .and_then(|keys| keys.get("allowed-tools"))
         .map(|pair| &pair.value);
     let of_project = allowed_in_settings(skill, catalog);
-    let patterns = allowed_commands(own.into_iter().chain(&of_project));
+    let allowance = Allowance {
+        patterns: allowed_commands(own.into_iter().chain(&of_project)),
+        is_skill_in_project: catalog.is_used_in_place(skill),
+    };
     by_start
         .into_values()
-        .filter_map(|(found, hosts)| report(page, found, &hosts, &patterns))
+        .filter_map(|(found, hosts)| report(page, found, &hosts, &allowance))
         .collect()
+}
+
+/// What a skill may run.
+struct Allowance<'a> {
+    patterns: Vec<&'a str>,
+    is_skill_in_project: bool,
+}
+
+/// Why the host does not run a command.
+enum Hindrance {
+    /// This pattern is not among those allowed.
+    Uncovered(String),
+    /// The host cannot know the value of this part.
+    Unchecked(Span),
+}
+
+impl Allowance<'_> {
+    fn hindrance(
+        &self,
+        page: &Page,
+        text: Span,
+        facts: Option<PermissionFacts>,
+    ) -> Option<Hindrance> {
+        let whole = page.file.slice(text).trim();
+        if self
+            .patterns
+            .iter()
+            .any(|&pattern| pattern == "*" || pattern == whole)
+        {
+            return None;
+        }
+        let mut commands = shell::commands(&page.file.text, text);
+        if let Some(facts) = facts {
+            if let Some(part) = (facts.unchecked_part)(&commands) {
+                return Some(Hindrance::Unchecked(part));
+            }
+            commands.retain(|command| {
+                !(facts.is_harmless)(command, self.is_skill_in_project)
+                    || is_covered(page, command, &self.patterns)
+            });
+        }
+        uncovered(page, &commands, &self.patterns)
+            .map(|command| Hindrance::Uncovered(permission_for(command)))
+    }
 }
 
 fn report(
     page: &Page,
     found: InjectedCommand,
     hosts: &[Host],
-    patterns: &[&str],
+    allowance: &Allowance<'_>,
 ) -> Option<Finding> {
-    let mut commands = shell::commands(&page.file.text, found.command.shifted(page.body_start));
-    if let Some(is_harmless) = hosts.iter().find_map(|&host| needs_no_permission(host)) {
-        commands.retain(|command| !is_harmless(command) || is_covered(page, command, patterns));
-    }
+    let facts = hosts.iter().find_map(|&host| permission_facts(host));
+    let hindrance = allowance.hindrance(page, found.command.shifted(page.body_start), facts);
     let stands_alone = found.is_fenced
         || page.body()[..found.opening.start]
             .chars()
@@ -69,8 +115,7 @@ fn report(
     // Between two pieces of inline code there may be mere punctuation, as in a page that shows this syntax.
     let has_words = page.body()[found.command.range()].contains(char::is_alphabetic);
     let may_be_meant = stands_alone && has_words && !found.is_for_older_releases;
-    let uncovered = uncovered(page, &commands, patterns);
-    if may_be_meant && uncovered.is_none() {
+    if may_be_meant && hindrance.is_none() {
         return None;
     }
     let extent = if found.is_fenced {
@@ -85,7 +130,7 @@ fn report(
         (false, _) => format!("{names} run {extent} as a shell command"),
     };
     let opening = found.opening.shifted(page.body_start);
-    let asks_permission = |host: &Host| needs_no_permission(*host).is_some();
+    let asks_permission = |host: &Host| permission_facts(*host).is_some();
     let mut help = if found.is_fenced {
         "take the `!` off the fence"
     } else if hosts.iter().all(asks_permission) {
@@ -95,24 +140,22 @@ fn report(
     }
     .to_owned();
     match (
-        uncovered.filter(|_| may_be_meant),
+        hindrance.filter(|_| may_be_meant),
         hosts.iter().copied().find(asks_permission),
     ) {
-        (Some(command), Some(host)) => {
-            let allow = format!(
-                "add `{}` to `allowed-tools`, or {} stops at it unless it only reads inside the project",
-                permission_for(command),
-                host.facts().title
-            );
-            let is_in_sample = Mention::new(page, opening)
-                .fence_language()
-                .is_some_and(|language| language != "!");
+        (Some(hindrance), Some(host)) => {
+            let (cause, allow) = hindrance.explain(page, host);
+            // Double backticks are how Markdown shows this syntax in a sentence.
+            let is_in_sample = page.file.text[..opening.start].ends_with("`` ")
+                || Mention::new(page, opening)
+                    .fence_language()
+                    .is_some_and(|language| language != "!");
             help = if is_in_sample {
                 format!("{help}; if the command is meant, {allow}")
             } else {
                 format!("{allow}; if no command is meant, {help}")
             };
-            message += ", which `allowed-tools` does not cover";
+            message += &cause;
         }
         (Some(_), None) => help += "; if the command is meant, suppress this finding",
         (None, _) => {}
@@ -122,8 +165,25 @@ fn report(
     Some(finding.pedantic_if(found.is_for_older_releases))
 }
 
-fn needs_no_permission(host: Host) -> Option<fn(&ShellCommand) -> bool> {
-    host.facts().substitution.as_ref()?.needs_no_permission
+impl Hindrance {
+    /// The end of the message, and what to do about it.
+    fn explain(&self, page: &Page, host: Host) -> (String, String) {
+        let title = host.facts().title;
+        match self {
+            Self::Uncovered(pattern) => (
+                ", which `allowed-tools` does not cover".to_owned(),
+                format!("add `{pattern}` to `allowed-tools`, or {title} stops at it unless it only reads inside the project"),
+            ),
+            Self::Unchecked(part) => (
+                format!(", but `{}` cannot be checked beforehand, so {title} stops at it", clip(page.file.slice(*part), 60)),
+                "move the command into a script and allow that, or put all of it in `allowed-tools` as `Bash(…)`, with no `*`".to_owned(),
+            ),
+        }
+    }
+}
+
+fn permission_facts(host: Host) -> Option<PermissionFacts> {
+    host.facts().substitution.as_ref()?.permission
 }
 
 /// `Bash(gh pr *)` for `gh pr diff`: a subcommand or a script narrows it.
@@ -137,6 +197,8 @@ fn permission_for(command: &ShellCommand) -> String {
         .invocation()
         .get(1)
         .filter(|word| !word.value.starts_with('-') && !word.value.contains(char::is_whitespace))
+        // An argument is another one at each call.
+        .filter(|word| word.variables.iter().all(|variable| variable.is_braced))
     {
         start += &format!(" {}", second.value);
     }
