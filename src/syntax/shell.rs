@@ -118,18 +118,26 @@ impl ShellCommand {
     }
 
     /// What the command runs: an interpreter's script, or else the program. It is `None` where an
-    /// interpreter gets its code in another way, as with `python -m` or `sh -c`, or from another folder, as with
-    /// `uv run --directory`.
+    /// interpreter gets its code in another way, as with `python -m` or `sh -c`, or by a path that starts in
+    /// another folder, as with `uv run --directory`.
     pub fn script(&self) -> Option<(&ShellWord, Call)> {
         let (program, arguments) = self.invocation().split_first()?;
         let Some(mut interpreter) = Interpreter::named(&program.value) else {
             return Some((program, Call::Direct));
         };
-        let mut follows_option = false;
-        for word in arguments.iter().filter(|word| !word.is_output) {
+        let (mut follows_option, mut is_elsewhere) = (false, false);
+        let mut arguments = arguments.iter().filter(|word| !word.is_output);
+        while let Some(word) = arguments.next() {
             let value = word.value.as_str();
-            if takes_code(interpreter, value) || changes_folder(value) {
+            if takes_code(interpreter, value) {
                 return None;
+            }
+            if changes_folder(value) {
+                if !value.contains('=') {
+                    arguments.next();
+                }
+                (follows_option, is_elsewhere) = (false, true);
+                continue;
             }
             // In `uv run --with httpx tool.py`, the word after the option is its value.
             let is_option_value = follows_option && !value.contains(['/', '\\', '.']);
@@ -139,6 +147,7 @@ impl ShellCommand {
             }
             match Interpreter::named(value) {
                 Some(inner) if interpreter == Interpreter::Launcher => interpreter = inner,
+                _ if is_elsewhere && !value.starts_with(['$', '/', '~']) => return None,
                 _ => return Some((word, Call::Interpreted)),
             }
         }
