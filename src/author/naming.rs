@@ -42,11 +42,15 @@ pub fn check_name_is_free(
     }
 }
 
-/// Fails if any skill but `own` declares `shortcut`.
-pub fn check_shortcut_is_free(catalog: &Catalog, shortcut: &str, own: &Skill) -> Result<()> {
+/// Fails if a skill that `is_rival` declares `shortcut`.
+pub fn check_shortcut_is_free(
+    catalog: &Catalog,
+    shortcut: &str,
+    is_rival: impl Fn(&&Skill) -> bool,
+) -> Result<()> {
     match catalog
         .with_shortcut(shortcut)
-        .find(|other| other.id != own.id)
+        .find(is_rival)
         .map(|taken| paths::display(&taken.folder))
     {
         Some(folder) => {

@@ -26,6 +26,16 @@ impl Catalog {
         }
     }
 
+    /// Whether `a` and `b` would be copies of one skill if their folders had the same name.
+    pub fn could_be_copies(&self, a: &Skill, b: &Skill) -> bool {
+        let home_of = |skill: &Skill| hosts_folder_around(&skill.folder).map(Path::to_owned);
+        let project = |skill: &Skill| match home_of(skill) {
+            Some(home) => project_of(&home).to_owned(),
+            None => self.project_around(skill).to_owned(),
+        };
+        home_of(a) != home_of(b) && project(a) == project(b)
+    }
+
     /// Has the first copy answer for the hosts of the equal ones, whose findings are folded into its own.
     fn share_hosts(&mut self, first: usize, others: &[usize]) {
         let text = |index: usize| Some(&self.skills[index].definition.page()?.file.text);

@@ -33,11 +33,19 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     pub fn new(catalog: &'a Catalog, skill: &'a Skill, new: &str) -> Result<Self> {
         let is_other = |other: &&Skill| other.folder != skill.folder;
+        let declared = skill
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.name.text());
+        // Copies that declare the new name already follow one another to it.
+        let is_copy =
+            |other: &Skill| declared == Some(new) && catalog.could_be_copies(skill, other);
+        let is_unrelated = |other: &&Skill| is_other(other) && !is_copy(other);
         let is_rival = |other: &&Skill| {
-            is_other(other) && catalog.namespace_of(other) == catalog.namespace_of(skill)
+            is_unrelated(other) && catalog.namespace_of(other) == catalog.namespace_of(skill)
         };
         naming::check_name_is_free(catalog, new, is_rival)?;
-        naming::check_shortcut_is_free(catalog, &format!("/{new}"), skill)?;
+        naming::check_shortcut_is_free(catalog, &format!("/{new}"), is_unrelated)?;
         let standing = catalog
             .pages
             .iter()
@@ -54,10 +62,6 @@ impl<'a> Rename<'a> {
                 paths::display(prompt.path())
             );
         }
-        let declared = skill
-            .metadata
-            .as_ref()
-            .and_then(|metadata| metadata.name.text());
         // A `name` that was copied from another skill says nothing about this one.
         let is_own = |name: &&str| catalog.skills.iter().all(|other| other.name != *name);
         let has_namesake = catalog

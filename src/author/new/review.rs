@@ -29,7 +29,7 @@ pub fn findings(
         );
     };
     let diagnostics = Checker::validating(planned)?.check_skill(skill).diagnostics;
-    naming::check_shortcut_is_free(planned, &skill.shortcut(), skill)?;
+    naming::check_shortcut_is_free(planned, &skill.shortcut(), |other| other.id != skill.id)?;
     let mut errors = diagnostics
         .iter()
         .filter(|found| found.severity == Severity::Error && !is_left_to_do(found, choices));

@@ -233,3 +233,19 @@ fn a_symlink_into_a_submodule_is_not_written_through() {
     );
     assert_eq!(project.read("vendor/about.md"), text);
 }
+
+#[test]
+fn the_copies_of_a_skill_are_renamed_together() {
+    let project = Project::empty();
+    let homes = [".agents/skills", ".claude/skills", "skills"];
+    for home in homes {
+        let text = "---\nname: read-logs\ndescription: Reads logs.\n---\nRead.\n";
+        project.write(&format!("{home}/Read_Logs/SKILL.md"), text);
+    }
+    project.succeed("validate --profile standard --fix --unsafe-fixes");
+    let files: Vec<String> = project.files().into_keys().collect();
+    assert_eq!(
+        files,
+        homes.map(|home| format!("{home}/read-logs/SKILL.md"))
+    );
+}
