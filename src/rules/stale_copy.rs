@@ -10,8 +10,8 @@ use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
     hosts::{Host, SPECIFICATION_KEYS},
     source::{Place, paths},
-    syntax::yaml::Pair,
-    text::words,
+    syntax::{Frontmatter, as_if_quoted, yaml::Pair},
+    text::{phrasing::counted, words},
 };
 
 rule! {
@@ -120,14 +120,12 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     let folder = paths::display(&original.folder);
     let help =
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
-    let has_equal_keys = agree_in_keys(own, other, |_| true);
+    let keys = [own, other].map(keys_of);
+    let has_equal_keys = agree_in_keys(&keys, |_| true);
     if let Some(first) = where_pages_part(own, other, has_equal_keys, str::eq) {
         // A host that needs no `name`, or that ignores `allowed-tools`, gets a copy without it.
-        let is_in_both = |key: &str| {
-            let mut both = [own, other].into_iter();
-            both.all(|page| page.frontmatter.iter().any(|keys| keys.get(key).is_some()))
-        };
-        let hosts_read_alike = agree_in_keys(own, other, |key| {
+        let is_in_both = |key: &str| keys.iter().flatten().all(|keys| keys.get(key).is_some());
+        let hosts_read_alike = agree_in_keys(&keys, |key| {
             key != "metadata" && is_read_by_a_host(key) && is_in_both(key)
         });
         let beyond_hosts = where_pages_part(own, other, hosts_read_alike, differ_only_in_hosts);
@@ -139,8 +137,13 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             || have_little_in_common(own, other)
             || points_at(own, other, catalog)
             || points_at(other, own, catalog);
+        let difference = match (surplus_lines(own, other), surplus_lines(other, own)) {
+            (0, lacking @ 1..) => format!("lacks {} of", counted(lacking, "line")),
+            (added @ 1.., 0) => format!("has {} more than", counted(added, "line")),
+            _ => "differs from".to_owned(),
+        };
         let message =
-            format!("this copy differs from `{folder}`, so hosts follow different instructions");
+            format!("this copy {difference} `{folder}`, so hosts follow different instructions");
         return Some(
             Finding::new(line_of(own, own_line), message, help)
                 .related(line_of(other, other_line), "the other copy")
@@ -163,6 +166,14 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// How many lines of `page` are nowhere in `other`.
+fn surplus_lines(page: &Page, other: &Page) -> usize {
+    let known = FxHashSet::from_iter(filled_lines(&other.file.text).map(|(_, line)| line));
+    filled_lines(&page.file.text)
+        .filter(|(_, line)| !known.contains(line))
+        .count()
 }
 
 /// Whether `stub` is much the shorter and sends the model to `full`, so that hosts end up at the same instructions.
@@ -196,9 +207,17 @@ fn where_pages_part(
     Some((in_file(a, in_a), in_file(b, in_b)))
 }
 
+/// A value that lacks its quotes is V-01's to report, and does not keep the copies from being compared.
+fn keys_of(page: &Page) -> Option<Frontmatter> {
+    page.frontmatter
+        .clone()
+        .ok()
+        .or_else(|| as_if_quoted(&page.file.text))
+}
+
 /// Whether the keys that `counts` have the same values in both pages. Generators quote and wrap values anew.
-fn agree_in_keys(a: &Page, b: &Page, counts: impl Fn(&str) -> bool) -> bool {
-    let (Ok(a), Ok(b)) = (&a.frontmatter, &b.frontmatter) else {
+fn agree_in_keys(keys: &[Option<Frontmatter>; 2], counts: impl Fn(&str) -> bool) -> bool {
+    let [Some(a), Some(b)] = keys else {
         return false;
     };
     let keys = a.pairs.iter().chain(b.pairs.iter()).map(Pair::name);

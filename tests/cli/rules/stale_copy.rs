@@ -400,3 +400,33 @@ fn a_folder_that_one_copy_links_to_is_in_both() {
     );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn the_message_says_which_copy_has_more() {
+    for (longer, words) in [
+        (".agents", "lacks 2 lines of"),
+        (".claude", "has 2 lines more than"),
+    ] {
+        let project = with_two_copies();
+        project.append(
+            &format!("{longer}/skills/logs/SKILL.md"),
+            "Stop.\nReport.\n",
+        );
+        let said = project.run(&["validate", "--format", "concise"]).stdout;
+        assert!(
+            said.contains(&format!("this copy {words} `.agents/skills/logs`")),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_value_without_its_quotes_does_not_make_an_idle_key_count() {
+    let project = with_two_copies();
+    for (host, key) in [(".agents", "owner: ops\n"), (".claude", "")] {
+        let text =
+            format!("---\nname: logs\ndescription: Reads logs: all of them.\n{key}---\nRead.\n");
+        project.write(&format!("{host}/skills/logs/SKILL.md"), text);
+    }
+    assert_pedantic(&project, "stale-copy");
+}
