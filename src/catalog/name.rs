@@ -19,13 +19,16 @@ pub fn normalize(name: &str) -> String {
 pub fn fault(name: &str) -> Option<String> {
     let name = normalize(name);
     let length = name.chars().count();
+    // Most hosts put up with a space or a `_`, so another sign is the likelier cause of a dropped skill.
+    let signs = name.chars().filter(|&c| !c.is_alphanumeric() && c != '-');
+    let worst_sign = signs.min_by_key(|c| matches!(c, ' ' | '_'));
     if length == 0 {
         Some("is empty".to_owned())
     } else if length > MAX_CHARACTERS {
         Some(format!(
             "has {length} characters; the limit is {MAX_CHARACTERS}"
         ))
-    } else if let Some(c) = name.chars().find(|&c| !c.is_alphanumeric() && c != '-') {
+    } else if let Some(c) = worst_sign {
         Some(format!(
             "holds {}; only lowercase letters, digits and hyphens are allowed",
             if c == ' ' {

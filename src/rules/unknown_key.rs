@@ -178,11 +178,15 @@ fn readers(key: &str) -> impl Iterator<Item = Host> {
 
 fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
     // An abbreviation is a slip however short it is.
-    nearest(
+    let candidates = absent.iter().copied();
+    let meant = nearest(
         key,
-        absent
-            .iter()
-            .copied()
-            .filter(|known| key.len() <= known.len() + MAX_SLIP_LENGTH),
-    )
+        candidates.filter(|known| key.len() <= known.len() + MAX_SLIP_LENGTH),
+    )?;
+    // A key of some host's agents came with the text, so `mode` is not short for `model`.
+    let forms = Host::ALL.iter().flat_map(|host| host.facts().parts.pages);
+    let mut of_other_files = forms.flat_map(|form| form.strict_keys.iter().chain(form.keys));
+    let is_word_of_its_own =
+        meant.starts_with(key) && of_other_files.any(|other| other.name == key);
+    (!is_word_of_its_own).then_some(meant)
 }

@@ -152,7 +152,10 @@ impl InstalledPage<'_> {
         let mut skills = self
             .catalog
             .named(name)
-            .filter(|skill| skill.folder.starts_with(plugin));
+            // A template that the user copies into their project is meant to be found there.
+            .filter(|skill| {
+                skill.folder.starts_with(plugin) && self.catalog.plugin_of(skill).is_some()
+            });
         skills.find_map(|skill| self.catalog.existing(&skill.folder, rest))
     }
 

@@ -271,3 +271,18 @@ fn a_launcher_may_change_into_the_plugins_folder() {
     assert_eq!(found_with("--directory \"${CLAUDE_PLUGIN_ROOT}\""), [""; 0]);
     assert_eq!(found_with("--directory=\"${CLAUDE_PLUGIN_ROOT}\""), [""; 0]);
 }
+
+#[test]
+fn a_template_for_the_users_project_is_found_there() {
+    let project = plugin_with("Read `.claude/skills/standards/SKILL.md` first.");
+    let text = "---\nname: standards\ndescription: Holds the standards.\n---\nRead.\n";
+    project.write("examples/standards/SKILL.md", text);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project
+        .remove("examples")
+        .write("skills/standards/SKILL.md", text);
+    assert_eq!(
+        project.findings(&[]),
+        ["warning install-path skills/tides/SKILL.md:6"]
+    );
+}

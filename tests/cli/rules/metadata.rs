@@ -197,3 +197,12 @@ fn a_closing_line_with_more_on_it_is_named() {
         );
     }
 }
+
+#[test]
+fn a_faulty_name_is_blamed_on_the_sign_that_hosts_mind() {
+    let project = Project::empty();
+    let text = "---\nname: Read logs (all)\ndescription: Reads logs.\n---\nRead.\n";
+    project.write(".claude/skills/logs/SKILL.md", text);
+    let said = project.run(&["validate", "--format", "concise"]).stdout;
+    assert!(said.contains("holds `(`"), "{said}");
+}

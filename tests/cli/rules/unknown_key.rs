@@ -3,6 +3,7 @@ use super::helpers::{
     first_run::{assert_pedantic, assert_reported, plugin_with},
     tides::TIDES,
 };
+use crate::support::Project;
 
 #[test]
 fn bad_example() {
@@ -69,4 +70,16 @@ fn a_key_may_be_that_of_an_unknown_host() {
     };
     first_run::assert_reported(&in_folder(".claude"), "unknown-key");
     first_run::assert_pedantic(&in_folder(".other"), "unknown-key");
+}
+
+#[test]
+fn an_agents_key_is_not_short_for_a_skills() {
+    let with_key = |line: &str| {
+        let project = Project::empty();
+        let text = format!("---\nname: logs\ndescription: Reads logs.\n{line}\n---\nRead.\n");
+        project.write(".claude/skills/logs/SKILL.md", text);
+        project
+    };
+    assert_pedantic(&with_key("mode: subagent"), "unknown-key");
+    assert_reported(&with_key("modle: opus"), "unknown-key");
 }
