@@ -32,7 +32,11 @@ pub struct Setup {
 /// Plans whatever the catalog in the working folder still lacks.
 pub fn init(flags: &Flags, wants_index: bool) -> Result<Setup> {
     let files = Files::default();
-    let catalog = Catalog::load(&files, Scope::of(&files, Path::new("."))?.whole(), flags)?;
+    let catalog = Catalog::load(
+        &files,
+        Scope::within_project(&files, Path::new("."))?.whole(),
+        flags,
+    )?;
     // Above a lone skill is a folder that may be anything, and no place for our files.
     let root = if catalog.scope.covers(catalog.root()) {
         catalog.root()
