@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
-    hosts::MARKETPLACE_FILE,
+    hosts::{Fate, Host, MARKETPLACE_FILE},
     source::paths,
     text::{lists, words},
 };
@@ -186,10 +186,35 @@ impl Catalog {
             .map(|folder| self.root().join(folder))
     }
 
+    /// The `references` folder of another skill, if `skill` lies in it.
+    pub fn references_around(&self, skill: &Skill) -> Option<PathBuf> {
+        let references = self.enclosing_skill(skill)?.folder.join("references");
+        skill.folder.starts_with(&references).then_some(references)
+    }
+
+    /// Whether a host that looks inside skills comes across the nested `skill`, and drops or misreads it.
+    fn troubles_a_host_that_finds_it(&self, skill: &Skill) -> bool {
+        let finds_it = |host: &Host| {
+            let is_within_reach = skill.whereabouts == Whereabouts::Plugin
+                || self.skills_folder_of(skill, *host).is_some();
+            is_within_reach && host.facts().search.looks_inside_skills
+        };
+        let finders: Vec<Host> = self
+            .hosts_of(skill)
+            .iter()
+            .copied()
+            .filter(finds_it)
+            .collect();
+        let verdicts = self.verdicts(skill, &finders);
+        verdicts
+            .iter()
+            .any(|(_, verdict)| verdict.fate != Fate::Loads)
+    }
+
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
     /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application without settings, that is also any
     /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder, and a skill
-    /// quotes another among its references.
+    /// quotes another among its references, unless a host that looks there too cannot load it.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
             .folder
@@ -201,13 +226,8 @@ impl Catalog {
                 && hosts_folder_around(&live).is_some()
                 && self.skills_below(&live).next().is_some()
         };
-        let references = self
-            .enclosing_skill(skill)
-            .map(|outer| outer.folder.join("references"));
-        if let Some(references) =
-            references.filter(|references| skill.folder.starts_with(references))
-        {
-            return Some(references);
+        if let Some(references) = self.references_around(skill) {
+            return (!self.troubles_a_host_that_finds_it(skill)).then_some(references);
         }
         if skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none() {
             let plugin = self.plugin_around(&skill.folder)?.folder();

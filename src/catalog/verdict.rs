@@ -84,6 +84,8 @@ impl Catalog {
     /// inner one in its own right gets it to the host all the same.
     fn nested_at<'a>(&self, skill: &'a Skill) -> Option<&'a Path> {
         let (outer, parent) = (self.enclosing_skill(skill)?, paths::parent(&skill.folder));
+        // A host takes a folder with a `skill.md` for an ordinary one.
+        (paths::name(outer.definition.path()) == SKILL_FILE).then_some(())?;
         let is_offered = self.plugin_of(skill).is_some_and(|plugin| {
             plugin.has_skill_home(&skill.folder)
                 || (parent != outer.folder && plugin.has_skill_home(parent))

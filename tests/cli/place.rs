@@ -984,3 +984,24 @@ fn a_first_skill_goes_into_the_hosts_folder_in_which_it_is_started() {
         );
     }
 }
+
+#[test]
+fn a_quoted_skill_is_checked_where_a_host_looks_inside_skills() {
+    let project = with_skills(&[".agents/skills/logs", ".agents/skills/logs/references/old"]);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.write(".agents/skills/logs/references/old/SKILL.md", "# Old\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["error V-01 .agents/skills/logs/references/old/SKILL.md:1"]
+    );
+}
+
+#[test]
+fn init_in_a_part_of_a_project_sets_up_the_project() {
+    for part in ["skills", ".claude"] {
+        let project = with_skills(&["skills/builds", ".claude/skills/logs"]);
+        assert_eq!(project.run_in(part, &["init"]).code, 0);
+        assert!(project.path("skillkit.toml").exists(), "{part}");
+        assert!(!project.path(part).join("skillkit.toml").exists());
+    }
+}

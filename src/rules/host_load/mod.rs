@@ -28,13 +28,13 @@ rule! {
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, in a hidden folder, or inside another skill that does not link to it | Most |
-    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and neither `allowed-tools` nor the project's `.claude/settings.json` allows it. | Claude Code |
+    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and neither `allowed-tools` nor the project's `.claude/settings.json` allows it. A pattern with `*` does not allow a command with a variable such as `$OUT`, or with `$(…)` as an argument. | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
     /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. Claude Code runs the skill in place of its own command; what the others do is not known. | VS Code, Copilot CLI, Claude Code |
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
-    /// These causes are pedantic: a stray inside another skill, a skill put aside in a folder such as `deprecated`,
+    /// These causes are pedantic: a stray inside another skill, a skill among another's `references`, a skill put aside in a folder such as `deprecated`,
     /// a `<tag>`, which matters only if you upload the skill, a command that only older
     /// releases of a host run, and the name of a built-in command, which projects take over on purpose.
     ///
@@ -189,9 +189,10 @@ impl SkillInHosts<'_> {
         }
         let nested = format!("this skill is nested in `{}`", outer.name);
         let help = "move it beside that skill, or link to it from that SKILL.md";
-        // No host searches where a stray lies, and an installer takes it alone.
-        let finding = Finding::new(skill.definition.top(), nested, help)
-            .pedantic_if(skill.whereabouts == Whereabouts::Stray);
+        // No host searches where a stray lies, and an installer takes it alone. One among references is there to be read.
+        let finding = Finding::new(skill.definition.top(), nested, help).pedantic_if(
+            skill.whereabouts == Whereabouts::Stray || catalog.references_around(skill).is_some(),
+        );
         Some(with_effects(finding.about("depth"), effects))
     }
 

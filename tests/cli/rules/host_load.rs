@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::helpers::{
     examples::wording_of_bad_example,
-    first_run::{assert_pedantic, plugin_with},
+    first_run::{assert_pedantic, assert_reported, plugin_with},
     hosts::{plain, said},
     plugins::{MANIFEST, garden, page},
     tides::TIDES,
@@ -63,13 +63,42 @@ fn a_command_that_allowed_tools_covers_is_meant() {
 fn a_command_is_reported_where_claude_code_stops_at_it() {
     let table = std::fs::read_to_string(repository().join("fixtures/hosts/commands.tsv")).unwrap();
     for line in table.lines().filter(|line| !line.starts_with('#')) {
-        let (answer, command) = line.split_once('\t').unwrap();
+        let (answer, rest) = line.split_once('\t').unwrap();
+        let (command, allowed) = rest.split_once('\t').unwrap_or((rest, "Read"));
+        let project = Project::empty();
+        project.write(
+            ".claude/skills/tides/SKILL.md",
+            format!("---\nname: tides\ndescription: Looks up tides.\nallowed-tools: {allowed}\n---\nState: !`{command}`\n"),
+        );
+        let stop = "warning host-load .claude/skills/tides/SKILL.md:6".to_owned();
         assert_eq!(
-            is_reported("", &format!("State: !`{command}`"), "claude"),
+            project.findings(&[]).contains(&stop),
             answer == "stops",
-            "{command}"
+            "{line}"
         );
     }
+}
+
+#[test]
+fn a_plugins_skill_needs_permission_to_read_its_own_files() {
+    let project = plugin_with("State: !`wc -l ${CLAUDE_SKILL_DIR}/SKILL.md`");
+    assert_reported(&project, "host-load");
+}
+
+#[test]
+fn the_help_offers_no_pattern_that_the_host_would_refuse() {
+    let help = |body: &str| {
+        with_body("", body)
+            .run(&["validate", "--host", "claude"])
+            .stdout
+    };
+    let of_variable = help("!`echo $OUT`");
+    assert!(
+        of_variable.contains("`$OUT` cannot be checked") && !of_variable.contains("Bash(echo"),
+        "{of_variable}"
+    );
+    assert!(help("!`make $1`").contains("`Bash(make *)`"));
+    assert!(help("Write `` !`command` `` for that.").contains("help: put something"));
 }
 
 #[test]
@@ -273,4 +302,14 @@ fn the_projects_settings_may_allow_a_command() {
         allowing("Bash(gh pr *)"),
         ["warning host-load .claude/skills/tides/SKILL.md:7"]
     );
+}
+
+#[test]
+fn a_folder_with_a_miscased_file_hides_no_skill() {
+    let project = Project::empty();
+    project
+        .write("outer/skill.md", plain("outer"))
+        .write("outer/inner/SKILL.md", plain("inner"));
+    let findings = project.findings(&["--profile", "standard"]);
+    assert_eq!(findings, ["error V-01 outer/skill.md:1"]);
 }
