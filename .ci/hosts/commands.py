@@ -19,7 +19,7 @@ def answer(project: Path, commands: list[str], name: str = "probe", allowed: str
     file.parent.mkdir(parents=True, exist_ok=True)
     body = "".join(f"Probe: !`{command}`\n" for command in commands)
     key = f"allowed-tools: {allowed}\n" if allowed else ""
-    file.write_text(f"---\nname: {name}\ndescription: Holds probes.\n{key}---\n{body}")
+    file.write_text(f"---\nname: {name}\ndescription: Holds probes.\narguments: [issue]\n{key}---\n{body}")
     call = [sys.executable, str(LISTEN), "claude", str(project), f"/{name}"]
     heard = subprocess.run(call, capture_output=True, text=True)
     if "permission check failed" in heard.stderr:

@@ -9,10 +9,17 @@ use crate::{
 /// How a host decides whether a skill may run a command as it loads.
 #[derive(Clone, Copy)]
 pub struct PermissionFacts {
-    /// Whether a command runs although `allowed-tools` does not cover it. The flag says that the skill lies in the project.
-    pub is_harmless: fn(&ShellCommand, bool) -> bool,
+    /// Whether a command runs although `allowed-tools` does not cover it.
+    pub is_harmless: fn(&ShellCommand, &LoadingSkill<'_>) -> bool,
     /// A part whose value the host cannot know beforehand. It then matches the commands against no pattern with `*`.
-    pub unchecked_part: fn(&[ShellCommand]) -> Option<Span>,
+    pub unchecked_part: fn(&[ShellCommand], &LoadingSkill<'_>) -> Option<Span>,
+}
+
+/// What bears on that, of the skill that holds the command.
+pub struct LoadingSkill<'a> {
+    pub is_in_project: bool,
+    /// From its key `arguments`.
+    pub argument_names: Vec<&'a str>,
 }
 
 pub(super) const OF_CLAUDE: PermissionFacts = PermissionFacts {
@@ -29,6 +36,8 @@ const SET_BY_SHELL: &str = "BASHPID BASH_VERSION EUID HISTFILE HOME HOSTNAME IFS
 const READERS: &str = "[ [[ basename cat cd cmp column comm cut date df diff dirname du echo false file grep head hostname id \
     jq ls nl nproc paste printf ps pwd readlink realpath rev rg seq sha256sum sleep sort stat tac tail test tr tree true \
     type uname uniq uptime wc which whoami";
+/// The host does not mind which paths these are given.
+const FREE_OF_PATHS: &str = "[ [[ basename dirname echo printf test";
 const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base rev-list \
     rev-parse shortlog show status";
 /// These list when they are given only [`GIT_LISTING_OPTIONS`], and otherwise change the repository.
@@ -38,14 +47,15 @@ const GIT_LISTING_OPTIONS: &str = "-a -l -r -v -vv --list --merged --show-curren
 const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
 
 /// Whether `command` is known only to read, and only inside the project.
-fn only_reads_project(command: &ShellCommand, is_skill_in_project: bool) -> bool {
-    let opens_files = command.program() != "echo";
+fn only_reads_project(command: &ShellCommand, skill: &LoadingSkill<'_>) -> bool {
+    // What a filter is given is a pattern or a separator.
+    let opens_files = !command.is_piped_to && !lists(FREE_OF_PATHS, command.program());
     let mut words = Vec::new();
     for word in &command.words {
         if word.is_output && word.value == "/dev/null" {
             continue;
         }
-        if word.is_output || (opens_files && may_leave_project(word, is_skill_in_project)) {
+        if word.is_output || (opens_files && may_leave_project(word, skill)) {
             return false;
         }
         // A number is a count, or the stream of a redirection.
@@ -59,8 +69,8 @@ fn only_reads_project(command: &ShellCommand, is_skill_in_project: bool) -> bool
 fn only_reads(words: &[&str]) -> bool {
     let has_option = |start: &str| words.iter().any(|word| word.starts_with(start));
     match words {
-        ["if" | "then" | "else", command @ ..] => only_reads(command),
-        ["fi"] => true,
+        ["then" | "else" | "fi"] => true,
+        ["if" | "elif" | "then" | "else", command @ ..] => only_reads(command),
         _ if has_option("--output") => false,
         ["git", "stash", "list" | "show", ..]
         | ["git", "worktree", "list", ..]
@@ -76,7 +86,7 @@ fn only_reads(words: &[&str]) -> bool {
             .is_none_or(|first| *first == "show" || first.starts_with('-')),
         // It prints some lines of a file, or edits what is piped to it.
         ["sed", "-n", script, ..] => script.ends_with('p'),
-        ["sed", script] => script.starts_with("s/"),
+        ["sed", script] | ["sed", "-E", script] => script.starts_with("s/"),
         ["xargs", command @ ..] => only_reads(command),
         ["git", action, ..] => lists(GIT_READERS, action),
         ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
@@ -87,55 +97,60 @@ fn only_reads(words: &[&str]) -> bool {
 }
 
 /// A variable may hold any path, and a plugin's own folder lies outside the project.
-fn may_leave_project(word: &ShellWord, is_skill_in_project: bool) -> bool {
-    let value = &word.value;
+fn may_leave_project(word: &ShellWord, skill: &LoadingSkill<'_>) -> bool {
     let stays_in_project = |variable: &Variable| match variable.name.as_str() {
+        "PWD" => true,
         "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA" => false,
-        "CLAUDE_SKILL_DIR" => is_skill_in_project && is_filled_in(variable),
-        _ => is_filled_in(variable),
+        "CLAUDE_SKILL_DIR" => skill.is_in_project,
+        _ => is_filled_in(variable, skill),
     };
-    value.starts_with(['/', '~'])
-        || value.split('/').any(|part| part == "..")
+    word.value.starts_with(['/', '~'])
+        || word.value.split('/').any(|part| part == "..")
         || !word.variables.iter().all(stays_in_project)
 }
 
-fn is_filled_in(variable: &Variable) -> bool {
+fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {
     let name = variable.name.as_str();
-    let is_argument = name == "ARGUMENTS" || name.parse::<u8>().is_ok();
     if variable.is_braced {
+        let has_default = variable.span.len() > name.len() + "${}".len();
         // A plugin's settings, such as `${user_config.key}`, are filled in too.
-        name == "user_config"
-            || (lists(FILLED_IN, name) && variable.span.len() == name.len() + "${}".len())
+        name == "user_config" || (lists(FILLED_IN, name) && !has_default)
     } else {
-        is_argument
+        name == "ARGUMENTS" || name.parse::<u8>().is_ok() || skill.argument_names.contains(&name)
     }
 }
 
-fn unchecked_part(commands: &[ShellCommand]) -> Option<Span> {
-    let words = || commands.iter().flat_map(|command| &command.words);
-    // The host follows some assignments and loops, and not others.
-    let is_set_here = |name: &str| words().any(|word| word.value.split('=').next() == Some(name));
+fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option<Span> {
+    let assignments = || commands.iter().flat_map(ShellCommand::assignments);
+    // The host follows some assignments to a lowercase name, so nothing is claimed of those.
+    let is_followed = |name: &str| {
+        name.contains(char::is_lowercase)
+            && assignments().any(|word| word.value.split('=').next() == Some(name))
+    };
     let is_unknown = |variable: &&Variable| {
         let name = variable.name.as_str();
-        let may_pass = !variable.is_braced && (lists(SET_BY_SHELL, name) || is_set_here(name));
-        variable.quote != Some(Quote::Single) && !is_filled_in(variable) && !may_pass
+        let may_pass = !variable.is_braced && (lists(SET_BY_SHELL, name) || is_followed(name));
+        variable.quote != Some(Quote::Single) && !is_filled_in(variable, skill) && !may_pass
     };
-    // Within a longer word, the host lets some output pass and not other, so nothing is claimed of it.
-    let is_output_alone = |word: &ShellWord| {
+    // Output passes between quotes that hold other text too.
+    let is_bare_output = |word: &ShellWord| {
+        let is_nested = |command: &ShellCommand| {
+            word.span.start < command.span().start && command.span().end < word.span.end
+        };
+        let is_unquoted = word.value.len() == word.span.len();
         let inner = word
             .value
             .strip_prefix("$(")
             .and_then(|rest| rest.strip_suffix(')'));
-        let is_run = |command: &ShellCommand| {
-            word.span.start < command.span().start && command.span().end < word.span.end
-        };
-        inner.is_some_and(|inner| !inner.contains("$(") && !inner.contains(')'))
-            && commands.iter().any(is_run)
+        (is_unquoted || inner.is_some_and(|inner| !inner.contains(')')))
+            && commands.iter().any(is_nested)
+            && assignments().all(|assignment| assignment.span != word.span)
     };
-    words().find_map(|word| {
+    let mut words = commands.iter().flat_map(|command| &command.words);
+    words.find_map(|word| {
         let variable = word.variables.iter().find(is_unknown);
         variable
             .map(|variable| variable.span)
-            .or(is_output_alone(word).then_some(word.span))
+            .or(is_bare_output(word).then_some(word.span))
     })
 }

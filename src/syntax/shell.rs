@@ -112,6 +112,12 @@ impl ShellCommand {
         &[]
     }
 
+    /// Each `NAME=value` before the program.
+    pub fn assignments(&self) -> impl Iterator<Item = &ShellWord> {
+        let before_program = &self.words[..self.words.len() - self.invocation().len()];
+        before_program.iter().filter(|word| word.is_assignment())
+    }
+
     /// The program as it is written; empty for a line that only sets variables.
     pub fn program(&self) -> &str {
         self.invocation().first().map_or("", |word| &word.value)
@@ -140,14 +146,17 @@ impl ShellCommand {
                 continue;
             }
             // In `uv run --with httpx tool.py`, the word after the option is its value.
-            let is_option_value = follows_option && !value.contains(['/', '\\', '.']);
+            let has_extension = value
+                .rsplit_once('.')
+                .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+            let is_option_value = follows_option && !value.contains(['/', '\\']) && !has_extension;
             follows_option = value.starts_with('-');
             if follows_option || is_option_value || value == "run" {
                 continue;
             }
             match Interpreter::named(value) {
                 Some(inner) if interpreter == Interpreter::Launcher => interpreter = inner,
-                _ if is_elsewhere && !value.starts_with(['$', '/', '~']) => return None,
+                _ if is_elsewhere && !value.starts_with(['$', '/', '~', '{', '<']) => return None,
                 _ => return Some((word, Call::Interpreted)),
             }
         }
@@ -324,6 +333,11 @@ impl<'a> Splitter<'a> {
                     word.value.push(escaped);
                     continue;
                 }
+                if let Some(len) = arithmetic_len(rest) {
+                    self.at += len;
+                    word.value.push_str(&rest[..len]);
+                    continue;
+                }
                 if depth < MAX_DEPTH && self.take("$(") {
                     self.read_commands(depth + 1);
                     word.value.push_str(&self.text[start..self.at]);
@@ -395,6 +409,13 @@ fn variable_at(rest: &str, start: usize, quote: Option<Quote>) -> Option<Variabl
         is_braced: braced.is_some(),
         quote,
     })
+}
+
+/// The length of a `$((1 + 2))` that `rest` starts with, if it holds no command.
+fn arithmetic_len(rest: &str) -> Option<usize> {
+    let inner = rest.strip_prefix("$((")?;
+    let len = closing_len(inner, ')')?;
+    (!inner[..len].contains('(') && inner[len..].starts_with(')')).then_some("$((".len() + len + 1)
 }
 
 /// The length of a `<skill-dir>` or `<your file>` that `rest` starts with.

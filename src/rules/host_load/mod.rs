@@ -1,3 +1,4 @@
+mod allowance;
 mod commands;
 
 use super::{

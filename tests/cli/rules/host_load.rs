@@ -68,9 +68,9 @@ fn a_command_is_reported_where_claude_code_stops_at_it() {
         let project = Project::empty();
         project.write(
             ".claude/skills/tides/SKILL.md",
-            format!("---\nname: tides\ndescription: Looks up tides.\nallowed-tools: {allowed}\n---\nState: !`{command}`\n"),
+            format!("---\nname: tides\ndescription: Looks up tides.\narguments: [issue]\nallowed-tools: {allowed}\n---\nState: !`{command}`\n"),
         );
-        let stop = "warning host-load .claude/skills/tides/SKILL.md:6".to_owned();
+        let stop = "warning host-load .claude/skills/tides/SKILL.md:7".to_owned();
         assert_eq!(
             project.findings(&[]).contains(&stop),
             answer == "stops",
@@ -312,4 +312,18 @@ fn a_folder_with_a_miscased_file_hides_no_skill() {
         .write("outer/inner/SKILL.md", plain("inner"));
     let findings = project.findings(&["--profile", "standard"]);
     assert_eq!(findings, ["error V-01 outer/skill.md:1"]);
+}
+
+#[test]
+fn a_command_for_powershell_is_not_judged_as_one_for_bash() {
+    let body = "State: !`git status 2>$null`";
+    assert!(!is_reported("shell: powershell", body, "claude"));
+    assert!(is_reported("shell: bash", body, "claude"));
+}
+
+#[test]
+fn a_keyword_on_a_line_of_its_own_is_no_command() {
+    let body = "```!\nif [ -f a ]\nthen\n  make\nelse\n  echo none\nfi\n```";
+    assert!(!is_reported("allowed-tools: Bash(make)", body, "claude"));
+    assert!(is_reported("", body, "claude"));
 }

@@ -546,9 +546,15 @@ fn the_only_neighbour_that_has_the_file_is_suggested() {
 
 #[test]
 fn a_full_path_is_checked_whatever_folder_the_command_runs_in() {
-    for option in ["--directory work", "--directory=work", "--cwd ./work"] {
+    for option in [
+        "--directory work",
+        "--directory=work",
+        "--cwd ./work",
+        "--python 3.12",
+    ] {
         let run = |script: &str| plugin_with(&format!("```sh\nuv run {option} {script}\n```"));
         assert_reported(&run("${CLAUDE_PLUGIN_ROOT}/gone.py"), "missing-file");
+        assert_reported(&run("{baseDir}/gone.py"), "missing-file");
         assert_eq!(run("gone.py").findings(&[]), [""; 0]);
     }
 }

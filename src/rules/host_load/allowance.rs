@@ -1,0 +1,180 @@
+//! Whether a skill's `allowed-tools`, or its project's settings, let it run a command as it loads.
+
+use crate::{
+    catalog::{Catalog, Page, Skill},
+    hosts::{Host, LoadingSkill, PermissionFacts, tool_names},
+    source::Span,
+    syntax::{
+        Frontmatter, json,
+        shell::{self, ShellCommand},
+        yaml::Node,
+    },
+    text::phrasing::clip,
+};
+
+/// What a skill may run.
+pub struct Allowance<'a> {
+    patterns: Vec<&'a str>,
+    skill: LoadingSkill<'a>,
+    /// How the host judges PowerShell's commands is not known.
+    uses_powershell: bool,
+}
+
+/// Why the host does not run a command.
+pub enum Hindrance {
+    /// This pattern is not among those allowed.
+    Uncovered(String),
+    /// The host cannot know the value of this part.
+    Unchecked(Span),
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(
+        keys: Option<&'a Frontmatter>,
+        of_project: Option<&'a Node>,
+        is_in_project: bool,
+    ) -> Self {
+        let value = |key: &str| Some(&keys?.get(key)?.value);
+        Self {
+            patterns: allowed_commands(value("allowed-tools").into_iter().chain(of_project)),
+            skill: LoadingSkill {
+                is_in_project,
+                // They are listed as tools are.
+                argument_names: value("arguments").map(tool_names).unwrap_or_default(),
+            },
+            uses_powershell: value("shell").and_then(Node::as_str) == Some("powershell"),
+        }
+    }
+
+    /// What keeps the commands at `text` from running. A host without `facts` runs anything, so there a pattern
+    /// for any one of them only shows that they are meant.
+    pub fn hindrance(
+        &self,
+        page: &Page,
+        text: Span,
+        facts: Option<PermissionFacts>,
+    ) -> Option<Hindrance> {
+        let whole = page.file.slice(text).trim();
+        let allows_whole =
+            |&pattern: &&str| pattern == "*" || (pattern == whole && !whole.contains('*'));
+        if self.uses_powershell || self.patterns.iter().any(allows_whole) {
+            return None;
+        }
+        let commands = shell::commands(&page.file.text, text);
+        let is_allowed = |command: &ShellCommand| is_covered(page, command, &self.patterns);
+        let uncovered = match facts {
+            Some(facts) => {
+                if let Some(part) = (facts.unchecked_part)(&commands, &self.skill) {
+                    return Some(Hindrance::Unchecked(part));
+                }
+                // No pattern covers a line that only sets a variable, and the host lets some pass.
+                let only_assigns = |command: &ShellCommand| {
+                    command.program().is_empty() && command.assignments().next().is_some()
+                };
+                let mut programs = commands.iter().filter(|command| !only_assigns(command));
+                programs.find(|command| {
+                    !is_allowed(command) && !(facts.is_harmless)(command, &self.skill)
+                })
+            }
+            None => commands
+                .first()
+                .filter(|_| !commands.iter().any(is_allowed)),
+        };
+        uncovered.map(|command| Hindrance::Uncovered(permission_for(command)))
+    }
+}
+
+impl Hindrance {
+    /// The end of the message, and what to do about it.
+    pub fn explain(&self, page: &Page, host: Host) -> (String, String) {
+        let title = host.facts().title;
+        match self {
+            Self::Uncovered(pattern) => (
+                ", which `allowed-tools` does not cover".to_owned(),
+                format!("add `{pattern}` to `allowed-tools`, or {title} stops at it unless it only reads inside the project"),
+            ),
+            Self::Unchecked(part) => (
+                format!(", but `{}` cannot be checked beforehand, so {title} stops at it", clip(page.file.slice(*part), 60)),
+                "move the command into a script and allow that, or put all of it in `allowed-tools` as `Bash(…)`, with no `*`".to_owned(),
+            ),
+        }
+    }
+}
+
+/// `Bash(gh pr *)` for `gh pr diff`: a subcommand or a script narrows it.
+fn permission_for(command: &ShellCommand) -> String {
+    // `env` with nothing after it is a program.
+    let program = command.invocation().first().unwrap_or(&command.words[0]);
+    let mut start = program.value.clone();
+    if let Some(second) = command
+        .invocation()
+        .get(1)
+        .filter(|word| !word.value.starts_with('-') && !word.value.contains(char::is_whitespace))
+        // An argument is another one at each call.
+        .filter(|word| word.variables.iter().all(|variable| variable.is_braced))
+    {
+        start += &format!(" {}", second.value);
+    }
+    format!("Bash({} *)", clip(&start, 100))
+}
+
+/// What Claude Code's shared settings allow, in the project whose own skill this is.
+pub fn allowed_in_settings(skill: &Skill, catalog: &Catalog) -> Option<Node> {
+    let home = catalog.skills_folder_of(skill, Host::Claude)?;
+    let settings =
+        json::parse(&catalog.text_of(&home.with_file_name("settings.json"))?.text).ok()?;
+    settings.value_of("permissions")?.value_of("allow").cloned()
+}
+
+/// The patterns in `permissions` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
+fn allowed_commands<'a>(permissions: impl Iterator<Item = &'a Node>) -> Vec<&'a str> {
+    let mut patterns = Vec::new();
+    for tool in permissions.flat_map(tool_names) {
+        match tool.trim().split_once('(') {
+            Some(("Bash", rest)) => patterns.extend(rest.strip_suffix(')')),
+            None if tool.trim() == "Bash" => patterns.push("*"),
+            _ => {}
+        }
+    }
+    patterns
+}
+
+fn is_covered(page: &Page, command: &ShellCommand, patterns: &[&str]) -> bool {
+    let written = page.file.slice(command.span());
+    let keywords = ["if ", "elif ", "then ", "else ", "! "];
+    let written = keywords
+        .iter()
+        .fold(written, |rest, keyword| rest.trim_start_matches(keyword));
+    patterns.iter().any(|pattern| covers(pattern, written))
+}
+
+/// `*` stands for any text. At the end, ` *` and `:*` stand for any arguments, or none. Quotes do not count.
+fn covers(pattern: &str, command: &str) -> bool {
+    let unquoted = |text: &str| text.replace(['"', '\''], "");
+    // Nor does where its errors go.
+    let command = command.split(" 2>").next().unwrap_or(command);
+    let (pattern, command) = (unquoted(pattern), unquoted(command));
+    match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *")) {
+        Some(start) => {
+            matches_whole(start, &command) || matches_whole(&format!("{start} *"), &command)
+        }
+        None => matches_whole(&pattern, &command),
+    }
+}
+
+fn matches_whole(pattern: &str, text: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let Some(mut rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = pieces.next_back() else {
+        return rest.is_empty();
+    };
+    for piece in pieces {
+        match rest.split_once(piece) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    rest.ends_with(last)
+}
