@@ -8,6 +8,7 @@ use crate::{
     hosts::{Consequence, Host, PluginFormat},
     source::{SourceFile, Span, paths},
     syntax::{as_if_quoted, json},
+    text::names_a_sample,
 };
 
 rule! {
@@ -77,7 +78,8 @@ fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
                 )
         }
     };
-    (has_key && !is_in_force_elsewhere).then(|| {
+    let is_sample = file.page.is_none() && names_a_sample(&paths::name(file.path));
+    (has_key && !is_in_force_elsewhere && !is_sample).then(|| {
         let message = format!("{} does not look for this file here", host.facts().title);
         Finding::new(source.at(Span::empty(0)), message, place.help)
     })

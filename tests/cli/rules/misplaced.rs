@@ -1,4 +1,5 @@
 use super::helpers::{examples::wording_of_bad_example, wording::wording_for};
+use crate::support::Project;
 
 const MANIFEST: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
 const PAGE: &str =
@@ -76,7 +77,7 @@ fn a_page_beside_the_hosts_own_form_of_it_passes() {
 #[cfg(unix)]
 #[test]
 fn a_file_that_a_command_links_to_is_loaded() {
-    let project = crate::support::Project::empty();
+    let project = Project::empty();
     project.write(".claude/skills/tides.md", PAGE);
     super::helpers::first_run::assert_reported(&project, "misplaced");
     project.symlink(".claude/commands/tides.md", "../skills/tides.md");
@@ -94,4 +95,21 @@ fn a_version_stays_in_the_folders_name() {
         said.contains("`.claude/skills/tides-7.5/SKILL.md`"),
         "{said}"
     );
+}
+
+#[test]
+fn a_sample_of_settings_is_there_to_be_copied() {
+    for (name, count) in [("example.mcp.json", 0), ("team.mcp.json", 1)] {
+        let project = Project::empty();
+        project
+            .write(
+                ".claude/skills/logs/SKILL.md",
+                "---\nname: logs\ndescription: Reads logs.\n---\nRead.\n",
+            )
+            .write(
+                &format!(".claude/{name}"),
+                r#"{"mcpServers": {"logs": {"command": "logs"}}}"#,
+            );
+        assert_eq!(project.findings(&[]).len(), count, "{name}");
+    }
 }
