@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
-    hosts::{Fate, Host, MARKETPLACE_FILE},
+    hosts::{Fate, Fault, Host, MARKETPLACE_FILE, Subject},
     source::paths,
     text::{lists, words},
 };
@@ -206,9 +206,16 @@ impl Catalog {
             .filter(finds_it)
             .collect();
         let verdicts = self.verdicts(skill, &finders);
-        verdicts
-            .iter()
-            .any(|(_, verdict)| verdict.fate != Fate::Loads)
+        // One in a hidden folder is kept from the host on purpose.
+        let is_unseen = |fault: &Fault| {
+            matches!(
+                fault.subject,
+                Subject::FolderName | Subject::FileName | Subject::Depth
+            )
+        };
+        verdicts.iter().any(|(_, verdict)| {
+            verdict.fate != Fate::Loads && !verdict.faults.iter().any(is_unseen)
+        })
     }
 
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by

@@ -92,6 +92,13 @@ impl Checker<'_> {
         if has_chosen || must_load_anywhere || profile == Profile::Catalog {
             return false;
         }
+        (finding.is_pedantic || self.is_out_of_hosts_way(rule, path, skill))
+            && config.level(|name| rule.answers_to(name), path).is_none()
+    }
+
+    /// Whether the file at `path` is in test data or a hideaway that the user did not name.
+    fn is_out_of_hosts_way(&self, rule: &Rule, path: &Path, skill: Option<&Skill>) -> bool {
+        let catalog = self.catalog;
         let is_unnamed = |tests: PathBuf| {
             let mut named = catalog.scope.named.iter();
             !named.any(|named| named.starts_with(&tests))
@@ -110,8 +117,7 @@ impl Checker<'_> {
             .and_then(|skill| catalog.hideaway_of(skill))
             .or_else(|| catalog.snapshot_around(path))
             .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"));
-        (finding.is_pedantic || tests.or(hideaway).is_some_and(is_unnamed))
-            && config.level(|name| rule.answers_to(name), path).is_none()
+        tests.or(hideaway).is_some_and(is_unnamed)
     }
 
     /// The severity of `rule` in the file at `path`; `None` if it is not reported there.

@@ -988,6 +988,10 @@ fn a_first_skill_goes_into_the_hosts_folder_in_which_it_is_started() {
 #[test]
 fn a_quoted_skill_is_checked_where_a_host_looks_inside_skills() {
     let project = with_skills(&[".agents/skills/logs", ".agents/skills/logs/references/old"]);
+    project.write(
+        ".agents/skills/logs/references/.up/older/SKILL.md",
+        "# Older\n",
+    );
     assert_eq!(project.findings(&[]), [""; 0]);
     project.write(".agents/skills/logs/references/old/SKILL.md", "# Old\n");
     assert_eq!(
