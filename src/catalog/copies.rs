@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Catalog, Skill,
+    Catalog, Page, Skill,
     place::{hosts_folder_around, project_of},
 };
 
@@ -26,14 +26,24 @@ impl Catalog {
         }
     }
 
-    /// Whether `a` and `b` would be copies of one skill if their folders had the same name.
-    pub fn could_be_copies(&self, a: &Skill, b: &Skill) -> bool {
+    /// Whether `a` and `b` are copies of one skill in all but their names: they lie as copies do, and have the same
+    /// description or the same body.
+    pub fn are_twins(&self, a: &Skill, b: &Skill) -> bool {
         let home_of = |skill: &Skill| hosts_folder_around(&skill.folder).map(Path::to_owned);
         let project = |skill: &Skill| match home_of(skill) {
             Some(home) => project_of(&home).to_owned(),
             None => self.project_around(skill).to_owned(),
         };
-        home_of(a) != home_of(b) && project(a) == project(b)
+        let read_alike = |a: &Page, b: &Page| a.body() == b.body() && !a.body().trim().is_empty();
+        let are_alike = a
+            .description()
+            .zip(b.description())
+            .is_some_and(|(a, b)| a.value == b.value)
+            || a.definition
+                .page()
+                .zip(b.definition.page())
+                .is_some_and(|(a, b)| read_alike(a, b));
+        are_alike && home_of(a) != home_of(b) && project(a) == project(b)
     }
 
     /// Has the first copy answer for the hosts of the equal ones, whose findings are folded into its own.

@@ -137,9 +137,9 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             || have_little_in_common(own, other)
             || points_at(own, other, catalog)
             || points_at(other, own, catalog);
-        let difference = match (surplus_lines(own, other), surplus_lines(other, own)) {
-            (0, lacking @ 1..) => format!("lacks {} of", counted(lacking, "line")),
-            (added @ 1.., 0) => format!("has {} more than", counted(added, "line")),
+        let difference = match (added_lines(other, own), added_lines(own, other)) {
+            (None, Some(lacking)) => format!("lacks {} of", counted(lacking, "line")),
+            (Some(added), None) => format!("has {} more than", counted(added, "line")),
             _ => "differs from".to_owned(),
         };
         let message =
@@ -168,12 +168,13 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
 }
 
-/// How many lines of `page` are nowhere in `other`.
-fn surplus_lines(page: &Page, other: &Page) -> usize {
-    let known = FxHashSet::from_iter(filled_lines(&other.file.text).map(|(_, line)| line));
-    filled_lines(&page.file.text)
-        .filter(|(_, line)| !known.contains(line))
-        .count()
+/// How many lines `longer` has more, if it is `shorter` with lines added and none changed. Blank ones do not count.
+fn added_lines(shorter: &Page, longer: &Page) -> Option<usize> {
+    let [shorter, longer] = [shorter, longer]
+        .map(|page| Vec::from_iter(filled_lines(&page.file.text).map(|(_, line)| line)));
+    let mut rest = longer.iter();
+    let is_within = shorter.iter().all(|line| rest.any(|other| other == line));
+    is_within.then(|| longer.len() - shorter.len())
 }
 
 /// Whether `stub` is much the shorter and sends the model to `full`, so that hosts end up at the same instructions.

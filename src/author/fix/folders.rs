@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::batch::Candidate;
 use crate::{
@@ -21,16 +21,24 @@ pub fn renamed_by(fix: &Fix) -> Option<(&Path, &Path)> {
 }
 
 /// Of `candidates`, those that can go in one move. The others' turn comes after it.
-pub fn compatible<'a>(candidates: impl Iterator<Item = Candidate<'a>>) -> Vec<Candidate<'a>> {
+pub fn compatible<'a>(
+    catalog: &Catalog,
+    candidates: impl Iterator<Item = Candidate<'a>>,
+) -> Vec<Candidate<'a>> {
     let mut renames: Vec<_> = candidates
         .filter_map(|candidate| Some((renamed_by(candidate.fix)?, candidate)))
         .collect();
     renames.sort_by_key(|((from, _), _)| *from);
     renames.dedup_by(|((inner, _), _), ((outer, _), _)| inner.starts_with(outer));
-    let mut names = FxHashSet::default();
+    // Only one skill can take a name, but its copies go with it.
+    let mut takers = FxHashMap::default();
     renames
         .into_iter()
-        .filter(|((_, to), _)| names.insert(to.file_name()))
+        .filter(|&((from, to), _)| {
+            let first = *takers.entry(to.file_name()).or_insert(from);
+            let both = catalog.skill_in(first).zip(catalog.skill_in(from));
+            first == from || both.is_some_and(|(first, own)| catalog.are_twins(first, own))
+        })
         .map(|(_, candidate)| candidate)
         .collect()
 }

@@ -99,7 +99,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         }
         if batch.is_empty() {
             // A folder's turn comes last, since the frontmatter that names it may need mending first.
-            let renames = folders::compatible(fix_loop.candidates(&state));
+            let renames = folders::compatible(&state.catalog, fix_loop.candidates(&state));
             if !renames.is_empty() {
                 let whole = Catalog::load(
                     &state.catalog.files,

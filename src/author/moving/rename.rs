@@ -37,10 +37,8 @@ impl<'a> Rename<'a> {
             .metadata
             .as_ref()
             .and_then(|metadata| metadata.name.text());
-        // Copies that declare the new name already follow one another to it.
-        let is_copy =
-            |other: &Skill| declared == Some(new) && catalog.could_be_copies(skill, other);
-        let is_unrelated = |other: &&Skill| is_other(other) && !is_copy(other);
+        // Copies follow one another to the new name.
+        let is_unrelated = |other: &&Skill| is_other(other) && !catalog.are_twins(skill, other);
         let is_rival = |other: &&Skill| {
             is_unrelated(other) && catalog.namespace_of(other) == catalog.namespace_of(skill)
         };
@@ -50,10 +48,14 @@ impl<'a> Rename<'a> {
             .pages
             .iter()
             .find(|slot| slot.path() == prompt_path(catalog.root(), new));
-        // One that is already called by the new name, and links to the skill, is its own.
+        // One that is already called by the new name, and links to the skill or to its copy, is its own.
+        let leads_to_it = |link: &Path| {
+            let linked = link.ancestors().find_map(|folder| catalog.skill_in(folder));
+            link.starts_with(&skill.folder)
+                || linked.is_some_and(|other| catalog.are_twins(skill, other))
+        };
         let is_foreign = |slot: &&Slot| {
-            !matches!(skill.prompt, Slot::Missing(_))
-                || !slot.links().any(|link| link.starts_with(&skill.folder))
+            !matches!(skill.prompt, Slot::Missing(_)) || !slot.links().any(leads_to_it)
         };
         let standing = standing.filter(is_foreign);
         if let Some(prompt) = standing {

@@ -249,3 +249,47 @@ fn the_copies_of_a_skill_are_renamed_together() {
         homes.map(|home| format!("{home}/read-logs/SKILL.md"))
     );
 }
+
+#[test]
+fn a_prompt_file_follows_the_source_when_its_copy_is_renamed_too() {
+    let project = Project::empty();
+    let text = "---\nname: read-logs\ndescription: Reads logs.\n---\nRead.\n";
+    let prompt =
+        "---\ndescription: Reads logs.\n---\nFollow [it](../../skills/Read_Logs/SKILL.md).\n";
+    project
+        .write("skills/Read_Logs/SKILL.md", text)
+        .write(".claude/skills/Read_Logs/SKILL.md", text)
+        .write(".github/prompts/Read_Logs.prompt.md", prompt);
+    project.run(&["validate", "--fix", "--unsafe-fixes"]);
+    let files = project.files();
+    assert!(
+        files.keys().all(|path| !path.contains("Read_Logs")),
+        "{:?}",
+        files.keys()
+    );
+    assert!(
+        project
+            .read(".github/prompts/read-logs.prompt.md")
+            .contains("(../../skills/read-logs/SKILL.md)")
+    );
+}
+
+#[test]
+fn only_a_copy_may_take_the_name_of_a_skill_in_another_hosts_folder() {
+    let project = Project::empty();
+    let review = "---\nname: review\ndescription: Reviews code.\n---\nReview.\n";
+    project
+        .write(".agents/skills/review/SKILL.md", review)
+        .write(
+            ".claude/skills/My_Deploy/SKILL.md",
+            "---\nname: review\ndescription: Deploys.\n---\nDeploy.\n",
+        );
+    let before = project.files();
+    project.run(&["validate", "--fix", "--unsafe-fixes"]);
+    assert_eq!(project.files(), before);
+    project.refuse("move .claude/skills/My_Deploy review", "already exists");
+
+    project.write(".claude/skills/review/SKILL.md", review);
+    project.succeed("move .claude/skills/review inspect");
+    project.succeed("move .agents/skills/review inspect");
+}

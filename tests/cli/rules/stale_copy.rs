@@ -421,6 +421,20 @@ fn the_message_says_which_copy_has_more() {
 }
 
 #[test]
+fn a_changed_line_is_not_called_an_added_one() {
+    let project = with_two_copies();
+    project
+        .append(".agents/skills/logs/SKILL.md", "Test.\nDeploy.\nTest.\n")
+        .append(".claude/skills/logs/SKILL.md", "Test.\nDeploy.\nSkip.\n");
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("this copy differs from")
+    );
+}
+
+#[test]
 fn a_value_without_its_quotes_does_not_make_an_idle_key_count() {
     let project = with_two_copies();
     for (host, key) in [(".agents", "owner: ops\n"), (".claude", "")] {
