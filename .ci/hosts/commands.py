@@ -1,9 +1,10 @@
 """Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded.
 
-Also check that a skill takes the place of the built-in command that it is named after, and that the project's
-settings can allow a command.
+Also check that a skill takes the place of the built-in command that it is named after, that the project's
+settings can allow a command, and what lets a plugin's skill read its own files.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,20 +14,30 @@ TABLE = Path(__file__).parents[2] / "fixtures/hosts/commands.tsv"
 LISTEN = Path(__file__).with_name("listen.py")
 
 
-def answer(project: Path, commands: list[str], name: str = "probe", allowed: str = "") -> str:
+def answer(project: Path, commands: list[str], name: str = "probe", allowed: str = "", plugin: Path | None = None) -> str:
     """`runs` if a skill that holds all of `commands`, and has `allowed` as its `allowed-tools`, reaches the model."""
-    file = project / f".claude/skills/{name}/SKILL.md"
+    file = (plugin or project / ".claude") / f"skills/{name}/SKILL.md"
     file.parent.mkdir(parents=True, exist_ok=True)
     body = "".join(f"Probe: !`{command}`\n" for command in commands)
     key = f"allowed-tools: {allowed}\n" if allowed else ""
     file.write_text(f"---\nname: {name}\ndescription: Holds probes.\narguments: [issue]\n{key}---\n{body}")
-    call = [sys.executable, str(LISTEN), "claude", str(project), f"/{name}"]
-    heard = subprocess.run(call, capture_output=True, text=True)
+    call = [sys.executable, str(LISTEN), "claude", str(project), f"/kit:{name}" if plugin else f"/{name}"]
+    heard = subprocess.run(call, capture_output=True, text=True, env=os.environ | {"LISTEN_PLUGIN": str(plugin or "")})
     if "permission check failed" in heard.stderr:
         return "stops"
     if "Probe:" not in heard.stdout:
         sys.exit(heard.stderr)
     return "runs"
+
+
+def check_plugin(project: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="plugin-") as folder:
+        plugin = Path(folder)
+        (plugin / ".claude-plugin").mkdir()
+        (plugin / ".claude-plugin/plugin.json").write_text('{"name": "kit"}')
+        for allowed, recorded in (("Bash(wc *)", "stops"), ("Read(/${CLAUDE_PLUGIN_ROOT}/**)", "runs")):
+            if answer(project, ["wc -l ${CLAUDE_SKILL_DIR}/SKILL.md"], allowed=allowed, plugin=plugin) != recorded:
+                sys.exit(f"Claude Code answers otherwise than `{recorded}` for a plugin with `{allowed}`")
 
 
 def main() -> None:
@@ -46,6 +57,7 @@ def main() -> None:
         for recorded, commands, allowed in probes:
             if answer(project, commands, allowed=allowed) != recorded:
                 sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}, with `{allowed}` allowed")
+        check_plugin(project)
         for built_in in ("review", "compact"):
             if answer(project, ["pwd"], built_in) != "runs":
                 sys.exit(f"Claude Code does not run a skill called `{built_in}`")

@@ -13,11 +13,15 @@ pub struct PermissionFacts {
     pub is_harmless: fn(&ShellCommand, &LoadingSkill<'_>) -> bool,
     /// A part whose value the host cannot know beforehand. It then matches the commands against no pattern with `*`.
     pub unchecked_part: fn(&[ShellCommand], &LoadingSkill<'_>) -> Option<Span>,
+    /// A path outside the project that a command reads. Only a `Read(…)` pattern allows that.
+    pub outside_path: for<'c> fn(&'c ShellCommand, &LoadingSkill<'_>) -> Option<&'c ShellWord>,
 }
 
 /// What bears on that, of the skill that holds the command.
 pub struct LoadingSkill<'a> {
-    pub is_in_project: bool,
+    pub is_in_plugin: bool,
+    /// Whether it has a pattern such as `Read(~/notes/**)`, which is taken to fit.
+    pub may_read_elsewhere: bool,
     /// From its key `arguments`.
     pub argument_names: Vec<&'a str>,
 }
@@ -25,6 +29,7 @@ pub struct LoadingSkill<'a> {
 pub(super) const OF_CLAUDE: PermissionFacts = PermissionFacts {
     is_harmless: only_reads_project,
     unchecked_part,
+    outside_path,
 };
 
 /// The host puts text in place of these before it checks a command, if they have braces and no default.
@@ -33,23 +38,28 @@ const FILLED_IN: &str = "CLAUDE_EFFORT CLAUDE_PLUGIN_DATA CLAUDE_PLUGIN_ROOT CLA
 const SET_BY_SHELL: &str = "BASHPID BASH_VERSION EUID HISTFILE HOME HOSTNAME IFS LINENO LOGNAME OLDPWD PATH PPID PWD RANDOM \
     SECONDS SHELL SHLVL TMPDIR UID USER";
 
-const READERS: &str = "[ [[ basename cat cd cmp column comm cut date df diff dirname du echo false file grep head hostname id \
-    jq ls nl nproc paste printf ps pwd readlink realpath rev rg seq sha256sum sleep sort stat tac tail test tr tree true \
-    type uname uniq uptime wc which whoami";
-/// The host does not mind which paths these are given.
-const FREE_OF_PATHS: &str = "[ [[ basename dirname echo printf test";
+/// The host lets these read inside the project.
+const FILE_READERS: &str = "base64 cat cd cmp column comm cut diff egrep fd file fmt fold grep head hexdump jq ls md5sum nl od \
+    paste rev rg sha1sum sha256sum sort stat strings tac tail tr uniq wc";
+/// It runs these whatever paths they are given.
+const REPORTERS: &str = "[ [[ arch basename cal date df dirname du echo expr false free groups hostname id locale lsof \
+    netstat nproc pgrep printf ps pwd readlink realpath seq sleep ss test tree true type uname uptime \
+    which whoami";
 const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base rev-list \
     rev-parse shortlog show status";
-/// These list when they are given only [`GIT_LISTING_OPTIONS`], and otherwise change the repository.
+/// These list when they are given only these options and filters, and otherwise change the repository.
 const GIT_LISTERS: &str = "branch remote tag";
-const GIT_LISTING_OPTIONS: &str = "-a -l -r -v -vv --list --merged --show-current";
+const GIT_LISTING_OPTIONS: &str = "-a -r -v -vv --show-current";
+/// After one of these, a word is a pattern or a commit to list by.
+const GIT_FILTERS: &str = "-l --contains --list --merged --no-merged --points-at";
 /// The starts of the options with which `find` acts on what it finds.
 const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
 
 /// Whether `command` is known only to read, and only inside the project.
 fn only_reads_project(command: &ShellCommand, skill: &LoadingSkill<'_>) -> bool {
     // What a filter is given is a pattern or a separator.
-    let opens_files = !command.is_piped_to && !lists(FREE_OF_PATHS, command.program());
+    let opens_files =
+        !command.is_piped_to && !lists(REPORTERS, command.program()) && !skill.may_read_elsewhere;
     let mut words = Vec::new();
     for word in &command.words {
         if word.is_output && word.value == "/dev/null" {
@@ -77,10 +87,16 @@ fn only_reads(words: &[&str]) -> bool {
         | ["git", "config", "--get", ..]
         | ["docker", "ps" | "images" | "logs" | "inspect", ..]
         | ["node", "-v" | "--version"]
-        | ["python3", "--version"] => true,
-        ["git", action, options @ ..] if lists(GIT_LISTERS, action) => options
-            .iter()
-            .all(|option| lists(GIT_LISTING_OPTIONS, option) || option.starts_with("--sort=")),
+        | ["python" | "python3", "--version"] => true,
+        ["git", action, options @ ..] if lists(GIT_LISTERS, action) => {
+            let has_filter = options.iter().any(|option| lists(GIT_FILTERS, option));
+            options.iter().all(|option| {
+                lists(GIT_LISTING_OPTIONS, option)
+                    || lists(GIT_FILTERS, option)
+                    || option.starts_with("--sort=")
+                    || (has_filter && !option.starts_with('-'))
+            })
+        }
         ["git", "reflog", rest @ ..] => rest
             .first()
             .is_none_or(|first| *first == "show" || first.starts_with('-')),
@@ -91,7 +107,7 @@ fn only_reads(words: &[&str]) -> bool {
         ["git", action, ..] => lists(GIT_READERS, action),
         ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
         ["sort", ..] if has_option("-o") => false,
-        [program, ..] => lists(READERS, program),
+        [program, ..] => lists(FILE_READERS, program) || lists(REPORTERS, program),
         [] => false,
     }
 }
@@ -101,12 +117,28 @@ fn may_leave_project(word: &ShellWord, skill: &LoadingSkill<'_>) -> bool {
     let stays_in_project = |variable: &Variable| match variable.name.as_str() {
         "PWD" => true,
         "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA" => false,
-        "CLAUDE_SKILL_DIR" => skill.is_in_project,
+        "CLAUDE_SKILL_DIR" => !skill.is_in_plugin,
         _ => is_filled_in(variable, skill),
     };
     word.value.starts_with(['/', '~'])
         || word.value.split('/').any(|part| part == "..")
         || !word.variables.iter().all(stays_in_project)
+}
+
+/// An absolute path or one that climbs may well be in a folder that the user works in, so nothing is claimed of those.
+fn outside_path<'c>(command: &'c ShellCommand, skill: &LoadingSkill<'_>) -> Option<&'c ShellWord> {
+    let is_outside = |word: &&ShellWord| {
+        let starts_with = |start: &str| word.value.starts_with(start);
+        let is_in_plugin =
+            starts_with("${CLAUDE_PLUGIN_ROOT}") || starts_with("${CLAUDE_SKILL_DIR}");
+        !word.is_output
+            && ((is_in_plugin && skill.is_in_plugin)
+                || starts_with("~/.")
+                || starts_with("$HOME/."))
+    };
+    let program = command.program();
+    let reads_files = lists(FILE_READERS, program) || lists("awk find sed", program);
+    (reads_files && !skill.may_read_elsewhere).then(|| command.words.iter().find(is_outside))?
 }
 
 fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {

@@ -26,19 +26,24 @@ pub enum Hindrance {
     Uncovered(String),
     /// The host cannot know the value of this part.
     Unchecked(Span),
+    /// This path is outside the project.
+    Outside(String),
 }
 
 impl<'a> Allowance<'a> {
     pub fn new(
         keys: Option<&'a Frontmatter>,
         of_project: Option<&'a Node>,
-        is_in_project: bool,
+        is_in_plugin: bool,
     ) -> Self {
         let value = |key: &str| Some(&keys?.get(key)?.value);
+        let lists = value("allowed-tools").into_iter().chain(of_project);
+        let tools: Vec<&str> = lists.flat_map(tool_names).map(str::trim).collect();
         Self {
-            patterns: allowed_commands(value("allowed-tools").into_iter().chain(of_project)),
+            patterns: tools.iter().copied().filter_map(allowed_command).collect(),
             skill: LoadingSkill {
-                is_in_project,
+                is_in_plugin,
+                may_read_elsewhere: tools.iter().any(|tool| tool.starts_with("Read(")),
                 // They are listed as tools are.
                 argument_names: value("arguments").map(tool_names).unwrap_or_default(),
             },
@@ -55,12 +60,19 @@ impl<'a> Allowance<'a> {
         facts: Option<PermissionFacts>,
     ) -> Option<Hindrance> {
         let whole = page.file.slice(text).trim();
-        let allows_whole =
-            |&pattern: &&str| pattern == "*" || (pattern == whole && !whole.contains('*'));
-        if self.uses_powershell || self.patterns.iter().any(allows_whole) {
+        if self.uses_powershell || self.patterns.contains(&"*") {
             return None;
         }
         let commands = shell::commands(&page.file.text, text);
+        let outside = commands
+            .iter()
+            .find_map(|command| (facts?.outside_path)(command, &self.skill));
+        if let Some(path) = outside {
+            return Some(Hindrance::Outside(path.value.clone()));
+        }
+        if self.patterns.contains(&whole) && !whole.contains('*') {
+            return None;
+        }
         let is_allowed = |command: &ShellCommand| is_covered(page, command, &self.patterns);
         let uncovered = match facts {
             Some(facts) => {
@@ -93,6 +105,16 @@ impl Hindrance {
                 ", which `allowed-tools` does not cover".to_owned(),
                 format!("add `{pattern}` to `allowed-tools`, or {title} stops at it unless it only reads inside the project"),
             ),
+            Self::Outside(path) => {
+                let pattern = match path.strip_prefix("$HOME").or(path.strip_prefix('~')) {
+                    Some(rest) => format!("~{}", clip(rest, 100)),
+                    None => "/${CLAUDE_PLUGIN_ROOT}/**".to_owned(),
+                };
+                (
+                    format!(", but `{}` is outside the project, so {title} stops at it", clip(path, 100)),
+                    format!("add `Read({pattern})` to `allowed-tools`, or have the model read the file"),
+                )
+            }
             Self::Unchecked(part) => (
                 format!(", but `{}` cannot be checked beforehand, so {title} stops at it", clip(page.file.slice(*part), 60)),
                 "move the command into a script and allow that, or put all of it in `allowed-tools` as `Bash(…)`, with no `*`".to_owned(),
@@ -109,6 +131,7 @@ fn permission_for(command: &ShellCommand) -> String {
     if let Some(second) = command
         .invocation()
         .get(1)
+        .filter(|word| !word.is_output && word.value.parse::<u32>().is_err())
         .filter(|word| !word.value.starts_with('-') && !word.value.contains(char::is_whitespace))
         // An argument is another one at each call.
         .filter(|word| word.variables.iter().all(|variable| variable.is_braced))
@@ -126,17 +149,12 @@ pub fn allowed_in_settings(skill: &Skill, catalog: &Catalog) -> Option<Node> {
     settings.value_of("permissions")?.value_of("allow").cloned()
 }
 
-/// The patterns in `permissions` for shell commands: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
-fn allowed_commands<'a>(permissions: impl Iterator<Item = &'a Node>) -> Vec<&'a str> {
-    let mut patterns = Vec::new();
-    for tool in permissions.flat_map(tool_names) {
-        match tool.trim().split_once('(') {
-            Some(("Bash", rest)) => patterns.extend(rest.strip_suffix(')')),
-            None if tool.trim() == "Bash" => patterns.push("*"),
-            _ => {}
-        }
+/// The pattern for shell commands that `tool` is: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
+fn allowed_command(tool: &str) -> Option<&str> {
+    match tool {
+        "Bash" => Some("*"),
+        _ => tool.strip_prefix("Bash(")?.strip_suffix(')'),
     }
-    patterns
 }
 
 fn is_covered(page: &Page, command: &ShellCommand, patterns: &[&str]) -> bool {

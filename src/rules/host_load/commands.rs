@@ -39,7 +39,7 @@ pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let allowance = Allowance::new(
         keys.as_ref(),
         of_project.as_ref(),
-        catalog.is_used_in_place(skill),
+        catalog.plugin_of(skill).is_some() && !catalog.is_used_in_place(skill),
     );
     by_start
         .into_values()

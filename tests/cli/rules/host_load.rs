@@ -83,6 +83,20 @@ fn a_command_is_reported_where_claude_code_stops_at_it() {
 fn a_plugins_skill_needs_permission_to_read_its_own_files() {
     let project = plugin_with("State: !`wc -l ${CLAUDE_SKILL_DIR}/SKILL.md`");
     assert_reported(&project, "host-load");
+    project.edit(
+        TIDES,
+        "description:",
+        "allowed-tools: Bash(wc *)\ndescription:",
+    );
+    let needed = "Read(/${CLAUDE_PLUGIN_ROOT}/**)";
+    assert!(
+        project
+            .run(&["validate", "--format", "json"])
+            .stdout
+            .contains(needed)
+    );
+    project.edit(TIDES, "Bash(wc *)", needed);
+    assert_eq!(project.findings(&[]), [""; 0]);
 }
 
 #[test]
@@ -97,6 +111,7 @@ fn the_help_offers_no_pattern_that_the_host_would_refuse() {
         of_variable.contains("`$OUT` cannot be checked") && !of_variable.contains("Bash(echo"),
         "{of_variable}"
     );
+    assert!(help("!`make 2>/dev/null`").contains("`Bash(make *)`"));
     assert!(help("!`make $1`").contains("`Bash(make *)`"));
     assert!(help("Write `` !`command` `` for that.").contains("help: put something"));
 }
