@@ -17,6 +17,8 @@ use crate::{
 /// Words by which a sentence leaves a call to the user.
 const FOR_THE_USER: &str = "user users suggest recommend offer manually";
 
+const MAX_LINES_OF_STUB: usize = 20;
+
 /// Each skill that `page` has the model start, though only a user may.
 pub fn manual_only(
     page: &Page,
@@ -115,12 +117,17 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
         return None;
     }
     // A plugin for several hosts may say the same twice: in a command, and in a skill for those that have no commands.
-    let is_twin =
-        plugin.manifests().count() > 1 && !command.body().to_lowercase().contains("skill");
+    let body = command.body().to_lowercase();
+    // In a few lines, "the skill" can only be this one.
+    let is_stub = body.lines().count() <= MAX_LINES_OF_STUB;
+    let calls_it = body
+        .lines()
+        .any(|line| line.contains("skill") && (is_stub || line.contains(name)));
+    let is_twin = plugin.manifests().count() > 1 && !calls_it;
     let finding = Finding::new(
         command.top(),
         format!(
-            "this command and a skill are both `{prefix}:{name}`, so Claude Code never loads the skill"
+            "this command and a skill are both `{prefix}:{name}`, so Claude Code hides the skill from the model"
         ),
         "rename one of the two, or merge the command into the skill, which is a slash command too",
     );

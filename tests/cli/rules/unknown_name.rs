@@ -134,6 +134,19 @@ fn a_command_may_hide_its_twin_for_another_host() {
     super::helpers::first_run::assert_reported(&project, "unknown-name");
     project.write(".codex-plugin/plugin.json", r#"{"name": "coast"}"#);
     super::helpers::first_run::assert_pedantic(&project, "unknown-name");
+    let steps = "Look it up.\n".repeat(30);
+    project.write(
+        "commands/tides.md",
+        format!("{steps}Use the skill `moon`.\n"),
+    );
+    super::helpers::first_run::assert_pedantic(&project, "unknown-name");
+    for call in [
+        &format!("{steps}Use the skill `tides`.\n"),
+        "Follow the skill.\n",
+    ] {
+        project.write("commands/tides.md", call);
+        super::helpers::first_run::assert_reported(&project, "unknown-name");
+    }
 }
 
 #[test]
