@@ -127,6 +127,14 @@ impl Catalog {
         in_project.find_map(|folder| self.existing(folder, descent))
     }
 
+    /// The file at `target` in the one skill beside `folder` that has it. Many skills have a `references/examples.md`
+    /// of their own.
+    pub fn in_one_neighbour(&self, folder: &Path, target: &str) -> Option<PathBuf> {
+        let neighbours = self.skills_below(paths::parent(folder));
+        let mut files = neighbours.filter_map(|other| self.existing(&other.folder, target));
+        files.next().filter(|_| files.next().is_none())
+    }
+
     /// The files in `top` and below it that go by `name` in any letter case.
     pub fn files_named<'a>(
         &'a self,

@@ -246,9 +246,18 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
             return None;
         }
         LinkStatus::Missing { nearest } => {
+            let in_neighbour = || {
+                let skill = catalog.skill_in(paths::parent(page.path()))?;
+                let target = paths::relative(&skill.folder, &link.path);
+                // Most skills have a README.md and a LICENSE of their own.
+                catalog
+                    .in_one_neighbour(&skill.folder, &target)
+                    .filter(|_| target.contains('/'))
+            };
             let help = moved_with_its_folder(page, link, catalog)
                 .or_else(|| nearest.clone())
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
+                .or_else(in_neighbour)
                 .map_or(
                     "create the file, or correct or remove the link".to_owned(),
                     |meant| format!("did you mean `{}`?", target_for(&meant)),

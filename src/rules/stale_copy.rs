@@ -137,13 +137,7 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             || have_little_in_common(own, other)
             || points_at(own, other, catalog)
             || points_at(other, own, catalog);
-        let difference = match (added_lines(other, own), added_lines(own, other)) {
-            (None, Some(lacking)) => format!("lacks {} of", counted(lacking, "line")),
-            (Some(added), None) => format!("has {} more than", counted(added, "line")),
-            _ => "differs from".to_owned(),
-        };
-        let message =
-            format!("this copy {difference} `{folder}`, so hosts follow different instructions");
+        let message = describe_difference(own, other, &folder);
         return Some(
             Finding::new(line_of(own, own_line), message, help)
                 .related(line_of(other, other_line), "the other copy")
@@ -159,13 +153,34 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             catalog,
         )
     };
-    let name = own_files.union(&other_files).find(differs)?;
+    let mut differing = own_files.union(&other_files).filter(differs);
+    let name = differing.next()?;
     let message = match (own_files.contains(name), other_files.contains(name)) {
         (true, true) => format!("`{name}` differs between this copy and `{folder}`"),
         (true, false) => format!("this copy has `{name}`, which `{folder}` lacks"),
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
+    let message = match differing.count() {
+        0 => message,
+        more => format!(
+            "{message}, and the two differ in {}",
+            counted(more, "more file")
+        ),
+    };
     Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+}
+
+/// How `own` differs from `other`, which is in `folder`.
+fn describe_difference(own: &Page, other: &Page, folder: &str) -> String {
+    if first_differing_lines(own.body(), other.body(), str::eq).is_none() {
+        return format!("the frontmatter of this copy differs from that of `{folder}`");
+    }
+    let difference = match (added_lines(other, own), added_lines(own, other)) {
+        (None, Some(lacking)) => format!("lacks {} of", counted(lacking, "line")),
+        (Some(added), None) => format!("has {} more than", counted(added, "line")),
+        _ => "differs from".to_owned(),
+    };
+    format!("this copy {difference} `{folder}`, so hosts follow different instructions")
 }
 
 /// How many lines `longer` has more, if it is `shorter` with lines added and none changed. Blank ones do not count.

@@ -516,13 +516,9 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         (absent.path.first() == "..").then(|| catalog.meant_from_above(page.path(), &file))?
     };
     let in_neighbour = || {
-        let neighbours = catalog.skills_below(paths::parent(own?));
-        let mut files =
-            neighbours.filter_map(|other| catalog.existing(&other.folder, &absent.path.target));
-        // Many skills have a `references/examples.md` of their own.
-        files
-            .next()
-            .filter(|_| files.next().is_none() && absent.path.base != Base::Plugin)
+        catalog
+            .in_one_neighbour(own?, &absent.path.target)
+            .filter(|_| absent.path.base != Base::Plugin)
     };
     let help = match from_root
         .or_else(from_above)

@@ -289,3 +289,16 @@ fn a_line_of_the_projects_code_or_the_rest_of_a_copied_site_is_pedantic() {
     project.write("skills/tides/references/CONTRIBUTING.md", "# Help\n");
     assert_reported(&project, "broken-link");
 }
+
+#[test]
+fn the_help_offers_the_file_of_the_one_neighbour_that_has_it() {
+    let project = super::helpers::first_run::plugin_with("Read [the ports](guides/ports.md).");
+    project
+        .write("skills/moon/SKILL.md", super::helpers::hosts::plain("moon"))
+        .write("skills/moon/guides/ports.md", "# Ports\n");
+    let said = project.run(&["validate"]).stdout;
+    assert!(
+        said.contains("did you mean `../moon/guides/ports.md`?"),
+        "{said}"
+    );
+}

@@ -444,3 +444,31 @@ fn a_value_without_its_quotes_does_not_make_an_idle_key_count() {
     }
     assert_pedantic(&project, "stale-copy");
 }
+
+#[test]
+fn the_message_counts_the_other_files_that_differ() {
+    let project = with_two_copies();
+    for name in ["a", "b", "c"] {
+        project.write(&format!(".agents/skills/logs/{name}.md"), "# Notes\n");
+    }
+    let said = project.run(&["validate", "--format", "concise"]).stdout;
+    assert!(
+        said.contains("lacks `a.md`") && said.contains("in 2 more files"),
+        "{said}"
+    );
+}
+
+#[test]
+fn another_description_is_not_called_other_instructions() {
+    let project = with_two_copies();
+    project.edit(
+        ".claude/skills/logs/SKILL.md",
+        "description: ",
+        "description: Old. ",
+    );
+    let said = project.run(&["validate", "--format", "concise"]).stdout;
+    assert!(
+        said.contains("the frontmatter of this copy differs"),
+        "{said}"
+    );
+}
