@@ -201,8 +201,13 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 fn is_sample(token: &str) -> bool {
     // The storage emulator's key is published for everyone to use.
     const TELLS: [&str; 4] = ["abcdef", "123456", "000000", "eby8vdm02x"];
+    // People also count in turns, as in `abc123def456` and `a1b2c3`. The run is too long to come up by chance.
+    const ALPHABET: &str = "abcdefghi";
     let lowercase = token.to_ascii_lowercase();
-    super::holds_stand_in(token) || TELLS.iter().any(|tell| lowercase.contains(tell))
+    let letters = lowercase.replace(|c: char| c.is_ascii_digit(), "");
+    super::holds_stand_in(token)
+        || TELLS.iter().any(|tell| lowercase.contains(tell))
+        || letters.contains(ALPHABET)
 }
 
 /// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
@@ -230,6 +235,8 @@ mod tests {
             "AKIAIOSFODNN7EXAMPLE",
             &format!("ghp_{}", "x".repeat(36)),
             "ghp_short",
+            &format!("ghp_{}", "abc123def456ghi789jkl012mno345pqr678"),
+            &format!("ghp_{}", "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"),
             words,
         ] {
             assert_eq!(find(sample).count(), 0, "{sample}");
