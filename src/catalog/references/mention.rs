@@ -84,7 +84,20 @@ impl<'a> Mention<'a> {
 
     /// Whether the words were meant to be in a fenced sample of Markdown, which was closed early or never opened.
     pub fn is_in_broken_sample(&self) -> bool {
-        self.is_above_leftover_fence() || self.is_after_nested_fence()
+        self.is_above_leftover_fence()
+            || self.is_after_nested_fence()
+            || self.is_above_lengthened_fence()
+    }
+
+    /// A formatter takes the leftover end of a broken sample for the start of a block, and makes that fence longer.
+    fn is_above_lengthened_fence(&self) -> bool {
+        let text = self.text;
+        let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);
+        let next = fences(&text[..end], self.span.end).next();
+        self.fence_language().is_none()
+            && next.is_some_and(|fence| {
+                text[fence.span.range()].starts_with("````") && fence.looks_like_closing(text)
+            })
     }
 
     /// Whether the paragraph ends at a bare fence above a blank line, which was meant to close something.

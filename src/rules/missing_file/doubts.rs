@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Absent, PageCheck, REFERENCE_FOLDERS};
+use super::{Absent, DATA_EXTENSIONS, PageCheck, REFERENCE_FOLDERS};
 use crate::{
     catalog::{
         FileKind, LinkStatus, Skill,
@@ -20,6 +20,7 @@ impl PageCheck<'_> {
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
+            || self.is_in_sample_script(missing.path)
             || self.may_be_shortened(missing.path)
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
@@ -223,14 +224,30 @@ impl PageCheck<'_> {
                 .any(is_meant)
     }
 
-    /// Whether the file is one that each developer makes or builds, for a skill that is used where it lies.
+    /// Whether a reference page shows a whole script, which is to run somewhere else and calls its own neighbours.
+    fn is_in_sample_script(&self, path: &PathReference) -> bool {
+        let mention = Mention::new(self.page, path.whole);
+        self.kind == FileKind::Reference
+            && path.base == Base::Unstated
+            && mention.fence_language().is_some()
+            && mention.block_so_far().contains("\n#!/")
+    }
+
+    /// Whether the file is one that each developer makes or builds. Of a skill that is shipped, that can only be settings
+    /// or credentials.
     fn may_be_local(&self, missing: &Absent<'_>) -> bool {
         let is_ignored_in = |folder: &Path| {
             let file = paths::resolve(folder, Path::new(&missing.path.target));
             self.catalog.would_be_ignored(&file, self.page.path())
         };
+        let file = paths::resolve(missing.folder, Path::new(&missing.path.target));
+        // Where the whole folder is absent, a pattern such as `build/` has more likely swallowed it.
+        let is_data = lists(
+            DATA_EXTENSIONS,
+            missing.path.extension().unwrap_or_default(),
+        ) && self.catalog.is_folder(paths::parent(&file));
         self.skill
-            .is_some_and(|skill| self.catalog.is_used_in_place(skill))
+            .is_some_and(|skill| is_data || self.catalog.is_used_in_place(skill))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
     }
 }

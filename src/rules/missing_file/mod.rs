@@ -44,6 +44,8 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
+    /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
+    /// - A reference page shows a whole script that calls it.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
@@ -71,6 +73,7 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
+const DATA_EXTENSIONS: &str = "json yaml yml toml ini";
 const PROJECT_PAGES: &str =
     "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
@@ -198,7 +201,7 @@ impl<'a> PageCheck<'a> {
         };
         let folder = self.catalog.inventory.tree.folder(paths::parent(&file));
         let is_data = lists(
-            "json yaml yml toml ini",
+            DATA_EXTENSIONS,
             missing.path.extension().unwrap_or_default(),
         );
         is_data && folder.is_some_and(|folder| folder.files().any(is_template))
@@ -497,7 +500,10 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         .fix(fix);
     }
     let respelt = if let LinkStatus::Missing { nearest } = &absent.status {
-        nearest.clone()
+        // A file that the page names as well is another one.
+        nearest
+            .clone()
+            .filter(|file| !page.body().contains(&format!("/{}", paths::name(file))))
     } else {
         None
     };

@@ -302,3 +302,17 @@ fn the_help_offers_the_file_of_the_one_neighbour_that_has_it() {
         "{said}"
     );
 }
+
+#[test]
+fn a_link_is_still_in_its_sample_after_a_formatter_has_lengthened_the_fences() {
+    let sample = "````markdown\n```sh\nls\n```\n````\n\n- [Scopes](scopes.md)\n\n";
+    let is_reported = |end: &str| {
+        let project = super::helpers::first_run::plugin_with(&format!("{sample}{end}"));
+        project
+            .findings(&[])
+            .iter()
+            .any(|found| found.contains("broken-link"))
+    };
+    assert!(!is_reported("````\n\nMore.\n````"));
+    assert!(is_reported("````\nMore.\n````"));
+}

@@ -558,3 +558,47 @@ fn a_full_path_is_checked_whatever_folder_the_command_runs_in() {
         assert_eq!(run("gone.py").findings(&[]), [""; 0]);
     }
 }
+
+#[test]
+fn ignored_settings_are_the_users_to_supply() {
+    let naming = |file: &str| {
+        let project = plugin_with(&format!("Read `${{CLAUDE_SKILL_DIR}}/{file}`."));
+        project.write(".gitignore", "client.*\nbuild/\n").commit();
+        project
+    };
+    assert_pedantic(&naming("client.json"), "missing-file");
+    assert_reported(&naming("client.py"), "missing-file");
+    assert_reported(&naming("build/ports.json"), "missing-file");
+    assert_reported(&naming("ports.json"), "missing-file");
+}
+
+#[test]
+fn a_sample_script_calls_its_own_neighbours() {
+    let with_code = |code: &str| {
+        let project = Project::empty();
+        project
+            .write(
+                ".claude/skills/tides/SKILL.md",
+                plain("tides") + "Read `references/undo.md`.\n",
+            )
+            .write(".claude/skills/tides/scripts/check.sh", "echo\n")
+            .write(
+                ".claude/skills/tides/references/undo.md",
+                format!("```sh\n{code}./scripts/watch.sh\n```\n"),
+            );
+        project
+    };
+    assert_pedantic(&with_code("#!/bin/sh\n"), "missing-file");
+    assert_reported(&with_code(""), "missing-file");
+}
+
+#[test]
+fn a_file_that_the_page_also_names_is_not_offered() {
+    let help = |other: &str| {
+        let project = plugin_with(&format!("Run `scripts/export-tsv.py`.{other}"));
+        project.write("skills/tides/scripts/export-csv.py", "print(1)\n");
+        project.run(&["validate"]).stdout
+    };
+    assert!(help("").contains("did you mean"));
+    assert!(help(" Then run `scripts/export-csv.py`.").contains("add the file"));
+}
