@@ -95,7 +95,7 @@ fn reordering(source: &Arc<SourceFile>, line: Span) -> Option<Finding> {
         Finding::new(
             source.at(Span::sized(line.start + at, c.len_utf8())),
             message,
-            "delete it",
+            "delete it, or write its code if the text is about it",
         )
         .about_digest_of(text),
     )

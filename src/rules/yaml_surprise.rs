@@ -129,8 +129,9 @@ fn cut_by_comment(
         pair.name(),
         clip(lost, 40)
     );
+    let help = yaml::quoting_advice(page.file.slice(whole.span), true);
     Some(
-        Finding::new(page.at(comment), message, "put the whole value in quotes")
+        Finding::new(page.at(comment), message, help)
             .about(pair.name())
             .fix(fix),
     )

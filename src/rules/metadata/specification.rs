@@ -169,7 +169,8 @@ fn check_name(
 
 fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Option<Finding> {
     let length = text.chars().count();
-    let excess = length.checked_sub(limit).filter(|&excess| excess > 0)?;
+    // Some hosts count an emoji twice.
+    let excess = (length > limit).then(|| text.encode_utf16().count() - limit)?;
     let message = format!(
         "`{key}` has {} characters; the limit is {}",
         thousands(length),

@@ -249,14 +249,7 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
             )
         }
     };
-    let mut help = match (raw.contains('"'), raw.contains('\'')) {
-        (true, true) if typed.key.is_some() => {
-            "write `>-` after the key's colon, and the value below it, indented"
-        }
-        (true, false) => "put the whole value in single quotes",
-        _ => "put the whole value in quotes",
-    }
-    .to_owned();
+    let mut help = quoting_advice(raw, typed.key.is_some()).to_owned();
     if may_hold_key {
         help += ", or unindent the line if it is a key of its own";
     }
@@ -269,6 +262,17 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
         unquoted: (is_prose || !may_hold_key).then(|| unquoted(quoting)),
         ..YamlError::new(span, message, help)
     })
+}
+
+/// How to keep YAML from reading anything into the text `raw`, whatever quotation marks it holds.
+pub fn quoting_advice(raw: &str, follows_key: bool) -> &'static str {
+    match (raw.contains('"'), raw.contains('\'')) {
+        (true, true) if follows_key => {
+            "write `>-` after the key's colon, and the value below it, indented"
+        }
+        (true, false) => "put the whole value in single quotes",
+        _ => "put the whole value in quotes",
+    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod unquoted;
 
 use std::sync::Arc;
 
+pub use explain::quoting_advice;
 pub use parse::{is_forbidden, parse, parse_tolerantly};
 pub use scalar::{ScalarKind, quote, quote_if_needed};
 pub use unquoted::{Quoting, Unquoted};

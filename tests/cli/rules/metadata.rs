@@ -206,3 +206,25 @@ fn a_faulty_name_is_blamed_on_the_sign_that_hosts_mind() {
     let said = project.run(&["validate", "--format", "concise"]).stdout;
     assert!(said.contains("holds `(`"), "{said}");
 }
+
+#[test]
+fn the_cut_that_the_help_asks_for_is_enough_for_every_host() {
+    let project = Project::empty();
+    let text = format!(
+        "---\nname: logs\ndescription: 🌊🌊{}\n---\nRead.\n",
+        "a".repeat(1_030)
+    );
+    project.write(".claude/skills/logs/SKILL.md", text);
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("cut at least 10 characters")
+    );
+    project.edit(
+        ".claude/skills/logs/SKILL.md",
+        &format!("🌊{}", "a".repeat(10)),
+        "🌊",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -64,3 +64,17 @@ fn a_comment_in_a_key_that_no_host_reads_is_pedantic() {
         "yaml-surprise",
     );
 }
+
+#[test]
+fn the_help_picks_quotes_that_the_value_does_not_hold() {
+    let project = crate::support::Project::empty();
+    let text =
+        "---\nname: logs\ndescription: Reads the #ops channel. Use for \"logs\".\n---\nRead.\n";
+    project.write(".claude/skills/logs/SKILL.md", text);
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("in single quotes")
+    );
+}
