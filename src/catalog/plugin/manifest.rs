@@ -76,13 +76,7 @@ impl Manifest {
                     .filter(|first| !first.is_empty())
                     .unwrap_or(name),
             )?;
-            // The folder that holds a root's manifest is no root itself.
-            if home.is_empty()
-                && MANIFEST_HOMES
-                    .iter()
-                    .chain(MARKETPLACE_HOMES.iter())
-                    .any(|(other, _)| is_home(folder, other))
-            {
+            if home.is_empty() && holds_manifests(folder) {
                 return None;
             }
             let path = paths::normalize(&folder.join(home).join(name));
@@ -118,8 +112,13 @@ impl Manifest {
     }
 }
 
-fn is_home(folder: &Path, home: &str) -> bool {
-    !home.is_empty() && folder.ends_with(home)
+/// Whether `folder` holds the manifests of the folder above, and so is no root itself. Hosts that we do not know keep
+/// theirs in a `.NAME-plugin` too, each in its own form.
+fn holds_manifests(folder: &Path) -> bool {
+    let name = paths::name(folder);
+    let mut homes = MANIFEST_HOMES.iter().chain(MARKETPLACE_HOMES.iter());
+    (name.starts_with('.') && name.ends_with("-plugin"))
+        || homes.any(|(home, _)| !home.is_empty() && folder.ends_with(home))
 }
 
 /// The strings by which a manifest or a marketplace's entry gives the paths of one kind of part, such as `skills`.

@@ -28,3 +28,13 @@ fn an_entrys_version_must_agree_with_the_manifests() {
 fn bad_example() {
     insta::assert_snapshot!(wording_of_bad_example("marketplace"));
 }
+
+#[test]
+fn an_unknown_hosts_marketplace_is_in_its_own_form() {
+    let text = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "a", "source": {"type": "local"}}]}"#;
+    for (folder, code) in [(".other-plugin", 0), ("shop", 1)] {
+        let project = super::helpers::first_run::plugin_with("Look it up.");
+        project.write(&format!("{folder}/marketplace.json"), text);
+        assert_eq!(project.run(&["validate"]).code, code, "{folder}");
+    }
+}
