@@ -51,7 +51,7 @@ pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     findings
 }
 
-fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option<Finding> {
+fn incomplete_table<'a>(page: &Page, skills: &[&'a Skill], catalog: &Catalog) -> Option<Finding> {
     let markdown = page.markdown();
     let by_name: FxHashMap<&str, &Skill> = skills
         .iter()
@@ -80,7 +80,11 @@ fn incomplete_table(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Option
     }
 
     // Skills in another tree, such as a template or the maintainers' own, are not what the table is about.
-    let tree = common_folder(listed.values().map(|skill| paths::parent(&skill.folder)))?;
+    // A name that two plugins have says nothing about which.
+    let is_unique = |skill: &&&Skill| catalog.named(&skill.name).nth(1).is_none();
+    let home = |skill: &&'a Skill| paths::parent(&skill.folder);
+    let tree = common_folder(listed.values().filter(is_unique).map(home))
+        .or_else(|| common_folder(listed.values().map(home)))?;
     let text = page.file.text.to_lowercase();
     let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c);
     let words: FxHashSet<&str> = text

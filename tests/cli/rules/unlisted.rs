@@ -159,3 +159,32 @@ fn an_omission_is_shown_at_the_longest_list() {
     );
     assert_eq!(project.findings(&[]), ["warning unlisted README.md:7"]);
 }
+
+#[test]
+fn a_table_of_one_plugin_need_not_list_another_that_shares_a_name() {
+    let project = crate::support::Project::empty();
+    let listed = ["dig", "sow", "water", "weed", "prune", "pick", "status"];
+    for (plugin, names) in [("beds", &listed[..]), ("pots", &["repot", "status"])] {
+        let manifest = format!(r#"{{"name": "{plugin}"}}"#);
+        project.write(&format!("{plugin}/.claude-plugin/plugin.json"), manifest);
+        for name in names {
+            project.write(
+                &format!("{plugin}/skills/{name}/SKILL.md"),
+                super::helpers::hosts::plain(name),
+            );
+        }
+    }
+    let rows = listed
+        .map(|name| format!("| `{name}` | Does it |\n"))
+        .concat();
+    project.write(
+        "README.md",
+        format!("# Garden\n\n| Skill | Job |\n|---|---|\n{rows}"),
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.write(
+        "beds/skills/mulch/SKILL.md",
+        super::helpers::hosts::plain("mulch"),
+    );
+    assert_eq!(project.findings(&[]), ["warning unlisted README.md:5"]);
+}
