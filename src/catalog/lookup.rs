@@ -98,7 +98,7 @@ impl Catalog {
             .take_while(|below| !self.has_entry(below, ".git"))
             .map(paths::parent)
         {
-            if self.has_entry(above, first) && self.locate(above, target).1 == LinkStatus::Found {
+            if self.has_entry(above, first) && self.locate(above, target).1.may_be_found() {
                 return true;
             }
             // Outside a repository, what lies above the catalog is no part of it.

@@ -239,7 +239,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
         )
     };
     Some(match &link.status {
-        LinkStatus::Found => return None,
+        LinkStatus::Found | LinkStatus::Unfetched => return None,
         LinkStatus::Missing { .. } if is_hosting_page(link, catalog) => return None,
         LinkStatus::Missing { nearest: None } if is_only_shown(page, link, catalog) => return None,
         LinkStatus::WrongCase { .. } if Mention::new(page, link.span).is_in_broken_sample() => {

@@ -37,6 +37,8 @@ pub enum LinkStatus {
     Missing {
         nearest: Option<PathBuf>,
     },
+    /// It leads into a submodule that is not checked out, so nothing is known of it.
+    Unfetched,
     WrongCase {
         actual: PathBuf,
     },
@@ -44,6 +46,13 @@ pub enum LinkStatus {
         anchor: String,
         nearest: Option<String>,
     },
+}
+
+impl LinkStatus {
+    /// Whether the path leads to a file, as far as can be told.
+    pub fn may_be_found(&self) -> bool {
+        matches!(self, Self::Found | Self::Unfetched)
+    }
 }
 
 /// Whether to look up links such as `#usage`, which costs a parse.
@@ -207,6 +216,9 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
             .or_else(|| listing.get_any_case(name))
             .filter(|entry| entry.kind != PathKind::Dangling)
         else {
+            if listing.entries().is_empty() && is_submodule(files, &actual) {
+                return (path, LinkStatus::Unfetched);
+            }
             let respelt = nearest_entry(&listing, name)
                 .map(|meant| names.fold(actual.join(meant), |path, name| path.join(name)));
             let with_slashes = target
@@ -226,6 +238,21 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
     } else {
         (actual, LinkStatus::Found)
     }
+}
+
+fn is_submodule(files: &Files, folder: &Path) -> bool {
+    let Some(top) = paths::repository_top(paths::parent(folder)) else {
+        return false;
+    };
+    let way = paths::relative(top, folder);
+    let leads_here = |line: &str| {
+        let setting = line.split_once('=');
+        setting.is_some_and(|(key, value)| {
+            key.trim() == "path" && value.trim().trim_matches('"') == way
+        })
+    };
+    let modules = files.read(&top.join(".gitmodules"));
+    modules.is_ok_and(|modules| modules.text.lines().any(leads_here))
 }
 
 /// macOS may store `é` as two code points where the link has one.

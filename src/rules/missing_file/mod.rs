@@ -252,7 +252,7 @@ impl<'a> PageCheck<'a> {
             Base::Attachment => self.is_in_use_here(),
             base => matches!(base, Base::Skill | Base::Plugin),
         };
-        let is_present = status == LinkStatus::Found
+        let is_present = status.may_be_found()
             || (!is_exact && self.is_found_nearby(path))
             || (is_own_page
                 && matches!(status, LinkStatus::Missing { .. })

@@ -301,12 +301,19 @@ fn local_folder(
     };
     Some(match found {
         Ok(folder) if catalog.is_folder(&folder) => Ok(folder),
+        Ok(_) if written.is_in_unfetched_submodule(catalog) => return None,
         Ok(_) => Err(Box::new(written.finding(
             "is a file, not a plugin's folder",
             "name the plugin's root",
         ))),
         Err(finding) => match way_from_other_start(marketplace, written, catalog) {
-            Some(way) => Err(Box::new(meaning(*finding, &way))),
+            Some(way) => {
+                let mut finding = meaning(*finding, &way);
+                if written.start == marketplace.base {
+                    finding.help += ", since `pluginRoot` does not apply to this source";
+                }
+                Err(Box::new(finding))
+            }
             None => Err(finding),
         },
     })

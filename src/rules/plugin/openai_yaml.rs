@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::host_file::HostFile;
 use crate::{
-    catalog::{Catalog, LinkStatus},
+    catalog::Catalog,
     hosts::{Consequence, Host},
     rules::Finding,
     schema::{Key, Schema::*, departures, misspelt_keys, optional, shown},
@@ -82,7 +82,7 @@ fn missing_icon(file: HostFile<'_>, root: &Node, key: &str, catalog: &Catalog) -
         node.as_str()?,
         paths::parent(paths::parent(&file.source.path)),
     );
-    if catalog.locate(skill_folder, written).1 == LinkStatus::Found {
+    if catalog.locate(skill_folder, written).1.may_be_found() {
         return None;
     }
     let help = "add the file, or correct the path, which starts from the skill's folder";

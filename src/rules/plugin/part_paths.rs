@@ -109,6 +109,10 @@ impl PartPath<'_> {
         )
     }
 
+    pub fn is_in_unfetched_submodule(self, catalog: &Catalog) -> bool {
+        catalog.locate(self.start, self.text).1 == LinkStatus::Unfetched
+    }
+
     /// What the path leads to, or why that is nothing.
     pub fn follow(self, catalog: &Catalog) -> Result<PathBuf, Box<Finding>> {
         let missing = |help: &str| self.finding("does not exist", help);
@@ -284,6 +288,7 @@ fn unloadable(key: &str, written: PartPath<'_>, catalog: &Catalog) -> Option<Fin
     }
     match written.follow(catalog) {
         Err(finding) => Some(*finding),
+        Ok(_) if written.is_in_unfetched_submodule(catalog) => None,
         Ok(path) if key == "skills" && !catalog.is_folder(&path) => {
             let finding = written.finding(
                 "is a file, not a skill's folder",
