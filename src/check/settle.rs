@@ -11,7 +11,7 @@ use crate::{
     config::{Level, Profile, Severity},
     rules::{Finding, Rule},
     source::paths,
-    text::secrets,
+    text::{lists, secrets},
 };
 
 const UPDATE_COMMAND: &str = "skillkit install --update";
@@ -111,6 +111,7 @@ impl Checker<'_> {
         };
         let tests = catalog
             .test_data_around(skill.map_or(path, |skill| &skill.folder))
+            .or_else(|| own_fixtures(path, skill?))
             .filter(|folder| !rule.answers_to("secret") || is_of_tests(folder));
         // That a skill lies where no host finds it is all that `misplaced` has to say, and a secret leaks from anywhere.
         let hideaway = skill
@@ -157,6 +158,16 @@ impl Checker<'_> {
             .fix
             .take_if(|_| catalog.inventory.is_in_package(home));
     }
+}
+
+/// The folder of data for the skill's own tests that holds `path`.
+fn own_fixtures(path: &Path, skill: &Skill) -> Option<PathBuf> {
+    let mut within = paths::parent(path)
+        .ancestors()
+        .take_while(|folder| folder.starts_with(&skill.folder) && *folder != skill.folder);
+    within
+        .find(|folder| lists("fixtures testdata", &paths::name(folder)))
+        .map(Path::to_owned)
 }
 
 /// A finding quotes the user's text, and reports are kept in logs that others can read.

@@ -1009,3 +1009,49 @@ fn init_in_a_part_of_a_project_sets_up_the_project() {
         assert!(!project.path(part).join("skillkit.toml").exists());
     }
 }
+
+#[test]
+fn nothing_is_said_of_a_path_into_a_submodule_that_is_not_checked_out() {
+    let project = Project::empty();
+    let body = "Read [it](../../outer/a.md) and `${CLAUDE_PLUGIN_ROOT}/outer/b.md`.\n";
+    let plugins = r#"[{"name": "kit", "source": "./"}, {"name": "deep", "source": "./outer/deep"},
+        {"name": "outer", "source": "./outer", "strict": false, "skills": ["./skills/a"]}]"#;
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/outer/c.sh\""}]}]}}"#;
+    project
+        .write("skills/logs/SKILL.md", plain("logs") + body)
+        .write("hooks/hooks.json", hooks)
+        .write(
+            ".claude-plugin/marketplace.json",
+            format!(r#"{{"name": "shop", "owner": {{"name": "A"}}, "plugins": {plugins}}}"#),
+        )
+        .commit();
+    std::fs::create_dir(project.path("outer")).unwrap();
+    assert_eq!(project.findings(&[]).len(), 5);
+
+    project.write(
+        ".gitmodules",
+        "[submodule \"outer\"]\n\tpath = outer\n\turl = ../outer\n",
+    );
+    project.git(&["add", ".gitmodules"]);
+    let entry = format!("160000,{},outer", "1".repeat(40));
+    project.git(&["update-index", "--add", "--cacheinfo", &entry]);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["--staged"]), [""; 0]);
+}
+
+#[test]
+fn a_skills_own_fixtures_are_test_data() {
+    for (folder, count) in [("tests/fixtures", 0), ("guides", 1)] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project
+            .append(
+                ".claude/skills/logs/SKILL.md",
+                &format!("See `{folder}/a.md`.\n"),
+            )
+            .write(
+                &format!(".claude/skills/logs/{folder}/a.md"),
+                "Read [it](gone.md).\n",
+            );
+        assert_eq!(project.findings(&[]).len(), count, "{folder}");
+    }
+}

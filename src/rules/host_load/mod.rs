@@ -35,7 +35,7 @@ rule! {
     ///
     /// Choose hosts with `--host`, or `hosts` in `skillkit.toml`.
     ///
-    /// These causes are pedantic: a stray inside another skill, a skill among another's `references`, a skill put aside in a folder such as `deprecated`,
+    /// These causes are pedantic: a stray that is a symlink or is inside another skill, a skill among another's `references`, a skill put aside in a folder such as `deprecated`,
     /// a `<tag>`, which matters only if you upload the skill, a command that only older
     /// releases of a host run, and the name of a built-in command, which projects take over on purpose.
     ///
@@ -162,10 +162,10 @@ impl SkillInHosts<'_> {
             Some(effect) => effect.fault.reason.clone(),
             None => format!("SKILL.md is a symlink, which {names} skips"),
         };
-        Some(with_effects(
-            Finding::new(place, message, help).about("symlink"),
-            effects,
-        ))
+        // No host searches where a stray lies.
+        let finding = Finding::new(place, message, help)
+            .pedantic_if(self.skill.whereabouts == Whereabouts::Stray);
+        Some(with_effects(finding.about("symlink"), effects))
     }
 
     fn depth(self, effects: &[HostEffect]) -> Option<Finding> {

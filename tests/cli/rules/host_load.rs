@@ -342,3 +342,21 @@ fn a_keyword_on_a_line_of_its_own_is_no_command() {
     assert!(!is_reported("allowed-tools: Bash(make)", body, "claude"));
     assert!(is_reported("", body, "claude"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_symlinked_file_matters_where_a_host_looks() {
+    let linked_in = |home: &str| {
+        let project = Project::empty();
+        project
+            .write(".claude/skills/tides/SKILL.md", plain("tides"))
+            .write("notes/moon.md", plain("moon"))
+            .symlink(
+                &format!("{home}/skills/moon/SKILL.md"),
+                "../../../notes/moon.md",
+            );
+        project
+    };
+    assert_pedantic(&linked_in("extras"), "host-load");
+    assert_reported(&linked_in(".agents"), "host-load");
+}
