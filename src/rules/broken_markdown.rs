@@ -234,7 +234,7 @@ fn opening_lines(page: &Page, start: usize) -> &str {
 
 fn conflicts(page: &Page) -> Vec<Finding> {
     let report = |at: usize| {
-        let help = "keep the right side, and delete the other with the marker lines";
+        let help = "keep the side that is correct, and delete the other with the marker lines";
         Finding::new(
             page.at(page.file.line_at(at)),
             "a merge conflict was never settled here",

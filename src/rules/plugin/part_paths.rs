@@ -286,7 +286,16 @@ fn unloadable(key: &str, written: PartPath<'_>, catalog: &Catalog) -> Option<Fin
         );
         return Some(written.or_from_own_folder(finding, catalog));
     }
+    let page = format!("{}.md", written.text.trim_end_matches('/'));
     match written.follow(catalog) {
+        // Adding `.md` to the path would only bring another error.
+        Err(_) if key == "skills" && catalog.existing(written.start, &page).is_some() => {
+            let help = format!(
+                "a skill is a folder: move `{}` to `{SKILL_FILE}` in this one",
+                shown(&page)
+            );
+            Some(written.finding("does not exist", help))
+        }
         Err(finding) => Some(*finding),
         Ok(_) if written.is_in_unfetched_submodule(catalog) => None,
         Ok(path) if key == "skills" && !catalog.is_folder(&path) => {

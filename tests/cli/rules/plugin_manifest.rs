@@ -101,3 +101,24 @@ fn a_part_that_git_ignores_is_not_taken_for_a_slip() {
     let said = super::helpers::wording::wording(&project, "plugin-manifest");
     assert!(said.contains("Git ignores it"), "{said}");
 }
+
+#[test]
+fn a_page_in_place_of_a_skills_folder_is_to_be_moved() {
+    let project = crate::support::Project::empty();
+    project
+        .write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "kit", "skills": ["./parts/sprites"]}"#,
+        )
+        .write(
+            "parts/sprites.md",
+            "---\nname: sprites\ndescription: Draws sprites.\n---\nDraw.\n",
+        );
+    let report = project.run(&["validate", "--format", "json"]).json();
+    let finding = &report["findings"][0];
+    assert_eq!(
+        finding["help"],
+        "a skill is a folder: move `./parts/sprites.md` to `SKILL.md` in this one"
+    );
+    assert_eq!(finding["unsafe_fixable"], false);
+}
