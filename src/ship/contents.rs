@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::item::{Item, unreadable};
 use crate::{
     catalog::installed::RECORD_FILE,
-    source::{Files, GitIgnored, PathKind, Tree, Walker, paths},
+    source::{Files, GitIgnored, PathKind, Tree, Walker, is_unfetched_submodule, paths},
 };
 
 /// Folders that link to each other can multiply a skill's files without end.
@@ -53,6 +53,12 @@ impl Reader<'_> {
                 .tree
                 .folder(&path)
                 .with_context(|| self.why_unwalked(&path))?;
+            if is_unfetched_submodule(self.files, &path, &folder.listing) {
+                bail!(
+                    "`{}` is a submodule that is not checked out; run `git submodule update --init`",
+                    paths::display(&path)
+                );
+            }
             // A skill at the top of its repository has its own copies and archives inside it.
             if folder.path == self.output || folder.listing.get(RECORD_FILE).is_some() {
                 continue;

@@ -392,3 +392,25 @@ fn an_editors_leftovers_are_shipped_only_if_git_tracks_them() {
         [true, false, false]
     );
 }
+
+#[test]
+fn a_skill_is_neither_shipped_nor_moved_without_its_submodule() {
+    let project = one_skill();
+    project
+        .write(
+            ".gitmodules",
+            "[submodule \"vendor\"]\n\tpath = skills/logs/vendor\n",
+        )
+        .commit();
+    std::fs::create_dir(project.path("skills/logs/vendor")).unwrap();
+    let before = project.files();
+    for command in COMMANDS.into_iter().chain(["move logs tail"]) {
+        let run = project.run(&Vec::from_iter(command.split(' ')));
+        assert_ne!(run.code, 0, "{command}");
+        assert!(
+            (run.stdout + &run.stderr).contains("submodule"),
+            "{command}"
+        );
+        assert_eq!(project.files(), before, "{command}");
+    }
+}

@@ -9,7 +9,9 @@ use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
     catalog::{Catalog, Installers, Skill, installed::RECORD_FILE},
-    source::{Files, Folder, FolderEntry, PathKind, Walker, boundary, paths},
+    source::{
+        Files, Folder, FolderEntry, PathKind, Walker, boundary, is_unfetched_submodule, paths,
+    },
 };
 
 const MARKDOWN_EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "mdc", "mdown"];
@@ -186,6 +188,12 @@ impl Survey {
                 && (is_clone || boundary::is_package(&folder, |name| listing.get(name).is_some()))
             {
                 continue;
+            }
+            if is_unfetched_submodule(files, &folder, &listing) {
+                bail!(
+                    "`{}` is a Git submodule; move it with Git",
+                    paths::display(&folder)
+                );
             }
             for entry in listing.entries() {
                 match (entry.name == ".git", entry.kind) {

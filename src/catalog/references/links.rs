@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    source::{Files, FolderEntry, Listing, PathKind, Span, paths},
+    source::{Files, FolderEntry, Listing, PathKind, Span, is_unfetched_submodule, paths},
     syntax::{
         Document,
         markdown::{LinkKind, has_scheme, possible_links, slug},
@@ -216,7 +216,7 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
             .or_else(|| listing.get_any_case(name))
             .filter(|entry| entry.kind != PathKind::Dangling)
         else {
-            if listing.entries().is_empty() && is_submodule(files, &actual) {
+            if is_unfetched_submodule(files, &actual, &listing) {
                 return (path, LinkStatus::Unfetched);
             }
             let respelt = nearest_entry(&listing, name)
@@ -238,21 +238,6 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
     } else {
         (actual, LinkStatus::Found)
     }
-}
-
-fn is_submodule(files: &Files, folder: &Path) -> bool {
-    let Some(top) = paths::repository_top(paths::parent(folder)) else {
-        return false;
-    };
-    let way = paths::relative(top, folder);
-    let leads_here = |line: &str| {
-        let setting = line.split_once('=');
-        setting.is_some_and(|(key, value)| {
-            key.trim() == "path" && value.trim().trim_matches('"') == way
-        })
-    };
-    let modules = files.read(&top.join(".gitmodules"));
-    modules.is_ok_and(|modules| modules.text.lines().any(leads_here))
 }
 
 /// macOS may store `é` as two code points where the link has one.
