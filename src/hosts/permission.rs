@@ -20,7 +20,7 @@ pub struct PermissionFacts {
 /// What bears on that, of the skill that holds the command.
 pub struct LoadingSkill<'a> {
     pub is_in_plugin: bool,
-    /// Whether it has a pattern such as `Read(~/notes/**)`, which is taken to fit.
+    /// Whether it has a pattern that leads out of the project, such as `Read(~/notes/**)`. Any is taken to fit.
     pub may_read_elsewhere: bool,
     /// From its key `arguments`.
     pub argument_names: Vec<&'a str>,
@@ -45,6 +45,8 @@ const FILE_READERS: &str = "base64 cat cd cmp column comm cut diff egrep fd file
 const REPORTERS: &str = "[ [[ arch basename cal date df dirname du echo expr false free groups hostname id locale lsof \
     netstat nproc pgrep printf ps pwd readlink realpath seq sleep ss test tree true type uname uptime \
     which whoami";
+/// The first operand of these is a pattern or a program.
+const PATTERN_FIRST: &str = "awk egrep fd grep jq rg sed";
 const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls-files merge-base rev-list \
     rev-parse shortlog show status";
 /// These list when they are given only these options and filters, and otherwise change the repository.
@@ -57,15 +59,15 @@ const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
 
 /// Whether `command` is known only to read, and only inside the project.
 fn only_reads_project(command: &ShellCommand, skill: &LoadingSkill<'_>) -> bool {
-    // What a filter is given is a pattern or a separator.
-    let opens_files =
-        !command.is_piped_to && !lists(REPORTERS, command.program()) && !skill.may_read_elsewhere;
+    if file_operands(command, skill).any(|word| may_leave_project(word, skill)) {
+        return false;
+    }
     let mut words = Vec::new();
     for word in &command.words {
         if word.is_output && word.value == "/dev/null" {
             continue;
         }
-        if word.is_output || (opens_files && may_leave_project(word, skill)) {
+        if word.is_output {
             return false;
         }
         // A number is a count, or the stream of a redirection.
@@ -80,7 +82,7 @@ fn only_reads(words: &[&str]) -> bool {
     let has_option = |start: &str| words.iter().any(|word| word.starts_with(start));
     match words {
         ["then" | "else" | "fi"] => true,
-        ["if" | "elif" | "then" | "else", command @ ..] => only_reads(command),
+        ["if" | "elif" | "then" | "else" | "!", command @ ..] => only_reads(command),
         _ if has_option("--output") => false,
         ["git", "stash", "list" | "show", ..]
         | ["git", "worktree", "list", ..]
@@ -106,10 +108,29 @@ fn only_reads(words: &[&str]) -> bool {
         ["xargs", command @ ..] => only_reads(command),
         ["git", action, ..] => lists(GIT_READERS, action),
         ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
+        ["fd", ..] if ["-x", "-X", "--exec"].into_iter().any(has_option) => false,
         ["sort", ..] if has_option("-o") => false,
         [program, ..] => lists(FILE_READERS, program) || lists(REPORTERS, program),
         [] => false,
     }
+}
+
+/// The words of `command` that the host holds to be inside the project.
+fn file_operands<'c>(
+    command: &'c ShellCommand,
+    skill: &LoadingSkill<'_>,
+) -> impl Iterator<Item = &'c ShellWord> {
+    let program = command.program();
+    let is_checked = !skill.may_read_elsewhere && !lists(REPORTERS, program) && program != "tr";
+    let arguments = command.invocation().iter().skip(1);
+    // To `cut`, a lone `/` is the separator.
+    let operands = arguments.filter(move |word| {
+        is_checked
+            && !word.is_output
+            && !word.value.starts_with('-')
+            && (word.value != "/" || program != "cut")
+    });
+    operands.skip(usize::from(lists(PATTERN_FIRST, program)))
 }
 
 /// A variable may hold any path, and a plugin's own folder lies outside the project.
@@ -131,14 +152,13 @@ fn outside_path<'c>(command: &'c ShellCommand, skill: &LoadingSkill<'_>) -> Opti
         let starts_with = |start: &str| word.value.starts_with(start);
         let is_in_plugin =
             starts_with("${CLAUDE_PLUGIN_ROOT}") || starts_with("${CLAUDE_SKILL_DIR}");
-        !word.is_output
-            && ((is_in_plugin && skill.is_in_plugin)
-                || starts_with("~/.")
-                || starts_with("$HOME/."))
+        (is_in_plugin && skill.is_in_plugin) || starts_with("~/.") || starts_with("$HOME/.")
     };
     let program = command.program();
     let reads_files = lists(FILE_READERS, program) || lists("awk find sed", program);
-    (reads_files && !skill.may_read_elsewhere).then(|| command.words.iter().find(is_outside))?
+    file_operands(command, skill)
+        .find(is_outside)
+        .filter(|_| reads_files)
 }
 
 fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {
@@ -178,6 +198,12 @@ fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option
             && commands.iter().any(is_nested)
             && assignments().all(|assignment| assignment.span != word.span)
     };
+    if let Some(group) = commands
+        .iter()
+        .find(|command| command.words[0].value == "{")
+    {
+        return Some(group.words[0].span);
+    }
     let mut words = commands.iter().flat_map(|command| &command.words);
     words.find_map(|word| {
         let variable = word.variables.iter().find(is_unknown);

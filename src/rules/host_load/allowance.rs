@@ -43,7 +43,7 @@ impl<'a> Allowance<'a> {
             patterns: tools.iter().copied().filter_map(allowed_command).collect(),
             skill: LoadingSkill {
                 is_in_plugin,
-                may_read_elsewhere: tools.iter().any(|tool| tool.starts_with("Read(")),
+                may_read_elsewhere: tools.iter().any(|tool| reads_elsewhere(tool)),
                 // They are listed as tools are.
                 argument_names: value("arguments").map(tool_names).unwrap_or_default(),
             },
@@ -147,6 +147,14 @@ pub fn allowed_in_settings(skill: &Skill, catalog: &Catalog) -> Option<Node> {
     let settings =
         json::parse(&catalog.text_of(&home.with_file_name("settings.json"))?.text).ok()?;
     settings.value_of("permissions")?.value_of("allow").cloned()
+}
+
+/// In such a pattern, one `/` stands for the project's root and two for the file system's.
+fn reads_elsewhere(tool: &str) -> bool {
+    let pattern = tool.strip_prefix("Read(").unwrap_or_default();
+    ["//", "/$", "~", ".."]
+        .iter()
+        .any(|start| pattern.starts_with(start))
 }
 
 /// The pattern for shell commands that `tool` is: `git log *` for `Bash(git log *)`, and `*` for `Bash`.
