@@ -8,6 +8,7 @@ use super::{
     Catalog, Page, Skill,
     place::{hosts_folder_around, project_of},
 };
+use crate::text::words;
 
 impl Catalog {
     /// Marks each further copy of a skill as a repeat of the first. A skill outside the hosts' folders comes first.
@@ -26,23 +27,27 @@ impl Catalog {
         }
     }
 
-    /// Whether `a` and `b` are copies of one skill in all but their names: they lie as copies do, and have the same
-    /// description or the same body.
+    /// Whether `a` and `b` are copies of one skill: they lie as copies do, and have the same folder name or else the
+    /// same words but for their names.
     pub fn are_twins(&self, a: &Skill, b: &Skill) -> bool {
         let home_of = |skill: &Skill| hosts_folder_around(&skill.folder).map(Path::to_owned);
         let project = |skill: &Skill| match home_of(skill) {
             Some(home) => project_of(&home).to_owned(),
             None => self.project_around(skill).to_owned(),
         };
-        let read_alike = |a: &Page, b: &Page| a.body() == b.body() && !a.body().trim().is_empty();
-        let are_alike = a
-            .description()
-            .zip(b.description())
-            .is_some_and(|(a, b)| a.value == b.value)
+        // `move` has written the new name into the copy that went first.
+        let names: Vec<&str> = words(&a.name).chain(words(&b.name)).collect();
+        let is_no_name = |word: &&str| !names.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let read_alike = |(a, b): (&Page, &Page)| {
+            words(&a.file.text)
+                .filter(is_no_name)
+                .eq(words(&b.file.text).filter(is_no_name))
+        };
+        let are_alike = a.name == b.name
             || a.definition
                 .page()
                 .zip(b.definition.page())
-                .is_some_and(|(a, b)| read_alike(a, b));
+                .is_some_and(read_alike);
         are_alike && home_of(a) != home_of(b) && project(a) == project(b)
     }
 

@@ -111,12 +111,12 @@ impl Checker<'_> {
         };
         let tests = catalog
             .test_data_around(skill.map_or(path, |skill| &skill.folder))
-            .or_else(|| own_fixtures(path, skill?))
             .filter(|folder| !rule.answers_to("secret") || is_of_tests(folder));
         // That a skill lies where no host finds it is all that `misplaced` has to say, and a secret leaks from anywhere.
         let hideaway = skill
             .and_then(|skill| catalog.hideaway_of(skill))
             .or_else(|| catalog.snapshot_around(path))
+            .or_else(|| own_fixtures(path, skill?))
             .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"));
         tests.or(hideaway).is_some_and(is_unnamed)
     }

@@ -1053,5 +1053,8 @@ fn a_skills_own_fixtures_are_test_data() {
                 "Read [it](gone.md).\n",
             );
         assert_eq!(project.findings(&[]).len(), count, "{folder}");
+        let token = ["ghp", "_q8Zr2LmV0cTn5HwB7yKd3XsJ9aFg4PeU6iNo"].concat();
+        project.append(&format!(".claude/skills/logs/{folder}/a.md"), &token);
+        assert_eq!(project.findings(&[]).len(), count + 1, "{folder}");
     }
 }

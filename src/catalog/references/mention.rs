@@ -94,7 +94,10 @@ impl<'a> Mention<'a> {
         let text = self.text;
         let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);
         let next = fences(&text[..end], self.span.end).next();
+        let start = text.ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
         self.fence_language().is_none()
+            && fences(&text[..self.span.start], start)
+                .any(|fence| fence.span.len() > 3 && lists("markdown md", fence.label))
             && next.is_some_and(|fence| {
                 text[fence.span.range()].starts_with("````") && fence.looks_like_closing(text)
             })

@@ -277,12 +277,13 @@ fn a_prompt_file_follows_the_source_when_its_copy_is_renamed_too() {
 #[test]
 fn only_a_copy_may_take_the_name_of_a_skill_in_another_hosts_folder() {
     let project = Project::empty();
-    let review = "---\nname: review\ndescription: Reviews code.\n---\nReview.\n";
+    let review =
+        "---\nname: review\ndescription: Reviews code.\n---\n# Review\n\nType `/review`.\n";
     project
         .write(".agents/skills/review/SKILL.md", review)
         .write(
             ".claude/skills/My_Deploy/SKILL.md",
-            "---\nname: review\ndescription: Deploys.\n---\nDeploy.\n",
+            "---\nname: review\ndescription: Reviews code.\n---\nDeploy.\n",
         );
     let before = project.files();
     project.run(&["validate", "--fix", "--unsafe-fixes"]);

@@ -315,4 +315,7 @@ fn a_link_is_still_in_its_sample_after_a_formatter_has_lengthened_the_fences() {
     };
     assert!(!is_reported("````\n\nMore.\n````"));
     assert!(is_reported("````\nMore.\n````"));
+    let without_sample =
+        super::helpers::first_run::plugin_with("[Scopes](scopes.md)\n\n````\n\nMore.\n````");
+    super::helpers::first_run::assert_reported(&without_sample, "broken-link");
 }
