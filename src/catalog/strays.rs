@@ -15,6 +15,8 @@ use crate::{
 /// A young catalog has a few files beside its skills too, such as a README, a licence and a script.
 const MIN_FILES_OF_APPLICATION: usize = 40;
 
+const RETIRED: &str = "archive archived backup backups deprecated";
+
 /// Where a skill is a stray, in a project that shows no convention and is no catalog.
 pub(super) struct Corners {
     /// The root's `skills` folder, unless the project is mostly something else, or most skills in that folder are
@@ -38,10 +40,8 @@ impl Corners {
 pub fn is_put_aside(folder: &Path, tree: &Path) -> bool {
     let is_aside = |name: &str| {
         name.starts_with(['.', '_'])
-            || lists(
-                "drafts deprecated archive archived examples tests fixtures template templates",
-                name,
-            )
+            || lists(RETIRED, name)
+            || lists("drafts examples tests fixtures template templates", name)
     };
     paths::relative(tree, folder).split('/').any(is_aside)
 }
@@ -132,14 +132,8 @@ impl Catalog {
                 is_in_skill = self.skill_in(&folder).is_some();
                 continue;
             }
-            let is_on_offer = |plugin: &PluginFolder| {
-                plugin
-                    .definitions
-                    .iter()
-                    .any(|definition| definition.entry.is_some())
-            };
             let is_unoffered = |plugin: &PluginFolder| {
-                plugin.folder().starts_with(&folder) && !is_on_offer(plugin)
+                plugin.folder().starts_with(&folder) && !plugin.is_on_offer()
             };
             let holds_samples = lists("template templates", name)
                 || (lists("examples test tests", name)
@@ -163,6 +157,29 @@ impl Catalog {
             }
         }
         None
+    }
+
+    /// The folder above all skills and plugins in which the project keeps those that it has retired, if `path` is in
+    /// one that no marketplace offers.
+    pub fn archive_around(&self, path: &Path) -> Option<PathBuf> {
+        let below = paths::below(self.root(), paths::parent(path))?;
+        let mut names = below.iter().map_while(|name| name.to_str());
+        let depth = names.position(|name| lists(RETIRED, name.trim_start_matches('_')))?;
+        let archive = self
+            .root()
+            .join(PathBuf::from_iter(below.iter().take(depth + 1)));
+        let is_retired = |plugin: &PluginFolder| {
+            plugin.folder().starts_with(&archive)
+                && plugin.folder() != archive
+                && !plugin.is_on_offer()
+        };
+        // Within a host's folder or a skill, the name is a category's or the skill's own.
+        let is_in_use =
+            |folder: &Path| paths::name(folder).starts_with('.') || self.skill_in(folder).is_some();
+        let mut way = archive
+            .ancestors()
+            .take_while(|folder| *folder != self.root());
+        (!way.any(is_in_use) && self.plugin_around(path).is_none_or(is_retired)).then_some(archive)
     }
 
     /// The folder of a copy of the project that holds `path`: one of Claude Code's worktrees that was committed, or a

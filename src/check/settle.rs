@@ -116,6 +116,7 @@ impl Checker<'_> {
         let hideaway = skill
             .and_then(|skill| catalog.hideaway_of(skill))
             .or_else(|| catalog.snapshot_around(path))
+            .or_else(|| catalog.archive_around(path))
             .or_else(|| own_fixtures(path, skill?))
             .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"));
         tests.or(hideaway).is_some_and(is_unnamed)

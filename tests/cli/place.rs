@@ -1058,3 +1058,34 @@ fn a_skills_own_fixtures_are_test_data() {
         assert_eq!(project.findings(&[]).len(), count + 1, "{folder}");
     }
 }
+
+#[test]
+fn a_plugin_in_an_archive_is_checked_when_it_is_named_or_on_offer() {
+    let with_plugin_in = |folder: &str| {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project
+            .write(
+                &format!("{folder}/.claude-plugin/plugin.json"),
+                r#"{"name": "kit"}"#,
+            )
+            .write(&format!("{folder}/skills/bad/SKILL.md"), "# Bad\n");
+        project
+    };
+    let project = with_plugin_in("archive/2025/kit");
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.run(&["validate", "archive"]).code, 1);
+    let shop = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./archive/2025/kit"}]}"#;
+    project.write(".claude-plugin/marketplace.json", shop);
+    assert_eq!(project.run(&["validate"]).code, 1);
+
+    assert_eq!(with_plugin_in("plugins/backup").run(&["validate"]).code, 1);
+    for folder in [
+        ".agents/skills/archive/bad",
+        ".claude/skills/backup",
+        "tools/skills/backup",
+    ] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project.write(&format!("{folder}/SKILL.md"), "# Bad\n");
+        assert_eq!(project.run(&["validate"]).code, 1, "{folder}");
+    }
+}

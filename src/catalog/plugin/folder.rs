@@ -110,6 +110,13 @@ impl PluginFolder {
         })
     }
 
+    /// Whether a marketplace lists it.
+    pub fn is_on_offer(&self) -> bool {
+        self.definitions
+            .iter()
+            .any(|definition| definition.entry.is_some())
+    }
+
     /// Whether a manifest or a marketplace in this form shows that the plugin is meant for its host.
     pub fn is_for(&self, format: PluginFormat) -> bool {
         self.definitions
