@@ -169,24 +169,20 @@ fn check_name(
 
 fn too_long(page: &Page, key: &str, text: &str, span: Span, limit: usize) -> Option<Finding> {
     let length = text.chars().count();
-    // Some hosts count an emoji twice.
     let excess = (length > limit).then(|| text.encode_utf16().count() - limit)?;
     let message = format!(
         "`{key}` has {} characters; the limit is {}",
         thousands(length),
         thousands(limit)
     );
-    Some(
-        Finding::new(
-            page.at(span),
-            message,
-            format!(
-                "cut at least {} by moving detail into the body",
-                counted(excess, "character")
-            ),
-        )
-        .about(key),
-    )
+    let mut help = format!(
+        "cut at least {} by moving detail into the body",
+        counted(excess, "character")
+    );
+    if excess > length - limit {
+        help += "; some hosts count an emoji as two";
+    }
+    Some(Finding::new(page.at(span), message, help).about(key))
 }
 
 fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding> {
