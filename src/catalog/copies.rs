@@ -35,6 +35,9 @@ impl Catalog {
             Some(home) => project_of(&home).to_owned(),
             None => self.project_around(skill).to_owned(),
         };
+        if home_of(a) == home_of(b) || project(a) != project(b) {
+            return false;
+        }
         // `move` has written the new name into the copy that went first.
         let names: Vec<&str> = words(&a.name).chain(words(&b.name)).collect();
         let is_no_name = |word: &&str| !names.iter().any(|name| name.eq_ignore_ascii_case(word));
@@ -43,12 +46,11 @@ impl Catalog {
                 .filter(is_no_name)
                 .eq(words(&b.file.text).filter(is_no_name))
         };
-        let are_alike = a.name == b.name
+        a.name == b.name
             || a.definition
                 .page()
                 .zip(b.definition.page())
-                .is_some_and(read_alike);
-        are_alike && home_of(a) != home_of(b) && project(a) == project(b)
+                .is_some_and(read_alike)
     }
 
     /// Has the first copy answer for the hosts of the equal ones, whose findings are folded into its own.

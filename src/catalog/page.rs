@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     source::{Files, Place, ReadError},
-    syntax::Document,
+    syntax::{Document, Frontmatter, as_if_quoted},
 };
 
 /// A document, with its relative links looked up.
@@ -77,6 +77,14 @@ impl Page {
 
     fn sections(&self) -> &Sections {
         self.read.get_or_init(Box::default)
+    }
+
+    /// The frontmatter, even where a value lacks its quotes.
+    pub fn keys_as_if_quoted(&self) -> Option<Frontmatter> {
+        self.frontmatter
+            .clone()
+            .ok()
+            .or_else(|| as_if_quoted(&self.file.text))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::{
 /// A young catalog has a few files beside its skills too, such as a README, a licence and a script.
 const MIN_FILES_OF_APPLICATION: usize = 40;
 
+const TEST_DATA: &str = "fixtures testdata";
 const RETIRED: &str = "archive archived backup backups deprecated";
 
 /// Where a skill is a stray, in a project that shows no convention and is no catalog.
@@ -44,6 +45,17 @@ pub fn is_put_aside(folder: &Path, tree: &Path) -> bool {
             || lists("drafts examples tests fixtures template templates", name)
     };
     paths::relative(tree, folder).split('/').any(is_aside)
+}
+
+impl Skill {
+    /// The folder of data for its own tests that holds `path`.
+    pub fn fixtures_around(&self, path: &Path) -> Option<PathBuf> {
+        let is_within = |folder: &&Path| folder.starts_with(&self.folder) && *folder != self.folder;
+        let mut within = paths::parent(path).ancestors().take_while(is_within);
+        within
+            .find(|folder| lists(TEST_DATA, &paths::name(folder)))
+            .map(Path::to_owned)
+    }
 }
 
 impl Catalog {
@@ -144,8 +156,8 @@ impl Catalog {
                     && (path.ends_with(MARKETPLACE_FILE)
                         || self.plugin_around(path).is_some_and(is_unoffered)));
             // A plugin or a skill may be about fixtures.
-            let is_of_fixtures = lists("fixtures testdata", name)
-                || (words(name).any(|word| lists("fixtures testdata", word))
+            let is_of_fixtures = lists(TEST_DATA, name)
+                || (words(name).any(|word| lists(TEST_DATA, word))
                     && self.plugin_in(&folder).is_none()
                     && self.skill_in(&folder).is_none());
             if is_sample

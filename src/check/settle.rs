@@ -11,7 +11,7 @@ use crate::{
     config::{Level, Profile, Severity},
     rules::{Finding, Rule},
     source::paths,
-    text::{lists, secrets},
+    text::secrets,
 };
 
 const UPDATE_COMMAND: &str = "skillkit install --update";
@@ -117,7 +117,7 @@ impl Checker<'_> {
             .and_then(|skill| catalog.hideaway_of(skill))
             .or_else(|| catalog.snapshot_around(path))
             .or_else(|| catalog.archive_around(path))
-            .or_else(|| own_fixtures(path, skill?))
+            .or_else(|| skill?.fixtures_around(path))
             .filter(|_| !rule.answers_to("misplaced") && !rule.answers_to("secret"));
         tests.or(hideaway).is_some_and(is_unnamed)
     }
@@ -159,16 +159,6 @@ impl Checker<'_> {
             .fix
             .take_if(|_| catalog.inventory.is_in_package(home));
     }
-}
-
-/// The folder of data for the skill's own tests that holds `path`.
-fn own_fixtures(path: &Path, skill: &Skill) -> Option<PathBuf> {
-    let mut within = paths::parent(path)
-        .ancestors()
-        .take_while(|folder| folder.starts_with(&skill.folder) && *folder != skill.folder);
-    within
-        .find(|folder| lists("fixtures testdata", &paths::name(folder)))
-        .map(Path::to_owned)
 }
 
 /// A finding quotes the user's text, and reports are kept in logs that others can read.

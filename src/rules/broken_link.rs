@@ -250,9 +250,9 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                 let skill = catalog.skill_in(paths::parent(page.path()))?;
                 let target = paths::relative(&skill.folder, &link.path);
                 // Most skills have a README.md and a LICENSE of their own.
-                catalog
-                    .in_one_neighbour(&skill.folder, &target)
-                    .filter(|_| target.contains('/'))
+                target
+                    .contains('/')
+                    .then(|| catalog.in_one_neighbour(&skill.folder, &target))?
             };
             let help = moved_with_its_folder(page, link, catalog)
                 .or_else(|| nearest.clone())

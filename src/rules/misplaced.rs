@@ -7,7 +7,7 @@ use crate::{
     },
     hosts::{Consequence, Host, PluginFormat},
     source::{SourceFile, Span, paths},
-    syntax::{as_if_quoted, json},
+    syntax::json,
     text::names_a_sample,
 };
 
@@ -58,7 +58,7 @@ fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
     );
     let (host, place) = Host::wrong_place_of(folder, &paths::name(file.path))?;
     let has_key = match file.page {
-        Some(_) => as_if_quoted(&source.text)?.get(place.key).is_some(),
+        Some(page) => page.keys_as_if_quoted()?.get(place.key).is_some(),
         None => !json::parse_jsonc(&source.text)
             .ok()?
             .value_of(place.key)?
@@ -126,7 +126,7 @@ fn claudes_plugin<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginFol
 
 /// `page` lies in a skills folder, or in a folder there that has no SKILL.md.
 fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
-    let keys = as_if_quoted(&page.file.text)?;
+    let keys = page.keys_as_if_quoted()?;
     keys.get("description")?;
     let (folder, file_name) = (paths::parent(page.path()), paths::name(page.path()));
     // A dot before a digit belongs to a version in the name.

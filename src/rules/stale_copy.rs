@@ -10,7 +10,7 @@ use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
     hosts::{Host, SPECIFICATION_KEYS},
     source::{Place, paths},
-    syntax::{Frontmatter, as_if_quoted, yaml::Pair},
+    syntax::{Frontmatter, yaml::Pair},
     text::{phrasing::counted, words},
 };
 
@@ -120,7 +120,8 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     let folder = paths::display(&original.folder);
     let help =
         "make the two equal, or keep one folder and put a symlink to it in place of the other";
-    let keys = [own, other].map(keys_of);
+    // A value that lacks its quotes is V-01's to report, and does not keep the copies from being compared.
+    let keys = [own, other].map(Page::keys_as_if_quoted);
     let has_equal_keys = agree_in_keys(&keys, |_| true);
     if let Some(first) = where_pages_part(own, other, has_equal_keys, str::eq) {
         // A host that needs no `name`, or that ignores `allowed-tools`, gets a copy without it.
@@ -221,14 +222,6 @@ fn where_pages_part(
     let in_file =
         |page: &Page, line: usize| line.saturating_add(page.file.line_of(page.body_start) - 1);
     Some((in_file(a, in_a), in_file(b, in_b)))
-}
-
-/// A value that lacks its quotes is V-01's to report, and does not keep the copies from being compared.
-fn keys_of(page: &Page) -> Option<Frontmatter> {
-    page.frontmatter
-        .clone()
-        .ok()
-        .or_else(|| as_if_quoted(&page.file.text))
 }
 
 /// Whether the keys that `counts` have the same values in both pages. Generators quote and wrap values anew.

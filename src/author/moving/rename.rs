@@ -33,10 +33,6 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     pub fn new(catalog: &'a Catalog, skill: &'a Skill, new: &str) -> Result<Self> {
         let is_other = |other: &&Skill| other.folder != skill.folder;
-        let declared = skill
-            .metadata
-            .as_ref()
-            .and_then(|metadata| metadata.name.text());
         // Copies follow one another to the new name.
         let is_unrelated = |other: &&Skill| is_other(other) && !catalog.are_twins(skill, other);
         let is_rival = |other: &&Skill| {
@@ -64,6 +60,10 @@ impl<'a> Rename<'a> {
                 paths::display(prompt.path())
             );
         }
+        let declared = skill
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.name.text());
         // A `name` that was copied from another skill says nothing about this one.
         let is_own = |name: &&str| catalog.skills.iter().all(|other| other.name != *name);
         let has_namesake = catalog

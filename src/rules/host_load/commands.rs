@@ -7,7 +7,6 @@ use crate::{
     catalog::{Catalog, Page, Skill, references::Mention},
     hosts::{Host, InjectedCommand, PermissionFacts},
     rules::{Finding, host_effects::titles},
-    syntax::as_if_quoted,
 };
 
 /// Each that no permission shows to be meant, unless it is so harmless that a host does not ask about it.
@@ -34,7 +33,7 @@ pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         return Vec::new();
     }
     // The host mends a value that lacks its quotes, and then reads the other keys.
-    let keys = as_if_quoted(&page.file.text);
+    let keys = page.keys_as_if_quoted();
     let of_project = allowed_in_settings(skill, catalog);
     let allowance = Allowance::new(
         keys.as_ref(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Absent, DATA_EXTENSIONS, PageCheck, REFERENCE_FOLDERS};
+use super::{Absent, PageCheck, REFERENCE_FOLDERS};
 use crate::{
     catalog::{
         FileKind, LinkStatus, Skill,
@@ -240,12 +240,8 @@ impl PageCheck<'_> {
             let file = paths::resolve(folder, Path::new(&missing.path.target));
             self.catalog.would_be_ignored(&file, self.page.path())
         };
-        let file = paths::resolve(missing.folder, Path::new(&missing.path.target));
         // Where the whole folder is absent, a pattern such as `build/` has more likely swallowed it.
-        let is_data = lists(
-            DATA_EXTENSIONS,
-            missing.path.extension().unwrap_or_default(),
-        ) && self.catalog.is_folder(paths::parent(&file));
+        let is_data = missing.is_data() && self.catalog.is_folder(paths::parent(&missing.file()));
         self.skill
             .is_some_and(|skill| is_data || self.catalog.is_used_in_place(skill))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))

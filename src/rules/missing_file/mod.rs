@@ -73,7 +73,6 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
-const DATA_EXTENSIONS: &str = "json yaml yml toml ini";
 const PROJECT_PAGES: &str =
     "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
@@ -86,6 +85,20 @@ struct Absent<'a> {
     /// Where it starts from.
     folder: &'a Path,
     status: LinkStatus,
+}
+
+impl Absent<'_> {
+    /// Where the file would be.
+    fn file(&self) -> PathBuf {
+        paths::resolve(self.folder, Path::new(&self.path.target))
+    }
+
+    fn is_data(&self) -> bool {
+        lists(
+            "json yaml yml toml ini",
+            self.path.extension().unwrap_or_default(),
+        )
+    }
 }
 
 /// One page, and the skill whose files it may name.
@@ -192,7 +205,7 @@ impl<'a> PageCheck<'a> {
 
     /// Whether the user is to make the file from one beside it, as `config.json` from `config.example.json`.
     fn has_template(&self, missing: &Absent<'_>) -> bool {
-        let file = paths::resolve(missing.folder, Path::new(&missing.path.target));
+        let file = missing.file();
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let is_template = |other: PathBuf| {
             let name = paths::name(&other);
@@ -200,11 +213,7 @@ impl<'a> PageCheck<'a> {
                 .is_some_and(|rest| rest.starts_with(['.', '_', '-']) && names_a_sample(rest))
         };
         let folder = self.catalog.inventory.tree.folder(paths::parent(&file));
-        let is_data = lists(
-            DATA_EXTENSIONS,
-            missing.path.extension().unwrap_or_default(),
-        );
-        is_data && folder.is_some_and(|folder| folder.files().any(is_template))
+        missing.is_data() && folder.is_some_and(|folder| folder.files().any(is_template))
     }
 
     /// Whether `path` is in a sample of a plugin's hooks or servers.
@@ -518,13 +527,12 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         .existing(catalog.root(), &absent.path.target)
         .filter(|_| absent.path.base == Base::Attachment);
     let from_above = || {
-        let file = paths::resolve(absent.folder, Path::new(&absent.path.target));
+        let file = absent.file();
         (absent.path.first() == "..").then(|| catalog.meant_from_above(page.path(), &file))?
     };
     let in_neighbour = || {
-        catalog
-            .in_one_neighbour(own?, &absent.path.target)
-            .filter(|_| absent.path.base != Base::Plugin)
+        let own = own.filter(|_| absent.path.base != Base::Plugin)?;
+        catalog.in_one_neighbour(own, &absent.path.target)
     };
     let help = match from_root
         .or_else(from_above)

@@ -13,7 +13,7 @@ use crate::{
     schema::{departures, misspelt_keys},
     source::{Span, paths},
     syntax::{
-        FrontmatterError, as_if_quoted, toml,
+        FrontmatterError, toml,
         yaml::{Node, Quoting, Value},
     },
 };
@@ -179,12 +179,8 @@ fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> 
 
 /// The frontmatter as one map, even where a value lacks its quotes.
 pub(super) fn keys_of(page: &Page) -> Option<Node> {
-    let pairs = match &page.frontmatter {
-        Ok(frontmatter) => frontmatter.pairs.to_vec(),
-        Err(_) => as_if_quoted(&page.file.text)?.pairs.to_vec(),
-    };
     Some(Node {
-        value: Value::Map(pairs),
+        value: Value::Map(page.keys_as_if_quoted()?.pairs.to_vec()),
         span: page.top().span,
     })
 }
