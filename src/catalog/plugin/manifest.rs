@@ -39,6 +39,9 @@ impl Manifest {
         };
         let ours = |mut manifest: Self| {
             if manifest.is_at_root() {
+                if !is_offered && is_named_as_a_hosts(folder) {
+                    return None;
+                }
                 if manifest.mentions("agent-plugins.org/schemas/") {
                     manifest.format = PluginFormat::AgentPlugins;
                 } else if !is_offered && !has_parts() {
@@ -55,7 +58,10 @@ impl Manifest {
     /// The marketplaces whose root is `folder`.
     pub(super) fn of_marketplace(files: &Files, folder: &Path, listing: &Listing) -> Vec<Self> {
         let is_ours = |found: &Self| {
-            !found.is_at_root() || (found.mentions("\"plugins\"") && found.mentions("\"owner\""))
+            !found.is_at_root()
+                || (!is_named_as_a_hosts(folder)
+                    && found.mentions("\"plugins\"")
+                    && found.mentions("\"owner\""))
         };
         Self::read_all(files, folder, listing, &MARKETPLACE_HOMES, MARKETPLACE_FILE)
             .filter(is_ours)
@@ -112,13 +118,16 @@ impl Manifest {
     }
 }
 
-/// Whether `folder` holds the manifests of the folder above, and so is no root itself. Hosts that we do not know keep
-/// theirs in a `.NAME-plugin` too, each in its own form.
+/// Whether `folder` holds the manifests of the folder above, and so is no root itself.
 fn holds_manifests(folder: &Path) -> bool {
-    let name = paths::name(folder);
     let mut homes = MANIFEST_HOMES.iter().chain(MARKETPLACE_HOMES.iter());
-    (name.starts_with('.') && name.ends_with("-plugin"))
-        || homes.any(|(home, _)| !home.is_empty() && folder.ends_with(home))
+    homes.any(|(home, _)| !home.is_empty() && folder.ends_with(home))
+}
+
+/// Hosts that we do not know keep their manifests in a `.NAME-plugin` too, each in its own form.
+fn is_named_as_a_hosts(folder: &Path) -> bool {
+    let name = paths::name(folder);
+    name.starts_with('.') && name.ends_with("-plugin")
 }
 
 /// The strings by which a manifest or a marketplace's entry gives the paths of one kind of part, such as `skills`.

@@ -38,3 +38,19 @@ fn an_unknown_hosts_marketplace_is_in_its_own_form() {
         assert_eq!(project.run(&["validate"]).code, code, "{folder}");
     }
 }
+
+#[test]
+fn a_plugin_on_offer_is_checked_whatever_its_folder_is_called() {
+    let project = crate::support::Project::empty();
+    let shop = r#"{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./.kit-plugin"}]}"#;
+    project
+        .write(".github/plugin/marketplace.json", shop)
+        .write(".kit-plugin/plugin.json", "{bad");
+    let findings = project.findings(&["--profile", "standard"]);
+    assert!(
+        findings
+            .iter()
+            .any(|found| found.contains("plugin-manifest .kit-plugin/plugin.json")),
+        "{findings:?}"
+    );
+}
