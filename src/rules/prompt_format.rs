@@ -1,6 +1,6 @@
 use super::{Finding, Fix, metadata::unreadable_frontmatter, repair};
 use crate::{
-    catalog::{Catalog, OpenFile, Page, Part, SKILL_FILE, Skill},
+    catalog::{Catalog, LinkStatus, OpenFile, Page, Part, SKILL_FILE, Skill},
     config::Profile,
     hosts::{BUILT_IN_AGENTS, PROMPT_KEYS},
     schema::{Key, shown},
@@ -44,7 +44,7 @@ fn check_link(skill: &Skill, _: &Catalog) -> Vec<Finding> {
     };
     let refers_to_skill = prompt.links.iter().any(|link| link.path.as_os_str().eq_ignore_ascii_case(skill.definition.path()))
         // A link that is merely broken has its own finding.
-        || prompt.links.iter().any(|link| !link.status.may_be_found() && link.path.ends_with(SKILL_FILE))
+        || prompt.links.iter().any(|link| link.status != LinkStatus::Found && link.path.ends_with(SKILL_FILE))
         || prompt.body().contains(&format!("{}/{SKILL_FILE}", skill.name));
     let unlinked = (!refers_to_skill).then(|| {
         let target = escape_target(&paths::relative(

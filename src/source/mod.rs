@@ -47,6 +47,6 @@ pub use pieces::{Pieces, size_of_file};
 pub use span::{Span, Spanned};
 pub use stamp::Stamp;
 pub use state::state_file;
-pub use submodule::is_unfetched_submodule;
+pub use submodule::{is_unfetched_submodule, leads_into_unfetched_submodule};
 pub use tracked::{Tracked, changed_by_commits, filters, head_commit, remote_address};
 pub use walk::{Folder, Tree, Walker};

@@ -19,3 +19,17 @@ pub fn is_unfetched_submodule(files: &Files, folder: &Path, listing: &Listing) -
     };
     listing.entries().is_empty() && paths::repository_top(folder).is_some_and(is_listed)
 }
+
+/// Whether the symlink `link` leads to such a submodule, or to something that would be in it.
+pub fn leads_into_unfetched_submodule(files: &Files, link: &Path) -> bool {
+    let Ok(target) = std::fs::read_link(link) else {
+        return false;
+    };
+    let target = paths::resolve(paths::parent(link), &target);
+    let mut existing = target
+        .ancestors()
+        .filter_map(|folder| Some((folder, files.list(folder).ok()?)));
+    existing
+        .next()
+        .is_some_and(|(folder, listing)| is_unfetched_submodule(files, folder, &listing))
+}

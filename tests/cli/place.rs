@@ -1089,3 +1089,21 @@ fn a_plugin_in_an_archive_is_checked_when_it_is_named_or_on_offer() {
         assert_eq!(project.run(&["validate"]).code, 1, "{folder}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_symlink_may_lead_into_a_submodule_that_is_not_checked_out() {
+    for (target, count) in [("outer", 0), ("outer/docs", 0), ("gone/docs", 1)] {
+        let project = with_skills(&[".claude/skills/logs"]);
+        project
+            .write(".gitmodules", "[submodule \"outer\"]\n\tpath = outer\n")
+            .append(".claude/skills/logs/SKILL.md", "Read [it](shared/a.md).\n")
+            .symlink(".claude/skills/logs/shared", format!("../../../{target}"));
+        std::fs::create_dir(project.path("outer")).unwrap();
+        let findings = project.findings(&[]);
+        let dead_links = findings
+            .iter()
+            .filter(|found| found.contains("broken-link"));
+        assert_eq!(dead_links.count(), count, "{target}: {findings:?}");
+    }
+}

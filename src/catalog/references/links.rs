@@ -10,7 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    source::{Files, FolderEntry, Listing, PathKind, Span, is_unfetched_submodule, paths},
+    source::{
+        Files, FolderEntry, Listing, PathKind, Span, is_unfetched_submodule,
+        leads_into_unfetched_submodule, paths,
+    },
     syntax::{
         Document,
         markdown::{LinkKind, has_scheme, possible_links, slug},
@@ -216,7 +219,11 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
             .or_else(|| listing.get_any_case(name))
             .filter(|entry| entry.kind != PathKind::Dangling)
         else {
-            if is_unfetched_submodule(files, &actual, &listing) {
+            // The symlink dangles if it leads below the submodule's top, and is an empty folder if it leads there.
+            if is_unfetched_submodule(files, &actual, &listing)
+                || (exact.is_some() && leads_into_unfetched_submodule(files, &actual.join(name)))
+                || (listing.entries().is_empty() && leads_into_unfetched_submodule(files, &actual))
+            {
                 return (path, LinkStatus::Unfetched);
             }
             let respelt = nearest_entry(&listing, name)
