@@ -1,4 +1,5 @@
-"""Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded.
+"""Check that Claude Code runs, or stops at, each command of fixtures/hosts/commands.tsv as is recorded,
+in a skill and in a slash command.
 
 Also check that a skill takes the place of the built-in command that it is named after, that the project's
 settings can allow a command, and what lets a plugin's skill read its own files.
@@ -12,17 +13,22 @@ from pathlib import Path
 
 TABLE = Path(__file__).parents[2] / "fixtures/hosts/commands.tsv"
 LISTEN = Path(__file__).with_name("listen.py")
+SKILL = "skills/{}/SKILL.md"
+SLASH_COMMAND = "commands/{}.md"
 
 
-def answer(project: Path, commands: list[str], name: str = "probe", allowed: str = "", plugin: Path | None = None) -> str:
-    """`runs` if a skill that holds all of `commands`, and has `allowed` as its `allowed-tools`, reaches the model."""
-    file = (plugin or project / ".claude") / f"skills/{name}/SKILL.md"
+def answer(
+    project: Path, commands: list[str], name: str = "probe", allowed: str = "", plugin: Path | None = None, form: str = SKILL
+) -> str:
+    """`runs` if a page that holds all of `commands`, and has `allowed` as its `allowed-tools`, reaches the model."""
+    file = (plugin or project / ".claude") / form.format(name)
     file.parent.mkdir(parents=True, exist_ok=True)
     body = "".join(f"Probe: !`{command}`\n" for command in commands)
     key = f"allowed-tools: {allowed}\n" if allowed else ""
     file.write_text(f"---\nname: {name}\ndescription: Holds probes.\narguments: [issue]\n{key}---\n{body}")
     call = [sys.executable, str(LISTEN), "claude", str(project), f"/kit:{name}" if plugin else f"/{name}"]
     heard = subprocess.run(call, capture_output=True, text=True, env=os.environ | {"LISTEN_PLUGIN": str(plugin or "")})
+    file.unlink()
     if "permission check failed" in heard.stderr:
         return "stops"
     if "Probe:" not in heard.stdout:
@@ -55,8 +61,13 @@ def main() -> None:
         subprocess.run([*git, "init", "-q"], check=True)
         subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
         for recorded, commands, allowed in probes:
-            if answer(project, commands, allowed=allowed) != recorded:
-                sys.exit(f"Claude Code answers otherwise than `{recorded}` for {commands}, with `{allowed}` allowed")
+            for form in (SKILL, SLASH_COMMAND):
+                # Only a skill has a folder of its own.
+                asked = [command for command in commands if form == SKILL or "CLAUDE_SKILL_DIR" not in command]
+                if asked and answer(project, asked, allowed=allowed, form=form) != recorded:
+                    sys.exit(f"Claude Code answers otherwise than `{recorded}` for {asked} in {form}, with `{allowed}` allowed")
+        if answer(project, ["echo ${CLAUDE_SKILL_DIR}"], allowed="Bash(echo *)", form=SLASH_COMMAND) != "stops":
+            sys.exit("Claude Code gives a slash command a folder")
         check_plugin(project)
         for built_in in ("review", "compact"):
             if answer(project, ["pwd"], built_in) != "runs":

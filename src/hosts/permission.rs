@@ -13,13 +13,23 @@ pub struct PermissionFacts {
     pub is_harmless: fn(&ShellCommand, &LoadingSkill<'_>) -> bool,
     /// A part whose value the host cannot know beforehand. It then matches the commands against no pattern with `*`.
     pub unchecked_part: fn(&[ShellCommand], &LoadingSkill<'_>) -> Option<Span>,
+    /// A group in parentheses. The host then matches the commands against no pattern at all.
+    pub subshell: fn(&[ShellCommand]) -> Option<Span>,
     /// A path outside the project that a command reads. Only a `Read(…)` pattern allows that.
     pub outside_path: for<'c> fn(&'c ShellCommand, &LoadingSkill<'_>) -> Option<&'c ShellWord>,
 }
 
+/// Where the page that holds a command lies.
+#[derive(Clone, Copy)]
+pub struct LoadingPlace {
+    pub is_in_plugin: bool,
+    /// A slash command is a skill of one file, and has no `${CLAUDE_SKILL_DIR}`.
+    pub has_folder: bool,
+}
+
 /// What bears on that, of the skill that holds the command.
 pub struct LoadingSkill<'a> {
-    pub is_in_plugin: bool,
+    pub place: LoadingPlace,
     /// Whether it has a pattern that leads out of the project, such as `Read(~/notes/**)`. Any is taken to fit.
     pub may_read_elsewhere: bool,
     /// From its key `arguments`.
@@ -29,6 +39,7 @@ pub struct LoadingSkill<'a> {
 pub(super) const OF_CLAUDE: PermissionFacts = PermissionFacts {
     is_harmless: only_reads_project,
     unchecked_part,
+    subshell,
     outside_path,
 };
 
@@ -105,6 +116,7 @@ fn only_reads(words: &[&str]) -> bool {
         // It prints some lines of a file, or edits what is piped to it.
         ["sed", "-n", script, ..] => script.ends_with('p'),
         ["sed", script] | ["sed", "-E", script] => script.starts_with("s/"),
+        ["xargs"] => true,
         ["xargs", command @ ..] => only_reads(command),
         ["git", action, ..] => lists(GIT_READERS, action),
         ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
@@ -138,7 +150,7 @@ fn may_leave_project(word: &ShellWord, skill: &LoadingSkill<'_>) -> bool {
     let stays_in_project = |variable: &Variable| match variable.name.as_str() {
         "PWD" => true,
         "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA" => false,
-        "CLAUDE_SKILL_DIR" => !skill.is_in_plugin,
+        "CLAUDE_SKILL_DIR" => !skill.place.is_in_plugin,
         _ => is_filled_in(variable, skill),
     };
     word.value.starts_with(['/', '~'])
@@ -150,9 +162,9 @@ fn may_leave_project(word: &ShellWord, skill: &LoadingSkill<'_>) -> bool {
 fn outside_path<'c>(command: &'c ShellCommand, skill: &LoadingSkill<'_>) -> Option<&'c ShellWord> {
     let is_outside = |word: &&ShellWord| {
         let starts_with = |start: &str| word.value.starts_with(start);
-        let is_in_plugin =
-            starts_with("${CLAUDE_PLUGIN_ROOT}") || starts_with("${CLAUDE_SKILL_DIR}");
-        (is_in_plugin && skill.is_in_plugin) || starts_with("~/.") || starts_with("$HOME/.")
+        let is_in_plugin = starts_with("${CLAUDE_PLUGIN_ROOT}")
+            || (starts_with("${CLAUDE_SKILL_DIR}") && skill.place.has_folder);
+        (is_in_plugin && skill.place.is_in_plugin) || starts_with("~/.") || starts_with("$HOME/.")
     };
     let program = command.program();
     let reads_files = lists(FILE_READERS, program) || lists("awk find sed", program);
@@ -165,11 +177,19 @@ fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {
     let name = variable.name.as_str();
     if variable.is_braced {
         let has_default = variable.span.len() > name.len() + "${}".len();
+        let has_value = skill.place.has_folder || name != "CLAUDE_SKILL_DIR";
         // A plugin's settings, such as `${user_config.key}`, are filled in too.
-        name == "user_config" || (lists(FILLED_IN, name) && !has_default)
+        name == "user_config" || (lists(FILLED_IN, name) && has_value && !has_default)
     } else {
         name == "ARGUMENTS" || name.parse::<u8>().is_ok() || skill.argument_names.contains(&name)
     }
+}
+
+/// Within `[[ … ]]`, parentheses group conditions and not commands.
+fn subshell(commands: &[ShellCommand]) -> Option<Span> {
+    let has_test = commands.iter().any(|command| command.program() == "[[");
+    let group = commands.iter().find_map(|command| command.subshell);
+    group.filter(|_| !has_test)
 }
 
 fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option<Span> {
@@ -198,6 +218,8 @@ fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option
             && commands.iter().any(is_nested)
             && assignments().all(|assignment| assignment.span != word.span)
     };
+    let is_special_parameter =
+        |word: &ShellWord| lists("$? $$ $@", &word.value) && word.value.len() == word.span.len();
     if let Some(group) = commands
         .iter()
         .find(|command| command.words[0].value == "{")
@@ -209,6 +231,6 @@ fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option
         let variable = word.variables.iter().find(is_unknown);
         variable
             .map(|variable| variable.span)
-            .or(is_bare_output(word).then_some(word.span))
+            .or((is_bare_output(word) || is_special_parameter(word)).then_some(word.span))
     })
 }

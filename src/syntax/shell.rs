@@ -81,6 +81,8 @@ pub struct ShellCommand {
     pub words: Vec<ShellWord>,
     /// Whether it follows `|`.
     pub is_piped_to: bool,
+    /// The outermost `(…)` or `<(…)` around it.
+    pub subshell: Option<Span>,
 }
 
 impl ShellWord {
@@ -255,6 +257,7 @@ impl<'a> Splitter<'a> {
             if self.take_continuation() {
                 continue;
             }
+            let start = self.at;
             if self.take_line_end() {
                 self.finish(&mut command);
                 self.skip_here_document();
@@ -269,7 +272,7 @@ impl<'a> Splitter<'a> {
                     return;
                 }
             } else if depth < MAX_DEPTH && (self.take("(") || self.take("<(")) {
-                self.read_commands(depth + 1);
+                self.read_subshell(start, depth);
             } else if self.take("||") || self.take(";") || self.take("&") || self.take("`") {
                 self.finish(&mut command);
             } else if self.take("|") || self.take("\\| ") {
@@ -301,6 +304,14 @@ impl<'a> Splitter<'a> {
             }
         }
         self.finish(&mut command);
+    }
+
+    fn read_subshell(&mut self, start: usize, depth: usize) {
+        let first = self.commands.len();
+        self.read_commands(depth + 1);
+        for command in &mut self.commands[first..] {
+            command.subshell = Some(Span::new(start, self.at));
+        }
     }
 
     fn finish(&mut self, command: &mut ShellCommand) {

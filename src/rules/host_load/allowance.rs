@@ -1,8 +1,10 @@
 //! Whether a skill's `allowed-tools`, or its project's settings, let it run a command as it loads.
 
+use std::path::Path;
+
 use crate::{
-    catalog::{Catalog, Page, Skill},
-    hosts::{Host, LoadingSkill, PermissionFacts, tool_names},
+    catalog::{Catalog, Page},
+    hosts::{Host, LoadingPlace, LoadingSkill, PermissionFacts, tool_names},
     source::Span,
     syntax::{
         Frontmatter, json,
@@ -26,6 +28,8 @@ pub enum Hindrance {
     Uncovered(String),
     /// The host cannot know the value of this part.
     Unchecked(Span),
+    /// No pattern allows these parentheses, not even the whole command.
+    Grouped(Span),
     /// This path is outside the project.
     Outside(String),
 }
@@ -34,7 +38,7 @@ impl<'a> Allowance<'a> {
     pub fn new(
         keys: Option<&'a Frontmatter>,
         of_project: Option<&'a Node>,
-        is_in_plugin: bool,
+        place: LoadingPlace,
     ) -> Self {
         let value = |key: &str| Some(&keys?.get(key)?.value);
         let lists = value("allowed-tools").into_iter().chain(of_project);
@@ -42,7 +46,7 @@ impl<'a> Allowance<'a> {
         Self {
             patterns: tools.iter().copied().filter_map(allowed_command).collect(),
             skill: LoadingSkill {
-                is_in_plugin,
+                place,
                 may_read_elsewhere: tools.iter().any(|tool| reads_elsewhere(tool)),
                 // They are listed as tools are.
                 argument_names: value("arguments").map(tool_names).unwrap_or_default(),
@@ -69,6 +73,9 @@ impl<'a> Allowance<'a> {
             .find_map(|command| (facts?.outside_path)(command, &self.skill));
         if let Some(path) = outside {
             return Some(Hindrance::Outside(path.value.clone()));
+        }
+        if let Some(group) = facts.and_then(|facts| (facts.subshell)(&commands)) {
+            return Some(Hindrance::Grouped(group));
         }
         if self.patterns.contains(&whole) && !whole.contains('*') {
             return None;
@@ -100,6 +107,10 @@ impl Hindrance {
     /// The end of the message, and what to do about it.
     pub fn explain(&self, page: &Page, host: Host) -> (String, String) {
         let title = host.facts().title;
+        let cannot_check = |part: Span| {
+            let part = clip(page.file.slice(part), 60);
+            format!(", but `{part}` cannot be checked beforehand, so {title} stops at it")
+        };
         match self {
             Self::Uncovered(pattern) => (
                 ", which `allowed-tools` does not cover".to_owned(),
@@ -115,8 +126,12 @@ impl Hindrance {
                     format!("add `Read({pattern})` to `allowed-tools`, or have the model read the file"),
                 )
             }
+            Self::Grouped(group) => (
+                cannot_check(*group),
+                "write the command without the parentheses, or move it into a script and allow that".to_owned(),
+            ),
             Self::Unchecked(part) => (
-                format!(", but `{}` cannot be checked beforehand, so {title} stops at it", clip(page.file.slice(*part), 60)),
+                cannot_check(*part),
                 "move the command into a script and allow that, or put all of it in `allowed-tools` as `Bash(…)`, with no `*`".to_owned(),
             ),
         }
@@ -141,9 +156,8 @@ fn permission_for(command: &ShellCommand) -> String {
     format!("Bash({} *)", clip(&start, 100))
 }
 
-/// What Claude Code's shared settings allow, in the project whose own skill this is.
-pub fn allowed_in_settings(skill: &Skill, catalog: &Catalog) -> Option<Node> {
-    let home = catalog.skills_folder_of(skill, Host::Claude)?;
+/// What Claude Code's shared settings allow, in the project whose own skills or commands are in `home`.
+pub fn allowed_in_settings(home: &Path, catalog: &Catalog) -> Option<Node> {
     let settings =
         json::parse(&catalog.text_of(&home.with_file_name("settings.json"))?.text).ok()?;
     settings.value_of("permissions")?.value_of("allow").cloned()

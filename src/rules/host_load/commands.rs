@@ -1,18 +1,55 @@
-//! Shell commands that a host runs as it loads the skill.
+//! Shell commands that a host runs as it loads a skill or a slash command.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 use super::allowance::{Allowance, allowed_in_settings};
 use crate::{
-    catalog::{Catalog, Page, Skill, references::Mention},
-    hosts::{Host, InjectedCommand, PermissionFacts},
+    catalog::{Catalog, FileKind, OpenFile, Page, Skill, references::Mention},
+    hosts::{Host, InjectedCommand, LoadingPlace, PermissionFacts},
     rules::{Finding, host_effects::titles},
 };
 
-/// Each that no permission shows to be meant, unless it is so harmless that a host does not ask about it.
-pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
-    let mut by_start: BTreeMap<usize, (InjectedCommand, Vec<Host>)> = BTreeMap::new();
-    for &host in catalog.hosts_of(skill) {
+/// The shell commands of one page by where they start, each with the hosts that run it.
+type ShellCommands = BTreeMap<usize, (InjectedCommand, Vec<Host>)>;
+
+pub fn in_skill(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    let found = find(page, catalog.hosts_of(skill));
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let place = LoadingPlace {
+        is_in_plugin: catalog.plugin_of(skill).is_some() && !catalog.is_used_in_place(skill),
+        has_folder: true,
+    };
+    let home = catalog.skills_folder_of(skill, Host::Claude);
+    unallowed(page, found, place, home, catalog)
+}
+
+/// Only Claude Code asks for permission, and a `!` in another host's command is most likely meant.
+pub fn in_slash_command(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(page) = file.page else {
+        return Vec::new();
+    };
+    let found = find(page, &[Host::Claude]);
+    let is_claudes = || {
+        let forms = catalog.page_forms(file.path, FileKind::Command);
+        forms.iter().any(|form| form.host == Host::Claude)
+    };
+    if found.is_empty() || !is_claudes() {
+        return Vec::new();
+    }
+    let mut above = file.path.ancestors();
+    let home = above.find(|folder| folder.ends_with(".claude/commands"));
+    let place = LoadingPlace {
+        is_in_plugin: home.is_none(),
+        has_folder: false,
+    };
+    unallowed(page, found, place, home, catalog)
+}
+
+fn find(page: &Page, hosts: &[Host]) -> ShellCommands {
+    let mut by_start = ShellCommands::new();
+    for &host in hosts {
         let Some(facts) = &host.facts().substitution else {
             continue;
         };
@@ -29,18 +66,23 @@ pub fn check(page: &Page, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             }
         }
     }
-    if by_start.is_empty() {
-        return Vec::new();
-    }
+    by_start
+}
+
+/// Each that no permission shows to be meant, unless it is so harmless that a host does not ask about it. `home` is the
+/// project's folder of skills or commands that holds the page.
+fn unallowed(
+    page: &Page,
+    found: ShellCommands,
+    place: LoadingPlace,
+    home: Option<&Path>,
+    catalog: &Catalog,
+) -> Vec<Finding> {
     // The host mends a value that lacks its quotes, and then reads the other keys.
     let keys = page.keys_as_if_quoted();
-    let of_project = allowed_in_settings(skill, catalog);
-    let allowance = Allowance::new(
-        keys.as_ref(),
-        of_project.as_ref(),
-        catalog.plugin_of(skill).is_some() && !catalog.is_used_in_place(skill),
-    );
-    by_start
+    let of_project = home.and_then(|home| allowed_in_settings(home, catalog));
+    let allowance = Allowance::new(keys.as_ref(), of_project.as_ref(), place);
+    found
         .into_values()
         .filter_map(|(found, hosts)| report(page, found, &hosts, &allowance))
         .collect()

@@ -158,7 +158,7 @@ impl Launch {
             };
             vec![ShellCommand {
                 words: [node].into_iter().chain(args).map(word).collect(),
-                is_piped_to: false,
+                ..ShellCommand::default()
             }]
         };
         let plugin = catalog.plugin_around(file.path).filter(|_| is_in_plugin);

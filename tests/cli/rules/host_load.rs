@@ -65,18 +65,38 @@ fn a_command_is_reported_where_claude_code_stops_at_it() {
     for line in table.lines().filter(|line| !line.starts_with('#')) {
         let (answer, rest) = line.split_once('\t').unwrap();
         let (command, allowed) = rest.split_once('\t').unwrap_or((rest, "Read"));
-        let project = Project::empty();
-        project.write(
-            ".claude/skills/tides/SKILL.md",
-            format!("---\nname: tides\ndescription: Looks up tides.\narguments: [issue]\nallowed-tools: {allowed}\n---\nState: !`{command}`\n"),
+        let (skill, slash_command) = (".claude/skills/tides/SKILL.md", ".claude/commands/ebb.md");
+        let text = format!(
+            "---\nname: tides\ndescription: Looks up tides.\narguments: [issue]\nallowed-tools: {allowed}\n---\nState: !`{command}`\n"
         );
-        let stop = "warning host-load .claude/skills/tides/SKILL.md:7".to_owned();
+        let project = Project::empty();
+        project.write(skill, &text).write(slash_command, &text);
+        let findings = project.findings(&[]);
+        let stops = |path: &str| findings.contains(&format!("warning host-load {path}:7"));
+        assert_eq!(stops(skill), answer == "stops", "{line}");
         assert_eq!(
-            project.findings(&[]).contains(&stop),
-            answer == "stops",
+            stops(slash_command),
+            answer == "stops" || command.contains("${CLAUDE_SKILL_DIR}"),
             "{line}"
         );
     }
+}
+
+#[test]
+fn a_slash_command_is_held_to_the_permissions_of_its_own_host_and_project() {
+    let stops = |path: &str| {
+        let project = plugin_with("Read.");
+        project
+            .write(
+                ".claude/settings.json",
+                r#"{"permissions": {"allow": ["Bash(make *)"]}}"#,
+            )
+            .write(path, "---\ndescription: Builds.\n---\nState: !`make all`\n");
+        project.findings(&[]) == [format!("warning host-load {path}:4")]
+    };
+    assert!(stops("commands/build.md"));
+    assert!(!stops(".claude/commands/make/build.md"));
+    assert!(!stops(".opencode/commands/build.md"));
 }
 
 #[test]

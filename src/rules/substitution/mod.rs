@@ -1,3 +1,5 @@
+mod numbering;
+
 use std::{collections::BTreeMap, path::Path};
 
 use super::{Change, Finding, Fix, host_effects::titles};
@@ -14,7 +16,7 @@ use crate::{
 };
 
 rule! {
-    /// A chosen host replaces part of the text with an argument, by accident.
+    /// A chosen host replaces part of the text with an argument by accident, or with the wrong one.
     ///
     /// When a skill or a command is called with arguments, two hosts put them in place of `$1`, `$2` and so on, in code
     /// too.
@@ -27,6 +29,10 @@ rule! {
     /// The rule reports prices, and parameters that belong to the code around them. Any other `$1` is assumed to be
     /// meant as an argument. If a page asks for arguments and uses one so in its text, its code is taken for a template
     /// that they fill in, except for `awk` programs.
+    ///
+    /// Claude Code counts arguments from `$0`. So the rule also reports a command, or a skill with `argument-hint`, whose
+    /// text takes `$1` for the first: it gets the second, or stays `$1`. A page that has `$ARGUMENTS` too passes if its
+    /// hint asks for enough arguments, and so does one that shows how to write a command.
     ///
     /// Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`.
     /// In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
@@ -74,7 +80,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         None => catalog.config.hosts(),
     };
     let (mut in_prose, mut in_formulas, mut in_code) = (Vec::new(), Vec::new(), Vec::new());
-    let mut uses_numbered_arguments = false;
+    let (mut arguments, mut uses_numbered_arguments) = (Vec::new(), false);
     for (span, hosts) in placeholders(page, hosts).into_iter().take(MAX_PER_FILE) {
         let mention = Mention::new(page, span);
         let is_price = is_amount(page, span)
@@ -85,8 +91,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             in_prose.push((span, hosts));
         } else if mention.is_code() && (is_price || is_parameter(page, span, &mention)) {
             in_code.push((span, hosts));
-        } else if mention.fence_language().is_none() && arguments_asked_for(page) > 0 {
-            uses_numbered_arguments = true;
+        } else {
+            uses_numbered_arguments |=
+                mention.fence_language().is_none() && arguments_asked_for(page) > 0;
+            arguments.push((span, hosts));
         }
     }
     if uses_numbered_arguments {
@@ -103,6 +111,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             "write `{}` after its opening `$`",
         ))
         .chain(code_samples(page, &in_code))
+        .chain(numbering::check(page, file.kind, &arguments))
         .map(|finding| {
             finding
                 .pedantic_if(

@@ -1,0 +1,61 @@
+//! Pages that count their arguments from `$1`, for a host that counts from `$0`.
+
+use super::{Placeholder, argument_hint, arguments_asked_for};
+use crate::{
+    catalog::{
+        FileKind, Page,
+        references::{Mention, line_around},
+    },
+    hosts::{Host, tool_names},
+    rules::Finding,
+    source::Span,
+};
+
+/// `arguments` are the placeholders that are meant for the host, in the order of the text.
+pub fn check(page: &Page, kind: FileKind, arguments: &[Placeholder]) -> Option<Finding> {
+    let number = |(span, _): &Placeholder| page.file.slice(*span)[1..].parse::<usize>().ok();
+    let (span, hosts) = arguments
+        .iter()
+        .find(|found| number(found) == Some(1) && is_plainly_an_argument(page, found.0))?;
+    let takes_arguments = kind == FileKind::Command || argument_hint(page).is_some();
+    let uses_first = arguments.iter().any(|found| number(found) == Some(0)) || names_first(page);
+    // A page that has all arguments in one may pick out the later ones, as long as there are that many.
+    let highest = arguments.iter().filter_map(number).max()?;
+    let may_skip_first = page.body().contains("$ARGUMENTS") && highest < arguments_asked_for(page);
+    let teaches_the_syntax = page.body().contains("argument-hint") || page.shows_a_skill();
+    if !hosts.contains(&Host::Claude)
+        || !takes_arguments
+        || uses_first
+        || may_skip_first
+        || teaches_the_syntax
+    {
+        return None;
+    }
+    let help = if hosts.len() == 1 {
+        "write `$0` for the first argument, `$1` for the second, and so on"
+    } else {
+        "write `$ARGUMENTS`, since other hosts count from `$1`"
+    };
+    let message = "Claude Code counts arguments from `$0`, so `$1` is the second, and stays as it is in a call with one";
+    Some(Finding::new(page.at(*span), message, help).about("numbering"))
+}
+
+/// Whether `span` is a word of the text or a piece of inline code by itself, and no item in a list of such signs.
+fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
+    let mention = Mention::new(page, span);
+    let (before, after) = line_around(&page.file.text, span);
+    let stands_alone = before.ends_with('`') && after.starts_with('`');
+    mention.fence_language().is_none()
+        && (stands_alone || !mention.is_code())
+        && !before.contains("$ARGUMENTS")
+        && !after.contains("$ARGUMENTS")
+}
+
+/// Whether the page has the first argument by its index, or by the name that the key `arguments` gives it.
+fn names_first(page: &Page) -> bool {
+    let keys = page.frontmatter.as_ref().ok();
+    let names = keys.and_then(|keys| keys.get("arguments"));
+    let first = names.and_then(|pair| tool_names(&pair.value).into_iter().next());
+    let mut spellings = first.into_iter().chain(["ARGUMENTS[0]"]);
+    spellings.any(|name| page.body().contains(&format!("${name}")))
+}
