@@ -48,6 +48,19 @@ def fails_to_install(probe: Probe, folder: Path) -> bool:
         return any(entry.get("errors") for entry in listed)
 
 
+def check_install_names() -> None:
+    """Claude Code installs a plugin only by its entry's name and the marketplace's, as the rule for READMEs has it."""
+    entry = {"name": "kit", "source": "./plugins/g"}
+    files = {".claude-plugin/marketplace.json": {"name": "shop", "owner": {"name": "Team"}, "plugins": [entry]}}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        write({"files": files}, Path(home, "repository"))
+        run(home, "claude", "plugin", "marketplace", "add", "./repository")
+        names = ["kit@repository", "kit@team/repository", "kit@Shop", "g@shop", "Kit@shop", "kit@shop"]
+        installed = [name for name in names if not run(home, "claude", "plugin", "install", name).returncode]
+    if installed != ["kit@shop"]:
+        sys.exit(f"Claude Code installs the plugin as {installed}")
+
+
 def failing_to_load(folders: list[Path]) -> set[Path]:
     """Claude Code takes them all in one start, and numbers those that it cannot name."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
@@ -73,6 +86,7 @@ def main() -> int:
         lines = (json.dumps(probe | {"fails": fails}) + "\n" for probe, fails in zip(probes, answers))
         TABLE.write_text("".join(lines), encoding="utf-8")
         return 0
+    check_install_names()
     changed = [probe for probe, fails in zip(probes, answers) if probe["fails"] != fails]
     for probe in changed:
         print(f"{probe['host']} {probe['name']}: recorded as {'failing' if probe['fails'] else 'loading'}, and is not")

@@ -42,7 +42,19 @@ def effects_in(host: str, probes: list[str]) -> list[str]:
     return [effect(written, text) for written, text in zip(texts, sent)]
 
 
+def check_numbering() -> None:
+    """`$1` is Claude Code's second argument, and OpenCode's first."""
+    for host, expected in (("claude", "bb"), ("opencode", "aa")):
+        with tempfile.TemporaryDirectory(prefix="project-") as project:
+            file = Path(project, f".{host}/commands/probe.md")
+            file.parent.mkdir(parents=True)
+            file.write_text("---\ndescription: Holds a probe.\n---\nProbe: $1 and $2\n")
+            if f"Probe: {expected}" not in hear(host, Path(project), "/probe aa bb cc"):
+                sys.exit(f"{host} does not put `{expected}` in place of `$1`")
+
+
 def main() -> int:
+    check_numbering()
     lines = TABLE.read_text().splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     probes = [row[-1] for row in rows]

@@ -7,3 +7,4 @@ source .ci/hosts/lib.sh
 needs_hosts
 
 python3 .ci/hosts/parts.py
+python3 .ci/hosts/effects.py

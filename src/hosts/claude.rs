@@ -553,16 +553,20 @@ const PROJECT_COMMAND: PageForm = PageForm {
 const RULE_FILE: PageForm = PageForm {
     unreadable: Some(Warns("ignores all its keys")),
     keys: &[optional("paths", NAMES)],
-    foreign_keys: &[ForeignKey {
-        name: "applyTo",
-        meant: "paths",
-        result: "applies the rule to every file",
-    }],
+    foreign_keys: &[other_word_for_paths("applyTo"), other_word_for_paths("globs")],
     ..PageForm::new(
         PageKind::Instructions,
         PartHome::Project(&[Below(".claude/rules", ".md")]),
     )
 };
+
+const fn other_word_for_paths(name: &'static str) -> ForeignKey {
+    ForeignKey {
+        name,
+        meant: "paths",
+        result: "applies the rule to every file",
+    }
+}
 
 fn unusable_agent_name(root: &Node) -> Vec<Departure> {
     let Some(node) = root.value_of("name") else {
@@ -649,6 +653,8 @@ const MATCHED_EVENTS: &str = "SessionStart Setup SessionEnd Notification Subagen
     ElicitationResult PreModelSwitch PostModelSwitch Interrupt";
 const UNMATCHED_EVENTS: &str = "UserPromptSubmit PostToolBatch Stop TeammateIdle TaskCreated TaskCompleted \
     WorktreeCreate WorktreeRemove MessageDisplay CwdChanged";
+/// At these there is no conversation for a model to judge. Others may be so too, but could not be set off to ask.
+const EVENTS_WITHOUT_MODEL: &str = "SessionStart SessionEnd SubagentStart PreCompact";
 pub(super) const EVENTS: [&str; 4] = [GUARD_EVENTS, TOOL_EVENTS, MATCHED_EVENTS, UNMATCHED_EVENTS];
 
 pub(super) const HOOKS: HookGrammar = HookGrammar {
@@ -670,7 +676,10 @@ pub(super) const HOOKS: HookGrammar = HookGrammar {
         let timeouts = handlers_of(group)
             .iter()
             .filter_map(timeout_in_milliseconds);
-        timeouts.chain(matcher).collect()
+        let models = handlers_of(group)
+            .iter()
+            .filter_map(|handler| model_without_conversation(event, handler));
+        timeouts.chain(matcher).chain(models).collect()
     },
 };
 
@@ -697,6 +706,16 @@ fn hook_handler(handler: &Node) -> Vec<Departure> {
         _ => &[],
     };
     departures(handler, &[SHARED, own].concat(), "")
+}
+
+fn model_without_conversation(event: &str, handler: &Node) -> Option<(Consequence, Departure)> {
+    let node = handler.value_of("type")?;
+    let kind = node
+        .as_str()
+        .filter(|kind| lists("prompt agent", kind) && lists(EVENTS_WITHOUT_MODEL, event))?;
+    let message = format!("`{event}` takes no hook of the type `{kind}`");
+    let help = "make it a `command` hook; at `SessionStart`, the model reads what that prints";
+    Some((Warns("never runs it"), Departure::new(node.span, "type", message, help)))
 }
 
 pub(super) fn timeout_in_milliseconds(handler: &Node) -> Option<(Consequence, Departure)> {

@@ -39,7 +39,7 @@ pub struct LoadingSkill<'a> {
 pub(super) const OF_CLAUDE: PermissionFacts = PermissionFacts {
     is_harmless: only_reads_project,
     unchecked_part,
-    subshell,
+    subshell: |commands| commands.iter().find_map(|command| command.subshell),
     outside_path,
 };
 
@@ -183,13 +183,6 @@ fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {
     } else {
         name == "ARGUMENTS" || name.parse::<u8>().is_ok() || skill.argument_names.contains(&name)
     }
-}
-
-/// Within `[[ … ]]`, parentheses group conditions and not commands.
-fn subshell(commands: &[ShellCommand]) -> Option<Span> {
-    let has_test = commands.iter().any(|command| command.program() == "[[");
-    let group = commands.iter().find_map(|command| command.subshell);
-    group.filter(|_| !has_test)
 }
 
 fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option<Span> {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::Finding;
 use crate::{
-    catalog::{Catalog, OpenFile, Skill},
+    catalog::{Catalog, FileKind, OpenFile, Skill},
     source::paths,
     text::{secrets, words},
 };
@@ -13,6 +13,9 @@ rule! {
     /// Skills are copied, published and sent to models. The rule knows the shapes of private keys and of tokens for
     /// GitHub, GitLab, AWS, Azure storage, Google, Slack, Stripe, npm, Hugging Face, OpenAI and Anthropic. Samples such
     /// as `ghp_xxxx…` pass. No output of skillkit shows the credential, only its prefix.
+    ///
+    /// In a file of settings, servers or hooks, a generated value of any shape counts too if it follows `Bearer`, or a
+    /// variable whose name ends in `_TOKEN`, `_KEY`, `_SECRET` or `_PASSWORD`.
     ///
     /// A private key that an ellipsis cuts short passes. A private key in a test, which was most likely made for that
     /// test, is pedantic.
@@ -44,8 +47,15 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
         .about_digest_of(source.slice(secret.span))
         .pedantic_if(secret.is_private_key() && is_test(file.path))
     };
-    let whole = secrets::find(&source.text).filter(|secret| !secret.is_cut_short(&source.text));
-    whole.map(report).collect()
+    let is_configuration = matches!(
+        file.kind,
+        FileKind::Servers | FileKind::Settings | FileKind::Hooks | FileKind::PluginManifest
+    );
+    secrets::find(&source.text)
+        .filter(|secret| !secret.is_cut_short(&source.text))
+        .filter(|secret| is_configuration || !secret.is_known_by_name())
+        .map(report)
+        .collect()
 }
 
 fn is_test(path: &Path) -> bool {

@@ -1,8 +1,14 @@
+use std::path::{Path, PathBuf};
+
 use super::{Change, Finding, Fix};
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, Skill, Slot},
     config::Profile,
-    source::{Encoding, Place, ReadError, paths},
+    hosts::Host,
+    source::{
+        Encoding, FolderEntry, PathKind, Place, ReadError, leads_into_unfetched_submodule, paths,
+    },
+    text::phrasing::clip,
 };
 
 rule! {
@@ -11,6 +17,9 @@ rule! {
     /// A folder that cannot be listed may hide skills, and is an error. Any other file that a host or a model reads is
     /// a warning: one that is binary, past a limit, or in another encoding than UTF-8. A skill's own three files are
     /// covered by V-01, V-02 and V-03. Assets are not read, and a compiled program in `bin/` or `scripts/` passes.
+    ///
+    /// A symlink that leads nowhere is a warning in a host's or a plugin's folder of skills. It passes if its target is
+    /// in a submodule or beside the project, or if Git would ignore it or an installer's lock file lists it.
     ///
     /// A finding is pedantic for a reference file that SKILL.md does not mention.
     ///
@@ -82,5 +91,50 @@ fn check_folders(catalog: &Catalog) -> Vec<Finding> {
     let unreadable = catalog.unreadable_folders.iter();
     unreadable
         .map(|(path, error)| Finding::unreadable(Slot::Missing(path.clone()).top(), error))
+        .chain(dangling_skills(catalog))
         .collect()
+}
+
+/// The symlinks in a host's or a plugin's folder of skills that lead nowhere.
+fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
+    let is_read = |folder: &Path| {
+        let mut homes = Host::ALL.iter().flat_map(|host| host.facts().folders);
+        homes.any(|home| folder.ends_with(home))
+            || (folder.ends_with("skills") && catalog.plugin_in(paths::parent(folder)).is_some())
+    };
+    let is_dangling = |entry: &&FolderEntry| entry.kind == PathKind::Dangling;
+    let mut findings = Vec::new();
+    for folder in &catalog.inventory.tree.folders {
+        if folder
+            .listing
+            .entries()
+            .iter()
+            .any(|entry| is_dangling(&entry))
+            && is_read(&folder.path)
+        {
+            let links = folder.entries().filter(is_dangling);
+            findings.extend(
+                links.filter_map(|link| dangling_skill(folder.path.join(&link.name), catalog)),
+            );
+        }
+    }
+    findings
+}
+
+fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
+    let written = paths::link_target(&link)?;
+    let target = paths::resolve(paths::parent(&link), &written);
+    let name = paths::name(&link);
+    // Each developer fetches or installs these. Nor can anything be known of a repository beside this one.
+    let is_supplied_later = leads_into_unfetched_submodule(&catalog.files, &link)
+        || catalog.would_be_ignored(&target, &link)
+        || catalog.is_in_lock_file(&name)
+        || (written.is_relative() && paths::below(catalog.root(), &target).is_none());
+    let message = format!(
+        "`{name}` is a symlink to `{}`, which does not exist, so no host finds the skill",
+        clip(&written.to_string_lossy(), 120)
+    );
+    let help = "point the link at the skill's folder by a relative path, or delete it";
+    (!is_supplied_later)
+        .then(|| Finding::new(Place::whole_file(link.clone()), message, help).minor())
 }

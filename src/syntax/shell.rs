@@ -114,6 +114,11 @@ impl ShellCommand {
         &[]
     }
 
+    fn is_open_test(&self) -> bool {
+        self.words.iter().take(2).any(|word| word.value == "[[")
+            && self.words.last().is_some_and(|word| word.value != "]]")
+    }
+
     /// Each `NAME=value` before the program.
     pub fn assignments(&self) -> impl Iterator<Item = &ShellWord> {
         let before_program = &self.words[..self.words.len() - self.invocation().len()];
@@ -266,6 +271,10 @@ impl<'a> Splitter<'a> {
                 self.at += next.len_utf8();
             } else if next == '#' {
                 self.take_line();
+            } else if command.is_open_test()
+                && ["(", ")", "&&", "||"].iter().any(|sign| self.take(sign))
+            {
+                // Within `[[ … ]]`, these join conditions and not commands.
             } else if self.take(")") {
                 self.finish(&mut command);
                 if depth > 0 {

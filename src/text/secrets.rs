@@ -15,6 +15,8 @@ struct Shape {
 }
 
 const PRIVATE_KEY: &str = "private key";
+/// One of no known shape, which the name before it gives away.
+const NAMED: &str = "credential";
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
     Shape {
@@ -48,6 +50,11 @@ const SHAPES: &[Shape] = &[
     shape("PRIVATE KEY-----", 40, PRIVATE_KEY),
     shape("PRIVATE KEY BLOCK-----", 40, PRIVATE_KEY),
     shape("Private-Lines:", 40, PRIVATE_KEY),
+    shape("_TOKEN", 32, NAMED),
+    shape("_KEY", 32, NAMED),
+    shape("_SECRET", 32, NAMED),
+    shape("_PASSWORD", 16, NAMED),
+    shape("Bearer ", 32, NAMED),
 ];
 
 const CREDENTIALS_FILES: &str = ".netrc _netrc .npmrc .pypirc .git-credentials credentials credentials.json \
@@ -73,6 +80,11 @@ impl Secret {
         self.name == PRIVATE_KEY
     }
 
+    /// Whether only the name before it shows it to be one. Manuals give made-up values after such names.
+    pub fn is_known_by_name(&self) -> bool {
+        self.name == NAMED
+    }
+
     /// Whether it is a private key of which `text` gives only the first line, and then an ellipsis.
     pub fn is_cut_short(&self, text: &str) -> bool {
         const MAX_LINE_BYTES: usize = 76;
@@ -87,9 +99,15 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
-        if found.start() < scanned_to
-            || text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
-        {
+        if found.start() < scanned_to {
+            return None;
+        }
+        if shape.name == NAMED {
+            let secret = named_value(text, Span::new(found.start(), found.end()), shape.length)?;
+            scanned_to = secret.hidden.end;
+            return Some(secret);
+        }
+        if text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) {
             return None;
         }
         let mut rest = &text[found.end()..];
@@ -111,6 +129,36 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
             span: Span::new(found.start(), hidden.end),
             hidden,
         })
+    })
+}
+
+/// The generated value that follows `ending`, which is the end of a variable's name or a header's scheme.
+fn named_value(text: &str, ending: Span, shortest: usize) -> Option<Secret> {
+    const QUOTES: [char; 4] = ['"', '\'', '\\', ' '];
+    const MIN_RANDOM_RUN: usize = 12;
+    let mut rest = &text[ending.end..];
+    if !text[ending.range()].ends_with(' ') {
+        let assigned = rest.trim_start_matches(QUOTES).strip_prefix(['=', ':'])?;
+        rest = assigned.trim_start_matches(QUOTES);
+    }
+    let mut pieces = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.+/=".contains(c));
+    let value = pieces.next().filter(|value| value.len() >= shortest)?;
+    let mut earlier = text[..ending.start].rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let mut parts_of_name = earlier.next()?.split('_');
+    let is_public = parts_of_name.any(|part| lists("PUBLIC PUBLISHABLE ANON", part));
+    let is_path = value.contains('/') && value.contains('.');
+    let is_random_run =
+        |run: &str| run.len() >= MIN_RANDOM_RUN && run.contains(|c: char| c.is_ascii_digit());
+    // A token of a known shape is found by that, and named for it.
+    let has_shape = SHAPES.iter().any(|shape| {
+        value.starts_with(shape.prefix) && value.len() >= shape.prefix.len() + shape.length
+    });
+    let is_generated = looks_random(value) && value.split(['-', '_', '.']).any(is_random_run);
+    let span = Span::sized(text.len() - rest.len(), value.len());
+    (is_generated && !is_public && !is_path && !has_shape).then_some(Secret {
+        name: NAMED,
+        span,
+        hidden: span,
     })
 }
 

@@ -69,18 +69,17 @@ impl Placement {
 
     /// The marketplace whose file is at `path`, in a folder that has this placement.
     pub fn marketplace(&self, path: &Path) -> Option<&Manifest> {
-        self.marketplaces
-            .iter()
-            .map(|marketplace| &*marketplace.manifest)
-            .find(|manifest| manifest.path == path)
+        self.marketplaces().find(|manifest| manifest.path == path)
+    }
+
+    /// Those whose root is this folder or one above it.
+    pub fn marketplaces(&self) -> impl Iterator<Item = &Manifest> {
+        self.marketplaces.iter().map(|it| &*it.manifest)
     }
 
     /// Whether the plugin or one of the marketplaces of this placement has `folder` as its root.
     pub fn is_root_of_plugin_or_marketplace(&self, folder: &Path) -> bool {
-        let offering = self
-            .marketplaces
-            .iter()
-            .map(|it| it.manifest.base.as_path());
+        let offering = self.marketplaces().map(|manifest| manifest.base.as_path());
         let plugin = self.plugin.as_deref().map(PluginFolder::folder);
         offering.chain(plugin).any(|root| root == folder)
     }

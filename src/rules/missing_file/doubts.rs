@@ -17,6 +17,7 @@ impl PageCheck<'_> {
     pub(super) fn is_in_doubt(&self, missing: &Absent<'_>) -> bool {
         self.may_be_the_users(missing.path)
             || self.may_be_brought_in(missing.path)
+            || self.is_among_foreign_scripts(missing.path)
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
@@ -103,6 +104,27 @@ impl PageCheck<'_> {
                 && !self.catalog.is_found_above(self.page.path(), &path.target)
         };
         self.page.paths_where(is_absent).len() >= MIN_SOURCE_FILES
+    }
+
+    /// Whether `path` is in a folder that the skill lacks, on a page that also runs a script from a project's root that
+    /// is nowhere here. The commands are then those of another project, or of any.
+    fn is_among_foreign_scripts(&self, path: &PathReference) -> bool {
+        let is_absent = |other: &WrittenPath| {
+            other.base == Base::Unstated
+                && other.first() != path.first()
+                && other.extension().is_some()
+                && !other.is_stand_in()
+                && self
+                    .catalog
+                    .files_named(self.catalog.root(), other.name())
+                    .next()
+                    .is_none()
+        };
+        let is_run = |other: &PathReference| matches!(other.role, PathRole::Run(_));
+        is_run(path)
+            && path.base == Base::Unstated
+            && self.lacks_folder_of(path)
+            && self.page.paths_where(is_absent).into_iter().any(is_run)
     }
 
     /// The model works in the project's root, from where `../specs/plan.md` is in the repository next to it.
@@ -217,11 +239,17 @@ impl PageCheck<'_> {
                     None => !self.catalog.has_entry(&skill.folder, path.first()),
                 }
         };
-        !matches!(path.role, PathRole::Run(_))
-            && self
-                .catalog
-                .files_named(self.catalog.root(), path.name())
-                .any(is_meant)
+        // A command needs the whole path, unless the page says in which folder to run it.
+        let is_run_from_there = |file: &PathBuf| {
+            let start = file.ancestors().nth(path.plain().split('/').count());
+            let start = paths::relative(self.catalog.root(), start.unwrap_or(file));
+            self.page.body().contains(&format!("cd {start}"))
+                || self.page.body().contains(&format!("{start}/"))
+        };
+        self.catalog
+            .files_named(self.catalog.root(), path.name())
+            .filter(|file| !matches!(path.role, PathRole::Run(_)) || is_run_from_there(file))
+            .any(is_meant)
     }
 
     /// Whether a reference page shows a whole script, which is to run somewhere else and calls its own neighbours.

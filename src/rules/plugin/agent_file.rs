@@ -7,7 +7,8 @@ use super::{
 use crate::{
     catalog::{Catalog, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention},
     hosts::{
-        self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile, Subject,
+        self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile,
+        Subject, tool_names,
     },
     rules::{Finding, Fix, starts_programs},
     schema::{departures, misspelt_keys},
@@ -16,6 +17,7 @@ use crate::{
         FrontmatterError, toml,
         yaml::{Node, Quoting, Value},
     },
+    text::lists,
 };
 
 rule! {
@@ -280,8 +282,12 @@ fn foreign_key(file: HostFile<'_>, root: &Node, key: &ForeignKey) -> Option<Find
         result,
     } = *key;
     let pair = root.get(name).filter(|_| root.get(meant).is_none())?;
-    // A pattern for every file asks for what the host does without the key.
-    if matches!(pair.value.as_str(), Some("**" | "**/*")) {
+    // A pattern for every file, or Cursor's switch for that, asks for what the host does without the key.
+    let patterns = tool_names(&pair.value);
+    let is_for_every_file = patterns.is_empty()
+        || patterns.iter().any(|pattern| lists("* ** **/*", pattern))
+        || root.value_of("alwaysApply").and_then(Node::meant_bool) == Some(true);
+    if lists("paths applyTo", meant) && is_for_every_file {
         return None;
     }
     let place = file.source.at(pair.key.span);

@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     agent_file::keys_of,
+    hook_code,
     hook_events::EventCheck,
     host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
@@ -28,8 +31,20 @@ rule! {
     /// It is an error if the host then loads none of the file, as for invalid JSON or a missing `hooks` wrapper. Claude
     /// Code treats `PreToolUse` and `PermissionRequest` hooks as safeguards: if one is malformed, it refuses the whole
     /// plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher that
-    /// cannot match, a timeout in milliseconds, an unquoted `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or
-    /// has no run bit.
+    /// cannot match, a timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
+    /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or has no run bit.
+    ///
+    /// For Claude Code, the rule also reads the hook's command and the script that it runs, for these warnings:
+    ///
+    /// | The hook | But Claude Code |
+    /// |---|---|
+    /// | Reads a variable such as `$CLAUDE_TOOL_INPUT` or `$CLAUDE_FILE_PATH`, and never its standard input | Gives the input only as JSON on standard input |
+    /// | Reads `tool_result`, `tool_output` or `user_prompt` | Calls them `tool_response` and `prompt` |
+    /// | Prints `permissionDecision` or `additionalContext` | Reads them only in a `hookSpecificOutput` that has `hookEventName` |
+    /// | Prints a `decision` such as `deny` or `allow` | Takes only `block` and `approve`, and otherwise lets the tool run |
+    /// | Prints its reason, and exits with 2 | Tells the model only what goes to standard error |
+    ///
+    /// A script that brings in other code of the project is checked only for the first, since that code may set it right.
     ///
     /// Bad, in `.github/hooks/log.json`:
     /// ```json
@@ -60,6 +75,12 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         findings.extend(user_config_in_shell(launch));
         findings.extend(launch.unusable_script("the hook", catalog));
     }
+    // Several hooks may run one script.
+    let mut reported = FxHashSet::default();
+    let in_code = launches
+        .iter()
+        .flat_map(|launch| hook_code::check(launch, catalog));
+    findings.extend(in_code.filter(|finding| reported.insert(finding.subject.clone())));
     let mut findings = with_unsafe_fixes(findings);
     findings.extend(launches.iter().filter_map(unquoted_root));
     findings

@@ -24,6 +24,8 @@ pub const PROJECT_ROOT: &str = "CLAUDE_PROJECT_DIR";
 
 pub struct Launch {
     source: Arc<SourceFile>,
+    /// Empty for a server.
+    pub event: String,
     /// The value of `command`.
     pub node: Node,
     pub args: Vec<Node>,
@@ -44,20 +46,18 @@ pub fn of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
         return Vec::new();
     };
     let events = root.inline_maps("hooks").flat_map(Node::pairs);
-    let handlers = events
-        .flat_map(|event| event.value.items())
-        .flat_map(handlers_of);
-    handlers
-        .filter_map(|handler| {
-            Launch::of(
-                handler,
-                handler.get("args").is_none(),
-                file,
-                is_in_plugin,
-                catalog,
-            )
-        })
-        .collect()
+    let mut launches = Vec::new();
+    for event in events {
+        for handler in event.value.items().iter().flat_map(handlers_of) {
+            let has_shell = handler.get("args").is_none();
+            let launch = Launch::of(handler, has_shell, file, is_in_plugin, catalog);
+            launches.extend(launch.map(|launch| Launch {
+                event: event.name().to_owned(),
+                ..launch
+            }));
+        }
+    }
+    launches
 }
 
 /// The object in `file` whose `hooks` Claude Code reads, and whether it does so for a plugin.
@@ -168,6 +168,7 @@ impl Launch {
             .find(|path| path.ends_with(".claude") || path.ends_with(".mcp.json"));
         Some(Self {
             source: Arc::clone(file.source?),
+            event: String::new(),
             node: node.clone(),
             args: args.to_vec(),
             has_shell,
@@ -205,6 +206,18 @@ impl Launch {
             .iter()
             .find(|node| !self.has_shell && node.span == word.span);
         argument.unwrap_or(&self.node)
+    }
+
+    /// The file of the plugin or the project that `word` leads to.
+    pub fn own_file(&self, word: &ShellWord, catalog: &Catalog) -> Option<PathBuf> {
+        let path = word.value.as_str();
+        match (&self.plugin, &self.project) {
+            (Some(root), _) => catalog.existing(root, below_variable(path, PLUGIN_ROOT)?),
+            (_, Some(root)) if path.contains('/') && !path.starts_with(['/', '~']) => {
+                catalog.existing(root, below_variable(path, PROJECT_ROOT).unwrap_or(path))
+            }
+            _ => None,
+        }
     }
 
     /// Whether a script in the `hooks` folder of the plugin at `root` names `file`, as one that builds it would.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     hook_events,
     host_file::{HostFile, within},
-    left_out,
+    install_command, left_out,
     manifest::{bad_name, guessed_if_programs_start, is_anthropics, other_version, reserved_name},
     part_paths::{self, PartPath, meaning},
 };
@@ -33,6 +33,10 @@ rule! {
     /// clashes with its plugin's manifest. Warnings: a version that differs from the manifest's, and a skill that no
     /// entry's list includes. Sources in other repositories are checked for their form only.
     ///
+    /// It is also a warning if the README beside the marketplace gives a `plugin install NAME@MARKETPLACE` that fails. Both
+    /// parts are the `name` in `marketplace.json`, whatever the repository is called. Another name after the `@` passes if
+    /// the README may mean another marketplace that offers the plugin too.
+    ///
     /// Bad, in `.claude-plugin/marketplace.json`:
     /// ```json
     /// { "name": "team", "owner": { "name": "Platform" },
@@ -44,12 +48,15 @@ rule! {
     ///   "plugins": [{ "name": "reviewing", "source": "./", "skills": ["./skills/review", "./skills/testing"] }] }
     /// ```
     name: "marketplace", severity: Error, profiles: Both, each_file: check,
-    reads: |kind| kind == FileKind::Marketplace, task: TaskKind::Plugins
+    reads: |kind| matches!(kind, FileKind::Marketplace | FileKind::Readme), task: TaskKind::Plugins
 }
 
 const COMMIT_DIGITS: usize = 40;
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    if let Some(readme) = file.page {
+        return install_command::check(readme, catalog);
+    }
     let Some(marketplace) = catalog.marketplace(file.path) else {
         return Vec::new();
     };

@@ -7,8 +7,10 @@ pub mod manifest;
 pub mod marketplace;
 pub mod mcp;
 
+mod hook_code;
 mod hook_events;
 mod host_file;
+mod install_command;
 mod left_out;
 mod openai_yaml;
 mod part_paths;

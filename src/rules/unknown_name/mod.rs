@@ -23,7 +23,8 @@ rule! {
     ///   is the agent's `name` key. It refuses any other `subagent_type`.
     /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`.
     /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only.
-    /// - Claude Code and Copilot do not let the model start a skill that has `disable-model-invocation`.
+    /// - Claude Code and Copilot do not let the model start a skill that has `disable-model-invocation`. Nor does
+    ///   Claude Code give such a skill to an agent that lists it under `skills`.
     /// - VS Code knows an agent in `.github/agents/` by its `name` key, and by its file's name only where it has none.
     ///   A handoff and an entry of `agents` must give such a name. `prompt-format` checks a prompt file's `agent`.
     ///
@@ -59,6 +60,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     // A reference page is often a manual, whose names are samples.
     if file.kind != FileKind::Reference {
         findings.extend(skills::manual_only(page, file.kind, skill, catalog));
+    }
+    if file.kind == FileKind::Agent {
+        findings.extend(skills::not_preloaded(page, catalog));
     }
     findings.extend(agents::in_keys(page, file.kind, catalog));
     if let Some(plugin) = claude_plugin_of(file.path, catalog) {

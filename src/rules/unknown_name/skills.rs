@@ -8,7 +8,7 @@ use crate::{
         plugin::PluginFolder,
         references::{Mention, Naming},
     },
-    hosts::Host,
+    hosts::{Consequence, Host, tool_names},
     rules::Finding,
     source::{Span, paths},
     text::{lists, words},
@@ -54,6 +54,34 @@ pub fn manual_only(
         findings.push(finding.about_its_text());
     }
     findings
+}
+
+/// Each skill in the `skills` of one of Claude Code's agents that the agent is not given, since only a user may start it.
+pub fn not_preloaded(agent: &Page, catalog: &Catalog) -> Vec<Finding> {
+    let keys = agent.frontmatter.as_ref().ok();
+    let Some(pair) = keys.and_then(|keys| keys.get("skills")) else {
+        return Vec::new();
+    };
+    let forms = catalog.page_forms(agent.path(), FileKind::Agent);
+    if forms.iter().all(|form| form.host != Host::Claude) {
+        return Vec::new();
+    }
+    let report = |name: &str| {
+        let skill = refused_skill(name, None, catalog)?;
+        let message = format!("`{name}` has `disable-model-invocation`");
+        let help = "take that key out of the skill, or have the agent read its SKILL.md";
+        let finding = Finding::new(agent.at(pair.key.span), message, help)
+            .related(skill.definition.top(), "the skill")
+            .about(name);
+        Some(finding.so(
+            Host::Claude,
+            Consequence::Warns("does not give the skill to this agent"),
+        ))
+    };
+    tool_names(&pair.value)
+        .into_iter()
+        .filter_map(report)
+        .collect()
 }
 
 fn refused_skill<'a>(

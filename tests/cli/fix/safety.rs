@@ -245,7 +245,7 @@ fn joined_lines_are_not_quoted_as_one_value() {
 #[test]
 fn a_dollar_is_escaped_only_where_it_is_plainly_a_price() {
     const COMMAND: &str = ".claude/commands/a.md";
-    let saying = |path, text| {
+    let saying = |path, text: &str| {
         let project = with_page(path, "");
         project.edit(path, "Go.", text);
         project
@@ -258,8 +258,7 @@ fn a_dollar_is_escaped_only_where_it_is_plainly_a_price() {
         "Review $1 per the style guide.",
         "Write reports/$1/user.json, $1/day-plan.md and $1-2024.md.",
     ] {
-        let project = saying(COMMAND, text);
-        project.assert_clean();
+        saying(COMMAND, &format!("Start with $0.\n\n{text}")).assert_clean();
     }
     assert_only_guessed(&saying(OWN_SKILL, "Find the cost of $1."));
     assert_only_guessed(&saying(COMMAND, "Show $1 per page."));

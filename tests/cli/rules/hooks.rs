@@ -1,12 +1,14 @@
 //! Which hooks are errors is held to the real hosts in `plugins.rs`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::helpers::{
     examples::wording_of_bad_example,
+    first_run,
     plugins::{HOOKS, assert_finds, garden},
     wording::wording_for,
 };
+use crate::support::{Project, repository};
 
 fn hook(event: &str, matcher: &str, command: &str) -> String {
     json!({ "hooks": { event: [{ "matcher": matcher, "hooks": [{ "type": "command", "command": command }] }] } })
@@ -174,4 +176,57 @@ fn a_sessions_stop_is_its_end() {
         r#"{"hooks": {"SessionStop": [{"hooks": [{"type": "command", "command": "date"}]}]}}"#;
     let said = super::helpers::wording::wording(project.write("hooks/hooks.json", hooks), "hooks");
     assert!(said.contains("did you mean `SessionEnd`?"), "{said}");
+}
+
+#[test]
+fn a_hook_a_rule_or_an_agent_is_reported_exactly_where_claude_code_misses_its_point() {
+    let table = std::fs::read_to_string(repository().join("fixtures/hosts/effects.jsonl")).unwrap();
+    for line in table.lines() {
+        let probe: Value = serde_json::from_str(line).unwrap();
+        let project = Project::empty();
+        for (path, content) in probe["files"].as_object().unwrap() {
+            project.write(
+                path,
+                content.as_str().map_or(content.to_string(), str::to_owned),
+            );
+        }
+        // A rule for other files is meant not to be heard.
+        let works = probe["heard"] != probe.get("is_for_other_files").is_some();
+        let findings = project.findings(&[]);
+        assert_eq!(
+            findings.len(),
+            usize::from(!works),
+            "{}: {findings:?}",
+            probe["name"]
+        );
+        assert!(
+            findings.iter().all(|found| found.starts_with("warning")),
+            "{findings:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
+    let run = json!([{"hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh\""}]}]);
+    let project = first_run::plugin_with("Read.");
+    project
+        .write(
+            "hooks/hooks.json",
+            json!({"hooks": {"PreToolUse": run, "PostToolUse": run}}).to_string(),
+        )
+        .write(
+            "hooks/guard.sh",
+            "# Guards.\r\nfile=\"$CLAUDE_FILE_PATH\"\r\n",
+        );
+    let report = project.run(&["validate", "--format", "json"]).json();
+    let [finding] = &report["findings"].as_array().unwrap()[..] else {
+        panic!("{report}");
+    };
+    assert_eq!(
+        finding["message"],
+        "the hook's `guard.sh` reads `$CLAUDE_FILE_PATH`, which Claude Code never sets"
+    );
+    assert_eq!(finding["related"]["path"], "hooks/guard.sh");
+    assert_eq!(finding["related"]["line"], 2);
 }

@@ -1,7 +1,10 @@
+use serde_json::json;
+
 use super::helpers::{
     examples::wording_of_bad_example,
     plugins::{MARKETPLACE, allotment, assert_finds},
 };
+use crate::support::Project;
 
 #[test]
 fn an_entrys_version_must_agree_with_the_manifests() {
@@ -53,4 +56,47 @@ fn a_plugin_on_offer_is_checked_whatever_its_folder_is_called() {
             .any(|found| found.contains("plugin-manifest .kit-plugin/plugin.json")),
         "{findings:?}"
     );
+}
+
+#[test]
+fn an_install_command_in_the_readme_names_an_entry_and_the_marketplace() {
+    let add = "/plugin marketplace add team/tools";
+    for (readme, fails) in [
+        (format!("{add}\n/plugin install kit@shop"), false),
+        (format!("{add}\n/plugin install kit@tools"), true),
+        (
+            format!("{add}\nRun `claude plugin install kit@team/tools`."),
+            true,
+        ),
+        ("Then:\n/plugin install kit@Shop".to_owned(), true),
+        ("Then:\n/plugin install kits@shop".to_owned(), true),
+        ("Then:\n/plugin install old-kit@shop".to_owned(), false),
+        ("Then:\n/plugin install plugin-name@shop".to_owned(), false),
+        ("Then:\n/plugin install <name>@shop".to_owned(), false),
+        // Each of these may mean another marketplace that offers the plugin.
+        ("Then:\n/plugin install kit@bazaar".to_owned(), false),
+        (
+            "/plugin marketplace add team/bazaar\n/plugin install kit@bazaar".to_owned(),
+            false,
+        ),
+        (
+            format!("{add}\n/plugin install kit@claude-plugins-official"),
+            false,
+        ),
+        (
+            format!("{add}\n/plugin install kit@bazaar, or /plugin install kit@shop"),
+            false,
+        ),
+        (format!("{add}\n/plugin install other@bazaar"), false),
+    ] {
+        let project = Project::empty();
+        let entry = json!({"name": "kit", "source": "./kit", "repository": "https://example.com/team/tools.git"});
+        let marketplace = json!({"name": "shop", "owner": {"name": "Team"}, "plugins": [entry], "renames": {"old-kit": "kit"}});
+        project
+            .write(".claude-plugin/marketplace.json", marketplace.to_string())
+            .write("kit/commands/go.md", "Go.\n")
+            .write("README.md", &readme);
+        let expected = Vec::from_iter(fails.then_some("warning marketplace README.md:2"));
+        assert_eq!(project.findings(&[]), expected, "{readme}");
+    }
 }

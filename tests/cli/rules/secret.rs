@@ -40,3 +40,42 @@ fn a_private_key_that_is_cut_short_passes_and_one_in_a_test_is_pedantic() {
     project.write("skills/tides/scripts/sign.py", key(""));
     assert_reported(&project, "secret");
 }
+
+#[test]
+fn in_a_hosts_file_the_name_of_a_variable_gives_away_a_token_of_any_shape() {
+    const VALUE: &str = "zz_q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7";
+    let with_server = |name: &str, value: &str| {
+        let project = plugin_with("Look it up.");
+        let server = serde_json::json!({"command": "tides", "env": {name: value}});
+        project.write(
+            ".mcp.json",
+            serde_json::json!({"mcpServers": {"tides": server}}).to_string(),
+        );
+        project
+    };
+    for (name, value) in [
+        ("TIDES_TOKEN", VALUE.to_owned()),
+        ("HEADER", format!("Bearer {VALUE}")),
+    ] {
+        let project = with_server(name, &value);
+        assert_eq!(project.findings(&[]), ["warning secret .mcp.json:1"]);
+        assert!(!project.run(&["validate"]).stdout.contains(&VALUE[3..12]));
+    }
+    for (name, value) in [
+        ("TIDES_PUBLIC_KEY", VALUE),
+        ("TIDES_TOKEN_ID", VALUE),
+        ("TIDES_TOKEN", "${TIDES_PERSONAL_ACCESS_TOKEN_FOR_2024}"),
+        ("TIDES_TOKEN", "PASTE_THE_TOKEN_OF_THE_TIDE_SERVICE_IN"),
+        ("TIDES_KEY", "secrets/Production2024Account/tides.json"),
+    ] {
+        assert_eq!(
+            with_server(name, value).findings(&[]),
+            [""; 0],
+            "{name} {value}"
+        );
+    }
+    assert_eq!(
+        plugin_with(&format!("Set `TIDES_TOKEN={VALUE}`.")).findings(&[]),
+        [""; 0]
+    );
+}

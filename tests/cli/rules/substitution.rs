@@ -124,3 +124,61 @@ fn what_the_text_uses_as_an_argument_is_one_in_its_code_too() {
     let awk = "Add `$0`.\n\n```sh\nawk '!seen[$0]++' list\n```";
     first_run::assert_reported(&with(awk), "substitution");
 }
+
+#[test]
+fn a_page_that_counts_its_arguments_from_one_is_reported_for_claude_code() {
+    for (hint, body, is_reported) in [
+        ("<port> <day>", "Look up $1 on $2.", true),
+        ("<port>", "- `$1`: the port", true),
+        (
+            "<port>",
+            "You were given $ARGUMENTS.\nThe port is $1.",
+            true,
+        ),
+        ("<port> <day>", "Look up $0 on $1.", false),
+        (
+            "<port> <day>",
+            "Look up $ARGUMENTS[0].\nThe day is $1.",
+            false,
+        ),
+        (
+            "<port> <day>",
+            "You were given $ARGUMENTS.\nThe day is $1.",
+            false,
+        ),
+        (
+            "<port> <day>\narguments: [port]",
+            "Look up $port on $1.",
+            false,
+        ),
+        (
+            "<port>",
+            "Commands take `$ARGUMENTS`, `$1` and `$2`.",
+            false,
+        ),
+        (
+            "<port>",
+            "Give a command an `argument-hint`, and then use `$1`.",
+            false,
+        ),
+        ("<port>", "Run `sed 's/(a)/$1/'`.", false),
+    ] {
+        let project = first_run::plugin_with("Read.");
+        let page =
+            format!("---\ndescription: Looks up a tide.\nargument-hint: {hint}\n---\n{body}\n");
+        project
+            .write("commands/tide.md", &page)
+            .write(".opencode/commands/tide.md", &page);
+        let findings = project.findings(&[]);
+        assert_eq!(
+            findings.len(),
+            usize::from(is_reported),
+            "{body}: {findings:?}"
+        );
+        assert!(
+            findings
+                .iter()
+                .all(|found| found.starts_with("warning substitution commands/tide.md"))
+        );
+    }
+}

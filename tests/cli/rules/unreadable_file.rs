@@ -46,3 +46,32 @@ fn a_reference_that_nothing_leads_to_is_pedantic() {
     first_run::assert_pedantic(&with("Look it up."), "unreadable-file");
     first_run::assert_reported(&with("Read `references/notes.md`."), "unreadable-file");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
+    for (link, target, is_reported) in [
+        (".claude/skills/ebb", "../../.agents/skills/ebb", true),
+        (".codex/skills/ebb", "/nowhere/skills/ebb", true),
+        (".claude/skills/ebb", "../../built/ebb", false),
+        (".claude/skills/ebb", "../../../beside/ebb", false),
+        ("notes/ebb", "../gone", false),
+    ] {
+        let project = crate::support::Project::empty();
+        project
+            .write(
+                ".claude/skills/tides/SKILL.md",
+                "---\nname: tides\ndescription: Looks up tides.\n---\n",
+            )
+            .write(".gitignore", "built/\n")
+            .symlink(link, target);
+        let expected =
+            Vec::from_iter(is_reported.then(|| format!("warning unreadable-file {link}:1")));
+        assert_eq!(project.findings(&[]), expected, "{target}");
+        assert_eq!(
+            project.findings(&[".claude/skills/tides"]),
+            [""; 0],
+            "{target}"
+        );
+    }
+}
