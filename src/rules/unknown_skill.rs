@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use super::Finding;
 use crate::{
     catalog::{
-        Catalog, Page, Skill,
+        Catalog, OpenFile, Page, Skill,
         references::{Mention, NameReference, Naming, line_around},
     },
     hosts::Host,
@@ -14,7 +14,8 @@ use crate::{
 rule! {
     /// SKILL.md hands off to, or lists as related, a skill that the catalog does not have.
     ///
-    /// The model looks for it and finds nothing. A name passes in these cases:
+    /// The model looks for it and finds nothing. In a plugin's agents and commands, the rule reads only calls such as
+    /// `/plugin:name`. A name passes in these cases:
     ///
     /// - It is that of an agent, a command or a prompt in the catalog, or of a page or folder in the skill itself.
     /// - A host provides the skill, or its `plugin:` prefix is not one of the catalog's.
@@ -35,7 +36,8 @@ rule! {
     /// ## Steps
     /// 1. If a test fails at random, use the `flaky-tests` skill.
     /// ```
-    name: "unknown-skill", profiles: Both, each_skill: check, task: TaskKind::NamedThings
+    name: "unknown-skill", profiles: Both, each_skill: check, each_file: check_calls,
+    reads: |kind| matches!(kind, FileKind::Agent | FileKind::Command), task: TaskKind::NamedThings
 }
 
 /// Phrases that say where a skill comes from, if not from the catalog.
@@ -60,6 +62,29 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         }
         Naming::Subagent | Naming::Server => false,
     };
+    unknown_names(page, is_unknown, catalog)
+}
+
+fn check_calls(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    let Some(page) = file
+        .page
+        .filter(|_| catalog.plugin_around(file.path).is_some())
+    else {
+        return Vec::new();
+    };
+    let is_unknown = |name: &str, naming| {
+        naming == Naming::Qualified
+            && lacks_qualified(name, catalog)
+            && page.body().contains(&format!("/{name}"))
+    };
+    unknown_names(page, is_unknown, catalog)
+}
+
+fn unknown_names(
+    page: &Page,
+    is_unknown: impl Fn(&str, Naming) -> bool,
+    catalog: &Catalog,
+) -> Vec<Finding> {
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     for name in page
@@ -78,11 +103,19 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     findings
 }
 
+/// Whether `written` is `plugin:name` for one of the catalog's plugins, and nothing here has that name.
+fn lacks_qualified(written: &str, catalog: &Catalog) -> bool {
+    let callable = catalog.callable();
+    written.rsplit_once(':').is_some_and(|(plugin, name)| {
+        // A skill's `name` may have the plugin's in it, and Claude Code then answers to that.
+        callable.has_plugin(plugin) && !callable.has(name) && !callable.has(written)
+    })
+}
+
 fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
     let callable = catalog.callable();
-    if let Some((plugin, name)) = written.rsplit_once(':') {
-        // A skill's `name` may have the plugin's in it, and Claude Code then answers to that.
-        return !callable.has_plugin(plugin) || callable.has(name) || callable.has(written);
+    if written.contains(':') {
+        return !lacks_qualified(written, catalog);
     }
     callable.has(written)
         || callable.has_plugin(written)
@@ -171,7 +204,12 @@ fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
 /// Whether `plugin:name` is a slash command, or stands on a line that speaks of a skill.
 fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
     // `plugin:skills/name` gives a path in that plugin.
-    if page.file.text[name.end..].starts_with('/') {
+    // `plugin:group:{name}` is a pattern, and "there is no `/plugin:name`" is true.
+    let rest = &page.file.text[name.end..];
+    let is_partial = ["/", ":{", ":<", ":*"]
+        .iter()
+        .any(|more| rest.starts_with(more));
+    if is_partial || Mention::new(page, name).context().is_denied() {
         return false;
     }
     if !page.file.text[..name.start].ends_with('/') {
@@ -215,7 +253,10 @@ fn report(page: &Page, name: Span, catalog: &Catalog) -> Finding {
     };
     Finding::new(
         page.at(name),
-        format!("the catalog has no skill `{written}`"),
+        format!(
+            "the catalog has no skill{} `{written}`",
+            if prefix.is_empty() { "" } else { " or command" }
+        ),
         help,
     )
     .about_its_text()

@@ -1,5 +1,6 @@
 mod imports;
 mod launches;
+mod lookups;
 mod text;
 
 use super::Finding;
@@ -19,6 +20,8 @@ rule! {
     /// - a plugin's hook or MCP server that runs a bundled script by such a path, or a project's that uses
     ///   `${CLAUDE_PLUGIN_ROOT}`;
     /// - `$CLAUDE_PLUGIN_ROOT` without braces where no shell fills it in: in a page's text, a server's command or `args`;
+    /// - a plugin's page that finds a bundled file only by `dirname "$0"`, which names the model's shell, or by
+    ///   `${CLAUDE_PLUGIN_ROOT:-DEFAULT}`, which is always the default there;
     /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
     ///   pass, and so does a skill in the project's own host folder, which is used where it lies.
     ///
@@ -45,6 +48,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     if let Some(page) = file.page {
         findings.extend(text::check(page, skill, catalog));
         findings.extend(launches::unbraced_in_text(page, catalog));
+        findings.extend(lookups::check(page, catalog));
     }
     findings
 }

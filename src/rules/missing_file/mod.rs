@@ -22,6 +22,9 @@ rule! {
     /// the skill's folders, or `references/`, `resources/`, `scripts/`, `assets/`, `templates/` or `examples/`. So is a
     /// Markdown file in SKILL.md that starts with `../`, or whose bare name follows "see".
     ///
+    /// A project's own skill, agent or command is also held to the paths of other such parts that it runs or sends the
+    /// model to, as in `.claude/skills/…` or `.github/agents/…`.
+    ///
     /// A path passes in these cases:
     ///
     /// - It is an example, or the skill creates it or warns against it.
@@ -44,6 +47,7 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
+    /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
     /// - A reference page shows a whole script that calls it.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
@@ -73,6 +77,10 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
+const HOSTS_FOLDERS: &str = ".agents .claude .codex .github .opencode";
+/// What people write in those. Other folders there hold a model's notes and output, and a page that runs a hook
+/// only shows how to test one.
+const PART_FOLDERS: &str = "agents commands instructions prompts rules scripts skills";
 const PROJECT_PAGES: &str =
     "README AGENTS CLAUDE GEMINI CONTRIBUTING CHANGELOG SECURITY LICENSE SKILL";
 
@@ -253,6 +261,9 @@ impl<'a> PageCheck<'a> {
             Base::Plugin => self.catalog.plugin_around(self.page.path())?.folder(),
             Base::Skill | Base::Agreed => &self.skill?.folder,
             Base::Attachment if self.is_attached_from_here(path) => paths::parent(self.page.path()),
+            Base::Unstated | Base::Project if self.is_among_hosts_parts(path) => {
+                self.catalog.root()
+            }
             Base::Unstated if is_own_page || self.starts_in_skill(path) => &self.skill?.folder,
             _ => return None,
         };
@@ -305,6 +316,24 @@ impl<'a> PageCheck<'a> {
             // A reference page is often about the user's project, whose paths may be any.
             _ => first == "scripts" && is_own_folder(),
         }
+    }
+
+    /// Whether a page of this project's own gives the path of a skill's file, an agent or the like in a host's folder.
+    fn is_among_hosts_parts(&self, path: &WrittenPath) -> bool {
+        let is_part = |path: &str| {
+            let mut folders = path.split('/');
+            let home = folders.next().unwrap_or_default();
+            lists(HOSTS_FOLDERS, home)
+                && folders.next().is_some_and(|kind| lists(PART_FOLDERS, kind))
+        };
+        matches!(
+            self.kind,
+            FileKind::Skill | FileKind::Agent | FileKind::Command
+        ) && is_part(path.plain())
+            // A program is built or downloaded.
+            && path.extension() != Some("exe")
+            && is_part(&paths::relative(self.catalog.root(), self.page.path()))
+            && !self.skill.is_some_and(Skill::is_copy)
     }
 
     /// A file that is published for other projects attaches their files, unless it climbs to its neighbours.
@@ -385,6 +414,13 @@ impl<'a> PageCheck<'a> {
         let is_sent_to = match path.role {
             // Git checks a symlink out as its target's path where links cannot be made, which V-01 reports.
             _ if self.page.file.text.trim() == path.target => false,
+            // Such pages often list the parts of other projects, or the ones that they write.
+            _ if self.is_among_hosts_parts(path) && !matches!(path.role, PathRole::Run(_)) => {
+                matches!(
+                    path.role,
+                    PathRole::InlineCode | PathRole::Prose | PathRole::Listed
+                ) && mention.context().is_order()
+            }
             // The command allows for the file's absence.
             PathRole::Printed if mention.context().after.contains("2>/dev/null") => false,
             PathRole::Run(_) if mention.context().after.contains("2>/dev/null ||") => false,

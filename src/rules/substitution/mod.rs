@@ -1,4 +1,5 @@
 mod numbering;
+mod spelling;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -33,6 +34,9 @@ rule! {
     /// Claude Code counts arguments from `$0`. So the rule also reports a command, or a skill with `argument-hint`, whose
     /// text takes `$1` for the first: it gets the second, or stays `$1`. A page that has `$ARGUMENTS` too passes if its
     /// hint asks for enough arguments, and so does one that shows how to write a command.
+    ///
+    /// Nor does Claude Code know `${ARGUMENTS}` with braces, as in `${ARGUMENTS:-main}`, or `$ARGUMENTS.name` for one of
+    /// the page's `arguments`.
     ///
     /// Before what is plainly an amount in prose, `--fix` writes `\$1` for Claude Code, which Markdown still shows as `$1`.
     /// In code there is no fix, since other hosts would show the backslash. The example needs `claude` among the hosts.
@@ -112,6 +116,12 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         ))
         .chain(code_samples(page, &in_code))
         .chain(numbering::check(page, file.kind, &arguments))
+        .chain(
+            hosts
+                .contains(&Host::Claude)
+                .then(|| spelling::check(page))
+                .flatten(),
+        )
         .map(|finding| {
             finding
                 .pedantic_if(

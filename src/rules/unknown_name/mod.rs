@@ -1,4 +1,5 @@
 mod agents;
+mod asking;
 mod skills;
 mod tools;
 
@@ -22,7 +23,11 @@ rule! {
     /// - Claude Code knows a plugin's agent as `plugin:name`, or as `plugin:folder:name` below `agents/`, where `name`
     ///   is the agent's `name` key. It refuses any other `subagent_type`.
     /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`.
-    /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only.
+    /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only. In a
+    ///   project's `.claude`, the skill hides the command. That passes if the command only leads to the skill, or is a
+    ///   copy of it.
+    /// - Claude Code does not give `AskUserQuestion` to an agent or to a skill with `context: fork`, even if `tools` lists
+    ///   it. An agent passes if the project may run it as the main one, with `--agent` or the setting `agent`.
     /// - Claude Code and Copilot do not let the model start a skill that has `disable-model-invocation`. Nor does
     ///   Claude Code give such a skill to an agent that lists it under `skills`.
     /// - VS Code knows an agent in `.github/agents/` by its `name` key, and by its file's name only where it has none.
@@ -64,6 +69,10 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     if file.kind == FileKind::Agent {
         findings.extend(skills::not_preloaded(page, catalog));
     }
+    if file.kind == FileKind::Command {
+        findings.extend(skills::hiding(page, catalog));
+    }
+    findings.extend(asking::check(page, file.kind, skill, catalog));
     findings.extend(agents::in_keys(page, file.kind, catalog));
     if let Some(plugin) = claude_plugin_of(file.path, catalog) {
         findings.extend(agents::subagents(page, plugin, catalog));

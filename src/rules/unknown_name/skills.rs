@@ -166,3 +166,40 @@ pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
             .pedantic_if(is_twin),
     )
 }
+
+/// The skill that takes the place of a project's `command`, if the two say different things.
+pub fn hiding(command: &Page, catalog: &Catalog) -> Option<Finding> {
+    let folder =
+        Some(paths::parent(command.path())).filter(|it| it.ends_with(".claude/commands"))?;
+    let name = command.path().file_stem()?.to_str()?;
+    let skill = catalog.skill_in(&folder.with_file_name("skills").join(name))?;
+    let of_skill: FxHashSet<&str> = skill
+        .definition
+        .page()?
+        .body()
+        .lines()
+        .map(str::trim)
+        .collect();
+    let lines: Vec<&str> = command
+        .body()
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let is_copy = lines.iter().filter(|line| of_skill.contains(*line)).count() * 2 >= lines.len();
+    let leads_to_it = lines
+        .iter()
+        .any(|line| line.contains(name) && line.to_lowercase().contains("skill"));
+    let finding = Finding::new(
+        command.top(),
+        format!(
+            "this command and a skill are both `/{name}`, so Claude Code never loads the command"
+        ),
+        "rename one of the two, or merge the command into the skill",
+    );
+    (!is_copy && !leads_to_it && lines.len() > MAX_LINES_OF_STUB / 2).then(|| {
+        finding
+            .related(skill.definition.top(), "the skill")
+            .about(name)
+    })
+}

@@ -179,7 +179,7 @@ fn a_sessions_stop_is_its_end() {
 }
 
 #[test]
-fn a_hook_a_rule_or_an_agent_is_reported_exactly_where_claude_code_misses_its_point() {
+fn a_hook_or_a_page_is_reported_exactly_where_claude_code_misses_its_point() {
     let table = std::fs::read_to_string(repository().join("fixtures/hosts/effects.jsonl")).unwrap();
     for line in table.lines() {
         let probe: Value = serde_json::from_str(line).unwrap();

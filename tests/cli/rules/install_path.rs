@@ -286,3 +286,27 @@ fn a_template_for_the_users_project_is_found_there() {
         ["warning install-path skills/tides/SKILL.md:6"]
     );
 }
+
+#[test]
+fn a_command_cannot_work_out_where_its_plugin_lies() {
+    for (code, count) in [
+        (r#"sh "${CLAUDE_PLUGIN_ROOT:-.}/tools/ebb.sh""#, 1),
+        (r#"sh "$(dirname "$0")/../../tools/ebb.sh""#, 1),
+        (
+            r#"sh "${CLAUDE_PLUGIN_ROOT:-$HOME/.claude/plugins/coast}/tools/ebb.sh""#,
+            0,
+        ),
+        (r#"sh "$(dirname "$0")/of-the-user.sh""#, 0),
+        ("#!/bin/sh\nsh \"$(dirname \"$0\")/ebb.sh\"", 0),
+        (
+            "ls \"${CLAUDE_PLUGIN_ROOT}\"\nsh \"${CLAUDE_PLUGIN_ROOT:-.}/tools/ebb.sh\"",
+            0,
+        ),
+    ] {
+        let project = super::helpers::first_run::plugin_with(&format!("```sh\n{code}\n```"));
+        project.write("tools/ebb.sh", "date\n");
+        let mut findings = project.findings(&[]);
+        findings.retain(|found| found.contains("install-path"));
+        assert_eq!(findings.len(), count, "{code}");
+    }
+}

@@ -602,3 +602,60 @@ fn a_file_that_the_page_also_names_is_not_offered() {
     assert!(help("").contains("did you mean"));
     assert!(help(" Then run `scripts/export-csv.py`.").contains("add the file"));
 }
+
+/// An application with a script of its own in `server/scripts`, and one page for its developers' host.
+fn application_with(path: &str, body: &str) -> crate::support::Project {
+    let project = crate::support::Project::empty();
+    project
+        .write("server/scripts/seed.py", "")
+        .write(".claude/rules/style.md", "Be brief.\n")
+        .write(
+            path,
+            format!("---\nname: ship\ndescription: Ships a release.\n---\n{body}\n"),
+        );
+    project
+}
+
+#[test]
+fn a_projects_page_is_held_to_the_parts_that_it_sends_the_model_to() {
+    for (body, count) in [
+        ("Read `.claude/rules/tone.md` first.", 1),
+        (
+            "```sh\npython3 .claude/skills/release/scripts/tag.py\n```",
+            1,
+        ),
+        ("Read `.claude/rules/style.md` first.", 0),
+        ("Write the result to `.claude/rules/tone.md`.", 0),
+        ("Read `.claude/rules/tone.md` if it exists.", 0),
+        ("Read `.claude/notes/today.md` first.", 0),
+        ("Projects often have a `.claude/agents/reviewer.md`.", 0),
+    ] {
+        for path in [".claude/skills/ship/SKILL.md", ".claude/agents/ship.md"] {
+            assert_eq!(
+                application_with(path, body).findings(&[]).len(),
+                count,
+                "{body}"
+            );
+        }
+        let shipped = super::helpers::first_run::plugin_with(body);
+        assert_eq!(shipped.findings(&[]), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_script_is_pedantic_if_the_page_says_where_to_run_it_or_is_about_another_project() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported};
+    let running = |lead: &str, code: &str| {
+        application_with(
+            ".claude/skills/ship/SKILL.md",
+            &format!("{lead}\n\n```sh\n{code}\n```"),
+        )
+    };
+    let seed = "python3 scripts/seed.py";
+    assert_reported(&running("Seed it.", seed), "missing-file");
+    assert_pedantic(&running("Work in `server/`.", seed), "missing-file");
+    assert_pedantic(
+        &running("Migrate.", "./migrate.sh\n./scripts/verify.sh"),
+        "missing-file",
+    );
+}

@@ -182,3 +182,27 @@ fn a_page_that_counts_its_arguments_from_one_is_reported_for_claude_code() {
         );
     }
 }
+
+#[test]
+fn arguments_have_neither_braces_nor_fields() {
+    for (keys, body, count) in [
+        ("", "Run `git diff ${ARGUMENTS:-main}`.", 1),
+        (
+            "",
+            "Set `ARGUMENTS=main`, and run `git diff ${ARGUMENTS}`.",
+            0,
+        ),
+        ("", "Never write `${ARGUMENTS}`.", 0),
+        ("arguments: [port]", "Look up $ARGUMENTS.port.", 1),
+        ("arguments: [{name: port}]", "Look up $ARGUMENTS.port.", 1),
+        ("arguments: [port]", "Read $ARGUMENTS.md.", 0),
+    ] {
+        let project = first_run::plugin_with("Read.");
+        project.write(
+            "commands/tide.md",
+            format!("---\ndescription: Looks up a tide.\n{keys}\n---\n{body}\n"),
+        );
+        let expected = vec!["warning substitution commands/tide.md:5"; count];
+        assert_eq!(project.findings(&[]), expected, "{body}");
+    }
+}

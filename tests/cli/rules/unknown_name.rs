@@ -159,3 +159,62 @@ fn a_page_for_another_host_has_that_hosts_names() {
     };
     assert_eq!((in_page("opencode"), in_page("claude")), (1, 2));
 }
+
+#[test]
+fn a_subagent_is_not_told_to_ask_the_user() {
+    const AGENT: &str = ".claude/agents/scout.md";
+    const FORKED: &str = ".claude/skills/scout/SKILL.md";
+    let with = |path: &str, keys: &str, body: &str| {
+        let project = Project::empty();
+        project.write(
+            path,
+            format!("---\nname: scout\ndescription: Looks around.\n{keys}\n---\n{body}\n"),
+        );
+        project
+    };
+    let order = "If the goal is unclear, use the `AskUserQuestion` tool.";
+    for (path, keys) in [(AGENT, "tools: AskUserQuestion"), (FORKED, "context: fork")] {
+        let expected = [format!("warning unknown-name {path}:6")];
+        assert_eq!(with(path, keys, order).findings(&[]), expected);
+    }
+    for project in [
+        with(FORKED, "", order),
+        with(".opencode/agents/scout.md", "", order),
+        with(AGENT, "", "Never use AskUserQuestion."),
+        with(AGENT, "", "The caller confirms it via AskUserQuestion."),
+        with(
+            AGENT,
+            "",
+            &format!("{order}\nIf AskUserQuestion is not available, say so."),
+        ),
+        with(
+            AGENT,
+            "",
+            &format!("Start this with `claude --agent scout`.\n\n{order}"),
+        ),
+    ] {
+        assert_eq!(project.findings(&[]), [""; 0]);
+    }
+    let leading = with(AGENT, "", order);
+    leading.write(".claude/settings.json", r#"{"agent": "scout"}"#);
+    assert_eq!(leading.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_projects_command_may_copy_or_lead_to_the_skill_that_hides_it() {
+    let steps: String = (1..13).map(|n| format!("{n}. Knead.\n")).collect();
+    for (of_skill, of_command, count) in [
+        ("Bake.", "", 1),
+        (&*steps, "", 0),
+        ("Bake.", "Use the bake skill.", 0),
+    ] {
+        let project = Project::empty();
+        project
+            .write(
+                ".claude/skills/bake/SKILL.md",
+                format!("---\nname: bake\ndescription: Bakes.\n---\n{of_skill}"),
+            )
+            .write(".claude/commands/bake.md", format!("{of_command}\n{steps}"));
+        assert_eq!(project.findings(&[]).len(), count, "{of_command}");
+    }
+}

@@ -202,3 +202,19 @@ fn a_short_name_beside_the_full_one_is_prose() {
     assert_ne!(said("Run the `moon-phase` skill."), "");
     assert_eq!(said("Run the `moon-phase` skill, `coast-moon-phase`."), "");
 }
+
+#[test]
+fn a_plugins_command_calls_only_what_the_plugin_has() {
+    for (body, count) in [
+        ("Then run `/coast:tide`.", 1),
+        ("Then run `/coast:tides`, and `/coast:plan` again.", 0),
+        ("Then run `/harbour:tide`.", 0),
+        ("There is no `/coast:ebb`.", 0),
+        ("Call them as `/coast:skill:{name}`.", 0),
+    ] {
+        let project = super::helpers::first_run::plugin_with("Read.");
+        project.write("commands/plan.md", body);
+        let expected = vec!["warning unknown-skill commands/plan.md:1"; count];
+        assert_eq!(project.findings(&[]), expected, "{body}");
+    }
+}

@@ -1,0 +1,91 @@
+//! The tool by which Claude Code's model asks the user, and which the host takes away from every subagent.
+
+use crate::{
+    catalog::{
+        Catalog, FileKind, Page, README_FILE, Skill,
+        references::{Mention, line_around},
+    },
+    hosts::Host,
+    rules::Finding,
+    source::{Span, paths},
+    syntax::json,
+    text::{Context, lexicon::CALLS, lists, words},
+};
+
+const TOOL: &str = "AskUserQuestion";
+
+/// Words by which a line leaves the asking to whoever started the subagent.
+const OTHER_ASKERS: &str =
+    "caller calling parent orchestrator main lead command subagent subagents";
+
+pub fn check(
+    page: &Page,
+    kind: FileKind,
+    skill: Option<&Skill>,
+    catalog: &Catalog,
+) -> Option<Finding> {
+    let keys = page.frontmatter.as_ref().ok()?;
+    let (runner, help) = match kind {
+        FileKind::Agent => (
+            "an agent",
+            "have the agent return its questions, for its caller to ask",
+        ),
+        FileKind::Skill if keys.get("context")?.value.as_str() == Some("fork") => (
+            "a skill with `context: fork`",
+            "remove `context: fork`, or have the skill return its questions",
+        ),
+        _ => return None,
+    };
+    let mentions: Vec<Span> = memchr::memmem::find_iter(page.body().as_bytes(), TOOL)
+        .map(|at| Span::sized(page.body_start + at, TOOL.len()))
+        .collect();
+    let order = mentions.iter().find(|&&span| is_ordered(page, span))?;
+    let is_for_claude = match skill.filter(|_| kind == FileKind::Skill) {
+        Some(skill) => catalog.hosts_of(skill).contains(&Host::Claude),
+        None => {
+            let forms = catalog.page_forms(page.path(), kind);
+            forms.iter().any(|form| form.host == Host::Claude) && !may_lead_a_session(page, catalog)
+        }
+    };
+    // A page that says that the tool may be missing provides for that.
+    let is_doubted = |&span: &Span| {
+        let (before, after) = line_around(&page.file.text, span);
+        Context::between(before, after).is_doubted()
+            || words(after).any(|word| lists("cannot unavailable available", word))
+    };
+    let message =
+        format!("the model is told to use `{TOOL}`, which Claude Code does not give to {runner}");
+    (is_for_claude && !mentions.iter().any(is_doubted))
+        .then(|| Finding::new(page.at(*order), message, help).about(TOOL))
+}
+
+fn is_ordered(page: &Page, tool: Span) -> bool {
+    let mention = Mention::new(page, tool);
+    let mut before = mention.context().words_before().into_iter();
+    let verb = before.find(|word| word != "the").unwrap_or_default();
+    let (start, rest) = line_around(&page.file.text, tool);
+    let is_left_to_another = words(start)
+        .chain(words(rest))
+        .any(|word| lists(OTHER_ASKERS, &word.to_lowercase()));
+    (lists(CALLS, &verb) || lists("using via with", &verb))
+        && mention.fence_language().is_none()
+        && !is_left_to_another
+        && super::is_meant(page, tool)
+}
+
+/// Whether the project starts an agent in place of the main model, which then has the tool: by its settings, or by a
+/// flag that the agent or a README shows.
+fn may_lead_a_session(agent: &Page, catalog: &Catalog) -> bool {
+    const FLAG: &str = "--agent ";
+    let shows_it = |folder: &std::path::Path| {
+        let settings = catalog.text_of(&folder.join("settings.json"));
+        let readme = catalog.text_of(&folder.join(README_FILE));
+        settings.is_some_and(|file| {
+            json::parse(&file.text).is_ok_and(|root| root.get("agent").is_some())
+        }) || readme.is_some_and(|file| file.text.contains(FLAG))
+    };
+    let mut above = paths::parent(agent.path())
+        .ancestors()
+        .take_while(|folder| folder.starts_with(catalog.root()));
+    agent.file.text.contains(FLAG) || above.any(shows_it)
+}
