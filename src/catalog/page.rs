@@ -13,7 +13,7 @@ use super::{
     },
 };
 use crate::{
-    source::{Files, Place, ReadError},
+    source::{Files, Place, ReadError, Span},
     syntax::{Document, Frontmatter, as_if_quoted},
 };
 
@@ -39,6 +39,12 @@ impl Page {
     /// The paths in the body that `is_wanted`. The page is parsed only if it has one.
     pub fn paths_where(&self, is_wanted: impl Fn(&WrittenPath) -> bool) -> Vec<&PathReference> {
         self.sections().references.paths_where(self, is_wanted)
+    }
+
+    /// Each place in the body where `text` stands.
+    pub fn spans_of<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Span> + 'a {
+        let starts = memchr::memmem::find_iter(self.body().as_bytes(), text);
+        starts.map(|at| Span::sized(self.body_start + at, text.len()))
     }
 
     /// The names of skills, agents and servers in the body that `is_wanted`.

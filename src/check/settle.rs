@@ -7,9 +7,9 @@ use std::{
 
 use super::{Checker, Diagnostic, Outcome, checker::Raised, suppression::Suppressions};
 use crate::{
-    catalog::{OpenFile, Skill},
+    catalog::{FileKind, OpenFile, Skill},
     config::{Level, Profile, Severity},
-    rules::{Finding, Rule},
+    rules::{Finding, Rule, RuleId},
     source::paths,
     text::secrets,
 };
@@ -29,7 +29,8 @@ impl Checker<'_> {
             Suppressions::read(if config.is_isolated { &[] } else { files }, config);
         let mut outcome = Outcome::default();
         for (rule, finding) in raised {
-            let is_silenced = suppressions.silence(rule, &finding);
+            let is_silenced =
+                suppressions.silence(rule, &finding) || self.is_silenced_in_script(rule, &finding);
             self.add(&mut outcome, (rule, finding), is_silenced, skill);
         }
         // A copy's comments were written for its source, which has other hosts, settings and checks.
@@ -40,6 +41,25 @@ impl Checker<'_> {
             self.add(&mut outcome, unused, false, skill);
         }
         outcome
+    }
+
+    /// A hook is defined in JSON, which has no comments. The script that it runs does, but is not among the checked files.
+    fn is_silenced_in_script(&self, rule: &Rule, finding: &Finding) -> bool {
+        let config = &self.catalog.config;
+        let related = finding
+            .related
+            .as_ref()
+            .filter(|_| rule.is(RuleId::Hooks) && !config.is_isolated);
+        related.is_some_and(|(place, _)| {
+            let script = OpenFile {
+                path: &place.file.path,
+                kind: FileKind::Script,
+                page: None,
+                source: Some(&place.file),
+                error: None,
+            };
+            Suppressions::read(&[script], config).silence(rule, finding)
+        })
     }
 
     fn add(

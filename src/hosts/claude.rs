@@ -714,7 +714,7 @@ fn model_without_conversation(event: &str, handler: &Node) -> Option<(Consequenc
         .as_str()
         .filter(|kind| lists("prompt agent", kind) && lists(EVENTS_WITHOUT_MODEL, event))?;
     let message = format!("`{event}` takes no hook of the type `{kind}`");
-    let help = "make it a `command` hook; at `SessionStart`, the model reads what that prints";
+    let help = "make it a `command` hook, or move it to an event such as `UserPromptSubmit` or `Stop`";
     Some((Warns("never runs it"), Departure::new(node.span, "type", message, help)))
 }
 

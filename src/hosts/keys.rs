@@ -22,9 +22,9 @@ pub const SPECIFICATION_KEYS: &[Key] = &[
 pub const MAX_DESCRIPTION: usize = 1024;
 pub const MAX_COMPATIBILITY: usize = 500;
 
-/// The tools in a value such as that of `allowed-tools`: a list, or a string whose commas and spaces part them outside
+/// The names in a value such as that of `allowed-tools`: a list, or a string whose commas and spaces part them outside
 /// brackets.
-pub fn tool_names(value: &Node) -> Vec<&str> {
+pub fn listed_names(value: &Node) -> Vec<&str> {
     let mut depth = 0;
     let is_separator = |c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');

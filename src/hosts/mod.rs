@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use claude::{is_reserved_marketplace, is_reserved_plugin};
 pub use facts::{HostFacts, SearchFacts};
-pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, tool_names, would_act};
+pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, listed_names, would_act};
 pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};
 pub use loader::{
     Fate, Fault, LoadVerdict, Location, SkillFile, Subject,

@@ -5,7 +5,7 @@ use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, README_FILE, SKILL_FILE, Skill, plugin::PluginFolder,
     },
-    hosts::{Consequence, Host, PluginFormat},
+    hosts::{Consequence, Host, MANIFEST_FILE, MARKETPLACE_FILE, PluginFormat},
     source::{SourceFile, Span, paths},
     syntax::json,
     text::names_a_sample,
@@ -16,6 +16,7 @@ rule! {
     ///
     /// - A skill is written as one file in a skills folder, or in a file that is not called SKILL.md.
     /// - A plugin's only skills lie beside its manifest, and not in `skills/`.
+    /// - A manifest's folder is a letter away from `.claude-plugin`.
     /// - A plugin's `mcp.json` lacks its leading dot.
     /// - Hooks, servers, agents or instructions are in a place that only looks right, such as `.claude/hooks.json` or
     ///   `.claude/agent/`.
@@ -31,7 +32,7 @@ rule! {
     /// ```
     name: "misplaced", profiles: Both, each_file: check,
     reads: |kind| matches!(kind, FileKind::Stray | FileKind::Servers | FileKind::Skill),
-    task: TaskKind::Misplaced
+    whole_catalog: misspelt_manifest_folders, task: TaskKind::Misplaced
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
@@ -49,6 +50,35 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         (_, page) => in_wrong_place(file, catalog).or_else(|| skill_in_other_file(page?, catalog)),
     };
     finding.into_iter().collect()
+}
+
+/// Any name further off may be that of a host which skillkit does not know.
+fn misspelt_manifest_folders(catalog: &Catalog) -> Vec<Finding> {
+    const MEANT: &str = ".claude-plugin";
+    let misspelt = |folder: &Path| {
+        let name = folder
+            .file_name()?
+            .to_str()
+            .filter(|name| name.starts_with('.'))?;
+        if strsim::osa_distance(name, MEANT) != 1
+            || !catalog.scope.covers(folder)
+            || catalog.has_entry(paths::parent(folder), MEANT)
+        {
+            return None;
+        }
+        let mut manifests = [MANIFEST_FILE, MARKETPLACE_FILE].into_iter();
+        let manifest = manifests.find_map(|file| catalog.text_of(&folder.join(file)))?;
+        let finding = Finding::new(
+            manifest.at(Span::empty(0)),
+            format!("this file is in `{name}`"),
+            format!("rename the folder to `{MEANT}`"),
+        );
+        Some(finding.so(Host::Claude, Consequence::Warns("does not find it")))
+    };
+    let folders = catalog.inventory.tree.folders.iter();
+    folders
+        .filter_map(|folder| misspelt(&folder.path))
+        .collect()
 }
 
 fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {

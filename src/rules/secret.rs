@@ -15,7 +15,7 @@ rule! {
     /// as `ghp_xxxx…` pass. No output of skillkit shows the credential, only its prefix.
     ///
     /// In a file of settings, servers or hooks, a generated value of any shape counts too if it follows `Bearer`, or a
-    /// variable whose name ends in `_TOKEN`, `_KEY`, `_SECRET` or `_PASSWORD`.
+    /// variable whose name ends in `_TOKEN`, `_SECRET`, `_PASSWORD`, `API_KEY`, `ACCESS_KEY` or `SECRET_KEY`.
     ///
     /// A private key that an ellipsis cuts short passes. A private key in a test, which was most likely made for that
     /// test, is pedantic.
@@ -51,9 +51,10 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, _: &Catalog) -> Vec<Finding> {
         file.kind,
         FileKind::Servers | FileKind::Settings | FileKind::Hooks | FileKind::PluginManifest
     );
+    let by_name = is_configuration.then(|| secrets::find_by_name(&source.text));
     secrets::find(&source.text)
         .filter(|secret| !secret.is_cut_short(&source.text))
-        .filter(|secret| is_configuration || !secret.is_known_by_name())
+        .chain(by_name.into_iter().flatten())
         .map(report)
         .collect()
 }

@@ -2,7 +2,7 @@ use super::Finding;
 use crate::{
     catalog::{CATALOG_KEYS, Catalog, Skill},
     config::{Profile, key_declaration},
-    hosts::{Host, SPECIFICATION_KEYS, tool_names, would_act},
+    hosts::{Host, SPECIFICATION_KEYS, listed_names, would_act},
     schema::Key,
     syntax::yaml::Pair,
     text::{
@@ -70,7 +70,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let names_tools = pair.value.as_str().is_some() || !pair.value.items().is_empty();
         let is_agents_key = key == "tools" && names_tools && absent.contains(&"allowed-tools");
         // A list that allows both commands and edits is meant to forbid nothing that matters.
-        let tools = tool_names(&pair.value);
+        let tools = listed_names(&pair.value);
         let is_limit =
             !(tools.contains(&"Bash") && (tools.contains(&"Write") || tools.contains(&"Edit")));
         let was_meant_to_act =

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Change, Finding, Fix};
 use crate::{
-    catalog::{Catalog, FileKind, OpenFile, Skill, Slot},
+    catalog::{Catalog, FileKind, OpenFile, SKILL_FILE, Skill, Slot},
     config::Profile,
     hosts::Host,
     source::{
@@ -124,10 +124,12 @@ fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
 fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
     let written = paths::link_target(&link)?;
     let target = paths::resolve(paths::parent(&link), &written);
-    let name = paths::name(&link);
+    // An editor's lock and a page are no skills.
+    let name = Some(paths::name(&link))
+        .filter(|name| !name.contains('.') && catalog.scope.covers(&link))?;
     // Each developer fetches or installs these. Nor can anything be known of a repository beside this one.
     let is_supplied_later = leads_into_unfetched_submodule(&catalog.files, &link)
-        || catalog.would_be_ignored(&target, &link)
+        || catalog.would_be_ignored(&target.join(SKILL_FILE), &link)
         || catalog.is_in_lock_file(&name)
         || (written.is_relative() && paths::below(catalog.root(), &target).is_none());
     let message = format!(

@@ -111,7 +111,7 @@ fn first_credential(item: &Item, holds_passwords: bool) -> Result<Option<(&'stat
         let text = decode_lossy(&piece).text;
         let lines_in = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let by_shape = secrets::find(&text)
-            .find(|secret| !secret.is_known_by_name())
+            .next()
             .map(|secret| (secret.name, lines_in(&text[..secret.span.start])));
         let by_key = || {
             text.lines()

@@ -15,8 +15,6 @@ struct Shape {
 }
 
 const PRIVATE_KEY: &str = "private key";
-/// One of no known shape, which the name before it gives away.
-const NAMED: &str = "credential";
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
     Shape {
@@ -50,11 +48,6 @@ const SHAPES: &[Shape] = &[
     shape("PRIVATE KEY-----", 40, PRIVATE_KEY),
     shape("PRIVATE KEY BLOCK-----", 40, PRIVATE_KEY),
     shape("Private-Lines:", 40, PRIVATE_KEY),
-    shape("_TOKEN", 32, NAMED),
-    shape("_KEY", 32, NAMED),
-    shape("_SECRET", 32, NAMED),
-    shape("_PASSWORD", 16, NAMED),
-    shape("Bearer ", 32, NAMED),
 ];
 
 const CREDENTIALS_FILES: &str = ".netrc _netrc .npmrc .pypirc .git-credentials credentials credentials.json \
@@ -80,11 +73,6 @@ impl Secret {
         self.name == PRIVATE_KEY
     }
 
-    /// Whether only the name before it shows it to be one. Manuals give made-up values after such names.
-    pub fn is_known_by_name(&self) -> bool {
-        self.name == NAMED
-    }
-
     /// Whether it is a private key of which `text` gives only the first line, and then an ellipsis.
     pub fn is_cut_short(&self, text: &str) -> bool {
         const MAX_LINE_BYTES: usize = 76;
@@ -99,15 +87,9 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
-        if found.start() < scanned_to {
-            return None;
-        }
-        if shape.name == NAMED {
-            let secret = named_value(text, Span::new(found.start(), found.end()), shape.length)?;
-            scanned_to = secret.hidden.end;
-            return Some(secret);
-        }
-        if text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        if found.start() < scanned_to
+            || text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
+        {
             return None;
         }
         let mut rest = &text[found.end()..];
@@ -132,34 +114,69 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     })
 }
 
-/// The generated value that follows `ending`, which is the end of a variable's name or a header's scheme.
-fn named_value(text: &str, ending: Span, shortest: usize) -> Option<Secret> {
+/// The credentials of no known shape that the name before them gives away. Manuals put made-up values after such names.
+pub fn find_by_name(text: &str) -> impl Iterator<Item = Secret> {
+    static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let endings = [
+            "_TOKEN",
+            "_SECRET",
+            "_PASSWORD",
+            "API_KEY",
+            "ACCESS_KEY",
+            "SECRET_KEY",
+            "Bearer ",
+        ];
+        AhoCorasick::new(endings).expect("a few short patterns always fit")
+    });
+    let mut scanned_to = 0;
+    NAMES.find_iter(text).filter_map(move |found| {
+        let ending = Some(Span::from(found.range())).filter(|it| it.start >= scanned_to)?;
+        let span = value_after(text, ending)?;
+        scanned_to = span.end;
+        let mut earlier =
+            text[..ending.start].rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let is_public = earlier
+            .next()?
+            .split('_')
+            .any(|part| lists("PUBLIC PUBLISHABLE ANON", part));
+        (!is_public && is_generated(&text[span.range()])).then_some(Secret {
+            name: "credential",
+            span,
+            hidden: span,
+        })
+    })
+}
+
+/// The value of the variable whose name has this `ending`, or the token after a header's scheme.
+fn value_after(text: &str, ending: Span) -> Option<Span> {
     const QUOTES: [char; 4] = ['"', '\'', '\\', ' '];
-    const MIN_RANDOM_RUN: usize = 12;
     let mut rest = &text[ending.end..];
     if !text[ending.range()].ends_with(' ') {
         let assigned = rest.trim_start_matches(QUOTES).strip_prefix(['=', ':'])?;
         rest = assigned.trim_start_matches(QUOTES);
     }
-    let mut pieces = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.+/=".contains(c));
-    let value = pieces.next().filter(|value| value.len() >= shortest)?;
-    let mut earlier = text[..ending.start].rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    let mut parts_of_name = earlier.next()?.split('_');
-    let is_public = parts_of_name.any(|part| lists("PUBLIC PUBLISHABLE ANON", part));
-    let is_path = value.contains('/') && value.contains('.');
+    let value = rest
+        .split(|c: char| !c.is_ascii_graphic() || QUOTES.contains(&c) || c == '`')
+        .next()?;
+    Some(Span::sized(text.len() - rest.len(), value.len()))
+}
+
+fn is_generated(value: &str) -> bool {
+    const SHORTEST: usize = 24;
+    const MIN_RANDOM_RUN: usize = 12;
     let is_random_run =
         |run: &str| run.len() >= MIN_RANDOM_RUN && run.contains(|c: char| c.is_ascii_digit());
-    // A token of a known shape is found by that, and named for it.
-    let has_shape = SHAPES.iter().any(|shape| {
-        value.starts_with(shape.prefix) && value.len() >= shape.prefix.len() + shape.length
-    });
-    let is_generated = looks_random(value) && value.split(['-', '_', '.']).any(is_random_run);
-    let span = Span::sized(text.len() - rest.len(), value.len());
-    (is_generated && !is_public && !is_path && !has_shape).then_some(Secret {
-        name: NAMED,
-        span,
-        hidden: span,
-    })
+    // A variable, a path, an address of a contract or a piece of code.
+    let is_reference = value.starts_with(['$', '<', '{', '/', '~', '.'])
+        || value.starts_with("0x")
+        || value.contains('(')
+        || (value.contains('/') && value.contains('.'));
+    value.len() >= SHORTEST
+        && !is_reference
+        // One of a known shape is found by that, and named for it.
+        && find(value).next().is_none()
+        && looks_random(value)
+        && value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random_run)
 }
 
 /// Skips what may stand between a key's first line and its data: PuTTY's count of lines, and `Name: value` headers.
@@ -238,7 +255,7 @@ fn names_a_secret(word: &str) -> bool {
 /// `text` with the hidden part of each secret as asterisks. Offsets stay the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
-    for secret in find(text) {
+    for secret in find(text).chain(find_by_name(text)) {
         masked
             .to_mut()
             .replace_range(secret.hidden.range(), &"*".repeat(secret.hidden.len()));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     catalog::{Catalog, Page},
-    hosts::{Host, LoadingPlace, LoadingSkill, PermissionFacts, tool_names},
+    hosts::{Host, LoadingPlace, LoadingSkill, PermissionFacts, listed_names},
     source::Span,
     syntax::{
         Frontmatter, json,
@@ -42,14 +42,14 @@ impl<'a> Allowance<'a> {
     ) -> Self {
         let value = |key: &str| Some(&keys?.get(key)?.value);
         let lists = value("allowed-tools").into_iter().chain(of_project);
-        let tools: Vec<&str> = lists.flat_map(tool_names).map(str::trim).collect();
+        let tools: Vec<&str> = lists.flat_map(listed_names).map(str::trim).collect();
         Self {
             patterns: tools.iter().copied().filter_map(allowed_command).collect(),
             skill: LoadingSkill {
                 place,
                 may_read_elsewhere: tools.iter().any(|tool| reads_elsewhere(tool)),
                 // They are listed as tools are.
-                argument_names: value("arguments").map(tool_names).unwrap_or_default(),
+                argument_names: value("arguments").map(listed_names).unwrap_or_default(),
             },
             uses_powershell: value("shell").and_then(Node::as_str) == Some("powershell"),
         }
@@ -118,7 +118,7 @@ impl Hindrance {
             ),
             Self::Outside(path) => {
                 let pattern = match path.strip_prefix("$HOME").or(path.strip_prefix('~')) {
-                    Some(rest) => format!("~{}", clip(rest, 100)),
+                    Some(rest) => format!("~{}", clip(&covering(rest), 100)),
                     None => "/${CLAUDE_PLUGIN_ROOT}/**".to_owned(),
                 };
                 (
@@ -135,6 +135,15 @@ impl Hindrance {
                 "move the command into a script and allow that, or put all of it in `allowed-tools` as `Bash(…)`, with no `*`".to_owned(),
             ),
         }
+    }
+}
+
+/// The pattern that lets a command read `path`. For a folder or a glob, the host asks for all of the folder.
+fn covering(path: &str) -> String {
+    let plain = path.split('*').next().unwrap_or(path);
+    match plain.rsplit_once('/') {
+        Some((folder, name)) if name.is_empty() || plain != path => format!("{folder}/**"),
+        _ => path.to_owned(),
     }
 }
 

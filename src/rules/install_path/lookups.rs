@@ -44,13 +44,12 @@ pub fn check(page: &Page, catalog: &Catalog) -> Option<Finding> {
         mention.fence_language().is_some_and(is_shell_language)
             && !is_quoted
             && !searches
-            && !before.trim_start().starts_with('#')
+            && !["#", "source "]
+                .iter()
+                .any(|start| before.trim_start().starts_with(start))
             && names.any(|name| catalog.files_named(plugin.folder(), name).next().is_some())
     };
-    let starts = page.body().match_indices(sign);
-    let span = starts
-        .map(|(at, _)| Span::sized(page.body_start + at, sign.len()))
-        .find(is_in_command)?;
+    let span = page.spans_of(sign).find(is_in_command)?;
     let message = if sign == WITH_DEFAULT {
         "Claude Code does not fill in `${CLAUDE_PLUGIN_ROOT:-…}`, and the model's shell lacks the variable, so the default is always used".to_owned()
     } else {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Finding, known_keys, yaml_surprise::is_read_as_other_type};
 use crate::{
     catalog::{Catalog, Page, Skill},
-    hosts::{SPECIFICATION_KEYS, tool_names},
+    hosts::{SPECIFICATION_KEYS, listed_names},
     schema::{Key, Schema},
     syntax::{
         Frontmatter,
@@ -149,8 +149,8 @@ fn idle_agent(page: &Page, agent: &Pair, frontmatter: &Frontmatter) -> Option<Fi
 }
 
 fn allowed_and_not(page: &Page, (allowed, disallowed): (&Pair, &Pair)) -> Option<Finding> {
-    let forbidden = FxHashSet::from_iter(tool_names(&disallowed.value));
-    let tool = tool_names(&allowed.value)
+    let forbidden = FxHashSet::from_iter(listed_names(&disallowed.value));
+    let tool = listed_names(&allowed.value)
         .into_iter()
         .find(|tool| forbidden.contains(tool))?;
     let message = format!("`{}` is both allowed and disallowed", clip(tool, 60));

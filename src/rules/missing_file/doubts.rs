@@ -270,8 +270,10 @@ impl PageCheck<'_> {
         };
         // Where the whole folder is absent, a pattern such as `build/` has more likely swallowed it.
         let is_data = missing.is_data() && self.catalog.is_folder(paths::parent(&missing.file()));
-        self.skill
-            .is_some_and(|skill| is_data || self.catalog.is_used_in_place(skill))
+        let is_in_place = self
+            .skill
+            .is_some_and(|skill| is_data || self.catalog.is_used_in_place(skill));
+        (is_in_place || self.is_among_hosts_parts(missing.path))
             && (is_ignored_in(missing.folder) || is_ignored_in(self.catalog.root()))
     }
 }

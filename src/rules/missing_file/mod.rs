@@ -553,7 +553,9 @@ fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Cat
         None
     };
     let own = skill.map(|skill| skill.folder.as_path());
-    let start = Some(absent.folder).filter(|&folder| own != Some(folder));
+    // Among all of a project's skills, many a file has a namesake by chance.
+    let is_hosts_part = lists(HOSTS_FOLDERS, absent.path.first());
+    let start = Some(absent.folder).filter(|&folder| own != Some(folder) && !is_hosts_part);
     let moved = own
         .into_iter()
         .chain(start)

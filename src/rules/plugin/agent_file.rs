@@ -8,7 +8,7 @@ use crate::{
     catalog::{Catalog, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention},
     hosts::{
         self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile,
-        Subject, tool_names,
+        Subject, listed_names,
     },
     rules::{Finding, Fix, starts_programs},
     schema::{departures, misspelt_keys},
@@ -283,7 +283,7 @@ fn foreign_key(file: HostFile<'_>, root: &Node, key: &ForeignKey) -> Option<Find
     } = *key;
     let pair = root.get(name).filter(|_| root.get(meant).is_none())?;
     // A pattern for every file, or Cursor's switch for that, asks for what the host does without the key.
-    let patterns = tool_names(&pair.value);
+    let patterns = listed_names(&pair.value);
     let is_for_every_file = patterns.is_empty()
         || patterns.iter().any(|pattern| lists("* ** **/*", pattern))
         || root.value_of("alwaysApply").and_then(Node::meant_bool) == Some(true);

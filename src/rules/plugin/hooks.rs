@@ -44,7 +44,9 @@ rule! {
     /// | Prints a `decision` such as `deny` or `allow` | Takes only `block` and `approve`, and otherwise lets the tool run |
     /// | Prints its reason, and exits with 2 | Tells the model only what goes to standard error |
     ///
-    /// A script that brings in other code of the project is checked only for the first, since that code may set it right.
+    /// A script that brings in other code of the project passes, since that code may set it right. So does the answer of
+    /// one that also serves another host, or that can block through standard error. A bare `allow` is pedantic, and so is
+    /// a variable that is only printed.
     ///
     /// Bad, in `.github/hooks/log.json`:
     /// ```json

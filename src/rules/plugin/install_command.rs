@@ -1,17 +1,16 @@
 //! The `plugin install NAME@MARKETPLACE` that a marketplace's README gives its users.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{Catalog, Page, plugin::Manifest},
     hosts::is_reserved_marketplace,
     rules::{Finding, Fix},
-    source::{Span, paths},
+    source::{SourceFile, Span, paths},
     text::{holds_stand_in, is_stand_in, nearest, words},
 };
-
-/// A repository with fewer plugins often has a marketplace only to try them, and publishes them through another.
-const MIN_PLUGINS_OF_PUBLISHED_MARKETPLACE: usize = 3;
 
 struct InstallCommand<'a> {
     plugin: &'a str,
@@ -33,14 +32,18 @@ pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     }
     let commands = install_commands(&page.file.text);
     let is_own = |name: &str| own.iter().any(|known| name_of(known) == Some(name));
-    let knows_own_name = commands.iter().any(|command| is_own(command.marketplace));
+    // A plugin that is given under the right name too is also on offer in another marketplace.
+    let is_given_rightly = |plugin: &str| {
+        commands
+            .iter()
+            .any(|other| other.plugin == plugin && is_own(other.marketplace))
+    };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     for command in &commands {
         let finding = if is_own(command.marketplace) {
             unknown_plugin(page, command, &own)
-        } else if knows_own_name {
-            // The README tells of another marketplace as well.
+        } else if is_given_rightly(command.plugin) {
             None
         } else {
             unknown_marketplace(page, command, &own, catalog)
@@ -61,7 +64,7 @@ fn words_after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = (usize,
             pieces
                 .next()
                 .unwrap_or_default()
-                .trim_end_matches(['.', ':']),
+                .trim_end_matches(['.', ':', '_', '*']),
         )
     })
 }
@@ -101,7 +104,7 @@ fn unknown_plugin(page: &Page, command: &InstallCommand<'_>, own: &[&Manifest]) 
     };
     // Any such name as `plugin-name` or `nom-du-plugin` stands for one of the real ones.
     if plugin.is_empty()
-        || words(plugin).any(|word| word == "plugin")
+        || words(plugin).any(|word| word.eq_ignore_ascii_case("plugin"))
         || is_stand_in(plugin)
         || offered().any(|name| name == plugin)
         || own.iter().any(is_renamed)
@@ -156,7 +159,7 @@ fn unknown_marketplace(
     )
 }
 
-/// Whether the page has its reader add one repository as a marketplace, and that seems to be the one of `marketplace`.
+/// Whether the page has its reader add one repository as a marketplace, and a manifest or a remote shows it to be this one.
 fn adds_only(page: &Page, marketplace: &Manifest, catalog: &Catalog) -> bool {
     let added: FxHashSet<String> = words_after(&page.file.text, "marketplace add ")
         .filter(|(_, source)| !source.starts_with(['.', '/', '~']) && !is_stand_in(source))
@@ -165,22 +168,27 @@ fn adds_only(page: &Page, marketplace: &Manifest, catalog: &Catalog) -> bool {
     let [added] = &Vec::from_iter(added)[..] else {
         return false;
     };
-    let offered: Vec<_> = catalog
+    let mut addresses = catalog
         .inventory
         .plugin_folders()
-        .filter(|plugin| {
-            plugin
-                .definitions
-                .iter()
-                .any(|known| known.file.path == marketplace.path)
-        })
-        .collect();
-    let mut addresses = offered
-        .iter()
         .flat_map(|plugin| &plugin.definitions)
         .flat_map(|known| [known.get("repository"), known.get("homepage")])
         .filter_map(|address| repository_name(address?.as_str()?));
-    offered.len() >= MIN_PLUGINS_OF_PUBLISHED_MARKETPLACE || addresses.any(|name| name == *added)
+    let is_a_remote = |settings: Arc<SourceFile>| {
+        let remotes = settings
+            .text
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("url = "));
+        let mut parts = remotes.flat_map(|url| {
+            url.trim_end_matches(".git")
+                .split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
+        });
+        parts.any(|part| part.eq_ignore_ascii_case(added))
+    };
+    addresses.any(|name| name == *added)
+        || catalog
+            .text_of(&marketplace.base.join(".git/config"))
+            .is_some_and(is_a_remote)
 }
 
 /// `tools` for `team/tools` and for `https://example.com/team/tools.git`.

@@ -1,12 +1,12 @@
 //! Pages that count their arguments from `$1`, for a host that counts from `$0`.
 
-use super::{Placeholder, argument_hint, arguments_asked_for};
+use super::{MONEY_WORDS, Placeholder, argument_hint, arguments_asked_for};
 use crate::{
     catalog::{
         FileKind, Page,
         references::{Mention, line_around},
     },
-    hosts::{Host, tool_names},
+    hosts::{Host, listed_names},
     rules::Finding,
     source::Span,
 };
@@ -31,12 +31,15 @@ pub fn check(page: &Page, kind: FileKind, arguments: &[Placeholder]) -> Option<F
     {
         return None;
     }
-    let help = if hosts.len() == 1 {
-        "write `$0` for the first argument, `$1` for the second, and so on"
-    } else {
+    let help = if hosts.len() > 1 {
         "write `$ARGUMENTS`, since other hosts count from `$1`"
+    } else if highest == 1 {
+        "write `$ARGUMENTS` for all that the user typed, or `$0` for its first word"
+    } else {
+        "write `$0` for the first argument, `$1` for the second, and so on"
     };
     let message = "Claude Code counts arguments from `$0`, so `$1` is the second, and stays as it is in a call with one";
+    let help = format!("{help}; if it is no argument, write `\\$1`");
     Some(Finding::new(page.at(*span), message, help).about("numbering"))
 }
 
@@ -44,9 +47,15 @@ pub fn check(page: &Page, kind: FileKind, arguments: &[Placeholder]) -> Option<F
 fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
     let mention = Mention::new(page, span);
     let (before, after) = line_around(&page.file.text, span);
-    let stands_alone = before.ends_with('`') && after.starts_with('`');
+    // Code is about SQL or regular expressions too, so the page must show that it means arguments.
+    let speaks_of_arguments =
+        argument_hint(page).is_some() || mention.line_has(&["argument", "arguments"]);
+    let stands_alone = before.ends_with('`') && after.starts_with('`') && speaks_of_arguments;
+    let may_be_price =
+        !mention.is_code() && (mention.line_has(MONEY_WORDS) || before.trim_end().ends_with('|'));
     mention.fence_language().is_none()
         && (stands_alone || !mention.is_code())
+        && !may_be_price
         && !before.contains("$ARGUMENTS")
         && !after.contains("$ARGUMENTS")
 }
@@ -55,7 +64,7 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
 fn names_first(page: &Page) -> bool {
     let keys = page.frontmatter.as_ref().ok();
     let names = keys.and_then(|keys| keys.get("arguments"));
-    let first = names.and_then(|pair| tool_names(&pair.value).into_iter().next());
+    let first = names.and_then(|pair| listed_names(&pair.value).into_iter().next());
     let mut spellings = first.into_iter().chain(["ARGUMENTS[0]"]);
     spellings.any(|name| page.body().contains(&format!("${name}")))
 }

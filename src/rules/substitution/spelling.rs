@@ -5,7 +5,7 @@ use crate::{
         Page,
         references::{Mention, line_around},
     },
-    hosts::tool_names,
+    hosts::listed_names,
     rules::Finding,
     source::Span,
     syntax::yaml::Node,
@@ -18,10 +18,12 @@ pub fn check(page: &Page) -> Option<Finding> {
     with_braces(page).or_else(|| with_field(page))
 }
 
-fn spans_of<'a>(page: &'a Page, text: &'a str) -> impl Iterator<Item = Span> + 'a {
-    let starts = page.body().match_indices(text);
-    let spans = starts.map(|(at, _)| Span::sized(page.body_start + at, text.len()));
-    spans.filter(|&span| !Mention::new(page, span).is_warned_against())
+/// Whether the page uses what is at `span`, rather than telling of it.
+fn is_used(page: &Page, span: Span) -> bool {
+    let mention = Mention::new(page, span);
+    let is_subject =
+        mention.fence_language().is_none() && mention.context().words_before().is_empty();
+    !mention.is_warned_against() && !is_subject
 }
 
 /// The shell has no such variable either, so `${ARGUMENTS:-main}` is always `main`.
@@ -33,12 +35,17 @@ fn with_braces(page: &Page) -> Option<Finding> {
             before.contains("!`") || Mention::new(page, span).fence_language() == Some("!");
         after.starts_with(['}', ':', '#', '%', '/']) && !before.ends_with('\\') && !is_injected
     };
-    let span = spans_of(page, "${ARGUMENTS").find(is_expansion)?;
+    let span = page
+        .spans_of("${ARGUMENTS")
+        .filter(is_expansion)
+        .find(|&span| is_used(page, span))?;
     let message =
         "`${ARGUMENTS}` has braces, so Claude Code does not fill it in, and to a shell it is empty";
     let help = "write `$ARGUMENTS`; for a default, first copy it into a variable of your own";
-    (!page.body().contains("ARGUMENTS="))
-        .then(|| Finding::new(page.at(span), message, help).about("braces"))
+    let is_own_variable = ["ARGUMENTS=", "ARG ARGUMENTS"]
+        .iter()
+        .any(|sign| page.body().contains(sign));
+    (!is_own_variable).then(|| Finding::new(page.at(span), message, help).about("braces"))
 }
 
 /// `$ARGUMENTS.port`, where the frontmatter declares an argument `port`.
@@ -48,12 +55,12 @@ fn with_field(page: &Page) -> Option<Finding> {
         .items()
         .iter()
         .filter_map(|item| item.value_of("name").and_then(Node::as_str));
-    let mut names = tool_names(declared).into_iter().chain(described);
+    let mut names = listed_names(declared).into_iter().chain(described);
     names.find_map(|name| {
         let written = format!("$ARGUMENTS.{name}");
-        let span = spans_of(page, &written).next()?;
+        let span = page.spans_of(&written).find(|&span| is_used(page, span))?;
         let message = format!("Claude Code puts all the arguments in place of `$ARGUMENTS`, and leaves `.{name}` after them");
-        let help = format!("write `${name}`, with `arguments` as a plain list of the names, and likewise for the others");
+        let help = format!("write `$ARGUMENTS` for all that the user typed; with `arguments` as a plain list of names, `${name}` is one word of it");
         Some(Finding::new(page.at(span), message, help).about("fields"))
     })
 }

@@ -1,5 +1,7 @@
 //! The tool by which Claude Code's model asks the user, and which the host takes away from every subagent.
 
+use std::path::Path;
+
 use crate::{
     catalog::{
         Catalog, FileKind, Page, README_FILE, Skill,
@@ -16,7 +18,7 @@ const TOOL: &str = "AskUserQuestion";
 
 /// Words by which a line leaves the asking to whoever started the subagent.
 const OTHER_ASKERS: &str =
-    "caller calling parent orchestrator main lead command subagent subagents";
+    "caller calling parent orchestrator coordinator session main lead command subagent subagents";
 
 pub fn check(
     page: &Page,
@@ -36,9 +38,7 @@ pub fn check(
         ),
         _ => return None,
     };
-    let mentions: Vec<Span> = memchr::memmem::find_iter(page.body().as_bytes(), TOOL)
-        .map(|at| Span::sized(page.body_start + at, TOOL.len()))
-        .collect();
+    let mentions: Vec<Span> = page.spans_of(TOOL).collect();
     let order = mentions.iter().find(|&&span| is_ordered(page, span))?;
     let is_for_claude = match skill.filter(|_| kind == FileKind::Skill) {
         Some(skill) => catalog.hosts_of(skill).contains(&Host::Claude),
@@ -74,18 +74,23 @@ fn is_ordered(page: &Page, tool: Span) -> bool {
 }
 
 /// Whether the project starts an agent in place of the main model, which then has the tool: by its settings, or by a
-/// flag that the agent or a README shows.
+/// flag that the agent or one of the project's pages shows.
 fn may_lead_a_session(agent: &Page, catalog: &Catalog) -> bool {
-    const FLAG: &str = "--agent ";
-    let shows_it = |folder: &std::path::Path| {
-        let settings = catalog.text_of(&folder.join("settings.json"));
-        let readme = catalog.text_of(&folder.join(README_FILE));
-        settings.is_some_and(|file| {
-            json::parse(&file.text).is_ok_and(|root| root.get("agent").is_some())
-        }) || readme.is_some_and(|file| file.text.contains(FLAG))
+    let shows_flag = |text: &str| text.contains("--agent ") || text.contains("--agent=");
+    let shows_it = |folder: &Path| {
+        let texts = |names: [&'static str; 2]| {
+            names
+                .into_iter()
+                .filter_map(|name| catalog.text_of(&folder.join(name)))
+        };
+        let mut settings = texts(["settings.json", "settings.local.json"])
+            .filter_map(|file| json::parse(&file.text).ok());
+        settings.any(|root| root.get("agent").is_some())
+            || texts([README_FILE, "CLAUDE.md"]).any(|file| shows_flag(&file.text))
     };
-    let mut above = paths::parent(agent.path())
-        .ancestors()
-        .take_while(|folder| folder.starts_with(catalog.root()));
-    agent.file.text.contains(FLAG) || above.any(shows_it)
+    let above = paths::parent(agent.path()).ancestors();
+    shows_flag(&agent.file.text)
+        || above
+            .take_while(|folder| folder.starts_with(catalog.root()))
+            .any(shows_it)
 }

@@ -8,7 +8,7 @@ use crate::{
         plugin::PluginFolder,
         references::{Mention, Naming},
     },
-    hosts::{Consequence, Host, tool_names},
+    hosts::{Consequence, Host, listed_names},
     rules::Finding,
     source::{Span, paths},
     text::{lists, words},
@@ -18,6 +18,8 @@ use crate::{
 const FOR_THE_USER: &str = "user users suggest recommend offer manually";
 
 const MAX_LINES_OF_STUB: usize = 20;
+/// A command this short may send the model to the skill in words that we cannot read.
+const MAX_LINES_OF_POINTER: usize = 10;
 
 /// Each skill that `page` has the model start, though only a user may.
 pub fn manual_only(
@@ -78,7 +80,7 @@ pub fn not_preloaded(agent: &Page, catalog: &Catalog) -> Vec<Finding> {
             Consequence::Warns("does not give the skill to this agent"),
         ))
     };
-    tool_names(&pair.value)
+    listed_names(&pair.value)
         .into_iter()
         .filter_map(report)
         .collect()
@@ -197,7 +199,7 @@ pub fn hiding(command: &Page, catalog: &Catalog) -> Option<Finding> {
         ),
         "rename one of the two, or merge the command into the skill",
     );
-    (!is_copy && !leads_to_it && lines.len() > MAX_LINES_OF_STUB / 2).then(|| {
+    (!is_copy && !leads_to_it && lines.len() > MAX_LINES_OF_POINTER).then(|| {
         finding
             .related(skill.definition.top(), "the skill")
             .about(name)

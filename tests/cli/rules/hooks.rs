@@ -229,4 +229,11 @@ fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
     );
     assert_eq!(finding["related"]["path"], "hooks/guard.sh");
     assert_eq!(finding["related"]["line"], 2);
+    project.edit(
+        "hooks/guard.sh",
+        "Guards.",
+        "skillkit-ignore hooks: a wrapper sets it",
+    );
+    assert_eq!(project.findings(&[]), [""; 0]);
+    assert_eq!(project.findings(&["--isolated"]).len(), 1);
 }

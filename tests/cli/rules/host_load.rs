@@ -132,6 +132,8 @@ fn the_help_offers_no_pattern_that_the_host_would_refuse() {
         "{of_variable}"
     );
     assert!(help("!`make 2>/dev/null`").contains("`Bash(make *)`"));
+    assert!(help("!`ls ~/.notes/*.md`").contains("`Read(~/.notes/**)`"));
+    assert!(help("!`ls ~/.notes/`").contains("`Read(~/.notes/**)`"));
     assert!(help("!`make $1`").contains("`Bash(make *)`"));
     assert!(help("Write `` !`command` `` for that.").contains("help: put something"));
 }

@@ -73,6 +73,10 @@ fn an_install_command_in_the_readme_names_an_entry_and_the_marketplace() {
         ("Then:\n/plugin install old-kit@shop".to_owned(), false),
         ("Then:\n/plugin install plugin-name@shop".to_owned(), false),
         ("Then:\n/plugin install <name>@shop".to_owned(), false),
+        (
+            format!("{add}\n_/plugin install PLUGIN@shop_ or _/plugin install kit@shop_"),
+            false,
+        ),
         // Each of these may mean another marketplace that offers the plugin.
         ("Then:\n/plugin install kit@bazaar".to_owned(), false),
         (
@@ -99,4 +103,40 @@ fn an_install_command_in_the_readme_names_an_entry_and_the_marketplace() {
         let expected = Vec::from_iter(fails.then_some("warning marketplace README.md:2"));
         assert_eq!(project.findings(&[]), expected, "{readme}");
     }
+}
+
+#[test]
+fn a_remote_shows_that_the_readme_means_this_marketplace_and_each_command_is_mended() {
+    let project = Project::empty();
+    let entries = ["kit", "box"].map(|name| json!({"name": name, "source": format!("./{name}")}));
+    let readme = |name: &str| {
+        format!(
+            "/plugin marketplace add team/tools\n/plugin install kit@{name}\n/plugin install box@{name}\n"
+        )
+    };
+    project
+        .write(
+            ".claude-plugin/marketplace.json",
+            json!({"name": "shop", "owner": {"name": "Team"}, "plugins": entries}).to_string(),
+        )
+        .write("kit/commands/go.md", "Go.\n")
+        .write("box/commands/go.md", "Go.\n")
+        .write("README.md", readme("tools"))
+        .commit()
+        .git(&[
+            "remote",
+            "add",
+            "origin",
+            "git@example.com:team/tools-dev.git",
+        ]);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.git(&[
+        "remote",
+        "set-url",
+        "origin",
+        "git@example.com:team/tools.git",
+    ]);
+    assert_eq!(project.findings(&[]), ["warning marketplace README.md:2"]);
+    project.succeed("validate --fix --unsafe-fixes");
+    assert_eq!(project.read("README.md"), readme("shop"));
 }

@@ -113,3 +113,20 @@ fn a_sample_of_settings_is_there_to_be_copied() {
         assert_eq!(project.findings(&[]).len(), count, "{name}");
     }
 }
+
+#[test]
+fn a_slip_in_the_folder_of_a_manifest_is_not_taken_for_another_host() {
+    for (folder, count) in [
+        (".cluade-plugin", 1),
+        (".claude_plugin", 1),
+        (".cline-plugin", 0),
+    ] {
+        let project = super::helpers::first_run::plugin_with("Read.");
+        let manifest = format!("second/{folder}/plugin.json");
+        project.write(&manifest, r#"{"name": "second"}"#);
+        assert_eq!(
+            project.findings(&[]),
+            vec![format!("warning misplaced {manifest}:1"); count]
+        );
+    }
+}

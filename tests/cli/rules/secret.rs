@@ -56,17 +56,20 @@ fn in_a_hosts_file_the_name_of_a_variable_gives_away_a_token_of_any_shape() {
     for (name, value) in [
         ("TIDES_TOKEN", VALUE.to_owned()),
         ("HEADER", format!("Bearer {VALUE}")),
+        ("TIDES_PASSWORD", format!("Hs3Wf6Yg0Pj7Ua2E!:{VALUE}")),
+        ("TIDES_TOKEN", format!("xoxe.xoxb-{VALUE}")),
     ] {
         let project = with_server(name, &value);
         assert_eq!(project.findings(&[]), ["warning secret .mcp.json:1"]);
         assert!(!project.run(&["validate"]).stdout.contains(&VALUE[3..12]));
     }
     for (name, value) in [
-        ("TIDES_PUBLIC_KEY", VALUE),
+        ("TIDES_PUBLIC_API_KEY", VALUE),
+        ("TIDES_CACHE_KEY", VALUE),
         ("TIDES_TOKEN_ID", VALUE),
         ("TIDES_TOKEN", "${TIDES_PERSONAL_ACCESS_TOKEN_FOR_2024}"),
         ("TIDES_TOKEN", "PASTE_THE_TOKEN_OF_THE_TIDE_SERVICE_IN"),
-        ("TIDES_KEY", "secrets/Production2024Account/tides.json"),
+        ("TIDES_API_KEY", "secrets/Production2024Account/tides.json"),
     ] {
         assert_eq!(
             with_server(name, value).findings(&[]),

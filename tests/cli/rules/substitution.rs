@@ -161,6 +161,7 @@ fn a_page_that_counts_its_arguments_from_one_is_reported_for_claude_code() {
             "Give a command an `argument-hint`, and then use `$1`.",
             false,
         ),
+        ("<port>", "Keep the cost under $1.", false),
         ("<port>", "Run `sed 's/(a)/$1/'`.", false),
     ] {
         let project = first_run::plugin_with("Read.");
@@ -193,6 +194,7 @@ fn arguments_have_neither_braces_nor_fields() {
             0,
         ),
         ("", "Never write `${ARGUMENTS}`.", 0),
+        ("", "`${ARGUMENTS}` does not work.", 0),
         ("arguments: [port]", "Look up $ARGUMENTS.port.", 1),
         ("arguments: [{name: port}]", "Look up $ARGUMENTS.port.", 1),
         ("arguments: [port]", "Read $ARGUMENTS.md.", 0),

@@ -56,6 +56,7 @@ fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
         (".claude/skills/ebb", "../../built/ebb", false),
         (".claude/skills/ebb", "../../../beside/ebb", false),
         ("notes/ebb", "../gone", false),
+        (".claude/skills/README.md", "../gone.md", false),
     ] {
         let project = crate::support::Project::empty();
         project
@@ -63,7 +64,8 @@ fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
                 ".claude/skills/tides/SKILL.md",
                 "---\nname: tides\ndescription: Looks up tides.\n---\n",
             )
-            .write(".gitignore", "built/\n")
+            .write(".gitignore", "built/ebb/\n")
+            .commit()
             .symlink(link, target);
         let expected =
             Vec::from_iter(is_reported.then(|| format!("warning unreadable-file {link}:1")));

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::{
-    catalog::Catalog,
+    catalog::{Catalog, references::line_around},
     rules::{Finding, plugin::launch::Launch},
     source::{SourceFile, Span, paths},
     text::lists,
@@ -13,23 +13,30 @@ use crate::{
 
 /// A longer script is a bundle, with the code of many hooks and libraries in it.
 const MAX_SCRIPT_BYTES: usize = 100_000;
+/// This bounds the work on a script of nothing else.
+const MAX_SPOTS: usize = 200;
 
 static BRINGS_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?m)(?:^|[;&]|then) *(?:source|\.|eval) +["$./]|(?:from|import|require)[ (]*["']\.|require\((?:path|join)|^ *from \.|sys\.path"#,
-    )
+    any_of(&[
+        // A shell or PowerShell.
+        r#"(?:^|[;&]|then)[ \t]*(?:source [^=]|(?:\.|eval) +["$./(]|Import-Module)"#,
+        r"\|[^|\n]*(?:dirname|\.sh|\.py)(?-u:\b)",
+        // JavaScript.
+        r#"(?:from|import|require)[ (]*["'`][.@$]|require\((?:path|join)"#,
+        // Python.
+        r"^[ \t]*from \.|sys\.path",
+    ])
 });
 
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+/// A pattern in which `^` and `$` stand for the ends of a line.
+pub fn any_of(alternatives: &[&str]) -> Regex {
+    Regex::new(&format!("(?mR){}", alternatives.join("|"))).expect("the pattern is valid")
 }
 
 /// A hook's command, and the scripts of the project that it runs.
 pub struct HookCode<'a> {
     pub launch: &'a Launch,
     scripts: Vec<Arc<SourceFile>>,
-    /// Whether the scripts use no other code of the project's.
-    pub is_whole: bool,
 }
 
 /// Some text of a hook.
@@ -47,11 +54,14 @@ impl<'a> Spot<'a> {
         &self.text[self.span.range()]
     }
 
+    /// All that comes before it.
+    pub fn above(self) -> &'a str {
+        &self.text[..self.span.start]
+    }
+
     /// What stands before and after it on its line.
     pub fn around(self) -> (&'a str, &'a str) {
-        let before = self.text[..self.span.start].rsplit('\n').next();
-        let after = self.text[self.span.end..].split('\n').next();
-        (before.unwrap_or_default(), after.unwrap_or_default())
+        line_around(self.text, self.span)
     }
 
     pub fn line_has(self, text: &str) -> bool {
@@ -68,23 +78,29 @@ impl<'a> Spot<'a> {
         self.script.is_none() || self.has_extension("sh bash")
     }
 
-    fn is_in_comment(self) -> bool {
-        let before = self.around().0.trim_start();
-        let is_in_docstring = || self.text[..self.span.start].matches(r#"""""#).count() % 2 == 1;
+    pub fn is_in_comment(self) -> bool {
+        let (before, above) = (self.around().0.trim_start(), self.above());
+        let is_within = |quotes: &str| above.matches(quotes).count() % 2 == 1;
         before.starts_with('#')
             || before.contains(" # ")
             || (!self.is_in_shell() && (before.starts_with(['/', '*']) || before.contains(" // ")))
-            || (self.has_extension("py") && is_in_docstring())
+            || (self.has_extension("py") && (is_within(r#"""""#) || is_within("'''")))
+            || (self.has_extension("ps1") && above.rfind("<#") > above.rfind("#>"))
     }
 
     /// What follows it as its value, if it is a key of an object.
     pub fn value(self) -> Option<&'a str> {
-        let after = self.text[self.span.end..].trim_start_matches(['"', '\'', '\\']);
-        Some(after.strip_prefix(':')?.trim_start())
+        const QUOTES: [char; 3] = ['"', '\'', '\\'];
+        let before = self.above().trim_end_matches(QUOTES).trim_end();
+        let after = self.text[self.span.end..].trim_start_matches(QUOTES);
+        let value = after.strip_prefix(':')?.trim_start();
+        // TypeScript declares a parameter or a field in the same way.
+        (before.ends_with(['{', ',']) && !value.starts_with("string")).then_some(value)
     }
 }
 
 impl<'a> HookCode<'a> {
+    /// `None` if some of the code is out of view.
     pub fn of(launch: &'a Launch, catalog: &Catalog) -> Option<Self> {
         let scripts: Vec<_> = launch
             .commands
@@ -92,46 +108,55 @@ impl<'a> HookCode<'a> {
             .filter_map(|command| launch.own_file(command.script()?.0, catalog))
             .filter_map(|path| catalog.text_of(&path))
             .collect();
-        if scripts
-            .iter()
-            .any(|script| script.text.len() > MAX_SCRIPT_BYTES)
-        {
-            return None;
-        }
-        let uses_other_code = |script: &Arc<SourceFile>| {
-            BRINGS_IN_CODE.is_match(&script.text) || imports_a_neighbour(script, catalog)
+        let is_in_view = |script: &Arc<SourceFile>| {
+            script.text.len() <= MAX_SCRIPT_BYTES
+                && !BRINGS_IN_CODE.is_match(&script.text)
+                && !imports_a_neighbour(script, catalog)
         };
-        Some(Self {
-            launch,
-            is_whole: !scripts.iter().any(uses_other_code),
-            scripts,
-        })
+        scripts
+            .iter()
+            .all(is_in_view)
+            .then_some(Self { launch, scripts })
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = (Option<&Arc<SourceFile>>, &str)> {
+    fn pieces(&self) -> impl Iterator<Item = (Option<&Arc<SourceFile>>, &str)> {
         let scripts = self.scripts.iter();
         let scripts = scripts.map(|script| (Some(script), script.text.as_str()));
         [(None, self.launch.command())].into_iter().chain(scripts)
     }
 
-    pub fn has(&self, text: &str) -> bool {
-        self.pieces().any(|(_, whole)| whole.contains(text))
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.pieces().map(|(_, text)| text)
     }
 
-    /// Each place outside comments where `name` stands as a whole word.
-    pub fn spots<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Spot<'s>> {
+    pub fn has(&self, text: &str) -> bool {
+        self.texts().any(|whole| whole.contains(text))
+    }
+
+    pub fn has_any(&self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.has(text))
+    }
+
+    /// Each place where `name` stands as a whole word.
+    pub fn words<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Spot<'s>> {
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let in_pieces = self.pieces().flat_map(move |(script, text)| {
-            text.match_indices(name).map(move |(at, _)| Spot {
-                script,
-                text,
-                span: Span::sized(at, name.len()),
-            })
+            let spans = text
+                .match_indices(name)
+                .map(|(at, _)| Span::sized(at, name.len()));
+            spans.map(move |span| Spot { script, text, span })
         });
         in_pieces.filter(move |spot| {
-            let (before, after) = spot.around();
-            !before.ends_with(is_in_name) && !after.starts_with(is_in_name) && !spot.is_in_comment()
+            !spot.above().ends_with(is_in_name)
+                && !spot.text[spot.span.end..].starts_with(is_in_name)
         })
+    }
+
+    /// The same outside comments.
+    pub fn spots<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Spot<'s>> {
+        self.words(name)
+            .take(MAX_SPOTS)
+            .filter(|spot| !spot.is_in_comment())
     }
 
     /// The first group of each match of `pattern` outside comments.
@@ -141,24 +166,26 @@ impl<'a> HookCode<'a> {
             groups.map(move |group| Spot {
                 script,
                 text,
-                span: Span::new(group.start(), group.end()),
+                span: Span::from(group.range()),
             })
         });
-        in_pieces.filter(|spot| !spot.is_in_comment())
+        in_pieces
+            .take(MAX_SPOTS)
+            .filter(|spot| !spot.is_in_comment())
     }
 
-    pub fn report(&self, spot: Spot<'_>, fault: &str, help: &str) -> Finding {
-        let name = spot.script.map(|script| paths::name(&script.path));
-        let message = match &name {
-            Some(name) => format!("the hook's `{name}` {fault}"),
-            None => format!("the hook {fault}"),
-        };
-        let finding = Finding::new(self.launch.place(), message, help).minor();
-        match spot.script.zip(name) {
-            Some((script, name)) => finding
-                .related(script.at(spot.span), "here")
-                .about(format!("{name}: {}", spot.written())),
-            None => finding.about_digest_of(&format!("{}: {}", spot.text, spot.written())),
+    /// `kind` tells this fault from the others that one script can have.
+    pub fn report(&self, spot: Spot<'_>, kind: &str, fault: &str, help: &str) -> Finding {
+        let finding = |message: String| Finding::new(self.launch.place(), message, help).minor();
+        match spot.script {
+            Some(script) => {
+                let name = paths::name(&script.path);
+                finding(format!("the hook's `{name}` {fault}"))
+                    .related(script.at(spot.span), "here")
+                    .about(format!("{name}: {kind}"))
+            }
+            None => finding(format!("the hook {fault}"))
+                .about_digest_of(&format!("{}: {kind}", spot.text)),
         }
     }
 }
