@@ -1,5 +1,6 @@
 mod agents;
 mod asking;
+mod namesakes;
 mod skills;
 mod tools;
 
@@ -70,7 +71,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         findings.extend(skills::not_preloaded(page, catalog));
     }
     if file.kind == FileKind::Command {
-        findings.extend(skills::hiding(page, catalog));
+        findings.extend(namesakes::in_project(page, catalog));
     }
     findings.extend(asking::check(page, file.kind, skill, catalog));
     findings.extend(agents::in_keys(page, file.kind, catalog));
@@ -78,7 +79,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         findings.extend(agents::subagents(page, plugin, catalog));
         findings.extend(tools::check(page, plugin, catalog));
         if file.kind == FileKind::Command {
-            findings.extend(skills::hidden_by(page, plugin, catalog));
+            findings.extend(namesakes::in_plugin(page, plugin, catalog));
         }
     }
     findings

@@ -5,21 +5,16 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{
         Catalog, FileKind, Page, Skill,
-        plugin::PluginFolder,
         references::{Mention, Naming},
     },
     hosts::{Consequence, Host, listed_names},
     rules::Finding,
-    source::{Span, paths},
+    source::Span,
     text::{lists, words},
 };
 
 /// Words by which a sentence leaves a call to the user.
 const FOR_THE_USER: &str = "user users suggest recommend offer manually";
-
-const MAX_LINES_OF_STUB: usize = 20;
-/// A command this short may send the model to the skill in words that we cannot read.
-const MAX_LINES_OF_POINTER: usize = 10;
 
 /// Each skill that `page` has the model start, though only a user may.
 pub fn manual_only(
@@ -121,87 +116,4 @@ fn is_for_the_model(page: &Page, name: Span) -> bool {
         && !is_left_to_user
         && !mention.is_quoted()
         && !context.before.ends_with('/')
-}
-
-/// The skill that `command` takes the place of, since both are `plugin:name`.
-pub fn hidden_by(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Option<Finding> {
-    let name = command.path().file_stem()?.to_str()?;
-    if paths::parent(command.path()) != plugin.folder().join("commands") {
-        return None;
-    }
-    let skill = catalog.skill_in(&plugin.folder().join("skills").join(name))?;
-    let prefix = &catalog.plugin_of(skill)?.name;
-    // The model's call passes over a command that is for users only.
-    let keys = command.frontmatter.as_ref().ok();
-    let switch = keys.and_then(|keys| keys.get("disable-model-invocation"));
-    if switch.is_some_and(|pair| pair.value.meant_bool() == Some(true)) {
-        return None;
-    }
-    // A command that sends the model to the skill's file gets it there without the host.
-    if command.body().contains(&format!("{name}/SKILL.md")) {
-        return None;
-    }
-    // A skill that only stands in for the command, in hosts that have no commands, loses nothing.
-    let page = skill.definition.page();
-    if page.is_some_and(|page| page.body().contains(&format!("commands/{name}.md"))) {
-        return None;
-    }
-    // A plugin for several hosts may say the same twice: in a command, and in a skill for those that have no commands.
-    let body = command.body().to_lowercase();
-    // In a few lines, "the skill" can only be this one.
-    let is_stub = body.lines().count() <= MAX_LINES_OF_STUB;
-    let calls_it = body
-        .lines()
-        .any(|line| line.contains("skill") && (is_stub || line.contains(name)));
-    let is_twin = plugin.manifests().count() > 1 && !calls_it;
-    let finding = Finding::new(
-        command.top(),
-        format!(
-            "this command and a skill are both `{prefix}:{name}`, so Claude Code hides the skill from the model"
-        ),
-        "rename one of the two, or merge the command into the skill, which is a slash command too",
-    );
-    Some(
-        finding
-            .related(skill.definition.top(), "the skill")
-            .about(name)
-            .pedantic_if(is_twin),
-    )
-}
-
-/// The skill that takes the place of a project's `command`, if the two say different things.
-pub fn hiding(command: &Page, catalog: &Catalog) -> Option<Finding> {
-    let folder =
-        Some(paths::parent(command.path())).filter(|it| it.ends_with(".claude/commands"))?;
-    let name = command.path().file_stem()?.to_str()?;
-    let skill = catalog.skill_in(&folder.with_file_name("skills").join(name))?;
-    let of_skill: FxHashSet<&str> = skill
-        .definition
-        .page()?
-        .body()
-        .lines()
-        .map(str::trim)
-        .collect();
-    let lines: Vec<&str> = command
-        .body()
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
-    let is_copy = lines.iter().filter(|line| of_skill.contains(*line)).count() * 2 >= lines.len();
-    let leads_to_it = lines
-        .iter()
-        .any(|line| line.contains(name) && line.to_lowercase().contains("skill"));
-    let finding = Finding::new(
-        command.top(),
-        format!(
-            "this command and a skill are both `/{name}`, so Claude Code never loads the command"
-        ),
-        "rename one of the two, or merge the command into the skill",
-    );
-    (!is_copy && !leads_to_it && lines.len() > MAX_LINES_OF_POINTER).then(|| {
-        finding
-            .related(skill.definition.top(), "the skill")
-            .about(name)
-    })
 }
