@@ -553,7 +553,10 @@ const PROJECT_COMMAND: PageForm = PageForm {
 const RULE_FILE: PageForm = PageForm {
     unreadable: Some(Warns("ignores all its keys")),
     keys: &[optional("paths", NAMES)],
-    foreign_keys: &[other_word_for_paths("applyTo"), other_word_for_paths("globs")],
+    foreign_keys: &[
+        other_word_for_paths("applyTo"),
+        other_word_for_paths("globs"),
+    ],
     ..PageForm::new(
         PageKind::Instructions,
         PartHome::Project(&[Below(".claude/rules", ".md")]),
@@ -714,8 +717,12 @@ fn model_without_conversation(event: &str, handler: &Node) -> Option<(Consequenc
         .as_str()
         .filter(|kind| lists("prompt agent", kind) && lists(EVENTS_WITHOUT_MODEL, event))?;
     let message = format!("`{event}` takes no hook of the type `{kind}`");
-    let help = "make it a `command` hook, or move it to an event such as `UserPromptSubmit` or `Stop`";
-    Some((Warns("never runs it"), Departure::new(node.span, "type", message, help)))
+    let help =
+        "make it a `command` hook, or move it to an event such as `UserPromptSubmit` or `Stop`";
+    Some((
+        Warns("never runs it"),
+        Departure::new(node.span, "type", message, help),
+    ))
 }
 
 pub(super) fn timeout_in_milliseconds(handler: &Node) -> Option<(Consequence, Departure)> {

@@ -239,6 +239,10 @@ impl BlockReader<'_> {
     /// Whether a path that comes first is a program. A list of files has one at the start of each
     /// line too, and inline code may only name a script that the model then runs in its own way.
     fn is_called(&self, command: &ShellCommand, path: &WrittenPath) -> bool {
+        // A label in a diagram or a listing, as in `tools/run.sh: starts it`.
+        if command.program().ends_with(':') {
+            return false;
+        }
         let has_arguments = command.invocation().get(1).is_some_and(|next| {
             let written = self.markdown.file.slice(next.span);
             written != "-"

@@ -106,9 +106,17 @@ impl<'a> EventCheck<'a> {
     }
 
     fn check_group(self, event: &str, group: &Node, malformed: Consequence) -> Vec<Finding> {
-        let mut findings = self
-            .file
-            .report(malformed, departures(group, self.grammar.group, ""));
+        let mut found = departures(group, self.grammar.group, "");
+        for departure in &mut found {
+            let mut bare = handlers_of(group)
+                .iter()
+                .filter(|handler| handler.as_str().is_some());
+            if bare.any(|handler| handler.span == departure.span) {
+                departure.help =
+                    "write each hook as `{ \"type\": \"command\", \"command\": … }`".to_owned();
+            }
+        }
+        let mut findings = self.file.report(malformed, found);
         for handler in handlers_of(group).iter().filter(|handler| handler.is_map()) {
             findings.extend(self.file.report(malformed, (self.grammar.handler)(handler)));
         }

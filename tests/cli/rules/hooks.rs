@@ -237,3 +237,17 @@ fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(project.findings(&["--isolated"]).len(), 1);
 }
+
+#[test]
+fn a_command_in_place_of_a_hook_is_shown_the_form_of_one() {
+    let project = garden();
+    project.write(
+        HOOKS,
+        r#"{"hooks": {"SessionStart": [{"hooks": ["date"]}]}}"#,
+    );
+    let said = project.run(&["validate"]).stdout;
+    assert!(
+        said.contains(r#"{ "type": "command", "command": … }"#),
+        "{said}"
+    );
+}

@@ -659,3 +659,10 @@ fn a_script_is_pedantic_if_the_page_says_where_to_run_it_or_is_about_another_pro
         "missing-file",
     );
 }
+
+#[test]
+fn a_path_before_a_colon_labels_a_line_and_is_no_command() {
+    let project =
+        super::helpers::first_run::plugin_with("```\nscripts/ebb.sh: reads the gauge\n```");
+    assert_eq!(project.findings(&["--profile", "standard"]), [""; 0]);
+}
