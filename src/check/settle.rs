@@ -155,7 +155,15 @@ impl Checker<'_> {
 
     /// Whether `rule` would have reported a fault in the file at `path`, so that a comment for it is of no use.
     fn has_run(&self, rule: &Rule, path: &Path, skill: Option<&Skill>) -> bool {
+        // The hook that runs a script is checked with the file that defines it.
+        let is_script = || {
+            self.catalog
+                .inventory
+                .file(path)
+                .is_some_and(|file| file.kind == FileKind::Script)
+        };
         skill.is_none_or(|skill| skill.metadata.is_some())
+            && !(rule.is(RuleId::Hooks) && is_script())
             && self.rules_for(skill).any(|active| active == rule)
             && self.severity(rule, path).is_some()
     }

@@ -77,7 +77,7 @@ fn describe(baseline: &Baseline, surplus: &Surplus) -> String {
     let path = paths::display(&baseline.locate(entry));
     let mut line = format!("  {path}: [{}]", entry.rule);
     if !entry.known_by.text().is_empty() {
-        line += &format!(" {}", entry.known_by.text());
+        line += &format!(" {}", secrets::mask(entry.known_by.text()));
     }
     match (*accepted, *found) {
         (1, _) => line,

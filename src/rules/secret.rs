@@ -15,7 +15,7 @@ rule! {
     /// as `ghp_xxxx…` pass. No output of skillkit shows the credential, only its prefix.
     ///
     /// In a file of settings, servers or hooks, a generated value of any shape counts too if it follows `Bearer`, or a
-    /// variable whose name ends in `_TOKEN`, `_SECRET`, `_PASSWORD`, `API_KEY`, `ACCESS_KEY` or `SECRET_KEY`.
+    /// variable whose name ends in `_TOKEN`, `_SECRET`, `PASSWORD`, `API_KEY`, `ACCESS_KEY` or `SECRET_KEY`.
     ///
     /// A private key that an ellipsis cuts short passes. A private key in a test, which was most likely made for that
     /// test, is pedantic.

@@ -105,7 +105,11 @@ impl Abilities {
         if kind == FileKind::Skill {
             for pair in keys_as_hosts_read(page) {
                 match pair.name() {
-                    "allowed-tools" => self.tools.extend(tools_in(&pair.value)),
+                    "allowed-tools" => self.tools.extend(
+                        tools_in(&pair.value)
+                            .iter()
+                            .map(|tool| mask(tool).into_owned()),
+                    ),
                     "hooks" => self.add_hooks(&pair.value),
                     _ => {}
                 }

@@ -115,8 +115,10 @@ impl ShellCommand {
     }
 
     fn is_open_test(&self) -> bool {
+        // The first two words are enough to pass over `if`, and keep a long command quick to read.
         self.words.iter().take(2).any(|word| word.value == "[[")
-            && self.words.last().is_some_and(|word| word.value != "]]")
+            && self.program() == "[["
+            && self.words.iter().all(|word| word.value != "]]")
     }
 
     /// Each `NAME=value` before the program.

@@ -120,7 +120,7 @@ pub fn find_by_name(text: &str) -> impl Iterator<Item = Secret> {
         let endings = [
             "_TOKEN",
             "_SECRET",
-            "_PASSWORD",
+            "PASSWORD",
             "API_KEY",
             "ACCESS_KEY",
             "SECRET_KEY",
@@ -155,10 +155,20 @@ fn value_after(text: &str, ending: Span) -> Option<Span> {
         let assigned = rest.trim_start_matches(QUOTES).strip_prefix(['=', ':'])?;
         rest = assigned.trim_start_matches(QUOTES);
     }
-    let value = rest
-        .split(|c: char| !c.is_ascii_graphic() || QUOTES.contains(&c) || c == '`')
-        .next()?;
-    Some(Span::sized(text.len() - rest.len(), value.len()))
+    let is_outside = |c: char| !c.is_ascii_graphic() || QUOTES.contains(&c) || c == '`';
+    // A password may hold one of these signs, but before another variable or a command they end the value.
+    let starts_another = |after: &str| {
+        let next =
+            after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.&".contains(c));
+        next.starts_with(['=', '/'])
+    };
+    let mut ends = rest
+        .char_indices()
+        .filter(|&(at, c)| is_outside(c) || (",;&".contains(c) && starts_another(&rest[at + 1..])));
+    Some(Span::sized(
+        text.len() - rest.len(),
+        ends.next().map_or(rest.len(), |(at, _)| at),
+    ))
 }
 
 fn is_generated(value: &str) -> bool {
@@ -166,17 +176,25 @@ fn is_generated(value: &str) -> bool {
     const MIN_RANDOM_RUN: usize = 12;
     let is_random_run =
         |run: &str| run.len() >= MIN_RANDOM_RUN && run.contains(|c: char| c.is_ascii_digit());
-    // A variable, a path, an address of a contract or a piece of code.
-    let is_reference = value.starts_with(['$', '<', '{', '/', '~', '.'])
+    // A path, or an address in a store of secrets, has a plain word among its parts.
+    let is_word = |part: &str| part.len() > 3 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_path =
+        value.contains('/') && (value.contains('.') || value.split(['/', ':']).any(is_word));
+    let is_variable = value.starts_with(['$', '%', '<', '{']) || value.starts_with("__");
+    let is_other_text = is_path
+        || is_variable
         || value.starts_with("0x")
         || value.contains('(')
-        || (value.contains('/') && value.contains('.'));
+        || value.contains("...");
+    // One of a known shape is found by that, and named for it.
+    let has_shape = find(value).next().is_some();
     value.len() >= SHORTEST
-        && !is_reference
-        // One of a known shape is found by that, and named for it.
-        && find(value).next().is_none()
+        && !is_other_text
+        && !has_shape
         && looks_random(value)
-        && value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random_run)
+        && value
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(is_random_run)
 }
 
 /// Skips what may stand between a key's first line and its data: PuTTY's count of lines, and `Name: value` headers.

@@ -305,3 +305,21 @@ fn a_file_that_is_no_baseline_is_refused_and_never_overwritten() {
         .run(&["validate", "--write-baseline", "skills"])
         .assert_refused("is a folder");
 }
+
+#[test]
+fn an_entry_that_is_no_longer_needed_is_shown_without_its_credential() {
+    const TOKEN: &str = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7";
+    let entry = serde_json::json!({"path": SKILL, "rule": "host-load", "subject": format!("API_KEY={TOKEN} make"), "count": 1});
+    let project = Project::valid();
+    project.write(
+        "known.json",
+        serde_json::json!({"version": 2, "accepted": [entry]}).to_string(),
+    );
+    let said = project
+        .run(&["validate", "--baseline", "known.json"])
+        .stderr;
+    assert!(
+        said.contains("API_KEY=*") && !said.contains(TOKEN),
+        "{said}"
+    );
+}

@@ -30,7 +30,7 @@ pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     if own.is_empty() {
         return Vec::new();
     }
-    let commands = install_commands(&page.file.text);
+    let commands = install_commands(page);
     let is_own = |name: &str| own.iter().any(|known| name_of(known) == Some(name));
     // A plugin that is given under the right name too is also on offer in another marketplace.
     let is_given_rightly = |plugin: &str| {
@@ -58,7 +58,7 @@ fn words_after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = (usize,
     text.match_indices(lead).map(move |(at, _)| {
         let start = at + lead.len();
         let mut pieces =
-            text[start..].split(|c: char| !c.is_ascii_graphic() || "`\"'|),;".contains(c));
+            text[start..].split(|c: char| !c.is_ascii_alphanumeric() && !"-_.@/:<>{}$".contains(c));
         (
             start,
             pieces
@@ -69,13 +69,24 @@ fn words_after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = (usize,
     })
 }
 
-fn install_commands(text: &str) -> Vec<InstallCommand<'_>> {
-    let commands = words_after(text, "plugin install ").filter_map(|(start, word)| {
+fn install_commands(page: &Page) -> Vec<InstallCommand<'_>> {
+    const LEAD: &str = "plugin install ";
+    let text = &page.file.text;
+    let commands = words_after(text, LEAD).filter_map(|(start, word)| {
         let (plugin, marketplace) = word.split_once('@')?;
+        // Other hosts have marketplaces of their own.
+        let program = &text[..start - LEAD.len()];
+        if !(program.ends_with('/') || program.ends_with("claude "))
+            || page.markdown().is_in_comment(start)
+        {
+            return None;
+        }
+        // It may stand between the tags of HTML.
+        let marketplace = marketplace.split("</").next()?;
         Some(InstallCommand {
             plugin,
             marketplace,
-            span: Span::sized(start, word.len()),
+            span: Span::sized(start, plugin.len() + 1 + marketplace.len()),
         })
     });
     commands.collect()

@@ -236,6 +236,15 @@ fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
     );
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(project.findings(&["--isolated"]).len(), 1);
+    let in_skill = "skills/tides/scripts/guard.sh";
+    let script = project.read("hooks/guard.sh").replace('\r', "");
+    let moved = project
+        .read("hooks/hooks.json")
+        .replace("hooks/guard.sh", in_skill);
+    project
+        .write(in_skill, script)
+        .write("hooks/hooks.json", moved);
+    assert_eq!(project.findings(&[]), [""; 0]);
 }
 
 #[test]

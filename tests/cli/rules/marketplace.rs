@@ -74,6 +74,16 @@ fn an_install_command_in_the_readme_names_an_entry_and_the_marketplace() {
         ("Then:\n/plugin install plugin-name@shop".to_owned(), false),
         ("Then:\n/plugin install <name>@shop".to_owned(), false),
         (
+            format!(
+                "{add}\n[/plugin install kit@shop](#), or <code>/plugin install kit@shop</code>!"
+            ),
+            false,
+        ),
+        (
+            format!("{add}\ncopilot plugin install kit@bazaar <!-- /plugin install kit@tools -->"),
+            false,
+        ),
+        (
             format!("{add}\n_/plugin install PLUGIN@shop_ or _/plugin install kit@shop_"),
             false,
         ),

@@ -56,6 +56,8 @@ fn in_a_hosts_file_the_name_of_a_variable_gives_away_a_token_of_any_shape() {
     for (name, value) in [
         ("TIDES_TOKEN", VALUE.to_owned()),
         ("HEADER", format!("Bearer {VALUE}")),
+        ("PGPASSWORD", format!("/{VALUE}")),
+        ("QUERY", format!("?API_KEY={VALUE}&next=a.b/c")),
         ("TIDES_PASSWORD", format!("Hs3Wf6Yg0Pj7Ua2E!:{VALUE}")),
         ("TIDES_TOKEN", format!("xoxe.xoxb-{VALUE}")),
     ] {
@@ -66,6 +68,12 @@ fn in_a_hosts_file_the_name_of_a_variable_gives_away_a_token_of_any_shape() {
     for (name, value) in [
         ("TIDES_PUBLIC_API_KEY", VALUE),
         ("TIDES_CACHE_KEY", VALUE),
+        (
+            "TIDES_TOKEN",
+            "op://Private/x7kq2mzr4vb8nc1kd5hs3wf6yg/credential",
+        ),
+        ("TIDES_TOKEN", "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9..."),
+        ("TIDES_TOKEN", "%TIDES_Auth0ManagementToken%"),
         ("TIDES_TOKEN_ID", VALUE),
         ("TIDES_TOKEN", "${TIDES_PERSONAL_ACCESS_TOKEN_FOR_2024}"),
         ("TIDES_TOKEN", "PASTE_THE_TOKEN_OF_THE_TIDE_SERVICE_IN"),
@@ -80,5 +88,18 @@ fn in_a_hosts_file_the_name_of_a_variable_gives_away_a_token_of_any_shape() {
     assert_eq!(
         plugin_with(&format!("Set `TIDES_TOKEN={VALUE}`.")).findings(&[]),
         [""; 0]
+    );
+}
+
+#[test]
+fn the_audit_hides_a_token_among_the_tools_that_a_skill_is_granted() {
+    const TOKEN: &str = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7";
+    let project = plugin_with("Look it up.");
+    let keys = format!("allowed-tools: Bash(API_KEY={TOKEN} tides *)\ndescription:");
+    project.edit(super::helpers::tides::TIDES, "description:", &keys);
+    let report = project.run(&["audit", "--format", "json"]).stdout;
+    assert!(
+        report.contains("Bash(API_KEY=*") && !report.contains(TOKEN),
+        "{report}"
     );
 }

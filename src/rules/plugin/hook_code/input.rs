@@ -29,7 +29,7 @@ const READERS: [&str; 10] = [
 
 /// The variables that Claude Code is wrongly believed to set.
 static INPUT_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    let of_tool = "TOOL_(?:INPUT|NAME|OUTPUT|RESULT|RESPONSE|ARGS|FILE)[A-Za-z_]*";
+    let of_tool = "TOOL_(?:INPUT[A-Za-z_]*|NAME|OUTPUT|RESULT|RESPONSE|ARGS|FILE_PATH)";
     let of_host = "CLAUDE_(?:TOOL_[A-Za-z_]+|FILE_PATHS?|USER_PROMPT)";
     any_of(&[&format!(r"(?-u:\b)({of_tool}|{of_host})(?-u:\b)")])
 });
@@ -37,12 +37,12 @@ static INPUT_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 static READS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         r"[Ss]tdin|STDIN",
-        r"readFileSync\([ \t\r\n]*0",
+        r"(?:readFileSync|open)\([ \t\r\n]*0|input\(\)",
         r"::In\.|\$[Ii]nput",
         r"\$\(<|(?:^|[ \t;(])read ",
         // A `jq` that starts a command, and a `cat` that is given no file.
-        r"(?:^|[;(`])[ \t]*jq ",
-        r"(?:^|[;(`/]|timeout [^ ]+)[ \t]*cat *(?:$|[-|)>2`])",
+        r"(?:^|[;(`/!]|if)[ \t]*jq ",
+        r"(?:^|[;(`/]|command|timeout [^ ]+)[ \t]*cat *(?:$|[-|)>2`])",
     ])
 });
 
@@ -114,9 +114,16 @@ fn is_looked_up(spot: Spot<'_>) -> bool {
     let (before, after) = spot.around();
     let after = after.trim_start_matches(['"', '\'', ']', ' ']);
     let is_assigned = after.starts_with('=') && !after.starts_with("==");
-    let is_member = before.ends_with('.') && !before.ends_with("/.");
-    let is_index = before
-        .strip_suffix(['"', '\''])
-        .is_some_and(|opening| opening.ends_with("get(") || opening.ends_with('['));
+    // A file's name and a name in quotes, such as a metric's, have dots too.
+    let owner = before
+        .strip_suffix('.')
+        .filter(|owner| !owner.ends_with('/'));
+    let is_member = owner.is_some_and(|owner| {
+        !owner.ends_with(char::is_alphanumeric)
+            || !(spot.is_in_shell() || spot.below().starts_with(['"', '\'']))
+    });
+    let is_index = before.strip_suffix(['"', '\'']).is_some_and(|opening| {
+        opening.ends_with("get(") || (opening.ends_with('[') && !opening.ends_with(" ["))
+    });
     (is_member || is_index) && !is_assigned
 }

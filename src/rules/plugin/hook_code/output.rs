@@ -69,20 +69,28 @@ fn in_answers<'a>(
         .filter_map(|spot| Some((spot, spot.value()?)))
 }
 
-/// Whether its line is redirected, or the here-document that it may stand in.
+/// Whether it is part of a record for a log.
 fn goes_into_file(spot: Spot<'_>) -> bool {
+    const SIGNS: [&str; 2] = [">", "| logger"];
+    if !spot.is_in_shell() {
+        return spot.line_has("file=") || (spot.line_has(".write(") && !spot.line_has("stdout"));
+    }
     let mut lines_above = spot.above().lines().rev();
-    let command = lines_above.find(|line| {
+    let opening = lines_above.find(|line| {
         ["<<", "echo", "printf", "jq"]
             .iter()
             .any(|sign| line.contains(sign))
     });
-    let is_in_redirected_text =
-        spot.is_in_shell() && command.is_some_and(|line| line.contains("<<") && line.contains('>'));
-    is_in_redirected_text
-        || [">>", ">&2", "file="]
-            .iter()
-            .any(|sign| spot.line_has(sign))
+    let opening = opening.unwrap_or_default();
+    if opening.contains("<<") {
+        return opening.contains('>');
+    }
+    // The text may run over several lines up to its closing quote, and the command may go on after that.
+    let below = spot.below();
+    let closed = below.split_once('\'').filter(|_| opening.contains('\''));
+    let rest = closed.map_or(below, |(_, rest)| rest).replace("\\\n", " ");
+    let end_of_command = rest.lines().next().unwrap_or_default();
+    SIGNS.iter().any(|sign| end_of_command.contains(sign))
 }
 
 fn without_event(code: &HookCode<'_>) -> Option<Finding> {

@@ -19,7 +19,7 @@ const MAX_SPOTS: usize = 200;
 static BRINGS_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         // A shell or PowerShell.
-        r#"(?:^|[;&]|then)[ \t]*(?:source [^=]|(?:\.|eval) +["$./(]|Import-Module)"#,
+        r#"(?:^|[;&|!]|if|then)[ \t]*(?:source [^=]|(?:\.|eval) +(?:["$./(~]|[^ ]+\.sh)|Import-Module)"#,
         r"\|[^|\n]*(?:dirname|\.sh|\.py)(?-u:\b)",
         // JavaScript.
         r#"(?:from|import|require)[ (]*["'`][.@$]|require\((?:path|join)"#,
@@ -59,6 +59,11 @@ impl<'a> Spot<'a> {
         &self.text[..self.span.start]
     }
 
+    /// All that comes after it.
+    pub fn below(self) -> &'a str {
+        &self.text[self.span.end..]
+    }
+
     /// What stands before and after it on its line.
     pub fn around(self) -> (&'a str, &'a str) {
         line_around(self.text, self.span)
@@ -92,7 +97,7 @@ impl<'a> Spot<'a> {
     pub fn value(self) -> Option<&'a str> {
         const QUOTES: [char; 3] = ['"', '\'', '\\'];
         let before = self.above().trim_end_matches(QUOTES).trim_end();
-        let after = self.text[self.span.end..].trim_start_matches(QUOTES);
+        let after = self.below().trim_start_matches(QUOTES);
         let value = after.strip_prefix(':')?.trim_start();
         // TypeScript declares a parameter or a field in the same way.
         (before.ends_with(['{', ',']) && !value.starts_with("string")).then_some(value)
@@ -147,8 +152,7 @@ impl<'a> HookCode<'a> {
             spans.map(move |span| Spot { script, text, span })
         });
         in_pieces.filter(move |spot| {
-            !spot.above().ends_with(is_in_name)
-                && !spot.text[spot.span.end..].starts_with(is_in_name)
+            !spot.above().ends_with(is_in_name) && !spot.below().starts_with(is_in_name)
         })
     }
 
