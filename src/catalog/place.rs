@@ -158,7 +158,18 @@ impl Catalog {
         let hosts = match &self.config.settings.hosts {
             _ if !skill.installed_for.is_empty() => skill.installed_for.clone(),
             Some(chosen) => chosen.clone(),
-            None => readers(profile, &homes, plugin),
+            None => {
+                // A repository may wrap one plugin's skills for another host, through a link.
+                let wrappers = ways_in[1..].iter().filter_map(|link| {
+                    self.plugin_in(paths::parent(link))
+                        .filter(|_| plugin.is_some())
+                });
+                readers(
+                    profile,
+                    &homes,
+                    &Vec::from_iter(plugin.into_iter().chain(wrappers)),
+                )
+            }
         };
         (whereabouts, profile, hosts)
     }
@@ -270,12 +281,12 @@ fn has_keys_beyond_tier(skill: &Skill) -> bool {
     })
 }
 
-/// The profile's default hosts that read a skill in `homes` or `plugin`, and the hosts whose own folder or form of
+/// The profile's default hosts that read a skill in `homes` or `plugins`, and the hosts whose own folder or form of
 /// plugin that is. Where no known host reads it, the defaults stand in.
-fn readers(profile: Profile, homes: &[&Path], plugin: Option<&PluginFolder>) -> Vec<Host> {
+fn readers(profile: Profile, homes: &[&Path], plugins: &[&PluginFolder]) -> Vec<Host> {
     let formats = || {
-        plugin
-            .into_iter()
+        plugins
+            .iter()
             .flat_map(|plugin| &plugin.definitions)
             .map(|definition| definition.format())
     };

@@ -1107,3 +1107,23 @@ fn a_symlink_may_lead_into_a_submodule_that_is_not_checked_out() {
         assert_eq!(dead_links.count(), count, "{target}: {findings:?}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_plugins_skills_are_also_for_the_host_of_a_plugin_that_links_to_them() {
+    let project = Project::empty();
+    project
+        .write(
+            ".codex-plugin/plugin.json",
+            r#"{"name": "kit", "skills": "./skills"}"#,
+        )
+        .write("wrapper/.claude-plugin/plugin.json", r#"{"name": "kit"}"#)
+        .write(
+            "skills/tides/SKILL.md",
+            "---\nname: tides\ndescription: Looks up tides.\n---\n",
+        )
+        .symlink("wrapper/skills", "../skills");
+    let report = project.run(&["validate", "--format", "json"]).json();
+    let hosts = serde_json::json!(["vscode", "copilot", "claude", "codex"]);
+    assert_eq!(report["summary"]["profiles"][0]["hosts"], hosts);
+}

@@ -252,13 +252,15 @@ fn opens_a_formula(page: &Page, span: Span) -> bool {
 fn is_amount(page: &Page, span: Span) -> bool {
     let (before, after) = line_around(&page.file.text, span);
     let is_digit = |c: char| c.is_ascii_digit();
+    let has_unit = |rest: &str| rest.starts_with(['k', 'K', 'M', 'B']);
     let has_more_digits = after
         .strip_prefix(['.', ',', '-', '–'])
         .is_some_and(|rest| {
-            // `$1-$2` may be two arguments, but `$1-$20` is not.
+            // `$1-$2` may be two arguments, but `$1-$20` and `$1-$2K` are not.
             let digits = |text: &str| text.chars().take_while(|&c| is_digit(c)).count();
-            rest.strip_prefix('$')
-                .map_or(digits(rest) > 0, |other| digits(other) > 1)
+            rest.strip_prefix('$').map_or(digits(rest) > 0, |other| {
+                digits(other) > 1 || (digits(other) == 1 && has_unit(&other[1..]))
+            })
         });
     let unit = after
         .strip_prefix(['/', ' '])
@@ -275,7 +277,7 @@ fn is_amount(page: &Page, span: Span) -> bool {
         .is_some_and(is_stop_word);
     let is_rate = unit.is_some_and(|unit| lists(units, unit)) && !is_by_the_book;
     // Nobody counts arguments past nine, or writes one with a unit, as in `$5k`.
-    let is_large = span.len() > 2 || after.starts_with(['k', 'K', 'M', 'B']);
+    let is_large = span.len() > 2 || has_unit(after);
     is_large || ((has_more_digits || is_rate) && !is_in_a_path(before, after))
 }
 

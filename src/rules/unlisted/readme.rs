@@ -207,6 +207,11 @@ fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Findin
         .filter(|skill| !is_kept_back(skill, folder))
         .map(|skill| skill.name.as_str())
         .collect();
+    // A skill such as `create-template` may be a real one, so either count may be the right one.
+    let with_templates = skills
+        .iter()
+        .filter(|skill| !is_put_aside(&skill.folder, folder));
+    let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
     let total = published.len();
     let mut findings = Vec::new();
     let mut is_introduction = true;
@@ -222,7 +227,7 @@ fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Findin
         // A number far from the true one counts something else. What `exclude` hides may be counted too.
         let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
         let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
-        if stated != total
+        if !(total..=most).contains(&stated)
             && is_near
             && !may_count_excluded
             && !is_count_of_a_folder(stated, skills)
@@ -230,18 +235,20 @@ fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Findin
             let place = page.at(span);
             let fix =
                 Fix::replace(format!("write {total}"), &place, total.to_string()).guess_if(true);
+            let actual = if total == most {
+                total.to_string()
+            } else {
+                format!("{total}, or {most} with those that are named as templates")
+            };
             let message = format!(
-                "the README counts {}, and there are {total}",
+                "the README counts {}, and there are {actual}",
                 counted(stated, "skill")
             );
+            let help = format!("write {actual}, or leave the number out");
             findings.push(
-                Finding::new(
-                    place,
-                    message,
-                    format!("write {total}, or leave the number out"),
-                )
-                .about("count")
-                .fix(fix),
+                Finding::new(place, message, help)
+                    .about("count")
+                    .fix((total == most).then_some(fix)),
             );
         }
     }

@@ -208,3 +208,15 @@ fn arguments_have_neither_braces_nor_fields() {
         assert_eq!(project.findings(&[]), expected, "{body}");
     }
 }
+
+#[test]
+fn a_range_up_to_thousands_is_a_price() {
+    let project = first_run::plugin_with("Spend $0–$2K.");
+    assert_eq!(project.findings(&[]).len(), 1);
+    project.succeed("validate --fix");
+    assert!(
+        project
+            .read(super::helpers::tides::TIDES)
+            .contains("\\$0–$2K")
+    );
+}

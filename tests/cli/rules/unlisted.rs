@@ -188,3 +188,23 @@ fn a_table_of_one_plugin_need_not_list_another_that_shares_a_name() {
     );
     assert_eq!(project.findings(&[]), ["warning unlisted README.md:5"]);
 }
+
+#[test]
+fn a_skill_with_template_in_its_name_may_be_counted_or_not() {
+    let said = |stated: usize| {
+        let project = crate::support::Project::empty();
+        for name in ["a", "b", "c", "d", "e", "create-template"] {
+            let text = format!("---\nname: {name}\ndescription: Does {name}.\n---\n");
+            project.write(&format!("skills/{name}/SKILL.md"), text);
+        }
+        project
+            .write(
+                "skills/_old/f/SKILL.md",
+                "---\nname: f\ndescription: Does f.\n---\n",
+            )
+            .write("README.md", format!("# Kit\n\nIt holds {stated} skills.\n"));
+        project.run(&["validate", "--profile", "standard"]).stdout
+    };
+    assert!(!said(5).contains("unlisted") && !said(6).contains("unlisted"));
+    assert!(said(4).contains("there are 5, or 6 with"), "{}", said(4));
+}
