@@ -88,8 +88,13 @@ pub fn in_tree(files: &Files, tree: &Tree, scope: &Scope) -> Vec<Found> {
             return (is_skill && is_wanted(&found, folder)).then_some(found);
         }
         let holds_skills = homes.contains(folder.path.as_os_str()) || folder.path == scope.root;
+        // A plugin's README may list trigger phrases too, and its neighbours may be plugins of one skill.
+        let has = |name: &str| folder.listing.get(name).is_some();
+        let is_plugin = homes.contains(folder.path.join("skills").as_os_str())
+            || (has(".claude-plugin") && ["agents", "commands", "hooks"].into_iter().any(has));
         let readme = folder.path.join(&readme?.name);
         (is_among_skills
+            && !is_plugin
             && !holds_skills
             && says(&readme, &|document| Triggers::of(document).is_some()))
         .then(|| Found::new(&folder.path, SKILL_FILE))

@@ -265,7 +265,14 @@ impl Catalog {
         if let Some(references) = self.references_around(skill) {
             return (!self.troubles_a_host_that_finds_it(skill)).then_some(references);
         }
-        if skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none() {
+        let is_unshipped =
+            skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none();
+        // Authors copy it to start a skill, so its links and paths are samples.
+        let is_template = paths::name(&skill.folder).trim_start_matches('_') == "template";
+        if is_template && (is_unshipped || skill.whereabouts == Whereabouts::Stray) {
+            return Some(skill.folder.clone());
+        }
+        if is_unshipped {
             let plugin = self.plugin_around(&skill.folder)?.folder();
             let mut within = above.take_while(|folder| *folder != plugin);
             let hidden = within.find(|folder| paths::name(folder).starts_with('.'));

@@ -1127,3 +1127,51 @@ fn a_plugins_skills_are_also_for_the_host_of_a_plugin_that_links_to_them() {
     let hosts = serde_json::json!(["vscode", "copilot", "claude", "codex"]);
     assert_eq!(report["summary"]["profiles"][0]["hosts"], hosts);
 }
+
+#[test]
+fn a_plugin_with_trigger_phrases_beside_a_plugin_of_one_skill_is_no_skill() {
+    for part in ["skills/tides/SKILL.md", "commands/tides.md"] {
+        let page = |name: &str| format!("---\nname: {name}\ndescription: Looks it up.\n---\n");
+        let project = Project::empty();
+        project
+            .write(
+                "plugins/ebb/.claude-plugin/plugin.json",
+                r#"{"name": "ebb"}"#,
+            )
+            .write("plugins/ebb/SKILL.md", page("ebb"))
+            .write(
+                "plugins/coast/.claude-plugin/plugin.json",
+                r#"{"name": "coast"}"#,
+            )
+            .write(
+                "plugins/coast/README.md",
+                "# Coast\n\n## Trigger phrases\n\n- \"when is high tide\"\n",
+            )
+            .write(&format!("plugins/coast/{part}"), page("tides"));
+        assert_eq!(project.findings(&[]), [""; 0], "{part}");
+    }
+}
+
+#[test]
+fn a_template_for_new_skills_that_no_plugin_ships_has_only_pedantic_faults() {
+    let project = Project::empty();
+    let page = |name: &str| {
+        format!(
+            "---\nname: {name}\ndescription: Looks it up.\n---\nSee [more](references/topic-details.md).\n"
+        )
+    };
+    project
+        .write(".claude-plugin/plugin.json", r#"{"name": "coast"}"#)
+        .write("template/SKILL.md", page("template"))
+        .write("skills/template/SKILL.md", page("template"));
+    let links = |arguments: &[&str]| {
+        Vec::from_iter(
+            project
+                .findings(arguments)
+                .into_iter()
+                .filter(|found| found.contains("broken-link")),
+        )
+    };
+    assert_eq!(links(&[]), ["error broken-link skills/template/SKILL.md:5"]);
+    assert_eq!(links(&["--profile", "standard"]).len(), 2);
+}

@@ -190,10 +190,21 @@ impl PageCheck<'_> {
             && !speaks_of_examples(&path.target)
     }
 
-    /// Whether `path` is in a list below a sentence such as "Move the details to these files:".
+    /// Whether `path` is in a list below a sentence such as "Move the details to these files:", or below the heading "Output".
     fn is_among_outputs(&self, path: &PathReference) -> bool {
-        let introduction = Mention::new(self.page, path.whole).introduction();
-        introduction.is_some_and(|text| {
+        let mention = Mention::new(self.page, path.whole);
+        let is_of_outputs = |title: &str| {
+            words(title).all(|word| lists("output outputs", &word.to_lowercase()))
+                && words(title).next().is_some()
+        };
+        if path.role == PathRole::Listed && mention.titles().next().is_some_and(is_of_outputs) {
+            // A template of the output is the skill's own.
+            return !self
+                .skill
+                .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()))
+                && !lists(REFERENCE_FOLDERS, path.first());
+        }
+        mention.introduction().is_some_and(|text| {
             let verb = words(text).next().unwrap_or_default();
             Context::between(verb, "").is_made()
                 && words(text).any(|word| lists("to into", word))

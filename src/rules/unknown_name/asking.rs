@@ -55,7 +55,10 @@ pub fn check(
     };
     let message =
         format!("the model is told to use `{TOOL}`, which Claude Code does not give to {runner}");
-    (is_for_claude && !mentions.iter().any(is_doubted))
+    let knows_its_limit = ["can't ask", "cannot ask"]
+        .iter()
+        .any(|words| page.body().contains(words));
+    (is_for_claude && !knows_its_limit && !mentions.iter().any(is_doubted))
         .then(|| Finding::new(page.at(*order), message, help).about(TOOL))
 }
 

@@ -666,3 +666,16 @@ fn a_path_before_a_colon_labels_a_line_and_is_no_command() {
         super::helpers::first_run::plugin_with("```\nscripts/ebb.sh: reads the gauge\n```");
     assert_eq!(project.findings(&["--profile", "standard"]), [""; 0]);
 }
+
+#[test]
+fn a_file_that_is_listed_as_output_is_pedantic() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported, plugin_with};
+    let listed = |title: &str, path: &str| {
+        plugin_with(&format!(
+            "## {title}\n\n- `${{CLAUDE_SKILL_DIR}}/{path}` - the gauge"
+        ))
+    };
+    assert_pedantic(&listed("Output", "src/gauge.js"), "missing-file");
+    assert_reported(&listed("Output", "references/gauge.md"), "missing-file");
+    assert_reported(&listed("Resources", "src/gauge.js"), "missing-file");
+}

@@ -181,6 +181,11 @@ fn a_subagent_is_not_told_to_ask_the_user() {
         with(FORKED, "", order),
         with(".opencode/agents/scout.md", "", order),
         with(AGENT, "", "Never use AskUserQuestion."),
+        with(
+            AGENT,
+            "",
+            &format!("{order}\n\nWhen spawned you cannot ask, so return the question."),
+        ),
         with(AGENT, "", "The caller confirms it via AskUserQuestion."),
         with(
             AGENT,
