@@ -127,9 +127,14 @@ impl<'a> Mention<'a> {
                 (0, label) => {
                     (depth, is_nested) = (usize::from(lists("markdown md", label)), false)
                 }
-                (1, "") if is_after => return is_nested,
-                (_, "") => depth -= 1,
-                _ => (depth, is_nested) = (depth + 1, is_nested || !is_after),
+                // A nested block need not name its language, but only one level down is it plain that it opens.
+                (_, label)
+                    if !label.is_empty() || (depth == 1 && fence.looks_like_opening(text)) =>
+                {
+                    (depth, is_nested) = (depth + 1, is_nested || !is_after)
+                }
+                (1, _) if is_after => return is_nested,
+                _ => depth -= 1,
             }
         }
         false

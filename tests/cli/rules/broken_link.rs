@@ -319,3 +319,18 @@ fn a_link_is_still_in_its_sample_after_a_formatter_has_lengthened_the_fences() {
         super::helpers::first_run::plugin_with("[Scopes](scopes.md)\n\n````\n\nMore.\n````");
     super::helpers::first_run::assert_reported(&without_sample, "broken-link");
 }
+
+#[test]
+fn a_block_without_a_language_may_be_nested_in_a_sample_too() {
+    let sample = "```markdown\n# Yours\n\n```sh\nmake\n```\nIt prints:\n```\ndone\n```\n\nSee [more](docs/API.md).\n\nThat is all.\n```\n\n";
+    let links = |body: &str| {
+        let mut findings = super::helpers::first_run::plugin_with(body).findings(&[]);
+        findings.retain(|found| found.contains("broken-link"));
+        findings.len()
+    };
+    assert_eq!(links(sample), 0);
+    assert_eq!(
+        links("```markdown\n# Yours\n```\n\nSee [more](docs/API.md).\n\n```\ndone\n```\n"),
+        1
+    );
+}
