@@ -1,12 +1,15 @@
 use std::{path::Path, time::Duration};
 
-use similar::TextDiff;
+use similar::{DiffableStr, TextDiff};
 
 use super::{Plan, Step};
-use crate::source::{ReadError, decode_lossy, paths};
+use crate::{
+    source::{ReadError, decode_lossy, paths},
+    text::secrets,
+};
 
 impl Plan {
-    /// The plan as a unified diff, with paths from the working folder.
+    /// The plan as a unified diff, with paths from the working folder and with credentials masked.
     pub fn diff(&self) -> String {
         self.steps
             .iter()
@@ -81,10 +84,30 @@ fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String
         };
         return format!("--- {old_label}\n+++ {new_label}\n\\ {what}\n");
     }
+    format!("--- {old_label}\n+++ {new_label}\n{}", hunks(&old, &new))
+}
+
+/// The real lines are compared and the masked ones shown, so that a change of a credential alone is still seen.
+fn hunks(old: &str, new: &str) -> String {
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
-        .diff_lines(&old, &new);
-    diff.unified_diff()
-        .header(&old_label, &new_label)
-        .to_string()
+        .diff_lines(old, new);
+    let masked = [old, new].map(secrets::mask);
+    let [old_lines, new_lines] = masked.each_ref().map(|text| text.tokenize_lines());
+    let mut shown = String::new();
+    for hunk in diff.unified_diff().iter_hunks() {
+        shown += &format!("{}\n", hunk.header());
+        for change in hunk.iter_changes() {
+            // A line that both sides have may be known for a part of a key on only one of them.
+            let in_old = change.old_index().map(|at| old_lines[at]);
+            let in_new = change.new_index().map(|at| new_lines[at]);
+            let sides = in_old.into_iter().chain(in_new);
+            let line = sides.max_by_key(|line| line.matches('*').count());
+            shown += &format!("{}{}", change.tag(), line.unwrap_or_default());
+            if change.missing_newline() {
+                shown += "\n\\ No newline at end of file\n";
+            }
+        }
+    }
+    shown
 }

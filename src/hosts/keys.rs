@@ -25,9 +25,9 @@ pub const MAX_COMPATIBILITY: usize = 500;
 /// The names in a value such as that of `allowed-tools`: a list, or a string whose commas and spaces part them outside
 /// brackets.
 pub fn listed_names(value: &Node) -> Vec<&str> {
-    let mut depth = 0;
+    let mut depth = 0_usize;
     let is_separator = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
         depth == 0 && (c == ',' || c.is_whitespace())
     };
     let in_string = value.text().unwrap_or_default().split(is_separator);

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     catalog::{Catalog, FileKind, Skill, references::is_shell_language},
-    hosts::Host,
+    hosts::{Host, listed_names},
     source::{Span, paths},
     syntax::{
         Document, json, lines,
@@ -48,7 +48,19 @@ impl Abilities {
         for file in catalog.inventory.within(&skill.folder) {
             abilities.add_file(catalog, &skill.folder, &file.path, file.kind);
         }
-        abilities
+        abilities.masked()
+    }
+
+    fn masked(self) -> Self {
+        let masked =
+            |list: BTreeSet<String>| list.iter().map(|text| mask(text).into_owned()).collect();
+        Self {
+            tools: masked(self.tools),
+            hooks: masked(self.hooks),
+            commands: masked(self.commands),
+            scripts: masked(self.scripts),
+            domains: masked(self.domains),
+        }
     }
 
     /// Each list under the words that people are shown, unless it is empty.
@@ -105,11 +117,7 @@ impl Abilities {
         if kind == FileKind::Skill {
             for pair in keys_as_hosts_read(page) {
                 match pair.name() {
-                    "allowed-tools" => self.tools.extend(
-                        tools_in(&pair.value)
-                            .iter()
-                            .map(|tool| mask(tool).into_owned()),
-                    ),
+                    "allowed-tools" => self.tools.extend(tools_in(&pair.value).map(str::to_owned)),
                     "hooks" => self.add_hooks(&pair.value),
                     _ => {}
                 }
@@ -120,7 +128,7 @@ impl Abilities {
             for injected in hosts.flat_map(|facts| (facts.commands)(page.body())) {
                 let command = page.body()[injected.command.range()].trim();
                 self.add_domains_in_code(command);
-                self.commands.insert(mask(command).into_owned());
+                self.commands.insert(command.to_owned());
             }
         }
         if matches!(kind, FileKind::Skill | FileKind::Reference) {
@@ -147,8 +155,7 @@ impl Abilities {
                         .collect();
                     let action = words.join(" ");
                     self.add_domains_in_code(&action);
-                    self.hooks
-                        .insert(format!("{}: {}", event.name(), mask(&action)));
+                    self.hooks.insert(format!("{}: {action}", event.name()));
                 }
             }
         }
@@ -197,26 +204,12 @@ fn keys_as_hosts_read(page: &Document) -> Vec<Pair> {
     keys
 }
 
-/// The items of a list, or the parts of a text between commas and spaces. Those in brackets part nothing.
-fn tools_in(value: &Node) -> Vec<String> {
-    let mut tools = Vec::new();
-    for text in value.items().iter().chain([value]).filter_map(Node::text) {
-        let mut depth = 0_usize;
-        let parts_two_tools = |c: char| {
-            match c {
-                '(' => depth += 1,
-                ')' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            depth == 0 && (c == ',' || c.is_whitespace())
-        };
-        tools.extend(
-            text.split(parts_two_tools)
-                .filter(|tool| !tool.is_empty())
-                .map(str::to_owned),
-        );
-    }
-    tools
+/// An item of a list may name several tools too.
+fn tools_in(value: &Node) -> impl Iterator<Item = &str> {
+    let texts = value.items().iter().chain([value]);
+    texts
+        .filter(|node| node.text().is_some())
+        .flat_map(listed_names)
 }
 
 /// A file that may be run though it lies among the assets: by its extension, or by its run bit and `#!` line.

@@ -270,15 +270,36 @@ fn names_a_secret(word: &str) -> bool {
     .any(|end| word.ends_with(end))
 }
 
-/// `text` with the hidden part of each secret as asterisks. Offsets stay the same.
+/// `text` with the hidden part of each secret as asterisks. Offsets and lines stay the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for secret in find(text).chain(find_by_name(text)) {
-        masked
-            .to_mut()
-            .replace_range(secret.hidden.range(), &"*".repeat(secret.hidden.len()));
+        let first = Some(secret.hidden);
+        let next = |&line: &Span| next_line_of_key(text, line).filter(|_| secret.is_private_key());
+        for hidden in std::iter::successors(first, next) {
+            masked
+                .to_mut()
+                .replace_range(hidden.range(), &"*".repeat(hidden.len()));
+        }
     }
     masked
+}
+
+/// The data that follows `line` of a private key. In a JSON string, the line ends are escapes.
+fn next_line_of_key(text: &str, line: Span) -> Option<Span> {
+    let after = &text[line.end..];
+    let rest = after
+        .trim_start_matches("\\r")
+        .trim_start_matches("\\n")
+        .trim_start();
+    let length = rest
+        .find(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c))
+        .unwrap_or(rest.len());
+    let is_whole_line = rest[length..].starts_with(['\r', '\n', '\\', '"'])
+        || rest[length..].trim_start().starts_with("-----END")
+        || length == rest.len();
+    (length > 0 && rest.len() < after.len() && is_whole_line)
+        .then(|| Span::sized(text.len() - rest.len(), length))
 }
 
 fn is_sample(token: &str) -> bool {
@@ -308,6 +329,28 @@ pub fn looks_random(token: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_line_of_a_private_key_is_masked() {
+        let line = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E+q7Lm2Zx9Rt4Vb8N/";
+        for end in ["\n", "\r\n", "\n  ", "\\n"] {
+            let key = |line: &str, last: &str| {
+                [
+                    "-----BEGIN PRIVATE KEY-----",
+                    line,
+                    line,
+                    last,
+                    "-----END PRIVATE KEY-----",
+                    "Done",
+                ]
+                .join(end)
+            };
+            assert_eq!(
+                mask(&key(line, "Ua2E==")),
+                key(&"*".repeat(line.len()), "******")
+            );
+        }
+    }
 
     #[test]
     fn a_real_looking_token_is_masked_and_samples_are_not() {

@@ -103,3 +103,25 @@ fn the_audit_hides_a_token_among_the_tools_that_a_skill_is_granted() {
         "{report}"
     );
 }
+
+#[test]
+fn a_preview_hides_a_token_on_a_changed_line_and_beside_one() {
+    const TOKEN: &str = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E";
+    let project = plugin_with(&format!(
+        "Log in with ghp_{TOKEN}.\n\nIt costs $1 per month with ghp_{TOKEN}."
+    ));
+    for format in ["human", "json"] {
+        let run = project.run(&["validate", "--diff", "--format", format]);
+        assert!(
+            run.stdout.contains("$1 per month with ghp_***"),
+            "{}",
+            run.stdout
+        );
+        assert!(
+            run.stdout.contains(" Log in with ghp_***"),
+            "{}",
+            run.stdout
+        );
+        assert!(!run.stdout.contains(TOKEN) && !run.stderr.contains(TOKEN));
+    }
+}
