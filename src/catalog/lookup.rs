@@ -55,6 +55,12 @@ impl Catalog {
             && !Host::ALL.into_iter().any(is_found_by)
     }
 
+    /// Whether a host looks for skills in `folder`, as one of its own or as a plugin's.
+    pub fn is_searched_for_skills(&self, folder: &Path) -> bool {
+        Host::skills_folders().any(|home| folder.ends_with(home))
+            || (folder.ends_with("skills") && self.plugin_in(paths::parent(folder)).is_some())
+    }
+
     /// Whether another installer's lock file lists a skill called `name`, which each developer installs from that.
     pub fn is_in_lock_file(&self, name: &str) -> bool {
         self.foreign_installer(&self.root().join(SKILLS_HOME).join(name))

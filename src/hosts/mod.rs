@@ -74,6 +74,14 @@ impl Host {
     /// The `standard` profile's hosts. The others are chosen only by flag or setting.
     pub const STANDARD: [Self; 4] = [Self::Vscode, Self::Copilot, Self::Claude, Self::Codex];
 
+    /// Where any host looks for skills in a project, such as `.claude/skills`.
+    pub fn skills_folders() -> impl Iterator<Item = &'static str> {
+        Self::ALL
+            .iter()
+            .flat_map(|host| host.facts().folders)
+            .copied()
+    }
+
     /// The host that a project's file `name` in `folder` may be meant for, though it does not look there.
     pub fn wrong_place_of(folder: &Path, name: &str) -> Option<(Self, &'static WrongPlace)> {
         Self::ALL.into_iter().find_map(|host| {

@@ -159,10 +159,7 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let keys = page.keys_as_if_quoted()?;
     keys.get("description")?;
     let (folder, file_name) = (paths::parent(page.path()), paths::name(page.path()));
-    // A dot before a digit belongs to a version in the name.
-    let mut dots = file_name.match_indices('.').map(|(at, _)| at);
-    let ending = dots.find(|&at| !file_name[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
-    let stem = &file_name[..ending];
+    let stem = paths::before_extensions(&file_name)?;
     let is_in_skills_folder = folder.ends_with("skills");
     let own_folder = if is_in_skills_folder {
         folder.join(stem)
@@ -170,11 +167,6 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
         folder.to_owned()
     };
     let home = paths::parent(&own_folder);
-    let is_read = Host::ALL
-        .iter()
-        .flat_map(|host| host.facts().folders)
-        .any(|known| home.ends_with(known))
-        || catalog.plugin_in(paths::parent(home)).is_some();
     // An index of the skills has a description too, and a skill may have been moved with its old file left behind.
     let is_named_as_skill = keys.get("name").is_some() || stem == paths::name(&own_folder);
     let is_taken = catalog.skill_in(&own_folder).is_some()
@@ -182,7 +174,7 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let is_one_of_many = !is_in_skills_folder
         && stem != paths::name(folder)
         && catalog.files_below(folder, FileKind::Stray).len() > 1;
-    if !is_read
+    if !catalog.is_searched_for_skills(home)
         || !is_named_as_skill
         || is_taken
         || is_one_of_many

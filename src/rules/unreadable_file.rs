@@ -1,10 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Change, Finding, Fix};
 use crate::{
     catalog::{Catalog, FileKind, OpenFile, SKILL_FILE, Skill, Slot},
     config::Profile,
-    hosts::Host,
     source::{
         Encoding, FolderEntry, PathKind, Place, ReadError, leads_into_unfetched_submodule, paths,
     },
@@ -97,11 +96,6 @@ fn check_folders(catalog: &Catalog) -> Vec<Finding> {
 
 /// The symlinks in a host's or a plugin's folder of skills that lead nowhere.
 fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
-    let is_read = |folder: &Path| {
-        let mut homes = Host::ALL.iter().flat_map(|host| host.facts().folders);
-        homes.any(|home| folder.ends_with(home))
-            || (folder.ends_with("skills") && catalog.plugin_in(paths::parent(folder)).is_some())
-    };
     let is_dangling = |entry: &&FolderEntry| entry.kind == PathKind::Dangling;
     let mut findings = Vec::new();
     for folder in &catalog.inventory.tree.folders {
@@ -110,7 +104,7 @@ fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
             .entries()
             .iter()
             .any(|entry| is_dangling(&entry))
-            && is_read(&folder.path)
+            && catalog.is_searched_for_skills(&folder.path)
         {
             let links = folder.entries().filter(is_dangling);
             findings.extend(
@@ -126,7 +120,7 @@ fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
     let target = paths::resolve(paths::parent(&link), &written);
     // An editor's lock and a page are no skills.
     let name = Some(paths::name(&link))
-        .filter(|name| !name.contains('.') && catalog.scope.covers(&link))?;
+        .filter(|name| paths::before_extensions(name).is_none() && catalog.scope.covers(&link))?;
     // Each developer fetches or installs these. Nor can anything be known of a repository beside this one.
     let is_supplied_later = leads_into_unfetched_submodule(&catalog.files, &link)
         || catalog.would_be_ignored(&target.join(SKILL_FILE), &link)

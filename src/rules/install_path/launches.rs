@@ -10,7 +10,7 @@ use crate::{
         plugin::launch::{self, Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable, rewritten},
     },
     schema::shown,
-    source::{Span, paths},
+    source::paths,
     syntax::shell::{Call, Quote},
 };
 
@@ -179,9 +179,7 @@ pub fn unbraced_in_text(page: &Page, catalog: &Catalog) -> Vec<Finding> {
         return Vec::new();
     };
     let (text, mut findings) = (&page.file.text, Vec::new());
-    let body_start = text.len() - page.body().len();
-    for (at, _) in page.body().match_indices(UNBRACED_ROOT) {
-        let span = Span::sized(body_start + at, UNBRACED_ROOT.len());
+    for span in page.spans_of(UNBRACED_ROOT) {
         let Some(rest) = text[span.end..].trim_start_matches('"').strip_prefix('/') else {
             continue;
         };

@@ -55,6 +55,8 @@ fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
         (".codex/skills/ebb", "/nowhere/skills/ebb", true),
         (".claude/skills/ebb", "../../built/ebb", false),
         (".claude/skills/ebb", "../../../beside/ebb", false),
+        (".claude/skills/ebb-2.5", "../../gone/ebb-2.5", true),
+        (".claude/skills/.#ebb", "kim@host.4121", false),
         ("notes/ebb", "../gone", false),
         (".claude/skills/README.md", "../gone.md", false),
     ] {
