@@ -22,10 +22,12 @@ impl PageCheck<'_> {
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
             || self.is_in_sample_script(missing.path)
+            || self.may_be_shown_whole(missing.path)
             || self.may_be_shortened(missing.path)
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
             || self.is_among_outputs(missing.path)
+            || self.is_listed_with_projects_files(missing.path)
             || self.is_introduced_with_doubt(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
@@ -66,10 +68,15 @@ impl PageCheck<'_> {
             || namesakes.next().is_some()
     }
 
+    /// Whether nothing says whose `path` is, and the skill is installed into other projects than this one.
+    pub(super) fn may_start_in_another_project(&self, path: &PathReference) -> bool {
+        let is_shipped = |skill| !self.catalog.is_used_in_place(skill);
+        path.base == Base::Unstated && self.skill.is_some_and(is_shipped)
+    }
+
     /// Whether `path` may as well be in the project that the skill is used on, which is not this one.
     fn may_be_the_users(&self, path: &PathReference) -> bool {
-        let is_shipped = |skill| !self.catalog.is_used_in_place(skill);
-        if path.base != Base::Unstated || !self.skill.is_some_and(is_shipped) {
+        if !self.may_start_in_another_project(path) {
             return false;
         }
         if self.kind == FileKind::Reference {
@@ -199,10 +206,7 @@ impl PageCheck<'_> {
         };
         if path.role == PathRole::Listed && mention.titles().next().is_some_and(is_of_outputs) {
             // A template of the output is the skill's own.
-            return !self
-                .skill
-                .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()))
-                && !lists(REFERENCE_FOLDERS, path.first());
+            return !self.has_folder_of(path) && !lists(REFERENCE_FOLDERS, path.first());
         }
         mention.introduction().is_some_and(|text| {
             let verb = words(text).next().unwrap_or_default();
@@ -210,6 +214,38 @@ impl PageCheck<'_> {
                 && words(text).any(|word| lists("to into", word))
                 && !Context::between(text, "").follows_an_order()
         })
+    }
+
+    /// Whether `path`, in a folder that the skill lacks, shares its list with absent files of folders that no skill has.
+    fn is_listed_with_projects_files(&self, path: &PathReference) -> bool {
+        if path.role != PathRole::Listed
+            || path.base != Base::Unstated
+            || !self.lacks_folder_of(path)
+        {
+            return false;
+        }
+        let is_projects = |other: &WrittenPath| {
+            other.base == Base::Unstated
+                && other.first() != other.plain()
+                && other.first() != ".."
+                && other.extension().is_some()
+                && !self.starts_in_skill(other)
+                && !self.catalog.is_found_above(self.page.path(), &other.target)
+        };
+        let is_in_same_list = |other: &PathReference| {
+            let (start, end) = (
+                other.whole.start.min(path.whole.start),
+                other.whole.start.max(path.whole.start),
+            );
+            other.role == PathRole::Listed
+                && self.page.file.text[start..end]
+                    .lines()
+                    .all(|line| !line.trim().is_empty())
+        };
+        self.page
+            .paths_where(is_projects)
+            .into_iter()
+            .any(is_in_same_list)
     }
 
     /// Whether the sentence above the list, or the comment above the command, leaves open that the file is there.
@@ -234,12 +270,12 @@ impl PageCheck<'_> {
     /// Whether a skill that works on this project gives only the end of the path of one of the project's files. Another
     /// skill's file counts only if the page names that skill.
     fn may_be_shortened(&self, path: &PathReference) -> bool {
-        let Some(skill) = self
+        if !self
             .skill
-            .filter(|skill| self.catalog.is_used_in_place(skill))
-        else {
+            .is_some_and(|skill| self.catalog.is_used_in_place(skill))
+        {
             return false;
-        };
+        }
         let is_meant = |file: PathBuf| {
             let owner = file
                 .ancestors()
@@ -247,7 +283,7 @@ impl PageCheck<'_> {
             file.ends_with(path.plain())
                 && match owner {
                     Some(other) => self.page.body().contains(&format!("/{}/", other.name)),
-                    None => !self.catalog.has_entry(&skill.folder, path.first()),
+                    None => !self.has_folder_of(path),
                 }
         };
         // A command needs the whole path, unless the page says in which folder to run it.
@@ -270,6 +306,18 @@ impl PageCheck<'_> {
             && path.base == Base::Unstated
             && mention.fence_language().is_some()
             && mention.block_so_far().contains("\n#!/")
+    }
+
+    /// Whether the page has the text of a script whose own notes give `path`, so that the model can write it there.
+    fn may_be_shown_whole(&self, path: &PathReference) -> bool {
+        self.page.spans_of(path.plain()).any(|span| {
+            let mention = Mention::new(self.page, span);
+            let head = mention.block_so_far();
+            let is_in_docstring = head.matches("\"\"\"").count() == 1;
+            mention.fence_language().is_some()
+                && head.contains("\n#!/")
+                && (mention.is_comment() || is_in_docstring)
+        })
     }
 
     /// Whether the file is one that each developer makes or builds. Of a skill that is shipped, that can only be settings

@@ -1,17 +1,19 @@
 mod doubts;
+mod wording;
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Fix};
+use super::Finding;
 use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, OpenFile, Page, Skill,
         references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
     },
+    hosts::Host,
     source::{Span, paths},
-    text::{Context, has_phrase, lists, names_a_sample, phrasing::clip, words},
+    text::{Context, has_phrase, lists, names_a_sample, words},
 };
 
 rule! {
@@ -47,9 +49,10 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
+    /// - It is in a folder that the skill lacks, and is listed along with absent files of a project's, such as `src/main.py`.
     /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
-    /// - A reference page shows a whole script that calls it.
+    /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
@@ -77,8 +80,7 @@ rule! {
 const REFERENCE_FOLDERS: &str = "references reference";
 /// Folders that both have, so that the words around a path must show whose it is.
 const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
-const HOSTS_FOLDERS: &str = ".agents .claude .codex .github .opencode";
-/// What people write in those. Other folders there hold a model's notes and output, and a page that runs a hook
+/// What people write in a host's folder. Other folders there hold a model's notes and output, and a page that runs a hook
 /// only shows how to test one.
 const PART_FOLDERS: &str = "agents commands instructions prompts rules scripts skills";
 const PROJECT_PAGES: &str =
@@ -168,7 +170,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         let repeats = absent
             .iter()
             .filter(|other| !has_fix && other.path.plain() == missing.path.plain());
-        let finding = report(page, missing, skill, catalog)
+        let finding = wording::report(&check, missing)
             .about_its_text()
             .pedantic_if(file.is_unmentioned_in(skill) || check.is_in_doubt(missing));
         findings.push(finding.also_at(repeats.map(|other| page.at(other.path.span))));
@@ -302,7 +304,7 @@ impl<'a> PageCheck<'a> {
         let first = path.first();
         let is_own_folder = || {
             let is_file = |found: PathBuf| !self.catalog.is_folder(&found);
-            self.catalog.has_entry(&skill.folder, first)
+            self.has_folder_of(path)
                 && !(first != path.plain()
                     && self
                         .catalog
@@ -323,8 +325,7 @@ impl<'a> PageCheck<'a> {
         let is_part = |path: &str| {
             let mut folders = path.split('/');
             let home = folders.next().unwrap_or_default();
-            lists(HOSTS_FOLDERS, home)
-                && folders.next().is_some_and(|kind| lists(PART_FOLDERS, kind))
+            is_hosts_folder(home) && folders.next().is_some_and(|kind| lists(PART_FOLDERS, kind))
         };
         matches!(
             self.kind,
@@ -457,8 +458,13 @@ impl<'a> PageCheck<'a> {
 
     /// Whether `path` starts in a folder that projects have too, and that the skill does not.
     fn lacks_folder_of(&self, path: &WrittenPath) -> bool {
-        let has_folder = |skill: &Skill| self.catalog.has_entry(&skill.folder, path.first());
-        lists(SHARED_FOLDERS, path.first()) && !self.skill.is_some_and(has_folder)
+        lists(SHARED_FOLDERS, path.first()) && !self.has_folder_of(path)
+    }
+
+    /// Whether the skill has the first part of `path`.
+    fn has_folder_of(&self, path: &WrittenPath) -> bool {
+        self.skill
+            .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()))
     }
 
     /// Whether a path in such a folder only shows a kind of file, and is no verb's object: "runs scripts
@@ -477,7 +483,13 @@ impl<'a> PageCheck<'a> {
         let is_indefinite = [before, earlier.next().unwrap_or_default()]
             .iter()
             .any(|word| lists("a an A An", word));
-        let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite;
+        let mut series = context
+            .before
+            .split_whitespace()
+            .rev()
+            .take_while(|chunk| chunk.contains('/') || *chunk == "`");
+        let is_in_brackets = series.any(|chunk| chunk.starts_with('('));
+        let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite && !is_in_brackets;
         let is_subject = before.is_empty() && path.first() == "scripts";
         matches!(path.role, PathRole::InlineCode | PathRole::Prose)
             && (self.lacks_folder_of(path) || path.first() == "..")
@@ -521,71 +533,7 @@ impl<'a> PageCheck<'a> {
     }
 }
 
-fn report(page: &Page, absent: &Absent<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Finding {
-    let (place, written) = (page.at(absent.path.span), clip(&absent.path.target, 120));
-    let spelt = |file: &Path| {
-        format!(
-            "{}{}",
-            if written.starts_with("./") { "./" } else { "" },
-            paths::relative(absent.folder, file)
-        )
-    };
-    if let LinkStatus::WrongCase { actual } = &absent.status {
-        let meant = spelt(actual);
-        // `AGENTS.md` may mean the file of the user's project, beside a bundled `agents.md`.
-        let may_be_projects = absent.path.base == Base::Unstated
-            && lists(PROJECT_PAGES, written.trim_end_matches(".md"));
-        let fix =
-            Fix::replace(format!("write `{meant}`"), &place, &meant).guess_if(may_be_projects);
-        return Finding::new(
-            place,
-            format!("`{written}` differs from the file in letter case"),
-            format!("write `{meant}`"),
-        )
-        .fix(fix);
-    }
-    let respelt = if let LinkStatus::Missing { nearest } = &absent.status {
-        // A file that the page names as well is another one.
-        nearest
-            .clone()
-            .filter(|file| !page.body().contains(&format!("/{}", paths::name(file))))
-    } else {
-        None
-    };
-    let own = skill.map(|skill| skill.folder.as_path());
-    // Among all of a project's skills, many a file has a namesake by chance.
-    let is_hosts_part = lists(HOSTS_FOLDERS, absent.path.first());
-    let start = Some(absent.folder).filter(|&folder| own != Some(folder) && !is_hosts_part);
-    let moved = own
-        .into_iter()
-        .chain(start)
-        .find_map(|folder| catalog.files_named(folder, absent.path.name()).next());
-    // `#file:` is read from the page's folder, and is often written from the project's root.
-    let from_root = catalog
-        .existing(catalog.root(), &absent.path.target)
-        .filter(|_| absent.path.base == Base::Attachment);
-    let from_above = || {
-        let file = absent.file();
-        (absent.path.first() == "..").then(|| catalog.meant_from_above(page.path(), &file))?
-    };
-    let in_neighbour = || {
-        let own = own.filter(|_| absent.path.base != Base::Plugin)?;
-        catalog.in_one_neighbour(own, &absent.path.target)
-    };
-    let help = match from_root
-        .or_else(from_above)
-        .or(moved)
-        .or(respelt)
-        .or_else(in_neighbour)
-    {
-        Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
-        None => "add the file, or remove what sends the model to it".to_owned(),
-    };
-    // The path is quoted without its variable, and may be right from the skill's folder.
-    let start = if absent.path.base == Base::Plugin {
-        " from `${CLAUDE_PLUGIN_ROOT}`"
-    } else {
-        ""
-    };
-    Finding::new(place, format!("`{written}` does not exist{start}"), help)
+/// Whether `name` is that of a folder such as `.claude`.
+fn is_hosts_folder(name: &str) -> bool {
+    Host::skills_folders().any(|folder| folder.split('/').next() == Some(name))
 }

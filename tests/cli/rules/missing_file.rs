@@ -679,3 +679,43 @@ fn a_file_that_is_listed_as_output_is_pedantic() {
     assert_reported(&listed("Output", "references/gauge.md"), "missing-file");
     assert_reported(&listed("Resources", "src/gauge.js"), "missing-file");
 }
+
+#[test]
+fn a_script_whose_text_the_page_shows_is_not_missed() {
+    let call = "```sh\npython3 scripts/ebb.py\n```";
+    for shown in [
+        "```python\n#!/usr/bin/env python3\n\"\"\"\npython3 scripts/ebb.py\n\"\"\"\n```",
+        "```python\n#!/usr/bin/env python3\n# scripts/ebb.py\n```",
+    ] {
+        assert_eq!(
+            plugin_with(&format!("{shown}\n\n{call}")).findings(&[]),
+            [""; 0]
+        );
+    }
+    let caller = "```sh\n#!/bin/sh\npython3 scripts/ebb.py\n```";
+    assert_reported(&plugin_with(caller), "missing-file");
+}
+
+#[test]
+fn every_path_in_brackets_is_an_illustration() {
+    assert_each_is_clean(&["It once drove helper scripts (`scripts/ebb.py`, `scripts/flood.py`)."]);
+}
+
+#[test]
+fn the_help_says_how_to_name_a_script_of_the_users() {
+    let running = |path: &str| plugin_with(&format!("```sh\npython3 {path}\n```"));
+    let said = wording(&running("./scripts/ebb.py"), "missing-file");
+    assert!(said.contains("write `<project>/scripts/ebb.py`"), "{said}");
+    let mended = running("<project>/scripts/ebb.py");
+    assert_eq!(mended.findings(&["--profile", "standard"]), [""; 0]);
+}
+
+#[test]
+fn a_path_in_a_list_of_a_projects_files_is_pedantic() {
+    let listed_after =
+        |other: &str| plugin_with(&format!("## Files\n\n- `{other}`\n- `scripts/ebb.sh`"));
+    assert_pedantic(&listed_after("public/ebb.html"), "missing-file");
+    assert_reported(&listed_after("assets/ebb.html"), "missing-file");
+    let apart = "## Yours\n\n- `public/ebb.html`\n\n## Ours\n\n- `scripts/ebb.sh`";
+    assert_reported(&plugin_with(apart), "missing-file");
+}
