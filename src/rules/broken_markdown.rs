@@ -91,9 +91,14 @@ fn cause_above(page: &Page, blocks: &[&Block]) -> Option<Finding> {
     let (_, first) = out_of_step.last()?;
     let closed_early = openings.next().and_then(|(block, outer)| {
         let inner = own_fences(block).skip(1).last()?;
-        meant_end(text, outer, inner, |fence| fence.looks_like_opening(text))
-            .filter(|(end, _)| end.span.start > first.span.start)
-            .and_then(|_| nested(page, outer, inner))
+        match meant_end(text, outer, inner, |fence| fence.looks_like_opening(text)) {
+            Some((end, _)) if end.span.start > first.span.start => nested(page, outer, inner),
+            // What closed it was meant to open the block that `first` was meant to close.
+            None if inner.looks_like_opening(text) && has_heading(page, outer, inner) => {
+                Some(never_closed(page, outer, inner.span, "the next code block"))
+            }
+            _ => None,
+        }
     });
     closed_early.or_else(|| {
         let finding = Finding::new(
@@ -104,6 +109,10 @@ fn cause_above(page: &Page, blocks: &[&Block]) -> Option<Finding> {
         (out_of_step.len() > 1)
             .then(|| finding.about_digest_of(opening_lines(page, first.span.start)))
     })
+}
+
+fn has_heading(page: &Page, from: Fence<'_>, to: Fence<'_>) -> bool {
+    lines(&page.file.text[from.span.end..to.span.start]).any(|(_, line)| line.starts_with("##"))
 }
 
 fn check_block(page: &Page, block: &Block) -> Option<Finding> {

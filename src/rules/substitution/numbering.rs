@@ -1,6 +1,6 @@
 //! Pages that count their arguments from `$1`, for a host that counts from `$0`.
 
-use super::{MONEY_WORDS, Placeholder, argument_hint, arguments_asked_for};
+use super::{MONEY_WORDS, Placeholder, argument_hint, arguments_asked_for, is_amount};
 use crate::{
     catalog::{
         FileKind, Page,
@@ -51,13 +51,28 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
     let speaks_of_arguments =
         argument_hint(page).is_some() || mention.line_has(&["argument", "arguments"]);
     let stands_alone = before.ends_with('`') && after.starts_with('`') && speaks_of_arguments;
-    let may_be_price =
-        !mention.is_code() && (mention.line_has(MONEY_WORDS) || before.trim_end().ends_with('|'));
+    // "Target: $1" gives a value, whatever else the page is about.
+    let is_in_sentence = before.trim_end().ends_with(char::is_alphabetic);
+    let may_be_price = !mention.is_code()
+        && (mention.line_has(MONEY_WORDS)
+            || before.trim_end().ends_with('|')
+            || (is_in_sentence && has_amounts(page)));
     mention.fence_language().is_none()
         && (stands_alone || !mention.is_code())
         && !may_be_price
         && !before.contains("$ARGUMENTS")
         && !after.contains("$ARGUMENTS")
+}
+
+/// Whether the page gives any amount of money, which a host may well leave alone.
+fn has_amounts(page: &Page) -> bool {
+    page.spans_of("$").any(|sign| {
+        let digits = page.file.text[sign.end..]
+            .bytes()
+            .take_while(u8::is_ascii_digit)
+            .count();
+        digits > 0 && is_amount(page, Span::sized(sign.start, 1 + digits))
+    })
 }
 
 /// Whether the page has the first argument by its index, or by the name that the key `arguments` gives it.

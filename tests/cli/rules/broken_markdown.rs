@@ -92,3 +92,9 @@ fn a_sound_fence_of_unusual_looks_is_not_blamed() {
         assert_each_gives("broken-markdown", &[(body, line)]);
     }
 }
+
+#[test]
+fn a_fence_is_blamed_that_the_opening_of_a_bare_block_closes() {
+    let body = "Parts:\n\n```\nhull\n\n## Files\n\n```\ndocs/\n```\n\nThen:\n\n```sh\nls\n```";
+    assert_each_gives("broken-markdown", &[(body, 8)]);
+}

@@ -220,3 +220,20 @@ fn a_range_up_to_thousands_is_a_price() {
             .contains("\\$0–$2K")
     );
 }
+
+#[test]
+fn a_dollar_in_a_sentence_is_no_first_argument_on_a_page_about_money() {
+    for (body, count) in [
+        ("Allow a gap of $1.\n\nThe total was $4,200.", 0),
+        ("Ledger: $1\n\nThe total was $4,200.", 1),
+        ("Open the ledger of $1.", 1),
+    ] {
+        let project = first_run::plugin_with("Read.");
+        project.write(
+            "commands/tide.md",
+            format!("---\ndescription: Adds up a ledger.\n---\n{body}\n"),
+        );
+        let expected = vec!["warning substitution commands/tide.md:4"; count];
+        assert_eq!(project.findings(&[]), expected, "{body}");
+    }
+}
