@@ -186,6 +186,10 @@ impl Catalog {
                         paths::display(&archive)
                     )
                 }
+                None if self.files.kind(empty) == Some(PathKind::File) => bail!(
+                    "no skills found in `{}`, nor anything else that a host loads; name the skill, the plugin or the settings that use it, or give no path",
+                    paths::display(empty)
+                ),
                 None => bail!(
                     "no skills found in `{}`; a skill is a folder with a SKILL.md, and `skillkit new <name>` starts one",
                     paths::display(empty)

@@ -116,6 +116,7 @@ struct Lookups {
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_shortcut: OnceLock<FxHashMap<String, Vec<usize>>>,
     by_qualified_name: OnceLock<FxHashMap<packaging::QualifiedName, Vec<usize>>>,
+    stock_folders: OnceLock<FxHashSet<String>>,
     callable: OnceLock<lookup::Callable>,
     has_copies: OnceLock<bool>,
     parts: OnceLock<Vec<Part>>,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Catalog, FileKind, Skill,
@@ -47,6 +47,23 @@ impl Catalog {
             || Namespace::Project(in_project().unwrap_or(self.root())),
             Namespace::Plugin,
         )
+    }
+
+    /// Whether a folder's `name` says nothing of its skill, since several skills of other names lie in such folders.
+    pub fn is_stock_folder(&self, name: &str) -> bool {
+        const MIN_NAMES: usize = 3;
+        let stock_folders = self.lookups.stock_folders.get_or_init(|| {
+            let mut names: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+            for skill in self.own_skills() {
+                let own = skill.metadata.as_ref().and_then(|keys| keys.name.text());
+                if let Some(own) = own.filter(|own| *own != skill.name) {
+                    names.entry(&skill.name).or_default().insert(own);
+                }
+            }
+            names.retain(|_, names| names.len() >= MIN_NAMES);
+            names.into_keys().map(str::to_owned).collect()
+        });
+        stock_folders.contains(name)
     }
 
     /// The catalog's own skills that have the `name` and the namespace of `skill`. None, if no other has that name.

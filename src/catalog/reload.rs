@@ -119,6 +119,7 @@ impl Lookups {
         if identity(old) == identity(new) {
             (kept.by_name, kept.by_shortcut) = (self.by_name, self.by_shortcut);
             (kept.by_qualified_name, kept.callable) = (self.by_qualified_name, self.callable);
+            kept.stock_folders = self.stock_folders;
         }
         kept
     }

@@ -262,6 +262,13 @@ impl Catalog {
                 && hosts_folder_around(&live).is_some()
                 && self.skills_below(&live).next().is_some()
         };
+        // Its outer skill copies it to start a skill, so its name, links and paths are samples.
+        if lists("assets template templates", &skill.name)
+            && self.skill_in(paths::parent(&skill.folder)).is_some()
+        {
+            return Some(skill.folder.clone())
+                .filter(|_| !self.troubles_a_host_that_finds_it(skill));
+        }
         if let Some(references) = self.references_around(skill) {
             return (!self.troubles_a_host_that_finds_it(skill)).then_some(references);
         }

@@ -255,7 +255,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                     .then(|| catalog.in_one_neighbour(&skill.folder, &target))?
             };
             let help = moved_with_its_folder(page, link, catalog)
-                .or_else(|| nearest.clone())
+                .or_else(|| nearest.clone().filter(|meant| meant != page.path()))
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
                 .or_else(in_neighbour)
                 .map_or(

@@ -13,8 +13,8 @@ rule! {
     /// `stale-copy` compares those. Skills in two plugins may share a name. So may skills in two subprojects of a
     /// monorepo, if each subproject has its own `.claude/skills` or the like.
     ///
-    /// A clash with a stray skill, such as an old version in an archive, is pedantic. So is one between two hosts'
-    /// folders where one folder's name is the other's with a prefix, since each host has its own copy.
+    /// A clash with a stray skill, such as an old version in an archive, or with one that its plugin does not ship, is
+    /// pedantic. So is one between two hosts' folders where one folder's name is the other's with a prefix, since each host has its own copy.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -40,6 +40,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         catalog
             .namesakes(skill)
             .filter(|other| !are_in_two_forms_of_a_plugin(skill, other, catalog)),
+        catalog,
     );
     let by_shortcut = || {
         let holders = catalog.with_shortcut(
@@ -48,7 +49,13 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 .text()
                 .filter(|_| skill.profile == Profile::Catalog)?,
         );
-        clash(skill, "shortcut", |metadata| &metadata.shortcut, holders)
+        clash(
+            skill,
+            "shortcut",
+            |metadata| &metadata.shortcut,
+            holders,
+            catalog,
+        )
     };
     Vec::from_iter(by_name.or_else(by_shortcut))
 }
@@ -59,6 +66,7 @@ fn clash<'a>(
     key: &str,
     field: fn(&Metadata) -> &Field,
     holders: impl Iterator<Item = &'a Skill>,
+    catalog: &Catalog,
 ) -> Option<Finding> {
     let mut holders = holders.peekable();
     let first = holders.next()?;
@@ -86,12 +94,18 @@ fn clash<'a>(
         )
         .about(value)
         .pedantic_if(
-            skill.whereabouts == Whereabouts::Stray
-                || other.whereabouts == Whereabouts::Stray
+            is_out_of_reach(skill, catalog)
+                || is_out_of_reach(other, catalog)
                 || are_for_two_hosts(skill, other),
         )
         .related(locate(other)?, "also used here"),
     )
+}
+
+/// Whether no host is led to `skill`: it is a stray, or lies in a plugin whose manifests leave it out.
+fn is_out_of_reach(skill: &Skill, catalog: &Catalog) -> bool {
+    skill.whereabouts == Whereabouts::Stray
+        || (skill.whereabouts == Whereabouts::Plugin && catalog.plugin_of(skill).is_none())
 }
 
 /// Whether a plugin gives each of the two to another host, so that none sees both.

@@ -10,7 +10,10 @@ use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill},
     hosts::{Host, SPECIFICATION_KEYS},
     source::{Place, paths},
-    syntax::{Frontmatter, yaml::Pair},
+    syntax::{
+        Frontmatter,
+        yaml::{Node, Pair},
+    },
     text::{phrasing::counted, words},
 };
 
@@ -29,6 +32,7 @@ rule! {
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
     /// - The pages are long and have less than half of their lines in common.
+    /// - Both have the same `metadata`, which names their generator under `generatedBy` or their template under `source`.
     /// - One copy is a stub that sends the model to the other.
     /// - One copy lies where no host is meant to load it, such as an export in a hidden folder.
     ///
@@ -136,6 +140,7 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             || hosts_keys(own) != hosts_keys(other)
             || own.frontmatter.is_ok() != other.frontmatter.is_ok()
             || have_little_in_common(own, other)
+            || bear_one_generators_stamp(&keys)
             || points_at(own, other, catalog)
             || points_at(other, own, catalog);
         let message = describe_difference(own, other, &folder);
@@ -235,6 +240,22 @@ fn agree_in_keys(keys: &[Option<Frontmatter>; 2], counts: impl Fn(&str) -> bool)
             .zip(b.get(key))
             .is_some_and(|(a, b)| a.value.says_the_same_as(&b.value))
     })
+}
+
+/// Whether `metadata` says alike in both pages what generated them, as OpenSpec and Spec Kit write it.
+fn bear_one_generators_stamp(keys: &[Option<Frontmatter>; 2]) -> bool {
+    let [Some(a), Some(b)] = keys
+        .each_ref()
+        .map(|keys| Some(&keys.as_ref()?.get("metadata")?.value))
+    else {
+        return false;
+    };
+    let is_template = |source: &str| source.contains("templates/") || source.contains("commands/");
+    let is_generated = a.get("generatedBy").is_some()
+        || a.value_of("source")
+            .and_then(Node::text)
+            .is_some_and(is_template);
+    is_generated && a.says_the_same_as(b)
 }
 
 /// The keys of `page` that a host adds to the specification's, sorted.

@@ -213,7 +213,9 @@ fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
         return false;
     }
     if !page.file.text[..name.start].ends_with('/') {
-        return Mention::new(page, name).line_has(&["skill"]);
+        // A plugin marks what it writes with comments such as `<!-- plugin:start -->`.
+        let is_marker = page.file.text[..name.start].trim_end().ends_with("<!--");
+        return !is_marker && Mention::new(page, name).line_has(&["skill"]);
     }
     // A workflow is a slash command too, and only running it tells its name.
     let plugin = catalog.plugin_around(page.path());

@@ -23,6 +23,8 @@ use crate::{
 
 /// Past this many candidates, no suggestion is worth the search.
 const MAX_CANDIDATES: usize = 300;
+/// A name this short, without its extension, has no room for a slip.
+const MAX_SHORT_STEM: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct LocalLink {
@@ -257,8 +259,15 @@ fn same_letters<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a FolderEntr
 
 fn nearest_entry<'a>(listing: &'a Listing, name: &OsStr) -> Option<&'a str> {
     let entries = Some(listing.entries()).filter(|entries| entries.len() <= MAX_CANDIDATES)?;
-    nearest(
-        name.to_str()?,
-        entries.iter().filter_map(|entry| entry.name.to_str()),
-    )
+    let name = name.to_str()?;
+    let meant = nearest(name, entries.iter().filter_map(|entry| entry.name.to_str()))?;
+    // An extension that both have makes no two names alike: `ROADMAP.md` is no slip for `README.md`.
+    match (name.rsplit_once('.'), meant.rsplit_once('.')) {
+        (Some((typed, ending)), Some((stem, same)))
+            if ending == same && typed.len() > MAX_SHORT_STEM =>
+        {
+            nearest(typed, [stem]).and(Some(meant))
+        }
+        _ => Some(meant),
+    }
 }

@@ -25,7 +25,8 @@ rule! {
     ///   the folder's name; `description` is 1 to 1,024 characters; `compatibility` is at most 500; `metadata` is a map.
     ///
     /// A finding about `name` is pedantic if each of the skill's hosts loads it all the same, and the name is missing or
-    /// has a word in common with the folder's. So is a `skill.md` among others in the hidden folder of an unknown program.
+    /// has a word in common with the folder's, or several skills have folders of that name. So is a `skill.md` among
+    /// others in the hidden folder of an unknown program.
     ///
     /// Under `catalog`, `platforms`, `supports` and `limitations` must be lists that are not empty (`- none` will do
     /// for the last), and `shortcut` a `/kebab-name`. If the shortcut differs from the skill's name, the prompt file

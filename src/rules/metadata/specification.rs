@@ -54,13 +54,17 @@ pub fn check(
         .or_else(|| {
             about(
                 &[Subject::NameForm],
-                check_name(skill, page, metadata.name.get()?, has_own_folder),
+                check_name(skill, page, metadata.name.get()?, has_own_folder, catalog),
             )
         })
         .map(|finding| {
-            let is_harmless = finding.explains.is_empty() && is_chosen_name(metadata, skill, page);
+            let is_harmless = finding.explains.is_empty()
+                && (is_chosen_name(metadata, skill, page) || catalog.is_stock_folder(&skill.name));
             let finding = finding.pedantic_if(is_harmless);
-            finding.or_fix(|| repair::keys::name(skill, page, metadata).filter(|_| has_own_folder))
+            finding.or_fix(|| {
+                repair::keys::name(skill, page, metadata)
+                    .filter(|_| has_own_folder && !catalog.is_stock_folder(&skill.name))
+            })
         }),
         about(
             description,
@@ -135,6 +139,7 @@ fn check_name(
     page: &Page,
     found: &Spanned,
     has_own_folder: bool,
+    catalog: &Catalog,
 ) -> Option<Finding> {
     let (fault, folder) = (name::fault(&found.value), &skill.name);
     if fault.is_none()
@@ -146,6 +151,7 @@ fn check_name(
         (None, None) if lists("skill skills", folder) => {
             format!("move the skill into a folder of its own, `skills/{}`", found.value)
         }
+        (None, None) if catalog.is_stock_folder(&skill.name) => format!("rename the folder to `{}`", found.value),
         (None, None) => format!("write `name: {folder}`, or rename the folder"),
         (None, Some(_)) => format!("write `name: {folder}`"),
         (Some(_), _) => match name::suggest(&found.value) {

@@ -9,11 +9,11 @@ use super::{Change, Finding, Fix};
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, Skill,
-        references::{Base, PathRole, WrittenPath},
+        references::{Base, Mention, PathRole, WrittenPath},
     },
     source::{Encoding, Place, SourceFile, Span, paths},
     syntax::shell::{Call, Interpreter},
-    text::lists,
+    text::{lists, words},
 };
 
 rule! {
@@ -23,7 +23,7 @@ rule! {
     /// and no carriage return after it. A shell script fails on CRLF line ends however it is called. The fixes for the
     /// run bit and the line ends are safe. The run bit is not checked on Windows, or where the page says to `chmod` the
     /// script. A finding about a call is pedantic in an installed copy, and on a page that also runs the script with its
-    /// interpreter.
+    /// interpreter, or says to.
     ///
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
@@ -119,11 +119,25 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
             };
             let finding = at_call.related(script, "the script").about_its_text();
             // The model names the interpreter if the page shows which, and an update would undo a change to a copy.
-            let is_shown = interpreted.contains(path.name());
+            let is_shown = interpreted.contains(path.name()) || names_interpreter(page, path);
             findings.push(finding.pedantic_if(is_shown || skill.is_some_and(Skill::is_copy)));
         }
     }
     findings
+}
+
+/// Whether the sentence goes on to say what runs the script, as "with Python 3" does.
+fn names_interpreter(page: &Page, path: &WrittenPath) -> bool {
+    let mention = Mention::new(page, path.whole);
+    let after = mention.context().after.to_lowercase();
+    // A launcher such as `source` is an everyday word too.
+    let is_interpreter =
+        |word| Interpreter::named(word).is_some_and(|kind| kind != Interpreter::Launcher);
+    let outside_code = after.split('`').skip(1).step_by(2);
+    let mut said = outside_code
+        .flat_map(words)
+        .skip_while(|word| !lists("with using via", word));
+    mention.fence_language().is_none() && said.any(is_interpreter)
 }
 
 /// What keeps the script at `path` from running by its path alone. Each finding points at the script.

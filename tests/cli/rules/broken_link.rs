@@ -334,3 +334,18 @@ fn a_block_without_a_language_may_be_nested_in_a_sample_too() {
         1
     );
 }
+
+#[test]
+fn the_help_offers_neither_the_page_itself_nor_a_name_that_only_ends_alike() {
+    for (target, is_offered) in [
+        ("../tides-old/SKILL.md", false),
+        ("ROADMAP.md", false),
+        ("REDME.md", true),
+    ] {
+        let project = super::helpers::tides::with_body(&format!("Read [this]({target})."));
+        project.write("skills/tides/README.md", "# Tides\n");
+        let said = super::helpers::wording::wording(&project, "broken-link");
+        assert!(said.contains("does not exist"), "{said}");
+        assert_eq!(said.contains("did you mean"), is_offered, "{said}");
+    }
+}

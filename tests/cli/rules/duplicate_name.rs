@@ -33,3 +33,13 @@ fn a_copy_for_another_host_in_a_folder_with_a_prefix_is_pedantic() {
     assert_reported(&with(".claude/skills/sea-tides"), "duplicate-name");
     assert_pedantic(&with(".agents/skills/sea-tides"), "duplicate-name");
 }
+
+#[test]
+fn a_clash_among_skills_that_their_plugin_does_not_ship_is_pedantic() {
+    use super::helpers::{first_run, hosts::plain};
+    let project = first_run::plugin_with("Read.");
+    for program in ["pi", "claw"] {
+        project.write(&format!("{program}/skills/ebb/SKILL.md"), plain("ebb"));
+    }
+    first_run::assert_pedantic(&project, "duplicate-name");
+}

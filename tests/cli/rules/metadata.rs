@@ -228,3 +228,43 @@ fn the_cut_that_the_help_asks_for_is_enough_for_every_host() {
     );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn skills_that_share_the_name_of_their_folders_are_not_told_to_take_it() {
+    let project = crate::support::Project::empty();
+    for name in ["ebb", "flood", "slack"] {
+        project
+            .write(
+                &format!("plugins/{name}/.claude-plugin/plugin.json"),
+                format!(r#"{{"name": "{name}"}}"#),
+            )
+            .write(
+                &format!("plugins/{name}/skills/api/SKILL.md"),
+                super::helpers::hosts::plain(name),
+            );
+    }
+    assert_eq!(project.findings(&[]), [""; 0]);
+    let before = project.files();
+    let run = project.run(&[
+        "validate",
+        "--profile",
+        "standard",
+        "--unsafe-fixes",
+        "--format",
+        "json",
+    ]);
+    assert!(
+        run.stdout.contains("rename the folder to `flood`"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn a_skills_template_of_a_skill_keeps_its_made_up_name() {
+    use super::helpers::{first_run, hosts::plain};
+    let project = first_run::plugin_with("Copy `templates/SKILL.md`.");
+    project.write("skills/tides/templates/SKILL.md", plain("new-one"));
+    first_run::assert_pedantic(&project, "V-01");
+}

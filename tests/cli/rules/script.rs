@@ -138,3 +138,16 @@ fn a_bare_call_is_pedantic_where_the_page_shows_the_interpreter() {
     );
     first_run::assert_pedantic(&project, "script");
 }
+
+#[test]
+fn a_sentence_may_name_the_interpreter_after_the_command() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported, plugin_with};
+    let running = |rest: &str| {
+        let project = plugin_with(&format!("Run `scripts/ebb.py --all` {rest}."));
+        project.write("skills/tides/scripts/ebb.py", "print(1)\n");
+        project
+    };
+    assert_pedantic(&running("with the project's Python 3"), "script");
+    assert_reported(&running("to list the Python files"), "script");
+    assert_reported(&running("with the source paths"), "script");
+}

@@ -472,3 +472,24 @@ fn another_description_is_not_called_other_instructions() {
         "{said}"
     );
 }
+
+#[test]
+fn what_one_generator_made_to_differ_is_pedantic() {
+    use super::helpers::{first_run, hosts::skill};
+    let copies = |stamps: [&str; 2]| {
+        let project = crate::support::Project::empty();
+        for (at, folder) in [".agents", ".claude"].into_iter().enumerate() {
+            let keys = format!("description: Sorts seeds.\nmetadata:\n  {}", stamps[at]);
+            project.write(
+                &format!("{folder}/skills/seeds/SKILL.md"),
+                skill("seeds", &keys) + ["Count.\n", "Weigh.\n"][at],
+            );
+        }
+        project
+    };
+    let (first, second) = ("generatedBy: v1", "generatedBy: v2");
+    first_run::assert_pedantic(&copies([first; 2]), "stale-copy");
+    first_run::assert_pedantic(&copies(["source: templates/seeds.md"; 2]), "stale-copy");
+    first_run::assert_reported(&copies([first, second]), "stale-copy");
+    first_run::assert_reported(&copies(["source: a book"; 2]), "stale-copy");
+}

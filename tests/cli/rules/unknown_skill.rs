@@ -218,3 +218,14 @@ fn a_plugins_command_calls_only_what_the_plugin_has() {
         assert_eq!(project.findings(&[]), expected, "{body}");
     }
 }
+
+#[test]
+fn a_marker_in_a_comment_is_no_call() {
+    let with = |text: &str| {
+        let project = super::helpers::first_run::plugin_with(text);
+        project.write(".claude-plugin/plugin.json", r#"{"name": "harbour"}"#);
+        project.findings(&[]).len()
+    };
+    assert_eq!(with("The skill writes `<!-- harbour:meta -->` first."), 0);
+    assert_eq!(with("Use the skill `harbour:meta` first."), 1);
+}
