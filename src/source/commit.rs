@@ -11,7 +11,7 @@ use super::{
     Encoding, Files, NoHistory, SourceFile,
     history::{blobs, git},
     past_links::{self, Version},
-    paths,
+    paths, submodule,
 };
 
 pub struct Commit {
@@ -95,7 +95,7 @@ impl Commit {
             changed: Vec::new(),
         };
         let comparison = format!(
-            "diff-index -z --raw --no-renames --ignore-submodules {} --",
+            "diff-index -z --raw --no-renames --ignore-submodules=dirty {} --",
             self.hash
         );
         // Each goes through the whole tree.
@@ -114,17 +114,28 @@ impl Commit {
             let [mode, _, blob, _, status] = change.split(' ').collect::<Vec<_>>()[..] else {
                 continue;
             };
-            altered.insert(paths::normalize(&top.join(name)));
+            let whole_path = paths::normalize(&top.join(name));
+            if change.starts_with(":160000") || change.starts_with(":000000 160000") {
+                if status == "D" && disk.kind(&whole_path).is_none() {
+                    submodule::lay_unfetched(&mut snapshot.files, &whole_path);
+                }
+                continue;
+            }
+            altered.insert(whole_path.clone());
             let is_file = mode.starts_with(":100");
-            match name.strip_prefix(&prefix).map(below_root) {
+            // The list of submodules lies at the top, wherever the root is.
+            let list_of_submodules = (name == submodule::LIST_FILE).then(|| whole_path.clone());
+            match name
+                .strip_prefix(&prefix)
+                .map(below_root)
+                .or(list_of_submodules)
+            {
                 Some(path) if status == "A" => added.push(path),
                 Some(path) if is_file => {
                     edited.push((path, mode.ends_with("755")));
                     names.push(blob.to_owned());
                 }
-                None if is_file && status == "D" => {
-                    removed_outside.push(paths::normalize(&top.join(name)))
-                }
+                None if is_file && status == "D" => removed_outside.push(whole_path),
                 _ => {}
             }
         }

@@ -2,7 +2,20 @@
 
 use std::path::Path;
 
-use super::{Files, Listing, paths};
+use super::{Encoding, Files, Listing, SourceFile, paths};
+
+pub(super) const LIST_FILE: &str = ".gitmodules";
+/// All that a submodule's folder may hold before it is checked out.
+const POINTER_FILE: &str = ".git";
+
+/// Shows a submodule that is gone from the disk as one that is not checked out, since its files cannot be known.
+pub(super) fn lay_unfetched(files: &mut Files, folder: &Path) {
+    files.put(SourceFile::new(
+        folder.join(POINTER_FILE),
+        String::new(),
+        Encoding::Utf8,
+    ));
+}
 
 /// Whether `folder`, which holds `listing`, is a submodule that is not checked out.
 pub fn is_unfetched_submodule(files: &Files, folder: &Path, listing: &Listing) -> bool {
@@ -14,10 +27,14 @@ pub fn is_unfetched_submodule(files: &Files, folder: &Path, listing: &Listing) -
                 key.trim() == "path" && value.trim().trim_matches('"') == way
             })
         };
-        let modules = files.read(&top.join(".gitmodules"));
+        let modules = files.read(&top.join(LIST_FILE));
         modules.is_ok_and(|modules| modules.text.lines().any(leads_here))
     };
-    listing.entries().is_empty() && paths::repository_top(folder).is_some_and(is_listed)
+    listing
+        .entries()
+        .iter()
+        .all(|entry| entry.name == POINTER_FILE)
+        && paths::repository_top(paths::parent(folder)).is_some_and(is_listed)
 }
 
 /// Whether the symlink `link` leads to such a submodule, or to something that would be in it.

@@ -1037,6 +1037,12 @@ fn nothing_is_said_of_a_path_into_a_submodule_that_is_not_checked_out() {
     project.git(&["update-index", "--add", "--cacheinfo", &entry]);
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(project.findings(&["--staged"]), [""; 0]);
+
+    // What its removal breaks is new.
+    project.git(&["commit", "--message=add"]);
+    assert_eq!(project.findings(&["--since", "HEAD"]), [""; 0]);
+    project.git(&["rm", "outer"]);
+    assert_eq!(project.findings(&["--since", "HEAD"]).len(), 5);
 }
 
 #[test]

@@ -260,3 +260,10 @@ fn a_command_in_place_of_a_hook_is_shown_the_form_of_one() {
         "{said}"
     );
 }
+
+#[test]
+fn a_script_that_is_named_alone_is_refused_with_what_to_name() {
+    let project = crate::support::Project::empty();
+    project.write("guard.sh", "exit 0\n");
+    project.refuse("validate guard.sh", "the settings that use it");
+}
