@@ -15,9 +15,9 @@ from listen import Json, bring_up_loopback, converse, run_cut_off, strings, tool
 TABLE = Path(__file__).resolve().parents[2] / "fixtures/hosts/effects.jsonl"
 WORD = "SHIBBOLETH"
 CALLS = {
-    "Bash": {"command": "pwd"},
-    "Agent": {"subagent_type": "scout", "description": "probe", "prompt": "hi"},
-    "Skill": {"skill": "probe", "args": WORD.removeprefix("SHIB")},
+    "Bash": ("Bash", {"command": "pwd"}),
+    "Agent": ("Agent", {"subagent_type": "scout", "description": "probe", "prompt": "hi"}),
+    "Skill": ("Skill", {"skill": "probe", "args": WORD.removeprefix("SHIB")}),
 }
 
 
@@ -38,7 +38,7 @@ def check_asking() -> None:
         })
         for tool in ("Agent", "Skill"):
             # Without a way to reach the user, no model has the tool.
-            requests = converse("claude", "hi", [tool_call(tool, CALLS[tool])], ["--permission-prompt-tool", "stdio"])
+            requests = converse("claude", "hi", [tool_call(*CALLS[tool])], ["--permission-prompt-tool", "stdio"])
             is_subagent_and_may_ask = {
                 (any(WORD in text for text in strings(request)), "AskUserQuestion" in [known["name"] for known in request["tools"]])
                 for request in requests
@@ -61,10 +61,11 @@ def check_plugin_root() -> None:
 def is_heard(probe: Json) -> bool:
     with tempfile.TemporaryDirectory() as project, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as state:
         write(project, probe["files"])
-        tool = probe.get("call", "Bash")
+        call = tool_call(*CALLS[probe.get("call", "Bash")])
+        options = ["--plugin-dir", probe["plugin"]] if "plugin" in probe else []
         # The host keeps the conversation there, so that a second start can go on with it.
         kept = {"CLAUDE_CONFIG_DIR": state} if "then" in probe else {}
-        requests = converse("claude", "hi", [tool_call(tool, CALLS[tool])], [], **kept)
+        requests = converse("claude", "hi", [call], options, **kept)
         if kept:
             requests = converse("claude", probe["then"], [], ["--continue"], **kept)
         return any(WORD in text for text in strings(requests))

@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use super::plugin::PluginFolder;
 use super::{
     Catalog, FileKind, LinkStatus, Skill, Whereabouts, installers::SKILLS_HOME,
     parts::declared_name, place::hosts_folder_around, references::links,
@@ -55,10 +56,22 @@ impl Catalog {
             && !Host::ALL.into_iter().any(is_found_by)
     }
 
+    /// Whether `skill` lies in a plugin whose manifests leave it out.
+    pub fn is_left_out_of_its_plugin(&self, skill: &Skill) -> bool {
+        skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none()
+    }
+
     /// Whether a host looks for skills in `folder`, as one of its own or as a plugin's.
     pub fn is_searched_for_skills(&self, folder: &Path) -> bool {
+        let is_of = |plugin: &PluginFolder| {
+            let mut listed = plugin
+                .definitions
+                .iter()
+                .flat_map(|known| known.paths("skills"));
+            folder == plugin.folder().join("skills") || listed.any(|home| home == folder)
+        };
         Host::skills_folders().any(|home| folder.ends_with(home))
-            || (folder.ends_with("skills") && self.plugin_in(paths::parent(folder)).is_some())
+            || self.plugin_around(folder).is_some_and(is_of)
     }
 
     /// Whether another installer's lock file lists a skill called `name`, which each developer installs from that.

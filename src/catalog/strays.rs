@@ -272,8 +272,7 @@ impl Catalog {
         if let Some(references) = self.references_around(skill) {
             return (!self.troubles_a_host_that_finds_it(skill)).then_some(references);
         }
-        let is_unshipped =
-            skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none();
+        let is_unshipped = self.is_left_out_of_its_plugin(skill);
         // Authors copy it to start a skill, so its links and paths are samples.
         let is_template = paths::name(&skill.folder).trim_start_matches('_') == "template";
         if is_template && (is_unshipped || skill.whereabouts == Whereabouts::Stray) {

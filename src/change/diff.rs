@@ -69,6 +69,10 @@ fn file_diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String
         })
     };
     let (old_label, new_label) = (label("a", before), label("b", after));
+    // A password has no shape to know it by.
+    if secrets::is_credentials_file(&paths::name(path)) {
+        return format!("Files {old_label} and {new_label} differ, and may hold credentials\n");
+    }
     let text = |bytes: Option<&[u8]>| {
         let decoded = decode_lossy(bytes.unwrap_or_default());
         (!matches!(decoded.fault, Some(ReadError::Binary { .. }))).then_some(decoded.text)

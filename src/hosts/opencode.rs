@@ -197,6 +197,7 @@ const AGENT: PageForm = PageForm {
             .into_iter()
             .collect()
     },
+    in_settings: Some(("agent", &[optional("prompt", Text)])),
     ..PageForm::new(
         PageKind::Agent,
         PartHome::Project(&[
@@ -216,6 +217,7 @@ const COMMAND: PageForm = PageForm {
         optional("variant", Text),
         optional("subtask", Bool),
     ],
+    in_settings: Some(("command", &[present("template", Text)])),
     ..PageForm::new(
         PageKind::Command,
         PartHome::Project(&[

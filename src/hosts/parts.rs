@@ -160,6 +160,8 @@ pub struct PageForm {
     pub idle_keys: fn(&Node) -> Vec<(Consequence, Departure)>,
     /// The form of the `hooks` key, and what comes of a malformed safeguard in it.
     pub hooks: Option<(&'static HookGrammar, Consequence)>,
+    /// The setting that maps names to such parts, beside the host's servers; and the keys that stand for the body there.
+    pub in_settings: Option<(&'static str, &'static [Key])>,
 }
 
 impl PageForm {
@@ -177,6 +179,7 @@ impl PageForm {
             foreign_keys: &[],
             idle_keys: |_| Vec::new(),
             hooks: None,
+            in_settings: None,
         }
     }
 }

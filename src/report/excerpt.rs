@@ -67,13 +67,11 @@ impl Excerpts {
     }
 }
 
-/// The text of `line` with credentials hidden. A key's body is known by the line above it.
+/// The text of `line` with credentials hidden. A key's body is known by its first line, further up.
 fn masked(place: &Place, line: Span) -> String {
-    let from = place
-        .file
-        .line_span(place.file.line_of(line.start).saturating_sub(1).max(1))
-        .start;
-    secrets::mask(&place.file.text[from..line.end])[line.start - from..].to_owned()
+    let text = &place.file.text;
+    let from = text.floor_char_boundary(line.start.saturating_sub(secrets::MAX_KEY_BYTES));
+    secrets::mask(&text[from..line.end])[line.start - from..].to_owned()
 }
 
 impl SourceCode for Excerpts {

@@ -104,8 +104,7 @@ fn clash<'a>(
 
 /// Whether no host is led to `skill`: it is a stray, or lies in a plugin whose manifests leave it out.
 fn is_out_of_reach(skill: &Skill, catalog: &Catalog) -> bool {
-    skill.whereabouts == Whereabouts::Stray
-        || (skill.whereabouts == Whereabouts::Plugin && catalog.plugin_of(skill).is_none())
+    skill.whereabouts == Whereabouts::Stray || catalog.is_left_out_of_its_plugin(skill)
 }
 
 /// Whether a plugin gives each of the two to another host, so that none sees both.

@@ -31,7 +31,7 @@ rule! {
     /// .claude/README.md
     /// ```
     name: "misplaced", profiles: Both, each_file: check,
-    reads: |kind| matches!(kind, FileKind::Stray | FileKind::Servers | FileKind::Skill),
+    reads: |kind| matches!(kind, FileKind::Stray | FileKind::Servers | FileKind::Skill | FileKind::Agent),
     whole_catalog: misspelt_manifest_folders, task: TaskKind::Misplaced
 }
 
@@ -41,6 +41,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     };
     let finding = match (file.kind, file.page) {
         (FileKind::Servers, _) => unread_servers(source, catalog),
+        (FileKind::Agent, _) => in_wrong_place(file, catalog),
         (FileKind::Skill, Some(page)) => in_wrong_place(file, catalog)
             .or_else(|| skill_among_agents(page))
             .or_else(|| outside_skills_folder(page, catalog)),
@@ -159,7 +160,10 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
     let keys = page.keys_as_if_quoted()?;
     keys.get("description")?;
     let (folder, file_name) = (paths::parent(page.path()), paths::name(page.path()));
-    let stem = paths::before_extensions(&file_name)?;
+    // A dot before a digit belongs to a version in the name.
+    let mut dots = file_name.match_indices('.').map(|(at, _)| at);
+    let ending = dots.find(|&at| !file_name[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
+    let stem = &file_name[..ending];
     let is_in_skills_folder = folder.ends_with("skills");
     let own_folder = if is_in_skills_folder {
         folder.join(stem)

@@ -32,7 +32,8 @@ rule! {
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
     /// - The pages are long and have less than half of their lines in common.
-    /// - Both have the same `metadata`, which names their generator under `generatedBy` or their template under `source`.
+    /// - Both have the same `metadata`, which names their generator under `generatedBy` or their template under `source`,
+    ///   and neither is just the other with lines added.
     /// - One copy is a stub that sends the model to the other.
     /// - One copy lies where no host is meant to load it, such as an export in a hidden folder.
     ///
@@ -140,7 +141,10 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
             || hosts_keys(own) != hosts_keys(other)
             || own.frontmatter.is_ok() != other.frontmatter.is_ok()
             || have_little_in_common(own, other)
-            || bear_one_generators_stamp(&keys)
+            || (bear_one_generators_stamp(&keys)
+                && added_lines(own, other)
+                    .or(added_lines(other, own))
+                    .is_none())
             || points_at(own, other, catalog)
             || points_at(other, own, catalog);
         let message = describe_difference(own, other, &folder);
@@ -250,7 +254,7 @@ fn bear_one_generators_stamp(keys: &[Option<Frontmatter>; 2]) -> bool {
     else {
         return false;
     };
-    let is_template = |source: &str| source.contains("templates/") || source.contains("commands/");
+    let is_template = |source: &str| !source.contains("://") && source.ends_with(".md");
     let is_generated = a.get("generatedBy").is_some()
         || a.value_of("source")
             .and_then(Node::text)

@@ -119,8 +119,9 @@ fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
     let written = paths::link_target(&link)?;
     let target = paths::resolve(paths::parent(&link), &written);
     // An editor's lock and a page are no skills.
-    let name = Some(paths::name(&link))
-        .filter(|name| paths::before_extensions(name).is_none() && catalog.scope.covers(&link))?;
+    let name = Some(paths::name(&link)).filter(|name| {
+        !name.starts_with('.') && !name.ends_with(".md") && catalog.scope.covers(&link)
+    })?;
     // Each developer fetches or installs these. Nor can anything be known of a repository beside this one.
     let is_supplied_later = leads_into_unfetched_submodule(&catalog.files, &link)
         || catalog.would_be_ignored(&target.join(SKILL_FILE), &link)

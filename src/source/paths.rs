@@ -160,14 +160,6 @@ pub fn name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-/// A file's `name` without its extensions, if it has any. A dot before a digit belongs to a version in the name.
-pub fn before_extensions(name: &str) -> Option<&str> {
-    let mut dots = name.match_indices('.').map(|(at, _)| at);
-    let end = dots.find(|&at| !name[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
-    Some(&name[..end])
-}
-
-/// The folder that holds `path`; a file system's root holds itself.
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

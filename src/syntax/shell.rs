@@ -172,6 +172,19 @@ impl ShellCommand {
         None
     }
 
+    /// The folder that a launcher is told to work in, as by `uv run --directory`.
+    pub fn working_folder(&self) -> Option<&ShellWord> {
+        let (program, arguments) = self.invocation().split_first()?;
+        (Interpreter::named(&program.value) == Some(Interpreter::Launcher)).then_some(())?;
+        // Past the script, the options are its own.
+        let script = self.script().map(|(script, _)| script.span);
+        let mut own = arguments
+            .iter()
+            .take_while(|word| Some(word.span) != script);
+        own.find(|word| changes_folder(&word.value) && !word.value.contains('='))?;
+        own.next()
+    }
+
     /// Whether it takes what is piped to it as code, unlike `python -m json.tool` or `sh report.sh`.
     pub fn runs_its_input(&self) -> bool {
         let first = self.invocation().get(1).map(|word| word.value.as_str());

@@ -32,6 +32,7 @@ pub use lexicon::{WordClass, is_denial, is_negated, is_negation, is_stop_word, n
 pub use nearest::nearest;
 pub use neighbours::Neighbours;
 pub use phrase_set::PhraseSet;
+pub use quantity::number_word;
 pub use renames::{Likeness, find_renames};
 pub use request::Request;
 pub use sentences::{first_sentence, sentences};

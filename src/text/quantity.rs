@@ -32,7 +32,7 @@ const UNITS: &[(&str, &str, f64)] = &[
 ];
 
 /// The value of a lowercase word such as `twelve`.
-fn number_word(word: &str) -> Option<u32> {
+pub fn number_word(word: &str) -> Option<u32> {
     let place = |list: &str| {
         lists(list, word)
             .then(|| (0..).zip(list.split(' ')).find(|(_, known)| *known == word))?

@@ -15,6 +15,9 @@ struct Shape {
 }
 
 const PRIVATE_KEY: &str = "private key";
+const MIN_KEY_LINE: usize = 40;
+/// No key is longer, so this much text above a line shows whether it is part of one.
+pub const MAX_KEY_BYTES: usize = 16_000;
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
     Shape {
@@ -45,9 +48,9 @@ const SHAPES: &[Shape] = &[
     shape("npm_", 36, "npm token"),
     shape("hf_", 34, "Hugging Face token"),
     shape("AccountKey=", 80, "Azure storage key"),
-    shape("PRIVATE KEY-----", 40, PRIVATE_KEY),
-    shape("PRIVATE KEY BLOCK-----", 40, PRIVATE_KEY),
-    shape("Private-Lines:", 40, PRIVATE_KEY),
+    shape("PRIVATE KEY-----", MIN_KEY_LINE, PRIVATE_KEY),
+    shape("PRIVATE KEY BLOCK-----", MIN_KEY_LINE, PRIVATE_KEY),
+    shape("Private-Lines:", MIN_KEY_LINE, PRIVATE_KEY),
 ];
 
 const CREDENTIALS_FILES: &str = ".netrc _netrc .npmrc .pypirc .git-credentials credentials credentials.json \
@@ -87,9 +90,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
-        if found.start() < scanned_to
-            || text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
-        {
+        if found.start() < scanned_to || ends_in_word(&text[..found.start()]) {
             return None;
         }
         let mut rest = &text[found.end()..];
@@ -112,6 +113,15 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
             hidden,
         })
     })
+}
+
+/// An escape such as `\n` or `%3D` is no word.
+fn ends_in_word(text: &str) -> bool {
+    match text.as_bytes() {
+        [.., b'\\', b'n' | b'r' | b't'] => false,
+        [.., b'%', high, low] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => false,
+        bytes => bytes.last().is_some_and(u8::is_ascii_alphanumeric),
+    }
 }
 
 /// The credentials of no known shape that the name before them gives away. Manuals put made-up values after such names.
@@ -201,11 +211,14 @@ fn is_generated(value: &str) -> bool {
 fn past_key_headers(text: &str) -> &str {
     const MAX_HEADERS: usize = 3;
     let is_count = |c: char| c == ' ' || c.is_ascii_digit();
-    let mut rest = text
-        .trim_start_matches(is_count)
-        .trim_start_matches("\\r")
-        .trim_start_matches("\\n")
-        .trim_start();
+    let past_count = text.trim_start_matches(is_count);
+    // A key may be all on one line, with no count before its first digit.
+    let start = if past_count.starts_with(['\r', '\n', '\\']) {
+        past_count
+    } else {
+        text
+    };
+    let mut rest = past_line_break(start).unwrap_or(start);
     for _ in 0..MAX_HEADERS {
         if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"]
             .iter()
@@ -285,21 +298,37 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     masked
 }
 
-/// The data that follows `line` of a private key. In a JSON string, the line ends are escapes.
+/// The data that follows `line` of a private key. Only a full line has more after it.
 fn next_line_of_key(text: &str, line: Span) -> Option<Span> {
-    let after = &text[line.end..];
-    let rest = after
-        .trim_start_matches("\\r")
-        .trim_start_matches("\\n")
-        .trim_start();
-    let length = rest
-        .find(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c))
-        .unwrap_or(rest.len());
-    let is_whole_line = rest[length..].starts_with(['\r', '\n', '\\', '"'])
-        || rest[length..].trim_start().starts_with("-----END")
-        || length == rest.len();
-    (length > 0 && rest.len() < after.len() && is_whole_line)
-        .then(|| Span::sized(text.len() - rest.len(), length))
+    let rest = past_line_break(&text[line.end..]).filter(|_| line.len() >= MIN_KEY_LINE)?;
+    let length = rest.find(|c| !is_base64(c)).unwrap_or(rest.len());
+    (length > 0).then(|| Span::sized(text.len() - rest.len(), length))
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+/=".contains(c)
+}
+
+/// Skips what stands between two lines of a key, which may be in a string, a comment or a quotation. `None` if the key
+/// ends here, or is cut short.
+fn past_line_break(text: &str) -> Option<&str> {
+    let mut rest = text;
+    loop {
+        let word = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let signs = &rest[..rest.len() - word.len()];
+        if signs.contains("--") || signs.contains(['.', '…', '`']) && !signs.contains(['"', '\''])
+        {
+            return None;
+        }
+        match word
+            .strip_prefix(['n', 'r'])
+            .filter(|_| signs.ends_with('\\'))
+        {
+            Some(past_escape) => rest = past_escape,
+            // The line itself may start with `+` or `/`.
+            None => return Some(&rest[signs.trim_end_matches(is_base64).len()..]),
+        }
+    }
 }
 
 fn is_sample(token: &str) -> bool {
@@ -333,7 +362,18 @@ mod tests {
     #[test]
     fn every_line_of_a_private_key_is_masked() {
         let line = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E+q7Lm2Zx9Rt4Vb8N/";
-        for end in ["\n", "\r\n", "\n  ", "\\n"] {
+        for end in [
+            "\n",
+            "\r\n",
+            " \n  ",
+            " ",
+            "\\n",
+            "\\\\n",
+            "\\n\" +\n  \"",
+            "\n> ",
+            "\n# ",
+            "\\n\\\n",
+        ] {
             let key = |line: &str, last: &str| {
                 [
                     "-----BEGIN PRIVATE KEY-----",
@@ -349,6 +389,14 @@ mod tests {
                 mask(&key(line, "Ua2E==")),
                 key(&"*".repeat(line.len()), "******")
             );
+        }
+    }
+
+    #[test]
+    fn a_token_is_found_after_an_escape_and_not_within_a_word() {
+        for (lead, count) in [("a\\n", 1), ("key%3D", 1), ("an", 0)] {
+            let text = format!("{lead}ghp_{}", "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E");
+            assert_eq!(find(&text).count(), count, "{lead}");
         }
     }
 

@@ -57,6 +57,11 @@ impl<'a> Mention<'a> {
         self.markdown()?.language(self.block?)
     }
 
+    /// Whether the words are in a code block that shows a script from its `#!` line on.
+    pub fn is_in_whole_script(&self) -> bool {
+        self.fence_language().is_some() && self.block_so_far().contains("\n#!/")
+    }
+
     /// Whether the words are in an HTML comment, or on a line of code that is a comment.
     pub fn is_comment(&self) -> bool {
         if self.block_kind().is_none_or(|kind| kind == BlockKind::Code) {

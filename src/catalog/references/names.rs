@@ -140,7 +140,7 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
     }
     static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"^["`]?\*{0,2}[ \t]*[:=]\*{0,2}[ \t]*["'`]{0,2}([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|$)"#,
+            r#"^["`]?\*{0,2}[ \t]*(?:[:=]\*{0,2}[ \t]*["'`]{0,2}|(?:set to|of)[ \t]+["'`]{1,2})([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|$)"#,
         )
     });
     for sign in occurrences(text, body, "subagent_type") {
@@ -214,10 +214,16 @@ fn occurrences_of_skill(text: &str, body: Span) -> impl Iterator<Item = Span> {
         .map(|end| Span::new(end.start - 1, end.end))
 }
 
-/// The name in "use the `name` skill", "use the skill `name`" or `Skill(name)`.
+/// The name in "use the `name` skill", "use the skill `name`", "the Skill tool to run `name`" or `Skill(name)`.
 fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
     static TOOL_CALL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"^\((?:skill *[:=] *)?["']?(NAME)["']?[,)]"#));
+    static TOOL_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let verbs = CALLS.replace(' ', "|");
+        pattern(&format!(
+            r#"^[`*]* tool (?:to (?:{verbs}) (?:the )?|with (?:`?skill`?[:=]? ?)?)[`"]{{1,2}}(NAME)[`"]"#
+        ))
+    });
     static NAME_BEFORE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:^|SPACE)([`*@]*)[/$]?(NAME)[`*]*SPACE$"));
 
@@ -227,6 +233,14 @@ fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
         let span = captured_after(&TOOL_CALL, text, word.end)?;
         let is_own_word = !before.ends_with(char::is_alphanumeric) && &text[span.range()] != "s";
         return is_own_word.then_some(NameReference {
+            span,
+            naming: Naming::Called,
+        });
+    }
+    if after.trim_start_matches(['`', '*']).starts_with(" tool ")
+        && let Some(span) = captured_after(&TOOL_IN_WORDS, text, word.end)
+    {
+        return Some(NameReference {
             span,
             naming: Naming::Called,
         });

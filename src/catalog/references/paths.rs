@@ -177,10 +177,15 @@ impl BlockReader<'_> {
             return role;
         }
         let is_code_block = self.block.kind == BlockKind::Code;
-        let line = super::line_around(&self.markdown.file.text, path.whole)
-            .0
-            .trim();
-        if line == "//" || (is_code_block && matches!(line, "#" | "--")) {
+        let (before, after) = super::line_around(&self.markdown.file.text, path.whole);
+        let is_comment =
+            before.trim() == "//" || (is_code_block && matches!(before.trim(), "#" | "--"));
+        // A caption names the file that the code is for, unlike a sentence that starts with a path.
+        if is_comment
+            && !after
+                .trim_start()
+                .starts_with(|c: char| c.is_ascii_lowercase())
+        {
             return PathRole::Made;
         }
         if is_code_block {

@@ -11,7 +11,7 @@ use crate::{
     },
     schema::shown,
     source::paths,
-    syntax::shell::{Call, Quote},
+    syntax::shell::{Call, Quote, ShellWord},
 };
 
 const UNBRACED_ROOT: &str = "$CLAUDE_PLUGIN_ROOT";
@@ -24,9 +24,9 @@ pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
         .chain(launch::of_servers(file, catalog))
     {
         let finding = match (&launch.plugin, &launch.project) {
-            (Some(root), _) => {
-                unexpanded_root(&launch).or_else(|| script_outside_root(&launch, root, catalog))
-            }
+            (Some(root), _) => unexpanded_root(&launch)
+                .or_else(|| script_outside_root(&launch, root, catalog))
+                .or_else(|| folder_outside_root(&launch, root, catalog)),
             (None, Some(root)) => {
                 root_of_no_plugin(&launch).or_else(|| script_beside_file(&launch, root, catalog))
             }
@@ -103,11 +103,27 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
             .find_map(|start| file_at(start, tail, catalog))
     })?;
     let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
-    let message = format!(
+    with_new_path(launch, launch.script()?.0, leads_elsewhere(written), &meant)
+}
+
+/// A plugin's own folder, given to `--directory` by a relative path. The user's project may be meant by `.`.
+fn folder_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
+    let word = launch.commands.first()?.working_folder()?;
+    let folder = catalog.existing(root, &word.value).filter(|folder| {
+        !word.value.starts_with('/')
+            && folder.starts_with(root)
+            && folder != root
+            && catalog.is_folder(folder)
+    })?;
+    let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &folder));
+    with_new_path(launch, word, leads_elsewhere(&word.value), &meant)
+}
+
+fn leads_elsewhere(path: &str) -> String {
+    format!(
         "`{}` does not lead into the plugin once it is installed, as the command runs in the user's project",
-        shown(written)
-    );
-    with_new_path(launch, message, &meant)
+        shown(path)
+    )
 }
 
 /// A script of a project's skill, named from the skill's folder.
@@ -120,7 +136,7 @@ fn script_beside_file(launch: &Launch, project: &Path, catalog: &Catalog) -> Opt
         "`{}` starts from this file's folder, but the command runs in the project's",
         shown(written)
     );
-    with_new_path(launch, message, &meant)
+    with_new_path(launch, launch.script()?.0, message, &meant)
 }
 
 fn root_of_no_plugin(launch: &Launch) -> Option<Finding> {
@@ -145,19 +161,23 @@ fn file_at(start: &Path, path: &str, catalog: &Catalog) -> Option<PathBuf> {
         .filter(|found| !path.starts_with('/') && !catalog.is_folder(found))
 }
 
-fn with_new_path(launch: &Launch, message: String, meant: &str) -> Option<Finding> {
-    let (script, _) = launch.script()?;
-    let node = launch.node_of(script);
+fn with_new_path(
+    launch: &Launch,
+    path: &ShellWord,
+    message: String,
+    meant: &str,
+) -> Option<Finding> {
+    let node = launch.node_of(path);
     let mut text = meant.to_owned();
     if launch.has_shell {
         text = launch.command().to_owned();
-        text.replace_range(script.span.range(), &format!("\"{meant}\""));
+        text.replace_range(path.span.range(), &format!("\"{meant}\""));
     }
     let help = format!("write `{}`", shown(meant));
     let fix = rewritten(launch.source(), node, &help, &text).map(|fix| fix.guess_if(true));
     Some(
         Finding::new(launch.source().at(node.span), message, help)
-            .about(&script.value)
+            .about(&path.value)
             .fix(fix),
     )
 }

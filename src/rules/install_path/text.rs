@@ -133,7 +133,7 @@ impl InstalledPage<'_> {
 
     /// The file that `~/.claude/skills/NAME/…` means, if the skill is never installed there.
     fn in_hosts_folder(&self, path: &WrittenPath) -> Option<PathBuf> {
-        let mut folders = Host::ALL.iter().flat_map(|host| host.facts().folders);
+        let mut folders = Host::skills_folders();
         let below =
             folders.find_map(|folder| path.plain().strip_prefix(folder)?.strip_prefix('/'))?;
         let (name, rest) = below.split_once('/')?;

@@ -6,7 +6,9 @@ use super::{Absent, PageCheck, REFERENCE_FOLDERS};
 use crate::{
     catalog::{
         FileKind, LinkStatus, Skill,
-        references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
+        references::{
+            Base, Mention, PathReference, PathRole, WrittenPath, is_shell_language, line_around,
+        },
     },
     source::paths,
     syntax::markdown::BlockKind,
@@ -27,7 +29,6 @@ impl PageCheck<'_> {
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
             || self.is_among_outputs(missing.path)
-            || self.is_listed_with_projects_files(missing.path)
             || self.is_introduced_with_doubt(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
@@ -210,42 +211,15 @@ impl PageCheck<'_> {
         }
         mention.introduction().is_some_and(|text| {
             let verb = words(text).next().unwrap_or_default();
-            Context::between(verb, "").is_made()
-                && words(text).any(|word| lists("to into", word))
-                && !Context::between(text, "").follows_an_order()
+            let says_where_to = Context::between(verb, "").is_made()
+                && words(text).any(|word| lists("to into", word));
+            // "This skill will generate:".
+            let last = words(text).last().unwrap_or_default();
+            let has_list_for_object = text.ends_with(':')
+                && Context::between(last, "").is_made()
+                && self.lacks_folder_of(path);
+            (says_where_to || has_list_for_object) && !Context::between(text, "").follows_an_order()
         })
-    }
-
-    /// Whether `path`, in a folder that the skill lacks, shares its list with absent files of folders that no skill has.
-    fn is_listed_with_projects_files(&self, path: &PathReference) -> bool {
-        if path.role != PathRole::Listed
-            || path.base != Base::Unstated
-            || !self.lacks_folder_of(path)
-        {
-            return false;
-        }
-        let is_projects = |other: &WrittenPath| {
-            other.base == Base::Unstated
-                && other.first() != other.plain()
-                && other.first() != ".."
-                && other.extension().is_some()
-                && !self.starts_in_skill(other)
-                && !self.catalog.is_found_above(self.page.path(), &other.target)
-        };
-        let is_in_same_list = |other: &PathReference| {
-            let (start, end) = (
-                other.whole.start.min(path.whole.start),
-                other.whole.start.max(path.whole.start),
-            );
-            other.role == PathRole::Listed
-                && self.page.file.text[start..end]
-                    .lines()
-                    .all(|line| !line.trim().is_empty())
-        };
-        self.page
-            .paths_where(is_projects)
-            .into_iter()
-            .any(is_in_same_list)
     }
 
     /// Whether the sentence above the list, or the comment above the command, leaves open that the file is there.
@@ -301,22 +275,23 @@ impl PageCheck<'_> {
 
     /// Whether a reference page shows a whole script, which is to run somewhere else and calls its own neighbours.
     fn is_in_sample_script(&self, path: &PathReference) -> bool {
-        let mention = Mention::new(self.page, path.whole);
         self.kind == FileKind::Reference
             && path.base == Base::Unstated
-            && mention.fence_language().is_some()
-            && mention.block_so_far().contains("\n#!/")
+            && Mention::new(self.page, path.whole).is_in_whole_script()
     }
 
     /// Whether the page has the text of a script whose own notes give `path`, so that the model can write it there.
     fn may_be_shown_whole(&self, path: &PathReference) -> bool {
+        let is_its_language = |language: &str| match path.extension() {
+            Some("sh") => is_shell_language(language),
+            ending => ending.is_some_and(|ending| ending != "md" && language.starts_with(ending)),
+        };
         self.page.spans_of(path.plain()).any(|span| {
             let mention = Mention::new(self.page, span);
-            let head = mention.block_so_far();
-            let is_in_docstring = head.matches("\"\"\"").count() == 1;
-            mention.fence_language().is_some()
-                && head.contains("\n#!/")
-                && (mention.is_comment() || is_in_docstring)
+            let is_in_docstring = || mention.block_so_far().matches("\"\"\"").count() == 1;
+            mention.fence_language().is_some_and(is_its_language)
+                && mention.is_in_whole_script()
+                && (mention.is_comment() || is_in_docstring())
         })
     }
 

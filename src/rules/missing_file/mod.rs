@@ -49,7 +49,6 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
-    /// - It is in a folder that the skill lacks, and is listed along with absent files of a project's, such as `src/main.py`.
     /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
     /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it.
@@ -487,13 +486,14 @@ impl<'a> PageCheck<'a> {
             .before
             .split_whitespace()
             .rev()
-            .take_while(|chunk| chunk.contains('/') || *chunk == "`");
+            .take_while(|chunk| chunk.contains('/') || chunk.ends_with('`'));
         let is_in_brackets = series.any(|chunk| chunk.starts_with('('));
         let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite && !is_in_brackets;
         let is_subject = before.is_empty() && path.first() == "scripts";
         matches!(path.role, PathRole::InlineCode | PathRole::Prose)
             && (self.lacks_folder_of(path) || path.first() == "..")
             && !is_object
+            && !(is_in_brackets && context.follows_an_order())
             && !is_subject
     }
 

@@ -1,18 +1,20 @@
 use std::{path::Path, sync::Arc};
 
 use super::{
-    host_file::{HostFile, once_each, with_unsafe_fixes},
+    host_file::{HostFile, once_each, with_unsafe_fixes, within},
     openai_yaml,
 };
 use crate::{
-    catalog::{Catalog, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention},
+    catalog::{
+        Catalog, FileKind, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention,
+    },
     hosts::{
         self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile,
         Subject, listed_names,
     },
     rules::{Finding, Fix, starts_programs},
-    schema::{departures, misspelt_keys},
-    source::{Span, paths},
+    schema::{Schema, departures, misspelt_keys},
+    source::{SourceFile, Span, paths},
     syntax::{
         FrontmatterError, toml,
         yaml::{Node, Quoting, Value},
@@ -28,6 +30,8 @@ rule! {
     /// OpenCode does for one wrong value. The rest are warnings: the same faults in a plugin, a value that the host
     /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
     /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
+    ///
+    /// The agents and commands that `opencode.json` defines are checked like those in files.
     ///
     /// A Codex agent that `.codex/config.toml` names as a `config_file` needs no `name` or `developer_instructions`, and
     /// its `description` may be there.
@@ -52,7 +56,7 @@ rule! {
     /// ---
     /// ```
     name: "agent-file", severity: Error, profiles: Both, each_file: check,
-    reads: |kind| matches!(kind, FileKind::Agent | FileKind::Command | FileKind::Instructions),
+    reads: |kind| matches!(kind, FileKind::Agent | FileKind::Command | FileKind::Instructions | FileKind::Settings),
     task: TaskKind::Agents
 }
 
@@ -62,6 +66,9 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     };
     if source.path.ends_with("openai.yaml") {
         return openai_yaml::check(source, catalog);
+    }
+    if file.kind == FileKind::Settings {
+        return with_unsafe_fixes(in_settings(source, catalog));
     }
     let mut findings = Vec::new();
     for FormOfHost { host, form } in catalog.page_forms(file.path, file.kind) {
@@ -96,6 +103,38 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
             .for_each(|finding| finding.is_pedantic = true);
     }
     once_each(findings)
+}
+
+/// The faults of the agents and commands that a host's settings define in place. `mcp` reports settings that cannot be read.
+fn in_settings(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for FormOfHost {
+        host,
+        form: settings,
+    } in catalog.server_forms(&source.path)
+    {
+        let file = HostFile { source, host };
+        for form in host.facts().parts.pages {
+            let Some((key, body_keys)) = form.in_settings else {
+                continue;
+            };
+            let root = DataFile::parse(Arc::clone(source), settings.syntax).root;
+            let Some(parts) = root.as_ref().ok().and_then(|root| root.value_of(key)) else {
+                continue;
+            };
+            let maps = Schema::MapOf(&Schema::MapOf(&Schema::Any));
+            findings.extend(file.report(form.refusal, maps.departures(parts, key)));
+            for part in parts.pairs().iter().filter(|part| part.value.is_map()) {
+                let mut found = check_keys(file, &part.value, form);
+                found.extend(file.report(form.refusal, departures(&part.value, body_keys, "")));
+                findings.extend(within(part.name(), found));
+            }
+        }
+    }
+    // OpenCode fills these in before it reads the file.
+    let is_filled_in = |value: &str| value.starts_with("\"{env:") || value.starts_with("\"{file:");
+    findings.retain(|finding| !is_filled_in(source.slice(finding.place.span)));
+    findings
 }
 
 /// The keys that Codex does not ask of the agent at `path`, since it is the `config_file` of one in `config.toml`.

@@ -130,14 +130,15 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
 fn names_interpreter(page: &Page, path: &WrittenPath) -> bool {
     let mention = Mention::new(page, path.whole);
     let after = mention.context().after.to_lowercase();
-    // A launcher such as `source` is an everyday word too.
-    let is_interpreter =
-        |word| Interpreter::named(word).is_some_and(|kind| kind != Interpreter::Launcher);
     let outside_code = after.split('`').skip(1).step_by(2);
-    let mut said = outside_code
+    let said = outside_code
         .flat_map(words)
         .skip_while(|word| !lists("with using via", word));
-    mention.fence_language().is_none() && said.any(is_interpreter)
+    let is_interpreter = |(at, word)| {
+        word == "interpreter"
+            || (at == 1 && Interpreter::named(word) == Some(Interpreter::Language))
+    };
+    mention.fence_language().is_none() && said.enumerate().any(is_interpreter)
 }
 
 /// What keeps the script at `path` from running by its path alone. Each finding points at the script.

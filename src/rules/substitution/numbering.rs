@@ -56,7 +56,7 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
     let may_be_price = !mention.is_code()
         && (mention.line_has(MONEY_WORDS)
             || before.trim_end().ends_with('|')
-            || (is_in_sentence && has_amounts(page)));
+            || (is_in_sentence && is_about_money(page)));
     mention.fence_language().is_none()
         && (stands_alone || !mention.is_code())
         && !may_be_price
@@ -64,15 +64,17 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
         && !after.contains("$ARGUMENTS")
 }
 
-/// Whether the page gives any amount of money, which a host may well leave alone.
-fn has_amounts(page: &Page) -> bool {
-    page.spans_of("$").any(|sign| {
+/// Whether the page gives several amounts of money, which a host may well leave alone.
+fn is_about_money(page: &Page) -> bool {
+    const MIN_AMOUNTS: usize = 3;
+    let mut amounts = page.spans_of("$").filter(|sign| {
         let digits = page.file.text[sign.end..]
             .bytes()
             .take_while(u8::is_ascii_digit)
             .count();
         digits > 0 && is_amount(page, Span::sized(sign.start, 1 + digits))
-    })
+    });
+    amounts.nth(MIN_AMOUNTS - 1).is_some()
 }
 
 /// Whether the page has the first argument by its index, or by the name that the key `arguments` gives it.

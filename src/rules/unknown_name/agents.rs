@@ -18,8 +18,10 @@ use crate::{
 const CLAUDES_OWN: &str = "general-purpose explore plan statusline-setup claude-code-guide";
 const VSCODES_OWN: &str = "agent ask edit plan explore";
 
-/// Each `subagent_type` that means an agent of the catalog's plugins, and that Claude Code refuses.
-pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Finding> {
+const NAME_ANOTHER: &str = "name one of that plugin's agents, or add this one to it";
+
+/// Each `subagent_type` that means an agent of the catalog's, and that Claude Code refuses. `own` is the page's plugin.
+pub fn subagents(page: &Page, own: Option<&PluginFolder>, catalog: &Catalog) -> Vec<Finding> {
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     let is_refused =
@@ -42,17 +44,51 @@ pub fn subagents(page: &Page, own: &PluginFolder, catalog: &Catalog) -> Vec<Find
                 .fix(fix.guess_if(true))
             }
             _ if !reported.insert(written) => continue,
-            _ => Finding::new(
-                place,
-                message,
-                "name one of that plugin's agents, or add this one to it",
-            ),
+            _ => Finding::new(place, message, NAME_ANOTHER),
         };
         // An agent that shows how it is called makes no call.
         let is_own_name = page.path().ends_with(format!("agents/{written}.md"));
         findings.push(finding.about_its_text().pedantic_if(is_own_name));
     }
     findings
+}
+
+/// The `agent` of a skill or a command with `context: fork`, if Claude Code has none of that name.
+pub fn of_fork(page: &Page, own: Option<&PluginFolder>, catalog: &Catalog) -> Option<Finding> {
+    let keys = page.frontmatter.as_ref().ok()?;
+    keys.get("context")
+        .filter(|pair| pair.value.as_str() == Some("fork"))?;
+    let node = &keys.get("agent")?.value;
+    let written = node.as_str()?;
+    // Here the spelling must be exact, unlike in a call.
+    let slip = || {
+        let names = projects_agents(catalog).map(Part::name);
+        let meant = nearest(written, names)
+            .filter(|_| own.is_none() && !lists(CLAUDES_OWN, &written.to_lowercase()))?;
+        let is_known = projects_agents(catalog).any(|agent| agent.name() == written);
+        (!is_known).then(|| NameRefusal::KnownAs(meant.to_owned()))
+    };
+    let refusal = refusal(written, own, catalog).or_else(slip)?;
+    let result = if written.contains(':') {
+        "does not run this"
+    } else {
+        "runs this with its general one"
+    };
+    let (place, message) = (
+        page.at(node.span),
+        format!("Claude Code has no agent `{written}`, and {result}"),
+    );
+    let finding = match refusal {
+        NameRefusal::KnownAs(meant) => {
+            let help = format!("write `{meant}`");
+            // The agent has other tools and instructions than the skill has run with so far.
+            let fix = (!node.is_block())
+                .then(|| Fix::replace(&help, &place, quote(&meant)).guess_if(true));
+            Finding::new(place, message, help).fix(fix)
+        }
+        NameRefusal::NoSuchAgent => Finding::new(place, message, NAME_ANOTHER),
+    };
+    Some(finding.about("agent"))
 }
 
 /// Claude Code compares agents' names without their letter case, dashes, underscores and spaces.
@@ -67,15 +103,17 @@ enum NameRefusal {
     NoSuchAgent,
 }
 
-fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<NameRefusal> {
+fn refusal(written: &str, own: Option<&PluginFolder>, catalog: &Catalog) -> Option<NameRefusal> {
     let Some((prefix, _)) = written.split_once(':') else {
-        let is_built_in = lists(CLAUDES_OWN, &written.to_lowercase());
-        let plugin = own
-            .plugins
-            .first()
-            .filter(|_| own.plugins.len() == 1 && !is_built_in)?;
-        return refusal_in(plugin, written, catalog);
+        return match own.map(|own| &own.plugins[..]) {
+            _ if lists(CLAUDES_OWN, &written.to_lowercase()) => None,
+            Some([plugin]) => refusal_in(plugin, written, catalog),
+            Some(_) => None,
+            None => refusal_in_project(written, catalog),
+        };
     };
+    // A project may have another version of the plugin installed.
+    own?;
     // A repository may wrap one plugin for several hosts, each time under the same name.
     let namesakes = catalog
         .inventory
@@ -86,6 +124,19 @@ fn refusal(written: &str, own: &PluginFolder, catalog: &Catalog) -> Option<NameR
     refusals
         .into_iter()
         .max_by_key(|refusal| matches!(refusal, NameRefusal::KnownAs(_)))
+}
+
+fn projects_agents(catalog: &Catalog) -> impl Iterator<Item = &Part> {
+    catalog
+        .agents()
+        .filter(|agent| agent.host == Host::Claude && agent.plugin.is_none())
+}
+
+/// Any name but that of an agent's file may be one of the user's own agents.
+fn refusal_in_project(written: &str, catalog: &Catalog) -> Option<NameRefusal> {
+    let by_file = projects_agents(catalog).find(|agent| agent.stem == written)?;
+    let is_known = projects_agents(catalog).any(|agent| is_same_to_claude(agent.name(), written));
+    (!is_known).then(|| NameRefusal::KnownAs(by_file.name().to_owned()))
 }
 
 fn refusal_in(plugin: &Plugin, written: &str, catalog: &Catalog) -> Option<NameRefusal> {

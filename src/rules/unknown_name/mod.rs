@@ -22,7 +22,8 @@ rule! {
     /// defines, so those of a host or of another plugin pass.
     ///
     /// - Claude Code knows a plugin's agent as `plugin:name`, or as `plugin:folder:name` below `agents/`, where `name`
-    ///   is the agent's `name` key. It refuses any other `subagent_type`.
+    ///   is the agent's `name` key. It knows a project's agent by that key too, and not by its file's name. It refuses
+    ///   any other `subagent_type`. Given any other `agent`, a skill with `context: fork` runs without that agent.
     /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`.
     /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only. In a
     ///   project's `.claude`, the skill hides the command. That passes if the command only leads to the skill, or is a
@@ -75,8 +76,14 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     }
     findings.extend(asking::check(page, file.kind, skill, catalog));
     findings.extend(agents::in_keys(page, file.kind, catalog));
-    if let Some(plugin) = claude_plugin_of(file.path, catalog) {
+    let plugin = claude_plugin_of(file.path, catalog);
+    if plugin.is_some() || file.path.starts_with(catalog.root().join(".claude")) {
         findings.extend(agents::subagents(page, plugin, catalog));
+        if matches!(file.kind, FileKind::Skill | FileKind::Command) {
+            findings.extend(agents::of_fork(page, plugin, catalog));
+        }
+    }
+    if let Some(plugin) = plugin {
         findings.extend(tools::check(page, plugin, catalog));
         if file.kind == FileKind::Command {
             findings.extend(namesakes::in_plugin(page, plugin, catalog));

@@ -10,7 +10,7 @@ use crate::{
     hosts::{Consequence, Host, listed_names},
     rules::Finding,
     source::Span,
-    text::{lists, words},
+    text::{lexicon::CALLS, lists, words},
 };
 
 /// Words by which a sentence leaves a call to the user.
@@ -24,13 +24,15 @@ pub fn manual_only(
     catalog: &Catalog,
 ) -> Vec<Finding> {
     let is_refused = |name: &str, naming| {
-        naming == Naming::Called && refused_skill(name, own, catalog).is_some()
+        matches!(naming, Naming::Called | Naming::Unmarked)
+            && refused_skill(name, own, catalog).is_some()
     };
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     for name in page.names_where(is_refused) {
         let written = page.file.slice(name.span);
-        if !is_for_the_model(page, name.span) || !reported.insert(written) {
+        let is_call = name.naming == Naming::Called || follows_a_call(page, name.span);
+        if !is_call || !is_for_the_model(page, name.span) || !reported.insert(written) {
             continue;
         }
         let is_its_command = kind == FileKind::Command
@@ -106,14 +108,26 @@ fn refused_skill<'a>(
         .filter(|_| meant.iter().all(is_refused))
 }
 
+fn follows_a_call(page: &Page, name: Span) -> bool {
+    let before = Mention::new(page, name).context().words_before();
+    before
+        .iter()
+        .find(|word| *word != "the")
+        .is_some_and(|verb| lists(CALLS, verb))
+}
+
 fn is_for_the_model(page: &Page, name: Span) -> bool {
     let mention = Mention::new(page, name);
     let context = mention.context();
     // "If the user asks, start it" is still an order.
     let clause = context.before.rsplit(',').next().unwrap_or_default();
     let is_left_to_user = words(clause).any(|word| lists(FOR_THE_USER, &word.to_lowercase()));
-    super::is_meant(page, name)
-        && !is_left_to_user
-        && !mention.is_quoted()
-        && !context.before.ends_with('/')
+    // The quotes of `Skill("name")` are the call's own.
+    let has_own_quotes = context.before.ends_with(['"', '\'']) && context.before.contains("Skill");
+    let is_quoted = if has_own_quotes {
+        Mention::new(page, Span::empty(name.start - 1)).is_quoted()
+    } else {
+        mention.is_quoted()
+    };
+    super::is_meant(page, name) && !is_left_to_user && !is_quoted && !context.before.ends_with('/')
 }

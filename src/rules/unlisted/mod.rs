@@ -1,3 +1,5 @@
+mod count;
+mod leftover_rows;
 mod marketplace;
 mod readme;
 
@@ -13,6 +15,9 @@ rule! {
     /// In the catalog's README, the tables and lists are taken to be meant as complete if they name three quarters of
     /// the skills, or half of them under a heading such as "All skills". A skill that the README names anywhere is not
     /// missing. A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
+    ///
+    /// In a table whose other rows are skills, a row is reported whose name is that of nothing in the project. A count is
+    /// read from the README's introduction, its badge and its main headings.
     ///
     /// A skill with `user-invocable: false`, or with `internal: true` under `metadata`, may be left out unless the README
     /// lists others like it. So may a skill that a file in the `hooks` folder beside the README loads.

@@ -1,23 +1,15 @@
-//! A README's own table and count of all the skills.
+//! A README's own table of all the skills.
 
-use std::{
-    cmp::Reverse,
-    path::Path,
-    sync::{Arc, LazyLock},
-};
+use std::{cmp::Reverse, path::Path, sync::Arc};
 
-use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     catalog::{Catalog, Page, Skill, Whereabouts, index, is_put_aside},
-    rules::{Finding, Fix},
+    rules::Finding,
     source::{SourceFile, Span, paths},
-    syntax::markdown::{Block, BlockKind},
-    text::{
-        lists,
-        phrasing::{counted, some_as_code},
-    },
+    syntax::markdown::BlockKind,
+    text::{lists, phrasing::some_as_code},
 };
 
 /// Fewer are as likely to be examples.
@@ -28,15 +20,6 @@ const MAX_NAMES_SHOWN: usize = 5;
 const SELECTIVE_WORDS: &str = "featured highlights highlighted popular recommended start started starter quick top \
     example examples selected key core main new recent favorites essential";
 
-/// "holds 12 skills", "All 12 agent skills" or "Skills (12)", but not "12+ skills".
-static COUNT: LazyLock<Regex> = LazyLock::new(|| {
-    let after_verb = r"\b(all|holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of) \**([0-9]{1,4})\** (?:[a-z-]+ ){0,2}?skills\b";
-    let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
-    // A space may be a no-break space, or the end of a wrapped line.
-    Regex::new(&format!("(?i-u){after_verb}|{in_heading}").replace(' ', "(?u:\\s)+"))
-        .expect("the pattern is valid")
-});
-
 pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     let folder = paths::parent(page.path());
     let skills: Vec<&Skill> = catalog
@@ -46,8 +29,9 @@ pub fn check(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     if skills.len() < 2 || index::markers(page).is_some() {
         return Vec::new();
     }
-    let mut findings = stale_counts(page, &skills, catalog);
+    let mut findings = super::count::check(page, &skills, catalog);
     findings.extend(incomplete_table(page, &skills, catalog));
+    findings.extend(super::leftover_rows::check(page, &skills, catalog));
     findings
 }
 
@@ -195,90 +179,7 @@ fn common_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> Option<&'a 
     Some(common)
 }
 
-fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
+pub(super) fn is_kept_back(skill: &Skill, tree: &Path) -> bool {
     let way = paths::relative(tree, &skill.folder);
     is_put_aside(&skill.folder, tree) || way.to_lowercase().contains("template")
-}
-
-fn stale_counts(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
-    let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
-    let published: FxHashSet<&str> = skills
-        .iter()
-        .filter(|skill| !is_kept_back(skill, folder))
-        .map(|skill| skill.name.as_str())
-        .collect();
-    // A skill such as `create-template` may be a real one, so either count may be the right one.
-    let with_templates = skills
-        .iter()
-        .filter(|skill| !is_put_aside(&skill.folder, folder));
-    let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
-    let total = published.len();
-    let mut findings = Vec::new();
-    let mut is_introduction = true;
-    for block in markdown
-        .blocks
-        .iter()
-        .filter(|block| matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph))
-    {
-        is_introduction &= block.heading_level().is_none_or(|level| level == 1);
-        let Some((span, stated)) = count_in(page, block, is_introduction) else {
-            continue;
-        };
-        // A number far from the true one counts something else. What `exclude` hides may be counted too.
-        let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
-        let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
-        if !(total..=most).contains(&stated)
-            && is_near
-            && !may_count_excluded
-            && !is_count_of_a_folder(stated, skills)
-        {
-            let place = page.at(span);
-            let fix =
-                Fix::replace(format!("write {total}"), &place, total.to_string()).guess_if(true);
-            let actual = if total == most {
-                total.to_string()
-            } else {
-                format!("{total}, or {most} with those that are named as templates")
-            };
-            let message = format!(
-                "the README counts {}, and there are {actual}",
-                counted(stated, "skill")
-            );
-            let help = format!("write {actual}, or leave the number out");
-            findings.push(
-                Finding::new(place, message, help)
-                    .about("count")
-                    .fix((total == most).then_some(fix)),
-            );
-        }
-    }
-    findings
-}
-
-/// The number of skills that `block` gives for the whole catalog. Further down, only a main heading speaks of that.
-fn count_in(page: &Page, block: &Block, is_introduction: bool) -> Option<(Span, usize)> {
-    let source = page.file.slice(block.span);
-    if !(is_introduction || block.heading_level() == Some(2))
-        || !source.contains(|c: char| c.is_ascii_digit())
-    {
-        return None;
-    }
-    let found = COUNT.captures(source)?;
-    let number = found.get(2).or(found.get(3))?;
-    Some((
-        Span::sized(block.span.start + number.start(), number.len()),
-        number.as_str().parse().ok()?,
-    ))
-}
-
-/// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.
-fn is_count_of_a_folder(count: usize, skills: &[&Skill]) -> bool {
-    let mut counts: FxHashMap<&Path, usize> = FxHashMap::default();
-    for above in skills
-        .iter()
-        .flat_map(|skill| skill.folder.ancestors().skip(1))
-    {
-        *counts.entry(above).or_default() += 1;
-    }
-    counts.values().any(|&held| held == count)
 }

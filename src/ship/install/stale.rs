@@ -142,7 +142,7 @@ fn report(copy: &ListedSkill, checker: &Checker<'_>) -> Outcome {
 
 /// The root's own hosts' folders count even where Git ignores them, since the hosts load them all the same.
 fn projects_with_copies(catalog: &Catalog) -> BTreeSet<&Path> {
-    let folders = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
+    let folders = Host::skills_folders();
     let mut records = folders.map(|folder| catalog.root().join(folder).join(RECORD_FILE));
     let root = records
         .any(|record| catalog.files.kind(&record).is_some())

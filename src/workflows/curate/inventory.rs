@@ -300,9 +300,9 @@ fn is_in_reach(root: &Path, file: &CatalogFile, is_in_plugin: bool) -> bool {
 /// The hosts' folders for skills under `top`, and those beside them for their other tools.
 fn host_folders(top: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    let in_projects = Host::ALL.into_iter().flat_map(|host| host.facts().folders);
+    let in_projects = Host::skills_folders();
     for skills in in_projects
-        .chain([&COPILOT_AT_HOME])
+        .chain([COPILOT_AT_HOME])
         .map(|folder| top.join(folder))
     {
         folders.extend(["agents", "commands", "prompts"].map(|name| skills.with_file_name(name)));

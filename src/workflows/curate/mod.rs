@@ -35,7 +35,10 @@ pub use tool::ToolKind;
 
 use crate::{
     source::{Files, parallel, paths, warnings},
-    text::phrasing::{clip, counted},
+    text::{
+        phrasing::{clip, counted},
+        secrets,
+    },
     workflows::stack::{Codebase, ProjectReader},
 };
 
@@ -164,7 +167,7 @@ fn installed_item(
         (None, None) => rank::rank(&tool, profile, preferred),
     };
     RankedItem {
-        description: Some(tool.purpose.trim().to_owned()),
+        description: Some(secrets::mask(tool.purpose.trim()).into_owned()),
         id: tool.id,
         kind: tool.kind,
         rank,

@@ -310,3 +310,32 @@ fn a_command_cannot_work_out_where_its_plugin_lies() {
         assert_eq!(findings.len(), count, "{code}");
     }
 }
+
+#[test]
+fn a_launchers_folder_is_given_from_the_plugins_root() {
+    for (arguments, count) in [
+        (r#""run", "--directory", "./server", "main.py""#, 1),
+        (r#""--directory", "server", "run", "tides""#, 1),
+        (
+            r#""run", "--directory", "${CLAUDE_PLUGIN_ROOT}/server", "main.py""#,
+            0,
+        ),
+        (r#""run", "--directory", ".", "tides""#, 0),
+        (
+            r#""run", "${CLAUDE_PLUGIN_ROOT}/server/main.py", "--directory", "server""#,
+            0,
+        ),
+    ] {
+        let project = super::helpers::first_run::plugin_with("Read.");
+        let servers =
+            format!(r#"{{"mcpServers": {{"tides": {{"command": "uv", "args": [{arguments}]}}}}}}"#);
+        project
+            .write("server/main.py", "")
+            .write(".mcp.json", servers);
+        assert_eq!(
+            project.findings(&[]),
+            vec!["warning install-path .mcp.json:1"; count],
+            "{arguments}"
+        );
+    }
+}

@@ -130,3 +130,16 @@ fn a_slip_in_the_folder_of_a_manifest_is_not_taken_for_another_host() {
         );
     }
 }
+
+#[test]
+fn a_chat_mode_is_to_become_an_agent() {
+    let (project, path) = (
+        crate::support::Project::empty(),
+        ".github/chatmodes/cook.chatmode.md",
+    );
+    project.write(path, "---\ndescription: Cooks.\n---\nCook.\n");
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning misplaced {path}:1")]
+    );
+}

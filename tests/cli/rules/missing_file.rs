@@ -711,11 +711,20 @@ fn the_help_says_how_to_name_a_script_of_the_users() {
 }
 
 #[test]
-fn a_path_in_a_list_of_a_projects_files_is_pedantic() {
+fn a_list_that_is_the_object_of_a_verb_of_making_is_pedantic() {
     let listed_after =
-        |other: &str| plugin_with(&format!("## Files\n\n- `{other}`\n- `scripts/ebb.sh`"));
-    assert_pedantic(&listed_after("public/ebb.html"), "missing-file");
-    assert_reported(&listed_after("assets/ebb.html"), "missing-file");
-    let apart = "## Yours\n\n- `public/ebb.html`\n\n## Ours\n\n- `scripts/ebb.sh`";
-    assert_reported(&plugin_with(apart), "missing-file");
+        |lead: &str| plugin_with(&format!("{lead}\n\n- `data/ebb.csv`\n- `scripts/ebb.sh`"));
+    assert_pedantic(&listed_after("This skill will generate:"), "missing-file");
+    assert_reported(&listed_after("This skill has:"), "missing-file");
+}
+
+#[test]
+fn neither_brackets_nor_a_comment_in_another_script_hide_an_order() {
+    for body in [
+        "Run the two checkers (`scripts/ebb.py`) first.",
+        "Read `references/ebb.md`.\n\n```python\n#!/usr/bin/env python3\n# See references/ebb.md\n```",
+        "```sh\n#!/bin/sh\n# scripts/ebb.py does the sums\npython3 scripts/ebb.py\n```",
+    ] {
+        assert_reported(&plugin_with(body), "missing-file");
+    }
 }

@@ -147,7 +147,10 @@ fn a_sentence_may_name_the_interpreter_after_the_command() {
         project.write("skills/tides/scripts/ebb.py", "print(1)\n");
         project
     };
-    assert_pedantic(&running("with the project's Python 3"), "script");
+    assert_pedantic(&running("with the Python 3 interpreter"), "script");
+    assert_pedantic(&running("using python3"), "script");
+    assert_reported(&running("with the path of the Python project"), "script");
+    assert_reported(&running("using the Bash tool"), "script");
     assert_reported(&running("to list the Python files"), "script");
     assert_reported(&running("with the source paths"), "script");
 }

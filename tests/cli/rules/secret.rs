@@ -125,3 +125,33 @@ fn a_preview_hides_a_token_on_a_changed_line_and_beside_one() {
         assert!(!run.stdout.contains(TOKEN) && !run.stderr.contains(TOKEN));
     }
 }
+
+#[test]
+fn neither_an_excerpt_nor_a_preview_nor_a_ranking_shows_a_credential() {
+    const DATA: &str = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E";
+    let project = crate::support::Project::empty();
+    for (folder, last) in [(".agents", "A"), (".claude", "B")] {
+        let line = format!("{DATA}{DATA}");
+        let key = format!(
+            "-----BEGIN PRIVATE KEY-----\n{line}\n{line}\n{line}{last}\n-----END PRIVATE KEY-----"
+        );
+        let keys = format!("name: tides\ndescription: Logs in with ghp_{DATA}.");
+        project.write(
+            &format!("{folder}/skills/tides/SKILL.md"),
+            format!("---\n{keys}\n---\n{key}\n"),
+        );
+    }
+    let with_password = plugin_with("Look it up.");
+    with_password.write("skills/tides/.env", format!("password={DATA}\n"));
+    for (run, sign) in [
+        (project.run(&["validate"]), "this copy differs"),
+        (project.run(&["curate", "--format", "json"]), "ghp_***"),
+        (
+            with_password.run(&["install", "--host", "claude", "--diff", "--force"]),
+            ".env differ",
+        ),
+    ] {
+        let said = run.stdout + &run.stderr;
+        assert!(said.contains(sign) && !said.contains(DATA), "{said}");
+    }
+}

@@ -491,5 +491,8 @@ fn what_one_generator_made_to_differ_is_pedantic() {
     first_run::assert_pedantic(&copies([first; 2]), "stale-copy");
     first_run::assert_pedantic(&copies(["source: templates/seeds.md"; 2]), "stale-copy");
     first_run::assert_reported(&copies([first, second]), "stale-copy");
+    let edited = copies([first; 2]);
+    edited.edit(".claude/skills/seeds/SKILL.md", "Weigh.", "Count.\nWeigh.");
+    first_run::assert_reported(&edited, "stale-copy");
     first_run::assert_reported(&copies(["source: a book"; 2]), "stale-copy");
 }

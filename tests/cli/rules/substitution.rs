@@ -224,8 +224,9 @@ fn a_range_up_to_thousands_is_a_price() {
 #[test]
 fn a_dollar_in_a_sentence_is_no_first_argument_on_a_page_about_money() {
     for (body, count) in [
-        ("Allow a gap of $1.\n\nThe total was $4,200.", 0),
-        ("Ledger: $1\n\nThe total was $4,200.", 1),
+        ("Allow a gap of $1.\n\nIt was $4,200, $310 or $25.", 0),
+        ("Review the invoice $1.\n\nFlag one above $500.", 1),
+        ("Ledger: $1\n\nIt was $4,200, $310 or $25.", 1),
         ("Open the ledger of $1.", 1),
     ] {
         let project = first_run::plugin_with("Read.");

@@ -8,9 +8,13 @@ const HIDDEN: &str = "warning unknown-name bakery/commands/loaf-timing.md:1";
 
 /// The project that Claude Code was asked about, with one more skill. Its body is on line 6.
 fn calling(body: &str) -> Project {
+    calling_from(CALLER, body)
+}
+
+fn calling_from(caller: &str, body: &str) -> Project {
     let project = Project::fixture("names/project");
     let head = "---\nname: bake-day\ndescription: Plans a day of baking. Use when asked for a plan.\n---\n\n";
-    project.write(CALLER, format!("{head}{body}\n"));
+    project.write(caller, format!("{head}{body}\n"));
     project
 }
 
@@ -33,10 +37,20 @@ fn a_call_is_reported_exactly_where_claude_code_refuses_it() {
         };
         // The one skill that a command hides is reported at that command, whoever calls it.
         let mut expected = vec![HIDDEN.to_owned()];
+        let caller = if probe["from"] == "project" {
+            ".claude/skills/bake-day/SKILL.md"
+        } else {
+            CALLER
+        };
         if probe["outcome"] == "refused" {
-            expected.push(format!("warning unknown-name {CALLER}:6"));
+            expected.push(format!("warning unknown-name {caller}:6"));
         }
-        assert_eq!(unknown_names(&calling(&body)), expected, "{line}");
+        expected.sort();
+        assert_eq!(
+            unknown_names(&calling_from(caller, &body)),
+            expected,
+            "{line}"
+        );
     }
 }
 
@@ -221,5 +235,25 @@ fn a_projects_command_may_copy_or_lead_to_the_skill_that_hides_it() {
             )
             .write(".claude/commands/bake.md", format!("{of_command}\n{steps}"));
         assert_eq!(project.findings(&[]).len(), count, "{of_command}");
+    }
+}
+
+#[test]
+fn a_call_is_known_in_each_of_its_usual_forms() {
+    for (body, count) in [
+        ("Then call `Skill(skill: \"bakery:order-flour\")`.", 2),
+        ("```\nSkill('order-flour')\n```", 2),
+        ("Use the Skill tool to invoke `bakery:order-flour`.", 2),
+        ("Use the `Skill` tool with `skill: \"order-flour\"`.", 2),
+        ("Invoke the order-flour skill.", 2),
+        (
+            "Start an agent with `subagent_type` set to `recipe-checker`.",
+            2,
+        ),
+        ("See the order-flour skill.", 1),
+        ("It prints \"done by Skill('order-flour')\".", 1),
+        ("Never use the Skill tool to run `order-flour`.", 1),
+    ] {
+        assert_eq!(unknown_names(&calling(body)).len(), count, "{body}");
     }
 }

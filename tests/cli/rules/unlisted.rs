@@ -208,3 +208,63 @@ fn a_skill_with_template_in_its_name_may_be_counted_or_not() {
     assert!(!said(5).contains("unlisted") && !said(6).contains("unlisted"));
     assert!(said(4).contains("there are 5, or 6 with"), "{}", said(4));
 }
+
+/// A plugin with five skills, and this below its README's title.
+fn five_skills_and(readme: &str) -> crate::support::Project {
+    let project = super::helpers::first_run::plugin_with("Read.");
+    for name in ["ebb", "flood", "slack", "neap"] {
+        project.write(
+            &format!("skills/{name}/SKILL.md"),
+            super::helpers::hosts::plain(name),
+        );
+    }
+    project.write("README.md", format!("# Harbour\n\n{readme}\n"));
+    project
+}
+
+#[test]
+fn a_count_may_be_a_word_a_badge_or_chinese() {
+    let total = five_skills_and("")
+        .run(&["validate", "--format", "json"])
+        .json()["summary"]["skills"]
+        .as_u64()
+        .unwrap();
+    for (count, word) in [(4, "four"), (5, "five"), (6, "six")] {
+        for readme in [
+            format!("It has many skills. It has {word} skills."),
+            format!("![skills](https://img.shields.io/badge/skills-{count}-blue)"),
+            format!("本仓库包含 {count} 个技能。"),
+        ] {
+            let found = five_skills_and(&readme).findings(&[]);
+            assert_eq!(found.len(), usize::from(count != total), "{readme}");
+        }
+    }
+}
+
+#[test]
+fn a_table_keeps_no_row_for_a_skill_that_is_gone() {
+    for (title, last, count) in [
+        ("Skill", "`/surge`", 1),
+        ("Skill", "~~surge~~", 0),
+        ("Skill", "[surge](https://example.com/surge)", 0),
+        ("Skill", "And more", 0),
+        ("Command", "`/surge`", 0),
+    ] {
+        let rows = [
+            "tides",
+            "ebb",
+            "flood",
+            "slack",
+            "neap",
+            "moon-phases",
+            last,
+        ]
+        .map(|name| format!("| {name} | It helps. |\n"));
+        let project = five_skills_and(&format!("| {title} | Use |\n|-|-|\n{}", rows.concat()));
+        assert_eq!(
+            project.findings(&[]),
+            vec!["warning unlisted README.md:11"; count],
+            "{last}"
+        );
+    }
+}

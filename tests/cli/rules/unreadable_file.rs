@@ -57,6 +57,7 @@ fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
         (".claude/skills/ebb", "../../../beside/ebb", false),
         (".claude/skills/ebb-2.5", "../../gone/ebb-2.5", true),
         (".claude/skills/.#ebb", "kim@host.4121", false),
+        (".claude/skills/next.js", "../../gone/next.js", true),
         ("notes/ebb", "../gone", false),
         (".claude/skills/README.md", "../gone.md", false),
     ] {
@@ -78,4 +79,21 @@ fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
             "{target}"
         );
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_the_manifest_names_is_one_of_skills() {
+    let project = first_run::plugin_with("Read.");
+    project
+        .write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "kit", "skills": ["./extra/"]}"#,
+        )
+        .write("extra/ebb/SKILL.md", super::helpers::hosts::plain("ebb"))
+        .symlink("extra/tin", "../gone");
+    assert_eq!(
+        project.findings(&[]),
+        ["warning unreadable-file extra/tin:1"]
+    );
 }

@@ -1,0 +1,110 @@
+//! A README's count of all the skills.
+
+use std::{path::Path, sync::LazyLock};
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::readme::is_kept_back;
+use crate::{
+    catalog::{Catalog, Page, Skill, is_put_aside},
+    rules::{Finding, Fix},
+    source::{Span, paths},
+    syntax::markdown::{Block, BlockKind},
+    text::{number_word, phrasing::counted},
+};
+
+/// "holds twelve skills", "All 12 agent skills", "Skills (12)" or a badge, but not "12+ skills".
+static COUNT: LazyLock<Regex> = LazyLock::new(|| {
+    let after_verb = r"\b(?:all|holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of) \**(?:([0-9]{1,4})\** (?:[a-z-]+ ){0,2}?|([a-z]+)\** (?:agent )?)skills\b";
+    let in_badge = r"shields\.io/badge/skills-([0-9]{1,4})-";
+    let in_chinese = r"(?u:包含|收录|共有?)\s*\**([0-9]{1,4})\**\s*(?u:个)\s*(?:(?u:技能)|skills?)";
+    let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
+    // A space may be a no-break space, or the end of a wrapped line.
+    Regex::new(
+        &format!("(?i-u){after_verb}|{in_heading}|{in_badge}|{in_chinese}")
+            .replace(' ', "(?u:\\s)+"),
+    )
+    .expect("the pattern is valid")
+});
+
+pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
+    let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
+    let published: FxHashSet<&str> = skills
+        .iter()
+        .filter(|skill| !is_kept_back(skill, folder))
+        .map(|skill| skill.name.as_str())
+        .collect();
+    // A skill such as `create-template` may be a real one, so either count may be the right one.
+    let with_templates = skills
+        .iter()
+        .filter(|skill| !is_put_aside(&skill.folder, folder));
+    let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
+    let total = published.len();
+    let mut findings = Vec::new();
+    let mut is_introduction = true;
+    for block in markdown
+        .blocks
+        .iter()
+        .filter(|block| matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph))
+    {
+        is_introduction &= block.heading_level().is_none_or(|level| level == 1);
+        let Some((span, stated)) = count_in(page, block, is_introduction) else {
+            continue;
+        };
+        // A number far from the true one counts something else. What `exclude` hides may be counted too.
+        let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
+        let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
+        if !(total..=most).contains(&stated)
+            && is_near
+            && !may_count_excluded
+            && !is_count_of_a_folder(stated, skills)
+        {
+            let place = page.at(span);
+            let fix =
+                Fix::replace(format!("write {total}"), &place, total.to_string()).guess_if(true);
+            let actual = if total == most {
+                total.to_string()
+            } else {
+                format!("{total}, or {most} with those that are named as templates")
+            };
+            let message = format!(
+                "the README counts {}, and there are {actual}",
+                counted(stated, "skill")
+            );
+            let help = format!("write {actual}, or leave the number out");
+            findings.push(
+                Finding::new(place, message, help)
+                    .about("count")
+                    .fix((total == most).then_some(fix)),
+            );
+        }
+    }
+    findings
+}
+
+/// The number of skills that `block` gives for the whole catalog. Further down, only a main heading speaks of that.
+fn count_in(page: &Page, block: &Block, is_introduction: bool) -> Option<(Span, usize)> {
+    let source = page.file.slice(block.span);
+    if !is_introduction && block.heading_level() != Some(2) {
+        return None;
+    }
+    COUNT.captures_iter(source).find_map(|found| {
+        let number = found.iter().skip(1).flatten().next()?;
+        let in_words = || usize::try_from(number_word(&number.as_str().to_lowercase())?).ok();
+        let count = number.as_str().parse().ok().or_else(in_words)?;
+        Some((Span::from(number.range()).shifted(block.span.start), count))
+    })
+}
+
+/// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.
+fn is_count_of_a_folder(count: usize, skills: &[&Skill]) -> bool {
+    let mut counts: FxHashMap<&Path, usize> = FxHashMap::default();
+    for above in skills
+        .iter()
+        .flat_map(|skill| skill.folder.ancestors().skip(1))
+    {
+        *counts.entry(above).or_default() += 1;
+    }
+    counts.values().any(|&held| held == count)
+}
