@@ -9,7 +9,7 @@ use crate::{
     config::Profile,
     hosts::{Fate, Fault, Host, MARKETPLACE_FILE, Subject},
     source::paths,
-    text::{lists, words},
+    text::{is_stand_in, lists, words},
 };
 
 /// A young catalog has a few files beside its skills too, such as a README, a licence and a script.
@@ -249,7 +249,7 @@ impl Catalog {
 
     /// The folder that keeps a stray from every host on purpose: `src`, from which the application itself loads it by
     /// rules of its own, or one such as `.claude/archive`, where it is put aside. In an application without settings, that is also any
-    /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder, and a skill
+    /// folder in which nobody would look for skills. A plugin keeps one from its hosts in a hidden folder or among its examples, and a skill
     /// quotes another among its references, unless a host that looks there too cannot load it.
     pub fn hideaway_of(&self, skill: &Skill) -> Option<PathBuf> {
         let mut above = skill
@@ -274,15 +274,20 @@ impl Catalog {
         }
         let is_unshipped = self.is_left_out_of_its_plugin(skill);
         // Authors copy it to start a skill, so its links and paths are samples.
-        let is_template = paths::name(&skill.folder).trim_start_matches('_') == "template";
+        let is_template = skill.name.trim_start_matches('_') == "template"
+            || (is_stand_in(&skill.name)
+                && paths::relative(self.root(), &skill.folder).contains("template"));
         if is_template && (is_unshipped || skill.whereabouts == Whereabouts::Stray) {
             return Some(skill.folder.clone());
         }
         if is_unshipped {
             let plugin = self.plugin_around(&skill.folder)?.folder();
             let mut within = above.take_while(|folder| *folder != plugin);
-            let hidden = within.find(|folder| paths::name(folder).starts_with('.'));
-            return hidden.map(Path::to_owned);
+            let is_aside = |folder: &&Path| {
+                paths::name(folder).starts_with('.')
+                    || (*folder != skill.folder && folder.ends_with("examples"))
+            };
+            return within.find(is_aside).map(Path::to_owned);
         }
         (skill.whereabouts == Whereabouts::Stray).then_some(())?;
         // Packages and installers keep the skills that they offer right in a folder that is named for that.

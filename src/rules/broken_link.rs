@@ -231,12 +231,18 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
         clip(page.file.slice(link.path_span), 120),
     );
     let target_for = |path: &Path| {
-        let dot = if written.starts_with("./") { "./" } else { "" };
-        let slash = if written.ends_with('/') { "/" } else { "" };
-        format!(
-            "{dot}{}{slash}",
-            escape_target(&paths::relative(paths::parent(page.path()), path))
-        )
+        let way = paths::relative(paths::parent(page.path()), path);
+        let dot = if written.starts_with("./") && !way.starts_with("../") {
+            "./"
+        } else {
+            ""
+        };
+        let slash = if written.ends_with('/') && catalog.is_folder(path) {
+            "/"
+        } else {
+            ""
+        };
+        format!("{dot}{}{slash}", escape_target(&way))
     };
     Some(match &link.status {
         LinkStatus::Found | LinkStatus::Unfetched => return None,

@@ -104,7 +104,15 @@ fn clash<'a>(
 
 /// Whether no host is led to `skill`: it is a stray, or lies in a plugin whose manifests leave it out.
 fn is_out_of_reach(skill: &Skill, catalog: &Catalog) -> bool {
-    skill.whereabouts == Whereabouts::Stray || catalog.is_left_out_of_its_plugin(skill)
+    // Claude Code loads the SKILL.md at a plugin's root only if `skills` has none.
+    let is_passed_over = catalog.plugin_in(&skill.folder).is_some()
+        && catalog
+            .skills_below(&skill.folder.join("skills"))
+            .next()
+            .is_some();
+    is_passed_over
+        || skill.whereabouts == Whereabouts::Stray
+        || catalog.is_left_out_of_its_plugin(skill)
 }
 
 /// Whether a plugin gives each of the two to another host, so that none sees both.

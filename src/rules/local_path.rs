@@ -59,16 +59,17 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     let homes = home_folders(&source.text);
-    let remote = homes
-        .iter()
-        .filter(|(span, _)| is_on_another_machine(*span, &source.text));
-    let remote: FxHashSet<&str> = remote.map(|&(_, account)| account).collect();
+    // What one mention shows of an account holds for the others.
+    let impersonal = homes.iter().filter(|&&(span, account)| {
+        is_on_another_machine(span, &source.text)
+            || is_programs_home(account, span, &source.text, skill)
+    });
+    let impersonal: FxHashSet<&str> = impersonal.map(|&(_, account)| account).collect();
     for &(span, account) in &homes {
         if is_personal(account)
-            && !remote.contains(account)
+            && !impersonal.contains(account)
             && !reported.contains(account)
             && !is_made_up(span, &source.text)
-            && !is_programs_home(account, span, &source.text, skill)
             && is_used(
                 &Mention::in_file(source, file.page, span),
                 span,
@@ -200,10 +201,14 @@ fn is_made_up(span: Span, text: &str) -> bool {
         })
 }
 
-/// Whether the account is that of the program that the skill is named after.
+/// Whether the account is that of the program that the skill is named after, or that a table's row is about.
 fn is_programs_home(account: &str, span: Span, text: &str, skill: Option<&Skill>) -> bool {
+    let before = line_around(text, span).0;
+    let is_its_name =
+        |word: &str| word.starts_with(char::is_uppercase) && word.eq_ignore_ascii_case(account);
     text[span.range()].starts_with("/home/")
-        && skill.is_some_and(|skill| words(&skill.name).any(|word| word == account))
+        && (skill.is_some_and(|skill| words(&skill.name).any(|word| word == account))
+            || (before.starts_with('|') && words(before).any(is_its_name)))
 }
 
 /// Whether the path is one to read or run, rather than one that is shown.

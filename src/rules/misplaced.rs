@@ -237,9 +237,10 @@ fn outside_skills_folder(page: &Page, catalog: &Catalog) -> Option<Finding> {
     {
         return None;
     }
+    let name = paths::name(folder);
     let help = format!(
-        "move it to `skills/{0}`, or add `\"skills\": [\"./{0}\"]` to the manifest",
-        paths::name(folder)
+        "move it to `{}`, or add `\"skills\": [\"./{name}\"]` to the manifest",
+        paths::display(&plugin.folder().join("skills").join(&*name))
     );
     let finding = Finding::new(
         page.top(),

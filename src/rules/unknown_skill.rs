@@ -23,8 +23,8 @@ rule! {
     ///
     /// Users often have skills from several sources. So a finding is pedantic unless something ties the name to this
     /// catalog: the prefix of one of its plugins, a likeness to one of its skills or, in a hand-off, the same first word.
-    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here, and where the
-    /// sentence places the skill in another project.
+    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here, where the
+    /// sentence places the skill in another project, and where plain prose leaves out the first words of a name.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -94,6 +94,7 @@ fn unknown_names(
     {
         if is_meant(page, name, catalog) && reported.insert(page.file.slice(name.span)) {
             let is_pedantic = may_be_installed_separately(page, name, catalog)
+                || is_short_for_a_skill(page, name, catalog)
                 || is_placed_in_a_project(page, name.span)
                 || is_replaced_in_row(page, name.span, catalog);
             findings.push(report(page, name.span, catalog).pedantic_if(is_pedantic));
@@ -173,6 +174,13 @@ fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catal
     !written.contains(':')
         && lookalike(written, catalog).is_none()
         && (name.naming == Naming::Related || !is_of_a_family())
+}
+
+/// Whether plain prose gives a skill's name without its first words, which the model can still find.
+fn is_short_for_a_skill(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
+    let written = page.file.slice(name.span);
+    name.naming == Naming::Unmarked
+        && lookalike(written, catalog).is_some_and(|meant| meant.ends_with(&format!("-{written}")))
 }
 
 /// Whether the sentence goes on to say where the skill is, as "in the harbour project" does.

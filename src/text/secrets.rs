@@ -87,6 +87,7 @@ impl Secret {
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Secret> {
+    const MAX_LINES_READ: usize = 8;
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
@@ -107,7 +108,15 @@ pub fn find(text: &str) -> impl Iterator<Item = Secret> {
             .unwrap_or(rest.len())];
         let hidden = Span::sized(text.len() - rest.len(), tail.len());
         scanned_to = hidden.end;
-        (tail.len() >= shape.length && looks_random(tail)).then_some(Secret {
+        // A made-up key often starts as a real one does, and then counts.
+        let later_lines = std::iter::successors(Some(hidden), |&line| next_line_of_key(text, line));
+        let is_made_up = || {
+            shape.name == PRIVATE_KEY
+                && later_lines
+                    .take(MAX_LINES_READ)
+                    .any(|line| counts_letters(&text[line.range()]))
+        };
+        (tail.len() >= shape.length && looks_random(tail) && !is_made_up()).then_some(Secret {
             name: shape.name,
             span: Span::new(found.start(), hidden.end),
             hidden,
@@ -334,13 +343,16 @@ fn past_line_break(text: &str) -> Option<&str> {
 fn is_sample(token: &str) -> bool {
     // The storage emulator's key is published for everyone to use.
     const TELLS: [&str; 4] = ["abcdef", "123456", "000000", "eby8vdm02x"];
-    // People also count in turns, as in `abc123def456` and `a1b2c3`. The run is too long to come up by chance.
-    const ALPHABET: &str = "abcdefghi";
     let lowercase = token.to_ascii_lowercase();
-    let letters = lowercase.replace(|c: char| c.is_ascii_digit(), "");
     super::holds_stand_in(token)
         || TELLS.iter().any(|tell| lowercase.contains(tell))
-        || letters.contains(ALPHABET)
+        || counts_letters(token)
+}
+
+/// People also count in turns, as in `abc123def456` and `a1b2c3`. The run is too long to come up by chance.
+fn counts_letters(token: &str) -> bool {
+    let letters = token.replace(|c: char| c.is_ascii_digit(), "");
+    letters.to_ascii_lowercase().contains("abcdefghi")
 }
 
 /// Whether a token could have come from a generator, unlike `xxxx`, `12345678` or `your-key-here`.
@@ -390,6 +402,13 @@ mod tests {
                 key(&"*".repeat(line.len()), "******")
             );
         }
+    }
+
+    #[test]
+    fn a_key_that_goes_on_by_counting_is_made_up() {
+        let first = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E+q7Lm2Zx9Rt4Vb8N/";
+        let key = format!("-----BEGIN PRIVATE KEY-----\n{first}\nA1B2C3D4E5F6G7H8I9J0");
+        assert_eq!(find(&key).count(), 0);
     }
 
     #[test]

@@ -44,7 +44,7 @@ impl Manifest {
                 }
                 if manifest.mentions("agent-plugins.org/schemas/") {
                     manifest.format = PluginFormat::AgentPlugins;
-                } else if !is_offered && !has_parts() {
+                } else if !is_offered && (!has_parts() || manifest.is_for_an_application()) {
                     return None;
                 }
             }
@@ -109,6 +109,11 @@ impl Manifest {
 
     fn is_at_root(&self) -> bool {
         paths::parent(&self.path) == self.base
+    }
+
+    /// Applications with plugins of their own ask for an `id` and the `engines` that it runs on, and no host does.
+    fn is_for_an_application(&self) -> bool {
+        self.get("id").is_some() && self.get("engines").is_some()
     }
 
     fn mentions(&self, text: &str) -> bool {

@@ -273,11 +273,19 @@ impl PageCheck<'_> {
             .any(is_meant)
     }
 
-    /// Whether a reference page shows a whole script, which is to run somewhere else and calls its own neighbours.
+    /// Whether the page shows a whole script, which is to run somewhere else and calls its own neighbours.
     fn is_in_sample_script(&self, path: &PathReference) -> bool {
-        self.kind == FileKind::Reference
-            && path.base == Base::Unstated
-            && Mention::new(self.page, path.whole).is_in_whole_script()
+        let mention = Mention::new(self.page, path.whole);
+        // The script's caption puts it beside `path`, in a folder that the skill lacks.
+        let has_caption = || {
+            let caption = format!("\n# {}/", path.first());
+            let own = format!("\n# {}", path.plain());
+            let above = mention.block_so_far();
+            self.lacks_folder_of(path) && above.contains(&caption) && !above.contains(&own)
+        };
+        path.base == Base::Unstated
+            && mention.is_in_whole_script()
+            && (self.kind == FileKind::Reference || has_caption())
     }
 
     /// Whether the page has the text of a script whose own notes give `path`, so that the model can write it there.

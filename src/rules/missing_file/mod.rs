@@ -51,7 +51,8 @@ rule! {
     ///   scripts names it.
     /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
-    /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it.
+    /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it or put
+    ///   that script beside it.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
@@ -489,11 +490,13 @@ impl<'a> PageCheck<'a> {
             .take_while(|chunk| chunk.contains('/') || chunk.ends_with('`'));
         let is_in_brackets = series.any(|chunk| chunk.starts_with('('));
         let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite && !is_in_brackets;
+        let first_word = words(context.before).next().unwrap_or_default();
+        let opens_with_order = Context::between(first_word, "").is_order();
         let is_subject = before.is_empty() && path.first() == "scripts";
         matches!(path.role, PathRole::InlineCode | PathRole::Prose)
             && (self.lacks_folder_of(path) || path.first() == "..")
             && !is_object
-            && !(is_in_brackets && context.follows_an_order())
+            && !(is_in_brackets && opens_with_order)
             && !is_subject
     }
 

@@ -160,6 +160,14 @@ fn replaced_folder(
                 format!("`{key}` leaves out `{way}`"),
                 help,
             );
+            // A whole subfolder that the list passes over holds pages for the listed ones to read.
+            let home = paths::parent(&part);
+            let is_passed_over = home != definition.folder.join(key)
+                && listed.iter().all(|path| !path.starts_with(home));
+            let has_frontmatter = catalog
+                .text_of(&part)
+                .is_some_and(|file| file.text.starts_with("---"));
+            let finding = finding.pedantic_if(is_passed_over && !has_frontmatter);
             findings.push(finding.about(way).so(file.host, LEFT_OUT));
         }
     }

@@ -130,12 +130,18 @@ impl PartPath<'_> {
             _ if self.text.contains('*') => {
                 missing("hosts expand no `*`: name each one, or their folder")
             }
+            // A lookalike that the file names already is another part.
             (
                 _,
                 LinkStatus::Missing {
                     nearest: Some(meant),
                 },
-            ) => {
+            ) if !self
+                .source
+                .text
+                .contains(&json::quote(&self.way_to(&meant)))
+                || self.text.contains('\\') =>
+            {
                 let slashed = catalog.existing(self.start, &self.text.replace('\\', "/"));
                 let meant = slashed.as_ref().unwrap_or(&meant);
                 let mut finding = meaning(missing(""), &self.way_to(meant));

@@ -109,11 +109,14 @@ fn refused_skill<'a>(
 }
 
 fn follows_a_call(page: &Page, name: Span) -> bool {
-    let before = Mention::new(page, name).context().words_before();
-    before
-        .iter()
-        .find(|word| *word != "the")
-        .is_some_and(|verb| lists(CALLS, verb))
+    let mention = Mention::new(page, name);
+    let before = mention.context().words_before();
+    // A sentence in code is one to print.
+    !mention.is_code()
+        && before
+            .iter()
+            .find(|word| *word != "the")
+            .is_some_and(|verb| lists(CALLS, verb))
 }
 
 fn is_for_the_model(page: &Page, name: Span) -> bool {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{Catalog, Page, Skill},
     rules::Finding,
-    source::{Span, paths},
+    source::Span,
     syntax::markdown::{Block, BlockKind},
     text::{is_stand_in, phrasing::some_as_code},
 };
@@ -76,7 +76,7 @@ fn check_table(
 
 /// A link is for `broken-link` to judge, or says where the skill is. A row that is struck out is known to be gone.
 fn is_leftover(row: &str, name: &str, catalog: &Catalog) -> bool {
-    let callable = catalog.callable();
+    let (callable, page) = (catalog.callable(), format!("{name}.md"));
     let mut folders = catalog.inventory.tree.folders.iter();
     !["](", "://", "~~"].iter().any(|sign| row.contains(sign))
         && !is_stand_in(name)
@@ -84,6 +84,9 @@ fn is_leftover(row: &str, name: &str, catalog: &Catalog) -> bool {
         && !callable.has_plugin(name)
         && !catalog.is_in_lock_file(name)
         && catalog.config.settings.exclude.is_empty()
-        && !folders
-            .any(|folder| folder.listing.get(name).is_some() || paths::name(&folder.path) == name)
+        && !folders.any(|folder| {
+            [name, &page]
+                .iter()
+                .any(|entry| folder.listing.get(entry).is_some())
+        })
 }

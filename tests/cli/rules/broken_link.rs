@@ -349,3 +349,19 @@ fn the_help_offers_neither_the_page_itself_nor_a_name_that_only_ends_alike() {
         assert_eq!(said.contains("did you mean"), is_offered, "{said}");
     }
 }
+
+#[test]
+fn the_help_spells_a_target_as_it_would_be_typed() {
+    for (target, meant) in [
+        ("./moon-phases/SKILL.md", "`../moon-phases/SKILL.md`"),
+        ("notes/", "`notes.md`"),
+    ] {
+        let project = super::helpers::tides::with_body(&format!("Read [this]({target})."));
+        project.write("skills/tides/notes.md", "Notes.\n").write(
+            "skills/moon-phases/SKILL.md",
+            super::helpers::hosts::plain("moon-phases"),
+        );
+        let said = super::helpers::wording::wording(&project, "broken-link");
+        assert!(said.contains(meant), "{said}");
+    }
+}

@@ -43,3 +43,11 @@ fn a_clash_among_skills_that_their_plugin_does_not_ship_is_pedantic() {
     }
     first_run::assert_pedantic(&project, "duplicate-name");
 }
+
+#[test]
+fn a_skill_at_a_plugins_root_gives_way_to_those_in_its_folder() {
+    use super::helpers::{first_run, hosts::plain};
+    let project = first_run::plugin_with("Read.");
+    project.write("SKILL.md", plain("tides"));
+    first_run::assert_pedantic(&project, "duplicate-name");
+}

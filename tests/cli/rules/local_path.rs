@@ -126,3 +126,14 @@ fn a_home_folder_may_be_on_a_mounted_disk() {
 fn a_path_to_anything_is_nobodys_home() {
     super::helpers::tides::assert_each_is_clean(&["```sh\nls /Users/path/to/charts\n```"]);
 }
+
+#[test]
+fn a_row_may_give_the_home_of_the_program_that_it_is_about() {
+    let row = |name: &str| {
+        super::helpers::first_run::plugin_with(&format!(
+            "| Where | Path |\n|-|-|\n| {name} | `/home/astro/.local/bin/dbt` |\n\nRun `/home/astro/.local/bin/dbt build`."
+        ))
+    };
+    assert_eq!(row("Astro Runtime").findings(&[]), [""; 0]);
+    assert_eq!(row("Laptop").findings(&[]).len(), 1);
+}

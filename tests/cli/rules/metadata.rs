@@ -268,3 +268,16 @@ fn a_skills_template_of_a_skill_keeps_its_made_up_name() {
     project.write("skills/tides/templates/SKILL.md", plain("new-one"));
     first_run::assert_pedantic(&project, "V-01");
 }
+
+#[test]
+fn a_plugins_example_of_a_skill_and_a_skeleton_are_pedantic() {
+    use super::helpers::first_run;
+    for folder in ["docs/examples/ebb", "templates/skeleton/skills/skill-name"] {
+        let project = first_run::plugin_with("Read.");
+        project.write(
+            &format!("{folder}/SKILL.md"),
+            "---\nname: [TODO: a name]\ndescription: Helps.\n---\n",
+        );
+        first_run::assert_pedantic(&project, "V-01");
+    }
+}

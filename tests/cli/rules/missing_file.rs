@@ -728,3 +728,9 @@ fn neither_brackets_nor_a_comment_in_another_script_hide_an_order() {
         assert_reported(&plugin_with(body), "missing-file");
     }
 }
+
+#[test]
+fn a_script_that_is_shown_for_the_user_calls_its_own_neighbours() {
+    let shown = "```sh\n#!/bin/sh\n# scripts/all.sh -- every check\n./scripts/ebb.sh --all\n```";
+    assert_pedantic(&plugin_with(shown), "missing-file");
+}

@@ -122,3 +122,66 @@ fn a_page_in_place_of_a_skills_folder_is_to_be_moved() {
     );
     assert_eq!(finding["unsafe_fixable"], false);
 }
+
+#[test]
+fn an_applications_own_manifest_is_no_hosts() {
+    for (keys, count) in [(r#""id": "a.tides", "engines": {}, "#, 0), ("", 1)] {
+        let project = crate::support::Project::empty();
+        project
+            .write(
+                ".claude/skills/ebb/SKILL.md",
+                super::helpers::hosts::plain("ebb"),
+            )
+            .write(
+                "tides/plugin.json",
+                format!(r#"{{{keys}"name": "Tide Tables"}}"#),
+            )
+            .write(
+                "tides/skills/flood/SKILL.md",
+                super::helpers::hosts::plain("flood"),
+            );
+        assert_eq!(project.findings(&[]).len(), count, "{keys}");
+    }
+}
+
+#[test]
+fn a_subfolder_of_plain_pages_may_be_left_out_of_the_commands() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported, plugin_with};
+    let with = |path: &str, text: &str| {
+        let project = plugin_with("Read.");
+        project
+            .write(
+                ".claude-plugin/plugin.json",
+                r#"{"name": "kit", "commands": ["./commands/ebb.md"]}"#,
+            )
+            .write("commands/ebb.md", "Ebb.\n")
+            .write(path, text);
+        project
+    };
+    assert_pedantic(&with("commands/steps/one.md", "One.\n"), "plugin-manifest");
+    assert_reported(&with("commands/one.md", "One.\n"), "plugin-manifest");
+    assert_reported(
+        &with("commands/more/one.md", "---\ndescription: One.\n---\n"),
+        "plugin-manifest",
+    );
+}
+
+#[test]
+fn a_part_that_is_listed_already_is_not_offered_for_a_missing_one() {
+    for (skills, is_offered) in [
+        (r#""./skills/tide""#, true),
+        (r#""./skills/tide", "./skills/tides""#, false),
+    ] {
+        let project = super::helpers::first_run::plugin_with("Read.");
+        project.write(
+            ".claude-plugin/plugin.json",
+            format!(r#"{{"name": "kit", "skills": [{skills}]}}"#),
+        );
+        let said = super::helpers::wording::wording(&project, "plugin-manifest");
+        assert_eq!(
+            said.contains("write `./skills/tides`"),
+            is_offered,
+            "{said}"
+        );
+    }
+}

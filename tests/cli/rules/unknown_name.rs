@@ -251,6 +251,7 @@ fn a_call_is_known_in_each_of_its_usual_forms() {
             2,
         ),
         ("See the order-flour skill.", 1),
+        ("Stop with `Run the order-flour skill first.`", 1),
         ("It prints \"done by Skill('order-flour')\".", 1),
         ("Never use the Skill tool to run `order-flour`.", 1),
     ] {

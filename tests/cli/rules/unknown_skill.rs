@@ -229,3 +229,18 @@ fn a_marker_in_a_comment_is_no_call() {
     assert_eq!(with("The skill writes `<!-- harbour:meta -->` first."), 0);
     assert_eq!(with("Use the skill `harbour:meta` first."), 1);
 }
+
+#[test]
+fn plain_prose_may_shorten_a_name() {
+    use super::helpers::{first_run, hosts::plain};
+    let with = |text: &str| {
+        let project = first_run::plugin_with(text);
+        project.write(
+            "skills/harbour-mooring-fees/SKILL.md",
+            plain("harbour-mooring-fees"),
+        );
+        project
+    };
+    first_run::assert_pedantic(&with("See the mooring-fees skill."), "unknown-skill");
+    first_run::assert_reported(&with("Use the `mooring-fees` skill."), "unknown-skill");
+}
