@@ -63,12 +63,11 @@ impl Catalog {
 
     /// Whether a host looks for skills in `folder`, as one of its own or as a plugin's.
     pub fn is_searched_for_skills(&self, folder: &Path) -> bool {
-        let is_of = |plugin: &PluginFolder| {
-            let mut listed = plugin
-                .definitions
+        let is_of = |folders: &PluginFolder| {
+            folders
+                .plugins
                 .iter()
-                .flat_map(|known| known.paths("skills"));
-            folder == plugin.folder().join("skills") || listed.any(|home| home == folder)
+                .any(|plugin| plugin.has_skill_home(folder))
         };
         Host::skills_folders().any(|home| folder.ends_with(home))
             || self.plugin_around(folder).is_some_and(is_of)

@@ -67,11 +67,12 @@ impl Excerpts {
     }
 }
 
-/// The text of `line` with credentials hidden. A key's body is known by its first line, further up.
+/// The text of `line` with credentials hidden. A key's body is known by the markers around it.
 fn masked(place: &Place, line: Span) -> String {
     let text = &place.file.text;
     let from = text.floor_char_boundary(line.start.saturating_sub(secrets::MAX_KEY_BYTES));
-    secrets::mask(&text[from..line.end])[line.start - from..].to_owned()
+    let to = text.floor_char_boundary(line.end + secrets::MAX_KEY_BYTES);
+    secrets::mask(&text[from..to])[line.start - from..line.end - from].to_owned()
 }
 
 impl SourceCode for Excerpts {

@@ -104,8 +104,16 @@ fn clash<'a>(
 
 /// Whether no host is led to `skill`: it is a stray, or lies in a plugin whose manifests leave it out.
 fn is_out_of_reach(skill: &Skill, catalog: &Catalog) -> bool {
-    // Claude Code loads the SKILL.md at a plugin's root only if `skills` has none.
-    let is_passed_over = catalog.plugin_in(&skill.folder).is_some()
+    // Claude Code loads the SKILL.md at a plugin's root only if `skills` has none, or the manifest names it.
+    let lists_root = |known: &Definition| {
+        known
+            .paths("skills")
+            .iter()
+            .any(|path| *path == *skill.folder)
+    };
+    let is_passed_over = catalog
+        .plugin_in(&skill.folder)
+        .is_some_and(|plugin| !plugin.definitions.iter().any(lists_root))
         && catalog
             .skills_below(&skill.folder.join("skills"))
             .next()

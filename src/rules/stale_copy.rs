@@ -254,7 +254,8 @@ fn bear_one_generators_stamp(keys: &[Option<Frontmatter>; 2]) -> bool {
     else {
         return false;
     };
-    let is_template = |source: &str| !source.contains("://") && source.ends_with(".md");
+    let is_template =
+        |source: &str| source.starts_with("templates/") || source.contains(":commands/");
     let is_generated = a.get("generatedBy").is_some()
         || a.value_of("source")
             .and_then(Node::text)

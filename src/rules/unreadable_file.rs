@@ -128,7 +128,7 @@ fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
         || catalog.is_in_lock_file(&name)
         || (written.is_relative() && paths::below(catalog.root(), &target).is_none());
     let message = format!(
-        "`{name}` is a symlink to `{}`, which does not exist, so no host finds the skill",
+        "`{name}` is a symlink to `{}`, which does not exist, so no host finds a skill there",
         clip(&written.to_string_lossy(), 120)
     );
     let help = "point the link at the skill's folder by a relative path, or delete it";

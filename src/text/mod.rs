@@ -11,6 +11,7 @@ mod nearest;
 mod neighbours;
 mod phrase_set;
 pub mod phrasing;
+mod private_key;
 mod quantity;
 mod renames;
 mod request;

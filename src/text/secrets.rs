@@ -4,7 +4,8 @@ use std::{borrow::Cow, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::{lists, words};
+pub use super::private_key::MAX_KEY_BYTES;
+use super::{lists, private_key, words};
 use crate::source::Span;
 
 struct Shape {
@@ -15,9 +16,6 @@ struct Shape {
 }
 
 const PRIVATE_KEY: &str = "private key";
-const MIN_KEY_LINE: usize = 40;
-/// No key is longer, so this much text above a line shows whether it is part of one.
-pub const MAX_KEY_BYTES: usize = 16_000;
 
 const fn shape(prefix: &'static str, length: usize, name: &'static str) -> Shape {
     Shape {
@@ -48,9 +46,9 @@ const SHAPES: &[Shape] = &[
     shape("npm_", 36, "npm token"),
     shape("hf_", 34, "Hugging Face token"),
     shape("AccountKey=", 80, "Azure storage key"),
-    shape("PRIVATE KEY-----", MIN_KEY_LINE, PRIVATE_KEY),
-    shape("PRIVATE KEY BLOCK-----", MIN_KEY_LINE, PRIVATE_KEY),
-    shape("Private-Lines:", MIN_KEY_LINE, PRIVATE_KEY),
+    shape("PRIVATE KEY-----", private_key::MIN_LINE, PRIVATE_KEY),
+    shape("PRIVATE KEY BLOCK-----", private_key::MIN_LINE, PRIVATE_KEY),
+    shape("Private-Lines:", private_key::MIN_LINE, PRIVATE_KEY),
 ];
 
 const CREDENTIALS_FILES: &str = ".netrc _netrc .npmrc .pypirc .git-credentials credentials credentials.json \
@@ -67,8 +65,8 @@ static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
 pub struct Secret {
     pub name: &'static str,
     pub span: Span,
-    /// The part that must not be shown.
-    pub hidden: Span,
+    /// The parts that must not be shown: one, or a private key's lines.
+    hidden: Vec<Span>,
 }
 
 impl Secret {
@@ -81,47 +79,57 @@ impl Secret {
         const MAX_LINE_BYTES: usize = 76;
         let rest = text[self.span.end..].trim_start();
         self.is_private_key()
-            && self.hidden.len() <= MAX_LINE_BYTES
+            && matches!(self.hidden[..], [line] if line.len() <= MAX_LINE_BYTES)
             && rest.trim_start_matches(['[', '(']).starts_with(['.', '…'])
     }
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Secret> {
-    const MAX_LINES_READ: usize = 8;
     let mut scanned_to = 0;
     PREFIXES.find_iter(text).filter_map(move |found| {
         let shape = &SHAPES[found.pattern().as_usize()];
         if found.start() < scanned_to || ends_in_word(&text[..found.start()]) {
             return None;
         }
-        let mut rest = &text[found.end()..];
-        if shape.name == PRIVATE_KEY {
-            rest = past_key_headers(rest);
-        }
-        let punctuation = if shape.name == PRIVATE_KEY || shape.prefix == "AccountKey=" {
-            "+/="
-        } else {
-            "-_"
-        };
-        let tail = &rest[..rest
-            .find(|c: char| !c.is_ascii_alphanumeric() && !punctuation.contains(c))
-            .unwrap_or(rest.len())];
-        let hidden = Span::sized(text.len() - rest.len(), tail.len());
-        scanned_to = hidden.end;
+        let hidden = data_after(text, found.range().into(), shape);
+        scanned_to = hidden.last()?.end;
+        let data = |span: &Span| &text[span.range()];
+        let first = *hidden.first()?;
         // A made-up key often starts as a real one does, and then counts.
-        let later_lines = std::iter::successors(Some(hidden), |&line| next_line_of_key(text, line));
-        let is_made_up = || {
-            shape.name == PRIVATE_KEY
-                && later_lines
-                    .take(MAX_LINES_READ)
-                    .any(|line| counts_letters(&text[line.range()]))
-        };
-        (tail.len() >= shape.length && looks_random(tail) && !is_made_up()).then_some(Secret {
+        let is_real = first.len() >= shape.length
+            && looks_random(data(&first))
+            && !hidden.iter().map(data).any(counts_letters);
+        is_real.then(|| Secret {
             name: shape.name,
-            span: Span::new(found.start(), hidden.end),
+            span: Span::new(found.start(), first.end),
             hidden,
         })
     })
+}
+
+fn data_after(text: &str, prefix: Span, shape: &Shape) -> Vec<Span> {
+    const MAX_LABEL_BYTES: usize = 20;
+    if shape.name == PRIVATE_KEY {
+        let is_last_marker = text
+            [text.floor_char_boundary(prefix.start.saturating_sub(MAX_LABEL_BYTES))..prefix.start]
+            .rsplit('-')
+            .next()
+            .is_some_and(|label| label.starts_with("END "));
+        return if is_last_marker {
+            Vec::new()
+        } else {
+            private_key::lines(text, prefix.end)
+        };
+    }
+    let is_part = |c: char| match shape.prefix {
+        "AccountKey=" => private_key::is_base64(c),
+        _ => c.is_ascii_alphanumeric() || "-_".contains(c),
+    };
+    let rest = &text[prefix.end..];
+    vec![Span::sized(
+        prefix.end,
+        rest.find(|c| !is_part(c)).unwrap_or(rest.len()),
+    )]
 }
 
 /// An escape such as `\n` or `%3D` is no word.
@@ -161,7 +169,7 @@ pub fn find_by_name(text: &str) -> impl Iterator<Item = Secret> {
         (!is_public && is_generated(&text[span.range()])).then_some(Secret {
             name: "credential",
             span,
-            hidden: span,
+            hidden: vec![span],
         })
     })
 }
@@ -214,31 +222,6 @@ fn is_generated(value: &str) -> bool {
         && value
             .split(|c: char| !c.is_ascii_alphanumeric())
             .any(is_random_run)
-}
-
-/// Skips what may stand between a key's first line and its data: PuTTY's count of lines, and `Name: value` headers.
-fn past_key_headers(text: &str) -> &str {
-    const MAX_HEADERS: usize = 3;
-    let is_count = |c: char| c == ' ' || c.is_ascii_digit();
-    let past_count = text.trim_start_matches(is_count);
-    // A key may be all on one line, with no count before its first digit.
-    let start = if past_count.starts_with(['\r', '\n', '\\']) {
-        past_count
-    } else {
-        text
-    };
-    let mut rest = past_line_break(start).unwrap_or(start);
-    for _ in 0..MAX_HEADERS {
-        if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"]
-            .iter()
-            .any(|header| rest.starts_with(header))
-        {
-            rest = rest
-                .split_once('\n')
-                .map_or("", |(_, below)| below.trim_start());
-        }
-    }
-    rest
 }
 
 /// Whether a file of this name is one in which programs look for passwords.
@@ -296,48 +279,13 @@ fn names_a_secret(word: &str) -> bool {
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for secret in find(text).chain(find_by_name(text)) {
-        let first = Some(secret.hidden);
-        let next = |&line: &Span| next_line_of_key(text, line).filter(|_| secret.is_private_key());
-        for hidden in std::iter::successors(first, next) {
+        for hidden in secret.hidden {
             masked
                 .to_mut()
                 .replace_range(hidden.range(), &"*".repeat(hidden.len()));
         }
     }
     masked
-}
-
-/// The data that follows `line` of a private key. Only a full line has more after it.
-fn next_line_of_key(text: &str, line: Span) -> Option<Span> {
-    let rest = past_line_break(&text[line.end..]).filter(|_| line.len() >= MIN_KEY_LINE)?;
-    let length = rest.find(|c| !is_base64(c)).unwrap_or(rest.len());
-    (length > 0).then(|| Span::sized(text.len() - rest.len(), length))
-}
-
-fn is_base64(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "+/=".contains(c)
-}
-
-/// Skips what stands between two lines of a key, which may be in a string, a comment or a quotation. `None` if the key
-/// ends here, or is cut short.
-fn past_line_break(text: &str) -> Option<&str> {
-    let mut rest = text;
-    loop {
-        let word = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let signs = &rest[..rest.len() - word.len()];
-        if signs.contains("--") || signs.contains(['.', '…', '`']) && !signs.contains(['"', '\''])
-        {
-            return None;
-        }
-        match word
-            .strip_prefix(['n', 'r'])
-            .filter(|_| signs.ends_with('\\'))
-        {
-            Some(past_escape) => rest = past_escape,
-            // The line itself may start with `+` or `/`.
-            None => return Some(&rest[signs.trim_end_matches(is_base64).len()..]),
-        }
-    }
 }
 
 fn is_sample(token: &str) -> bool {
@@ -383,6 +331,11 @@ mod tests {
             "\\\\n",
             "\\n\" +\n  \"",
             "\n> ",
+            "<br>",
+            "&#10;",
+            "`\n`",
+            "\n-- ",
+            "\\n\"\n  b\"",
             "\n# ",
             "\\n\\\n",
         ] {
@@ -398,16 +351,37 @@ mod tests {
                 .join(end)
             };
             assert_eq!(
-                mask(&key(line, "Ua2E==")),
-                key(&"*".repeat(line.len()), "******")
+                mask(&key(line, "Ua2EUa==")),
+                key(&"*".repeat(line.len()), "********")
             );
+        }
+    }
+
+    #[test]
+    fn data_near_a_marker_is_a_key_only_right_below_it_or_before_the_last_one() {
+        let data = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2Eq7Lm2Zx9";
+        let (first, last) = ("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----");
+        for (text, count) in [
+            (format!("{first}\n{data}"), 1),
+            (format!("{first}\\nProc-Type: 4,ENCRYPTED\\n\\n{data}"), 1),
+            (
+                format!("echo {first} > a\necho {data} >> a\necho {last} >> a"),
+                1,
+            ),
+            (format!("| {first} | {data} |"), 0),
+            (format!("{first}\n...\n{last}\n{data}"), 0),
+        ] {
+            assert_eq!(find(&text).count(), count, "{text}");
         }
     }
 
     #[test]
     fn a_key_that_goes_on_by_counting_is_made_up() {
         let first = "q7Lm2Zx9Rt4Vb8Nc1Kd5Hs3Wf6Yg0Pj7Ua2E+q7Lm2Zx9Rt4Vb8N/";
-        let key = format!("-----BEGIN PRIVATE KEY-----\n{first}\nA1B2C3D4E5F6G7H8I9J0");
+        let key = format!(
+            "-----BEGIN PRIVATE KEY-----\n{first}\n{}",
+            "A1B2C3D4E5F6G7H8I9J0".repeat(2)
+        );
         assert_eq!(find(&key).count(), 0);
     }
 

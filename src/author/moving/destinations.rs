@@ -166,8 +166,5 @@ fn is_in_host_folder(catalog: &Catalog, skill: &Skill) -> bool {
 }
 
 pub fn host_folders(root: &Path) -> impl Iterator<Item = PathBuf> {
-    Host::ALL
-        .into_iter()
-        .flat_map(|host| host.facts().folders)
-        .map(|folder| root.join(folder))
+    Host::skills_folders().map(|folder| root.join(folder))
 }

@@ -113,7 +113,10 @@ impl Manifest {
 
     /// Applications with plugins of their own ask for an `id` and the `engines` that it runs on, and no host does.
     fn is_for_an_application(&self) -> bool {
-        self.get("id").is_some() && self.get("engines").is_some()
+        let names_skills = self
+            .root()
+            .is_some_and(|root| !written_paths(root, "skills").is_empty());
+        self.get("id").is_some() && self.get("engines").is_some() && !names_skills
     }
 
     fn mentions(&self, text: &str) -> bool {

@@ -239,6 +239,8 @@ fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
     }
     if after.trim_start_matches(['`', '*']).starts_with(" tool ")
         && let Some(span) = captured_after(&TOOL_IN_WORDS, text, word.end)
+        // The tool's own parameters.
+        && !lists("skill args", &text[span.range()])
     {
         return Some(NameReference {
             span,

@@ -108,13 +108,19 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
 
 /// A plugin's own folder, given to `--directory` by a relative path. The user's project may be meant by `.`.
 fn folder_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
-    let word = launch.commands.first()?.working_folder()?;
+    let command = launch.commands.first()?;
+    let word = command.working_folder()?;
     let folder = catalog.existing(root, &word.value).filter(|folder| {
         !word.value.starts_with('/')
             && folder.starts_with(root)
             && folder != root
             && catalog.is_folder(folder)
     })?;
+    // The user's project may have a folder of that name too, unless what is run lies in this one.
+    let names = command.words.iter().map(|word| word.value.as_str());
+    names
+        .chain(["pyproject.toml", "package.json"])
+        .find_map(|name| file_at(&folder, name, catalog))?;
     let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &folder));
     with_new_path(launch, word, leads_elsewhere(&word.value), &meant)
 }

@@ -213,11 +213,12 @@ impl PageCheck<'_> {
             let verb = words(text).next().unwrap_or_default();
             let says_where_to = Context::between(verb, "").is_made()
                 && words(text).any(|word| lists("to into", word));
-            // "This skill will generate:".
-            let last = words(text).last().unwrap_or_default();
-            let has_list_for_object = text.ends_with(':')
-                && Context::between(last, "").is_made()
-                && self.lacks_folder_of(path);
+            // "This skill will generate:", but not "Check the output:".
+            let ending: Vec<&str> = words(text).collect();
+            let has_list_for_object = path.role == PathRole::Listed
+                && path.base == Base::Unstated
+                && self.lacks_folder_of(path)
+                && matches!(ending[..], [.., "will", verb] if Context::between(verb, "").is_made());
             (says_where_to || has_list_for_object) && !Context::between(text, "").follows_an_order()
         })
     }

@@ -132,7 +132,9 @@ fn in_settings(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         }
     }
     // OpenCode fills these in before it reads the file.
-    let is_filled_in = |value: &str| value.starts_with("\"{env:") || value.starts_with("\"{file:");
+    let is_filled_in = |value: &str| {
+        value.starts_with('"') && (value.contains("{env:") || value.contains("{file:"))
+    };
     findings.retain(|finding| !is_filled_in(source.slice(finding.place.span)));
     findings
 }

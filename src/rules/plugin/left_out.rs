@@ -14,6 +14,7 @@ use crate::{
     rules::Finding,
     schema::opening,
     source::paths,
+    syntax::frontmatter_of,
     text::names_a_sample,
 };
 
@@ -166,7 +167,7 @@ fn replaced_folder(
                 && listed.iter().all(|path| !path.starts_with(home));
             let has_frontmatter = catalog
                 .text_of(&part)
-                .is_some_and(|file| file.text.starts_with("---"));
+                .is_some_and(|file| frontmatter_of(&file.text).is_ok());
             let finding = finding.pedantic_if(is_passed_over && !has_frontmatter);
             findings.push(finding.about(way).so(file.host, LEFT_OUT));
         }

@@ -130,7 +130,8 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
 fn names_interpreter(page: &Page, path: &WrittenPath) -> bool {
     let mention = Mention::new(page, path.whole);
     let after = mention.context().after.to_lowercase();
-    let outside_code = after.split('`').skip(1).step_by(2);
+    let clause = after.split(',').next().unwrap_or_default();
+    let outside_code = clause.split('`').skip(1).step_by(2);
     let said = outside_code
         .flat_map(words)
         .skip_while(|word| !lists("with using via", word));

@@ -55,11 +55,13 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
     let is_in_sentence = before.trim_end().ends_with(char::is_alphabetic);
     let may_be_price = !mention.is_code()
         && (mention.line_has(MONEY_WORDS)
-            || before.trim_start().starts_with('|')
+            || before.trim_end().ends_with('|')
             || (is_in_sentence && is_about_money(page)));
     mention.fence_language().is_none()
         && (stands_alone || !mention.is_code())
         && !may_be_price
+        // The first of a query's parameters.
+        && !(before.ends_with('(') && after.starts_with(','))
         && !before.contains("$ARGUMENTS")
         && !after.contains("$ARGUMENTS")
 }

@@ -35,13 +35,18 @@ pub fn subagents(page: &Page, own: Option<&PluginFolder>, catalog: &Catalog) -> 
         let message = format!("Claude Code has no agent `{written}`");
         let finding = match refusal(written, own, catalog) {
             Some(NameRefusal::KnownAs(meant)) => {
-                let fix = Fix::replace(format!("write `{meant}`"), &place, &meant);
+                // A name with spaces needs quotes around it.
+                let fits = !meant.contains(' ')
+                    || page.file.text[name.span.end..].starts_with(['"', '\'', '`']);
+                let fix = fits.then(|| {
+                    Fix::replace(format!("write `{meant}`"), &place, &meant).guess_if(true)
+                });
                 Finding::new(
                     place,
                     message,
                     format!("write `{meant}`, the name that it registers"),
                 )
-                .fix(fix.guess_if(true))
+                .fix(fix)
             }
             _ if !reported.insert(written) => continue,
             _ => Finding::new(place, message, NAME_ANOTHER),
@@ -62,7 +67,12 @@ pub fn of_fork(page: &Page, own: Option<&PluginFolder>, catalog: &Catalog) -> Op
     let written = node.as_str()?;
     // Here the spelling must be exact, unlike in a call.
     let slip = || {
-        let names = projects_agents(catalog).map(Part::name);
+        let home = catalog.root().join(".claude");
+        let near = projects_agents(catalog).filter(|agent| agent.path.starts_with(&home));
+        // A longer or a shorter name may be that of one of the user's own agents.
+        let names = near
+            .map(Part::name)
+            .filter(|name| name.len().abs_diff(written.len()) <= 1);
         let meant = nearest(written, names)
             .filter(|_| own.is_none() && !lists(CLAUDES_OWN, &written.to_lowercase()))?;
         let is_known = projects_agents(catalog).any(|agent| agent.name() == written);

@@ -108,15 +108,14 @@ fn refused_skill<'a>(
         .filter(|_| meant.iter().all(is_refused))
 }
 
+/// Whether the clause is an order to start the skill, unlike "only a person can run it" or a sentence to print.
 fn follows_a_call(page: &Page, name: Span) -> bool {
     let mention = Mention::new(page, name);
-    let before = mention.context().words_before();
-    // A sentence in code is one to print.
-    !mention.is_code()
-        && before
-            .iter()
-            .find(|word| *word != "the")
-            .is_some_and(|verb| lists(CALLS, verb))
+    let mut before = mention.context().words_before();
+    before.retain(|word| {
+        !lists("the then and first next", word) && word.contains(char::is_alphabetic)
+    });
+    !mention.is_code() && matches!(&before[..], [verb] if lists(CALLS, verb))
 }
 
 fn is_for_the_model(page: &Page, name: Span) -> bool {

@@ -10,26 +10,31 @@ use crate::{
     catalog::{Catalog, Page, Skill, is_put_aside},
     rules::{Finding, Fix},
     source::{Span, paths},
-    syntax::markdown::{Block, BlockKind},
+    syntax::markdown::BlockKind,
     text::{number_word, phrasing::counted},
 };
 
 /// "holds twelve skills", "All 12 agent skills", "Skills (12)" or a badge, but not "12+ skills".
 static COUNT: LazyLock<Regex> = LazyLock::new(|| {
-    let after_verb = r"\b(?:all|holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of) \**(?:([0-9]{1,4})\** (?:[a-z-]+ ){0,2}?|([a-z]+)\** (?:agent )?)skills\b";
+    let verbs = "holds|has|contains|includes|ships|provides|(?:collection|set|total|library) of";
+    let after_verb =
+        format!(r"\b(?:all|{verbs}) \**([0-9]{{1,4}})\** (?:[a-z-]+ ){{0,2}}?skills\b");
+    // Small numbers are written in words, and often count a part.
+    let whole = "(?:it|this|this [a-z]+|the (?:plugin|repo|repository|catalog))";
+    let in_words = format!(r"\b{whole} (?:{verbs}) \**([a-z]+)\** (?:agent )?skills\b");
     let in_badge = r"shields\.io/badge/skills-([0-9]{1,4})-";
-    let in_chinese = r"(?u:包含|收录|共有?)\s*\**([0-9]{1,4})\**\s*(?u:个)\s*(?:(?u:技能)|skills?)";
+    let in_chinese = r"(?u:(?:仓库|项目|插件)共?(?:包含|收录|有))\s*\**([0-9]{1,4})\**\s*(?u:个)\s*(?:(?u:技能)|skills?)";
     let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
     // A space may be a no-break space, or the end of a wrapped line.
     Regex::new(
-        &format!("(?i-u){after_verb}|{in_heading}|{in_badge}|{in_chinese}")
+        &format!("(?i-u){after_verb}|{in_words}|{in_heading}|{in_badge}|{in_chinese}")
             .replace(' ', "(?u:\\s)+"),
     )
     .expect("the pattern is valid")
 });
 
 pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
-    let (markdown, folder) = (page.markdown(), paths::parent(page.path()));
+    let folder = paths::parent(page.path());
     let published: FxHashSet<&str> = skills
         .iter()
         .filter(|skill| !is_kept_back(skill, folder))
@@ -42,16 +47,7 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
     let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
     let total = published.len();
     let mut findings = Vec::new();
-    let mut is_introduction = true;
-    for block in markdown
-        .blocks
-        .iter()
-        .filter(|block| matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph))
-    {
-        is_introduction &= block.heading_level().is_none_or(|level| level == 1);
-        let Some((span, stated)) = count_in(page, block, is_introduction) else {
-            continue;
-        };
+    for (span, stated) in counts(page) {
         // A number far from the true one counts something else. What `exclude` hides may be counted too.
         let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
         let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
@@ -61,6 +57,8 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
             && !is_count_of_a_folder(stated, skills)
         {
             let place = page.at(span);
+            // A badge's label may have the number too.
+            let is_in_badge = page.file.text[..span.start].ends_with('-');
             let fix =
                 Fix::replace(format!("write {total}"), &place, total.to_string()).guess_if(true);
             let actual = if total == most {
@@ -76,25 +74,35 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
             findings.push(
                 Finding::new(place, message, help)
                     .about("count")
-                    .fix((total == most).then_some(fix)),
+                    .fix((total == most && !is_in_badge).then_some(fix)),
             );
         }
     }
     findings
 }
 
-/// The number of skills that `block` gives for the whole catalog. Further down, only a main heading speaks of that.
-fn count_in(page: &Page, block: &Block, is_introduction: bool) -> Option<(Span, usize)> {
-    let source = page.file.slice(block.span);
-    if !is_introduction && block.heading_level() != Some(2) {
-        return None;
+/// Each number of skills that the page gives for the whole catalog. Below the introduction, only a main heading speaks of that.
+fn counts(page: &Page) -> Vec<(Span, usize)> {
+    let (mut counts, mut is_introduction) = (Vec::new(), true);
+    for block in &page.markdown().blocks {
+        is_introduction &= block.heading_level().is_none_or(|level| level == 1);
+        let is_text = matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph);
+        if !(is_introduction && is_text) && block.heading_level() != Some(2) {
+            continue;
+        }
+        counts.extend(
+            COUNT
+                .captures_iter(page.file.slice(block.span))
+                .filter_map(|found| {
+                    let number = found.iter().skip(1).flatten().next()?;
+                    let in_words =
+                        || usize::try_from(number_word(&number.as_str().to_lowercase())?).ok();
+                    let count = number.as_str().parse().ok().or_else(in_words)?;
+                    Some((Span::from(number.range()).shifted(block.span.start), count))
+                }),
+        );
     }
-    COUNT.captures_iter(source).find_map(|found| {
-        let number = found.iter().skip(1).flatten().next()?;
-        let in_words = || usize::try_from(number_word(&number.as_str().to_lowercase())?).ok();
-        let count = number.as_str().parse().ok().or_else(in_words)?;
-        Some((Span::from(number.range()).shifted(block.span.start), count))
-    })
+    counts
 }
 
 /// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.

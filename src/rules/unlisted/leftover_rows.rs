@@ -7,7 +7,7 @@ use crate::{
     rules::Finding,
     source::Span,
     syntax::markdown::{Block, BlockKind},
-    text::{is_stand_in, phrasing::some_as_code},
+    text::{has_phrase, is_stand_in, phrasing::some_as_code},
 };
 
 /// So many rows must name a skill, for each one that does not.
@@ -39,12 +39,16 @@ fn check_table(
     let title = markdown.cells(header).first()?.to_lowercase();
     matches!(title.trim(), "skill" | "skills" | "skill name").then_some(())?;
     let name_in = |row: &Block| {
-        let cell = markdown.cells(row).into_iter().next()?;
-        let name = cell
-            .trim()
-            .trim_start_matches(['/', '$'])
-            .rsplit(':')
-            .next()?;
+        let cells = markdown.cells(row);
+        let written = cells.first()?.trim().trim_start_matches(['/', '$']);
+        let (plugin, name) = written.rsplit_once(':').unwrap_or(("", written));
+        let is_anothers = !plugin.is_empty() && !catalog.callable().has_plugin(plugin);
+        let is_sum = cells
+            .get(1)
+            .is_some_and(|cell| cell.trim().parse::<u32>().is_ok());
+        if is_anothers || is_sum {
+            return None;
+        }
         let is_name = name
             .chars()
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
@@ -74,11 +78,14 @@ fn check_table(
     )
 }
 
-/// A link is for `broken-link` to judge, or says where the skill is. A row that is struck out is known to be gone.
+/// A link is for `broken-link` to judge, or says where the skill is. A row that is struck out or planned is known to have no skill.
 fn is_leftover(row: &str, name: &str, catalog: &Catalog) -> bool {
     let (callable, page) = (catalog.callable(), format!("{name}.md"));
     let mut folders = catalog.inventory.tree.folders.iter();
     !["](", "://", "~~"].iter().any(|sign| row.contains(sign))
+        && !["planned", "soon", "not yet", "todo"]
+            .iter()
+            .any(|sign| has_phrase(row, sign))
         && !is_stand_in(name)
         && !callable.has(name)
         && !callable.has_plugin(name)

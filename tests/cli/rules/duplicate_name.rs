@@ -50,4 +50,9 @@ fn a_skill_at_a_plugins_root_gives_way_to_those_in_its_folder() {
     let project = first_run::plugin_with("Read.");
     project.write("SKILL.md", plain("tides"));
     first_run::assert_pedantic(&project, "duplicate-name");
+    project.write(
+        ".claude-plugin/plugin.json",
+        r#"{"name": "kit", "skills": ["./"]}"#,
+    );
+    first_run::assert_reported(&project, "duplicate-name");
 }

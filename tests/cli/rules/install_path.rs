@@ -315,7 +315,8 @@ fn a_command_cannot_work_out_where_its_plugin_lies() {
 fn a_launchers_folder_is_given_from_the_plugins_root() {
     for (arguments, count) in [
         (r#""run", "--directory", "./server", "main.py""#, 1),
-        (r#""--directory", "server", "run", "tides""#, 1),
+        (r#""--directory", "server", "run", "main.py""#, 1),
+        (r#""--directory", "server", "run", "mkdocs""#, 0),
         (
             r#""run", "--directory", "${CLAUDE_PLUGIN_ROOT}/server", "main.py""#,
             0,

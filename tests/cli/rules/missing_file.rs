@@ -721,6 +721,7 @@ fn a_list_that_is_the_object_of_a_verb_of_making_is_pedantic() {
 #[test]
 fn neither_brackets_nor_a_comment_in_another_script_hide_an_order() {
     for body in [
+        "Validate the output:\n\n```sh\npython3 scripts/ebb.py\n```",
         "Run the two checkers (`scripts/ebb.py`) first.",
         "Read `references/ebb.md`.\n\n```python\n#!/usr/bin/env python3\n# See references/ebb.md\n```",
         "```sh\n#!/bin/sh\n# scripts/ebb.py does the sums\npython3 scripts/ebb.py\n```",

@@ -125,7 +125,14 @@ fn a_page_in_place_of_a_skills_folder_is_to_be_moved() {
 
 #[test]
 fn an_applications_own_manifest_is_no_hosts() {
-    for (keys, count) in [(r#""id": "a.tides", "engines": {}, "#, 0), ("", 1)] {
+    for (keys, count) in [
+        (r#""id": "a.tides", "engines": {}, "#, 0),
+        (
+            r#""id": "a.tides", "engines": {}, "skills": "./skills", "#,
+            1,
+        ),
+        ("", 1),
+    ] {
         let project = crate::support::Project::empty();
         project
             .write(

@@ -151,6 +151,7 @@ fn a_sentence_may_name_the_interpreter_after_the_command() {
     assert_pedantic(&running("using python3"), "script");
     assert_reported(&running("with the path of the Python project"), "script");
     assert_reported(&running("using the Bash tool"), "script");
+    assert_reported(&running("with care, as it starts an interpreter"), "script");
     assert_reported(&running("to list the Python files"), "script");
     assert_reported(&running("with the source paths"), "script");
 }

@@ -228,6 +228,8 @@ fn a_dollar_in_a_sentence_is_no_first_argument_on_a_page_about_money() {
         ("Review the invoice $1.\n\nFlag one above $500.", 1),
         ("Ledger: $1\n\nIt was $4,200, $310 or $25.", 1),
         ("Open the ledger of $1.", 1),
+        ("| Ledger | number $1 |", 1),
+        ("Bind the values ($1, ?).", 0),
     ] {
         let project = first_run::plugin_with("Read.");
         project.write(

@@ -251,10 +251,22 @@ fn a_call_is_known_in_each_of_its_usual_forms() {
             2,
         ),
         ("See the order-flour skill.", 1),
+        ("Only a baker can invoke the order-flour skill.", 1),
         ("Stop with `Run the order-flour skill first.`", 1),
         ("It prints \"done by Skill('order-flour')\".", 1),
         ("Never use the Skill tool to run `order-flour`.", 1),
     ] {
         assert_eq!(unknown_names(&calling(body)).len(), count, "{body}");
     }
+}
+
+#[test]
+fn an_agent_whose_name_only_starts_alike_may_be_the_users_own() {
+    let project = Project::fixture("names/project");
+    let keys = "name: errand\ndescription: Runs an errand.\ncontext: fork\nagent: shopper-deluxe";
+    project.write(
+        ".claude/skills/errand/SKILL.md",
+        format!("---\n{keys}\n---\nGo.\n"),
+    );
+    assert_eq!(unknown_names(&project), [HIDDEN]);
 }

@@ -231,7 +231,8 @@ fn a_count_may_be_a_word_a_badge_or_chinese() {
         .unwrap();
     for (count, word) in [(4, "four"), (5, "five"), (6, "six")] {
         for readme in [
-            format!("It has many skills. It has {word} skills."),
+            format!("It has many skills. Each group has four skills. It has {word} skills."),
+            format!("It holds {total} skills. In all, it ships {count} skills."),
             format!("![skills](https://img.shields.io/badge/skills-{count}-blue)"),
             format!("本仓库包含 {count} 个技能。"),
         ] {
@@ -247,6 +248,9 @@ fn a_table_keeps_no_row_for_a_skill_that_is_gone() {
         ("Skill", "`/surge`", 1),
         ("Skill", "~~surge~~", 0),
         ("Skill", "[surge](https://example.com/surge)", 0),
+        ("Skill", "`other-plugin:surge`", 0),
+        ("Skill", "surge | planned", 0),
+        ("Skill", "total | 6", 0),
         ("Skill", "And more", 0),
         ("Command", "`/surge`", 0),
     ] {
