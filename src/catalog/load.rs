@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     config::{Config, Flags},
-    source::{Files, PathKind, Tree, Walker, parallel, paths, progress},
+    source::{Files, PathKind, Tree, Walker, parallel, paths, progress, sparse},
 };
 
 impl Catalog {
@@ -44,6 +44,7 @@ impl Catalog {
     }
 
     fn build(files: &Files, scope: Scope, mut config: Config, earlier: Option<&Self>) -> Self {
+        let files = &sparse::with_left_out(files, &scope.root);
         let tree = walk(files, &scope, &config);
         let mut found = discover::in_tree(files, &tree, &scope);
         let mut crashes = Vec::new();
@@ -74,7 +75,8 @@ impl Catalog {
             || Inventory::new(files, &scope, tree, &ids()),
             || {
                 load_each(&found, &mut crashes, |skill| {
-                    Skill::load(files, &config, skill, selection.includes(skill), earlier)
+                    let is_selected = selection.includes(skill) && !files.is_left_out(&skill.file);
+                    Skill::load(files, &config, skill, is_selected, earlier)
                 })
             },
         );
@@ -102,6 +104,7 @@ impl Catalog {
         };
         pages.retain(|slot| {
             scope.covers(slot.path())
+                && !files.is_left_out(slot.path())
                 && (!is_excluded(slot.path())
                     || scope.named.iter().any(|named| named == slot.path()))
         });
@@ -184,6 +187,16 @@ impl Catalog {
                         "no skills found in `{}`; if `{}` holds one, unpack it: it is a zip file",
                         paths::display(empty),
                         paths::display(&archive)
+                    )
+                }
+                None if self
+                    .skills
+                    .iter()
+                    .any(|skill| self.files.is_left_out(skill.definition.path())) =>
+                {
+                    bail!(
+                        "no skills found in `{}`, since this sparse checkout leaves them out; add their folder with `git sparse-checkout add`",
+                        paths::display(empty)
                     )
                 }
                 None if self.files.kind(empty) == Some(PathKind::File) => bail!(

@@ -212,6 +212,7 @@ impl Catalog {
             self.inventory
                 .outside_skills()
                 .filter(|file| !is_page(file) && self.scope.covers(&file.path))
+                .filter(|file| !self.files.is_left_out(&file.path))
                 .collect()
         };
         self.lookups

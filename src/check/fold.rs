@@ -18,6 +18,7 @@ impl Outcome {
     /// Makes the outcome of checking `catalogs` ready to report.
     pub fn conclude(&mut self, catalogs: &[Catalog]) {
         self.grounds = Grounds::of(catalogs);
+        self.is_sparse = catalogs.iter().any(|catalog| catalog.files.is_sparse());
         self.count_copies_once(catalogs);
         self.fold_shared();
     }

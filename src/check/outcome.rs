@@ -46,6 +46,8 @@ pub struct Outcome {
     pub since: Option<Since>,
     /// Whether some findings have a fix only once the `catalog` profile is chosen.
     pub has_withheld_catalog_fixes: bool,
+    /// Whether a sparse checkout kept files from being checked.
+    pub is_sparse: bool,
     /// Whether warnings fail the run.
     pub is_strict: bool,
 }

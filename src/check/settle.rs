@@ -69,6 +69,9 @@ impl Checker<'_> {
         is_silenced: bool,
         skill: Option<&Skill>,
     ) {
+        if self.catalog.files.is_left_out(&finding.place.file.path) {
+            return;
+        }
         let severity = self.severity(rule, &finding.place.file.path);
         let Some(mut severity) = severity.filter(|_| !is_silenced) else {
             // Advice that `validate` never shows is not silenced by anyone.

@@ -20,6 +20,9 @@ pub fn summary(outcome: &Outcome) -> String {
         let count = counted(outcome.pedantic, "pedantic finding");
         _ = writeln!(text, "Left out {count}; `--profile standard` shows all.");
     }
+    if outcome.is_sparse {
+        text += "This is a sparse checkout; the files that it leaves out were not checked.\n";
+    }
     text + &totals(outcome)
 }
 

@@ -6,6 +6,8 @@ use super::MAX_FILE_BYTES;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
     Missing,
+    /// Git has it, and a sparse checkout keeps it off the disk.
+    LeftOut,
     DanglingLink,
     Folder,
     /// A pipe, socket or device, which could block for ever if it were opened.
@@ -37,6 +39,7 @@ impl ReadError {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Missing => "create the file",
+            Self::LeftOut => "add its folder with `git sparse-checkout add`",
             Self::DanglingLink => "point the link at a file, or replace it with one",
             Self::Folder | Self::Special => "replace it with a regular file",
             Self::TooLarge { .. } | Self::PastLimit { .. } => "move the bulk into separate files",
@@ -64,6 +67,7 @@ impl fmt::Display for ReadError {
         const MIB: f64 = 1024.0 * 1024.0;
         match self {
             Self::Missing => write!(out, "does not exist"),
+            Self::LeftOut => write!(out, "is not in this sparse checkout"),
             Self::DanglingLink => write!(out, "is a symlink to a file that does not exist"),
             Self::Folder => write!(out, "is a folder, not a file"),
             Self::Special => write!(out, "is a pipe, socket or device, not a regular file"),

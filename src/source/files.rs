@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError, RwLock},
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     FolderEntry, Listing, PathKind, ReadError, SourceFile, Tracked, encoding, paths, size_of_file,
@@ -27,6 +27,8 @@ pub struct Files {
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
     /// The files of the overlay whose bytes are no text, and why.
     undecodable: BTreeMap<PathBuf, ReadError>,
+    /// The files of the overlay that only stand in for what a sparse checkout leaves out.
+    left_out: Arc<FxHashSet<PathBuf>>,
     /// Nothing on disk at or below these is seen.
     hidden: BTreeSet<PathBuf>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
@@ -51,6 +53,9 @@ struct MovedFile {
 
 impl Files {
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        if self.is_left_out(path) {
+            return Err(ReadError::LeftOut);
+        }
         if let Some(planned) = self.laid_text(path) {
             let file = planned.clone().ok_or(ReadError::Missing)?;
             if let Some(error) = self.undecodable.get(path) {
@@ -84,6 +89,7 @@ impl Files {
     /// A file's bytes, whatever they are and however many.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         match self.laid_text(path) {
+            _ if self.is_left_out(path) => Err(ReadError::LeftOut),
             Some(Some(file)) => Ok(file.encoding.encode(&file.text)),
             Some(None) => Err(ReadError::Missing),
             None => read_regular_file(&self.on_disk(path)?, u64::MAX),
@@ -242,6 +248,27 @@ impl Files {
             (String::new(), encoding::Encoding::Utf8)
         });
         self.put(SourceFile::new(path, text, encoding));
+    }
+
+    /// Lists each of `paths` as a file that cannot be read, unless something is laid over it already.
+    pub(super) fn lay_left_out(&mut self, mut paths: Vec<PathBuf>) {
+        paths.retain(|path| !self.overlay.contains_key(path));
+        let stand_in = SourceFile::new(PathBuf::new(), String::new(), encoding::Encoding::Utf8);
+        let stand_ins = paths
+            .iter()
+            .map(|path| (path.clone(), Some(Arc::clone(&stand_in))));
+        self.overlay.append(&mut stand_ins.collect());
+        self.left_out = Arc::new(paths.into_iter().collect());
+        self.listings = Arc::default();
+    }
+
+    /// Whether a sparse checkout leaves any file out.
+    pub fn is_sparse(&self) -> bool {
+        !self.left_out.is_empty()
+    }
+
+    pub fn is_left_out(&self, path: &Path) -> bool {
+        self.left_out.contains(path)
     }
 
     /// Hides what is on disk at `path`, with all that is below it.

@@ -22,6 +22,7 @@ pub mod paths;
 mod pieces;
 pub mod progress;
 mod span;
+pub mod sparse;
 mod staged;
 mod stamp;
 mod state;

@@ -45,6 +45,7 @@ mod rules;
 mod schema;
 mod settings;
 mod shipping;
+mod sparse;
 mod staged;
 
 mod support;

@@ -42,7 +42,8 @@ pub enum LinkStatus {
     Missing {
         nearest: Option<PathBuf>,
     },
-    /// It leads into a submodule that is not checked out, so nothing is known of it.
+    /// It leads into a submodule that is not checked out, or through a symlink that a sparse checkout leaves
+    /// out, so nothing is known of it.
     Unfetched,
     WrongCase {
         actual: PathBuf,
@@ -223,6 +224,7 @@ pub fn follow(files: &Files, folder: &Path, target: &str) -> (PathBuf, LinkStatu
         else {
             // The symlink dangles if it leads below the submodule's top, and is an empty folder if it leads there.
             if is_unfetched_submodule(files, &actual, &listing)
+                || files.is_left_out(&actual)
                 || (exact.is_some() && leads_into_unfetched_submodule(files, &actual.join(name)))
                 || (listing.entries().is_empty() && leads_into_unfetched_submodule(files, &actual))
             {
