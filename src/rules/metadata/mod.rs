@@ -1,8 +1,9 @@
 mod catalog_keys;
+mod leftovers;
 mod specification;
 mod stand_in;
 
-use super::{Change, Finding, Fix, host_effects::Effects, repair};
+use super::{Finding, host_effects::Effects, repair};
 use crate::{
     catalog::{Catalog, Field, Page, SKILL_FILE, Skill, Slot, Whereabouts},
     config::Profile,
@@ -51,7 +52,9 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let page = match &skill.definition {
         Slot::Present(page) => page,
         Slot::Unreadable(_, error) => return vec![unreadable(skill, error, effects)],
-        Slot::Missing(_) => return vec![effects.name_in(missing(skill, catalog), |_| true)],
+        Slot::Missing(_) => {
+            return vec![effects.name_in(leftovers::missing(skill, catalog), |_| true)];
+        }
     };
     let mut findings = Vec::from_iter(
         miscased_file(page)
@@ -107,43 +110,6 @@ fn unreadable(skill: &Skill, error: &ReadError, effects: &mut Effects<'_>) -> Fi
             Subject::Depth | Subject::FolderName | Subject::Symlink
         )
     })
-}
-
-fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
-    let message = format!("`{}` has no SKILL.md", skill.name);
-    let help = catalog.archive_in(&skill.folder).map_or_else(
-        || "restore SKILL.md, or delete what is left of the skill".to_owned(),
-        |archive| stand_in::unpack(&archive),
-    );
-    let finding = Finding::new(skill.definition.top(), message, help)
-        .fix(remove_leftover_prompt(skill, catalog));
-    match skill.pages().next() {
-        Some(other) => finding.related(other.top(), "this file belongs to the skill"),
-        None => finding,
-    }
-}
-
-/// Finishes the deletion of a skill whose folder is gone, if Git can bring its prompt file back.
-fn remove_leftover_prompt(skill: &Skill, catalog: &Catalog) -> Option<Fix> {
-    let prompt = skill.prompt.page()?;
-    let is_gone = catalog
-        .files
-        .list(&skill.folder)
-        .is_err_and(|error| error == ReadError::Missing);
-    let has_moved = catalog.named(&skill.name).next().is_some();
-    if !is_gone || has_moved || !prompt.file.is_committed() {
-        return None;
-    }
-    let removal = Fix::new(
-        format!(
-            "remove the prompt file of the deleted skill `{}`",
-            skill.name
-        ),
-        [Change::Remove {
-            path: prompt.path().to_owned(),
-        }],
-    );
-    Some(removal.guess_if(true))
 }
 
 /// Whether the skill is in the hidden folder of a program that we do not know, and others there are named alike.

@@ -55,3 +55,34 @@ fn a_prompt_file_with_an_uncommitted_description_stays() {
     assert_eq!(project.run(&["validate", "--unsafe-fixes"]).code, 1);
     assert!(project.read(PROMPT).contains("its auditors"));
 }
+
+#[test]
+fn the_prompt_file_of_a_renamed_skill_stays() {
+    let project = Project::valid();
+    project
+        .append(PROMPT, "\nAlways thank the author.\n")
+        .commit();
+    project.git(&["mv", FOLDER, "skills/review/digest"]);
+    let renamed = "skills/review/digest/SKILL.md";
+    project.write(
+        renamed,
+        project.read(renamed).replace("diff-summary", "digest"),
+    );
+    for flag in ["--fix", "--unsafe-fixes"] {
+        let said = project.run(&["validate", flag]).stdout;
+        assert!(said.contains("is now `skills/review/digest`"), "{said}");
+    }
+    assert!(project.read(PROMPT).contains("thank the author"));
+}
+
+#[test]
+fn ignored_files_do_not_keep_a_deleted_skill() {
+    let project = Project::valid();
+    project.write(".gitignore", "__pycache__/\n");
+    project
+        .commit()
+        .write(&format!("{FOLDER}/scripts/__pycache__/a.pyc"), "")
+        .git(&["rm", "-r", "--quiet", FOLDER]);
+    project.run(&["validate", "--unsafe-fixes"]);
+    assert!(!project.path(PROMPT).exists());
+}
