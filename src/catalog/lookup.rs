@@ -166,6 +166,14 @@ impl Catalog {
         })
     }
 
+    /// The one file in `top` or below it that has the name of the `missing` one. Every skill has a README.md, and
+    /// where several files have the name, none is likelier than another.
+    pub fn only_namesake(&self, top: &Path, missing: &Path) -> Option<PathBuf> {
+        let name = Some(paths::name(missing)).filter(|name| !lists("README.md SKILL.md", name))?;
+        let mut namesakes = self.files_named(top, &name);
+        namesakes.next().filter(|_| namesakes.next().is_none())
+    }
+
     /// What is in the folder of `skill` and below it, whoever owns it.
     pub fn entries_within(&self, skill: &Skill) -> impl Iterator<Item = &FolderEntry> {
         let tree = &self.inventory.tree;

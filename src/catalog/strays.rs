@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Catalog, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
+use super::{Catalog, Page, Skill, Whereabouts, place::hosts_folder_around, plugin::PluginFolder};
 use crate::{
     config::Profile,
     hosts::{Fate, Fault, Host, MARKETPLACE_FILE, Subject},
@@ -221,6 +221,23 @@ impl Catalog {
         skill.folder.starts_with(&references).then_some(references)
     }
 
+    /// Whether the SKILL.md of `skill` is plain text that the skill around it has the model read by its path.
+    fn is_page_of_enclosing_skill(&self, skill: &Skill) -> bool {
+        let is_plain = |page: &&Page| !page.file.text.trim_start().starts_with("---");
+        let is_read_by = |outer: &Skill, page: &Page| {
+            let way = paths::relative(&outer.folder, page.path());
+            outer
+                .definition
+                .page()
+                .is_some_and(|outer| outer.body().contains(&way))
+        };
+        let page = skill.definition.page().filter(is_plain);
+        page.is_some_and(|page| {
+            self.enclosing_skill(skill)
+                .is_some_and(|outer| is_read_by(outer, page))
+        })
+    }
+
     /// Whether a host that looks inside skills comes across the nested `skill`, and drops or misreads it.
     fn troubles_a_host_that_finds_it(&self, skill: &Skill) -> bool {
         let finds_it = |host: &Host| {
@@ -268,6 +285,9 @@ impl Catalog {
         {
             return Some(skill.folder.clone())
                 .filter(|_| !self.troubles_a_host_that_finds_it(skill));
+        }
+        if self.is_page_of_enclosing_skill(skill) {
+            return Some(skill.folder.clone());
         }
         if let Some(references) = self.references_around(skill) {
             return (!self.troubles_a_host_that_finds_it(skill)).then_some(references);

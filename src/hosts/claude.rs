@@ -979,8 +979,8 @@ fn loadable_name(name: &str) -> Option<String> {
     })
 }
 
-/// The commands and servers that a manifest defines in its own text.
-fn inline_parts(root: &Node) -> Vec<Departure> {
+/// The commands and servers that a manifest, or a marketplace's entry, defines in its own text.
+pub fn inline_parts(root: &Node) -> Vec<Departure> {
     let mut found = Vec::new();
     for command in root.value_of("commands").map_or(&[][..], Node::pairs) {
         if command.value.is_map()

@@ -16,7 +16,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use claude::{is_reserved_marketplace, is_reserved_plugin};
+pub use claude::{inline_parts, is_reserved_marketplace, is_reserved_plugin};
 pub use facts::{HostFacts, SearchFacts};
 pub use keys::{MAX_COMPATIBILITY, MAX_DESCRIPTION, SPECIFICATION_KEYS, listed_names, would_act};
 pub use listing::{HostListing, Listed, ListingEntry, ListingFacts, LoadedSkill, Omission};

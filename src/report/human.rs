@@ -74,8 +74,8 @@ fn entries(diagnostics: &[Diagnostic]) -> Vec<ShownFinding<'_>> {
         let fault = (
             found.rule.id(),
             found.severity,
-            &found.finding.subject,
-            message_for_any_skill(found),
+            for_any_skill(&found.finding.subject, found),
+            for_any_skill(&found.finding.message, found),
         );
         groups.entry(fault).or_default().push(index);
     }
@@ -106,15 +106,21 @@ fn entries(diagnostics: &[Diagnostic]) -> Vec<ShownFinding<'_>> {
     entries.into_iter().map(|(_, entry)| entry).collect()
 }
 
-/// The message without the name of its own skill, which is all that differs in "`x` has no README.md".
-fn message_for_any_skill(found: &Diagnostic) -> String {
-    match &found.skill {
-        Some(skill) => found
-            .finding
-            .message
-            .replace(&format!("`{}`", skill.name()), ""),
-        None => found.finding.message.clone(),
-    }
+/// `text` without the name of the skill that it is about, which a template fills in, as in `scripts/NAME.py`.
+fn for_any_skill(text: &str, found: &Diagnostic) -> String {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '-';
+    let Some(name) = found.skill.as_ref().map(|skill| skill.name()) else {
+        return text.to_owned();
+    };
+    let pieces = text.split_inclusive(|c| !is_in_name(c));
+    pieces
+        .map(|piece| {
+            piece
+                .strip_prefix(&*name)
+                .filter(|rest| !rest.starts_with(is_in_name))
+                .unwrap_or(piece)
+        })
+        .collect()
 }
 
 /// The files of `findings`, which are sorted by path.

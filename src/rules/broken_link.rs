@@ -6,8 +6,8 @@ use std::{
 use super::{Finding, Fix, broken_markdown::has_paired_fences, repair};
 use crate::{
     catalog::{
-        Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, SKILL_FILE, Skill, Slot,
-        prompts_folder,
+        Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, README_FILE, SKILL_FILE, Skill,
+        Slot, prompts_folder,
         references::{Mention, following, line_around},
     },
     config::Profile,
@@ -22,10 +22,11 @@ rule! {
     /// The model is told to read a file and finds nothing. A link whose letter case differs counts too: it works on
     /// macOS and Windows, and fails on Linux. A missing `#anchor` is a warning.
     ///
-    /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. In a
-    /// reference file, or a prompt file outside `.github/prompts/`, a finding is a warning, and links to the page's own
-    /// headings are not checked. `--fix` corrects a reference file's link that was written relative to the skill's
-    /// folder instead of its own.
+    /// The rule reads a skill's three files, the other prompt files, the root README and `skills/README.md`. Under
+    /// `standard`, a finding in a prompt file that is no skill's is a warning, as it is in VS Code. It is one too in a
+    /// reference file, in an agent or instructions under `.github/`, and in a prompt file outside `.github/prompts/`.
+    /// There, links to the page's own headings are not checked. `--fix` corrects a reference file's link that was
+    /// written relative to the skill's folder instead of its own.
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
@@ -39,8 +40,8 @@ rule! {
     /// Reference pages are often copied from a website. A dead link in one is pedantic if it leads up and nowhere, out
     /// of the skill or to something other than a Markdown page, if it is right from the skill's folder, if SKILL.md
     /// does not mention the page, or if the skill is an installed copy. So is a missing `#anchor` there. In a skill
-    /// that is used where it lies, so is a link that is right from the project's root, or that leads to a file that Git
-    /// would ignore.
+    /// that is used where it lies, and in a project's prompts, agents and instructions, so is a link that is right from
+    /// the project's root, or that leads to a file that Git would ignore.
     ///
     /// Also pedantic are a missing picture or the like in a skill's README, a link to a heading of its own page if a
     /// fence there is faulty, a link to a folder that one of the skill's scripts names, and one that leads out of an
@@ -58,8 +59,11 @@ rule! {
     /// ```
     name: "broken-link", severity: Error, profiles: Both, each_skill: check_skill, whole_catalog: check_other_pages,
     each_file: check_bundled,
-    reads: |kind| matches!(kind, FileKind::Reference | FileKind::Prompt), task: TaskKind::Links
+    reads: |kind| matches!(kind, FileKind::Reference | FileKind::Prompt | FileKind::Agent | FileKind::Instructions), task: TaskKind::Links
 }
+
+/// Each dead link has a whole tree searched for its file, so a page with more links gets no such suggestion.
+const MAX_LINKS: usize = 200;
 
 fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let is_reported_elsewhere = |link: &LocalLink| {
@@ -74,12 +78,7 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         skill.slots().into_iter().take(required).any(is_absent) || is_miscased_file
     };
     let is_pedantic = |page: &Page, link: &LocalLink| {
-        // The model works in the project's root, and finds the file from there, also with a line's number after it.
         let written = page.file.slice(link.path_span);
-        let file = written.split(':').next().unwrap_or(written);
-        let is_from_root =
-            || !file.starts_with("..") && catalog.existing(catalog.root(), file).is_some();
-        let is_local = || is_from_root() || catalog.would_be_ignored(&link.path, page.path());
         let only_illustrates = || {
             page.path() == skill.readme.path()
                 && is_of_another_site(link, Some(skill))
@@ -94,7 +93,7 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         // The link was right where the skill came from, and the installer brought nothing from around it.
         let is_left_behind = || skill.is_copy() && !link.path.starts_with(&skill.folder);
         matches!(link.status, LinkStatus::Missing { .. })
-            && ((catalog.is_used_in_place(skill) && is_local())
+            && ((catalog.is_used_in_place(skill) && is_found_in_project(page, link, catalog))
                 || only_illustrates()
                 || may_be_made()
                 || is_left_behind())
@@ -109,10 +108,32 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 
 fn check_other_pages(catalog: &Catalog) -> Vec<Finding> {
     let pages = catalog.pages.iter().filter_map(Slot::page);
-    pages
-        .flat_map(|page| broken_links(page, catalog))
-        .map(|(_, finding)| finding)
-        .collect()
+    let mut findings = Vec::new();
+    for page in pages {
+        let broken = broken_links(page, catalog);
+        if page.path().ends_with(README_FILE) || catalog.config.profile() == Profile::Catalog {
+            findings.extend(broken.map(|(_, finding)| finding));
+        } else {
+            // VS Code warns of such a link, and runs the prompt all the same.
+            findings.extend(broken.map(|(link, finding)| {
+                finding
+                    .minor()
+                    .pedantic_if(is_found_in_project(page, link, catalog))
+            }));
+        }
+    }
+    findings
+}
+
+/// The model works in the project's root, and finds the file from there, also with a line's number after it. A file
+/// that Git ignores may be on its user's machine.
+fn is_found_in_project(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
+    let written = page.file.slice(link.path_span);
+    let file = written.split(':').next().unwrap_or(written);
+    let is_from_root =
+        || !file.starts_with("..") && catalog.existing(catalog.root(), file).is_some();
+    matches!(link.status, LinkStatus::Missing { .. })
+        && (is_from_root() || catalog.would_be_ignored(&link.path, page.path()))
 }
 
 fn broken_links<'a>(
@@ -130,10 +151,14 @@ fn broken_links<'a>(
 
 /// The files that are no part of the model. No host refuses a skill for a link in them.
 fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = file
-        .page
-        .filter(|_| paths::parent(file.path) != prompts_folder(catalog.root()))
-    else {
+    // VS Code follows a link from the file's own folder. Other hosts give the model an agent's text without its place.
+    let is_for_editor = matches!(file.kind, FileKind::Agent | FileKind::Instructions);
+    let is_read = if is_for_editor {
+        file.path.starts_with(catalog.root().join(".github")) && skill.is_none()
+    } else {
+        paths::parent(file.path) != prompts_folder(catalog.root())
+    };
+    let Some(page) = file.page.filter(|_| is_read) else {
         return Vec::new();
     };
     let check = |link| {
@@ -147,7 +172,8 @@ fn check_bundled(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -
             && (is_of_another_site(link, skill)
                 || climbs_into_nothing(page, link, catalog)
                 || skill.is_some_and(Skill::is_copy));
-        Some(finding.pedantic_if(is_copied || file.is_unmentioned_in(skill)))
+        let is_found = is_for_editor && is_found_in_project(page, link, catalog);
+        Some(finding.pedantic_if(is_copied || is_found || file.is_unmentioned_in(skill)))
     };
     page.links
         .iter()
@@ -264,6 +290,7 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                 .or_else(|| nearest.clone().filter(|meant| meant != page.path()))
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
                 .or_else(in_neighbour)
+                .or_else(|| moved_within_what_ships(page, link, catalog))
                 .map_or(
                     "create the file, or correct or remove the link".to_owned(),
                     |meant| format!("did you mean `{}`?", target_for(&meant)),
@@ -312,8 +339,6 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
 /// The only file of the project that has the name and the folder's name of one that a project's skill links to.
 fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
     let skill = catalog.skill_in(paths::parent(page.path()))?;
-    // Each link searches the whole project.
-    const MAX_LINKS: usize = 200;
     if page.links.len() > MAX_LINKS
         || link.path.starts_with(&skill.folder)
         || !catalog.is_used_in_place(skill)
@@ -328,6 +353,20 @@ fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Op
         .files_named(catalog.root(), &name)
         .filter(|file| paths::parent(file).ends_with(folder));
     namesakes.next().filter(|_| namesakes.next().is_none())
+}
+
+/// The only file of that name in the skill of `page`, or else in its plugin.
+fn moved_within_what_ships(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
+    let mut folders = page
+        .path()
+        .ancestors()
+        .filter(|_| page.links.len() <= MAX_LINKS);
+    let skill = folders.find_map(|folder| catalog.skill_in(folder))?;
+    let tops = [Some(skill.folder.as_path()), catalog.shipped_folder(skill)];
+    tops.into_iter()
+        .flatten()
+        .find_map(|top| catalog.only_namesake(top, &link.path))
+        .filter(|meant| meant != page.path())
 }
 
 /// Whether the name in `link` is a gap that the page marks elsewhere, as `PLAN-ID.md` is beside `[PLAN-ID]`.

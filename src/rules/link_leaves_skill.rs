@@ -44,6 +44,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             .path
             .ancestors()
             .find_map(|folder| catalog.skill_in(folder))
+            // A skill around this one, such as the repository's own, holds files that are not about it.
+            .filter(|other| !skill.folder.starts_with(&other.folder))
         {
             Some(other) => {
                 format!(

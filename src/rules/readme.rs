@@ -30,6 +30,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         Slot::Unreadable(_, error) => return vec![Finding::unreadable(skill.readme.top(), error)],
         // What is missing beside an unusable SKILL.md can wait until that is mended.
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
+        // People read the README of the first copy, and no host reads one.
+        Slot::Missing(_) if skill.is_repeat => return Vec::new(),
         Slot::Missing(path) => {
             let help = format!(
                 "create `{}` with a `## Trigger phrases` section",

@@ -309,6 +309,28 @@ fn a_fault_that_many_files_have_is_one_entry_for_people() {
 }
 
 #[test]
+fn a_fault_is_one_entry_though_a_template_filled_in_each_skills_name() {
+    let names = ["ash", "birch", "cedar"];
+    let folders = names.map(|name| format!(".claude/skills/{name}"));
+    let project = with_skills(&folders.each_ref().map(String::as_str));
+    for (name, folder) in names.iter().zip(&folders) {
+        project.append(
+            &format!("{folder}/SKILL.md"),
+            &format!("Read [the playbook](notes/{name}.md).\n"),
+        );
+    }
+    assert_eq!(project.findings(&[]).len(), 3);
+    assert_eq!(
+        project
+            .run(&["validate"])
+            .stdout
+            .matches("[broken-link]")
+            .count(),
+        1
+    );
+}
+
+#[test]
 fn a_stray_beside_skills_that_hosts_load_is_spared_the_convention() {
     for stray in [
         "archive/old",

@@ -15,6 +15,7 @@ mod host_load;
 mod in_sync;
 mod install_path;
 mod key_value;
+mod launched_script;
 mod limitations_section;
 mod link_leaves_skill;
 mod local_path;

@@ -26,6 +26,7 @@ pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
         let finding = match (&launch.plugin, &launch.project) {
             (Some(root), _) => unexpanded_root(&launch)
                 .or_else(|| script_outside_root(&launch, root, catalog))
+                .or_else(|| script_above_root(&launch, root, catalog))
                 .or_else(|| folder_outside_root(&launch, root, catalog)),
             (None, Some(root)) => {
                 root_of_no_plugin(&launch).or_else(|| script_beside_file(&launch, root, catalog))
@@ -53,6 +54,7 @@ fn unexpanded_root(launch: &Launch) -> Option<Finding> {
     let node = [&launch.node]
         .into_iter()
         .chain(&launch.args)
+        .chain(&launch.environment)
         .find(|node| {
             node.as_str()
                 .is_some_and(|text| text.contains(UNBRACED_ROOT))
@@ -104,6 +106,26 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
     })?;
     let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
     with_new_path(launch, launch.script()?.0, leads_elsewhere(written), &meant)
+}
+
+/// A script that the repository has beside the plugin. A missing one is for `hooks` or `mcp` to report.
+fn script_above_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
+    let (word, _) = launch.script()?;
+    let path = below_variable(&word.value, PLUGIN_ROOT)?;
+    file_at(root, path, catalog).filter(|script| !script.starts_with(root))?;
+    let message = format!(
+        "`{}` is outside the plugin, and an install copies only the plugin's folder",
+        shown(path)
+    );
+    let place = launch.source().at(launch.node_of(word).span);
+    Some(
+        Finding::new(
+            place,
+            message,
+            "move the script into the plugin, or put a symlink to it there",
+        )
+        .about(path),
+    )
 }
 
 /// A plugin's own folder, given to `--directory` by a relative path. The user's project may be meant by `.`.

@@ -17,9 +17,9 @@ rule! {
     /// - under the `standard` profile, a skill that ships alone and runs its own file by its path from the repository's root;
     /// - a project's skill that names its own file from a host's folder that it does not lie in, or from
     ///   `${CLAUDE_PLUGIN_ROOT}`;
-    /// - a plugin's hook or MCP server that runs a bundled script by such a path, or a project's that uses
-    ///   `${CLAUDE_PLUGIN_ROOT}`;
-    /// - `$CLAUDE_PLUGIN_ROOT` without braces where no shell fills it in: in a page's text, a server's command or `args`;
+    /// - a plugin's hook or MCP server that runs a bundled script by such a path or one from above the plugin, or a
+    ///   project's that uses `${CLAUDE_PLUGIN_ROOT}`;
+    /// - `$CLAUDE_PLUGIN_ROOT` without braces where no shell fills it in: in a page's text, a server's command, `args` or `env`;
     /// - a plugin's page that finds a bundled file only by `dirname "$0"`, which names the model's shell, or by
     ///   `${CLAUDE_PLUGIN_ROOT:-DEFAULT}`, which is always the default there;
     /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
@@ -36,7 +36,7 @@ rule! {
     /// import style from "../references/style.md" with { type: "text" };
     /// ```
     name: "install-path", profiles: Both, each_file: check,
-    reads: |kind| matches!(kind, FileKind::Skill | FileKind::Agent | FileKind::Command | FileKind::Script | FileKind::Hooks | FileKind::Servers | FileKind::Settings | FileKind::PluginManifest),
+    reads: |kind| matches!(kind, FileKind::Skill | FileKind::Agent | FileKind::Command | FileKind::Script | FileKind::Hooks | FileKind::Servers | FileKind::Settings | FileKind::PluginManifest | FileKind::Marketplace),
     task: TaskKind::Portability
 }
 

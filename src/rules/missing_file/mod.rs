@@ -373,6 +373,8 @@ impl<'a> PageCheck<'a> {
     fn is_supplied(&self, path: &PathReference) -> bool {
         let mention = Mention::new(self.page, path.whole);
         let is_made = match path.role {
+            // VS Code attaches the file before the model can make it.
+            _ if path.base == Base::Attachment => false,
             PathRole::Made | PathRole::LinkLabel => true,
             PathRole::Listed => {
                 mention

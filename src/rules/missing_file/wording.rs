@@ -67,11 +67,14 @@ pub(super) fn report(check: &PageCheck<'_>, absent: &Absent<'_>) -> Finding {
         let own = own.filter(|_| absent.path.base != Base::Plugin)?;
         catalog.in_one_neighbour(own, &absent.path.target)
     };
+    let in_plugin =
+        || catalog.only_namesake(catalog.plugin_around(page.path())?.folder(), &absent.file());
     let help = match from_root
         .or_else(from_above)
         .or(moved)
         .or(respelt)
         .or_else(in_neighbour)
+        .or_else(in_plugin)
     {
         Some(meant) => format!("did you mean `{}`?", spelt(&meant)),
         None if check.lacks_folder_of(absent.path)

@@ -8,6 +8,7 @@ use super::{
     hook_events::EventCheck,
     host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
+    launched_script,
 };
 use crate::{
     catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
@@ -32,7 +33,8 @@ rule! {
     /// Code treats `PreToolUse` and `PermissionRequest` hooks as safeguards: if one is malformed, it refuses the whole
     /// plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher that
     /// cannot match, a timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
-    /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing or has no run bit.
+    /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing, has no run bit, or has a fault that `script` finds in a
+    /// skill's, such as CRLF line ends. A relative path starts at the project's root.
     ///
     /// For Claude Code, the rule also reads the hook's command and the script that it runs, for these warnings:
     ///
@@ -57,7 +59,7 @@ rule! {
     /// { "version": 1, "hooks": { "sessionStart": [{ "type": "command", "bash": "date" }] } }
     /// ```
     name: "hooks", severity: Error, profiles: Both, each_file: check,
-    reads: |kind| matches!(kind, FileKind::Hooks | FileKind::Settings | FileKind::Skill | FileKind::Agent | FileKind::PluginManifest),
+    reads: |kind| matches!(kind, FileKind::Hooks | FileKind::Settings | FileKind::Skill | FileKind::Agent | FileKind::PluginManifest | FileKind::Marketplace),
     task: TaskKind::Hooks
 }
 
@@ -68,17 +70,22 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     let mut findings = match file.kind {
         FileKind::Skill => in_skill(file).unwrap_or_default(),
         FileKind::Agent => in_agent(file, catalog).unwrap_or_default(),
-        // A fault in the form of a manifest's own hooks is the manifest's, which `plugin-manifest` reports.
-        FileKind::PluginManifest => Vec::new(),
+        // A fault in the form of a manifest's own hooks is for `plugin-manifest` or `marketplace` to report.
+        FileKind::PluginManifest | FileKind::Marketplace => Vec::new(),
         _ => in_own_file(source, catalog),
     };
     let launches = launch::of_hooks(file, catalog);
-    for launch in &launches {
-        findings.extend(user_config_in_shell(launch));
-        findings.extend(launch.unusable_script("the hook", catalog));
-    }
+    findings.extend(launches.iter().filter_map(user_config_in_shell));
     // Several hooks may run one script.
     let mut reported = FxHashSet::default();
+    for launch in launches.iter().chain(&launch::of_copilots_hooks(file)) {
+        let finding = launched_script::check(launch, "the hook", catalog);
+        // A fault within the script is mended there, and one in a path at each hook.
+        let is_new = |finding: &Finding| {
+            finding.related.is_none() || reported.insert(finding.subject.clone())
+        };
+        findings.extend(finding.filter(is_new));
+    }
     let in_code = launches
         .iter()
         .flat_map(|launch| hook_code::check(launch, catalog));

@@ -1,4 +1,4 @@
-//! The commands by which Claude Code runs a hook or starts an MCP server.
+//! The commands by which a host runs a hook or starts an MCP server.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,10 +7,12 @@ use std::{
 
 use super::agent_file::keys_of;
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, OpenFile, plugin::DataFile},
+    catalog::{
+        Catalog, FileKind, OpenFile,
+        plugin::{DataFile, Definition},
+    },
     hosts::{Host, PluginFormat, handlers_of},
-    rules::{Change, Finding, Fix},
-    schema::shown,
+    rules::Fix,
     source::{Place, SourceFile, Span, paths},
     syntax::{
         json,
@@ -29,44 +31,121 @@ pub struct Launch {
     /// The value of `command`.
     pub node: Node,
     pub args: Vec<Node>,
+    /// The values of `env`.
+    pub environment: Vec<Node>,
     /// Whether a shell reads the command. Otherwise it is one program, which is given `args` as they are.
     pub has_shell: bool,
     pub is_posix: bool,
     /// With a shell, their spans index the command's text. Without one, they index the file.
     pub commands: Vec<ShellCommand>,
+    /// Whether it asks to be run in another folder than the project's root.
+    pub changes_folder: bool,
     /// The root of the plugin that it belongs to.
     pub plugin: Option<PathBuf>,
     /// The folder that holds `.claude`, for one that belongs to a project.
     pub project: Option<PathBuf>,
 }
 
+/// The part of a file that has hooks or servers, and the root of the plugin that they are for.
+struct Holder {
+    node: Node,
+    plugin: Option<PathBuf>,
+}
+
+impl Holder {
+    fn in_file(node: Node, is_in_plugin: bool, file: OpenFile<'_>, catalog: &Catalog) -> Self {
+        let plugin = catalog.plugin_around(file.path).filter(|_| is_in_plugin);
+        Self {
+            node,
+            plugin: plugin.map(|plugin| plugin.folder().to_owned()),
+        }
+    }
+
+    /// What a manifest, or each entry of a marketplace, says of a plugin for Claude Code.
+    fn definitions(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Self> {
+        let plugins = match file.kind {
+            FileKind::PluginManifest => Vec::from_iter(catalog.plugin_around(file.path)),
+            FileKind::Marketplace => catalog.inventory.plugin_folders().collect(),
+            _ => Vec::new(),
+        };
+        let holder = |definition: &Definition| {
+            Some(Self {
+                node: definition.node()?.clone(),
+                plugin: Some(definition.folder.to_path_buf()),
+            })
+        };
+        let claudes = PluginFormat::Of(Host::Claude);
+        let mut holders = Vec::new();
+        for plugin in plugins {
+            let manifest = plugin.manifest_for(claudes);
+            let entries = plugin
+                .definitions
+                .iter()
+                .filter(|known| known.entry.is_some() && known.format() == claudes);
+            let in_file = manifest
+                .into_iter()
+                .chain(entries)
+                .filter(|known| known.file.path == file.path);
+            holders.extend(in_file.filter_map(holder));
+        }
+        holders
+    }
+}
+
 /// The command hooks that Claude Code takes from `file`.
 pub fn of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
-    let Some((root, is_in_plugin)) = holder_of_hooks(file, catalog) else {
-        return Vec::new();
-    };
-    let events = root.inline_maps("hooks").flat_map(Node::pairs);
     let mut launches = Vec::new();
-    for event in events {
-        for handler in event.value.items().iter().flat_map(handlers_of) {
-            let has_shell = handler.get("args").is_none();
-            let launch = Launch::of(handler, has_shell, file, is_in_plugin, catalog);
-            launches.extend(launch.map(|launch| Launch {
-                event: event.name().to_owned(),
-                ..launch
-            }));
+    for holder in holder_of_hooks(file, catalog)
+        .into_iter()
+        .chain(Holder::definitions(file, catalog))
+    {
+        for event in holder.node.inline_maps("hooks").flat_map(Node::pairs) {
+            for handler in event.value.items().iter().flat_map(handlers_of) {
+                let has_shell = handler.get("args").is_none();
+                let launch = Launch::of(
+                    handler,
+                    "command",
+                    has_shell,
+                    file,
+                    holder.plugin.as_deref(),
+                );
+                launches.extend(launch.map(|launch| Launch {
+                    event: event.name().to_owned(),
+                    ..launch
+                }));
+            }
         }
     }
     launches
 }
 
-/// The object in `file` whose `hooks` Claude Code reads, and whether it does so for a plugin.
-fn holder_of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Option<(Node, bool)> {
-    match file.kind {
+/// The hooks in a project's `.github/hooks` that Copilot CLI gives to Bash.
+pub fn of_copilots_hooks(file: OpenFile<'_>) -> Vec<Launch> {
+    let folder = paths::parent(file.path);
+    let source = file
+        .source
+        .filter(|_| file.kind == FileKind::Hooks && folder.ends_with(".github/hooks"));
+    let Some(root) = source.and_then(|source| json::parse(&source.text).ok()) else {
+        return Vec::new();
+    };
+    let events = root.inline_maps("hooks").flat_map(Node::pairs);
+    let handlers = events.flat_map(|event| event.value.items());
+    let launch = |handler: &Node| {
+        let of_key = |key| Launch::of(handler, key, true, file, None);
+        Some(Launch {
+            project: Some(paths::parent(paths::parent(folder)).to_owned()),
+            ..of_key("bash").or_else(|| of_key("command"))?
+        })
+    };
+    handlers.filter_map(launch).collect()
+}
+
+fn holder_of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Option<Holder> {
+    let (node, is_in_plugin) = match file.kind {
         FileKind::Skill => {
             file.page?.frontmatter.as_ref().ok()?.get("hooks")?;
             let skill = catalog.skill_in(paths::parent(file.path))?;
-            Some((keys_of(file.page?)?, catalog.plugin_of(skill).is_some()))
+            (keys_of(file.page?)?, catalog.plugin_of(skill).is_some())
         }
         FileKind::Agent => {
             let forms = catalog.page_forms(file.path, file.kind);
@@ -75,77 +154,75 @@ fn holder_of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Option<(Node, bool)
                 .find(|known| known.host == Host::Claude)?
                 .form
                 .hooks?;
-            Some((keys_of(file.page?)?, false))
+            (keys_of(file.page?)?, false)
         }
-        FileKind::PluginManifest => Some((claudes_manifest(file.path, catalog)?.clone(), true)),
         FileKind::Hooks | FileKind::Settings => {
             let forms = catalog.hook_forms(file.path);
             let form = forms.iter().find(|known| known.host == Host::Claude)?.form;
             let root = DataFile::parse(Arc::clone(file.source?), form.syntax)
                 .root
                 .ok()?;
-            Some((root, form.home.in_plugin().is_some()))
+            (root, form.home.in_plugin().is_some())
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(Holder::in_file(node, is_in_plugin, file, catalog))
 }
 
 /// The local servers that Claude Code takes from `file`.
 pub fn of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
-    let Some((maps, is_in_plugin)) = maps_of_servers(file, catalog) else {
-        return Vec::new();
-    };
-    let entries = maps.iter().flat_map(Node::pairs).map(|pair| &pair.value);
-    let local = entries.filter(|entry| {
+    let (own_map, definitions) = (
+        map_of_servers(file, catalog),
+        Holder::definitions(file, catalog),
+    );
+    let inline = definitions.iter().flat_map(|holder| {
+        holder
+            .node
+            .inline_maps("mcpServers")
+            .map(move |map| (map, holder))
+    });
+    let is_local = |entry: &&Node| {
         entry
             .value_of("type")
             .is_none_or(|kind| kind.as_str() == Some("stdio"))
-    });
-    local
-        .filter_map(|entry| Launch::of(entry, false, file, is_in_plugin, catalog))
-        .collect()
-}
-
-fn maps_of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Option<(Vec<Node>, bool)> {
-    match file.kind {
-        FileKind::PluginManifest => Some((
-            claudes_manifest(file.path, catalog)?
-                .inline_maps("mcpServers")
-                .cloned()
-                .collect(),
-            true,
-        )),
-        FileKind::Servers => {
-            let forms = catalog.server_forms(file.path);
-            let form = forms.iter().find(|known| known.host == Host::Claude)?.form;
-            let root = DataFile::parse(Arc::clone(file.source?), form.syntax)
-                .root
-                .ok()?;
-            Some((
-                vec![form.servers_in(&root)?.clone()],
-                form.home.in_plugin().is_some(),
-            ))
-        }
-        _ => None,
+    };
+    let mut launches = Vec::new();
+    for (map, holder) in own_map
+        .iter()
+        .map(|holder| (&holder.node, holder))
+        .chain(inline)
+    {
+        let local = map.pairs().iter().map(|pair| &pair.value).filter(is_local);
+        launches.extend(local.filter_map(|entry| {
+            Launch::of(entry, "command", false, file, holder.plugin.as_deref())
+        }));
     }
+    launches
 }
 
-fn claudes_manifest<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a Node> {
-    let manifest = catalog
-        .plugin_around(path)?
-        .manifest_for(PluginFormat::Of(Host::Claude))?;
-    manifest.node().filter(|_| manifest.file.path == path)
+fn map_of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Option<Holder> {
+    let source = file.source.filter(|_| file.kind == FileKind::Servers)?;
+    let forms = catalog.server_forms(file.path);
+    let form = forms.iter().find(|known| known.host == Host::Claude)?.form;
+    let root = DataFile::parse(Arc::clone(source), form.syntax).root.ok()?;
+    let is_in_plugin = form.home.in_plugin().is_some();
+    Some(Holder::in_file(
+        form.servers_in(&root)?.clone(),
+        is_in_plugin,
+        file,
+        catalog,
+    ))
 }
 
 impl Launch {
     fn of(
         entry: &Node,
+        key: &str,
         has_shell: bool,
         file: OpenFile<'_>,
-        is_in_plugin: bool,
-        catalog: &Catalog,
+        plugin: Option<&Path>,
     ) -> Option<Self> {
-        let node = entry.value_of("command")?;
+        let node = entry.value_of(key)?;
         let command = node.as_str()?;
         let args = entry.value_of("args").map_or(&[][..], Node::items);
         let commands = if has_shell {
@@ -161,7 +238,6 @@ impl Launch {
                 ..ShellCommand::default()
             }]
         };
-        let plugin = catalog.plugin_around(file.path).filter(|_| is_in_plugin);
         let own_folder = file
             .path
             .ancestors()
@@ -171,13 +247,21 @@ impl Launch {
             event: String::new(),
             node: node.clone(),
             args: args.to_vec(),
+            environment: entry
+                .inline_maps("env")
+                .flat_map(Node::pairs)
+                .map(|pair| pair.value.clone())
+                .collect(),
             has_shell,
             is_posix: has_shell
                 && entry.value_of("shell").and_then(Node::as_str) != Some("powershell"),
             commands,
-            plugin: plugin.map(|plugin| plugin.folder().to_owned()),
+            changes_folder: entry
+                .value_of("cwd")
+                .is_some_and(|folder| !matches!(folder.as_str(), Some("." | "./"))),
+            plugin: plugin.map(Path::to_owned),
             project: own_folder
-                .filter(|_| !is_in_plugin)
+                .filter(|_| plugin.is_none())
                 .map(|path| paths::parent(path).to_owned()),
         })
     }
@@ -215,89 +299,6 @@ impl Launch {
             (Some(root), _) => catalog.existing(root, below_variable(path, PLUGIN_ROOT)?),
             (_, Some(root)) if path.contains('/') && !path.starts_with(['/', '~']) => {
                 catalog.existing(root, below_variable(path, PROJECT_ROOT).unwrap_or(path))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether a script in the `hooks` folder of the plugin at `root` names `file`, as one that builds it would.
-    fn is_named_by_hook(&self, file: &Path, root: &Path, catalog: &Catalog) -> bool {
-        let (hooks, name) = (root.join("hooks"), format!("/{}", paths::name(file)));
-        let scripts = catalog
-            .inventory
-            .tree
-            .folder(&hooks)
-            .into_iter()
-            .flat_map(|folder| folder.files());
-        scripts
-            .filter(|path| *path != self.source.path)
-            .filter_map(|path| catalog.text_of(&path))
-            .any(|script| script.text.contains(&name))
-    }
-
-    /// The finding for a script in the plugin or the project that is missing or has no run bit.
-    pub fn unusable_script(&self, runner: &str, catalog: &Catalog) -> Option<Finding> {
-        let (word, call) = self.script()?;
-        let (root, below, whole) = match (&self.plugin, &self.project) {
-            (Some(root), _) => (root, below_variable(&word.value, PLUGIN_ROOT)?, "plugin"),
-            (_, Some(root)) => {
-                let in_own_folder = Some(word.value.trim_start_matches("./"))
-                    .filter(|path| path.starts_with(".claude/"));
-                (
-                    root,
-                    below_variable(&word.value, PROJECT_ROOT).or(in_own_folder)?,
-                    "project",
-                )
-            }
-            _ => return None,
-        };
-        // The shell makes the rest of such a path, or an install or a build makes the file.
-        let is_made_later =
-            |name: &str| matches!(name, "node_modules" | ".venv" | "venv" | "vendor");
-        if below.is_empty()
-            || below.contains(['$', '*', '?', '`', '{', ' '])
-            || below.split('/').any(is_made_later)
-        {
-            return None;
-        }
-        let report = |fault: &str, help: String| {
-            let message = format!("{runner} runs `{}`, which {fault}", shown(below));
-            Finding::new(self.source.at(self.node_of(word).span), message, help)
-                .about(below)
-                .minor()
-        };
-        let missing = format!("is not in the {whole}");
-        match catalog.locate(root, below) {
-            (
-                _,
-                LinkStatus::Missing {
-                    nearest: Some(meant),
-                }
-                | LinkStatus::WrongCase { actual: meant },
-            ) => Some(report(
-                &missing,
-                format!("did you mean `{}`?", paths::relative(root, &meant)),
-            )),
-            (path, LinkStatus::Missing { .. }) => {
-                // Each developer builds it, or the plugin does so as a session starts.
-                let is_built = catalog.would_be_ignored(&path, &self.source.path)
-                    && (self.plugin.is_none() || self.is_named_by_hook(&path, root, catalog));
-                let finding = report(&missing, "add the file, or correct the path".to_owned());
-                Some(finding.pedantic_if(is_built))
-            }
-            (path, _)
-                if call == Call::Direct
-                    && (self.is_posix || !self.has_shell)
-                    && catalog.lacks_run_bit(&path) =>
-            {
-                let help = format!(
-                    "run `chmod +x {}`, or name its interpreter first",
-                    paths::display(&path)
-                );
-                Some(report("has no run bit", help).fix(Fix::new(
-                    "set the run bit",
-                    [Change::MakeExecutable { path }],
-                )))
             }
             _ => None,
         }

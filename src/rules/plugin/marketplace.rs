@@ -17,7 +17,7 @@ use crate::{
     hosts::{
         Consequence,
         Host::{Claude, Codex, Copilot},
-        MarketplaceForm, REMOTE_SOURCES, is_reserved_marketplace,
+        MarketplaceForm, REMOTE_SOURCES, inline_parts, is_reserved_marketplace,
     },
     rules::{Finding, Fix},
     schema::{departures, misspelt_keys, opening, shown},
@@ -157,6 +157,9 @@ fn check_entry_keys(file: HostFile<'_>, entry: &Node, form: &MarketplaceForm) ->
         Consequence::IGNORED,
         misspelt_keys(entry.pairs(), form.entry_keys),
     ));
+    if file.host == Claude {
+        findings.extend(file.report(form.entry_refusal, inline_parts(entry)));
+    }
     let of_source = entry
         .value_of("source")
         .map_or_else(Vec::new, |source| check_remote_source(file, entry, source));
@@ -295,7 +298,14 @@ fn local_folder(
     };
     let needs_dot_slash = marketplace.format.needs_dot_slash();
     let found = if needs_dot_slash && text.split('/').any(|name| name == "..") {
-        let help = "paths start from the marketplace's root, not from this file's folder: write one from `./` down";
+        let is_above_root = catalog
+            .existing(&start, text)
+            .is_some_and(|folder| !folder.starts_with(&marketplace.base));
+        let help = if is_above_root {
+            "move the plugin below the marketplace's root, or the marketplace's folder up above the plugin"
+        } else {
+            "paths start from the marketplace's root, not from this file's folder: write one from `./` down"
+        };
         Err(Box::new(written.finding("holds `..`", help)))
     } else if needs_dot_slash
         && text != "."

@@ -6,6 +6,7 @@ use std::{
 use super::{
     host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
+    launched_script,
 };
 use crate::{
     catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
@@ -43,7 +44,7 @@ rule! {
     /// { "mcpServers": { "tickets": { "type": "http", "url": "https://example.com/mcp" } } }
     /// ```
     name: "mcp", severity: Error, profiles: Both, each_file: check,
-    reads: |kind| matches!(kind, FileKind::Servers | FileKind::Settings | FileKind::PluginManifest),
+    reads: |kind| matches!(kind, FileKind::Servers | FileKind::Settings | FileKind::PluginManifest | FileKind::Marketplace),
     task: TaskKind::Servers
 }
 
@@ -74,7 +75,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     for launch in launch::of_servers(file, catalog) {
         findings.extend(
             command_line_as_program(&launch)
-                .or_else(|| launch.unusable_script("the server", catalog)),
+                .or_else(|| launched_script::check(&launch, "the server", catalog)),
         );
     }
     for finding in &mut findings {

@@ -3,6 +3,7 @@
 pub mod agent_file;
 pub mod hooks;
 pub mod launch;
+mod launched_script;
 pub mod manifest;
 pub mod marketplace;
 pub mod mcp;

@@ -24,7 +24,8 @@ pub fn check(revisions: &Revisions<'_>) -> Vec<Finding> {
             continue;
         };
         for definition in versioned(plugin) {
-            if affects_users(definition, plugin, path)
+            if (affects_users(definition, plugin, path)
+                || has_other_parts(definition, path, revisions))
                 && seen.insert((&definition.file.path, definition.entry))
             {
                 findings.extend(same_version(definition, path, revisions));
@@ -60,16 +61,33 @@ fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) ->
     !is_about_the_plugin && !is_hidden
 }
 
+/// Whether `changed` is the file of `definition`, and it now gives other hooks, servers or paths of parts.
+fn has_other_parts(definition: &Definition, changed: &Path, revisions: &Revisions<'_>) -> bool {
+    const PARTS: &str =
+        "skills commands agents hooks mcpServers lspServers outputStyles userConfig";
+    let differs = |then: &Definition, key: &str| match (definition.get(key), then.get(key)) {
+        (Some(now), Some(then)) => !now.says_the_same_as(then),
+        (now, then) => now.is_some() != then.is_some(),
+    };
+    definition.file.path == changed
+        && as_it_was(definition, revisions)
+            .is_some_and(|then| PARTS.split(' ').any(|key| differs(then, key)))
+}
+
+fn as_it_was<'a>(definition: &Definition, revisions: &Revisions<'a>) -> Option<&'a Definition> {
+    let earlier = &revisions.then.plugin_in(&definition.folder)?.definitions;
+    earlier
+        .iter()
+        .find(|then| then.file.path == definition.file.path && then.name() == definition.name())
+}
+
 fn same_version(
     definition: &Definition,
     changed: &Path,
     revisions: &Revisions<'_>,
 ) -> Option<Finding> {
     let node = definition.get("version")?;
-    let earlier = &revisions.then.plugin_in(&definition.folder)?.definitions;
-    let same = earlier
-        .iter()
-        .find(|then| then.file.path == definition.file.path && then.name() == definition.name())?;
+    let same = as_it_was(definition, revisions)?;
     let version = node
         .text()
         .filter(|now| same.get("version").and_then(|then| then.text()) == Some(now))?;

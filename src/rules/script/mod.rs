@@ -53,11 +53,17 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             Vec::new()
         }
         (Some(page), _) => check_calls(page, skill, catalog),
-        (None, Some(script)) if file.kind == FileKind::Script && is_shell_script(script) => {
-            Vec::from_iter(carriage_return(script).map(|place| with_crlf(place, script)))
-        }
-        (None, Some(script)) => Vec::from_iter(powershell::check(script)),
+        (None, Some(script)) if file.kind == FileKind::Script => Vec::from_iter(misread(script)),
         _ => Vec::new(),
+    }
+}
+
+/// What keeps its interpreter from reading `script`, however it is called.
+pub(super) fn misread(script: &Arc<SourceFile>) -> Option<Finding> {
+    if is_shell_script(script) {
+        carriage_return(script).map(|place| with_crlf(place, script))
+    } else {
+        powershell::check(script)
     }
 }
 

@@ -47,11 +47,12 @@ pub fn check(
             forms.iter().any(|form| form.host == Host::Claude) && !may_lead_a_session(page, catalog)
         }
     };
-    // A page that says that the tool may be missing provides for that.
+    // A page that says that the tool may be missing provides for that, perhaps in a language that we cannot read.
     let is_doubted = |&span: &Span| {
         let (before, after) = line_around(&page.file.text, span);
         Context::between(before, after).is_doubted()
             || words(after).any(|word| lists("cannot unavailable available", word))
+            || after.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
     };
     let message =
         format!("the model is told to use `{TOOL}`, which Claude Code does not give to {runner}");

@@ -36,6 +36,14 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
         .iter()
         .map(|plugin| paths::parent(plugin.folder()))
         .collect();
+    // Plugins may be sorted into folders by topic.
+    let is_beside_offered = |folder: &Path| {
+        let (home, usual) = (paths::parent(folder), marketplace.base.join("plugins"));
+        let is_topic =
+            |home: &Path| paths::parent(home) == usual && catalog.plugin_in(home).is_none();
+        homes.contains(home)
+            || (is_topic(home) && !is_kept_back(home) && homes.iter().any(|other| is_topic(other)))
+    };
     // An entry of the same name may fetch the plugin from elsewhere, or has a wrong source and a finding of its own.
     let names: FxHashSet<&str> = marketplace
         .entries()
@@ -59,15 +67,10 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
             continue;
         };
         let folder_name = paths::name(folder);
-        let is_kept_back = folder_name.starts_with(['.', '_'])
-            || names_a_sample(&folder_name)
-            || ["template", "example"]
-                .iter()
-                .any(|word| folder_name.contains(word));
         let is_named = names.contains(manifest.name().unwrap_or(&folder_name));
-        if homes.contains(paths::parent(folder))
+        if is_beside_offered(folder)
             && folder.starts_with(&marketplace.base)
-            && !is_kept_back
+            && !is_kept_back(folder)
             && !is_named
         {
             let way = format!("./{}", paths::relative(&marketplace.base, folder));
@@ -85,4 +88,16 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
     }
     // A marketplace that offers the smaller part is a selection.
     (findings.len() <= offered.len()).then_some(findings)
+}
+
+fn is_kept_back(folder: &Path) -> bool {
+    let name = paths::name(folder);
+    // `email-templates` is about templates, where `plugin-template` is one.
+    let is_about_them = name.ends_with("-templates");
+    name.starts_with(['.', '_'])
+        || (!is_about_them
+            && (names_a_sample(&name)
+                || ["template", "example"]
+                    .iter()
+                    .any(|word| name.contains(word))))
 }

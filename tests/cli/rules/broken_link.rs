@@ -5,7 +5,7 @@ use super::helpers::{
     tides::{NOTES, assert_each_is_clean, with_body},
     wording::wording,
 };
-use crate::support::SKILL;
+use crate::support::{Project, SKILL};
 
 #[test]
 fn a_link_from_the_skills_root_is_mended_and_other_dead_ones_are_warnings() {
@@ -364,4 +364,46 @@ fn the_help_spells_a_target_as_it_would_be_typed() {
         let said = super::helpers::wording::wording(&project, "broken-link");
         assert!(said.contains(meant), "{said}");
     }
+}
+
+#[test]
+fn a_dead_link_in_what_the_editor_loads_is_a_warning() {
+    for page in [
+        "agents/a.agent.md",
+        "instructions/a.instructions.md",
+        "prompts/a.prompt.md",
+    ] {
+        let path = format!(".github/{page}");
+        let project = Project::empty();
+        let linking_to = |target: &str| {
+            project
+                .write(
+                    &path,
+                    format!("---\ndescription: Plans.\n---\nFollow [the plan]({target}).\n"),
+                )
+                .findings(&[])
+        };
+        project.write("docs/plan.md", "# Plan\n");
+        assert_eq!(linking_to("../../docs/plan.md"), [""; 0]);
+        assert_eq!(linking_to("docs/plan.md"), [""; 0]);
+        assert_eq!(
+            linking_to("../../docs/gone.md"),
+            [format!("warning broken-link {path}:4")]
+        );
+    }
+}
+
+#[test]
+fn the_only_file_of_that_name_in_the_plugin_is_suggested() {
+    let project = plugin_with("Follow [the table](references/heights.md).");
+    let suggests = || {
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("did you mean `../../shared/heights.md`?")
+    };
+    project.write("shared/heights.md", "# Heights\n");
+    assert!(suggests());
+    project.write("other/heights.md", "# Heights\n");
+    assert!(!suggests());
 }

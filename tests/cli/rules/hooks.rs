@@ -215,10 +215,7 @@ fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
             "hooks/hooks.json",
             json!({"hooks": {"PreToolUse": run, "PostToolUse": run}}).to_string(),
         )
-        .write(
-            "hooks/guard.sh",
-            "# Guards.\r\nfile=\"$CLAUDE_FILE_PATH\"\r\n",
-        );
+        .write("hooks/guard.sh", "# Guards.\nfile=\"$CLAUDE_FILE_PATH\"\n");
     let report = project.run(&["validate", "--format", "json"]).json();
     let [finding] = &report["findings"].as_array().unwrap()[..] else {
         panic!("{report}");
@@ -237,7 +234,7 @@ fn a_fault_in_a_script_is_shown_there_once_however_many_hooks_run_it() {
     assert_eq!(project.findings(&[]), [""; 0]);
     assert_eq!(project.findings(&["--isolated"]).len(), 1);
     let in_skill = "skills/tides/scripts/guard.sh";
-    let script = project.read("hooks/guard.sh").replace('\r', "");
+    let script = project.read("hooks/guard.sh");
     let moved = project
         .read("hooks/hooks.json")
         .replace("hooks/guard.sh", in_skill);

@@ -93,3 +93,21 @@ fn a_link_that_only_cites_a_source_is_pedantic_in_a_plugin() {
         .write(".claude/skills/sowing/SKILL.md", plain("sowing"));
     assert_reported(&alone, "link-leaves-skill");
 }
+
+#[test]
+fn a_skill_around_the_linking_one_is_not_the_files_owner() {
+    let page = |name: &str, body: &str| format!("---\nname: {name}\ndescription: d\n---\n{body}\n");
+    let said = super::helpers::wording::wording_for(
+        "link-leaves-skill",
+        &[
+            ("skillkit.toml", "profile = \"standard\"\n"),
+            ("SKILL.md", &page("sea", "Look.")),
+            ("notes.md", "# Notes\n"),
+            (
+                "skills/tides/SKILL.md",
+                &page("tides", "Follow [the notes](../../notes.md)."),
+            ),
+        ],
+    );
+    assert!(said.contains("help: copy the file into"), "{said}");
+}

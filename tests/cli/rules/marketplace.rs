@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::helpers::{
     examples::wording_of_bad_example,
-    plugins::{MARKETPLACE, allotment, assert_finds},
+    plugins::{MARKETPLACE, allotment, assert_finds, marketplace},
 };
 use crate::support::Project;
 
@@ -149,4 +149,20 @@ fn a_remote_shows_that_the_readme_means_this_marketplace_and_each_command_is_men
     assert_eq!(project.findings(&[]), ["warning marketplace README.md:2"]);
     project.succeed("validate --fix --unsafe-fixes");
     assert_eq!(project.read("README.md"), readme("shop"));
+}
+
+#[test]
+fn a_plugin_above_the_marketplaces_root_has_no_path_from_there() {
+    let project = Project::empty();
+    project
+        .write(
+            "shop/.claude-plugin/marketplace.json",
+            marketplace(json!([{"name": "beds", "source": "../beds"}])),
+        )
+        .write("beds/.claude-plugin/plugin.json", r#"{"name": "beds"}"#);
+    let said = project.run(&["validate"]).stdout;
+    assert!(
+        said.contains("move the plugin below the marketplace's root"),
+        "{said}"
+    );
 }

@@ -281,3 +281,12 @@ fn a_plugins_example_of_a_skill_and_a_skeleton_are_pedantic() {
         first_run::assert_pedantic(&project, "V-01");
     }
 }
+
+#[test]
+fn a_plain_skill_md_that_the_outer_skill_reads_is_one_of_its_pages() {
+    let project = super::helpers::first_run::plugin_with("Read `steps/dig/SKILL.md` first.");
+    project.write("skills/tides/steps/dig/SKILL.md", "# Dig\n\nDig a hole.\n");
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.edit("skills/tides/SKILL.md", "`steps/dig/SKILL.md`", "the table");
+    super::helpers::first_run::assert_reported(&project, "V-01");
+}

@@ -735,3 +735,29 @@ fn a_script_that_is_shown_for_the_user_calls_its_own_neighbours() {
     let shown = "```sh\n#!/bin/sh\n# scripts/all.sh -- every check\n./scripts/ebb.sh --all\n```";
     assert_pedantic(&plugin_with(shown), "missing-file");
 }
+
+#[test]
+fn the_only_script_of_that_name_in_the_plugin_is_suggested() {
+    let project = plugin_with("Run `python ${CLAUDE_PLUGIN_ROOT}/scripts/heights.py`.");
+    let said = project
+        .write("tools/sea/heights.py", "")
+        .run(&["validate"])
+        .stdout;
+    assert!(
+        said.contains("did you mean `tools/sea/heights.py`?"),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_attachment_is_needed_before_the_model_makes_anything() {
+    let (project, prompt) = (Project::empty(), ".github/prompts/a.prompt.md");
+    project.write(
+        prompt,
+        "---\ndescription: Plans.\n---\nCreate a plan from #file:../../docs/form.md now.\n",
+    );
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning missing-file {prompt}:4")]
+    );
+}

@@ -192,3 +192,22 @@ fn a_part_that_is_listed_already_is_not_offered_for_a_missing_one() {
         );
     }
 }
+
+#[test]
+fn a_server_added_to_the_manifest_needs_a_new_version_and_a_keyword_does_not() {
+    let manifest = "plugins/beds/.claude-plugin/plugin.json";
+    for (key, expected) in [
+        (r#""keywords": ["soil"]"#, 0),
+        (r#""mcpServers": {"a": {"command": "tides"}}"#, 1),
+    ] {
+        let project = allotment();
+        project
+            .commit()
+            .edit(manifest, "\"version\"", &format!("{key}, \"version\""));
+        assert_eq!(
+            project.findings(&["--since", "HEAD"]).len(),
+            expected,
+            "{key}"
+        );
+    }
+}

@@ -270,3 +270,15 @@ fn an_agent_whose_name_only_starts_alike_may_be_the_users_own() {
     );
     assert_eq!(unknown_names(&project), [HIDDEN]);
 }
+
+#[test]
+fn words_that_we_cannot_read_may_rule_out_asking() {
+    let project = Project::empty();
+    for (rest, expected) in [("to confirm.", 1), ("は使わないこと。", 0)] {
+        project.write(
+            ".claude/agents/a.md",
+            format!("---\nname: a\ndescription: d\n---\nUse AskUserQuestion {rest}\n"),
+        );
+        assert_eq!(project.findings(&[]).len(), expected, "{rest}");
+    }
+}

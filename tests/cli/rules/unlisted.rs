@@ -272,3 +272,31 @@ fn a_table_keeps_no_row_for_a_skill_that_is_gone() {
         );
     }
 }
+
+#[test]
+fn a_plugin_about_templates_is_not_kept_back() {
+    let said = wording_of_marketplace("plugins/email-templates/.claude-plugin", "two");
+    assert!(said.contains("`./plugins/email-templates`"), "{said}");
+}
+
+#[test]
+fn plugins_may_be_sorted_by_topic() {
+    let marketplace = r#"{"name": "shed", "owner": {"name": "t"}, "plugins": [{"name": "one", "source": "./plugins/sea/one"}]}"#;
+    for (topic, is_reported) in [("land", true), ("_old", false)] {
+        let said = wording_for(
+            "unlisted",
+            &[
+                (".claude-plugin/marketplace.json", marketplace),
+                (
+                    "plugins/sea/one/.claude-plugin/plugin.json",
+                    r#"{"name": "one"}"#,
+                ),
+                (
+                    &format!("plugins/{topic}/two/.claude-plugin/plugin.json"),
+                    r#"{"name": "two"}"#,
+                ),
+            ],
+        );
+        assert_eq!(said.contains("/two`"), is_reported, "{said}");
+    }
+}
