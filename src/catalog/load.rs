@@ -29,6 +29,7 @@ impl Catalog {
 
     /// The catalog of `scope`, which may hold no skills yet.
     pub fn load(files: &Files, scope: Scope, flags: &Flags) -> Result<Self> {
+        let files = &sparse::with_left_out(files, &scope.root);
         let config = Config::load(files, &scope.root, flags)?;
         Ok(Self::load_with(files, scope, config))
     }

@@ -101,7 +101,8 @@ impl Catalog {
             let nearest = above.find_map(|above| self.inventory.tree.folder(above));
             nearest.is_some_and(|folder| folder.would_ignore(path))
         };
-        is_ignored(path) && !is_ignored(&referrer.with_file_name("any-file"))
+        (is_ignored(path) && !is_ignored(&referrer.with_file_name("any-file")))
+            || self.files.left_out_patterns_for(path).is_some()
     }
 
     /// Whether `target` is there from a folder above `folder`: a plugin's root, the repository's, or one between.

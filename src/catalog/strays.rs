@@ -81,7 +81,7 @@ impl Catalog {
         if self.config.settings.profile.is_some() || self.convention.is_some() {
             return None;
         }
-        if self.merely_carries_strays {
+        if self.merely_carries_strays || self.leaves_out_links_for_hosts() {
             return Some(Corners { catalog_home: None });
         }
         let is_loaded = |skill: &&Skill| {
@@ -107,6 +107,19 @@ impl Catalog {
         Some(Corners {
             catalog_home: is_catalogs.then_some(home),
         })
+    }
+
+    /// Whether a sparse checkout leaves out a symlink by which a host would find one of the skills.
+    fn leaves_out_links_for_hosts(&self) -> bool {
+        let has_link = |home: PathBuf| {
+            self.files.is_left_out(&home)
+                || self
+                    .skills
+                    .iter()
+                    .any(|skill| self.files.is_left_out(&home.join(&skill.name)))
+        };
+        self.files.is_sparse()
+            && Host::skills_folders().any(|home| has_link(self.root().join(home)))
     }
 
     /// Whether the project has no chosen profile and no convention, and merely carries the skills that lie outside hosts' reach.

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use super::{Plan, Step};
 use crate::{
     catalog::Installers,
-    source::{Files, Stamp, boundary, describe_io, interrupt, paths},
+    source::{Files, Stamp, boundary, describe_io, interrupt, paths, sparse::LeftOut},
 };
 use action::{Action, Effect, FileDigest, JournalSlot};
 use batch::Batch;
@@ -53,6 +53,7 @@ impl Plan {
         };
         self.require_no_foreign_copy()?;
         let root = paths::real(&self.root);
+        self.require_none_left_out(&root)?;
         let journal = self
             .begin_journal(&root)
             .map_err(|cause| anyhow!("{}; nothing was changed", failure(first.path(), cause)))?;
@@ -92,6 +93,19 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    /// A file that a sparse checkout leaves out looks like a free place, and the next commit would replace it.
+    fn require_none_left_out(&self, root: &Path) -> Result<()> {
+        let left_out = LeftOut::around(root);
+        let steps = self
+            .steps
+            .iter()
+            .filter(|step| !matches!(step, Step::Prune { .. }));
+        steps
+            .flat_map(Step::paths)
+            .try_for_each(|path| left_out.require_none_at(&paths::in_real_folder(path)))
+            .map_err(|cause| anyhow!("{cause}; nothing was changed"))
     }
 
     /// The journal goes in the root; where that takes no new file, as far down as still holds every step.

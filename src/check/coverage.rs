@@ -15,6 +15,8 @@ use crate::{
 /// All its paths have their folder's symlinks resolved.
 pub struct Coverage<'a> {
     files: &'a Files,
+    /// Those of sparse checkouts, which know of files that are not on disk.
+    sparse: Vec<Files>,
     /// The profile that each file was checked under; `None` when a fault kept some rules from it.
     checked: FxHashMap<PathBuf, Option<Profile>>,
     named: Vec<PathBuf>,
@@ -58,6 +60,12 @@ impl<'a> Coverage<'a> {
             .collect();
         Self {
             files,
+            sparse: catalogs
+                .iter()
+                .map(|catalog| &catalog.files)
+                .filter(|files| files.is_sparse())
+                .cloned()
+                .collect(),
             checked,
             named,
             has_crashed: !outcome.crashes.is_empty(),
@@ -68,7 +76,9 @@ impl<'a> Coverage<'a> {
     pub fn includes(&self, path: &Path, rule: &str) -> bool {
         let rule = rules::RULES.iter().find(|known| known.answers_to(rule));
         match self.checked.get(path) {
-            _ if self.has_crashed => false,
+            _ if self.has_crashed || self.sparse.iter().any(|files| files.is_left_out(path)) => {
+                false
+            }
             Some(Some(profile)) => rule.is_none_or(|rule| rule.applies_under(*profile)),
             // Without readable frontmatter, most rules have nothing to go by.
             Some(None) => false,

@@ -69,7 +69,9 @@ impl Checker<'_> {
         is_silenced: bool,
         skill: Option<&Skill>,
     ) {
-        if self.catalog.files.is_left_out(&finding.place.file.path) {
+        if self.catalog.files.is_sparse()
+            && self.is_beyond_checkout(&finding.place.file.path, skill)
+        {
             return;
         }
         let severity = self.severity(rule, &finding.place.file.path);
@@ -101,6 +103,14 @@ impl Checker<'_> {
             skill: skill.map(|skill| skill.id.clone()),
             finding,
         });
+    }
+
+    /// Whether a sparse checkout leaves out the file at `path`, or the manifest that says what a plugin's file is for.
+    fn is_beyond_checkout(&self, path: &Path, skill: Option<&Skill>) -> bool {
+        let (files, plugin) = (&self.catalog.files, self.catalog.plugin_around(path));
+        let mut manifests = plugin.into_iter().flat_map(|plugin| plugin.manifests());
+        files.is_left_out(path)
+            || (skill.is_none() && manifests.any(|manifest| files.is_left_out(&manifest.file.path)))
     }
 
     /// Whether the finding is pedantic or is where no host is meant to look, and the user has not asked for strictness.

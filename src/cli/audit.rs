@@ -93,6 +93,9 @@ pub fn run(arguments: AuditArguments, console: &Console) -> Result<Status> {
             console.carry_out(&plan, arguments.diff)?;
         }
     }
+    if catalog.files.is_sparse() {
+        console.note(crate::report::SPARSE_CHECKOUT);
+    }
     if catalog.is_profile_presumed() {
         console.note("With `--profile catalog`, the report also counts the keys and files that `--fix` can add.");
     }

@@ -27,7 +27,7 @@ use clap::ValueEnum;
 
 pub use human::{ReportStyle, diagnostics};
 pub use mentions::mentions;
-pub use summary::{problems, silenced, summary};
+pub use summary::{SPARSE_CHECKOUT, problems, silenced, summary};
 
 use crate::check::Outcome;
 

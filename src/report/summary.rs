@@ -11,6 +11,9 @@ use crate::{
     text::phrasing::{counted, series},
 };
 
+pub const SPARSE_CHECKOUT: &str =
+    "This is a sparse checkout; the files that it leaves out were not checked.";
+
 pub fn summary(outcome: &Outcome) -> String {
     let mut text: String = outcome.grounds.iter().map(profile_line).collect();
     if let Some(silenced) = silenced(outcome) {
@@ -21,7 +24,7 @@ pub fn summary(outcome: &Outcome) -> String {
         _ = writeln!(text, "Left out {count}; `--profile standard` shows all.");
     }
     if outcome.is_sparse {
-        text += "This is a sparse checkout; the files that it leaves out were not checked.\n";
+        _ = writeln!(text, "{SPARSE_CHECKOUT}");
     }
     text + &totals(outcome)
 }

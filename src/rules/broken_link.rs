@@ -433,7 +433,12 @@ fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
         let mut rows = below.take_while(|line| line.trim_start().starts_with('|'));
         rows.any(|row| row.contains(['.', '…']) && row.chars().all(|c| "|.… ".contains(c)))
     };
+    // A pipe ends a table's cell even in code, which leaves the rest of that code to be read as a link.
+    let is_in_split_code = before.trim_start().starts_with('|')
+        && before.matches('`').count() % 2 == 1
+        && after.contains('`');
     teaches_links
+        || is_in_split_code
         || is_in_form()
         || (is_bundled && (is_record(&stem) || is_sample_file))
         || mention.is_in_sample()

@@ -1,4 +1,4 @@
-use super::{Finding, repair};
+use super::{Finding, metadata::leftovers, repair};
 use crate::{
     catalog::{Catalog, Skill, Slot, prompt_path},
     source::paths,
@@ -29,6 +29,19 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     vec![match &skill.prompt {
         Slot::Unreadable(_, error) => Finding::unreadable(skill.prompt.top(), error),
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
+        // A new one would lack what its author wrote in that.
+        Slot::Missing(_) if let Some(former) = leftovers::former_prompt(skill, catalog) => {
+            let help = format!(
+                "if the skill was renamed, rename `{}` to `{}` and correct its link; if not, delete that file first",
+                paths::display(former.path()),
+                paths::name(&expected)
+            );
+            Finding::new(
+                skill.definition.top(),
+                format!("`{}` has no prompt file", skill.name),
+                help,
+            )
+        }
         Slot::Missing(_) => {
             let name = skill.legal_name();
             let first = if name == skill.name {

@@ -29,6 +29,12 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// All that is in `skill` and is not ignored.
     pub fn read(&self, skill: &Path) -> Result<Contents> {
+        if let Some(patterns) = self.files.left_out_patterns_for(skill) {
+            bail!(
+                "`{}` is not in this sparse checkout, so what Git ignores would be shipped; add it with `git sparse-checkout add`",
+                paths::display(&patterns)
+            );
+        }
         let (mut contents, mut linked_folders) = (Contents::new(), 0);
         let mut pending = vec![(skill.to_owned(), String::new())];
         while let Some((path, prefix)) = pending.pop() {

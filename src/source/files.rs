@@ -251,8 +251,11 @@ impl Files {
     }
 
     /// Lists each of `paths` as a file that cannot be read, unless something is laid over it already.
-    pub(super) fn lay_left_out(&mut self, mut paths: Vec<PathBuf>) {
+    pub(super) fn lay_left_out(&mut self, mut paths: BTreeSet<PathBuf>) {
         paths.retain(|path| !self.overlay.contains_key(path));
+        if paths.is_empty() {
+            return;
+        }
         let stand_in = SourceFile::new(PathBuf::new(), String::new(), encoding::Encoding::Utf8);
         let stand_ins = paths
             .iter()
@@ -269,6 +272,14 @@ impl Files {
 
     pub fn is_left_out(&self, path: &Path) -> bool {
         self.left_out.contains(path)
+    }
+
+    /// A `.gitignore` that is left out, and whose patterns would apply to `path`.
+    pub fn left_out_patterns_for(&self, path: &Path) -> Option<PathBuf> {
+        let above = path.ancestors().take_while(|_| self.is_sparse());
+        above
+            .map(|folder| folder.join(".gitignore"))
+            .find(|file| self.is_left_out(file))
     }
 
     /// Hides what is on disk at `path`, with all that is below it.

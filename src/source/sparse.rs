@@ -1,17 +1,76 @@
-//! The files that a sparse checkout leaves off the disk. They are still the project's, so nothing that names them is broken.
+//! The files that a sparse checkout leaves off the disk. They are still the project's, so nothing that names them is
+//! broken, and nothing may be written in their place.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
-use super::{Files, history::git, paths, tracked::fields};
+use anyhow::{Result, bail};
+
+use super::{Files, ReadError, history::git, paths, tracked::fields};
+
+/// What one repository leaves out. A symlink that is on disk counts too, if its target does.
+#[derive(Default)]
+pub struct LeftOut(BTreeSet<PathBuf>);
+
+impl LeftOut {
+    pub fn around(path: &Path) -> Self {
+        let top = paths::repository_top(path).filter(|top| has_patterns(top));
+        top.map_or_else(Self::default, Self::in_repository)
+    }
+
+    fn in_repository(top: &Path) -> Self {
+        let answer = git(top, &["ls-files", "-z", "-t", "--stage"], "");
+        let (mut left_out, mut links) = (Self::default(), Vec::new());
+        for entry in fields(&answer.unwrap_or_default()) {
+            let Some((facts, name)) = entry.split_once('\t') else {
+                continue;
+            };
+            let path = || paths::resolve(top, Path::new(name));
+            if facts.starts_with("S ") {
+                // A user may also mark a file so that Git overlooks their edits to it.
+                left_out
+                    .0
+                    .extend(Some(path()).filter(|path| path.symlink_metadata().is_err()));
+            } else if facts.starts_with("H 120000") {
+                links.push(path());
+            }
+        }
+        links.retain(|link| {
+            let target =
+                paths::link_target(link).map(|target| paths::resolve(paths::parent(link), &target));
+            !link.exists() && target.is_some_and(|target| left_out.first_at(&target).is_some())
+        });
+        left_out.0.extend(links);
+        left_out
+    }
+
+    /// One that is at `path` or below it, or is a symlink on the way there.
+    fn first_at(&self, path: &Path) -> Option<&PathBuf> {
+        let below = self
+            .0
+            .range(path.to_owned()..)
+            .next()
+            .filter(|next| next.starts_with(path));
+        below.or_else(|| path.ancestors().find_map(|above| self.0.get(above)))
+    }
+
+    /// Fails unless all that Git has at `path` is on disk.
+    pub fn require_none_at(&self, path: &Path) -> Result<()> {
+        if let Some(file) = self.first_at(path) {
+            let error = ReadError::LeftOut;
+            bail!("`{}` {error}; {}", paths::display(file), error.help());
+        }
+        Ok(())
+    }
+}
 
 /// `files`, with a stand-in that cannot be read for each file that the repository around `root` leaves out.
 pub fn with_left_out(files: &Files, root: &Path) -> Files {
     let mut whole = files.clone();
-    if let Some(top) = paths::repository_top(root)
-        && !files.is_sparse()
-        && has_patterns(top)
-    {
-        whole.lay_left_out(left_out(top));
+    if !files.is_sparse() {
+        whole.lay_left_out(LeftOut::around(root).0);
     }
     whole
 }
@@ -22,14 +81,4 @@ fn has_patterns(top: &Path) -> bool {
     let pointer = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
     let own_folder = pointer.strip_prefix("gitdir:").map_or(".git", str::trim);
     top.join(own_folder).join("info/sparse-checkout").exists()
-}
-
-fn left_out(top: &Path) -> Vec<PathBuf> {
-    let entries = fields(&git(top, &["ls-files", "-z", "-t"], "").unwrap_or_default());
-    let skipped = entries.iter().filter_map(|entry| entry.strip_prefix("S "));
-    skipped
-        .map(|name| paths::resolve(top, Path::new(name)))
-        // A user may mark a file so that Git overlooks their edits to it.
-        .filter(|path| path.symlink_metadata().is_err())
-        .collect()
 }

@@ -49,3 +49,87 @@ fn nothing_is_removed_or_written_for_what_is_left_out() {
         assert_eq!(project.path(PROMPT).exists(), folders.len() == 2);
     }
 }
+
+#[test]
+fn no_command_writes_in_the_place_of_what_is_left_out() {
+    for command in [
+        "install diff-summary --host claude",
+        "uninstall diff-summary",
+        "audit --output docs/guide.md",
+        "move diff-summary digest",
+    ] {
+        let project = Project::valid();
+        project.succeed("install diff-summary --host claude");
+        project.write("docs/guide.md", "# Guide\n").commit().git(&[
+            "sparse-checkout",
+            "set",
+            "skills",
+            ".github",
+        ]);
+        let before = project.files();
+        project.refuse(command, "is not in this sparse checkout");
+        assert_eq!(project.files(), before, "{command}");
+    }
+}
+
+#[test]
+fn the_index_and_the_baseline_keep_what_they_say_of_a_skill_that_is_left_out() {
+    let project = Project::valid();
+    project.write(
+        "README.md",
+        "# Skills\n\n<!-- skillkit:index -->\n<!-- /skillkit:index -->\n",
+    );
+    project.succeed("sync");
+    project.append(README, "\n## More\n\nRead [this](gone.md).\n");
+    project.succeed("validate --write-baseline known.json");
+    project
+        .commit()
+        .git(&["sparse-checkout", "set", "skills/testing", ".github"]);
+    let before = project.files();
+    project.succeed("sync");
+    project.succeed("validate --fix --write-baseline known.json");
+    assert_eq!(project.files(), before);
+    assert!(
+        project.read("README.md").contains("diff-summary")
+            && project.read("known.json").contains("gone.md")
+    );
+    assert!(project.succeed("audit").stderr.contains("sparse checkout"));
+}
+
+#[test]
+fn settings_and_patterns_that_are_left_out_are_not_taken_for_none() {
+    for (file, command) in [("skillkit.toml", "validate"), (".gitignore", "pack --output out")] {
+        let project = Project::valid();
+        project.write(file, "# Ours.\n").commit().git(&[
+            "sparse-checkout",
+            "set",
+            "--no-cone",
+            "/*",
+            &format!("!/{file}"),
+        ]);
+        project.refuse(command, &format!("`{file}` is not in this sparse checkout"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symlink_still_counts_if_it_or_its_target_is_left_out() {
+    for folders in [&["skills"][..], &["skills/ash", ".claude"]] {
+        let project = Project::empty();
+        for name in ["ash", "birch"] {
+            project
+                .write(
+                    &format!("skills/{name}/SKILL.md"),
+                    format!("---\nname: {name}\ndescription: d\n---\nGrow.\n"),
+                )
+                .symlink(
+                    &format!(".claude/skills/{name}"),
+                    format!("../../skills/{name}"),
+                );
+        }
+        project
+            .commit()
+            .git(&[&["sparse-checkout", "set"], folders].concat());
+        assert_eq!(project.findings(&[]), [""; 0], "{folders:?}");
+    }
+}

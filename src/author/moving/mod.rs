@@ -31,7 +31,7 @@ use crate::{
     catalog::{Catalog, LayoutName, Scope, Skill},
     change::Plan,
     config::{Config, Flags},
-    source::{Files, SourceFile, boundary, paths},
+    source::{Files, SourceFile, boundary, paths, sparse::LeftOut},
     sync::index::IndexRecord,
 };
 
@@ -108,6 +108,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
             paths::display(&crash.path)
         );
     }
+    // Any file may link to what moves.
+    LeftOut::around(catalog.root())
+        .require_none_at(catalog.root())
+        .context("links are mended in the whole catalog, so nothing was moved")?;
     let Intent {
         mut relocation,
         named,

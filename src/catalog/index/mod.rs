@@ -75,9 +75,12 @@ impl IndexTable {
                 .metadata
                 .is_none()
                 .then(|| additions.category_and_purpose(&name));
-            let (category, purpose) = earlier
-                .flatten()
-                .unwrap_or_else(|| (escape(category_of(skill)), escape(purpose_of(skill))));
+            let earlier = earlier.flatten();
+            if earlier.is_none() && catalog.files.is_left_out(skill.definition.path()) {
+                continue;
+            }
+            let (category, purpose) =
+                earlier.unwrap_or_else(|| (escape(category_of(skill)), escape(purpose_of(skill))));
             rows.push((
                 &skill.name,
                 vec![category, format!("[{name}]({target})"), purpose],
@@ -103,7 +106,8 @@ impl IndexTable {
 fn listed_skills<'a>(catalog: &'a Catalog, document: &Document) -> Vec<&'a Skill> {
     let mut skills: Vec<&Skill> = catalog.own_skills().collect();
     skills.retain(|skill| {
-        skill.definition.page().is_some() && !catalog.inventory.is_in_package(&skill.folder)
+        (skill.definition.page().is_some() || catalog.files.is_left_out(skill.definition.path()))
+            && !catalog.inventory.is_in_package(&skill.folder)
     });
     let definitions = skills
         .iter()

@@ -2,7 +2,7 @@
 
 use super::stand_in;
 use crate::{
-    catalog::{Catalog, Page, Skill},
+    catalog::{Catalog, Page, Skill, Slot},
     rules::{Change, Finding, Fix},
     source::paths,
     text::Terms,
@@ -24,7 +24,10 @@ pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         (None, None) => "restore SKILL.md, or delete what is left of the skill".to_owned(),
     };
     // Git can bring a committed file back.
-    let removable = prompt.filter(|prompt| successor.is_none() && prompt.file.is_committed());
+    let is_unread =
+        |other: &Skill| other.metadata.is_none() && !matches!(other.definition, Slot::Missing(_));
+    let may_live_on = || successor.is_some() || catalog.own_skills().any(is_unread);
+    let removable = prompt.filter(|prompt| !may_live_on() && prompt.file.is_committed());
     let message = format!("`{}` has no SKILL.md", skill.name);
     let finding = Finding::new(skill.definition.top(), message, help)
         .fix(removable.map(|prompt| removal(skill, prompt)));
@@ -32,6 +35,19 @@ pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         Some(other) => finding.related(other.top(), "this file belongs to the skill"),
         None => finding,
     }
+}
+
+/// The prompt file that `skill` seems to have had before it was renamed.
+pub fn former_prompt<'a>(skill: &Skill, catalog: &'a Catalog) -> Option<&'a Page> {
+    let mut gone = catalog
+        .skills
+        .iter()
+        .filter(|other| matches!(other.definition, Slot::Missing(_)) && is_gone(other, catalog));
+    gone.find_map(|gone| {
+        gone.prompt
+            .page()
+            .filter(|prompt| has_become(gone, prompt, skill))
+    })
 }
 
 /// `git rm` leaves a folder that still has ignored files, such as `__pycache__`.
@@ -45,20 +61,24 @@ fn is_gone(skill: &Skill, catalog: &Catalog) -> bool {
 
 /// The skill that `gone` has become, by a move or under a new name.
 fn successor<'a>(gone: &Skill, prompt: &Page, catalog: &'a Catalog) -> Option<&'a Skill> {
-    let purpose = Terms::of(prompt.string("description").map_or("", |(text, _)| text));
-    let is_renamed = |other: &&Skill| {
-        let is_alike =
-            !purpose.is_empty() && purpose.covered_by(other.terms()) >= SHARE_OF_A_RENAME;
-        // One whose prompt file has been committed was there beside the gone one.
-        (is_alike || other.shortcut() == gone.shortcut())
-            && other.metadata.is_some()
-            && other
-                .prompt
-                .page()
-                .is_none_or(|own| !own.file.is_committed())
-    };
     let moved = catalog.named(&gone.name).find(|other| !other.is_copy());
-    moved.or_else(|| catalog.own_skills().find(is_renamed))
+    moved.or_else(|| {
+        catalog
+            .own_skills()
+            .find(|other| has_become(gone, prompt, other))
+    })
+}
+
+fn has_become(gone: &Skill, prompt: &Page, other: &Skill) -> bool {
+    let purpose = Terms::of(prompt.string("description").map_or("", |(text, _)| text));
+    let is_alike = !purpose.is_empty() && purpose.covered_by(other.terms()) >= SHARE_OF_A_RENAME;
+    // One whose prompt file has been committed was there beside the gone one.
+    (is_alike || other.shortcut() == gone.shortcut())
+        && other.metadata.is_some()
+        && other
+            .prompt
+            .page()
+            .is_none_or(|own| !own.file.is_committed())
 }
 
 fn removal(skill: &Skill, prompt: &Page) -> Fix {

@@ -1,5 +1,5 @@
 mod catalog_keys;
-mod leftovers;
+pub(super) mod leftovers;
 mod specification;
 mod stand_in;
 

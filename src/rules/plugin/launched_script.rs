@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::launch::{Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus},
+    catalog::{Catalog, FileKind, LinkStatus, is_put_aside},
     rules::{Change, Finding, Fix, script},
     schema::shown,
     source::paths,
-    syntax::shell::Call,
+    syntax::shell::{Call, ShellWord},
     text::lists,
 };
 
@@ -45,14 +45,13 @@ pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding
             &format!("did you mean `{}`?", paths::relative(root, meant)),
         )
     };
-    match catalog.locate(root, below) {
-        (
-            _,
-            LinkStatus::Missing {
-                nearest: Some(meant),
-            }
-            | LinkStatus::WrongCase { actual: meant },
-        ) => Some(suggest(&meant)),
+    let finding = match catalog.locate(root, below) {
+        (_, LinkStatus::WrongCase { actual }) => suggest(&actual),
+        (path, LinkStatus::Missing { .. })
+            if is_found_by_program(launch, root, below, &path, catalog) =>
+        {
+            return None;
+        }
         (path, LinkStatus::Missing { .. })
             if catalog.would_be_ignored(&path, &launch.source().path) =>
         {
@@ -60,42 +59,95 @@ pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding
             let is_built =
                 launch.plugin.is_none() || is_named_by_hook(launch, &path, root, catalog);
             let help = "Git ignores it, so no clone has it: commit it, or have a hook build it";
-            Some(report(&missing, help).pedantic_if(is_built))
+            report(&missing, help).pedantic_if(is_built)
         }
-        (path, LinkStatus::Missing { .. }) => Some(match catalog.only_namesake(root, &path) {
-            Some(meant) => suggest(&meant),
-            None => report(&missing, "add the file, or correct the path"),
-        }),
-        (path, _)
-            if call == Call::Direct
-                && (launch.is_posix || !launch.has_shell)
-                && catalog.lacks_run_bit(&path) =>
-        {
+        (path, LinkStatus::Missing { nearest }) => {
+            match nearest.or_else(|| catalog.only_namesake(root, &path)) {
+                Some(meant) => suggest(&meant),
+                None => report(&missing, "add the file, or correct the path"),
+            }
+        }
+        (path, _) if is_run_by_unix(launch, call, &path) && catalog.lacks_run_bit(&path) => {
             let help = format!(
                 "run `chmod +x {}`, or name its interpreter first",
                 paths::display(&path)
             );
-            Some(report("has no run bit", &help).fix(Fix::new(
+            report("has no run bit", &help).fix(Fix::new(
                 "set the run bit",
                 [Change::MakeExecutable { path }],
-            )))
+            ))
         }
         (path, _) => {
-            // `script` reports one that is a skill's.
-            let is_skills = catalog
-                .inventory
-                .file(&path)
-                .is_some_and(|file| file.kind == FileKind::Script);
-            let fault = script::misread(&catalog.text_of(&path).filter(|_| !is_skills)?)?;
+            let fault = fault_within(launch, call, &path, catalog)?;
             let in_script = fault.place.clone();
-            Some(
-                Finding { place, ..fault }
-                    .related(in_script, "the script")
-                    .about(below)
-                    .minor(),
-            )
+            Finding { place, ..fault }
+                .related(in_script, "the script")
+                .about(below)
+                .minor()
         }
+    };
+    // The settings of a sample project are copied to one that has the script.
+    let is_sample =
+        launch.plugin.is_none() && root != catalog.root() && is_put_aside(root, catalog.root());
+    Some(finding.pedantic_if(is_sample))
+}
+
+/// Node adds an ending to the path that it is given, and many programs take a folder to work in, as `ruby -C` does.
+fn is_found_by_program(
+    launch: &Launch,
+    root: &Path,
+    below: &str,
+    path: &Path,
+    catalog: &Catalog,
+) -> bool {
+    let Some(command) = launch.commands.first() else {
+        return false;
+    };
+    let is_in_folder = |word: &ShellWord| {
+        catalog
+            .existing(root, &format!("{}/{below}", word.value))
+            .is_some()
+    };
+    (command.program() == "node"
+        && catalog
+            .files
+            .kind(&path.with_added_extension("js"))
+            .is_some())
+        || command.words.iter().skip(1).any(is_in_folder)
+}
+
+/// Whether the file's mode and its `#!` line decide how it is run.
+fn is_run_by_unix(launch: &Launch, call: Call, path: &Path) -> bool {
+    call == Call::Direct
+        && (launch.is_posix || !launch.has_shell)
+        && !has_ending(path, "cmd bat exe ps1")
+}
+
+fn has_ending(path: &Path, endings: &str) -> bool {
+    path.extension()
+        .is_some_and(|ending| lists(endings, &ending.to_string_lossy()))
+}
+
+/// A fault in the text of the script at `path`. It points there.
+fn fault_within(launch: &Launch, call: Call, path: &Path, catalog: &Catalog) -> Option<Finding> {
+    let text = catalog.text_of(path)?;
+    // A shell itself runs a file that has no `#!` line, which is right for a shell script.
+    let falls_to_shell = launch.has_shell
+        && !text.text.starts_with("#!")
+        && !has_ending(path, "py rb js mjs cjs ts mts");
+    if is_run_by_unix(launch, call, path)
+        && !falls_to_shell
+        && let Some(fault) = script::first_line_fault(&text)
+    {
+        return Some(fault);
     }
+    // `script` reports a skill's, and PowerShell 7 reads UTF-8.
+    let is_skills = catalog
+        .inventory
+        .file(path)
+        .is_some_and(|file| file.kind == FileKind::Script);
+    let is_for_pwsh = launch.commands.first()?.program().starts_with("pwsh");
+    script::misread(&text).filter(|_| !is_skills && !is_for_pwsh)
 }
 
 /// The way from the project's root to the script, if the command gives one.
@@ -105,10 +157,10 @@ fn path_in_project<'a>(launch: &'a Launch, root: &Path, catalog: &Catalog) -> Op
         return Some(below);
     }
     let path = word.value.trim_start_matches("./");
-    let is_script = path
-        .rsplit_once('.')
-        .is_some_and(|(_, ending)| lists(SCRIPT_ENDINGS, ending));
-    let is_relative = word.value.contains('/')
+    let is_script = has_ending(Path::new(path), SCRIPT_ENDINGS);
+    // A name without a folder may be a program's or a package's, such as `next.js`, unless a shell is given it.
+    let is_for_shell = call == Call::Interpreted && has_ending(Path::new(path), "sh bash");
+    let is_relative = (word.value.contains('/') || is_for_shell)
         && !path.starts_with(['/', '~', '@', '%'])
         && !path.contains([':', '\\'])
         && !path.starts_with("..");
@@ -135,6 +187,10 @@ fn is_named_by_hook(launch: &Launch, file: &Path, root: &Path, catalog: &Catalog
         .into_iter()
         .flat_map(|folder| folder.files())
         .filter(|path| *path != launch.source().path)
-        .filter_map(|path| catalog.text_of(&path))
-        .any(|script| script.text.contains(&name))
+        .any(|path| {
+            catalog.files.is_left_out(&path)
+                || catalog
+                    .text_of(&path)
+                    .is_some_and(|script| script.text.contains(&name))
+        })
 }

@@ -154,37 +154,6 @@ fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
         return Vec::new();
     };
     let name = paths::name(path);
-    let top = script.at(script.line_span(1));
-    let fault = |lack: &str, help: &str| {
-        Finding::new(
-            top.clone(),
-            format!("`{name}` is run directly, but {lack}"),
-            help,
-        )
-    };
-    let first_line = if !script.text.starts_with("#!") {
-        Some(fault(
-            "has no `#!` line",
-            "start it with one, such as `#!/usr/bin/env python3`, or name the interpreter here",
-        ))
-    } else if script.encoding == Encoding::Utf8Bom {
-        let fix = Fix::new(
-            "save it without a byte order mark",
-            [Change::ToUtf8 {
-                path: path.to_owned(),
-            }],
-        );
-        Some(
-            fault(
-                "a byte order mark hides its `#!` line",
-                "save it as UTF-8 without one",
-            )
-            .fix(fix),
-        )
-    } else {
-        let is_cut = !is_shell_script(&script) && script.line_end() == "\r\n";
-        is_cut.then(|| with_crlf(top.clone(), &script))
-    };
     let is_given_run_bit = || {
         let mut lines = page.body().lines().filter(|line| line.contains("chmod "));
         lines.any(|line| line.contains(&*name) || line.contains("/*"))
@@ -196,13 +165,54 @@ fn faults(page: &Page, path: &Path, catalog: &Catalog) -> Vec<Finding> {
                 path: path.to_owned(),
             }],
         );
-        fault(
+        run_directly(
+            &script,
             "has no run bit",
             "run `chmod +x` on it and commit the mode, or name the interpreter here",
         )
         .fix(fix)
     });
-    first_line.into_iter().chain(run_bit).collect()
+    first_line_fault(&script)
+        .into_iter()
+        .chain(run_bit)
+        .collect()
+}
+
+/// What keeps the system from finding the interpreter of `script`.
+pub(super) fn first_line_fault(script: &Arc<SourceFile>) -> Option<Finding> {
+    if !script.text.starts_with("#!") {
+        Some(run_directly(
+            script,
+            "has no `#!` line",
+            "start it with one, such as `#!/usr/bin/env python3`, or name the interpreter here",
+        ))
+    } else if script.encoding == Encoding::Utf8Bom {
+        let fix = Fix::new(
+            "save it without a byte order mark",
+            [Change::ToUtf8 {
+                path: script.path.clone(),
+            }],
+        );
+        Some(
+            run_directly(
+                script,
+                "a byte order mark hides its `#!` line",
+                "save it as UTF-8 without one",
+            )
+            .fix(fix),
+        )
+    } else {
+        let is_cut = !is_shell_script(script) && script.line_end() == "\r\n";
+        is_cut.then(|| with_crlf(script.at(script.line_span(1)), script))
+    }
+}
+
+fn run_directly(script: &Arc<SourceFile>, lack: &str, help: &str) -> Finding {
+    let message = format!(
+        "`{}` is run directly, but {lack}",
+        paths::name(&script.path)
+    );
+    Finding::new(script.at(script.line_span(1)), message, help)
 }
 
 fn is_shell(name: &str) -> bool {

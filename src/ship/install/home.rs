@@ -20,7 +20,7 @@ use crate::{
         shipment::Remarks,
         update::{NewFile, Update},
     },
-    source::{Files, PathKind, ReadError, paths},
+    source::{Files, PathKind, ReadError, paths, sparse::LeftOut},
 };
 
 pub struct Home {
@@ -63,6 +63,7 @@ impl Home {
     pub fn all(project: &Path, hosts: &[Host]) -> Result<Vec<Self>> {
         let place = |folder: &str| paths::normalize(&project.join(folder));
         let (disk, installers) = (Files::default(), Installers::default());
+        let left_out = LeftOut::around(project);
         let mut homes: Vec<Self> = Vec::new();
         for host in if hosts.is_empty() {
             &Host::ALL[..]
@@ -85,6 +86,11 @@ impl Home {
                 Err(ReadError::Missing) => Record::default(),
                 other => other.map_err(|error| unreadable(&path, &error))?,
             };
+            // A copy that is not on disk would look deleted.
+            left_out.require_none_at(&path)?;
+            for name in as_read.skills.keys().chain(as_read.links.keys()) {
+                left_out.require_none_at(&folder.join(name))?;
+            }
             // Another installer may have taken a copy over since it was written.
             let mut record = as_read.clone();
             let is_ours = |name: &String| installers.foreign(&disk, &folder.join(name)).is_none();

@@ -86,3 +86,21 @@ fn ignored_files_do_not_keep_a_deleted_skill() {
     project.run(&["validate", "--unsafe-fixes"]);
     assert!(!project.path(PROMPT).exists());
 }
+
+#[test]
+fn a_renamed_skill_gets_no_second_prompt_file_and_an_unreadable_one_may_be_it() {
+    let (project, renamed) = (Project::valid(), "skills/review/digest/SKILL.md");
+    project
+        .commit()
+        .git(&["mv", FOLDER, "skills/review/digest"]);
+    project.write(
+        renamed,
+        project.read(renamed).replace("diff-summary", "digest"),
+    );
+    project.run(&["validate", "--fix"]);
+    assert!(!project.path(".github/prompts/digest.prompt.md").exists());
+    project
+        .edit(renamed, "name:", "[name:")
+        .run(&["validate", "--unsafe-fixes"]);
+    assert!(project.path(PROMPT).exists());
+}

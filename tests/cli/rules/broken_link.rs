@@ -407,3 +407,16 @@ fn the_only_file_of_that_name_in_the_plugin_is_suggested() {
     project.write("other/heights.md", "# Heights\n");
     assert!(!suggests());
 }
+
+#[test]
+fn code_that_a_pipe_splits_in_a_table_is_still_code() {
+    let table = |row: &str| format!("| Form | Means |\n|---|---|\n{row}");
+    assert_each_is_clean(&[
+        &table("| `[text](a.md) | b` | A link |"),
+        &table("| `a | [text](a.md)` | A link |"),
+    ]);
+    assert_reported(
+        &with_body(&table("| `a | b` | [text](a.md), `c` |")),
+        "broken-link",
+    );
+}

@@ -143,3 +143,53 @@ fn a_marketplaces_entry_may_define_both() {
         &[],
     );
 }
+
+#[test]
+fn a_script_passes_if_its_program_or_a_build_supplies_it() {
+    let project = Project::empty();
+    project
+        .write(".gitignore", "/srv/*.js\n")
+        .write("srv/index.ts", "")
+        .write("back/tools/greet.js", "")
+        .write("run.cmd", "date\r\n")
+        .write("a.ps1", "Write-Host \"done — bye\"\n")
+        .write(
+            "templates/app/.claude/settings.json",
+            hooks_file("sh tools/gone.sh"),
+        );
+    for command in [
+        "node srv/index.js",
+        "node \"$CLAUDE_PROJECT_DIR\"/back/tools/greet",
+        "ruby -C back tools/greet.js",
+        "./run.cmd",
+        "pwsh -File ./a.ps1",
+    ] {
+        assert_finds(project.write(SETTINGS, hooks_file(command)), &[]);
+    }
+    assert_finds(
+        project.write(SETTINGS, hooks_file("bash gone.sh")),
+        &["the hook runs `gone.sh`"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_run_directly_needs_its_first_line_unless_the_shell_can_run_it() {
+    use std::os::unix::fs::PermissionsExt;
+    for (name, text, expected) in [
+        (
+            "a.py",
+            "#!/usr/bin/env python3\r\nprint()\r\n",
+            &["has CRLF line ends"][..],
+        ),
+        ("a.py", "print()\n", &["has no `#!` line"]),
+        ("a.sh", "date\n", &[]),
+    ] {
+        let project = Project::empty();
+        project
+            .write(name, text)
+            .write(SETTINGS, hooks_file(&format!("./{name}")));
+        std::fs::set_permissions(project.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+        assert_finds(&project, expected);
+    }
+}
