@@ -66,7 +66,7 @@ const GIT_LISTING_OPTIONS: &str = "-a -r -v -vv --show-current";
 /// After one of these, a word is a pattern or a commit to list by.
 const GIT_FILTERS: &str = "-l --contains --list --merged --no-merged --points-at";
 /// The starts of the options with which `find` acts on what it finds.
-const FIND_ACTIONS: [&str; 5] = ["-delete", "-exec", "-ok", "-fprint", "-fls"];
+const FIND_ACTIONS: &str = "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls";
 
 /// Whether `command` is known only to read, and only inside the project.
 fn only_reads_project(command: &ShellCommand, skill: &LoadingSkill<'_>) -> bool {
@@ -119,7 +119,7 @@ fn only_reads(words: &[&str]) -> bool {
         ["xargs"] => true,
         ["xargs", command @ ..] => only_reads(command),
         ["git", action, ..] => lists(GIT_READERS, action),
-        ["find", ..] => !FIND_ACTIONS.into_iter().any(has_option),
+        ["find", ..] => !words.iter().any(|word| lists(FIND_ACTIONS, word)),
         ["fd", ..] if ["-x", "-X", "--exec"].into_iter().any(has_option) => false,
         ["sort", ..] if has_option("-o") => false,
         [program, ..] => lists(FILE_READERS, program) || lists(REPORTERS, program),
@@ -185,6 +185,21 @@ fn is_filled_in(variable: &Variable, skill: &LoadingSkill<'_>) -> bool {
     }
 }
 
+/// What has `find` run or change something, or a path to read that climbs up from a command's output.
+fn beyond_any_pattern(command: &ShellCommand) -> Option<&ShellWord> {
+    let program = command.program();
+    command.invocation().iter().find(|word| {
+        let climbs = word.value.starts_with("$(")
+            && word
+                .value
+                .rsplit(')')
+                .next()
+                .is_some_and(|rest| rest.contains("/../"));
+        (program == "find" && lists(FIND_ACTIONS, &word.value))
+            || (lists(FILE_READERS, program) && climbs)
+    })
+}
+
 fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option<Span> {
     let assignments = || commands.iter().flat_map(ShellCommand::assignments);
     // The host follows some assignments to a lowercase name, so nothing is claimed of those.
@@ -218,6 +233,9 @@ fn unchecked_part(commands: &[ShellCommand], skill: &LoadingSkill<'_>) -> Option
         .find(|command| command.words[0].value == "{")
     {
         return Some(group.words[0].span);
+    }
+    if let Some(word) = commands.iter().find_map(beyond_any_pattern) {
+        return Some(word.span);
     }
     let mut words = commands.iter().flat_map(|command| &command.words);
     words.find_map(|word| {

@@ -189,7 +189,7 @@ fn is_of_another_site(link: &LocalLink, skill: Option<&Skill>) -> bool {
     let is_inside = skill.is_some_and(|skill| link.path.starts_with(&skill.folder));
     match &link.status {
         LinkStatus::Missing { nearest: None } => !(is_page && is_inside),
-        LinkStatus::Missing { .. } => link.path.extension().is_none(),
+        LinkStatus::Missing { .. } => link.path.extension().is_none_or(|ending| ending == "html"),
         status => matches!(status, LinkStatus::MissingAnchor { .. }),
     }
 }

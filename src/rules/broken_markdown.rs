@@ -157,6 +157,19 @@ fn meant_end<'a>(
 
 fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> {
     let text = &page.file.text;
+    // A closing quotation mark, for one, names no language.
+    if !inner.label.is_empty() && inner.label.chars().all(|c| "\"”'’.,;)".contains(c)) {
+        let message = format!(
+            "`{}` follows this fence, so it does not close the code block",
+            inner.label
+        );
+        let finding = Finding::new(
+            page.at(inner.span),
+            message,
+            "move that to a line of its own",
+        );
+        return Some(finding.about_digest_of(opening_lines(page, opening.span.start)));
+    }
     // The look of a bare fence may deceive, so labels alone decide where it leads to no end.
     let meant_end = meant_end(text, opening, inner, |fence| fence.looks_like_opening(text))
         .or_else(|| meant_end(text, opening, inner, |fence| !fence.label.is_empty()));

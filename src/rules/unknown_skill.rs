@@ -159,6 +159,8 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
         && !mention.is_example()
         && !mention.is_in_broken_sample()
         && !is_from_elsewhere
+        // The line itself says that the name is gone.
+        && !mention.line_has(&["no longer"])
         && !is_short_for_full_name()
 }
 

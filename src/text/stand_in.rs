@@ -26,6 +26,8 @@ pub fn is_stand_in(name: &str) -> bool {
         && !before_counter.ends_with(|c: char| c.is_ascii_uppercase());
     has_gap(name)
         || has_counter
+        // A run of one letter stands for digits, as in `Sxxxxx`.
+        || lowercase.contains("xxx")
         || words(&lowercase).any(|word| lists(MADE_UP_NAMES, word))
         || (name.contains(char::is_alphabetic) && parts.all(is_generic))
 }
@@ -65,6 +67,7 @@ mod tests {
         for name in [
             "foo",
             "your-api",
+            "Sxxxxx",
             "filename",
             "myuserName",
             "step-NN",

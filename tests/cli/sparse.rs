@@ -98,7 +98,10 @@ fn the_index_and_the_baseline_keep_what_they_say_of_a_skill_that_is_left_out() {
 
 #[test]
 fn settings_and_patterns_that_are_left_out_are_not_taken_for_none() {
-    for (file, command) in [("skillkit.toml", "validate"), (".gitignore", "pack --output out")] {
+    for (file, command) in [
+        ("skillkit.toml", "validate"),
+        (".gitignore", "pack --output out"),
+    ] {
         let project = Project::valid();
         project.write(file, "# Ours.\n").commit().git(&[
             "sparse-checkout",

@@ -29,7 +29,7 @@ rule! {
     /// | The name is not ASCII | VS Code, Copilot CLI, Cursor |
     /// | SKILL.md is a symlink (a symlinked folder is fine) | Codex |
     /// | The skill is too deep in a host's folder, in a hidden folder, or inside another skill that does not link to it | Most |
-    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and neither `allowed-tools` nor the project's `.claude/settings.json` allows it. A pattern with `*` does not allow a command with a variable such as `$OUT`, or with `$(…)` as an argument, and only a bare `Bash` allows a group in parentheses. The same goes for a file in `commands/`. | Claude Code |
+    /// | A `!` that starts a word and comes before a backtick, or that follows an opening fence, runs a shell command as the skill loads. The host stops if the command does more than read inside the project and neither `allowed-tools` nor the project's `.claude/settings.json` allows it. A pattern with `*` does not allow a command with a variable such as `$OUT`, with an action of `find` such as `-exec`, or with `$(…)` as an argument, and only a bare `Bash` allows a group in parentheses. The same goes for a file in `commands/`. | Claude Code |
     /// | A `!` before a backtick, anywhere, runs a shell command when a user types the skill's name | OpenCode |
     /// | The shortcut is a built-in command, such as `/clear`. Under `standard` that goes for the name, except in a plugin. Claude Code runs the skill in place of its own command; what the others do is not known. | VS Code, Copilot CLI, Claude Code |
     ///

@@ -1,7 +1,7 @@
 mod catalog_keys;
 pub(super) mod leftovers;
 mod specification;
-mod stand_in;
+pub(super) mod stand_in;
 
 use super::{Finding, host_effects::Effects, repair};
 use crate::{
@@ -73,7 +73,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     };
     match (&page.frontmatter, &skill.metadata) {
         (Err(error @ FrontmatterError::Absent), _) => {
-            let finding = stand_in::symlink_as_text(page).unwrap_or_else(|| {
+            let finding = stand_in::symlink_as_text(&page.file).unwrap_or_else(|| {
                 unreadable_frontmatter(page, error).fix(repair::keys::frontmatter(skill, page))
             });
             findings.push(effects.name_in(finding, is_garbled));

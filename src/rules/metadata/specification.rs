@@ -76,7 +76,13 @@ pub fn check(
                 "What it does. Use when …",
             ),
         )
-        .map(|finding| finding.or_fix(|| repair::keys::description(skill, page, metadata))),
+        .map(|finding| {
+            if has_second_frontmatter(page) {
+                let help = "hosts read only the first of this file's two frontmatters; merge the second into it".to_owned();
+                return Finding { help, ..finding };
+            }
+            finding.or_fix(|| repair::keys::description(skill, page, metadata))
+        }),
         metadata.description.get().and_then(|found| {
             about(
                 description,
@@ -202,4 +208,13 @@ fn check_metadata_map(page: &Page, frontmatter: &Frontmatter) -> Option<Finding>
         )
         .about("metadata")
     })
+}
+
+/// A converter may put its own keys above the frontmatter that has the `description`.
+fn has_second_frontmatter(page: &Page) -> bool {
+    let mut lines = page.body().trim_start().lines().map(str::trim_end);
+    lines.next() == Some("---")
+        && lines
+            .take_while(|line| *line != "---")
+            .any(|line| line.starts_with("description:"))
 }

@@ -1,28 +1,31 @@
 //! What lies where a SKILL.md should be: the text of a symlink, or an archive.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use crate::{
-    catalog::{Catalog, Page},
+    catalog::Catalog,
     rules::Finding,
-    source::{Place, paths},
+    source::{Place, SourceFile, paths},
     text::phrasing::clip,
 };
 
 /// Where Git may not make symlinks, as on most Windows machines, it writes each as a file that holds its target.
-pub(super) fn symlink_as_text(page: &Page) -> Option<Finding> {
-    let target = page.file.text.trim();
-    let is_path = target.to_ascii_lowercase().ends_with(".md")
+pub fn symlink_as_text(file: &Arc<SourceFile>) -> Option<Finding> {
+    let target = file.text.trim();
+    let is_path = Path::new(target)
+        .extension()?
+        .eq_ignore_ascii_case(file.path.extension()?)
         && !target.contains(['\n', '\r'])
         && (target.starts_with("../") || !target.contains(' '));
     is_path.then(|| {
         let message = format!(
-            "SKILL.md holds only the path `{}`, as if a symlink had been written out as text",
+            "{} holds only the path `{}`, as if a symlink had been written out as text",
+            paths::name(&file.path),
             clip(target, 120)
         );
         let help =
             "put the real file or a symlink in its place; if Git holds it as a symlink, set `git config core.symlinks true` and check it out again";
-        Finding::new(page.top(), message, help)
+        Finding::new(file.at(file.line_span(1)), message, help)
     })
 }
 

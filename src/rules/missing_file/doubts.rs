@@ -23,6 +23,7 @@ impl PageCheck<'_> {
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
             || self.may_be_local(missing)
+            || self.may_be_built(missing)
             || self.is_in_sample_script(missing.path)
             || self.may_be_shown_whole(missing.path)
             || self.may_be_shortened(missing.path)
@@ -32,6 +33,18 @@ impl PageCheck<'_> {
             || self.is_introduced_with_doubt(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
+    }
+
+    /// Whether the file is in the output folder of a package that the page has the model build.
+    fn may_be_built(&self, missing: &Absent<'_>) -> bool {
+        let file = missing.file();
+        let is_output = |folder: &Path| {
+            !self.catalog.is_folder(folder)
+                && self
+                    .catalog
+                    .has_entry(paths::parent(folder), "package.json")
+        };
+        self.page.body().contains(" run build") && file.ancestors().skip(1).any(is_output)
     }
 
     /// Whether the text only names `path` in passing. A sentence can do that for more reasons than could be listed.

@@ -50,6 +50,7 @@ rule! {
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
     /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
+    /// - The page has a package built with `run build`, and the path is in a folder of that package which is not there yet.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
     /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it or put
     ///   that script beside it.
@@ -284,13 +285,14 @@ impl<'a> PageCheck<'a> {
 
     /// Whether the bare name `path` is that of a file elsewhere in the project, or ends a longer path on the page.
     fn is_short_for_another(&self, path: &WrittenPath) -> bool {
-        // Another skill's page of that name is no excuse, but one of the project's or the plugin's is.
+        // Another skill's page of that name is an excuse only if this page names that skill.
         let plugin = self.catalog.plugin_around(self.page.path());
         let is_within_reach = |file: PathBuf| {
             plugin.is_some_and(|plugin| file.starts_with(plugin.folder()))
                 || file
                     .ancestors()
-                    .all(|folder| self.catalog.skill_in(folder).is_none())
+                    .find_map(|folder| self.catalog.skill_in(folder))
+                    .is_none_or(|owner| self.page.body().contains(&format!("{} skill", owner.name)))
         };
         let mut namesakes = self.catalog.files_named(self.catalog.root(), path.name());
         self.page.file.text.contains(&format!("/{}", path.target)) || namesakes.any(is_within_reach)

@@ -7,7 +7,9 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::plugin::DataFile,
     hosts::{Consequence, DataSyntax, Host},
-    rules::{Change, Finding, Fix, repair::values::quote_rejected},
+    rules::{
+        Change, Finding, Fix, metadata::stand_in::symlink_as_text, repair::values::quote_rejected,
+    },
     schema::{Departure, opening, shown},
     source::{Encoding, SourceFile, Span},
     syntax::{
@@ -104,6 +106,9 @@ impl HostFile<'_> {
             }
             Err(error) => error,
         };
+        if let Some(finding) = symlink_as_text(self.source) {
+            return Some(finding);
+        }
         let (language, help) = match syntax {
             DataSyntax::Toml => ("TOML", "correct it here"),
             DataSyntax::Jsonc => ("JSON", "correct it here"),

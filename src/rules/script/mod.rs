@@ -27,7 +27,8 @@ rule! {
     ///
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
-    /// reports such a character where it ends a string or starts one, unless the script asks for PowerShell 6 or later.
+    /// reports such a character where it ends a string or starts one, unless the script asks for PowerShell 6 or later, or
+    /// SKILL.md calls it only with `pwsh`.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -53,7 +54,11 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
             Vec::new()
         }
         (Some(page), _) => check_calls(page, skill, catalog),
-        (None, Some(script)) if file.kind == FileKind::Script => Vec::from_iter(misread(script)),
+        (None, Some(script)) if file.kind == FileKind::Script => {
+            let fault = misread(script)
+                .filter(|_| !skill.is_some_and(|skill| powershell::is_run_by_pwsh(script, skill)));
+            Vec::from_iter(fault)
+        }
         _ => Vec::new(),
     }
 }

@@ -4,8 +4,10 @@
 use std::sync::Arc;
 
 use crate::{
+    catalog::Skill,
     rules::Finding,
-    source::{Encoding, SourceFile, Span},
+    source::{Encoding, SourceFile, Span, paths},
+    text::words,
 };
 
 /// The bytes that are curly quotes in Windows-1252.
@@ -43,6 +45,19 @@ fn is_for_newer_powershell(text: &str) -> bool {
             _ => line.starts_with("#!") && line.contains("pwsh"),
         }
     })
+}
+
+/// Whether the skill calls `script` with `pwsh`, which is PowerShell 6 or later, and never with `powershell`.
+pub fn is_run_by_pwsh(script: &SourceFile, skill: &Skill) -> bool {
+    let name = paths::name(&script.path);
+    let body = skill.definition.page().map_or("", |page| page.body());
+    let is_called_with = |program: &str| {
+        let mut leads = body
+            .lines()
+            .filter_map(|line| Some(line.split_once(&*name)?.0));
+        leads.any(|lead| words(lead).any(|word| word == program))
+    };
+    name.ends_with(".ps1") && is_called_with("pwsh") && !is_called_with("powershell")
 }
 
 /// The first character with a byte that would end the string that it is in, or start one.

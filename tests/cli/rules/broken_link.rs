@@ -420,3 +420,15 @@ fn code_that_a_pipe_splits_in_a_table_is_still_code() {
         "broken-link",
     );
 }
+
+#[test]
+fn a_link_to_the_built_form_of_a_page_is_from_its_site() {
+    let project = plugin_with("Read [the notes](references/a.md).");
+    project
+        .write(
+            "skills/tides/references/a.md",
+            "See [the heights](heights.html).\n",
+        )
+        .write("skills/tides/references/heights.md", "# Heights\n");
+    assert_pedantic(&project, "broken-link");
+}

@@ -98,3 +98,14 @@ fn a_fence_is_blamed_that_the_opening_of_a_bare_block_closes() {
     let body = "Parts:\n\n```\nhull\n\n## Files\n\n```\ndocs/\n```\n\nThen:\n\n```sh\nls\n```";
     assert_each_gives("broken-markdown", &[(body, 8)]);
 }
+
+#[test]
+fn punctuation_after_a_closing_fence_is_no_language() {
+    let project =
+        super::helpers::tides::with_body("```sh\ndate\n```\"\n\nThen look.\n\n```sh\nls\n```");
+    let said = project.run(&["validate"]).stdout;
+    assert!(
+        said.contains("follows this fence, so it does not close"),
+        "{said}"
+    );
+}

@@ -166,3 +166,16 @@ fn a_plugin_above_the_marketplaces_root_has_no_path_from_there() {
         "{said}"
     );
 }
+
+#[test]
+fn a_symlink_that_was_written_out_as_text_is_named() {
+    let project = allotment();
+    let said = project
+        .write(MARKETPLACE, "../.github/plugin/marketplace.json")
+        .run(&["validate"])
+        .stdout;
+    assert!(
+        said.contains("as if a symlink had been written out as text"),
+        "{said}"
+    );
+}

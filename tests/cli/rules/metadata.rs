@@ -290,3 +290,14 @@ fn a_plain_skill_md_that_the_outer_skill_reads_is_one_of_its_pages() {
     project.edit("skills/tides/SKILL.md", "`steps/dig/SKILL.md`", "the table");
     super::helpers::first_run::assert_reported(&project, "V-01");
 }
+
+#[test]
+fn a_description_in_a_second_frontmatter_is_pointed_out() {
+    let project = crate::support::Project::empty();
+    project.write(
+        ".claude/skills/a/SKILL.md",
+        "---\nname: a\n---\n\n---\nname: a\ndescription: d\n---\nLook.\n",
+    );
+    let said = project.run(&["validate"]).stdout;
+    assert!(said.contains("merge the second into it"), "{said}");
+}

@@ -761,3 +761,34 @@ fn an_attachment_is_needed_before_the_model_makes_anything() {
         [format!("warning missing-file {prompt}:4")]
     );
 }
+
+#[test]
+fn what_the_page_has_built_may_be_missing() {
+    let project = plugin_with("Run `npm run build` once. Run `node scripts/dist/a.js`.");
+    assert_reported(
+        project.write("skills/tides/scripts/a.ts", ""),
+        "missing-file",
+    );
+    assert_pedantic(
+        project.write("skills/tides/scripts/package.json", "{}"),
+        "missing-file",
+    );
+}
+
+#[test]
+fn a_bare_name_may_be_a_page_of_a_skill_that_is_loaded_first() {
+    for (lead, expected) in [("Load the sea-charts skill.", 0), ("Look.", 1)] {
+        let project = Project::empty();
+        project
+            .write(
+                ".claude/skills/tides/SKILL.md",
+                format!("{}{lead}\n\nSee depths.md for more.\n", plain("tides")),
+            )
+            .write(".claude/skills/sea-charts/SKILL.md", plain("sea-charts"))
+            .write(
+                ".claude/skills/sea-charts/references/depths.md",
+                "# Depths\n",
+            );
+        assert_eq!(project.findings(&[]).len(), expected, "{lead}");
+    }
+}

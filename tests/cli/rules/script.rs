@@ -155,3 +155,13 @@ fn a_sentence_may_name_the_interpreter_after_the_command() {
     assert_reported(&running("to list the Python files"), "script");
     assert_reported(&running("with the source paths"), "script");
 }
+
+#[test]
+fn a_script_that_is_only_called_with_pwsh_is_read_as_utf8() {
+    for (program, expected) in [("pwsh", 0), ("powershell -File", 1)] {
+        let project =
+            super::helpers::first_run::plugin_with(&format!("Run `{program} scripts/a.ps1`."));
+        project.write("skills/tides/scripts/a.ps1", "Write-Host \"done — bye\"\n");
+        assert_eq!(project.findings(&[]).len(), expected, "{program}");
+    }
+}

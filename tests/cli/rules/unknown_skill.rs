@@ -244,3 +244,12 @@ fn plain_prose_may_shorten_a_name() {
     first_run::assert_pedantic(&with("See the mooring-fees skill."), "unknown-skill");
     first_run::assert_reported(&with("Use the `mooring-fees` skill."), "unknown-skill");
 }
+
+#[test]
+fn a_line_may_say_that_a_name_is_gone() {
+    for (rest, expected) in [("", 1), (" That command no longer exists.", 0)] {
+        let project =
+            super::helpers::first_run::plugin_with(&format!("People run `/coast:start`.{rest}"));
+        assert_eq!(project.findings(&[]).len(), expected, "{rest}");
+    }
+}
