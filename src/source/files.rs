@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError, RwLock},
 };
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     FolderEntry, Listing, PathKind, ReadError, SourceFile, Tracked, encoding, paths, size_of_file,
@@ -27,8 +27,8 @@ pub struct Files {
     overlay: BTreeMap<PathBuf, Option<Arc<SourceFile>>>,
     /// The files of the overlay whose bytes are no text, and why.
     undecodable: BTreeMap<PathBuf, ReadError>,
-    /// The files of the overlay that only stand in for what a sparse checkout leaves out.
-    left_out: Arc<FxHashSet<PathBuf>>,
+    /// What the overlay has for each file that a sparse checkout leaves out.
+    stand_in: Option<Arc<SourceFile>>,
     /// Nothing on disk at or below these is seen.
     hidden: BTreeSet<PathBuf>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
@@ -258,20 +258,22 @@ impl Files {
         }
         let stand_in = SourceFile::new(PathBuf::new(), String::new(), encoding::Encoding::Utf8);
         let stand_ins = paths
-            .iter()
-            .map(|path| (path.clone(), Some(Arc::clone(&stand_in))));
+            .into_iter()
+            .map(|path| (path, Some(Arc::clone(&stand_in))));
         self.overlay.append(&mut stand_ins.collect());
-        self.left_out = Arc::new(paths.into_iter().collect());
+        self.stand_in = Some(stand_in);
         self.listings = Arc::default();
     }
 
     /// Whether a sparse checkout leaves any file out.
     pub fn is_sparse(&self) -> bool {
-        !self.left_out.is_empty()
+        self.stand_in.is_some()
     }
 
     pub fn is_left_out(&self, path: &Path) -> bool {
-        self.left_out.contains(path)
+        self.stand_in.as_ref().is_some_and(|stand_in| {
+            matches!(self.overlay.get(path), Some(Some(laid)) if Arc::ptr_eq(laid, stand_in))
+        })
     }
 
     /// A `.gitignore` that is left out, and whose patterns would apply to `path`.

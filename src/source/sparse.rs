@@ -22,21 +22,26 @@ impl LeftOut {
 
     fn in_repository(top: &Path) -> Self {
         let answer = git(top, &["ls-files", "-z", "-t", "--stage"], "");
-        let (mut left_out, mut links) = (Self::default(), Vec::new());
+        let (mut skipped, mut links) = (Vec::new(), Vec::new());
         for entry in fields(&answer.unwrap_or_default()) {
-            let Some((facts, name)) = entry.split_once('\t') else {
-                continue;
-            };
-            let path = || paths::resolve(top, Path::new(name));
+            let (facts, name) = entry.split_once('\t').unwrap_or_default();
+            let path = || paths::native(&top.join(name)).into_owned();
             if facts.starts_with("S ") {
-                // A user may also mark a file so that Git overlooks their edits to it.
-                left_out
-                    .0
-                    .extend(Some(path()).filter(|path| path.symlink_metadata().is_err()));
+                skipped.push(path());
             } else if facts.starts_with("H 120000") {
                 links.push(path());
             }
         }
+        // A user may also mark a file so that Git overlooks their edits to it. Most folders are not there at all.
+        let (mut folder, mut is_there) = (PathBuf::new(), false);
+        skipped.retain(|path| {
+            if folder.as_os_str() != paths::parent(path).as_os_str() {
+                folder = paths::parent(path).to_owned();
+                is_there = folder.exists();
+            }
+            !is_there || path.symlink_metadata().is_err()
+        });
+        let mut left_out = Self(skipped.into_iter().collect());
         links.retain(|link| {
             let target =
                 paths::link_target(link).map(|target| paths::resolve(paths::parent(link), &target));

@@ -59,11 +59,11 @@ fn is_plainly_an_argument(page: &Page, span: Span) -> bool {
             || (is_in_sentence && is_about_money(page)));
     let is_query_parameter = before.ends_with('(') && after.starts_with(',');
     // In a script that lacks its fences, it is the script's own.
-    let is_in_assignment = before.ends_with("=\"");
+    let is_in_script = page.body().trim_start().starts_with("#!");
     let is_among_signs = before.contains("$ARGUMENTS") || after.contains("$ARGUMENTS");
     mention.fence_language().is_none()
         && (stands_alone || !mention.is_code())
-        && !(may_be_price || is_query_parameter || is_in_assignment || is_among_signs)
+        && !(may_be_price || is_query_parameter || is_in_script || is_among_signs)
 }
 
 /// Whether the page gives several amounts of money, which a host may well leave alone.

@@ -242,8 +242,8 @@ fn a_dollar_in_a_sentence_is_no_first_argument_on_a_page_about_money() {
 }
 
 #[test]
-fn a_variable_that_is_set_outside_a_fence_is_no_sign_of_counting() {
-    for (line, expected) in [("local mode=\"$1\"", 0), ("Mode: $1", 1)] {
+fn a_script_that_lacks_its_fences_is_no_sign_of_counting() {
+    for (line, expected) in [("#!/bin/sh\ncase $1 in", 0), ("Mode: $1", 1)] {
         let project = crate::support::Project::empty();
         project.write(
             ".claude/commands/a.md",
