@@ -5,7 +5,7 @@ use similar::{DiffableStr, TextDiff};
 use super::{Plan, Step};
 use crate::{
     source::{ReadError, decode_lossy, paths},
-    text::secrets,
+    text::{masking, secrets},
 };
 
 impl Plan {
@@ -96,7 +96,7 @@ fn hunks(old: &str, new: &str) -> String {
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
         .diff_lines(old, new);
-    let masked = [old, new].map(secrets::mask);
+    let masked = [old, new].map(masking::mask_widely);
     let [old_lines, new_lines] = masked.each_ref().map(|text| text.tokenize_lines());
     let mut shown = String::new();
     for hunk in diff.unified_diff().iter_hunks() {

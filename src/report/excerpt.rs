@@ -6,7 +6,7 @@ use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanConten
 use super::inert;
 use crate::{
     source::{Place, Position, Span, paths},
-    text::{phrasing::clip, secrets},
+    text::{masking, phrasing::clip, secrets},
 };
 
 /// How many characters of a line are shown before a span, and in all.
@@ -72,7 +72,8 @@ fn masked(place: &Place, line: Span) -> String {
     let text = &place.file.text;
     let from = text.floor_char_boundary(line.start.saturating_sub(secrets::MAX_KEY_BYTES));
     let to = text.floor_char_boundary(line.end + secrets::MAX_KEY_BYTES);
-    secrets::mask(&text[from..to])[line.start - from..line.end - from].to_owned()
+    masking::mask_widely(&secrets::mask(&text[from..to])[line.start - from..line.end - from])
+        .into_owned()
 }
 
 impl SourceCode for Excerpts {

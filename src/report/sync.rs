@@ -4,7 +4,7 @@ use super::inert;
 use crate::{
     author::SyncedSkill,
     sync::Replacement,
-    text::{phrasing::series, secrets},
+    text::{masking, phrasing::series},
 };
 
 pub fn replacements(synced: &[SyncedSkill], is_preview: bool) -> String {
@@ -29,7 +29,7 @@ pub fn replacements(synced: &[SyncedSkill], is_preview: bool) -> String {
     }
     lines
         .iter()
-        .map(|line| format!("{}\n", inert::line(&secrets::mask(line))))
+        .map(|line| format!("{}\n", inert::line(&masking::mask_widely(line))))
         .collect()
 }
 

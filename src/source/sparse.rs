@@ -63,11 +63,20 @@ impl LeftOut {
 
     /// Fails unless all that Git has at `path` is on disk.
     pub fn require_none_at(&self, path: &Path) -> Result<()> {
-        if let Some(file) = self.first_at(path) {
-            let error = ReadError::LeftOut;
-            bail!("`{}` {error}; {}", paths::display(file), error.help());
-        }
-        Ok(())
+        refuse(self.first_at(path))
+    }
+
+    /// Fails unless each file that `is_needed` is on disk.
+    pub fn require_none_that(&self, is_needed: impl Fn(&Path) -> bool) -> Result<()> {
+        refuse(self.0.iter().find(|path| is_needed(path)))
+    }
+}
+
+fn refuse(left_out: Option<&PathBuf>) -> Result<()> {
+    let error = ReadError::LeftOut;
+    match left_out {
+        Some(file) => bail!("`{}` {error}; {}", paths::display(file), error.help()),
+        None => Ok(()),
     }
 }
 

@@ -7,6 +7,7 @@ mod exclusions;
 mod force;
 mod index;
 pub mod lexicon;
+pub mod masking;
 mod nearest;
 mod neighbours;
 mod phrase_set;

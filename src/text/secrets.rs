@@ -143,7 +143,6 @@ fn ends_in_word(text: &str) -> bool {
 
 /// The credentials of no known shape that the name before them gives away. Manuals put made-up values after such names.
 pub fn find_by_name(text: &str) -> impl Iterator<Item = Secret> {
-    const SHORTEST_REPORTED: usize = 24;
     static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let endings = [
             "_TOKEN",
@@ -167,58 +166,12 @@ pub fn find_by_name(text: &str) -> impl Iterator<Item = Secret> {
             .next()?
             .split('_')
             .any(|part| lists("PUBLIC PUBLISHABLE ANON", part));
-        (!is_public && is_generated(&text[span.range()], SHORTEST_REPORTED)).then_some(Secret {
+        (!is_public && is_generated(&text[span.range()])).then_some(Secret {
             name: "credential",
             span,
             hidden: vec![span],
         })
     })
-}
-
-/// The values that may be credentials: too doubtful to report, and cheap to hide.
-fn doubtful_values(text: &str) -> impl Iterator<Item = Span> {
-    const SHORTEST_HIDDEN: usize = 12;
-    const SCHEME_END: &str = "://";
-    static LEADS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let names = ["key", "token", "secret", "password", "passwd"];
-        let flags = names.map(|name| format!("-{name} "));
-        let others = ["basic ", "bearer ", SCHEME_END];
-        AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(
-                names
-                    .into_iter()
-                    .chain(flags.iter().map(String::as_str))
-                    .chain(others),
-            )
-            .expect("a few short patterns always fit")
-    });
-    let mut scanned_to = 0;
-    LEADS.find_iter(text).filter_map(move |found| {
-        let lead = Some(Span::from(found.range())).filter(|it| it.start >= scanned_to)?;
-        let span = match &text[lead.range()] {
-            SCHEME_END => password_in_address(text, lead.end)?,
-            _ => value_after(text, lead)?,
-        };
-        let value = &text[span.range()];
-        // An address may have a login or a key of its own further on.
-        scanned_to = if value.contains(SCHEME_END) {
-            span.start + value.find(SCHEME_END)?
-        } else {
-            span.end
-        };
-        is_generated(value, SHORTEST_HIDDEN).then_some(span)
-    })
-}
-
-/// The password of `user:password@host`, which stands at `start`.
-fn password_in_address(text: &str, start: usize) -> Option<Span> {
-    let authority = text[start..]
-        .split(|c: char| !c.is_ascii_graphic() || "/\"'".contains(c))
-        .next()?;
-    let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-    Some(Span::sized(start + user.len() + 1, password.len()))
 }
 
 /// The value of the variable whose name has this `ending`, or the token after a header's scheme.
@@ -245,7 +198,8 @@ fn value_after(text: &str, ending: Span) -> Option<Span> {
     ))
 }
 
-fn is_generated(value: &str, shortest: usize) -> bool {
+fn is_generated(value: &str) -> bool {
+    const SHORTEST: usize = 24;
     const MIN_RANDOM_RUN: usize = 12;
     let is_random_run =
         |run: &str| run.len() >= MIN_RANDOM_RUN && run.contains(|c: char| c.is_ascii_digit());
@@ -261,7 +215,7 @@ fn is_generated(value: &str, shortest: usize) -> bool {
         || value.contains("...");
     // One of a known shape is found by that, and named for it.
     let has_shape = find(value).next().is_some();
-    value.len() >= shortest
+    value.len() >= SHORTEST
         && !is_other_text
         && !has_shape
         && looks_random(value)
@@ -324,13 +278,12 @@ fn names_a_secret(word: &str) -> bool {
 /// `text` with the hidden part of each secret as asterisks. Offsets and lines stay the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
-    let certain = find(text)
-        .chain(find_by_name(text))
-        .flat_map(|secret| secret.hidden);
-    for hidden in certain.chain(doubtful_values(text)) {
-        masked
-            .to_mut()
-            .replace_range(hidden.range(), &"*".repeat(hidden.len()));
+    for secret in find(text).chain(find_by_name(text)) {
+        for hidden in secret.hidden {
+            masked
+                .to_mut()
+                .replace_range(hidden.range(), &"*".repeat(hidden.len()));
+        }
     }
     masked
 }
@@ -430,32 +383,6 @@ mod tests {
             "A1B2C3D4E5F6G7H8I9J0".repeat(2)
         );
         assert_eq!(find(&key).count(), 0);
-    }
-
-    #[test]
-    fn more_is_masked_than_is_reported() {
-        let value = "q7Lm2Zx9Rt4V";
-        for form in [
-            "api_key: #",
-            "\"x-api-key\": \"#\"",
-            "TOKEN=#",
-            "run --api-key # now",
-            "Authorization: Basic #",
-            "postgres://app:#@db/app",
-            "key: https://app:#@db",
-            "https://db/?token=#",
-        ] {
-            let text = form.replace('#', value);
-            assert_eq!(mask(&text), form.replace('#', "************"));
-            assert_eq!(find_by_name(&text).count(), 0, "{text}");
-        }
-        for text in [
-            "key: ${TIDES_API_KEY_2}",
-            "token: see docs/v2/Tokens.md",
-            "basic usage of SkillKit2000x",
-        ] {
-            assert_eq!(mask(text), text);
-        }
     }
 
     #[test]

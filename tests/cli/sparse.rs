@@ -54,7 +54,7 @@ fn nothing_is_removed_or_written_for_what_is_left_out() {
 fn no_command_writes_in_the_place_of_what_is_left_out() {
     for command in [
         "install diff-summary --host claude",
-        "uninstall diff-summary",
+        "uninstall diff-summary --host claude",
         "audit --output docs/guide.md",
         "move diff-summary digest",
     ] {
@@ -135,4 +135,26 @@ fn a_symlink_still_counts_if_it_or_its_target_is_left_out() {
             .git(&[&["sparse-checkout", "set"], folders].concat());
         assert_eq!(project.findings(&[]), [""; 0], "{folders:?}");
     }
+}
+
+#[test]
+fn what_is_on_disk_is_still_checked_and_moved() {
+    let project = Project::valid();
+    project.succeed("install diff-summary --host claude --host codex");
+    project.write("apps/web/a.js", "").commit();
+    project.git(&["sparse-checkout", "set", "skills", ".github", ".agents"]);
+    let run = project
+        .append(crate::support::SKILL, "\nMore.\n")
+        .run(&["validate"]);
+    assert!(
+        run.stdout.contains(".agents/skills/diff-summary/SKILL.md"),
+        "{run:?}"
+    );
+    assert!(
+        run.stderr.contains("`.claude/skills` are passed over"),
+        "{run:?}"
+    );
+    project
+        .git(&["sparse-checkout", "add", ".claude"])
+        .succeed("move diff-summary digest");
 }

@@ -108,9 +108,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
             paths::display(&crash.path)
         );
     }
-    // Any file may link to what moves.
     LeftOut::around(catalog.root())
-        .require_none_at(catalog.root())
+        .require_none_that(|path| {
+            path.starts_with(catalog.root()) && survey::may_name_a_skill(path, catalog)
+        })
         .context("links are mended in the whole catalog, so nothing was moved")?;
     let Intent {
         mut relocation,

@@ -9,6 +9,7 @@ use super::{baselines, destinations::host_folders};
 use crate::{
     author::relink::Relocation,
     catalog::{Catalog, Installers, Skill, installed::RECORD_FILE},
+    hosts::{MANIFEST_FILE, MARKETPLACE_FILE},
     source::{
         Files, Folder, FolderEntry, PathKind, Walker, boundary, is_unfetched_submodule, paths,
     },
@@ -161,16 +162,9 @@ impl Survey {
     }
 
     fn add(&mut self, path: PathBuf, entry: &FolderEntry, is_tracked: bool) {
-        let is_markdown = || {
-            path.extension().is_some_and(|found| {
-                MARKDOWN_EXTENSIONS
-                    .iter()
-                    .any(|known| found.eq_ignore_ascii_case(known))
-            })
-        };
         match entry.kind {
             _ if entry.is_symlink => self.symlinks.push(path),
-            PathKind::File if is_markdown() => self.markdown.push(path),
+            PathKind::File if is_markdown(&path) => self.markdown.push(path),
             PathKind::File if is_tracked => self.others.push(path),
             _ => {}
         }
@@ -230,4 +224,18 @@ fn check_movable(files: &Files, from: &Path) -> Result<()> {
         ),
         Some(_) => Ok(()),
     }
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|found| {
+        MARKDOWN_EXTENSIONS
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Whether a move may have to rewrite the file at `path`: a page, a manifest, or a link in a host's folder.
+pub fn may_name_a_skill(path: &Path, catalog: &Catalog) -> bool {
+    let is_manifest = path.ends_with(MANIFEST_FILE) || path.ends_with(MARKETPLACE_FILE);
+    is_markdown(path) || is_manifest || catalog.is_searched_for_skills(paths::parent(path))
 }

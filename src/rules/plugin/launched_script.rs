@@ -89,7 +89,11 @@ pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding
     // The settings of a sample project are copied to one that has the script.
     let is_sample =
         launch.plugin.is_none() && root != catalog.root() && is_put_aside(root, catalog.root());
-    Some(finding.pedantic_if(is_sample))
+    // A project's hook may provide for a script that only some developers have.
+    let is_optional = launch.plugin.is_none()
+        && launch.command().contains("||")
+        && catalog.existing(root, below).is_none();
+    Some(finding.pedantic_if(is_sample || is_optional))
 }
 
 /// Node adds an ending to the path that it is given, and many programs take a folder to work in, as `ruby -C` does.

@@ -20,7 +20,7 @@ use crate::{
         shipment::Remarks,
         update::{NewFile, Update},
     },
-    source::{Files, PathKind, ReadError, paths, sparse::LeftOut},
+    source::{Files, PathKind, ReadError, paths, sparse::LeftOut, warnings},
 };
 
 pub struct Home {
@@ -87,9 +87,23 @@ impl Home {
                 other => other.map_err(|error| unreadable(&path, &error))?,
             };
             // A copy that is not on disk would look deleted.
-            left_out.require_none_at(&path)?;
-            for name in as_read.skills.keys().chain(as_read.links.keys()) {
-                left_out.require_none_at(&folder.join(name))?;
+            let copies = as_read
+                .skills
+                .keys()
+                .chain(as_read.links.keys())
+                .map(|name| folder.join(name));
+            match copies
+                .chain([path])
+                .try_for_each(|path| left_out.require_none_at(&path))
+            {
+                Err(cause) if hosts.is_empty() => {
+                    warnings::add(Some(format!(
+                        "the copies in `{}` are passed over: {cause}",
+                        paths::display(&folder)
+                    )));
+                    continue;
+                }
+                other => other?,
             }
             // Another installer may have taken a copy over since it was written.
             let mut record = as_read.clone();

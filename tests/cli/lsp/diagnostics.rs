@@ -387,3 +387,14 @@ fn an_installed_copy_falls_behind_when_its_source_is_saved() {
         .tell("didSave", SKILL)
         .assert_shows(&["warning stale-copy .claude/skills/diff-summary/SKILL.md:1"]);
 }
+
+#[test]
+fn an_edit_does_not_forget_what_a_sparse_checkout_leaves_out() {
+    let project = Project::valid();
+    project.commit().git(&["sparse-checkout", "set", "skills"]);
+    let mut editor = Editor::start(&project);
+    editor.open(SKILL).assert_shows(&[]);
+    editor
+        .edit(SKILL, "## Steps", "## Stages")
+        .assert_shows(&[]);
+}

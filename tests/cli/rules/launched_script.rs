@@ -162,6 +162,7 @@ fn a_script_passes_if_its_program_or_a_build_supplies_it() {
         "node \"$CLAUDE_PROJECT_DIR\"/back/tools/greet",
         "ruby -C back tools/greet.js",
         "./run.cmd",
+        "./local/mine.sh 2>/dev/null || true",
         "pwsh -File ./a.ps1",
     ] {
         assert_finds(project.write(SETTINGS, hooks_file(command)), &[]);
