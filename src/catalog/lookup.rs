@@ -58,7 +58,9 @@ impl Catalog {
 
     /// Whether `skill` lies in a plugin whose manifests leave it out.
     pub fn is_left_out_of_its_plugin(&self, skill: &Skill) -> bool {
-        skill.whereabouts == Whereabouts::Plugin && self.plugin_of(skill).is_none()
+        skill.whereabouts == Whereabouts::Plugin
+            && self.plugin_around(&skill.folder).is_some()
+            && self.plugin_of(skill).is_none()
     }
 
     /// Whether a host looks for skills in `folder`, as one of its own or as a plugin's.
@@ -101,7 +103,10 @@ impl Catalog {
             let nearest = above.find_map(|above| self.inventory.tree.folder(above));
             nearest.is_some_and(|folder| folder.would_ignore(path))
         };
-        (is_ignored(path) && !is_ignored(&referrer.with_file_name("any-file")))
+        // A pattern such as `dist/` matches only a folder, and so only what would lie in it.
+        let is_ignored_folder = || path.extension().is_none() && is_ignored(&path.join("any-file"));
+        ((is_ignored(path) || is_ignored_folder())
+            && !is_ignored(&referrer.with_file_name("any-file")))
             || self.files.left_out_patterns_for(path).is_some()
     }
 

@@ -20,6 +20,7 @@ use crate::{
 pub enum Whereabouts {
     /// In a folder such as `.claude/skills`, or linked from one.
     HostsFolder(String),
+    /// In a plugin, or linked from one.
     Plugin,
     /// A copy that skillkit or another installer made.
     Installed,
@@ -145,10 +146,20 @@ impl Catalog {
             hosts_folder_around(&skill.folder).is_none() || self.plugin_of(skill).is_some()
         });
 
+        // A marketplace may keep its skills in one folder and link them into its plugins, or wrap one plugin for another host.
+        let linking = ways_in[1..].iter().filter_map(|link| {
+            let is_read = self.is_searched_for_skills(link)
+                || self.is_searched_for_skills(paths::parent(link));
+            self.plugin_around(link)
+                .filter(|_| is_read && hosts_folder_around(link).is_none())
+        });
+        let plugins = Vec::from_iter(plugin.into_iter().chain(linking));
+
         let whereabouts = match (homes.first(), plugin) {
             _ if skill.is_copy() => Whereabouts::Installed,
             (_, Some(_)) => Whereabouts::Plugin,
             (Some(home), None) => Whereabouts::HostsFolder(paths::relative(project_of(home), home)),
+            (None, None) if !plugins.is_empty() => Whereabouts::Plugin,
             (None, None) => Whereabouts::Elsewhere,
         };
         let profile = match whereabouts {
@@ -158,18 +169,7 @@ impl Catalog {
         let hosts = match &self.config.settings.hosts {
             _ if !skill.installed_for.is_empty() => skill.installed_for.clone(),
             Some(chosen) => chosen.clone(),
-            None => {
-                // A repository may wrap one plugin's skills for another host, through a link.
-                let wrappers = ways_in[1..].iter().filter_map(|link| {
-                    self.plugin_in(paths::parent(link))
-                        .filter(|_| plugin.is_some())
-                });
-                readers(
-                    profile,
-                    &homes,
-                    &Vec::from_iter(plugin.into_iter().chain(wrappers)),
-                )
-            }
+            None => readers(profile, &homes, &plugins),
         };
         (whereabouts, profile, hosts)
     }

@@ -1203,3 +1203,25 @@ fn a_template_for_new_skills_that_no_plugin_ships_has_only_pedantic_faults() {
     assert_eq!(links(&[]), ["error broken-link skills/template/SKILL.md:5"]);
     assert_eq!(links(&["--profile", "standard"]).len(), 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_is_linked_into_a_plugin_is_judged_as_that_plugins() {
+    for (link, target) in [
+        ("plugins/sea/skills/logs", "../../../skills/logs"),
+        ("plugins/sea/skills", "../../skills"),
+    ] {
+        let project = with_skills(&["skills/logs"]);
+        project
+            .write(
+                "plugins/sea/.claude-plugin/plugin.json",
+                r#"{"name": "sea"}"#,
+            )
+            .symlink(link, target);
+        let said = project.succeed("validate").stdout;
+        assert!(
+            said.contains("claude and codex: 1 skill is in a plugin"),
+            "{said}"
+        );
+    }
+}

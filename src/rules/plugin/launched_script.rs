@@ -48,6 +48,14 @@ pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding
     let finding = match catalog.locate(root, below) {
         (_, LinkStatus::WrongCase { actual }) => suggest(&actual),
         (path, LinkStatus::Missing { .. })
+            if launch.plugin.is_some() && !path.starts_with(root) =>
+        {
+            report(
+                &missing,
+                "an install copies only the plugin's folder, so put the script in that",
+            )
+        }
+        (path, LinkStatus::Missing { .. })
             if is_found_by_program(launch, root, below, &path, catalog) =>
         {
             return None;

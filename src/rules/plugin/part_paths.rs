@@ -72,6 +72,16 @@ impl PartPath<'_> {
         finding
     }
 
+    fn leads_nowhere(self, catalog: &Catalog) -> bool {
+        let is_missing = |start: &Path| {
+            matches!(
+                catalog.locate(start, self.text).1,
+                LinkStatus::Missing { nearest: None }
+            )
+        };
+        is_missing(self.start) && is_missing(paths::parent(&self.source.path))
+    }
+
     fn is_absolute(self) -> bool {
         self.text.starts_with(['/', '~', '$']) || self.text.get(1..2) == Some(":")
     }
@@ -92,6 +102,10 @@ impl PartPath<'_> {
                 .or(slashed.strip_prefix("./"))
             {
                 Some(rest) => meaning(finding, &format!("./{rest}")),
+                None if slashed.starts_with("..") && self.leads_nowhere(catalog) => Finding {
+                    help: "nothing is there, from the plugin's root or from this file, so remove the path".to_owned(),
+                    ..finding
+                },
                 None if self.is_absolute() || slashed.starts_with("..") || slashed.is_empty() => {
                     self.or_from_own_folder(finding, catalog)
                 }
@@ -116,17 +130,18 @@ impl PartPath<'_> {
     /// What the path leads to, or why that is nothing.
     pub fn follow(self, catalog: &Catalog) -> Result<PathBuf, Box<Finding>> {
         let missing = |help: &str| self.finding("does not exist", help);
-        // A pattern such as `dist/` matches only a folder, and so only what would lie in it.
-        let is_ignored =
-            |path: &Path| catalog.would_be_ignored(&path.join("any"), &self.source.path);
         let finding = match catalog.locate(self.start, self.text) {
             (_, LinkStatus::WrongCase { actual }) => meaning(
                 self.finding("does not exist where letter case counts", ""),
                 &self.way_to(&actual),
             ),
-            (path, LinkStatus::Missing { .. }) if is_ignored(&path) => missing(
-                "Git ignores it, so no clone has it: commit it, or build it before you check and publish",
-            ),
+            (path, LinkStatus::Missing { .. })
+                if catalog.would_be_ignored(&path, &self.source.path) =>
+            {
+                missing(
+                    "Git ignores it, so no clone has it: commit it, or build it before you check and publish",
+                )
+            }
             _ if self.text.contains('*') => {
                 missing("hosts expand no `*`: name each one, or their folder")
             }

@@ -432,3 +432,14 @@ fn a_link_to_the_built_form_of_a_page_is_from_its_site() {
         .write("skills/tides/references/heights.md", "# Heights\n");
     assert_pedantic(&project, "broken-link");
 }
+
+#[test]
+fn a_folder_that_git_ignores_may_be_linked_without_its_slash() {
+    let project = Project::empty();
+    project.write(
+        ".claude/skills/a/SKILL.md",
+        "---\nname: a\ndescription: d\n---\nRead [the app](../../../app).\n",
+    );
+    assert_reported(&project, "broken-link");
+    assert_pedantic(project.write(".gitignore", "/app/\n"), "broken-link");
+}

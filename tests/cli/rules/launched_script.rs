@@ -111,6 +111,8 @@ fn a_script_above_the_plugin_is_not_installed() {
         &project,
         &["install-path: `../../tools/a.sh` is outside the plugin"],
     );
+    let said = project.remove("tools/a.sh").run(&["validate"]).stdout;
+    assert!(said.contains("so put the script in that"), "{said}");
 }
 
 #[test]

@@ -211,3 +211,12 @@ fn a_server_added_to_the_manifest_needs_a_new_version_and_a_keyword_does_not() {
         );
     }
 }
+
+#[test]
+fn a_path_that_climbs_to_nothing_is_to_be_removed() {
+    let said = wording_for(
+        "plugin-manifest",
+        &[(MANIFEST, r#"{"name": "sea", "commands": "../commands/"}"#)],
+    );
+    assert!(said.contains("so remove the path"), "{said}");
+}
