@@ -315,6 +315,17 @@ impl Catalog {
         }
         if is_unshipped {
             let plugin = self.plugin_around(&skill.folder)?.folder();
+            // An installer or a generator has written the skill once more, for some other program.
+            let is_shipped_here = |other: &Skill| {
+                self.plugin_of(other)
+                    .is_some_and(|own| own.folder() == plugin)
+            };
+            if self
+                .skills_below(plugin)
+                .any(|other| other.name == skill.name && is_shipped_here(other))
+            {
+                return Some(skill.folder.clone());
+            }
             let mut within = above.take_while(|folder| *folder != plugin);
             let is_aside = |folder: &&Path| {
                 paths::name(folder).starts_with('.')

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::host_file::HostFile;
 use crate::{
     catalog::{
-        Catalog, FileKind,
+        Catalog, FileKind, Skill,
         plugin::{Definition, PluginFolder},
     },
     hosts::{Consequence, Host},
@@ -124,6 +124,11 @@ fn skills(
                 message,
                 format!("add `\"{way}\"` to a `skills` list here"),
             );
+            // Such skills stand in for the plugin's commands, in hosts that have none.
+            let has_command = |skill: &Skill| {
+                catalog.has_entry(&root.join("commands"), &format!("{}.md", skill.name))
+            };
+            let finding = finding.pedantic_if(catalog.skills_below(parent).all(has_command));
             findings.push(
                 finding
                     .about(way)

@@ -49,6 +49,17 @@ pub fn subagents(page: &Page, own: Option<&PluginFolder>, catalog: &Catalog) -> 
                 .fix(fix)
             }
             _ if !reported.insert(written) => continue,
+            _ if catalog
+                .named(written.rsplit(':').next().unwrap_or(written))
+                .next()
+                .is_some() =>
+            {
+                Finding::new(
+                    place,
+                    message,
+                    "that is a skill's name: have the model start the skill, or name an agent",
+                )
+            }
             _ => Finding::new(place, message, NAME_ANOTHER),
         };
         // An agent that shows how it is called makes no call.

@@ -220,3 +220,36 @@ fn a_path_that_climbs_to_nothing_is_to_be_removed() {
     );
     assert!(said.contains("so remove the path"), "{said}");
 }
+
+#[test]
+fn a_skills_form_for_another_program_is_not_the_plugins() {
+    let project = first_run::plugin_with("Look it up.");
+    project
+        .write(
+            MANIFEST,
+            r#"{"name": "coast", "skills": "./.agents/skills/"}"#,
+        )
+        .write(
+            "skills-lock.json",
+            r#"{"skills": {"sand": {"source": "sea/skills"}}}"#,
+        )
+        .write(".agents/skills/sand/SKILL.md", page("sand"))
+        .write("agent/skills/sand/SKILL.md", "# Sand\n")
+        .write("agent/skills/tides/SKILL.md", "# Tides\n");
+    first_run::assert_pedantic(&project, "V-01");
+    first_run::assert_reported(
+        project.write("agent/skills/moon/SKILL.md", "# Moon\n"),
+        "V-01",
+    );
+}
+
+#[test]
+fn skills_that_stand_in_for_commands_need_not_be_listed() {
+    let project = first_run::plugin_with("Look it up.");
+    project.write("skills/generated/moon/SKILL.md", page("moon"));
+    first_run::assert_reported(&project, "plugin-manifest");
+    first_run::assert_pedantic(
+        project.write("commands/moon.md", page("moon")),
+        "plugin-manifest",
+    );
+}

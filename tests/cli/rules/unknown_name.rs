@@ -282,3 +282,12 @@ fn words_that_we_cannot_read_may_rule_out_asking() {
         assert_eq!(project.findings(&[]).len(), expected, "{rest}");
     }
 }
+
+#[test]
+fn a_skill_that_is_called_as_an_agent_is_named_as_one() {
+    let said = wording(
+        &calling("Start it with `subagent_type: bakery:bake-day`."),
+        "unknown-name",
+    );
+    assert!(said.contains("that is a skill's name"), "{said}");
+}
