@@ -31,6 +31,8 @@ rule! {
     /// pedantic in these cases:
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
+    /// - The pages differ only in padding, commas, semicolons and quotes, as a formatter leaves them, or the copies only in
+    ///   their licence file.
     /// - The pages are long and have less than half of their lines in common.
     /// - Both have the same `metadata`, which names their generator under `generatedBy` or their template under `source`,
     ///   and neither is just the other with lines added.
@@ -138,6 +140,7 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         let (own_line, other_line) = beyond_hosts.unwrap_or(first);
         // V-01 reports the copy that has no frontmatter.
         let is_tailored = beyond_hosts.is_none()
+            || where_pages_part(own, other, hosts_read_alike, differ_only_in_layout).is_none()
             || hosts_keys(own) != hosts_keys(other)
             || own.frontmatter.is_ok() != other.frontmatter.is_ok()
             || have_little_in_common(own, other)
@@ -170,14 +173,21 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
         (true, false) => format!("this copy has `{name}`, which `{folder}` lacks"),
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),
     };
-    let message = match differing.count() {
+    let more = differing.count();
+    // No host acts on it.
+    let is_licence = more == 0 && name.to_ascii_uppercase().starts_with("LICEN");
+    let message = match more {
         0 => message,
         more => format!(
             "{message}, and the two differ in {}",
             counted(more, "more file")
         ),
     };
-    Some(Finding::new(own.top(), message, help).related(other.top(), "the other copy"))
+    Some(
+        Finding::new(own.top(), message, help)
+            .related(other.top(), "the other copy")
+            .pedantic_if(is_licence),
+    )
 }
 
 /// How `own` differs from `other`, which is in `folder`.
@@ -200,6 +210,16 @@ fn added_lines(shorter: &Page, longer: &Page) -> Option<usize> {
     let mut rest = longer.iter();
     let is_within = shorter.iter().all(|line| rest.any(|other| other == line));
     is_within.then(|| longer.len() - shorter.len())
+}
+
+/// Whether a formatter could have made one line of the other: it pads, and sets semicolons, commas and quotes.
+fn differ_only_in_layout(a: &str, b: &str) -> bool {
+    let indentation = |line: &str| line.len() - line.trim_start().len();
+    let is_content = |c: &char| !c.is_whitespace() && !";,'\"".contains(*c);
+    indentation(a) == indentation(b)
+        && a.chars()
+            .filter(is_content)
+            .eq(b.chars().filter(is_content))
 }
 
 /// Whether `stub` is much the shorter and sends the model to `full`, so that hosts end up at the same instructions.

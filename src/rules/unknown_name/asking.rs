@@ -65,13 +65,18 @@ pub fn check(
 
 fn is_ordered(page: &Page, tool: Span) -> bool {
     let mention = Mention::new(page, tool);
-    let mut before = mention.context().words_before().into_iter();
-    let verb = before.find(|word| word != "the").unwrap_or_default();
+    let before = mention.context().words_before();
+    let verb = before
+        .iter()
+        .find(|word| *word != "the")
+        .map_or("", String::as_str);
+    // An order starts with its verb, unlike "the conductor shows them via".
+    let has_subject = before.last().is_some_and(|first| first == "the");
     let (start, rest) = line_around(&page.file.text, tool);
     let is_left_to_another = words(start)
         .chain(words(rest))
         .any(|word| lists(OTHER_ASKERS, &word.to_lowercase()));
-    (lists(CALLS, &verb) || lists("using via with", &verb))
+    (lists(CALLS, verb) || (lists("using via with", verb) && !has_subject))
         && mention.fence_language().is_none()
         && !is_left_to_another
         && super::is_meant(page, tool)

@@ -496,3 +496,23 @@ fn what_one_generator_made_to_differ_is_pedantic() {
     first_run::assert_reported(&edited, "stale-copy");
     first_run::assert_reported(&copies(["source: a book"; 2]), "stale-copy");
 }
+
+#[test]
+fn a_formatters_work_and_a_licence_change_no_instruction() {
+    let (project, copy) = (with_two_copies(), ".claude/skills/logs/SKILL.md");
+    project.append(".agents/skills/logs/SKILL.md", "\n```js\nlog('a',1)\n```\n");
+    assert_pedantic(
+        project.append(copy, "\n```js\nlog(\"a\", 1);\n```\n"),
+        "stale-copy",
+    );
+    assert_reported(project.edit(copy, ", 1", ", -1"), "stale-copy");
+    let project = with_two_copies();
+    assert_pedantic(
+        project.write(".claude/skills/logs/LICENSE.txt", "MIT\n"),
+        "stale-copy",
+    );
+    assert_reported(
+        project.write(".claude/skills/logs/guide.md", "Start anywhere.\n"),
+        "stale-copy",
+    );
+}

@@ -291,3 +291,18 @@ fn a_skill_that_is_called_as_an_agent_is_named_as_one() {
     );
     assert!(said.contains("that is a skill's name"), "{said}");
 }
+
+#[test]
+fn another_may_ask_the_agents_questions() {
+    let project = Project::empty();
+    for (line, expected) in [
+        ("Show them", 1),
+        ("List questions (the conductor shows them", 0),
+    ] {
+        project.write(
+            ".claude/agents/a.md",
+            format!("---\nname: a\ndescription: d\n---\n{line} via AskUserQuestion).\n"),
+        );
+        assert_eq!(project.findings(&[]).len(), expected, "{line}");
+    }
+}
