@@ -186,14 +186,14 @@ impl Checker<'_> {
         let (catalog, path) = (self.catalog, &finding.place.file.path);
         if let Some(provenance) = catalog.foreign_installer(path) {
             finding.fix = None;
-            finding.help = format!("{}; {}", finding.help, provenance.advice());
+            finding.help = with_advice(&finding.help, &provenance.advice());
         } else if skill.is_some_and(|skill| !skill.installed_for.is_empty())
             && !finding.help.contains(UPDATE_COMMAND)
         {
             finding.fix = None;
-            finding.help += &format!(
-                "; this is an installed copy, so mend its source and run `{UPDATE_COMMAND}`"
-            );
+            let advice =
+                format!("this is an installed copy, so mend its source and run `{UPDATE_COMMAND}`");
+            finding.help = with_advice(&finding.help, &advice);
         }
         let home = skill.map_or(path, |skill| &skill.folder);
         finding
@@ -219,4 +219,9 @@ fn mask_secrets(finding: &mut Finding) {
             *text = masked;
         }
     }
+}
+
+fn with_advice(help: &str, advice: &str) -> String {
+    let separator = if help.ends_with('?') { "" } else { ";" };
+    format!("{help}{separator} {advice}")
 }

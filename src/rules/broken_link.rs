@@ -287,10 +287,10 @@ fn check_link(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<Findin
                     .then(|| catalog.in_one_neighbour(&skill.folder, &target))?
             };
             let help = moved_with_its_folder(page, link, catalog)
+                .or_else(|| moved_within_what_ships(page, link, catalog))
                 .or_else(|| nearest.clone().filter(|meant| meant != page.path()))
                 .or_else(|| catalog.meant_from_above(page.path(), &link.path))
                 .or_else(in_neighbour)
-                .or_else(|| moved_within_what_ships(page, link, catalog))
                 .map_or(
                     "create the file, or correct or remove the link".to_owned(),
                     |meant| format!("did you mean `{}`?", target_for(&meant)),

@@ -50,8 +50,10 @@ pub(super) fn is_read_by_a_host(key: &str) -> bool {
 /// The keys of `skill` that nobody reads and that are no slip for a known one.
 pub fn own_keys<'a>(skill: &'a Skill, catalog: &'a Catalog) -> impl Iterator<Item = &'a str> {
     let (unknown, absent) = mismatch(skill, catalog);
-    let keys = unknown.into_iter().map(Pair::name);
-    keys.filter(move |key| readers(key).next().is_none() && slip_for(key, &absent).is_none())
+    let is_own = move |pair: &&Pair| {
+        readers(pair.name()).next().is_none() && slip_for(pair, &absent).is_none()
+    };
+    unknown.into_iter().filter(is_own).map(Pair::name)
 }
 
 /// Past this difference in length, a key that starts as a known one does is another key: `license_source`.
@@ -65,7 +67,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     let describe = |pair: &Pair| {
         let key = pair.name();
         let readers: Vec<&str> = readers(key).map(|host| host.facts().title).collect();
-        let slip = slip_for(key, &absent);
+        let slip = slip_for(pair, &absent);
         // An agent's file has `tools` where a skill has `allowed-tools`.
         let names_tools = pair.value.as_str().is_some() || !pair.value.items().is_empty();
         let is_agents_key = key == "tools" && names_tools && absent.contains(&"allowed-tools");
@@ -176,7 +178,8 @@ fn readers(key: &str) -> impl Iterator<Item = Host> {
         .filter(move |host| host.facts().reads(key))
 }
 
-fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
+fn slip_for<'a>(pair: &Pair, absent: &[&'a str]) -> Option<&'a str> {
+    let key = pair.name();
     // An abbreviation is a slip however short it is.
     let candidates = absent.iter().copied();
     let meant = nearest(
@@ -188,5 +191,10 @@ fn slip_for<'a>(key: &str, absent: &[&'a str]) -> Option<&'a str> {
     let mut of_other_files = forms.flat_map(|form| form.strict_keys.iter().chain(form.keys));
     let is_word_of_its_own =
         meant.starts_with(key) && of_other_files.any(|other| other.name == key);
-    (!is_word_of_its_own).then_some(meant)
+    // A map under `effect` is no misspelt `effort`, which takes one word. A hint in brackets is read as a list.
+    let is_collection = !pair.value.pairs().is_empty()
+        || (pair.value.items().len() > 1 && meant != "argument-hint");
+    let refuses_it = |known: Key| known.name == meant && !known.schema.has_type_of(&pair.value);
+    let has_other_shape = is_collection && known_keys(&Host::ALL).any(refuses_it);
+    (!is_word_of_its_own && !has_other_shape).then_some(meant)
 }

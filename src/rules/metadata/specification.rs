@@ -11,7 +11,7 @@ use crate::{
         yaml::{ScalarKind, Value},
     },
     text::{
-        lists,
+        has_gap, lists,
         phrasing::{clip, counted, thousands},
         words,
     },
@@ -153,7 +153,9 @@ fn check_name(
     {
         return None;
     }
+    let is_template = folder.contains("template") && has_gap(&found.value);
     let help = match (name::fault(folder), &fault) {
+        _ if is_template => "hosts take a template in this place for a skill, so move it out of the skills' folder".to_owned(),
         (None, None) if lists("skill skills", folder) => {
             format!("move the skill into a folder of its own, `skills/{}`", found.value)
         }

@@ -443,3 +443,17 @@ fn a_folder_that_git_ignores_may_be_linked_without_its_slash() {
     assert_reported(&project, "broken-link");
     assert_pedantic(project.write(".gitignore", "/app/\n"), "broken-link");
 }
+
+#[test]
+fn the_file_of_that_very_name_is_likelier_than_a_lookalike() {
+    let project = plugin_with("Follow [the table](references/heights.md).");
+    project
+        .write("skills/tides/references/weights.md", "# Weights\n")
+        .write("shared/heights.md", "# Heights\n");
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("did you mean `../../shared/heights.md`?")
+    );
+}

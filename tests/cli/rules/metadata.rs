@@ -301,3 +301,14 @@ fn a_description_in_a_second_frontmatter_is_pointed_out() {
     let said = project.run(&["validate"]).stdout;
     assert!(said.contains("merge the second into it"), "{said}");
 }
+
+#[test]
+fn a_template_among_live_skills_is_to_be_moved() {
+    let project = super::helpers::first_run::plugin_with("Look.");
+    project.write(
+        "skills/_template/SKILL.md",
+        "---\nname: <skill-name>\ndescription: d\n---\n",
+    );
+    let said = project.run(&["validate"]).stdout;
+    assert!(said.contains("move it out of the skills' folder"), "{said}");
+}

@@ -792,3 +792,18 @@ fn a_bare_name_may_be_a_page_of_a_skill_that_is_loaded_first() {
         assert_eq!(project.findings(&[]).len(), expected, "{lead}");
     }
 }
+
+#[test]
+fn a_skill_with_broken_frontmatter_still_has_its_files() {
+    let project = plugin_with("Run the sea-charts `assets/serve.py` first.");
+    project.write(
+        "other/skills/sea-charts/SKILL.md",
+        "---\nname: sea-charts\ndescription: a: b\n---\n",
+    );
+    assert_reported(
+        project.write("skills/tides/assets/a.txt", ""),
+        "missing-file",
+    );
+    project.write("other/skills/sea-charts/assets/serve.py", "");
+    assert_eq!(wording(&project, "missing-file"), "");
+}

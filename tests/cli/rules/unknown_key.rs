@@ -83,3 +83,22 @@ fn an_agents_key_is_not_short_for_a_skills() {
     assert_pedantic(&with_key("mode: subagent"), "unknown-key");
     assert_reported(&with_key("modle: opus"), "unknown-key");
 }
+
+#[test]
+fn a_key_with_a_value_of_another_shape_is_no_slip() {
+    for (line, is_slip) in [
+        ("effect: high", true),
+        ("effect: {network: none}", false),
+        ("agents: [a, b]", false),
+        ("allowed_tools: [Read, Grep]", true),
+        ("argument_hint: [a, b]", true),
+    ] {
+        let project = plugin_with("Look.");
+        project.edit(TIDES, "description:", &format!("{line}\ndescription:"));
+        assert_eq!(
+            project.run(&["validate"]).stdout.contains("did you mean"),
+            is_slip,
+            "{line}"
+        );
+    }
+}
