@@ -31,21 +31,30 @@ impl Catalog {
     pub fn load(files: &Files, scope: Scope, flags: &Flags) -> Result<Self> {
         let files = &sparse::with_left_out(files, &scope.root);
         let config = Config::load(files, &scope.root, flags)?;
-        Ok(Self::load_with(files, scope, config))
+        Ok(Self::build(files, scope, config, None))
     }
 
     /// The catalog of `scope` under settings that are already loaded.
     pub fn load_with(files: &Files, scope: Scope, config: Config) -> Self {
-        Self::build(files, scope, config, None)
+        Self::build(
+            &sparse::with_left_out(files, &scope.root),
+            scope,
+            config,
+            None,
+        )
     }
 
     /// Like [`Self::load_with`], for `files` that differ little from this catalog's. The two share the pages that are the same.
     pub fn load_variant(&self, files: &Files, scope: Scope, config: Config) -> Self {
-        Self::build(files, scope, config, Some(self))
+        Self::build(
+            &sparse::with_left_out(files, &scope.root),
+            scope,
+            config,
+            Some(self),
+        )
     }
 
     fn build(files: &Files, scope: Scope, mut config: Config, earlier: Option<&Self>) -> Self {
-        let files = &sparse::with_left_out(files, &scope.root);
         let tree = walk(files, &scope, &config);
         let mut found = discover::in_tree(files, &tree, &scope);
         let mut crashes = Vec::new();

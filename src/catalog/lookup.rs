@@ -43,6 +43,11 @@ impl Catalog {
         (!is_used_here).then_some(&outermost.folder)
     }
 
+    /// The innermost skill whose folder is or holds `path`.
+    pub fn skill_around(&self, path: &Path) -> Option<&Skill> {
+        path.ancestors().find_map(|folder| self.skill_in(folder))
+    }
+
     /// Whether `skill` works on the project that it lies in, and is installed into no other.
     pub fn is_used_in_place(&self, skill: &Skill) -> bool {
         self.shipped_folder(skill).is_none()

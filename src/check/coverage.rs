@@ -15,8 +15,7 @@ use crate::{
 /// All its paths have their folder's symlinks resolved.
 pub struct Coverage<'a> {
     files: &'a Files,
-    /// Those of sparse checkouts, which know of files that are not on disk.
-    sparse: Vec<Files>,
+    catalogs: &'a [Catalog],
     /// The profile that each file was checked under; `None` when a fault kept some rules from it.
     checked: FxHashMap<PathBuf, Option<Profile>>,
     named: Vec<PathBuf>,
@@ -24,7 +23,7 @@ pub struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn of(files: &'a Files, catalogs: &[Catalog], outcome: &Outcome) -> Self {
+    pub fn of(files: &'a Files, catalogs: &'a [Catalog], outcome: &Outcome) -> Self {
         let mut checked = FxHashMap::default();
         for catalog in catalogs {
             let profile = Some(catalog.config.profile());
@@ -60,12 +59,7 @@ impl<'a> Coverage<'a> {
             .collect();
         Self {
             files,
-            sparse: catalogs
-                .iter()
-                .map(|catalog| &catalog.files)
-                .filter(|files| files.is_sparse())
-                .cloned()
-                .collect(),
+            catalogs,
             checked,
             named,
             has_crashed: !outcome.crashes.is_empty(),
@@ -75,10 +69,9 @@ impl<'a> Coverage<'a> {
     /// Whether the run would have reported a finding of `rule` in the file at `path`.
     pub fn includes(&self, path: &Path, rule: &str) -> bool {
         let rule = rules::RULES.iter().find(|known| known.answers_to(rule));
+        let is_left_out = |catalog: &Catalog| catalog.files.is_left_out(path);
         match self.checked.get(path) {
-            _ if self.has_crashed || self.sparse.iter().any(|files| files.is_left_out(path)) => {
-                false
-            }
+            _ if self.has_crashed || self.catalogs.iter().any(is_left_out) => false,
             Some(Some(profile)) => rule.is_none_or(|rule| rule.applies_under(*profile)),
             // Without readable frontmatter, most rules have nothing to go by.
             Some(None) => false,

@@ -65,7 +65,7 @@ const GIT_LISTERS: &str = "branch remote tag";
 const GIT_LISTING_OPTIONS: &str = "-a -r -v -vv --show-current";
 /// After one of these, a word is a pattern or a commit to list by.
 const GIT_FILTERS: &str = "-l --contains --list --merged --no-merged --points-at";
-/// The starts of the options with which `find` acts on what it finds.
+/// The options with which `find` acts on what it finds.
 const FIND_ACTIONS: &str = "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls";
 
 /// Whether `command` is known only to read, and only inside the project.

@@ -357,11 +357,9 @@ fn moved_with_its_folder(page: &Page, link: &LocalLink, catalog: &Catalog) -> Op
 
 /// The only file of that name in the skill of `page`, or else in its plugin.
 fn moved_within_what_ships(page: &Page, link: &LocalLink, catalog: &Catalog) -> Option<PathBuf> {
-    let mut folders = page
-        .path()
-        .ancestors()
-        .filter(|_| page.links.len() <= MAX_LINKS);
-    let skill = folders.find_map(|folder| catalog.skill_in(folder))?;
+    let skill = catalog
+        .skill_around(page.path())
+        .filter(|_| page.links.len() <= MAX_LINKS)?;
     let tops = [Some(skill.folder.as_path()), catalog.shipped_folder(skill)];
     tops.into_iter()
         .flatten()

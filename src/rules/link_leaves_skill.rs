@@ -40,10 +40,8 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         !matches!(link.status, LinkStatus::Missing { .. }) && !link.path.starts_with(unit)
     };
     let describe = |link: &LocalLink| {
-        let help = match link
-            .path
-            .ancestors()
-            .find_map(|folder| catalog.skill_in(folder))
+        let help = match catalog
+            .skill_around(&link.path)
             // A skill around this one, such as the repository's own, holds files that are not about it.
             .filter(|other| !skill.folder.starts_with(&other.folder))
         {

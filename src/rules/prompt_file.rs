@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use super::{Finding, metadata::leftovers, repair};
 use crate::{
     catalog::{Catalog, Skill, Slot, prompt_path},
@@ -29,19 +31,6 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
     vec![match &skill.prompt {
         Slot::Unreadable(_, error) => Finding::unreadable(skill.prompt.top(), error),
         Slot::Missing(_) if skill.definition.page().is_none() => return Vec::new(),
-        // A new one would lack what its author wrote in that.
-        Slot::Missing(_) if let Some(former) = leftovers::former_prompt(skill, catalog) => {
-            let help = format!(
-                "if the skill was renamed, rename `{}` to `{}` and correct its link; if not, delete that file first",
-                paths::display(former.path()),
-                paths::name(&expected)
-            );
-            Finding::new(
-                skill.definition.top(),
-                format!("`{}` has no prompt file", skill.name),
-                help,
-            )
-        }
         Slot::Missing(_) => {
             let name = skill.legal_name();
             let first = if name == skill.name {
@@ -53,12 +42,16 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
                 "{first}create `{}` with {content}",
                 paths::display(&prompt_path(catalog.root(), &name))
             );
-            Finding::new(
-                skill.definition.top(),
-                format!("`{}` has no prompt file", skill.name),
-                help,
-            )
-            .fix(repair::files::prompt(skill, catalog))
+            let message = format!("`{}` has no prompt file", skill.name);
+            let finding = Finding::new(skill.definition.top(), message, help);
+            match leftovers::former_prompt(skill, catalog) {
+                // A new one would lack what its author wrote in that.
+                Some(former) => Finding {
+                    help: help_after_rename(former.path(), &expected),
+                    ..finding
+                },
+                None => finding.fix(repair::files::prompt(skill, catalog)),
+            }
         }
         Slot::Present(page) if skill.prompt().is_none() => Finding::new(
             page.top(),
@@ -80,4 +73,12 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         }
         Slot::Present(_) => return Vec::new(),
     }]
+}
+
+fn help_after_rename(former: &Path, expected: &Path) -> String {
+    format!(
+        "if the skill was renamed, rename `{}` to `{}` and correct its link; if not, delete that file first",
+        paths::display(former),
+        paths::name(expected)
+    )
 }

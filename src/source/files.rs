@@ -276,6 +276,10 @@ impl Files {
         })
     }
 
+    pub fn left_out(&self) -> impl Iterator<Item = &PathBuf> {
+        self.overlay.keys().filter(|path| self.is_left_out(path))
+    }
+
     /// A `.gitignore` that is left out, and whose patterns would apply to `path`.
     pub fn left_out_patterns_for(&self, path: &Path) -> Option<PathBuf> {
         let above = path.ancestors().take_while(|_| self.is_sparse());

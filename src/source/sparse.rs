@@ -65,14 +65,10 @@ impl LeftOut {
     pub fn require_none_at(&self, path: &Path) -> Result<()> {
         refuse(self.first_at(path))
     }
-
-    /// Fails unless each file that `is_needed` is on disk.
-    pub fn require_none_that(&self, is_needed: impl Fn(&Path) -> bool) -> Result<()> {
-        refuse(self.0.iter().find(|path| is_needed(path)))
-    }
 }
 
-fn refuse(left_out: Option<&PathBuf>) -> Result<()> {
+/// Fails if there is such a file, and says how to get it.
+pub fn refuse(left_out: Option<&PathBuf>) -> Result<()> {
     let error = ReadError::LeftOut;
     match left_out {
         Some(file) => bail!("`{}` {error}; {}", paths::display(file), error.help()),

@@ -31,7 +31,7 @@ use crate::{
     catalog::{Catalog, LayoutName, Scope, Skill},
     change::Plan,
     config::{Config, Flags},
-    source::{Files, SourceFile, boundary, paths, sparse::LeftOut},
+    source::{Files, SourceFile, boundary, paths, sparse},
     sync::index::IndexRecord,
 };
 
@@ -108,10 +108,10 @@ fn plan(catalog: &Catalog, intent: Intent<'_>) -> Result<Move> {
             paths::display(&crash.path)
         );
     }
-    LeftOut::around(catalog.root())
-        .require_none_that(|path| {
-            path.starts_with(catalog.root()) && survey::may_name_a_skill(path, catalog)
-        })
+    let is_needed = |path: &&PathBuf| {
+        path.starts_with(catalog.root()) && survey::may_name_a_skill(path, catalog)
+    };
+    sparse::refuse(files.left_out().find(is_needed))
         .context("links are mended in the whole catalog, so nothing was moved")?;
     let Intent {
         mut relocation,

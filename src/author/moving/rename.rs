@@ -46,7 +46,7 @@ impl<'a> Rename<'a> {
             .find(|slot| slot.path() == prompt_path(catalog.root(), new));
         // One that is already called by the new name, and links to the skill or to its copy, is its own.
         let leads_to_it = |link: &Path| {
-            let linked = link.ancestors().find_map(|folder| catalog.skill_in(folder));
+            let linked = catalog.skill_around(link);
             link.starts_with(&skill.folder)
                 || linked.is_some_and(|other| catalog.are_twins(skill, other))
         };

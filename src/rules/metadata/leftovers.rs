@@ -23,10 +23,10 @@ pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         (None, Some(archive)) => stand_in::unpack(&archive),
         (None, None) => "restore SKILL.md, or delete what is left of the skill".to_owned(),
     };
-    // Git can bring a committed file back.
     let is_unread =
         |other: &Skill| other.metadata.is_none() && !matches!(other.definition, Slot::Missing(_));
     let may_live_on = || successor.is_some() || catalog.own_skills().any(is_unread);
+    // Git can bring a committed file back.
     let removable = prompt.filter(|prompt| !may_live_on() && prompt.file.is_committed());
     let message = format!("`{}` has no SKILL.md", skill.name);
     let finding = Finding::new(skill.definition.top(), message, help)

@@ -265,9 +265,7 @@ impl PageCheck<'_> {
             return false;
         }
         let is_meant = |file: PathBuf| {
-            let owner = file
-                .ancestors()
-                .find_map(|folder| self.catalog.skill_in(folder));
+            let owner = self.catalog.skill_around(&file);
             file.ends_with(path.plain())
                 && match owner {
                     Some(other) => self.page.body().contains(&format!("/{}/", other.name)),

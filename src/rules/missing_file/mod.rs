@@ -289,9 +289,9 @@ impl<'a> PageCheck<'a> {
         let plugin = self.catalog.plugin_around(self.page.path());
         let is_within_reach = |file: PathBuf| {
             plugin.is_some_and(|plugin| file.starts_with(plugin.folder()))
-                || file
-                    .ancestors()
-                    .find_map(|folder| self.catalog.skill_in(folder))
+                || self
+                    .catalog
+                    .skill_around(&file)
                     .is_none_or(|owner| self.page.body().contains(&format!("{} skill", owner.name)))
         };
         let mut namesakes = self.catalog.files_named(self.catalog.root(), path.name());

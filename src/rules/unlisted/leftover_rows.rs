@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::readme::MAX_NAMES_SHOWN;
 use crate::{
     catalog::{Catalog, Page, Skill},
     rules::Finding,
@@ -12,7 +13,6 @@ use crate::{
 
 /// So many rows must name a skill, for each one that does not.
 const MIN_LIVE_ROWS: usize = 3;
-const MAX_NAMES_SHOWN: usize = 5;
 
 pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
     let markdown = page.markdown();

@@ -14,7 +14,7 @@ use crate::{
 
 /// Fewer are as likely to be examples.
 const MIN_LISTED: usize = 3;
-const MAX_NAMES_SHOWN: usize = 5;
+pub(super) const MAX_NAMES_SHOWN: usize = 5;
 
 /// A heading with one of these words is over a selection.
 const SELECTIVE_WORDS: &str = "featured highlights highlighted popular recommended start started starter quick top \

@@ -366,10 +366,7 @@ impl Delivery {
 
     fn lost_link(&self, origin: &Origin, link: &LostLink) -> String {
         let (catalog, warning) = (&origin.source.catalog, link.warning(&origin.source));
-        let by_folder = link
-            .target
-            .ancestors()
-            .find_map(|above| catalog.skill_in(above));
+        let by_folder = catalog.skill_around(&link.target);
         let owner = by_folder.or_else(|| {
             catalog
                 .own_skills()
