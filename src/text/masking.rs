@@ -10,15 +10,19 @@ const NAMES: &str = "key|token|secret|password|passwd";
 /// Those of an `Authorization` header.
 const SCHEMES: &str = "basic|bearer|token";
 
-/// A value after a name such as `token`, in an assignment, a flag or a header; or the password in an address.
+/// A `password` after its name or in an address; or a `value` after a name such as `token`, in an assignment, a table's
+/// row, a flag or a header.
 static CANDIDATES: LazyLock<Regex> = LazyLock::new(|| {
-    let (name, scheme) = (format!("(?:{NAMES})"), format!("(?:{SCHEMES})"));
     let wrapping = r#"[ \t"'`*\\]*"#;
-    let assignment = format!("{name}{wrapping}[:=]");
-    let lead = format!("(?:{assignment}|-{name} |{scheme} ){wrapping}");
-    let value = r#"[!-~--["'`\\:@]]{12,}"#;
-    Regex::new(&format!(r"(?i-u){lead}({value})|://[\w.%+-]*:({value})@"))
-        .expect("the pattern is fixed")
+    let after = |names: &str| format!("(?:(?:{names}){wrapping}[:=]|-(?:{names}) )");
+    let sign = r#"[!-~--["'`\\:@]]"#;
+    let lead = format!(r"{}|(?:{NAMES}){wrapping}\||(?:{SCHEMES}) ", after(NAMES));
+    let forms = [
+        format!("{}{wrapping}({sign}{{6,}})", after("password|passwd")),
+        format!(r"://[\w.%+-]*:({sign}{{6,}})@"),
+        format!("(?:{lead}){wrapping}(?<value>{sign}{{12,}})"),
+    ];
+    Regex::new(&format!("(?i-u){}", forms.join("|"))).expect("the pattern is fixed")
 });
 
 /// `text` with each secret, and each value that may be one, as asterisks. Offsets and lines stay the same.
@@ -30,9 +34,15 @@ pub fn mask_widely(text: &str) -> Cow<'_, str> {
     }
     let values = CANDIDATES
         .captures_iter(text)
-        .filter_map(|found| found.get(1).or(found.get(2)));
-    // One of a known shape keeps its prefix, which says what it is.
-    let is_hidden = |value: &str| may_be_generated(value) && secrets::find(value).next().is_none();
+        .filter_map(|found| match found.name("value") {
+            Some(value) => Some(value).filter(|value| may_be_generated(value.as_str())),
+            // People make up their passwords, so any word may be one.
+            None => found.get(1).or(found.get(2)),
+        });
+    // A variable is no secret, and one of a known shape keeps its prefix, which says what it is.
+    let is_hidden = |value: &str| {
+        !value.starts_with(['$', '%', '<', '{']) && secrets::find(value).next().is_none()
+    };
     for value in values.filter(|value| is_hidden(value.as_str())) {
         masked
             .to_mut()
@@ -63,7 +73,7 @@ fn may_be_generated(value: &str) -> bool {
     } else {
         4
     };
-    !value.starts_with(['$', '%', '<', '{']) && changes * bytes_for_each_change >= value.len()
+    changes * bytes_for_each_change >= value.len()
 }
 
 #[cfg(test)]
@@ -79,6 +89,7 @@ mod tests {
             "run --api-key '~' now",
             "**Token:** `~`",
             "token:\t~",
+            "| token | ~ |",
             "Authorization: Basic ~",
             "Authorization: token ~",
             "postgres://app:~@db/app",
@@ -100,6 +111,25 @@ mod tests {
                 form.replace('~', &"*".repeat(value.len()))
             );
         }
+    }
+
+    #[test]
+    fn a_password_is_hidden_though_it_is_plain_words() {
+        for form in [
+            "PGPASSWORD=~",
+            "\"password\": \"~\"",
+            "login --password ~",
+            "postgres://app:~@db",
+        ] {
+            assert_eq!(
+                mask_widely(&form.replace('~', "tidetable")),
+                form.replace('~', "*********")
+            );
+        }
+        assert_eq!(
+            mask_widely("password: ${DB_PASSWORD}"),
+            "password: ${DB_PASSWORD}"
+        );
     }
 
     #[test]
