@@ -172,7 +172,12 @@ fn nested(page: &Page, opening: Fence<'_>, inner: Fence<'_>) -> Option<Finding> 
     }
     // The look of a bare fence may deceive, so labels alone decide where it leads to no end.
     let meant_end = meant_end(text, opening, inner, |fence| fence.looks_like_opening(text))
-        .or_else(|| meant_end(text, opening, inner, |fence| !fence.label.is_empty()));
+        .or_else(|| {
+            // One that starts code in a later section belongs to that section.
+            meant_end(text, opening, inner, |fence| !fence.label.is_empty()).filter(|&(end, _)| {
+                !(end.looks_like_opening(text) && has_heading(page, inner, end))
+            })
+        });
     let holds_markdown = lists("markdown md mdx", opening.label);
     // Code holds a block of its own language only by a slip, or in a file that it writes.
     let has_heredoc = page.file.text[opening.span.end..inner.span.start].contains("<<");

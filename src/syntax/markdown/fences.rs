@@ -35,7 +35,7 @@ impl Fence<'_> {
     }
 
     /// Whether its author will have meant it to open a block: it has a label, or code starts right below it and a
-    /// blank line, a colon or a heading stands above it.
+    /// blank line, a colon, a heading or a bold caption stands above it.
     pub fn looks_like_opening(&self, text: &str) -> bool {
         let before = &text[..self.span.start - self.indent];
         let before = before.strip_suffix('\n').unwrap_or(before);
@@ -45,8 +45,9 @@ impl Fence<'_> {
             .rsplit(['\n', '\r'])
             .next();
         let is_introduced = |line: &str| {
+            let is_caption = line.starts_with("**") && line.trim_end().ends_with("**");
             let line = line.trim_end_matches([' ', '*']);
-            line.is_empty() || line.ends_with(':') || line.starts_with("##")
+            line.is_empty() || line.ends_with([':', '：']) || line.starts_with("##") || is_caption
         };
         !self.label.is_empty()
             || (above.is_some_and(is_introduced) && !self.looks_like_closing(text))

@@ -109,3 +109,15 @@ fn punctuation_after_a_closing_fence_is_no_language() {
         "{said}"
     );
 }
+
+#[test]
+fn a_fence_that_opens_a_later_sections_code_is_not_lengthened() {
+    for lead in ["For example:\n", "**The first case**", "例如："] {
+        let body =
+            format!("```markdown\n# Notes\n\n```sh\nls\n```\n\n## Later\n\n{lead}\n```\ndate\n```");
+        let project = super::helpers::tides::with_body(&body);
+        let before = project.files();
+        project.run(&["validate", "--unsafe-fixes"]);
+        assert_eq!(project.files(), before, "{lead}");
+    }
+}
