@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Finding, Fix, unknown_key::is_read_by_a_host};
 use crate::{
-    catalog::{Catalog, Page, SKILL_FILE, Skill},
-    hosts::{Host, SPECIFICATION_KEYS},
+    catalog::{Catalog, Page, SKILL_FILE, Skill, Whereabouts},
+    hosts::{Host, MARKETPLACE_FILE, SPECIFICATION_KEYS},
     source::{Place, paths},
     syntax::{
         Frontmatter,
@@ -118,7 +118,14 @@ fn check(copy: &Skill, catalog: &Catalog) -> Vec<Finding> {
     Vec::from_iter(comparable.and_then(|original| {
         let finding = compare(copy, original, catalog)?;
         // No host follows an export or a template of the application's.
-        Some(finding.pedantic_if(catalog.hideaway_of(original).is_some()))
+        let is_unused = catalog.hideaway_of(original).is_some();
+        // A plugin's skill is no copy of the project's, and only the marketplace may say that it is a plugin's.
+        let may_be_plugins = original.whereabouts == Whereabouts::Stray
+            && catalog
+                .files
+                .left_out()
+                .any(|path| path.ends_with(MARKETPLACE_FILE));
+        Some(finding.pedantic_if(is_unused || may_be_plugins))
     }))
 }
 

@@ -158,3 +158,19 @@ fn what_is_on_disk_is_still_checked_and_moved() {
         .git(&["sparse-checkout", "add", ".claude"])
         .succeed("move diff-summary digest");
 }
+
+#[test]
+fn a_skill_may_be_a_plugins_if_the_marketplace_is_left_out() {
+    let project = Project::empty();
+    let marketplace = r#"{"name": "shed", "owner": {"name": "t"}, "plugins": [{"name": "sea", "source": "./sea"}]}"#;
+    project.write(".claude-plugin/marketplace.json", marketplace);
+    for (home, body) in [("sea", "Swim."), (".claude", "Dive.")] {
+        project.write(
+            &format!("{home}/skills/ash/SKILL.md"),
+            format!("---\nname: ash\ndescription: d\n---\n{body}\n"),
+        );
+    }
+    assert_eq!(project.commit().findings(&[]), [""; 0]);
+    project.git(&["sparse-checkout", "set", "sea", ".claude"]);
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The keys that give paths.
-const PART_KEYS: [&str; 9] = [
+pub const PART_KEYS: [&str; 9] = [
     "skills",
     "agents",
     "commands",

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::part_paths::PART_KEYS;
 use crate::{
     catalog::plugin::{Definition, PluginFolder},
     rules::{Finding, Revisions},
@@ -63,15 +64,17 @@ fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) ->
 
 /// Whether `changed` is the file of `definition`, and it now gives other hooks, servers or paths of parts.
 fn has_other_parts(definition: &Definition, changed: &Path, revisions: &Revisions<'_>) -> bool {
-    const PARTS: &str =
-        "skills commands agents hooks mcpServers lspServers outputStyles userConfig";
     let differs = |then: &Definition, key: &str| match (definition.get(key), then.get(key)) {
         (Some(now), Some(then)) => !now.says_the_same_as(then),
         (now, then) => now.is_some() != then.is_some(),
     };
     definition.file.path == changed
-        && as_it_was(definition, revisions)
-            .is_some_and(|then| PARTS.split(' ').any(|key| differs(then, key)))
+        && as_it_was(definition, revisions).is_some_and(|then| {
+            PART_KEYS
+                .into_iter()
+                .chain(["userConfig"])
+                .any(|key| differs(then, key))
+        })
 }
 
 fn as_it_was<'a>(definition: &Definition, revisions: &Revisions<'a>) -> Option<&'a Definition> {
