@@ -230,15 +230,23 @@ impl Catalog {
         self.loose_files().map(|file| file.path).chain(prompts)
     }
 
-    /// The catalog's own skills whose frontmatter gives this `name`.
+    /// The catalog's own skills whose frontmatter gives this `name`. One whose frontmatter cannot be read goes by its
+    /// folder's.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Skill> {
-        self.look_up(&self.lookups.by_name, |metadata| &metadata.name, name)
+        fn name_of(skill: &Skill) -> Option<&str> {
+            match (&skill.metadata, &skill.definition) {
+                (Some(metadata), _) => Some(&metadata.name.get()?.value),
+                (None, Slot::Missing(_)) => None,
+                (None, _) => Some(&skill.name),
+            }
+        }
+        self.look_up(&self.lookups.by_name, name_of, name)
     }
 
     pub fn with_shortcut(&self, shortcut: &str) -> impl Iterator<Item = &Skill> {
         self.look_up(
             &self.lookups.by_shortcut,
-            |metadata| &metadata.shortcut,
+            |skill| Some(&skill.metadata.as_ref()?.shortcut.get()?.value),
             shortcut,
         )
     }
@@ -258,7 +266,7 @@ impl Catalog {
     fn look_up<'a>(
         &'a self,
         table: &'a OnceLock<FxHashMap<String, Vec<usize>>>,
-        field: fn(&Metadata) -> &Field,
+        key_of: fn(&Skill) -> Option<&str>,
         value: &str,
     ) -> impl Iterator<Item = &'a Skill> + use<'a> {
         let table = table.get_or_init(|| {
@@ -269,12 +277,8 @@ impl Catalog {
                 .enumerate()
                 .filter(|(_, skill)| skill.is_own())
             {
-                if let Some(found) = skill
-                    .metadata
-                    .as_ref()
-                    .and_then(|metadata| field(metadata).get())
-                {
-                    table.entry(found.value.clone()).or_default().push(index);
+                if let Some(key) = key_of(skill) {
+                    table.entry(key.to_owned()).or_default().push(index);
                 }
             }
             table

@@ -388,19 +388,8 @@ impl<'a> PageCheck<'a> {
             }
             _ => mention.context().is_made(),
         };
-        let unread = Vec::from_iter(
-            self.catalog
-                .skills
-                .iter()
-                .filter(|other| other.metadata.is_none()),
-        );
         let has_it = |name: &str| {
-            // One whose frontmatter cannot be read is known by its folder.
-            let has_folder_name = |other: &&Skill| other.name == name;
-            let mut namesakes = self
-                .catalog
-                .named(name)
-                .chain(unread.iter().copied().filter(has_folder_name));
+            let mut namesakes = self.catalog.named(name);
             namesakes.any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
         };
         let around = mention
