@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 
 use super::relink::{RelinkedPage, Relinker, Relocation};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     change::{Edit, KeyLevel, Keys, NewValue, apply_edits},
     source::{Files, Span, paths},
     syntax::{
-        Document, FrontmatterError, lines,
+        Document, lines,
         markdown::{BlockKind, heading_key},
         yaml::{Pair, quote_if_needed},
     },
@@ -30,26 +30,12 @@ impl Prompt {
         let shown = paths::display(&path);
         let document =
             Document::read(files, &path).map_err(|error| anyhow!("`{shown}` {error}"))?;
-        match &document.frontmatter {
-            Err(FrontmatterError::Invalid(error)) => {
-                bail!(
-                    "{shown}:{}: {}; {}",
-                    document.file.line_of(error.span.start),
-                    error.message,
-                    error.help
-                )
-            }
-            Err(FrontmatterError::Unclosed) => {
-                bail!("`{shown}` has no `---` to close its frontmatter; add one")
-            }
-            Err(FrontmatterError::NotFirst(_)) => {
-                bail!("`{shown}` has text above its frontmatter; start the file with `---`")
-            }
-            _ if document.body().trim().is_empty() => {
-                bail!("`{shown}` has no instructions to make a skill of")
-            }
-            _ => Ok(Self { document }),
-        }
+        document.require_readable_keys()?;
+        ensure!(
+            !document.body().trim().is_empty(),
+            "`{shown}` has no instructions to make a skill of"
+        );
+        Ok(Self { document })
     }
 
     /// A key's value as it was typed, unless it is blank.

@@ -3,11 +3,13 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use anyhow::bail;
+
 use super::{
     Frontmatter, FrontmatterError, frontmatter, limits,
     markdown::{BlockKind, Markdown},
 };
-use crate::source::{Files, Place, ReadError, SourceFile, Span};
+use crate::source::{Files, Place, ReadError, SourceFile, Span, paths};
 
 /// A Markdown file: its frontmatter, and a body that is parsed on first use.
 #[derive(Clone, Debug)]
@@ -75,6 +77,24 @@ impl Document {
         self.at(super::lines(&self.file.text)
             .next()
             .map_or(Span::empty(0), |(span, _)| span))
+    }
+
+    /// Fails, for a command that builds on the file, if it has a frontmatter that cannot be read.
+    pub fn require_readable_keys(&self) -> anyhow::Result<()> {
+        let shown = paths::display(self.path());
+        match &self.frontmatter {
+            Ok(_) | Err(FrontmatterError::Absent) => Ok(()),
+            Err(FrontmatterError::Invalid(error)) => {
+                let line = self.file.line_of(error.span.start);
+                bail!("{shown}:{line}: {}; {}", error.message, error.help)
+            }
+            Err(FrontmatterError::Unclosed) => {
+                bail!("`{shown}` has no `---` to close its frontmatter; add one")
+            }
+            Err(FrontmatterError::NotFirst(_)) => {
+                bail!("`{shown}` has text above its frontmatter; start the file with `---`")
+            }
+        }
     }
 
     /// The frontmatter's top-level string `key`, and its span.

@@ -12,7 +12,7 @@ use crate::{
     change::{Edit, apply_edits},
     source::{Encoding, Files, SourceFile, Span, Walker, decode, paths},
     syntax::{
-        Document, FrontmatterError, json,
+        Document, json,
         markdown::{Block, Markdown, escape_around_code},
         yaml::{self, Node},
     },
@@ -124,20 +124,12 @@ impl Template {
             decode(file.bytes.clone()).map_err(|error| anyhow!("`{shown}` {error}"))?;
         let document = Document::parse(SourceFile::new(path, text, encoding))
             .map_err(|error| anyhow!("`{shown}` {error}"))?;
-        match &document.frontmatter {
-            Ok(_) => Ok(document),
-            Err(FrontmatterError::Invalid(error)) => {
-                bail!(
-                    "{shown}:{}: {}; {}",
-                    document.file.line_of(error.span.start),
-                    error.message,
-                    error.help
-                )
-            }
-            Err(_) => bail!(
-                "`{shown}` has no frontmatter; start it with `name: {NAME_MARK}` between two lines of `---`"
-            ),
-        }
+        document.require_readable_keys()?;
+        ensure!(
+            document.frontmatter.is_ok(),
+            "`{shown}` has no frontmatter; start it with `name: {NAME_MARK}` between two lines of `---`"
+        );
+        Ok(document)
     }
 
     /// The values that its SKILL.md sets.

@@ -130,6 +130,11 @@ fn a_fault_of_the_template_is_named_there() {
     );
     project.write("templates/skill/SKILL.md", "No frontmatter.");
     project.refuse("new demo --template templates/skill", "has no frontmatter");
+    project.write("templates/skill/SKILL.md", "---\nname: {{name}}\n");
+    project.refuse(
+        "new demo --template templates/skill",
+        "to close its frontmatter",
+    );
 }
 
 #[cfg(unix)]
