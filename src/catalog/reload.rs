@@ -22,7 +22,7 @@ impl Catalog {
         if path.ends_with(MANIFEST_FILE) || path.ends_with(MARKETPLACE_FILE) {
             return false;
         }
-        let files = &sparse::with_left_out(files, self.root());
+        let files = &sparse::with_left_out_of(files, &self.files);
         self.files = files.clone();
         let is_affected = |slot: &Slot| {
             slot.path().as_os_str() == path.as_os_str() || slot.links().any(|target| target == path)

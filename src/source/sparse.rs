@@ -85,6 +85,15 @@ pub fn with_left_out(files: &Files, root: &Path) -> Files {
     whole
 }
 
+/// The same, by what Git said when `earlier` was made. An edit does not change that.
+pub fn with_left_out_of(files: &Files, earlier: &Files) -> Files {
+    let mut whole = files.clone();
+    if !files.is_sparse() && earlier.is_sparse() {
+        whole.lay_left_out(earlier.left_out().cloned().collect());
+    }
+    whole
+}
+
 /// It spares all other projects a call of Git.
 fn has_patterns(top: &Path) -> bool {
     // A worktree or a submodule has a file here, which names its folder.
