@@ -54,8 +54,8 @@ impl Skill {
         self.definition.page().is_some_and(Page::shows_a_skill)
     }
 
-    /// Whether SKILL.md mentions the bundled file at `path`, or a folder that holds it. Nothing leads a model to the
-    /// other files, which are often the author's notes.
+    /// Whether SKILL.md mentions the bundled file at `path`, its folder or the one above that. Nothing leads a model to
+    /// the other files, which are often the author's notes, or those of a whole application.
     pub fn mentions(&self, path: &Path) -> bool {
         let Some(page) = self.definition.page() else {
             return true;
@@ -76,7 +76,8 @@ impl Skill {
                 .any(|rest| !rest.starts_with(char::is_alphanumeric))
         };
         let folders = paths::below(&self.folder, paths::parent(path));
-        text.contains(&*name) || folders.into_iter().flatten().any(is_meant_whole)
+        let mut nearest = folders.into_iter().flat_map(Path::iter).rev().take(2);
+        text.contains(&*name) || nearest.any(is_meant_whole)
     }
 
     /// A file that an `earlier` load has read from the same place is not read and parsed again.

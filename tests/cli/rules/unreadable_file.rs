@@ -47,6 +47,17 @@ fn a_reference_that_nothing_leads_to_is_pedantic() {
     first_run::assert_reported(&with("Read `references/notes.md`."), "unreadable-file");
 }
 
+#[test]
+fn a_named_folder_does_not_lead_to_what_lies_far_below_it() {
+    let with = |path: &str| {
+        let project = first_run::plugin_with("Work on the code in `front/`.");
+        project.write(&NOTES.replace("references", path), b"Caf\xe9\n");
+        project
+    };
+    first_run::assert_reported(&with("front/docs"), "unreadable-file");
+    first_run::assert_pedantic(&with("front/public/fonts"), "unreadable-file");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_among_a_hosts_skills_leads_somewhere_unless_its_target_comes_later() {
