@@ -218,7 +218,7 @@ impl InstalledPage<'_> {
         Finding::new(
             self.page.at(path.whole),
             format!("`{written}` {reason}"),
-            self.advice(file),
+            self.advice(start, file),
         )
         .about_its_text()
         // A test is run by whoever maintains the skill, in its repository.
@@ -229,11 +229,22 @@ impl InstalledPage<'_> {
         )
     }
 
-    fn advice(&self, file: &Path) -> String {
+    fn advice(&self, start: WrongStart, file: &Path) -> String {
         let plugin = self.catalog.plugin_around(file);
         let is_for_claude =
             plugin.is_some_and(|plugin| plugin.is_for(PluginFormat::Of(Host::Claude)));
         match (self.plugin, self.skill) {
+            // The path shows that the skill is also installed alone, where there is no plugin's root.
+            (Some(_), Some(skill))
+                if is_for_claude
+                    && matches!(start, WrongStart::HostsFolder)
+                    && file.starts_with(&skill.folder) =>
+            {
+                format!(
+                    "write `${{CLAUDE_SKILL_DIR}}/{}`, which holds wherever Claude Code finds the skill",
+                    paths::relative(&skill.folder, file)
+                )
+            }
             (Some(root), _) if is_for_claude => {
                 format!(
                     "write `${{CLAUDE_PLUGIN_ROOT}}/{}`",

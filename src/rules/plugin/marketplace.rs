@@ -98,11 +98,18 @@ fn check_marketplace(marketplace: &Manifest, catalog: &Catalog) -> Vec<Finding> 
         let mut of_entry = check_entry_keys(file, entry, form);
         if let Some((name, node)) = name.filter(|(name, _)| !names.insert(*name)) {
             let message = format!("an earlier plugin is named `{}` too", shown(name));
-            let finding = Finding::new(
-                file.source.at(node.span),
-                message,
-                "rename one of the two, or remove it",
-            );
+            let is_same_plugin = |earlier: &Node| {
+                ["name", "source"].into_iter().all(|key| {
+                    let values = earlier.value_of(key).zip(entry.value_of(key));
+                    values.is_some_and(|(a, b)| a.says_the_same_as(b))
+                })
+            };
+            let help = if marketplace.entries()[..position].iter().any(is_same_plugin) {
+                "both have the same `source`, so remove one"
+            } else {
+                "rename one of the two, or remove it"
+            };
+            let finding = Finding::new(file.source.at(node.span), message, help);
             of_entry.push(finding.about("name").so(file.host, form.repeated_name));
         }
         let mut has_manifest = false;

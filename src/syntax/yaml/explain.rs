@@ -266,11 +266,13 @@ fn misquoted(text: &str, typed: &Typed<'_>) -> Option<YamlError> {
 
 /// How to keep YAML from reading anything into the text `raw`, whatever quotation marks it holds.
 pub fn quoting_advice(raw: &str, follows_key: bool) -> &'static str {
-    match (raw.contains('"'), raw.contains('\'')) {
+    // Double quotes would give a backslash a meaning.
+    match (raw.contains(['"', '\\']), raw.contains('\'')) {
         (true, true) if follows_key => {
             "write `>-` after the key's colon, and the value below it, indented"
         }
         (true, false) => "put the whole value in single quotes",
+        (false, true) => "put the whole value in double quotes",
         _ => "put the whole value in quotes",
     }
 }

@@ -179,3 +179,18 @@ fn a_symlink_that_was_written_out_as_text_is_named() {
         "{said}"
     );
 }
+
+#[test]
+fn an_entry_that_only_repeats_another_is_to_be_removed_and_not_renamed() {
+    for (source, help) in [("./a", "so remove one"), ("./b", "rename one of the two")] {
+        let plugins = json!([{"name": "a", "source": "./a"}, {"name": "a", "source": source}]);
+        let shop = json!({"name": "shop", "owner": {"name": "A"}, "plugins": plugins});
+        let project = Project::empty();
+        project
+            .write(MARKETPLACE, shop.to_string())
+            .write("a/.claude-plugin/plugin.json", r#"{"name": "a"}"#)
+            .write("b/.claude-plugin/plugin.json", r#"{"name": "a"}"#);
+        let said = project.run(&["validate"]).stdout;
+        assert!(said.contains(help), "{said}");
+    }
+}

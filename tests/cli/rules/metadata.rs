@@ -163,6 +163,16 @@ fn the_help_fits_what_is_there() {
             "---\nname: tides\nargument-hint: \"a\" [\"b\"]\n---\n",
             "in single quotes",
         ),
+        (
+            TIDES,
+            "---\nname: tides\ndescription: Use when: it's high\n---\n",
+            "in double quotes",
+        ),
+        (
+            TIDES,
+            "---\nname: tides\ndescription: Use when: in C:\\sea\n---\n",
+            "in single quotes",
+        ),
     ] {
         let said = super::helpers::wording::wording_for("V-01", &[(path, text)]);
         assert!(said.contains(help), "{said}");
