@@ -15,6 +15,7 @@ use super::{
 use crate::{
     source::{Files, Place, ReadError, Span},
     syntax::{Document, Frontmatter, as_if_quoted},
+    text::is_stand_in,
 };
 
 /// A document, with its relative links looked up.
@@ -52,12 +53,17 @@ impl Page {
         self.sections().references.names_where(self, is_wanted)
     }
 
-    /// Whether the body has a sample of a skill's frontmatter, as a page does that teaches how to write skills.
+    /// Whether the body has a sample of a skill's frontmatter or draws a made-up skill's folder, as a page does that
+    /// teaches how to write skills.
     pub fn shows_a_skill(&self) -> bool {
         let lines = || self.body().lines().map(str::trim);
         let mut triples = lines().zip(lines().skip(1)).zip(lines().skip(2));
         triples.any(|((first, second), third)| {
-            first == "---" && second.starts_with("name:") && third.starts_with("description:")
+            let is_frontmatter =
+                first == "---" && second.starts_with("name:") && third.starts_with("description:");
+            let is_folder =
+                second.contains("── SKILL.md") && first.strip_suffix('/').is_some_and(is_stand_in);
+            is_frontmatter || is_folder
         })
     }
 

@@ -211,7 +211,17 @@ fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
         && successor.is_some_and(|name| catalog.callable().has(name))
 }
 
-/// Whether `plugin:name` is a slash command, or stands on a line that speaks of a skill.
+/// Whether one of the first words of `nearest_first` is "skill". Other names of a series do not count as words.
+fn speaks_of_a_skill<'a>(nearest_first: impl Iterator<Item = &'a str>) -> bool {
+    const MAX_WORDS_BETWEEN: usize = 2;
+    let is_code = |word: &&str| word.starts_with('`');
+    let prose = nearest_first.filter(|word| !is_code(word) && word.contains(char::is_alphabetic));
+    prose
+        .take(MAX_WORDS_BETWEEN + 1)
+        .any(|word| has_phrase(word, "skill"))
+}
+
+/// Whether `plugin:name` is a slash command, or is called a skill. Labels, tags and directives have the same form.
 fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
     // `plugin:skills/name` gives a path in that plugin.
     // `plugin:group:{name}` is a pattern, and "there is no `/plugin:name`" is true.
@@ -222,10 +232,15 @@ fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
     if is_partial || Mention::new(page, name).context().is_denied() {
         return false;
     }
-    if !page.file.text[..name.start].ends_with('/') {
-        // A plugin marks what it writes with comments such as `<!-- plugin:start -->`.
-        let is_marker = page.file.text[..name.start].trim_end().ends_with("<!--");
-        return !is_marker && Mention::new(page, name).line_has(&["skill"]);
+    let (before, after) = line_around(&page.file.text, name);
+    // A plugin marks what it writes with comments such as `<!-- plugin:start -->` and `<!-- /plugin:start -->`.
+    if before.trim_end_matches([' ', '/']).ends_with("<!--") {
+        return false;
+    }
+    // Two slashes start a comment, as in Go's `//go:build`.
+    if !before.ends_with('/') || before.ends_with("//") {
+        return speaks_of_a_skill(before.split_whitespace().rev())
+            || speaks_of_a_skill(after.split_whitespace());
     }
     // A workflow is a slash command too, and only running it tells its name.
     let plugin = catalog.plugin_around(page.path());

@@ -245,7 +245,8 @@ impl BlockReader<'_> {
     /// line too, and inline code may only name a script that the model then runs in its own way.
     fn is_called(&self, command: &ShellCommand, path: &WrittenPath) -> bool {
         // A label in a diagram or a listing, as in `tools/run.sh: starts it`.
-        if command.program().ends_with(':') {
+        // Nor is a page a program, though a sample of prose may have one after a bracket.
+        if command.program().ends_with(':') || path.extension() == Some("md") {
             return false;
         }
         let has_arguments = command.invocation().get(1).is_some_and(|next| {

@@ -35,8 +35,8 @@ rule! {
     /// - It is a bare name, and the page gives its full path elsewhere or the project has a file of that name.
     /// - It is run after a `git clone`, a `cd` or a command that copies files, or its command allows for a failure.
     /// - A template for it lies beside it, such as `config.example.json`.
-    /// - The page or its SKILL.md shows sample frontmatter, and so is about writing skills. Then only the paths that
-    ///   SKILL.md tells the model to read or run count.
+    /// - The page or its SKILL.md shows sample frontmatter or a made-up skill's folder, and so is about writing skills.
+    ///   Then only the paths that SKILL.md tells the model to read or run count.
     ///
     /// A finding is pedantic in these cases:
     ///

@@ -807,3 +807,18 @@ fn a_skill_with_broken_frontmatter_still_has_its_files() {
     project.write("other/skills/sea-charts/assets/serve.py", "");
     assert_eq!(wording(&project, "missing-file"), "");
 }
+
+#[test]
+fn a_page_that_draws_a_made_up_skill_is_about_skills_in_any_language() {
+    for (folder, expected) in [("skill-name", 0), ("tides", 1)] {
+        let body = format!("```\n{folder}/\n├── SKILL.md\n```\n\n- 示例：`references/finance.md`");
+        let project = super::helpers::first_run::plugin_with(&body);
+        assert_eq!(project.findings(&[]).len(), expected, "{folder}");
+    }
+}
+
+#[test]
+fn a_page_after_a_bracket_in_a_sample_is_no_command() {
+    let project = super::helpers::first_run::plugin_with("```\nhunk 3 (references/roles.md edit) is new\n```");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

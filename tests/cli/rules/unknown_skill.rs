@@ -253,3 +253,20 @@ fn a_line_may_say_that_a_name_is_gone() {
         assert_eq!(project.findings(&[]).len(), expected, "{rest}");
     }
 }
+
+#[test]
+fn a_name_with_a_colon_is_a_skills_only_if_it_is_called_one() {
+    for (text, expected) in [
+        (
+            "Use skill: `tides`, and then put `coast:embed` on the files.",
+            0,
+        ),
+        ("Search for `//coast:build` lines.", 0),
+        ("End the block with `<!-- /coast:managed -->`.", 0),
+        ("Use skill: `coast:embed`.", 1),
+        ("Load the `coast:embed` and `coast:tides` helper skill.", 1),
+    ] {
+        let project = super::helpers::first_run::plugin_with(text);
+        assert_eq!(project.findings(&[]).len(), expected, "{text}");
+    }
+}
