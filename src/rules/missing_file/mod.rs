@@ -390,7 +390,10 @@ impl<'a> PageCheck<'a> {
         };
         let has_it = |name: &str| {
             let mut namesakes = self.catalog.named(name);
-            namesakes.any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
+            // No skill's folder is the plugin's root.
+            path.base != Base::Plugin
+                && namesakes
+                    .any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
         };
         let around = mention
             .titles()
@@ -448,6 +451,10 @@ impl<'a> PageCheck<'a> {
             // A sample of a call is still a call, so only a page that is not SKILL.md can make one up.
             let is_made_up = self.kind != FileKind::Skill && mention.is_labelled_as_sample();
             return is_sent_to && !mention.is_warned_against() && !is_made_up;
+        }
+        // VS Code attaches the file whatever the sentence says of it.
+        if path.base == Base::Attachment && self.is_in_use_here() {
+            return is_sent_to && !mention.is_in_broken_sample();
         }
         let context = mention.context();
         is_sent_to

@@ -819,6 +819,34 @@ fn a_page_that_draws_a_made_up_skill_is_about_skills_in_any_language() {
 
 #[test]
 fn a_page_after_a_bracket_in_a_sample_is_no_command() {
-    let project = super::helpers::first_run::plugin_with("```\nhunk 3 (references/roles.md edit) is new\n```");
+    let project = super::helpers::first_run::plugin_with(
+        "```\nhunk 3 (references/roles.md edit) is new\n```",
+    );
     assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_skills_own_file_is_not_at_the_plugins_root() {
+    let body = "# tides\n\nRun `sh ${CLAUDE_PLUGIN_ROOT}/scripts/tides.sh`.";
+    let project = super::helpers::first_run::plugin_with(body);
+    project.write("skills/tides/scripts/tides.sh", "true\n");
+    let said = project.run(&["validate"]).stdout;
+    assert!(
+        said.contains("did you mean `skills/tides/scripts/tides.sh`?"),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_attachment_is_needed_even_as_an_example() {
+    let project = crate::support::Project::empty();
+    let path = ".github/prompts/part.prompt.md";
+    project.write(
+        path,
+        "---\ndescription: Parts.\n---\nFor example, see #file:../../src/Button.tsx\n",
+    );
+    assert_eq!(
+        project.findings(&[]),
+        [format!("warning missing-file {path}:4")]
+    );
 }
