@@ -187,7 +187,8 @@ impl Checker<'_> {
         if let Some(provenance) = catalog.foreign_installer(path) {
             finding.fix = None;
             finding.help = with_advice(&finding.help, &provenance.advice());
-        } else if skill.is_some_and(|skill| !skill.installed_for.is_empty())
+        } else if skill
+            .is_some_and(|skill| !skill.installed_for.is_empty() && path.starts_with(&skill.folder))
             && !finding.help.contains(UPDATE_COMMAND)
         {
             finding.fix = None;

@@ -70,7 +70,7 @@ pub fn run(arguments: AuditArguments, console: &Console) -> Result<Status> {
     let audit = match &arguments.since {
         Some(revision) => {
             let past = Past::load(&catalog, revision, &flags)?;
-            copies.keep_if_changed(&past.changed_files, true);
+            copies.keep_changed(&past.changed_files);
             Audit::since(&catalog, &copies, commands, past)?
         }
         None => Audit::of(&catalog, &copies, commands)?,

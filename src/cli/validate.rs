@@ -83,7 +83,7 @@ pub fn run(arguments: ValidateArguments, console: &Console) -> Result<Status> {
     }
     for (index, (catalog, copies)) in catalogs.iter().zip(&mut stale_copies).enumerate() {
         if let Some(past) = pasts.get(index) {
-            copies.keep_if_changed(&past.changed_files, true);
+            copies.keep_changed(&past.changed_files);
         }
         let mut of_copies = copies.check(&Checker::validating(catalog)?);
         // What is still behind after a fix was left so on purpose.
@@ -142,11 +142,10 @@ fn load(
             .collect::<Result<_>>()?,
     };
     let with_copies = |catalog: Catalog| {
-        let mut copies = StaleCopies::of(&catalog);
-        if let Some(staged) = staged {
-            // Copies are compared on disk, which says nothing about a skill that is staged otherwise.
-            copies.keep_if_changed(&staged.changed, false);
-        }
+        let copies = match staged {
+            Some(staged) => StaleCopies::of_staged(&catalog, &staged.changed),
+            None => StaleCopies::of(&catalog),
+        };
         (copies.add_edited_to(catalog), copies)
     };
     Ok(catalogs.into_iter().map(with_copies).unzip())

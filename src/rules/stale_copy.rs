@@ -23,7 +23,7 @@ rule! {
     /// A host follows the copy in its own folder, so an edit that reaches only one copy, or only the source, gives
     /// hosts different instructions. Folders of one name in several hosts' folders of a project are copies of one
     /// skill. They are equal if they differ only in line ends, blank lines, encoding, how the frontmatter is quoted
-    /// and wrapped, README.md or `agents/openai.yaml`.
+    /// and wrapped, README.md, `agents/openai.yaml`, `__pycache__` or `.DS_Store`.
     ///
     /// Tools that write a copy for each host make the copies differ on purpose. So a difference is pedantic if it is
     /// only in the names of hosts and their files, in how a command is called, or in `metadata` or other keys that no
@@ -59,6 +59,8 @@ pub enum CopyFault<'a> {
     Behind,
     Renamed(&'a str),
     Removed,
+    /// It is right on disk, and the next commit would hold it as it was.
+    Unstaged,
 }
 
 impl CopyFault<'_> {
@@ -96,6 +98,11 @@ impl CopyFault<'_> {
                 place,
                 "the source of this installed copy was deleted",
                 UPDATE,
+            ),
+            Self::Unstaged => Finding::new(
+                place,
+                "this installed copy was refreshed, and that is not staged",
+                format!("stage `{}` too", paths::display(paths::parent(folder))),
             ),
         }
     }
@@ -337,7 +344,12 @@ fn bundled(skill: &Skill, catalog: &Catalog) -> BTreeSet<String> {
     let files = catalog
         .bundled_files(skill)
         .map(|file| paths::relative(&skill.folder, &file.path));
-    files.filter(|name| name != "agents/openai.yaml").collect()
+    // Python and the Finder leave these wherever a copy was used.
+    let is_left_by_a_tool =
+        |name: &str| name.contains("__pycache__/") || name.ends_with(".DS_Store");
+    files
+        .filter(|name| name != "agents/openai.yaml" && !is_left_by_a_tool(name))
+        .collect()
 }
 
 fn have_same_content(a: &Path, b: &Path, catalog: &Catalog) -> bool {

@@ -25,32 +25,50 @@ use crate::{
     source::{Files, paths},
 };
 
-/// Each copy with its project.
-pub struct StaleCopies(Vec<(PathBuf, ListedSkill)>);
+pub struct StaleCopies {
+    /// Each copy with its project.
+    on_disk: Vec<(PathBuf, ListedSkill)>,
+    /// The folders of those that are stale only in what is staged.
+    unstaged: Vec<PathBuf>,
+}
 
 impl StaleCopies {
     /// Those that the user's paths choose, by the copy or by its source.
     pub fn of(catalog: &Catalog) -> Self {
-        let mut stale = Vec::new();
-        for project in projects_with_copies(catalog) {
-            // A damaged record is a finding of its own.
-            let Ok((_, copies)) = recorded(Some(project)) else {
-                continue;
-            };
-            let selected: BTreeSet<&str> = catalog
-                .selected()
-                .map(|skill| skill.name.as_str())
-                .collect();
-            let is_chosen = |copy: &ListedSkill| {
-                (catalog.scope.covers(&copy.path) || selected.contains(copy.name.as_str()))
-                    && !catalog.config.excludes(&copy.path)
-            };
-            let chosen = copies
-                .into_iter()
-                .filter(|copy| fault_of(copy).is_some() && is_chosen(copy));
-            stale.extend(chosen.map(|copy| (project.to_owned(), copy)));
+        let mut on_disk = chosen_copies(catalog);
+        on_disk.retain(|(_, copy)| fault_of(copy).is_some());
+        Self {
+            on_disk,
+            unstaged: Vec::new(),
         }
-        Self(stale)
+    }
+
+    /// The same for a `catalog` of what is staged, where the `changed` files are otherwise on disk.
+    pub fn of_staged(catalog: &Catalog, changed: &[PathBuf]) -> Self {
+        let mut stale = Self {
+            on_disk: Vec::new(),
+            unstaged: Vec::new(),
+        };
+        let copies = chosen_copies(catalog);
+        let is_in_a_copy =
+            |path: &&PathBuf| copies.iter().any(|(_, copy)| path.starts_with(&copy.path));
+        let (in_copies, in_sources): (Vec<_>, Vec<_>) = changed.iter().partition(is_in_a_copy);
+        // Copies are compared on disk, which says nothing about a source that is staged otherwise.
+        for (project, copy) in copies {
+            if has_one_of(&project, &copy, in_sources.iter().copied()) {
+                continue;
+            }
+            let mut differing = in_copies.iter().filter(|path| path.starts_with(&copy.path));
+            let is_staged_otherwise = differing.any(|path| catalog.files.kind(path).is_some());
+            match (fault_of(&copy), is_staged_otherwise) {
+                (Some(_), false) => stale.on_disk.push((project, copy)),
+                (None, true) if matches!(copy.standing, Standing::Current) => {
+                    stale.unstaged.push(copy.path)
+                }
+                _ => {}
+            }
+        }
+        stale
     }
 
     /// `catalog`, with the edited copies among its skills. It leaves out a copy whose source it has, since that has
@@ -77,20 +95,23 @@ impl StaleCopies {
         Catalog::load_with(&catalog.files, scope, catalog.config)
     }
 
-    /// Keeps the copies of the skills that have one of the `changed` files, or those of the skills that have none.
-    pub fn keep_if_changed(&mut self, changed: &[PathBuf], is_changed: bool) {
-        self.0.retain(|(project, copy)| {
-            let prompt = format!("{}{PROMPT_SUFFIX}", copy.name);
-            let mut parts = changed
-                .iter()
-                .flat_map(|path| path.strip_prefix(project).unwrap_or(path));
-            parts.any(|part| part == copy.name.as_str() || part == prompt.as_str()) == is_changed
-        });
+    /// Keeps the copies of the skills that have one of the `changed` files.
+    pub fn keep_changed(&mut self, changed: &[PathBuf]) {
+        self.on_disk
+            .retain(|(project, copy)| has_one_of(project, copy, changed.iter()));
     }
 
     /// Their findings, less what comments and settings silence.
     pub fn check(&self, checker: &Checker<'_>) -> Outcome {
-        Outcome::merge(self.copies().map(|copy| report(copy, checker)))
+        let unstaged = self.unstaged.iter().map(|folder| {
+            let finding = CopyFault::Unstaged.finding(folder, checker.catalog);
+            checker.report(RuleId::StaleCopy.rule(), finding)
+        });
+        Outcome::merge(
+            self.copies()
+                .map(|copy| report(copy, checker))
+                .chain(unstaged),
+        )
     }
 
     /// Updates the copies that are behind and unedited, unless their finding is silenced. One shipment a project.
@@ -100,7 +121,7 @@ impl StaleCopies {
                 && !report(copy, checker).diagnostics.is_empty()
         };
         let behind: Vec<_> = self
-            .0
+            .on_disk
             .iter()
             .filter(|(_, copy)| is_refreshable(copy))
             .collect();
@@ -116,8 +137,45 @@ impl StaleCopies {
     }
 
     fn copies(&self) -> impl Iterator<Item = &ListedSkill> {
-        self.0.iter().map(|(_, copy)| copy)
+        self.on_disk.iter().map(|(_, copy)| copy)
     }
+}
+
+/// The recorded copies that the user's paths choose, each with its project.
+fn chosen_copies(catalog: &Catalog) -> Vec<(PathBuf, ListedSkill)> {
+    let mut chosen = Vec::new();
+    for project in projects_with_copies(catalog) {
+        // A damaged record is a finding of its own.
+        let Ok((_, copies)) = recorded(Some(project)) else {
+            continue;
+        };
+        let selected: BTreeSet<&str> = catalog
+            .selected()
+            .map(|skill| skill.name.as_str())
+            .collect();
+        let is_chosen = |copy: &ListedSkill| {
+            (catalog.scope.covers(&copy.path) || selected.contains(copy.name.as_str()))
+                && !catalog.config.excludes(&copy.path)
+        };
+        chosen.extend(
+            copies
+                .into_iter()
+                .filter(is_chosen)
+                .map(|copy| (project.to_owned(), copy)),
+        );
+    }
+    chosen
+}
+
+/// Whether one of `files` belongs to the skill of `copy`, in its source or in any copy.
+fn has_one_of<'a>(
+    project: &Path,
+    copy: &ListedSkill,
+    files: impl Iterator<Item = &'a PathBuf>,
+) -> bool {
+    let prompt = format!("{}{PROMPT_SUFFIX}", copy.name);
+    let mut parts = files.flat_map(|path| path.strip_prefix(project).unwrap_or(path));
+    parts.any(|part| part == copy.name.as_str() || part == prompt.as_str())
 }
 
 fn fault_of(copy: &ListedSkill) -> Option<CopyFault<'_>> {

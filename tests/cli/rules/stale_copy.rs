@@ -160,6 +160,27 @@ fn since_and_staged_go_by_what_has_changed() {
 }
 
 #[test]
+fn a_refreshed_copy_is_stale_in_the_commit_until_it_is_staged() {
+    let project = with_installed_copies();
+    project.commit().append(SKILL, "\n## Tone\n\nBe brief.\n");
+    project.git(&["add", "--all"]).succeed("validate --fix");
+    project.write(".claude/skills/diff-summary/notes.txt", "Untracked.");
+    let said = project.run(&["validate", "--staged"]).stdout;
+    assert!(said.contains("stage `.claude/skills` too"), "{said}");
+    project.git(&["add", "--update"]);
+    assert_eq!(project.findings(&["--staged"]), [""; 0]);
+}
+
+#[test]
+fn what_python_and_the_finder_leave_in_a_copy_is_no_difference() {
+    let project = with_two_copies();
+    for name in ["scripts/__pycache__/a.pyc", ".DS_Store"] {
+        project.write(&format!(".claude/skills/logs/{name}"), b"\0");
+    }
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
 fn a_copy_from_another_catalog_is_refreshed_and_one_without_its_source_passes() {
     let (source, project) = (Project::valid(), Project::empty());
     source.run(&[
