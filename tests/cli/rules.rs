@@ -43,6 +43,7 @@ mod substitution;
 mod tier;
 mod trigger_overlap;
 mod trigger_phrases;
+mod unchanged_version;
 mod unknown_key;
 mod unknown_name;
 mod unknown_skill;

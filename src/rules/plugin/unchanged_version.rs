@@ -6,7 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::part_paths::PART_KEYS;
 use crate::{
-    catalog::plugin::{Definition, PluginFolder},
+    catalog::{
+        Catalog,
+        plugin::{Definition, PluginFolder},
+    },
     rules::{Finding, Revisions},
     schema::shown,
     source::paths,
@@ -25,7 +28,7 @@ pub fn check(revisions: &Revisions<'_>) -> Vec<Finding> {
             continue;
         };
         for definition in versioned(plugin) {
-            if (affects_users(definition, plugin, path)
+            if (affects_users(definition, plugin, path, revisions.now)
                 || has_other_parts(definition, path, revisions))
                 && seen.insert((&definition.file.path, definition.entry))
             {
@@ -45,7 +48,12 @@ fn versioned(plugin: &PluginFolder) -> Vec<&Definition> {
     }
 }
 
-fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) -> bool {
+fn affects_users(
+    definition: &Definition,
+    plugin: &PluginFolder,
+    path: &Path,
+    catalog: &Catalog,
+) -> bool {
     if definition.entry.is_some() && definition.lists_every_skill() {
         return definition
             .paths("skills")
@@ -59,7 +67,20 @@ fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) ->
         &first.split('.').next().unwrap_or_default().to_lowercase(),
     );
     let is_hidden = first.starts_with('.') && !matches!(first, ".mcp.json" | ".lsp.json");
-    !is_about_the_plugin && !is_hidden
+    let is_listed = || {
+        let mut listed = PART_KEYS.into_iter().flat_map(|key| definition.paths(key));
+        listed.any(|part| part != plugin.folder() && path.starts_with(part))
+    };
+    // From the plugin's root or from the skill's folder, the path ends so.
+    let is_named_by_a_skill = || {
+        let ways = [format!("}}/{below}"), format!("../{below}")];
+        let pages = catalog
+            .skills_below(plugin.folder())
+            .filter(|skill| catalog.plugin_of(skill).is_some());
+        let mut pages = pages.filter_map(|skill| skill.definition.page());
+        pages.any(|page| ways.iter().any(|way| page.body().contains(way)))
+    };
+    (!is_about_the_plugin && !is_hidden) || is_listed() || is_named_by_a_skill()
 }
 
 /// Whether `changed` is the file of `definition`, and it now gives other hooks, servers or paths of parts.
