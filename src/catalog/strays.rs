@@ -20,8 +20,8 @@ const RETIRED: &str = "archive archived backup backups deprecated";
 
 /// Where a skill is a stray, in a project that shows no convention and is no catalog.
 pub(super) struct Corners {
-    /// The root's `skills` folder, unless the project is mostly something else, or most skills in that folder are
-    /// plugins' or are linked or copied to a host's folder.
+    /// The root's `skills` folder, unless the project is mostly something else, a marketplace offers its skills one by
+    /// one, or most skills in that folder are plugins' or are linked or copied to a host's folder.
     catalog_home: Option<PathBuf>,
 }
 
@@ -103,7 +103,12 @@ impl Catalog {
         let loaded_at_home = at_home
             .filter(|skill| is_loaded(skill) || copied.contains(skill.name.as_str()))
             .count();
-        let is_catalogs = loaded_at_home * 2 <= self.skills_below(&home).count();
+        let is_offered_alone = |skill: &Skill| {
+            self.plugin_in(&skill.folder)
+                .is_some_and(PluginFolder::is_on_offer)
+        };
+        let is_catalogs = loaded_at_home * 2 <= self.skills_below(&home).count()
+            && !self.skills_below(&home).any(is_offered_alone);
         Some(Corners {
             catalog_home: is_catalogs.then_some(home),
         })

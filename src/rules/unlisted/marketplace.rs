@@ -1,12 +1,12 @@
 //! The plugins that lie beside those of a marketplace, and that it does not offer.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{
-        Catalog,
+        Catalog, Skill, Whereabouts,
         plugin::{Definition, PluginFolder},
     },
     hosts::Consequence,
@@ -51,23 +51,24 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
         .filter_map(|entry| entry.value_of("name")?.as_str())
         .collect();
 
-    let mut findings = Vec::new();
-    for plugin in others {
-        let folder = plugin.folder();
+    let with_manifest = others.iter().filter_map(|plugin| {
         let in_form = || {
             plugin
                 .definitions
                 .iter()
                 .filter(|known| known.format() == marketplace.format)
         };
-        let Some(manifest) = in_form()
+        let manifest = in_form()
             .next()
-            .filter(|_| in_form().all(|known: &Definition| known.entry.is_none()))
-        else {
-            continue;
-        };
+            .filter(|_| in_form().all(|known: &Definition| known.entry.is_none()))?;
+        Some((plugin.folder(), manifest.name()))
+    });
+    let without = like_those_without_manifest(&offered, catalog);
+
+    let mut findings = Vec::new();
+    for (folder, name) in with_manifest.chain(without.into_iter().map(|folder| (folder, None))) {
         let folder_name = paths::name(folder);
-        let is_named = names.contains(manifest.name().unwrap_or(&folder_name));
+        let is_named = names.contains(name.unwrap_or(&folder_name));
         if is_beside_offered(folder)
             && folder.starts_with(&marketplace.base)
             && !is_kept_back(folder)
@@ -88,6 +89,39 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
     }
     // A marketplace that offers the smaller part is a selection.
     (findings.len() <= offered.len()).then_some(findings)
+}
+
+/// A plugin needs no manifest. These folders are no plugin's, and hold skills as such a one beside them does.
+fn like_those_without_manifest<'a>(
+    offered: &[&PluginFolder],
+    catalog: &'a Catalog,
+) -> BTreeSet<&'a Path> {
+    let bare = offered
+        .iter()
+        .filter(|plugin| plugin.manifests().next().is_none());
+    // For each folder of such plugins, whether they are skills themselves.
+    let homes: FxHashSet<(&Path, bool)> = bare
+        .map(|plugin| {
+            (
+                paths::parent(plugin.folder()),
+                catalog.skill_in(plugin.folder()).is_some(),
+            )
+        })
+        .collect();
+    let as_plugin = |skill: &'a Skill| {
+        let above = paths::parent(&skill.folder);
+        let holder = paths::parent(above);
+        if homes.contains(&(above, true)) {
+            Some(skill.folder.as_path())
+        } else {
+            (above.ends_with("skills") && homes.contains(&(paths::parent(holder), false)))
+                .then_some(holder)
+        }
+    };
+    let loose = catalog
+        .own_skills()
+        .filter(|skill| skill.whereabouts == Whereabouts::Stray);
+    loose.filter_map(as_plugin).collect()
 }
 
 fn is_kept_back(folder: &Path) -> bool {

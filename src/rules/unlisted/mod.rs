@@ -10,9 +10,10 @@ rule! {
     /// A marketplace omits a plugin, or a README's table or count of all the skills is out of date.
     ///
     /// A plugin is reported if it has a manifest for the marketplace's host and lies beside the plugins that are listed.
+    /// Beside plugins that have no manifest, so is a skill or a folder with `skills`, whichever those are.
     /// A folder whose name starts with `.` or `_`, or has `template` or `example` in it, may be left out.
     ///
-    /// In the catalog's README, the tables and lists are taken to be meant as complete if they name three quarters of
+    /// In the catalog's README, the tables, lists and subheadings are taken to be meant as complete if they name three quarters of
     /// the skills, or half of them under a heading such as "All skills". A skill that the README names anywhere is not
     /// missing. A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
     ///

@@ -50,7 +50,15 @@ fn incomplete_table<'a>(page: &Page, skills: &[&'a Skill], catalog: &Catalog) ->
                 .split(|c: char| !c.is_alphanumeric())
                 .any(|word| lists(words, word))
         };
-        if block.heading_level().is_some() {
+        // Each skill may have a heading of its own, below the one that is over them all.
+        let is_subheading = block.heading_level().is_some_and(|level| level > 2);
+        let titled = || skill_of_row(&markdown.cells(block), &by_name);
+        if is_subheading && let Some(skill) = titled() {
+            if !has_word(SELECTIVE_WORDS) {
+                listed.insert(&skill.name, skill);
+                rows_by_section.last_mut()?.push(block.span);
+            }
+        } else if block.heading_level().is_some() {
             heading = markdown.text(block).to_lowercase();
             rows_by_section.push(Vec::new());
         } else if matches!(block.kind, BlockKind::Row | BlockKind::Item)

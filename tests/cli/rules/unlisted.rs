@@ -300,3 +300,39 @@ fn plugins_may_be_sorted_by_topic() {
         assert_eq!(said.contains("/two`"), is_reported, "{said}");
     }
 }
+
+#[test]
+fn a_plugin_without_a_manifest_is_missed_beside_others_like_it() {
+    for (offered, omitted, skills) in [
+        ("skills/one", "skills/two", ["skills/one", "skills/two"]),
+        (
+            "plugins/one",
+            "plugins/two",
+            ["plugins/one/skills/one", "plugins/two/skills/two"],
+        ),
+    ] {
+        let entry = serde_json::json!([{"name": "one", "source": format!("./{offered}")}]);
+        let project = Project::empty();
+        project.write(
+            ".claude-plugin/marketplace.json",
+            super::helpers::plugins::marketplace(entry),
+        );
+        for (folder, name) in skills.into_iter().zip(["one", "two"]) {
+            project.write(
+                &format!("{folder}/SKILL.md"),
+                super::helpers::hosts::plain(name),
+            );
+        }
+        assert_eq!(project.findings(&[]).len(), 1, "{omitted}");
+        assert!(wording(&project, "unlisted").contains(&format!("`./{omitted}`")));
+    }
+}
+
+#[test]
+fn a_list_may_give_each_skill_a_heading() {
+    let sections = "### ebb\n\n### `flood`\n\n### /slack\n\n### tides\n\n### neap\n";
+    for (title, expected) in [("Skills", 1), ("Featured", 0)] {
+        let project = five_skills_and(&format!("## {title}\n\n{sections}"));
+        assert_eq!(project.findings(&[]).len(), expected, "{title}");
+    }
+}
