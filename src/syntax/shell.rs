@@ -155,10 +155,14 @@ impl ShellCommand {
                 continue;
             }
             // In `uv run --with httpx tool.py`, the word after the option is its value.
-            let has_extension = value
-                .rsplit_once('.')
-                .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-            let is_option_value = follows_option && !value.contains(['/', '\\']) && !has_extension;
+            let extension = value.rsplit_once('.').map(|(_, end)| end);
+            let is_word = !value.contains(['/', '\\'])
+                && !extension.is_some_and(|end| end.starts_with(char::is_alphabetic));
+            let is_settings = matches!(
+                extension,
+                Some("json" | "toml" | "yaml" | "yml" | "env" | "txt")
+            );
+            let is_option_value = follows_option && (is_word || is_settings);
             follows_option = value.starts_with('-');
             if follows_option || is_option_value || value == "run" {
                 continue;
@@ -515,6 +519,11 @@ mod tests {
                 "pwsh -NoProfile -File a.ps1",
                 Some(("a.ps1", Call::Interpreted)),
             ),
+            (
+                "uv run --with-requirements a/b.txt a.py",
+                Some(("a.py", Call::Interpreted)),
+            ),
+            ("npx -y tool --config package.json", None),
             ("python -m pytest a.py", None),
             ("A=\"b/a.js\"", None),
         ] {

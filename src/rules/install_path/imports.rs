@@ -9,9 +9,9 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    catalog::{Catalog, Skill},
+    catalog::{Catalog, FileKind, Skill},
     rules::Finding,
-    source::{SourceFile, Span, paths},
+    source::{Place, SourceFile, Span, paths},
     syntax::{lines, shell},
     text::{lists, words},
 };
@@ -23,39 +23,64 @@ struct Import {
 }
 
 pub fn check(script: &Arc<SourceFile>, skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
+    let imports = imports_of(script, catalog);
+    if imports.is_empty() || is_for_development(&paths::relative(&skill.folder, &script.path)) {
+        return Vec::new();
+    }
+    let unit = catalog.plugin_of(skill).map_or("skill", |_| "plugin");
+    let shipped = catalog.shipped_folder(skill);
+    Vec::from_iter(
+        shipped.and_then(|shipped| left_behind(script, &imports, shipped, unit, catalog)),
+    )
+}
+
+/// The same for the script at `path`, which the plugin at `root` starts at `place`.
+pub fn of_launched(path: &Path, root: &Path, place: Place, catalog: &Catalog) -> Option<Finding> {
+    // A skill's script is checked with the skill.
+    let is_skills = catalog.inventory.file(path)?.kind == FileKind::Script;
+    let script = catalog.text_of(path).filter(|_| !is_skills)?;
+    let finding = left_behind(
+        &script,
+        &imports_of(&script, catalog),
+        root,
+        "plugin",
+        catalog,
+    )?;
+    let in_script = finding.place.clone();
+    Some(Finding { place, ..finding }.related(in_script, "the script"))
+}
+
+fn imports_of(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
     let text = &script.text;
     let extension = script.path.extension().unwrap_or_default();
-    let imports = match extension.to_str().unwrap_or_default() {
+    match extension.to_str().unwrap_or_default() {
         "py" if text.contains("sys.path") => in_python(script, catalog),
         "js" | "mjs" | "cjs" | "ts" | "mts" if text.contains("../") => {
             in_javascript(script, catalog)
         }
         "sh" | "bash" | "zsh" if text.contains("/../") => in_shell(script, catalog),
-        _ => return Vec::new(),
-    };
-    let Some(shipped) = catalog.shipped_folder(skill) else {
-        return Vec::new();
-    };
-    if is_for_development(&paths::relative(&skill.folder, &script.path)) {
-        return Vec::new();
+        _ => Vec::new(),
     }
-    // One import is enough to show that the script cannot travel.
-    let Some(import) = imports
+}
+
+/// One import from outside the `shipped` folder is enough to show that the script cannot travel.
+fn left_behind(
+    script: &Arc<SourceFile>,
+    imports: &[Import],
+    shipped: &Path,
+    unit: &str,
+    catalog: &Catalog,
+) -> Option<Finding> {
+    let import = imports
         .iter()
-        .find(|import| !import.file.starts_with(shipped))
-    else {
-        return Vec::new();
-    };
-    let unit = catalog.plugin_of(skill).map_or("skill", |_| "plugin");
+        .find(|import| !import.file.starts_with(shipped))?;
     let file = paths::relative(catalog.root(), &import.file);
-    vec![
-        Finding::new(
-            script.at(import.span),
-            format!("the script loads `{file}`, which an install of the {unit} leaves behind"),
-            format!("move or copy that file into the {unit}'s folder"),
-        )
-        .about(&file),
-    ]
+    let finding = Finding::new(
+        script.at(import.span),
+        format!("the script loads `{file}`, which an install of the {unit} leaves behind"),
+        format!("move or copy that file into the {unit}'s folder"),
+    );
+    Some(finding.about(&file))
 }
 
 /// Tests and evaluations run in the repository.
@@ -65,7 +90,8 @@ fn is_for_development(path: &str) -> bool {
 
 fn in_javascript(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        let start = r#"(?:import|(?:import|export|\}|const|let|var)[^'"\n]*(?:from|require\())"#;
+        let start =
+            r#"(?:import|require\(|(?:import|export|\}|const|let|var)[^'"\n]*(?:from|require\())"#;
         Regex::new(&format!(r#"(?m)^{start} *['"](\.\./[^'"\n]+)['"]"#)).unwrap()
     });
     let folder = paths::parent(&script.path);
@@ -123,7 +149,14 @@ fn in_python(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
         if let Some(arguments) = code.trim_start().strip_prefix("sys.path.") {
             searched.extend(python_path(arguments, &known));
         } else if let Some(module) = imported_module(code) {
-            let names = [format!("{module}.py"), format!("{module}/__init__.py")];
+            // A folder needs no `__init__.py` for a module to be imported from it.
+            let member = code
+                .split_once(" import ")
+                .and_then(|(_, names)| names.split([' ', ',']).next());
+            let endings = [".py".to_owned(), "/__init__.py".to_owned()]
+                .into_iter()
+                .chain(member.map(|name| format!("/{name}.py")));
+            let names = Vec::from_iter(endings.map(|ending| format!("{module}{ending}")));
             let beside = paths::parent(&script.path);
             let mut folders = [beside]
                 .into_iter()

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
+use super::{imports, variables::is_made_up};
 use crate::{
-    catalog::{Catalog, OpenFile, Page, references::Mention},
-    hosts::{Host, PluginFormat},
+    catalog::{Catalog, FileKind, OpenFile},
     rules::{
-        Finding, Fix,
+        Finding,
         plugin::launch::{self, Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable, rewritten},
     },
     schema::shown,
@@ -18,13 +20,14 @@ const UNBRACED_ROOT: &str = "$CLAUDE_PLUGIN_ROOT";
 const BRACED_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 
 pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (mut findings, mut scripts) = (Vec::new(), FxHashSet::default());
     for launch in launch::of_hooks(file, catalog)
         .into_iter()
         .chain(launch::of_servers(file, catalog))
     {
         let finding = match (&launch.plugin, &launch.project) {
             (Some(root), _) => unexpanded_root(&launch)
+                .or_else(|| made_up_root(&launch, root, file.kind, catalog))
                 .or_else(|| script_outside_root(&launch, root, catalog))
                 .or_else(|| script_above_root(&launch, root, catalog))
                 .or_else(|| folder_outside_root(&launch, root, catalog)),
@@ -33,7 +36,20 @@ pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
             }
             (None, None) => None,
         };
-        findings.extend(finding);
+        // Several hooks may run one script.
+        let of_script = || {
+            let (root, (word, _)) = launch.plugin.as_deref().zip(launch.script())?;
+            let script = launch
+                .own_file(word, catalog)
+                .filter(|script| scripts.insert(script.clone()))?;
+            imports::of_launched(
+                &script,
+                root,
+                launch.source().at(launch.node_of(word).span),
+                catalog,
+            )
+        };
+        findings.extend(finding.or_else(of_script));
     }
     findings
 }
@@ -79,6 +95,28 @@ fn unexpanded_root(launch: &Launch) -> Option<Finding> {
     )
 }
 
+/// A plugin's own script, named from a variable that Claude Code does not set here.
+fn made_up_root(
+    launch: &Launch,
+    root: &Path,
+    kind: FileKind,
+    catalog: &Catalog,
+) -> Option<Finding> {
+    let (word, _) = launch.script()?;
+    let name = &word.variables.first()?.name;
+    let is_unset = is_made_up(name) || (name == "CLAUDE_SKILL_DIR" && kind != FileKind::Skill);
+    let path = below_variable(&word.value, name)
+        .filter(|_| is_unset && !launch.command().contains(&format!("{name}=")))?;
+    let script = file_at(root, path, catalog)?;
+    let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
+    with_new_path(
+        launch,
+        word,
+        format!("Claude Code does not set `{name}` here, so the script is not found"),
+        &meant,
+    )
+}
+
 /// A plugin's own script, named by where it lies in the author's copy.
 fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
     let written = script_path(launch)?;
@@ -86,11 +124,15 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
     let in_home = written
         .strip_prefix("~/")
         .or(below_variable(written, "HOME"));
+    // In a command, `$0` is the shell.
+    let mut own_folders = ["$(dirname $0)/", "$(dirname \"$0\")/"].into_iter();
+    let beside_file = own_folders.find_map(|folder| written.strip_prefix(folder));
     let path = in_project
         .or(in_home)
+        .or(beside_file)
         .unwrap_or(written)
         .trim_start_matches("./");
-    if path.contains('$') || path.starts_with("..") {
+    if path.contains('$') {
         return None;
     }
     // The plugin's folder, or `.claude`, may stand before the part that is in the plugin. A name alone says too little.
@@ -100,9 +142,9 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
         .filter(|tail| tail.contains('/'));
     let starts = [root, paths::parent(&launch.source().path)];
     let script = [path].into_iter().chain(tails).find_map(|tail| {
-        starts
-            .iter()
-            .find_map(|start| file_at(start, tail, catalog))
+        starts.iter().find_map(|start| {
+            file_at(start, tail, catalog).filter(|script| script.starts_with(root))
+        })
     })?;
     let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
     with_new_path(launch, launch.script()?.0, leads_elsewhere(written), &meant)
@@ -208,47 +250,4 @@ fn with_new_path(
             .about(&path.value)
             .fix(fix),
     )
-}
-
-/// In the text of a plugin's skill, agent or command, Claude Code fills in only the form with braces, and the shell that
-/// its model uses has no such variable.
-pub fn unbraced_in_text(page: &Page, catalog: &Catalog) -> Vec<Finding> {
-    if !page.body().contains(UNBRACED_ROOT) {
-        return Vec::new();
-    }
-    let plugin = catalog
-        .plugin_around(page.path())
-        .filter(|plugin| plugin.is_for(PluginFormat::Of(Host::Claude)));
-    // A page that sets the variable, or falls back on another path, knows that it may be unset.
-    let provides_for_it = ["CLAUDE_PLUGIN_ROOT=", "CLAUDE_PLUGIN_ROOT:-"]
-        .iter()
-        .any(|sign| page.body().contains(sign));
-    let Some(plugin) = plugin.filter(|_| !provides_for_it) else {
-        return Vec::new();
-    };
-    let (text, mut findings) = (&page.file.text, Vec::new());
-    for span in page.spans_of(UNBRACED_ROOT) {
-        let Some(rest) = text[span.end..].trim_start_matches('"').strip_prefix('/') else {
-            continue;
-        };
-        let path = rest
-            .split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c))
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches('.');
-        // Any other path is an example, for the reader's own plugin.
-        if path.is_empty() || catalog.existing(plugin.folder(), path).is_none() {
-            continue;
-        }
-        let mention = Mention::new(page, span);
-        if !text[..span.start].ends_with('\\') && !mention.is_warned_against() {
-            let message = "`$CLAUDE_PLUGIN_ROOT` has no braces, so Claude Code does not fill it in";
-            let finding = Finding::new(page.at(span), message, format!("write `{BRACED_ROOT}`"));
-            // A here-document may write a file that is to hold the variable itself.
-            let fix = Fix::replace("add the braces", &page.at(span), BRACED_ROOT)
-                .guess_if(mention.block_so_far().contains("<<"));
-            findings.push(finding.about(path).fix(fix));
-        }
-    }
-    findings
 }

@@ -2,6 +2,7 @@ mod imports;
 mod launches;
 mod lookups;
 mod text;
+mod variables;
 
 use super::Finding;
 use crate::catalog::{Catalog, FileKind, OpenFile, Skill};
@@ -13,17 +14,19 @@ rule! {
     /// So the rule reports:
     ///
     /// - a plugin's skill, command or agent that runs a bundled file by its path from the root of the repository or the
-    ///   plugin, or from a host's folder such as `~/.claude/skills/`;
+    ///   plugin, or from a host's folder such as `~/.claude/skills/` or `~/.claude/plugins/`;
     /// - under the `standard` profile, a skill that ships alone and runs its own file by its path from the repository's root;
     /// - a project's skill that names its own file from a host's folder that it does not lie in, or from
     ///   `${CLAUDE_PLUGIN_ROOT}`;
     /// - a plugin's hook or MCP server that runs a bundled script by such a path or one from above the plugin, or a
     ///   project's that uses `${CLAUDE_PLUGIN_ROOT}`;
     /// - `$CLAUDE_PLUGIN_ROOT` without braces where no shell fills it in: in a page's text, a server's command, `args` or `env`;
+    /// - likewise `$CLAUDE_SKILL_DIR` in SKILL.md, and a bundled file's path from a variable that Claude Code does not have,
+    ///   such as `${CLAUDE_PLUGIN_DIR}`;
     /// - a plugin's page that finds a bundled file only by `dirname "$0"`, which names the model's shell, or by
     ///   `${CLAUDE_PLUGIN_ROOT:-DEFAULT}`, which is always the default there;
-    /// - a Python, JavaScript or shell script that always loads a file from outside the folder that is installed. Tests
-    ///   pass, and so does a skill in the project's own host folder, which is used where it lies.
+    /// - a Python, JavaScript or shell script of a skill, a hook or a server that always loads a file from outside the
+    ///   folder that is installed. Tests pass, and so does a skill in the project's own host folder, which is used where it lies.
     ///
     /// The path of a test is pedantic, since tests are run in the repository.
     ///
@@ -47,7 +50,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
     let mut findings = launches::check(file, catalog);
     if let Some(page) = file.page {
         findings.extend(text::check(page, skill, catalog));
-        findings.extend(launches::unbraced_in_text(page, catalog));
+        findings.extend(variables::check(page, skill, catalog));
         findings.extend(lookups::check(page, catalog));
     }
     findings

@@ -7,20 +7,26 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{
         Catalog, Page, Skill,
-        references::{Base, Mention, PathReference, PathRole, WrittenPath},
+        references::{
+            Base, Mention, PathReference, PathRole, WrittenPath, is_shell_language, line_around,
+        },
     },
     config::Profile,
     hosts::{Host, PluginFormat},
     rules::Finding,
     source::paths,
-    text::{lexicon::RUNS, lists, phrasing::clip},
+    text::{has_gap, lexicon::RUNS, lists, phrasing::clip},
 };
+
+const INSTALLED_PLUGINS: &str = ".claude/plugins/";
 
 /// Why a path fails where the host runs it.
 #[derive(Clone, Copy)]
 enum WrongStart {
     /// It starts in a host's skills folder, and the skill is installed with a plugin or lies in another.
     HostsFolder,
+    /// It starts in the folder of one version of the installed plugin.
+    Cache,
     /// It starts at the root of the repository or the plugin, and commands run in the user's project.
     Root,
     /// It starts at the root of a plugin, and the skill is in none.
@@ -68,6 +74,9 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
 /// Whether the model is to run or read the file by this very path.
 fn is_used(page: &Page, path: &PathReference) -> bool {
     let mention = Mention::new(page, path.whole);
+    if path.extension().is_none() && !matches!(path.role, PathRole::Run(_)) {
+        return is_only_way_to_folder(page, path);
+    }
     let is_command = matches!(path.role, PathRole::Run(_) | PathRole::Printed);
     let is_ordered = matches!(path.role, PathRole::InlineCode | PathRole::Prose)
         && path.first().starts_with('.')
@@ -84,6 +93,21 @@ fn is_used(page: &Page, path: &PathReference) -> bool {
         && (path.base != Base::Unstated || !path.is_elsewhere)
         && !mention.is_warned_against()
         && !mention.is_example()
+}
+
+/// Whether a command changes into the folder at `path` or keeps it in a variable, on a page that knows no other way there.
+fn is_only_way_to_folder(page: &Page, path: &PathReference) -> bool {
+    let lead = line_around(&page.file.text, path.whole)
+        .0
+        .trim_matches([' ', '"']);
+    let is_variable = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    (lead == "cd" || lead.strip_suffix('=').is_some_and(is_variable))
+        && Mention::new(page, path.whole)
+            .fence_language()
+            .is_some_and(is_shell_language)
+        && !["CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"]
+            .iter()
+            .any(|variable| page.body().contains(variable))
 }
 
 impl InstalledPage<'_> {
@@ -115,8 +139,15 @@ impl InstalledPage<'_> {
 
     /// What is wrong with `path`, and the bundled file that it means.
     fn fault(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
-        path.extension()?;
+        if path.extension().is_none() {
+            let is_entered = path.base == Base::Home && self.plugin.is_some();
+            return is_entered
+                .then(|| Some((WrongStart::HostsFolder, self.in_hosts_folder(path)?)))?;
+        }
         match path.base {
+            Base::Home if path.plain().starts_with(INSTALLED_PLUGINS) => {
+                self.among_installed_plugins(path)
+            }
             Base::Home | Base::Project | Base::Unstated
                 if path.plain().starts_with('.') && path.first() != ".." =>
             {
@@ -136,7 +167,7 @@ impl InstalledPage<'_> {
         let mut folders = Host::skills_folders();
         let below =
             folders.find_map(|folder| path.plain().strip_prefix(folder)?.strip_prefix('/'))?;
-        let (name, rest) = below.split_once('/')?;
+        let (name, rest) = below.split_once('/').unwrap_or((below, "."));
         let Some(plugin) = self.plugin else {
             // A skill that is published alone may be installed just there, and so may a project's own.
             let skill = self
@@ -157,6 +188,34 @@ impl InstalledPage<'_> {
                 skill.folder.starts_with(plugin) && self.catalog.plugin_of(skill).is_some()
             });
         skills.find_map(|skill| self.catalog.existing(&skill.folder, rest))
+    }
+
+    /// The plugin's file that `~/.claude/plugins/…/NAME/…` means. The clone of a marketplace is there to stay.
+    fn among_installed_plugins(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
+        let plugin = self.plugin?;
+        let below = path.plain().strip_prefix(INSTALLED_PLUGINS)?;
+        let parts: Vec<&str> = below.split('/').collect();
+        let (start, name, rest) = match &parts[..] {
+            ["marketplaces" | "data", ..] => return None,
+            // A pattern in place of the version finds any.
+            ["cache", _, name, version, rest @ ..] if !has_gap(version) => {
+                (WrongStart::Cache, name, rest)
+            }
+            [name, rest @ ..] => (WrongStart::HostsFolder, name, rest),
+            [] => return None,
+        };
+        let is_own = self
+            .catalog
+            .plugin_in(plugin)?
+            .plugins
+            .iter()
+            .any(|own| own.name == *name);
+        Some((
+            start,
+            self.catalog
+                .existing(plugin, &rest.join("/"))
+                .filter(|_| is_own)?,
+        ))
     }
 
     /// The plugin's file that `path` leads to from the root of the plugin or the repository.
@@ -207,6 +266,7 @@ impl InstalledPage<'_> {
                 "is not where an install of the plugin puts the file"
             }
             (WrongStart::HostsFolder, None) => "is not where this skill lies",
+            (WrongStart::Cache, _) => "holds for one version of the plugin at most",
             (WrongStart::Root, _) => {
                 "works only in this repository, and commands run in the user's project"
             }
@@ -240,9 +300,13 @@ impl InstalledPage<'_> {
                     && matches!(start, WrongStart::HostsFolder)
                     && file.starts_with(&skill.folder) =>
             {
-                format!(
-                    "write `${{CLAUDE_SKILL_DIR}}/{}`, which holds wherever Claude Code finds the skill",
+                let path = format!(
+                    "${{CLAUDE_SKILL_DIR}}/{}",
                     paths::relative(&skill.folder, file)
+                );
+                format!(
+                    "write `{}`, which holds wherever Claude Code finds the skill",
+                    path.trim_end_matches(['/', '.'])
                 )
             }
             (Some(root), _) if is_for_claude => {

@@ -340,3 +340,127 @@ fn a_launchers_folder_is_given_from_the_plugins_root() {
         );
     }
 }
+
+#[test]
+fn a_guess_at_where_the_plugin_is_installed_is_reported() {
+    let script = "skills/tides/scripts/tides.sh";
+    for (command, fault) in [
+        (
+            format!("sh ~/.claude/plugins/sea/{script}"),
+            "is not where an install",
+        ),
+        (
+            format!("sh ~/.claude/plugins/cache/shop/sea/1.0.0/{script}"),
+            "for one version",
+        ),
+        (
+            format!("sh ~/.claude/plugins/cache/shop/sea/*/{script}"),
+            "",
+        ),
+        (
+            format!("sh ~/.claude/plugins/marketplaces/sea/{script}"),
+            "",
+        ),
+        (format!("sh ~/.claude/plugins/other/{script}"), ""),
+        (
+            "cd ~/.claude/skills/tides && ls".to_owned(),
+            "write `${CLAUDE_SKILL_DIR}`",
+        ),
+        (
+            "DIR=\"$HOME/.claude/skills/tides/scripts\"".to_owned(),
+            "write `${CLAUDE_SKILL_DIR}/scripts`",
+        ),
+        (
+            "test -d \"$DIR\" || DIR=~/.claude/skills/tides".to_owned(),
+            "",
+        ),
+        ("ls ~/.claude/skills/tides".to_owned(), ""),
+    ] {
+        let said = wording(
+            &plugin_with(&format!("```sh\n{command}\n```")),
+            "install-path",
+        );
+        assert!(
+            said.contains(fault) && said.is_empty() == fault.is_empty(),
+            "{command}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_page_needs_a_variable_that_the_host_fills_in() {
+    for (body, help) in [
+        (
+            "Run `sh $CLAUDE_SKILL_DIR/scripts/tides.sh`.",
+            "write `${CLAUDE_SKILL_DIR}`",
+        ),
+        (
+            "Run `sh ${CLAUDE_SKILL_ROOT}/scripts/tides.sh`.",
+            "write `${CLAUDE_SKILL_DIR}`",
+        ),
+        (
+            "Run `sh ${CLAUDE_PLUGIN_DIR}/skills/tides/scripts/tides.sh`.",
+            "write `${CLAUDE_PLUGIN_ROOT}`",
+        ),
+        ("Run `sh ${CLAUDE_SKILL_DIR}/scripts/tides.sh`.", ""),
+        (
+            "Set `CLAUDE_SKILL_ROOT=.`, and run `sh $CLAUDE_SKILL_ROOT/scripts/tides.sh`.",
+            "",
+        ),
+        (
+            "```json\n{\"command\": \"sh $CLAUDE_PLUGIN_ROOT/skills/tides/scripts/tides.sh\"}\n```",
+            "",
+        ),
+    ] {
+        let said = wording(&plugin_with(body), "install-path");
+        assert!(
+            said.contains(help) && said.is_empty() == help.is_empty(),
+            "{body}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_hook_has_no_other_way_to_its_plugin() {
+    for command in [
+        "sh ../bin/a.sh",
+        "sh \"$(dirname $0)/../bin/a.sh\"",
+        "sh \"${CLAUDE_PLUGIN_DIR}/bin/a.sh\"",
+        "sh \"$CLAUDE_SKILL_DIR/bin/a.sh\"",
+    ] {
+        let project = plugin_with("Text.");
+        project
+            .write("bin/a.sh", "true\n")
+            .write("hooks/hooks.json", hook(command));
+        let said = wording(&project, "install-path");
+        assert!(
+            said.contains("write `${CLAUDE_PLUGIN_ROOT}/bin/a.sh`"),
+            "{command}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_hooks_script_loads_only_what_is_in_its_plugin() {
+    for (target, expected) in [("../../common/clock.js", 1), ("../lib/clock.js", 0)] {
+        let project = Project::empty();
+        project
+            .write("common/clock.js", "\n")
+            .write("sea/lib/clock.js", "\n")
+            .write("sea/.claude-plugin/plugin.json", MANIFEST)
+            .write(
+                "sea/hooks/hooks.json",
+                hook("node \"${CLAUDE_PLUGIN_ROOT}/hooks/a.js\""),
+            )
+            .write("sea/hooks/a.js", format!("require(\"{target}\");\n"));
+        assert_eq!(project.findings(&[]).len(), expected, "{target}");
+    }
+}
+
+#[test]
+fn a_module_may_come_from_a_folder_that_is_no_package() {
+    let text =
+        "import sys\nsys.path.append(str(Path(__file__).parents[3]))\nfrom common import clock\n";
+    let said = wording(&with_script("a.py", text), "install-path");
+    assert!(said.contains("`common/clock.py`"), "{said}");
+}
