@@ -3,10 +3,10 @@ use rustc_hash::FxHashSet;
 use super::Finding;
 use crate::{
     catalog::{
-        Catalog, OpenFile, Page, Skill,
+        Catalog, FileKind, OpenFile, Page, Skill,
         references::{Mention, NameReference, Naming, line_around},
     },
-    hosts::Host,
+    hosts::{Host, listed_names},
     source::{Span, paths},
     text::{Context, has_phrase, is_stand_in, is_stop_word, lists, nearest},
 };
@@ -15,7 +15,7 @@ rule! {
     /// SKILL.md hands off to, or lists as related, a skill that the catalog does not have.
     ///
     /// The model looks for it and finds nothing. In a plugin's agents and commands, the rule reads only calls such as
-    /// `/plugin:name`. A name passes in these cases:
+    /// `/plugin:name`, and in any agent its `skills`. A name passes in these cases:
     ///
     /// - It is that of an agent, a command or a prompt in the catalog, or of a page or folder in the skill itself.
     /// - A host provides the skill, or its `plugin:` prefix is not one of the catalog's.
@@ -66,18 +66,61 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
 }
 
 fn check_calls(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
-    let Some(page) = file
-        .page
-        .filter(|_| catalog.plugin_around(file.path).is_some())
-    else {
+    let Some(page) = file.page else {
         return Vec::new();
     };
+    let mut findings = Vec::new();
+    if file.kind == FileKind::Agent {
+        findings.extend(not_preloaded(page, catalog).into_iter().flatten());
+    }
+    if catalog.plugin_around(file.path).is_none() {
+        return findings;
+    }
     let is_unknown = |name: &str, naming| {
         naming == Naming::Qualified
             && lacks_qualified(name, catalog)
             && page.body().contains(&format!("/{name}"))
     };
-    unknown_names(page, is_unknown, catalog)
+    findings.extend(unknown_names(page, is_unknown, catalog));
+    findings
+}
+
+/// The names under an agent's `skills` that are meant for skills of this catalog. Claude Code starts the agent without them.
+fn not_preloaded(agent: &Page, catalog: &Catalog) -> Option<Vec<Finding>> {
+    let value = &agent.frontmatter.as_ref().ok()?.get("skills")?.value;
+    let describe = |name: &str| {
+        let is_unknown = match name.contains(':') {
+            true => lacks_qualified(name, catalog),
+            false => !catalog.callable().has(name) && !is_from_outside(name, catalog),
+        };
+        let span = find_name(agent.file.slice(value.span), name)
+            .filter(|_| is_unknown)?
+            .shifted(value.span.start);
+        let is_tied = name.contains(':') || lookalike(name, catalog).is_some();
+        Some(report(agent, span, catalog).pedantic_if(!is_tied))
+    };
+    Some(
+        listed_names(value)
+            .into_iter()
+            .filter_map(describe)
+            .collect(),
+    )
+}
+
+/// Where `name` stands in `list`, and not as a part of a longer one.
+fn find_name(list: &str, name: &str) -> Option<Span> {
+    let goes_on = |c: char| c.is_alphanumeric() || "-_:".contains(c);
+    let mut spans = list
+        .match_indices(name)
+        .map(|(at, _)| Span::sized(at, name.len()));
+    spans.find(|span| {
+        !list[..span.start].ends_with(goes_on) && !list[span.end..].starts_with(goes_on)
+    })
+}
+
+/// Whether a host provides the skill, or each developer installs it.
+fn is_from_outside(name: &str, catalog: &Catalog) -> bool {
+    Host::ALL.iter().any(|host| host.facts().provides(name)) || catalog.is_in_lock_file(name)
 }
 
 fn unknown_names(
@@ -120,7 +163,7 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
     }
     callable.has(written)
         || callable.has_plugin(written)
-        || Host::ALL.iter().any(|host| host.facts().provides(written))
+        || is_from_outside(written, catalog)
         // `skill-a` and `example-name` are made up, whatever follows.
         || is_stand_in(written)
         // "Use **this** skill" stresses a word.
@@ -128,7 +171,6 @@ fn is_known(written: &str, skill: &Skill, catalog: &Catalog) -> bool {
         || written.split('-').next().is_some_and(is_stand_in)
         // The paths that were named may have left its neighbours out of the catalog.
         || catalog.has_entry(paths::parent(&skill.folder), written)
-        || catalog.is_in_lock_file(written)
         || [written, &format!("{written}.md")]
             .iter()
             .any(|name| catalog.files_named(&skill.folder, name).next().is_some())

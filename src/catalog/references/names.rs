@@ -140,7 +140,7 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
     }
     static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"^["`]?\*{0,2}[ \t]*(?:[:=]\*{0,2}[ \t]*["'`]{0,2}|(?:set to|of)[ \t]+["'`]{1,2})([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|$)"#,
+            r#"^["`]?\*{0,2}[ \t]*(?:[:=]\*{0,2}[ \t]*["'`]{0,2}|(?:set to|of)[ \t]+["'`]{1,2})([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|\.?$|\.[ \r\n])"#,
         )
     });
     for sign in occurrences(text, body, "subagent_type") {
@@ -214,7 +214,8 @@ fn occurrences_of_skill(text: &str, body: Span) -> impl Iterator<Item = Span> {
         .map(|end| Span::new(end.start - 1, end.end))
 }
 
-/// The name in "use the `name` skill", "use the skill `name`", "the Skill tool to run `name`" or `Skill(name)`.
+/// The name in "use the `name` skill", "use the skill `name`", "the Skill tool to run `name`",
+/// "run `name` with the Skill tool" or `Skill(name)`.
 fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
     static TOOL_CALL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"^\((?:skill *[:=] *)?["']?(NAME)["']?[,)]"#));
@@ -222,6 +223,12 @@ fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
         let verbs = CALLS.replace(' ', "|");
         pattern(&format!(
             r#"^[`*]* tool (?:to (?:{verbs}) (?:the )?|with (?:`?skill`?[:=]? ?)?)[`"]{{1,2}}(NAME)[`"]"#
+        ))
+    });
+    static NAME_BEFORE_TOOL: LazyLock<Regex> = LazyLock::new(|| {
+        let verbs = CALLS.replace(' ', "|");
+        pattern(&format!(
+            r"(?i-u:\b(?:{verbs})) `/?(NAME)` (?:with|via|using|through) the [`*]*$"
         ))
     });
     static NAME_BEFORE: LazyLock<Regex> =
@@ -244,6 +251,16 @@ fn beside_the_word_skill(text: &str, word: Span) -> Option<NameReference> {
     {
         return Some(NameReference {
             span,
+            naming: Naming::Called,
+        });
+    }
+    if after.trim_start_matches(['`', '*']).starts_with(" tool")
+        && let Some(name) = NAME_BEFORE_TOOL
+            .captures(before)
+            .and_then(|found| found.get(1))
+    {
+        return Some(NameReference {
+            span: Span::from(name.range()).shifted(start),
             naming: Naming::Called,
         });
     }

@@ -24,7 +24,7 @@ rule! {
     /// - Claude Code knows a plugin's agent as `plugin:name`, or as `plugin:folder:name` below `agents/`, where `name`
     ///   is the agent's `name` key. It knows a project's agent by that key too, and not by its file's name. It refuses
     ///   any other `subagent_type`. Given any other `agent`, a skill with `context: fork` runs without that agent.
-    /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`.
+    /// - It knows the tools of a plugin's MCP server as `mcp__plugin_PLUGIN_SERVER__tool`, in a hook's matcher too.
     /// - A plugin's command hides that plugin's skill of the same name, unless the command is for users only. In a
     ///   project's `.claude`, the skill hides the command. That passes if the command only leads to the skill, or is a
     ///   copy of it.
@@ -56,12 +56,16 @@ rule! {
     /// Plan the release.
     /// ```
     name: "unknown-name", profiles: Both, each_file: check,
-    reads: FileKind::is_read_by_model, task: TaskKind::NamedThings
+    reads: |kind| kind.is_read_by_model() || kind == FileKind::Hooks, task: TaskKind::NamedThings
 }
 
 fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
     let Some(page) = file.page else {
-        return Vec::new();
+        let in_hooks = || {
+            let source = file.source.filter(|_| file.kind == FileKind::Hooks)?;
+            tools::in_matchers(source, claude_plugin_of(file.path, catalog)?, catalog)
+        };
+        return in_hooks().unwrap_or_default();
     };
     let mut findings = Vec::new();
     // A reference page is often a manual, whose names are samples.

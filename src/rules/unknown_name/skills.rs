@@ -131,5 +131,11 @@ fn is_for_the_model(page: &Page, name: Span) -> bool {
     } else {
         mention.is_quoted()
     };
-    super::is_meant(page, name) && !is_left_to_user && !is_quoted && !context.before.ends_with('/')
+    // A slash command is for the user to type, unless the sentence names the model's tool.
+    let is_typed = context.before.ends_with('/')
+        && !context
+            .words_after()
+            .windows(2)
+            .any(|pair| pair == ["skill", "tool"]);
+    super::is_meant(page, name) && !is_left_to_user && !is_quoted && !is_typed
 }

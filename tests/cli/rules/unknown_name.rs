@@ -306,3 +306,45 @@ fn another_may_ask_the_agents_questions() {
         assert_eq!(project.findings(&[]).len(), expected, "{line}");
     }
 }
+
+#[test]
+fn a_call_may_stand_in_a_sentence() {
+    let plain = |name: &str| super::helpers::hosts::plain(name);
+    for (body, expected) in [
+        ("Start an agent with subagent_type: log-checker.", 1),
+        ("Start an agent with subagent_type: coast:log-checker.", 0),
+        ("Invoke `coast:order-rope` with the Skill tool.", 1),
+        ("Then run `/order-rope` via the `Skill` tool.", 1),
+        ("Never invoke `order-rope` with the Skill tool.", 0),
+    ] {
+        let project = super::helpers::first_run::plugin_with(body);
+        let manual = plain("order-rope").replacen("\n", "\ndisable-model-invocation: true\n", 1);
+        project
+            .write("agents/log-checker.md", plain("log-checker"))
+            .write("skills/order-rope/SKILL.md", manual);
+        assert_eq!(unknown_names(&project).len(), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_hooks_matcher_needs_the_full_name_of_the_plugins_server() {
+    for (matcher, expected) in [
+        ("mcp__charts__.*", 1),
+        ("mcp__plugin_coast_charts__.*", 0),
+        ("mcp__charts__.*|mcp__plugin_.*", 0),
+        ("mcp__other__.*", 0),
+    ] {
+        let group = serde_json::json!({"matcher": matcher, "hooks": [{"type": "command", "command": "date"}]});
+        let project = super::helpers::first_run::plugin_with("Read.");
+        project
+            .write(
+                ".mcp.json",
+                r#"{"mcpServers": {"charts": {"command": "charts"}}}"#,
+            )
+            .write(
+                "hooks/hooks.json",
+                serde_json::json!({"hooks": {"PreToolUse": [group]}}).to_string(),
+            );
+        assert_eq!(unknown_names(&project).len(), expected, "{matcher}");
+    }
+}

@@ -270,3 +270,22 @@ fn a_name_with_a_colon_is_a_skills_only_if_it_is_called_one() {
         assert_eq!(project.findings(&[]).len(), expected, "{text}");
     }
 }
+
+#[test]
+fn an_agent_is_given_only_skills_that_are_there() {
+    use super::helpers::first_run;
+    let with = |skills: &str| {
+        let project = first_run::plugin_with("Read.");
+        let agent =
+            format!("---\nname: pilot\ndescription: Steers.\nskills: {skills}\n---\nSteer.\n");
+        project.write("agents/pilot.md", agent);
+        project
+    };
+    assert_eq!(
+        with("[tides, coast:tides, other:maps]").findings(&[]),
+        [""; 0]
+    );
+    first_run::assert_reported(&with("tides, tide"), "unknown-skill");
+    first_run::assert_reported(&with("[coast:maps]"), "unknown-skill");
+    first_run::assert_pedantic(&with("[maps]"), "unknown-skill");
+}
