@@ -314,11 +314,15 @@ fn is_in_awk(page: &Page, span: Span) -> bool {
 }
 
 fn report(page: &Page, placeholders: &[Placeholder], what: &str, help: &str) -> Option<Finding> {
-    let (&(first, ref hosts), others) = placeholders.split_first()?;
-    let more = if others.is_empty() {
-        String::new()
-    } else {
-        format!(", and likewise in {}", counted(others.len(), "more place"))
+    let is_within_reach =
+        |one: &&Placeholder| !are_beyond(page, std::slice::from_ref(one), MANY_ARGUMENTS);
+    let &(first, ref hosts) = placeholders
+        .iter()
+        .find(is_within_reach)
+        .or(placeholders.first())?;
+    let more = match placeholders.len() - 1 {
+        0 => String::new(),
+        others => format!(", and likewise in {}", counted(others, "more place")),
     };
     let message = format!(
         "{} replace{} the `{}` of this {what} with an argument{more}",

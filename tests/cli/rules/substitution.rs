@@ -252,3 +252,12 @@ fn a_script_that_lacks_its_fences_is_no_sign_of_counting() {
         assert_eq!(project.findings(&[]).len(), expected, "{line}");
     }
 }
+
+#[test]
+fn the_price_that_is_shown_is_one_that_an_ordinary_call_replaces() {
+    let project = first_run::plugin_with("A crate costs $5 a day.\n\nA box costs $1 a day.");
+    assert_eq!(
+        project.findings(&[]),
+        ["warning substitution skills/tides/SKILL.md:8"]
+    );
+}
