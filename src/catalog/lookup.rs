@@ -5,14 +5,16 @@ use std::{
     sync::Arc,
 };
 
+use rustc_hash::FxHashSet;
+
 use super::plugin::PluginFolder;
 use super::{
-    Catalog, FileKind, LinkStatus, Skill, Whereabouts, installers::SKILLS_HOME,
+    Catalog, FileKind, LinkStatus, SKILL_FILE, Skill, Whereabouts, installers::SKILLS_HOME,
     parts::declared_name, place::hosts_folder_around, references::links,
 };
 use crate::{
     hosts::Host,
-    source::{FolderEntry, SourceFile, Stamp, paths},
+    source::{FolderEntry, SourceFile, Stamp, changed_by_commits, paths},
     text::lists,
 };
 
@@ -203,6 +205,26 @@ impl Catalog {
 
     pub fn lacks_run_bit(&self, path: &Path) -> bool {
         self.files.lacks_run_bit(path)
+    }
+
+    /// Whether the last commit has the file at `missing`. This asks Git.
+    pub fn has_lost(&self, missing: &Path) -> bool {
+        self.committed_files().contains(missing)
+    }
+
+    /// Whether the last commit has a skill in a folder called `name`, which is gone from there. This asks Git.
+    pub fn has_lost_skill(&self, name: &str) -> bool {
+        let ending = Path::new(name).join(SKILL_FILE);
+        let mut files = self.committed_files().iter();
+        files.any(|file| file.ends_with(&ending) && self.files.kind(file).is_none())
+    }
+
+    fn committed_files(&self) -> &FxHashSet<PathBuf> {
+        self.lookups.of_tree.committed_files.get_or_init(|| {
+            let top = paths::repository_top(self.root());
+            let files = top.and_then(|_| changed_by_commits(self.root(), None, "HEAD").ok());
+            files.into_iter().flatten().collect()
+        })
     }
 
     /// The folders in a `skills` folder that hold a packed skill and no SKILL.md, each as its archive's path.

@@ -33,7 +33,7 @@ rule! {
     /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a
     /// page to be written, and in a bundled file that is named as an example, a sample or a template.
     ///
-    /// A SKILL.md that shows sample frontmatter is taken to be about writing skills, so its reference pages may link into
+    /// A SKILL.md that shows a sample skill is taken to be about writing skills, so its reference pages may link into
     /// folders that do not exist. If one of the skill's own three files is missing, V-01, V-02 or V-03 reports that
     /// instead.
     ///

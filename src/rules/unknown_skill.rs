@@ -23,7 +23,8 @@ rule! {
     ///
     /// Users often have skills from several sources. So a finding is pedantic unless something ties the name to this
     /// catalog: the prefix of one of its plugins, a likeness to one of its skills or, in a hand-off, the same first word.
-    /// It is also pedantic in a table's first cell, if the next cell starts with a skill that is here, where the
+    /// A skill that you have deleted or renamed since the last commit is tied to it too.
+    /// A finding is also pedantic in a table's first cell, if the next cell starts with a skill that is here, where the
     /// sentence places the skill in another project, and where plain prose leaves out the first words of a name.
     ///
     /// Bad, in `SKILL.md`:
@@ -96,7 +97,9 @@ fn not_preloaded(agent: &Page, catalog: &Catalog) -> Option<Vec<Finding>> {
         let span = find_name(agent.file.slice(value.span), name)
             .filter(|_| is_unknown)?
             .shifted(value.span.start);
-        let is_tied = name.contains(':') || lookalike(name, catalog).is_some();
+        let is_tied = name.contains(':')
+            || lookalike(name, catalog).is_some()
+            || catalog.has_lost_skill(name);
         Some(report(agent, span, catalog).pedantic_if(!is_tied))
     };
     Some(
@@ -206,8 +209,8 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
         && !is_short_for_full_name()
 }
 
-/// Whether nothing in `name` ties it to this catalog: no plugin's prefix, no likeness to a skill here and, for a skill
-/// that the model is to use, no first word in common with one.
+/// Whether nothing in `name` ties it to this catalog: no plugin's prefix, no likeness to a skill here, no such skill
+/// in the last commit and, for a skill that the model is to use, no first word in common with one.
 fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
     let written = page.file.slice(name.span);
     let is_of_a_family = || {
@@ -218,6 +221,7 @@ fn may_be_installed_separately(page: &Page, name: NameReference, catalog: &Catal
     !written.contains(':')
         && lookalike(written, catalog).is_none()
         && (name.naming == Naming::Related || !is_of_a_family())
+        && !catalog.has_lost_skill(written)
 }
 
 /// Whether plain prose gives a skill's name without its first words, which the model can still find.

@@ -26,7 +26,7 @@ pub struct PathReference {
 pub enum PathRole {
     /// A shell command runs it.
     Run(Call),
-    /// A shell command prints it, as `cat` does.
+    /// A shell command prints or copies it, as `cat` does.
     Printed,
     /// A shell command writes it, or it is the caption of a sample that is to be saved.
     Made,
@@ -232,6 +232,8 @@ impl BlockReader<'_> {
             ("touch" | "tee" | "mkdir", _) => Some(PathRole::Made),
             ("cp" | "mv", _) if is_last => Some(PathRole::Made),
             ("cat", _) => Some(PathRole::Printed),
+            // Any other source of a copy may be the user's file.
+            ("cp", _) if matches!(path.base, Base::Plugin | Base::Skill) => Some(PathRole::Printed),
             (_, Some((script, call))) if script.span == word.span && is_all_of(word, path) => {
                 let is_run = call == Call::Interpreted || self.is_called(command, path);
                 is_run.then_some(PathRole::Run(call))
@@ -252,7 +254,7 @@ impl BlockReader<'_> {
         let has_arguments = command.invocation().get(1).is_some_and(|next| {
             let written = self.markdown.file.slice(next.span);
             written != "-"
-                && written.starts_with(|c: char| c.is_ascii_lowercase() || "-\"'<[$./".contains(c))
+                && written.starts_with(|c: char| c.is_ascii_lowercase() || "-\"'<[{$./".contains(c))
         });
         let is_located = path.base != Base::Unstated || path.target.starts_with("./");
         match self.markdown.language(self.block) {

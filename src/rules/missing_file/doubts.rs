@@ -17,12 +17,17 @@ use crate::{
 
 impl PageCheck<'_> {
     pub(super) fn is_in_doubt(&self, missing: &Absent<'_>) -> bool {
+        // If the last commit has the file, the path is the skill's whatever the words around it suggest.
+        self.may_be_local(missing)
+            || (self.may_be_meant_otherwise(missing) && !self.catalog.has_lost(&missing.file()))
+    }
+
+    fn may_be_meant_otherwise(&self, missing: &Absent<'_>) -> bool {
         self.may_be_the_users(missing.path)
             || self.may_be_brought_in(missing.path)
             || self.is_among_foreign_scripts(missing.path)
             || self.may_be_in_sibling_repository(missing.path)
             || self.may_be_made_by_script(missing.path)
-            || self.may_be_local(missing)
             || self.may_be_built(missing)
             || self.is_in_sample_script(missing.path)
             || self.may_be_shown_whole(missing.path)

@@ -61,6 +61,8 @@ rule! {
     ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in such a folder, or if
     ///   the page names files in `src/` that are not here.
     ///
+    /// What the page suggests of a path counts for nothing if you have deleted or moved its file since the last commit.
+    ///
     /// Where only the letter case differs, the fix is safe.
     ///
     /// Bad, in `SKILL.md`:
@@ -462,7 +464,8 @@ impl<'a> PageCheck<'a> {
             && !mention.is_example()
             && !mention.is_in_broken_sample()
             && !context.is_forbidden()
-            && !mention.is_quoted()
+            // A shell's quotes around a path quote nobody.
+            && (matches!(path.role, PathRole::Run(_) | PathRole::Printed) || !mention.is_quoted())
             && (is_certain
                 || !(self.is_anothers(path, context) || self.is_illustration(path, context)))
     }

@@ -850,3 +850,32 @@ fn an_attachment_is_needed_even_as_an_example() {
         [format!("warning missing-file {path}:4")]
     );
 }
+
+#[test]
+fn a_path_from_the_plugins_root_counts_in_quotes_and_as_what_is_copied() {
+    for (body, expected) in [
+        (
+            "Read the state: `sh \"${CLAUDE_PLUGIN_ROOT}/bin/state.sh\" get`.",
+            1,
+        ),
+        (
+            "```sh\ncp ${CLAUDE_PLUGIN_ROOT}/bin/state.sh tools/\n```",
+            1,
+        ),
+        (
+            "```js\nstart(\"${CLAUDE_PLUGIN_ROOT}/bin/state.js\")\n```",
+            0,
+        ),
+    ] {
+        let project = super::helpers::first_run::plugin_with(body);
+        assert_eq!(project.findings(&[]).len(), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_file_that_was_just_deleted_is_missed_in_any_sentence() {
+    let project = plugin_with("Adapted skills often receive `references/notes.md` as well.");
+    project.write(NOTES, "# Notes\n").commit().remove(NOTES);
+    assert_reported(&project, "missing-file");
+    assert_pedantic(project.commit(), "missing-file");
+}

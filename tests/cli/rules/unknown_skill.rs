@@ -289,3 +289,16 @@ fn an_agent_is_given_only_skills_that_are_there() {
     first_run::assert_reported(&with("[coast:maps]"), "unknown-skill");
     first_run::assert_pedantic(&with("[maps]"), "unknown-skill");
 }
+
+#[test]
+fn a_skill_that_was_just_deleted_is_not_installed_from_elsewhere() {
+    let project = super::helpers::first_run::plugin_with("Use the `moon-phases` skill first.");
+    project.commit().remove("skills/moon-phases");
+    let missed = ["warning unknown-skill skills/tides/SKILL.md:6"];
+    assert_eq!(project.findings(&[]), missed);
+    assert_eq!(project.findings(&["--staged"]), [""; 0]);
+    assert_eq!(
+        project.git(&["add", "--all"]).findings(&["--staged"]),
+        missed
+    );
+}
