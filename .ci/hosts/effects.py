@@ -2,6 +2,7 @@
 
 Each probe of fixtures/hosts/effects.jsonl is a small project with a word in it. A stand-in for the model makes one call,
 and the probe is `heard` if the word is in a request. The host runs in a network namespace of its own.
+To try out new probes, name another table in PROBES.
 """
 
 import json
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from listen import Json, bring_up_loopback, converse, run_cut_off, strings, tool_call
 
-TABLE = Path(__file__).resolve().parents[2] / "fixtures/hosts/effects.jsonl"
+TABLE = Path(os.environ.get("PROBES") or Path(__file__).parents[2] / "fixtures/hosts/effects.jsonl").resolve()
 WORD = "SHIBBOLETH"
 CALLS = {
     "Bash": ("Bash", {"command": "pwd"}),

@@ -1,6 +1,7 @@
 """Check that real hosts load or refuse the probes of agents, hooks and MCP servers as recorded: parts.py [--record] [PREFIX].
 
-PREFIX, such as `codex-hooks`, keeps to the probes of one host or kind.
+PREFIX, such as `codex-hooks`, keeps to the probes of one host or kind. To try out new probes, name another table in
+PROBES, and add `--verbose` to see what the hosts say.
 
 A probe is a few files that define one part, which has the probe's name. Probes of one kind share a project, unless one
 is marked `alone` because it can spoil the whole file or configuration. The script runs in a network namespace of its
@@ -16,17 +17,20 @@ import sys
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from listen import bring_up_loopback, run_cut_off
 
-TABLE = Path(__file__).parents[2] / "fixtures/plugins/parts.jsonl"
+TABLE = Path(os.environ.get("PROBES") or Path(__file__).parents[2] / "fixtures/plugins/parts.jsonl")
 SETTINGS = {
     "TERM": "dumb",
     "ANTHROPIC_API_KEY": "stand-in",
+    # Without this, each start waits for the makers' servers.
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     "COPILOT_ALLOW_ALL": "true",
     "COPILOT_OFFLINE": "true",
     "COPILOT_MODEL": "stand-in",
@@ -62,7 +66,10 @@ class Project:
                 timeout=120,
             )
             out.seek(0)
-            return done.returncode, out.read()
+            said = out.read()
+        if "--verbose" in sys.argv:
+            print(f"=== {self.folder.parent.name}: {' '.join(command)}\n{said}")
+        return done.returncode, said
 
     def names(self, pattern: str, *command: str) -> list[str]:
         return re.findall(pattern, self.run(*command)[1], re.M)
@@ -104,6 +111,15 @@ class StandIn(http.server.BaseHTTPRequestHandler):
         pass
 
 
+@contextmanager
+def stand_in() -> Iterator[str]:
+    """The address of a model that refuses every request."""
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
 def absent_from(names: list[str]) -> Refuses:
     return lambda name: name not in names
 
@@ -118,7 +134,9 @@ def claude_agent(project: Project) -> Refuses:
 
 
 def claude_hooks(project: Project) -> Refuses:
-    project.run("claude", "--init-only")
+    with stand_in() as url:
+        project.environment["ANTHROPIC_BASE_URL"] = url
+        project.run("claude", "-p", "hi")
     return never_ran(project)
 
 
@@ -138,11 +156,9 @@ def copilot_agent(project: Project) -> Refuses:
 
 def copilot_hooks(project: Project) -> Refuses:
     """It runs hooks only on its way to the model, and gives up when the stand-in refuses the request."""
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        project.environment["COPILOT_PROVIDER_BASE_URL"] = f"http://127.0.0.1:{server.server_port}"
+    with stand_in() as url:
+        project.environment["COPILOT_PROVIDER_BASE_URL"] = url
         project.run("copilot", "-p", "hi")
-        server.shutdown()
     return never_ran(project)
 
 

@@ -2,6 +2,7 @@
 
 A probe with a marketplace is added and its first plugin installed. Any other is loaded by its path.
 Each host starts with a scratch home, in a network namespace of its own.
+To try out new probes, name another table in PROBES.
 """
 import json
 import os
@@ -12,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-TABLE = Path(__file__).parents[2] / "fixtures/plugins/probes.jsonl"
+TABLE = Path(os.environ.get("PROBES") or Path(__file__).parents[2] / "fixtures/plugins/probes.jsonl")
 PAGE = "---\nname: a\ndescription: Sorts receipts by month. Use when asked to.\n---\n\nSort them.\n"
 INSTALL = {"claude": "install", "copilot": "install", "codex": "add"}
 
