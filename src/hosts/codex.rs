@@ -4,9 +4,10 @@ use super::{
     Consequence::{self, Fails, Warns},
     DataSyntax,
     FilePattern::*,
-    HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts, LoadedSkill,
-    ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PartHome, PluginFacts,
-    PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude, handlers_of,
+    ForeignKey, HookForm, HookGrammar, Host, HostFacts, Listed, ListingEntry, ListingFacts,
+    LoadedSkill, ManifestForm, MarketplaceForm, Omission, PageForm, PageKind, PartFacts, PartHome,
+    PluginFacts, PluginFormat, SearchFacts, ServerForm, WithoutKey, WrongPlace, claude,
+    handlers_of,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Subject, between_lines,
         dialect::{self, Dialect, ParsedKeys},
@@ -248,6 +249,9 @@ fn fit_names(entries: &mut [&mut ListingEntry], mut room: usize) -> String {
     text
 }
 
+const SETTINGS: PartHome = PartHome::Project(&[Named(".codex", "config.toml")]);
+const NO_START: Consequence = Fails("does not start");
+
 const PARTS: PartFacts = PartFacts {
     pages: &[AGENT],
     hooks: &[
@@ -256,11 +260,21 @@ const PARTS: PartFacts = PartFacts {
             home: PartHome::Plugin(&["hooks/hooks.json"]),
             ..PROJECT_HOOKS
         },
+        HookForm {
+            home: SETTINGS,
+            syntax: DataSyntax::Toml,
+            is_settings: true,
+            unreadable: NO_START,
+            top: |_| Vec::new(),
+            no_events: NO_START,
+            broken_guard: NO_START,
+            ..PROJECT_HOOKS
+        },
     ],
     servers: &[PROJECT_SERVERS, PLUGIN_SERVERS],
     wrong_places: &[WrongPlace {
         pattern: In(".codex/agents", ".md"),
-        key: "description",
+        key: Some("description"),
         help: "write it as a `.toml` file with `name`, `description` and `developer_instructions`",
     }],
 };
@@ -347,6 +361,7 @@ const PROJECT_HOOKS: HookForm = HookForm {
                 })
                 .collect()
         },
+        foreign_matcher: |_, _| None,
     }),
 };
 
@@ -388,18 +403,75 @@ const PLUGIN_SERVERS: ServerForm = ServerForm {
     unreadable: Consequence::NO_SERVERS,
     refusal: Consequence::NO_SERVER,
     server,
+    foreign_keys: &[],
+    other_settings: &[],
 };
 
 const PROJECT_SERVERS: ServerForm = ServerForm {
-    home: PartHome::Project(&[Named(".codex", "config.toml")]),
+    home: SETTINGS,
     syntax: DataSyntax::Toml,
     is_settings: true,
     key: "mcp_servers",
     without_key: WithoutKey::HasNoServers,
-    unreadable: Fails("does not start"),
-    refusal: Fails("does not start"),
-    server,
+    unreadable: NO_START,
+    refusal: NO_START,
+    server: server_in_settings,
+    foreign_keys: &[
+        ForeignKey::variables("environment", "env"),
+        ForeignKey {
+            name: "headers",
+            meant: "http_headers",
+            result: "does not send them",
+        },
+    ],
+    other_settings: &[],
 };
+
+fn server_in_settings(name: &str, entry: &Node) -> Vec<Departure> {
+    const KEYS: &[Key] = &[
+        optional("env_vars", ListOf(&Any)),
+        optional("bearer_token_env_var", Text),
+        optional("http_headers", TEXT_MAP),
+        optional("env_http_headers", TEXT_MAP),
+        optional("startup_timeout_sec", Number),
+        optional("tool_timeout_sec", Number),
+        optional("enabled_tools", TEXTS),
+        optional("disabled_tools", TEXTS),
+        optional("required", Bool),
+    ];
+    let mut found = server(name, entry);
+    found.extend(departures(entry, KEYS, name));
+    let (is_local, is_remote) = (entry.get("command").is_some(), entry.get("url").is_some());
+    for pair in entry.pairs() {
+        let (fault, help) = match pair.name() {
+            "bearer_token" => (
+                "is not allowed",
+                "put the token in a variable, and name that in `bearer_token_env_var`",
+            ),
+            "bearer_token_env_var" | "http_headers" | "env_http_headers"
+                if is_local && !is_remote =>
+            {
+                (
+                    "is only for a server with `url`",
+                    "remove it, or pass the value in `env`",
+                )
+            }
+            "env_vars" if is_remote && !is_local => (
+                "is only for a server with `command`",
+                "remove it, or send the value by `env_http_headers`",
+            ),
+            _ => continue,
+        };
+        let label = format!("{name}.{}", pair.name());
+        found.push(Departure::new(
+            pair.key.span,
+            &label,
+            format!("`{label}` {fault}"),
+            help,
+        ));
+    }
+    found
+}
 
 fn server(name: &str, entry: &Node) -> Vec<Departure> {
     const KEYS: &[Key] = &[

@@ -238,13 +238,23 @@ const PARTS: PartFacts = PartFacts {
     servers: &[PROJECT_SERVERS, PLUGIN_SERVERS],
     wrong_places: &[
         WrongPlace {
+            pattern: Below(".github/skill", "SKILL.md"),
+            key: Some("description"),
+            help: "rename the folder to `.github/skills`",
+        },
+        WrongPlace {
+            pattern: Named(".github", "hooks.json"),
+            key: Some("hooks"),
+            help: "move it into `.github/hooks/`",
+        },
+        WrongPlace {
             pattern: Below(".github/instructions", ".md"),
-            key: "applyTo",
+            key: Some("applyTo"),
             help: "end its name with `.instructions.md`",
         },
         WrongPlace {
             pattern: In(".github/chatmodes", ".chatmode.md"),
-            key: "description",
+            key: Some("description"),
             help: "move it to `.github/agents/`, and end its name with `.agent.md`",
         },
     ],
@@ -378,6 +388,7 @@ pub(super) const HOOKS: HookGrammar = HookGrammar {
     // It refuses the whole file for one of its own events, and not for one of Claude Code's.
     not_a_list: Some(Unknown),
     idle_parts: |_, _| Vec::new(),
+    foreign_matcher: |_, _| None,
 };
 
 fn own_events_without_list(root: &Node) -> Vec<Departure> {
@@ -453,6 +464,8 @@ const PROJECT_SERVERS: ServerForm = ServerForm {
     unreadable: Consequence::NO_SERVERS,
     refusal: Consequence::NO_SERVER,
     server,
+    foreign_keys: &[],
+    other_settings: &[],
 };
 
 const PLUGIN_SERVERS: ServerForm = ServerForm {

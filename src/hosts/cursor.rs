@@ -158,6 +158,8 @@ const PROJECT_SERVERS: ServerForm = ServerForm {
     unreadable: Unknown,
     refusal: Unknown,
     server: super::parts::server_without_address,
+    foreign_keys: &[],
+    other_settings: &[],
 };
 
 const MANIFEST: ManifestForm = ManifestForm {

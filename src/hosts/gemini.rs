@@ -183,6 +183,8 @@ const PARTS: PartFacts = PartFacts {
         unreadable: NO_START,
         refusal: Warns("calls its settings invalid"),
         server,
+        foreign_keys: &[],
+        other_settings: &[],
     }],
     wrong_places: &[],
 };
@@ -282,6 +284,7 @@ const HOOKS: HookGrammar = HookGrammar {
     malformed: Some(Consequence::NO_HOOK),
     not_a_list: Some(Consequence::NO_HOOK),
     idle_parts: |_, _| Vec::new(),
+    foreign_matcher: |_, _| None,
 };
 
 fn server(name: &str, entry: &Node) -> Vec<Departure> {

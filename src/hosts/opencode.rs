@@ -1,11 +1,11 @@
 //! OpenCode is loose about the `---` lines, and types values by YAML 1.1's rules for numbers and dates.
 
 use super::{
-    Consequence::{self, Fails, Warns},
+    Consequence::{self, Warns},
     DataSyntax,
     FilePattern::*,
-    HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind, PartFacts,
-    PartHome, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
+    ForeignKey, HostFacts, ListingEntry, ListingFacts, LoadedSkill, Omission, PageForm, PageKind,
+    PartFacts, PartHome, SearchFacts, ServerForm, SubstitutionFacts, WithoutKey,
     listing::dictionary_order,
     loader::{
         Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
@@ -143,8 +143,6 @@ fn listing_entry(skill: &LoadedSkill<'_>) -> ListingEntry {
     ListingEntry::with_location(skill)
 }
 
-const NO_CONFIGURATION: Consequence = Fails("refuses its whole configuration");
-
 const PARTS: PartFacts = PartFacts {
     pages: &[AGENT, COMMAND],
     hooks: &[],
@@ -159,19 +157,38 @@ const PARTS: PartFacts = PartFacts {
         is_settings: true,
         key: "mcp",
         without_key: WithoutKey::HasNoServers,
-        unreadable: NO_CONFIGURATION,
-        refusal: NO_CONFIGURATION,
+        unreadable: Consequence::NO_CONFIGURATION,
+        refusal: Consequence::NO_CONFIGURATION,
         server,
+        foreign_keys: &[ForeignKey::variables("env", "environment")],
+        other_settings: &[
+            optional("permission", PERMISSION),
+            optional("permission", Either(&[Object(WITHOUT_PATTERNS), Any])),
+            optional("default_agent", Text),
+            optional("model", Text),
+            optional("instructions", TEXTS),
+            optional("plugin", ListOf(&Any)),
+            optional("tools", MapOf(&Bool)),
+        ],
     }],
     wrong_places: &[],
 };
 
 const ACTION: Schema<'_> = OneOf("allow ask deny");
+const PERMISSION: Schema<'_> = Either(&[ACTION, MapOf(&Either(&[ACTION, MapOf(&ACTION)]))]);
+/// The permissions that take one action, and no map of patterns.
+const WITHOUT_PATTERNS: &[Key] = &[
+    optional("webfetch", ACTION),
+    optional("websearch", ACTION),
+    optional("question", ACTION),
+    optional("todowrite", ACTION),
+    optional("doom_loop", ACTION),
+];
 const THEME_COLORS: &str = "primary secondary accent success warning error info";
 
 const AGENT: PageForm = PageForm {
     unreadable: Some(Warns("ignores all its keys")),
-    refusal: NO_CONFIGURATION,
+    refusal: Consequence::NO_CONFIGURATION,
     strict_keys: &[
         optional("description", Text),
         optional("mode", OneOf("subagent primary all")),
@@ -182,10 +199,7 @@ const AGENT: PageForm = PageForm {
         optional("steps", WholeFrom(1)),
         optional("maxSteps", WholeFrom(1)),
         optional("tools", MapOf(&Bool)),
-        optional(
-            "permission",
-            Either(&[ACTION, MapOf(&Either(&[ACTION, MapOf(&ACTION)]))]),
-        ),
+        optional("permission", PERMISSION),
         optional("disable", Bool),
         optional("hidden", Bool),
         optional("options", OBJECT),
@@ -209,7 +223,7 @@ const AGENT: PageForm = PageForm {
 
 const COMMAND: PageForm = PageForm {
     unreadable: Some(Warns("ignores all its keys")),
-    refusal: NO_CONFIGURATION,
+    refusal: Consequence::NO_CONFIGURATION,
     strict_keys: &[
         optional("description", Text),
         optional("agent", Text),

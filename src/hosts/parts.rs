@@ -32,6 +32,7 @@ impl Consequence {
     pub const NO_HOOK: Self = Self::Warns("skips the hook");
     pub const NO_SERVERS: Self = Self::Fails("loads no server from the file");
     pub const NO_SERVER: Self = Self::Fails("skips the server");
+    pub const NO_CONFIGURATION: Self = Self::Fails("refuses its whole configuration");
     pub const NO_AGENT: Self = Self::Fails("skips the agent");
 }
 
@@ -199,6 +200,15 @@ impl ForeignKey {
         meant: "tools",
         result: "gives the agent every tool",
     };
+
+    /// Another host's word for a server's environment.
+    pub(super) const fn variables(name: &'static str, meant: &'static str) -> Self {
+        Self {
+            name,
+            meant,
+            result: "starts the server without those variables",
+        }
+    }
 }
 
 /// A file whose `hooks` key maps events to hooks.
@@ -237,6 +247,8 @@ pub struct HookGrammar {
     pub not_a_list: Option<Consequence>,
     /// What loads, in a group of this event, and cannot do what it was written for.
     pub idle_parts: fn(&str, &Node) -> Vec<(Consequence, Departure)>,
+    /// A matcher of this event that only another host's tools can meet.
+    pub foreign_matcher: fn(&str, &Node) -> Option<Departure>,
 }
 
 impl HookGrammar {
@@ -264,6 +276,10 @@ pub struct ServerForm {
     pub refusal: Consequence,
     /// Takes a server's name and its entry, which is an object.
     pub server: fn(&str, &Node) -> Vec<Departure>,
+    /// Other hosts' keys in an entry, which this one ignores.
+    pub foreign_keys: &'static [ForeignKey],
+    /// Settings beside the servers. For a wrong value there, it takes the file as `unreadable`.
+    pub other_settings: &'static [Key],
 }
 
 /// What a host makes of a file that lacks the key for servers.
@@ -300,7 +316,7 @@ pub(super) fn server_without_address(name: &str, entry: &Node) -> Vec<Departure>
 /// Files that are meant for a host, in a place where it does not look for them.
 pub struct WrongPlace {
     pub pattern: FilePattern,
-    /// A key by which the file shows what it is.
-    pub key: &'static str,
+    /// A key by which the file shows what it is, unless its place is enough.
+    pub key: Option<&'static str>,
     pub help: &'static str,
 }

@@ -56,6 +56,8 @@ const PARTS: PartFacts = PartFacts {
         unreadable: Unknown,
         refusal: Unknown,
         server: server_without_address,
+        foreign_keys: &[],
+        other_settings: &[],
     }],
     ..PartFacts::NONE
 };

@@ -1,12 +1,15 @@
+use std::path::Path;
+
 use super::Finding;
 use crate::{
-    catalog::{Catalog, Field, Metadata, Skill, Whereabouts, plugin::Definition},
+    catalog::{Catalog, Field, Metadata, OpenFile, Part, Skill, Whereabouts, plugin::Definition},
     config::Profile,
-    source::paths,
+    hosts::{Consequence, Host},
+    source::{Span, paths},
 };
 
 rule! {
-    /// Two skills have one name, or one shortcut.
+    /// Two skills or two agents have one name, or two skills one shortcut.
     ///
     /// A host keeps one of the two and drops the other, and hosts differ in which. A folder that is reached by two
     /// paths, through a symlink, is one skill, and so are the copies of a folder in several hosts' folders:
@@ -15,6 +18,9 @@ rule! {
     ///
     /// A clash with a stray skill, such as an old version in an archive, or with one that its plugin does not ship, is
     /// pedantic. So is one between two hosts' folders where one folder's name is the other's with a prefix, since each host has its own copy.
+    ///
+    /// Claude Code likewise keeps one of two agents that have one `name`, anywhere below one `.claude/agents` or in one
+    /// folder of a plugin. That is only a warning if the two files are equal.
     ///
     /// Bad, in `SKILL.md`:
     /// ```yaml
@@ -25,6 +31,7 @@ rule! {
     /// shortcut: /diff-summary
     /// ```
     name: "duplicate-name", severity: Error, profiles: Both, each_skill: check,
+    each_file: check_agent, reads: |kind| kind == FileKind::Agent,
     task: TaskKind::UniqueNames
 }
 
@@ -150,4 +157,75 @@ fn are_for_two_hosts(a: &Skill, b: &Skill) -> bool {
         (&a.whereabouts, &b.whereabouts),
         (Whereabouts::HostsFolder(one), Whereabouts::HostsFolder(other)) if one != other
     ) && (has_prefix(a, b) || has_prefix(b, a))
+}
+
+/// Reports a clash on each agent but the first.
+fn check_agent(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
+    const KEEPS_ONE: &str = "loads only one of the two";
+    let clash = || {
+        let page = file.page?;
+        let claudes = || catalog.agents().filter(|agent| agent.host == Host::Claude);
+        let agent = claudes().find(|agent| agent.path.as_os_str() == file.path.as_os_str())?;
+        let first = claudes().find(|other| {
+            other.name() == agent.name()
+                && other.path < agent.path
+                && are_loaded_together(agent, other, catalog)
+        })?;
+        let other = catalog.text_of(&first.path)?;
+        let name = page
+            .keys_as_if_quoted()
+            .and_then(|keys| Some(keys.get("name")?.value.span));
+        let finding = Finding::new(
+            name.map_or_else(|| page.top(), |span| page.at(span)),
+            format!(
+                "the name `{}` is also used by `{}`",
+                agent.name(),
+                paths::display(&first.path)
+            ),
+            "give one of the two another name, or remove the copy",
+        );
+        // Nothing is lost with an exact copy.
+        let consequence = if other.text == page.file.text {
+            Consequence::Warns(KEEPS_ONE)
+        } else {
+            Consequence::Fails(KEEPS_ONE)
+        };
+        Some(
+            finding
+                .about(agent.name())
+                .related(other.at(Span::empty(0)), "also used here")
+                .so(Host::Claude, consequence),
+        )
+    };
+    Vec::from_iter(clash())
+}
+
+fn are_loaded_together(a: &Part, b: &Part, catalog: &Catalog) -> bool {
+    if a.plugin != b.plugin || paths::real(&a.path) == paths::real(&b.path) {
+        return false;
+    }
+    let Some(plugin) = catalog
+        .plugin_around(&a.path)
+        .filter(|_| a.plugin.is_some())
+    else {
+        // A project's agent has only the name that it declares, in whichever subfolder it lies.
+        let home = |path: &Path| {
+            path.ancestors()
+                .find(|above| above.ends_with(".claude/agents"))
+                .map(Path::to_owned)
+        };
+        return a.declared_name.is_some()
+            && b.declared_name.is_some()
+            && home(&a.path) == home(&b.path);
+    };
+    // In a plugin, a subfolder becomes part of the name, and a list takes the place of the folder.
+    let mut lists = plugin
+        .definitions
+        .iter()
+        .map(|known| known.paths("agents"))
+        .filter(|list| !list.is_empty())
+        .peekable();
+    paths::parent(&a.path) == paths::parent(&b.path)
+        && (lists.peek().is_none()
+            || lists.any(|list| list.contains(&a.path) && list.contains(&b.path)))
 }

@@ -1,14 +1,14 @@
 use std::{path::Path, sync::Arc};
 
-use super::Finding;
+use super::{Finding, plugin::misnamed_parts};
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, README_FILE, SKILL_FILE, Skill, plugin::PluginFolder,
     },
     hosts::{Consequence, Host, MANIFEST_FILE, MARKETPLACE_FILE, PluginFormat},
     source::{SourceFile, Span, paths},
-    syntax::json,
-    text::names_a_sample,
+    syntax::{json, yaml},
+    text::{lists, names_a_sample},
 };
 
 rule! {
@@ -17,6 +17,8 @@ rule! {
     /// - A skill is written as one file in a skills folder, or in a file that is not called SKILL.md.
     /// - A plugin's only skills lie beside its manifest, and not in `skills/`.
     /// - A manifest's folder is a letter away from `.claude-plugin`.
+    /// - A skill's folder is directly in `.claude`.
+    /// - A plugin has `agent/`, `command/`, `skill/` or `hooks/hook.json`, each of which lacks an `s`.
     /// - A plugin's `mcp.json` lacks its leading dot.
     /// - Hooks, servers, agents or instructions are in a place that only looks right, such as `.claude/hooks.json` or
     ///   `.claude/agent/`.
@@ -32,7 +34,7 @@ rule! {
     /// ```
     name: "misplaced", profiles: Both, each_file: check,
     reads: |kind| matches!(kind, FileKind::Stray | FileKind::Servers | FileKind::Skill | FileKind::Agent),
-    whole_catalog: misspelt_manifest_folders, task: TaskKind::Misplaced
+    whole_catalog: misspelt_names, task: TaskKind::Misplaced
 }
 
 fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Finding> {
@@ -44,13 +46,23 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         (FileKind::Agent, _) => in_wrong_place(file, catalog),
         (FileKind::Skill, Some(page)) => in_wrong_place(file, catalog)
             .or_else(|| skill_among_agents(page))
-            .or_else(|| outside_skills_folder(page, catalog)),
+            .or_else(|| outside_skills_folder(page, catalog))
+            .or_else(|| beside_skills_folder(page, catalog)),
+        _ if FileKind::is_skill_saved_as_text(&paths::name(file.path)) => {
+            skill_saved_as_text(source, catalog)
+        }
         (_, Some(page)) if paths::name(file.path).eq_ignore_ascii_case(README_FILE) => {
             readme_among_parts(page, catalog)
         }
         (_, page) => in_wrong_place(file, catalog).or_else(|| skill_in_other_file(page?, catalog)),
     };
     finding.into_iter().collect()
+}
+
+fn misspelt_names(catalog: &Catalog) -> Vec<Finding> {
+    let mut findings = misspelt_manifest_folders(catalog);
+    findings.extend(misnamed_parts::check(catalog));
+    findings
 }
 
 /// Any name further off may be that of a host which skillkit does not know.
@@ -88,25 +100,35 @@ fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
         paths::below(catalog.root(), paths::parent(file.path))?,
     );
     let (host, place) = Host::wrong_place_of(folder, &paths::name(file.path))?;
-    let has_key = match file.page {
-        Some(page) => page.keys_as_if_quoted()?.get(place.key).is_some(),
-        None => !json::parse_jsonc(&source.text)
+    let has_key = match (place.key, file.page) {
+        (None, _) => true,
+        (Some(key), Some(page)) => page.keys_as_if_quoted()?.get(key).is_some(),
+        (Some(key), None) if paths::name(file.path).ends_with(".json") => {
+            !json::parse_jsonc(&source.text)
+                .ok()?
+                .value_of(key)?
+                .pairs()
+                .is_empty()
+        }
+        (Some(key), None) => yaml::parse(&source.text, Span::new(0, source.text.len()))
             .ok()?
-            .value_of(place.key)?
-            .pairs()
-            .is_empty(),
+            .root?
+            .get(key)
+            .is_some(),
     };
     // The project's settings may merge the file in, or a script may pass it with a flag.
     let is_in_force_elsewhere = match place.key {
-        "mcpServers" => catalog.has_entry(paths::parent(paths::parent(file.path)), ".mcp.json"),
-        "hooks" => has_hooks_in_settings(file.path, catalog),
-        // The page is the source of a file in the host's own format, or is left over from one.
+        Some("mcpServers") => {
+            catalog.has_entry(paths::parent(paths::parent(file.path)), ".mcp.json")
+        }
+        Some("hooks") => has_hooks_in_settings(file.path, catalog),
+        // It is the source of a file in the host's own format, or is left over from one.
         _ => {
-            file.page.is_some()
-                && catalog.has_entry(
-                    paths::parent(file.path),
-                    &paths::name(&file.path.with_extension("toml")),
-                )
+            let ending = if file.page.is_some() { "toml" } else { "md" };
+            catalog.has_entry(
+                paths::parent(file.path),
+                &paths::name(&file.path.with_extension(ending)),
+            )
         }
     };
     let is_sample = file.page.is_none() && names_a_sample(&paths::name(file.path));
@@ -206,6 +228,42 @@ fn is_linked_as_command(path: &Path, host_folder: &Path, catalog: &Catalog) -> b
     let name = paths::name(path);
     let mut namesakes = catalog.files_named(&commands, &name);
     namesakes.any(|command| paths::real(&command) == paths::real(path))
+}
+
+fn skill_saved_as_text(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Finding> {
+    let folder = paths::parent(&source.path);
+    (catalog.is_searched_for_skills(paths::parent(folder)) && catalog.skill_in(folder).is_none())
+        .then(|| {
+            let message = format!(
+                "the file is called `{}`, but hosts load only a folder's SKILL.md",
+                paths::name(&source.path)
+            );
+            Finding::new(
+                source.at(Span::empty(0)),
+                message,
+                "rename it to `SKILL.md`",
+            )
+        })
+}
+
+/// A link or a copy in `.claude/skills` may put the skill in force, and a plugin may ship it.
+fn beside_skills_folder(page: &Page, catalog: &Catalog) -> Option<Finding> {
+    let folder = paths::parent(page.path());
+    let (home, name) = (paths::parent(folder), paths::name(folder));
+    let is_shipped = catalog
+        .plugin_around(folder)
+        .is_some_and(|plugin| plugin.shipping(folder).is_some());
+    if !home.ends_with(".claude")
+        || lists("skills agents commands rules", &name)
+        || names_a_sample(&name)
+        || is_shipped
+        || catalog.has_entry(&home.join("skills"), &name)
+    {
+        return None;
+    }
+    let help = format!("move its folder to `.claude/skills/{name}`");
+    let finding = Finding::new(page.top(), "the skill is not in `.claude/skills`", help);
+    Some(finding.so(Host::Claude, Consequence::Warns("does not load it")))
 }
 
 fn skill_among_agents(page: &Page) -> Option<Finding> {

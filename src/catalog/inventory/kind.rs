@@ -192,10 +192,17 @@ impl FileKind {
         } else {
             // A SKILL.md that is no skill of the catalog is an installed copy, for which its source is checked.
             name != SKILL_FILE
-                && is_definition(name)
+                && (is_definition(name) || Self::is_skill_saved_as_text(name))
                 && below.iter().rev().take(2).any(|folder| folder == "skills")
         };
         is_near_miss || Host::wrong_place_of(below, name).is_some()
+    }
+
+    /// Whether `name` is what an editor that adds its own ending makes of SKILL.md.
+    pub fn is_skill_saved_as_text(name: &str) -> bool {
+        ["SKILL.md.txt", "SKILL.txt"]
+            .iter()
+            .any(|saved| name.eq_ignore_ascii_case(saved))
     }
 
     pub fn of_page(kind: PageKind) -> Self {

@@ -1,14 +1,17 @@
 //! Claude Code's hooks, in a plugin and in a project's settings.
 
-use super::hook_filters::idle_matcher;
-use crate::hosts::{
-    Consequence::{self, Fails, Unknown, Warns},
-    DataSyntax,
-    FilePattern::*,
-    HookForm, HookGrammar, PartHome, handlers_of,
-    parts::{OBJECT, TEXTS},
+use super::{
+    hook_filters::{idle_condition, idle_matcher, tools_of_other_hosts},
+    settings,
 };
 use crate::{
+    hosts::{
+        Consequence::{self, Fails, Unknown, Warns},
+        DataSyntax,
+        FilePattern::*,
+        HookForm, HookGrammar, PartHome, handlers_of,
+        parts::{OBJECT, TEXTS},
+    },
     schema::{Departure, Key, Schema::*, departures, optional, required},
     syntax::yaml::Node,
     text::lists,
@@ -37,7 +40,7 @@ pub(super) const SETTINGS_HOOKS: HookForm = HookForm {
     is_settings: true,
     needs_hooks_key: false,
     unreadable: NO_SETTINGS,
-    top: |_| Vec::new(),
+    top: settings::wrong_values,
     no_events: Consequence::IGNORED,
     broken_guard: NO_SETTINGS,
     grammar: Some(&HOOKS),
@@ -77,8 +80,16 @@ pub(super) const HOOKS: HookGrammar = HookGrammar {
         let models = handlers_of(group)
             .iter()
             .filter_map(|handler| model_without_conversation(event, handler));
-        timeouts.chain(matcher).chain(models).collect()
+        let conditions = handlers_of(group)
+            .iter()
+            .filter_map(|handler| idle_condition(event, handler.value_of("if")?));
+        timeouts
+            .chain(matcher)
+            .chain(models)
+            .chain(conditions)
+            .collect()
     },
+    foreign_matcher: tools_of_other_hosts,
 };
 
 fn hook_handler(handler: &Node) -> Vec<Departure> {

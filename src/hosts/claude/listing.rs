@@ -2,8 +2,11 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::hosts::{Listed, ListingEntry, LoadedSkill, Omission};
-use crate::{source::paths, syntax::yaml::Node};
+use crate::{
+    hosts::{Listed, ListingEntry, LoadedSkill, Omission},
+    source::paths,
+    syntax::yaml::Node,
+};
 
 const MAX_LISTED_DESCRIPTION: usize = 1_536;
 const MAX_FIRST_LINE: usize = 100;

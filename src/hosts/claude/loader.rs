@@ -1,11 +1,14 @@
 //! Claude Code lists nearly anything. Where it finds no description, the body's first line stands in.
 
-use crate::hosts::loader::{
-    Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
-    dialect::{Dialect, ParsedKeys},
-    without_line_end,
+use crate::{
+    hosts::loader::{
+        Fault, LoadResult, Loaded, SkillFile, Storage, Subject,
+        dialect::{Dialect, ParsedKeys},
+        without_line_end,
+    },
+    source::Span,
+    syntax::yaml::Node,
 };
-use crate::{source::Span, syntax::yaml::Node};
 
 const MAX_FILE_BYTES: usize = 1_000_000;
 const MAX_FRONTMATTER_UNITS: usize = 65_536;

@@ -7,6 +7,7 @@ mod loader;
 mod pages;
 mod plugin;
 mod servers;
+mod settings;
 mod substitution;
 
 pub(super) use hooks::{EVENTS, timeout_in_milliseconds};
@@ -129,43 +130,53 @@ const PARTS: PartFacts = PartFacts {
     wrong_places: &[
         WrongPlace {
             pattern: Below(".claude/skill", "SKILL.md"),
-            key: "description",
+            key: Some("description"),
             help: "rename the folder to `.claude/skills`",
         },
         WrongPlace {
             pattern: Below(".claude/agent", ".md"),
-            key: "description",
+            key: Some("description"),
             help: "rename the folder to `.claude/agents`",
         },
         WrongPlace {
             pattern: Below(".claude/command", ".md"),
-            key: "description",
+            key: None,
             help: "rename the folder to `.claude/commands`",
         },
+        agent_as_data(".yaml"),
+        agent_as_data(".yml"),
         WrongPlace {
             pattern: Named(".claude", "hooks.json"),
-            key: "hooks",
+            key: Some("hooks"),
             help: "move its `hooks` into `.claude/settings.json`",
         },
         WrongPlace {
             pattern: Named(".claude/hooks", "hooks.json"),
-            key: "hooks",
+            key: Some("hooks"),
             help: "move its `hooks` into `.claude/settings.json`",
         },
         WrongPlace {
             pattern: In(".claude", "mcp.json"),
-            key: "mcpServers",
+            key: Some("mcpServers"),
             help: "move it to `.mcp.json` at the project's root",
         },
         WrongPlace {
             pattern: Named(".claude-plugin", "hooks.json"),
-            key: "hooks",
+            key: Some("hooks"),
             help: "move it to `hooks/hooks.json` at the plugin's root",
         },
         WrongPlace {
             pattern: In(".claude-plugin", "mcp.json"),
-            key: "mcpServers",
+            key: Some("mcpServers"),
             help: "move it to `.mcp.json` at the plugin's root",
         },
     ],
 };
+
+const fn agent_as_data(ending: &'static str) -> WrongPlace {
+    WrongPlace {
+        pattern: In(".claude/agents", ending),
+        key: Some("description"),
+        help: "write it as a `.md` file, with these keys as its frontmatter and its prompt below",
+    }
+}

@@ -1,13 +1,13 @@
 //! Claude Code's agents, commands and rules.
 
 use super::hooks::HOOKS;
-use crate::hosts::{
-    Consequence::{self, Warns},
-    FilePattern::*,
-    ForeignKey, PageForm, PageKind, PartHome,
-    parts::TEXTS,
-};
 use crate::{
+    hosts::{
+        Consequence::{self, Warns},
+        FilePattern::*,
+        ForeignKey, PageForm, PageKind, PartHome,
+        parts::TEXTS,
+    },
     schema::{
         Departure,
         Schema::{self, *},
@@ -16,6 +16,8 @@ use crate::{
     syntax::yaml::Node,
 };
 
+pub(super) const PERMISSION_MODE: Schema<'_> =
+    OneOf("default manual acceptEdits auto dontAsk bypassPermissions plan");
 const NAMES: Schema<'_> = OrNull(&Either(&[Text, TEXTS]));
 
 pub(super) const PLUGIN_AGENT: PageForm = PageForm {
@@ -27,10 +29,7 @@ pub(super) const PLUGIN_AGENT: PageForm = PageForm {
         optional("disallowedTools", NAMES),
         optional("model", OrNull(&Text)),
         optional("skills", NAMES),
-        optional(
-            "permissionMode",
-            OneOf("default manual acceptEdits auto dontAsk bypassPermissions plan"),
-        ),
+        optional("permissionMode", PERMISSION_MODE),
         optional("memory", OneOf("user project local")),
         optional(
             "effort",
@@ -70,7 +69,8 @@ pub(super) const PROJECT_AGENT: PageForm = PageForm {
 pub(super) const PLUGIN_COMMAND: PageForm = PageForm {
     unreadable: Some(Warns("ignores all its keys")),
     keys: &[
-        optional("description", Any),
+        optional("description", OrNull(&Scalar)),
+        optional("shell", OneOf("bash powershell")),
         optional("allowed-tools", NAMES),
         optional("argument-hint", Any),
         optional("disable-model-invocation", Any),

@@ -1,16 +1,16 @@
 //! Claude Code's manifests and marketplaces.
 
 use super::servers::server;
-use crate::hosts::{
-    Consequence::{self, Fails, Warns},
-    DataSyntax, ManifestForm, MarketplaceForm, manifest,
-    parts::{OBJECT, TEXT_MAP, TEXTS},
-};
 use crate::{
+    hosts::{
+        Consequence::{self, Fails, Warns},
+        DataSyntax, ManifestForm, MarketplaceForm, manifest,
+        parts::{OBJECT, TEXT_MAP, TEXTS},
+    },
     schema::{
         Departure, Key,
         Schema::{self, *},
-        optional, required, shown,
+        optional, required, shown, unknown_keys,
     },
     syntax::yaml::Node,
     text::lists,
@@ -23,11 +23,25 @@ const LSP_SERVERS: Schema<'_> = MapOf(&Object(&[
     required("command", Text),
     required("extensionToLanguage", TEXT_MAP),
 ]));
-const USER_OPTION: Schema<'_> = Object(&[
+const USER_OPTION: &[Key] = &[
     required("type", OneOf("string number boolean directory file")),
     required("title", Text),
     required("description", Text),
-]);
+    optional("required", Bool),
+    optional("default", Either(&[Text, Number, Bool, TEXTS])),
+    optional("options", ListOf(&Any)),
+    optional("multiple", Bool),
+    optional("sensitive", Bool),
+    optional("min", Number),
+    optional("max", Number),
+];
+const MONITOR: &[Key] = &[
+    required("name", Text),
+    required("command", Text),
+    required("description", Text),
+    optional("when", Text),
+];
+const MONITORS: Schema<'_> = Either(&[Text, ListOf(&Object(MONITOR))]);
 
 const PLUGIN_KEYS: &[Key] = &[
     optional("skills", PATHS),
@@ -56,7 +70,12 @@ const PLUGIN_KEYS: &[Key] = &[
     ),
     optional("defaultEnabled", Bool),
     optional("settings", OBJECT),
-    optional("userConfig", MapOf(&USER_OPTION)),
+    optional("userConfig", MapOf(&Object(USER_OPTION))),
+    optional("monitors", MONITORS),
+    optional(
+        "experimental",
+        Either(&[Object(&[optional("monitors", MONITORS)]), Any]),
+    ),
     optional(
         "dependencies",
         ListOf(&Either(&[Text, Object(manifest::NAME)])),
@@ -98,7 +117,7 @@ fn loadable_name(name: &str) -> Option<String> {
     })
 }
 
-/// The commands and servers that a manifest, or a marketplace's entry, defines in its own text.
+/// The commands, servers, options and monitors that a manifest, or a marketplace's entry, defines in its own text.
 pub fn inline_parts(root: &Node) -> Vec<Departure> {
     let mut found = Vec::new();
     for command in root.value_of("commands").map_or(&[][..], Node::pairs) {
@@ -126,6 +145,64 @@ pub fn inline_parts(root: &Node) -> Vec<Departure> {
                 &format!("mcpServers.{}", shown(entry.name())),
                 &entry.value,
             ));
+        }
+    }
+    found.extend(user_options(root));
+    found.extend(monitors(root, "monitors"));
+    if let Some(experimental) = root.value_of("experimental") {
+        found.extend(monitors(experimental, "experimental.monitors"));
+    }
+    found
+}
+
+fn user_options(root: &Node) -> Vec<Departure> {
+    let mut found = Vec::new();
+    for option in root.value_of("userConfig").map_or(&[][..], Node::pairs) {
+        let name = option.name();
+        let label = format!("userConfig.{}", shown(name));
+        let fault = manifest::stray_character(name, |c| c.is_ascii_alphanumeric() || c == '_')
+            .or_else(|| {
+                name.starts_with(|c: char| c.is_ascii_digit())
+                    .then(|| "starts with a digit".to_owned())
+            });
+        if let Some(fault) = fault {
+            let message = format!("the option's name `{}` {fault}", shown(name));
+            let help = "use letters, digits and `_`, with no digit at the start";
+            found.push(Departure::new(option.key.span, &label, message, help));
+        }
+        found.extend(unknown_keys(&option.value, USER_OPTION, &label));
+    }
+    found
+}
+
+fn monitors(holder: &Node, label: &str) -> Vec<Departure> {
+    let (mut found, mut names) = (Vec::new(), Vec::new());
+    for monitor in holder.value_of("monitors").map_or(&[][..], Node::items) {
+        found.extend(unknown_keys(monitor, MONITOR, &format!("{label}[]")));
+        if let Some(node) = monitor.value_of("when")
+            && let Some(when) = node.as_str()
+            && when != "always"
+            && when
+                .strip_prefix("on-skill-invoke:")
+                .is_none_or(str::is_empty)
+        {
+            let message = format!("`when` is `{}`, which is not a known value", shown(when));
+            let help = "write `always`, or `on-skill-invoke:` and a skill's name";
+            found.push(Departure::new(
+                node.span,
+                &format!("{label}[].when"),
+                message,
+                help,
+            ));
+        }
+        if let Some(node) = monitor.value_of("name")
+            && let Some(name) = node.as_str()
+        {
+            if names.contains(&name) {
+                let message = format!("two monitors are called `{}`", shown(name));
+                found.push(Departure::new(node.span, name, message, "rename one"));
+            }
+            names.push(name);
         }
     }
     found

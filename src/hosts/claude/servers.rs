@@ -1,13 +1,12 @@
 //! Claude Code's MCP servers.
 
-use crate::hosts::{
-    Consequence::{self},
-    DataSyntax,
-    FilePattern::*,
-    PartHome, ServerForm, WithoutKey,
-    parts::{OBJECT, TEXT_MAP, TEXTS},
-};
 use crate::{
+    hosts::{
+        Consequence, DataSyntax,
+        FilePattern::*,
+        ForeignKey, PartHome, ServerForm, WithoutKey,
+        parts::{TEXT_MAP, TEXTS},
+    },
     schema::{Departure, Key, Schema::*, departures, opening, optional, present, required},
     syntax::markdown::has_scheme,
     syntax::yaml::Node,
@@ -21,6 +20,8 @@ pub(super) const PLUGIN_SERVERS: ServerForm = ServerForm {
     without_key: WithoutKey::TakesWholeFile,
     unreadable: Consequence::NO_SERVERS,
     refusal: Consequence::NO_SERVER,
+    foreign_keys: &[ForeignKey::variables("environment", "env")],
+    other_settings: &[],
     server: |name, entry| {
         let mut found = server(name, entry);
         found.extend(unreachable_url(name, entry));
@@ -55,7 +56,14 @@ pub(super) fn server(name: &str, entry: &Node) -> Vec<Departure> {
     const REMOTE: &[Key] = &[
         present("url", Text),
         optional("headers", TEXT_MAP),
-        optional("oauth", OBJECT),
+        optional(
+            "oauth",
+            Object(&[
+                optional("clientId", Text),
+                optional("callbackPort", WholeFrom(1)),
+                optional("scopes", Text),
+            ]),
+        ),
         optional("timeout", PositiveNumber),
     ];
     let wrong_type = departures(entry, TYPE, name);

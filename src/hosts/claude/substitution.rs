@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::hosts::{
-    InjectedCommand,
-    substitution::{dollar_numbers, inline_commands},
+use crate::{
+    hosts::{
+        InjectedCommand,
+        substitution::{dollar_numbers, inline_commands},
+    },
+    source::Span,
 };
-use crate::source::Span;
 
 /// `$0` to `$9`, where there are that many arguments. It spares what is plainly an amount, and the simplest awk.
 pub(super) fn placeholders(body: &str) -> Vec<Span> {

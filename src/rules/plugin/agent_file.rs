@@ -2,14 +2,14 @@ use std::{path::Path, sync::Arc};
 
 use super::{
     host_file::{HostFile, once_each, with_unsafe_fixes, within},
-    openai_yaml,
+    openai_yaml, opencode_references,
 };
 use crate::{
     catalog::{
         Catalog, FileKind, FormOfHost, OpenFile, Page, Skill, plugin::DataFile, references::Mention,
     },
     hosts::{
-        self, Consequence, DataSyntax, ForeignKey, Location, PageForm, PageKind, SkillFile,
+        self, Consequence, DataSyntax, ForeignKey, Host, Location, PageForm, PageKind, SkillFile,
         Subject, listed_names,
     },
     rules::{Finding, Fix, starts_programs},
@@ -31,7 +31,9 @@ rule! {
     /// ignores, what VS Code marks as an error, a misspelt key, and a key from another kind of file. For example,
     /// `allowed-tools` is a skill's key: an agent that has it in place of `tools` may use every tool.
     ///
-    /// The agents and commands that `opencode.json` defines are checked like those in files.
+    /// The agents and commands that `opencode.json` defines are checked like those in files. So are its `permission`,
+    /// `tools`, `model`, `instructions` and `plugin`. A `{file:…}` there that leads nowhere is an error, unless Git would
+    /// ignore the file. A `default_agent` that is a subagent, or is not in the project, is a warning.
     ///
     /// A Codex agent that `.codex/config.toml` names as a `config_file` needs no `name` or `developer_instructions`, and
     /// its `description` may be there.
@@ -68,7 +70,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         return openai_yaml::check(source, catalog);
     }
     if file.kind == FileKind::Settings {
-        return with_unsafe_fixes(in_settings(source, catalog));
+        return with_unsafe_fixes(once_each(in_settings(source, catalog)));
     }
     let mut findings = Vec::new();
     for FormOfHost { host, form } in catalog.page_forms(file.path, file.kind) {
@@ -105,21 +107,34 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     once_each(findings)
 }
 
-/// The faults of the agents and commands that a host's settings define in place. `mcp` reports settings that cannot be read.
+/// The faults in a host's settings, other than in hooks and servers.
+/// `mcp` reports settings that cannot be read.
 fn in_settings(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (mut findings, mut missing_files) = (Vec::new(), Vec::new());
     for FormOfHost {
         host,
         form: settings,
     } in catalog.server_forms(&source.path)
     {
         let file = HostFile { source, host };
+        let Ok(root) = DataFile::parse(Arc::clone(source), settings.syntax).root else {
+            continue;
+        };
+        findings.extend(file.report(
+            settings.unreadable,
+            departures(&root, settings.other_settings, ""),
+        ));
+        if host == Host::Opencode {
+            findings.extend(opencode_references::unusable_default_agent(
+                file, &root, catalog,
+            ));
+            missing_files = opencode_references::missing_files(file, catalog);
+        }
         for form in host.facts().parts.pages {
             let Some((key, body_keys)) = form.in_settings else {
                 continue;
             };
-            let root = DataFile::parse(Arc::clone(source), settings.syntax).root;
-            let Some(parts) = root.as_ref().ok().and_then(|root| root.value_of(key)) else {
+            let Some(parts) = root.value_of(key) else {
                 continue;
             };
             let maps = Schema::MapOf(&Schema::MapOf(&Schema::Any));
@@ -136,6 +151,7 @@ fn in_settings(source: &Arc<SourceFile>, catalog: &Catalog) -> Vec<Finding> {
         value.starts_with('"') && (value.contains("{env:") || value.contains("{file:"))
     };
     findings.retain(|finding| !is_filled_in(source.slice(finding.place.span)));
+    findings.extend(missing_files);
     findings
 }
 

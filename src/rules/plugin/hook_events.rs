@@ -43,11 +43,14 @@ impl<'a> EventCheck<'a> {
 
     pub fn check(self, events: &Node) -> Vec<Finding> {
         let mut findings = Vec::new();
-        // JSON has no comments, so people write keys for them. Gemini CLI keeps three switches among the events.
+        // JSON has no comments, so people write keys for them. Two hosts keep switches among the events.
+        let switches = match self.file.host {
+            Host::Gemini => "enabled disabled notifications",
+            Host::Codex => "state",
+            _ => "",
+        };
         let is_event = |pair: &&Pair| {
-            !pair.name().starts_with(['_', '$', '/'])
-                && (self.file.host != Host::Gemini
-                    || !lists("enabled disabled notifications", pair.name()))
+            !pair.name().starts_with(['_', '$', '/']) && !lists(switches, pair.name())
         };
         for event in events.pairs().iter().filter(is_event) {
             let is_known_to =
@@ -123,6 +126,16 @@ impl<'a> EventCheck<'a> {
         for (consequence, departure) in (self.grammar.idle_parts)(event, group) {
             findings.extend(self.file.report(consequence, [departure]));
         }
+        if let Some(matcher) = group
+            .value_of("matcher")
+            .filter(|_| self.all_readers.len() <= 1)
+        {
+            let foreign = (self.grammar.foreign_matcher)(event, matcher);
+            findings.extend(
+                self.file
+                    .report(Consequence::Warns("never runs the hook"), foreign),
+            );
+        }
         findings
     }
 
@@ -133,7 +146,7 @@ impl<'a> EventCheck<'a> {
         let meant = if let Some(end) = known.clone().find(|known| *known == as_end) {
             Some(end)
         } else if self.grammar.has_no_other_event {
-            nearest(name, known.clone())
+            event_meant_by(name, known.clone())
         } else {
             // The host could not be asked for its list, so an unknown name may be a newer event.
             Some(slip_for(name, known.clone())?)
@@ -171,6 +184,28 @@ impl<'a> EventCheck<'a> {
                 .so(self.file.host, Consequence::Warns("never runs its hooks")),
         )
     }
+}
+
+/// The event that `typed` is a slip for. Events share their first words, so `PreCommit` is near `PreCompact` and no slip.
+fn event_meant_by(
+    typed: &str,
+    known: impl Iterator<Item = &'static str> + Clone,
+) -> Option<&'static str> {
+    const LETTERS_PER_SLIP: usize = 7;
+    const MAX_ADDED_ENDING: usize = 3;
+    let folded = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let meant = nearest(typed, known.clone())?;
+    let (typed, wanted) = (folded(typed), folded(meant));
+    let is_misspelt =
+        strsim::osa_distance(&typed, &wanted) <= (wanted.len() / LETTERS_PER_SLIP).clamp(1, 2);
+    let has_ending = typed
+        .strip_prefix(&wanted)
+        .is_some_and(|ending| ending.len() <= MAX_ADDED_ENDING);
+    let is_only_completion = known
+        .filter(|event| folded(event).starts_with(&typed))
+        .all(|event| event == meant)
+        && wanted.starts_with(&typed);
+    (is_misspelt || has_ending || is_only_completion).then_some(meant)
 }
 
 /// The hooks that Claude Code finds in the text of a manifest or of a marketplace's entry.

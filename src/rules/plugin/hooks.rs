@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
-    hosts::{Consequence, HookForm, HookGrammar, Host, PluginFormat},
+    hosts::{Consequence, DataSyntax, HookForm, HookGrammar, Host, PluginFormat},
     rules::{Finding, Fix},
     schema::opening,
     source::{SourceFile, Span},
@@ -26,12 +26,15 @@ rule! {
     /// A hook does not load, never runs, or fails when it does.
     ///
     /// It covers a plugin's hooks files, `.claude/settings.json`, `.github/hooks/*.json`, `.codex/hooks.json`,
-    /// `.gemini/settings.json`, and the `hooks` key of a skill or an agent. Each is checked against its own host's
-    /// format.
+    /// `.codex/config.toml`, `.gemini/settings.json`, and the `hooks` key of a skill or an agent. Each is checked against
+    /// its own host's format.
     ///
     /// It is an error if the host then loads none of the file, as for invalid JSON or a missing `hooks` wrapper. Claude
     /// Code treats `PreToolUse` and `PermissionRequest` hooks as safeguards: if one is malformed, it refuses the whole
-    /// plugin, settings file or agent. The rest are warnings: an unknown event, another malformed hook, a matcher that
+    /// plugin, settings file or agent. It also drops a settings file, hooks and all, for a wrong value in another setting
+    /// such as `permissions` or `statusLine`.
+    ///
+    /// The rest are warnings: an unknown event, another malformed hook, a matcher or an `if` that
     /// cannot match, a timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
     /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing, has no run bit, or has a fault that `script` finds in a
     /// skill's, such as CRLF line ends. A relative path starts at the project's root.
@@ -78,7 +81,11 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     findings.extend(launches.iter().filter_map(user_config_in_shell));
     // Several hooks may run one script.
     let mut reported = FxHashSet::default();
-    for launch in launches.iter().chain(&launch::of_copilots_hooks(file)) {
+    let (copilots, others) = (
+        launch::of_copilots_hooks(file),
+        launch::of_other_hosts_hooks(file, catalog),
+    );
+    for launch in launches.iter().chain(&copilots).chain(&others) {
         let finding = launched_script::check(launch, "the hook", catalog);
         // A fault within the script is mended there, and one in a path at each hook.
         let is_new = |finding: &Finding| {
@@ -254,6 +261,7 @@ fn not_wrapped(
         .all(|pair| matches!(pair.value.value, Value::List(_)));
     let fix = (has_only_events
         && !has_wrapper
+        && form.syntax != DataSyntax::Toml
         && (!form.is_settings || outside.len() == root.pairs().len()))
     .then(|| {
         Fix::replace(

@@ -8,7 +8,7 @@ use std::{
 use super::agent_file::keys_of;
 use crate::{
     catalog::{
-        Catalog, FileKind, OpenFile,
+        Catalog, FileKind, FormOfHost, OpenFile,
         plugin::{DataFile, Definition},
     },
     hosts::{Host, PluginFormat, handlers_of},
@@ -17,8 +17,9 @@ use crate::{
     syntax::{
         json,
         shell::{self, Call, ShellCommand, ShellWord},
-        yaml::Node,
+        yaml::{Node, Pair},
     },
+    text::lists,
 };
 
 pub const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
@@ -119,7 +120,7 @@ pub fn of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
     launches
 }
 
-/// The hooks in a project's `.github/hooks` that Copilot CLI gives to Bash.
+/// The hooks in a project's `.github/hooks` that Copilot CLI gives to Bash or to PowerShell.
 pub fn of_copilots_hooks(file: OpenFile<'_>) -> Vec<Launch> {
     let folder = paths::parent(file.path);
     let source = file
@@ -130,14 +131,87 @@ pub fn of_copilots_hooks(file: OpenFile<'_>) -> Vec<Launch> {
     };
     let events = root.inline_maps("hooks").flat_map(Node::pairs);
     let handlers = events.flat_map(|event| event.value.items());
-    let launch = |handler: &Node| {
-        let of_key = |key| Launch::of(handler, key, true, file, None);
-        Some(Launch {
-            project: Some(paths::parent(paths::parent(folder)).to_owned()),
-            ..of_key("bash").or_else(|| of_key("command"))?
-        })
+    let mut launches = Vec::new();
+    for handler in handlers {
+        let of_key = |key| {
+            Some(
+                Launch::of(handler, key, true, file, None)?
+                    .in_project(paths::parent(paths::parent(folder))),
+            )
+        };
+        launches.extend(of_key("bash").or_else(|| of_key("command")));
+        launches.extend(of_key("powershell").map(|launch| Launch {
+            is_posix: false,
+            ..launch
+        }));
+    }
+    launches
+}
+
+/// The command hooks of a project that Codex or Gemini CLI takes from `file`.
+pub(super) fn of_other_hosts_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
+    let Some(source) = file
+        .source
+        .filter(|_| matches!(file.kind, FileKind::Hooks | FileKind::Settings))
+    else {
+        return Vec::new();
     };
-    handlers.filter_map(launch).collect()
+    let mut launches = Vec::new();
+    for FormOfHost { host, form } in catalog.hook_forms(file.path) {
+        if matches!(host, Host::Codex | Host::Gemini)
+            && form.home.in_plugin().is_none()
+            && let Ok(root) = DataFile::parse(Arc::clone(source), form.syntax).root
+        {
+            let events = root.inline_maps("hooks").flat_map(Node::pairs);
+            let handlers = events
+                .flat_map(|event| event.value.items())
+                .flat_map(handlers_of);
+            let found =
+                handlers.filter_map(|handler| Launch::of(handler, "command", true, file, None));
+            launches.extend(found.map(|launch| launch.in_project(project_of(file.path))));
+        }
+    }
+    launches
+}
+
+/// The local servers that Codex, Gemini CLI or OpenCode takes from the settings in `file`.
+pub(super) fn of_other_hosts_servers(file: OpenFile<'_>, catalog: &Catalog) -> Vec<(Host, Launch)> {
+    let Some(source) = file.source.filter(|_| file.kind == FileKind::Settings) else {
+        return Vec::new();
+    };
+    let mut launches = Vec::new();
+    for FormOfHost { host, form } in catalog.server_forms(file.path) {
+        let data = DataFile::parse(Arc::clone(source), form.syntax);
+        let servers = data
+            .root
+            .as_ref()
+            .ok()
+            .and_then(|root| form.servers_in(root));
+        for Pair { value: entry, .. } in servers.map_or(&[][..], Node::pairs) {
+            let launch = if entry.value_of("enabled").and_then(Node::meant_bool) == Some(false) {
+                None
+            } else if host == Host::Opencode {
+                let words = entry.value_of("command").map_or(&[][..], Node::items);
+                words.split_first().and_then(|(program, args)| {
+                    Launch::new(entry, program, args, false, file, None)
+                })
+            } else {
+                Launch::of(entry, "command", false, file, None)
+            };
+            launches.extend(launch.map(|launch| (host, launch.in_project(project_of(file.path)))));
+        }
+    }
+    launches
+}
+
+/// A host's settings lie at the project's root, or in the host's own folder there.
+fn project_of(settings: &Path) -> &Path {
+    let folder = paths::parent(settings);
+    if lists(".codex .gemini .opencode", &paths::name(folder)) {
+        paths::parent(folder)
+    } else {
+        folder
+    }
 }
 
 fn holder_of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Option<Holder> {
@@ -171,6 +245,25 @@ fn holder_of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Option<Holder> {
 
 /// The local servers that Claude Code takes from `file`.
 pub fn of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
+    let is_local = |entry: &Node| {
+        entry
+            .value_of("type")
+            .is_none_or(|kind| kind.as_str() == Some("stdio"))
+    };
+    let servers = claudes_servers(file, catalog).into_iter();
+    servers
+        .filter(|(server, _)| is_local(&server.value))
+        .filter_map(|(server, plugin)| {
+            Launch::of(&server.value, "command", false, file, plugin.as_deref())
+        })
+        .collect()
+}
+
+/// Each server that Claude Code takes from `file`, with the root of its plugin.
+pub(super) fn claudes_servers(
+    file: OpenFile<'_>,
+    catalog: &Catalog,
+) -> Vec<(Pair, Option<PathBuf>)> {
     let (own_map, definitions) = (
         map_of_servers(file, catalog),
         Holder::definitions(file, catalog),
@@ -181,23 +274,19 @@ pub fn of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
             .inline_maps("mcpServers")
             .map(move |map| (map, holder))
     });
-    let is_local = |entry: &&Node| {
-        entry
-            .value_of("type")
-            .is_none_or(|kind| kind.as_str() == Some("stdio"))
-    };
-    let mut launches = Vec::new();
+    let mut servers = Vec::new();
     for (map, holder) in own_map
         .iter()
         .map(|holder| (&holder.node, holder))
         .chain(inline)
     {
-        let local = map.pairs().iter().map(|pair| &pair.value).filter(is_local);
-        launches.extend(local.filter_map(|entry| {
-            Launch::of(entry, "command", false, file, holder.plugin.as_deref())
-        }));
+        servers.extend(
+            map.pairs()
+                .iter()
+                .map(|pair| (pair.clone(), holder.plugin.clone())),
+        );
     }
-    launches
+    servers
 }
 
 fn map_of_servers(file: OpenFile<'_>, catalog: &Catalog) -> Option<Holder> {
@@ -222,9 +311,19 @@ impl Launch {
         file: OpenFile<'_>,
         plugin: Option<&Path>,
     ) -> Option<Self> {
-        let node = entry.value_of(key)?;
-        let command = node.as_str()?;
         let args = entry.value_of("args").map_or(&[][..], Node::items);
+        Self::new(entry, entry.value_of(key)?, args, has_shell, file, plugin)
+    }
+
+    fn new(
+        entry: &Node,
+        node: &Node,
+        args: &[Node],
+        has_shell: bool,
+        file: OpenFile<'_>,
+        plugin: Option<&Path>,
+    ) -> Option<Self> {
+        let command = node.as_str()?;
         let commands = if has_shell {
             shell::commands(command, Span::new(0, command.len()))
         } else {
@@ -264,6 +363,13 @@ impl Launch {
                 .filter(|_| plugin.is_none())
                 .map(|path| paths::parent(path).to_owned()),
         })
+    }
+
+    fn in_project(self, root: &Path) -> Self {
+        Self {
+            project: Some(root.to_owned()),
+            ..self
+        }
     }
 
     pub fn source(&self) -> &Arc<SourceFile> {

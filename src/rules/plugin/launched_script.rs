@@ -158,14 +158,30 @@ fn fault_within(launch: &Launch, call: Call, path: &Path, catalog: &Catalog) -> 
         .inventory
         .file(path)
         .is_some_and(|file| file.kind == FileKind::Script);
-    let is_for_pwsh = launch.commands.first()?.program().starts_with("pwsh");
+    // That is Copilot CLI's own shell on Windows.
+    let is_in_copilots_shell = call == Call::Direct
+        && !launch.is_posix
+        && paths::parent(&launch.source().path).ends_with(".github/hooks");
+    let is_for_pwsh =
+        is_in_copilots_shell || launch.commands.first()?.program().starts_with("pwsh");
     script::misread(&text).filter(|_| !is_skills && !is_for_pwsh)
 }
 
 /// The way from the project's root to the script, if the command gives one.
 fn path_in_project<'a>(launch: &'a Launch, root: &Path, catalog: &Catalog) -> Option<&'a str> {
     let (word, call) = launch.script()?;
-    if let Some(below) = below_variable(&word.value, PROJECT_ROOT) {
+    let folder = paths::parent(&launch.source().path);
+    let in_geminis =
+        below_variable(&word.value, "GEMINI_PROJECT_DIR").filter(|_| folder.ends_with(".gemini"));
+    // Codex has no variable for the root, so its hooks ask Git.
+    let in_repository = word
+        .value
+        .strip_prefix("$(git rev-parse --show-toplevel)/")
+        .filter(|_| catalog.has_entry(root, ".git"));
+    if let Some(below) = below_variable(&word.value, PROJECT_ROOT)
+        .or(in_geminis)
+        .or(in_repository)
+    {
         return Some(below);
     }
     let path = word.value.trim_start_matches("./");
@@ -177,7 +193,6 @@ fn path_in_project<'a>(launch: &'a Launch, root: &Path, catalog: &Catalog) -> Op
         && !path.contains([':', '\\'])
         && !path.starts_with("..");
     // `install-path` reports a path that starts beside Claude Code's file.
-    let folder = paths::parent(&launch.source().path);
     let is_beside_file = || {
         folder != root
             && !folder.ends_with(".github/hooks")

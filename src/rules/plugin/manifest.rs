@@ -27,8 +27,8 @@ rule! {
     /// A `plugin.json` keeps its plugin, or a part of it, from loading.
     ///
     /// The file's folder, such as `.claude-plugin/`, says which host it is for, and it is checked as that host reads
-    /// it. Invalid JSON, a bad or reserved name, a value of the wrong type, and a path that lacks `./`, leaves the
-    /// plugin or leads nowhere are errors where the host refuses them. What the host silently ignores is a warning, as
+    /// it. Invalid JSON, a bad or reserved name, a value of the wrong type, a malformed option or monitor, and a path
+    /// that lacks `./`, leaves the plugin or leads nowhere are errors where the host refuses them. What the host silently ignores is a warning, as
     /// are a misspelt key, versions that disagree between manifests, and a skill, agent or command that a list leaves
     /// out.
     ///

@@ -6,11 +6,11 @@ use std::{
 use super::{
     host_file::{HostFile, once_each, with_unsafe_fixes},
     launch::{self, Launch},
-    launched_script,
+    launched_script, server_variables,
 };
 use crate::{
     catalog::{Catalog, FileKind, FormOfHost, OpenFile, Skill, plugin::DataFile},
-    hosts::{Consequence, Host, ServerForm, WithoutKey},
+    hosts::{Consequence, ForeignKey, Host, ServerForm, WithoutKey},
     rules::{Finding, Fix},
     schema::{Schema, opening, shown},
     source::{SourceFile, paths},
@@ -29,8 +29,10 @@ rule! {
     /// host's format, and the formats differ: Claude Code needs `type` beside `url`, and OpenCode takes `command` as a
     /// list.
     ///
-    /// It is an error if the host skips the server or refuses the file. Servers under another host's key, a whole command
-    /// line in `command`, and a script that is missing or has no run bit are warnings. No server is started.
+    /// It is an error if the host skips the server or refuses the file, as for a `${user_config.…}` that the plugin does not
+    /// declare. The rest are warnings: servers or their environment under another host's key, a whole command line in
+    /// `command`, an editor's variable such as `${workspaceFolder}` or `${env:NAME}` in a server for Claude Code, and a
+    /// script that is missing or has no run bit. No server is started.
     ///
     /// Visual Studio reads `servers` from the `.mcp.json` beside a solution, so that key is pedantic there.
     /// So is a missing script that Git would ignore, unless it is a plugin's and no hook's script names it.
@@ -72,9 +74,13 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
                 .flat_map(|root| check_object(judged, root, form)),
         );
     }
-    for launch in launch::of_servers(file, catalog) {
+    findings.extend(server_variables::check(file, catalog));
+    let claudes = launch::of_servers(file, catalog)
+        .into_iter()
+        .map(|launch| (Host::Claude, launch));
+    for (host, launch) in claudes.chain(launch::of_other_hosts_servers(file, catalog)) {
         findings.extend(
-            command_line_as_program(&launch)
+            command_line_as_program(&launch, host)
                 .or_else(|| launched_script::check(&launch, "the server", catalog)),
         );
     }
@@ -124,6 +130,13 @@ fn check_object(file: HostFile<'_>, root: &Node, form: &ServerForm) -> Vec<Findi
         {
             return vec![other_hosts_key(file, other, form)];
         }
+        if let Some(outer) = root
+            .get("mcp")
+            .filter(|_| form.is_settings)
+            .filter(holds_servers)
+        {
+            return vec![servers_under_mcp(file, outer, form)];
+        }
         if form.without_key == WithoutKey::Refuses && !file.source.text.trim().is_empty() {
             let help = format!(
                 "write the file as `{{ \"{}\": {{ … }} }}`, with the servers inside",
@@ -146,6 +159,8 @@ fn check_object(file: HostFile<'_>, root: &Node, form: &ServerForm) -> Vec<Findi
         let name = shown(entry.name());
         if entry.value.is_map() {
             findings.extend(file.report(form.refusal, (form.server)(&name, &entry.value)));
+            let foreign = form.foreign_keys.iter();
+            findings.extend(foreign.filter_map(|key| foreign_key(file, entry, key)));
         } else {
             // Nothing is lost with a key that stands for a comment, unless the host refuses the whole file.
             let is_comment =
@@ -186,22 +201,59 @@ fn other_hosts_key(file: HostFile<'_>, other: &Pair, form: &ServerForm) -> Findi
         .so(file.host, consequence)
 }
 
+/// OpenCode keeps its servers there, and VS Code's settings once did.
+fn servers_under_mcp(file: HostFile<'_>, outer: &Pair, form: &ServerForm) -> Finding {
+    let written = match SERVER_KEYS
+        .iter()
+        .find(|key| outer.value.get(key).is_some())
+    {
+        Some(inner) => format!("mcp.{inner}"),
+        None => "mcp".to_owned(),
+    };
+    let message = format!("the servers are under `{written}`, not `{}`", form.key);
+    Finding::new(
+        file.source.at(outer.key.span),
+        message,
+        format!("write `{}`", form.key),
+    )
+    .about(written)
+    .so(file.host, Consequence::Warns("starts none of them"))
+}
+
+fn foreign_key(file: HostFile<'_>, server: &Pair, key: &ForeignKey) -> Option<Finding> {
+    let pair = server.value.get(key.name)?;
+    if pair.value.pairs().is_empty() || server.value.get(key.meant).is_some() {
+        return None;
+    }
+    let label = format!("{}.{}", shown(server.name()), key.name);
+    let finding = Finding::new(
+        file.source.at(pair.key.span),
+        format!("`{label}` is not a known key"),
+        format!("write `{}`", key.meant),
+    );
+    Some(
+        finding
+            .about(label)
+            .so(file.host, Consequence::Warns(key.result)),
+    )
+}
+
 /// No shell splits the command, and a program's own path may hold spaces.
-fn command_line_as_program(launch: &Launch) -> Option<Finding> {
+fn command_line_as_program(launch: &Launch, host: Host) -> Option<Finding> {
     let (program, rest) = launch.command().split_once(' ')?;
     let is_name_alone = !program.contains(['/', '\\', ':', '$']);
     if !is_name_alone && Interpreter::named(program).is_none() && !rest.starts_with('-') {
         return None;
     }
     let message = format!("`command` holds arguments after `{}`", shown(program));
-    let finding = Finding::new(
-        launch.place(),
-        message,
-        "keep the program alone there, and put the rest in `args`",
-    );
+    let help = match host {
+        Host::Opencode => "make the program and each argument an item of the list",
+        _ => "keep the program alone there, and put the rest in `args`",
+    };
+    let finding = Finding::new(launch.place(), message, help);
     Some(
         finding
             .about_digest_of(launch.command())
-            .so(Host::Claude, Consequence::Warns("cannot start the server")),
+            .so(host, Consequence::Warns("cannot start the server")),
     )
 }

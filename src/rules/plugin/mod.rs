@@ -7,6 +7,7 @@ mod launched_script;
 pub mod manifest;
 pub mod marketplace;
 pub mod mcp;
+pub mod misnamed_parts;
 
 mod hook_code;
 mod hook_events;
@@ -14,5 +15,7 @@ mod host_file;
 mod install_command;
 mod left_out;
 mod openai_yaml;
+mod opencode_references;
 mod part_paths;
+mod server_variables;
 mod unchanged_version;

@@ -253,3 +253,66 @@ fn a_key_that_a_plugins_agent_leaves_empty_loses_nothing() {
     project.write("agents/pilot.md", format!("---\n{keys}\n---\n\nSteer.\n"));
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_commands_description_is_no_list() {
+    let said = |keys: &str| {
+        wording_for(
+            "agent-file",
+            &[(
+                ".claude/commands/a.md",
+                &format!("---\n{keys}\n---\nSort.\n"),
+            )],
+        )
+    };
+    assert!(said("description: [a]").contains("`description` is a list"));
+    for keys in ["description: [a] b", "description: 1", "description:"] {
+        assert_eq!(said(keys), "");
+    }
+}
+
+#[test]
+fn opencodes_settings_name_files_that_are_there() {
+    let project = garden();
+    let settings =
+        r#"{"agent": {"a": {"prompt": "{file:./a.txt} {file:~/b} {file:../c} {file:{env:D}/d}"}}}"#;
+    project.write("opencode.json", settings);
+    assert_finds(&project, &["error agent-file: `./a.txt` does not exist"]);
+    project.write(".gitignore", "a.txt\n");
+    assert!(
+        project
+            .findings(&[])
+            .iter()
+            .all(|found| !found.starts_with("error"))
+    );
+    project
+        .remove(".gitignore")
+        .write("a.txt", "Sort.")
+        .assert_clean();
+}
+
+#[test]
+fn opencodes_default_agent_is_a_primary_one() {
+    let said = |rest: &str, files: &[(&str, &str)]| {
+        let settings = format!("{{\"default_agent\": {rest}}}");
+        wording_for(
+            "agent-file",
+            &[files, &[("opencode.json", &settings)]].concat(),
+        )
+    };
+    let agent = (".opencode/agents/a.md", "---\ndescription: Sorts.\n---\n");
+    let subagent = (agent.0, "---\nmode: subagent\n---\n");
+    assert!(said(r#""a""#, &[]).contains("is not an agent of the project"));
+    assert!(said(r#""a""#, &[subagent]).contains("is a subagent"));
+    assert!(said(r#""general""#, &[]).contains("is a subagent"));
+    assert_eq!(said(r#""a""#, &[agent]), "");
+    assert_eq!(said(r#""a""#, &[(".opencode/opencode.json", "{}")]), "");
+    for rest in [
+        r#""plan""#,
+        r#""{env:A}""#,
+        r#""a", "agent": {"a": {}}"#,
+        r#""a", "plugin": ["b"]"#,
+    ] {
+        assert_eq!(said(rest, &[]), "", "{rest}");
+    }
+}

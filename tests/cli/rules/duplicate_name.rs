@@ -2,6 +2,7 @@ use super::helpers::{
     examples::wording_of_bad_example,
     first_run::{assert_pedantic, assert_reported},
     hosts::plain,
+    plugins::{MANIFEST, assert_finds, garden, page},
 };
 
 #[test]
@@ -55,4 +56,32 @@ fn a_skill_at_a_plugins_root_gives_way_to_those_in_its_folder() {
         r#"{"name": "kit", "skills": ["./"]}"#,
     );
     first_run::assert_reported(&project, "duplicate-name");
+}
+
+#[test]
+fn claude_code_keeps_one_of_two_agents_with_one_name() {
+    let other = page("scout") + "Then stop.\n";
+    for (first, second, clashes) in [
+        (".claude/agents/a.md", ".claude/agents/deep/b.md", true),
+        (".claude/agents/a.md", "app/.claude/agents/b.md", false),
+        (".claude/agents/a.md", ".github/agents/b.md", false),
+        (".claude/agents/a.md", "agents/b.md", false),
+        ("agents/a.md", "agents/b.md", true),
+        ("agents/a.md", "agents/deep/b.md", false),
+    ] {
+        let project = garden();
+        project.write(first, page("scout")).write(second, &other);
+        let expected = ["error duplicate-name: the name `scout` is also used by"];
+        assert_finds(&project, &expected[..usize::from(clashes)]);
+    }
+    let project = garden();
+    project
+        .write("agents/a.md", page("scout"))
+        .write("agents/b.md", page("scout"));
+    assert_finds(&project, &["warning duplicate-name"]);
+    project.write(
+        MANIFEST,
+        r#"{"name": "garden", "agents": ["./agents/a.md"]}"#,
+    );
+    assert_finds(&project, &["`agents` leaves out"]);
 }

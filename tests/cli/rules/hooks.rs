@@ -264,3 +264,78 @@ fn a_script_that_is_named_alone_is_refused_with_what_to_name() {
     project.write("guard.sh", "exit 0\n");
     project.refuse("validate guard.sh", "the settings that use it");
 }
+
+#[test]
+fn a_wrong_setting_and_a_filter_that_cannot_match_have_their_wording() {
+    let with_if = |event: &str, rule: &str| {
+        json!({"hooks": {event: [{"hooks": [{"type": "command", "command": "date", "if": rule}]}]}})
+            .to_string()
+    };
+    let mut said = String::new();
+    for settings in [
+        r#"{"permissions": {"allow": "Bash"}, "newer": 1}"#.to_owned(),
+        r#"{"extraKnownMarketplaces": {"a": {"source": {"source": "local"}}}}"#.to_owned(),
+        hook("PreToolUse", "edit|write", "date"),
+        hook("SessionStart", "start", "date"),
+        with_if("PreToolUse", "git commit"),
+        with_if("PreToolUse", "Bash(git *) || Bash(gh *)"),
+        with_if("Stop", "Bash(git *)"),
+    ] {
+        said += &wording_for("hooks", &[(".claude/settings.json", &settings)]);
+    }
+    said += &wording_for(
+        "hooks",
+        &[(".codex/config.toml", "[[hooks.Stop]]\nhooks = \"date\"\n")],
+    );
+    insta::assert_snapshot!(said);
+    for rule in [
+        "mcp__a-b__*",
+        "Edit(src/(app)/*.ts)",
+        "Bash(python -c 'A(1) or B(2)')",
+        "",
+    ] {
+        let settings = with_if("PostToolUse", rule);
+        assert_eq!(
+            wording_for("hooks", &[(".claude/settings.json", &settings)]),
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_plugin_for_two_hosts_may_match_the_tools_of_either() {
+    let project = garden();
+    project.write(HOOKS, hook("PreToolUse", "apply_patch", "date"));
+    assert_finds(&project, &["the matcher `apply_patch` is no tool's name"]);
+    project
+        .write(".codex-plugin/plugin.json", r#"{"name": "garden"}"#)
+        .assert_clean();
+}
+
+#[test]
+fn only_a_slip_in_an_event_is_corrected() {
+    for (typed, corrected) in [
+        ("PreCommit", "PreCommit"),
+        ("PostCommit", "PostCommit"),
+        ("PostToolUseFailed", "PostToolUseFailed"),
+        ("Session", "Session"),
+        ("PreCompcat", "PreCompact"),
+        ("pre_tool_use", "PreToolUse"),
+        ("PreTool", "PreToolUse"),
+        ("userPromptSubmitted", "UserPromptSubmit"),
+    ] {
+        let project = garden();
+        project.write(HOOKS, hook(typed, "", "date"));
+        project.run(&["validate", "--fix", "--unsafe-fixes"]);
+        assert_eq!(project.read(HOOKS), hook(corrected, "", "date"));
+    }
+}
+
+#[test]
+fn codexs_settings_are_never_rewritten_as_json() {
+    let (project, settings) = (garden(), "[[Stop]]\nmatcher = \"\"\n");
+    project.write(".codex/config.toml", settings);
+    assert_finds(&project, &["`Stop` is not inside a `hooks` object"]);
+    project.run(&["validate", "--fix", "--unsafe-fixes"]);
+    assert_eq!(project.read(".codex/config.toml"), settings);
+}

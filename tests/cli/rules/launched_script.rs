@@ -196,3 +196,56 @@ fn a_script_that_is_run_directly_needs_its_first_line_unless_the_shell_can_run_i
         assert_finds(&project, expected);
     }
 }
+
+#[test]
+fn other_hosts_scripts_are_looked_for_from_the_projects_root() {
+    let server = json!({"mcpServers": {"a": {"command": "node", "args": ["./tools/a.js"]}}});
+    let in_list = json!({"mcp": {"a": {"type": "local", "command": ["node", "tools/a.js"]}}});
+    let in_toml = "[mcp_servers.a]\ncommand = \"node\"\nargs = [\"tools/a.js\"]\n";
+    for (path, text) in [
+        (".gemini/settings.json", server.to_string()),
+        (
+            ".gemini/settings.json",
+            hooks_file("node $GEMINI_PROJECT_DIR/tools/a.js").replace("Stop", "SessionEnd"),
+        ),
+        (".opencode/opencode.json", in_list.to_string()),
+        (".codex/config.toml", in_toml.to_owned()),
+        (".codex/hooks.json", hooks_file("node tools/a.js")),
+        (
+            ".codex/hooks.json",
+            hooks_file("node \"$(git rev-parse --show-toplevel)/tools/a.js\""),
+        ),
+    ] {
+        let project = garden();
+        project.write(".git/HEAD", "").write(path, text);
+        assert_finds(
+            &project,
+            &["runs `tools/a.js`, which is not in the project"],
+        );
+        project.write("tools/a.js", "").assert_clean();
+    }
+    for rest in ["enabled = false\n", "cwd = \"app\"\n"] {
+        garden()
+            .write(".codex/config.toml", format!("{in_toml}{rest}"))
+            .assert_clean();
+    }
+}
+
+#[test]
+fn copilots_own_powershell_needs_no_byte_order_mark() {
+    let project = garden();
+    let run = |command: &str| {
+        let hooks = json!({"version": 1, "hooks": {"sessionStart": [{"type": "command", "powershell": command}]}});
+        project.write(".github/hooks/a.json", hooks.to_string());
+    };
+    run("tools/a.ps1");
+    assert_finds(
+        &project,
+        &["runs `tools/a.ps1`, which is not in the project"],
+    );
+    project
+        .write("tools/a.ps1", "Write-Host \"✓ done\"\n")
+        .assert_clean();
+    run("powershell -File tools/a.ps1");
+    assert_finds(&project, &["no byte order mark"]);
+}

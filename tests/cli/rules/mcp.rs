@@ -130,3 +130,51 @@ fn a_setting_that_defines_no_server_loses_none() {
     );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn what_keeps_a_server_from_working_has_its_wording() {
+    let mut said = String::new();
+    for file in [
+        (
+            ".mcp.json",
+            r#"{"mcpServers": {"a": {"command": "a", "args": ["${workspaceFolder}", "${input:key}"], "env": {"A": "${env:A}", "B": "${env:-b}"}}}}"#,
+        ),
+        (
+            "opencode.json",
+            r#"{"mcp": {"a": {"type": "local", "command": ["npx a"], "env": {"A": "a"}}}}"#,
+        ),
+        (".codex/config.toml", "[mcp.servers.a]\ncommand = \"a\"\n"),
+        (
+            ".codex/config.toml",
+            "[mcp_servers.a]\nurl = \"https://example.com\"\nbearer_token = \"a\"\nheaders = { a = \"b\" }\n",
+        ),
+        (".gemini/settings.json", r#"{"mcp": {"allowed": ["a"]}}"#),
+        (
+            ".vscode/mcp.json",
+            r#"{"servers": {"a": {"command": "a", "args": ["${workspaceFolder}"]}}}"#,
+        ),
+    ] {
+        said += &wording_for("mcp", &[file]);
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_server_may_use_only_the_options_that_its_plugin_declares() {
+    let servers = (
+        ".mcp.json",
+        r#"{"a": {"command": "a", "env": {"A": "${user_config.apiKey}"}}}"#,
+    );
+    let said = |manifest| wording_for("mcp", &[(".claude-plugin/plugin.json", manifest), servers]);
+    assert!(
+        said(r#"{"name": "a", "userConfig": {"api_key": {}}}"#).contains("did you mean `api_key`?")
+    );
+    assert!(
+        said(r#"{"name": "a", "channels": [{"server": "b", "userConfig": {"apiKey": {}}}]}"#)
+            .contains("is not in the plugin's `userConfig`")
+    );
+    assert_eq!(said(r#"{"name": "a", "userConfig": {"apiKey": {}}}"#), "");
+    assert_eq!(said(r#"{"name": "a",}"#), "");
+    let inline = r#"{"name": "a", "mcpServers": {"b": {"command": "${user_config.program}"}}}"#;
+    assert!(said(inline).contains("`program` is not in"));
+}

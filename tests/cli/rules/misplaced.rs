@@ -143,3 +143,69 @@ fn a_chat_mode_is_to_become_an_agent() {
         [format!("warning misplaced {path}:1")]
     );
 }
+
+const PLUGIN: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "sea"}"#);
+const PART: &str = "---\nname: a\ndescription: Sorts receipts.\n---\n";
+const SOME_HOOKS: &str = r#"{"hooks": {"Stop": []}}"#;
+
+#[test]
+fn a_name_that_is_nearly_right_has_its_wording() {
+    let mut said = String::new();
+    for files in [
+        &[(".claude/command/a.md", "Sort them.\n")][..],
+        &[(".claude/agents/a.yaml", "name: a\ndescription: Sorts.\n")],
+        &[(".claude/a/SKILL.md", PART)],
+        &[(".claude/skills/a/SKILL.md.txt", PART)],
+        &[(".github/skill/a/SKILL.md", PART)],
+        &[(".github/hooks.json", SOME_HOOKS)],
+        &[PLUGIN, ("agent/a.md", PART)],
+        &[PLUGIN, ("command/a.md", PART)],
+        &[
+            PLUGIN,
+            ("skill/a/SKILL.md", PART),
+            ("skills/b/SKILL.md", PART),
+        ],
+        &[PLUGIN, ("hooks/hook.json", SOME_HOOKS)],
+    ] {
+        said += &wording_for("misplaced", files);
+    }
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_look_alike_that_has_another_job_passes() {
+    let lists_it = (PLUGIN.0, r#"{"name": "sea", "agents": ["./agent/a.md"]}"#);
+    for files in [
+        &[
+            (".claude/agents/a.yaml", "description: Sorts.\n"),
+            (".claude/agents/a.md", PART),
+        ][..],
+        &[(".claude/agents/teams.yaml", "teams: []\n")],
+        &[
+            (".claude/a/SKILL.md", PART),
+            (".claude/skills/a/SKILL.md", PART),
+        ],
+        &[(".claude/template/SKILL.md", PART)],
+        &[
+            (".claude/skills/a/SKILL.md.txt", PART),
+            (".claude/skills/a/SKILL.md", PART),
+        ],
+        &[PLUGIN, ("agent/skills/a/SKILL.md", PART)],
+        &[PLUGIN, ("agent/notes.md", "# Notes\n")],
+        &[PLUGIN, ("agent/a.md", PART), ("agents/a.md", PART)],
+        &[
+            PLUGIN,
+            ("agent/a.md", PART),
+            ("agents/b.md", PART),
+            ("opencode.json", "{}"),
+        ],
+        &[lists_it, ("agent/a.md", PART)],
+        &[
+            PLUGIN,
+            ("hooks/hook.json", SOME_HOOKS),
+            ("hooks/hooks.json", SOME_HOOKS),
+        ],
+    ] {
+        assert_eq!(wording_for("misplaced", files), "", "{files:?}");
+    }
+}

@@ -819,6 +819,8 @@ fn a_page_that_draws_a_made_up_skill_is_about_skills_in_any_language() {
 
 #[test]
 fn a_page_after_a_bracket_in_a_sample_is_no_command() {
-    let project = super::helpers::first_run::plugin_with("```\nhunk 3 (references/roles.md edit) is new\n```");
+    let project = super::helpers::first_run::plugin_with(
+        "```\nhunk 3 (references/roles.md edit) is new\n```",
+    );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
