@@ -34,8 +34,8 @@ rule! {
     /// plugin, settings file or agent. It also drops a settings file, hooks and all, for a wrong value in another setting
     /// such as `permissions` or `statusLine`.
     ///
-    /// The rest are warnings: an unknown event, another malformed hook, a matcher or an `if` that
-    /// cannot match, a timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
+    /// The rest are warnings: an unknown event, another malformed hook, a matcher or an `if` that cannot match, a
+    /// timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
     /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing, has no run bit, or has a fault that `script` finds in a
     /// skill's, such as CRLF line ends. A relative path starts at the project's root.
     ///

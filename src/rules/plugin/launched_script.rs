@@ -158,7 +158,7 @@ fn fault_within(launch: &Launch, call: Call, path: &Path, catalog: &Catalog) -> 
         .inventory
         .file(path)
         .is_some_and(|file| file.kind == FileKind::Script);
-    // That is Copilot CLI's own shell on Windows.
+    // On Windows, Copilot CLI runs a hook in PowerShell 7.
     let is_in_copilots_shell = call == Call::Direct
         && !launch.is_posix
         && paths::parent(&launch.source().path).ends_with(".github/hooks");

@@ -28,9 +28,9 @@ rule! {
     ///
     /// The file's folder, such as `.claude-plugin/`, says which host it is for, and it is checked as that host reads
     /// it. Invalid JSON, a bad or reserved name, a value of the wrong type, a malformed option or monitor, and a path
-    /// that lacks `./`, leaves the plugin or leads nowhere are errors where the host refuses them. What the host silently ignores is a warning, as
-    /// are a misspelt key, versions that disagree between manifests, and a skill, agent or command that a list leaves
-    /// out.
+    /// that lacks `./`, leaves the plugin or leads nowhere are errors where the host refuses them. What the host
+    /// silently ignores is a warning, as are a misspelt key, versions that disagree between manifests, and a skill,
+    /// agent or command that a list leaves out.
     ///
     /// A `plugin.json` at the plugin's root is Copilot CLI's. Its findings are pedantic if it is the only manifest of a
     /// plugin in a marketplace for Claude Code, and the project has no file of Copilot's.
