@@ -29,7 +29,7 @@ rule! {
     /// host's format, and the formats differ: Claude Code needs `type` beside `url`, and OpenCode takes `command` as a
     /// list.
     ///
-    /// It is an error if the host skips the server or refuses the file, as for a `${user_config.…}` that the plugin does not
+    /// It is an error if the host skips the server or refuses the file, and so is a `${user_config.…}` that the plugin does not
     /// declare. The rest are warnings: servers or their environment under another host's key, a whole command line in
     /// `command`, an editor's variable such as `${workspaceFolder}` or `${env:NAME}` in a server for Claude Code, and a
     /// script that is missing or has no run bit. No server is started.

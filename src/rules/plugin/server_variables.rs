@@ -80,7 +80,9 @@ fn undeclared(option: &str, server: &Pair, plugin: &PluginFolder, place: Place) 
         _ => "declare it in the manifest, with a `type`, a `title` and a `description`".to_owned(),
     };
     let message = format!("`{}` is not in the plugin's `userConfig`", shown(option));
-    Some(Finding::new(place, message, help).so(Host::Claude, Consequence::NO_SERVER))
+    // It then drops the server, or starts it with the text as it is written.
+    let consequence = Consequence::Fails("cannot fill it in, and `claude plugin validate` fails");
+    Some(Finding::new(place, message, help).so(Host::Claude, consequence))
 }
 
 /// VS Code and Cursor fill these in. `${env:-x}` is a variable called `env`, with a default.
