@@ -59,6 +59,18 @@ def check_plugin_root() -> None:
         sys.exit("Claude Code tells a plugin's command where it lies")
 
 
+def check_skill_folder() -> None:
+    """The host fills in only `${CLAUDE_SKILL_DIR}`, and the model's shell has neither that nor a name like it."""
+    command = 'echo "shell: [$CLAUDE_SKILL_DIR] [${CLAUDE_SKILL_ROOT}] [${CLAUDE_PLUGIN_DIR}]"'
+    page = f"---\nname: probe\ndescription: Probes.\n---\nRun {command}\n"
+    with tempfile.TemporaryDirectory() as project:
+        write(project, {"kit/.claude-plugin/plugin.json": {"name": "kit"}, "kit/skills/probe/SKILL.md": page})
+        options = ["--plugin-dir", "kit", "--allowedTools", "Bash"]
+        heard = "\n".join(strings(converse("claude", "/kit:probe", [tool_call("Bash", {"command": command})], options)))
+    if f"Run {command}" not in heard or "shell: [] [] []" not in heard:
+        sys.exit("Claude Code tells a skill where it lies by another variable")
+
+
 def is_heard(probe: Json) -> bool:
     with tempfile.TemporaryDirectory() as project, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as state:
         write(project, probe["files"])
@@ -78,6 +90,7 @@ def main() -> None:
     bring_up_loopback()
     check_asking()
     check_plugin_root()
+    check_skill_folder()
     recorded = [json.loads(line) for line in TABLE.read_text().splitlines()]
     observed = [probe | {"heard": is_heard(probe)} for probe in recorded]
     if "--record" in sys.argv:

@@ -1,4 +1,4 @@
-//! The hosts: the programs that load skills. Each has one file, whose `FACTS` hold all that skillkit knows of it.
+//! The hosts: the programs that load skills. Each has one module, whose `FACTS` hold all that skillkit knows of it.
 
 mod facts;
 mod keys;

@@ -179,6 +179,7 @@ fn path_in_project<'a>(launch: &'a Launch, root: &Path, catalog: &Catalog) -> Op
         .strip_prefix("$(git rev-parse --show-toplevel)/")
         .filter(|_| catalog.has_entry(root, ".git"));
     if let Some(below) = below_variable(&word.value, PROJECT_ROOT)
+        .or(word.value.strip_prefix("${CLAUDE_PROJECT_DIR:-.}/"))
         .or(in_geminis)
         .or(in_repository)
     {

@@ -249,3 +249,17 @@ fn copilots_own_powershell_needs_no_byte_order_mark() {
     run("powershell -File tools/a.ps1");
     assert_finds(&project, &["no byte order mark"]);
 }
+
+#[test]
+fn a_default_for_the_projects_root_changes_nothing() {
+    let project = Project::empty();
+    project.write(
+        SETTINGS,
+        hooks_file("sh \"${CLAUDE_PROJECT_DIR:-.}/greet.sh\""),
+    );
+    assert_finds(
+        &project,
+        &["the hook runs `greet.sh`, which is not in the project"],
+    );
+    assert_finds(project.write("greet.sh", "date\n"), &[]);
+}
