@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Finding, Fix, unknown_key::is_read_by_a_host};
 use crate::{
-    catalog::{Catalog, Page, SKILL_FILE, Skill, Whereabouts},
+    catalog::{Catalog, Page, SKILL_FILE, Skill, Whereabouts, installed::RECORD_FILE},
     hosts::{Host, MARKETPLACE_FILE, SPECIFICATION_KEYS},
     source::{Place, paths},
     syntax::{
@@ -102,7 +102,10 @@ impl CopyFault<'_> {
             Self::Unstaged => Finding::new(
                 place,
                 "this installed copy was refreshed, and that is not staged",
-                format!("stage `{}` too", paths::display(paths::parent(folder))),
+                format!(
+                    "stage `{}` too, and the `{RECORD_FILE}` beside it",
+                    paths::display(folder)
+                ),
             ),
         }
     }

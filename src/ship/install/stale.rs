@@ -17,7 +17,10 @@ use super::{
     review::{OutsideSkill, review},
 };
 use crate::{
-    catalog::{Catalog, PROMPT_SUFFIX, Skill, installed::RECORD_FILE},
+    catalog::{
+        Catalog, PROMPT_SUFFIX, Skill,
+        installed::{Installed, RECORD_FILE, Record},
+    },
     check::{Checker, Outcome},
     hosts::Host,
     rules::{CopyFault, RuleId},
@@ -52,15 +55,19 @@ impl StaleCopies {
         let copies = chosen_copies(catalog);
         let is_in_a_copy =
             |path: &&PathBuf| copies.iter().any(|(_, copy)| path.starts_with(&copy.path));
-        let (in_copies, in_sources): (Vec<_>, Vec<_>) = changed.iter().partition(is_in_a_copy);
+        let in_sources = Vec::from_iter(changed.iter().filter(|path| !is_in_a_copy(path)));
+        let homes = BTreeSet::from_iter(copies.iter().map(|(_, copy)| paths::parent(&copy.path)));
+        let unstaged = BTreeSet::from_iter(
+            homes
+                .into_iter()
+                .flat_map(|home| staged_otherwise(home, changed, catalog)),
+        );
         // Copies are compared on disk, which says nothing about a source that is staged otherwise.
         for (project, copy) in copies {
             if has_one_of(&project, &copy, in_sources.iter().copied()) {
                 continue;
             }
-            let mut differing = in_copies.iter().filter(|path| path.starts_with(&copy.path));
-            let is_staged_otherwise = differing.any(|path| catalog.files.kind(path).is_some());
-            match (fault_of(&copy), is_staged_otherwise) {
+            match (fault_of(&copy), unstaged.contains(&copy.path)) {
                 (Some(_), false) => stale.on_disk.push((project, copy)),
                 (None, true) if matches!(copy.standing, Standing::Current) => {
                     stale.unstaged.push(copy.path)
@@ -139,6 +146,46 @@ impl StaleCopies {
     fn copies(&self) -> impl Iterator<Item = &ListedSkill> {
         self.on_disk.iter().map(|(_, copy)| copy)
     }
+}
+
+/// The copies in `home` that are staged, and whose installed files or whose entry in the record differ on disk.
+fn staged_otherwise(home: &Path, changed: &[PathBuf], staged: &Catalog) -> Vec<PathBuf> {
+    let changed = BTreeSet::from_iter(
+        changed
+            .iter()
+            .filter(|path| path.starts_with(home))
+            .map(PathBuf::as_path),
+    );
+    let read = |files: &Files| {
+        Record::read(files, &home.join(RECORD_FILE))
+            .ok()
+            .filter(|_| !changed.is_empty())
+    };
+    let Some((on_disk, in_index)) = read(&Files::default()).zip(read(&staged.files)) else {
+        return Vec::new();
+    };
+    let differs = |(name, installed): &(&String, &Installed)| {
+        let folder = home.join(name);
+        // Git names a new folder, and not the files in it.
+        let is_changed = |file: &String| {
+            folder
+                .join(file)
+                .ancestors()
+                .any(|above| changed.contains(above))
+        };
+        staged.is_folder(&folder)
+            && (in_index
+                .skills
+                .get(*name)
+                .is_some_and(|earlier| earlier != *installed)
+                || installed.files.keys().any(is_changed))
+    };
+    on_disk
+        .skills
+        .iter()
+        .filter(differs)
+        .map(|(name, _)| home.join(name))
+        .collect()
 }
 
 /// The recorded copies that the user's paths choose, each with its project.

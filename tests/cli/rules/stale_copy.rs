@@ -160,15 +160,25 @@ fn since_and_staged_go_by_what_has_changed() {
 }
 
 #[test]
-fn a_refreshed_copy_is_stale_in_the_commit_until_it_is_staged() {
+fn a_refreshed_copy_is_stale_in_the_commit_until_all_of_it_is_staged() {
     let project = with_installed_copies();
-    project.commit().append(SKILL, "\n## Tone\n\nBe brief.\n");
+    project
+        .commit()
+        .write("skills/review/diff-summary/notes/tone.md", "Be brief.\n");
     project.git(&["add", "--all"]).succeed("validate --fix");
-    project.write(".claude/skills/diff-summary/notes.txt", "Untracked.");
-    let said = project.run(&["validate", "--staged"]).stdout;
-    assert!(said.contains("stage `.claude/skills` too"), "{said}");
+    let stray = ".claude/skills/diff-summary/mine.txt";
+    let count = || project.findings(&["--staged"]).len();
+    assert_eq!(count(), 2);
     project.git(&["add", "--update"]);
-    assert_eq!(project.findings(&["--staged"]), [""; 0]);
+    assert_eq!(count(), 2);
+    project.git(&["add", "--all"]).write(stray, "Untracked.");
+    assert_eq!(count(), 0);
+    project.git(&[
+        "restore",
+        "--staged",
+        ".claude/skills/.skillkit-install.json",
+    ]);
+    assert_eq!(count(), 1);
 }
 
 #[test]
