@@ -1,6 +1,9 @@
 //! A plugin that has changed under the same version, so that its users get no update.
 
-use std::path::Path;
+use std::{
+    cell::LazyCell,
+    path::{Path, PathBuf},
+};
 
 use rustc_hash::FxHashSet;
 
@@ -9,6 +12,7 @@ use crate::{
     catalog::{
         Catalog,
         plugin::{Definition, PluginFolder},
+        references::Base,
     },
     rules::{Finding, Revisions},
     schema::shown,
@@ -17,6 +21,7 @@ use crate::{
 };
 
 pub fn check(revisions: &Revisions<'_>) -> Vec<Finding> {
+    let named = LazyCell::new(|| named_by_skills(revisions.now));
     let mut seen = FxHashSet::default();
     let mut findings = Vec::new();
     for path in revisions.changed_files {
@@ -28,7 +33,8 @@ pub fn check(revisions: &Revisions<'_>) -> Vec<Finding> {
             continue;
         };
         for definition in versioned(plugin) {
-            if (affects_users(definition, plugin, path, revisions.now)
+            if (affects_users(definition, plugin, path)
+                || (!definition.lists_every_skill() && named.contains(path))
                 || has_other_parts(definition, path, revisions))
                 && seen.insert((&definition.file.path, definition.entry))
             {
@@ -48,12 +54,7 @@ fn versioned(plugin: &PluginFolder) -> Vec<&Definition> {
     }
 }
 
-fn affects_users(
-    definition: &Definition,
-    plugin: &PluginFolder,
-    path: &Path,
-    catalog: &Catalog,
-) -> bool {
+fn affects_users(definition: &Definition, plugin: &PluginFolder, path: &Path) -> bool {
     if definition.entry.is_some() && definition.lists_every_skill() {
         return definition
             .paths("skills")
@@ -71,16 +72,26 @@ fn affects_users(
         let mut listed = PART_KEYS.into_iter().flat_map(|key| definition.paths(key));
         listed.any(|part| part != plugin.folder() && path.starts_with(part))
     };
-    // From the plugin's root or from the skill's folder, the path ends so.
-    let is_named_by_a_skill = || {
-        let ways = [format!("}}/{below}"), format!("../{below}")];
-        let pages = catalog
-            .skills_below(plugin.folder())
-            .filter(|skill| catalog.plugin_of(skill).is_some());
-        let mut pages = pages.filter_map(|skill| skill.definition.page());
-        pages.any(|page| ways.iter().any(|way| page.body().contains(way)))
-    };
-    (!is_about_the_plugin && !is_hidden) || is_listed() || is_named_by_a_skill()
+    (!is_about_the_plugin && !is_hidden) || is_listed()
+}
+
+/// The files that a plugin's skills name from the plugin's root, or by climbing out of their folders.
+fn named_by_skills(catalog: &Catalog) -> FxHashSet<PathBuf> {
+    let mut named = FxHashSet::default();
+    for skill in &catalog.skills {
+        let Some((plugin, page)) = catalog.plugin_of(skill).zip(skill.definition.page()) else {
+            continue;
+        };
+        for path in page.paths_where(|path| path.base == Base::Plugin || path.first() == "..") {
+            let start = if path.base == Base::Plugin {
+                plugin.folder()
+            } else {
+                &skill.folder
+            };
+            named.insert(paths::resolve(start, Path::new(&path.target)));
+        }
+    }
+    named
 }
 
 /// Whether `changed` is the file of `definition`, and it now gives other hooks, servers or paths of parts.
