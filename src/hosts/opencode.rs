@@ -165,7 +165,7 @@ const PARTS: PartFacts = PartFacts {
             optional("permission", PERMISSION),
             optional("permission", Either(&[Object(WITHOUT_PATTERNS), Any])),
             optional("default_agent", Text),
-            optional("model", Text),
+            optional("model", MODEL),
             optional("instructions", TEXTS),
             optional("plugin", ListOf(&Any)),
             optional("tools", MapOf(&Bool)),
@@ -174,6 +174,11 @@ const PARTS: PartFacts = PartFacts {
     wrong_places: &[],
 };
 
+/// The project's model may be given in two parts, unlike an agent's or a command's.
+const MODEL: Schema<'_> = Either(&[
+    Text,
+    Object(&[required("providerID", Text), required("model", Text)]),
+]);
 const ACTION: Schema<'_> = OneOf("allow ask deny");
 const PERMISSION: Schema<'_> = Either(&[ACTION, MapOf(&Either(&[ACTION, MapOf(&ACTION)]))]);
 /// The permissions that take one action, and no map of patterns.

@@ -6,6 +6,7 @@ use crate::{
     config::Profile,
     hosts::{Consequence, Host},
     source::{Span, paths},
+    syntax::as_if_quoted,
 };
 
 rule! {
@@ -185,7 +186,7 @@ fn check_agent(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<
             "give one of the two another name, or remove the copy",
         );
         // Nothing is lost with an exact copy.
-        let consequence = if other.text == page.file.text {
+        let consequence = if other.text.lines().eq(page.file.text.lines()) {
             Consequence::Warns(KEEPS_ONE)
         } else {
             Consequence::Fails(KEEPS_ONE)
@@ -201,7 +202,13 @@ fn check_agent(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<
 }
 
 fn are_loaded_together(a: &Part, b: &Part, catalog: &Catalog) -> bool {
-    if a.plugin != b.plugin || paths::real(&a.path) == paths::real(&b.path) {
+    a.plugin == b.plugin
+        && share_a_namespace(a, b, catalog)
+        && paths::real(&a.path) != paths::real(&b.path)
+}
+
+fn share_a_namespace(a: &Part, b: &Part, catalog: &Catalog) -> bool {
+    if a.plugin.is_some() && a.folders != b.folders {
         return false;
     }
     let Some(plugin) = catalog
@@ -214,16 +221,21 @@ fn are_loaded_together(a: &Part, b: &Part, catalog: &Catalog) -> bool {
                 .find(|above| above.ends_with(".claude/agents"))
                 .map(Path::to_owned)
         };
-        return a.declared_name.is_some()
-            && b.declared_name.is_some()
-            && home(&a.path) == home(&b.path);
+        let is_loaded = |agent: &Part| {
+            let keys = catalog
+                .text_of(&agent.path)
+                .and_then(|source| as_if_quoted(&source.text));
+            agent.declared_name.is_some()
+                && keys.is_some_and(|keys| keys.get("description").is_some())
+        };
+        return home(&a.path) == home(&b.path) && is_loaded(a) && is_loaded(b);
     };
     // In a plugin, a subfolder becomes part of the name, and a list takes the place of the folder.
     let mut lists = plugin
         .definitions
         .iter()
+        .filter(|known| known.get("agents").is_some())
         .map(|known| known.paths("agents"))
-        .filter(|list| !list.is_empty())
         .peekable();
     paths::parent(&a.path) == paths::parent(&b.path)
         && (lists.peek().is_none()

@@ -205,7 +205,7 @@ pub(super) fn of_other_hosts_servers(file: OpenFile<'_>, catalog: &Catalog) -> V
 }
 
 /// A host's settings lie at the project's root, or in the host's own folder there.
-fn project_of(settings: &Path) -> &Path {
+pub(super) fn project_of(settings: &Path) -> &Path {
     let folder = paths::parent(settings);
     if lists(".codex .gemini .opencode", &paths::name(folder)) {
         paths::parent(folder)

@@ -4,9 +4,9 @@ use std::{path::Path, sync::LazyLock};
 
 use regex::Regex;
 
-use super::host_file::HostFile;
+use super::{host_file::HostFile, launch::project_of};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus},
+    catalog::{Catalog, FileKind, LinkStatus, is_put_aside},
     hosts::{Consequence, Host},
     rules::Finding,
     schema::shown,
@@ -58,7 +58,12 @@ pub fn missing_files(file: HostFile<'_>, catalog: &Catalog) -> Vec<Finding> {
                 )
                 .pedantic_if(true)
         } else {
-            finding.so(file.host, Consequence::NO_CONFIGURATION)
+            // The settings of a sample project are copied to one that has the file.
+            let project = project_of(&source.path);
+            let is_sample = project != catalog.root() && is_put_aside(project, catalog.root());
+            finding
+                .so(file.host, Consequence::NO_CONFIGURATION)
+                .pedantic_if(is_sample)
         });
     }
     findings
@@ -84,8 +89,13 @@ pub fn unusable_default_agent(
             .filter(|agent| agent.host == Host::Opencode)
     };
     let defined_here = in_settings().find(|pair| pair.name() == name);
-    let own_file = in_files()
-        .find(|agent| agent.name() == name || name.rsplit('/').next() == Some(&agent.stem));
+    // One in a subfolder has that in its name.
+    let own_file = in_files().find(|agent| match &agent.declared_name {
+        Some(declared) => declared == name,
+        None => name
+            .split('/')
+            .eq(agent.folders.iter().chain([&agent.stem])),
+    });
     let mode = own_file
         .and_then(|agent| as_if_quoted(&catalog.text_of(&agent.path)?.text))
         .and_then(|keys| Some(keys.get("mode")?.value.clone()))
@@ -119,12 +129,7 @@ pub fn unusable_default_agent(
 
 /// A plugin can add agents, and so can a second file of settings.
 fn may_be_defined_elsewhere(file: HostFile<'_>, root: &Node, catalog: &Catalog) -> bool {
-    let folder = paths::parent(&file.source.path);
-    let home = if folder.ends_with(".opencode") {
-        folder.to_owned()
-    } else {
-        folder.join(".opencode")
-    };
+    let home = project_of(&file.source.path).join(".opencode");
     let is_other_settings =
         |path: &Path| path != file.source.path && paths::name(path).starts_with("opencode.");
     root.value_of("plugin")

@@ -316,3 +316,22 @@ fn opencodes_default_agent_is_a_primary_one() {
         assert_eq!(said(rest, &[]), "", "{rest}");
     }
 }
+
+#[test]
+fn a_sample_project_and_a_namesake_in_a_subfolder_do_not_stop_opencode() {
+    let project = crate::support::Project::empty();
+    project
+        .write(
+            "opencode.json",
+            r#"{"default_agent": "r", "agent": {"r": {"mode": "primary"}}}"#,
+        )
+        .write(
+            ".opencode/agents/team/r.md",
+            "---\ndescription: Reads.\nmode: subagent\n---\nRead.\n",
+        )
+        .write(
+            "examples/basic/.opencode/opencode.json",
+            r#"{"agent": {"a": {"prompt": "{file:./a.txt}"}}}"#,
+        );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

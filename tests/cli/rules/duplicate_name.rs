@@ -85,3 +85,30 @@ fn claude_code_keeps_one_of_two_agents_with_one_name() {
     );
     assert_finds(&project, &["`agents` leaves out"]);
 }
+
+#[test]
+fn agents_clash_only_if_both_would_load_and_differ() {
+    let agent = "---\nname: scout\ndescription: Looks.\n---\nLook.\n";
+    let clashes = |folder: &str, second: &str| {
+        let project = crate::support::Project::empty();
+        project
+            .write(
+                "kit/.claude-plugin/plugin.json",
+                r#"{"name": "kit", "agents": []}"#,
+            )
+            .write(&format!("{folder}/a.md"), agent)
+            .write(&format!("{folder}/b.md"), second);
+        let mut findings = project.findings(&[]);
+        findings.retain(|finding| finding.contains("duplicate-name"));
+        findings
+    };
+    assert_eq!(
+        clashes(".claude/agents", &agent.replace('\n', "\r\n")),
+        ["warning duplicate-name .claude/agents/b.md:2"]
+    );
+    assert_eq!(
+        clashes(".claude/agents", "---\nname: scout\n---\nOther.\n"),
+        [""; 0]
+    );
+    assert_eq!(clashes("kit/agents", &format!("{agent}More.\n")), [""; 0]);
+}
