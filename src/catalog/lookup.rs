@@ -214,9 +214,15 @@ impl Catalog {
 
     /// Whether the last commit has a skill in a folder called `name`, which is gone from there. This asks Git.
     pub fn has_lost_skill(&self, name: &str) -> bool {
-        let ending = Path::new(name).join(SKILL_FILE);
-        let mut files = self.committed_files().iter();
-        files.any(|file| file.ends_with(&ending) && self.files.kind(file).is_none())
+        let lost = self.lookups.of_tree.lost_skills.get_or_init(|| {
+            let is_lost =
+                |file: &&PathBuf| file.ends_with(SKILL_FILE) && self.files.kind(file).is_none();
+            let files = self.committed_files().iter().filter(is_lost);
+            files
+                .map(|file| paths::name(paths::parent(file)).into_owned())
+                .collect()
+        });
+        lost.contains(name)
     }
 
     fn committed_files(&self) -> &FxHashSet<PathBuf> {

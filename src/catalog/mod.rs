@@ -133,6 +133,7 @@ struct Lookups {
 struct TreeLookups {
     loose_files: OnceLock<Vec<CatalogFile>>,
     packed_skills: OnceLock<Vec<PathBuf>>,
+    lost_skills: OnceLock<FxHashSet<String>>,
     committed_files: OnceLock<FxHashSet<PathBuf>>,
     is_below_repository_top: OnceLock<bool>,
     installers: Installers,

@@ -8,7 +8,7 @@ use crate::{
     hosts::{Consequence, Host, MANIFEST_FILE, MARKETPLACE_FILE, PluginFormat},
     source::{SourceFile, Span, paths},
     syntax::{json, yaml},
-    text::{lists, names_a_sample},
+    text::names_a_sample,
 };
 
 rule! {
@@ -254,8 +254,9 @@ fn beside_skills_folder(page: &Page, catalog: &Catalog) -> Option<Finding> {
         .plugin_around(folder)
         .is_some_and(|plugin| plugin.shipping(folder).is_some());
     if !home.ends_with(".claude")
-        || lists("skills agents commands rules", &name)
         || names_a_sample(&name)
+        // Any other folder may be where skills are put aside.
+        || page.string("name").is_none_or(|(declared, _)| declared != name)
         || is_shipped
         || catalog.has_entry(&home.join("skills"), &name)
     {

@@ -257,14 +257,17 @@ fn is_replaced_in_row(page: &Page, name: Span, catalog: &Catalog) -> bool {
         && successor.is_some_and(|name| catalog.callable().has(name))
 }
 
-/// Whether one of the first words of `nearest_first` is "skill". Other names of a series do not count as words.
+/// Whether `nearest_first`, the words on one side of a name, has a "skill" that is near, or is beside no other name.
 fn speaks_of_a_skill<'a>(nearest_first: impl Iterator<Item = &'a str>) -> bool {
     const MAX_WORDS_BETWEEN: usize = 2;
-    let is_code = |word: &&str| word.starts_with('`');
-    let prose = nearest_first.filter(|word| !is_code(word) && word.contains(char::is_alphabetic));
-    prose
-        .take(MAX_WORDS_BETWEEN + 1)
-        .any(|word| has_phrase(word, "skill"))
+    let words = Vec::from_iter(nearest_first.filter(|word| word.contains(char::is_alphabetic)));
+    let is_name = |word: &&str| word.starts_with('`');
+    let is_about_it = |at: usize| {
+        let mut neighbours = words[at.saturating_sub(1)..].iter().take(3);
+        words[..at].iter().filter(|word| !is_name(word)).count() <= MAX_WORDS_BETWEEN
+            || !neighbours.any(is_name)
+    };
+    (0..words.len()).any(|at| has_phrase(words[at], "skill") && is_about_it(at))
 }
 
 /// Whether `plugin:name` is a slash command, or is called a skill. Labels, tags and directives have the same form.
@@ -278,15 +281,16 @@ fn is_qualified_call(page: &Page, name: Span, catalog: &Catalog) -> bool {
     if is_partial || Mention::new(page, name).context().is_denied() {
         return false;
     }
-    let (before, after) = line_around(&page.file.text, name);
+    let (before, _) = line_around(&page.file.text, name);
     // A plugin marks what it writes with comments such as `<!-- plugin:start -->` and `<!-- /plugin:start -->`.
     if before.trim_end_matches([' ', '/']).ends_with("<!--") {
         return false;
     }
     // Two slashes start a comment, as in Go's `//go:build`.
     if !before.ends_with('/') || before.ends_with("//") {
-        return speaks_of_a_skill(before.split_whitespace().rev())
-            || speaks_of_a_skill(after.split_whitespace());
+        let sentence = Mention::new(page, name).context();
+        return speaks_of_a_skill(sentence.before.split_whitespace().rev())
+            || speaks_of_a_skill(sentence.after.split_whitespace());
     }
     // A workflow is a slash command too, and only running it tells its name.
     let plugin = catalog.plugin_around(page.path());

@@ -95,13 +95,12 @@ fn is_used(page: &Page, path: &PathReference) -> bool {
         && !mention.is_example()
 }
 
-/// Whether a command changes into the folder at `path` or keeps it in a variable, on a page that knows no other way there.
+/// Whether a command changes into the folder at `path`, on a page that knows no other way there.
 fn is_only_way_to_folder(page: &Page, path: &PathReference) -> bool {
     let lead = line_around(&page.file.text, path.whole)
         .0
         .trim_matches([' ', '"']);
-    let is_variable = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
-    (lead == "cd" || lead.strip_suffix('=').is_some_and(is_variable))
+    lead == "cd"
         && Mention::new(page, path.whole)
             .fence_language()
             .is_some_and(is_shell_language)

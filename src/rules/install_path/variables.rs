@@ -73,13 +73,11 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
         (SKILL_FOLDER, own.map(|skill| skill.folder.as_path())),
     ];
     let describe = |start: PathStart<'_>| {
-        let mut meant = folders.into_iter().filter(|(name, _)| {
-            if start.name == *name {
-                !start.is_braced
-            } else {
-                is_made_up(start.name)
-            }
-        });
+        let is_meant = |name: &str| match is_made_up(start.name) {
+            true => start.name.starts_with("CLAUDE_SKILL") == (name == SKILL_FOLDER),
+            false => start.name == name && !start.is_braced,
+        };
+        let mut meant = folders.into_iter().filter(|(name, _)| is_meant(name));
         // Any other path is an example, for the reader's own plugin.
         let (meant, _) = meant.find(|(_, folder)| {
             folder.is_some_and(|folder| catalog.existing(folder, start.rest).is_some())

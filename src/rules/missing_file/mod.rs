@@ -61,7 +61,8 @@ rule! {
     ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in such a folder, or if
     ///   the page names files in `src/` that are not here.
     ///
-    /// What the page suggests of a path counts for nothing if you have deleted or moved its file since the last commit.
+    /// If you have deleted or moved the file since the last commit, only the cases about Git and about SKILL.md not
+    /// mentioning the page make a finding pedantic.
     ///
     /// Where only the letter case differs, the fix is safe.
     ///

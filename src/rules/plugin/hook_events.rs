@@ -192,15 +192,20 @@ fn event_meant_by(
     known: impl Iterator<Item = &'static str> + Clone,
 ) -> Option<&'static str> {
     const LETTERS_PER_SLIP: usize = 7;
-    const MAX_ADDED_ENDING: usize = 3;
+    const MAX_OTHER_ENDING: usize = 3;
     let folded = |name: &str| name.to_lowercase().replace(['-', '_'], "");
     let meant = nearest(typed, known.clone())?;
     let (typed, wanted) = (folded(typed), folded(meant));
     let is_misspelt =
         strsim::osa_distance(&typed, &wanted) <= (wanted.len() / LETTERS_PER_SLIP).clamp(1, 2);
-    let has_ending = typed
-        .strip_prefix(&wanted)
-        .is_some_and(|ending| ending.len() <= MAX_ADDED_ENDING);
+    // `PostToolUseFailed` and `UserPromptSubmitted` part from an event only in their last letters.
+    let shared = typed
+        .bytes()
+        .zip(wanted.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let has_ending =
+        shared < typed.len() && typed.len().max(wanted.len()) - shared <= MAX_OTHER_ENDING;
     let is_only_completion = known
         .filter(|event| folded(event).starts_with(&typed))
         .all(|event| event == meant)

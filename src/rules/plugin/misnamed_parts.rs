@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    catalog::{Catalog, SKILL_FILE, plugin::PluginFolder},
+    catalog::{Catalog, README_FILE, SKILL_FILE, plugin::PluginFolder},
     hosts::{Consequence, Host, PluginFormat},
     rules::Finding,
     source::{Span, paths},
@@ -47,7 +47,9 @@ fn singular_folder(name: &str, plugin: &PluginFolder, catalog: &Catalog) -> Opti
         skills.map(|skill| skill.folder.join(SKILL_FILE)).collect()
     } else {
         let is_page = |path: &Path| {
-            path.extension().is_some_and(|ending| ending == "md") && !path.ends_with(SKILL_FILE)
+            path.extension().is_some_and(|ending| ending == "md")
+                && !path.ends_with(SKILL_FILE)
+                && !path.ends_with(README_FILE)
         };
         files.filter(|path| is_page(path)).collect()
     };

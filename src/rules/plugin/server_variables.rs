@@ -26,7 +26,12 @@ pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
         let plugin = root.and_then(|root| catalog.plugin_in(&root));
         for value in filled_in_values(&server.value) {
             for variable in VARIABLE.captures_iter(value.as_str().unwrap_or_default()) {
-                let (name, place) = (&variable[1], source.at(value.span));
+                // A default may be a password.
+                let name = &match variable[1].split_once(":-") {
+                    Some((name, _)) => format!("{name}:-…"),
+                    None => variable[1].to_owned(),
+                };
+                let place = source.at(value.span);
                 let finding = match (name.strip_prefix("user_config."), plugin) {
                     (Some(option), Some(plugin)) => undeclared(option, &server, plugin, place),
                     _ => of_an_editor(name, plugin.is_some(), place),

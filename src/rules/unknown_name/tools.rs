@@ -48,7 +48,7 @@ pub fn in_matchers(
     let narrow = matchers.filter(|matcher| {
         !matcher
             .text()
-            .is_some_and(|text| text.contains("plugin") || text.contains("__.*_"))
+            .is_some_and(|text| text.contains("plugin") || text.contains("mcp__."))
     });
     Some(servers.report(narrow.flat_map(|matcher| tool_servers(&source.text, matcher.span))))
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     catalog::{
-        Catalog, Skill, Whereabouts,
+        Catalog, Skill, Whereabouts, is_put_aside,
         plugin::{Definition, PluginFolder},
     },
     hosts::Consequence,
@@ -63,7 +63,7 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
             .filter(|_| in_form().all(|known: &Definition| known.entry.is_none()))?;
         Some((plugin.folder(), manifest.name()))
     });
-    let without = like_those_without_manifest(&offered, catalog);
+    let without = like_those_without_manifest(&offered, &marketplace.base, catalog);
 
     let mut findings = Vec::new();
     for (folder, name) in with_manifest.chain(without.into_iter().map(|folder| (folder, None))) {
@@ -94,11 +94,15 @@ pub fn check(path: &Path, catalog: &Catalog) -> Option<Vec<Finding>> {
 /// A plugin needs no manifest. These folders are no plugin's, and hold skills as such a one beside them does.
 fn like_those_without_manifest<'a>(
     offered: &[&PluginFolder],
+    root: &Path,
     catalog: &'a Catalog,
 ) -> BTreeSet<&'a Path> {
     let bare = offered
         .iter()
-        .filter(|plugin| plugin.manifests().next().is_none());
+        // At the root, a folder of tests or of built files may hold skills too.
+        .filter(|plugin| {
+            plugin.manifests().next().is_none() && paths::parent(plugin.folder()) != root
+        });
     // For each folder of such plugins, whether they are skills themselves.
     let homes: FxHashSet<(&Path, bool)> = bare
         .map(|plugin| {
@@ -118,9 +122,11 @@ fn like_those_without_manifest<'a>(
                 .then_some(holder)
         }
     };
-    let loose = catalog
-        .own_skills()
-        .filter(|skill| skill.whereabouts == Whereabouts::Stray);
+    let loose = catalog.own_skills().filter(|skill| {
+        skill.whereabouts == Whereabouts::Stray
+            && !is_put_aside(&skill.folder, root)
+            && catalog.named(&skill.name).nth(1).is_none()
+    });
     loose.filter_map(as_plugin).collect()
 }
 

@@ -10,7 +10,7 @@ rule! {
     /// A marketplace omits a plugin, or a README's table or count of all the skills is out of date.
     ///
     /// A plugin is reported if it has a manifest for the marketplace's host and lies beside the plugins that are listed.
-    /// Beside plugins that have no manifest, so is a skill or a folder with `skills`, whichever those are.
+    /// Where the listed plugins share a folder and have no manifest, so is a skill or a folder with `skills` that is like them.
     /// A folder whose name starts with `.` or `_`, or has `template` or `example` in it, may be left out.
     ///
     /// In the catalog's README, the tables, lists and subheadings are taken to be meant as complete if they name three quarters of

@@ -317,7 +317,7 @@ fn only_a_slip_in_an_event_is_corrected() {
     for (typed, corrected) in [
         ("PreCommit", "PreCommit"),
         ("PostCommit", "PostCommit"),
-        ("PostToolUseFailed", "PostToolUseFailed"),
+        ("PostToolUseFailed", "PostToolUseFailure"),
         ("Session", "Session"),
         ("PreCompcat", "PreCompact"),
         ("pre_tool_use", "PreToolUse"),

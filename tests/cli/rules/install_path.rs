@@ -367,13 +367,10 @@ fn a_guess_at_where_the_plugin_is_installed_is_reported() {
             "write `${CLAUDE_SKILL_DIR}`",
         ),
         (
-            "DIR=\"$HOME/.claude/skills/tides/scripts\"".to_owned(),
+            "cd \"$HOME/.claude/skills/tides/scripts\"".to_owned(),
             "write `${CLAUDE_SKILL_DIR}/scripts`",
         ),
-        (
-            "test -d \"$DIR\" || DIR=~/.claude/skills/tides".to_owned(),
-            "",
-        ),
+        ("DEST=~/.claude/skills/tides".to_owned(), ""),
         ("ls ~/.claude/skills/tides".to_owned(), ""),
     ] {
         let said = wording(
@@ -463,4 +460,11 @@ fn a_module_may_come_from_a_folder_that_is_no_package() {
         "import sys\nsys.path.append(str(Path(__file__).parents[3]))\nfrom common import clock\n";
     let said = wording(&with_script("a.py", text), "install-path");
     assert!(said.contains("`common/clock.py`"), "{said}");
+}
+
+#[test]
+fn a_variable_that_is_named_for_the_skill_is_not_taken_for_the_plugins() {
+    let project = plugin_with("Run `sh ${CLAUDE_SKILL_ROOT}/scripts/tides.sh`.");
+    let said = wording(project.write("scripts/tides.sh", "true\n"), "install-path");
+    assert!(said.contains("write `${CLAUDE_SKILL_DIR}`"), "{said}");
 }

@@ -178,3 +178,13 @@ fn a_server_may_use_only_the_options_that_its_plugin_declares() {
     let inline = r#"{"name": "a", "mcpServers": {"b": {"command": "${user_config.program}"}}}"#;
     assert!(said(inline).contains("`program` is not in"));
 }
+
+#[test]
+fn a_variables_default_is_not_repeated() {
+    let servers = r#"{"mcpServers": {"a": {"command": "a", "args": ["${env:PW:-harbour}"]}}}"#;
+    let said = wording_for("mcp", &[(".mcp.json", servers)]);
+    assert!(
+        said.contains("write `${PW:-…}`") && !said.contains("harbour"),
+        "{said}"
+    );
+}

@@ -209,3 +209,15 @@ fn a_look_alike_that_has_another_job_passes() {
         assert_eq!(wording_for("misplaced", files), "", "{files:?}");
     }
 }
+
+#[test]
+fn a_services_readme_and_a_skill_that_is_put_aside_stay_where_they_are() {
+    let project = super::helpers::first_run::plugin_with("Read.");
+    project
+        .write("agent/README.md", "---\ndescription: A service.\n---\n")
+        .write(
+            ".claude/disabled/SKILL.md",
+            super::helpers::hosts::plain("ebb"),
+        );
+    assert_eq!(super::helpers::wording::wording(&project, "misplaced"), "");
+}

@@ -332,6 +332,7 @@ fn a_hooks_matcher_needs_the_full_name_of_the_plugins_server() {
         ("mcp__charts__.*", 1),
         ("mcp__plugin_coast_charts__.*", 0),
         ("mcp__charts__.*|mcp__plugin_.*", 0),
+        ("mcp__charts__draw|mcp__.*charts__draw", 0),
         ("mcp__other__.*", 0),
     ] {
         let group = serde_json::json!({"matcher": matcher, "hooks": [{"type": "command", "command": "date"}]});

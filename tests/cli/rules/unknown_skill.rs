@@ -264,6 +264,11 @@ fn a_name_with_a_colon_is_a_skills_only_if_it_is_called_one() {
         ("Search for `//coast:build` lines.", 0),
         ("End the block with `<!-- /coast:managed -->`.", 0),
         ("Use skill: `coast:embed`.", 1),
+        (
+            "Hand off to the skill that writes the plans: `coast:embed`.",
+            1,
+        ),
+        ("The old id is `coast:embed`. This page was that skill.", 0),
         ("Load the `coast:embed` and `coast:tides` helper skill.", 1),
     ] {
         let project = super::helpers::first_run::plugin_with(text);

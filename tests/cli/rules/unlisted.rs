@@ -336,3 +336,20 @@ fn a_list_may_give_each_skill_a_heading() {
         assert_eq!(project.findings(&[]).len(), expected, "{title}");
     }
 }
+
+#[test]
+fn a_folder_of_skills_at_the_root_is_not_taken_for_a_plugin() {
+    let entry = serde_json::json!([{"name": "one", "source": "./one"}]);
+    let project = Project::empty();
+    project.write(
+        ".claude-plugin/marketplace.json",
+        super::helpers::plugins::marketplace(entry),
+    );
+    for (folder, name) in [("one", "one"), ("dist", "two")] {
+        project.write(
+            &format!("{folder}/skills/{name}/SKILL.md"),
+            super::helpers::hosts::plain(name),
+        );
+    }
+    assert_eq!(wording(&project, "unlisted"), "");
+}
