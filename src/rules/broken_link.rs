@@ -45,7 +45,7 @@ rule! {
     ///
     /// Also pedantic are a missing picture or the like in a skill's README, a link to a heading of its own page if a
     /// fence there is faulty, a link to a folder that one of the skill's scripts names, and one that leads out of an
-    /// installed copy.
+    /// installed copy, or out of the repository to a file that it has nowhere above the page.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -96,7 +96,8 @@ fn check_skill(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             && ((catalog.is_used_in_place(skill) && is_found_in_project(page, link, catalog))
                 || only_illustrates()
                 || may_be_made()
-                || is_left_behind())
+                || is_left_behind()
+                || may_be_around_repository(page, link, catalog))
     };
     let mut findings = Vec::new();
     for page in skill.pages() {
@@ -123,6 +124,13 @@ fn check_other_pages(catalog: &Catalog) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether `link` leads out of the repository, and not just one folder too far. Nothing is known of what lies there on
+/// its author's machine.
+fn may_be_around_repository(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
+    paths::repository_top(catalog.root()).is_some_and(|top| !link.path.starts_with(top))
+        && catalog.meant_from_above(page.path(), &link.path).is_none()
 }
 
 /// The model works in the project's root, and finds the file from there, also with a line's number after it. A file

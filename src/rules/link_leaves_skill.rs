@@ -1,5 +1,7 @@
 use super::Finding;
-use crate::catalog::{Catalog, LinkStatus, LocalLink, SKILL_FILE, Skill, references::Mention};
+use crate::catalog::{
+    Catalog, LinkStatus, LocalLink, README_FILE, SKILL_FILE, Skill, references::Mention,
+};
 
 rule! {
     /// A link in SKILL.md breaks once the skill is installed alone.
@@ -10,7 +12,8 @@ rule! {
     /// `.claude/skills/`, is used where it lies, and may link to the project's files.
     ///
     /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
-    /// So is one that only cites a page of a plugin's repository, in a sentence that gives no order or only says "see".
+    /// So is one to a folder, a README or any page of a plugin's repository, in a sentence that gives no order or only
+    /// says "see".
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -62,14 +65,16 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
             "`{}` is outside the {whole}, so the link breaks when the {whole} is installed alone",
             page.file.slice(link.path_span)
         );
-        let is_whole_skill =
-            link.path.ends_with(SKILL_FILE) || catalog.skill_in(&link.path).is_some();
         let context = Mention::new(page, link.span).context();
         let is_followed = context.follows_an_order() && !context.has("see");
+        let is_signpost = link.path.ends_with(SKILL_FILE)
+            || catalog.skill_in(&link.path).is_some()
+            || (!is_followed
+                && (catalog.is_folder(&link.path) || link.path.ends_with(README_FILE)));
         let is_citation = unit != skill.folder && !is_followed;
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_whole_skill || is_citation)
+            .pedantic_if(is_signpost || is_citation)
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

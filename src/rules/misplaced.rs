@@ -122,6 +122,10 @@ fn in_wrong_place(file: OpenFile<'_>, catalog: &Catalog) -> Option<Finding> {
             catalog.has_entry(paths::parent(paths::parent(file.path)), ".mcp.json")
         }
         Some("hooks") => has_hooks_in_settings(file.path, catalog),
+        _ if let Some(name) = paths::name(file.path).strip_suffix(".chatmode.md") => {
+            let agents = paths::parent(file.path).with_file_name("agents");
+            catalog.has_entry(&agents, &format!("{name}.agent.md"))
+        }
         // It is the source of a file in the host's own format, or is left over from one.
         _ => {
             let ending = if file.page.is_some() { "toml" } else { "md" };

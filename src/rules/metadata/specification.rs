@@ -13,7 +13,7 @@ use crate::{
     text::{
         has_gap, lists,
         phrasing::{clip, counted, thousands},
-        words,
+        stem, words,
     },
 };
 
@@ -125,7 +125,7 @@ fn is_chosen_name(metadata: &Metadata, skill: &Skill, page: &Page) -> bool {
         let title = page.body().lines().find(|line| line.starts_with("# "));
         title.is_some_and(|title| words(&title.to_lowercase()).eq(words(&name)))
     };
-    let is_shared = |word: &str| words(&folder).any(|own| own == word);
+    let is_shared = |word: &str| words(&folder).any(|own| stem(own) == stem(word));
     let is_called = || {
         let mut chunks = page.body().split(|c: char| c.is_whitespace() || c == '`');
         // A plugin's skill is called as `/plugin:name`.

@@ -457,3 +457,11 @@ fn the_file_of_that_very_name_is_likelier_than_a_lookalike() {
             .contains("did you mean `../../shared/heights.md`?")
     );
 }
+
+#[test]
+fn nothing_is_known_of_what_lies_around_the_repository() {
+    use super::helpers::first_run;
+    let project = first_run::plugin_with("Read [the plan](../../../vault/plan.md).");
+    first_run::assert_pedantic(project.commit(), "broken-link");
+    first_run::assert_reported(project.write("vault/plan.md", "# Plan\n"), "broken-link");
+}

@@ -111,3 +111,23 @@ fn a_skill_around_the_linking_one_is_not_the_files_owner() {
     );
     assert!(said.contains("help: copy the file into"), "{said}");
 }
+
+#[test]
+fn a_link_that_only_points_to_a_folder_or_a_readme_is_pedantic() {
+    let with = |text: &str| {
+        let project = Project::empty();
+        project
+            .write(".claude/skills/sowing/SKILL.md", plain("sowing"))
+            .write("coast/README.md", "# Coast\n")
+            .write("coast/tides/SKILL.md", plain("tides") + text);
+        project
+    };
+    assert_pedantic(
+        &with("See [the coast](../README.md).\n"),
+        "link-leaves-skill",
+    );
+    assert_reported(
+        &with("Follow [the rules](../README.md).\n"),
+        "link-leaves-skill",
+    );
+}

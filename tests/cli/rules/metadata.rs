@@ -322,3 +322,15 @@ fn a_template_among_live_skills_is_to_be_moved() {
     let said = project.run(&["validate"]).stdout;
     assert!(said.contains("move it out of the skills' folder"), "{said}");
 }
+
+#[test]
+fn a_name_may_be_another_form_of_its_folders_words() {
+    use super::helpers::{first_run, hosts::plain};
+    let with = |name: &str| {
+        let project = first_run::plugin_with("Read.");
+        project.write("skills/audit/SKILL.md", plain(name));
+        project
+    };
+    first_run::assert_pedantic(&with("auditing-systems"), "V-01");
+    first_run::assert_reported(&with("fishing-boats"), "V-01");
+}

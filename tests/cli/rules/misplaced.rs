@@ -221,3 +221,12 @@ fn a_services_readme_and_a_skill_that_is_put_aside_stay_where_they_are() {
         );
     assert_eq!(super::helpers::wording::wording(&project, "misplaced"), "");
 }
+
+#[test]
+fn a_chat_mode_that_has_become_an_agent_is_only_left_over() {
+    let files = [
+        (".github/chatmodes/a.chatmode.md", PART),
+        (".github/agents/a.agent.md", PART),
+    ];
+    assert_eq!(wording_for("misplaced", &files), "");
+}
