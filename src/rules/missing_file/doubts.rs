@@ -7,11 +7,12 @@ use crate::{
     catalog::{
         FileKind, LinkStatus, Skill,
         references::{
-            Base, Mention, PathReference, PathRole, WrittenPath, is_shell_language, line_around,
+            Base, Mention, PathReference, PathRole, WrittenPath, following, is_shell_language,
+            line_around,
         },
     },
     source::paths,
-    syntax::markdown::BlockKind,
+    syntax::markdown::{BlockKind, fences},
     text::{Context, lists, words},
 };
 
@@ -31,6 +32,7 @@ impl PageCheck<'_> {
             || self.may_be_built(missing)
             || self.is_in_sample_script(missing.path)
             || self.may_be_shown_whole(missing.path)
+            || self.is_caption(missing.path)
             || self.may_be_shortened(missing.path)
             || self.may_be_of_readers_plugin(missing)
             || self.is_among_examples(missing.path)
@@ -318,6 +320,20 @@ impl PageCheck<'_> {
                 && mention.is_in_whole_script()
                 && (mention.is_comment() || is_in_docstring())
         })
+    }
+
+    /// Whether `path` has a line to itself above a code block that holds no commands, and so is likely that file's text.
+    fn is_caption(&self, path: &PathReference) -> bool {
+        let text = &self.page.file.text;
+        let (before, after) = line_around(text, path.whole);
+        let below = following(text, path.whole.end + after.len()).trim_start();
+        let fence = fences(below, 0)
+            .next()
+            .filter(|fence| fence.span.start == 0);
+        ![before, after]
+            .iter()
+            .any(|rest| rest.contains(char::is_alphabetic))
+            && fence.is_some_and(|fence| !is_shell_language(fence.label))
     }
 
     /// Whether the file is one that each developer makes or builds. Of a skill that is shipped, that can only be settings

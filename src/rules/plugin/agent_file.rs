@@ -39,7 +39,7 @@ rule! {
     /// its `description` may be there.
     ///
     /// A misspelt key is pedantic if its value is the default anyway. So is the lack of frontmatter in a plugin's agent
-    /// that one of its skills reads as a file, or that its list of agents passes over.
+    /// that one of its skills or commands reads as a file, or that its list of agents passes over.
     ///
     /// Bad, in `.claude/agents/reviewer.md`:
     /// ```markdown
@@ -190,19 +190,25 @@ fn is_plain_text_of_plugin(page: &Page, catalog: &Catalog) -> bool {
         .collect();
     let is_passed_over =
         !listed.is_empty() && !listed.iter().any(|own| page.path().starts_with(own));
-    let is_sent_to = |own: &Page| {
-        let mut mentions = own.file.text.match_indices(&path);
+    let is_sent_to = |source: &SourceFile, page: Option<&Page>| {
+        let mut mentions = source.text.match_indices(&path);
         mentions.any(|(at, _)| {
-            Mention::new(own, Span::sized(at, path.len()))
+            Mention::in_file(source, page, Span::sized(at, path.len()))
                 .context()
                 .follows_an_order()
         })
     };
-    let skills = catalog.skills_below(plugin.folder());
-    is_passed_over
-        || skills
-            .filter_map(|skill| skill.definition.page())
-            .any(is_sent_to)
+    let mut skills = catalog
+        .skills_below(plugin.folder())
+        .filter_map(|skill| skill.definition.page());
+    let is_read_by_a_command = || {
+        let commands = catalog.files_below(plugin.folder(), FileKind::Command);
+        commands
+            .iter()
+            .filter_map(|path| catalog.text_of(path))
+            .any(|source| is_sent_to(&source, None))
+    };
+    is_passed_over || skills.any(|own| is_sent_to(&own.file, Some(own))) || is_read_by_a_command()
 }
 
 fn check_page(file: HostFile<'_>, page: &Page, form: &PageForm) -> Vec<Finding> {

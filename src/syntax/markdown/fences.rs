@@ -31,7 +31,12 @@ impl Fence<'_> {
     /// Whether its author will have meant it to close a block: it is bare, and no code starts right below it.
     pub fn looks_like_closing(&self, text: &str) -> bool {
         let below = lines(&text[self.span.end..]).nth(1);
-        self.label.is_empty() && below.is_none_or(|(_, line)| line.trim().is_empty())
+        // A block's code is indented at least as far as its fence.
+        let is_code = |line: &str| {
+            !line.trim().is_empty()
+                && line.len() - line.trim_start_matches([' ', '\t', '>']).len() >= self.indent
+        };
+        self.label.is_empty() && below.is_none_or(|(_, line)| !is_code(line))
     }
 
     /// Whether its author will have meant it to open a block: it has a label, or code starts right below it and a

@@ -335,3 +335,16 @@ fn a_sample_project_and_a_namesake_in_a_subfolder_do_not_stop_opencode() {
         );
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn a_prompt_that_a_command_reads_needs_no_frontmatter() {
+    use super::helpers::first_run;
+    let project = first_run::plugin_with("Read.");
+    project.write("agents/ranker.md", "Rank them.\n");
+    first_run::assert_reported(&project, "agent-file");
+    project.write(
+        "commands/rank.md",
+        "Start a task with the text that you read from `agents/ranker.md`.\n",
+    );
+    first_run::assert_pedantic(&project, "agent-file");
+}

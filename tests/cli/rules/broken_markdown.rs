@@ -121,3 +121,13 @@ fn a_fence_that_opens_a_later_sections_code_is_not_lengthened() {
         assert_eq!(project.files(), before, "{lead}");
     }
 }
+
+#[test]
+fn a_bare_block_in_a_list_is_nested_in_the_sample_around_it() {
+    let body = "```markdown\n- Headers:\n  ```\n  a\n  ```\n- Body:\n  ```json\n  1\n  ```\n```";
+    let project = super::helpers::tides::with_body(body);
+    assert_eq!(
+        project.findings(&[]),
+        ["warning broken-markdown skills/tides/SKILL.md:6"]
+    );
+}

@@ -879,3 +879,16 @@ fn a_file_that_was_just_deleted_is_missed_in_any_sentence() {
     assert_reported(&project, "missing-file");
     assert_pedantic(project.commit(), "missing-file");
 }
+
+#[test]
+fn the_caption_of_a_files_text_is_pedantic() {
+    let with = |language: &str| {
+        let project = plugin_with(&format!(
+            "**templates/index.html**:\n\n```{language}\na\n```"
+        ));
+        project.write("skills/tides/templates/settings.py", "\n");
+        project
+    };
+    assert_pedantic(&with("html"), "missing-file");
+    assert_reported(&with("sh"), "missing-file");
+}
