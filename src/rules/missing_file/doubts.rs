@@ -38,6 +38,7 @@ impl PageCheck<'_> {
             || self.is_among_examples(missing.path)
             || self.is_among_outputs(missing.path)
             || self.is_introduced_with_doubt(missing.path)
+            || self.is_among_anothers_steps(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
     }
@@ -254,6 +255,14 @@ impl PageCheck<'_> {
                 .filter(|_| self.lacks_folder_of(path)),
         };
         introduction.is_some_and(|text| Context::between(text, "").is_doubted())
+    }
+
+    /// Whether `path` is in a folder that the skill lacks, and in a list of what something else does: "The handler will:".
+    fn is_among_anothers_steps(&self, path: &PathReference) -> bool {
+        let introduction = Mention::new(self.page, path.whole).introduction();
+        let text = introduction.unwrap_or_default().to_lowercase();
+        self.lacks_folder_of(path)
+            && matches!(Vec::from_iter(words(&text))[..], ["the", subject, .., "will"] if !lists("skill script", subject))
     }
 
     /// Whether `path` is in a folder that the skill lacks, after a command that brings files into the project.

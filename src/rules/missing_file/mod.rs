@@ -54,6 +54,7 @@ rule! {
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
     /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it or put
     ///   that script beside it.
+    /// - The path is in a folder that the skill lacks, and in a list of what something else will do.
     /// - The path is the caption of a code block that holds no commands.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.

@@ -892,3 +892,14 @@ fn the_caption_of_a_files_text_is_pedantic() {
     assert_pedantic(&with("html"), "missing-file");
     assert_reported(&with("sh"), "missing-file");
 }
+
+#[test]
+fn a_list_of_anothers_steps_is_pedantic() {
+    let with = |subject: &str| {
+        plugin_with(&format!(
+            "The {subject} will:\n- `scripts/ebb.sh` for the gauge"
+        ))
+    };
+    assert_pedantic(&with("harbour skill"), "missing-file");
+    assert_reported(&with("skill"), "missing-file");
+}
