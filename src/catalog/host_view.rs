@@ -123,10 +123,9 @@ impl Catalog {
     }
 
     fn project(&self) -> &Path {
-        self.lookups.project.get_or_init(|| {
-            let top = paths::repository_top(self.root()).filter(|_| !self.scope.is_marked);
-            top.unwrap_or(self.root()).to_owned()
-        })
+        self.lookups
+            .project
+            .get_or_init(|| self.scope.project().to_owned())
     }
 
     /// Whether a manifest or a marketplace in a form that `host` reads gives it `skill`.

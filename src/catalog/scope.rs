@@ -23,6 +23,12 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// The project whose hosts' folders serve this catalog.
+    pub fn project(&self) -> &Path {
+        let top = paths::repository_top(&self.root).filter(|_| !self.is_marked);
+        top.unwrap_or(&self.root)
+    }
+
     /// One scope for each root that `named` leads to. No path means the working folder.
     pub fn of_all(files: &Files, named: &[PathBuf]) -> Result<Vec<Self>> {
         if named.is_empty() {

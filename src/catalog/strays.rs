@@ -59,6 +59,11 @@ impl Skill {
 }
 
 impl Catalog {
+    /// Whether `project` is only a sample within this one. Its settings are copied to a project that has their files.
+    pub fn is_sample_project(&self, project: &Path) -> bool {
+        project != self.root() && is_put_aside(project, self.root())
+    }
+
     /// Spares the skills that nobody meant to be part of a catalog its convention.
     pub(super) fn place_strays(&mut self) {
         let Some(corners) = self.corners() else {

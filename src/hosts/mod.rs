@@ -30,7 +30,7 @@ pub use parts::{
     Consequence, DataSyntax, FilePattern, ForeignKey, HookForm, HookGrammar, PageForm, PageKind,
     PartFacts, PartHome, ServerForm, WithoutKey, WrongPlace, handlers_of,
 };
-pub use permission::{LoadingPlace, LoadingSkill, PermissionFacts};
+pub use permission::{FILLED_IN, LoadingPlace, LoadingSkill, PermissionFacts};
 pub use plugin::{
     MANIFEST_FILE, MANIFEST_HOMES, MARKETPLACE_FILE, MARKETPLACE_HOMES, PluginFacts, PluginFormat,
 };

@@ -44,7 +44,7 @@ pub(super) const OF_CLAUDE: PermissionFacts = PermissionFacts {
 };
 
 /// The host puts text in place of these before it checks a command, if they have braces and no default.
-const FILLED_IN: &str = "CLAUDE_EFFORT CLAUDE_PLUGIN_DATA CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID CLAUDE_SKILL_DIR";
+pub const FILLED_IN: &str = "CLAUDE_EFFORT CLAUDE_PLUGIN_DATA CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID CLAUDE_SKILL_DIR";
 /// Without braces, the host lets the shell's own variables pass in some places, so nothing is claimed of them.
 const SET_BY_SHELL: &str = "BASHPID BASH_VERSION EUID HISTFILE HOME HOSTNAME IFS LINENO LOGNAME OLDPWD PATH PPID PWD RANDOM \
     SECONDS SHELL SHLVL TMPDIR UID USER";

@@ -202,42 +202,42 @@ fn check_agent(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<
 }
 
 fn are_loaded_together(a: &Part, b: &Part, catalog: &Catalog) -> bool {
-    a.plugin == b.plugin
-        && share_a_namespace(a, b, catalog)
-        && paths::real(&a.path) != paths::real(&b.path)
+    let share_a_namespace = || match a.plugin {
+        Some(_) => are_offered_together(a, b, catalog),
+        None => are_in_one_project(a, b, catalog),
+    };
+    a.plugin == b.plugin && share_a_namespace() && paths::real(&a.path) != paths::real(&b.path)
 }
 
-fn share_a_namespace(a: &Part, b: &Part, catalog: &Catalog) -> bool {
-    if a.plugin.is_some() && a.folders != b.folders {
+/// A project's agent has only the name that it declares, in whichever subfolder it lies.
+fn are_in_one_project(a: &Part, b: &Part, catalog: &Catalog) -> bool {
+    fn home(agent: &Part) -> Option<&Path> {
+        agent
+            .path
+            .ancestors()
+            .find(|above| above.ends_with(".claude/agents"))
+    }
+    let is_loaded = |agent: &Part| {
+        let keys = catalog
+            .text_of(&agent.path)
+            .and_then(|source| as_if_quoted(&source.text));
+        agent.declared_name.is_some() && keys.is_some_and(|keys| keys.get("description").is_some())
+    };
+    home(a) == home(b) && is_loaded(a) && is_loaded(b)
+}
+
+/// In a plugin, a subfolder becomes part of the name, and a list takes the place of the folder.
+fn are_offered_together(a: &Part, b: &Part, catalog: &Catalog) -> bool {
+    if paths::parent(&a.path) != paths::parent(&b.path) {
         return false;
     }
-    let Some(plugin) = catalog
+    let definitions = catalog
         .plugin_around(&a.path)
-        .filter(|_| a.plugin.is_some())
-    else {
-        // A project's agent has only the name that it declares, in whichever subfolder it lies.
-        let home = |path: &Path| {
-            path.ancestors()
-                .find(|above| above.ends_with(".claude/agents"))
-                .map(Path::to_owned)
-        };
-        let is_loaded = |agent: &Part| {
-            let keys = catalog
-                .text_of(&agent.path)
-                .and_then(|source| as_if_quoted(&source.text));
-            agent.declared_name.is_some()
-                && keys.is_some_and(|keys| keys.get("description").is_some())
-        };
-        return home(&a.path) == home(&b.path) && is_loaded(a) && is_loaded(b);
-    };
-    // In a plugin, a subfolder becomes part of the name, and a list takes the place of the folder.
-    let mut lists = plugin
-        .definitions
-        .iter()
+        .into_iter()
+        .flat_map(|plugin| &plugin.definitions);
+    let mut lists = definitions
         .filter(|known| known.get("agents").is_some())
         .map(|known| known.paths("agents"))
         .peekable();
-    paths::parent(&a.path) == paths::parent(&b.path)
-        && (lists.peek().is_none()
-            || lists.any(|list| list.contains(&a.path) && list.contains(&b.path)))
+    lists.peek().is_none() || lists.any(|list| list.contains(&a.path) && list.contains(&b.path))
 }

@@ -154,6 +154,12 @@ impl Finding {
         Self::new(place, message, error.help())
     }
 
+    /// This fault of a script, shown at the `place` that runs the script.
+    pub fn where_script_is_run(self, place: Place) -> Self {
+        let in_script = self.place.clone();
+        Self { place, ..self }.related(in_script, "the script")
+    }
+
     pub fn related(self, place: Place, label: impl Into<String>) -> Self {
         Self {
             related: Some((place, label.into())),

@@ -46,8 +46,7 @@ pub fn of_launched(path: &Path, root: &Path, place: Place, catalog: &Catalog) ->
         "plugin",
         catalog,
     )?;
-    let in_script = finding.place.clone();
-    Some(Finding { place, ..finding }.related(in_script, "the script"))
+    Some(finding.where_script_is_run(place))
 }
 
 fn imports_of(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     catalog::{Catalog, Page, Skill, references::Mention},
-    hosts::{Host, PluginFormat},
+    hosts::{FILLED_IN, Host, PluginFormat},
     rules::{Finding, Fix, plugin::launch::PLUGIN_ROOT},
     source::Span,
     text::lists,
@@ -16,7 +16,7 @@ const SKILL_FOLDER: &str = "CLAUDE_SKILL_DIR";
 pub fn is_made_up(name: &str) -> bool {
     (name.starts_with("CLAUDE_PLUGIN") || name.starts_with("CLAUDE_SKILL"))
         && !name.starts_with("CLAUDE_PLUGIN_OPTION_")
-        && ![PLUGIN_ROOT, SKILL_FOLDER, "CLAUDE_PLUGIN_DATA"].contains(&name)
+        && !lists(FILLED_IN, name)
 }
 
 /// A variable at the start of a path.

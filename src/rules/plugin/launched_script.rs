@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::launch::{Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, is_put_aside},
+    catalog::{Catalog, FileKind, LinkStatus},
     rules::{Change, Finding, Fix, script},
     schema::shown,
     source::paths,
@@ -85,18 +85,12 @@ pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding
                 [Change::MakeExecutable { path }],
             ))
         }
-        (path, _) => {
-            let fault = fault_within(launch, call, &path, catalog)?;
-            let in_script = fault.place.clone();
-            Finding { place, ..fault }
-                .related(in_script, "the script")
-                .about(below)
-                .minor()
-        }
+        (path, _) => fault_within(launch, call, &path, catalog)?
+            .where_script_is_run(place)
+            .about(below)
+            .minor(),
     };
-    // The settings of a sample project are copied to one that has the script.
-    let is_sample =
-        launch.plugin.is_none() && root != catalog.root() && is_put_aside(root, catalog.root());
+    let is_sample = launch.plugin.is_none() && catalog.is_sample_project(root);
     // A project's hook may provide for a script that only some developers have.
     let is_optional = launch.plugin.is_none()
         && launch.command().contains("||")

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{host_file::HostFile, launch::project_of};
 use crate::{
-    catalog::{Catalog, FileKind, LinkStatus, is_put_aside},
+    catalog::{Catalog, FileKind, LinkStatus},
     hosts::{Consequence, Host},
     rules::Finding,
     schema::shown,
@@ -58,12 +58,9 @@ pub fn missing_files(file: HostFile<'_>, catalog: &Catalog) -> Vec<Finding> {
                 )
                 .pedantic_if(true)
         } else {
-            // The settings of a sample project are copied to one that has the file.
-            let project = project_of(&source.path);
-            let is_sample = project != catalog.root() && is_put_aside(project, catalog.root());
             finding
                 .so(file.host, Consequence::NO_CONFIGURATION)
-                .pedantic_if(is_sample)
+                .pedantic_if(catalog.is_sample_project(project_of(&source.path)))
         });
     }
     findings

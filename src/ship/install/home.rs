@@ -49,13 +49,7 @@ pub fn project_folder(given: Option<&Path>) -> Result<PathBuf> {
         }
         return Ok(given);
     }
-    Ok(project_of(&Scope::of(&files, Path::new("."))?))
-}
-
-/// The project whose hosts' folders serve the catalog of `scope`.
-pub fn project_of(scope: &Scope) -> PathBuf {
-    let top = paths::repository_top(&scope.root).filter(|_| !scope.is_marked);
-    top.unwrap_or(&scope.root).to_owned()
+    Ok(Scope::of(&files, Path::new("."))?.project().to_owned())
 }
 
 impl Home {

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{
     delivery::{Delivery, Order, Wanted},
-    home::{Home, project_of},
+    home::Home,
     lineage::{Lineage, trace},
     linking,
     origin::{Origin, plain_skills, root_of},
@@ -36,7 +36,7 @@ pub fn keep_current(plan: &mut Plan, folder: &Path) -> Vec<String> {
 fn extend(plan: &mut Plan, folder: &Path) -> Result<Vec<String>> {
     let disk = Files::default();
     let scope = Scope::of(&disk, folder)?;
-    let project = project_of(&scope);
+    let project = scope.project().to_owned();
     let mut homes = Home::all(&project, &[])?;
     let is_installed = |root: &&PathBuf| {
         let sources: BTreeSet<&String> = homes

@@ -156,11 +156,10 @@ fn staged_otherwise(home: &Path, changed: &[PathBuf], staged: &Catalog) -> Vec<P
             .filter(|path| path.starts_with(home))
             .map(PathBuf::as_path),
     );
-    let read = |files: &Files| {
-        Record::read(files, &home.join(RECORD_FILE))
-            .ok()
-            .filter(|_| !changed.is_empty())
-    };
+    if changed.is_empty() {
+        return Vec::new();
+    }
+    let read = |files: &Files| Record::read(files, &home.join(RECORD_FILE)).ok();
     let Some((on_disk, in_index)) = read(&Files::default()).zip(read(&staged.files)) else {
         return Vec::new();
     };
