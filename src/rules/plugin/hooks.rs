@@ -37,7 +37,8 @@ rule! {
     /// The rest are warnings: an unknown event, another malformed hook, a matcher or an `if` that cannot match, a
     /// timeout in milliseconds, a `prompt` or `agent` hook for an event that runs none, an unquoted
     /// `${CLAUDE_PLUGIN_ROOT}`, and a script that is missing, has no run bit, or has a fault that `script` finds in a
-    /// skill's, such as CRLF line ends. A relative path starts at the project's root.
+    /// skill's, such as CRLF line ends. A relative path starts at the project's root. The script of Claude Code's
+    /// `statusLine` is checked in the same way.
     ///
     /// For Claude Code, the rule also reads the hook's command and the script that it runs, for these warnings:
     ///
@@ -81,11 +82,8 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     findings.extend(launches.iter().filter_map(user_config_in_shell));
     // Several hooks may run one script.
     let mut reported = FxHashSet::default();
-    let (copilots, others) = (
-        launch::of_copilots_hooks(file),
-        launch::of_other_hosts_hooks(file, catalog),
-    );
-    for launch in launches.iter().chain(&copilots).chain(&others) {
+    let others = launch::of_other_hosts_hooks(file, catalog);
+    for launch in launches.iter().chain(&others) {
         let finding = launched_script::check(launch, "the hook", catalog);
         // A fault within the script is mended there, and one in a path at each hook.
         let is_new = |finding: &Finding| {
@@ -93,6 +91,10 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
         };
         findings.extend(finding.filter(is_new));
     }
+    findings.extend(
+        launch::of_status_line(file, catalog)
+            .and_then(|launch| launched_script::check(&launch, "the status line", catalog)),
+    );
     let in_code = launches
         .iter()
         .flat_map(|launch| hook_code::check(launch, catalog));

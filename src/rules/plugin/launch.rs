@@ -120,35 +120,7 @@ pub fn of_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
     launches
 }
 
-/// The hooks in a project's `.github/hooks` that Copilot CLI gives to Bash or to PowerShell.
-pub fn of_copilots_hooks(file: OpenFile<'_>) -> Vec<Launch> {
-    let folder = paths::parent(file.path);
-    let source = file
-        .source
-        .filter(|_| file.kind == FileKind::Hooks && folder.ends_with(".github/hooks"));
-    let Some(root) = source.and_then(|source| json::parse(&source.text).ok()) else {
-        return Vec::new();
-    };
-    let events = root.inline_maps("hooks").flat_map(Node::pairs);
-    let handlers = events.flat_map(|event| event.value.items());
-    let mut launches = Vec::new();
-    for handler in handlers {
-        let of_key = |key| {
-            Some(
-                Launch::of(handler, key, true, file, None)?
-                    .in_project(paths::parent(paths::parent(folder))),
-            )
-        };
-        launches.extend(of_key("bash").or_else(|| of_key("command")));
-        launches.extend(of_key("powershell").map(|launch| Launch {
-            is_posix: false,
-            ..launch
-        }));
-    }
-    launches
-}
-
-/// The command hooks of a project that Codex or Gemini CLI takes from `file`.
+/// The command hooks of a project that Copilot CLI, Codex or Gemini CLI takes from `file`.
 pub(super) fn of_other_hosts_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Launch> {
     let Some(source) = file
         .source
@@ -158,20 +130,40 @@ pub(super) fn of_other_hosts_hooks(file: OpenFile<'_>, catalog: &Catalog) -> Vec
     };
     let mut launches = Vec::new();
     for FormOfHost { host, form } in catalog.hook_forms(file.path) {
-        if matches!(host, Host::Codex | Host::Gemini)
+        if host != Host::Claude
             && form.home.in_plugin().is_none()
             && let Ok(root) = DataFile::parse(Arc::clone(source), form.syntax).root
         {
             let events = root.inline_maps("hooks").flat_map(Node::pairs);
-            let handlers = events
-                .flat_map(|event| event.value.items())
-                .flat_map(handlers_of);
-            let found =
-                handlers.filter_map(|handler| Launch::of(handler, "command", true, file, None));
-            launches.extend(found.map(|launch| launch.in_project(project_of(file.path))));
+            for item in events.flat_map(|event| event.value.items()) {
+                let of_key = |handler, key| Launch::of(handler, key, true, file, None);
+                if host == Host::Copilot {
+                    launches.extend(of_key(item, "bash").or_else(|| of_key(item, "command")));
+                    launches.extend(of_key(item, "powershell").map(|launch| Launch {
+                        is_posix: false,
+                        ..launch
+                    }));
+                }
+                let grouped = handlers_of(item).iter();
+                launches.extend(grouped.filter_map(|handler| of_key(handler, "command")));
+            }
         }
     }
-    launches
+    let in_project = |launch: Launch| launch.in_project(project_of(file.path));
+    launches.into_iter().map(in_project).collect()
+}
+
+/// The command that draws the status line, if `file` holds Claude Code's settings.
+pub(super) fn of_status_line(file: OpenFile<'_>, catalog: &Catalog) -> Option<Launch> {
+    let settings = Some(file).filter(|file| file.kind == FileKind::Settings)?;
+    let holder = holder_of_hooks(settings, catalog)?;
+    Launch::of(
+        holder.node.value_of("statusLine")?,
+        "command",
+        true,
+        file,
+        None,
+    )
 }
 
 /// The local servers that Codex, Gemini CLI or OpenCode takes from the settings in `file`.
@@ -204,10 +196,12 @@ pub(super) fn of_other_hosts_servers(file: OpenFile<'_>, catalog: &Catalog) -> V
     launches
 }
 
-/// A host's settings lie at the project's root, or in the host's own folder there.
+/// A host's settings and hooks lie at the project's root, or in the host's own folder there.
 pub(super) fn project_of(settings: &Path) -> &Path {
     let folder = paths::parent(settings);
-    if lists(".codex .gemini .opencode", &paths::name(folder)) {
+    if folder.ends_with(".github/hooks") {
+        paths::parent(paths::parent(folder))
+    } else if lists(".codex .gemini .opencode", &paths::name(folder)) {
         paths::parent(folder)
     } else {
         folder

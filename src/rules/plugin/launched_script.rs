@@ -15,7 +15,7 @@ use crate::{
 /// Without one of these, a relative word may be a package that a launcher fetches, such as `owner/tool`.
 const SCRIPT_ENDINGS: &str = "sh bash ps1 py rb js mjs cjs ts mts";
 
-/// `runner` is "the hook" or "the server".
+/// `runner` is what has the command, such as "the hook".
 pub fn check(launch: &Launch, runner: &str, catalog: &Catalog) -> Option<Finding> {
     let (word, call) = launch.script()?;
     let (root, below, whole) = match (&launch.plugin, &launch.project) {

@@ -263,3 +263,14 @@ fn a_default_for_the_projects_root_changes_nothing() {
     );
     assert_finds(project.write("greet.sh", "date\n"), &[]);
 }
+
+#[test]
+fn a_status_line_needs_its_script() {
+    let project = Project::empty();
+    let settings = json!({"statusLine": {"type": "command", "command": "sh .claude/status.sh"}});
+    assert_finds(
+        project.write(SETTINGS, settings.to_string()),
+        &["the status line runs `.claude/status.sh`, which is not in the project"],
+    );
+    assert_finds(project.write(".claude/status.sh", "date\n"), &[]);
+}
