@@ -169,6 +169,13 @@ pub fn repository_top(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
+pub fn is_markdown(path: impl AsRef<Path>) -> bool {
+    let ending = path.as_ref().extension().unwrap_or_default();
+    ["md", "markdown", "mdown", "mdx"]
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

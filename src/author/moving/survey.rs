@@ -15,8 +15,6 @@ use crate::{
     },
 };
 
-const MARKDOWN_EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "mdc", "mdown"];
-
 /// What the repository tracks, and everything in the folders that move, short of installed packages and other
 /// repositories.
 #[derive(Default)]
@@ -164,7 +162,7 @@ impl Survey {
     fn add(&mut self, path: PathBuf, entry: &FolderEntry, is_tracked: bool) {
         match entry.kind {
             _ if entry.is_symlink => self.symlinks.push(path),
-            PathKind::File if is_markdown(&path) => self.markdown.push(path),
+            PathKind::File if may_have_links(&path) => self.markdown.push(path),
             PathKind::File if is_tracked => self.others.push(path),
             _ => {}
         }
@@ -226,16 +224,16 @@ fn check_movable(files: &Files, from: &Path) -> Result<()> {
     }
 }
 
-fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|found| {
-        MARKDOWN_EXTENSIONS
-            .iter()
-            .any(|known| found.eq_ignore_ascii_case(known))
-    })
+/// Cursor's rules are Markdown under an ending of their own.
+fn may_have_links(path: &Path) -> bool {
+    paths::is_markdown(path)
+        || path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("mdc"))
 }
 
 /// Whether a move may have to rewrite the file at `path`: a page, a manifest, or a link in a host's folder.
 pub fn may_name_a_skill(path: &Path, catalog: &Catalog) -> bool {
     let is_manifest = path.ends_with(MANIFEST_FILE) || path.ends_with(MARKETPLACE_FILE);
-    is_markdown(path) || is_manifest || catalog.is_searched_for_skills(paths::parent(path))
+    may_have_links(path) || is_manifest || catalog.is_searched_for_skills(paths::parent(path))
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     catalog::{PROMPT_SUFFIX, README_FILE, SKILL_FILE, plugin::PluginFolder},
     hosts::{Host, MANIFEST_FILE, PageKind, PartHome},
+    source::paths,
     text::lists,
 };
 
@@ -46,7 +47,6 @@ enum Audience {
     Nobody,
 }
 
-const MARKDOWN: &str = "md markdown mdx";
 const PROSE: &str = "txt rst";
 const DATA: &str = "json yaml yml toml csv tsv xml html";
 const SCRIPTS: &str = "sh bash zsh fish ps1 psm1 bat cmd py rb pl php lua r js mjs cjs ts mts go rs java cs kt swift sql";
@@ -110,7 +110,7 @@ impl FileKind {
             Self::Asset
         } else if lists(SCRIPTS, &extension) || (!name.contains('.') && is_under("scripts bin")) {
             Self::Script
-        } else if lists(MARKDOWN, &extension)
+        } else if paths::is_markdown(name)
             || lists(PROSE, &extension)
             || (lists(DATA, &extension) && is_under("references reference scripts"))
             || name.split('.').take(2).eq(["", "env"])
@@ -212,10 +212,6 @@ impl FileKind {
             PageKind::Instructions => Self::Instructions,
         }
     }
-}
-
-pub(super) fn is_markdown(name: &str) -> bool {
-    lists(MARKDOWN, &extension(name))
 }
 
 /// Whether a file of this name can define an agent, a command or instructions.

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{CatalogFile, FileKind, kind::is_markdown};
+use super::{CatalogFile, FileKind};
 use crate::{
     catalog::{Page, Skill, Slot, references::links::OwnAnchors},
     source::{Files, ReadError, SourceFile, paths},
@@ -41,7 +41,7 @@ impl CatalogFile {
         match self.kind {
             FileKind::Asset => Reading::Unread,
             // The model reads such a page whole, so it needs no table of contents.
-            _ if is_markdown(&paths::name(&self.path)) => Reading::Markdown(Slot::load_with(
+            _ if paths::is_markdown(&self.path) => Reading::Markdown(Slot::load_with(
                 files,
                 &self.path,
                 None,

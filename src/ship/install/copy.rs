@@ -97,7 +97,7 @@ pub fn first_linked<'a>(
     others: &[&'a Skill],
 ) -> Option<&'a Skill> {
     let contents = source.contents(skill, source.top(), &home.folder).ok()?;
-    let pages = contents.keys().filter(|name| portable::is_markdown(name));
+    let pages = contents.keys().filter(|name| paths::is_markdown(name));
     let pages: Vec<Slot> = pages
         .map(|name| {
             Slot::load(

@@ -20,7 +20,6 @@ use crate::{
     hosts::Host,
     ship::{
         choice::no_such,
-        portable::is_markdown,
         shipment::{Remarks, Shipment, Shipped, ShippedChange},
         update::Update,
     },
@@ -196,7 +195,7 @@ fn keep_for(
 fn links_into(gone: &BTreeSet<PathBuf>, home: &Home, update: &Update) -> Vec<String> {
     let mut warnings = Vec::new();
     for (name, copy) in home.record.skills.iter().filter(|_| !gone.is_empty()) {
-        for file in copy.files.keys().filter(|file| is_markdown(file)) {
+        for file in copy.files.keys().filter(|file| paths::is_markdown(file)) {
             let slot = Slot::load(
                 &update.disk,
                 &paths::normalize(&home.folder.join(name).join(file)),

@@ -56,7 +56,7 @@ pub fn convert(
         }
     };
     let (mut converted, mut lost) = (Vec::new(), Vec::new());
-    for name in contents.keys().filter(|name| is_markdown(name)) {
+    for name in contents.keys().filter(|name| paths::is_markdown(name)) {
         let path = paths::normalize(&skill.folder.join(name));
         let slot = Slot::load(&source.catalog.files, &path);
         let Some(page) = slot.page() else { continue };
@@ -89,10 +89,6 @@ pub fn convert(
     // A reader without prompt files has no use for a link to one.
     lost.retain(|link| link.target != skill.prompt.path());
     lost
-}
-
-pub fn is_markdown(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".md")
 }
 
 /// Whether `path` is one of the files, or a folder with some of them.
