@@ -207,6 +207,8 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
         // The line itself says that the name is gone.
         && !mention.line_has(&["no longer"])
         && !is_short_for_full_name()
+        // An attempt allows for the skill's absence.
+        && !mention.context().words_before().ends_with(&["to".to_owned(), "try".to_owned()])
 }
 
 /// Whether nothing in `name` ties it to this catalog: no plugin's prefix, no likeness to a skill here, no such skill

@@ -291,7 +291,9 @@ fn sentence_ends(text: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
     let marks = text.match_indices(['.', '!', '?', ';', '。', '！', '？', '；']);
     marks.filter_map(|(at, mark)| {
         let end = at + mark.len();
-        let is_end = !mark.is_ascii() || text[end..].starts_with(char::is_whitespace);
+        // A sentence in bold ends inside its emphasis, unlike the pattern `file.*`.
+        let rest = text[end..].strip_prefix("**").unwrap_or(&text[end..]);
+        let is_end = !mark.is_ascii() || rest.starts_with(char::is_whitespace);
         (is_end && !ends_in_abbreviation(&text[..end])).then_some(at..end)
     })
 }
@@ -324,6 +326,7 @@ mod tests {
             "Do not forget to run X",
             "Not Y. Use X",
             "No Y, just X",
+            "**Not Y.** Use X",
             "No Y\nX",
         ] {
             assert!(!around_x(text).is_denied(), "{text}");

@@ -265,6 +265,20 @@ impl<'a> Mention<'a> {
 
     /// The heading or the sentence ending in a colon that stands right above the list, table or code.
     pub fn introduction(&self) -> Option<&'a str> {
+        let (above, source) = self.block_above()?;
+        let is_label = above.heading_level().is_some_and(|level| level > 1)
+            || above.kind == BlockKind::HeaderRow;
+        (is_label || source.trim_end_matches(['*', '_']).ends_with(':'))
+            .then(|| Context::between(source, "").last_clause())
+    }
+
+    /// What stands right above the list, up to its first colon or bracket.
+    pub fn label_of_list(&self) -> Option<&'a str> {
+        self.block_above()?.1.split([':', '(']).next()
+    }
+
+    /// The block right above the list, table or code, and its text.
+    fn block_above(&self) -> Option<(&'a Block, &'a str)> {
         let own = self
             .block
             .filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
@@ -281,10 +295,7 @@ impl<'a> Mention<'a> {
         let text = self.text;
         let source =
             text[reach_back(text, above.span.end).max(above.span.start)..above.span.end].trim_end();
-        let is_label = above.heading_level().is_some_and(|level| level > 1)
-            || above.kind == BlockKind::HeaderRow;
-        (is_label || source.trim_end_matches(['*', '_']).ends_with(':'))
-            .then(|| Context::between(source, "").last_clause())
+        Some((above, source))
     }
 }
 

@@ -149,7 +149,10 @@ fn leaves_the_skill(command: &ShellCommand) -> bool {
         "git" => argument.value == "clone",
         "cd" | "pushd" | "Set-Location" => {
             let folder = argument.value.to_ascii_lowercase();
-            !folder.contains("skill") && !folder.contains("basedir")
+            // `skills` alone is a collection, such as another repository, and what follows it is one skill.
+            let names_one_skill = folder.replace("skills", "").contains("skill")
+                || folder.trim_end_matches('/').contains("skills/");
+            !names_one_skill && !folder.contains("basedir")
         }
         "cp" | "rsync" | "Copy-Item" => true,
         _ => false,

@@ -13,7 +13,7 @@ use crate::{
     },
     source::paths,
     syntax::markdown::{BlockKind, fences},
-    text::{Context, lists, words},
+    text::{Context, lexicon::CALLS, lists, words},
 };
 
 impl PageCheck<'_> {
@@ -39,6 +39,7 @@ impl PageCheck<'_> {
             || self.is_among_outputs(missing.path)
             || self.is_introduced_with_doubt(missing.path)
             || self.is_among_anothers_steps(missing.path)
+            || self.is_among_work_to_do(missing.path)
             || self.may_be_said_to_be_anothers(missing.path)
             || (self.is_merely_mentioned(missing.path) && !self.has_namesake(missing))
     }
@@ -123,16 +124,24 @@ impl PageCheck<'_> {
                     && (!self.is_ordered(path) || is_sorted() || self.knows_another_project())))
     }
 
-    /// Whether the page names several source files that are not here, and so is written for one project that has them.
+    /// Whether the page names several source files that are not here, or cites a line of one, and so is written for one
+    /// project that has them.
     fn knows_another_project(&self) -> bool {
         const MIN_SOURCE_FILES: usize = 2;
         let is_absent = |path: &WrittenPath| {
             path.base == Base::Unstated
-                && path.first() == "src"
+                && path.plain().split('/').any(|folder| folder == "src")
                 && path.extension().is_some()
                 && !self.catalog.is_found_above(self.page.path(), &path.target)
         };
-        self.page.paths_where(is_absent).len() >= MIN_SOURCE_FILES
+        let is_cited = |path: &&PathReference| {
+            let line = following(&self.page.file.text, path.span.end).strip_prefix(':');
+            line.is_some_and(|line| line.starts_with(|c: char| c.is_ascii_digit()))
+                && path.role == PathRole::InlineCode
+                && !Mention::new(self.page, path.whole).is_example()
+        };
+        let sources = self.page.paths_where(is_absent);
+        sources.len() >= MIN_SOURCE_FILES || sources.iter().any(is_cited)
     }
 
     /// Whether `path` is in a folder that the skill lacks, on a page that also runs a script from a project's root that
@@ -263,6 +272,17 @@ impl PageCheck<'_> {
         let text = introduction.unwrap_or_default().to_lowercase();
         self.lacks_folder_of(path)
             && matches!(Vec::from_iter(words(&text))[..], ["the", subject, .., "will"] if !lists("skill script", subject))
+    }
+
+    /// Whether `path` is in a folder that the skill lacks, and in a list such as "Scripts to port", whose verb neither
+    /// reads nor uses them.
+    fn is_among_work_to_do(&self, path: &PathReference) -> bool {
+        let label = Mention::new(self.page, path.whole).label_of_list();
+        let label = label.unwrap_or_default().to_lowercase();
+        let is_use = |verb: &str| lists(CALLS, verb) || Context::between(verb, "").is_order();
+        path.role == PathRole::Listed
+            && self.lacks_folder_of(path)
+            && matches!(Vec::from_iter(words(&label).skip_while(|word| word.starts_with(char::is_numeric)))[..], [_, "to", verb] if !is_use(verb))
     }
 
     /// Whether `path` is in a folder that the skill lacks, after a command that brings files into the project.

@@ -54,14 +54,15 @@ rule! {
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.
     /// - A reference page shows a whole script that calls it, or any page shows one whose comments name it or put
     ///   that script beside it.
-    /// - The path is in a folder that the skill lacks, and in a list of what something else will do.
+    /// - The path is in a folder that the skill lacks, and in a list of what something else will do or of what is yet to
+    ///   be done.
     /// - The path is the caption of a code block that holds no commands.
     /// - The skill is the project's own, and Git would ignore the file, a file of the project ends in that path, or
     ///   `../NAME/` may be a repository beside the project.
     /// - The skill is installed into other projects, and the path may be theirs: a script that a reference page runs, or
     ///   a path in a folder such as `assets/` that the skill lacks, unless SKILL.md sends the model to it or, outside
     ///   `assets/`, lists it. Even a path that the model is sent to may be theirs if it lies deep in such a folder, or if
-    ///   the page names files in `src/` that are not here.
+    ///   the page names files in `src/`, or cites a line of a file, that are not here.
     ///
     /// If you have deleted or moved the file since the last commit, only the cases about Git and about SKILL.md not
     /// mentioning the page make a finding pedantic.
@@ -250,10 +251,10 @@ impl<'a> PageCheck<'a> {
             && !lists(PROJECT_PAGES, path.target.trim_end_matches(".md"))
     }
 
-    /// `See: guide.md`, all in backticks, shows how to write such a pointer. Asking this parses the page.
+    /// `See: guide.md`, all in backticks, quotes or a code block, only shows such a pointer. Asking this parses the page.
     fn is_shown_pointer(&self, path: &WrittenPath) -> bool {
         let mention = Mention::new(self.page, Span::empty(self.lead_of(path).len()));
-        mention.is_code() && mention.fence_language().is_none()
+        mention.is_code() || mention.is_quoted()
     }
 
     /// The page up to the last word before `path`.

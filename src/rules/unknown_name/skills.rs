@@ -24,7 +24,7 @@ pub fn manual_only(
     catalog: &Catalog,
 ) -> Vec<Finding> {
     let is_refused = |name: &str, naming| {
-        matches!(naming, Naming::Called | Naming::Unmarked)
+        matches!(naming, Naming::Called | Naming::Referred | Naming::Unmarked)
             && refused_skill(name, own, catalog).is_some()
     };
     let mut reported = FxHashSet::default();
@@ -115,7 +115,18 @@ fn follows_a_call(page: &Page, name: Span) -> bool {
     before.retain(|word| {
         !lists("the then and first next", word) && word.contains(char::is_alphabetic)
     });
-    !mention.is_code() && matches!(&before[..], [verb] if lists(CALLS, verb))
+    let nearest_first = Vec::from_iter(before.iter().map(String::as_str));
+    let is_order = match nearest_first[..] {
+        [verb] => lists(CALLS, verb),
+        ["to", "delegate"] | ["to", "off" | "over", "hand"] => true,
+        _ => false,
+    };
+    // The name may be in backticks of its own.
+    let lead = Mention::new(
+        page,
+        Span::empty(page.file.text[..name.start].trim_end_matches('`').len()),
+    );
+    is_order && !lead.is_code()
 }
 
 fn is_for_the_model(page: &Page, name: Span) -> bool {

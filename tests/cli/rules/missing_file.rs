@@ -903,3 +903,46 @@ fn a_list_of_anothers_steps_is_pedantic() {
     assert_pedantic(&with("harbour skill"), "missing-file");
     assert_reported(&with("skill"), "missing-file");
 }
+
+#[test]
+fn a_list_of_scripts_that_are_yet_to_be_written_is_pedantic() {
+    let with = |label: &str| plugin_with(&format!("{label}\n\n- `scripts/ebb.sh` for the gauge"));
+    for label in ["## Scripts to port", "**Scripts to Implement**: (1 in all)"] {
+        assert_pedantic(&with(label), "missing-file");
+    }
+    for label in ["## Scripts to run", "Scripts to use:", "## Scripts"] {
+        assert_reported(&with(label), "missing-file");
+    }
+}
+
+#[test]
+fn a_page_that_cites_another_projects_code_may_run_its_scripts() {
+    let with = |note: &str| plugin_with(&format!("```sh\nnpx tsx scripts/ebb.ts\n```\n\n{note}"));
+    assert_pedantic(
+        &with("It sums as `core/src/sum.rs:33` does."),
+        "missing-file",
+    );
+    assert_reported(
+        &with("It names the line, such as `src/sum.rs:33`."),
+        "missing-file",
+    );
+    assert_reported(&with("It sums the tides."), "missing-file");
+}
+
+#[test]
+fn a_collection_of_skills_is_not_the_skills_folder() {
+    let after = |folder: &str| format!("```sh\ncd {folder}\npython3 scripts/ebb.py\n```");
+    assert_each_is_clean(&[&after("~/dev/skills-mirror"), &after("my-skills/")]);
+    assert_each_gives(
+        "missing-file",
+        &[(&after("$SKILL_DIR"), 8), (&after("skills/tides"), 8)],
+    );
+}
+
+#[test]
+fn a_pointer_that_is_only_shown_makes_no_page_the_skills() {
+    assert_each_is_clean(&[
+        "Never write \"see backlog.md\".\n\n- `backlog.md`: gone",
+        "```\nbin/  (see rules.md)\n```\n\n- `rules.md`: the team's",
+    ]);
+}

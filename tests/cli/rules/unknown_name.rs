@@ -315,6 +315,10 @@ fn a_call_may_stand_in_a_sentence() {
         ("Start an agent with subagent_type: coast:log-checker.", 0),
         ("Invoke `coast:order-rope` with the Skill tool.", 1),
         ("Then run `/order-rope` via the `Skill` tool.", 1),
+        ("Delegate to the `order-rope` skill.", 1),
+        ("Then hand off to the order-rope skill.", 1),
+        ("Refer to the `order-rope` skill.", 0),
+        ("Users hand off to the `order-rope` skill.", 0),
         ("Never invoke `order-rope` with the Skill tool.", 0),
     ] {
         let project = super::helpers::first_run::plugin_with(body);
