@@ -112,8 +112,9 @@ impl Catalog {
         };
         // A pattern such as `dist/` matches only a folder, and so only what would lie in it.
         let is_ignored_folder = || path.extension().is_none() && is_ignored(&path.join("any-file"));
+        let is_among_ignored = |file: &Path| is_ignored(&file.with_file_name("any-file"));
         ((is_ignored(path) || is_ignored_folder())
-            && !is_ignored(&referrer.with_file_name("any-file")))
+            && !(is_among_ignored(referrer) && is_among_ignored(path)))
             || self.files.left_out_patterns_for(path).is_some()
     }
 

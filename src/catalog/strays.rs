@@ -244,21 +244,27 @@ impl Catalog {
         skill.folder.starts_with(&references).then_some(references)
     }
 
-    /// Whether the SKILL.md of `skill` is plain text that the skill around it has the model read by its path.
-    fn is_page_of_enclosing_skill(&self, skill: &Skill) -> bool {
+    /// Whether the SKILL.md of `skill` is plain text that the model is sent to by its path: by the skill around it or,
+    /// for a stray, by the project's instructions.
+    fn is_read_as_page(&self, skill: &Skill) -> bool {
         let is_plain = |page: &&Page| !page.file.text.trim_start().starts_with("---");
-        let is_read_by = |outer: &Skill, page: &Page| {
-            let way = paths::relative(&outer.folder, page.path());
-            outer
-                .definition
-                .page()
-                .is_some_and(|outer| outer.body().contains(&way))
+        let Some(page) = skill.definition.page().filter(is_plain) else {
+            return false;
         };
-        let page = skill.definition.page().filter(is_plain);
-        page.is_some_and(|page| {
-            self.enclosing_skill(skill)
-                .is_some_and(|outer| is_read_by(outer, page))
-        })
+        let is_named_in = |reader: &Path| {
+            let way = paths::relative(paths::parent(reader), page.path());
+            self.text_of(reader)
+                .is_some_and(|file| file.text.contains(&way))
+        };
+        match self.enclosing_skill(skill) {
+            Some(outer) => is_named_in(outer.definition.path()),
+            None => {
+                skill.whereabouts == Whereabouts::Stray
+                    && ["AGENTS.md", "CLAUDE.md"]
+                        .iter()
+                        .any(|name| is_named_in(&self.root().join(name)))
+            }
+        }
     }
 
     /// Whether a host that looks inside skills comes across the nested `skill`, and drops or misreads it.
@@ -309,7 +315,11 @@ impl Catalog {
             return Some(skill.folder.clone())
                 .filter(|_| !self.troubles_a_host_that_finds_it(skill));
         }
-        if self.is_page_of_enclosing_skill(skill) {
+        // Codex writes its built-in skills there, and replaces them as it is updated.
+        if self.has_entry(paths::parent(&skill.folder), ".codex-system-skills.marker") {
+            return Some(paths::parent(&skill.folder).to_owned());
+        }
+        if self.is_read_as_page(skill) {
             return Some(skill.folder.clone());
         }
         if let Some(references) = self.references_around(skill) {

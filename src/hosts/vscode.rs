@@ -46,7 +46,7 @@ pub const FACTS: HostFacts = HostFacts {
 
 /// The pages' forms are those of the editor's validator, beyond what Copilot CLI's own forms say.
 const PARTS: PartFacts = PartFacts {
-    pages: &[AGENT, INSTRUCTIONS],
+    pages: &[AGENT, INSTRUCTIONS, PROJECT_INSTRUCTIONS],
     servers: &[ServerForm {
         home: PartHome::Project(&[Named(".vscode", "mcp.json")]),
         syntax: DataSyntax::Jsonc,
@@ -122,6 +122,15 @@ const INSTRUCTIONS: PageForm = PageForm {
     ..PageForm::new(
         PageKind::Instructions,
         PartHome::Project(&[Anywhere(".instructions.md")]),
+    )
+};
+
+/// The instructions for every request, which need no frontmatter.
+const PROJECT_INSTRUCTIONS: PageForm = PageForm {
+    unreadable: None,
+    ..PageForm::new(
+        PageKind::Instructions,
+        PartHome::Project(&[Named(".github", "copilot-instructions.md")]),
     )
 };
 

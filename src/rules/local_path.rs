@@ -113,7 +113,7 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
 fn is_needed(page: &Page, span: Span, catalog: &Catalog) -> bool {
     let mention = Mention::new(page, span);
     let is_in_command = match mention.fence_language() {
-        Some(language) => language == "!" || is_shell_language(language),
+        Some(language) => is_shell_language(language),
         None => mention.is_code() && !mention.context().before.ends_with('`'),
     };
     let parts: Vec<&str> = folders_below(span, &page.file.text).collect();
@@ -123,12 +123,13 @@ fn is_needed(page: &Page, span: Span, catalog: &Catalog) -> bool {
             .existing(catalog.root(), &parts[first..].join("/"))
             .is_some()
     });
+    // A hidden folder at the end leads to no file.
+    let leads_into_hosts_folder =
+        parts.contains(&"skills") || parts.iter().rev().skip(1).any(|part| part.starts_with('.'));
     is_in_command
         || mention.context().follows_an_order()
         || ends_in_project
-        || parts
-            .iter()
-            .any(|part| part.starts_with('.') || *part == "skills")
+        || leads_into_hosts_folder
 }
 
 /// Whether `file` is a page or a skill's script that is never installed elsewhere, so that its author may be its only user.

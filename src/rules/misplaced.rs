@@ -14,7 +14,8 @@ use crate::{
 rule! {
     /// A skill, an agent or a plugin's part lies where no host finds it, or another file lies where a host takes it for one.
     ///
-    /// - A skill is written as one file in a skills folder, or in a file that is not called SKILL.md.
+    /// - A skill is written as one file in a skills folder, or in a file that is not called SKILL.md. That passes
+    ///   if a command of the same name leads to the file.
     /// - A plugin's only skills lie beside its manifest, and not in `skills/`.
     /// - A manifest's folder is a letter away from `.claude-plugin`.
     /// - A skill's folder is directly in `.claude`.
@@ -210,7 +211,7 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
         || is_one_of_many
         || stem.starts_with('_')
         || stem.eq_ignore_ascii_case("index")
-        || is_linked_as_command(page.path(), paths::parent(home), catalog)
+        || is_text_of_command(page.path(), paths::parent(home), catalog)
     {
         return None;
     }
@@ -226,12 +227,18 @@ fn skill_in_other_file(page: &Page, catalog: &Catalog) -> Option<Finding> {
     ))
 }
 
-/// Whether a command in `host_folder`, such as `.claude`, is a symlink to the file at `path`.
-fn is_linked_as_command(path: &Path, host_folder: &Path, catalog: &Catalog) -> bool {
+/// Whether a command in `host_folder`, such as `.claude`, is a symlink to the file at `path` or sends the model to it.
+fn is_text_of_command(path: &Path, host_folder: &Path, catalog: &Catalog) -> bool {
     let commands = host_folder.join("commands");
     let name = paths::name(path);
     let mut namesakes = catalog.files_named(&commands, &name);
-    namesakes.any(|command| paths::real(&command) == paths::real(path))
+    let way = paths::relative(host_folder, path);
+    namesakes.any(|command| {
+        paths::real(&command) == paths::real(path)
+            || catalog
+                .text_of(&command)
+                .is_some_and(|file| file.text.contains(&way))
+    })
 }
 
 fn skill_saved_as_text(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Finding> {

@@ -193,10 +193,15 @@ fn is_meant(page: &Page, name: NameReference, catalog: &Catalog) -> bool {
             .take(1)
             .chain(mention.introduction())
             .any(is_excused_by);
-    // "The logs skill, `ci-logs`".
+    // "The logs skill, `ci-logs`", or a link to its folder.
     let is_short_for_full_name = || {
-        let ending = format!("-{}`", page.file.slice(name.span));
-        line_around(&page.file.text, name.span).1.contains(&ending)
+        let (written, rest) = (
+            page.file.slice(name.span),
+            line_around(&page.file.text, name.span).1,
+        );
+        ['`', '/']
+            .iter()
+            .any(|end| rest.contains(&format!("-{written}{end}")))
     };
     (name.naming != Naming::Qualified || is_qualified_call(page, name.span, catalog))
         && mention.fence_language().is_none()

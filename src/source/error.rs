@@ -44,7 +44,9 @@ impl ReadError {
             Self::Folder | Self::Special => "replace it with a regular file",
             Self::TooLarge { .. } | Self::PastLimit { .. } => "move the bulk into separate files",
             // Unmarked UTF-16 has one in its first line.
-            Self::Binary { line: 2.. } => "delete each NUL, or write it as an escape such as `\\0`",
+            Self::Binary { line: 2.. } => {
+                "restore the file if it is damaged; otherwise delete each NUL, or write it as `\\0`"
+            }
             Self::Binary { .. } | Self::InvalidBytes { .. } => "save it as UTF-8",
             Self::Malformed { help, .. } => help,
             Self::Io(_) => "check its permissions, and any link that leads to it",

@@ -10,7 +10,7 @@ use super::{
     },
     lists, negates_verb, plain_words,
     sentences::ends_in_abbreviation,
-    words,
+    word_count, words,
 };
 
 /// How far from the words their sentence is read, which keeps the cost of a long text linear.
@@ -177,6 +177,30 @@ impl<'a> Context<'a> {
         warns(self.last_clause())
     }
 
+    /// Whether the sentence turns from what not to do to an order: "Do not check it yourself: call X".
+    pub fn turns_to_an_order(self) -> bool {
+        let opening = plain_words(self.before);
+        let mark = if ["instead of ", "rather than "]
+            .iter()
+            .any(|start| opening.starts_with(start))
+        {
+            ", "
+        } else {
+            ": "
+        };
+        let Some((ruled_out, order)) = self.before.split_once(mark) else {
+            return false;
+        };
+        // After "do not do this:" or "never write:" comes the very thing that is ruled out.
+        let announces = word_count(ruled_out) <= 3
+            || words(ruled_out)
+                .last()
+                .is_some_and(|last| lists("this these following like as say says", last));
+        let starts_with_ban = mark == ", " || words(&opening).take(2).any(negates_verb);
+        let verb = words(order).next().unwrap_or_default();
+        starts_with_ban && !announces && lists(CALLS, &verb.to_lowercase()) && !warns(order)
+    }
+
     /// What comes before the words, from the last turn that the sentence takes.
     pub fn last_clause(self) -> &'a str {
         let turns = [", just ", ", but ", ", then "];
@@ -216,7 +240,7 @@ impl<'a> Context<'a> {
     fn is_denied_after(self) -> bool {
         let rest = plain_words(self.after.split(',').next().unwrap_or_default());
         let rest: Vec<&str> = words(&rest)
-            .filter(|word| !lists("is are will be", word))
+            .filter(|word| !lists("is are was were will be has have been", word))
             .take(3)
             .collect();
         match rest[..] {

@@ -148,6 +148,11 @@ pub(super) const DOUBTS: &[&str] = &[
     "coming soon",
 ];
 
+/// Folders that skills have and projects seldom do.
+pub const REFERENCE_FOLDERS: &str = "references reference";
+/// Folders that both have, so that the words around a path must show whose it is.
+pub const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
+
 /// Words that make any name a made-up one: `my-skill`, `foo.md`.
 pub(super) const MADE_UP_NAMES: &str = "foo bar baz xxx xyz your my";
 /// Words that say what kind of thing goes in a place, and name none.

@@ -1225,3 +1225,23 @@ fn a_skill_that_is_linked_into_a_plugin_is_judged_as_that_plugins() {
         );
     }
 }
+
+#[test]
+fn codexs_own_skills_and_a_plain_page_are_not_meant_to_be_loaded() {
+    let project = Project::empty();
+    let skill = |name: &str| {
+        format!("---\nname: {name}\ndescription: Reads the tides. Use when sailing.\n---\nRead.\n")
+    };
+    project
+        .write(".codex/skills/tides/SKILL.md", skill("tides"))
+        .write(".codex/skills/.system/maps/SKILL.md", skill("maps"))
+        .write("docs/skills/knots/SKILL.md", "# Knots\n");
+    assert_eq!(project.findings(&[]).len(), 2);
+    project
+        .write(".codex/skills/.system/.codex-system-skills.marker", "1\n")
+        .write(
+            "AGENTS.md",
+            "For knots, read `docs/skills/knots/SKILL.md`.\n",
+        );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}

@@ -140,7 +140,7 @@ pub(super) fn in_sentences(text: &str, body: Span) -> Vec<NameReference> {
     }
     static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"^["`]?\*{0,2}[ \t]*(?:[:=]\*{0,2}[ \t]*["'`]{0,2}|(?:set to|of)[ \t]+["'`]{1,2})([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|\.?$|\.[ \r\n])"#,
+            r#"^["`]?\*{0,2}[ \t]*?(?:[:=]\*{0,2}[ \t]*["'`]{0,2}|(?:set to|of|[:=])?SPACE["'`]{1,2})([A-Za-z][A-Za-z0-9:_-]*[A-Za-z0-9])(?:["'`,)\r\n]|\.?$|\.[ \r\n])"#,
         )
     });
     for sign in occurrences(text, body, "subagent_type") {

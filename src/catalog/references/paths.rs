@@ -102,7 +102,8 @@ fn departure_in(commands: &[ShellCommand]) -> Option<usize> {
 
 /// Whether a code block in `language` holds commands. One that names no language usually does.
 pub fn is_shell_language(language: &str) -> bool {
-    const SHELL_LANGUAGES: &str = "shell console terminal shell-session ps1 cmd bat";
+    // Claude Code runs a block marked `!` as it loads the page.
+    const SHELL_LANGUAGES: &str = "! shell console terminal shell-session ps1 cmd bat";
     language.is_empty()
         || lists(SHELL_LANGUAGES, &language.to_ascii_lowercase())
         || matches!(
@@ -147,6 +148,7 @@ fn leaves_the_skill(command: &ShellCommand) -> bool {
     };
     match command.program() {
         "git" => argument.value == "clone",
+        "gh" | "glab" => command.words.iter().any(|word| word.value == "clone"),
         "cd" | "pushd" | "Set-Location" => {
             let folder = argument.value.to_ascii_lowercase();
             // `skills` alone is a collection, such as another repository, and what follows it is one skill.

@@ -141,6 +141,15 @@ fn miscased_file(page: &Page) -> Option<Finding> {
     })
 }
 
+/// A comment `above` the frontmatter is most often a generator's banner, which an edit here would not be rid of.
+pub(super) fn help_for_late_frontmatter(above: &str) -> &'static str {
+    if above.trim_start().starts_with("<!--") {
+        "move the comment below the frontmatter; if a generator writes this file, change that"
+    } else {
+        "make `---` the very first line, and move what is above it into the body"
+    }
+}
+
 pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> Finding {
     match error {
         FrontmatterError::Absent => {
@@ -154,7 +163,7 @@ pub(super) fn unreadable_frontmatter(page: &Page, error: &FrontmatterError) -> F
         FrontmatterError::NotFirst(above) => Finding::new(
             page.at(*above),
             "the frontmatter is not the first thing in the file",
-            "make `---` the very first line, and move what is above it into the body",
+            help_for_late_frontmatter(page.file.slice(*above)),
         )
         .about("frontmatter")
         .fix(repair::values::lift_frontmatter(page, *above)),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Absent, PageCheck, REFERENCE_FOLDERS};
+use super::{Absent, PageCheck};
 use crate::{
     catalog::{
         FileKind, LinkStatus, Skill,
@@ -13,7 +13,11 @@ use crate::{
     },
     source::paths,
     syntax::markdown::{BlockKind, fences},
-    text::{Context, lexicon::CALLS, lists, words},
+    text::{
+        Context,
+        lexicon::{CALLS, REFERENCE_FOLDERS},
+        lists, words,
+    },
 };
 
 impl PageCheck<'_> {

@@ -1,4 +1,5 @@
 mod doubts;
+mod mentions;
 mod wording;
 
 use std::path::{Path, PathBuf};
@@ -9,11 +10,14 @@ use super::Finding;
 use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, OpenFile, Page, Skill,
-        references::{Base, Mention, PathReference, PathRole, WrittenPath, line_around},
+        references::{Base, Mention, PathReference, PathRole, WrittenPath},
     },
     hosts::Host,
     source::{Span, paths},
-    text::{Context, has_phrase, lists, names_a_sample, words},
+    text::{
+        lexicon::{REFERENCE_FOLDERS, SHARED_FOLDERS},
+        lists, names_a_sample,
+    },
 };
 
 rule! {
@@ -29,8 +33,8 @@ rule! {
     ///
     /// A path passes in these cases:
     ///
-    /// - It is an example, or the skill creates it or warns against it.
-    /// - The text or a heading above it says that it is another skill's, or the text places it in another project.
+    /// - It is an example, or the skill creates it, warns against it or labels it as wrong.
+    /// - The text, a heading above it or its table says that it is another skill's, or the text places it in another project.
     /// - It exists relative to the plugin's or the repository's root.
     /// - It is a bare name, and the page gives its full path elsewhere or the project has a file of that name.
     /// - It is run after a `git clone`, a `cd` or a command that copies files, or its command allows for a failure.
@@ -83,10 +87,6 @@ rule! {
     reads: FileKind::is_read_by_model, task: TaskKind::NamedThings
 }
 
-/// Folders that skills have and projects seldom do.
-const REFERENCE_FOLDERS: &str = "references reference";
-/// Folders that both have, so that the words around a path must show whose it is.
-const SHARED_FOLDERS: &str = "resources scripts assets templates examples";
 /// What people write in a host's folder. Other folders there hold a model's notes and output, and a page that runs a hook
 /// only shows how to test one.
 const PART_FOLDERS: &str = "agents commands instructions prompts rules scripts skills";
@@ -377,103 +377,6 @@ impl<'a> PageCheck<'a> {
             })
     }
 
-    /// Whether this mention shows where the file comes from: the skill makes it, or another skill or a URL has it.
-    fn is_supplied(&self, path: &PathReference) -> bool {
-        let mention = Mention::new(self.page, path.whole);
-        let is_made = match path.role {
-            // VS Code attaches the file before the model can make it.
-            _ if path.base == Base::Attachment => false,
-            PathRole::Made | PathRole::LinkLabel => true,
-            PathRole::Listed => {
-                mention
-                    .context()
-                    .before
-                    .trim_end_matches([' ', '`', '*'])
-                    .ends_with(':')
-                    && mention.context().is_made()
-            }
-            _ => mention.context().is_made(),
-        };
-        let has_it = |name: &str| {
-            let mut namesakes = self.catalog.named(name);
-            // No skill's folder is the plugin's root.
-            path.base != Base::Plugin
-                && namesakes
-                    .any(|other| self.catalog.existing(&other.folder, &path.target).is_some())
-        };
-        let around = mention
-            .titles()
-            .chain(mention.introduction())
-            .chain([mention.surroundings()]);
-        let mut names =
-            around.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
-        // A list under "Generate the reports" names what is written, and a later "see" means that.
-        let is_output = || {
-            let title = mention
-                .titles()
-                .next()
-                .filter(|title| title.starts_with("##"));
-            path.role == PathRole::Listed
-                && path.target == path.name()
-                && title.is_some_and(|title| Context::between(title, "").is_made())
-        };
-        is_made || is_output() || names.any(has_it)
-    }
-
-    /// Whether this mention has the model read or run the file. Where the path stands decides, and the
-    /// words around it can only excuse it.
-    fn is_needed(&self, path: &PathReference) -> bool {
-        let mention = Mention::new(self.page, path.whole);
-        let is_certain = path.base != Base::Unstated;
-        let is_sent_to = match path.role {
-            // Git checks a symlink out as its target's path where links cannot be made, which V-01 reports.
-            _ if self.page.file.text.trim() == path.target => false,
-            // Such pages often list the parts of other projects, or the ones that they write.
-            _ if self.is_among_hosts_parts(path) && !matches!(path.role, PathRole::Run(_)) => {
-                matches!(
-                    path.role,
-                    PathRole::InlineCode | PathRole::Prose | PathRole::Listed
-                ) && mention.context().is_order()
-            }
-            // The command allows for the file's absence.
-            PathRole::Printed if mention.context().after.contains("2>/dev/null") => false,
-            PathRole::Run(_) if mention.context().after.contains("2>/dev/null ||") => false,
-            PathRole::Run(_) | PathRole::Printed => is_certain || !path.is_elsewhere,
-            PathRole::InlineCode if path.base == Base::Attachment => false,
-            // Other pages are often about skills or projects in general, so only a plain order counts.
-            PathRole::Argument => {
-                is_certain || (self.kind == FileKind::Skill && !self.lacks_folder_of(path))
-            }
-            PathRole::Listed | PathRole::InlineCode | PathRole::Prose => {
-                is_certain || self.kind == FileKind::Skill || mention.context().is_order()
-            }
-            PathRole::Made
-            | PathRole::Sample
-            | PathRole::LinkLabel
-            | PathRole::LinkTarget
-            | PathRole::Hidden => false,
-        };
-        if mention.fence_language().is_some() {
-            // A sample of a call is still a call, so only a page that is not SKILL.md can make one up.
-            let is_made_up = self.kind != FileKind::Skill && mention.is_labelled_as_sample();
-            return is_sent_to && !mention.is_warned_against() && !is_made_up;
-        }
-        // VS Code attaches the file whatever the sentence says of it.
-        if path.base == Base::Attachment && self.is_in_use_here() {
-            return is_sent_to && !mention.is_in_broken_sample();
-        }
-        let context = mention.context();
-        is_sent_to
-            && !context.is_doubted()
-            && !mention.is_example()
-            && !mention.is_in_broken_sample()
-            && !context.is_forbidden()
-            // A shell's quotes around a path quote nobody.
-            && (matches!(path.role, PathRole::Run(_) | PathRole::Printed) || !mention.is_quoted())
-            && (is_certain
-                || !(self.is_anothers(path, context) || self.is_illustration(path, context)))
-    }
-
     /// Whether `path` starts in a folder that projects have too, and that the skill does not.
     fn lacks_folder_of(&self, path: &WrittenPath) -> bool {
         lists(SHARED_FOLDERS, path.first()) && !self.has_folder_of(path)
@@ -483,74 +386,6 @@ impl<'a> PageCheck<'a> {
     fn has_folder_of(&self, path: &WrittenPath) -> bool {
         self.skill
             .is_some_and(|skill| self.catalog.has_entry(&skill.folder, path.first()))
-    }
-
-    /// Whether a path in such a folder only shows a kind of file, and is no verb's object: "runs scripts
-    /// (`scripts/check.py`)", "an `assets/logo.png`".
-    fn is_illustration(&self, path: &PathReference, context: Context<'_>) -> bool {
-        // The paths of a series share what stands before the first.
-        let mut earlier = context
-            .before
-            .split_whitespace()
-            .rev()
-            .filter(|chunk| !chunk.contains('/') && chunk.contains(|c| !"`*".contains(c)));
-        let before = earlier
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches(['`', '*']);
-        let is_indefinite = [before, earlier.next().unwrap_or_default()]
-            .iter()
-            .any(|word| lists("a an A An", word));
-        let mut series = context
-            .before
-            .split_whitespace()
-            .rev()
-            .take_while(|chunk| chunk.contains('/') || chunk.ends_with('`'));
-        let is_in_brackets = series.any(|chunk| chunk.starts_with('('));
-        let is_object = before.ends_with(char::is_alphabetic) && !is_indefinite && !is_in_brackets;
-        let first_word = words(context.before).next().unwrap_or_default();
-        let opens_with_order = Context::between(first_word, "").is_order();
-        let is_subject = before.is_empty() && path.first() == "scripts";
-        matches!(path.role, PathRole::InlineCode | PathRole::Prose)
-            && (self.lacks_folder_of(path) || path.first() == "..")
-            && !is_object
-            && !(is_in_brackets && opens_with_order)
-            && !is_subject
-    }
-
-    /// Whether the sentence places the file in a repository, or gives it to another skill.
-    fn is_anothers(&self, path: &PathReference, context: Context<'_>) -> bool {
-        const PLACES: [&str; 5] = [
-            "repo",
-            "repository",
-            "upstream",
-            "project's",
-            "your project",
-        ];
-        let before = context
-            .before
-            .trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c));
-        let owner = before.strip_suffix("'s").or(before.strip_suffix("’s"));
-        let is_owned = owner
-            .is_some_and(|owner| !owner.ends_with("this skill") && !owner.ends_with("the skill"));
-        // "In the repo" says where the file is, and "on the repo" what it works on.
-        let after =
-            words(context.after).position(|word| lists("in from of at inside within under", word));
-        let is_placed = |place: &&str| {
-            has_phrase(before, place) || (after.is_some() && has_phrase(context.after, place))
-        };
-        let (line_before, line_after) = line_around(&self.page.file.text, path.whole);
-        let names_a_skill = |text: &str| text.contains("` skill") || text.contains("* skill");
-        // "See `guide.md` in the other folder".
-        let is_located = path.target == path.name()
-            && after == Some(0)
-            && (context.has("folder") || context.has("directory") || context.after.contains("/`"))
-            && !context.has("this");
-        is_owned
-            || is_located
-            || PLACES.iter().any(is_placed)
-            || names_a_skill(line_before)
-            || names_a_skill(line_after)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
         self, Consequence, DataSyntax, ForeignKey, Host, Location, PageForm, PageKind, SkillFile,
         Subject, listed_names,
     },
-    rules::{Finding, Fix, starts_programs},
+    rules::{Finding, Fix, metadata, starts_programs},
     schema::{Schema, departures, misspelt_keys},
     source::{SourceFile, Span, paths},
     syntax::{
@@ -286,7 +286,7 @@ fn unreadable(
         // A command needs no frontmatter, so below a title and some text, the keys may be part of its body.
         FrontmatterError::NotFirst(above) => at_top(
             "the frontmatter is not the first thing in the file",
-            "make `---` the very first line",
+            metadata::help_for_late_frontmatter(page.file.slice(*above)),
         )
         .pedantic_if(
             form.kind == PageKind::Command && page.file.slice(*above).trim().lines().count() > 2,

@@ -13,6 +13,7 @@ use crate::{
     },
     hosts::{Host, PluginFormat},
     source::Span,
+    text::warns,
 };
 
 rule! {
@@ -113,5 +114,7 @@ fn claude_plugin_of<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginF
 /// Whether the text has the model use the name at `span`, rather than showing it or warning of it.
 fn is_meant(page: &Page, span: Span) -> bool {
     let mention = Mention::new(page, span);
-    !mention.is_warned_against() && !mention.is_example()
+    let is_ordered_instead =
+        || mention.context().turns_to_an_order() && !mention.introduction().is_some_and(warns);
+    (!mention.is_warned_against() || is_ordered_instead()) && !mention.is_example()
 }

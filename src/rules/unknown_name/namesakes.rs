@@ -15,9 +15,9 @@ const MAX_LINES_OF_POINTER: usize = 10;
 /// The skill that `command` takes the place of, since both are `plugin:name`.
 pub fn in_plugin(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Option<Finding> {
     let name = command.path().file_stem()?.to_str()?;
-    if paths::parent(command.path()) != plugin.folder().join("commands") {
-        return None;
-    }
+    // A folder below a home of commands is part of the command's name.
+    let mut homes = command.path().ancestors().take(2);
+    homes.find(|home| plugin.command_homes.contains(*home))?;
     let skill = catalog.skill_in(&plugin.folder().join("skills").join(name))?;
     let prefix = &catalog.plugin_of(skill)?.name;
     // The model's call passes over a command that is for users only.

@@ -85,10 +85,24 @@ fn unindented_text(text: &str, all: &[Span], failing: usize) -> Option<YamlError
         // With a colon, it may be a key of several words.
         is_tag || (line.starts_with(char::is_uppercase) && !line.contains(':'))
     };
-    let stray = (0..all.len()).find(|&index| is_text(line(index)))?;
+    // A title such as `Examples:` is a key to YAML, which then fails on the text below it.
+    let is_title = |index: usize| {
+        let follows_gap = index > 0 && line(index - 1).trim().is_empty();
+        let holds_failure = index < failing
+            && (index + 1..=failing.min(all.len() - 1)).all(|below| key_of(line(below)).is_none());
+        line(index).starts_with(char::is_uppercase)
+            && line(index).trim_end().ends_with(':')
+            && follows_gap
+            && holds_failure
+    };
+    let stray = (0..all.len()).find(|&index| is_text(line(index)) || is_title(index))?;
     let owner = (0..stray).rfind(|&index| line(index).starts_with(char::is_lowercase))?;
     let key = key_of(line(owner))?;
     let value = line(owner)[key.len() + 1..].trim();
+    let value = value
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .unwrap_or(value);
     let is_prose = value.starts_with(char::is_alphanumeric) && value.split(' ').count() > 2;
     (is_prose && owner <= failing).then(|| {
         YamlError::new(

@@ -348,3 +348,24 @@ fn a_prompt_that_a_command_reads_needs_no_frontmatter() {
     );
     first_run::assert_pedantic(&project, "agent-file");
 }
+
+#[test]
+fn the_help_names_a_generators_banner_and_a_title_in_the_frontmatter() {
+    for (text, help) in [
+        (
+            "<!-- generated -->\n\n---\nname: pilot\ndescription: Steers.\n---\nSteer.\n",
+            "if a generator writes this file, change that",
+        ),
+        (
+            "---\nname: pilot\ndescription: \"Steers the boat home.\"\n\nExamples:\n- user: \"Go\"\n  (Start the pilot)\n\nmodel: opus\n---\nSteer.\n",
+            "write `description: |`",
+        ),
+    ] {
+        let project = crate::support::Project::empty();
+        let report = project
+            .write(".claude/agents/pilot.md", text)
+            .run(&["validate"])
+            .stdout;
+        assert!(report.contains(help), "{report}");
+    }
+}

@@ -465,3 +465,33 @@ fn nothing_is_known_of_what_lies_around_the_repository() {
     first_run::assert_pedantic(project.commit(), "broken-link");
     first_run::assert_reported(project.write("vault/plan.md", "# Plan\n"), "broken-link");
 }
+
+#[test]
+fn a_sample_of_output_may_link_into_the_users_project() {
+    assert_each_is_clean(&[
+        "## Example output\n\n- [Guide](docs/guide.md)",
+        "For example, write: See [Guide](docs/guide.md).",
+        "Your reply should look like this:\n\nUpdated [the guide](docs/guide.md).",
+        "<output_format>\n\n- [Guide](docs/guide.md)\n\n</output_format>",
+    ]);
+    for body in [
+        "## Example output\n\n- [Report](examples/report.md)",
+        "## Example\n\nSee [the guide](docs/guide.md).",
+        "For example, see [the guide](docs/guide.md).",
+        "## Examples\n\n- [Guide](docs/guide.md)",
+    ] {
+        assert_reported(&with_body(body), "broken-link");
+    }
+}
+
+#[test]
+fn copilots_instructions_for_every_request_are_read() {
+    let project = Project::empty();
+    let write = |text: &str| project.write(".github/copilot-instructions.md", text);
+    assert_reported(write("Follow #file:./style.md\n"), "missing-file");
+    assert_reported(write("Follow [the style](app/style.md).\n"), "broken-link");
+    assert_pedantic(project.write(".gitignore", "/app/\n"), "broken-link");
+    project
+        .write(".github/app/style.md", "# Style\n")
+        .assert_clean();
+}

@@ -137,3 +137,11 @@ fn a_row_may_give_the_home_of_the_program_that_it_is_about() {
     assert_eq!(row("Astro Runtime").findings(&[]), [""; 0]);
     assert_eq!(row("Laptop").findings(&[]).len(), 1);
 }
+
+#[test]
+fn a_hidden_folder_alone_leads_to_no_file() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported, plugin_with};
+    let with = |path: &str| plugin_with(&format!("The header shows `/Users/maren/{path}`."));
+    assert_pedantic(&with(".claude"), "local-path");
+    assert_reported(&with(".claude/notes.md"), "local-path");
+}

@@ -230,3 +230,24 @@ fn a_chat_mode_that_has_become_an_agent_is_only_left_over() {
     ];
     assert_eq!(wording_for("misplaced", &files), "");
 }
+
+#[test]
+fn a_flat_file_may_be_the_text_of_a_command() {
+    let project = crate::support::Project::empty();
+    project
+        .write(
+            ".claude/skills/tides.md",
+            super::helpers::hosts::plain("tides"),
+        )
+        .write(".claude/commands/tides.md", "Give the time.\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["warning misplaced .claude/skills/tides.md:1"]
+    );
+    project
+        .write(
+            ".claude/commands/tides.md",
+            "Follow `.claude/skills/tides.md`.\n",
+        )
+        .assert_clean();
+}

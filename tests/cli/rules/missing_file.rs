@@ -946,3 +946,67 @@ fn a_pointer_that_is_only_shown_makes_no_page_the_skills() {
         "```\nbin/  (see rules.md)\n```\n\n- `rules.md`: the team's",
     ]);
 }
+
+#[test]
+fn a_command_that_is_labelled_as_wrong_needs_no_file() {
+    assert_each_is_clean(&[
+        "```sh\n# ❌ WRONG\npython3 scripts/ebb.py\n```",
+        "```sh\n# Don't do this:\npython3 scripts/ebb.py\n```",
+        "```sh\npython3 scripts/ebb.py  # wrong: retired\n```",
+        "| Wrong | Right |\n|---|---|\n| `python3 scripts/ebb.py` | `date` |",
+        "- ❌ `python3 scripts/ebb.py`",
+        "The old `scripts/ebb.py` has been removed.",
+    ]);
+    assert_each_gives(
+        "missing-file",
+        &[
+            (
+                "```sh\n# Flag the high tides\npython3 scripts/ebb.py\n```",
+                8,
+            ),
+            (
+                "```sh\n# Bad\ndate\n# Good\npython3 scripts/ebb.py\n```",
+                10,
+            ),
+            (
+                "| Wrong | Right |\n|---|---|\n| `date` | `python3 scripts/ebb.py` |",
+                8,
+            ),
+            ("```!\ncat references/ebb.md\n```", 7),
+        ],
+    );
+}
+
+#[test]
+fn a_file_may_be_given_to_another_skill_after_its_path() {
+    assert_each_is_clean(&[
+        "Read `references/gusts.md` from the wind-sock skill.",
+        "Run `scripts/gust.py` of the windsock plugin.",
+        "| Skill | File |\n|---|---|\n| windsock | `references/gusts.md` |",
+        "```sh\ngh repo clone sea/tool\npython3 scripts/gust.py\n```",
+    ]);
+    assert_each_gives(
+        "missing-file",
+        &[
+            ("Read `references/gusts.md` from the skill.", 6),
+            ("Read `references/gusts.md` in the tides skill.", 6),
+        ],
+    );
+}
+
+#[test]
+fn a_file_is_ignored_by_its_own_pattern_even_if_the_skill_is_too() {
+    let project = Project::empty();
+    let skill = format!("{}For the voice, see VOICE.md.\n", plain("tides"));
+    project
+        .write(".claude/skills/tides/SKILL.md", skill)
+        .commit();
+    assert_reported(
+        project.write(".gitignore", ".claude/skills/*\n"),
+        "missing-file",
+    );
+    assert_pedantic(
+        project.write(".gitignore", ".claude/skills/*\nVOICE.md\n"),
+        "missing-file",
+    );
+}

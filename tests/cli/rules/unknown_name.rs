@@ -315,6 +315,21 @@ fn a_call_may_stand_in_a_sentence() {
         ("Start an agent with subagent_type: coast:log-checker.", 0),
         ("Invoke `coast:order-rope` with the Skill tool.", 1),
         ("Then run `/order-rope` via the `Skill` tool.", 1),
+        ("Start one with subagent_type\n`log-checker` and wait.", 1),
+        ("Start one with `subagent_type:\n\"log-checker\"`.", 1),
+        (
+            "Do not check it yourself: call Agent with subagent_type: log-checker.",
+            1,
+        ),
+        (
+            "Instead of ordering it yourself, invoke the `order-rope` skill.",
+            1,
+        ),
+        ("Do not ever do this: invoke the `order-rope` skill.", 0),
+        (
+            "Do not order it yourself: never invoke the `order-rope` skill.",
+            0,
+        ),
         ("Delegate to the `order-rope` skill.", 1),
         ("Then hand off to the order-rope skill.", 1),
         ("Refer to the `order-rope` skill.", 0),
@@ -352,4 +367,18 @@ fn a_hooks_matcher_needs_the_full_name_of_the_plugins_server() {
             );
         assert_eq!(unknown_names(&project).len(), expected, "{matcher}");
     }
+}
+
+#[test]
+fn a_command_hides_a_skill_from_wherever_the_manifest_puts_it() {
+    let project = super::helpers::first_run::plugin_with("Read.");
+    project
+        .write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "coast", "commands": "./orders"}"#,
+        )
+        .write("orders/deep/tides.md", "Give the time.\n");
+    assert_eq!(unknown_names(&project).len(), 0);
+    project.write("orders/tides.md", "Give the time.\n");
+    assert_eq!(unknown_names(&project).len(), 1);
 }

@@ -322,3 +322,12 @@ fn an_attempt_and_a_former_name_send_the_model_nowhere() {
         "unknown-skill",
     );
 }
+
+#[test]
+fn a_label_may_be_short_for_the_skill_that_it_links_to() {
+    let body = "## Related skills\n\n- `phases`: [here](../moon-phases/SKILL.md)";
+    assert_eq!(
+        super::helpers::first_run::plugin_with(body).findings(&[]),
+        [""; 0]
+    );
+}

@@ -1,11 +1,14 @@
 //! What stands around some words in a page or a script: whether they instruct the model, or are only
 //! quoted, warned against or given as an example.
 
+mod broken_sample;
+mod labels;
+
 use crate::{
     catalog::Page,
     source::{SourceFile, Span},
-    syntax::markdown::{Block, BlockKind, Markdown, fences},
-    text::{Context, has_phrase, lists, names_a_sample, warns, word_count},
+    syntax::markdown::{Block, BlockKind, Markdown},
+    text::{Context, has_phrase, names_a_sample, warns},
 };
 
 /// How far around the words to look, which bounds the work on a very long line.
@@ -87,96 +90,20 @@ impl<'a> Mention<'a> {
         self.is_in_example_tags() || (is_quote && self.introduction().is_some_and(names_a_sample))
     }
 
-    /// Whether the words were meant to be in a fenced sample of Markdown, which was closed early or never opened.
-    pub fn is_in_broken_sample(&self) -> bool {
-        self.is_above_leftover_fence()
-            || self.is_after_nested_fence()
-            || self.is_above_lengthened_fence()
-    }
-
-    /// A formatter takes the leftover end of a broken sample for the start of a block, and makes that fence longer.
-    fn is_above_lengthened_fence(&self) -> bool {
-        let text = self.text;
-        let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);
-        let next = fences(&text[..end], self.span.end).next();
-        let start = text.ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
-        self.fence_language().is_none()
-            && fences(&text[..self.span.start], start)
-                .any(|fence| fence.span.len() > 3 && lists("markdown md", fence.label))
-            && next.is_some_and(|fence| {
-                text[fence.span.range()].starts_with("````") && fence.looks_like_closing(text)
-            })
-    }
-
-    /// Whether the paragraph ends at a bare fence above a blank line, which was meant to close something.
-    fn is_above_leftover_fence(&self) -> bool {
-        let Some(block) = self.block.filter(|block| block.is_prose()) else {
-            return false;
-        };
-        let mut below = following(self.text, block.span.end)
-            .lines()
-            .skip(1)
-            .map(str::trim);
-        below.next() == Some("```") && below.next().is_none_or(str::is_empty)
-    }
-
-    fn is_after_nested_fence(&self) -> bool {
-        let text = self.text;
-        let start = text.ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
-        let end = text.floor_char_boundary(self.span.end + MAX_BYTES_ABOVE);
-        let (mut depth, mut is_nested) = (0, false);
-        for fence in fences(&text[..end], start) {
-            let is_after = fence.span.start > self.span.start;
-            match (depth, fence.label) {
-                (0, _) if is_after => return false,
-                (0, label) => {
-                    (depth, is_nested) = (usize::from(lists("markdown md", label)), false)
-                }
-                // A nested block need not name its language, but only one level down is it plain that it opens.
-                (_, label)
-                    if !label.is_empty() || (depth == 1 && fence.looks_like_opening(text)) =>
-                {
-                    (depth, is_nested) = (depth + 1, is_nested || !is_after)
-                }
-                (1, _) if is_after => return is_nested,
-                _ => depth -= 1,
-            }
-        }
-        false
-    }
-
-    /// The comment that heads the words' group of lines, in a code block.
-    pub fn comment_above(&self) -> Option<&'a str> {
-        if self.block_kind() != Some(BlockKind::Code) {
-            return None;
-        }
-        let above = self.block_so_far().lines().rev().skip(1).map(str::trim);
-        let mut group = above.take_while(|line| !line.is_empty());
-        group.find_map(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
-    }
-
-    /// Whether the comment above the words in a code block labels them as wrong or as an example.
-    pub fn is_labelled_as_sample(&self) -> bool {
-        let Some(comment) = self.comment_above() else {
-            return false;
-        };
-        let label = comment
-            .split([':', '-', '—', '–', '('])
-            .next()
-            .unwrap_or_default();
-        word_count(label) <= 1 && (warns(label) || names_a_sample(label))
-    }
-
     /// Whether the words stand between `<example>` tags, or others such as `<bad_example>`.
     pub fn is_in_example_tags(&self) -> bool {
+        self.is_in_tags_about("example")
+    }
+
+    /// Whether the words stand between tags that have `subject` in their name.
+    pub fn is_in_tags_about(&self, subject: &str) -> bool {
         let start = self
             .text
             .ceil_char_boundary(self.span.start.saturating_sub(MAX_BYTES_ABOVE));
         let tags = self.text[start..self.span.start].rsplit('<');
         let mut names = tags.filter_map(|tag| tag.split_once('>')?.0.split(' ').next());
-        let nearest = names.find(|name| {
-            name.to_ascii_lowercase().contains("example") && !name.contains(['.', '@'])
-        });
+        let nearest = names
+            .find(|name| name.to_ascii_lowercase().contains(subject) && !name.contains(['.', '@']));
         nearest.is_some_and(|name| !name.starts_with('/'))
     }
 
@@ -265,6 +192,13 @@ impl<'a> Mention<'a> {
 
     /// The heading or the sentence ending in a colon that stands right above the list, table or code.
     pub fn introduction(&self) -> Option<&'a str> {
+        self.block
+            .filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
+        self.lead_in()
+    }
+
+    /// The same for a block of any kind.
+    pub fn lead_in(&self) -> Option<&'a str> {
         let (above, source) = self.block_above()?;
         let is_label = above.heading_level().is_some_and(|level| level > 1)
             || above.kind == BlockKind::HeaderRow;
@@ -274,14 +208,13 @@ impl<'a> Mention<'a> {
 
     /// What stands right above the list, up to its first colon or bracket.
     pub fn label_of_list(&self) -> Option<&'a str> {
+        self.block.filter(|block| block.kind == BlockKind::Item)?;
         self.block_above()?.1.split([':', '(']).next()
     }
 
-    /// The block right above the list, table or code, and its text.
+    /// The block right above that of the words, or above their whole list or table, and its text.
     fn block_above(&self) -> Option<(&'a Block, &'a str)> {
-        let own = self
-            .block
-            .filter(|block| block.kind != BlockKind::Paragraph || block.is_quoted)?;
+        let own = self.block?;
         let blocks = &self.page?.markdown().blocks;
         let earlier = blocks[..blocks.partition_point(|block| block.span.start < own.span.start)]
             .iter()

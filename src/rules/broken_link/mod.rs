@@ -1,19 +1,21 @@
+mod samples;
+
 use std::{
     cell::LazyCell,
     path::{Path, PathBuf},
 };
 
+use self::samples::is_only_shown;
 use super::{Finding, Fix, broken_markdown::has_paired_fences, repair};
 use crate::{
     catalog::{
         Catalog, FileKind, LinkStatus, LocalLink, OpenFile, Page, README_FILE, SKILL_FILE, Skill,
-        Slot, prompts_folder,
-        references::{Mention, following, line_around},
+        Slot, prompts_folder, references::Mention,
     },
     config::Profile,
     source::paths,
-    syntax::{lines, markdown::escape_target},
-    text::{lists, names_a_sample, phrasing::clip, plain_words, words},
+    syntax::markdown::escape_target,
+    text::phrasing::clip,
 };
 
 rule! {
@@ -30,6 +32,7 @@ rule! {
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
     /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
+    /// in a sample of what the model is to write,
     /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a
     /// page to be written, and in a bundled file that is named as an example, a sample or a template.
     ///
@@ -138,8 +141,11 @@ fn may_be_around_repository(page: &Page, link: &LocalLink, catalog: &Catalog) ->
 fn is_found_in_project(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
     let written = page.file.slice(link.path_span);
     let file = written.split(':').next().unwrap_or(written);
-    let is_from_root =
-        || !file.starts_with("..") && catalog.existing(catalog.root(), file).is_some();
+    let is_from_root = || {
+        let (path, status) = catalog.locate(catalog.root(), file);
+        !file.starts_with("..")
+            && (status == LinkStatus::Found || catalog.would_be_ignored(&path, page.path()))
+    };
     matches!(link.status, LinkStatus::Missing { .. })
         && (is_from_root() || catalog.would_be_ignored(&link.path, page.path()))
 }
@@ -373,88 +379,6 @@ fn moved_within_what_ships(page: &Page, link: &LocalLink, catalog: &Catalog) -> 
         .flatten()
         .find_map(|top| catalog.only_namesake(top, &link.path))
         .filter(|meant| meant != page.path())
-}
-
-/// Whether the name in `link` is a gap that the page marks elsewhere, as `PLAN-ID.md` is beside `[PLAN-ID]`.
-fn is_gap(page: &Page, link: &LocalLink) -> bool {
-    let stem = link.path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_marked = |gap: &String| {
-        let mut rests = page.file.text.split(gap.as_str()).skip(1);
-        // Those would make a link of the brackets.
-        rests.any(|rest| !rest.starts_with(['(', '[', ':']))
-    };
-    stem.contains(char::is_uppercase)
-        && !stem.contains(char::is_lowercase)
-        && [
-            format!("[{stem}]"),
-            format!("<{stem}>"),
-            format!("{{{stem}}}"),
-        ]
-        .iter()
-        .any(is_marked)
-}
-
-/// Whether nobody is sent along `link`, since it is in a record of the past or in a sample.
-fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
-    const RECORDS: [&str; 5] = [
-        "changelog",
-        "change log",
-        "changes",
-        "history",
-        "release notes",
-    ];
-    let is_record = |title: &str| RECORDS.contains(&plain_words(title).as_str());
-    let stem = page
-        .path()
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let folder = paths::name(paths::parent(page.path()));
-    let is_bundled = !lists("SKILL README", &stem) && !stem.ends_with(".prompt");
-    let is_sample_file =
-        names_a_sample(&stem) || words(&folder).any(|word| lists("examples samples", word));
-    let mention = Mention::new(page, link.span);
-    // Words in quotes are for the model to write, so their link is to a file of the user's.
-    let is_quoted = || {
-        let (before, after) = line_around(&page.file.text, link.path_span);
-        before.ends_with("](") && after.contains(['"', '”']) && mention.is_quoted()
-    };
-    // A section that is headed by the name of a page that is not here says what to write in that page.
-    let describes_other_page = |title: &str| {
-        let name = title.split('`').nth(1).unwrap_or_default();
-        name.ends_with(".md")
-            && !link.path.ends_with(name)
-            && catalog.existing(paths::parent(page.path()), name).is_none()
-    };
-    let (before, after) = line_around(&page.file.text, link.span);
-    // A line that also has a link with dots for its target says how to write one.
-    let teaches_links = [before, after]
-        .iter()
-        .any(|text| text.contains("](...)") || text.contains("](…)"));
-    // A table that ends in a row of dots is a form to fill in.
-    let is_in_form = || {
-        let below = lines(following(&page.file.text, link.span.end))
-            .skip(1)
-            .map(|(_, line)| line);
-        let mut rows = below.take_while(|line| line.trim_start().starts_with('|'));
-        rows.any(|row| row.contains(['.', '…']) && row.chars().all(|c| "|.… ".contains(c)))
-    };
-    // A pipe ends a table's cell even in code, which leaves the rest of that code to be read as a link.
-    let is_in_split_code = before.trim_start().starts_with('|')
-        && before.matches('`').count() % 2 == 1
-        && after.contains('`');
-    teaches_links
-        || is_in_split_code
-        || is_in_form()
-        || (is_bundled && (is_record(&stem) || is_sample_file))
-        || mention.is_in_sample()
-        || mention.is_in_broken_sample()
-        || is_quoted()
-        || is_gap(page, link)
-        || mention.titles().next().is_some_and(describes_other_page)
-        || mention
-            .titles()
-            .any(|title| plain_words(title) == "changelog")
 }
 
 /// On GitHub, `../../issues` climbs out of the files to the repository's other tabs.
