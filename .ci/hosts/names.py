@@ -1,6 +1,6 @@
 """Check that Claude Code answers each call by name as the table records: names.py [--record].
 
-The host loads a small plugin and project. A stand-in for its model makes one call, of an agent, a skill
+The host loads a small project and two plugins. A stand-in for its model makes one call, of an agent, a skill
 or a tool, and reads the answer. The host runs in a network namespace of its own.
 """
 
@@ -13,6 +13,7 @@ from listen import Json, bring_up_loopback, converse, run_cut_off, strings, tool
 
 FIXTURE = Path(__file__).resolve().parents[2] / "fixtures/names"
 TABLE = FIXTURE / "calls.jsonl"
+PLUGINS = ["--plugin-dir", "bakery", "--plugin-dir", "dairy"]
 REFUSALS = ("not found", "Unknown skill", "No such tool", "cannot be used")
 
 
@@ -26,7 +27,7 @@ def tool_use(probe: Json) -> tuple[str, Json]:
 
 def outcome(probe: Json) -> str:
     """`refused`, `command` where a command's text came back, or `found`."""
-    requests = converse("claude", "hi", [tool_call(*tool_use(probe))], ["--plugin-dir", "bakery"])[1:]
+    requests = converse("claude", "hi", [tool_call(*tool_use(probe))], PLUGINS)[1:]
     blocks = [
         block
         for request in requests

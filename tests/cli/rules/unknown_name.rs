@@ -18,17 +18,25 @@ fn calling_from(caller: &str, body: &str) -> Project {
     project
 }
 
+fn probes() -> impl Iterator<Item = Value> {
+    let table = std::fs::read_to_string(repository().join("fixtures/names/calls.jsonl")).unwrap();
+    let probes: Vec<Value> = table
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    probes.into_iter()
+}
+
+/// Without those of the second plugin, which is there for its commands' places alone.
 fn unknown_names(project: &Project) -> Vec<String> {
     let mut findings = project.findings(&[]);
-    findings.retain(|finding| finding.contains(" unknown-name "));
+    findings.retain(|finding| finding.contains(" unknown-name ") && !finding.contains(" dairy/"));
     findings
 }
 
 #[test]
 fn a_call_is_reported_exactly_where_claude_code_refuses_it() {
-    let table = std::fs::read_to_string(repository().join("fixtures/names/calls.jsonl")).unwrap();
-    for line in table.lines() {
-        let probe: Value = serde_json::from_str(line).unwrap();
+    for probe in probes() {
         let name = probe["name"].as_str().unwrap();
         let body = match probe["kind"].as_str().unwrap() {
             "agent" => format!("Start an agent with `subagent_type: \"{name}\"`."),
@@ -49,7 +57,7 @@ fn a_call_is_reported_exactly_where_claude_code_refuses_it() {
         assert_eq!(
             unknown_names(&calling_from(caller, &body)),
             expected,
-            "{line}"
+            "{probe}"
         );
     }
 }
@@ -370,15 +378,14 @@ fn a_hooks_matcher_needs_the_full_name_of_the_plugins_server() {
 }
 
 #[test]
-fn a_command_hides_a_skill_from_wherever_the_manifest_puts_it() {
-    let project = super::helpers::first_run::plugin_with("Read.");
-    project
-        .write(
-            ".claude-plugin/plugin.json",
-            r#"{"name": "coast", "commands": "./orders"}"#,
-        )
-        .write("orders/deep/tides.md", "Give the time.\n");
-    assert_eq!(unknown_names(&project).len(), 0);
-    project.write("orders/tides.md", "Give the time.\n");
-    assert_eq!(unknown_names(&project).len(), 1);
+fn a_command_hides_a_skill_exactly_where_claude_code_answers_with_it() {
+    let report = Project::fixture("names/project").run(&["validate", "--format", "concise"]);
+    for probe in probes().filter(|probe| probe["kind"] == "skill") {
+        let claim = format!("are both `{}`", probe["name"].as_str().unwrap());
+        assert_eq!(
+            report.stdout.contains(&claim),
+            probe["outcome"] == "command",
+            "{probe}"
+        );
+    }
 }
