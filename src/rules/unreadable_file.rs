@@ -116,7 +116,7 @@ fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
 }
 
 fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
-    let written = paths::link_target(&link)?;
+    let written = catalog.files.target_of_dangling(&link)?;
     let target = paths::resolve(paths::parent(&link), &written);
     // An editor's lock and a page are no skills.
     let name = Some(paths::name(&link)).filter(|name| {

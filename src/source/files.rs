@@ -31,6 +31,8 @@ pub struct Files {
     stand_in: Option<Arc<SourceFile>>,
     /// Nothing on disk at or below these is seen.
     hidden: BTreeSet<PathBuf>,
+    /// Those of `hidden` that are symlinks to nothing, and the target that is written in each.
+    dangling: BTreeMap<PathBuf, PathBuf>,
     /// Planned renames within a folder, as (old path, new path), oldest first.
     renames: Arc<Vec<(PathBuf, PathBuf)>>,
     /// The files that a plan moves, by their new path. The overlay lists them there.
@@ -57,7 +59,7 @@ impl Files {
             return Err(ReadError::LeftOut);
         }
         if let Some(planned) = self.laid_text(path) {
-            let file = planned.clone().ok_or(ReadError::Missing)?;
+            let file = planned.clone().ok_or_else(|| self.absence(path))?;
             if let Some(error) = self.undecodable.get(path) {
                 return Err(error.clone());
             }
@@ -91,8 +93,17 @@ impl Files {
         match self.laid_text(path) {
             _ if self.is_left_out(path) => Err(ReadError::LeftOut),
             Some(Some(file)) => Ok(file.encoding.encode(&file.text)),
-            Some(None) => Err(ReadError::Missing),
+            Some(None) => Err(self.absence(path)),
             None => read_regular_file(&self.on_disk(path)?, u64::MAX),
+        }
+    }
+
+    /// Why the hidden file at `path` cannot be read.
+    fn absence(&self, path: &Path) -> ReadError {
+        if self.dangling.contains_key(path) {
+            ReadError::DanglingLink
+        } else {
+            ReadError::Missing
         }
     }
 
@@ -191,17 +202,27 @@ impl Files {
 
     /// What is at `path`, by the system's own rules for names, without listing its folder.
     pub fn kind(&self, path: &Path) -> Option<PathKind> {
-        if let Some(planned) = self.overlay.get(path) {
-            return planned.as_ref().map(|_| PathKind::File);
-        }
-        let on_disk = self.on_disk(path).ok()?;
+        let laid_folder = || self.holds_laid_files(path).then_some(PathKind::Folder);
+        let on_disk = match (self.overlay.get(path), self.on_disk(path)) {
+            (Some(Some(_)), _) => return Some(PathKind::File),
+            (None, Ok(on_disk)) => on_disk,
+            _ if self.dangling.contains_key(path) => return Some(PathKind::Dangling),
+            _ => return laid_folder(),
+        };
         match fs::metadata(&on_disk) {
             Ok(found) => Some(found.file_type().into()),
-            Err(_) if self.planned_under(path).any(|(_, file)| file.is_some()) => {
-                Some(PathKind::Folder)
-            }
-            Err(_) => on_disk.is_symlink().then_some(PathKind::Dangling),
+            Err(_) => laid_folder().or_else(|| on_disk.is_symlink().then_some(PathKind::Dangling)),
         }
+    }
+
+    fn holds_laid_files(&self, folder: &Path) -> bool {
+        self.planned_under(folder).any(|(_, file)| file.is_some())
+    }
+
+    /// What is written in the symlink at `path`, which leads nowhere.
+    pub fn target_of_dangling(&self, path: &Path) -> Option<PathBuf> {
+        let laid = self.dangling.get(path).cloned();
+        laid.or_else(|| paths::link_target(path))
     }
 
     /// What Git tracks in the repository at `top`.
@@ -294,6 +315,13 @@ impl Files {
         self.hide(path);
     }
 
+    /// Shows a symlink at `path` whose `target` does not exist, whatever is on disk.
+    pub(super) fn lay_dangling(&mut self, path: PathBuf, target: PathBuf) {
+        self.hide_all(path.clone());
+        self.dangling.insert(path, target);
+        self.listings = Arc::default();
+    }
+
     /// Has the file at `path` read as if it had a run bit, or none.
     pub fn set_run_bit(&mut self, path: PathBuf, is_set: bool) {
         self.run_bits.insert(path, is_set);
@@ -371,9 +399,14 @@ impl Files {
 
     fn list_with_overlay(&self, folder: &Path) -> Result<Listing, ReadError> {
         let mut planned = self.planned_under(folder).peekable();
-        let mut listing = match Listing::read(&self.on_disk(folder)?).map_err(ReadError::from) {
-            Err(ReadError::Missing) if planned.peek().is_some() => Listing::default(),
-            other => other?,
+        let mut listing = match self.on_disk(folder) {
+            Ok(on_disk) => match Listing::read(&on_disk).map_err(ReadError::from) {
+                Err(ReadError::Missing) if planned.peek().is_some() => Listing::default(),
+                other => other?,
+            },
+            // A staged symlink that is another on disk is hidden, and has its files laid below it.
+            Err(_) if self.holds_laid_files(folder) => Listing::default(),
+            Err(error) => return Err(error),
         };
         for (index, (from, to)) in self.renames.iter().enumerate() {
             let carry =
@@ -395,6 +428,9 @@ impl Files {
             let mut components = relative.iter();
             match (components.next(), components.next(), file) {
                 (Some(name), None, Some(_)) => listing.add(name, PathKind::File),
+                (Some(name), None, None) if self.dangling.contains_key(&folder.join(name)) => {
+                    listing.add(name, PathKind::Dangling)
+                }
                 (Some(name), None, None) => listing.remove(name),
                 (Some(name), Some(_), Some(_)) => listing.add(name, PathKind::Folder),
                 _ => {}

@@ -129,7 +129,7 @@ impl Listing {
                 FolderEntry {
                     name: name.to_owned(),
                     kind,
-                    is_symlink: false,
+                    is_symlink: kind == PathKind::Dangling,
                 },
             ),
         }

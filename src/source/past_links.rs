@@ -1,5 +1,6 @@
 //! Symlinks as a commit or the index has them. The overlay holds only files, so a link that has changed, or whose target has, is laid
-//! over the disk as the files that it led to.
+//! over the disk as the files that it led to. One whose target only the working tree has dangles, as it does in a clone.
+//! Git knows nothing of a target outside the repository, so that is taken as it is on disk.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -33,9 +34,12 @@ pub(super) fn lay_over(
     if altered.is_empty() {
         return Ok(Vec::new());
     }
-    let (links, past) = (links_at(root, version)?, files.clone());
-    let mut laid = Vec::new();
-    for link in links.keys() {
+    let links = links_at(root, version)?;
+    let mut laid = lay_dangling(files, &links, altered);
+    // A link to a folder shows the links that dangle in it, too.
+    let dangling = BTreeSet::from_iter(laid.iter().cloned());
+    let (past, altered) = (files.clone(), &(altered | &dangling));
+    for link in links.keys().filter(|link| !dangling.contains(*link)) {
         let (target, is_redirected) = follow(link, &links, altered);
         // A link to a folder around it would show itself without end.
         if link.starts_with(&target) {
@@ -62,7 +66,7 @@ pub(super) fn lay_over(
                 files.put(SourceFile::new(through_link.clone(), text, encoding));
                 files.set_run_bit(through_link.clone(), !past.lacks_run_bit(path));
             } else {
-                files.hide(through_link.clone());
+                files.hide_all(through_link.clone());
             }
             laid.push(through_link);
         }
@@ -70,7 +74,26 @@ pub(super) fn lay_over(
     Ok(laid)
 }
 
-/// Each symlink below `root`, and the path that it names.
+/// Has those of `links` dangle that led to nothing, and may lead somewhere on disk. Returns them.
+fn lay_dangling(
+    files: &mut Files,
+    links: &BTreeMap<PathBuf, PathBuf>,
+    altered: &BTreeSet<PathBuf>,
+) -> Vec<PathBuf> {
+    let dangles = |link: &&PathBuf| {
+        let (target, is_redirected) = follow(link, links, altered);
+        // Git names an untracked folder, and not what is in it.
+        (is_redirected || target.ancestors().any(|above| altered.contains(above)))
+            && files.kind(&target).is_none()
+    };
+    let dangling = Vec::from_iter(links.keys().filter(dangles).cloned());
+    for link in &dangling {
+        files.lay_dangling(link.clone(), links[link].clone());
+    }
+    dangling
+}
+
+/// Each symlink below `root`, and the target that is written in it.
 fn links_at(root: &Path, version: Version<'_>) -> Result<BTreeMap<PathBuf, PathBuf>, NoHistory> {
     let (mut links, mut names) = (Vec::new(), Vec::new());
     // Each gives the mode, and then the blob: as the third word, or the second.
@@ -90,11 +113,7 @@ fn links_at(root: &Path, version: Version<'_>) -> Result<BTreeMap<PathBuf, PathB
     let mut targets = BTreeMap::new();
     for (link, bytes) in links.into_iter().zip(blobs(root, &names)?) {
         let bytes = bytes.ok_or_else(NoHistory::lacks_contents)?;
-        let target = paths::resolve(
-            paths::parent(&link),
-            Path::new(&*String::from_utf8_lossy(&bytes)),
-        );
-        targets.insert(link, target);
+        targets.insert(link, PathBuf::from(&*String::from_utf8_lossy(&bytes)));
     }
     Ok(targets)
 }
@@ -114,7 +133,7 @@ fn follow(
             break;
         };
         is_redirected |= altered.contains(hop);
-        path = paths::rebase(&path, hop, target);
+        path = paths::rebase(&path, hop, &paths::resolve(paths::parent(hop), target));
     }
     (path, is_redirected)
 }

@@ -133,3 +133,58 @@ fn a_commit_without_skills_passes_and_misuse_is_refused() {
     );
     project.refuse("validate --staged --fix", "cannot be used with");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_staged_symlink_dangles_until_its_target_is_staged() {
+    let (project, moved) = (committed(), "prompts/diff-summary.prompt.md");
+    project
+        .write(moved, project.read(PROMPT))
+        .remove(PROMPT)
+        .symlink(PROMPT, format!("../../{moved}"))
+        .write("shared/notes/today.md", "Notes.\n")
+        .symlink(NOTES, "../../../../shared/notes/today.md")
+        .append(SKILL, BROKEN_LINK)
+        .git(&["add", ".github", "skills"]);
+    let staged = project.findings(STAGED);
+    assert_eq!(
+        rules(&project, STAGED),
+        ["V-03", "broken-link", "unreadable-file"]
+    );
+
+    project
+        .git(&["commit", "--message=links"])
+        .git(&["add", "--all"]);
+    assert!(!rules(&project, STAGED).contains(&"V-03".to_owned()));
+    project
+        .git(&["reset", "--quiet"])
+        .git(&["clean", "-d", "--force"]);
+    assert_eq!(project.findings(&[]), staged, "as in a clone");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_skill_is_there_only_if_its_folder_is_staged_or_outside_the_repository() {
+    let (project, outside) = (Project::empty(), Project::empty());
+    let text = |name: &str| {
+        format!("---\nname: {name}\ndescription: Reads {name}. Use when asked.\n---\n\nRead.\n")
+    };
+    outside.write("tides/SKILL.md", text("tides"));
+    project
+        .write(".agents/skills/logs/SKILL.md", text("logs"))
+        .symlink(".claude/skills/logs", "../../.agents/skills/logs")
+        .symlink(".claude/skills/tides", outside.path("tides"))
+        .git(&["init", "--quiet"])
+        .git(&["add", ".claude"]);
+    let checked = || project.succeed("validate --staged").stdout;
+    for _ in ["the link is on disk", "it is only staged"] {
+        assert_eq!(
+            project.findings(STAGED),
+            ["warning unreadable-file .claude/skills/logs:1"]
+        );
+        assert!(checked().contains("Checked 1 skill:"));
+        _ = std::fs::remove_file(project.path(".claude/skills/logs"));
+    }
+    project.git(&["add", ".agents"]);
+    assert!(checked().contains("Checked 2 skills: no problems"));
+}
