@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Commit, NoHistory, decode,
-    history::{blobs, git},
+    history::{blobs, git, git_on_trees},
     paths,
 };
 
@@ -40,7 +40,7 @@ impl CommitTree {
     }
 
     fn read(root: &Path, revision: &str) -> Result<Self, NoHistory> {
-        let listing = git(root, &["ls-tree", "-r", "-z", revision], "")?;
+        let listing = git_on_trees(root, &["ls-tree", "-r", "-z", revision])?;
         let mut blobs = FxHashMap::default();
         // Each is `<mode> blob <hash>\t<path>`.
         for line in String::from_utf8_lossy(&listing).split_terminator('\0') {

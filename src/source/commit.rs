@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{
     Encoding, Files, NoHistory, SourceFile,
-    history::{blobs, git},
+    history::{blobs, git, git_on_trees},
     past_links::{self, Version},
     paths, submodule,
 };
@@ -80,7 +80,7 @@ impl Commit {
     /// It reads only what has changed. Ignored files are taken as they are now.
     pub fn snapshot(&self, today: &Files) -> Result<Snapshot, NoHistory> {
         let ask = |arguments: &str| {
-            let answer = git(&self.root, &arguments.split(' ').collect::<Vec<_>>(), "")?;
+            let answer = git_on_trees(&self.root, &arguments.split(' ').collect::<Vec<_>>())?;
             Ok::<_, NoHistory>(String::from_utf8_lossy(&answer).into_owned())
         };
         let prefix = line(&self.root, &["rev-parse", "--show-prefix"])?;

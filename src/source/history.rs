@@ -72,7 +72,7 @@ pub(super) fn raw_log(root: &Path, options: &str, globs: &[&str]) -> Result<Stri
         .split_whitespace()
         .chain(patterns.iter().map(String::as_str))
         .collect();
-    let log = git(root, &arguments, "")?;
+    let log = git_on_trees(root, &arguments)?;
     Ok(String::from_utf8_lossy(&log).into_owned())
 }
 
@@ -174,6 +174,17 @@ fn parse_log(log: &str) -> FxHashMap<String, Vec<Revision>> {
         }
     }
     revisions
+}
+
+/// Runs a command that reads the trees of earlier commits, which a treeless clone does not have.
+pub(super) fn git_on_trees(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, NoHistory> {
+    // Git's complaint differs with the command, the version and the language.
+    let key = r"^(remote\..*\.promisor|extensions\.partialclone)$";
+    let is_partial = || git(folder, &["config", "--get-regexp", key], "").is_ok();
+    git(folder, arguments, "").map_err(|cause| match cause {
+        NoHistory::Failed(_) if is_partial() => NoHistory::lacks_contents(),
+        other => other,
+    })
 }
 
 pub(super) fn git(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, NoHistory> {

@@ -86,11 +86,13 @@ fn a_partial_clone_is_told_how_to_get_the_past() {
         .append("skills/logs/SKILL.md", "More.\n")
         .commit();
     project.git(&["config", "uploadpack.allowFilter", "true"]);
-    project.git(&["clone", "--no-local", "--filter=blob:none", ".", "partial"]);
-    let since = || project.run_in("partial", &["validate", "--since", "HEAD~1"]);
-    since().assert_refused("run `git fetch --refetch --no-filter`");
-    project.git(&["-C", "partial", "fetch", "--refetch", "--no-filter"]);
-    assert_eq!(since().code, 0);
+    for (clone, filter) in [("blobless", "blob:none"), ("treeless", "tree:0")] {
+        project.git(&["clone", "--no-local", "--filter", filter, ".", clone]);
+        let since = || project.run_in(clone, &["validate", "--since", "HEAD~1"]);
+        since().assert_refused("run `git fetch --refetch --no-filter`");
+        project.git(&["-C", clone, "fetch", "--refetch", "--no-filter"]);
+        assert_eq!(since().code, 0);
+    }
 }
 
 #[cfg(unix)]
