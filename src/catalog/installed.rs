@@ -203,6 +203,27 @@ pub(super) fn sort_out(
     unreadable
 }
 
+/// The names that only the skills beside an install record have, so that their source is deleted or elsewhere.
+pub(super) fn names_without_source(files: &Files, found: &[Found]) -> BTreeSet<String> {
+    let homes = homes_with_record(files, found);
+    if homes.is_empty() {
+        return BTreeSet::new();
+    }
+    let names = |is_copy: bool| -> BTreeSet<String> {
+        let is_beside_record = |skill: &Found| {
+            homes
+                .iter()
+                .any(|home| home == paths::parent(&skill.folder))
+        };
+        found
+            .iter()
+            .filter(|skill| is_beside_record(skill) == is_copy)
+            .map(|skill| paths::name(&skill.folder).into_owned())
+            .collect()
+    };
+    &names(true) - &names(false)
+}
+
 fn mark(copies: &FxHashMap<PathBuf, Vec<Host>>, scope: &Scope, found: &mut Vec<Found>) {
     // A skill nested in a copy came along with it.
     let copy_around = |skill: &Found| {

@@ -11,7 +11,9 @@ use rustc_hash::FxHashSet;
 use super::{
     Catalog, Crash, Inventory, Lookups, PROMPT_SUFFIX, Scope, Skill, SkillId, Slot, contain,
     discover::{self, Found},
-    index, installed, prompt_path, prompts_folder,
+    index, installed,
+    place::hosts_folder_around,
+    prompt_path, prompts_folder,
 };
 use crate::{
     config::{Config, Flags},
@@ -67,7 +69,8 @@ impl Catalog {
         let behind_prompts = pages
             .iter()
             .filter_map(|slot| discover::behind_prompt(slot.page()?));
-        found.extend(behind_prompts.filter(|skill| skill.folder.starts_with(&scope.root)));
+        let gone = behind_prompts.chain(deleted_sources(files, &scope.root, &found, &mut crashes));
+        found.extend(gone.filter(|skill| skill.folder.starts_with(&scope.root)));
         found.sort_by(|a, b| a.folder.as_os_str().cmp(b.folder.as_os_str()));
         found.dedup_by(|a, b| a.folder.as_os_str() == b.folder.as_os_str());
         let unreadable_records = installed::sort_out(files, &scope, &mut found);
@@ -288,6 +291,24 @@ fn other_prompts(files: &Files, root: &Path, tree: &Tree, found: &[Found]) -> Ve
         is_other(&entry.name) && walked.is_some_and(|walked| !walked.ignores(&entry.name))
     });
     others.map(|entry| folder.join(&entry.name)).collect()
+}
+
+/// The deleted skills that have left a prompt file and an installed copy. The copy must not pass for the skill moved.
+fn deleted_sources(
+    files: &Files,
+    root: &Path,
+    found: &[Found],
+    crashes: &mut Vec<Crash>,
+) -> Vec<Found> {
+    let names = installed::names_without_source(files, found);
+    let mut prompts = Vec::from_iter(names.iter().map(|name| prompt_path(root, name)));
+    prompts.retain(|path| files.entry(path).is_some());
+    load_each(&prompts, crashes, |path| Slot::load(files, path))
+        .iter()
+        .filter_map(|slot| discover::behind_prompt(slot.page()?))
+        // A prompt file that `install` wrote links to a copy.
+        .filter(|skill| hosts_folder_around(&skill.folder).is_none())
+        .collect()
 }
 
 /// Gives a skill the prompt file that goes by its `name`, where none goes by its folder's.

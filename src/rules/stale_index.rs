@@ -1,7 +1,7 @@
-use super::{Finding, Fix};
+use super::{Finding, Fix, metadata::leftovers::is_gone};
 use crate::{
-    catalog::{Catalog, Page, Slot, index},
-    sync::index::{IndexRefresh, fault_of, quoted},
+    catalog::{Catalog, Page, Skill, Slot, index},
+    sync::index::{IndexRefresh, fault_of, refresh_title},
 };
 
 rule! {
@@ -35,8 +35,9 @@ rule! {
 }
 
 fn check(catalog: &Catalog) -> Vec<Finding> {
-    // A skill that cannot be read has no row to compare, and its own finding.
-    if catalog.own_skills().any(|skill| skill.metadata.is_none()) {
+    // A skill that cannot be read has no row to compare, and its own finding. One that was deleted needs no row.
+    let is_unread = |skill: &Skill| skill.metadata.is_none() && !is_gone(skill, catalog);
+    if catalog.own_skills().any(is_unread) {
         return Vec::new();
     }
     catalog
@@ -61,10 +62,7 @@ fn check_page(page: &Page, catalog: &Catalog) -> Vec<Finding> {
     let refresh = IndexRefresh::of(catalog, catalog, page, between);
     let mut findings = Vec::new();
     if let Some(text) = refresh.text {
-        let mut title = "refresh the index".to_owned();
-        if !refresh.replaced.is_empty() {
-            title += &format!(", in place of {}", quoted(&refresh.replaced));
-        }
+        let title = refresh_title(&refresh.replaced);
         let finding = Finding::new(
             page.at(markers.start),
             "the index is out of date",

@@ -6,6 +6,7 @@ mod draft;
 mod drift;
 mod folders;
 mod loss;
+mod outer_index;
 mod soundness;
 mod verdict;
 
@@ -75,6 +76,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         ..Plan::new(catalog.root())
     };
     let mut mentions = Vec::new();
+    let undefined = outer_index::skills_without_definition(&catalog);
     let draft = Draft::over(catalog.files.clone());
     let mut state = State::of(catalog, draft)?;
     let mut fix_loop = FixLoop {
@@ -149,6 +151,13 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         }
     }
     draft.add_to(&mut plan);
+    if undefined
+        .iter()
+        .any(|gone| catalog.skill_in(gone).is_none())
+    {
+        let refreshed = outer_index::refresh(&catalog, flags, &mut plan)?;
+        fix_loop.applied.extend(refreshed);
+    }
     let stale_index = RuleId::StaleIndex.rule().id();
     let writes_index = fix_loop.applied.iter().any(|fix| fix.rule == stale_index);
     Ok(Repair {

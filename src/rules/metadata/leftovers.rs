@@ -14,7 +14,7 @@ const SHARE_OF_A_RENAME: f32 = 0.6;
 pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
     let prompt = skill.prompt.page().filter(|_| is_gone(skill, catalog));
     let successor = prompt.and_then(|prompt| successor(skill, prompt, catalog));
-    let help = match (successor, catalog.archive_in(&skill.folder)) {
+    let mut help = match (successor, catalog.archive_in(&skill.folder)) {
         (Some(renamed), _) => format!(
             "if the skill is now `{}`, correct the link in its prompt file and keep that as `{}`",
             paths::display(&renamed.folder),
@@ -23,11 +23,11 @@ pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         (None, Some(archive)) => stand_in::unpack(&archive),
         (None, None) => "restore SKILL.md, or delete what is left of the skill".to_owned(),
     };
-    let is_unread =
-        |other: &Skill| other.metadata.is_none() && !matches!(other.definition, Slot::Missing(_));
-    let may_live_on = || successor.is_some() || catalog.own_skills().any(is_unread);
-    // Git can bring a committed file back.
-    let removable = prompt.filter(|prompt| !may_live_on() && prompt.file.is_committed());
+    let mut removable = prompt.filter(|_| successor.is_none());
+    if let Some(reason) = removable.and_then(|prompt| reason_to_keep(prompt, catalog)) {
+        help += &format!("; `--unsafe-fixes` keeps its prompt file, since {reason}");
+        removable = None;
+    }
     let message = format!("`{}` has no SKILL.md", skill.name);
     let finding = Finding::new(skill.definition.top(), message, help)
         .fix(removable.map(|prompt| removal(skill, prompt)));
@@ -35,6 +35,19 @@ pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
         Some(other) => finding.related(other.top(), "this file belongs to the skill"),
         None => finding,
     }
+}
+
+fn reason_to_keep(prompt: &Page, catalog: &Catalog) -> Option<String> {
+    let is_unread =
+        |other: &&Skill| other.metadata.is_none() && !matches!(other.definition, Slot::Missing(_));
+    if let Some(unread) = catalog.own_skills().find(is_unread) {
+        let folder = paths::display(&unread.folder);
+        return Some(format!(
+            "`{folder}` cannot be read and may be the skill renamed"
+        ));
+    }
+    (!prompt.file.is_committed())
+        .then(|| "that is not committed as it is, and Git could not bring it back".to_owned())
 }
 
 /// The prompt file that `skill` seems to have had before it was renamed.
@@ -51,7 +64,7 @@ pub fn former_prompt<'a>(skill: &Skill, catalog: &'a Catalog) -> Option<&'a Page
 }
 
 /// `git rm` leaves a folder that still has ignored files, such as `__pycache__`.
-fn is_gone(skill: &Skill, catalog: &Catalog) -> bool {
+pub fn is_gone(skill: &Skill, catalog: &Catalog) -> bool {
     let tree = &catalog.inventory.tree;
     let is_walked = tree.folder(&skill.folder).is_some();
     let mut folders = tree.within(&skill.folder);

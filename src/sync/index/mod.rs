@@ -82,6 +82,14 @@ pub fn fault_of(cell: &OldCell) -> (String, String) {
     )
 }
 
+/// What a list of fixes says of a refresh, with the purposes that it `replaced`.
+pub fn refresh_title(replaced: &[String]) -> String {
+    match replaced {
+        [] => "refresh the index".to_owned(),
+        _ => format!("refresh the index, in place of {}", quoted(replaced)),
+    }
+}
+
 /// `purposes` for a message, each in quotes.
 pub fn quoted(purposes: &[String]) -> String {
     let all: Vec<String> = purposes.iter().map(|one| format!("\"{one}\"")).collect();

@@ -20,8 +20,14 @@ fn a_prompt_file_with_uncommitted_text_stays() {
         .commit()
         .append(PROMPT, "\nAlways thank the author.\n")
         .remove(FOLDER);
-    assert_eq!(project.run(&["validate", "--unsafe-fixes"]).code, 1);
+    let run = project.run(&["validate", "--unsafe-fixes"]);
+    assert_eq!(run.code, 1);
+    assert!(
+        run.stdout
+            .contains("keeps its prompt file, since that is not committed")
+    );
     assert!(project.read(PROMPT).contains("thank the author"));
+    assert!(!project.read("README.md").contains("diff-summary"));
     project.commit().succeed("validate --unsafe-fixes");
     assert!(!project.path(PROMPT).exists());
 }
@@ -103,4 +109,45 @@ fn a_renamed_skill_gets_no_second_prompt_file_and_an_unreadable_one_may_be_it() 
         .edit(renamed, "name:", "[name:")
         .run(&["validate", "--unsafe-fixes"]);
     assert!(project.path(PROMPT).exists());
+}
+
+#[test]
+fn an_installed_copy_does_not_pass_for_the_skill() {
+    let project = Project::valid();
+    project.succeed("install --host vscode,claude");
+    project.commit().remove(FOLDER);
+    let said = project.succeed("validate --unsafe-fixes").stdout;
+    assert!(!project.path(PROMPT).exists() && !project.read("README.md").contains("diff-summary"));
+    assert!(
+        said.contains("the source of this installed copy was deleted"),
+        "{said}"
+    );
+    project.succeed("install --update");
+    project.assert_clean();
+}
+
+#[test]
+fn from_a_subfolder_the_row_goes_too_and_the_rest_of_the_readme_stays() {
+    let project = Project::valid();
+    project.commit().remove(FOLDER);
+    project.append("README.md", "\nSee [this](Skills/testing).\n");
+    let run = project.run_in("skills", &["validate", "--unsafe-fixes"]);
+    assert!(
+        run.stdout.contains("../README.md: refresh the index"),
+        "{run:?}"
+    );
+    let readme = project.read("README.md");
+    assert!(!project.path(PROMPT).exists() && !readme.contains("diff-summary"));
+    assert!(readme.contains("(Skills/testing)"));
+}
+
+#[test]
+fn words_typed_into_its_row_stay() {
+    for folder in ["", "skills"] {
+        let project = Project::valid();
+        project.commit().remove(FOLDER);
+        project.edit("README.md", "its reviewers", "our auditors");
+        project.run_in(folder, &["validate", "--unsafe-fixes"]);
+        assert!(project.read("README.md").contains("our auditors"));
+    }
 }
