@@ -31,10 +31,7 @@ impl Catalog {
     /// same words but for their names.
     pub fn are_twins(&self, a: &Skill, b: &Skill) -> bool {
         let home_of = |skill: &Skill| hosts_folder_around(&skill.folder).map(Path::to_owned);
-        let project = |skill: &Skill| match home_of(skill) {
-            Some(home) => project_of(&home).to_owned(),
-            None => self.project_around(skill).to_owned(),
-        };
+        let project = |skill| self.project_with_copies_of(skill);
         if home_of(a) == home_of(b) || project(a) != project(b) {
             return false;
         }
@@ -108,6 +105,11 @@ impl Catalog {
             group.sort_by_key(|&index| self.skills[index].is_copy());
         }
         groups
+    }
+
+    /// The project in whose hosts' folders a skill of the same name is a copy of `skill`.
+    pub(super) fn project_with_copies_of<'a>(&'a self, skill: &'a Skill) -> &'a Path {
+        hosts_folder_around(&skill.folder).map_or_else(|| self.project_around(skill), project_of)
     }
 
     fn project_around<'a>(&'a self, skill: &'a Skill) -> &'a Path {

@@ -10,6 +10,7 @@ mod discover;
 mod history;
 mod host_view;
 mod id;
+mod ignored_copies;
 pub mod index;
 pub mod installed;
 mod installers;

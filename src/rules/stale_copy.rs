@@ -9,7 +9,7 @@ use super::{Finding, Fix, unknown_key::is_read_by_a_host};
 use crate::{
     catalog::{Catalog, Page, SKILL_FILE, Skill, Whereabouts, installed::RECORD_FILE},
     hosts::{Host, MARKETPLACE_FILE, SPECIFICATION_KEYS},
-    source::{Place, paths},
+    source::{Place, parallel, paths},
     syntax::{
         Frontmatter,
         yaml::{Node, Pair},
@@ -39,6 +39,9 @@ rule! {
     /// - One copy is a stub that sends the model to the other.
     /// - One copy lies where no host is meant to load it, such as an export in a hidden folder.
     ///
+    /// A hand-made copy that Git ignores is compared too, by the files that the project's skill has, since a host loads it
+    /// all the same. A pedantic difference is not reported there, and no other rule checks that copy.
+    ///
     /// `--fix` refreshes a copy that `skillkit install` made, unless it was edited.
     ///
     /// Bad, in a copy of the skill:
@@ -49,7 +52,8 @@ rule! {
     /// ```markdown
     /// 2. Look for shared state, clocks and ordering.
     /// ```
-    name: "stale-copy", profiles: Both, each_skill: check, task: TaskKind::Copies
+    name: "stale-copy", profiles: Both, each_skill: check, whole_catalog: check_ignored,
+    task: TaskKind::Copies
 }
 
 /// What is wrong with a copy that `install` made. Only `install` can tell, so it asks for these findings.
@@ -139,6 +143,16 @@ fn check(copy: &Skill, catalog: &Catalog) -> Vec<Finding> {
     }))
 }
 
+fn check_ignored(catalog: &Catalog) -> Vec<Finding> {
+    let findings = parallel::map(catalog.ignored_copies(), |(copy, original)| {
+        let is_in_use = catalog.hideaway_of(original).is_none()
+            && catalog.test_data_around(&original.folder).is_none();
+        // What a tool writes for each host is often ignored, and differs on purpose.
+        compare(&copy, original, catalog).filter(|finding| is_in_use && !finding.is_pedantic)
+    });
+    findings.into_iter().flatten().collect()
+}
+
 fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding> {
     let (own, other) = (copy.definition.page()?, original.definition.page()?);
     let folder = paths::display(&original.folder);
@@ -185,7 +199,9 @@ fn compare(copy: &Skill, original: &Skill, catalog: &Catalog) -> Option<Finding>
     };
     let mut differing = own_files.union(&other_files).filter(differs);
     let name = differing.next()?;
-    let message = match (own_files.contains(name), other_files.contains(name)) {
+    // The files of an ignored copy are in no list.
+    let is_in_copy = catalog.files.kind(&copy.folder.join(name)).is_some();
+    let message = match (is_in_copy, other_files.contains(name)) {
         (true, true) => format!("`{name}` differs between this copy and `{folder}`"),
         (true, false) => format!("this copy has `{name}`, which `{folder}` lacks"),
         (false, _) => format!("this copy lacks `{name}`, which `{folder}` has"),

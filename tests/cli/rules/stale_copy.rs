@@ -547,3 +547,39 @@ fn a_formatters_work_and_a_licence_change_no_instruction() {
         "stale-copy",
     );
 }
+
+#[test]
+fn a_hand_made_copy_that_git_ignores_is_compared_and_nothing_more() {
+    const COPY: &str = ".claude/skills/logs/SKILL.md";
+    for pattern in [".claude/", ".claude/skills/", ".claude/skills/logs"] {
+        let project = with_two_copies();
+        project
+            .write(".gitignore", pattern)
+            .write(".claude/skills/logs/output.log", "Left by a run.\n")
+            .commit()
+            .assert_clean();
+        project.write(".claude/skills/logs/guide.md", "Start at the top.\n");
+        assert!(concise(&project).contains("`guide.md` differs between this copy and"));
+        project.append(COPY, "\nThen [the rest](gone.md).\n");
+        assert_eq!(
+            project.findings(&[]),
+            [format!("warning stale-copy {COPY}:8")]
+        );
+        project.succeed("validate --strict --staged");
+        project
+            .write("skillkit.toml", "exclude = [\".claude\"]")
+            .assert_clean();
+    }
+}
+
+#[test]
+fn an_ignored_skill_is_left_alone_without_a_namesake_or_if_it_is_written_for_its_host() {
+    let project = with_two_copies();
+    project
+        .write(".gitignore", ".claude/\n")
+        .write(".claude/skills/mine/SKILL.md", "[Broken](gone.md)\n")
+        .append(".agents/skills/logs/SKILL.md", "\nAsk Codex.\n")
+        .append(".claude/skills/logs/SKILL.md", "\nAsk Claude.\n")
+        .commit()
+        .succeed("validate --strict --profile standard");
+}
