@@ -102,9 +102,14 @@ impl Catalog {
             return of_plugin;
         }
         // `.mcp.json` is Claude Code's, unless the project is for another of its readers alone.
-        let owner = of_project
-            .into_iter()
-            .min_by_key(|known| (!self.uses(known.host), known.host != Host::Claude));
+        // What the root has says nothing of a subproject, which has the folder of Claude Code.
+        let goes_by_use = self.config.settings.hosts.is_some() || !self.is_of_subproject(path);
+        let owner = of_project.into_iter().min_by_key(|known| {
+            (
+                goes_by_use && !self.uses(known.host),
+                known.host != Host::Claude,
+            )
+        });
         owner.into_iter().collect()
     }
 
@@ -126,10 +131,18 @@ impl Catalog {
 
     fn pattern_for(&self, home: PartHome, path: &Path) -> Option<FilePattern> {
         let folder = paths::parent(path);
-        home.pattern_for(
-            paths::below(self.root(), folder).unwrap_or(folder),
-            &paths::name(path),
-        )
+        let name = paths::name(path);
+        home.pattern_for(paths::below(self.root(), folder).unwrap_or(folder), &name)
+            .or_else(|| {
+                home.pattern_for(Path::new(""), &name)
+                    .filter(|_| self.is_of_subproject(path))
+            })
+    }
+
+    fn is_of_subproject(&self, path: &Path) -> bool {
+        self.inventory.placement(path).is_some_and(|placement| {
+            placement.is_of_subproject(self.root(), paths::parent(path), &paths::name(path))
+        })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = &Part> {

@@ -28,7 +28,7 @@ pub use loader::{
 pub use manifest::{ManifestForm, MarketplaceForm, NameTest, REMOTE_SOURCES};
 pub use parts::{
     Consequence, DataSyntax, FilePattern, ForeignKey, HookForm, HookGrammar, PageForm, PageKind,
-    PartFacts, PartHome, ServerForm, WithoutKey, WrongPlace, handlers_of,
+    PartFacts, PartHome, SUBPROJECT_FILES, ServerForm, WithoutKey, WrongPlace, handlers_of,
 };
 pub use permission::{FILLED_IN, LoadingPlace, LoadingSkill, PermissionFacts};
 pub use plugin::{

@@ -76,6 +76,14 @@ pub enum FilePattern {
     Anywhere(&'static str),
 }
 
+/// A host's folder, and a file that the host reads at a project's root. Where the two lie side by side, somebody starts
+/// the host there.
+pub const SUBPROJECT_FILES: [(&str, &str); 3] = [
+    (".claude", ".mcp.json"),
+    (".opencode", "opencode.json"),
+    (".opencode", "opencode.jsonc"),
+];
+
 impl FilePattern {
     /// `folder` is the file's, from the project's root.
     pub fn matches(self, folder: &Path, name: &str) -> bool {

@@ -1,17 +1,24 @@
 //! What a folder is inside of: a skill, a plugin, an installed package.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{FileKind, Owner};
 use crate::{
     catalog::{
-        SKILL_FILE, SkillId,
+        SKILL_FILE, SkillId, is_put_aside,
         plugin::{Manifest, Marketplace, PluginFolder},
         scope::within_reach,
     },
-    hosts::MARKETPLACE_FILE,
+    hosts::{MARKETPLACE_FILE, SUBPROJECT_FILES},
     source::{Files, Listing, boundary, paths},
+    text::{lists, words},
 };
+
+/// Below a folder with one of these words in its name, a project's files may have gaps, or be broken on purpose.
+const SAMPLES: &str = "demo demos example examples fixture fixtures sample samples template templates test testdata tests";
 
 /// Each is the nearest one at or above the folder.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +29,8 @@ pub struct Placement {
     marketplaces: Arc<[Arc<Marketplace>]>,
     /// A folder that a package manager fills, and empties again without warning.
     pub(super) package: Option<Arc<Path>>,
+    /// The files of this very folder that lie beside their host's folder, as at a project's root.
+    root_files: Vec<PathBuf>,
 }
 
 impl Placement {
@@ -56,7 +65,12 @@ impl Placement {
                 .chain(self.marketplaces.iter().cloned())
                 .collect(),
         };
+        let has = |name: &str| listing.get(name).is_some();
+        let root_files = SUBPROJECT_FILES
+            .iter()
+            .filter(|(home, file)| has(home) && has(file));
         Self {
+            root_files: root_files.map(|(_, file)| folder.join(file)).collect(),
             skill: skill.or_else(|| self.skill.clone()),
             plugin: PluginFolder::at(files, folder, listing, &marketplaces, self.plugin.as_ref())
                 .or_else(|| self.plugin.clone()),
@@ -82,6 +96,16 @@ impl Placement {
         let offering = self.marketplaces().map(|manifest| manifest.base.as_path());
         let plugin = self.plugin.as_deref().map(PluginFolder::folder);
         offering.chain(plugin).any(|root| root == folder)
+    }
+
+    /// Whether a host reads the file `name` in `folder` as that of a project of its own, within the one at `root`.
+    pub fn is_of_subproject(&self, root: &Path, folder: &Path, name: &str) -> bool {
+        let is_sample = || {
+            let way = paths::relative(root, folder).to_lowercase();
+            is_put_aside(folder, root) || words(&way).any(|word| lists(SAMPLES, word))
+        };
+        let is_it = |file: &PathBuf| file.ends_with(name) && paths::parent(file) == folder;
+        self.root_files.iter().any(is_it) && folder != root && !is_sample()
     }
 
     /// The kind and owner of the file `name` in `folder`, which has this placement in the project at `root`.
@@ -114,8 +138,10 @@ impl Placement {
         {
             return (FileKind::Marketplace, outer_owner());
         }
+        let is_of_subproject = self.is_of_subproject(root, folder, name);
+        let project = if is_of_subproject { folder } else { root };
         of_plugin
-            .or_else(|| Some((FileKind::in_project(below(root)?, name)?, outer_owner())))
+            .or_else(|| Some((FileKind::in_project(below(project)?, name)?, outer_owner())))
             .unwrap_or_else(|| match &self.skill {
                 Some(skill) => {
                     let below = paths::below(skill.folder(), folder).unwrap_or(folder);

@@ -188,3 +188,36 @@ fn a_variables_default_is_not_repeated() {
         "{said}"
     );
 }
+
+#[test]
+fn a_subprojects_file_counts_beside_its_hosts_folder_unless_it_is_a_sample() {
+    let project = Project::empty();
+    project
+        .write(".github/copilot-instructions.md", "Be brief.\n")
+        .write("apps/api/.mcp.json", "{bad")
+        .write("apps/cli/opencode.json", "{bad")
+        .write("apps/cli/.opencode/notes.txt", "");
+    for folder in [
+        "apps/web",
+        "examples/web",
+        "apps/web-template",
+        "src/test/web",
+    ] {
+        project
+            .write(&format!("{folder}/.claude/settings.json"), "{}")
+            .write(&format!("{folder}/.mcp.json"), URL_ALONE);
+    }
+    assert_eq!(
+        project.findings(&["--profile", "standard"]),
+        [
+            "error mcp apps/cli/opencode.json:1",
+            "error mcp apps/web/.mcp.json:1"
+        ]
+    );
+    assert!(
+        project
+            .run(&["validate"])
+            .stdout
+            .contains("Claude Code skips")
+    );
+}
