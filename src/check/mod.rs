@@ -16,6 +16,7 @@ mod outcome;
 mod settle;
 mod since;
 mod suppression;
+mod unstaged;
 
 pub use baseline::{Baseline, Surplus};
 pub use checker::{Checker, Skipped, validate};

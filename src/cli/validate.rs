@@ -78,6 +78,14 @@ pub fn run(arguments: ValidateArguments, console: &Console) -> Result<Status> {
     } = arguments
         .fixing
         .mend_and_check(catalogs, &flags, baselines.is_written, console)?;
+    if staged
+        .as_ref()
+        .is_some_and(|staged| !staged.changed.is_empty())
+    {
+        for catalog in &catalogs {
+            outcome.advise_staging(catalog, &flags);
+        }
+    }
     if repairs.is_some() {
         stale_copies = catalogs.iter().map(StaleCopies::of).collect();
     }

@@ -188,3 +188,21 @@ fn a_linked_skill_is_there_only_if_its_folder_is_staged_or_outside_the_repositor
     project.git(&["add", ".agents"]);
     assert!(checked().contains("Checked 2 skills: no problems"));
 }
+
+#[test]
+fn a_fault_that_the_working_tree_has_mended_asks_for_git_add() {
+    let project = committed();
+    project.git(&["rm", "--cached", PROMPT]);
+    let said = project.run(&["validate", "--staged"]).stdout;
+    assert!(
+        said.contains("`git add`") && !said.contains("--fix"),
+        "{said}"
+    );
+
+    project.remove(PROMPT).write("notes.txt", "");
+    let said = project.run(&["validate", "--staged"]).stdout;
+    assert!(
+        !said.contains("`git add`") && said.contains("--fix"),
+        "{said}"
+    );
+}
