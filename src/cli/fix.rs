@@ -125,7 +125,7 @@ fn refresh_copies(catalog: &Catalog, repairs: &mut Repairs, console: &Console) -
             Ok(shipment) => shipment,
             Err(refusal) => {
                 console.note(&format!(
-                    "The installed copies were not refreshed: {refusal:#}"
+                    "The installed copies were not refreshed. `skillkit install --update` says: {refusal:#}"
                 ));
                 continue;
             }

@@ -205,6 +205,22 @@ impl Home {
 
     /// The files of `copy` that are missing, or are no longer what was written.
     pub fn edited_files(&self, update: &Update, name: &str, copy: &Installed) -> Vec<PathBuf> {
+        let is_as_written = |path: &Path, digest| {
+            update
+                .existing(path)
+                .ok()
+                .flatten()
+                .is_some_and(|old| old.digests.include(digest))
+        };
+        self.files_of(name, copy)
+            .into_iter()
+            .filter(|(path, digest)| !is_as_written(path, digest.as_str()))
+            .map(|(path, _)| path)
+            .collect()
+    }
+
+    /// Where each file of `copy` is, and its digest.
+    pub fn files_of<'a>(&self, name: &str, copy: &'a Installed) -> Vec<(PathBuf, &'a String)> {
         let files = copy
             .files
             .iter()
@@ -213,18 +229,7 @@ impl Home {
             .prompt
             .iter()
             .map(|digest| (prompt_path(&self.project, name), digest));
-        let is_as_written = |path: &Path, digest| {
-            update
-                .existing(path)
-                .ok()
-                .flatten()
-                .is_some_and(|old| old.digests.include(digest))
-        };
-        files
-            .chain(prompt)
-            .filter(|(path, digest)| !is_as_written(path, digest.as_str()))
-            .map(|(path, _)| path)
-            .collect()
+        files.chain(prompt).collect()
     }
 
     /// Whether this run has changed a copy.

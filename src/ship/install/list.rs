@@ -16,8 +16,12 @@ use super::{
     origin::Origin,
 };
 use crate::{
-    catalog::{Installer, Installers, SKILL_FILE, installed::GitSource},
+    catalog::{
+        Installer, Installers, SKILL_FILE,
+        installed::{GitSource, Installed},
+    },
     hosts::Host,
+    ship::update::Update,
     source::{Files, PathKind, paths},
 };
 
@@ -31,7 +35,7 @@ pub struct ListedSkill {
     pub source: Option<String>,
     pub git: Option<GitSource>,
     pub is_link: bool,
-    /// The files that are missing, or are no longer what was written.
+    /// The files that are missing or are a person's work, and are not as the source has them.
     pub edited_files: Vec<PathBuf>,
     pub standing: Standing,
 }
@@ -78,13 +82,17 @@ pub(super) fn recorded(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSki
     let mut listed = Vec::new();
     for (label, origin) in Origin::recorded(&project, &homes) {
         for home in &homes {
-            let mut standings = origin.as_ref().map(|origin| standings(origin, home));
+            let mut standings = origin.as_ref().map(|origin| standings(origin, home, &disk));
             for (name, copy) in home
                 .record
                 .skills
                 .iter()
                 .filter(|(_, copy)| copy.source == label)
             {
+                let (standing, edited_files) = match &mut standings {
+                    Ok(standings) => standings.remove(name).unwrap_or((Standing::Removed, None)),
+                    Err(cause) => (Standing::Unknown(format!("{cause:#}")), None),
+                };
                 listed.push(ListedSkill {
                     name: name.clone(),
                     hosts: copy.hosts(),
@@ -93,11 +101,9 @@ pub(super) fn recorded(project: Option<&Path>) -> Result<(PathBuf, Vec<ListedSki
                     source: Some(label.clone()),
                     git: copy.git.clone(),
                     is_link: false,
-                    edited_files: home.edited_files(&disk, name, copy),
-                    standing: match &mut standings {
-                        Ok(standings) => standings.remove(name).unwrap_or(Standing::Removed),
-                        Err(cause) => Standing::Unknown(format!("{cause:#}")),
-                    },
+                    edited_files: edited_files
+                        .unwrap_or_else(|| home.edited_files(&disk, name, copy)),
+                    standing,
                 });
             }
         }
@@ -218,7 +224,12 @@ fn skill_folders(disk: &Files, top: PathBuf) -> Vec<PathBuf> {
     found
 }
 
-fn standings(origin: &Origin, home: &Home) -> BTreeMap<String, Standing> {
+/// The standing of each copy, and its edited files where the record alone does not tell them.
+fn standings(
+    origin: &Origin,
+    home: &Home,
+    disk: &Update,
+) -> BTreeMap<String, (Standing, Option<Vec<PathBuf>>)> {
     let lineage = trace(origin, home);
     let site = site_of(origin, &lineage, home, &home.project);
     let standings = lineage.par_iter().map(|(name, skill)| {
@@ -227,11 +238,48 @@ fn standings(origin: &Origin, home: &Home) -> BTreeMap<String, Standing> {
             Some(skill) if skill.name != *name => Standing::Renamed(skill.name.clone()),
             Some(skill) => match NewCopy::of(&origin.source, skill, &[], home, &site) {
                 Ok(new) if new.is_same_as(&home.record.skills[name]) => Standing::Current,
-                Ok(_) => Standing::Behind,
+                Ok(new) => {
+                    let (standing, edited) = against_changed_source(name, &new, home, disk);
+                    return (name.clone(), (standing, Some(edited)));
+                }
                 Err(cause) => Standing::Unknown(format!("{cause:#}")),
             },
         };
-        (name.clone(), standing)
+        (name.clone(), (standing, None))
     });
     standings.collect()
+}
+
+/// A file that has had the same edit as its source is not edited. One that a person added is, once the source has
+/// another in its place.
+fn against_changed_source(
+    name: &str,
+    new: &NewCopy,
+    home: &Home,
+    disk: &Update,
+) -> (Standing, Vec<PathBuf>) {
+    let old = &home.record.skills[name];
+    let new = Installed {
+        files: new.file_digests(),
+        prompt: new.prompt_digest(),
+        ..old.clone()
+    };
+    let [old_files, new_files] = [old, &new].map(|copy| {
+        BTreeSet::from_iter(home.files_of(name, copy).into_iter().map(|(path, _)| path))
+    });
+    let exists = |path: &Path| disk.disk.entry(path).is_some();
+    // What an update would write or remove.
+    let mut outdated = home.edited_files(disk, name, &new);
+    outdated.extend(
+        old_files
+            .difference(&new_files)
+            .filter(|path| exists(path))
+            .cloned(),
+    );
+    if outdated.is_empty() {
+        return (Standing::Current, Vec::new());
+    }
+    let edited = BTreeSet::from_iter(home.edited_files(disk, name, old));
+    outdated.retain(|path| edited.contains(path) || (!old_files.contains(path) && exists(path)));
+    (Standing::Behind, outdated)
 }

@@ -135,10 +135,8 @@ impl StaleCopies {
         let by_project = behind.chunk_by(|(a, _), (b, _)| a == b);
         by_project
             .map(|copies| {
-                refresh_in(
-                    &copies[0].0,
-                    &copies.iter().map(|(_, copy)| copy.path.as_path()).collect(),
-                )
+                let folders = Vec::from_iter(copies.iter().map(|(_, copy)| copy.path.as_path()));
+                refresh_what_can_be(&copies[0].0, &folders)
             })
             .collect()
     }
@@ -260,7 +258,42 @@ fn projects_with_copies(catalog: &Catalog) -> BTreeSet<&Path> {
         .collect()
 }
 
-fn refresh_in(project: &Path, copies: &BTreeSet<&Path>) -> Result<Shipment> {
+/// `install` does all or nothing, but a fix of one copy does not wait for another's.
+fn refresh_what_can_be(project: &Path, copies: &[&Path]) -> Result<Shipment> {
+    refresh_in(project, copies).or_else(|_| {
+        let refused = refusals(project, copies);
+        let mut others = copies.to_vec();
+        others.retain(|copy| refused.iter().all(|(blocked, _)| blocked != copy));
+        let mut shipment = refresh_in(project, &others)?;
+        // The flags that a refusal names are those of `install`.
+        shipment
+            .remarks
+            .notes
+            .extend(refused.iter().map(|(copy, refusal)| {
+                format!(
+                    "`{}` was not refreshed. `skillkit install --update` says of it: {refusal:#}",
+                    paths::display(copy)
+                )
+            }));
+        Ok(shipment)
+    })
+}
+
+/// Those of `copies` that cannot be refreshed, and why. Each try loads the sources, so it goes by halves.
+fn refusals<'a>(project: &Path, copies: &[&'a Path]) -> Vec<(&'a Path, anyhow::Error)> {
+    match (refresh_in(project, copies), copies) {
+        (Ok(_), _) | (_, []) => Vec::new(),
+        (Err(refusal), [copy]) => vec![(copy, refusal)],
+        (Err(_), _) => {
+            let halves = copies.chunks(copies.len().div_ceil(2));
+            halves.flat_map(|half| refusals(project, half)).collect()
+        }
+    }
+}
+
+/// Plans the refresh, and writes nothing.
+fn refresh_in(project: &Path, copies: &[&Path]) -> Result<Shipment> {
+    let copies = BTreeSet::from_iter(copies.iter().copied());
     let mut homes = Home::all(project, &[])?;
     let mut delivery = Delivery::new(Home::start_update(project, &homes), " --update".to_owned());
     for (_, origin) in Origin::recorded(project, &homes) {

@@ -583,3 +583,49 @@ fn an_ignored_skill_is_left_alone_without_a_namesake_or_if_it_is_written_for_its
         .commit()
         .succeed("validate --strict --profile standard");
 }
+
+#[test]
+fn a_copy_that_has_had_the_same_edit_as_its_source_is_not_edited() {
+    let project = Project::valid();
+    project.commit().succeed("install --host claude");
+    for page in [SKILL, INSTALLED] {
+        project.append(page, "\n## Tone\n\nBe brief.\n");
+    }
+    project.assert_clean();
+    project.succeed("list --check");
+
+    project.write("skills/review/diff-summary/notes.txt", "More.\n");
+    assert!(concise(&project).contains("is behind its source"));
+    project.succeed("validate --fix --strict");
+}
+
+#[test]
+fn a_file_in_the_way_is_an_edit_and_holds_up_no_other_copy() {
+    const MINE: &str = ".claude/skills/diff-summary/notes.txt";
+    let project = with_installed_copies();
+    project
+        .write(MINE, "Mine.\n")
+        .write("skills/review/diff-summary/notes.txt", "Ours.\n");
+    assert!(concise(&project).contains("was edited, in `notes.txt`"));
+    project.succeed("validate --fix");
+    assert_eq!(project.read(MINE), "Mine.\n");
+    assert_eq!(
+        project.read(".agents/skills/diff-summary/notes.txt"),
+        "Ours.\n"
+    );
+}
+
+#[test]
+fn a_refresh_that_install_refuses_names_that_command_and_holds_up_no_other() {
+    let project = with_installed_copies();
+    project
+        .write("skills/testing/flaky-tests/.env", "PORT=80\n")
+        .append(SKILL, "\n## Tone\n\nBe brief.\n");
+    let said = project.succeed("validate --fix").stderr;
+    assert!(
+        said.contains("flaky-tests` was not refreshed. `skillkit install --update` says"),
+        "{said}"
+    );
+    assert!(project.read(INSTALLED).contains("Be brief."));
+    assert!(!project.path(".claude/skills/flaky-tests/.env").exists());
+}
