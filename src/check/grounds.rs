@@ -1,7 +1,9 @@
 //! Which profile and hosts a run used, and why.
 
+use rustc_hash::FxHashMap;
+
 use crate::{
-    catalog::{Catalog, Convention, Skill, Whereabouts},
+    catalog::{Catalog, Convention, Skill, SkillId, Whereabouts},
     config::Profile,
     hosts::Host,
 };
@@ -24,11 +26,13 @@ impl Grounds {
     pub(super) fn of(catalogs: &[Catalog]) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for catalog in catalogs {
+            let repeats = repeats_by_original(catalog);
             for (_, skill) in catalog.distinct() {
+                let hosts = hosts_with(skill, repeats.get(&skill.id).map_or(&[], Vec::as_slice));
                 let whereabouts = deciding_whereabouts(skill, catalog);
                 let is_alike = |known: &&mut Self| {
                     known.profile == skill.profile
-                        && known.hosts == skill.hosts
+                        && known.hosts == hosts
                         && known.whereabouts.as_ref() == whereabouts
                 };
                 if let Some(known) = all.iter_mut().find(is_alike) {
@@ -40,7 +44,7 @@ impl Grounds {
                 all.push(Self {
                     skills: 1,
                     profile: skill.profile,
-                    hosts: skill.hosts.clone(),
+                    hosts,
                     whereabouts: whereabouts.cloned(),
                     convention: catalog.convention.clone().filter(|_| needs_convention),
                     may_want_standard: is_catalog && catalog.may_want_standard(),
@@ -49,6 +53,29 @@ impl Grounds {
         }
         all
     }
+}
+
+fn repeats_by_original(catalog: &Catalog) -> FxHashMap<&SkillId, Vec<&Skill>> {
+    let mut repeats: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for copy in catalog.selected() {
+        if let Some(original) = &copy.original {
+            repeats.entry(original).or_default().push(copy);
+        }
+    }
+    repeats
+}
+
+/// A copy that differs is checked for its own hosts, though it counts as `skill`.
+fn hosts_with(skill: &Skill, repeats: &[&Skill]) -> Vec<Host> {
+    let mut hosts = skill.hosts.clone();
+    let alike = repeats.iter().filter(|copy| copy.profile == skill.profile);
+    for host in alike.flat_map(|copy| &copy.hosts) {
+        if !hosts.contains(host) {
+            hosts.push(*host);
+            hosts.sort();
+        }
+    }
+    hosts
 }
 
 fn deciding_whereabouts<'a>(skill: &'a Skill, catalog: &Catalog) -> Option<&'a Whereabouts> {

@@ -629,3 +629,17 @@ fn a_refresh_that_install_refuses_names_that_command_and_holds_up_no_other() {
     assert!(project.read(INSTALLED).contains("Be brief."));
     assert!(!project.path(".claude/skills/flaky-tests/.env").exists());
 }
+
+#[test]
+fn the_summary_names_the_host_of_a_copy_that_differs() {
+    let project = Project::empty();
+    project
+        .write(".cursor/skills/logs/SKILL.md", TEXT)
+        .write(".gemini/skills/logs/SKILL.md", format!("{TEXT}\nMore.\n"));
+    let summary = &project.run(&["validate", "--format", "json"]).json()["summary"];
+    assert_eq!(
+        summary["profiles"][0]["hosts"],
+        serde_json::json!(["gemini", "cursor"])
+    );
+    assert_eq!(summary["skills"], 1);
+}
