@@ -8,7 +8,7 @@ use crate::{
     change::Edit,
     hosts,
     hosts::{Consequence, Host},
-    schema::Departure,
+    schema::{Departure, shown},
     source::{Place, ReadError, SourceFile, paths},
     text::phrasing::on_one_line,
 };
@@ -144,7 +144,14 @@ impl Finding {
         let fix = departure
             .replacement
             .map(|new| Fix::replace(new.title, &place, new.text).guess_if(new.is_guess));
-        Self::new(place, departure.message, departure.help)
+        let help = match value_in_comment(&place) {
+            Some(value) => format!(
+                "YAML reads `{}` as a comment; if it is the value, put it in quotes",
+                shown(value)
+            ),
+            None => departure.help,
+        };
+        Self::new(place, departure.message, help)
             .about(departure.key)
             .fix(fix)
     }
@@ -314,4 +321,12 @@ impl Fix {
             ..self
         }
     }
+}
+
+/// What follows a key that has no value, if it looks like one: `color: #ffaa00`. A true comment has a space after `#`.
+fn value_in_comment(place: &Place) -> Option<&str> {
+    let (before, after) = place.file.text.split_at_checked(place.span.start)?;
+    let value = after.lines().next()?.trim();
+    let is_value = value.strip_prefix('#')?.starts_with(char::is_alphanumeric);
+    (is_value && before.trim_end_matches(' ').ends_with(':')).then_some(value)
 }

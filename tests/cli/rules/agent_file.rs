@@ -369,3 +369,14 @@ fn the_help_names_a_generators_banner_and_a_title_in_the_frontmatter() {
         assert!(report.contains(help), "{report}");
     }
 }
+
+#[test]
+fn a_colour_that_yaml_takes_for_a_comment_is_to_be_quoted() {
+    let said = |color: &str| {
+        let page = format!("---\ndescription: Reviews.\ncolor: {color}\n---\nReview.\n");
+        wording_for("agent-file", &[(".opencode/agents/review.md", &page)])
+    };
+    assert!(said("#ffaa00").contains("YAML reads `#ffaa00` as a comment"));
+    assert!(said("# to do").contains("write it as a string"));
+    assert_eq!(said("\"#ffaa00\""), "");
+}
