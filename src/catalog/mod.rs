@@ -200,6 +200,16 @@ impl Catalog {
         found.ok().map(|index| &self.skills[index])
     }
 
+    /// Whether only its prompt file is left of `skill`. `git rm` leaves a folder that has ignored files, such as `__pycache__`.
+    pub fn is_deleted(&self, skill: &Skill) -> bool {
+        let tree = &self.inventory.tree;
+        matches!(skill.definition, Slot::Missing(_))
+            && (tree.folder(&skill.folder).is_some() || self.files.kind(&skill.folder).is_none())
+            && tree
+                .within(&skill.folder)
+                .all(|position| tree.folders[position].files().next().is_none())
+    }
+
     /// The files that `skill` ships beside its own three.
     pub fn bundled_files<'a>(&'a self, skill: &'a Skill) -> impl Iterator<Item = CatalogFile> + 'a {
         self.inventory.bundled_with(&skill.id)

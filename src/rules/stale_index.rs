@@ -1,4 +1,4 @@
-use super::{Finding, Fix, metadata::leftovers::is_gone};
+use super::{Finding, Fix};
 use crate::{
     catalog::{Catalog, Page, Skill, Slot, index},
     sync::index::{IndexRefresh, fault_of, refresh_title},
@@ -36,7 +36,7 @@ rule! {
 
 fn check(catalog: &Catalog) -> Vec<Finding> {
     // A skill that cannot be read has no row to compare, and its own finding. One that was deleted needs no row.
-    let is_unread = |skill: &Skill| skill.metadata.is_none() && !is_gone(skill, catalog);
+    let is_unread = |skill: &Skill| skill.metadata.is_none() && !catalog.is_deleted(skill);
     if catalog.own_skills().any(is_unread) {
         return Vec::new();
     }

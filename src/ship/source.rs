@@ -122,7 +122,7 @@ impl Source {
         let mut skills: Vec<&Skill> = self
             .catalog
             .own_skills()
-            .filter(|skill| !is_ignored(skill))
+            .filter(|skill| !is_ignored(skill) && !self.catalog.is_deleted(skill))
             .collect();
         skills.sort_by_key(|skill| &skill.name);
         skills

@@ -76,7 +76,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         ..Plan::new(catalog.root())
     };
     let mut mentions = Vec::new();
-    let undefined = outer_index::skills_without_definition(&catalog);
+    let deleted = outer_index::deleted_skills(&catalog);
     let draft = Draft::over(catalog.files.clone());
     let mut state = State::of(catalog, draft)?;
     let mut fix_loop = FixLoop {
@@ -151,10 +151,7 @@ pub fn repair(catalog: Catalog, flags: &Flags, may_guess: bool) -> Result<Repair
         }
     }
     draft.add_to(&mut plan);
-    if undefined
-        .iter()
-        .any(|gone| catalog.skill_in(gone).is_none())
-    {
+    if deleted.iter().any(|gone| catalog.skill_in(gone).is_none()) {
         let refreshed = outer_index::refresh(&catalog, flags, &mut plan)?;
         fix_loop.applied.extend(refreshed);
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Attempt;
 use crate::{
     author::index::IndexUpdate,
-    catalog::{Catalog, Slot, index},
+    catalog::{Catalog, index},
     change::Plan,
     config::Flags,
     rules::RuleId,
@@ -16,11 +16,11 @@ use crate::{
     sync::index::refresh_title,
 };
 
-/// The folders of the chosen skills that have no SKILL.md.
-pub fn skills_without_definition(catalog: &Catalog) -> Vec<PathBuf> {
+/// The folders of the chosen skills of which only the prompt file is left.
+pub fn deleted_skills(catalog: &Catalog) -> Vec<PathBuf> {
     catalog
         .selected()
-        .filter(|skill| matches!(skill.definition, Slot::Missing(_)))
+        .filter(|skill| catalog.is_deleted(skill))
         .map(|skill| skill.folder.clone())
         .collect()
 }

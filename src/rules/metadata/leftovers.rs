@@ -12,7 +12,7 @@ use crate::{
 const SHARE_OF_A_RENAME: f32 = 0.6;
 
 pub fn missing(skill: &Skill, catalog: &Catalog) -> Finding {
-    let prompt = skill.prompt.page().filter(|_| is_gone(skill, catalog));
+    let prompt = skill.prompt.page().filter(|_| catalog.is_deleted(skill));
     let successor = prompt.and_then(|prompt| successor(skill, prompt, catalog));
     let mut help = match (successor, catalog.archive_in(&skill.folder)) {
         (Some(renamed), _) => format!(
@@ -55,21 +55,12 @@ pub fn former_prompt<'a>(skill: &Skill, catalog: &'a Catalog) -> Option<&'a Page
     let mut gone = catalog
         .skills
         .iter()
-        .filter(|other| matches!(other.definition, Slot::Missing(_)) && is_gone(other, catalog));
+        .filter(|other| catalog.is_deleted(other));
     gone.find_map(|gone| {
         gone.prompt
             .page()
             .filter(|prompt| has_become(gone, prompt, skill))
     })
-}
-
-/// `git rm` leaves a folder that still has ignored files, such as `__pycache__`.
-pub fn is_gone(skill: &Skill, catalog: &Catalog) -> bool {
-    let tree = &catalog.inventory.tree;
-    let is_walked = tree.folder(&skill.folder).is_some();
-    let mut folders = tree.within(&skill.folder);
-    (is_walked || catalog.files.kind(&skill.folder).is_none())
-        && folders.all(|position| tree.folders[position].files().next().is_none())
 }
 
 /// The skill that `gone` has become, by a move or under a new name.

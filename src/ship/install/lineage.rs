@@ -40,7 +40,9 @@ pub fn trace<'a>(origin: &'a Origin, home: &Home) -> Lineage<'a> {
                 .catalog
                 .skill_in(&paths::normalize(&root.join(path)))
         });
-        let in_place = in_place.filter(|skill| !skill.is_copy() && skill.name == *name);
+        let in_place = in_place.filter(|skill| {
+            !skill.is_copy() && skill.name == *name && !origin.source.catalog.is_deleted(skill)
+        });
         if is_from_here || in_place.is_some() {
             lineage.insert(name.clone(), in_place);
         }

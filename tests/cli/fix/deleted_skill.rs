@@ -4,9 +4,21 @@ use crate::support::{PROMPT, Project};
 
 const FOLDER: &str = "skills/review/diff-summary";
 
+fn with_index() -> Project {
+    let project = Project::valid();
+    project
+        .append(
+            "README.md",
+            "\n<!-- skillkit:index -->\n<!-- /skillkit:index -->\n",
+        )
+        .succeed("validate --fix");
+    assert!(project.read("README.md").contains(FOLDER));
+    project
+}
+
 #[test]
 fn unsafe_fixes_remove_its_prompt_file_and_its_row() {
-    let project = Project::valid();
+    let project = with_index();
     project.commit().remove(FOLDER).run(&["validate", "--fix"]);
     assert!(project.path(PROMPT).exists());
     project.succeed("validate --unsafe-fixes --strict");
@@ -15,7 +27,7 @@ fn unsafe_fixes_remove_its_prompt_file_and_its_row() {
 
 #[test]
 fn a_prompt_file_with_uncommitted_text_stays() {
-    let project = Project::valid();
+    let project = with_index();
     project
         .commit()
         .append(PROMPT, "\nAlways thank the author.\n")
@@ -113,7 +125,7 @@ fn a_renamed_skill_gets_no_second_prompt_file_and_an_unreadable_one_may_be_it() 
 
 #[test]
 fn an_installed_copy_does_not_pass_for_the_skill() {
-    let project = Project::valid();
+    let project = with_index();
     project.succeed("install --host vscode,claude");
     project.commit().remove(FOLDER);
     let said = project.succeed("validate --unsafe-fixes").stdout;
@@ -128,7 +140,7 @@ fn an_installed_copy_does_not_pass_for_the_skill() {
 
 #[test]
 fn from_a_subfolder_the_row_goes_too_and_the_rest_of_the_readme_stays() {
-    let project = Project::valid();
+    let project = with_index();
     project.commit().remove(FOLDER);
     project.append("README.md", "\nSee [this](Skills/testing).\n");
     let run = project.run_in("skills", &["validate", "--unsafe-fixes"]);
@@ -144,10 +156,23 @@ fn from_a_subfolder_the_row_goes_too_and_the_rest_of_the_readme_stays() {
 #[test]
 fn words_typed_into_its_row_stay() {
     for folder in ["", "skills"] {
-        let project = Project::valid();
+        let project = with_index();
         project.commit().remove(FOLDER);
         project.edit("README.md", "its reviewers", "our auditors");
         project.run_in(folder, &["validate", "--unsafe-fixes"]);
         assert!(project.read("README.md").contains("our auditors"));
     }
+}
+
+#[test]
+fn its_copy_is_stale_and_can_be_removed_while_the_prompt_file_stays() {
+    let project = Project::valid();
+    project.succeed("install --host claude");
+    let said = project.remove(FOLDER).run(&["validate"]).stdout;
+    assert!(
+        said.contains("the source of this installed copy was deleted"),
+        "{said}"
+    );
+    project.succeed("install --update");
+    assert!(!project.path(".claude/skills/diff-summary").exists() && project.path(PROMPT).exists());
 }
