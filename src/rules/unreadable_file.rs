@@ -17,8 +17,8 @@ rule! {
     /// a warning: one that is binary, past a limit, or in another encoding than UTF-8. A skill's own three files are
     /// covered by V-01, V-02 and V-03. Assets are not read, and a compiled program in `bin/` or `scripts/` passes.
     ///
-    /// A symlink that leads nowhere is a warning in a host's or a plugin's folder of skills. It passes if its target is
-    /// in a submodule or beside the project, or if Git would ignore it or an installer's lock file lists it.
+    /// A symlink that leads nowhere is a warning in a host's or a plugin's folder of skills, or as that folder. It
+    /// passes if its target is in a submodule or beside the project, or if Git would ignore it or an installer's lock file lists it.
     ///
     /// A finding is pedantic for a reference file that SKILL.md does not mention.
     ///
@@ -94,23 +94,31 @@ fn check_folders(catalog: &Catalog) -> Vec<Finding> {
         .collect()
 }
 
-/// The symlinks in a host's or a plugin's folder of skills that lead nowhere.
+/// The symlinks that lead nowhere, and that are a host's or a plugin's folder of skills or lie in one.
 fn dangling_skills(catalog: &Catalog) -> Vec<Finding> {
-    let is_dangling = |entry: &&FolderEntry| entry.kind == PathKind::Dangling;
     let mut findings = Vec::new();
     for folder in &catalog.inventory.tree.folders {
-        if folder
+        let is_dangling = |entry: &&FolderEntry| entry.kind == PathKind::Dangling;
+        if !folder
             .listing
             .entries()
             .iter()
             .any(|entry| is_dangling(&entry))
-            && catalog.is_searched_for_skills(&folder.path)
         {
-            let links = folder.entries().filter(is_dangling);
-            findings.extend(
-                links.filter_map(|link| dangling_skill(folder.path.join(&link.name), catalog)),
-            );
+            continue;
         }
+        let links = folder
+            .entries()
+            .filter(is_dangling)
+            .map(|link| folder.path.join(&link.name));
+        let is_for_skills = |link: &PathBuf| {
+            catalog.is_searched_for_skills(&folder.path) || catalog.is_searched_for_skills(link)
+        };
+        findings.extend(
+            links
+                .filter(is_for_skills)
+                .filter_map(|link| dangling_skill(link, catalog)),
+        );
     }
     findings
 }
@@ -131,7 +139,7 @@ fn dangling_skill(link: PathBuf, catalog: &Catalog) -> Option<Finding> {
         "`{name}` is a symlink to `{}`, which does not exist, so no host finds a skill there",
         clip(&written.to_string_lossy(), 120)
     );
-    let help = "point the link at the skill's folder by a relative path, or delete it";
+    let help = "point the link at the right folder by a relative path, or delete it";
     (!is_supplied_later)
         .then(|| Finding::new(Place::whole_file(link.clone()), message, help).minor())
 }

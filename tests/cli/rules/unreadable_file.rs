@@ -108,3 +108,19 @@ fn a_folder_that_the_manifest_names_is_one_of_skills() {
         ["warning unreadable-file extra/tin:1"]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_hosts_whole_folder_may_be_a_link_that_leads_nowhere() {
+    let project = crate::support::Project::empty();
+    project
+        .write(
+            ".github/skills/ebb/SKILL.md",
+            super::helpers::hosts::plain("ebb"),
+        )
+        .symlink(".claude/skills", "../.agents/skills");
+    assert_eq!(
+        project.findings(&[]),
+        ["warning unreadable-file .claude/skills:1"]
+    );
+}
