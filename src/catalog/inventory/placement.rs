@@ -8,7 +8,7 @@ use std::{
 use super::{FileKind, Owner};
 use crate::{
     catalog::{
-        SKILL_FILE, SkillId, is_put_aside,
+        README_FILE, SKILL_FILE, SkillId, is_put_aside,
         plugin::{Manifest, Marketplace, PluginFolder},
         scope::within_reach,
     },
@@ -132,6 +132,7 @@ impl Placement {
                 .as_ref()
                 .map_or(Owner::Catalog, |plugin| Owner::Plugin(plugin.id.clone()))
         };
+        let is_plugins_root = || self.plugin.as_ref().is_some_and(|it| it.folder() == folder);
         if name == MARKETPLACE_FILE
             && below(root).is_some()
             && self.marketplace(&folder.join(name)).is_some()
@@ -146,6 +147,14 @@ impl Placement {
                 Some(skill) => {
                     let below = paths::below(skill.folder(), folder).unwrap_or(folder);
                     (FileKind::in_skill(below, name), Owner::Skill(skill.clone()))
+                }
+                // The READMEs that may hold an index are among the catalog's pages.
+                None if name == README_FILE
+                    && is_plugins_root()
+                    && folder != root
+                    && folder != root.join("skills") =>
+                {
+                    (FileKind::Readme, outer_owner())
                 }
                 None if below(root).is_some_and(|below| FileKind::is_stray(below, name)) => {
                     (FileKind::Stray, outer_owner())

@@ -230,6 +230,7 @@ fn mentioned_elsewhere<'a>(paths: &[&'a String], catalog: &Catalog) -> FxHashSet
         .filter_map(|skill| skill.definition.page());
     let loose = catalog
         .loose_files()
+        .filter(|file| file.kind != FileKind::Readme)
         .filter_map(|file| catalog.text_of(&file.path));
     let sources: Vec<_> = pages.map(|page| page.file.clone()).chain(loose).collect();
     let mentioned_in = |source: &Arc<SourceFile>| {

@@ -33,6 +33,12 @@ static COUNT: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
+/// A number of skills in any language, and the mark that ends its clause, if one does.
+static ANY_COUNT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:^|\s)\**([0-9]{1,4})\**\s(?:agent\s)?skills\b\**(\s*(?:[.,·|。]|$))?")
+        .expect("the pattern is valid")
+});
+
 pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
     let folder = paths::parent(page.path());
     let published: FxHashSet<&str> = skills
@@ -47,7 +53,13 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
     let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
     let total = published.len();
     let mut findings = Vec::new();
-    for (span, stated) in counts(page) {
+    let mut counts = counts(page);
+    if counts.is_empty() {
+        // "More than 40 skills" is still true of 43, in any language.
+        let is_rounded = |stated: usize| stated < total && stated.is_multiple_of(5);
+        counts.extend(lone_count(page).filter(|&(_, stated)| !is_rounded(stated)));
+    }
+    for (span, stated) in counts {
         // A number far from the true one counts something else. What `exclude` hides may be counted too.
         let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
         let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
@@ -103,6 +115,32 @@ fn counts(page: &Page) -> Vec<(Span, usize)> {
         );
     }
     counts
+}
+
+/// A count that its place shows to be of all the skills, whatever words lead to it. It ends a clause of the
+/// introduction or is a table's sum, and the page has no other number of skills, of which it could be a part.
+fn lone_count(page: &Page) -> Option<(Span, usize)> {
+    let mut all = ANY_COUNT.captures_iter(page.body());
+    let first = all.next()?;
+    let number = first.get(1)?;
+    let span = Span::from(number.range()).shifted(page.body_start);
+    let blocks = &page.markdown().blocks;
+    let above = &blocks[..blocks.partition_point(|block| block.span.start <= span.start)];
+    let (own, above) = above.split_last()?;
+    let lead = page.file.slice(Span::new(own.span.start, span.start));
+    let is_introduction = above
+        .iter()
+        .all(|block| block.heading_level().is_none_or(|level| level == 1));
+    let is_sum = above.last().is_some_and(|row| row.kind == BlockKind::Row)
+        && lead.split_whitespace().count() <= 2
+        && lead.contains(':');
+    let ends_clause = ANY_COUNT
+        .captures(page.file.slice(own.span).trim_end())?
+        .get(2)
+        .is_some();
+    let is_alone = all.all(|other| other[1] == first[1]);
+    (own.kind == BlockKind::Paragraph && (is_introduction || is_sum) && ends_clause && is_alone)
+        .then_some((span, number.as_str().parse().ok()?))
 }
 
 /// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.

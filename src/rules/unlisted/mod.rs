@@ -13,12 +13,13 @@ rule! {
     /// Where the listed plugins share a folder and have no manifest, so is a skill or a folder with `skills` that is like them.
     /// A folder whose name starts with `.` or `_`, or has `template` or `example` in it, may be left out.
     ///
-    /// In the catalog's README, the tables, lists and subheadings are taken to be meant as complete if they name three quarters of
-    /// the skills, or half of them under a heading such as "All skills". A skill that the README names anywhere is not
-    /// missing. A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
+    /// In the catalog's README and in each plugin's, the tables, lists and subheadings are taken to be meant as complete if they
+    /// name or link to three quarters of the skills, or half of them under a heading such as "All skills". A skill that the
+    /// README names anywhere is not missing.
+    /// A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
     ///
     /// In a table whose other rows are skills, a row is reported whose name is that of nothing in the project. A count is
-    /// read from the README's introduction, its badge and its main headings.
+    /// read from the README's introduction, its badge, its main headings and a sum below a table.
     ///
     /// A skill with `user-invocable: false`, or with `internal: true` under `metadata`, may be left out unless the README
     /// lists others like it. So may a skill that a file in the `hooks` folder beside the README loads.

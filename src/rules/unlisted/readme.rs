@@ -8,7 +8,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, Whereabouts, index, is_put_aside},
     rules::Finding,
     source::{SourceFile, Span, paths},
-    syntax::markdown::BlockKind,
+    syntax::markdown::{Block, BlockKind},
     text::{lists, phrasing::some_as_code},
 };
 
@@ -50,24 +50,16 @@ fn incomplete_table<'a>(page: &Page, skills: &[&'a Skill], catalog: &Catalog) ->
                 .split(|c: char| !c.is_alphanumeric())
                 .any(|word| lists(words, word))
         };
-        // Each skill may have a heading of its own, below the one that is over them all.
-        let is_subheading = block.heading_level().is_some_and(|level| level > 2);
-        let titled = || skill_of_row(&markdown.cells(block), &by_name);
-        if is_subheading && let Some(skill) = titled() {
-            if !has_word(SELECTIVE_WORDS) {
+        let entries = skills_of_block(page, block, &by_name);
+        if entries.is_empty() && block.heading_level().is_some() {
+            heading = markdown.text(block).to_lowercase();
+            rows_by_section.push(Vec::new());
+        } else if !entries.is_empty() && !has_word(SELECTIVE_WORDS) {
+            claims_all |= block.heading_level().is_none() && has_word("all every complete full");
+            for skill in entries {
                 listed.insert(&skill.name, skill);
                 rows_by_section.last_mut()?.push(block.span);
             }
-        } else if block.heading_level().is_some() {
-            heading = markdown.text(block).to_lowercase();
-            rows_by_section.push(Vec::new());
-        } else if matches!(block.kind, BlockKind::Row | BlockKind::Item)
-            && let Some(skill) = skill_of_row(&markdown.cells(block), &by_name)
-            && !has_word(SELECTIVE_WORDS)
-        {
-            listed.insert(&skill.name, skill);
-            rows_by_section.last_mut()?.push(block.span);
-            claims_all |= has_word("all every complete full");
         }
     }
 
@@ -86,6 +78,8 @@ fn incomplete_table<'a>(page: &Page, skills: &[&'a Skill], catalog: &Catalog) ->
     let is_named = |name: &str| {
         let name = name.to_lowercase();
         words.contains(name.trim_matches('_'))
+            // `git-push` may be shown as the command `/git:push`.
+            || (name.contains('-') && text.contains(&format!("/{}", name.replacen('-', ":", 1))))
             || (name.contains(is_separator) && text.contains(&name))
     };
     let lists_internal = listed.values().any(|skill| is_internal(skill));
@@ -163,6 +157,33 @@ fn hook_files(folder: &Path, catalog: &Catalog) -> Vec<Arc<SourceFile>> {
     files
         .filter_map(|file| catalog.text_of(&file.path))
         .collect()
+}
+
+/// The skills that `block` is an entry for: the one that it starts with, or else those that it links to.
+fn skills_of_block<'a>(
+    page: &Page,
+    block: &Block,
+    by_name: &FxHashMap<&str, &'a Skill>,
+) -> Vec<&'a Skill> {
+    let named = match block.kind {
+        // Each skill may have a heading of its own, below the one that is over them all.
+        BlockKind::Row | BlockKind::Item | BlockKind::Heading(3..) => {
+            skill_of_row(&page.markdown().cells(block), by_name)
+        }
+        BlockKind::Html => None,
+        _ => return Vec::new(),
+    };
+    let links = page.links.iter();
+    let linked = links
+        .filter(|link| block.span.contains(link.span.start))
+        .filter_map(|link| {
+            let mut folders = link.path.ancestors().take(2);
+            folders.find_map(|folder| {
+                let skill = *by_name.get(&*paths::name(folder))?;
+                (skill.folder == folder).then_some(skill)
+            })
+        });
+    named.map_or_else(|| linked.collect(), |skill| vec![skill])
 }
 
 /// The skill whose name starts one of the first two cells. An item of a list is one cell.

@@ -353,3 +353,80 @@ fn a_folder_of_skills_at_the_root_is_not_taken_for_a_plugin() {
     }
     assert_eq!(wording(&project, "unlisted"), "");
 }
+
+#[test]
+fn a_row_is_a_skills_if_it_links_to_it() {
+    for (above, row) in [
+        (
+            "| A | B |\n|-|-|\n",
+            "| [The Way](skills/NAME/SKILL.md) | a |\n",
+        ),
+        (
+            "| A | B | C |\n|-|-|-|\n",
+            "| a | b | [more](./skills/NAME/) |\n",
+        ),
+        (
+            "<table>\n",
+            "<tr><td><a href=\"skills/NAME\">The Way</a></td></tr>\n",
+        ),
+    ] {
+        let table = |row: &str| {
+            let rows = ["crumb", "flour", "loaf"].map(|name| row.replace("NAME", name));
+            format!("## Skills\n\n{above}{}", rows.concat())
+        };
+        let said = wording_of_readme(&table(row));
+        assert!(said.contains("leaves out `tin`"), "{row}: {said}");
+        let whole = table(row) + &row.replace("NAME", "tin");
+        assert_eq!(wording_of_readme(&whole), "", "{row}");
+        assert_eq!(
+            wording_of_readme(&table(&row.replace("skills/", "docs/"))),
+            "",
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn a_plugins_readme_is_held_to_its_own_skills() {
+    let project = super::helpers::plugins::allotment();
+    for name in ["dig", "sow", "beds-mulch"] {
+        let path = format!("plugins/beds/skills/{name}/SKILL.md");
+        project.write(&path, super::helpers::plugins::page(name));
+    }
+    let found_with = |rest: &str| {
+        let readme = format!("# Beds\n\n- `review`\n- `dig`\n- `sow`\n{rest}");
+        project
+            .write("plugins/beds/README.md", readme)
+            .findings(&[])
+    };
+    assert_eq!(
+        found_with(""),
+        ["warning unlisted plugins/beds/README.md:3"]
+    );
+    assert_eq!(found_with("- `beds-mulch`\n"), [""; 0]);
+    assert_eq!(found_with("- `/beds:mulch`\n"), [""; 0]);
+}
+
+#[test]
+fn a_count_is_known_by_its_place() {
+    let table = "## Use\n\n| A |\n|-|\n| b |\n\n";
+    for (readme, is_stale) in [
+        ("Dieses Paket enthält 4 Skills.".to_owned(), true),
+        ("For sailors: 2 agents, 4 skills, 1 hook".to_owned(), true),
+        (format!("{table}Summe: 4 Skills"), true),
+        ("Dieses Paket enthält 6 Skills.".to_owned(), false),
+        ("Mehr als 5 Skills.".to_owned(), false),
+        ("Only 4 skills need a key.".to_owned(), false),
+        ("At sea: 4 skills. Ashore: 2 skills.".to_owned(), false),
+        (format!("{table}A key is needed by 4 skills."), false),
+        ("## History\n\nAdded: 4 skills.".to_owned(), false),
+    ] {
+        let said = wording(&five_skills_and(&readme), "unlisted");
+        assert_eq!(
+            said.contains("counts 4 skills, and there are 6"),
+            is_stale,
+            "{readme}"
+        );
+        assert_eq!(said.is_empty(), !is_stale, "{readme}");
+    }
+}
