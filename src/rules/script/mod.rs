@@ -1,6 +1,10 @@
 mod powershell;
 
-use std::{cell::RefCell, path::Path, sync::Arc};
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +13,7 @@ use super::{Change, Finding, Fix};
 use crate::{
     catalog::{
         Catalog, FileKind, OpenFile, Page, Skill,
-        references::{Base, Mention, PathRole, WrittenPath},
+        references::{Base, Mention, PathRole, WrittenPath, line_around},
     },
     source::{Encoding, Place, SourceFile, Span, paths},
     syntax::shell::{Call, Interpreter},
@@ -28,7 +32,9 @@ rule! {
     /// Windows PowerShell 5.1 reads a `.ps1` file that has no byte order mark in the system's code page. A dash, an
     /// arrow or a tick then turns into several characters, one of which is a quotation mark to PowerShell. The rule
     /// reports such a character where it ends a string or starts one, unless the script asks for PowerShell 6 or later, or
-    /// SKILL.md calls it only with `pwsh`.
+    /// the page calls it only with `pwsh`.
+    ///
+    /// A plugin's script that lies outside its skills is checked where a page runs it from `${CLAUDE_PLUGIN_ROOT}`.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -53,14 +59,48 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         (Some(page), _) if skill.is_some_and(|skill| !may_call_a_script(page, skill, catalog)) => {
             Vec::new()
         }
-        (Some(page), _) => check_calls(page, skill, catalog),
+        (Some(page), _) => {
+            let mut findings = check_calls(page, skill, catalog);
+            findings.extend(check_plugins_scripts(page, catalog));
+            findings
+        }
         (None, Some(script)) if file.kind == FileKind::Script => {
-            let fault = misread(script)
-                .filter(|_| !skill.is_some_and(|skill| powershell::is_run_by_pwsh(script, skill)));
-            Vec::from_iter(fault)
+            let page = skill.and_then(|skill| skill.definition.page());
+            let is_for_pwsh = || page.is_some_and(|page| powershell::is_run_by_pwsh(script, page));
+            Vec::from_iter(misread(script).filter(|_| !is_for_pwsh()))
         }
         _ => Vec::new(),
     }
+}
+
+/// No rule opens a plugin's script that is in no skill, so its fault is shown where a page runs it.
+fn check_plugins_scripts(page: &Page, catalog: &Catalog) -> Vec<Finding> {
+    let fault = |(call, path): (Span, PathBuf)| {
+        let script = catalog.text_of(&path)?;
+        let fault = misread(&script).filter(|_| !powershell::is_run_by_pwsh(&script, page))?;
+        Some(fault.where_script_is_run(page.at(call)).about_its_text())
+    };
+    let calls = of_plugin_run_by(page, catalog);
+    calls.into_iter().filter_map(fault).collect()
+}
+
+/// The scripts outside the skills that `page` runs from its plugin's root, each with its first call.
+pub(super) fn of_plugin_run_by(page: &Page, catalog: &Catalog) -> Vec<(Span, PathBuf)> {
+    let script_at = |path: &WrittenPath| {
+        (path.base == Base::Plugin && path.extension().is_some_and(|it| it != "md"))
+            .then_some(())?;
+        let root = catalog.plugin_around(page.path())?.folder();
+        let script = catalog.existing(root, &path.target)?;
+        (catalog.inventory.file(&script)?.kind == FileKind::Asset).then_some(script)
+    };
+    let mut seen = FxHashSet::default();
+    let paths = page.paths_where(|path| script_at(path).is_some());
+    let calls = paths
+        .into_iter()
+        .filter(|path| matches!(path.role, PathRole::Run(_)) && seen.insert(&path.target));
+    calls
+        .filter_map(|path| Some((path.span, script_at(path)?)))
+        .collect()
 }
 
 /// What keeps its interpreter from reading `script`, however it is called.
@@ -118,7 +158,7 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
     let interpreted: FxHashSet<&str> = interpreted.map(|path| path.name()).collect();
     for path in &paths {
         let is_own = path.base != Base::Unstated || !path.is_elsewhere;
-        if path.role != PathRole::Run(Call::Direct) || !is_own {
+        if path.role != PathRole::Run(Call::Direct) || !is_own || is_only_listed(page, path) {
             continue;
         }
         let unreported = script_at(path).and_then(|script| faults_of.borrow_mut().remove(&script));
@@ -135,6 +175,17 @@ fn check_calls(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fin
         }
     }
     findings
+}
+
+/// Whether `path` starts its line as an item of a shell's array, or of a listing with a column of descriptions.
+fn is_only_listed(page: &Page, path: &WrittenPath) -> bool {
+    let mention = Mention::new(page, path.whole);
+    let array = mention.block_so_far().rsplit_once("=(");
+    let after = line_around(&page.file.text, path.whole).1;
+    let is_described =
+        after.starts_with("  ") && after.trim_start().starts_with(char::is_alphabetic);
+    array.is_some_and(|(_, items)| !items.contains(['(', ')']))
+        || (is_described && mention.fence_language() == Some("") && !path.target.starts_with("./"))
 }
 
 /// Whether the sentence goes on to say what runs the script, as "with Python 3" does.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::{
-    catalog::Skill,
+    catalog::Page,
     rules::Finding,
     source::{Encoding, SourceFile, Span, paths},
     text::words,
@@ -47,12 +47,12 @@ fn is_for_newer_powershell(text: &str) -> bool {
     })
 }
 
-/// Whether the skill calls `script` with `pwsh`, which is PowerShell 6 or later, and never with `powershell`.
-pub fn is_run_by_pwsh(script: &SourceFile, skill: &Skill) -> bool {
+/// Whether `page` calls `script` with `pwsh`, which is PowerShell 6 or later, and never with `powershell`.
+pub fn is_run_by_pwsh(script: &SourceFile, page: &Page) -> bool {
     let name = paths::name(&script.path);
-    let body = skill.definition.page().map_or("", |page| page.body());
     let is_called_with = |program: &str| {
-        let mut leads = body
+        let mut leads = page
+            .body()
             .lines()
             .filter_map(|line| Some(line.split_once(&*name)?.0));
         leads.any(|lead| words(lead).any(|word| word == program))

@@ -165,3 +165,39 @@ fn a_script_that_is_only_called_with_pwsh_is_read_as_utf8() {
         assert_eq!(project.findings(&[]).len(), expected, "{program}");
     }
 }
+
+#[test]
+fn a_plugins_script_is_checked_where_a_page_runs_it() {
+    for (program, text, expected) in [
+        ("powershell -File", "\"a — b\"\n", 1),
+        ("powershell -File", "\u{FEFF}\"a — b\"\n", 0),
+        ("pwsh", "\"a — b\"\n", 0),
+        ("cat", "\"a — b\"\n", 0),
+    ] {
+        let call = format!("Run `{program} \"${{CLAUDE_PLUGIN_ROOT}}/scripts/a.ps1\"`.\n");
+        let project = super::helpers::first_run::plugin_with(&call.repeat(2));
+        project
+            .write("scripts/a.ps1", text)
+            .write("commands/go.md", call);
+        let pages = [
+            "warning script commands/go.md:1",
+            "warning script skills/tides/SKILL.md:6",
+        ];
+        assert_eq!(project.findings(&[]), pages[..expected * 2], "{program}");
+    }
+}
+
+#[test]
+fn a_script_in_an_array_or_a_listing_is_not_run() {
+    for (block, is_run) in [
+        ("bash\nFILES=(\n  scripts/ebb.py\n)", false),
+        ("\nscripts/ebb.py    finds the ebb", false),
+        ("bash\nDAYS=(1 2)\nscripts/ebb.py", true),
+        ("\nscripts/ebb.py today", true),
+        ("\nscripts/ebb.py    --all", true),
+    ] {
+        let project = super::helpers::first_run::plugin_with(&format!("```{block}\n```"));
+        project.write("skills/tides/scripts/ebb.py", "print(1)\n");
+        assert_eq!(!project.findings(&[]).is_empty(), is_run, "{block}");
+    }
+}
