@@ -12,8 +12,8 @@ use crate::{
         plugin::launch::{self, Launch, PLUGIN_ROOT, PROJECT_ROOT, below_variable, rewritten},
     },
     schema::shown,
-    source::paths,
-    syntax::shell::{Call, Quote, ShellWord},
+    source::{Span, paths},
+    syntax::shell::{self, Call, Interpreter, Quote, ShellWord},
 };
 
 const UNBRACED_ROOT: &str = "$CLAUDE_PLUGIN_ROOT";
@@ -29,6 +29,7 @@ pub fn check(file: OpenFile<'_>, catalog: &Catalog) -> Vec<Finding> {
             (Some(root), _) => unexpanded_root(&launch)
                 .or_else(|| made_up_root(&launch, root, file.kind, catalog))
                 .or_else(|| script_outside_root(&launch, root, catalog))
+                .or_else(|| script_of_inner_shell(&launch, root, catalog))
                 .or_else(|| script_above_root(&launch, root, catalog))
                 .or_else(|| folder_outside_root(&launch, root, catalog)),
             (None, Some(root)) => {
@@ -119,7 +120,30 @@ fn made_up_root(
 
 /// A plugin's own script, named by where it lies in the author's copy.
 fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
-    let written = script_path(launch)?;
+    let written = script_path(launch.script()?)?;
+    let meant = from_root(written, launch, root, catalog)?;
+    with_new_path(launch, launch.script()?.0, leads_elsewhere(written), &meant)
+}
+
+/// The same in the code that is given to `sh -c`. It has no fix, which would need quotes within quotes.
+fn script_of_inner_shell(launch: &Launch, root: &Path, catalog: &Catalog) -> Option<Finding> {
+    let [program, option, code, ..] = launch.commands.first()?.invocation() else {
+        return None;
+    };
+    let is_shell = Interpreter::named(&program.value) == Some(Interpreter::Shell);
+    (is_shell && option.value == "-c" && !launch.changes_folder).then_some(())?;
+    let commands = shell::commands(&code.value, Span::new(0, code.value.len()));
+    let written = script_path(commands.first()?.script()?)?;
+    let help = format!(
+        "write `{}`",
+        shown(&from_root(written, launch, root, catalog)?)
+    );
+    let place = launch.source().at(launch.node_of(code).span);
+    Some(Finding::new(place, leads_elsewhere(written), help).about(written))
+}
+
+/// The path from `${CLAUDE_PLUGIN_ROOT}` to the script that is `written` in another way.
+fn from_root(written: &str, launch: &Launch, root: &Path, catalog: &Catalog) -> Option<String> {
     let in_project = below_variable(written, PROJECT_ROOT);
     let in_home = written
         .strip_prefix("~/")
@@ -146,8 +170,7 @@ fn script_outside_root(launch: &Launch, root: &Path, catalog: &Catalog) -> Optio
             file_at(start, tail, catalog).filter(|script| script.starts_with(root))
         })
     })?;
-    let meant = format!("{BRACED_ROOT}/{}", paths::relative(root, &script));
-    with_new_path(launch, launch.script()?.0, leads_elsewhere(written), &meant)
+    Some(format!("{BRACED_ROOT}/{}", paths::relative(root, &script)))
 }
 
 /// A script that the repository has beside the plugin. A missing one is for `hooks` or `mcp` to report.
@@ -198,7 +221,7 @@ fn leads_elsewhere(path: &str) -> String {
 
 /// A script of a project's skill, named from the skill's folder.
 fn script_beside_file(launch: &Launch, project: &Path, catalog: &Catalog) -> Option<Finding> {
-    let written = script_path(launch)
+    let written = script_path(launch.script()?)
         .filter(|path| !path.contains('$') && file_at(project, path, catalog).is_none())?;
     let script = file_at(paths::parent(&launch.source().path), written, catalog)?;
     let meant = format!("${{{PROJECT_ROOT}}}/{}", paths::relative(project, &script));
@@ -220,8 +243,7 @@ fn root_of_no_plugin(launch: &Launch) -> Option<Finding> {
 }
 
 /// A program without a folder is looked for on `PATH`.
-fn script_path(launch: &Launch) -> Option<&str> {
-    let (script, call) = launch.script()?;
+fn script_path((script, call): (&ShellWord, Call)) -> Option<&str> {
     (call == Call::Interpreted || script.value.contains('/')).then_some(&script.value)
 }
 

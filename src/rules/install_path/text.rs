@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::{home, uses::is_used};
 use crate::{
     catalog::{
         Catalog, Page, Skill,
-        references::{
-            Base, Mention, PathReference, PathRole, WrittenPath, is_shell_language, line_around,
-        },
+        references::{Base, Mention, PathReference, WrittenPath},
     },
     config::Profile,
     hosts::{Host, PluginFormat},
     rules::Finding,
     source::paths,
-    text::{has_gap, lexicon::RUNS, lists, phrasing::clip},
+    text::{has_gap, lists, phrasing::clip},
 };
 
 const INSTALLED_PLUGINS: &str = ".claude/plugins/";
@@ -27,6 +26,8 @@ enum WrongStart {
     HostsFolder,
     /// It starts in the folder of one version of the installed plugin.
     Cache,
+    /// It starts in the folder for the plugin's data, which an install puts nothing in.
+    Data,
     /// It starts at the root of the repository or the plugin, and commands run in the user's project.
     Root,
     /// It starts at the root of a plugin, and the skill is in none.
@@ -71,44 +72,6 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
     findings
 }
 
-/// Whether the model is to run or read the file by this very path.
-fn is_used(page: &Page, path: &PathReference) -> bool {
-    let mention = Mention::new(page, path.whole);
-    if path.extension().is_none() && !matches!(path.role, PathRole::Run(_)) {
-        return is_only_way_to_folder(page, path);
-    }
-    let is_command = matches!(path.role, PathRole::Run(_) | PathRole::Printed);
-    let is_ordered = matches!(path.role, PathRole::InlineCode | PathRole::Prose)
-        && path.first().starts_with('.')
-        && mention.context().is_order();
-    // "That skill runs `X`" describes a command that is given elsewhere.
-    let before = mention.context().words_before();
-    let is_described = mention.fence_language().is_none()
-        && before
-            .iter()
-            .take(2)
-            .any(|word| word.strip_suffix('s').is_some_and(|verb| lists(RUNS, verb)));
-    (is_command || is_ordered)
-        && !is_described
-        && (path.base != Base::Unstated || !path.is_elsewhere)
-        && !mention.is_warned_against()
-        && !mention.is_example()
-}
-
-/// Whether a command changes into the folder at `path`, on a page that knows no other way there.
-fn is_only_way_to_folder(page: &Page, path: &PathReference) -> bool {
-    let lead = line_around(&page.file.text, path.whole)
-        .0
-        .trim_matches([' ', '"']);
-    lead == "cd"
-        && Mention::new(page, path.whole)
-            .fence_language()
-            .is_some_and(is_shell_language)
-        && !["CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"]
-            .iter()
-            .any(|variable| page.body().contains(variable))
-}
-
 impl InstalledPage<'_> {
     /// Whether the page leads the model to the plugin's folder for `path`: a command further up changes into it, or
     /// prose only names a script that the page gives from `${CLAUDE_PLUGIN_ROOT}` elsewhere.
@@ -147,6 +110,9 @@ impl InstalledPage<'_> {
             Base::Home if path.plain().starts_with(INSTALLED_PLUGINS) => {
                 self.among_installed_plugins(path)
             }
+            Base::Home if self.among_users_parts(path).is_some() => {
+                Some((WrongStart::HostsFolder, self.among_users_parts(path)?))
+            }
             Base::Home | Base::Project | Base::Unstated
                 if path.plain().starts_with('.') && path.first() != ".." =>
             {
@@ -168,12 +134,13 @@ impl InstalledPage<'_> {
             folders.find_map(|folder| path.plain().strip_prefix(folder)?.strip_prefix('/'))?;
         let (name, rest) = below.split_once('/').unwrap_or((below, "."));
         let Some(plugin) = self.plugin else {
-            // A skill that is published alone may be installed just there, and so may a project's own.
-            let skill = self
-                .skill
-                .filter(|skill| skill.name == name && path.base != Base::Home)?;
+            // A skill that is published alone may be installed just there.
+            let skill = self.skill.filter(|skill| skill.name == name)?;
             let is_in_project = self.catalog.is_used_in_place(skill);
-            let is_there = self.catalog.is_found_above(self.page.path(), &path.target);
+            let is_there = match path.base {
+                Base::Home => home::may_hold(skill, self.page, path, self.catalog),
+                _ => self.catalog.is_found_above(self.page.path(), &path.target),
+            };
             return self
                 .catalog
                 .existing(&skill.folder, rest)
@@ -189,12 +156,26 @@ impl InstalledPage<'_> {
         skills.find_map(|skill| self.catalog.existing(&skill.folder, rest))
     }
 
+    /// The plugin's file that a path among the user's own agents or commands means.
+    fn among_users_parts(&self, path: &WrittenPath) -> Option<PathBuf> {
+        let below = path.plain().strip_prefix(".claude/")?;
+        let (folder, _) = below
+            .split_once('/')
+            .filter(|(folder, _)| lists("agents commands", folder))?;
+        let file = self.catalog.existing(self.plugin?, below)?;
+        let destination = format!(".claude/{folder}");
+        let is_copied = home::may_copy(self.plugin?, &file, &[&destination], self.catalog);
+        (!is_copied).then_some(file)
+    }
+
     /// The plugin's file that `~/.claude/plugins/…/NAME/…` means. The clone of a marketplace is there to stay.
     fn among_installed_plugins(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
         let plugin = self.plugin?;
         let below = path.plain().strip_prefix(INSTALLED_PLUGINS)?;
         let parts: Vec<&str> = below.split('/').collect();
         let (start, name, rest) = match &parts[..] {
+            // A file at the top of that folder may be the user's own version of a default.
+            ["data", id, rest @ ..] if rest.len() > 1 => (WrongStart::Data, id, rest),
             ["marketplaces" | "data", ..] => return None,
             // A pattern in place of the version finds any.
             ["cache", _, name, version, rest @ ..] if !has_gap(version) => {
@@ -203,18 +184,30 @@ impl InstalledPage<'_> {
             [name, rest @ ..] => (WrongStart::HostsFolder, name, rest),
             [] => return None,
         };
+        let is_data = matches!(start, WrongStart::Data);
+        // The folder for the data has the marketplace's name after the plugin's.
+        let is_name = |own: &str| {
+            name.strip_prefix(own)
+                .is_some_and(|rest| rest.is_empty() || (is_data && rest.starts_with(['@', '-'])))
+        };
         let is_own = self
             .catalog
             .plugin_in(plugin)?
             .plugins
             .iter()
-            .any(|own| own.name == *name);
-        Some((
-            start,
-            self.catalog
-                .existing(plugin, &rest.join("/"))
-                .filter(|_| is_own)?,
-        ))
+            .any(|own| is_name(&own.name));
+        let file = self
+            .catalog
+            .existing(plugin, &rest.join("/"))
+            .filter(|_| is_own)?;
+        let is_copied = is_data
+            && home::may_copy(
+                plugin,
+                &file,
+                &["PLUGIN_DATA", "plugins/data"],
+                self.catalog,
+            );
+        (!is_copied).then_some((start, file))
     }
 
     /// The plugin's file that `path` leads to from the root of the plugin or the repository.
@@ -266,6 +259,9 @@ impl InstalledPage<'_> {
             }
             (WrongStart::HostsFolder, None) => "is not where this skill lies",
             (WrongStart::Cache, _) => "holds for one version of the plugin at most",
+            (WrongStart::Data, _) => {
+                "is in the folder for the plugin's data, which an install leaves empty"
+            }
             (WrongStart::Root, _) => {
                 "works only in this repository, and commands run in the user's project"
             }

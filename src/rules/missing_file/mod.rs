@@ -2,7 +2,10 @@ mod doubts;
 mod mentions;
 mod wording;
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::LazyCell,
+    path::{Path, PathBuf},
+};
 
 use rustc_hash::FxHashSet;
 
@@ -137,6 +140,12 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
         catalog,
     };
     let mut absent = check.absent_paths();
+    let explained = LazyCell::new(|| super::install_path::reported_paths(file, skill, catalog));
+    absent.retain(|missing| {
+        !explained
+            .iter()
+            .any(|path| path == page.file.slice(missing.path.whole))
+    });
     if absent
         .iter()
         .any(|missing| check.is_in_sample_settings(missing.path))

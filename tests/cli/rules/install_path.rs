@@ -44,6 +44,7 @@ fn a_path_that_holds_after_an_install_passes() {
     for body in [
         "Run `sh scripts/tides.sh`, or `sh ${CLAUDE_PLUGIN_ROOT}/skills/tides/scripts/tides.sh`.",
         "Run the project's `sh tools/test.sh`.",
+        "Read `~/.claude/plugins/data/sea-shop/skillkit.toml`.",
         "Never run `sh ~/.claude/skills/tides/scripts/tides.sh`.",
         "```sh\ngit clone https://example.com/sea && cd sea\nsh skills/tides/scripts/tides.sh\n```",
         "Run `sh ~/.claude/skills/other/scripts/tides.sh`.",
@@ -467,4 +468,209 @@ fn a_variable_that_is_named_for_the_skill_is_not_taken_for_the_plugins() {
     let project = plugin_with("Run `sh ${CLAUDE_SKILL_ROOT}/scripts/tides.sh`.");
     let said = wording(project.write("scripts/tides.sh", "true\n"), "install-path");
     assert!(said.contains("write `${CLAUDE_SKILL_DIR}`"), "{said}");
+}
+
+#[test]
+fn an_import_is_followed_in_each_of_its_forms() {
+    for (name, text, file) in [
+        (
+            "a.py",
+            "sys.path.insert(\n    0, str(Path(__file__).parent / \"UP/common\")\n)\nimport clock\n",
+            "py",
+        ),
+        (
+            "a.py",
+            "LIB = (\n    Path(__file__).parent / \"UP/common\"\n)\nsys.path.append(LIB)\nimport clock\n",
+            "py",
+        ),
+        (
+            "a.sh",
+            "ROOT=\"$(cd \"$(dirname \"$0\")/UP\" && pwd)\"\n. \"$ROOT/common/clock.sh\"\n",
+            "sh",
+        ),
+        (
+            "a.sh",
+            "HERE=$(dirname \"${BASH_SOURCE[0]}\")\nLIB=\"$HERE/UP/common\"\nsource \"${LIB}/clock.sh\"\n",
+            "sh",
+        ),
+        (
+            "a.js",
+            "const a = require(path.join(__dirname, 'UP', 'common', 'clock'));\n",
+            "js",
+        ),
+        (
+            "a.js",
+            "const ROOT = resolve(__dirname, 'UP');\nrequire(ROOT + '/common/clock.js');\n",
+            "js",
+        ),
+        (
+            "a.mjs",
+            "const a = await import('UP/common/clock.js');\n",
+            "js",
+        ),
+        ("a.rb", "require_relative \"UP/common/clock\"\n", "rb"),
+        (
+            "a.ps1",
+            ". \"$PSScriptRoot\\UP\\common\\clock.ps1\"\n",
+            "ps1",
+        ),
+        (
+            "a.ps1",
+            ". (Join-Path $PSScriptRoot 'UP/common/clock.ps1')\n",
+            "ps1",
+        ),
+    ] {
+        let said_with = |climb: &str| {
+            let project = with_script(name, &text.replace("UP", climb));
+            project
+                .write(&format!("common/clock.{file}"), "\n")
+                .write(&format!("skills/tides/common/clock.{file}"), "\n");
+            wording(&project, "install-path")
+        };
+        assert!(
+            said_with("../../..").contains(&format!("loads `common/clock.{file}`")),
+            "{text}"
+        );
+        assert_eq!(said_with(".."), "", "{text}");
+    }
+}
+
+#[test]
+fn an_import_that_has_a_fallback_or_may_not_run_passes() {
+    const ROOT: &str = "ROOT=\"$(dirname \"$0\")/../../..\"\n";
+    const SOURCE: &str = ". \"$ROOT/common/clock.sh\"";
+    for (name, text) in [
+        ("a.sh", format!("{ROOT}if [ -d \"$ROOT/common\" ]; then\n  {SOURCE}\nfi\n")),
+        ("a.sh", format!("{ROOT}{SOURCE} || true\n")),
+        ("a.sh", format!("ROOT=.\n[ -d common ] || {ROOT}{SOURCE}\n")),
+        ("a.js", "const R = process.env.R || join(__dirname, '../../..');\nrequire(join(R, 'common/clock'));\n".to_owned()),
+        ("a.mjs", "const load = async () => await import('../../../common/clock.js');\n".to_owned()),
+    ] {
+        assert_eq!(with_script(name, &text).findings(&[]), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_script_that_a_page_runs_loads_only_what_is_in_its_plugin() {
+    for (target, expected) in [("../../common/clock.js", 1), ("../lib/clock.js", 0)] {
+        let project = Project::empty();
+        project
+            .write("common/clock.js", "\n")
+            .write("sea/lib/clock.js", "\n")
+            .write("sea/.claude-plugin/plugin.json", MANIFEST)
+            .write(
+                "sea/commands/go.md",
+                "Run `node \"${CLAUDE_PLUGIN_ROOT}/scripts/a.js\"`.\n",
+            )
+            .write("sea/scripts/a.js", format!("require(\"{target}\");\n"));
+        let found = vec!["warning install-path sea/commands/go.md:1"; expected];
+        assert_eq!(project.findings(&[]), found, "{target}");
+    }
+}
+
+#[test]
+fn a_hosts_folder_may_be_kept_in_a_variable() {
+    const SET: &str = "DIR=~/.claude/skills/tides";
+    const RUN: &str = "sh \"$DIR/scripts/tides.sh\"";
+    for (code, help) in [
+        (format!("{SET}\n{RUN}"), "write `${CLAUDE_SKILL_DIR}`"),
+        (
+            "S=\"$HOME/.claude/skills/tides/scripts/tides.sh\"\nsh \"${S}\"".to_owned(),
+            "write `${CLAUDE_SKILL_DIR}/scripts/tides.sh`",
+        ),
+        (format!("{SET}\nmkdir \"$DIR/notes\""), ""),
+        (format!("{SET}\n[ -d \"$DIR\" ] || DIR=.\n{RUN}"), ""),
+        (format!("#!/bin/sh\n{SET}\n{RUN}"), ""),
+    ] {
+        let said = wording(&plugin_with(&format!("```sh\n{code}\n```")), "install-path");
+        assert!(
+            said.contains(help) && said.is_empty() == help.is_empty(),
+            "{code}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_plugins_file_is_in_the_home_folder_only_if_it_is_copied_there() {
+    for body in [
+        "Read `~/.claude/plugins/data/sea@shop/agents/ebb.sh`.",
+        "Run `sh ~/.claude/plugins/data/sea-shop/agents/ebb.sh`.",
+        "Run `sh ~/.claude/agents/ebb.sh`.",
+        "```sh\ncat > run.sh <<EOF\nsh ~/.claude/agents/ebb.sh\nEOF\n```",
+    ] {
+        let project = plugin_with(body);
+        assert_eq!(wording(&project, "install-path"), "", "{body}");
+        let said = wording(project.write("agents/ebb.sh", "true\n"), "install-path");
+        assert!(
+            said.contains("write `${CLAUDE_PLUGIN_ROOT}/agents/ebb.sh`"),
+            "{body}: {said}"
+        );
+        let setup = "for to in ~/.claude/agents \"$CLAUDE_PLUGIN_DATA/agents\"; do\n  cp agents/* \"$to\"\ndone\n";
+        assert_eq!(
+            wording(project.write("hooks/setup.sh", setup), "install-path"),
+            "",
+            "{body}"
+        );
+    }
+}
+
+/// A project whose own skill has this body, a script and a page.
+fn project_with(body: &str) -> Project {
+    let project = Project::empty();
+    let text = super::helpers::hosts::plain("tides") + body;
+    project
+        .write(".claude/skills/tides/SKILL.md", text)
+        .write(".claude/skills/tides/a.sh", "true\n")
+        .write(".claude/skills/tides/steps/ebb.md", "Wait.\n");
+    project
+}
+
+#[test]
+fn an_applications_skill_is_not_in_the_home_folder() {
+    const CALL: &str = "Run `sh ~/.claude/skills/tides/a.sh`.\n";
+    let project = project_with(CALL);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    let said = wording(project.write("package.json", "{}"), "install-path");
+    assert!(said.contains("from the skill's folder: `a.sh`"), "{said}");
+    assert_eq!(project.write(".zshrc", "").findings(&[]), [""; 0]);
+    let both = project_with(&format!("{CALL}Or run `sh .claude/skills/tides/a.sh`.\n"));
+    assert_eq!(both.write("package.json", "{}").findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_projects_skill_gets_one_finding_for_a_path() {
+    for (body, rule) in [
+        (
+            "Read `${CLAUDE_PLUGIN_ROOT}/skills/tides/steps/ebb.md`.",
+            "install-path",
+        ),
+        ("Read `${CLAUDE_SKILL_DIR}/steps/ebb.md`.", ""),
+        ("Run `sh .agents/skills/tides/a.sh`.", "install-path"),
+        ("Run `sh .agents/skills/tides/gone.sh`.", "missing-file"),
+    ] {
+        let findings = project_with(body).findings(&[]);
+        let rules = Vec::from_iter(findings.iter().filter_map(|found| found.split(' ').nth(1)));
+        assert_eq!(rules.join(" "), rule, "{body}");
+    }
+}
+
+#[test]
+fn a_hook_may_give_its_script_to_another_shell() {
+    for (command, is_reported) in [
+        ("sh -c \"./bin/a.sh now\"", true),
+        ("sh -c 'cd \"$CLAUDE_PLUGIN_ROOT\" && ./bin/a.sh'", false),
+        ("sh -c \"${CLAUDE_PLUGIN_ROOT}/bin/a.sh\"", false),
+    ] {
+        let project = plugin_with("Text.");
+        project
+            .write("bin/a.sh", "true\n")
+            .write("hooks/hooks.json", hook(command));
+        let said = wording(&project, "install-path");
+        assert_eq!(
+            said.contains("write `${CLAUDE_PLUGIN_ROOT}/bin/a.sh`"),
+            is_reported,
+            "{command}"
+        );
+        assert_eq!(said.is_empty(), !is_reported, "{command}");
+    }
 }
