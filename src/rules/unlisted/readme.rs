@@ -173,9 +173,12 @@ fn skills_of_block<'a>(
         BlockKind::Html => None,
         _ => return Vec::new(),
     };
-    let links = page.links.iter();
-    let linked = links
-        .filter(|link| block.span.contains(link.span.start))
+    let first = page
+        .links
+        .partition_point(|link| link.span.start < block.span.start);
+    let linked = page.links[first..]
+        .iter()
+        .take_while(|link| block.span.contains(link.span.start))
         .filter_map(|link| {
             let mut folders = link.path.ancestors().take(2);
             folders.find_map(|folder| {
