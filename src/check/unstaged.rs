@@ -21,17 +21,31 @@ impl Outcome {
         let Ok(on_disk) = Catalog::load(&Files::default(), staged.scope.clone(), flags) else {
             return;
         };
+        // Under other settings, a fault may only have been silenced.
+        let settings =
+            |catalog: &Catalog| catalog.config.file.as_ref().map(|file| file.text.clone());
+        if settings(staged) != settings(&on_disk) {
+            return;
+        }
         let Ok(checker) = Checker::validating(&on_disk) else {
             return;
         };
         let outcome = checker.run_for(|owner| owners.contains(&owner.cloned()));
         let lasting = FxHashSet::from_iter(outcome.diagnostics.iter().map(identity));
+        // A new fault in a file, such as invalid JSON, may hide the old one.
+        let known = FxHashSet::from_iter(self.diagnostics.iter().map(identity));
+        let new = outcome
+            .diagnostics
+            .iter()
+            .filter(|found| !known.contains(&identity(found)));
+        let worse = FxHashSet::from_iter(new.map(|found| &found.finding.place.file.path));
         // A skill that is deleted or unreadable on disk hides its faults.
         let was_checked = |found: &Diagnostic| {
-            found.skill.as_ref().is_none_or(|id| {
-                let skill = on_disk.skill_in(id.folder());
-                skill.is_some_and(|skill| skill.metadata.is_some())
-            })
+            !worse.contains(&found.finding.place.file.path)
+                && found.skill.as_ref().is_none_or(|id| {
+                    let skill = on_disk.skill_in(id.folder());
+                    skill.is_some_and(|skill| skill.metadata.is_some())
+                })
         };
         for found in &mut self.diagnostics {
             if is_here(found) && was_checked(found) && !lasting.contains(&identity(found)) {

@@ -206,3 +206,23 @@ fn a_fault_that_the_working_tree_has_mended_asks_for_git_add() {
         "{said}"
     );
 }
+
+#[test]
+fn a_fault_that_the_working_tree_only_hides_keeps_its_help() {
+    const SETTINGS: &str = ".claude/settings.json";
+    for (path, text) in [
+        (SETTINGS, r#"{"hooks": {"Nope": []},"#),
+        ("skillkit.toml", "[rules]\nhooks = \"off\"\n"),
+    ] {
+        let project = committed();
+        project
+            .write(SETTINGS, r#"{"hooks": {"Nope": []}}"#)
+            .git(&["add", "--all"])
+            .write(path, text);
+        let said = project.run(&["validate", "--staged"]).stdout;
+        assert!(
+            said.contains("`Nope`") && !said.contains("`git add`"),
+            "{said}"
+        );
+    }
+}

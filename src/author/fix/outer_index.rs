@@ -10,6 +10,7 @@ use crate::{
     author::index::IndexUpdate,
     catalog::{Catalog, index},
     change::Plan,
+    check::Checker,
     config::Flags,
     rules::RuleId,
     source::{boundary, paths},
@@ -43,6 +44,16 @@ pub fn refresh(mended: &Catalog, flags: &Flags, plan: &mut Plan) -> Result<Vec<A
         return Ok(Vec::new());
     }
     let whole = Catalog::load(&mended.files, mended.scope.clone().whole(), flags)?;
+    // Settings or a comment may have turned the rule off there.
+    let (rule, checker) = (RuleId::StaleIndex.rule(), Checker::validating(&whole)?);
+    let raised = (rule.whole_catalog)(&whole).into_iter();
+    let reported =
+        Vec::from_iter(raised.flat_map(|finding| checker.report(rule, finding).diagnostics));
+    outer.retain(|path| {
+        reported
+            .iter()
+            .any(|found| found.finding.place.file.path == *path)
+    });
     let mut update = IndexUpdate::of(&whole, &whole);
     update
         .pages
@@ -50,7 +61,7 @@ pub fn refresh(mended: &Catalog, flags: &Flags, plan: &mut Plan) -> Result<Vec<A
     update.add_to(plan);
     let title = refresh_title(&update.replaced);
     let attempts = update.pages.iter().map(|(page, _)| Attempt {
-        rule: RuleId::StaleIndex.rule().id(),
+        rule: rule.id(),
         path: page.path().to_owned(),
         title: title.clone(),
         is_safe: true,

@@ -124,9 +124,7 @@ fn end_of_path(text: &str, name: Span) -> usize {
         let is_pattern = c == '*' && text[..end].ends_with('/');
         // Letters of another script after an extension are the sentence going on.
         let is_sentence = is_in_extension && !c.is_ascii();
-        // Below the home folder, `plugin@marketplace` is a folder and no address.
-        let is_in_id = c == '@' && text[..name.start].ends_with('~');
-        if !(is_path_character(c) || is_pattern || is_in_id) || is_sentence {
+        if !(is_path_character(c) || is_pattern) || is_sentence {
             break;
         }
         is_in_extension = c == '.' || (is_in_extension && c != '/');

@@ -258,10 +258,14 @@ fn projects_with_copies(catalog: &Catalog) -> BTreeSet<&Path> {
         .collect()
 }
 
+/// Enough to single out one copy among thousands, or a few among dozens.
+const MAX_TRIES: usize = 32;
+
 /// `install` does all or nothing, but a fix of one copy does not wait for another's.
 fn refresh_what_can_be(project: &Path, copies: &[&Path]) -> Result<Shipment> {
-    refresh_in(project, copies).or_else(|_| {
-        let refused = refusals(project, copies);
+    refresh_in(project, copies).or_else(|refusal| {
+        let mut tries_left = MAX_TRIES;
+        let refused = refusals(project, copies, &mut tries_left).ok_or(refusal)?;
         let mut others = copies.to_vec();
         others.retain(|copy| refused.iter().all(|(blocked, _)| blocked != copy));
         let mut shipment = refresh_in(project, &others)?;
@@ -279,14 +283,22 @@ fn refresh_what_can_be(project: &Path, copies: &[&Path]) -> Result<Shipment> {
     })
 }
 
-/// Those of `copies` that cannot be refreshed, and why. Each try loads the sources, so it goes by halves.
-fn refusals<'a>(project: &Path, copies: &[&'a Path]) -> Vec<(&'a Path, anyhow::Error)> {
+/// Those of `copies` that cannot be refreshed, and why. Each try loads the sources, so it goes by halves, and gives up
+/// where there are many.
+fn refusals<'a>(
+    project: &Path,
+    copies: &[&'a Path],
+    tries_left: &mut usize,
+) -> Option<Vec<(&'a Path, anyhow::Error)>> {
+    *tries_left = tries_left.checked_sub(1)?;
     match (refresh_in(project, copies), copies) {
-        (Ok(_), _) | (_, []) => Vec::new(),
-        (Err(refusal), [copy]) => vec![(copy, refusal)],
+        (Ok(_), _) | (_, []) => Some(Vec::new()),
+        (Err(refusal), [copy]) => Some(vec![(copy, refusal)]),
         (Err(_), _) => {
-            let halves = copies.chunks(copies.len().div_ceil(2));
-            halves.flat_map(|half| refusals(project, half)).collect()
+            let (first, second) = copies.split_at(copies.len() / 2);
+            let mut refused = refusals(project, first, tries_left)?;
+            refused.extend(refusals(project, second, tries_left)?);
+            Some(refused)
         }
     }
 }

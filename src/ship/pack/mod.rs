@@ -176,6 +176,7 @@ impl Packer<'_> {
             .catalog
             .skills
             .iter()
+            .filter(|skill| !self.source.catalog.is_deleted(skill))
             .map(|skill| &skill.name)
             .collect();
         let can_tell = is_whole_catalog && self.source.catalog.unreadable_folders.is_empty();

@@ -176,3 +176,23 @@ fn its_copy_is_stale_and_can_be_removed_while_the_prompt_file_stays() {
     project.succeed("install --update");
     assert!(!project.path(".claude/skills/diff-summary").exists() && project.path(PROMPT).exists());
 }
+
+#[test]
+fn an_index_whose_rule_is_off_stays_as_it_is() {
+    let project = with_index();
+    project
+        .write("skillkit.toml", "[rules]\nstale-index = \"off\"\n")
+        .commit()
+        .remove(FOLDER)
+        .run_in("skills", &["validate", "--unsafe-fixes"]);
+    assert!(!project.path(PROMPT).exists() && project.read("README.md").contains(FOLDER));
+}
+
+#[test]
+fn pack_removes_its_archive() {
+    let project = Project::valid();
+    project.succeed("pack --output dist");
+    assert!(project.path("dist/diff-summary.zip").exists());
+    project.remove(FOLDER).succeed("pack --output dist");
+    assert!(!project.path("dist/diff-summary.zip").exists());
+}
