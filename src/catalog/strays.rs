@@ -251,20 +251,23 @@ impl Catalog {
         let Some(page) = skill.definition.page().filter(is_plain) else {
             return false;
         };
-        let is_named_in = |reader: &Path| {
-            let way = paths::relative(paths::parent(reader), page.path());
-            self.text_of(reader)
-                .is_some_and(|file| file.text.contains(&way))
-        };
         match self.enclosing_skill(skill) {
-            Some(outer) => is_named_in(outer.definition.path()),
-            None => {
-                skill.whereabouts == Whereabouts::Stray
-                    && ["AGENTS.md", "CLAUDE.md"]
-                        .iter()
-                        .any(|name| is_named_in(&self.root().join(name)))
-            }
+            Some(outer) => self.gives_path_of(outer.definition.path(), page.path()),
+            None => self.is_stray_in_use(skill),
         }
+    }
+
+    /// Whether `skill` is a stray that the project's instructions have the model read where it lies.
+    pub fn is_stray_in_use(&self, skill: &Skill) -> bool {
+        let names_it =
+            |name: &&str| self.gives_path_of(&self.root().join(name), skill.definition.path());
+        skill.whereabouts == Whereabouts::Stray && ["AGENTS.md", "CLAUDE.md"].iter().any(names_it)
+    }
+
+    fn gives_path_of(&self, reader: &Path, file: &Path) -> bool {
+        let way = paths::relative(paths::parent(reader), file);
+        self.text_of(reader)
+            .is_some_and(|source| source.text.contains(&way))
     }
 
     /// Whether a host that looks inside skills comes across the nested `skill`, and drops or misreads it.

@@ -13,7 +13,7 @@ rule! {
     ///
     /// A link to another skill as a whole, by its folder or its SKILL.md, is pedantic: the model still learns its name.
     /// So is one to a folder, a README or any page of a plugin's repository, in a sentence that gives no order or only
-    /// says "see".
+    /// says "see". So is any link of a stray that the project's `AGENTS.md` or `CLAUDE.md` names by its path.
     ///
     /// Bad, in `SKILL.md`:
     /// ```markdown
@@ -74,7 +74,7 @@ fn check(skill: &Skill, catalog: &Catalog) -> Vec<Finding> {
         let is_citation = unit != skill.folder && !is_followed;
         Finding::new(page.at(link.path_span), message, help)
             .about_its_text()
-            .pedantic_if(is_signpost || is_citation)
+            .pedantic_if(is_signpost || is_citation || catalog.is_stray_in_use(skill))
     };
     page.links.iter().filter(leaves).map(describe).collect()
 }

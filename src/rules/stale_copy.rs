@@ -344,7 +344,8 @@ fn differ_only_in_hosts(a: &str, b: &str) -> bool {
     are_equal_but_for_calls(a, b) || (others(a).count() < count(a) && others(a).eq(others(b)))
 }
 
-/// Codex calls a skill with `$` where other hosts call a command of much the same name with `/`, and some have `-` for a command's `:`.
+/// Codex calls a skill with `$`, or by its bare name, where other hosts call a command of much the same name with `/`. Some
+/// have `-` for a command's `:`.
 fn are_equal_but_for_calls(a: &str, b: &str) -> bool {
     let sign = |word: &str| word.chars().find(|c| !"`*\"(".contains(*c));
     let are_alike = |(a, b): (&str, &str)| match (sign(a), sign(b)) {
@@ -352,7 +353,7 @@ fn are_equal_but_for_calls(a: &str, b: &str) -> bool {
             words(a).any(|word| words(b).any(|other| other == word))
         }
         (Some('/'), Some('/')) => a.replace(':', "-") == b.replace(':', "-"),
-        _ => a == b,
+        _ => a.replace("`/", "`") == b.replace("`/", "`"),
     };
     let (a, b) = (a.split(' '), b.split(' '));
     a.clone().count() == b.clone().count() && a.zip(b).all(are_alike)

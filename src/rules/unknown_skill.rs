@@ -155,7 +155,10 @@ fn lacks_qualified(written: &str, catalog: &Catalog) -> bool {
     let callable = catalog.callable();
     written.rsplit_once(':').is_some_and(|(plugin, name)| {
         // A skill's `name` may have the plugin's in it, and Claude Code then answers to that.
-        callable.has_plugin(plugin) && !callable.has(name) && !callable.has(written)
+        callable.has_plugin(plugin)
+            && !callable.has(name)
+            && !callable.has(written)
+            && !is_stand_in(name)
     })
 }
 

@@ -6,7 +6,7 @@ use super::{
     has_phrase, is_denial, is_negation, is_stop_word,
     lexicon::{
         CALLS, CONDITIONS, DEPARTURES, DOUBTS, ENDS_NEGATION, EXAMPLE_SIGNS, HEDGES, MAKING, NEEDS,
-        ORDERS, REJECTIONS, SAMPLES, WARNINGS,
+        ORDERS, REJECTIONS, SAMPLES, VERDICTS, WARNINGS,
     },
     lists, negates_verb, plain_words,
     sentences::ends_in_abbreviation,
@@ -22,6 +22,7 @@ const MAX_NEGATED_WORDS_OVER_OR: usize = 8;
 const MAX_WORDS_AFTER_VERB: usize = 5;
 /// Room for a verb, or for a short phrase in Chinese or Japanese.
 const MAX_OPENING_CHARACTERS: usize = 10;
+const CROSSES: [char; 4] = ['❌', '✗', '✘', '🚫'];
 const CLAUSE_MARKS: [char; 7] = [',', ':', '(', ')', '—', '–', '|'];
 
 /// The sentence on each side of some words.
@@ -281,9 +282,16 @@ pub fn warns(clause: &str) -> bool {
     // "If it is not installed, run" forbids nothing.
     let is_condition = is_conditional(said);
     let forbids = |word: &str| negates_verb(word) && (!is_condition || word == "never");
-    clause.contains(['❌', '✗', '✘', '🚫'])
+    clause.contains(CROSSES)
         || said.split(' ').any(forbids)
         || WARNINGS.iter().any(|warning| has_phrase(said, warning))
+}
+
+/// Whether a label says nothing but that what it stands for is wrong: "❌", "Bad", "Don't do this".
+pub fn condemns(label: &str) -> bool {
+    let said = plain_words(label);
+    let verdict = said.trim_end_matches(" do this").trim_start_matches("do ");
+    label.contains(CROSSES) || lists(VERDICTS, verdict) || negates_verb(verdict)
 }
 
 /// Whether a heading, a label or a file's name says that what it stands for is a sample.

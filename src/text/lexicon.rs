@@ -123,6 +123,9 @@ pub(super) const WARNINGS: &[&str] = &[
     "injection", "anti pattern", "anti patterns", "red flags",
 ];
 
+/// Words that, as the whole of a label, mark a sample as wrong.
+pub(super) const VERDICTS: &str = "bad wrong incorrect avoid";
+
 /// Verbs that send the reader to a file or a program.
 pub(super) const ORDERS: &str = "see read open load consult follow run execute";
 /// Verbs that start a program.

@@ -26,7 +26,7 @@ mod words;
 
 pub use any_case::AnyCaseFinder;
 pub use comparison::Comparison;
-pub use context::{Context, is_conditional, names_a_sample, warns};
+pub use context::{Context, condemns, is_conditional, names_a_sample, warns};
 pub use exclusions::without_exclusions;
 pub use force::{Force, Role, has_modal};
 pub use index::SearchIndex;

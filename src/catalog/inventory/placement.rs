@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// Below a folder with one of these words in its name, a project's files may have gaps, or be broken on purpose.
-const SAMPLES: &str = "demo demos example examples fixture fixtures sample samples template templates test testdata tests";
+const SAMPLES: &str = "boilerplate demo demos e2e example examples fixture fixtures sample samples scaffold skeleton \
+    starter template templates test testdata tests";
 
 /// Each is the nearest one at or above the folder.
 #[derive(Clone, Debug, Default)]

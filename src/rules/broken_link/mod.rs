@@ -143,8 +143,12 @@ fn is_found_in_project(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool
     let file = written.split(':').next().unwrap_or(written);
     let is_from_root = || {
         let (path, status) = catalog.locate(catalog.root(), file);
-        !file.starts_with("..")
-            && (status == LinkStatus::Found || catalog.would_be_ignored(&path, page.path()))
+        // A skill's link more likely means a file of its own.
+        let may_be_local = || {
+            catalog.skill_around(page.path()).is_none()
+                && catalog.would_be_ignored(&path, page.path())
+        };
+        !file.starts_with("..") && (status == LinkStatus::Found || may_be_local())
     };
     matches!(link.status, LinkStatus::Missing { .. })
         && (is_from_root() || catalog.would_be_ignored(&link.path, page.path()))

@@ -6,7 +6,7 @@ use crate::{
         references::{Mention, following, line_around},
     },
     source::paths,
-    syntax::lines,
+    syntax::{lines, markdown::BlockKind},
     text::{
         Context, has_phrase,
         lexicon::{REFERENCE_FOLDERS, SHARED_FOLDERS},
@@ -111,10 +111,15 @@ fn is_in_sample_of_output(page: &Page, link: &LocalLink, catalog: &Catalog) -> b
         let order = context.before.split_once(": ").map(|(order, _)| order);
         order.is_some_and(|order| Context::between(order, "").is_made()) && context.is_example()
     };
-    let announces_sample = |text: &str| names_a_sample(text) || has_phrase(text, "like this");
-    let is_announced = || {
-        (mention.lead_in().is_some_and(announces_sample) || mention.is_in_tags_about("output"))
-            && !context.follows_an_order()
+    let lead_in = mention.lead_in().unwrap_or_default();
+    let is_announced =
+        lead_in.contains(':') && (names_a_sample(lead_in) || has_phrase(lead_in, "like this"));
+    // A sentence under such a title may as well say where the sample is.
+    let is_listed_as_output = || {
+        let is_titled = names_a_sample(lead_in) && has_phrase(lead_in, "output");
+        mention.block_kind() == Some(BlockKind::Item)
+            && (is_titled || mention.is_in_tags_about("output"))
     };
-    enters_foreign_folder && (is_dictated() || is_announced())
+    let is_shown = || (is_announced || is_listed_as_output()) && !context.follows_an_order();
+    enters_foreign_folder && (is_dictated() || is_shown())
 }

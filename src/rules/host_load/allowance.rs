@@ -8,7 +8,7 @@ use crate::{
     source::Span,
     syntax::{
         Frontmatter, json,
-        shell::{self, ShellCommand},
+        shell::{self, ShellCommand, ShellWord},
         yaml::Node,
     },
     text::phrasing::clip,
@@ -161,6 +161,18 @@ fn permission_for(command: &ShellCommand) -> String {
         .filter(|word| word.variables.iter().all(|variable| variable.is_braced))
     {
         start += &format!(" {}", second.value);
+        // `gh pr view` needs no leave for `gh pr merge`.
+        let is_subcommand = |word: &&ShellWord| {
+            word.value.chars().all(|c| c.is_ascii_lowercase()) && !word.is_output
+        };
+        if let Some(third) = command
+            .invocation()
+            .get(2)
+            .filter(is_subcommand)
+            .filter(|_| is_subcommand(&second))
+        {
+            start += &format!(" {}", third.value);
+        }
     }
     format!("Bash({} *)", clip(&start, 100))
 }

@@ -16,9 +16,7 @@ rule! {
     /// So the rule reports:
     ///
     /// - a plugin's skill, command or agent that runs a bundled file by its path from the root of the repository or the
-    ///   plugin, or from a host's folder such as `~/.claude/skills/`, `~/.claude/agents/` or `~/.claude/plugins/`, also
-    ///   by way of a variable. The folders for agents, for commands and for the plugin's data pass if the plugin copies
-    ///   files there;
+    ///   plugin, or from a host's folder such as `~/.claude/skills/` or `~/.claude/plugins/`, also by way of a variable;
     /// - under the `standard` profile, a skill that ships alone and runs its own file by its path from the repository's root;
     /// - a project's skill that names its own file from a host's folder that it does not lie in, or from
     ///   `${CLAUDE_PLUGIN_ROOT}`. A path from `~` counts only in an application, which has a file such as `package.json`
@@ -33,6 +31,8 @@ rule! {
     /// - a Python, JavaScript, Ruby, PowerShell or shell script that always loads a file from outside the folder that is
     ///   installed, if it is a skill's, or a plugin's that a page, a hook or a server runs. Tests pass, and so does a skill
     ///   in the project's own host folder, which is used where it lies.
+    ///
+    /// A plugin whose folder is the project's `.claude` is judged as the project's, since no one path serves both.
     ///
     /// The path of a test is pedantic, since tests are run in the repository.
     ///

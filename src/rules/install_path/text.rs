@@ -26,8 +26,6 @@ enum WrongStart {
     HostsFolder,
     /// It starts in the folder of one version of the installed plugin.
     Cache,
-    /// It starts in the folder for the plugin's data, which an install puts nothing in.
-    Data,
     /// It starts at the root of the repository or the plugin, and commands run in the user's project.
     Root,
     /// It starts at the root of a plugin, and the skill is in none.
@@ -50,7 +48,10 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
             .map(|plugin| plugin.folder()),
     };
     // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
-    let plugin = plugin.filter(|root| !paths::relative(root, page.path()).starts_with('.'));
+    // A plugin that is the project's `.claude` is in use where it lies, too.
+    let plugin = plugin.filter(|root| {
+        !paths::relative(root, page.path()).starts_with('.') && !root.ends_with(".claude")
+    });
     let check = InstalledPage {
         page,
         skill,
@@ -110,9 +111,6 @@ impl InstalledPage<'_> {
             Base::Home if path.plain().starts_with(INSTALLED_PLUGINS) => {
                 self.among_installed_plugins(path)
             }
-            Base::Home if self.among_users_parts(path).is_some() => {
-                Some((WrongStart::HostsFolder, self.among_users_parts(path)?))
-            }
             Base::Home | Base::Project | Base::Unstated
                 if path.plain().starts_with('.') && path.first() != ".." =>
             {
@@ -156,26 +154,12 @@ impl InstalledPage<'_> {
         skills.find_map(|skill| self.catalog.existing(&skill.folder, rest))
     }
 
-    /// The plugin's file that a path among the user's own agents or commands means.
-    fn among_users_parts(&self, path: &WrittenPath) -> Option<PathBuf> {
-        let below = path.plain().strip_prefix(".claude/")?;
-        let (folder, _) = below
-            .split_once('/')
-            .filter(|(folder, _)| lists("agents commands", folder))?;
-        let file = self.catalog.existing(self.plugin?, below)?;
-        let destination = format!(".claude/{folder}");
-        let is_copied = home::may_copy(self.plugin?, &file, &[&destination], self.catalog);
-        (!is_copied).then_some(file)
-    }
-
     /// The plugin's file that `~/.claude/plugins/…/NAME/…` means. The clone of a marketplace is there to stay.
     fn among_installed_plugins(&self, path: &WrittenPath) -> Option<(WrongStart, PathBuf)> {
         let plugin = self.plugin?;
         let below = path.plain().strip_prefix(INSTALLED_PLUGINS)?;
         let parts: Vec<&str> = below.split('/').collect();
         let (start, name, rest) = match &parts[..] {
-            // A file at the top of that folder may be the user's own version of a default.
-            ["data", id, rest @ ..] if rest.len() > 1 => (WrongStart::Data, id, rest),
             ["marketplaces" | "data", ..] => return None,
             // A pattern in place of the version finds any.
             ["cache", _, name, version, rest @ ..] if !has_gap(version) => {
@@ -184,30 +168,18 @@ impl InstalledPage<'_> {
             [name, rest @ ..] => (WrongStart::HostsFolder, name, rest),
             [] => return None,
         };
-        let is_data = matches!(start, WrongStart::Data);
-        // The folder for the data has the marketplace's name after the plugin's.
-        let is_name = |own: &str| {
-            name.strip_prefix(own)
-                .is_some_and(|rest| rest.is_empty() || (is_data && rest.starts_with(['@', '-'])))
-        };
         let is_own = self
             .catalog
             .plugin_in(plugin)?
             .plugins
             .iter()
-            .any(|own| is_name(&own.name));
-        let file = self
-            .catalog
-            .existing(plugin, &rest.join("/"))
-            .filter(|_| is_own)?;
-        let is_copied = is_data
-            && home::may_copy(
-                plugin,
-                &file,
-                &["PLUGIN_DATA", "plugins/data"],
-                self.catalog,
-            );
-        (!is_copied).then_some((start, file))
+            .any(|own| own.name == *name);
+        Some((
+            start,
+            self.catalog
+                .existing(plugin, &rest.join("/"))
+                .filter(|_| is_own)?,
+        ))
     }
 
     /// The plugin's file that `path` leads to from the root of the plugin or the repository.
@@ -259,9 +231,6 @@ impl InstalledPage<'_> {
             }
             (WrongStart::HostsFolder, None) => "is not where this skill lies",
             (WrongStart::Cache, _) => "holds for one version of the plugin at most",
-            (WrongStart::Data, _) => {
-                "is in the folder for the plugin's data, which an install leaves empty"
-            }
             (WrongStart::Root, _) => {
                 "works only in this repository, and commands run in the user's project"
             }

@@ -16,16 +16,8 @@ pub fn is_used(page: &Page, path: &PathReference) -> bool {
     if path.extension().is_none() && !matches!(path.role, PathRole::Run(_)) {
         return is_only_way(page, path);
     }
-    // A here-document, or a prompt for an agent, is used in the same home folder.
-    let is_passed_on = || {
-        path.role == PathRole::Sample
-            && path.base == Base::Home
-            && is_in_commands(page, path.whole)
-            && (mention.context().is_order() || is_run_on_its_line(page, path.whole))
-    };
-    let is_command = matches!(path.role, PathRole::Run(_) | PathRole::Printed)
-        || is_passed_on()
-        || is_only_way(page, path);
+    let is_command =
+        matches!(path.role, PathRole::Run(_) | PathRole::Printed) || is_only_way(page, path);
     let is_ordered = matches!(path.role, PathRole::InlineCode | PathRole::Prose)
         && (path.first().starts_with('.') || path.base == Base::Plugin)
         && mention.context().is_order();
@@ -75,7 +67,7 @@ fn is_run_by_variable(page: &Page, path: &PathReference) -> bool {
         && page.spans_of(name).any(starts_a_script)
 }
 
-/// Whether `span` is in what a command runs, if its line is read alone. That finds a call in a here-document too.
+/// Whether `span` is in what a command runs, if its line is read alone.
 fn is_run_on_its_line(page: &Page, span: Span) -> bool {
     let (before, after) = line_around(&page.file.text, span);
     let line = Span::new(span.start - before.len(), span.end + after.len());

@@ -191,12 +191,14 @@ impl PageCheck<'_> {
             && self.skill.is_some_and(is_used_here)
     }
 
-    /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks.
+    /// Whether one of the skill's scripts names `path`, in a folder that the skill lacks or as a key in a table of files.
     fn may_be_made_by_script(&self, path: &PathReference) -> bool {
-        let names_it = |skill: &Skill| self.catalog.is_in_script_of(skill, path.plain());
-        path.role == PathRole::Listed
-            && self.lacks_folder_of(path)
-            && self.skill.is_some_and(names_it)
+        let is_in_script = |text: &str| {
+            self.skill
+                .is_some_and(|skill| self.catalog.is_in_script_of(skill, text))
+        };
+        (path.role == PathRole::Listed && self.lacks_folder_of(path) && is_in_script(path.plain()))
+            || is_in_script(&format!("\"{}\":", path.plain()))
     }
 
     /// Whether a skill beside this one has `path`, and the page names that skill or the line is in a script in which

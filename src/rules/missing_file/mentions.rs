@@ -181,23 +181,31 @@ impl PageCheck<'_> {
     /// Whether the words go on "from the harbour skill", or `path` is in a table whose rows are other skills.
     fn is_given_to_another_skill(&self, path: &PathReference) -> bool {
         let mention = Mention::new(self.page, path.whole);
-        let is_other = |name: &str| {
-            !is_stop_word(name) && self.skill.is_none_or(|own| !has_phrase(&own.name, name))
-        };
+        let is_other = |name: &String| self.skill.is_none_or(|own| !has_phrase(&own.name, name));
         let after = mention.context().words_after();
         let is_placed = match &after[..] {
             [place, the, rest @ ..] if lists("in from of", place) && the == "the" => {
-                let kind = rest
-                    .iter()
-                    .take(4)
-                    .position(|word| lists("skill plugin", word));
-                kind.is_some_and(|kind| rest[..kind].iter().any(|word| is_other(word)))
+                let kind = rest.iter().position(|word| lists("skill plugin", word));
+                // "The root of this skill" and "the current skill folder" name no skill.
+                kind.map(|kind| rest.split_at(kind))
+                    .is_some_and(|(name, rest)| {
+                        name.iter().any(is_other)
+                            && !name.iter().any(|word| is_stop_word(word))
+                            && rest
+                                .get(1)
+                                .is_none_or(|next| !lists("folder directory root", next))
+                    })
             }
             _ => false,
         };
         let first_head = mention.column_heads().and_then(|mut heads| heads.next());
+        // A skill's name is in lowercase, unlike a subject that this skill has a page on.
+        let row = line_around(&self.page.file.text, path.whole).0;
         let is_in_its_row = mention.column() > 0
-            && first_head.is_some_and(|head| lists("skill plugin", &head.to_lowercase()));
+            && first_head.is_some_and(|head| head.eq_ignore_ascii_case("skill"))
+            && words(row)
+                .next()
+                .is_some_and(|name| name.starts_with(char::is_lowercase));
         is_placed || is_in_its_row
     }
 }

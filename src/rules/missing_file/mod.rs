@@ -56,6 +56,7 @@ rule! {
     /// - A reference page only mentions a path from `${CLAUDE_PLUGIN_ROOT}`, of which the plugin has no part.
     /// - The path is in a folder that the skill lacks, and follows such a command or a `git merge`, or is listed and one of the skill's
     ///   scripts names it.
+    /// - One of the skill's scripts has the path as a key, as a table of files to write does.
     /// - A command runs it from a folder that the skill lacks, on a page that runs another project's scripts too.
     /// - The page has a package built with `run build`, and the path is in a folder of that package which is not there yet.
     /// - The file holds settings or credentials, such as a `.json`, and Git would ignore it.

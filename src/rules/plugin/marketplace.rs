@@ -21,6 +21,7 @@ use crate::{
     },
     rules::{Finding, Fix},
     schema::{departures, misspelt_keys, opening, shown},
+    source::paths,
     syntax::{json, yaml::Node},
     text::phrasing::code_series,
 };
@@ -60,11 +61,35 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
     let Some(marketplace) = catalog.marketplace(file.path) else {
         return Vec::new();
     };
-    guessed_if_programs_start(
-        check_marketplace(marketplace, catalog),
-        &marketplace.base,
-        catalog,
-    )
+    let mut findings = check_marketplace(marketplace, catalog);
+    if is_left_in_a_plugin(marketplace, catalog) {
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.is_pedantic = true);
+    }
+    guessed_if_programs_start(findings, &marketplace.base, catalog)
+}
+
+/// Whether `inner` lies in a plugin that users get from the project's own marketplace, and has that one's name or lists
+/// nothing, so that nobody adds it.
+fn is_left_in_a_plugin(inner: &Manifest, catalog: &Catalog) -> bool {
+    let name_of = |marketplace: &Manifest| {
+        let root = marketplace.json.as_ref()?.root.as_ref().ok()?;
+        Some(root.value_of("name")?.as_str()?.to_owned())
+    };
+    let way = paths::relative(&inner.base, &inner.path);
+    let Some(outer) = catalog.marketplace(&catalog.root().join(way)) else {
+        return false;
+    };
+    let is_offered = |plugin: &PluginFolder| {
+        plugin
+            .definitions
+            .iter()
+            .any(|known| known.file.path == outer.path)
+    };
+    inner.path != outer.path
+        && catalog.plugin_in(&inner.base).is_some_and(is_offered)
+        && (inner.entries().is_empty() || name_of(inner) == name_of(outer))
 }
 
 fn check_marketplace(marketplace: &Manifest, catalog: &Catalog) -> Vec<Finding> {

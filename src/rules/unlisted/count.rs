@@ -10,7 +10,7 @@ use crate::{
     catalog::{Catalog, Page, Skill, is_put_aside},
     rules::{Finding, Fix},
     source::{Span, paths},
-    syntax::markdown::BlockKind,
+    syntax::markdown::{Block, BlockKind},
     text::{number_word, phrasing::counted},
 };
 
@@ -24,19 +24,15 @@ static COUNT: LazyLock<Regex> = LazyLock::new(|| {
     let in_words = format!(r"\b{whole} (?:{verbs}) \**([a-z]+)\** (?:agent )?skills\b");
     let in_badge = r"shields\.io/badge/skills-([0-9]{1,4})-";
     let in_chinese = r"(?u:(?:仓库|项目|插件)共?(?:包含|收录|有))\s*\**([0-9]{1,4})\**\s*(?u:个)\s*(?:(?u:技能)|skills?)";
+    let beside_plugins = r"\b[0-9]+ plugins, \**([0-9]{1,4})\** skills\b";
+    let in_total = r"^\**total\**:\** \**([0-9]{1,4})\** skills\b";
     let in_heading = r"^#+ (?u:[^a-z0-9])*(?:all |available )?skills \(([0-9]{1,4})\)";
     // A space may be a no-break space, or the end of a wrapped line.
     Regex::new(
-        &format!("(?i-u){after_verb}|{in_words}|{in_heading}|{in_badge}|{in_chinese}")
+        &format!("(?i-u){after_verb}|{in_words}|{in_heading}|{in_badge}|{in_chinese}|{beside_plugins}|{in_total}")
             .replace(' ', "(?u:\\s)+"),
     )
     .expect("the pattern is valid")
-});
-
-/// A number of skills in any language, and the mark that ends its clause, if one does.
-static ANY_COUNT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(?:^|\s)\**([0-9]{1,4})\**\s(?:agent\s)?skills\b\**(\s*(?:[.,·|。]|$))?")
-        .expect("the pattern is valid")
 });
 
 pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> {
@@ -53,13 +49,7 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
     let most = FxHashSet::from_iter(with_templates.map(|skill| skill.name.as_str())).len();
     let total = published.len();
     let mut findings = Vec::new();
-    let mut counts = counts(page);
-    if counts.is_empty() {
-        // "More than 40 skills" is still true of 43, in any language.
-        let is_rounded = |stated: usize| stated < total && stated.is_multiple_of(5);
-        counts.extend(lone_count(page).filter(|&(_, stated)| !is_rounded(stated)));
-    }
-    for (span, stated) in counts {
+    for (span, stated) in counts(page) {
         // A number far from the true one counts something else. What `exclude` hides may be counted too.
         let is_near = stated * 3 >= total * 2 && stated * 2 <= total * 3;
         let may_count_excluded = stated > total && !catalog.config.settings.exclude.is_empty();
@@ -93,13 +83,26 @@ pub fn check(page: &Page, skills: &[&Skill], catalog: &Catalog) -> Vec<Finding> 
     findings
 }
 
-/// Each number of skills that the page gives for the whole catalog. Below the introduction, only a main heading speaks of that.
+/// Each number of skills that the page gives for the whole catalog. Below the introduction, only a main heading
+/// or a total speaks of that.
 fn counts(page: &Page) -> Vec<(Span, usize)> {
     let (mut counts, mut is_introduction) = (Vec::new(), true);
-    for block in &page.markdown().blocks {
+    let blocks = &page.markdown().blocks;
+    let is_sum = |block: &Block| {
+        page.file
+            .slice(block.span)
+            .trim_start_matches('*')
+            .starts_with("Total")
+    };
+    // Where there are several, each is the sum of a part.
+    let has_one_sum = blocks.iter().filter(|block| is_sum(block)).count() == 1;
+    for block in blocks {
         is_introduction &= block.heading_level().is_none_or(|level| level == 1);
         let is_text = matches!(block.kind, BlockKind::Heading(_) | BlockKind::Paragraph);
-        if !(is_introduction && is_text) && block.heading_level() != Some(2) {
+        let speaks_of_all = (is_introduction && is_text)
+            || block.heading_level() == Some(2)
+            || (has_one_sum && is_sum(block));
+        if !speaks_of_all {
             continue;
         }
         counts.extend(
@@ -115,32 +118,6 @@ fn counts(page: &Page) -> Vec<(Span, usize)> {
         );
     }
     counts
-}
-
-/// A count that its place shows to be of all the skills, whatever words lead to it. It ends a clause of the
-/// introduction or is a table's sum, and the page has no other number of skills, of which it could be a part.
-fn lone_count(page: &Page) -> Option<(Span, usize)> {
-    let mut all = ANY_COUNT.captures_iter(page.body());
-    let first = all.next()?;
-    let number = first.get(1)?;
-    let span = Span::from(number.range()).shifted(page.body_start);
-    let blocks = &page.markdown().blocks;
-    let above = &blocks[..blocks.partition_point(|block| block.span.start <= span.start)];
-    let (own, above) = above.split_last()?;
-    let lead = page.file.slice(Span::new(own.span.start, span.start));
-    let is_introduction = above
-        .iter()
-        .all(|block| block.heading_level().is_none_or(|level| level == 1));
-    let is_sum = above.last().is_some_and(|row| row.kind == BlockKind::Row)
-        && lead.split_whitespace().count() <= 2
-        && lead.contains(':');
-    let ends_clause = ANY_COUNT
-        .captures(page.file.slice(own.span).trim_end())?
-        .get(2)
-        .is_some();
-    let is_alone = all.all(|other| other[1] == first[1]);
-    (own.kind == BlockKind::Paragraph && (is_introduction || is_sum) && ends_clause && is_alone)
-        .then_some((span, number.as_str().parse().ok()?))
 }
 
 /// Whether some folder holds exactly `count` of `skills`, as a plugin or a category may.

@@ -19,7 +19,7 @@ rule! {
     /// A selection, such as "Where to start", is left alone, and so is the index that `sync` writes.
     ///
     /// In a table whose other rows are skills, a row is reported whose name is that of nothing in the project. A count is
-    /// read from the README's introduction, its badge, its main headings and a sum below a table.
+    /// read from the README's introduction, its badge, its main headings and a line such as "Total: 12 skills".
     ///
     /// A skill with `user-invocable: false`, or with `internal: true` under `metadata`, may be left out unless the README
     /// lists others like it. So may a skill that a file in the `hooks` folder beside the README loads.

@@ -173,12 +173,26 @@ fn skills_of_block<'a>(
         BlockKind::Html => None,
         _ => return Vec::new(),
     };
+    // An item that is a sentence only mentions the skills that it links to.
+    let most_links = match block.kind {
+        BlockKind::Item => {
+            let lead = page
+                .file
+                .slice(block.span)
+                .split('[')
+                .next()
+                .unwrap_or_default();
+            usize::from(!lead.contains(char::is_alphabetic))
+        }
+        _ => usize::MAX,
+    };
     let first = page
         .links
         .partition_point(|link| link.span.start < block.span.start);
     let linked = page.links[first..]
         .iter()
         .take_while(|link| block.span.contains(link.span.start))
+        .take(most_links)
         .filter_map(|link| {
             let mut folders = link.path.ancestors().take(2);
             folders.find_map(|folder| {

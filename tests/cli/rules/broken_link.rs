@@ -479,6 +479,8 @@ fn a_sample_of_output_may_link_into_the_users_project() {
         "## Example\n\nSee [the guide](docs/guide.md).",
         "For example, see [the guide](docs/guide.md).",
         "## Examples\n\n- [Guide](docs/guide.md)",
+        "## Example workflows\n\n[The guide](docs/guide.md) has every step.",
+        "<output_format>\n\nThe format is in [the guide](docs/guide.md).\n\n</output_format>",
     ] {
         assert_reported(&with_body(body), "broken-link");
     }
@@ -494,4 +496,14 @@ fn copilots_instructions_for_every_request_are_read() {
     project
         .write(".github/app/style.md", "# Style\n")
         .assert_clean();
+}
+
+#[test]
+fn a_pattern_for_the_projects_root_excuses_no_link_of_a_skill() {
+    let project = Project::empty();
+    let text = super::helpers::hosts::plain("tides") + "Read [this](references/gone.md).\n";
+    project
+        .write(".gitignore", "/*\n!/.claude\n")
+        .write(".claude/skills/tides/SKILL.md", text);
+    assert_reported(&project, "broken-link");
 }

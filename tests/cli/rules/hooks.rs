@@ -339,3 +339,15 @@ fn codexs_settings_are_never_rewritten_as_json() {
     project.run(&["validate", "--fix", "--unsafe-fixes"]);
     assert_eq!(project.read(".codex/config.toml"), settings);
 }
+
+#[test]
+fn an_empty_file_at_a_plugins_root_loses_no_hook() {
+    let project = super::helpers::first_run::plugin_with("Read.");
+    assert_eq!(project.write("hooks.json", "{}").findings(&[]), [""; 0]);
+    assert_eq!(
+        project
+            .write("hooks.json", r#"{"hooks": {}}"#)
+            .findings(&[]),
+        ["warning hooks hooks.json:1"]
+    );
+}

@@ -382,3 +382,10 @@ fn a_symlinked_file_matters_where_a_host_looks() {
     assert_pedantic(&linked_in("extras"), "host-load");
     assert_reported(&linked_in(".agents"), "host-load");
 }
+
+#[test]
+fn the_grant_that_is_advised_is_for_one_subcommand() {
+    let project = super::helpers::tides::with_body("Now: !`gh pr view --json title`");
+    let said = project.run(&["validate"]).stdout;
+    assert!(said.contains("`Bash(gh pr view *)`"), "{said}");
+}

@@ -590,30 +590,6 @@ fn a_hosts_folder_may_be_kept_in_a_variable() {
     }
 }
 
-#[test]
-fn a_plugins_file_is_in_the_home_folder_only_if_it_is_copied_there() {
-    for body in [
-        "Read `~/.claude/plugins/data/sea@shop/agents/ebb.sh`.",
-        "Run `sh ~/.claude/plugins/data/sea-shop/agents/ebb.sh`.",
-        "Run `sh ~/.claude/agents/ebb.sh`.",
-        "```sh\ncat > run.sh <<EOF\nsh ~/.claude/agents/ebb.sh\nEOF\n```",
-    ] {
-        let project = plugin_with(body);
-        assert_eq!(wording(&project, "install-path"), "", "{body}");
-        let said = wording(project.write("agents/ebb.sh", "true\n"), "install-path");
-        assert!(
-            said.contains("write `${CLAUDE_PLUGIN_ROOT}/agents/ebb.sh`"),
-            "{body}: {said}"
-        );
-        let setup = "for to in ~/.claude/agents \"$CLAUDE_PLUGIN_DATA/agents\"; do\n  cp agents/* \"$to\"\ndone\n";
-        assert_eq!(
-            wording(project.write("hooks/setup.sh", setup), "install-path"),
-            "",
-            "{body}"
-        );
-    }
-}
-
 /// A project whose own skill has this body, a script and a page.
 fn project_with(body: &str) -> Project {
     let project = Project::empty();
@@ -672,5 +648,35 @@ fn a_hook_may_give_its_script_to_another_shell() {
             "{command}"
         );
         assert_eq!(said.is_empty(), !is_reported, "{command}");
+    }
+}
+
+#[test]
+fn a_plugin_that_is_the_projects_own_folder_may_give_paths_from_the_project() {
+    let project = project_with("Run `sh .claude/skills/tides/a.sh`.");
+    let marketplace = r#"{"name": "shop", "owner": {"name": "Harbour"}, "plugins": [{"name": "sea", "source": "./.claude"}]}"#;
+    project
+        .write(".claude-plugin/marketplace.json", marketplace)
+        .write(
+            ".claude/agents/pilot.md",
+            super::helpers::hosts::plain("pilot"),
+        )
+        .write(
+            ".claude/commands/sail.md",
+            "Start an agent with subagent_type: pilot.\n",
+        );
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_file_that_a_shell_script_tests_for_may_be_absent() {
+    let script = "ROOT=\"$(cd \"$(dirname \"$0\")/../../..\" && pwd)\"\nif [ -f \"$ROOT/lib.sh\" ]; then\n. \"$ROOT/lib.sh\"\nfi\n";
+    for (text, is_reported) in [
+        (script.to_owned(), false),
+        (script.replace("[ -f \"$ROOT/lib.sh\" ]", "true"), true),
+    ] {
+        let project = with_script("a.sh", &text);
+        let said = wording(project.write("lib.sh", "true\n"), "install-path");
+        assert_eq!(said.contains("loads `lib.sh`"), is_reported, "{text}");
     }
 }

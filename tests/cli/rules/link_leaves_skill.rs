@@ -131,3 +131,24 @@ fn a_link_that_only_points_to_a_folder_or_a_readme_is_pedantic() {
         "link-leaves-skill",
     );
 }
+
+#[test]
+fn a_stray_that_the_instructions_name_is_used_where_it_lies() {
+    use super::helpers::{
+        first_run::{assert_pedantic, assert_reported},
+        hosts::plain,
+    };
+    let project = crate::support::Project::empty();
+    project
+        .write(".claude/skills/ebb/SKILL.md", plain("ebb"))
+        .write(
+            "tools/tides/SKILL.md",
+            plain("tides") + "Follow [the rules](../rules.md).\n",
+        )
+        .write("tools/rules.md", "# Rules\n");
+    assert_reported(&project, "link-leaves-skill");
+    assert_pedantic(
+        project.write("AGENTS.md", "Follow `tools/tides/SKILL.md`.\n"),
+        "link-leaves-skill",
+    );
+}

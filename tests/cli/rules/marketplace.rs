@@ -194,3 +194,23 @@ fn an_entry_that_only_repeats_another_is_to_be_removed_and_not_renamed() {
         assert!(said.contains(help), "{said}");
     }
 }
+
+#[test]
+fn a_copy_that_is_left_in_an_offered_plugin_is_pedantic() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported};
+    let marketplace = |name: &str| {
+        format!(
+            r#"{{"name": "{name}", "owner": {{"name": "Harbour"}}, "plugins": [{{"name": "sea", "source": "./plugins/sea"}}]}}"#
+        )
+    };
+    let project = crate::support::Project::empty();
+    project
+        .write(".claude-plugin/marketplace.json", marketplace("shop"))
+        .write(
+            "plugins/sea/skills/tides/SKILL.md",
+            super::helpers::hosts::plain("tides"),
+        );
+    let inner = "plugins/sea/.claude-plugin/marketplace.json";
+    assert_pedantic(project.write(inner, marketplace("shop")), "marketplace");
+    assert_reported(project.write(inner, marketplace("stall")), "marketplace");
+}

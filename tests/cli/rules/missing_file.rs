@@ -972,6 +972,8 @@ fn a_command_that_is_labelled_as_wrong_needs_no_file() {
                 "| Wrong | Right |\n|---|---|\n| `date` | `python3 scripts/ebb.py` |",
                 8,
             ),
+            ("```sh\n# Detect\npython3 scripts/ebb.py\n```", 8),
+            ("- Anti-patterns: `references/ebb.md`", 6),
             ("```!\ncat references/ebb.md\n```", 7),
         ],
     );
@@ -989,6 +991,12 @@ fn a_file_may_be_given_to_another_skill_after_its_path() {
         "missing-file",
         &[
             ("Read `references/gusts.md` from the skill.", 6),
+            ("Run `scripts/gust.py` from the root of this skill.", 6),
+            ("Run `scripts/gust.py` from the current skill folder.", 6),
+            (
+                "| Skill | Page |\n|---|---|\n| Sailing | `references/gusts.md` |",
+                8,
+            ),
             ("Read `references/gusts.md` in the tides skill.", 6),
         ],
     );
@@ -1007,6 +1015,22 @@ fn a_file_is_ignored_by_its_own_pattern_even_if_the_skill_is_too() {
     );
     assert_pedantic(
         project.write(".gitignore", ".claude/skills/*\nVOICE.md\n"),
+        "missing-file",
+    );
+}
+
+#[test]
+fn a_script_may_write_another_from_a_table() {
+    let project = plugin_with("Run `sh scripts/ebb.sh`.");
+    assert_reported(
+        project.write("skills/tides/scripts/start.py", "run(\"scripts/ebb.sh\")\n"),
+        "missing-file",
+    );
+    assert_pedantic(
+        project.write(
+            "skills/tides/scripts/start.py",
+            "FILES = {\"scripts/ebb.sh\": \"date\"}\n",
+        ),
         "missing-file",
     );
 }

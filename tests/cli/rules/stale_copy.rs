@@ -643,3 +643,13 @@ fn the_summary_names_the_host_of_a_copy_that_differs() {
     );
     assert_eq!(summary["skills"], 1);
 }
+
+#[test]
+fn a_copy_may_call_a_skill_without_its_slash() {
+    let project = crate::support::Project::empty();
+    for (home, call) in [(".claude", "/ebb"), (".codex", "ebb")] {
+        let text = super::helpers::hosts::plain("tides") + &format!("Then use `{call}`.\n");
+        project.write(&format!("{home}/skills/tides/SKILL.md"), text);
+    }
+    super::helpers::first_run::assert_pedantic(&project, "stale-copy");
+}

@@ -309,10 +309,11 @@ fn a_skill_that_was_just_deleted_is_not_installed_from_elsewhere() {
 }
 
 #[test]
-fn an_attempt_and_a_former_name_send_the_model_nowhere() {
+fn an_attempt_a_gap_and_a_former_name_send_the_model_nowhere() {
     use super::helpers::first_run::{assert_reported, plugin_with};
     for body in [
         "Try to load the skill `coast:local-tides`.",
+        "Type `/coast:skill-name` and your question.",
         "**Legacy id: `coast:ebb`.** This page was that skill.",
     ] {
         assert_eq!(plugin_with(body).findings(&[]), [""; 0], "{body}");

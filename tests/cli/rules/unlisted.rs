@@ -411,11 +411,14 @@ fn a_plugins_readme_is_held_to_its_own_skills() {
 fn a_count_is_known_by_its_place() {
     let table = "## Use\n\n| A |\n|-|\n| b |\n\n";
     for (readme, is_stale) in [
-        ("Dieses Paket enthält 4 Skills.".to_owned(), true),
-        ("For sailors: 2 agents, 4 skills, 1 hook".to_owned(), true),
-        (format!("{table}Summe: 4 Skills"), true),
-        ("Dieses Paket enthält 6 Skills.".to_owned(), false),
-        ("Mehr als 5 Skills.".to_owned(), false),
+        ("For sailors: 2 plugins, 4 skills, 1 hook".to_owned(), true),
+        (format!("{table}**Total:** 4 skills"), true),
+        (
+            format!("{table}Total: 4 skills\n\n{table}Total: 2 skills"),
+            false,
+        ),
+        ("Most tasks need only 4 skills.".to_owned(), false),
+        ("New in v2: 4 skills, 2 agents.".to_owned(), false),
         ("Only 4 skills need a key.".to_owned(), false),
         ("At sea: 4 skills. Ashore: 2 skills.".to_owned(), false),
         (format!("{table}A key is needed by 4 skills."), false),
@@ -428,5 +431,26 @@ fn a_count_is_known_by_its_place() {
             "{readme}"
         );
         assert_eq!(said.is_empty(), !is_stale, "{readme}");
+    }
+}
+
+#[test]
+fn a_sentence_with_links_is_no_list_of_skills() {
+    let project = five_skills_and("");
+    let mut folders = Vec::from_iter(
+        std::fs::read_dir(project.path("skills"))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name()),
+    );
+    folders.pop();
+    for (lead, is_list) in [("", true), ("Go on with ", false)] {
+        let item = |name: &std::ffi::OsString| {
+            format!("- {lead}[that](skills/{}/SKILL.md)\n", name.display())
+        };
+        project.write("README.md", String::from_iter(folders.iter().map(item)));
+        assert_eq!(
+            wording(&project, "unlisted").contains("leaves out"),
+            is_list
+        );
     }
 }

@@ -3,7 +3,7 @@
 use super::{Mention, line_around};
 use crate::{
     syntax::markdown::BlockKind,
-    text::{has_phrase, names_a_sample, warns, word_count},
+    text::{condemns, names_a_sample, warns, word_count},
 };
 
 impl<'a> Mention<'a> {
@@ -22,15 +22,12 @@ impl<'a> Mention<'a> {
         self.is_labelled_as_wrong()
             || self
                 .comment_labels()
-                .any(|label| word_count(label) <= 1 && names_a_sample(label))
+                .any(|label| word_count(label) <= 1 && (warns(label) || names_a_sample(label)))
     }
 
     /// Whether a comment in their code block says no more than "wrong" or "don't do this" of the words.
     pub fn is_labelled_as_wrong(&self) -> bool {
-        // A longer label, such as "Flag the slow tests", says what the command does.
-        let is_verdict = |label: &str| word_count(label) <= 1 || has_phrase(label, "do this");
-        self.comment_labels()
-            .any(|label| is_verdict(label) && warns(label))
+        self.comment_labels().any(condemns)
     }
 
     /// The opening words of the comment above the words, and of the one after them on their line.
@@ -49,12 +46,11 @@ impl<'a> Mention<'a> {
     pub fn is_marked_as_wrong(&self) -> bool {
         let lead = line_around(self.text, self.span).0;
         let in_cell = lead.rsplit('|').next().unwrap_or(lead);
-        let is_verdict = |label: &str| word_count(label) <= 1 && warns(label);
-        in_cell.split('`').next().is_some_and(is_verdict)
+        in_cell.split('`').next().is_some_and(condemns)
             || self
                 .column_heads()
                 .and_then(|mut heads| heads.nth(self.column()))
-                .is_some_and(is_verdict)
+                .is_some_and(condemns)
     }
 
     /// The cells of the header, if the words are in a table.

@@ -25,8 +25,12 @@ pub fn imports(script: &SourceFile, catalog: &Catalog) -> Vec<Import> {
         });
         climbing.or_else(|| {
             let (before, after) = line_around(&script.text, command.span());
-            let is_always_run = before.is_empty() && !after.contains("||");
-            let path = path_of(written, &known).filter(|_| is_always_run)?;
+            // A script that names the path twice most likely tests for it first.
+            let is_always_run = before.is_empty()
+                && !after.contains("||")
+                && script.text.matches(written.as_str()).nth(1).is_none();
+            let path = path_of(written, &known)
+                .filter(|path| is_always_run && !catalog.is_folder(path))?;
             import_of(
                 word.span,
                 paths::parent(&path),
