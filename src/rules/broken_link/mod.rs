@@ -31,7 +31,7 @@ rule! {
     /// written relative to the skill's folder instead of its own.
     ///
     /// It ignores links in code, URLs, absolute paths, and placeholders such as `${DIR}/notes.md` or `{url}`. A dead
-    /// link also passes in a changelog, in a quotation, between `<example>` tags, in a sample whose fence closes early,
+    /// link also passes in a changelog, in a quotation, between `<example>` or `<template>` tags, in a sample whose fence closes early,
     /// in a sample of what the model is to write,
     /// in a table that ends in a row of dots, on a line that shows how to write a link, under a heading that names a
     /// page to be written, and in a bundled file that is named as an example, a sample or a template.

@@ -82,11 +82,17 @@ pub fn is_only_shown(page: &Page, link: &LocalLink, catalog: &Catalog) -> bool {
     let is_in_split_code = before.trim_start().starts_with('|')
         && before.matches('`').count() % 2 == 1
         && after.contains('`');
+    // Its links are for the page that is made from it. A tag that is never closed is a gap, such as `<template-name>`.
+    let is_in_template_tags = || {
+        mention.is_in_tags_about("template")
+            && page.file.text[link.span.end..].contains("template>")
+    };
     teaches_links
         || is_in_split_code
         || is_in_form()
         || (is_bundled && (is_record(&stem) || is_sample_file))
         || mention.is_in_sample()
+        || is_in_template_tags()
         || mention.is_in_broken_sample()
         || is_quoted()
         || is_gap(page, link)

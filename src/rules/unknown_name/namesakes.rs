@@ -42,7 +42,13 @@ pub fn in_plugin(command: &Page, plugin: &PluginFolder, catalog: &Catalog) -> Op
     let calls_it = body
         .lines()
         .any(|line| line.contains("skill") && (is_stub || line.contains(name)));
-    let is_twin = plugin.manifests().count() > 1 && !calls_it;
+    // Only Codex calls a skill with `$`.
+    let is_for_codex =
+        || page.is_some_and(|page| page.spans_of(&format!("${name}")).next().is_some());
+    let has_other_host = plugin.manifests().count() > 1
+        || catalog.has_entry(plugin.folder(), ".codex")
+        || is_for_codex();
+    let is_twin = has_other_host && !calls_it;
     let finding = Finding::new(
         command.top(),
         format!(

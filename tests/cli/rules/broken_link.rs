@@ -470,6 +470,7 @@ fn nothing_is_known_of_what_lies_around_the_repository() {
 fn a_sample_of_output_may_link_into_the_users_project() {
     assert_each_is_clean(&[
         "## Example output\n\n- [Guide](docs/guide.md)",
+        "<plan-template>\n\nRun [the checks](../AGENTS.md).\n\n</plan-template>",
         "For example, write: See [Guide](docs/guide.md).",
         "Your reply should look like this:\n\nUpdated [the guide](docs/guide.md).",
         "<output_format>\n\n- [Guide](docs/guide.md)\n\n</output_format>",
@@ -477,6 +478,7 @@ fn a_sample_of_output_may_link_into_the_users_project() {
     for body in [
         "## Example output\n\n- [Report](examples/report.md)",
         "## Example\n\nSee [the guide](docs/guide.md).",
+        "Pick a <template-name>.\n\nRun [the checks](../AGENTS.md).",
         "For example, see [the guide](docs/guide.md).",
         "## Examples\n\n- [Guide](docs/guide.md)",
         "## Example workflows\n\n[The guide](docs/guide.md) has every step.",

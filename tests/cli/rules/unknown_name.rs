@@ -389,3 +389,19 @@ fn a_command_hides_a_skill_exactly_where_claude_code_answers_with_it() {
         );
     }
 }
+
+#[test]
+fn a_skill_that_is_called_as_in_codex_is_its_commands_twin() {
+    use super::helpers::first_run::{assert_pedantic, assert_reported, plugin_with};
+    let with = |body: &str| {
+        let project = plugin_with(body);
+        project.write("commands/tides.md", "Give the time of high water.\n");
+        project
+    };
+    assert_reported(&with("Give the time."), "unknown-name");
+    assert_pedantic(&with("Type `$tides` for the time."), "unknown-name");
+    assert_pedantic(
+        with("Give the time.").write(".codex/INSTALL.md", "Link it.\n"),
+        "unknown-name",
+    );
+}
