@@ -102,7 +102,14 @@ impl Catalog {
             .filter(|group| group.len() > 1)
             .collect();
         for group in &mut groups {
-            group.sort_by_key(|&index| self.skills[index].is_copy());
+            // The first answers for the hosts of all, so it should be the one with the file that the others link to.
+            group.sort_by_key(|&index| {
+                let skill = &self.skills[index];
+                (
+                    skill.is_copy(),
+                    skill.is_symlinked && home_of(index).is_some(),
+                )
+            });
         }
         groups
     }

@@ -31,8 +31,8 @@ rule! {
     /// pedantic in these cases:
     ///
     /// - One copy's frontmatter is missing or broken, which V-01 reports.
-    /// - The pages differ only in padding, commas, semicolons and quotes, as a formatter leaves them, or the copies only in
-    ///   their licence file.
+    /// - The pages differ only in padding, commas, semicolons and quotes, as a formatter leaves them, or in their titles,
+    ///   or the copies only in their licence file.
     /// - The pages are long and have less than half of their lines in common.
     /// - Both have the same `metadata`, which names their generator under `generatedBy` or their template under `source`,
     ///   and neither is just the other with lines added.
@@ -245,8 +245,12 @@ fn added_lines(shorter: &Page, longer: &Page) -> Option<usize> {
     is_within.then(|| longer.len() - shorter.len())
 }
 
-/// Whether a formatter could have made one line of the other: it pads, and sets semicolons, commas and quotes.
+/// Whether both lines are titles, or a formatter could have made one of the other: it pads, and sets semicolons, commas
+/// and quotes.
 fn differ_only_in_layout(a: &str, b: &str) -> bool {
+    if a.starts_with("# ") && b.starts_with("# ") {
+        return true;
+    }
     let indentation = |line: &str| line.len() - line.trim_start().len();
     let is_content = |c: &char| !c.is_whitespace() && !";,'\"".contains(*c);
     indentation(a) == indentation(b)

@@ -81,7 +81,7 @@ pub(super) fn report(check: &PageCheck<'_>, absent: &Absent<'_>) -> Finding {
             && check.may_start_in_another_project(absent.path) =>
         {
             format!(
-                "add the file to the skill; or if it is in the project that the skill is used on, write `<project>/{}`",
+                "add the file to the skill, or remove the mention; or if it is in the project that the skill is used on, write `<project>/{}`",
                 written.trim_start_matches("./")
             )
         }

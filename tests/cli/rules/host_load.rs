@@ -389,3 +389,23 @@ fn the_grant_that_is_advised_is_for_one_subcommand() {
     let said = project.run(&["validate"]).stdout;
     assert!(said.contains("`Bash(gh pr view *)`"), "{said}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_troubles_only_a_host_that_is_given_that_copy() {
+    for (real, link, is_reported) in [(".codex", ".claude", false), (".claude", ".agents", true)] {
+        let project = crate::support::Project::empty();
+        project
+            .write(
+                &format!("{real}/skills/tides/SKILL.md"),
+                super::helpers::hosts::plain("tides"),
+            )
+            .symlink(
+                &format!("{link}/skills/tides/SKILL.md"),
+                format!("../../../{real}/skills/tides/SKILL.md"),
+            );
+        let expected =
+            is_reported.then(|| format!("warning host-load {link}/skills/tides/SKILL.md:1"));
+        assert_eq!(project.findings(&[]), Vec::from_iter(expected), "{link}");
+    }
+}

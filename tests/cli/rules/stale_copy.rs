@@ -653,3 +653,13 @@ fn a_copy_may_call_a_skill_without_its_slash() {
     }
     super::helpers::first_run::assert_pedantic(&project, "stale-copy");
 }
+
+#[test]
+fn a_title_is_no_instruction() {
+    let project = crate::support::Project::empty();
+    for (home, title) in [(".claude", "Tides"), (".agents", "The tides skill")] {
+        let text = super::helpers::hosts::plain("tides") + &format!("\n# {title}\n");
+        project.write(&format!("{home}/skills/tides/SKILL.md"), text);
+    }
+    super::helpers::first_run::assert_pedantic(&project, "stale-copy");
+}
