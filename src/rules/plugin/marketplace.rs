@@ -73,10 +73,7 @@ fn check(file: OpenFile<'_>, _: Option<&Skill>, catalog: &Catalog) -> Vec<Findin
 /// Whether `inner` lies in a plugin that users get from the project's own marketplace, and has that one's name or lists
 /// nothing, so that nobody adds it.
 fn is_left_in_a_plugin(inner: &Manifest, catalog: &Catalog) -> bool {
-    let name_of = |marketplace: &Manifest| {
-        let root = marketplace.json.as_ref()?.root.as_ref().ok()?;
-        Some(root.value_of("name")?.as_str()?.to_owned())
-    };
+    let name_of = |marketplace: &Manifest| Some(marketplace.get("name")?.as_str()?.to_owned());
     let way = paths::relative(&inner.base, &inner.path);
     let Some(outer) = catalog.marketplace(&catalog.root().join(way)) else {
         return false;

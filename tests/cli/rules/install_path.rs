@@ -438,14 +438,21 @@ fn a_hook_has_no_other_way_to_its_plugin() {
     }
 }
 
+/// A plugin with a module in it, and another beside it.
+fn plugin_between_clocks() -> Project {
+    let project = Project::empty();
+    project
+        .write("common/clock.js", "\n")
+        .write("sea/lib/clock.js", "\n")
+        .write("sea/.claude-plugin/plugin.json", MANIFEST);
+    project
+}
+
 #[test]
 fn a_hooks_script_loads_only_what_is_in_its_plugin() {
     for (target, expected) in [("../../common/clock.js", 1), ("../lib/clock.js", 0)] {
-        let project = Project::empty();
+        let project = plugin_between_clocks();
         project
-            .write("common/clock.js", "\n")
-            .write("sea/lib/clock.js", "\n")
-            .write("sea/.claude-plugin/plugin.json", MANIFEST)
             .write(
                 "sea/hooks/hooks.json",
                 hook("node \"${CLAUDE_PLUGIN_ROOT}/hooks/a.js\""),
@@ -553,11 +560,8 @@ fn an_import_that_has_a_fallback_or_may_not_run_passes() {
 #[test]
 fn a_script_that_a_page_runs_loads_only_what_is_in_its_plugin() {
     for (target, expected) in [("../../common/clock.js", 1), ("../lib/clock.js", 0)] {
-        let project = Project::empty();
+        let project = plugin_between_clocks();
         project
-            .write("common/clock.js", "\n")
-            .write("sea/lib/clock.js", "\n")
-            .write("sea/.claude-plugin/plugin.json", MANIFEST)
             .write(
                 "sea/commands/go.md",
                 "Run `node \"${CLAUDE_PLUGIN_ROOT}/scripts/a.js\"`.\n",

@@ -19,10 +19,9 @@ impl<'a> Mention<'a> {
 
     /// Whether a comment in their code block labels the words as wrong or as an example.
     pub fn is_labelled_as_sample(&self) -> bool {
-        self.is_labelled_as_wrong()
-            || self
-                .comment_labels()
-                .any(|label| word_count(label) <= 1 && (warns(label) || names_a_sample(label)))
+        self.comment_labels().any(|label| {
+            condemns(label) || (word_count(label) <= 1 && (warns(label) || names_a_sample(label)))
+        })
     }
 
     /// Whether a comment in their code block says no more than "wrong" or "don't do this" of the words.
