@@ -32,8 +32,6 @@ rule! {
     ///   installed, if it is a skill's, or a plugin's that a page, a hook or a server runs. Tests pass, and so does a skill
     ///   in the project's own host folder, which is used where it lies.
     ///
-    /// A plugin whose folder is the project's `.claude` is judged as the project's, since no one path serves both.
-    ///
     /// The path of a test is pedantic, since tests are run in the repository.
     ///
     /// Bad, in `skills/review/diff-summary/scripts/count.mjs`:

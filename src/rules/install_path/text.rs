@@ -48,10 +48,7 @@ pub fn check(page: &Page, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Findi
             .map(|plugin| plugin.folder()),
     };
     // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
-    // A plugin that is the project's `.claude` is in use where it lies, too.
-    let plugin = plugin.filter(|root| {
-        !paths::relative(root, page.path()).starts_with('.') && !root.ends_with(".claude")
-    });
+    let plugin = plugin.filter(|root| !paths::relative(root, page.path()).starts_with('.'));
     let check = InstalledPage {
         page,
         skill,
@@ -272,6 +269,10 @@ impl InstalledPage<'_> {
                     "write `{}`, which holds wherever Claude Code finds the skill",
                     path.trim_end_matches(['/', '.'])
                 )
+            }
+            // The project uses that folder as its own too, and there `${CLAUDE_PLUGIN_ROOT}` is not set.
+            (Some(root), _) if root.ends_with(".claude") => {
+                "no one path serves both the project and an install, so have a skill that holds the file use it".to_owned()
             }
             (Some(root), _) if is_for_claude => {
                 format!(

@@ -190,8 +190,9 @@ fn at_plugins_root(source: &Arc<SourceFile>, catalog: &Catalog) -> Option<Findin
     // In a folder `hooks` that has a manifest by mistake, the file is where the outer plugin wants it.
     let is_at_root =
         source.path == plugin.folder().join("hooks.json") && !plugin.folder().ends_with("hooks");
-    let is_empty = json::parse(&source.text).is_ok_and(|root| root.pairs().is_empty());
-    (is_for_claude_alone && is_at_root && !is_empty).then(|| {
+    let is_empty =
+        || json::parse(&source.text).is_ok_and(|root| root.is_map() && root.pairs().is_empty());
+    (is_for_claude_alone && is_at_root && !is_empty()).then(|| {
         Finding::new(
             source.at(Span::empty(0)),
             "`hooks.json` is at the plugin's root",

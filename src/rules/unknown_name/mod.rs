@@ -100,11 +100,9 @@ fn check(file: OpenFile<'_>, skill: Option<&Skill>, catalog: &Catalog) -> Vec<Fi
 /// The plugin that Claude Code loads the file at `path` with.
 fn claude_plugin_of<'a>(path: &Path, catalog: &'a Catalog) -> Option<&'a PluginFolder> {
     let plugin = catalog.plugin_around(path)?;
-    // What lies in a hidden folder such as `.claude` serves those who work on the plugin. A plugin that is that
-    // folder is judged as the project's.
+    // What lies in a hidden folder such as `.claude` serves those who work on the plugin.
     let below = path.strip_prefix(plugin.folder()).ok()?;
-    let is_shipped = !below.as_os_str().as_encoded_bytes().starts_with(b".")
-        && !plugin.folder().ends_with(".claude");
+    let is_shipped = !below.as_os_str().as_encoded_bytes().starts_with(b".");
     // A plugin for several hosts may have a page for each, with the names as that host has them.
     let is_for_other_host = Host::ALL.into_iter().any(|host| {
         host != Host::Claude && path.ends_with(format!("references/{}.md", host.name()))

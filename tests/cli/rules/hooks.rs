@@ -351,3 +351,10 @@ fn an_empty_file_at_a_plugins_root_loses_no_hook() {
         ["warning hooks hooks.json:1"]
     );
 }
+
+#[test]
+fn a_list_of_hooks_at_a_plugins_root_is_not_empty() {
+    let project = super::helpers::first_run::plugin_with("Read.");
+    project.write("hooks.json", r#"[{"event": "Stop", "command": "date"}]"#);
+    assert_eq!(project.findings(&[]), ["warning hooks hooks.json:1"]);
+}

@@ -656,20 +656,22 @@ fn a_hook_may_give_its_script_to_another_shell() {
 }
 
 #[test]
-fn a_plugin_that_is_the_projects_own_folder_may_give_paths_from_the_project() {
+fn a_plugin_that_is_the_projects_own_folder_gets_help_that_holds_for_both() {
     let project = project_with("Run `sh .claude/skills/tides/a.sh`.");
     let marketplace = r#"{"name": "shop", "owner": {"name": "Harbour"}, "plugins": [{"name": "sea", "source": "./.claude"}]}"#;
     project
         .write(".claude-plugin/marketplace.json", marketplace)
         .write(
-            ".claude/agents/pilot.md",
-            super::helpers::hosts::plain("pilot"),
-        )
-        .write(
             ".claude/commands/sail.md",
-            "Start an agent with subagent_type: pilot.\n",
+            "Run `sh .claude/skills/tides/a.sh`.\n",
         );
-    assert_eq!(project.findings(&[]), [""; 0]);
+    let said = wording(&project, "install-path");
+    assert!(
+        said.contains("`${CLAUDE_SKILL_DIR}/a.sh`")
+            && said.contains("no one path serves both")
+            && !said.contains("CLAUDE_PLUGIN_ROOT"),
+        "{said}"
+    );
 }
 
 #[test]
